@@ -1,0 +1,1 @@
+"""Private. Takes submissions through the stages: in parallel, from cache, and to disk."""

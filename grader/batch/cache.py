@@ -1,0 +1,97 @@
+"""Findings, kept under a key made of everything that could change them.
+
+Each is stored as soon as it is known, so an interrupted run goes on where it stopped.
+"""
+
+import contextlib
+import functools
+import hashlib
+import time
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from grader._version import __version__
+from grader.errors import InputError
+from grader.files import write_whole
+from grader.intake.submission import Submission
+from grader.judge.findings import Examination
+from grader.run.toolchain import cache_folder
+from grader.run.workshop import Workshop
+from grader.spec.load import PACKAGE, Assignment
+from grader.spec.model import Spec
+
+KEEP_DAYS = 30
+_DAY_SECONDS = 86_400
+
+
+@functools.cache
+def engine_digest() -> str:
+    """The version alone would miss a change installed from git between two releases."""
+    digest = hashlib.sha256(__version__.encode())
+    for stage in ("spec", "source", "run", "judge", "report"):
+        for path in sorted((PACKAGE / stage).rglob("*.*")):
+            if path.suffix in (".py", ".c", ".h", ".html", ".css", ".js"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def _without_points(spec: Spec) -> Spec:
+    """What only scoring and reports read. Leaving a key out of this list is always safe."""
+    rubric = (
+        replace(
+            item,
+            title="",
+            # Whether a crash can be charged to the memory item depends on its being worth anything.
+            points=float(item.check == "memory" and item.points > 0),
+            gate=False,
+            extra=False,
+            parts=tuple(replace(part, title="", points=0) for part in item.parts),
+        )
+        for item in spec.rubric
+    )
+    return replace(spec, title="", style=None, rubric=tuple(rubric))
+
+
+class Cache:
+    def __init__(self, assignment: Assignment, workshop: Workshop, seed: int) -> None:
+        self._folder = cache_folder() / "findings"
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        conditions = (
+            engine_digest(),
+            _without_points(assignment.spec),
+            assignment.referee_digest,
+            str(seed),
+            workshop.toolchain,
+            workshop.readable is None,
+            workshop.exact_waiting,
+        )
+        self._conditions = msgspec.json.encode(conditions)
+
+    def get(self, submission: Submission) -> Examination | None:
+        try:
+            return msgspec.json.decode(self._path(submission).read_bytes(), type=Examination)
+        except (OSError, ValueError):
+            return None
+
+    def put(self, submission: Submission, examination: Examination) -> None:
+        """An error may be the machine's, so it is tried afresh. A full cache disk loses only time."""
+        if all(finding.status != "error" for finding in examination.findings.values()):
+            with contextlib.suppress(InputError):
+                write_whole(self._path(submission), msgspec.json.encode(examination))
+
+    def prune(self) -> None:
+        marker = self._folder.parent / "pruned"
+        with contextlib.suppress(OSError):
+            if marker.exists() and time.time() - marker.stat().st_mtime < _DAY_SECONDS:
+                return
+            marker.touch()
+            for path in self._folder.iterdir():
+                if time.time() - path.stat().st_mtime > KEEP_DAYS * _DAY_SECONDS:
+                    path.unlink()
+
+    def _path(self, submission: Submission) -> Path:
+        work = (submission.files, submission.programs, submission.problem, submission.is_ambiguous)
+        key = hashlib.sha256(self._conditions + msgspec.json.encode(work)).hexdigest()
+        return self._folder / f"{key}.json"

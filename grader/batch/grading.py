@@ -1,0 +1,136 @@
+"""Grades submissions: from the cache where it can, and on every core where it cannot."""
+
+import datetime
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.batch.cache import Cache
+from grader.batch.scratch import run_folder
+from grader.errors import InputError
+from grader.intake.collect import Intake
+from grader.intake.submission import Submission
+from grader.judge.examine import examine, failed_examination
+from grader.judge.findings import Examination
+from grader.judge.results import FORMAT, GENERATOR, Results, Run, StudentResult
+from grader.judge.score import score_student
+from grader.report.names import report_names
+from grader.run.workshop import Workshop, open_workshop
+from grader.spec.load import Assignment
+
+Progress = Callable[[StudentResult], None]
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+    jobs: int | None = None
+    """How many workers; None grades in this process."""
+    use_cache: bool = True
+
+
+def own_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path] = ()) -> Workshop:
+    """For one's own code, which may run with no sandbox where there is none."""
+    return open_workshop(assignment.spec.language, sandbox, [assignment.path.parent, *private])
+
+
+def class_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path]) -> Workshop:
+    workshop = own_workshop(assignment, sandbox, private)
+    if sandbox and workshop.readable is None:
+        raise InputError(
+            f"There is no sandbox on this machine ({workshop.sandbox_problem}), so students' "
+            "programs could read and change your files. To grade anyway, add --no-sandbox."
+        )
+    return workshop
+
+
+def machine_warnings(assignment: Assignment, workshop: Workshop) -> list[str]:
+    """What the instructor should know before grading starts."""
+    warnings = []
+    if assignment.spec.item_checking("memory") and not workshop.toolchain.has_sanitizers:
+        warnings.append(
+            "The compiler's sanitizers are not installed, so only crashes count as memory errors. "
+            "No student loses points for it."
+        )
+    if workshop.readable is None:
+        warnings.append(f"Programs run with no sandbox: {workshop.sandbox_problem}.")
+    if not workshop.exact_waiting:
+        warnings.append(
+            "Waiting for input is guessed from silence here, so heavy load can upset it."
+        )
+    return warnings
+
+
+def grade_intake(
+    assignment: Assignment,
+    workshop: Workshop,
+    intake: Intake,
+    settings: Settings,
+    progress: Progress = lambda student: None,
+) -> Results:
+    started, clock = datetime.datetime.now().astimezone(), time.monotonic()
+    spec, submissions = assignment.spec, intake.submissions
+    cache = Cache(assignment, workshop, settings.seed)
+    reports = report_names([submission.id for submission in submissions])
+    students: dict[int, StudentResult] = {}
+
+    def record(index: int, examination: Examination) -> None:
+        students[index] = score_student(spec, submissions[index], examination, reports[index])
+        progress(students[index])
+
+    for index, submission in enumerate(submissions if settings.use_cache else ()):
+        if (examination := cache.get(submission)) is not None:
+            record(index, examination)
+    from_cache = len(students)
+    todo = [index for index in range(len(submissions)) if index not in students]
+    for done, examination in _examine_all(
+        assignment, workshop, [submissions[i] for i in todo], settings
+    ):
+        cache.put(submissions[todo[done]], examination)
+        record(todo[done], examination)
+    cache.prune()
+    run = Run(
+        started=started.isoformat(timespec="seconds"),
+        seconds=round(time.monotonic() - clock, 2),
+        compiler=workshop.toolchain.version,
+        sandbox=workshop.readable is not None,
+        sanitizers=workshop.toolchain.has_sanitizers,
+        from_cache=from_cache,
+        warnings=tuple(machine_warnings(assignment, workshop)),
+    )
+    return Results(
+        format=FORMAT,
+        generator=GENERATOR,
+        spec=spec.name,
+        seed=settings.seed,
+        students=tuple(students[index] for index in range(len(submissions))),
+        title=spec.title or spec.name,
+        language=spec.language,
+        spec_argument=assignment.command_name,
+        style=assignment.style,
+        unassigned=intake.unassigned,
+        run=run,
+    )
+
+
+def _examine_all(
+    assignment: Assignment,
+    workshop: Workshop,
+    submissions: Sequence[Submission],
+    settings: Settings,
+) -> Iterator[tuple[int, Examination]]:
+    with run_folder() as scratch:
+
+        def work(submission: Submission) -> Examination:
+            return examine(assignment, workshop, submission, settings.seed, scratch)
+
+        def lost(submission: Submission) -> Examination:
+            return failed_examination(assignment.spec, "the process grading it was killed, twice")
+
+        if settings.jobs is None:
+            yield from enumerate(map(work, submissions))
+        else:
+            from grader.batch.pool import run_all
+
+            yield from run_all(work, submissions, settings.jobs, lost)

@@ -1,0 +1,42 @@
+"""Private. Arguments and exit codes. Each command is imported only when it is run."""
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from grader.cli.arguments import make_parser
+from grader.errors import GraderError, InputError
+
+DONE, FOUND_FAULTS, BAD_INPUT, GRADER_FAILED, INTERRUPTED = 0, 1, 2, 3, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = make_parser().parse_args(argv)
+    if os.name == "nt":
+        return _complain(
+            "grader needs a Unix terminal: on Windows, use WSL (wsl --install).", BAD_INPUT
+        )
+    try:
+        code: int = importlib.import_module(f"grader.cli.{arguments.command}").run(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        return _complain(str(error), BAD_INPUT)
+    except KeyboardInterrupt:
+        return _complain("Stopped. Run the same command again to go on from here.", INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return INTERRUPTED
+    except Exception as error:
+        if os.environ.get("GRADER_DEBUG"):
+            raise
+        cause = error if isinstance(error, GraderError | OSError) else repr(error)
+        return _complain(f"The grader failed: {cause}", GRADER_FAILED)
+    return code
+
+
+def _complain(message: str, code: int) -> int:
+    from grader.text import visible
+
+    print(visible(message, keep="\n"), file=sys.stderr)
+    return code

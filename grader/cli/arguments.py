@@ -1,0 +1,78 @@
+"""The command line's grammar."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from grader._version import __version__
+
+_EXIT_CODES = (
+    "Exit codes: 0 done, 1 faults found, 2 bad usage or input, 3 the grader itself failed."
+)
+
+
+def _whole_number(low: int, high: int) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not (text.isdecimal() and low <= int(text) <= high):
+            raise argparse.ArgumentTypeError(f"give a whole number from {low} to {high}")
+        return int(text)
+
+    return convert
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="grader", description="Grades interactive terminal programs.", epilog=_EXIT_CODES
+    )
+    parser.add_argument("--version", action="version", version=f"grader {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, spec: bool = True) -> argparse.ArgumentParser:
+        # An abbreviation that works today would break when a similar flag is added.
+        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if spec:
+            sub.add_argument(
+                "spec", metavar="SPEC", help="a bundled name, a spec's folder or its file"
+            )
+        return sub
+
+    _grade(command("grade", "grade a class and write its reports"))
+    _check(command("check", "check one program, as the instructor will"))
+    replay = command("replay", "play a failing game again, move by move")
+    _own_work(replay)
+    replay.add_argument("--item", metavar="ID", help="the failed item (default: the first to fix)")
+    command("doctor", "try the compiler and the sandbox on this machine", spec=False)
+    return parser
+
+
+def _playing(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--seed", type=_whole_number(0, 2**32 - 1), default=0, metavar="N", help="default: 0")
+    add("--no-cache", action="store_true", help="run every program again")
+    add("--no-sandbox", action="store_true", help="run programs with all of your own rights")
+
+
+def _own_work(parser: argparse.ArgumentParser) -> None:
+    help_text = "the source file or its folder (default: this folder)"
+    parser.add_argument(
+        "path", nargs="?", type=Path, default=Path(), metavar="PATH", help=help_text
+    )
+    _playing(parser)
+
+
+def _grade(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "source", type=Path, metavar="SOURCE", help="a folder, with one subfolder or file a student"
+    )
+    add("--out", type=Path, metavar="DIR", help="where reports go (default: reports/NAME)")
+    add("--jobs", type=_whole_number(1, 256), metavar="N", help="default: one a core")
+    _playing(parser)
+
+
+def _check(parser: argparse.ArgumentParser) -> None:
+    _own_work(parser)
+    add = parser.add_argument
+    add("--item", metavar="ID", help="show this rubric item alone")
+    add("--json", type=Path, metavar="FILE", help="write the results")
+    add("--html", type=Path, metavar="FILE", help="write the report")

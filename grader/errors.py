@@ -1,0 +1,13 @@
+"""Whose fault it is. A student's mistake is a result, so it has no exception here."""
+
+
+class GraderError(Exception):
+    """The grader itself could not do something. Never a student's fault, and never a zero."""
+
+
+class InputError(Exception):
+    """Something given to the grader cannot be used. The message names the place and the cause."""
+
+
+class SpecError(InputError):
+    """A spec has mistakes: one a line, each as `file:line: cause`."""

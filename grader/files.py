@@ -1,0 +1,77 @@
+"""Reading users' files with clear errors, and writing ours whole or not at all."""
+
+import os
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.text import to_utf8
+
+PARTIAL_SUFFIX = ".grader-partial"
+SIGNATURE = "terminal-grader"
+"""Stands near the top of the files that we write, so that no other file is ever replaced."""
+_HEAD_BYTES = 512
+
+
+def read_bytes(path: Path, limit_bytes: int) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: this is not a file")
+        with path.open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit_bytes
+            data = b"" if too_large else file.read()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    if too_large:
+        raise InputError(f"{path}: larger than the limit of {limit_bytes // 1024:,} KB")
+    return data
+
+
+def read_text(path: Path, limit_bytes: int) -> str:
+    """A text file in any Unicode encoding, with LF line ends."""
+    data = to_utf8(read_bytes(path, limit_bytes))
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}:{line}: byte 0x{data[error.start]:02x} is not UTF-8, so the file's encoding "
+            "is unknown; save it as UTF-8"
+        ) from None
+
+
+def write_whole(path: Path, content: bytes | str) -> None:
+    """Replaces `path` in one step, so that no reader and no crash finds it half-written."""
+    data = content.encode() if isinstance(content, str) else content
+    partial = path.with_name(f".{os.getpid()}{PARTIAL_SUFFIX}")
+    try:
+        if path.is_char_device() or path.is_fifo():
+            path.write_bytes(data)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(data)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def read_head(path: Path) -> bytes:
+    """The start of a file; empty if there is none."""
+    try:
+        with path.open("rb") as file:
+            return file.read(_HEAD_BYTES)
+    except OSError:
+        return b""
+
+
+def check_replaceable(path: Path) -> None:
+    if path.is_dir() or (path.is_file() and not _is_ours_or_empty(read_head(path))):
+        raise InputError(
+            f"{path}: grader did not write this, and will not replace it; move it first"
+        )
+
+
+def _is_ours_or_empty(head: bytes) -> bool:
+    return not head or SIGNATURE.encode() in head

@@ -1,0 +1,1 @@
+"""Private. Folders, archives and rosters become submissions."""

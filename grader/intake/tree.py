@@ -1,0 +1,83 @@
+"""Lists the files of a folder without following links or opening anything odd."""
+
+import functools
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.errors import InputError
+from grader.text import decode_name
+
+MAX_FILES = 500_000
+MAX_FOLDER_DEPTH = 24
+
+_CLUTTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
+
+
+class Entry(NamedTuple):
+    parts: tuple[str, ...]
+    size: int = 0
+    read: Callable[[], bytes] = bytes
+    problem: str = ""
+    """Why it cannot be graded, if that is plain from the listing."""
+    is_folder: bool = False
+    """An empty folder, or one that was not entered."""
+
+    @property
+    def path(self) -> str:
+        return "/".join(self.parts)
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _CLUTTER
+
+
+def read_folder(folder: Path, leave_out: Path | None = None) -> list[Entry]:
+    entries: list[Entry] = []
+    for entry in _walk(folder, (), leave_out and leave_out.resolve()):
+        entries.append(entry)
+        if len(entries) > MAX_FILES:
+            raise InputError(f"{folder}: holds more than the limit of {MAX_FILES:,} files")
+    return entries
+
+
+def file_entry(path: Path, parts: tuple[str, ...]) -> Entry:
+    return Entry(parts, path.stat().st_size, functools.partial(_read, path))
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"it cannot be read: {error.strerror}") from None
+
+
+def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path | None) -> Iterator[Entry]:
+    try:
+        children = sorted(os.scandir(folder), key=lambda child: child.name)
+    except OSError as error:
+        if not parts:
+            raise InputError(f"{folder}: cannot be read: {error.strerror}") from None
+        yield Entry(parts, problem=f"it cannot be read: {error.strerror}", is_folder=True)
+        return
+    if parts and not children:
+        yield Entry(parts, problem="the folder is empty", is_folder=True)
+    for child in children:
+        here, is_folder = (*parts, decode_name(child.name)), child.is_dir()
+        if is_clutter(child.name):
+            yield Entry(here, problem="a hidden or system file", is_folder=is_folder)
+        elif child.is_symlink():
+            yield Entry(
+                here, problem="a symbolic link, which is never followed", is_folder=is_folder
+            )
+        elif is_folder and Path(child).resolve() == leave_out:
+            continue
+        elif is_folder and len(here) > MAX_FOLDER_DEPTH:
+            yield Entry(here, problem=f"over {MAX_FOLDER_DEPTH} folders deep", is_folder=True)
+        elif is_folder:
+            yield from _walk(Path(child), here, leave_out)
+        elif child.is_file():
+            yield file_entry(Path(child), here)
+        else:
+            yield Entry(here, problem="not an ordinary file")

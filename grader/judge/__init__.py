@@ -1,0 +1,1 @@
+"""Private. Transcripts and source become findings, and findings become rubric results."""

@@ -1,0 +1,101 @@
+"""What was found in one submission. It holds no points, so new points need no new run."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.run.transcript import Chance
+
+Status = Literal["pass", "fail", "skip", "error"]
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    """Something that is stored as JSON."""
+
+
+class Cell(Record, frozen=True):
+    """One square or peg of a drawing. `kind` is a list of class names for the spec's own CSS."""
+
+    text: str = ""
+    kind: str = ""
+
+
+class Figure(Record, frozen=True):
+    """A small drawing made by a referee: rows of cells, with a caption."""
+
+    caption: str
+    rows: tuple[tuple[Cell, ...], ...]
+    kind: str = ""
+
+
+class Cause(Record, frozen=True):
+    """A named mistake. Students who share an `id` are grouped on the class page."""
+
+    id: str
+    text: str
+
+
+class Turn(Record, frozen=True):
+    """What was printed, what should have been if that differs, and what was typed next."""
+
+    printed: str
+    expected: str | None = None
+    typed: str | None = None
+    skipped_before: int = 0
+    """Turns left out of a long game just before this one."""
+
+
+class Example(Record, frozen=True):
+    """A game that shows a failure, with all that is needed to play it again."""
+
+    turns: tuple[Turn, ...]
+    moves: tuple[str, ...]
+    chance: Chance
+    ending: str = ""
+    """How it ended, in words, if that is worth saying."""
+    caption: str = ""
+
+
+class Failure(Record, frozen=True):
+    summary: str
+    cause: Cause | None = None
+    example: Example | None = None
+    figures: tuple[Figure, ...] = ()
+    file: str = ""
+    line: int = 0
+
+
+class Finding(Record, frozen=True):
+    """The verdict on one item, or on one part of it."""
+
+    status: Status
+    failures: tuple[Failure, ...] = ()
+    blocked_by: str = ""
+    detail: str = ""
+    """What was tried, or what went wrong on our side."""
+
+
+class Note(Record, frozen=True):
+    """Advice that costs nothing."""
+
+    id: str
+    text: str
+    for_instructor: bool = False
+    """It is also counted on the class page."""
+
+
+class Diagnostic(Record, frozen=True):
+    """One message from the compiler."""
+
+    level: Literal["error", "warning"]
+    message: str
+    file: str = ""
+    line: int = 0
+    advice: str = ""
+
+
+class Examination(Record, frozen=True):
+    findings: dict[str, Finding]
+    notes: tuple[Note, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()
+    compiler_log: str = ""

@@ -1,0 +1,71 @@
+"""The `Name: value` fields of the comment that comes before the code."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from grader.judge.rules import Breach
+from grader.source.facts import Where
+from grader.spec.languages import Language
+from grader.spec.model import HeaderField
+from grader.text import listing
+
+_DECORATION = " \t*/#=-_|~+\"'"
+
+
+def check_header(
+    fields: Sequence[HeaderField], source: str, file: str, language: Language
+) -> Iterator[Breach]:
+    values = _read_fields(fields, _leading_comments(source, language))
+    missing = [f'"{field.name}"' for field in fields if field.name not in values]
+    if missing and not values:
+        names = listing(missing)
+        yield Breach(f"There is no comment before the code with {names}.", Where(file, 1))
+    elif missing:
+        yield Breach(f"The header comment lacks {listing(missing)}.", Where(file, 1))
+    found = [(field, *values[field.name]) for field in fields if field.name in values]
+    empty = [(field, line) for field, value, line in found if not _essence(value)]
+    unchanged = [
+        (field, line)
+        for field, value, line in found
+        if field.placeholder and _essence(value) == _essence(field.placeholder)
+    ]
+    for problem, guilty in ("is left empty", empty), ("still has the skeleton's text", unchanged):
+        if guilty:
+            names = listing([f'"{field.name}"' for field, _ in guilty])
+            yield Breach(f"The header comment {problem} at {names}.", Where(file, guilty[0][1]))
+
+
+def _essence(value: str) -> str:
+    return re.sub(r"[\W_]+", "", value).casefold()
+
+
+def _leading_comments(source: str, language: Language) -> list[str]:
+    """The source up to the first code, line for line, with all but its comments blanked."""
+    piece = re.compile(rf"({language.comments})|\s+|{language.preamble}", re.S)
+    kept, at = "", 0
+    while found := piece.match(source, at):
+        kept += found[1] + " " if found[1] else "\n" * found[0].count("\n")
+        at = found.end()
+    return kept.split("\n")
+
+
+def _label(name: str) -> str:
+    """Matches a field's name however it is spaced, cased or punctuated."""
+    return r"[\s_.'\u2019`-]{0,3}".join(map(re.escape, _essence(name)))
+
+
+def _read_fields(fields: Sequence[HeaderField], lines: list[str]) -> dict[str, tuple[str, int]]:
+    longest_first = sorted(fields, key=lambda field: -len(field.name))
+    choices = "|".join(f"({_label(field.name)})" for field in longest_first)
+    labels = re.compile(rf"(?<![^\W_])(?:{choices})[\s.]*(?:[:=]|\s-\s)", re.I)
+    values: dict[str, tuple[str, int]] = {}
+    for number, line in enumerate(lines, 1):
+        found = list(labels.finditer(line))
+        for label, following in zip(found, [*found[1:], None], strict=False):
+            value = line[label.end() : following.start() if following else None].strip(_DECORATION)
+            below = lines[number].strip(_DECORATION) if number < len(lines) else ""
+            if not value and not following and not re.match(r"[\w '.]{1,30}[:=]", below):
+                value = below
+            name = longest_first[(label.lastindex or 1) - 1].name
+            values.setdefault(name, (value, number))
+    return values

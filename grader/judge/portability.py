@@ -1,0 +1,28 @@
+"""Notices Windows habits, which cost nothing here but would not build everywhere."""
+
+import re
+
+from grader.source.facts import Facts
+from grader.text import listing
+
+WINDOWS_HEADERS = ("conio.h", "windows.h", "dos.h", "process.h", "io.h", "tchar.h", "stdafx.h")
+WINDOWS_CALLS = (
+    "getch", "_getch", "getche", "_getche", "kbhit", "_kbhit", "clrscr", "Sleep", "_sleep", "delay",
+    "scanf_s", "fscanf_s", "sscanf_s", "printf_s", "fprintf_s", "sprintf_s", "strcpy_s", "strcat_s",
+    "fopen_s", "gets_s", "itoa", "_itoa", "GetTickCount",
+)  # fmt: skip
+
+
+def portability_note(facts: Facts) -> str:
+    habits = [f"<{name}>" for name, _ in facts.includes if name.lower() in WINDOWS_HEADERS]
+    for use in facts.library_uses():
+        if use.name in WINDOWS_CALLS:
+            habits.append(f"{use.name}()")
+        elif use.name == "system" and re.search("cls|clear|pause", use.first_argument, re.I):
+            habits.append(f"system({use.first_argument})")
+    if not habits:
+        return ""
+    return (
+        f"Not standard C: {listing(list(dict.fromkeys(habits)))}. That costs nothing here, but the "
+        "program may not build or work on another system."
+    )

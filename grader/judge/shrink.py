@@ -1,0 +1,37 @@
+"""Cuts a failing game down to the fewest moves that still fail."""
+
+from collections.abc import Callable
+
+from grader.run.program import Program
+from grader.run.transcript import Game, Transcript
+
+_MAX_TRIES = 120
+
+
+def shrink(
+    program: Program, failing: Transcript, still_fails: Callable[[Transcript], bool]
+) -> Transcript:
+    """Removes runs of moves, long ones first, until no single move can go."""
+    best, tries = failing, 0
+
+    def attempt(moves: tuple[str, ...]) -> bool:
+        nonlocal best, tries
+        tries += 1
+        shorter = program.play_all([Game(moves, best.game.chance)], check_memory=False)[0]
+        if not (shorter.outputs and still_fails(shorter)):
+            return False
+        best = shorter
+        return True
+
+    # Most mistakes need only the move at which they showed.
+    if len(best.moves) > 1:
+        attempt(best.moves[-1:])
+    size = len(best.moves) // 2 or len(best.moves)
+    while size and tries < _MAX_TRIES:
+        start, before = 0, best
+        while start < len(best.moves) and tries < _MAX_TRIES:
+            if not attempt(best.moves[:start] + best.moves[start + size :]):
+                start += size
+        if size > 1 or best is before:
+            size //= 2
+    return best

@@ -1,0 +1,23 @@
+"""Public. Everything that a spec's `referee.py` may import; see docs/referees.md."""
+
+from grader.judge.compare import normalise, same_text
+from grader.judge.findings import Cause, Cell, Figure
+from grader.judge.near_miss import name_slip
+from grader.judge.shrink import shrink
+from grader.judge.verdict import Verdict
+from grader.run.program import Program
+from grader.run.transcript import Assign, Call, Chance, Ending, Game, Invoke, Stub, Transcript
+from grader.spec.model import Spec
+from grader.spec.script import parse_script
+from grader.text import COLOUR_CODES, decode, listing
+
+__all__ = [
+    "Assign", "Call", "Cause", "Cell", "Chance", "Ending", "Figure", "Game", "Invoke", "Program",
+    "Spec", "Stub", "Transcript", "Verdict", "decode", "listing", "name_slip", "normalise", "parse_script",
+    "plain_text", "same_text", "shrink",
+]  # fmt: skip
+
+
+def plain_text(output: bytes) -> str:
+    """Output as a reader sees it: without colour codes or carriage returns."""
+    return COLOUR_CODES.sub("", decode(output)).replace("\r", "")

@@ -1,0 +1,1 @@
+"""Private. Stored results become pages, terminal text and files for other tools."""

@@ -1,0 +1,30 @@
+"""`grades.csv`: a row a student, a column an item."""
+
+import csv
+import io
+
+from grader.judge.results import Results
+from grader.text import visible
+
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+
+
+def as_text_cell(text: str) -> str:
+    """Keeps a spreadsheet from running a student's text as a formula."""
+    text = visible(text)
+    return "'" + text if text.lstrip().startswith(_FORMULA_STARTS) else text
+
+
+def render_grades(results: Results) -> bytes:
+    """A score that needs a person is left blank, never 0."""
+    out = io.StringIO()
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    items = [item.id for item in results.students[0].items] if results.students else []
+    writer.writerow(["id", "name", "score", "max_score", *items, "report"])
+    for student in results.students:
+        scores = [student.score, student.max_score, *(item.score for item in student.items)]
+        writer.writerow(
+            [as_text_cell(student.id), as_text_cell(student.name), *scores, student.report]
+        )
+    # Excel needs the byte order mark to read accents, and other readers are better off without.
+    return out.getvalue().encode("utf-8" if out.getvalue().isascii() else "utf-8-sig")

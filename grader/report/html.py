@@ -1,0 +1,131 @@
+"""The HTML pages. Each is one file that asks nothing of the network."""
+
+import base64
+import functools
+import hashlib
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+import pygments.lexers
+from markupsafe import Markup, escape
+from pygments.token import Token
+
+from grader.judge.results import GENERATOR, Listing, Results, StudentResult
+from grader.report import diff, wording
+from grader.report.insight import ClassInsight
+from grader.spec.languages import LANGUAGES
+from grader.text import count, visible
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_TOKEN_CLASSES = (
+    (Token.Comment.Preproc, "k"),
+    (Token.Comment.PreprocFile, "s"),
+    (Token.Comment, "c"),
+    (Token.Keyword, "k"),
+    (Token.String, "s"),
+    (Token.Number, "n"),
+    (Token.Name.Function, "f"),
+)
+# Pygments' patterns can take minutes over a very long file or line.
+_MAX_HIGHLIGHTED = 60_000
+_MAX_HIGHLIGHTED_LINE = 1_000
+
+
+class SourceLine(NamedTuple):
+    number: int
+    code: Markup
+    remarks: list[tuple[str, str, str]]
+    """Each as its level, its message and its advice."""
+
+
+def _as_text(value: object) -> object:
+    """Applied to everything that a template prints, before escaping."""
+    is_plain = isinstance(value, str) and not isinstance(value, Markup)
+    return visible(str(value), keep="\n\t") if is_plain else value
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        finalize=_as_text,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(
+        wording=wording, columns=diff.columns, count=count, generator=GENERATOR
+    )
+    return environment
+
+
+@functools.cache
+def _asset(name: str) -> Markup:
+    return Markup((_TEMPLATES / name).read_text(encoding="utf-8"))
+
+
+def _style(results: Results) -> Markup:
+    return _asset("page.css") + Markup(results.style.replace("<", r"\3c "))
+
+
+def render_student_page(results: Results, student: StudentResult, stamp: str = "") -> str:
+    listings = [(one.name, _source_lines(results, student, one)) for one in student.sources]
+    return (
+        _environment()
+        .get_template("student.html")
+        .render(
+            results=results, student=student, listings=listings, style=_style(results), stamp=stamp
+        )
+    )
+
+
+def render_class_page(results: Results) -> str:
+    script = _asset("table.js")
+    return (
+        _environment()
+        .get_template("class.html")
+        .render(
+            results=results,
+            insight=ClassInsight(results),
+            style=_style(results),
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+    )
+
+
+def _source_lines(results: Results, student: StudentResult, source: Listing) -> list[SourceLine]:
+    remarks: dict[int, list[tuple[str, str, str]]] = defaultdict(list)
+    for one in student.diagnostics:
+        if one.file == source.name:
+            remarks[one.line].append((one.level, one.message, one.advice))
+    for item in student.items:
+        for failure in item.failures:
+            is_repeat = any(message in failure.summary for _, message, _ in remarks[failure.line])
+            if failure.file == source.name and not is_repeat:
+                remarks[failure.line].append((item.id, failure.summary, ""))
+    lines = _highlight(visible(source.text, keep="\n\t"), LANGUAGES[results.language].lexer)
+    return [SourceLine(number, code, remarks[number]) for number, code in enumerate(lines, 1)]
+
+
+def _highlight(text: str, language: str) -> list[Markup]:
+    text = text.removesuffix("\n")
+    plain = text.split("\n")
+    if len(text) > _MAX_HIGHLIGHTED or max(map(len, plain)) > _MAX_HIGHLIGHTED_LINE:
+        return list(map(escape, plain))
+    lines = [""]
+    for token, value in pygments.lexers.get_lexer_by_name(language, stripnl=False).get_tokens(text):
+        name = _token_class(token)
+        for index, piece in enumerate(str(escape(value)).split("\n")):
+            lines += [""] * bool(index)
+            lines[-1] += f'<span class="{name}">{piece}</span>' if name and piece else piece
+    return list(map(Markup, lines[: len(plain)]))
+
+
+@functools.cache
+def _token_class(token: tuple[str, ...]) -> str:
+    return next((name for kind, name in _TOKEN_CLASSES if token[: len(kind)] == kind), "")

@@ -1,0 +1,113 @@
+"""What the class as a whole shows: the spread of scores, common mistakes, and loose ends."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.judge.findings import Failure
+from grader.judge.results import Results, StudentResult
+
+_BANDS = 10
+_NEARLY_EVERYONE = 0.8
+_ENOUGH_TO_TELL = 5
+
+
+class PassRate(NamedTuple):
+    id: str
+    title: str
+    passed: int
+    failed: int
+    total: int
+
+
+class Mistake(NamedTuple):
+    text: str
+    item: str
+    students: list[StudentResult]
+    example: Failure
+
+
+class Concern(NamedTuple):
+    kind: str
+    text: str
+    students: list[StudentResult]
+
+
+class ClassInsight:
+    def __init__(self, results: Results) -> None:
+        self._results, self._students = results, results.students
+        self.scores = [student.score for student in self._students if student.score is not None]
+        self.median = statistics.median(self.scores) if self.scores else None
+        self.mean = round(statistics.fmean(self.scores), 1) if self.scores else None
+        self.pass_rates = [
+            PassRate(
+                same[0].id,
+                same[0].title,
+                sum(item.status == "pass" for item in same),
+                sum(item.status == "fail" for item in same),
+                len(same),
+            )
+            for same in zip(*(student.items for student in self._students), strict=True)
+        ]
+        self.concerns = list(self._concerns())
+
+    def distribution(self) -> list[int]:
+        """Students in each tenth of the maximum; full marks and over get a band of their own."""
+        bands = [0] * (_BANDS + 1)
+        for score in self.scores:
+            top = self._students[0].max_score
+            bands[min(int(_BANDS * score / top + 1e-9), _BANDS) if top else _BANDS] += 1
+        return bands
+
+    def mistakes(self) -> list[Mistake]:
+        """Commonest first. Failures with no named cause are grouped by their item."""
+        groups: dict[tuple[str, str], dict[str, tuple[StudentResult, Failure]]] = defaultdict(dict)
+        for student in self._students:
+            for item in student.items:
+                for failure in item.failures if item.status == "fail" else ():
+                    key = item.id, failure.cause.id if failure.cause else ""
+                    groups[key].setdefault(student.id, (student, failure))
+        titles = {rate.id: rate.title for rate in self.pass_rates}
+        mistakes = []
+        for (item_id, _), found in groups.items():
+            example = min((failure for _, failure in found.values()), key=_length)
+            text = example.cause.text if example.cause else f"Not met: {titles[item_id]}."
+            mistakes.append(Mistake(text, item_id, [s for s, _ in found.values()], example))
+        return sorted(mistakes, key=lambda mistake: -len(mistake.students))
+
+    def notes(self) -> list[Concern]:
+        noted: dict[str, list[StudentResult]] = defaultdict(list)
+        for student in self._students:
+            for note in student.notes:
+                noted[note.text] += [student] * note.for_instructor
+        return [Concern("Note", text, students) for text, students in noted.items() if students]
+
+    def _concerns(self) -> Iterator[Concern]:
+        grouped: dict[tuple[str, str], list[StudentResult]] = defaultdict(list)
+        for student in self._students:
+            for key in dict.fromkeys(_concerns_of(student)):
+                grouped[key].append(student)
+        order = ["Grader error", "Ambiguous"]
+        for (kind, text), students in sorted(grouped.items(), key=lambda g: g[0][0] not in order):
+            yield Concern(kind, text, students)
+        for rate in self.pass_rates:
+            if rate.total >= _ENOUGH_TO_TELL and rate.failed >= rate.total * _NEARLY_EVERYONE:
+                text = f'{rate.failed} of {rate.total} failed "{rate.id}". Is the spec right?'
+                yield Concern("Nearly everyone", text, [])
+        for warning in self._results.run.warnings if self._results.run else ():
+            yield Concern("This machine", warning, [])
+
+
+def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
+    if student.problem:
+        yield "Ambiguous" if student.score is None else "No program", student.problem
+    for item in student.items:
+        if item.status == "error":
+            yield "Grader error", item.detail
+        elif item.gate and item.status == "fail" and not student.problem:
+            yield "Gate", f'Scored 0 for failing "{item.title}".'
+
+
+def _length(failure: Failure) -> int:
+    return len(failure.example.moves) if failure.example else 1 << 30

@@ -1,0 +1,75 @@
+"""What `grade` shows in the terminal: progress, and then a table of the class."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from grader.judge.results import Results, StudentResult
+from grader.report import wording
+from grader.report.insight import ClassInsight
+from grader.report.terminal import safe
+from grader.text import count
+
+_MAX_ROWS = 60
+
+
+def score_text(student: StudentResult) -> str:
+    return f"{wording.points(student.score)} / {wording.points(student.max_score)}"
+
+
+@contextlib.contextmanager
+def show_progress(console: Console, total: int) -> Iterator[Callable[[StudentResult], None]]:
+    if not console.is_terminal:
+        numbers = iter(range(1, total + 1))
+        yield lambda student: console.print(
+            safe(f"[{next(numbers)}/{total}] {student.id}: {score_text(student)}"), soft_wrap=True
+        )
+        return
+    from rich import progress
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    # No refresh thread: workers are forked meanwhile, and would inherit any lock that it held.
+    with progress.Progress(
+        "Grading",
+        *columns,
+        console=console,
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    ) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda _: bar.update(task, advance=1, refresh=True)
+
+
+def print_summary(console: Console, results: Results) -> None:
+    insight = ClassInsight(results)
+    if len(results.students) <= _MAX_ROWS:
+        table = Table(
+            Column("Student", overflow="fold"),
+            Column("Score", justify="right", no_wrap=True),
+            "Failed",
+            box=box.SIMPLE_HEAD,
+        )
+        for student in results.students:
+            failed = ", ".join(item.id for item in student.items if item.status == "fail")
+            held = (
+                "grader error" if student.has_error else "needs your eye" * (student.score is None)
+            )
+            table.add_row(
+                safe(student.name or student.id), score_text(student), safe(held or failed)
+            )
+    else:
+        table = Table("Item", Column("Passed", justify="right"), box=box.SIMPLE_HEAD)
+        for rate in insight.pass_rates:
+            table.add_row(safe(rate.id), f"{rate.passed:,} of {rate.total:,}")
+    console.print(table)
+    median = f"; median {wording.points(insight.median)}" if insight.median is not None else ""
+    console.print(f"{count(len(results.students), 'submission')}{median}.")
+    if insight.concerns:
+        console.print(
+            f"For your eye, at the top of the class page: {count(len(insight.concerns), 'thing')}."
+        )

@@ -1,0 +1,160 @@
+"""Results as terminal text. Whatever came from a student is spelt out, never obeyed."""
+
+import os
+import sys
+from collections.abc import Iterable
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from grader.judge.findings import Example, Failure
+from grader.judge.results import ItemResult, Results, StudentResult
+from grader.report import wording
+from grader.report.diff import Span, mark_differences
+from grader.text import count, shorten, visible
+
+WIDTH = 80
+STATUS_STYLES = {"pass": "green", "fail": "red", "skip": "yellow", "error": "magenta"}
+
+_SPAN_STYLES = {"differs": "reverse", "typed": "bold", "hidden": "dim"}
+_TURNS_SHOWN = 5
+_LINES_SHOWN = 12
+
+
+def make_console(stderr: bool = False) -> Console:
+    stream = sys.stderr if stderr else sys.stdout
+    if hasattr(stream, "reconfigure"):
+        stream.reconfigure(errors="replace")
+    colours = None if os.environ.get("NO_COLOR") else "auto"
+    console = Console(
+        stderr=stderr,
+        markup=False,
+        emoji=False,
+        highlight=False,
+        color_system=colours,  # type: ignore[arg-type]
+    )
+    console.width = min(console.width, WIDTH) if console.is_terminal else WIDTH
+    return console
+
+
+def safe(text: str, style: str = "") -> Text:
+    return Text(visible(text), style)
+
+
+def print_check(
+    console: Console, results: Results, student: StudentResult, only: str | None = None
+) -> None:
+    score = f"{wording.points(student.score)} / {wording.points(student.max_score)}"
+    console.print(safe(f"{results.title}: {score}", "bold"))
+    console.print(safe(wording.headline(student)))
+    console.print()
+    for item in student.items:
+        if only in (None, item.id):
+            console.print(_rubric_line(item, console.width))
+    if to_fix := [item for item in student.to_fix if only in (None, item.id)]:
+        _print_first(console, results, student, to_fix[0])
+    brief = [(item.id, item.failures[0].summary) for item in to_fix[1:] if item.failures]
+    brief += [("error", item.detail) for item in student.items if item.status == "error"][:1]
+    brief += [("note", note.text) for note in student.notes]
+    warnings = [one for one in student.diagnostics if one.level == "warning" and one.advice]
+    brief += [(f"warning, line {one.line}", one.advice) for one in warnings[:3]]
+    for label, text in brief:
+        console.print()
+        console.print(Text.assemble((f"{label}: ", "bold"), safe(text)))
+
+
+def _rubric_line(item: ItemResult, width: int) -> Text:
+    worth = wording.item_points(item)
+    title = (
+        f"(not checked: fix {item.blocked_by} first)"
+        if item.status == "skip" and item.blocked_by
+        else item.title
+    )
+    label = shorten(visible(f"{item.id:<13} {title}"), width - len(worth) - 5)
+    line = Text.assemble(" ", (wording.STATUS_SIGNS[item.status], STATUS_STYLES[item.status]), " ")
+    line.append(label, "" if item.status == "pass" else "bold")
+    return line.append(worth.rjust(width - cell_len(label) - 4))
+
+
+def _print_first(
+    console: Console, results: Results, student: StudentResult, item: ItemResult
+) -> None:
+    console.print()
+    console.print(safe(f"Fix this first: {item.id}", "bold red"))
+    for failure in item.failures[:1]:
+        print_failure(console, student, failure)
+    console.print()
+    console.print(safe(wording.reproduce_command(results, student, item), "dim"), soft_wrap=True)
+
+
+def print_failure(console: Console, student: StudentResult, failure: Failure) -> None:
+    console.print(safe(failure.summary))
+    block = list(_source_line(student, failure))
+    if failure.example:
+        block += _game(failure.example)
+    else:
+        for figure in failure.figures:
+            block += [safe(figure.caption, "dim")]
+            block += [safe(" ".join(cell.text or "." for cell in row)) for row in figure.rows]
+    if block:
+        console.print()
+        console.print(Padding(Text("\n").join(block), (0, 0, 0, 4), expand=False))
+    if failure.cause:
+        console.print()
+        console.print(Text.assemble(("Likely cause: ", "bold"), safe(failure.cause.text)))
+
+
+def _source_line(student: StudentResult, failure: Failure) -> Iterable[Text]:
+    for source in student.sources:
+        if source.name == failure.file and failure.line:
+            for code in source.text.split("\n")[failure.line - 1 : failure.line]:
+                place = safe(f"{source.name}:{failure.line}: ", "dim")
+                yield place + safe(shorten(code.expandtabs(4).strip(), 200))
+
+
+def _game(example: Example) -> list[Text]:
+    """The game up to its first wrong turn, and that turn as expected and as printed."""
+    wrong = next((i for i, turn in enumerate(example.turns) if turn.expected is not None), None)
+    turns = example.turns[: None if wrong is None else wrong]
+    spans: list[Span] = []
+    for turn in turns[-_TURNS_SHOWN:]:
+        spans += mark_differences(turn.printed, turn.printed)[1]
+        spans += [Span(visible(turn.typed) + "\n", "typed")] if turn.typed is not None else []
+    lines = [line for line, _ in _lines(spans)][-_LINES_SHOWN:]
+    if len(example.moves) > 1:
+        typed = (
+            shorten(" ".join(example.moves[:20]), 60)
+            if len(example.moves) <= 20
+            else count(len(example.moves), "move")
+        )
+        lines.insert(0, safe(f"(typed: {typed})", "dim"))
+    if wrong is None:
+        return lines
+    turn = example.turns[wrong]
+    for label, column in zip(
+        ("expected", "printed"), mark_differences(turn.expected or "", turn.printed), strict=True
+    ):
+        shown = _lines(column)
+        first = next((i for i, (_, at) in enumerate(shown) if at is not None), 0)
+        for index, (line, at) in enumerate(
+            shown[max(first - 4, 0) :][:_LINES_SHOWN] or [(Text("(nothing)"), None)]
+        ):
+            lines.append(Text.assemble((f"{label if index == 0 else '':>8} │ ", "dim"), line))
+            if at is not None and line is shown[first][0] and at < WIDTH - 16:
+                lines.append(Text.assemble((f"{'':>8} │ ", "dim"), " " * at, ("^", "bold")))
+    return lines
+
+
+def _lines(spans: Iterable[Span]) -> list[tuple[Text, int | None]]:
+    """Each line, with the column of its first difference."""
+    lines: list[tuple[Text, int | None]] = [(Text(), None)]
+    for text, kind in spans:
+        for index, piece in enumerate(text.expandtabs(4).split("\n")):
+            lines += [(Text(), None)] * bool(index)
+            line, at = lines[-1]
+            if piece and kind == "differs" and at is None:
+                lines[-1] = line, line.cell_len
+            line.append(piece, _SPAN_STYLES.get(kind, ""))
+    return lines if lines[-1][0] else lines[:-1]

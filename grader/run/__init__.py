@@ -1,0 +1,1 @@
+"""Private. Builds a submission and plays it in a sandbox; what comes out is transcripts."""

@@ -1,0 +1,17 @@
+/* What the launcher and its sandbox share. */
+#define _GNU_SOURCE
+#include <sys/types.h>
+
+struct options {
+    int sandbox, terminal, processes;
+    long long cpu_seconds, file_bytes, data_bytes;
+    const char *folder;
+    char **readable, **writable, **command;
+};
+
+enum answer { ANSWERED, TOO_MANY };
+
+void fail(const char *what);
+void confine(const struct options *o, int to_parent);
+int receive_listener(int from_child);
+enum answer answer_request(int listener, pid_t group, int processes);

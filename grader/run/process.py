@@ -1,0 +1,132 @@
+"""One untrusted command under the launcher (native/launcher.c), which owns its cleanup."""
+
+import fcntl
+import os
+import select
+import socket
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.errors import GraderError
+
+_CHANNEL_FD = 3
+_ABOVE_PASSED_FDS = 5
+
+
+@dataclass(frozen=True)
+class Command:
+    """What to run and all that it may touch. A limit of 0 is no limit."""
+
+    launcher: Path
+    arguments: Sequence[str]
+    folder: Path
+    environment: Mapping[str, str]
+    readable: Sequence[str] | None
+    """None runs it without the sandbox."""
+    processes: int
+    file_bytes: int
+    data_bytes: int = 0
+    cpu_seconds: int = 0
+
+
+class Exit(NamedTuple):
+    status: int
+    peak_bytes: int
+    cpu_seconds: float
+    too_many_processes: bool
+
+
+class Process:
+    """A context manager: on leaving it, the command's whole process group is gone."""
+
+    def __init__(
+        self,
+        command: Command,
+        stdio: tuple[int, int, int],
+        extra_fd: int | None = None,
+        terminal: bool = False,
+    ) -> None:
+        self.folder = command.folder
+        self._exit: Exit | None = None
+        self._unread = b""
+        self._channel, theirs = socket.socketpair()
+        passed = [*stdio, theirs.fileno(), *([] if extra_fd is None else [extra_fd])]
+        copies: list[int] = []
+        try:
+            # Copied upwards first, or placing one descriptor could overwrite the next.
+            copies += (fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, _ABOVE_PASSED_FDS) for fd in passed)
+            actions: list[tuple[int, ...]] = [
+                (os.POSIX_SPAWN_DUP2, copy, target) for target, copy in enumerate(copies)
+            ]
+            if extra_fd is None:
+                actions.append((os.POSIX_SPAWN_CLOSE, _CHANNEL_FD + 1))
+            self._launcher = os.posix_spawn(
+                command.launcher,
+                _launcher_arguments(command, terminal),
+                command.environment,
+                file_actions=actions,
+                setsid=True,
+            )
+        except OSError:
+            self._channel.close()
+            raise
+        finally:
+            theirs.close()
+            for copy in copies:
+                os.close(copy)
+        try:
+            self.pid = int(self._read("pid")[0])
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> "Process":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def fileno(self) -> int:
+        """Readable once the command has ended."""
+        return self._channel.fileno()
+
+    def has_ended(self, within_seconds: float = 0) -> bool:
+        if self._exit is not None or self._unread:
+            return True
+        return bool(select.select([self], [], [], within_seconds)[0])
+
+    def stop(self) -> Exit:
+        """Ends the command if it is still running, and says how it ended."""
+        if self._exit is None:
+            if not self.has_ended():
+                self._channel.shutdown(socket.SHUT_WR)
+            status, peak_kb, cpu_ms, crowded = map(int, self._read("end"))
+            self._exit = Exit(status, peak_kb * 1024, cpu_ms / 1000, bool(crowded))
+        return self._exit
+
+    def close(self) -> None:
+        if self._channel.fileno() >= 0:
+            self._channel.close()
+            os.waitpid(self._launcher, 0)
+
+    def _read(self, expected: str) -> list[str]:
+        while b"\n" not in self._unread and (more := self._channel.recv(4096)):
+            self._unread += more
+        line, _, self._unread = self._unread.partition(b"\n")
+        word, _, rest = line.decode(errors="replace").partition(" ")
+        if word != expected:
+            raise GraderError(f"a program could not be run: {rest or 'its launcher was killed'}")
+        return rest.split()
+
+
+def _launcher_arguments(command: Command, terminal: bool) -> list[str]:
+    arguments = [str(command.launcher), "-d", str(command.folder), *(["-t"] if terminal else [])]
+    arguments += ["-c", str(command.cpu_seconds), "-f", str(command.file_bytes)]
+    arguments += ["-m", str(command.data_bytes), "-p", str(command.processes)]
+    if command.readable is not None:
+        arguments += ["-s", "-w", str(command.folder), "-w", os.devnull, "-w", "/dev/tty"]
+        for path in command.readable:
+            arguments += ["-r", path]
+    return [*arguments, "--", *command.arguments]

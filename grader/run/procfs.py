@@ -1,0 +1,97 @@
+"""What Linux's /proc says about the processes of one group."""
+
+import os
+import platform
+from typing import NamedTuple
+
+# By processor: the calls that read a descriptor, and those that wait for one to be readable.
+_READS, _POLLS = {
+    "x86_64": ({0, 19}, {7, 23, 232, 270, 271, 281}),
+    "aarch64": ({63, 65}, {22, 72, 73}),
+}.get(platform.machine(), (set[int](), set[int]()))
+_EPOLL = {232, 281, 22}
+
+
+class Usage(NamedTuple):
+    cpu_seconds: float
+    memory_bytes: int
+    is_busy: bool
+
+
+def read(path: str) -> bytes:
+    """Empty if the process has gone."""
+    try:
+        fd = os.open(path, os.O_RDONLY)
+    except OSError:
+        return b""
+    try:
+        return os.read(fd, 4096)
+    except OSError:
+        return b""
+    finally:
+        os.close(fd)
+
+
+def shows_waiting() -> bool:
+    return bool(_READS and read("/proc/self/syscall"))
+
+
+def _list(folder: str) -> list[str]:
+    try:
+        return [entry.name for entry in os.scandir(folder)]
+    except OSError:
+        return []
+
+
+def members(group: int) -> list[int]:
+    found = []
+    for pid in map(int, filter(str.isdigit, _list("/proc"))):
+        try:
+            if os.getpgid(pid) == group:
+                found.append(pid)
+        except OSError:
+            continue
+    return found
+
+
+def tasks(pid: int) -> list[str]:
+    return [f"/proc/{pid}/task/{task}" for task in _list(f"/proc/{pid}/task")]
+
+
+def _stat(folder: str) -> list[bytes]:
+    return read(f"{folder}/stat").rpartition(b")")[2].split()
+
+
+def is_busy(task: str) -> bool:
+    """Running, waiting for a core or waiting for the disk: all things that load can prolong."""
+    return _stat(task)[:1] in ([b"R"], [b"D"])
+
+
+def usage(group: int) -> Usage | None:
+    ticks, pages, busy, seen = 0, 0, False, False
+    for pid in members(group):
+        if fields := _stat(f"/proc/{pid}"):
+            seen = True
+            ticks += sum(map(int, fields[11:15]))
+            pages += int(fields[21])
+            busy = busy or any(map(is_busy, tasks(pid)))
+    if not seen:
+        return None
+    return Usage(ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGESIZE"), busy)
+
+
+def is_reading(task: str, terminal: str) -> bool:
+    """Whether the task is asleep in a system call that waits for the terminal."""
+    words = read(f"{task}/syscall").split()
+    if len(words) < 3 or not words[0].isdigit():
+        return False
+    call, first, second = int(words[0]), int(words[1], 16), int(words[2], 16)
+    if call in _POLLS:
+        # With no descriptors, poll and select are only ways to sleep.
+        return call in _EPOLL or bool(first and second)
+    if call not in _READS:
+        return False
+    try:
+        return os.readlink(f"{task}/fd/{first}") in (terminal, "/dev/tty")  # noqa: PTH115
+    except OSError:
+        return False

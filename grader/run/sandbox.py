@@ -1,0 +1,45 @@
+"""Which paths a confined command may read. The kernel side is native/confine.c."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+_PREFIX_FOLDERS = ("bin", "include", "lib", "lib32", "lib64", "libexec")
+_SYSTEM_PREFIXES = ("/", "/usr", "/usr/local")
+_SYSTEM_FILES = (
+    "/etc/ld.so.cache",
+    "/etc/ld.so.conf",
+    "/etc/ld.so.conf.d",
+    "/dev/zero",
+    "/dev/urandom",
+    "/dev/random",
+)
+
+
+def readable_paths(tools: Iterable[Path], private: Iterable[Path]) -> tuple[str, ...]:
+    """The system's programs and libraries and those of `tools`, less anything `private`."""
+    prefixes = {Path(prefix) for prefix in _SYSTEM_PREFIXES}
+    folders: set[Path] = set()
+    for tool in (tool.resolve() for tool in tools):
+        if tool.parent.name == "bin" and tool.parent.parent != Path.home():
+            prefixes.add(tool.parent.parent)
+            # Toolchains such as conda's keep their C library in a folder named for the target.
+            folders.update(tool.parent.parent.glob("*-linux-gnu"))
+        folders.add(tool)
+    folders.update(prefix / name for prefix in prefixes for name in _PREFIX_FOLDERS)
+    folders.update(map(Path, _SYSTEM_FILES))
+    existing = {path.resolve() for path in folders if path.exists()}
+    outermost = sorted(path for path in existing if existing.isdisjoint(path.parents))
+    hidden = {path.resolve() for path in private}
+    return tuple(str(path) for top in outermost for path in _without(top, hidden))
+
+
+def _without(path: Path, hidden: set[Path]) -> Iterator[Path]:
+    """Landlock only grants, so a folder with something to hide is granted child by child."""
+    if path in hidden:
+        return
+    if not any(path in secret.parents for secret in hidden):
+        yield path
+        return
+    for child in sorted(path.iterdir()):
+        if not child.is_symlink():
+            yield from _without(child, hidden)

@@ -1,0 +1,160 @@
+"""Plays one game through a real pseudo-terminal, with pexpect.
+
+The driver types only when the program is waiting, and on Linux it knows that without guessing:
+first the terminal holds no unread input, and then /proc shows the program asleep in a read of it.
+In that order, the read cannot be the one that took the previous line. Everything printed before
+that read is then drained, so each byte of output belongs to one turn under any load.
+
+Echo is off, so typed text never passes for output. End of file is never sent: most beginners'
+programs would loop on it for ever.
+"""
+
+import contextlib
+import dataclasses
+import os
+import select
+import tempfile
+import termios
+import time
+from collections.abc import Callable
+
+from pexpect.fdpexpect import fdspawn
+
+from grader.run import procfs
+from grader.run.process import Command, Process
+from grader.run.transcript import CLOSING_PRESSES, Ending, Game, Transcript, conclude
+from grader.run.watchdog import CHECK_SECONDS, Allowance, Budget, Watchdog
+
+QUIET_SECONDS = 0.15
+_FIRST_POLL_SECONDS = 0.00005
+_CLOSING_SECONDS = 0.05
+# A terminal drops what a line holds beyond its buffer, which is 1,024 bytes on macOS.
+_PIECE_BYTES = 1000
+_HAND_OVER = b"\x04"
+
+Listener = Callable[[bytes, str | None], None]
+"""Told of each turn as it happens: what was printed, and what is typed next."""
+
+
+def play_at_terminal(
+    command: Command,
+    game: Game,
+    allowance: Allowance,
+    budget: Budget,
+    *,
+    exact: bool,
+    capture_errors: bool = False,
+    listener: Listener | None = None,
+) -> Transcript:
+    with contextlib.ExitStack() as stack:
+        master, slave = os.openpty()
+        stack.callback(os.close, master)
+        stack.callback(os.close, slave)
+        _configure(slave)
+        moves_made = stack.enter_context(tempfile.TemporaryFile(buffering=0))
+        errors = stack.enter_context(tempfile.TemporaryFile()) if capture_errors else None
+        stdio = (slave, slave, errors.fileno() if errors else slave)
+        process = stack.enter_context(Process(command, stdio, moves_made.fileno(), terminal=True))
+        session = _Session(process, master, slave, allowance, exact)
+        closing = dataclasses.replace(allowance, cpu_seconds=_CLOSING_SECONDS)
+        ending, code = session.wait()
+        for number, move in enumerate((*game.moves, *[""] * CLOSING_PRESSES)):
+            is_move = number < len(game.moves)
+            if ending is not Ending.WAITING:
+                break
+            if is_move and session.watchdog.cpu_seconds_seen > budget.seconds:
+                ending = Ending.CUT_SHORT
+                break
+            if listener and is_move:
+                listener(bytes(session.outputs[-1]), move)
+            moves_made.write(b".")
+            ending, code = session.type(move, allowance if is_move else closing)
+        budget.seconds -= process.stop().cpu_seconds
+        report = os.pread(errors.fileno(), 1 << 14, 0) if errors else b""
+    transcript = conclude(game, list(map(bytes, session.outputs)), ending, code, report=report)
+    if listener:
+        listener(transcript.outputs[-1], None)
+    return transcript
+
+
+def _configure(terminal: int) -> None:
+    """A line at a time, as usual; but no byte is echoed, translated or taken as a command."""
+    _, _, control, _, in_speed, out_speed, keys = termios.tcgetattr(terminal)
+    disabled = bytes([os.fpathconf(terminal, "PC_VDISABLE") & 0xFF])
+    keys[termios.VERASE] = keys[termios.VKILL] = disabled
+    settings = [0, 0, control, termios.ICANON, in_speed, out_speed, keys]
+    termios.tcsetattr(terminal, termios.TCSANOW, settings)
+
+
+class _Session:
+    def __init__(
+        self, process: Process, master: int, slave: int, allowance: Allowance, exact: bool
+    ) -> None:
+        self.outputs = [bytearray()]
+        self._process = process
+        self._screen: fdspawn[bytes] = fdspawn(master)
+        self._slave = slave
+        self._name = os.ttyname(slave)
+        self.watchdog = Watchdog(process, allowance)
+        self._exact = exact
+
+    def type(self, line: str, allowance: Allowance) -> tuple[Ending, int]:
+        self.outputs.append(bytearray())
+        self.watchdog.start_turn(allowance)
+        rest = line.encode() + b"\n"
+        while True:
+            piece, rest = rest[:_PIECE_BYTES], rest[_PIECE_BYTES:]
+            settings = termios.tcgetattr(self._slave)
+            if settings[3] & termios.ECHO:
+                settings[3] &= ~termios.ECHO
+                termios.tcsetattr(self._slave, termios.TCSANOW, settings)
+            self._screen.send(
+                piece + (_HAND_OVER if rest and settings[3] & termios.ICANON else b"")
+            )
+            ending, code = self.wait()
+            if not rest or ending is not Ending.WAITING:
+                return ending, code
+
+    def wait(self) -> tuple[Ending, int]:
+        """Collects output until the program wants input, ends or passes a limit."""
+        pause, last_heard = _FIRST_POLL_SECONDS, time.monotonic()
+        while True:
+            select.select([self._screen.child_fd, self._process], [], [], pause)
+            ended = self._process.has_ended()
+            waiting = not ended and self._is_waiting(time.monotonic() - last_heard)
+            if self._drain():
+                pause, last_heard = _FIRST_POLL_SECONDS, time.monotonic()
+                waiting = waiting and self._exact
+            if len(self.outputs[-1]) > self.watchdog.allowance.output_bytes:
+                return Ending.OUTPUT_LIMIT, 0
+            if ended:
+                return self.watchdog.verdict(self._process.stop())
+            if waiting:
+                return Ending.WAITING, 0
+            if limit := self.watchdog.check():
+                return limit, 0
+            pause = min(pause * 2, CHECK_SECONDS)
+
+    def _drain(self) -> bool:
+        output, before = self.outputs[-1], len(self.outputs[-1])
+        limit = self.watchdog.allowance.output_bytes
+        while len(output) <= limit and select.select([self._screen.child_fd], [], [], 0)[0]:
+            output += self._screen.read_nonblocking(1 << 16, timeout=0)
+        return len(output) > before
+
+    def _is_waiting(self, quiet_seconds: float) -> bool:
+        if select.select([self._slave], [], [], 0)[0]:
+            return False
+        if not self._exact:
+            # An unfinished line is most likely a prompt; otherwise only silence can tell.
+            prompted = self.outputs[-1][-1:] not in (b"", b"\n")
+            return quiet_seconds > (QUIET_SECONDS / 5 if prompted else QUIET_SECONDS)
+        pid = self._process.pid
+        if procfs.is_reading(f"/proc/{pid}", self._name):
+            return True
+        if quiet_seconds < CHECK_SECONDS / 4:
+            return False
+        # The reader may be another thread, or the child of a wrapper script.
+        tasks = [task for member in procfs.members(pid) for task in procfs.tasks(member)]
+        reading = any(procfs.is_reading(task, self._name) for task in tasks)
+        return reading and not any(map(procfs.is_busy, tasks))

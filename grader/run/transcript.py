@@ -1,0 +1,155 @@
+"""What is played, and the record of what happened."""
+
+import enum
+import os
+import signal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec import Struct
+
+CLOSING_PRESSES = 3
+
+
+class Chance(Struct, frozen=True, omit_defaults=True):
+    """All the luck of one run. `draws` are the first values that `rand()` and its kin return.
+
+    Seeds that differ only in their lowest byte stand for runs started a few seconds apart.
+    """
+
+    seed: int = 0
+    draws: tuple[int, ...] = ()
+
+
+class Invoke(NamedTuple):
+    """A step that calls one of the student's functions."""
+
+    function: str
+    argument: int = 0
+
+
+class Assign(NamedTuple):
+    """A step that overwrites a global variable; `values` are its elements in memory order."""
+
+    variable: str
+    values: tuple[int, ...]
+
+
+class Stub(NamedTuple):
+    """Stands in for a broken function: after n moves it gives `results[n]`, from 0 to 127."""
+
+    function: str
+    results: tuple[int, ...] = (0,)
+
+
+@dataclass(frozen=True)
+class Game:
+    """Lines to type.
+
+    With `steps`, `main` runs only until its first call of a watched function (or not at all, with
+    `skip_main`), and the steps are carried out from there.
+    """
+
+    moves: tuple[str, ...] = ()
+    chance: Chance = Chance()
+    steps: tuple[Invoke | Assign, ...] = ()
+    skip_main: bool = False
+    stubs: tuple[Stub, ...] = ()
+
+    @property
+    def needs_harness(self) -> bool:
+        return bool(self.steps or self.stubs)
+
+
+class Ending(enum.Enum):
+    EXITED = "exited"
+    WAITING = "waiting"
+    CRASHED = "crashed"
+    CPU_LIMIT = "cpu-limit"
+    WALL_LIMIT = "wall-limit"
+    OUTPUT_LIMIT = "output-limit"
+    MEMORY_LIMIT = "memory-limit"
+    PROCESS_LIMIT = "process-limit"
+    FILE_LIMIT = "file-limit"
+    CUT_SHORT = "cut-short"
+    """We stopped playing to save time. It says nothing against the program."""
+
+    @property
+    def is_runaway(self) -> bool:
+        return self.value.endswith("-limit")
+
+
+class Call(NamedTuple):
+    """One call of a watched function. `before` and `after` hold the watched variables."""
+
+    function: str
+    argument: int
+    returned: bool
+    result: int
+    printed: bytes
+    moves_before: int
+    moves_after: int
+    before: Mapping[str, tuple[int, ...]]
+    after: Mapping[str, tuple[int, ...]]
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """`outputs[0]` was printed before the first move, and `outputs[n]` after move n."""
+
+    game: Game
+    outputs: tuple[bytes, ...]
+    ending: Ending
+    code: int = 0
+    """The exit status, or the signal of a crash."""
+    paused: bool = False
+    """It waited for a key after its last line, and ended when given Enter."""
+    calls: Sequence[Call] = ()
+    sanitizer_report: bytes = b""
+
+    @property
+    def moves(self) -> tuple[str, ...]:
+        """The moves that the program stayed for."""
+        return self.game.moves[: max(len(self.outputs) - 1, 0)]
+
+
+def ending_of(wait_status: int) -> tuple[Ending, int]:
+    if not os.WIFSIGNALED(wait_status):
+        return Ending.EXITED, os.WEXITSTATUS(wait_status)
+    limits: dict[int, Ending] = {
+        signal.SIGPROF: Ending.CPU_LIMIT,
+        signal.SIGXCPU: Ending.CPU_LIMIT,
+        signal.SIGXFSZ: Ending.FILE_LIMIT,
+    }
+    number = os.WTERMSIG(wait_status)
+    return (limits[number], 0) if number in limits else (Ending.CRASHED, number)
+
+
+def conclude(
+    game: Game,
+    outputs: Sequence[bytes],
+    ending: Ending,
+    code: int = 0,
+    calls: Sequence[Call] = (),
+    report: bytes = b"",
+) -> Transcript:
+    """Settles the end of a game in the same way, whoever played it.
+
+    A program still reading after the last move was given Enter. If it then ended quietly, it was
+    only pausing. Anything else it did was provoked by us, and is left out.
+    """
+    played, after_enter = list(outputs[: len(game.moves) + 1]), outputs[len(game.moves) + 1 :]
+    paused = bool(after_enter) and ending is Ending.EXITED and not b"".join(after_enter).strip()
+    if after_enter and not paused:
+        ending, code, report = Ending.WAITING, 0, b""
+    if after_enter:
+        calls = [
+            call if call.moves_after < len(played) else call._replace(returned=False)
+            for call in calls
+            if call.moves_before < len(played)
+        ]
+    if ending.is_runaway and played:
+        # How much more got out depends on timing; this much does not.
+        played[-1] = played[-1][:1024]
+    return Transcript(game, tuple(played), ending, code, paused, calls, report)

@@ -1,0 +1,1 @@
+"""Private. What a source file says, read with a real parser."""

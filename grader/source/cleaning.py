@@ -1,0 +1,33 @@
+"""Undoes what editors and web pages do to source code, without changing what it means."""
+
+import re
+
+from grader.text import to_utf8
+
+_LITERALS_AND_COMMENTS = rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_SPACES = "\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
+
+
+def clean_source(data: bytes, c_like: bool) -> tuple[bytes, int]:
+    """The source as UTF-8 with LF line ends, and the first line with a pasted space (or 0)."""
+    data = to_utf8(data).rstrip(b"\x1a")
+    if data.isascii() or not c_like:
+        return data, 0
+    spaces = [space.encode() for space in _SPACES]
+    if not _is_utf8(data):
+        spaces.append(b"\xa0")
+    offsets = []
+
+    def replace(found: re.Match[bytes]) -> bytes:
+        if found[1] is None:
+            return found[0]
+        offsets.append(found.start())
+        return b" "
+
+    pattern = _LITERALS_AND_COMMENTS + b"|(" + b"|".join(spaces) + b")"
+    cleaned = re.sub(pattern, replace, data, flags=re.S)
+    return cleaned, data.count(b"\n", 0, offsets[0]) + 1 if offsets else 0
+
+
+def _is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data

@@ -1,0 +1,1 @@
+"""Private. YAML files, read into frozen, validated types."""

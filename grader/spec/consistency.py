@@ -1,0 +1,122 @@
+"""Mistakes that no single key shows: a spec that contradicts itself or asks for the impossible."""
+
+import re
+import string
+from collections.abc import Iterator, Sequence
+from types import ModuleType
+
+from grader.spec.document import Document, Place
+from grader.spec.model import Item, ScriptedGame, Spec
+from grader.spec.script import parse_script
+from grader.text import listing, suggest
+
+MAX_HARNESS_NAMES = 32
+
+Problems = Iterator[tuple[Place, str]]
+
+
+def check_consistency(spec: Spec, referee: ModuleType | None, document: Document) -> None:
+    for place, message in (*_rubric(spec, referee), *_games(spec, referee), *_names(spec, referee)):
+        document.complain(place, message)
+    document.raise_problems()
+    if referee is not None and hasattr(referee, "expected_outputs"):
+        for index, game in enumerate(spec.games):
+            _agrees_with_referee(spec, game, referee, document, ("games", index))
+
+
+def _repeats(ids: Sequence[str], place: Place) -> Problems:
+    for index, name in enumerate(ids):
+        if name in ids[:index]:
+            yield (*place, index, "id"), f'the id "{name}" is used twice; rename one'
+
+
+def _rubric(spec: Spec, referee: ModuleType | None) -> Problems:
+    yield from _repeats([item.id for item in spec.rubric], ("rubric",))
+    played = {game.item for game in spec.games} | set(getattr(referee, "CHECKS", ()))
+    for index, item in enumerate(spec.rubric):
+        place: Place = ("rubric", index)
+        yield from _repeats([part.id for part in item.parts], (*place, "parts"))
+        yield from ((place, problem) for problem in _item(spec, item, played))
+    if (
+        len(spec.harness.functions + spec.harness.setup + spec.harness.variables)
+        > MAX_HARNESS_NAMES
+    ):
+        yield ("harness",), f"a harness takes at most {MAX_HARNESS_NAMES} names"
+
+
+def _item(spec: Spec, item: Item, played: set[str | None]) -> Iterator[str]:
+    if item.parts and item.points and item.points != item.worth:
+        yield f'the parts of "{item.id}" add up to {item.worth:g}; remove its own "points"'
+    if item.check == "file-name" and spec.file is None:
+        yield f'"{item.id}" checks the file name, but the spec has no "file"; add one'
+    if item.check != "play" and spec.item_checking(item.check) is not item:
+        yield f'only one item can have "check: {item.check}"'
+    if item.parts and item.check != "play":
+        yield f'"{item.id}" can have parts only if games or the referee decide it'
+    if item.check == "play" and item.rules is None:
+        for check in item.checks:
+            if check not in played and not any(str(p).startswith(f"{check}/") for p in played):
+                yield f'nothing decides "{check}"; give it rules, or a game with "item: {check}"'
+
+
+def _games(spec: Spec, referee: ModuleType | None) -> Problems:
+    checks = [check for item in spec.rubric if item.check == "play" for check in item.checks]
+    for index, game in enumerate(spec.games):
+        place: Place = ("games", index)
+        if game.item is None and referee is None:
+            yield place, f'the game "{game.name}" counts for nothing; add "item"'
+        if game.item is not None and game.item not in checks:
+            yield (*place, "item"), f'no played item "{game.item}"' + suggest(game.item, checks)
+        if game.secret is not None and referee is None:
+            yield (*place, "secret"), "a secret needs a referee that knows how to steer it"
+        if any(re.search(r"[\x04\r]", move) for move in parse_script(game.transcript).moves):
+            yield (*place, "transcript"), "a terminal cannot type Ctrl-D or CR as text; remove it"
+
+
+def _names(spec: Spec, referee: ModuleType | None) -> Problems:
+    """A referee declares the texts (with their blanks) and the switches that it reads."""
+    wording: dict[str, tuple[str, ...]] = getattr(referee, "WORDING", {})
+    switches: tuple[str, ...] = getattr(referee, "SWITCHES", ())
+    if referee is not None and not hasattr(referee, "judge"):
+        yield ("referee",), 'the referee has no function "judge"'
+    for key, given, known in (
+        ("wording", spec.wording, wording),
+        ("switches", spec.switches, switches),
+    ):
+        for name in given:
+            if name not in known:
+                yield (key, name), f'no referee reads "{name}"' + suggest(name, known)
+    for name, blanks in wording.items():
+        if name not in spec.wording:
+            yield ("wording",), f'missing wording "{name}"; add it'
+        elif _blanks(spec.wording[name]) != sorted(blanks):
+            wanted = listing([f"{{{blank}}}" for blank in blanks]) or "no blanks"
+            yield ("wording", name), f'"{name}" should hold {wanted}; write a brace as {{{{'
+
+
+def _blanks(template: str) -> list[str] | None:
+    try:
+        return sorted(
+            name for _, name, _, _ in string.Formatter().parse(template) if name is not None
+        )
+    except ValueError:
+        return None
+
+
+def _agrees_with_referee(
+    spec: Spec, game: ScriptedGame, referee: ModuleType, document: Document, place: Place
+) -> None:
+    if game.item is not None:
+        return
+    script = parse_script(game.transcript)
+    try:
+        expected = referee.expected_outputs(spec, game.secret, script.moves)
+    except ValueError as error:
+        document.complain((*place, "secret"), f"no correct program can play this game: {error}")
+        return
+    written, wanted = ("\n".join(outputs).split("\n") for outputs in (script.outputs, expected))
+    for down, (line, right) in enumerate(zip([*written, ""], [*wanted, ""], strict=False), 1):
+        if line != right:
+            message = f'by the rules and "wording", this line should show "{right}"'
+            document.complain((*place, "transcript"), message, lines_down=down)
+            return

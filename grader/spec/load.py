@@ -1,0 +1,105 @@
+"""Finds a spec, reads it with the files that it names, and refuses it if anything is wrong."""
+
+import hashlib
+import importlib.util
+import sys
+import traceback
+import types
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import InputError, SpecError
+from grader.files import read_bytes, read_text
+from grader.spec.consistency import check_consistency
+from grader.spec.document import MAX_BYTES, Document
+from grader.spec.model import FORMAT, Spec
+from grader.text import listing
+
+PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the specs inside the package; a checkout has them beside it.
+BUNDLED = PACKAGE / "_specs" if (PACKAGE / "_specs").is_dir() else PACKAGE.parent / "specs"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A validated spec, with the files that belong to it."""
+
+    spec: Spec
+    path: Path
+    style: str
+    referee_digest: str
+
+    @property
+    def referee(self) -> types.ModuleType | None:
+        if self.spec.referee is None:
+            return None
+        return _import_referee(self.path.parent / self.spec.referee, self.referee_digest)
+
+    @property
+    def command_name(self) -> str:
+        """What a student types as SPEC. An instructor's own paths would mean nothing to them."""
+        return self.spec.name if self.path.parent.parent == BUNDLED else f"./{self.spec.name}"
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.parent.name for path in BUNDLED.glob("*/spec.yaml"))
+
+
+def find_spec(name: str | Path) -> Path:
+    path = Path(name)
+    for candidate in (path, path / "spec.yaml", path / "spec.yml"):
+        # A student's compiled program is often named after the assignment too.
+        if candidate.is_file() and (candidate.suffix or str(name) not in bundled_names()):
+            return candidate
+    if str(name).lower() in bundled_names():
+        return BUNDLED / str(name).lower() / "spec.yaml"
+    raise SpecError(
+        f'There is no spec "{name}": give a folder with a spec.yaml, a YAML file, or one of '
+        f"{listing(bundled_names(), 'or')}."
+    )
+
+
+def load_spec(name: str | Path) -> Assignment:
+    """Reads a bundled spec by name, a spec's folder or its YAML file. Raises `SpecError`."""
+    document = Document(find_spec(name))
+    spec = document.read(Spec, FORMAT)
+    folder = document.path.parent
+    for key, file in (("referee", spec.referee), ("style", spec.style)):
+        if file is not None and not (folder / file).is_file():
+            document.complain((key,), f'there is no file "{file}" beside the spec')
+    document.raise_problems()
+    try:
+        style = read_text(folder / spec.style, MAX_BYTES) if spec.style else ""
+        digest = _digest(folder / spec.referee) if spec.referee else ""
+    except InputError as error:
+        raise SpecError(str(error)) from None
+    assignment = Assignment(spec, document.path.resolve(), style, digest)
+    check_consistency(spec, assignment.referee, document)
+    document.raise_problems()
+    return assignment
+
+
+def _digest(referee: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(referee.parent.glob("*.py")):
+        digest.update(repr((path.name, read_bytes(path, MAX_BYTES))).encode())
+    return digest.hexdigest()
+
+
+def _import_referee(path: Path, digest: str) -> types.ModuleType:
+    """Imports the referee's folder as a package, so that it can be split into several files."""
+    package = f"_grader_referee_{digest[:16]}"
+    if package not in sys.modules:
+        sys.modules[package] = types.ModuleType(package)
+        sys.modules[package].__path__ = [str(path.parent)]
+    # Python trusts bytecode of the same size and second, which a quick edit can defeat.
+    wrote, sys.dont_write_bytecode = sys.dont_write_bytecode, BUNDLED not in path.parents
+    try:
+        return importlib.import_module(f"{package}.{path.stem}")
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        line = lines[-1] if lines else getattr(error, "lineno", 1)
+        raise SpecError(f"{path}:{line}: the referee cannot be loaded: {error}") from None
+    finally:
+        sys.dont_write_bytecode = wrote

@@ -1,0 +1,176 @@
+"""Every key of a spec. The loader, the JSON Schema and the reference page all come from here."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+FORMAT = 1
+
+Name = Annotated[str, Meta(pattern=r"^\w[\w.-]*$", max_length=80)]
+Points = Annotated[float, Meta(ge=0, le=100_000)]
+Count = Annotated[int, Meta(ge=0)]
+Forgivable = Literal[
+    "trailing-spaces",
+    "carriage-returns",
+    "final-blank-lines",
+    "blank-lines",
+    "spacing",
+    "case",
+    "punctuation",
+    "colours",
+]
+Construct = Literal[
+    "goto", "for", "while", "do", "switch", "ternary", "break", "continue", "struct", "pointer",
+    "global-variable", "recursion",
+]  # fmt: skip
+
+
+def doc(text: str) -> Meta:
+    return Meta(description=text)
+
+
+class Node(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A mapping in a YAML file."""
+
+
+class Build(Node, frozen=True, kw_only=True):
+    """How a submission is compiled."""
+
+    flags: Annotated[tuple[str, ...], doc("Extra compiler flags, such as `-std=c99`.")] = ()
+    windows_habits: Annotated[
+        bool, doc('Accept `conio.h`, `scanf_s`, `system("cls")` and the like, with a note.')
+    ] = True
+
+
+class Limits(Node, frozen=True, kw_only=True):
+    """What a program may use. A turn lasts from one typed line to the next request for input."""
+
+    cpu_seconds: Annotated[float, Meta(gt=0, le=600), doc("CPU time in one turn.")] = 2
+    wall_seconds: Annotated[
+        float, Meta(gt=0, le=600), doc("Time in one turn spent neither computing nor reading.")
+    ] = 1.5
+    memory_mb: Annotated[int, Meta(ge=16, le=65536), doc("Memory in use at once.")] = 256
+    processes: Annotated[int, Meta(ge=1, le=1024), doc("Processes and threads at once.")] = 16
+    output_kb: Annotated[int, Meta(ge=1, le=1 << 20), doc("Output in one turn.")] = 64
+    file_kb: Annotated[int, Meta(ge=1, le=1 << 20), doc("Files written, in all.")] = 1024
+    source_kb: Annotated[int, Meta(ge=1, le=1 << 16), doc("Source files, in all.")] = 256
+    compile_seconds: Annotated[float, Meta(gt=0, le=600), doc("CPU time to compile.")] = 10
+
+
+class Compare(Node, frozen=True, kw_only=True):
+    """How output is compared."""
+
+    forgive: Annotated[
+        tuple[Forgivable, ...], doc("Differences that cost nothing. `[]` compares byte for byte.")
+    ] = ("trailing-spaces", "carriage-returns", "final-blank-lines")
+    strict_wording: Annotated[
+        bool, doc("A wording slip also fails the item whose test saw it.")
+    ] = False
+
+
+class Shape(Node, frozen=True, kw_only=True):
+    """A variable, as the compiler sees it after typedefs and macros. Keys left out match anything."""
+
+    name: Annotated[str | None, doc("Its name.")] = None
+    type: Annotated[str | None, doc("Its element type; `int` and `char` cover their kin.")] = None
+    dimensions: Annotated[Count | None, doc("Exactly this many; 0 is no array.")] = None
+    min_dimensions: Annotated[Count | None, doc("At least this many.")] = None
+    scope: Annotated[Literal["global", "local"] | None, doc("Where it is declared.")] = None
+
+
+class HeaderField(Node, frozen=True, kw_only=True):
+    """A `Name: value` line in the comment before the code."""
+
+    name: Annotated[str, Meta(min_length=1), doc("The text before the colon, in any case.")]
+    placeholder: Annotated[str | None, doc("A value that the student had to replace.")] = None
+
+
+class Rules(Node, frozen=True, kw_only=True):
+    """What the source must and must not contain. All but `header` need C."""
+
+    require_functions: Annotated[tuple[str, ...], doc("Functions that it defines.")] = ()
+    require_variables: Annotated[tuple[Shape, ...], doc("Variables that it declares.")] = ()
+    require_constructs: Annotated[tuple[Construct, ...], doc("Constructs that it uses.")] = ()
+    ban_variables: Annotated[tuple[Shape, ...], doc("Variables that it may not declare.")] = ()
+    ban_calls: Annotated[tuple[str, ...], doc("Library functions that it may not use.")] = ()
+    ban_headers: Annotated[tuple[str, ...], doc("Headers that it may not include.")] = ()
+    ban_constructs: Annotated[tuple[Construct, ...], doc("Constructs that it may not use.")] = ()
+    header: Annotated[tuple[HeaderField, ...], doc("Fields of the header comment.")] = ()
+
+
+class Part(Node, frozen=True, kw_only=True):
+    """A share of an item, with its own points."""
+
+    id: Annotated[Name, doc("Games and referees name it as `ITEM/PART`.")]
+    title: Annotated[str, doc("What students read.")] = ""
+    points: Annotated[Points, doc("What it is worth.")] = 0
+
+
+class Item(Node, frozen=True, kw_only=True):
+    """One line of the rubric."""
+
+    id: Annotated[Name, doc("Its name in results and commands.")]
+    title: Annotated[str, doc("What students read.")] = ""
+    points: Annotated[Points, doc("What it is worth. With parts, leave it out.")] = 0
+    check: Annotated[
+        Literal["play", "wording", "compiles", "file-name", "memory"],
+        doc("What decides it. `play` means its games, its rules or the referee."),
+    ] = "play"
+    gate: Annotated[bool, doc("Failing it makes the whole score 0.")] = False
+    extra: Annotated[bool, doc("Extra credit: left out of the maximum.")] = False
+    parts: Annotated[tuple[Part, ...], doc("Shares that are judged apart.")] = ()
+    rules: Annotated[Rules | None, doc("Rules on the source code.")] = None
+
+    @property
+    def checks(self) -> tuple[str, ...]:
+        """The names under which findings about this item are filed."""
+        return tuple(f"{self.id}/{part.id}" for part in self.parts) or (self.id,)
+
+    @property
+    def worth(self) -> float:
+        return sum(part.points for part in self.parts) if self.parts else self.points
+
+
+class ScriptedGame(Node, frozen=True, kw_only=True):
+    """A game written the way it looks in the terminal."""
+
+    name: Annotated[str, doc("What students read.")]
+    transcript: Annotated[str, doc("The game. A typed line ends its line as `<<text>>`.")]
+    item: Annotated[str | None, doc("The item that it decides. Not needed with a referee.")] = None
+    secret: Annotated[str | None, doc("The secret that the program is led to draw.")] = None
+    ends: Annotated[bool, doc("The program ends after the last line.")] = True
+
+
+class Harness(Node, frozen=True, kw_only=True):
+    """The parts of a C program that a referee may watch and call alone."""
+
+    functions: Annotated[tuple[Name, ...], doc("Functions to watch and call.")] = ()
+    setup: Annotated[tuple[Name, ...], doc("Functions that `main` may finish first.")] = ()
+    variables: Annotated[tuple[Name, ...], doc("Global integers or arrays to read and set.")] = ()
+
+
+class Spec(Node, frozen=True, kw_only=True):
+    """An assignment."""
+
+    format: Annotated[int, doc("The version of this file's format: 1.")]
+    name: Annotated[Name, doc("Its name in results.")]
+    title: Annotated[str, doc("The heading of its reports.")] = ""
+    language: Annotated[Literal["c"], doc("What students write in.")] = "c"
+    file: Annotated[str | None, doc("The source file's name. Without it, any name will do.")] = None
+    rubric: Annotated[tuple[Item, ...], Meta(min_length=1), doc("The items, in report order.")]
+    games: Annotated[tuple[ScriptedGame, ...], doc("Scripted games.")] = ()
+    compare: Annotated[Compare, doc("How output is compared.")] = Compare()
+    build: Annotated[Build, doc("How a submission is compiled.")] = Build()
+    limits: Annotated[Limits, doc("What a program may use.")] = Limits()
+    referee: Annotated[str | None, doc("A Python file, for what YAML cannot say.")] = None
+    wording: Annotated[dict[str, str], doc("Exact texts, by the names that the referee uses.")] = {}
+    switches: Annotated[dict[str, bool], doc("Policies, by the names that the referee uses.")] = {}
+    harness: Annotated[Harness, doc("What the referee may test alone.")] = Harness()
+    style: Annotated[str | None, doc("A CSS file for the referee's drawings.")] = None
+
+    @property
+    def max_score(self) -> float:
+        return sum(item.worth for item in self.rubric if not item.extra)
+
+    def item_checking(self, check: str) -> Item | None:
+        return next((item for item in self.rubric if item.check == check), None)

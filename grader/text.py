@@ -1,0 +1,91 @@
+"""Bytes from anywhere, turned into text that is safe to show."""
+
+import codecs
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_SHORT_ESCAPES = {"\t": "\\t", "\r": "\\r", "\n": "\\n", "\0": "\\0", "\x1b": "\\e"}
+_NOT_PLAIN = re.compile(r"[^ -~]")
+COLOUR_CODES = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|\x1bc")
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, with any other byte written as an escape such as `\\xe9`."""
+    return data.decode("utf-8", "backslashreplace")
+
+
+def decode_name(name: str | os.PathLike[str]) -> str:
+    """A file name as storable text, in one form whichever system wrote its accents."""
+    return unicodedata.normalize("NFC", decode(os.fsencode(name)))
+
+
+def sniff_encoding(data: bytes) -> tuple[bytes, str]:
+    """The byte order mark and the Unicode encoding of a saved file; UTF-8 unless it shows another."""
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return mark, encoding
+    head = data[:400]
+    for zeros, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
+        if len(head) >= 4 and len(head) * 0.3 < zeros.count(0) >= head.count(0) * 0.9:
+            return b"", encoding
+    return b"", "utf-8"
+
+
+def to_utf8(data: bytes) -> bytes:
+    """A saved file without its byte order mark and with LF line ends. Legacy bytes are kept."""
+    mark, encoding = sniff_encoding(data)
+    data = data[len(mark) :]
+    if encoding != "utf-8":
+        data = data.decode(encoding, "replace").encode()
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def is_invisible(character: str) -> bool:
+    return character != " " and unicodedata.category(character)[0] in "CZ"
+
+
+def escape(character: str) -> str:
+    code = ord(character)
+    return _SHORT_ESCAPES.get(character) or (f"\\x{code:02x}" if code < 128 else f"\\u{code:04x}")
+
+
+def visible(text: str, keep: str = "") -> str:
+    """`text` with control and invisible characters spelt out, except those in `keep`."""
+
+    def spell(found: re.Match[str]) -> str:
+        return escape(found[0]) if found[0] not in keep and is_invisible(found[0]) else found[0]
+
+    return _NOT_PLAIN.sub(spell, text)
+
+
+def shorten(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def listing(words: Sequence[str], joiner: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The end of an error message: the likeliest choice, or else all of them."""
+    import difflib
+
+    options = list(choices)
+    close = difflib.get_close_matches(word.lower(), options, n=1)
+    if close:
+        return f'; try "{close[0]}"'
+    return f"; choose from {listing(options, 'or')}" if options else ""
