@@ -92,6 +92,6 @@ class Cache:
                     path.unlink()
 
     def _path(self, submission: Submission) -> Path:
-        work = (submission.files, submission.programs, submission.problem, submission.is_ambiguous)
+        work = replace(submission, id="", name="", ignored=())
         key = hashlib.sha256(self._conditions + msgspec.json.encode(work)).hexdigest()
         return self._folder / f"{key}.json"

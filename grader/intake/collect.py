@@ -25,7 +25,7 @@ def read_class(source: Path, spec: Spec, leave_out: Path | None = None) -> Intak
     if not source.is_dir():
         raise InputError(f"{source}: there is no such folder.")
     students: dict[str, list[Entry]] = defaultdict(list)
-    unassigned = []
+    unassigned, loose = [], set()
     for entry in read_folder(source, leave_out):
         if is_clutter(entry.parts[0]):
             unassigned.append(Ignored(entry.path, entry.problem))
@@ -33,10 +33,12 @@ def read_class(source: Path, spec: Spec, leave_out: Path | None = None) -> Intak
             students[entry.parts[0]].append(entry._replace(parts=entry.parts[1:]))
         else:
             students[PurePosixPath(entry.path).stem].append(entry)
+            loose.add(PurePosixPath(entry.path).stem)
     if not students:
         raise InputError(f"{source}: there are no submissions in this folder.")
     chosen = (choose(student, entries, spec) for student, entries in sorted(students.items()))
-    return Intake(tuple(chosen), tuple(unassigned))
+    named = (replace(one, is_renamed=one.id in loose) for one in chosen)
+    return Intake(tuple(named), tuple(unassigned))
 
 
 def read_own_work(path: Path, spec: Spec) -> Submission:

@@ -25,5 +25,7 @@ class Submission(Struct, frozen=True):
     problem: str = ""
     is_ambiguous: bool = False
     """The problem is for a person to settle, and is no reason for a zero."""
+    is_renamed: bool = False
+    """The file bears the student's id, so the name that it was handed in under is not known."""
     name: str = ""
     ignored: tuple[Ignored, ...] = ()

@@ -73,7 +73,7 @@ def _examine(
         compiled = build.compile(sanitize=spec.item_checking("memory") is not None)
         diagnostics = read_diagnostics(compiled.log, build.shown_names)
         if compiled.succeeded:
-            verdict = _play(assignment, submission, build, seed)
+            verdict = _play_either_way(assignment, submission, build, seed)
         else:
             _judge_source(spec, submission, None, verdict := Verdict(spec))
     blamed = compiles or spec.rubric[0]
@@ -84,6 +84,25 @@ def _examine(
     examination = _conclude(spec, verdict, blamed.id if not compiled.succeeded else None)
     log = "" if compiled.succeeded else _stable_log(compiled.log, workshop)
     return replace(examination, diagnostics=diagnostics, compiler_log=log)
+
+
+def _play_either_way(
+    assignment: Assignment, submission: Submission, build: Build, seed: int
+) -> Verdict:
+    """`fflush(stdin)` drops typed text on Windows and does nothing elsewhere; either may be meant."""
+    verdict = _play(assignment, submission, build, seed)
+    flushes = any(
+        use.name == "fflush" and use.first_argument == "stdin" for use in build.facts.uses
+    )
+    if not (flushes and assignment.spec.build.windows_habits and _failures(verdict)):
+        return verdict
+    build.settings["GRADER_FLUSH_DROPS"] = "1"
+    as_on_windows = _play(assignment, submission, build, seed)
+    return min(verdict, as_on_windows, key=_failures)
+
+
+def _failures(verdict: Verdict) -> int:
+    return sum(finding.status != "pass" for finding in verdict._findings.values())
 
 
 def _play(
@@ -120,8 +139,8 @@ def _judge_source(
     if build and spec.build.windows_habits and (note := portability_note(build.facts)):
         verdict.note("portability", note)
     if named := spec.item_checking("file-name"):
-        verdict.passed(named.id)
-        if Path(main.name).name != spec.file:
+        verdict.passed(named.id, "the file was renamed after hand-in" * submission.is_renamed)
+        if Path(main.name).name != spec.file and not submission.is_renamed:
             verdict.fail(named.id, f'The file is named "{main.name}", and must be "{spec.file}".')
     for item in spec.rubric:
         if item.rules is None or not (build or replace(item.rules, header=()) == Rules()):

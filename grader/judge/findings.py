@@ -64,6 +64,10 @@ class Failure(Record, frozen=True):
     file: str = ""
     line: int = 0
 
+    @property
+    def length(self) -> float:
+        return len(self.example.moves) if self.example else float("inf")
+
 
 class Finding(Record, frozen=True):
     """The verdict on one item, or on one part of it."""

@@ -29,10 +29,10 @@ def check_header(
         for field, value, line in found
         if field.placeholder and _essence(value) == _essence(field.placeholder)
     ]
-    for problem, guilty in ("is left empty", empty), ("still has the skeleton's text", unchanged):
+    for problem, guilty in ("says nothing", empty), ("still has the skeleton's text", unchanged):
         if guilty:
             names = listing([f'"{field.name}"' for field, _ in guilty])
-            yield Breach(f"The header comment {problem} at {names}.", Where(file, guilty[0][1]))
+            yield Breach(f"The header comment {problem} for {names}.", Where(file, guilty[0][1]))
 
 
 def _essence(value: str) -> str:

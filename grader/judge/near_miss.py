@@ -103,9 +103,9 @@ def _few_characters(actual: str, expected: str) -> Cause | None:
         return _spelling(actual, expected)
     kind = "spacing" if (printed + wanted).isspace() else "punctuation"
     if not printed:
-        return Cause(f"{kind}-missing", f"Add {_name(wanted)} {place}: it is missing.")
+        return Cause(f"{kind}-missing", f"Add {_name(wanted)} {place}.")
     if not wanted:
-        return Cause(f"{kind}-extra", f"Remove {_name(printed)} {place}: it is extra.")
+        return Cause(f"{kind}-extra", f"Remove {_name(printed)} {place}.")
     return Cause(
         f"{kind}-wrong", f"There is {_name(printed)} {place}, in place of {_name(wanted)}."
     )
@@ -114,9 +114,17 @@ def _few_characters(actual: str, expected: str) -> Cause | None:
 def _spelling(actual: str, expected: str) -> Cause | None:
     ours, theirs = re.findall(r"[^\W\d]+", actual), re.findall(r"[^\W\d]+", expected)
     pairs = [(a, b) for a, b in zip(ours, theirs, strict=False) if a != b]
-    if len(ours) != len(theirs) or not pairs:
+    if len(ours) != len(theirs) or not pairs or pairs[0][0].lower() == pairs[0][1].lower():
         return None
     return Cause("spelling", f"{_quote(pairs[0][0])} should be spelt {_quote(pairs[0][1])}.")
+
+
+def _same_words(actual: str, expected: str) -> Cause | None:
+    if re.sub(r"[\W_]", "", actual).lower() != re.sub(r"[\W_]", "", expected).lower():
+        return None
+    return Cause(
+        "several-slips", "The words are right, but capitals, spaces or punctuation differ."
+    )
 
 
 _EXPLAINERS: tuple[Callable[[str, str], Cause | None], ...] = (
@@ -125,4 +133,5 @@ _EXPLAINERS: tuple[Callable[[str, str], Cause | None], ...] = (
     _case,
     _whole_lines,
     _few_characters,
+    _same_words,
 )

@@ -18,6 +18,8 @@ def portability_note(facts: Facts) -> str:
     for use in facts.library_uses():
         if use.name in WINDOWS_CALLS:
             habits.append(f"{use.name}()")
+        elif (use.name, use.first_argument) == ("fflush", "stdin"):
+            habits.append("fflush(stdin)")
         elif use.name == "system" and re.search("cls|clear|pause", use.first_argument, re.I):
             habits.append(f"system({use.first_argument})")
     if not habits:

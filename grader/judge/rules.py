@@ -68,7 +68,7 @@ def _variables(rules: Rules, facts: Facts) -> Iterator[Breach]:
     for shape in rules.ban_variables:
         for variable in facts.variables:
             if _fits(variable, shape):
-                name = variable.name or "This"
+                name = f'"{variable.name}"' if variable.name else "This"
                 summary = f"{name} is a {_describe(variable.type)}, which is not allowed here."
                 yield Breach(summary, variable.where)
 

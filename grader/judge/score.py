@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from grader.intake.submission import Submission
-from grader.judge.findings import Examination, Finding, Status
+from grader.judge.findings import Examination, Failure, Finding, Status
 from grader.judge.results import ItemResult, Listing, PartResult, Points, StudentResult
 from grader.spec.model import Item, Spec
 from grader.text import decode, to_utf8
@@ -47,6 +47,14 @@ def _points(finding: Finding, worth: float) -> Points | None:
     return None if finding.status == "error" else tidy(worth * (finding.status == "pass"))
 
 
+def _worth_showing(failures: list[Failure]) -> tuple[Failure, ...]:
+    """The shortest game first, and one example of each cause."""
+    distinct: dict[object, Failure] = {}
+    for failure in sorted(failures, key=lambda one: one.length):
+        distinct.setdefault(failure.cause or (failure.summary, failure.line), failure)
+    return tuple(distinct.values())
+
+
 def _score_item(item: Item, all_findings: Mapping[str, Finding]) -> ItemResult:
     findings = [all_findings[check] for check in item.checks]
     worst = min(findings, key=lambda finding: _WORST_FIRST.index(finding.status))
@@ -69,7 +77,7 @@ def _score_item(item: Item, all_findings: Mapping[str, Finding]) -> ItemResult:
         gate=item.gate,
         extra=item.extra,
         parts=parts,
-        failures=tuple(dict.fromkeys(one for finding in findings for one in finding.failures)),
+        failures=_worth_showing([one for finding in findings for one in finding.failures]),
         blocked_by=next((finding.blocked_by for finding in findings if finding.blocked_by), ""),
         detail="; ".join(details),
     )

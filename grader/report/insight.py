@@ -71,8 +71,11 @@ class ClassInsight:
         titles = {rate.id: rate.title for rate in self.pass_rates}
         mistakes = []
         for (item_id, _), found in groups.items():
-            example = min((failure for _, failure in found.values()), key=_length)
-            text = example.cause.text if example.cause else f"Not met: {titles[item_id]}."
+            example = min((failure for _, failure in found.values()), key=lambda one: one.length)
+            unnamed = (
+                example.summary if len(found) == 1 else f'Other faults in "{titles[item_id]}".'
+            )
+            text = example.cause.text if example.cause else unnamed
             mistakes.append(Mistake(text, item_id, [s for s, _ in found.values()], example))
         return sorted(mistakes, key=lambda mistake: -len(mistake.students))
 
@@ -107,7 +110,3 @@ def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
             yield "Grader error", item.detail
         elif item.gate and item.status == "fail" and not student.problem:
             yield "Gate", f'Scored 0 for failing "{item.title}".'
-
-
-def _length(failure: Failure) -> int:
-    return len(failure.example.moves) if failure.example else 1 << 30

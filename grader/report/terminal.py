@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from rich.cells import cell_len
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from grader.judge.findings import Example, Failure
@@ -100,7 +99,8 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
             block += [safe(" ".join(cell.text or "." for cell in row)) for row in figure.rows]
     if block:
         console.print()
-        console.print(Padding(Text("\n").join(block), (0, 0, 0, 4), expand=False))
+        for line in block:
+            console.print(Text("    ") + line, overflow="fold")
     if failure.cause:
         console.print()
         console.print(Text.assemble(("Likely cause: ", "bold"), safe(failure.cause.text)))
@@ -139,7 +139,7 @@ def _game(example: Example) -> list[Text]:
         shown = _lines(column)
         first = next((i for i, (_, at) in enumerate(shown) if at is not None), 0)
         for index, (line, at) in enumerate(
-            shown[max(first - 4, 0) :][:_LINES_SHOWN] or [(Text("(nothing)"), None)]
+            shown[max(first - 6, 0) :][:_LINES_SHOWN] or [(Text("(nothing)"), None)]
         ):
             lines.append(Text.assemble((f"{label if index == 0 else '':>8} │ ", "dim"), line))
             if at is not None and line is shown[first][0] and at < WIDTH - 16:

@@ -33,9 +33,13 @@ def headline(student: StudentResult) -> str:
         names = listing([f'"{item.title}"' for item in gates])
         otherwise = f" Otherwise it would be {points(student.earned)}." if student.earned else ""
         return f"The score is 0 because {names} is required.{otherwise}"
+    extra = sum(item.score or 0 for item in student.items if item.extra)
+    bonus = f"The score includes {points(extra)} for extra credit. " * bool(extra)
     if student.passed:
-        return "Everything required is right."
-    return f"{count(sum(item.is_required for item in student.to_fix), 'thing')} to fix."
+        return f"{bonus}Everything required is right."
+    return (
+        f"{bonus}{count(max(sum(item.is_required for item in student.to_fix), 1), 'thing')} to fix."
+    )
 
 
 def why_unchecked(item: ItemResult) -> str:

@@ -41,6 +41,8 @@ class Build(contextlib.ExitStack):
         self.workshop, self.spec, self.folder = workshop, spec, folder / "build"
         self.facts = Facts()
         self.exposed = Exposed()
+        self.settings: dict[str, str] = {}
+        """Environment variables that the runtime reads."""
         self._language = LANGUAGES[spec.language]
         self._sanitizing: ToolRun | None = None
         self._sanitized: Path | None = None

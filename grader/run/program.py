@@ -13,7 +13,7 @@ from grader.run.build import Build
 from grader.run.bulk import BulkPlayer, Layout, Unsuited
 from grader.run.harness import Signature
 from grader.run.process import Command
-from grader.run.terminal import Listener, play_at_terminal
+from grader.run.terminal import play_at_terminal
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.run.watchdog import Allowance, Budget
 
@@ -137,9 +137,7 @@ class Program(contextlib.ExitStack):
             self._bulk.close()
             self._bulk = None
 
-    def _play_at_terminal(
-        self, game: Game, budget: Budget, listener: Listener | None = None
-    ) -> Transcript:
+    def _play_at_terminal(self, game: Game, budget: Budget) -> Transcript:
         with contextlib.ExitStack() as stack:
             transcript = play_at_terminal(
                 self._command(game.chance, self._scratch(stack), GRADER_MOVES="1"),
@@ -148,7 +146,6 @@ class Program(contextlib.ExitStack):
                 budget,
                 exact=self._build.workshop.exact_waiting,
                 capture_errors=self._sanitized,
-                listener=listener,
             )
         self._patience.runaways += transcript.ending.is_runaway
         return transcript
@@ -172,6 +169,7 @@ class Program(contextlib.ExitStack):
         # The watchdog holds the limit itself; this is for when it cannot run in time.
         backstop = 8 * limits.memory_mb << 20
         environment = {**workshop.environment, **chance_environment(chance), **mode}
+        environment |= self._build.settings
         if self._sanitized:
             environment |= dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), _SANITIZER_OPTIONS)
             environment["GRADER_MEMORY"] = str(backstop)

@@ -16,7 +16,6 @@ import select
 import tempfile
 import termios
 import time
-from collections.abc import Callable
 
 from pexpect.fdpexpect import fdspawn
 
@@ -32,9 +31,6 @@ _CLOSING_SECONDS = 0.05
 _PIECE_BYTES = 1000
 _HAND_OVER = b"\x04"
 
-Listener = Callable[[bytes, str | None], None]
-"""Told of each turn as it happens: what was printed, and what is typed next."""
-
 
 def play_at_terminal(
     command: Command,
@@ -44,7 +40,6 @@ def play_at_terminal(
     *,
     exact: bool,
     capture_errors: bool = False,
-    listener: Listener | None = None,
 ) -> Transcript:
     with contextlib.ExitStack() as stack:
         master, slave = os.openpty()
@@ -65,16 +60,11 @@ def play_at_terminal(
             if is_move and session.watchdog.cpu_seconds_seen > budget.seconds:
                 ending = Ending.CUT_SHORT
                 break
-            if listener and is_move:
-                listener(bytes(session.outputs[-1]), move)
             moves_made.write(b".")
             ending, code = session.type(move, allowance if is_move else closing)
         budget.seconds -= process.stop().cpu_seconds
         report = os.pread(errors.fileno(), 1 << 14, 0) if errors else b""
-    transcript = conclude(game, list(map(bytes, session.outputs)), ending, code, report=report)
-    if listener:
-        listener(transcript.outputs[-1], None)
-    return transcript
+    return conclude(game, list(map(bytes, session.outputs)), ending, code, report=report)
 
 
 def _configure(terminal: int) -> None:
@@ -119,7 +109,7 @@ class _Session:
         """Collects output until the program wants input, ends or passes a limit."""
         pause, last_heard = _FIRST_POLL_SECONDS, time.monotonic()
         while True:
-            select.select([self._screen.child_fd, self._process], [], [], pause)
+            select.select([self._screen.child_fd, self._process.fileno()], [], [], pause)
             ended = self._process.has_ended()
             waiting = not ended and self._is_waiting(time.monotonic() - last_heard)
             if self._drain():
@@ -147,7 +137,7 @@ class _Session:
             return False
         if not self._exact:
             # An unfinished line is most likely a prompt; otherwise only silence can tell.
-            prompted = self.outputs[-1][-1:] not in (b"", b"\n")
+            prompted = bytes(self.outputs[-1][-1:]) not in (b"", b"\n")
             return quiet_seconds > (QUIET_SECONDS / 5 if prompted else QUIET_SECONDS)
         pid = self._process.pid
         if procfs.is_reading(f"/proc/{pid}", self._name):

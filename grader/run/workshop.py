@@ -81,7 +81,8 @@ class ToolRun:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         try:
             with Path(os.devnull).open() as nothing:
-                self._process = Process(command, (nothing.fileno(), *[self._log.fileno()] * 2))
+                log = self._log.fileno()
+                self._process = Process(command, (nothing.fileno(), log, log))
         except BaseException:
             self._log.close()
             raise

@@ -84,7 +84,8 @@ class Document:
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
-                raise self._stop(event.start_mark.line + 1, f"nested over {MAX_DEPTH} levels deep")
+                line = event.start_mark.line + 1 if event.start_mark else 1
+                raise self._stop(line, f"nested over {MAX_DEPTH} levels deep")
 
     def _check_format(self, root: yaml.Node, newest: int) -> None:
         """Before anything else: a newer file's unknown keys are not its author's mistakes."""

@@ -140,7 +140,7 @@ def _missing_repeats(secrets: Sequence[str]) -> Iterator[Fault]:
     def equal(a: int, b: int) -> Callable[[str], bool]:
         return lambda code: code[a] == code[b]
 
-    events = {"The secret never repeats a digit": has_repeat}
+    events: dict[str, Callable[[str], bool]] = {"The secret never repeats a digit": has_repeat}
     for a, b in _PAIRS:
         events[f"The {_PLACE_NAMES[a]} and {_PLACE_NAMES[b]} digits are never equal"] = equal(a, b)
     events["No digit ever appears three times"] = _has_triple

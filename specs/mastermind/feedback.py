@@ -92,7 +92,7 @@ class Feedback:
             )
             cause = (diagnose_blacks if is_blacks else diagnose_whites)(answers)
             figures += [code_figure("Guess", move), *_score_figure("Right score", *right)]
-            figures += _score_figure("Your score", blacks, whites)
+            figures += _score_figure("Printed score", blacks, whites)
         else:
             summary, cause = self._ending(slip, game, secret)
         caption = f"The secret in this game is {show(secret)}." if secret else ""

@@ -49,8 +49,7 @@ def has_repeat(code: str) -> bool:
 @functools.lru_cache(maxsize=1 << 16)
 def score(secret: str, guess: str) -> tuple[int, int]:
     """Blacks and whites."""
-    (s0, s1, s2, s3), (g0, g1, g2, g3) = secret, guess
-    blacks = (s0 == g0) + (s1 == g1) + (s2 == g2) + (s3 == g3)
+    blacks = sum(map(str.__eq__, secret, guess))
     unmatched = secret
     for digit in guess:
         unmatched = unmatched.replace(digit, "", 1)

@@ -195,7 +195,7 @@ class Table:
 
 
 def _answers(games: Iterable[Transcript]) -> Answers:
-    answers = {}
+    answers: Answers = {}
     for game in games:
         stopped = game.ending is Ending.CRASHED or game.ending.is_runaway
         replies = game.outputs[1 : len(game.outputs) - stopped]

@@ -166,11 +166,7 @@ class FlowJudge:
                 return
             if self._is_derailed(game, turn):
                 return
-            # A closing pause swallows a move that the game never asked for.
-            pauses = (
-                turn == last - 1 and game.ending is Ending.EXITED and not game.outputs[last].strip()
-            )
-            asks = (turn < last and not pauses) or (game.ending is Ending.WAITING or game.paused)
+            asks = self._asks(game, turn, text)
             yield from self._board_shown(game, turn, text, board)
             slips = list(self._outcome(game, turn, text, board, asks))
             yield from slips
@@ -179,6 +175,16 @@ class FlowJudge:
             yield from self._prompt(turn, text, players[turn], is_certain=turn < last)
             if turn < last and players[turn] != (3 - players[turn - 1] if turn else 1):
                 yield Slip("main", "no-alternation" if turn else "player-2-starts", turn + 1)
+
+    def _asks(self, game: Transcript, turn: int, text: str) -> bool:
+        """Whether the program wants another move. A closing pause swallows one without wanting it."""
+        last = len(game.outputs) - 1
+        if turn == last:
+            return game.ending is Ending.WAITING or game.paused
+        if turn < last - 1 or game.ending is not Ending.EXITED or game.outputs[last].strip():
+            return True
+        marks = any(call.function == MARK and call.moves_after == last for call in game.calls)
+        return marks or self._prompts_again(text, True)
 
     def _won_before_crashing(self, game: Transcript, text: str) -> bool:
         return game.ending is Ending.CRASHED and bool(self._announcer.lines(text))
@@ -194,7 +200,7 @@ class FlowJudge:
         )
 
     def _board_shown(self, game: Transcript, turn: int, text: str, board: str) -> Iterator[Slip]:
-        shown = find_board(text)
+        shown = find_board(text, board)
         if shown and shown.board == board:
             return
         printed = any(call.function == PRINT and call.moves_before == turn for call in game.calls)

@@ -13,7 +13,7 @@ LINES = {
 NO_WINNER = "no-winner"
 ALL_LINES = tuple(line for lines in LINES.values() for line in lines)
 
-_INDEXES = [(line, *(int(spot) - 1 for spot in line)) for line in ALL_LINES]
+_INDEXES = [(line, int(line[0]) - 1, int(line[1]) - 1, int(line[2]) - 1) for line in ALL_LINES]
 
 
 def put(board: str, spot: str, mark: str) -> str:
@@ -87,7 +87,7 @@ def covering_games() -> list[str]:
             continue
         while not is_over(board):
             mark = MARKS[len(moves) % 2]
-            spot = min(free_spots(board), key=lambda spot: board.replace(spot, mark) in seen)  # noqa: B023
+            spot = min(free_spots(board), key=lambda spot: board.replace(spot, mark) in seen)
             board, moves = board.replace(spot, mark), moves + spot
             seen.add(board)
         games.append(moves)

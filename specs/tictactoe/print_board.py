@@ -67,7 +67,7 @@ def _in_play(bench: Bench, games: Sequence[Transcript]) -> list[Printing]:
     printings = []
     for game in games:
         for turn, output in enumerate(game.outputs):
-            shown = find_board(text := plain_text(output))
+            shown = find_board(text := plain_text(output), after(game.moves[:turn]))
             drawing = [line for line in text.split("\n") if line not in spoken_lines(text)]
             if shown or "".join(drawing).strip():
                 board = shown.board if shown and turn else after(game.moves[:turn])
@@ -92,7 +92,7 @@ def _wrong(printings: Sequence[Printing], bench: Bench) -> list[Printing]:
     empty = next((find_board(one.text) for one in printings if one.board == EMPTY), None)
     wrong = []
     for printing in printings:
-        shown = find_board(printing.text)
+        shown = find_board(printing.text, printing.board)
         is_right = shown is not None and shown.board in (
             printing.board,
             printing.board.translate(own),

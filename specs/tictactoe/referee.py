@@ -42,7 +42,9 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
     judge_winner_found(bench, games, announcer, feedback)
     flow = FlowJudge(spec, announcer, feedback)
     flow.judge(games)
-    if not flow.saw_win and (stubbed := _with_stand_ins(program, games)):
+    if not (flow.saw_win or verdict.has_failed("main")) and (
+        stubbed := _with_stand_ins(program, games)
+    ):
         flow = FlowJudge(spec, Announcer(stubbed), feedback)
         flow.judge(stubbed)
     for moves in scripted:

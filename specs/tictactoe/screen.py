@@ -79,23 +79,27 @@ def _rows_in(line: str) -> tuple[tuple[int, Row], ...]:
 
 
 @functools.lru_cache(maxsize=4096)
-def find_board(text: str) -> Shown | None:
-    """Where there are several, as with a numbered key, the one with most marks; then the last."""
+def find_board(text: str, wanted: str = "") -> Shown | None:
+    """Where there are several, as with a key or an example: `wanted`, or else the fullest."""
     lines = tuple(text.split("\n")[-_MAX_LINES:])
     candidates: tuple[list[Row], ...] = ([], [], [])
     for number, line in enumerate(lines):
         for index, row in _rows_in(line):
             candidates[index].append(row._replace(line=number))
     triples = itertools.product(*(rows[-_MAX_CANDIDATES:] for rows in candidates))
-    best = max((t for t in triples if t[0].line < t[1].line < t[2].line), key=_merit, default=None)
+    ordered = (rows for rows in triples if rows[0].line < rows[1].line < rows[2].line)
+    best = max(ordered, key=functools.partial(_merit, wanted), default=None)
     return Shown(lines, best) if best else None
 
 
-def _merit(rows: tuple[Row, ...]) -> tuple[int, ...]:
+def _merit(wanted: str, rows: tuple[Row, ...]) -> tuple[int, ...]:
+    """Rows that line up are a board; a row's label and two of its spots do not line up."""
     cells = "".join(row.cells for row in rows)
     top, middle, bottom = (row.line for row in rows)
     marks = cells.count("X") + cells.count("O")
-    return marks, -abs(bottom - 2 * middle + top), top - bottom, -len(cells.strip(EMPTY)), top
+    ragged = len({row.columns for row in rows})
+    uneven = abs(bottom - 2 * middle + top)
+    return cells == wanted, marks, -ragged, -uneven, top - bottom, top, rows[0].columns[0]
 
 
 def missing_grid_lines(text: str) -> list[str]:

@@ -50,7 +50,7 @@ def judge_winner_found(
             answers |= _in_play(games, bench.storage, announcer, feedback)
     else:
         games = [*games, *bench.program.play_all([Game(tuple(g)) for g in covering_games()], False)]
-        answers = _in_play(games, (bench.storages() or [None])[-1], announcer, feedback)
+        answers = _in_play(games, bench.storage and bench.storages()[-1], announcer, feedback)
     _give_verdict(answers, feedback)
 
 
@@ -162,7 +162,7 @@ def _cause(answers: Mapping[str, int | str], wrong: Sequence[str], part: str) ->
         return Cause(
             "o-never-wins", "Player 2 never wins. Is the test for '0' (zero) in place of 'O'?"
         )
-    if given == {(2, 1)}:
+    if given == {(2, 1)} and all(answers[board] == 1 for board in wins):
         return Cause("winner-always-1", "It returns 1 whoever has won; three O's must give 2.")
     if given == {(1, 2), (2, 1)}:
         return Cause("winners-swapped", "The players are swapped: X is player 1 and O is player 2.")

@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#ifdef __GLIBC__
+#include <stdio_ext.h>
+#endif
 
 #define HABIT __attribute__((weak))
 
@@ -29,6 +32,15 @@ int WRAP(system)(const char *command)
     if (sscanf(command, " sleep %lf %c", &seconds, &more) == 1)
         return grader_pass_time(seconds * 1e9), 0;
     return REAL(system)(command);
+}
+
+int WRAP(fflush)(FILE *stream)
+{
+#ifdef __GLIBC__
+    if (stream == stdin && getenv("GRADER_FLUSH_DROPS"))
+        return __fpurge(stdin), 0;
+#endif
+    return REAL(fflush)(stream);
 }
 
 HABIT int getch(void)
