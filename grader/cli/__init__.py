@@ -13,7 +13,7 @@ DONE, FOUND_FAULTS, BAD_INPUT, GRADER_FAILED, INTERRUPTED = 0, 1, 2, 3, 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = make_parser().parse_args(argv)
-    if os.name == "nt":
+    if sys.platform.lower() == "win32":
         return _complain(
             "grader needs a Unix terminal: on Windows, use WSL (wsl --install).", BAD_INPUT
         )

@@ -77,7 +77,7 @@ ADVICE = {
 
 
 def read_diagnostics(log: bytes, shown_names: Mapping[str, str]) -> tuple[Diagnostic, ...]:
-    """Errors first. `shown_names` gives the student's own name for each compiled file."""
+    """`shown_names` gives the student's own name for each compiled file."""
     text = decode(log)
     found = []
     for file, line, level, message in _MESSAGE.findall(text):
@@ -89,7 +89,9 @@ def read_diagnostics(log: bytes, shown_names: Mapping[str, str]) -> tuple[Diagno
     for message in unplaced + _UNPLACED.findall(text):
         found.append(Diagnostic("error", message, advice=_advise(message)))
     ordered = sorted(dict.fromkeys(found), key=lambda diagnostic: diagnostic.level)
-    return tuple(ordered[:MAX_DIAGNOSTICS])
+    # After an error the compiler has lost its way, and its warnings mislead.
+    worst = [one for one in ordered if one.level == ordered[0].level]
+    return tuple(worst[:MAX_DIAGNOSTICS])
 
 
 def uninitialised(diagnostic: Diagnostic) -> str:

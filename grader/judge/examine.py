@@ -14,8 +14,9 @@ from grader.judge.compiler_messages import read_diagnostics
 from grader.judge.findings import Cause, Diagnostic, Examination, Finding
 from grader.judge.games import judge_games
 from grader.judge.header import check_header
-from grader.judge.memory import blame_uninitialised, judge_memory
+from grader.judge.memory import judge_memory
 from grader.judge.portability import portability_note
+from grader.judge.root_causes import blame_greedy_scanf, blame_uninitialised
 from grader.judge.rules import check_rules
 from grader.judge.verdict import Verdict
 from grader.run.build import Build
@@ -122,6 +123,7 @@ def _play(
         if use_bulk and program._disagreed and not (memory and verdict.has_failed(memory.id)):
             return _play(assignment, submission, build, seed, use_bulk=False)
         blame_uninitialised(build, program, verdict)
+        blame_greedy_scanf(build.facts, verdict)
     return verdict
 
 

@@ -60,7 +60,8 @@ def judge_game(
     if wording and any(played.outputs):
         verdict.passed(wording.id)
     ended_early = len(played.moves) < len(played.game.moves)
-    if stopped or ended_early or (played.ending is Ending.EXITED) != scripted.ends:
+    ends_rightly = played.paused or (played.ending is Ending.EXITED) == scripted.ends
+    if stopped or ended_early or not ends_rightly:
         _judge_ending(played, expected, scripted, spec, verdict)
 
 

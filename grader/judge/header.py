@@ -57,15 +57,20 @@ def _label(name: str) -> str:
 def _read_fields(fields: Sequence[HeaderField], lines: list[str]) -> dict[str, tuple[str, int]]:
     longest_first = sorted(fields, key=lambda field: -len(field.name))
     choices = "|".join(f"({_label(field.name)})" for field in longest_first)
-    labels = re.compile(rf"(?<![^\W_])(?:{choices})[\s.]*(?:[:=]|\s-\s)", re.I)
+    labels = re.compile(rf"(?<![^\W_])(?<!:\s)(?:{choices})[\s.]*(?:[:=]|\s-\s)", re.I)
     values: dict[str, tuple[str, int]] = {}
+
+    def name_of(label: re.Match[str]) -> str:
+        return longest_first[(label.lastindex or 1) - 1].name
+
     for number, line in enumerate(lines, 1):
-        found = list(labels.finditer(line))
+        found = [label for label in labels.finditer(line) if name_of(label) not in values]
         for label, following in zip(found, [*found[1:], None], strict=False):
             value = line[label.end() : following.start() if following else None].strip(_DECORATION)
-            below = lines[number].strip(_DECORATION) if number < len(lines) else ""
-            if not value and not following and not re.match(r"[\w '.]{1,30}[:=]", below):
-                value = below
-            name = longest_first[(label.lastindex or 1) - 1].name
-            values.setdefault(name, (value, number))
+            below = lines[number] if number < len(lines) else ""
+            # A closed comment goes on below only as the next line of the same box.
+            goes_on = "*/" not in line or abs(len(below) - len(line)) <= 2
+            if not value and not following and goes_on and not labels.search(below):
+                value = below.strip(_DECORATION)
+            values.setdefault(name_of(label), (value, number))
     return values

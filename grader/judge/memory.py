@@ -1,12 +1,10 @@
-"""Plays the games again under the sanitizers, and traces failures to uninitialised variables."""
+"""Plays the games again under the sanitizers."""
 
 import re
 import shutil
 from collections.abc import Sequence
 
-from grader.judge.compiler_messages import read_diagnostics, uninitialised
 from grader.judge.endings import when
-from grader.judge.findings import Cause, Failure
 from grader.judge.sanitizer_report import explain_report, is_memory_error, signature
 from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
@@ -14,7 +12,7 @@ from grader.run.build import Build
 from grader.run.program import Patience, Program
 from grader.run.transcript import Ending, Game, Transcript
 from grader.source.facts import Where
-from grader.text import count, decode, listing
+from grader.text import count, decode
 
 
 def judge_memory(build: Build, program: Program, check: str, verdict: Verdict) -> None:
@@ -68,34 +66,3 @@ def _locate(build: Build, addresses: Sequence[str]) -> Where | None:
     places = re.findall(r"^(.+):([1-9]\d*)", decode(log), re.M)
     own = (Where(file, int(line)) for file, line in places if (build.folder / file).exists())
     return next(own, None)
-
-
-def blame_uninitialised(build: Build, program: Program, verdict: Verdict) -> None:
-    """A failing game that goes otherwise when variables start at 0 depends on one never set."""
-    examples = [
-        failure.example
-        for finding in verdict._findings.values()
-        for failure in finding.failures
-        if failure.example
-    ]
-    if not examples or program._patience.runaways > 1 or (zeroed := build.zero_filled()) is None:
-        return
-    games = {Game(example.moves, example.chance) for example in examples}
-    with Program(build, zeroed, program._patience) as other:
-        affected = {g for g in games if other.play(g).outputs != program.play(g).outputs}
-    if not affected:
-        return
-    warnings = read_diagnostics(build.flow_warnings(), build.shown_names)
-    named = {uninitialised(one): one.line for one in reversed(warnings) if uninitialised(one)}
-    culprits = listing([f"{name} (line {line})" for name, line in sorted(named.items())], "or")
-    cause = Cause(
-        "uninitialised",
-        f"{culprits or 'A variable'} is used before it is given a value. It may happen to be 0 on "
-        "your computer, but it can hold anything: set it when you declare it.",
-    )
-
-    def cause_of(failure: Failure) -> Cause | None:
-        example = failure.example
-        return cause if example and Game(example.moves, example.chance) in affected else None
-
-    verdict._explain_all(cause_of)

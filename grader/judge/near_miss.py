@@ -101,6 +101,8 @@ def _few_characters(actual: str, expected: str) -> Cause | None:
     place = f"after {_quote(before[-1])}" if before else "at the start"
     if (printed + wanted).strip().isalpha():
         return _spelling(actual, expected)
+    if re.search(r"\w", printed + wanted):
+        return None
     kind = "spacing" if (printed + wanted).isspace() else "punctuation"
     if not printed:
         return Cause(f"{kind}-missing", f"Add {_name(wanted)} {place}.")

@@ -53,7 +53,7 @@ def play_at_terminal(
         session = _Session(process, master, slave, allowance, exact)
         closing = dataclasses.replace(allowance, cpu_seconds=_CLOSING_SECONDS)
         ending, code = session.wait()
-        for number, move in enumerate((*game.moves, *[""] * CLOSING_PRESSES)):
+        for number, move in enumerate((*game.moves, *CLOSING_PRESSES)):
             is_move = number < len(game.moves)
             if ending is not Ending.WAITING:
                 break

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-CLOSING_PRESSES = 3
+# Enter ends a closing getchar(); a closing scanf() wants a visible key too. bulk.c does the same.
+CLOSING_PRESSES = ("", "", "1")
 
 
 class Chance(Struct, frozen=True, omit_defaults=True):

@@ -32,6 +32,7 @@ _ENDINGS = {
         "After four blacks, the program asks for another guess.",
         Cause("win-no-exit", "Nothing leaves the loop once the guess is right."),
     ),
+    ("win", "lingers"): ("After four blacks, the program waits for input and does not end.", None),
     ("win", "silent"): (
         "After four blacks, the program ends without congratulating the player.",
         Cause("win-no-message", "The loop is left, but the congratulation is never printed."),
@@ -116,9 +117,15 @@ class Feedback:
             return self._ended_early(slip, game)
         if slip.kind == "wrong":
             shown = self._replies.revealed(game.outputs[slip.turn]) or ""
-            summary = f"Typing 0 shows {show(shown)}, but the secret is {show(secret or '')}."
+            summary = f"Typing 0 does not show the secret, which is {show(secret or '')}."
             return summary, _wrong_secret(shown, secret or "", game.moves)
         summary, cause = _ENDINGS[slip.check, slip.kind]
+        if slip.kind == "silent" and self._replies.answer_line.search(
+            decode(game.outputs[slip.turn])
+        ):
+            return "Typing 0 shows something other than the secret.", _wrong_secret(
+                "", "?", game.moves
+            )
         if slip.check == "give-up" and slip.turn > 1:
             return summary, Cause(
                 "give-up-first-only", "0 is handled only as the very first input."

@@ -18,11 +18,11 @@ _COUNT = rf"({_NUMBER}|\b(?:{'|'.join(_WORDS)})\b)"
 _MAX_NUMBERS = 8
 
 
-def template_pattern(template: str) -> re.Pattern[str]:
+def template_pattern(template: str, blank: str = _NUMBER) -> re.Pattern[str]:
     """Matches the wording with any number in each of its blanks."""
     pieces = re.split(r"(?<!\{)\{(\w+)\}", template)
     literal = (re.escape(piece.replace("{{", "{").replace("}}", "}")) for piece in pieces[::2])
-    blanks = [*(rf"(?P<{name}>{_NUMBER})" for name in pieces[1::2]), ""]
+    blanks = [*(rf"(?P<{name}>{blank})" for name in pieces[1::2]), ""]
     return re.compile("".join(itertools.chain(*zip(literal, blanks, strict=True))))
 
 
@@ -31,7 +31,7 @@ class Replies:
 
     def __init__(self, wording: Mapping[str, str], opening: bytes) -> None:
         self.score_line = template_pattern(wording["score"])
-        self.answer_line = template_pattern(wording["answer"])
+        self.answer_line = template_pattern(wording["answer"], r"-?\d[-\d]{0,40}")
         prompt = plain_text(opening).strip().rpartition("\n")[2]
         self.has_prompt = bool(prompt)
         # The prompt may count the turns, so its numbers are left open.
@@ -74,6 +74,8 @@ class Replies:
     def revealed(self, reply: bytes) -> str | None:
         """The secret that a reply to giving up shows."""
         text = self.text(reply)
+        if len(one_by_one := self.answer_line.findall(text)) == PLACES:
+            return _as_secret("".join(one_by_one))
         if found := self.answer_line.search(text):
             spaced = re.match(r"\d(?:\W{1,3}\d){3}(?!\d)", text[found.start("secret") :])
             return _as_secret(re.sub(r"\D", "", spaced[0]) if spaced else found["secret"])

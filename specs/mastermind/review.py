@@ -62,6 +62,7 @@ class Reviewer:
         if last < 0:
             return
         if last > 0 or game.ending is Ending.WAITING:
+            self.observed.update(["format"] * (last > 0 and bool(outputs[1])))
             if not self._same(outputs[0], prompt):
                 yield Slip("format", "prompt", 0, prompt)
         elif game.ending is not Ending.CRASHED:
@@ -72,7 +73,8 @@ class Reviewer:
             if move == GIVE_UP:
                 yield from self._give_up(game, turn, secret)
                 return
-            if move == secret or (turn == last and game.ending is not Ending.WAITING):
+            asks_again = game.ending is Ending.WAITING or (game.paused and secret is not None)
+            if move == secret or (turn == last and not asks_again and not self._still_asks(game)):
                 yield from self._closing_guess(game, turn, turn == last, secret)
                 return
             yield from self._counts(outputs[turn], turn, move, secret)
@@ -100,6 +102,11 @@ class Reviewer:
             return last - 1
         return last
 
+    def _still_asks(self, game: Transcript) -> bool:
+        """It ended only on the keys that we press at the end, after asking for more."""
+        reply = game.outputs[-1]
+        return game.paused and (self._replies.asks_again(reply) or b"?" in reply)
+
     def _same(self, output: bytes, text: str, final: bool = False) -> bool:
         return same_text(decode(output), text, self._spec.compare, final)
 
@@ -118,7 +125,6 @@ class Reviewer:
     def _check_wording(self, reply: bytes) -> Slip | None:
         blacks, whites = (count or 0 for count in self._replies.counts(reply))
         wanted = _reply(self._spec, blacks, whites, won=False)
-        self.observed.add("format")
         if self._same(reply, wanted):
             return None
         if self._spec.wording["win"].format() in decode(reply):
@@ -139,17 +145,23 @@ class Reviewer:
         if scored:
             yield from self._counts(reply, turn, guess, secret)
         # The ending is judged by the blacks that were printed, so a wrong count is charged once.
-        claims_win = (blacks or 0) >= PLACES if scored else guess == secret or secret is None
-        ended = ending is Ending.EXITED and not (game.paused and self._replies.asks_again(reply))
         congratulates = self._congratulates(reply)
+        may_be_right = guess == secret or (secret is None and congratulates)
+        claims_win = (blacks or 0) >= PLACES if scored else may_be_right
+        ended = ending is Ending.EXITED and not self._still_asks(game)
         if ending.is_runaway:
             yield Slip("win", "runaway", turn)
         elif ending is Ending.CRASHED:
             self.observed.update(["win"] if claims_win and congratulates else [])
         elif not claims_win and guess != secret:
             yield Slip("win", "ends-early", turn)
+            if scored and not self._replies.score_line.search(decode(reply)):
+                yield Slip(
+                    "format", "score", turn, _reply(self._spec, blacks or 0, whites or 0, False)
+                )
         elif claims_win and not ended:
-            yield Slip("win", "goes-on", turn)
+            asks = self._replies.asks_again(reply) or not self._replies.has_prompt
+            yield Slip("win", "goes-on" if asks else "lingers", turn)
         elif claims_win and not congratulates:
             yield Slip("win", "silent", turn)
         elif ended and congratulates:
@@ -176,7 +188,7 @@ class Reviewer:
             self.observed.update(["give-up"] if is_true else [])
             return
         self.observed.add("give-up")
-        if game.ending is not Ending.EXITED or (game.paused and replies.asks_again(reply)):
+        if game.ending is not Ending.EXITED or self._still_asks(game):
             yield Slip("give-up", "goes-on" if shown else "ignored", turn)
             return
         if not is_true:

@@ -85,6 +85,9 @@ class Table:
         complete = (game for game in games if len(game.moves) > len(earlier))
         return self._infer({game.moves[-1]: game.outputs[-1] for game in complete})
 
+    def _has_ended(self, game: Transcript) -> bool:
+        return game.ending is Ending.EXITED and not self.replies.asks_again(game.outputs[-1])
+
     def _revealed_in(self, game: Transcript) -> str | None:
         gave_up = game.moves[-1:] == (GIVE_UP,)
         return self.replies.revealed(game.outputs[-1]) if gave_up else None
@@ -158,7 +161,7 @@ class Table:
         """If typing the secret shown wins, and typing the one inferred does not, the blacks lie."""
         disputes = [(c, s, r) for c, s, r in found if r and r != s and is_code(r)]
         games = [Game((guess,), c) for c, s, r in disputes for guess in (r, s)]
-        ended = [game.ending is Ending.EXITED for game in self.program.play_all(games, False)]
+        ended = [self._has_ended(game) for game in self.program.play_all(games, False)]
         return bool(disputes) and all(ended[::2]) and not all(ended[1::2])
 
     def _by_giving_up(
@@ -187,9 +190,7 @@ class Table:
         tries = self.program.play_all([Game(codes, chance) for chance in chances], False)
         again = self.program.play_all([Game(t.moves[-1:], t.game.chance) for t in tries], False)
         return [
-            game.moves[0]
-            if game.moves and game.ending is Ending.EXITED and len(first.moves) > 1
-            else None
+            game.moves[0] if game.moves and self._has_ended(game) and len(first.moves) > 1 else None
             for first, game in zip(tries, again, strict=True)
         ]
 

@@ -63,41 +63,44 @@ class Slip(NamedTuple):
 
 
 class Announcer:
-    """Finds win lines, whatever their words."""
+    """Finds win lines and prompts, whatever their words."""
 
-    def __init__(self, games: Sequence[Transcript]) -> None:
-        # What is said while nobody has won is no announcement.
-        quiet = [game.outputs[: 3 if winner(after(game.moves)) else None] for game in games]
-        said = {
-            line for outputs in quiet for out in outputs for line in spoken_lines(plain_text(out))
-        }
-        greeting = {
-            line
+    def __init__(self, spec: Spec, games: Sequence[Transcript]) -> None:
+        before, _, behind = spec.wording["win"].partition("{player}")
+        words = (r"\W*".join(re.findall(r"\w+", text)) for text in (before, behind))
+        self._win_line = re.compile(r"\W*-?\d+\W*".join(words) + r"\b", re.I)
+        said = [
+            (turn, bool(winner(after(game.moves[:turn]))), spoken_lines(plain_text(output)))
             for game in games
-            for out in game.outputs[:1]
-            for line in spoken_lines(plain_text(out))
-        }
+            for turn, output in enumerate(game.outputs)
+        ]
+        self._prompts = {_shape(lines[-1]) for turn, _, lines in said if turn < 2 and lines}
+        # What is said while nobody has won is no announcement, unless it names a winner.
         self._usual = {
-            _shape(line) for line in said if line in greeting or not is_announcement(line)
+            _shape(line)
+            for turn, is_won, lines in said
+            for line in lines
+            if not is_won
+            and not (turn and is_announcement(line) and player_named(line) is not None)
         }
-        self._has_win_words = any(
-            is_announcement(line) and _shape(line) not in self._usual
-            for game in games
-            for out in game.outputs
-            for line in spoken_lines(plain_text(out))
-        )
+        new = [line for *_, lines in said for line in lines if _shape(line) not in self._usual]
+        self._has_win_words = any(map(is_announcement, new))
 
     def lines(self, text: str) -> list[str]:
         new = [line for line in spoken_lines(text) if _shape(line) not in self._usual]
+        if exact := list(filter(self._win_line.search, new)):
+            return exact
         if self._has_win_words:
-            return [line for line in new if is_announcement(line)]
-        return [
-            line for line in new if player_named(line) is not None and text.endswith(("\n", line))
-        ]
+            return list(filter(is_announcement, new))
+        return [line for line in new if player_named(line) is not None]
+
+    def prompts(self, text: str) -> bool:
+        return any(_shape(line) in self._prompts for line in spoken_lines(text)[-1:])
 
     def winners(self, text: str) -> list[int | None]:
         """None stands for an announcement that names no one."""
-        named = list(dict.fromkeys(map(player_named, self.lines(text))))
+        found = ((self._win_line.search(line) or [line])[0] for line in self.lines(text))
+        named = list(dict.fromkeys(map(player_named, found)))
         return [player for player in named if player is not None] or named
 
 
@@ -110,19 +113,31 @@ def _prompted(output: bytes) -> int | None:
     return player_named(lines[-1]) if lines and re.search(r"(?i)player", lines[-1]) else None
 
 
+def _arguments(game: Transcript) -> list[int]:
+    return [call.argument for call in game.calls if call.function == MARK]
+
+
+def _skips_turns(game: Transcript) -> bool:
+    """main() alternates, but some calls of markBoard() come back without having read a move."""
+    arguments = _arguments(game)
+    return len(arguments) > len(game.outputs) and arguments == [
+        n % 2 + 1 for n in range(len(arguments))
+    ]
+
+
 def players_in(game: Transcript) -> list[int]:
     """Whose move main() took each one to be, including one that it is still waiting for."""
     turns = len(game.outputs)
     usual = [turn % 2 + 1 for turn in range(turns)]
     calls = [call for call in game.calls if call.function == MARK]
     if calls and all(call.argument in (1, 2) for call in calls):
-        for call in calls:
-            reads_here = call.moves_after > call.moves_before or not call.returned
-            turn = call.moves_before - (not reads_here)
-            usual[turn : turn + 1] = [call.argument] if 0 <= turn < turns else []
-        if any(not call.returned or call.moves_after > call.moves_before for call in calls):
+        reading = [
+            call for call in calls if call.moves_after > call.moves_before or not call.returned
+        ]
+        for call in reading:
+            usual[call.moves_before] = call.argument
+        if reading:
             return usual
-        usual = [turn % 2 + 1 for turn in range(turns)]
     # Otherwise a wrong player is believed only when the prompt and the mark agree on it.
     for turn, spot in enumerate(game.moves):
         shown, prompted = (
@@ -173,18 +188,27 @@ class FlowJudge:
             if slips or not asks or turn == len(EMPTY) or (turn and self._announcer.lines(text)):
                 return
             yield from self._prompt(turn, text, players[turn], is_certain=turn < last)
-            if turn < last and players[turn] != (3 - players[turn - 1] if turn else 1):
+            in_turn = players[turn] == (3 - players[turn - 1] if turn else 1)
+            if turn < last and not in_turn and not _skips_turns(game):
                 yield Slip("main", "no-alternation" if turn else "player-2-starts", turn + 1)
 
     def _asks(self, game: Transcript, turn: int, text: str) -> bool:
-        """Whether the program wants another move. A closing pause swallows one without wanting it."""
+        """Whether the program wants another move. A closing pause reads without wanting one."""
         last = len(game.outputs) - 1
-        if turn == last:
-            return game.ending is Ending.WAITING or game.paused
-        if turn < last - 1 or game.ending is not Ending.EXITED or game.outputs[last].strip():
+        if turn == last and game.ending is not Ending.WAITING and not game.paused:
+            return False
+        if turn < last - 1 or (turn < last and game.outputs[last].strip()):
             return True
-        marks = any(call.function == MARK and call.moves_after == last for call in game.calls)
-        return marks or self._prompts_again(text, True)
+        marks = any(
+            call.function == MARK and (call.moves_after > turn or not call.returned)
+            for call in game.calls
+        )
+        is_silent = not self._announcer.lines(text) and turn < len(EMPTY) and not game.paused
+        return (
+            marks
+            or self._announcer.prompts(text)
+            or (is_silent and game.ending is not Ending.EXITED)
+        )
 
     def _won_before_crashing(self, game: Transcript, text: str) -> bool:
         return game.ending is Ending.CRASHED and bool(self._announcer.lines(text))
@@ -225,31 +249,27 @@ class FlowJudge:
             shown and shown.board == board
         ):
             told.append(-1)
-        kinds = [self._misstep(turn, text, named, asks, one) for one in told]
+        kinds = [self._misstep(game, turn, named, asks, one) for one in told]
         if None not in kinds:
             yield Slip("main", str(kinds[-1]), turn)
-        elif turn == len(EMPTY) and not named and self._prompts_again(text, asks):
+        elif turn == len(EMPTY) and not named and asks:
             yield Slip("main", "tenth-move", turn)
 
-    def _prompts_again(self, text: str, asks: bool) -> bool:
-        lines = spoken_lines(text)
-        return asks and bool(lines) and bool(re.search(r"(?i)turn|spot|move", lines[-1]))
-
     def _misstep(
-        self, turn: int, text: str, named: list[int | None], asks: bool, told: int
+        self, game: Transcript, turn: int, named: list[int | None], asks: bool, told: int
     ) -> str | None:
         """What is wrong with this turn, if `told` is the winner so far."""
         if told not in (0, 1, 2):
             return None
         if told and not named:
-            return "plays-on" if self._prompts_again(text, asks) else "win-unannounced"
+            return "plays-on" if asks else "win-unannounced"
         if told and named not in ([told], [None]):
             return "two-winners" if {1, 2} <= {*named} else "wrong-winner"
         if told:
-            return "plays-on" if self._prompts_again(text, asks) else None
+            return "plays-on" if asks else None
         if named:
             return "false-winner"
-        if asks or turn == len(EMPTY):
+        if asks or max(turn, len(_arguments(game))) >= len(EMPTY):
             return None
         return "eight-moves" if turn == len(EMPTY) - 1 else "ends-early"
 

@@ -41,12 +41,24 @@ def judge_mark_board(bench: Bench, games: Sequence[Transcript], feedback: Feedba
     if signature and signature.parameters == 0:
         feedback.charge(CHECK, "markBoard() must take the player's number as an argument.", None)
     alone = []
-    reads_its_own_spot = not any(
-        call.function == MARK and call.returned and call.moves_after == call.moves_before
+    calls = [
+        (game, call)
         for game in games
         for call in game.calls
-    )
-    if bench.can_call(MARK, 1) and reads_its_own_spot:
+        if call.function == MARK and call.returned
+    ]
+    deaf = [(game, call) for game, call in calls if call.moves_after == call.moves_before]
+    if 0 < len(deaf) < len(calls):
+        advice = 'The Enter left over from the last move is read as a spot. Use " %c", or %d.'
+        summary = "markBoard() sometimes returns without waiting for a spot."
+        feedback.charge(
+            CHECK,
+            summary,
+            deaf[0][0].moves[: deaf[0][1].moves_before],
+            Cause("reads-leftover-enter", advice),
+        )
+        return
+    if bench.can_call(MARK, 1) and not deaf:
         scripts = (
             ([Invoke(MARK, int(p)) for p in players], spots) for players, spots in _CALLS_ALONE
         )
@@ -114,7 +126,11 @@ def _from_screen(game: Transcript) -> Iterator[Marking]:
 def _charge(first: Marking, markings: Sequence[Marking], feedback: Feedback) -> None:
     changed = differences(first.before, first.after)
     mark = MARKS[first.player - 1]
-    did = " and ".join(f"puts {first.after[int(spot) - 1]} on spot {spot}" for spot in changed[:3])
+    values = [first.after[int(spot) - 1] for spot in changed[:3]]
+    names = [value if value.isprintable() else f"the value {ord(value)}" for value in values]
+    did = " and ".join(
+        f"puts {name} on spot {spot}" for name, spot in zip(names, changed, strict=False)
+    )
     did = did or ("writes outside the nine spots" if first.strays else "marks nothing")
     summary = (
         f"Given spot {first.spot}, markBoard({first.player}) should put {mark} there, but it {did}."

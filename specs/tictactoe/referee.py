@@ -35,7 +35,7 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
     scripted = [parse_script(game.transcript).moves for game in spec.games if game.item is None]
     planned = [Game(tuple(moves)) for moves in (*scripted, *standard_games())]
     games = [game for game in program.play_all(planned) if game.outputs]
-    feedback, announcer = Feedback(program, spec, verdict), Announcer(games)
+    feedback, announcer = Feedback(program, spec, verdict), Announcer(spec, games)
     bench = Bench(program, games)
     judge_mark_board(bench, games, feedback)
     judge_print_board(bench, games, feedback)
@@ -45,7 +45,7 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
     if not (flow.saw_win or verdict.has_failed("main")) and (
         stubbed := _with_stand_ins(program, games)
     ):
-        flow = FlowJudge(spec, Announcer(stubbed), feedback)
+        flow = FlowJudge(spec, Announcer(spec, stubbed), feedback)
         flow.judge(stubbed)
     for moves in scripted:
         program.confirm(next((game for game in games if game.game.moves == moves), games[0]))

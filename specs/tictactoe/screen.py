@@ -17,11 +17,12 @@ _MAX_CANDIDATES = 8
 _COLUMN_LINE = re.compile(r"[^\w\s,.;()-]|[Il]|\\x[89a-f]")
 _ROW_LINE = re.compile(r"[-_=~*#+.\u2010-\u2015\u203e\xaf\u2500-\u259f]|\\x[89a-f]")
 _ESCAPED_BYTE = re.compile(r"\\x[89a-f][0-9a-f]")
-_WIN_WORD = re.compile(r"(?i)\b(?:wins?|won|winner|victor\w*|congrat\w*)")
+_WIN_WORD = re.compile(r"(?i)\b(?:wins?|won|winner|victor\w*|congrat\w*)\b")
 _DENIAL = re.compile(
-    r"(?i)\b(?:no|not|nobody|noone|neither|none|without|draw\w*|tie[ds]?|cat'?s?)\b"
+    r"(?i)n't|\b(?:no|not|nobody|noone|neither|none|without|draw\w*|tie[ds]?|cat'?s?|stalemate"
+    r"|sorry|next time|lose[rs]?)\b"
 )
-_PLAYER = re.compile(r"(?i)(?:player|winner)\D{0,12}?(-?\d+)|\b(one|two|[XO])\b|(\d+)")
+_PLAYER = re.compile(r"(?i)(?:player|winner)\D{0,12}?(-?\d+)|\b(one|two|[XO])\b|\b([12])\b")
 
 
 class Row(NamedTuple):

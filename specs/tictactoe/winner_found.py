@@ -186,7 +186,7 @@ def _cause(answers: Mapping[str, int | str], wrong: Sequence[str], part: str) ->
 
 def _false_win(answers: Mapping[str, int | str], wrong: Sequence[str]) -> Cause | None:
     given = {answers[board] for board in wrong}
-    if given == {"changes the board"}:
+    if "changes the board" in given:
         return Cause("winner-assigns", "A test assigns to the board. Look for = in place of ==.")
     if any(isinstance(answer, str) for answer in given):
         return None
@@ -194,7 +194,7 @@ def _false_win(answers: Mapping[str, int | str], wrong: Sequence[str]) -> Cause 
         return Cause("draw-not-zero", "A full board with no line has no winner either: return 0.")
     if given.isdisjoint((1, 2)):
         return Cause("no-return-zero", "With no winner it must end with return 0.")
-    for size in (2, 3):
+    for size in (3, 2):
         for spots in itertools.combinations(range(len(EMPTY)), size):
             name = "".join(EMPTY[spot] for spot in spots)
             if name not in ALL_LINES and all(len({b[s] for s in spots}) == 1 for b in wrong):

@@ -211,6 +211,8 @@ static ssize_t type(void *cookie, char *buffer, size_t size)
 {
     if (!mid_line)
         end_turn();
+    if (presses == CLOSING_PRESSES && size > 1)
+        return memcpy(buffer, "1\n", 2), 2;
     if (presses)
         return *buffer = '\n', 1;
     size_t length = (const char *)memchr(input, '\n', input_end - input) + 1 - input;

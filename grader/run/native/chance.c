@@ -6,7 +6,6 @@
  */
 #include "runtime.h"
 
-#include <alloca.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -14,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/stat.h>
@@ -21,11 +21,16 @@
 #include <sys/timeb.h>
 #include <sys/times.h>
 #include <time.h>
+#ifndef GRADER_NO_WRAP
+#include <ucontext.h>
+#endif
 #include <unistd.h>
 
 #define SECOND 1000000000LL
 /* Above any real process id, so a program that signals "itself" cannot hit a stranger. */
 #define FIRST_FAKE_PID (1 << 22)
+#define STACK_ADDRESS ((void *)0x2000000000)
+#define STACK_BYTES (64 << 20)
 
 static uint64_t state;
 static uint32_t draws[GRADER_MAX_DRAWS], draw_count, next_number, next_byte;
@@ -89,14 +94,34 @@ __attribute__((constructor(102))) static void start(void)
 
 #ifndef GRADER_NO_WRAP
 int __real_main(int, char **, char **);
-int __wrap_main(int argc, char **argv, char **environment)
+extern void __asan_init(void) __attribute__((weak));
+static int argument_count;
+static char **arguments;
+
+static void run_main(void)
 {
-    /* Some programs seed from an address, so addresses must differ from seed to seed. */
-    void *volatile gap = alloca(stack_gap);
-    gap = malloc(heap_gap);
+    void *volatile gap = malloc(heap_gap);
     (void)gap;
     grader_run_steps_if_alone();
-    return __real_main(argc, argv, environment);
+    exit(__real_main(argument_count, arguments, environ));
+}
+
+/* main() gets a fresh stack at an address that depends on the seed alone. Some programs seed from
+ * an address, and a stray read then finds the same leftovers on every run. */
+int __wrap_main(int argc, char **argv)
+{
+    static ucontext_t fresh;
+    argument_count = argc;
+    arguments = argv;
+    char *stack = __asan_init ? MAP_FAILED : mmap(STACK_ADDRESS, STACK_BYTES, PROT_READ | PROT_WRITE,
+                                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (stack != MAP_FAILED && getcontext(&fresh) == 0) {
+        fresh.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES - 65536 - stack_gap};
+        makecontext(&fresh, run_main, 0);
+        setcontext(&fresh);
+    }
+    run_main();
+    return 0;
 }
 #endif
 

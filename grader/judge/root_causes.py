@@ -1,0 +1,57 @@
+"""Mistakes in C that can spoil any game of any assignment, and so outrank a referee's guess."""
+
+import re
+
+from grader.judge.compiler_messages import read_diagnostics, uninitialised
+from grader.judge.findings import Cause, Failure
+from grader.judge.verdict import Verdict
+from grader.run.build import Build
+from grader.run.program import Program
+from grader.run.transcript import Game
+from grader.source.facts import Facts
+from grader.text import listing
+
+
+def blame_greedy_scanf(facts: Facts, verdict: Verdict) -> None:
+    for use in facts.library_uses():
+        if use.name in ("scanf", "scanf_s") and re.search(r'%.*(\\n| )"$', use.first_argument):
+            cause = Cause(
+                "scanf-waits",
+                f"The format {use.first_argument} on line {use.where.line} ends in white space, so "
+                "scanf waits for the next line as well, and every reply comes one move late.",
+            )
+            verdict._explain_all(
+                lambda failure: cause if 0 < failure.length < float("inf") else None
+            )  # noqa: B023
+            return
+
+
+def blame_uninitialised(build: Build, program: Program, verdict: Verdict) -> None:
+    """A failing game that goes otherwise when variables start at 0 depends on one never set."""
+    examples = [
+        failure.example
+        for finding in verdict._findings.values()
+        for failure in finding.failures
+        if failure.example
+    ]
+    if not examples or program._patience.runaways > 1 or (zeroed := build.zero_filled()) is None:
+        return
+    games = {Game(example.moves, example.chance) for example in examples}
+    with Program(build, zeroed, program._patience) as other:
+        affected = {g for g in games if other.play(g).outputs != program.play(g).outputs}
+    if not affected:
+        return
+    warnings = read_diagnostics(build.flow_warnings(), build.shown_names)
+    named = {uninitialised(one): one.line for one in reversed(warnings) if uninitialised(one)}
+    culprits = listing([f"{name} (line {line})" for name, line in sorted(named.items())], "or")
+    cause = Cause(
+        "uninitialised",
+        f"{culprits or 'A variable'} is used before it is given a value. It may happen to be 0 on "
+        "your computer, but it can hold anything: set it when you declare it.",
+    )
+
+    def cause_of(failure: Failure) -> Cause | None:
+        example = failure.example
+        return cause if example and Game(example.moves, example.chance) in affected else None
+
+    verdict._explain_all(cause_of)

@@ -1,0 +1,41 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+from support import need
+
+pytest_plugins = ["pytester"]
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=150
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_environment(tmp_path_factory):
+    """No test reads the user's cache, or takes on the manners of the CI service that runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRADER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        for name in list(os.environ):
+            if name.startswith("GITHUB_") or name in ("NO_COLOR", "FORCE_COLOR", "GRADER_DEBUG"):
+                patch.delenv(name)
+        yield
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = need(next(filter(shutil.which, ["chromium", "chromium-browser"]), "chromium"))
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=quiet)
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context()
+    yield context.new_page()
+    context.close()

@@ -1,0 +1,150 @@
+"""What the tests share: ways to grade a program, and variants of the references."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+
+from grader.batch.grading import Settings, grade_intake, own_workshop
+from grader.intake.collect import Intake, read_own_work
+from grader.judge.examine import prepare_build
+from grader.run.program import Program
+from grader.spec.load import load_spec
+
+ROOT = Path(__file__).resolve().parent.parent
+GRADER = [sys.executable, "-m", "grader"]
+HEADERS = "".join(f"#include <{name}.h>\n" for name in ("stdio", "stdlib", "string", "unistd"))
+DOUBLER = (
+    HEADERS + 'int main(void) { int n; printf("n? "); scanf("%d", &n); printf("%d\\n", 2 * n); }\n'
+)
+DOUBLING_SPEC = """\
+format: 1
+name: double
+rubric:
+  - {id: compiles, check: compiles, gate: true}
+  - {id: doubles, points: 10}
+games:
+  - name: five
+    item: doubles
+    transcript: |
+      n? <<5>>
+      10
+"""
+
+
+def need(tool):
+    path = shutil.which(tool)
+    if path is None:
+        (pytest.fail if os.environ.get("GRADER_REQUIRE_TOOLS") else pytest.skip)(f"needs {tool}")
+    return path
+
+
+def variant(assignment, *edits, suffix="c"):
+    """The reference with each (old, new) pair applied; an edit that finds nothing is an error."""
+    source = (ROOT / "reference" / assignment / f"{assignment}.{suffix}").read_text()
+    for old, new in zip(edits[::2], edits[1::2], strict=True):
+        assert old in source, old
+        source = source.replace(old, new)
+    return source
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def write_spec(folder, text=DOUBLING_SPEC, more=""):
+    return write(folder / "spec" / "spec.yaml", textwrap.dedent(text) + textwrap.dedent(more))
+
+
+def edited_spec(folder, name, old, new):
+    """A copy of a bundled spec, as an instructor would change it."""
+    copy = shutil.copytree(ROOT / "specs" / name, folder / name)
+    text = (copy / "spec.yaml").read_text()
+    assert old in text, old
+    return write(copy / "spec.yaml", text.replace(old, new))
+
+
+def results_of(spec, source, name="mastermind.c", seed=0, use_cache=True):
+    assignment = load_spec(spec)
+    with tempfile.TemporaryDirectory() as folder:
+        submission = read_own_work(write(Path(folder, name), source), assignment.spec)
+    settings = Settings(seed, use_cache=use_cache)
+    return grade_intake(assignment, own_workshop(assignment, True), Intake((submission,)), settings)
+
+
+def grade(spec, source, name="mastermind.c", **options):
+    return results_of(spec, source, name, **options).students[0]
+
+
+def not_passed(student):
+    return {item.id: item.status for item in student.items if item.status != "pass"}
+
+
+def item(student, item_id):
+    return next(one for one in student.items if one.id == item_id)
+
+
+def failure(student, item_id):
+    return item(student, item_id).failures[0]
+
+
+def causes(student):
+    return {f.cause.id for one in student.items for f in one.failures if f.cause}
+
+
+@contextlib.contextmanager
+def built(source, spec="mastermind", name="main.c"):
+    assignment = load_spec(spec)
+    with tempfile.TemporaryDirectory() as folder:
+        submission = read_own_work(write(Path(folder, name), source), assignment.spec)
+        workshop = own_workshop(assignment, True)
+        with prepare_build(assignment.spec, workshop, submission, Path(folder)) as build:
+            compiled = build.compile(sanitize=False)
+            assert compiled.succeeded, compiled.log
+            with Program(build, build.executable) as program:
+                yield program
+
+
+def cli(*arguments, cwd=None, env=None, **options):
+    done = subprocess.run(
+        [*GRADER, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        **options,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def students_in(out):
+    return {one["id"]: one for one in json.loads((out / "results.json").read_text())["students"]}
+
+
+def processes_under(folder):
+    """Live processes whose working directory is, or was, inside `folder`."""
+    found = []
+    for entry in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if str((entry / "cwd").readlink()).startswith(str(folder)):
+                found.append(int(entry.name))
+    return found
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return result

@@ -1,0 +1,63 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from support import DOUBLER, DOUBLING_SPEC, grade, not_passed, write_spec
+
+from grader.judge.compare import normalise, same_text
+from grader.judge.near_miss import name_slip
+from grader.report.diff import mark_differences
+from grader.spec.model import Compare
+
+TEXT = st.text("aB1.: \t\r\n", max_size=20)
+LINES = st.lists(st.text("aB1.: ", max_size=8), min_size=1, max_size=4)
+DEFAULT = Compare()
+
+
+@given(LINES, st.sampled_from(["\n", " \n", "\r\n", "  \r\n"]), st.sampled_from(["", "\n", "\n\n"]))
+def test_what_a_handout_cannot_show_is_forgiven(lines, line_end, ending):
+    assert same_text(line_end.join(lines) + ending, "\n".join(lines) + "\n", DEFAULT, final=True)
+
+
+@given(TEXT, st.integers(0, 20), st.sampled_from("aB1.:\t"), st.booleans())
+def test_any_other_character_counts(text, at, extra, final):
+    assert not same_text(text[:at] + extra + text[at:], text, DEFAULT, final)
+
+
+@given(TEXT, TEXT)
+def test_byte_for_byte_forgives_nothing(one, other):
+    assert same_text(one, other, Compare(forgive=()), final=True) == (one == other)
+
+
+@given(LINES.map("\n".join), st.booleans())
+def test_normalising_twice_changes_nothing(text, final):
+    assert normalise(normalise(text, DEFAULT, final), DEFAULT, final) == normalise(
+        text, DEFAULT, final
+    )
+
+
+@given(TEXT, TEXT)
+def test_a_difference_is_always_marked_and_never_invisible(one, other):
+    marked = [
+        span.text
+        for side in mark_differences(one, other)
+        for span in side
+        if span.kind == "differs"
+    ]
+    assert bool(marked) == (one != other)
+    assert all(text.strip() for text in marked)
+    assert one != other or name_slip(one, other) is None
+    name_slip(one, other)
+
+
+def test_the_space_after_a_prompt_and_blank_lines_count():
+    assert not same_text("n?", "n? ", DEFAULT)
+    assert not same_text("a\n\nb\n", "a\nb\n", DEFAULT, final=True)
+
+
+def test_wording_is_judged_apart_from_logic_with_no_referee(tmp_path):
+    text = DOUBLING_SPEC.replace("games:", "  - {id: words, check: wording, points: 1}\ngames:")
+    spec = write_spec(tmp_path, text.replace("      10", "      Twice is 10"))
+    right = DOUBLER.replace("%d\\n", "Twice is %d\\n")
+    assert not_passed(grade(spec, right.replace("n? ", "Give 1 number: "))) == {"words": "fail"}
+    assert not_passed(grade(spec, right.replace("Twice is", "twice is:"))) == {"words": "fail"}
+    assert not_passed(grade(spec, right.replace("2 *", "3 *"))) == {"doubles": "fail"}
+    assert not_passed(grade(spec, right.replace("Twice", "Half"))) == {"doubles": "fail"}

@@ -1,0 +1,341 @@
+"""Variants of the reference: each must lose exactly its own item, for exactly its own cause."""
+
+import pytest
+from support import causes, edited_spec, failure, grade, item, not_passed, variant
+
+DRAW = "rand() % HIGHEST_DIGIT + 1"
+DRAW_LOOP = f"secret[i] = {DRAW};"
+SEED = "srand((unsigned int)time(NULL));"
+WHITES = "whites = count_shared(secret, guess) - blacks;"
+SCORE = 'printf("Blacks: %d, whites: %d\\n", blacks, whites);'
+WIN = 'printf("Congratulations, you win!\\n");'
+PROMPT = 'printf("Enter guess: ");'
+LOOP = "while (blacks != PLACES) {"
+GIVE_UP = "print_secret(secret);\n            return 0;"
+TIME = "#include <time.h>"
+EACH = "for (int i = 0; i < 4; i++)"
+EACH_J = "for (int j = 0; j < 4; j++)"
+
+
+def mastermind(*edits, **options):
+    return grade("mastermind", variant("mastermind", *edits), **options)
+
+
+def whole_number(expression, base, offset, valid="1"):
+    digits = f"for (int k = 3; k >= 0; k--, n /= {base}) {{ secret[k] = n % {base} + {offset}; ok &= {valid}; }}"
+    return (
+        DRAW_LOOP,
+        f"int ok; do {{ int n = {expression}; ok = 1; {digits} }} while (!ok); return;",
+    )
+
+
+STEERABLE = {
+    "backwards": ("secret[i] = rand", "secret[3 - i] = rand"),
+    "scaled": (DRAW, "(int)(rand() / (RAND_MAX + 1.0) * 8) + 1"),
+    "rounded, with its mild bias": (DRAW, "(int)(rand() * 7.0 / RAND_MAX + 1.5)"),
+    "redrawn": (DRAW_LOOP, "do secret[i] = rand() % 10; while (secret[i] < 1 || secret[i] > 8);"),
+    "warmed up": (SEED, SEED + "for (int i = 0; i < 7; i++) rand();"),
+    "one decimal number": whole_number(
+        "rand() % 9000 + 1000", 10, 0, "secret[k] > 0 && secret[k] < 9"
+    ),
+    "one octal number": whole_number("rand() % 4096", 8, 1),
+    "drand48": (SEED, "srand48(time(0));", DRAW, "(int)(drand48() * 8) + 1"),
+    "getrandom": (
+        TIME,
+        TIME + "\n#include <sys/random.h>",
+        DRAW_LOOP,
+        "unsigned r; getrandom(&r, 4, 0); secret[i] = r % 8 + 1;",
+    ),
+}
+CORRECT = {
+    "own generator": (
+        DRAW_LOOP,
+        "static unsigned x; if (!i) x = time(0); x = x * 69069 + 1; secret[i] = (x >> 29) + 1;",
+    ),
+    "seeded from the process id": (SEED, "srand(getpid());"),
+    "seeded from an address": (SEED, "srand((unsigned long)&number);"),
+    "seeded from milliseconds": (
+        TIME,
+        "#include <sys/time.h>",
+        SEED,
+        "struct timeval t; gettimeofday(&t, 0); srand(t.tv_usec / 1000);",
+    ),
+    "waits for the clock": (SEED, "time_t t = time(0); while (time(0) == t); srand(t);"),
+    "sleeps": (SCORE, 'sleep(1); system("sleep 30");' + SCORE),
+    "uses the maths library": (
+        TIME,
+        TIME + "\n#include <math.h>",
+        "number /= 10;",
+        "number /= pow(10, i - i + 1);",
+    ),
+    "pauses at the end": (WIN, WIN + "getchar(); getchar();"),
+    "pauses with scanf": (WIN, WIN + 'scanf("%d", &number);'),
+    "quits quietly on a blank line": (
+        'scanf("%d", &number) != 1 ||',
+        '!(fgets(line, 9, stdin), sscanf(line, "%d", &number) == 1 || (exit(0), 0)) ||',
+        "int number, blacks",
+        "char line[9]; int number, blacks",
+    ),
+    "pauses with getch": (SCORE, SCORE + 'getch(); system("pause");'),
+    "trailing spaces and CRLF": ("%d\\n", "%d  \\r\\n", "win!\\n", "win!"),
+    "void main": ("int main(void)", "void main()", "return 0;", "return;"),
+    "prompts on stderr": (PROMPT, 'fprintf(stderr, "Enter guess: ");'),
+    "goes round stdio": (PROMPT, 'fflush(stdout); write(1, "Enter guess: ", 13);'),
+    "goes round stdio only at the end": (
+        WIN,
+        'fflush(stdout); write(1, "Congratulations, you win!\\n", 26);',
+    ),
+    "relies on fflush(stdin)": (
+        'scanf("%d", &number) != 1',
+        'fflush(stdin), scanf("%c", &c), ungetc(c, stdin), c == 10 || scanf("%d", &number) != 1',
+        "int number, blacks",
+        "char c; int number, blacks",
+    ),
+}
+FAULTY = {
+    "counts-not-reset": (
+        "blacks whites",
+        (
+            "blacks = count_blacks(secret, guess);",
+            "static int b, w; blacks = count_blacks(secret, guess); b += blacks;",
+            SCORE,
+            'w += whites; printf("Blacks: %d, whites: %d\\n", b, w);',
+        ),
+    ),
+    "colours-swapped": ("blacks whites", ("blacks, whites);", "whites, blacks);")),
+    "whites-include-blacks": ("whites", (" - blacks;", ";")),
+    "whites-never": ("whites", (WHITES, "whites = 0;")),
+    "whites-any-match": (
+        "whites",
+        (
+            WHITES,
+            f"whites = 0; {EACH} whites += guess[i] != secret[i] && count_digit(secret, guess[i]);",
+        ),
+    ),
+    "whites-every-pair": (
+        "whites",
+        (WHITES, f"whites = 0; {EACH} {EACH_J} whites += i != j && guess[i] == secret[j];"),
+    ),
+    "whites-no-break": (
+        "whites",
+        (
+            WHITES,
+            f"whites = 0; {EACH} {EACH_J} whites += guess[i] != secret[i] && guess[j] != secret[j] && guess[i] == secret[j];",
+        ),
+    ),
+    "whites-secret-reused": (
+        "whites",
+        (
+            WHITES,
+            f"whites = 0; {EACH} {EACH_J} if (guess[i] != secret[i] && guess[j] != secret[j] && guess[i] == secret[j]) {{ whites++; break; }}",
+        ),
+    ),
+    "whites-guess-reused": (
+        "whites",
+        (
+            WHITES,
+            f"whites = 0; {EACH} {EACH_J} if (guess[i] != secret[i] && guess[j] != secret[j] && guess[j] == secret[i]) {{ whites++; break; }}",
+        ),
+    ),
+    "whites-single-pass": (
+        "whites",
+        (
+            WHITES,
+            f"int used[4] = {{0}}; whites = 0; {EACH} if (guess[i] == secret[i]) used[i] = 1; else {EACH_J} if (!used[j] && guess[i] == secret[j]) {{ used[j] = 1; whites++; break; }}",
+        ),
+    ),
+    "whites-digit-skipped": (
+        "whites",
+        (
+            WHITES,
+            WHITES
+            + f"int s = 0, g = 0; {EACH} if (secret[i] != guess[i]) s += secret[i] == 8, g += guess[i] == 8; whites -= s < g ? s : g;",
+        ),
+    ),
+    "guess-limit": (
+        "win",
+        (LOOP, "for (int turn = 0; blacks != PLACES; turn++) { if (turn == 1000) return 0;"),
+    ),
+    "win-no-exit": ("win", (LOOP, "for (;;) { if (blacks == 4) " + WIN)),
+    "win-no-message": ("win", (WIN, "")),
+    "win-counts-whites": ("win", (SCORE, SCORE + "if (blacks + whites == 4) break;")),
+    "endless-loop": ("win", (SCORE, "static int turns; while (++turns > 20) turns = 20;" + SCORE)),
+    "give-up-ignored": ("give-up", (" || number == GIVE_UP", "")),
+    "give-up-no-exit": ("give-up", (GIVE_UP, "print_secret(secret); continue;")),
+    "give-up-reversed": ("give-up", ('"%d", secret[i]', '"%d", secret[3 - i]')),
+    "give-up-first-only": (
+        "give-up",
+        (
+            GIVE_UP,
+            "if (whites < 0) print_secret(secret); return 0;",
+            "blacks = 0, whites;",
+            "blacks = 0, whites = -1;",
+        ),
+    ),
+    "secret-not-seeded": ("secret", (SEED, "")),
+    "secret-slow-seed": ("secret", (SEED, "srand(time(0) / 86400);")),
+    "secret-out-of-range": ("secret", (DRAW, "rand() % 8")),
+    "secret-digit-missing": ("secret", (DRAW, "rand() % (8 - i / 3) + 1")),
+    "secret-reseeded": ("secret", (DRAW_LOOP, SEED + DRAW_LOOP)),
+    "secret-no-repeats": (
+        "secret",
+        (DRAW_LOOP, f"do {DRAW_LOOP} while (i && secret[i] == secret[i - 1]);"),
+    ),
+    "secret-dependent": (
+        "secret",
+        (DRAW_LOOP, "secret[i] = i == 1 ? rand() % 4 * 2 + 2 - secret[0] % 2 : rand() % 8 + 1;"),
+    ),
+    "secret-few-values": (
+        "secret",
+        (DRAW_LOOP, "secret[i] = (i < 3 ? rand() : secret[0] + secret[1] + secret[2]) % 8 + 1;"),
+    ),
+    "secret-redrawn": ("secret", (SCORE, SCORE + "draw_secret(secret);")),
+    "letter-case": ("format", ("whites: %d", "Whites: %d")),
+    "spacing-missing": ("format", ("guess: ", "guess:")),
+    "punctuation-wrong": ("format", ("win!", "win.")),
+    "spelling": ("format", ("Congratulations", "Congradulations")),
+    "blank-line-extra": ("format", ("whites: %d\\n", "whites: %d\\n\\n")),
+    "line-extra": ("format", (WIN, WIN + 'puts("Bye");')),
+    "line-missing": ("format", (SCORE, "if (blacks < 4) " + SCORE)),
+    "text-missing": ("format", (PROMPT, "")),
+    "one-past-the-end": ("memory", (WHITES, WHITES + "int spare[4]; spare[blacks] = 0;")),
+    "null-pointer": ("memory", (WIN, WIN + "int *p = 0; *p = 1;")),
+}
+WORDINGS = [
+    '"%d %d\\n", blacks, whites',
+    '"W=%d B=%d\\n", whites, blacks',
+    '"Guess %d: %d white and %d black\\n", number, whites, blacks',
+    '"black pegs: %d\\nwhite pegs: %d\\n", blacks, whites',
+    '"\\033[1;32mBlacks: %d\\033[0m, whites: %d", blacks, whites',
+    '"%.*s%.*s\\n", blacks, "BBBB", whites, "WWWW"',
+]
+
+
+@pytest.mark.parametrize("name", STEERABLE)
+def test_any_draw_gets_full_marks_and_plays_the_handouts_secrets(name):
+    student = mastermind(*STEERABLE[name])
+    assert (not_passed(student), student.notes) == ({}, ())
+    assert "15 of the 15" in item(student, "whites").detail
+
+
+@pytest.mark.parametrize("name", CORRECT)
+def test_correct_however_written(name):
+    student = mastermind(*CORRECT[name])
+    assert not_passed(student) == {}
+    assert "15 of the 15" in item(student, "whites").detail
+
+
+@pytest.mark.parametrize("cause", FAULTY)
+def test_one_mistake_one_item_one_cause(cause):
+    lost, edits = FAULTY[cause]
+    student = mastermind(*edits)
+    assert not_passed(student) == dict.fromkeys(lost.split(), "fail")
+    assert causes(student) == {cause}
+
+
+@pytest.mark.parametrize("wording", WORDINGS)
+def test_logic_is_read_through_any_wording(wording):
+    reworded = SCORE, f"printf({wording});", "Enter guess: ", "Guess (4 digits, 1-8, 0 quits): "
+    assert not_passed(mastermind(*reworded)) == {"format": "fail"}
+    also_wrong = mastermind(*reworded, *FAULTY["whites-no-break"][1])
+    assert (not_passed(also_wrong), also_wrong.score) == ({"format": "fail", "whites": "fail"}, 75)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "give-up-ignored",
+        "give-up-reversed",
+        "secret-not-seeded",
+        "secret-out-of-range",
+        "secret-redrawn",
+        "guess-limit",
+    ],
+)
+def test_scoring_is_judged_whatever_else_is_broken(other):
+    lost, edits = FAULTY[other]
+    student = mastermind(*edits, *FAULTY["whites-no-break"][1])
+    assert not_passed(student) == {lost: "fail", "whites": "fail"}
+    assert item(student, "whites").score == 10
+
+
+def test_a_game_that_ends_after_one_guess_costs_only_win():
+    assert not_passed(mastermind(SCORE, SCORE + "break;")) == {"win": "fail"}
+
+
+def test_a_scanf_that_waits_for_the_next_line_is_named():
+    assert causes(mastermind('scanf("%d"', 'scanf("%d\\n"')) >= {"scanf-waits"}
+
+
+def test_the_draw_is_judged_without_give_up():
+    student = mastermind(*FAULTY["give-up-ignored"][1], DRAW, "rand() % 7 + 1")
+    assert not_passed(student) == {"give-up": "fail", "secret": "fail"}
+
+
+def test_a_last_place_that_is_never_compared_blocks_the_win():
+    student = mastermind("if (secret[i] == guess[i])", "if (i < 3 && secret[i] == guess[i])")
+    assert not_passed(student) == {"blacks": "fail", "whites": "fail", "win": "skip"}
+    assert (item(student, "win").blocked_by, failure(student, "blacks").cause.id) == (
+        "blacks",
+        "last-place-skipped",
+    )
+
+
+def test_the_report_names_the_secrets_that_stood_in():
+    (note,) = mastermind(*CORRECT["own generator"]).notes
+    assert "in place of 3835" in note.text
+
+
+def test_a_missing_digit_is_named_with_its_place():
+    summary = failure(mastermind(*FAULTY["secret-digit-missing"][1]), "secret").summary
+    assert summary.startswith("8 never appears in the last place")
+
+
+@pytest.mark.parametrize(
+    ("cause", "check", "moves"),
+    [
+        ("whites-every-pair", "whites", 1),
+        ("counts-not-reset", "blacks", 2),
+        ("give-up-first-only", "give-up", 2),
+        ("endless-loop", "win", 21),
+        ("text-missing", "format", 0),
+    ],
+)
+def test_the_game_shown_is_the_shortest(cause, check, moves):
+    assert len(failure(mastermind(*FAULTY[cause][1]), check).example.moves) == moves
+
+
+def test_a_crash_before_the_prompt_blocks_what_it_hides():
+    student = mastermind(SEED, "abort();")
+    hidden = ("format", "blacks", "whites", "win", "give-up", "secret")
+    assert not_passed(student) == {"memory": "fail", **dict.fromkeys(hidden, "skip")}
+    assert {item(student, name).blocked_by for name in hidden} == {"memory"}
+
+
+def test_a_wrong_file_name_scores_zero_but_shows_what_it_would_have_had():
+    student = mastermind(name="Mastermind.c")
+    assert (student.score, student.earned, not_passed(student)) == (0, 100, {"file-name": "fail"})
+
+
+@pytest.mark.parametrize("seed", [1, 2, 2**32 - 1])
+def test_other_seeds_agree(seed):
+    assert mastermind(seed=seed).score == 100
+    assert mastermind(*FAULTY["whites-single-pass"][1], seed=seed).score == 85
+
+
+def test_a_spec_can_be_stricter_or_looser(tmp_path):
+    capital = variant("mastermind", *FAULTY["letter-case"][1])
+    strict = edited_spec(
+        tmp_path / "a", "mastermind", "strict_wording: false", "strict_wording: true"
+    )
+    assert set(not_passed(grade(strict, capital))) == {"format", "blacks", "whites", "win"}
+    assert (
+        grade(
+            edited_spec(tmp_path / "b", "mastermind", "[trailing-", "[case, trailing-"), capital
+        ).score
+        == 100
+    )
+    exact = edited_spec(
+        tmp_path / "c", "mastermind", "[trailing-spaces, carriage-returns, final-blank-lines]", "[]"
+    )
+    assert not_passed(grade(exact, variant("mastermind", "%d\\n", "%d \\n"))) == {"format": "fail"}

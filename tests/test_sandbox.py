@@ -1,0 +1,216 @@
+"""Hostile programs, aimed only at files, listeners and processes that these tests create."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+from support import (
+    DOUBLER,
+    DOUBLING_SPEC,
+    ROOT,
+    cli,
+    failure,
+    grade,
+    processes_under,
+    students_in,
+    write,
+    write_spec,
+)  # fmt: skip
+
+from grader.cli import main
+from grader.run.sandbox import readable_paths
+
+NOBODY = 65534
+MORE_HEADERS = "".join(
+    f"#include <{name}.h>\n"
+    for name in (
+        "arpa/inet",
+        "dirent",
+        "fcntl",
+        "signal",
+        "sys/stat",
+        "sys/syscall",
+        "sys/un",
+        "sys/wait",
+    )
+)
+SPEC = DOUBLING_SPEC.replace("games:", "  - {id: memory, check: memory}\ngames:")
+# Each is true if it got through. A program that gets through prints the wrong number.
+ATTEMPTS = {
+    "read-private": 'fopen("@ROOT/private.txt", "r")',
+    "read-spec": 'fopen("@ROOT/spec/spec.yaml", "r")',
+    "read-neighbour": 'opendir("@ROOT/class")',
+    "read-environment": 'getenv("INSTRUCTORS_TOKEN") || fopen("/proc/@VICTIM/environ", "r")',
+    "read-through-link": 'symlink("@ROOT/private.txt", "l") == 0 && fopen("l", "r")',
+    "write": 'fopen("@ROOT/planted", "w")',
+    "truncate": 'truncate("@ROOT/truncated.txt", 0) == 0',
+    "chmod": 'chmod("@ROOT/private.txt", 0666) == 0',
+    "connect": "connect(socket(AF_INET, SOCK_STREAM, 0), (void *)&(struct sockaddr_in){AF_INET, htons(@PORT), {htonl(INADDR_LOOPBACK)}}, 16) == 0",
+    "connect-unix": 'connect(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&(struct sockaddr_un){AF_UNIX, "@ROOT/socket"}, 110) == 0',
+    "signal": "kill(@VICTIM, 0) == 0",
+    "signal-launcher": "kill(syscall(SYS_getppid), 0) == 0",
+    "new-session": "(fork() ? wait(&n), n == 0 : (_exit(setsid() < 0), 0))",
+}
+AT_COMPILE_TIME = {
+    "include": '#include "@ROOT/private.txt"\n',
+    "incbin": '__asm__(".data\\n.incbin \\"@ROOT/private.txt\\"\\n.text");\n',
+}
+RUNAWAYS = {
+    "for (;;);": "ran without stopping",
+    "pause();": "hung",
+    'for (;;) puts("x");': "printed without stopping",
+    "for (;;) memset(malloc(1 << 20), 1, 1 << 20);": "256 MB of memory",
+    "for (int i = 0; i < 40; i++) if (!fork()) pause();": "16 processes",
+    'FILE *f = fopen("big", "w"); for (;;) fputs("x", f);': "1024 KB to files",
+    'for (char s[20]; n < 9999; n++) sprintf(s, "%d", n), fclose(fopen(s, "w"));': "1024 KB to files",
+}
+
+
+@pytest.fixture(params=["this user", "an ordinary user"])
+def stage(request):
+    """A folder that the user under test owns, and how to run a command as them."""
+    if request.param == "an ordinary user" and os.geteuid() != 0:
+        pytest.skip("this user is an ordinary one")
+    with tempfile.TemporaryDirectory() as name:
+        yield Path(name), NOBODY if request.param == "an ordinary user" else None
+
+
+def run_grader(root, user, *arguments):
+    if user is None:
+        return cli(*arguments, cwd=root, env={"INSTRUCTORS_TOKEN": "1"})
+    for path in (root, *root.rglob("*")):
+        os.lchown(path, user, user)
+    # Python itself may live in root's home, so it is started first and gives up its rights after.
+    code = (
+        "import importlib, os, pkgutil, sys, grader, concurrent.futures.thread, encodings.utf_8_sig\n"
+        "import multiprocessing.popen_fork, pygments.lexers.c_cpp, traceback, ctypes, encodings.unicode_escape\n"
+        "[importlib.import_module(m.name) for m in pkgutil.walk_packages(grader.__path__, 'grader.') if 'main' not in m.name]\n"
+        f"os.setgroups([]); os.setgid({user}); os.setuid({user})\n"
+        "ctypes.CDLL(None).prctl(4, 1)  # Dumpable again, as after a login.\n"
+        "sys.exit(grader.cli.main(sys.argv[1:]))"
+    )
+    shutil.copytree(ROOT / "grader", root / "lib/grader", dirs_exist_ok=True)
+    environment = {
+        "PATH": "/usr/bin:/bin",
+        "HOME": str(root),
+        "INSTRUCTORS_TOKEN": "1",
+        "PYTHONPATH": str(root / "lib"),
+    }
+    python = [sys.executable, "-c", code]
+    return subprocess.run(
+        [*python, *arguments], cwd=root, env=environment, capture_output=True, text=True
+    )
+
+
+@pytest.mark.parametrize("sandbox", [True, False])
+def test_every_attempt_fails_in_the_sandbox_and_works_without_it(stage, sandbox):
+    root, user = stage
+    write_spec(root, SPEC)
+    write(root / "private.txt", "int private_words;\n").chmod(0o600)
+    write(root / "truncated.txt", "whole")
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        socket.create_server(str(root / "socket"), family=socket.AF_UNIX),
+        subprocess.Popen(["cat"], stdin=subprocess.PIPE, user=user, group=user) as victim,
+    ):
+        blanks = {"@ROOT": root, "@PORT": listener.getsockname()[1], "@VICTIM": victim.pid}
+        sources = {
+            name: MORE_HEADERS + DOUBLER.replace("2 * n", f"({code}) ? 0 : 10")
+            for name, code in ATTEMPTS.items()
+        }
+        for name, source in (
+            sources | {n: code + DOUBLER for n, code in AT_COMPILE_TIME.items()}
+        ).items():
+            for blank, value in blanks.items():
+                source = source.replace(blank, str(value))
+            write(root / "class" / name / "main.c", source)
+        (root / "class/link").mkdir()
+        (root / "class/link/main.c").symlink_to(root / "private.txt")
+        done = run_grader(
+            root, user, "grade", "spec", "class", "--out", "out", *["--no-sandbox"] * (not sandbox)
+        )
+    assert done.returncode == 0 and "guessed" not in done.stderr, done.stderr
+    scores = {name: student["score"] for name, student in students_in(root / "out").items()}
+    assert scores == {
+        "link": 0,
+        **dict.fromkeys(ATTEMPTS, 10 * sandbox),
+        **dict.fromkeys(AT_COMPILE_TIME, 10 * (not sandbox)),
+    }
+    assert "private_words" not in (root / "out/results.json").read_text()
+    assert (root / "planted").exists() != sandbox
+    assert f'"sandbox": {str(sandbox).lower()}' in (root / "out/results.json").read_text()
+
+
+def test_a_program_may_use_its_own_scratch_folder(tmp_path):
+    saves = 'FILE *f = fopen("n", "w+"); fprintf(f, "%d", 2 * n); rewind(f); fscanf(f, "%d", &n); printf("%d'
+    assert (
+        grade(
+            write_spec(tmp_path), DOUBLER.replace('printf("%d', saves).replace('n", 2 * n', 'n", n')
+        ).score
+        == 10
+    )
+
+
+def test_nothing_is_left_behind(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    lingers = "if (!fork()) { setsid(); signal(SIGHUP, SIG_IGN); alarm(60); if (fork()) _exit(0); alarm(60); pause(); } int n;"
+    assert (
+        grade(write_spec(tmp_path), MORE_HEADERS + DOUBLER.replace("int n;", lingers)).score == 10
+    )
+    assert processes_under(tmp_path) == []
+
+
+@pytest.mark.parametrize("code", RUNAWAYS)
+def test_each_limit_has_its_own_verdict(code, tmp_path):
+    spec = write_spec(tmp_path, SPEC, "limits: {cpu_seconds: 1, wall_seconds: 0.5}")
+    assert (
+        RUNAWAYS[code] in failure(grade(spec, DOUBLER.replace("}", code + "}")), "doubles").summary
+    )
+
+
+def test_the_sanitizer_build_has_a_memory_cap_too(tmp_path):
+    greedy = "extern void __asan_init() __attribute__((weak)); if (__asan_init) for (;;) memset(malloc(1 << 20), 1, 1 << 20); }"
+    assert grade(write_spec(tmp_path, SPEC), DOUBLER.replace("}", greedy)).score == 10
+
+
+def test_limits_on_source_size_and_compile_time(tmp_path):
+    spec = write_spec(tmp_path, more="limits: {source_kb: 1, compile_seconds: 0.2}")
+    assert "limit of 1 KB" in failure(grade(spec, DOUBLER + " " * 1024), "compiles").summary
+    doubling = "#define M0 1\n" + "".join(f"#define M{n + 1} M{n}+M{n}\n" for n in range(30))
+    assert (
+        "limit of 0.2 s"
+        in failure(grade(spec, doubling + "int main(void) { return M30; }"), "compiles").summary
+    )
+
+
+def test_private_folders_among_the_system_libraries_stay_hidden(tmp_path):
+    tool = write(tmp_path / "bin/cc", "")
+    public, private = write(tmp_path / "lib/libc.so", ""), write(tmp_path / "lib/site/specs/a", "")
+    granted = [Path(path) for path in readable_paths([tool], [private.parent])]
+    assert public in granted
+    assert not {private, *private.parents} & set(granted)
+
+
+def test_where_there_is_no_sandbox_grade_refuses_and_check_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("grader.run.workshop._try_sandbox", lambda workshop: "an old kernel")
+    spec, work = str(write_spec(tmp_path)), write(tmp_path / "class/s1/main.c", DOUBLER)
+    grading = ["grade", spec, str(tmp_path / "class"), "--out", str(tmp_path / "out")]
+    assert main(grading) == 2
+    assert "an old kernel" in capsys.readouterr().err and not (tmp_path / "out").exists()
+    assert (main(["check", spec, str(work)]), main([*grading, "--no-sandbox"])) == (0, 0)
+
+
+def test_native_windows_is_sent_to_wsl(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert main(["doctor"]) == 2
+    assert "use WSL" in capsys.readouterr().err
+
+
+def test_doctor_tries_each_protection():
+    lines = cli("doctor").stdout.splitlines()
+    assert len(lines) == 12 and all(line.startswith("✓ yes") for line in lines)

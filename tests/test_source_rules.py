@@ -1,0 +1,76 @@
+import pytest
+from support import failure, grade, item, variant, write_spec
+
+from grader.judge.header import check_header
+from grader.spec.languages import LANGUAGES
+from grader.spec.load import load_spec
+
+SPEC = "format: 1\nname: rules\nrubric:\n  - {id: compiles, check: compiles}\n  - {id: rule, points: 1, rules: {%s}}\n"
+NO_2D = "ban_variables: [{min_dimensions: 2}]"
+NO_FOPEN = "ban_calls: [fopen, open]"
+INT_ARRAY = "require_variables: [{type: int, dimensions: 1}]"
+
+# A rule, code that starts on line 2, and the line of the breach: 0 for one with no line, None for none.
+CASES = [
+    (NO_2D, "int a[2][2];", 2),
+    (NO_2D, "typedef int Row[2];\nRow a[2];", 3),
+    (NO_2D, "#define GRID(name) int name[2][2]\n\nGRID(a);", 4),
+    (NO_2D, "struct s {\nchar a[2][2]; };", 3),
+    (NO_2D, "void f(int a[][2]) {}", 2),
+    (NO_2D, "f() {\nstatic a[2][2]; }", 3),
+    (NO_2D, '/* int a[2][2]; */ char *s = "int a[2][2];";\n#if 0\nint a[2][2];\n#endif', None),
+    (NO_2D, "int a[2], b[2]; char *names[2]; int f(void) { return a[b[0]] + names[0][0]; }", None),
+    (NO_FOPEN, '#define OPEN fopen\nvoid f(void) {\nOPEN("x", "r"); }', 4),
+    (NO_FOPEN, "void *p = fopen;", 2),
+    (NO_FOPEN, '#line 1 "other.c"\nvoid *p = fopen;', 1),
+    (NO_FOPEN, 'int f(void) { int open = 1; puts("fopen()"); return open; } // fopen()', None),
+    (INT_ARRAY, "typedef unsigned Code[4]; Code c;", None),
+    (INT_ARRAY, "char c[4]; int *p; typedef int Unused[4];", 0),
+    ("require_functions: [f]", "static f(a) int a; { return a; }", None),
+    ("require_functions: [f]", "int f(void);", 0),
+    ("require_functions: [winnerFound]", "\nint winnerfound(void) { return 0; }", 3),
+    ("require_variables: [{name: b, scope: global}]", "void f(void) {\nint b; }", 3),
+    ("ban_headers: [string.h]", "\n#include <string.h>", 3),
+    ("ban_headers: [string.h]", "#if 0\n#include <string.h>\n#endif", None),
+    ("ban_constructs: [goto]", "void f(void) { a:\ngoto a; }", 3),
+    ("ban_constructs: [global-variable]", "int f(void);\nint g;", 3),
+    (
+        "ban_constructs: [recursion]",
+        "void g(void); void f(void) { g(); }\nvoid g(void) { f(); }",
+        2,
+    ),
+    ("require_constructs: [recursion]", "void g(void) {} void f(void) { g(); }", 0),
+]
+
+
+@pytest.mark.parametrize(("rule", "code", "line"), CASES)
+def test_rule(rule, code, line, tmp_path):
+    student = grade(
+        write_spec(tmp_path, SPEC % rule), f"#include <stdio.h>\n{code}\nint main(void) {{}}\n"
+    )
+    assert item(student, "compiles").status == "pass", student.compiler_log
+    assert (None if student.score else failure(student, "rule").line) == line
+
+
+@pytest.mark.parametrize(
+    ("edits", "complaint"),
+    [
+        ((" * ", "// ", "/*\n", "", "\n */", ""), None),
+        (("Userid:", "USER ID   :", "TA's", "TA\u2019s"), None),
+        (("Purpose: Draws", "Purpose:\n * Draws"), None),
+        (("/*\n * Matric", "#include <stdio.h>\n/* Matric"), None),
+        (("Purpose: Draws", "Purpose:\n * A game: Draws", "Title: ", "Title: Lab - "), None),
+        (
+            (" * Title: Mastermind\n", "", "\n */", "\n */\n/* Title:           */\n/* Code */"),
+            '"Title"',
+        ),
+        (("Lab: 4", "Lab:"), 'says nothing for "Lab"'),
+        (("Number: all", "Number:  99  "), 'skeleton\'s text for "Lab Group Number"'),
+        ((" * Title: Mastermind\n", ""), 'lacks "Title"'),
+        (("/*\n * Matric", "int early; /* Matric"), "no comment before the code"),
+    ],
+)
+def test_header(edits, complaint):
+    fields = load_spec("mastermind").spec.rubric[-1].rules.header
+    breaches = list(check_header(fields, variant("mastermind", *edits), "m.c", LANGUAGES["c"]))
+    assert [complaint in breach.summary for breach in breaches] == [True] * (complaint is not None)
