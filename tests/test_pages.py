@@ -4,7 +4,11 @@ import csv
 import re
 
 import pytest
+from msgspec.structs import replace
 from support import DOUBLER, ROOT, cli, students_in, write, write_spec
+
+from grader.judge.results import read_results
+from grader.report.html import render_class_page
 
 HOSTILE = "<img src=x onerror=document.title='owned'>"
 NAMES = [
@@ -141,3 +145,28 @@ def test_students_text_stays_text_in_the_terminal_the_spreadsheet_and_file_names
         re.fullmatch(r"[a-z0-9][\w-]{,70}\.html", name, re.A) and name != "con.html"
         for name in names
     )
+
+
+def test_the_table_sorts_and_searches_3000_students(page, reports, tmp_path):
+    results = read_results(reports / "mastermind")
+    many = [
+        replace(s, id=f"{s.id}-{n}", name=f"Zoë {n}" * (n == 149))
+        for n in range(150)
+        for s in results.students
+    ]
+    page.goto(
+        write(
+            tmp_path / "index.html", render_class_page(replace(results, students=tuple(many)))
+        ).as_uri()
+    )
+    assert (page.inner_text("#shown"), page.locator("#students tbody tr").count()) == (
+        "300 of 3000",
+        300,
+    )
+    assert page.locator(".mistake summary strong").first.inner_text() == "450 students"
+    page.fill("#search", "zoe whites-reuse")
+    assert page.inner_text("#shown") == "3 of 3000"
+    page.fill("#search", "")
+    for first_score in ("0", "100"):
+        page.click("#students th.number")
+        assert page.locator("#students td.number").first.inner_text() == first_score

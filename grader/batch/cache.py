@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from grader._version import __version__
 from grader.errors import InputError
 from grader.files import write_whole
-from grader.intake.submission import Submission
+from grader.intake.submission import Origin, Submission
 from grader.judge.findings import Examination
 from grader.run.toolchain import cache_folder
 from grader.run.workshop import Workshop
@@ -51,7 +51,7 @@ def _without_points(spec: Spec) -> Spec:
         )
         for item in spec.rubric
     )
-    return replace(spec, title="", style=None, rubric=tuple(rubric))
+    return replace(spec, title="", style=None, deadline=None, rubric=tuple(rubric))
 
 
 class Cache:
@@ -92,6 +92,6 @@ class Cache:
                     path.unlink()
 
     def _path(self, submission: Submission) -> Path:
-        work = replace(submission, id="", name="", ignored=())
+        work = replace(submission, id="", name="", ignored=(), origin=Origin(), concern="")
         key = hashlib.sha256(self._conditions + msgspec.json.encode(work)).hexdigest()
         return self._folder / f"{key}.json"

@@ -18,6 +18,7 @@ from grader.judge.score import score_student
 from grader.report.names import report_names
 from grader.run.workshop import Workshop, open_workshop
 from grader.spec.load import Assignment
+from grader.spec.overrides import Overrides
 
 Progress = Callable[[StudentResult], None]
 
@@ -28,6 +29,7 @@ class Settings:
     jobs: int | None = None
     """How many workers; None grades in this process."""
     use_cache: bool = True
+    sandbox: bool = True
 
 
 def own_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path] = ()) -> Workshop:
@@ -68,7 +70,9 @@ def grade_intake(
     intake: Intake,
     settings: Settings,
     progress: Progress = lambda student: None,
+    overrides: Overrides | None = None,
 ) -> Results:
+    """Without `overrides` it is a student's own check, to which no deadline applies."""
     started, clock = datetime.datetime.now().astimezone(), time.monotonic()
     spec, submissions = assignment.spec, intake.submissions
     cache = Cache(assignment, workshop, settings.seed)
@@ -76,7 +80,11 @@ def grade_intake(
     students: dict[int, StudentResult] = {}
 
     def record(index: int, examination: Examination) -> None:
-        students[index] = score_student(spec, submissions[index], examination, reports[index])
+        submission, is_class = submissions[index], overrides is not None
+        override = (overrides or Overrides()).of(submission.id)
+        students[index] = score_student(
+            spec, submission, examination, reports[index], override, is_class
+        )
         progress(students[index])
 
     for index, submission in enumerate(submissions if settings.use_cache else ()):
@@ -110,6 +118,7 @@ def grade_intake(
         spec_argument=assignment.command_name,
         style=assignment.style,
         unassigned=intake.unassigned,
+        absent=intake.absent,
         run=run,
     )
 

@@ -13,8 +13,13 @@ from grader.batch.pool import run_all
 from grader.errors import GraderError, InputError
 from grader.files import PARTIAL_SUFFIX, SIGNATURE, check_replaceable, read_head, write_whole
 from grader.judge.results import Results, StudentResult, encode_results
+from grader.report.feedback_archive import render_feedback
 from grader.report.grades_csv import render_grades
 from grader.report.html import render_class_page, render_student_page
+
+_FEEDBACK = "feedback-upload.zip"
+_UPLOADS = "*-upload.*"
+_LINKED = (_UPLOADS, "similarity/index.html")
 
 
 class OutputFolder(contextlib.ExitStack):
@@ -47,17 +52,33 @@ class OutputFolder(contextlib.ExitStack):
             if page.parent != self.path / "students":
                 raise InputError(f"{self.path}: the report {page} is outside students/")
             check_replaceable(page)
-        write_whole(self.path / "results.json", encode_results(results))
+        stored, encoded = self.path / "results.json", encode_results(results)
+        if not (stored.is_file() and stored.read_bytes() == encoded):
+            self._remove_uploads()
+            write_whole(stored, encoded)
         self.write_unsigned("grades.csv", render_grades(results))
         self._write_pages(results, jobs)
-        write_whole(self.path / "index.html", render_class_page(results))
         self._remove_stale(set(pages))
+        if feedback := render_feedback(results, lambda one: (self.path / one.report).read_bytes()):
+            self.write_unsigned(_FEEDBACK, feedback)
+
+    def write_index(self, results: Results) -> None:
+        """Last, since it links to whatever else the folder holds."""
+        found = (path for pattern in _LINKED for path in sorted(self.path.glob(pattern)))
+        links = [path.relative_to(self.path).as_posix() for path in found]
+        write_whole(self.path / "index.html", render_class_page(results, links))
 
     def write_unsigned(self, name: str, content: bytes) -> None:
         """For formats with no room for our signature: a list of checksums stands in for it."""
         self._check_unsigned(name)
-        write_whole(self._own / "written", "\n".join([*self._written()[-99:], _checksum(content)]))
+        write_whole(self._own / "written", "\n".join([*self._written()[-999:], _checksum(content)]))
         write_whole(self.path / name, content)
+
+    def _remove_uploads(self) -> None:
+        """One left from earlier results could be uploaded in place of the new grades."""
+        for path in self.path.glob(_UPLOADS):
+            if path.is_file() and _checksum(path.read_bytes()) in self._written():
+                path.unlink()
 
     def _written(self) -> list[str]:
         listed = self._own / "written"
@@ -71,7 +92,9 @@ class OutputFolder(contextlib.ExitStack):
             raise InputError(f"{path}: this was edited, or grader did not write it; move it first")
 
     def _write_pages(self, results: Results, jobs: int) -> None:
-        shared = msgspec.json.encode((engine_digest(), replace(results, students=(), run=None)))
+        shared = msgspec.json.encode(
+            (engine_digest(), replace(results, students=(), absent=(), unassigned=(), run=None))
+        )
 
         def stamp(student: StudentResult) -> str:
             return _checksum(shared + msgspec.json.encode(student))[:24]

@@ -41,6 +41,7 @@ def make_parser() -> argparse.ArgumentParser:
     replay = command("replay", "play a failing game again, move by move")
     _own_work(replay)
     replay.add_argument("--item", metavar="ID", help="the failed item (default: the first to fix)")
+    _report(command("report", "render everything again from stored results", spec=False))
     command("doctor", "try the compiler and the sandbox on this machine", spec=False)
     return parser
 
@@ -63,11 +64,52 @@ def _own_work(parser: argparse.ArgumentParser) -> None:
 def _grade(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add(
-        "source", type=Path, metavar="SOURCE", help="a folder, with one subfolder or file a student"
+        "source",
+        type=Path,
+        metavar="SOURCE",
+        help="an LMS's download, or a folder or zip with one subfolder or file a student",
     )
     add("--out", type=Path, metavar="DIR", help="where reports go (default: reports/NAME)")
     add("--jobs", type=_whole_number(1, 256), metavar="N", help="default: one a core")
+    add(
+        "--overrides",
+        type=Path,
+        metavar="FILE",
+        help="default: overrides.yaml in the output folder",
+    )
+    _gradebook(parser)
     _playing(parser)
+
+
+def _gradebook(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--roster",
+        type=Path,
+        metavar="FILE",
+        help="a CSV of the class; an LMS's export gets filled in",
+    )
+    add(
+        "--column",
+        metavar="NAME",
+        help="the roster's column for these grades, if that is not clear",
+    )
+
+
+def _report(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("results", type=Path, metavar="RESULTS", help="an output folder, or its results.json")
+    add("--out", type=Path, metavar="DIR", help="default: beside the results")
+    _gradebook(parser)
+    add("--similarity", action="store_true", help="look for similar submissions, with compare50")
+    add(
+        "--handed-out",
+        type=Path,
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="code to leave out of that",
+    )
 
 
 def _check(parser: argparse.ArgumentParser) -> None:

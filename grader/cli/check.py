@@ -10,7 +10,7 @@ from grader.errors import InputError
 from grader.files import check_replaceable, write_whole
 from grader.intake.collect import Intake, read_own_work
 from grader.judge.results import Results, encode_results
-from grader.report.terminal import make_console, print_check, safe
+from grader.report.terminal import make_console, print_check, tell
 from grader.spec.load import load_spec
 from grader.spec.model import Spec
 from grader.text import suggest
@@ -28,7 +28,7 @@ def run(arguments: Namespace) -> int:
     student = results.students[0]
     _write_files(arguments, results)
     for warning in results.run.warnings if results.run else ():
-        make_console(stderr=True).print(safe(warning, "yellow"))
+        tell(warning)
     print_check(make_console(), results, student, arguments.item)
     if student.has_error:
         return GRADER_FAILED

@@ -14,25 +14,36 @@ from grader.text import listing, to_utf8
 _MAX_NAMED = 5
 
 
-def choose(student: str, entries: Sequence[Entry], spec: Spec) -> Submission:
-    """`entries` are relative to the student's own folder."""
+def choose(
+    student: str, entries: Sequence[Entry], spec: Spec, program: str | None = None
+) -> Submission:
+    """`entries` are relative to the student's own folder. `program` is the instructor's choice."""
     language = LANGUAGES[spec.language]
     reasons = {entry.path: entry.problem or "not a source file" for entry in entries}
     usable = [entry for entry in entries if not entry.problem]
     sources = [entry for entry in usable if _suffix(entry) in language.suffixes]
     named = [entry for entry in sources if entry.parts[-1] == spec.file]
     alike = [entry for entry in sources if entry.parts[-1].lower() == str(spec.file).lower()]
-    candidates = named or alike or sources
+    candidates = (
+        (named or alike or sources) if program is None else [e for e in usable if e.path == program]
+    )
 
     def without_program(problem: str, is_ambiguous: bool = False) -> Submission:
         reasons.update({entry.path: "see the problem with this submission" for entry in candidates})
         return Submission(student, (), (), problem, is_ambiguous, ignored=_ignored(reasons))
 
     limit_bytes = spec.limits.source_kb << 10
+    if program is not None and not candidates:
+        return without_program(
+            f'The overrides name "{program}" as the program, but there is no such file.', True
+        )
     if not candidates:
         sent = [f"{e.path} ({e.problem})" if e.problem else e.path for e in entries if e.parts]
         handed_in = f"What was handed in: {_some(sent)}." if sent else "Nothing was handed in."
-        return without_program(f"There is no {language.title} source file. {handed_in}")
+        return without_program(
+            f"There is no {language.title} source file. {handed_in}",
+            any(e.needs_a_person for e in entries),
+        )
     if not (small := [entry for entry in candidates if entry.size <= limit_bytes]):
         return without_program(
             f"{candidates[0].path} is larger than the limit of {spec.limits.source_kb} KB."

@@ -1,17 +1,28 @@
-"""Turns what the user points at into submissions."""
+"""Turns what the user points at into submissions, and accounts for every file."""
 
-from collections import defaultdict
+import contextlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from datetime import datetime
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.errors import InputError
+from grader.intake.archive import CLASS_ROOM, is_archive, open_nested, read_archive
 from grader.intake.choose import choose
-from grader.intake.submission import Ignored, Submission
+from grader.intake.layouts import GRADESCOPE_METADATA, LAYOUTS, Attempt, Tops, by_hand
+from grader.intake.roster import Roster
+from grader.intake.submission import Absentee, Ignored, Origin, Submission
+from grader.intake.times import last_commit_time
 from grader.intake.tree import Entry, file_entry, is_clutter, read_folder
+from grader.spec.languages import LANGUAGES
 from grader.spec.model import Spec
-from grader.text import decode_name
+from grader.spec.overrides import Overrides
+from grader.text import decode_name, listing
+
+_MAX_WRAPPERS = 3
 
 
 @dataclass(frozen=True)
@@ -19,26 +30,36 @@ class Intake:
     submissions: tuple[Submission, ...]
     unassigned: tuple[Ignored, ...] = ()
     """Files that belong to no student."""
+    absent: tuple[Absentee, ...] = ()
 
 
-def read_class(source: Path, spec: Spec, leave_out: Path | None = None) -> Intake:
-    if not source.is_dir():
-        raise InputError(f"{source}: there is no such folder.")
-    students: dict[str, list[Entry]] = defaultdict(list)
-    unassigned, loose = [], set()
-    for entry in read_folder(source, leave_out):
-        if is_clutter(entry.parts[0]):
-            unassigned.append(Ignored(entry.path, entry.problem))
-        elif len(entry.parts) > 1 or entry.is_folder:
-            students[entry.parts[0]].append(entry._replace(parts=entry.parts[1:]))
-        else:
-            students[PurePosixPath(entry.path).stem].append(entry)
-            loose.add(PurePosixPath(entry.path).stem)
-    if not students:
-        raise InputError(f"{source}: there are no submissions in this folder.")
-    chosen = (choose(student, entries, spec) for student, entries in sorted(students.items()))
-    named = (replace(one, is_renamed=one.id in loose) for one in chosen)
-    return Intake(tuple(named), tuple(unassigned))
+def read_class(
+    source: Path,
+    spec: Spec,
+    overrides: Overrides,
+    roster: Roster | None = None,
+    leave_out: Path | None = None,
+) -> Intake:
+    with _entries_of(source, leave_out) as entries:
+        system, attempts, unassigned = _find_attempts(
+            entries, spec, may_be_wrapped=source.is_file()
+        )
+        if not attempts:
+            raise InputError(f"{source}: there are no submissions in it.")
+        by_student: dict[str, list[Attempt]] = defaultdict(list)
+        for attempt in attempts:
+            by_student[attempt.key].append(attempt)
+        submissions = [
+            _submission(system, own, spec, overrides.of(key).program)
+            for key, own in sorted(by_student.items())
+        ]
+    if spec.deadline and source.is_dir() and not system:
+        submissions = [_with_commit_time(one, source / one.id) for one in submissions]
+    absent: tuple[Absentee, ...] = ()
+    if roster is not None:
+        submissions, absent = _match_roster(submissions, roster)
+    overrides.check_students([*by_student, *(person.id for person in absent)])
+    return Intake(tuple(submissions), tuple(unassigned), absent)
 
 
 def read_own_work(path: Path, spec: Spec) -> Submission:
@@ -49,5 +70,145 @@ def read_own_work(path: Path, spec: Spec) -> Submission:
         student, entries = path.resolve().name, read_folder(path)
     else:
         student, entries = path.stem, [file_entry(path, (decode_name(path.name),))]
-    submission = choose(decode_name(student) or "student", entries, spec)
+    submission = choose(decode_name(student) or "student", open_nested(entries), spec)
     return replace(submission, ignored=())
+
+
+@contextlib.contextmanager
+def _entries_of(source: Path, leave_out: Path | None) -> Iterator[list[Entry]]:
+    if source.is_dir():
+        yield read_folder(source, leave_out)
+        return
+    if not (source.is_file() and is_archive(source.name)):
+        raise InputError(f"{source}: there is no such folder, or zip or tar archive.")
+    with contextlib.ExitStack() as stack:
+        try:
+            entries = read_archive(stack.enter_context(source.open("rb")), source.name, CLASS_ROOM)
+        except (InputError, OSError) as error:
+            raise InputError(f"{source}: refused: {getattr(error, 'strerror', error)}") from None
+        yield entries
+
+
+def _find_attempts(
+    entries: Sequence[Entry], spec: Spec, may_be_wrapped: bool
+) -> tuple[str, list[Attempt], list[Ignored]]:
+    """Looks for an LMS's layout at the top, and then inside any folder that wraps the whole."""
+    suffixes = LANGUAGES[spec.language].suffixes
+    levels = [_tops(entries)]
+    while len(names := _real(levels[-1])) == 1 and len(levels) <= _MAX_WRAPPERS:
+        levels.append(_tops([e._replace(parts=e.parts[1:]) for e in levels[-1][names[0]]]))
+    for depth, tops in enumerate(levels):
+        for system, layout in LAYOUTS.items():
+            left = dict(tops)
+            attempts = layout(left, spec.file)
+            # One name of the right shape may be chance; half of them is an export.
+            if attempts and (
+                len(_real(left)) * 2 <= len(_real(tops)) or GRADESCOPE_METADATA in tops
+            ):
+                return system, attempts, _leftovers([*levels[:depth], left])
+    holding_work = [
+        name
+        for name, inside in levels[-1].items()
+        if any(e.path.lower().endswith(suffixes) or is_archive(e.path) for e in inside)
+    ]
+    depth = len(levels) - 1 if may_be_wrapped and len(holding_work) > 1 else 0
+    left = {name: levels[depth][name] for name in _real(levels[depth])}
+    attempts = by_hand(left, suffixes)
+    return (
+        "",
+        attempts,
+        _leftovers(
+            [*levels[:depth], levels[depth] | left], taken=set(_real(levels[depth])) - set(left)
+        ),
+    )
+
+
+def _tops(entries: Sequence[Entry]) -> Tops:
+    tops: Tops = defaultdict(list)
+    for entry in entries:
+        if entry.parts:
+            tops[entry.parts[0]].append(entry)
+    return dict(tops)
+
+
+def _real(tops: Tops) -> list[str]:
+    return [name for name in tops if not is_clutter(name)]
+
+
+def _leftovers(levels: Sequence[Tops], taken: set[str] | None = None) -> list[Ignored]:
+    """Clutter beside the wrapping folders, and whatever the layout did not take."""
+    return [
+        Ignored(entry.path, entry.problem or "it is not named as a student's work")
+        for tops in levels
+        for name, entries in tops.items()
+        if is_clutter(name) or (tops is levels[-1] and name not in (taken or ()))
+        for entry in entries
+    ]
+
+
+def _submission(
+    system: str, attempts: list[Attempt], spec: Spec, program: str | None
+) -> Submission:
+    """The latest attempt counts."""
+    attempts.sort(key=lambda attempt: attempt.time.timestamp() if attempt.time else 0, reverse=True)
+    for counted in attempts:
+        submission = choose(counted.key, open_nested(counted.entries), spec, program)
+        # Brightspace keeps files sent one at a time as separate attempts.
+        if submission.programs or submission.is_ambiguous or system != "brightspace":
+            break
+    others = [
+        Ignored(
+            entry.path, f"from another attempt ({_day(attempt.time)}); the latest program counts"
+        )
+        for attempt in attempts
+        if attempt is not counted
+        for entry in attempt.entries
+    ]
+    origin = Origin(
+        system,
+        counted.aliases,
+        counted.time,
+        counted.zone_hint,
+        counted.marked_late,
+        counted.return_name,
+    )
+    return replace(
+        submission,
+        name=counted.name,
+        origin=origin,
+        is_renamed=submission.programs == (counted.loose_file,),
+        ignored=(*submission.ignored, *others),
+    )
+
+
+def _day(time: datetime | None) -> str:
+    return time.strftime("%Y-%m-%d %H:%M") if time else "time unknown"
+
+
+def _with_commit_time(submission: Submission, folder: Path) -> Submission:
+    if not (folder / ".git").is_dir():
+        return submission
+    return replace(submission, origin=Origin("git", submitted=last_commit_time(folder)))
+
+
+def _match_roster(
+    submissions: Sequence[Submission], roster: Roster
+) -> tuple[list[Submission], tuple[Absentee, ...]]:
+    found = [roster.find(one.id, one.name, one.origin) for one in submissions]
+    claims = Counter(person.line for people in found for person in people)
+    matched = []
+    for submission, people in zip(submissions, found, strict=True):
+        if len(people) == 1 and claims[people[0].line] == 1:
+            origin = replace(
+                submission.origin, submitted=submission.origin.submitted or people[0].submitted
+            )
+            matched.append(
+                replace(submission, name=people[0].name or submission.name, origin=origin)
+            )
+        elif people:
+            lines = listing([str(person.line) for person in people])
+            concern = f"This work and the roster's line {lines} do not match one to one."
+            matched.append(replace(submission, concern=concern))
+        else:
+            matched.append(replace(submission, concern="This work matches no one on the roster."))
+    return matched, tuple(Absentee(p.id, p.name) for p in roster.people if p.line not in claims)

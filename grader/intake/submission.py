@@ -1,5 +1,7 @@
 """One student's work, held in memory so that the originals are never touched again."""
 
+from datetime import datetime
+
 from msgspec import Struct
 
 
@@ -16,6 +18,24 @@ class Ignored(Struct, frozen=True):
     reason: str
 
 
+class Absentee(Struct, frozen=True):
+    """Someone on the roster who handed in nothing."""
+
+    id: str
+    name: str
+
+
+class Origin(Struct, frozen=True, omit_defaults=True):
+    """What the LMS, the roster or git says about a submission."""
+
+    system: str = ""
+    aliases: tuple[str, ...] = ()
+    submitted: datetime | None = None
+    zone_hint: str = ""
+    marked_late: bool = False
+    return_name: str = ""
+
+
 class Submission(Struct, frozen=True):
     id: str
     files: tuple[SourceFile, ...] = ()
@@ -29,3 +49,6 @@ class Submission(Struct, frozen=True):
     """The file bears the student's id, so the name that it was handed in under is not known."""
     name: str = ""
     ignored: tuple[Ignored, ...] = ()
+    origin: Origin = Origin()
+    concern: str = ""
+    """For the instructor alone."""

@@ -23,6 +23,8 @@ class Entry(NamedTuple):
     """Why it cannot be graded, if that is plain from the listing."""
     is_folder: bool = False
     """An empty folder, or one that was not entered."""
+    needs_a_person: bool = False
+    """The program may be inside it."""
 
     @property
     def path(self) -> str:

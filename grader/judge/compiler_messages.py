@@ -84,7 +84,12 @@ def read_diagnostics(log: bytes, shown_names: Mapping[str, str]) -> tuple[Diagno
         is_habit = "implicit" in message and _quoted_name(message) in WINDOWS_CALLS
         if not file.startswith(("/", "<")) and not (is_habit and level == "warning"):
             file = shown_names.get(file, file)
-            found.append(Diagnostic(level, message, file, int(line), _advise(message)))
+            is_error = level == "error" or ("missing terminating" in message and " error: " in text)
+            found.append(
+                Diagnostic(
+                    "error" if is_error else "warning", message, file, int(line), _advise(message)
+                )
+            )
     unplaced = [f"{problem} '{name}'" for problem, name in _LINKER.findall(text)]
     for message in unplaced + _UNPLACED.findall(text):
         found.append(Diagnostic("error", message, advice=_advise(message)))

@@ -195,7 +195,7 @@ def _conclude(spec: Spec, verdict: Verdict, blocker: str | None) -> Examination:
     if blocker is None:
         blocker = next((item.id for item in spec.rubric if verdict.has_failed(item.id)), None)
     complete = {}
-    for check in (check for item in spec.rubric for check in item.checks):
+    for check in (c for item in spec.rubric if item.check != "manual" for c in item.checks):
         if check in findings:
             complete[check] = findings[check]
         elif blocker is None:

@@ -7,7 +7,7 @@ import msgspec
 from grader._version import __version__
 from grader.errors import InputError
 from grader.files import SIGNATURE, read_bytes
-from grader.intake.submission import Ignored
+from grader.intake.submission import Absentee, Ignored, Origin
 from grader.judge.findings import Diagnostic, Failure, Note, Record, Status
 
 FORMAT = 1
@@ -39,10 +39,39 @@ class ItemResult(Record, frozen=True):
     failures: tuple[Failure, ...] = ()
     blocked_by: str = ""
     detail: str = ""
+    is_manual: bool = False
+    is_waived: bool = False
+    is_overridden: bool = False
+    automatic_score: Points | None = None
+    """What the grader gave, where the instructor set another score."""
+    comment: str = ""
+
+    @property
+    def awaits_marking(self) -> bool:
+        return self.is_manual and not self.is_overridden
+
+    @property
+    def closes_gate(self) -> bool:
+        has_some = self.is_overridden and bool(self.score)
+        return (
+            self.gate
+            and self.status != "pass"
+            and not (self.is_waived or self.awaits_marking or has_some)
+        )
 
     @property
     def is_required(self) -> bool:
-        return self.gate or (self.max_score > 0 and not self.extra)
+        is_counted = self.max_score > 0 and not self.extra and not self.awaits_marking
+        return is_counted or (self.gate and not self.is_waived and not self.awaits_marking)
+
+
+class Lateness(Record, frozen=True):
+    due: str
+    submitted: str | None = None
+    days: int = 0
+    percent: float = 0
+    is_extended: bool = False
+    is_waived: bool = False
 
 
 class Listing(Record, frozen=True):
@@ -69,6 +98,20 @@ class StudentResult(Record, frozen=True):
     compiler_log: str = ""
     sources: tuple[Listing, ...] = ()
     ignored: tuple[Ignored, ...] = ()
+    comment: str = ""
+    concern: str = ""
+    """For the instructor alone."""
+    lateness: Lateness | None = None
+    origin: Origin = Origin()
+
+    @property
+    def late_percent(self) -> float:
+        return self.lateness.percent if self.lateness else 0
+
+    @property
+    def is_final(self) -> bool:
+        """It may go into a gradebook."""
+        return self.score is not None and not any(item.awaits_marking for item in self.items)
 
     @property
     def has_error(self) -> bool:
@@ -86,9 +129,16 @@ class StudentResult(Record, frozen=True):
 
         def urgency(item: ItemResult) -> tuple[bool, bool, bool, float]:
             lost = item.max_score - (item.score or 0)
-            return not item.gate, item.id not in blockers, not item.is_required, -lost
+            return not item.closes_gate, item.id not in blockers, not item.is_required, -lost
 
         return sorted((item for item in self.items if item.status == "fail"), key=urgency)
+
+
+class Change(Record, frozen=True):
+    student: str
+    before: Points | None
+    after: Points | None
+    reason: str
 
 
 class Run(Record, frozen=True):
@@ -101,6 +151,8 @@ class Run(Record, frozen=True):
     sanitizers: bool
     from_cache: int
     warnings: tuple[str, ...] = ()
+    changes: tuple[Change, ...] = ()
+    overrides: str = ""
 
 
 class Results(Record, frozen=True):
@@ -115,6 +167,7 @@ class Results(Record, frozen=True):
     """How the commands in reports name the spec."""
     style: str = ""
     unassigned: tuple[Ignored, ...] = ()
+    absent: tuple[Absentee, ...] = ()
     run: Run | None = None
 
 

@@ -13,17 +13,16 @@ from grader.text import listing
 
 
 def blame_greedy_scanf(facts: Facts, verdict: Verdict) -> None:
-    for use in facts.library_uses():
-        if use.name in ("scanf", "scanf_s") and re.search(r'%.*(\\n| )"$', use.first_argument):
-            cause = Cause(
-                "scanf-waits",
-                f"The format {use.first_argument} on line {use.where.line} ends in white space, so "
-                "scanf waits for the next line as well, and every reply comes one move late.",
-            )
-            verdict._explain_all(
-                lambda failure: cause if 0 < failure.length < float("inf") else None
-            )  # noqa: B023
-            return
+    scans = (use for use in facts.library_uses() if use.name in ("scanf", "scanf_s"))
+    use = next((use for use in scans if re.search(r'%.*(\\n| )"$', use.first_argument)), None)
+    if use is None:
+        return
+    cause = Cause(
+        "scanf-waits",
+        f"The format {use.first_argument} on line {use.where.line} ends in white space, so scanf "
+        "waits for the next line as well, and every reply comes one move late.",
+    )
+    verdict._explain_all(lambda failure: cause if failure.example and failure.length else None)
 
 
 def blame_uninitialised(build: Build, program: Program, verdict: Verdict) -> None:

@@ -1,11 +1,15 @@
-"""Turns findings into points."""
+"""Turns findings into points, and then applies the deadline and the instructor's overrides."""
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from grader.intake.submission import Submission
 from grader.judge.findings import Examination, Failure, Finding, Status
+from grader.judge.lateness import judge_lateness
 from grader.judge.results import ItemResult, Listing, PartResult, Points, StudentResult
 from grader.spec.model import Item, Spec
+from grader.spec.overrides import LATE, Override
 from grader.text import decode, to_utf8
 
 _WORST_FIRST: tuple[Status, ...] = ("error", "fail", "skip", "pass")
@@ -17,14 +21,30 @@ def tidy(points: float) -> Points:
 
 
 def score_student(
-    spec: Spec, submission: Submission, examination: Examination, report: str
+    spec: Spec,
+    submission: Submission,
+    examination: Examination,
+    report: str,
+    override: Override,
+    apply_deadline: bool,
 ) -> StudentResult:
-    items = tuple(_score_item(item, examination.findings) for item in spec.rubric)
+    items = tuple(
+        _overridden(_score_item(one, examination.findings), override) for one in spec.rubric
+    )
+    lateness = None
+    if spec.deadline and apply_deadline:
+        lateness = judge_lateness(spec.deadline, submission.origin, override.due)
+        if LATE in override.waive:
+            lateness = replace(lateness, percent=0, is_waived=True)
     earned = tidy(sum(item.score or 0 for item in items))
-    score: Points | None = earned
-    if any(item.gate and item.status != "pass" for item in items):
+    percent = lateness.percent if lateness else 0
+    score: Points | None = tidy(max(earned - spec.max_score * percent / 100, 0))
+    if percent == 100 or any(item.closes_gate for item in items):
         score = 0
-    if submission.is_ambiguous or any(item.status == "error" for item in items):
+    is_settled = all(item.is_overridden for item in items if item.max_score)
+    if (submission.is_ambiguous and not is_settled) or any(
+        item.status == "error" for item in items
+    ):
         score = None
     return StudentResult(
         id=submission.id,
@@ -35,11 +55,32 @@ def score_student(
         report=report,
         items=items,
         problem=submission.problem,
+        concern=submission.concern,
+        comment=override.comment,
+        lateness=lateness,
+        origin=submission.origin,
         notes=examination.notes,
         diagnostics=examination.diagnostics,
         compiler_log=examination.compiler_log,
         sources=tuple(Listing(file.name, decode(to_utf8(file.data))) for file in submission.files),
         ignored=submission.ignored,
+    )
+
+
+def _overridden(item: ItemResult, override: Override) -> ItemResult:
+    given = override.on(item.id)
+    item = replace(item, comment=given.comment, is_waived=item.id in override.waive)
+    if given.score is None:
+        return item
+    # A gate is worth no points, so only a waiver can open it.
+    status: Status = "pass" if given.score >= item.max_score > 0 else "fail"
+    return replace(
+        item,
+        score=tidy(given.score),
+        status=status if item.max_score or item.status == "error" else item.status,
+        is_overridden=True,
+        automatic_score=item.score,
+        detail="",
     )
 
 
@@ -56,6 +97,11 @@ def _worth_showing(failures: list[Failure]) -> tuple[Failure, ...]:
 
 
 def _score_item(item: Item, all_findings: Mapping[str, Finding]) -> ItemResult:
+    blank = ItemResult(
+        item.id, "skip", None, tidy(item.worth), item.title or item.id, item.gate, item.extra
+    )
+    if item.check == "manual":
+        return replace(blank, is_manual=True, detail="Marked by a person, who has not done so yet.")
     findings = [all_findings[check] for check in item.checks]
     worst = min(findings, key=lambda finding: _WORST_FIRST.index(finding.status))
     parts = tuple(
@@ -67,17 +113,12 @@ def _score_item(item: Item, all_findings: Mapping[str, Finding]) -> ItemResult:
     score = _points(worst, item.worth)
     if parts and score is not None:
         score = tidy(sum(part.score or 0 for part in parts))
-    details = dict.fromkeys(finding.detail for finding in findings if finding.detail)
-    return ItemResult(
-        id=item.id,
-        title=item.title or item.id,
+    return replace(
+        blank,
         status=worst.status,
         score=score,
-        max_score=tidy(item.worth),
-        gate=item.gate,
-        extra=item.extra,
         parts=parts,
         failures=_worth_showing([one for finding in findings for one in finding.failures]),
         blocked_by=next((finding.blocked_by for finding in findings if finding.blocked_by), ""),
-        detail="; ".join(details),
+        detail="; ".join(dict.fromkeys(finding.detail for finding in findings if finding.detail)),
     )

@@ -22,7 +22,11 @@ def render_grades(results: Results) -> bytes:
     items = [item.id for item in results.students[0].items] if results.students else []
     writer.writerow(["id", "name", "score", "max_score", *items, "report"])
     for student in results.students:
-        scores = [student.score, student.max_score, *(item.score for item in student.items)]
+        scores = [
+            student.score if student.is_final else None,
+            student.max_score,
+            *(item.score for item in student.items),
+        ]
         writer.writerow(
             [as_text_cell(student.id), as_text_cell(student.name), *scores, student.report]
         )

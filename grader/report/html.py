@@ -4,6 +4,7 @@ import base64
 import functools
 import hashlib
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -83,7 +84,7 @@ def render_student_page(results: Results, student: StudentResult, stamp: str = "
     )
 
 
-def render_class_page(results: Results) -> str:
+def render_class_page(results: Results, links: Sequence[str] = ()) -> str:
     script = _asset("table.js")
     return (
         _environment()
@@ -93,6 +94,7 @@ def render_class_page(results: Results) -> str:
             insight=ClassInsight(results),
             style=_style(results),
             script=script,
+            files=links,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
     )

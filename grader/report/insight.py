@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grader.judge.findings import Failure
 from grader.judge.results import Results, StudentResult
+from grader.text import listing
 
 _BANDS = 10
 _NEARLY_EVERYONE = 0.8
@@ -98,6 +99,9 @@ class ClassInsight:
             if rate.total >= _ENOUGH_TO_TELL and rate.failed >= rate.total * _NEARLY_EVERYONE:
                 text = f'{rate.failed} of {rate.total} failed "{rate.id}". Is the spec right?'
                 yield Concern("Nearly everyone", text, [])
+        if absent := self._results.absent:
+            names = listing([person.name or person.id for person in absent])
+            yield Concern("Did not submit", f"{names}.", [])
         for warning in self._results.run.warnings if self._results.run else ():
             yield Concern("This machine", warning, [])
 
@@ -105,8 +109,17 @@ class ClassInsight:
 def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
     if student.problem:
         yield "Ambiguous" if student.score is None else "No program", student.problem
+    if student.concern:
+        yield "Roster", student.concern
+    if (late := student.lateness) and late.submitted is None and not late.is_waived:
+        flagged = "The LMS marks these late, but the" if student.origin.marked_late else "The"
+        yield "Time unknown", f"{flagged} time of hand-in is not known, so no penalty was applied."
+    if student.late_percent == 100:
+        yield "Late", "Scored 0 for lateness."
     for item in student.items:
-        if item.status == "error":
+        if item.awaits_marking:
+            yield "To mark", f'"{item.title}" needs a score in the overrides file.'
+        elif item.status == "error":
             yield "Grader error", item.detail
-        elif item.gate and item.status == "fail" and not student.problem:
+        elif item.closes_gate and item.status == "fail" and not student.problem:
             yield "Gate", f'Scored 0 for failing "{item.title}".'

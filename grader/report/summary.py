@@ -69,6 +69,12 @@ def print_summary(console: Console, results: Results) -> None:
     console.print(table)
     median = f"; median {wording.points(insight.median)}" if insight.median is not None else ""
     console.print(f"{count(len(results.students), 'submission')}{median}.")
+    changes = results.run.changes if results.run else ()
+    for change in changes[:_MAX_ROWS]:
+        scores = f"{wording.points(change.before)} to {wording.points(change.after)}"
+        console.print(safe(f"Changed: {change.student}, {scores}: {change.reason}"), soft_wrap=True)
+    if len(changes) > _MAX_ROWS:
+        console.print(f"The class page lists all {len(changes):,} changes.")
     if insight.concerns:
         console.print(
             f"For your eye, at the top of the class page: {count(len(insight.concerns), 'thing')}."

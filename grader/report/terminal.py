@@ -1,5 +1,6 @@
 """Results as terminal text. Whatever came from a student is spelt out, never obeyed."""
 
+import io
 import os
 import sys
 from collections.abc import Iterable
@@ -42,6 +43,21 @@ def safe(text: str, style: str = "") -> Text:
     return Text(visible(text), style)
 
 
+def tell(text: str) -> None:
+    make_console(stderr=True).print(safe(text, "yellow"), soft_wrap=True)
+
+
+def plain_report(results: Results, student: StudentResult) -> str:
+    console = Console(file=io.StringIO(), width=WIDTH, markup=False, emoji=False, color_system=None)
+    with console.capture() as captured:
+        print_check(console, results, student)
+        for item in student.to_fix[1:]:
+            console.print(f"\n{item.id}")
+            for failure in item.failures[:1]:
+                print_failure(console, student, failure)
+    return captured.get()
+
+
 def print_check(
     console: Console, results: Results, student: StudentResult, only: str | None = None
 ) -> None:
@@ -56,6 +72,7 @@ def print_check(
         _print_first(console, results, student, to_fix[0])
     brief = [(item.id, item.failures[0].summary) for item in to_fix[1:] if item.failures]
     brief += [("error", item.detail) for item in student.items if item.status == "error"][:1]
+    brief += wording.from_instructor(student)
     brief += [("note", note.text) for note in student.notes]
     warnings = [one for one in student.diagnostics if one.level == "warning" and one.advice]
     brief += [(f"warning, line {one.line}", one.advice) for one in warnings[:3]]

@@ -141,7 +141,8 @@ def conclude(
     only pausing. Anything else it did was provoked by us, and is left out.
     """
     played, after_enter = list(outputs[: len(game.moves) + 1]), outputs[len(game.moves) + 1 :]
-    paused = bool(after_enter) and ending is Ending.EXITED and not b"".join(after_enter).strip()
+    is_quiet = not b"".join([*after_enter, report]).strip()
+    paused = bool(after_enter) and ending is Ending.EXITED and is_quiet
     if after_enter and not paused:
         ending, code, report = Ending.WAITING, 0, b""
     if after_enter:

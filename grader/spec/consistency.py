@@ -8,6 +8,7 @@ from types import ModuleType
 from grader.spec.document import Document, Place
 from grader.spec.model import Item, ScriptedGame, Spec
 from grader.spec.script import parse_script
+from grader.spec.times import TIME_ADVICE, parse_due, parse_zone
 from grader.text import listing, suggest
 
 MAX_HARNESS_NAMES = 32
@@ -16,12 +17,36 @@ Problems = Iterator[tuple[Place, str]]
 
 
 def check_consistency(spec: Spec, referee: ModuleType | None, document: Document) -> None:
-    for place, message in (*_rubric(spec, referee), *_games(spec, referee), *_names(spec, referee)):
+    for place, message in (
+        *_rubric(spec, referee),
+        *_games(spec, referee),
+        *_names(spec, referee),
+        *_deadline(spec),
+    ):
         document.complain(place, message)
     document.raise_problems()
     if referee is not None and hasattr(referee, "expected_outputs"):
         for index, game in enumerate(spec.games):
             _agrees_with_referee(spec, game, referee, document, ("games", index))
+
+
+def _deadline(spec: Spec) -> Problems:
+    if (deadline := spec.deadline) is None:
+        return
+    for key, text in ("due", deadline.due), ("cutoff", deadline.cutoff):
+        if text is not None and parse_due(text) is None:
+            yield ("deadline", key), f'"{key}" is "{text}"; {TIME_ADVICE}'
+    for key, text in ("zone", deadline.zone), ("lms_zone", deadline.lms_zone):
+        if text is not None and parse_zone(text) is None:
+            yield ("deadline", key), f'no time zone "{text}"; write one like Europe/Paris or +01:00'
+    if not (deadline.penalty_percent_per_day or deadline.cutoff):
+        yield (
+            ("deadline",),
+            'lateness would cost nothing; add "penalty_percent_per_day" or "cutoff"',
+        )
+    times = [parse_due(text or "") for text in (deadline.due, deadline.cutoff)]
+    if times[0] and times[1] and times[1].replace(tzinfo=None) < times[0].replace(tzinfo=None):
+        yield ("deadline", "cutoff"), 'the cut-off comes before "due"'
 
 
 def _repeats(ids: Sequence[str], place: Place) -> Problems:
@@ -49,7 +74,7 @@ def _item(spec: Spec, item: Item, played: set[str | None]) -> Iterator[str]:
         yield f'the parts of "{item.id}" add up to {item.worth:g}; remove its own "points"'
     if item.check == "file-name" and spec.file is None:
         yield f'"{item.id}" checks the file name, but the spec has no "file"; add one'
-    if item.check != "play" and spec.item_checking(item.check) is not item:
+    if item.check not in ("play", "manual") and spec.item_checking(item.check) is not item:
         yield f'only one item can have "check: {item.check}"'
     if item.parts and item.check != "play":
         yield f'"{item.id}" can have parts only if games or the referee decide it'

@@ -113,8 +113,10 @@ class Item(Node, frozen=True, kw_only=True):
     title: Annotated[str, doc("What students read.")] = ""
     points: Annotated[Points, doc("What it is worth. With parts, leave it out.")] = 0
     check: Annotated[
-        Literal["play", "wording", "compiles", "file-name", "memory"],
-        doc("What decides it. `play` means its games, its rules or the referee."),
+        Literal["play", "wording", "compiles", "file-name", "memory", "manual"],
+        doc(
+            "What decides it. `play` means its games, its rules or the referee; `manual`, a person."
+        ),
     ] = "play"
     gate: Annotated[bool, doc("Failing it makes the whole score 0.")] = False
     extra: Annotated[bool, doc("Extra credit: left out of the maximum.")] = False
@@ -149,6 +151,19 @@ class Harness(Node, frozen=True, kw_only=True):
     variables: Annotated[tuple[Name, ...], doc("Global integers or arrays to read and set.")] = ()
 
 
+class Deadline(Node, frozen=True, kw_only=True):
+    """When work is due. Give a penalty, a cut-off or both."""
+
+    due: Annotated[str, doc("Such as `2031-03-04 23:59`.")]
+    zone: Annotated[str, doc("Such as `Asia/Singapore`, or `+08:00`.")]
+    lms_zone: Annotated[str | None, doc("The zone of the LMS's times, if it is another.")] = None
+    grace_minutes: Annotated[int, Meta(ge=0, le=1 << 20), doc("Lateness that is not counted.")] = 0
+    penalty_percent_per_day: Annotated[
+        float, Meta(ge=0, le=100), doc("Of the maximum score, for each day begun.")
+    ] = 0
+    cutoff: Annotated[str | None, doc("Work after this time scores 0.")] = None
+
+
 class Spec(Node, frozen=True, kw_only=True):
     """An assignment."""
 
@@ -162,6 +177,7 @@ class Spec(Node, frozen=True, kw_only=True):
     compare: Annotated[Compare, doc("How output is compared.")] = Compare()
     build: Annotated[Build, doc("How a submission is compiled.")] = Build()
     limits: Annotated[Limits, doc("What a program may use.")] = Limits()
+    deadline: Annotated[Deadline | None, doc("When work is due.")] = None
     referee: Annotated[str | None, doc("A Python file, for what YAML cannot say.")] = None
     wording: Annotated[dict[str, str], doc("Exact texts, by the names that the referee uses.")] = {}
     switches: Annotated[dict[str, bool], doc("Policies, by the names that the referee uses.")] = {}

@@ -124,6 +124,14 @@ games:
       Enter guess: <<0>>
       The answer is: 8721
 
+# The handout's deadline, as an example. To use one, remove the # signs.
+# deadline:
+#   due: 2006-04-07 23:59:59
+#   zone: Asia/Singapore
+#   grace_minutes: 10
+#   penalty_percent_per_day: 10
+#   cutoff: 2006-04-10 23:59:59
+
 compare:
   forgive: [trailing-spaces, carriage-returns, final-blank-lines]
   strict_wording: false

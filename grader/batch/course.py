@@ -1,0 +1,104 @@
+"""Grades a class into its output folder, from the download to the files to upload."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.batch.grading import Progress, Settings, class_workshop, grade_intake, machine_warnings
+from grader.batch.output import OutputFolder
+from grader.errors import InputError
+from grader.intake.collect import read_class
+from grader.intake.roster import Roster, read_roster
+from grader.judge.changes import find_changes
+from grader.judge.results import Results, read_results
+from grader.report.gradebook import choose_column, fill_gradebook, grade_columns
+from grader.spec.load import Assignment
+from grader.spec.overrides import Overrides, load_overrides
+
+OVERRIDES = "overrides.yaml"
+
+
+@dataclass(frozen=True)
+class Course:
+    """Where a class's files are."""
+
+    source: Path
+    out: Path
+    roster: Path | None = None
+    overrides: Path | None = None
+    column: str | None = None
+
+
+def grade_course(
+    assignment: Assignment,
+    course: Course,
+    settings: Settings,
+    tell: Callable[[str], None] = lambda text: None,
+    progress: Callable[[int], contextlib.AbstractContextManager[Progress]] | None = None,
+) -> Results:
+    """All the input is checked before any program runs."""
+    spec, earlier = assignment.spec, _earlier_results(course.out)
+    overrides_path = _overrides_path(course, earlier)
+    overrides = load_overrides(overrides_path, spec) if overrides_path else Overrides()
+    roster = read_roster(course.roster) if course.roster else None
+    if course.column is not None:
+        if roster is None:
+            raise InputError("--column names a column of the gradebook given with --roster.")
+        choose_column(roster.sheet, course.column, ())
+    if earlier and earlier.spec != spec.name:
+        raise InputError(
+            f'{course.out}: holds the results of "{earlier.spec}"; choose another --out'
+        )
+    intake = read_class(course.source, spec, overrides, roster, leave_out=course.out)
+    workshop = class_workshop(assignment, settings.sandbox, [course.source, course.out])
+    with OutputFolder(course.out) as folder:
+        for warning in machine_warnings(assignment, workshop):
+            tell(warning)
+        quiet = contextlib.nullcontext(lambda student: None)
+        with progress(len(intake.submissions)) if progress else quiet as report:
+            results = grade_intake(assignment, workshop, intake, settings, report, overrides)
+        assert results.run is not None
+        changes = find_changes(earlier, results) if earlier else ()
+        is_elsewhere = overrides_path is not None and overrides_path != course.out / OVERRIDES
+        remembered = str(overrides_path.resolve()) if overrides_path and is_elsewhere else ""
+        results = replace(results, run=replace(results.run, changes=changes, overrides=remembered))
+        folder.write(results, settings.jobs or 1)
+        if roster and (course.column or grade_columns(roster.sheet)):
+            try:
+                export_grades(results, roster, course.column, folder, tell)
+            except InputError as error:
+                tell(f"No gradebook was filled in. {error}")
+        folder.write_index(results)
+    return results
+
+
+def export_grades(
+    results: Results,
+    roster: Roster,
+    column: str | None,
+    folder: OutputFolder,
+    tell: Callable[[str], None],
+) -> None:
+    filled = fill_gradebook(results, roster, column)
+    name = f"gradebook-upload{roster.sheet.path.suffix.lower()}"
+    folder.write_unsigned(name, filled.content)
+    tell(f"Upload {folder.path / name}: " + " ".join(filled.remarks))
+
+
+def _earlier_results(out: Path) -> Results | None:
+    """Whether an unreadable file may be replaced is the output folder's decision."""
+    with contextlib.suppress(InputError):
+        return read_results(out / "results.json")
+    return None
+
+
+def _overrides_path(course: Course, earlier: Results | None) -> Path | None:
+    """A file named once is used on every regrade, so that forgetting the flag undoes nothing."""
+    if course.overrides is not None:
+        return course.overrides
+    if earlier and earlier.run and earlier.run.overrides:
+        return Path(earlier.run.overrides)
+    return course.out / OVERRIDES if (course.out / OVERRIDES).exists() else None

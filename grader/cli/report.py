@@ -1,0 +1,33 @@
+"""`grader report`: everything that can be made from stored results, with no program run."""
+
+from argparse import Namespace
+
+from grader.batch.course import OVERRIDES, export_grades
+from grader.batch.output import OutputFolder
+from grader.batch.pool import default_jobs
+from grader.batch.similarity import compare_submissions
+from grader.cli import DONE
+from grader.errors import InputError
+from grader.intake.roster import read_roster
+from grader.judge.results import read_results
+from grader.report.terminal import make_console, safe, tell
+
+
+def run(arguments: Namespace) -> int:
+    stored = arguments.results / "results.json" if arguments.results.is_dir() else arguments.results
+    results, out = read_results(stored), arguments.out or stored.parent
+    roster = read_roster(arguments.roster) if arguments.roster else None
+    if arguments.column and not roster:
+        raise InputError("--column names a column of the gradebook given with --roster.")
+    overrides = stored.parent / OVERRIDES
+    if overrides.exists() and overrides.stat().st_mtime > stored.stat().st_mtime:
+        tell(f"{overrides} is newer than these results; `grader grade` applies it.")
+    with OutputFolder(out) as folder:
+        folder.write(results, default_jobs())
+        if roster:
+            export_grades(results, roster, arguments.column, folder, tell)
+        if arguments.similarity:
+            compare_submissions(results, out, arguments.handed_out)
+        folder.write_index(results)
+    make_console().print(safe(f"Reports: {out / 'index.html'}", "bold"), soft_wrap=True)
+    return DONE

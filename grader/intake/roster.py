@@ -1,0 +1,118 @@
+"""Who is in the class: a plain CSV, or an LMS's own gradebook export."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.intake.sheet import Row, Sheet, heading_key, read_sheet
+from grader.intake.submission import Origin
+from grader.intake.times import parse_time
+
+# The most trusted first: in a Canvas export, one student's ID may be another's SIS User ID.
+_KEYS = (
+    "identifier", "id", "username", "studentid", "sid", "userid", "sisuserid", "sisloginid",
+    "orgdefinedid", "idnumber", "studentnumber", "login", "githubusername", "github", "email",
+    "emailaddress",
+)  # fmt: skip
+_NAMES = ("fullname", "name", "student", "studentname")
+_FIRST_NAMES = ("firstname", "givenname")
+_LAST_NAMES = ("lastname", "surname", "familyname")
+_TIMES = ("lastmodifiedsubmission", "submitted", "submittedat")
+_NOT_PEOPLE = re.compile(r"(?i)points possible|student, test$|test student$")
+
+
+@dataclass(frozen=True)
+class Person:
+    line: int
+    keys: tuple[str, ...]
+    name: str
+    submitted: datetime | None
+
+    @property
+    def id(self) -> str:
+        return next(filter(None, self.keys), self.name)
+
+
+class Roster:
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self._key_columns = [c for c in (sheet.column(key) for key in _KEYS) if c is not None]
+        self._name_columns = [
+            sheet.column(*names) for names in (_NAMES, _FIRST_NAMES, _LAST_NAMES, _TIMES)
+        ]
+        people = (self._person(row) for row in sheet.rows if not _NOT_PEOPLE.match(row.cell(0)))
+        heading = self._person(sheet.header).id
+        self.people = [person for person in people if person.id not in ("", heading)]
+        if not self.people:
+            raise InputError(f"{sheet.path}:{sheet.header.line}: no students follow these headings")
+        self._index: dict[tuple[object, str], list[Person]] = defaultdict(list)
+        for person in self.people:
+            for rank, key in enumerate(person.keys):
+                for spelling in {_fold(key), _fold(key.partition("@")[0])} - {""}:
+                    self._index[rank, spelling].append(person)
+            self._index["name", _fold_name(person.name)] += [person] * bool(person.name)
+        for person in self.people:
+            same = self._index.get((0, _fold(person.keys[0])), []) if person.keys else []
+            if len(same) > 1 and same[0].keys[0].casefold() == same[1].keys[0].casefold():
+                raise InputError(
+                    f'{sheet.path}:{same[1].line}: "{person.id}" is also on line {same[0].line}; remove one'
+                )
+
+    def find(self, student: str, name: str, origin: Origin) -> list[Person]:
+        """One person, or none, or several who cannot be told apart."""
+        lookups = [*self._lookups((student, *origin.aliases))]
+        # Brightspace's number is in no gradebook, where it could match someone else's by chance.
+        place = 0 if origin.system == "brightspace" else len(lookups)
+        lookups.insert(place, ("name", _fold_name(name or student)))
+        found = [people for lookup in lookups if (people := self._index.get(lookup))]
+        for people in found[:1]:
+            narrowed = (
+                both for other in found if len(both := [p for p in other if p in people]) == 1
+            )
+            return next(narrowed, people)
+        return []
+
+    def _lookups(self, keys: Sequence[str]) -> Iterator[tuple[object, str]]:
+        ranks = range(len(self._key_columns))
+        yield from ((rank, _fold(key)) for key in keys for rank in ranks)
+        # A clone is named ASSIGNMENT-LOGIN, and either part may hold hyphens: longest ending first.
+        for key in keys[:1]:
+            endings = (key[found.end() :] for found in re.finditer("-", key))
+            yield from ((rank, _fold(ending)) for ending in endings for rank in ranks)
+
+    def _person(self, row: Row) -> Person:
+        keys = [row.cell(column).lstrip("#'") for column in self._key_columns]
+        if self.sheet.column("identifier") is not None:
+            keys[0] = re.sub(r"^(?:Participant|Teilnehmer/in) ?(?=\d+$)", "", keys[0], flags=re.I)
+        whole, first, last, time = map(row.cell, self._name_columns)
+        family, comma, given = whole.partition(", ")
+        name = (
+            f"{given} {family}"
+            if comma and "," not in given
+            else whole or f"{first} {last}".strip()
+        )
+        return Person(row.line, tuple(keys), name, parse_time(time) if time else None)
+
+
+def read_roster(path: Path) -> Roster:
+    known = {*_KEYS, *_NAMES, *_FIRST_NAMES, *_LAST_NAMES}
+    advice = 'give it a column "id", "username", "email" or "name" (Moodle: download it in English)'
+    return Roster(read_sheet(path, known.__contains__, advice))
+
+
+def _fold(key: str) -> str:
+    """Spreadsheets drop an id's leading zeros, and may add a decimal point."""
+    key = unicodedata.normalize("NFKC", key).casefold()
+    return re.sub(r"^0*(\d+?)(?:[.,]0+)?$", r"\1", key)
+
+
+def _fold_name(name: str) -> str:
+    letters = "".join(
+        c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
+    )
+    return " ".join(sorted(filter(None, map(heading_key, re.split(r"[\s,_]+", letters)))))

@@ -1,0 +1,123 @@
+"""A CSV file as people really save it, read so that one cell can be changed and no other byte."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.errors import InputError
+from grader.files import read_bytes
+from grader.text import sniff_encoding
+
+MAX_BYTES = 64 << 20
+_MAX_TITLE_ROWS = 20
+
+
+class Field(NamedTuple):
+    value: str
+    start: int
+    end: int
+
+
+class Row(NamedTuple):
+    line: int
+    fields: list[Field]
+
+    def cell(self, column: int | None) -> str:
+        is_there = column is not None and column < len(self.fields)
+        return " ".join(self.fields[column or 0].value.split()) if is_there else ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    header: Row
+    rows: list[Row]
+    delimiter: str
+    text: str
+    mark: bytes
+    encoding: str
+
+    @property
+    def headings(self) -> list[str]:
+        return [self.header.cell(column) for column in range(len(self.header.fields))]
+
+    def column(self, *names: str) -> int | None:
+        """The first of these headings that the sheet has, whatever its case and spacing."""
+        keys = [heading_key(heading) for heading in self.headings]
+        return next((keys.index(name) for name in names if name in keys), None)
+
+    def with_cells(self, column: int, values: Mapping[int, str]) -> bytes:
+        """The file again, with new values in one column of the rows that start on these lines."""
+        pieces, at = [], 0
+        for row in (row for row in self.rows if row.line in values):
+            short_by = max(column + 1 - len(row.fields), 0)
+            field = (
+                Field("", row.fields[-1].end, row.fields[-1].end)
+                if short_by
+                else row.fields[column]
+            )
+            value, was_quoted = values[row.line], self.text[field.start : field.end].startswith('"')
+            quoted = f'"{value}"' if was_quoted or self.delimiter in value else value
+            pieces += [self.text[at : field.start], self.delimiter * short_by, quoted]
+            at = field.end
+        return self.mark + "".join([*pieces, self.text[at:]]).encode(self.encoding)
+
+
+def heading_key(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading).casefold()
+
+
+def read_sheet(path: Path, is_known_heading: Callable[[str], bool], advice: str) -> Sheet:
+    data = read_bytes(path, MAX_BYTES)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise InputError(f"{path}: this is a workbook; save or download it as CSV")
+    mark, encoding = sniff_encoding(data)
+    for encoding in (encoding, *(["cp1252"] if not mark else [])):  # noqa: B020
+        try:
+            text = data[len(mark) :].decode(encoding)
+            break
+        except UnicodeDecodeError:
+            continue
+    else:
+        raise InputError(f"{path}: its encoding is unknown; save it as CSV UTF-8")
+    # The header is the early row, and the delimiter the one, that give the most known headings.
+    best, most = None, 0
+    for delimiter in ",;\t|":
+        for row in _rows(text[: 1 << 16], delimiter)[:_MAX_TITLE_ROWS]:
+            known = sum(is_known_heading(heading_key(field.value)) for field in row.fields)
+            if known > most:
+                best, most = (delimiter, row), known
+    if best is None:
+        raise InputError(f"{path}:1: no row of headings was found; {advice}")
+    delimiter, header = best
+    rows = [row for row in _rows(text, delimiter) if row.line > header.line]
+    for row in rows:
+        raw = (text[field.start : field.end] for field in row.fields)
+        if any(cell.startswith('"') and cell.count('"') % 2 for cell in raw):
+            raise InputError(f"{path}:{row.line}: a quotation mark is opened and never closed")
+        if any(field.value.strip() for field in row.fields[len(header.fields) :]):
+            raise InputError(
+                f'{path}:{row.line}: more cells than headings; put text that holds "{delimiter}" in quotes'
+            )
+    return Sheet(path, header, rows, delimiter, text, mark, encoding)
+
+
+def _rows(text: str, delimiter: str) -> list[Row]:
+    """The csv module cannot say where a field lies in the text. Blank rows are left out."""
+    separator = re.escape(delimiter)
+    field = re.compile(
+        rf'( *"([^"]*(?:""[^"]*)*)" *|[^{separator}\r\n]*)({separator}|\r\n|\r|\n|\x1a?\Z)'
+    )
+    rows: list[Row] = []
+    fields: list[Field] = []
+    at, line, lines_within = 0, 1, 0
+    while (at < len(text) or fields) and (found := field.match(text, at)):
+        value = found[1].strip("\x1a") if found[2] is None else found[2].replace('""', '"')
+        fields.append(Field(value, *found.span(1)))
+        at, lines_within = found.end(), lines_within + value.count("\n")
+        if found[3] != delimiter:
+            rows += [Row(line, fields)] if any(one.value.strip() for one in fields) else []
+            fields, line, lines_within = [], line + 1 + lines_within, 0
+    return rows

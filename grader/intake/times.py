@@ -1,0 +1,49 @@
+"""When work was handed in. File dates are never used: copying and unzipping change them."""
+
+import contextlib
+import os
+import re
+import subprocess
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+
+from grader.spec.times import parse_iso
+
+# Only forms that name the month: 03/04/2031 is two different days.
+_WRITTEN = [
+    f"{day} {clock}"
+    for day in ("%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y")
+    for clock in ("%I:%M %p", "%H:%M", "%I:%M:%S %p", "%H:%M:%S")
+]
+
+
+def parse_time(text: str) -> datetime | None:
+    """None for anything that is not plainly one moment. The result may lack a zone."""
+    if (moment := parse_iso(text)) is not None:
+        return moment
+    words = " ".join(re.sub(r"^[A-Za-z]+day,|[,.]", " ", text.strip()).split())
+    for form in _WRITTEN:
+        with contextlib.suppress(ValueError):
+            return datetime.strptime(words, form)
+    return None
+
+
+def last_commit_time(clone: Path) -> datetime | None:
+    # cat-file obeys no hook, pager or signing program that the repository's settings might name.
+    command = ["git", f"--git-dir={clone / '.git'}", "cat-file", "commit", "HEAD"]
+    environment = {
+        "PATH": os.environ.get("PATH", ""),
+        "GIT_ALLOW_PROTOCOL": "",
+        "GIT_NO_LAZY_FETCH": "1",
+    }
+    try:
+        commit = subprocess.run(command, capture_output=True, env=environment, timeout=20).stdout
+        found = re.search(rb"^committer .* (\d+) ([-+])(\d\d)(\d\d)$", commit, re.M)
+        if found is None:
+            return None
+        offset = timedelta(hours=int(found[3]), minutes=int(found[4]))
+        return datetime.fromtimestamp(
+            int(found[1]), timezone(-offset if found[2] == b"-" else offset)
+        )
+    except (OSError, ValueError, OverflowError, subprocess.TimeoutExpired):
+        return None

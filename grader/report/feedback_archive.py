@@ -1,0 +1,25 @@
+"""The zip of reports that Canvas and Moodle take back and hand to each student."""
+
+import io
+import zipfile
+from collections.abc import Callable
+
+from grader.judge.results import Results, StudentResult
+from grader.report.terminal import plain_report
+
+
+def render_feedback(results: Results, read_page: Callable[[StudentResult], bytes]) -> bytes | None:
+    """Work that still needs a person is left out."""
+    students = [one for one in results.students if one.origin.return_name and one.is_final]
+    if not students:
+        return None
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for student in students:
+            # Canvas shows the file under the name of the student's own, so it gets plain text.
+            is_page = student.origin.return_name.endswith(".html")
+            content = read_page(student) if is_page else plain_report(results, student).encode()
+            archive.writestr(
+                zipfile.ZipInfo(student.origin.return_name), content, zipfile.ZIP_DEFLATED
+            )
+    return buffer.getvalue()
