@@ -1,6 +1,7 @@
 """Reading users' files with clear errors, and writing ours whole or not at all."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from grader.errors import InputError
@@ -75,3 +76,10 @@ def check_replaceable(path: Path) -> None:
 
 def _is_ours_or_empty(head: bytes) -> bool:
     return not head or SIGNATURE.encode() in head
+
+
+def write_new_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    if folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
+        raise InputError(f"{folder}: this already exists and is not empty; choose a new folder")
+    for name, content in files.items():
+        write_whole(folder / name, content)

@@ -164,6 +164,15 @@ def test_lateness_across_a_change_of_clocks(submitted, hint, percent):
     assert judge_lateness(deadline, origin, None).percent == percent
 
 
+def test_a_date_that_could_be_two_days_is_refused(tmp_path):
+    roster = read_roster(
+        write(tmp_path / "r.csv", "id,submitted\n1,2031/03/04 10:00\n2,03/04/2031 10:00\n")
+    )
+    assert roster.time_of(roster.people[0]) == datetime(2031, 3, 4, 10)
+    with pytest.raises(InputError, match=r"r\.csv:3: .* not clearly one time"):
+        roster.time_of(roster.people[1])
+
+
 def test_git_gives_the_time_and_file_dates_never_do(tmp_path):
     write_spec(
         tmp_path, more="deadline: {due: 2001-01-01 12:00, zone: UTC, cutoff: 2001-01-01 12:00}"

@@ -92,6 +92,6 @@ class Cache:
                     path.unlink()
 
     def _path(self, submission: Submission) -> Path:
-        work = replace(submission, id="", name="", ignored=(), origin=Origin(), concern="")
+        work = replace(submission, id="", name="", ignored=(), origin=Origin(), concern="", path="")
         key = hashlib.sha256(self._conditions + msgspec.json.encode(work)).hexdigest()
         return self._folder / f"{key}.json"

@@ -9,12 +9,12 @@ from pathlib import Path
 from grader.batch.cache import Cache
 from grader.batch.scratch import run_folder
 from grader.errors import InputError
-from grader.intake.collect import Intake
+from grader.intake.collect import Intake, read_own_work
 from grader.intake.submission import Submission
 from grader.judge.examine import examine, failed_examination
 from grader.judge.findings import Examination
 from grader.judge.results import FORMAT, GENERATOR, Results, Run, StudentResult
-from grader.judge.score import score_student
+from grader.judge.score import conceal, score_student
 from grader.report.names import report_names
 from grader.run.workshop import Workshop, open_workshop
 from grader.spec.load import Assignment
@@ -30,6 +30,7 @@ class Settings:
     """How many workers; None grades in this process."""
     use_cache: bool = True
     sandbox: bool = True
+    release_hidden: bool = False
 
 
 def own_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path] = ()) -> Workshop:
@@ -80,6 +81,7 @@ def grade_intake(
     students: dict[int, StudentResult] = {}
 
     def record(index: int, examination: Examination) -> None:
+        examination = examination if settings.release_hidden else conceal(examination)
         submission, is_class = submissions[index], overrides is not None
         override = (overrides or Overrides()).of(submission.id)
         students[index] = score_student(
@@ -121,6 +123,11 @@ def grade_intake(
         absent=intake.absent,
         run=run,
     )
+
+
+def check_own_work(assignment: Assignment, path: Path, settings: Settings) -> Results:
+    intake = Intake((read_own_work(path, assignment.spec),))
+    return grade_intake(assignment, own_workshop(assignment, settings.sandbox), intake, settings)
 
 
 def _examine_all(

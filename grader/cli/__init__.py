@@ -12,6 +12,10 @@ DONE, FOUND_FAULTS, BAD_INPUT, GRADER_FAILED, INTERRUPTED = 0, 1, 2, 3, 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        from grader.report.github import guard_streams
+
+        guard_streams()
     arguments = make_parser().parse_args(argv)
     if sys.platform.lower() == "win32":
         return _complain(

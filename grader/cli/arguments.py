@@ -20,6 +20,12 @@ def _whole_number(low: int, high: int) -> Callable[[str], int]:
     return convert
 
 
+def _points(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal():
+        raise argparse.ArgumentTypeError("give a number of points, such as 80")
+    return float(text)
+
+
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="grader", description="Grades interactive terminal programs.", epilog=_EXIT_CODES
@@ -41,6 +47,15 @@ def make_parser() -> argparse.ArgumentParser:
     replay = command("replay", "play a failing game again, move by move")
     _own_work(replay)
     replay.add_argument("--item", metavar="ID", help="the failed item (default: the first to fix)")
+    play = command("play", "play your own program by hand, or under gdb")
+    _own_work(play)
+    play.add_argument("--secret", metavar="VALUE", help="lead the program to draw this secret")
+    play.add_argument("--item", metavar="ID", help="use the luck of this item's failing game")
+    play.add_argument("--gdb", action="store_true", help="start it in the debugger")
+    publish = command("publish", "make the students' copy of a spec, with nothing hidden in it")
+    publish.add_argument("folder", type=Path, metavar="DIR", help="a new folder")
+    autograder = command("gradescope", "make an autograder zip to upload to Gradescope")
+    autograder.add_argument("file", type=Path, metavar="FILE", help="the zip to write")
     _report(command("report", "render everything again from stored results", spec=False))
     command("doctor", "try the compiler and the sandbox on this machine", spec=False)
     return parser
@@ -51,6 +66,18 @@ def _playing(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=_whole_number(0, 2**32 - 1), default=0, metavar="N", help="default: 0")
     add("--no-cache", action="store_true", help="run every program again")
     add("--no-sandbox", action="store_true", help="run programs with all of your own rights")
+
+
+def _automation(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--min-score",
+        type=_points,
+        metavar="N",
+        help="exit with 1 if, and only if, a score is lower",
+    )
+    add("--junit", type=Path, metavar="FILE", help="write JUnit XML")
+    add("--release-hidden", action="store_true", help="show the games of hidden tests")
 
 
 def _own_work(parser: argparse.ArgumentParser) -> None:
@@ -78,6 +105,7 @@ def _grade(parser: argparse.ArgumentParser) -> None:
         help="default: overrides.yaml in the output folder",
     )
     _gradebook(parser)
+    _automation(parser)
     _playing(parser)
 
 
@@ -118,3 +146,7 @@ def _check(parser: argparse.ArgumentParser) -> None:
     add("--item", metavar="ID", help="show this rubric item alone")
     add("--json", type=Path, metavar="FILE", help="write the results")
     add("--html", type=Path, metavar="FILE", help="write the report")
+    add("--gradescope", type=Path, metavar="FILE", help="write Gradescope's results.json")
+    add("--classroom50", type=Path, metavar="FILE", help="write Classroom 50's result.json")
+    add("--watch", action="store_true", help="check again each time a source file is saved")
+    _automation(parser)

@@ -1,55 +1,81 @@
 """`grader check`."""
 
+import contextlib
+import importlib
 from argparse import Namespace
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.batch.grading import Settings, grade_intake, own_workshop
-from grader.cli import DONE, FOUND_FAULTS, GRADER_FAILED
-from grader.errors import InputError
+from grader.batch.grading import check_own_work
+from grader.cli.shared import check_item_name, exit_code, settings_from
 from grader.files import check_replaceable, write_whole
-from grader.intake.collect import Intake, read_own_work
-from grader.judge.results import Results, encode_results
+from grader.judge.results import Results
+from grader.report.github import announce
 from grader.report.terminal import make_console, print_check, tell
-from grader.spec.load import load_spec
-from grader.spec.model import Spec
-from grader.text import suggest
+from grader.spec.languages import LANGUAGES
+from grader.spec.load import Assignment, load_spec
+
+# Each flag's renderer takes results and gives a file's content. It is imported only if asked for.
+_FORMATS = {
+    "html": "grader.report.html:render_only_student",
+    "json": "grader.judge.results:encode_results",
+    "junit": "grader.report.junit:render_junit",
+    "gradescope": "grader.report.platforms:render_gradescope",
+    "classroom50": "grader.report.platforms:render_classroom50",
+}
 
 
 def run(arguments: Namespace) -> int:
     assignment = load_spec(arguments.spec)
     check_item_name(assignment.spec, arguments.item)
-    for path in filter(None, (arguments.json, arguments.html)):
+    for path in filter(None, (getattr(arguments, flag) for flag in _FORMATS)):
         check_replaceable(path)
-    intake = Intake((read_own_work(arguments.path, assignment.spec),))
-    workshop = own_workshop(assignment, not arguments.no_sandbox)
-    settings = Settings(arguments.seed, use_cache=not arguments.no_cache)
-    results = grade_intake(assignment, workshop, intake, settings)
+    return _watch(assignment, arguments) if arguments.watch else _check(assignment, arguments)
+
+
+def _check(assignment: Assignment, arguments: Namespace) -> int:
+    results = check_own_work(assignment, arguments.path, settings_from(arguments))
     student = results.students[0]
-    _write_files(arguments, results)
     for warning in results.run.warnings if results.run else ():
         tell(warning)
     print_check(make_console(), results, student, arguments.item)
-    if student.has_error:
-        return GRADER_FAILED
-    if arguments.item:
-        passed = all(item.status == "pass" for item in student.items if item.id == arguments.item)
-        return DONE if passed else FOUND_FAULTS
-    return DONE if student.passed else FOUND_FAULTS
+    _write_files(arguments, results)
+    announce(results, lambda _: _folder(arguments.path))
+    chosen = [item.status == "pass" for item in student.items if item.id == arguments.item]
+    return exit_code(results, arguments.min_score, all(chosen) if chosen else student.passed)
 
 
-def check_item_name(spec: Spec, name: str | None) -> None:
-    names = [item.id for item in spec.rubric]
-    if name is not None and name not in names:
-        raise InputError(f'{spec.name} has no item "{name}"{suggest(name, names)}')
+def _folder(path: Path) -> Path:
+    return path if path.is_dir() else path.parent
 
 
 def _write_files(arguments: Namespace, results: Results) -> None:
-    student = results.students[0]
-    if arguments.html:
-        from grader.report.html import render_student_page
+    report = arguments.html.name if arguments.html else ""
+    results = replace(results, students=(replace(results.students[0], report=report),))
+    for flag, renderer in _FORMATS.items():
+        if path := getattr(arguments, flag):
+            module, _, function = renderer.partition(":")
+            write_whole(path, getattr(importlib.import_module(module), function)(results))
 
-        write_whole(arguments.html, render_student_page(results, student))
-        results = replace(results, students=(replace(student, report=arguments.html.name),))
-    if arguments.json:
-        write_whole(arguments.json, encode_results(results))
+
+def _watch(assignment: Assignment, arguments: Namespace) -> int:
+    import watchfiles
+
+    language, console = LANGUAGES[assignment.spec.language], make_console()
+    endings = (*language.suffixes, *language.helper_suffixes)
+    saves = watchfiles.watch(
+        _folder(arguments.path),
+        watch_filter=lambda _, path: path.lower().endswith(endings),
+        rust_timeout=200,
+        yield_on_timeout=True,
+    )
+    code = 0
+    # The first round is a time-out, so a save made during the first check is not missed.
+    with contextlib.suppress(KeyboardInterrupt):
+        for round_number, changes in enumerate(saves):
+            if (changes and arguments.path.exists()) or not round_number:
+                console.clear()
+                code = _check(assignment, arguments)
+                console.print("\nWatching for changes. Ctrl-C stops.", style="dim")
+    return code

@@ -5,9 +5,12 @@ from argparse import Namespace
 from pathlib import Path
 
 from grader.batch.course import Course, grade_course
-from grader.batch.grading import Settings
 from grader.batch.pool import default_jobs
-from grader.cli import DONE, GRADER_FAILED
+from grader.cli.shared import exit_code, settings_from
+from grader.files import check_replaceable, write_whole
+from grader.judge.results import StudentResult
+from grader.report.github import announce
+from grader.report.junit import render_junit
 from grader.report.summary import print_summary, show_progress
 from grader.report.terminal import make_console, safe, tell
 from grader.spec.load import load_spec
@@ -18,11 +21,20 @@ def run(arguments: Namespace) -> int:
     out = arguments.out or Path("reports", assignment.spec.name)
     course = Course(arguments.source, out, arguments.roster, arguments.overrides, arguments.column)
     jobs = arguments.jobs or default_jobs()
-    settings = Settings(arguments.seed, jobs, not arguments.no_cache, not arguments.no_sandbox)
+    settings = settings_from(arguments, jobs)
+    if arguments.junit:
+        check_replaceable(arguments.junit)
     console = make_console()
     results = grade_course(
         assignment, course, settings, tell, functools.partial(show_progress, console)
     )
     print_summary(console, results)
     console.print(safe(f"Reports: {out / 'index.html'}", "bold"), soft_wrap=True)
-    return GRADER_FAILED if any(student.has_error for student in results.students) else DONE
+    if arguments.junit:
+        write_whole(arguments.junit, render_junit(results))
+    announce(results, lambda student: _folder_of(student, arguments.source))
+    return exit_code(results, arguments.min_score, passed=True)
+
+
+def _folder_of(student: StudentResult, source: Path) -> Path:
+    return source / student.id if (source / student.id).is_dir() else source

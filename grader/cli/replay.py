@@ -6,12 +6,8 @@ from argparse import Namespace
 from rich.console import Console
 from rich.text import Text
 
-from grader.batch.grading import Settings, grade_intake, own_workshop
-from grader.batch.scratch import run_folder
 from grader.cli import DONE, FOUND_FAULTS
-from grader.cli.check import check_item_name
-from grader.intake.collect import Intake, read_own_work
-from grader.judge.examine import prepare_build
+from grader.cli.shared import find_failures, own_build
 from grader.report.terminal import make_console, print_failure, safe
 from grader.run.program import Program
 from grader.run.transcript import Game
@@ -21,13 +17,7 @@ from grader.text import decode, visible
 
 def run(arguments: Namespace) -> int:
     assignment = load_spec(arguments.spec)
-    check_item_name(assignment.spec, arguments.item)
-    submission = read_own_work(arguments.path, assignment.spec)
-    workshop = own_workshop(assignment, not arguments.no_sandbox)
-    settings = Settings(arguments.seed, use_cache=not arguments.no_cache)
-    student = grade_intake(assignment, workshop, Intake((submission,)), settings).students[0]
-    items = [item for item in student.to_fix if arguments.item in (None, item.id)]
-    failures = [failure for item in items for failure in item.failures]
+    student, failures = find_failures(assignment, arguments)
     console = make_console()
     if not failures:
         console.print("There is no failure to replay.")
@@ -35,16 +25,9 @@ def run(arguments: Namespace) -> int:
     failure = next((one for one in failures if one.example), failures[0])
     if failure.example:
         console.print(safe(failure.example.caption, "dim"))
-        with (
-            run_folder() as scratch,
-            prepare_build(assignment.spec, workshop, submission, scratch) as build,
-        ):
-            build.compile(sanitize=False)
-            _replay(
-                console,
-                Program(build, build.executable),
-                Game(failure.example.moves, failure.example.chance),
-            )
+        with own_build(assignment, arguments) as build:
+            game = Game(failure.example.moves, failure.example.chance)
+            _replay(console, Program(build, build.executable), game)
     print_failure(console, student, failure)
     return FOUND_FAULTS
 

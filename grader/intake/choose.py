@@ -61,7 +61,9 @@ def choose(
     files = [SourceFile(main.parts[-1], data)]
     helpers = [e for e in usable if _suffix(e) in language.suffixes + language.helper_suffixes]
     _add_included(files, main, helpers, reasons, limit_bytes)
-    return Submission(student, tuple(files), (files[0].name,), ignored=_ignored(reasons))
+    return Submission(
+        student, tuple(files), (files[0].name,), path=main.path, ignored=_ignored(reasons)
+    )
 
 
 def _suffix(entry: Entry) -> str:

@@ -57,7 +57,7 @@ def read_class(
         submissions = [_with_commit_time(one, source / one.id) for one in submissions]
     absent: tuple[Absentee, ...] = ()
     if roster is not None:
-        submissions, absent = _match_roster(submissions, roster)
+        submissions, absent = _match_roster(submissions, roster, spec.deadline is not None)
     overrides.check_students([*by_student, *(person.id for person in absent)])
     return Intake(tuple(submissions), tuple(unassigned), absent)
 
@@ -192,16 +192,16 @@ def _with_commit_time(submission: Submission, folder: Path) -> Submission:
 
 
 def _match_roster(
-    submissions: Sequence[Submission], roster: Roster
+    submissions: Sequence[Submission], roster: Roster, with_times: bool
 ) -> tuple[list[Submission], tuple[Absentee, ...]]:
     found = [roster.find(one.id, one.name, one.origin) for one in submissions]
     claims = Counter(person.line for people in found for person in people)
     matched = []
     for submission, people in zip(submissions, found, strict=True):
         if len(people) == 1 and claims[people[0].line] == 1:
-            origin = replace(
-                submission.origin, submitted=submission.origin.submitted or people[0].submitted
-            )
+            origin = submission.origin
+            if with_times and origin.submitted is None:
+                origin = replace(origin, submitted=roster.time_of(people[0]))
             matched.append(
                 replace(submission, name=people[0].name or submission.name, origin=origin)
             )

@@ -12,6 +12,7 @@ from grader.errors import InputError
 from grader.intake.sheet import Row, Sheet, heading_key, read_sheet
 from grader.intake.submission import Origin
 from grader.intake.times import parse_time
+from grader.spec.times import TIME_ADVICE
 
 # The most trusted first: in a Canvas export, one student's ID may be another's SIS User ID.
 _KEYS = (
@@ -31,7 +32,7 @@ class Person:
     line: int
     keys: tuple[str, ...]
     name: str
-    submitted: datetime | None
+    submitted: str
 
     @property
     def id(self) -> str:
@@ -47,7 +48,9 @@ class Roster:
         ]
         people = (self._person(row) for row in sheet.rows if not _NOT_PEOPLE.match(row.cell(0)))
         heading = self._person(sheet.header).id
-        self.people = [person for person in people if person.id not in ("", heading)]
+        self.people = [
+            person for person in people if person.id != heading and re.search(r"\w", person.id)
+        ]
         if not self.people:
             raise InputError(f"{sheet.path}:{sheet.header.line}: no students follow these headings")
         self._index: dict[tuple[object, str], list[Person]] = defaultdict(list)
@@ -77,6 +80,15 @@ class Roster:
             return next(narrowed, people)
         return []
 
+    def time_of(self, person: Person) -> datetime | None:
+        moment = parse_time(person.submitted)
+        if moment is None and re.search(r"\d", person.submitted):
+            place = f"{self.sheet.path}:{person.line}"
+            raise InputError(
+                f'{place}: "{person.submitted}" is not clearly one time; {TIME_ADVICE}'
+            )
+        return moment
+
     def _lookups(self, keys: Sequence[str]) -> Iterator[tuple[object, str]]:
         ranks = range(len(self._key_columns))
         yield from ((rank, _fold(key)) for key in keys for rank in ranks)
@@ -96,7 +108,7 @@ class Roster:
             if comma and "," not in given
             else whole or f"{first} {last}".strip()
         )
-        return Person(row.line, tuple(keys), name, parse_time(time) if time else None)
+        return Person(row.line, tuple(keys), name, time)
 
 
 def read_roster(path: Path) -> Roster:

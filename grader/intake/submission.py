@@ -52,3 +52,5 @@ class Submission(Struct, frozen=True):
     origin: Origin = Origin()
     concern: str = ""
     """For the instructor alone."""
+    path: str = ""
+    """The program, relative to the student's own folder."""

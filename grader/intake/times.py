@@ -19,7 +19,7 @@ _WRITTEN = [
 
 def parse_time(text: str) -> datetime | None:
     """None for anything that is not plainly one moment. The result may lack a zone."""
-    if (moment := parse_iso(text)) is not None:
+    if (moment := parse_iso(re.sub(r"^(\d{4})/(\d+)/", r"\1-\2-", text))) is not None:
         return moment
     words = " ".join(re.sub(r"^[A-Za-z]+day,|[,.]", " ", text.strip()).split())
     for form in _WRITTEN:

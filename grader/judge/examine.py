@@ -114,7 +114,7 @@ def _play(
         verdict = Verdict(spec, program.confirm)
         _judge_source(spec, submission, build, verdict)
         verdict._played.clear()
-        judge_games(program, spec, seed, verdict)
+        judge_games(program, assignment, seed, verdict)
         if assignment.referee is not None:
             assignment.referee.judge(program, spec, seed, verdict)
         if memory:
@@ -198,6 +198,8 @@ def _conclude(spec: Spec, verdict: Verdict, blocker: str | None) -> Examination:
     for check in (c for item in spec.rubric if item.check != "manual" for c in item.checks):
         if check in findings:
             complete[check] = findings[check]
+        elif check in spec.withheld:
+            complete[check] = Finding("skip", detail="Decided by hidden tests, after you hand in.")
         elif blocker is None:
             complete[check] = Finding("error", detail="Nothing in the spec judged this item.")
         else:

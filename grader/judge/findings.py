@@ -63,6 +63,7 @@ class Failure(Record, frozen=True):
     figures: tuple[Figure, ...] = ()
     file: str = ""
     line: int = 0
+    hidden: bool = False
 
     @property
     def length(self) -> float:

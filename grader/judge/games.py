@@ -9,6 +9,7 @@ from grader.judge.near_miss import name_slip
 from grader.judge.verdict import Verdict
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Game, Transcript
+from grader.spec.load import Assignment
 from grader.spec.model import Compare, ScriptedGame, Spec
 from grader.spec.script import parse_script
 from grader.text import count, decode
@@ -18,14 +19,33 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _TYPO_SIMILARITY = 0.8
 
 
-def judge_games(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
-    games = [game for game in spec.games if game.item is not None]
-    for scripted in games:
-        script = parse_script(scripted.transcript)
-        played = program.play(Game(script.moves, Chance(seed)))
-        judge_game(played, script.outputs, scripted, spec, verdict)
-    for item, games_played in Counter(game.item for game in games).items():
-        verdict.passed(str(item), f"{count(games_played, 'game')} played")
+def judge_games(program: Program, assignment: Assignment, seed: int, verdict: Verdict) -> None:
+    spec, played = assignment.spec, Counter[str]()
+    # Hidden ones last, so that they take the place of no failure that can be shown.
+    for scripted in sorted(spec.games, key=lambda game: game.hidden):
+        if scripted.item is None:
+            continue
+        chance: Chance | None = Chance(seed << 8)
+        if scripted.secret is not None:
+            chance = chance_for_secret(program, assignment, seed, scripted.secret)
+        if chance is not None:
+            script = parse_script(scripted.transcript)
+            game = program.play(Game(script.moves, chance, hidden=scripted.hidden))
+            judge_game(game, script.outputs, scripted, spec, verdict)
+        played[scripted.item] += chance is not None
+    for item, games in played.items():
+        verdict.passed(item, f"{count(games, 'game')} played" * (assignment.referee is None))
+
+
+def chance_for_secret(
+    program: Program, assignment: Assignment, seed: int, secret: str
+) -> Chance | None:
+    """Raises ValueError for a secret that the assignment cannot have."""
+    steer = getattr(assignment.referee, "chance_for", None)
+    if steer is None:
+        raise ValueError(f"{assignment.spec.name} has no secret")
+    chance: Chance | None = steer(program, assignment.spec, seed, secret)
+    return chance
 
 
 def judge_game(

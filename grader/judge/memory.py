@@ -1,5 +1,6 @@
 """Plays the games again under the sanitizers."""
 
+import dataclasses
 import re
 import shutil
 from collections.abc import Sequence
@@ -10,13 +11,14 @@ from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
 from grader.run.build import Build
 from grader.run.program import Patience, Program
-from grader.run.transcript import Ending, Game, Transcript
+from grader.run.transcript import Ending, Transcript
 from grader.source.facts import Where
 from grader.text import count, decode
 
 
 def judge_memory(build: Build, program: Program, check: str, verdict: Verdict) -> None:
     played = list({transcript.game: transcript for transcript in program._played}.values())
+    played.sort(key=lambda transcript: transcript.game.hidden)
     crashed = [transcript for transcript in played if transcript.ending is Ending.CRASHED]
     calm = [transcript for transcript in played if not transcript.ending.is_runaway]
     # An overrun that resets a loop's counter shows as an endless loop, so one of those goes too.
@@ -31,7 +33,7 @@ def judge_memory(build: Build, program: Program, check: str, verdict: Verdict) -
                     return
         verdict.passed(check, f"{count(len(games), 'game')} played under the sanitizers")
     if crashed:
-        game = min(crashed, key=lambda transcript: len(transcript.moves))
+        game = min(crashed, key=lambda transcript: (transcript.game.hidden, len(transcript.moves)))
         if not game.game.needs_harness:
             game = shrink(program, game, lambda shorter: shorter.ending is Ending.CRASHED)
         verdict.fail(check, verdict.ending(game), game)
@@ -48,7 +50,7 @@ def _report(
     breach = explain_report(report, build.facts, lambda addresses: _locate(build, addresses))
     summary, shown = f"{breach.summary} It happens {when(found)}.", None
     if not found.game.needs_harness:
-        shown = plain.play(Game(found.moves, found.game.chance))
+        shown = plain.play(dataclasses.replace(found.game, moves=found.moves))
         if shown.ending is Ending.CRASHED:
             summary = f"{breach.summary} {verdict.ending(shown)}"
     file, line = breach.where

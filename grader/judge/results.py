@@ -40,6 +40,7 @@ class ItemResult(Record, frozen=True):
     blocked_by: str = ""
     detail: str = ""
     is_manual: bool = False
+    """Decided later: by a person, or by tests that this copy of the spec lacks."""
     is_waived: bool = False
     is_overridden: bool = False
     automatic_score: Points | None = None
@@ -92,6 +93,8 @@ class StudentResult(Record, frozen=True):
     name: str = ""
     earned: Points | None = None
     """The sum of the items, where a gate or a penalty made `score` differ from it."""
+    path: str = ""
+    """The program, relative to the student's own folder."""
     problem: str = ""
     notes: tuple[Note, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()

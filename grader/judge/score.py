@@ -20,6 +20,16 @@ def tidy(points: float) -> Points:
     return int(rounded) if rounded == int(rounded) else rounded
 
 
+def conceal(examination: Examination) -> Examination:
+    """Done before anything is stored or shown, so that no report has a hidden game to leak."""
+    stand_in = Failure("A hidden test failed. Its game is not shown.", hidden=True)
+    findings = {
+        check: replace(one, failures=tuple(stand_in if f.hidden else f for f in one.failures))
+        for check, one in examination.findings.items()
+    }
+    return replace(examination, findings=findings)
+
+
 def score_student(
     spec: Spec,
     submission: Submission,
@@ -29,7 +39,8 @@ def score_student(
     apply_deadline: bool,
 ) -> StudentResult:
     items = tuple(
-        _overridden(_score_item(one, examination.findings), override) for one in spec.rubric
+        _overridden(_score_item(one, examination.findings, spec.withheld), override)
+        for one in spec.rubric
     )
     lateness = None
     if spec.deadline and apply_deadline:
@@ -54,6 +65,7 @@ def score_student(
         earned=earned if score not in (None, earned) else None,
         report=report,
         items=items,
+        path=submission.path,
         problem=submission.problem,
         concern=submission.concern,
         comment=override.comment,
@@ -96,7 +108,9 @@ def _worth_showing(failures: list[Failure]) -> tuple[Failure, ...]:
     return tuple(distinct.values())
 
 
-def _score_item(item: Item, all_findings: Mapping[str, Finding]) -> ItemResult:
+def _score_item(
+    item: Item, all_findings: Mapping[str, Finding], withheld: tuple[str, ...]
+) -> ItemResult:
     blank = ItemResult(
         item.id, "skip", None, tidy(item.worth), item.title or item.id, item.gate, item.extra
     )
@@ -118,6 +132,10 @@ def _score_item(item: Item, all_findings: Mapping[str, Finding]) -> ItemResult:
         status=worst.status,
         score=score,
         parts=parts,
+        is_manual=all(
+            f.status == "pass" or c in withheld for c, f in zip(item.checks, findings, strict=True)
+        )
+        and worst.status == "skip",
         failures=_worth_showing([one for finding in findings for one in finding.failures]),
         blocked_by=next((finding.blocked_by for finding in findings if finding.blocked_by), ""),
         detail="; ".join(dict.fromkeys(finding.detail for finding in findings if finding.detail)),

@@ -1,9 +1,10 @@
 """Cuts a failing game down to the fewest moves that still fail."""
 
+import dataclasses
 from collections.abc import Callable
 
 from grader.run.program import Program
-from grader.run.transcript import Game, Transcript
+from grader.run.transcript import Transcript
 
 _MAX_TRIES = 120
 
@@ -17,7 +18,9 @@ def shrink(
     def attempt(moves: tuple[str, ...]) -> bool:
         nonlocal best, tries
         tries += 1
-        shorter = program.play_all([Game(moves, best.game.chance)], check_memory=False)[0]
+        shorter = program.play_all(
+            [dataclasses.replace(best.game, moves=moves)], check_memory=False
+        )[0]
         if not (shorter.outputs and still_fails(shorter)):
             return False
         best = shorter

@@ -62,7 +62,9 @@ class Verdict:
             example = self._example(game, expected or {}, caption)
             if self._confirm:
                 self._confirm(game)
-        failure = Failure(summary, cause, example, tuple(figures), file, line)
+        failure = Failure(
+            summary, cause, example, tuple(figures), file, line, bool(game and game.game.hidden)
+        )
         for name in names:
             earlier = self._findings.get(name, Finding("fail")).failures
             if all((one.summary, one.line) != (summary, line) for one in earlier):

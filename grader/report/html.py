@@ -84,6 +84,10 @@ def render_student_page(results: Results, student: StudentResult, stamp: str = "
     )
 
 
+def render_only_student(results: Results) -> str:
+    return render_student_page(results, results.students[0])
+
+
 def render_class_page(results: Results, links: Sequence[str] = ()) -> str:
     script = _asset("table.js")
     return (

@@ -16,16 +16,13 @@ from grader.text import count
 _MAX_ROWS = 60
 
 
-def score_text(student: StudentResult) -> str:
-    return f"{wording.points(student.score)} / {wording.points(student.max_score)}"
-
-
 @contextlib.contextmanager
 def show_progress(console: Console, total: int) -> Iterator[Callable[[StudentResult], None]]:
     if not console.is_terminal:
         numbers = iter(range(1, total + 1))
         yield lambda student: console.print(
-            safe(f"[{next(numbers)}/{total}] {student.id}: {score_text(student)}"), soft_wrap=True
+            safe(f"[{next(numbers)}/{total}] {student.id}: {wording.total(student)}"),
+            soft_wrap=True,
         )
         return
     from rich import progress
@@ -60,7 +57,7 @@ def print_summary(console: Console, results: Results) -> None:
                 "grader error" if student.has_error else "needs your eye" * (student.score is None)
             )
             table.add_row(
-                safe(student.name or student.id), score_text(student), safe(held or failed)
+                safe(student.name or student.id), wording.total(student), safe(held or failed)
             )
     else:
         table = Table("Item", Column("Passed", justify="right"), box=box.SIMPLE_HEAD)

@@ -47,22 +47,31 @@ def tell(text: str) -> None:
     make_console(stderr=True).print(safe(text, "yellow"), soft_wrap=True)
 
 
+def plain_item(student: StudentResult, item: ItemResult) -> str:
+    """Why an item did not pass, for tools that show text."""
+    console = _plain_console()
+    with console.capture() as captured:
+        for failure in item.failures[:1]:
+            print_failure(console, student, failure)
+    return captured.get() or visible(wording.why_unchecked(item) or student.problem or item.comment)
+
+
+def _plain_console() -> Console:
+    return Console(file=io.StringIO(), width=WIDTH, markup=False, emoji=False, color_system=None)
+
+
 def plain_report(results: Results, student: StudentResult) -> str:
-    console = Console(file=io.StringIO(), width=WIDTH, markup=False, emoji=False, color_system=None)
+    console = _plain_console()
     with console.capture() as captured:
         print_check(console, results, student)
-        for item in student.to_fix[1:]:
-            console.print(f"\n{item.id}")
-            for failure in item.failures[:1]:
-                print_failure(console, student, failure)
-    return captured.get()
+    others = (f"{item.id}\n{plain_item(student, item)}" for item in student.to_fix[1:])
+    return "\n".join([captured.get(), *others])
 
 
 def print_check(
     console: Console, results: Results, student: StudentResult, only: str | None = None
 ) -> None:
-    score = f"{wording.points(student.score)} / {wording.points(student.max_score)}"
-    console.print(safe(f"{results.title}: {score}", "bold"))
+    console.print(safe(f"{results.title}: {wording.total(student)}", "bold"))
     console.print(safe(wording.headline(student)))
     console.print()
     for item in student.items:

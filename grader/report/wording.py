@@ -13,6 +13,10 @@ def points(value: Points | None) -> str:
     return "?" if value is None else f"{value:g}"
 
 
+def total(student: StudentResult) -> str:
+    return f"{points(student.score)} / {points(student.max_score)}"
+
+
 def item_points(item: ItemResult) -> str:
     if not item.max_score:
         return "waived" if item.is_waived else "required" if item.gate else "advice"
@@ -36,7 +40,7 @@ def headline(student: StudentResult) -> str:
     extra = sum(item.score or 0 for item in student.items if item.extra)
     bonus = f"The score includes {points(extra)} for extra credit. " * bool(extra)
     if waiting := sum(item.max_score for item in student.items if item.awaits_marking):
-        bonus += f"A person has yet to mark {points(waiting)} of the points. "
+        bonus += f"Items worth {points(waiting)} are marked later. "
     if student.late_percent:
         bonus += f"Before the late penalty the score was {points(student.earned or 0)}. "
     if student.passed:
@@ -77,9 +81,11 @@ def why_unchecked(item: ItemResult) -> str:
     return item.detail
 
 
-def reproduce_command(results: Results, student: StudentResult, item: ItemResult) -> str:
+def reproduce_command(
+    results: Results, student: StudentResult, item: ItemResult, verb: str = "replay"
+) -> str:
     """To be run in the folder that holds the student's file."""
-    verb = "replay" if any(failure.example for failure in item.failures) else "check"
+    verb = verb if any(failure.example for failure in item.failures) else "check"
     name = student.sources[0].name if student.sources else "."
     file = name if name.isprintable() else "."
     words = ["grader", verb, results.spec_argument, f"./{file}" if file.startswith("-") else file]

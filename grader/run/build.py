@@ -50,6 +50,8 @@ class Build(contextlib.ExitStack):
         aliases = {name: re.sub(r"^\W|[^\w.-]", "_", name, flags=re.A) for name in programs}
         self.shown_names = {alias: name for name, alias in aliases.items()}
         self.folder.mkdir()
+        for above in (folder, folder.parent) if workshop.user else ():
+            above.chmod(above.stat().st_mode | 0o011)
         for name, data in files.items():
             (self.folder / aliases.get(name, name)).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / aliases.get(name, name)).write_bytes(data)
@@ -60,6 +62,9 @@ class Build(contextlib.ExitStack):
     @property
     def executable(self) -> Path:
         return self.folder / ".plain"
+
+    def command(self, executable: Path) -> list[str]:
+        return [str(executable)]
 
     def compile(self, sanitize: bool) -> ToolResult:
         prepared = self._prepare()
@@ -159,7 +164,7 @@ class Build(contextlib.ExitStack):
         if not result.succeeded:
             return result, None
         # The sandbox lets no one change a file's mode, the linker included.
-        (self.folder / output).chmod(0o700)
+        (self.folder / output).chmod(0o755)
         return result, self.folder / output
 
     def _checked(self, run: ToolRun) -> ToolResult:

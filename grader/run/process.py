@@ -29,6 +29,8 @@ class Command:
     file_bytes: int
     data_bytes: int = 0
     cpu_seconds: int = 0
+    user: int = 0
+    """If not 0, root gives way to this user."""
 
 
 class Exit(NamedTuple):
@@ -124,7 +126,14 @@ class Process:
 def _launcher_arguments(command: Command, terminal: bool) -> list[str]:
     arguments = [str(command.launcher), "-d", str(command.folder), *(["-t"] if terminal else [])]
     arguments += ["-c", str(command.cpu_seconds), "-f", str(command.file_bytes)]
-    arguments += ["-m", str(command.data_bytes), "-p", str(command.processes)]
+    arguments += [
+        "-m",
+        str(command.data_bytes),
+        "-p",
+        str(command.processes),
+        "-u",
+        str(command.user),
+    ]
     if command.readable is not None:
         arguments += ["-s", "-w", str(command.folder), "-w", os.devnull, "-w", "/dev/tty"]
         for path in command.readable:

@@ -9,6 +9,7 @@ _READS, _POLLS = {
     "x86_64": ({0, 19}, {7, 23, 232, 270, 271, 281}),
     "aarch64": ({63, 65}, {22, 72, 73}),
 }.get(platform.machine(), (set[int](), set[int]()))
+_CAP_SYS_PTRACE = 19
 _EPOLL = {232, 281, 22}
 
 
@@ -34,6 +35,11 @@ def read(path: str) -> bytes:
 
 def shows_waiting() -> bool:
     return bool(_READS and read("/proc/self/syscall"))
+
+
+def can_trace_others() -> bool:
+    effective = read("/proc/self/status").partition(b"CapEff:")[2].split()[:1]
+    return bool(effective and int(effective[0], 16) >> _CAP_SYS_PTRACE & 1)
 
 
 def _list(folder: str) -> list[str]:

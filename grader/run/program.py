@@ -178,6 +178,7 @@ class Program(contextlib.ExitStack):
             arguments=[os.path.relpath(self._executable, scratch)],
             folder=scratch,
             environment=environment,
+            user=workshop.user,
             readable=workshop.also_reading(self._executable),
             processes=limits.processes + ("GRADER_BULK" in mode),
             file_bytes=limits.file_kb << 10,

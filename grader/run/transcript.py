@@ -57,6 +57,8 @@ class Game:
     steps: tuple[Invoke | Assign, ...] = ()
     skip_main: bool = False
     stubs: tuple[Stub, ...] = ()
+    hidden: bool = False
+    """Nothing that comes of it may be shown to a student."""
 
     @property
     def needs_harness(self) -> bool:

@@ -31,6 +31,7 @@ class Workshop:
     """What confined commands may read; None if there is no sandbox."""
     sandbox_problem: str
     exact_waiting: bool
+    user: int = 0
 
     @property
     def environment(self) -> dict[str, str]:
@@ -51,6 +52,7 @@ class Workshop:
             folder=folder,
             environment={**self.environment, "LC_ALL": "C"},
             readable=self.also_reading(Path(self.toolchain.folder), *reads),
+            user=self.user,
             processes=_TOOL_PROCESSES,
             file_bytes=_TOOL_FILE_BYTES,
             data_bytes=2 * _TOOL_MEMORY_BYTES,
@@ -105,12 +107,21 @@ def open_workshop(language: str, sandbox: bool = True, private: Iterable[Path] =
     toolchain = find_toolchain(LANGUAGES[language])
     exact = procfs.shows_waiting() and os.environ.get("GRADER_WAITING") != "quiet"
     if not sandbox:
-        return Workshop(toolchain, None, "it was turned off", exact)
+        return _unconfined(toolchain, "it was turned off", exact)
     hidden = (PACKAGE, BUNDLED, cache_folder(), Path(tempfile.gettempdir()), *private)
     workshop = Workshop(toolchain, readable_paths([Path(toolchain.compiler)], hidden), "", exact)
     if problem := _try_sandbox(workshop):
-        return Workshop(toolchain, None, problem, exact)
+        return _unconfined(toolchain, problem, exact)
     return workshop
+
+
+def _unconfined(toolchain: Toolchain, problem: str, exact: bool) -> Workshop:
+    """Root can still keep its files from programs by running them as the user GRADER_RUN_AS."""
+    user = os.environ.get("GRADER_RUN_AS", "")
+    if os.geteuid() != 0 or not user.isdecimal():
+        return Workshop(toolchain, None, problem, exact)
+    # In a container, root may not look into another user's processes.
+    return Workshop(toolchain, None, problem, exact and procfs.can_trace_others(), int(user))
 
 
 def _try_sandbox(workshop: Workshop) -> str:

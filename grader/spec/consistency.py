@@ -57,7 +57,7 @@ def _repeats(ids: Sequence[str], place: Place) -> Problems:
 
 def _rubric(spec: Spec, referee: ModuleType | None) -> Problems:
     yield from _repeats([item.id for item in spec.rubric], ("rubric",))
-    played = {game.item for game in spec.games} | set(getattr(referee, "CHECKS", ()))
+    played = {game.item for game in spec.games} | {*getattr(referee, "CHECKS", ()), *spec.withheld}
     for index, item in enumerate(spec.rubric):
         place: Place = ("rubric", index)
         yield from _repeats([part.id for part in item.parts], (*place, "parts"))
@@ -88,11 +88,11 @@ def _games(spec: Spec, referee: ModuleType | None) -> Problems:
     checks = [check for item in spec.rubric if item.check == "play" for check in item.checks]
     for index, game in enumerate(spec.games):
         place: Place = ("games", index)
-        if game.item is None and referee is None:
-            yield place, f'the game "{game.name}" counts for nothing; add "item"'
+        if game.item is None and (referee is None or game.hidden):
+            yield place, f'the game "{game.name}" needs an "item" to count towards'
         if game.item is not None and game.item not in checks:
             yield (*place, "item"), f'no played item "{game.item}"' + suggest(game.item, checks)
-        if game.secret is not None and referee is None:
+        if game.secret is not None and not hasattr(referee, "chance_for"):
             yield (*place, "secret"), "a secret needs a referee that knows how to steer it"
         if any(re.search(r"[\x04\r]", move) for move in parse_script(game.transcript).moves):
             yield (*place, "transcript"), "a terminal cannot type Ctrl-D or CR as text; remove it"
@@ -131,7 +131,7 @@ def _blanks(template: str) -> list[str] | None:
 def _agrees_with_referee(
     spec: Spec, game: ScriptedGame, referee: ModuleType, document: Document, place: Place
 ) -> None:
-    if game.item is not None:
+    if game.item is not None and game.secret is None:
         return
     script = parse_script(game.transcript)
     try:

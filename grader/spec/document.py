@@ -64,7 +64,7 @@ class Document:
             text = read_text(self.path, MAX_BYTES).rstrip("\x1a")
         except InputError as error:
             raise self._error(str(error)) from None
-        pasted = re.search(r"^ *\xa0", text, re.M)
+        pasted = re.search(r"^ *(?:[\w-]+:)?\xa0", text, re.M)
         try:
             self._check_depth(text)
             root: yaml.Node | None = yaml.compose(text, _LOADER)
@@ -215,5 +215,5 @@ def _explain_syntax(error: yaml.MarkedYAMLError, text: str, line: int, pasted: b
     if re.match(r" *\t", source):
         return "this line is indented with a tab; use spaces"
     if pasted:
-        return "no-break spaces are used to indent; retype them as ordinary spaces"
+        return "the file holds no-break spaces, as pasted text does; retype them as ordinary ones"
     return f"not valid YAML ({error.problem}); check the indentation, and quote text with a colon"

@@ -140,6 +140,7 @@ class ScriptedGame(Node, frozen=True, kw_only=True):
     transcript: Annotated[str, doc("The game. A typed line ends its line as `<<text>>`.")]
     item: Annotated[str | None, doc("The item that it decides. Not needed with a referee.")] = None
     secret: Annotated[str | None, doc("The secret that the program is led to draw.")] = None
+    hidden: Annotated[bool, doc("Students are told only whether it passed.")] = False
     ends: Annotated[bool, doc("The program ends after the last line.")] = True
 
 
@@ -178,6 +179,9 @@ class Spec(Node, frozen=True, kw_only=True):
     build: Annotated[Build, doc("How a submission is compiled.")] = Build()
     limits: Annotated[Limits, doc("What a program may use.")] = Limits()
     deadline: Annotated[Deadline | None, doc("When work is due.")] = None
+    withheld: Annotated[
+        tuple[str, ...], doc("In a students' copy: the items that only hidden games decide.")
+    ] = ()
     referee: Annotated[str | None, doc("A Python file, for what YAML cannot say.")] = None
     wording: Annotated[dict[str, str], doc("Exact texts, by the names that the referee uses.")] = {}
     switches: Annotated[dict[str, bool], doc("Policies, by the names that the referee uses.")] = {}

@@ -152,7 +152,7 @@ def _judge_steadiness(
 
 def _choose_secrets(table: Table, spec: Spec, worth_searching: bool) -> dict[str, Chance]:
     """One secret of each pattern, and then more until every digit has been in every place."""
-    named = [game.secret for game in spec.games if game.secret]
+    named = [game.secret for game in spec.games if game.secret and not game.item]
     offset = table.seed % len(DIGITS)
     examples = [
         "".join(DIGITS[(3 * int(name) + index + offset) % len(DIGITS)] for name in shape)

@@ -20,6 +20,7 @@ rubric:
     gate: true
   - id: format
     title: The wording is exact
+    check: wording
     points: 10
   - id: blacks
     title: Blacks are counted correctly

@@ -39,6 +39,7 @@ rubric:
   # This stands in for the handout's item 6, whose list of requirements is lost.
   - id: format
     title: The prompt and the win line are exact
+    check: wording
     points: 1
   - id: grid
     title: The board has lines between its rows and columns

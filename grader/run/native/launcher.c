@@ -8,12 +8,13 @@
  * That includes end of file, so a grader killed with SIGKILL leaves nothing running.
  *
  * usage: launcher [-s] [-t] [-d DIR] [-r PATH]... [-w PATH]... [-c SECONDS] [-f BYTES]
- *                 [-m BYTES] [-p COUNT] -- COMMAND...
+ *                 [-m BYTES] [-p COUNT] [-u UID] -- COMMAND...
  */
 #include "launcher.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,7 +44,7 @@ static struct options parse(int argc, char **argv)
     struct options o = {0};
     o.readable = calloc(argc, sizeof(char *));
     o.writable = calloc(argc, sizeof(char *));
-    for (int flag, r = 0, w = 0; (flag = getopt(argc, argv, "std:r:w:c:f:m:p:")) != -1;) {
+    for (int flag, r = 0, w = 0; (flag = getopt(argc, argv, "std:r:w:c:f:m:p:u:")) != -1;) {
         switch (flag) {
         case 's': o.sandbox = 1; break;
         case 't': o.terminal = 1; break;
@@ -54,6 +55,7 @@ static struct options parse(int argc, char **argv)
         case 'f': o.file_bytes = atoll(optarg); break;
         case 'm': o.data_bytes = atoll(optarg); break;
         case 'p': o.processes = atoi(optarg); break;
+        case 'u': o.user = atoi(optarg); break;
         default: fail("bad launcher option");
         }
     }
@@ -95,6 +97,9 @@ static void become_command(const struct options *o, int to_parent)
     sigprocmask(SIG_SETMASK, &none, NULL);
     if (o->folder && chdir(o->folder))
         fail(o->folder);
+    if (o->user && (chown(".", o->user, o->user) || setgroups(0, NULL) || setgid(o->user) ||
+                    setuid(o->user)))
+        fail("changing user");
     limit(RLIMIT_CORE, 0);
     limit(RLIMIT_STACK, STACK_BYTES);
     limit(RLIMIT_NOFILE, 256);

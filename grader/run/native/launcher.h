@@ -3,7 +3,7 @@
 #include <sys/types.h>
 
 struct options {
-    int sandbox, terminal, processes;
+    int sandbox, terminal, processes, user;
     long long cpu_seconds, file_bytes, data_bytes;
     const char *folder;
     char **readable, **writable, **command;

@@ -1,0 +1,75 @@
+"""Each rubric item as a pytest test."""
+
+import functools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from grader import InputError, StudentResult, check, load_spec
+from grader.report.github import defang
+from grader.report.junit import outcome
+from grader.report.terminal import plain_item
+from grader.spec.load import bundled_names
+from grader.text import visible
+
+
+class RubricPlugin:
+    def __init__(self, config: pytest.Config) -> None:
+        name, seed = config.getini("grader_spec"), config.getini("grader_seed")
+        self.path = config.rootpath / config.getini("grader_path")
+        is_bundled = name in bundled_names() and not (config.rootpath / name / "spec.yaml").exists()
+        try:
+            self.assignment = load_spec(name if is_bundled else config.rootpath / name)
+        except InputError as error:
+            raise pytest.UsageError(str(error)) from None
+        if not seed.isdecimal():
+            raise pytest.UsageError(f'grader_seed is "{seed}", but should be a whole number')
+        self._seed = int(seed)
+
+    @functools.cached_property
+    def student(self) -> StudentResult:
+        return check(self.assignment, self.path, seed=self._seed)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> None:
+        """First, so that `-k` sees these too. Someone who names test files wants those alone."""
+        if all(Path(argument).is_dir() for argument in session.config.args):
+            name = self.assignment.spec.name
+            rubric = Rubric.from_parent(session, name=name, nodeid=name, plugin=self)
+            items += session.genitems(rubric)
+
+
+class Rubric(pytest.Collector):
+    def __init__(self, *, plugin: RubricPlugin, **options: Any) -> None:
+        super().__init__(**options)
+        self.plugin = plugin
+
+    def collect(self) -> Iterator[pytest.Item]:
+        for item in self.plugin.assignment.spec.rubric:
+            yield RubricItem.from_parent(self, name=item.id, plugin=self.plugin)
+
+
+class RubricItem(pytest.Item):
+    def __init__(self, *, plugin: RubricPlugin, **options: Any) -> None:
+        super().__init__(**options)
+        self.plugin = plugin
+
+    def runtest(self) -> None:
+        student = self.plugin.student
+        item = next(item for item in student.items if item.id == self.name)
+        if outcome(item) == "skipped":
+            pytest.skip(defang(visible(f"not required: {item.title}")))
+        if outcome(item) is not None:
+            pytest.fail(defang(plain_item(student, item)), pytrace=False)
+
+    def repr_failure(
+        self, excinfo: pytest.ExceptionInfo[BaseException], style: object = None
+    ) -> str:
+        return str(excinfo.value)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.plugin.path, 0, self.name

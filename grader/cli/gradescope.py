@@ -1,0 +1,15 @@
+"""`grader gradescope`."""
+
+from argparse import Namespace
+
+from grader.batch.packaging import gradescope_zip
+from grader.cli import DONE
+from grader.files import check_replaceable, write_whole
+from grader.spec.load import load_spec
+
+
+def run(arguments: Namespace) -> int:
+    check_replaceable(arguments.file)
+    write_whole(arguments.file, gradescope_zip(load_spec(arguments.spec)))
+    print(f"Upload {arguments.file} as the assignment's autograder. It holds the hidden tests.")
+    return DONE

@@ -1,0 +1,65 @@
+"""What several commands do alike."""
+
+import contextlib
+from argparse import Namespace
+from collections.abc import Iterator
+
+from grader.batch.grading import Settings, check_own_work, own_workshop
+from grader.batch.scratch import run_folder
+from grader.cli import DONE, FOUND_FAULTS, GRADER_FAILED
+from grader.errors import GraderError, InputError
+from grader.intake.collect import read_own_work
+from grader.judge.examine import prepare_build
+from grader.judge.findings import Failure
+from grader.judge.results import Results, StudentResult
+from grader.run.build import Build
+from grader.spec.load import Assignment
+from grader.spec.model import Spec
+from grader.text import suggest
+
+
+def settings_from(arguments: Namespace, jobs: int | None = None) -> Settings:
+    released = getattr(arguments, "release_hidden", False)
+    return Settings(
+        arguments.seed, jobs, not arguments.no_cache, not arguments.no_sandbox, released
+    )
+
+
+def exit_code(results: Results, min_score: float | None, passed: bool) -> int:
+    if any(student.has_error for student in results.students):
+        return GRADER_FAILED
+    if min_score is not None:
+        passed = all((student.score or 0) >= min_score for student in results.students)
+    return DONE if passed else FOUND_FAULTS
+
+
+def check_item_name(spec: Spec, name: str | None) -> None:
+    names = [item.id for item in spec.rubric]
+    if name is not None and name not in names:
+        raise InputError(f'{spec.name} has no item "{name}"{suggest(name, names)}')
+
+
+def find_failures(
+    assignment: Assignment, arguments: Namespace
+) -> tuple[StudentResult, list[Failure]]:
+    check_item_name(assignment.spec, arguments.item)
+    student = check_own_work(assignment, arguments.path, settings_from(arguments)).students[0]
+    if student.has_error:
+        raise GraderError(next(item.detail for item in student.items if item.status == "error"))
+    items = (item for item in student.to_fix if arguments.item in (None, item.id))
+    return student, [failure for item in items for failure in item.failures]
+
+
+@contextlib.contextmanager
+def own_build(assignment: Assignment, arguments: Namespace) -> Iterator[Build]:
+    submission = read_own_work(arguments.path, assignment.spec)
+    if not submission.programs:
+        raise InputError(f"{arguments.path}: {submission.problem}")
+    workshop = own_workshop(assignment, not arguments.no_sandbox)
+    with (
+        run_folder() as scratch,
+        prepare_build(assignment.spec, workshop, submission, scratch) as build,
+    ):
+        if not build.compile(sanitize=False).succeeded:
+            raise InputError(f"{submission.path} does not compile; `grader check` says why.")
+        yield build

@@ -1,0 +1,84 @@
+"""One student's results, as course platforms want them. A grader error never goes out as a score."""
+
+import json
+import math
+import os
+from datetime import datetime, timezone
+
+from grader.errors import GraderError, InputError
+from grader.judge.results import GENERATOR, Results, StudentResult
+from grader.report import wording
+from grader.report.terminal import plain_item
+from grader.text import visible
+
+_CLASSROOM50_VARIABLES = {
+    "classroom": "CLASSROOM",
+    "assignment": "ASSIGNMENT",
+    "owner": "OWNER",
+    "submission": "SUBMISSION_TAG",
+    "commit": "COMMIT_URL",
+    "release": "RELEASE_URL",
+}
+
+
+def _only_student(results: Results) -> StudentResult:
+    student = results.students[0]
+    if student.has_error:
+        raise GraderError(next(item.detail for item in student.items if item.status == "error"))
+    return student
+
+
+def render_gradescope(results: Results) -> str:
+    student = _only_student(results)
+    tests = [
+        {
+            "name": item.title,
+            "number": str(number),
+            "score": item.score or 0,
+            "max_score": 0 if item.extra else item.max_score,
+            "status": "passed" if item.status == "pass" else "failed",
+            "output": "" if item.status == "pass" else plain_item(student, item),
+            "output_format": "text",
+        }
+        for number, item in enumerate(student.items, 1)
+        if not item.awaits_marking
+    ]
+    said = [wording.headline(student), *(note.text for note in student.notes)]
+    # The top-level score wins over the tests' sum, which is how a gate gets its way.
+    document = {
+        "extra_data": {"generator": GENERATOR},
+        "score": student.score or 0,
+        "output": "\n\n".join(map(visible, said)),
+        "output_format": "text",
+        "tests": tests,
+    }
+    return json.dumps(document, indent=1)
+
+
+def render_classroom50(results: Results) -> str:
+    """It takes whole numbers up to the maximum, so scores are rounded and extra credit is capped."""
+    student, environment = _only_student(results), os.environ
+    known = {key: environment.get(name, "") for key, name in _CLASSROOM50_VARIABLES.items()}
+    known["owner"] = known["owner"] or environment.get("USERNAME", "")
+    if missing := [_CLASSROOM50_VARIABLES[key] for key, value in known.items() if not value]:
+        raise InputError(f"--classroom50 needs what its runner sets: {', '.join(missing)}")
+
+    def whole(score: float | None, top: float) -> dict[str, int]:
+        return {"score": math.floor(min(score or 0, top) + 0.5), "max-score": math.floor(top + 0.5)}
+
+    tests = [
+        {"generator": GENERATOR, "test-name": item.title, "passed": item.status == "pass"}
+        | whole(item.score, item.max_score)
+        for item in student.items
+    ]
+    document = {
+        "tests": tests,
+        "schema": "classroom50/result/v1",
+        **known,
+        "assignment_type": environment.get("ASSIGNMENT_TYPE") or "individual",
+        "review": environment.get("REVIEW_URL") or known["commit"],
+        # Classroom 50's runner stamps the commit's time here.
+        "datetime": datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        **whole(student.score, student.max_score),
+    }
+    return json.dumps(document, indent=1)
