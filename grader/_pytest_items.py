@@ -37,7 +37,10 @@ class RubricPlugin:
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> None:
         """First, so that `-k` sees these too. Someone who names test files wants those alone."""
-        if all(Path(argument).is_dir() for argument in session.config.args):
+        config = session.config
+        if config.args_source is not config.ArgsSource.ARGS or all(
+            Path(one).is_dir() for one in config.args
+        ):
             name = self.assignment.spec.name
             rubric = Rubric.from_parent(session, name=name, nodeid=name, plugin=self)
             items += session.genitems(rubric)

@@ -16,7 +16,7 @@ import pytest
 
 from grader.batch.grading import Settings, grade_intake, own_workshop
 from grader.intake.collect import Intake, read_own_work
-from grader.judge.examine import prepare_build
+from grader.run.building import prepare_build
 from grader.run.program import Program
 from grader.spec.load import load_spec
 
@@ -109,7 +109,7 @@ def built(source, spec="mastermind", name="main.c"):
     with tempfile.TemporaryDirectory() as folder:
         submission = read_own_work(write(Path(folder, name), source), assignment.spec)
         workshop = own_workshop(assignment, True)
-        with prepare_build(assignment.spec, workshop, submission, Path(folder)) as build:
+        with prepare_build(assignment, workshop, submission, Path(folder)) as build:
             compiled = build.compile(sanitize=False)
             assert compiled.succeeded, compiled.log
             with Program(build, build.executable) as program:

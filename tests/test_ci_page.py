@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
+from msgspec.structs import replace
 from support import (
     DOUBLER,
     DOUBLING_SPEC,
@@ -231,7 +232,9 @@ def test_the_students_copy(tmp_path):
 @pytest.mark.parametrize("name", ["mastermind", "tictactoe"])
 def test_a_published_spec_reads_back_the_same(name, tmp_path):
     shell(PUBLISH.replace("mastermind", name), tmp_path)
-    assert grader.load_spec(tmp_path / "handout").spec == grader.load_spec(name).spec
+    assert grader.load_spec(tmp_path / "handout").spec == replace(
+        grader.load_spec(name).spec, reference=None, samples=None
+    )
     assert grader.check(tmp_path / "handout", ROOT / "reference" / name).passed
 
 

@@ -256,3 +256,41 @@ def test_a_bad_override_stops_the_run_with_its_line(override, message, tmp_path)
     write(tmp_path / "out/overrides.yaml", f"format: 1\nstudents:\n  {override}\n")
     done = cli(*GRADE, cwd=tmp_path)
     assert done.returncode == 2 and "overrides.yaml:3: " in done.stderr and message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("roster", "student", "name", "system"),
+    [
+        ("OrgDefinedId,Username\n#512,#other", "512", "Bo Lee", "brightspace"),
+        ("Identifier,Full name\nParticipant 7399,Wei Wang", "7304", "Wei Wang", "moodle"),
+        ("username,name\nlee,Tom Lee", "ann-lee", "", ""),
+    ],
+)
+def test_work_is_never_given_to_someone_who_only_looks_alike(
+    roster, student, name, system, tmp_path
+):
+    assert read_roster(write(tmp_path / "r.csv", roster)).find(student, name, Origin(system)) == []
+
+
+def test_marks_already_in_the_gradebook_are_safe(tmp_path):
+    write_spec(tmp_path)
+    for name in "12":
+        write(tmp_path / f"class/{name}.c", DOUBLER)
+    write(tmp_path / "g.csv", "Student,ID,Midterm (7)\nA,1,18\nB,2,EX\n")
+    assert "--column" in cli(*GRADE, "--roster", "g.csv", cwd=tmp_path).stderr
+    assert not (tmp_path / "out/gradebook-upload.csv").exists()
+    cli(*GRADE, "--column", "Midterm", cwd=tmp_path)
+    assert (tmp_path / "out/gradebook-upload.csv").read_text().endswith("A,1,10\nB,2,EX\n")
+
+
+def test_an_empty_last_attempt_is_no_zero(tmp_path):
+    stem = "Lab_u_attempt_2031-03-04-22-1{}-00"
+    (held,) = from_zip(
+        tmp_path, {stem.format(0) + "_mastermind.c": MAIN, stem.format(5) + ".txt": ""}
+    ).submissions
+    assert held.is_ambiguous and "an earlier one has mastermind.c" in held.problem
+
+
+def test_a_canvas_group_with_a_number_in_its_name(tmp_path):
+    (one,) = from_zip(tmp_path, {"team_2_4104_900234_mastermind.c": MAIN}).submissions
+    assert (one.id, one.programs) == ("4104", ("mastermind.c",))

@@ -6,6 +6,7 @@ Each is stored as soon as it is known, so an interrupted run goes on where it st
 import contextlib
 import functools
 import hashlib
+import sys
 import time
 from pathlib import Path
 
@@ -62,6 +63,10 @@ class Cache:
             engine_digest(),
             _without_points(assignment.spec),
             assignment.referee_digest,
+            {name: hashlib.sha256(data).hexdigest() for name, data in assignment.files.items()},
+            assignment.recorded,
+            workshop.others,
+            sys.version,
             str(seed),
             workshop.toolchain,
             workshop.readable is None,

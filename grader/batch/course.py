@@ -1,6 +1,7 @@
 """Grades a class into its output folder, from the download to the files to upload."""
 
 import contextlib
+import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,6 +42,17 @@ def grade_course(
 ) -> Results:
     """All the input is checked before any program runs."""
     spec, earlier = assignment.spec, _earlier_results(course.out)
+    if course.roster is None and earlier and earlier.run and earlier.run.roster:
+        # It may hold the times of hand-in, so forgetting it would lift late penalties.
+        course = dataclasses.replace(course, roster=Path(earlier.run.roster))
+    if (
+        course.column is None
+        and earlier
+        and earlier.run
+        and course.roster
+        and str(course.roster.resolve()) == earlier.run.roster
+    ):
+        course = dataclasses.replace(course, column=earlier.run.column)
     overrides_path = _overrides_path(course, earlier)
     overrides = load_overrides(overrides_path, spec) if overrides_path else Overrides()
     roster = read_roster(course.roster) if course.roster else None
@@ -64,7 +76,16 @@ def grade_course(
         changes = find_changes(earlier, results) if earlier else ()
         is_elsewhere = overrides_path is not None and overrides_path != course.out / OVERRIDES
         remembered = str(overrides_path.resolve()) if overrides_path and is_elsewhere else ""
-        results = replace(results, run=replace(results.run, changes=changes, overrides=remembered))
+        results = replace(
+            results,
+            run=replace(
+                results.run,
+                changes=changes,
+                overrides=remembered,
+                roster=str(course.roster.resolve()) if course.roster else "",
+                column=course.column,
+            ),
+        )
         folder.write(results, settings.jobs or 1)
         if roster and (course.column or grade_columns(roster.sheet)):
             try:

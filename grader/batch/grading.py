@@ -11,7 +11,7 @@ from grader.batch.scratch import run_folder
 from grader.errors import InputError
 from grader.intake.collect import Intake, read_own_work
 from grader.intake.submission import Submission
-from grader.judge.examine import examine, failed_examination
+from grader.judge.examine import Examiner, failed_examination
 from grader.judge.findings import Examination
 from grader.judge.results import FORMAT, GENERATOR, Results, Run, StudentResult
 from grader.judge.score import conceal, score_student
@@ -35,7 +35,7 @@ class Settings:
 
 def own_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path] = ()) -> Workshop:
     """For one's own code, which may run with no sandbox where there is none."""
-    return open_workshop(assignment.spec.language, sandbox, [assignment.path.parent, *private])
+    return open_workshop(assignment.spec, sandbox, [assignment.path.parent, *private])
 
 
 def class_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path]) -> Workshop:
@@ -51,7 +51,9 @@ def class_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path
 def machine_warnings(assignment: Assignment, workshop: Workshop) -> list[str]:
     """What the instructor should know before grading starts."""
     warnings = []
-    if assignment.spec.item_checking("memory") and not workshop.toolchain.has_sanitizers:
+    if assignment.spec.item_checking("memory") and not (
+        workshop.toolchain.has_sanitizers or assignment.spec.language in ("python", "other")
+    ):
         warnings.append(
             "The compiler's sanitizers are not installed, so only crashes count as memory errors. "
             "No student loses points for it."
@@ -136,10 +138,13 @@ def _examine_all(
     submissions: Sequence[Submission],
     settings: Settings,
 ) -> Iterator[tuple[int, Examination]]:
-    with run_folder() as scratch:
-
-        def work(submission: Submission) -> Examination:
-            return examine(assignment, workshop, submission, settings.seed, scratch)
+    if not submissions:
+        return
+    with (
+        run_folder() as scratch,
+        Examiner(assignment, workshop, settings.seed, scratch) as examiner,
+    ):
+        work = examiner.examine
 
         def lost(submission: Submission) -> Examination:
             return failed_examination(assignment.spec, "the process grading it was killed, twice")

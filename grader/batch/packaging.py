@@ -4,42 +4,68 @@ import importlib.metadata
 import io
 import sys
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.files import SIGNATURE
 from grader.spec.load import PACKAGE, Assignment
-from grader.spec.model import Spec
+from grader.spec.model import ScriptedGame, Spec
 from grader.spec.write import to_yaml
 
 _SCRIPTS = Path(__file__).parent / "gradescope"
 
 
-def students_copy(assignment: Assignment) -> dict[str, bytes]:
-    """Written afresh from the parsed spec, since a comment could give a hidden test away."""
+def students_copy(assignment: Assignment, generated: Sequence[ScriptedGame]) -> dict[str, bytes]:
+    """Written afresh from the parsed spec, since a comment could give a hidden test away.
+
+    `generated` games go in as scripted ones, because the reference stays behind.
+    """
     spec = assignment.spec
-    shown = tuple(game for game in spec.games if not game.hidden)
+    games = (*spec.games, *generated)
+    shown = tuple(game for game in games if not game.hidden)
     decided = {game.item for game in shown} | set(getattr(assignment.referee, "CHECKS", ()))
-    withheld = dict.fromkeys(
-        game.item for game in spec.games if game.item and game.item not in decided
+    withheld = dict.fromkeys(game.item for game in games if game.item and game.item not in decided)
+    spec = replace(
+        spec, games=shown, generate=(), reference=None, withheld=(*spec.withheld, *withheld)
     )
-    return portable(assignment, replace(spec, games=shown, withheld=(*spec.withheld, *withheld)))
+    return portable(assignment, spec)
 
 
 def portable(assignment: Assignment, spec: Spec) -> dict[str, bytes]:
     """`spec` and the files that it needs, and nothing else from its folder."""
-    folder = assignment.path.parent
-    files = {}
-    if spec.style:
-        files["style.css"] = (folder / spec.style).read_bytes()
+    files: dict[str, bytes] = {}
+
+    def carry(name: str | None) -> str | None:
+        """A file from outside the spec's folder moves into it."""
+        if name not in assignment.files:
+            return None
+        inside = Path(
+            *(part for part in Path(str(name)).parts if part not in ("..", "/"))
+        ).as_posix()
+        files[inside] = assignment.files[str(name)]
+        return inside
+
     if (referee := assignment.referee) is not None:
         modules = [
             m for name, m in sys.modules.items() if name.startswith(f"{referee.__package__}.")
         ]
         files |= {path.name: path.read_bytes() for path in (Path(str(m.__file__)) for m in modules)}
+    games = (*spec.games, *(assignment.recorded if spec.generate else ()))
     spec = replace(
-        spec, style=spec.style and "style.css", referee=spec.referee and Path(spec.referee).name
+        spec,
+        style=carry(spec.style),
+        referee=spec.referee and Path(spec.referee).name,
+        reference=carry(spec.reference) if spec.generate else None,
+        generate=spec.generate if assignment.has_reference else (),
+        recorded=None,
+        samples=None,
+        build=replace(spec.build, provided=tuple(filter(None, map(carry, spec.build.provided)))),
+        games=tuple(
+            replace(g, input_file=carry(g.input_file), output_file=carry(g.output_file))
+            for g in games
+        ),
     )
     return {"spec.yaml": to_yaml(spec).encode(), **files}
 

@@ -1,6 +1,7 @@
 """Hands the stored sources to compare50. What it finds is never read back into any score."""
 
 import importlib.util
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,6 @@ from pathlib import Path
 from grader.errors import GraderError, InputError
 from grader.files import SIGNATURE, read_bytes
 from grader.judge.results import Results
-from grader.spec.languages import LANGUAGES
 from grader.text import decode, to_utf8
 
 FOLDER = "similarity"
@@ -21,7 +21,7 @@ _MAX_HANDOUT_BYTES = 1 << 20
 def compare_submissions(results: Results, out: Path, handed_out: Sequence[Path]) -> Path:
     if importlib.util.find_spec("compare50") is None:
         raise InputError("This needs compare50: install the grader with its [similarity] extra.")
-    target, suffix = out / FOLDER, LANGUAGES[results.language].suffixes[0]
+    target = out / FOLDER
     if target.exists() and not (target / f".{SIGNATURE}").exists():
         raise InputError(
             f"{target}: grader did not write this, and will not replace it; move it first"
@@ -36,8 +36,12 @@ def compare_submissions(results: Results, out: Path, handed_out: Sequence[Path])
         for folder, student in zip(folders, students, strict=True):
             (work / folder).mkdir()
             for number, source in enumerate(student.sources, 1):
-                (work / folder / f"file{number}{suffix}").write_text(source.text, "utf-8")
-        given = [f"handed-out.{number}{suffix}" for number in range(len(handed_out))]
+                (work / folder / f"file{number}{_suffix(source.name)}").write_text(
+                    source.text, "utf-8"
+                )
+        given = [
+            f"handed-out.{number}{_suffix(path.name)}" for number, path in enumerate(handed_out)
+        ]
         for copy, path in zip(given, handed_out, strict=True):
             (work / copy).write_text(decode(to_utf8(read_bytes(path, _MAX_HANDOUT_BYTES))), "utf-8")
         command = [
@@ -59,3 +63,7 @@ def compare_submissions(results: Results, out: Path, handed_out: Sequence[Path])
         shutil.rmtree(target, ignore_errors=True)
         (work / ".out").rename(target)
     return target / "index.html"
+
+
+def _suffix(name: str) -> str:
+    return re.sub(r"[^a-z.]", "", Path(name).suffix.lower())

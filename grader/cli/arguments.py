@@ -56,6 +56,21 @@ def make_parser() -> argparse.ArgumentParser:
     publish.add_argument("folder", type=Path, metavar="DIR", help="a new folder")
     autograder = command("gradescope", "make an autograder zip to upload to Gradescope")
     autograder.add_argument("file", type=Path, metavar="FILE", help="the zip to write")
+    _init(command("init", "write a spec from what you already have", spec=False))
+    record = command("record", "play the reference by hand, and keep the game as a test")
+    record.add_argument("--item", metavar="ID", help="the item that it decides; a new one is added")
+    record.add_argument("--name", help="what to call the game")
+    record.add_argument(
+        "--generated", action="store_true", help='write the spec\'s "recorded" file instead'
+    )
+    validate = command("validate", "prove a spec before students meet it")
+    validate.add_argument(
+        "--mutants",
+        action="store_true",
+        help="plant faults in the reference, and list those not caught",
+    )
+    schema = command("schema", "print the JSON Schema of specs", spec=False)
+    schema.add_argument("--markdown", action="store_true", help="print the reference page instead")
     _report(command("report", "render everything again from stored results", spec=False))
     command("doctor", "try the compiler and the sandbox on this machine", spec=False)
     return parser
@@ -137,6 +152,27 @@ def _report(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="FILE",
         help="code to leave out of that",
+    )
+
+
+def _init(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR", help="a new folder for the spec")
+    add(
+        "--transcript",
+        type=Path,
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="sample runs, with typed text as <<text>>",
+    )
+    add("--tests", type=Path, metavar="FOLDER", help="pairs of NAME.in and NAME.out or NAME.ans")
+    add(
+        "--reference",
+        type=Path,
+        metavar="FILE",
+        help="a model answer; with it, sample runs need no marks",
     )
 
 

@@ -13,7 +13,7 @@ from grader.files import check_replaceable, write_whole
 from grader.judge.results import Results
 from grader.report.github import announce
 from grader.report.terminal import make_console, print_check, tell
-from grader.spec.languages import LANGUAGES
+from grader.spec.languages import languages_of
 from grader.spec.load import Assignment, load_spec
 
 # Each flag's renderer takes results and gives a file's content. It is imported only if asked for.
@@ -37,11 +37,13 @@ def run(arguments: Namespace) -> int:
 def _check(assignment: Assignment, arguments: Namespace) -> int:
     results = check_own_work(assignment, arguments.path, settings_from(arguments))
     student = results.students[0]
+    student = replace(student, path=str(_folder(arguments.path) / student.path))
+    results = replace(results, students=(student,), spec_argument=arguments.spec, is_own_check=True)
     for warning in results.run.warnings if results.run else ():
         tell(warning)
     print_check(make_console(), results, student, arguments.item)
     _write_files(arguments, results)
-    announce(results, lambda _: _folder(arguments.path))
+    announce(results)
     chosen = [item.status == "pass" for item in student.items if item.id == arguments.item]
     return exit_code(results, arguments.min_score, all(chosen) if chosen else student.passed)
 
@@ -62,8 +64,10 @@ def _write_files(arguments: Namespace, results: Results) -> None:
 def _watch(assignment: Assignment, arguments: Namespace) -> int:
     import watchfiles
 
-    language, console = LANGUAGES[assignment.spec.language], make_console()
-    endings = (*language.suffixes, *language.helper_suffixes)
+    console = make_console()
+    endings = tuple(
+        e for one in languages_of(assignment.spec) for e in one.suffixes + one.helper_suffixes
+    )
     saves = watchfiles.watch(
         _folder(arguments.path),
         watch_filter=lambda _, path: path.lower().endswith(endings),

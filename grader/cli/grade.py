@@ -4,6 +4,8 @@ import functools
 from argparse import Namespace
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.batch.course import Course, grade_course
 from grader.batch.pool import default_jobs
 from grader.cli.shared import exit_code, settings_from
@@ -30,9 +32,13 @@ def run(arguments: Namespace) -> int:
     )
     print_summary(console, results)
     console.print(safe(f"Reports: {out / 'index.html'}", "bold"), soft_wrap=True)
+    located = (
+        replace(s, path=str(_folder_of(s, arguments.source) / s.path)) for s in results.students
+    )
+    results = replace(results, students=tuple(located))
     if arguments.junit:
         write_whole(arguments.junit, render_junit(results))
-    announce(results, lambda student: _folder_of(student, arguments.source))
+    announce(results)
     return exit_code(results, arguments.min_score, passed=True)
 
 

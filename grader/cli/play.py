@@ -9,7 +9,7 @@ from argparse import Namespace
 from grader.cli import DONE
 from grader.cli.shared import find_failures, own_build
 from grader.errors import InputError
-from grader.judge.games import chance_for_secret
+from grader.judge.secrets import Secrets
 from grader.report.terminal import tell
 from grader.run.build import Build
 from grader.run.program import Program, chance_environment
@@ -33,9 +33,11 @@ def run(arguments: Namespace) -> int:
         # Ctrl-C belongs to the program, or to the debugger.
         usual = signal.signal(signal.SIGINT, lambda *_: None)
         try:
-            subprocess.run(command, env=environment)
+            code = subprocess.run(command, env=environment).returncode
         finally:
             signal.signal(signal.SIGINT, usual)
+    if code < 0:
+        tell(f"The program was stopped: {signal.strsignal(-code)}.")
     return DONE
 
 
@@ -52,7 +54,7 @@ def _chance(assignment: Assignment, build: Build, arguments: Namespace) -> Chanc
         return Chance(arguments.seed << 8)
     with Program(build, build.executable) as program:
         try:
-            chance = chance_for_secret(program, assignment, arguments.seed, arguments.secret)
+            chance = Secrets(program, assignment, arguments.seed).chance_for(arguments.secret)
         except ValueError as error:
             raise InputError(f"--secret: {error}") from None
     if chance is None:

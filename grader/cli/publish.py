@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from grader.author.recording import generated_games
 from grader.batch.packaging import students_copy
 from grader.cli import DONE
 from grader.files import write_new_folder
@@ -9,7 +10,8 @@ from grader.spec.load import load_spec
 
 
 def run(arguments: Namespace) -> int:
-    files = students_copy(load_spec(arguments.spec))
+    assignment = load_spec(arguments.spec)
+    files = students_copy(assignment, generated_games(assignment))
     write_new_folder(arguments.folder, files)
     print(f"Hand out {arguments.folder}: {', '.join(files)}")
     return DONE

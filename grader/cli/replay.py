@@ -23,7 +23,7 @@ def run(arguments: Namespace) -> int:
         console.print("There is no failure to replay.")
         return DONE
     failure = next((one for one in failures if one.example), failures[0])
-    if failure.example:
+    if failure.example and not failure.example.setup:
         console.print(safe(failure.example.caption, "dim"))
         with own_build(assignment, arguments) as build:
             game = Game(failure.example.moves, failure.example.chance)

@@ -9,10 +9,10 @@ from grader.batch.scratch import run_folder
 from grader.cli import DONE, FOUND_FAULTS, GRADER_FAILED
 from grader.errors import GraderError, InputError
 from grader.intake.collect import read_own_work
-from grader.judge.examine import prepare_build
 from grader.judge.findings import Failure
 from grader.judge.results import Results, StudentResult
 from grader.run.build import Build
+from grader.run.building import prepare_build
 from grader.spec.load import Assignment
 from grader.spec.model import Spec
 from grader.text import suggest
@@ -58,7 +58,7 @@ def own_build(assignment: Assignment, arguments: Namespace) -> Iterator[Build]:
     workshop = own_workshop(assignment, not arguments.no_sandbox)
     with (
         run_folder() as scratch,
-        prepare_build(assignment.spec, workshop, submission, scratch) as build,
+        prepare_build(assignment, workshop, submission, scratch) as build,
     ):
         if not build.compile(sanitize=False).succeeded:
             raise InputError(f"{submission.path} does not compile; `grader check` says why.")

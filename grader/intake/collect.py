@@ -1,6 +1,8 @@
 """Turns what the user points at into submissions, and accounts for every file."""
 
 import contextlib
+import os
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,7 +19,7 @@ from grader.intake.roster import Roster
 from grader.intake.submission import Absentee, Ignored, Origin, Submission
 from grader.intake.times import last_commit_time
 from grader.intake.tree import Entry, file_entry, is_clutter, read_folder
-from grader.spec.languages import LANGUAGES
+from grader.spec.languages import suffixes_of
 from grader.spec.model import Spec
 from grader.spec.overrides import Overrides
 from grader.text import decode_name, listing
@@ -53,12 +55,18 @@ def read_class(
             _submission(system, own, spec, overrides.of(key).program)
             for key, own in sorted(by_student.items())
         ]
-    if spec.deadline and source.is_dir() and not system:
-        submissions = [_with_commit_time(one, source / one.id) for one in submissions]
+    if source.is_dir() and not system:
+        submissions = _with_git(submissions, source, spec.deadline is not None)
     absent: tuple[Absentee, ...] = ()
     if roster is not None:
         submissions, absent = _match_roster(submissions, roster, spec.deadline is not None)
     overrides.check_students([*by_student, *(person.id for person in absent)])
+    # Someone who handed in another way can still be given marks.
+    marked = [person for person in absent if overrides.of(person.id).items]
+    submissions += [
+        Submission(p.id, problem="Nothing was handed in here.", name=p.name) for p in marked
+    ]
+    absent = tuple(person for person in absent if person not in marked)
     return Intake(tuple(submissions), tuple(unassigned), absent)
 
 
@@ -66,12 +74,22 @@ def read_own_work(path: Path, spec: Spec) -> Submission:
     """For `check`: a source file, or the folder that holds it."""
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder.")
+    student, entries, program = path.resolve().name, [], None
     if path.is_dir():
-        student, entries = path.resolve().name, read_folder(path)
+        entries = read_folder(path)
     else:
         student, entries = path.stem, [file_entry(path, (decode_name(path.name),))]
-    submission = choose(decode_name(student) or "student", open_nested(entries), spec)
-    return replace(submission, ignored=())
+    if path.is_file() and path.name.lower().endswith(suffixes_of(spec)):
+        # Its neighbours may be its headers or modules.
+        beside = (
+            one for one in sorted(path.parent.iterdir()) if one.is_file() and one.name != path.name
+        )
+        program = entries[0].path
+        entries += [
+            file_entry(one, (decode_name(one.name),)) for one in beside if not is_archive(one.name)
+        ]
+    submission = choose(decode_name(student) or "student", open_nested(entries), spec, program)
+    return replace(submission, ignored=(), concern="")
 
 
 @contextlib.contextmanager
@@ -93,7 +111,7 @@ def _find_attempts(
     entries: Sequence[Entry], spec: Spec, may_be_wrapped: bool
 ) -> tuple[str, list[Attempt], list[Ignored]]:
     """Looks for an LMS's layout at the top, and then inside any folder that wraps the whole."""
-    suffixes = LANGUAGES[spec.language].suffixes
+    suffixes = suffixes_of(spec)
     levels = [_tops(entries)]
     while len(names := _real(levels[-1])) == 1 and len(levels) <= _MAX_WRAPPERS:
         levels.append(_tops([e._replace(parts=e.parts[1:]) for e in levels[-1][names[0]]]))
@@ -111,7 +129,8 @@ def _find_attempts(
         for name, inside in levels[-1].items()
         if any(e.path.lower().endswith(suffixes) or is_archive(e.path) for e in inside)
     ]
-    depth = len(levels) - 1 if may_be_wrapped and len(holding_work) > 1 else 0
+    # In a folder, two versions in one student's subfolder are likelier than a class of two.
+    depth = len(levels) - 1 if len(holding_work) > (1 if may_be_wrapped else 2) else 0
     left = {name: levels[depth][name] for name in _real(levels[depth])}
     attempts = by_hand(left, suffixes)
     return (
@@ -151,11 +170,18 @@ def _submission(
 ) -> Submission:
     """The latest attempt counts."""
     attempts.sort(key=lambda attempt: attempt.time.timestamp() if attempt.time else 0, reverse=True)
-    for counted in attempts:
-        submission = choose(counted.key, open_nested(counted.entries), spec, program)
+    chosen = ((one, choose(one.key, open_nested(one.entries), spec, program)) for one in attempts)
+    counted, submission = next(chosen)
+    if not _holds_the_program(submission, spec):
+        earlier = next((pair for pair in chosen if _holds_the_program(pair[1], spec)), None)
         # Brightspace keeps files sent one at a time as separate attempts.
-        if submission.programs or submission.is_ambiguous or system != "brightspace":
-            break
+        if earlier and (system == "brightspace" or program is not None):
+            counted, submission = earlier
+        elif earlier and not submission.programs:
+            problem = (
+                f"The latest attempt has no program, but an earlier one has {earlier[1].path}."
+            )
+            submission = replace(submission, problem=problem, is_ambiguous=True)
     others = [
         Ignored(
             entry.path, f"from another attempt ({_day(attempt.time)}); the latest program counts"
@@ -181,14 +207,26 @@ def _submission(
     )
 
 
+def _holds_the_program(submission: Submission, spec: Spec) -> bool:
+    return bool(submission.programs) and (
+        spec.file is None or spec.file.lower() == submission.programs[0].lower()
+    )
+
+
 def _day(time: datetime | None) -> str:
     return time.strftime("%Y-%m-%d %H:%M") if time else "time unknown"
 
 
-def _with_commit_time(submission: Submission, folder: Path) -> Submission:
-    if not (folder / ".git").is_dir():
-        return submission
-    return replace(submission, origin=Origin("git", submitted=last_commit_time(folder)))
+def _with_git(submissions: list[Submission], source: Path, with_times: bool) -> list[Submission]:
+    """Clones are named ASSIGNMENT-LOGIN, with -1 added on a clash; both parts may hold hyphens."""
+    clones = [one.id for one in submissions if (source / one.id / ".git").is_dir()]
+    shared = os.path.commonprefix(clones).rfind("-") + 1  # noqa: RUF071
+
+    def origin(name: str) -> Origin:
+        logins = dict.fromkeys((name[shared:], re.sub(r"-\d$", "", name[shared:])))
+        return Origin("git", tuple(logins), last_commit_time(source / name) if with_times else None)
+
+    return [replace(one, origin=origin(one.id)) if one.id in clones else one for one in submissions]
 
 
 def _match_roster(

@@ -21,6 +21,7 @@ _MAX_METADATA_BYTES = 256 << 20
 _CANVAS = re.compile(
     r"(?P<slug>.*?)_(?P<late>(?i:LATE)_)?(?P<key>\d+)_(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
 )
+_CANVAS_LONG_NAME = re.compile(_CANVAS.pattern.replace("(?P<key>\\d+)", "(?P<key>\\d{3,})"))
 _CANVAS_ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?(?P<slug>anon)_(?P<key>[A-Za-z0-9]+)_(?P<upload>\d+)_(?P<file>.+)"
 )
@@ -68,6 +69,9 @@ def canvas(tops: Tops, wanted_name: str | None) -> list[Attempt]:
     uploads: dict[str, list[re.Match[str]]] = defaultdict(list)
     for top, entries in tops.items():
         found = _CANVAS_ANONYMOUS.fullmatch(top) or _CANVAS.fullmatch(top)
+        # In team_2_4104_900234_main.c, the 2 belongs to the group's name.
+        if found and len(found["key"]) < 3 and (longer := _CANVAS_LONG_NAME.fullmatch(top)):
+            found = longer
         if found and len(entries[0].parts) == 1:
             uploads[found["key"]].append(found)
     attempts = []
@@ -189,6 +193,7 @@ def by_hand(tops: Tops, suffixes: Sequence[str]) -> list[Attempt]:
             (*suffixes, ".pdf", ".doc", ".docx", ".rar", ".7z")
         )
         is_instructors = top.lower().endswith((".csv", ".xls", ".xlsx", ".json", ".yaml", ".md"))
+        is_instructors |= without_suffix(top).lower() in ("readme", "makefile", "license")
         if top in loose and not is_work and (is_instructors or not is_flat):
             continue
         key = without_suffix(top) if top in loose else top

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -20,6 +19,7 @@ _KEYS = (
     "orgdefinedid", "idnumber", "studentnumber", "login", "githubusername", "github", "email",
     "emailaddress",
 )  # fmt: skip
+_OWN_KEYS = {"canvas": ("id",), "moodle": ("identifier",), "blackboard": ("username",)}
 _NAMES = ("fullname", "name", "student", "studentname")
 _FIRST_NAMES = ("firstname", "givenname")
 _LAST_NAMES = ("lastname", "surname", "familyname")
@@ -68,10 +68,18 @@ class Roster:
 
     def find(self, student: str, name: str, origin: Origin) -> list[Person]:
         """One person, or none, or several who cannot be told apart."""
-        lookups = [*self._lookups((student, *origin.aliases))]
-        # Brightspace's number is in no gradebook, where it could match someone else's by chance.
-        place = 0 if origin.system == "brightspace" else len(lookups)
-        lookups.insert(place, ("name", _fold_name(name or student)))
+        own_column = self.sheet.column(*_OWN_KEYS.get(origin.system, ()))
+        ranks = range(len(self._key_columns))
+        lookups: list[tuple[object, str]] = [
+            (rank, _fold(key)) for key in (student, *origin.aliases) for rank in ranks
+        ]
+        by_name = "name", _fold_name(name or student)
+        if own_column is not None:
+            # The LMS's own key settles it; a namesake is someone else.
+            lookups = [(self._key_columns.index(own_column), _fold(student))]
+        else:
+            # Brightspace's number is in no gradebook, where it could match someone's by chance.
+            lookups = [by_name] if origin.system == "brightspace" else [*lookups, by_name]
         found = [people for lookup in lookups if (people := self._index.get(lookup))]
         for people in found[:1]:
             narrowed = (
@@ -88,14 +96,6 @@ class Roster:
                 f'{place}: "{person.submitted}" is not clearly one time; {TIME_ADVICE}'
             )
         return moment
-
-    def _lookups(self, keys: Sequence[str]) -> Iterator[tuple[object, str]]:
-        ranks = range(len(self._key_columns))
-        yield from ((rank, _fold(key)) for key in keys for rank in ranks)
-        # A clone is named ASSIGNMENT-LOGIN, and either part may hold hyphens: longest ending first.
-        for key in keys[:1]:
-            endings = (key[found.end() :] for found in re.finditer("-", key))
-            yield from ((rank, _fold(ending)) for ending in endings for rank in ranks)
 
     def _person(self, row: Row) -> Person:
         keys = [row.cell(column).lstrip("#'") for column in self._key_columns]

@@ -12,7 +12,7 @@ from grader.text import decode_name
 MAX_FILES = 500_000
 MAX_FOLDER_DEPTH = 24
 
-_CLUTTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
+_CLUTTER = {"__macosx", "__pycache__", "node_modules", "cmakefiles", "thumbs.db", "desktop.ini"}
 
 
 class Entry(NamedTuple):

@@ -5,8 +5,11 @@ import re
 from collections.abc import Callable
 
 from grader.spec.model import Compare, Forgivable
+from grader.spec.script import PATTERN
 from grader.text import COLOUR_CODES
 
+_NUMBER = re.compile(r"(-?(?:\d+\.?\d*(?<!\.)|\.\d+)(?:[eE][-+]?\d+)?)")
+_PLACEHOLDER = "\N{LINEAR B SYLLABLE B008 A}"
 # In the order applied: each may uncover work for those after it.
 _FORGIVERS: dict[Forgivable, Callable[[str], str]] = {
     "colours": functools.partial(COLOUR_CODES.sub, ""),
@@ -30,4 +33,29 @@ def normalise(text: str, how: Compare, final: bool = False) -> str:
 
 
 def same_text(actual: str, expected: str, how: Compare, final: bool = False) -> bool:
-    return actual == expected or normalise(actual, how, final) == normalise(expected, how, final)
+    if actual == expected:
+        return True
+    actual, expected = normalise(actual, how, final), normalise(expected, how, final)
+    if not (how.tolerance or how.relative_tolerance):
+        return actual == expected
+    ours, theirs = _NUMBER.split(actual), _NUMBER.split(expected)
+    pairs = zip(ours[1::2], theirs[1::2], strict=False)
+    return ours[::2] == theirs[::2] and all(_is_near(*pair, how) for pair in pairs)
+
+
+def _is_near(actual: str, expected: str, how: Compare) -> bool:
+    wanted = float(expected)
+    allowed = max(how.tolerance, how.relative_tolerance * abs(wanted))
+    # The margin keeps 0.1 and 0.11 within 0.01, which binary fractions alone would not.
+    return actual == expected or abs(float(actual) - wanted) <= allowed * (1 + 1e-9)
+
+
+def fits_pattern(actual: str, expected: str, how: Compare, final: bool = False) -> bool:
+    """As `same_text`, but each `{{...}}` in `expected` is a regular expression."""
+    # Held as one letter meanwhile, so that forgiving case or spacing leaves a pattern alone.
+    pieces = normalise(PATTERN.sub(_PLACEHOLDER, expected), how, final).split(_PLACEHOLDER)
+    patterns = [*(f"(?:{pattern})" for pattern in PATTERN.findall(expected)), ""]
+    whole = "".join(
+        re.escape(text) + pattern for text, pattern in zip(pieces, patterns, strict=True)
+    )
+    return bool(re.fullmatch(whole, normalise(actual, how, final), re.I * ("case" in how.forgive)))

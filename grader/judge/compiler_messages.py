@@ -27,7 +27,10 @@ ADVICE = {
     r"expected identifier or '\(' before|extraneous closing brace|expected identifier or '\('": (
         "This code is outside any function. Look above it for a } too many, or a ; before a {."
     ),
-    r"expected '\)'": "A ( on this line has no matching ).",
+    r"'(\w+)' was not declared in this scope": "{0} is used but never declared. Check its spelling and its #include.",
+    r"expected ':'": "A line that starts with if, while, for or def must end with a colon.",
+    r"unexpected indent|unindent|an indented block": "The indentation is off here. Lines in one block must start at the same column.",
+    r"expected '\)'|was never closed": "A ( on this line has no matching ).",
     r"missing terminating": "A quotation mark is opened on this line and never closed.",
     r"stray '|unexpected character|non-ASCII characters|character <U\+": (
         "This line holds a character that C does not know, often a curly quote. Retype the line."

@@ -2,8 +2,6 @@
 
 import contextlib
 import re
-import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,35 +9,118 @@ from msgspec.structs import replace
 from grader.errors import GraderError
 from grader.intake.submission import Submission
 from grader.judge.compiler_messages import read_diagnostics
-from grader.judge.findings import Cause, Diagnostic, Examination, Finding
+from grader.judge.findings import Examination, Finding
 from grader.judge.games import judge_games
-from grader.judge.header import check_header
 from grader.judge.memory import judge_memory
-from grader.judge.portability import portability_note
+from grader.judge.oracle import Oracle
 from grader.judge.root_causes import blame_greedy_scanf, blame_uninitialised
-from grader.judge.rules import check_rules
+from grader.judge.secrets import Secrets
+from grader.judge.source import fail_to_compile, judge_source
 from grader.judge.verdict import Verdict
 from grader.run.build import Build
+from grader.run.building import build_reference, prepare_build
 from grader.run.program import Program
-from grader.run.transcript import Ending
-from grader.run.workshop import ToolResult, Workshop
-from grader.source.cleaning import clean_source
-from grader.spec.languages import LANGUAGES
+from grader.run.transcript import Game
+from grader.run.workshop import Workshop
 from grader.spec.load import Assignment
-from grader.spec.model import Rules, Spec
+from grader.spec.model import Spec
 from grader.text import decode
 
 _MAX_LOG_CHARACTERS = 6000
 
 
-def examine(
-    assignment: Assignment, workshop: Workshop, submission: Submission, seed: int, scratch: Path
-) -> Examination:
-    """Never raises for one submission's sake: our own failures come back as `error` findings."""
-    try:
-        return _examine(assignment, workshop, submission, seed, scratch)
-    except Exception as error:
-        return failed_examination(assignment.spec, _describe(error))
+class Examiner(contextlib.ExitStack):
+    """Holds what all submissions share. Workers inherit it, with the reference already built."""
+
+    def __init__(
+        self, assignment: Assignment, workshop: Workshop, seed: int, scratch: Path
+    ) -> None:
+        super().__init__()
+        self._assignment, self._workshop, self._seed, self._scratch = (
+            assignment,
+            workshop,
+            seed,
+            scratch,
+        )
+        self._spec = assignment.spec
+        self._reference: Build | None = None
+        if self._spec.generate and assignment.has_reference:
+            self._reference = self.enter_context(build_reference(assignment, workshop, scratch))
+
+    def examine(self, submission: Submission) -> Examination:
+        """Never raises for one submission's sake: our own failures come back as `error` findings."""
+        try:
+            return self._examine(submission)
+        except Exception as error:
+            return failed_examination(self._spec, _describe(error))
+
+    def _examine(self, submission: Submission) -> Examination:
+        spec, verdict = self._spec, Verdict(self._spec)
+        compiles = spec.item_checking("compiles")
+        # With no item for it, a program that cannot be run fails every item.
+        blamed = [item.id for item in ([compiles] if compiles else spec.rubric)]
+        if not submission.programs:
+            for item in [] if submission.is_ambiguous else blamed:
+                verdict.fail(item, submission.problem)
+            return _conclude(spec, verdict, "" if submission.is_ambiguous else blamed[0])
+        with prepare_build(self._assignment, self._workshop, submission, self._scratch) as build:
+            compiled = build.compile(sanitize=spec.item_checking("memory") is not None)
+            diagnostics = read_diagnostics(compiled.log, build.shown_names)
+            if compiled.succeeded:
+                verdict = self._play_either_way(submission, build)
+                verdict.passed(compiles.id if compiles else "")
+                return replace(_conclude(spec, verdict, None), diagnostics=diagnostics)
+            judge_source(spec, submission, build, False, verdict)
+        for item in blamed:
+            fail_to_compile(item, compiled, diagnostics, spec, verdict)
+        log = _stable_log(compiled.log, self._workshop)
+        return replace(
+            _conclude(spec, verdict, blamed[0]), diagnostics=diagnostics, compiler_log=log
+        )
+
+    def _play_either_way(self, submission: Submission, build: Build) -> Verdict:
+        """`fflush(stdin)` drops typed text on Windows and nothing elsewhere; either may be meant."""
+        verdict = self._play(submission, build)
+        flushes = any(
+            (use.name, use.first_argument) == ("fflush", "stdin") for use in build.facts.uses
+        )
+        if not (flushes and self._spec.build.windows_habits and _failures(verdict)):
+            return verdict
+        build.settings["GRADER_FLUSH_DROPS"] = "1"
+        return min(verdict, self._play(submission, build), key=_failures)
+
+    def _play(self, submission: Submission, build: Build, use_bulk: bool = True) -> Verdict:
+        assignment, spec, seed = self._assignment, self._spec, self._seed
+        memory = spec.item_checking("memory")
+        with Program(build, build.executable, use_bulk=use_bulk) as program:
+            verdict, secrets = Verdict(spec, program.confirm), Secrets(program, assignment, seed)
+            judge_source(spec, submission, build, True, verdict)
+            verdict._played.clear()
+            judge_games(program, assignment, secrets, seed, verdict)
+            if self._reference is not None:
+                with Program(self._reference, self._reference.executable) as reference:
+                    Oracle(reference, assignment, seed).judge(program, secrets, verdict)
+            secrets.judge_draw(verdict)
+            if assignment.referee is not None:
+                assignment.referee.judge(program, spec, seed, verdict)
+            if memory:
+                judge_memory(build, program, memory.id, verdict)
+            # A memory error explains a difference between two runs. Otherwise the terminal decides.
+            if use_bulk and program._disagreed and not (memory and verdict.has_failed(memory.id)):
+                return self._play(submission, build, use_bulk=False)
+            if not secrets.seen:
+                _explain_silence(program, spec, verdict)
+            blame_uninitialised(build, program, verdict)
+            blame_greedy_scanf(build.facts, verdict)
+        return verdict
+
+
+def _explain_silence(program: Program, spec: Spec, verdict: Verdict) -> None:
+    """If no secret could be learnt, no game was played, and nothing has failed to take the blame."""
+    if spec.secret and not any(verdict.has_failed(item.id) for item in spec.rubric):
+        game = program.play(Game(spec.secret.reveal.type if spec.secret.reveal else ()))
+        summary = f"The program neither shows its secret nor ends on the right guess. {verdict.ending(game)}"
+        verdict.fail(next(item.id for item in spec.rubric if item.check == "play"), summary, game)
 
 
 def failed_examination(spec: Spec, reason: str) -> Examination:
@@ -47,138 +128,8 @@ def failed_examination(spec: Spec, reason: str) -> Examination:
     return Examination(dict.fromkeys(checks, Finding("error", detail=reason)))
 
 
-@contextlib.contextmanager
-def prepare_build(
-    spec: Spec, workshop: Workshop, submission: Submission, scratch: Path
-) -> Iterator[Build]:
-    files = {file.name: clean_source(file.data, c_like=True)[0] for file in submission.files}
-    with (
-        tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder,
-        Build(workshop, spec, files, submission.programs, Path(folder)) as build,
-    ):
-        yield build
-
-
-def _examine(
-    assignment: Assignment, workshop: Workshop, submission: Submission, seed: int, scratch: Path
-) -> Examination:
-    spec = assignment.spec
-    compiles = spec.item_checking("compiles")
-    if not submission.programs:
-        verdict = Verdict(spec)
-        blamed = compiles or spec.rubric[0]
-        if not submission.is_ambiguous:
-            verdict.fail(blamed.id, submission.problem)
-        return _conclude(spec, verdict, "" if submission.is_ambiguous else blamed.id)
-    with prepare_build(spec, workshop, submission, scratch) as build:
-        compiled = build.compile(sanitize=spec.item_checking("memory") is not None)
-        diagnostics = read_diagnostics(compiled.log, build.shown_names)
-        if compiled.succeeded:
-            verdict = _play_either_way(assignment, submission, build, seed)
-        else:
-            _judge_source(spec, submission, None, verdict := Verdict(spec))
-    blamed = compiles or spec.rubric[0]
-    if not compiled.succeeded:
-        _fail_to_compile(blamed.id, compiled, diagnostics, spec, verdict)
-    elif compiles:
-        verdict.passed(compiles.id)
-    examination = _conclude(spec, verdict, blamed.id if not compiled.succeeded else None)
-    log = "" if compiled.succeeded else _stable_log(compiled.log, workshop)
-    return replace(examination, diagnostics=diagnostics, compiler_log=log)
-
-
-def _play_either_way(
-    assignment: Assignment, submission: Submission, build: Build, seed: int
-) -> Verdict:
-    """`fflush(stdin)` drops typed text on Windows and does nothing elsewhere; either may be meant."""
-    verdict = _play(assignment, submission, build, seed)
-    flushes = any(
-        use.name == "fflush" and use.first_argument == "stdin" for use in build.facts.uses
-    )
-    if not (flushes and assignment.spec.build.windows_habits and _failures(verdict)):
-        return verdict
-    build.settings["GRADER_FLUSH_DROPS"] = "1"
-    as_on_windows = _play(assignment, submission, build, seed)
-    return min(verdict, as_on_windows, key=_failures)
-
-
 def _failures(verdict: Verdict) -> int:
     return sum(finding.status != "pass" for finding in verdict._findings.values())
-
-
-def _play(
-    assignment: Assignment, submission: Submission, build: Build, seed: int, use_bulk: bool = True
-) -> Verdict:
-    spec, memory = assignment.spec, assignment.spec.item_checking("memory")
-    with Program(build, build.executable, use_bulk=use_bulk) as program:
-        verdict = Verdict(spec, program.confirm)
-        _judge_source(spec, submission, build, verdict)
-        verdict._played.clear()
-        judge_games(program, assignment, seed, verdict)
-        if assignment.referee is not None:
-            assignment.referee.judge(program, spec, seed, verdict)
-        if memory:
-            judge_memory(build, program, memory.id, verdict)
-        # A memory error explains a difference between two runs. Otherwise the terminal decides.
-        if use_bulk and program._disagreed and not (memory and verdict.has_failed(memory.id)):
-            return _play(assignment, submission, build, seed, use_bulk=False)
-        blame_uninitialised(build, program, verdict)
-        blame_greedy_scanf(build.facts, verdict)
-    return verdict
-
-
-def _judge_source(
-    spec: Spec, submission: Submission, build: Build | None, verdict: Verdict
-) -> None:
-    main = submission.files[0]
-    source, pasted_line = clean_source(main.data, c_like=True)
-    if pasted_line:
-        verdict.note(
-            "no-break-spaces",
-            f"From line {pasted_line} on, the source has no-break spaces, as text pasted from a web "
-            "page does. They were read as spaces, but many compilers refuse them: retype them.",
-        )
-    if build and spec.build.windows_habits and (note := portability_note(build.facts)):
-        verdict.note("portability", note)
-    if named := spec.item_checking("file-name"):
-        verdict.passed(named.id, "the file was renamed after hand-in" * submission.is_renamed)
-        if Path(main.name).name != spec.file and not submission.is_renamed:
-            verdict.fail(named.id, f'The file is named "{main.name}", and must be "{spec.file}".')
-    for item in spec.rubric:
-        if item.rules is None or not (build or replace(item.rules, header=()) == Rules()):
-            continue
-        language = LANGUAGES[spec.language]
-        breaches = list(check_rules(item.rules, build.facts)) if build else []
-        if item.rules.header:
-            breaches += check_header(item.rules.header, decode(source), main.name, language)
-        verdict.passed(item.id)
-        for summary, (file, line), cause in breaches:
-            shown = build.shown_names.get(file, file) if build else file
-            verdict.fail(item.id, summary, cause=cause, file=shown, line=line)
-
-
-def _fail_to_compile(
-    check: str,
-    result: ToolResult,
-    diagnostics: tuple[Diagnostic, ...],
-    spec: Spec,
-    verdict: Verdict,
-) -> None:
-    first = next((one for one in diagnostics if one.level == "error"), None)
-    if result.ending is Ending.CPU_LIMIT:
-        limit = f"{spec.limits.compile_seconds:g} s"
-        verdict.fail(check, f"Compiling the program takes longer than the limit of {limit}.")
-    elif result.ending.is_runaway:
-        verdict.fail(
-            check, f"The compiler was stopped at its {result.ending.value.replace('-', ' ')}."
-        )
-    elif first is None:
-        verdict.fail(check, "The program does not compile; the compiler's own words are below.")
-    else:
-        kind = "compile-" + "-".join(first.advice.lower().split()[1:5])
-        cause = Cause(kind, first.advice) if first.advice else None
-        summary = f"The program does not compile: {first.message}"
-        verdict.fail(check, summary, cause=cause, file=first.file, line=first.line)
 
 
 def _stable_log(log: bytes, workshop: Workshop) -> str:

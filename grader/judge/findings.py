@@ -54,6 +54,8 @@ class Example(Record, frozen=True):
     ending: str = ""
     """How it ended, in words, if that is worth saying."""
     caption: str = ""
+    setup: str = ""
+    """The arguments, files and input that the program was given, in words."""
 
 
 class Failure(Record, frozen=True):

@@ -37,7 +37,7 @@ def judge_memory(build: Build, program: Program, check: str, verdict: Verdict) -
         if not game.game.needs_harness:
             game = shrink(program, game, lambda shorter: shorter.ending is Ending.CRASHED)
         verdict.fail(check, verdict.ending(game), game)
-    verdict.passed(check, "no crash seen; the sanitizers could not be used")
+    verdict.passed(check, "no crash seen")
 
 
 def _report(

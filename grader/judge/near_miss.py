@@ -4,10 +4,15 @@ import difflib
 import re
 from collections.abc import Callable
 
+from grader.judge.compare import normalise
 from grader.judge.findings import Cause
+from grader.spec.model import Compare
 from grader.text import COLOUR_CODES, shorten, visible
 
 _MAX_COMPARED = 2000
+_TYPO_SIMILARITY = 0.8
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_LOOSEST = Compare(forgive=("colours", "case", "punctuation", "spacing", "blank-lines"))
 _NAMES = {
     " ": "space",
     "\t": "tab",
@@ -137,3 +142,42 @@ _EXPLAINERS: tuple[Callable[[str, str], Cause | None], ...] = (
     _few_characters,
     _same_words,
 )
+
+
+def is_wording_slip(actual: str, expected: str, final: bool) -> bool:
+    """The same numbers and, but for typing mistakes, the same words. A prompt may say anything."""
+    if _same_but_for_typos(actual, expected):
+        return True
+    if final:
+        return False
+    answer, lines = expected.rpartition("\n")[0], actual.rstrip("\n").split("\n")
+    # The last line may be dropped as the prompt only if it stands where a prompt does.
+    kept = [lines] if actual.endswith("\n") and answer else [lines, lines[:-1]]
+    return any(_same_but_for_typos("\n".join(one), answer) for one in kept)
+
+
+def _same_but_for_typos(actual: str, expected: str) -> bool:
+    if _NUMBER.findall(actual) != _NUMBER.findall(expected) or _drawing(actual) != _drawing(
+        expected
+    ):
+        return False
+    ours, theirs = (normalise(text, _LOOSEST).split() for text in (actual, expected))
+    pairs = zip(ours, theirs, strict=False)
+    return "".join(ours) == "".join(theirs) or (
+        len(ours) == len(theirs) and all(map(_is_typo, pairs))
+    )
+
+
+def _drawing(text: str) -> list[str]:
+    """In lines with no words, the spaces and the punctuation are the answer itself."""
+    return [
+        line.rstrip() for line in text.split("\n") if line.strip() and not re.search(r"\w", line)
+    ]
+
+
+def _is_typo(pair: tuple[str, str]) -> bool:
+    ours, theirs = pair
+    return (
+        ours[0] == theirs[0]
+        and difflib.SequenceMatcher(None, ours, theirs).ratio() >= _TYPO_SIMILARITY
+    )

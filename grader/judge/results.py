@@ -156,6 +156,8 @@ class Run(Record, frozen=True):
     warnings: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
     overrides: str = ""
+    roster: str = ""
+    column: str | None = None
 
 
 class Results(Record, frozen=True):
@@ -168,6 +170,8 @@ class Results(Record, frozen=True):
     language: str = "c"
     spec_argument: str = ""
     """How the commands in reports name the spec."""
+    is_own_check: bool = False
+    """Then each `path` is as the user gave it."""
     style: str = ""
     unassigned: tuple[Ignored, ...] = ()
     absent: tuple[Absentee, ...] = ()

@@ -31,7 +31,7 @@ def blame_uninitialised(build: Build, program: Program, verdict: Verdict) -> Non
         failure.example
         for finding in verdict._findings.values()
         for failure in finding.failures
-        if failure.example
+        if failure.example and not failure.example.setup
     ]
     if not examples or program._patience.runaways > 1 or (zeroed := build.zero_filled()) is None:
         return

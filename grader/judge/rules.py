@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.judge.findings import Cause
-from grader.source.facts import CType, Facts, Variable, Where
+from grader.source.facts import UNKNOWN, UNTYPED, CType, Facts, Variable, Where
 from grader.spec.model import Construct, Rules, Shape
 from grader.text import suggest
 
@@ -53,7 +53,7 @@ def _functions(rules: Rules, facts: Facts) -> Iterator[Breach]:
 
 def _variables(rules: Rules, facts: Facts) -> Iterator[Breach]:
     for shape in rules.require_variables:
-        if any(_fits(variable, shape) for variable in facts.variables):
+        if any(_fits(variable, shape) or _may_fit(variable, shape) for variable in facts.variables):
             continue
         named = [variable for variable in facts.variables if variable.name == shape.name]
         if not named:
@@ -81,8 +81,13 @@ def _fits(variable: Variable, shape: Shape) -> bool:
         and shape.scope in (None, scope)
         and shape.dimensions in (None, kind.dimensions)
         and kind.dimensions >= (shape.min_dimensions or 0)
-        and (shape.type is None or kind.element == CType(shape.type))
+        and (shape.type is None or kind.element in (CType(shape.type), CType(UNTYPED)))
     )
+
+
+def _may_fit(variable: Variable, shape: Shape) -> bool:
+    """Where a variable's shape is known only at run time, the student has the benefit of the doubt."""
+    return variable.type.base == UNKNOWN and shape.name == variable.name
 
 
 def _describe(kind: CType) -> str:

@@ -42,6 +42,11 @@ def score_student(
         _overridden(_score_item(one, examination.findings, spec.withheld), override)
         for one in spec.rubric
     )
+    # A gate that was only blocked opens with the item that blocked it.
+    settled = {item.id for item in items if item.is_overridden or item.is_waived}
+    items = tuple(
+        replace(i, is_waived=True) if i.gate and i.blocked_by in settled else i for i in items
+    )
     lateness = None
     if spec.deadline and apply_deadline:
         lateness = judge_lateness(spec.deadline, submission.origin, override.due)

@@ -1,12 +1,13 @@
 """Where a referee, and each of the engine's own judges, writes down what it found."""
 
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from grader.judge.endings import describe_ending
 from grader.judge.findings import Cause, Example, Failure, Figure, Finding, Note, Turn
-from grader.run.transcript import Transcript
+from grader.run.transcript import Game, Transcript
 from grader.spec.model import Spec
 from grader.text import decode, shorten
 
@@ -105,13 +106,23 @@ class Verdict:
             turns.append(Turn(printed, None if wanted == printed else wanted, typed, skipped))
             skipped = 0
         ending = self.ending(game)
-        return Example(tuple(turns), game.game.moves, game.game.chance, ending, caption)
+        return Example(
+            tuple(turns), game.game.moves, game.game.chance, ending, caption, _setup(game.game)
+        )
 
     def _explain_all(self, cause_of: Callable[[Failure], Cause | None]) -> None:
         """Replaces the cause of each failure for which better evidence has turned up."""
         for name, finding in self._findings.items():
             failures = (replace(one, cause=cause_of(one) or one.cause) for one in finding.failures)
             self._findings[name] = replace(finding, failures=tuple(failures))
+
+
+def _setup(game: Game) -> str:
+    given = [(f"The file {name}", data) for name, data in game.files]
+    given += [("Input", game.piped)] if game.piped is not None else []
+    parts = [f"Arguments: {shlex.join(game.arguments)}"] * bool(game.arguments)
+    parts += [f"{name}:\n{shorten(decode(data[:4000]), 1000).rstrip()}" for name, data in given]
+    return "\n".join(parts)
 
 
 def _trim(printed: str, wanted: str | None) -> tuple[str, str | None]:

@@ -4,7 +4,6 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import TextIO
 
@@ -44,11 +43,11 @@ def guard_streams() -> None:
     sys.stdout, sys.stderr = _Guarded(sys.stdout), _Guarded(sys.stderr)
 
 
-def announce(results: Results, folder_of: Callable[[StudentResult], Path]) -> None:
+def announce(results: Results) -> None:
     """Does nothing outside GitHub Actions."""
     if not isinstance(sys.stdout, _Guarded):
         return
-    annotations = [line for one in results.students for line in _annotations(one, folder_of(one))]
+    annotations = [line for one in results.students for line in _annotations(one)]
     sys.stdout.unguarded.writelines(annotations[:_MAX_ANNOTATIONS])
     _append("GITHUB_STEP_SUMMARY", _summary(results))
     if len(results.students) == 1 and results.students[0].score is not None:
@@ -61,11 +60,11 @@ def _append(variable: str, text: str) -> None:
             file.write(text)
 
 
-def _annotations(student: StudentResult, folder: Path) -> list[str]:
+def _annotations(student: StudentResult) -> list[str]:
     lines = []
     for item in student.to_fix:
         for failure in item.failures[:1]:
-            program = folder / student.path
+            program = Path(student.path)
             file = program.parent / failure.file if failure.file else program
             where = os.path.relpath(file, os.environ.get("GITHUB_WORKSPACE") or ".")
             properties = {

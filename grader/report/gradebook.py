@@ -46,9 +46,15 @@ def choose_column(sheet: Sheet, wanted: str | None, results_names: tuple[str, ..
         ]
     else:
         names = [heading_key(name) for name in results_names if name]
-        fitting = [c for c, title in titles.items() if any(n in title for n in names)] or list(
-            columns
+        named = [
+            c for c, title in titles.items() if title == "grade" or any(n in title for n in names)
+        ]
+        # A column that is not named for this assignment and already holds marks is another's.
+        rows = [row for row in sheet.rows if "points possible" not in row.cell(0).lower()]
+        is_blank = len(columns) == 1 and not any(
+            re.search(r"\d", r.cell(c)) for r in rows for c in columns
         )
+        fitting = named or list(columns) * is_blank
     if len(fitting) == 1:
         return fitting[0]
     choices = listing([f'"{sheet.headings[column]}"' for column in columns], "or")
@@ -72,6 +78,8 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
     for student, people in matches:
         if len(people) != 1 or claims[people[0].line] > 1:
             unmatched.append(student.id)
+        elif rows[people[0].line].cell(column).upper() == "EX":
+            remarks["excused"] = "Excused students (EX) stay excused."
         elif student.score is None or not student.is_final:
             held.append(student.id)
         else:
@@ -90,6 +98,8 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
                 )
             text = f"{score:.2f}".rstrip("0").rstrip(".")
             values[people[0].line] = text.replace(".", ",") if "," in written else text
+    if replaced := sum(bool(re.search(r"\d", rows[line].cell(column))) for line in values):
+        remarks["replaced"] = f"{replaced} of those cells already held a grade."
     said = [
         f'{count(len(values), "grade")} filled in under "{sheet.headings[column]}".',
         *remarks.values(),

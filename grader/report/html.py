@@ -16,7 +16,7 @@ from pygments.token import Token
 from grader.judge.results import GENERATOR, Listing, Results, StudentResult
 from grader.report import diff, wording
 from grader.report.insight import ClassInsight
-from grader.spec.languages import LANGUAGES
+from grader.spec.languages import language_of
 from grader.text import count, visible
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -74,7 +74,7 @@ def _style(results: Results) -> Markup:
 
 
 def render_student_page(results: Results, student: StudentResult, stamp: str = "") -> str:
-    listings = [(one.name, _source_lines(results, student, one)) for one in student.sources]
+    listings = [(one.name, _source_lines(student, one)) for one in student.sources]
     return (
         _environment()
         .get_template("student.html")
@@ -104,7 +104,7 @@ def render_class_page(results: Results, links: Sequence[str] = ()) -> str:
     )
 
 
-def _source_lines(results: Results, student: StudentResult, source: Listing) -> list[SourceLine]:
+def _source_lines(student: StudentResult, source: Listing) -> list[SourceLine]:
     remarks: dict[int, list[tuple[str, str, str]]] = defaultdict(list)
     for one in student.diagnostics:
         if one.file == source.name:
@@ -114,7 +114,10 @@ def _source_lines(results: Results, student: StudentResult, source: Listing) -> 
             is_repeat = any(message in failure.summary for _, message, _ in remarks[failure.line])
             if failure.file == source.name and not is_repeat:
                 remarks[failure.line].append((item.id, failure.summary, ""))
-    lines = _highlight(visible(source.text, keep="\n\t"), LANGUAGES[results.language].lexer)
+    lines = _highlight(
+        visible(source.text, keep="\n\t"),
+        language.lexer if (language := language_of(student.sources[0].name)) else "text",
+    )
     return [SourceLine(number, code, remarks[number]) for number, code in enumerate(lines, 1)]
 
 

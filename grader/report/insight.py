@@ -110,12 +110,17 @@ def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
     if student.problem:
         yield "Ambiguous" if student.score is None else "No program", student.problem
     if student.concern:
-        yield "Roster", student.concern
+        yield "Check", student.concern
     if (late := student.lateness) and late.submitted is None and not late.is_waived:
         flagged = "The LMS marks these late, but the" if student.origin.marked_late else "The"
         yield "Time unknown", f"{flagged} time of hand-in is not known, so no penalty was applied."
     if student.late_percent == 100:
-        yield "Late", "Scored 0 for lateness."
+        yield (
+            "Late",
+            "Scored 0 for lateness."
+            + " An earlier attempt exists."
+            * any("attempt" in one.reason for one in student.ignored),
+        )
     for item in student.items:
         if item.awaits_marking:
             yield "To mark", f'"{item.title}" needs a score in the overrides file.'

@@ -43,7 +43,11 @@ def render_gradescope(results: Results) -> str:
         for number, item in enumerate(student.items, 1)
         if not item.awaits_marking
     ]
-    said = [wording.headline(student), *(note.text for note in student.notes)]
+    unsettled = f"{student.problem} The score is 0 until you hand in just one program."
+    said = [
+        unsettled if student.score is None else wording.headline(student),
+        *(note.text for note in student.notes),
+    ]
     # The top-level score wins over the tests' sum, which is how a gate gets its way.
     document = {
         "extra_data": {"generator": GENERATOR},

@@ -118,6 +118,7 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
     console.print(safe(failure.summary))
     block = list(_source_line(student, failure))
     if failure.example:
+        block += [safe(line, "dim") for line in failure.example.setup.splitlines()[:_LINES_SHOWN]]
         block += _game(failure.example)
     else:
         for figure in failure.figures:

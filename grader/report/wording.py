@@ -86,8 +86,14 @@ def reproduce_command(
 ) -> str:
     """To be run in the folder that holds the student's file."""
     verb = verb if any(failure.example for failure in item.failures) else "check"
-    name = student.sources[0].name if student.sources else "."
-    file = name if name.isprintable() else "."
+    name = (
+        student.path
+        if results.is_own_check
+        else student.sources[0].name
+        if student.sources
+        else "."
+    )
+    file = name if name and name.isprintable() else "."
     words = ["grader", verb, results.spec_argument, f"./{file}" if file.startswith("-") else file]
     seed = ["--seed", str(results.seed)] if results.seed else []
     return shlex.join([*words, "--item", item.id, *seed])

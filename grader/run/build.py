@@ -1,174 +1,73 @@
-"""Compiles a submission: plainly, for judging, and with sanitizers, for finding memory errors.
+"""A submission's files in a folder of their own, and what can be run from them."""
 
-The plain build is the one that earns marks, since it behaves as the student's own does. The
-sanitizer build compiles in the background meanwhile.
-"""
-
+import abc
 import contextlib
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from grader.errors import GraderError
-from grader.run.harness import Exposed, instrument
-from grader.run.toolchain import FILL_WITH_PATTERN, SANITIZER_FLAGS
+from grader.run.harness import Exposed
 from grader.run.workshop import ToolResult, ToolRun, Workshop
-from grader.source.c_parser import parse_c
 from grader.source.facts import Facts
-from grader.source.preprocessed import Preprocessed
-from grader.spec.languages import LANGUAGES
+from grader.spec.languages import LANGUAGES, Language
 from grader.spec.model import Spec
 
-_WARNINGS = ("-Wall", "-Wno-unknown-pragmas")
-_FILL_WITH_ZERO = "-ftrivial-auto-var-init=zero"
-# Macros can blow a small source up; past this it is not a first-year program.
-_MAX_EXPANSION = 8
-_OUR_TROUBLE = re.compile(rb"No space left on device|Disk quota exceeded|cannot execute '")
+
+class Sources(NamedTuple):
+    files: Mapping[str, bytes]
+    programs: Sequence[str]
+    """Those to compile, the one with the entry point first."""
+    language: Language = LANGUAGES["c"]
 
 
-class Build(contextlib.ExitStack):
-    """`files` maps names to cleaned contents; `programs` names those to compile."""
-
-    def __init__(
-        self,
-        workshop: Workshop,
-        spec: Spec,
-        files: Mapping[str, bytes],
-        programs: Sequence[str],
-        folder: Path,
-    ) -> None:
+class Build(contextlib.ExitStack, abc.ABC):
+    def __init__(self, workshop: Workshop, spec: Spec, sources: Sources, folder: Path) -> None:
         super().__init__()
-        self.workshop, self.spec, self.folder = workshop, spec, folder / "build"
+        self.workshop, self.spec, self.language = workshop, spec, sources.language
+        self.folder = folder / "build"
         self.facts = Facts()
         self.exposed = Exposed()
         self.settings: dict[str, str] = {}
         """Environment variables that the runtime reads."""
-        self._language = LANGUAGES[spec.language]
-        self._sanitizing: ToolRun | None = None
-        self._sanitized: Path | None = None
+        self.reads: tuple[Path, ...] = ()
+        """What the running program must read, besides its executable."""
         # Compilers take a leading - or @ as an option, and quote odd characters in their own ways.
-        aliases = {name: re.sub(r"^\W|[^\w.-]", "_", name, flags=re.A) for name in programs}
+        aliases = {
+            name: re.sub(r"^\W|[^\w./-]", "_", name, flags=re.A) for name in sources.programs
+        }
         self.shown_names = {alias: name for name, alias in aliases.items()}
         self.folder.mkdir()
         for above in (folder, folder.parent) if workshop.user else ():
             above.chmod(above.stat().st_mode | 0o011)
-        for name, data in files.items():
-            (self.folder / aliases.get(name, name)).parent.mkdir(parents=True, exist_ok=True)
-            (self.folder / aliases.get(name, name)).write_bytes(data)
-        self._own_files = {*files, *self.shown_names}
-        self._originals = ["-x", self._language.compile_as, *self.shown_names]
-        self._inputs = self._originals
+        for name, data in sources.files.items():
+            path = self.folder / aliases.get(name, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
 
     @property
-    def executable(self) -> Path:
-        return self.folder / ".plain"
+    @abc.abstractmethod
+    def executable(self) -> Path: ...
 
-    def command(self, executable: Path) -> list[str]:
-        return [str(executable)]
+    @abc.abstractmethod
+    def command(self, executable: Path) -> list[str]: ...
 
-    def compile(self, sanitize: bool) -> ToolResult:
-        prepared = self._prepare()
-        if not prepared.succeeded:
-            return prepared
-        result = self._compile_both(sanitize)
-        if not result.succeeded and not result.ending.is_runaway:
-            # The messages, and the blame, must come from the student's own text.
-            self._inputs, self.exposed = self._originals, Exposed()
-            return self._compile_both(sanitize)
-        return ToolResult(result.ending, result.code, prepared.log + result.log)
+    @abc.abstractmethod
+    def compile(self, sanitize: bool) -> ToolResult: ...
 
     def sanitized(self) -> Path | None:
-        if self._sanitizing is not None:
-            run, self._sanitizing = self._sanitizing, None
-            self._sanitized = self._finish(run, ".sanitized")[1]
-        return self._sanitized
+        return None
 
     def zero_filled(self) -> Path | None:
-        """A build whose uninitialised variables hold 0, as they often happen to at home."""
-        if FILL_WITH_PATTERN not in self.workshop.toolchain.flags:
-            return None
-        return self._finish(self._link(".zeroed", [_FILL_WITH_ZERO]), ".zeroed")[1]
+        return None
 
     def debuggable(self) -> Path | None:
-        self._inputs, inputs = self._originals, self._inputs
-        run, self._inputs = self._link(".debug", ["-g"]), inputs
-        return self._finish(run, ".debug")[1]
+        return None
 
     def flow_warnings(self) -> bytes:
-        """Compilers follow values through loops only when they optimise."""
-        flags = [flag for flag in self._flags() if flag != FILL_WITH_PATTERN]
-        deeper = (
-            ["-Wconditional-uninitialized"] if "clang" in self.workshop.toolchain.version else []
-        )
-        arguments = [*flags, "-O1", "-Wall", *deeper, "-S", *self._originals]
-        return self.run_tool([self.workshop.toolchain.compiler, *arguments]).result().log
+        return b""
 
     def run_tool(self, arguments: Sequence[str]) -> ToolRun:
         run = self.workshop.start_tool(arguments, self.folder, self.spec.limits.compile_seconds)
         self.callback(run.close)
         return run
-
-    def _flags(self) -> list[str]:
-        toolchain = self.workshop.toolchain
-        habits = ["-idirafter", str(toolchain.windows_headers), "-Derrno_t=int"]
-        return [
-            *toolchain.flags,
-            *(habits if self.spec.build.windows_habits else []),
-            *self.spec.build.flags,
-            *(["-Qunused-arguments"] if "clang" in toolchain.version else []),
-        ]
-
-    def _prepare(self) -> ToolResult:
-        """Preprocesses each file once, for the parser and for both builds."""
-        inputs, log = ["-x", "cpp-output"], b""
-        for index, name in enumerate(self.shown_names):
-            output = self.folder / f".unit{index}.i"
-            arguments = [*self._flags(), "-E", "-dI", "-x", "c", name, "-o", output.name]
-            result = self._checked(self.run_tool([self.workshop.toolchain.compiler, *arguments]))
-            if not result.succeeded:
-                return result
-            log += result.log
-            if output.stat().st_size > (self.spec.limits.source_kb * _MAX_EXPANSION + 1024) * 1024:
-                return ToolResult(result.ending, 1, b"error: macros make this source far too large")
-            unit = Preprocessed(output.read_bytes(), self._own_files)
-            facts = parse_c(unit)
-            self.facts.add(facts)
-            habits = self.spec.build.windows_habits
-            output.write_bytes(instrument(unit, facts, self.spec.harness, self.exposed, habits))
-            inputs.append(output.name)
-        self._inputs = inputs
-        return ToolResult(result.ending, 0, log)
-
-    def _compile_both(self, sanitize: bool) -> ToolResult:
-        plain = self._link(self.executable.name, _WARNINGS)
-        if sanitize and self.workshop.toolchain.has_sanitizers:
-            self._sanitizing = self._link(".sanitized", [*SANITIZER_FLAGS, "-w"])
-        result = self._finish(plain, self.executable.name)[0]
-        if not result.succeeded and self._sanitizing:
-            self._sanitizing.close()
-            self._sanitizing = None
-        return result
-
-    def _link(self, output: str, flags: Sequence[str]) -> ToolRun:
-        toolchain = self.workshop.toolchain
-        runtime = toolchain.runtime(self.spec.build.windows_habits)
-        libraries = [flag for flag in self.spec.build.flags if flag.startswith("-l")]
-        # The spec's flags go after our warnings, so that it can turn one off.
-        early = [flag for flag in flags if flag.startswith("-W")]
-        late = [flag for flag in flags if flag not in early]
-        arguments = [*early, *self._flags(), *late, *self._inputs, "-x", "none", *runtime]
-        return self.run_tool([toolchain.compiler, "-pipe", *arguments, *libraries, "-o", output])
-
-    def _finish(self, run: ToolRun, output: str) -> tuple[ToolResult, Path | None]:
-        result = self._checked(run)
-        if not result.succeeded:
-            return result, None
-        # The sandbox lets no one change a file's mode, the linker included.
-        (self.folder / output).chmod(0o755)
-        return result, self.folder / output
-
-    def _checked(self, run: ToolRun) -> ToolResult:
-        result = run.result()
-        if not result.succeeded and (trouble := _OUR_TROUBLE.search(result.log)):
-            raise GraderError(f"the compiler could not work: {trouble[0].decode()}")
-        return result

@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import GraderError
-from grader.run.build import Build
+from grader.run.build import Build, Sources
+from grader.run.native_build import NativeBuild
 from grader.run.program import Program
 from grader.run.toolchain import NATIVE
 from grader.run.transcript import Ending, Game
 from grader.run.workshop import Workshop
 from grader.spec.model import FORMAT, Limits, Spec
 
-_PROBE_SPEC = Spec(format=FORMAT, name="probe", rubric=(), limits=Limits(memory_mb=32, processes=4))
+PROBE_SPEC = Spec(format=FORMAT, name="probe", rubric=(), limits=Limits(memory_mb=32, processes=4))
 _VARIABLE = "GRADER_DOCTOR"
 
 
@@ -30,7 +31,9 @@ def try_everything(workshop: Workshop) -> Iterator[Trial]:
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         source = {"probe.c": (NATIVE / "probe.c").read_bytes()}
-        build = stack.enter_context(Build(workshop, _PROBE_SPEC, source, ["probe.c"], folder))
+        build = stack.enter_context(
+            NativeBuild(workshop, PROBE_SPEC, Sources(source, ["probe.c"]), folder)
+        )
         if not (compiled := build.compile(sanitize=True)).succeeded:
             raise GraderError(f"the compiler cannot build a test program: {compiled.log[:500]!r}")
         yield Trial("Compiler", True, workshop.toolchain.version)

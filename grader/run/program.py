@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import itertools
 import os
 import re
 import shutil
@@ -18,9 +19,9 @@ from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.run.watchdog import Allowance, Budget
 
 BATCH_CPU_SECONDS = 3.0
-MAX_RUNAWAYS = 45
 MAX_RUNAWAYS_IN_A_BATCH = 6
-_AFTER_A_RUNAWAY_SECONDS = 0.04
+_LEAST_SECONDS = 0.04
+_SECONDS_FOR_MORE_RUNAWAYS = 1.4
 _CALIBRATION_MOVES = 10
 _MAX_BULK_SURPRISES = 3
 _SANITIZER_ERROR = re.compile(rb"ERROR: \w+Sanitizer|runtime error: ")
@@ -32,6 +33,14 @@ class Patience:
     """Shared by a submission's builds. Only its first runaway is given the whole time limit."""
 
     runaways: int = 0
+
+    def share(self, seconds: float, least: float) -> float:
+        """What is left of a limit. The shares after the first add up to less than the limit."""
+        return (
+            min(seconds, max(seconds * 0.25 * 0.6 ** (self.runaways - 1), least))
+            if self.runaways
+            else seconds
+        )
 
 
 class Program(contextlib.ExitStack):
@@ -46,7 +55,9 @@ class Program(contextlib.ExitStack):
         super().__init__()
         self._build, self._executable, self._sanitized = build, executable, sanitized
         self._patience = patience or Patience()
-        self._surprises = 0 if use_bulk else _MAX_BULK_SURPRISES
+        self._least_seconds = _LEAST_SECONDS + build.language.start_seconds
+        self._most_runaways = max(int(_SECONDS_FOR_MORE_RUNAWAYS / self._least_seconds), 4)
+        self._surprises = 0 if use_bulk and build.language.plays_in_bulk else _MAX_BULK_SURPRISES
         self._bulk: BulkPlayer | None = None
         self._calibrated = sanitized
         self._at_terminal: dict[Game, Transcript] = {}
@@ -65,6 +76,10 @@ class Program(contextlib.ExitStack):
         player = self._player()
         return player.layouts if player else {}
 
+    @property
+    def _has_run_away_too_often(self) -> bool:
+        return self._patience.runaways >= self._most_runaways
+
     def play(self, game: Game) -> Transcript:
         """Plays one game at a real terminal."""
         if game not in self._at_terminal:
@@ -79,9 +94,10 @@ class Program(contextlib.ExitStack):
         `check_memory`, the games are played again later under the sanitizers.
         """
         self._calibrate(games)
-        budget = Budget(BATCH_CPU_SECONDS)
+        # Starting a process for each game is our cost, not the program's slowness.
+        budget = Budget(BATCH_CPU_SECONDS + self._build.language.start_seconds * len(games))
         done: list[Transcript] = []
-        enough = min(self._patience.runaways + MAX_RUNAWAYS_IN_A_BATCH, MAX_RUNAWAYS)
+        enough = min(self._patience.runaways + MAX_RUNAWAYS_IN_A_BATCH, self._most_runaways)
         while len(done) < len(games) and budget.seconds > 0 and self._patience.runaways < enough:
             self._play_some(games[len(done) :], budget, done)
             if done and _SANITIZER_ERROR.search(done[-1].sanitizer_report):
@@ -90,10 +106,11 @@ class Program(contextlib.ExitStack):
         return done + [Transcript(game, (), Ending.CUT_SHORT) for game in games[len(done) :]]
 
     def _play_some(self, games: Sequence[Game], budget: Budget, done: list[Transcript]) -> None:
-        if player := self._player():
+        quick = list(itertools.takewhile(lambda game: not game.needs_terminal, games))
+        if quick and (player := self._player()):
             before = len(done)
             try:
-                player.play(games, self._allowance(), budget, done)
+                player.play(quick, self._allowance(), budget, done)
                 self._patience.runaways += sum(t.ending.is_runaway for t in done[before:])
                 return
             except Unsuited:
@@ -107,13 +124,15 @@ class Program(contextlib.ExitStack):
 
     def _calibrate(self, games: Sequence[Game]) -> None:
         """Bulk play is trusted only once it has given the terminal's transcript."""
-        whole = next((game for game in games if not game.needs_harness), None)
+        whole = next(
+            (game for game in games if not (game.needs_harness or game.needs_terminal)), None
+        )
         if self._calibrated or whole is None:
             return
         self._calibrated = True
-        real = self.play(Game(whole.moves[:_CALIBRATION_MOVES], whole.chance))
+        real = self.play(dataclasses.replace(whole, moves=whole.moves[:_CALIBRATION_MOVES]))
         quick = self.play_all([real.game], check_memory=False)[0]
-        if not _alike(real, quick):
+        if self._surprises or not _alike(real, quick):
             self._surprises = _MAX_BULK_SURPRISES
             self._close_bulk()
 
@@ -139,14 +158,22 @@ class Program(contextlib.ExitStack):
 
     def _play_at_terminal(self, game: Game, budget: Budget) -> Transcript:
         with contextlib.ExitStack() as stack:
+            scratch, allowance = self._scratch(stack), self._allowance()
+            for name, data in game.files:
+                (scratch / name).write_bytes(data)
+            command = self._command(game.chance, scratch, GRADER_MOVES="1")
             transcript = play_at_terminal(
-                self._command(game.chance, self._scratch(stack), GRADER_MOVES="1"),
+                dataclasses.replace(command, arguments=[*command.arguments, *game.arguments]),
                 game,
-                self._allowance(),
+                dataclasses.replace(
+                    allowance, output_bytes=allowance.output_bytes + game.output_room
+                ),
                 budget,
                 exact=self._build.workshop.exact_waiting,
                 capture_errors=self._sanitized,
             )
+            written = tuple(_read_written(scratch / name) for name in game.wanted_files)
+            transcript = dataclasses.replace(transcript, files=written)
         self._patience.runaways += transcript.ending.is_runaway
         return transcript
 
@@ -157,9 +184,10 @@ class Program(contextlib.ExitStack):
 
     def _allowance(self) -> Allowance:
         limits = self._build.spec.limits
-        cpu, wall = limits.cpu_seconds, limits.wall_seconds
-        if self._patience.runaways:
-            cpu, wall = min(cpu, _AFTER_A_RUNAWAY_SECONDS), min(wall, _AFTER_A_RUNAWAY_SECONDS)
+        cpu, wall = (
+            self._patience.share(s, self._least_seconds)
+            for s in (limits.cpu_seconds, limits.wall_seconds)
+        )
         # The sanitizers' own bookkeeping is not the student's doing.
         memory_mb = limits.memory_mb * 5 // 4 + 64 if self._sanitized else limits.memory_mb
         return Allowance(cpu, wall, memory_mb << 20, limits.file_kb << 10, limits.output_kb << 10)
@@ -175,21 +203,31 @@ class Program(contextlib.ExitStack):
             environment["GRADER_MEMORY"] = str(backstop)
         return Command(
             launcher=workshop.toolchain.launcher,
-            arguments=[os.path.relpath(self._executable, scratch)],
+            arguments=self._build.command(Path(os.path.relpath(self._executable, scratch))),
             folder=scratch,
             environment=environment,
             user=workshop.user,
-            readable=workshop.also_reading(self._executable),
+            readable=workshop.also_reading(self._executable, *self._build.reads),
             processes=limits.processes + ("GRADER_BULK" in mode),
             file_bytes=limits.file_kb << 10,
-            data_bytes=0 if self._sanitized else backstop,
+            # Sanitizers and other languages' runtimes reserve far more than they use.
+            data_bytes=backstop * (self._build.language.plays_in_bulk and not self._sanitized),
         )
+
+
+def _read_written(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if path.is_file() and not path.is_symlink() else None
+    except OSError:
+        return None
 
 
 def chance_environment(chance: Chance) -> dict[str, str]:
     return {
         "GRADER_SEED": str(chance.seed % 2**64),
         "GRADER_DRAWS": " ".join(map(str, chance.draws)),
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
         "LD_BIND_NOW": "1",  # Or every fork of the bulk server would look the same symbols up.
     }
 

@@ -47,8 +47,16 @@ def play_at_terminal(
         stack.callback(os.close, slave)
         _configure(slave)
         moves_made = stack.enter_context(tempfile.TemporaryFile(buffering=0))
-        errors = stack.enter_context(tempfile.TemporaryFile()) if capture_errors else None
-        stdio = (slave, slave, errors.fileno() if errors else slave)
+        errors = (
+            stack.enter_context(tempfile.TemporaryFile())
+            if capture_errors or game.piped is not None
+            else None
+        )
+        stdin = slave
+        if game.piped is not None:
+            stdin = stack.enter_context(tempfile.TemporaryFile(buffering=0)).fileno()
+            os.pwrite(stdin, game.piped, 0)
+        stdio = (stdin, slave, errors.fileno() if errors else slave)
         process = stack.enter_context(Process(command, stdio, moves_made.fileno(), terminal=True))
         session = _Session(process, master, slave, allowance, exact)
         closing = dataclasses.replace(allowance, cpu_seconds=_CLOSING_SECONDS)

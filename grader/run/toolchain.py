@@ -28,6 +28,7 @@ SANITIZER_FLAGS = (
 # An uninitialised variable then holds the same wrong value on every run.
 FILL_WITH_PATTERN = "-ftrivial-auto-var-init=pattern"
 _OPTIONAL_FLAGS = (FILL_WITH_PATTERN, "-fno-stack-protector", "-fuse-ld=gold")
+_PYTHON_RUNTIME = "python_runtime.py"
 _CAN_WRAP = sys.platform != "darwin"
 _EMPTY_HEADERS = ("dos.h", "process.h", "io.h", "tchar.h", "direct.h", "stdafx.h", "pch.h")
 _STANDARD_HEADERS = ("stdio.h", "stdlib.h", "string.h", "time.h", "math.h", "ctype.h")
@@ -89,7 +90,7 @@ def find_toolchain(language: Language) -> Toolchain:
     compiler = find_compiler(language)
     stamp = Path(compiler).stat()
     identity = hashlib.sha256(repr((compiler, stamp.st_size, stamp.st_mtime, language)).encode())
-    for path in (*sorted(NATIVE.rglob("*.[ch]")), Path(__file__)):
+    for path in (*sorted(NATIVE.rglob("*.[ch]")), NATIVE / _PYTHON_RUNTIME, Path(__file__)):
         identity.update(path.read_bytes())
     folder = cache_folder() / f"toolchain-{identity.hexdigest()[:16]}"
     if not folder.exists():
@@ -112,7 +113,9 @@ def _prepare(compiler: str, language: Language, folder: Path) -> None:
         work.mkdir()
         c = [compiler, "-x", LANGUAGES["c"].compile_as, "-std=gnu11", "-O1", "-fPIC", "-w"]
         c += [] if _CAN_WRAP else ["-DGRADER_NO_WRAP"]
-        jobs = [[*c, f"{NATIVE}/launcher.c", f"{NATIVE}/confine.c", "-o", f"{work}/launcher"]]
+        jobs = [
+            [*c, f"{NATIVE}/launcher.c", "-x", "c", f"{NATIVE}/confine.c", "-o", f"{work}/launcher"]
+        ]
         for part in ("chance", "bulk", "habits"):
             jobs.append([*c, "-c", f"{NATIVE}/{part}.c", "-o", f"{work}/{part}.o"])
             source = (NATIVE / f"{part}.c").read_text()
@@ -127,6 +130,7 @@ def _prepare(compiler: str, language: Language, folder: Path) -> None:
                 problem = next((line for line in done.stderr.splitlines() if "error" in line), "")
                 raise GraderError(f"{compiler} cannot build a simple program: {problem}")
         _write_windows_headers(work / "windows")
+        shutil.copyfile(NATIVE / _PYTHON_RUNTIME, work / _PYTHON_RUNTIME)
         version = _run([compiler, "--version"]).stdout.partition("\n")[0]
         sanitizers = _accepts(compiler, language, [*flags, *SANITIZER_FLAGS])
         toolchain = Toolchain(compiler, version, "", flags, sanitizers)

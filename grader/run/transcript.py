@@ -59,6 +59,23 @@ class Game:
     stubs: tuple[Stub, ...] = ()
     hidden: bool = False
     """Nothing that comes of it may be shown to a student."""
+    arguments: tuple[str, ...] = ()
+    files: tuple[tuple[str, bytes], ...] = ()
+    wanted_files: tuple[str, ...] = ()
+    piped: bytes | None = None
+    """Input to read to its end, in place of moves."""
+    output_room: int = 0
+    """Bytes that it may print on top of the limit, because they are expected."""
+
+    @property
+    def needs_terminal(self) -> bool:
+        return bool(
+            self.arguments
+            or self.files
+            or self.wanted_files
+            or self.piped is not None
+            or self.output_room
+        )
 
     @property
     def needs_harness(self) -> bool:
@@ -110,6 +127,8 @@ class Transcript:
     """It waited for a key after its last line, and ended when given Enter."""
     calls: Sequence[Call] = ()
     sanitizer_report: bytes = b""
+    files: tuple[bytes | None, ...] = ()
+    """What each of the game's `wanted_files` held at the end."""
 
     @property
     def moves(self) -> tuple[str, ...]:

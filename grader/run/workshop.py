@@ -1,21 +1,24 @@
 """This machine, made ready for one assignment: its toolchain and its sandbox."""
 
+import contextlib
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.errors import GraderError
+from grader.errors import GraderError, InputError
 from grader.run import procfs
 from grader.run.process import Command, Process
 from grader.run.sandbox import readable_paths
 from grader.run.toolchain import Toolchain, cache_folder, find_toolchain
 from grader.run.transcript import Ending
 from grader.run.watchdog import Allowance, Watchdog
-from grader.spec.languages import LANGUAGES
+from grader.spec.languages import LANGUAGES, Language, languages_of
 from grader.spec.load import BUNDLED, PACKAGE
+from grader.spec.model import Spec
 
 _TOOL_PROCESSES = 32
 _TOOL_MEMORY_BYTES = 1 << 30
@@ -32,6 +35,8 @@ class Workshop:
     sandbox_problem: str
     exact_waiting: bool
     user: int = 0
+    others: tuple[tuple[str, Toolchain], ...] = ()
+    """By title, the toolchains of compiled languages other than C."""
 
     @property
     def environment(self) -> dict[str, str]:
@@ -39,19 +44,26 @@ class Workshop:
         tools = str(Path(self.toolchain.compiler).parent)
         return {"PATH": f"{tools}:/usr/bin:/bin", "TERM": "xterm", "HOME": ".", "TMPDIR": "."}
 
+    def toolchain_for(self, language: Language) -> Toolchain:
+        if language == LANGUAGES["c"]:
+            return self.toolchain
+        if language.title not in dict(self.others):
+            raise GraderError(f"no {language.title} compiler is installed")
+        return dict(self.others)[language.title]
+
     def also_reading(self, *paths: Path) -> tuple[str, ...] | None:
         return None if self.readable is None else (*self.readable, *map(str, paths))
 
-    def start_tool(
-        self, arguments: Sequence[str], folder: Path, cpu_seconds: float, reads: Sequence[Path] = ()
-    ) -> "ToolRun":
+    def start_tool(self, arguments: Sequence[str], folder: Path, cpu_seconds: float) -> "ToolRun":
         """Starts a compiler or the like, confined as a student's program is."""
         command = Command(
             launcher=self.toolchain.launcher,
             arguments=arguments,
             folder=folder,
             environment={**self.environment, "LC_ALL": "C"},
-            readable=self.also_reading(Path(self.toolchain.folder), *reads),
+            readable=self.also_reading(
+                *(Path(one.folder) for one in (self.toolchain, *dict(self.others).values()))
+            ),
             user=self.user,
             processes=_TOOL_PROCESSES,
             file_bytes=_TOOL_FILE_BYTES,
@@ -102,26 +114,42 @@ class ToolRun:
         self._log.close()
 
 
-def open_workshop(language: str, sandbox: bool = True, private: Iterable[Path] = ()) -> Workshop:
+def find_command(name: str) -> str:
+    """`{python}` is the interpreter that runs the grader, outside any virtual environment."""
+    path = os.path.realpath(sys.executable) if name == "{python}" else shutil.which(name)
+    if path is None:
+        raise InputError(f'The spec needs the command "{name}", which is not installed.')
+    return path
+
+
+def open_workshop(spec: Spec, sandbox: bool = True, private: Iterable[Path] = ()) -> Workshop:
     """`private` names files that stay unreadable even if they lie among the system's libraries."""
-    toolchain = find_toolchain(LANGUAGES[language])
+    toolchain, others, tools = find_toolchain(LANGUAGES["c"]), {}, []
+    for language in languages_of(spec):
+        programs = (command[0] for command in (language.build, language.run) if command)
+        tools += [find_command(name) for name in programs if "{build}" not in name]
+        if language.compilers and language != LANGUAGES["c"]:
+            # With a choice of languages, one that is missing fails only those who chose it.
+            with contextlib.suppress(*[InputError] * (spec.language == "any")):
+                others[language.title] = find_toolchain(language)
+    tools += [one.compiler for one in (toolchain, *others.values())] + list(spec.build.readable)
     exact = procfs.shows_waiting() and os.environ.get("GRADER_WAITING") != "quiet"
-    if not sandbox:
-        return _unconfined(toolchain, "it was turned off", exact)
     hidden = (PACKAGE, BUNDLED, cache_folder(), Path(tempfile.gettempdir()), *private)
-    workshop = Workshop(toolchain, readable_paths([Path(toolchain.compiler)], hidden), "", exact)
-    if problem := _try_sandbox(workshop):
-        return _unconfined(toolchain, problem, exact)
-    return workshop
+    readable = readable_paths(map(Path, tools), hidden)
+    workshop = Workshop(toolchain, readable, "", exact, others=tuple(others.items()))
+    problem = _try_sandbox(workshop) if sandbox else "it was turned off"
+    return _unconfined(workshop, problem) if problem else workshop
 
 
-def _unconfined(toolchain: Toolchain, problem: str, exact: bool) -> Workshop:
+def _unconfined(workshop: Workshop, problem: str) -> Workshop:
     """Root can still keep its files from programs by running them as the user GRADER_RUN_AS."""
+    workshop = replace(workshop, readable=None, sandbox_problem=problem)
     user = os.environ.get("GRADER_RUN_AS", "")
     if os.geteuid() != 0 or not user.isdecimal():
-        return Workshop(toolchain, None, problem, exact)
+        return workshop
     # In a container, root may not look into another user's processes.
-    return Workshop(toolchain, None, problem, exact and procfs.can_trace_others(), int(user))
+    exact = workshop.exact_waiting and procfs.can_trace_others()
+    return replace(workshop, exact_waiting=exact, user=int(user))
 
 
 def _try_sandbox(workshop: Workshop) -> str:

@@ -1,7 +1,11 @@
-"""What the parser found in a C program, as plain data."""
+"""What the parser found in a program, as plain data."""
 
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+
+UNTYPED = "list"
+"""The base type of a Python list, which may hold anything."""
+UNKNOWN = "unknown"
 
 
 class Where(NamedTuple):

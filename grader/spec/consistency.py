@@ -5,9 +5,12 @@ import string
 from collections.abc import Iterator, Sequence
 from types import ModuleType
 
+from msgspec.structs import replace
+
 from grader.spec.document import Document, Place
-from grader.spec.model import Item, ScriptedGame, Spec
-from grader.spec.script import parse_script
+from grader.spec.inputs import input_problems
+from grader.spec.model import MAX_SECRETS, Item, Rules, ScriptedGame, Spec
+from grader.spec.script import PATTERN, parse_script
 from grader.spec.times import TIME_ADVICE, parse_due, parse_zone
 from grader.text import listing, suggest
 
@@ -22,6 +25,8 @@ def check_consistency(spec: Spec, referee: ModuleType | None, document: Document
         *_games(spec, referee),
         *_names(spec, referee),
         *_deadline(spec),
+        *_language(spec),
+        *_generators(spec),
     ):
         document.complain(place, message)
     document.raise_problems()
@@ -58,6 +63,7 @@ def _repeats(ids: Sequence[str], place: Place) -> Problems:
 def _rubric(spec: Spec, referee: ModuleType | None) -> Problems:
     yield from _repeats([item.id for item in spec.rubric], ("rubric",))
     played = {game.item for game in spec.games} | {*getattr(referee, "CHECKS", ()), *spec.withheld}
+    played |= {*(one.item for one in spec.generate), spec.secret.item if spec.secret else None}
     for index, item in enumerate(spec.rubric):
         place: Place = ("rubric", index)
         yield from _repeats([part.id for part in item.parts], (*place, "parts"))
@@ -92,10 +98,77 @@ def _games(spec: Spec, referee: ModuleType | None) -> Problems:
             yield place, f'the game "{game.name}" needs an "item" to count towards'
         if game.item is not None and game.item not in checks:
             yield (*place, "item"), f'no played item "{game.item}"' + suggest(game.item, checks)
-        if game.secret is not None and not hasattr(referee, "chance_for"):
-            yield (*place, "secret"), "a secret needs a referee that knows how to steer it"
+        if spec.secret and game.secret not in (None, *spec.secret.values):
+            yield (*place, "secret"), f"no correct program draws {game.secret}"
+        yield from _game_data(game, place)
+        if game.secret is not None and not (spec.secret or hasattr(referee, "chance_for")):
+            yield (*place, "secret"), 'declare the "secret" at the top of the spec first'
         if any(re.search(r"[\x04\r]", move) for move in parse_script(game.transcript).moves):
             yield (*place, "transcript"), "a terminal cannot type Ctrl-D or CR as text; remove it"
+
+
+def _game_data(game: ScriptedGame, place: Place) -> Problems:
+    if (game.input_file is None) != (game.output_file is None) or (
+        game.input_file and game.transcript
+    ):
+        yield place, 'give either a "transcript", or both "input_file" and "output_file"'
+    if not (
+        game.transcript or game.input_file or game.expect_files or game.exit_status is not None
+    ):
+        yield place, f'the game "{game.name}" expects nothing; add a "transcript"'
+    for key, files in ("files", game.files), ("expect_files", game.expect_files):
+        for name in (name for name in files if not re.fullmatch(r"\w[\w .-]*", name)):
+            yield (*place, key, name), f'"{name}" should be a plain file name, with no folder'
+    for text in (game.transcript, *game.expect_files.values()) if game.patterns else ():
+        for pattern in PATTERN.findall(text):
+            try:
+                re.compile(f"(?:{pattern})")
+            except re.error as error:
+                yield (
+                    (*place, "transcript"),
+                    f"{{{{{pattern}}}}} is no regular expression: {error.msg}",
+                )
+
+
+def _language(spec: Spec) -> Problems:
+    is_other = spec.language == "other"
+    if is_other != bool(spec.build.run) or is_other != bool(spec.build.suffixes):
+        yield ("language",), '"language: other" goes with both "run" and "suffixes" under "build"'
+    for index, item in enumerate(spec.rubric):
+        if (
+            item.rules
+            and replace(item.rules, header=()) != Rules()
+            and spec.language not in ("c", "python")
+        ):
+            yield ("rubric", index, "rules"), 'these rules need "language: c" or "language: python"'
+
+
+def _generators(spec: Spec) -> Problems:
+    checks = [check for item in spec.rubric if item.check == "play" for check in item.checks]
+    if (secret := spec.secret) is not None:
+        if (
+            len(secret.range) != (0 if secret.choices else 2)
+            or not 2 <= len(secret.values) <= MAX_SECRETS
+        ):
+            yield (
+                ("secret",),
+                f'give "range: [least, greatest]" or "choices", with 2 to {MAX_SECRETS:,} values',
+            )
+        if secret.reveal and secret.reveal.pattern.count("{secret}") != 1:
+            yield ("secret", "reveal", "pattern"), "put {secret} in it, once"
+        if secret.item not in (None, *checks):
+            yield (
+                ("secret", "item"),
+                f'no played item "{secret.item}"{suggest(str(secret.item), checks)}',
+            )
+    for index, generator in enumerate(spec.generate):
+        if generator.item not in checks:
+            yield (
+                ("generate", index, "item"),
+                f'no played item "{generator.item}"{suggest(generator.item, checks)}',
+            )
+        for number, one in enumerate(generator.inputs):
+            yield from input_problems(one, ("generate", index, "inputs", number), secret)
 
 
 def _names(spec: Spec, referee: ModuleType | None) -> Problems:

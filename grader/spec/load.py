@@ -5,16 +5,18 @@ import importlib.util
 import sys
 import traceback
 import types
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import InputError, SpecError
 from grader.files import read_bytes, read_text
 from grader.spec.consistency import check_consistency
-from grader.spec.document import MAX_BYTES, Document
-from grader.spec.model import FORMAT, Spec
+from grader.spec.document import MAX_BYTES, Document, Place
+from grader.spec.model import FORMAT, Recorded, ScriptedGame, Spec
 from grader.text import listing
 
+MAX_DATA_BYTES = 64 << 20
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the specs inside the package; a checkout has them beside it.
 BUNDLED = PACKAGE / "_specs" if (PACKAGE / "_specs").is_dir() else PACKAGE.parent / "specs"
@@ -28,6 +30,13 @@ class Assignment:
     path: Path
     style: str
     referee_digest: str
+    files: Mapping[str, bytes]
+    """The reference, if it is at hand, and the other files that the spec names."""
+    recorded: tuple[ScriptedGame, ...] = ()
+
+    @property
+    def has_reference(self) -> bool:
+        return self.spec.reference in self.files
 
     @property
     def referee(self) -> types.ModuleType | None:
@@ -64,19 +73,43 @@ def load_spec(name: str | Path) -> Assignment:
     document = Document(find_spec(name))
     spec = document.read(Spec, FORMAT)
     folder = document.path.parent
-    for key, file in (("referee", spec.referee), ("style", spec.style)):
-        if file is not None and not (folder / file).is_file():
-            document.complain((key,), f'there is no file "{file}" beside the spec')
+    for place, file in _named_files(spec):
+        if not (folder / file).is_file():
+            document.complain(place, f'there is no file "{file}" beside the spec')
+    # The wheel and students' copies go without the reference.
+    has_reference = spec.reference is not None and (folder / spec.reference).is_file()
+    has_recording = spec.recorded is not None and (folder / spec.recorded).is_file()
+    if spec.generate and not (has_reference or has_recording):
+        document.complain(
+            ("reference",) if spec.reference else ("generate",),
+            'generated games need a "reference" file that exists',
+        )
     document.raise_problems()
+    names = [file for _, file in _named_files(spec)] + [str(spec.reference)] * has_reference
     try:
+        files = {name: read_bytes(folder / name, MAX_DATA_BYTES) for name in names}
         style = read_text(folder / spec.style, MAX_BYTES) if spec.style else ""
         digest = _digest(folder / spec.referee) if spec.referee else ""
     except InputError as error:
         raise SpecError(str(error)) from None
-    assignment = Assignment(spec, document.path.resolve(), style, digest)
+    is_needed = has_recording and not has_reference
+    recorded = (
+        Document(folder / str(spec.recorded)).read(Recorded, FORMAT).games if is_needed else ()
+    )
+    assignment = Assignment(spec, document.path.resolve(), style, digest, files, recorded)
     check_consistency(spec, assignment.referee, document)
     document.raise_problems()
     return assignment
+
+
+def _named_files(spec: Spec) -> Iterator[tuple[Place, str]]:
+    named: list[tuple[Place, str | None]] = [(("referee",), spec.referee), (("style",), spec.style)]
+    named += [(("build", "provided"), file) for file in spec.build.provided]
+    for index, game in enumerate(spec.games):
+        named += [
+            (("games", index, key), getattr(game, key)) for key in ("input_file", "output_file")
+        ]
+    yield from ((place, file) for place, file in named if file is not None)
 
 
 def _digest(referee: Path) -> str:

@@ -1,10 +1,12 @@
 """Every key of a spec. The loader, the JSON Schema and the reference page all come from here."""
 
+import builtins
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 FORMAT = 1
+MAX_SECRETS = 1000
 
 Name = Annotated[str, Meta(pattern=r"^\w[\w.-]*$", max_length=80)]
 Points = Annotated[float, Meta(ge=0, le=100_000)]
@@ -40,6 +42,22 @@ class Build(Node, frozen=True, kw_only=True):
     windows_habits: Annotated[
         bool, doc('Accept `conio.h`, `scanf_s`, `system("cls")` and the like, with a note.')
     ] = True
+    all_sources: Annotated[
+        bool, doc("Build every source file in the program's folder together.")
+    ] = False
+    provided: Annotated[
+        tuple[str, ...], doc("Your own source files, built with each submission.")
+    ] = ()
+    suffixes: Annotated[tuple[str, ...], doc("For `language: other`: how source files end.")] = ()
+    command: Annotated[
+        tuple[str, ...],
+        doc("For `language: other`: the build command, if any. `{source}` is the program."),
+    ] = ()
+    run: Annotated[
+        tuple[str, ...],
+        doc("For `language: other`: the run command. `{build}` is the build folder."),
+    ] = ()
+    readable: Annotated[tuple[str, ...], doc("Further folders that the toolchain must read.")] = ()
 
 
 class Limits(Node, frozen=True, kw_only=True):
@@ -66,6 +84,10 @@ class Compare(Node, frozen=True, kw_only=True):
     strict_wording: Annotated[
         bool, doc("A wording slip also fails the item whose test saw it.")
     ] = False
+    tolerance: Annotated[float, Meta(ge=0), doc("Numbers may be off by this much.")] = 0
+    relative_tolerance: Annotated[
+        float, Meta(ge=0), doc("Or by this share of the expected one.")
+    ] = 0
 
 
 class Shape(Node, frozen=True, kw_only=True):
@@ -86,7 +108,7 @@ class HeaderField(Node, frozen=True, kw_only=True):
 
 
 class Rules(Node, frozen=True, kw_only=True):
-    """What the source must and must not contain. All but `header` need C."""
+    """What the source must and must not contain. All but `header` need C or Python."""
 
     require_functions: Annotated[tuple[str, ...], doc("Functions that it defines.")] = ()
     require_variables: Annotated[tuple[Shape, ...], doc("Variables that it declares.")] = ()
@@ -134,14 +156,73 @@ class Item(Node, frozen=True, kw_only=True):
 
 
 class ScriptedGame(Node, frozen=True, kw_only=True):
-    """A game written the way it looks in the terminal."""
+    """A game written the way it looks in the terminal; or a file of input and a file of output."""
 
     name: Annotated[str, doc("What students read.")]
-    transcript: Annotated[str, doc("The game. A typed line ends its line as `<<text>>`.")]
     item: Annotated[str | None, doc("The item that it decides. Not needed with a referee.")] = None
     secret: Annotated[str | None, doc("The secret that the program is led to draw.")] = None
     hidden: Annotated[bool, doc("Students are told only whether it passed.")] = False
     ends: Annotated[bool, doc("The program ends after the last line.")] = True
+    arguments: Annotated[tuple[str, ...], doc("The program's arguments.")] = ()
+    exit_status: Annotated[Count | None, doc("The status that it must exit with.")] = None
+    files: Annotated[dict[str, str], doc("Files that it is given: each name and its text.")] = {}
+    expect_files: Annotated[dict[str, str], doc("Files that it must write.")] = {}
+    patterns: Annotated[bool, doc("`{{...}}` in expected text is a regular expression.")] = False
+    compare: Annotated[Compare | None, doc("In place of the spec's, for this game.")] = None
+    input_file: Annotated[str | None, doc("Read to its end, in place of typed lines.")] = None
+    output_file: Annotated[str | None, doc("All that it must print for `input_file`.")] = None
+    transcript: Annotated[str, doc("The game. A typed line ends its line as `<<text>>`.")] = ""
+
+
+class Input(Node, frozen=True, kw_only=True):
+    """Typed lines to generate. Use one key; plain text in place of this stands for itself."""
+
+    range: Annotated[
+        tuple[str, ...], doc("A number from the first to the second, with as many decimals.")
+    ] = ()
+    choice: Annotated[tuple["Input | str", ...], doc("One of these, the simplest first.")] = ()
+    sequence: Annotated[tuple["Input | str", ...], doc("All of these, in order.")] = ()
+    line: Annotated[
+        tuple["Input | str", ...], doc("All of these on one line, with spaces between.")
+    ] = ()
+    repeat: Annotated[
+        tuple[Count, ...], doc("The least and most times that its neighbour key is used.")
+    ] = ()
+
+
+class Generator(Node, frozen=True, kw_only=True):
+    """Seeded games in which the reference gives the right output."""
+
+    item: Annotated[str, doc("The item that they decide.")]
+    inputs: Annotated[
+        tuple[Input | str, ...],
+        doc("What is typed. Text may hold `{secret}`, `{secret+1}` and the like."),
+    ]
+    games: Annotated[int, Meta(ge=1, le=1000), doc("How many to play.")] = 20
+    hidden: Annotated[bool, doc("Students are told only whether they passed.")] = False
+
+
+class Reveal(Node, frozen=True, kw_only=True):
+    """How a program is made to show its secret."""
+
+    type: Annotated[tuple[str, ...], doc("The lines to type.")]
+    pattern: Annotated[str, doc("What it prints then, with `{secret}` in the secret's place.")]
+
+
+class Secret(Node, frozen=True, kw_only=True):
+    """A value that the program draws at random. Give `range` or `choices`."""
+
+    range: Annotated[tuple[int, ...], doc("The least and the greatest; 1,000 values at most.")] = ()
+    choices: Annotated[tuple[str, ...], doc("Every value that it may be.")] = ()
+    reveal: Annotated[
+        Reveal | None, doc("Without it, the secret is the guess that ends the game.")
+    ] = None
+    item: Annotated[str | None, doc("The item for drawing every value, and no other.")] = None
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        numbers = builtins.range(self.range[0], self.range[-1] + 1) if self.range else ()
+        return self.choices or tuple(map(str, numbers[: MAX_SECRETS + 1]))
 
 
 class Harness(Node, frozen=True, kw_only=True):
@@ -171,10 +252,22 @@ class Spec(Node, frozen=True, kw_only=True):
     format: Annotated[int, doc("The version of this file's format: 1.")]
     name: Annotated[Name, doc("Its name in results.")]
     title: Annotated[str, doc("The heading of its reports.")] = ""
-    language: Annotated[Literal["c"], doc("What students write in.")] = "c"
+    language: Annotated[
+        Literal["c", "cpp", "python", "any", "other"],
+        doc("What students write in. `any` takes C, C++ or Python; `other` needs `build.run`."),
+    ] = "c"
     file: Annotated[str | None, doc("The source file's name. Without it, any name will do.")] = None
     rubric: Annotated[tuple[Item, ...], Meta(min_length=1), doc("The items, in report order.")]
     games: Annotated[tuple[ScriptedGame, ...], doc("Scripted games.")] = ()
+    reference: Annotated[str | None, doc("The model answer's source file.")] = None
+    generate: Annotated[tuple[Generator, ...], doc("Games to generate.")] = ()
+    recorded: Annotated[
+        str | None, doc("Generated games on file, played where the reference is not at hand.")
+    ] = None
+    secret: Annotated[Secret | None, doc("What the program draws at random.")] = None
+    samples: Annotated[
+        str | None, doc("A folder of programs for `validate`, with `NAME.expected.yaml` beside it.")
+    ] = None
     compare: Annotated[Compare, doc("How output is compared.")] = Compare()
     build: Annotated[Build, doc("How a submission is compiled.")] = Build()
     limits: Annotated[Limits, doc("What a program may use.")] = Limits()
@@ -194,3 +287,8 @@ class Spec(Node, frozen=True, kw_only=True):
 
     def item_checking(self, check: str) -> Item | None:
         return next((item for item in self.rubric if item.check == check), None)
+
+
+class Recorded(Node, frozen=True, kw_only=True):
+    format: int
+    games: tuple[ScriptedGame, ...]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+PATTERN = re.compile(r"\{\{(.+?)\}\}(?!\})")
 _TYPED = re.compile(r"<<((?:(?!<<).)*)>>[ \t]*(?:\n|\Z)")
 
 

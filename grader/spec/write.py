@@ -15,7 +15,7 @@ class _Dumper(yaml.SafeDumper):
 
     def analyze_scalar(self, scalar: str) -> yaml.emitter.ScalarAnalysis:
         # PyYAML shuns blocks with spaces at a line's end, though they read back exactly.
-        analysis: yaml.emitter.ScalarAnalysis = super().analyze_scalar(scalar)  # type: ignore[no-untyped-call]
+        analysis: yaml.emitter.ScalarAnalysis = super().analyze_scalar(scalar)
         analysis.allow_block = scalar.replace("\n", "").isprintable() and bool(scalar.strip())
         return analysis
 
@@ -37,7 +37,7 @@ _Dumper.add_representer(tuple, _Dumper.represent_list)
 
 def to_yaml(value: object, comments: Mapping[str, str] | None = None) -> str:
     """`comments` go above the top-level keys that they name."""
-    sections = []
+    sections: list[str] = []
     for key, content in msgspec.to_builtins(value).items():
         comment = (comments or {}).get(key, "")
         text = yaml.dump(

@@ -7,6 +7,9 @@ language: c
 file: mastermind.c
 referee: referee.py
 style: style.css
+# For `grader validate`, in a clone of the grader. Grading needs neither.
+reference: ../../reference/mastermind/mastermind.c
+samples: ../../submissions/mastermind
 
 rubric:
   - id: file-name

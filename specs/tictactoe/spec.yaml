@@ -6,6 +6,9 @@ title: Tic-tac-toe
 language: c
 referee: referee.py
 style: style.css
+# For `grader validate`, in a clone of the grader. Grading needs neither.
+reference: ../../reference/tictactoe/tictactoe.c
+samples: ../../submissions/tictactoe
 
 rubric:
   - id: compiles

@@ -1,0 +1,1 @@
+"""Private. Helps an instructor write a spec, and prove it."""

@@ -1,0 +1,121 @@
+"""Makes scripted games by playing the reference."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+
+from grader.batch.grading import own_workshop
+from grader.batch.scratch import run_folder
+from grader.errors import InputError
+from grader.files import read_text, write_whole
+from grader.judge.compare import same_text
+from grader.judge.oracle import Oracle
+from grader.run.building import build_reference
+from grader.run.program import Program
+from grader.run.transcript import Chance, Ending, Game, Transcript
+from grader.spec.document import MAX_BYTES
+from grader.spec.load import Assignment, load_spec
+from grader.spec.model import Compare, Item, Node, ScriptedGame
+from grader.spec.script import Script, write_script
+from grader.spec.write import to_yaml
+from grader.text import decode
+
+_LOOSELY = Compare(forgive=("carriage-returns", "spacing", "blank-lines", "final-blank-lines"))
+
+
+@contextlib.contextmanager
+def reference_program(assignment: Assignment) -> Iterator[Program]:
+    workshop = own_workshop(assignment, sandbox=True)
+    with (
+        run_folder() as scratch,
+        build_reference(assignment, workshop, scratch) as build,
+        Program(build, build.executable) as program,
+    ):
+        yield program
+
+
+def generated_games(assignment: Assignment) -> tuple[ScriptedGame, ...]:
+    """Those of the default seed, each once."""
+    if not (assignment.spec.generate and assignment.has_reference):
+        return assignment.recorded
+    with reference_program(assignment) as program:
+        oracle = Oracle(program, assignment, seed=0)
+        games = [
+            case.game for one in enumerate(assignment.spec.generate) for case in oracle.cases(*one)
+        ]
+    return tuple({(game.item, game.secret, game.transcript): game for game in games}.values())
+
+
+def as_scripted(played: Transcript, name: str, item: str) -> ScriptedGame:
+    if played.ending not in (Ending.EXITED, Ending.WAITING):
+        raise InputError(f'The reference does not finish the game "{name}": {played.ending.value}.')
+    transcript = write_script(Script(played.moves, tuple(map(decode, played.outputs))))
+    ends = played.ending is Ending.EXITED and not played.paused
+    return ScriptedGame(name=name, item=item, ends=ends, transcript=transcript)
+
+
+def find_typed_text(program: Program, text: str, path: Path) -> Iterator[Transcript]:
+    """Whatever a sample run shows beyond what the reference printed must have been typed."""
+    lines, at = text.rstrip().split("\n"), 0
+    while any(map(str.strip, lines[at:])):
+        moves: tuple[str, ...] = ()
+        while True:
+            played = program.play(Game(moves, Chance()))
+            *whole, prompt = decode(played.outputs[-1]).split("\n")
+            is_over = played.ending is not Ending.WAITING and not (played.paused and prompt)
+            for printed in filter(str.strip, [*whole, *[prompt] * is_over]):
+                at = next((n for n in range(at, len(lines)) if lines[n].strip()), len(lines))
+                if at == len(lines) or not same_text(lines[at], printed, _LOOSELY):
+                    raise InputError(
+                        f'{path}:{min(at + 1, len(lines))}: the reference prints "{printed}" here; mark typed text as <<text>>'
+                    )
+                at += 1
+            at = next((n for n in range(at, len(lines)) if lines[n].strip()), len(lines))
+            if is_over or at == len(lines):
+                break
+            start = re.match(r"\s*" + r"\s*".join(map(re.escape, prompt.split())) + " ?", lines[at])
+            if start is None:
+                raise InputError(f'{path}:{at + 1}: the reference prompts "{prompt}" here')
+            moves, at = (*moves, lines[at][start.end() :].rstrip()), at + 1
+        yield played
+        if not any(played.outputs) and not moves:
+            raise InputError(f"{path}:{at + 1}: the reference prints nothing at all")
+
+
+def add_game(assignment: Assignment, game: ScriptedGame) -> None:
+    """Edits the spec's text, so that its comments stay. A new item is added to the rubric too."""
+    path, before = assignment.path, assignment.path.read_bytes()
+    text = _appended(read_text(path, MAX_BYTES), "games", game, path)
+    if not any(game.item in item.checks for item in assignment.spec.rubric):
+        text = _appended(text, "rubric", Item(id=str(game.item), points=1), path)
+    write_whole(path, text)
+    try:
+        if load_spec(path).spec.games[-1:] != (game,):
+            raise InputError(f"{path}: the game could not be added; the spec is as it was")
+    except InputError:
+        write_whole(path, before)
+        raise
+
+
+def _appended(text: str, key: str, value: Node, path: Path) -> str:
+    entry = to_yaml({key: [value]}).partition("\n")[2]
+    text = text.removesuffix("\n") + "\n"
+    root = yaml.compose(text, yaml.BaseLoader)
+    assert root is not None
+    keys = [name for name, _ in root.value]
+    for index, (name, listed) in enumerate(root.value):
+        if name.value != key:
+            continue
+        if listed.flow_style:
+            raise InputError(
+                f'{path}:{name.start_mark.line + 1}: write "{key}" with a dash for each entry first'
+            )
+        following = keys[index + 1].start_mark.index if index + 1 < len(keys) else len(text)
+        # Before the blank lines and comments that introduce the next key.
+        end = len(re.sub(r"(?m)(?:^(?:#.*)?\n)*\Z", "", text[:following]))
+        entry = re.sub(r"(?m)^  ", " " * listed.start_mark.column, entry)
+        return text[:end] + entry + text[end:]
+    return f"{text}\n{key}:\n{entry}"

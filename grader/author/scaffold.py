@@ -1,0 +1,132 @@
+"""Writes a first spec from sample runs, from pairs of test files, or from a model answer."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.author.recording import as_scripted, find_typed_text, reference_program
+from grader.author.schema import json_schema
+from grader.errors import InputError
+from grader.files import read_bytes, read_text
+from grader.run.transcript import Game
+from grader.spec.document import MAX_BYTES
+from grader.spec.languages import language_of
+from grader.spec.load import MAX_DATA_BYTES, Assignment
+from grader.spec.model import FORMAT, Item, ScriptedGame, Spec
+from grader.spec.script import parse_script
+from grader.spec.write import to_yaml
+
+_SCHEMA_FILE = "spec.schema.json"
+_COMMENTS = {
+    "format": f"yaml-language-server: $schema={_SCHEMA_FILE}\n"
+    "Prove this spec with `grader validate FOLDER`; `grader schema --markdown` lists every key.",
+    "language": "One of c, cpp and python; `any` takes all three.",
+    "rubric": "Each item is passed or failed whole, so give each kind of mistake an item of its own.",
+    "games": "Typed lines are written <<like this>>. `hidden: true` keeps a game from students.",
+    "reference": "The model answer. `grader record FOLDER` turns games that you play on it into tests.",
+}
+_GENERATING = """
+# To compare students with the reference on generated games, describe what is typed:
+# generate:
+#   - item: {item}
+#     inputs:
+#       - {{range: [1, 100], repeat: [1, 5]}}
+#       - choice: [yes, no]
+"""
+
+
+def scaffold(
+    name: str, transcripts: Sequence[Path], tests: Path | None, reference: Path | None
+) -> dict[str, bytes]:
+    """The files of the new spec's folder."""
+    spec = Spec(format=FORMAT, name=_as_id(name), title=name, language="any", rubric=())
+    files = {_SCHEMA_FILE: json_schema().encode()}
+    if reference is not None:
+        if language_of(reference.name) is None:
+            raise InputError(f"{reference}: a reference is a C, C++ or Python file")
+        spec = replace(spec, reference=f"reference/{reference.name}")
+        files[f"reference/{reference.name}"] = read_bytes(reference, MAX_BYTES)
+    assignment = Assignment(spec, Path(name, "spec.yaml").resolve(), "", "", files)
+    games = [game for path in transcripts for game in _from_transcript(path, assignment)]
+    games += _from_tests(tests, files) if tests else []
+    if not games:
+        with reference_program(assignment) as program:
+            opening = as_scripted(program.play(Game()), "the start", "start")
+        # One that reads before it prints has no opening to check but that it waits.
+        games = [opening if opening.transcript else replace(opening, exit_status=0)]
+    games = list(_with_distinct_items(games))
+    rubric = [Item(id=str(game.item), points=1) for game in games]
+    if not tests:
+        rubric.insert(
+            0, Item(id="compiles", title="The program compiles", check="compiles", gate=True)
+        )
+    text = to_yaml(replace(spec, rubric=tuple(rubric), games=tuple(games)), _COMMENTS)
+    text += _GENERATING.format(item=rubric[-1].id) if reference else ""
+    return {"spec.yaml": text.encode(), **files}
+
+
+def _as_id(name: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", name).lstrip(".-")[:70] or "test"
+
+
+def _with_distinct_items(games: Sequence[ScriptedGame]) -> Iterator[ScriptedGame]:
+    taken = {"compiles"}
+    for game in games:
+        names = (f"{game.item}-{n}" if n > 1 else str(game.item) for n in range(1, len(taken) + 2))
+        taken.add(item := next(name for name in names if name not in taken))
+        yield replace(game, item=item)
+
+
+def _from_transcript(path: Path, assignment: Assignment) -> list[ScriptedGame]:
+    text = read_text(path, MAX_BYTES).replace("\xa0", " ").replace("\u200b", "").rstrip("\x1a")
+    text = re.sub(r"(?m)^```.*\n?", "", text).strip("\n").rstrip() + "\n"
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty")
+    script = parse_script(text)
+    if script.moves:
+        return [ScriptedGame(name=path.stem, item=_as_id(path.stem), transcript=text)]
+    if not assignment.has_reference:
+        raise InputError(
+            f"{path}: no line ends in typed text. Mark it as <<text>>, or add --reference to have it found."
+        )
+    with reference_program(assignment) as program:
+        return [
+            as_scripted(game, path.stem, _as_id(path.stem))
+            for game in find_typed_text(program, text, path)
+        ]
+
+
+def _from_tests(folder: Path, files: dict[str, bytes]) -> list[ScriptedGame]:
+    if not folder.is_dir():
+        raise InputError(f"{folder}: there is no such folder.")
+    found = [path for path in folder.rglob("*") if path.is_file() and not path.name.startswith(".")]
+    inputs = {path.with_suffix(""): path for path in found if path.suffix.lower() == ".in"}
+    answers = [path for path in found if path.suffix.lower() in (".out", ".ans")]
+    if not inputs:
+        raise InputError(f"{folder}: there is no NAME.in file here.")
+    for path in (path for path in answers if path.with_suffix("") not in inputs):
+        raise InputError(f"{path}: there is no {path.stem}.in for it")
+    games = []
+    for stem in sorted(
+        inputs, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(12), str(path))
+    ):
+        outputs = [path for path in answers if path.with_suffix("") == stem]
+        if len(outputs) != 1:
+            raise InputError(
+                f"{inputs[stem]}: it needs just one of {stem.name}.out and {stem.name}.ans"
+            )
+        names = [
+            f"tests/{path.relative_to(folder).as_posix()}" for path in (inputs[stem], outputs[0])
+        ]
+        files |= {
+            n: read_bytes(p, MAX_DATA_BYTES)
+            for n, p in zip(names, (inputs[stem], outputs[0]), strict=True)
+        }
+        games.append(
+            ScriptedGame(
+                name=stem.name, item=_as_id(stem.name), input_file=names[0], output_file=names[1]
+            )
+        )
+    return games

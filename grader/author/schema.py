@@ -1,0 +1,75 @@
+"""The JSON Schema of specs and the reference page, both made from the model."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from grader.spec.model import Spec
+
+_INTRODUCTION = """\
+# Spec reference
+
+`grader schema --markdown` writes this page, and `grader schema` the JSON Schema for editors. A spec is
+at most 1 MB and 20 levels deep, and a file that it names at most 64 MB. Every value is read as text
+until its key says otherwise, so `0123`, `no` and `1.10` stay as written.
+"""
+_TYPES = {"string": "text", "integer": "whole number", "boolean": "true or false"}
+
+
+def json_schema() -> str:
+    schema = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **msgspec.json.schema(Spec),
+    }
+    return json.dumps(_loosened(schema), indent=1) + "\n"
+
+
+def _loosened(part: Any) -> Any:
+    """An editor reads `3835` as a number, where we read it as text."""
+    if isinstance(part, dict):
+        return {
+            k: ["string", "number", "boolean"] if (k, v) == ("type", "string") else _loosened(v)
+            for k, v in part.items()
+        }
+    return [_loosened(one) for one in part] if isinstance(part, list | tuple) else part
+
+
+def reference_page() -> str:
+    lines = [_INTRODUCTION]
+    for name, node in msgspec.json.schema(Spec)["$defs"].items():
+        lines += [
+            f"## {name}\n",
+            f"{node['description']}\n",
+            "| Key | Value | Default | Meaning |",
+            "| --- | --- | --- | --- |",
+        ]
+        for key, field in node["properties"].items():
+            is_plain = isinstance(field.get("default"), str | int | float | tuple | list) and field[
+                "default"
+            ] not in ("", (), [])
+            default = (
+                "required"
+                if key in node["required"]
+                else f"`{json.dumps(field['default'])}`"
+                if is_plain
+                else ""
+            )
+            lines.append(f"| `{key}` | {_kind(field)} | {default} | {field['description']} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+def _kind(field: dict[str, Any]) -> str:
+    if "$ref" in field:
+        name = field["$ref"].rpartition("/")[2]
+        return f"[{name}](#{name.lower()})"
+    if "anyOf" in field:
+        return " or ".join(_kind(one) for one in field["anyOf"] if one.get("type") != "null")
+    if "enum" in field:
+        return ", ".join(f"`{value}`" for value in field["enum"])
+    if field["type"] == "array":
+        return f"list of {_kind(field['items'])}"
+    if field["type"] == "object":
+        return f"names, each with {_kind(field['additionalProperties'])}"
+    return _TYPES.get(field["type"], str(field["type"]))

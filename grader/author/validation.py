@@ -1,0 +1,199 @@
+"""Proves a spec: on its references, on its sample programs, and on faults planted in the reference."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.author.mutants import mutants
+from grader.author.recording import generated_games
+from grader.batch.grading import Settings, grade_intake, own_workshop
+from grader.batch.pool import default_jobs
+from grader.intake.collect import Intake, read_class
+from grader.intake.submission import SourceFile, Submission
+from grader.judge.results import StudentResult
+from grader.report import wording
+from grader.run.building import reference_submission
+from grader.spec.document import Document
+from grader.spec.languages import language_of, languages_of
+from grader.spec.load import Assignment
+from grader.spec.model import Node, Points, Recorded
+from grader.spec.overrides import Overrides
+from grader.text import count, decode, listing, to_utf8
+
+FORMAT = 1
+SEEDS = (0, 1, 2)
+
+
+class Expected(Node, frozen=True, kw_only=True):
+    score: Points
+    fails: tuple[str, ...] = ()
+
+
+class Samples(Node, frozen=True, kw_only=True):
+    format: int
+    programs: dict[str, Expected]
+
+
+class Equivalent(Node, frozen=True, kw_only=True):
+    """Changed lines of the reference that no rule of the assignment can tell from the original."""
+
+    why: str
+    lines: tuple[str, ...]
+
+
+class Equivalents(Node, frozen=True, kw_only=True):
+    format: int
+    same: tuple[Equivalent, ...]
+
+
+class Proof(NamedTuple):
+    holds: bool
+    text: str
+
+
+class Validator:
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment, self._spec = assignment, assignment.spec
+        self._folder = assignment.path.parent
+        self._workshop = own_workshop(assignment, sandbox=True)
+
+    def prove(self) -> Iterator[Proof]:
+        yield Proof(
+            True,
+            f"The spec loads: {count(len(self._spec.rubric), 'item')}, {self._spec.max_score:g} points.",
+        )
+        if self._assignment.has_reference:
+            yield from self._references()
+            yield from self._recording()
+        else:
+            # Bundled specs are installed without theirs.
+            is_astray = (
+                self._spec.reference is not None
+                and self._assignment.command_name != self._spec.name
+            )
+            yield Proof(
+                not is_astray,
+                "No reference is at hand, so nothing shows that full marks can be had.",
+            )
+        if self._spec.samples and (self._folder / self._spec.samples).is_dir():
+            yield from self._samples(self._folder / self._spec.samples)
+
+    def hunt_mutants(self) -> Iterator[Proof]:
+        reference = reference_submission(self._assignment)
+        name, source = reference.files[0].name, decode(to_utf8(reference.files[0].data))
+        language = language_of(name) or languages_of(self._spec)[0]
+        planted = list(mutants(source, language.lexer))
+        copies = [
+            replace(reference_submission(self._assignment, one.source.encode()), id=str(n))
+            for n, one in enumerate(planted)
+        ]
+        graded = [
+            (m, s) for m, s in zip(planted, self._grade(copies), strict=True) if not s.compiler_log
+        ]
+        survivors = [
+            mutant for mutant, student in graded if student.has_error or _is_flawless(student)
+        ]
+        excuses = (self._folder / str(self._spec.reference)).with_name("equivalent-mutants.yaml")
+        same = Document(excuses).read(Equivalents, FORMAT).same if excuses.exists() else ()
+        excused = {line for one in same for line in one.lines}
+        unexplained = [mutant for mutant in survivors if mutant.name not in excused]
+        for mutant in unexplained:
+            yield Proof(False, f"No test catches this:\n{mutant.diff(name)}")
+        yield Proof(
+            not unexplained,
+            f"Of {count(len(graded), 'mutant')}, {len(graded) - len(survivors)} are caught, "
+            f"{len(survivors) - len(unexplained)} are on record as equivalent, and {len(unexplained)} survive.",
+        )
+
+    def _grade(self, submissions: Sequence[Submission], seed: int = 0) -> tuple[StudentResult, ...]:
+        settings = Settings(seed, default_jobs(), release_hidden=True)
+        return grade_intake(
+            self._assignment, self._workshop, Intake(tuple(submissions)), settings
+        ).students
+
+    def _references(self) -> Iterator[Proof]:
+        """The reference, and its namesakes in the other languages that the spec takes."""
+        first, path = (
+            reference_submission(self._assignment),
+            self._folder / str(self._spec.reference),
+        )
+        others = [
+            p
+            for p in sorted(path.parent.glob(f"{path.stem}.*"))
+            if p != path and language_of(p.name, languages_of(self._spec))
+        ]
+        references = [replace(first, id=path.name)] + [
+            replace(
+                first, id=p.name, files=(SourceFile(p.name, p.read_bytes()),), programs=(p.name,)
+            )
+            for p in others
+        ]
+        for runs in zip(*(self._grade(references, seed) for seed in SEEDS), strict=True):
+            flawed = [
+                (seed, student)
+                for seed, student in zip(SEEDS, runs, strict=True)
+                if not _is_flawless(student)
+            ]
+            for seed, student in flawed[:1]:
+                for item in (item for item in student.items if item.status in ("fail", "error")):
+                    why = item.failures[0].summary if item.failures else wording.why_unchecked(item)
+                    caption = (
+                        item.failures[0].example.caption
+                        if item.failures and item.failures[0].example
+                        else ""
+                    )
+                    yield Proof(
+                        False,
+                        f'{student.id} does not pass "{item.id}" with seed {seed}: {why} {caption}',
+                    )
+            if not flawed:
+                yield Proof(True, f"{runs[0].id} gets full marks with {len(SEEDS)} seeds.")
+
+    def _recording(self) -> Iterator[Proof]:
+        if self._spec.recorded:
+            path = self._folder / self._spec.recorded
+            is_fresh = path.exists() and Document(path).read(
+                Recorded, FORMAT
+            ).games == generated_games(self._assignment)
+            advice = (
+                "is up to date" if is_fresh else "is out of date; run `grader record --generated`"
+            )
+            yield Proof(is_fresh, f"{self._spec.recorded} {advice}.")
+
+    def _samples(self, folder: Path) -> Iterator[Proof]:
+        expected = (
+            Document(folder.with_name(f"{folder.name}.expected.yaml"))
+            .read(Samples, FORMAT)
+            .programs
+        )
+        submissions = read_class(folder, self._spec, Overrides()).submissions
+        problems = [
+            f"{name} has a verdict on record, but no program."
+            for name in expected.keys() - {s.id for s in submissions}
+        ]
+        for seed in SEEDS:
+            for student in self._grade(submissions, seed):
+                failed, wanted = (
+                    [item.id for item in student.items if item.status == "fail"],
+                    expected.get(student.id),
+                )
+                if wanted is None or (student.score, set(failed)) != (
+                    wanted.score,
+                    set(wanted.fails),
+                ):
+                    got = f"{wording.points(student.score)}, failing {listing(failed) or 'nothing'}"
+                    problems.append(
+                        f"{student.id} gets {got}, with seed {seed}; that is not its verdict on record."
+                    )
+        yield from (Proof(False, problem) for problem in problems)
+        if not problems:
+            yield Proof(
+                True,
+                f"{count(len(submissions), 'sample')} get their verdicts with {len(SEEDS)} seeds.",
+            )
+
+
+def _is_flawless(student: StudentResult) -> bool:
+    return all(item.status == "pass" or item.awaits_marking for item in student.items)

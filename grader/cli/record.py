@@ -1,0 +1,71 @@
+"""`grader record`."""
+
+import sys
+from argparse import Namespace
+
+from msgspec.structs import replace
+
+from grader.author.recording import add_game, as_scripted, generated_games, reference_program
+from grader.cli import DONE
+from grader.errors import InputError
+from grader.files import SIGNATURE, check_replaceable, write_whole
+from grader.judge.secrets import Secrets
+from grader.run.program import Program
+from grader.run.transcript import Chance, Ending, Game, Transcript
+from grader.spec.load import Assignment, load_spec
+from grader.spec.model import FORMAT, Recorded
+from grader.spec.write import to_yaml
+from grader.text import decode, visible
+
+
+def run(arguments: Namespace) -> int:
+    assignment = load_spec(arguments.spec)
+    if arguments.generated:
+        return _write_generated(assignment)
+    spec, number = assignment.spec, len(assignment.spec.games) + 1
+    if spec.referee:
+        raise InputError(f"{assignment.path}: its referee chooses the games; add yours by hand.")
+    secret = spec.secret.values[number * 37 % len(spec.secret.values)] if spec.secret else None
+    with reference_program(assignment) as program:
+        chance = Secrets(program, assignment, 0).chance_for(secret) if secret else Chance()
+        print(
+            f"Play; Ctrl-D stops early.{f' The secret is {secret}.' * bool(secret)}",
+            file=sys.stderr,
+        )
+        played = _play_by_hand(program, chance or Chance())
+    game = as_scripted(
+        played, arguments.name or f"game {number}", arguments.item or f"game-{number}"
+    )
+    add_game(assignment, replace(game, secret=secret))
+    print(
+        f'\nAdded "{game.name}" to {assignment.path.name}, for the item "{game.item}".',
+        file=sys.stderr,
+    )
+    return DONE
+
+
+def _play_by_hand(program: Program, chance: Chance) -> Transcript:
+    """One seed gives one run, so each new move can replay the game from its start."""
+    moves: tuple[str, ...] = ()
+    while True:
+        played = program.play(Game(moves, chance))
+        print(visible(decode(played.outputs[-1]), keep="\n\t"), end="", flush=True)
+        if (played.ending is not Ending.WAITING and not played.paused) or not (
+            line := sys.stdin.readline()
+        ):
+            return played
+        moves += (line.rstrip("\r\n"),)
+
+
+def _write_generated(assignment: Assignment) -> int:
+    if not (assignment.spec.recorded and assignment.has_reference):
+        raise InputError(f'{assignment.path}: this needs a "reference" and a "recorded" file name.')
+    path = assignment.path.parent / assignment.spec.recorded
+    check_replaceable(path)
+    recorded = Recorded(format=FORMAT, games=generated_games(assignment))
+    write_whole(
+        path,
+        to_yaml(recorded, {"format": f"Written by {SIGNATURE}: `grader record SPEC --generated`."}),
+    )
+    print(f"Wrote {len(recorded.games)} games to {assignment.spec.recorded}.")
+    return DONE
