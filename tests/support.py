@@ -14,7 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.batch.grading import Settings, grade_intake, own_workshop
+from grader.batch.grading import Settings, grade_intake
+from grader.batch.workshops import own_workshop
 from grader.intake.collect import Intake, read_own_work
 from grader.run.building import prepare_build
 from grader.run.program import Program

@@ -267,6 +267,14 @@ def test_a_scanf_that_waits_for_the_next_line_is_named():
     assert causes(mastermind('scanf("%d"', 'scanf("%d\\n"')) >= {"scanf-waits"}
 
 
+def test_a_slow_crash_on_every_guess_does_not_hold_up_the_batch():
+    assert "memory" in not_passed(mastermind(SCORE, "for (volatile long i = 0; i < 3e7; i++); abort();"))
+
+
+def test_a_slow_program_loses_nothing():
+    assert not_passed(mastermind(SCORE, "for (volatile long i = 0; i < 1e7; i++);" + SCORE)) == {}
+
+
 def test_the_draw_is_judged_without_give_up():
     student = mastermind(*FAULTY["give-up-ignored"][1], DRAW, "rand() % 7 + 1")
     assert not_passed(student) == {"give-up": "fail", "secret": "fail"}

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import yaml
 
-from grader.batch.grading import own_workshop
 from grader.batch.scratch import run_folder
+from grader.batch.workshops import own_workshop
 from grader.errors import InputError
 from grader.files import read_text, write_whole
 from grader.judge.compare import same_text

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from grader.author.mutants import mutants
 from grader.author.recording import generated_games
-from grader.batch.grading import Settings, grade_intake, own_workshop
+from grader.batch.grading import Settings, grade_intake
 from grader.batch.pool import default_jobs
+from grader.batch.workshops import own_workshop
 from grader.intake.collect import Intake, read_class
 from grader.intake.submission import SourceFile, Submission
 from grader.judge.results import StudentResult

@@ -31,10 +31,12 @@ _DAY_SECONDS = 86_400
 def engine_digest() -> str:
     """The version alone would miss a change installed from git between two releases."""
     digest = hashlib.sha256(__version__.encode())
-    for stage in ("spec", "source", "run", "judge", "report"):
-        for path in sorted((PACKAGE / stage).rglob("*.*")):
-            if path.suffix in (".py", ".c", ".h", ".html", ".css", ".js"):
-                digest.update(path.read_bytes())
+    stages = ("spec", "source", "run", "judge", "report")
+    for path in sorted(
+        [*PACKAGE.glob("*.py"), *(p for s in stages for p in (PACKAGE / s).rglob("*.*"))]
+    ):
+        if path.suffix in (".py", ".c", ".h", ".html", ".css", ".js"):
+            digest.update(path.read_bytes())
     return digest.hexdigest()
 
 

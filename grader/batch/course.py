@@ -8,8 +8,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.batch.grading import Progress, Settings, class_workshop, grade_intake, machine_warnings
+from grader.batch.grading import Progress, Settings, grade_intake
 from grader.batch.output import OutputFolder
+from grader.batch.workshops import class_workshop, machine_warnings
 from grader.errors import InputError
 from grader.intake.collect import read_class
 from grader.intake.roster import Roster, read_roster

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.batch.cache import Cache
 from grader.batch.scratch import run_folder
-from grader.errors import InputError
+from grader.batch.workshops import machine_warnings, own_workshop
 from grader.intake.collect import Intake, read_own_work
 from grader.intake.submission import Submission
 from grader.judge.examine import Examiner, failed_examination
@@ -16,7 +16,7 @@ from grader.judge.findings import Examination
 from grader.judge.results import FORMAT, GENERATOR, Results, Run, StudentResult
 from grader.judge.score import conceal, score_student
 from grader.report.names import report_names
-from grader.run.workshop import Workshop, open_workshop
+from grader.run.workshop import Workshop
 from grader.spec.load import Assignment
 from grader.spec.overrides import Overrides
 
@@ -31,40 +31,7 @@ class Settings:
     use_cache: bool = True
     sandbox: bool = True
     release_hidden: bool = False
-
-
-def own_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path] = ()) -> Workshop:
-    """For one's own code, which may run with no sandbox where there is none."""
-    return open_workshop(assignment.spec, sandbox, [assignment.path.parent, *private])
-
-
-def class_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path]) -> Workshop:
-    workshop = own_workshop(assignment, sandbox, private)
-    if sandbox and workshop.readable is None:
-        raise InputError(
-            f"There is no sandbox on this machine ({workshop.sandbox_problem}), so students' "
-            "programs could read and change your files. To grade anyway, add --no-sandbox."
-        )
-    return workshop
-
-
-def machine_warnings(assignment: Assignment, workshop: Workshop) -> list[str]:
-    """What the instructor should know before grading starts."""
-    warnings = []
-    if assignment.spec.item_checking("memory") and not (
-        workshop.toolchain.has_sanitizers or assignment.spec.language in ("python", "other")
-    ):
-        warnings.append(
-            "The compiler's sanitizers are not installed, so only crashes count as memory errors. "
-            "No student loses points for it."
-        )
-    if workshop.readable is None:
-        warnings.append(f"Programs run with no sandbox: {workshop.sandbox_problem}.")
-    if not workshop.exact_waiting:
-        warnings.append(
-            "Waiting for input is guessed from silence here, so heavy load can upset it."
-        )
-    return warnings
+    scheduler: str | None = None
 
 
 def grade_intake(
@@ -139,6 +106,13 @@ def _examine_all(
     settings: Settings,
 ) -> Iterator[tuple[int, Examination]]:
     if not submissions:
+        return
+    if settings.scheduler:
+        from grader.batch.cluster import examine_on_cluster
+
+        yield from examine_on_cluster(
+            settings.scheduler, assignment, workshop, submissions, settings.seed
+        )
         return
     with (
         run_folder() as scratch,

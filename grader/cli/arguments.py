@@ -113,6 +113,7 @@ def _grade(parser: argparse.ArgumentParser) -> None:
     )
     add("--out", type=Path, metavar="DIR", help="where reports go (default: reports/NAME)")
     add("--jobs", type=_whole_number(1, 256), metavar="N", help="default: one a core")
+    add("--scheduler", metavar="ADDRESS", help="run the programs on this Dask cluster")
     add(
         "--overrides",
         type=Path,

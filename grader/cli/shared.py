@@ -4,8 +4,9 @@ import contextlib
 from argparse import Namespace
 from collections.abc import Iterator
 
-from grader.batch.grading import Settings, check_own_work, own_workshop
+from grader.batch.grading import Settings, check_own_work
 from grader.batch.scratch import run_folder
+from grader.batch.workshops import own_workshop
 from grader.cli import DONE, FOUND_FAULTS, GRADER_FAILED
 from grader.errors import GraderError, InputError
 from grader.intake.collect import read_own_work

@@ -18,7 +18,7 @@ from grader.spec.model import Generator, ScriptedGame, Secret, Spec
 from grader.spec.script import Script, write_script
 from grader.text import count, decode
 
-_MAX_SHRINK_TRIES = 200
+_MAX_SHRINK_TRIES = 300
 
 
 class Case(NamedTuple):
@@ -157,5 +157,11 @@ def _simpler(made: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
         for start in range(0, len(made) - size + 1, 1 if size <= 4 else size) if size else ():
             yield made[:start] + made[start + size :]
     for at, value in enumerate(made):
-        for lower in dict.fromkeys((0, value // 2, value - 1)) if value else ():
+        for lower in (
+            dict.fromkeys(
+                (0, *(value - (value >> shift) for shift in range(1, value.bit_length())))
+            )
+            if value
+            else ()
+        ):
             yield (*made[:at], lower, *made[at + 1 :])

@@ -19,6 +19,9 @@ from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.run.watchdog import Allowance, Budget
 
 BATCH_CPU_SECONDS = 3.0
+# After this much in all, batches get little time, however many a referee asks for.
+TOTAL_CPU_SECONDS = 8.0
+_LAST_BATCH_SECONDS = 0.25
 MAX_RUNAWAYS_IN_A_BATCH = 6
 _LEAST_SECONDS = 0.04
 _SECONDS_FOR_MORE_RUNAWAYS = 1.4
@@ -63,6 +66,7 @@ class Program(contextlib.ExitStack):
         self._at_terminal: dict[Game, Transcript] = {}
         self._played: list[Transcript] = []
         self._disagreed = False
+        self._cpu_seconds = 0.0
         self.callback(self._close_bulk)
 
     @property
@@ -95,13 +99,15 @@ class Program(contextlib.ExitStack):
         """
         self._calibrate(games)
         # Starting a process for each game is our cost, not the program's slowness.
-        budget = Budget(BATCH_CPU_SECONDS + self._build.language.start_seconds * len(games))
+        usual = BATCH_CPU_SECONDS if self._cpu_seconds < TOTAL_CPU_SECONDS else _LAST_BATCH_SECONDS
+        budget = Budget(usual + self._build.language.start_seconds * len(games))
         done: list[Transcript] = []
         enough = min(self._patience.runaways + MAX_RUNAWAYS_IN_A_BATCH, self._most_runaways)
         while len(done) < len(games) and budget.seconds > 0 and self._patience.runaways < enough:
             self._play_some(games[len(done) :], budget, done)
             if done and _SANITIZER_ERROR.search(done[-1].sanitizer_report):
                 break
+        self._cpu_seconds += max(usual - budget.seconds, 0)
         self._played += [t for t in done if check_memory or t.ending is Ending.CRASHED]
         return done + [Transcript(game, (), Ending.CUT_SHORT) for game in games[len(done) :]]
 

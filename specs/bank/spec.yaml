@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../spec.schema.json
 # A bank account with a menu. The balance starts at 0, and may not fall below it.
 format: 1
 name: bank

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../spec.schema.json
 # Guess the number: the program draws one from 1 to 100, and says whether each guess is high or low.
 format: 1
 name: guess

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../spec.schema.json
 # Mastermind: the program draws four digits from 1 to 8, and scores each guess in blacks and whites.
 # The handout gives no points. These are ours; change them freely.
 format: 1

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../spec.schema.json
 # A pyramid of a height from 1 to 8. Any other number is asked for again.
 format: 1
 name: pyramid

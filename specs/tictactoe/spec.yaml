@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../spec.schema.json
 # Tic-tac-toe for two players, built from markBoard(), printBoard() and winnerFound().
 # The points are the handout's. It names no file, so a submission's one C file is taken.
 format: 1

@@ -30,7 +30,7 @@
 /* Above any real process id, so a program that signals "itself" cannot hit a stranger. */
 #define FIRST_FAKE_PID (1 << 22)
 #define STACK_ADDRESS ((void *)0x2000000000)
-#define STACK_BYTES (64 << 20)
+#define STACK_BYTES (16 << 20)
 
 static uint64_t state;
 static uint32_t draws[GRADER_MAX_DRAWS], draw_count, next_number, next_byte;

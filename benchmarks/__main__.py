@@ -1,0 +1,211 @@
+"""`make benchmark`. Name some of the parts to run only those."""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.classes import REFERENCE, mixed_programs, write_class
+from benchmarks.peer import install_check50, write_same_games
+from benchmarks.timing import (
+    CORES,
+    GRADER,
+    Command,
+    median_seconds,
+    seconds,
+    seconds_for_all,
+    watch,
+)
+
+CLASS_SIZE = 300
+_PEER_CLASS_SIZE = 32
+_REPEATS_UNDER_LOAD = 100
+
+
+def row(work: str, figure: str, target: str, is_met: bool, raw: str) -> None:
+    print(
+        f"| {work} | {figure} | {target} | {'met' if is_met else '**missed**'} | {raw} |",
+        flush=True,
+    )
+
+
+def grading(spec: str | Path, source: Path, *more: str) -> Command:
+    return [GRADER, "grade", spec, source, "--out", f"{source}-out", *more]
+
+
+def students(source: Path) -> list[dict[str, object]]:
+    return list(json.loads(Path(f"{source}-out/results.json").read_text())["students"])
+
+
+def start_up(work: Path) -> None:
+    ours, bare = (
+        median_seconds(c, 21) for c in ([GRADER, "--help"], [sys.executable, "-c", "pass"])
+    )
+    row(
+        "`grader --help`",
+        f"{ours / bare:.1f} times bare Python",
+        "at most 10",
+        ours / bare <= 10,
+        f"{ours * 1000:.0f} ms",
+    )
+
+
+def peer(work: Path) -> None:
+    check50 = install_check50(work)
+    everyone = write_class(work / "same-games", [REFERENCE], CLASS_SIZE)
+    verdict = subprocess.run(check50, cwd=everyone / "s0", capture_output=True, check=True).stdout
+    assert [result["passed"] for result in json.loads(verdict)["results"]] == [True] * 4
+    theirs = median_seconds(check50, 5, everyone / "s0")
+    ours = median_seconds([GRADER, "check", "mastermind", "--no-cache"], 9, everyone / "s0")
+    row(
+        "One student, whole Mastermind rubric",
+        f"{theirs / ours:.1f} times as fast as check50's three games",
+        "2.5",
+        theirs / ours >= 2.5,
+        f"{ours:.2f} s against {theirs:.2f} s",
+    )
+
+    jobs = [(check50, everyone / f"s{number}") for number in range(_PEER_CLASS_SIZE)]
+    theirs = min(seconds_for_all(jobs, CORES * factor) for factor in (2, 4, 8)) / len(jobs)
+    ours = (
+        seconds(grading(write_same_games(work / "three.yaml"), everyone, "--no-cache")) / CLASS_SIZE
+    )
+    assert {student["score"] for student in students(everyone)} == {1}
+    row(
+        "A class, the same three games",
+        f"{theirs / ours:.1f} times check50's best throughput",
+        "8",
+        theirs / ours >= 8,
+        f"{ours * 1000:.0f} ms a student against {theirs * 1000:.0f} ms",
+    )
+
+
+def floor(work: Path) -> None:
+    for assignment in ("mastermind", "tictactoe"):
+        everyone = write_class(work / assignment, mixed_programs(assignment), CLASS_SIZE)
+        builds: list[tuple[Command, Path]] = [
+            (
+                [
+                    "gcc",
+                    "-w",
+                    *flags,
+                    "-x",
+                    "c",
+                    program,
+                    "-lm",
+                    "-o",
+                    work / f"{number}{len(flags)}.exe",
+                ],
+                work,
+            )
+            for number, program in enumerate(everyone.glob("*/*"))
+            for flags in ([], ["-fsanitize=address,undefined"])
+        ]
+        least = seconds_for_all(builds, CORES)
+        first = seconds(grading(assignment, everyone, "--no-cache"))
+        row(
+            f"{CLASS_SIZE} students, {assignment}",
+            f"{first / least:.2f} times the floor",
+            "at most 2.5",
+            first / least <= 2.5,
+            f"{first:.0f} s against {least:.0f} s",
+        )
+        changed = next((everyone / "s0").iterdir())
+        changed.write_bytes(changed.read_bytes() + b"int changed;\n")
+        again = seconds(grading(assignment, everyone))
+        row(
+            "The same, one changed",
+            f"{again / first:.1%} of the first run",
+            "under 5%",
+            again / first < 0.05,
+            f"{again:.1f} s",
+        )
+
+
+def scale(work: Path) -> None:
+    runs = []
+    for size in (CLASS_SIZE, 10 * CLASS_SIZE):
+        everyone = write_class(work / f"scale-{size}", mixed_programs("tictactoe"), size)
+        runs.append(watch(grading("tictactoe", everyone, "--no-cache")))
+    (small, _, _), (large, peak_mb, held) = runs
+    growth, tenth = large / 10 / small - 1, len(held) // 10
+    row(
+        "3,000 students against 300, tictactoe",
+        f"{growth:+.0%} time a student",
+        "within 15%",
+        abs(growth) <= 0.15,
+        f"{large:.0f} s against {small:.0f} s",
+    )
+    row("Its main process", f"{peak_mb:.0f} MB", "under 500 MB", peak_mb < 500, "")
+    early, late = max(held[:tenth]), max(held[-tenth:])
+    row(
+        "Its open descriptors",
+        f"at most {late} in the last tenth, {early} in the first",
+        "flat",
+        late <= early * 1.25,
+        "",
+    )
+
+
+def load(work: Path) -> None:
+    """A correct, a sleeping and an uninitialised program: alone, then many times over under load."""
+    source, names = REFERENCE.read_text(), ("correct", "sleeps", "uninitialised")
+    texts = (
+        source,
+        source.replace("split_digits(number", "sleep(1); split_digits(number"),
+        source.replace("shared = 0", "shared"),
+    )
+    for folder, repeats in ("idle", 1), ("loaded", _REPEATS_UNDER_LOAD):
+        for name, text in zip(names, texts, strict=True):
+            for repeat in range(repeats):
+                (work / folder / f"{name}-{repeat}").mkdir(parents=True)
+                (work / folder / f"{name}-{repeat}/mastermind.c").write_text(text)
+    seconds(grading("mastermind", work / "idle", "--no-cache", "--jobs", "1"))
+    spinners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(CORES)]
+    try:
+        seconds(grading("mastermind", work / "loaded", "--no-cache", "--jobs", "16"))
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+            spinner.wait()
+    idle, loaded = (
+        [{**one, "id": "", "report": ""} for one in students(work / name)]
+        for name in ("idle", "loaded")
+    )
+    same = sum(one in idle for one in loaded)
+    row(
+        f"3 programs, {_REPEATS_UNDER_LOAD} times each, 16 jobs, every core also spinning",
+        f"{same} of {len(loaded)} results identical to an idle run's",
+        "all",
+        same == len(loaded),
+        "",
+    )
+
+
+PARTS: dict[str, Callable[[Path], None]] = {
+    part.__name__: part for part in (start_up, peer, floor, load, scale)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
+    names = parser.parse_args().parts or list(PARTS)
+    if unknown := set(names) - set(PARTS):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    print("| Work | Measured | Target | | Times |\n| --- | --- | --- | --- | --- |")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["GRADER_CACHE"] = f"{folder}/cache"
+        seconds([GRADER, "doctor"])  # Builds the launcher, as the first use on a machine does.
+        for name in names:
+            (work := Path(folder, name)).mkdir()
+            PARTS[name](work)
+            shutil.rmtree(work)
+
+
+main()

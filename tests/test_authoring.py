@@ -1,0 +1,144 @@
+"""init, record, validate and the schema; and the tutorial, followed step by step."""
+
+import json
+import shutil
+
+import jsonschema
+import pytest
+import yaml
+from support import (
+    DOUBLER,
+    DOUBLING_SPEC,
+    ROOT,
+    cli,
+    doc_blocks,
+    failure,
+    grade,
+    not_passed,
+    shell,
+    write,
+    write_spec,
+)
+
+from grader.author.schema import json_schema, reference_page
+from grader.spec.load import bundled_names, load_spec
+
+SUMS = {
+    "a.c": '#include <stdio.h>\nint main(void) { long n, s = 0; while (scanf("%ld", &n) == 1) printf("%ld\\n", s += n); fputs("debug", stderr); }',
+    "a.cpp": "#include <iostream>\nint main() { long n, s = 0; while (std::cin >> n) std::cout << (s += n) << '\\n'; }",
+    "a.py": "import sys\ns = 0\nfor line in sys.stdin:\n    s += int(line)\n    print(s)\n",
+}
+
+
+def test_the_tutorial(tmp_path):
+    init, record, validate, publish = doc_blocks("docs/tutorial.md", "sh")
+    shutil.copy(ROOT / "reference/pyramid/pyramid.c", tmp_path)
+    write(tmp_path / "sample.txt", doc_blocks("docs/tutorial.md", "text")[0].replace(" ", "\xa0"))
+    assert [shell(step, tmp_path).returncode for step in (init, record)] == [0, 0]
+    spec = tmp_path / "pyramid-spec/spec.yaml"
+    assert [game.transcript for game in load_spec(spec).spec.games] == [
+        "Height: <<3>>\n  #\n ###\n#####\n",
+        "Height: <<0>>\nHeight: ",
+    ]
+    assert "# Typed lines are written" in spec.read_text()
+    first = shell(validate, tmp_path)
+    assert first.returncode == 1 and "+    } while (height < 1 || height > 9);" in first.stdout
+    write(spec, spec.read_text() + doc_blocks("docs/tutorial.md", "yaml")[0])
+    survivors = [
+        line for line in shell(validate, tmp_path).stdout.splitlines() if line.startswith("-  ")
+    ]
+    assert survivors and all("return" in line or "scanf" in line for line in survivors)
+    assert shell(publish, tmp_path).returncode == 0
+    assert [path.name for path in (tmp_path / "for-students").iterdir()] == ["spec.yaml"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_init_from_marked_transcripts(encoding, tmp_path):
+    write(tmp_path / "run 1.txt", "n?\xa0<<0123>>\r\n246\r\n\r\n".encode(encoding))
+    assert cli("init", "new", "--transcript", "run 1.txt", cwd=tmp_path).returncode == 0
+    assert (
+        grade(tmp_path / "new", DOUBLER).passed
+        and not grade(tmp_path / "new", DOUBLER.replace("2 *", "")).passed
+    )
+    assert "not empty" in cli("init", "new", "--transcript", "run 1.txt", cwd=tmp_path).stderr
+
+
+def test_init_says_what_it_cannot_work_out(tmp_path):
+    write(tmp_path / "run.txt", "n? 5\n11\n")
+    write(tmp_path / "a.c", DOUBLER)
+    assert (
+        "Mark it as <<text>>" in cli("init", "new", "--transcript", "run.txt", cwd=tmp_path).stderr
+    )
+    assert (
+        'run.txt:2: the reference prints "10"'
+        in cli("init", "new", "--transcript", "run.txt", "--reference", "a.c", cwd=tmp_path).stderr
+    )
+    assert (
+        cli("init", "new", "--reference", "a.c", cwd=tmp_path).returncode
+        == cli("validate", "new", cwd=tmp_path).returncode
+        == 0
+    )
+
+
+@pytest.mark.parametrize("name", SUMS)
+def test_init_from_test_files_takes_any_language(name, tmp_path):
+    files = {
+        "1.in": "1\r\n2\r\n",
+        "1.out": "1\r\n3\r\n",
+        "no.in": "5",
+        "no.ans": "5",
+        "big.in": "1\n" * 100_000,
+    }
+    files["big.out"] = "".join(f"{n + 1}\n" for n in range(100_000))
+    for file, content in files.items():
+        write(tmp_path / "cases" / file, content)
+    cli("init", "new", "--tests", "cases", cwd=tmp_path)
+    student = grade(tmp_path / "new", SUMS[name], name)
+    assert [(item.id, item.status) for item in student.items] == [
+        ("1", "pass"),
+        ("big", "pass"),
+        ("no", "pass"),
+    ]
+    wrong = grade(tmp_path / "new", SUMS[name].replace("s += ", "s = "), name)
+    assert not_passed(wrong) == {"1": "fail", "big": "fail"}
+    assert failure(wrong, "1").example.setup == "Input:\n1\n2"
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_bundled_specs_are_valid(name):
+    jsonschema.validate(
+        yaml.safe_load((ROOT / "specs" / name / "spec.yaml").read_text()), json.loads(json_schema())
+    )
+    done = cli("validate", name, *["--mutants"] * (load_spec(name).spec.referee is not None))
+    assert done.returncode == 0 and "gets full marks" in done.stdout, done.stdout
+
+
+def test_validate_finds_faults(tmp_path):
+    write_spec(tmp_path, more="reference: a.c\nsamples: samples")
+    write(tmp_path / "spec/a.c", DOUBLER.replace("2 *", "3 *"))
+    write(tmp_path / "spec/samples/right/a.c", DOUBLER)
+    write(tmp_path / "spec/samples.expected.yaml", "format: 1\nprograms: {right: {score: 0}}")
+    done = cli("validate", "spec", cwd=tmp_path)
+    assert (
+        done.returncode == 1
+        and 'a.c does not pass "doubles"' in done.stdout
+        and "right gets 10" in done.stdout
+    )
+
+
+def test_the_schema_and_the_reference_page_cannot_drift():
+    assert (ROOT / "specs/spec.schema.json").read_text() == json_schema()
+    assert (ROOT / "docs/spec-reference.md").read_text() == reference_page()
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(
+            yaml.safe_load(DOUBLING_SPEC.replace("points", "pionts")), json.loads(json_schema())
+        )
+
+
+def test_the_referee_in_the_manual(tmp_path):
+    write_spec(tmp_path, DOUBLING_SPEC.partition("games:")[0], "referee: referee.py")
+    write(tmp_path / "spec/referee.py", doc_blocks("docs/referees.md", "python")[0])
+    assert grade(tmp_path / "spec", DOUBLER).score == 10
+    assert failure(
+        grade(tmp_path / "spec", DOUBLER.replace("2 * n", "2 * n % 190")), "doubles"
+    ).example.moves == ("95",)

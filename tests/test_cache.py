@@ -1,0 +1,71 @@
+"""Everything that can change a verdict empties the cache; nothing else runs a program again."""
+
+import shutil
+
+import pytest
+from support import DOUBLER, ROOT, cli, need, write, write_spec
+
+from grader import read_results
+
+MORE = "referee: referee.py\nreference: a.c\nbuild: {provided: [extra.h]}\n"
+GRADE = ["grade", "spec", "class", "--out", "out"]
+
+
+@pytest.fixture
+def graded(tmp_path):
+    write_spec(tmp_path, more=MORE)
+    write(tmp_path / "spec/referee.py", "def judge(*_): pass\n")
+    write(tmp_path / "spec/a.c", DOUBLER)
+    write(tmp_path / "spec/extra.h", "")
+    write(tmp_path / "class/s1/a.c", f"// {tmp_path}\n{DOUBLER}")
+    assert not is_cached(tmp_path) and is_cached(tmp_path)
+    return tmp_path
+
+
+def is_cached(folder, *more, **environment):
+    done = cli(*GRADE, *more, cwd=folder, env=environment)
+    assert done.returncode == 0, done.stderr
+    return read_results(folder / "out").run.from_cache == 1
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    write(path, path.read_text().replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("class/s1/a.c", "2 *", "3 *"),
+        ("spec/spec.yaml", "      10", "      11"),
+        ("spec/spec.yaml", "build:", "limits: {memory_mb: 99}\nbuild:"),
+        ("spec/referee.py", "pass", "None"),
+        ("spec/a.c", "2 *", "3 *"),
+        ("spec/extra.h", "", " "),
+    ],
+)
+def test_a_changed_file_invalidates(file, old, new, graded):
+    edit(graded / file, old, new)
+    assert not is_cached(graded)
+
+
+def test_the_seed_the_compiler_and_the_grader_invalidate(graded):
+    assert not is_cached(graded, "--seed", 1)
+    assert not is_cached(graded, "--no-cache")
+    assert not is_cached(graded, CC=need("clang"))
+    copy = shutil.copytree(ROOT / "grader", graded / "grader")
+    assert is_cached(graded)
+    edit(copy / "_version.py", '= "', '= "9')
+    assert not is_cached(graded)
+
+
+def test_points_deadline_and_overrides_run_nothing(graded):
+    edit(graded / "spec/spec.yaml", "points: 10", "points: 7, title: New")
+    edit(
+        graded / "spec/spec.yaml",
+        "build:",
+        "deadline: {due: 2031-01-01 10:00, zone: UTC, penalty_percent_per_day: 5}\nbuild:",
+    )
+    assert is_cached(graded) and read_results(graded / "out").students[0].score == 7
+    write(graded / "out/overrides.yaml", "format: 1\nstudents: {s1: {items: {doubles: 3}}}")
+    assert is_cached(graded) and "3</strong> / 7" in (graded / "out/students/s1.html").read_text()
