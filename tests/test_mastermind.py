@@ -268,7 +268,14 @@ def test_a_scanf_that_waits_for_the_next_line_is_named():
 
 
 def test_a_slow_crash_on_every_guess_does_not_hold_up_the_batch():
-    assert "memory" in not_passed(mastermind(SCORE, "for (volatile long i = 0; i < 3e7; i++); abort();"))
+    assert "memory" in not_passed(
+        mastermind(SCORE, "for (volatile long i = 0; i < 3e7; i++); abort();")
+    )
+
+
+def test_a_hang_deep_in_bulk_play_is_stopped():
+    student = mastermind(SCORE, "static int turns; if (++turns == 999) pause();" + SCORE)
+    assert "hung" in failure(student, "win").summary
 
 
 def test_a_slow_program_loses_nothing():

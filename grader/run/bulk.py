@@ -146,8 +146,13 @@ class BulkPlayer(contextlib.ExitStack):
             raise Unsuited
         ends = [0, *array.array("I", self._receive(4 * turns)), output_bytes]
         output = self._receive(output_bytes)
+        recorded = self._receive(call_bytes)
         try:
-            calls = self._calls(self._receive(call_bytes), output) if call_bytes else ()
+            calls = (
+                self._calls(recorded, output)
+                if recorded and (report_bytes or not self._sanitized)
+                else ()
+            )
         except (struct.error, IndexError):
             raise Unsuited from None
         report = self._receive(report_bytes)

@@ -27,7 +27,12 @@ SANITIZER_FLAGS = (
 )
 # An uninitialised variable then holds the same wrong value on every run.
 FILL_WITH_PATTERN = "-ftrivial-auto-var-init=pattern"
-_OPTIONAL_FLAGS = (FILL_WITH_PATTERN, "-fno-stack-protector", "-fuse-ld=gold")
+_OPTIONAL_FLAGS = (
+    FILL_WITH_PATTERN,
+    "-fno-stack-protector",
+    "-fuse-ld=gold",
+    "-fno-use-linker-plugin",
+)
 _PYTHON_RUNTIME = "python_runtime.py"
 _CAN_WRAP = sys.platform != "darwin"
 _EMPTY_HEADERS = ("dos.h", "process.h", "io.h", "tchar.h", "direct.h", "stdafx.h", "pch.h")
@@ -51,7 +56,7 @@ class Toolchain(msgspec.Struct, frozen=True):
 
     def runtime(self, windows_habits: bool) -> list[str]:
         """Linker arguments that put chance, and bulk play, under our control."""
-        parts = ["chance", "bulk", *(["habits"] if windows_habits else [])]
+        parts = ["chance", "bulk", "rewind", *(["habits"] if windows_habits else [])]
         arguments = [f"{self.folder}/{part}.o" for part in parts]
         if _CAN_WRAP:
             arguments += [f"@{self.folder}/{part}.wrap" for part in parts]
@@ -116,7 +121,7 @@ def _prepare(compiler: str, language: Language, folder: Path) -> None:
         jobs = [
             [*c, f"{NATIVE}/launcher.c", "-x", "c", f"{NATIVE}/confine.c", "-o", f"{work}/launcher"]
         ]
-        for part in ("chance", "bulk", "habits"):
+        for part in ("chance", "bulk", "rewind", "habits"):
             jobs.append([*c, "-c", f"{NATIVE}/{part}.c", "-o", f"{work}/{part}.o"])
             source = (NATIVE / f"{part}.c").read_text()
             names = re.findall(r"(?:WRAP\(|__wrap_)(\w+)", source)

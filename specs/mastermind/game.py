@@ -34,6 +34,7 @@ PROBES = (
 )
 
 
+@functools.lru_cache(maxsize=1 << 13)
 def is_code(text: str) -> bool:
     return len(text) == PLACES and all(digit in DIGITS for digit in text)
 
@@ -42,6 +43,7 @@ def show(secret: str) -> str:
     return secret.replace(TEN, "10")
 
 
+@functools.cache
 def has_repeat(code: str) -> bool:
     return len(set(code)) < PLACES
 
@@ -56,6 +58,7 @@ def score(secret: str, guess: str) -> tuple[int, int]:
     return blacks, PLACES - len(unmatched) - blacks
 
 
+@functools.lru_cache(maxsize=1 << 13)
 def pattern(code: str) -> str:
     """What is left of a code when its digits are renamed: 7275 and 3835 are both "0102"."""
     order = list(dict.fromkeys(code))

@@ -11,6 +11,9 @@ from .game import GIVE_UP, PLACES, has_repeat, score, show
 from .reading import Replies, is_same_secret
 
 
+_BOTH_PARTS = {"whites/repeats", "whites/no-repeats"}
+
+
 class Slip(NamedTuple):
     check: str
     kind: str
@@ -53,12 +56,20 @@ class Reviewer:
         self.farewell = ""
         """What the program says on giving up, which is therefore no congratulation."""
         self.secret_changes_after: int | None = None
+        self._reviewed: dict[object, tuple[Transcript, list[Slip]]] = {}
         self._well_worded = functools.cache(self._check_wording)
 
-    def review(self, game: Transcript, secret: str | None) -> Iterator[Slip]:
+    def review(self, game: Transcript, secret: str | None) -> list[Slip]:
         """With no secret known, only what needs none is judged."""
+        key = id(game), secret, self.secret_changes_after
+        if key not in self._reviewed:
+            # The game is kept too, so that its id stays its own.
+            self._reviewed[key] = game, list(self._review(game, secret))
+        return self._reviewed[key][1]
+
+    def _review(self, game: Transcript, secret: str | None) -> Iterator[Slip]:
         outputs, prompt = game.outputs, self._spec.wording["prompt"].format()
-        last = self._last_turn(game)
+        last, counts = self._last_turn(game), self._replies.counts
         if last < 0:
             return
         if last > 0 or game.ending is Ending.WAITING:
@@ -77,7 +88,9 @@ class Reviewer:
             if move == secret or (turn == last and not asks_again and not self._still_asks(game)):
                 yield from self._closing_guess(game, turn, turn == last, secret)
                 return
-            yield from self._counts(outputs[turn], turn, move, secret)
+            is_right = secret and counts(outputs[turn]) == score(secret, move)
+            if not (is_right and self.observed >= _BOTH_PARTS):
+                yield from self._counts(outputs[turn], turn, move, secret)
             if slip := self._well_worded(outputs[turn]):
                 yield slip._replace(turn=turn)
 

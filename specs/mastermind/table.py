@@ -26,7 +26,9 @@ class Table:
         """Set when games must be kept short: by a guess limit, or a secret that changes."""
         self.trials = [self.chance(run) for run in range(TRIAL_RUNS)]
         probing = self.ask([(chance, PROBES) for chance in self.trials])
-        self.given_up = program.play_all([Game((GIVE_UP,), chance) for chance in self.trials])
+        self.given_up = program.play_all(
+            [Game((GIVE_UP,), chance) for chance in self.trials], False
+        )
         self.probed = [game for games in probing for game in games]
         opening = next((game.outputs[0] for game in self.probed if game.moves), b"")
         self.replies = Replies(spec.wording, opening)

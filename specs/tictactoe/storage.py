@@ -1,6 +1,7 @@
 """Learns how a program stores its board, and calls its functions on boards of our choosing."""
 
 import dataclasses
+import functools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -66,7 +67,7 @@ class Bench:
         return self.program.play_all(games)
 
     def on_boards(self, function: str, boards: Sequence[str], storage: Storage) -> Transcript:
-        return self.run((_steps(function, boards, storage), ""))[0]
+        return self.run((_steps(function, tuple(boards), storage), ""))[0]
 
     def storages(self) -> list[Storage]:
         """The handout's marks first. A function that agrees with a wrong markBoard() is right too."""
@@ -98,7 +99,8 @@ class Bench:
         return [one and one.board for one in shown] == boards
 
 
-def _steps(function: str, boards: Sequence[str], storage: Storage) -> list[Invoke | Assign]:
+@functools.lru_cache(maxsize=64)
+def _steps(function: str, boards: tuple[str, ...], storage: Storage) -> list[Invoke | Assign]:
     invoke = Invoke(function)
     return [step for board in boards for step in (Assign(BOARD, storage.write(board)), invoke)]
 

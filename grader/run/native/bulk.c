@@ -1,7 +1,7 @@
 /* Plays many games without a terminal, and calls the student's functions alone.
  *
  * With GRADER_BULK set, the program stops before main() and serves requests on GRADER_FD. Each game
- * is a fork whose stdin hands out one line for each read, as a terminal does, and whose output goes
+ * is a child whose stdin hands out one line for each read, as a terminal does, and whose output goes
  * to memory shared with the server, so that a crash loses nothing. bulk.py holds the other end and
  * mirrors the structs below.
  *
@@ -297,8 +297,15 @@ static int report(pid_t child)
            !(o->flags & (FLOODED | LEAKED)) && !o->report_bytes;
 }
 
-/* Returns only in a child, which goes on into main(). */
-void grader_serve(void)
+void grader_begin_game(void)
+{
+    close(GRADER_FD);
+    grader_set_chance(game.seed, (const uint32_t *)input - game.draws, game.draws);
+    allow_cpu(request.turn_microseconds);
+}
+
+/* Returns only in a forked child, which goes on into main(). */
+void grader_serve(pid_t (*start_quickly)(void))
 {
     struct outcome end_of_batch = {.flags = ~0U}; /* Its status is the budget that is left. */
     grader_in_bulk = 1;
@@ -317,11 +324,9 @@ void grader_serve(void)
             steps = input_end = input + game.input_bytes;
             at = (char *)steps + game.step_bytes;
             memset(&record->outcome, 0, sizeof record->outcome);
-            pid_t child = fork();
-            if (child == 0) {
-                close(GRADER_FD);
-                grader_set_chance(game.seed, (const uint32_t *)draws, game.draws);
-                allow_cpu(request.turn_microseconds);
+            pid_t child = start_quickly ? start_quickly() : 0;
+            if (child == 0 && (child = fork()) == 0) {
+                grader_begin_game();
                 return;
             }
             if (child < 0)
