@@ -142,14 +142,17 @@ def scale(work: Path) -> None:
         f"{large:.0f} s against {small:.0f} s",
     )
     row("Its main process", f"{peak_mb:.0f} MB", "under 500 MB", peak_mb < 500, "")
-    early, late = max(held[:tenth]), max(held[-tenth:])
-    row(
-        "Its open descriptors",
-        f"at most {late} in the last tenth, {early} in the first",
-        "flat",
-        late <= early * 1.25,
-        "",
-    )
+    for name, counts in zip(
+        ("descriptors", "processes", "temporary files"), zip(*held, strict=True), strict=True
+    ):
+        early, late = max(counts[: 2 * tenth]), max(counts[-2 * tenth :])
+        row(
+            f"Its {name}",
+            f"at most {early} in the first fifth, {late} in the last",
+            "flat",
+            late <= early * 1.25,
+            "",
+        )
 
 
 def load(work: Path) -> None:

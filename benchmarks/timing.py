@@ -1,9 +1,11 @@
 """Timing whole commands."""
 
+import contextlib
 import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -33,8 +35,8 @@ def seconds_for_all(jobs: Sequence[tuple[Command, Path]], at_once: int) -> float
     return time.perf_counter() - started
 
 
-def watch(command: Command) -> tuple[float, float, list[int]]:
-    """Seconds; the main process's peak in MB; and descriptors open in it and its workers."""
+def watch(command: Command) -> tuple[float, float, list[tuple[int, int, int]]]:
+    """Seconds; the main process's peak in MB; and what it holds, sampled twice a second."""
     started, peak_kb, held = time.perf_counter(), 0, []
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while True:
@@ -44,21 +46,26 @@ def watch(command: Command) -> tuple[float, float, list[int]]:
             except subprocess.TimeoutExpired:
                 status = Path(f"/proc/{process.pid}/status").read_text()
                 peak_kb = max([peak_kb, *map(int, status.partition("VmHWM:")[2].split()[:1])])
-                held.append(_descriptors_of_family(process.pid))
+                held.append(_held_by(process.pid))
     if process.returncode:
         raise RuntimeError(f"{command} exited with {process.returncode}")
     return time.perf_counter() - started, peak_kb / 1024, held
 
 
-def _descriptors_of_family(parent: int) -> int:
-    total = 0
+def _held_by(root: int) -> tuple[int, int, int]:
+    """Its family's descriptors and processes, and its temporary files."""
+    parents, descriptors = {}, 0
     for folder in Path("/proc").glob("[0-9]*"):
-        try:
-            if parent in (
-                int(folder.name),
-                int((folder / "stat").read_text().rpartition(")")[2].split()[1]),
-            ):
-                total += len(list((folder / "fd").iterdir()))
-        except OSError:
-            continue
-    return total
+        with contextlib.suppress(OSError, IndexError):
+            parents[int(folder.name)] = int(
+                (folder / "stat").read_text().rpartition(")")[2].split()[1]
+            )
+    family = {root}
+    while born := {pid for pid, parent in parents.items() if parent in family} - family:
+        family |= born
+    for pid in family:
+        with contextlib.suppress(OSError):
+            descriptors += len(list(Path(f"/proc/{pid}/fd").iterdir()))
+    runs = Path(tempfile.gettempdir()).glob(f"grader-run-{root:07}-*")
+    files = sum(len(names) + len(folders) for run in runs for _, folders, names in os.walk(run))
+    return descriptors, len(family), files

@@ -10,7 +10,6 @@ from grader.referee import Ending, Spec, Transcript, decode, same_text
 from .game import GIVE_UP, PLACES, has_repeat, score, show
 from .reading import Replies, is_same_secret
 
-
 _BOTH_PARTS = {"whites/repeats", "whites/no-repeats"}
 
 

@@ -11,9 +11,11 @@ from typing import NamedTuple
 from grader.referee import Cause, Ending, Game, Spec, Transcript, name_slip, normalise, plain_text
 
 from .feedback import Feedback
-from .game import EMPTY, MARKS, after, put, winner
-from .screen import find_board, is_announcement, player_named, spoken_lines
+from .game import EMPTY, MARKS, put, winner
+from .screen import find_board, player_named, spoken_lines
+from .speech import Announcer
 from .storage import MARK, PRINT, WINNER, unfinished_call
+from .turns import mark_arguments, players_in, skips_turns
 
 _TENTH_MOVE = (
     "After a draw the program asks for a tenth move. The handout's main() does the same, because "
@@ -62,93 +64,6 @@ class Slip(NamedTuple):
     right: str = ""
 
 
-class Announcer:
-    """Finds win lines and prompts, whatever their words."""
-
-    def __init__(self, spec: Spec, games: Sequence[Transcript]) -> None:
-        before, _, behind = spec.wording["win"].partition("{player}")
-        words = (r"\W*".join(re.findall(r"\w+", text)) for text in (before, behind))
-        self._win_line = re.compile(r"\W*-?\d+\W*".join(words) + r"\b", re.I)
-        said = [
-            (turn, bool(winner(after(game.moves[:turn]))), spoken_lines(plain_text(output)))
-            for game in games
-            for turn, output in enumerate(game.outputs)
-        ]
-        self._prompts = {_shape(lines[-1]) for turn, _, lines in said if turn < 2 and lines}
-        # What is said while nobody has won is no announcement, unless it names a winner.
-        self._usual = {
-            _shape(line)
-            for turn, is_won, lines in said
-            for line in lines
-            if not is_won
-            and not (turn and is_announcement(line) and player_named(line) is not None)
-        }
-        new = [line for *_, lines in said for line in lines if _shape(line) not in self._usual]
-        self._has_win_words = any(map(is_announcement, new))
-
-    def lines(self, text: str) -> list[str]:
-        new = [line for line in spoken_lines(text) if _shape(line) not in self._usual]
-        if exact := list(filter(self._win_line.search, new)):
-            return exact
-        if self._has_win_words:
-            return list(filter(is_announcement, new))
-        return [line for line in new if player_named(line) is not None]
-
-    def prompts(self, text: str) -> bool:
-        return any(_shape(line) in self._prompts for line in spoken_lines(text)[-1:])
-
-    def winners(self, text: str) -> list[int | None]:
-        """None stands for an announcement that names no one."""
-        found = ((self._win_line.search(line) or [line])[0] for line in self.lines(text))
-        named = list(dict.fromkeys(map(player_named, found)))
-        return [player for player in named if player is not None] or named
-
-
-def _shape(line: str) -> str:
-    return re.sub(r"\d+|\b[XO]\b|\s", "", line)
-
-
-def _prompted(output: bytes) -> int | None:
-    lines = spoken_lines(plain_text(output))
-    return player_named(lines[-1]) if lines and re.search(r"(?i)player", lines[-1]) else None
-
-
-def _arguments(game: Transcript) -> list[int]:
-    return [call.argument for call in game.calls if call.function == MARK]
-
-
-def _skips_turns(game: Transcript) -> bool:
-    """main() alternates, but some calls of markBoard() come back without having read a move."""
-    arguments = _arguments(game)
-    return len(arguments) > len(game.outputs) and arguments == [
-        n % 2 + 1 for n in range(len(arguments))
-    ]
-
-
-def players_in(game: Transcript) -> list[int]:
-    """Whose move main() took each one to be, including one that it is still waiting for."""
-    turns = len(game.outputs)
-    usual = [turn % 2 + 1 for turn in range(turns)]
-    calls = [call for call in game.calls if call.function == MARK]
-    if calls and all(call.argument in (1, 2) for call in calls):
-        reading = [
-            call for call in calls if call.moves_after > call.moves_before or not call.returned
-        ]
-        for call in reading:
-            usual[call.moves_before] = call.argument
-        if reading:
-            return usual
-    # Otherwise a wrong player is believed only when the prompt and the mark agree on it.
-    for turn, spot in enumerate(game.moves):
-        shown, prompted = (
-            find_board(plain_text(game.outputs[turn + 1])),
-            _prompted(game.outputs[turn]),
-        )
-        if shown and prompted in (1, 2) and shown.board[int(spot) - 1] == MARKS[prompted == 2]:
-            usual[turn] = prompted
-    return usual
-
-
 class FlowJudge:
     def __init__(self, spec: Spec, announcer: Announcer, feedback: Feedback) -> None:
         self._spec, self._announcer, self._feedback = spec, announcer, feedback
@@ -189,7 +104,7 @@ class FlowJudge:
                 return
             yield from self._prompt(turn, text, players[turn], is_certain=turn < last)
             in_turn = players[turn] == (3 - players[turn - 1] if turn else 1)
-            if turn < last and not in_turn and not _skips_turns(game):
+            if turn < last and not in_turn and not skips_turns(game):
                 yield Slip("main", "no-alternation" if turn else "player-2-starts", turn + 1)
 
     def _asks(self, game: Transcript, turn: int, text: str) -> bool:
@@ -269,7 +184,7 @@ class FlowJudge:
             return "plays-on" if asks else None
         if named:
             return "false-winner"
-        if asks or max(turn, len(_arguments(game))) >= len(EMPTY):
+        if asks or max(turn, len(mark_arguments(game))) >= len(EMPTY):
             return None
         return "eight-moves" if turn == len(EMPTY) - 1 else "ends-early"
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from grader.referee import Call, Cause, Ending, Invoke, Transcript, plain_text
 
 from .feedback import Feedback, board_figure, differences
-from .flow import players_in
 from .game import EMPTY, MARKS, after, put
 from .screen import find_board
 from .storage import BOARD, MARK, Bench, Storage, changes, unfinished_call
+from .turns import players_in
 
 CHECK = "mark-board"
 # Out of turn, but never more marks a player than a game would give.

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from grader.referee import Ending, Game, Program, Spec, Stub, Transcript, Verdict, parse_script
 
 from .feedback import Feedback, right_words
-from .flow import Announcer, FlowJudge
+from .flow import FlowJudge
 from .game import after, check_moves, draw, standard_games, winner
 from .mark_board import judge_mark_board
 from .print_board import judge_print_board
+from .speech import Announcer
 from .storage import PRINT, WINNER, Bench, unfinished_call
 from .winner_found import PARTS, judge_winner_found
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from grader.referee import Cause, Game, Transcript, listing, plain_text
 
 from .feedback import Feedback, board_figure
-from .flow import Announcer
 from .game import (
     ALL_LINES,
     EMPTY,
@@ -23,6 +22,7 @@ from .game import (
     won_lines,
 )
 from .screen import find_board
+from .speech import Announcer
 from .storage import BOARD, WINNER, Bench, Storage, unfinished_call
 
 CHECK = "winner-found"

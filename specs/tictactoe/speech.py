@@ -1,0 +1,55 @@
+"""Tells a program's win lines and prompts from whatever else it says."""
+
+import re
+from collections.abc import Sequence
+
+from grader.referee import Spec, Transcript, plain_text
+
+from .game import after, winner
+from .screen import is_announcement, player_named, spoken_lines
+
+
+class Announcer:
+    """Finds win lines and prompts, whatever their words."""
+
+    def __init__(self, spec: Spec, games: Sequence[Transcript]) -> None:
+        before, _, behind = spec.wording["win"].partition("{player}")
+        words = (r"\W*".join(re.findall(r"\w+", text)) for text in (before, behind))
+        self._win_line = re.compile(r"\W*-?\d+\W*".join(words) + r"\b", re.I)
+        said = [
+            (turn, bool(winner(after(game.moves[:turn]))), spoken_lines(plain_text(output)))
+            for game in games
+            for turn, output in enumerate(game.outputs)
+        ]
+        self._prompts = {_shape(lines[-1]) for turn, _, lines in said if turn < 2 and lines}
+        # What is said while nobody has won is no announcement, unless it names a winner.
+        self._usual = {
+            _shape(line)
+            for turn, is_won, lines in said
+            for line in lines
+            if not is_won
+            and not (turn and is_announcement(line) and player_named(line) is not None)
+        }
+        new = [line for *_, lines in said for line in lines if _shape(line) not in self._usual]
+        self._has_win_words = any(map(is_announcement, new))
+
+    def lines(self, text: str) -> list[str]:
+        new = [line for line in spoken_lines(text) if _shape(line) not in self._usual]
+        if exact := list(filter(self._win_line.search, new)):
+            return exact
+        if self._has_win_words:
+            return list(filter(is_announcement, new))
+        return [line for line in new if player_named(line) is not None]
+
+    def prompts(self, text: str) -> bool:
+        return any(_shape(line) in self._prompts for line in spoken_lines(text)[-1:])
+
+    def winners(self, text: str) -> list[int | None]:
+        """None stands for an announcement that names no one."""
+        found = ((self._win_line.search(line) or [line])[0] for line in self.lines(text))
+        named = list(dict.fromkeys(map(player_named, found)))
+        return [player for player in named if player is not None] or named
+
+
+def _shape(line: str) -> str:
+    return re.sub(r"\d+|\b[XO]\b|\s", "", line)
