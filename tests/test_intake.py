@@ -237,7 +237,7 @@ def test_what_needs_a_person_never_goes_out_as_a_grade(tmp_path):
     )
     cli(*GRADE, cwd=tmp_path)
     assert students_in(tmp_path / "out")["3"]["score"] == 10
-    assert not (tmp_path / "out/gradebook-upload.csv").exists()
+    assert "B;2;old;" in (tmp_path / "out/gradebook-upload.csv").read_text()
 
 
 @pytest.mark.parametrize(
