@@ -107,7 +107,7 @@ class BulkPlayer(contextlib.ExitStack):
         while len(self._received) < size:
             if select.select([self._socket], [], [], CHECK_SECONDS)[0]:
                 try:
-                    more = self._socket.recv(1 << 20)
+                    more = self._socket.recv(1 << 16)
                 except OSError:
                     more = b""
                 if not more:

@@ -15,9 +15,10 @@ from grader.run.toolchain import FILL_WITH_PATTERN, SANITIZER_FLAGS
 from grader.run.workshop import ToolResult, ToolRun, Workshop
 from grader.source.c_parser import parse_c
 from grader.source.preprocessed import Preprocessed
-from grader.spec.model import Spec
+from grader.spec.model import Harness, Spec
 
 _WARNINGS = ("-Wall", "-Wno-unknown-pragmas")
+_CHECK_BY_CALL = "--param=asan-instrumentation-with-call-threshold=0"
 _FILL_WITH_ZERO = "-ftrivial-auto-var-init=zero"
 # Macros can blow a small source up; past this it is not a first-year program.
 _MAX_EXPANSION = 8
@@ -43,6 +44,8 @@ class NativeBuild(Build):
 
     def compile(self, sanitize: bool) -> ToolResult:
         if self.language.compile_as != "c":
+            return self._compile_both(sanitize)
+        if not sanitize and self._read_as_written():
             return self._compile_both(sanitize)
         prepared = self._prepare()
         if not prepared.succeeded:
@@ -89,6 +92,22 @@ class NativeBuild(Build):
             *(["-Qunused-arguments"] if "clang" in toolchain.version else []),
         ]
 
+    def _read_as_written(self) -> bool:
+        """Saves a run of the preprocessor where the facts serve only notes, and decide no marks."""
+        texts = {name: (self.folder / name).read_bytes() for name in self.shown_names}
+        has_rules = any(item.rules for item in self.spec.rubric) or self.spec.harness != Harness()
+        if (
+            has_rules
+            or self._own_files - {*texts}
+            or any(b"getch" in t.replace(b"getchar", b"") for t in texts.values())
+        ):
+            return False
+        for name, text in texts.items():
+            self.facts.add(
+                parse_c(Preprocessed(b'# 1 "%s"\n%s' % (name.encode(), text), self._own_files))
+            )
+        return True
+
     def _prepare(self) -> ToolResult:
         """Preprocesses each file once, for the parser and for both builds."""
         inputs, log = ["-x", "cpp-output"], b""
@@ -113,7 +132,9 @@ class NativeBuild(Build):
     def _compile_both(self, sanitize: bool) -> ToolResult:
         plain = self._link(self.executable.name, _WARNINGS)
         if sanitize and self._toolchain.has_sanitizers:
-            self._sanitizing = self._link(".sanitized", [*SANITIZER_FLAGS, "-w"])
+            # Checks made by call compile faster than inline ones, and find the same.
+            by_call = [] if "clang" in self._toolchain.version else [_CHECK_BY_CALL]
+            self._sanitizing = self._link(".sanitized", [*SANITIZER_FLAGS, *by_call, "-w"])
         result = self._finish(plain, self.executable.name)[0]
         if not result.succeeded and self._sanitizing:
             self._sanitizing.close()

@@ -28,7 +28,7 @@ _SECONDS_FOR_MORE_RUNAWAYS = 1.4
 _CALIBRATION_MOVES = 10
 _MAX_BULK_SURPRISES = 3
 _SANITIZER_ERROR = re.compile(rb"ERROR: \w+Sanitizer|runtime error: ")
-_SANITIZER_OPTIONS = "symbolize=0:detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16"
+_SANITIZER_OPTIONS = "symbolize=0:detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:malloc_context_size=0:detect_odr_violation=0"
 
 
 @dataclasses.dataclass

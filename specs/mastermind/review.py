@@ -1,6 +1,7 @@
 """Reads one game against its secret, and charges each thing wrong in it to one check."""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -94,9 +95,13 @@ class Reviewer:
                 yield slip._replace(turn=turn)
 
     def answers(self, game: Transcript, secret: str) -> Iterator[Answer]:
+        """Each different answer once: a long game repeats itself."""
         moves = game.moves[: self.secret_changes_after]
-        for turn, move in enumerate(moves, 1):
-            blacks, whites = self._replies.counts(game.outputs[turn])
+        firsts = dict(
+            reversed(list(zip(zip(moves, game.outputs[1:], strict=False), itertools.count(1))))
+        )
+        for (move, reply), turn in firsts.items():
+            blacks, whites = self._replies.counts(reply)
             if move != GIVE_UP and blacks is not None and whites is not None:
                 yield Answer(secret, moves, turn, blacks, whites)
 

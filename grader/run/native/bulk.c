@@ -21,7 +21,14 @@
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
+
+#ifdef CLOCK_MONOTONIC_COARSE
+#define COARSE_CLOCK CLOCK_MONOTONIC_COARSE
+#else
+#define COARSE_CLOCK CLOCK_MONOTONIC
+#endif
 
 enum { WAITING = 1, FLOODED = 2, CUT_SHORT = 4, LEAKED = 8 };
 enum { WHOLE_GAME, AFTER_SETUP, ALONE };
@@ -66,6 +73,13 @@ static void finish(int flag)
 static void allow_cpu(uint32_t microseconds)
 {
     static int64_t granted;
+    static struct timespec armed;
+    struct timespec now;
+    /* Thousands of turns pass within one tick of the clock, and can share one setting. */
+    REAL(clock_gettime)(COARSE_CLOCK, &now);
+    if (granted == microseconds && now.tv_sec == armed.tv_sec && now.tv_nsec == armed.tv_nsec)
+        return;
+    armed = now;
     struct itimerval left, timer = {.it_value = {microseconds / 1000000, microseconds % 1000000}};
     setitimer(ITIMER_PROF, &timer, &left);
     int64_t used = granted - (left.it_value.tv_sec * 1000000LL + left.it_value.tv_usec);

@@ -109,7 +109,7 @@ static char **arguments, *stack;
 
 static void run_main(void)
 {
-    void *volatile gap = malloc(heap_gap);
+    void *volatile gap = __asan_init ? NULL : malloc(heap_gap);
     (void)gap;
     grader_run_steps_if_alone();
     exit(__real_main(argument_count, arguments, environ));
