@@ -69,7 +69,8 @@ def _read_fields(fields: Sequence[HeaderField], lines: list[str]) -> dict[str, t
             value = line[label.end() : following.start() if following else None].strip(_DECORATION)
             below = lines[number] if number < len(lines) else ""
             # A closed comment goes on below only as the next line of the same box.
-            goes_on = "*/" not in line or abs(len(below) - len(line)) <= 2
+            widths = [len(one.expandtabs().rstrip()) for one in (lines[number - 2], line, below)]
+            goes_on = "*/" not in line or max(widths) - min(widths) <= 2
             if not value and not following and goes_on and not labels.search(below):
                 value = below.strip(_DECORATION)
             values.setdefault(name_of(label), (value, number))

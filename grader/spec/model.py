@@ -1,5 +1,7 @@
 """Every key of a spec. The loader, the JSON Schema and the reference page all come from here."""
 
+from __future__ import annotations
+
 import builtins
 from typing import Annotated, Literal
 
@@ -180,10 +182,10 @@ class Input(Node, frozen=True, kw_only=True):
     range: Annotated[
         tuple[str, ...], doc("A number from the first to the second, with as many decimals.")
     ] = ()
-    choice: Annotated[tuple["Input | str", ...], doc("One of these, the simplest first.")] = ()
-    sequence: Annotated[tuple["Input | str", ...], doc("All of these, in order.")] = ()
+    choice: Annotated[tuple[Input | str, ...], doc("One of these, the simplest first.")] = ()
+    sequence: Annotated[tuple[Input | str, ...], doc("All of these, in order.")] = ()
     line: Annotated[
-        tuple["Input | str", ...], doc("All of these on one line, with spaces between.")
+        tuple[Input | str, ...], doc("All of these on one line, with spaces between.")
     ] = ()
     repeat: Annotated[
         tuple[Count, ...], doc("The least and most times that its neighbour key is used.")
