@@ -77,6 +77,7 @@ def test_one_file_a_student_is_not_blamed_for_its_name(tmp_path):
     [
         (["check", "mastermind", "a.c"], {"PATH": "/nowhere", "CC": ""}, "No C compiler was found"),
         (["grade", "mastermind", "empty"], {}, "there are no submissions"),
+        (["check", "mastermind", "empty"], {}, "There is no C source file"),
         (["grade", "mastermind", "gone"], {}, "gone: there is no such"),
         (["check", "mastremind"], {}, 'There is no spec "mastremind"'),
         (["check", "mastermind", "--item", "white"], {}, 'try "whites"'),

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from grader.batch.grading import check_own_work
 from grader.cli.shared import check_item_name, exit_code, settings_from
+from grader.errors import InputError
 from grader.files import check_replaceable, write_whole
 from grader.judge.results import Results
 from grader.report.github import announce
@@ -37,6 +38,11 @@ def run(arguments: Namespace) -> int:
 def _check(assignment: Assignment, arguments: Namespace) -> int:
     results = check_own_work(assignment, arguments.path, settings_from(arguments))
     student = results.students[0]
+    # A platform that asked for a file needs one even so.
+    if student.problem and not (
+        arguments.watch or any(getattr(arguments, flag) for flag in _FORMATS)
+    ):
+        raise InputError(f"{arguments.path}: {student.problem}")
     student = replace(student, path=str(_folder(arguments.path) / student.path))
     results = replace(results, students=(student,), spec_argument=arguments.spec, is_own_check=True)
     for warning in results.run.warnings if results.run else ():
