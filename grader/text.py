@@ -80,12 +80,16 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def suggest(word: str, choices: Iterable[str]) -> str:
-    """The end of an error message: the likeliest choice, or else all of them."""
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` is most likely a misspelling of, if any is near."""
     import difflib
 
+    return next(iter(difflib.get_close_matches(word.lower(), list(choices), n=1)), None)
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The end of an error message: the likeliest choice, or else all of them."""
     options = list(choices)
-    close = difflib.get_close_matches(word.lower(), options, n=1)
-    if close:
-        return f'; try "{close[0]}"'
+    if (close := closest(word, options)) is not None:
+        return f'; try "{close}"'
     return f"; choose from {listing(options, 'or')}" if options else ""

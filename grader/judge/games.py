@@ -103,7 +103,7 @@ def differences(
     )
     is_same = fits_pattern if scripted.patterns else same_text
     stopped, last = (
-        played.ending is Ending.CRASHED or played.ending.is_runaway,
+        played.ending.is_abnormal,
         len(played.outputs) - 1,
     )
     is_complete = False

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from grader.judge.findings import Cause
 from grader.source.facts import UNKNOWN, UNTYPED, CType, Facts, Variable, Where
 from grader.spec.model import Construct, Rules, Shape
-from grader.text import suggest
+from grader.text import closest
 
 _NOWHERE = Where("", 0)
 _DIMENSIONS = {1: "one", 2: "two", 3: "three"}
@@ -42,11 +42,11 @@ def _functions(rules: Rules, facts: Facts) -> Iterator[Breach]:
     for name in rules.require_functions:
         if facts.function(name) is not None:
             continue
-        summary, hint = f"There is no function {name}().", suggest(name, defined)
-        if not hint.startswith("; try"):
+        summary, near = f"There is no function {name}().", closest(name, defined)
+        if near is None:
             yield Breach(summary)
             continue
-        close = defined[hint.split('"')[1]]
+        close = defined[near]
         text = f"{close.name}() may be meant as it; the name must be exactly {name}."
         yield Breach(summary, close.where, Cause("function-misnamed", text))
 

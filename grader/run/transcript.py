@@ -99,6 +99,11 @@ class Ending(enum.Enum):
     def is_runaway(self) -> bool:
         return self.value.endswith("-limit")
 
+    @property
+    def is_abnormal(self) -> bool:
+        """A crash or a limit, so the last output may be unfinished."""
+        return self is Ending.CRASHED or self.is_runaway
+
 
 class Call(NamedTuple):
     """One call of a watched function. `before` and `after` hold the watched variables."""

@@ -8,7 +8,7 @@ from grader.errors import InputError
 from grader.spec.document import Document
 from grader.spec.model import Node, Points, Spec
 from grader.spec.times import TIME_ADVICE, parse_due
-from grader.text import suggest
+from grader.text import closest, suggest
 
 FORMAT = 1
 LATE = "late"
@@ -49,8 +49,8 @@ class Overrides:
         if self.document is None:
             return
         for student in self.students.keys() - set(known):
-            hint = suggest(student, known)
-            hint = hint if hint.startswith("; try") else "; use the id in grades.csv"
+            near = closest(student, known)
+            hint = "; use the id in grades.csv" if near is None else f'; try "{near}"'
             self.document.complain(("students", student), f'there is no student "{student}"{hint}')
         self.document.raise_problems()
 

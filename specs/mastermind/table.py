@@ -200,7 +200,7 @@ class Table:
 def _answers(games: Iterable[Transcript]) -> Answers:
     answers: Answers = {}
     for game in games:
-        stopped = game.ending is Ending.CRASHED or game.ending.is_runaway
+        stopped = game.ending.is_abnormal
         replies = game.outputs[1 : len(game.outputs) - stopped]
         answers.update(zip(game.moves, replies, strict=False))
     return answers

@@ -84,7 +84,7 @@ class FlowJudge:
 
     def _review(self, game: Transcript) -> Iterator[Slip]:
         players, board, last = players_in(game), EMPTY, len(game.outputs) - 1
-        stopped = game.ending is Ending.CRASHED or game.ending.is_runaway
+        stopped = game.ending.is_abnormal
         for turn, output in enumerate(
             game.outputs[: None if game.ending is not Ending.CUT_SHORT else -1]
         ):

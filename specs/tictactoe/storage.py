@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.referee import Assign, Call, Ending, Game, Invoke, Program, Transcript, plain_text
+from grader.referee import Assign, Call, Game, Invoke, Program, Transcript, plain_text
 
 from .game import EMPTY, MARKS
 from .screen import find_board
@@ -107,7 +107,7 @@ def _steps(function: str, boards: tuple[str, ...], storage: Storage) -> list[Inv
 
 def unfinished_call(game: Transcript) -> Call | None:
     """The innermost call that a crash or an endless loop happened in."""
-    stopped = game.ending is Ending.CRASHED or game.ending.is_runaway
+    stopped = game.ending.is_abnormal
     return next((call for call in reversed(game.calls) if stopped and not call.returned), None)
 
 
