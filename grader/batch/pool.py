@@ -20,8 +20,12 @@ R = TypeVar("R")
 _ATTEMPTS = 2
 
 
+def _cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+
+
 def default_jobs() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return len(_cores()) or os.cpu_count() or 1
 
 
 def run_all(
@@ -31,11 +35,19 @@ def run_all(
     waiting, attempts = deque(range(len(tasks))), Counter[int]()
     busy: dict[Connection, tuple[_Worker[T, R], int]] = {}
     idle: list[_Worker[T, R]] = []
+    # A worker and its programs take turns, which is cheaper on one core than across two. That
+    # pays only if every core has its share of workers, and until the last tasks are handed out.
+    cores = _cores()
+    is_even = bool(cores) and jobs % len(cores) == 0
     try:
         while waiting or busy:
             while waiting and len(busy) < jobs:
                 worker = idle.pop() if idle else _Worker(work, tasks, list(busy))
                 index = waiting.popleft()
+                if is_even:
+                    taken = Counter(other.cores[0] for other, _ in busy.values())
+                    free = min((*worker.cores, *cores), key=taken.__getitem__)
+                    worker.move_to([free] if len(waiting) >= jobs else cores)
                 busy[worker.pipe] = worker, index
                 with contextlib.suppress(OSError):
                     worker.pipe.send(index)
@@ -74,6 +86,13 @@ class _Worker(Generic[T, R]):
         )
         self._process.start()
         theirs.close()
+        self.cores: list[int] = []
+
+    def move_to(self, cores: list[int]) -> None:
+        if cores != self.cores:
+            self.cores = cores
+            with contextlib.suppress(OSError):
+                os.sched_setaffinity(self._process.pid or 0, cores)
 
     def stop(self) -> None:
         self.pipe.close()

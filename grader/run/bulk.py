@@ -24,6 +24,7 @@ _CALL = "2q6I"
 _OUTCOME = struct.Struct("7I")
 _SHAPE = struct.Struct("3I")
 _MAX_NAMES = 32
+_MAX_BATCH_BYTES = 16 << 20
 _WAITING, _FLOODED, _CUT_SHORT, _LEAKED, _END_OF_BATCH = 1, 2, 4, 8, 0xFFFFFFFF
 _WHOLE_GAME, _AFTER_SETUP, _ALONE = range(3)
 _ELEMENTS = {1: "b", 2: "h", 4: "i", 8: "q"}
@@ -81,8 +82,15 @@ class BulkPlayer(contextlib.ExitStack):
     def play(
         self, games: Sequence[Game], allowance: Allowance, budget: Budget, into: list[Transcript]
     ) -> None:
-        """Stops early after a runaway or a sanitizer's report, or when the budget is spent."""
-        body = b"".join(map(self._encode, games))
+        """Stops early after a runaway or a sanitizer's report, or when the budget or batch is full."""
+        body = bytearray()
+        for count, encoded in enumerate(map(self._encode, games)):
+            if len(body) + len(encoded) > _MAX_BATCH_BYTES:
+                games = games[:count]
+                break
+            body += encoded
+        if not games:
+            raise Unsuited
         times = (int(seconds * 1e6) for seconds in (allowance.cpu_seconds, budget.seconds))
         # The server times each turn itself; this only stops a program that disarms its timer.
         patience = dataclasses.replace(

@@ -33,6 +33,7 @@ _OPTIONAL_FLAGS = (
     "-fuse-ld=gold",
     "-fno-use-linker-plugin",
 )
+_RUNTIME_PARTS = ("chance", "bulk", "streams", "calls", "rewind")
 _PYTHON_RUNTIME = "python_runtime.py"
 _CAN_WRAP = sys.platform != "darwin"
 _EMPTY_HEADERS = ("dos.h", "process.h", "io.h", "tchar.h", "direct.h", "stdafx.h", "pch.h")
@@ -56,7 +57,7 @@ class Toolchain(msgspec.Struct, frozen=True):
 
     def runtime(self, windows_habits: bool) -> list[str]:
         """Linker arguments that put chance, and bulk play, under our control."""
-        parts = ["chance", "bulk", "rewind", *(["habits"] if windows_habits else [])]
+        parts = [*_RUNTIME_PARTS, *(["habits"] if windows_habits else [])]
         arguments = [f"{self.folder}/{part}.o" for part in parts]
         if _CAN_WRAP:
             arguments += [f"@{self.folder}/{part}.wrap" for part in parts]
@@ -118,10 +119,11 @@ def _prepare(compiler: str, language: Language, folder: Path) -> None:
         work.mkdir()
         c = [compiler, "-x", LANGUAGES["c"].compile_as, "-std=gnu11", "-O1", "-fPIC", "-w"]
         c += [] if _CAN_WRAP else ["-DGRADER_NO_WRAP"]
+        c += [] if language.compile_as == "c" else ["-DGRADER_WORKS_BEFORE_MAIN"]
         jobs = [
             [*c, f"{NATIVE}/launcher.c", "-x", "c", f"{NATIVE}/confine.c", "-o", f"{work}/launcher"]
         ]
-        for part in ("chance", "bulk", "rewind", "habits"):
+        for part in (*_RUNTIME_PARTS, "habits"):
             jobs.append([*c, "-c", f"{NATIVE}/{part}.c", "-o", f"{work}/{part}.o"])
             source = (NATIVE / f"{part}.c").read_text()
             names = re.findall(r"(?:WRAP\(|__wrap_)(\w+)", source)

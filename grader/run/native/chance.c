@@ -37,11 +37,6 @@ static uint32_t draws[GRADER_MAX_DRAWS], draw_count, next_number, next_byte;
 static int64_t started, uptime, cpu_before, elapsed, clock_reads;
 static pid_t fake_pid;
 static size_t stack_gap, heap_gap;
-static int is_served_from_main;
-#ifndef GRADER_NO_WRAP
-extern void __asan_init(void) __attribute__((weak));
-extern char __gxx_personality_v0[] __attribute__((weak)), _ZSt4cout[] __attribute__((weak));
-#endif
 int grader_in_bulk;
 
 static uint64_t splitmix(void)
@@ -52,7 +47,7 @@ static uint64_t splitmix(void)
     return z ^ z >> 31;
 }
 
-void grader_set_chance(uint64_t seed, const uint32_t *script, uint32_t count)
+void grader_set_chance(uint64_t seed, const void *script, uint32_t count)
 {
     /* Seeds that differ only in their low byte are runs started a few seconds apart. */
     state = seed >> 8;
@@ -94,12 +89,10 @@ __attribute__((constructor(102))) static void start(void)
     if (getenv("GRADER_MEMORY"))
         cap_memory(getenv("GRADER_MEMORY"));
     grader_note_heap();
-#ifndef GRADER_NO_WRAP
-    /* A plain C program has nothing to run before main(), so it is served from there, quickly. */
-    is_served_from_main = !__asan_init && !__gxx_personality_v0 && !_ZSt4cout;
-#endif
-    if (getenv("GRADER_BULK") && !is_served_from_main)
+#if defined(GRADER_NO_WRAP) || defined(GRADER_WORKS_BEFORE_MAIN)
+    if (getenv("GRADER_BULK"))
         grader_serve(NULL);
+#endif
 }
 
 #ifndef GRADER_NO_WRAP
@@ -109,7 +102,7 @@ static char **arguments, *stack;
 
 static void run_main(void)
 {
-    void *volatile gap = __asan_init ? NULL : malloc(heap_gap);
+    void *volatile gap = IS_SANITIZED ? NULL : malloc(heap_gap);
     (void)gap;
     grader_run_steps_if_alone();
     exit(__real_main(argument_count, arguments, environ));
@@ -117,26 +110,16 @@ static void run_main(void)
 
 /* main() gets a fresh stack at an address that depends on the seed alone. Some programs seed from
  * an address, and a stray read then finds the same leftovers on every run. */
-static int run_on_fresh_stack(void *is_new_game)
+static void run_on_fresh_stack(void)
 {
     static ucontext_t fresh;
-    if (is_new_game)
-        grader_begin_game();
     if (stack != MAP_FAILED && getcontext(&fresh) == 0) {
+        madvise(stack, STACK_BYTES, MADV_DONTNEED);
         fresh.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES - 65536 - stack_gap};
         makecontext(&fresh, run_main, 0);
         setcontext(&fresh);
     }
     run_main();
-    return 0;
-}
-
-static int play_game(void *unused) { return (void)unused, run_on_fresh_stack(stack); }
-
-static pid_t start_quickly(void)
-{
-    static char first_steps[16384] __attribute__((aligned(16)));
-    return grader_run_and_rewind(play_game, stack, STACK_BYTES, first_steps + sizeof first_steps);
 }
 
 int __wrap_main(int argc, char **argv)
@@ -144,10 +127,12 @@ int __wrap_main(int argc, char **argv)
     const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     argument_count = argc;
     arguments = argv;
-    stack = __asan_init ? MAP_FAILED : mmap(STACK_ADDRESS, STACK_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0);
-    if (getenv("GRADER_BULK") && is_served_from_main)
-        grader_serve(stack == MAP_FAILED ? NULL : start_quickly);
-    return run_on_fresh_stack(NULL);
+    stack = IS_SANITIZED ? MAP_FAILED
+                         : mmap(STACK_ADDRESS, STACK_BYTES, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (getenv("GRADER_BULK") && !grader_in_bulk)
+        grader_serve(run_on_fresh_stack);
+    run_on_fresh_stack();
+    return 0;
 }
 #endif
 

@@ -233,8 +233,9 @@ enum answer answer_request(int listener, pid_t group, int processes)
     struct seccomp_notif request = {0};
     struct seccomp_notif_resp reply = {.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE};
     struct pollfd pending = {listener, POLLIN, 0};
-    if (poll(&pending, 1, 0) < 1 || !(pending.revents & POLLIN) ||
-        ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request))
+    if (poll(&pending, 1, 0) < 1 || !(pending.revents & POLLIN))
+        return pending.revents & POLLHUP ? NO_ONE_LEFT : ANSWERED;
+    if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request))
         return ANSWERED;
     reply.id = request.id;
     if (is_signal(request.data.nr)) {

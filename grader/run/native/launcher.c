@@ -141,8 +141,12 @@ static int supervise(pid_t command, int requests, int processes)
             continue;
         if (FD_ISSET(CHANNEL, &ready))
             break;
-        if (answer_request(requests, command, processes) == TOO_MANY)
+        enum answer answer = answer_request(requests, command, processes);
+        if (answer == TOO_MANY)
             return 1;
+        /* The listener of a dying command stays readable, and watching it would be a busy loop. */
+        if (answer == NO_ONE_LEFT)
+            requests = -1;
     }
     return 0;
 }

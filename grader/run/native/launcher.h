@@ -9,7 +9,7 @@ struct options {
     char **readable, **writable, **command;
 };
 
-enum answer { ANSWERED, TOO_MANY };
+enum answer { ANSWERED, TOO_MANY, NO_ONE_LEFT };
 
 void fail(const char *what);
 void confine(const struct options *o, int to_parent);

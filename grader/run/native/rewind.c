@@ -1,58 +1,74 @@
-/* Runs main() in a child that shares our memory, and then puts that memory back as it was.
+/* Plays game after game in one process, by putting its memory back as it was.
  *
- * Copying and tearing down page tables is most of what a fork costs, and a short game is little
- * else. The child is still a process of its own, with its own descriptors, signals and timers.
- * Whatever cannot be put back for certain makes the server go back to fork().
+ * Starting a process is most of what a short game costs. A game that makes no system call can
+ * change nothing but memory, so seccomp ends the process at the first call that is not our own.
+ * The server then plays that game again, and all later ones, each in a fork.
+ *
+ * A sanitizer's own memory is left as it is: earlier games' blocks merely stay allocated.
  */
 #include "runtime.h"
 
 #if defined(__GLIBC__) && !defined(GRADER_NO_WRAP)
 
-#include <fcntl.h>
 #include <link.h>
-#include <sched.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
+#include <sys/time.h>
+#include <ucontext.h>
 #include <unistd.h>
 
-enum { MAX_REGIONS = 16, MAX_BYTES = 1 << 20, SIZE_DIGITS = 12 };
+enum { MAX_REGIONS = 16, MAX_BYTES = 1 << 20, ANY = -1 };
+
+/* Volatile, or the copying becomes memcpy(), which a sanitizer would stop at its guard bytes. */
+typedef volatile char block __attribute__((vector_size(16), may_alias));
 
 /* Lives in a mapping of its own, which is therefore never rewound. */
 static struct saved {
-    struct { char *at; size_t bytes; } regions[MAX_REGIONS];
+    ucontext_t start;
+    struct { block *at, *end; } regions[MAX_REGIONS];
     size_t count, bytes;
-    int unsafe, objects, sizes;
-    char *heap_end, size[SIZE_DIGITS], copy[MAX_BYTES];
+    int unsafe, objects;
+    block copy[MAX_BYTES / sizeof(block)];
 } *saved;
 static char *heap_start;
+
+extern void __asan_handle_no_return(void) __attribute__((weak));
+extern void (*__fini_array_start[])(void), (*__fini_array_end[])(void);
 
 /* Called before anything is allocated. */
 void grader_note_heap(void) { heap_start = sbrk(0); }
 
 static void keep(char *at, char *end)
 {
+    at -= (uintptr_t)at % sizeof(block);
+    end += -(uintptr_t)end % sizeof(block);
     if (saved->count == MAX_REGIONS || (saved->bytes += end - at) > MAX_BYTES) {
         saved->unsafe = 1;
         return;
     }
-    saved->regions[saved->count].at = at;
-    saved->regions[saved->count++].bytes = end - at;
+    saved->regions[saved->count].at = (block *)at;
+    saved->regions[saved->count++].end = (block *)end;
 }
 
 static int keep_object(struct dl_phdr_info *object, size_t size, void *unused)
 {
     const ElfW(Phdr) *first = object->dlpi_phdr, *last = first + object->dlpi_phnum;
     char *base = (char *)object->dlpi_addr, *sealed = NULL;
+    int is_program = saved->objects++ == 0;
+    if (strstr(object->dlpi_name, "san.so"))
+        return 0;
     for (const ElfW(Phdr) *part = first; part < last; part++) {
         if (part->p_type == PT_GNU_RELRO)
             sealed = base + part->p_vaddr + part->p_memsz;
-        /* The program's own thread-local variables are not rewound. */
-        saved->unsafe |= part->p_type == PT_TLS && saved->objects == 0;
+        /* Thread-local variables are not rewound. A sanitizer linked into the program has some. */
+        saved->unsafe |= part->p_type == PT_TLS && is_program;
     }
-    saved->objects++;
     for (const ElfW(Phdr) *part = first; part < last; part++) {
         char *at = base + part->p_vaddr, *end = at + part->p_memsz;
         if (part->p_type == PT_LOAD && part->p_flags & PF_W && end > sealed)
@@ -61,65 +77,79 @@ static int keep_object(struct dl_phdr_info *object, size_t size, void *unused)
     return (void)size, (void)unused, 0;
 }
 
-static void copy_regions(int back)
+static void copy_regions(struct saved *kept, int back)
 {
-    char *copy = saved->copy;
-    for (size_t i = 0; i < saved->count; copy += saved->regions[i++].bytes)
-        memcpy(back ? saved->regions[i].at : copy, back ? copy : saved->regions[i].at,
-               saved->regions[i].bytes);
+    block *copy = kept->copy;
+    for (size_t i = 0; i < kept->count; i++) {
+        block *at = kept->regions[i].at, *end = kept->regions[i].end;
+        while (at < end && back)
+            *at++ = *copy++;
+        while (at < end)
+            *copy++ = *at++;
+    }
 }
 
-/* The first field of statm: the size of all mappings. */
-static void read_size(char *size)
+static int allow_only_our_calls(void)
 {
-    memset(size, 0, SIZE_DIGITS);
-    if (pread(saved->sizes, size, SIZE_DIGITS - 1, 0) <= 0)
-        saved->unsafe = 1;
-    size[strcspn(size, " ")] = '\0';
+    const struct { int call, first_argument, is_needed; } ours[] = {
+        {SYS_recvfrom, GRADER_FD, 1}, {SYS_sendto, GRADER_FD, 1}, {SYS_setitimer, ITIMER_PROF, 1},
+        {SYS_rt_sigprocmask, ANY, 1}, {SYS_madvise, ANY, 1},      {SYS_getrusage, ANY, 1},
+        {SYS_clock_gettime, ANY, 1},  {SYS_exit_group, ANY, 1},
+        {SYS_mmap, ANY, IS_SANITIZED}, {SYS_munmap, ANY, IS_SANITIZED}, {SYS_sigaltstack, ANY, IS_SANITIZED},
+    };
+    struct sock_filter filter[5 * sizeof ours / sizeof *ours + 1];
+    struct sock_fprog program = {0, filter};
+#define EMIT(code, k, skip) (filter[program.len++] = (struct sock_filter)BPF_JUMP(code, k, 0, skip))
+    for (size_t i = 0; i < sizeof ours / sizeof *ours; i++) {
+        int is_narrow = ours[i].first_argument != ANY;
+        if (!ours[i].is_needed)
+            continue;
+        EMIT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr), 0);
+        EMIT(BPF_JMP | BPF_JEQ | BPF_K, ours[i].call, is_narrow ? 3 : 1);
+        if (is_narrow) {
+            EMIT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args), 0);
+            EMIT(BPF_JMP | BPF_JEQ | BPF_K, ours[i].first_argument, 1);
+        }
+        EMIT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW, 0);
+    }
+    EMIT(BPF_RET | BPF_K, SECCOMP_RET_TRAP, 0);
+    signal(SIGSYS, _exit);
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program, 0, 0) == 0;
 }
 
-static void prepare(void)
+static void exited(int status, void *unused) { (void)unused, grader_end_game(status); }
+
+void grader_repeat(void (*round)(void))
 {
     saved = mmap(NULL, sizeof *saved, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (saved == MAP_FAILED)
-        _exit(1);
-    saved->sizes = syscall(SYS_openat, AT_FDCWD, "/proc/self/statm", O_RDONLY);
-    saved->heap_end = sbrk(0);
+    if (saved == MAP_FAILED || on_exit(exited, NULL))
+        return;
+    /* A game ends before destructors run. The C library brings one, and a sanitizer more. */
+    saved->unsafe = !IS_SANITIZED && __fini_array_end - __fini_array_start > 1;
     dl_iterate_phdr(keep_object, NULL);
-    keep(heap_start, saved->heap_end);
+    keep(heap_start, sbrk(0));
+    if (saved->unsafe || !allow_only_our_calls())
+        return;
+    copy_regions(saved, 0);
+    getcontext(&saved->start);
+    copy_regions(saved, 1);
+    round();
 }
 
-pid_t grader_run_and_rewind(int (*play)(void *), char *stack, size_t stack_bytes, char *stack_top)
+void grader_rewind(void)
 {
-    char size[SIZE_DIGITS];
-    siginfo_t ended;
     if (!saved)
-        prepare();
-    struct saved *const kept = saved;
-    if (kept->unsafe)
-        return 0;
-    read_size(kept->size);
-    copy_regions(0);
-    pid_t child = clone(play, stack_top, CLONE_VM | SIGCHLD, NULL);
-    /* Not CLONE_VFORK: its wait looks like work to the watchdog, which would then never fire. */
-    if (child > 0)
-        syscall(SYS_waitid, P_PID, child, &ended, WEXITED | WNOWAIT, NULL);
-    saved = kept;
-    syscall(SYS_brk, kept->heap_end);
-    copy_regions(1);
-    madvise(stack, stack_bytes, MADV_DONTNEED);
-    read_size(size);
-    kept->unsafe |= strcmp(size, kept->size) != 0;
-    return child;
+        return;
+    if (__asan_handle_no_return)
+        __asan_handle_no_return(); /* Takes the guard bytes off the frames that are left behind. */
+    setcontext(&saved->start);
 }
 
 #else
 
 void grader_note_heap(void) {}
-
-pid_t grader_run_and_rewind(int (*play)(void *), char *stack, size_t stack_bytes, char *stack_top)
-{
-    return (void)play, (void)stack, (void)stack_bytes, (void)stack_top, 0;
-}
+void grader_repeat(void (*round)(void)) { (void)round; }
+void grader_rewind(void) {}
 
 #endif

@@ -18,12 +18,22 @@
 
 enum { GRADER_FD = 4, GRADER_MAX_DRAWS = 256 };
 
-void grader_set_chance(uint64_t seed, const uint32_t *draws, uint32_t count);
+#ifdef GRADER_NO_WRAP
+#define IS_SANITIZED 0
+#else
+extern void __asan_init(void) __attribute__((weak));
+#define IS_SANITIZED (__asan_init != NULL)
+#endif
+
+void grader_set_chance(uint64_t seed, const void *draws, uint32_t count);
 void grader_pass_time(int64_t nanoseconds);
-void grader_serve(pid_t (*start_quickly)(void));
-void grader_begin_game(void);
-void grader_note_heap(void);
-/* Returns the child, which has ended; or 0 if that cannot be done here. */
-pid_t grader_run_and_rewind(int (*play)(void *), char *stack, size_t stack_bytes, char *stack_top);
+/* Returns only in a fork, which is to play one game. `play_game`, if any, runs main(). */
+void grader_serve(void (*play_game)(void));
+void grader_end_game(int exit_status);
 void grader_run_steps_if_alone(void);
+void grader_note_heap(void);
+/* Runs `round` again, on the memory of this moment, at each grader_rewind(). Returns if it cannot. */
+void grader_repeat(void (*round)(void));
+/* Returns if nothing is being repeated. */
+void grader_rewind(void);
 extern int grader_in_bulk;
