@@ -1,9 +1,10 @@
 """Plays the games again under the sanitizers."""
 
-import dataclasses
 import re
 import shutil
 from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from grader.judge.endings import when
 from grader.judge.sanitizer_report import explain_report, is_memory_error, signature
@@ -50,7 +51,7 @@ def _report(
     breach = explain_report(report, build.facts, lambda addresses: _locate(build, addresses))
     summary, shown = f"{breach.summary} It happens {when(found)}.", None
     if not found.game.needs_harness:
-        shown = plain.play(dataclasses.replace(found.game, moves=found.moves))
+        shown = plain.play(replace(found.game, moves=found.moves))
         if shown.ending is Ending.CRASHED:
             summary = f"{breach.summary} {verdict.ending(shown)}"
     file, line = breach.where

@@ -1,7 +1,8 @@
 """Cuts a failing game down to the fewest moves that still fail."""
 
-import dataclasses
 from collections.abc import Callable
+
+from msgspec.structs import replace
 
 from grader.run.program import Program
 from grader.run.transcript import Transcript
@@ -18,9 +19,7 @@ def shrink(
     def attempt(moves: tuple[str, ...]) -> bool:
         nonlocal best, tries
         tries += 1
-        shorter = program.play_all(
-            [dataclasses.replace(best.game, moves=moves)], check_memory=False
-        )[0]
+        shorter = program.play_all([replace(best.game, moves=moves)], check_memory=False)[0]
         if not (shorter.outputs and still_fails(shorter)):
             return False
         best = shorter

@@ -3,6 +3,7 @@
 import base64
 import functools
 import hashlib
+import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -127,9 +128,9 @@ def _highlight(text: str, language: str) -> list[Markup]:
     if len(text) > _MAX_HIGHLIGHTED or max(map(len, plain)) > _MAX_HIGHLIGHTED_LINE:
         return list(map(escape, plain))
     lines = [""]
-    for token, value in pygments.lexers.get_lexer_by_name(language, stripnl=False).get_tokens(text):
-        name = _token_class(token)
-        for index, piece in enumerate(str(escape(value)).split("\n")):
+    tokens = pygments.lexers.get_lexer_by_name(language, stripnl=False).get_tokens(text)
+    for name, run in itertools.groupby(tokens, lambda one: _token_class(one[0])):
+        for index, piece in enumerate(str(escape("".join([one[1] for one in run]))).split("\n")):
             lines += [""] * bool(index)
             lines[-1] += f'<span class="{name}">{piece}</span>' if name and piece else piece
     return list(map(Markup, lines[: len(plain)]))

@@ -1,7 +1,7 @@
 """Lets a referee watch and call a C program's functions, `static` ones included.
 
 Only the preprocessed copy is changed. A watched function gets one statement at its top, which does
-nothing at a terminal; and a table of addresses for native/bulk.c goes at the end of the file.
+nothing at a terminal; and a table of addresses for native/calls.c goes at the end of the file.
 """
 
 from dataclasses import dataclass, field

@@ -10,13 +10,16 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.run.build import Build
-from grader.run.bulk import BulkPlayer, Layout, Unsuited
+from grader.run.bulk import BulkPlayer
 from grader.run.harness import Signature
 from grader.run.process import Command
 from grader.run.terminal import play_at_terminal
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.run.watchdog import Allowance, Budget
+from grader.run.wire import Layout, Unsuited
 
 BATCH_CPU_SECONDS = 3.0
 # After this much in all, batches get little time, however many a referee asks for.
@@ -78,7 +81,7 @@ class Program(contextlib.ExitStack):
     def variables(self) -> Mapping[str, Layout]:
         """The spec's harness variables that can be read and set in this program."""
         player = self._player()
-        return player.layouts if player else {}
+        return player.names.layouts if player else {}
 
     @property
     def _has_run_away_too_often(self) -> bool:
@@ -136,7 +139,7 @@ class Program(contextlib.ExitStack):
         if self._calibrated or whole is None:
             return
         self._calibrated = True
-        real = self.play(dataclasses.replace(whole, moves=whole.moves[:_CALIBRATION_MOVES]))
+        real = self.play(replace(whole, moves=whole.moves[:_CALIBRATION_MOVES]))
         quick = self.play_all([real.game], check_memory=False)[0]
         if self._surprises or not _alike(real, quick):
             self._surprises = _MAX_BULK_SURPRISES
@@ -179,7 +182,7 @@ class Program(contextlib.ExitStack):
                 capture_errors=self._sanitized,
             )
             written = tuple(_read_written(scratch / name) for name in game.wanted_files)
-            transcript = dataclasses.replace(transcript, files=written)
+            transcript = replace(transcript, files=written)
         self._patience.runaways += transcript.ending.is_runaway
         return transcript
 
@@ -234,7 +237,6 @@ def chance_environment(chance: Chance) -> dict[str, str]:
         "GRADER_DRAWS": " ".join(map(str, chance.draws)),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
-        "LD_BIND_NOW": "1",  # Or every fork of the bulk server would look the same symbols up.
     }
 
 

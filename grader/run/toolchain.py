@@ -61,6 +61,7 @@ class Toolchain(msgspec.Struct, frozen=True):
         arguments = [f"{self.folder}/{part}.o" for part in parts]
         if _CAN_WRAP:
             arguments += [f"@{self.folder}/{part}.wrap" for part in parts]
+            arguments += ["-Wl,-z,now"]  # Or each game in bulk would look the same symbols up.
         return [*arguments, "-lm"]
 
 

@@ -4,12 +4,11 @@ import enum
 import os
 import signal
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from msgspec import Struct
 
-# Enter ends a closing getchar(); a closing scanf() wants a visible key too. bulk.c does the same.
+# Enter ends a closing getchar(); a closing scanf() wants a visible key too. streams.c does the same.
 CLOSING_PRESSES = ("", "", "1")
 
 
@@ -44,8 +43,7 @@ class Stub(NamedTuple):
     results: tuple[int, ...] = (0,)
 
 
-@dataclass(frozen=True)
-class Game:
+class Game(Struct, frozen=True):
     """Lines to type.
 
     With `steps`, `main` runs only until its first call of a watched function (or not at all, with
@@ -95,9 +93,8 @@ class Ending(enum.Enum):
     CUT_SHORT = "cut-short"
     """We stopped playing to save time. It says nothing against the program."""
 
-    @property
-    def is_runaway(self) -> bool:
-        return self.value.endswith("-limit")
+    def __init__(self, value: str) -> None:
+        self.is_runaway = value.endswith("-limit")
 
     @property
     def is_abnormal(self) -> bool:
@@ -119,8 +116,7 @@ class Call(NamedTuple):
     after: Mapping[str, tuple[int, ...]]
 
 
-@dataclass(frozen=True)
-class Transcript:
+class Transcript(Struct, frozen=True):
     """`outputs[0]` was printed before the first move, and `outputs[n]` after move n."""
 
     game: Game
@@ -166,18 +162,18 @@ def conclude(
     A program still reading after the last move was given Enter. If it then ended quietly, it was
     only pausing. Anything else it did was provoked by us, and is left out.
     """
-    played, after_enter = list(outputs[: len(game.moves) + 1]), outputs[len(game.moves) + 1 :]
-    is_quiet = not b"".join([*after_enter, report]).strip()
-    paused = bool(after_enter) and ending is Ending.EXITED and is_quiet
-    if after_enter and not paused:
-        ending, code, report = Ending.WAITING, 0, b""
+    turns, paused = len(game.moves) + 1, False
+    played, after_enter = tuple(outputs[:turns]), outputs[turns:]
     if after_enter:
-        calls = [
-            call if call.moves_after < len(played) else call._replace(returned=False)
+        paused = ending is Ending.EXITED and not b"".join([*after_enter, report]).strip()
+        if not paused:
+            ending, code, report = Ending.WAITING, 0, b""
+        calls = tuple(
+            call if call.moves_after < turns else call._replace(returned=False)
             for call in calls
-            if call.moves_before < len(played)
-        ]
+            if call.moves_before < turns
+        )
     if ending.is_runaway and played:
         # How much more got out depends on timing; this much does not.
-        played[-1] = played[-1][:1024]
-    return Transcript(game, tuple(played), ending, code, paused, calls, report)
+        played = (*played[:-1], played[-1][:1024])
+    return Transcript(game, played, ending, code, paused, calls, report)

@@ -14,6 +14,7 @@ from grader.run.process import Exit, Process
 from grader.run.transcript import Ending, ending_of
 
 CHECK_SECONDS = 0.01
+_USUAL_TOOL_SECONDS = 0.2
 _BLOCK_BYTES = 4096
 
 
@@ -71,6 +72,9 @@ class Watchdog:
         return Ending.WALL_LIMIT if self._asleep > allowed.wall_seconds else None
 
     def wait(self) -> tuple[Ending, int]:
+        """For a tool. It is looked at seldom at first, since a look reads all of /proc."""
+        self._cpu_at_start = 0.0
+        self._process.has_ended(_USUAL_TOOL_SECONDS)
         while not self._process.has_ended(CHECK_SECONDS):
             if limit := self.check():
                 self._process.stop()

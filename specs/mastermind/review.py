@@ -2,8 +2,9 @@
 
 import functools
 import itertools
+import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from grader.referee import Ending, Spec, Transcript, decode, same_text
@@ -45,6 +46,21 @@ def _reply(spec: Spec, blacks: int, whites: int, won: bool) -> str:
     return spec.wording["score"].format(blacks=blacks, whites=whites) + "\n" + after
 
 
+@functools.lru_cache(maxsize=512)
+def _ordinary_replies(
+    score_line: str, prompt: str, secret: str, moves: tuple[str, ...]
+) -> tuple[bytes | None, ...]:
+    """What follows each wrong guess; None for a move that ends the game."""
+
+    @functools.cache
+    def reply(counts: tuple[int, int]) -> bytes:
+        return (
+            f"{score_line.format(blacks=counts[0], whites=counts[1])}\n{prompt.format()}".encode()
+        )
+
+    return tuple([None if m in (secret, GIVE_UP) else reply(score(secret, m)) for m in moves])
+
+
 def whites_part(secret: str, guess: str) -> str:
     return "whites/repeats" if has_repeat(secret) or has_repeat(guess) else "whites/no-repeats"
 
@@ -78,7 +94,9 @@ class Reviewer:
                 yield Slip("format", "prompt", 0, prompt)
         elif game.ending is not Ending.CRASHED:
             yield Slip("win", "runaway" if game.ending.is_runaway else "never-asks", 0)
-        for turn, move in enumerate(game.moves[:last], 1):
+        moves = game.moves
+        for turn in self._turns_to_read(game, last, secret):
+            move = moves[turn - 1]
             if self.secret_changes_after is not None and turn > self.secret_changes_after:
                 secret = None
             if move == GIVE_UP:
@@ -93,6 +111,15 @@ class Reviewer:
                 yield from self._counts(outputs[turn], turn, move, secret)
             if slip := self._well_worded(outputs[turn]):
                 yield slip._replace(turn=turn)
+
+    def _turns_to_read(self, game: Transcript, last: int, secret: str | None) -> Iterable[int]:
+        """Once every count has been observed, a reply that is right to the byte tells nothing."""
+        if not (secret and self.observed >= _BOTH_PARTS) or self.secret_changes_after is not None:
+            return range(1, last + 1)
+        wording = self._spec.wording
+        right = _ordinary_replies(wording["score"], wording["prompt"], secret, game.game.moves)
+        differs = map(operator.ne, game.outputs[1:last], right)
+        return [*itertools.compress(itertools.count(1), differs), last][:last]
 
     def answers(self, game: Transcript, secret: str) -> Iterator[Answer]:
         """Each different answer once: a long game repeats itself."""

@@ -81,7 +81,7 @@ def _alone(bench: Bench, storage: Storage, feedback: Feedback) -> Answers:
         calls = [call for call in game.calls if call.function == WINNER]
         for board, call in zip(boards, calls, strict=False):
             if call.returned:
-                spoils = part == NO_WINNER and call.before is not call.after
+                spoils = part == NO_WINNER and call.before != call.after
                 answers[board] = "changes the board" if spoils else call.result
             elif unfinished_call(game):
                 answers[board] = f"does not finish. {feedback.verdict.ending(game)}"[:-1]

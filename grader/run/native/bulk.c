@@ -22,6 +22,7 @@
 #include <unistd.h>
 
 enum { BATCH_BYTES = 16 << 20, REPLY_BYTES = 1 << 16, REPORT_BYTES = 1 << 14 };
+enum { ARRAY_PREFIX = 0xdd, BYTES_PREFIX = 0xc6 };
 /* A player that grows by more is replaced, so that no game is blamed for the memory of others. */
 enum { MAX_GROWTH_KB = 8 << 10 };
 
@@ -60,6 +61,22 @@ static void reply(const void *data, size_t size)
     }
 }
 
+static void reply_prefix(unsigned char kind, uint32_t size)
+{
+    reply((unsigned char[]){kind, size >> 24, size >> 16, size >> 8, size}, 5);
+}
+
+/* As MessagePack, which Python splits into thousands of turns at once. */
+static void reply_outputs(const struct record *r)
+{
+    reply_prefix(ARRAY_PREFIX, r->outcome.turns + 1);
+    for (uint32_t turn = 0, start = 0, end; turn <= r->outcome.turns; turn++, start = end) {
+        end = turn < r->outcome.turns ? r->turn_ends[turn] : r->outcome.output_bytes;
+        reply_prefix(BYTES_PREFIX, end - start);
+        reply(r->output + start, end - start);
+    }
+}
+
 /* Waits for the next batch if this one is done. A game that was not settled stays the current one. */
 static void take_game(void)
 {
@@ -95,8 +112,7 @@ static void settle(const struct rusage *usage, const char *complaint)
     server->has_game = server->is_playing = 0;
     o->peak_kb = usage->ru_maxrss;
     reply(o, sizeof *o);
-    reply(r->turn_ends, 4 * o->turns);
-    reply(r->output, o->output_bytes);
+    reply_outputs(r);
     reply(r->calls, o->call_bytes);
     reply(complaint, o->report_bytes);
     int must_stop = timed_out(o->status) || o->flags & (FLOODED | LEAKED) || o->report_bytes;

@@ -1,4 +1,4 @@
-/* What the parts of bulk play share. bulk.py mirrors the structs that are sent. */
+/* What the parts of bulk play share. wire.py mirrors the structs that are sent. */
 #include "runtime.h"
 
 enum { WAITING = 1, FLOODED = 2, CUT_SHORT = 4, LEAKED = 8 };

@@ -142,10 +142,13 @@ class Recorder(io.RawIOBase):
         signal.setitimer(signal.ITIMER_PROF, 0)
         flags |= LEAKED * any(os.lseek(fd, 0, os.SEEK_CUR) for fd in (0, 1, 2))
         sizes = len(self.ends), len(self.output), 0, 0
-        send(
-            struct.pack(f"{7 + len(self.ends)}I", status, flags, 0, *sizes, *self.ends)
-            + self.output
-        )
+        parts = [
+            struct.pack("7I", status, flags, 0, *sizes),
+            struct.pack(">BI", 0xDD, sizes[0] + 1),
+        ]
+        for start, end in zip([0, *self.ends], [*self.ends, len(self.output)], strict=True):
+            parts.append(struct.pack(">BI", 0xC6, end - start) + self.output[start:end])
+        send(b"".join(parts))
         os._exit(101 if flags & (FLOODED | LEAKED) or status == signal.SIGPROF else 100)
 
 

@@ -1,0 +1,166 @@
+"""Games and their records as bytes, in the layout of native/bulk.h and native/calls.c."""
+
+import array
+import functools
+import struct
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from grader.run.harness import Exposed
+from grader.run.transcript import Assign, Call, Ending, Game, Invoke, ending_of
+
+_GAME = struct.Struct("Q4I")
+_STEP = struct.Struct("2Iq")
+_CALL = "2q6I"
+_OUTCOME = struct.Struct("7I")
+_SHAPE = struct.Struct("3I")
+_MAX_NAMES = 32
+_MAX_PART_BYTES = 1 << 24
+_MAX_SHARED_OUTPUT_BYTES = 1 << 16
+_PREFIX_BYTES = 5
+_LEAKED, _END_OF_BATCH = 8, 0xFFFFFFFF
+_FLAGGED_ENDINGS = {1: Ending.WAITING, 2: Ending.OUTPUT_LIMIT, 4: Ending.CUT_SHORT}
+_WHOLE_GAME, _AFTER_SETUP, _ALONE = range(3)
+_CALL_STEP, _ASSIGN_STEP, _STUB_STEP = range(3)
+_ELEMENTS = {1: "b", 2: "h", 4: "i", 8: "q"}
+_decode_outputs = msgspec.msgpack.Decoder(tuple[bytes, ...]).decode
+
+Read = Callable[[int], bytes]
+
+
+class Unsuited(Exception):
+    """The program did something that only a terminal can judge."""
+
+
+class Layout(NamedTuple):
+    """A watched variable: how many elements it has, how many to a row, and their array code."""
+
+    length: int
+    row_length: int
+    code: str
+
+
+class Names(NamedTuple):
+    """What the runtime's indexes stand for. A variable that it cannot share has no layout."""
+
+    functions: tuple[str, ...]
+    variables: tuple[tuple[str, Layout | None], ...]
+
+    @property
+    def layouts(self) -> dict[str, Layout]:
+        return {name: layout for name, layout in self.variables if layout}
+
+
+class Record(NamedTuple):
+    ending: Ending
+    code: int
+    peak_bytes: int
+    outputs: tuple[bytes, ...]
+    calls: bytes
+    report: bytes
+
+
+def read_names(read: Read, exposed: Exposed) -> Names:
+    layouts = (
+        Layout(size // element, row // element, _ELEMENTS[element])
+        if size and element in _ELEMENTS
+        else None
+        for size, element, row in _SHAPE.iter_unpack(read(_MAX_NAMES * _SHAPE.size))
+    )
+    return Names(tuple(exposed.functions), tuple(zip(exposed.variables, layouts, strict=False)))
+
+
+def encode_game(game: Game, names: Names) -> bytes:
+    seed, draws = game.chance.seed % 2**64, game.chance.draws
+    typed = "\n".join((*game.moves, "")).encode()
+    start, steps = _WHOLE_GAME, b""
+    if game.steps:
+        start, steps = _ALONE if game.skip_main else _AFTER_SETUP, _encode_steps(game.steps, names)
+    else:
+        for function, results in game.stubs:
+            steps += _STEP.pack(_STUB_STEP, names.functions.index(function), len(results))
+            steps += bytes(results)
+    head = _GAME.pack(seed, start, len(draws), len(typed), len(steps))
+    return b"".join((head, array.array("I", draws), typed, steps))
+
+
+# A referee asks the same of a whole class, and most of a class answers alike: hence these caches.
+@functools.lru_cache(maxsize=32)
+def _encode_steps(steps: Sequence[Invoke | Assign], names: Names) -> bytes:
+    assignments = {}
+    for index, (name, layout) in enumerate(names.variables):
+        if layout:
+            values = struct.Struct(f"{layout.length}{layout.code}")
+            assignments[name] = _STEP.pack(_ASSIGN_STEP, index, values.size), values.pack
+    encoded = bytearray()
+    for step in steps:
+        if isinstance(step, Assign):
+            head, pack = assignments[step.variable]
+            encoded += head + pack(*step.values)
+        else:
+            encoded += _STEP.pack(_CALL_STEP, names.functions.index(step.function), step.argument)
+    return bytes(encoded)
+
+
+def read_record(read: Read) -> Record | float:
+    """The next game's record; or, at the end of a batch, the seconds left of its budget."""
+    outcome: tuple[int, ...] = _OUTCOME.unpack(read(_OUTCOME.size))
+    status, flags, peak_kb, turns, output_bytes, call_bytes, report_bytes = outcome
+    if flags == _END_OF_BATCH:
+        return status / 1e6
+    # The record lives in the student's process, where a wild write can reach it.
+    if flags & _LEAKED or max(outcome[3:]) > _MAX_PART_BYTES:
+        raise Unsuited
+    try:
+        outputs = _decode_outputs(read(_PREFIX_BYTES * (turns + 2) + output_bytes))
+    except msgspec.DecodeError:
+        raise Unsuited from None
+    ending, code = (_FLAGGED_ENDINGS[flags], 0) if flags in _FLAGGED_ENDINGS else ending_of(status)
+    calls, report = (
+        read(call_bytes) if call_bytes else b"",
+        read(report_bytes) if report_bytes else b"",
+    )
+    return Record(ending, code, peak_kb * 1024, outputs, calls, report)
+
+
+def decode_calls(game: Game, record: Record, names: Names) -> Sequence[Call]:
+    output = b"".join(record.outputs)
+    is_worth_keeping = game.steps and len(output) <= _MAX_SHARED_OUTPUT_BYTES
+    try:
+        return (_shared_calls if is_worth_keeping else _calls)(record.calls, output, names)
+    except (struct.error, IndexError):
+        raise Unsuited from None
+
+
+def _calls(data: bytes, output: bytes, names: Names) -> tuple[Call, ...]:
+    size = sum(layout.length * struct.calcsize(layout.code) for layout in names.layouts.values())
+    snapshot = _snapshot_reader(names)
+    return tuple([
+        Call(
+            names.functions[function], argument, bool(returned), result,
+            output[start : end if returned else None], turn, last_turn,
+            snapshot(before), snapshot(after if returned else before),
+        )
+        for argument, result, function, returned, turn, last_turn, start, end, before, after
+        in struct.iter_unpack(f"={_CALL}{size}s{size}s", data)
+    ])  # fmt: skip
+
+
+_shared_calls = functools.lru_cache(maxsize=32)(_calls)
+
+
+@functools.lru_cache(maxsize=4)
+def _snapshot_reader(names: Names) -> Callable[[bytes], Mapping[str, tuple[int, ...]]]:
+    parts, at = [], 0
+    for name, layout in names.layouts.items():
+        values = struct.Struct(f"{layout.length}{layout.code}")
+        parts.append((name, values.unpack_from, at))
+        at += values.size
+
+    @functools.lru_cache(maxsize=(1 << 20) // max(at, 64))
+    def read(data: bytes) -> Mapping[str, tuple[int, ...]]:
+        return {name: unpack(data, start) for name, unpack, start in parts}
+
+    return read
