@@ -76,8 +76,8 @@ def listing(words: Sequence[str], joiner: str = "and") -> str:
     return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:

@@ -18,7 +18,7 @@ from grader.batch.grading import Settings, grade_intake
 from grader.batch.workshops import own_workshop
 from grader.intake.collect import Intake, read_own_work
 from grader.run.building import prepare_build
-from grader.run.program import Program
+from grader.run.runner import Runner
 from grader.spec.load import load_spec
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -113,7 +113,7 @@ def built(source, spec="mastermind", name="main.c"):
         with prepare_build(assignment, workshop, submission, Path(folder)) as build:
             compiled = build.compile(sanitize=False)
             assert compiled.succeeded, compiled.log
-            with Program(build, build.executable) as program:
+            with Runner(build) as program:
                 yield program
 
 

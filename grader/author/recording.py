@@ -13,13 +13,14 @@ from grader.errors import InputError
 from grader.files import read_text, write_whole
 from grader.judge.compare import same_text
 from grader.judge.oracle import Oracle
+from grader.run.build import Build
 from grader.run.building import build_reference
 from grader.run.program import Program
+from grader.run.runner import Runner
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.document import MAX_BYTES
 from grader.spec.load import Assignment, load_spec
 from grader.spec.model import Compare, Item, Node, ScriptedGame
-from grader.spec.script import Script, write_script
 from grader.spec.write import to_yaml
 from grader.text import decode
 
@@ -27,13 +28,15 @@ _LOOSELY = Compare(forgive=("carriage-returns", "spacing", "blank-lines", "final
 
 
 @contextlib.contextmanager
-def reference_program(assignment: Assignment) -> Iterator[Program]:
+def _reference_build(assignment: Assignment) -> Iterator[Build]:
     workshop = own_workshop(assignment, sandbox=True)
-    with (
-        run_folder() as scratch,
-        build_reference(assignment, workshop, scratch) as build,
-        Program(build, build.executable) as program,
-    ):
+    with run_folder() as scratch, build_reference(assignment, workshop, scratch) as build:
+        yield build
+
+
+@contextlib.contextmanager
+def reference_program(assignment: Assignment) -> Iterator[Program]:
+    with _reference_build(assignment) as build, Runner(build) as program:
         yield program
 
 
@@ -41,20 +44,10 @@ def generated_games(assignment: Assignment) -> tuple[ScriptedGame, ...]:
     """Those of the default seed, each once."""
     if not (assignment.spec.generate and assignment.has_reference):
         return assignment.recorded
-    with reference_program(assignment) as program:
-        oracle = Oracle(program, assignment, seed=0)
-        games = [
-            case.game for one in enumerate(assignment.spec.generate) for case in oracle.cases(*one)
-        ]
+    with _reference_build(assignment) as build:
+        oracle, numbers = Oracle(build, assignment, seed=0), range(len(assignment.spec.generate))
+        games = [case.game for number in numbers for case in oracle.cases(number)]
     return tuple({(game.item, game.secret, game.transcript): game for game in games}.values())
-
-
-def as_scripted(played: Transcript, name: str, item: str) -> ScriptedGame:
-    if played.ending not in (Ending.EXITED, Ending.WAITING):
-        raise InputError(f'The reference does not finish the game "{name}": {played.ending.value}.')
-    transcript = write_script(Script(played.moves, tuple(map(decode, played.outputs))))
-    ends = played.ending is Ending.EXITED and not played.paused
-    return ScriptedGame(name=name, item=item, ends=ends, transcript=transcript)
 
 
 def find_typed_text(program: Program, text: str, path: Path) -> Iterator[Transcript]:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.author.recording import as_scripted, find_typed_text, reference_program
+from grader.author.recording import find_typed_text, reference_program
 from grader.author.schema import json_schema
 from grader.errors import InputError
 from grader.files import read_bytes, read_text
+from grader.judge.oracle import as_scripted
 from grader.run.transcript import Game
 from grader.spec.document import MAX_BYTES
 from grader.spec.languages import language_of

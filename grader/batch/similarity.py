@@ -18,7 +18,7 @@ FOLDER = "similarity"
 _MAX_HANDOUT_BYTES = 1 << 20
 
 
-def compare_submissions(results: Results, out: Path, handed_out: Sequence[Path]) -> Path:
+def compare_submissions(results: Results, out: Path, handed_out: Sequence[Path]) -> None:
     if importlib.util.find_spec("compare50") is None:
         raise InputError("This needs compare50: install the grader with its [similarity] extra.")
     target = out / FOLDER
@@ -62,7 +62,6 @@ def compare_submissions(results: Results, out: Path, handed_out: Sequence[Path])
         (work / ".out" / f".{SIGNATURE}").touch()
         shutil.rmtree(target, ignore_errors=True)
         (work / ".out").rename(target)
-    return target / "index.html"
 
 
 def _suffix(name: str) -> str:

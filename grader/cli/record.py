@@ -5,10 +5,11 @@ from argparse import Namespace
 
 from msgspec.structs import replace
 
-from grader.author.recording import add_game, as_scripted, generated_games, reference_program
+from grader.author.recording import add_game, generated_games, reference_program
 from grader.cli import DONE
 from grader.errors import InputError
 from grader.files import SIGNATURE, check_replaceable, write_whole
+from grader.judge.oracle import as_scripted
 from grader.judge.secrets import Secrets
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Game, Transcript
@@ -27,7 +28,7 @@ def run(arguments: Namespace) -> int:
         raise InputError(f"{assignment.path}: its referee chooses the games; add yours by hand.")
     secret = spec.secret.values[number * 37 % len(spec.secret.values)] if spec.secret else None
     with reference_program(assignment) as program:
-        chance = Secrets(program, assignment, 0).chance_for(secret) if secret else Chance()
+        chance = Secrets(program, assignment, 0).chance_for(secret)
         print(
             f"Play; Ctrl-D stops early.{f' The secret is {secret}.' * bool(secret)}",
             file=sys.stderr,

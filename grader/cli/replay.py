@@ -8,9 +8,10 @@ from rich.text import Text
 
 from grader.cli import DONE, FOUND_FAULTS
 from grader.cli.shared import find_failures, own_build
+from grader.judge.games import game_of
 from grader.report.terminal import make_console, print_failure, safe
-from grader.run.program import Program
-from grader.run.transcript import Game
+from grader.run.runner import Runner
+from grader.run.transcript import Transcript
 from grader.spec.load import load_spec
 from grader.text import decode, visible
 
@@ -23,21 +24,18 @@ def run(arguments: Namespace) -> int:
         console.print("There is no failure to replay.")
         return DONE
     failure = next((one for one in failures if one.example), failures[0])
-    if failure.example and not failure.example.setup:
+    if failure.example and (game := game_of(failure.example, assignment)):
         console.print(safe(failure.example.caption, "dim"))
-        with own_build(assignment, arguments) as build:
-            game = Game(failure.example.moves, failure.example.chance)
-            _replay(console, Program(build, build.executable), game)
+        with own_build(assignment, arguments) as build, Runner(build) as program:
+            _show(console, program.play(game))
     print_failure(console, student, failure)
     return FOUND_FAULTS
 
 
-def _replay(console: Console, program: Program, game: Game) -> None:
-    is_watched = console.is_terminal and sys.stdin.isatty() and 0 < len(game.moves) <= 50
+def _show(console: Console, transcript: Transcript) -> None:
+    is_watched = console.is_terminal and sys.stdin.isatty() and 0 < len(transcript.moves) <= 50
     if is_watched:
         console.print("Press Enter for each move.", style="dim")
-    with program:
-        transcript = program.play(game)
     for turn, output in enumerate(transcript.outputs):
         console.print(Text(visible(decode(output), keep="\n\t")), end="", soft_wrap=True)
         if turn < len(transcript.moves):

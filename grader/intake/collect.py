@@ -219,8 +219,8 @@ def _day(time: datetime | None) -> str:
 
 def _with_git(submissions: list[Submission], source: Path, with_times: bool) -> list[Submission]:
     """Clones are named ASSIGNMENT-LOGIN, with -1 added on a clash; both parts may hold hyphens."""
-    clones = [one.id for one in submissions if (source / one.id / ".git").is_dir()]
-    shared = os.path.commonprefix(clones).rfind("-") + 1  # noqa: RUF071
+    clones = {one.id for one in submissions if (source / one.id / ".git").is_dir()}
+    shared = os.path.commonprefix(list(clones)).rfind("-") + 1  # noqa: RUF071
 
     def origin(name: str) -> Origin:
         logins = dict.fromkeys((name[shared:], re.sub(r"-\d$", "", name[shared:])))

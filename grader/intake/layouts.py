@@ -1,10 +1,12 @@
 """How each LMS names what it exports. A layout reads one top-level name, or says it is not its."""
 
+import base64
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 import yaml
 
@@ -163,12 +165,22 @@ def gradescope(tops: Tops, _: str | None) -> list[Attempt]:
 
 def _metadata(entry: Entry) -> dict[str, dict[str, object]]:
     text = re.sub(r"(?m)^\.\.\.$", "", decode(to_utf8(_read(entry, _MAX_METADATA_BYTES))))
+    loader: Any = type("Loader", (getattr(yaml, "CBaseLoader", yaml.BaseLoader),), {})
+    loader.add_constructor("!binary", _binary_text)
     try:
-        records = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        records = yaml.load(text, loader)
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         raise InputError(f"{entry.path}:{mark.line + 1 if mark else 1}: not valid YAML") from None
     return records if isinstance(records, dict) else {}
+
+
+def _binary_text(_: object, node: yaml.ScalarNode) -> str:
+    """Ruby writes a name with accents in base64 when it does not know the name's encoding."""
+    try:
+        return decode(base64.b64decode(node.value))
+    except (ValueError, TypeError):
+        return str(node.value)
 
 
 def _read(entry: Entry, limit_bytes: int) -> bytes:
@@ -180,11 +192,9 @@ def _read(entry: Entry, limit_bytes: int) -> bytes:
 
 def by_hand(tops: Tops, suffixes: Sequence[str]) -> list[Attempt]:
     """A subfolder, an archive or a file for each student."""
-    loose = [
-        top
-        for top, entries in tops.items()
-        if len(entries[0].parts) == 1 and not entries[0].is_folder
-    ]
+    loose = {
+        top for top, (first, *_) in tops.items() if len(first.parts) == 1 and not first.is_folder
+    }
     is_flat = any(top.lower().endswith(tuple(suffixes)) for top in loose)
     attempts: dict[str, Attempt] = {}
     for top in list(tops):

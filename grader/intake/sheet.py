@@ -1,5 +1,6 @@
 """A CSV file as people really save it, read so that one cell can be changed and no other byte."""
 
+import functools
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -39,14 +40,17 @@ class Sheet:
     mark: bytes
     encoding: str
 
-    @property
+    @functools.cached_property
     def headings(self) -> list[str]:
         return [self.header.cell(column) for column in range(len(self.header.fields))]
 
+    @functools.cached_property
+    def _keys(self) -> list[str]:
+        return [heading_key(heading) for heading in self.headings]
+
     def column(self, *names: str) -> int | None:
         """The first of these headings that the sheet has, whatever its case and spacing."""
-        keys = [heading_key(heading) for heading in self.headings]
-        return next((keys.index(name) for name in names if name in keys), None)
+        return next((self._keys.index(name) for name in names if name in self._keys), None)
 
     def with_cells(self, column: int, values: Mapping[int, str]) -> bytes:
         """The file again, with new values in one column of the rows that start on these lines."""

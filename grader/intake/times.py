@@ -4,10 +4,10 @@ import contextlib
 import os
 import re
 import subprocess
-from datetime import datetime, timedelta, timezone
+from datetime import datetime
 from pathlib import Path
 
-from grader.spec.times import parse_iso
+from grader.spec.times import parse_iso, parse_zone
 
 # Only forms that name the month: 03/04/2031 is two different days.
 _WRITTEN = [
@@ -38,12 +38,8 @@ def last_commit_time(clone: Path) -> datetime | None:
     }
     try:
         commit = subprocess.run(command, capture_output=True, env=environment, timeout=20).stdout
-        found = re.search(rb"^committer .* (\d+) ([-+])(\d\d)(\d\d)$", commit, re.M)
-        if found is None:
-            return None
-        offset = timedelta(hours=int(found[3]), minutes=int(found[4]))
-        return datetime.fromtimestamp(
-            int(found[1]), timezone(-offset if found[2] == b"-" else offset)
-        )
+        found = re.search(rb"^committer .* (\d+) ([-+]\d{4})$", commit, re.M)
+        zone = parse_zone(found[2].decode()) if found else None
+        return datetime.fromtimestamp(int(found[1]), zone) if found and zone else None
     except (OSError, ValueError, OverflowError, subprocess.TimeoutExpired):
         return None

@@ -2,17 +2,23 @@
 
 import contextlib
 import re
+import signal
+import threading
+from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.errors import GraderError
+from grader.errors import GraderError, InputError
 from grader.intake.submission import Submission
 from grader.judge.compiler_messages import read_diagnostics
 from grader.judge.findings import Examination, Finding
 from grader.judge.games import judge_games
+from grader.judge.generated import Contest
+from grader.judge.ledger import Ledger
 from grader.judge.memory import judge_memory
 from grader.judge.oracle import Oracle
+from grader.judge.portability import flushes_input
 from grader.judge.root_causes import blame_greedy_scanf, blame_uninitialised
 from grader.judge.secrets import Secrets
 from grader.judge.source import fail_to_compile, judge_source
@@ -20,6 +26,7 @@ from grader.judge.verdict import Verdict
 from grader.run.build import Build
 from grader.run.building import build_reference, prepare_build
 from grader.run.program import Program
+from grader.run.runner import Runner
 from grader.run.transcript import Game
 from grader.run.workshop import Workshop
 from grader.spec.load import Assignment
@@ -27,6 +34,7 @@ from grader.spec.model import Spec
 from grader.text import decode
 
 _MAX_LOG_CHARACTERS = 6000
+_REFEREE_SECONDS = 60.0
 
 
 class Examiner(contextlib.ExitStack):
@@ -36,16 +44,12 @@ class Examiner(contextlib.ExitStack):
         self, assignment: Assignment, workshop: Workshop, seed: int, scratch: Path
     ) -> None:
         super().__init__()
-        self._assignment, self._workshop, self._seed, self._scratch = (
-            assignment,
-            workshop,
-            seed,
-            scratch,
-        )
-        self._spec = assignment.spec
-        self._reference: Build | None = None
+        self._assignment, self._spec = assignment, assignment.spec
+        self._workshop, self._seed, self._scratch = workshop, seed, scratch
+        self._oracle: Oracle | None = None
         if self._spec.generate and assignment.has_reference:
-            self._reference = self.enter_context(build_reference(assignment, workshop, scratch))
+            reference = self.enter_context(build_reference(assignment, workshop, scratch))
+            self._oracle = Oracle(reference, assignment, seed)
 
     def examine(self, submission: Submission) -> Examination:
         """Never raises for one submission's sake: our own failures come back as `error` findings."""
@@ -55,63 +59,62 @@ class Examiner(contextlib.ExitStack):
             return failed_examination(self._spec, _describe(error))
 
     def _examine(self, submission: Submission) -> Examination:
-        spec, verdict = self._spec, Verdict(self._spec)
+        spec, verdict = self._spec, Ledger(self._spec)
         compiles = spec.item_checking("compiles")
         # With no item for it, a program that cannot be run fails every item.
         blamed = [item.id for item in ([compiles] if compiles else spec.rubric)]
         if not submission.programs:
             for item in [] if submission.is_ambiguous else blamed:
                 verdict.fail(item, submission.problem)
-            return _conclude(spec, verdict, "" if submission.is_ambiguous else blamed[0])
+            return verdict.close("" if submission.is_ambiguous else blamed[0])
         with prepare_build(self._assignment, self._workshop, submission, self._scratch) as build:
             compiled = build.compile(sanitize=spec.item_checking("memory") is not None)
             diagnostics = read_diagnostics(compiled.log, build.shown_names)
             if compiled.succeeded:
                 verdict = self._play_either_way(submission, build)
                 verdict.passed(compiles.id if compiles else "")
-                return replace(_conclude(spec, verdict, None), diagnostics=diagnostics)
+                return replace(verdict.close(), diagnostics=diagnostics)
             judge_source(spec, submission, build, False, verdict)
         for item in blamed:
             fail_to_compile(item, compiled, diagnostics, spec, verdict)
         log = _stable_log(compiled.log, self._workshop)
-        return replace(
-            _conclude(spec, verdict, blamed[0]), diagnostics=diagnostics, compiler_log=log
-        )
+        return replace(verdict.close(blamed[0]), diagnostics=diagnostics, compiler_log=log)
 
-    def _play_either_way(self, submission: Submission, build: Build) -> Verdict:
+    def _play_either_way(self, submission: Submission, build: Build) -> Ledger:
         """`fflush(stdin)` drops typed text on Windows and nothing elsewhere; either may be meant."""
         verdict = self._play(submission, build)
-        flushes = any(
-            (use.name, use.first_argument) == ("fflush", "stdin") for use in build.facts.uses
-        )
-        if not (flushes and self._spec.build.windows_habits and _failures(verdict)):
+        if not (self._spec.build.windows_habits and verdict.checks_lost and flushes_input(build)):
             return verdict
         build.settings["GRADER_FLUSH_DROPS"] = "1"
-        return min(verdict, self._play(submission, build), key=_failures)
+        return min(verdict, self._play(submission, build), key=lambda one: one.checks_lost)
 
-    def _play(self, submission: Submission, build: Build, use_bulk: bool = True) -> Verdict:
+    def _play(self, submission: Submission, build: Build, use_bulk: bool = True) -> Ledger:
         assignment, spec, seed = self._assignment, self._spec, self._seed
         memory = spec.item_checking("memory")
-        with Program(build, build.executable, use_bulk=use_bulk) as program:
-            verdict, secrets = Verdict(spec, program.confirm), Secrets(program, assignment, seed)
+        with Runner(build, use_bulk=use_bulk) as program:
+            verdict, secrets = Ledger(spec, program.confirm), Secrets(program, assignment, seed)
             judge_source(spec, submission, build, True, verdict)
-            verdict._played.clear()
-            judge_games(program, assignment, secrets, seed, verdict)
-            if self._reference is not None:
-                with Program(self._reference, self._reference.executable) as reference:
-                    Oracle(reference, assignment, seed).judge(program, secrets, verdict)
+            verdict.begin_play()
+            judge_games(program, assignment, secrets, verdict)
+            if self._oracle is not None:
+                Contest(self._oracle, program, secrets, spec, verdict).judge()
             secrets.judge_draw(verdict)
             if assignment.referee is not None:
-                assignment.referee.judge(program, spec, seed, verdict)
+                with _stopping_endless_loops():
+                    assignment.referee.judge(program, spec, seed, verdict)
             if memory:
                 judge_memory(build, program, memory.id, verdict)
             # A memory error explains a difference between two runs. Otherwise the terminal decides.
-            if use_bulk and program._disagreed and not (memory and verdict.has_failed(memory.id)):
+            if (
+                use_bulk
+                and program.has_disagreed
+                and not (memory and verdict.has_failed(memory.id))
+            ):
                 return self._play(submission, build, use_bulk=False)
             if not secrets.seen:
                 _explain_silence(program, spec, verdict)
             blame_uninitialised(build, program, verdict)
-            blame_greedy_scanf(build.facts, verdict)
+            blame_greedy_scanf(build, verdict)
         return verdict
 
 
@@ -128,10 +131,6 @@ def failed_examination(spec: Spec, reason: str) -> Examination:
     return Examination(dict.fromkeys(checks, Finding("error", detail=reason)))
 
 
-def _failures(verdict: Verdict) -> int:
-    return sum(finding.status != "pass" for finding in verdict._findings.values())
-
-
 def _stable_log(log: bytes, workshop: Workshop) -> str:
     """Without this machine's paths and temporary names, which differ from run to run."""
     text = decode(log).replace(workshop.toolchain.folder, "grader")
@@ -140,28 +139,25 @@ def _stable_log(log: bytes, workshop: Workshop) -> str:
     ]
 
 
-def _conclude(spec: Spec, verdict: Verdict, blocker: str | None) -> Examination:
-    """A check that nothing spoke of was blocked by `blocker`, or else by the first failure."""
-    findings = verdict._findings
-    if blocker is None:
-        blocker = next((item.id for item in spec.rubric if verdict.has_failed(item.id)), None)
-    complete = {}
-    for check in (c for item in spec.rubric if item.check != "manual" for c in item.checks):
-        if check in findings:
-            complete[check] = findings[check]
-        elif check in spec.withheld:
-            complete[check] = Finding("skip", detail="Decided by hidden tests, after you hand in.")
-        elif blocker is None:
-            complete[check] = Finding("error", detail="Nothing in the spec judged this item.")
-        else:
-            complete[check] = Finding("skip", blocked_by=blocker)
-    return Examination(complete, tuple(verdict._notes.values()))
+@contextlib.contextmanager
+def _stopping_endless_loops() -> Iterator[None]:
+    """Counts this process's own CPU time. Signals reach only the main thread."""
+
+    def stop(*_: object) -> None:
+        raise GraderError(f"the referee was stopped after {_REFEREE_SECONDS:g} s; does it loop?")
+
+    with contextlib.ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            undo.callback(signal.signal, signal.SIGVTALRM, signal.signal(signal.SIGVTALRM, stop))
+            undo.callback(signal.setitimer, signal.ITIMER_VIRTUAL, 0)
+            signal.setitimer(signal.ITIMER_VIRTUAL, _REFEREE_SECONDS)
+        yield
 
 
 def _describe(error: Exception) -> str:
     import traceback
 
-    if isinstance(error, GraderError):
+    if isinstance(error, GraderError | InputError):
         return str(error)
     if isinstance(error, OSError):
         return error.strerror or str(error)

@@ -4,12 +4,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grader.judge.compare import fits_pattern, normalise, same_text
-from grader.judge.findings import Cause
+from grader.judge.endings import describe_ending
+from grader.judge.examples import describe_setup
+from grader.judge.findings import Cause, Example
 from grader.judge.near_miss import is_wording_slip, name_slip
 from grader.judge.secrets import Secrets
 from grader.judge.verdict import Verdict
 from grader.run.program import Program
+from grader.run.runner import Runner
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.load import Assignment
 from grader.spec.model import ScriptedGame, Spec
@@ -27,24 +32,35 @@ class Difference(NamedTuple):
 
 
 def judge_games(
-    program: Program, assignment: Assignment, secrets: Secrets, seed: int, verdict: Verdict
+    program: Runner, assignment: Assignment, secrets: Secrets, verdict: Verdict
 ) -> None:
     spec, played = assignment.spec, Counter[str]()
-    # Hidden ones last, so that they take the place of no failure that can be shown.
     for scripted in sorted((*spec.games, *assignment.recorded), key=lambda game: game.hidden):
-        if scripted.item is None or program._has_run_away_too_often:
+        if scripted.item is None or program.has_run_away_too_often:
             continue
-        chance = (
-            Chance(seed << 8) if scripted.secret is None else secrets.chance_for(scripted.secret)
-        )
-        if chance is not None:
+        if (chance := secrets.chance_for(scripted.secret)) is not None:
             game, expected = _prepare(scripted, chance, assignment)
-            charge_game(program.play(game), expected, scripted, spec, verdict)
+            charge_game(program, game, expected, scripted, spec, verdict)
         # A secret that the program cannot draw is its draw's fault, if it can draw any at all.
         if chance is not None or secrets.seen or assignment.referee:
             played[scripted.item] += chance is not None
     for item, games in played.items():
         verdict.passed(item, f"{count(games, 'scripted game')}" * (assignment.referee is None))
+
+
+def game_of(example: Example, assignment: Assignment) -> Game | None:
+    """An example holds its arguments, files and input only in words; the spec holds them whole."""
+    if not example.setup:
+        return Game(example.moves, example.chance)
+    for scripted in assignment.spec.games:
+        game = _prepare(scripted, example.chance, assignment)[0]
+        if (_caption(scripted), describe_setup(game)) == (example.caption, example.setup):
+            return replace(game, moves=example.moves)
+    return None
+
+
+def _caption(scripted: ScriptedGame) -> str:
+    return f"Game: {scripted.name}." + f" The secret is {scripted.secret}." * bool(scripted.secret)
 
 
 def _prepare(
@@ -55,6 +71,7 @@ def _prepare(
     if scripted.input_file and scripted.output_file:
         piped = to_utf8(assignment.files[scripted.input_file])
         expected = (decode(to_utf8(assignment.files[scripted.output_file])),)
+    longest = max(len(text.encode()) for text in expected)
     game = Game(
         script.moves,
         chance,
@@ -63,49 +80,46 @@ def _prepare(
         files=tuple((name, text.encode()) for name, text in scripted.files.items()),
         wanted_files=tuple(scripted.expect_files),
         piped=piped,
-        output_room=2
-        * max(max(len(text.encode()) for text in expected) - _ROOM_WITHIN_ANY_LIMIT, 0),
+        output_room=2 * max(longest - _ROOM_WITHIN_ANY_LIMIT, 0),
     )
     return game, expected
 
 
 def charge_game(
-    played: Transcript,
+    program: Program,
+    game: Game,
     expected: Sequence[str],
     scripted: ScriptedGame,
     spec: Spec,
     verdict: Verdict,
 ) -> None:
-    caption = f"Game: {scripted.name}." + (
-        f" The secret is {scripted.secret}." if scripted.secret else ""
-    )
-    for check, summary, wanted, cause in differences(played, expected, scripted, spec, verdict):
-        if summary:
-            verdict.fail(check, summary, played, expected=wanted, caption=caption, cause=cause)
-        else:
+    """Each check is charged once, with the game cut off where it went wrong."""
+    played, charged = program.play(game), set()
+    for check, summary, wanted, cause in differences(played, expected, scripted, spec):
+        if not summary:
             verdict.blocked(str(scripted.item), by=check)
+        elif check not in charged:
+            charged.add(check)
+            turn = max(wanted, default=len(played.moves))
+            shown = played
+            if turn < len(played.moves):
+                shown = program.play(replace(game, moves=game.moves[:turn]))
+            caption = _caption(scripted)
+            verdict.fail(check, summary, shown, expected=wanted, caption=caption, cause=cause)
     if (wording := spec.item_checking("wording")) and any(played.outputs):
         verdict.passed(wording.id)
 
 
 def differences(
-    played: Transcript,
-    expected: Sequence[str],
-    scripted: ScriptedGame,
-    spec: Spec,
-    verdict: Verdict,
+    played: Transcript, expected: Sequence[str], scripted: ScriptedGame, spec: Spec
 ) -> Iterator[Difference]:
     """Up to the first that costs the game's own item. One with no summary says what blocked it."""
-    item, wording, how = (
-        str(scripted.item),
-        spec.item_checking("wording"),
+    item, wording = str(scripted.item), spec.item_checking("wording")
+    how, is_same = (
         scripted.compare or spec.compare,
+        fits_pattern if scripted.patterns else same_text,
     )
-    is_same = fits_pattern if scripted.patterns else same_text
-    stopped, last = (
-        played.ending.is_abnormal,
-        len(played.outputs) - 1,
-    )
+    stopped, last = played.ending.is_abnormal, len(played.outputs) - 1
     is_complete = False
     for index, (output, wanted) in enumerate(zip(played.outputs, expected, strict=False)):
         actual, final = decode(output), index == len(expected) - 1 and scripted.ends
@@ -133,7 +147,7 @@ def differences(
     if played.ending is Ending.CRASHED and memory and memory.worth:
         yield from [] if is_complete else [Difference(memory.id, "", {})]
     elif stopped or len(played.moves) < len(played.game.moves):
-        yield Difference(item, verdict.ending(played), {last: expected[last]})
+        yield Difference(item, describe_ending(played, spec.limits), {last: expected[last]})
     elif summary := _wrong_ending(played, scripted):
         yield Difference(item, summary, {})
     else:

@@ -11,22 +11,25 @@ from grader.judge.sanitizer_report import explain_report, is_memory_error, signa
 from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
 from grader.run.build import Build
-from grader.run.program import Patience, Program
+from grader.run.program import Program
+from grader.run.runner import Patience, Runner
 from grader.run.transcript import Ending, Transcript
 from grader.source.facts import Where
 from grader.text import count, decode
 
 
-def judge_memory(build: Build, program: Program, check: str, verdict: Verdict) -> None:
-    played = list({transcript.game: transcript for transcript in program._played}.values())
+def judge_memory(build: Build, program: Runner, check: str, verdict: Verdict) -> None:
+    played = list({transcript.game: transcript for transcript in program.played}.values())
     played.sort(key=lambda transcript: transcript.game.hidden)
     crashed = [transcript for transcript in played if transcript.ending is Ending.CRASHED]
     calm = [transcript for transcript in played if not transcript.ending.is_runaway]
     # An overrun that resets a loop's counter shows as an endless loop, so one of those goes too.
     looping = [transcript for transcript in played if transcript.ending.is_runaway][:1]
     if (executable := build.sanitized()) is not None:
-        patience = Patience(min(program._patience.runaways, 1))
-        with Program(build, executable, patience, True, program._player() is not None) as checked:
+        patience = Patience(min(program.patience.runaways, 1))
+        with Runner(
+            build, executable, patience, sanitized=True, use_bulk=program.plays_in_bulk
+        ) as checked:
             games = [transcript.game for transcript in (*crashed[:1], *calm, *looping)]
             for transcript in checked.play_all(games):
                 if is_memory_error(decode(transcript.sanitizer_report)):

@@ -1,150 +1,101 @@
-"""Generated games: the reference says what is right, and any difference is shrunk."""
+"""Generates games from a spec's inputs, and has the reference say what is right in them."""
 
-import functools
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from grader.errors import GraderError
-from grader.judge.games import charge_game, differences
+from msgspec.structs import replace
+
+from grader.errors import SpecError
 from grader.judge.secrets import Secrets
-from grader.judge.verdict import Verdict
+from grader.run.build import Build
 from grader.run.program import Program
+from grader.run.runner import Runner
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.inputs import Decisions, draw_lines
 from grader.spec.load import Assignment
-from grader.spec.model import Generator, ScriptedGame, Secret, Spec
+from grader.spec.model import Generator, ScriptedGame, Secret
 from grader.spec.script import Script, write_script
-from grader.text import count, decode
+from grader.text import decode
 
 _MAX_SHRINK_TRIES = 300
 
 
 class Case(NamedTuple):
+    generator: Generator
     decisions: tuple[int, ...]
+    chance: Chance
+    """The luck under which the reference draws this game's secret."""
     script: Script
     game: ScriptedGame
 
 
+def as_scripted(played: Transcript, name: str, item: str) -> ScriptedGame:
+    """A game that the reference played, as a test."""
+    if played.ending not in (Ending.EXITED, Ending.WAITING):
+        raise SpecError(f'The reference does not finish the game "{name}": {played.ending.value}.')
+    ends = played.ending is Ending.EXITED and not played.paused
+    return ScriptedGame(name=name, item=item, ends=ends, transcript=write_script(_script(played)))
+
+
+def _script(played: Transcript) -> Script:
+    return Script(played.moves, tuple(map(decode, played.outputs)))
+
+
 class Oracle:
-    def __init__(self, reference: Program, assignment: Assignment, seed: int) -> None:
+    """Keeps its cases for a whole class, and no process between two calls."""
+
+    def __init__(self, reference: Build, assignment: Assignment, seed: int) -> None:
         self._reference, self._assignment, self._seed = reference, assignment, seed
-        self._secrets = Secrets(reference, assignment, seed)
+        self._secret = assignment.spec.secret or Secret()
+        self._cases: dict[int, list[Case]] = {}
 
-    def cases(
-        self, number: int, generator: Generator, secrets: Sequence[str] = ()
-    ) -> Iterator[Case]:
-        """`secrets` narrows those played with, for a program that can draw only some."""
-        declared = self._assignment.spec.secret
-        values = secrets or (declared.values if declared else ())
-        source = random.Random(f"{self._seed} {number} {generator.item}")
-        for _ in range(generator.games):
-            secret = values[Decisions(source=source).below(len(values), True)] if values else None
-            yield self.case(generator, Decisions(source=source), secret)
+    def cases(self, number: int, secrets: Sequence[str] = ()) -> list[Case]:
+        """Those of the spec's `number`th generator; with `secrets`, played with those alone."""
+        if secrets:
+            return list(self._generate(number, secrets))
+        if number not in self._cases:
+            self._cases[number] = list(self._generate(number, self._secret.values))
+        return self._cases[number]
 
-    def case(self, generator: Generator, decisions: Decisions, secret: str | None) -> Case:
-        bounds = (self._assignment.spec.secret or Secret()).range
-        moves = tuple(draw_lines(generator.inputs, decisions, secret, bounds))
-        chance = self._secrets.chance_for(secret) if secret else Chance(self._seed << 8)
-        if chance is None:
-            raise GraderError(f"the reference cannot be led to draw the secret {secret}")
-        played = self._reference.play_all([Game(moves, chance)], check_memory=False)[0]
-        if played.ending not in (Ending.EXITED, Ending.WAITING):
-            raise GraderError(
-                f"the reference does not finish a generated game ({played.ending.value})"
-            )
-        script = Script(played.moves, tuple(map(decode, played.outputs)))
-        game = ScriptedGame(
-            name="generated",
-            item=generator.item,
-            secret=secret,
-            hidden=generator.hidden,
-            ends=played.ending is Ending.EXITED and not played.paused,
-            transcript=write_script(script),
-        )
-        return Case(tuple(decisions.made), script, game)
-
-    def judge(self, program: Program, secrets: Secrets, verdict: Verdict) -> None:
-        spec = self._assignment.spec
-        contest = _Contest(program, secrets, self._seed, spec, verdict)
-        for number, generator in sorted(enumerate(spec.generate), key=lambda one: one[1].hidden):
-            cases = [case for case in self.cases(number, generator) if contest.chance(case)]
-            if (
-                not cases
-                and spec.secret
-                and (own := sorted({*secrets.seen} & {*spec.secret.values}))
-            ):
-                cases = list(self.cases(number, generator, own))
-            charged: set[str] = set()
-            for case in cases:
-                for check in sorted(contest.faults(case) - charged):
-                    charged.add(check)
-                    contest.charge(
-                        self._shrink(generator, case, functools.partial(contest.fails, check))
-                    )
-                if generator.item in charged:
+    def shrink(self, case: Case, still_fails: Callable[[Case], bool]) -> Case:
+        untried = _simpler(case.decisions)
+        with Runner(self._reference) as reference:
+            for _ in range(_MAX_SHRINK_TRIES):
+                if (simpler := next(untried, None)) is None:
                     break
-            if any(map(contest.play, cases[:1])):
-                verdict.passed(generator.item, count(len(cases), "generated game"))
-                if wording := spec.item_checking("wording"):
-                    verdict.passed(wording.id)
-
-    def _shrink(
-        self, generator: Generator, case: Case, still_fails: Callable[[Case], bool]
-    ) -> Case:
-        tries = 0
-        while True:
-            for simpler in _simpler(case.decisions):
-                if (tries := tries + 1) > _MAX_SHRINK_TRIES:
-                    return case
-                candidate = self.case(generator, Decisions(simpler), case.game.secret)
+                candidate = self._case(
+                    reference, case.generator, Decisions(simpler), case.game.secret, case.chance
+                )
                 if _size(candidate) < _size(case) and still_fails(candidate):
-                    case = candidate
-                    break
-            else:
-                return case
+                    case, untried = candidate, _simpler(candidate.decisions)
+        return case
 
+    def _generate(self, number: int, values: Sequence[str]) -> Iterator[Case]:
+        generator = self._assignment.spec.generate[number]
+        source = random.Random(f"{self._seed} {number} {generator.item}")
+        with Runner(self._reference) as reference:
+            secrets = Secrets(reference, self._assignment, self._seed)
+            for _ in range(generator.games):
+                pick = Decisions(source=source).below
+                secret = values[pick(len(values), favour_ends=True)] if values else None
+                if (chance := secrets.chance_for(secret)) is None:
+                    raise SpecError(f"The reference cannot be led to draw the secret {secret}.")
+                yield self._case(reference, generator, Decisions(source=source), secret, chance)
 
-@dataclass
-class _Contest:
-    """The student's side of each case."""
-
-    program: Program
-    secrets: Secrets
-    seed: int
-    spec: Spec
-    verdict: Verdict
-
-    def chance(self, case: Case) -> Chance | None:
-        return (
-            self.secrets.chance_for(case.game.secret)
-            if case.game.secret
-            else Chance(self.seed << 8)
-        )
-
-    def play(self, case: Case) -> Transcript | None:
-        game = Game(case.script.moves, self.chance(case) or Chance(), hidden=case.game.hidden)
-        played = self.program.play_all([game])[0]
-        return None if played.ending is Ending.CUT_SHORT else played
-
-    def faults(self, case: Case) -> set[str]:
-        game = self.play(case)
-        found = (
-            differences(game, case.script.outputs, case.game, self.spec, self.verdict)
-            if game
-            else ()
-        )
-        return {difference.check for difference in found}
-
-    def fails(self, check: str, case: Case) -> bool:
-        return check in self.faults(case)
-
-    def charge(self, case: Case) -> None:
-        game = self.program.play(
-            Game(case.script.moves, self.chance(case) or Chance(), hidden=case.game.hidden)
-        )
-        charge_game(game, case.script.outputs, case.game, self.spec, self.verdict)
+    def _case(
+        self,
+        reference: Program,
+        generator: Generator,
+        decisions: Decisions,
+        secret: str | None,
+        chance: Chance,
+    ) -> Case:
+        moves = tuple(draw_lines(generator.inputs, decisions, secret, self._secret.range))
+        played = reference.play_all([Game(moves, chance)], check_memory=False)[0]
+        game = as_scripted(played, "generated", generator.item)
+        game = replace(game, secret=secret, hidden=generator.hidden)
+        return Case(generator, tuple(decisions.made), chance, _script(played), game)
 
 
 def _size(case: Case) -> tuple[int, int, tuple[int, ...]]:
@@ -153,15 +104,9 @@ def _size(case: Case) -> tuple[int, int, tuple[int, ...]]:
 
 def _simpler(made: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
     """Long deletions first, then short ones, then smaller numbers."""
-    for size in dict.fromkeys((len(made), len(made) // 2, 8, 6, 4, 3, 2, 1)):
-        for start in range(0, len(made) - size + 1, 1 if size <= 4 else size) if size else ():
+    for size in filter(None, dict.fromkeys((len(made), len(made) // 2, 8, 6, 4, 3, 2, 1))):
+        for start in range(0, len(made) - size + 1, 1 if size <= 4 else size):
             yield made[:start] + made[start + size :]
     for at, value in enumerate(made):
-        for lower in (
-            dict.fromkeys(
-                (0, *(value - (value >> shift) for shift in range(1, value.bit_length())))
-            )
-            if value
-            else ()
-        ):
-            yield (*made[:at], lower, *made[at + 1 :])
+        for shift in range(value.bit_length()):
+            yield (*made[:at], value - (value >> shift), *made[at + 1 :])

@@ -2,7 +2,7 @@
 
 import re
 
-from grader.source.facts import Facts
+from grader.run.build import Build
 from grader.text import listing
 
 WINDOWS_HEADERS = ("conio.h", "windows.h", "dos.h", "process.h", "io.h", "tchar.h", "stdafx.h")
@@ -13,7 +13,14 @@ WINDOWS_CALLS = (
 )  # fmt: skip
 
 
-def portability_note(facts: Facts) -> str:
+def flushes_input(build: Build) -> bool:
+    return any((use.name, use.first_argument) == ("fflush", "stdin") for use in build.facts.uses)
+
+
+def portability_note(build: Build) -> str:
+    if not build.may_mention(*WINDOWS_HEADERS, *WINDOWS_CALLS, "fflush", "system"):
+        return ""
+    facts = build.facts
     habits = [f"<{name}>" for name, _ in facts.includes if name.lower() in WINDOWS_HEADERS]
     for use in facts.library_uses():
         if use.name in WINDOWS_CALLS:

@@ -4,16 +4,17 @@ import re
 
 from grader.judge.compiler_messages import read_diagnostics, uninitialised
 from grader.judge.findings import Cause, Failure
-from grader.judge.verdict import Verdict
+from grader.judge.ledger import Ledger
 from grader.run.build import Build
-from grader.run.program import Program
+from grader.run.runner import Runner
 from grader.run.transcript import Game
-from grader.source.facts import Facts
 from grader.text import listing
 
 
-def blame_greedy_scanf(facts: Facts, verdict: Verdict) -> None:
-    scans = (use for use in facts.library_uses() if use.name in ("scanf", "scanf_s"))
+def blame_greedy_scanf(build: Build, verdict: Ledger) -> None:
+    if not verdict.failures:
+        return
+    scans = (use for use in build.facts.library_uses() if use.name in ("scanf", "scanf_s"))
     use = next((use for use in scans if re.search(r'%.*(\\n| )"$', use.first_argument)), None)
     if use is None:
         return
@@ -22,21 +23,16 @@ def blame_greedy_scanf(facts: Facts, verdict: Verdict) -> None:
         f"The format {use.first_argument} on line {use.where.line} ends in white space, so scanf "
         "waits for the next line as well, and every reply comes one move late.",
     )
-    verdict._explain_all(lambda failure: cause if failure.example and failure.length else None)
+    verdict.explain_all(lambda failure: cause if failure.example and failure.length else None)
 
 
-def blame_uninitialised(build: Build, program: Program, verdict: Verdict) -> None:
+def blame_uninitialised(build: Build, program: Runner, verdict: Ledger) -> None:
     """A failing game that goes otherwise when variables start at 0 depends on one never set."""
-    examples = [
-        failure.example
-        for finding in verdict._findings.values()
-        for failure in finding.failures
-        if failure.example and not failure.example.setup
-    ]
-    if not examples or program._patience.runaways > 1 or (zeroed := build.zero_filled()) is None:
+    examples = [one.example for one in verdict.failures if one.example and not one.example.setup]
+    if not examples or program.patience.runaways > 1 or (zeroed := build.zero_filled()) is None:
         return
     games = {Game(example.moves, example.chance) for example in examples}
-    with Program(build, zeroed, program._patience) as other:
+    with Runner(build, zeroed, program.patience) as other:
         affected = {g for g in games if other.play(g).outputs != program.play(g).outputs}
     if not affected:
         return
@@ -53,4 +49,4 @@ def blame_uninitialised(build: Build, program: Program, verdict: Verdict) -> Non
         example = failure.example
         return cause if example and Game(example.moves, example.chance) in affected else None
 
-    verdict._explain_all(cause_of)
+    verdict.explain_all(cause_of)

@@ -27,8 +27,10 @@ class Secrets:
         self.seen: dict[str, Chance] = {}
         self._sample: list[str | None] = []
 
-    def chance_for(self, secret: str) -> Chance | None:
+    def chance_for(self, secret: str | None) -> Chance | None:
         """The luck that draws `secret`. Raises ValueError if the assignment can have no such."""
+        if secret is None:
+            return Chance(self._seed << 8)
         spec, values = self._assignment.spec, self._declared.values
         if steer := getattr(self._assignment.referee, "chance_for", None):
             found: Chance | None = steer(self._program, spec, self._seed, secret)

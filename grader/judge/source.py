@@ -29,7 +29,7 @@ def judge_source(
             f"From line {pasted_line} on, the source has no-break spaces, as text pasted from a web "
             "page does. They were read as spaces, but many compilers refuse them: retype them.",
         )
-    if spec.build.windows_habits and (note := portability_note(build.facts)):
+    if spec.build.windows_habits and (note := portability_note(build)):
         verdict.note("portability", note)
     if named := spec.item_checking("file-name"):
         verdict.passed(named.id, "the file was renamed after hand-in" * submission.is_renamed)

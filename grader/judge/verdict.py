@@ -1,19 +1,14 @@
 """Where a referee, and each of the engine's own judges, writes down what it found."""
 
-import shlex
 from collections.abc import Callable, Mapping, Sequence
 
-from msgspec.structs import replace
-
 from grader.judge.endings import describe_ending
-from grader.judge.findings import Cause, Example, Failure, Figure, Finding, Note, Turn
-from grader.run.transcript import Game, Transcript
+from grader.judge.examples import make_example
+from grader.judge.findings import Cause, Failure, Figure, Finding, Note
+from grader.run.transcript import Transcript
 from grader.spec.model import Spec
-from grader.text import decode, shorten
 
 _MAX_FAILURES = 3
-_TURNS_SHOWN_AT_EACH_END = 6
-_MAX_TURN_CHARACTERS = 4000
 
 
 class Verdict:
@@ -60,7 +55,7 @@ class Verdict:
         names = self._resolve(check)
         example = None
         if names and game is not None and not game.game.steps:
-            example = self._example(game, expected or {}, caption)
+            example = make_example(game, expected or {}, self.ending(game), caption)
             if self._confirm:
                 self._confirm(game)
         failure = Failure(
@@ -68,9 +63,11 @@ class Verdict:
         )
         for name in names:
             earlier = self._findings.get(name, Finding("fail")).failures
-            if all((one.summary, one.line) != (summary, line) for one in earlier):
-                earlier = (*earlier, failure)[:_MAX_FAILURES]
-            self._findings[name] = Finding("fail", earlier)
+            # The shortest games are kept, and a hidden one takes the place of none that can be shown.
+            distinct: dict[tuple[str, int], Failure] = {}
+            for one in sorted((*earlier, failure), key=lambda one: (one.hidden, one.length)):
+                distinct.setdefault((one.summary, one.line), one)
+            self._findings[name] = Finding("fail", tuple(distinct.values())[:_MAX_FAILURES])
 
     def has_failed(self, check: str) -> bool:
         return any(self._findings.get(n, Finding("pass")).failures for n in self._resolve(check))
@@ -94,46 +91,3 @@ class Verdict:
         if check == item_id or not item.parts:
             return item.checks
         return (check,) if check in item.checks else ()
-
-    def _example(self, game: Transcript, expected: Mapping[int, str], caption: str) -> Example:
-        turns, skipped, last = [], 0, len(game.outputs) - 1
-        for index, output in enumerate(game.outputs):
-            if min(index, last - index) > _TURNS_SHOWN_AT_EACH_END and index not in expected:
-                skipped += 1
-                continue
-            printed, wanted = _trim(decode(output), expected.get(index))
-            typed = shorten(game.moves[index], _MAX_TURN_CHARACTERS) if index < last else None
-            turns.append(Turn(printed, None if wanted == printed else wanted, typed, skipped))
-            skipped = 0
-        ending = self.ending(game)
-        return Example(
-            tuple(turns), game.game.moves, game.game.chance, ending, caption, _setup(game.game)
-        )
-
-    def _explain_all(self, cause_of: Callable[[Failure], Cause | None]) -> None:
-        """Replaces the cause of each failure for which better evidence has turned up."""
-        for name, finding in self._findings.items():
-            failures = (replace(one, cause=cause_of(one) or one.cause) for one in finding.failures)
-            self._findings[name] = replace(finding, failures=tuple(failures))
-
-
-def _setup(game: Game) -> str:
-    given = [(f"The file {name}", data) for name, data in game.files]
-    given += [("Input", game.piped)] if game.piped is not None else []
-    parts = [f"Arguments: {shlex.join(game.arguments)}"] * bool(game.arguments)
-    parts += [f"{name}:\n{shorten(decode(data[:4000]), 1000).rstrip()}" for name, data in given]
-    return "\n".join(parts)
-
-
-def _trim(printed: str, wanted: str | None) -> tuple[str, str | None]:
-    """Long output is cut around its first difference, which must stay in view."""
-    start = 0
-    if wanted is not None and max(len(printed), len(wanted)) > _MAX_TURN_CHARACTERS:
-        pairs = enumerate(zip(printed, wanted, strict=False))
-        differs_at = next((at for at, (a, b) in pairs if a != b), min(len(printed), len(wanted)))
-        start = max(differs_at - _MAX_TURN_CHARACTERS // 8, 0)
-
-    def cut(text: str) -> str:
-        return "…" * (start > 0) + shorten(text[start:], _MAX_TURN_CHARACTERS)
-
-    return cut(printed), None if wanted is None else cut(wanted)

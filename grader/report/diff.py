@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from grader.judge.findings import Example
-from grader.text import count, escape, is_invisible
+from grader.text import count, escape, is_invisible, visible
 
 Kind = Literal["plain", "typed", "differs", "hidden", "gap"]
 
@@ -66,7 +66,7 @@ def _spans(text: str, kind: Kind) -> list[Span]:
         # Dots between the words of a whole wrong line would only make it hard to read.
         words = text.strip(" \n")
         before, _, after = text.partition(words) if words else (text, "", "")
-        shown = "".join(escape(c) if c != "\n" and is_invisible(c) else c for c in words)
+        shown = visible(words, keep="\n")
         edges = ["".join(_SPACES[c] for c in edge) for edge in (before, after)]
         return [Span(edges[0] + shown + edges[1], kind)] if text else []
     runs = itertools.groupby(text, lambda c: c not in "\n\t" and is_invisible(c))

@@ -75,6 +75,7 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
     values, held, unmatched, remarks = {}, [], [], {}
     rows = {row.line: row for row in sheet.rows}
     is_moodle, maximum_column = sheet.column("identifier") is not None, sheet.column("maximumgrade")
+    maximum = _maximum(sheet, column)
     for student, people in matches:
         if len(people) != 1 or claims[people[0].line] > 1:
             unmatched.append(student.id)
@@ -83,7 +84,7 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
         elif student.score is None or not student.is_final:
             held.append(student.id)
         else:
-            written = rows[people[0].line].cell(maximum_column) or _maximum(sheet, column)
+            written = rows[people[0].line].cell(maximum_column) or maximum
             score = float(student.score)
             top = float(written.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", written) else 0
             if top and student.max_score and top != student.max_score:

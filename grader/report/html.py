@@ -3,36 +3,22 @@
 import base64
 import functools
 import hashlib
-import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
-import pygments.lexers
-from markupsafe import Markup, escape
-from pygments.token import Token
+from markupsafe import Markup
 
 from grader.judge.results import GENERATOR, Listing, Results, StudentResult
 from grader.report import diff, wording
+from grader.report.highlight import highlight
 from grader.report.insight import ClassInsight
 from grader.spec.languages import language_of
 from grader.text import count, visible
 
 _TEMPLATES = Path(__file__).parent / "templates"
-_TOKEN_CLASSES = (
-    (Token.Comment.Preproc, "k"),
-    (Token.Comment.PreprocFile, "s"),
-    (Token.Comment, "c"),
-    (Token.Keyword, "k"),
-    (Token.String, "s"),
-    (Token.Number, "n"),
-    (Token.Name.Function, "f"),
-)
-# Pygments' patterns can take minutes over a very long file or line.
-_MAX_HIGHLIGHTED = 60_000
-_MAX_HIGHLIGHTED_LINE = 1_000
 
 
 class SourceLine(NamedTuple):
@@ -115,27 +101,8 @@ def _source_lines(student: StudentResult, source: Listing) -> list[SourceLine]:
             is_repeat = any(message in failure.summary for _, message, _ in remarks[failure.line])
             if failure.file == source.name and not is_repeat:
                 remarks[failure.line].append((item.id, failure.summary, ""))
-    lines = _highlight(
+    lines = highlight(
         visible(source.text, keep="\n\t"),
         language.lexer if (language := language_of(student.sources[0].name)) else "text",
     )
     return [SourceLine(number, code, remarks[number]) for number, code in enumerate(lines, 1)]
-
-
-def _highlight(text: str, language: str) -> list[Markup]:
-    text = text.removesuffix("\n")
-    plain = text.split("\n")
-    if len(text) > _MAX_HIGHLIGHTED or max(map(len, plain)) > _MAX_HIGHLIGHTED_LINE:
-        return list(map(escape, plain))
-    lines = [""]
-    tokens = pygments.lexers.get_lexer_by_name(language, stripnl=False).get_tokens(text)
-    for name, run in itertools.groupby(tokens, lambda one: _token_class(one[0])):
-        for index, piece in enumerate(str(escape("".join([one[1] for one in run]))).split("\n")):
-            lines += [""] * bool(index)
-            lines[-1] += f'<span class="{name}">{piece}</span>' if name and piece else piece
-    return list(map(Markup, lines[: len(plain)]))
-
-
-@functools.cache
-def _token_class(token: tuple[str, ...]) -> str:
-    return next((name for kind, name in _TOKEN_CLASSES if token[: len(kind)] == kind), "")

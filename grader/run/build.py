@@ -26,7 +26,7 @@ class Build(contextlib.ExitStack, abc.ABC):
         super().__init__()
         self.workshop, self.spec, self.language = workshop, spec, sources.language
         self.folder = folder / "build"
-        self.facts = Facts()
+        self._facts = Facts()
         self.exposed = Exposed()
         self.settings: dict[str, str] = {}
         """Environment variables that the runtime reads."""
@@ -44,6 +44,14 @@ class Build(contextlib.ExitStack, abc.ABC):
             path = self.folder / aliases.get(name, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
+
+    @property
+    def facts(self) -> Facts:
+        return self._facts
+
+    def may_mention(self, *words: str) -> bool:
+        """False only if `facts` surely holds none of them, which can be known without parsing."""
+        return True
 
     @property
     @abc.abstractmethod

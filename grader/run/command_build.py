@@ -25,7 +25,7 @@ class CommandBuild(Build):
         for path in self.folder.rglob("*") if result.succeeded else ():
             path.chmod(0o755)  # The sandbox let the build command set no mode.
             if self.language.lexer == "python" and path.suffix.lower() == ".py":
-                self.facts.add(parse_python(path.read_bytes(), path.name))
+                self._facts.add(parse_python(path.read_bytes(), path.name))
         return result
 
     def _filled(self, command: Sequence[str], folder: Path) -> list[str]:

@@ -12,6 +12,7 @@ from grader.errors import GraderError
 from grader.run.build import Build, Sources
 from grader.run.native_build import NativeBuild
 from grader.run.program import Program
+from grader.run.runner import Runner
 from grader.run.toolchain import NATIVE
 from grader.run.transcript import Ending, Game
 from grader.run.workshop import Workshop
@@ -38,7 +39,7 @@ def try_everything(workshop: Workshop) -> Iterator[Trial]:
             raise GraderError(f"the compiler cannot build a test program: {compiled.log[:500]!r}")
         yield Trial("Compiler", True, workshop.toolchain.version)
         yield _sanitizers(build)
-        program = stack.enter_context(Program(build, build.executable))
+        program = stack.enter_context(Runner(build))
         waits = program.play(Game()).ending is Ending.WAITING
         how = "exact, from /proc" if workshop.exact_waiting else "guessed from silence"
         yield Trial("Waiting for input", waits and workshop.exact_waiting, how)
@@ -53,7 +54,7 @@ def try_everything(workshop: Workshop) -> Iterator[Trial]:
 def _sanitizers(build: Build) -> Trial:
     if (executable := build.sanitized()) is None:
         return Trial("Sanitizers", False, "not installed (libasan and libubsan, or libclang-rt)")
-    with Program(build, executable, sanitized=True) as program:
+    with Runner(build, executable, sanitized=True) as program:
         caught = b"out of bounds" in program.play(Game(("index 4",))).sanitizer_report
     return Trial(
         "Sanitizers", caught, "an index out of bounds was " + ("caught" if caught else "missed")

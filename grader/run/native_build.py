@@ -14,6 +14,7 @@ from grader.run.harness import Exposed, instrument
 from grader.run.toolchain import FILL_WITH_PATTERN, SANITIZER_FLAGS
 from grader.run.workshop import ToolResult, ToolRun, Workshop
 from grader.source.c_parser import parse_c
+from grader.source.facts import Facts
 from grader.source.preprocessed import Preprocessed
 from grader.spec.model import Harness, Spec
 
@@ -34,6 +35,20 @@ class NativeBuild(Build):
         self._own_files = {*sources.files, *self.shown_names}
         self._originals = ["-x", self.language.compile_as, *self.shown_names]
         self._inputs = self._originals
+        self._unparsed: dict[str, bytes] = {}
+
+    @property
+    def facts(self) -> Facts:
+        for name, text in self._unparsed.items():
+            marked = b'# 1 "%s"\n%s' % (name.encode(), text)
+            self._facts.add(parse_c(Preprocessed(marked, self._own_files)))
+        self._unparsed = {}
+        return self._facts
+
+    def may_mention(self, *words: str) -> bool:
+        texts = [text.lower() for text in self._unparsed.values()]
+        whole_words = re.compile(rf"\b(?:{'|'.join(map(re.escape, words))})\b".lower().encode())
+        return not texts or any(map(whole_words.search, texts))
 
     @property
     def executable(self) -> Path:
@@ -70,9 +85,7 @@ class NativeBuild(Build):
         return self._finish(self._link(".zeroed", [_FILL_WITH_ZERO]), ".zeroed")[1]
 
     def debuggable(self) -> Path | None:
-        self._inputs, inputs = self._originals, self._inputs
-        run, self._inputs = self._link(".debug", ["-g"]), inputs
-        return self._finish(run, ".debug")[1]
+        return self._finish(self._link(".debug", ["-g"], self._originals), ".debug")[1]
 
     def flow_warnings(self) -> bytes:
         """Compilers follow values through loops only when they optimise."""
@@ -96,17 +109,10 @@ class NativeBuild(Build):
         """Saves a run of the preprocessor where the facts serve only notes, and decide no marks."""
         texts = {name: (self.folder / name).read_bytes() for name in self.shown_names}
         has_rules = any(item.rules for item in self.spec.rubric) or self.spec.harness != Harness()
-        if (
-            has_rules
-            or self._own_files - {*texts}
-            or any(b"getch" in t.replace(b"getchar", b"") for t in texts.values())
-        ):
-            return False
-        for name, text in texts.items():
-            self.facts.add(
-                parse_c(Preprocessed(b'# 1 "%s"\n%s' % (name.encode(), text), self._own_files))
-            )
-        return True
+        has_helpers = self._own_files - {*texts}
+        may_pause = any(b"getch" in text.replace(b"getchar", b"") for text in texts.values())
+        self._unparsed = {} if has_rules or has_helpers or may_pause else texts
+        return bool(self._unparsed)
 
     def _prepare(self) -> ToolResult:
         """Preprocesses each file once, for the parser and for both builds."""
@@ -122,7 +128,7 @@ class NativeBuild(Build):
                 return ToolResult(result.ending, 1, b"error: macros make this source far too large")
             unit = Preprocessed(output.read_bytes(), self._own_files)
             facts = parse_c(unit)
-            self.facts.add(facts)
+            self._facts.add(facts)
             habits = self.spec.build.windows_habits
             output.write_bytes(instrument(unit, facts, self.spec.harness, self.exposed, habits))
             inputs.append(output.name)
@@ -141,14 +147,22 @@ class NativeBuild(Build):
             self._sanitizing = None
         return result
 
-    def _link(self, output: str, flags: Sequence[str]) -> ToolRun:
+    def _link(self, output: str, flags: Sequence[str], inputs: Sequence[str] = ()) -> ToolRun:
         toolchain = self._toolchain
         runtime = toolchain.runtime(self.spec.build.windows_habits)
         libraries = [flag for flag in self.spec.build.flags if flag.startswith("-l")]
         # The spec's flags go after our warnings, so that it can turn one off.
         early = [flag for flag in flags if flag.startswith("-W")]
         late = [flag for flag in flags if flag not in early]
-        arguments = [*early, *self._flags(), *late, *self._inputs, "-x", "none", *runtime]
+        arguments = [
+            *early,
+            *self._flags(),
+            *late,
+            *(inputs or self._inputs),
+            "-x",
+            "none",
+            *runtime,
+        ]
         return self.run_tool([toolchain.compiler, "-pipe", *arguments, *libraries, "-o", output])
 
     def _finish(self, run: ToolRun, output: str) -> tuple[ToolResult, Path | None]:

@@ -15,10 +15,15 @@ def _right(answer: Answer) -> tuple[int, int]:
     return score(answer.secret, answer.guess)
 
 
-def _misplaced(answer: Answer) -> tuple[list[str], list[str]]:
+def _misplaced(answer: Answer) -> tuple[str, str]:
     """The secret's and the guess's digits that are not black."""
-    pairs = [(s, g) for s, g in zip(answer.secret, answer.guess, strict=True) if s != g]
-    return [s for s, _ in pairs], [g for _, g in pairs]
+    return _without_blacks(answer.secret, answer.guess)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _without_blacks(secret: str, guess: str) -> tuple[str, str]:
+    pairs = [(s, g) for s, g in zip(secret, guess, strict=True) if s != g]
+    return "".join(s for s, _ in pairs), "".join(g for _, g in pairs)
 
 
 def _running_total(colour: int, answer: Answer) -> int:

@@ -124,9 +124,9 @@ class Reviewer:
     def answers(self, game: Transcript, secret: str) -> Iterator[Answer]:
         """Each different answer once: a long game repeats itself."""
         moves = game.moves[: self.secret_changes_after]
-        firsts = dict(
-            reversed(list(zip(zip(moves, game.outputs[1:], strict=False), itertools.count(1))))
-        )
+        firsts: dict[tuple[str, bytes], int] = {}
+        for turn, answer in enumerate(zip(moves, game.outputs[1:], strict=False), 1):
+            firsts.setdefault(answer, turn)
         for (move, reply), turn in firsts.items():
             blacks, whites = self._replies.counts(reply)
             if move != GIVE_UP and blacks is not None and whites is not None:

@@ -25,8 +25,7 @@
 
 enum { MAX_REGIONS = 16, MAX_BYTES = 1 << 20, ANY = -1 };
 
-/* Volatile, or the copying becomes memcpy(), which a sanitizer would stop at its guard bytes. */
-typedef volatile char block __attribute__((vector_size(16), may_alias));
+typedef char block __attribute__((vector_size(16), may_alias));
 
 /* Lives in a mapping of its own, which is therefore never rewound. */
 static struct saved {
@@ -77,15 +76,23 @@ static int keep_object(struct dl_phdr_info *object, size_t size, void *unused)
     return (void)size, (void)unused, 0;
 }
 
+/* A sanitizer would stop memcpy() at its guard bytes, and volatile keeps the loop a loop. */
+static void copy_blocks(volatile block *to, const block *from, size_t count)
+{
+    if (!IS_SANITIZED)
+        memcpy((block *)to, from, count * sizeof *to);
+    while (IS_SANITIZED && count--)
+        *to++ = *from++;
+}
+
 static void copy_regions(struct saved *kept, int back)
 {
     block *copy = kept->copy;
     for (size_t i = 0; i < kept->count; i++) {
-        block *at = kept->regions[i].at, *end = kept->regions[i].end;
-        while (at < end && back)
-            *at++ = *copy++;
-        while (at < end)
-            *copy++ = *at++;
+        block *at = kept->regions[i].at;
+        size_t count = kept->regions[i].end - at;
+        copy_blocks(back ? at : copy, back ? copy : at, count);
+        copy += count;
     }
 }
 

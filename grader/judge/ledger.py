@@ -1,0 +1,48 @@
+"""The engine's side of a verdict: reading back what was written, and closing it."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from grader.judge.findings import Cause, Examination, Failure, Finding
+from grader.judge.verdict import Verdict
+
+
+class Ledger(Verdict):
+    @property
+    def failures(self) -> list[Failure]:
+        return [failure for finding in self._findings.values() for failure in finding.failures]
+
+    @property
+    def checks_lost(self) -> int:
+        return sum(finding.status != "pass" for finding in self._findings.values())
+
+    def begin_play(self) -> None:
+        """A check that its source rules passed has still to be observed in a game."""
+        self._played.clear()
+
+    def explain_all(self, cause_of: Callable[[Failure], Cause | None]) -> None:
+        """Replaces the cause of each failure for which better evidence has turned up."""
+        for name, finding in self._findings.items():
+            failures = (replace(one, cause=cause_of(one) or one.cause) for one in finding.failures)
+            self._findings[name] = replace(finding, failures=tuple(failures))
+
+    def close(self, blocker: str | None = None) -> Examination:
+        """A check that nothing spoke of was blocked by `blocker`, or else by the first failure."""
+        rubric = self._spec.rubric
+        if blocker is None:
+            blocker = next((item.id for item in rubric if self.has_failed(item.id)), None)
+        findings = {
+            check: self._findings.get(check) or self._unjudged(check, blocker)
+            for item in rubric
+            if item.check != "manual"
+            for check in item.checks
+        }
+        return Examination(findings, tuple(self._notes.values()))
+
+    def _unjudged(self, check: str, blocker: str | None) -> Finding:
+        if check in self._spec.withheld:
+            return Finding("skip", detail="Decided by hidden tests, after you hand in.")
+        if blocker is None:
+            return Finding("error", detail="Nothing in the spec judged this item.")
+        return Finding("skip", blocked_by=blocker)

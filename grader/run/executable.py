@@ -1,0 +1,109 @@
+"""One of a build's executables, and the folder, environment and limits that it is started with."""
+
+import contextlib
+import dataclasses
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.run.build import Build
+from grader.run.bulk import BulkPlayer
+from grader.run.process import Command
+from grader.run.terminal import play_at_terminal
+from grader.run.transcript import Chance, Game, Transcript
+from grader.run.watchdog import Allowance, Budget
+
+_SANITIZER_OPTIONS = (
+    "symbolize=0:detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:"
+    "malloc_context_size=0:detect_odr_violation=0"
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class Executable:
+    build: Build
+    path: Path
+    is_sanitized: bool
+
+    def allowance(self, cpu_seconds: float, wall_seconds: float) -> Allowance:
+        limits = self.build.spec.limits
+        # The sanitizers' own bookkeeping is not the student's doing.
+        memory_mb = limits.memory_mb * 5 // 4 + 64 if self.is_sanitized else limits.memory_mb
+        sizes = memory_mb << 20, limits.file_kb << 10, limits.output_kb << 10
+        return Allowance(cpu_seconds, wall_seconds, *sizes)
+
+    def play(self, game: Game, allowance: Allowance, budget: Budget) -> Transcript:
+        """At a terminal, in a folder of its own."""
+        room = allowance.output_bytes + game.output_room
+        with self._scratch() as scratch:
+            for name, data in game.files:
+                (scratch / name).write_bytes(data)
+            transcript = play_at_terminal(
+                self._command(scratch, game.chance, game.arguments),
+                game,
+                dataclasses.replace(allowance, output_bytes=room),
+                budget,
+                exact=self.build.workshop.exact_waiting,
+                capture_errors=self.is_sanitized,
+            )
+            written = tuple(_read_written(scratch / name) for name in game.wanted_files)
+        return replace(transcript, files=written)
+
+    @contextlib.contextmanager
+    def serve(self, allowance: Allowance) -> Iterator[BulkPlayer]:
+        with self._scratch() as scratch:
+            command = self._command(scratch, Chance(), (), in_bulk=True)
+            with BulkPlayer(command, self.build.exposed, allowance, self.is_sanitized) as player:
+                yield player
+
+    @contextlib.contextmanager
+    def _scratch(self) -> Iterator[Path]:
+        folder = tempfile.mkdtemp(dir=self.build.folder.parent)
+        try:
+            yield Path(folder)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _command(
+        self, scratch: Path, chance: Chance, arguments: Sequence[str], in_bulk: bool = False
+    ) -> Command:
+        build, workshop, limits = self.build, self.build.workshop, self.build.spec.limits
+        # The watchdog holds the limit itself; this is for when it cannot run in time.
+        backstop = 8 * limits.memory_mb << 20
+        environment = workshop.environment | chance_environment(chance)
+        environment |= {"GRADER_BULK" if in_bulk else "GRADER_MOVES": "1"} | build.settings
+        if self.is_sanitized:
+            environment |= dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), _SANITIZER_OPTIONS)
+            environment["GRADER_MEMORY"] = str(backstop)
+        return Command(
+            launcher=workshop.toolchain.launcher,
+            arguments=[*build.command(Path(os.path.relpath(self.path, scratch))), *arguments],
+            folder=scratch,
+            environment=environment,
+            user=workshop.user,
+            readable=workshop.also_reading(self.path, *build.reads),
+            processes=limits.processes + in_bulk,
+            file_bytes=limits.file_kb << 10,
+            # Sanitizers and other languages' runtimes reserve far more than they use.
+            data_bytes=backstop * (build.language.plays_in_bulk and not self.is_sanitized),
+        )
+
+
+def chance_environment(chance: Chance) -> dict[str, str]:
+    return {
+        "GRADER_SEED": str(chance.seed % 2**64),
+        "GRADER_DRAWS": " ".join(map(str, chance.draws)),
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+    }
+
+
+def _read_written(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if path.is_file() and not path.is_symlink() else None
+    except OSError:
+        return None
