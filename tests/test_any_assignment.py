@@ -11,6 +11,7 @@ from support import (
     HEADERS,
     ROOT,
     built,
+    cli,
     doc_blocks,
     edited_spec,
     failure,
@@ -87,6 +88,24 @@ def test_recorded_games_stand_in_for_a_reference_that_is_not_at_hand(tmp_path):
     assert not_passed(grade(copy, variant("guess", "Correct!", "Wrong!"))) == {"win": "fail"}
 
 
+def test_a_recorded_game_is_cut_off_at_its_first_difference(tmp_path):
+    copy = shutil.copytree(ROOT / "specs/bank", tmp_path / "bank")
+    wrong = variant("bank", "balance += read_cents();", "balance += read_cents() + 1;")
+    example = failure(grade(copy, wrong), "deposit").example
+    assert [turn.expected is not None for turn in example.turns] == [False, False, True]
+
+
+def test_a_class_gets_the_marks_that_each_would_get_alone(tmp_path):
+    """The reference's games are kept from one student to the next."""
+    for number, (_, edits, _) in enumerate(one for one in VARIANTS if one[0] == "guess"):
+        write(tmp_path / f"class/s{number}/main.c", variant("guess", *edits))
+    together = grader.grade("guess", tmp_path / "class", tmp_path / "out", jobs=1, cache=False)
+    assert len(together.students) > 2
+    for student in together.students:
+        alone = grader.check("guess", tmp_path / "class" / student.id, cache=False)
+        assert alone.items == student.items
+
+
 @given(st.lists(st.integers(0, 500), max_size=12))
 def test_any_decisions_give_legal_input(decisions):
     pair = Input(line=("add", Input(range=("-1.5", "2"))), repeat=(1, 3))
@@ -114,6 +133,12 @@ def test_arguments_files_exit_status_and_tolerance(tmp_path):
         ("return 0", "return 4", "0, not 4"),
     ):
         assert said in failure(grade(spec, source.replace(old, new)), "average").summary
+    telling = 'printf("%s holds %g\\n", argv[1], a); return 0;'
+    program = write(tmp_path / "work/main.c", source.replace("return 0;", telling))
+    replayed = cli("replay", spec, program).stdout.partition("──")[0]
+    played = cli("play", spec, program, "--item", "average", input="y\n", cwd=program.parent).stdout
+    assert ".txt holds 1" in replayed and ".txt holds 1" in played
+    assert list(program.parent.iterdir()) == [program]
 
 
 def test_tolerances_and_patterns():
@@ -153,7 +178,8 @@ def test_python_is_seeded(tmp_path):
         games = [Game(("a",), Chance(256)), Game(("b",), Chance(256)), Game((), Chance(512))]
         one, again, other = (program.play(game).outputs[0].split() for game in games)
         assert (
-            program.play_all(games) == [program.play(game) for game in games] and program._player()
+            program.play_all(games) == [program.play(game) for game in games]
+            and program.plays_in_bulk
         )
     assert one == again and all(a != b for a, b in zip(one, other, strict=True))
 

@@ -22,6 +22,8 @@ from support import (
     write_spec,
 )
 
+import grader
+from grader.batch.pool import run_all
 from grader.judge.results import read_results
 
 GRADE = ["grade", "spec", "class", "--out", "out", "--jobs", "2"]
@@ -39,6 +41,8 @@ def judge(program, spec, seed, verdict):
     while b"wait" in said and not pathlib.Path("go").exists():
         pathlib.Path("waiting").touch()
         time.sleep(0.01)
+    while b"loop" in said:
+        pass
 """
 
 
@@ -77,6 +81,27 @@ def test_a_killed_worker_or_a_broken_referee_is_an_error_and_stops_no_one(tmp_pa
     }
     assert '"s1","","",10' in (tmp_path / "out/grades.csv").read_text()
     assert "referee.py:9" in (tmp_path / "out/index.html").read_text()
+
+
+def test_a_referee_that_loops_is_stopped_and_is_an_error(tmp_path, monkeypatch):
+    monkeypatch.setattr("grader.judge.examine._REFEREE_SECONDS", 0.2)
+    make_class(tmp_path, "loop", "n? ")
+    stuck, other = grader.grade(tmp_path / "spec", tmp_path / "class", tmp_path / "out").students
+    assert (stuck.score, other.score) == (None, 10)
+    assert "the referee was stopped" in stuck.items[0].detail
+
+
+def test_workers_keep_to_a_core_each_until_the_last_tasks():
+    cores = os.sched_getaffinity(0)
+
+    def allowed(jobs):
+        done = run_all(lambda _: os.sched_getaffinity(0), range(9 * jobs), jobs, lambda _: None)
+        return [mask for _, mask in sorted(done, key=lambda one: one[0])]
+
+    even = allowed(len(cores))
+    assert sorted(map(tuple, even[: len(cores)])) == [(core,) for core in sorted(cores)]
+    assert even[-1] == cores
+    assert all(mask == cores for mask in allowed(len(cores) + 1))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])

@@ -294,3 +294,9 @@ def test_an_empty_last_attempt_is_no_zero(tmp_path):
 def test_a_canvas_group_with_a_number_in_its_name(tmp_path):
     (one,) = from_zip(tmp_path, {"team_2_4104_900234_mastermind.c": MAIN}).submissions
     assert (one.id, one.programs) == ("4104", ("mastermind.c",))
+
+
+def test_a_gradescope_name_in_base64(tmp_path):
+    metadata = "submission_1:\n  :submitters:\n  - :name: !binary |-\n      U2FtcGxlIMOFc2E=\n    :sid: '7'\n"
+    files = {"submission_1/mastermind.c": MAIN, "submission_metadata.yml": metadata}
+    assert [(s.id, s.name) for s in from_zip(tmp_path, files).submissions] == [("7", "Sample Åsa")]

@@ -152,6 +152,38 @@ FAULTY = {
             + f"int s = 0, g = 0; {EACH} if (secret[i] != guess[i]) s += secret[i] == 8, g += guess[i] == 8; whites -= s < g ? s : g;",
         ),
     ),
+    "whites-once-a-digit": (
+        "whites",
+        (
+            WHITES,
+            f"int seen[99] = {{0}}; whites = 0; {EACH} {EACH_J} if (guess[i] != secret[i] && guess[j] != secret[j] && guess[i] == secret[j]) whites += !seen[guess[i]]++;",
+        ),
+    ),
+    "whites-too-many": ("whites", (WHITES, WHITES + "whites += count_digit(guess, *guess) > 2;")),
+    "whites-too-few": ("whites", (WHITES, WHITES + "whites *= count_digit(guess, *guess) < 2;")),
+    "blacks-any-place": ("blacks", ("blacks, whites);", "blacks + whites, whites);")),
+    "guess-reversed": (
+        "blacks",
+        (
+            SCORE,
+            f"int b = 0; {EACH} b += guess[3 - i] == secret[i];" + SCORE.replace("blacks,", "b,"),
+        ),
+    ),
+    "give-up-wrong-variable": (
+        "give-up",
+        ("print_secret(secret);", "split_digits(number, guess); print_secret(guess);"),
+    ),
+    "give-up-overwritten": (
+        "give-up",
+        (
+            "print_secret(secret);",
+            "print_secret(copy);",
+            "draw_secret(secret);",
+            f"draw_secret(secret); int copy[4]; {EACH} copy[i] = secret[i];",
+            SCORE,
+            SCORE + f"{EACH} if (count_digit(guess, copy[i])) copy[i] = 9;",
+        ),
+    ),
     "guess-limit": (
         "win",
         (LOOP, "for (int turn = 0; blacks != PLACES; turn++) { if (turn == 1000) return 0;"),
@@ -197,6 +229,11 @@ FAULTY = {
     "blank-line-extra": ("format", ("whites: %d\\n", "whites: %d\\n\\n")),
     "line-extra": ("format", (WIN, WIN + 'puts("Bye");')),
     "line-missing": ("format", (SCORE, "if (blacks < 4) " + SCORE)),
+    "colour-codes": ("format", ("Congratulations", "\\033[1mCongratulations")),
+    "lines-reordered": ("format", (SCORE, "if (blacks == 4) " + WIN + SCORE, "}\n    " + WIN, "}")),
+    "several-slips": ("format", ("Blacks: %d, whites: %d", "blacks = %d ; WHITES = %d")),
+    "spacing-extra": ("format", ("Blacks: ", "Blacks : ")),
+    "punctuation-missing": ("format", ("win!", "win")),
     "text-missing": ("format", (PROMPT, "")),
     "one-past-the-end": ("memory", (WHITES, WHITES + "int spare[4]; spare[blacks] = 0;")),
     "null-pointer": ("memory", (WIN, WIN + "int *p = 0; *p = 1;")),
@@ -287,13 +324,20 @@ def test_the_draw_is_judged_without_give_up():
     assert not_passed(student) == {"give-up": "fail", "secret": "fail"}
 
 
-def test_a_last_place_that_is_never_compared_blocks_the_win():
-    student = mastermind("if (secret[i] == guess[i])", "if (i < 3 && secret[i] == guess[i])")
-    assert not_passed(student) == {"blacks": "fail", "whites": "fail", "win": "skip"}
-    assert (item(student, "win").blocked_by, failure(student, "blacks").cause.id) == (
-        "blacks",
-        "last-place-skipped",
+@pytest.mark.parametrize(("place", "name"), [(0, "first"), (3, "last")])
+def test_a_place_that_is_never_compared_blocks_the_win(place, name):
+    student = mastermind(
+        "if (secret[i] == guess[i])", f"if (i != {place} && secret[i] == guess[i])"
     )
+    assert not_passed(student) == {"blacks": "fail", "whites": "fail", "win": "skip"}
+    assert item(student, "win").blocked_by == "blacks"
+    assert causes(student) == {f"{name}-place-skipped", "whites-follow-blacks"}
+
+
+def test_a_variable_that_is_never_set_is_named():
+    student = mastermind("shared = 0", "shared")
+    assert (not_passed(student), causes(student)) == ({"whites": "fail"}, {"uninitialised"})
+    assert failure(student, "whites").cause.text.startswith("shared (line")
 
 
 def test_the_report_names_the_secrets_that_stood_in():

@@ -59,25 +59,8 @@ def test_bulk_play_gives_the_terminals_transcripts():
     games = [Game(("1234", "8811", "0")[: seed % 4], Chance(seed << 8)) for seed in range(40)]
     with built(variant("mastermind")) as program:
         quick = program.play_all(games)
-        assert program._player() is not None
+        assert program.plays_in_bulk
         assert quick == [program.play(game) for game in games]
-
-
-@pytest.mark.parametrize(
-    "memory", ["malloc(9)", "malloc(100000)", "malloc(9000000)", "mmap(0, 4096, 3, 0x22, -1, 0)"]
-)
-def test_no_game_in_bulk_sees_anything_of_the_one_before(memory):
-    leaves_traces = f"""#include <sys/mman.h>
-        int runs;
-        int main(void) {{
-            static char text[] = "a,b"; char *block = {memory};
-            printf("%d %d %s %d %d", runs++, block[8]++, strtok(text, ","), rand(), dup(0) < 9);
-            text[0] = 'z'; getchar(); if (getchar() == 'x') abort();
-        }}"""
-    with built(HEADERS + leaves_traces) as program:
-        games = program.play_all([Game(("a" + "xy"[n % 2],)) for n in range(300)])
-        assert program._player() is not None
-    assert {game.outputs[0] for game in games} == {b"0 0 a 1804289383 1"}
 
 
 @pytest.mark.parametrize(

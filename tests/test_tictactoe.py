@@ -79,6 +79,7 @@ CORRECT = {
         "    return 0;\n}\n\nvoid initBoard(void)\n",
         'printf("Press Return to close this window"); getchar(); getchar(); }\nvoid initBoard(void)\n',
     ),
+    "no line break after the board": ('printf("\\n");', 'if (row < 2) printf("\\n");'),
     "labels its rows": ('column == 0 ? " " : " | "', 'column == 0 ? "%d  " : " | ", row + 1'),
     "reads with getch": ('scanf("%d", &spot) != 1', "(spot = getch() - '0') < 0"),
     "pasted no-break spaces": ("\n    ", "\n\xa0\xa0\xa0\xa0"),
@@ -109,6 +110,27 @@ FAULTY = {
             "return 2;\n    }",
             "return 2; } int n = 0; for (int i = 0; i < 9; i++) n += isMark(board[i / 3][i % 3]); if (n == 9) return -1;",
         ),
+    ),
+    "no-return-zero": ("winner-found", 20, ("return 2;\n    }", "return 2; } return -1;")),
+    "false-line": (
+        "winner-found",
+        18,
+        (ANTI_DIAGONAL, ANTI_DIAGONAL + " || " + ANTI_DIAGONAL.replace("[2][0]", "[2][1]")),
+    ),
+    "winner-assigns": (
+        "winner-found",
+        20,
+        (
+            WINNER,
+            WINNER
+            + "if (!hasLine('X') && !hasLine('O') && board[0][0] == 'O' && (board[0][0] = 1)) return 0;",
+        ),
+    ),
+    "function-misnamed": ("winner-found", 14, ("winnerFound", "WinnerFound")),
+    "mark-off-by-one": (
+        "mark-board",
+        18,
+        (PUT, "if (++spot < 9) " + PUT, TAKEN, ""),
     ),
     "mark-is-zero": ("mark-board", 18, ("'O'", "'0'")),
     "mark-small-letter": ("mark-board", 18, ("'O'", "'o'", "'X'", "'x'")),
@@ -142,6 +164,28 @@ FAULTY = {
         17,
         ("row < SIZE; row++) {\n        if", "row < 2; row++) { if"),
     ),
+    "rows-not-broken": (
+        "print-board",
+        17,
+        (
+            'printf("\\n");',
+            'printf(row == 1 ? "\\n" : " ");',
+            '"---+---+---\\n"',
+            'row == 1 ? "" : "---+---+---\\n"',
+        ),
+    ),
+    "main-plays-on": (
+        "main",
+        21,
+        (
+            TURNS,
+            "turn < 9",
+            "winner = winnerFound();",
+            'if (!winner && (winner = winnerFound())) printf("player %d wins!!!\\n", winner);',
+            "if (winner != 0)",
+            "if (0)",
+        ),
+    ),
     "main-eight-moves": ("main", 21, (TURNS, "turn < 8 && winner == 0")),
     "main-player-2-starts": ("main", 21, ("turn % 2 + 1", "2 - turn % 2")),
     "main-no-alternation": ("main", 21, ("turn % 2 + 1", "1")),
@@ -162,6 +206,34 @@ def test_one_mistake_one_item_one_cause(cause):
     lost, score, edits = FAULTY[cause]
     student = tictactoe(*edits)
     assert (not_passed(student), student.score, causes(student)) == ({lost: "fail"}, score, {cause})
+
+
+@pytest.mark.parametrize(
+    ("summary", "edits"),
+    [
+        ("not shown before the first", ("initBoard();\n    printBoard();", "initBoard();")),
+        ("not shown after", ("+ 1);\n        printBoard();", "+ 1);")),
+        ("is not announced", ("if (winner != 0)", "if (0)")),
+        (
+            "Both players",
+            ("if (winner != 0) {", 'if (winner) { printf("player %d wins!!!\\n", 3 - winner);'),
+        ),
+        ("though nobody has won", ("if (winner != 0) {", "if (!winner) winner = 1; {")),
+        ("ends before anyone", (TURNS, "turn < 6 && winner == 0")),
+    ],
+)
+def test_a_fault_in_main_is_told_and_costs_main_alone(summary, edits):
+    student = tictactoe(*edits)
+    assert not_passed(student) == {"main": "fail"}
+    assert summary in failure(student, "main").summary
+
+
+def test_a_board_glued_to_the_next_words_hides_no_fault():
+    glued = CORRECT["no line break after the board"]
+    for cause in ("punctuation-extra", "main-wrong-winner", "line-missed-357"):
+        lost, _, edits = FAULTY[cause]
+        student = tictactoe(*glued, *edits)
+        assert (not_passed(student), causes(student)) == ({lost: "fail"}, {cause})
 
 
 def test_one_wrong_board_in_5478_is_found():

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from grader.referee import Cause, Cell, Figure, Game, Program, Spec, Transcript, Verdict, plain_text
+from grader.referee import Cause, Cell, Figure, Game, Program, Spec, Transcript, Verdict
 
 from .game import EMPTY, after, draw, is_over, winner
-from .screen import find_board
+from .screen import find_board, read_screen
 
 
 def board_figure(caption: str, board: str, marked: str = "") -> Figure:
@@ -55,7 +55,7 @@ class Feedback:
 
     def _right_turn(self, game: Transcript) -> str:
         """In the program's own layout, so that only the mistake stands out."""
-        layouts = (find_board(plain_text(output)) for output in reversed(game.outputs))
+        layouts = (find_board(read_screen(output)) for output in reversed(game.outputs))
         layout, board = next(filter(None, layouts), None), after(game.moves)
         return (layout.redrawn(board) if layout else draw(board)) + right_words(
             self.spec, game.moves

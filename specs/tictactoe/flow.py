@@ -12,7 +12,7 @@ from grader.referee import Cause, Ending, Game, Spec, Transcript, name_slip, nor
 
 from .feedback import Feedback
 from .game import EMPTY, MARKS, put, winner
-from .screen import find_board, player_named, spoken_lines
+from .screen import find_board, player_named, read_screen, spoken_lines
 from .speech import Announcer
 from .storage import MARK, PRINT, WINNER, unfinished_call
 from .turns import mark_arguments, players_in, skips_turns
@@ -88,7 +88,7 @@ class FlowJudge:
         for turn, output in enumerate(
             game.outputs[: None if game.ending is not Ending.CUT_SHORT else -1]
         ):
-            text = plain_text(output)
+            text = read_screen(output)
             if turn:
                 board = put(board, game.moves[turn - 1], MARKS[players[turn - 1] - 1])
             if turn == last and stopped and not self._won_before_crashing(game, text):
@@ -207,7 +207,7 @@ class FlowJudge:
         for line in lines:
             for player in (player_named(line), 1, 2):
                 right = normalise(self._spec.wording["win"].format(player=player), how)
-                if re.search(rf"(?<!\w){re.escape(right)}(?![!.?])", normalise(line, how)):
+                if re.search(rf"(?<![^\W\dXO]){re.escape(right)}(?![!.?])", normalise(line, how)):
                     return
         right = self._spec.wording["win"].format(player=player_named(lines[0]) or 2 - turn % 2)
         yield Slip("format", "win", turn, lines[0], right)

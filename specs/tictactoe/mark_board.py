@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.referee import Call, Cause, Ending, Invoke, Transcript, plain_text
+from grader.referee import Call, Cause, Ending, Invoke, Transcript
 
 from .feedback import Feedback, board_figure, differences
 from .game import EMPTY, MARKS, after, put
-from .screen import find_board
+from .screen import find_board, read_screen
 from .storage import BOARD, MARK, Bench, Storage, changes, unfinished_call
 from .turns import players_in
 
@@ -113,7 +113,7 @@ def _from_memory(game: Transcript, storage: Storage) -> Iterator[Marking]:
 def _from_screen(game: Transcript) -> Iterator[Marking]:
     board, players = EMPTY, players_in(game)
     for turn, spot in enumerate(game.moves, 1):
-        shown = find_board(plain_text(game.outputs[turn]))
+        shown = find_board(read_screen(game.outputs[turn]))
         if shown is None:
             return
         marking = Marking(players[turn - 1], spot, board, shown.board, game.moves[:turn])

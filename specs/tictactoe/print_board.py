@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.referee import Call, Cause, Game, Transcript, listing, plain_text
+from grader.referee import Call, Cause, Game, Transcript, listing
 
 from .feedback import Feedback, board_figure, differences
 from .game import EMPTY, MARKS, after, free_spots, reachable
-from .screen import find_board, missing_grid_lines, spoken_lines
+from .screen import find_board, missing_grid_lines, read_screen, spoken_lines
 from .storage import BOARD, PRINT, Bench, Storage, changes, unfinished_call
 
 CHECK = "print-board"
@@ -52,7 +52,7 @@ def _alone(bench: Bench, storage: Storage) -> tuple[Transcript, list[Printing]]:
 
 
 def _printing(board: str, call: Call) -> Printing:
-    return Printing(board, plain_text(call.printed), bool(changes(call)))
+    return Printing(board, read_screen(call.printed), bool(changes(call)))
 
 
 def _in_play(bench: Bench, games: Sequence[Transcript]) -> list[Printing]:
@@ -67,7 +67,7 @@ def _in_play(bench: Bench, games: Sequence[Transcript]) -> list[Printing]:
     printings = []
     for game in games:
         for turn, output in enumerate(game.outputs):
-            shown = find_board(text := plain_text(output), after(game.moves[:turn]))
+            shown = find_board(text := read_screen(output), after(game.moves[:turn]))
             drawing = [line for line in text.split("\n") if line not in spoken_lines(text)]
             if shown or "".join(drawing).strip():
                 board = shown.board if shown and turn else after(game.moves[:turn])

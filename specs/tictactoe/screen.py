@@ -6,12 +6,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from grader.referee import plain_text
+
 from .game import EMPTY
 
 # A zero or a small letter is read as a mark too, so that the mistake can be named.
 _MARKS = "XO0xo"
 _WORD = re.compile(r"(?![XOxo]+(?![^\W\d_]))[^\W\d_]{2,}")
 _TOKEN = re.compile(r"[0-9XOxo]")
+_GLUED_ROW = re.compile(r"(?m)^(?:[^\w\n]{0,20}[1-9XO]){3}(?=[^\W\dXO_]{2})")
 _MAX_LINES = 200
 _MAX_CANDIDATES = 8
 _COLUMN_LINE = re.compile(r"[^\w\s,.;()-]|[Il]|\\x[89a-f]")
@@ -56,6 +59,12 @@ class Shown(NamedTuple):
         end = self.rows[-1].line + 1
         end += len([*itertools.takewhile(lambda line: not _WORD.search(line), self.lines[end:-1])])
         return "".join("".join(line) + "\n" for line in lines[:end])
+
+
+@functools.lru_cache(maxsize=4096)
+def read_screen(output: bytes) -> str:
+    """A board may end with no line break, and its last mark is then no part of the next word."""
+    return _GLUED_ROW.sub("\\g<0>\n", plain_text(output))
 
 
 @functools.lru_cache(maxsize=4096)

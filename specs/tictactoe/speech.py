@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from grader.referee import Spec, Transcript, plain_text
+from grader.referee import Spec, Transcript
 
 from .game import after, winner
-from .screen import is_announcement, player_named, spoken_lines
+from .screen import is_announcement, player_named, read_screen, spoken_lines
 
 
 class Announcer:
@@ -17,7 +17,7 @@ class Announcer:
         words = (r"\W*".join(re.findall(r"\w+", text)) for text in (before, behind))
         self._win_line = re.compile(r"\W*-?\d+\W*".join(words) + r"\b", re.I)
         said = [
-            (turn, bool(winner(after(game.moves[:turn]))), spoken_lines(plain_text(output)))
+            (turn, bool(winner(after(game.moves[:turn]))), spoken_lines(read_screen(output)))
             for game in games
             for turn, output in enumerate(game.outputs)
         ]

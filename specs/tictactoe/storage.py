@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.referee import Assign, Call, Game, Invoke, Program, Transcript, plain_text
+from grader.referee import Assign, Call, Game, Invoke, Program, Transcript
 
 from .game import EMPTY, MARKS
-from .screen import find_board
+from .screen import find_board, read_screen
 
 BOARD, INIT = "board", "initBoard"
 MARK, PRINT, WINNER = "markBoard", "printBoard", "winnerFound"
@@ -95,7 +95,7 @@ class Bench:
     def _prints_agree(self, storage: Storage) -> bool:
         boards = ["XO3456789", "12X4O6789", "123X5O789", "123456XO9"]
         calls = [c for c in self.on_boards(PRINT, boards, storage).calls if c.function == PRINT]
-        shown = [find_board(plain_text(call.printed)) for call in calls]
+        shown = [find_board(read_screen(call.printed)) for call in calls]
         return [one and one.board for one in shown] == boards
 
 

@@ -2,15 +2,15 @@
 
 import re
 
-from grader.referee import Transcript, plain_text
+from grader.referee import Transcript
 
 from .game import MARKS
-from .screen import find_board, player_named, spoken_lines
+from .screen import find_board, player_named, read_screen, spoken_lines
 from .storage import MARK
 
 
 def _prompted(output: bytes) -> int | None:
-    lines = spoken_lines(plain_text(output))
+    lines = spoken_lines(read_screen(output))
     return player_named(lines[-1]) if lines and re.search(r"(?i)player", lines[-1]) else None
 
 
@@ -42,7 +42,7 @@ def players_in(game: Transcript) -> list[int]:
     # Otherwise a wrong player is believed only when the prompt and the mark agree on it.
     for turn, spot in enumerate(game.moves):
         shown, prompted = (
-            find_board(plain_text(game.outputs[turn + 1])),
+            find_board(read_screen(game.outputs[turn + 1])),
             _prompted(game.outputs[turn]),
         )
         if shown and prompted in (1, 2) and shown.board[int(spot) - 1] == MARKS[prompted == 2]:

@@ -4,7 +4,7 @@ import functools
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
-from grader.referee import Cause, Game, Transcript, listing, plain_text
+from grader.referee import Call, Cause, Game, Transcript, listing
 
 from .feedback import Feedback, board_figure
 from .game import (
@@ -16,17 +16,20 @@ from .game import (
     after,
     covering_games,
     free_spots,
+    is_over,
     kinds,
     reachable,
     winner,
     won_lines,
 )
-from .screen import find_board
+from .screen import find_board, read_screen
 from .speech import Announcer
-from .storage import BOARD, WINNER, Bench, Storage, unfinished_call
+from .storage import BOARD, WINNER, Bench, Storage, changes, unfinished_call
 
 CHECK = "winner-found"
 PARTS = (*LINES, NO_WINNER)
+
+_SPOILT = "changes the board"
 
 Answers = dict[str, int | str]
 """For each board: what the function returned, or a phrase for what it did instead."""
@@ -82,7 +85,7 @@ def _alone(bench: Bench, storage: Storage, feedback: Feedback) -> Answers:
         for board, call in zip(boards, calls, strict=False):
             if call.returned:
                 spoils = part == NO_WINNER and call.before != call.after
-                answers[board] = "changes the board" if spoils else call.result
+                answers[board] = _SPOILT if spoils else call.result
             elif unfinished_call(game):
                 answers[board] = f"does not finish. {feedback.verdict.ending(game)}"[:-1]
             else:
@@ -109,19 +112,25 @@ def _answers_in(
     stopped_in = unfinished_call(game)
     for turn in range(1, len(game.outputs)):
         made = [call for call in calls if call.moves_before == turn]
-        board, text = after(game.moves[:turn]), plain_text(game.outputs[turn])
+        board, text = after(game.moves[:turn]), read_screen(game.outputs[turn])
         if made and storage:
             board = storage.read(made[-1].before[BOARD])
         elif (shown := find_board(text)) and shown.board != board:
             return
         if made and made[-1] is stopped_in:
             yield board, f"does not finish. {feedback.verdict.ending(game)}"[:-1]
+        elif storage and not is_over(board) and any(_spoils(call, storage) for call in made):
+            yield board, _SPOILT
         elif made and made[-1].returned:
             # One that is asked about each player in turn may rightly say 0 first.
             yield board, next((call.result for call in made if call.result), 0)
         elif made or WINNER not in feedback.program.functions:
             named = announcer.winners(text)
             yield board, (named[0] or winner(board)) if named else 0
+
+
+def _spoils(call: Call, storage: Storage) -> bool:
+    return not changes(call).keys().isdisjoint(storage.cells)
 
 
 def _is_right_in_play(
@@ -186,7 +195,7 @@ def _cause(answers: Mapping[str, int | str], wrong: Sequence[str], part: str) ->
 
 def _false_win(answers: Mapping[str, int | str], wrong: Sequence[str]) -> Cause | None:
     given = {answers[board] for board in wrong}
-    if "changes the board" in given:
+    if _SPOILT in given:
         return Cause("winner-assigns", "A test assigns to the board. Look for = in place of ==.")
     if any(isinstance(answer, str) for answer in given):
         return None
