@@ -1,6 +1,7 @@
 """`make benchmark`. Name some of the parts to run only those."""
 
 import argparse
+import compileall
 import json
 import os
 import shutil
@@ -10,7 +11,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.classes import REFERENCE, mixed_programs, write_class
+from benchmarks.classes import REFERENCE, ROOT, mixed_programs, write_class
 from benchmarks.peer import install_check50, write_same_games
 from benchmarks.timing import (
     CORES,
@@ -130,12 +131,12 @@ def floor(work: Path) -> None:
 def scale(work: Path) -> None:
     runs = []
     for size in (CLASS_SIZE, 10 * CLASS_SIZE):
-        everyone = write_class(work / f"scale-{size}", mixed_programs("tictactoe"), size)
-        runs.append(watch(grading("tictactoe", everyone, "--no-cache")))
+        everyone = write_class(work / f"scale-{size}", mixed_programs("mastermind"), size)
+        runs.append(watch(grading("mastermind", everyone, "--no-cache")))
     (small, _, _), (large, peak_mb, held) = runs
     growth, tenth = large / 10 / small - 1, len(held) // 10
     row(
-        "3,000 students against 300, tictactoe",
+        "3,000 students against 300, mastermind",
         f"{growth:+.0%} time a student",
         "within 15%",
         abs(growth) <= 0.15,
@@ -204,6 +205,8 @@ def main() -> None:
     print("| Work | Measured | Target | | Times |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GRADER_CACHE"] = f"{folder}/cache"
+        for package in ("grader", "specs"):  # As pip does on installing, for check50 too.
+            compileall.compile_dir(ROOT / package, quiet=1)
         seconds([GRADER, "doctor"])  # Builds the launcher, as the first use on a machine does.
         for name in names:
             (work := Path(folder, name)).mkdir()
