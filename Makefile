@@ -18,7 +18,7 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-benchmark: .venv/.installed
+benchmark: .venv/.installed-dev
 	$(BIN)/python -m benchmarks
 
 $(BIN)/python:

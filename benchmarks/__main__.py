@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.classes import REFERENCE, ROOT, mixed_programs, write_class
+from benchmarks.cluster import local_cluster
 from benchmarks.peer import install_check50, write_same_games
 from benchmarks.timing import (
     CORES,
@@ -128,6 +129,22 @@ def floor(work: Path) -> None:
         )
 
 
+def cluster(work: Path) -> None:
+    everyone = write_class(work / "class", mixed_programs("mastermind"), CLASS_SIZE)
+    local = seconds(grading("mastermind", everyone, "--no-cache"))
+    expected = students(everyone)
+    shutil.rmtree(f"{everyone}-out")
+    with local_cluster(work) as address:
+        remote = seconds(grading("mastermind", everyone, "--no-cache", "--scheduler", address))
+    row(
+        f"{CLASS_SIZE} students, mastermind, through Dask on the same cores",
+        f"{remote / local:.2f} times a local run",
+        "the same results",
+        students(everyone) == expected,
+        f"{remote:.0f} s against {local:.0f} s",
+    )
+
+
 def scale(work: Path) -> None:
     runs = []
     for size in (CLASS_SIZE, 10 * CLASS_SIZE):
@@ -192,7 +209,7 @@ def load(work: Path) -> None:
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
-    part.__name__: part for part in (start_up, peer, floor, load, scale)
+    part.__name__: part for part in (start_up, peer, floor, cluster, load, scale)
 }
 
 

@@ -73,6 +73,7 @@ def test_results_equal_a_local_runs_even_if_a_worker_is_killed(cluster, tmp_path
         run.communicate()
     assert run.returncode == 0
     assert students_in(tmp_path / "remote") == students_in(tmp_path / "local")
+    assert list(tmp_path.glob("worker1/grader-run-*")) == []
 
 
 def test_a_worker_with_another_compiler_or_grader_is_refused(cluster, tmp_path):

@@ -122,9 +122,7 @@ def _digest(referee: Path) -> str:
 def _import_referee(path: Path, digest: str) -> types.ModuleType:
     """Imports the referee's folder as a package, so that it can be split into several files."""
     package = f"_grader_referee_{digest[:16]}"
-    if package not in sys.modules:
-        sys.modules[package] = types.ModuleType(package)
-        sys.modules[package].__path__ = [str(path.parent)]
+    sys.modules.setdefault(package, types.ModuleType(package)).__path__ = [str(path.parent)]
     # Python trusts bytecode of the same size and second, which a quick edit can defeat.
     wrote, sys.dont_write_bytecode = sys.dont_write_bytecode, BUNDLED not in path.parents
     try:
