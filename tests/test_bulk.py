@@ -1,7 +1,17 @@
 """Bulk play gives what a new process at a terminal would, however games share a process."""
 
 import pytest
-from support import DOUBLING_SPEC, HEADERS, built, failure, grade, not_passed, write, write_spec
+from support import (
+    DOUBLING_SPEC,
+    HEADERS,
+    built,
+    failure,
+    grade,
+    not_passed,
+    variant,
+    write,
+    write_spec,
+)
 
 from grader.run.transcript import Chance, Ending, Game
 
@@ -39,6 +49,7 @@ MEMORY_ERRORS = {
     "global": "p = table; p[4] = 1;",
     "stack": "int local[4]; p = local; p[4] = 1;",
     "heap": "p = malloc(16); p[4] = 1;",
+    "after many leaks": "if (hoard) { p = table; p[4] = 1; }",
     "freed": "p = malloc(16); free(p); p[0] = 1;",
 }
 
@@ -85,7 +96,10 @@ def doubler(more):
 
 @pytest.mark.parametrize("kind", MEMORY_ERRORS)
 def test_the_sanitizers_are_as_sharp_after_many_games(kind, tmp_path):
-    student = grade(late_spec(tmp_path), doubler(f"if (n == 150) {{ {MEMORY_ERRORS[kind]} }}"))
+    leak = "void *hoard = malloc(48 << 20);" * ("leaks" in kind)
+    student = grade(
+        late_spec(tmp_path), doubler(f"{leak} if (n == 150) {{ {MEMORY_ERRORS[kind]} }}")
+    )
     assert not_passed(student) == {"memory": "fail"}
     assert failure(student, "memory").example.moves == ("150",)
 
@@ -99,3 +113,17 @@ def test_the_sanitizers_are_as_sharp_after_many_games(kind, tmp_path):
 )
 def test_what_earlier_games_left_is_no_memory_error(habit, tmp_path):
     assert not_passed(grade(late_spec(tmp_path), doubler(habit))) == {}
+
+
+def test_an_error_in_a_destructor_is_found(tmp_path):
+    last = "int at; __attribute__((destructor)) void last(void) { table[at] = 1; }"
+    source = doubler("extern int at; at = n == 150 ? 4 : 0;") + last
+    assert not_passed(grade(late_spec(tmp_path), source)) == {"memory": "fail"}
+
+
+def test_globals_may_have_the_names_of_library_functions():
+    names = "signal, fork, close, send, recv, pipe, write, wait"
+    source = variant("tictactoe", "#define SIZE", f"int {names};\n#define SIZE")
+    assert not_passed(grade("tictactoe", source)) == {}
+    with built(source, "tictactoe") as program:
+        assert program.play_all([Game(("1",))])[0].calls

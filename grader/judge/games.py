@@ -145,7 +145,8 @@ def differences(
         return
     memory = spec.item_checking("memory")
     if played.ending is Ending.CRASHED and memory and memory.worth:
-        yield from [] if is_complete else [Difference(memory.id, "", {})]
+        if not is_complete:
+            yield Difference(memory.id, "", {})
     elif stopped or len(played.moves) < len(played.game.moves):
         yield Difference(item, describe_ending(played, spec.limits), {last: expected[last]})
     elif summary := _wrong_ending(played, scripted):

@@ -23,13 +23,13 @@
 
 enum { BATCH_BYTES = 16 << 20, REPLY_BYTES = 1 << 16, REPORT_BYTES = 1 << 14 };
 enum { ARRAY_PREFIX = 0xdd, BYTES_PREFIX = 0xc6 };
-/* A player that grows by more is replaced, so that no game is blamed for the memory of others. */
+/* The first player gives up if it grows by more, so that no game pays for the memory of others. */
 enum { MAX_GROWTH_KB = 8 << 10 };
 
 static struct server {
     const char *next;
     int has_game, is_playing;
-    int64_t microseconds_counted, first_peak_kb;
+    int64_t microseconds_counted, first_held_kb;
     size_t reply_bytes;
     char replies[REPLY_BYTES], batch[BATCH_BYTES];
     struct record record;
@@ -37,15 +37,21 @@ static struct server {
 static void (*play)(void);
 struct record *grader_record;
 
+#ifdef GRADER_NO_WRAP
+static size_t (*const __sanitizer_get_current_allocated_bytes)(void);
+#else
+extern size_t __sanitizer_get_current_allocated_bytes(void) __attribute__((weak));
+#endif
+
 static void receive(void *buffer, size_t size)
 {
-    if (size && recv(GRADER_FD, buffer, size, MSG_WAITALL) != (ssize_t)size)
+    if (size && recvfrom(GRADER_FD, buffer, size, MSG_WAITALL, NULL, NULL) != (ssize_t)size)
         _exit(0);
 }
 
 static void send_replies(void)
 {
-    if (server->reply_bytes && send(GRADER_FD, server->replies, server->reply_bytes, 0) < 0)
+    if (server->reply_bytes && sendto(GRADER_FD, server->replies, server->reply_bytes, 0, NULL, 0) < 0)
         _exit(0);
     server->reply_bytes = 0;
 }
@@ -130,8 +136,6 @@ static void settle_ended_player(int status, const struct rusage *usage)
     char complaint[REPORT_BYTES];
     struct outcome *o = &grader_record->outcome;
     ssize_t complained = pread(STDERR_FILENO, complaint, sizeof complaint, 0);
-    if (complained > 0 && ftruncate(STDERR_FILENO, 0) == 0)
-        lseek(STDERR_FILENO, 0, SEEK_SET);
     o->status = status;
     o->report_bytes = complained > 0 ? complained : 0;
     if (lseek(STDIN_FILENO, 0, SEEK_CUR) > 0 || lseek(STDOUT_FILENO, 0, SEEK_CUR) > 0)
@@ -145,9 +149,12 @@ static void play_next(void)
     struct rusage usage;
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
     getrusage(RUSAGE_SELF, &usage);
+    int64_t held_kb = usage.ru_maxrss;
+    if (IS_SANITIZED) /* Blocks that were never touched count against its cap too. */
+        held_kb += __sanitizer_get_current_allocated_bytes() / 1024;
     if (!server->is_playing)
-        server->first_peak_kb = usage.ru_maxrss;
-    else if (usage.ru_maxrss > server->first_peak_kb + MAX_GROWTH_KB)
+        server->first_held_kb = held_kb;
+    else if (held_kb > server->first_held_kb + MAX_GROWTH_KB)
         _exit(0);
     else
         settle(&usage, NULL);
@@ -161,33 +168,36 @@ void grader_serve(void (*play_game)(void))
 {
     void *volatile first_block = malloc(1); /* The allocator's start-up makes system calls. */
     const int shared = MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE;
-    free(first_block);
+    (void)first_block;
     server = mmap(NULL, sizeof *server, PROT_READ | PROT_WRITE, shared, -1, 0);
     if (server == MAP_FAILED)
         _exit(1);
     grader_record = &server->record;
     grader_in_bulk = 1;
     reply(grader_shapes, sizeof grader_shapes);
-    for (play = play_game;; play = NULL) {
+    play = play_game;
+    for (int is_first = play != NULL;; is_first = 0) {
         struct rusage usage;
         int status;
         take_game();
         send_replies();
         server->microseconds_counted = 0;
-        pid_t player = fork();
-        if (player == 0 && play) {
+        pid_t player = LIBRARY(fork)();
+        if (player == 0 && is_first) {
             grader_repeat(play_next);
             _exit(0);
         }
         if (player == 0) {
-            close(GRADER_FD);
+            LIBRARY(close)(GRADER_FD);
             grader_begin_game();
             return;
         }
         if (player < 0 || wait4(player, &status, 0, &usage) < 0)
             _exit(1);
-        /* A time limit would cost its whole length again. */
-        if (!play || timed_out(status))
+        /* The first player's last game is played again, unless that would cost a whole time limit. */
+        if (!is_first || timed_out(status))
             settle_ended_player(status, &usage);
+        if (lseek(STDERR_FILENO, 0, SEEK_CUR) > 0 && ftruncate(STDERR_FILENO, 0) == 0)
+            lseek(STDERR_FILENO, 0, SEEK_SET);
     }
 }

@@ -279,9 +279,9 @@ static int seeded_device(void)
 {
     char bytes[8192];
     int ends[2];
-    if (pipe(ends) || write(ends[1], bytes, fill(bytes, sizeof bytes)) < 0)
+    if (LIBRARY(pipe)(ends) || LIBRARY(write)(ends[1], bytes, fill(bytes, sizeof bytes)) < 0)
         return -1;
-    close(ends[1]);
+    LIBRARY(close)(ends[1]);
     return ends[0];
 }
 

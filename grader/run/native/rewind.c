@@ -4,7 +4,8 @@
  * change nothing but memory, so seccomp ends the process at the first call that is not our own.
  * The server then plays that game again, and all later ones, each in a fork.
  *
- * A sanitizer's own memory is left as it is: earlier games' blocks merely stay allocated.
+ * A sanitizer's own memory is left as it is: earlier games' blocks stay allocated, and bulk.c
+ * ends the process once they add up.
  */
 #include "runtime.h"
 
@@ -120,7 +121,7 @@ static int allow_only_our_calls(void)
         EMIT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW, 0);
     }
     EMIT(BPF_RET | BPF_K, SECCOMP_RET_TRAP, 0);
-    signal(SIGSYS, _exit);
+    sigaction(SIGSYS, &(struct sigaction){.sa_handler = _exit}, NULL);
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program, 0, 0) == 0;
 }
@@ -132,8 +133,8 @@ void grader_repeat(void (*round)(void))
     saved = mmap(NULL, sizeof *saved, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (saved == MAP_FAILED || on_exit(exited, NULL))
         return;
-    /* A game ends before destructors run. The C library brings one, and a sanitizer more. */
-    saved->unsafe = !IS_SANITIZED && __fini_array_end - __fini_array_start > 1;
+    /* A game ends before destructors run. The C library brings one, and a sanitizer another. */
+    saved->unsafe = __fini_array_end - __fini_array_start > 1 + IS_SANITIZED;
     dl_iterate_phdr(keep_object, NULL);
     keep(heap_start, sbrk(0));
     if (saved->unsafe || !allow_only_our_calls())

@@ -16,6 +16,14 @@
 #define REAL(name) ({ extern __typeof__(name) __real_##name; __real_##name; })
 #endif
 
+/* A student's global named `close` or `fork` would take the library's place, so the runtime calls
+ * nothing by so ordinary a name. */
+#ifdef __GLIBC__
+#define LIBRARY(name) ({ extern __typeof__(name) __##name; __##name; })
+#else
+#define LIBRARY(name) name
+#endif
+
 enum { GRADER_FD = 4, GRADER_MAX_DRAWS = 256 };
 
 #ifdef GRADER_NO_WRAP
