@@ -1,5 +1,7 @@
 """Real beginners' C, compiler messages, and memory errors in a tutor's words."""
 
+import re
+
 import pytest
 from support import (
     DOUBLER,
@@ -50,6 +52,8 @@ MEMORY_ERRORS = {
     "int a[4] = {0}; int b = a[n - 6];": "Line 6 reads a[-1], but a has places 0 to 3.",
     "int a[5], *p = a; p[n] = 1;": "Line 6 writes a[5], but a has places 0 to 4.",
     "static int g[5]; int *p = g; p[n] = 1;": "Line 6 writes g[5], but g has places 0 to 4.",
+    "static int g[4]; int *p = g; p[4 - n] = 1;": "Line 6 goes before the start of a global array.",
+    "int a[9] = {0}, b[4] = {0}, c[9]; c[n] = a[n] + a[b[n]];": "Line 6 reads b[5], but b has places 0 to 3.",
     'char s[4]; sprintf(s, "%d", n * 1000);': "Line 6 writes past the end of s, which has 4 places.",
     "int *p = malloc(4); free(p); *p = 1;": "Line 6 uses memory after it was freed.",
     "n /= n - 5;": "Line 6 divides by zero.",
@@ -67,6 +71,12 @@ def test_builds(name, compiler, tmp_path):
     assert student.score == 10, student.compiler_log
     notes = {"Windows": ["portability"], "Latin-1 no-break spaces": ["no-break-spaces"]}
     assert [note.id for note in student.notes] == notes.get(name, [])
+
+
+def test_a_late_scanf_is_named_where_the_rubric_has_no_wording(tmp_path):
+    student = grade(write_spec(tmp_path), DOUBLER.replace('scanf("%d"', 'scanf("%d "'))
+    found = failure(student, "doubles")
+    assert (student.score, found.cause.id, found.line) == (0, "scanf-waits", 5)
 
 
 def test_windows_habits_can_be_turned_off(tmp_path):
@@ -102,6 +112,24 @@ def test_memory_errors_are_told_as_a_tutor_would(code, compiler, tmp_path):
     found = failure(grade(write_spec(tmp_path, MEMORY_SPEC), source), "memory")
     assert (found.summary[: len(MEMORY_ERRORS[code])], found.line) == (MEMORY_ERRORS[code], 6)
     assert '"5" was typed' in found.summary
+
+
+@pytest.mark.parametrize(
+    ("outside", "inside", "said"),
+    [
+        ("int *own(void) { int d[4] = {0}, *p = d; return p; }", "n += *own();", "has returned"),
+        (
+            "int a[4], g[4], z[4];",
+            "int *p = g; n += a[0] + z[0] + p[4 - n];",
+            r"reads g\[-1]|before the start",
+        ),
+    ],
+)
+def test_memory_errors_across_functions(outside, inside, said, compiler, tmp_path):
+    source = DOUBLER.replace("int main", f"{outside}\nint main").replace("); }", f"); {inside} }}")
+    assert re.search(
+        said, failure(grade(write_spec(tmp_path, MEMORY_SPEC), source), "memory").summary
+    )
 
 
 def test_without_sanitizers_the_instructor_is_told_and_no_one_pays(tmp_path):

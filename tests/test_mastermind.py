@@ -1,7 +1,7 @@
 """Variants of the reference: each must lose exactly its own item, for exactly its own cause."""
 
 import pytest
-from support import causes, edited_spec, failure, grade, item, not_passed, variant
+from support import causes, cli, edited_spec, failure, grade, item, not_passed, variant, write
 
 DRAW = "rand() % HIGHEST_DIGIT + 1"
 DRAW_LOOP = f"secret[i] = {DRAW};"
@@ -300,8 +300,32 @@ def test_a_game_that_ends_after_one_guess_costs_only_win():
     assert not_passed(mastermind(SCORE, SCORE + "break;")) == {"win": "fail"}
 
 
-def test_a_scanf_that_waits_for_the_next_line_is_named():
-    assert causes(mastermind('scanf("%d"', 'scanf("%d\\n"')) >= {"scanf-waits"}
+def test_a_scanf_that_waits_for_the_next_line_costs_the_format_and_hides_nothing():
+    late = 'scanf("%d"', 'scanf("%d\\n"'
+    student = mastermind(*late)
+    assert (not_passed(student), causes(student)) == ({"format": "fail"}, {"scanf-waits"})
+    also_wrong = mastermind(*late, *FAULTY["whites-no-break"][1])
+    assert (also_wrong.score, causes(also_wrong)) == (75, {"scanf-waits", "whites-no-break"})
+    assert mastermind(WIN, WIN + 'if (0) scanf("%d\\n", &number);').score == 100
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [(SEED, SEED + 'freopen("log", "w", stderr);'), (WIN, WIN + 'freopen("log", "w", stdout);')],
+)
+def test_a_crash_that_only_bulk_play_causes_is_no_memory_error(edits):
+    assert not_passed(mastermind(*edits)) == {"no-file-io": "fail"}
+
+
+def test_an_opening_pause_costs_only_the_format_and_is_replayed_as_graded(tmp_path):
+    pause = SEED, 'puts("Press Enter to begin."); getchar();' + SEED
+    assert not_passed(mastermind(*pause)) == {"format": "fail"}
+    source = variant("mastermind", *pause, *FAULTY["whites-never"][1])
+    example = failure(grade("mastermind", source), "whites").example
+    replayed = cli(
+        "replay", "mastermind", write(tmp_path / "mastermind.c", source), "--item", "whites"
+    )
+    assert f"Enter guess: {example.moves[0]}\n{example.turns[1].printed}" in replayed.stdout
 
 
 def test_a_slow_crash_on_every_guess_does_not_hold_up_the_batch():

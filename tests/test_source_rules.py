@@ -52,6 +52,10 @@ def test_rule(rule, code, line, tmp_path):
     assert (None if student.score else failure(student, "rule").line) == line
 
 
+def last_fields(purpose):
+    return " * Title: Mastermind\n * Purpose:", " *", "\n */", f"\n */\n/* Title: A */\n{purpose}"
+
+
 @pytest.mark.parametrize(
     ("edits", "complaint"),
     [
@@ -64,13 +68,26 @@ def test_rule(rule, code, line, tmp_path):
             (" * Title: Mastermind\n", "", "\n */", "\n */\n/* Title:           */\n/* Code */"),
             '"Title"',
         ),
+        ((" * ", "\xa0*\xa0", "Lab ", "Lab\xa0", ": ", ":\xa0"), None),
+        (("Purpose: Draws", "Purpose:\n\n *\n * Draws"), None),
+        (
+            last_fields("/* Purpose: */\n/*   */\n/* Plays a game, in a line that is longer. */"),
+            None,
+        ),
+        (last_fields("// Purpose:\n//\n// Plays."), None),
+        (last_fields("/* Purpose: */\n/*******/\n/* Prototypes */"), 'nothing for "Purpose"'),
+        (last_fields("/* Purpose: */\n\n/* Prototypes */"), 'nothing for "Purpose"'),
+        (last_fields("/* Purpose:\n*/\n/* Prototypes */"), 'nothing for "Purpose"'),
+        (("Mastermind\n", "I\u2019m a moron if I forget to change this.\n"), "skeleton's text"),
         (("Lab: 4", "Lab:"), 'says nothing for "Lab"'),
         (("Number: all", "Number:  99  "), 'skeleton\'s text for "Lab Group Number"'),
         ((" * Title: Mastermind\n", ""), 'lacks "Title"'),
         (("/*\n * Matric", "int early; /* Matric"), "no comment before the code"),
     ],
 )
-def test_header(edits, complaint):
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_header(edits, complaint, encoding):
     fields = load_spec("mastermind").spec.rubric[-1].rules.header
-    breaches = list(check_header(fields, variant("mastermind", *edits), "m.c", LANGUAGES["c"]))
+    source = variant("mastermind", *edits).encode(encoding)
+    breaches = list(check_header(fields, source, "m.c", LANGUAGES["c"]))
     assert [complaint in breach.summary for breach in breaches] == [True] * (complaint is not None)

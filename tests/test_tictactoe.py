@@ -13,6 +13,8 @@ ANTI_DIAGONAL = "(board[0][2] == mark && board[1][1] == mark && board[2][0] == m
 WINNER = "int winnerFound(void)\n{"
 TURNS = "turn < SIZE * SIZE && winner == 0"
 TAKEN = " || isMark(board[spot / SIZE][spot % SIZE])"
+FIRST_TURN = "for (int turn = 0;"
+PRINTING = "void printBoard(void)\n{"
 BOARD = "char board[SIZE][SIZE];"
 
 
@@ -80,6 +82,30 @@ CORRECT = {
         'printf("Press Return to close this window"); getchar(); getchar(); }\nvoid initBoard(void)\n',
     ),
     "no line break after the board": ('printf("\\n");', 'if (row < 2) printf("\\n");'),
+    "waits for Enter first": (
+        "initBoard();",
+        'printf("Press Enter to start"); getchar(); initBoard();',
+    ),
+    "waits after the first board": (FIRST_TURN, 'puts("Hit any key..."); getchar();' + FIRST_TURN),
+    "globals named like the library's": (
+        BOARD,
+        BOARD + "int time, clock, open;",
+        PUT,
+        PUT + "time++; clock++; open++;",
+    ),
+    "keeps a tally": (
+        "    return 0;\n}\n\nvoid initBoard(void)\n",
+        'printf("Player 1 wins: %d\\nPlayer 2 wins: %d\\nWinner: %d\\n", winner == 1, winner == 2, winner); }\nvoid initBoard(void)\n',
+    ),
+    "corners of o": (
+        '"---+---+---\\n"',
+        '"o---o---o---o\\n"',
+        PRINTING,
+        PRINTING + 'puts("oooooooooo");',
+    ),
+    "a heading of marks": (PRINTING, PRINTING + 'puts("X O X  TIC TAC TOE  O X O");'),
+    "places its rows with codes": ('printf("\\n");', 'printf("\\033[%d;1H", 2 * row + 2);'),
+    "places its rows with gotoxy": ('printf("\\n");', "gotoxy(1, 2 * row + 2);"),
     "labels its rows": ('column == 0 ? " " : " | "', 'column == 0 ? "%d  " : " | ", row + 1'),
     "reads with getch": ('scanf("%d", &spot) != 1', "(spot = getch() - '0') < 0"),
     "pasted no-break spaces": ("\n    ", "\n\xa0\xa0\xa0\xa0"),
@@ -159,6 +185,8 @@ FAULTY = {
         17,
         ("spot = board[row][column]", "spot = board[column][row]"),
     ),
+    "spots-unnumbered": ("print-board", 17, ('"%d", (int)spot', '"."')),
+    "scanf-waits": ("format", 21, ('scanf("%d"', 'scanf("%d\\n"')),
     "spots-missing": (
         "print-board",
         17,
@@ -234,6 +262,37 @@ def test_a_board_glued_to_the_next_words_hides_no_fault():
         lost, _, edits = FAULTY[cause]
         student = tictactoe(*glued, *edits)
         assert (not_passed(student), causes(student)) == ({lost: "fail"}, {cause})
+
+
+@pytest.mark.parametrize("slip", ["marks-swapped", "mark-is-zero"])
+def test_a_wrong_mark_spares_a_winner_found_that_is_judged_from_games(slip):
+    edits = {
+        "marks-swapped": FAULTY[slip][2],
+        "mark-is-zero": ("'X' : 'O'", "'X' : '0'", "spot == 'O'", "spot == '0'"),
+    }[slip]
+    assert not_passed(tictactoe(*CORRECT["takes the board"], *edits)) == {"mark-board": "fail"}
+    also_wrong = tictactoe(*CORRECT["takes the board"], *edits, ANTI_DIAGONAL, "0")
+    assert set(not_passed(also_wrong)) == {"mark-board", "winner-found"}
+
+
+def test_a_fourth_row_is_no_layout():
+    student = tictactoe(
+        BOARD, "char board[4][3];", "row < SIZE; row++) {\n        if", "row <= SIZE; row++) { if"
+    )
+    assert not_passed(student) == {"print-board": "fail"}
+    assert "fourth row" in failure(student, "print-board").summary
+
+
+def test_a_key_with_no_lines_does_not_cost_the_grid_of_an_unreadable_board():
+    key = PRINTING, PRINTING + 'puts("1 2 3\\n4 5 6\\n7 8 9\\n");'
+    assert not_passed(tictactoe(*key, *FAULTY["spots-unnumbered"][2])) == {"print-board": "fail"}
+
+
+@pytest.mark.parametrize("shape", ["keeps a tally", "corners of o", "waits for Enter first"])
+@pytest.mark.parametrize("cause", ["main-wrong-winner", "punctuation-extra", "print-transposed"])
+def test_what_is_forgiven_hides_no_fault(shape, cause):
+    lost, _, edits = FAULTY[cause]
+    assert not_passed(tictactoe(*edits, *CORRECT[shape])) == {lost: "fail"}
 
 
 def test_one_wrong_board_in_5478_is_found():

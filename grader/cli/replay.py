@@ -1,5 +1,6 @@
 """`grader replay`."""
 
+import itertools
 import sys
 from argparse import Namespace
 
@@ -8,10 +9,13 @@ from rich.text import Text
 
 from grader.cli import DONE, FOUND_FAULTS
 from grader.cli.shared import find_failures, own_build
+from grader.judge.findings import Example
 from grader.judge.games import game_of
+from grader.judge.readings import other_readings
 from grader.report.terminal import make_console, print_failure, safe
+from grader.run.build import Build
 from grader.run.runner import Runner
-from grader.run.transcript import Transcript
+from grader.run.transcript import Game, Transcript
 from grader.spec.load import load_spec
 from grader.text import decode, visible
 
@@ -26,10 +30,26 @@ def run(arguments: Namespace) -> int:
     failure = next((one for one in failures if one.example), failures[0])
     if failure.example and (game := game_of(failure.example, assignment)):
         console.print(safe(failure.example.caption, "dim"))
-        with own_build(assignment, arguments) as build, Runner(build) as program:
-            _show(console, program.play(game))
+        with own_build(assignment, arguments) as build:
+            _show(console, _as_graded(build, game, failure.example))
     print_failure(console, student, failure)
     return FOUND_FAULTS
+
+
+def _as_graded(build: Build, game: Game, example: Example) -> Transcript:
+    """Under whichever reading of the program's habits gives the example."""
+
+    def play(*settings: str) -> Transcript:
+        build.settings = dict.fromkeys(settings, "1")
+        with Runner(build) as program:
+            return program.play(game)
+
+    played = [play()]
+    readings = list(other_readings(build, [decode(played[0].outputs[0])]))
+    for size in range(1, len(readings) + 1):
+        played += itertools.starmap(play, itertools.combinations(readings, size))
+    shown = [turn.printed for turn in example.turns[-2:]]
+    return next((t for t in played if [*map(decode, t.outputs[-2:])] == shown), played[0])
 
 
 def _show(console: Console, transcript: Transcript) -> None:

@@ -70,6 +70,9 @@ ADVICE = {
     r"control reaches end of non-void|does not return a value": (
         "This function can end without a return, and then gives back a leftover value."
     ),
+    r"returns address of local|address of stack memory": (
+        "A local array is gone once its function returns. Have the caller pass one in."
+    ),
     r"unused variable '(\w+)'|variable '(\w+)' set but not used": (
         "{0} is never used. Remove it, or check whether you meant to use it."
     ),

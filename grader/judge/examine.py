@@ -15,13 +15,14 @@ from grader.judge.compiler_messages import read_diagnostics
 from grader.judge.findings import Examination, Finding
 from grader.judge.games import judge_games
 from grader.judge.generated import Contest
+from grader.judge.late_replies import allow_for_late_replies
 from grader.judge.ledger import Ledger
 from grader.judge.memory import judge_memory
 from grader.judge.oracle import Oracle
-from grader.judge.portability import flushes_input
-from grader.judge.root_causes import blame_greedy_scanf, blame_uninitialised
+from grader.judge.readings import other_readings
 from grader.judge.secrets import Secrets
 from grader.judge.source import fail_to_compile, judge_source
+from grader.judge.uninitialised import blame_uninitialised
 from grader.judge.verdict import Verdict
 from grader.run.build import Build
 from grader.run.building import build_reference, prepare_build
@@ -54,7 +55,7 @@ class Examiner(contextlib.ExitStack):
     def examine(self, submission: Submission) -> Examination:
         """Never raises for one submission's sake: our own failures come back as `error` findings."""
         try:
-            return self._examine(submission)
+            return allow_for_late_replies(submission, self._spec, self._examine)
         except Exception as error:
             return failed_examination(self._spec, _describe(error))
 
@@ -81,12 +82,16 @@ class Examiner(contextlib.ExitStack):
         return replace(verdict.close(blamed[0]), diagnostics=diagnostics, compiler_log=log)
 
     def _play_either_way(self, submission: Submission, build: Build) -> Ledger:
-        """`fflush(stdin)` drops typed text on Windows and nothing elsewhere; either may be meant."""
         verdict = self._play(submission, build)
-        if not (self._spec.build.windows_habits and verdict.checks_lost and flushes_input(build)):
-            return verdict
-        build.settings["GRADER_FLUSH_DROPS"] = "1"
-        return min(verdict, self._play(submission, build), key=lambda one: one.checks_lost)
+        openings = [turn.printed for one in verdict.examples for turn in one.turns[:1]]
+        for setting in other_readings(build, openings) if verdict.checks_lost else ():
+            build.settings[setting] = "1"
+            other = self._play(submission, build)
+            if other.checks_lost < verdict.checks_lost:
+                verdict = other
+            else:
+                del build.settings[setting]
+        return verdict
 
     def _play(self, submission: Submission, build: Build, use_bulk: bool = True) -> Ledger:
         assignment, spec, seed = self._assignment, self._spec, self._seed
@@ -114,7 +119,6 @@ class Examiner(contextlib.ExitStack):
             if not secrets.seen:
                 _explain_silence(program, spec, verdict)
             blame_uninitialised(build, program, verdict)
-            blame_greedy_scanf(build, verdict)
         return verdict
 
 

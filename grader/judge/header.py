@@ -1,5 +1,6 @@
 """The `Name: value` fields of the comment that comes before the code."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -9,13 +10,19 @@ from grader.spec.languages import Language
 from grader.spec.model import HeaderField
 from grader.text import listing
 
+_ONE_LINE = re.compile(r"\s*/\*.*\*/\s*")
+_RULE = re.compile(r"\S{3}")
 _DECORATION = " \t*/#=-_|~+\"'"
 
 
 def check_header(
-    fields: Sequence[HeaderField], source: str, file: str, language: Language
+    fields: Sequence[HeaderField], source: bytes, file: str, language: Language
 ) -> Iterator[Breach]:
-    values = _read_fields(fields, _leading_comments(source, language))
+    try:
+        text = source.decode()
+    except UnicodeDecodeError:
+        text = source.decode("latin-1")  # Whatever the code page, letters stay letters.
+    values = _read_fields(fields, _leading_comments(text, language))
     missing = [f'"{field.name}"' for field in fields if field.name not in values]
     if missing and not values:
         names = listing(missing)
@@ -40,18 +47,18 @@ def _essence(value: str) -> str:
 
 
 def _leading_comments(source: str, language: Language) -> list[str]:
-    """The source up to the first code, line for line, with all but its comments blanked."""
+    """The source up to the first code, line for line. A line is empty unless a comment is on it."""
     piece = re.compile(rf"({language.comments})|\s+|{language.preamble}", re.S)
     kept, at = "", 0
     while found := piece.match(source, at):
-        kept += found[1] + " " if found[1] else "\n" * found[0].count("\n")
+        kept += found[1].replace("\n", " \n ") + " " if found[1] else "\n" * found[0].count("\n")
         at = found.end()
     return kept.split("\n")
 
 
 def _label(name: str) -> str:
     """Matches a field's name however it is spaced, cased or punctuated."""
-    return r"[\s_.'\u2019`-]{0,3}".join(map(re.escape, _essence(name)))
+    return r"(?:[^\w:=]|_){0,3}".join(map(re.escape, _essence(name)))
 
 
 def _read_fields(fields: Sequence[HeaderField], lines: list[str]) -> dict[str, tuple[str, int]]:
@@ -67,11 +74,21 @@ def _read_fields(fields: Sequence[HeaderField], lines: list[str]) -> dict[str, t
         found = [label for label in labels.finditer(line) if name_of(label) not in values]
         for label, following in zip(found, [*found[1:], None], strict=False):
             value = line[label.end() : following.start() if following else None].strip(_DECORATION)
-            below = lines[number] if number < len(lines) else ""
-            # A closed comment goes on below only as the next line of the same box.
-            widths = [len(one.expandtabs().rstrip()) for one in (lines[number - 2], line, below)]
-            goes_on = "*/" not in line or max(widths) - min(widths) <= 2
-            if not value and not following and goes_on and not labels.search(below):
-                value = below.strip(_DECORATION)
+            if not value and not following:
+                below = _continuation(lines, number)
+                value = "" if labels.search(below) else below
             values.setdefault(name_of(label), (value, number))
     return values
+
+
+def _continuation(lines: list[str], number: int) -> str:
+    """The next words after line `number` in the same comment, or the same run of one-line comments."""
+    is_boxed = all(_ONE_LINE.fullmatch(line) for line in lines[max(number - 2, 0) : number])
+    for above, line in itertools.pairwise(lines[number - 1 :]):
+        if "*/" in above and not is_boxed:
+            break
+        if _essence(line):
+            return line.strip(_DECORATION)
+        if not line or _RULE.search(line):
+            break
+    return ""

@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from grader.judge.findings import Cause, Examination, Failure, Finding
+from grader.judge.findings import Cause, Examination, Example, Failure, Finding
 from grader.judge.verdict import Verdict
 
 
 class Ledger(Verdict):
     @property
-    def failures(self) -> list[Failure]:
-        return [failure for finding in self._findings.values() for failure in finding.failures]
+    def examples(self) -> list[Example]:
+        findings = self._findings.values()
+        return [one.example for finding in findings for one in finding.failures if one.example]
 
     @property
     def checks_lost(self) -> int:

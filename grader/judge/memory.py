@@ -11,7 +11,6 @@ from grader.judge.sanitizer_report import explain_report, is_memory_error, signa
 from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
 from grader.run.build import Build
-from grader.run.program import Program
 from grader.run.runner import Patience, Runner
 from grader.run.transcript import Ending, Transcript
 from grader.source.facts import Where
@@ -40,16 +39,25 @@ def judge_memory(build: Build, program: Runner, check: str, verdict: Verdict) ->
         game = min(crashed, key=lambda transcript: (transcript.game.hidden, len(transcript.moves)))
         if not game.game.needs_harness:
             game = shrink(program, game, lambda shorter: shorter.ending is Ending.CRASHED)
+            if program.plays_in_bulk and program.play(game.game).ending is not Ending.CRASHED:
+                program.has_disagreed = True
+                return
         verdict.fail(check, verdict.ending(game), game)
     verdict.passed(check, "no crash seen")
 
 
 def _report(
-    build: Build, checked: Program, plain: Program, found: Transcript, check: str, verdict: Verdict
+    build: Build, checked: Runner, plain: Runner, found: Transcript, check: str, verdict: Verdict
 ) -> None:
     error = signature(decode(found.sanitizer_report))
     if not found.game.needs_harness:
         found = shrink(checked, found, lambda t: signature(decode(t.sanitizer_report)) == error)
+        # It may be the stand-in streams that broke, as they do under freopen().
+        if plain.plays_in_bulk and not is_memory_error(
+            decode(checked.play(found.game).sanitizer_report)
+        ):
+            plain.has_disagreed = True
+            return
     report = decode(found.sanitizer_report)
     breach = explain_report(report, build.facts, lambda addresses: _locate(build, addresses))
     summary, shown = f"{breach.summary} It happens {when(found)}.", None

@@ -9,12 +9,8 @@ WINDOWS_HEADERS = ("conio.h", "windows.h", "dos.h", "process.h", "io.h", "tchar.
 WINDOWS_CALLS = (
     "getch", "_getch", "getche", "_getche", "kbhit", "_kbhit", "clrscr", "Sleep", "_sleep", "delay",
     "scanf_s", "fscanf_s", "sscanf_s", "printf_s", "fprintf_s", "sprintf_s", "strcpy_s", "strcat_s",
-    "fopen_s", "gets_s", "itoa", "_itoa", "GetTickCount",
+    "fopen_s", "gets_s", "itoa", "_itoa", "GetTickCount", "gotoxy",
 )  # fmt: skip
-
-
-def flushes_input(build: Build) -> bool:
-    return any((use.name, use.first_argument) == ("fflush", "stdin") for use in build.facts.uses)
 
 
 def portability_note(build: Build) -> str:

@@ -7,7 +7,7 @@ from grader.judge.findings import Cause
 from grader.judge.rules import Breach
 from grader.source.facts import Facts, Where
 
-_UNDEFINED = re.compile(r"^(?:\./)?([^\n:]+):(\d+):(?:\d+:)? runtime error: (.*)", re.M)
+_UNDEFINED = re.compile(r"^(?:\./)?([^\n:]+):(\d+):(?:(\d+):)? runtime error: (.*)", re.M)
 _INDEX = re.compile(r"index (-?\d+) out of bounds for type '[^'\[]*((?:\[[\d*]+\])+)")
 _KIND = re.compile(r"AddressSanitizer: (?:attempting )?([\w-]+)")
 _ACCESS = re.compile(r"(READ|WRITE)(?: of size (\d+))?")
@@ -25,6 +25,7 @@ _OTHER_KINDS = {
     "double-free": ("double-free", "frees the same memory twice"),
     "stack-use-after-scope": ("dead-variable", "uses a variable after its block has ended"),
     "stack-use-after-return": ("dead-variable", "uses a variable of a function that has returned"),
+    "use-after-poison": ("index-out-of-range", "goes before the start of a global array"),
     "FPE": ("division-by-zero", "divides by zero"),
 }
 _HINTS = {
@@ -33,7 +34,8 @@ _HINTS = {
     "index-out-of-range": "Check the index before it is used, and where its value comes from.",
     "no-room-for-text": "A string needs one place more than its characters, for the closing '\\0'.",
     "bad-pointer": "A pointer was never set, or scanf was given a variable without its &.",
-    "null-pointer": "A pointer is used while it is still NULL.",
+    "null-pointer": "The pointer is NULL: it was never set, or a function returned its own local array.",
+    "dead-variable": "A local array lasts only as long as its block. Have the caller pass one in.",
     "endless-recursion": "A function calls itself with nothing to stop it.",
     "division-by-zero": "The right side of a / or a % can be 0.",
 }
@@ -59,7 +61,7 @@ def signature(report: str) -> str:
 def explain_report(report: str, facts: Facts, locate: Locate) -> Breach:
     if found := _UNDEFINED.search(report):
         where = Where(found[1], int(found[2]))
-        name, problem = _undefined_behaviour(found[3], where, facts)
+        name, problem = _undefined_behaviour(found[4], where, int(found[3] or 0), facts)
     else:
         first_stack = report.partition("\n\n")[0]
         where = locate(_FRAME.findall(first_stack)[:12]) or Where("", 0)
@@ -69,7 +71,7 @@ def explain_report(report: str, facts: Facts, locate: Locate) -> Breach:
     return Breach(f"{subject} {problem}.", where, cause)
 
 
-def _undefined_behaviour(message: str, where: Where, facts: Facts) -> tuple[str, str]:
+def _undefined_behaviour(message: str, where: Where, column: int, facts: Facts) -> tuple[str, str]:
     if "division by zero" in message:
         return _OTHER_KINDS["FPE"]
     if "null pointer" in message:
@@ -82,6 +84,8 @@ def _undefined_behaviour(message: str, where: Where, facts: Facts) -> tuple[str,
     places = f"places 0 to {int(sizes[0]) - 1}" if sizes[0].isdigit() else "no such place"
     on_line = [one for one in facts.subscripts if one.where == where]
     suspects = [one for one in on_line if not re.fullmatch(r"\w+(\[\d+\])+", one.text)] or on_line
+    pointed_at = [one for one in suspects if column - 1 in one.columns]
+    suspects = sorted(pointed_at, key=lambda one: len(one.columns))[:1] or suspects
     arrays = list(dict.fromkeys(one.array for one in suspects))
     if len(arrays) != 1:
         among = f" ({' or '.join(arrays)})" if arrays else ""
@@ -99,7 +103,7 @@ def _bad_access(report: str, where: Where, facts: Facts) -> tuple[str, str]:
     verb = "writes" if access and access[1] == "WRITE" else "reads"
     if found := _ON_STACK.search(report):
         array, size, offset = found[3], int(found[2]) - int(found[1]), int(found[4]) - int(found[1])
-    elif found := _GLOBAL.search(report):
+    elif found := min(_GLOBAL.finditer(report), key=lambda one: int(one[1]), default=None):
         array, size, is_after = found[3], int(found[4]), found[2] in ("to the right of", "after")
         offset = size + int(found[1]) if is_after else -int(found[1])
     else:

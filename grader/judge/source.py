@@ -15,7 +15,6 @@ from grader.run.transcript import Ending
 from grader.run.workshop import ToolResult
 from grader.source.cleaning import clean_source
 from grader.spec.model import Rules, Spec
-from grader.text import decode
 
 
 def judge_source(
@@ -40,7 +39,7 @@ def judge_source(
             continue
         breaches = list(check_rules(item.rules, build.facts)) if is_built else []
         if item.rules.header:
-            breaches += check_header(item.rules.header, decode(source), main.name, build.language)
+            breaches += check_header(item.rules.header, source, main.name, build.language)
         verdict.passed(item.id)
         for summary, (file, line), cause in breaches:
             shown = build.shown_names.get(file, file)

@@ -19,7 +19,8 @@ from grader.run.watchdog import Allowance, Budget
 
 _SANITIZER_OPTIONS = (
     "symbolize=0:detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:"
-    "malloc_context_size=0:detect_odr_violation=0"
+    "malloc_context_size=0:detect_odr_violation=0:"
+    "detect_stack_use_after_return=1:max_uar_stack_size_log=16"
 )
 
 

@@ -98,8 +98,12 @@ class NativeBuild(Build):
         toolchain = self._toolchain
         habits = ["-idirafter", str(toolchain.windows_headers), "-Derrno_t=int"]
         habits += ["-include", "habits.h"] * (self.language.compile_as != "c")
+        # Old C defines a global in several files. But the linker takes such a global for undefined,
+        # and would wrap one that is named `time`.
+        common = "-fcommon" if len(self.shown_names) > 1 else "-fno-common"
         return [
             *toolchain.flags,
+            common,
             *(habits if self.spec.build.windows_habits else []),
             *self.spec.build.flags,
             *(["-Qunused-arguments"] if "clang" in toolchain.version else []),
@@ -140,7 +144,11 @@ class NativeBuild(Build):
         if sanitize and self._toolchain.has_sanitizers:
             # Checks made by call compile faster than inline ones, and find the same.
             by_call = [] if "clang" in self._toolchain.version else [_CHECK_BY_CALL]
-            self._sanitizing = self._link(".sanitized", [*SANITIZER_FLAGS, *by_call, "-w"])
+            self._sanitizing = self._link(
+                ".sanitized",
+                [*SANITIZER_FLAGS, *by_call, "-w"],
+                [str(self._toolchain.fence), *self._inputs],
+            )
         result = self._finish(plain, self.executable.name)[0]
         if not result.succeeded and self._sanitizing:
             self._sanitizing.close()

@@ -144,6 +144,7 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         if self._surprises or not _alike(real, quick):
             self._surprises = _MAX_BULK_SURPRISES
             self._close_bulk()
+            self.played = list(self._at_terminal.values())
 
     def _player(self) -> BulkPlayer | None:
         if self._bulk is None and self.plays_in_bulk:

@@ -52,6 +52,10 @@ class Toolchain(msgspec.Struct, frozen=True):
         return Path(self.folder, "launcher")
 
     @property
+    def fence(self) -> Path:
+        return Path(self.folder, "fence.o")
+
+    @property
     def windows_headers(self) -> Path:
         return Path(self.folder, "windows")
 
@@ -124,7 +128,7 @@ def _prepare(compiler: str, language: Language, folder: Path) -> None:
         jobs = [
             [*c, f"{NATIVE}/launcher.c", "-x", "c", f"{NATIVE}/confine.c", "-o", f"{work}/launcher"]
         ]
-        for part in (*_RUNTIME_PARTS, "habits"):
+        for part in (*_RUNTIME_PARTS, "habits", "fence"):
             jobs.append([*c, "-c", f"{NATIVE}/{part}.c", "-o", f"{work}/{part}.o"])
             source = (NATIVE / f"{part}.c").read_text()
             names = re.findall(r"(?:WRAP\(|__wrap_)(\w+)", source)

@@ -80,7 +80,7 @@ class _Reader:
                 )
             elif kind == "compound_literal_expression":
                 self.facts.variables += self._variables(node.named_children[0], "local")
-            elif kind == "subscript_expression" and parent.type != kind:
+            elif kind == "subscript_expression" and not _is_row_of(node, parent):
                 self._subscript(node, parent)
             elif kind in _CONSTRUCTS:
                 self.facts.constructs.append((_CONSTRUCTS[kind], self._where(node)))
@@ -170,9 +170,14 @@ class _Reader:
         is_write = parent.type == "update_expression" or (
             parent.type == "assignment_expression" and parent.child_by_field_name("left") == node
         )
+        columns = range(node.start_point[1], node.end_point[1])
         self.facts.subscripts.append(
-            Subscript(_text(array), _text(node), self._where(node), is_write)
+            Subscript(_text(array), _text(node), self._where(node), is_write, columns)
         )
+
+
+def _is_row_of(subscript: Node, parent: Node) -> bool:
+    return parent.type == subscript.type and parent.named_children[0] == subscript
 
 
 def _unwrap(declarator: Node) -> tuple[Node | None, tuple[str, ...], Node | None]:

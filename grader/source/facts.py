@@ -77,6 +77,7 @@ class Subscript:
     text: str
     where: Where
     is_write: bool
+    columns: range
 
 
 @dataclass

@@ -61,7 +61,7 @@ LANGUAGES = {
         compilers=("gcc", "clang", "cc"),
         compiler_variable="CC",
         compile_as="c",
-        flags=("-std=gnu17", "-fcommon", "-fsigned-char"),
+        flags=("-std=gnu17", "-fsigned-char"),
         optional_flags=tuple(f"-Wno-error={name}" for name in _OLD_C),
     ),
     "cpp": Language(

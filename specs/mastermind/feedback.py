@@ -155,5 +155,7 @@ def _wrong_secret(shown: str, secret: str, moves: Sequence[str]) -> Cause | None
     if shown in moves or shown == GIVE_UP * PLACES:
         return Cause("give-up-wrong-variable", "What is printed is the guess, or a used-up copy.")
     if len(moves) > 1:
-        return Cause("give-up-overwritten", "Scoring a guess changes the secret. Work on a copy.")
+        return Cause(
+            "give-up-overwritten", "Scoring a guess changes the digits that are printed here."
+        )
     return None

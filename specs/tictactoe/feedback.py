@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from grader.referee import Cause, Cell, Figure, Game, Program, Spec, Transcript, Verdict
 
 from .game import EMPTY, after, draw, is_over, winner
-from .screen import find_board, read_screen
+from .scenery import Scenery
+from .screen import find_board
 
 
 def board_figure(caption: str, board: str, marked: str = "") -> Figure:
@@ -29,8 +30,8 @@ def right_words(spec: Spec, moves: Sequence[str]) -> str:
 
 
 class Feedback:
-    def __init__(self, program: Program, spec: Spec, verdict: Verdict) -> None:
-        self.program, self.spec, self.verdict = program, spec, verdict
+    def __init__(self, program: Program, spec: Spec, verdict: Verdict, scenery: Scenery) -> None:
+        self.program, self.spec, self.verdict, self.scenery = program, spec, verdict, scenery
 
     def charge(
         self,
@@ -55,7 +56,7 @@ class Feedback:
 
     def _right_turn(self, game: Transcript) -> str:
         """In the program's own layout, so that only the mistake stands out."""
-        layouts = (find_board(read_screen(output)) for output in reversed(game.outputs))
+        layouts = (find_board(self.scenery.read(output)) for output in reversed(game.outputs))
         layout, board = next(filter(None, layouts), None), after(game.moves)
         return (layout.redrawn(board) if layout else draw(board)) + right_words(
             self.spec, game.moves

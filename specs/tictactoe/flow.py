@@ -12,7 +12,7 @@ from grader.referee import Cause, Ending, Game, Spec, Transcript, name_slip, nor
 
 from .feedback import Feedback
 from .game import EMPTY, MARKS, put, winner
-from .screen import find_board, player_named, read_screen, spoken_lines
+from .screen import find_board, player_named, spoken_lines
 from .speech import Announcer
 from .storage import MARK, PRINT, WINNER, unfinished_call
 from .turns import mark_arguments, players_in, skips_turns
@@ -83,12 +83,16 @@ class FlowJudge:
             self._charge(slip, game)
 
     def _review(self, game: Transcript) -> Iterator[Slip]:
-        players, board, last = players_in(game), EMPTY, len(game.outputs) - 1
+        players, board, last = (
+            players_in(game, self._feedback.scenery),
+            EMPTY,
+            len(game.outputs) - 1,
+        )
         stopped = game.ending.is_abnormal
         for turn, output in enumerate(
             game.outputs[: None if game.ending is not Ending.CUT_SHORT else -1]
         ):
-            text = read_screen(output)
+            text = self._feedback.scenery.read(output)
             if turn:
                 board = put(board, game.moves[turn - 1], MARKS[players[turn - 1] - 1])
             if turn == last and stopped and not self._won_before_crashing(game, text):

@@ -7,7 +7,8 @@ from grader.referee import Call, Cause, Ending, Invoke, Transcript
 
 from .feedback import Feedback, board_figure, differences
 from .game import EMPTY, MARKS, after, put
-from .screen import find_board, read_screen
+from .scenery import Scenery
+from .screen import find_board
 from .storage import BOARD, MARK, Bench, Storage, changes, unfinished_call
 from .turns import players_in
 
@@ -64,9 +65,11 @@ def judge_mark_board(bench: Bench, games: Sequence[Transcript], feedback: Feedba
         )
         alone = bench.run(*scripts)
     if signature and bench.storage:
-        markings = [m for game in (*games, *alone) for m in _from_memory(game, bench.storage)]
+        markings = [
+            m for game in (*games, *alone) for m in _from_memory(game, bench.storage, bench.scenery)
+        ]
     else:
-        markings = [m for game in games for m in _from_screen(game)]
+        markings = [m for game in games for m in _from_screen(game, bench.scenery)]
     for game in sorted((*games, *alone), key=lambda game: (bool(game.game.steps), len(game.moves))):
         if (call := unfinished_call(game)) and call.function == MARK:
             moves = None if game.game.steps else game.moves
@@ -86,8 +89,8 @@ def _stored(storage: Storage, call: Call, after_it: bool) -> str:
     )
 
 
-def _from_memory(game: Transcript, storage: Storage) -> Iterator[Marking]:
-    players = () if game.game.steps else players_in(game)
+def _from_memory(game: Transcript, storage: Storage, scenery: Scenery) -> Iterator[Marking]:
+    players = () if game.game.steps else players_in(game, scenery)
     calls = [call for call in game.calls if call.function == MARK]
     for index, call in enumerate(calls):
         is_inner = index > 0 and calls[index - 1].moves_after > call.moves_before
@@ -110,10 +113,10 @@ def _from_memory(game: Transcript, storage: Storage) -> Iterator[Marking]:
             return
 
 
-def _from_screen(game: Transcript) -> Iterator[Marking]:
-    board, players = EMPTY, players_in(game)
+def _from_screen(game: Transcript, scenery: Scenery) -> Iterator[Marking]:
+    board, players = EMPTY, players_in(game, scenery)
     for turn, spot in enumerate(game.moves, 1):
-        shown = find_board(read_screen(game.outputs[turn]))
+        shown = find_board(scenery.read(game.outputs[turn]))
         if shown is None:
             return
         marking = Marking(players[turn - 1], spot, board, shown.board, game.moves[:turn])

@@ -8,7 +8,7 @@ from grader.referee import Call, Cause, Game, Transcript, listing
 
 from .feedback import Feedback, board_figure, differences
 from .game import EMPTY, MARKS, after, free_spots, reachable
-from .screen import find_board, missing_grid_lines, read_screen, spoken_lines
+from .screen import find_board, missing_grid_lines, spoken_lines
 from .storage import BOARD, PRINT, Bench, Storage, changes, unfinished_call
 
 CHECK = "print-board"
@@ -48,11 +48,13 @@ def _boards() -> list[str]:
 def _alone(bench: Bench, storage: Storage) -> tuple[Transcript, list[Printing]]:
     game = bench.on_boards(PRINT, _boards(), storage)
     calls = [call for call in game.calls if call.function == PRINT and call.returned]
-    return game, [_printing(board, call) for board, call in zip(_boards(), calls, strict=False)]
+    return game, [
+        _printing(board, call, bench) for board, call in zip(_boards(), calls, strict=False)
+    ]
 
 
-def _printing(board: str, call: Call) -> Printing:
-    return Printing(board, read_screen(call.printed), bool(changes(call)))
+def _printing(board: str, call: Call, bench: Bench) -> Printing:
+    return Printing(board, bench.scenery.read(call.printed), bool(changes(call)))
 
 
 def _in_play(bench: Bench, games: Sequence[Transcript]) -> list[Printing]:
@@ -61,13 +63,13 @@ def _in_play(bench: Bench, games: Sequence[Transcript]) -> list[Printing]:
     ]
     if calls and bench.storage:
         storage = bench.storages()[-1]
-        read = [_printing(storage.read(call.before[BOARD]), call) for call in calls]
+        read = [_printing(storage.read(call.before[BOARD]), call, bench) for call in calls]
         return [printing for printing in read if "?" not in printing.board]
     # With the screen alone, a readable board with marks in the wrong places is markBoard()'s doing.
     printings = []
     for game in games:
         for turn, output in enumerate(game.outputs):
-            shown = find_board(text := read_screen(output), after(game.moves[:turn]))
+            shown = find_board(text := bench.scenery.read(output), after(game.moves[:turn]))
             drawing = [line for line in text.split("\n") if line not in spoken_lines(text)]
             if shown or "".join(drawing).strip():
                 board = shown.board if shown and turn else after(game.moves[:turn])
@@ -78,8 +80,9 @@ def _in_play(bench: Bench, games: Sequence[Transcript]) -> list[Printing]:
 def _is_right_in_play(board: str, bench: Bench) -> bool:
     """If so, it prints from something besides the array, and cannot be tested alone."""
     game = bench.program.play_all([Game(tuple(reachable()[board]))])[0]
-    same = [printing for printing in _in_play(bench, [game]) if printing.board == board]
-    return bool(same) and not _wrong([*_in_play(bench, [game])[:1], *same], bench)
+    printings = _in_play(bench, [game])
+    same = [printing for printing in printings if printing.board == board]
+    return bool(same) and not _wrong([*printings[:1], *same], bench)
 
 
 def _wrong(printings: Sequence[Printing], bench: Bench) -> list[Printing]:
@@ -97,8 +100,8 @@ def _wrong(printings: Sequence[Printing], bench: Bench) -> list[Printing]:
             printing.board,
             printing.board.translate(own),
         )
-        has_extra = (
-            shown is not None and empty is not None and shown.other_marks > empty.other_marks
+        has_extra = shown is not None and (
+            shown.has_fourth_row or (empty is not None and shown.other_marks > empty.other_marks)
         )
         if not is_right or has_extra or printing.changes_board:
             wrong.append(printing)
@@ -112,6 +115,8 @@ def _charge(wrong: Sequence[Printing], feedback: Feedback) -> None:
     figures = [board_figure("The board", first.board)]
     if first.changes_board:
         summary = "printBoard() changes the board that it prints. Look for = in place of ==."
+    elif shown and shown.has_fourth_row:
+        summary = "printBoard() prints a fourth row. Check where its loop stops."
     elif shown and (spots := differences(first.board, shown.board)):
         summary = f"printBoard() shows the wrong thing on spot {listing(list(spots))}."
         figures = [
@@ -142,6 +147,8 @@ def _cause(first: Printing) -> Cause | None:
         return Cause(
             "print-transposed", "Rows are printed as columns: the two indexes are swapped."
         )
+    if first.board == EMPTY and not digits and first.text.strip():
+        return Cause("spots-unnumbered", "A free spot must show its number, 1 to 9.")
     if first.board == EMPTY and digits == EMPTY:
         return Cause("rows-not-broken", "The spots are all there, but not three to a line.")
     return None
@@ -156,7 +163,9 @@ def _judge_grid(
     # A full board cannot be mistaken for a numbered key printed beside it.
     best = min(drawn, key=lambda printing: (printing in wrong, len(free_spots(printing.board))))
     feedback.verdict.passed("grid")
-    if missing := missing_grid_lines(best.text):
+    # A board that cannot be read may stand beside a key that can, and the key needs no lines.
+    texts = [best.text, feedback.scenery.without_key(best.text)] if wrong else [best.text]
+    if missing := min(map(missing_grid_lines, texts), key=len):
         summary = f"The board has no lines between its {listing(missing, 'or its')}."
         game = feedback.program.play(Game())
         feedback.verdict.fail("grid", summary, game, caption="This is extra credit.")

@@ -9,6 +9,7 @@ from .flow import FlowJudge
 from .game import after, check_moves, draw, standard_games, winner
 from .mark_board import judge_mark_board
 from .print_board import judge_print_board
+from .scenery import Scenery
 from .speech import Announcer
 from .storage import PRINT, WINNER, Bench, unfinished_call
 from .winner_found import PARTS, judge_winner_found
@@ -36,8 +37,9 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
     scripted = [parse_script(game.transcript).moves for game in spec.games if game.item is None]
     planned = [Game(tuple(moves)) for moves in (*scripted, *standard_games())]
     games = [game for game in program.play_all(planned) if game.outputs]
-    feedback, announcer = Feedback(program, spec, verdict), Announcer(spec, games)
-    bench = Bench(program, games)
+    scenery = Scenery(games)
+    feedback, announcer = Feedback(program, spec, verdict, scenery), Announcer(spec, games, scenery)
+    bench = Bench(program, games, scenery)
     judge_mark_board(bench, games, feedback)
     judge_print_board(bench, games, feedback)
     judge_winner_found(bench, games, announcer, feedback)
@@ -46,7 +48,7 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
     if not (flow.saw_win or verdict.has_failed("main")) and (
         stubbed := _with_stand_ins(program, games)
     ):
-        flow = FlowJudge(spec, Announcer(spec, stubbed), feedback)
+        flow = FlowJudge(spec, Announcer(spec, stubbed, scenery), feedback)
         flow.judge(stubbed)
     for moves in scripted:
         program.confirm(next((game for game in games if game.game.moves == moves), games[0]))

@@ -6,15 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.referee import plain_text
-
 from .game import EMPTY
 
 # A zero or a small letter is read as a mark too, so that the mistake can be named.
 _MARKS = "XO0xo"
-_WORD = re.compile(r"(?![XOxo]+(?![^\W\d_]))[^\W\d_]{2,}")
+WORD = re.compile(r"(?![XOxo]+(?![^\W\d_]))[^\W\d_]{2,}")
 _TOKEN = re.compile(r"[0-9XOxo]")
-_GLUED_ROW = re.compile(r"(?m)^(?:[^\w\n]{0,20}[1-9XO]){3}(?=[^\W\dXO_]{2})")
 _MAX_LINES = 200
 _MAX_CANDIDATES = 8
 _COLUMN_LINE = re.compile(r"[^\w\s,.;()-]|[Il]|\\x[89a-f]")
@@ -50,6 +47,16 @@ class Shown(NamedTuple):
         """Marks beside the nine spots: a key to the symbols, or a fourth spot in a row."""
         return sum(row.other_marks for row in self.rows)
 
+    @property
+    def has_fourth_row(self) -> bool:
+        """One more row like the last, of the zeros that lie past the end of the array."""
+        _, middle, last = self.rows
+        ghost = list(map(re.escape, self.lines[last.line]))
+        for column in last.columns:
+            ghost[column] = "[0\\x00]"
+        below = self.lines[last.line + 1 : 2 * last.line - middle.line + 1]
+        return any(re.match("".join(ghost), line) for line in below)
+
     def redrawn(self, board: str) -> str:
         """Another board in this layout, without whatever is said after it."""
         lines = [list(line) for line in self.lines]
@@ -57,14 +64,8 @@ class Shown(NamedTuple):
         for (line, column), cell in zip(places, board, strict=True):
             lines[line][column] = cell
         end = self.rows[-1].line + 1
-        end += len([*itertools.takewhile(lambda line: not _WORD.search(line), self.lines[end:-1])])
+        end += len([*itertools.takewhile(lambda line: not WORD.search(line), self.lines[end:-1])])
         return "".join("".join(line) + "\n" for line in lines[:end])
-
-
-@functools.lru_cache(maxsize=4096)
-def read_screen(output: bytes) -> str:
-    """A board may end with no line break, and its last mark is then no part of the next word."""
-    return _GLUED_ROW.sub("\\g<0>\n", plain_text(output))
 
 
 @functools.lru_cache(maxsize=4096)
@@ -72,7 +73,7 @@ def _rows_in(line: str) -> tuple[tuple[int, Row], ...]:
     """Each run of three tokens that could be a row, with that row's index."""
     # A legacy code page's line-drawing bytes arrive as escapes, whose digits are not spots.
     line = _ESCAPED_BYTE.sub("||||", line[:400])
-    edges = [0, *(edge for word in _WORD.finditer(line) for edge in word.span()), len(line)]
+    edges = [0, *(edge for word in WORD.finditer(line) for edge in word.span()), len(line)]
     found = []
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         tokens = list(_TOKEN.finditer(line, start, end))
@@ -134,7 +135,7 @@ def missing_grid_lines(text: str) -> list[str]:
 
 
 def _is_rule(line: str) -> bool:
-    return len(_ROW_LINE.findall(line)) >= 3 and not _WORD.search(_ESCAPED_BYTE.sub("", line))
+    return len(_ROW_LINE.findall(line)) >= 3 and not WORD.search(_ESCAPED_BYTE.sub("", line))
 
 
 def _barred_rows(lines: tuple[str, ...]) -> Iterator[int]:
@@ -144,7 +145,7 @@ def _barred_rows(lines: tuple[str, ...]) -> Iterator[int]:
 
 
 def spoken_lines(text: str) -> list[str]:
-    return [line for line in text.split("\n") if _WORD.search(line)]
+    return [line for line in text.split("\n") if WORD.search(line)]
 
 
 def is_announcement(line: str) -> bool:

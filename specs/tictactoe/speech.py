@@ -6,18 +6,19 @@ from collections.abc import Sequence
 from grader.referee import Spec, Transcript
 
 from .game import after, winner
-from .screen import is_announcement, player_named, read_screen, spoken_lines
+from .scenery import Scenery
+from .screen import is_announcement, player_named, spoken_lines
 
 
 class Announcer:
     """Finds win lines and prompts, whatever their words."""
 
-    def __init__(self, spec: Spec, games: Sequence[Transcript]) -> None:
+    def __init__(self, spec: Spec, games: Sequence[Transcript], scenery: Scenery) -> None:
         before, _, behind = spec.wording["win"].partition("{player}")
         words = (r"\W*".join(re.findall(r"\w+", text)) for text in (before, behind))
         self._win_line = re.compile(r"\W*-?\d+\W*".join(words) + r"\b", re.I)
         said = [
-            (turn, bool(winner(after(game.moves[:turn]))), spoken_lines(read_screen(output)))
+            (turn, bool(winner(after(game.moves[:turn]))), spoken_lines(scenery.read(output)))
             for game in games
             for turn, output in enumerate(game.outputs)
         ]
@@ -30,13 +31,22 @@ class Announcer:
             if not is_won
             and not (turn and is_announcement(line) and player_named(line) is not None)
         }
+        # Nor is what is said beside a win line that is right to the letter, such as a tally.
+        exact = re.compile(rf"{re.escape(before)}\d+{re.escape(behind)}")
+        self._usual |= {
+            _shape(line)
+            for *_, lines in said
+            if any(map(exact.search, lines))
+            for line in lines
+            if not exact.search(line)
+        }
         new = [line for *_, lines in said for line in lines if _shape(line) not in self._usual]
         self._has_win_words = any(map(is_announcement, new))
 
     def lines(self, text: str) -> list[str]:
         new = [line for line in spoken_lines(text) if _shape(line) not in self._usual]
-        if exact := list(filter(self._win_line.search, new)):
-            return exact
+        if alike := list(filter(self._win_line.search, new)):
+            return alike
         if self._has_win_words:
             return list(filter(is_announcement, new))
         return [line for line in new if player_named(line) is not None]

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from grader.referee import Assign, Call, Game, Invoke, Program, Transcript
 
 from .game import EMPTY, MARKS
-from .screen import find_board, read_screen
+from .scenery import Scenery
+from .screen import find_board
 
 BOARD, INIT = "board", "initBoard"
 MARK, PRINT, WINNER = "markBoard", "printBoard", "winnerFound"
@@ -44,9 +45,10 @@ class Storage:
 class Bench:
     """Runs functions alone, after whatever setting up the program does."""
 
-    def __init__(self, program: Program, games: Sequence[Transcript]) -> None:
-        self.program = program
-        self._skip_main = not any(call.function != INIT for call in games[0].calls)
+    def __init__(self, program: Program, games: Sequence[Transcript], scenery: Scenery) -> None:
+        self.program, self.scenery = program, scenery
+        # main() is of use only if it gets as far as one of the functions without any input.
+        self._skip_main = all(c.function == INIT or c.moves_before for c in games[0].calls)
         self._setup = (Invoke(INIT),) if self.can_call(INIT, 0) else ()
         # initBoard() may do more than fill the board in, so it is not run twice.
         if not self._skip_main and games[0].calls[0].function == INIT:
@@ -76,6 +78,12 @@ class Bench:
         is_other = len({*self.own_marks}) == 2 and {*self.own_marks} != {*HANDOUT_MARKS}
         return [self.storage, *[dataclasses.replace(self.storage, marks=self.own_marks)] * is_other]
 
+    def as_marked(self) -> Storage | None:
+        """Reads each mark as that of the player whom this markBoard() gives it to."""
+        if self.storage is None or len({*self.own_marks}) < 2:
+            return self.storage
+        return dataclasses.replace(self.storage, marks=self.own_marks)
+
     def _learn(self, games: Sequence[Transcript]) -> Storage | None:
         first = next((call for call in games[0].calls if call.function != INIT), None)
         initial = first.before[BOARD] if first else None
@@ -95,7 +103,7 @@ class Bench:
     def _prints_agree(self, storage: Storage) -> bool:
         boards = ["XO3456789", "12X4O6789", "123X5O789", "123456XO9"]
         calls = [c for c in self.on_boards(PRINT, boards, storage).calls if c.function == PRINT]
-        shown = [find_board(read_screen(call.printed)) for call in calls]
+        shown = [find_board(self.scenery.read(call.printed)) for call in calls]
         return [one and one.board for one in shown] == boards
 
 

@@ -5,12 +5,13 @@ import re
 from grader.referee import Transcript
 
 from .game import MARKS
-from .screen import find_board, player_named, read_screen, spoken_lines
+from .scenery import Scenery
+from .screen import find_board, player_named, spoken_lines
 from .storage import MARK
 
 
-def _prompted(output: bytes) -> int | None:
-    lines = spoken_lines(read_screen(output))
+def _prompted(text: str) -> int | None:
+    lines = spoken_lines(text)
     return player_named(lines[-1]) if lines and re.search(r"(?i)player", lines[-1]) else None
 
 
@@ -26,7 +27,7 @@ def skips_turns(game: Transcript) -> bool:
     ]
 
 
-def players_in(game: Transcript) -> list[int]:
+def players_in(game: Transcript, scenery: Scenery) -> list[int]:
     """Whose move main() took each one to be, including one that it is still waiting for."""
     turns = len(game.outputs)
     usual = [turn % 2 + 1 for turn in range(turns)]
@@ -42,8 +43,8 @@ def players_in(game: Transcript) -> list[int]:
     # Otherwise a wrong player is believed only when the prompt and the mark agree on it.
     for turn, spot in enumerate(game.moves):
         shown, prompted = (
-            find_board(read_screen(game.outputs[turn + 1])),
-            _prompted(game.outputs[turn]),
+            find_board(scenery.read(game.outputs[turn + 1])),
+            _prompted(scenery.read(game.outputs[turn])),
         )
         if shown and prompted in (1, 2) and shown.board[int(spot) - 1] == MARKS[prompted == 2]:
             usual[turn] = prompted

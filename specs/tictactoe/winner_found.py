@@ -22,7 +22,7 @@ from .game import (
     winner,
     won_lines,
 )
-from .screen import find_board, read_screen
+from .screen import find_board
 from .speech import Announcer
 from .storage import BOARD, WINNER, Bench, Storage, changes, unfinished_call
 
@@ -49,11 +49,11 @@ def judge_winner_found(
             other = _alone(bench, storage, feedback)
             answers = other if not answers or len(_wrong(other)) < len(_wrong(answers)) else answers
     if answers and not _is_right_in_play(_wrong(answers), bench, announcer, feedback):
-        if not _wrong(answers) and bench.storage:
-            answers |= _in_play(games, bench.storage, announcer, feedback)
+        if not _wrong(answers):
+            answers |= _in_play(games, bench, announcer, feedback)
     else:
         games = [*games, *bench.program.play_all([Game(tuple(g)) for g in covering_games()], False)]
-        answers = _in_play(games, bench.storage and bench.storages()[-1], announcer, feedback)
+        answers = _in_play(games, bench, announcer, feedback)
     _give_verdict(answers, feedback)
 
 
@@ -94,15 +94,27 @@ def _alone(bench: Bench, storage: Storage, feedback: Feedback) -> Answers:
 
 
 def _in_play(
-    games: Sequence[Transcript], storage: Storage | None, announcer: Announcer, feedback: Feedback
+    games: Sequence[Transcript], bench: Bench, announcer: Announcer, feedback: Feedback
 ) -> Answers:
-    answers: Answers = {}
-    right = _winners()
-    for game in games:
-        for board, answer in _answers_in(game, storage, announcer, feedback):
+    """After a wrong markBoard(), it is right to go by the players, or else by the marks as they lie."""
+    storage, right = bench.as_marked(), _winners()
+    given = [pair for game in games for pair in _answers_in(game, storage, announcer, feedback)]
+    readings = [given]
+    if storage and bench.storage and storage != bench.storage:
+        lying = {b: winner(bench.storage.read(storage.write(b))) for b, _ in given if b in right}
+        readings.append([(b, _by_marks(b, answer, lying[b])) for b, answer in given if b in right])
+    tables: list[Answers] = [{} for _ in readings]
+    for answers, pairs in zip(tables, readings, strict=True):
+        for board, answer in pairs:
             if board in right and answers.get(board, right[board]) == right[board]:
                 answers[board] = answer
-    return answers
+    return min(tables, key=lambda answers: len(_wrong(answers)))
+
+
+def _by_marks(board: str, answer: int | str, wanted: int) -> int | str:
+    if answer == wanted:
+        return winner(board)
+    return "does not go by the marks in the array" if answer == winner(board) else answer
 
 
 def _answers_in(
@@ -112,7 +124,7 @@ def _answers_in(
     stopped_in = unfinished_call(game)
     for turn in range(1, len(game.outputs)):
         made = [call for call in calls if call.moves_before == turn]
-        board, text = after(game.moves[:turn]), read_screen(game.outputs[turn])
+        board, text = after(game.moves[:turn]), feedback.scenery.read(game.outputs[turn])
         if made and storage:
             board = storage.read(made[-1].before[BOARD])
         elif (shown := find_board(text)) and shown.board != board:
@@ -139,7 +151,7 @@ def _is_right_in_play(
     """If so, it relies on something besides the array, and cannot be tested alone."""
     sample = [*wrong[:3], *wrong[3 :: len(wrong) // 8 + 1]]
     games = bench.program.play_all([Game(tuple(reachable()[board])) for board in sample])
-    live = _in_play(games, bench.storages()[-1], announcer, feedback)
+    live = _in_play(games, bench, announcer, feedback)
     return any(live.get(board) == winner(board) for board in sample)
 
 

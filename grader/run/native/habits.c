@@ -54,12 +54,25 @@ HABIT int getch(void)
     return key == '\n' ? '\r' : key;
 }
 
+/* Text that is placed row by row still reads as lines. */
+void grader_move_cursor(int x, int y)
+{
+#ifdef __GLIBC__
+    static int row = -1;
+    if (y != row && __fpending(stdout))
+        putchar('\n');
+    row = y;
+#endif
+    (void)x, (void)y;
+}
+
 HABIT int _getch(void) { return getch(); }
 HABIT int getche(void) { return getch(); }
 HABIT int _getche(void) { return getch(); }
 HABIT int kbhit(void) { return 1; }
 HABIT int _kbhit(void) { return 1; }
 HABIT void clrscr(void) {}
+HABIT void gotoxy(int x, int y) { grader_move_cursor(x, y); }
 HABIT void textcolor(int colour) { (void)colour; }
 HABIT void textbackground(int colour) { (void)colour; }
 HABIT void Sleep(unsigned milliseconds) { grader_pass_time(milliseconds * 1000000LL); }

@@ -25,16 +25,19 @@ typedef struct { short X, Y; } COORD;
 #ifdef __cplusplus
 extern "C" {
 #endif
-void Sleep(DWORD);
+void Sleep(DWORD), grader_move_cursor(int, int);
 DWORD GetTickCount(void);
 #ifdef __cplusplus
 }
 #endif
 
 static __inline BOOL grader_ignore(int unused, ...) { return (void)unused, 1; }
+static __inline BOOL SetConsoleCursorPosition(HANDLE screen, COORD to)
+{
+    return (void)screen, grader_move_cursor(to.X, to.Y), 1;
+}
 #define GetStdHandle(which) ((HANDLE)0)
 #define SetConsoleTextAttribute(...) grader_ignore(0, __VA_ARGS__)
-#define SetConsoleCursorPosition(...) grader_ignore(0, __VA_ARGS__)
 #define SetConsoleOutputCP(...) grader_ignore(0, __VA_ARGS__)
 #define SetConsoleCP(...) grader_ignore(0, __VA_ARGS__)
 #define SetConsoleTitle(...) grader_ignore(0, __VA_ARGS__)

@@ -1,6 +1,4 @@
-"""Mistakes in C that can spoil any game of any assignment, and so outrank a referee's guess."""
-
-import re
+"""A variable that is never set can spoil any game, and so outranks a referee's guess at a cause."""
 
 from grader.judge.compiler_messages import read_diagnostics, uninitialised
 from grader.judge.findings import Cause, Failure
@@ -11,24 +9,9 @@ from grader.run.transcript import Game
 from grader.text import listing
 
 
-def blame_greedy_scanf(build: Build, verdict: Ledger) -> None:
-    if not verdict.failures:
-        return
-    scans = (use for use in build.facts.library_uses() if use.name in ("scanf", "scanf_s"))
-    use = next((use for use in scans if re.search(r'%.*(\\n| )"$', use.first_argument)), None)
-    if use is None:
-        return
-    cause = Cause(
-        "scanf-waits",
-        f"The format {use.first_argument} on line {use.where.line} ends in white space, so scanf "
-        "waits for the next line as well, and every reply comes one move late.",
-    )
-    verdict.explain_all(lambda failure: cause if failure.example and failure.length else None)
-
-
 def blame_uninitialised(build: Build, program: Runner, verdict: Ledger) -> None:
     """A failing game that goes otherwise when variables start at 0 depends on one never set."""
-    examples = [one.example for one in verdict.failures if one.example and not one.example.setup]
+    examples = [example for example in verdict.examples if not example.setup]
     if not examples or program.patience.runaways > 1 or (zeroed := build.zero_filled()) is None:
         return
     games = {Game(example.moves, example.chance) for example in examples}
