@@ -4,44 +4,30 @@ The names in `__all__` here and in `grader.referee` are the public API, describe
 Every other module is private.
 """
 
-import importlib
-
 from grader._version import __version__
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from grader._api import (
-        Assignment,
-        GraderError,
-        InputError,
-        ItemResult,
-        Results,
-        SpecError,
-        StudentResult,
-        check,
-        grade,
-        load_spec,
-        read_results,
-    )
+    from grader._api import check, grade
+    from grader.errors import Error, GraderError, InputError, SpecError
+    from grader.judge.results import ItemResult, Results, StudentResult, read_results
+    from grader.spec.load import Assignment, load_spec
 
 __all__ = [
-    "Assignment",
-    "GraderError",
-    "InputError",
-    "ItemResult",
-    "Results",
-    "SpecError",
-    "StudentResult",
-    "__version__",
-    "check",
-    "grade",
-    "load_spec",
-    "read_results",
-]
+    "Assignment", "Error", "GraderError", "InputError", "ItemResult", "Results", "SpecError",
+    "StudentResult", "__version__", "check", "grade", "load_spec", "read_results",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> object:
     """Loaded on first use: `grader --help`, and every run of pytest, import this package."""
     if name not in __all__:
         raise AttributeError(f"module 'grader' has no attribute {name!r}")
-    return getattr(importlib.import_module("grader._api"), name)
+    from grader import _api, errors
+    from grader.judge import results
+
+    return next(getattr(home, name) for home in (errors, results, _api) if hasattr(home, name))
+
+
+def __dir__() -> list[str]:
+    return __all__

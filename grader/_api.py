@@ -1,25 +1,26 @@
 """The public functions. `grader` itself hands them out."""
 
+import logging
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from grader.batch.course import Course, grade_course
 from grader.batch.grading import Settings, check_own_work
 from grader.batch.pool import default_jobs
-from grader.errors import GraderError, InputError, SpecError
-from grader.judge.results import ItemResult, Results, StudentResult, read_results
+from grader.errors import InputError
+from grader.judge.results import Results, StudentResult
 from grader.spec.load import Assignment, load_spec
-
-__all__ = [
-    "Assignment", "GraderError", "InputError", "ItemResult", "Results", "SpecError", "StudentResult",
-    "check", "grade", "load_spec", "read_results",
-]  # fmt: skip
 
 
 def check(
     spec: Assignment | str | Path, path: str | Path = ".", *, seed: int = 0, cache: bool = True
 ) -> StudentResult:
     """Grades your own source file, or the folder that holds it. Writes no report."""
-    return check_own_work(_loaded(spec), Path(path), Settings(seed, use_cache=cache)).students[0]
+    student = check_own_work(_loaded(spec), Path(path), Settings(seed, use_cache=cache)).students[0]
+    if student.problem:
+        raise InputError(f"{path}: {student.problem}")
+    return replace(student, report="")
 
 
 def grade(
@@ -28,17 +29,22 @@ def grade(
     out: str | Path,
     *,
     roster: str | Path | None = None,
+    column: str | None = None,
+    overrides: str | Path | None = None,
     seed: int = 0,
     jobs: int | None = None,
     cache: bool = True,
     sandbox: bool = True,
 ) -> Results:
     """Grades a class and writes its reports into `out`, as `grader grade` does."""
-    course = Course(Path(source), Path(out), Path(roster) if roster else None)
-    return grade_course(
-        _loaded(spec), course, Settings(seed, jobs or default_jobs(), cache, sandbox)
-    )
+    course = Course(Path(source), Path(out), _path(roster), _path(overrides), column)
+    settings = Settings(seed, default_jobs() if jobs is None else jobs, cache, sandbox)
+    return grade_course(_loaded(spec), course, settings, logging.getLogger("grader").warning)
 
 
 def _loaded(spec: Assignment | str | Path) -> Assignment:
     return spec if isinstance(spec, Assignment) else load_spec(spec)
+
+
+def _path(name: str | Path | None) -> Path | None:
+    return None if name is None else Path(name)

@@ -77,7 +77,7 @@ def listing(words: Sequence[str], joiner: str = "and") -> str:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:

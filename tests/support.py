@@ -15,9 +15,9 @@ from pathlib import Path
 import pytest
 
 from grader.batch.grading import Settings, grade_intake
-from grader.batch.workshops import own_workshop
+from grader.batch.machine import own_workshop
 from grader.intake.collect import Intake, read_own_work
-from grader.run.building import prepare_build
+from grader.run.prepare import prepare_build
 from grader.run.runner import Runner
 from grader.spec.load import load_spec
 

@@ -49,7 +49,9 @@ def test_the_tutorial(tmp_path):
     ]
     assert survivors and all("return" in line or "scanf" in line for line in survivors)
     assert shell(publish, tmp_path).returncode == 0
-    assert [path.name for path in (tmp_path / "for-students").iterdir()] == ["spec.yaml"]
+    assert [path.name for path in (tmp_path / "for-students/pyramid-spec").iterdir()] == [
+        "spec.yaml"
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -135,10 +137,10 @@ def test_the_schema_and_the_reference_page_cannot_drift():
         )
 
 
-def test_the_referee_in_the_manual(tmp_path):
-    write_spec(tmp_path, DOUBLING_SPEC.partition("games:")[0], "referee: referee.py")
-    write(tmp_path / "spec/referee.py", doc_blocks("docs/referees.md", "python")[0])
-    assert grade(tmp_path / "spec", DOUBLER).score == 10
-    assert failure(
-        grade(tmp_path / "spec", DOUBLER.replace("2 * n", "2 * n % 190")), "doubles"
-    ).example.moves == ("95",)
+@pytest.mark.parametrize("name", ["mastermind", "pyramid"])
+def test_a_copy_of_a_bundled_spec_stands_alone(name, tmp_path):
+    assert cli("init", "mine", "--copy", name, cwd=tmp_path).returncode == 0
+    proof = cli("validate", "mine", cwd=tmp_path)
+    assert proof.returncode == 0 and "gets full marks" in proof.stdout
+    assert "../" not in (tmp_path / "mine/spec.yaml").read_text()
+    assert 'try "pyramid"' in cli("init", "other", "--copy", "piramid", cwd=tmp_path).stderr

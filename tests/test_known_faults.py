@@ -31,20 +31,20 @@ from grader.spec.load import load_spec
 
 
 @pytest.mark.parametrize("draw", ["backwards", "scaled", "redrawn"])
-def test_one_formula_assumed_for_the_draw(draw):
+def test_no_formula_is_assumed_for_the_draw(draw):
     assert mastermind(*STEERABLE[draw]).score == 100
 
 
-def test_the_wrong_check_takes_the_blame():
+def test_the_right_check_takes_the_blame():
     assert not_passed(mastermind(DRAW, "rand() % 7 + 1")) == {"secret": "fail"}
 
 
-def test_a_test_asks_for_the_impossible(tmp_path):
+def test_a_test_that_asks_for_the_impossible_is_refused(tmp_path):
     with pytest.raises(SpecError, match=r"spec.yaml:\d+: no correct program .* not 3935"):
         load_spec(edited_spec(tmp_path, "mastermind", "secret: 3835", "secret: 3935"))
 
 
-def test_the_echo_of_the_input_passes_as_output(tmp_path):
+def test_the_echo_of_the_input_is_no_output(tmp_path):
     spec = write_spec(tmp_path)
     write(spec, spec.read_text().replace("      10", "      5"))
     silent = DOUBLER.replace('printf("%d\\n", 2 * n);', "")
@@ -52,7 +52,7 @@ def test_the_echo_of_the_input_passes_as_output(tmp_path):
     assert grade(spec, DOUBLER.replace("2 * n", "n")).score == 10
 
 
-def test_extra_output_goes_unseen():
+def test_extra_output_is_seen():
     both = variant(
         "tictactoe", 'wins!!!\\n", winner', 'wins!!!\\nplayer %d wins!!!\\n", winner, 3 - winner'
     )
@@ -61,38 +61,38 @@ def test_extra_output_goes_unseen():
     assert {"format", "blacks", "whites"} <= set(not_passed(mastermind(SCORE, every)))
 
 
-def test_a_crash_counts_as_an_ending():
+def test_a_crash_is_no_clean_ending():
     student = mastermind(WIN, WIN + "*(volatile int *)0 = 1;")
     assert not_passed(student) == {"memory": "fail"}
     assert "segmentation fault" in failure(student, "memory").summary
 
 
-def test_the_checker_dies_and_that_is_a_pass():
+def test_a_flood_is_a_failure_and_kills_no_checker():
     student = mastermind(PROMPT, "for (;;) putchar('\\n');")
     assert "printed without stopping" in failure(student, "win").summary
     assert "error" not in not_passed(student).values()
 
 
-def test_digits_in_a_prompt_are_read_as_the_answer():
+def test_digits_in_a_prompt_are_not_the_answer():
     assert not_passed(mastermind("Enter guess: ", "Guess (4 digits, 1-8, 0 quits): ")) == {
         "format": "fail"
     }
 
 
-def test_no_prompt_no_typing():
+def test_a_program_with_no_prompt_is_typed_to():
     with built(variant("mastermind", PROMPT, "")) as program:
         assert program.play(Game(("0",))).ending is Ending.EXITED
     assert not_passed(mastermind(PROMPT, "")) == {"format": "fail"}
 
 
-def test_expected_text_is_taken_as_a_pattern(tmp_path):
+def test_expected_text_is_no_pattern(tmp_path):
     spec = write_spec(tmp_path)
     write(spec, spec.read_text().replace("      10", "      ---+---+---\n       1 | 2 | 3"))
     assert grade(spec, DOUBLER.replace("%d\\n", "---+---+---\\n 1 | 2 | 3\\n")).score == 10
     assert grade(spec, DOUBLER.replace("%d\\n", "---------\\n 1 \\n")).score == 0
 
 
-def test_invisible_white_space_decides(tmp_path):
+def test_white_space_counts_only_where_it_can_be_seen(tmp_path):
     spec = write_spec(tmp_path)
     write(spec, spec.read_text().replace("\n", "\r\n"))
     assert grade(spec, DOUBLER.replace("%d\\n", "%d  \\n")).score == 10
@@ -100,7 +100,7 @@ def test_invisible_white_space_decides(tmp_path):
     assert "<mark>\\t</mark>" in render_student_page(results, results.students[0])
 
 
-def test_the_maths_library_is_not_linked(tmp_path):
+def test_the_maths_library_is_linked(tmp_path):
     assert (
         grade(
             write_spec(tmp_path),
@@ -110,7 +110,7 @@ def test_the_maths_library_is_not_linked(tmp_path):
     )
 
 
-def test_load_changes_the_verdict(tmp_path):
+def test_load_changes_no_verdict(tmp_path):
     sleepy, unset = (SCORE, "sleep(1);" + SCORE), ("int blacks = 0;", "int blacks;")
     for number, edits in enumerate([(), sleepy, unset, (" - blacks;", ";")] * 2):
         write(tmp_path / f"class/s{number}/mastermind.c", variant("mastermind", *edits))
@@ -137,14 +137,14 @@ def test_bytes_that_are_not_utf8(tmp_path):
     assert "\\xef" in quoted.compiler_log + quoted.sources[0].text
 
 
-def test_control_bytes_break_a_report():
+def test_control_bytes_break_no_report():
     results = results_of("tictactoe", variant("tictactoe", '"%d", (int)spot', '"%c%c", spot, 0'))
     page = render_student_page(results, results.students[0])
     assert "\\x01" in page and not any(ord(c) < 32 and c not in "\n\t" for c in page)
     assert json.loads(encode_results(results))["students"][0]["score"] == 17
 
 
-def test_children_outlive_the_limit(tmp_path, monkeypatch):
+def test_no_child_outlives_the_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     student = grade(write_spec(tmp_path), HEADERS + 'int main(void) { system("sleep 30; true"); }')
     assert "hung" in failure(student, "doubles").summary
@@ -157,7 +157,7 @@ def test_typing_to_a_program_that_has_ended():
         assert "ended before move 1" in failure(student, "win").summary
 
 
-def test_terminals_leak():
+def test_no_terminal_leaks():
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
     with built(DOUBLER) as program:
         resource.setrlimit(resource.RLIMIT_NOFILE, (64, limits[1]))
@@ -168,18 +168,18 @@ def test_terminals_leak():
     assert replies == [b"%d\n" % (2 * n) for n in range(200)]
 
 
-def test_the_last_line_is_lost_on_a_quick_exit():
+def test_the_last_line_is_kept_on_a_quick_exit():
     with built(variant("tictactoe"), "tictactoe") as program:
         games = (Game((*"51674", f"unused {run}")) for run in range(500))
         assert all(program.play(game).outputs[-1].endswith(b"player 1 wins!!!\n") for game in games)
 
 
-def test_a_provoked_fault_hides_the_first_mistake():
+def test_no_provoked_fault_hides_the_first_mistake():
     student = mastermind(" - blacks;", ";", 'scanf("%d", &number) != 1 ||', 'scanf("%d", &number),')
     assert [one.id for one in student.to_fix] == ["whites"]
 
 
-def test_the_report_hides_the_difference():
+def test_the_report_shows_the_difference():
     late = "static int calls; int wrong = ++calls == 6;"
     source = variant(
         "tictactoe",
@@ -193,7 +193,7 @@ def test_the_report_hides_the_difference():
     assert [figure.rows[2][2].text for figure in found.figures] == ["9", "X"]
 
 
-def test_a_terminal_cuts_long_lines(tmp_path):
+def test_long_lines_arrive_whole(tmp_path):
     spec = write_spec(tmp_path)
     write(
         spec,
@@ -206,7 +206,7 @@ def test_a_terminal_cuts_long_lines(tmp_path):
     assert grade(spec, counts).score == 10
 
 
-def test_passes_at_home_fails_in_the_grader():
+def test_an_unset_variable_fails_alike_on_every_run():
     runs = [mastermind("int shared = 0;", "int shared;", use_cache=False) for _ in range(2)]
     assert runs[0] == runs[1]
     assert not_passed(runs[0]) == {"whites": "fail"}

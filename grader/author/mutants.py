@@ -55,14 +55,11 @@ def _code_only(source: str, lexer: str) -> str:
     for _, token, text in pygments.lexers.get_lexer_by_name(lexer).get_tokens_unprocessed(source):
         kind = str(token)
         is_constant = kind.startswith("Token.Comment.Preproc") and text.startswith("define")
-        filler = (
-            "_"
-            if kind.startswith("Token.Literal.String")
-            else " "
-            if kind.startswith("Token.Comment") and not is_constant
-            else None
-        )
-        pieces.append(text if filler is None else re.sub(r".", filler, text))
+        if kind.startswith("Token.Literal.String"):
+            text = re.sub(r".", "_", text)
+        elif kind.startswith("Token.Comment") and not is_constant:
+            text = re.sub(r".", " ", text)
+        pieces.append(text)
     return "".join(pieces)
 
 

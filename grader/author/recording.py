@@ -7,14 +7,14 @@ from pathlib import Path
 
 import yaml
 
+from grader.batch.machine import own_workshop
 from grader.batch.scratch import run_folder
-from grader.batch.workshops import own_workshop
 from grader.errors import InputError
 from grader.files import read_text, write_whole
 from grader.judge.compare import same_text
 from grader.judge.oracle import Oracle
 from grader.run.build import Build
-from grader.run.building import build_reference
+from grader.run.prepare import build_reference
 from grader.run.program import Program
 from grader.run.runner import Runner
 from grader.run.transcript import Chance, Ending, Game, Transcript
@@ -59,7 +59,7 @@ def find_typed_text(program: Program, text: str, path: Path) -> Iterator[Transcr
             played = program.play(Game(moves, Chance()))
             *whole, prompt = decode(played.outputs[-1]).split("\n")
             is_over = played.ending is not Ending.WAITING and not (played.paused and prompt)
-            for printed in filter(str.strip, [*whole, *[prompt] * is_over]):
+            for printed in filter(str.strip, [*whole, prompt] if is_over else whole):
                 at = next((n for n in range(at, len(lines)) if lines[n].strip()), len(lines))
                 if at == len(lines) or not same_text(lines[at], printed, _LOOSELY):
                     raise InputError(

@@ -45,19 +45,15 @@ def reference_page() -> str:
             "| --- | --- | --- | --- |",
         ]
         for key, field in node["properties"].items():
-            is_plain = isinstance(field.get("default"), str | int | float | tuple | list) and field[
-                "default"
-            ] not in ("", (), [])
-            default = (
-                "required"
-                if key in node["required"]
-                else f"`{json.dumps(field['default'])}`"
-                if is_plain
-                else ""
-            )
+            default = "required" if key in node["required"] else _default(field.get("default"))
             lines.append(f"| `{key}` | {_kind(field)} | {default} | {field['description']} |")
         lines.append("")
     return "\n".join(lines)
+
+
+def _default(value: object) -> str:
+    is_plain = isinstance(value, str | int | float | tuple | list) and value not in ("", (), [])
+    return f"`{json.dumps(value)}`" if is_plain else ""
 
 
 def _kind(field: dict[str, Any]) -> str:

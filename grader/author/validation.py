@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from grader.author.mutants import mutants
 from grader.author.recording import generated_games
 from grader.batch.grading import Settings, grade_intake
+from grader.batch.machine import own_workshop
 from grader.batch.pool import default_jobs
-from grader.batch.workshops import own_workshop
 from grader.intake.collect import Intake, read_class
 from grader.intake.submission import SourceFile, Submission
 from grader.judge.results import StudentResult
 from grader.report import wording
-from grader.run.building import reference_submission
+from grader.run.prepare import reference_submission
 from grader.spec.document import Document
 from grader.spec.languages import language_of, languages_of
 from grader.spec.load import Assignment
@@ -50,7 +50,8 @@ class Equivalents(Node, frozen=True, kw_only=True):
 
 
 class Proof(NamedTuple):
-    holds: bool
+    holds: bool | None
+    """None if it could not be tried."""
     text: str
 
 
@@ -68,16 +69,13 @@ class Validator:
         if self._assignment.has_reference:
             yield from self._references()
             yield from self._recording()
-        else:
+        elif self._spec.reference is None or self._assignment.is_bundled:
             # Bundled specs are installed without theirs.
-            is_astray = (
-                self._spec.reference is not None
-                and self._assignment.command_name != self._spec.name
-            )
             yield Proof(
-                not is_astray,
-                "No reference is at hand, so nothing shows that full marks can be had.",
+                None, "No reference is at hand, so nothing shows that full marks can be had."
             )
+        else:
+            yield Proof(False, f"The reference is missing: {self._spec.reference}")
         if self._spec.samples and (self._folder / self._spec.samples).is_dir():
             yield from self._samples(self._folder / self._spec.samples)
 

@@ -10,8 +10,8 @@ import msgspec
 
 from grader._version import __version__
 from grader.batch.cache import engine_digest
+from grader.batch.machine import class_workshop
 from grader.batch.scratch import run_folder
-from grader.batch.workshops import class_workshop
 from grader.errors import GraderError
 from grader.files import write_new_folder
 from grader.intake.submission import Submission
@@ -43,7 +43,7 @@ def identify(assignment: Assignment, workshop: Workshop) -> Identity:
         "grader": f"{__version__} ({engine_digest()[:12]})",
         "compiler": "; ".join(one.version for one in toolchains),
         "sanitizers": ", ".join(str(one.has_sanitizers) for one in toolchains),
-        "Python": "{}.{}".format(*sys.version_info) * runs_python,
+        "Python": "{}.{}".format(*sys.version_info) if runs_python else "",
         "way of waiting": "exact" if workshop.exact_waiting else "guessed",
     }
 

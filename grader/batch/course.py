@@ -9,13 +9,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.batch.grading import Progress, Settings, grade_intake
+from grader.batch.machine import class_workshop, machine_warnings
 from grader.batch.output import OutputFolder
-from grader.batch.workshops import class_workshop, machine_warnings
 from grader.errors import InputError
 from grader.intake.collect import read_class
 from grader.intake.roster import Roster, read_roster
 from grader.judge.changes import find_changes
-from grader.judge.results import Results, read_results
+from grader.judge.results import Results, Run, read_results
 from grader.report.gradebook import choose_column, fill_gradebook, grade_columns
 from grader.spec.load import Assignment
 from grader.spec.overrides import Overrides, load_overrides
@@ -43,24 +43,11 @@ def grade_course(
 ) -> Results:
     """All the input is checked before any program runs."""
     spec, earlier = assignment.spec, _earlier_results(course.out)
-    if course.roster is None and earlier and earlier.run and earlier.run.roster:
-        # It may hold the times of hand-in, so forgetting it would lift late penalties.
-        course = dataclasses.replace(course, roster=Path(earlier.run.roster))
-    if (
-        course.column is None
-        and earlier
-        and earlier.run
-        and course.roster
-        and str(course.roster.resolve()) == earlier.run.roster
-    ):
-        course = dataclasses.replace(course, column=earlier.run.column)
+    if earlier and earlier.run:
+        course = _remembering(course, earlier.run)
     overrides_path = _overrides_path(course, earlier)
     overrides = load_overrides(overrides_path, spec) if overrides_path else Overrides()
-    roster = read_roster(course.roster) if course.roster else None
-    if course.column is not None:
-        if roster is None:
-            raise InputError("--column names a column of the gradebook given with --roster.")
-        choose_column(roster.sheet, course.column, ())
+    roster = open_gradebook(course.roster, course.column)
     if earlier and earlier.spec != spec.name:
         raise InputError(
             f'{course.out}: holds the results of "{earlier.spec}"; choose another --out'
@@ -97,6 +84,15 @@ def grade_course(
     return results
 
 
+def open_gradebook(path: Path | None, column: str | None) -> Roster | None:
+    roster = read_roster(path) if path else None
+    if column is not None:
+        if roster is None:
+            raise InputError("--column names a column of the gradebook given with --roster.")
+        choose_column(roster.sheet, column, ())
+    return roster
+
+
 def export_grades(
     results: Results,
     roster: Roster,
@@ -108,6 +104,14 @@ def export_grades(
     name = f"gradebook-upload{roster.sheet.path.suffix.lower()}"
     folder.write_unsigned(name, filled.content)
     tell(f"Upload {folder.path / name}: " + " ".join(filled.remarks))
+
+
+def _remembering(course: Course, run: Run) -> Course:
+    """A roster may hold the times of hand-in, so forgetting it would lift late penalties."""
+    if not run.roster or (course.roster and str(course.roster.resolve()) != run.roster):
+        return course
+    column = run.column if course.column is None else course.column
+    return dataclasses.replace(course, roster=course.roster or Path(run.roster), column=column)
 
 
 def _earlier_results(out: Path) -> Results | None:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.batch.cache import Cache
+from grader.batch.machine import machine_warnings, own_workshop
 from grader.batch.scratch import run_folder
-from grader.batch.workshops import machine_warnings, own_workshop
+from grader.errors import InputError
 from grader.intake.collect import Intake, read_own_work
 from grader.intake.submission import Submission
 from grader.judge.examine import Examiner, failed_examination
@@ -32,6 +33,12 @@ class Settings:
     sandbox: bool = True
     release_hidden: bool = False
     scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        jobs = 1 if self.jobs is None else self.jobs
+        for name, value, low, high in ("seed", self.seed, 0, 2**32 - 1), ("jobs", jobs, 1, 4096):
+            if not (isinstance(value, int) and low <= value <= high):
+                raise InputError(f"{name} is a whole number from {low} to {high}, not {value!r}")
 
 
 def grade_intake(
@@ -86,7 +93,7 @@ def grade_intake(
         students=tuple(students[index] for index in range(len(submissions))),
         title=spec.title or spec.name,
         language=spec.language,
-        spec_argument=assignment.command_name,
+        spec_argument=spec.name,
         style=assignment.style,
         unassigned=intake.unassigned,
         absent=intake.absent,

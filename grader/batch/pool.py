@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
 from typing import Generic, TypeVar
 
-from grader.errors import GraderError, InputError
+from grader.errors import Error
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -65,7 +65,7 @@ def run_all(
                         yield index, lost(tasks[index])
                     continue
                 idle.append(worker)
-                if isinstance(result, InputError | GraderError):
+                if isinstance(result, Error):
                     raise result
                 yield index, result
     finally:
@@ -113,5 +113,5 @@ def _serve(
             task = tasks[pipe.recv()]
             try:
                 pipe.send(work(task))
-            except (InputError, GraderError) as error:
+            except Error as error:
                 pipe.send(error)

@@ -51,8 +51,7 @@ def compare_submissions(results: Results, out: Path, handed_out: Sequence[Path])
             *folders,
             "-o",
             ".out",
-            *["-d"] * bool(given),
-            *given,
+            *(["-d", *given] if given else []),
         ]
         done = subprocess.run(
             command, cwd=work, stdin=subprocess.DEVNULL, capture_output=True, text=True

@@ -168,6 +168,7 @@ def _init(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="sample runs, with typed text as <<text>>",
     )
+    add("--copy", metavar="NAME", help="a bundled spec, to change as you like")
     add("--tests", type=Path, metavar="FOLDER", help="pairs of NAME.in and NAME.out or NAME.ans")
     add(
         "--reference",

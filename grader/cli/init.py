@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from grader.author.copying import copy_bundled
 from grader.author.scaffold import scaffold
 from grader.cli import DONE
 from grader.errors import InputError
@@ -10,12 +11,14 @@ from grader.spec.load import load_spec
 
 
 def run(arguments: Namespace) -> int:
-    if not (arguments.transcript or arguments.tests or arguments.reference):
-        raise InputError("Give something to start from: --transcript, --tests or --reference.")
-    folder = arguments.folder
+    folder, starts = arguments.folder, (arguments.transcript, arguments.tests, arguments.reference)
+    if any(starts) == bool(arguments.copy):
+        raise InputError(
+            "Start from --transcript, --tests or --reference; or else from --copy alone."
+        )
+    name = folder.resolve().name
     write_new_folder(
-        folder,
-        scaffold(folder.resolve().name, arguments.transcript, arguments.tests, arguments.reference),
+        folder, copy_bundled(arguments.copy) if arguments.copy else scaffold(name, *starts)
     )
     games = len(load_spec(folder).spec.games)
     print(

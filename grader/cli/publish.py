@@ -14,4 +14,6 @@ def run(arguments: Namespace) -> int:
     files = students_copy(assignment, generated_games(assignment))
     write_new_folder(arguments.folder, files)
     print(f"Hand out {arguments.folder}: {', '.join(files)}")
+    if arguments.folder.resolve().name != (name := assignment.spec.name):
+        print(f'The commands in reports call it "{name}", so give the folder that name.')
     return DONE

@@ -29,10 +29,8 @@ def run(arguments: Namespace) -> int:
     secret = spec.secret.values[number * 37 % len(spec.secret.values)] if spec.secret else None
     with reference_program(assignment) as program:
         chance = Secrets(program, assignment, 0).chance_for(secret)
-        print(
-            f"Play; Ctrl-D stops early.{f' The secret is {secret}.' * bool(secret)}",
-            file=sys.stderr,
-        )
+        hint = f" The secret is {secret}." if secret else ""
+        print(f"Play; Ctrl-D stops early.{hint}", file=sys.stderr)
         played = _play_by_hand(program, chance or Chance())
     game = as_scripted(
         played, arguments.name or f"game {number}", arguments.item or f"game-{number}"

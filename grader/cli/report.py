@@ -2,23 +2,19 @@
 
 from argparse import Namespace
 
-from grader.batch.course import OVERRIDES, export_grades
+from grader.batch.course import OVERRIDES, export_grades, open_gradebook
 from grader.batch.output import OutputFolder
 from grader.batch.pool import default_jobs
 from grader.batch.similarity import compare_submissions
 from grader.cli import DONE
-from grader.errors import InputError
-from grader.intake.roster import read_roster
-from grader.judge.results import read_results
+from grader.judge.results import read_results, results_file
 from grader.report.terminal import make_console, safe, tell
 
 
 def run(arguments: Namespace) -> int:
-    stored = arguments.results / "results.json" if arguments.results.is_dir() else arguments.results
+    stored = results_file(arguments.results)
     results, out = read_results(stored), arguments.out or stored.parent
-    roster = read_roster(arguments.roster) if arguments.roster else None
-    if arguments.column and not roster:
-        raise InputError("--column names a column of the gradebook given with --roster.")
+    roster = open_gradebook(arguments.roster, arguments.column)
     overrides = stored.parent / OVERRIDES
     if overrides.exists() and overrides.stat().st_mtime > stored.stat().st_mtime:
         tell(f"{overrides} is newer than these results; `grader grade` applies it.")

@@ -5,15 +5,15 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from grader.batch.grading import Settings, check_own_work
+from grader.batch.machine import own_workshop
 from grader.batch.scratch import run_folder
-from grader.batch.workshops import own_workshop
 from grader.cli import DONE, FOUND_FAULTS, GRADER_FAILED
 from grader.errors import GraderError, InputError
 from grader.intake.collect import read_own_work
 from grader.judge.findings import Failure
 from grader.judge.results import Results, StudentResult
 from grader.run.build import Build
-from grader.run.building import prepare_build
+from grader.run.prepare import prepare_build
 from grader.spec.load import Assignment
 from grader.spec.model import Spec
 from grader.text import suggest

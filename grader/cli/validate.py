@@ -11,13 +11,14 @@ from grader.report.terminal import make_console
 from grader.spec.load import load_spec
 from grader.text import visible
 
+_SIGNS = {True: ("✓ ", "green"), False: ("✗ ", "red"), None: ("○ ", "yellow")}
+
 
 def run(arguments: Namespace) -> int:
     validator, console, code = Validator(load_spec(arguments.spec)), make_console(), DONE
     for holds, text in itertools.chain(
         validator.prove(), validator.hunt_mutants() if arguments.mutants else ()
     ):
-        sign = ("✓ ", "green") if holds else ("✗ ", "red")
-        console.print(Text.assemble(sign, visible(text, keep="\n\t")), soft_wrap=True)
-        code = code if holds else FOUND_FAULTS
+        console.print(Text.assemble(_SIGNS[holds], visible(text, keep="\n\t")), soft_wrap=True)
+        code = FOUND_FAULTS if holds is False else code
     return code

@@ -135,7 +135,7 @@ def _zip(file: IO[bytes]) -> Iterator[_Member]:
             # macOS and Linux write UTF-8 names without saying so.
             raw = name.encode("cp437", "replace")
             name = raw.decode() if raw.decode(errors="ignore").encode() == raw else name
-        problem = "a symbolic link, which is never followed" * is_link
+        problem = "a symbolic link, which is never followed" if is_link else ""
         yield _Member(name, info.file_size, functools.partial(read, info), problem)
 
 
@@ -146,6 +146,6 @@ def _tar(file: IO[bytes]) -> Iterator[_Member]:
         return (archive.extractfile(info) or io.BytesIO()).read()
 
     for info in archive:
-        name = decode_name(info.name) + "/" * info.isdir()
+        name = decode_name(info.name) + ("/" if info.isdir() else "")
         problem = "" if info.isreg() else "a link or a device, which is never followed"
         yield _Member(name, info.size, functools.partial(read, info), problem)

@@ -74,7 +74,7 @@ def choose(
         tuple(file.name for file in (files[0], *built)),
         path=main.path,
         ignored=_ignored(reasons),
-        concern="Another file with a main() was not graded." * bool(rivals and program is None),
+        concern="Another file with a main() was not graded." if rivals and program is None else "",
     )
 
 

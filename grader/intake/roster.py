@@ -58,7 +58,8 @@ class Roster:
             for rank, key in enumerate(person.keys):
                 for spelling in {_fold(key), _fold(key.partition("@")[0])} - {""}:
                     self._index[rank, spelling].append(person)
-            self._index["name", _fold_name(person.name)] += [person] * bool(person.name)
+            if person.name:
+                self._index["name", _fold_name(person.name)].append(person)
         for person in self.people:
             same = self._index.get((0, _fold(person.keys[0])), []) if person.keys else []
             if len(same) > 1 and same[0].keys[0].casefold() == same[1].keys[0].casefold():

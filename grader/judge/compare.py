@@ -25,7 +25,8 @@ _FORGIVERS: dict[Forgivable, Callable[[str], str]] = {
 def normalise(text: str, how: Compare, final: bool = False) -> str:
     """`final` marks the last thing that a program prints before it ends."""
     forgive_end = final and "final-blank-lines" in how.forgive
-    text += "\n" * forgive_end
+    if forgive_end:
+        text += "\n"
     for name, forgive in _FORGIVERS.items():
         if name in how.forgive:
             text = forgive(text)
@@ -58,4 +59,5 @@ def fits_pattern(actual: str, expected: str, how: Compare, final: bool = False) 
     whole = "".join(
         re.escape(text) + pattern for text, pattern in zip(pieces, patterns, strict=True)
     )
-    return bool(re.fullmatch(whole, normalise(actual, how, final), re.I * ("case" in how.forgive)))
+    flags = re.I if "case" in how.forgive else 0
+    return bool(re.fullmatch(whole, normalise(actual, how, final), flags))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.errors import GraderError, InputError
+from grader.errors import Error, GraderError
 from grader.intake.submission import Submission
 from grader.judge.compiler_messages import read_diagnostics
 from grader.judge.findings import Examination, Finding
@@ -25,7 +25,7 @@ from grader.judge.source import fail_to_compile, judge_source
 from grader.judge.uninitialised import blame_uninitialised
 from grader.judge.verdict import Verdict
 from grader.run.build import Build
-from grader.run.building import build_reference, prepare_build
+from grader.run.prepare import build_reference, prepare_build
 from grader.run.program import Program
 from grader.run.runner import Runner
 from grader.run.transcript import Game
@@ -73,7 +73,8 @@ class Examiner(contextlib.ExitStack):
             diagnostics = read_diagnostics(compiled.log, build.shown_names)
             if compiled.succeeded:
                 verdict = self._play_either_way(submission, build)
-                verdict.passed(compiles.id if compiles else "")
+                if compiles:
+                    verdict.passed(compiles.id)
                 return replace(verdict.close(), diagnostics=diagnostics)
             judge_source(spec, submission, build, False, verdict)
         for item in blamed:
@@ -97,7 +98,8 @@ class Examiner(contextlib.ExitStack):
         assignment, spec, seed = self._assignment, self._spec, self._seed
         memory = spec.item_checking("memory")
         with Runner(build, use_bulk=use_bulk) as program:
-            verdict, secrets = Ledger(spec, program.confirm), Secrets(program, assignment, seed)
+            verdict = Ledger(spec, program.confirm, getattr(assignment.referee, "CHECKS", ()))
+            secrets = Secrets(program, assignment, seed)
             judge_source(spec, submission, build, True, verdict)
             verdict.begin_play()
             judge_games(program, assignment, secrets, verdict)
@@ -161,7 +163,7 @@ def _stopping_endless_loops() -> Iterator[None]:
 def _describe(error: Exception) -> str:
     import traceback
 
-    if isinstance(error, GraderError | InputError):
+    if isinstance(error, Error):
         return str(error)
     if isinstance(error, OSError):
         return error.strerror or str(error)

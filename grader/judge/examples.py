@@ -31,7 +31,7 @@ def make_example(
 def describe_setup(game: Game) -> str:
     given = [(f"The file {name}", data) for name, data in game.files]
     given += [("Input", game.piped)] if game.piped is not None else []
-    parts = [f"Arguments: {shlex.join(game.arguments)}"] * bool(game.arguments)
+    parts = [f"Arguments: {shlex.join(game.arguments)}"] if game.arguments else []
     parts += [f"{name}:\n{shorten(decode(data[:4000]), 1000).rstrip()}" for name, data in given]
     return "\n".join(parts)
 
@@ -45,6 +45,6 @@ def _trim(printed: str, wanted: str | None) -> tuple[str, str | None]:
         start = max(differs_at - _MAX_TURN_CHARACTERS // 8, 0)
 
     def cut(text: str) -> str:
-        return "…" * (start > 0) + shorten(text[start:], _MAX_TURN_CHARACTERS)
+        return ("…" if start else "") + shorten(text[start:], _MAX_TURN_CHARACTERS)
 
     return cut(printed), None if wanted is None else cut(wanted)

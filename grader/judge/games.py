@@ -45,7 +45,7 @@ def judge_games(
         if chance is not None or secrets.seen or assignment.referee:
             played[scripted.item] += chance is not None
     for item, games in played.items():
-        verdict.passed(item, f"{count(games, 'scripted game')}" * (assignment.referee is None))
+        verdict.passed(item, "" if assignment.referee else count(games, "scripted game"))
 
 
 def game_of(example: Example, assignment: Assignment) -> Game | None:
@@ -60,7 +60,8 @@ def game_of(example: Example, assignment: Assignment) -> Game | None:
 
 
 def _caption(scripted: ScriptedGame) -> str:
-    return f"Game: {scripted.name}." + f" The secret is {scripted.secret}." * bool(scripted.secret)
+    secret = f" The secret is {scripted.secret}." if scripted.secret else ""
+    return f"Game: {scripted.name}.{secret}"
 
 
 def _prepare(
@@ -129,11 +130,9 @@ def differences(
         if stopped and index == last:
             break
         cause = name_slip(*(normalise(text, how, final) for text in (actual, wanted)))
-        after = (
-            f' after "{shorten(played.moves[index - 1], 30)}" is typed'
-            if index
-            else " at the start" * (len(expected) > 1)
-        )
+        after = " at the start" if len(expected) > 1 else ""
+        if index:
+            after = f' after "{shorten(played.moves[index - 1], 30)}" is typed'
         found = Difference(
             item, f"The output{after} is not what was expected.", {index: wanted}, cause
         )

@@ -182,9 +182,13 @@ def encode_results(results: Results) -> bytes:
     return msgspec.json.format(msgspec.json.encode(results), indent=1) + b"\n"
 
 
+def results_file(path: Path) -> Path:
+    return path / "results.json" if path.is_dir() else path
+
+
 def read_results(path: str | Path) -> Results:
     """Reads a `results.json`, or the one in an output folder. Raises `InputError`."""
-    file = Path(path, "results.json") if Path(path).is_dir() else Path(path)
+    file = results_file(Path(path))
     data = read_bytes(file, _MAX_BYTES)
     try:
         version = msgspec.json.decode(data, type=_Versioned).format

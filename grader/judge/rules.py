@@ -91,7 +91,7 @@ def _may_fit(variable: Variable, shape: Shape) -> bool:
 
 
 def _describe(kind: CType) -> str:
-    element = kind.base + " pointer" * bool(kind.element.layers)
+    element = f"{kind.base} pointer" if kind.element.layers else kind.base
     if not kind.dimensions:
         return f"plain {element}"
     return f"{_DIMENSIONS.get(kind.dimensions, kind.dimensions)}-dimensional {element} array"

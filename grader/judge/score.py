@@ -102,7 +102,7 @@ def _overridden(item: ItemResult, override: Override) -> ItemResult:
 
 
 def _points(finding: Finding, worth: float) -> Points | None:
-    return None if finding.status == "error" else tidy(worth * (finding.status == "pass"))
+    return None if finding.status == "error" else tidy(worth if finding.status == "pass" else 0)
 
 
 def _worth_showing(failures: list[Failure]) -> tuple[Failure, ...]:

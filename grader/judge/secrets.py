@@ -142,7 +142,7 @@ class Secrets:
             text = decode(game.outputs[-1]) if game.outputs and game.moves == reveal.type else ""
             # In other words, it is the last thing said that could be a secret, if the game is over.
             found = exact.findall(text) or re.findall(
-                rf"(?<!\w)(?:{value})(?!\w)", text * _has_ended(game)
+                rf"(?<!\w)(?:{value})(?!\w)", text if _has_ended(game) else ""
             )
             secrets.append(found[-1] if found else None)
         return secrets

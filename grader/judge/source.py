@@ -31,7 +31,9 @@ def judge_source(
     if spec.build.windows_habits and (note := portability_note(build)):
         verdict.note("portability", note)
     if named := spec.item_checking("file-name"):
-        verdict.passed(named.id, "the file was renamed after hand-in" * submission.is_renamed)
+        verdict.passed(
+            named.id, "the file was renamed after hand-in" if submission.is_renamed else ""
+        )
         if Path(main.name).name != spec.file and not submission.is_renamed:
             verdict.fail(named.id, f'The file is named "{main.name}", and must be "{spec.file}".')
     for item in spec.rubric:

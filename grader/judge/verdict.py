@@ -1,7 +1,8 @@
 """Where a referee, and each of the engine's own judges, writes down what it found."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
+from grader.errors import GraderError
 from grader.judge.endings import describe_ending
 from grader.judge.examples import make_example
 from grader.judge.findings import Cause, Failure, Figure, Finding, Note
@@ -15,10 +16,17 @@ class Verdict:
     """A check is an item's id, or `ITEM/PART`. A failure outweighs a block, and a block a pass.
 
     Naming an item that has parts names them all; naming a part of an item that has none names the
-    item; and a check that is not in the rubric is ignored. So the rubric can be edited freely.
+    item; and one of a referee's `CHECKS` that the rubric lacks is ignored. So the rubric can be
+    edited freely. Any other name is a mistake, and must not pass for a right answer.
     """
 
-    def __init__(self, spec: Spec, confirm: Callable[[Transcript], None] | None = None) -> None:
+    def __init__(
+        self,
+        spec: Spec,
+        confirm: Callable[[Transcript], None] | None = None,
+        declared: Collection[str] = (),
+    ) -> None:
+        self._declared = {*declared, *(check.partition("/")[0] for check in declared)}
         self._spec = spec
         self._confirm = confirm
         self._findings: dict[str, Finding] = {}
@@ -86,8 +94,12 @@ class Verdict:
     def _resolve(self, check: str) -> tuple[str, ...]:
         item_id = check.partition("/")[0]
         item = next((item for item in self._spec.rubric if item.id == item_id), None)
-        if item is None:
-            return ()
-        if check == item_id or not item.parts:
+        if item and (check == item_id or not item.parts):
             return item.checks
-        return (check,) if check in item.checks else ()
+        if item and check in item.checks:
+            return (check,)
+        if check not in self._declared:
+            raise GraderError(
+                f'the referee names "{check}", which is in neither CHECKS nor the rubric'
+            )
+        return ()

@@ -27,10 +27,14 @@ def columns(example: Example) -> tuple[list[Span], list[Span]]:
         wanted, printed = mark_differences(
             turn.printed if turn.expected is None else turn.expected, turn.printed
         )
-        gap = [Span(f"… {count(turn.skipped_before, 'turn')} left out …\n", "gap")]
+        gap = (
+            [Span(f"… {count(turn.skipped_before, 'turn')} left out …\n", "gap")]
+            if turn.skipped_before
+            else []
+        )
         typed = [] if turn.typed is None else [*_spans(turn.typed, "typed"), Span("\n", "plain")]
-        expected += [*gap * bool(turn.skipped_before), *wanted, *typed]
-        actual += [*gap * bool(turn.skipped_before), *printed, *typed]
+        expected += [*gap, *wanted, *typed]
+        actual += [*gap, *printed, *typed]
     return expected, actual
 
 
@@ -48,7 +52,7 @@ def mark_differences(expected: str, actual: str) -> tuple[list[Span], list[Span]
 
 def _lines(text: str) -> list[str]:
     *whole, rest = text.split("\n")
-    return [line + "\n" for line in whole] + [rest] * bool(rest)
+    return [line + "\n" for line in whole] + ([rest] if rest else [])
 
 
 def _pieces(one: str, other: str, same: bool) -> Iterator[tuple[bool, str, str]]:

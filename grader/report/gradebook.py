@@ -54,7 +54,7 @@ def choose_column(sheet: Sheet, wanted: str | None, results_names: tuple[str, ..
         is_blank = len(columns) == 1 and not any(
             re.search(r"\d", r.cell(c)) for r in rows for c in columns
         )
-        fitting = named or list(columns) * is_blank
+        fitting = named or (list(columns) if is_blank else [])
     if len(fitting) == 1:
         return fitting[0]
     choices = listing([f'"{sheet.headings[column]}"' for column in columns], "or")
@@ -109,7 +109,8 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
         (held, "they need your eye first"),
         (unmatched, "no single row is theirs"),
     ):
-        said += [f"Left as they were, since {reason}: {listing(students)}."] * bool(students)
+        if students:
+            said.append(f"Left as they were, since {reason}: {listing(students)}.")
     return Filled(sheet.with_cells(column, values), said)
 
 

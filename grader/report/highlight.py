@@ -53,7 +53,8 @@ def highlight(text: str, language: str) -> list[Markup]:
     tokens = ((_token_class(token), value) for token, value in _lexer(language).get_tokens(text))
     for name, run in itertools.groupby(tokens, lambda one: one[0]):
         for index, piece in enumerate(str(escape("".join([one[1] for one in run]))).split("\n")):
-            lines += [""] * bool(index)
+            if index:
+                lines.append("")
             lines[-1] += f'<span class="{name}">{piece}</span>' if name and piece else piece
     return list(map(Markup, lines[: len(plain)]))
 

@@ -84,8 +84,9 @@ class ClassInsight:
         noted: dict[str, list[StudentResult]] = defaultdict(list)
         for student in self._students:
             for note in student.notes:
-                noted[note.text] += [student] * note.for_instructor
-        return [Concern("Note", text, students) for text, students in noted.items() if students]
+                if note.for_instructor:
+                    noted[note.text].append(student)
+        return [Concern("Note", text, students) for text, students in noted.items()]
 
     def _concerns(self) -> Iterator[Concern]:
         grouped: dict[tuple[str, str], list[StudentResult]] = defaultdict(list)
@@ -115,12 +116,9 @@ def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
         flagged = "The LMS marks these late, but the" if student.origin.marked_late else "The"
         yield "Time unknown", f"{flagged} time of hand-in is not known, so no penalty was applied."
     if student.late_percent == 100:
-        yield (
-            "Late",
-            "Scored 0 for lateness."
-            + " An earlier attempt exists."
-            * any("attempt" in one.reason for one in student.ignored),
-        )
+        has_other = any("attempt" in one.reason for one in student.ignored)
+        hint = " An earlier attempt exists." if has_other else ""
+        yield "Late", f"Scored 0 for lateness.{hint}"
     for item in student.items:
         if item.awaits_marking:
             yield "To mark", f'"{item.title}" needs a score in the overrides file.'

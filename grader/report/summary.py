@@ -53,12 +53,9 @@ def print_summary(console: Console, results: Results) -> None:
         )
         for student in results.students:
             failed = ", ".join(item.id for item in student.items if item.status == "fail")
-            held = (
-                "grader error" if student.has_error else "needs your eye" * (student.score is None)
-            )
-            table.add_row(
-                safe(student.name or student.id), wording.total(student), safe(held or failed)
-            )
+            if student.score is None:
+                failed = "grader error" if student.has_error else "needs your eye"
+            table.add_row(safe(student.name or student.id), wording.total(student), safe(failed))
     else:
         table = Table("Item", Column("Passed", justify="right"), box=box.SIMPLE_HEAD)
         for rate in insight.pass_rates:

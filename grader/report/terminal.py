@@ -179,7 +179,8 @@ def _lines(spans: Iterable[Span]) -> list[tuple[Text, int | None]]:
     lines: list[tuple[Text, int | None]] = [(Text(), None)]
     for text, kind in spans:
         for index, piece in enumerate(text.expandtabs(4).split("\n")):
-            lines += [(Text(), None)] * bool(index)
+            if index:
+                lines.append((Text(), None))
             line, at = lines[-1]
             if piece and kind == "differs" and at is None:
                 lines[-1] = line, line.cell_len

@@ -2,7 +2,7 @@
 
 import shlex
 
-from grader.judge.results import ItemResult, Points, Results, StudentResult
+from grader.judge.results import ItemResult, Lateness, Points, Results, StudentResult
 from grader.text import count, listing
 
 STATUS_WORDS = {"pass": "Passed", "fail": "Failed", "skip": "Not checked", "error": "Grader error"}
@@ -18,9 +18,12 @@ def total(student: StudentResult) -> str:
 
 
 def item_points(item: ItemResult) -> str:
-    if not item.max_score:
-        return "waived" if item.is_waived else "required" if item.gate else "advice"
-    return f"{points(item.score)} / {points(item.max_score)}" + " extra" * item.extra
+    if item.max_score:
+        share = f"{points(item.score)} / {points(item.max_score)}"
+        return f"{share} extra" if item.extra else share
+    if item.is_waived:
+        return "waived"
+    return "required" if item.gate else "advice"
 
 
 def headline(student: StudentResult) -> str:
@@ -37,40 +40,43 @@ def headline(student: StudentResult) -> str:
         names = listing([f'"{item.title}"' for item in gates])
         otherwise = f" Otherwise it would be {points(student.earned)}." if student.earned else ""
         return f"The score is 0 because {names} is required.{otherwise}"
-    extra = sum(item.score or 0 for item in student.items if item.extra)
-    bonus = f"The score includes {points(extra)} for extra credit. " * bool(extra)
+    said = []
+    if extra := sum(item.score or 0 for item in student.items if item.extra):
+        said.append(f"The score includes {points(extra)} for extra credit.")
     if waiting := sum(item.max_score for item in student.items if item.awaits_marking):
-        bonus += f"Items worth {points(waiting)} are marked later. "
+        said.append(f"Items worth {points(waiting)} are marked later.")
     if student.late_percent:
-        bonus += f"Before the late penalty the score was {points(student.earned or 0)}. "
-    if student.passed:
-        return f"{bonus}Everything required is right."
-    return (
-        f"{bonus}{count(max(sum(item.is_required for item in student.to_fix), 1), 'thing')} to fix."
+        said.append(f"Before the late penalty the score was {points(student.earned or 0)}.")
+    faults = max(sum(item.is_required for item in student.to_fix), 1)
+    said.append(
+        "Everything required is right." if student.passed else f"{count(faults, 'thing')} to fix."
     )
+    return " ".join(said)
 
 
 def from_instructor(student: StudentResult) -> list[tuple[str, str]]:
     """Comments, overrides and the deadline, each with a label."""
-    said = [("Comment", student.comment)] if student.comment else []
-    for item in student.items:
-        words = ["This requirement is waived."] * item.is_waived
-        if item.is_overridden and not item.is_manual:
-            words += [
-                f"Your instructor changed the score from {points(item.automatic_score)} to {points(item.score)}."
-            ]
-        said += [(item.id, " ".join([*words, item.comment]).strip())] * bool(words or item.comment)
+    said = [("Comment", student.comment), *((item.id, _on_item(item)) for item in student.items)]
     if (late := student.lateness) and (late.days or late.is_extended):
-        due = f"{'Your extended deadline' if late.is_extended else 'The deadline'} was {late.due}."
-        cost = (
-            f"That costs {late.percent:g}% of the maximum."
-            if late.percent
-            else "That costs nothing."
-        )
-        cost = "That is past the cut-off." if late.percent == 100 else cost
-        when = f" It came in at {late.submitted}, {count(late.days, 'day')} late. {cost}"
-        said.append(("Deadline", due + when * bool(late.days)))
-    return said
+        said.append(("Deadline", _on_deadline(late)))
+    return [(label, text) for label, text in said if text]
+
+
+def _on_item(item: ItemResult) -> str:
+    words = ["This requirement is waived."] if item.is_waived else []
+    if item.is_overridden and not item.is_manual:
+        before, after = points(item.automatic_score), points(item.score)
+        words.append(f"Your instructor changed the score from {before} to {after}.")
+    return " ".join([*words, item.comment]).strip()
+
+
+def _on_deadline(late: Lateness) -> str:
+    due = f"{'Your extended deadline' if late.is_extended else 'The deadline'} was {late.due}."
+    if not late.days:
+        return due
+    costs = {0.0: "That costs nothing.", 100.0: "That is past the cut-off."}
+    cost = costs.get(late.percent, f"That costs {late.percent:g}% of the maximum.")
+    return f"{due} It came in at {late.submitted}, {count(late.days, 'day')} late. {cost}"
 
 
 def why_unchecked(item: ItemResult) -> str:
@@ -86,13 +92,9 @@ def reproduce_command(
 ) -> str:
     """To be run in the folder that holds the student's file."""
     verb = verb if any(failure.example for failure in item.failures) else "check"
-    name = (
-        student.path
-        if results.is_own_check
-        else student.sources[0].name
-        if student.sources
-        else "."
-    )
+    name = student.sources[0].name if student.sources else "."
+    if results.is_own_check:
+        name = student.path
     file = name if name and name.isprintable() else "."
     words = ["grader", verb, results.spec_argument, f"./{file}" if file.startswith("-") else file]
     seed = ["--seed", str(results.seed)] if results.seed else []

@@ -14,7 +14,7 @@ from grader.run.harness import Exposed
 from grader.run.process import Command, Process
 from grader.run.transcript import Ending, Game, Transcript, conclude
 from grader.run.watchdog import CHECK_SECONDS, Allowance, Budget, Watchdog
-from grader.run.wire import Record, Unsuited, decode_calls, encode_game, read_names, read_record
+from grader.run.wire import GameRecord, Unsuited, decode_calls, encode_game, read_names, read_record
 
 _REQUEST = struct.Struct("5I")
 _MAX_BATCH_BYTES = 16 << 20
@@ -55,7 +55,7 @@ class BulkPlayer(contextlib.ExitStack):
         self._watchdog.start_turn(dataclasses.replace(allowance, cpu_seconds=limit))
         for game in (*games[:sent], None):
             record = read_record(self._receive)
-            if not isinstance(record, Record):
+            if not isinstance(record, GameRecord):
                 budget.seconds = record
                 return
             if game is None or (record.report and not self._sanitized):
@@ -101,7 +101,7 @@ class BulkPlayer(contextlib.ExitStack):
                 return more
         raise Unsuited
 
-    def _transcript(self, game: Game, record: Record, allowance: Allowance) -> Transcript:
+    def _transcript(self, game: Game, record: GameRecord, allowance: Allowance) -> Transcript:
         ending, code, peak_bytes, outputs, recorded, report = record
         if peak_bytes > allowance.memory_bytes:
             ending, code = Ending.MEMORY_LIMIT, 0

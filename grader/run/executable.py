@@ -90,7 +90,7 @@ class Executable:
             processes=limits.processes + in_bulk,
             file_bytes=limits.file_kb << 10,
             # Sanitizers and other languages' runtimes reserve far more than they use.
-            data_bytes=backstop * (build.language.plays_in_bulk and not self.is_sanitized),
+            data_bytes=backstop if build.language.plays_in_bulk and not self.is_sanitized else 0,
         )
 
 

@@ -5,7 +5,8 @@ nothing at a terminal; and a table of addresses for native/calls.c goes at the e
 """
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from grader.source.facts import CType, Facts, Function, Spot, Variable
 from grader.source.preprocessed import Preprocessed
@@ -21,7 +22,7 @@ void grader_expose_variable(int, void *, unsigned, unsigned, unsigned);
 _PAUSES = ("getch", "_getch", "getche", "_getche")
 
 
-class Signature(NamedTuple):
+class Signature(Struct, frozen=True):
     parameters: int
     returns_value: bool
     can_be_called: bool

@@ -97,7 +97,8 @@ class NativeBuild(Build):
     def _flags(self) -> list[str]:
         toolchain = self._toolchain
         habits = ["-idirafter", str(toolchain.windows_headers), "-Derrno_t=int"]
-        habits += ["-include", "habits.h"] * (self.language.compile_as != "c")
+        if self.language.compile_as != "c":
+            habits += ["-include", "habits.h"]
         # Old C defines a global in several files. But the linker takes such a global for undefined,
         # and would wrap one that is named `time`.
         common = "-fcommon" if len(self.shown_names) > 1 else "-fno-common"

@@ -4,9 +4,9 @@ import enum
 import os
 import signal
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 # Enter ends a closing getchar(); a closing scanf() wants a visible key too. streams.c does the same.
 CLOSING_PRESSES = ("", "", "1")
@@ -22,36 +22,41 @@ class Chance(Struct, frozen=True, omit_defaults=True):
     draws: tuple[int, ...] = ()
 
 
-class Invoke(NamedTuple):
+class Invoke(Struct, frozen=True):
     """A step that calls one of the student's functions."""
 
     function: str
     argument: int = 0
 
 
-class Assign(NamedTuple):
+class Assign(Struct, frozen=True):
     """A step that overwrites a global variable; `values` are its elements in memory order."""
 
     variable: str
     values: tuple[int, ...]
 
 
-class Stub(NamedTuple):
+class Stub(Struct, frozen=True):
     """Stands in for a broken function: after n moves it gives `results[n]`, from 0 to 127."""
 
     function: str
     results: tuple[int, ...] = (0,)
 
 
-class Game(Struct, frozen=True):
+class _Moves(Struct, frozen=True):
+    """The fields of a game that may be given by position."""
+
+    moves: tuple[str, ...] = ()
+    chance: Chance = Chance()
+
+
+class Game(_Moves, frozen=True, kw_only=True):
     """Lines to type.
 
     With `steps`, `main` runs only until its first call of a watched function (or not at all, with
     `skip_main`), and the steps are carried out from there.
     """
 
-    moves: tuple[str, ...] = ()
-    chance: Chance = Chance()
     steps: tuple[Invoke | Assign, ...] = ()
     skip_main: bool = False
     stubs: tuple[Stub, ...] = ()
@@ -102,7 +107,7 @@ class Ending(enum.Enum):
         return self is Ending.CRASHED or self.is_runaway
 
 
-class Call(NamedTuple):
+class Call(Struct, frozen=True):
     """One call of a watched function. `before` and `after` hold the watched variables."""
 
     function: str
@@ -169,7 +174,7 @@ def conclude(
         if not paused:
             ending, code, report = Ending.WAITING, 0, b""
         calls = tuple(
-            call if call.moves_after < turns else call._replace(returned=False)
+            call if call.moves_after < turns else replace(call, returned=False)
             for call in calls
             if call.moves_before < turns
         )

@@ -34,7 +34,7 @@ class Unsuited(Exception):
     """The program did something that only a terminal can judge."""
 
 
-class Layout(NamedTuple):
+class Layout(msgspec.Struct, frozen=True):
     """A watched variable: how many elements it has, how many to a row, and their array code."""
 
     length: int
@@ -53,7 +53,7 @@ class Names(NamedTuple):
         return {name: layout for name, layout in self.variables if layout}
 
 
-class Record(NamedTuple):
+class GameRecord(NamedTuple):
     ending: Ending
     code: int
     peak_bytes: int
@@ -79,9 +79,9 @@ def encode_game(game: Game, names: Names) -> bytes:
     if game.steps:
         start, steps = _ALONE if game.skip_main else _AFTER_SETUP, _encode_steps(game.steps, names)
     else:
-        for function, results in game.stubs:
-            steps += _STEP.pack(_STUB_STEP, names.functions.index(function), len(results))
-            steps += bytes(results)
+        for stub in game.stubs:
+            steps += _STEP.pack(_STUB_STEP, names.functions.index(stub.function), len(stub.results))
+            steps += bytes(stub.results)
     head = _GAME.pack(seed, start, len(draws), len(typed), len(steps))
     return b"".join((head, array.array("I", draws), typed, steps))
 
@@ -104,7 +104,7 @@ def _encode_steps(steps: Sequence[Invoke | Assign], names: Names) -> bytes:
     return bytes(encoded)
 
 
-def read_record(read: Read) -> Record | float:
+def read_record(read: Read) -> GameRecord | float:
     """The next game's record; or, at the end of a batch, the seconds left of its budget."""
     outcome: tuple[int, ...] = _OUTCOME.unpack(read(_OUTCOME.size))
     status, flags, peak_kb, turns, output_bytes, call_bytes, report_bytes = outcome
@@ -122,10 +122,10 @@ def read_record(read: Read) -> Record | float:
         read(call_bytes) if call_bytes else b"",
         read(report_bytes) if report_bytes else b"",
     )
-    return Record(ending, code, peak_kb * 1024, outputs, calls, report)
+    return GameRecord(ending, code, peak_kb * 1024, outputs, calls, report)
 
 
-def decode_calls(game: Game, record: Record, names: Names) -> Sequence[Call]:
+def decode_calls(game: Game, record: GameRecord, names: Names) -> Sequence[Call]:
     output = b"".join(record.outputs)
     is_worth_keeping = game.steps and len(output) <= _MAX_SHARED_OUTPUT_BYTES
     try:

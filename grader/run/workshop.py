@@ -1,6 +1,5 @@
 """This machine, made ready for one assignment: its toolchain and its sandbox."""
 
-import contextlib
 import os
 import shutil
 import sys
@@ -129,9 +128,12 @@ def open_workshop(spec: Spec, sandbox: bool = True, private: Iterable[Path] = ()
         programs = (command[0] for command in (language.build, language.run) if command)
         tools += [find_command(name) for name in programs if "{build}" not in name]
         if language.compilers and language != LANGUAGES["c"]:
-            # With a choice of languages, one that is missing fails only those who chose it.
-            with contextlib.suppress(*[InputError] * (spec.language == "any")):
+            try:
                 others[language.title] = find_toolchain(language)
+            except InputError:
+                # With a choice of languages, one that is missing fails only those who chose it.
+                if spec.language != "any":
+                    raise
     tools += [one.compiler for one in (toolchain, *others.values())] + list(spec.build.readable)
     exact = procfs.shows_waiting() and os.environ.get("GRADER_WAITING") != "quiet"
     hidden = (PACKAGE, BUNDLED, cache_folder(), Path(tempfile.gettempdir()), *private)

@@ -85,7 +85,8 @@ def input_problems(
     if isinstance(one, str):
         for found in _SECRET.finditer(one):
             if secret is None or (found[1] and not secret.range):
-                yield place, f'{found[0]} needs a "secret"{" with a range" * bool(found[1])}'
+                kind = " with a range" if found[1] else ""
+                yield place, f'{found[0]} needs a "secret"{kind}'
         if re.search("[\n\r\x04]", one):
             yield place, "this must be one line of text"
         return

@@ -45,9 +45,8 @@ class Assignment:
         return _import_referee(self.path.parent / self.spec.referee, self.referee_digest)
 
     @property
-    def command_name(self) -> str:
-        """What a student types as SPEC. An instructor's own paths would mean nothing to them."""
-        return self.spec.name if self.path.parent.parent == BUNDLED else f"./{self.spec.name}"
+    def is_bundled(self) -> bool:
+        return self.path.parent.parent == BUNDLED
 
 
 def bundled_names() -> list[str]:
@@ -85,7 +84,9 @@ def load_spec(name: str | Path) -> Assignment:
             'generated games need a "reference" file that exists',
         )
     document.raise_problems()
-    names = [file for _, file in _named_files(spec)] + [str(spec.reference)] * has_reference
+    names = [file for _, file in _named_files(spec)]
+    if has_reference:
+        names.append(str(spec.reference))
     try:
         files = {name: read_bytes(folder / name, MAX_DATA_BYTES) for name in names}
         style = read_text(folder / spec.style, MAX_BYTES) if spec.style else ""

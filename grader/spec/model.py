@@ -37,7 +37,7 @@ class Node(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
     """A mapping in a YAML file."""
 
 
-class Build(Node, frozen=True, kw_only=True):
+class BuildOptions(Node, frozen=True, kw_only=True):
     """How a submission is compiled."""
 
     flags: Annotated[tuple[str, ...], doc("Extra compiler flags, such as `-std=c99`.")] = ()
@@ -45,7 +45,7 @@ class Build(Node, frozen=True, kw_only=True):
         bool, doc('Accept `conio.h`, `scanf_s`, `system("cls")` and the like, with a note.')
     ] = True
     all_sources: Annotated[
-        bool, doc("Build every source file in the program's folder together.")
+        bool, doc("BuildOptions every source file in the program's folder together.")
     ] = False
     provided: Annotated[
         tuple[str, ...], doc("Your own source files, built with each submission.")
@@ -271,7 +271,7 @@ class Spec(Node, frozen=True, kw_only=True):
         str | None, doc("A folder of programs for `validate`, with `NAME.expected.yaml` beside it.")
     ] = None
     compare: Annotated[Compare, doc("How output is compared.")] = Compare()
-    build: Annotated[Build, doc("How a submission is compiled.")] = Build()
+    build: Annotated[BuildOptions, doc("How a submission is compiled.")] = BuildOptions()
     limits: Annotated[Limits, doc("What a program may use.")] = Limits()
     deadline: Annotated[Deadline | None, doc("When work is due.")] = None
     withheld: Annotated[

@@ -23,7 +23,7 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(
     str,
     lambda dumper, text: dumper.represent_scalar(
-        "tag:yaml.org,2002:str", text, "|" * ("\n" in text) or None
+        "tag:yaml.org,2002:str", text, "|" if "\n" in text else None
     ),
 )
 _Dumper.add_representer(
@@ -43,7 +43,7 @@ def to_yaml(value: object, comments: Mapping[str, str] | None = None) -> str:
         text = yaml.dump(
             {key: content}, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100
         )
-        gap = "\n" * bool(sections and (comment or text.count("\n") > 1))
+        gap = "\n" if sections and (comment or text.count("\n") > 1) else ""
         sections.append(
             gap
             + "".join(f"# {line}\n" for line in comment.splitlines())

@@ -89,7 +89,8 @@ class Reviewer:
         if last < 0:
             return
         if last > 0 or game.ending is Ending.WAITING:
-            self.observed.update(["format"] * (last > 0 and bool(outputs[1])))
+            if last > 0 and outputs[1]:
+                self.observed.add("format")
             if not self._same(outputs[0], prompt):
                 yield Slip("format", "prompt", 0, prompt)
         elif game.ending is not Ending.CRASHED:

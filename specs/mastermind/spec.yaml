@@ -14,7 +14,7 @@ samples: ../../submissions/mastermind
 
 rubric:
   - id: file-name
-    title: The file is named mastermind.c
+    title: The file has the name that was asked for
     check: file-name
     gate: true
   - id: compiles

@@ -11,7 +11,7 @@ from .screen import find_board
 
 def board_figure(caption: str, board: str, marked: str = "") -> Figure:
     cells = [
-        Cell(cell, " ".join(["free"] * (cell == spot) + ["marked"] * (spot in marked)))
+        Cell(cell, f"{'free' if cell == spot else ''} {'marked' if spot in marked else ''}".strip())
         for spot, cell in zip(EMPTY, board, strict=True)
     ]
     return Figure(caption, tuple(tuple(cells[start : start + 3]) for start in (0, 3, 6)), "board")

@@ -74,7 +74,6 @@ def _with_stand_ins(program: Program, games: Sequence[Transcript]) -> list[Trans
     planned = []
     for moves in standard_games():
         results = tuple(winner(after(moves[:turn])) for turn in range(len(moves) + 1))
-        planned.append(
-            Game(tuple(moves), stubs=(Stub(WINNER, results), *[Stub(PRINT)] * (PRINT in stuck)))
-        )
+        stubs = (Stub(WINNER, results), *([Stub(PRINT)] if PRINT in stuck else []))
+        planned.append(Game(tuple(moves), stubs=stubs))
     return program.play_all(planned, check_memory=False)

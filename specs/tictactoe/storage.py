@@ -73,10 +73,9 @@ class Bench:
 
     def storages(self) -> list[Storage]:
         """The handout's marks first. A function that agrees with a wrong markBoard() is right too."""
-        if self.storage is None:
+        if self.storage is None or (own := self.as_marked()) is None:
             return []
-        is_other = len({*self.own_marks}) == 2 and {*self.own_marks} != {*HANDOUT_MARKS}
-        return [self.storage, *[dataclasses.replace(self.storage, marks=self.own_marks)] * is_other]
+        return [self.storage] if {*own.marks} == {*HANDOUT_MARKS} else [self.storage, own]
 
     def as_marked(self) -> Storage | None:
         """Reads each mark as that of the player whom this markBoard() gives it to."""

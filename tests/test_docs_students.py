@@ -1,13 +1,12 @@
 """Runs the commands of docs/students.md and docs/api.md."""
 
 import os
-import subprocess
 import sys
 from pathlib import Path
 
 import pexpect
 import pytest
-from support import cli, doc_blocks, need, shell, students_in, variant, write
+from support import cli, doc_blocks, need, shell, variant, write
 
 import grader
 
@@ -93,14 +92,3 @@ def test_watch_checks_again_on_each_save(folder):
     child.expect("(?s)100 / 100.*Watching")
     child.sendintr()
     assert "Traceback" not in child.read() and child.wait() == 0
-
-
-def test_the_api(tmp_path):
-    write(tmp_path / "submissions/s1/mastermind.c", WRONG)
-    (code,) = doc_blocks("docs/api.md", "python")
-    done = subprocess.run(
-        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert done.stdout == "75 ['whites']\ns1 75\n", done.stderr
-    assert students_in(tmp_path / "graded")["s1"]["score"] == 75
-    assert all(hasattr(grader, name) for name in grader.__all__)

@@ -1,0 +1,104 @@
+"""The promised surface: docs/api.md and docs/referees.md."""
+
+import inspect
+import re
+import subprocess
+import sys
+
+import pytest
+from support import (
+    DOUBLER,
+    DOUBLING_SPEC,
+    ROOT,
+    doc_blocks,
+    failure,
+    grade,
+    students_in,
+    variant,
+    write,
+    write_spec,
+)
+
+import grader
+from grader import referee
+
+(MANUALS_REFEREE,) = doc_blocks("docs/referees.md", "python")
+OWNERS = {"program": referee.Program, "verdict": referee.Verdict}
+
+
+def refereed(folder, code=MANUALS_REFEREE):
+    write(folder / "spec/referee.py", code)
+    return write_spec(folder, DOUBLING_SPEC.partition("games:")[0], "referee: referee.py")
+
+
+@pytest.mark.parametrize(("module", "page"), [(grader, "api"), (referee, "referees")])
+def test_the_manual_names_all_that_is_public_with_its_true_parameters(module, page):
+    text = (ROOT / f"docs/{page}.md").read_text()
+    public = set(module.__all__) - {"__version__"}
+    assert [name for name in public if not re.search(rf"`{name}\b", text, re.I)] == []
+    checked = 0
+    for owner, name, listed in re.findall(r"`(?:(\w+)\.)?(\w+)\(([^`]*)\)`", text):
+        if (owner in OWNERS or name in public) and "..." not in listed:
+            real = inspect.signature(getattr(OWNERS.get(owner, module), name)).parameters
+            documented = re.findall(r"(?:^|, )(\w+)", listed)
+            assert [one for one in real if one != "self"][: len(documented)] == documented, name
+            checked += 1
+    assert checked >= 4
+
+
+def test_a_referees_objects_offer_nothing_that_the_manual_omits():
+    text = (ROOT / "docs/referees.md").read_text()
+    offered = [f"{owner}.{name}" for owner, kind in OWNERS.items() for name in vars(kind)]
+    assert [name for name in offered if "._" not in name and f"`{name}" not in text] == []
+    assert dir(grader) == sorted(grader.__all__) and all(hasattr(grader, n) for n in dir(grader))
+
+
+def test_the_script_in_the_manual(tmp_path):
+    write(tmp_path / "submissions/s1/mastermind.c", variant("mastermind", " - blacks;", ";"))
+    (code,) = doc_blocks("docs/api.md", "python")
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.stdout == "75 ['whites']\ns1 75\n", done.stderr
+    assert students_in(tmp_path / "graded")["s1"]["score"] == 75
+
+
+@pytest.mark.parametrize("options", [{"jobs": -1}, {"jobs": 0}, {"seed": 2**70}, {"seed": "x"}])
+def test_bad_arguments_are_refused(options, tmp_path):
+    with pytest.raises(grader.InputError, match="whole number from"):
+        grader.grade("mastermind", ROOT / "submissions/mastermind", tmp_path, **options)
+
+
+def test_check_needs_a_program_and_names_no_report(tmp_path):
+    spec = write_spec(tmp_path)
+    (tmp_path / "work").mkdir()
+    with pytest.raises(grader.Error, match="work"):
+        grader.check(spec, tmp_path / "work")
+    student = grader.check(spec, write(tmp_path / "work/a.c", DOUBLER))
+    assert (student.score, student.report, student.is_final) == (10, "", True)
+
+
+def test_grade_takes_overrides_and_says_why_no_gradebook_was_filled(tmp_path, caplog):
+    write(tmp_path / "class/7/a.c", DOUBLER)
+    roster = write(tmp_path / "book.csv", "ID,Quiz (1),Exam (2)\n7,,\n")
+    marks = write(tmp_path / "o.yaml", "format: 1\nstudents: {'7': {items: {doubles: 4}}}\n")
+    places = write_spec(tmp_path), tmp_path / "class", tmp_path / "out"
+    assert grader.grade(*places, roster=roster, overrides=marks).students[0].score == 4
+    assert "No gradebook was filled in" in caplog.text
+    grader.grade(*places, column="Exam")
+    assert (tmp_path / "out/gradebook-upload.csv").read_text().endswith("7,,4\n")
+
+
+def test_the_referee_in_the_manual(tmp_path):
+    spec = refereed(tmp_path)
+    assert grade(spec, DOUBLER).score == 10
+    wrong = grade(spec, DOUBLER.replace("2 * n", "2 * n % 190"))
+    assert failure(wrong, "doubles").example.moves == ("95",)
+    for body in ("return 0;", "*(volatile int *)0 = 1;"):
+        assert grade(spec, f"int main(void) {{ {body} }}").score == 0
+
+
+def test_a_misspelt_check_is_an_error_and_never_a_pass(tmp_path):
+    spec = refereed(tmp_path, MANUALS_REFEREE.replace('fail("doubles"', 'fail("dobles"'))
+    student = grade(spec, DOUBLER.replace("2 * n", "2 * n % 190"))
+    assert student.score is None and '"dobles"' in student.items[1].detail
