@@ -230,6 +230,12 @@ def test_the_bundled_assignments_in_python(name, edits, lost, tmp_path):
     assert not_passed(student) == dict.fromkeys(lost.split(), "fail")
 
 
+def test_a_python_programs_pauses_are_answered(tmp_path):
+    source = 'input("Press Enter to start")\n' + variant("mastermind", suffix="py")
+    student = grade(in_python(tmp_path, "mastermind"), source, "mastermind.py")
+    assert [name for name in not_passed(student) if name != "header"] == ["format"]
+
+
 def test_any_other_language_by_its_commands(tmp_path):
     need("perl")
     spec = write_spec(tmp_path, DOUBLING_SPEC, PERL)

@@ -106,6 +106,24 @@ CORRECT = {
     "a heading of marks": (PRINTING, PRINTING + 'puts("X O X  TIC TAC TOE  O X O");'),
     "places its rows with codes": ('printf("\\n");', 'printf("\\033[%d;1H", 2 * row + 2);'),
     "places its rows with gotoxy": ('printf("\\n");', "gotoxy(1, 2 * row + 2);"),
+    "asks for names": (
+        "initBoard();",
+        'char s[9]; for (int p = 1; p < 3; p++) { printf("Name of player %d: ", p); scanf("%8s", s); } initBoard();',
+    ),
+    "has a menu": (
+        "initBoard();",
+        'int c; printf("1. Play\\n2. Quit\\n> "); scanf("%d", &c); if (c != 1) return 0; initBoard();',
+    ),
+    "pauses after each move": (
+        PUT,
+        PUT + 'printf("Press Enter to continue..."); getchar(); getchar();',
+    ),
+    "takes the board and the player": (
+        "winnerFound(void)",
+        "winnerFound(char b[3][3], int p)",
+        "winnerFound()",
+        "winnerFound(board, 1)",
+    ),
     "labels its rows": ('column == 0 ? " " : " | "', 'column == 0 ? "%d  " : " | ", row + 1'),
     "reads with getch": ('scanf("%d", &spot) != 1', "(spot = getch() - '0') < 0"),
     "pasted no-break spaces": ("\n    ", "\n\xa0\xa0\xa0\xa0"),
@@ -270,8 +288,10 @@ def test_a_wrong_mark_spares_a_winner_found_that_is_judged_from_games(slip):
         "marks-swapped": FAULTY[slip][2],
         "mark-is-zero": ("'X' : 'O'", "'X' : '0'", "spot == 'O'", "spot == '0'"),
     }[slip]
-    assert not_passed(tictactoe(*CORRECT["takes the board"], *edits)) == {"mark-board": "fail"}
-    also_wrong = tictactoe(*CORRECT["takes the board"], *edits, ANTI_DIAGONAL, "0")
+    assert not_passed(tictactoe(*CORRECT["takes the board and the player"], *edits)) == {
+        "mark-board": "fail"
+    }
+    also_wrong = tictactoe(*CORRECT["takes the board and the player"], *edits, ANTI_DIAGONAL, "0")
     assert set(not_passed(also_wrong)) == {"mark-board", "winner-found"}
 
 
@@ -288,11 +308,46 @@ def test_a_key_with_no_lines_does_not_cost_the_grid_of_an_unreadable_board():
     assert not_passed(tictactoe(*key, *FAULTY["spots-unnumbered"][2])) == {"print-board": "fail"}
 
 
-@pytest.mark.parametrize("shape", ["keeps a tally", "corners of o", "waits for Enter first"])
+@pytest.mark.parametrize(
+    "shape", ["keeps a tally", "corners of o", "asks for names", "pauses after each move"]
+)
 @pytest.mark.parametrize("cause", ["main-wrong-winner", "punctuation-extra", "print-transposed"])
 def test_what_is_forgiven_hides_no_fault(shape, cause):
     lost, _, edits = FAULTY[cause]
     assert not_passed(tictactoe(*edits, *CORRECT[shape])) == {lost: "fail"}
+
+
+def test_a_function_that_takes_the_board_is_called_alone():
+    student = tictactoe(*CORRECT["takes the board"], *FAULTY["main-no-alternation"][2])
+    assert not_passed(student) == {"main": "fail"}
+
+
+def test_a_tally_is_no_win_line_however_that_is_worded():
+    tally = (
+        CORRECT["keeps a tally"][0],
+        CORRECT["keeps a tally"][1].replace("Winner: %d", "Last: %d"),
+    )
+    assert not_passed(tictactoe(*tally, "wins!!!", "wins!")) == {"format": "fail"}
+
+
+def test_asking_to_play_again_is_not_playing_on():
+    again = (
+        'printf("Play again? "); scanf(" %c", &board[0][0]); return 0; }\nvoid initBoard(void)\n'
+    )
+    early = WINNER, WINNER + "if (board[0][0] == 'X' && board[0][1] == 2) return 1;"
+    assert not_passed(tictactoe(CORRECT["keeps a tally"][0], again, *early)) == {
+        "winner-found": "fail"
+    }
+
+
+def test_a_spot_that_is_refused_is_told_as_that():
+    student = tictactoe("spot >= SIZE * SIZE", "spot >= 8")
+    assert failure(student, "mark-board").summary.endswith("but it asks for another spot.")
+
+
+def test_input_that_nothing_explains_fails_main_with_a_reason():
+    student = tictactoe(PUT, PUT + 'printf("Sure? "); scanf("%d", &spot);')
+    assert "anything besides spots" in failure(student, "main").summary
 
 
 def test_one_wrong_board_in_5478_is_found():
@@ -304,7 +359,7 @@ def test_one_wrong_board_in_5478_is_found():
     assert len(failure(student, "winner-found").example.moves) == 6
 
 
-@pytest.mark.parametrize("shape", ["takes the board", "counts its moves"])
+@pytest.mark.parametrize("shape", ["takes the board and the player", "counts its moves"])
 def test_whole_games_find_the_fault_where_the_function_cannot_be_called_alone(shape):
     student = tictactoe(*CORRECT[shape], ANTI_DIAGONAL, "0")
     assert (not_passed(student), student.score) == ({"winner-found": "fail"}, 20)

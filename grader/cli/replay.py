@@ -1,6 +1,5 @@
 """`grader replay`."""
 
-import itertools
 import sys
 from argparse import Namespace
 
@@ -39,17 +38,17 @@ def run(arguments: Namespace) -> int:
 def _as_graded(build: Build, game: Game, example: Example) -> Transcript:
     """Under whichever reading of the program's habits gives the example."""
 
-    def play(*settings: str) -> Transcript:
-        build.settings = dict.fromkeys(settings, "1")
-        with Runner(build) as program:
-            return program.play(game)
-
-    played = [play()]
-    readings = list(other_readings(build, [decode(played[0].outputs[0])]))
-    for size in range(1, len(readings) + 1):
-        played += itertools.starmap(play, itertools.combinations(readings, size))
+    with Runner(build) as program:
+        usual = program.play(game)
     shown = [turn.printed for turn in example.turns[-2:]]
-    return next((t for t in played if [*map(decode, t.outputs[-2:])] == shown), played[0])
+    if [*map(decode, usual.outputs[-2:])] == shown:
+        return usual
+    for reading in other_readings(build, usual):
+        build.reading = reading
+        with Runner(build) as program:
+            if [*map(decode, (other := program.play(game)).outputs[-2:])] == shown:
+                return other
+    return usual
 
 
 def _show(console: Console, transcript: Transcript) -> None:

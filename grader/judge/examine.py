@@ -28,7 +28,7 @@ from grader.run.build import Build
 from grader.run.prepare import build_reference, prepare_build
 from grader.run.program import Program
 from grader.run.runner import Runner
-from grader.run.transcript import Game
+from grader.run.transcript import Game, Transcript
 from grader.run.workshop import Workshop
 from grader.spec.load import Assignment
 from grader.spec.model import Spec
@@ -83,18 +83,20 @@ class Examiner(contextlib.ExitStack):
         return replace(verdict.close(blamed[0]), diagnostics=diagnostics, compiler_log=log)
 
     def _play_either_way(self, submission: Submission, build: Build) -> Ledger:
-        verdict = self._play(submission, build)
-        openings = [turn.printed for one in verdict.examples for turn in one.turns[:1]]
-        for setting in other_readings(build, openings) if verdict.checks_lost else ():
-            build.settings[setting] = "1"
-            other = self._play(submission, build)
+        verdict, sample = self._play(submission, build)
+        for reading in other_readings(build, sample) if verdict.checks_lost and sample else ():
+            usual, build.reading = build.reading, reading
+            other = self._play(submission, build)[0]
             if other.checks_lost < verdict.checks_lost:
                 verdict = other
             else:
-                del build.settings[setting]
+                build.reading = usual
         return verdict
 
-    def _play(self, submission: Submission, build: Build, use_bulk: bool = True) -> Ledger:
+    def _play(
+        self, submission: Submission, build: Build, use_bulk: bool = True
+    ) -> tuple[Ledger, Transcript | None]:
+        """Also gives the longest game that was played at the terminal."""
         assignment, spec, seed = self._assignment, self._spec, self._seed
         memory = spec.item_checking("memory")
         with Runner(build, use_bulk=use_bulk) as program:
@@ -121,7 +123,7 @@ class Examiner(contextlib.ExitStack):
             if not secrets.seen:
                 _explain_silence(program, spec, verdict)
             blame_uninitialised(build, program, verdict)
-        return verdict
+        return verdict, max(program.at_terminal.values(), key=lambda t: len(t.moves), default=None)
 
 
 def _explain_silence(program: Program, spec: Spec, verdict: Verdict) -> None:

@@ -21,6 +21,21 @@ class Sources(NamedTuple):
     language: Language = LANGUAGES["c"]
 
 
+class Reading(NamedTuple):
+    """How a program's ambiguous habits are taken."""
+
+    flush_drops: bool = False
+    """fflush(stdin) drops what is left of the typed line."""
+    asides: tuple[tuple[str, str], ...] = ()
+    """Requests for input that are no part of the game: how each ends, and the line that answers it."""
+
+    @property
+    def environment(self) -> dict[str, str]:
+        asides = "".join(f"{ending}\x1f{answer}\n\x1e" for ending, answer in self.asides)
+        settings = {"GRADER_FLUSH_DROPS": "1" if self.flush_drops else "", "GRADER_ASIDES": asides}
+        return {name: value for name, value in settings.items() if value}
+
+
 class Build(contextlib.ExitStack, abc.ABC):
     def __init__(self, workshop: Workshop, spec: Spec, sources: Sources, folder: Path) -> None:
         super().__init__()
@@ -28,8 +43,7 @@ class Build(contextlib.ExitStack, abc.ABC):
         self.folder = folder / "build"
         self._facts = Facts()
         self.exposed = Exposed()
-        self.settings: dict[str, str] = {}
-        """Environment variables that the runtime reads."""
+        self.reading = Reading()
         self.reads: tuple[Path, ...] = ()
         """What the running program must read, besides its executable."""
         # Compilers take a leading - or @ as an option, and quote odd characters in their own ways.

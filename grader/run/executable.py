@@ -49,6 +49,7 @@ class Executable:
                 dataclasses.replace(allowance, output_bytes=room),
                 budget,
                 exact=self.build.workshop.exact_waiting,
+                asides=self.build.reading.asides,
                 capture_errors=self.is_sanitized,
             )
             written = tuple(_read_written(scratch / name) for name in game.wanted_files)
@@ -76,7 +77,9 @@ class Executable:
         # The watchdog holds the limit itself; this is for when it cannot run in time.
         backstop = 8 * limits.memory_mb << 20
         environment = workshop.environment | chance_environment(chance)
-        environment |= {"GRADER_BULK" if in_bulk else "GRADER_MOVES": "1"} | build.settings
+        environment |= {
+            "GRADER_BULK" if in_bulk else "GRADER_MOVES": "1"
+        } | build.reading.environment
         if self.is_sanitized:
             environment |= dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), _SANITIZER_OPTIONS)
             environment["GRADER_MEMORY"] = str(backstop)

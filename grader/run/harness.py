@@ -4,6 +4,7 @@ Only the preprocessed copy is changed. A watched function gets one statement at 
 nothing at a terminal; and a table of addresses for native/calls.c goes at the end of the file.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from msgspec import Struct
@@ -24,6 +25,7 @@ _PAUSES = ("getch", "_getch", "getche", "_getche")
 
 class Signature(Struct, frozen=True):
     parameters: int
+    """Not counting one that takes a watched array, which is passed to it."""
     returns_value: bool
     can_be_called: bool
     """It takes nothing, or one integer."""
@@ -43,15 +45,18 @@ def instrument(
     """The text to compile. What it exposes is added to `exposed`."""
     insertions = _pauses(facts) if pauses else []
     thunks, table = [], []
+    shared = [v for v in facts.variables if v.name in wanted.variables and _can_expose(v, exposed)]
     for name in (*wanted.functions, *wanted.setup):
         function = facts.function(name)
         if function is None or name in exposed.functions or not _can_watch(function):
             continue
         index = len(exposed.functions)
-        signature = exposed.functions[name] = _signature(function)
+        given = [_variable_for(parameter, shared) for parameter in function.parameters]
+        signature = exposed.functions[name] = _signature(function, given)
         insertions.append((function.body, _watch(function, index, name in wanted.setup)))
         if signature.can_be_called:
-            call = f"{name}({'argument' * signature.parameters})"
+            arguments = (f"(void *) {one.name}" if one else "argument" for one in given)
+            call = f"{name}({', '.join(arguments)})"
             thunks.append(f"static long grader_call_{index}(long argument) {{ {call}; return 0; }}")
             table.append(f"grader_expose_function({index}, grader_call_{index});")
     for variable in facts.variables:
@@ -93,8 +98,17 @@ def _can_expose(variable: Variable, exposed: Exposed) -> bool:
     return is_defined_here and is_new and variable.type.element.is_integer
 
 
-def _signature(function: Function) -> Signature:
-    types = [parameter.type for parameter in function.parameters]
+def _variable_for(parameter: Variable, shared: Sequence[Variable]) -> Variable | None:
+    """The one watched array that this parameter could be meant for."""
+    kind = parameter.type
+    fitting = {
+        v.name: v for v in shared if v.type.dimensions and kind.layers and v.type.base == kind.base
+    }
+    return next(iter(fitting.values())) if len(fitting) == 1 else None
+
+
+def _signature(function: Function, given: Sequence[Variable | None]) -> Signature:
+    types = [p.type for p, variable in zip(function.parameters, given, strict=True) if not variable]
     can_be_called = len(types) <= 1 and all(kind.is_integer for kind in types)
     return Signature(len(types), function.returns.is_integer, can_be_called)
 

@@ -67,7 +67,7 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         self._bulk: BulkPlayer | None = None
         self._serving = contextlib.ExitStack()
         self._calibrated = sanitized
-        self._at_terminal: dict[Game, Transcript] = {}
+        self.at_terminal: dict[Game, Transcript] = {}
         self._cpu_seconds = 0.0
 
     def __exit__(self, *_: object) -> None:
@@ -91,10 +91,10 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         return self.patience.runaways >= self._most_runaways
 
     def play(self, game: Game) -> Transcript:
-        if game not in self._at_terminal:
-            self._at_terminal[game] = self._play_at_terminal(game, Budget(float("inf")))
-            self.played.append(self._at_terminal[game])
-        return self._at_terminal[game]
+        if game not in self.at_terminal:
+            self.at_terminal[game] = self._play_at_terminal(game, Budget(float("inf")))
+            self.played.append(self.at_terminal[game])
+        return self.at_terminal[game]
 
     def play_all(self, games: Sequence[Game], check_memory: bool = True) -> list[Transcript]:
         self._calibrate(games)
@@ -144,7 +144,7 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         if self._surprises or not _alike(real, quick):
             self._surprises = _MAX_BULK_SURPRISES
             self._close_bulk()
-            self.played = list(self._at_terminal.values())
+            self.played = list(self.at_terminal.values())
 
     def _player(self) -> BulkPlayer | None:
         if self._bulk is None and self.plays_in_bulk:

@@ -16,6 +16,7 @@ import select
 import tempfile
 import termios
 import time
+from collections.abc import Sequence
 
 from pexpect.fdpexpect import fdspawn
 
@@ -39,6 +40,7 @@ def play_at_terminal(
     budget: Budget,
     *,
     exact: bool,
+    asides: Sequence[tuple[str, str]] = (),
     capture_errors: bool = False,
 ) -> Transcript:
     with contextlib.ExitStack() as stack:
@@ -60,7 +62,7 @@ def play_at_terminal(
         process = stack.enter_context(Process(command, stdio, moves_made.fileno(), terminal=True))
         session = _Session(process, master, slave, allowance, exact)
         closing = dataclasses.replace(allowance, cpu_seconds=_CLOSING_SECONDS)
-        ending, code = session.wait()
+        ending, code = session.answer(asides, session.wait())
         for number, move in enumerate((*game.moves, *CLOSING_PRESSES)):
             is_move = number < len(game.moves)
             if ending is not Ending.WAITING:
@@ -69,7 +71,8 @@ def play_at_terminal(
                 ending = Ending.CUT_SHORT
                 break
             moves_made.write(b".")
-            ending, code = session.type(move, allowance if is_move else closing)
+            session.start_turn(allowance if is_move else closing)
+            ending, code = session.answer(asides, session.type(move))
         budget.seconds -= process.stop().cpu_seconds
         report = os.pread(errors.fileno(), 1 << 14, 0) if errors else b""
     return conclude(game, list(map(bytes, session.outputs)), ending, code, report=report)
@@ -96,9 +99,20 @@ class _Session:
         self.watchdog = Watchdog(process, allowance)
         self._exact = exact
 
-    def type(self, line: str, allowance: Allowance) -> tuple[Ending, int]:
+    def start_turn(self, allowance: Allowance) -> None:
         self.outputs.append(bytearray())
         self.watchdog.start_turn(allowance)
+
+    def answer(
+        self, asides: Sequence[tuple[str, str]], state: tuple[Ending, int]
+    ) -> tuple[Ending, int]:
+        """Within the turn, each aside once. streams.c does the same."""
+        for ending, line in asides:
+            if state[0] is Ending.WAITING and self.outputs[-1].endswith(ending.encode()):
+                state = self.type(line)
+        return state
+
+    def type(self, line: str) -> tuple[Ending, int]:
         rest = line.encode() + b"\n"
         while True:
             piece, rest = rest[:_PIECE_BYTES], rest[_PIECE_BYTES:]

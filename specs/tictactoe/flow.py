@@ -116,6 +116,9 @@ class FlowJudge:
         last = len(game.outputs) - 1
         if turn == last and game.ending is not Ending.WAITING and not game.paused:
             return False
+        starts_marking = any(c.function == MARK and c.moves_before == turn for c in game.calls)
+        if self._announcer.lines(text) and not (starts_marking or self._announcer.prompts(text)):
+            return False  # Whatever it reads next, such as whether to play again, is no move.
         if turn < last - 1 or (turn < last and game.outputs[last].strip()):
             return True
         marks = any(

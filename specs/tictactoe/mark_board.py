@@ -27,6 +27,7 @@ class Marking(NamedTuple):
     """The game that shows it; None for a call made alone."""
     strays: int = 0
     """Elements changed outside the nine spots."""
+    asks_again: bool = False
 
     @property
     def right(self) -> str:
@@ -107,7 +108,10 @@ def _from_memory(game: Transcript, storage: Storage, scenery: Scenery) -> Iterat
         before, spot = _stored(storage, call, False), game.moves[turn - 1]
         if before[int(spot) - 1] != spot:
             return
-        marking = Marking(player, spot, before, _stored(storage, call, True), moves, strays)
+        asks_again = refused or call.moves_after > turn
+        marking = Marking(
+            player, spot, before, _stored(storage, call, True), moves, strays, asks_again
+        )
         yield marking
         if marking.is_wrong:
             return
@@ -127,6 +131,8 @@ def _from_screen(game: Transcript, scenery: Scenery) -> Iterator[Marking]:
 
 
 def _charge(first: Marking, markings: Sequence[Marking], feedback: Feedback) -> None:
+    if first.asks_again and first.spot not in differences(first.before, first.after):
+        first = first._replace(after=first.before)  # What it marked came from a later move.
     changed = differences(first.before, first.after)
     mark = MARKS[first.player - 1]
     values = [first.after[int(spot) - 1] for spot in changed[:3]]
@@ -134,7 +140,8 @@ def _charge(first: Marking, markings: Sequence[Marking], feedback: Feedback) -> 
     did = " and ".join(
         f"puts {name} on spot {spot}" for name, spot in zip(names, changed, strict=False)
     )
-    did = did or ("writes outside the nine spots" if first.strays else "marks nothing")
+    nothing = "asks for another spot" if first.asks_again else "marks nothing"
+    did = did or ("writes outside the nine spots" if first.strays else nothing)
     summary = (
         f"Given spot {first.spot}, markBoard({first.player}) should put {mark} there, but it {did}."
     )

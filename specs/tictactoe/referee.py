@@ -60,6 +60,9 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
         c for c in ("main", "mark-board", "print-board", "winner-found") if verdict.has_failed(c)
     ]
     crashes = any(game.ending is Ending.CRASHED for game in games)
+    if games and not (culprits or crashes or flow.saw_win):
+        summary = "No game gets as far as a win. Does the program ask for anything besides spots?"
+        verdict.fail("main", summary, games[0])
     for check in CHECKS:
         if not verdict.was_observed(check):
             verdict.blocked(check, by=next(iter(culprits), "memory" if crashes else "main"))

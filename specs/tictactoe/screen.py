@@ -20,7 +20,7 @@ _ESCAPED_BYTE = re.compile(r"\\x[89a-f][0-9a-f]")
 _WIN_WORD = re.compile(r"(?i)\b(?:wins?|won|winner|victor\w*|congrat\w*)\b")
 _DENIAL = re.compile(
     r"(?i)n't|\b(?:no|not|nobody|noone|neither|none|without|draw\w*|tie[ds]?|cat'?s?|stalemate"
-    r"|sorry|next time|lose[rs]?)\b"
+    r"|sorry|next time|lose[rs]?)\b|\bwins ?[:=] ?\d|\bhas \d+ win|\bgames won\b|\bscores?\b"
 )
 _PLAYER = re.compile(r"(?i)(?:player|winner)\D{0,12}?(-?\d+)|\b(one|two|[XO])\b|\b([12])\b")
 
@@ -149,7 +149,12 @@ def spoken_lines(text: str) -> list[str]:
 
 
 def is_announcement(line: str) -> bool:
-    return bool(_WIN_WORD.search(line)) and not _DENIAL.search(line)
+    return bool(_WIN_WORD.search(line)) and not names_no_winner(line)
+
+
+def names_no_winner(line: str) -> bool:
+    """It speaks of a draw, of the loser or of a tally."""
+    return bool(_DENIAL.search(line))
 
 
 def player_named(line: str) -> int | None:

@@ -7,7 +7,7 @@ from grader.referee import Spec, Transcript
 
 from .game import after, winner
 from .scenery import Scenery
-from .screen import is_announcement, player_named, spoken_lines
+from .screen import is_announcement, names_no_winner, player_named, spoken_lines
 
 
 class Announcer:
@@ -22,7 +22,11 @@ class Announcer:
             for game in games
             for turn, output in enumerate(game.outputs)
         ]
-        self._prompts = {_shape(lines[-1]) for turn, _, lines in said if turn < 2 and lines}
+        self._prompts = {
+            _shape(lines[-1])
+            for turn, _, lines in said
+            if lines and (turn == 0 or (turn == 1 and not any(map(self._win_line.search, lines))))
+        }
         # What is said while nobody has won is no announcement, unless it names a winner.
         self._usual = {
             _shape(line)
@@ -32,7 +36,7 @@ class Announcer:
             and not (turn and is_announcement(line) and player_named(line) is not None)
         }
         # Nor is what is said beside a win line that is right to the letter, such as a tally.
-        exact = re.compile(rf"{re.escape(before)}\d+{re.escape(behind)}")
+        self._exact = exact = re.compile(rf"{re.escape(before)}\d+{re.escape(behind)}")
         self._usual |= {
             _shape(line)
             for *_, lines in said
@@ -45,11 +49,16 @@ class Announcer:
 
     def lines(self, text: str) -> list[str]:
         new = [line for line in spoken_lines(text) if _shape(line) not in self._usual]
-        if alike := list(filter(self._win_line.search, new)):
-            return alike
+        alike = list(filter(self._win_line.search, new))
+        if found := list(filter(self._exact.search, alike)) or [
+            one for one in alike if not names_no_winner(one)
+        ]:
+            return found
         if self._has_win_words:
             return list(filter(is_announcement, new))
-        return [line for line in new if player_named(line) is not None]
+        return [
+            line for line in new if player_named(line) is not None and not names_no_winner(line)
+        ]
 
     def prompts(self, text: str) -> bool:
         return any(_shape(line) in self._prompts for line in spoken_lines(text)[-1:])

@@ -3,9 +3,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#ifdef __GLIBC__
-#include <stdio_ext.h>
-#endif
 
 enum { CALL, ASSIGN, STUB };
 enum { PASS_THROUGH, WATCH, STAND_IN };
@@ -45,9 +42,6 @@ static void run_steps(void)
 {
     const char *steps = grader_record->steps;
     grader_is_stepping = 1;
-#ifdef __GLIBC__
-    __fpurge(stdin); /* The Enter for an opening pause that was never reached. */
-#endif
     grader_record->outcome.call_bytes = 0;
     for (const char *at = steps; at < steps + grader_record->game.step_bytes;) {
         struct step step;

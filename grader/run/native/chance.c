@@ -104,8 +104,6 @@ static void run_main(void)
 {
     void *volatile gap = IS_SANITIZED ? NULL : malloc(heap_gap);
     (void)gap;
-    if (getenv("GRADER_OPENING_ENTER"))
-        ungetc('\n', stdin);
     grader_run_steps_if_alone();
     exit(__real_main(argument_count, arguments, environ));
 }

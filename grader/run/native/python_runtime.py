@@ -20,6 +20,7 @@ from typing import Any, NoReturn
 CHANNEL = 4
 WAITING, FLOODED, CUT_SHORT, LEAKED = 1, 2, 4, 8
 CLOSING_PRESSES = [b"\n", b"\n", b"1\n"]
+ASIDES = [one.split(b"\x1f") for one in os.environb.get(b"GRADER_ASIDES", b"").split(b"\x1e")[:-1]]
 SHAPES_BYTES = 32 * 12
 
 
@@ -111,6 +112,7 @@ class Recorder(io.RawIOBase):
         self.turn_seconds, self.budget, self.room = turn_seconds, budget, room
         self.output, self.unread = bytearray(), b""
         self.ends: list[int] = []
+        self.asides = iter(ASIDES)
 
     def readable(self) -> bool:
         return True
@@ -126,6 +128,10 @@ class Recorder(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         if not self.unread:
+            printed = self.output[self.ends[-1] if self.ends else 0 :]
+            self.unread = next((line for end, line in self.asides if printed.endswith(end)), b"")
+        if not self.unread:
+            self.asides = iter(ASIDES)
             if not self.lines:
                 self.finish(0, WAITING)
             is_move = len(self.ends) < self.moves

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 #include <time.h>
@@ -20,6 +21,7 @@ enum { CLOSING_PRESSES = 3, CLOSING_MICROSECONDS = 50000 };
 static const char *input, *input_end;
 static int64_t budget;
 static int presses, mid_line;
+static const char *asides, *next_aside;
 
 void grader_stop_game(int flag)
 {
@@ -91,10 +93,31 @@ static void end_turn(void)
         grader_begin_turn();
     grader_record->turn_ends[o->turns++] = o->output_bytes;
     grader_pass_time(1000000000);
+    next_aside = asides;
+}
+
+/* GRADER_ASIDES lists "ENDING\x1f" "ANSWER\x1e". Each is answered once in a turn, in that order. */
+static size_t answer_aside(char *buffer, size_t size)
+{
+    const struct outcome *o = &grader_record->outcome;
+    fflush(stdout);
+    size_t printed = o->output_bytes - (o->turns ? grader_record->turn_ends[o->turns - 1] : 0);
+    while (next_aside && *next_aside) {
+        const char *ending = next_aside, *answer = strchr(ending, '\x1f') + 1;
+        next_aside = strchr(answer, '\x1e') + 1;
+        size_t length = answer - 1 - ending, answer_length = next_aside - 1 - answer;
+        if (length <= printed && answer_length <= size &&
+            !memcmp(grader_record->output + o->output_bytes - length, ending, length))
+            return memcpy(buffer, answer, answer_length), answer_length;
+    }
+    return 0;
 }
 
 static ssize_t type(void *cookie, char *buffer, size_t size)
 {
+    size_t answered = next_aside && !mid_line ? answer_aside(buffer, size) : 0;
+    if (answered)
+        return answered;
     if (!mid_line)
         end_turn();
     if (presses == CLOSING_PRESSES && size > 1)
@@ -140,6 +163,7 @@ void grader_begin_game(void)
     input_end = input + r->game.input_bytes;
     budget = r->budget_microseconds;
     memset(&r->outcome, 0, sizeof r->outcome);
+    next_aside = asides = getenv("GRADER_ASIDES");
     replace_streams();
     grader_set_chance(r->game.seed, r->draws, r->game.draws);
     allow_cpu(r->request.turn_microseconds);
