@@ -46,6 +46,16 @@ VARIANTS = [
     ("bank", ("cents > balance", "cents >= balance"), "withdraw"),
     ("bank", ("cents > balance", "0"), "overdraft"),
     ("bank", ("Goodbye.", "goodbye"), "wording"),
+    ("guess", ("scanf(", f"number = {DRAW}, scanf("), "hints"),
+    ("guess", ('was %d.\\n", number', 'was %d.\\n", guess'), "give-up"),
+    ("guess", ("srand(", 'puts("Guess my number, 1 to 100!"); srand('), "wording"),
+    ("bank", ("int choice;", 'int choice; puts("Welcome to the bank");'), "wording"),
+    ("bank", ("%.2f", "%f"), "wording"),
+    ("bank", (" + 0.5", ""), "deposit"),
+    ("bank", ('funds.\\n");', 'funds.\\n"); balance -= cents;'), "overdraft"),
+    ("bank", ('funds.\\n");', 'funds.\\n"); return 0;'), "overdraft"),
+    ("bank", ('funds.\\n");\n                continue;', 'funds.\\n"); cents = 0;'), "overdraft"),
+    ("pyramid", ("height < 1", "height < 0"), "asks-again"),
     ("pyramid", ("height > 8", "height > 9"), "asks-again"),
     ("pyramid", ("height - row", "height - row + 1"), "shape"),
     ("pyramid", ("Height: ", "How high? "), "wording"),
@@ -234,6 +244,11 @@ def test_a_python_programs_pauses_are_answered(tmp_path):
     source = 'input("Press Enter to start")\n' + variant("mastermind", suffix="py")
     student = grade(in_python(tmp_path, "mastermind"), source, "mastermind.py")
     assert [name for name in not_passed(student) if name != "header"] == ["format"]
+
+
+def test_a_program_may_open_its_own_input_by_name(tmp_path):
+    source = 'print("n? ", end="", flush=True)\nprint(2 * int(open("/dev/stdin").readline()))\n'
+    assert grade(write_spec(tmp_path, more="language: python"), source, "a.py").score == 10
 
 
 def test_any_other_language_by_its_commands(tmp_path):

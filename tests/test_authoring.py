@@ -142,5 +142,6 @@ def test_a_copy_of_a_bundled_spec_stands_alone(name, tmp_path):
     assert cli("init", "mine", "--copy", name, cwd=tmp_path).returncode == 0
     proof = cli("validate", "mine", cwd=tmp_path)
     assert proof.returncode == 0 and "gets full marks" in proof.stdout
-    assert "../" not in (tmp_path / "mine/spec.yaml").read_text()
+    text = (tmp_path / "mine/spec.yaml").read_text()
+    assert "../" not in text and "\nname: mine\n" in text
     assert 'try "pyramid"' in cli("init", "other", "--copy", "piramid", cwd=tmp_path).stderr

@@ -28,6 +28,11 @@ BUILDS = {
     "old C": 'main() { int n; printf("n? "); scanf("%d", &n); show(n); return; }\nshow(n) { printf("%d\\n", n * 2); }',
     "Windows": "#include <Windows.h>\n#include <conio.h>\n"
     + DOUBLER.replace("scanf", 'system("cls"); Sleep(9000); scanf_s').replace("}", "getch(); }"),
+    "names that are not standard C's": "#include <math.h>\n"
+    + DOUBLER.replace(
+        "int main",
+        "int random, index, y1; void getline(int a) {} int select(void) { return 2; }\nint main",
+    ).replace("2 * n", "select() * (random = n)"),
     "its own getch": "void getch(int x) {}\nint time, delay;\n"
     + DOUBLER.replace("}", "getch(time); }"),
 }

@@ -48,6 +48,12 @@ def test_a_difference_is_always_marked_and_never_invisible(one, other):
     name_slip(one, other)
 
 
+def test_another_word_is_no_misspelling_and_a_drawing_has_no_words():
+    assert name_slip("Too low.", "Too high.") is None
+    assert name_slip("***\n", "#####\n ##\n") is None
+    assert name_slip("Too hihg.", "Too high.").id == "spelling"
+
+
 def test_the_space_after_a_prompt_and_blank_lines_count():
     assert not same_text("n?", "n? ", DEFAULT)
     assert not same_text("a\n\nb\n", "a\nb\n", DEFAULT, final=True)

@@ -184,6 +184,13 @@ FAULTY = {
             SCORE + f"{EACH} if (count_digit(guess, copy[i])) copy[i] = 9;",
         ),
     ),
+    "guess-refused": (
+        "blacks",
+        (
+            "split_digits(number, guess);",
+            'if (number <= 1111 || number >= 8888) { puts("Invalid"); continue; } split_digits(number, guess);',
+        ),
+    ),
     "guess-limit": (
         "win",
         (LOOP, "for (int turn = 0; blacks != PLACES; turn++) { if (turn == 1000) return 0;"),
@@ -326,6 +333,39 @@ def test_an_opening_pause_costs_only_the_format_and_is_replayed_as_graded(tmp_pa
         "replay", "mastermind", write(tmp_path / "mastermind.c", source), "--item", "whites"
     )
     assert f"Enter guess: {example.moves[0]}\n{example.turns[1].printed}" in replayed.stdout
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        'char s[9]; printf("Your name: "); scanf("%8s", s);',
+        'puts("1) Play\\n2) Quit"); scanf("%d", &number); if (number != 1) return 0;',
+    ],
+)
+def test_an_opening_question_costs_only_the_format(question):
+    assert not_passed(mastermind(SEED, question + SEED)) == {"format": "fail"}
+
+
+def test_a_fixed_secret_with_a_repeat_costs_only_the_secret():
+    fixed = DRAW, '"3835"[i] - 48'
+    assert not_passed(mastermind(*fixed)) == {"secret": "fail"}
+    assert "whites" in not_passed(mastermind(*fixed, *FAULTY["whites-no-break"][1]))
+
+
+def test_three_slips_that_each_blind_the_reader_cost_three_items():
+    guess_shown = "print_secret(secret);", 'printf("The answer is: %d\\n", number);'
+    student = mastermind(*guess_shown, *FAULTY["whites-every-pair"][1], *FAULTY["letter-case"][1])
+    assert not_passed(student) == dict.fromkeys(("format", "whites", "give-up"), "fail")
+
+
+def test_blacks_that_add_up_past_four_cost_only_the_blacks():
+    edits = (
+        "blacks = count_blacks",
+        "blacks += count_blacks",
+        " - blacks;",
+        " - count_blacks(secret, guess);",
+    )
+    assert not_passed(mastermind(*edits)) == {"blacks": "fail"}
 
 
 def test_a_slow_crash_on_every_guess_does_not_hold_up_the_batch():

@@ -3,25 +3,26 @@
 import re
 from pathlib import Path
 
+from grader.author.scaffold import SCHEMA_FILE, as_id
 from grader.errors import InputError
 from grader.spec.load import BUNDLED, bundled_names, load_spec
 from grader.text import suggest
 
-_SCHEMA_FILE = "spec.schema.json"
 
-
-def copy_bundled(name: str) -> dict[str, bytes]:
+def copy_bundled(name: str, new_name: str) -> dict[str, bytes]:
     """Its paths into the grader's clone are made local, or dropped."""
     if name not in bundled_names():
         raise InputError(f'There is no bundled spec "{name}"{suggest(name, bundled_names())}')
     assignment = load_spec(BUNDLED / name)
-    paths = [BUNDLED / _SCHEMA_FILE, *sorted((BUNDLED / name).iterdir())]
+    paths = [BUNDLED / SCHEMA_FILE, *sorted((BUNDLED / name).iterdir())]
     files = {path.name: path.read_bytes() for path in paths if path.is_file()}
     reference_line = ""
     if assignment.has_reference:
         local = f"reference/{Path(str(assignment.spec.reference)).name}"
         files[local] = assignment.files[str(assignment.spec.reference)]
         reference_line = f"reference: {local}\n"
-    text = files["spec.yaml"].decode().replace(f"../{_SCHEMA_FILE}", _SCHEMA_FILE)
+    text = files["spec.yaml"].decode().replace(f"../{SCHEMA_FILE}", SCHEMA_FILE)
     text = re.sub(r"(?m)^(?:#.*\n)*reference: .*\n(?:samples: .*\n)?", reference_line, text)
+    # Reports name the spec in their commands, and must not send students to the bundled one.
+    text = text.replace(f"\nname: {name}\n", f"\nname: {as_id(new_name)}\n")
     return files | {"spec.yaml": text.encode()}

@@ -45,8 +45,7 @@ def generated_games(assignment: Assignment) -> tuple[ScriptedGame, ...]:
     if not (assignment.spec.generate and assignment.has_reference):
         return assignment.recorded
     with _reference_build(assignment) as build:
-        oracle, numbers = Oracle(build, assignment, seed=0), range(len(assignment.spec.generate))
-        games = [case.game for number in numbers for case in oracle.cases(number)]
+        games = Oracle(build, assignment, seed=0).games()
     return tuple({(game.item, game.secret, game.transcript): game for game in games}.values())
 
 

@@ -19,9 +19,9 @@ from grader.spec.model import FORMAT, Item, ScriptedGame, Spec
 from grader.spec.script import parse_script
 from grader.spec.write import to_yaml
 
-_SCHEMA_FILE = "spec.schema.json"
+SCHEMA_FILE = "spec.schema.json"
 _COMMENTS = {
-    "format": f"yaml-language-server: $schema={_SCHEMA_FILE}\n"
+    "format": f"yaml-language-server: $schema={SCHEMA_FILE}\n"
     "Prove this spec with `grader validate FOLDER`; `grader schema --markdown` lists every key.",
     "language": "One of c, cpp and python; `any` takes all three.",
     "rubric": "Each item is passed or failed whole, so give each kind of mistake an item of its own.",
@@ -42,8 +42,8 @@ def scaffold(
     name: str, transcripts: Sequence[Path], tests: Path | None, reference: Path | None
 ) -> dict[str, bytes]:
     """The files of the new spec's folder."""
-    spec = Spec(format=FORMAT, name=_as_id(name), title=name, language="any", rubric=())
-    files = {_SCHEMA_FILE: json_schema().encode()}
+    spec = Spec(format=FORMAT, name=as_id(name), title=name, language="any", rubric=())
+    files = {SCHEMA_FILE: json_schema().encode()}
     if reference is not None:
         if language_of(reference.name) is None:
             raise InputError(f"{reference}: a reference is a C, C++ or Python file")
@@ -68,7 +68,7 @@ def scaffold(
     return {"spec.yaml": text.encode(), **files}
 
 
-def _as_id(name: str) -> str:
+def as_id(name: str) -> str:
     return re.sub(r"[^\w.-]+", "-", name).lstrip(".-")[:70] or "test"
 
 
@@ -87,14 +87,14 @@ def _from_transcript(path: Path, assignment: Assignment) -> list[ScriptedGame]:
         raise InputError(f"{path}: the file is empty")
     script = parse_script(text)
     if script.moves:
-        return [ScriptedGame(name=path.stem, item=_as_id(path.stem), transcript=text)]
+        return [ScriptedGame(name=path.stem, item=as_id(path.stem), transcript=text)]
     if not assignment.has_reference:
         raise InputError(
             f"{path}: no line ends in typed text. Mark it as <<text>>, or add --reference to have it found."
         )
     with reference_program(assignment) as program:
         return [
-            as_scripted(game, path.stem, _as_id(path.stem))
+            as_scripted(game, path.stem, as_id(path.stem))
             for game in find_typed_text(program, text, path)
         ]
 
@@ -127,7 +127,7 @@ def _from_tests(folder: Path, files: dict[str, bytes]) -> list[ScriptedGame]:
         }
         games.append(
             ScriptedGame(
-                name=stem.name, item=_as_id(stem.name), input_file=names[0], output_file=names[1]
+                name=stem.name, item=as_id(stem.name), input_file=names[0], output_file=names[1]
             )
         )
     return games

@@ -157,7 +157,9 @@ class Validator:
                 Recorded, FORMAT
             ).games == generated_games(self._assignment)
             advice = (
-                "is up to date" if is_fresh else "is out of date; run `grader record --generated`"
+                "is up to date"
+                if is_fresh
+                else f"is out of date; run `grader record {self._folder} --generated`"
             )
             yield Proof(is_fresh, f"{self._spec.recorded} {advice}.")
 

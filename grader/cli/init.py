@@ -18,7 +18,7 @@ def run(arguments: Namespace) -> int:
         )
     name = folder.resolve().name
     write_new_folder(
-        folder, copy_bundled(arguments.copy) if arguments.copy else scaffold(name, *starts)
+        folder, copy_bundled(arguments.copy, name) if arguments.copy else scaffold(name, *starts)
     )
     games = len(load_spec(folder).spec.games)
     print(

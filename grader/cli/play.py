@@ -62,7 +62,8 @@ def _game(assignment: Assignment, build: Build, arguments: Namespace) -> Game:
         examples = (one.example for one in find_failures(assignment, arguments)[1] if one.example)
         if (example := next(examples, None)) is None:
             raise InputError(f'"{arguments.item}" has no failing game.')
-        tell(f"{example.caption} Type: {shorten(', '.join(example.moves), 400) or 'nothing'}")
+        typing = f"Type: {shorten(', '.join(example.moves), 400)}" if example.moves else ""
+        tell("\n".join(filter(None, (example.caption, example.setup, typing))) or "Type nothing.")
         return game_of(example, assignment) or Game(chance=example.chance)
     with Runner(build) as program:
         try:

@@ -1,6 +1,7 @@
 """Everything that is done to one submission: build, play, and judge."""
 
 import contextlib
+import functools
 import re
 import signal
 import threading
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from grader.errors import Error, GraderError
 from grader.intake.submission import Submission
 from grader.judge.compiler_messages import read_diagnostics
+from grader.judge.differences import Comparer
 from grader.judge.findings import Examination, Finding
 from grader.judge.games import judge_games
 from grader.judge.generated import Contest
@@ -24,6 +26,7 @@ from grader.judge.secrets import Secrets
 from grader.judge.source import fail_to_compile, judge_source
 from grader.judge.uninitialised import blame_uninitialised
 from grader.judge.verdict import Verdict
+from grader.judge.wording_slips import phrases_in
 from grader.run.build import Build
 from grader.run.prepare import build_reference, prepare_build
 from grader.run.program import Program
@@ -32,6 +35,7 @@ from grader.run.transcript import Game, Transcript
 from grader.run.workshop import Workshop
 from grader.spec.load import Assignment
 from grader.spec.model import Spec
+from grader.spec.script import parse_script
 from grader.text import decode
 
 _MAX_LOG_CHARACTERS = 6000
@@ -58,6 +62,14 @@ class Examiner(contextlib.ExitStack):
             return allow_for_late_replies(submission, self._spec, self._examine)
         except Exception as error:
             return failed_examination(self._spec, _describe(error))
+
+    @functools.cached_property
+    def _comparer(self) -> Comparer:
+        games = [*self._spec.games, *self._assignment.recorded]
+        if self._oracle is not None:
+            games += self._oracle.games()
+        outputs = (text for game in games for text in parse_script(game.transcript).outputs)
+        return Comparer(self._spec, phrases_in(outputs))
 
     def _examine(self, submission: Submission) -> Examination:
         spec, verdict = self._spec, Ledger(self._spec)
@@ -104,9 +116,9 @@ class Examiner(contextlib.ExitStack):
             secrets = Secrets(program, assignment, seed)
             judge_source(spec, submission, build, True, verdict)
             verdict.begin_play()
-            judge_games(program, assignment, secrets, verdict)
+            judge_games(program, assignment, secrets, self._comparer, verdict)
             if self._oracle is not None:
-                Contest(self._oracle, program, secrets, spec, verdict).judge()
+                Contest(self._oracle, program, secrets, self._comparer, verdict).judge()
             secrets.judge_draw(verdict)
             if assignment.referee is not None:
                 with _stopping_endless_loops():

@@ -1,38 +1,28 @@
 """Judges games whose right output is known: scripted ones, and those played on the reference."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.judge.compare import fits_pattern, normalise, same_text
-from grader.judge.endings import describe_ending
+from grader.judge.differences import Comparer
 from grader.judge.examples import describe_setup
-from grader.judge.findings import Cause, Example
-from grader.judge.near_miss import is_wording_slip, name_slip
+from grader.judge.findings import Example
 from grader.judge.secrets import Secrets
 from grader.judge.verdict import Verdict
 from grader.run.program import Program
 from grader.run.runner import Runner
-from grader.run.transcript import Chance, Ending, Game, Transcript
+from grader.run.transcript import Chance, Game
 from grader.spec.load import Assignment
-from grader.spec.model import ScriptedGame, Spec
+from grader.spec.model import ScriptedGame
 from grader.spec.script import parse_script
-from grader.text import count, decode, shorten, to_utf8
+from grader.text import count, decode, to_utf8
 
 _ROOM_WITHIN_ANY_LIMIT = 512
 
 
-class Difference(NamedTuple):
-    check: str
-    summary: str
-    expected: dict[int, str]
-    cause: Cause | None = None
-
-
 def judge_games(
-    program: Runner, assignment: Assignment, secrets: Secrets, verdict: Verdict
+    program: Runner, assignment: Assignment, secrets: Secrets, comparer: Comparer, verdict: Verdict
 ) -> None:
     spec, played = assignment.spec, Counter[str]()
     for scripted in sorted((*spec.games, *assignment.recorded), key=lambda game: game.hidden):
@@ -40,7 +30,7 @@ def judge_games(
             continue
         if (chance := secrets.chance_for(scripted.secret)) is not None:
             game, expected = _prepare(scripted, chance, assignment)
-            charge_game(program, game, expected, scripted, spec, verdict)
+            charge_game(program, game, expected, scripted, comparer, verdict)
         # A secret that the program cannot draw is its draw's fault, if it can draw any at all.
         if chance is not None or secrets.seen or assignment.referee:
             played[scripted.item] += chance is not None
@@ -91,85 +81,18 @@ def charge_game(
     game: Game,
     expected: Sequence[str],
     scripted: ScriptedGame,
-    spec: Spec,
+    comparer: Comparer,
     verdict: Verdict,
 ) -> None:
     """Each check is charged once, with the game cut off where it went wrong."""
     played, charged = program.play(game), set()
-    for check, summary, wanted, cause in differences(played, expected, scripted, spec):
+    for check, summary, wanted, cause in comparer.differences(played, expected, scripted):
         if not summary:
             verdict.blocked(str(scripted.item), by=check)
         elif check not in charged:
             charged.add(check)
-            turn = max(wanted, default=len(played.moves))
-            shown = played
-            if turn < len(played.moves):
-                shown = program.play(replace(game, moves=game.moves[:turn]))
+            shown = program.play(replace(game, moves=game.moves[: max(wanted, default=None)]))
             caption = _caption(scripted)
             verdict.fail(check, summary, shown, expected=wanted, caption=caption, cause=cause)
-    if (wording := spec.item_checking("wording")) and any(played.outputs):
+    if (wording := comparer.spec.item_checking("wording")) and any(played.outputs):
         verdict.passed(wording.id)
-
-
-def differences(
-    played: Transcript, expected: Sequence[str], scripted: ScriptedGame, spec: Spec
-) -> Iterator[Difference]:
-    """Up to the first that costs the game's own item. One with no summary says what blocked it."""
-    item, wording = str(scripted.item), spec.item_checking("wording")
-    how, is_same = (
-        scripted.compare or spec.compare,
-        fits_pattern if scripted.patterns else same_text,
-    )
-    stopped, last = played.ending.is_abnormal, len(played.outputs) - 1
-    is_complete = False
-    for index, (output, wanted) in enumerate(zip(played.outputs, expected, strict=False)):
-        actual, final = decode(output), index == len(expected) - 1 and scripted.ends
-        if is_same(actual, wanted, how, final):
-            is_complete = index == len(expected) - 1
-            continue
-        if stopped and index == last:
-            break
-        cause = name_slip(*(normalise(text, how, final) for text in (actual, wanted)))
-        after = " at the start" if len(expected) > 1 else ""
-        if index:
-            after = f' after "{shorten(played.moves[index - 1], 30)}" is typed'
-        found = Difference(
-            item, f"The output{after} is not what was expected.", {index: wanted}, cause
-        )
-        if wording and is_wording_slip(actual, wanted, final):
-            yield found._replace(check=wording.id)
-            if not how.strict_wording:
-                continue
-        yield found
-        return
-    memory = spec.item_checking("memory")
-    if played.ending is Ending.CRASHED and memory and memory.worth:
-        if not is_complete:
-            yield Difference(memory.id, "", {})
-    elif stopped or len(played.moves) < len(played.game.moves):
-        yield Difference(item, describe_ending(played, spec.limits), {last: expected[last]})
-    elif summary := _wrong_ending(played, scripted):
-        yield Difference(item, summary, {})
-    else:
-        for (name, wanted), data in zip(scripted.expect_files.items(), played.files, strict=True):
-            if data is None or not is_same(decode(data), wanted, how, True):
-                held = (
-                    "was not written" if data is None else f'holds "{shorten(decode(data), 200)}"'
-                )
-                summary = f'The file {name} should hold "{shorten(wanted, 200)}", but it {held}.'
-                yield Difference(
-                    item, summary, {}, None if data is None else name_slip(decode(data), wanted)
-                )
-
-
-def _wrong_ending(played: Transcript, scripted: ScriptedGame) -> str:
-    has_ended = played.ending is Ending.EXITED
-    if has_ended != scripted.ends and not played.paused:
-        return (
-            "The program ended, but it should ask for more input."
-            if has_ended
-            else "The program should end here, but it waits for more input."
-        )
-    if scripted.exit_status not in (None, played.code):
-        return f"The exit status should be {scripted.exit_status}, not {played.code}."
-    return ""

@@ -3,13 +3,13 @@
 import functools
 from dataclasses import dataclass
 
-from grader.judge.games import charge_game, differences
+from grader.judge.differences import Comparer
+from grader.judge.games import charge_game
 from grader.judge.oracle import Case, Oracle
 from grader.judge.secrets import Secrets
 from grader.judge.verdict import Verdict
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Game, Transcript
-from grader.spec.model import Spec
 from grader.text import count
 
 
@@ -18,11 +18,13 @@ class Contest:
     oracle: Oracle
     program: Program
     secrets: Secrets
-    spec: Spec
+    comparer: Comparer
     verdict: Verdict
 
     def judge(self) -> None:
-        for number, generator in sorted(enumerate(self.spec.generate), key=lambda g: g[1].hidden):
+        for number, generator in sorted(
+            enumerate(self.comparer.spec.generate), key=lambda g: g[1].hidden
+        ):
             cases, charged = self._cases(number), set[str]()
             for case in cases:
                 for check in sorted(self._faults(case) - charged):
@@ -32,7 +34,7 @@ class Contest:
                     break
             if any(map(self._play, cases[:1])):
                 self.verdict.passed(generator.item, count(len(cases), "generated game"))
-                if wording := self.spec.item_checking("wording"):
+                if wording := self.comparer.spec.item_checking("wording"):
                     self.verdict.passed(wording.id)
 
     def _cases(self, number: int) -> list[Case]:
@@ -40,9 +42,9 @@ class Contest:
         cases = [
             one for one in self.oracle.cases(number) if self.secrets.chance_for(one.game.secret)
         ]
-        if cases or self.spec.secret is None:
+        if cases or self.comparer.spec.secret is None:
             return cases
-        own = sorted(self.secrets.seen.keys() & self.spec.secret.values)
+        own = sorted(self.secrets.seen.keys() & self.comparer.spec.secret.values)
         return self.oracle.cases(number, own) if own else []
 
     def _game(self, case: Case) -> Game:
@@ -56,11 +58,13 @@ class Contest:
     def _faults(self, case: Case) -> set[str]:
         if (played := self._play(case)) is None:
             return set()
-        return {one.check for one in differences(played, case.script.outputs, case.game, self.spec)}
+        return {
+            one.check for one in self.comparer.differences(played, case.script.outputs, case.game)
+        }
 
     def _fails(self, check: str, case: Case) -> bool:
         return check in self._faults(case)
 
     def _charge(self, case: Case) -> None:
         game, expected = self._game(case), case.script.outputs
-        charge_game(self.program, game, expected, case.game, self.spec, self.verdict)
+        charge_game(self.program, game, expected, case.game, self.comparer, self.verdict)

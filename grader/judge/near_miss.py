@@ -4,15 +4,11 @@ import difflib
 import re
 from collections.abc import Callable
 
-from grader.judge.compare import normalise
 from grader.judge.findings import Cause
-from grader.spec.model import Compare
 from grader.text import COLOUR_CODES, shorten, visible
 
 _MAX_COMPARED = 2000
-_TYPO_SIMILARITY = 0.8
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_LOOSEST = Compare(forgive=("colours", "case", "punctuation", "spacing", "blank-lines"))
+_SPELLING_SIMILARITY = 0.6
 _NAMES = {
     " ": "space",
     "\t": "tab",
@@ -123,11 +119,14 @@ def _spelling(actual: str, expected: str) -> Cause | None:
     pairs = [(a, b) for a, b in zip(ours, theirs, strict=False) if a != b]
     if len(ours) != len(theirs) or not pairs or pairs[0][0].lower() == pairs[0][1].lower():
         return None
+    if difflib.SequenceMatcher(None, *pairs[0]).ratio() < _SPELLING_SIMILARITY:
+        return None
     return Cause("spelling", f"{_quote(pairs[0][0])} should be spelt {_quote(pairs[0][1])}.")
 
 
 def _same_words(actual: str, expected: str) -> Cause | None:
-    if re.sub(r"[\W_]", "", actual).lower() != re.sub(r"[\W_]", "", expected).lower():
+    ours, theirs = (re.sub(r"[\W_]", "", text).lower() for text in (actual, expected))
+    if ours != theirs or not ours:
         return None
     return Cause(
         "several-slips", "The words are right, but capitals, spaces or punctuation differ."
@@ -142,42 +141,3 @@ _EXPLAINERS: tuple[Callable[[str, str], Cause | None], ...] = (
     _few_characters,
     _same_words,
 )
-
-
-def is_wording_slip(actual: str, expected: str, final: bool) -> bool:
-    """The same numbers and, but for typing mistakes, the same words. A prompt may say anything."""
-    if _same_but_for_typos(actual, expected):
-        return True
-    if final:
-        return False
-    answer, lines = expected.rpartition("\n")[0], actual.rstrip("\n").split("\n")
-    # The last line may be dropped as the prompt only if it stands where a prompt does.
-    kept = [lines] if actual.endswith("\n") and answer else [lines, lines[:-1]]
-    return any(_same_but_for_typos("\n".join(one), answer) for one in kept)
-
-
-def _same_but_for_typos(actual: str, expected: str) -> bool:
-    if _NUMBER.findall(actual) != _NUMBER.findall(expected) or _drawing(actual) != _drawing(
-        expected
-    ):
-        return False
-    ours, theirs = (normalise(text, _LOOSEST).split() for text in (actual, expected))
-    pairs = zip(ours, theirs, strict=False)
-    return "".join(ours) == "".join(theirs) or (
-        len(ours) == len(theirs) and all(map(_is_typo, pairs))
-    )
-
-
-def _drawing(text: str) -> list[str]:
-    """In lines with no words, the spaces and the punctuation are the answer itself."""
-    return [
-        line.rstrip() for line in text.split("\n") if line.strip() and not re.search(r"\w", line)
-    ]
-
-
-def _is_typo(pair: tuple[str, str]) -> bool:
-    ours, theirs = pair
-    return (
-        ours[0] == theirs[0]
-        and difflib.SequenceMatcher(None, ours, theirs).ratio() >= _TYPO_SIMILARITY
-    )

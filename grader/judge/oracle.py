@@ -58,6 +58,10 @@ class Oracle:
             self._cases[number] = list(self._generate(number, self._secret.values))
         return self._cases[number]
 
+    def games(self) -> list[ScriptedGame]:
+        numbers = range(len(self._assignment.spec.generate))
+        return [case.game for number in numbers for case in self.cases(number)]
+
     def shrink(self, case: Case, still_fails: Callable[[Case], bool]) -> Case:
         untried = _simpler(case.decisions)
         with Runner(self._reference) as reference:

@@ -29,7 +29,7 @@ def other_readings(build: Build, sample: Transcript) -> Iterator[Reading]:
     if build.spec.build.windows_habits and any(flushes):
         yield build.reading._replace(flush_drops=True)
     usual, game = build.reading, replace(sample.game, moves=sample.game.moves[:_MOVES_TRIED])
-    while (aside := _first_aside(sample)) and aside not in build.reading.asides:
+    while aside := _first_aside(sample, build.reading):
         build.reading = build.reading._replace(asides=(*build.reading.asides, aside))
         if len(build.reading.asides) == _MAX_ASIDES:
             break
@@ -40,10 +40,12 @@ def other_readings(build: Build, sample: Transcript) -> Iterator[Reading]:
         yield found
 
 
-def _first_aside(played: Transcript) -> tuple[str, str] | None:
+def _first_aside(played: Transcript, reading: Reading) -> tuple[str, str] | None:
     """A request for input that would swallow a move, such as "Press Enter to start"."""
     for turn, output in enumerate(played.outputs[: len(played.outputs) - played.paused or 1]):
         tail = output[-400:]
+        for answered, _ in reading.asides:
+            tail = tail.rpartition(answered.encode())[2]
         for question, answer in _QUESTIONS.items() if turn == 0 else [(_PAUSE, "")]:
             if re.search(question, tail, re.I) and (words := _LAST_WORDS.search(tail)):
                 return words[0].decode(), answer

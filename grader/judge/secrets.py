@@ -15,7 +15,7 @@ from grader.text import decode
 
 _TRIALS = 8
 _BATCH = 128
-_SCRIPT = 16
+_SCRIPT_LENGTHS = (1, 2, 16)
 _MAX_RESTARTS = 200
 _RANGE = 2**31
 
@@ -35,14 +35,18 @@ class Secrets:
         if steer := getattr(self._assignment.referee, "chance_for", None):
             found: Chance | None = steer(self._program, spec, self._seed, secret)
             return found
-        if secret not in self.seen and secret not in values:
+        if secret in self.seen:
+            return self.seen[secret]
+        if secret not in values:
             raise ValueError(f"{secret} is no secret of {spec.name}")
-        if secret not in self.seen:
-            # As a remainder counted from the first value or from 0, or as a share of the range.
-            index = values.index(secret)
-            draws = {index, index + 1, (2 * index + 1) * _RANGE // (2 * len(values))}
-            draws |= {int(secret) % _RANGE} if self._declared.range else set()
-            self._learn([Chance(self._seed << 32, (draw,) * _SCRIPT) for draw in sorted(draws)])
+        # As a remainder counted from the first value or from 0, or as a share of the range.
+        index = values.index(secret)
+        draws = {index, index + 1, (2 * index + 1) * _RANGE // (2 * len(values))}
+        draws |= {int(secret) % _RANGE} if self._declared.range else set()
+        # The shortest script that works, or a secret that is drawn anew each turn would seem steady.
+        for length in _SCRIPT_LENGTHS:
+            if secret not in self.seen:
+                self._learn([Chance(self._seed << 32, (draw,) * length) for draw in sorted(draws)])
         while secret not in self.seen and self._sample_more():
             pass
         return self.seen.get(secret)
@@ -122,7 +126,9 @@ class Secrets:
         games = self._program.play_all(
             [Game((s or "",), c) for s, c in zip(shown, trials, strict=True)], False
         )
-        if sum(map(_has_ended, games)) * 2 > _TRIALS:
+        # A program that shows the line just typed would end on that line again.
+        reveals = self._declared.reveal.type if self._declared.reveal else ()
+        if sum(_has_ended(game) and game.game.moves != reveals for game in games) * 2 > _TRIALS:
             return True
         return len(set(self._won_with(trials)) - {None}) < 2
 

@@ -23,6 +23,7 @@ _CHECK_BY_CALL = "--param=asan-instrumentation-with-call-threshold=0"
 _FILL_WITH_ZERO = "-ftrivial-auto-var-init=zero"
 # Macros can blow a small source up; past this it is not a first-year program.
 _MAX_EXPANSION = 8
+_LIBRARYS_NAME = re.compile(rb"(?m)^/.*: note: previous (?:declaration|definition)")
 _OUR_TROUBLE = re.compile(rb"No space left on device|Disk quota exceeded|cannot execute '")
 
 
@@ -35,6 +36,7 @@ class NativeBuild(Build):
         self._own_files = {*sources.files, *self.shown_names}
         self._originals = ["-x", self.language.compile_as, *self.shown_names]
         self._inputs = self._originals
+        self._standard_names_only = False
         self._unparsed: dict[str, bytes] = {}
 
     @property
@@ -58,6 +60,15 @@ class NativeBuild(Build):
         return [str(executable)]
 
     def compile(self, sanitize: bool) -> ToolResult:
+        result = self._compile(sanitize)
+        if result.succeeded or not _LIBRARYS_NAME.search(result.log):
+            return result
+        # Standard C leaves names such as `random` and `index` to the student.
+        self._standard_names_only, self._inputs = True, self._originals
+        self._facts, self.exposed = Facts(), Exposed()
+        return self._compile(sanitize)
+
+    def _compile(self, sanitize: bool) -> ToolResult:
         if self.language.compile_as != "c":
             return self._compile_both(sanitize)
         if not sanitize and self._read_as_written():
@@ -105,6 +116,7 @@ class NativeBuild(Build):
         return [
             *toolchain.flags,
             common,
+            *(["-D__STRICT_ANSI__", "-fno-builtin"] if self._standard_names_only else []),
             *(habits if self.spec.build.windows_habits else []),
             *self.spec.build.flags,
             *(["-Qunused-arguments"] if "clang" in toolchain.version else []),

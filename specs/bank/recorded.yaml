@@ -251,6 +251,9 @@ games:
       1) Deposit  2) Withdraw  3) Quit: <<2>>
       Amount: <<47.87>>
       Insufficient funds.
+      1) Deposit  2) Withdraw  3) Quit: <<1>>
+      Amount: <<5>>
+      Balance: 15.00
       1) Deposit  2) Withdraw  3) Quit: 
   - name: generated
     item: overdraft
@@ -265,6 +268,9 @@ games:
       1) Deposit  2) Withdraw  3) Quit: <<2>>
       Amount: <<18.94>>
       Insufficient funds.
+      1) Deposit  2) Withdraw  3) Quit: <<1>>
+      Amount: <<5>>
+      Balance: 15.00
       1) Deposit  2) Withdraw  3) Quit: 
   - name: generated
     item: overdraft
@@ -279,6 +285,9 @@ games:
       1) Deposit  2) Withdraw  3) Quit: <<2>>
       Amount: <<29.98>>
       Insufficient funds.
+      1) Deposit  2) Withdraw  3) Quit: <<1>>
+      Amount: <<5>>
+      Balance: 15.00
       1) Deposit  2) Withdraw  3) Quit: 
   - name: generated
     item: overdraft
@@ -293,6 +302,9 @@ games:
       1) Deposit  2) Withdraw  3) Quit: <<2>>
       Amount: <<50.00>>
       Insufficient funds.
+      1) Deposit  2) Withdraw  3) Quit: <<1>>
+      Amount: <<5>>
+      Balance: 15.00
       1) Deposit  2) Withdraw  3) Quit: 
   - name: generated
     item: overdraft
@@ -307,6 +319,9 @@ games:
       1) Deposit  2) Withdraw  3) Quit: <<2>>
       Amount: <<50.00>>
       Insufficient funds.
+      1) Deposit  2) Withdraw  3) Quit: <<1>>
+      Amount: <<5>>
+      Balance: 15.00
       1) Deposit  2) Withdraw  3) Quit: 
   - name: generated
     item: overdraft
@@ -321,6 +336,9 @@ games:
       1) Deposit  2) Withdraw  3) Quit: <<2>>
       Amount: <<50.00>>
       Insufficient funds.
+      1) Deposit  2) Withdraw  3) Quit: <<1>>
+      Amount: <<5>>
+      Balance: 15.00
       1) Deposit  2) Withdraw  3) Quit: 
   - name: generated
     item: menu

@@ -24,6 +24,14 @@ games:
     transcript: |
       1) Deposit  2) Withdraw  3) Quit: <<3>>
       Goodbye.
+  - name: an amount that binary fractions hold just too small
+    item: deposit
+    ends: false
+    transcript: |-
+      1) Deposit  2) Withdraw  3) Quit: <<1>>
+      Amount: <<0.29>>
+      Balance: 0.29
+      1) Deposit  2) Withdraw  3) Quit: 
   - name: emptying the account
     item: withdraw
     ends: false
@@ -48,9 +56,10 @@ generate:
       - sequence: ["1", {range: [500, 900]}]
       - repeat: [1, 4]
         sequence: ["2", {range: [0.01, 99.99]}]
+  # The last deposit shows that a refusal left the balance alone.
   - item: overdraft
     games: 6
-    inputs: ["1", "10", "2", {range: [10.01, 50.00]}, "2", {range: [10.01, 50.00]}]
+    inputs: ["1", "10", "2", {range: [10.01, 50.00]}, "2", {range: [10.01, 50.00]}, "1", "5"]
   - item: menu
     games: 6
     inputs:

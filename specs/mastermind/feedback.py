@@ -38,13 +38,17 @@ _ENDINGS = {
         Cause("win-no-message", "The loop is left, but the congratulation is never printed."),
     ),
     ("win", "early-congratulation"): ("The player is congratulated without four blacks.", None),
+    ("blacks", "refused"): (
+        "A legal guess is turned down, and gets no score.",
+        Cause("guess-refused", "Any four digits from 1 to 8 are legal, 1111 and 8888 included."),
+    ),
     ("give-up", "ignored"): (
         "Typing 0 does not end the game.",
-        Cause("give-up-ignored", "0 is treated like any guess. Test for it before scoring."),
+        Cause("give-up-ignored", "Test for 0 first, before the guess is checked or scored."),
     ),
     ("give-up", "goes-on"): (
         "Typing 0 shows the secret, but the game does not end.",
-        Cause("give-up-no-exit", "Nothing leaves the loop after the secret is printed."),
+        Cause("give-up-no-exit", "After the secret is printed, it must ask for nothing more."),
     ),
     ("give-up", "silent"): ("Typing 0 ends the game without showing the secret.", None),
 }

@@ -227,11 +227,12 @@ def _give_verdict(
     table: Table, reviewer: Reviewer, played: Sequence[Played], feedback: Feedback, verdict: Verdict
 ) -> None:
     earliest: dict[tuple[str, str], tuple[Slip, Transcript, str | None]] = {}
-    for game, secret in played:
-        for slip in reviewer.review(game, secret):
-            key = slip.check, slip.kind
-            if key not in earliest or slip.turn < earliest[key][0].turn:
-                earliest[key] = slip, game, secret
+    slips = [(slip, *one) for one in played for slip in reviewer.review(*one)]
+    for slip, game, secret in slips:
+        key = slip.check, slip.kind
+        is_refusal = slip.check == "format" and game.outputs[slip.turn] in reviewer.refusals
+        if not is_refusal and (key not in earliest or slip.turn < earliest[key][0].turn):
+            earliest[key] = slip, game, secret
     known = [(game, secret) for game, secret in played if secret]
     miscounts = any(kind == "count" for _, kind in earliest)
     answers = (
@@ -250,11 +251,21 @@ def _give_verdict(
     patterns = len({pattern(secret) for _, secret in known})
     coverage = f"{guesses:,} guesses, over {patterns} of the {len(PATTERNS)} repeat patterns"
     crashes = any(game.ending is Ending.CRASHED for game, _ in played)
+    observed = reviewer.observed
+    # A secret that always repeats a digit is the draw's fault, and it poses the harder case.
+    if (
+        verdict.has_failed("secret")
+        and "whites/repeats" in observed
+        and not verdict.has_failed("whites")
+    ):
+        observed = observed | {"whites/no-repeats"}
     for check in CHECKS:
-        if check in reviewer.observed:
+        if check in observed:
             verdict.passed(check, coverage if check.startswith(("blacks", "whites")) else "")
         elif check != "secret" or not known:
-            culprits = (c for c in ("win", "blacks", "give-up", "format") if verdict.has_failed(c))
+            culprits = (
+                c for c in ("win", "blacks", "give-up", "secret", "format") if verdict.has_failed(c)
+            )
             verdict.blocked(check, by="memory" if crashes else next(culprits, "win"))
 
 

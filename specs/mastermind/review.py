@@ -12,6 +12,7 @@ from grader.referee import Ending, Spec, Transcript, decode, same_text
 from .game import GIVE_UP, PLACES, has_repeat, score, show
 from .reading import Replies, is_same_secret
 
+_PRAISE = re.compile(r"(?i)congrat|\bw[io]n\b|\bcorrect\b|well done")
 _BOTH_PARTS = {"whites/repeats", "whites/no-repeats"}
 
 
@@ -71,6 +72,8 @@ class Reviewer:
         self.observed: set[str] = set()
         self.farewell = ""
         """What the program says on giving up, which is therefore no congratulation."""
+        self.refusals: set[bytes] = set()
+        """Replies that turn a legal guess down. That is no matter of wording."""
         self.secret_changes_after: int | None = None
         self._reviewed: dict[object, tuple[Transcript, list[Slip]]] = {}
         self._well_worded = functools.cache(self._check_wording)
@@ -104,6 +107,14 @@ class Reviewer:
                 yield from self._give_up(game, turn, secret)
                 return
             asks_again = game.ending is Ending.WAITING or (game.paused and secret is not None)
+            if (
+                secret
+                and (turn < last or asks_again)
+                and self._refuses(outputs[turn], secret, move)
+            ):
+                self.refusals.add(outputs[turn])
+                yield Slip("blacks", "refused", turn)
+                continue
             if move == secret or (turn == last and not asks_again and not self._still_asks(game)):
                 yield from self._closing_guess(game, turn, turn == last, secret)
                 return
@@ -112,6 +123,14 @@ class Reviewer:
                 yield from self._counts(outputs[turn], turn, move, secret)
             if slip := self._well_worded(outputs[turn]):
                 yield slip._replace(turn=turn)
+
+    def _refuses(self, reply: bytes, secret: str, guess: str) -> bool:
+        """Words of its own in place of a score that has something to say, and then a new prompt."""
+        replies = self._replies
+        if not self._can_read_counts or replies.counts(reply) != (None, None):
+            return False
+        is_own = bool(replies.text(reply).strip()) and not _PRAISE.search(replies.text(reply))
+        return is_own and score(secret, guess) != (0, 0) and replies.asks_again(reply)
 
     def _turns_to_read(self, game: Transcript, last: int, secret: str | None) -> Iterable[int]:
         """Once every count has been observed, a reply that is right to the byte tells nothing."""
@@ -205,6 +224,8 @@ class Reviewer:
                     "format", "score", turn, _reply(self._spec, blacks or 0, whites or 0, False)
                 )
         elif claims_win and not ended:
+            if scored and blacks != PLACES:
+                return  # More than four is the count's fault, and need not end the game.
             asks = self._replies.asks_again(reply) or not self._replies.has_prompt
             yield Slip("win", "goes-on" if asks else "lingers", turn)
         elif claims_win and not congratulates:
@@ -219,7 +240,7 @@ class Reviewer:
     def _congratulates(self, reply: bytes) -> bool:
         """Any words of its own will do here; the right ones are `format`'s business."""
         text = self._replies.text(reply)
-        if re.search(r"(?i)congrat|\bw[io]n\b|\bcorrect\b|well done", text):
+        if _PRAISE.search(text):
             return True
         text = self._replies.answer_line.sub("", self._replies.score_line.sub("", text))
         usual = {_words(line) for line in self.farewell.split("\n")} | {""}

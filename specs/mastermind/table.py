@@ -108,7 +108,7 @@ class Table:
     def _merit(self, answers: Answers, secret: str | None) -> int:
         read = [(self.replies.counts(reply), guess) for guess, reply in answers.items()]
         merit = sum(count is not None for counts, _ in read for count in counts)
-        if secret is not None and secret.count(UNKNOWN) < PLACES - 1:
+        if secret is not None and sum(digit in DIGITS for digit in secret) > 1:
             for counts, guess in read:
                 merit += 10 * sum(
                     (a or 0) == b for a, b in zip(counts, score(secret, guess), strict=True)

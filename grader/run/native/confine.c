@@ -76,6 +76,10 @@ static void restrict_files(const struct options *o)
     for (char **path = o->writable; *path; path++)
         allow(ruleset, *path, writing & handled);
     allow(ruleset, "/proc/self", READ_FILE | READ_DIR);
+    /* What /dev/stdin and its kin lead to, which the command holds open anyway. */
+    allow(ruleset, "/proc/self/fd/0", READ_FILE);
+    allow(ruleset, "/proc/self/fd/1", (WRITE_FILE | TRUNCATE) & handled);
+    allow(ruleset, "/proc/self/fd/2", (WRITE_FILE | TRUNCATE) & handled);
     if (syscall(RESTRICT_SELF, ruleset, 0))
         fail("Landlock");
     close(ruleset);
