@@ -50,6 +50,7 @@ VARIANTS = [
     ("guess", ('was %d.\\n", number', 'was %d.\\n", guess'), "give-up"),
     ("guess", ("srand(", 'puts("Guess my number, 1 to 100!"); srand('), "wording"),
     ("bank", ("int choice;", 'int choice; puts("Welcome to the bank");'), "wording"),
+    ("guess", (DRAW + ";", DRAW + '; printf("%d\\n", number);'), "wording"),
     ("bank", ("%.2f", "%f"), "wording"),
     ("bank", (" + 0.5", ""), "deposit"),
     ("bank", ('funds.\\n");', 'funds.\\n"); balance -= cents;'), "overdraft"),

@@ -368,6 +368,14 @@ def test_blacks_that_add_up_past_four_cost_only_the_blacks():
     assert not_passed(mastermind(*edits)) == {"blacks": "fail"}
 
 
+def test_a_guess_may_be_made_twice():
+    picky = 'static int last; if (number == last) { puts("Again?"); continue; } last = number;'
+    assert (
+        mastermind("split_digits(number, guess);", picky + "split_digits(number, guess);").score
+        < 100
+    )
+
+
 def test_a_slow_crash_on_every_guess_does_not_hold_up_the_batch():
     assert "memory" in not_passed(
         mastermind(SCORE, "for (volatile long i = 0; i < 3e7; i++); abort();")

@@ -48,7 +48,9 @@ class Comparer:
                 return
             cause = name_slip(*(normalise(text, how, final) for text in (actual, wanted)))
             summary = f"The output{_when(played, index, len(expected))} is not what was expected."
-            if wording and is_wording_slip(actual, wanted, final, self.phrases):
+            # Lines before the first prompt cannot be the answer to anything.
+            is_preamble = index == 0 and not final and bool(wanted) and actual.endswith(wanted)
+            if wording and (is_preamble or is_wording_slip(actual, wanted, final, self.phrases)):
                 yield Difference(wording.id, summary, {index: wanted}, cause)
                 if not how.strict_wording:
                     continue

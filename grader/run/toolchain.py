@@ -33,7 +33,7 @@ _OPTIONAL_FLAGS = (
     "-fuse-ld=gold",
     "-fno-use-linker-plugin",
 )
-_RUNTIME_PARTS = ("chance", "bulk", "streams", "calls", "rewind")
+_RUNTIME_PARTS = ("start", "chance", "bulk", "streams", "calls", "rewind")
 _PYTHON_RUNTIME = "python_runtime.py"
 _CAN_WRAP = sys.platform != "darwin"
 _EMPTY_HEADERS = ("dos.h", "process.h", "io.h", "tchar.h", "direct.h", "stdafx.h", "pch.h")

@@ -1,9 +1,8 @@
-"""Referees Mastermind: decides which games are played, and gives the verdict on them."""
+"""Referees Mastermind: has the planned games played, and gives the verdict on them."""
 
 from collections.abc import Sequence
 
 from grader.referee import (
-    Cause,
     Chance,
     Ending,
     Game,
@@ -11,43 +10,24 @@ from grader.referee import (
     Spec,
     Transcript,
     Verdict,
-    listing,
-    parse_script,
     shrink,
 )
 
-from . import fairness
-from .feedback import Feedback, code_figure
+from .draw import judge_draw, judge_steadiness
+from .feedback import Feedback
 from .game import (
-    DIGITS,
     GIVE_UP,
     PATTERNS,
-    PLACES,
-    PROBES,
-    UNKNOWN,
-    guess_classes,
-    has_repeat,
     is_code,
     pattern,
-    renaming,
-    show,
 )
+from .plan import Played, choose_secrets, endings, scripted_games, sweeps
 from .review import Reviewer, Slip, right_reply
-from .steering import search, steer
+from .steering import steer
 from .table import Table
 
 CHECKS = ("format", "blacks", "whites/no-repeats", "whites/repeats", "win", "give-up", "secret")
 WORDING = {"prompt": (), "score": ("blacks", "whites"), "win": (), "answer": ("secret",)}
-
-# More guesses than there are codes, so that no limit can pass as generous enough.
-_LONG_GAME = 4200
-_GUESSES_FOR_EACH_EXTRA_SECRET = 30
-# Every digit in every place, first without repeats and then with them.
-_SPREAD = tuple((DIGITS * 2)[start : start + 2 * PLACES : 2] for start in range(len(DIGITS)))
-_SPREAD += tuple(DIGITS[i] + DIGITS[i - 3] + DIGITS[i - 3] + DIGITS[i] for i in range(len(DIGITS)))
-
-Played = tuple[Transcript, str | None]
-"""A game, and its secret if that is known."""
 
 
 def expected_outputs(spec: Spec, secret: str | None, moves: Sequence[str]) -> list[str]:
@@ -78,149 +58,14 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
     reviewer.farewell = "\n".join(map(table.replies.text, said))
     secret_of = dict(zip(table.trials, table.secrets(table.trials), strict=True))
     played = [(game, secret_of[game.game.chance]) for game in (*table.given_up, *table.probed)]
-    is_fair = _judge_draw(table, verdict)
-    _judge_steadiness(table, reviewer, played, verdict)
-    secrets = _choose_secrets(table, spec, is_fair)
-    played = _scripted_games(table, spec, verdict) + played + _endings(table, secrets)
-    played += _sweeps(table, secrets)
+    is_fair = judge_draw(table, verdict)
+    judge_steadiness(table, reviewer, played, verdict)
+    secrets = choose_secrets(table, spec, is_fair)
+    played = scripted_games(table, spec, verdict) + played + endings(table, secrets)
+    played += sweeps(table, secrets)
     if table.guesses_a_game is None:
-        _judge_steadiness(table, reviewer, played, verdict)
+        judge_steadiness(table, reviewer, played, verdict)
     _give_verdict(table, reviewer, played, Feedback(spec, verdict, table.replies), verdict)
-
-
-def _judge_draw(table: Table, verdict: Verdict) -> bool:
-    """On unsteered runs only."""
-
-    def sample(chances: Sequence[Chance]) -> list[str]:
-        return [secret for secret in table.secrets(chances) if secret]
-
-    if not sample(table.trials):
-        return False
-    secrets = sample([table.chance(run) for run in range(fairness.FIRST_SAMPLE)])
-    fault = fairness.find_fault(secrets)
-    if fault is None and not fairness.looks_plainly_fair(secrets):
-        secrets = sample([table.chance(run) for run in range(fairness.FULL_SAMPLE)])
-        fault = fairness.find_fault(secrets)
-    soon_after = sample([table.chance(0, run) for run in range(fairness.SAME_SECRET_RUNS)])
-    if fault is None and len(soon_after) == fairness.SAME_SECRET_RUNS and len({*soon_after}) == 1:
-        advice = "The seed changes too slowly. Give srand() the time in seconds."
-        fault = (
-            "Runs a few seconds apart all have the same secret.",
-            Cause("secret-slow-seed", advice),
-        )
-    if fault is None:
-        verdict.passed("secret", f"{len(secrets):,} secrets drawn")
-        return len(secrets) >= fairness.FIRST_SAMPLE // 2
-    shown = sorted(secrets, key=is_code)[:3]
-    figures = [code_figure("A secret drawn", secret) for secret in shown]
-    game = table.program.play(Game((GIVE_UP,), table.drawn[shown[0]]))
-    verdict.fail("secret", fault[0], game, cause=fault[1], figures=figures)
-    return fault[1].id in ("secret-out-of-range", "secret-digit-missing")
-
-
-def _judge_steadiness(
-    table: Table, reviewer: Reviewer, played: Sequence[Played], verdict: Verdict
-) -> None:
-    """Wrong blacks may be right ones for a new secret. A new one owes nothing to the guesses."""
-    late = [
-        (slip.turn, game, secret)
-        for game, secret in played
-        if secret and game.outputs
-        for slip in [next((s for s in reviewer.review(game, secret) if s.check == "blacks"), None)]
-        if slip
-    ]
-    if not late or (earliest := min(turn for turn, _, _ in late)) == 1:
-        return
-    _, game, secret = min(late, key=lambda one: one[0])
-    chance, before = game.game.chance, earliest - 1
-    fillers = [probe for probe in (PROBES[0], "8765", "1111") if probe != secret][:2]
-    later = {table.secret_after(chance, [filler] * before) for filler in fillers}
-    new = later.pop()
-    if later or new is None or new == secret or new.count(UNKNOWN) > 1:
-        return
-    table.guesses_a_game = reviewer.secret_changes_after = before
-    verdict.fail(
-        "secret",
-        f"The secret changes during a game: it is {show(secret)} at first, and {new} for guess {earliest}.",
-        table.program.play(Game((*[fillers[0]] * earliest, GIVE_UP), chance)),
-        cause=Cause(
-            "secret-redrawn", "The secret is drawn inside the guessing loop, not before it."
-        ),
-        figures=[code_figure("At first", secret), code_figure("Later", new)],
-    )
-
-
-def _choose_secrets(table: Table, spec: Spec, worth_searching: bool) -> dict[str, Chance]:
-    """One secret of each pattern, and then more until every digit has been in every place."""
-    named = [game.secret for game in spec.games if game.secret and not game.item]
-    offset = table.seed % len(DIGITS)
-    examples = [
-        "".join(DIGITS[(3 * int(name) + index + offset) % len(DIGITS)] for name in shape)
-        for index, shape in enumerate(PATTERNS)
-    ]
-    steered = steer(table, [*named, *examples, *_SPREAD]) if table.drawn else {}
-    if worth_searching:
-        search(table, PATTERNS)
-    drawn = table.drawn
-    candidates = [*(s for s in (*examples, *_SPREAD) if s in steered), *filter(is_code, drawn)]
-    chosen, covered = {}, set[object]()
-    for secret in candidates or list(drawn)[: len(PATTERNS)]:
-        features = {pattern(secret), *((d, at, has_repeat(secret)) for at, d in enumerate(secret))}
-        if not features <= covered:
-            chosen[secret] = drawn[secret]
-            covered |= features
-    return chosen
-
-
-def _scripted_games(table: Table, spec: Spec, verdict: Verdict) -> list[Played]:
-    played: list[Played] = []
-    drawn, stand_ins = table.drawn, []
-    for scripted in spec.games:
-        if scripted.item or not scripted.secret or not drawn:
-            continue
-        secret, moves = scripted.secret, parse_script(scripted.transcript).moves
-        if secret not in drawn:
-            alike = (code for code in drawn if is_code(code) and pattern(code) == pattern(secret))
-            secret = next(alike, next(iter(drawn)))
-            stand_ins.append(f"{show(secret)} in place of {scripted.secret}")
-            if is_code(secret) and pattern(secret) == pattern(scripted.secret):
-                moves = tuple(move.translate(renaming(scripted.secret, secret)) for move in moves)
-        played.append((table.program.play(Game(moves, drawn[secret])), secret))
-    if stand_ins:
-        text = "Your program could not be led to draw the handout's secrets, which costs nothing."
-        verdict.note("stand-in-secrets", f"{text} Its games were played with {listing(stand_ins)}.")
-    return played
-
-
-def _endings(table: Table, secrets: dict[str, Chance]) -> list[Played]:
-    """Winning and giving up, at once and later, and one very long game."""
-    games = []
-    for index, (secret, chance) in enumerate(list(secrets.items())[: len(PATTERNS) : 2]):
-        wrong = [guess for guess in guess_classes(secret, table.seed) if guess != secret]
-        games += [(Game((*wrong[: 1 + index**2], GIVE_UP), chance), secret)]
-        games += [(Game((secret,), chance), secret)] if is_code(secret) and index < 3 else []
-    for secret, chance in list(secrets.items())[-1:]:
-        wrong = [probe for probe in PROBES if probe != secret]
-        moves = (wrong * _LONG_GAME)[:_LONG_GAME]
-        games += [(Game((*moves, secret if is_code(secret) else GIVE_UP), chance), secret)]
-    results = table.program.play_all([game for game, _ in games])
-    return [(result, secret) for result, (_, secret) in zip(results, games, strict=True)]
-
-
-def _sweeps(table: Table, secrets: dict[str, Chance]) -> list[Played]:
-    """Every class of guess for the first secret of each pattern, and some for the others."""
-    questions, swept = [], set()
-    for secret, chance in secrets.items():
-        guesses = guess_classes(secret, table.seed)
-        if pattern(secret) in swept:
-            plain_first = (
-                sorted(guesses[:-1], key=has_repeat) if not has_repeat(secret) else guesses
-            )
-            guesses = (*plain_first[:_GUESSES_FOR_EACH_EXTRA_SECRET], guesses[-1])
-        swept.add(pattern(secret))
-        questions.append((chance, guesses))
-    played = zip(table.ask(questions), secrets, strict=True)
-    return [(game, secret) for games, secret in played for game in games]
 
 
 def _give_verdict(

@@ -45,3 +45,4 @@ void grader_repeat(void (*round)(void));
 /* Returns if nothing is being repeated. */
 void grader_rewind(void);
 extern int grader_in_bulk;
+extern size_t grader_stack_gap, grader_heap_gap;
