@@ -7,7 +7,8 @@ from typing import Any
 
 import pytest
 
-from grader import InputError, StudentResult, check, load_spec
+from grader import InputError, StudentResult, load_spec
+from grader.batch.grading import Settings, check_own_work
 from grader.report.github import defang
 from grader.report.junit import outcome
 from grader.report.terminal import plain_item
@@ -30,7 +31,8 @@ class RubricPlugin:
 
     @functools.cached_property
     def student(self) -> StudentResult:
-        return check(self.assignment, self.path, seed=self._seed)
+        """Not `grader.check`, which raises where there is no program: here that is a verdict."""
+        return check_own_work(self.assignment, self.path, Settings(self._seed)).students[0]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(
@@ -67,12 +69,12 @@ class RubricItem(pytest.Item):
         if outcome(item) == "skipped":
             pytest.skip(defang(visible(f"not required: {item.title}")))
         if outcome(item) is not None:
-            pytest.fail(defang(plain_item(student, item)), pytrace=False)
+            pytest.fail(plain_item(student, item), pytrace=False)
 
     def repr_failure(
         self, excinfo: pytest.ExceptionInfo[BaseException], style: object = None
     ) -> str:
-        return str(excinfo.value)
+        return defang(str(excinfo.value))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.plugin.path, 0, self.name

@@ -256,6 +256,15 @@ def test_pytest_plugin(options, outcomes, pytester):
     assert ("already black" in result.stdout.str()) == ("failed" in outcomes)
 
 
+def test_pytest_plugin_without_a_program_keeps_file_names_as_text(pytester):
+    write(pytester.path / "pytest.ini", PYTEST_INI)
+    write(pytester.path / "##[error]notes.txt", "")
+    result = pytester.runpytest_subprocess("-k", "compiles")
+    result.assert_outcomes(failed=1)
+    assert "##\\[error]notes.txt" in result.stdout.str()
+    assert "##[" not in result.stdout.str()
+
+
 def test_the_plugin_loads_nothing_unless_asked():
     code = "import sys, grader._pytest; print([name for name in sys.modules if name.startswith('grader')])"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
