@@ -8,10 +8,10 @@ from grader.batch.grading import Settings, check_own_work
 from grader.batch.machine import own_workshop
 from grader.batch.scratch import run_folder
 from grader.cli import DONE, FOUND_FAULTS, GRADER_FAILED
-from grader.errors import GraderError, InputError
+from grader.errors import InputError
 from grader.intake.collect import read_own_work
 from grader.judge.findings import Failure
-from grader.judge.results import Results, StudentResult
+from grader.judge.results import Results, StudentResult, only_student
 from grader.run.build import Build
 from grader.run.prepare import prepare_build
 from grader.spec.load import Assignment
@@ -44,9 +44,7 @@ def find_failures(
     assignment: Assignment, arguments: Namespace
 ) -> tuple[StudentResult, list[Failure]]:
     check_item_name(assignment.spec, arguments.item)
-    student = check_own_work(assignment, arguments.path, settings_from(arguments)).students[0]
-    if student.has_error:
-        raise GraderError(next(item.detail for item in student.items if item.status == "error"))
+    student = only_student(check_own_work(assignment, arguments.path, settings_from(arguments)))
     items = (item for item in student.to_fix if arguments.item in (None, item.id))
     return student, [failure for item in items for failure in item.failures]
 

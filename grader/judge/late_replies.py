@@ -21,9 +21,11 @@ def allow_for_late_replies(
     submission: Submission, spec: Spec, examine: Callable[[Submission], Examination]
 ) -> Examination:
     as_written = examine(submission)
+    if not _lost(as_written):
+        return as_written
     files = [replace(file, data=to_utf8(file.data)) for file in submission.files]
     calls = ((file, call) for file in files for call in _GREEDY_CALL.finditer(file.data))
-    if not _lost(as_written) or (first := next(calls, None)) is None:
+    if (first := next(calls, None)) is None:
         return as_written
     # At the front of the format, the white space skips the same text and waits for none.
     copies = (replace(file, data=_GREEDY_CALL.sub(rb'\1 \2"', file.data)) for file in files)

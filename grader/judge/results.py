@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from grader._version import __version__
-from grader.errors import InputError
+from grader.errors import GraderError, InputError
 from grader.files import SIGNATURE, read_bytes
 from grader.intake.submission import Absentee, Ignored, Origin
 from grader.judge.findings import Diagnostic, Failure, Note, Record, Status
@@ -201,3 +201,11 @@ def read_results(path: str | Path) -> Results:
 
 class _Versioned(Record, frozen=True):
     format: int
+
+
+def only_student(results: Results) -> StudentResult:
+    """The result of a run on one submission, which must have reached a verdict."""
+    student = results.students[0]
+    if student.has_error:
+        raise GraderError(next(item.detail for item in student.items if item.status == "error"))
+    return student

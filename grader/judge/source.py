@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from grader.intake.submission import Submission
 from grader.judge.findings import Cause, Diagnostic
 from grader.judge.header import check_header
@@ -14,7 +12,7 @@ from grader.run.build import Build
 from grader.run.transcript import Ending
 from grader.run.workshop import ToolResult
 from grader.source.cleaning import clean_source
-from grader.spec.model import Rules, Spec
+from grader.spec.model import Spec, needs_parsing
 
 
 def judge_source(
@@ -37,7 +35,7 @@ def judge_source(
         if Path(main.name).name != spec.file and not submission.is_renamed:
             verdict.fail(named.id, f'The file is named "{main.name}", and must be "{spec.file}".')
     for item in spec.rubric:
-        if item.rules is None or not (is_built or replace(item.rules, header=()) == Rules()):
+        if item.rules is None or (not is_built and needs_parsing(item.rules)):
             continue
         breaches = list(check_rules(item.rules, build.facts)) if is_built else []
         if item.rules.header:

@@ -5,8 +5,8 @@ import math
 import os
 from datetime import datetime, timezone
 
-from grader.errors import GraderError, InputError
-from grader.judge.results import GENERATOR, Results, StudentResult
+from grader.errors import InputError
+from grader.judge.results import GENERATOR, Results, only_student
 from grader.report import wording
 from grader.report.terminal import plain_item
 from grader.text import visible
@@ -21,15 +21,8 @@ _CLASSROOM50_VARIABLES = {
 }
 
 
-def _only_student(results: Results) -> StudentResult:
-    student = results.students[0]
-    if student.has_error:
-        raise GraderError(next(item.detail for item in student.items if item.status == "error"))
-    return student
-
-
 def render_gradescope(results: Results) -> str:
-    student = _only_student(results)
+    student = only_student(results)
     tests = [
         {
             "name": item.title,
@@ -61,7 +54,7 @@ def render_gradescope(results: Results) -> str:
 
 def render_classroom50(results: Results) -> str:
     """It takes whole numbers up to the maximum, so scores are rounded and extra credit is capped."""
-    student, environment = _only_student(results), os.environ
+    student, environment = only_student(results), os.environ
     known = {key: environment.get(name, "") for key, name in _CLASSROOM50_VARIABLES.items()}
     known["owner"] = known["owner"] or environment.get("USERNAME", "")
     if missing := [_CLASSROOM50_VARIABLES[key] for key, value in known.items() if not value]:

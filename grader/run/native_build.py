@@ -48,9 +48,10 @@ class NativeBuild(Build):
         return self._facts
 
     def may_mention(self, *words: str) -> bool:
-        texts = [text.lower() for text in self._unparsed.values()]
+        if not self._unparsed:
+            return True
         whole_words = re.compile(rf"\b(?:{'|'.join(map(re.escape, words))})\b".lower().encode())
-        return not texts or any(map(whole_words.search, texts))
+        return any(whole_words.search(text.lower()) for text in self._unparsed.values())
 
     @property
     def executable(self) -> Path:

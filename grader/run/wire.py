@@ -41,6 +41,10 @@ class Layout(msgspec.Struct, frozen=True):
     row_length: int
     code: str
 
+    @property
+    def values(self) -> struct.Struct:
+        return struct.Struct(f"{self.length}{self.code}")
+
 
 class Names(NamedTuple):
     """What the runtime's indexes stand for. A variable that it cannot share has no layout."""
@@ -92,7 +96,7 @@ def _encode_steps(steps: Sequence[Invoke | Assign], names: Names) -> bytes:
     assignments = {}
     for index, (name, layout) in enumerate(names.variables):
         if layout:
-            values = struct.Struct(f"{layout.length}{layout.code}")
+            values = layout.values
             assignments[name] = _STEP.pack(_ASSIGN_STEP, index, values.size), values.pack
     encoded = bytearray()
     for step in steps:
@@ -135,7 +139,7 @@ def decode_calls(game: Game, record: GameRecord, names: Names) -> Sequence[Call]
 
 
 def _calls(data: bytes, output: bytes, names: Names) -> tuple[Call, ...]:
-    size = sum(layout.length * struct.calcsize(layout.code) for layout in names.layouts.values())
+    size = sum(layout.values.size for layout in names.layouts.values())
     snapshot = _snapshot_reader(names)
     return tuple([
         Call(
@@ -155,7 +159,7 @@ _shared_calls = functools.lru_cache(maxsize=32)(_calls)
 def _snapshot_reader(names: Names) -> Callable[[bytes], Mapping[str, tuple[int, ...]]]:
     parts, at = [], 0
     for name, layout in names.layouts.items():
-        values = struct.Struct(f"{layout.length}{layout.code}")
+        values = layout.values
         parts.append((name, values.unpack_from, at))
         at += values.size
 

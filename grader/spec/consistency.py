@@ -5,11 +5,9 @@ import string
 from collections.abc import Iterator, Sequence
 from types import ModuleType
 
-from msgspec.structs import replace
-
 from grader.spec.document import Document, Place
 from grader.spec.inputs import input_problems
-from grader.spec.model import MAX_SECRETS, Item, Rules, ScriptedGame, Spec
+from grader.spec.model import MAX_SECRETS, Item, ScriptedGame, Spec, needs_parsing
 from grader.spec.script import PATTERN, parse_script
 from grader.spec.times import TIME_ADVICE, parse_due, parse_zone
 from grader.text import listing, suggest
@@ -97,7 +95,7 @@ def _games(spec: Spec, referee: ModuleType | None) -> Problems:
         if game.item is None and (referee is None or game.hidden):
             yield place, f'the game "{game.name}" needs an "item" to count towards'
         if game.item is not None and game.item not in checks:
-            yield (*place, "item"), f'no played item "{game.item}"' + suggest(game.item, checks)
+            yield (*place, "item"), _not_played(game.item, checks)
         if spec.secret and game.secret not in (None, *spec.secret.values):
             yield (*place, "secret"), f"no correct program draws {game.secret}"
         yield from _game_data(game, place)
@@ -135,11 +133,7 @@ def _language(spec: Spec) -> Problems:
     if is_other != bool(spec.build.run) or is_other != bool(spec.build.suffixes):
         yield ("language",), '"language: other" goes with both "run" and "suffixes" under "build"'
     for index, item in enumerate(spec.rubric):
-        if (
-            item.rules
-            and replace(item.rules, header=()) != Rules()
-            and spec.language not in ("c", "python")
-        ):
+        if item.rules and needs_parsing(item.rules) and spec.language not in ("c", "python"):
             yield ("rubric", index, "rules"), 'these rules need "language: c" or "language: python"'
 
 
@@ -157,16 +151,10 @@ def _generators(spec: Spec) -> Problems:
         if secret.reveal and secret.reveal.pattern.count("{secret}") != 1:
             yield ("secret", "reveal", "pattern"), "put {secret} in it, once"
         if secret.item not in (None, *checks):
-            yield (
-                ("secret", "item"),
-                f'no played item "{secret.item}"{suggest(str(secret.item), checks)}',
-            )
+            yield ("secret", "item"), _not_played(str(secret.item), checks)
     for index, generator in enumerate(spec.generate):
         if generator.item not in checks:
-            yield (
-                ("generate", index, "item"),
-                f'no played item "{generator.item}"{suggest(generator.item, checks)}',
-            )
+            yield ("generate", index, "item"), _not_played(generator.item, checks)
         for number, one in enumerate(generator.inputs):
             yield from input_problems(one, ("generate", index, "inputs", number), secret)
 
@@ -218,3 +206,7 @@ def _agrees_with_referee(
             message = f'by the rules and "wording", this line should show "{right}"'
             document.complain((*place, "transcript"), message, lines_down=down)
             return
+
+
+def _not_played(item: str, checks: Sequence[str]) -> str:
+    return f'no played item "{item}"{suggest(item, checks)}'

@@ -6,6 +6,7 @@ import builtins
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 FORMAT = 1
 MAX_SECRETS = 1000
@@ -45,7 +46,7 @@ class BuildOptions(Node, frozen=True, kw_only=True):
         bool, doc('Accept `conio.h`, `scanf_s`, `system("cls")` and the like, with a note.')
     ] = True
     all_sources: Annotated[
-        bool, doc("BuildOptions every source file in the program's folder together.")
+        bool, doc("Build every source file in the program's folder together.")
     ] = False
     provided: Annotated[
         tuple[str, ...], doc("Your own source files, built with each submission.")
@@ -120,6 +121,11 @@ class Rules(Node, frozen=True, kw_only=True):
     ban_headers: Annotated[tuple[str, ...], doc("Headers that it may not include.")] = ()
     ban_constructs: Annotated[tuple[Construct, ...], doc("Constructs that it may not use.")] = ()
     header: Annotated[tuple[HeaderField, ...], doc("Fields of the header comment.")] = ()
+
+
+def needs_parsing(rules: Rules) -> bool:
+    """The header is read from the text; every other rule, from the parsed program."""
+    return replace(rules, header=()) != Rules()
 
 
 class Part(Node, frozen=True, kw_only=True):

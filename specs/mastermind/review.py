@@ -44,7 +44,11 @@ def right_reply(spec: Spec, secret: str, move: str) -> str:
 
 def _reply(spec: Spec, blacks: int, whites: int, won: bool) -> str:
     after = spec.wording["win"].format() + "\n" if won else spec.wording["prompt"].format()
-    return spec.wording["score"].format(blacks=blacks, whites=whites) + "\n" + after
+    return _scored(spec.wording["score"], blacks, whites) + after
+
+
+def _scored(score_line: str, blacks: int, whites: int) -> str:
+    return score_line.format(blacks=blacks, whites=whites) + "\n"
 
 
 @functools.lru_cache(maxsize=512)
@@ -55,9 +59,7 @@ def _ordinary_replies(
 
     @functools.cache
     def reply(counts: tuple[int, int]) -> bytes:
-        return (
-            f"{score_line.format(blacks=counts[0], whites=counts[1])}\n{prompt.format()}".encode()
-        )
+        return (_scored(score_line, *counts) + prompt.format()).encode()
 
     return tuple([None if m in (secret, GIVE_UP) else reply(score(secret, m)) for m in moves])
 
