@@ -1,0 +1,127 @@
+"""Referees Mastermind: has the planned games played, and gives the verdict on them."""
+
+from collections.abc import Sequence
+
+from grader.referee import (
+    Chance,
+    Ending,
+    Game,
+    Program,
+    Spec,
+    Transcript,
+    Verdict,
+    shrink,
+)
+
+from .draw import judge_draw, judge_steadiness
+from .feedback import Feedback
+from .game import (
+    GIVE_UP,
+    PATTERNS,
+    is_code,
+    pattern,
+)
+from .plan import Played, choose_secrets, endings, scripted_games, sweeps
+from .review import Reviewer, Slip, right_reply
+from .steering import steer
+from .table import Table
+
+CHECKS = ("format", "blacks", "whites/no-repeats", "whites/repeats", "win", "give-up", "secret")
+WORDING = {"prompt": (), "score": ("blacks", "whites"), "win": (), "answer": ("secret",)}
+
+
+def expected_outputs(spec: Spec, secret: str | None, moves: Sequence[str]) -> list[str]:
+    """What a correct program prints. Raises ValueError for a game that none could play."""
+    if secret is None or not is_code(secret):
+        raise ValueError(f"a secret is four digits from 1 to 8, not {secret or 'nothing'}")
+    for turn, move in enumerate(moves, 1):
+        if move != GIVE_UP and not is_code(move):
+            raise ValueError(f"a guess is four digits from 1 to 8, not {move}")
+        if move in (GIVE_UP, secret) and turn < len(moves):
+            raise ValueError(f"the game is over once {move} is typed")
+    return [spec.wording["prompt"].format(), *(right_reply(spec, secret, move) for move in moves)]
+
+
+def chance_for(program: Program, spec: Spec, seed: int, secret: str) -> Chance | None:
+    """The luck under which this program draws `secret`, if it can be found."""
+    expected_outputs(spec, secret, ())
+    return steer(Table(program, spec, seed), [secret]).get(secret)
+
+
+def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
+    table = Table(program, spec, seed)
+    reviewer = Reviewer(spec, table.replies, table.can_read_counts)
+    said = [
+        *table.given_up[0].outputs[1:],
+        *(g.outputs[1] for g in table.probed if len(g.moves) > 1),
+    ]
+    reviewer.farewell = "\n".join(map(table.replies.text, said))
+    secret_of = dict(zip(table.trials, table.secrets(table.trials), strict=True))
+    played = [(game, secret_of[game.game.chance]) for game in (*table.given_up, *table.probed)]
+    is_fair = judge_draw(table, verdict)
+    judge_steadiness(table, reviewer, played, verdict)
+    secrets = choose_secrets(table, spec, is_fair)
+    played = scripted_games(table, spec, verdict) + played + endings(table, secrets)
+    played += sweeps(table, secrets)
+    if table.guesses_a_game is None:
+        judge_steadiness(table, reviewer, played, verdict)
+    _give_verdict(table, reviewer, played, Feedback(spec, verdict, table.replies), verdict)
+
+
+def _give_verdict(
+    table: Table, reviewer: Reviewer, played: Sequence[Played], feedback: Feedback, verdict: Verdict
+) -> None:
+    earliest: dict[tuple[str, str], tuple[Slip, Transcript, str | None]] = {}
+    slips = [(slip, *one) for one in played for slip in reviewer.review(*one)]
+    for slip, game, secret in slips:
+        key = slip.check, slip.kind
+        is_refusal = slip.check == "format" and game.outputs[slip.turn] in reviewer.refusals
+        if not is_refusal and (key not in earliest or slip.turn < earliest[key][0].turn):
+            earliest[key] = slip, game, secret
+    known = [(game, secret) for game, secret in played if secret]
+    miscounts = any(kind == "count" for _, kind in earliest)
+    answers = (
+        [a for game, secret in known for a in reviewer.answers(game, secret)] if miscounts else []
+    )
+    for key, (slip, game, secret) in sorted(earliest.items(), key=lambda one: one[1][0].turn):
+        # A wrong prompt shows in every reply; it is one mistake.
+        if key != ("format", "score") or ("format", "prompt") not in earliest:
+            feedback.charge(
+                *_shortest(table.program, reviewer, slip, game, secret), secret, answers
+            )
+    if table.can_read_counts and not known:
+        summary = "The black counts fit no secret at all, and giving up does not show one."
+        verdict.fail("blacks", summary, table.probed[0])
+    guesses = sum(len(game.moves) for game, _ in played)
+    patterns = len({pattern(secret) for _, secret in known})
+    coverage = f"{guesses:,} guesses, over {patterns} of the {len(PATTERNS)} repeat patterns"
+    crashes = any(game.ending is Ending.CRASHED for game, _ in played)
+    observed = reviewer.observed
+    # A secret that always repeats a digit is the draw's fault, and it poses the harder case.
+    if (
+        verdict.has_failed("secret")
+        and "whites/repeats" in observed
+        and not verdict.has_failed("whites")
+    ):
+        observed = observed | {"whites/no-repeats"}
+    for check in CHECKS:
+        if check in observed:
+            verdict.passed(check, coverage if check.startswith(("blacks", "whites")) else "")
+        elif check != "secret" or not known:
+            culprits = (
+                c for c in ("win", "blacks", "give-up", "secret", "format") if verdict.has_failed(c)
+            )
+            verdict.blocked(check, by="memory" if crashes else next(culprits, "win"))
+
+
+def _shortest(
+    program: Program, reviewer: Reviewer, slip: Slip, game: Transcript, secret: str | None
+) -> tuple[Slip, Transcript]:
+    def same_slip(candidate: Transcript) -> Slip | None:
+        return next(
+            (one for one in reviewer.review(candidate, secret) if one[:2] == slip[:2]), None
+        )
+
+    cut = program.play_all([Game(game.moves[: slip.turn], game.game.chance)], False)[0]
+    shortest = shrink(program, cut if same_slip(cut) else game, lambda g: same_slip(g) is not None)
+    return same_slip(shortest) or slip, shortest
