@@ -1,18 +1,11 @@
 """Bytes from anywhere, turned into text that is safe to show."""
 
-import codecs
 import os
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_SAVED_AS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _SHORT_ESCAPES = {"\t": "\\t", "\r": "\\r", "\n": "\\n", "\0": "\\0", "\x1b": "\\e"}
 _NOT_PLAIN = re.compile(r"[^ -~]")
 COLOUR_CODES = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|\x1bc")
@@ -28,25 +21,24 @@ def decode_name(name: str | os.PathLike[str]) -> str:
     return unicodedata.normalize("NFC", decode(os.fsencode(name)))
 
 
-def sniff_encoding(data: bytes) -> tuple[bytes, str]:
-    """The byte order mark and the Unicode encoding of a saved file; UTF-8 unless it shows another."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return mark, encoding
-    head = data[:400]
-    for zeros, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
-        if len(head) >= 4 and len(head) * 0.3 < zeros.count(0) >= head.count(0) * 0.9:
-            return b"", encoding
-    return b"", "utf-8"
+def encoding_of(data: bytes) -> str:
+    """The codec of a saved file. `cp1252` stands for every legacy code page."""
+    # The library takes a quarter of a whole check to start, and most files give it nothing to do.
+    if data.isascii() and b"\0" not in data:
+        return "utf-8"
+    import chardet
+
+    found = chardet.detect(
+        data.rstrip(b"\x1a"), max_bytes=len(data), include_encodings=_SAVED_AS, compat_names=False
+    )
+    return found["encoding"] or "utf-8"
 
 
 def to_utf8(data: bytes) -> bytes:
     """A saved file without its byte order mark and with LF line ends. Legacy bytes are kept."""
-    mark, encoding = sniff_encoding(data)
-    data = data[len(mark) :]
-    if encoding != "utf-8":
+    if (encoding := encoding_of(data)).startswith(("utf-16", "utf-32")):
         data = data.decode(encoding, "replace").encode()
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data.removeprefix("\ufeff".encode()).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def is_invisible(character: str) -> bool:

@@ -2,6 +2,7 @@
 
 import functools
 import io
+import lzma
 import re
 import stat
 import tarfile
@@ -9,18 +10,20 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from grader.errors import InputError
 from grader.intake.tree import MAX_FOLDER_DEPTH, Entry, is_clutter
 from grader.text import decode_name
 
 MAX_NESTING = 3
-_SUFFIX = re.compile(r"\.(zip|tar|tgz|tar\.gz)$", re.I)
+_MAX_TAR_HEADER_BYTES = 1 << 20
+_SUFFIX = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|tar\.(?:gz|bz2|xz))$", re.I)
 _DAMAGE = (
     zipfile.BadZipFile,
     tarfile.TarError,
     zlib.error,
+    lzma.LZMAError,
     EOFError,
     OSError,
     ValueError,
@@ -59,7 +62,7 @@ def read_archive(file: IO[bytes], name: str, room: Room) -> list[Entry]:
     total = 0
     try:
         for count, member in enumerate(
-            _zip(file) if name.lower().endswith(".zip") else _tar(file), 1
+            _zip(file) if name.lower().endswith(".zip") else _tar(file, room), 1
         ):
             total += member.size
             if count > room.files:
@@ -139,8 +142,17 @@ def _zip(file: IO[bytes]) -> Iterator[_Member]:
         yield _Member(name, info.file_size, functools.partial(read, info), problem)
 
 
-def _tar(file: IO[bytes]) -> Iterator[_Member]:
-    archive = tarfile.open(fileobj=file)  # noqa: SIM115
+def _tar(file: IO[bytes], room: Room) -> Iterator[_Member]:
+    class Header(tarfile.TarInfo):
+        def _proc_member(self, archive: tarfile.TarFile) -> Any:
+            """tarfile's hook for subclasses. It reads a long name whole, before any listing."""
+            if not self.isreg() and self.size > _MAX_TAR_HEADER_BYTES:
+                raise InputError("a file's name or header is larger than the limit of 1 MB")
+            if self.offset > (room.megabytes << 20) + room.files * tarfile.RECORDSIZE:
+                raise InputError(f"it unpacks to more than the limit of {room.megabytes:,} MB")
+            return super()._proc_member(archive)  # type: ignore[misc]
+
+    archive = tarfile.open(fileobj=file, tarinfo=Header)  # noqa: SIM115
 
     def read(info: tarfile.TarInfo) -> bytes:
         return (archive.extractfile(info) or io.BytesIO()).read()

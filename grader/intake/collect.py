@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from grader.errors import InputError
 from grader.intake.archive import CLASS_ROOM, is_archive, open_nested, read_archive
 from grader.intake.choose import choose
+from grader.intake.documents import kind_of
 from grader.intake.layouts import GRADESCOPE_METADATA, LAYOUTS, Attempt, Tops, by_hand
 from grader.intake.roster import Roster
 from grader.intake.submission import Absentee, Ignored, Origin, Submission
@@ -97,6 +98,8 @@ def _entries_of(source: Path, leave_out: Path | None) -> Iterator[list[Entry]]:
     if source.is_dir():
         yield read_folder(source, leave_out)
         return
+    if source.is_file() and (kind := kind_of(source.name)):
+        raise InputError(f"{source}: this is {kind.problem}.")
     if not (source.is_file() and is_archive(source.name)):
         raise InputError(f"{source}: there is no such folder, or zip or tar archive.")
     with contextlib.ExitStack() as stack:

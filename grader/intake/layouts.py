@@ -11,6 +11,7 @@ from typing import Any
 import yaml
 
 from grader.errors import InputError
+from grader.intake import documents
 from grader.intake.archive import is_archive, without_suffix
 from grader.intake.times import parse_time
 from grader.intake.tree import Entry
@@ -199,9 +200,7 @@ def by_hand(tops: Tops, suffixes: Sequence[str]) -> list[Attempt]:
     attempts: dict[str, Attempt] = {}
     for top in list(tops):
         # Among folders, a stray sheet or note is the instructor's. A document may be a student's.
-        is_work = is_archive(top) or top.lower().endswith(
-            (*suffixes, ".pdf", ".doc", ".docx", ".rar", ".7z")
-        )
+        is_work = is_archive(top) or top.lower().endswith((*suffixes, *documents.SUFFIXES))
         is_instructors = top.lower().endswith((".csv", ".xls", ".xlsx", ".json", ".yaml", ".md"))
         is_instructors |= without_suffix(top).lower() in ("readme", "makefile", "license")
         if top in loose and not is_work and (is_instructors or not is_flat):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.files import read_bytes
-from grader.text import sniff_encoding
+from grader.text import encoding_of
 
 MAX_BYTES = 64 << 20
 _MAX_TITLE_ROWS = 20
@@ -37,7 +37,8 @@ class Sheet:
     rows: list[Row]
     delimiter: str
     text: str
-    mark: bytes
+    mark: str
+    """A byte order mark that `encoding` does not write by itself."""
     encoding: str
 
     @functools.cached_property
@@ -66,7 +67,7 @@ class Sheet:
             quoted = f'"{value}"' if was_quoted or self.delimiter in value else value
             pieces += [self.text[at : field.start], self.delimiter * short_by, quoted]
             at = field.end
-        return self.mark + "".join([*pieces, self.text[at:]]).encode(self.encoding)
+        return "".join([self.mark, *pieces, self.text[at:]]).encode(self.encoding)
 
 
 def heading_key(heading: str) -> str:
@@ -77,15 +78,14 @@ def read_sheet(path: Path, is_known_heading: Callable[[str], bool], advice: str)
     data = read_bytes(path, MAX_BYTES)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError(f"{path}: this is a workbook; save or download it as CSV")
-    mark, encoding = sniff_encoding(data)
-    for encoding in (encoding, *(["cp1252"] if not mark else [])):  # noqa: B020
-        try:
-            text = data[len(mark) :].decode(encoding)
-            break
-        except UnicodeDecodeError:
-            continue
-    else:
-        raise InputError(f"{path}: its encoding is unknown; save it as CSV UTF-8")
+    encoding = encoding_of(data)
+    # Python's "utf-16" reads both byte orders, but an upload must go back in the one that came.
+    encoding += "" if data.startswith("".encode(encoding)) else "-be"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: its encoding is unknown; save it as CSV UTF-8") from None
+    mark, text = "\ufeff" * text.startswith("\ufeff"), text.removeprefix("\ufeff")
     # The header is the early row, and the delimiter the one, that give the most known headings.
     best, most = None, 0
     for delimiter in ",;\t|":

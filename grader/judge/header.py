@@ -8,7 +8,7 @@ from grader.judge.rules import Breach
 from grader.source.facts import Where
 from grader.spec.languages import Language
 from grader.spec.model import HeaderField
-from grader.text import listing
+from grader.text import encoding_of, listing
 
 _ONE_LINE = re.compile(r"\s*/\*.*\*/\s*")
 _RULE = re.compile(r"\S{3}")
@@ -18,10 +18,7 @@ _DECORATION = " \t*/#=-_|~+\"'"
 def check_header(
     fields: Sequence[HeaderField], source: bytes, file: str, language: Language
 ) -> Iterator[Breach]:
-    try:
-        text = source.decode()
-    except UnicodeDecodeError:
-        text = source.decode("latin-1")  # Whatever the code page, letters stay letters.
+    text = source.decode(encoding_of(source), "replace")
     values = _read_fields(fields, _leading_comments(text, language))
     missing = [f'"{field.name}"' for field in fields if field.name not in values]
     if missing and not values:

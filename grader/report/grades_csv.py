@@ -6,6 +6,7 @@ import io
 from grader.judge.results import Results
 from grader.text import visible
 
+_FIRST, _LAST = ("id", "name", "score", "max_score"), "report"
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
@@ -20,7 +21,8 @@ def render_grades(results: Results) -> bytes:
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     items = [item.id for item in results.students[0].items] if results.students else []
-    writer.writerow(["id", "name", "score", "max_score", *items, "report"])
+    items = [f"{name} (item)" if name.lower() in (*_FIRST, _LAST) else name for name in items]
+    writer.writerow([*_FIRST, *items, _LAST])
     for student in results.students:
         scores = [
             student.score if student.is_final else None,

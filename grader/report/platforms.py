@@ -8,9 +8,11 @@ from datetime import datetime, timezone
 from grader.errors import InputError
 from grader.judge.results import GENERATOR, Results, only_student
 from grader.report import wording
+from grader.report.junit import outcome
 from grader.report.terminal import plain_item
 from grader.text import visible
 
+_GRADESCOPE_STATUS = {None: {"status": "passed"}, "failure": {"status": "failed"}, "skipped": {}}
 _CLASSROOM50_VARIABLES = {
     "classroom": "CLASSROOM",
     "assignment": "ASSIGNMENT",
@@ -29,10 +31,10 @@ def render_gradescope(results: Results) -> str:
             "number": str(number),
             "score": item.score or 0,
             "max_score": 0 if item.extra else item.max_score,
-            "status": "passed" if item.status == "pass" else "failed",
             "output": "" if item.status == "pass" else plain_item(student, item),
             "output_format": "text",
         }
+        | _GRADESCOPE_STATUS[outcome(item)]
         for number, item in enumerate(student.items, 1)
         if not item.awaits_marking
     ]
@@ -53,7 +55,7 @@ def render_gradescope(results: Results) -> str:
 
 
 def render_classroom50(results: Results) -> str:
-    """It takes whole numbers up to the maximum, so scores are rounded and extra credit is capped."""
+    """It takes whole numbers up to the maximum, so a score is rounded, but never up to full marks."""
     student, environment = only_student(results), os.environ
     known = {key: environment.get(name, "") for key, name in _CLASSROOM50_VARIABLES.items()}
     known["owner"] = known["owner"] or environment.get("USERNAME", "")
@@ -61,12 +63,16 @@ def render_classroom50(results: Results) -> str:
         raise InputError(f"--classroom50 needs what its runner sets: {', '.join(missing)}")
 
     def whole(score: float | None, top: float) -> dict[str, int]:
-        return {"score": math.floor(min(score or 0, top) + 0.5), "max-score": math.floor(top + 0.5)}
+        most = math.floor(top + 0.5)
+        nearest = min(math.floor((score or 0) + 0.5), most if (score or 0) >= top else most - 1)
+        return {"score": max(nearest, 0), "max-score": most}
 
     tests = [
         {"generator": GENERATOR, "test-name": item.title, "passed": item.status == "pass"}
         | whole(item.score, item.max_score)
         for item in student.items
+        # It knows only passed and failed, and a missed item that is not required is neither.
+        if outcome(item) != "skipped"
     ]
     document = {
         "tests": tests,

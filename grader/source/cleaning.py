@@ -2,7 +2,7 @@
 
 import re
 
-from grader.text import to_utf8
+from grader.text import encoding_of, to_utf8
 
 _LITERALS_AND_COMMENTS = rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 _SPACES = "\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
@@ -14,7 +14,7 @@ def clean_source(data: bytes, c_like: bool) -> tuple[bytes, int]:
     if data.isascii() or not c_like:
         return data, 0
     spaces = [space.encode() for space in _SPACES]
-    if not _is_utf8(data):
+    if encoding_of(data) == "cp1252":
         spaces.append(b"\xa0")
     offsets = []
 
@@ -27,7 +27,3 @@ def clean_source(data: bytes, c_like: bool) -> tuple[bytes, int]:
     pattern = _LITERALS_AND_COMMENTS + b"|(" + b"|".join(spaces) + b")"
     cleaned = re.sub(pattern, replace, data, flags=re.S)
     return cleaned, data.count(b"\n", 0, offsets[0]) + 1 if offsets else 0
-
-
-def _is_utf8(data: bytes) -> bool:
-    return data.decode(errors="ignore").encode() == data

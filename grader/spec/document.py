@@ -26,6 +26,7 @@ Place = tuple[str | int, ...]
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_PLAIN_TAG = re.compile(r"tag:yaml.org,2002:(?:str|int|float|bool|null|timestamp|seq|map)")
 _BAD = object()
 
 
@@ -103,7 +104,14 @@ class Document:
             raise self._stop(self._lines[place], f"aliases expand to over {MAX_VALUES:,} values")
         if isinstance(kind, types.Metadata):
             return self._convert(node, kind.type, place)
+        if not _PLAIN_TAG.fullmatch(node.tag):
+            tag = node.tag.replace("tag:yaml.org,2002:", "!!")
+            return self._bad(
+                place, f"has the tag {shorten(tag, 40)}, which is not read; write plain text"
+            )
         if isinstance(kind, types.UnionType):
+            if kind.includes_none and _is_null(node):
+                return None
             options = [one for one in kind.types if not isinstance(one, types.NoneType)]
             fitting = [one for one in options if isinstance(node, _shape(one)[0])]
             return self._convert(node, (fitting or options)[0], place)
@@ -163,6 +171,11 @@ class Document:
             return _BAD
         struct: type[msgspec.Struct] = kind.cls
         return struct(**values)
+
+
+def _is_null(node: yaml.Node) -> bool:
+    is_unquoted = isinstance(node, yaml.ScalarNode) and not node.style
+    return is_unquoted and node.value in ("null", "Null", "NULL", "~", "")
 
 
 def _shape(kind: types.Type) -> tuple[type[yaml.Node], str]:
