@@ -12,7 +12,7 @@ from grader.batch.grading import Settings, check_own_work
 from grader.report.github import defang
 from grader.report.junit import outcome
 from grader.report.terminal import plain_item
-from grader.spec.load import bundled_names
+from grader.spec.load import BUNDLED_PREFIX, bundled_names
 from grader.text import visible
 
 
@@ -21,6 +21,7 @@ class RubricPlugin:
         name, seed = config.getini("grader_spec"), config.getini("grader_seed")
         self.path = config.rootpath / config.getini("grader_path")
         is_bundled = name in bundled_names() and not (config.rootpath / name / "spec.yaml").exists()
+        is_bundled |= name.startswith(BUNDLED_PREFIX)
         try:
             self.assignment = load_spec(name if is_bundled else config.rootpath / name)
         except InputError as error:

@@ -4,13 +4,15 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from grader.errors import InputError
+from grader.errors import GraderError, InputError
 from grader.text import to_utf8
 
 PARTIAL_SUFFIX = ".grader-partial"
 SIGNATURE = "terminal-grader"
 """Stands near the top of the files that we write, so that no other file is ever replaced."""
 _HEAD_BYTES = 512
+_LEAST_ROOM_MB = 4
+_LEAST_INODES = 100
 
 
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
@@ -56,6 +58,18 @@ def write_whole(path: Path, content: bytes | str) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def check_room(folder: Path) -> None:
+    """A tool that runs out of room may have none left to say so."""
+    disk = os.statvfs(folder)
+    is_full = disk.f_blocks and disk.f_bavail * disk.f_frsize < _LEAST_ROOM_MB << 20
+    if is_full or (disk.f_files and disk.f_favail < _LEAST_INODES):
+        place = next(one for one in (folder, *folder.parents) if os.path.ismount(one))
+        raise GraderError(
+            f"the disk at {place} is full; free {_LEAST_ROOM_MB} MB or more, or point TMPDIR and "
+            "GRADER_CACHE elsewhere"
+        )
 
 
 def read_head(path: Path) -> bytes:

@@ -111,7 +111,7 @@ def built(source, spec="mastermind", name="main.c"):
         submission = read_own_work(write(Path(folder, name), source), assignment.spec)
         workshop = own_workshop(assignment, True)
         with prepare_build(assignment, workshop, submission, Path(folder)) as build:
-            compiled = build.compile(sanitize=False)
+            compiled = build.compile()
             assert compiled.succeeded, compiled.log
             with Runner(build) as program:
                 yield program

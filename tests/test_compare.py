@@ -12,12 +12,16 @@ LINES = st.lists(st.text("aB1.: ", max_size=8), min_size=1, max_size=4)
 DEFAULT = Compare()
 
 
-@given(LINES, st.sampled_from(["\n", " \n", "\r\n", "  \r\n"]), st.sampled_from(["", "\n", "\n\n"]))
+@given(
+    LINES,
+    st.sampled_from(["\n", " \n", "\t \n", "\r\n", "  \r\n"]),
+    st.sampled_from(["", "\n", "\n\n"]),
+)
 def test_what_a_handout_cannot_show_is_forgiven(lines, line_end, ending):
     assert same_text(line_end.join(lines) + ending, "\n".join(lines) + "\n", DEFAULT, final=True)
 
 
-@given(TEXT, st.integers(0, 20), st.sampled_from("aB1.:\t"), st.booleans())
+@given(TEXT, st.integers(0, 20), st.sampled_from("aB1.:"), st.booleans())
 def test_any_other_character_counts(text, at, extra, final):
     assert not same_text(text[:at] + extra + text[at:], text, DEFAULT, final)
 

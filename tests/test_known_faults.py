@@ -95,8 +95,8 @@ def test_expected_text_is_no_pattern(tmp_path):
 def test_white_space_counts_only_where_it_can_be_seen(tmp_path):
     spec = write_spec(tmp_path)
     write(spec, spec.read_text().replace("\n", "\r\n"))
-    assert grade(spec, DOUBLER.replace("%d\\n", "%d  \\n")).score == 10
-    results = results_of(spec, DOUBLER.replace("%d\\n", "%d\\t\\n"))
+    assert grade(spec, DOUBLER.replace("%d\\n", "%d \\t\\n")).score == 10
+    results = results_of(spec, DOUBLER.replace("%d\\n", "\\t%d\\n"))
     assert "<mark>\\t</mark>" in render_student_page(results, results.students[0])
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import yaml
+from msgspec.structs import replace
 
 from grader.batch.machine import own_workshop
 from grader.batch.scratch import run_folder
@@ -13,6 +14,7 @@ from grader.errors import InputError
 from grader.files import read_text, write_whole
 from grader.judge.compare import same_text
 from grader.judge.oracle import Oracle
+from grader.judge.reference_checks import check_reference
 from grader.run.build import Build
 from grader.run.prepare import build_reference
 from grader.run.program import Program
@@ -41,12 +43,17 @@ def reference_program(assignment: Assignment) -> Iterator[Program]:
 
 
 def generated_games(assignment: Assignment) -> tuple[ScriptedGame, ...]:
-    """Those of the default seed, each once."""
+    """Those that stand in for the reference, with spares if there is room for them."""
     if not (assignment.spec.generate and assignment.has_reference):
         return assignment.recorded
     with _reference_build(assignment) as build:
-        games = Oracle(build, assignment, seed=0).games()
-    return tuple({(game.item, game.secret, game.transcript): game for game in games}.values())
+        oracle = Oracle(build, assignment, seed=0)
+        trials = [case.trial for case in oracle.published()]
+        check_reference(assignment, build, trials)
+        spares = [replace(case.trial.scripted, spare=True) for case in oracle.spares()]
+    games = tuple(trial.scripted for trial in trials)
+    has_room = len(to_yaml({"games": [*games, *spares]}).encode()) < MAX_BYTES // 2
+    return (*games, *spares) if has_room else games
 
 
 def find_typed_text(program: Program, text: str, path: Path) -> Iterator[Transcript]:

@@ -153,9 +153,9 @@ class Validator:
     def _recording(self) -> Iterator[Proof]:
         if self._spec.recorded:
             path = self._folder / self._spec.recorded
-            is_fresh = path.exists() and Document(path).read(
-                Recorded, FORMAT
-            ).games == generated_games(self._assignment)
+            stored = Document(path).read(Recorded, FORMAT).games if path.exists() else ()
+            fresh = generated_games(self._assignment)
+            is_fresh = stored in (fresh, tuple(game for game in fresh if not game.spare))
             advice = (
                 "is up to date"
                 if is_fresh

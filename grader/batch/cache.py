@@ -6,6 +6,8 @@ Each is stored as soon as it is known, so an interrupted run goes on where it st
 import contextlib
 import functools
 import hashlib
+import itertools
+import shutil
 import sys
 import time
 from pathlib import Path
@@ -19,12 +21,15 @@ from grader.files import write_whole
 from grader.intake.submission import Origin, Submission
 from grader.judge.findings import Examination
 from grader.run.toolchain import cache_folder
-from grader.run.workshop import Workshop
+from grader.run.workshop import Workshop, outside_paths, user_limits
+from grader.spec.languages import languages_of
 from grader.spec.load import PACKAGE, Assignment
 from grader.spec.model import Spec
 
 KEEP_DAYS = 30
 _DAY_SECONDS = 86_400
+_LOCAL_HEADERS = "/usr/local/include"
+_MAX_OUTSIDE_FILES = 100_000
 
 
 @functools.cache
@@ -57,10 +62,28 @@ def _without_points(spec: Spec) -> Spec:
     return replace(spec, title="", style=None, deadline=None, rubric=tuple(rubric))
 
 
+def _outside_digest(spec: Spec) -> str:
+    """Of the headers, libraries and tools that the spec names, by their sizes and times."""
+    commands = (c[0] for one in languages_of(spec) for c in (one.build, one.run) if c)
+    tools = [shutil.which(command) for command in commands]
+    digest = hashlib.sha256()
+    for root in map(Path, filter(None, (*outside_paths(spec), *tools, _LOCAL_HEADERS))):
+        for path in sorted([root, *itertools.islice(root.rglob("*"), _MAX_OUTSIDE_FILES)]):
+            with contextlib.suppress(OSError):
+                stamp = path.stat()
+                digest.update(
+                    repr((path, stamp.st_size, stamp.st_ctime_ns)).encode() * path.is_file()
+                )
+    return digest.hexdigest()
+
+
 class Cache:
     def __init__(self, assignment: Assignment, workshop: Workshop, seed: int) -> None:
         self._folder = cache_folder() / "findings"
-        self._folder.mkdir(mode=0o700, exist_ok=True)
+        with contextlib.suppress(OSError):
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+        rubric = assignment.spec.rubric
+        self._checks = {check for item in rubric if item.check != "manual" for check in item.checks}
         conditions = (
             engine_digest(),
             _without_points(assignment.spec),
@@ -73,14 +96,17 @@ class Cache:
             workshop.toolchain,
             workshop.readable is None,
             workshop.exact_waiting,
+            _outside_digest(assignment.spec),
+            user_limits(),
         )
         self._conditions = msgspec.json.encode(conditions)
 
     def get(self, submission: Submission) -> Examination | None:
         try:
-            return msgspec.json.decode(self._path(submission).read_bytes(), type=Examination)
-        except (OSError, ValueError):
+            kept = msgspec.json.decode(self._path(submission).read_bytes(), type=Examination)
+        except (OSError, ValueError, RecursionError):
             return None
+        return kept if kept.findings.keys() == self._checks else None
 
     def put(self, submission: Submission, examination: Examination) -> None:
         """An error may be the machine's, so it is tried afresh. A full cache disk loses only time."""

@@ -9,13 +9,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.batch.grading import Progress, Settings, grade_intake
-from grader.batch.machine import class_workshop, machine_warnings
+from grader.batch.machine import class_workshop, machine_warnings, spec_warnings
 from grader.batch.output import OutputFolder
+from grader.batch.remembered import Options, recall
 from grader.errors import InputError
 from grader.intake.collect import read_class
 from grader.intake.roster import Roster, read_roster
 from grader.judge.changes import find_changes
-from grader.judge.results import Results, Run, read_results
+from grader.judge.results import Results
 from grader.report.gradebook import choose_column, fill_gradebook, grade_columns
 from grader.spec.load import Assignment
 from grader.spec.overrides import Overrides, load_overrides
@@ -42,20 +43,22 @@ def grade_course(
     progress: Callable[[int], contextlib.AbstractContextManager[Progress]] | None = None,
 ) -> Results:
     """All the input is checked before any program runs."""
-    spec, earlier = assignment.spec, _earlier_results(course.out)
-    if earlier and earlier.run:
-        course = _remembering(course, earlier.run)
-    overrides_path = _overrides_path(course, earlier)
+    spec = assignment.spec
+    earlier, options, warnings = recall(course.out)
+    warnings += spec_warnings(assignment)
+    if options:
+        course = _remembering(course, options)
+    overrides_path = _overrides_path(course, options)
     overrides = load_overrides(overrides_path, spec) if overrides_path else Overrides()
     roster = open_gradebook(course.roster, course.column)
-    if earlier and earlier.spec != spec.name:
+    if options and options.spec != spec.name:
         raise InputError(
-            f'{course.out}: holds the results of "{earlier.spec}"; choose another --out'
+            f'{course.out}: holds the results of "{options.spec}"; choose another --out'
         )
     intake = read_class(course.source, spec, overrides, roster, leave_out=course.out)
     workshop = class_workshop(assignment, settings.sandbox, [course.source, course.out])
     with OutputFolder(course.out) as folder:
-        for warning in machine_warnings(assignment, workshop):
+        for warning in (*warnings, *machine_warnings(assignment, workshop)):
             tell(warning)
         quiet = contextlib.nullcontext(lambda student: None)
         with progress(len(intake.submissions)) if progress else quiet as report:
@@ -68,6 +71,7 @@ def grade_course(
             results,
             run=replace(
                 results.run,
+                warnings=(*warnings, *results.run.warnings),
                 changes=changes,
                 overrides=remembered,
                 roster=str(course.roster.resolve()) if course.roster else "",
@@ -106,7 +110,7 @@ def export_grades(
     tell(f"Upload {folder.path / name}: " + " ".join(filled.remarks))
 
 
-def _remembering(course: Course, run: Run) -> Course:
+def _remembering(course: Course, run: Options) -> Course:
     """A roster may hold the times of hand-in, so forgetting it would lift late penalties."""
     if not run.roster or (course.roster and str(course.roster.resolve()) != run.roster):
         return course
@@ -114,17 +118,10 @@ def _remembering(course: Course, run: Run) -> Course:
     return dataclasses.replace(course, roster=course.roster or Path(run.roster), column=column)
 
 
-def _earlier_results(out: Path) -> Results | None:
-    """Whether an unreadable file may be replaced is the output folder's decision."""
-    with contextlib.suppress(InputError):
-        return read_results(out / "results.json")
-    return None
-
-
-def _overrides_path(course: Course, earlier: Results | None) -> Path | None:
+def _overrides_path(course: Course, earlier: Options | None) -> Path | None:
     """A file named once is used on every regrade, so that forgetting the flag undoes nothing."""
     if course.overrides is not None:
         return course.overrides
-    if earlier and earlier.run and earlier.run.overrides:
-        return Path(earlier.run.overrides)
+    if earlier and earlier.overrides:
+        return Path(earlier.overrides)
     return course.out / OVERRIDES if (course.out / OVERRIDES).exists() else None

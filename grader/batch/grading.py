@@ -102,7 +102,7 @@ def grade_intake(
 
 
 def check_own_work(assignment: Assignment, path: Path, settings: Settings) -> Results:
-    intake = Intake((read_own_work(path, assignment.spec),))
+    intake = Intake((read_own_work(path, assignment.spec, assignment.path.parent),))
     return grade_intake(assignment, own_workshop(assignment, settings.sandbox), intake, settings)
 
 

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.run.workshop import Workshop, open_workshop
+from grader.run.workshop import Workshop, open_workshop, user_limits
+from grader.spec.languages import languages_of
 from grader.spec.load import Assignment
+from grader.text import listing
 
 
 def own_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path] = ()) -> Workshop:
@@ -26,12 +28,20 @@ def class_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path
 def machine_warnings(assignment: Assignment, workshop: Workshop) -> list[str]:
     """What the instructor should know before grading starts."""
     warnings = []
-    if assignment.spec.item_checking("memory") and not (
-        workshop.toolchain.has_sanitizers or assignment.spec.language in ("python", "other")
-    ):
+    compiled = [one.title for one in languages_of(assignment.spec) if one.compilers]
+    toolchains = {"C": workshop.toolchain, **dict(workshop.others)}
+    lacking = [
+        title for title in compiled if title in toolchains and not toolchains[title].has_sanitizers
+    ]
+    if assignment.spec.item_checking("memory") and lacking:
         warnings.append(
-            "The compiler's sanitizers are not installed, so only crashes count as memory errors. "
-            "No student loses points for it."
+            f"The sanitizers are not installed for {listing(lacking)}, or cannot start here. Only "
+            "crashes count as memory errors, so an overrun can pass."
+        )
+    if limits := user_limits():
+        flags = listing([f"ulimit {flag}" for flag in limits])
+        warnings.append(
+            f"This shell has set {flags}, which programs meet on top of the spec's limits."
         )
     if workshop.readable is None:
         warnings.append(f"Programs run with no sandbox: {workshop.sandbox_problem}.")
@@ -40,3 +50,13 @@ def machine_warnings(assignment: Assignment, workshop: Workshop) -> list[str]:
             "Waiting for input is guessed from silence here, so heavy load can upset it."
         )
     return warnings
+
+
+def spec_warnings(assignment: Assignment) -> list[str]:
+    """For whoever grades others with it."""
+    if not (assignment.recorded or assignment.spec.generated_in_advance):
+        return []
+    return [
+        "With no reference at hand, only the games that students have are played, so a table of "
+        'their answers would pass. Grade with a spec whose "reference" exists.'
+    ]

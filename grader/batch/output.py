@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.batch.cache import engine_digest
 from grader.batch.pool import run_all
+from grader.batch.remembered import remember
 from grader.errors import GraderError, InputError
 from grader.files import PARTIAL_SUFFIX, SIGNATURE, check_replaceable, read_head, write_whole
 from grader.judge.results import Results, StudentResult, encode_results
@@ -56,6 +57,7 @@ class OutputFolder(contextlib.ExitStack):
         if not (stored.is_file() and stored.read_bytes() == encoded):
             self._remove_uploads()
             write_whole(stored, encoded)
+        remember(self.path, results)
         self.write_unsigned("grades.csv", render_grades(results))
         self._write_pages(results, jobs)
         self._remove_stale(set(pages))

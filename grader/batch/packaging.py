@@ -28,7 +28,12 @@ def students_copy(assignment: Assignment, generated: Sequence[ScriptedGame]) -> 
     decided = {game.item for game in shown} | set(getattr(assignment.referee, "CHECKS", ()))
     withheld = dict.fromkeys(game.item for game in games if game.item and game.item not in decided)
     spec = replace(
-        spec, games=shown, generate=(), reference=None, withheld=(*spec.withheld, *withheld)
+        spec,
+        games=shown,
+        generate=(),
+        reference=None,
+        withheld=(*spec.withheld, *withheld),
+        generated_in_advance=spec.generated_in_advance or bool(generated),
     )
     return portable(assignment, spec)
 
@@ -60,6 +65,7 @@ def portable(assignment: Assignment, spec: Spec) -> dict[str, bytes]:
         reference=carry(spec.reference) if spec.generate else None,
         generate=spec.generate if assignment.has_reference else (),
         recorded=None,
+        generated_in_advance=spec.generated_in_advance or bool(assignment.recorded),
         samples=None,
         build=replace(spec.build, provided=tuple(filter(None, map(carry, spec.build.provided)))),
         games=tuple(

@@ -15,7 +15,7 @@ from grader.judge.results import Results
 from grader.report.github import announce
 from grader.report.terminal import make_console, print_check, tell
 from grader.spec.languages import languages_of
-from grader.spec.load import Assignment, load_spec
+from grader.spec.load import BUNDLED_PREFIX, Assignment, bundled_names, load_spec
 
 # Each flag's renderer takes results and gives a file's content. It is imported only if asked for.
 _FORMATS = {
@@ -28,7 +28,13 @@ _FORMATS = {
 
 
 def run(arguments: Namespace) -> int:
-    assignment = load_spec(arguments.spec)
+    name = arguments.spec
+    # A platform runs this in the student's own folder, where a namesake could be planted.
+    if (arguments.classroom50 or arguments.gradescope) and name.lower() in bundled_names():
+        name = BUNDLED_PREFIX + name
+    assignment = load_spec(name)
+    if name.lower() in bundled_names() and not assignment.is_bundled:
+        tell(f"This uses the spec in ./{name}. For the grader's own, write {BUNDLED_PREFIX}{name}.")
     check_item_name(assignment.spec, arguments.item)
     for path in filter(None, (getattr(arguments, flag) for flag in _FORMATS)):
         check_replaceable(path)

@@ -2,14 +2,19 @@
 
 from argparse import Namespace
 
+from grader.batch.machine import spec_warnings
 from grader.batch.packaging import gradescope_zip
 from grader.cli import DONE
 from grader.files import check_replaceable, write_whole
+from grader.report.terminal import tell
 from grader.spec.load import load_spec
 
 
 def run(arguments: Namespace) -> int:
     check_replaceable(arguments.file)
-    write_whole(arguments.file, gradescope_zip(load_spec(arguments.spec)))
+    assignment = load_spec(arguments.spec)
+    write_whole(arguments.file, gradescope_zip(assignment))
+    for warning in spec_warnings(assignment):
+        tell(warning)
     print(f"Upload {arguments.file} as the assignment's autograder. It holds the hidden tests.")
     return DONE

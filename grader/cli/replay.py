@@ -8,13 +8,10 @@ from rich.text import Text
 
 from grader.cli import DONE, FOUND_FAULTS
 from grader.cli.shared import find_failures, own_build
-from grader.judge.findings import Example
-from grader.judge.games import game_of
-from grader.judge.readings import other_readings
+from grader.judge.trials import game_of
 from grader.report.terminal import make_console, print_failure, safe
-from grader.run.build import Build
 from grader.run.runner import Runner
-from grader.run.transcript import Game, Transcript
+from grader.run.transcript import Transcript
 from grader.spec.load import load_spec
 from grader.text import decode, visible
 
@@ -29,26 +26,10 @@ def run(arguments: Namespace) -> int:
     failure = next((one for one in failures if one.example), failures[0])
     if failure.example and (game := game_of(failure.example, assignment)):
         console.print(safe(failure.example.caption, "dim"))
-        with own_build(assignment, arguments) as build:
-            _show(console, _as_graded(build, game, failure.example))
+        with own_build(assignment, arguments, failure.example) as build, Runner(build) as program:
+            _show(console, program.play(game))
     print_failure(console, student, failure)
     return FOUND_FAULTS
-
-
-def _as_graded(build: Build, game: Game, example: Example) -> Transcript:
-    """Under whichever reading of the program's habits gives the example."""
-
-    with Runner(build) as program:
-        usual = program.play(game)
-    shown = [turn.printed for turn in example.turns[-2:]]
-    if [*map(decode, usual.outputs[-2:])] == shown:
-        return usual
-    for reading in other_readings(build, usual):
-        build.reading = reading
-        with Runner(build) as program:
-            if [*map(decode, (other := program.play(game)).outputs[-2:])] == shown:
-                return other
-    return usual
 
 
 def _show(console: Console, transcript: Transcript) -> None:

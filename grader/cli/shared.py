@@ -10,8 +10,13 @@ from grader.batch.scratch import run_folder
 from grader.cli import DONE, FOUND_FAULTS, GRADER_FAILED
 from grader.errors import InputError
 from grader.intake.collect import read_own_work
-from grader.judge.findings import Failure
+from grader.intake.submission import Submission
+from grader.judge.findings import Example, Failure
+from grader.judge.late_replies import mend
+from grader.judge.readings import read_as_in
 from grader.judge.results import Results, StudentResult, only_student
+from grader.judge.trials import game_of
+from grader.report.terminal import tell
 from grader.run.build import Build
 from grader.run.prepare import prepare_build
 from grader.spec.load import Assignment
@@ -50,15 +55,27 @@ def find_failures(
 
 
 @contextlib.contextmanager
-def own_build(assignment: Assignment, arguments: Namespace) -> Iterator[Build]:
-    submission = read_own_work(arguments.path, assignment.spec)
+def own_build(
+    assignment: Assignment, arguments: Namespace, example: Example | None = None
+) -> Iterator[Build]:
+    """The student's program, built and read in the way that gave `example`."""
+    submission = read_own_work(arguments.path, assignment.spec, assignment.path.parent)
     if not submission.programs:
         raise InputError(f"{arguments.path}: {submission.problem}")
     workshop = own_workshop(assignment, not arguments.no_sandbox)
-    with (
-        run_folder() as scratch,
-        prepare_build(assignment, workshop, submission, scratch) as build,
-    ):
-        if not build.compile(sanitize=False).succeeded:
-            raise InputError(f"{submission.path} does not compile; `grader check` says why.")
+    with contextlib.ExitStack() as stack:
+        scratch = stack.enter_context(run_folder())
+
+        def built(version: Submission) -> Build:
+            build = stack.enter_context(prepare_build(assignment, workshop, version, scratch))
+            if not build.compile().succeeded:
+                raise InputError(f"{submission.path} does not compile; `grader check` says why.")
+            return build
+
+        build, game = built(submission), example and game_of(example, assignment)
+        if example and game and not read_as_in(build, game, example):
+            other = built(mend(submission))
+            if read_as_in(other, game, example):
+                tell("This is the copy that was graded, in which scanf does not wait for more.")
+                build = other
         yield build

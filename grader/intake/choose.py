@@ -1,104 +1,125 @@
 """Picks the program from among one student's files, and accounts for all the others."""
 
-import re
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
 from grader.errors import InputError
-from grader.intake.submission import Ignored, SourceFile, Submission
-from grader.intake.tree import Entry
-from grader.spec.languages import Language, language_of, languages_of
+from grader.intake.companions import gather_companions, outline_of
+from grader.intake.documents import kind_of
+from grader.intake.submission import Ignored, Submission
+from grader.intake.tree import Entry, without_environments
+from grader.spec.languages import language_of, languages_of
 from grader.spec.model import Spec
-from grader.text import listing, to_utf8
+from grader.text import listing
 
 _MAX_NAMED = 5
+
+
+class _NoProgram(Exception):
+    def __init__(self, problem: str, is_ambiguous: bool = True) -> None:
+        self.problem, self.is_ambiguous = problem, is_ambiguous
 
 
 def choose(
     student: str, entries: Sequence[Entry], spec: Spec, program: str | None = None
 ) -> Submission:
     """`entries` are relative to the student's own folder. `program` is the instructor's choice."""
-    languages = languages_of(spec)
-    reasons = {entry.path: entry.problem or "not a source file" for entry in entries}
+    entries = [_named_if_document(entry, spec) for entry in without_environments(entries)]
     usable = [entry for entry in entries if not entry.problem]
-    sources = [entry for entry in usable if language_of(entry.path, languages)]
-    named = [entry for entry in sources if entry.parts[-1] == spec.file]
-    alike = [entry for entry in sources if entry.parts[-1].lower() == str(spec.file).lower()]
-    candidates = (
-        (named or alike or sources) if program is None else [e for e in usable if e.path == program]
-    )
-
-    def without_program(problem: str, is_ambiguous: bool = False) -> Submission:
-        reasons.update({entry.path: "see the problem with this submission" for entry in candidates})
-        return Submission(student, (), (), problem, is_ambiguous, ignored=_ignored(reasons))
-
-    limit_bytes = spec.limits.source_kb << 10
-    if program is not None and not candidates:
-        return without_program(
-            f'The overrides name "{program}" as the program, but there is no such file.', True
-        )
-    if not candidates:
-        sent = [f"{e.path} ({e.problem})" if e.problem else e.path for e in entries if e.parts]
-        handed_in = f"What was handed in: {_some(sent)}." if sent else "Nothing was handed in."
-        return without_program(
-            f"There is no {listing([one.title for one in languages], 'or')} source file. {handed_in}",
-            any(e.needs_a_person or _suffix(e) in (".rar", ".7z") for e in entries),
-        )
-    if not (small := [entry for entry in candidates if entry.size <= limit_bytes]):
-        return without_program(
-            f"{candidates[0].path} is larger than the limit of {spec.limits.source_kb} KB."
-        )
+    sources = [entry for entry in usable if language_of(entry.path, languages_of(spec))]
+    reasons = {entry.path: entry.problem or "not a source file" for entry in entries}
     try:
-        programs = _distinct_programs(small, languages)
-    except InputError as error:
-        return without_program(f"{_some([entry.path for entry in small])}: {error}.", True)
-    if len(programs) > 1:
-        names = _some([entry.path for entry in programs.values()])
-        return without_program(f"More than one file could be the program: {names}.", True)
-    ((data, main),) = programs.items()
-    reasons.update({entry.path: f"{main.path} is the program" for entry in sources})
-    del reasons[main.path]
-    files = [SourceFile(main.parts[-1], data)]
-    language = language_of(main.path, languages) or languages[0]
-    helpers = [e for e in usable if _suffix(e) in language.suffixes + language.helper_suffixes]
-    _add_included(files, main, helpers, reasons, limit_bytes, spec.build.all_sources)
-    built = [
-        file for file in files[1:] if spec.build.all_sources and language_of(file.name, [language])
-    ]
-    rivals = [
-        e.path for e in sources if e.path in reasons and _is_a_program(e, language, limit_bytes)
-    ]
+        main = _only_program(_candidates(entries, sources, spec, program), spec)
+        taken = gather_companions(main, usable, spec)
+    except (_NoProgram, InputError) as error:
+        why = error if isinstance(error, _NoProgram) else _NoProgram(f"{error}.")
+        reasons |= {entry.path: "see the problem with this submission" for entry in sources}
+        return Submission(student, (), (), why.problem, why.is_ambiguous, ignored=_ignored(reasons))
+    reasons |= {entry.path: f"{main.path} is the program" for entry in sources} | taken.left_out
+    concerns = list(taken.concerns)
+    if program is None and _has_rival(main, sources, spec):
+        concerns.append("Another file that starts a program was not graded.")
     return Submission(
         student,
-        tuple(files),
-        tuple(file.name for file in (files[0], *built)),
+        taken.sources,
+        taken.programs,
         path=main.path,
-        ignored=_ignored(reasons),
-        concern="Another file with a main() was not graded." if rivals and program is None else "",
+        ignored=_ignored({path: why for path, why in reasons.items() if path not in taken.paths}),
+        concern=" ".join(concerns),
+        spare=taken.spare,
+        data=taken.data,
     )
 
 
-def _is_a_program(entry: Entry, language: Language, limit_bytes: int) -> bool:
+def _named_if_document(entry: Entry, spec: Spec) -> Entry:
+    if entry.problem:
+        return entry
+    is_source = language_of(entry.path, languages_of(spec)) and _is_small(entry, spec)
     try:
-        return entry.size <= limit_bytes and bool(
-            re.search(language.entry_point, to_utf8(entry.read()))
-        )
-    except InputError:
-        return False
+        kind = kind_of(entry.path, entry.read() if is_source else b"")
+    except InputError as error:
+        return entry._replace(problem=str(error), needs_a_person=True)
+    return entry._replace(problem=kind.problem, needs_a_person=kind.is_archive) if kind else entry
 
 
-def _mentions(text: bytes, entry: Entry) -> bool:
-    name = PurePosixPath(entry.path)
-    included, imported = (re.escape(part.encode()) for part in (name.name, name.stem))
-    return bool(
-        re.search(
-            rb'(?m)["</]%s[">]|^ *(?:import|from) (?:\w+, *)*%s\b' % (included, imported), text
-        )
+def _is_small(entry: Entry, spec: Spec) -> bool:
+    return entry.size <= spec.limits.source_kb << 10
+
+
+def _candidates(
+    entries: Sequence[Entry], sources: Sequence[Entry], spec: Spec, program: str | None
+) -> Sequence[Entry]:
+    """The files that could be the program, to judge by their names."""
+    if program is not None:
+        if chosen := [entry for entry in entries if entry.path == program and not entry.problem]:
+            return chosen
+        problem = next((e.problem for e in entries if e.path == program), "there is no such file")
+        raise _NoProgram(f'"{program}" is named as the program, but cannot be graded: {problem}.')
+    for entry in entries:
+        if entry.needs_a_person and language_of(entry.path, languages_of(spec)):
+            raise _NoProgram(f"{entry.path}: {entry.problem}.")
+    if not sources:
+        titles = listing([one.title for one in languages_of(spec)], "or")
+        sent = [f"{e.path} ({e.problem})" if e.problem else e.path for e in entries if e.parts]
+        handed_in = f"What was handed in: {_some(sent)}." if sent else "Nothing was handed in."
+        if unread := [e.problem for e in entries if e.needs_a_person and not e.parts]:
+            raise _NoProgram(f"The student's folder: {unread[0]}.")
+        needs_a_person = any(entry.needs_a_person for entry in entries)
+        raise _NoProgram(f"There is no {titles} source file. {handed_in}", needs_a_person)
+    named = [entry for entry in sources if entry.parts[-1] == spec.file]
+    alike = [entry for entry in sources if entry.parts[-1].lower() == str(spec.file).lower()]
+    return named or alike or sources
+
+
+def _only_program(candidates: Sequence[Entry], spec: Spec) -> Entry:
+    """The one that starts a program, is no test, and is used by no other. Copies count once."""
+    small = [entry for entry in candidates if _is_small(entry, spec)]
+    if not small:
+        limit = f"the limit of {spec.limits.source_kb} KB"
+        raise _NoProgram(f"{candidates[0].path} is larger than {limit}.", is_ambiguous=False)
+    distinct = list({entry.read(): entry for entry in reversed(small)}.values())
+    if len(distinct) == 1:
+        return distinct[0]
+    outlines = {entry: outline_of(entry, spec) for entry in distinct}
+    tests = {entry for entry, one in outlines.items() if one.is_test}
+    others = outlines.keys() - tests
+    # A program may assert and read nothing, so it is taken for a test only if another can start.
+    own = others if any(outlines[entry].starts for entry in others) else outlines.keys()
+    unused = [e for e in own if not any(outlines[o].mentions(e.path) for o in own if o is not e)]
+    programs = (
+        [entry for entry in unused if outlines[entry].starts]
+        or [entry for entry in own if outlines[entry].starts]
+        or unused
+        or list(own)
     )
+    if len(programs) > 1:
+        names = _some(sorted(entry.path for entry in programs))
+        raise _NoProgram(f"More than one file could be the program: {names}.")
+    return programs[0]
 
 
-def _suffix(entry: Entry) -> str:
-    return PurePosixPath(entry.path).suffix.lower()
+def _has_rival(main: Entry, sources: Sequence[Entry], spec: Spec) -> bool:
+    others = (e for e in sources if _is_small(e, spec) and e.read() != main.read())
+    return any(one.starts and not one.is_test for one in (outline_of(e, spec) for e in others))
 
 
 def _some(names: Sequence[str]) -> str:
@@ -108,52 +129,3 @@ def _some(names: Sequence[str]) -> str:
 
 def _ignored(reasons: dict[str, str]) -> tuple[Ignored, ...]:
     return tuple(Ignored(path, reason) for path, reason in reasons.items() if path)
-
-
-def _distinct_programs(
-    candidates: Sequence[Entry], languages: Sequence[Language]
-) -> dict[bytes, Entry]:
-    """Identical copies are one program, and a file with no entry point is none if another has it."""
-    contents = {entry.read(): entry for entry in reversed(candidates)}
-    texts = {data: to_utf8(data) for data in contents}
-    starting = {
-        data: entry
-        for data, entry in contents.items()
-        if re.search((language_of(entry.path, languages) or languages[0]).entry_point, texts[data])
-    }
-    # A script needs no entry point, but one that another imports is not the program.
-    starting = starting or {
-        data: entry
-        for data, entry in contents.items()
-        if not any(_mentions(text, entry) for other, text in texts.items() if other != data)
-    }
-    return dict(sorted((starting or contents).items(), key=lambda one: one[1].path))
-
-
-def _add_included(
-    files: list[SourceFile],
-    main: Entry,
-    helpers: Sequence[Entry],
-    reasons: dict[str, str],
-    room: int,
-    take_all: bool,
-) -> None:
-    """Files in or under the program's folder that it, or one of them, mentions by name."""
-    folder = main.parts[:-1]
-    left = [
-        entry for entry in helpers if entry is not main and entry.parts[: len(folder)] == folder
-    ]
-    reasons.update({e.path: "the program does not use it" for e in left if e.path in reasons})
-    room -= main.size
-    for file in files:
-        text = to_utf8(file.data)
-        for entry in list(left):
-            if not (take_all or _mentions(text, entry)):
-                continue
-            left.remove(entry)
-            if entry.size > room:
-                reasons[entry.path] = "it would pass the limit on source size"
-                continue
-            room -= entry.size
-            files.append(SourceFile("/".join(entry.parts[len(folder) :]), entry.read()))
-            del reasons[entry.path]

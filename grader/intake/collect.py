@@ -23,7 +23,7 @@ from grader.intake.tree import Entry, file_entry, is_clutter, read_folder
 from grader.spec.languages import suffixes_of
 from grader.spec.model import Spec
 from grader.spec.overrides import Overrides
-from grader.text import decode_name, listing
+from grader.text import decode, decode_name, listing, to_utf8
 
 _MAX_WRAPPERS = 3
 
@@ -71,26 +71,39 @@ def read_class(
     return Intake(tuple(submissions), tuple(unassigned), absent)
 
 
-def read_own_work(path: Path, spec: Spec) -> Submission:
+def read_own_work(path: Path, spec: Spec, leave_out: Path | None = None) -> Submission:
     """For `check`: a source file, or the folder that holds it."""
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder.")
     student, entries, program = path.resolve().name, [], None
     if path.is_dir():
-        entries = read_folder(path)
+        entries = read_folder(path, leave_out)
     else:
         student, entries = path.stem, [file_entry(path, (decode_name(path.name),))]
     if path.is_file() and path.name.lower().endswith(suffixes_of(spec)):
-        # Its neighbours may be its headers or modules.
-        beside = (
-            one for one in sorted(path.parent.iterdir()) if one.is_file() and one.name != path.name
-        )
         program = entries[0].path
-        entries += [
-            file_entry(one, (decode_name(one.name),)) for one in beside if not is_archive(one.name)
-        ]
+        entries += _neighbours(path, spec, leave_out)
     submission = choose(decode_name(student) or "student", open_nested(entries), spec, program)
     return replace(submission, ignored=(), concern="")
+
+
+def _neighbours(path: Path, spec: Spec, leave_out: Path | None) -> list[Entry]:
+    """The files beside a program, and the folders that those of its kind name.
+
+    It may lie in a home folder, which is too large to walk.
+    """
+    beside = [one for one in sorted(path.parent.iterdir()) if not is_clutter(one.name)]
+    entries = [file_entry(one, (decode_name(one.name),)) for one in beside if one.is_file()]
+    words: set[str] = set()
+    for entry in entries:
+        if entry.path.endswith(path.suffix) and entry.size <= spec.limits.source_kb << 10:
+            with contextlib.suppress(InputError):
+                words.update(re.findall(r"[\w-]+", decode(to_utf8(entry.read()))))
+    for one in beside:
+        if one.name in words and one.is_dir() and one.resolve() != leave_out:
+            with contextlib.suppress(InputError):
+                entries += [e._replace(parts=(one.name, *e.parts)) for e in read_folder(one)]
+    return [e for e in entries if e.path != decode_name(path.name) and not is_archive(e.path)]
 
 
 @contextlib.contextmanager
@@ -222,7 +235,7 @@ def _day(time: datetime | None) -> str:
 
 def _with_git(submissions: list[Submission], source: Path, with_times: bool) -> list[Submission]:
     """Clones are named ASSIGNMENT-LOGIN, with -1 added on a clash; both parts may hold hyphens."""
-    clones = {one.id for one in submissions if (source / one.id / ".git").is_dir()}
+    clones = {one.id for one in submissions if os.path.isdir(source / one.id / ".git")}  # noqa: PTH112
     shared = os.path.commonprefix(list(clones)).rfind("-") + 1  # noqa: RUF071
 
     def origin(name: str) -> Origin:
@@ -249,7 +262,11 @@ def _match_roster(
         elif people:
             lines = listing([str(person.line) for person in people])
             concern = f"This work and the roster's line {lines} do not match one to one."
-            matched.append(replace(submission, concern=concern))
+            matched.append(_with_concern(submission, concern))
         else:
-            matched.append(replace(submission, concern="This work matches no one on the roster."))
+            matched.append(_with_concern(submission, "This work matches no one on the roster."))
     return matched, tuple(Absentee(p.id, p.name) for p in roster.people if p.line not in claims)
+
+
+def _with_concern(submission: Submission, concern: str) -> Submission:
+    return replace(submission, concern=f"{submission.concern} {concern}".lstrip())

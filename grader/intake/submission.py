@@ -54,3 +54,7 @@ class Submission(Struct, frozen=True):
     """For the instructor alone."""
     path: str = ""
     """The program, relative to the student's own folder."""
+    spare: tuple[str, ...] = ()
+    """Those of `files` to compile as well if the program cannot be linked without them."""
+    data: tuple[SourceFile, ...] = ()
+    """Other files that it may open."""

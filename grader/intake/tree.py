@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +12,17 @@ from grader.text import decode_name
 MAX_FILES = 500_000
 MAX_FOLDER_DEPTH = 24
 
-_CLUTTER = {"__macosx", "__pycache__", "node_modules", "cmakefiles", "thumbs.db", "desktop.ini"}
+_CLUTTER = {
+    "__macosx",
+    "__pycache__",
+    "node_modules",
+    "cmakefiles",
+    "thumbs.db",
+    "desktop.ini",
+    "site-packages",
+}
+_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
+_ENVIRONMENT_FOLDERS = ("bin", "Scripts", "lib", "Lib", "include", "Include")
 
 
 class Entry(NamedTuple):
@@ -35,6 +45,23 @@ def is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in _CLUTTER
 
 
+def without_environments(entries: Sequence[Entry]) -> list[Entry]:
+    """With each Python environment as one entry, which is never graded."""
+    roots = {
+        e.parts[:at] for e in entries for at, part in enumerate(e.parts) if part in _ENVIRONMENT
+    }
+    # One that was made in the project's own folder has the student's files beside its own.
+    roots = roots - {()} | {(name,) for name in _ENVIRONMENT_FOLDERS if () in roots}
+    kept: dict[object, Entry] = {}
+    for number, entry in enumerate(entries):
+        prefixes = (entry.parts[:end] for end in range(1, len(entry.parts)))
+        root = next(filter(roots.__contains__, prefixes), None)
+        kept[root or number] = (
+            Entry(root, problem="a Python environment", is_folder=True) if root else entry
+        )
+    return list(kept.values())
+
+
 def read_folder(folder: Path, leave_out: Path | None = None) -> list[Entry]:
     entries: list[Entry] = []
     for entry in _walk(folder, (), leave_out and leave_out.resolve()):
@@ -45,7 +72,15 @@ def read_folder(folder: Path, leave_out: Path | None = None) -> list[Entry]:
 
 
 def file_entry(path: Path, parts: tuple[str, ...]) -> Entry:
-    return Entry(parts, path.stat().st_size, functools.partial(_read, path))
+    try:
+        return Entry(parts, path.stat().st_size, functools.partial(_read, path))
+    except OSError as error:
+        return _unreadable(parts, error)
+
+
+def _unreadable(parts: tuple[str, ...], error: OSError, is_folder: bool = False) -> Entry:
+    problem = f"it cannot be read: {error.strerror}"
+    return Entry(parts, problem=problem, is_folder=is_folder, needs_a_person=True)
 
 
 def _read(path: Path) -> bytes:
@@ -61,12 +96,15 @@ def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path | None) -> Itera
     except OSError as error:
         if not parts:
             raise InputError(f"{folder}: cannot be read: {error.strerror}") from None
-        yield Entry(parts, problem=f"it cannot be read: {error.strerror}", is_folder=True)
+        yield _unreadable(parts, error, is_folder=True)
         return
     if parts and not children:
         yield Entry(parts, problem="the folder is empty", is_folder=True)
     for child in children:
-        here, is_folder = (*parts, decode_name(child.name)), child.is_dir()
+        here, is_folder = (
+            (*parts, decode_name(child.name)),
+            child.is_dir(follow_symlinks=False) or os.path.isdir(child),  # noqa: PTH112
+        )
         if is_clutter(child.name):
             yield Entry(here, problem="a hidden or system file", is_folder=is_folder)
         elif child.is_symlink():

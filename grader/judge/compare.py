@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Callable
+from decimal import Context, Decimal
 
 from grader.spec.model import Compare, Forgivable
 from grader.spec.script import PATTERN
@@ -10,6 +11,8 @@ from grader.text import COLOUR_CODES
 
 _NUMBER = re.compile(r"(-?(?:\d+\.?\d*(?<!\.)|\.\d+)(?:[eE][-+]?\d+)?)")
 _PLACEHOLDER = "\N{LINEAR B SYLLABLE B008 A}"
+# Exact for any whole number that a first-year program prints; with no traps, none is too large.
+_EXACT = Context(prec=5000, traps=[])
 # In the order applied: each may uncover work for those after it.
 _FORGIVERS: dict[Forgivable, Callable[[str], str]] = {
     "colours": functools.partial(COLOUR_CODES.sub, ""),
@@ -17,7 +20,7 @@ _FORGIVERS: dict[Forgivable, Callable[[str], str]] = {
     "case": str.casefold,
     "punctuation": functools.partial(re.compile(r"[^\w\s.-]|[.-](?!\d)").sub, ""),
     "spacing": lambda text: "\n".join(" ".join(line.split()) for line in text.split("\n")),
-    "trailing-spaces": functools.partial(re.compile(r"(?<! ) +\n").sub, "\n"),
+    "trailing-spaces": functools.partial(re.compile(r"(?<![ \t])[ \t]+\n").sub, "\n"),
     "blank-lines": functools.partial(re.compile(r"^[ \t]*\n", re.M).sub, ""),
 }
 
@@ -41,23 +44,38 @@ def same_text(actual: str, expected: str, how: Compare, final: bool = False) -> 
         return actual == expected
     ours, theirs = _NUMBER.split(actual), _NUMBER.split(expected)
     pairs = zip(ours[1::2], theirs[1::2], strict=False)
-    return ours[::2] == theirs[::2] and all(_is_near(*pair, how) for pair in pairs)
+    return ours[::2] == theirs[::2] and all(is_near(*pair, how) for pair in pairs)
 
 
-def _is_near(actual: str, expected: str, how: Compare) -> bool:
-    wanted = float(expected)
-    allowed = max(how.tolerance, how.relative_tolerance * abs(wanted))
-    # The margin keeps 0.1 and 0.11 within 0.01, which binary fractions alone would not.
-    return actual == expected or abs(float(actual) - wanted) <= allowed * (1 + 1e-9)
+def is_near(actual: str, expected: str, how: Compare) -> bool:
+    """Whether two numbers are one value, within the tolerance."""
+    ours, wanted = _EXACT.create_decimal(actual), _EXACT.create_decimal(expected)
+    if not (ours.is_finite() and wanted.is_finite()):
+        return actual == expected
+    share = _EXACT.multiply(Decimal(str(how.relative_tolerance)), wanted.copy_abs())
+    return _EXACT.subtract(ours, wanted).copy_abs() <= max(Decimal(str(how.tolerance)), share)
 
 
 def fits_pattern(actual: str, expected: str, how: Compare, final: bool = False) -> bool:
     """As `same_text`, but each `{{...}}` in `expected` is a regular expression."""
+    patterns, numbers = iter(PATTERN.findall(expected)), list[str]()
+    has_tolerance = bool(how.tolerance or how.relative_tolerance)
     # Held as one letter meanwhile, so that forgiving case or spacing leaves a pattern alone.
-    pieces = normalise(PATTERN.sub(_PLACEHOLDER, expected), how, final).split(_PLACEHOLDER)
-    patterns = [*(f"(?:{pattern})" for pattern in PATTERN.findall(expected)), ""]
-    whole = "".join(
-        re.escape(text) + pattern for text, pattern in zip(pieces, patterns, strict=True)
-    )
-    flags = re.I if "case" in how.forgive else 0
-    return bool(re.fullmatch(whole, normalise(actual, how, final), flags))
+    held, whole = normalise(PATTERN.sub(_PLACEHOLDER, expected), how, final), ""
+    for number, text in enumerate(held.split(_PLACEHOLDER)):
+        whole += f"(?:{next(patterns)})" if number else ""
+        for at, piece in enumerate(_NUMBER.split(text) if has_tolerance else [text]):
+            whole += (
+                f"(?P<_{len(numbers)}>(?<![\\d-]){_NUMBER.pattern[1:]}"
+                if at % 2
+                else re.escape(piece)
+            )
+            numbers += [piece] if at % 2 else []
+    regex = re.compile(whole, re.I if "case" in how.forgive else 0)
+    # The line breaks that are forgiven at the end may be the ones that a pattern follows.
+    breaks = held.count("\n") if final and "final-blank-lines" in how.forgive else 0
+    text = normalise(actual, how, final)
+    for found in (regex.fullmatch(text + "\n" * more) for more in range(min(breaks, 9) + 1)):
+        if found and all(is_near(found[f"_{at}"], one, how) for at, one in enumerate(numbers)):
+            return True
+    return False

@@ -1,6 +1,6 @@
 """Holds a transcript against its right output, and says which check each difference costs."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,10 +8,16 @@ from grader.judge.compare import fits_pattern, normalise, same_text
 from grader.judge.endings import describe_ending
 from grader.judge.findings import Cause
 from grader.judge.near_miss import name_slip
-from grader.judge.wording_slips import is_wording_slip
+from grader.judge.trials import Trial
+from grader.judge.wording import Said, WordingJudge
 from grader.run.transcript import Ending, Transcript
-from grader.spec.model import ScriptedGame, Spec
+from grader.spec.model import Spec
 from grader.text import decode, shorten
+
+_LATE_PROMPT = Cause(
+    "prompt-late",
+    "The prompt is held back until after the input is read. Flush the output before reading.",
+)
 
 
 class Difference(NamedTuple):
@@ -20,85 +26,94 @@ class Difference(NamedTuple):
     """Empty where `check` only kept the game's own item from being observed."""
     expected: dict[int, str]
     cause: Cause | None = None
+    may_be_reworded: bool = False
 
 
 @dataclass(frozen=True)
 class Comparer:
     spec: Spec
-    phrases: Collection[str]
-    """All that a right program says, in any of the spec's games."""
+    wording: WordingJudge
 
-    def differences(
-        self, played: Transcript, expected: Sequence[str], scripted: ScriptedGame
-    ) -> Iterator[Difference]:
+    def differences(self, trial: Trial, played: Transcript) -> Iterator[Difference]:
         """Up to the first that costs the game's own item."""
-        item, wording = str(scripted.item), self.spec.item_checking("wording")
-        how, last = scripted.compare or self.spec.compare, len(played.outputs) - 1
-        is_complete = False
-        for index, (output, wanted) in enumerate(zip(played.outputs, expected, strict=False)):
-            actual, final = decode(output), index == len(expected) - 1 and scripted.ends
-            if self._is_same(actual, wanted, scripted, final):
-                is_complete = index == len(expected) - 1
+        item, wording = trial.item, self.spec.item_checking("wording")
+        last, is_complete = len(played.outputs) - 1, False
+        for index, said in enumerate(trial.said_in(played)):
+            turn, actual = said.turn, decode(played.outputs[index])
+            if _is_same(trial, actual, index):
+                is_complete = index == trial.last_turn
                 continue
             if index == last and played.ending.is_abnormal:
                 break
             # Words that are missing or extra only because of how it ended are no slip in wording.
-            if index == last and (summary := _wrong_ending(played, should_end=final)):
-                yield Difference(item, summary, {index: wanted})
+            if index == last and (summary := _wrong_ending(played, should_end=not turn.asks)):
+                yield Difference(item, summary, {index: turn.text})
                 return
-            cause = name_slip(*(normalise(text, how, final) for text in (actual, wanted)))
-            summary = f"The output{_when(played, index, len(expected))} is not what was expected."
-            # Lines before the first prompt cannot be the answer to anything.
-            is_preamble = index == 0 and not final and bool(wanted) and actual.endswith(wanted)
-            if wording and (is_preamble or is_wording_slip(actual, wanted, final, self.phrases)):
-                yield Difference(wording.id, summary, {index: wanted}, cause)
-                if not how.strict_wording:
+            summary = f"The output{_when(played, index, trial.last_turn)} is not what was expected."
+            is_late = said.printed != actual and _is_same(trial, said.printed, index)
+            found = Difference(
+                item, summary, {index: turn.text}, _LATE_PROMPT if is_late else _cause(said)
+            )
+            if wording and (is_late or self.wording.is_slip(said)):
+                yield found._replace(check=wording.id)
+                if not turn.how.strict_wording:
                     continue
-            yield Difference(item, summary, {index: wanted}, cause)
+            elif wording and self.wording.may_be_reworded(said):
+                found = found._replace(may_be_reworded=True)
+            yield found
             return
-        yield from self._at_the_end(played, expected, scripted, is_complete)
+        yield from self._at_the_end(trial, played, is_complete)
 
     def _at_the_end(
-        self, played: Transcript, expected: Sequence[str], scripted: ScriptedGame, is_complete: bool
+        self, trial: Trial, played: Transcript, is_complete: bool
     ) -> Iterator[Difference]:
-        item, memory, last = (
-            str(scripted.item),
-            self.spec.item_checking("memory"),
-            len(played.moves),
-        )
+        item, scripted, last = trial.item, trial.scripted, len(played.moves)
+        memory = self.spec.item_checking("memory")
         if played.ending is Ending.CRASHED and memory and memory.worth:
-            if not is_complete:
+            if not is_complete or scripted.expect_files or scripted.exit_status is not None:
                 yield Difference(memory.id, "", {})
         elif played.ending.is_abnormal or last < len(played.game.moves):
-            yield Difference(
-                item, describe_ending(played, self.spec.limits), {last: expected[last]}
-            )
+            summary = describe_ending(played, self.spec.limits)
+            yield Difference(item, summary, {last: trial.turns[last].text})
         elif summary := _wrong_ending(played, scripted.ends):
             yield Difference(item, summary, {})
         elif scripted.exit_status not in (None, played.code):
             summary = f"The exit status should be {scripted.exit_status}, not {played.code}."
             yield Difference(item, summary, {})
         else:
-            yield from self._in_files(played, scripted)
+            yield from self._in_files(trial, played)
 
-    def _in_files(self, played: Transcript, scripted: ScriptedGame) -> Iterator[Difference]:
-        for (name, wanted), data in zip(scripted.expect_files.items(), played.files, strict=True):
-            start = f'The file {name} should hold "{shorten(wanted, 200)}", but it'
+    def _in_files(self, trial: Trial, played: Transcript) -> Iterator[Difference]:
+        wording = self.spec.item_checking("wording")
+        files = zip(trial.scripted.expect_files, played.files, strict=True)
+        for index, (name, data) in enumerate(files, trial.last_turn + 1):
+            turn = trial.turns[index]
+            start = f'The file {name} should hold "{shorten(turn.text, 200)}", but it'
             if data is None:
-                yield Difference(str(scripted.item), f"{start} was not written.", {})
-            elif not self._is_same(actual := decode(data), wanted, scripted, final=True):
+                yield Difference(trial.item, f"{start} was not written.", {})
+            elif not _is_same(trial, actual := decode(data), index):
                 summary = f'{start} holds "{shorten(actual, 200)}".'
-                yield Difference(str(scripted.item), summary, {}, name_slip(actual, wanted))
+                found = Difference(trial.item, summary, {}, name_slip(actual, turn.text))
+                # A file is read by programs, so all of it counts unless the author says otherwise.
+                is_slip = turn.text != turn.marked_text and self.wording.is_slip(Said(turn, actual))
+                yield from [found._replace(check=wording.id)] if wording and is_slip else []
+                yield from [found] if not is_slip or turn.how.strict_wording else []
 
-    def _is_same(self, actual: str, wanted: str, scripted: ScriptedGame, final: bool) -> bool:
-        is_same = fits_pattern if scripted.patterns else same_text
-        return is_same(actual, wanted, scripted.compare or self.spec.compare, final)
+
+def _is_same(trial: Trial, actual: str, index: int) -> bool:
+    turn, is_same = trial.turns[index], fits_pattern if trial.scripted.patterns else same_text
+    return is_same(actual, turn.text, turn.how, not turn.asks)
 
 
-def _when(played: Transcript, index: int, turns: int) -> str:
+def _cause(said: Said) -> Cause | None:
+    texts: Sequence[str] = said.printed, said.turn.text
+    return name_slip(*(normalise(text, said.turn.how, not said.turn.asks) for text in texts))
+
+
+def _when(played: Transcript, index: int, last_turn: int) -> str:
     if index:
         return f' after "{shorten(played.moves[index - 1], 30)}" is typed'
-    return " at the start" if turns > 1 else ""
+    return " at the start" if last_turn else ""
 
 
 def _wrong_ending(played: Transcript, should_end: bool) -> str:

@@ -6,16 +6,20 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.errors import Error
+from grader.errors import Error, SpecError
+from grader.files import check_room
 from grader.intake.submission import Submission
 from grader.judge.compiler_messages import read_diagnostics
 from grader.judge.findings import Examination, Finding
+from grader.judge.games import GamePlan
 from grader.judge.late_replies import allow_for_late_replies
 from grader.judge.ledger import Ledger
 from grader.judge.oracle import Oracle
 from grader.judge.playing import Panel
+from grader.judge.reference_checks import check_reference
 from grader.judge.source import fail_to_compile, judge_source
 from grader.run.prepare import build_reference, prepare_build
+from grader.run.self_test import check_machine
 from grader.run.workshop import Workshop
 from grader.spec.load import Assignment
 from grader.spec.model import Spec
@@ -33,11 +37,27 @@ class Examiner(contextlib.ExitStack):
         super().__init__()
         self._assignment, self._spec = assignment, assignment.spec
         self._workshop, self._scratch = workshop, scratch
-        oracle = None
-        if self._spec.generate and assignment.has_reference:
-            reference = self.enter_context(build_reference(assignment, workshop, scratch))
-            oracle = Oracle(reference, assignment, seed)
-        self._panel = Panel(assignment, seed, oracle)
+        try:
+            self._panel = Panel(self._plan(seed), seed)
+        except BaseException:
+            self.close()
+            raise
+
+    def _plan(self, seed: int) -> GamePlan:
+        assignment, spec = self._assignment, self._spec
+        if not assignment.has_reference or not (spec.generate or (spec.games and not spec.referee)):
+            return GamePlan(assignment, None)
+        try:
+            reference = self.enter_context(
+                build_reference(assignment, self._workshop, self._scratch)
+            )
+        except SpecError:
+            if spec.generate:
+                raise
+            return GamePlan(assignment, None)  # Scripted games stand without it.
+        plan = GamePlan(assignment, Oracle(reference, assignment, seed) if spec.generate else None)
+        check_reference(assignment, reference, [*plan.scripted, *(c.trial for c in plan.generated)])
+        return plan
 
     def examine(self, submission: Submission) -> Examination:
         """Never raises for one submission's sake: our own failures come back as `error` findings."""
@@ -56,13 +76,24 @@ class Examiner(contextlib.ExitStack):
                 verdict.fail(item, submission.problem)
             return verdict.close("" if submission.is_ambiguous else blamed[0])
         with prepare_build(self._assignment, self._workshop, submission, self._scratch) as build:
-            compiled = build.compile(sanitize=spec.item_checking("memory") is not None)
+            compiled = build.compile()
             diagnostics = read_diagnostics(compiled.log, build.shown_names)
             if compiled.succeeded:
-                verdict = self._panel.judge(submission, build)
+                verdict, longest = self._panel.judge(submission, build)
+                check_room(self._scratch)
+                if (
+                    longest
+                    and not longest.moves
+                    and verdict.checks_lost
+                    and (longest.code or longest.ending.is_abnormal)
+                ):
+                    said = longest.outputs[0] + longest.sanitizer_report
+                    check_machine(self._assignment, build, said, self._scratch)
                 if compiles:
                     verdict.passed(compiles.id)
                 return replace(verdict.close(), diagnostics=diagnostics)
+            check_room(self._scratch)
+            check_machine(self._assignment, build, compiled.log, self._scratch)
             judge_source(spec, submission, build, False, verdict)
         for item in blamed:
             fail_to_compile(item, compiled, diagnostics, spec, verdict)

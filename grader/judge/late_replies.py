@@ -27,9 +27,7 @@ def allow_for_late_replies(
     calls = ((file, call) for file in files for call in _GREEDY_CALL.finditer(file.data))
     if (first := next(calls, None)) is None:
         return as_written
-    # At the front of the format, the white space skips the same text and waits for none.
-    copies = (replace(file, data=_GREEDY_CALL.sub(rb'\1 \2"', file.data)) for file in files)
-    mended = examine(replace(submission, files=tuple(copies)))
+    mended = examine(mend(submission))
     spoilt = [check for check in _lost(as_written) if check not in _lost(mended)]
     if not spoilt:
         return as_written
@@ -50,6 +48,13 @@ def allow_for_late_replies(
         for check in (wording.checks if wording else spoilt)
     }
     return replace(mended, findings=mended.findings | charged)
+
+
+def mend(submission: Submission) -> Submission:
+    """At the front of the format, the white space skips the same text and waits for none."""
+    texts = ((file, to_utf8(file.data)) for file in submission.files)
+    copies = (replace(file, data=_GREEDY_CALL.sub(rb'\1 \2"', text)) for file, text in texts)
+    return replace(submission, files=tuple(copies))
 
 
 def _lost(examination: Examination) -> list[str]:

@@ -18,6 +18,10 @@ class Ledger(Verdict):
     def checks_lost(self) -> int:
         return sum(finding.status != "pass" for finding in self._findings.values())
 
+    def concern(self, text: str, once_for: str = "") -> None:
+        """Records something that only the instructor can settle."""
+        self._concerns.setdefault(once_for or text, text)
+
     def begin_play(self) -> None:
         """A check that its source rules passed has still to be observed in a game."""
         self._played.clear()
@@ -31,6 +35,10 @@ class Ledger(Verdict):
     def close(self, blocker: str | None = None) -> Examination:
         """A check that nothing spoke of was blocked by `blocker`, or else by the first failure."""
         rubric = self._spec.rubric
+        # Source rules alone cannot pass what games are there to decide.
+        for check in self._spec.played_checks - self._played:
+            if check in self._findings and self._findings[check].status == "pass":
+                del self._findings[check]
         if blocker is None:
             blocker = next((item.id for item in rubric if self.has_failed(item.id)), None)
         findings = {
@@ -39,10 +47,12 @@ class Ledger(Verdict):
             if item.check != "manual"
             for check in item.checks
         }
-        return Examination(findings, tuple(self._notes.values()))
+        return Examination(
+            findings, tuple(self._notes.values()), concerns=tuple(self._concerns.values())
+        )
 
     def _unjudged(self, check: str, blocker: str | None) -> Finding:
-        if check in self._spec.withheld:
+        if check in self._spec.withheld_checks:
             return Finding("skip", detail="Decided by hidden tests, after you hand in.")
         if blocker is None:
             return Finding("error", detail="Nothing in the spec judged this item.")

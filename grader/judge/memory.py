@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from grader.judge.endings import when
-from grader.judge.sanitizer_report import explain_report, is_memory_error, signature
+from grader.judge.ledger import Ledger
+from grader.judge.sanitizer_report import explain_report, gave_up, is_memory_error, signature
 from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
 from grader.run.build import Build
@@ -17,24 +18,32 @@ from grader.source.facts import Where
 from grader.text import count, decode
 
 
-def judge_memory(build: Build, program: Runner, check: str, verdict: Verdict) -> None:
+def judge_memory(build: Build, program: Runner, check: str, verdict: Ledger) -> None:
     played = list({transcript.game: transcript for transcript in program.played}.values())
     played.sort(key=lambda transcript: transcript.game.hidden)
     crashed = [transcript for transcript in played if transcript.ending is Ending.CRASHED]
     calm = [transcript for transcript in played if not transcript.ending.is_runaway]
     # An overrun that resets a loop's counter shows as an endless loop, so one of those goes too.
     looping = [transcript for transcript in played if transcript.ending.is_runaway][:1]
+    if not played:
+        return
     if (executable := build.sanitized()) is not None:
         patience = Patience(min(program.patience.runaways, 1))
         with Runner(
             build, executable, patience, sanitized=True, use_bulk=program.plays_in_bulk
         ) as checked:
             games = [transcript.game for transcript in (*crashed[:1], *calm, *looping)]
-            for transcript in checked.play_all(games):
+            again = checked.play_all(games)
+            for transcript in again:
                 if is_memory_error(decode(transcript.sanitizer_report)):
                     _report(build, checked, program, transcript, check, verdict)
                     return
-        verdict.passed(check, f"{count(len(games), 'game')} played under the sanitizers")
+        if seen := sum(bool(t.outputs) and not gave_up(decode(t.sanitizer_report)) for t in again):
+            verdict.passed(check, f"{count(seen, 'game')} played under the sanitizers")
+    if build.expects_sanitizers and not (verdict.was_observed(check) or crashed):
+        verdict.concern(
+            f'The sanitizers cannot run this program, so "{check}" saw only that it does not crash.'
+        )
     if crashed:
         game = min(crashed, key=lambda transcript: (transcript.game.hidden, len(transcript.moves)))
         if not game.game.needs_harness:

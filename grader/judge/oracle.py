@@ -1,5 +1,6 @@
 """Generates games from a spec's inputs, and has the reference say what is right in them."""
 
+import hashlib
 import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,17 +9,18 @@ from msgspec.structs import replace
 
 from grader.errors import SpecError
 from grader.judge.secrets import Secrets
+from grader.judge.trials import Trial, trial_of
 from grader.run.build import Build
-from grader.run.program import Program
 from grader.run.runner import Runner
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.inputs import Decisions, draw_lines
 from grader.spec.load import Assignment
 from grader.spec.model import Generator, ScriptedGame, Secret
 from grader.spec.script import Script, write_script
-from grader.text import decode
+from grader.text import decode, to_utf8
 
 _MAX_SHRINK_TRIES = 300
+_TRIES_FOR_A_SPARE = 4
 
 
 class Case(NamedTuple):
@@ -26,8 +28,9 @@ class Case(NamedTuple):
     decisions: tuple[int, ...]
     chance: Chance
     """The luck under which the reference draws this game's secret."""
-    script: Script
-    game: ScriptedGame
+    trial: Trial
+    is_published: bool = False
+    """A students' copy of the spec has it, unless it is hidden."""
 
 
 def as_scripted(played: Transcript, name: str, item: str) -> ScriptedGame:
@@ -48,19 +51,46 @@ class Oracle:
     def __init__(self, reference: Build, assignment: Assignment, seed: int) -> None:
         self._reference, self._assignment, self._seed = reference, assignment, seed
         self._secret = assignment.spec.secret or Secret()
-        self._cases: dict[int, list[Case]] = {}
+        self._cases: list[Case] = []
 
-    def cases(self, number: int, secrets: Sequence[str] = ()) -> list[Case]:
-        """Those of the spec's `number`th generator; with `secrets`, played with those alone."""
-        if secrets:
-            return list(self._generate(number, secrets))
-        if number not in self._cases:
-            self._cases[number] = list(self._generate(number, self._secret.values))
-        return self._cases[number]
+    def published(self) -> list[Case]:
+        """The games that `publish` and `record` write out. They are the same for every seed."""
+        return [case for case in self.cases() if case.is_published]
 
-    def games(self) -> list[ScriptedGame]:
-        numbers = range(len(self._assignment.spec.generate))
-        return [case.game for number in numbers for case in self.cases(number)]
+    def cases(self) -> list[Case]:
+        """Those, and as many again that follow from the reference's text, which students lack."""
+        if not self._cases:
+            source = to_utf8(self._assignment.files[str(self._assignment.spec.reference)])
+            private = f"{self._seed} {hashlib.sha256(source).hexdigest()}"
+            cases = [case._replace(is_published=True) for case in self._generate("0")]
+            self._cases = _distinct([*cases, *self._generate(private)])
+        return self._cases
+
+    def cases_with(self, item: str, secrets: Sequence[str]) -> list[Case]:
+        """For a program that can draw only these secrets."""
+        return _distinct(list(self._generate("0", secrets, item)))
+
+    def spares(self) -> list[Case]:
+        """For each secret and generator, one game that shows as much as a few tries can."""
+
+        def variety(case: Case) -> tuple[int, int]:
+            return len(set(case.trial.outputs)), len(set(case.trial.game.moves))
+
+        with Runner(self._reference) as reference:
+            secrets = Secrets(reference, self._assignment, self._seed)
+            return [
+                max(
+                    (
+                        self._case(reference, generator, Decisions(source=source), secret, chance)
+                        for _ in range(_TRIES_FOR_A_SPARE)
+                    ),
+                    key=variety,
+                )
+                for secret in self._secret.values
+                for source, chance in [(random.Random(secret), secrets.chance_for(secret))]
+                if chance is not None
+                for generator in self._assignment.spec.generate
+            ]
 
     def shrink(self, case: Case, still_fails: Callable[[Case], bool]) -> Case:
         untried = _simpler(case.decisions)
@@ -69,41 +99,59 @@ class Oracle:
                 if (simpler := next(untried, None)) is None:
                     break
                 candidate = self._case(
-                    reference, case.generator, Decisions(simpler), case.game.secret, case.chance
+                    reference,
+                    case.generator,
+                    Decisions(simpler),
+                    case.trial.scripted.secret,
+                    case.chance,
                 )
                 if _size(candidate) < _size(case) and still_fails(candidate):
                     case, untried = candidate, _simpler(candidate.decisions)
         return case
 
-    def _generate(self, number: int, values: Sequence[str]) -> Iterator[Case]:
-        generator = self._assignment.spec.generate[number]
-        source = random.Random(f"{self._seed} {number} {generator.item}")
+    def _generate(self, seed: str, values: Sequence[str] = (), item: str = "") -> Iterator[Case]:
+        values = values or self._secret.values
         with Runner(self._reference) as reference:
             secrets = Secrets(reference, self._assignment, self._seed)
-            for _ in range(generator.games):
-                pick = Decisions(source=source).below
-                secret = values[pick(len(values), favour_ends=True)] if values else None
-                if (chance := secrets.chance_for(secret)) is None:
-                    raise SpecError(f"The reference cannot be led to draw the secret {secret}.")
-                yield self._case(reference, generator, Decisions(source=source), secret, chance)
+            for number, generator in enumerate(self._assignment.spec.generate):
+                source = random.Random(f"{seed} {number} {generator.item}")
+                for _ in range(generator.games if item in ("", generator.item) else 0):
+                    pick = Decisions(source=source).below
+                    secret = values[pick(len(values), favour_ends=True)] if values else None
+                    if (chance := secrets.chance_for(secret)) is None:
+                        raise SpecError(f"The reference cannot be led to draw the secret {secret}.")
+                    yield self._case(reference, generator, Decisions(source=source), secret, chance)
 
     def _case(
         self,
-        reference: Program,
+        reference: Runner,
         generator: Generator,
         decisions: Decisions,
         secret: str | None,
         chance: Chance,
     ) -> Case:
         moves = tuple(draw_lines(generator.inputs, decisions, secret, self._secret.range))
-        played = reference.play_all([Game(moves, chance)], check_memory=False)[0]
+        played = reference.play_in_full(Game(moves, chance), in_bulk=True)
         game = as_scripted(played, "generated", generator.item)
         game = replace(game, secret=secret, hidden=generator.hidden)
-        return Case(generator, tuple(decisions.made), chance, _script(played), game)
+        if marks := [
+            mark for mark in self._assignment.spec.answer_marks if mark in game.transcript
+        ]:
+            raise SpecError(f'The reference prints "{marks[0]}"; choose other "answer_marks".')
+        trial = trial_of(game, self._assignment, _script(played))
+        return Case(generator, tuple(decisions.made), chance, trial)
+
+
+def _distinct(cases: Sequence[Case]) -> list[Case]:
+    first: dict[tuple[str, str | None, str], Case] = {}
+    for case in cases:
+        game = case.trial.scripted
+        first.setdefault((case.generator.item, game.secret, game.transcript), case)
+    return list(first.values())
 
 
 def _size(case: Case) -> tuple[int, int, tuple[int, ...]]:
-    return len(case.script.moves), len(case.decisions), case.decisions
+    return len(case.trial.game.moves), len(case.decisions), case.decisions
 
 
 def _simpler(made: tuple[int, ...]) -> Iterator[tuple[int, ...]]:

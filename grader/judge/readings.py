@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from grader.judge.examples import make_example
+from grader.judge.findings import Example
 from grader.run.build import Build, Reading
 from grader.run.runner import Runner
-from grader.run.transcript import Transcript
+from grader.run.transcript import Game, Transcript
 
 _PAUSE = rb"\b(?:press|hit|push|tap)\b.{0,30}\b(?:enter|return|key)\b.*\s*\Z"
 # What a program may ask before the game, and what answers it.
@@ -38,6 +40,28 @@ def other_readings(build: Build, sample: Transcript) -> Iterator[Reading]:
     found, build.reading = build.reading, usual
     if found != usual:
         yield found
+
+
+def read_as_in(build: Build, game: Game, example: Example) -> bool:
+    """Gives the build the reading under which the game goes as in the example, if there is one."""
+
+    def play() -> Transcript:
+        with Runner(build) as program:
+            return program.play(game)
+
+    def is_alike(played: Transcript) -> bool:
+        turns = make_example(played, {}, "", "").turns[-2:]
+        return [one.printed for one in turns] == [one.printed for one in example.turns[-2:]]
+
+    usual, played = build.reading, play()
+    if is_alike(played):
+        return True
+    for reading in other_readings(build, played):
+        build.reading = reading
+        if is_alike(play()):
+            return True
+    build.reading = usual
+    return False
 
 
 def _first_aside(played: Transcript, reading: Reading) -> tuple[str, str] | None:

@@ -104,6 +104,8 @@ class StudentResult(Record, frozen=True):
     comment: str = ""
     concern: str = ""
     """For the instructor alone."""
+    doubts: tuple[str, ...] = ()
+    """What the games could not show, likewise."""
     lateness: Lateness | None = None
     origin: Origin = Origin()
 

@@ -25,8 +25,10 @@ def check_rules(rules: Rules, facts: Facts) -> Iterator[Breach]:
         if use.name in rules.ban_calls:
             yield Breach(f"{use.name}() is not allowed in this assignment.", use.where)
     for header, where in facts.includes:
-        if header in rules.ban_headers:
-            yield Breach(f"<{header}> is not allowed in this assignment.", where)
+        for banned in rules.ban_headers:
+            # A module is part of its package.
+            if f"{header}.".startswith(f"{banned}."):
+                yield Breach(f"<{banned}> is not allowed in this assignment.", where)
     for construct in rules.ban_constructs:
         for where in _uses_of(construct, facts):
             yield Breach(f'"{construct}" is not allowed in this assignment.', where)

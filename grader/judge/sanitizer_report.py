@@ -51,6 +51,10 @@ def is_memory_error(report: str) -> bool:
     return bool(_UNDEFINED.search(report) or (kind and kind[1] not in own_trouble))
 
 
+def gave_up(report: str) -> bool:
+    return "Sanitizer" in report and not is_memory_error(report)
+
+
 def signature(report: str) -> str:
     """The same for two reports of one error, whatever the input."""
     if found := _UNDEFINED.search(report):

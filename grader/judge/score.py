@@ -39,7 +39,7 @@ def score_student(
     apply_deadline: bool,
 ) -> StudentResult:
     items = tuple(
-        _overridden(_score_item(one, examination.findings, spec.withheld), override)
+        _overridden(_score_item(one, examination.findings, spec.withheld_checks), override)
         for one in spec.rubric
     )
     # A gate that was only blocked opens with the item that blocked it.
@@ -73,6 +73,7 @@ def score_student(
         path=submission.path,
         problem=submission.problem,
         concern=submission.concern,
+        doubts=examination.concerns,
         comment=override.comment,
         lateness=lateness,
         origin=submission.origin,

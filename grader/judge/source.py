@@ -37,7 +37,7 @@ def judge_source(
     for item in spec.rubric:
         if item.rules is None or (not is_built and needs_parsing(item.rules)):
             continue
-        breaches = list(check_rules(item.rules, build.facts)) if is_built else []
+        breaches = list(check_rules(item.rules, build.own_facts)) if is_built else []
         if item.rules.header:
             breaches += check_header(item.rules.header, source, main.name, build.language)
         verdict.passed(item.id)

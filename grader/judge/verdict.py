@@ -32,6 +32,7 @@ class Verdict:
         self._findings: dict[str, Finding] = {}
         self._notes: dict[str, Note] = {}
         self._played: set[str] = set()
+        self._concerns: dict[str, str] = {}
 
     def passed(self, check: str, detail: str = "") -> None:
         """Records that the check was observed. It passes unless it also fails or is blocked."""
@@ -64,8 +65,8 @@ class Verdict:
         example = None
         if names and game is not None and not game.game.steps:
             example = make_example(game, expected or {}, self.ending(game), caption)
-            if self._confirm:
-                self._confirm(game)
+        if names and game is not None and self._confirm:
+            self._confirm(game)
         failure = Failure(
             summary, cause, example, tuple(figures), file, line, bool(game and game.game.hidden)
         )

@@ -104,7 +104,7 @@ class ClassInsight:
             names = listing([person.name or person.id for person in absent])
             yield Concern("Did not submit", f"{names}.", [])
         for warning in self._results.run.warnings if self._results.run else ():
-            yield Concern("This machine", warning, [])
+            yield Concern("This grading", warning, [])
 
 
 def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
@@ -112,6 +112,7 @@ def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
         yield "Ambiguous" if student.score is None else "No program", student.problem
     if student.concern:
         yield "Check", student.concern
+    yield from (("Check", doubt) for doubt in student.doubts)
     if (late := student.lateness) and late.submitted is None and not late.is_waived:
         flagged = "The LMS marks these late, but the" if student.origin.marked_late else "The"
         yield "Time unknown", f"{flagged} time of hand-in is not known, so no penalty was applied."

@@ -3,7 +3,7 @@
 import abc
 import contextlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +19,11 @@ class Sources(NamedTuple):
     programs: Sequence[str]
     """Those to compile, the one with the entry point first."""
     language: Language = LANGUAGES["c"]
+    spare: Sequence[str] = ()
+    """To compile as well if the program cannot be linked without them."""
+    data: Mapping[str, bytes] = {}
+    provided: Collection[str] = ()
+    """Those of `files` that are the spec's, and not the student's."""
 
 
 class Reading(NamedTuple):
@@ -40,6 +45,7 @@ class Build(contextlib.ExitStack, abc.ABC):
     def __init__(self, workshop: Workshop, spec: Spec, sources: Sources, folder: Path) -> None:
         super().__init__()
         self.workshop, self.spec, self.language = workshop, spec, sources.language
+        self.sources = sources
         self.folder = folder / "build"
         self._facts = Facts()
         self.exposed = Exposed()
@@ -47,14 +53,17 @@ class Build(contextlib.ExitStack, abc.ABC):
         self.reads: tuple[Path, ...] = ()
         """What the running program must read, besides its executable."""
         # Compilers take a leading - or @ as an option, and quote odd characters in their own ways.
-        aliases = {
-            name: re.sub(r"^\W|[^\w./-]", "_", name, flags=re.A) for name in sources.programs
-        }
+        units = () if self.language.lexer == "python" else (*sources.programs, *sources.spare)
+        aliases = {name: re.sub(r"^\W|[^\w./-]", "_", name, flags=re.A) for name in units}
+        self.programs = [aliases.get(name, name) for name in sources.programs]
+        self.spare = [aliases[name] for name in sources.spare]
+        self.beside: list[str] = list(sources.data)
+        """The files of the build's folder that each game gets a copy of."""
         self.shown_names = {alias: name for name, alias in aliases.items()}
         self.folder.mkdir()
         for above in (folder, folder.parent) if workshop.user else ():
             above.chmod(above.stat().st_mode | 0o011)
-        for name, data in sources.files.items():
+        for name, data in {**sources.data, **sources.files}.items():
             path = self.folder / aliases.get(name, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
@@ -62,6 +71,16 @@ class Build(contextlib.ExitStack, abc.ABC):
     @property
     def facts(self) -> Facts:
         return self._facts
+
+    @property
+    def own_facts(self) -> Facts:
+        """Of what the student wrote: no provided file, and no insides of a library's macro."""
+        return self.facts.without(self.sources.provided)
+
+    @property
+    def name(self) -> str:
+        """The program's `argv[0]`, where its command does not give it."""
+        return ""
 
     def may_mention(self, *words: str) -> bool:
         """False only if `facts` surely holds none of them, which can be known without parsing."""
@@ -75,7 +94,11 @@ class Build(contextlib.ExitStack, abc.ABC):
     def command(self, executable: Path) -> list[str]: ...
 
     @abc.abstractmethod
-    def compile(self, sanitize: bool) -> ToolResult: ...
+    def compile(self) -> ToolResult: ...
+
+    @property
+    def expects_sanitizers(self) -> bool:
+        return False
 
     def sanitized(self) -> Path | None:
         return None
@@ -90,6 +113,8 @@ class Build(contextlib.ExitStack, abc.ABC):
         return b""
 
     def run_tool(self, arguments: Sequence[str]) -> ToolRun:
-        run = self.workshop.start_tool(arguments, self.folder, self.spec.limits.compile_seconds)
+        run = self.workshop.start_tool(
+            arguments, self.folder, self.spec.limits.compile_seconds, in_ascii=not self.language.run
+        )
         self.callback(run.close)
         return run

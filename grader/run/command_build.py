@@ -15,24 +15,27 @@ class CommandBuild(Build):
         return self.folder
 
     def command(self, executable: Path) -> list[str]:
-        return self._filled(self.language.run, executable)
+        return self._filled(self.language.run)
 
-    def compile(self, sanitize: bool) -> ToolResult:
+    def compile(self) -> ToolResult:
         self.reads = (Path(self.workshop.toolchain.folder),)
         result = ToolResult(Ending.EXITED, 0, b"")
         if self.language.build:
-            result = self.run_tool(self._filled(self.language.build, Path())).result()
-        for path in self.folder.rglob("*") if result.succeeded else ():
+            result = self.run_tool(self._filled(self.language.build)).result()
+        if not result.succeeded:
+            return result
+        paths = sorted(self.folder.rglob("*"))
+        for path in paths:
             path.chmod(0o755)  # The sandbox let the build command set no mode.
-            if self.language.lexer == "python" and path.suffix.lower() == ".py":
-                self._facts.add(parse_python(path.read_bytes(), path.name))
+        self.beside = [str(path.relative_to(self.folder)) for path in paths if path.is_file()]
+        for name, source in self.sources.files.items() if self.language.lexer == "python" else ():
+            self._facts.add(parse_python(source, name))
         return result
 
-    def _filled(self, command: Sequence[str], folder: Path) -> list[str]:
-        source = next(iter(self.shown_names))
+    def _filled(self, command: Sequence[str]) -> list[str]:
         blanks = {
-            "{source}": source,
-            "{build}": str(folder),
+            "{source}": self.programs[0],
+            "{build}": ".",
             "{tools}": self.workshop.toolchain.folder,
         }
         words = [command[0] if "{build}" in command[0] else find_command(command[0]), *command[1:]]

@@ -16,9 +16,14 @@ from grader.run.runner import Runner
 from grader.run.toolchain import NATIVE
 from grader.run.transcript import Ending, Game
 from grader.run.workshop import Workshop
-from grader.spec.model import FORMAT, Limits, Spec
+from grader.spec.model import FORMAT, Item, Limits, Spec
 
-PROBE_SPEC = Spec(format=FORMAT, name="probe", rubric=(), limits=Limits(memory_mb=32, processes=4))
+PROBE_SPEC = Spec(
+    format=FORMAT,
+    name="probe",
+    rubric=(Item(id="memory", check="memory"),),
+    limits=Limits(memory_mb=32, processes=4),
+)
 _VARIABLE = "GRADER_DOCTOR"
 
 
@@ -35,7 +40,7 @@ def try_everything(workshop: Workshop) -> Iterator[Trial]:
         build = stack.enter_context(
             NativeBuild(workshop, PROBE_SPEC, Sources(source, ["probe.c"]), folder)
         )
-        if not (compiled := build.compile(sanitize=True)).succeeded:
+        if not (compiled := build.compile()).succeeded:
             raise GraderError(f"the compiler cannot build a test program: {compiled.log[:500]!r}")
         yield Trial("Compiler", True, workshop.toolchain.version)
         yield _sanitizers(build)
@@ -53,7 +58,11 @@ def try_everything(workshop: Workshop) -> Iterator[Trial]:
 
 def _sanitizers(build: Build) -> Trial:
     if (executable := build.sanitized()) is None:
-        return Trial("Sanitizers", False, "not installed (libasan and libubsan, or libclang-rt)")
+        return Trial(
+            "Sanitizers",
+            False,
+            "not installed (libasan and libubsan, or libclang-rt), or unable to start",
+        )
     with Runner(build, executable, sanitized=True) as program:
         caught = b"out of bounds" in program.play(Game(("index 4",))).sanitizer_report
     return Trial(

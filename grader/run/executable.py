@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import os
 import shutil
 import tempfile
@@ -15,7 +16,7 @@ from grader.run.bulk import BulkPlayer
 from grader.run.process import Command
 from grader.run.terminal import play_at_terminal
 from grader.run.transcript import Chance, Game, Transcript
-from grader.run.watchdog import Allowance, Budget
+from grader.run.watchdog import BLOCK_BYTES, Allowance, Budget
 
 _SANITIZER_OPTIONS = (
     "symbolize=0:detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:"
@@ -30,23 +31,29 @@ class Executable:
     path: Path
     is_sanitized: bool
 
+    @functools.cached_property
+    def _given_bytes(self) -> int:
+        sizes = ((self.build.folder / name).stat().st_size for name in self.build.beside)
+        return sum(size + 2 * BLOCK_BYTES for size in sizes)
+
     def allowance(self, cpu_seconds: float, wall_seconds: float) -> Allowance:
         limits = self.build.spec.limits
         # The sanitizers' own bookkeeping is not the student's doing.
         memory_mb = limits.memory_mb * 5 // 4 + 64 if self.is_sanitized else limits.memory_mb
-        sizes = memory_mb << 20, limits.file_kb << 10, limits.output_kb << 10
+        sizes = memory_mb << 20, (limits.file_kb << 10) + self._given_bytes, limits.output_kb << 10
         return Allowance(cpu_seconds, wall_seconds, *sizes)
 
     def play(self, game: Game, allowance: Allowance, budget: Budget) -> Transcript:
         """At a terminal, in a folder of its own."""
         room = allowance.output_bytes + game.output_room
-        with self._scratch() as scratch:
-            for name, data in game.files:
-                (scratch / name).write_bytes(data)
+        given = sum(len(data) + BLOCK_BYTES for _, data in game.files)
+        with self.folder_for(game) as scratch:
             transcript = play_at_terminal(
                 self._command(scratch, game.chance, game.arguments),
                 game,
-                dataclasses.replace(allowance, output_bytes=room),
+                dataclasses.replace(
+                    allowance, output_bytes=room, file_bytes=allowance.file_bytes + given
+                ),
                 budget,
                 exact=self.build.workshop.exact_waiting,
                 asides=self.build.reading.asides,
@@ -57,16 +64,27 @@ class Executable:
 
     @contextlib.contextmanager
     def serve(self, allowance: Allowance) -> Iterator[BulkPlayer]:
-        with self._scratch() as scratch:
+        with self.folder_for(Game()) as scratch:
             command = self._command(scratch, Chance(), (), in_bulk=True)
             with BulkPlayer(command, self.build.exposed, allowance, self.is_sanitized) as player:
                 yield player
 
     @contextlib.contextmanager
-    def _scratch(self) -> Iterator[Path]:
-        folder = tempfile.mkdtemp(dir=self.build.folder.parent)
+    def folder_for(self, game: Game) -> Iterator[Path]:
+        """A new one, laid out as the student's own is, with the game's files beside the program."""
+        folder, user = (
+            Path(tempfile.mkdtemp(dir=self.build.folder.parent)),
+            self.build.workshop.user,
+        )
         try:
-            yield Path(folder)
+            for name in self.build.beside:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(self.build.folder / name, folder / name)
+            for name, data in game.files:
+                (folder / name).write_bytes(data)
+            for path in folder.rglob("*") if user else ():
+                os.chown(path, user, user)
+            yield folder
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 
@@ -91,7 +109,8 @@ class Executable:
             user=workshop.user,
             readable=workshop.also_reading(self.path, *build.reads),
             processes=limits.processes + in_bulk,
-            file_bytes=limits.file_kb << 10,
+            name=build.name,
+            file_bytes=(limits.file_kb << 10) + self._given_bytes,
             # Sanitizers and other languages' runtimes reserve far more than they use.
             data_bytes=backstop if build.language.plays_in_bulk and not self.is_sanitized else 0,
         )

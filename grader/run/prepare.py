@@ -30,10 +30,19 @@ def prepare_build(
     programs = dict.fromkeys(
         [*submission.programs, *(n for n in provided if language_of(n, [language]))]
     )
+    # C on Windows reads CRLF as one line break.
+    data = {
+        file.name: file.data
+        if language.run or b"\0" in file.data
+        else file.data.replace(b"\r\n", b"\n")
+        for file in submission.data
+    }
+    spare = [name for name in submission.spare if name not in programs]
+    sources = Sources(cleaned, list(programs), language, spare, data, provided.keys())
     kind = CommandBuild if language.run else NativeBuild
     with (
         tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder,
-        kind(workshop, spec, Sources(cleaned, list(programs), language), Path(folder)) as build,
+        kind(workshop, spec, sources, Path(folder)) as build,
     ):
         yield build
 
@@ -51,7 +60,7 @@ def reference_submission(assignment: Assignment, source: bytes | None = None) ->
 @contextlib.contextmanager
 def build_reference(assignment: Assignment, workshop: Workshop, scratch: Path) -> Iterator[Build]:
     with prepare_build(assignment, workshop, reference_submission(assignment), scratch) as build:
-        compiled = build.compile(sanitize=False)
+        compiled = build.compile()
         if not compiled.succeeded:
             error = next(
                 (line for line in decode(compiled.log).splitlines() if "error" in line), ""

@@ -31,6 +31,8 @@ class Command:
     cpu_seconds: int = 0
     user: int = 0
     """If not 0, root gives way to this user."""
+    name: str = ""
+    """Its `argv[0]`, if that is not its path."""
 
 
 class Exit(NamedTuple):
@@ -69,7 +71,6 @@ class Process:
                 _launcher_arguments(command, terminal),
                 command.environment,
                 file_actions=actions,
-                setsid=True,
             )
         except OSError:
             self._channel.close()
@@ -134,6 +135,7 @@ def _launcher_arguments(command: Command, terminal: bool) -> list[str]:
         "-u",
         str(command.user),
     ]
+    arguments += ["-a", command.name] if command.name else []
     if command.readable is not None:
         arguments += ["-s", "-w", str(command.folder), "-w", os.devnull, "-w", "/dev/tty"]
         for path in command.readable:

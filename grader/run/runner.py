@@ -24,6 +24,8 @@ _LAST_BATCH_SECONDS = 0.25
 _MAX_RUNAWAYS_IN_A_BATCH = 6
 _LEAST_SECONDS = 0.04
 _SECONDS_FOR_MORE_RUNAWAYS = 1.4
+_AMPLE_SECONDS = 3600.0
+_TIME_LIMITS = (Ending.CPU_LIMIT, Ending.WALL_LIMIT)
 _CALIBRATION_MOVES = 10
 _MAX_BULK_SURPRISES = 3
 _SANITIZER_ERROR = re.compile(rb"ERROR: \w+Sanitizer|runtime error: ")
@@ -31,13 +33,17 @@ _SANITIZER_ERROR = re.compile(rb"ERROR: \w+Sanitizer|runtime error: ")
 
 @dataclasses.dataclass
 class Patience:
-    """Shared by a submission's builds. Only its first runaway is given the whole time limit."""
+    """Shared by a submission's builds. After a runaway, games get less than the time limit.
+
+    That only saves time: a game that costs a mark has always had the whole limit.
+    """
 
     runaways: int = 0
+    is_rationed: bool = True
 
     def share(self, seconds: float, least: float) -> float:
         """What is left of a limit. The shares after the first add up to less than the limit."""
-        if not self.runaways:
+        if not (self.runaways and self.is_rationed):
             return seconds
         return min(seconds, max(seconds * 0.25 * 0.6 ** (self.runaways - 1), least))
 
@@ -59,6 +65,10 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         """The games to play again under the sanitizers."""
         self.has_disagreed = False
         """Some game went otherwise at the terminal than in bulk."""
+        self.was_hurried = False
+        """Some game ran out of its share of the time limit, but ends within the whole."""
+        self._timed_out: dict[Game, Transcript] = {}
+        """Games, up to their last move made, that ran out of the whole limit."""
         self._executable = Executable(build, path or build.executable, sanitized)
         self._build = build
         self._least_seconds = _LEAST_SECONDS + build.language.start_seconds
@@ -86,10 +96,6 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
     def plays_in_bulk(self) -> bool:
         return self._surprises < _MAX_BULK_SURPRISES
 
-    @property
-    def has_run_away_too_often(self) -> bool:
-        return self.patience.runaways >= self._most_runaways
-
     def play(self, game: Game) -> Transcript:
         if game not in self.at_terminal:
             self.at_terminal[game] = self._play_at_terminal(game, Budget(float("inf")))
@@ -112,7 +118,33 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         self.played += [t for t in done if check_memory or t.ending is Ending.CRASHED]
         return done + [Transcript(game, (), Ending.CUT_SHORT) for game in games[len(done) :]]
 
+    def play_in_full(self, game: Game, in_bulk: bool = False) -> Transcript:
+        """With the whole time limit, whatever earlier games took."""
+        if in_bulk:
+            self._calibrate([game])
+        for length in range(len(game.moves) + 1) if self._timed_out else ():
+            if known := self._timed_out.get(replace(game, moves=game.moves[:length])):
+                return replace(known, game=game)
+        if game in self.at_terminal and self.at_terminal[game].ending not in _TIME_LIMITS:
+            return self.at_terminal[game]
+        done: list[Transcript] = []
+        was_rationed, self.patience.is_rationed = self.patience.is_rationed, False
+        if in_bulk or game.needs_harness:
+            self._play_some([game], Budget(_AMPLE_SECONDS), done)
+        if not (done and (game.needs_harness or done[0].ending is not Ending.CUT_SHORT)):
+            done = [self._play_at_terminal(game, Budget(float("inf")))]
+            self.at_terminal[game] = done[0]
+        self.patience.is_rationed = was_rationed
+        self.played += done
+        return done[0]
+
     def confirm(self, transcript: Transcript) -> None:
+        if transcript.ending in _TIME_LIMITS:
+            made = replace(transcript.game, moves=transcript.moves)
+            in_full = self.play_in_full(transcript.game if made.steps else made)
+            self.was_hurried |= not (
+                in_full.ending.is_runaway or in_full.ending is Ending.CUT_SHORT
+            )
         if not transcript.game.needs_harness and transcript.ending is not Ending.CUT_SHORT:
             self.has_disagreed |= not _alike(self.play(transcript.game), transcript)
 
@@ -122,7 +154,7 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
             before = len(done)
             try:
                 player.play(quick, self._allowance(), budget, done)
-                self.patience.runaways += sum(t.ending.is_runaway for t in done[before:])
+                self._count_runaways(done[before:])
                 return
             except Unsuited:
                 self._surprises += 1
@@ -160,8 +192,14 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
 
     def _play_at_terminal(self, game: Game, budget: Budget) -> Transcript:
         transcript = self._executable.play(game, self._allowance(), budget)
-        self.patience.runaways += transcript.ending.is_runaway
+        self._count_runaways([transcript])
         return transcript
+
+    def _count_runaways(self, played: Sequence[Transcript]) -> None:
+        for one in (one for one in played if one.ending.is_runaway):
+            if one.ending in _TIME_LIMITS and self.patience.share(1, 0) == 1:
+                self._timed_out[replace(one.game, moves=one.moves)] = one
+            self.patience.runaways += 1
 
     def _allowance(self) -> Allowance:
         limits, share = self._build.spec.limits, self.patience.share

@@ -14,6 +14,7 @@ from pathlib import Path
 import msgspec
 
 from grader.errors import GraderError, InputError
+from grader.files import check_room
 from grader.spec.languages import LANGUAGES, Language
 from grader.text import listing
 
@@ -35,6 +36,8 @@ _OPTIONAL_FLAGS = (
 )
 _RUNTIME_PARTS = ("start", "chance", "bulk", "streams", "calls", "rewind")
 _PYTHON_RUNTIME = "python_runtime.py"
+_PROBE = "sanitized"
+_RECORD = "toolchain.json"
 _CAN_WRAP = sys.platform != "darwin"
 _EMPTY_HEADERS = ("dos.h", "process.h", "io.h", "tchar.h", "direct.h", "stdafx.h", "pch.h")
 _STANDARD_HEADERS = ("stdio.h", "stdlib.h", "string.h", "time.h", "math.h", "ctype.h")
@@ -46,6 +49,8 @@ class Toolchain(msgspec.Struct, frozen=True):
     folder: str
     flags: tuple[str, ...]
     has_sanitizers: bool
+    checksum: str = ""
+    """Of the folder's files, since a damaged one would fail every program."""
 
     @property
     def launcher(self) -> Path:
@@ -54,6 +59,10 @@ class Toolchain(msgspec.Struct, frozen=True):
     @property
     def fence(self) -> Path:
         return Path(self.folder, "fence.o")
+
+    @property
+    def sanitizer_probe(self) -> Path:
+        return Path(self.folder, _PROBE)
 
     @property
     def windows_headers(self) -> Path:
@@ -104,18 +113,38 @@ def find_toolchain(language: Language) -> Toolchain:
     for path in (*sorted(NATIVE.rglob("*.[ch]")), NATIVE / _PYTHON_RUNTIME, Path(__file__)):
         identity.update(path.read_bytes())
     folder = cache_folder() / f"toolchain-{identity.hexdigest()[:16]}"
-    if not folder.exists():
+    if (toolchain := _stored(folder)) is None:
         _prepare(compiler, language, folder)
-    toolchain = msgspec.json.decode((folder / "toolchain.json").read_bytes(), type=Toolchain)
-    toolchain = msgspec.structs.replace(toolchain, folder=str(folder))
+        if (toolchain := _stored(folder)) is None:
+            raise GraderError(f"{folder} is damaged and cannot be replaced; delete it")
     if toolchain.has_sanitizers:
         return toolchain
     # They may have been installed since.
-    found = _accepts(compiler, language, [*toolchain.flags, *SANITIZER_FLAGS])
-    return msgspec.structs.replace(toolchain, has_sanitizers=found)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as aside:
+        if not _accepts(compiler, language, [*toolchain.flags, *SANITIZER_FLAGS], Path(aside, "a")):
+            return toolchain
+    _prepare(compiler, language, folder, is_outdated=True)
+    return _stored(folder) or toolchain
 
 
-def _prepare(compiler: str, language: Language, folder: Path) -> None:
+def _stored(folder: Path) -> Toolchain | None:
+    """None if it is missing or damaged."""
+    with contextlib.suppress(OSError, ValueError):
+        toolchain = msgspec.json.decode((folder / _RECORD).read_bytes(), type=Toolchain)
+        if toolchain.checksum == _checksum(folder):
+            return msgspec.structs.replace(toolchain, folder=str(folder))
+    return None
+
+
+def _checksum(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and path.name != _RECORD:
+            digest.update(repr((path.name, os.access(path, os.X_OK))).encode() + path.read_bytes())
+    return digest.hexdigest()
+
+
+def _prepare(compiler: str, language: Language, folder: Path, is_outdated: bool = False) -> None:
     """Built aside and renamed, so that graders starting together never see half of it."""
     from concurrent.futures import ThreadPoolExecutor
 
@@ -133,21 +162,29 @@ def _prepare(compiler: str, language: Language, folder: Path) -> None:
             source = (NATIVE / f"{part}.c").read_text()
             names = re.findall(r"(?:WRAP\(|__wrap_)(\w+)", source)
             (work / f"{part}.wrap").write_text(" ".join(f"-Wl,--wrap={name}" for name in names))
-        builds = pool.map(_run, jobs)
-        optional = (*language.optional_flags, *_OPTIONAL_FLAGS)
-        accepted = pool.map(lambda flag: _accepts(compiler, language, ["-Werror", flag]), optional)
+        builds = pool.map(lambda job: _run(job, aside), jobs)
+        optional = (*language.lenient_flags, *_OPTIONAL_FLAGS)
+        accepted = pool.map(
+            lambda flag: _accepts(compiler, language, ["-Werror", flag], Path(aside, flag)),
+            optional,
+        )
         flags = (*language.flags, *(f for f, ok in zip(optional, accepted, strict=True) if ok))
         for done in builds:
             if done.returncode:
                 problem = next((line for line in done.stderr.splitlines() if "error" in line), "")
                 raise GraderError(f"{compiler} cannot build a simple program: {problem}")
         _write_windows_headers(work / "windows")
-        shutil.copyfile(NATIVE / _PYTHON_RUNTIME, work / _PYTHON_RUNTIME)
-        version = _run([compiler, "--version"]).stdout.partition("\n")[0]
-        sanitizers = _accepts(compiler, language, [*flags, *SANITIZER_FLAGS])
-        toolchain = Toolchain(compiler, version, "", flags, sanitizers)
-        (work / "toolchain.json").write_bytes(msgspec.json.encode(toolchain))
+        for name in _PYTHON_RUNTIME, "c23.h":
+            shutil.copyfile(NATIVE / name, work / name)
+        version = _run([compiler, "--version"], aside).stdout.partition("\n")[0]
+        sanitizers = _accepts(compiler, language, [*flags, *SANITIZER_FLAGS], work / _PROBE)
+        # On a full disk, what the compiler can do would have been taken for what it cannot.
+        check_room(work)
+        toolchain = Toolchain(compiler, version, "", flags, sanitizers, _checksum(work))
+        (work / _RECORD).write_bytes(msgspec.json.encode(toolchain))
         with contextlib.suppress(OSError):
+            if folder.exists() and (is_outdated or _stored(folder) is None):
+                folder.rename(Path(aside, "old"))
             work.rename(folder)
 
 
@@ -162,11 +199,13 @@ def _write_windows_headers(folder: Path) -> None:
                 (folder / spelling).write_text(f"#include <{name}>\n")
 
 
-def _accepts(compiler: str, language: Language, flags: Sequence[str]) -> bool:
-    with tempfile.TemporaryDirectory() as folder:
-        command = [compiler, *flags, "-x", language.compile_as, "-", "-o", f"{folder}/probe"]
-        return _run(command, "int main(void) { return 0; }\n").returncode == 0
+def _accepts(compiler: str, language: Language, flags: Sequence[str], output: Path) -> bool:
+    command = [compiler, *flags, "-x", language.compile_as, "-", "-o", str(output)]
+    return _run(command, str(output.parent), "int main(void) { return 0; }\n").returncode == 0
 
 
-def _run(command: Sequence[str], text: str = "") -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, input=text, capture_output=True, text=True, errors="replace")
+def _run(command: Sequence[str], scratch: str, text: str = "") -> subprocess.CompletedProcess[str]:
+    environment = {**os.environ, "TMPDIR": scratch}
+    return subprocess.run(
+        command, input=text, capture_output=True, text=True, errors="replace", env=environment
+    )

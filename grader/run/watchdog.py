@@ -15,7 +15,7 @@ from grader.run.transcript import Ending, ending_of
 
 CHECK_SECONDS = 0.01
 _USUAL_TOOL_SECONDS = 0.2
-_BLOCK_BYTES = 4096
+BLOCK_BYTES = 4096
 
 
 @dataclass(frozen=True)
@@ -94,12 +94,12 @@ class Watchdog:
 
 def _too_much_written(folder: Path, limit_bytes: int) -> bool:
     """Each file counts as a block at least, which also bounds how long this takes."""
-    folders, total = [str(folder)], -_BLOCK_BYTES
+    folders, total = [str(folder)], -BLOCK_BYTES
     while folders:
         try:
             with os.scandir(folders.pop()) as entries:
                 for entry in entries:
-                    total += max(entry.stat(follow_symlinks=False).st_size, _BLOCK_BYTES)
+                    total += max(entry.stat(follow_symlinks=False).st_size, BLOCK_BYTES)
                     if total > limit_bytes:
                         return True
                     if entry.is_dir(follow_symlinks=False):

@@ -1,6 +1,8 @@
 """This machine, made ready for one assignment: its toolchain and its sandbox."""
 
 import os
+import re
+import resource
 import shutil
 import sys
 import tempfile
@@ -8,7 +10,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import msgspec
+
 from grader.errors import GraderError, InputError
+from grader.files import check_room
 from grader.run import procfs
 from grader.run.process import Command, Process
 from grader.run.sandbox import readable_paths
@@ -19,6 +24,8 @@ from grader.spec.languages import LANGUAGES, Language, languages_of
 from grader.spec.load import BUNDLED, PACKAGE
 from grader.spec.model import Spec
 
+LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+_PATH_FLAG = re.compile(r"(?:-[IL]|-i[a-z]+)?(/.+)")
 _TOOL_PROCESSES = 32
 _TOOL_MEMORY_BYTES = 1 << 30
 _TOOL_FILE_BYTES = 128 << 20
@@ -41,7 +48,13 @@ class Workshop:
     def environment(self) -> dict[str, str]:
         """Nothing of the instructor's environment is passed on."""
         tools = str(Path(self.toolchain.compiler).parent)
-        return {"PATH": f"{tools}:/usr/bin:/bin", "TERM": "xterm", "HOME": ".", "TMPDIR": "."}
+        return {
+            "PATH": f"{tools}:/usr/bin:/bin",
+            "TERM": "xterm",
+            "HOME": ".",
+            "TMPDIR": ".",
+            "LANG": LOCALE,
+        }
 
     def toolchain_for(self, language: Language) -> Toolchain:
         if language == LANGUAGES["c"]:
@@ -53,20 +66,27 @@ class Workshop:
     def also_reading(self, *paths: Path) -> tuple[str, ...] | None:
         return None if self.readable is None else (*self.readable, *map(str, paths))
 
-    def start_tool(self, arguments: Sequence[str], folder: Path, cpu_seconds: float) -> "ToolRun":
-        """Starts a compiler or the like, confined as a student's program is."""
+    def start_tool(
+        self,
+        arguments: Sequence[str],
+        folder: Path,
+        cpu_seconds: float,
+        in_ascii: bool = True,
+        limit_data: bool = True,
+    ) -> "ToolRun":
+        """Starts a compiler or the like, confined. `in_ascii` is for messages that are parsed."""
         command = Command(
             launcher=self.toolchain.launcher,
             arguments=arguments,
             folder=folder,
-            environment={**self.environment, "LC_ALL": "C"},
+            environment=self.environment | ({"LC_ALL": "C"} if in_ascii else {}),
             readable=self.also_reading(
                 *(Path(one.folder) for one in (self.toolchain, *dict(self.others).values()))
             ),
             user=self.user,
             processes=_TOOL_PROCESSES,
             file_bytes=_TOOL_FILE_BYTES,
-            data_bytes=2 * _TOOL_MEMORY_BYTES,
+            data_bytes=2 * _TOOL_MEMORY_BYTES * limit_data,
             cpu_seconds=int(cpu_seconds) + 2,
         )
         allowance = Allowance(
@@ -123,6 +143,7 @@ def find_command(name: str) -> str:
 
 def open_workshop(spec: Spec, sandbox: bool = True, private: Iterable[Path] = ()) -> Workshop:
     """`private` names files that stay unreadable even if they lie among the system's libraries."""
+    check_room(Path(tempfile.gettempdir()))
     toolchain, others, tools = find_toolchain(LANGUAGES["c"]), {}, []
     for language in languages_of(spec):
         programs = (command[0] for command in (language.build, language.run) if command)
@@ -134,13 +155,52 @@ def open_workshop(spec: Spec, sandbox: bool = True, private: Iterable[Path] = ()
                 # With a choice of languages, one that is missing fails only those who chose it.
                 if spec.language != "any":
                     raise
-    tools += [one.compiler for one in (toolchain, *others.values())] + list(spec.build.readable)
+    tools += [one.compiler for one in (toolchain, *others.values())] + outside_paths(spec)
     exact = procfs.shows_waiting() and os.environ.get("GRADER_WAITING") != "quiet"
     hidden = (PACKAGE, BUNDLED, cache_folder(), Path(tempfile.gettempdir()), *private)
     readable = readable_paths(map(Path, tools), hidden)
     workshop = Workshop(toolchain, readable, "", exact, others=tuple(others.items()))
     problem = _try_sandbox(workshop) if sandbox else "it was turned off"
-    return _unconfined(workshop, problem) if problem else workshop
+    workshop = _unconfined(workshop, problem) if problem else workshop
+    return _with_working_sanitizers(workshop) if spec.item_checking("memory") else workshop
+
+
+def outside_paths(spec: Spec) -> list[str]:
+    """The files and folders of this machine that a spec's build names."""
+    words = (*spec.build.flags, *spec.build.command, *spec.build.run)
+    return [
+        *spec.build.readable,
+        *(found[1] for found in map(_PATH_FLAG.fullmatch, words) if found),
+    ]
+
+
+def user_limits() -> dict[str, int]:
+    """The limits that the shell has set, by their `ulimit` flag, which programs inherit."""
+    kinds = {
+        "-v": resource.RLIMIT_AS,
+        "-d": resource.RLIMIT_DATA,
+        "-f": resource.RLIMIT_FSIZE,
+        "-t": resource.RLIMIT_CPU,
+    }
+    limits = {flag: resource.getrlimit(kind)[0] for flag, kind in kinds.items()}
+    return {flag: value for flag, value in limits.items() if value != resource.RLIM_INFINITY}
+
+
+def _with_working_sanitizers(workshop: Workshop) -> Workshop:
+    """Being installed is not enough: they cannot start under `ulimit -v`, nor on some kernels."""
+
+    def tried(toolchain: Toolchain) -> Toolchain:
+        if not toolchain.has_sanitizers:
+            return toolchain
+        with tempfile.TemporaryDirectory() as folder:
+            probe = ["/usr/bin/env", "ASAN_OPTIONS=detect_leaks=0", str(toolchain.sanitizer_probe)]
+            starts = (
+                workshop.start_tool(probe, Path(folder), 5, limit_data=False).result().succeeded
+            )
+        return msgspec.structs.replace(toolchain, has_sanitizers=starts)
+
+    others = tuple((title, tried(toolchain)) for title, toolchain in workshop.others)
+    return replace(workshop, toolchain=tried(workshop.toolchain), others=others)
 
 
 def _unconfined(workshop: Workshop, problem: str) -> Workshop:

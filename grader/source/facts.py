@@ -1,7 +1,8 @@
 """What the parser found in a program, as plain data."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 UNTYPED = "list"
 """The base type of a Python list, which may hold anything."""
@@ -107,3 +108,10 @@ class Facts:
     def add(self, other: "Facts") -> None:
         for name, values in vars(other).items():
             getattr(self, name).extend(values)
+
+    def without(self, files: Collection[str]) -> "Facts":
+        def file_of(fact: Any) -> str:
+            return str((fact[1] if isinstance(fact, tuple) else fact.where).file)
+
+        kept = {n: [f for f in facts if file_of(f) not in files] for n, facts in vars(self).items()}
+        return Facts(**kept)

@@ -4,6 +4,7 @@ import ast
 import warnings
 
 from grader.source.facts import UNKNOWN, UNTYPED, CType, Facts, Function, Spot, Use, Variable, Where
+from grader.text import encoding_of
 
 _CONSTRUCTS: dict[type[ast.AST], str] = {
     ast.For: "for",
@@ -17,14 +18,19 @@ _CONSTRUCTS: dict[type[ast.AST], str] = {
 _NO_SPOT = Spot(0, 0)
 
 
-def parse_python(source: bytes, file: str) -> Facts:
-    facts = Facts()
+def python_tree(source: bytes) -> ast.Module | None:
+    """None if it does not parse."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            stack: list[tuple[ast.AST, str]] = [(ast.parse(source.decode(errors="replace")), "")]
+            return ast.parse(source.decode(encoding_of(source), "replace"))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return facts
+        return None
+
+
+def parse_python(source: bytes, file: str) -> Facts:
+    facts, tree = Facts(), python_tree(source)
+    stack: list[tuple[ast.AST, str]] = [(tree, "")] if tree else []
     while stack:
         node, inside = stack.pop()
         _note(node, inside, Where(file, getattr(node, "lineno", 0)), facts)
@@ -41,7 +47,7 @@ def _note(node: ast.AST, inside: str, where: Where, facts: Facts) -> None:
     elif isinstance(node, ast.Import):
         facts.includes += [(alias.name, where) for alias in node.names]
     elif isinstance(node, ast.ImportFrom):
-        facts.includes.append((node.module or "", where))
+        facts.includes += [(f"{node.module or ''}.{alias.name}", where) for alias in node.names]
     elif isinstance(node, ast.Assign | ast.AnnAssign):
         targets = node.targets if isinstance(node, ast.Assign) else [node.target]
         for target in (target for target in targets if isinstance(target, ast.Name)):

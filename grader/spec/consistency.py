@@ -2,22 +2,24 @@
 
 import re
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import ModuleType
 
 from grader.spec.document import Document, Place
 from grader.spec.inputs import input_problems
-from grader.spec.model import MAX_SECRETS, Item, ScriptedGame, Spec, needs_parsing
-from grader.spec.script import PATTERN, parse_script
+from grader.spec.model import MAX_SECRETS, Item, Rules, ScriptedGame, Spec, needs_parsing
+from grader.spec.script import PATTERN, mark_answers, parse_script
 from grader.spec.times import TIME_ADVICE, parse_due, parse_zone
-from grader.text import listing, suggest
+from grader.text import decode, listing, suggest, to_utf8
 
 MAX_HARNESS_NAMES = 32
 
 Problems = Iterator[tuple[Place, str]]
 
 
-def check_consistency(spec: Spec, referee: ModuleType | None, document: Document) -> None:
+def check_consistency(
+    spec: Spec, referee: ModuleType | None, files: Mapping[str, bytes], document: Document
+) -> None:
     for place, message in (
         *_rubric(spec, referee),
         *_games(spec, referee),
@@ -25,6 +27,7 @@ def check_consistency(spec: Spec, referee: ModuleType | None, document: Document
         *_deadline(spec),
         *_language(spec),
         *_generators(spec),
+        *_marks(spec, files),
     ):
         document.complain(place, message)
     document.raise_problems()
@@ -60,8 +63,7 @@ def _repeats(ids: Sequence[str], place: Place) -> Problems:
 
 def _rubric(spec: Spec, referee: ModuleType | None) -> Problems:
     yield from _repeats([item.id for item in spec.rubric], ("rubric",))
-    played = {game.item for game in spec.games} | {*getattr(referee, "CHECKS", ()), *spec.withheld}
-    played |= {*(one.item for one in spec.generate), spec.secret.item if spec.secret else None}
+    played = {*spec.played_checks, *getattr(referee, "CHECKS", ()), *spec.withheld}
     for index, item in enumerate(spec.rubric):
         place: Place = ("rubric", index)
         yield from _repeats([part.id for part in item.parts], (*place, "parts"))
@@ -73,7 +75,7 @@ def _rubric(spec: Spec, referee: ModuleType | None) -> Problems:
         yield ("harness",), f"a harness takes at most {MAX_HARNESS_NAMES} names"
 
 
-def _item(spec: Spec, item: Item, played: set[str | None]) -> Iterator[str]:
+def _item(spec: Spec, item: Item, played: set[str]) -> Iterator[str]:
     if item.parts and item.points and item.points != item.worth:
         yield f'the parts of "{item.id}" add up to {item.worth:g}; remove its own "points"'
     if item.check == "file-name" and spec.file is None:
@@ -82,9 +84,11 @@ def _item(spec: Spec, item: Item, played: set[str | None]) -> Iterator[str]:
         yield f'only one item can have "check: {item.check}"'
     if item.parts and item.check != "play":
         yield f'"{item.id}" can have parts only if games or the referee decide it'
-    if item.check == "play" and item.rules is None:
+    if item.check in ("wording", "memory") and not (played or spec.referee):
+        yield f'nothing decides "{item.id}", since the spec has no game; add one'
+    if item.check == "play" and item.rules in (None, Rules()):
         for check in item.checks:
-            if check not in played and not any(str(p).startswith(f"{check}/") for p in played):
+            if check not in played and not any(p.startswith(f"{check}/") for p in played):
                 yield f'nothing decides "{check}"; give it rules, or a game with "item: {check}"'
 
 
@@ -128,10 +132,41 @@ def _game_data(game: ScriptedGame, place: Place) -> Problems:
                 )
 
 
+def _marks(spec: Spec, files: Mapping[str, bytes]) -> Problems:
+    if not spec.answer_marks:
+        return
+    if len(spec.answer_marks) != 2:
+        yield (
+            ("answer_marks",),
+            "give what opens an answer and what closes it, such as ['[[', ']]']",
+        )
+        return
+    if spec.item_checking("wording") is None:
+        yield ("answer_marks",), 'add an item with "check: wording" for the rest; it may be worth 0'
+    if any(mark in "<<>>" or mark in "{{}}" for mark in spec.answer_marks):
+        yield ("answer_marks",), "these are kept for typed text and patterns; choose other marks"
+    for index, game in enumerate(spec.games):
+        texts = [("transcript", text) for text in parse_script(game.transcript).outputs]
+        texts += [("expect_files", text) for text in game.expect_files.values()]
+        texts += (
+            [("output_file", decode(to_utf8(files[game.output_file])))] if game.output_file else []
+        )
+        for key, text in texts:
+            try:
+                mark_answers(text, spec.answer_marks)
+            except ValueError as error:
+                yield ("games", index, key), f'in "{key}", {error}'
+
+
 def _language(spec: Spec) -> Problems:
     is_other = spec.language == "other"
     if is_other != bool(spec.build.run) or is_other != bool(spec.build.suffixes):
         yield ("language",), '"language: other" goes with both "run" and "suffixes" under "build"'
+    if is_other and spec.secret:
+        yield (
+            ("secret",),
+            'luck is not controlled in "language: other", so no secret can be steered',
+        )
     for index, item in enumerate(spec.rubric):
         if item.rules and needs_parsing(item.rules) and spec.language not in ("c", "python"):
             yield ("rubric", index, "rules"), 'these rules need "language: c" or "language: python"'

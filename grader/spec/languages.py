@@ -14,7 +14,7 @@ class Language:
     helper_suffixes: tuple[str, ...]
     """Files that a program may include, but that are never the program."""
     entry_point: bytes
-    """A pattern that tells the program from other source files."""
+    """A pattern that tells the program from other source files. A script needs none."""
     comments: str
     """A pattern for one comment."""
     preamble: str
@@ -24,8 +24,10 @@ class Language:
     compiler_variable: str = ""
     compile_as: str = ""
     flags: tuple[str, ...] = ()
-    optional_flags: tuple[str, ...] = ()
-    """Used if the compiler accepts them."""
+    lenient_flags: tuple[str, ...] = ()
+    """Used if the compiler accepts them, unless the spec makes warnings errors."""
+    sample: bytes = b""
+    """A program that prints "ok". If it does not work, the fault is the machine's."""
     build: tuple[str, ...] = ()
     run: tuple[str, ...] = ()
     """With these, the language goes by commands and not through a native compiler."""
@@ -37,6 +39,7 @@ class Language:
 # The standard library alone, so that a program does the same on every machine.
 _PYTHON = ("{python}", "-S", "-s", "-B", "{tools}/python_runtime.py")
 _C_COMMENTS = r"//[^\n]*|/\*.*?\*/"
+_C_SAMPLE = b'#include <stdio.h>\nint main(void) { return puts("ok") < 0; }\n'
 # Errors from gcc 14 and clang 16 on, though first-year courses have long accepted them.
 _OLD_C = (
     "implicit-int",
@@ -62,7 +65,8 @@ LANGUAGES = {
         compiler_variable="CC",
         compile_as="c",
         flags=("-std=gnu17", "-fsigned-char"),
-        optional_flags=tuple(f"-Wno-error={name}" for name in _OLD_C),
+        lenient_flags=tuple(f"-Wno-error={name}" for name in _OLD_C),
+        sample=_C_SAMPLE,
     ),
     "cpp": Language(
         title="C++",
@@ -76,17 +80,19 @@ LANGUAGES = {
         compiler_variable="CXX",
         compile_as="c++",
         flags=("-std=gnu++20", "-fsigned-char"),
+        sample=_C_SAMPLE,
     ),
     "python": Language(
         title="Python",
         suffixes=(".py",),
         helper_suffixes=(),
-        entry_point=rb"__main__",
+        entry_point=b"",
         comments=r"#[^\n]*|\"\"\".*?\"\"\"|'''.*?'''",
         preamble=r"(?:import|from) [^\n]*",
         lexer="python",
         build=(*_PYTHON, "--check", "{source}"),
-        run=(*_PYTHON, "{build}/{source}"),
+        run=(*_PYTHON, "{source}"),
+        sample=b'print("ok")\n',
         start_seconds=0.1,
     ),
 }

@@ -14,9 +14,11 @@ from grader.files import read_bytes, read_text
 from grader.spec.consistency import check_consistency
 from grader.spec.document import MAX_BYTES, Document, Place
 from grader.spec.model import FORMAT, Recorded, ScriptedGame, Spec
-from grader.text import listing
+from grader.text import listing, suggest
 
 MAX_DATA_BYTES = 64 << 20
+BUNDLED_PREFIX = "bundled:"
+"""Before a name, it means the bundled spec whatever folders lie about."""
 PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the specs inside the package; a checkout has them beside it.
 BUNDLED = PACKAGE / "_specs" if (PACKAGE / "_specs").is_dir() else PACKAGE.parent / "specs"
@@ -55,6 +57,12 @@ def bundled_names() -> list[str]:
 
 def find_spec(name: str | Path) -> Path:
     path = Path(name)
+    if str(name).startswith(BUNDLED_PREFIX):
+        if (wanted := str(name).removeprefix(BUNDLED_PREFIX).lower()) not in bundled_names():
+            raise SpecError(
+                f'There is no bundled spec "{wanted}"{suggest(wanted, bundled_names())}'
+            )
+        return BUNDLED / wanted / "spec.yaml"
     for candidate in (path, path / "spec.yaml", path / "spec.yml"):
         # A student's compiled program is often named after the assignment too.
         if candidate.is_file() and (candidate.suffix or str(name) not in bundled_names()):
@@ -98,7 +106,7 @@ def load_spec(name: str | Path) -> Assignment:
         Document(folder / str(spec.recorded)).read(Recorded, FORMAT).games if is_needed else ()
     )
     assignment = Assignment(spec, document.path.resolve(), style, digest, files, recorded)
-    check_consistency(spec, assignment.referee, document)
+    check_consistency(spec, assignment.referee, files, document)
     document.raise_problems()
     return assignment
 

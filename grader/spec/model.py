@@ -46,7 +46,7 @@ class BuildOptions(Node, frozen=True, kw_only=True):
         bool, doc('Accept `conio.h`, `scanf_s`, `system("cls")` and the like, with a note.')
     ] = True
     all_sources: Annotated[
-        bool, doc("Build every source file in the program's folder together.")
+        bool, doc("Link every other source file in the program's folder, needed or not.")
     ] = False
     provided: Annotated[
         tuple[str, ...], doc("Your own source files, built with each submission.")
@@ -75,6 +75,9 @@ class Limits(Node, frozen=True, kw_only=True):
     output_kb: Annotated[int, Meta(ge=1, le=1 << 20), doc("Output in one turn.")] = 64
     file_kb: Annotated[int, Meta(ge=1, le=1 << 20), doc("Files written, in all.")] = 1024
     source_kb: Annotated[int, Meta(ge=1, le=1 << 16), doc("Source files, in all.")] = 256
+    data_kb: Annotated[
+        int, Meta(ge=0, le=1 << 20), doc("A student's own data files, in all; 200 files at most.")
+    ] = 8192
     compile_seconds: Annotated[float, Meta(gt=0, le=600), doc("CPU time to compile.")] = 10
 
 
@@ -177,6 +180,9 @@ class ScriptedGame(Node, frozen=True, kw_only=True):
     expect_files: Annotated[dict[str, str], doc("Files that it must write.")] = {}
     patterns: Annotated[bool, doc("`{{...}}` in expected text is a regular expression.")] = False
     compare: Annotated[Compare | None, doc("In place of the spec's, for this game.")] = None
+    spare: Annotated[
+        bool, doc("Played only for a program that can draw no other game's secret.")
+    ] = False
     input_file: Annotated[str | None, doc("Read to its end, in place of typed lines.")] = None
     output_file: Annotated[str | None, doc("All that it must print for `input_file`.")] = None
     transcript: Annotated[str, doc("The game. A typed line ends its line as `<<text>>`.")] = ""
@@ -277,12 +283,19 @@ class Spec(Node, frozen=True, kw_only=True):
         str | None, doc("A folder of programs for `validate`, with `NAME.expected.yaml` beside it.")
     ] = None
     compare: Annotated[Compare, doc("How output is compared.")] = Compare()
+    answer_marks: Annotated[
+        tuple[Annotated[str, Meta(min_length=1)], ...],
+        doc("What opens and what closes an answer in expected text, such as `['[[', ']]']`."),
+    ] = ()
     build: Annotated[BuildOptions, doc("How a submission is compiled.")] = BuildOptions()
     limits: Annotated[Limits, doc("What a program may use.")] = Limits()
     deadline: Annotated[Deadline | None, doc("When work is due.")] = None
     withheld: Annotated[
         tuple[str, ...], doc("In a students' copy: the items that only hidden games decide.")
     ] = ()
+    generated_in_advance: Annotated[
+        bool, doc("In a students' copy: its generated games are among its scripted ones.")
+    ] = False
     referee: Annotated[str | None, doc("A Python file, for what YAML cannot say.")] = None
     wording: Annotated[dict[str, str], doc("Exact texts, by the names that the referee uses.")] = {}
     switches: Annotated[dict[str, bool], doc("Policies, by the names that the referee uses.")] = {}
@@ -292,6 +305,21 @@ class Spec(Node, frozen=True, kw_only=True):
     @property
     def max_score(self) -> float:
         return sum(item.worth for item in self.rubric if not item.extra)
+
+    @property
+    def played_checks(self) -> set[str]:
+        """The items and parts that the spec's own games and secret decide."""
+        items = [*(game.item for game in self.games), *(one.item for one in self.generate)]
+        return set(filter(None, [*items, self.secret.item if self.secret else None]))
+
+    @property
+    def withheld_checks(self) -> tuple[str, ...]:
+        """With every game hidden, wording and memory are decided after hand-in too."""
+        is_blind = self.withheld and not (self.games or self.generate or self.referee)
+        blind = (
+            item.id for item in self.rubric if is_blind and item.check in ("wording", "memory")
+        )
+        return *self.withheld, *blind
 
     def item_checking(self, check: str) -> Item | None:
         return next((item for item in self.rubric if item.check == check), None)

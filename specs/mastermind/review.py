@@ -181,7 +181,8 @@ class Reviewer:
             return
         (blacks, whites), right = self._replies.counts(reply), score(secret, guess)
         part = whites_part(secret, guess)
-        self.observed.update(("blacks", part))
+        # A reply with no counts shows nothing right, even where both are 0.
+        self.observed.update(("blacks", part) if (blacks, whites) != (None, None) else ())
         # A count that is left out is read as 0; that it is left out is a matter of wording.
         if (blacks or 0) != right[0]:
             yield Slip("blacks", "count", turn)

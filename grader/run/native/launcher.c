@@ -8,7 +8,7 @@
  * That includes end of file, so a grader killed with SIGKILL leaves nothing running.
  *
  * usage: launcher [-s] [-t] [-d DIR] [-r PATH]... [-w PATH]... [-c SECONDS] [-f BYTES]
- *                 [-m BYTES] [-p COUNT] [-u UID] -- COMMAND...
+ *                 [-m BYTES] [-p COUNT] [-u UID] [-a NAME] -- COMMAND...
  */
 #include "launcher.h"
 
@@ -44,10 +44,11 @@ static struct options parse(int argc, char **argv)
     struct options o = {0};
     o.readable = calloc(argc, sizeof(char *));
     o.writable = calloc(argc, sizeof(char *));
-    for (int flag, r = 0, w = 0; (flag = getopt(argc, argv, "std:r:w:c:f:m:p:u:")) != -1;) {
+    for (int flag, r = 0, w = 0; (flag = getopt(argc, argv, "sta:d:r:w:c:f:m:p:u:")) != -1;) {
         switch (flag) {
         case 's': o.sandbox = 1; break;
         case 't': o.terminal = 1; break;
+        case 'a': o.name = optarg; break;
         case 'd': o.folder = optarg; break;
         case 'r': o.readable[r++] = optarg; break;
         case 'w': o.writable[w++] = optarg; break;
@@ -113,8 +114,11 @@ static void become_command(const struct options *o, int to_parent)
 #endif
     if (o->sandbox)
         confine(o, to_parent);
-    execv(o->command[0], o->command);
-    fail(o->command[0]);
+    char *path = o->command[0];
+    if (o->name)
+        o->command[0] = o->name;
+    execv(path, o->command);
+    fail(path);
 }
 
 static void wake(int number) { (void)number; }
@@ -159,6 +163,9 @@ int main(int argc, char **argv)
     sigset_t blocked;
     int link[2], status, has_extra_fd = fcntl(CHANNEL + 1, F_GETFD) >= 0;
 
+    /* Here, because not every Python's posix_spawn can do it. */
+    if (setsid() < 0)
+        fail("setsid");
     close_inherited();
     fcntl(CHANNEL, F_SETFD, FD_CLOEXEC);
     signal(SIGHUP, SIG_IGN);

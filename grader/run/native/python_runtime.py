@@ -22,6 +22,7 @@ WAITING, FLOODED, CUT_SHORT, LEAKED = 1, 2, 4, 8
 CLOSING_PRESSES = [b"\n", b"\n", b"1\n"]
 ASIDES = [one.split(b"\x1f") for one in os.environb.get(b"GRADER_ASIDES", b"").split(b"\x1e")[:-1]]
 SHAPES_BYTES = 32 * 12
+FOLDER = os.getcwd() + "/"  # noqa: PTH109
 
 
 def seed_everything(seed: int, draws: list[int], moves_made: Callable[[], int]) -> None:
@@ -30,6 +31,7 @@ def seed_everything(seed: int, draws: list[int], moves_made: Callable[[], int]) 
     started = 1_600_000_000 + random.Random(seed >> 8).randrange(400_000_000) + 3 * (seed & 255)
     clock = [started + source.random() * 0.99, 0]
     real_seed, real_random, real_system = random.Random.seed, random.Random.random, os.system
+    real_below = vars(random.Random)["_randbelow"]
 
     def now() -> float:
         clock[1] += 1
@@ -40,7 +42,7 @@ def seed_everything(seed: int, draws: list[int], moves_made: Callable[[], int]) 
         clock[0] += seconds
 
     def below(self: random.Random, bound: int) -> int:
-        return script.pop() % bound if script else self.getrandbits(bound.bit_length() + 32) % bound
+        return script.pop() % bound if script else int(real_below(self, bound))
 
     def fraction(self: random.Random) -> float:
         return script.pop() / 2**31 if script else real_random(self)
@@ -83,7 +85,7 @@ def seed_everything(seed: int, draws: list[int], moves_made: Callable[[], int]) 
 def run(code: Any) -> int:
     """The program's wait status."""
     module = sys.modules["__main__"] = type(sys)("__main__")
-    module.__file__ = sys.argv[0]
+    module.__file__ = f"./{sys.argv[0]}"
     try:
         exec(code, vars(module))
     except SystemExit as stop:
@@ -95,7 +97,7 @@ def run(code: Any) -> int:
 
         sys.stdout.flush()
         frames = traceback.extract_tb(error.__traceback__)
-        own = [f for f in frames if not f.filename.startswith(("/", "<"))][-5:]
+        own = [f for f in frames if f.filename.removeprefix(FOLDER)[:1] not in "/<"][-5:]
         lines = [f'  File "{os.path.basename(f.filename)}", line {f.lineno}\n' for f in own]  # noqa: PTH119
         sys.stderr.write(
             f"Traceback (most recent call last):\n{''.join(lines)}{type(error).__name__}: {error}\n"
@@ -195,19 +197,27 @@ def play(code: Any, seed: int, draws: list[int], recorder: Recorder) -> NoReturn
     recorder.finish(run(code))
 
 
+def compiled(source: bytes, name: str) -> Any:
+    try:
+        return compile(source, name, "exec")
+    except (SyntaxError, UnicodeError):
+        # An accent in another code page, with no coding line, is no reason to run nothing.
+        return compile(source.decode(errors="replace"), name, "exec")
+
+
 def main() -> None:
     is_check = sys.argv[1] == "--check"
     del sys.argv[: 1 + is_check]
     with io.FileIO(sys.argv[0]) as file:
         source = file.readall()
     try:
-        code = compile(source.decode(errors="replace"), sys.argv[0], "exec")
+        code = compiled(source, sys.argv[0])
     except (SyntaxError, ValueError) as error:
         line, message = getattr(error, "lineno", 1) or 1, getattr(error, "msg", error)
         sys.exit(f"{sys.argv[0]}:{line}: error: {message}")
     if is_check:
         return
-    sys.path[0] = os.path.dirname(sys.argv[0])  # noqa: PTH120
+    sys.path[0] = FOLDER[:-1]
     sys.setrecursionlimit(20_000)  # A game played by recursion may be thousands of moves long.
     site.setquit()
     if os.environ.get("GRADER_BULK"):

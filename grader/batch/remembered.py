@@ -1,0 +1,59 @@
+"""What an output folder remembers from the last grading into it."""
+
+import contextlib
+from pathlib import Path
+
+import msgspec
+
+from grader.errors import InputError
+from grader.files import check_replaceable, write_whole
+from grader.judge.findings import Record
+from grader.judge.results import Results, read_results
+
+FORMAT = 1
+_FILE = ".grader/options.json"
+
+
+class Options(Record, frozen=True):
+    """`results.json` holds the same. Forgetting one would lift penalties or undo overrides."""
+
+    format: int
+    spec: str
+    roster: str = ""
+    column: str | None = None
+    overrides: str = ""
+
+
+def recall(out: Path) -> tuple[Results | None, Options | None, list[str]]:
+    """The last results and options, and a warning if some are lost. Raises `InputError`."""
+    stored = out / "results.json"
+    if stored.exists():
+        check_replaceable(stored)
+        try:
+            results = read_results(stored)
+        except InputError as error:
+            raise InputError(
+                f"{error}. It is left as it is; to grade here anyway, move it away."
+            ) from None
+        return results, _options_in(results), []
+    if not (out / ".grader/written").exists():
+        return None, None, []
+    lost = f"{stored} is missing, so changed scores cannot be listed."
+    with contextlib.suppress(OSError, ValueError):
+        options = msgspec.json.decode((out / _FILE).read_bytes(), type=Options)
+        if options.format == FORMAT:
+            return None, options, [f"{lost} The last roster and overrides still apply."]
+    return (
+        None,
+        None,
+        [f"{lost} Any --roster and --overrides given before are forgotten; give them again."],
+    )
+
+
+def remember(out: Path, results: Results) -> None:
+    write_whole(out / _FILE, msgspec.json.encode(_options_in(results)))
+
+
+def _options_in(results: Results) -> Options:
+    run = results.run
+    return Options(FORMAT, results.spec, *((run.roster, run.column, run.overrides) if run else ()))

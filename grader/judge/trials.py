@@ -1,0 +1,112 @@
+"""A game whose right output is known, made ready to play."""
+
+import dataclasses
+import functools
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from grader.judge.compare import fits_pattern
+from grader.judge.examples import describe_setup
+from grader.judge.findings import Example
+from grader.judge.turns import Turn, turns_of
+from grader.judge.wording import Said
+from grader.run.transcript import Chance, Game, Transcript
+from grader.spec.load import Assignment
+from grader.spec.model import ScriptedGame, Spec
+from grader.spec.script import PATTERN, Script, parse_script, unmarked
+from grader.text import decode, to_utf8
+
+_ROOM_WITHIN_ANY_LIMIT = 512
+
+
+@dataclasses.dataclass(frozen=True)
+class Trial:
+    spec: Spec
+    scripted: ScriptedGame
+    game: Game
+    outputs: Sequence[str]
+
+    @property
+    def item(self) -> str:
+        return str(self.scripted.item)
+
+    @property
+    def last_turn(self) -> int:
+        return len(self.outputs) - 1
+
+    @property
+    def caption(self) -> str:
+        secret = f" The secret is {self.scripted.secret}." if self.scripted.secret else ""
+        return f"Game: {self.scripted.name}.{secret}"
+
+    @functools.cached_property
+    def turns(self) -> list[Turn]:
+        return turns_of(self.scripted, self.game, self.outputs, self.spec)
+
+    def under(self, chance: Chance) -> "Trial":
+        other = dataclasses.replace(self, game=replace(self.game, chance=chance))
+        vars(other)["turns"] = self.turns  # They hold no luck, and are costly to read again.
+        return other
+
+    def said_in(self, played: Transcript) -> Iterator[Said]:
+        """Each turn with what was printed for it, and a prompt that came late put back in its place."""
+        printed = [decode(output) for output in played.outputs]
+        for index, turn in enumerate(self.turns[: min(len(printed), len(self.outputs))]):
+            prompt = turn.text.rpartition("\n")[2] if turn.asks else ""
+            later = next((at for at in range(index + 1, len(printed)) if printed[at]), None)
+            is_missing = prompt and printed[index][-1:] in ("", "\n")
+            if is_missing and later is not None and printed[later].startswith(prompt):
+                printed[index] += prompt
+                printed[later] = printed[later].removeprefix(prompt)
+            yield Said(
+                _filled_in(turn, printed[index]) if self.scripted.patterns else turn, printed[index]
+            )
+
+
+def _filled_in(turn: Turn, printed: str) -> Turn:
+    """With each line that has a pattern replaced by a printed line that fits it, if one does."""
+    lines = [
+        next(
+            (
+                one
+                for one in printed.split("\n")
+                if fits_pattern(one, unmarked(line), turn.how, True)
+            ),
+            line,
+        )
+        if PATTERN.search(line)
+        else line
+        for line in turn.marked_text.split("\n")
+    ]
+    return dataclasses.replace(turn, marked_text="\n".join(lines))
+
+
+def trial_of(scripted: ScriptedGame, assignment: Assignment, script: Script | None = None) -> Trial:
+    """`script` spares reading the transcript, whose notation cannot hold every output."""
+    script, piped = script or parse_script(scripted.transcript), None
+    outputs = script.outputs
+    if scripted.input_file and scripted.output_file:
+        piped = to_utf8(assignment.files[scripted.input_file])
+        outputs = (decode(to_utf8(assignment.files[scripted.output_file])),)
+    longest = max(len(text.encode()) for text in outputs)
+    game = Game(
+        script.moves,
+        hidden=scripted.hidden,
+        arguments=scripted.arguments,
+        files=tuple((name, text.encode()) for name, text in scripted.files.items()),
+        wanted_files=tuple(scripted.expect_files),
+        piped=piped,
+        output_room=2 * max(longest - _ROOM_WITHIN_ANY_LIMIT, 0),
+    )
+    return Trial(assignment.spec, scripted, game, outputs)
+
+
+def game_of(example: Example, assignment: Assignment) -> Game | None:
+    """An example holds its arguments, files and input only in words; the spec holds them whole."""
+    if not example.setup:
+        return Game(example.moves, example.chance)
+    for trial in (trial_of(scripted, assignment) for scripted in assignment.spec.games):
+        if (trial.caption, describe_setup(trial.game)) == (example.caption, example.setup):
+            return replace(trial.game, moves=example.moves, chance=example.chance)
+    return None

@@ -1,0 +1,31 @@
+"""Keeps the library's macros from being expanded, so that rules see the calls that were written.
+
+`isdigit(c)` may expand to a table look-up and `assert(x)` to a ternary, and the student wrote
+neither. In a copy of the source such names get a suffix, which is taken off after preprocessing.
+"""
+
+import re
+from collections.abc import Collection, Iterable
+
+_SUFFIX = b"__as_written"
+_DIRECTIVE = re.compile(rb"^#(?:define (\w+)(\(?)|undef ).*", re.M)
+
+
+def split_definitions(preprocessed: bytes) -> tuple[bytes, set[bytes]]:
+    """The output of `-E -dD` without its definitions, and the macros that take arguments."""
+    names = {name for name, bracket in _DIRECTIVE.findall(preprocessed) if bracket}
+    return _DIRECTIVE.sub(b"", preprocessed), names
+
+
+def used_from_library(macros: set[bytes], sources: Iterable[bytes]) -> set[bytes]:
+    text = b"\n".join(sources)
+    return macros.intersection(re.findall(rb"\w+", text)) - {*re.findall(rb"define\s+(\w+)", text)}
+
+
+def disguise(source: bytes, macros: Collection[bytes]) -> bytes:
+    words = re.compile(rb"(?m)^[ \t]*#[ \t]*(?:include|if|elif).*|\w+")
+    return words.sub(lambda word: word[0] + _SUFFIX * (word[0] in macros), source)
+
+
+def undisguise(preprocessed: bytes) -> bytes:
+    return preprocessed.replace(_SUFFIX, b"")

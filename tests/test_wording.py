@@ -1,0 +1,260 @@
+"""Answer or wording: a right program's games make the spec, and an edit of it is graded."""
+
+import contextlib
+import io
+import re
+
+import pytest
+import yaml
+from support import cli, failure, grade, not_passed, write, write_spec
+
+import grader
+from grader.errors import SpecError
+
+HANGMAN = """
+word, found, lives = input("Secret: "), "", 2
+while lives and set(word) - set(found):
+    letter = input("Letter: ")
+    found, lives = found + letter, lives - (letter not in word)
+    print("Word:", "".join(c if c in found else "_" for c in word))
+print("You win!" if lives else f"You lose. The word was {word}.")
+"""
+MENU = """
+total = 0
+while (choice := input("1. Add\\n2. Take\\n3. Stop\\nChoice: ")) != "3":
+    if choice == "1":
+        total += int(input("Amount: "))
+        print("Total:", total)
+    elif choice == "2" and (n := int(input("Amount: "))) <= total:
+        total -= n
+        print("Total:", total, end="\\n")
+    elif choice == "2":
+        print("Not enough.")
+print("Goodbye.")
+"""
+# A right program, and the lines typed in each of its games.
+PROGRAMS = {
+    "day": ('print(["Monday", "Tuesday", "Wednesday", "Thursday"][int(input("Day: "))])', "1|3|0"),
+    "hangman": (HANGMAN, "apple,p,a,l,e|apple,p,x,y|kiwi,i,z,q|fig,f,i,g"),
+    "owed": ('d = int(input("Paid: ")) - 15\nprint(f"Left: {\'-\' * (d < 0)}${abs(d)}.50")', "10|7"),
+    "compare": ('a, b = input("Two: ").split()\nprint(a, "<" if a < b else ">", b)', "3 5|1 2"),
+    "shout": ('print("Loud:", input("Text: ").upper())', "hello|good day"),
+    "cipher": ('print("Cipher:", "".join(chr(ord(c) + 1) if c.isalpha() else c for c in input("Text: ")))', "hello, you!|pretty"),
+    "area": ('n = int(input("Side: "))\nprint("Area:", n * n)\nprint("Edge:", 4 * n)\nprint("Bye")', "3|7|5"),
+    "one game": ('print("Twice is", 2 * int(input("n? ")))', "5"),
+    "prime": ('n = int(input("N: "))\nprint(n, "is prime" if n in (7, 11, 13) else "is not prime")', "7|11|13|8"),
+    "all prime": ('n = int(input("N: "))\nprint(n, "is prime")', "7|11|13"),
+    "all yes": ('input("Year: ")\nprint("yes")', "4|8"),
+    "profit": ('n = int(input("N: "))\nprint("Profit:" if n > 0 else "Loss:", abs(n))', "5|7|9|-2|-3"),
+    "grade": ('n = int(input("Mark: "))\nprint("You get an", "ABC"[n], "grade")', "0|1|2"),
+    "rows": ('for r in range(1, int(input("Rows: ")) + 1):\n    print("#" * r)', "2|3"),
+    "triangle": ('n = int(input("Rows: "))\nfor r in range(1, n + 1):\n    print(" " * (n - r) + " ".join("1" * r))', "2|3"),
+    "list": ('print("Numbers:", *range(1, int(input("N: ")) + 1))', "2|4"),
+    "bits": ('print("Bits:", format(int(input("N: ")), "04b"))', "2|5"),
+    "again": ('for _ in range(int(input("N: "))):\n    print("Hello")', "2|3"),
+    "menu": (MENU, "1,5,3|1,7,2,3,3|1,9,2,1,3|2,4,3|2,6,3|4,3"),
+    "lines": ('print("Give a number.")\na = int(input())\nprint("Give another.")\nprint("Sum =", a + int(input()))', "1,2|3,5"),
+    "long": ('for n in range(int(input("N: "))):\n    print("Square of", n, "is", n * n)', "300|200"),
+    "masked prompt": ('w = input("Secret: ")\ninput(f"Unscramble {w[::-1].upper()}: ")\nprint("Thanks")', "kiwi,a|lemon,b"),
+}  # fmt: skip
+WORDING, ANSWER = "wording", "answer"
+EDITS = [
+    ("day", '"Thursday"', '"Tuesday"', ANSWER),
+    ("day", '"Thursday"', '"Thirsday"', ANSWER),
+    ("day", '"Thursday"', '"thursday."', WORDING),
+    ("day", '"Tuesday"', '"Tuesday\\nWednesday"', ANSWER),
+    ("day", "print([", 'print("It is", [', WORDING),
+    ("day", "))])", '))])\nprint("Have a nice day")', WORDING),
+    ("hangman", 'if c in found else "_" for c in word', 'if c in found and word.index(c) == i else "_" for i, c in enumerate(word)', ANSWER),
+    ("hangman", "word was", "word is", WORDING),
+    ("hangman", "was {word}", "was {found}", ANSWER),
+    ("hangman", "You lose.", "You win!", ANSWER),
+    ("hangman", '"Word:"', '"So far"', WORDING),
+    ("hangman", "Letter: ", "Guess a letter (a-z): ", WORDING),
+    ("owed", "(d < 0)", "0", ANSWER),
+    ("owed", "Left:", "You have", WORDING),
+    ("owed", ".50", ".5", WORDING),
+    ("compare", '"<" if', '">" if', ANSWER),
+    ("shout", ".upper()", "", ANSWER),
+    ("shout", ".upper()", '.upper().replace(" ", "")', ANSWER),
+    ("shout", "Loud:", "LOUD -", WORDING),
+    ("cipher", "+ 1", "+ 1 + (c == 'y')", ANSWER),
+    ("cipher", "else c", "else c.strip('!')", ANSWER),
+    ("cipher", "else c", "else c.strip(',')", ANSWER),
+    ("cipher", "Cipher:", "Encrypted text:", WORDING),
+    ("area", "Area:", "Aera:", WORDING),
+    ("area", '"Area:", n * n', 'n * n, "is the area"', WORDING),
+    ("area", "Area:", "Area =", WORDING),
+    ("area", 'print("Bye")', "", WORDING),
+    ("area", 'print("Bye")', 'print("-----")\nprint("Bye")', WORDING),
+    ("area", 'print("Area', 'print("You typed", n)\nprint("Area', WORDING),
+    ("area", 'print("Bye")', 'print("Area:", n + n)\nprint("Bye")', ANSWER),
+    ("area", "n * n)", "n * n, 0)", ANSWER),
+    ("area", "n * n)", "-n * n)", ANSWER),
+    ("area", "Area:", "Edge:", ANSWER),
+    ("area", 'input("Side: ")', 'print("Side: ", end="") or __import__("os").read(0, 9)', WORDING),
+    ("one game", "Twice", "Half", ANSWER),
+    ("one game", "Twice is", "twice is:", WORDING),
+    ("prime", "(7, 11, 13)", "()", ANSWER),
+    ("prime", '"is not prime"', '"is prime"', ANSWER),
+    ("prime", "prime", "a prime number", WORDING),
+    ("all prime", '"is prime"', '"is prime" if n < 13 else "is composite"', ANSWER),
+    ("all yes", "yes", "no", ANSWER),
+    ("profit", "Loss:", "Profit:", ANSWER),
+    ("profit", '"Profit:" if n > 0 else "Loss:"', '"Result:"', ANSWER),
+    ("profit", "Profit:", "Proffit:", WORDING),
+    ("grade", "get an", "get a", WORDING),
+    ("grade", "ABC", "ABB", ANSWER),
+    ("grade", "ABC", "abc", ANSWER),
+    ("rows", "range(1,", "range(2,", ANSWER),
+    ("rows", "+ 1)", "+ 2)", ANSWER),
+    ("rows", '"#"', '"*"', ANSWER),
+    ("triangle", '" " * (n - r) + ', "", ANSWER),
+    ("triangle", '"1" * r))', '"1" * r), end=" ")', ANSWER),
+    ("list", "range(1,", "range(0,", ANSWER),
+    ("list", "+ 1))", '+ 1), sep=", ")', WORDING),
+    ("bits", "04b", "b", ANSWER),
+    ("again", '")))', '")) - 1)', ANSWER),
+    ("again", '")))', '")) + 1)', ANSWER),
+    ("menu", "2. Take", "2) Withdraw", WORDING),
+    ("menu", "Amount: ", "How much? ", WORDING),
+    ("menu", '"Total:", total, end', '"Totl:", total, end', WORDING),
+    ("menu", 'print("Total:", total)', 'print("Added.")\n        print("Total:", total)', WORDING),
+    ("menu", 'print("Not enough.")', "pass", ANSWER),
+    ("menu", 'print("Not enough.")', 'print("Not enough.\\nTotal:", total - n)', ANSWER),
+    ("menu", 'enough.")', 'enough.")\n    else:\n        print("No such choice.")', WORDING),
+    ("menu", "Goodbye.", "goodbye", WORDING),
+    ("lines", "Give another.", "And the second", WORDING),
+    ("lines", "Sum =", "Sum:", WORDING),
+    ("lines", "a + int", "a * int", ANSWER),
+    ("long", "Square", "Sqare", WORDING),
+    ("long", "n * n", "n * n + (n == 250)", ANSWER),
+    ("masked prompt", "[::-1]", "[::-2]", ANSWER),
+    ("masked prompt", "Unscramble", "Solve", WORDING),
+]  # fmt: skip
+RUBRIC = [{"id": ANSWER, "points": 9}, {"id": WORDING, "check": "wording", "points": 1}]
+
+
+def transcript(source, moves):
+    screen, left = io.StringIO(), iter(moves)
+
+    def typed(prompt=""):
+        print(f"{prompt}<<{(move := next(left))}>>")
+        return move
+
+    with contextlib.redirect_stdout(screen):
+        exec(source, {"input": typed})
+    return screen.getvalue()
+
+
+def spec_with(folder, games, **more):
+    games = [{"name": f"game {n}", "item": ANSWER, **game} for n, game in enumerate(games)]
+    spec = {"format": 1, "name": "case", "language": "python", "rubric": RUBRIC, "games": games}
+    return write_spec(folder, yaml.dump(spec | more))
+
+
+def spec_for(folder, name):
+    source, games = PROGRAMS[name]
+    played = [transcript(source, re.split(",(?! )", game)) for game in games.split("|")]
+    return spec_with(folder, [{"transcript": text} for text in played])
+
+
+@pytest.mark.parametrize(("name", "old", "new", "lost"), EDITS)
+def test_an_edit_costs_the_item_that_the_evidence_points_to(name, old, new, lost, tmp_path):
+    source = PROGRAMS[name][0]
+    assert old in source
+    found = not_passed(grade(spec_for(tmp_path, name), source.replace(old, new), "a.py"))
+    if lost == ANSWER:
+        found.pop(WORDING, None)
+    assert found == {lost: "fail"}
+
+
+def test_a_wrong_value_under_the_right_label_keeps_the_wording(tmp_path):
+    source = PROGRAMS["area"][0].replace("n * n", "n")
+    assert not_passed(grade(spec_for(tmp_path, "area"), source, "a.py")) == {ANSWER: "fail"}
+
+
+def test_what_the_games_cannot_show_goes_to_the_instructor(tmp_path):
+    spec, source = spec_for(tmp_path, "menu"), PROGRAMS["menu"][0]
+    write(tmp_path / "class/reworded.py", source.replace("Not enough.", "Too little!"))
+    write(tmp_path / "class/wrong.py", source.replace("-= n", "+= n"))
+    reworded, wrong = grader.grade(spec, tmp_path / "class", tmp_path / "out").students
+    assert (reworded.score, wrong.score, wrong.doubts) == (1, 1, ())
+    assert '"Too little!" in place of "Not enough."' in reworded.doubts[0]
+    assert "cannot show" in (tmp_path / "out/index.html").read_text()
+    assert "cannot show" not in (tmp_path / "out" / reworded.report).read_text()
+
+
+def test_a_late_prompt_is_named(tmp_path):
+    source = (
+        'import sys\nsys.stdout.write("n? ")\nn = int(open(0).readline())\nprint("Twice is", 2 * n)'
+    )
+    student = grade(spec_for(tmp_path, "one game"), source, "a.py")
+    assert not_passed(student) == {WORDING: "fail"}
+    assert failure(student, WORDING).cause.id == "prompt-late"
+
+
+MARKS = {"answer_marks": ["[[", "]]"]}
+
+
+@pytest.mark.parametrize(
+    ("expected", "printed", "lost"),
+    [
+        ("Twice is [[10]]", "Twice is 10", None),
+        ("Twice is [[10]]", "Doubled: 10", WORDING),
+        ("Twice is [[10]]", "Twice is 10.0", ANSWER),
+        ("Twice is [[10]]", "Twice is 10 12", ANSWER),
+        ("Twice is [[10]]", "Twice is 10\\nTwice is 12", ANSWER),
+        ("Say [[HI THERE!]]", "Say HI THERE", ANSWER),
+        ("Say [[HI]]", "Say hi", ANSWER),
+        ("List [[[1, 2]]]", "List [1, 2]", None),
+        ("List [[[1, 2]]]", "Got [1, 2]", WORDING),
+        ("List [[[1, 2]]]", "List [1,2]", ANSWER),
+        ("Give 3 numbers > [[6]] wins", "Give three numbers: 6 is best", WORDING),
+    ],
+)
+def test_the_author_can_mark_the_answer(expected, printed, lost, tmp_path):
+    write(tmp_path / "spec/a.in", "5\n")
+    write(tmp_path / "spec/a.out", expected)
+    for game in (
+        {"input_file": "a.in", "output_file": "a.out"},
+        {"transcript": f"<<5>>\n{expected}"},
+    ):
+        student = grade(
+            spec_with(tmp_path, [game], **MARKS), f'input()\nprint("{printed}")', "a.py"
+        )
+        assert [one.id for one in student.to_fix] == ([lost] if lost else [])
+
+
+def test_marks_reach_generated_games_written_files_and_the_students_copy(tmp_path):
+    right = 'n = int(input("n? "))\nopen("o.txt", "w").write(f"Got {n}")\nprint("Result: small" if n < 99 else 0)'
+    write(tmp_path / "spec/right.py", right)
+    game = {"transcript": "n? <<5>>\nResult: [[small]]\n", "expect_files": {"o.txt": "Got [[5]]"}}
+    generate = [{"item": ANSWER, "games": 4, "inputs": [{"range": [1, 50]}]}]
+    spec = spec_with(tmp_path, [game], reference="right.py", generate=generate, **MARKS)
+    assert cli("publish", spec, tmp_path / "copy").returncode == 0
+    for one in spec, tmp_path / "copy":
+        assert not_passed(
+            grade(one, right.replace("Result:", "It is").replace("Got", "Had"), "a.py")
+        ) == {WORDING: "fail"}
+        assert not_passed(grade(one, right.replace("small", "big"), "a.py")) == {ANSWER: "fail"}
+
+
+def test_without_marks_brackets_are_ordinary_output(tmp_path):
+    spec = spec_with(tmp_path, [{"transcript": "[[1, 2]]\n"}])
+    assert grade(spec, "print([[1, 2]])", "a.py").score == 10
+    assert grade(spec, 'print("1, 2")', "a.py").score <= 1
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        (MARKS, r'spec.yaml:\d+: in "transcript", each "\[\[" needs its'),
+        ({"answer_marks": ["[["]}, "what opens an answer and what closes it"),
+        ({"answer_marks": ["<<", ">>"]}, "kept for typed text"),
+        (MARKS | {"rubric": RUBRIC[:1]}, 'add an item with "check: wording"'),
+    ],
+)
+def test_marks_that_cannot_work_are_refused(more, message, tmp_path):
+    with pytest.raises(SpecError, match=message):
+        grader.load_spec(spec_with(tmp_path, [{"transcript": "a [[1\n"}], **more))
