@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import DOUBLER, DOUBLING_SPEC, grade, not_passed, write_spec
 
-from grader.judge.compare import normalise, same_text
+from grader.judge.compare import fits_pattern, normalise, same_text
 from grader.judge.near_miss import name_slip
 from grader.report.diff import mark_differences
 from grader.spec.model import Compare
@@ -71,3 +71,22 @@ def test_wording_is_judged_apart_from_logic_with_no_referee(tmp_path):
     assert not_passed(grade(spec, right.replace("Twice is", "twice is:"))) == {"words": "fail"}
     assert not_passed(grade(spec, right.replace("2 *", "3 *"))) == {"doubles": "fail"}
     assert not_passed(grade(spec, right.replace("Twice", "Half"))) == {"doubles": "fail"}
+
+
+def test_large_whole_numbers_are_compared_exactly():
+    near = Compare(tolerance=1e-6)
+    assert not same_text("15511210043330986055303168", "15511210043330985984000000", near)
+    assert not same_text("1e999999999999", "1", near) and same_text(
+        "1" * 400 + ".0", "1" * 400, near
+    )
+
+
+def test_patterns_go_with_a_tolerance_and_may_follow_the_last_line():
+    near = Compare(tolerance=0.1)
+    assert fits_pattern("3 ms, mean 2.51", "{{\\d+}} ms, mean 2.50", near)
+    assert not fits_pattern("3 ms, mean 2.71", "{{\\d+}} ms, mean 2.50", near)
+    assert not fits_pattern("mean 12.5", "{{.*}}2.5", near)
+    assert all(
+        fits_pattern(text, "12\n{{.*}}", DEFAULT, final=True) for text in ("12", "12\n", "12\nx\n")
+    )
+    assert not fits_pattern("12\n", "12\n{{.+}}", DEFAULT, final=True)

@@ -189,6 +189,20 @@ def test_classroom_50(tmp_path):
     )
 
 
+def test_classroom_50_gets_no_rounded_full_marks_and_no_failed_extra(tmp_path):
+    items = "  - {id: a, points: 0.25, rules: {require_functions: [f]}}\n"
+    items += "  - {id: b, points: 1, extra: true, rules: {require_functions: [f]}}\ngames:"
+    write_spec(
+        tmp_path, DOUBLING_SPEC.replace("games:", items).replace("points: 10", "points: 99.75")
+    )
+    names = "CLASSROOM", "ASSIGNMENT", "OWNER", "COMMIT_URL", "RELEASE_URL", "SUBMISSION_TAG"
+    program, file = write(tmp_path / "a.c", DOUBLER), tmp_path / "result.json"
+    cli("check", tmp_path / "spec", program, "--classroom50", file, env=dict.fromkeys(names, "x"))
+    result = json.loads(file.read_text())
+    assert (result["score"], result["max-score"]) == (99, 100)
+    assert [test["test-name"] for test in result["tests"] if not test["passed"]] == ["a"]
+
+
 @pytest.mark.parametrize(
     "mistake",
     [

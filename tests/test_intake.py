@@ -300,3 +300,54 @@ def test_a_gradescope_name_in_base64(tmp_path):
     metadata = "submission_1:\n  :submitters:\n  - :name: !binary |-\n      U2FtcGxlIMOFc2E=\n    :sid: '7'\n"
     files = {"submission_1/mastermind.c": MAIN, "submission_metadata.yml": metadata}
     assert [(s.id, s.name) for s in from_zip(tmp_path, files).submissions] == [("7", "Sample Åsa")]
+
+
+@pytest.mark.parametrize("kind", ["xz", "bz2"])
+def test_other_compressed_tars_are_opened(kind, tmp_path):
+    tar = io.BytesIO()
+    with tarfile.open(fileobj=tar, mode=f"w:{kind}") as packed:
+        packed.add(write(tmp_path / "lab.c", MAIN), "lab.c")
+    one, _ = from_zip(tmp_path, {f"s1.tar.{kind}": tar.getvalue(), "s2.c": MAIN}).submissions
+    assert (one.id, one.programs) == ("s1", ("lab.c",))
+
+
+@pytest.mark.parametrize("form", [tarfile.GNU_FORMAT, tarfile.PAX_FORMAT])
+def test_a_tars_long_name_counts_against_a_limit(form):
+    tar = io.BytesIO()
+    with tarfile.open(fileobj=tar, mode="w:gz", format=form) as packed:
+        packed.addfile(tarfile.TarInfo("a" * (2 << 20)))
+    with pytest.raises(InputError, match="name or header is larger than the limit"):
+        archive.read_archive(io.BytesIO(tar.getvalue()), "a.tgz", archive.STUDENT_ROOM)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said", "waits"),
+    [
+        ("lab.7z", "", "7-Zip", True),
+        ("lab.RAR", "", "RAR", True),
+        ("lab.docx", "", "Word", False),
+        ("lab.pdf", "", "PDF", False),
+        ("mastermind.c", "{\\rtf1\\ansi int main", "RTF", False),
+        ("mastermind.c", "%PDF-1.7", "PDF", False),
+    ],
+)
+def test_a_document_or_a_closed_archive_is_named(name, content, said, waits, tmp_path):
+    one, _ = from_zip(tmp_path, {f"s1/{name}": content, "s2/a.c": MAIN}).submissions
+    assert said in one.problem and (one.programs, one.is_ambiguous) == ((), waits)
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_an_upload_keeps_its_encoding(encoding, mark, tmp_path):
+    text = f"{mark}id,name,grade\r\n1,Zoë Łuk,\r\n"
+    sheet = read_roster(write(tmp_path / "r.csv", text.encode(encoding))).sheet
+    assert sheet.with_cells(2, {2: "7"}) == text.replace("k,", "k,7").encode(encoding)
+
+
+def test_an_item_named_as_a_column_gets_its_own(tmp_path):
+    write_spec(tmp_path, DOUBLING_SPEC.replace("doubles", "Score"))
+    write(tmp_path / "class/s1.c", DOUBLER)
+    cli(*GRADE, cwd=tmp_path)
+    assert (
+        '"score","max_score","compiles","Score (item)"' in (tmp_path / "out/grades.csv").read_text()
+    )

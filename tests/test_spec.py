@@ -84,3 +84,10 @@ def test_the_engine_knows_no_game():
         for p in sources
         if re.search("(?i)blacks|winnerFound|mastermind|tictactoe", p.read_text())
     ] == []
+
+
+def test_null_leaves_a_key_out_and_a_tag_is_refused(tmp_path):
+    assert load_spec(write_spec(tmp_path, more="file: null\ntitle: null")).spec.file is None
+    assert load_spec(write_spec(tmp_path, more="file: 'null'")).spec.file == "null"
+    with pytest.raises(SpecError, match=r'spec.yaml:12: "title" has the tag !!binary'):
+        load_spec(write_spec(tmp_path, more="title: !!binary aGk="))

@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from grader.judge.tokens import Token, keys, words
+from grader.judge.tokens import Token, words
 from grader.judge.turns import Turn
 from grader.spec.script import CLOSE, OPEN
 
@@ -207,8 +207,9 @@ class AnswerKey:
             or self.inputs_showing(tokens) > 1
         )
         if not (alike or has_other_values):
-            most = max((len(words(tokens) & words(one)) for one in others), default=0)
-            alike = [one for one in others if most and len(words(tokens) & words(one)) == most]
+            ranks = [(_shared(tokens, one), one[0].text == tokens[0].text) for one in others]
+            best = max([(1, False), *ranks])
+            alike = [one for one, rank in zip(others, ranks, strict=True) if rank == best]
         if alike or has_other_values or self._is_always_due(place, tokens):
             return _differing(tokens, alike)
         return None
@@ -304,8 +305,8 @@ def _all(tokens: Sequence[Token]) -> tuple[bool, ...]:
 
 def _shared(tokens: Sequence[Token], other: Sequence[Token]) -> int:
     """How many tokens two lines share; none, unless a word is among them."""
-    has_word = words(tokens) & words(other)
-    return (Counter(keys(tokens)) & Counter(keys(other))).total() if has_word else 0
+    shared = Counter(_shape(tokens)) & Counter(_shape(other))
+    return shared.total() if any(t.kind == "word" and t.text in shared for t in tokens) else 0
 
 
 def _differing(tokens: Sequence[Token], others: Iterable[Sequence[Token]]) -> set[int]:
