@@ -185,6 +185,24 @@ def test_what_the_games_cannot_show_goes_to_the_instructor(tmp_path):
     assert "cannot show" not in (tmp_path / "out" / reworded.report).read_text()
 
 
+@pytest.mark.parametrize(
+    ("printed", "lost"),
+    [
+        ('"Type three integers >", m, "is the median"', WORDING),
+        ('"Type 3 numbers >", m, "is less than", m + 9, "\\n", m, "is the median"', WORDING),
+        ('"Type 3 numbers >", 3, "is the median"', ANSWER),
+        ('"Type", m, "numbers >", m, "is the median"', ANSWER),
+    ],
+)
+def test_a_number_in_a_piped_prompt_is_wording(printed, lost, tmp_path):
+    games = [{"input_file": f"{n}.in", "output_file": f"{n}.out"} for n in (3, 5, 8)]
+    for n in 3, 5, 8:
+        write(tmp_path / f"spec/{n}.in", str(n))
+        write(tmp_path / f"spec/{n}.out", f"Type 3 numbers > {n} is the median\n")
+    student = grade(spec_with(tmp_path, games), f"m = int(input())\nprint({printed})", "a.py")
+    assert student.to_fix[0].id == lost
+
+
 def test_a_late_prompt_is_named(tmp_path):
     source = (
         'import sys\nsys.stdout.write("n? ")\nn = int(open(0).readline())\nprint("Twice is", 2 * n)'

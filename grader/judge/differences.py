@@ -9,7 +9,7 @@ from grader.judge.endings import describe_ending
 from grader.judge.findings import Cause
 from grader.judge.near_miss import name_slip
 from grader.judge.trials import Trial
-from grader.judge.wording import Said, WordingJudge
+from grader.judge.wording.slips import Said, WordingJudge
 from grader.run.transcript import Ending, Transcript
 from grader.spec.model import Spec
 from grader.text import decode, shorten

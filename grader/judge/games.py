@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.judge.answer_key import AnswerKey
 from grader.judge.differences import Comparer, Difference
 from grader.judge.ledger import Ledger
 from grader.judge.oracle import Case, Oracle
-from grader.judge.replies import FixedText
 from grader.judge.secrets import Secrets
 from grader.judge.trials import Trial, trial_of
-from grader.judge.wording import WordingJudge
+from grader.judge.wording.answer_key import AnswerKey
+from grader.judge.wording.fixed_text import FixedText
+from grader.judge.wording.slips import WordingJudge
 from grader.run.runner import Runner
 from grader.run.transcript import Transcript
 from grader.spec.load import Assignment

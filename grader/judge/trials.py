@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from grader.judge.compare import fits_pattern
 from grader.judge.examples import describe_setup
 from grader.judge.findings import Example
-from grader.judge.turns import Turn, turns_of
-from grader.judge.wording import Said
+from grader.judge.wording.slips import Said
+from grader.judge.wording.turns import Turn, turns_of
 from grader.run.transcript import Chance, Game, Transcript
 from grader.spec.load import Assignment
 from grader.spec.model import ScriptedGame, Spec

@@ -34,6 +34,7 @@ class Token(NamedTuple):
     is_marked: bool = False
     marked_after: str = ""
     """As much of the gap after it as the author marked."""
+    is_answer: bool = False
 
     @property
     def key(self) -> str:
@@ -70,6 +71,26 @@ def _line(line: str, number: int, marked: Sequence[bool]) -> list[Token]:
         kind = next(kind for kind in _KINDS if one[kind])
         tokens.append(Token(one[0], kind, number, before, after, is_marked, after[:kept].rstrip()))
     return tokens
+
+
+def shape(tokens: Iterable[Token]) -> tuple[str, ...]:
+    """A line but for its numbers and gaps."""
+    return tuple("0" if token.kind == "number" else token.text for token in tokens)
+
+
+def texts(tokens: Iterable[Token]) -> tuple[str, ...]:
+    return tuple(token.text for token in tokens)
+
+
+def written(tokens: Sequence[Token]) -> str:
+    return tokens[0].before + "".join(token.text + token.after for token in tokens)
+
+
+def is_sign(tokens: Sequence[Token], at: int) -> bool:
+    """As in -$5, and not as in -> or a - b."""
+    token, rest = tokens[at], tokens[at + 1 : at + 3]
+    is_joined = not token.after and any(t.kind == "number" and t.line == token.line for t in rest)
+    return token.text in "+-\N{MINUS SIGN}" and is_joined
 
 
 def keys(tokens: Iterable[Token]) -> tuple[str, ...]:

@@ -9,10 +9,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from grader.judge.answer_key import AnswerKey, Line
-from grader.judge.replies import FixedText, Reply, ReplyReader
-from grader.judge.tokens import Token, keys, words
-from grader.judge.turns import Turn
+from grader.judge.wording.answer_key import AnswerKey, Line
+from grader.judge.wording.fixed_text import FixedText
+from grader.judge.wording.replies import Reply, ReplyReader
+from grader.judge.wording.tokens import Token, keys, words
+from grader.judge.wording.turns import Turn
 
 _MAX_WITNESSES = 40
 
@@ -45,7 +46,7 @@ class WordingJudge:
 
     def may_be_reworded(self, said: Said) -> bool:
         """The games cannot show whether its own words mean the same as those that are due."""
-        return self._reader(said).may_be_reworded()
+        return self._reply(said) is not None or self._reader(said).has_only_other_words()
 
     def shows_wording(self, said: Said) -> bool:
         """Whether the words around the answers, right or wrong, were seen to be printed."""

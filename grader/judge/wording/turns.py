@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.judge.compare import normalise
-from grader.judge.tokens import Token, tokenise
+from grader.judge.wording.tokens import Token, tokenise
 from grader.run.transcript import Game
 from grader.spec.model import Compare, ScriptedGame, Spec
 from grader.spec.script import OPEN, mark_answers, unmarked
@@ -46,6 +46,11 @@ class Turn:
     @functools.cached_property
     def given_words(self) -> frozenset[str]:
         return frozenset(re.findall(r"[^\W\d_]+", self.given))
+
+    @functools.cached_property
+    def given_marks(self) -> frozenset[str]:
+        """The punctuation in its input, but for that within numbers."""
+        return frozenset(re.findall(r"[^\w\s]", re.sub(r"\d[.,]\d", "", self.given)))
 
     @functools.cached_property
     def lines(self) -> list[list[Token]]:
