@@ -2,7 +2,7 @@ name: grader
 description: Checks one student's program, or grades a class, and annotates the source
 inputs:
   spec:
-    description: A bundled assignment's name, or the path of a spec
+    description: The path of a spec, or bundled:NAME, which no folder in the repository can replace
     required: true
   path:
     description: The student's file or folder; with `class`, the folder of all submissions

@@ -10,7 +10,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: OWNER/grader@main
         with:
-          spec: mastermind
+          spec: bundled:mastermind
           min-score: 70
       - uses: actions/upload-artifact@v4
         if: always()

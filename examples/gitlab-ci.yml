@@ -6,7 +6,7 @@ check:
   script:
     - python3 -m venv .grader-env
     - .grader-env/bin/pip install --quiet "$GRADER_SOURCE"
-    - .grader-env/bin/grader check mastermind --min-score 70 --junit junit.xml --html report.html
+    - .grader-env/bin/grader check bundled:mastermind --min-score 70 --junit junit.xml --html report.html
   artifacts:
     when: always
     paths: [report.html]

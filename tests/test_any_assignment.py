@@ -29,7 +29,7 @@ from grader.referee import Chance, Game
 from grader.spec.inputs import Decisions, draw_lines
 from grader.spec.model import Compare, Input
 
-FILES_GAME, _, PERL, _ = doc_blocks("docs/specs.md", "yaml")
+FILES_GAME, MARKED_GAME, _, PERL, _ = doc_blocks("docs/specs.md", "yaml")
 DRAW = "rand() % 100 + 1"
 VARIANTS = [
     ("guess", (DRAW, "(int)(rand() / (RAND_MAX + 1.0) * 100) + 1"), ""),
@@ -150,6 +150,12 @@ def test_arguments_files_exit_status_and_tolerance(tmp_path):
     played = cli("play", spec, program, "--item", "average", input="y\n", cwd=program.parent).stdout
     assert ".txt holds 1" in replayed and ".txt holds 1" in played
     assert list(program.parent.iterdir()) == [program]
+
+
+def test_the_manuals_marks(tmp_path):
+    rubric = "format: 1\nname: a\nrubric: [{id: doubles}, {id: words, check: wording}]\n"
+    spec = write_spec(tmp_path, rubric, MARKED_GAME)
+    assert not_passed(grade(spec, DOUBLER.replace("%d\\n", "Double: %d"))) == {"words": "fail"}
 
 
 def test_tolerances_and_patterns():

@@ -38,7 +38,9 @@ def make_parser() -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if spec:
             sub.add_argument(
-                "spec", metavar="SPEC", help="a bundled name, a spec's folder or its file"
+                "spec",
+                metavar="SPEC",
+                help="a spec's folder or file, a bundled name, or bundled:NAME",
             )
         return sub
 
