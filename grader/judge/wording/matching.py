@@ -12,7 +12,7 @@ from grader.judge.wording.tokens import Token, align, keys
 from grader.judge.wording.turns import Turn
 
 _ANSWER_WORTH = 100_000
-_WORDING_WORTH = 4
+_WORDING_WORTH = 5
 
 Pairs = dict[int, int]
 """For each expected token that was printed, where."""
@@ -76,8 +76,11 @@ class Matcher:
             self._printed_keys[printed_at + 1 : printed_at + 4],
             strict=False,
         )
-        return (_ANSWER_WORTH if token.is_answer else _WORDING_WORTH) + sum(
-            a == b for a, b in following
+        is_placed_alike = _starts_line(self.expected, at) == _starts_line(self._printed, printed_at)
+        return (
+            is_placed_alike
+            + (_ANSWER_WORTH if token.is_answer else _WORDING_WORTH)
+            + sum(a == b for a, b in following)
         )
 
     def _is_as_good(self, at: int, printed: Token) -> bool:
@@ -120,6 +123,10 @@ class Matcher:
             stays_on_line and pairs[at + 1] == pairs[at] + 1 and token.after == printed.after
         )
         return is_joined_alike or not (is_exact and line is next_line)
+
+
+def _starts_line(tokens: Sequence[Token], at: int) -> bool:
+    return at == 0 or tokens[at - 1].line != tokens[at].line
 
 
 @functools.lru_cache(maxsize=16)
