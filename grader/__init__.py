@@ -9,9 +9,10 @@ from grader._version import __version__
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader._api import check, grade
+    from grader.checks.loading import load_spec
     from grader.errors import Error, GraderError, InputError, SpecError
-    from grader.judge.results import ItemResult, Results, StudentResult, read_results
-    from grader.spec.load import Assignment, load_spec
+    from grader.results.stored import ItemResult, Results, StudentResult, read_results
+    from grader.spec.assignment import Assignment
 
 __all__ = [
     "Assignment", "Error", "GraderError", "InputError", "ItemResult", "Results", "SpecError",
@@ -24,9 +25,9 @@ def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'grader' has no attribute {name!r}")
     from grader import _api, errors
-    from grader.judge import results
+    from grader.results import stored
 
-    return next(getattr(home, name) for home in (errors, results, _api) if hasattr(home, name))
+    return next(getattr(home, name) for home in (errors, stored, _api) if hasattr(home, name))
 
 
 def __dir__() -> list[str]:

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from grader.batch.course import Course, grade_course
 from grader.batch.grading import Settings, check_own_work
 from grader.batch.pool import default_jobs
+from grader.checks.loading import load_spec
 from grader.errors import InputError
-from grader.judge.results import Results, StudentResult
-from grader.spec.load import Assignment, load_spec
+from grader.results.stored import Results, StudentResult
+from grader.spec.assignment import Assignment
 
 
 def check(

@@ -12,7 +12,7 @@ from grader.batch.grading import Settings, check_own_work
 from grader.report.github import defang
 from grader.report.junit import outcome
 from grader.report.terminal import plain_item
-from grader.spec.load import BUNDLED_PREFIX, bundled_names
+from grader.spec.assignment import BUNDLED_PREFIX, bundled_names
 from grader.text import visible
 
 

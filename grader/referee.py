@@ -1,10 +1,11 @@
 """Public. Everything that a spec's `referee.py` may import; see docs/referees.md."""
 
+from grader.explain.near_miss import name_slip
 from grader.judge.compare import normalise, same_text
-from grader.judge.findings import Cause, Cell, Figure
-from grader.judge.near_miss import name_slip
+from grader.judge.faults import Fault, Reviewed, record_faults
 from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
+from grader.results.findings import Cause, Cell, Figure
 from grader.run.program import Program
 from grader.run.transcript import Assign, Call, Chance, Ending, Game, Invoke, Stub, Transcript
 from grader.spec.model import Spec
@@ -12,9 +13,9 @@ from grader.spec.script import parse_script
 from grader.text import COLOUR_CODES, decode, listing
 
 __all__ = [
-    "Assign", "Call", "Cause", "Cell", "Chance", "Ending", "Figure", "Game", "Invoke", "Program",
-    "Spec", "Stub", "Transcript", "Verdict", "decode", "listing", "name_slip", "normalise", "parse_script",
-    "plain_text", "same_text", "shrink",
+    "Assign", "Call", "Cause", "Cell", "Chance", "Ending", "Fault", "Figure", "Game", "Invoke", "Program",
+    "Reviewed", "Spec", "Stub", "Transcript", "Verdict", "decode", "listing", "name_slip", "normalise", "parse_script",
+    "plain_text", "record_faults", "same_text", "shrink",
 ]  # fmt: skip
 
 

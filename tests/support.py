@@ -15,11 +15,11 @@ from pathlib import Path
 import pytest
 
 from grader.batch.grading import Settings, grade_intake
-from grader.batch.machine import own_workshop
+from grader.batch.machine import own_machine
+from grader.checks.loading import load_spec
 from grader.intake.collect import Intake, read_own_work
-from grader.run.prepare import prepare_build
+from grader.languages.prepare import prepare_build
 from grader.run.runner import Runner
-from grader.spec.load import load_spec
 
 ROOT = Path(__file__).resolve().parent.parent
 GRADER = [sys.executable, "-m", "grader"]
@@ -81,7 +81,7 @@ def results_of(spec, source, name="mastermind.c", seed=0, use_cache=True):
     with tempfile.TemporaryDirectory() as folder:
         submission = read_own_work(write(Path(folder, name), source), assignment.spec)
     settings = Settings(seed, use_cache=use_cache)
-    return grade_intake(assignment, own_workshop(assignment, True), Intake((submission,)), settings)
+    return grade_intake(assignment, own_machine(assignment, True), Intake((submission,)), settings)
 
 
 def grade(spec, source, name="mastermind.c", **options):
@@ -109,11 +109,11 @@ def built(source, spec="mastermind", name="main.c"):
     assignment = load_spec(spec)
     with tempfile.TemporaryDirectory() as folder:
         submission = read_own_work(write(Path(folder, name), source), assignment.spec)
-        workshop = own_workshop(assignment, True)
-        with prepare_build(assignment, workshop, submission, Path(folder)) as build:
+        machine = own_machine(assignment, True)
+        with prepare_build(assignment, machine, submission, Path(folder)) as build:
             compiled = build.compile()
             assert compiled.succeeded, compiled.log
-            with Runner(build) as program:
+            with Runner(build.executable) as program:
                 yield program
 
 

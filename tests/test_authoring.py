@@ -21,7 +21,8 @@ from support import (
 )
 
 from grader.author.schema import json_schema, reference_page
-from grader.spec.load import bundled_names, load_spec
+from grader.checks.loading import load_spec
+from grader.spec.assignment import bundled_names
 
 SUMS = {
     "a.c": '#include <stdio.h>\nint main(void) { long n, s = 0; while (scanf("%ld", &n) == 1) printf("%ld\\n", s += n); fputs("debug", stderr); }',

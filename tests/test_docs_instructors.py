@@ -7,7 +7,7 @@ import pytest
 from support import cli, doc_blocks, edited_spec, shell, students_in, write
 
 from grader.intake.roster import read_roster
-from grader.judge.results import read_results
+from grader.results.stored import read_results
 
 GRADE, REGRADE, REPORT, SIMILARITY = doc_blocks("docs/instructors.md", "sh")
 OVERRIDES, DEADLINE = doc_blocks("docs/instructors.md", "yaml")

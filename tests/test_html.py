@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 from support import DOUBLER, ROOT, cli, students_in, write, write_spec
 
-from grader.judge.results import read_results
 from grader.report.html import render_class_page
+from grader.results.stored import read_results
 
 HOSTILE = "<img src=x onerror=document.title='owned'>"
 NAMES = [

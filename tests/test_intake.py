@@ -9,15 +9,15 @@ import pytest
 from lms import SYSTEMS, zipped
 from support import DOUBLER, DOUBLING_SPEC, cli, need, students_in, write, write_spec
 
+from grader.checks.loading import load_spec
 from grader.errors import InputError
 from grader.intake import archive
 from grader.intake.collect import read_class
 from grader.intake.roster import read_roster
-from grader.intake.submission import Origin
-from grader.judge.lateness import judge_lateness
-from grader.spec.load import load_spec
+from grader.results.lateness import judge_lateness
+from grader.results.overrides import Overrides
 from grader.spec.model import Deadline
-from grader.spec.overrides import Overrides
+from grader.submission import Origin
 
 MAIN = "int main(void) {}"
 GRADE = ["grade", "spec", "class", "--out", "out"]

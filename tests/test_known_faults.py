@@ -23,11 +23,11 @@ from support import (
 )  # fmt: skip
 from test_mastermind import DRAW, PROMPT, SCORE, STEERABLE, WIN, mastermind
 
+from grader.checks.loading import load_spec
 from grader.errors import SpecError
-from grader.judge.results import encode_results
 from grader.referee import Ending, Game
 from grader.report.html import render_student_page
-from grader.spec.load import load_spec
+from grader.results.stored import encode_results
 
 
 @pytest.mark.parametrize("draw", ["backwards", "scaled", "redrawn"])

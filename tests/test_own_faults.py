@@ -22,7 +22,7 @@ from support import (
 )
 
 import grader
-from grader.run.workshop import Workshop
+from grader.run.machine import Machine
 
 GRADE = ["grade", "spec", "class", "--out", "out"]
 SPIN = "#include <sys/syscall.h>\n#include <time.h>\nvoid spin(long ms) { struct timespec a, b; syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &a); do syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &b); while ((b.tv_sec - a.tv_sec) * 1000 + (b.tv_nsec - a.tv_nsec) / 1000000 < ms); }\n"
@@ -47,7 +47,7 @@ def graded(course, *more, **options):
 
 
 def test_a_disk_that_fills_up_is_no_zero(course, monkeypatch):
-    real, start = os.statvfs, Workshop.start_tool
+    real, start = os.statvfs, Machine.start_tool
 
     def fill_up(self, arguments, *rest, **options):
         if "a.c" in arguments:
@@ -57,7 +57,7 @@ def test_a_disk_that_fills_up_is_no_zero(course, monkeypatch):
             arguments = ["/bin/false"]
         return start(self, arguments, *rest, **options)
 
-    monkeypatch.setattr(Workshop, "start_tool", fill_up)
+    monkeypatch.setattr(Machine, "start_tool", fill_up)
     student = grader.check(course / "spec", course / "class/s1")
     assert student.score is None and "is full" in student.items[0].detail
     with pytest.raises(grader.GraderError, match="is full"):
@@ -65,11 +65,11 @@ def test_a_disk_that_fills_up_is_no_zero(course, monkeypatch):
     assert graded(course)[1] == [10]
 
 
-@pytest.mark.parametrize("name", ["chance.o", "launcher", "toolchain.json", "python_runtime.py"])
+@pytest.mark.parametrize("name", ["chance.o", "launcher", "description"])
 def test_a_damaged_toolchain_is_built_again(name, course):
     graded(course)
-    (path,) = course.glob(f"cache/toolchain-*/{name}")
-    path.write_bytes(whole := path.read_bytes()[:100])
+    (path,) = course.glob(f"cache/*/{name}")
+    path.write_bytes(whole := path.read_bytes()[:20])
     assert graded(course, "--no-cache")[1] == [10] and path.read_bytes() != whole
 
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT, built, grade, need, not_passed, variant
 
+from grader.checks.loading import load_spec
 from grader.referee import Game, parse_script
-from grader.spec.load import load_spec
 from reference.mastermind import mastermind
 from reference.tictactoe import tictactoe
 from specs.mastermind import game as codes

@@ -197,7 +197,7 @@ def test_private_folders_among_the_system_libraries_stay_hidden(tmp_path):
 
 
 def test_where_there_is_no_sandbox_grade_refuses_and_check_runs(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("grader.run.workshop._try_sandbox", lambda workshop: "an old kernel")
+    monkeypatch.setattr("grader.run.machine._try_sandbox", lambda machine: "an old kernel")
     spec, work = str(write_spec(tmp_path)), write(tmp_path / "class/s1/main.c", DOUBLER)
     grading = ["grade", spec, str(tmp_path / "class"), "--out", str(tmp_path / "out")]
     assert main(grading) == 2

@@ -1,9 +1,9 @@
 import pytest
 from support import failure, grade, item, variant, write_spec
 
-from grader.judge.header import check_header
-from grader.spec.languages import LANGUAGES
-from grader.spec.load import load_spec
+from grader.checks.header import check_header
+from grader.checks.loading import load_spec
+from grader.languages import LANGUAGES
 
 SPEC = "format: 1\nname: rules\nrubric:\n  - {id: compiles, check: compiles}\n  - {id: rule, points: 1, rules: {%s}}\n"
 NO_2D = "ban_variables: [{min_dimensions: 2}]"

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import DOUBLING_SPEC, ROOT, edited_spec, write, write_spec
 
+from grader.checks.loading import load_spec
 from grader.errors import SpecError
-from grader.spec.load import load_spec
 from grader.spec.script import Script, parse_script, write_script
 
 BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(

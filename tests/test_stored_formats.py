@@ -7,7 +7,7 @@ import pytest
 from support import DOUBLER, ROOT, cli, students_in, write
 
 import grader
-from grader.judge.results import encode_results, read_results
+from grader.results.stored import encode_results, read_results
 
 
 @pytest.mark.parametrize("stored", sorted(ROOT.glob("tests/formats/*")), ids=lambda path: path.name)

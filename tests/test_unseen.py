@@ -23,7 +23,7 @@ from test_mastermind import SCORE
 
 import grader
 from grader.errors import SpecError
-from grader.judge.ledger import Ledger
+from grader.judge.engine_verdict import EngineVerdict
 from grader.spec.model import FORMAT, Item, ScriptedGame, Spec
 from grader.spec.script import parse_script
 
@@ -35,7 +35,7 @@ NAMES = st.sampled_from("abc")
 def test_a_check_passes_only_if_play_observed_it_and_found_nothing(by_rules, in_play):
     games = tuple(ScriptedGame(name=name, item=name) for name in "abc")
     rubric = tuple(Item(id=name) for name in "abc")
-    verdict = Ledger(Spec(format=FORMAT, name="a", rubric=rubric, games=games))
+    verdict = EngineVerdict(Spec(format=FORMAT, name="a", rubric=rubric, games=games))
     for check in by_rules:
         verdict.passed(check)
     verdict.begin_play()

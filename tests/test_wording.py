@@ -1,15 +1,20 @@
 """Answer or wording: a right program's games make the spec, and an edit of it is graded."""
 
-import contextlib
-import io
 import re
 
 import pytest
+import recorded
 import yaml
 from support import cli, failure, grade, not_passed, write, write_spec
 
 import grader
 from grader.errors import SpecError
+from grader.games.plan import GamePlan
+from grader.judge.differences import OTHER_WORDS, Comparer
+from grader.judge.wording.fixed_text import FixedText
+from grader.judge.wording.slips import WordingJudge
+from grader.run.transcript import Game
+from grader.spec.script import Script, write_script
 
 HANGMAN = """
 word, found, lives = input("Secret: "), "", 2
@@ -55,9 +60,12 @@ PROGRAMS = {
     "menu": (MENU, "1,5,3|1,7,2,3,3|1,9,2,1,3|2,4,3|2,6,3|4,3"),
     "lines": ('print("Give a number.")\na = int(input())\nprint("Give another.")\nprint("Sum =", a + int(input()))', "1,2|3,5"),
     "long": ('for n in range(int(input("N: "))):\n    print("Square of", n, "is", n * n)', "300|200"),
+    "max": ('a, b = int(input("a? ")), int(input("b? "))\nprint("Max:", max(a, b))', "3,5|9,2"),
+    "sum": ('a, b = int(input("First number: ")), int(input("Second number: "))\nprint("Sum:", a + b)', "2,3|0,5|7,7"),
+    "table": ('n = int(input("N: "))\nfor k in 1, 2, 3:\n    print(n, "x", k, "=", n * k)', "3|7"),
     "masked prompt": ('w = input("Secret: ")\ninput(f"Unscramble {w[::-1].upper()}: ")\nprint("Thanks")', "kiwi,a|lemon,b"),
 }  # fmt: skip
-WORDING, ANSWER = "wording", "answer"
+WORDING, ANSWER, DOUBT = "wording", "answer", "the answer, with a doubt for the instructor"
 EDITS = [
     ("day", '"Thursday"', '"Tuesday"', ANSWER),
     ("day", '"Thursday"', '"Thirsday"', ANSWER),
@@ -92,7 +100,7 @@ EDITS = [
     ("area", "n * n)", "n * n, 0)", ANSWER),
     ("area", "n * n)", "-n * n)", ANSWER),
     ("area", "Area:", "Edge:", ANSWER),
-    ("area", 'input("Side: ")', 'print("Side: ", end="") or __import__("os").read(0, 9)', WORDING),
+    ("area", 'input("Side: ")', '(input(), print("Side: ", end=""))[0]', WORDING),
     ("one game", "Twice", "Half", ANSWER),
     ("one game", "Twice is", "twice is:", WORDING),
     ("prime", "(7, 11, 13)", "()", ANSWER),
@@ -131,20 +139,30 @@ EDITS = [
     ("long", "n * n", "n * n + (n == 250)", ANSWER),
     ("masked prompt", "[::-1]", "[::-2]", ANSWER),
     ("masked prompt", "Unscramble", "Solve", WORDING),
+    ("sum", '"Sum:"', '"The sum of", a, "and", b, "is"', WORDING),
+    ("sum", '"Sum:"', 'a, "+", b, "="', WORDING),
+    ("sum", '"Sum:", a + b', 'f"{a}+{b}={a + b}"', WORDING),
+    ("sum", '"Sum:", a + b', 'a, "+", b, "=", a * b', ANSWER),
+    ("sum", '"Sum:", a + b', '"Sum:", a + b, b', ANSWER),
+    ("sum", "Sum:", "Sum ->", WORDING),
+    ("sum", "Second number", "Number 2", WORDING),
+    ("sum", "Second number", "2nd number", WORDING),
+    ("sum", "First number", "A number (1-100)", WORDING),
+    ("max", '"Max:"', '"The larger of", a, "and", b, "is"', WORDING),
+    ("max", '"Max:", max', '"The larger of", a, "and", b, "is", min', ANSWER),
+    ("max", '"Max:", max(a, b)', 'a, "is larger than", b', DOUBT),
+    ("table", '"x"', '"X"', DOUBT),
+    ("table", '"x"', '"times"', DOUBT),
+    ("table", '"x"', '"+"', ANSWER),
+    ("list", "+ 1))", "+ 1), 2)", ANSWER),
+    ("menu", 'print("Total:", total)', 'print("Total:", total)\n        print("Goodbye.")', ANSWER),
 ]  # fmt: skip
 RUBRIC = [{"id": ANSWER, "points": 9}, {"id": WORDING, "check": "wording", "points": 1}]
 
 
 def transcript(source, moves):
-    screen, left = io.StringIO(), iter(moves)
-
-    def typed(prompt=""):
-        print(f"{prompt}<<{(move := next(left))}>>")
-        return move
-
-    with contextlib.redirect_stdout(screen):
-        exec(source, {"input": typed})
-    return screen.getvalue()
+    played = recorded.play(source, Game(tuple(moves)))
+    return write_script(Script(played.moves, tuple(map(bytes.decode, played.outputs))))
 
 
 def spec_with(folder, games, **more):
@@ -159,14 +177,35 @@ def spec_for(folder, name):
     return spec_with(folder, [{"transcript": text} for text in played])
 
 
+def cost(spec, source):
+    """What a script loses by its transcripts. No process is started."""
+    plan = GamePlan(grader.load_spec(spec), None)
+    games = [(trial, recorded.play(source, trial.game)) for trial in plan.scripted]
+    said = [one for trial, game in games for one in trial.said_in(game)]
+    comparer = Comparer(plan.assignment.spec, WordingJudge(plan.key, FixedText([source]), said))
+    faults = [fault for trial, game in games for fault in comparer.faults(trial, game)]
+    if kinds := {fault.kind for fault in faults if fault.check == ANSWER}:
+        return DOUBT if OTHER_WORDS in kinds else ANSWER
+    return WORDING if faults else None
+
+
 @pytest.mark.parametrize(("name", "old", "new", "lost"), EDITS)
 def test_an_edit_costs_the_item_that_the_evidence_points_to(name, old, new, lost, tmp_path):
     source = PROGRAMS[name][0]
     assert old in source
-    found = not_passed(grade(spec_for(tmp_path, name), source.replace(old, new), "a.py"))
-    if lost == ANSWER:
-        found.pop(WORDING, None)
-    assert found == {lost: "fail"}
+    assert cost(spec_for(tmp_path, name), source.replace(old, new)) in {
+        ANSWER: (ANSWER, DOUBT)
+    }.get(lost, [lost])
+
+
+@pytest.mark.parametrize("says", ['"is not"', '"is"', '"is" if w == w[::-1] else "is no"'])
+def test_a_marked_answer_is_not_found_inside_its_opposite(says, tmp_path):
+    games = [
+        {"transcript": f"Word: <<{word}>>\nThat [[{answer}]] a palindrome\n"}
+        for word, answer in [("noon", "is"), ("anna", "is"), ("moon", "is not")]
+    ]
+    source = f'w = input("Word: ")\nprint("That", {says}, "a palindrome")'
+    assert cost(spec_with(tmp_path, games, **MARKS), source) in (ANSWER, DOUBT)
 
 
 def test_a_wrong_value_under_the_right_label_keeps_the_wording(tmp_path):
@@ -190,6 +229,7 @@ def test_what_the_games_cannot_show_goes_to_the_instructor(tmp_path):
     [
         ('"Type three integers >", m, "is the median"', WORDING),
         ('"Type 3 numbers >", m, "is less than", m + 9, "\\n", m, "is the median"', WORDING),
+        ('"Type numbers (1-100) >", m, "is the median"', WORDING),
         ('"Type 3 numbers >", 3, "is the median"', ANSWER),
         ('"Type", m, "numbers >", m, "is the median"', ANSWER),
     ],
@@ -199,8 +239,8 @@ def test_a_number_in_a_piped_prompt_is_wording(printed, lost, tmp_path):
     for n in 3, 5, 8:
         write(tmp_path / f"spec/{n}.in", str(n))
         write(tmp_path / f"spec/{n}.out", f"Type 3 numbers > {n} is the median\n")
-    student = grade(spec_with(tmp_path, games), f"m = int(input())\nprint({printed})", "a.py")
-    assert student.to_fix[0].id == lost
+    found = cost(spec_with(tmp_path, games), f"m = int(input())\nprint({printed})")
+    assert found == lost or (found, lost) == (DOUBT, ANSWER)
 
 
 def test_a_late_prompt_is_named(tmp_path):
@@ -238,10 +278,8 @@ def test_the_author_can_mark_the_answer(expected, printed, lost, tmp_path):
         {"input_file": "a.in", "output_file": "a.out"},
         {"transcript": f"<<5>>\n{expected}"},
     ):
-        student = grade(
-            spec_with(tmp_path, [game], **MARKS), f'input()\nprint("{printed}")', "a.py"
-        )
-        assert [one.id for one in student.to_fix] == ([lost] if lost else [])
+        found = cost(spec_with(tmp_path, [game], **MARKS), f'input()\nprint("{printed}")')
+        assert found == lost or (found, lost) == (DOUBT, ANSWER)
 
 
 def test_marks_reach_generated_games_written_files_and_the_students_copy(tmp_path):

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 from grader.author.scaffold import SCHEMA_FILE, as_id
+from grader.checks.loading import load_spec
 from grader.errors import InputError
-from grader.spec.load import BUNDLED, bundled_names, load_spec
+from grader.spec.assignment import BUNDLED, bundled_names
 from grader.text import suggest
 
 

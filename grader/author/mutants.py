@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import pygments.lexers
 
+from grader.languages.language import Language
+
 _SWAPS = {
     "==": ["!="], "!=": ["=="], "<": ["<=", ">"], "<=": ["<"], ">": [">=", "<"], ">=": [">"],
     "+": ["-"], "-": ["+"], "*": ["+"], "/": ["%"], "//": ["%"], "%": ["/"], "++": ["--"], "--": ["++"],
     "+=": ["-="], "-=": ["+="], "/=": ["%="], "&&": ["||"], "||": ["&&"], "and": ["or"], "or": ["and"],
 }  # fmt: skip
 _CODE = re.compile(r"\b\d+\b(?!\.)|\b(?:and|or)\b|<<|>>|->|[-+*/%<>=!&|]{1,2}")
-_C_STATEMENT = re.compile(r"(?!(?:int|char|void|long|double|float|const|static|for)\b)\w[^{}]*;")
-_PYTHON_STATEMENT = re.compile(r"(?!import|from)\w.*[^:,(\[]")
 
 
 class Mutant(NamedTuple):
@@ -35,12 +35,12 @@ class Mutant(NamedTuple):
         return f"--- {name}\n+++ {name}\n@@ -{self.line} +{self.line} @@\n-{self.before}\n+{self.after}"
 
 
-def mutants(source: str, lexer: str) -> Iterator[Mutant]:
+def mutants(source: str, language: Language) -> Iterator[Mutant]:
     lines = source.split("\n")
     for number, (line, code) in enumerate(
-        zip(lines, _code_only(source, lexer).split("\n"), strict=True)
+        zip(lines, _code_only(source, language.lexer).split("\n"), strict=True)
     ):
-        for changed in dict.fromkeys(_changes(line, code, lexer)):
+        for changed in dict.fromkeys(_changes(line, code, language)):
             yield Mutant(
                 number + 1,
                 line,
@@ -63,10 +63,10 @@ def _code_only(source: str, lexer: str) -> str:
     return "".join(pieces)
 
 
-def _changes(line: str, code: str, lexer: str) -> Iterator[str]:
+def _changes(line: str, code: str, language: Language) -> Iterator[str]:
     for found in _CODE.finditer(code):
         numbers = [str(int(found[0]) + step) for step in (1, -1)] if found[0].isdigit() else []
         for new in numbers or _SWAPS.get(found[0], []):
             yield line[: found.start()] + new + line[found.end() :]
-    if (_PYTHON_STATEMENT if lexer == "python" else _C_STATEMENT).fullmatch(code.strip()):
-        yield line[: len(line) - len(line.lstrip())] + ("pass" if lexer == "python" else ";")
+    if re.fullmatch(language.statement, code.strip()):
+        yield line[: len(line) - len(line.lstrip())] + language.empty_statement

@@ -8,20 +8,21 @@ from pathlib import Path
 import yaml
 from msgspec.structs import replace
 
-from grader.batch.machine import own_workshop
+from grader.batch.machine import own_machine
 from grader.batch.scratch import run_folder
+from grader.checks.loading import load_spec
 from grader.errors import InputError
 from grader.files import read_text, write_whole
+from grader.games.oracle import Oracle
+from grader.games.reference_checks import check_reference
 from grader.judge.compare import same_text
-from grader.judge.oracle import Oracle
-from grader.judge.reference_checks import check_reference
-from grader.run.build import Build
-from grader.run.prepare import build_reference
+from grader.languages.build import Build
+from grader.languages.prepare import build_reference
 from grader.run.program import Program
 from grader.run.runner import Runner
 from grader.run.transcript import Chance, Ending, Game, Transcript
+from grader.spec.assignment import Assignment
 from grader.spec.document import MAX_BYTES
-from grader.spec.load import Assignment, load_spec
 from grader.spec.model import Compare, Item, Node, ScriptedGame
 from grader.spec.write import to_yaml
 from grader.text import decode
@@ -31,14 +32,14 @@ _LOOSELY = Compare(forgive=("carriage-returns", "spacing", "blank-lines", "final
 
 @contextlib.contextmanager
 def _reference_build(assignment: Assignment) -> Iterator[Build]:
-    workshop = own_workshop(assignment, sandbox=True)
-    with run_folder() as scratch, build_reference(assignment, workshop, scratch) as build:
+    machine = own_machine(assignment, sandbox=True)
+    with run_folder() as scratch, build_reference(assignment, machine, scratch) as build:
         yield build
 
 
 @contextlib.contextmanager
 def reference_program(assignment: Assignment) -> Iterator[Program]:
-    with _reference_build(assignment) as build, Runner(build) as program:
+    with _reference_build(assignment) as build, Runner(build.executable) as program:
         yield program
 
 

@@ -10,20 +10,21 @@ from grader.author.recording import find_typed_text, reference_program
 from grader.author.schema import json_schema
 from grader.errors import InputError
 from grader.files import read_bytes, read_text
-from grader.judge.oracle import as_scripted
+from grader.games.oracle import as_scripted
+from grader.languages import LANGUAGES, accepting, language_of
 from grader.run.transcript import Game
+from grader.spec.assignment import MAX_DATA_BYTES, Assignment
 from grader.spec.document import MAX_BYTES
-from grader.spec.languages import language_of
-from grader.spec.load import MAX_DATA_BYTES, Assignment
 from grader.spec.model import FORMAT, Item, ScriptedGame, Spec
 from grader.spec.script import parse_script
 from grader.spec.write import to_yaml
+from grader.text import listing
 
 SCHEMA_FILE = "spec.schema.json"
 _COMMENTS = {
     "format": f"yaml-language-server: $schema={SCHEMA_FILE}\n"
     "Prove this spec with `grader validate FOLDER`; `grader schema --markdown` lists every key.",
-    "language": "One of c, cpp and python; `any` takes all three.",
+    "language": f"For a choice of your own, write `languages: [{', '.join(LANGUAGES)}]` in place of this.",
     "rubric": "Each item is passed or failed whole, so give each kind of mistake an item of its own.",
     "games": "Typed lines are written <<like this>>. `hidden: true` keeps a game from students.",
     "reference": "The model answer. `grader record FOLDER` turns games that you play on it into tests.",
@@ -42,11 +43,13 @@ def scaffold(
     name: str, transcripts: Sequence[Path], tests: Path | None, reference: Path | None
 ) -> dict[str, bytes]:
     """The files of the new spec's folder."""
-    spec = Spec(format=FORMAT, name=as_id(name), title=name, language="any", rubric=())
+    taken = accepting(language_of(reference.name) if reference else None)
+    spec = replace(Spec(format=FORMAT, name=as_id(name), title=name, rubric=()), **taken)
     files = {SCHEMA_FILE: json_schema().encode()}
     if reference is not None:
         if language_of(reference.name) is None:
-            raise InputError(f"{reference}: a reference is a C, C++ or Python file")
+            titles = listing([one.title for one in LANGUAGES.values()], "or")
+            raise InputError(f"{reference}: a reference is a {titles} file")
         spec = replace(spec, reference=f"reference/{reference.name}")
         files[f"reference/{reference.name}"] = read_bytes(reference, MAX_BYTES)
     assignment = Assignment(spec, Path(name, "spec.yaml").resolve(), "", "", files)

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from grader.languages import LANGUAGES, NAMES
 from grader.spec.model import Spec
 
 _INTRODUCTION = """\
@@ -21,9 +22,18 @@ _TYPES = {"string": "text", "integer": "whole number", "boolean": "true or false
 def json_schema() -> str:
     schema = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **msgspec.json.schema(Spec),
+        **_schema(),
     }
     return json.dumps(_loosened(schema), indent=1) + "\n"
+
+
+def _schema() -> dict[str, Any]:
+    """With the languages' names, which the model does not know."""
+    schema = msgspec.json.schema(Spec)
+    keys = schema["$defs"]["Spec"]["properties"]
+    del keys["language"]["type"]
+    keys["language"]["enum"], keys["languages"]["items"] = list(NAMES), {"enum": list(LANGUAGES)}
+    return schema
 
 
 def _loosened(part: Any) -> Any:
@@ -38,7 +48,7 @@ def _loosened(part: Any) -> Any:
 
 def reference_page() -> str:
     lines = [_INTRODUCTION]
-    for name, node in msgspec.json.schema(Spec)["$defs"].items():
+    for name, node in _schema()["$defs"].items():
         lines += [
             f"## {name}\n",
             f"{node['description']}\n",

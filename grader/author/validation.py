@@ -9,18 +9,18 @@ from msgspec.structs import replace
 from grader.author.mutants import mutants
 from grader.author.recording import generated_games
 from grader.batch.grading import Settings, grade_intake
-from grader.batch.machine import own_workshop
+from grader.batch.machine import own_machine
 from grader.batch.pool import default_jobs
 from grader.intake.collect import Intake, read_class
-from grader.intake.submission import SourceFile, Submission
-from grader.judge.results import StudentResult
+from grader.languages import language_for, language_of, languages_of
+from grader.languages.prepare import reference_submission
 from grader.report import wording
-from grader.run.prepare import reference_submission
+from grader.results.overrides import Overrides
+from grader.results.stored import StudentResult
+from grader.spec.assignment import Assignment
 from grader.spec.document import Document
-from grader.spec.languages import language_of, languages_of
-from grader.spec.load import Assignment
 from grader.spec.model import Node, Points, Recorded
-from grader.spec.overrides import Overrides
+from grader.submission import SourceFile, Submission
 from grader.text import count, decode, listing, to_utf8
 
 FORMAT = 1
@@ -59,7 +59,7 @@ class Validator:
     def __init__(self, assignment: Assignment) -> None:
         self._assignment, self._spec = assignment, assignment.spec
         self._folder = assignment.path.parent
-        self._workshop = own_workshop(assignment, sandbox=True)
+        self._machine = own_machine(assignment, sandbox=True)
 
     def prove(self) -> Iterator[Proof]:
         yield Proof(
@@ -82,8 +82,8 @@ class Validator:
     def hunt_mutants(self) -> Iterator[Proof]:
         reference = reference_submission(self._assignment)
         name, source = reference.files[0].name, decode(to_utf8(reference.files[0].data))
-        language = language_of(name) or languages_of(self._spec)[0]
-        planted = list(mutants(source, language.lexer))
+        language = language_for(name, self._spec)
+        planted = list(mutants(source, language))
         copies = [
             replace(reference_submission(self._assignment, one.source.encode()), id=str(n))
             for n, one in enumerate(planted)
@@ -109,7 +109,7 @@ class Validator:
     def _grade(self, submissions: Sequence[Submission], seed: int = 0) -> tuple[StudentResult, ...]:
         settings = Settings(seed, default_jobs(), release_hidden=True)
         return grade_intake(
-            self._assignment, self._workshop, Intake(tuple(submissions)), settings
+            self._assignment, self._machine, Intake(tuple(submissions)), settings
         ).students
 
     def _references(self) -> Iterator[Proof]:

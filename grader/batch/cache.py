@@ -7,7 +7,6 @@ import contextlib
 import functools
 import hashlib
 import itertools
-import shutil
 import sys
 import time
 from pathlib import Path
@@ -16,15 +15,15 @@ import msgspec
 from msgspec.structs import replace
 
 from grader._version import __version__
-from grader.errors import InputError
+from grader.errors import GraderError, InputError
 from grader.files import write_whole
-from grader.intake.submission import Origin, Submission
-from grader.judge.findings import Examination
-from grader.run.toolchain import cache_folder
-from grader.run.workshop import Workshop, outside_paths, user_limits
-from grader.spec.languages import languages_of
-from grader.spec.load import PACKAGE, Assignment
+from grader.languages import language_for
+from grader.results.findings import Examination
+from grader.run.machine import Machine, outside_paths, user_limits
+from grader.run.prebuilt import cache_folder
+from grader.spec.assignment import BUNDLED, PACKAGE, Assignment
 from grader.spec.model import Spec
+from grader.submission import Origin, Submission
 
 KEEP_DAYS = 30
 _DAY_SECONDS = 86_400
@@ -34,13 +33,10 @@ _MAX_OUTSIDE_FILES = 100_000
 
 @functools.cache
 def engine_digest() -> str:
-    """The version alone would miss a change installed from git between two releases."""
+    """Of the grader's own code: the version alone would miss a change between two releases."""
     digest = hashlib.sha256(__version__.encode())
-    stages = ("spec", "source", "run", "judge", "report")
-    for path in sorted(
-        [*PACKAGE.glob("*.py"), *(p for s in stages for p in (PACKAGE / s).rglob("*.*"))]
-    ):
-        if path.suffix in (".py", ".c", ".h", ".html", ".css", ".js"):
+    for path in sorted(PACKAGE.rglob("*.*")):
+        if path.suffix != ".pyc" and path.is_file() and BUNDLED not in path.parents:
             digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -64,10 +60,8 @@ def _without_points(spec: Spec) -> Spec:
 
 def _outside_digest(spec: Spec) -> str:
     """Of the headers, libraries and tools that the spec names, by their sizes and times."""
-    commands = (c[0] for one in languages_of(spec) for c in (one.build, one.run) if c)
-    tools = [shutil.which(command) for command in commands]
     digest = hashlib.sha256()
-    for root in map(Path, filter(None, (*outside_paths(spec), *tools, _LOCAL_HEADERS))):
+    for root in map(Path, filter(None, (*outside_paths(spec), _LOCAL_HEADERS))):
         for path in sorted([root, *itertools.islice(root.rglob("*"), _MAX_OUTSIDE_FILES)]):
             with contextlib.suppress(OSError):
                 stamp = path.stat()
@@ -78,11 +72,12 @@ def _outside_digest(spec: Spec) -> str:
 
 
 class Cache:
-    def __init__(self, assignment: Assignment, workshop: Workshop, seed: int) -> None:
+    def __init__(self, assignment: Assignment, machine: Machine, seed: int) -> None:
         self._folder = cache_folder() / "findings"
         with contextlib.suppress(OSError):
             self._folder.mkdir(mode=0o700, exist_ok=True)
         rubric = assignment.spec.rubric
+        self._assignment, self._machine = assignment, machine
         self._checks = {check for item in rubric if item.check != "manual" for check in item.checks}
         conditions = (
             engine_digest(),
@@ -90,12 +85,11 @@ class Cache:
             assignment.referee_digest,
             {name: hashlib.sha256(data).hexdigest() for name, data in assignment.files.items()},
             assignment.recorded,
-            workshop.others,
             sys.version,
             str(seed),
-            workshop.toolchain,
-            workshop.readable is None,
-            workshop.exact_waiting,
+            machine.has_sandbox,
+            [self._stamp(str(assignment.spec.reference))] if assignment.has_reference else [],
+            machine.exact_waiting,
             _outside_digest(assignment.spec),
             user_limits(),
         )
@@ -124,7 +118,15 @@ class Cache:
                 if time.time() - path.stat().st_mtime > KEEP_DAYS * _DAY_SECONDS:
                     path.unlink()
 
+    def _stamp(self, program: str) -> str:
+        spec = self._assignment.spec
+        try:
+            return language_for(program, spec).tools(self._machine, spec).stamp
+        except GraderError:
+            return ""
+
     def _path(self, submission: Submission) -> Path:
         work = replace(submission, id="", name="", ignored=(), origin=Origin(), concern="", path="")
-        key = hashlib.sha256(self._conditions + msgspec.json.encode(work)).hexdigest()
+        stamps = [self._stamp(name) for name in work.programs[:1]]
+        key = hashlib.sha256(self._conditions + msgspec.json.encode((work, stamps))).hexdigest()
         return self._folder / f"{key}.json"

@@ -11,11 +11,12 @@ import msgspec
 from grader.batch import cluster_worker
 from grader.batch.packaging import portable
 from grader.errors import InputError
-from grader.intake.submission import Submission
 from grader.judge.examine import failed_examination
-from grader.judge.findings import Examination
-from grader.run.workshop import Workshop
-from grader.spec.load import Assignment
+from grader.languages import language_for
+from grader.results.findings import Examination
+from grader.run.machine import Machine
+from grader.spec.assignment import Assignment
+from grader.submission import Submission
 
 _CONNECT_SECONDS = 15
 # Keeps the scheduler's memory flat however large the class is.
@@ -25,7 +26,7 @@ _MAX_IN_FLIGHT = 4000
 def examine_on_cluster(
     address: str,
     assignment: Assignment,
-    workshop: Workshop,
+    machine: Machine,
     submissions: Sequence[Submission],
     seed: int,
 ) -> Iterator[tuple[int, Examination]]:
@@ -41,8 +42,11 @@ def examine_on_cluster(
     except (OSError, ValueError) as error:
         raise InputError(f"{address}: no Dask scheduler answers: {error}") from None
     files = portable(assignment, assignment.spec)
-    identity, sandbox = cluster_worker.identify(assignment, workshop), workshop.readable is not None
-    terms = cluster_worker.Terms(uuid.uuid4().hex, identity, seed, sandbox)
+    languages = {
+        language_for(s.programs[0], assignment.spec).name for s in submissions if s.programs
+    }
+    identity = cluster_worker.identify(assignment, machine, languages)
+    terms = cluster_worker.Terms(uuid.uuid4().hex, identity, seed, machine.has_sandbox, languages)
     with client, _joined(client, files, terms):
         # As a task and not scattered data, so that it is made again if its worker dies.
         shared = client.submit(dict, tuple(files.items()))

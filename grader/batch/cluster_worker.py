@@ -1,23 +1,25 @@
 """What runs on a Dask worker. It sets itself up on its first task, since it can join at any time."""
 
 import contextlib
-import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import msgspec
 
 from grader._version import __version__
 from grader.batch.cache import engine_digest
-from grader.batch.machine import class_workshop
+from grader.batch.machine import class_machine
 from grader.batch.scratch import run_folder
+from grader.checks import checks_for
+from grader.checks.loading import load_spec
 from grader.errors import GraderError
 from grader.files import write_new_folder
-from grader.intake.submission import Submission
 from grader.judge.examine import Examiner
-from grader.run.workshop import Workshop
-from grader.spec.load import Assignment, load_spec
+from grader.languages import languages_of
+from grader.run.machine import Machine
+from grader.spec.assignment import Assignment
+from grader.submission import Submission
 
 Identity = dict[str, str]
 
@@ -29,23 +31,27 @@ class Terms(NamedTuple):
     identity: Identity
     seed: int
     sandbox: bool
+    languages: Collection[str]
 
 
 _runs: dict[str, tuple[Examiner, contextlib.ExitStack]] = {}
 _lock = threading.Lock()
 
 
-def identify(assignment: Assignment, workshop: Workshop) -> Identity:
-    """All that must be the same on two machines for them to give the same marks."""
-    toolchains = (workshop.toolchain, *dict(workshop.others).values())
-    runs_python = assignment.spec.language in ("python", "any")
-    return {
+def identify(assignment: Assignment, machine: Machine, names: Collection[str]) -> Identity:
+    """All that must be the same on two machines for them to give these languages the same marks."""
+    identity = {
         "grader": f"{__version__} ({engine_digest()[:12]})",
-        "compiler": "; ".join(one.version for one in toolchains),
-        "sanitizers": ", ".join(str(one.has_sanitizers) for one in toolchains),
-        "Python": "{}.{}".format(*sys.version_info) if runs_python else "",
-        "way of waiting": "exact" if workshop.exact_waiting else "guessed",
+        "way of waiting": "exact" if machine.exact_waiting else "guessed",
     }
+    for language in (one for one in languages_of(assignment.spec) if one.name in names):
+        try:
+            tools = language.tools(machine, assignment.spec)
+            found = tools.version + (", with no sanitizers" if tools.lacks_sanitizers else "")
+        except GraderError:
+            found = "missing"
+        identity[f"compiler for {language.title}"] = found
+    return identity
 
 
 def join(files: Mapping[str, bytes], terms: Terms) -> None:
@@ -56,11 +62,13 @@ def join(files: Mapping[str, bytes], terms: Terms) -> None:
         scratch = stack.enter_context(run_folder())
         write_new_folder(scratch / "spec", files)
         assignment = load_spec(scratch / "spec")
-        workshop = class_workshop(assignment, terms.sandbox, [])
-        for key, value in identify(assignment, workshop).items():
+        machine = class_machine(assignment, terms.sandbox, [])
+        for key, value in identify(assignment, machine, terms.languages).items():
             if value != terms.identity.get(key):
                 raise GraderError(f'its {key} is "{value}", not "{terms.identity.get(key)}"')
-        examiner = stack.enter_context(Examiner(assignment, workshop, terms.seed, scratch))
+        examiner = stack.enter_context(
+            Examiner(assignment, checks_for(assignment), machine, terms.seed, scratch)
+        )
         _runs[terms.run_id] = examiner, stack.pop_all()
 
 

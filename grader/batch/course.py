@@ -9,17 +9,17 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.batch.grading import Progress, Settings, grade_intake
-from grader.batch.machine import class_workshop, machine_warnings, spec_warnings
+from grader.batch.machine import class_machine, machine_warnings, spec_warnings, tools_for
 from grader.batch.output import OutputFolder
 from grader.batch.remembered import Options, recall
 from grader.errors import InputError
 from grader.intake.collect import read_class
 from grader.intake.roster import Roster, read_roster
-from grader.judge.changes import find_changes
-from grader.judge.results import Results
 from grader.report.gradebook import choose_column, fill_gradebook, grade_columns
-from grader.spec.load import Assignment
-from grader.spec.overrides import Overrides, load_overrides
+from grader.results.changes import find_changes
+from grader.results.overrides import Overrides, load_overrides
+from grader.results.stored import Results
+from grader.spec.assignment import Assignment
 
 OVERRIDES = "overrides.yaml"
 
@@ -56,13 +56,16 @@ def grade_course(
             f'{course.out}: holds the results of "{options.spec}"; choose another --out'
         )
     intake = read_class(course.source, spec, overrides, roster, leave_out=course.out)
-    workshop = class_workshop(assignment, settings.sandbox, [course.source, course.out])
+    machine = class_machine(assignment, settings.sandbox, [course.source, course.out])
     with OutputFolder(course.out) as folder:
-        for warning in (*warnings, *machine_warnings(assignment, workshop)):
+        for warning in (
+            *warnings,
+            *machine_warnings(machine, tools_for(assignment, machine, intake.submissions)),
+        ):
             tell(warning)
         quiet = contextlib.nullcontext(lambda student: None)
         with progress(len(intake.submissions)) if progress else quiet as report:
-            results = grade_intake(assignment, workshop, intake, settings, report, overrides)
+            results = grade_intake(assignment, machine, intake, settings, report, overrides)
         assert results.run is not None
         changes = find_changes(earlier, results) if earlier else ()
         is_elsewhere = overrides_path is not None and overrides_path != course.out / OVERRIDES

@@ -7,19 +7,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.batch.cache import Cache
-from grader.batch.machine import machine_warnings, own_workshop
+from grader.batch.machine import machine_warnings, own_machine, tools_for
 from grader.batch.scratch import run_folder
+from grader.checks import checks_for
 from grader.errors import InputError
 from grader.intake.collect import Intake, read_own_work
-from grader.intake.submission import Submission
 from grader.judge.examine import Examiner, failed_examination
-from grader.judge.findings import Examination
-from grader.judge.results import FORMAT, GENERATOR, Results, Run, StudentResult
-from grader.judge.score import conceal, score_student
 from grader.report.names import report_names
-from grader.run.workshop import Workshop
-from grader.spec.load import Assignment
-from grader.spec.overrides import Overrides
+from grader.results.findings import Examination
+from grader.results.overrides import Overrides
+from grader.results.score import conceal, score_student
+from grader.results.stored import FORMAT, GENERATOR, Results, Run, StudentResult
+from grader.run.machine import Machine
+from grader.spec.assignment import Assignment
+from grader.submission import Submission
 
 Progress = Callable[[StudentResult], None]
 
@@ -43,7 +44,7 @@ class Settings:
 
 def grade_intake(
     assignment: Assignment,
-    workshop: Workshop,
+    machine: Machine,
     intake: Intake,
     settings: Settings,
     progress: Progress = lambda student: None,
@@ -52,7 +53,8 @@ def grade_intake(
     """Without `overrides` it is a student's own check, to which no deadline applies."""
     started, clock = datetime.datetime.now().astimezone(), time.monotonic()
     spec, submissions = assignment.spec, intake.submissions
-    cache = Cache(assignment, workshop, settings.seed)
+    tools = tools_for(assignment, machine, submissions)
+    cache = Cache(assignment, machine, settings.seed)
     reports = report_names([submission.id for submission in submissions])
     students: dict[int, StudentResult] = {}
 
@@ -71,7 +73,7 @@ def grade_intake(
     from_cache = len(students)
     todo = [index for index in range(len(submissions)) if index not in students]
     for done, examination in _examine_all(
-        assignment, workshop, [submissions[i] for i in todo], settings
+        assignment, machine, [submissions[i] for i in todo], settings
     ):
         cache.put(submissions[todo[done]], examination)
         record(todo[done], examination)
@@ -79,11 +81,11 @@ def grade_intake(
     run = Run(
         started=started.isoformat(timespec="seconds"),
         seconds=round(time.monotonic() - clock, 2),
-        compiler=workshop.toolchain.version,
-        sandbox=workshop.readable is not None,
-        sanitizers=workshop.toolchain.has_sanitizers,
+        compiler="; ".join(one.version for one in tools.values() if one),
+        sandbox=machine.has_sandbox,
+        sanitizers=not any(one.lacks_sanitizers for one in tools.values() if one),
         from_cache=from_cache,
-        warnings=tuple(machine_warnings(assignment, workshop)),
+        warnings=tuple(machine_warnings(machine, tools)),
     )
     return Results(
         format=FORMAT,
@@ -92,7 +94,7 @@ def grade_intake(
         seed=settings.seed,
         students=tuple(students[index] for index in range(len(submissions))),
         title=spec.title or spec.name,
-        language=spec.language,
+        language=", ".join(spec.languages) or spec.language,
         spec_argument=spec.name,
         style=assignment.style,
         unassigned=intake.unassigned,
@@ -103,12 +105,12 @@ def grade_intake(
 
 def check_own_work(assignment: Assignment, path: Path, settings: Settings) -> Results:
     intake = Intake((read_own_work(path, assignment.spec, assignment.path.parent),))
-    return grade_intake(assignment, own_workshop(assignment, settings.sandbox), intake, settings)
+    return grade_intake(assignment, own_machine(assignment, settings.sandbox), intake, settings)
 
 
 def _examine_all(
     assignment: Assignment,
-    workshop: Workshop,
+    machine: Machine,
     submissions: Sequence[Submission],
     settings: Settings,
 ) -> Iterator[tuple[int, Examination]]:
@@ -118,12 +120,12 @@ def _examine_all(
         from grader.batch.cluster import examine_on_cluster
 
         yield from examine_on_cluster(
-            settings.scheduler, assignment, workshop, submissions, settings.seed
+            settings.scheduler, assignment, machine, submissions, settings.seed
         )
         return
     with (
         run_folder() as scratch,
-        Examiner(assignment, workshop, settings.seed, scratch) as examiner,
+        Examiner(assignment, checks_for(assignment), machine, settings.seed, scratch) as examiner,
     ):
         work = examiner.examine
 

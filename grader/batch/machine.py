@@ -1,39 +1,49 @@
 """When programs may run with no sandbox, and what the user is told about this machine."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from grader.errors import InputError
-from grader.run.workshop import Workshop, open_workshop, user_limits
-from grader.spec.languages import languages_of
-from grader.spec.load import Assignment
+from grader.errors import GraderError, InputError
+from grader.languages import language_for
+from grader.languages.language import Tools
+from grader.run.machine import Machine, open_machine, user_limits
+from grader.spec.assignment import Assignment
+from grader.submission import Submission
 from grader.text import listing
 
 
-def own_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path] = ()) -> Workshop:
+def own_machine(assignment: Assignment, sandbox: bool, private: Sequence[Path] = ()) -> Machine:
     """For one's own code, which may run with no sandbox where there is none."""
-    return open_workshop(assignment.spec, sandbox, [assignment.path.parent, *private])
+    return open_machine(assignment.spec, sandbox, [assignment.path.parent, *private])
 
 
-def class_workshop(assignment: Assignment, sandbox: bool, private: Sequence[Path]) -> Workshop:
-    workshop = own_workshop(assignment, sandbox, private)
-    if sandbox and workshop.readable is None:
+def class_machine(assignment: Assignment, sandbox: bool, private: Sequence[Path]) -> Machine:
+    machine = own_machine(assignment, sandbox, private)
+    if sandbox and not machine.has_sandbox:
         raise InputError(
-            f"There is no sandbox on this machine ({workshop.sandbox_problem}), so students' "
+            f"There is no sandbox on this machine ({machine.sandbox_problem}), so students' "
             "programs could read and change your files. To grade anyway, add --no-sandbox."
         )
-    return workshop
+    return machine
 
 
-def machine_warnings(assignment: Assignment, workshop: Workshop) -> list[str]:
+def tools_for(
+    assignment: Assignment, machine: Machine, submissions: Iterable[Submission]
+) -> dict[str, Tools | None]:
+    """By title, the tools of the languages that these are in; None for those that are missing."""
+    spec, found = assignment.spec, dict[str, Tools | None]()
+    for language in (language_for(one.programs[0], spec) for one in submissions if one.programs):
+        found[language.title] = None
+        with contextlib.suppress(GraderError):
+            found[language.title] = language.tools(machine, spec)
+    return dict(sorted(found.items()))
+
+
+def machine_warnings(machine: Machine, tools: Mapping[str, Tools | None]) -> list[str]:
     """What the instructor should know before grading starts."""
     warnings = []
-    compiled = [one.title for one in languages_of(assignment.spec) if one.compilers]
-    toolchains = {"C": workshop.toolchain, **dict(workshop.others)}
-    lacking = [
-        title for title in compiled if title in toolchains and not toolchains[title].has_sanitizers
-    ]
-    if assignment.spec.item_checking("memory") and lacking:
+    if lacking := [title for title, one in tools.items() if one and one.lacks_sanitizers]:
         warnings.append(
             f"The sanitizers are not installed for {listing(lacking)}, or cannot start here. Only "
             "crashes count as memory errors, so an overrun can pass."
@@ -43,9 +53,9 @@ def machine_warnings(assignment: Assignment, workshop: Workshop) -> list[str]:
         warnings.append(
             f"This shell has set {flags}, which programs meet on top of the spec's limits."
         )
-    if workshop.readable is None:
-        warnings.append(f"Programs run with no sandbox: {workshop.sandbox_problem}.")
-    if not workshop.exact_waiting:
+    if not machine.has_sandbox:
+        warnings.append(f"Programs run with no sandbox: {machine.sandbox_problem}.")
+    if not machine.exact_waiting:
         warnings.append(
             "Waiting for input is guessed from silence here, so heavy load can upset it."
         )

@@ -13,10 +13,10 @@ from grader.batch.pool import run_all
 from grader.batch.remembered import remember
 from grader.errors import GraderError, InputError
 from grader.files import PARTIAL_SUFFIX, SIGNATURE, check_replaceable, read_head, write_whole
-from grader.judge.results import Results, StudentResult, encode_results
 from grader.report.feedback_archive import render_feedback
 from grader.report.grades_csv import render_grades
 from grader.report.html import render_class_page, render_student_page
+from grader.results.stored import Results, StudentResult, encode_results
 
 _FEEDBACK = "feedback-upload.zip"
 _UPLOADS = "*-upload.*"

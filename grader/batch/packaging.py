@@ -2,15 +2,16 @@
 
 import importlib.metadata
 import io
-import sys
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.checks.referee import Refereed
 from grader.files import SIGNATURE
-from grader.spec.load import PACKAGE, Assignment
+from grader.games.referee_file import referee_of
+from grader.spec.assignment import PACKAGE, Assignment
 from grader.spec.model import ScriptedGame, Spec
 from grader.spec.write import to_yaml
 
@@ -25,7 +26,7 @@ def students_copy(assignment: Assignment, generated: Sequence[ScriptedGame]) -> 
     spec = assignment.spec
     games = (*spec.games, *generated)
     shown = tuple(game for game in games if not game.hidden)
-    decided = {game.item for game in shown} | set(getattr(assignment.referee, "CHECKS", ()))
+    decided = {game.item for game in shown} | {*Refereed(assignment).decides()}
     withheld = dict.fromkeys(game.item for game in games if game.item and game.item not in decided)
     spec = replace(
         spec,
@@ -52,11 +53,7 @@ def portable(assignment: Assignment, spec: Spec) -> dict[str, bytes]:
         files[inside] = assignment.files[str(name)]
         return inside
 
-    if (referee := assignment.referee) is not None:
-        modules = [
-            m for name, m in sys.modules.items() if name.startswith(f"{referee.__package__}.")
-        ]
-        files |= {path.name: path.read_bytes() for path in (Path(str(m.__file__)) for m in modules)}
+    files |= referee.files() if (referee := referee_of(assignment)) else {}
     games = (*spec.games, *(assignment.recorded if spec.generate else ()))
     spec = replace(
         spec,

@@ -7,8 +7,8 @@ import msgspec
 
 from grader.errors import InputError
 from grader.files import check_replaceable, write_whole
-from grader.judge.findings import Record
-from grader.judge.results import Results, read_results
+from grader.results.findings import Record
+from grader.results.stored import Results, read_results
 
 FORMAT = 1
 _FILE = ".grader/options.json"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.errors import GraderError, InputError
 from grader.files import SIGNATURE, read_bytes
-from grader.judge.results import Results
+from grader.results.stored import Results
 from grader.text import decode, to_utf8
 
 FOLDER = "similarity"

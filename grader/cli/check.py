@@ -8,19 +8,20 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.batch.grading import check_own_work
+from grader.checks.loading import load_spec
 from grader.cli.shared import check_item_name, exit_code, settings_from
 from grader.errors import InputError
 from grader.files import check_replaceable, write_whole
-from grader.judge.results import Results
+from grader.languages import languages_of
 from grader.report.github import announce
 from grader.report.terminal import make_console, print_check, tell
-from grader.spec.languages import languages_of
-from grader.spec.load import BUNDLED_PREFIX, Assignment, bundled_names, load_spec
+from grader.results.stored import Results
+from grader.spec.assignment import BUNDLED_PREFIX, Assignment, bundled_names
 
 # Each flag's renderer takes results and gives a file's content. It is imported only if asked for.
 _FORMATS = {
     "html": "grader.report.html:render_only_student",
-    "json": "grader.judge.results:encode_results",
+    "json": "grader.results.stored:encode_results",
     "junit": "grader.report.junit:render_junit",
     "gradescope": "grader.report.platforms:render_gradescope",
     "classroom50": "grader.report.platforms:render_classroom50",

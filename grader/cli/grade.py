@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from grader.batch.course import Course, grade_course
 from grader.batch.pool import default_jobs
+from grader.checks.loading import load_spec
 from grader.cli.shared import exit_code, settings_from
 from grader.files import check_replaceable, write_whole
-from grader.judge.results import StudentResult
 from grader.report.github import announce
 from grader.report.junit import render_junit
 from grader.report.summary import print_summary, show_progress
 from grader.report.terminal import make_console, safe, tell
-from grader.spec.load import load_spec
+from grader.results.stored import StudentResult
 
 
 def run(arguments: Namespace) -> int:

@@ -4,10 +4,10 @@ from argparse import Namespace
 
 from grader.batch.machine import spec_warnings
 from grader.batch.packaging import gradescope_zip
+from grader.checks.loading import load_spec
 from grader.cli import DONE
 from grader.files import check_replaceable, write_whole
 from grader.report.terminal import tell
-from grader.spec.load import load_spec
 
 
 def run(arguments: Namespace) -> int:

@@ -4,10 +4,10 @@ from argparse import Namespace
 
 from grader.author.copying import copy_bundled
 from grader.author.scaffold import scaffold
+from grader.checks.loading import load_spec
 from grader.cli import DONE
 from grader.errors import InputError
 from grader.files import write_new_folder
-from grader.spec.load import load_spec
 
 
 def run(arguments: Namespace) -> int:

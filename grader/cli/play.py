@@ -1,5 +1,6 @@
 """`grader play`: the student's own program at their own keyboard, with luck of their choosing."""
 
+import dataclasses
 import os
 import shlex
 import shutil
@@ -7,19 +8,20 @@ import signal
 import subprocess
 from argparse import Namespace
 
+from grader.checks.loading import load_spec
 from grader.cli import DONE
-from grader.cli.shared import find_failures, own_build
+from grader.cli.shared import find_failures, own_program
 from grader.errors import InputError
-from grader.judge.findings import Example
-from grader.judge.secrets import Secrets
+from grader.games.secrets import Secrets
 from grader.judge.trials import game_of
+from grader.languages.build import Build
 from grader.report.terminal import tell
-from grader.run.build import Build
-from grader.run.executable import Executable, chance_environment
+from grader.results.findings import Example
+from grader.run.machine import LOCALE
+from grader.run.options import PlayOptions
 from grader.run.runner import Runner
 from grader.run.transcript import Game
-from grader.run.workshop import LOCALE
-from grader.spec.load import Assignment, load_spec
+from grader.spec.assignment import Assignment
 from grader.text import shorten
 
 
@@ -28,29 +30,27 @@ def run(arguments: Namespace) -> int:
     if arguments.gdb and not shutil.which("gdb"):
         raise InputError("gdb is not installed.")
     example = _example(assignment, arguments) if arguments.item else None
-    with own_build(assignment, arguments, example) as build:
+    with own_program(assignment, arguments, example) as (build, options):
         game = _game_of(example, assignment) if example else _steered(assignment, build, arguments)
-        code = _hand_over(build, game, arguments.gdb)
+        code = _hand_over(build, game, options, arguments.gdb)
     if code < 0:
         tell(f"The program was stopped: {signal.strsignal(-code)}.")
     return DONE
 
 
-def _hand_over(build: Build, game: Game, in_debugger: bool) -> int:
-    debuggable = build.debuggable() if in_debugger else None
-    command = build.command(build.executable)
+def _hand_over(build: Build, game: Game, options: PlayOptions, in_debugger: bool) -> int:
+    executable, debuggable = build.executable, build.debugger() if in_debugger else ()
+    command = debuggable or executable.command
+    name = (not debuggable and executable.name) or command[0]
     # Asides are the grader's way to answer a question that a person can answer here.
-    settings = build.reading._replace(asides=()).environment | chance_environment(game.chance)
-    name = build.name or command[0]
-    if debuggable:
-        command, name = ["gdb", "-q", "--args", str(debuggable)], "gdb"
+    settings = executable.settings(game.chance, dataclasses.replace(options, asides=()))
     if debuggable and game.piped is not None:
         (piped := build.folder.parent / "input").write_bytes(game.piped)
         tell(f"Start it with: {shlex.join(['run', *game.arguments])} < {piped}")
     # Ctrl-C belongs to the program, or to the debugger.
     usual = signal.signal(signal.SIGINT, lambda *_: None)
     try:
-        with Executable(build, build.executable, False).folder_for(game) as folder:
+        with executable.folder_for(game) as folder:
             return subprocess.run(
                 [name, *command[1:], *game.arguments],
                 executable=command[0],
@@ -76,7 +76,7 @@ def _game_of(example: Example, assignment: Assignment) -> Game:
 
 
 def _steered(assignment: Assignment, build: Build, arguments: Namespace) -> Game:
-    with Runner(build) as program:
+    with Runner(build.executable) as program:
         try:
             chance = Secrets(program, assignment, arguments.seed).chance_for(arguments.secret)
         except ValueError as error:

@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from grader.author.recording import generated_games
 from grader.batch.packaging import students_copy
+from grader.checks.loading import load_spec
 from grader.cli import DONE
 from grader.files import write_new_folder
-from grader.spec.load import load_spec
 
 
 def run(arguments: Namespace) -> int:

@@ -6,14 +6,15 @@ from argparse import Namespace
 from msgspec.structs import replace
 
 from grader.author.recording import add_game, generated_games, reference_program
+from grader.checks.loading import load_spec
 from grader.cli import DONE
 from grader.errors import InputError
 from grader.files import SIGNATURE, check_replaceable, write_whole
-from grader.judge.oracle import as_scripted
-from grader.judge.secrets import Secrets
+from grader.games.oracle import as_scripted
+from grader.games.secrets import Secrets
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Game, Transcript
-from grader.spec.load import Assignment, load_spec
+from grader.spec.assignment import Assignment
 from grader.spec.model import FORMAT, Recorded
 from grader.spec.write import to_yaml
 from grader.text import decode, visible

@@ -6,13 +6,13 @@ from argparse import Namespace
 from rich.console import Console
 from rich.text import Text
 
+from grader.checks.loading import load_spec
 from grader.cli import DONE, FOUND_FAULTS
-from grader.cli.shared import find_failures, own_build
+from grader.cli.shared import find_failures, own_program
 from grader.judge.trials import game_of
 from grader.report.terminal import make_console, print_failure, safe
 from grader.run.runner import Runner
 from grader.run.transcript import Transcript
-from grader.spec.load import load_spec
 from grader.text import decode, visible
 
 
@@ -26,7 +26,10 @@ def run(arguments: Namespace) -> int:
     failure = next((one for one in failures if one.example), failures[0])
     if failure.example and (game := game_of(failure.example, assignment)):
         console.print(safe(failure.example.caption, "dim"))
-        with own_build(assignment, arguments, failure.example) as build, Runner(build) as program:
+        with (
+            own_program(assignment, arguments, failure.example) as (build, options),
+            Runner(build.executable, options) as program,
+        ):
             _show(console, program.play(game))
     print_failure(console, student, failure)
     return FOUND_FAULTS

@@ -7,8 +7,8 @@ from grader.batch.output import OutputFolder
 from grader.batch.pool import default_jobs
 from grader.batch.similarity import compare_submissions
 from grader.cli import DONE
-from grader.judge.results import read_results, results_file
 from grader.report.terminal import make_console, safe, tell
+from grader.results.stored import read_results, results_file
 
 
 def run(arguments: Namespace) -> int:

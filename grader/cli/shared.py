@@ -1,25 +1,25 @@
 """What several commands do alike."""
 
 import contextlib
+import functools
 from argparse import Namespace
 from collections.abc import Iterator
 
 from grader.batch.grading import Settings, check_own_work
-from grader.batch.machine import own_workshop
+from grader.batch.machine import own_machine
 from grader.batch.scratch import run_folder
 from grader.cli import DONE, FOUND_FAULTS, GRADER_FAILED
 from grader.errors import InputError
 from grader.intake.collect import read_own_work
-from grader.intake.submission import Submission
-from grader.judge.findings import Example, Failure
-from grader.judge.late_replies import mend
-from grader.judge.readings import read_as_in
-from grader.judge.results import Results, StudentResult, only_student
+from grader.judge.examine import compiled_work
+from grader.judge.retries import Way, way_that_gave
 from grader.judge.trials import game_of
+from grader.languages.build import Build
 from grader.report.terminal import tell
-from grader.run.build import Build
-from grader.run.prepare import prepare_build
-from grader.spec.load import Assignment
+from grader.results.findings import Example, Failure
+from grader.results.stored import Results, StudentResult, only_student
+from grader.run.options import PlayOptions
+from grader.spec.assignment import Assignment
 from grader.spec.model import Spec
 from grader.text import suggest
 
@@ -55,27 +55,20 @@ def find_failures(
 
 
 @contextlib.contextmanager
-def own_build(
+def own_program(
     assignment: Assignment, arguments: Namespace, example: Example | None = None
-) -> Iterator[Build]:
-    """The student's program, built and read in the way that gave `example`."""
+) -> Iterator[tuple[Build, PlayOptions]]:
+    """The student's program, built and to be played in the way that gave `example`."""
     submission = read_own_work(arguments.path, assignment.spec, assignment.path.parent)
     if not submission.programs:
         raise InputError(f"{arguments.path}: {submission.problem}")
-    workshop = own_workshop(assignment, not arguments.no_sandbox)
-    with contextlib.ExitStack() as stack:
-        scratch = stack.enter_context(run_folder())
-
-        def built(version: Submission) -> Build:
-            build = stack.enter_context(prepare_build(assignment, workshop, version, scratch))
-            if not build.compile().succeeded:
-                raise InputError(f"{submission.path} does not compile; `grader check` says why.")
-            return build
-
-        build, game = built(submission), example and game_of(example, assignment)
-        if example and game and not read_as_in(build, game, example):
-            other = built(mend(submission))
-            if read_as_in(other, game, example):
-                tell("This is the copy that was graded, in which scanf does not wait for more.")
-                build = other
-        yield build
+    machine = own_machine(assignment, not arguments.no_sandbox)
+    with run_folder() as scratch, contextlib.ExitStack() as builds:
+        compile_copy = functools.partial(compiled_work, assignment, machine, scratch, builds)
+        if not (work := compile_copy(submission)).is_built:
+            raise InputError(f"{submission.path} does not compile; `grader check` says why.")
+        game = example and game_of(example, assignment)
+        way = way_that_gave(example, game, work, compile_copy) if example and game else Way(work)
+        if way.mended:
+            tell(f"This is the copy that was graded, without this mistake: {way.mended.summary}")
+        yield way.build, way.options

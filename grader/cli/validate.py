@@ -6,9 +6,9 @@ from argparse import Namespace
 from rich.text import Text
 
 from grader.author.validation import Validator
+from grader.checks.loading import load_spec
 from grader.cli import DONE, FOUND_FAULTS
 from grader.report.terminal import make_console
-from grader.spec.load import load_spec
 from grader.text import visible
 
 _SIGNS = {True: ("✓ ", "green"), False: ("✗ ", "red"), None: ("○ ", "yellow")}

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from grader.errors import InputError
 from grader.intake.companions import gather_companions, outline_of
 from grader.intake.documents import kind_of
-from grader.intake.submission import Ignored, Submission
 from grader.intake.tree import Entry, without_environments
-from grader.spec.languages import language_of, languages_of
+from grader.languages import language_of, languages_of
 from grader.spec.model import Spec
+from grader.submission import Ignored, Submission
 from grader.text import listing
 
 _MAX_NAMED = 5
@@ -100,7 +100,7 @@ def _only_program(candidates: Sequence[Entry], spec: Spec) -> Entry:
     if len(distinct) == 1:
         return distinct[0]
     outlines = {entry: outline_of(entry, spec) for entry in distinct}
-    tests = {entry for entry, one in outlines.items() if one.is_test}
+    tests = {entry for entry, one in outlines.items() if one.is_test(entry.path)}
     others = outlines.keys() - tests
     # A program may assert and read nothing, so it is taken for a test only if another can start.
     own = others if any(outlines[entry].starts for entry in others) else outlines.keys()
@@ -119,7 +119,8 @@ def _only_program(candidates: Sequence[Entry], spec: Spec) -> Entry:
 
 def _has_rival(main: Entry, sources: Sequence[Entry], spec: Spec) -> bool:
     others = (e for e in sources if _is_small(e, spec) and e.read() != main.read())
-    return any(one.starts and not one.is_test for one in (outline_of(e, spec) for e in others))
+    outlines = ((entry.path, outline_of(entry, spec)) for entry in others)
+    return any(one.starts and not one.is_test(path) for path, one in outlines)
 
 
 def _some(names: Sequence[str]) -> str:

@@ -7,23 +7,25 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.intake.archive import CLASS_ROOM, is_archive, open_nested, read_archive
+from grader.intake.attempts import Attempt, Tops, by_hand
 from grader.intake.choose import choose
 from grader.intake.documents import kind_of
-from grader.intake.layouts import GRADESCOPE_METADATA, LAYOUTS, Attempt, Tops, by_hand
+from grader.intake.lms import SYSTEMS
+from grader.intake.neighbours import entries_around
 from grader.intake.roster import Roster
-from grader.intake.submission import Absentee, Ignored, Origin, Submission
 from grader.intake.times import last_commit_time
 from grader.intake.tree import Entry, file_entry, is_clutter, read_folder
-from grader.spec.languages import suffixes_of
+from grader.languages import suffixes_of
+from grader.results.overrides import Overrides
 from grader.spec.model import Spec
-from grader.spec.overrides import Overrides
-from grader.text import decode, decode_name, listing, to_utf8
+from grader.submission import Absentee, Ignored, Origin, Submission
+from grader.text import decode_name, listing
 
 _MAX_WRAPPERS = 3
 
@@ -75,35 +77,17 @@ def read_own_work(path: Path, spec: Spec, leave_out: Path | None = None) -> Subm
     """For `check`: a source file, or the folder that holds it."""
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder.")
-    student, entries, program = path.resolve().name, [], None
+    student, program = path.resolve().name if path.is_dir() else path.stem, None
     if path.is_dir():
         entries = read_folder(path, leave_out)
-    else:
-        student, entries = path.stem, [file_entry(path, (decode_name(path.name),))]
-    if path.is_file() and path.name.lower().endswith(suffixes_of(spec)):
+    elif path.name.lower().endswith(suffixes_of(spec)):
+        entries = entries_around(path, spec, leave_out)
         program = entries[0].path
-        entries += _neighbours(path, spec, leave_out)
+    else:
+        entries = [file_entry(path, (decode_name(path.name),))]
     submission = choose(decode_name(student) or "student", open_nested(entries), spec, program)
-    return replace(submission, ignored=(), concern="")
-
-
-def _neighbours(path: Path, spec: Spec, leave_out: Path | None) -> list[Entry]:
-    """The files beside a program, and the folders that those of its kind name.
-
-    It may lie in a home folder, which is too large to walk.
-    """
-    beside = [one for one in sorted(path.parent.iterdir()) if not is_clutter(one.name)]
-    entries = [file_entry(one, (decode_name(one.name),)) for one in beside if one.is_file()]
-    words: set[str] = set()
-    for entry in entries:
-        if entry.path.endswith(path.suffix) and entry.size <= spec.limits.source_kb << 10:
-            with contextlib.suppress(InputError):
-                words.update(re.findall(r"[\w-]+", decode(to_utf8(entry.read()))))
-    for one in beside:
-        if one.name in words and one.is_dir() and one.resolve() != leave_out:
-            with contextlib.suppress(InputError):
-                entries += [e._replace(parts=(one.name, *e.parts)) for e in read_folder(one)]
-    return [e for e in entries if e.path != decode_name(path.name) and not is_archive(e.path)]
+    own_path = decode_name(path.name) if program and submission.path else submission.path
+    return replace(submission, ignored=(), concern="", path=own_path)
 
 
 @contextlib.contextmanager
@@ -132,13 +116,11 @@ def _find_attempts(
     while len(names := _real(levels[-1])) == 1 and len(levels) <= _MAX_WRAPPERS:
         levels.append(_tops([e._replace(parts=e.parts[1:]) for e in levels[-1][names[0]]]))
     for depth, tops in enumerate(levels):
-        for system, layout in LAYOUTS.items():
+        for system, lms in SYSTEMS.items():
             left = dict(tops)
-            attempts = layout(left, spec.file)
+            attempts = lms.attempts(left, spec.file)
             # One name of the right shape may be chance; half of them is an export.
-            if attempts and (
-                len(_real(left)) * 2 <= len(_real(tops)) or GRADESCOPE_METADATA in tops
-            ):
+            if attempts and (len(_real(left)) * 2 <= len(_real(tops)) or lms.marker in tops):
                 return system, attempts, _leftovers([*levels[:depth], left])
     holding_work = [
         name
@@ -190,8 +172,8 @@ def _submission(
     counted, submission = next(chosen)
     if not _holds_the_program(submission, spec):
         earlier = next((pair for pair in chosen if _holds_the_program(pair[1], spec)), None)
-        # Brightspace keeps files sent one at a time as separate attempts.
-        if earlier and (system == "brightspace" or program is not None):
+        is_split = system in SYSTEMS and SYSTEMS[system].splits_attempts
+        if earlier and (is_split or program is not None):
             counted, submission = earlier
         elif earlier and not submission.programs:
             problem = (
@@ -225,7 +207,7 @@ def _submission(
 
 def _holds_the_program(submission: Submission, spec: Spec) -> bool:
     return bool(submission.programs) and (
-        spec.file is None or spec.file.lower() == submission.programs[0].lower()
+        spec.file is None or spec.file.lower() == PurePosixPath(submission.programs[0]).name.lower()
     )
 
 

@@ -1,16 +1,17 @@
 """The files that go with a program: its headers and modules, other sources, and data."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from grader.errors import InputError
-from grader.intake.submission import SourceFile
 from grader.intake.tree import Entry
-from grader.source.outline import Outline, outline
-from grader.spec.languages import language_of, languages_of
+from grader.languages import language_for, language_of
+from grader.languages.language import Outline
 from grader.spec.model import Spec
+from grader.submission import SourceFile
 from grader.text import to_utf8
 
 MAX_DATA_FILES = 200
@@ -31,63 +32,86 @@ class Companions:
 
 
 def outline_of(entry: Entry, spec: Spec) -> Outline:
-    languages = languages_of(spec)
-    return outline(to_utf8(entry.read()), language_of(entry.path, languages) or languages[0])
+    return language_for(entry.path, spec).outline(to_utf8(_read(entry)))
 
 
 def gather_companions(main: Entry, entries: Sequence[Entry], spec: Spec) -> Companions:
-    """Files in or under the program's folder. Raises `InputError` if one cannot be read."""
-    folder = main.parts[:-1]
-    near = [e for e in entries if e is not main and e.parts[: len(folder)] == folder]
-    taken = Companions(paths={main.path})
-    _take_sources(main, near, spec, taken)
+    """Files in or under the project's folder. Raises `InputError` if one cannot be read."""
+    depth = len(language_for(main.path, spec).root(main.parts[:-1], to_utf8(_read(main))))
+    inside = [e for e in entries if e is not main and e.parts[:depth] == main.parts[:depth]]
+    inside.sort(key=lambda entry: -len(os.path.commonprefix([entry.parts[:-1], main.parts[:-1]])))  # noqa: RUF071
+    taken = _Gatherer(main, inside, spec, depth).sources()
     text = b"\n".join(to_utf8(file.data) for file in taken.sources).decode(errors="replace")
-    _take_data(len(folder), [e for e in near if e.path not in taken.paths], text, spec, taken)
+    _take_data(depth, [e for e in inside if e.path not in taken.paths], text, spec, taken)
     for entry in entries:
-        if entry.parts[: len(folder)] != folder and _is_quoted(entry.parts[-1], text):
+        if entry.parts[:depth] != main.parts[:depth] and _is_quoted(entry.parts[-1], text):
             taken.left_out[entry.path] = "it is outside the program's folder"
             taken.concerns.append(f"The program names {entry.path}, which is outside its folder.")
     return taken
 
 
-def _take_sources(main: Entry, near: Sequence[Entry], spec: Spec, taken: Companions) -> None:
-    languages, depth = languages_of(spec), len(main.parts) - 1
-    language = language_of(main.path, languages) or languages[0]
-    room = (spec.limits.source_kb << 10) - main.size
-    left = [
-        e for e in near if e.path.lower().endswith(language.suffixes + language.helper_suffixes)
-    ]
-    taken.left_out |= {entry.path: _UNUSED for entry in left}
-    files: list[Entry] = []
+class _Gatherer:
+    """Follows the source files that a program uses, within the limit on their size."""
 
-    def take(entry: Entry) -> None:
-        files.append(entry)
-        used = outline(to_utf8(_read(entry)), language)
-        for other in [one for one in left if used.mentions(one.path)]:
-            if other in left and fits(other):
-                take(other)
+    def __init__(self, main: Entry, inside: Sequence[Entry], spec: Spec, depth: int) -> None:
+        self._main, self._spec, self._depth = main, spec, depth
+        self._language = language = language_for(main.path, spec)
+        self._left = [
+            e
+            for e in inside
+            if e.path.lower().endswith(language.suffixes + language.helper_suffixes)
+        ]
+        self._room = spec.limits.source_kb << 10
+        self._files: list[Entry] = []
+        self._left_out = {entry.path: _UNUSED for entry in self._left}
 
-    def fits(entry: Entry) -> bool:
-        nonlocal room
-        left.remove(entry)
-        if entry.size > room:
-            taken.left_out[entry.path] = "it would pass the limit on source size"
+    def sources(self) -> Companions:
+        self._take(self._main)
+        takes_all = self._spec.build.all_sources
+        linked = [
+            entry
+            for entry in list(self._left)
+            if (takes_all or self._language.links_sources)
+            and self._is_unit(entry)
+            and self._take(entry)
+        ]
+        names = tuple(self._name(entry) for entry in linked)
+        return Companions(
+            tuple(SourceFile(self._name(entry), _read(entry)) for entry in self._files),
+            (self._name(self._main), *(names if takes_all else ())),
+            () if takes_all else names,
+            paths={entry.path for entry in self._files},
+            left_out={
+                p: why
+                for p, why in self._left_out.items()
+                if p not in {e.path for e in self._files}
+            },
+        )
+
+    def _take(self, entry: Entry) -> bool:
+        self._left = [one for one in self._left if one is not entry]
+        if entry.size > self._room:
+            self._left_out[entry.path] = "it would pass the limit on source size"
             return False
-        room -= entry.size
+        self._room -= entry.size
+        self._files.append(entry)
+        outline = self._language.outline(to_utf8(_read(entry)))
+        while used := next((one for one in self._left if outline.mentions(one.path)), None):
+            self._take(used)
         return True
 
-    take(main)
-    # No line of C names the files that it is linked with.
-    linked = []
-    for entry in list(left) if spec.build.all_sources or language.compilers else ():
-        is_unit = entry in left and language_of(entry.path, [language]) and entry.size <= room
-        if is_unit and not (language.compilers and outline_of(entry, spec).starts) and fits(entry):
-            linked.append("/".join(entry.parts[depth:]))
-            take(entry)
-    taken.sources = tuple(SourceFile("/".join(e.parts[depth:]), _read(e)) for e in files)
-    taken.programs = (main.parts[-1], *(linked if spec.build.all_sources else ()))
-    taken.spare = () if spec.build.all_sources else tuple(linked)
-    taken.paths |= {entry.path for entry in files}
+    def _is_unit(self, entry: Entry) -> bool:
+        """Whether it can be built together with the program."""
+        if (
+            entry not in self._left
+            or entry.size > self._room
+            or not language_of(entry.path, [self._language])
+        ):
+            return False
+        return not (self._language.links_sources and outline_of(entry, self._spec).starts)
+
+    def _name(self, entry: Entry) -> str:
+        return "/".join(entry.parts[self._depth :])
 
 
 def _take_data(depth: int, near: Sequence[Entry], text: str, spec: Spec, taken: Companions) -> None:
@@ -99,7 +123,7 @@ def _take_data(depth: int, near: Sequence[Entry], text: str, spec: Spec, taken: 
     for entry in sorted(near, key=lambda e: (e.parts[-1] not in text, e.size)):
         path = PurePosixPath(*entry.parts[depth:])
         stems = re.findall(r"[^\W\d_]+", str(path.with_suffix("")).casefold())
-        if str(path) in games_own:
+        if path.name in games_own:
             taken.left_out[entry.path] = "the tests have a file of this name"
         elif not (path.name in text or words.intersection(stems) or _is_quoted(path.suffix, text)):
             taken.left_out.setdefault(entry.path, _UNUSED)

@@ -8,23 +8,27 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.errors import InputError
+from grader.intake.lms import SYSTEMS
 from grader.intake.sheet import Row, Sheet, heading_key, read_sheet
-from grader.intake.submission import Origin
 from grader.intake.times import parse_time
 from grader.spec.times import TIME_ADVICE
+from grader.submission import Origin
 
-# The most trusted first: in a Canvas export, one student's ID may be another's SIS User ID.
+# The most trusted first: in one export, a student's ID may be another's SIS User ID.
 _KEYS = (
     "identifier", "id", "username", "studentid", "sid", "userid", "sisuserid", "sisloginid",
     "orgdefinedid", "idnumber", "studentnumber", "login", "githubusername", "github", "email",
     "emailaddress",
 )  # fmt: skip
-_OWN_KEYS = {"canvas": ("id",), "moodle": ("identifier",), "blackboard": ("username",)}
 _NAMES = ("fullname", "name", "student", "studentname")
 _FIRST_NAMES = ("firstname", "givenname")
 _LAST_NAMES = ("lastname", "surname", "familyname")
 _TIMES = ("lastmodifiedsubmission", "submitted", "submittedat")
-_NOT_PEOPLE = re.compile(r"(?i)points possible|student, test$|test student$")
+_NOT_PEOPLE = re.compile("|".join(lms.not_people for lms in SYSTEMS.values()), re.I)
+
+
+def is_person(row: Row) -> bool:
+    return not _NOT_PEOPLE.match(row.cell(0))
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class Roster:
         self._name_columns = [
             sheet.column(*names) for names in (_NAMES, _FIRST_NAMES, _LAST_NAMES, _TIMES)
         ]
-        people = (self._person(row) for row in sheet.rows if not _NOT_PEOPLE.match(row.cell(0)))
+        people = (self._person(row) for row in sheet.rows if is_person(row))
         heading = self._person(sheet.header).id
         self.people = [
             person for person in people if person.id != heading and re.search(r"\w", person.id)
@@ -69,7 +73,8 @@ class Roster:
 
     def find(self, student: str, name: str, origin: Origin) -> list[Person]:
         """One person, or none, or several who cannot be told apart."""
-        own_column = self.sheet.column(*_OWN_KEYS.get(origin.system, ()))
+        lms = SYSTEMS.get(origin.system)
+        own_column = self.sheet.column(lms.roster_key) if lms and lms.roster_key else None
         ranks = range(len(self._key_columns))
         lookups: list[tuple[object, str]] = [
             (rank, _fold(key)) for key in (student, *origin.aliases) for rank in ranks
@@ -79,8 +84,7 @@ class Roster:
             # The LMS's own key settles it; a namesake is someone else.
             lookups = [(self._key_columns.index(own_column), _fold(student))]
         else:
-            # Brightspace's number is in no gradebook, where it could match someone's by chance.
-            lookups = [by_name] if origin.system == "brightspace" else [*lookups, by_name]
+            lookups = [by_name] if lms and lms.is_matched_by_name else [*lookups, by_name]
         found = [people for lookup in lookups if (people := self._index.get(lookup))]
         for people in found[:1]:
             narrowed = (
@@ -100,8 +104,8 @@ class Roster:
 
     def _person(self, row: Row) -> Person:
         keys = [row.cell(column).lstrip("#'") for column in self._key_columns]
-        if self.sheet.column("identifier") is not None:
-            keys[0] = re.sub(r"^(?:Participant|Teilnehmer/in) ?(?=\d+$)", "", keys[0], flags=re.I)
+        for lms in SYSTEMS.values() if keys else ():
+            keys[0] = lms.roster_id(self.sheet, keys[0])
         whole, first, last, time = map(row.cell, self._name_columns)
         family, comma, given = whole.partition(", ")
         name = (

@@ -1,1 +1,1 @@
-"""Private. Transcripts and source become findings, and findings become rubric results."""
+"""Private. Takes a submission through its checks, and turns the faults found into findings."""

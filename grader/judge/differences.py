@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from grader.explain.endings import describe_ending
+from grader.explain.near_miss import name_slip
 from grader.judge.compare import fits_pattern, normalise, same_text
-from grader.judge.endings import describe_ending
-from grader.judge.findings import Cause
-from grader.judge.near_miss import name_slip
+from grader.judge.faults import Fault
 from grader.judge.trials import Trial
 from grader.judge.wording.slips import Said, WordingJudge
+from grader.results.findings import Cause
 from grader.run.transcript import Ending, Transcript
 from grader.spec.model import Spec
 from grader.text import decode, shorten
@@ -20,13 +20,10 @@ _LATE_PROMPT = Cause(
 )
 
 
-class Difference(NamedTuple):
-    check: str
-    summary: str
-    """Empty where `check` only kept the game's own item from being observed."""
-    expected: dict[int, str]
-    cause: Cause | None = None
-    may_be_reworded: bool = False
+OTHER_WORDS = "other words"
+"""The kind of a wrong answer that may be no more than a rewording."""
+HIDDEN_BY_CRASH = "hidden by a crash"
+"""The kind of a crash that another item pays for, and that keeps this one from being observed."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +31,11 @@ class Comparer:
     spec: Spec
     wording: WordingJudge
 
-    def differences(self, trial: Trial, played: Transcript) -> Iterator[Difference]:
-        """Up to the first that costs the game's own item."""
-        item, wording = trial.item, self.spec.item_checking("wording")
+    def faults(self, trial: Trial, played: Transcript) -> Iterator[Fault]:
+        """Those of a game, up to the first that costs its own item."""
+        return (fault._replace(caption=trial.caption) for fault in self._faults(trial, played))
+
+    def _faults(self, trial: Trial, played: Transcript) -> Iterator[Fault]:
         last, is_complete = len(played.outputs) - 1, False
         for index, said in enumerate(trial.said_in(played)):
             turn, actual = said.turn, decode(played.outputs[index])
@@ -47,57 +46,61 @@ class Comparer:
                 break
             # Words that are missing or extra only because of how it ended are no slip in wording.
             if index == last and (summary := _wrong_ending(played, should_end=not turn.asks)):
-                yield Difference(item, summary, {index: turn.text})
+                yield Fault(trial.item, "ending", index, turn.text, summary=summary)
                 return
             summary = f"The output{_when(played, index, trial.last_turn)} is not what was expected."
             is_late = said.printed != actual and _is_same(trial, said.printed, index)
-            found = Difference(
-                item, summary, {index: turn.text}, _LATE_PROMPT if is_late else _cause(said)
-            )
-            if wording and (is_late or self.wording.is_slip(said)):
-                yield found._replace(check=wording.id)
-                if not turn.how.strict_wording:
-                    continue
-            elif wording and self.wording.may_be_reworded(said):
-                found = found._replace(may_be_reworded=True)
-            yield found
-            return
+            cause = _LATE_PROMPT if is_late else _cause(said)
+            found = Fault(trial.item, "output", index, turn.text, actual, summary, cause)
+            yield from (charged := self._charged(found, said, is_late))
+            if charged[-1].check == trial.item:
+                return
         yield from self._at_the_end(trial, played, is_complete)
 
-    def _at_the_end(
-        self, trial: Trial, played: Transcript, is_complete: bool
-    ) -> Iterator[Difference]:
-        item, scripted, last = trial.item, trial.scripted, len(played.moves)
-        memory = self.spec.item_checking("memory")
+    def _charged(self, found: Fault, said: Said, is_known_slip: bool = False) -> list[Fault]:
+        """The fault as one of wording, of the answer, or of both."""
+        if (wording := self.spec.item_checking("wording")) is None:
+            return [found]
+        if is_known_slip or self.wording.is_slip(said):
+            slip = found._replace(check=wording.id, kind=said.turn.place)
+            return [slip, found] if said.turn.how.strict_wording else [slip]
+        return [found._replace(kind=OTHER_WORDS) if self.wording.may_be_reworded(said) else found]
+
+    def _at_the_end(self, trial: Trial, played: Transcript, is_complete: bool) -> Iterator[Fault]:
+        scripted, last = trial.scripted, len(played.moves)
+        memory, fault = self.spec.item_checking("memory"), Fault(trial.item, "ending", last)
         if played.ending is Ending.CRASHED and memory and memory.worth:
             if not is_complete or scripted.expect_files or scripted.exit_status is not None:
-                yield Difference(memory.id, "", {})
+                yield fault._replace(kind=HIDDEN_BY_CRASH)
         elif played.ending.is_abnormal or last < len(played.game.moves):
             summary = describe_ending(played, self.spec.limits)
-            yield Difference(item, summary, {last: trial.turns[last].text})
+            yield fault._replace(
+                kind=played.ending.value, expected=trial.turns[last].text, summary=summary
+            )
         elif summary := _wrong_ending(played, scripted.ends):
-            yield Difference(item, summary, {})
+            yield fault._replace(summary=summary)
         elif scripted.exit_status not in (None, played.code):
             summary = f"The exit status should be {scripted.exit_status}, not {played.code}."
-            yield Difference(item, summary, {})
+            yield fault._replace(kind="status", summary=summary)
         else:
             yield from self._in_files(trial, played)
 
-    def _in_files(self, trial: Trial, played: Transcript) -> Iterator[Difference]:
-        wording = self.spec.item_checking("wording")
+    def _in_files(self, trial: Trial, played: Transcript) -> Iterator[Fault]:
         files = zip(trial.scripted.expect_files, played.files, strict=True)
         for index, (name, data) in enumerate(files, trial.last_turn + 1):
             turn = trial.turns[index]
             start = f'The file {name} should hold "{shorten(turn.text, 200)}", but it'
+            fault = Fault(trial.item, turn.place, trial.last_turn)
             if data is None:
-                yield Difference(trial.item, f"{start} was not written.", {})
+                yield fault._replace(summary=f"{start} was not written.")
             elif not _is_same(trial, actual := decode(data), index):
                 summary = f'{start} holds "{shorten(actual, 200)}".'
-                found = Difference(trial.item, summary, {}, name_slip(actual, turn.text))
+                fault = fault._replace(
+                    printed=actual, summary=summary, cause=name_slip(actual, turn.text)
+                )
                 # A file is read by programs, so all of it counts unless the author says otherwise.
-                is_slip = turn.text != turn.marked_text and self.wording.is_slip(Said(turn, actual))
-                yield from [found._replace(check=wording.id)] if wording and is_slip else []
-                yield from [found] if not is_slip or turn.how.strict_wording else []
+                has_marks = turn.text != turn.marked_text
+                yield from self._charged(fault, Said(turn, actual)) if has_marks else [fault]
 
 
 def _is_same(trial: Trial, actual: str, index: int) -> bool:

@@ -1,116 +1,129 @@
-"""Everything that is done to one submission: build, play, and judge."""
+"""Everything that is done to one submission: build it, and take it through the checks."""
 
 import contextlib
-import re
+import functools
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.errors import Error, SpecError
+from grader.errors import Error
+from grader.explain.uninitialised import uninitialised_cause
 from grader.files import check_room
-from grader.intake.submission import Submission
-from grader.judge.compiler_messages import read_diagnostics
-from grader.judge.findings import Examination, Finding
-from grader.judge.games import GamePlan
-from grader.judge.late_replies import allow_for_late_replies
-from grader.judge.ledger import Ledger
-from grader.judge.oracle import Oracle
-from grader.judge.playing import Panel
-from grader.judge.reference_checks import check_reference
-from grader.judge.source import fail_to_compile, judge_source
-from grader.run.prepare import build_reference, prepare_build
-from grader.run.self_test import check_machine
-from grader.run.workshop import Workshop
-from grader.spec.load import Assignment
+from grader.judge.check import Check, Play, Shared, Work
+from grader.judge.engine_verdict import EngineVerdict
+from grader.judge.retries import Attempt, Way, best_attempt
+from grader.judge.self_test import check_machine
+from grader.languages.prepare import prepare_build
+from grader.results.findings import Examination, Finding
+from grader.run.machine import Machine
+from grader.spec.assignment import Assignment
 from grader.spec.model import Spec
-from grader.text import decode
-
-_MAX_LOG_CHARACTERS = 6000
+from grader.submission import Submission
 
 
 class Examiner(contextlib.ExitStack):
-    """Holds what all submissions share. Workers inherit it, with the reference already built."""
+    """Holds what all submissions share. Raises `SpecError` if the spec cannot work."""
 
     def __init__(
-        self, assignment: Assignment, workshop: Workshop, seed: int, scratch: Path
+        self,
+        assignment: Assignment,
+        checks: Sequence[Check],
+        machine: Machine,
+        seed: int,
+        scratch: Path,
     ) -> None:
         super().__init__()
-        self._assignment, self._spec = assignment, assignment.spec
-        self._workshop, self._scratch = workshop, scratch
-        try:
-            self._panel = Panel(self._plan(seed), seed)
-        except BaseException:
-            self.close()
-            raise
-
-    def _plan(self, seed: int) -> GamePlan:
-        assignment, spec = self._assignment, self._spec
-        if not assignment.has_reference or not (spec.generate or (spec.games and not spec.referee)):
-            return GamePlan(assignment, None)
-        try:
-            reference = self.enter_context(
-                build_reference(assignment, self._workshop, self._scratch)
-            )
-        except SpecError:
-            if spec.generate:
-                raise
-            return GamePlan(assignment, None)  # Scripted games stand without it.
-        plan = GamePlan(assignment, Oracle(reference, assignment, seed) if spec.generate else None)
-        check_reference(assignment, reference, [*plan.scripted, *(c.trial for c in plan.generated)])
-        return plan
+        self._checks, self._spec = checks, assignment.spec
+        self._declared = {name for check in checks for name in check.decides()}
+        with contextlib.ExitStack() as closing:
+            self._shared = Shared(assignment, machine, seed, scratch, closing)
+            for check in checks:
+                check.prepare(self._shared)
+            self._shared.closing = self.enter_context(closing.pop_all())
 
     def examine(self, submission: Submission) -> Examination:
         """Never raises for one submission's sake: our own failures come back as `error` findings."""
         try:
-            return allow_for_late_replies(submission, self._spec, self._examine)
+            with contextlib.ExitStack() as builds:
+                return self._examine(submission, builds)
         except Exception as error:
             return failed_examination(self._spec, _describe(error))
 
-    def _examine(self, submission: Submission) -> Examination:
-        spec, verdict = self._spec, Ledger(self._spec)
-        compiles = spec.item_checking("compiles")
-        # With no item for it, a program that cannot be run fails every item.
-        blamed = [item.id for item in ([compiles] if compiles else spec.rubric)]
-        if not submission.programs:
-            for item in [] if submission.is_ambiguous else blamed:
-                verdict.fail(item, submission.problem)
-            return verdict.close("" if submission.is_ambiguous else blamed[0])
-        with prepare_build(self._assignment, self._workshop, submission, self._scratch) as build:
-            compiled = build.compile()
-            diagnostics = read_diagnostics(compiled.log, build.shown_names)
-            if compiled.succeeded:
-                verdict, longest = self._panel.judge(submission, build)
-                check_room(self._scratch)
-                if (
-                    longest
-                    and not longest.moves
-                    and verdict.checks_lost
-                    and (longest.code or longest.ending.is_abnormal)
-                ):
-                    said = longest.outputs[0] + longest.sanitizer_report
-                    check_machine(self._assignment, build, said, self._scratch)
-                if compiles:
-                    verdict.passed(compiles.id)
-                return replace(verdict.close(), diagnostics=diagnostics)
-            check_room(self._scratch)
-            check_machine(self._assignment, build, compiled.log, self._scratch)
-            judge_source(spec, submission, build, False, verdict)
-        for item in blamed:
-            fail_to_compile(item, compiled, diagnostics, spec, verdict)
-        log = _stable_log(compiled.log, self._workshop)
-        return replace(verdict.close(blamed[0]), diagnostics=diagnostics, compiler_log=log)
+    def _examine(self, submission: Submission, builds: contextlib.ExitStack) -> Examination:
+        shared = self._shared
+        compile_copy = functools.partial(
+            compiled_work, shared.assignment, shared.machine, shared.scratch, builds
+        )
+        work = compile_copy(submission) if submission.programs else Work(submission)
+        if work.build is None or work.compiled is None:
+            return self._unplayed(work)
+        build, log = work.build, work.compiled.log
+        if work.is_built:
+            best = best_attempt(work, self._attempt, compile_copy)
+            examination, game = best.examination, best.longest_game
+            never_starts = (
+                best.lost and game and not game.moves and (game.code or game.ending.is_abnormal)
+            )
+            said = game.outputs[0] + game.sanitizer_report if game and never_starts else None
+        else:
+            examination, said = (
+                replace(self._unplayed(work), compiler_log=build.shown_log(log)),
+                log,
+            )
+        check_room(shared.scratch)
+        if said is not None:
+            check_machine(shared.assignment, shared.machine, build.language, said, shared.scratch)
+        return replace(examination, diagnostics=build.diagnostics(log))
+
+    def _unplayed(self, work: Work) -> Examination:
+        verdict = EngineVerdict(self._spec)
+        self._inspect(work, verdict)
+        return verdict.close()
+
+    def _attempt(self, way: Way) -> Attempt:
+        build = way.build
+        with Play(self._shared, build, way.options, self._declared) as play:
+            verdict, program = play.verdict, play.program
+            self._inspect(way.work, verdict)
+            verdict.begin_play()
+            for check in self._checks:
+                check.play(play)
+            for check in self._checks:
+                check.judge(play)
+            # A memory error explains a difference between two runs. Otherwise the terminal decides.
+            memory = self._spec.item_checking("memory")
+            is_explained = memory is not None and verdict.has_failed(memory.id)
+            disagrees = any(runner.disagrees for runner in play.runners) and not is_explained
+            if not (disagrees and way.options.in_bulk):
+                verdict.explain_all(
+                    uninitialised_cause(build, program, play.runner, verdict.examples)
+                )
+        return Attempt(verdict.close(), program.longest_game, disagrees, program.was_hurried)
+
+    def _inspect(self, work: Work, verdict: EngineVerdict) -> None:
+        if work.build:
+            notes = work.build.language.notes_on(work.submission.files[0].data)
+            for note in (*notes, *(work.build.notes() if work.is_built else ())):
+                verdict.note(note.id, note.text)
+        for check in self._checks:
+            check.inspect(work, verdict)
+
+
+def compiled_work(
+    assignment: Assignment,
+    machine: Machine,
+    scratch: Path,
+    closing: contextlib.ExitStack,
+    submission: Submission,
+) -> Work:
+    build = closing.enter_context(prepare_build(assignment, machine, submission, scratch))
+    return Work(submission, build, build.compile())
 
 
 def failed_examination(spec: Spec, reason: str) -> Examination:
     checks = (check for item in spec.rubric for check in item.checks)
     return Examination(dict.fromkeys(checks, Finding("error", detail=reason)))
-
-
-def _stable_log(log: bytes, workshop: Workshop) -> str:
-    """Without this machine's paths and temporary names, which differ from run to run."""
-    text = decode(log).replace(workshop.toolchain.folder, "grader")
-    text = re.sub(r"(?:\./)?(?:cc\w{6}|\S+-[0-9a-f]{6})\.o\b", "program.o", text)
-    return text[:_MAX_LOG_CHARACTERS]
 
 
 def _describe(error: Exception) -> str:

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from grader.explain.examples import describe_setup
 from grader.judge.compare import fits_pattern
-from grader.judge.examples import describe_setup
-from grader.judge.findings import Example
 from grader.judge.wording.slips import Said
 from grader.judge.wording.turns import Turn, turns_of
+from grader.results.findings import Example
 from grader.run.transcript import Chance, Game, Transcript
-from grader.spec.load import Assignment
+from grader.spec.assignment import Assignment
 from grader.spec.model import ScriptedGame, Spec
 from grader.spec.script import PATTERN, Script, parse_script, unmarked
 from grader.text import decode, to_utf8

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from grader.judge.findings import Example
+from grader.results.findings import Example
 from grader.text import count, escape, is_invisible, visible
 
 Kind = Literal["plain", "typed", "differs", "hidden", "gap"]

@@ -1,11 +1,11 @@
-"""The zip of reports that Canvas and Moodle take back and hand to each student."""
+"""The zip of reports that an LMS takes back and hands to each student."""
 
 import io
 import zipfile
 from collections.abc import Callable
 
-from grader.judge.results import Results, StudentResult
 from grader.report.terminal import plain_report
+from grader.results.stored import Results, StudentResult
 
 
 def render_feedback(results: Results, read_page: Callable[[StudentResult], bytes]) -> bytes | None:
@@ -16,7 +16,6 @@ def render_feedback(results: Results, read_page: Callable[[StudentResult], bytes
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for student in students:
-            # Canvas shows the file under the name of the student's own, so it gets plain text.
             is_page = student.origin.return_name.endswith(".html")
             content = read_page(student) if is_page else plain_report(results, student).encode()
             archive.writestr(

@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 from typing import TextIO
 
-from grader.judge.findings import Failure
-from grader.judge.results import Results, StudentResult
 from grader.report import wording
+from grader.results.findings import Failure
+from grader.results.stored import Results, StudentResult
 from grader.text import shorten, visible
 
 _MAX_ANNOTATIONS = 10
@@ -65,7 +65,8 @@ def _annotations(student: StudentResult) -> list[str]:
     for item in student.to_fix:
         for failure in item.failures[:1]:
             program = Path(student.path)
-            file = program.parent / failure.file if failure.file else program
+            depth = student.sources[0].name.count("/") if student.sources else 0
+            file = Path(program.parent, *[".."] * depth, failure.file) if failure.file else program
             where = os.path.relpath(file, os.environ.get("GITHUB_WORKSPACE") or ".")
             properties = {
                 "file": where,

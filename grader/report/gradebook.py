@@ -5,17 +5,12 @@ from collections import Counter
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.intake.roster import Roster
+from grader.intake.lms import SYSTEMS
+from grader.intake.lms.lms import GradeColumns
+from grader.intake.roster import Roster, is_person
 from grader.intake.sheet import Sheet, heading_key
-from grader.judge.results import Results
+from grader.results.stored import Results, StudentResult
 from grader.text import count, listing
-
-# Canvas, Blackboard and Brightspace, each with the column's title and perhaps its maximum.
-_GRADE_HEADINGS = (
-    re.compile(r"(?P<title>.+) \(\d+\)(?P<top>)"),
-    re.compile(r"(?P<title>.+?)(?: \[Total Pts: (?:up to )?(?P<top>[\d.,]+)[^\]]*\])? ?\|\d+"),
-    re.compile(r"(?P<title>.+) Points Grade(?: <.*?MaxPoints:(?P<top>[\d.,]+).*>)?"),
-)
 
 
 class Filled(NamedTuple):
@@ -23,17 +18,8 @@ class Filled(NamedTuple):
     remarks: list[str]
 
 
-def grade_columns(sheet: Sheet) -> dict[int, tuple[str, str]]:
-    """Each column that takes a grade, with its title and its maximum if the heading gives one."""
-    if sheet.column("identifier") is not None and (moodle := sheet.column("grade")) is not None:
-        return {moodle: ("Grade", "")}
-    found = {
-        column: (match["title"], match["top"] or "")
-        for column, heading in enumerate(sheet.headings)
-        for pattern in _GRADE_HEADINGS
-        if (match := pattern.fullmatch(heading))
-    }
-    return {c: one for c, one in found.items() if one[0] not in ("Total", "Weighted Total")}
+def grade_columns(sheet: Sheet) -> GradeColumns:
+    return next(filter(None, (lms.grade_columns(sheet) for lms in SYSTEMS.values())), {})
 
 
 def choose_column(sheet: Sheet, wanted: str | None, results_names: tuple[str, ...]) -> int:
@@ -50,7 +36,7 @@ def choose_column(sheet: Sheet, wanted: str | None, results_names: tuple[str, ..
             c for c, title in titles.items() if title == "grade" or any(n in title for n in names)
         ]
         # A column that is not named for this assignment and already holds marks is another's.
-        rows = [row for row in sheet.rows if "points possible" not in row.cell(0).lower()]
+        rows = filter(is_person, sheet.rows)
         is_blank = len(columns) == 1 and not any(
             re.search(r"\d", r.cell(c)) for r in rows for c in columns
         )
@@ -72,33 +58,18 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
         for student in results.students
     ]
     claims = Counter(people[0].line for _, people in matches if len(people) == 1)
-    values, held, unmatched, remarks = {}, [], [], {}
+    values, held, unmatched, remarks = {}, [], [], dict[str, str]()
     rows = {row.line: row for row in sheet.rows}
-    is_moodle, maximum_column = sheet.column("identifier") is not None, sheet.column("maximumgrade")
-    maximum = _maximum(sheet, column)
     for student, people in matches:
         if len(people) != 1 or claims[people[0].line] > 1:
             unmatched.append(student.id)
-        elif rows[people[0].line].cell(column).upper() == "EX":
+        elif any(lms.excuses(rows[people[0].line].cell(column)) for lms in SYSTEMS.values()):
             remarks["excused"] = "Excused students (EX) stay excused."
         elif student.score is None or not student.is_final:
             held.append(student.id)
         else:
-            written = rows[people[0].line].cell(maximum_column) or maximum
-            score = float(student.score)
-            top = float(written.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", written) else 0
-            if top and student.max_score and top != student.max_score:
-                score *= top / student.max_score
-                remarks["scaled"] = (
-                    f"Scores were scaled from {student.max_score} to the column's {top:g}."
-                )
-            if is_moodle and top and score > top:
-                score = top
-                remarks["capped"] = (
-                    "Extra credit was capped, since Moodle skips a grade over the maximum."
-                )
-            text = f"{score:.2f}".rstrip("0").rstrip(".")
-            values[people[0].line] = text.replace(".", ",") if "," in written else text
+            line = people[0].line
+            values[line] = _cell(student, sheet, _maximum(sheet, column, line), remarks)
     if replaced := sum(bool(re.search(r"\d", rows[line].cell(column))) for line in values):
         remarks["replaced"] = f"{replaced} of those cells already held a grade."
     said = [
@@ -114,8 +85,19 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
     return Filled(sheet.with_cells(column, values), said)
 
 
-def _maximum(sheet: Sheet, column: int) -> str:
-    possible = (
-        row.cell(column) for row in sheet.rows[:3] if "points possible" in row.cell(0).lower()
-    )
-    return next(possible, grade_columns(sheet).get(column, ("", ""))[1])
+def _cell(student: StudentResult, sheet: Sheet, maximum: str, remarks: dict[str, str]) -> str:
+    """The score on the column's scale, written as its maximum is. Adds to `remarks`."""
+    score = float(student.score or 0)
+    top = float(maximum.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", maximum) else 0
+    if top and student.max_score and top != student.max_score:
+        score *= top / student.max_score
+        remarks["scaled"] = f"Scores were scaled from {student.max_score} to the column's {top:g}."
+    if 0 < top < score and (why := "".join(lms.cap_remark(sheet) for lms in SYSTEMS.values())):
+        score, remarks["capped"] = top, why
+    text = f"{score:.2f}".rstrip("0").rstrip(".")
+    return text.replace(".", ",") if "," in maximum else text
+
+
+def _maximum(sheet: Sheet, column: int, line: int) -> str:
+    stated = filter(None, (lms.maximum(sheet, column, line) for lms in SYSTEMS.values()))
+    return next(stated, "") or grade_columns(sheet).get(column, ("", ""))[1]

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from grader.judge.results import Results
+from grader.results.stored import Results
 from grader.text import visible
 
 _FIRST, _LAST = ("id", "name", "score", "max_score"), "report"

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import jinja2
 from markupsafe import Markup
 
-from grader.judge.results import GENERATOR, Listing, Results, StudentResult
+from grader.languages import language_of
 from grader.report import diff, wording
 from grader.report.highlight import highlight
 from grader.report.insight import ClassInsight
-from grader.spec.languages import language_of
+from grader.results.stored import GENERATOR, Listing, Results, StudentResult
 from grader.text import count, visible
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -46,7 +46,11 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
     )
     environment.globals.update(
-        wording=wording, columns=diff.columns, count=count, generator=GENERATOR
+        wording=wording,
+        language_of=language_of,
+        columns=diff.columns,
+        count=count,
+        generator=GENERATOR,
     )
     return environment
 
@@ -103,6 +107,6 @@ def _source_lines(student: StudentResult, source: Listing) -> list[SourceLine]:
                 remarks[failure.line].append((item.id, failure.summary, ""))
     lines = highlight(
         visible(source.text, keep="\n\t"),
-        language.lexer if (language := language_of(student.sources[0].name)) else "text",
+        language_of(student.sources[0].name),
     )
     return [SourceLine(number, code, remarks[number]) for number, code in enumerate(lines, 1)]

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.judge.findings import Failure
-from grader.judge.results import Results, StudentResult
+from grader.results.findings import Failure
+from grader.results.stored import Results, StudentResult
 from grader.text import listing
 
 _BANDS = 10

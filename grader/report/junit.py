@@ -2,9 +2,9 @@
 
 from xml.etree import ElementTree
 
-from grader.judge.results import GENERATOR, ItemResult, Results, StudentResult
 from grader.report import wording
 from grader.report.terminal import plain_item
+from grader.results.stored import GENERATOR, ItemResult, Results, StudentResult
 from grader.text import visible
 
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}

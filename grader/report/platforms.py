@@ -6,10 +6,10 @@ import os
 from datetime import datetime, timezone
 
 from grader.errors import InputError
-from grader.judge.results import GENERATOR, Results, only_student
 from grader.report import wording
 from grader.report.junit import outcome
 from grader.report.terminal import plain_item
+from grader.results.stored import GENERATOR, Results, only_student
 from grader.text import visible
 
 _GRADESCOPE_STATUS = {None: {"status": "passed"}, "failure": {"status": "failed"}, "skipped": {}}

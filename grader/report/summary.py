@@ -7,10 +7,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from grader.judge.results import Results, StudentResult
 from grader.report import wording
 from grader.report.insight import ClassInsight
 from grader.report.terminal import safe
+from grader.results.stored import Results, StudentResult
 from grader.text import count
 
 _MAX_ROWS = 60

@@ -9,10 +9,10 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from grader.judge.findings import Example, Failure
-from grader.judge.results import ItemResult, Results, StudentResult
 from grader.report import wording
 from grader.report.diff import Span, mark_differences
+from grader.results.findings import Example, Failure
+from grader.results.stored import ItemResult, Results, StudentResult
 from grader.text import count, shorten, visible
 
 WIDTH = 80

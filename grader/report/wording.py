@@ -2,7 +2,7 @@
 
 import shlex
 
-from grader.judge.results import ItemResult, Lateness, Points, Results, StudentResult
+from grader.results.stored import ItemResult, Lateness, Points, Results, StudentResult
 from grader.text import count, listing
 
 STATUS_WORDS = {"pass": "Passed", "fail": "Failed", "skip": "Not checked", "error": "Grader error"}

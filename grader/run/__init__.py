@@ -1,1 +1,1 @@
-"""Private. Builds a submission and plays it in a sandbox; what comes out is transcripts."""
+"""Private. Runs commands in a sandbox and plays games on them. It knows no language."""

@@ -1,4 +1,4 @@
-"""The grader's end of native/bulk.c: thousands of moves and calls, with no terminal between."""
+"""The grader's end of bulk play: thousands of moves and calls, with no terminal between."""
 
 import contextlib
 import dataclasses
@@ -10,10 +10,10 @@ import struct
 import tempfile
 from collections.abc import Sequence
 
-from grader.run.harness import Exposed
 from grader.run.process import Command, Process
 from grader.run.transcript import Ending, Game, Transcript, conclude
 from grader.run.watchdog import CHECK_SECONDS, Allowance, Budget, Watchdog
+from grader.run.watched import Exposed
 from grader.run.wire import GameRecord, Unsuited, decode_calls, encode_game, read_names, read_record
 
 _REQUEST = struct.Struct("5I")
@@ -22,10 +22,10 @@ _MAX_BATCH_BYTES = 16 << 20
 
 class BulkPlayer(contextlib.ExitStack):
     def __init__(
-        self, command: Command, exposed: Exposed, allowance: Allowance, sanitized: bool
+        self, command: Command, exposed: Exposed, allowance: Allowance, takes_reports: bool
     ) -> None:
         super().__init__()
-        self._sanitized = sanitized
+        self.folder, self._takes_reports = command.folder, takes_reports
         self._replies = io.BytesIO()
         try:
             self._start(command, allowance)
@@ -58,7 +58,7 @@ class BulkPlayer(contextlib.ExitStack):
             if not isinstance(record, GameRecord):
                 budget.seconds = record
                 return
-            if game is None or (record.report and not self._sanitized):
+            if game is None or (record.report and not self._takes_reports):
                 raise Unsuited
             into.append(self._transcript(game, record, allowance))
 
@@ -106,6 +106,6 @@ class BulkPlayer(contextlib.ExitStack):
         if peak_bytes > allowance.memory_bytes:
             ending, code = Ending.MEMORY_LIMIT, 0
         # Under the sanitizers, calls matter only for saying where an error happened.
-        is_wanted = recorded and (report or not self._sanitized)
+        is_wanted = recorded and (report or not self._takes_reports)
         calls = decode_calls(game, record, self.names) if is_wanted else ()
         return conclude(game, outputs, ending, code, calls, report)

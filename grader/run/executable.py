@@ -1,131 +1,182 @@
-"""One of a build's executables, and the folder, environment and limits that it is started with."""
+"""A program that is ready to run, and the folder, environment and limits that it is started with."""
 
 import contextlib
 import dataclasses
 import functools
 import os
 import shutil
+import signal
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Literal
 
 from msgspec.structs import replace
 
-from grader.run.build import Build
 from grader.run.bulk import BulkPlayer
+from grader.run.machine import Access, Machine
+from grader.run.options import PlayOptions
 from grader.run.process import Command
 from grader.run.terminal import play_at_terminal
-from grader.run.transcript import Chance, Game, Transcript
+from grader.run.transcript import CLOSING_PRESSES, Chance, Ending, Game, Transcript
 from grader.run.watchdog import BLOCK_BYTES, Allowance, Budget
-
-_SANITIZER_OPTIONS = (
-    "symbolize=0:detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:"
-    "malloc_context_size=0:detect_odr_violation=0:"
-    "detect_stack_use_after_return=1:max_uar_stack_size_log=16"
-)
+from grader.run.watched import Exposed
+from grader.spec.model import Limits
 
 
 @dataclasses.dataclass(frozen=True)
 class Executable:
-    build: Build
-    path: Path
-    is_sanitized: bool
-
-    @functools.cached_property
-    def _given_bytes(self) -> int:
-        sizes = ((self.build.folder / name).stat().st_size for name in self.build.beside)
-        return sum(size + 2 * BLOCK_BYTES for size in sizes)
+    machine: Machine
+    limits: Limits
+    access: Access
+    command: Sequence[str]
+    folder: Path
+    """The build's. Each game's own is made beside it."""
+    files: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    """What each game gets a copy of: by its name there, its name in `folder`."""
+    homes: Sequence[str] = (".",)
+    """The folders in which the program may look for a game's files."""
+    name: str = ""
+    """Its `argv[0]`, if that is not the command's first word."""
+    environment: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    server: Literal["none", "checked", "trusted"] = "none"
+    """Whether it can play in bulk, and whether a terminal must confirm what it says there."""
+    writes_files: bool = False
+    """A trusted server's folder must then be laid out afresh for each game."""
+    start_seconds: float = 0
+    """CPU time that it needs before it has done anything."""
+    runtime_memory_mb: int = 0
+    runtime_threads: int = 0
+    """What its runtime takes, which is not the student's doing."""
+    caps_memory: bool = True
+    """False where the runtime reserves far more than it uses."""
+    is_sanitized: bool = False
+    crash_status: int | None = None
+    """The exit status by which its runtime reports an uncaught error."""
+    describe_crash: Callable[[Transcript], str] = lambda transcript: ""
+    exposed: Exposed = dataclasses.field(default_factory=Exposed)
 
     def allowance(self, cpu_seconds: float, wall_seconds: float) -> Allowance:
-        limits = self.build.spec.limits
-        # The sanitizers' own bookkeeping is not the student's doing.
-        memory_mb = limits.memory_mb * 5 // 4 + 64 if self.is_sanitized else limits.memory_mb
-        sizes = memory_mb << 20, (limits.file_kb << 10) + self._given_bytes, limits.output_kb << 10
-        return Allowance(cpu_seconds, wall_seconds, *sizes)
+        limits = self.limits
+        memory_bytes = (limits.memory_mb + self.runtime_memory_mb) << 20
+        return Allowance(
+            cpu_seconds, wall_seconds, memory_bytes, self._file_bytes, limits.output_kb << 10
+        )
 
-    def play(self, game: Game, allowance: Allowance, budget: Budget) -> Transcript:
-        """At a terminal, in a folder of its own."""
-        room = allowance.output_bytes + game.output_room
-        given = sum(len(data) + BLOCK_BYTES for _, data in game.files)
+    def play(
+        self, game: Game, options: PlayOptions, allowance: Allowance, budget: Budget
+    ) -> Transcript:
+        """Plays one game at a terminal, in a folder of its own."""
         with self.folder_for(game) as scratch:
             transcript = play_at_terminal(
-                self._command(scratch, game.chance, game.arguments),
+                self._command(scratch, game, options),
                 game,
-                dataclasses.replace(
-                    allowance, output_bytes=room, file_bytes=allowance.file_bytes + given
-                ),
+                self.allowance_for(game, allowance),
                 budget,
-                exact=self.build.workshop.exact_waiting,
-                asides=self.build.reading.asides,
+                exact=self.machine.exact_waiting,
+                asides=options.asides,
                 capture_errors=self.is_sanitized,
             )
-            written = tuple(_read_written(scratch / name) for name in game.wanted_files)
-        return replace(transcript, files=written)
+            return self.completed(transcript, scratch)
+
+    def allowance_for(self, game: Game, usual: Allowance) -> Allowance:
+        """With room for what the game gives, and expects."""
+        given = sum(len(data) + BLOCK_BYTES for _, data in game.files) * len(self.homes)
+        return dataclasses.replace(
+            usual,
+            output_bytes=usual.output_bytes + game.output_room,
+            file_bytes=usual.file_bytes + given,
+        )
+
+    def completed(self, transcript: Transcript, scratch: Path) -> Transcript:
+        """With the files that the game wrote, and the error that it died of."""
+        if (transcript.ending, transcript.code) == (Ending.EXITED, self.crash_status):
+            transcript = replace(transcript, ending=Ending.CRASHED, code=signal.SIGUSR1)
+        if transcript.ending is Ending.CRASHED and transcript.outputs:
+            transcript = replace(transcript, error=self.describe_crash(transcript))
+        if names := transcript.game.wanted_files:
+            transcript = replace(
+                transcript, files=tuple(self._written(transcript.game, scratch, n) for n in names)
+            )
+        return transcript
 
     @contextlib.contextmanager
-    def serve(self, allowance: Allowance) -> Iterator[BulkPlayer]:
+    def serve(self, options: PlayOptions, allowance: Allowance) -> Iterator[BulkPlayer]:
         with self.folder_for(Game()) as scratch:
-            command = self._command(scratch, Chance(), (), in_bulk=True)
-            with BulkPlayer(command, self.build.exposed, allowance, self.is_sanitized) as player:
+            command = self._command(scratch, Game(), options, in_bulk=True)
+            with BulkPlayer(
+                command, self.exposed, allowance, self.is_sanitized or self.server == "trusted"
+            ) as player:
                 yield player
 
     @contextlib.contextmanager
     def folder_for(self, game: Game) -> Iterator[Path]:
-        """A new one, laid out as the student's own is, with the game's files beside the program."""
-        folder, user = (
-            Path(tempfile.mkdtemp(dir=self.build.folder.parent)),
-            self.build.workshop.user,
-        )
+        folder = Path(tempfile.mkdtemp(dir=self.folder.parent))
         try:
-            for name in self.build.beside:
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(self.build.folder / name, folder / name)
-            for name, data in game.files:
-                (folder / name).write_bytes(data)
-            for path in folder.rglob("*") if user else ():
-                os.chown(path, user, user)
+            self.lay_out(folder, game)
             yield folder
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 
+    def lay_out(self, folder: Path, game: Game) -> None:
+        """Makes a folder like the student's own, with the game's files beside the program."""
+        for old in folder.iterdir():
+            shutil.rmtree(old) if old.is_dir() and not old.is_symlink() else old.unlink()
+        for name, source in self.files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(self.folder / source, folder / name)
+        for name, data in game.files:
+            for home in self.homes:
+                (folder / home / name).write_bytes(data)
+        for path in folder.rglob("*") if self.machine.user else ():
+            os.chown(path, self.machine.user, self.machine.user)
+
+    def settings(self, chance: Chance, options: PlayOptions) -> dict[str, str]:
+        """The variables that tell a program's runtime its luck, and how it is played."""
+        asides = "".join(f"{ending}\x1f{answer}\n\x1e" for ending, answer in options.asides)
+        return {
+            "GRADER_SEED": str(chance.seed % 2**64),
+            "GRADER_DRAWS": " ".join(map(str, chance.draws)),
+            "GRADER_CLOSING": "".join(f"{line}\n" for line in CLOSING_PRESSES),
+            **({"GRADER_ASIDES": asides} if asides else {}),
+            **dict(options.settings),
+            **self.environment,
+        }
+
+    @functools.cached_property
+    def _file_bytes(self) -> int:
+        sizes = ((self.folder / name).stat().st_size for name in self.files.values())
+        return (self.limits.file_kb << 10) + sum(size + 2 * BLOCK_BYTES for size in sizes)
+
     def _command(
-        self, scratch: Path, chance: Chance, arguments: Sequence[str], in_bulk: bool = False
+        self, scratch: Path, game: Game, options: PlayOptions, in_bulk: bool = False
     ) -> Command:
-        build, workshop, limits = self.build, self.build.workshop, self.build.spec.limits
-        # The watchdog holds the limit itself; this is for when it cannot run in time.
-        backstop = 8 * limits.memory_mb << 20
-        environment = workshop.environment | chance_environment(chance)
-        environment |= {
-            "GRADER_BULK" if in_bulk else "GRADER_MOVES": "1"
-        } | build.reading.environment
-        if self.is_sanitized:
-            environment |= dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), _SANITIZER_OPTIONS)
-            environment["GRADER_MEMORY"] = str(backstop)
+        mode = {"GRADER_BULK" if in_bulk else "GRADER_MOVES": "1"}
         return Command(
-            launcher=workshop.toolchain.launcher,
-            arguments=[*build.command(Path(os.path.relpath(self.path, scratch))), *arguments],
+            launcher=self.machine.launcher,
+            arguments=[*self.command, *game.arguments],
             folder=scratch,
-            environment=environment,
-            user=workshop.user,
-            readable=workshop.also_reading(self.path, *build.reads),
-            processes=limits.processes + in_bulk,
-            name=build.name,
-            file_bytes=(limits.file_kb << 10) + self._given_bytes,
-            # Sanitizers and other languages' runtimes reserve far more than they use.
-            data_bytes=backstop if build.language.plays_in_bulk and not self.is_sanitized else 0,
+            environment={**self.access.environment, **mode, **self.settings(game.chance, options)},
+            user=self.machine.user,
+            readable=self.access.readable if self.machine.has_sandbox else None,
+            processes=self.limits.processes + self.runtime_threads + in_bulk,
+            name=self.name,
+            file_bytes=self._file_bytes,
+            data_bytes=memory_cap(self.limits) * self.caps_memory,
         )
 
-
-def chance_environment(chance: Chance) -> dict[str, str]:
-    return {
-        "GRADER_SEED": str(chance.seed % 2**64),
-        "GRADER_DRAWS": " ".join(map(str, chance.draws)),
-        "PYTHONHASHSEED": "0",
-        "PYTHONUTF8": "1",
-    }
+    def _written(self, game: Game, scratch: Path, name: str) -> bytes | None:
+        """What a file holds; in whichever of its places the program changed it."""
+        versions = [_read(scratch / home / name) for home in self.homes]
+        return next((one for one in versions if one != dict(game.files).get(name)), versions[0])
 
 
-def _read_written(path: Path) -> bytes | None:
+def memory_cap(limits: Limits) -> int:
+    """The watchdog holds the limit itself; this many bytes are for when it cannot run in time."""
+    return 8 * limits.memory_mb << 20
+
+
+def _read(path: Path) -> bytes | None:
     try:
         return path.read_bytes() if path.is_file() and not path.is_symlink() else None
     except OSError:

@@ -1,4 +1,4 @@
-"""One untrusted command under the launcher (native/launcher.c), which owns its cleanup."""
+"""One untrusted command under the launcher (launcher/launcher.c), which owns its cleanup."""
 
 import fcntl
 import os

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from grader.run.harness import Signature
 from grader.run.transcript import Game, Transcript
+from grader.run.watched import Signature
 from grader.run.wire import Layout
 
 

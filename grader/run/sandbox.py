@@ -1,4 +1,4 @@
-"""Which paths a confined command may read. The kernel side is native/confine.c."""
+"""Which paths a confined command may read. The kernel side is launcher/confine.c."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path

@@ -106,7 +106,7 @@ class _Session:
     def answer(
         self, asides: Sequence[tuple[str, str]], state: tuple[Ending, int]
     ) -> tuple[Ending, int]:
-        """Within the turn, each aside once. streams.c does the same."""
+        """Within the turn, each aside once."""
         for ending, line in asides:
             if state[0] is Ending.WAITING and self.outputs[-1].endswith(ending.encode()):
                 state = self.type(line)

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-# Enter ends a closing getchar(); a closing scanf() wants a visible key too. streams.c does the same.
+# Enter ends a closing getchar(); a closing scanf() wants a visible key too.
 CLOSING_PRESSES = ("", "", "1")
 
 
@@ -135,6 +135,8 @@ class Transcript(Struct, frozen=True):
     sanitizer_report: bytes = b""
     files: tuple[bytes | None, ...] = ()
     """What each of the game's `wanted_files` held at the end."""
+    error: str = ""
+    """The uncaught error that it crashed with, in plain words, if its language has such."""
 
     @property
     def moves(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Games and their records as bytes, in the layout of native/bulk.h and native/calls.c."""
+"""Games and their records as bytes, as every language's runtime reads and writes them."""
 
 import array
 import functools
@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from grader.run.harness import Exposed
 from grader.run.transcript import Assign, Call, Ending, Game, Invoke, ending_of
+from grader.run.watched import Exposed
 
 _GAME = struct.Struct("Q4I")
 _STEP = struct.Struct("2Iq")
@@ -22,7 +22,7 @@ _MAX_SHARED_OUTPUT_BYTES = 1 << 16
 _PREFIX_BYTES = 5
 _LEAKED, _END_OF_BATCH = 8, 0xFFFFFFFF
 _FLAGGED_ENDINGS = {1: Ending.WAITING, 2: Ending.OUTPUT_LIMIT, 4: Ending.CUT_SHORT}
-_WHOLE_GAME, _AFTER_SETUP, _ALONE = range(3)
+_WHOLE_GAME, _AFTER_SETUP, _ALONE, _WITH_ARGUMENTS, _PIPED = range(5)
 _CALL_STEP, _ASSIGN_STEP, _STUB_STEP = range(3)
 _ELEMENTS = {1: "b", 2: "h", 4: "i", 8: "q"}
 _decode_outputs = msgspec.msgpack.Decoder(tuple[bytes, ...]).decode
@@ -80,7 +80,10 @@ def encode_game(game: Game, names: Names) -> bytes:
     seed, draws = game.chance.seed % 2**64, game.chance.draws
     typed = "\n".join((*game.moves, "")).encode()
     start, steps = _WHOLE_GAME, b""
-    if game.steps:
+    if game.arguments or game.piped is not None:
+        start, typed = (_WITH_ARGUMENTS, typed) if game.piped is None else (_PIPED, game.piped)
+        steps = "".join(f"{argument}\0" for argument in game.arguments).encode()
+    elif game.steps:
         start, steps = _ALONE if game.skip_main else _AFTER_SETUP, _encode_steps(game.steps, names)
     else:
         for stub in game.stubs:

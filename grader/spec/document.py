@@ -5,6 +5,7 @@ Scalars stay text until the type that they belong to is known, so YAML never tur
 """
 
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,11 +24,16 @@ MAX_PROBLEMS = 20
 
 T = TypeVar("T")
 Place = tuple[str | int, ...]
+Problems = Iterator[tuple[Place, str]]
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _PLAIN_TAG = re.compile(r"tag:yaml.org,2002:(?:str|int|float|bool|null|timestamp|seq|map)")
 _BAD = object()
+
+
+class Down(int):
+    """At the end of a place: so many lines down the text that stands there."""
 
 
 class Document:
@@ -51,6 +57,15 @@ class Document:
         while place and place not in self._lines:
             place = place[:-1]
         self._problems.append((self._lines.get(place, 1) + lines_down, message))
+
+    def has(self, place: Place) -> bool:
+        return place in self._lines
+
+    def refuse(self, problems: Iterable[tuple[Place, str]]) -> None:
+        """Raises if there are any, or were before. A `Down` in a place moves down its text."""
+        for place, message in problems:
+            self.complain(place, message, sum(one for one in place if isinstance(one, Down)))
+        self.raise_problems()
 
     def raise_problems(self) -> None:
         if self._problems:

@@ -114,7 +114,7 @@ class HeaderField(Node, frozen=True, kw_only=True):
 
 
 class Rules(Node, frozen=True, kw_only=True):
-    """What the source must and must not contain. All but `header` need C or Python."""
+    """What the source must and must not contain. With `language: other`, only `header`."""
 
     require_functions: Annotated[tuple[str, ...], doc("Functions that it defines.")] = ()
     require_variables: Annotated[tuple[Shape, ...], doc("Variables that it declares.")] = ()
@@ -267,9 +267,9 @@ class Spec(Node, frozen=True, kw_only=True):
     name: Annotated[Name, doc("Its name in results.")]
     title: Annotated[str, doc("The heading of its reports.")] = ""
     language: Annotated[
-        Literal["c", "cpp", "python", "any", "other"],
-        doc("What students write in. `any` takes C, C++ or Python; `other` needs `build.run`."),
+        str, doc("What students write in. `any` takes C, C++ or Python; `other` needs `build.run`.")
     ] = "c"
+    languages: Annotated[tuple[str, ...], doc("In place of `language`: those to choose from.")] = ()
     file: Annotated[str | None, doc("The source file's name. Without it, any name will do.")] = None
     rubric: Annotated[tuple[Item, ...], Meta(min_length=1), doc("The items, in report order.")]
     games: Annotated[tuple[ScriptedGame, ...], doc("Scripted games.")] = ()
@@ -320,6 +320,14 @@ class Spec(Node, frozen=True, kw_only=True):
             item.id for item in self.rubric if is_blind and item.check in ("wording", "memory")
         )
         return *self.withheld, *blind
+
+    @property
+    def has_games(self) -> bool:
+        return bool(self.played_checks or self.referee)
+
+    def checked_by(self, check: str) -> list[str]:
+        """The ids of the items that have this `check`."""
+        return [item.id for item in self.rubric if item.check == check]
 
     def item_checking(self, check: str) -> Item | None:
         return next((item for item in self.rubric if item.check == check), None)

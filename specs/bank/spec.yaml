@@ -3,7 +3,7 @@
 format: 1
 name: bank
 title: Bank account
-language: any
+languages: [c, cpp, python, java]
 reference: ../../reference/bank/bank.c
 recorded: recorded.yaml
 

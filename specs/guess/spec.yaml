@@ -3,7 +3,7 @@
 format: 1
 name: guess
 title: Guess the number
-language: any
+languages: [c, cpp, python, java]
 reference: ../../reference/guess/guess.c
 recorded: recorded.yaml
 

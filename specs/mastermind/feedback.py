@@ -6,6 +6,7 @@ from grader.referee import (
     Cause,
     Cell,
     Ending,
+    Fault,
     Figure,
     Spec,
     Transcript,
@@ -16,9 +17,9 @@ from grader.referee import (
 )
 
 from .diagnoses import diagnose_blacks, diagnose_whites
-from .game import DIGITS, GIVE_UP, PLACES, score, show
+from .game import DIGITS, GIVE_UP, PLACES, PROBES, score, show
 from .reading import Replies
-from .review import Answer, Slip, right_reply
+from .review import Answer, right_reply
 
 _WORDING = {
     "prompt": ("The prompt", ("blacks", "whites", "win", "give-up")),
@@ -70,23 +71,23 @@ class Feedback:
     def __init__(self, spec: Spec, verdict: Verdict, replies: Replies) -> None:
         self._spec, self._verdict, self._replies = spec, verdict, replies
 
-    def charge(
-        self, slip: Slip, game: Transcript, secret: str | None, answers: Sequence[Answer]
-    ) -> None:
+    def explain(
+        self, secret: str | None, answers: Sequence[Answer], slip: Fault, game: Transcript
+    ) -> list[Fault]:
         move = game.moves[slip.turn - 1] if slip.turn else ""
-        expected = {slip.turn: self._spec.wording["prompt"].format()} if not move else {}
+        expected = None if move else self._spec.wording["prompt"].format()
         if secret and move:
-            expected = {slip.turn: right_reply(self._spec, secret, move)}
+            expected = right_reply(self._spec, secret, move)
         figures = [code_figure("Secret", secret)] if secret and move else []
         checks = [slip.check]
         if slip.check == "format":
             subject, seen_by = _WORDING[slip.kind]
             summary, figures = f"{subject} is not worded exactly as the handout shows it.", []
-            texts = (decode(game.outputs[slip.turn]), slip.as_printed)
+            texts = (decode(game.outputs[slip.turn]), slip.expected or "")
             final = slip.kind in ("win", "answer")
             cause = name_slip(*(normalise(text, self._spec.compare, final) for text in texts))
             checks += seen_by if self._spec.compare.strict_wording else ()
-            expected = {slip.turn: slip.as_printed}
+            expected = slip.expected
         elif slip.kind == "count" and secret:
             blacks, whites = (n or 0 for n in self._replies.counts(game.outputs[slip.turn]))
             is_blacks, right = slip.check == "blacks", score(secret, move)
@@ -101,18 +102,14 @@ class Feedback:
         else:
             summary, cause = self._ending(slip, game, secret)
         caption = f"The secret in this game is {show(secret)}." if secret else ""
-        for check in checks:
-            self._verdict.fail(
-                check,
-                summary,
-                game,
-                expected=expected,
-                caption=caption,
-                cause=cause,
-                figures=figures,
-            )
+        told = slip._replace(
+            expected=expected, summary=summary, cause=cause, caption=caption, figures=figures
+        )
+        return [told._replace(check=check) for check in checks]
 
-    def _ending(self, slip: Slip, game: Transcript, secret: str | None) -> tuple[str, Cause | None]:
+    def _ending(
+        self, slip: Fault, game: Transcript, secret: str | None
+    ) -> tuple[str, Cause | None]:
         if game.ending.is_runaway:
             endless = Cause("endless-loop", "A loop's condition never becomes false.")
             loops = game.ending in (Ending.CPU_LIMIT, Ending.OUTPUT_LIMIT)
@@ -136,10 +133,11 @@ class Feedback:
             )
         return summary, cause
 
-    def _ended_early(self, slip: Slip, game: Transcript) -> tuple[str, Cause | None]:
+    def _ended_early(self, slip: Fault, game: Transcript) -> tuple[str, Cause | None]:
         blacks, whites = (n or 0 for n in self._replies.counts(game.outputs[slip.turn]))
         summary = f"The program ends after guess {slip.turn:,}, before there are four blacks."
-        if slip.turn > 1:
+        # The game is the shortest, so a repeat in a short one is what ends it.
+        if slip.turn > 1 and (len(set(game.moves)) == slip.turn or slip.turn > len(PROBES)):
             return summary, Cause(
                 "guess-limit", "The number of guesses is limited; it must not be."
             )

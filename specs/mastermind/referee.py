@@ -1,16 +1,18 @@
 """Referees Mastermind: has the planned games played, and gives the verdict on them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from grader.referee import (
     Chance,
     Ending,
-    Game,
+    Fault,
     Program,
+    Reviewed,
     Spec,
     Transcript,
     Verdict,
-    shrink,
+    record_faults,
 )
 
 from .draw import judge_draw, judge_steadiness
@@ -22,7 +24,7 @@ from .game import (
     pattern,
 )
 from .plan import Played, choose_secrets, endings, scripted_games, sweeps
-from .review import Reviewer, Slip, right_reply
+from .review import Reviewer, right_reply
 from .steering import steer
 from .table import Table
 
@@ -71,24 +73,8 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
 def _give_verdict(
     table: Table, reviewer: Reviewer, played: Sequence[Played], feedback: Feedback, verdict: Verdict
 ) -> None:
-    earliest: dict[tuple[str, str], tuple[Slip, Transcript, str | None]] = {}
-    slips = [(slip, *one) for one in played for slip in reviewer.review(*one)]
-    for slip, game, secret in slips:
-        key = slip.check, slip.kind
-        is_refusal = slip.check == "format" and game.outputs[slip.turn] in reviewer.refusals
-        if not is_refusal and (key not in earliest or slip.turn < earliest[key][0].turn):
-            earliest[key] = slip, game, secret
     known = [(game, secret) for game, secret in played if secret]
-    miscounts = any(kind == "count" for _, kind in earliest)
-    answers = (
-        [a for game, secret in known for a in reviewer.answers(game, secret)] if miscounts else []
-    )
-    for key, (slip, game, secret) in sorted(earliest.items(), key=lambda one: one[1][0].turn):
-        # A wrong prompt shows in every reply; it is one mistake.
-        if key != ("format", "score") or ("format", "prompt") not in earliest:
-            feedback.charge(
-                *_shortest(table.program, reviewer, slip, game, secret), secret, answers
-            )
+    _record(table.program, reviewer, played, feedback, verdict)
     if table.can_read_counts and not known:
         summary = "The black counts fit no secret at all, and giving up does not show one."
         verdict.fail("blacks", summary, table.probed[0])
@@ -114,14 +100,34 @@ def _give_verdict(
             verdict.blocked(check, by="memory" if crashes else next(culprits, "win"))
 
 
-def _shortest(
-    program: Program, reviewer: Reviewer, slip: Slip, game: Transcript, secret: str | None
-) -> tuple[Slip, Transcript]:
-    def same_slip(candidate: Transcript) -> Slip | None:
-        return next(
-            (one for one in reviewer.review(candidate, secret) if one[:2] == slip[:2]), None
-        )
+def _record(
+    program: Program,
+    reviewer: Reviewer,
+    played: Sequence[Played],
+    feedback: Feedback,
+    verdict: Verdict,
+) -> None:
+    kinds = {(fault.check, fault.kind) for one in played for fault in reviewer.review(*one)}
+    miscounts = any(kind == "count" for _, kind in kinds)
+    answers = [
+        a for game, secret in played if secret and miscounts for a in reviewer.answers(game, secret)
+    ]
 
-    cut = program.play_all([Game(game.moves[: slip.turn], game.game.chance)], False)[0]
-    shortest = shrink(program, cut if same_slip(cut) else game, lambda g: same_slip(g) is not None)
-    return same_slip(shortest) or slip, shortest
+    def review(secret: str | None, game: Transcript) -> Iterator[Fault]:
+        for fault in reviewer.review(game, secret):
+            is_refusal = fault.check == "format" and game.outputs[fault.turn] in reviewer.refusals
+            # A wrong prompt shows in every reply; it is one mistake.
+            is_echo = fault[:2] == ("format", "score") and ("format", "prompt") in kinds
+            if not (is_refusal or is_echo):
+                yield fault
+
+    games = (
+        Reviewed(
+            game,
+            partial(review, secret),
+            partial(feedback.explain, secret, answers),
+            can_shrink=True,
+        )
+        for game, secret in played
+    )
+    record_faults(program, verdict, games)

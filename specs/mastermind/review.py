@@ -7,21 +7,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from grader.referee import Ending, Spec, Transcript, decode, same_text
+from grader.referee import Ending, Fault, Spec, Transcript, decode, same_text
 
 from .game import GIVE_UP, PLACES, has_repeat, score, show
 from .reading import Replies, is_same_secret
 
 _PRAISE = re.compile(r"(?i)congrat|\bw[io]n\b|\bcorrect\b|well done")
 _BOTH_PARTS = {"whites/repeats", "whites/no-repeats"}
-
-
-class Slip(NamedTuple):
-    check: str
-    kind: str
-    turn: int
-    as_printed: str = ""
-    """For wording: the right words around the values that were printed."""
 
 
 class Answer(NamedTuple):
@@ -77,10 +69,10 @@ class Reviewer:
         self.refusals: set[bytes] = set()
         """Replies that turn a legal guess down. That is no matter of wording."""
         self.secret_changes_after: int | None = None
-        self._reviewed: dict[object, tuple[Transcript, list[Slip]]] = {}
+        self._reviewed: dict[object, tuple[Transcript, list[Fault]]] = {}
         self._well_worded = functools.cache(self._check_wording)
 
-    def review(self, game: Transcript, secret: str | None) -> list[Slip]:
+    def review(self, game: Transcript, secret: str | None) -> list[Fault]:
         """With no secret known, only what needs none is judged."""
         key = id(game), secret, self.secret_changes_after
         if key not in self._reviewed:
@@ -88,7 +80,7 @@ class Reviewer:
             self._reviewed[key] = game, list(self._review(game, secret))
         return self._reviewed[key][1]
 
-    def _review(self, game: Transcript, secret: str | None) -> Iterator[Slip]:
+    def _review(self, game: Transcript, secret: str | None) -> Iterator[Fault]:
         outputs, prompt = game.outputs, self._spec.wording["prompt"].format()
         last, counts = self._last_turn(game), self._replies.counts
         if last < 0:
@@ -97,9 +89,9 @@ class Reviewer:
             if last > 0 and outputs[1]:
                 self.observed.add("format")
             if not self._same(outputs[0], prompt):
-                yield Slip("format", "prompt", 0, prompt)
+                yield Fault("format", "prompt", 0, prompt)
         elif game.ending is not Ending.CRASHED:
-            yield Slip("win", "runaway" if game.ending.is_runaway else "never-asks", 0)
+            yield Fault("win", "runaway" if game.ending.is_runaway else "never-asks", 0)
         moves = game.moves
         for turn in self._turns_to_read(game, last, secret):
             move = moves[turn - 1]
@@ -115,7 +107,7 @@ class Reviewer:
                 and self._refuses(outputs[turn], secret, move)
             ):
                 self.refusals.add(outputs[turn])
-                yield Slip("blacks", "refused", turn)
+                yield Fault("blacks", "refused", turn)
                 continue
             if move == secret or (turn == last and not asks_again and not self._still_asks(game)):
                 yield from self._closing_guess(game, turn, turn == last, secret)
@@ -176,7 +168,7 @@ class Reviewer:
     def _same(self, output: bytes, text: str, final: bool = False) -> bool:
         return same_text(decode(output), text, self._spec.compare, final)
 
-    def _counts(self, reply: bytes, turn: int, guess: str, secret: str | None) -> Iterator[Slip]:
+    def _counts(self, reply: bytes, turn: int, guess: str, secret: str | None) -> Iterator[Fault]:
         if secret is None or not self._can_read_counts:
             return
         (blacks, whites), right = self._replies.counts(reply), score(secret, guess)
@@ -185,22 +177,22 @@ class Reviewer:
         self.observed.update(("blacks", part) if (blacks, whites) != (None, None) else ())
         # A count that is left out is read as 0; that it is left out is a matter of wording.
         if (blacks or 0) != right[0]:
-            yield Slip("blacks", "count", turn)
+            yield Fault("blacks", "count", turn)
         if (whites or 0) != right[1]:
-            yield Slip(part, "count", turn)
+            yield Fault(part, "count", turn)
 
-    def _check_wording(self, reply: bytes) -> Slip | None:
+    def _check_wording(self, reply: bytes) -> Fault | None:
         blacks, whites = (count or 0 for count in self._replies.counts(reply))
         wanted = _reply(self._spec, blacks, whites, won=False)
         if self._same(reply, wanted):
             return None
         if self._spec.wording["win"].format() in decode(reply):
-            return None if blacks >= PLACES else Slip("win", "early-congratulation", 0)
-        return Slip("format", "score", 0, wanted)
+            return None if blacks >= PLACES else Fault("win", "early-congratulation", 0)
+        return Fault("format", "score", 0, wanted)
 
     def _closing_guess(
         self, game: Transcript, turn: int, is_last: bool, secret: str | None
-    ) -> Iterator[Slip]:
+    ) -> Iterator[Fault]:
         """The right guess, or a wrong one after which the program did not ask again."""
         reply, guess = game.outputs[turn], game.moves[turn - 1]
         blacks, whites = self._replies.counts(reply)
@@ -217,28 +209,28 @@ class Reviewer:
         claims_win = (blacks or 0) >= PLACES if scored else may_be_right
         ended = ending is Ending.EXITED and not self._still_asks(game)
         if ending.is_runaway:
-            yield Slip("win", "runaway", turn)
+            yield Fault("win", "runaway", turn)
         elif ending is Ending.CRASHED:
             self.observed.update(["win"] if claims_win and congratulates else [])
         elif not claims_win and guess != secret:
-            yield Slip("win", "ends-early", turn)
+            yield Fault("win", "ends-early", turn)
             if scored and not self._replies.score_line.search(decode(reply)):
-                yield Slip(
+                yield Fault(
                     "format", "score", turn, _reply(self._spec, blacks or 0, whites or 0, False)
                 )
         elif claims_win and not ended:
             if scored and blacks != PLACES:
                 return  # More than four is the count's fault, and need not end the game.
             asks = self._replies.asks_again(reply) or not self._replies.has_prompt
-            yield Slip("win", "goes-on" if asks else "lingers", turn)
+            yield Fault("win", "goes-on" if asks else "lingers", turn)
         elif claims_win and not congratulates:
-            yield Slip("win", "silent", turn)
+            yield Fault("win", "silent", turn)
         elif ended and congratulates:
             self.observed.add("win")
             counts = (blacks or 0, whites or 0) if scored else (PLACES, 0)
             wanted = _reply(self._spec, *counts, won=True)
             if not self._same(reply, wanted, final=True):
-                yield Slip("format", "win", turn, wanted)
+                yield Fault("format", "win", turn, wanted)
 
     def _congratulates(self, reply: bytes) -> bool:
         """Any words of its own will do here; the right ones are `format`'s business."""
@@ -249,7 +241,7 @@ class Reviewer:
         usual = {_words(line) for line in self.farewell.split("\n")} | {""}
         return any(_words(line) not in usual for line in text.split("\n"))
 
-    def _give_up(self, game: Transcript, turn: int, secret: str | None) -> Iterator[Slip]:
+    def _give_up(self, game: Transcript, turn: int, secret: str | None) -> Iterator[Fault]:
         reply, replies = game.outputs[turn], self._replies
         shown = replies.revealed(reply)
         is_true = shown is not None and (secret is None or is_same_secret(shown, secret))
@@ -258,17 +250,17 @@ class Reviewer:
             return
         self.observed.add("give-up")
         if game.ending is not Ending.EXITED or self._still_asks(game):
-            yield Slip("give-up", "goes-on" if shown else "ignored", turn)
+            yield Fault("give-up", "goes-on" if shown else "ignored", turn)
             return
         if not is_true:
-            yield Slip("give-up", "wrong" if shown else "silent", turn)
+            yield Fault("give-up", "wrong" if shown else "silent", turn)
         if shown is not None:
             exact = replies.answer_line.search(decode(reply))
             is_whole = exact and not re.match(r"\W{1,3}\d", decode(reply)[exact.end() :])
             digits = exact["secret"] if exact and is_whole else show(shown)
             wanted = self._spec.wording["answer"].format(secret=digits) + "\n"
             if not self._same(reply, wanted, final=True):
-                yield Slip("format", "answer", turn, wanted)
+                yield Fault("format", "answer", turn, wanted)
 
 
 def _words(line: str) -> str:

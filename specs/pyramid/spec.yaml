@@ -3,7 +3,7 @@
 format: 1
 name: pyramid
 title: Pyramid
-language: any
+languages: [c, cpp, python, java]
 reference: ../../reference/pyramid/pyramid.c
 recorded: recorded.yaml
 

@@ -1,12 +1,14 @@
 """Shows a failure as a game and as boards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from grader.referee import Cause, Cell, Figure, Game, Program, Spec, Transcript, Verdict
 
 from .game import EMPTY, after, draw, is_over, winner
 from .scenery import Scenery
 from .screen import find_board
+
+CAPTION = "Any layout of the board passes."
 
 
 def board_figure(caption: str, board: str, marked: str = "") -> Figure:
@@ -40,22 +42,17 @@ class Feedback:
         moves: Sequence[str] | None,
         cause: Cause | None = None,
         figures: Sequence[Figure] = (),
-        expected: Mapping[int, str] | None = None,
-        game: Transcript | None = None,
     ) -> None:
-        """Shows the game of `moves`, whose last turn is the wrong one, if it can be played."""
-        if game is None and moves is not None:
-            game = self.program.play(Game(tuple(moves)))
-            game = game if len(game.moves) == len(moves) else None
-        if game is not None and expected is None:
-            expected = {len(game.moves): self._right_turn(game)}
-        caption = "Any layout of the board passes."
+        """Fails a function's item, and shows the game of `moves` if it can be played."""
+        game = None if moves is None else self.program.play(Game(tuple(moves)))
+        game = game if game and len(game.moves) == len(moves or ()) else None
+        expected = {len(game.moves): self.right_turn(game)} if game else None
         self.verdict.fail(
-            check, summary, game, expected=expected, caption=caption, cause=cause, figures=figures
+            check, summary, game, expected=expected, caption=CAPTION, cause=cause, figures=figures
         )
 
-    def _right_turn(self, game: Transcript) -> str:
-        """In the program's own layout, so that only the mistake stands out."""
+    def right_turn(self, game: Transcript) -> str:
+        """The last output as it should be, in the program's own layout, so that only the mistake stands out."""
         layouts = (find_board(self.scenery.read(output)) for output in reversed(game.outputs))
         layout, board = next(filter(None, layouts), None), after(game.moves)
         return (layout.redrawn(board) if layout else draw(board)) + right_words(

@@ -6,11 +6,21 @@ charged here a second time.
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from grader.referee import Cause, Ending, Game, Spec, Transcript, name_slip, normalise, plain_text
+from grader.referee import (
+    Cause,
+    Ending,
+    Fault,
+    Reviewed,
+    Spec,
+    Transcript,
+    name_slip,
+    normalise,
+    plain_text,
+    record_faults,
+)
 
-from .feedback import Feedback
+from .feedback import CAPTION, Feedback
 from .game import EMPTY, MARKS, put, winner
 from .screen import find_board, player_named, spoken_lines
 from .speech import Announcer
@@ -56,14 +66,6 @@ _FAULTS = {
 }
 
 
-class Slip(NamedTuple):
-    check: str
-    kind: str
-    turn: int
-    wrong: str = ""
-    right: str = ""
-
-
 class FlowJudge:
     def __init__(self, spec: Spec, announcer: Announcer, feedback: Feedback) -> None:
         self._spec, self._announcer, self._feedback = spec, announcer, feedback
@@ -74,15 +76,10 @@ class FlowJudge:
         self.saw_prompt = self.saw_win = False
 
     def judge(self, games: Sequence[Transcript]) -> None:
-        earliest: dict[tuple[str, str], tuple[Slip, Transcript]] = {}
-        for game in games:
-            for slip in self._review(game):
-                known = earliest.setdefault(slip[:2], (slip, game))
-                earliest[slip[:2]] = min(known, (slip, game), key=lambda one: one[0].turn)
-        for slip, game in sorted(earliest.values(), key=lambda one: one[0].turn):
-            self._charge(slip, game)
+        reviewed = (Reviewed(game, self._review, self._explain) for game in games)
+        record_faults(self._feedback.program, self._feedback.verdict, reviewed)
 
-    def _review(self, game: Transcript) -> Iterator[Slip]:
+    def _review(self, game: Transcript) -> Iterator[Fault]:
         players, board, last = (
             players_in(game, self._feedback.scenery),
             EMPTY,
@@ -96,7 +93,7 @@ class FlowJudge:
             if turn:
                 board = put(board, game.moves[turn - 1], MARKS[players[turn - 1] - 1])
             if turn == last and stopped and not self._won_before_crashing(game, text):
-                yield from [] if unfinished_call(game) else [Slip("main", "stops", turn)]
+                yield from [] if unfinished_call(game) else [Fault("main", "stops", turn)]
                 return
             if self._is_derailed(game, turn):
                 return
@@ -109,7 +106,7 @@ class FlowJudge:
             yield from self._prompt(turn, text, players[turn], is_certain=turn < last)
             in_turn = players[turn] == (3 - players[turn - 1] if turn else 1)
             if turn < last and not in_turn and not skips_turns(game):
-                yield Slip("main", "no-alternation" if turn else "player-2-starts", turn + 1)
+                yield Fault("main", "no-alternation" if turn else "player-2-starts", turn + 1)
 
     def _asks(self, game: Transcript, turn: int, text: str) -> bool:
         """Whether the program wants another move. A closing pause reads without wanting one."""
@@ -145,19 +142,19 @@ class FlowJudge:
             for call in game.calls
         )
 
-    def _board_shown(self, game: Transcript, turn: int, text: str, board: str) -> Iterator[Slip]:
+    def _board_shown(self, game: Transcript, turn: int, text: str, board: str) -> Iterator[Fault]:
         shown = find_board(text, board)
         if shown and shown.board == board:
             return
         printed = any(call.function == PRINT and call.moves_before == turn for call in game.calls)
         if not printed and not shown and (PRINT in self._functions or self._boards_are_sound):
-            yield Slip("main", "no-board" if turn else "no-first-board", turn)
+            yield Fault("main", "no-board" if turn else "no-first-board", turn)
         elif self._boards_are_sound and not game.game.stubs:
-            yield Slip("main", "stale-board" if printed else "no-board", turn)
+            yield Fault("main", "stale-board" if printed else "no-board", turn)
 
     def _outcome(
         self, game: Transcript, turn: int, text: str, board: str, asks: bool
-    ) -> Iterator[Slip]:
+    ) -> Iterator[Fault]:
         named = self._announcer.winners(text) if turn else []
         yield from self._win_wording(turn, text) if named else ()
         results = [c.result for c in game.calls if c.function == WINNER and c.moves_before == turn]
@@ -173,9 +170,9 @@ class FlowJudge:
             told.append(-1)
         kinds = [self._misstep(game, turn, named, asks, one) for one in told]
         if None not in kinds:
-            yield Slip("main", str(kinds[-1]), turn)
+            yield Fault("main", str(kinds[-1]), turn)
         elif turn == len(EMPTY) and not named and asks:
-            yield Slip("main", "tenth-move", turn)
+            yield Fault("main", "tenth-move", turn)
 
     def _misstep(
         self, game: Transcript, turn: int, named: list[int | None], asks: bool, told: int
@@ -195,7 +192,7 @@ class FlowJudge:
             return None
         return "eight-moves" if turn == len(EMPTY) - 1 else "ends-early"
 
-    def _prompt(self, turn: int, text: str, player: int, is_certain: bool) -> Iterator[Slip]:
+    def _prompt(self, turn: int, text: str, player: int, is_certain: bool) -> Iterator[Fault]:
         self.saw_prompt = True
         template, how = self._spec.wording["prompt"], self._spec.compare
         prompts = [
@@ -204,11 +201,11 @@ class FlowJudge:
         ]
         if not normalise(text, how).endswith(tuple(normalise(prompt, how) for prompt in prompts)):
             said = spoken_lines(text)
-            yield Slip(
-                "format", "prompt", turn, text[text.rindex(said[-1]) :] if said else "", prompts[0]
+            yield Fault(
+                "format", "prompt", turn, prompts[0], text[text.rindex(said[-1]) :] if said else ""
             )
 
-    def _win_wording(self, turn: int, text: str) -> Iterator[Slip]:
+    def _win_wording(self, turn: int, text: str) -> Iterator[Fault]:
         self.saw_win = True
         lines, how = self._announcer.lines(text), self._spec.compare
         for line in lines:
@@ -217,30 +214,31 @@ class FlowJudge:
                 if re.search(rf"(?<![^\W\dXO]){re.escape(right)}(?![!.?])", normalise(line, how)):
                     return
         right = self._spec.wording["win"].format(player=player_named(lines[0]) or 2 - turn % 2)
-        yield Slip("format", "win", turn, lines[0], right)
+        yield Fault("format", "win", turn, right, lines[0])
 
-    def _charge(self, slip: Slip, game: Transcript) -> None:
-        feedback, moves = self._feedback, game.moves[: slip.turn]
-        shown = None
-        if game.game.stubs:
-            shown = feedback.program.play_all([Game(moves, stubs=game.game.stubs)], False)[0]
-        if slip.check == "format":
-            head, _, tail = plain_text(game.outputs[slip.turn]).rpartition(slip.wrong or "\0")
-            right = head + slip.right + tail if slip.wrong else tail + slip.right
-            subject = "The prompt" if slip.kind == "prompt" else "The win line"
-            summary = f"{subject} is not worded exactly as the handout shows it."
-            cause = name_slip(slip.wrong, slip.right)
-            for check in ("format", "main")[: 1 + self._spec.compare.strict_wording]:
-                feedback.charge(
-                    check, summary, moves, cause, expected={slip.turn: right}, game=shown
-                )
-        elif slip.kind == "stops":
-            feedback.charge("main", feedback.verdict.ending(game), moves, game=shown)
-        elif slip.kind == "tenth-move" and not self._spec.switches.get("tenth_move_costs_main"):
+    def _explain(self, fault: Fault, game: Transcript) -> list[Fault]:
+        feedback = self._feedback
+        told = fault._replace(expected=feedback.right_turn(game), caption=CAPTION)
+        if fault.check == "format":
+            wrong, right = fault.printed, fault.expected or ""
+            head, _, tail = plain_text(game.outputs[-1]).rpartition(wrong or "\0")
+            subject = "The prompt" if fault.kind == "prompt" else "The win line"
+            told = told._replace(
+                expected=head + right + tail if wrong else tail + right,
+                summary=f"{subject} is not worded exactly as the handout shows it.",
+                cause=name_slip(wrong, right),
+            )
+            return [told, told._replace(check="main")][: 1 + self._spec.compare.strict_wording]
+        if fault.kind == "stops":
+            return [told._replace(summary=feedback.verdict.ending(game))]
+        if fault.kind == "tenth-move" and not self._spec.switches.get("tenth_move_costs_main"):
             feedback.verdict.note(
                 "tenth-move", f"{_TENTH_MOVE} This costs nothing.", for_instructor=True
             )
-        else:
-            summary, advice = _FAULTS[slip.kind]
-            cause = Cause(f"main-{slip.kind}", advice) if advice else None
-            feedback.charge("main", summary, moves, cause, game=shown)
+            return []
+        summary, advice = _FAULTS[fault.kind]
+        return [
+            told._replace(
+                summary=summary, cause=Cause(f"main-{fault.kind}", advice) if advice else None
+            )
+        ]

@@ -211,6 +211,16 @@ class AnswerKey:
         return values
 
     @functools.cached_property
+    def announcements(self) -> set[tuple[str, ...]]:
+        """The lines of words alone that are an answer by appearing at all, such as "Goodbye"."""
+        return {
+            texts(line.tokens)
+            for place in {turn.place for turn in self._turns}
+            for line in self.messages(place)
+            if all(token.is_answer and token.kind == "word" for token in line.tokens)
+        }
+
+    @functools.cached_property
     def _seen(self) -> Sightings:
         return Sightings(self._turns)
 

@@ -1,5 +1,6 @@
 """Weighs what a program printed besides the answers of a turn: its own words, or a second answer."""
 
+import functools
 import itertools
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from grader.judge.wording.answer_key import AnswerKey, Line
 from grader.judge.wording.fixed_text import FixedText
 from grader.judge.wording.matching import Matcher, Pairs
-from grader.judge.wording.tokens import Token, is_sign, keys, texts, words
+from grader.judge.wording.tokens import Token, is_sign, keys, texts, tokenise, words
 from grader.judge.wording.turns import Turn
 
 
@@ -63,15 +64,32 @@ class ReplyReader:
 
     def has_only_other_words(self) -> bool:
         """Whether fixed words that are no other message stand in place of fixed words."""
-        known = frozenset[str]().union(*(one.words for one in self._messages))
+        known = {token.key for message in self._messages for token in message.tokens}
         surplus = [token for token in self.printed if _value(token) in self.surplus]
         missing = [token for token in self._expected if _value(token) in self.missing]
         return (
-            bool(words(surplus) - known)
-            and all(token.kind == "word" for token in missing)
+            bool({token.key for token in surplus if token.text.isalpha()} - known)
+            and all(token.kind == "word" or token.text.isalpha() for token in missing)
             and all(token.kind != "number" and self._matcher.is_fixed(token) for token in surplus)
             and not words(missing) & self._turn.given_words
         )
+
+    def has_only_numbers_it_was_given(self) -> bool:
+        """Whether it has every answer, and its own words around numbers that it did not compute."""
+        extra = [token for token in self.printed if _value(token) in self.surplus]
+        numbers = [token for token in extra if token.kind == "number"]
+        return (
+            bool(numbers and words(extra))
+            and all(_value(one) in self._given or self._fixed.holds(one) for one in numbers)
+            and all(self._matcher.is_fixed(one) for one in extra if one.kind != "number")
+            and self._matcher.match() is not None
+        )
+
+    @functools.cached_property
+    def _given(self) -> Counter[str]:
+        """The numbers in its input."""
+        tokens = (token for line in tokenise(self._turn.given) for token in line)
+        return Counter(_value(token) for token in tokens if token.kind == "number")
 
     @property
     def _messages(self) -> list[Line]:
@@ -100,6 +118,8 @@ class ReplyReader:
                 apart.append([self.printed[at] for at in own])
         for tokens in apart:
             self._refuse_rival(tokens, words(beside))
+            if texts(tokens) in self._key.announcements:
+                raise _SecondAnswer
         return beside + [token for tokens in apart for token in self._doubtful(tokens)]
 
     def _beside(
@@ -111,7 +131,10 @@ class ReplyReader:
             self._expected[at].kind == "number" and self._expected[at].is_answer for at in due
         )
         lost = {token.kind for token in dropped if not token.text.isalpha()}
+        echoes = self._echoes(own, due)
         for at, token in zip(own, tokens, strict=True):
+            if at in echoes:
+                continue
             if token.kind == "number":
                 # "Correct! That took 3 guesses" has a number, but where none could be the answer.
                 is_harmless = self._is_in_a_phrase(at) or (
@@ -128,14 +151,32 @@ class ReplyReader:
         for message in self._messages if tokens else ():
             answers = set(keys(token for token in message.answers if token.kind != "number"))
             has_its_label = message.label - expected and message.label <= said | expected
-            if (answers and answers <= said) or (message.answers and has_its_label):
+            # "is not" holds "is", so a rival may be made of due words and its own together.
+            is_new = answers <= said or not answers <= expected
+            has_its_answer = answers and is_new and answers <= said | expected
+            if has_its_answer or (message.answers and has_its_label):
                 raise _SecondAnswer
         is_marked = all(line.is_marked for line in lines)
         return [] if is_marked else [token for token in tokens if token.kind != "number"]
 
+    def _echoes(self, own: Sequence[int], due: Sequence[int]) -> set[int]:
+        """Its own numbers, if they only repeat the input, as in "The sum of 2 and 3 is 5"."""
+        numbers = {at for at in own if self.printed[at].kind == "number"}
+        echoed = Counter(_value(self.printed[at]) for at in numbers)
+        answers = {_value(self._expected[at]) for at in due if self._expected[at].is_answer}
+        # In "3 is larger than 5", either could be meant as the answer.
+        is_ambiguous = (answers & self._given.keys()) - echoed.keys()
+        is_in_a_list = any(
+            {one.kind for one in pair} == {"number"} and pair[0].line == pair[1].line
+            for at in numbers
+            for pair in itertools.pairwise(self.printed[max(at - 1, 0) : at + 2])
+        )
+        return set() if is_ambiguous or is_in_a_list or echoed - self._given else numbers
+
     def _is_in_a_phrase(self, at: int) -> bool:
+        """Whether the number stands in quotes in the source, with the text beside it."""
         near = itertools.pairwise(self.printed[max(at - 1, 0) : at + 2])
-        return any(words(pair) and self._fixed.holds_together(*pair) for pair in near)
+        return any(a.kind != b.kind and self._fixed.holds_together(a, b) for a, b in near)
 
     def _refuse_rival(self, tokens: Sequence[Token], own_label: frozenset[str]) -> None:
         """Raises if a line of its own reads as a message that is not due, or as one said twice."""

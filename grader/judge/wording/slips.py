@@ -46,7 +46,12 @@ class WordingJudge:
 
     def may_be_reworded(self, said: Said) -> bool:
         """The games cannot show whether its own words mean the same as those that are due."""
-        return self._reply(said) is not None or self._reader(said).has_only_other_words()
+        reader = self._reader(said)
+        return (
+            self._reply(said) is not None
+            or reader.has_only_other_words()
+            or reader.has_only_numbers_it_was_given()
+        )
 
     def shows_wording(self, said: Said) -> bool:
         """Whether the words around the answers, right or wrong, were seen to be printed."""

@@ -1,5 +1,6 @@
 """Output as words, numbers and symbols, with the spacing and punctuation that lie between them."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
@@ -87,10 +88,12 @@ def written(tokens: Sequence[Token]) -> str:
 
 
 def is_sign(tokens: Sequence[Token], at: int) -> bool:
-    """As in -$5, and not as in -> or a - b."""
-    token, rest = tokens[at], tokens[at + 1 : at + 3]
-    is_joined = not token.after and any(t.kind == "number" and t.line == token.line for t in rest)
-    return token.text in "+-\N{MINUS SIGN}" and is_joined
+    """As in -$5, and not as in -> 5, a - b or 2+3."""
+    token, before = tokens[at], tokens[at - 1 : at]
+    if token.text not in "+-\N{MINUS SIGN}" or (keys(before) == ("0",) and not token.before):
+        return False
+    joined = itertools.takewhile(lambda one: not one.before, tokens[at + 1 : at + 3])
+    return any(one.kind == "number" and one.line == token.line for one in joined)
 
 
 def keys(tokens: Iterable[Token]) -> tuple[str, ...]:

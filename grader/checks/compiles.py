@@ -1,0 +1,53 @@
+"""`check: compiles`. With no such item, a program that cannot be run fails every item."""
+
+from collections.abc import Collection
+
+from grader.judge.check import Check, Work
+from grader.judge.engine_verdict import EngineVerdict
+from grader.judge.faults import Fault, record
+from grader.languages.build import Build
+from grader.languages.hints import cause_for
+from grader.run.tools import ToolResult
+from grader.run.transcript import Ending
+
+
+class Compiles(Check):
+    def decides(self) -> Collection[str]:
+        return self.spec.checked_by("compiles")
+
+    def inspect(self, work: Work, verdict: EngineVerdict) -> None:
+        if work.is_built:
+            for item in self.decides():
+                verdict.passed(item)
+            return
+        blamed = (
+            []
+            if work.submission.is_ambiguous
+            else [*self.decides()] or [item.id for item in self.spec.rubric]
+        )
+        verdict.block_the_rest(by=blamed[0] if blamed else "")
+        fault = Fault("", summary=work.submission.problem)
+        if work.build and work.compiled:
+            fault = _why_not(work.build, work.compiled)
+        for item in blamed:
+            record(verdict, fault._replace(check=item))
+
+
+def _why_not(build: Build, result: ToolResult) -> Fault:
+    first = next((one for one in build.diagnostics(result.log) if one.level == "error"), None)
+    if result.ending is Ending.CPU_LIMIT:
+        limit = f"{build.spec.limits.compile_seconds:g} s"
+        return Fault("", summary=f"Compiling the program takes longer than the limit of {limit}.")
+    if result.ending.is_runaway:
+        return Fault(
+            "", summary=f"The compiler was stopped at its {result.ending.value.replace('-', ' ')}."
+        )
+    if first is None:
+        return Fault(
+            "", summary="The program does not compile; the compiler's own words are below."
+        )
+    summary, cause = (
+        f"The program does not compile: {first.message}",
+        cause_for(first.message, build.language.hints),
+    )
+    return Fault("", summary=summary, cause=cause, file=first.file, line=first.line)

@@ -1,0 +1,31 @@
+"""`check: file-name`."""
+
+from collections.abc import Collection
+from pathlib import PurePosixPath
+
+from grader.judge.check import Check, Work
+from grader.judge.engine_verdict import EngineVerdict
+from grader.spec.document import Problems
+
+
+class FileName(Check):
+    def problems(self) -> Problems:
+        for index, item in enumerate(self.spec.rubric):
+            if item.check == "file-name" and self.spec.file is None:
+                yield (
+                    ("rubric", index),
+                    f'"{item.id}" checks the file name, but the spec has no "file"; add one',
+                )
+
+    def decides(self) -> Collection[str]:
+        return self.spec.checked_by("file-name")
+
+    def inspect(self, work: Work, verdict: EngineVerdict) -> None:
+        submission, wanted = work.submission, self.spec.file
+        for item in self.decides() if submission.programs else ():
+            name = PurePosixPath(submission.programs[0]).name
+            verdict.passed(
+                item, "the file was renamed after hand-in" if submission.is_renamed else ""
+            )
+            if name != wanted and not submission.is_renamed:
+                verdict.fail(item, f'The file is named "{name}", and must be "{wanted}".')

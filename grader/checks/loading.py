@@ -1,0 +1,36 @@
+"""Loads a spec, and refuses it unless its checks can work and decide every item."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.checks import checks_for
+from grader.judge.check import Check
+from grader.languages import language_problems
+from grader.spec.assignment import Assignment, find_spec, read_assignment
+from grader.spec.consistency import consistency_problems
+from grader.spec.document import Document, Problems
+from grader.spec.model import Spec
+
+
+def load_spec(name: str | Path) -> Assignment:
+    """Reads a bundled spec by name, a spec's folder or its YAML file. Raises `SpecError`."""
+    document = Document(find_spec(name))
+    assignment = read_assignment(document)
+    spec, checks = assignment.spec, checks_for(assignment)
+    document.refuse(language_problems(spec, document.has(("language",))))
+    own = (problem for check in checks for problem in check.problems())
+    document.refuse([*consistency_problems(spec), *own, *_undecided(spec, checks)])
+    return assignment
+
+
+def _undecided(spec: Spec, checks: Sequence[Check]) -> Problems:
+    decided = {*spec.withheld_checks, *(name for check in checks for name in check.decides())}
+    for index, item in enumerate(spec.rubric):
+        for name in item.checks:
+            if name not in decided and not any(one.startswith(f"{name}/") for one in decided):
+                advice = (
+                    f'give it rules, or a game with "item: {name}"'
+                    if item.check == "play"
+                    else "add a game"
+                )
+                yield ("rubric", index), f'nothing decides "{name}"; {advice}'

@@ -1,0 +1,49 @@
+"""An item's `rules` on the source code."""
+
+import functools
+from collections.abc import Collection
+
+from grader.checks.header import check_header
+from grader.checks.source_rules import check_rules
+from grader.judge.check import Check, Work
+from grader.judge.engine_verdict import EngineVerdict
+from grader.judge.faults import record
+from grader.languages import languages_of
+from grader.spec.document import Problems
+from grader.spec.model import Rules, needs_parsing
+
+
+class SourceRules(Check):
+    def problems(self) -> Problems:
+        unparsed = [one for one in languages_of(self.spec) if not one.has_parser]
+        for index, item in enumerate(self.spec.rubric):
+            if unparsed and item.rules and needs_parsing(item.rules):
+                yield (
+                    ("rubric", index, "rules"),
+                    f'with "language: {unparsed[0].name}", the only rule is "header"',
+                )
+
+    def decides(self) -> Collection[str]:
+        ruled = (item for item in self.spec.rubric if item.rules not in (None, Rules()))
+        return [check for item in ruled for check in item.checks]
+
+    def inspect(self, work: Work, verdict: EngineVerdict) -> None:
+        if (build := work.build) is None:
+            return
+        facts, name = functools.cache(build.facts), work.submission.programs[0]
+        for item in self.spec.rubric:
+            if item.rules is None or (needs_parsing(item.rules) and not work.is_built):
+                continue
+            faults = list(check_rules(item.rules, facts())) if needs_parsing(item.rules) else []
+            if item.rules.header:
+                faults += check_header(
+                    item.rules.header, build.sources.files[name], name, build.language
+                )
+            verdict.passed(item.id)
+            for fault in faults:
+                record(
+                    verdict,
+                    fault._replace(
+                        check=item.id, file=build.shown_names.get(fault.file, fault.file)
+                    ),
+                )

@@ -1,0 +1,81 @@
+"""`games`, and the `recorded` ones that stand in for a reference."""
+
+import re
+from collections.abc import Collection
+
+from grader.games.known import KnownGames
+from grader.games.plan import plan_games
+from grader.games.referee_file import referee_of
+from grader.judge.check import Check, Play, Shared
+from grader.judge.faults import record_faults
+from grader.judge.trials import trial_of
+from grader.spec.consistency import item_problems
+from grader.spec.document import Place, Problems
+from grader.spec.model import ScriptedGame
+from grader.spec.script import PATTERN, parse_script
+
+
+class Scripted(Check):
+    def problems(self) -> Problems:
+        for index, game in enumerate(self.spec.games):
+            yield from self._game_problems(game, ("games", index))
+            yield from _data_problems(game, ("games", index))
+
+    def decides(self) -> Collection[str]:
+        return [game.item for game in self.spec.games if game.item]
+
+    def prepare(self, shared: Shared) -> None:
+        shared.once(plan_games)
+
+    def play(self, play: Play) -> None:
+        known = play.once(KnownGames)
+        # A program that cannot draw the usual secrets is played with those that it can.
+        if undrawn := known.play((trial, None) for trial in known.plan.scripted):
+            own = known.own_secrets
+            spare = (
+                game for game in known.plan.spare if game.item in undrawn and game.secret in own
+            )
+            known.play((trial_of(game, self.assignment), None) for game in spare)
+
+    def judge(self, play: Play) -> None:
+        known = play.once(KnownGames)
+        games = [one for one in known.played if one.case is None]
+        known.observe(games)
+        record_faults(
+            play.program, play.verdict, (known.reviewed(one.trial, one.transcript) for one in games)
+        )
+
+    def _game_problems(self, game: ScriptedGame, place: Place) -> Problems:
+        spec, referee = self.spec, referee_of(self.assignment)
+        if game.item is None and (referee is None or game.hidden):
+            yield place, f'the game "{game.name}" needs an "item" to count towards'
+        yield from item_problems(spec, game.item, (*place, "item"))
+        if spec.secret and game.secret not in (None, *spec.secret.values):
+            yield (*place, "secret"), f"no correct program draws {game.secret}"
+        if game.secret is not None and not (spec.secret or (referee and referee.chance_for)):
+            yield (*place, "secret"), 'declare the "secret" at the top of the spec first'
+        if any(re.search(r"[\x04\r]", move) for move in parse_script(game.transcript).moves):
+            yield (*place, "transcript"), "a terminal cannot type Ctrl-D or CR as text; remove it"
+
+
+def _data_problems(game: ScriptedGame, place: Place) -> Problems:
+    if (game.input_file is None) != (game.output_file is None) or (
+        game.input_file and game.transcript
+    ):
+        yield place, 'give either a "transcript", or both "input_file" and "output_file"'
+    if not (
+        game.transcript or game.input_file or game.expect_files or game.exit_status is not None
+    ):
+        yield place, f'the game "{game.name}" expects nothing; add a "transcript"'
+    for key, files in ("files", game.files), ("expect_files", game.expect_files):
+        for name in (name for name in files if not re.fullmatch(r"\w[\w .-]*", name)):
+            yield (*place, key, name), f'"{name}" should be a plain file name, with no folder'
+    for text in (game.transcript, *game.expect_files.values()) if game.patterns else ():
+        for pattern in PATTERN.findall(text):
+            try:
+                re.compile(f"(?:{pattern})")
+            except re.error as error:
+                yield (
+                    (*place, "transcript"),
+                    f"{{{{{pattern}}}}} is no regular expression: {error.msg}",
+                )

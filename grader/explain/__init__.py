@@ -1,0 +1,1 @@
+"""Private. Puts failures into words, and names their causes. It never changes a mark."""

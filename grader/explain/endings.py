@@ -1,0 +1,45 @@
+"""How a game ended, in plain words."""
+
+import signal
+
+from grader.run.transcript import Ending, Transcript
+from grader.spec.model import Limits
+from grader.text import shorten
+
+_CRASHES: dict[int, str] = {
+    signal.SIGSEGV: "a segmentation fault: it used memory that is not its own",
+    signal.SIGBUS: "a bus error: it used memory that is not its own",
+    signal.SIGFPE: "an arithmetic error, most likely a division by zero",
+    signal.SIGABRT: "an abort: a check inside it, or in the C library, failed",
+    signal.SIGILL: "an illegal instruction",
+}
+_LIMITS = {
+    Ending.CPU_LIMIT: "ran without stopping, past the limit of {0.cpu_seconds:g} s of CPU time",
+    Ending.WALL_LIMIT: "hung, neither working nor reading, past the limit of {0.wall_seconds:g} s",
+    Ending.OUTPUT_LIMIT: "printed without stopping, past the limit of {0.output_kb} KB",
+    Ending.MEMORY_LIMIT: "used more than the limit of {0.memory_mb} MB of memory",
+    Ending.PROCESS_LIMIT: "started more than the limit of {0.processes} processes",
+    Ending.FILE_LIMIT: "wrote more than the limit of {0.file_kb} KB to files",
+}
+
+
+def when(transcript: Transcript) -> str:
+    if transcript.game.steps and transcript.calls:
+        return f"in {transcript.calls[-1].function}()"
+    if not transcript.moves:
+        return "before move 1"
+    return f'after "{shorten(transcript.moves[-1], 30)}" was typed (move {len(transcript.moves)})'
+
+
+def describe_ending(transcript: Transcript, limits: Limits) -> str:
+    ending = transcript.ending
+    if transcript.error:
+        return f"The program stopped with an error {when(transcript)}: {transcript.error}"
+    if ending is Ending.CRASHED:
+        cause = _CRASHES.get(transcript.code, f"signal {transcript.code}")
+        return f"The program crashed {when(transcript)}, with {cause}."
+    if ending in _LIMITS:
+        return f"The program {_LIMITS[ending].format(limits)}, {when(transcript)}."
+    if ending is Ending.EXITED and len(transcript.moves) < len(transcript.game.moves):
+        return f"The program ended before move {len(transcript.moves) + 1}."
+    return "The program ended." if ending is Ending.EXITED else "The program waits for input."

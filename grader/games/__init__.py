@@ -1,0 +1,1 @@
+"""Private. Which games are played: planned, generated, steered to a secret, or a referee's."""

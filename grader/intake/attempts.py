@@ -1,0 +1,68 @@
+"""One hand-in, as a class's folder or an LMS's export holds it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from grader.errors import InputError
+from grader.intake import documents
+from grader.intake.archive import is_archive, without_suffix
+from grader.intake.tree import Entry
+
+
+@dataclass
+class Attempt:
+    """One hand-in. Its entries are relative to it, under the names that the student gave them."""
+
+    key: str
+    entries: list[Entry] = field(default_factory=list)
+    name: str = ""
+    aliases: tuple[str, ...] = ()
+    time: datetime | None = None
+    zone_hint: str = ""
+    marked_late: bool = False
+    return_name: str = ""
+    """What a feedback file must be called for the LMS to take it back."""
+    loose_file: str = ""
+    """A file that stands for its student, and so has lost its own name."""
+
+
+Tops = dict[str, list[Entry]]
+"""Entries by their first part. Whatever finds attempts in them removes those that it accounts for."""
+
+
+def inside(entries: Sequence[Entry], flat_name: str | None) -> list[Entry]:
+    """A folder's contents; or, where the layout is flat, the one file under its own name."""
+    return [
+        e._replace(parts=(flat_name, *e.parts[1:]) if flat_name else e.parts[1:]) for e in entries
+    ]
+
+
+def read_small(entry: Entry, limit_bytes: int) -> bytes:
+    """Empty if it is too large, or cannot be read."""
+    try:
+        return entry.read() if entry.size <= limit_bytes else b""
+    except InputError:
+        return b""
+
+
+def by_hand(tops: Tops, suffixes: Sequence[str]) -> list[Attempt]:
+    """A subfolder, an archive or a file for each student."""
+    loose = {
+        top for top, (first, *_) in tops.items() if len(first.parts) == 1 and not first.is_folder
+    }
+    is_flat = any(top.lower().endswith(tuple(suffixes)) for top in loose)
+    attempts: dict[str, Attempt] = {}
+    for top in list(tops):
+        # Among folders, a stray sheet or note is the instructor's. A document may be a student's.
+        is_work = is_archive(top) or top.lower().endswith((*suffixes, *documents.SUFFIXES))
+        is_instructors = top.lower().endswith((".csv", ".xls", ".xlsx", ".json", ".yaml", ".md"))
+        is_instructors |= without_suffix(top).lower() in ("readme", "makefile", "license")
+        if top in loose and not is_work and (is_instructors or not is_flat):
+            continue
+        key = without_suffix(top) if top in loose else top
+        attempt = attempts.setdefault(key, Attempt(key))
+        attempt.entries += inside(tops.pop(top), top if top in loose else None)
+        if top in loose and top.lower().endswith(tuple(suffixes)):
+            attempt.loose_file = top
+    return list(attempts.values())

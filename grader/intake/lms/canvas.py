@@ -1,0 +1,65 @@
+"""Canvas: "Download Submissions", the gradebook's export, and "Re-Upload Submissions"."""
+
+import re
+from collections import defaultdict
+
+from grader.intake.attempts import Attempt, Tops, inside
+from grader.intake.lms.lms import Lms
+from grader.intake.sheet import Sheet
+
+_UPLOAD = re.compile(
+    r"(?P<slug>.*?)_(?P<late>(?i:LATE)_)?(?P<key>\d+)_(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
+)
+_LONG_NAME = re.compile(_UPLOAD.pattern.replace("(?P<key>\\d+)", "(?P<key>\\d{3,})"))
+_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?(?P<slug>anon)_(?P<key>[A-Za-z0-9]+)_(?P<upload>\d+)_(?P<file>.+)"
+)
+_COPY = re.compile(r"-(?:\d+|[0-9a-f]{8}-[0-9a-f-]{27})(?=(?:\.\w+)+$)")
+
+
+class Canvas(Lms):
+    roster_key = "id"
+    not_people = r"points possible|student, test$|test student$"
+    grade_heading = r"(?P<title>.+) \(\d+\)(?P<top>)"
+
+    def attempts(self, tops: Tops, wanted_name: str | None) -> list[Attempt]:
+        uploads: dict[str, list[re.Match[str]]] = defaultdict(list)
+        for top, entries in tops.items():
+            found = _ANONYMOUS.fullmatch(top) or _UPLOAD.fullmatch(top)
+            # In team_2_4104_900234_main.c, the 2 belongs to the group's name.
+            if found and len(found["key"]) < 3 and (longer := _LONG_NAME.fullmatch(top)):
+                found = longer
+            if found and len(entries[0].parts) == 1:
+                uploads[found["key"]].append(found)
+        attempts = []
+        for key, found_all in uploads.items():
+            found_all.sort(key=lambda found: -int(found["upload"] or 0))
+            newest, taken = found_all[0], set()
+            attempt = Attempt(key, aliases=(newest["slug"],), marked_late=bool(newest["late"]))
+            if newest["upload"]:
+                # It shows the file under the name of the student's own, so it gets plain text.
+                attempt.return_name = f"{newest['slug']}_{key}_{newest['upload']}_feedback.txt"
+            known = {str(wanted_name).lower(), *(str(found["file"]).lower() for found in found_all)}
+            for found in found_all:
+                # Canvas adds -1 to a name that it has seen before, but so might the student.
+                name = found["file"] or found.string
+                original = _COPY.sub("", name)
+                if name != wanted_name and (original.lower() in known or original.endswith(".h")):
+                    name = original
+                entries = inside(tops.pop(found.string), name)
+                if name in taken:
+                    entries = [
+                        e._replace(parts=(found.string,), problem="an earlier upload")
+                        for e in entries
+                    ]
+                taken.add(name)
+                attempt.entries += entries
+            attempts.append(attempt)
+        return attempts
+
+    def maximum(self, sheet: Sheet, column: int, line: int) -> str:
+        rows = (row for row in sheet.rows[:3] if "points possible" in row.cell(0).lower())
+        return next((row.cell(column) for row in rows), "")
+
+    def excuses(self, cell: str) -> bool:
+        return cell.upper() == "EX"

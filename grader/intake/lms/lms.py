@@ -1,0 +1,48 @@
+"""What the grader asks of an LMS. One needs to give only what is particular to it."""
+
+import abc
+import re
+
+from grader.intake.attempts import Attempt, Tops
+from grader.intake.sheet import Sheet
+
+GradeColumns = dict[int, tuple[str, str]]
+"""Each column that takes a grade, with its title and its maximum if the heading gives one."""
+
+
+class Lms(abc.ABC):
+    marker = ""
+    """A file that only its exports have."""
+    splits_attempts = False
+    """Files that are sent one at a time count as separate attempts."""
+    roster_key = ""
+    """The gradebook's heading over the key by which its exports name a student."""
+    is_matched_by_name = False
+    """The key in its exports is in no gradebook, where it could match someone's by chance."""
+    not_people = "(?!)"
+    """A pattern for the first cell of those rows of its gradebook that are no student's."""
+    grade_heading = "(?!)"
+    """A pattern for a heading that takes grades, with the groups `title` and `top`."""
+
+    @abc.abstractmethod
+    def attempts(self, tops: Tops, wanted_name: str | None) -> list[Attempt]:
+        """The attempts in an export, whose entries it takes out of `tops`; none if it is not its."""
+
+    def roster_id(self, sheet: Sheet, cell: str) -> str:
+        """A student's key, without what its gradebook writes around one."""
+        return cell
+
+    def grade_columns(self, sheet: Sheet) -> GradeColumns:
+        found = enumerate(re.fullmatch(self.grade_heading, one) for one in sheet.headings)
+        return {column: (one["title"], one["top"] or "") for column, one in found if one}
+
+    def maximum(self, sheet: Sheet, column: int, line: int) -> str:
+        """What the grade in one cell is out of, where the heading does not say."""
+        return ""
+
+    def cap_remark(self, sheet: Sheet) -> str:
+        """Why a grade in this gradebook must not pass the maximum, if it must not."""
+        return ""
+
+    def excuses(self, cell: str) -> bool:
+        return False

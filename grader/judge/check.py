@@ -1,0 +1,109 @@
+"""What the engine asks of a check, and what it gives one to work with."""
+
+import contextlib
+import dataclasses
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from grader.judge.engine_verdict import EngineVerdict
+from grader.languages.build import Build
+from grader.run.executable import Executable
+from grader.run.machine import Machine
+from grader.run.options import PlayOptions
+from grader.run.runner import Runner
+from grader.run.tools import ToolResult
+from grader.spec.assignment import Assignment
+from grader.spec.document import Problems
+from grader.submission import Submission
+
+T = TypeVar("T")
+
+
+@dataclass
+class Shared:
+    """What a whole class shares. Workers inherit it."""
+
+    assignment: Assignment
+    machine: Machine
+    seed: int
+    scratch: Path
+    closing: contextlib.ExitStack
+    _made: dict[object, Any] = field(default_factory=dict)
+
+    def once(self, make: Callable[["Shared"], T]) -> T:
+        """What `make` gives, which several checks may need."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        made: T = self._made[make]
+        return made
+
+
+@dataclass(frozen=True)
+class Work:
+    """A submission, and what came of compiling it. With no program, there is no build."""
+
+    submission: Submission
+    build: Build | None = None
+    compiled: ToolResult | None = None
+
+    @property
+    def is_built(self) -> bool:
+        return self.compiled is not None and self.compiled.succeeded
+
+
+class Play(contextlib.ExitStack):
+    """One playing of a built program, under one set of options."""
+
+    def __init__(
+        self, shared: Shared, build: Build, options: PlayOptions, declared: Collection[str]
+    ) -> None:
+        super().__init__()
+        self.shared, self.build, self.options = shared, build, options
+        self.program = self.enter_context(Runner(build.executable, options))
+        self.runners = [self.program]
+        self.verdict = EngineVerdict(build.spec, self.program.confirm, declared)
+        self._made: dict[object, Any] = {}
+
+    def runner(self, executable: Executable) -> Runner:
+        """For another build of the same program."""
+        options = dataclasses.replace(self.options, in_bulk=self.program.plays_in_bulk)
+        self.runners.append(
+            self.enter_context(Runner(executable, options, min(self.program.runaways, 1)))
+        )
+        return self.runners[-1]
+
+    def once(self, make: Callable[["Play"], T]) -> T:
+        """What `make` gives, which several checks may need."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        made: T = self._made[make]
+        return made
+
+
+class Check:
+    """One way to decide items. Each step is taken for every check before the next step is."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment, self.spec = assignment, assignment.spec
+
+    def problems(self) -> Problems:
+        """The mistakes in its part of the spec."""
+        yield from ()
+
+    def decides(self) -> Collection[str]:
+        """The items, and `ITEM/PART`s, that it gives a verdict on."""
+        return ()
+
+    def prepare(self, shared: Shared) -> None:
+        """Does what a class needs done once. Raises `SpecError` if the spec cannot work."""
+
+    def inspect(self, work: Work, verdict: EngineVerdict) -> None:
+        """Judges what needs no running program."""
+
+    def play(self, play: Play) -> None:
+        """Plays the games that other checks take as evidence."""
+
+    def judge(self, play: Play) -> None:
+        """Judges the program by its games."""

@@ -1,0 +1,61 @@
+"""The engine's side of a verdict: reading back what was written, and closing it."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from grader.judge.verdict import Verdict
+from grader.results.findings import Cause, Examination, Example, Failure, Finding
+
+
+class EngineVerdict(Verdict):
+    _blocker: str | None = None
+
+    @property
+    def examples(self) -> list[Example]:
+        findings = self._findings.values()
+        return [one.example for finding in findings for one in finding.failures if one.example]
+
+    def concern(self, text: str, once_for: str = "") -> None:
+        """Records something that only the instructor can settle."""
+        self._concerns.setdefault(once_for or text, text)
+
+    def block_the_rest(self, by: str) -> None:
+        """Names what keeps every check that is not judged from being so."""
+        self._blocker = by
+
+    def begin_play(self) -> None:
+        """Forgets what was observed so far: a check that its rules passed has still to be played."""
+        self._played.clear()
+
+    def explain_all(self, cause_of: Callable[[Failure], Cause | None]) -> None:
+        """Replaces the cause of each failure for which better evidence has turned up."""
+        for name, finding in self._findings.items():
+            failures = (replace(one, cause=cause_of(one) or one.cause) for one in finding.failures)
+            self._findings[name] = replace(finding, failures=tuple(failures))
+
+    def close(self) -> Examination:
+        """The findings. A check that nothing spoke of was blocked, by default by the first failure."""
+        rubric, blocker = self._spec.rubric, self._blocker
+        # Source rules alone cannot pass what games are there to decide.
+        for check in self._spec.played_checks - self._played:
+            if check in self._findings and self._findings[check].status == "pass":
+                del self._findings[check]
+        if blocker is None:
+            blocker = next((item.id for item in rubric if self.has_failed(item.id)), None)
+        findings = {
+            check: self._findings.get(check) or self._unjudged(check, blocker)
+            for item in rubric
+            if item.check != "manual"
+            for check in item.checks
+        }
+        return Examination(
+            findings, tuple(self._notes.values()), concerns=tuple(self._concerns.values())
+        )
+
+    def _unjudged(self, check: str, blocker: str | None) -> Finding:
+        if check in self._spec.withheld_checks:
+            return Finding("skip", detail="Decided by hidden tests, after you hand in.")
+        if blocker is None:
+            return Finding("error", detail="Nothing in the spec judged this item.")
+        return Finding("skip", blocked_by=blocker)

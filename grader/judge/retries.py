@@ -1,0 +1,145 @@
+"""The one place that decides to play a program again.
+
+A playing is redone if its own games show that it cannot be trusted. One that lost something is
+then tried under each other way in which the program may be meant, and the best way counts.
+"""
+
+import dataclasses
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.explain.examples import make_example
+from grader.judge.asides import find_asides
+from grader.judge.check import Work
+from grader.languages.build import Build
+from grader.results.findings import Examination, Example, Failure, Finding
+from grader.run.options import PlayOptions
+from grader.run.runner import Runner
+from grader.run.transcript import Game, Transcript
+from grader.spec.model import Spec
+from grader.submission import Submission
+
+
+class Way(NamedTuple):
+    work: Work
+    options: PlayOptions = PlayOptions()
+    mended: Failure | None = None
+    """The mistake that this copy of the submission is without."""
+
+    @property
+    def build(self) -> Build:
+        assert self.work.build is not None
+        return self.work.build
+
+
+class Attempt(NamedTuple):
+    examination: Examination
+    longest_game: Transcript | None
+    disagrees: bool
+    was_hurried: bool
+
+    @property
+    def lost(self) -> list[str]:
+        return [check for check, one in self.examination.findings.items() if one.status != "pass"]
+
+
+def best_attempt(
+    work: Work, attempt: Callable[[Way], Attempt], compile_copy: Callable[[Submission], Work]
+) -> Attempt:
+    way, best = _trusted(Way(work), attempt)
+    for vary in variations(compile_copy):
+        if not (best.lost and best.longest_game):
+            break
+        if (varied := vary(way, best.longest_game)) is None:
+            continue
+        varied, other = _trusted(varied, attempt)
+        if varied.mended:
+            best = _charged_for_mending(best, other, varied.mended, way.build.spec)
+        elif len(other.lost) < len(best.lost):
+            way, best = varied, other
+        elif len(other.lost) == len(best.lost):
+            way = varied  # It may take two changes together to help.
+    return best
+
+
+def variations(
+    compile_copy: Callable[[Submission], Work],
+) -> list[Callable[[Way, Transcript], Way | None]]:
+    """Each changes one thing about a way, if this game gives a reason to."""
+
+    def with_other_settings(way: Way, _: Transcript) -> Way | None:
+        settings = tuple(way.build.other_settings())
+        return (
+            way._replace(options=dataclasses.replace(way.options, settings=settings))
+            if settings
+            else None
+        )
+
+    def with_asides(way: Way, game: Transcript) -> Way | None:
+        options = find_asides(way.build.executable, way.options, game)
+        return None if options == way.options else way._replace(options=options)
+
+    def with_a_mended_copy(way: Way, _: Transcript) -> Way | None:
+        mended = way.build.language.mend(way.work.submission)
+        if mended is None or not (work := compile_copy(mended.submission)).is_built:
+            return None
+        return Way(work, way.options, mended.mistake)
+
+    return [with_other_settings, with_asides, with_a_mended_copy]
+
+
+def way_that_gave(
+    example: Example, game: Game, work: Work, compile_copy: Callable[[Submission], Work]
+) -> Way:
+    """The way in which a game goes as in an example; or else the usual way."""
+
+    def play(way: Way) -> Transcript:
+        with Runner(way.build.executable, way.options) as program:
+            return program.play(game)
+
+    def is_alike(played: Transcript) -> bool:
+        turns = make_example(played, {}, "", "").turns[-2:]
+        return [one.printed for one in turns] == [one.printed for one in example.turns[-2:]]
+
+    ways = [Way(work)]
+    for vary in () if is_alike(usual := play(ways[0])) else variations(compile_copy):
+        for varied in filter(None, [vary(way, usual) for way in ways]):
+            if is_alike(play(varied)):
+                return varied
+            ways.append(varied)
+    return ways[0]
+
+
+def _trusted(way: Way, attempt: Callable[[Way], Attempt]) -> tuple[Way, Attempt]:
+    """Plays at the terminal if bulk play misled, and with whole limits if a game was hurried."""
+    while True:
+        done, options = attempt(way), way.options
+        safer = dataclasses.replace(
+            options,
+            in_bulk=options.in_bulk and not done.disagrees,
+            saves_time=options.saves_time and not done.was_hurried,
+        )
+        if safer == options:
+            return way, done
+        way = way._replace(options=safer)
+
+
+def _charged_for_mending(
+    as_written: Attempt, mended: Attempt, mistake: Failure, spec: Spec
+) -> Attempt:
+    """The mistake costs the wording item; where there is none, the items that it spoilt."""
+    if not (spoilt := [check for check in as_written.lost if check not in mended.lost]):
+        return as_written
+    seen = [
+        f for check in spoilt for f in as_written.examination.findings[check].failures if f.length
+    ]
+    shortest = min(seen, key=lambda one: (one.hidden, one.length), default=Failure(""))
+    mistake = replace(mistake, example=shortest.example, hidden=shortest.hidden)
+    wording, findings = spec.item_checking("wording"), mended.examination.findings
+    charged = {
+        check: Finding("fail", (mistake, *findings[check].failures))
+        for check in (wording.checks if wording else spoilt)
+    }
+    return mended._replace(examination=replace(mended.examination, findings=findings | charged))

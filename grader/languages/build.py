@@ -1,0 +1,158 @@
+"""A submission's files in a folder of their own, and what can be run from them."""
+
+import abc
+import contextlib
+import dataclasses
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple, Protocol
+
+from grader.languages.facts import Facts
+from grader.languages.hints import advised, read_messages
+from grader.languages.language import Language
+from grader.results.findings import Diagnostic, Failure, Note
+from grader.run.executable import Executable
+from grader.run.machine import Machine
+from grader.run.tools import ToolResult, ToolRun
+from grader.spec.model import Spec
+from grader.text import decode
+
+_MAX_LOG_CHARACTERS = 6000
+
+
+class Sources(NamedTuple):
+    files: Mapping[str, bytes]
+    programs: Sequence[str]
+    """Those to compile, the one with the entry point first."""
+    spare: Sequence[str] = ()
+    """To compile as well if the program cannot be linked without them."""
+    data: Mapping[str, bytes] = {}
+    provided: Collection[str] = ()
+    """Those of `files` that are the spec's, and not the student's."""
+
+
+class Sanitized(Protocol):
+    """A build that reports memory errors, and the means to read its reports."""
+
+    @property
+    def executable(self) -> Executable | None:
+        """None if this program cannot be built so."""
+
+    def error_in(self, report: str) -> str:
+        """The same for two reports of one error; empty if the report shows none."""
+
+    def gave_up(self, report: str) -> bool: ...
+
+    def explain(self, report: str) -> Failure: ...
+
+
+class Build(contextlib.ExitStack, abc.ABC):
+    def __init__(
+        self, language: Language, machine: Machine, spec: Spec, sources: Sources, folder: Path
+    ) -> None:
+        super().__init__()
+        self.language, self.machine, self.spec, self.sources = language, machine, spec, sources
+        self.tools = language.tools(machine, spec)
+        self.folder = folder / "build"
+        names = {name: self.stored_name(name) for name in (*sources.programs, *sources.spare)}
+        self.programs = [names[name] for name in sources.programs]
+        self.spare = [names[name] for name in sources.spare]
+        self.shown_names = {stored: name for name, stored in names.items()}
+        self.folder.mkdir()
+        for above in (folder, folder.parent) if machine.user else ():
+            above.chmod(above.stat().st_mode | 0o011)
+        for name, data in {**sources.data, **sources.files}.items():
+            path = self.folder / names.get(name, name)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+
+    @abc.abstractmethod
+    def compile(self) -> ToolResult: ...
+
+    @property
+    @abc.abstractmethod
+    def executable(self) -> Executable: ...
+
+    def facts(self) -> Facts:
+        """What the student wrote: no provided file, and no insides of a library's macro."""
+        return Facts()
+
+    def stored_name(self, name: str) -> str:
+        """A name for a source file that a compiler neither quotes nor takes for an option."""
+        return re.sub(r"^\W|[^\w./-]", "_", name, flags=re.A)
+
+    def diagnostics(self, log: bytes) -> tuple[Diagnostic, ...]:
+        return advised(read_messages(decode(log), self.shown_names), self.language.hints)
+
+    def shown_log(self, log: bytes) -> str:
+        """The compiler's words, without whatever differs from run to run."""
+        return decode(log)[:_MAX_LOG_CHARACTERS]
+
+    def notes(self) -> Iterable[Note]:
+        return ()
+
+    def other_settings(self) -> Iterable[tuple[str, str]]:
+        """Variables that make the runtime take an ambiguous call in its other sense."""
+        return ()
+
+    def sanitized(self) -> Sanitized | None:
+        """None where the language, or this machine, has no sanitizers."""
+        return None
+
+    def zero_filled(self) -> Executable | None:
+        """A build whose uninitialised variables hold 0, as they often happen to at home."""
+        return None
+
+    def unset_variables(self) -> dict[str, int]:
+        """The variables that may be read before they are set, each with its line."""
+        return {}
+
+    def debugger(self) -> Sequence[str]:
+        """The command that starts the program in a debugger; empty if there is none."""
+        return ()
+
+    def run_tool(
+        self, arguments: Sequence[str], caps_memory: bool = True, **environment: str
+    ) -> ToolRun:
+        access = self.tools.access
+        access = dataclasses.replace(access, environment={**access.environment, **environment})
+        seconds = self.spec.limits.compile_seconds
+        run = self.machine.start_tool(arguments, self.folder, access, seconds, caps_memory)
+        self.callback(run.close)
+        return run
+
+    def runnable(
+        self,
+        command: Sequence[str],
+        reads: Iterable[Path] = (),
+        copied: Iterable[str] = (),
+        **options: Any,
+    ) -> Executable:
+        """An executable that may read `reads`, and whose games get the data files and `copied`."""
+        home, files = PurePosixPath(self.programs[0]).parent, {name: name for name in copied}
+        # A program in src/ may be run from there, or from the project's folder.
+        for name in map(PurePosixPath, self.sources.data):
+            files[str(name)] = str(name)
+            if name.is_relative_to(home):
+                files.setdefault(str(name.relative_to(home)), str(name))
+        homes = dict.fromkeys([".", *([str(home)] if self.programs[0] in files else [])])
+        access = self.tools.access
+        access = dataclasses.replace(access, readable=(*access.readable, *map(str, reads)))
+        return Executable(
+            self.machine,
+            self.spec.limits,
+            access,
+            command,
+            self.folder,
+            files,
+            tuple(homes),
+            **options,
+        )
+
+    def all_files(self) -> list[str]:
+        """Every file that the build's folder now holds, made readable and runnable."""
+        paths = sorted(self.folder.rglob("*"))
+        for path in paths:
+            path.chmod(0o755)  # The sandbox let no tool set a mode.
+        return [str(path.relative_to(self.folder)) for path in paths if path.is_file()]

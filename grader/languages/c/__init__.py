@@ -1,0 +1,89 @@
+"""C, with gcc or clang. C++ shares its toolchain and its runtime."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.languages.build import Build, Sources
+from grader.languages.c.build import CBuild
+from grader.languages.c.cleaning import without_pasted_spaces
+from grader.languages.c.hints import HINTS
+from grader.languages.c.late_scanf import mend_late_scanf
+from grader.languages.c.toolchain import Dialect, find_toolchain
+from grader.languages.language import Language, Mended, Tools
+from grader.results.findings import Note
+from grader.run.machine import Machine
+from grader.spec.model import Spec
+from grader.submission import Submission
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+# Errors from gcc 14 and clang 16 on, though first-year courses have long accepted them.
+_OLD_C = (
+    "implicit-int",
+    "implicit-function-declaration",
+    "int-conversion",
+    "incompatible-pointer-types",
+    "incompatible-function-pointer-types",
+    "return-mismatch",
+    "return-type",
+    "declaration-missing-parameter-type",
+)
+
+
+class Native(Language):
+    """What C and C++ have in common."""
+
+    dialect: Dialect
+    preamble = r"#(?!\s*if\s+0)[^\n]*"
+    sample = b'#include <stdio.h>\nint main(void) { return puts("ok") < 0; }\n'
+    has_debugger = True
+    links_sources = True
+
+    def find_tools(self, machine: Machine, spec: Spec) -> Tools:
+        return find_toolchain(machine, self.dialect, spec.item_checking("memory") is not None)
+
+    def clean(self, source: bytes) -> bytes:
+        return without_pasted_spaces(super().clean(source))[0]
+
+    def clean_data(self, data: bytes) -> bytes:
+        """Text with CRLF as one line break, as it is read on Windows."""
+        return data if b"\0" in data else data.replace(b"\r\n", b"\n")
+
+    def notes_on(self, source: bytes) -> Iterable[Note]:
+        if line := without_pasted_spaces(super().clean(source))[1]:
+            yield Note(
+                "no-break-spaces",
+                f"From line {line} on, the source has no-break spaces, as text pasted from a web "
+                "page does. They were read as spaces, but many compilers refuse them: retype them.",
+            )
+
+    def mend(self, submission: Submission) -> Mended | None:
+        return mend_late_scanf(submission)
+
+
+class C(Native):
+    name = lexer = "c"
+    title = "C"
+    suffixes = (".c",)
+    helper_suffixes = (".h",)
+    hints = HINTS
+    dialect = Dialect(
+        title,
+        "CC",
+        ("gcc", "clang", "cc"),
+        "c",
+        ("-std=gnu17", "-fsigned-char"),
+        tuple(f"-Wno-error={name}" for name in _OLD_C),
+    )
+
+    def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
+        return CBuild(self, machine, spec, sources, folder)
+
+    def highlighter(self) -> Lexer:
+        from grader.languages.c.lexer import QuickC
+
+        return QuickC(stripnl=False)

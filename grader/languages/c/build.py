@@ -1,0 +1,137 @@
+"""What building C adds to C++: old C and C23, and the harness that watches functions."""
+
+import dataclasses
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from grader.languages.build import Sources
+from grader.languages.c import macros
+from grader.languages.c.harness import instrument
+from grader.languages.c.native_build import WARNINGS, NativeBuild
+from grader.languages.c.parser import parse_c
+from grader.languages.c.portability import WINDOWS_WORDS, flushes_input, portability_note
+from grader.languages.c.preprocessed import Preprocessed
+from grader.languages.facts import Facts
+from grader.languages.language import Language
+from grader.results.findings import Note
+from grader.run.executable import Executable
+from grader.run.machine import Machine
+from grader.run.tools import ToolResult
+from grader.run.watched import Exposed
+from grader.spec.model import Harness, Spec, needs_parsing
+
+_ERROR = re.compile(rb"\berror: ")
+
+
+class CBuild(NativeBuild):
+    def __init__(
+        self, language: Language, machine: Machine, spec: Spec, sources: Sources, folder: Path
+    ) -> None:
+        super().__init__(language, machine, spec, sources, folder)
+        self._has_rules = any(item.rules and needs_parsing(item.rules) for item in spec.rubric)
+        self._is_c23 = False
+        self._units: list[str] = []
+        """The preprocessed files, if those are what is compiled."""
+        self._facts: Facts | None = None
+        self._macros: set[bytes] = set()
+        self._exposed = Exposed()
+
+    def parse(self, unit: Preprocessed) -> Facts:
+        return parse_c(unit)
+
+    def compile(self) -> ToolResult:
+        result = super().compile()
+        names_dialect = any(flag.startswith(("-std=", "-ansi")) for flag in self.spec.build.flags)
+        if result.succeeded or result.ending.is_runaway or names_dialect or self._is_c23:
+            return result
+        # gcc 15 takes C23 by default, in which old C does not build.
+        self._is_c23 = True
+        newer = super().compile()
+        is_better = len(_ERROR.findall(newer.log)) < len(_ERROR.findall(result.log))
+        return newer if newer.succeeded or is_better else result
+
+    def compile_once(self) -> ToolResult:
+        self._units, self._facts, self._exposed = [], None, Exposed()
+        if not self._needs_preprocessing():
+            return super().compile_once()
+        if self.is_strict:
+            # Some warnings are given only for text that has not been preprocessed.
+            check = self.run_compiler([*WARNINGS, *self.flags(), "-fsyntax-only", *self.originals])
+            if not (strict := self.checked(check)).succeeded:
+                return strict
+        if not (prepared := self._prepare()).succeeded:
+            return prepared
+        result = super().compile_once()
+        if not result.succeeded and not result.ending.is_runaway:
+            # The messages, and the blame, must come from the student's own text.
+            self._units, self._exposed = [], Exposed()
+            return super().compile_once()
+        return ToolResult(result.ending, result.code, prepared.log + result.log)
+
+    @property
+    def inputs(self) -> list[str]:
+        return ["-x", "cpp-output", *self._units] if self._units else self.originals
+
+    def dialect_flags(self) -> Iterable[str]:
+        return ["-std=gnu2x", "-include", f"{self.tools.folder}/c23.h"] if self._is_c23 else []
+
+    def started(self, output: str) -> Executable:
+        return dataclasses.replace(super().started(output), exposed=self._exposed)
+
+    def compiled_facts(self) -> Facts:
+        if self._facts is None:
+            self._facts = Facts()
+            for name in self.programs:
+                marked = b'# 1 "%s"\n%s' % (name.encode(), (self.folder / name).read_bytes())
+                self._facts.add(parse_c(Preprocessed(marked, self.own_files)))
+        return self._facts
+
+    def facts(self) -> Facts:
+        if kept := self.library_macros(self._macros):
+            return self.facts_keeping(kept)
+        return self.compiled_facts().without(self.sources.provided)
+
+    def notes(self) -> Iterable[Note]:
+        if self._may_use_windows() and (text := portability_note(self.compiled_facts())):
+            yield Note("portability", text)
+
+    def other_settings(self) -> Iterable[tuple[str, str]]:
+        # fflush(stdin) drops typed text on Windows, and nothing elsewhere.
+        if self._may_use_windows() and flushes_input(self.compiled_facts()):
+            yield "GRADER_FLUSH_DROPS", "1"
+
+    def _may_use_windows(self) -> bool:
+        """False only if it surely does not, which can be known without parsing."""
+        return self.spec.build.windows_habits and any(
+            map(WINDOWS_WORDS.search, self.sources.files.values())
+        )
+
+    def _needs_preprocessing(self) -> bool:
+        """False saves a run of the preprocessor, where the facts serve only notes."""
+        texts = self.sources.files.values()
+        may_pause = any(b"getch" in text.replace(b"getchar", b"") for text in texts)
+        is_parsed = (
+            self._has_rules or self.spec.harness != Harness() or self.spec.item_checking("memory")
+        )
+        return bool(is_parsed or may_pause or len(texts) > len(self.programs))
+
+    def _prepare(self) -> ToolResult:
+        """Preprocesses each file once, for the parser and for both builds."""
+        self._facts, log = Facts(), b""
+        for index, name in enumerate(self.programs):
+            output = f".unit{index}.i"
+            result, text = self.preprocess(name, output, ["-dD"] if self._has_rules else [])
+            if not result.succeeded:
+                return result
+            log += result.log
+            text, defined = macros.split_definitions(text) if self._has_rules else (text, set())
+            self._macros |= defined
+            unit = Preprocessed(text, self.own_files)
+            self._facts.add(facts := parse_c(unit))
+            pauses = self.spec.build.windows_habits
+            (self.folder / output).write_bytes(
+                instrument(unit, facts, self.spec.harness, self._exposed, pauses)
+            )
+            self._units.append(output)
+        return ToolResult(result.ending, 0, log)

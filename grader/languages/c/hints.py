@@ -1,0 +1,153 @@
+"""Plain words for the commonest messages of gcc and clang."""
+
+from grader.languages.hints import Hint
+
+
+def in_main(code: str, before: str = "") -> str:
+    return f"#include <stdio.h>\n{before}\nint main(void) {{\n{code}\n}}\n"
+
+
+# In the words of either compiler. These hold for C++ too.
+SHARED_HINTS = (
+    Hint(
+        "semicolon-is-missing,-here",
+        r"expected (?:'[,=]', )*(?:',' or )?';'",
+        "A semicolon is missing, here or at the end of the line before.",
+        in_main("int a = 1 return a;"),
+    ),
+    Hint(
+        "is-used-but-never",
+        r"'(\w+)' undeclared|undeclared identifier '(\w+)'|'(\w+)' was not declared in this scope",
+        "{0} is used but never declared. Check its spelling and capitals, and declare it first.",
+        in_main("return total;"),
+    ),
+    Hint(
+        "open-brace",
+        r"expected declaration or statement at end of input|expected '}'",
+        "A { has no matching }. Indent the code to see which block is left open.",
+        in_main("if (1) {"),
+    ),
+    Hint(
+        "outside-function",
+        r"expected identifier or '\('|extraneous closing brace|expected declaration before '}'",
+        "This code is outside any function. Look above it for a } too many, or a ; before a {.",
+        in_main("}"),
+    ),
+    Hint(
+        "open-bracket",
+        r"expected '\)'",
+        "A ( on this line has no matching ).",
+        in_main('printf("a";'),
+    ),
+    Hint(
+        "open-quote",
+        r"missing terminating",
+        "A quotation mark is opened on this line and never closed.",
+        in_main('printf("a);'),
+    ),
+    Hint(
+        "stray-character",
+        r"stray '|unexpected character|non-ASCII characters|character <U\+|extended character",
+        "This line holds a character that the compiler does not know, often a curly quote. Retype the line.",
+        in_main("printf(\u201ca\u201d);"),
+    ),
+    Hint(
+        "no-header",
+        r"(\S+): No such file|'(\S+)' file not found",
+        "The header {0} does not exist. Check its spelling, or hand it in with the program.",
+        in_main("", "#include <stdoi.h>"),
+    ),
+    Hint(
+        "no-main",
+        r"undefined reference to 'main'",
+        "There is no main() function, so the program has no start.",
+        "int mian(void) { return 0; }",
+    ),
+    Hint(
+        "never-written",
+        r"undefined reference to '(\w+)",
+        "{0}() is called but never written. Check its spelling and capitals.",
+        in_main("show();", "void show(void);"),
+    ),
+    Hint(
+        "argument-count",
+        r"too (?:few|many) arguments to function",
+        "This call does not pass the number of values that the function takes.",
+        in_main("puts();"),
+    ),
+    Hint(
+        "stray-else",
+        r"'else' without a previous 'if'",
+        "This else has no if. Look for a ; straight after the if, or for missing braces.",
+        in_main("if (1); { } else { }"),
+    ),
+    Hint(
+        "not-assignable",
+        r"lvalue required|not assignable",
+        "The left of = must be a variable. To compare, use ==.",
+        in_main("int a = 0; a + 1 = 2;"),
+    ),
+    Hint(
+        "scanf-address",
+        r"(?:expects argument of|specifies) type '[\w ]+ ?\*'.*has type '[\w ]+'",
+        "scanf needs the address of the variable: put & before its name.",
+        in_main('int a = 0; scanf("%d", a);'),
+    ),
+    Hint(
+        "format",
+        r"format '%\w+' expects|format specifies type|more '%' conversions",
+        "The % codes in this format do not match the values after it.",
+        in_main('printf("%d", 1.5);'),
+    ),
+    Hint(
+        "assignment-as-test",
+        r"assignment used as truth value|assignment as a condition",
+        "One = assigns, and is then nearly always true. To compare, use ==.",
+        in_main("int a; if (a = 1) return a;"),
+    ),
+    Hint(
+        "uninitialised",
+        r"'(\w+)' (?:is|may be) used uninitialized|variable '(\w+)' (?:is|may be) (?:used )?uninit",
+        "{0} is used before it is given a value, so it holds leftovers. Set it when you declare it.",
+        in_main("int a; return a;"),
+    ),
+    Hint(
+        "no-return",
+        r"control reaches end of non-void|does not return a value",
+        "This function can end without a return, and then gives back a leftover value.",
+        in_main("", "int f(int n) { if (n) return 1; }"),
+    ),
+    Hint(
+        "local-address",
+        r"returns address of local|address of (?:stack memory|local variable)",
+        "A local array is gone once its function returns. Have the caller pass one in.",
+        in_main("", "int *f(void) { int a[2]; return a; }"),
+    ),
+    Hint(
+        "unused",
+        r"unused variable '(\w+)'|variable '(\w+)' set but not used",
+        "{0} is never used. Remove it, or check whether you meant to use it.",
+        in_main("int spare;"),
+    ),
+    Hint(
+        "one-statement",
+        r"clause does not guard|misleading indentation|has empty body",
+        "Only one statement belongs to this if or loop. Check its braces, and for a stray ;.",
+        in_main('    if (getchar())\n        puts("a");\n        puts("b");'),
+    ),
+)
+HINTS = (
+    *SHARED_HINTS,
+    Hint(
+        "implicit-function",
+        r"implicit(?:ly)? declar\w+ (?:of |library )function '(\w+)'|undeclared (?:library )?function '(\w+)'",
+        "{0}() is used before it is declared. Add its #include, or a prototype above main().",
+        in_main("return abs(0);"),
+    ),
+    Hint(
+        "conflicting-types",
+        r"conflicting types for '(\w+)'",
+        "{0} is declared differently in two places. Make its prototype match, above its first use.",
+        in_main("", "int f(int);\nvoid f(char *s) {}"),
+    ),
+)

@@ -1,0 +1,267 @@
+"""Compiles C or C++: plainly, for judging, and with sanitizers, for finding memory errors.
+
+The plain build is the one that earns marks, since it behaves as the student's own does. The
+sanitizer build compiles in the background meanwhile.
+"""
+
+import abc
+import dataclasses
+import functools
+import re
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PurePosixPath
+
+from grader.errors import GraderError
+from grader.languages.build import Build, Sanitized
+from grader.languages.c import macros
+from grader.languages.c.messages import quoted_name, read_compiler_log
+from grader.languages.c.preprocessed import Preprocessed
+from grader.languages.c.sanitizer_report import SanitizerReader
+from grader.languages.c.toolchain import FILL_WITH_PATTERN, SANITIZER_FLAGS, Toolchain
+from grader.languages.facts import Facts, Where
+from grader.languages.hints import advised
+from grader.results.findings import Diagnostic
+from grader.run.executable import Executable, memory_cap
+from grader.run.tools import ToolResult, ToolRun
+from grader.text import decode
+
+WARNINGS = ("-Wall", "-Wno-unknown-pragmas")
+_CHECK_BY_CALL = "--param=asan-instrumentation-with-call-threshold=0"
+_FILL_WITH_ZERO = "-ftrivial-auto-var-init=zero"
+_SANITIZER_OPTIONS = (
+    "symbolize=0:detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:"
+    "malloc_context_size=0:detect_odr_violation=0:"
+    "detect_stack_use_after_return=1:max_uar_stack_size_log=16"
+)
+# Macros can blow a small source up; past this it is not a first-year program.
+_MAX_EXPANSION = 8
+_LIBRARYS_NAME = re.compile(rb"(?m)^/.*: note: previous (?:declaration|definition)")
+_OUR_TROUBLE = re.compile(
+    rb"No space left on device|Disk quota exceeded|cannot execute '|Killed signal|Cannot allocate memory"
+)
+_UNDEFINED = re.compile(rb"undefined (?:reference to [`']|symbol: )(?:\w+::)*(\w+)")
+_COPY = ".as-written/"
+
+
+class NativeBuild(Build):
+    tools: Toolchain
+    headers_kb = 1024
+    """Room for the system's headers in a preprocessed file."""
+    _sanitizing: ToolRun | None = None
+    _standard_names_only = False
+
+    @abc.abstractmethod
+    def parse(self, unit: Preprocessed) -> Facts: ...
+
+    def compile(self) -> ToolResult:
+        """Tries the ways in which a right program may be meant, until one builds."""
+        result = self.compile_once()
+        while not result.succeeded and (needed := self.needed_sources(result.log)):
+            self.programs += needed
+            result = self.compile_once()
+        if (
+            not result.succeeded
+            and _LIBRARYS_NAME.search(result.log)
+            and not self._standard_names_only
+        ):
+            # Standard C leaves names such as `random` and `index` to the student.
+            self._standard_names_only = True
+            result = self.compile()
+        return result
+
+    def compile_once(self) -> ToolResult:
+        plain = self._link(".plain", WARNINGS)
+        if self.spec.item_checking("memory") and not self.tools.lacks_sanitizers:
+            # Checks made by call compile faster than inline ones, and find the same.
+            flags = [*SANITIZER_FLAGS, *([] if self.tools.is_clang else [_CHECK_BY_CALL]), "-w"]
+            self._sanitizing = self._link(".sanitized", flags, [f"{self.tools.folder}/fence.o"])
+        result = self.checked(plain)
+        if not result.succeeded and self._sanitizing:
+            self._sanitizing.close()
+            self._sanitizing = None
+        return result
+
+    def needed_sources(self, log: bytes) -> list[str]:
+        """The first spare source that may define what the linker missed."""
+        names = b"|".join(_UNDEFINED.findall(log))
+        unlinked = (name for name in self.spare if name not in self.programs)
+        texts = {name: (self.folder / name).read_bytes() for name in unlinked} if names else {}
+        # A function's body is better evidence than a mention, which may be a call.
+        for pattern in rb"\b(?:%s)\s*\([^;{]*\{", rb"\b(?:%s)\b":
+            if found := [name for name, text in texts.items() if re.search(pattern % names, text)]:
+                return found[:1]
+        return []
+
+    @property
+    def originals(self) -> list[str]:
+        return ["-x", self.tools.dialect.compile_as, *self.programs]
+
+    @property
+    def inputs(self) -> list[str]:
+        return self.originals
+
+    @property
+    def own_files(self) -> set[str]:
+        return {*self.sources.files, *self.shown_names}
+
+    @property
+    def is_strict(self) -> bool:
+        return bool({"-Werror", "-pedantic-errors"} & {*self.spec.build.flags})
+
+    @functools.cached_property
+    def executable(self) -> Executable:
+        return self.started(".plain")
+
+    def started(self, output: str) -> Executable:
+        # The sandbox lets no one change a file's mode, the linker included.
+        (path := self.folder / output).chmod(0o755)
+        name = f"./{Path(self.spec.file or self.sources.programs[0]).stem}"
+        return self.runnable(
+            [f"../{self.folder.name}/{output}"], [path], name=name, server="checked"
+        )
+
+    def sanitized(self) -> Sanitized | None:
+        return None if self.tools.lacks_sanitizers else self._sanitized
+
+    @functools.cached_property
+    def _sanitized(self) -> Sanitized:
+        executable = None
+        if self._sanitizing and self.checked(self._sanitizing).succeeded:
+            environment = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), _SANITIZER_OPTIONS)
+            executable = dataclasses.replace(
+                self.started(".sanitized"),
+                environment=environment | {"GRADER_MEMORY": str(memory_cap(self.spec.limits))},
+                runtime_memory_mb=self.spec.limits.memory_mb // 4 + 64,
+                caps_memory=False,
+                is_sanitized=True,
+            )
+        return SanitizerReader(executable, self.compiled_facts, self._locate, self.shown_names)
+
+    def zero_filled(self) -> Executable | None:
+        if FILL_WITH_PATTERN not in self.tools.flags:
+            return None
+        is_built = self.checked(self._link(".zeroed", [_FILL_WITH_ZERO])).succeeded
+        return self.started(".zeroed") if is_built else None
+
+    def debugger(self) -> Sequence[str]:
+        is_built = self.checked(self._link(".debug", ["-g"])).succeeded
+        return ["gdb", "-q", "--args", *self.started(".debug").command] if is_built else ()
+
+    def unset_variables(self) -> dict[str, int]:
+        # Compilers follow values through loops only when they optimise.
+        flags = [flag for flag in self.flags() if flag != FILL_WITH_PATTERN]
+        deeper = ["-Wconditional-uninitialized"] if self.tools.is_clang else []
+        log = (
+            self.run_compiler([*flags, "-O1", "-Wall", *deeper, "-S", *self.originals]).result().log
+        )
+        warnings = reversed(self.diagnostics(log))
+        return {
+            quoted_name(w): w.line
+            for w in warnings
+            if "uninitialized" in w.message and quoted_name(w)
+        }
+
+    def diagnostics(self, log: bytes) -> tuple[Diagnostic, ...]:
+        return advised(read_compiler_log(decode(log), self.shown_names), self.language.hints)
+
+    def shown_log(self, log: bytes) -> str:
+        log = log.replace(bytes(self.tools.folder), b"grader")
+        return super().shown_log(
+            re.sub(rb"(?:\./)?(?:cc\w{6}|\S+-[0-9a-f]{6})\.o\b", b"program.o", log)
+        )
+
+    def compiled_facts(self) -> Facts:
+        """Of the text that the compiler saw, if that was parsed."""
+        return Facts()
+
+    def facts_keeping(self, kept: set[bytes]) -> Facts:
+        """Of the student's files, preprocessed but for the macros in `kept`."""
+        for name in self.own_files:
+            if (path := self.folder / name).exists():
+                (copy := self.folder / _COPY / name).parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(macros.disguise(path.read_bytes(), kept))
+        facts = Facts()
+        for name in self.programs:
+            folder = str(PurePosixPath(name).parent)
+            result, text = self.preprocess(_COPY + name, ".as-written.i", ["-w", "-iquote", folder])
+            if not result.succeeded:
+                result, text = self.preprocess(name, ".as-written.i", ["-w"])
+            text = macros.undisguise(text).replace(_COPY.encode(), b"")
+            facts.add(self.parse(Preprocessed(text, self.own_files)))
+        return facts.without(self.sources.provided)
+
+    def library_macros(self, defined: set[bytes]) -> set[bytes]:
+        return macros.used_from_library(defined, self.sources.files.values())
+
+    def flags(self) -> list[str]:
+        tools, options = self.tools, self.spec.build
+        headers = {str(PurePosixPath(name).parent) for name in self.sources.files}
+        has_other_folders = self.sources.provided or len(headers) > 1
+        return [
+            *(f for f in tools.flags if not (self.is_strict and f in tools.dialect.lenient_flags)),
+            # Old C defines a global in several files. But the linker takes such a global for
+            # undefined, and would wrap one that is named `time`.
+            "-fcommon" if len(self.programs) > 1 else "-fno-common",
+            *(
+                f"-i{how}{f}"
+                for f in sorted(headers)
+                for how in ("quote", "dirafter")
+                if has_other_folders
+            ),
+            *(["-D__STRICT_ANSI__", "-fno-builtin"] if self._standard_names_only else []),
+            *(
+                ["-idirafter", f"{tools.folder}/windows", "-Derrno_t=int"]
+                if options.windows_habits
+                else []
+            ),
+            *self.dialect_flags(),
+            *options.flags,
+            *(["-Qunused-arguments"] if tools.is_clang else []),
+        ]
+
+    def dialect_flags(self) -> Iterable[str]:
+        return ()
+
+    def preprocess(self, name: str, output: str, flags: Sequence[str]) -> tuple[ToolResult, bytes]:
+        language = ["-x", self.tools.dialect.compile_as]
+        result = self.checked(
+            self.run_compiler([*self.flags(), *flags, "-E", "-dI", *language, name, "-o", output])
+        )
+        if not result.succeeded:
+            return result, b""
+        limit_kb = self.spec.limits.source_kb * _MAX_EXPANSION + self.headers_kb
+        if (self.folder / output).stat().st_size > limit_kb << 10:
+            return ToolResult(
+                result.ending, 1, b"error: macros make this source far too large"
+            ), b""
+        return result, (self.folder / output).read_bytes()
+
+    def run_compiler(self, arguments: Sequence[str]) -> ToolRun:
+        # In ASCII, since its messages are parsed.
+        return self.run_tool([self.tools.compiler, *arguments], LC_ALL="C")
+
+    def checked(self, run: ToolRun) -> ToolResult:
+        result = run.result()
+        if not result.succeeded and (trouble := _OUR_TROUBLE.search(result.log)):
+            raise GraderError(f"the compiler could not work: {trouble[0].decode()}")
+        return result
+
+    def _link(self, output: str, flags: Sequence[str], first: Sequence[str] = ()) -> ToolRun:
+        runtime = self.tools.runtime(self.spec.build.windows_habits)
+        libraries = [flag for flag in self.spec.build.flags if flag.startswith("-l")]
+        # The spec's flags go after our warnings, so that it can turn one off.
+        early = [flag for flag in flags if flag.startswith("-W")]
+        late = [flag for flag in flags if flag not in early]
+        inputs = [*first, *self.inputs, "-x", "none", *runtime, *libraries]
+        return self.run_compiler(["-pipe", *early, *self.flags(), *late, *inputs, "-o", output])
+
+    def _locate(self, addresses: Sequence[str]) -> Where | None:
+        """The first of these addresses that is in the student's source."""
+        # The sanitizers' own look-up takes longer than all the games together.
+        if (tool := shutil.which("addr2line")) is None or not addresses:
+            return None
+        log = self.run_tool([tool, "-s", "-e", ".sanitized", *addresses]).result().log
+        own = {Path(name).name: name for name in self.own_files if (self.folder / name).exists()}
+        places = re.findall(r"^(.+):([1-9]\d*)", decode(log), re.M)
+        return next((Where(own[file], int(line)) for file, line in places if file in own), None)

@@ -1,0 +1,147 @@
+"""Finds a C or C++ compiler, tries what it can do, and builds our runtime with it, once."""
+
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.languages.language import Tools
+from grader.run.machine import Machine
+from grader.run.prebuilt import build_trusted, find_tool, prebuilt, run_trusted
+
+_RUNTIME = Path(__file__).resolve().parent / "runtime"
+SANITIZER_FLAGS = (
+    "-fsanitize=address,bounds,null,integer-divide-by-zero,vla-bound",
+    "-fno-sanitize-recover=all",
+    "-fno-common",  # AddressSanitizer cannot guard common symbols.
+    "-g1",
+    "-gdwarf-4",
+)
+# An uninitialised variable then holds the same wrong value on every run.
+FILL_WITH_PATTERN = "-ftrivial-auto-var-init=pattern"
+_OPTIONAL_FLAGS = (
+    FILL_WITH_PATTERN,
+    "-fno-stack-protector",
+    "-fuse-ld=gold",
+    "-fno-use-linker-plugin",
+)
+_RUNTIME_PARTS = ("start", "chance", "bulk", "streams", "calls", "rewind")
+_PROBE = "sanitized"
+_CAN_WRAP = sys.platform != "darwin"
+_EMPTY_HEADERS = ("dos.h", "process.h", "io.h", "tchar.h", "direct.h", "stdafx.h", "pch.h")
+_STANDARD_HEADERS = ("stdio.h", "stdlib.h", "string.h", "time.h", "math.h", "ctype.h")
+
+
+class Dialect(NamedTuple):
+    """How one language is put to a compiler of gcc's kind."""
+
+    title: str
+    variable: str
+    compilers: tuple[str, ...]
+    compile_as: str
+    flags: tuple[str, ...]
+    lenient_flags: tuple[str, ...] = ()
+    """Used if the compiler accepts them, unless the spec makes warnings errors."""
+    runtime_flags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Toolchain(Tools):
+    dialect: Dialect
+    compiler: str
+    folder: Path
+    flags: tuple[str, ...]
+
+    @property
+    def is_clang(self) -> bool:
+        return "clang" in self.version
+
+    def runtime(self, windows_calls: bool) -> list[str]:
+        """Linker arguments that put chance, and bulk play, under our control."""
+        parts = [*_RUNTIME_PARTS, *(["windows_calls"] if windows_calls else [])]
+        arguments = [f"{self.folder}/{part}.o" for part in parts]
+        if _CAN_WRAP:
+            arguments += [f"@{self.folder}/{part}.wrap" for part in parts]
+            arguments += ["-Wl,-z,now"]  # Or each game in bulk would look the same symbols up.
+        return [*arguments, "-lm"]
+
+
+def find_toolchain(machine: Machine, dialect: Dialect, tries_sanitizers: bool) -> Toolchain:
+    compiler = find_tool(f"{dialect.title} compiler", dialect.variable, dialect.compilers)
+    sources = [
+        *_RUNTIME.rglob("*.[ch]"),
+        *_RUNTIME.parent.parent.glob("*/__init__.py"),
+        Path(__file__),
+    ]
+
+    def made(again: bool) -> Path:
+        name = f"toolchain-{dialect.variable.lower()}"
+        return prebuilt(name, [compiler], sources, lambda to: _make(compiler, dialect, to), again)
+
+    folder = made(again=False)
+    version, *flags = (folder / "description").read_text().splitlines()
+    if tries_sanitizers and not (folder / _PROBE).exists():
+        # They may have been installed since.
+        with tempfile.TemporaryDirectory(dir=folder.parent) as aside:
+            made(again=_accepts(compiler, dialect, [*flags, *SANITIZER_FLAGS], Path(aside, _PROBE)))
+    access = machine.access([compiler], [folder])
+    # Being installed is not enough: they cannot start under `ulimit -v`, nor on some kernels.
+    probe = ["/usr/bin/env", "ASAN_OPTIONS=detect_leaks=0", str(folder / _PROBE)]
+    lacks = tries_sanitizers and not machine.can_run(probe, access)
+    return Toolchain(
+        version,
+        f"{folder.name} {lacks}",
+        access,
+        lacks,
+        dialect=dialect,
+        compiler=compiler,
+        folder=folder,
+        flags=tuple(flags),
+    )
+
+
+def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
+    from concurrent.futures import ThreadPoolExecutor
+
+    command = [compiler, "-x", "c", "-std=gnu11", "-O1", "-fPIC", "-w", *dialect.runtime_flags]
+    command += [] if _CAN_WRAP else ["-DGRADER_NO_WRAP"]
+
+    def compile_part(part: str) -> None:
+        source = _RUNTIME / f"{part}.c"
+        build_trusted([*command, "-c", str(source), "-o", f"{part}.o"], folder)
+        names = re.findall(r"(?:WRAP\(|__wrap_)(\w+)", source.read_text())
+        (folder / f"{part}.wrap").write_text(" ".join(f"-Wl,--wrap={name}" for name in names))
+
+    def is_accepted(flag: str) -> bool:
+        return _accepts(compiler, dialect, ["-Werror", flag], folder.parent / flag)
+
+    optional = (*dialect.lenient_flags, *_OPTIONAL_FLAGS)
+    with ThreadPoolExecutor() as pool:
+        accepted = pool.map(is_accepted, optional)
+        list(pool.map(compile_part, (*_RUNTIME_PARTS, "windows_calls", "fence")))
+    flags = (*dialect.flags, *(flag for flag, ok in zip(optional, accepted, strict=True) if ok))
+    _write_windows_headers(folder / "windows")
+    shutil.copyfile(_RUNTIME / "c23.h", folder / "c23.h")
+    _accepts(compiler, dialect, [*flags, *SANITIZER_FLAGS], folder / _PROBE)
+    version = run_trusted([compiler, "--version"], folder).stdout.partition("\n")[0]
+    (folder / "description").write_text("\n".join([version, *flags]))
+
+
+def _write_windows_headers(folder: Path) -> None:
+    shutil.copytree(_RUNTIME / "windows", folder, copy_function=shutil.copyfile)
+    for name in _EMPTY_HEADERS:
+        (folder / name).write_text("#include <stdio.h>\n")
+    # Windows finds a header in any letter case.
+    for name in (*_STANDARD_HEADERS, *(path.name for path in list(folder.iterdir()))):
+        for spelling in (name.capitalize(), name.upper()):
+            if not (folder / spelling).exists():
+                (folder / spelling).write_text(f"#include <{name}>\n")
+
+
+def _accepts(compiler: str, dialect: Dialect, flags: Sequence[str], output: Path) -> bool:
+    command = [compiler, *flags, "-x", dialect.compile_as, "-", "-o", str(output)]
+    return run_trusted(command, output.parent, "int main(void) { return 0; }\n").returncode == 0

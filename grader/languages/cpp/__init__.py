@@ -1,0 +1,69 @@
+"""C++, on C's toolchain and runtime."""
+
+import dataclasses
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from grader.languages.build import Build, Sources
+from grader.languages.c import Native, macros
+from grader.languages.c.hints import SHARED_HINTS
+from grader.languages.c.native_build import NativeBuild
+from grader.languages.c.preprocessed import Preprocessed
+from grader.languages.c.toolchain import Dialect
+from grader.languages.cpp.parser import parse_cpp
+from grader.languages.facts import Facts
+from grader.run.executable import Executable
+from grader.run.machine import Machine
+from grader.run.transcript import Transcript
+from grader.spec.model import Spec
+from grader.text import decode, shorten
+
+_THROWN = re.compile(r"after throwing an instance of '(.*)'(?:\s+what\(\): +(.*))?")
+
+
+class Cpp(Native):
+    name = lexer = "cpp"
+    title = "C++"
+    suffixes = (".cpp", ".cc", ".cxx")
+    helper_suffixes = (".h", ".hpp")
+    hints = SHARED_HINTS
+    dialect = Dialect(
+        title,
+        "CXX",
+        ("g++", "clang++", "c++"),
+        "c++",
+        ("-std=gnu++20", "-fsigned-char"),
+        runtime_flags=("-DGRADER_WORKS_BEFORE_MAIN",),
+    )
+
+    def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
+        return _Build(self, machine, spec, sources, folder)
+
+
+class _Build(NativeBuild):
+    headers_kb = 16 << 10
+
+    def parse(self, unit: Preprocessed) -> Facts:
+        return parse_cpp(unit)
+
+    def dialect_flags(self) -> Iterable[str]:
+        # C++ calls nothing that it has not seen declared.
+        return ["-include", "windows_calls.h"] if self.spec.build.windows_habits else []
+
+    def started(self, output: str) -> Executable:
+        return dataclasses.replace(super().started(output), describe_crash=_describe_crash)
+
+    def facts(self) -> Facts:
+        texts = (self.preprocess(name, ".macros.i", ["-w", "-dM"])[1] for name in self.programs)
+        return self.facts_keeping(self.library_macros(macros.split_definitions(b"".join(texts))[1]))
+
+
+def _describe_crash(game: Transcript) -> str:
+    thrown = _THROWN.search(decode(game.outputs[-1][-4000:] + game.sanitizer_report[-4000:]))
+    if thrown is None:
+        return ""
+    return (
+        shorten(f"nothing catches {thrown[1]}" + (f" ({thrown[2]})" if thrown[2] else ""), 300)
+        + "."
+    )

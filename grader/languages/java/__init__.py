@@ -1,0 +1,55 @@
+"""Java, on a JDK of release 17 or later."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.languages.build import Build, Sources
+from grader.languages.java.build import JavaBuild
+from grader.languages.java.hints import HINTS
+from grader.languages.java.jdk import find_jdk
+from grader.languages.language import Language, Outline, Tools
+from grader.run.machine import Machine
+from grader.spec.model import Spec
+from grader.text import decode
+
+_SOURCE_FOLDERS = (("src", "main", "java"), ("src",))
+_READS = re.compile(r"System\s*\.\s*(?:in|console)\b|\breadln\b|\barg(?:s|v|uments)\s*[\[.]\s*\w")
+
+
+class Java(Language):
+    name = lexer = "java"
+    title = "Java"
+    suffixes = (".java",)
+    entry_point = r"\bvoid\s+main\s*\("
+    statement = r"(?!(?:import|package|for|return)\b)(?![\w<>\[\], ]+ \w+ *[=;])\w[^{}]*;"
+    sample = b'class Sample { public static void main(String[] a) { System.out.println("ok"); } }'
+    packages = ("default-jdk-headless",)
+    hints = HINTS
+    links_sources = True
+
+    def find_tools(self, machine: Machine, spec: Spec) -> Tools:
+        return find_jdk(machine)
+
+    def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
+        return JavaBuild(self, machine, spec, sources, folder)
+
+    def outline(self, source: bytes) -> Outline:
+        """A class is used by its name alone, with no import."""
+        code = self.code_in(decode(source))
+        own = re.findall(r"\b(?:class|interface|enum|record)\s+([\w$]+)", code)
+        return Outline(
+            frozenset(re.findall(r"[\w$]+", code)).difference(own, ["main"]),
+            bool(re.search(self.entry_point, code)),
+            bool(_READS.search(code)),
+            bool(re.search(r"\bassert|\borg\.junit\b", code)),
+        )
+
+    def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
+        """Above the folders of its package, and above an IDE's source folder."""
+        declared = re.match(r"\s*package\s+([\w.]+)", self.code_in(decode(source)))
+        package = tuple(declared[1].split(".")) if declared else ()
+        for ending in (*(above + package for above in _SOURCE_FOLDERS), package):
+            if ending and tuple(folder[-len(ending) :]) == ending:
+                return folder[: -len(ending)]
+        return super().root(folder, source)

@@ -1,0 +1,147 @@
+"""Compiles a Java program, finds its main class, and readies it for our runtime."""
+
+import functools
+import re
+from pathlib import PurePosixPath
+
+from grader.errors import GraderError
+from grader.languages.build import Build
+from grader.languages.facts import Facts
+from grader.languages.hints import describe_error
+from grader.languages.java.class_file import PRIVATE, PUBLIC, STATIC, ClassFile, Method
+from grader.languages.java.hints import HINTS, NO_MAIN
+from grader.languages.java.jdk import Jdk
+from grader.languages.java.parser import parse_java, public_type
+from grader.languages.java.rewrite import rewrite
+from grader.results.findings import Diagnostic
+from grader.run.executable import Executable
+from grader.run.tools import ToolResult
+from grader.run.transcript import Ending, Transcript
+from grader.text import decode
+
+_CLASSES = ".classes"
+_CRASH_STATUS = 113
+_SIMPLE_MAIN_SINCE = 25
+_WITH_ARGUMENTS = b"([Ljava/lang/String;)V"
+_MISSING = re.compile(rb"symbol: +(?:class|variable) (\w+)|error: package (\w+) does not exist")
+_OUR_TROUBLE = re.compile(rb"No space left on device|Error occurred during initialization of VM.*")
+# Javac gives the name that it missed three lines below its message.
+_SYMBOL = re.compile(rb"(cannot find symbol)\n.*\n.*\n +symbol: +(.*)")
+_THROWN = re.compile(
+    r'Exception in thread "main" (?:\w+\.)*([\w$]+)(?:: (.*))?(?:\n.*?)*?(?:\tat .*:(\d+)\)|\Z)'
+)
+_GOES_ROUND_STREAMS = re.compile(rb"java/io/FileDescriptor|/dev/(?:std|tty|fd)|addShutdownHook")
+_USES_FILES = re.compile(
+    rb"java/(?:io/(?:File|RandomAccess|PrintWriter)|nio/file|util/Formatter)|PrintStream\x01"
+)
+
+
+class JavaBuild(Build):
+    tools: Jdk
+    _main_class = ""
+    _code = b""
+
+    def stored_name(self, name: str) -> str:
+        """That of its public class, which javac insists on, and which an LMS may have changed."""
+        safe = super().stored_name(name)
+        own = public_type(self.sources.files[name])
+        wanted = str(PurePosixPath(safe).with_name(f"{own}.java")) if own else safe
+        is_taken = wanted != name and (wanted in self.sources.files or name in self.sources.spare)
+        return f"{safe[:-5]}.java" if is_taken or not own else wanted
+
+    def compile(self) -> ToolResult:
+        (self.folder / _CLASSES).mkdir(exist_ok=True)
+        named = (name for name in self.sources.files if name.lower().endswith(".java"))
+        others = (*self.sources.programs, *self.sources.spare)
+        self.programs += [name for name in named if name not in others]
+        result = self._javac()
+        while not result.succeeded and (needed := self._needed_sources(result.log)):
+            self.programs += needed
+            result = self._javac()
+        return self._finish(result) if result.succeeded else result
+
+    @functools.cached_property
+    def executable(self) -> Executable:
+        limits, classes = self.spec.limits, self.folder / _CLASSES
+        uses_files = bool(_USES_FILES.search(self._code))
+        return self.runnable(
+            [
+                *self.tools.jvm(limits.memory_mb),
+                "--add-opens=java.base/java.io=ALL-UNNAMED",
+                *("-cp", str(self.tools.folder), "grader.Launch", str(classes), self._main_class),
+            ],
+            [classes],
+            environment={"GRADER_USES_FILES": "1"} if uses_files else {},
+            server="none" if _GOES_ROUND_STREAMS.search(self._code) else "trusted",
+            writes_files=uses_files,
+            start_seconds=0.3,
+            runtime_memory_mb=256,
+            runtime_threads=24,
+            caps_memory=False,
+            crash_status=_CRASH_STATUS,
+            describe_crash=_describe_crash,
+        )
+
+    def facts(self) -> Facts:
+        facts = Facts()
+        for name in self.programs:
+            facts.add(parse_java((self.folder / name).read_bytes(), name))
+        return facts.without(self.sources.provided)
+
+    def diagnostics(self, log: bytes) -> tuple[Diagnostic, ...]:
+        return super().diagnostics(_SYMBOL.sub(rb"\1: \2", log))
+
+    def _javac(self) -> ToolResult:
+        # In a spec for several languages, the flags are those of C.
+        flags = self.spec.build.flags if self.spec.language == self.language.name else ()
+        command = [*self.tools.javac, "-cp", _CLASSES, "-d", _CLASSES, *flags, *self.programs]
+        result = self.run_tool(command, caps_memory=False).result()
+        if not result.succeeded and (trouble := _OUR_TROUBLE.match(result.log.lstrip())):
+            raise GraderError(f"the compiler could not work: {decode(trouble[0])}")
+        return result
+
+    def _needed_sources(self, log: bytes) -> list[str]:
+        """The first spare source that declares a class that javac missed."""
+        names = b"|".join(filter(None, map(b"".join, _MISSING.findall(log))))
+        declares = re.compile(rb"\b(?:class|interface|enum|record)\s+(?:%s)\b" % names)
+        unused = (name for name in self.spare if names and name not in self.programs)
+        return [name for name in unused if declares.search((self.folder / name).read_bytes())][:1]
+
+    def _finish(self, compiled: ToolResult) -> ToolResult:
+        """Rewrites the classes, and fails if none of them can be started."""
+        mains = []
+        for path in sorted((self.folder / _CLASSES).rglob("*.class")):
+            code = ClassFile(data := path.read_bytes())
+            mains += [code] if any(map(self._is_main, code.methods)) else []
+            self._code += data
+            rewrite(code, self.tools.runtime)
+            path.write_bytes(bytes(code))
+        if not mains:
+            return ToolResult(
+                Ending.EXITED, 1, f"{self.programs[0]}:1: error: {NO_MAIN}\n".encode()
+            )
+        file = PurePosixPath(self.programs[0])
+
+        def rank(code: ClassFile) -> tuple[bool, bool]:
+            is_in_the_file = any(one.data == file.name.encode() for one in code.constants)
+            return is_in_the_file, code.name.rpartition(b"/")[2] == file.stem.encode()
+
+        self._main_class = decode(max(mains, key=rank).name).replace("/", ".")
+        return compiled
+
+    def _is_main(self, method: Method) -> bool:
+        if self.tools.release >= _SIMPLE_MAIN_SINCE:
+            is_allowed = (
+                method.descriptor in (_WITH_ARGUMENTS, b"()V") and not method.flags & PRIVATE
+            )
+        else:
+            is_allowed = method.descriptor == _WITH_ARGUMENTS and not ~method.flags & (
+                PUBLIC | STATIC
+            )
+        return method.name == b"main" and is_allowed
+
+
+def _describe_crash(game: Transcript) -> str:
+    thrown = _THROWN.findall(decode(game.outputs[-1][-4000:] + game.sanitizer_report[-4000:]))
+    name, detail, line = thrown[-1] if thrown else ("", "", "")
+    return describe_error(name, detail, line, HINTS) if name else ""

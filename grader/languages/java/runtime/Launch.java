@@ -1,0 +1,48 @@
+package grader;
+
+import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/** Starts a student's program: once, on this process's own streams, or as a server of games. */
+public final class Launch {
+    /** A game that is played by recursion may be thousands of moves long. */
+    static final long STACK_BYTES = 16 << 20;
+
+    /** The arguments are the folder of classes, the main class, and then the program's own. */
+    public static void main(String[] arguments) throws Exception {
+        Program program = new Program(Path.of(arguments[0]), arguments[1]);
+        if (System.getenv("GRADER_BULK") != null) {
+            new Server(program).serve();
+            return;
+        }
+        String[] draws = setting("GRADER_DRAWS").isEmpty() ? new String[0] : setting("GRADER_DRAWS").split(" ");
+        int[] script = new int[draws.length];
+        for (int at = 0; at < draws.length; at++) {
+            script[at] = Integer.parseUnsignedInt(draws[at]);
+        }
+        Luck.current = new Luck(Long.parseUnsignedLong("0" + setting("GRADER_SEED")), script);
+        Console.isAvailable = System.console() != null;
+        System.setIn(new BufferedInputStream(new FilterInputStream(System.in) {
+            @Override
+            public int read(byte[] into, int start, int size) throws IOException {
+                int count = super.read(into, start, size);
+                Luck.current.typed();
+                return count;
+            }
+        }));
+        new Thread(null, null, "main", STACK_BYTES) {
+            @Override
+            public void run() {
+                Calls.System_exit(program.run(Arrays.copyOfRange(arguments, 2, arguments.length)));
+            }
+        }.start();
+    }
+
+    static String setting(String name) {
+        String value = System.getenv(name);
+        return value == null ? "" : value;
+    }
+}

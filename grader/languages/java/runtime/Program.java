@@ -1,0 +1,151 @@
+package grader;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A student's classes. Each run loads them anew, so no static field outlives a game. */
+final class Program {
+    /** The exit status that stands for an uncaught exception. */
+    static final int CRASHED = 113;
+    private static final int MAX_FRAMES = 5;
+    private static final String LOADER = "student";
+    private static final String[] RESOURCE_FOLDERS = {"", "src/", "src/main/resources/", "src/main/java/"};
+
+    private final Path folder;
+    private final String mainClass;
+    private final Map<String, byte[]> classes = new HashMap<>();
+
+    Program(Path folder, String mainClass) {
+        this.folder = folder;
+        this.mainClass = mainClass;
+    }
+
+    /** Gives the exit status, once every thread that would keep a JVM alive has ended. */
+    int run(String[] arguments) {
+        int status = 0;
+        try {
+            Loader loader = new Loader();
+            Thread.currentThread().setContextClassLoader(loader);
+            callMain(loader.loadClass(mainClass), arguments);
+        } catch (Throwable thrown) {
+            report(thrown);
+            status = CRASHED;
+        }
+        for (Thread other; (other = otherThread()) != null;) {
+            try {
+                other.join();
+            } catch (InterruptedException interrupted) {
+                continue;
+            }
+        }
+        return status;
+    }
+
+    private static Thread otherThread() {
+        Thread[] threads = new Thread[Thread.activeCount() + 1];
+        for (int at = Thread.enumerate(threads) - 1; at >= 0; at--) {
+            Thread one = threads[at];
+            boolean isOwn = one.getContextClassLoader() == Thread.currentThread().getContextClassLoader();
+            if (isOwn && one != Thread.currentThread() && !one.isDaemon()) {
+                return one;
+            }
+        }
+        return null;
+    }
+
+    /** From Java 25 on, main may be an instance's, and may take nothing. */
+    private static void callMain(Class<?> owner, String[] arguments) throws Exception {
+        Method main;
+        try {
+            main = owner.getDeclaredMethod("main", String[].class);
+        } catch (NoSuchMethodException absent) {
+            main = owner.getDeclaredMethod("main");
+        }
+        Object instance = null;
+        if (!Modifier.isStatic(main.getModifiers())) {
+            Constructor<?> constructor = owner.getDeclaredConstructor();
+            constructor.setAccessible(true);
+            instance = constructor.newInstance();
+        }
+        main.setAccessible(true);
+        main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
+    }
+
+    /** As the JVM would, but with the student's frames alone, which are the same on every JDK. */
+    private static void report(Throwable thrown) {
+        while ((thrown instanceof InvocationTargetException || thrown instanceof ExceptionInInitializerError)
+                && thrown.getCause() != null) {
+            thrown = thrown.getCause();
+        }
+        if (thrown instanceof Game.Over) {
+            return;
+        }
+        StringBuilder text = new StringBuilder("Exception in thread \"main\" " + thrown + "\n");
+        int shown = 0;
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            if (LOADER.equals(frame.getClassLoaderName()) && shown++ < MAX_FRAMES) {
+                String place = frame.getFileName() + ":" + frame.getLineNumber();
+                text.append("\tat " + frame.getClassName() + "." + frame.getMethodName() + "(" + place + ")\n");
+            }
+        }
+        try {
+            System.out.flush();
+            System.err.print(text);
+        } catch (Game.Over over) {
+            return;
+        }
+    }
+
+    private final class Loader extends ClassLoader {
+        Loader() {
+            super(LOADER, Program.class.getClassLoader());
+        }
+
+        /** Its own first, since a failed search of the parents is slow. */
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            Class<?> known = findLoadedClass(name);
+            byte[] code = known == null ? codeOf(name) : null;
+            if (code != null) {
+                return defineClass(name, code, 0, code.length);
+            }
+            return known == null ? Class.forName(name, false, getParent()) : known;
+        }
+
+        @Override
+        protected URL findResource(String name) {
+            for (String start : RESOURCE_FOLDERS) {
+                try {
+                    if (new File(start + name).isFile()) {
+                        return new File(start + name).toURI().toURL();
+                    }
+                } catch (MalformedURLException impossible) {
+                    throw new AssertionError(impossible);
+                }
+            }
+            return null;
+        }
+    }
+
+    private synchronized byte[] codeOf(String name) throws ClassNotFoundException {
+        if (!classes.containsKey(name)) {
+            Path file = folder.resolve(name.replace('.', '/') + ".class");
+            try {
+                classes.put(name, file.toFile().isFile() ? Files.readAllBytes(file) : null);
+            } catch (IOException error) {
+                throw new ClassNotFoundException(name, error);
+            }
+        }
+        return classes.get(name);
+    }
+}

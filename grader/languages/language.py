@@ -1,0 +1,148 @@
+"""What the engine asks of a language. Nothing outside this package names one."""
+
+from __future__ import annotations
+
+import abc
+import dataclasses
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, NamedTuple
+
+from grader.errors import GraderError, InputError
+from grader.languages.hints import Hint
+from grader.results.findings import Failure, Note
+from grader.run.machine import Access, Machine
+from grader.spec.model import Spec
+from grader.submission import Submission
+from grader.text import to_utf8
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+    from grader.languages.build import Build, Sources
+
+C_STYLE_COMMENTS = r"//[^\n]*|/\*.*?\*/"
+_READS = re.compile(r"\b(?:\w*scanf\w*|f?gets|get(?:c|char|ch|line|_\w+)|cin|stdin|STDIN|argv)\b")
+
+
+@dataclasses.dataclass(frozen=True)
+class Tools:
+    """A language's compiler or interpreter on this machine."""
+
+    version: str
+    """Two machines give the same marks only if this is the same."""
+    stamp: str
+    """Changes whenever the tools, or our runtime for them, do."""
+    access: Access
+    lacks_sanitizers: bool = False
+
+
+class Outline(NamedTuple):
+    """A source file's part in a submission."""
+
+    uses: frozenset[str]
+    """How the paths of the files that it uses end, with or without a suffix."""
+    starts: bool
+    reads_input: bool = True
+    asserts: bool = False
+
+    def mentions(self, path: str) -> bool:
+        file = PurePosixPath("/", path)
+        names = file, file.parent if file.stem == "__init__" else file.with_suffix("")
+        return any(str(name).endswith(f"/{use}") for use in self.uses for name in names)
+
+    def is_test(self, path: str) -> bool:
+        is_named_so = re.search(r"(?i:(?<![a-z])tests?(?![a-z]))|Tests?\b", path)
+        return not self.reads_input and bool(self.asserts or is_named_so)
+
+
+class Mended(NamedTuple):
+    """A copy of a submission without a mistake that would hide all the others."""
+
+    submission: Submission
+    mistake: Failure
+
+
+class Language(abc.ABC):
+    name: str
+    """As specs write it."""
+    title: str
+    suffixes: tuple[str, ...]
+    """In lower case; a file's own suffix is compared in any case."""
+    helper_suffixes: tuple[str, ...] = ()
+    """Files that a program may include, but that are never the program."""
+    lexer = "text"
+    comments = C_STYLE_COMMENTS
+    """A pattern for one comment."""
+    preamble = r"(?:import|package|use) [^\n]*"
+    """A pattern for one line that may stand before the header comment."""
+    entry_point = r"\bmain\s*\("
+    statement = (
+        r"(?!(?:int|char|void|long|double|float|const|static|for|import|package)\b)\w[^{}]*;"
+    )
+    """A pattern for a line that a mutant may do without."""
+    empty_statement = ";"
+    sample = b""
+    """A program that prints "ok". If it does not work, the fault is the machine's."""
+    packages: tuple[str, ...] = ()
+    """What Debian and Ubuntu need for it, besides Python and build-essential."""
+    hints: Sequence[Hint] = ()
+    is_seeded = True
+    has_parser = True
+    has_debugger = False
+    links_sources = False
+    """A program may need source files that it does not name."""
+
+    def tools(self, machine: Machine, spec: Spec) -> Tools:
+        """Found once for a machine. Raises `GraderError` if they are missing."""
+        if self.name not in machine.found:
+            try:
+                machine.found[self.name] = self.find_tools(machine, spec)
+            except (InputError, GraderError) as error:
+                machine.found[self.name] = str(error)
+        if not isinstance(found := machine.found[self.name], Tools):
+            raise GraderError(found)
+        return found
+
+    @abc.abstractmethod
+    def find_tools(self, machine: Machine, spec: Spec) -> Tools: ...
+
+    @abc.abstractmethod
+    def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build: ...
+
+    def outline(self, source: bytes) -> Outline:
+        """What a file uses and whether it starts a program, to judge by its words alone."""
+        text = source.decode(errors="replace")
+        uses = re.findall(r"""["'</]([^"'<>/\n]+\.\w+)["'>]""", text)
+        for names in re.findall(r"(?m)^ *(?:import|from|use) ([\w, ]+)", text):
+            uses += re.findall(r"\w+", names)
+        code = self.code_in(text)
+        starts, asserts = (re.search(p, code) for p in (self.entry_point, r"(?i)\bassert"))
+        return Outline(frozenset(uses), bool(starts), bool(_READS.search(code)), bool(asserts))
+
+    def code_in(self, text: str) -> str:
+        """The text without its comments and strings."""
+        return re.sub(rf'"(?:\\.|[^"\\\n])*"|{self.comments}', " ", text, flags=re.S)
+
+    def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
+        """The project's folder, for a program that lies in this one."""
+        return folder[:-1] if folder and folder[-1] == "src" else folder
+
+    def clean(self, source: bytes) -> bytes:
+        """The source without what editors and web pages have done to it."""
+        return to_utf8(source).rstrip(b"\x1a")
+
+    def clean_data(self, data: bytes) -> bytes:
+        return data
+
+    def notes_on(self, source: bytes) -> Iterable[Note]:
+        return ()
+
+    def mend(self, submission: Submission) -> Mended | None:
+        return None
+
+    def highlighter(self) -> Lexer:
+        import pygments.lexers
+
+        return pygments.lexers.get_lexer_by_name(self.lexer, stripnl=False)

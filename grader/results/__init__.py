@@ -1,0 +1,1 @@
+"""Private. What is found and stored, and how it becomes a score."""

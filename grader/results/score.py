@@ -1,0 +1,148 @@
+"""Turns findings into points, and then applies the deadline and the instructor's overrides."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from grader.results.findings import Examination, Failure, Finding, Status
+from grader.results.lateness import judge_lateness
+from grader.results.overrides import LATE, Override
+from grader.results.stored import ItemResult, Listing, PartResult, Points, StudentResult
+from grader.spec.model import Item, Spec
+from grader.submission import Submission
+from grader.text import decode, to_utf8
+
+_WORST_FIRST: tuple[Status, ...] = ("error", "fail", "skip", "pass")
+
+
+def tidy(points: float) -> Points:
+    rounded = round(points, 4)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+def conceal(examination: Examination) -> Examination:
+    """Done before anything is stored or shown, so that no report has a hidden game to leak."""
+    stand_in = Failure("A hidden test failed. Its game is not shown.", hidden=True)
+    findings = {
+        check: replace(one, failures=tuple(stand_in if f.hidden else f for f in one.failures))
+        for check, one in examination.findings.items()
+    }
+    return replace(examination, findings=findings)
+
+
+def score_student(
+    spec: Spec,
+    submission: Submission,
+    examination: Examination,
+    report: str,
+    override: Override,
+    apply_deadline: bool,
+) -> StudentResult:
+    items = tuple(
+        _overridden(_score_item(one, examination.findings, spec.withheld_checks), override)
+        for one in spec.rubric
+    )
+    # A gate that was only blocked opens with the item that blocked it.
+    settled = {item.id for item in items if item.is_overridden or item.is_waived}
+    items = tuple(
+        replace(i, is_waived=True) if i.gate and i.blocked_by in settled else i for i in items
+    )
+    lateness = None
+    if spec.deadline and apply_deadline:
+        lateness = judge_lateness(spec.deadline, submission.origin, override.due)
+        if LATE in override.waive:
+            lateness = replace(lateness, percent=0, is_waived=True)
+    earned = tidy(sum(item.score or 0 for item in items))
+    percent = lateness.percent if lateness else 0
+    score: Points | None = tidy(max(earned - spec.max_score * percent / 100, 0))
+    if percent == 100 or any(item.closes_gate for item in items):
+        score = 0
+    is_settled = all(item.is_overridden for item in items if item.max_score)
+    if (submission.is_ambiguous and not is_settled) or any(
+        item.status == "error" for item in items
+    ):
+        score = None
+    return StudentResult(
+        id=submission.id,
+        name=submission.name,
+        score=score,
+        max_score=tidy(spec.max_score),
+        earned=earned if score not in (None, earned) else None,
+        report=report,
+        items=items,
+        path=submission.path,
+        problem=submission.problem,
+        concern=submission.concern,
+        doubts=examination.concerns,
+        comment=override.comment,
+        lateness=lateness,
+        origin=submission.origin,
+        notes=examination.notes,
+        diagnostics=examination.diagnostics,
+        compiler_log=examination.compiler_log,
+        sources=tuple(Listing(file.name, decode(to_utf8(file.data))) for file in submission.files),
+        ignored=submission.ignored,
+    )
+
+
+def _overridden(item: ItemResult, override: Override) -> ItemResult:
+    given = override.on(item.id)
+    item = replace(item, comment=given.comment, is_waived=item.id in override.waive)
+    if given.score is None:
+        return item
+    # A gate is worth no points, so only a waiver can open it.
+    status: Status = "pass" if given.score >= item.max_score > 0 else "fail"
+    return replace(
+        item,
+        score=tidy(given.score),
+        status=status if item.max_score or item.status == "error" else item.status,
+        is_overridden=True,
+        automatic_score=item.score,
+        detail="",
+    )
+
+
+def _points(finding: Finding, worth: float) -> Points | None:
+    return None if finding.status == "error" else tidy(worth if finding.status == "pass" else 0)
+
+
+def _worth_showing(failures: list[Failure]) -> tuple[Failure, ...]:
+    """The shortest game first, and one example of each cause."""
+    distinct: dict[object, Failure] = {}
+    for failure in sorted(failures, key=lambda one: one.length):
+        distinct.setdefault(failure.cause or (failure.summary, failure.line), failure)
+    return tuple(distinct.values())
+
+
+def _score_item(
+    item: Item, all_findings: Mapping[str, Finding], withheld: tuple[str, ...]
+) -> ItemResult:
+    blank = ItemResult(
+        item.id, "skip", None, tidy(item.worth), item.title or item.id, item.gate, item.extra
+    )
+    if item.check == "manual":
+        return replace(blank, is_manual=True, detail="Marked by a person, who has not done so yet.")
+    findings = [all_findings[check] for check in item.checks]
+    worst = min(findings, key=lambda finding: _WORST_FIRST.index(finding.status))
+    parts = tuple(
+        PartResult(
+            part.id, part.title or part.id, f.status, _points(f, part.points), tidy(part.points)
+        )
+        for part, f in zip(item.parts, findings, strict=False)
+    )
+    score = _points(worst, item.worth)
+    if parts and score is not None:
+        score = tidy(sum(part.score or 0 for part in parts))
+    return replace(
+        blank,
+        status=worst.status,
+        score=score,
+        parts=parts,
+        is_manual=all(
+            f.status == "pass" or c in withheld for c, f in zip(item.checks, findings, strict=True)
+        )
+        and worst.status == "skip",
+        failures=_worth_showing([one for finding in findings for one in finding.failures]),
+        blocked_by=next((finding.blocked_by for finding in findings if finding.blocked_by), ""),
+        detail="; ".join(dict.fromkeys(finding.detail for finding in findings if finding.detail)),
+    )

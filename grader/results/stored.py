@@ -1,0 +1,213 @@
+"""The stored results: `results.json`. Every report is rendered from these alone."""
+
+from pathlib import Path
+
+import msgspec
+
+from grader._version import __version__
+from grader.errors import GraderError, InputError
+from grader.files import SIGNATURE, read_bytes
+from grader.results.findings import Diagnostic, Failure, Note, Record, Status
+from grader.submission import Absentee, Ignored, Origin
+
+FORMAT = 1
+GENERATOR = f"{SIGNATURE} {__version__}"
+_MAX_BYTES = 4 << 30
+
+Points = int | float
+
+
+class PartResult(Record, frozen=True):
+    id: str
+    title: str
+    status: Status
+    score: Points | None
+    max_score: Points
+
+
+class ItemResult(Record, frozen=True):
+    """One rubric item. `score` is None when the grader, not the student, failed."""
+
+    id: str
+    status: Status
+    score: Points | None
+    max_score: Points
+    title: str = ""
+    gate: bool = False
+    extra: bool = False
+    parts: tuple[PartResult, ...] = ()
+    failures: tuple[Failure, ...] = ()
+    blocked_by: str = ""
+    detail: str = ""
+    is_manual: bool = False
+    """Decided later: by a person, or by tests that this copy of the spec lacks."""
+    is_waived: bool = False
+    is_overridden: bool = False
+    automatic_score: Points | None = None
+    """What the grader gave, where the instructor set another score."""
+    comment: str = ""
+
+    @property
+    def awaits_marking(self) -> bool:
+        return self.is_manual and not self.is_overridden
+
+    @property
+    def closes_gate(self) -> bool:
+        has_some = self.is_overridden and bool(self.score)
+        return (
+            self.gate
+            and self.status != "pass"
+            and not (self.is_waived or self.awaits_marking or has_some)
+        )
+
+    @property
+    def is_required(self) -> bool:
+        is_counted = self.max_score > 0 and not self.extra and not self.awaits_marking
+        return is_counted or (self.gate and not self.is_waived and not self.awaits_marking)
+
+
+class Lateness(Record, frozen=True):
+    due: str
+    submitted: str | None = None
+    days: int = 0
+    percent: float = 0
+    is_extended: bool = False
+    is_waived: bool = False
+
+
+class Listing(Record, frozen=True):
+    """A source file as text."""
+
+    name: str
+    text: str
+
+
+class StudentResult(Record, frozen=True):
+    """`score` is None while something needs a person: a grader error, or an ambiguity."""
+
+    id: str
+    score: Points | None
+    max_score: Points
+    report: str
+    items: tuple[ItemResult, ...]
+    name: str = ""
+    earned: Points | None = None
+    """The sum of the items, where a gate or a penalty made `score` differ from it."""
+    path: str = ""
+    """The program, relative to the student's own folder."""
+    problem: str = ""
+    notes: tuple[Note, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()
+    compiler_log: str = ""
+    sources: tuple[Listing, ...] = ()
+    ignored: tuple[Ignored, ...] = ()
+    comment: str = ""
+    concern: str = ""
+    """For the instructor alone."""
+    doubts: tuple[str, ...] = ()
+    """What the games could not show, likewise."""
+    lateness: Lateness | None = None
+    origin: Origin = Origin()
+
+    @property
+    def late_percent(self) -> float:
+        return self.lateness.percent if self.lateness else 0
+
+    @property
+    def is_final(self) -> bool:
+        """It may go into a gradebook."""
+        return self.score is not None and not any(item.awaits_marking for item in self.items)
+
+    @property
+    def has_error(self) -> bool:
+        return any(item.status == "error" for item in self.items)
+
+    @property
+    def passed(self) -> bool:
+        """Every required item passed. Extra credit and advice are not required."""
+        return all(item.status == "pass" for item in self.items if item.is_required)
+
+    @property
+    def to_fix(self) -> list[ItemResult]:
+        """Failed items, in the order that is best for the student to take them."""
+        blockers = {item.blocked_by for item in self.items}
+
+        def urgency(item: ItemResult) -> tuple[bool, bool, bool, float]:
+            lost = item.max_score - (item.score or 0)
+            return not item.closes_gate, item.id not in blockers, not item.is_required, -lost
+
+        return sorted((item for item in self.items if item.status == "fail"), key=urgency)
+
+
+class Change(Record, frozen=True):
+    student: str
+    before: Points | None
+    after: Points | None
+    reason: str
+
+
+class Run(Record, frozen=True):
+    """All that may differ between two gradings of the same input."""
+
+    started: str
+    seconds: float
+    compiler: str
+    sandbox: bool
+    sanitizers: bool
+    from_cache: int
+    warnings: tuple[str, ...] = ()
+    changes: tuple[Change, ...] = ()
+    overrides: str = ""
+    roster: str = ""
+    column: str | None = None
+
+
+class Results(Record, frozen=True):
+    format: int
+    generator: str
+    spec: str
+    seed: int
+    students: tuple[StudentResult, ...]
+    title: str = ""
+    language: str = "c"
+    spec_argument: str = ""
+    """How the commands in reports name the spec."""
+    is_own_check: bool = False
+    """Then each `path` is as the user gave it."""
+    style: str = ""
+    unassigned: tuple[Ignored, ...] = ()
+    absent: tuple[Absentee, ...] = ()
+    run: Run | None = None
+
+
+def encode_results(results: Results) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(results), indent=1) + b"\n"
+
+
+def results_file(path: Path) -> Path:
+    return path / "results.json" if path.is_dir() else path
+
+
+def read_results(path: str | Path) -> Results:
+    """Reads a `results.json`, or the one in an output folder. Raises `InputError`."""
+    file = results_file(Path(path))
+    data = read_bytes(file, _MAX_BYTES)
+    try:
+        version = msgspec.json.decode(data, type=_Versioned).format
+        if version != FORMAT:
+            raise InputError(f"{file}: format {version} needs a newer grader than this one")
+        return msgspec.json.decode(data, type=Results)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(f"{file}: this is not a results file: {error}") from None
+
+
+class _Versioned(Record, frozen=True):
+    format: int
+
+
+def only_student(results: Results) -> StudentResult:
+    """The result of a run on one submission, which must have reached a verdict."""
+    student = results.students[0]
+    if student.has_error:
+        raise GraderError(next(item.detail for item in student.items if item.status == "error"))
+    return student

@@ -1,0 +1,113 @@
+"""Folders of our own compiled files, made once and kept in the cache."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from grader.errors import GraderError, InputError
+from grader.files import check_room
+from grader.text import listing
+
+_CHECKSUM = "checksum"
+
+
+def cache_folder() -> Path:
+    base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
+    folder = Path(os.environ.get("GRADER_CACHE") or Path(base, "grader")).absolute()
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder
+    # A shared temporary folder is safe to run programs from only if it is ours alone.
+    folder = Path(tempfile.gettempdir(), f"grader-cache-{os.getuid()}")
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if folder.lstat().st_uid != os.getuid():
+        raise InputError(
+            f"{folder} belongs to another user; set GRADER_CACHE to a folder of yours."
+        )
+    return folder
+
+
+def find_tool(title: str, variable: str, names: Sequence[str]) -> str:
+    """The path of the tool that the variable names, or else of the first that is installed."""
+    chosen = os.environ.get(variable)
+    for name in [chosen] if chosen else names:
+        if path := shutil.which(name):
+            return str(Path(path).absolute())
+    if chosen:
+        raise InputError(f'{variable} names "{chosen}", which is not installed.')
+    raise InputError(f"No {title} was found: install {listing(names[:2], 'or')}.")
+
+
+def prebuilt(
+    name: str,
+    tools: Iterable[str],
+    sources: Iterable[Path],
+    make: Callable[[Path], None],
+    again: bool = False,
+) -> Path:
+    """The folder that `make` fills, for these very tools and sources. A damaged one is made again."""
+    stamps = [(tool, (stat := Path(tool).stat()).st_size, stat.st_mtime) for tool in tools]
+    identity = hashlib.sha256(
+        repr(stamps).encode() + b"".join(map(Path.read_bytes, sorted(sources)))
+    )
+    folder = cache_folder() / f"{name}-{identity.hexdigest()[:16]}"
+    if _is_whole(folder) and not again:
+        return folder
+    # Made aside and renamed, so that graders starting together never see half of it.
+    with tempfile.TemporaryDirectory(dir=folder.parent) as aside:
+        (work := Path(aside, "work")).mkdir()
+        make(work)
+        # On a full disk, what a tool can do may have been taken for what it cannot.
+        check_room(work)
+        (work / _CHECKSUM).write_bytes(_checksum(work))
+        with contextlib.suppress(OSError):
+            if folder.exists() and (again or not _is_whole(folder)):
+                folder.rename(Path(aside, "old"))
+            work.rename(folder)
+    if not _is_whole(folder):
+        raise GraderError(f"{folder} is damaged and cannot be replaced; delete it")
+    return folder
+
+
+def run_trusted(
+    command: Sequence[str], scratch: Path, text: str = ""
+) -> subprocess.CompletedProcess[str]:
+    """Runs a tool on our own files, outside the sandbox."""
+    environment = {**os.environ, "TMPDIR": str(scratch)}
+    return subprocess.run(
+        command,
+        input=text,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        env=environment,
+        cwd=scratch,
+    )
+
+
+def build_trusted(command: Sequence[str], scratch: Path) -> None:
+    """As `run_trusted`, but raises `GraderError` if the tool fails."""
+    if (done := run_trusted(command, scratch)).returncode:
+        lines = (done.stderr + done.stdout).splitlines()
+        problem = next((line for line in lines if "error" in line.lower()), " ".join(lines[:1]))
+        raise GraderError(f"{command[0]} cannot build a simple program: {problem}")
+
+
+def _is_whole(folder: Path) -> bool:
+    with contextlib.suppress(OSError):
+        return (folder / _CHECKSUM).read_bytes() == _checksum(folder)
+    return False
+
+
+def _checksum(folder: Path) -> bytes:
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and path.name != _CHECKSUM:
+            digest.update(repr((path.name, os.access(path, os.X_OK))).encode() + path.read_bytes())
+    return digest.digest()

@@ -1,1 +1,0 @@
-"""Private. What a source file says, read with a real parser."""

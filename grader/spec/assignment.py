@@ -1,0 +1,113 @@
+"""Finds a spec, and reads it with the files that it names."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import InputError, SpecError
+from grader.files import read_bytes, read_text
+from grader.spec.document import MAX_BYTES, Document, Place
+from grader.spec.model import FORMAT, Recorded, ScriptedGame, Spec
+from grader.text import listing, suggest
+
+MAX_DATA_BYTES = 64 << 20
+BUNDLED_PREFIX = "bundled:"
+"""Before a name, it means the bundled spec whatever folders lie about."""
+PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the specs inside the package; a checkout has them beside it.
+BUNDLED = PACKAGE / "_specs" if (PACKAGE / "_specs").is_dir() else PACKAGE.parent / "specs"
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """A validated spec, with the files that belong to it."""
+
+    spec: Spec
+    path: Path
+    style: str
+    referee_digest: str
+    files: Mapping[str, bytes]
+    """The reference, if it is at hand, and the other files that the spec names."""
+    recorded: tuple[ScriptedGame, ...] = ()
+
+    @property
+    def has_reference(self) -> bool:
+        return self.spec.reference in self.files
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.path.parent.parent == BUNDLED
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.parent.name for path in BUNDLED.glob("*/spec.yaml"))
+
+
+def find_spec(name: str | Path) -> Path:
+    path = Path(name)
+    if str(name).startswith(BUNDLED_PREFIX):
+        if (wanted := str(name).removeprefix(BUNDLED_PREFIX).lower()) not in bundled_names():
+            raise SpecError(
+                f'There is no bundled spec "{wanted}"{suggest(wanted, bundled_names())}'
+            )
+        return BUNDLED / wanted / "spec.yaml"
+    for candidate in (path, path / "spec.yaml", path / "spec.yml"):
+        # A student's compiled program is often named after the assignment too.
+        if candidate.is_file() and (candidate.suffix or str(name) not in bundled_names()):
+            return candidate
+    if str(name).lower() in bundled_names():
+        return BUNDLED / str(name).lower() / "spec.yaml"
+    raise SpecError(
+        f'There is no spec "{name}": give a folder with a spec.yaml, a YAML file, or one of '
+        f"{listing(bundled_names(), 'or')}."
+    )
+
+
+def read_assignment(document: Document) -> Assignment:
+    """Raises `SpecError`. Whether its checks can work is for them to say."""
+    spec = document.read(Spec, FORMAT)
+    folder = document.path.parent
+    for place, file in _named_files(spec):
+        if not (folder / file).is_file():
+            document.complain(place, f'there is no file "{file}" beside the spec')
+    # The wheel and students' copies go without the reference.
+    has_reference = spec.reference is not None and (folder / spec.reference).is_file()
+    has_recording = spec.recorded is not None and (folder / spec.recorded).is_file()
+    if spec.generate and not (has_reference or has_recording):
+        document.complain(
+            ("reference",) if spec.reference else ("generate",),
+            'generated games need a "reference" file that exists',
+        )
+    document.raise_problems()
+    names = [file for _, file in _named_files(spec)]
+    if has_reference:
+        names.append(str(spec.reference))
+    try:
+        files = {name: read_bytes(folder / name, MAX_DATA_BYTES) for name in names}
+        style = read_text(folder / spec.style, MAX_BYTES) if spec.style else ""
+        digest = _digest(folder / spec.referee) if spec.referee else ""
+    except InputError as error:
+        raise SpecError(str(error)) from None
+    is_needed = has_recording and not has_reference
+    recorded = (
+        Document(folder / str(spec.recorded)).read(Recorded, FORMAT).games if is_needed else ()
+    )
+    return Assignment(spec, document.path.resolve(), style, digest, files, recorded)
+
+
+def _named_files(spec: Spec) -> Iterator[tuple[Place, str]]:
+    named: list[tuple[Place, str | None]] = [(("referee",), spec.referee), (("style",), spec.style)]
+    named += [(("build", "provided"), file) for file in spec.build.provided]
+    for index, game in enumerate(spec.games):
+        named += [
+            (("games", index, key), getattr(game, key)) for key in ("input_file", "output_file")
+        ]
+    yield from ((place, file) for place, file in named if file is not None)
+
+
+def _digest(referee: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(referee.parent.glob("*.py")):
+        digest.update(repr((path.name, read_bytes(path, MAX_BYTES))).encode())
+    return digest.hexdigest()
