@@ -29,11 +29,8 @@ _PEER_CLASS_SIZE = 32
 _REPEATS_UNDER_LOAD = 100
 
 
-def row(work: str, figure: str, target: str, is_met: bool, raw: str) -> None:
-    print(
-        f"| {work} | {figure} | {target} | {'met' if is_met else '**missed**'} | {raw} |",
-        flush=True,
-    )
+def row(work: str, figure: str, raw: str) -> None:
+    print(f"| {work} | {figure} | {raw} |", flush=True)
 
 
 def grading(spec: str | Path, source: Path, *more: str) -> Command:
@@ -51,9 +48,18 @@ def start_up(work: Path) -> None:
     row(
         "`grader --help`",
         f"{ours / bare:.1f} times bare Python",
-        "at most 10",
-        ours / bare <= 10,
         f"{ours * 1000:.0f} ms",
+    )
+
+
+def java(work: Path) -> None:
+    shutil.copy(ROOT / "reference/guess/guess.java", work)
+    least = median_seconds(["sh", "-c", "javac guess.java && echo 0 | java Guess"], 9, work)
+    ours = median_seconds([GRADER, "check", "guess", "guess.java", "--no-cache"], 9, work)
+    row(
+        "One student, whole `guess` rubric, in Java",
+        f"{ours / least:.2f} times one `javac` and one `java`",
+        f"{ours:.2f} s against {least:.2f} s",
     )
 
 
@@ -67,8 +73,6 @@ def peer(work: Path) -> None:
     row(
         "One student, whole Mastermind rubric",
         f"{theirs / ours:.1f} times as fast as check50's three games",
-        "2.5",
-        theirs / ours >= 2.5,
         f"{ours:.2f} s against {theirs:.2f} s",
     )
 
@@ -81,8 +85,6 @@ def peer(work: Path) -> None:
     row(
         "A class, the same three games",
         f"{theirs / ours:.1f} times check50's best throughput",
-        "8",
-        theirs / ours >= 8,
         f"{ours * 1000:.0f} ms a student against {theirs * 1000:.0f} ms",
     )
 
@@ -113,8 +115,6 @@ def floor(work: Path) -> None:
         row(
             f"{CLASS_SIZE} students, {assignment}",
             f"{first / least:.2f} times the floor",
-            "at most 2.5",
-            first / least <= 2.5,
             f"{first:.0f} s against {least:.0f} s",
         )
         changed = next((everyone / "s0").iterdir())
@@ -123,8 +123,6 @@ def floor(work: Path) -> None:
         row(
             "The same, one changed",
             f"{again / first:.1%} of the first run",
-            "under 5%",
-            again / first < 0.05,
             f"{again:.1f} s",
         )
 
@@ -136,11 +134,10 @@ def cluster(work: Path) -> None:
     shutil.rmtree(f"{everyone}-out")
     with local_cluster(work) as address:
         remote = seconds(grading("mastermind", everyone, "--no-cache", "--scheduler", address))
+    assert students(everyone) == expected
     row(
         f"{CLASS_SIZE} students, mastermind, through Dask on the same cores",
         f"{remote / local:.2f} times a local run",
-        "the same results",
-        students(everyone) == expected,
         f"{remote:.0f} s against {local:.0f} s",
     )
 
@@ -155,11 +152,9 @@ def scale(work: Path) -> None:
     row(
         "3,000 students against 300, mastermind",
         f"{growth:+.0%} time a student",
-        "within 15%",
-        abs(growth) <= 0.15,
         f"{large:.0f} s against {small:.0f} s",
     )
-    row("Its main process", f"{peak_mb:.0f} MB", "under 500 MB", peak_mb < 500, "")
+    row("Its main process", f"{peak_mb:.0f} MB", "")
     for name, counts in zip(
         ("descriptors", "processes", "temporary files"), zip(*held, strict=True), strict=True
     ):
@@ -167,8 +162,6 @@ def scale(work: Path) -> None:
         row(
             f"Its {name}",
             f"at most {early} in the first fifth, {late} in the last",
-            "flat",
-            late <= early * 1.25,
             "",
         )
 
@@ -202,14 +195,12 @@ def load(work: Path) -> None:
     row(
         f"3 programs, {_REPEATS_UNDER_LOAD} times each, 16 jobs, every core also spinning",
         f"{same} of {len(loaded)} results identical to an idle run's",
-        "all",
-        same == len(loaded),
         "",
     )
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
-    part.__name__: part for part in (start_up, peer, floor, cluster, load, scale)
+    part.__name__: part for part in (start_up, java, peer, floor, cluster, load, scale)
 }
 
 
@@ -219,7 +210,7 @@ def main() -> None:
     names = parser.parse_args().parts or list(PARTS)
     if unknown := set(names) - set(PARTS):
         parser.error(f"no such part: {', '.join(unknown)}")
-    print("| Work | Measured | Target | | Times |\n| --- | --- | --- | --- | --- |")
+    print("| Work | Measured | Times |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["GRADER_CACHE"] = f"{folder}/cache"
         for package in ("grader", "specs"):  # As pip does on installing, for check50 too.

@@ -19,6 +19,7 @@ from grader.batch.machine import own_machine
 from grader.checks.loading import load_spec
 from grader.intake.collect import Intake, read_own_work
 from grader.languages.prepare import prepare_build
+from grader.run.options import PlayOptions
 from grader.run.runner import Runner
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -105,7 +106,7 @@ def causes(student):
 
 
 @contextlib.contextmanager
-def built(source, spec="mastermind", name="main.c"):
+def built(source, spec="mastermind", name="main.c", in_bulk=True):
     assignment = load_spec(spec)
     with tempfile.TemporaryDirectory() as folder:
         submission = read_own_work(write(Path(folder, name), source), assignment.spec)
@@ -113,7 +114,7 @@ def built(source, spec="mastermind", name="main.c"):
         with prepare_build(assignment, machine, submission, Path(folder)) as build:
             compiled = build.compile()
             assert compiled.succeeded, compiled.log
-            with Runner(build.executable) as program:
+            with Runner(build.executable, PlayOptions(in_bulk=in_bulk)) as program:
                 yield program
 
 

@@ -1,29 +1,54 @@
+import ast
 import re
 
 from support import ROOT
 
+from grader.intake.lms import SYSTEMS
+from grader.languages import LANGUAGES
+
 STAGES = re.findall(r"(?m)^\| `(\w+)/`", (ROOT / "docs/architecture.md").read_text())
+
+
+def imports(*paths):
+    return {name for path in paths for name in re.findall(r"(?:from|import) (grader\S*)", path.read_text())}
+
+
+def sources(folder):
+    return list((ROOT / folder).rglob("*.py"))
+
+
+def stages_in(modules):
+    return {name.split(".")[1] for name in modules if "." in name} & set(STAGES)
 
 
 def test_data_flows_one_way():
     assert {path.parent.name for path in ROOT.glob("grader/*/__init__.py")} == set(STAGES)
-    backwards = [
-        (path.name, imported)
-        for position, stage in enumerate(STAGES)
-        for path in (ROOT / "grader" / stage).glob("*.py")
-        for imported in re.findall(r"from grader\.(\w+)", path.read_text())
-        if imported in STAGES[position + 1 :]
-    ]
-    assert backwards == []
+    for position, stage in enumerate(STAGES):
+        imported = imports(*sources(f"grader/{stage}"))
+        assert stages_in(imported) <= set(STAGES[: position + 1]), stage
+        assert imported.isdisjoint(["grader", "grader.referee", "grader._api"]), stage
 
 
-def test_referees_use_only_the_public_api():
-    imports = {
-        name
-        for path in ROOT.glob("specs/*/*.py")
-        for name in re.findall(r"(?:from|import) (grader\S*)", path.read_text())
+def test_referees_use_only_the_public_api_which_lies_below_what_loads_them():
+    assert imports(*sources("specs")) == {"grader.referee"}
+    loaders = {
+        path.parent.name for path in sources("grader") if "referee_of(" in path.read_text()
     }
-    assert imports == {"grader.referee"}
+    needed = stages_in(imports(ROOT / "grader/referee.py"))
+    assert max(map(STAGES.index, needed)) < min(map(STAGES.index, loaders & set(STAGES)))
+
+
+def test_only_its_own_place_names_a_language_or_an_lms():
+    languages = {word for name, one in LANGUAGES.items() for word in (name, one.title, *one.suffixes)}
+    # The flag that writes Gradescope's results is an output, and no part of reading a class.
+    systems = SYSTEMS.keys() - {"gradescope"}
+    for path in sources("grader"):
+        strings = {getattr(node, "value", None) for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Constant)}
+        named = {name.split(".")[2] for name in imports(path) if name.count(".") > 1 and ".languages." in name}
+        if "languages" not in path.parts:
+            assert not (strings | named) & languages, path
+        if "lms" not in path.parts:
+            assert not strings & systems, path
 
 
 def test_every_link_in_the_manual_leads_somewhere():

@@ -40,6 +40,10 @@ FOLDERS = {
         "a.c": CALLS_TWICE, "twice.c": "int two(void);\nint twice(int n) { return two() * n; }",
         "two.c": "/* Not main(). */ int two(void) { return 2; }", "broken.c": "int unused( {",
     },
+    "src and include": {"src/a.c": '#include "twice.h"\n' + DOUBLER.replace("2 * n", "twice(n)"), "include/twice.h": "int twice(int);", "src/twice.c": "int twice(int n) { return 2 * n; }"},
+    "a C test beside it": {"a.c": CALLS_TWICE, "twice.c": "int twice(int n) { return 2 * n; }", "check.c": "#include <assert.h>\nint twice(int);\nint main(void) { assert(twice(1) == 2); }"},
+    "a module run with -m": {"app/__main__.py": f"from .maths import twice\n{ASKS}print(twice(n))", "app/maths.py": TWICE},
+    "imports through src": {"src/app.py": f"from src.maths import twice\n{ASKS}print(twice(n))", "src/maths.py": TWICE},
     "more C++ files": {"a.cpp": CALLS_TWICE, "twice.cpp": "int twice(int n) { return 2 * n; }"},
     "a coding line": {"app.py": f"# coding: cp1251\n{ASKS}print(n * (2 if 'я' == '\\u044f' else 0))".encode("cp1251")},
     "an accent with no coding line": {"app.py": f"# café\n{ASKS}print(2 * n)".encode("cp1252")},
@@ -63,7 +67,7 @@ def test_a_right_folder_gets_full_marks(name, tmp_path):
     program = next(iter(FOLDERS[name]))
     for path in work, work / program:
         student = grader.check(spec, path)
-        assert (student.score, student.path) == (10, program), student
+        assert student.score == 10 and program.endswith(student.path), student
 
 
 def test_two_scripts_wait_though_only_one_has_a_guard(tmp_path):
@@ -89,7 +93,7 @@ def test_a_named_file_that_is_left_out_goes_to_the_instructor(tmp_path):
     spec = write_spec(tmp_path, more="limits: {data_kb: 1}")
     write(tmp_path / "class/big/a.c", READS_TWO)
     write(tmp_path / "class/big/data/factor.txt", "2" * 2000)
-    write(tmp_path / "class/far/src/a.c", READS_TWO)
+    write(tmp_path / "class/far/code/a.c", READS_TWO)
     write(tmp_path / "class/far/data/factor.txt", "2")
     big, far = grader.grade(spec, tmp_path / "class", tmp_path / "out").students
     assert "over the limit" in big.concern and "outside its folder" in far.concern

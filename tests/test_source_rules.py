@@ -1,9 +1,14 @@
+import msgspec
 import pytest
+import yaml
 from support import failure, grade, item, variant, write_spec
 
 from grader.checks.header import check_header
 from grader.checks.loading import load_spec
+from grader.checks.source_rules import check_rules
 from grader.languages import LANGUAGES
+from grader.languages.java.parser import parse_java
+from grader.spec.model import Rules
 
 SPEC = "format: 1\nname: rules\nrubric:\n  - {id: compiles, check: compiles}\n  - {id: rule, points: 1, rules: {%s}}\n"
 NO_2D = "ban_variables: [{min_dimensions: 2}]"
@@ -50,6 +55,65 @@ def test_rule(rule, code, line, tmp_path):
     )
     assert item(student, "compiles").status == "pass", student.compiler_log
     assert (None if student.score else failure(student, "rule").line) == line
+
+
+LOOP = "void f(int[] a) {\nfor (int n : a) { } }"
+# As above, in a Java class.
+JAVA_CASES = [
+    (NO_2D, "int[] a[];", 2),
+    (NO_2D, "void f() {\nList<ArrayList<Integer>> a; }", 3),
+    (NO_2D, 'int[] a; String s = "int[][] b"; // int[][] c;', None),
+    (INT_ARRAY, "ArrayList<Integer> a;", None),
+    (INT_ARRAY, "char[] a;", 0),
+    ("ban_variables: [{dimensions: 1}]", "public static void main(String[] a) { }", None),
+    ("ban_calls: [sort]", "void f(int[] a) {\nArrays.sort(a); }", 3),
+    ("ban_calls: [Arrays.sort]", "void sort(int[] a) {\njava.util.Arrays.sort(a); }", 3),
+    ("ban_calls: [sort]", "void sort() { } void f() { sort(); }", None),
+    ("ban_headers: [java.util.HashMap]", "\nObject a = new HashMap<>();", 3),
+    ("ban_headers: [java.io]", "\njava.io.File f;", 3),
+    ("ban_headers: [java.util.HashMap]", "Scanner in;", None),
+    ("ban_constructs: [for]", LOOP, 3),
+    ("ban_constructs: [global-variable]", "static final int N = 1; int own;\nstatic int all;", 3),
+    ("ban_constructs: [recursion]", "int size(List<Integer> a) { return a.size(); }", None),
+    ("require_constructs: [recursion]", "int f(int n) { return n < 1 ? 0 : A.f(n - 1); }", None),
+    ("require_functions: [winnerFound]", "\nint winnerfound() { return 0; }", 3),
+]
+
+
+@pytest.mark.parametrize(("rule", "code", "line"), JAVA_CASES)
+def test_rule_in_java(rule, code, line):
+    facts = parse_java(f"import java.util.*; class A {{\n{code}\n}}".encode(), "A.java")
+    breaches = check_rules(msgspec.convert(yaml.safe_load(f"{{{rule}}}"), Rules), facts)
+    assert next((breach.line for breach in breaches), None) == line
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        (
+            "a.cpp",
+            "#include <algorithm>\n#include <cassert>\n#include <vector>\nusing Row = std::vector<int>;\n"
+            "struct S { int mean() { return 1; } };\nint main() { std::vector<Row> a; assert(1);\n"
+            "std::sort(a.begin(), a.end());\nfor (auto &row : a) { } }",
+        ),
+        (
+            "a.java",
+            "import java.util.*;\n\n\n\nclass A { int mean() { return 1; }\n"
+            "public static void main(String[] all) { int[][] a = { };\nArrays.sort(a);\nfor (var row : a) { } } }",
+        ),
+    ],
+)
+def test_one_rubric_serves_several_languages(name, source, tmp_path):
+    rules = [
+        NO_2D,
+        "ban_calls: [sort]",
+        "ban_constructs: [for]",
+        "ban_constructs: [ternary], require_functions: [mean]",
+    ]
+    rubric = "".join(f"  - {{id: r{n}, rules: {{{rule}}}}}\n" for n, rule in enumerate(rules))
+    spec = write_spec(tmp_path, f"format: 1\nname: a\nlanguages: [cpp, java]\nrubric:\n{rubric}")
+    lines = [[one.line for one in item.failures] for item in grade(spec, source, name).items]
+    assert lines == [[6], [7], [8], []]
 
 
 def last_fields(purpose):

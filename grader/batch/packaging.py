@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from grader.checks.referee import Refereed
 from grader.files import SIGNATURE
 from grader.games.referee_file import referee_of
+from grader.languages import languages_of
 from grader.spec.assignment import PACKAGE, Assignment
 from grader.spec.model import ScriptedGame, Spec
 from grader.spec.write import to_yaml
@@ -79,6 +80,8 @@ def gradescope_zip(assignment: Assignment) -> bytes:
         need for need in importlib.metadata.requires(SIGNATURE) or () if "extra ==" not in need
     ]
     files = {f"{SIGNATURE}-requirements.txt": "\n".join(needs).encode()}
+    packages = (name for language in languages_of(assignment.spec) for name in language.packages)
+    files["packages.txt"] = " ".join(packages).encode()
     files |= {script.name: script.read_bytes() for script in sorted(_SCRIPTS.iterdir())}
     files |= {f"spec/{name}": data for name, data in portable(assignment, assignment.spec).items()}
     for path in sorted(PACKAGE.rglob("*")):

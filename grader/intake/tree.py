@@ -46,7 +46,7 @@ def is_clutter(name: str) -> bool:
 
 
 def without_environments(entries: Sequence[Entry]) -> list[Entry]:
-    """With each Python environment as one entry, which is never graded."""
+    """With each virtual environment as one entry, which is never graded."""
     roots = {
         e.parts[:at] for e in entries for at, part in enumerate(e.parts) if part in _ENVIRONMENT
     }
@@ -57,7 +57,7 @@ def without_environments(entries: Sequence[Entry]) -> list[Entry]:
         prefixes = (entry.parts[:end] for end in range(1, len(entry.parts)))
         root = next(filter(roots.__contains__, prefixes), None)
         kept[root or number] = (
-            Entry(root, problem="a Python environment", is_folder=True) if root else entry
+            Entry(root, problem="a virtual environment", is_folder=True) if root else entry
         )
     return list(kept.values())
 

@@ -20,23 +20,23 @@ from .game import (
 )
 from .plan import Played
 from .review import Reviewer
-from .table import Table
+from .prober import Prober
 
 
-def judge_draw(table: Table, verdict: Verdict) -> bool:
+def judge_draw(prober: Prober, verdict: Verdict) -> bool:
     """On unsteered runs only."""
 
     def sample(chances: Sequence[Chance]) -> list[str]:
-        return [secret for secret in table.secrets(chances) if secret]
+        return [secret for secret in prober.secrets(chances) if secret]
 
-    if not sample(table.trials):
+    if not sample(prober.trials):
         return False
-    secrets = sample([table.chance(run) for run in range(fairness.FIRST_SAMPLE)])
+    secrets = sample([prober.chance(run) for run in range(fairness.FIRST_SAMPLE)])
     fault = fairness.find_fault(secrets)
     if fault is None and not fairness.looks_plainly_fair(secrets):
-        secrets = sample([table.chance(run) for run in range(fairness.FULL_SAMPLE)])
+        secrets = sample([prober.chance(run) for run in range(fairness.FULL_SAMPLE)])
         fault = fairness.find_fault(secrets)
-    soon_after = sample([table.chance(0, run) for run in range(fairness.SAME_SECRET_RUNS)])
+    soon_after = sample([prober.chance(0, run) for run in range(fairness.SAME_SECRET_RUNS)])
     if fault is None and len(soon_after) == fairness.SAME_SECRET_RUNS and len({*soon_after}) == 1:
         advice = "The seed changes too slowly. Give srand() the time in seconds."
         fault = (
@@ -48,13 +48,13 @@ def judge_draw(table: Table, verdict: Verdict) -> bool:
         return len(secrets) >= fairness.FIRST_SAMPLE // 2
     shown = sorted(secrets, key=is_code)[:3]
     figures = [code_figure("A secret drawn", secret) for secret in shown]
-    game = table.program.play(Game((GIVE_UP,), table.drawn[shown[0]]))
+    game = prober.program.play(Game((GIVE_UP,), prober.drawn[shown[0]]))
     verdict.fail("secret", fault[0], game, cause=fault[1], figures=figures)
     return fault[1].id in ("secret-out-of-range", "secret-digit-missing")
 
 
 def judge_steadiness(
-    table: Table, reviewer: Reviewer, played: Sequence[Played], verdict: Verdict
+    prober: Prober, reviewer: Reviewer, played: Sequence[Played], verdict: Verdict
 ) -> None:
     """Wrong blacks may be right ones for a new secret. A new one owes nothing to the guesses."""
     late = [
@@ -69,15 +69,15 @@ def judge_steadiness(
     _, game, secret = min(late, key=lambda one: one[0])
     chance, before = game.game.chance, earliest - 1
     fillers = [probe for probe in (PROBES[0], "8765", "1111") if probe != secret][:2]
-    later = {table.secret_after(chance, [filler] * before) for filler in fillers}
+    later = {prober.secret_after(chance, [filler] * before) for filler in fillers}
     new = later.pop()
     if later or new is None or new == secret or new.count(UNKNOWN) > 1:
         return
-    table.guesses_a_game = reviewer.secret_changes_after = before
+    prober.guesses_a_game = reviewer.secret_changes_after = before
     verdict.fail(
         "secret",
         f"The secret changes during a game: it is {show(secret)} at first, and {new} for guess {earliest}.",
-        table.program.play(Game((*[fillers[0]] * earliest, GIVE_UP), chance)),
+        prober.program.play(Game((*[fillers[0]] * earliest, GIVE_UP), chance)),
         cause=Cause(
             "secret-redrawn", "The secret is drawn inside the guessing loop, not before it."
         ),

@@ -1,8 +1,8 @@
 """Whether a sample of secrets could come from a fair draw.
 
 A draw counts as fair when its places are independent and each digit's chance in each place is
-between 1 in 40 and 1 in 2. The bounds in the comments are on the chance that a fair draw fails a
-test, at the full sample size. Together they come to less than 1 in 10 million.
+between 1 in 40 and 1 in 2. The comments say what bounds the chance that a fair draw fails each
+test. `tests/test_fairness.py` adds those up, from the constants here, to under 1 in 10 million.
 """
 
 import itertools
@@ -16,7 +16,13 @@ from .game import DIGITS, PLACES, TEN, UNKNOWN, has_repeat, is_code
 
 FIRST_SAMPLE = 256
 FULL_SAMPLE = 1024
+LEAST_SAMPLE = FULL_SAMPLE * 0.9
 SAME_SECRET_RUNS = 10
+LEAST_CHANCE, GREATEST_CHANCE = 1 / 40, 1 / 2
+LOPSIDED_SHARE = 0.62
+TIMES_EXPECTED = 22
+DEPENDENT_G = 250
+FEW_SECRETS_SHARE = 0.55
 
 _PLACE_NAMES = ("first", "second", "third", "last")
 _PAIRS = tuple(itertools.combinations(range(PLACES), 2))
@@ -26,7 +32,7 @@ Fault = tuple[str, Cause]
 
 def find_fault(secrets: Sequence[str]) -> Fault | None:
     """The first test that fails. A sample too small to be sure fails only the certain ones."""
-    tests = _CERTAIN + (_STATISTICAL if len(secrets) >= FULL_SAMPLE * 0.9 else ())
+    tests = _CERTAIN + (_STATISTICAL if len(secrets) >= LEAST_SAMPLE else ())
     return next((fault for test in tests for fault in test(secrets)), None)
 
 
@@ -69,7 +75,7 @@ def _dependence(secrets: Sequence[str], a: int, b: int) -> float:
 
 
 def _always_the_same(secrets: Sequence[str]) -> Iterator[Fault]:
-    # (1/16)^9, below 2e-11.
+    # Each later run must repeat the first in every place.
     if len(secrets) >= SAME_SECRET_RUNS and len(set(secrets)) == 1:
         yield (
             f"The secret was {secrets[0]} on every one of {len(secrets):,} runs.",
@@ -95,7 +101,7 @@ def _out_of_range(secrets: Sequence[str]) -> Iterator[Fault]:
 
 
 def _all_places_equal(secrets: Sequence[str]) -> Iterator[Fault]:
-    # (1/8)^10, below 1e-9.
+    # In each run, three places must repeat the first.
     if len(secrets) >= SAME_SECRET_RUNS and all(len(set(code)) == 1 for code in secrets):
         yield (
             "All four digits of the secret are always the same.",
@@ -107,7 +113,7 @@ def _all_places_equal(secrets: Sequence[str]) -> Iterator[Fault]:
 
 
 def _missing_digit(secrets: Sequence[str]) -> Iterator[Fault]:
-    # 32 * (39/40)^921, below 3e-9.
+    # Some digit must be missed in some place on every run.
     tallies = _tallies(secrets)
     for digit in reversed(DIGITS):
         places = [_PLACE_NAMES[place] for place, tally in enumerate(tallies) if digit not in tally]
@@ -123,10 +129,10 @@ def _missing_digit(secrets: Sequence[str]) -> Iterator[Fault]:
 
 
 def _gross_bias(secrets: Sequence[str]) -> Iterator[Fault]:
-    # Hoeffding: 32 * exp(-2 * 921 * 0.12^2), below 1e-10.
+    # Hoeffding's inequality, for each digit in each place.
     for name, tally in zip(_PLACE_NAMES, _tallies(secrets), strict=True):
         digit, times = tally.most_common(1)[0]
-        if times > len(secrets) * 0.62:
+        if times > len(secrets) * LOPSIDED_SHARE:
             yield (
                 f"The {name} place is {digit} in {times / len(secrets):.0%} of runs.",
                 Cause(
@@ -136,7 +142,7 @@ def _gross_bias(secrets: Sequence[str]) -> Iterator[Fault]:
 
 
 def _missing_repeats(secrets: Sequence[str]) -> Iterator[Fault]:
-    # Eight events, each never seen though expected 22 times or more: 8 * exp(-22), below 3e-9.
+    # An event that is expected t times is never seen with chance at most exp(-t).
     def equal(a: int, b: int) -> Callable[[str], bool]:
         return lambda code: code[a] == code[b]
 
@@ -148,7 +154,7 @@ def _missing_repeats(secrets: Sequence[str]) -> Iterator[Fault]:
     for summary, happens in events.items():
         if any(map(happens, secrets)):
             continue
-        if len(secrets) * sum(p for code, p in chances.items() if happens(code)) >= 22:
+        if len(secrets) * sum(p for code, p in chances.items() if happens(code)) >= TIMES_EXPECTED:
             yield (
                 f"{summary}, in {len(secrets):,} runs.",
                 Cause(
@@ -160,9 +166,9 @@ def _missing_repeats(secrets: Sequence[str]) -> Iterator[Fault]:
 
 def _dependent_places(secrets: Sequence[str]) -> Iterator[Fault]:
     # G is at most 2n times the divergence from the true 64 chances, so it passes 2t with chance at
-    # most exp(-t) * (e * t / 63)^63. For t = 125 and six pairs that is below 5e-8.
+    # most exp(-t) * (e * t / 63)^63.
     a, b = max(_PAIRS, key=lambda pair: _dependence(secrets, *pair))
-    if _dependence(secrets, a, b) > 250:
+    if _dependence(secrets, a, b) > DEPENDENT_G:
         yield (
             f"The {_PLACE_NAMES[b]} digit depends on the {_PLACE_NAMES[a]}.",
             Cause(
@@ -172,10 +178,10 @@ def _dependent_places(secrets: Sequence[str]) -> Iterator[Fault]:
 
 
 def _too_few_secrets(secrets: Sequence[str]) -> Iterator[Fault]:
-    # McDiarmid: a fair draw expects over 250 different secrets, and falls 45% short of that with
-    # chance at most exp(-2 * 112^2 / 1024), below 1e-10.
+    # McDiarmid: the number of different secrets falls d short of its mean with chance at most
+    # exp(-2 * d^2 / n).
     expected = sum(1 - (1 - p) ** len(secrets) for p in _chances(secrets).values())
-    if len(set(secrets)) < expected * 0.55:
+    if len(set(secrets)) < expected * FEW_SECRETS_SHARE:
         summary = f"{len(secrets):,} runs gave only {len(set(secrets)):,} different secrets."
         yield (
             summary,

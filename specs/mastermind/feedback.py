@@ -18,7 +18,7 @@ from grader.referee import (
 
 from .diagnoses import diagnose_blacks, diagnose_whites
 from .game import DIGITS, GIVE_UP, PLACES, PROBES, score, show
-from .reading import Replies
+from .replies import Replies
 from .review import Answer, right_reply
 
 _WORDING = {

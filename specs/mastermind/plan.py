@@ -24,7 +24,7 @@ from .game import (
     show,
 )
 from .steering import search, steer
-from .table import Table
+from .prober import Prober
 
 # More guesses than there are codes, so that no limit can pass as generous enough.
 _LONG_GAME = 4200
@@ -37,18 +37,18 @@ Played = tuple[Transcript, str | None]
 """A game, and its secret if that is known."""
 
 
-def choose_secrets(table: Table, spec: Spec, worth_searching: bool) -> dict[str, Chance]:
+def choose_secrets(prober: Prober, spec: Spec, worth_searching: bool) -> dict[str, Chance]:
     """One secret of each pattern, and then more until every digit has been in every place."""
     named = [game.secret for game in spec.games if game.secret and not game.item]
-    offset = table.seed % len(DIGITS)
+    offset = prober.seed % len(DIGITS)
     examples = [
         "".join(DIGITS[(3 * int(name) + index + offset) % len(DIGITS)] for name in shape)
         for index, shape in enumerate(PATTERNS)
     ]
-    steered = steer(table, [*named, *examples, *_SPREAD]) if table.drawn else {}
+    steered = steer(prober, [*named, *examples, *_SPREAD]) if prober.drawn else {}
     if worth_searching:
-        search(table, PATTERNS)
-    drawn = table.drawn
+        search(prober, PATTERNS)
+    drawn = prober.drawn
     candidates = [*(s for s in (*examples, *_SPREAD) if s in steered), *filter(is_code, drawn)]
     chosen, covered = {}, set[object]()
     for secret in candidates or list(drawn)[: len(PATTERNS)]:
@@ -59,9 +59,9 @@ def choose_secrets(table: Table, spec: Spec, worth_searching: bool) -> dict[str,
     return chosen
 
 
-def scripted_games(table: Table, spec: Spec, verdict: Verdict) -> list[Played]:
+def scripted_games(prober: Prober, spec: Spec, verdict: Verdict) -> list[Played]:
     played: list[Played] = []
-    drawn, stand_ins = table.drawn, []
+    drawn, stand_ins = prober.drawn, []
     for scripted in spec.games:
         if scripted.item or not scripted.secret or not drawn:
             continue
@@ -72,18 +72,18 @@ def scripted_games(table: Table, spec: Spec, verdict: Verdict) -> list[Played]:
             stand_ins.append(f"{show(secret)} in place of {scripted.secret}")
             if is_code(secret) and pattern(secret) == pattern(scripted.secret):
                 moves = tuple(move.translate(renaming(scripted.secret, secret)) for move in moves)
-        played.append((table.program.play(Game(moves, drawn[secret])), secret))
+        played.append((prober.program.play(Game(moves, drawn[secret])), secret))
     if stand_ins:
         text = "Your program could not be led to draw the handout's secrets, which costs nothing."
         verdict.note("stand-in-secrets", f"{text} Its games were played with {listing(stand_ins)}.")
     return played
 
 
-def endings(table: Table, secrets: dict[str, Chance]) -> list[Played]:
+def endings(prober: Prober, secrets: dict[str, Chance]) -> list[Played]:
     """Winning and giving up, at once and later; a guess made twice; and one very long game."""
     games = []
     for index, (secret, chance) in enumerate(list(secrets.items())[: len(PATTERNS) : 2]):
-        wrong = [guess for guess in guess_classes(secret, table.seed) if guess != secret]
+        wrong = [guess for guess in guess_classes(secret, prober.seed) if guess != secret]
         games += [(Game((*wrong[: 1 + index**2], GIVE_UP), chance), secret)]
         games += [(Game((wrong[0], wrong[0], GIVE_UP), chance), secret)] if index == 0 else []
         games += [(Game((secret,), chance), secret)] if is_code(secret) and index < 3 else []
@@ -91,15 +91,15 @@ def endings(table: Table, secrets: dict[str, Chance]) -> list[Played]:
         wrong = [probe for probe in PROBES if probe != secret]
         moves = (wrong * _LONG_GAME)[:_LONG_GAME]
         games += [(Game((*moves, secret if is_code(secret) else GIVE_UP), chance), secret)]
-    results = table.program.play_all([game for game, _ in games])
+    results = prober.program.play_all([game for game, _ in games])
     return [(result, secret) for result, (_, secret) in zip(results, games, strict=True)]
 
 
-def sweeps(table: Table, secrets: dict[str, Chance]) -> list[Played]:
+def sweeps(prober: Prober, secrets: dict[str, Chance]) -> list[Played]:
     """Every class of guess for the first secret of each pattern, and some for the others."""
     questions, swept = [], set()
     for secret, chance in secrets.items():
-        guesses = guess_classes(secret, table.seed)
+        guesses = guess_classes(secret, prober.seed)
         if pattern(secret) in swept:
             plain_first = (
                 sorted(guesses[:-1], key=has_repeat) if not has_repeat(secret) else guesses
@@ -107,5 +107,5 @@ def sweeps(table: Table, secrets: dict[str, Chance]) -> list[Played]:
             guesses = (*plain_first[:_GUESSES_FOR_EACH_EXTRA_SECRET], guesses[-1])
         swept.add(pattern(secret))
         questions.append((chance, guesses))
-    played = zip(table.ask(questions), secrets, strict=True)
+    played = zip(prober.ask(questions), secrets, strict=True)
     return [(game, secret) for games, secret in played for game in games]

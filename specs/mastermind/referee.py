@@ -26,7 +26,7 @@ from .game import (
 from .plan import Played, choose_secrets, endings, scripted_games, sweeps
 from .review import Reviewer, right_reply
 from .steering import steer
-from .table import Table
+from .prober import Prober
 
 CHECKS = ("format", "blacks", "whites/no-repeats", "whites/repeats", "win", "give-up", "secret")
 WORDING = {"prompt": (), "score": ("blacks", "whites"), "win": (), "answer": ("secret",)}
@@ -47,37 +47,37 @@ def expected_outputs(spec: Spec, secret: str | None, moves: Sequence[str]) -> li
 def chance_for(program: Program, spec: Spec, seed: int, secret: str) -> Chance | None:
     """The luck under which this program draws `secret`, if it can be found."""
     expected_outputs(spec, secret, ())
-    return steer(Table(program, spec, seed), [secret]).get(secret)
+    return steer(Prober(program, spec, seed), [secret]).get(secret)
 
 
 def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
-    table = Table(program, spec, seed)
-    reviewer = Reviewer(spec, table.replies, table.can_read_counts)
+    prober = Prober(program, spec, seed)
+    reviewer = Reviewer(spec, prober.replies, prober.can_read_counts)
     said = [
-        *table.given_up[0].outputs[1:],
-        *(g.outputs[1] for g in table.probed if len(g.moves) > 1),
+        *prober.given_up[0].outputs[1:],
+        *(g.outputs[1] for g in prober.probed if len(g.moves) > 1),
     ]
-    reviewer.farewell = "\n".join(map(table.replies.text, said))
-    secret_of = dict(zip(table.trials, table.secrets(table.trials), strict=True))
-    played = [(game, secret_of[game.game.chance]) for game in (*table.given_up, *table.probed)]
-    is_fair = judge_draw(table, verdict)
-    judge_steadiness(table, reviewer, played, verdict)
-    secrets = choose_secrets(table, spec, is_fair)
-    played = scripted_games(table, spec, verdict) + played + endings(table, secrets)
-    played += sweeps(table, secrets)
-    if table.guesses_a_game is None:
-        judge_steadiness(table, reviewer, played, verdict)
-    _give_verdict(table, reviewer, played, Feedback(spec, verdict, table.replies), verdict)
+    reviewer.farewell = "\n".join(map(prober.replies.text, said))
+    secret_of = dict(zip(prober.trials, prober.secrets(prober.trials), strict=True))
+    played = [(game, secret_of[game.game.chance]) for game in (*prober.given_up, *prober.probed)]
+    is_fair = judge_draw(prober, verdict)
+    judge_steadiness(prober, reviewer, played, verdict)
+    secrets = choose_secrets(prober, spec, is_fair)
+    played = scripted_games(prober, spec, verdict) + played + endings(prober, secrets)
+    played += sweeps(prober, secrets)
+    if prober.guesses_a_game is None:
+        judge_steadiness(prober, reviewer, played, verdict)
+    _give_verdict(prober, reviewer, played, Feedback(spec, verdict, prober.replies), verdict)
 
 
 def _give_verdict(
-    table: Table, reviewer: Reviewer, played: Sequence[Played], feedback: Feedback, verdict: Verdict
+    prober: Prober, reviewer: Reviewer, played: Sequence[Played], feedback: Feedback, verdict: Verdict
 ) -> None:
     known = [(game, secret) for game, secret in played if secret]
-    _record(table.program, reviewer, played, feedback, verdict)
-    if table.can_read_counts and not known:
+    _record(prober.program, reviewer, played, feedback, verdict)
+    if prober.can_read_counts and not known:
         summary = "The black counts fit no secret at all, and giving up does not show one."
-        verdict.fail("blacks", summary, table.probed[0])
+        verdict.fail("blacks", summary, prober.probed[0])
     guesses = sum(len(game.moves) for game, _ in played)
     patterns = len({pattern(secret) for _, secret in known})
     coverage = f"{guesses:,} guesses, over {patterns} of the {len(PATTERNS)} repeat patterns"

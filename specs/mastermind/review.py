@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.referee import Ending, Fault, Spec, Transcript, decode, same_text
 
 from .game import GIVE_UP, PLACES, has_repeat, score, show
-from .reading import Replies, is_same_secret
+from .replies import Replies, is_same_secret
 
 _PRAISE = re.compile(r"(?i)congrat|\bw[io]n\b|\bcorrect\b|well done")
 _BOTH_PARTS = {"whites/repeats", "whites/no-repeats"}

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from grader.referee import Chance
 
 from .game import DIGITS, PLACES, is_code, pattern
-from .table import Table
+from .prober import Prober
 
 _RANGE = 2**31
 _INDEX_BITS = 6
@@ -32,44 +32,44 @@ _NUMBERINGS: tuple[Callable[[str], int], ...] = (
 )
 
 
-def steer(table: Table, targets: Iterable[str]) -> dict[str, Chance]:
+def steer(prober: Prober, targets: Iterable[str]) -> dict[str, Chance]:
     """A way to draw each target that can be drawn."""
     wanted = list(dict.fromkeys(targets))
     for strategy in (_place_by_place, _all_at_once):
-        drawn = table.drawn
+        drawn = prober.drawn
         if missing := [target for target in wanted if target not in drawn]:
-            table.secrets([_scripted(table, draws) for draws in strategy(table, missing)])
-    drawn = table.drawn
+            prober.secrets([_scripted(prober, draws) for draws in strategy(prober, missing)])
+    drawn = prober.drawn
     return {target: drawn[target] for target in wanted if target in drawn}
 
 
-def search(table: Table, patterns: Sequence[str]) -> None:
+def search(prober: Prober, patterns: Sequence[str]) -> None:
     """Plays ordinary runs until each pattern has been seen, or plainly never will be."""
     for start in range(_FIRST_SEARCH_RUN, _FIRST_SEARCH_RUN + _SEARCH_RUNS, _SEARCH_BATCH):
-        if set(patterns) <= {pattern(secret) for secret in table.drawn if is_code(secret)}:
+        if set(patterns) <= {pattern(secret) for secret in prober.drawn if is_code(secret)}:
             return
-        if not table.secrets([table.chance(start + run) for run in range(_SEARCH_BATCH)])[-1]:
+        if not prober.secrets([prober.chance(start + run) for run in range(_SEARCH_BATCH)])[-1]:
             return
 
 
-def _scripted(table: Table, draws: Sequence[int], run: int = 0) -> Chance:
-    return Chance(table.chance(run).seed, tuple(draws))
+def _scripted(prober: Prober, draws: Sequence[int], run: int = 0) -> Chance:
+    return Chance(prober.chance(run).seed, tuple(draws))
 
 
-def _steady_outcomes(table: Table, values: Sequence[int]) -> dict[int, str]:
+def _steady_outcomes(prober: Prober, values: Sequence[int]) -> dict[int, str]:
     """The secret when every draw is one value. A value that is thrown away gives none."""
-    chances = [_scripted(table, [value] * _SCRIPT, run) for value in values for run in (0, 1)]
-    secrets = table.secrets(chances)
+    chances = [_scripted(prober, [value] * _SCRIPT, run) for value in values for run in (0, 1)]
+    secrets = prober.secrets(chances)
     pairs = zip(values, secrets[::2], secrets[1::2], strict=True)
     return {value: one for value, one, other in pairs if one and one == other and is_code(one)}
 
 
-def _place_by_place(table: Table, targets: Sequence[str]) -> Iterator[list[int]]:
-    outcomes = _steady_outcomes(table, _SMALL_VALUES)
+def _place_by_place(prober: Prober, targets: Sequence[str]) -> Iterator[list[int]]:
+    outcomes = _steady_outcomes(prober, _SMALL_VALUES)
     if any(
         len({code[place] for code in outcomes.values()}) < len(DIGITS) for place in range(PLACES)
     ):
-        outcomes |= _steady_outcomes(table, _SPREAD_VALUES)
+        outcomes |= _steady_outcomes(prober, _SPREAD_VALUES)
     pairs = (
         (a, b) for a in outcomes for b in outcomes if all(map(str.__ne__, outcomes[a], outcomes[b]))
     )
@@ -80,7 +80,7 @@ def _place_by_place(table: Table, targets: Sequence[str]) -> Iterator[list[int]]
     scripts = [
         [high if i >> bit & 1 else low for i in range(_SCRIPT)] for bit in range(_INDEX_BITS)
     ]
-    runs = table.secrets([_scripted(table, script) for script in scripts])
+    runs = prober.secrets([_scripted(prober, script) for script in scripts])
     indexes = [
         sum(
             1 << bit
@@ -97,10 +97,10 @@ def _place_by_place(table: Table, targets: Sequence[str]) -> Iterator[list[int]]
         yield draws
 
 
-def _all_at_once(table: Table, targets: Sequence[str]) -> Iterator[list[int]]:
-    chooser = random.Random(table.seed)
+def _all_at_once(prober: Prober, targets: Sequence[str]) -> Iterator[list[int]]:
+    chooser = random.Random(prober.seed)
     values = [chooser.randrange(_RANGE // 4, _RANGE // 2) for _ in range(16)]
-    known = list(_steady_outcomes(table, values).items())[:1]
+    known = list(_steady_outcomes(prober, values).items())[:1]
     for target in targets:
         for number in _NUMBERINGS:
             # A remainder moves in step with the draw; a scaled draw is a fraction of the range.

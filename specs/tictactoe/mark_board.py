@@ -9,7 +9,7 @@ from .feedback import Feedback, board_figure, differences
 from .game import EMPTY, MARKS, after, put
 from .scenery import Scenery
 from .screen import find_board
-from .storage import BOARD, MARK, Bench, Storage, changes, unfinished_call
+from .storage import BOARD, MARK, Caller, Storage, changes, unfinished_call
 from .turns import players_in
 
 CHECK = "mark-board"
@@ -38,8 +38,8 @@ class Marking(NamedTuple):
         return self.after != self.right or self.strays > 0
 
 
-def judge_mark_board(bench: Bench, games: Sequence[Transcript], feedback: Feedback) -> None:
-    signature, verdict = bench.program.functions.get(MARK), feedback.verdict
+def judge_mark_board(caller: Caller, games: Sequence[Transcript], feedback: Feedback) -> None:
+    signature, verdict = caller.program.functions.get(MARK), feedback.verdict
     if signature and signature.parameters == 0:
         feedback.charge(CHECK, "markBoard() must take the player's number as an argument.", None)
     alone = []
@@ -60,17 +60,17 @@ def judge_mark_board(bench: Bench, games: Sequence[Transcript], feedback: Feedba
             Cause("reads-leftover-enter", advice),
         )
         return
-    if bench.can_call(MARK, 1) and not deaf:
+    if caller.can_call(MARK, 1) and not deaf:
         scripts = (
             ([Invoke(MARK, int(p)) for p in players], spots) for players, spots in _CALLS_ALONE
         )
-        alone = bench.run(*scripts)
-    if signature and bench.storage:
+        alone = caller.run(*scripts)
+    if signature and caller.storage:
         markings = [
-            m for game in (*games, *alone) for m in _from_memory(game, bench.storage, bench.scenery)
+            m for game in (*games, *alone) for m in _from_memory(game, caller.storage, caller.scenery)
         ]
     else:
-        markings = [m for game in games for m in _from_screen(game, bench.scenery)]
+        markings = [m for game in games for m in _from_screen(game, caller.scenery)]
     for game in sorted((*games, *alone), key=lambda game: (bool(game.game.steps), len(game.moves))):
         if (call := unfinished_call(game)) and call.function == MARK:
             moves = None if game.game.steps else game.moves

@@ -9,7 +9,7 @@ from grader.referee import Call, Cause, Game, Transcript, listing
 from .feedback import Feedback, board_figure, differences
 from .game import EMPTY, MARKS, after, free_spots, reachable
 from .screen import find_board, missing_grid_lines, spoken_lines
-from .storage import BOARD, PRINT, Bench, Storage, changes, unfinished_call
+from .storage import BOARD, PRINT, Caller, Storage, changes, unfinished_call
 
 CHECK = "print-board"
 
@@ -20,18 +20,18 @@ class Printing(NamedTuple):
     changes_board: bool = False
 
 
-def judge_print_board(bench: Bench, games: Sequence[Transcript], feedback: Feedback) -> None:
-    trials = [_alone(bench, storage) for storage in bench.storages() if bench.can_call(PRINT, 0)]
+def judge_print_board(caller: Caller, games: Sequence[Transcript], feedback: Feedback) -> None:
+    trials = [_alone(caller, storage) for storage in caller.storages() if caller.can_call(PRINT, 0)]
     for game in sorted(games, key=lambda game: len(game.moves)) + [game for game, _ in trials[:1]]:
         if (call := unfinished_call(game)) and call.function == PRINT:
             summary = f"printBoard() does not finish. {feedback.verdict.ending(game)}"
             feedback.charge(CHECK, summary, None if game.game.steps else game.moves)
             break
-    printings = min((found for _, found in trials), key=lambda p: len(_wrong(p, bench)), default=[])
-    wrong = _wrong(printings, bench)
-    if not printings or (wrong and _is_right_in_play(wrong[0].board, bench)):
-        printings = _in_play(bench, games)
-        wrong = _wrong(printings, bench)
+    printings = min((found for _, found in trials), key=lambda p: len(_wrong(p, caller)), default=[])
+    wrong = _wrong(printings, caller)
+    if not printings or (wrong and _is_right_in_play(wrong[0].board, caller)):
+        printings = _in_play(caller, games)
+        wrong = _wrong(printings, caller)
     if wrong and not feedback.verdict.has_failed(CHECK):
         _charge(wrong, feedback)
     elif printings:
@@ -45,31 +45,31 @@ def _boards() -> list[str]:
     return [*boards[:10], *boards[10:82:7], *boards[82::150]]
 
 
-def _alone(bench: Bench, storage: Storage) -> tuple[Transcript, list[Printing]]:
-    game = bench.on_boards(PRINT, _boards(), storage)
+def _alone(caller: Caller, storage: Storage) -> tuple[Transcript, list[Printing]]:
+    game = caller.on_boards(PRINT, _boards(), storage)
     calls = [call for call in game.calls if call.function == PRINT and call.returned]
     return game, [
-        _printing(board, call, bench) for board, call in zip(_boards(), calls, strict=False)
+        _printing(board, call, caller) for board, call in zip(_boards(), calls, strict=False)
     ]
 
 
-def _printing(board: str, call: Call, bench: Bench) -> Printing:
-    return Printing(board, bench.scenery.read(call.printed), bool(changes(call)))
+def _printing(board: str, call: Call, caller: Caller) -> Printing:
+    return Printing(board, caller.scenery.read(call.printed), bool(changes(call)))
 
 
-def _in_play(bench: Bench, games: Sequence[Transcript]) -> list[Printing]:
+def _in_play(caller: Caller, games: Sequence[Transcript]) -> list[Printing]:
     calls = [
         call for game in games for call in game.calls if call.function == PRINT and call.returned
     ]
-    if calls and bench.storage:
-        storage = bench.storages()[-1]
-        read = [_printing(storage.read(call.before[BOARD]), call, bench) for call in calls]
+    if calls and caller.storage:
+        storage = caller.storages()[-1]
+        read = [_printing(storage.read(call.before[BOARD]), call, caller) for call in calls]
         return [printing for printing in read if "?" not in printing.board]
     # With the screen alone, a readable board with marks in the wrong places is markBoard()'s doing.
     printings = []
     for game in games:
         for turn, output in enumerate(game.outputs):
-            shown = find_board(text := bench.scenery.read(output), after(game.moves[:turn]))
+            shown = find_board(text := caller.scenery.read(output), after(game.moves[:turn]))
             drawing = [line for line in text.split("\n") if line not in spoken_lines(text)]
             if shown or "".join(drawing).strip():
                 board = shown.board if shown and turn else after(game.moves[:turn])
@@ -77,19 +77,19 @@ def _in_play(bench: Bench, games: Sequence[Transcript]) -> list[Printing]:
     return printings
 
 
-def _is_right_in_play(board: str, bench: Bench) -> bool:
+def _is_right_in_play(board: str, caller: Caller) -> bool:
     """If so, it prints from something besides the array, and cannot be tested alone."""
-    game = bench.program.play_all([Game(tuple(reachable()[board]))])[0]
-    printings = _in_play(bench, [game])
+    game = caller.program.play_all([Game(tuple(reachable()[board]))])[0]
+    printings = _in_play(caller, [game])
     same = [printing for printing in printings if printing.board == board]
-    return bool(same) and not _wrong([*printings[:1], *same], bench)
+    return bool(same) and not _wrong([*printings[:1], *same], caller)
 
 
-def _wrong(printings: Sequence[Printing], bench: Bench) -> list[Printing]:
+def _wrong(printings: Sequence[Printing], caller: Caller) -> list[Printing]:
     own = str.maketrans(
         MARKS,
-        "".join(chr(mark & 0xFF) for mark in bench.storages()[-1].marks)
-        if bench.storage
+        "".join(chr(mark & 0xFF) for mark in caller.storages()[-1].marks)
+        if caller.storage
         else MARKS,
     )
     empty = next((find_board(one.text) for one in printings if one.board == EMPTY), None)

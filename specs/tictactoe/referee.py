@@ -11,7 +11,7 @@ from .mark_board import judge_mark_board
 from .print_board import judge_print_board
 from .scenery import Scenery
 from .speech import Announcer
-from .storage import PRINT, WINNER, Bench, unfinished_call
+from .storage import PRINT, WINNER, Caller, unfinished_call
 from .winner_found import PARTS, judge_winner_found
 
 CHECKS = (
@@ -39,10 +39,10 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
     games = [game for game in program.play_all(planned) if game.outputs]
     scenery = Scenery(games)
     feedback, announcer = Feedback(program, spec, verdict, scenery), Announcer(spec, games, scenery)
-    bench = Bench(program, games, scenery)
-    judge_mark_board(bench, games, feedback)
-    judge_print_board(bench, games, feedback)
-    judge_winner_found(bench, games, announcer, feedback)
+    caller = Caller(program, games, scenery)
+    judge_mark_board(caller, games, feedback)
+    judge_print_board(caller, games, feedback)
+    judge_winner_found(caller, games, announcer, feedback)
     flow = FlowJudge(spec, announcer, feedback)
     flow.judge(games)
     if not (flow.saw_win or verdict.has_failed("main")) and (

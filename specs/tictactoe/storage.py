@@ -42,7 +42,7 @@ class Storage:
         )
 
 
-class Bench:
+class Caller:
     """Runs functions alone, after whatever setting up the program does."""
 
     def __init__(self, program: Program, games: Sequence[Transcript], scenery: Scenery) -> None:

@@ -24,7 +24,7 @@ from .game import (
 )
 from .screen import find_board
 from .speech import Announcer
-from .storage import BOARD, WINNER, Bench, Storage, changes, unfinished_call
+from .storage import BOARD, WINNER, Caller, Storage, changes, unfinished_call
 
 CHECK = "winner-found"
 PARTS = (*LINES, NO_WINNER)
@@ -36,24 +36,24 @@ Answers = dict[str, int | str]
 
 
 def judge_winner_found(
-    bench: Bench, games: Sequence[Transcript], announcer: Announcer, feedback: Feedback
+    caller: Caller, games: Sequence[Transcript], announcer: Announcer, feedback: Feedback
 ) -> None:
-    signature, verdict = bench.program.functions.get(WINNER), feedback.verdict
+    signature, verdict = caller.program.functions.get(WINNER), feedback.verdict
     if signature and not signature.returns_value:
         feedback.charge(CHECK, "winnerFound() is void, so it cannot give 1, 2 or 0.", None)
     if verdict.has_failed(CHECK):
         return
     answers: Answers = {}
-    for storage in bench.storages() if bench.can_call(WINNER, 0) else ():
+    for storage in caller.storages() if caller.can_call(WINNER, 0) else ():
         if not answers or _wrong(answers):
-            other = _alone(bench, storage, feedback)
+            other = _alone(caller, storage, feedback)
             answers = other if not answers or len(_wrong(other)) < len(_wrong(answers)) else answers
-    if answers and not _is_right_in_play(_wrong(answers), bench, announcer, feedback):
+    if answers and not _is_right_in_play(_wrong(answers), caller, announcer, feedback):
         if not _wrong(answers):
-            answers |= _in_play(games, bench, announcer, feedback)
+            answers |= _in_play(games, caller, announcer, feedback)
     else:
-        games = [*games, *bench.program.play_all([Game(tuple(g)) for g in covering_games()], False)]
-        answers = _in_play(games, bench, announcer, feedback)
+        games = [*games, *caller.program.play_all([Game(tuple(g)) for g in covering_games()], False)]
+        answers = _in_play(games, caller, announcer, feedback)
     _give_verdict(answers, feedback)
 
 
@@ -76,11 +76,11 @@ def _wrong(answers: Answers) -> list[str]:
     return sorted(wrong, key=lambda board: -len(free_spots(board)))
 
 
-def _alone(bench: Bench, storage: Storage, feedback: Feedback) -> Answers:
+def _alone(caller: Caller, storage: Storage, feedback: Feedback) -> Answers:
     """A run for each part, so that a crash on one kind of board hides nothing about the others."""
     answers: Answers = {}
     for part, boards in _boards_by_part().items():
-        game = bench.on_boards(WINNER, boards, storage)
+        game = caller.on_boards(WINNER, boards, storage)
         calls = [call for call in game.calls if call.function == WINNER]
         for board, call in zip(boards, calls, strict=False):
             if call.returned:
@@ -94,14 +94,14 @@ def _alone(bench: Bench, storage: Storage, feedback: Feedback) -> Answers:
 
 
 def _in_play(
-    games: Sequence[Transcript], bench: Bench, announcer: Announcer, feedback: Feedback
+    games: Sequence[Transcript], caller: Caller, announcer: Announcer, feedback: Feedback
 ) -> Answers:
     """After a wrong markBoard(), it is right to go by the players, or else by the marks as they lie."""
-    storage, right = bench.as_marked(), _winners()
+    storage, right = caller.as_marked(), _winners()
     given = [pair for game in games for pair in _answers_in(game, storage, announcer, feedback)]
     readings = [given]
-    if storage and bench.storage and storage != bench.storage:
-        lying = {b: winner(bench.storage.read(storage.write(b))) for b, _ in given if b in right}
+    if storage and caller.storage and storage != caller.storage:
+        lying = {b: winner(caller.storage.read(storage.write(b))) for b, _ in given if b in right}
         readings.append([(b, _by_marks(b, answer, lying[b])) for b, answer in given if b in right])
     tables: list[Answers] = [{} for _ in readings]
     for answers, pairs in zip(tables, readings, strict=True):
@@ -146,12 +146,12 @@ def _spoils(call: Call, storage: Storage) -> bool:
 
 
 def _is_right_in_play(
-    wrong: Sequence[str], bench: Bench, announcer: Announcer, feedback: Feedback
+    wrong: Sequence[str], caller: Caller, announcer: Announcer, feedback: Feedback
 ) -> bool:
     """If so, it relies on something besides the array, and cannot be tested alone."""
     sample = [*wrong[:3], *wrong[3 :: len(wrong) // 8 + 1]]
-    games = bench.program.play_all([Game(tuple(reachable()[board])) for board in sample])
-    live = _in_play(games, bench, announcer, feedback)
+    games = caller.program.play_all([Game(tuple(reachable()[board])) for board in sample])
+    live = _in_play(games, caller, announcer, feedback)
     return any(live.get(board) == winner(board) for board in sample)
 
 

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.languages.build import Build, Sources
-from grader.languages.java.build import JavaBuild
 from grader.languages.java.hints import HINTS
-from grader.languages.java.jdk import find_jdk
 from grader.languages.language import Language, Outline, Tools
 from grader.run.machine import Machine
 from grader.spec.model import Spec
-from grader.text import decode
+from grader.text import decode, encoding_of
 
 _SOURCE_FOLDERS = (("src", "main", "java"), ("src",))
 _READS = re.compile(r"System\s*\.\s*(?:in|console)\b|\breadln\b|\barg(?:s|v|uments)\s*[\[.]\s*\w")
@@ -24,15 +22,25 @@ class Java(Language):
     entry_point = r"\bvoid\s+main\s*\("
     statement = r"(?!(?:import|package|for|return)\b)(?![\w<>\[\], ]+ \w+ *[=;])\w[^{}]*;"
     sample = b'class Sample { public static void main(String[] a) { System.out.println("ok"); } }'
-    packages = ("default-jdk-headless",)
+    packages = ("openjdk-17-jdk-headless",)
     hints = HINTS
     links_sources = True
 
     def find_tools(self, machine: Machine, spec: Spec) -> Tools:
+        # Imported late, so that only a Java program waits for them.
+        from grader.languages.java.jdk import find_jdk
+
         return find_jdk(machine)
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
+        from grader.languages.java.build import JavaBuild
+
         return JavaBuild(self, machine, spec, sources, folder)
+
+    def clean(self, source: bytes) -> bytes:
+        """In UTF-8, since javac refuses any byte that its encoding lacks."""
+        source = super().clean(source)
+        return source.decode(encoding_of(source), "replace").encode()
 
     def outline(self, source: bytes) -> Outline:
         """A class is used by its name alone, with no import."""

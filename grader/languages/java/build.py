@@ -31,15 +31,16 @@ _THROWN = re.compile(
     r'Exception in thread "main" (?:\w+\.)*([\w$]+)(?:: (.*))?(?:\n.*?)*?(?:\tat .*:(\d+)\)|\Z)'
 )
 _GOES_ROUND_STREAMS = re.compile(rb"java/io/FileDescriptor|/dev/(?:std|tty|fd)|addShutdownHook")
-_USES_FILES = re.compile(
-    rb"java/(?:io/(?:File|RandomAccess|PrintWriter)|nio/file|util/Formatter)|PrintStream\x01"
+_OPENS_FILES = re.compile(
+    rb"java/(?:io/(?:File|RandomAccess)|nio/file)"
+    rb"|java/(?:io/Print\w+|util/Formatter) <init> \(Ljava/lang/String"
 )
 
 
 class JavaBuild(Build):
     tools: Jdk
     _main_class = ""
-    _code = b""
+    _opens_files = _needs_a_terminal = False
 
     def stored_name(self, name: str) -> str:
         """That of its public class, which javac insists on, and which an LMS may have changed."""
@@ -63,7 +64,6 @@ class JavaBuild(Build):
     @functools.cached_property
     def executable(self) -> Executable:
         limits, classes = self.spec.limits, self.folder / _CLASSES
-        uses_files = bool(_USES_FILES.search(self._code))
         return self.runnable(
             [
                 *self.tools.jvm(limits.memory_mb),
@@ -71,9 +71,9 @@ class JavaBuild(Build):
                 *("-cp", str(self.tools.folder), "grader.Launch", str(classes), self._main_class),
             ],
             [classes],
-            environment={"GRADER_USES_FILES": "1"} if uses_files else {},
-            server="none" if _GOES_ROUND_STREAMS.search(self._code) else "trusted",
-            writes_files=uses_files,
+            environment={"GRADER_USES_FILES": "1"} if self._opens_files else {},
+            server="none" if self._needs_a_terminal else "trusted",
+            writes_files=self._opens_files,
             start_seconds=0.3,
             runtime_memory_mb=256,
             runtime_threads=24,
@@ -113,7 +113,9 @@ class JavaBuild(Build):
         for path in sorted((self.folder / _CLASSES).rglob("*.class")):
             code = ClassFile(data := path.read_bytes())
             mains += [code] if any(map(self._is_main, code.methods)) else []
-            self._code += data
+            self._needs_a_terminal |= bool(_GOES_ROUND_STREAMS.search(data))
+            calls = b"\n".join(map(b" ".join, code.called().values()))
+            self._opens_files |= bool(_OPENS_FILES.search(calls))
             rewrite(code, self.tools.runtime)
             path.write_bytes(bytes(code))
         if not mains:

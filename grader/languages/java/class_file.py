@@ -69,6 +69,15 @@ class ClassFile:
     def class_name(self, index: int) -> bytes:
         return self.text(self.constants[index].indexes[0])
 
+    def called(self) -> dict[int, tuple[bytes, ...]]:
+        """By its constant's index, the class, name and descriptor of each method that it names."""
+        return {
+            index: (self.class_name(owner), *map(self.text, self.constants[named].indexes))
+            for index, constant in enumerate(self.constants)
+            if constant.tag in (METHOD, INTERFACE_METHOD)
+            for owner, named in [constant.indexes]
+        }
+
     def index_at(self, at: int) -> int:
         return int.from_bytes(self.body[at : at + 2], "big")
 

@@ -35,12 +35,7 @@ def rewrite(code: ClassFile, runtime: Mapping[bytes, Signatures]) -> None:
     for index, (tag, data) in enumerate(code.constants):
         if tag == class_file.UTF8:
             code.constants[index] = Constant(tag, _REPLACED.sub(rb"\1grader/", data))
-    methods = {
-        index: (code.class_name(owner), *map(code.text, code.constants[named].indexes))
-        for index, constant in enumerate(code.constants)
-        if constant.tag in (METHOD, class_file.INTERFACE_METHOD)
-        for owner, named in [constant.indexes]
-    }
+    methods = code.called()
     _make_our_subclasses(code, methods, runtime)
     _call_ours(code, methods, runtime[CALLS])
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from grader.referee import Chance, Ending, Game, Program, Spec, Transcript
 
 from .game import DIGITS, GIVE_UP, PLACES, PROBES, UNKNOWN, is_code, score
-from .reading import Replies, is_same_secret
+from .replies import Replies, is_same_secret
 
 TRIAL_RUNS = 12
 _MAX_RESTARTS = 400
@@ -17,7 +17,7 @@ Answers = dict[str, bytes]
 Learner = Callable[[Sequence[Chance]], list[str | None]]
 
 
-class Table:
+class Prober:
     """On creation it plays trial runs, to learn how the program speaks and how to get its secret."""
 
     def __init__(self, program: Program, spec: Spec, seed: int) -> None:
@@ -209,11 +209,11 @@ def _answers(games: Iterable[Transcript]) -> Answers:
 @functools.cache
 def _secrets_by_blacks() -> dict[int, str]:
     """Keyed by the probes' black counts, as the digits of one number in base 8."""
-    table = {0: ""}
+    prober = {0: ""}
     for place in range(PLACES):
         shares = {
             digit: sum(8**index for index, probe in enumerate(PROBES) if probe[place] == digit)
             for digit in DIGITS + UNKNOWN
         }
-        table = {key + shares[d]: start + d for key, start in table.items() for d in shares}
-    return table
+        prober = {key + shares[d]: start + d for key, start in prober.items() for d in shares}
+    return prober
