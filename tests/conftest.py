@@ -18,6 +18,10 @@ def own_environment(tmp_path_factory):
     """No test reads the user's cache, or takes on the manners of the CI service that runs it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        # Hundreds of commands start here, so bytecode is kept; but none is made for a whole venv.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        patch.setenv("PIP_COMPILE", "false")
+        patch.setenv("PIP_DISABLE_PIP_VERSION_CHECK", "true")
         for name in list(os.environ):
             if name.startswith("GITHUB_") or name in ("NO_COLOR", "FORCE_COLOR", "GRADER_DEBUG"):
                 patch.delenv(name)

@@ -96,5 +96,6 @@ def test_a_worker_with_another_compiler_or_grader_is_refused(cluster, tmp_path):
     done = cli(*grading)
     assert done.returncode == 2
     assert (
-        "refused: its compiler is" in done.stderr and 'refused: its grader is "9.9' in done.stderr
+        "refused: its compiler for C is" in done.stderr
+        and 'refused: its grader is "9.9' in done.stderr
     )

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.languages import LANGUAGES
 from grader.report.highlight import highlight
 
 PIECES = ["int", " ", "\n", '"', "'", "\\", "/*", "*/", "//", "<b>", "#", "f(", "9", "é", "&lt;"]
 
 
-@pytest.mark.parametrize("language", ["c", "cpp", "python"])
+@pytest.mark.parametrize("language", LANGUAGES.values(), ids=list(LANGUAGES))
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_the_text_is_kept_line_for_line(language, source):
     lines = [
@@ -21,7 +22,9 @@ def test_the_text_is_kept_line_for_line(language, source):
 
 
 def test_c_is_coloured_by_its_tokens():
-    lines = highlight('#include <stdio.h>\nint mint = f("if /*", 12); /* a\nint */ x1', "c")
+    lines = highlight(
+        '#include <stdio.h>\nint mint = f("if /*", 12); /* a\nint */ x1', LANGUAGES["c"]
+    )
     assert [re.findall(r'class="(\w)">(.*?)</span>', html.unescape(str(one))) for one in lines] == [
         [("k", "#include"), ("s", "<stdio.h>")],
         [("k", "int"), ("f", "f"), ("s", '"if /*"'), ("n", "12"), ("c", "/* a")],

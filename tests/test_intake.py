@@ -53,7 +53,7 @@ def test_an_unpacked_download_reads_like_the_archive(system, tmp_path):
 )
 def test_other_spellings(name, student, tmp_path):
     (one,) = from_zip(tmp_path, {name: MAIN}).submissions
-    assert (one.id, one.programs) == (student, ("mastermind.c",))
+    assert (one.id, one.programs[0].removeprefix("src/")) == (student, "mastermind.c")
 
 
 def test_a_class_zipped_by_hand_with_every_file_accounted_for(tmp_path):

@@ -125,7 +125,9 @@ def test_a_guess_that_draws_otherwise_gets_full_marks(draw):
 @pytest.mark.parametrize("in_bulk", [True, False])
 def test_waiting_is_exact_for_each_way_to_read(in_bulk, spec):
     body = "".join(f'System.out.print("? "); System.out.println({read});' for read in READS * 2)
-    with built(program(body + 'System.out.print("end");'), spec, "Main.java", in_bulk=in_bulk) as running:
+    with built(
+        program(body + 'System.out.print("end");'), spec, "Main.java", in_bulk=in_bulk
+    ) as running:
         played = running.play(Game(tuple("abcdé")))
     assert played.outputs == (b"? ", *(f"{letter}\n? ".encode() for letter in "abcdé"))
     assert played.ending is Ending.WAITING

@@ -303,6 +303,12 @@ def test_scoring_is_judged_whatever_else_is_broken(other):
     assert item(student, "whites").score == 10
 
 
+def test_quitting_on_a_repeated_guess_is_not_called_a_limit():
+    quits = "static int last; if (number == last) return 0; last = number;"
+    student = mastermind(SCORE, SCORE + quits)
+    assert not_passed(student) == {"win": "fail"} and "guess-limit" not in causes(student)
+
+
 def test_a_game_that_ends_after_one_guess_costs_only_win():
     assert not_passed(mastermind(SCORE, SCORE + "break;")) == {"win": "fail"}
 

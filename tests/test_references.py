@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from support import ROOT, built, grade, need, not_passed, variant
 
 from grader.checks.loading import load_spec
+from grader.games.referee_file import referee_of
 from grader.referee import Game, parse_script
 from reference.mastermind import mastermind
 from reference.tictactoe import tictactoe
@@ -40,7 +41,7 @@ def test_c_mastermind_reproduces_the_sample_runs():
     assignment = load_spec("mastermind")
     with built(variant("mastermind")) as program:
         for game, script in scripted("mastermind"):
-            chance = assignment.referee.chance_for(program, assignment.spec, 0, game.secret)
+            chance = referee_of(assignment).chance_for(program, assignment.spec, 0, game.secret)
             outputs = program.play(Game(script.moves, chance)).outputs
             assert outputs == tuple(text.encode() for text in script.outputs)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from grader._version import __version__
+from grader.report.formats import FORMATS
 
 _EXIT_CODES = (
     "Exit codes: 0 done, 1 faults found, 2 bad usage or input, 3 the grader itself failed."
@@ -93,7 +94,6 @@ def _automation(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="exit with 1 if, and only if, a score is lower",
     )
-    add("--junit", type=Path, metavar="FILE", help="write JUnit XML")
     add("--release-hidden", action="store_true", help="show the games of hidden tests")
 
 
@@ -122,6 +122,7 @@ def _grade(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="default: overrides.yaml in the output folder",
     )
+    add("--junit", type=Path, metavar="FILE", help=FORMATS["junit"].help)
     _gradebook(parser)
     _automation(parser)
     _playing(parser)
@@ -184,9 +185,7 @@ def _check(parser: argparse.ArgumentParser) -> None:
     _own_work(parser)
     add = parser.add_argument
     add("--item", metavar="ID", help="show this rubric item alone")
-    add("--json", type=Path, metavar="FILE", help="write the results")
-    add("--html", type=Path, metavar="FILE", help="write the report")
-    add("--gradescope", type=Path, metavar="FILE", help="write Gradescope's results.json")
-    add("--classroom50", type=Path, metavar="FILE", help="write Classroom 50's result.json")
+    for flag, kind in FORMATS.items():
+        add(f"--{flag}", type=Path, metavar="FILE", help=kind.help)
     add("--watch", action="store_true", help="check again each time a source file is saved")
     _automation(parser)

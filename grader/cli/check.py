@@ -1,7 +1,6 @@
 """`grader check`."""
 
 import contextlib
-import importlib
 from argparse import Namespace
 from pathlib import Path
 
@@ -13,19 +12,11 @@ from grader.cli.shared import check_item_name, exit_code, settings_from
 from grader.errors import InputError
 from grader.files import check_replaceable, write_whole
 from grader.languages import languages_of
+from grader.report.formats import FORMATS
 from grader.report.github import announce
 from grader.report.terminal import make_console, print_check, tell
 from grader.results.stored import Results
 from grader.spec.assignment import BUNDLED_PREFIX, Assignment, bundled_names
-
-# Each flag's renderer takes results and gives a file's content. It is imported only if asked for.
-_FORMATS = {
-    "html": "grader.report.html:render_only_student",
-    "json": "grader.results.stored:encode_results",
-    "junit": "grader.report.junit:render_junit",
-    "gradescope": "grader.report.platforms:render_gradescope",
-    "classroom50": "grader.report.platforms:render_classroom50",
-}
 
 
 def run(arguments: Namespace) -> int:
@@ -37,7 +28,7 @@ def run(arguments: Namespace) -> int:
     if name.lower() in bundled_names() and not assignment.is_bundled:
         tell(f"This uses the spec in ./{name}. For the grader's own, write {BUNDLED_PREFIX}{name}.")
     check_item_name(assignment.spec, arguments.item)
-    for path in filter(None, (getattr(arguments, flag) for flag in _FORMATS)):
+    for path in filter(None, (getattr(arguments, flag) for flag in FORMATS)):
         check_replaceable(path)
     return _watch(assignment, arguments) if arguments.watch else _check(assignment, arguments)
 
@@ -47,7 +38,7 @@ def _check(assignment: Assignment, arguments: Namespace) -> int:
     student = results.students[0]
     # A platform that asked for a file needs one even so.
     if student.problem and not (
-        arguments.watch or any(getattr(arguments, flag) for flag in _FORMATS)
+        arguments.watch or any(getattr(arguments, flag) for flag in FORMATS)
     ):
         raise InputError(f"{arguments.path}: {student.problem}")
     student = replace(student, path=str(_folder(arguments.path) / student.path))
@@ -68,10 +59,9 @@ def _folder(path: Path) -> Path:
 def _write_files(arguments: Namespace, results: Results) -> None:
     report = arguments.html.name if arguments.html else ""
     results = replace(results, students=(replace(results.students[0], report=report),))
-    for flag, renderer in _FORMATS.items():
+    for flag, kind in FORMATS.items():
         if path := getattr(arguments, flag):
-            module, _, function = renderer.partition(":")
-            write_whole(path, getattr(importlib.import_module(module), function)(results))
+            write_whole(path, kind.render(results))
 
 
 def _watch(assignment: Assignment, arguments: Namespace) -> int:

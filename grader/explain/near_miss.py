@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from grader.results.findings import Cause
@@ -92,6 +93,10 @@ def _whole_lines(actual: str, expected: str) -> Cause | None:
 
 
 def _few_characters(actual: str, expected: str) -> Cause | None:
+    # Two short edits change few characters, and a diff of long texts takes minutes.
+    ours, theirs = Counter(actual), Counter(expected)
+    if max((ours - theirs).total(), (theirs - ours).total()) > 8:
+        return None
     matcher = difflib.SequenceMatcher(None, actual, expected, autojunk=False)
     edits = [edit for edit in matcher.get_opcodes() if edit[0] != "equal"]
     _, start, stop, their_start, their_stop = edits[0]

@@ -8,6 +8,8 @@ from grader.run.program import Program
 from grader.run.transcript import Transcript
 
 _MAX_TRIES = 120
+# A try at a long game counts as several, so a fault at move 999 is not replayed 120 times.
+_MOVES_IN_A_TRY = 100
 
 
 def shrink(
@@ -18,7 +20,7 @@ def shrink(
 
     def attempt(moves: tuple[str, ...]) -> bool:
         nonlocal best, tries
-        tries += 1
+        tries += 1 + len(moves) // _MOVES_IN_A_TRY
         shorter = program.play_all([replace(best.game, moves=moves)], check_memory=False)[0]
         if not (shorter.outputs and still_fails(shorter)):
             return False

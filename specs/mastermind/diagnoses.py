@@ -1,6 +1,7 @@
 """The classic scoring mistakes. One is named only if it predicts every answer that was given."""
 
 import functools
+import itertools
 from collections.abc import Callable, Sequence
 
 from grader.referee import Cause
@@ -27,7 +28,12 @@ def _without_blacks(secret: str, guess: str) -> tuple[str, str]:
 
 
 def _running_total(colour: int, answer: Answer) -> int:
-    return sum(score(answer.secret, guess)[colour] for guess in answer.earlier[: answer.turn])
+    return _totals(colour, answer.secret, answer.earlier)[answer.turn]
+
+
+@functools.lru_cache(maxsize=4)
+def _totals(colour: int, secret: str, guesses: tuple[str, ...]) -> list[int]:
+    return list(itertools.accumulate((score(secret, g)[colour] for g in guesses), initial=0))
 
 
 def _skipping_place(place: int, answer: Answer) -> int:

@@ -19,8 +19,8 @@ from .game import (
     show,
 )
 from .plan import Played
-from .review import Reviewer
 from .prober import Prober
+from .review import Reviewer
 
 
 def judge_draw(prober: Prober, verdict: Verdict) -> bool:

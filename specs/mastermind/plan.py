@@ -23,8 +23,8 @@ from .game import (
     renaming,
     show,
 )
-from .steering import search, steer
 from .prober import Prober
+from .steering import search, steer
 
 # More guesses than there are codes, so that no limit can pass as generous enough.
 _LONG_GAME = 4200

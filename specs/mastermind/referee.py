@@ -24,9 +24,9 @@ from .game import (
     pattern,
 )
 from .plan import Played, choose_secrets, endings, scripted_games, sweeps
+from .prober import Prober
 from .review import Reviewer, right_reply
 from .steering import steer
-from .prober import Prober
 
 CHECKS = ("format", "blacks", "whites/no-repeats", "whites/repeats", "win", "give-up", "secret")
 WORDING = {"prompt": (), "score": ("blacks", "whites"), "win": (), "answer": ("secret",)}
@@ -71,7 +71,11 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
 
 
 def _give_verdict(
-    prober: Prober, reviewer: Reviewer, played: Sequence[Played], feedback: Feedback, verdict: Verdict
+    prober: Prober,
+    reviewer: Reviewer,
+    played: Sequence[Played],
+    feedback: Feedback,
+    verdict: Verdict,
 ) -> None:
     known = [(game, secret) for game, secret in played if secret]
     _record(prober.program, reviewer, played, feedback, verdict)

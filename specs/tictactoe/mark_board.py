@@ -67,7 +67,9 @@ def judge_mark_board(caller: Caller, games: Sequence[Transcript], feedback: Feed
         alone = caller.run(*scripts)
     if signature and caller.storage:
         markings = [
-            m for game in (*games, *alone) for m in _from_memory(game, caller.storage, caller.scenery)
+            m
+            for game in (*games, *alone)
+            for m in _from_memory(game, caller.storage, caller.scenery)
         ]
     else:
         markings = [m for game in games for m in _from_screen(game, caller.scenery)]

@@ -8,7 +8,7 @@ from grader.referee import Call, Cause, Game, Transcript, listing
 
 from .feedback import Feedback, board_figure, differences
 from .game import EMPTY, MARKS, after, free_spots, reachable
-from .screen import find_board, missing_grid_lines, spoken_lines
+from .screen import WORD, find_board, missing_grid_lines
 from .storage import BOARD, PRINT, Caller, Storage, changes, unfinished_call
 
 CHECK = "print-board"
@@ -27,7 +27,9 @@ def judge_print_board(caller: Caller, games: Sequence[Transcript], feedback: Fee
             summary = f"printBoard() does not finish. {feedback.verdict.ending(game)}"
             feedback.charge(CHECK, summary, None if game.game.steps else game.moves)
             break
-    printings = min((found for _, found in trials), key=lambda p: len(_wrong(p, caller)), default=[])
+    printings = min(
+        (found for _, found in trials), key=lambda p: len(_wrong(p, caller)), default=[]
+    )
     wrong = _wrong(printings, caller)
     if not printings or (wrong and _is_right_in_play(wrong[0].board, caller)):
         printings = _in_play(caller, games)
@@ -70,7 +72,7 @@ def _in_play(caller: Caller, games: Sequence[Transcript]) -> list[Printing]:
     for game in games:
         for turn, output in enumerate(game.outputs):
             shown = find_board(text := caller.scenery.read(output), after(game.moves[:turn]))
-            drawing = [line for line in text.split("\n") if line not in spoken_lines(text)]
+            drawing = [line for line in text.split("\n") if not WORD.search(line)]
             if shown or "".join(drawing).strip():
                 board = shown.board if shown and turn else after(game.moves[:turn])
                 printings.append(Printing(board, text))

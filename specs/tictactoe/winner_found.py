@@ -52,7 +52,10 @@ def judge_winner_found(
         if not _wrong(answers):
             answers |= _in_play(games, caller, announcer, feedback)
     else:
-        games = [*games, *caller.program.play_all([Game(tuple(g)) for g in covering_games()], False)]
+        games = [
+            *games,
+            *caller.program.play_all([Game(tuple(g)) for g in covering_games()], False),
+        ]
         answers = _in_play(games, caller, announcer, feedback)
     _give_verdict(answers, feedback)
 

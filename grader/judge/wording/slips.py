@@ -38,9 +38,13 @@ class WordingJudge:
         lines = self._key.lines(said.turn)
         return (
             all(
-                self._does_so_for_any_input(said, [line], "missing", token) for line, token in set(reply.dropped)
+                self._does_so_for_any_input(said, [line], "missing", token)
+                for line, token in set(reply.dropped)
             )
-            and all(self._does_so_for_any_input(said, lines, "surplus", token) for token in set(reply.added))
+            and all(
+                self._does_so_for_any_input(said, lines, "surplus", token)
+                for token in set(reply.added)
+            )
             and not self._stands_for_another(said)
         )
 
@@ -58,7 +62,9 @@ class WordingJudge:
         labels = frozenset[str]().union(*(line.label for line in self._key.lines(said.turn)))
         return bool(said.printed.strip()) and labels <= words(self._reader(said).printed)
 
-    def _does_so_for_any_input(self, said: Said, lines: Sequence[Line], side: str, token: str) -> bool:
+    def _does_so_for_any_input(
+        self, said: Said, lines: Sequence[Line], side: str, token: str
+    ) -> bool:
         """Whether it drops or adds the token each time that one of these lines is due."""
         for group in (group for line in lines for group in self._groups(said, line)):
             does = {one: token in getattr(self._reader(one), side) for one in (said, *group)}

@@ -1,0 +1,89 @@
+"""Each recipe in docs/architecture.md, followed with its own code."""
+
+import shutil
+import sys
+import types
+
+from support import (
+    DOUBLER,
+    DOUBLING_SPEC,
+    ROOT,
+    cli,
+    doc_blocks,
+    failure,
+    grade,
+    need,
+    not_passed,
+    write,
+    write_spec,
+)
+
+import grader
+import grader.checks
+from grader.cli import main
+from grader.intake.lms import SYSTEMS
+from grader.languages import LANGUAGES
+from grader.report.formats import FORMATS, Format
+
+LANGUAGE, CHECK, HINT, LMS, OUTPUT = doc_blocks("docs/architecture.md", "python")
+
+
+def module(code):
+    made = types.ModuleType("recipe")
+    exec(code, vars(made))
+    return made
+
+
+def test_a_language(tmp_path, monkeypatch):
+    need("perl")
+    monkeypatch.setitem(LANGUAGES, "perl", module(LANGUAGE).Perl())
+    spec, source = (
+        write_spec(tmp_path, more="languages: [c, perl]"),
+        'print "n? "; print 2 * <STDIN>, "\\n";',
+    )
+    assert grade(spec, source, "a.pl").score == 10
+    assert not_passed(grade(spec, source.replace("2", "3"), "a.pl")) == {"doubles": "fail"}
+    assert not_passed(grade(spec, source + "{", "a.pl"))["compiles"] == "fail"
+
+
+def test_a_check(tmp_path):
+    """In a copy of the package, since the spec's words are types."""
+    copy = shutil.copytree(ROOT / "grader", tmp_path / "copy/grader")
+    write(copy / "checks/no_warnings.py", CHECK)
+    for name, old, new in [
+        ("spec/model.py", '"file-name",', '"file-name", "no-warnings",'),
+        ("checks/__init__.py", "    Manual,", "    Manual, NoWarnings,"),
+        ("checks/__init__.py", "\n# In the", "from .no_warnings import NoWarnings\n#"),
+    ]:
+        write(copy / name, (copy / name).read_text().replace(old, new))
+    item = "  - {id: clean, points: 2, check: no-warnings}\ngames:"
+    spec = write_spec(tmp_path, DOUBLING_SPEC.replace("games:", item))
+    for source, score in (DOUBLER, 12), (DOUBLER.replace("int n", "int m, n"), 10):
+        done = cli("check", spec, write(tmp_path / "a.c", source), cwd=copy.parent)
+        assert f"{score} / 12" in done.stdout, done.stderr
+
+
+def test_a_hint(tmp_path, monkeypatch):
+    hint = module(HINT).OLD_PRINT
+    monkeypatch.setattr(LANGUAGES["python"], "hints", (hint, *LANGUAGES["python"].hints))
+    student = grade(write_spec(tmp_path, more="language: python"), hint.example, "a.py")
+    assert failure(student, "compiles").cause.text == hint.advice
+
+
+def test_an_lms(tmp_path, monkeypatch):
+    monkeypatch.setitem(SYSTEMS, "campus", module(LMS).Campus())
+    write(tmp_path / "class/work of s1/a.c", DOUBLER)
+    roster = write(tmp_path / "roster.csv", "Username,Mark: double /20\ns1,\n")
+    grader.grade(write_spec(tmp_path), tmp_path / "class", tmp_path / "out", roster=roster)
+    assert "s1,20" in next((tmp_path / "out").glob("*upload*")).read_text()
+
+
+def test_an_output(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "recipe", module(OUTPUT))
+    monkeypatch.setitem(FORMATS, "score", Format("write the score", "recipe:render_score"))
+    program = write(tmp_path / "a.c", DOUBLER)
+    assert (
+        main(["check", str(write_spec(tmp_path)), str(program), "--score", str(tmp_path / "s")])
+        == 0
+    )
+    assert (tmp_path / "s").read_text() == "10\n"
