@@ -8,7 +8,7 @@ from benchmarks.classes import REFERENCE
 from grader import check
 from grader.spec.script import Script, write_script
 from grader.spec.write import to_yaml
-from specs.mastermind.game import PROBES, score
+from specs.mastermind.scoring import PROBES, score
 
 _FROZEN_CLOCK = "#include <time.h>\ntime_t time(time_t *unused) { return 1000; }\n"
 _CHECKS = """

@@ -30,11 +30,13 @@ def test_data_flows_one_way():
     for position, stage in enumerate(STAGES):
         imported = imports(*sources(f"grader/{stage}"))
         assert stages_in(imported) <= set(STAGES[: position + 1]), stage
-        assert imported.isdisjoint(["grader", "grader.referee", "grader._api"]), stage
+        assert imported.isdisjoint(["grader", "grader.model", "grader.referee", "grader._api"]), (
+            stage
+        )
 
 
 def test_referees_use_only_the_public_api_which_lies_below_what_loads_them():
-    assert imports(*sources("specs")) == {"grader.referee"}
+    assert imports(*sources("specs")) == {"grader.model", "grader.referee"}
     loaders = {path.parent.name for path in sources("grader") if "referee_of(" in path.read_text()}
     needed = stages_in(imports(ROOT / "grader/referee.py"))
     assert max(map(STAGES.index, needed)) < min(map(STAGES.index, loaders & set(STAGES)))
@@ -57,7 +59,8 @@ def test_only_its_own_place_names_a_language_or_an_lms():
             for name in imports(path)
             if name.count(".") > 1 and ".languages." in name
         }
-        strings -= {"c"} if path.name == "model.py" else set()  # The default of `language`.
+        # The default of `language`, and the CSS class of a comment.
+        strings -= {"c"} if path.name in ("model.py", "highlight.py") else set()
         if "languages" not in path.parts:
             assert not (strings | named) & languages, path
         if "lms" not in path.parts:

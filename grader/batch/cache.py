@@ -82,7 +82,7 @@ class Cache:
         conditions = (
             engine_digest(),
             _without_points(assignment.spec),
-            assignment.referee_digest,
+            assignment.code_digest,
             {name: hashlib.sha256(data).hexdigest() for name, data in assignment.files.items()},
             assignment.recorded,
             sys.version,

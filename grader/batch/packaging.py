@@ -8,9 +8,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.checks import checks_for
+from grader.checks.model import Modelled
 from grader.checks.referee import Refereed
 from grader.files import SIGNATURE
-from grader.games.referee_file import referee_of
+from grader.games.python_file import imported_files
 from grader.languages import languages_of
 from grader.spec.assignment import PACKAGE, Assignment
 from grader.spec.model import ScriptedGame, Spec
@@ -27,7 +29,12 @@ def students_copy(assignment: Assignment, generated: Sequence[ScriptedGame]) -> 
     spec = assignment.spec
     games = (*spec.games, *generated)
     shown = tuple(game for game in games if not game.hidden)
-    decided = {game.item for game in shown} | {*Refereed(assignment).decides()}
+    decided = {game.item for game in shown} | {
+        item
+        for check in checks_for(assignment)
+        if isinstance(check, Modelled | Refereed)
+        for item in check.decides()
+    }
     withheld = dict.fromkeys(game.item for game in games if game.item and game.item not in decided)
     spec = replace(
         spec,
@@ -54,11 +61,12 @@ def portable(assignment: Assignment, spec: Spec) -> dict[str, bytes]:
         files[inside] = assignment.files[str(name)]
         return inside
 
-    files |= referee.files() if (referee := referee_of(assignment)) else {}
+    files |= imported_files(assignment.code_digest)
     games = (*spec.games, *(assignment.recorded if spec.generate else ()))
     spec = replace(
         spec,
         style=carry(spec.style),
+        model=spec.model and Path(spec.model).name,
         referee=spec.referee and Path(spec.referee).name,
         reference=carry(spec.reference) if spec.generate else None,
         generate=spec.generate if assignment.has_reference else (),

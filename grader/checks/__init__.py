@@ -5,6 +5,7 @@ from grader.checks.file_name import FileName
 from grader.checks.generated import Generated
 from grader.checks.manual import Manual
 from grader.checks.memory import Memory
+from grader.checks.model import Modelled
 from grader.checks.referee import Refereed
 from grader.checks.rules import SourceRules
 from grader.checks.scripted import Scripted
@@ -24,10 +25,11 @@ CHECKS: tuple[type[Check], ...] = (
     Wording,
     SecretDraw,
     Refereed,
+    Modelled,
     Memory,
     Undrawn,
 )
 
 
 def checks_for(assignment: Assignment) -> list[Check]:
-    return [kind(assignment) for kind in CHECKS]
+    return [kind(assignment) for kind in CHECKS if kind.applies_to(assignment.spec)]

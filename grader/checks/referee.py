@@ -1,12 +1,9 @@
 """`referee`: a Python file that plays and judges for itself."""
 
-import contextlib
-import signal
 import string
-import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 
-from grader.errors import GraderError
+from grader.checks.endless import stopping_endless_loops
 from grader.games.referee_file import Referee, referee_of
 from grader.judge.check import Check, Play
 from grader.spec.document import Down, Place, Problems
@@ -14,15 +11,13 @@ from grader.spec.model import ScriptedGame
 from grader.spec.script import parse_script
 from grader.text import listing, suggest
 
-_REFEREE_SECONDS = 60.0
-
 
 class Refereed(Check):
     def problems(self) -> Problems:
         referee = referee_of(self.assignment)
         if referee and referee.judge is None:
             yield ("referee",), 'the referee has no function "judge"'
-        yield from (names := list(self._name_problems(referee)))
+        yield from (names := [] if self.spec.model else list(self._name_problems(referee)))
         if referee and referee.expected_outputs and not names:
             for index, game in enumerate(self.spec.games):
                 yield from self._disagreements(referee.expected_outputs, game, ("games", index))
@@ -32,7 +27,7 @@ class Refereed(Check):
 
     def judge(self, play: Play) -> None:
         if (referee := referee_of(self.assignment)) and referee.judge:
-            with _stopping_endless_loops():
+            with stopping_endless_loops("referee"):
                 referee.judge(play.program, self.spec, play.shared.seed, play.verdict)
 
     def _name_problems(self, referee: Referee | None) -> Problems:
@@ -79,18 +74,3 @@ def _blanks(template: str) -> list[str] | None:
         )
     except ValueError:
         return None
-
-
-@contextlib.contextmanager
-def _stopping_endless_loops() -> Iterator[None]:
-    """Raises once this process has used too much CPU time. Signals reach only the main thread."""
-
-    def stop(*_: object) -> None:
-        raise GraderError(f"the referee was stopped after {_REFEREE_SECONDS:g} s; does it loop?")
-
-    with contextlib.ExitStack() as undo:
-        if threading.current_thread() is threading.main_thread():
-            undo.callback(signal.signal, signal.SIGVTALRM, signal.signal(signal.SIGVTALRM, stop))
-            undo.callback(signal.setitimer, signal.ITIMER_VIRTUAL, 0)
-            signal.setitimer(signal.ITIMER_VIRTUAL, _REFEREE_SECONDS)
-        yield

@@ -47,12 +47,14 @@ class Scripted(Check):
 
     def _game_problems(self, game: ScriptedGame, place: Place) -> Problems:
         spec, referee = self.spec, referee_of(self.assignment)
-        if game.item is None and (referee is None or game.hidden):
+        if game.item is None and not spec.model and (referee is None or game.hidden):
             yield place, f'the game "{game.name}" needs an "item" to count towards'
         yield from item_problems(spec, game.item, (*place, "item"))
         if spec.secret and game.secret not in (None, *spec.secret.values):
             yield (*place, "secret"), f"no correct program draws {game.secret}"
-        if game.secret is not None and not (spec.secret or (referee and referee.chance_for)):
+        if game.secret is not None and not (
+            spec.secret or spec.model or (referee and referee.chance_for)
+        ):
             yield (*place, "secret"), 'declare the "secret" at the top of the spec first'
         if any(re.search(r"[\x04\r]", move) for move in parse_script(game.transcript).moves):
             yield (*place, "transcript"), "a terminal cannot type Ctrl-D or CR as text; remove it"

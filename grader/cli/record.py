@@ -25,8 +25,8 @@ def run(arguments: Namespace) -> int:
     if arguments.generated:
         return _write_generated(assignment)
     spec, number = assignment.spec, len(assignment.spec.games) + 1
-    if spec.referee:
-        raise InputError(f"{assignment.path}: its referee chooses the games; add yours by hand.")
+    if spec.code:
+        raise InputError(f"{assignment.path}: its Python chooses the games; add yours by hand.")
     secret = spec.secret.values[number * 37 % len(spec.secret.values)] if spec.secret else None
     with reference_program(assignment) as program:
         chance = Secrets(program, assignment, 0).chance_for(secret)

@@ -77,7 +77,7 @@ class KnownGames:
         """Records that these games' items were seen, but for those that a crash hides."""
         verdict, memory = self._play.verdict, self._spec.item_checking("memory")
         for item in dict.fromkeys(one.trial.item for one in games):
-            verdict.passed(item, "" if self._spec.referee else self._describe(item))
+            verdict.passed(item, "" if self._spec.code else self._describe(item))
         for trial, game, _ in games:
             if memory and any(f.kind == HIDDEN_BY_CRASH for f in self.comparer.faults(trial, game)):
                 verdict.blocked(trial.item, by=memory.id)

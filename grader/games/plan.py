@@ -25,7 +25,7 @@ class GamePlan:
 def plan_games(shared: Shared) -> GamePlan:
     """Raises `SpecError` if the reference shows that the spec cannot work."""
     assignment, spec = shared.assignment, shared.assignment.spec
-    if not assignment.has_reference or not (spec.generate or (spec.games and not spec.referee)):
+    if not assignment.has_reference or not (spec.generate or (spec.games and not spec.code)):
         return GamePlan(assignment, None)
     try:
         reference = shared.closing.enter_context(

@@ -1,14 +1,16 @@
-"""Learns and steers a secret that a spec declares in YAML, and judges how it is drawn."""
+"""Learns a secret that a spec declares in YAML. Steering and judging it are the dealer's."""
 
 import functools
-import math
 import re
 from collections.abc import Sequence
 
+from grader.games.draws.dealer import Dealer, ordinary
+from grader.games.draws.kinds import OneOf
+from grader.games.models.match import Match
+from grader.games.models.rulebook import rulebook_of
 from grader.games.referee_file import referee_of
 from grader.judge.check import Play
 from grader.judge.verdict import Verdict
-from grader.results.findings import Cause
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.assignment import Assignment
@@ -16,112 +18,63 @@ from grader.spec.model import Secret
 from grader.text import decode
 
 _TRIALS = 8
-_BATCH = 128
-_SCRIPT_LENGTHS = (1, 2, 16)
 _MAX_RESTARTS = 200
-_RANGE = 2**31
 
 
 class Secrets:
     def __init__(self, program: Program, assignment: Assignment, seed: int) -> None:
         self._program, self._assignment, self._seed = program, assignment, seed
-        self._declared = assignment.spec.secret or Secret()
-        self.seen: dict[str, Chance] = {}
-        self._sample: list[str | None] = []
+        self._declared = declared = assignment.spec.secret or Secret()
+        values = declared.values or ("",)
+        self._draw = OneOf(map(int, values) if declared.range else values)
+        self._dealer = Dealer(self._draw, self._learn, seed)
+        self.seen = self._dealer.drawn
 
     def chance_for(self, secret: str | None) -> Chance | None:
         """The luck that draws `secret`. Raises ValueError if the assignment can have no such."""
         if secret is None:
             return Chance(self._seed << 8)
-        spec, values = self._assignment.spec, self._declared.values
+        spec = self._assignment.spec
+        if spec.model:
+            return self._match.chance_for(secret)
         if (referee := referee_of(self._assignment)) and referee.chance_for:
             found: Chance | None = referee.chance_for(self._program, spec, self._seed, secret)
             return found
-        if secret in self.seen:
-            return self.seen[secret]
-        if secret not in values:
-            raise ValueError(f"{secret} is no secret of {spec.name}")
-        # As a remainder counted from the first value or from 0, or as a share of the range.
-        index = values.index(secret)
-        draws = {index, index + 1, (2 * index + 1) * _RANGE // (2 * len(values))}
-        draws |= {int(secret) % _RANGE} if self._declared.range else set()
-        # The shortest script that works, or a secret that is drawn anew each turn would seem steady.
-        for length in _SCRIPT_LENGTHS:
-            if secret not in self.seen:
-                self._learn([Chance(self._seed << 32, (draw,) * length) for draw in sorted(draws)])
-        while secret not in self.seen and self._sample_more():
-            pass
+        if secret not in self.seen:
+            if secret not in self._declared.values:
+                raise ValueError(f"{secret} is no secret of {spec.name}")
+            self._dealer.steer([secret])
+            self._dealer.search([secret])
         return self.seen.get(secret)
 
     def judge_draw(self, verdict: Verdict) -> None:
-        item, values = self._declared.item, set(self._declared.values)
-        if item is None:
+        if (item := self._declared.item) is None:
             return
-        while (
-            not values <= {*self._sample}
-            and {*self._sample} <= {*values, None}
-            and self._sample_more()
-        ):
-            pass
-        drawn = [secret for secret in self._sample if secret is not None]
+        unfair, drawn = self._dealer.judge(), self._dealer.sample
         if not drawn:
             return
-        missing, strays = (
-            [v for v in self._declared.values if v not in drawn],
-            [s for s in drawn if s not in values],
-        )
         verdict.passed(item, f"{len(drawn):,} secrets drawn")
-        if strays:
-            game = self._program.play(
-                Game(
-                    self._declared.reveal.type if self._declared.reveal else (),
-                    self.seen[strays[0]],
-                )
+        if unfair:
+            stray = next((one for one in drawn if not self._draw._allows(one)), None)
+            shows = (
+                self._declared.reveal.type
+                if self._declared.reveal and self._reveals_truly
+                else (stray or "",)
             )
-            verdict.fail(
-                item,
-                f"The secret can be {strays[0]}, which is not allowed.",
-                game,
-                cause=_OFF_RANGE,
-            )
-        elif self._is_fixed():
-            verdict.fail(
-                item, f"The secret was {drawn[0]} on every one of {len(drawn)} runs.", cause=_FIXED
-            )
-        elif missing and len(drawn) >= self._enough() * 0.9:
-            verdict.fail(
-                item, f"The secret is never {missing[0]}, in {len(drawn):,} runs.", cause=_OFF_RANGE
-            )
+            game = self._program.play(Game(shows, self.seen[stray])) if stray else None
+            verdict.fail(item, unfair.summary, game, cause=unfair.cause)
 
-    def _enough(self) -> int:
-        """How many runs to sample. Nine tenths miss a value half as likely as is fair once in 1e7."""
-        count = len(self._declared.values)
-        return math.ceil(2 * count * math.log(count * 1e7) / 0.9)
-
-    def _is_fixed(self) -> bool:
-        return len(self._sample) >= _BATCH and len(set(self._sample)) == 1
-
-    def _sample_more(self) -> bool:
-        done = len(self._sample)
-        if done >= self._enough() or self._is_fixed() or (done and not any(self._sample[-_BATCH:])):
-            return False
-        self._sample += self._learn([self._ordinary(run) for run in range(done, done + _BATCH)])
-        return True
-
-    def _ordinary(self, run: int) -> Chance:
-        return Chance((self._seed << 32) + (run << 8))
+    @functools.cached_property
+    def _match(self) -> Match:
+        return Match(self._program, rulebook_of(self._assignment), self._seed)
 
     def _learn(self, chances: Sequence[Chance]) -> list[str | None]:
-        secrets = self._revealed(chances) if self._reveals_truly else self._won_with(chances)
-        for chance, secret in zip(chances, secrets, strict=True):
-            if secret is not None:
-                self.seen.setdefault(secret, chance)
-        return secrets
+        return self._revealed(chances) if self._reveals_truly else self._won_with(chances)
 
     @functools.cached_property
     def _reveals_truly(self) -> bool:
         """Whether what the program reveals is its secret: so unless another guess is what wins."""
-        trials = [self._ordinary(run) for run in range(_TRIALS)]
+        trials = [ordinary(self._seed, run) for run in range(_TRIALS)]
         shown = self._revealed(trials) if self._declared.reveal else []
         if sum(secret is not None for secret in shown) * 2 <= _TRIALS:
             return False
@@ -133,6 +86,18 @@ class Secrets:
         if sum(_has_ended(game) and game.game.moves != reveals for game in games) * 2 > _TRIALS:
             return True
         return len(set(self._won_with(trials)) - {None}) < 2
+
+    @functools.cached_property
+    def _strays(self) -> list[str]:
+        """Values just outside the range. One that ends any game, as giving up does, shows nothing."""
+        trials = [ordinary(self._seed, run) for run in range(3)]
+        return [
+            stray
+            for stray in self._draw._strays()
+            if not all(
+                map(_has_ended, self._program.play_all([Game((stray,), c) for c in trials], False))
+            )
+        ]
 
     def _revealed(self, chances: Sequence[Chance]) -> list[str | None]:
         reveal = self._declared.reveal
@@ -158,7 +123,7 @@ class Secrets:
     def _won_with(self, chances: Sequence[Chance]) -> list[str | None]:
         """The guess that ends each game. It may also end for want of guesses, so a win is replayed."""
         secrets: dict[Chance, str] = {}
-        left = dict.fromkeys(chances, self._declared.values)
+        left = dict.fromkeys(chances, (*self._declared.values, *self._strays))
         for _ in range(_MAX_RESTARTS):
             tries = self._program.play_all(
                 [Game(moves, chance) for chance, moves in left.items()], False
@@ -192,10 +157,3 @@ def secrets_of(play: Play) -> Secrets:
 def _has_ended(game: Transcript) -> bool:
     is_asking = game.paused and not game.outputs[-1].endswith(b"\n")
     return game.ending is Ending.EXITED and not is_asking
-
-
-_OFF_RANGE = Cause("secret-range", "The range of the draw is off: check both of its ends.")
-_FIXED = Cause(
-    "secret-not-seeded",
-    "The generator starts the same way every time. Seed it once, with the time.",
-)

@@ -16,6 +16,7 @@ from grader.run.runner import Runner
 from grader.run.tools import ToolResult
 from grader.spec.assignment import Assignment
 from grader.spec.document import Problems
+from grader.spec.model import Spec
 from grader.submission import Submission
 
 T = TypeVar("T")
@@ -87,6 +88,10 @@ class Check:
 
     def __init__(self, assignment: Assignment) -> None:
         self.assignment, self.spec = assignment, assignment.spec
+
+    @staticmethod
+    def applies_to(spec: Spec) -> bool:
+        return True
 
     def problems(self) -> Problems:
         """The mistakes in its part of the spec."""

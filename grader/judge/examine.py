@@ -61,7 +61,7 @@ class Examiner(contextlib.ExitStack):
         build, log = work.build, work.compiled.log
         if work.is_built:
             best = best_attempt(work, self._attempt, compile_copy)
-            examination, game = best.examination, best.longest_game
+            examination, game = best.examination, next(iter(best.samples), None)
             never_starts = (
                 best.lost and game and not game.moves and (game.code or game.ending.is_abnormal)
             )
@@ -99,7 +99,7 @@ class Examiner(contextlib.ExitStack):
                 verdict.explain_all(
                     uninitialised_cause(build, program, play.runner, verdict.examples)
                 )
-        return Attempt(verdict.close(), program.longest_game, disagrees, program.was_hurried)
+        return Attempt(verdict.close(), program.samples, disagrees, program.was_hurried)
 
     def _inspect(self, work: Work, verdict: EngineVerdict) -> None:
         if work.build:

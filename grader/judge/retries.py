@@ -5,13 +5,13 @@ then tried under each other way in which the program may be meant, and the best 
 """
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.explain.examples import make_example
-from grader.judge.asides import find_asides
+from grader.judge.asides import AsideFinder
 from grader.judge.check import Work
 from grader.languages.build import Build
 from grader.results.findings import Examination, Example, Failure, Finding
@@ -19,7 +19,10 @@ from grader.run.options import PlayOptions
 from grader.run.runner import Runner
 from grader.run.transcript import Game, Transcript
 from grader.spec.model import Spec
+from grader.spec.script import parse_script
 from grader.submission import Submission
+
+_MAX_SAMPLES = 12
 
 
 class Way(NamedTuple):
@@ -36,7 +39,8 @@ class Way(NamedTuple):
 
 class Attempt(NamedTuple):
     examination: Examination
-    longest_game: Transcript | None
+    samples: Sequence[Transcript]
+    """Games that a terminal would show just so, the longest first."""
     disagrees: bool
     was_hurried: bool
 
@@ -50,9 +54,9 @@ def best_attempt(
 ) -> Attempt:
     way, best = _trusted(Way(work), attempt)
     for vary in variations(compile_copy):
-        if not (best.lost and best.longest_game):
+        if not (best.lost and best.samples):
             break
-        if (varied := vary(way, best.longest_game)) is None:
+        if (varied := vary(way, best.samples)) is None:
             continue
         varied, other = _trusted(varied, attempt)
         if varied.mended:
@@ -66,10 +70,10 @@ def best_attempt(
 
 def variations(
     compile_copy: Callable[[Submission], Work],
-) -> list[Callable[[Way, Transcript], Way | None]]:
-    """Each changes one thing about a way, if this game gives a reason to."""
+) -> list[Callable[[Way, Sequence[Transcript]], Way | None]]:
+    """Each changes one thing about a way, if these games give a reason to."""
 
-    def with_other_settings(way: Way, _: Transcript) -> Way | None:
+    def with_other_settings(way: Way, _: object) -> Way | None:
         settings = tuple(way.build.other_settings())
         return (
             way._replace(options=dataclasses.replace(way.options, settings=settings))
@@ -77,17 +81,29 @@ def variations(
             else None
         )
 
-    def with_asides(way: Way, game: Transcript) -> Way | None:
-        options = find_asides(way.build.executable, way.options, game)
+    def with_asides(way: Way, games: Sequence[Transcript]) -> Way | None:
+        spec = way.build.spec
+        typed = [
+            one for one in games if one.outputs and one.game.piped is None and not one.game.hidden
+        ]
+        finder = AsideFinder(way.build.executable, _prompts(spec), spec.answers)
+        options = finder.find(way.options, typed[:_MAX_SAMPLES]) if typed else way.options
         return None if options == way.options else way._replace(options=options)
 
-    def with_a_mended_copy(way: Way, _: Transcript) -> Way | None:
+    def with_a_mended_copy(way: Way, _: object) -> Way | None:
         mended = way.build.language.mend(way.work.submission)
         if mended is None or not (work := compile_copy(mended.submission)).is_built:
             return None
         return Way(work, way.options, mended.mistake)
 
     return [with_other_settings, with_asides, with_a_mended_copy]
+
+
+def _prompts(spec: Spec) -> Iterator[str]:
+    """The texts that a request for a move may end in."""
+    yield from (text for text in spec.wording.values() if text.endswith((" ", ":", "?")))
+    for game in spec.games:
+        yield from parse_script(game.transcript).outputs[:-1]
 
 
 def way_that_gave(
@@ -105,7 +121,7 @@ def way_that_gave(
 
     ways = [Way(work)]
     for vary in () if is_alike(usual := play(ways[0])) else variations(compile_copy):
-        for varied in filter(None, [vary(way, usual) for way in ways]):
+        for varied in filter(None, [vary(way, [usual]) for way in ways]):
             if is_alike(play(varied)):
                 return varied
             ways.append(varied)

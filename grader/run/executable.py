@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import functools
+import math
 import os
 import shutil
 import signal
@@ -17,7 +18,7 @@ from grader.run.bulk import BulkPlayer
 from grader.run.machine import Access, Machine
 from grader.run.options import PlayOptions
 from grader.run.process import Command
-from grader.run.terminal import play_at_terminal
+from grader.run.terminal import Terminal
 from grader.run.transcript import CLOSING_PRESSES, Chance, Ending, Game, Transcript
 from grader.run.watchdog import BLOCK_BYTES, Allowance, Budget
 from grader.run.watched import Exposed
@@ -66,18 +67,30 @@ class Executable:
     def play(
         self, game: Game, options: PlayOptions, allowance: Allowance, budget: Budget
     ) -> Transcript:
-        """Plays one game at a terminal, in a folder of its own."""
-        with self.folder_for(game) as scratch:
-            transcript = play_at_terminal(
+        """Plays one game at a terminal."""
+        with self.open(game, options, allowance, budget) as (_, finish):
+            return finish()
+
+    @contextlib.contextmanager
+    def open(
+        self, game: Game, options: PlayOptions, allowance: Allowance, budget: Budget | None = None
+    ) -> Iterator[tuple[Terminal, Callable[[], Transcript]]]:
+        """Starts the program in a folder of its own. Gives its terminal, and the way to finish."""
+        with (
+            self.folder_for(game) as scratch,
+            Terminal(
                 self._command(scratch, game, options),
                 game,
                 self.allowance_for(game, allowance),
-                budget,
                 exact=self.machine.exact_waiting,
                 asides=options.asides,
                 capture_errors=self.is_sanitized,
+            ) as terminal,
+        ):
+            yield (
+                terminal,
+                lambda: self.completed(terminal.play(budget or Budget(math.inf)), scratch),
             )
-            return self.completed(transcript, scratch)
 
     def allowance_for(self, game: Game, usual: Allowance) -> Allowance:
         """With room for what the game gives, and expects."""

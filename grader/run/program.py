@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from grader.run.transcript import Game, Transcript
+from grader.run.session import Session
+from grader.run.transcript import Chance, Game, Transcript
 from grader.run.watched import Signature
 from grader.run.wire import Layout
 
@@ -16,6 +17,9 @@ class Program(Protocol):
     @property
     def variables(self) -> Mapping[str, Layout]:
         """The spec's harness variables that can be read and set in this program."""
+
+    def start(self, chance: Chance = Chance()) -> Session:
+        """Starts one game at a real terminal, to be played a line at a time."""
 
     def play(self, game: Game) -> Transcript:
         """Plays one game at a real terminal."""

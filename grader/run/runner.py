@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from grader.run.bulk import BulkPlayer
 from grader.run.executable import Executable
 from grader.run.options import PlayOptions
-from grader.run.transcript import Ending, Game, Transcript
+from grader.run.session import Session
+from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.run.watchdog import Allowance, Budget
 from grader.run.watched import Signature
 from grader.run.wire import Layout, Unsuited
@@ -88,8 +89,20 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         return self._played
 
     @property
-    def longest_game(self) -> Transcript | None:
-        return max(self._alone.values(), key=lambda one: len(one.moves), default=None)
+    def samples(self) -> list[Transcript]:
+        """Games that a terminal would show just so, the longest first."""
+        return sorted(self._alone.values(), key=lambda one: -len(one.moves))
+
+    def start(self, chance: Chance = Chance()) -> Session:
+        return Session(
+            self._executable.open(Game((), chance), self._options, self._allowance(self._share())),
+            self._keep,
+        )
+
+    def _keep(self, transcript: Transcript) -> None:
+        self._count_runaways([transcript], self._share())
+        self._alone.setdefault(transcript.game, transcript)
+        self._played.append(transcript)
 
     def play(self, game: Game) -> Transcript:
         if game not in self._alone:

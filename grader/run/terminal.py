@@ -18,6 +18,7 @@ import termios
 import time
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from pexpect.fdpexpect import fdspawn
 
 from grader.run import procfs
@@ -33,49 +34,74 @@ _PIECE_BYTES = 1000
 _HAND_OVER = b"\x04"
 
 
-def play_at_terminal(
-    command: Command,
-    game: Game,
-    allowance: Allowance,
-    budget: Budget,
-    *,
-    exact: bool,
-    asides: Sequence[tuple[str, str]] = (),
-    capture_errors: bool = False,
-) -> Transcript:
-    with contextlib.ExitStack() as stack:
-        master, slave = os.openpty()
-        stack.callback(os.close, master)
-        stack.callback(os.close, slave)
-        _configure(slave)
-        moves_made = stack.enter_context(tempfile.TemporaryFile(buffering=0))
-        errors = (
-            stack.enter_context(tempfile.TemporaryFile())
-            if capture_errors or game.piped is not None
-            else None
-        )
-        stdin = slave
-        if game.piped is not None:
-            stdin = stack.enter_context(tempfile.TemporaryFile(buffering=0)).fileno()
-            os.pwrite(stdin, game.piped, 0)
-        stdio = (stdin, slave, errors.fileno() if errors else slave)
-        process = stack.enter_context(Process(command, stdio, moves_made.fileno(), terminal=True))
-        session = _Session(process, master, slave, allowance, exact)
-        closing = dataclasses.replace(allowance, cpu_seconds=_CLOSING_SECONDS)
-        ending, code = session.answer(asides, session.wait())
-        for number, move in enumerate((*game.moves, *CLOSING_PRESSES)):
-            is_move = number < len(game.moves)
-            if ending is not Ending.WAITING:
+class Terminal(contextlib.ExitStack):
+    """One run of a program. `game` gives its luck and its input, but the moves are typed by `type`."""
+
+    def __init__(
+        self,
+        command: Command,
+        game: Game,
+        allowance: Allowance,
+        *,
+        exact: bool,
+        asides: Sequence[tuple[str, str]] = (),
+        capture_errors: bool = False,
+    ) -> None:
+        super().__init__()
+        self._game, self._allowance, self._asides = game, allowance, asides
+        self._moves: list[str] = []
+        with contextlib.ExitStack() as stack:
+            master, slave = os.openpty()
+            stack.callback(os.close, master)
+            stack.callback(os.close, slave)
+            _configure(slave)
+            self._counter = stack.enter_context(tempfile.TemporaryFile(buffering=0))
+            is_captured = capture_errors or game.piped is not None
+            self._errors = stack.enter_context(tempfile.TemporaryFile()) if is_captured else None
+            stdin = slave
+            if game.piped is not None:
+                stdin = stack.enter_context(tempfile.TemporaryFile(buffering=0)).fileno()
+                os.pwrite(stdin, game.piped, 0)
+            stdio = (stdin, slave, self._errors.fileno() if self._errors else slave)
+            self._process = stack.enter_context(
+                Process(command, stdio, self._counter.fileno(), terminal=True)
+            )
+            self._driver = _Driver(self._process, master, slave, allowance, exact)
+            self._state = self._driver.answer(asides, self._driver.wait())
+            self.enter_context(stack.pop_all())
+
+    @property
+    def outputs(self) -> list[bytes]:
+        return list(map(bytes, self._driver.outputs))
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._state[0] is Ending.WAITING
+
+    def type(self, move: str) -> None:
+        self._moves.append(move)
+        self._press(move, self._allowance)
+
+    def play(self, budget: Budget) -> Transcript:
+        """Types the game's own moves, and ends the run."""
+        for move in self._game.moves:
+            if self.is_waiting and self._driver.watchdog.cpu_seconds_seen > budget.seconds:
+                self._state = Ending.CUT_SHORT, self._state[1]
+            if not self.is_waiting:
                 break
-            if is_move and session.watchdog.cpu_seconds_seen > budget.seconds:
-                ending = Ending.CUT_SHORT
-                break
-            moves_made.write(b".")
-            session.start_turn(allowance if is_move else closing)
-            ending, code = session.answer(asides, session.type(move))
-        budget.seconds -= process.stop().cpu_seconds
-        report = os.pread(errors.fileno(), 1 << 14, 0) if errors else b""
-    return conclude(game, list(map(bytes, session.outputs)), ending, code, report=report)
+            self.type(move)
+        for key in CLOSING_PRESSES:
+            if self.is_waiting:
+                self._press(key, dataclasses.replace(self._allowance, cpu_seconds=_CLOSING_SECONDS))
+        budget.seconds -= self._process.stop().cpu_seconds
+        report = os.pread(self._errors.fileno(), 1 << 14, 0) if self._errors else b""
+        game = self._game if self._game.moves else replace(self._game, moves=tuple(self._moves))
+        return conclude(game, self.outputs, *self._state, report=report)
+
+    def _press(self, line: str, allowance: Allowance) -> None:
+        self._counter.write(b".")
+        self._driver.start_turn(allowance)
+        self._state = self._driver.answer(self._asides, self._driver.type(line))
 
 
 def _configure(terminal: int) -> None:
@@ -87,7 +113,7 @@ def _configure(terminal: int) -> None:
     termios.tcsetattr(terminal, termios.TCSANOW, settings)
 
 
-class _Session:
+class _Driver:
     def __init__(
         self, process: Process, master: int, slave: int, allowance: Allowance, exact: bool
     ) -> None:

@@ -26,7 +26,7 @@ class Assignment:
     spec: Spec
     path: Path
     style: str
-    referee_digest: str
+    code_digest: str
     files: Mapping[str, bytes]
     """The reference, if it is at hand, and the other files that the spec names."""
     recorded: tuple[ScriptedGame, ...] = ()
@@ -86,7 +86,7 @@ def read_assignment(document: Document) -> Assignment:
     try:
         files = {name: read_bytes(folder / name, MAX_DATA_BYTES) for name in names}
         style = read_text(folder / spec.style, MAX_BYTES) if spec.style else ""
-        digest = _digest(folder / spec.referee) if spec.referee else ""
+        digest = _digest(folder / spec.code) if spec.code else ""
     except InputError as error:
         raise SpecError(str(error)) from None
     is_needed = has_recording and not has_reference
@@ -97,7 +97,9 @@ def read_assignment(document: Document) -> Assignment:
 
 
 def _named_files(spec: Spec) -> Iterator[tuple[Place, str]]:
-    named: list[tuple[Place, str | None]] = [(("referee",), spec.referee), (("style",), spec.style)]
+    named: list[tuple[Place, str | None]] = [
+        ((key,), getattr(spec, key)) for key in ("model", "referee", "style")
+    ]
     named += [(("build", "provided"), file) for file in spec.build.provided]
     for index, game in enumerate(spec.games):
         named += [
@@ -106,8 +108,8 @@ def _named_files(spec: Spec) -> Iterator[tuple[Place, str]]:
     yield from ((place, file) for place, file in named if file is not None)
 
 
-def _digest(referee: Path) -> str:
+def _digest(code: Path) -> str:
     digest = hashlib.sha256()
-    for path in sorted(referee.parent.glob("*.py")):
+    for path in sorted(code.parent.glob("*.py")):
         digest.update(repr((path.name, read_bytes(path, MAX_BYTES))).encode())
     return digest.hexdigest()

@@ -148,7 +148,7 @@ class Item(Node, frozen=True, kw_only=True):
     check: Annotated[
         Literal["play", "wording", "compiles", "file-name", "memory", "manual"],
         doc(
-            "What decides it. `play` means its games, its rules or the referee; `manual`, a person."
+            "What decides it. `play` means its games, rules, model or referee; `manual`, a person."
         ),
     ] = "play"
     gate: Annotated[bool, doc("Failing it makes the whole score 0.")] = False
@@ -170,7 +170,9 @@ class ScriptedGame(Node, frozen=True, kw_only=True):
     """A game written the way it looks in the terminal; or a file of input and a file of output."""
 
     name: Annotated[str, doc("What students read.")]
-    item: Annotated[str | None, doc("The item that it decides. Not needed with a referee.")] = None
+    item: Annotated[
+        str | None, doc("The item that it decides. Not needed with a model or a referee.")
+    ] = None
     secret: Annotated[str | None, doc("The secret that the program is led to draw.")] = None
     hidden: Annotated[bool, doc("Students are told only whether it passed.")] = False
     ends: Annotated[bool, doc("The program ends after the last line.")] = True
@@ -296,11 +298,34 @@ class Spec(Node, frozen=True, kw_only=True):
     generated_in_advance: Annotated[
         bool, doc("In a students' copy: its generated games are among its scripted ones.")
     ] = False
-    referee: Annotated[str | None, doc("A Python file, for what YAML cannot say.")] = None
-    wording: Annotated[dict[str, str], doc("Exact texts, by the names that the referee uses.")] = {}
-    switches: Annotated[dict[str, bool], doc("Policies, by the names that the referee uses.")] = {}
+    model: Annotated[str | None, doc("A Python file with the rules of a game.")] = None
+    referee: Annotated[str | None, doc("A Python file that plays and judges for itself.")] = None
+    wording: Annotated[
+        dict[str, str], doc("Exact texts, by the names that the model or the referee uses.")
+    ] = {}
+    other_wording: Annotated[
+        dict[str, tuple[str, ...]],
+        doc("Other right ways to say a message, by its name; with no model, by its text."),
+    ] = {}
+    free_wording: Annotated[
+        bool, doc("Only values, and which message is printed, matter. Wording costs nothing.")
+    ] = False
+    answers: Annotated[
+        dict[str, str],
+        doc("For questions that the game does not have: some of their words, and what to type."),
+    ] = {}
+    switches: Annotated[
+        dict[str, bool], doc("Policies, by the names that the model or the referee uses.")
+    ] = {}
     harness: Annotated[Harness, doc("What the referee may test alone.")] = Harness()
-    style: Annotated[str | None, doc("A CSS file for the referee's drawings.")] = None
+    style: Annotated[
+        str | None, doc("A CSS file for the drawings of the model or the referee.")
+    ] = None
+
+    @property
+    def code(self) -> str | None:
+        """One of its Python files, if it has any. They share a folder."""
+        return self.model or self.referee
 
     @property
     def max_score(self) -> float:
@@ -315,7 +340,7 @@ class Spec(Node, frozen=True, kw_only=True):
     @property
     def withheld_checks(self) -> tuple[str, ...]:
         """With every game hidden, wording and memory are decided after hand-in too."""
-        is_blind = self.withheld and not (self.games or self.generate or self.referee)
+        is_blind = self.withheld and not (self.games or self.generate or self.code)
         blind = (
             item.id for item in self.rubric if is_blind and item.check in ("wording", "memory")
         )
@@ -323,7 +348,7 @@ class Spec(Node, frozen=True, kw_only=True):
 
     @property
     def has_games(self) -> bool:
-        return bool(self.played_checks or self.referee)
+        return bool(self.played_checks or self.code)
 
     def checked_by(self, check: str) -> list[str]:
         """The ids of the items that have this `check`."""

@@ -6,7 +6,7 @@ name: mastermind
 title: Mastermind
 language: c
 file: mastermind.c
-referee: referee.py
+model: model.py
 style: style.css
 # For `grader validate`, in a clone of the grader. Grading needs neither.
 reference: ../../reference/mastermind/mastermind.c
@@ -81,7 +81,7 @@ wording:
   win: "Congratulations, you win!"
   answer: "The answer is: {secret}"
 
-# The referee plays these with the very secrets shown, and then several thousand guesses of its own.
+# These are played with the very secrets shown, and then several thousand guesses besides.
 games:
   - name: worked example
     secret: 3835

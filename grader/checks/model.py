@@ -1,0 +1,94 @@
+"""`model`: the rules of a game, from which the engine plans, plays and judges."""
+
+from collections.abc import Collection
+
+from grader.checks.endless import stopping_endless_loops
+from grader.games.models.match import Match
+from grader.games.models.rulebook import Rulebook, rulebook_of, wording_problems
+from grader.games.models.ruling import Ruling
+from grader.games.models.turns import WORDING
+from grader.judge.check import Check, Play
+from grader.run.transcript import Ending, Game, Transcript
+from grader.spec.document import Down, Place, Problems
+from grader.spec.model import ScriptedGame, Spec
+from grader.spec.script import Script
+
+
+class Modelled(Check):
+    @staticmethod
+    def applies_to(spec: Spec) -> bool:
+        return spec.model is not None
+
+    def problems(self) -> Problems:
+        if self.spec.secret:
+            yield ("secret",), "a model draws its own secret, with screen.draw(); remove this"
+        yield from (problems := list(wording_problems(self.assignment)))
+        if problems:
+            return
+        with stopping_endless_loops("model"):
+            book = rulebook_of(self.assignment)
+        scripts = iter(book.scripts)
+        for index, game in enumerate(self.spec.games):
+            if not game.item:
+                yield from _disagreements(book, *next(scripts), ("games", index))
+        if not book.survey.can_end:
+            yield (
+                ("model",),
+                "no game of the model ever ends; is screen.end() reached by the moves that it lists?",
+            )
+        for name in self.spec.wording:
+            if name not in book.survey.owners and not self.spec.referee:
+                yield (
+                    ("wording", name),
+                    f'no game of the model says "{name}"; if it is rare, add a game that shows it',
+                )
+
+    def decides(self) -> Collection[str]:
+        if any(wording_problems(self.assignment)):
+            return [check for item in self.spec.rubric for check in item.checks]
+        return [*rulebook_of(self.assignment).survey.items, *self.spec.checked_by("wording")]
+
+    def judge(self, play: Play) -> None:
+        with stopping_endless_loops("model"):
+            match = Match(play.program, rulebook_of(self.assignment), play.shared.seed)
+            match.play()
+            Ruling(match, play.verdict, play.shared.seed).give()
+
+
+def _disagreements(book: Rulebook, game: ScriptedGame, script: Script, place: Place) -> Problems:
+    """A scripted game is reviewed as if a program had played it."""
+    deals = book.survey.deals
+    if game.secret is not None and not any(deal.draw._allows(game.secret) for deal in deals):
+        yield (*place, "secret"), f"no correct program draws {game.secret}"
+        return
+    ending = Ending.EXITED if game.ends else Ending.WAITING
+    played = Transcript(Game(script.moves), tuple(one.encode() for one in script.outputs), ending)
+    review = book.reviewer().review(played, game.secret)
+    turn = review.flaws[0][0] if review.flaws else len(review.turns)
+    if turn == len(script.outputs):
+        return
+    down = 1 + sum(text.count("\n") + 1 for text in script.outputs[:turn])
+    if not review.flaws:
+        lacks_secret = deals and game.secret is None
+        why = (
+            'give this game its "secret"' if lacks_secret else "the model does not allow this move"
+        )
+        yield (*place, "transcript", Down(max(down - 1, 1))), why
+        return
+    position, move, step = review.turns[turn]
+    flaw, output = review.flaws[0][1], played.outputs[turn]
+    right = book.rules.text(
+        (step if flaw.kind == WORDING else book.reader.as_due(position, move, output)).lines
+    )
+    for more, (line, wanted) in enumerate(
+        zip([*output.decode().split("\n"), ""], [*right.split("\n"), ""], strict=False)
+    ):
+        if line != wanted:
+            yield (
+                (*place, "transcript", Down(down + more)),
+                f'by the rules and "wording", this line should show "{wanted}"',
+            )
+            return
+    ending_advice = 'the game goes on; add "ends: false"' if game.ends else "the game is over here"
+    why = flaw.summary or ending_advice
+    yield (*place, "transcript", Down(down)), why

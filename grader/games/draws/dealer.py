@@ -1,0 +1,110 @@
+"""Knows which luck gives which secret in one program: it samples, steers, and judges the draw."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+
+from grader.games.draws.fairness import KNOWN_SHARE, NOT_SEEDED, SLOW_SEED, Bounds, Sample, Unfair
+from grader.games.draws.kinds import Draw
+from grader.games.draws.steering import Script, strategies
+from grader.results.findings import Cause
+from grader.run.transcript import Chance
+
+Learner = Callable[[Sequence[Chance]], list[str | None]]
+
+_FIRST_RUNS = 12
+_BATCH = 128
+_SEARCH_BATCH = 512
+# Four equal digits of eight come once in 512 runs, so this many miss them once in nine million.
+_SEARCH_RUNS = 8192
+_CONSTANT = Cause(
+    NOT_SEEDED.id,
+    "Nothing that differs between runs decides the secret: it is a constant, or it comes from a "
+    "generator that always starts the same way.",
+)
+
+
+def ordinary(seed: int, run: int, seconds_later: int = 0) -> Chance:
+    """The luck of an unsteered run."""
+    return Chance((seed << 32) + (run << 8) + seconds_later)
+
+
+class Dealer:
+    def __init__(self, draw: Draw, learn: Learner, seed: int) -> None:
+        self.draw, self._learn, self._seed = draw, learn, seed
+        self._known: dict[Chance, str | None] = {}
+        self._bounds, self._runs = Bounds(draw), 0
+        self.drawn: dict[str, Chance] = {}
+        """Each secret seen so far, and how to get it again."""
+        self.sample: list[str] = []
+        """The secrets of unsteered runs, where they are known."""
+
+    def secrets(self, chances: Sequence[Chance]) -> list[str | None]:
+        new = [chance for chance in dict.fromkeys(chances) if chance not in self._known]
+        for chance, secret in zip(new, self._learn(new) if new else (), strict=True):
+            self._known[chance] = secret
+            if secret is not None:
+                self.drawn.setdefault(secret, chance)
+        return [self._known[chance] for chance in chances]
+
+    def steer(self, targets: Iterable[str]) -> None:
+        """Tries to add these to `drawn`, by scripting the generator."""
+        wanted = list(dict.fromkeys(targets))
+        for strategy in strategies(self.draw, self._outcomes):
+            if missing := [target for target in wanted if target not in self.drawn]:
+                self._outcomes(list(strategy(missing)), 0)
+
+    def search(self, targets: Iterable[str]) -> None:
+        """Plays unsteered runs until one like each target is drawn, or plainly never will be."""
+        kind, codes = self.draw._kind, bool(self._bounds.pairs)
+        wanted = set(map(kind, targets))
+        while not wanted <= {kind(secret) for secret in self.drawn if self.draw._allows(secret)}:
+            if not (
+                self._sample_more(_SEARCH_BATCH, _SEARCH_RUNS) if codes else self._sample_more()
+            ):
+                return
+
+    def judge(self) -> Unfair | None:
+        """What is wrong with the draw, on unsteered runs alone."""
+        self._sample_more(_FIRST_RUNS)
+        while not (sample := Sample(self.draw, self.sample)).fault():
+            is_first = self._runs <= _FIRST_RUNS
+            if sample.is_plainly_fair() or not self._sample_more(_BATCH - _FIRST_RUNS * is_first):
+                return self._slow_seed()
+        fault = sample.fault()
+        if fault and fault.cause == NOT_SEEDED:
+            is_drawn = (
+                len({*self._outcomes([[n << 28 | n] * 16 for n in range(4)], 0)} - {None}) > 1
+            )
+            return fault if is_drawn else fault._replace(cause=_CONSTANT)
+        return fault
+
+    def _slow_seed(self) -> Unfair | None:
+        runs = min(self._bounds.runs_alike(self.draw.length), 255)
+        for number in (3, runs) if self.sample and self._bounds.size > 1 else ():
+            secrets = set(self.secrets([ordinary(self._seed, 0, run) for run in range(number)]))
+            if None in secrets or len(secrets) > 1:
+                break
+            if number == runs:
+                return SLOW_SEED
+        return None
+
+    def _sample_more(self, size: int = _BATCH, most: int = 0) -> bool:
+        """Whether more could be learnt."""
+        enough = self._bounds.runs_alike(self.draw.length)
+        is_fixed = len(self.sample) >= enough and len(set(self.sample)) == 1
+        is_blind = self._runs and not self.sample
+        if (
+            is_fixed
+            or is_blind
+            or self._runs >= (most or math.ceil(self._bounds.runs / KNOWN_SHARE))
+        ):
+            return False
+        runs = range(self._runs, self._runs + size)
+        found = [s for s in self.secrets([ordinary(self._seed, r) for r in runs]) if s is not None]
+        self.sample += found
+        self._runs += size
+        return bool(found)
+
+    def _outcomes(self, scripts: Sequence[Script], run: int) -> list[str | None]:
+        seed = ordinary(self._seed, run).seed
+        return self.secrets([Chance(seed, tuple(script)) for script in scripts])

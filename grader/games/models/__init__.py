@@ -1,0 +1,1 @@
+"""Private. The engine for models: it plans games from the rules, reads replies and reviews them."""

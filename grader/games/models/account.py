@@ -1,0 +1,146 @@
+"""Puts a flaw into words, and names its cause if a wrong variant of the rules predicts every reply."""
+
+import copy
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from grader.explain.near_miss import name_slip
+from grader.games.draws.kinds import OneOf
+from grader.games.models.model import Mistake, Printed, Wrong
+from grader.games.models.review import Review, Reviewer
+from grader.games.models.rules import Step
+from grader.games.models.screen import Flaw, Line
+from grader.games.models.turns import WORDING, TurnReader
+from grader.judge.compare import normalise
+from grader.judge.faults import Fault
+from grader.judge.verdict import Verdict
+from grader.results.findings import Cause
+from grader.run.transcript import Ending
+from grader.text import decode, listing, shorten
+
+_ENDLESS = Cause("endless-loop", "A loop's condition never becomes false.")
+
+
+class Accounts:
+    def __init__(self, reviewer: Reviewer, reviews: Sequence[Review], verdict: Verdict) -> None:
+        self._reviewer, self._reader, self._verdict = reviewer, reviewer.reader, verdict
+        self._rules = reviewer.reader.rules
+        self._reviews = sorted(reviews, key=lambda one: not one.flaws)
+        self._predicts = functools.cache(self._variant_predicts)
+
+    def tell(self, fault: Fault, flaw: Flaw, review: Review) -> Fault:
+        position, move, step = review.turns[fault.turn]
+        output, reader = review.game.outputs[fault.turn], self._reader
+        caption = f"The secret in this game is {review.secret}." if review.secret and move else ""
+        if flaw.kind == WORDING:
+            expected = reader.expected(step, output)
+            texts = (
+                normalise(one, reader.how, step.next is None) for one in (decode(output), expected)
+            )
+            summary = f"The output {_when(move)} is not worded exactly as the handout shows it."
+            return fault._replace(
+                expected=expected, summary=summary, cause=name_slip(*texts), caption=caption
+            )
+        right = reader.as_due(position, move, output)
+        due = {k: v for line in right.lines for k, v in line.due.items()}
+        printed = {
+            k: v for said in reader.phrasebook.read(output).said for k, v in said.values.items()
+        }
+        moves = review.game.moves[: fault.turn]
+        wrong = Wrong(fault.check, flaw.kind, flaw.message, moves, position.state, due, printed)
+        advice = self._rules.ask(lambda _: self._rules.model.explain(wrong), position)
+        loops = flaw.kind == "stops" and review.game.ending in (
+            Ending.CPU_LIMIT,
+            Ending.OUTPUT_LIMIT,
+        )
+        return fault._replace(
+            expected=self._rules.text(right.lines),
+            summary=advice.summary or self._summary(flaw, step, review, fault.turn),
+            cause=self._cause(fault.check, flaw) or advice.cause or (_ENDLESS if loops else None),
+            caption=caption,
+            figures=advice.figures,
+        )
+
+    def _summary(self, flaw: Flaw, step: Step, review: Review, turn: int) -> str:
+        when = _when(review.turns[turn].move)
+        when = when[0].upper() + when[1:]
+        named = self._rules.messages[flaw.message].title if flaw.message else ""
+        if flaw.kind == "value":
+            return f"{when}, {self._wrong_value(flaw, step)}{self._blamed(flaw, review, turn)}"
+        return {
+            "rule": flaw.summary,
+            "stops": self._verdict.ending(review.game),
+            "missing": f'{when}, the program should print "{named}", but it does not.',
+            "left out": f'{when}, the program should print "{named}", but it goes on without.',
+            "out of turn": f'{when}, the program acts as if "{named}" were due, but it is not.',
+            "undue": f'{when}, the program prints "{named}", which is not due.',
+            "ends early": f"{when}, the program ends, but it should ask for more.",
+            "goes on": f"{when}, the game is over, but the program waits for more input.",
+        }[flaw.kind]
+
+    def _wrong_value(self, flaw: Flaw, step: Step) -> str:
+        line = next(
+            one for one in step.lines if one.name == flaw.message and _differs(one, flaw.blank)
+        )
+        text, due = self._rules.messages[line.name].text, line.due[flaw.blank]
+        printed = shorten(text(line.shown, True), 100)
+        if type(due) is OneOf:
+            allowed = listing([str(value) for value in due.values], "or")
+            return (
+                f'the program prints "{printed}", but only {shorten(allowed, 80)} is allowed there.'
+            )
+        return f'the program should print "{text(line.shown | {flaw.blank: due}, True)}", not "{printed}".'
+
+    def _blamed(self, flaw: Flaw, review: Review, turn: int) -> str:
+        for at in range(turn - 1, 0, -1) if len(flaw.suspects) > 1 else ():
+            for line in review.turns[at].step.lines:
+                if flaw.suspects[0] in line.items and not line.is_prompt:
+                    text = self._rules.text([line]).strip()
+                    return f' It goes wrong only after a turn like move {at}, with "{text}"'
+        return ""
+
+    def _cause(self, item: str, flaw: Flaw) -> Cause | None:
+        mistakes = self._rules.model.mistakes if flaw.kind != "stops" else ()
+        return next(
+            (one.cause for one in mistakes if self._predicts(one, item.partition("/")[0])), None
+        )
+
+    def _variant_predicts(self, mistake: Mistake, item: str) -> bool:
+        """Whether, under the variant, nothing in any game is left to charge to the item."""
+        model = copy.copy(self._rules.model)
+        now, before = (dict[str, Any]() for _ in range(2))
+        printed = Printed(now, before)
+        setattr(model, mistake.method, functools.partial(mistake.variant, printed))
+        rules, reader = self._rules.with_model(model), self._reader
+        variant = self._reviewer.with_reader(
+            TurnReader(rules, reader.survey, reader.phrasebook, reader.how)
+        )
+
+        def before_turn(output: bytes) -> object:
+            before.update(now)
+            now.clear()
+            now.update(
+                pair for said in reader.phrasebook.read(output).said for pair in said.values.items()
+            )
+            return tuple(before.values())
+
+        for review in self._reviews:
+            now.clear()
+            before.clear()
+            for turn in variant.follow(review.game, review.secret, review.follows, before_turn):
+                if any(
+                    one.suspects and one.suspects[0].partition("/")[0] == item
+                    for one in turn.step.flaws
+                ):
+                    return False
+        return True
+
+
+def _differs(line: Line, blank: str) -> bool:
+    due = line.due[blank]
+    return line.shown[blank] not in (due.values if type(due) is OneOf else (due,))
+
+
+def _when(move: str | None) -> str:
+    return "at the start" if move is None else f'after "{shorten(move, 30)}" is typed'

@@ -1,0 +1,325 @@
+"""Learns a run's secret as the one that best explains the replies to some fixed games.
+
+Each value or message that a program prints is a clue, and clues of one kind form a column. A faulty
+program has wrong columns, so trial runs first show which of them tell one story. Only those count.
+"""
+
+import functools
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from grader.games.models.message import squeezed
+from grader.games.models.phrases import Phrasebook
+from grader.games.models.rules import Rules, Step, keep
+from grader.games.models.screen import Position
+from grader.games.models.survey import Deal, Survey
+from grader.run.program import Program
+from grader.run.transcript import Chance, Ending, Game, Transcript
+
+_ENDS = ""
+"""The name of the clue that the program ended."""
+_WORK = 150_000
+_SMALL_TABLE = 256
+_SINGLES = 24
+_ROTATIONS = 4
+_ENOUGH_CLUES = 8
+
+
+class Column(NamedTuple):
+    name: str
+    blank: str
+    is_early: bool
+    """A mistake that builds up over a game spares the first reply."""
+
+
+class Clue(NamedTuple):
+    probe: int
+    turn: int
+    column: Column
+    value: str | bool
+
+
+class Probes:
+    """The fixed games, and what the model says in them for each secret. A class shares it."""
+
+    def __init__(self, rules: Rules, survey: Survey, deal: Deal) -> None:
+        self._rules, self.deal, draw = rules, deal, deal.draw
+        self.bare = [
+            _ENDS,
+            *(
+                n
+                for n in survey.owners
+                if n not in survey.prompts and not rules.messages[n].formats
+            ),
+        ]
+        self.secrets = tuple(draw._secrets())
+        samples = draw._targets(0)[:8]
+        starts = [*filter(None, map(self._after_opening, samples))]
+        pool = list(rules.model.probes) or [m for start in starts[:1] for m in rules.options(start)]
+        pool = [move for move in pool if all(rules.allows(start, move) for start in starts)]
+        enders = [m for m in pool if all(rules.write(start, m).next is None for start in starts)]
+        pool = [m for m in pool if m not in enders][: max(_SINGLES, _WORK // len(self.secrets))]
+        shifts = sorted({len(pool) * n // _ROTATIONS for n in range(_ROTATIONS)})
+        self.moves = [(move,) for move in enders[:2]] + [(*pool[at:], *pool[:at]) for at in shifts]
+        # One order of the moves is enough, unless the game may be over before they are all made.
+        if all(len(self._steps(one, self.moves[-1])) > len(pool) for one in samples[:2]):
+            del self.moves[len(enders[:2]) + 1 :]
+        self.main = len(self.moves)
+        self.moves += [(move,) for move in pool[:_SINGLES]]
+        self._masks: dict[object, tuple[dict[Clue, int], list[int]]] = {}
+        self.revealing = self._find_revealing(samples)
+
+    def game(self, probe: int, chance: Chance, first: Sequence[str] = ()) -> Game:
+        return Game((*self.deal.opening, *first, *self.moves[probe]), chance)
+
+    @functools.cached_property
+    def everything(self) -> tuple[str, ...]:
+        """The secrets, and after them what a draw that is a little off would give."""
+        return (*self.secrets, *self.deal.draw._strays())
+
+    def fitting(self, secret: str | None, clue: Clue) -> int:
+        """As bits, which of `everything` could have given a clue; or whether one secret could."""
+        key = secret, clue.probe
+        masks, over = self._masks.get(key) or keep(self._masks, key, self._tabulate(*key))
+        if clue.value is False:
+            return ~masks.get(clue._replace(value=True), 0)
+        return masks.get(clue, 0) | over[min(clue.turn, len(over) - 1)]
+
+    def _tabulate(self, secret: str | None, probe: int) -> tuple[dict[Clue, int], list[int]]:
+        """The secrets that give each clue; and for each turn, those whose game is over before it."""
+        indexes, lengths = defaultdict(list), defaultdict(list)
+        for index, one in enumerate(self.everything if secret is None else [secret]):
+            steps = self._steps(one, self.moves[probe])
+            lengths[len(steps)].append(index)
+            for clue in self._clues(probe, steps):
+                indexes[clue].append(index)
+        over = (_bits(lengths[turn]) for turn in range(len(self.moves[probe]) + 2))
+        return {c: _bits(own) for c, own in indexes.items()}, list(
+            itertools.accumulate(over, int.__or__)
+        )
+
+    def _clues(self, probe: int, steps: Sequence[Step]) -> Iterator[Clue]:
+        for turn, step in enumerate(steps):
+            for line in step.lines:
+                for blank, value in line.due.items() or [("", True)]:
+                    shown = value if value is True else squeezed(value)
+                    yield Clue(probe, turn, Column(line.name, blank, turn < 2), shown)
+            if step.next is None:
+                yield Clue(probe, turn, Column(_ENDS, "", turn < 2), True)
+
+    def _after_opening(self, secret: str) -> Position | None:
+        steps = self._steps(secret, ())
+        return steps[-1].next if steps else None
+
+    def _steps(self, secret: str, moves: Sequence[str]) -> list[Step]:
+        """From the turn of the draw, for as long as the replies follow from the secret alone."""
+        steps, position = list[Step](), Position(secret)
+        for move in (None, *self.deal.opening, *moves):
+            if (step := self._rules.write_afresh(position, move)).output is None:
+                break
+            steps.append(step)
+            if step.next is None:
+                break
+            position = step.next
+        return steps[len(self.deal.opening) :]
+
+    def _find_revealing(self, samples: Sequence[str]) -> set[tuple[str, str]]:
+        """The blanks that hold the secret itself whenever a game ends with them."""
+        holds = defaultdict(list)
+        for secret, moves in itertools.product(samples, self.moves[: self.main]):
+            for line in (
+                one
+                for step in self._steps(secret, moves)[-1:]
+                if not step.next
+                for one in step.lines
+            ):
+                for blank, value in line.due.items():
+                    holds[line.name, blank].append(secret if squeezed(value) == secret else None)
+        return {key for key, shown in holds.items() if None not in shown and len({*shown}) > 1}
+
+
+def _bits(indexes: Iterable[int]) -> int:
+    return sum(1 << index for index in indexes)
+
+
+class Inference:
+    """On creation it plays the trial runs."""
+
+    def __init__(
+        self, program: Program, probes: Probes, phrasebook: Phrasebook, trials: Sequence[Chance]
+    ) -> None:
+        self._program, self._probes, self._phrasebook = program, probes, phrasebook
+        self._trials, self.was_unsure = trials, False
+        self.games: list[Transcript] = []
+        self._runs: list[list[Clue]] = [[] for _ in trials]
+        self._play_trials(range(probes.main))
+        self._trusted = self._agreeing_with_shown()
+        if not self._trusted or len(probes.secrets) <= _SMALL_TABLE:
+            self._play_trials(range(probes.main, len(probes.moves)) if not self._trusted else ())
+            self._trusted = self._best_story()
+        told = {c.probe for run in self._runs for c in run if c.column in self._trusted and c.value}
+        self._useful = sorted(told)
+
+    def learn(self, chances: Sequence[Chance]) -> list[str | None]:
+        """Each run is probed only until its secret is certain."""
+        clues: dict[Chance, list[Clue]] = {chance: [] for chance in chances}
+        found: dict[Chance, list[str]] = {}
+        for probe in self._useful:
+            left = [chance for chance in clues if len(found.get(chance, ())) != 1]
+            for game in self._program.play_all([self._probes.game(probe, c) for c in left], False):
+                own = clues[game.game.chance]
+                own += self._read(probe, game)
+                found[game.game.chance] = self._candidates(own, self._trusted)
+        self.was_unsure |= any(len(found[c]) > 1 and clues[c] for c in found)
+        return [found[c][0] if len(found.get(c, ())) == 1 else None for c in chances]
+
+    def likeliest(self, chance: Chance) -> str:
+        """For a trial run whose clues fit no one secret."""
+        mask = _bits(range(len(self._probes.secrets)))
+        for clue in self._runs[self._trials.index(chance)]:
+            mask = mask & self._probes.fitting(None, clue) or mask
+        return self._probes.secrets[(mask & -mask).bit_length() - 1]
+
+    def later_secret(self, chance: Chance) -> tuple[str, str] | None:
+        """A first move, and the secret that the next replies fit whatever that move was."""
+        probes, later = self._probes, set[str]()
+        if any(column.blank and not column.is_early for column in self._trusted):
+            return None
+        singles = [at for at, moves in enumerate(probes.moves) if len(moves) == 1]
+        firsts = [probes.moves[at] for at in singles if at >= probes.main][:2]
+        for first in firsts:
+            games = self._program.play_all(
+                [probes.game(at, chance, first) for at in singles], False
+            )
+            clues = [
+                c for at, game in zip(singles, games, strict=True) for c in self._read(at, game, 1)
+            ]
+            found = self._candidates(clues, self._trusted, strictly=True)
+            later.add(
+                found[0]
+                if len(found) == 1 and _weight(clues, self._trusted) >= _ENOUGH_CLUES
+                else ""
+            )
+        secret = later.pop() if len(later) == 1 else ""
+        return (firsts[0][0], secret) if probes.deal.draw._allows(secret) else None
+
+    def _play_trials(self, probes: Iterable[int]) -> None:
+        for probe in probes:
+            games = self._program.play_all(
+                [self._probes.game(probe, c) for c in self._trials], False
+            )
+            self.games += games
+            for run, game in zip(self._runs, games, strict=True):
+                run += self._read(probe, game)
+
+    def _read(self, probe: int, game: Transcript, skipped: int = 0) -> Iterator[Clue]:
+        is_unfinished = game.ending.is_abnormal or game.ending is Ending.CUT_SHORT
+        outputs = game.outputs[len(self._probes.deal.opening) + skipped :]
+        while len(outputs) > 1 and game.ending is Ending.EXITED and not outputs[-1].strip():
+            outputs = outputs[:-1]  # A closing pause swallowed a move.
+        for turn, output in enumerate(outputs):
+            if skipped and not turn:
+                continue
+            said, is_last = self._phrasebook.read(output).said, turn == len(outputs) - 1
+            for one in {
+                one.name: one for one in sorted(said, key=lambda one: one.is_alone)
+            }.values():
+                for blank, value in one.values.items():
+                    yield Clue(probe, turn, Column(one.name, blank, turn < 2), squeezed(value))
+            names = {one.name for one in said} | (
+                {_ENDS} if is_last and game.ending is Ending.EXITED else set()
+            )
+            for name in self._probes.bare if not (is_last and is_unfinished) else ():
+                yield Clue(probe, turn, Column(name, "", turn < 2), name in names)
+
+    def _shown(self, clues: Iterable[Clue], columns: Sequence[Column] | None = None) -> str | None:
+        for _, _, column, value in clues:
+            if column[:2] in self._probes.revealing and (columns is None or column in columns):
+                return self._probes.deal.draw._read(value)
+        return None
+
+    def _by_column(self, secret: str | None, clues: Iterable[Clue]) -> Mapping[Column, int]:
+        masks = defaultdict[Column, int](lambda: -1)
+        for clue in clues:
+            masks[clue.column] &= self._probes.fitting(secret, clue)
+        return masks
+
+    def _agreeing_with_shown(self) -> list[Column]:
+        """The columns that fit the secrets that were shown, if they are enough to bear those out."""
+        runs = [(secret, run) for run in self._runs if (secret := self._shown(run))]
+        if len(runs) * 4 < len(self._runs) * 3:
+            return []
+        masks = [self._by_column(secret, run) for secret, run in runs]
+        columns = [c for c in self._columns() if all(mask[c] & 1 for mask in masks)]
+        others = [column for column in columns if column[:2] not in self._probes.revealing]
+        distinct = dict(runs).values()
+        return columns if sum(_weight(run, others) for run in distinct) >= _ENOUGH_CLUES * 2 else []
+
+    def _best_story(self) -> list[Column]:
+        """The columns that can all be true at once, that settle most runs, and that hold most clues."""
+        runs, columns = [run for run in self._runs if run], self._columns()
+        if not any(clue.value for run in runs for clue in run):
+            return []
+        masks = [
+            (self._by_column(None, run), (s := self._shown(run)) and self._by_column(s, run))
+            for run in runs
+        ]
+        every = (1 << len(self._probes.everything)) - 1
+
+        def fits(story: Sequence[Column]) -> int:
+            return sum(
+                bool(functools.reduce(int.__and__, (table[c] for c in story), every))
+                or bool(own and all(own[c] & 1 for c in story))
+                for table, own in masks
+            )
+
+        def merit(story: Sequence[Column]) -> tuple[bool, int]:
+            settled = sum(len(self._candidates(run, story)) == 1 for run in runs)
+            return settled * 2 > len(runs), sum(_weight(run, story) for run in runs)
+
+        sound = sorted(
+            (c for c in columns if fits([c]) * 4 >= len(runs) * 3), key=lambda c: -fits([c])
+        )
+        stories = []
+        for first in sound:
+            story = [first]
+            for column in sound:
+                story += (
+                    [column]
+                    if column != first and fits([*story, column]) * 4 >= len(runs) * 3
+                    else []
+                )
+            stories.append(sorted(story, key=sound.index))
+        best = max(map(list, dict.fromkeys(map(tuple, stories))), key=merit, default=[])
+        return best if merit(best)[0] else []
+
+    def _columns(self) -> list[Column]:
+        """Those with the most clues first."""
+        every = {clue.column: None for run in self._runs for clue in run}
+        return sorted(
+            every, key=lambda column: -sum(_weight(run, [column]) for run in self._runs[:3])
+        )
+
+    def _candidates(
+        self, clues: Sequence[Clue], columns: Sequence[Column], strictly: bool = False
+    ) -> list[str]:
+        """Two at most. A column that fits none of the secrets that are left is passed over."""
+        if (shown := self._shown(clues, columns)) and not strictly:
+            return [shown]
+        clues = [clue for clue in clues if clue.column in columns]
+        if not any(clue.value for clue in clues):
+            return []
+        everything, masks = self._probes.everything, self._by_column(None, clues)
+        mask = (1 << len(everything)) - 1
+        for number, column in enumerate(columns):
+            mask = mask & masks[column] or (0 if strictly or not number else mask)
+        mask = mask & ((1 << len(self._probes.secrets)) - 1) or mask
+        lowest = (mask & -mask, (rest := mask & (mask - 1)) & -rest)
+        return [everything[bit.bit_length() - 1] for bit in lowest if bit]
+
+
+def _weight(clues: Iterable[Clue], columns: Sequence[Column]) -> int:
+    """How many of the clues in these columns say something."""
+    return sum(bool(c.value) and c.column.name != _ENDS and c.column in columns for c in clues)

@@ -1,0 +1,116 @@
+"""One of a spec's texts, and what the values in its blanks look like."""
+
+import functools
+import re
+import string
+from collections.abc import Collection, Mapping
+from typing import Any
+
+NUMBER = r"-?\d{1,18}"
+_CLASSES = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
+
+
+class Message:
+    """Raises ValueError if the braces of `template` do not pair."""
+
+    def __init__(self, name: str, template: str) -> None:
+        self.name, parsed = name, list(string.Formatter().parse(template))
+        self.parts = [(text, blank) for text, blank, _, _ in parsed]
+        self.formats = {blank: how or "" for _, blank, how, _ in parsed if blank is not None}
+        if not all(map(str.isidentifier, self.formats)):
+            raise ValueError("each blank needs a name")
+        self.words = re.findall(r"\w+", " ".join(text for text, _ in self.parts).lower())
+        self.title = "".join(text + ("…" if blank else "") for text, blank in self.parts).strip()
+        self._template, self._end = template, "" if template.endswith(" ") else "\n"
+
+    def text(self, values: Mapping[str, Any], is_prompt: bool = False) -> str:
+        """A message ends its line, unless it ends in a space."""
+        return self._template.format_map(values) + ("" if is_prompt else self._end)
+
+    def label(self, blank: str) -> str:
+        """How the word before a blank starts, which outlasts a plural."""
+        before = next(text for text, name in self.parts if name == blank)
+        return "".join(re.findall(r"[^\W\d]+", before.lower())[-1:])[:4]
+
+
+class Blank:
+    """It is known by sample values: those that the model gave it in some games."""
+
+    def __init__(self, samples: Collection[Any]) -> None:
+        self.samples = samples
+        self.is_number = all(isinstance(one, int | float) for one in samples)
+        self._is_whole = all(isinstance(one, int) for one in samples)
+        texts = [squeezed(one) for one in samples]
+        self._seen = set("".join(texts))
+        self._alphabet = self._seen.union(*(kind for kind in _CLASSES if self._seen & {*kind}))
+        self.length = len(texts[0]) if len(set(map(len, texts))) == 1 else 0
+
+    @functools.cached_property
+    def pattern(self) -> str:
+        """For a value beside words that say what it is. It may be of any shape."""
+        if self.is_number:
+            return self.shape
+        phrases = sorted({str(one) for one in self.samples if re.search(r"\w\w \w", str(one))})
+        known = "".join(f"{re.escape(one)}|" for one in sorted(phrases, key=len, reverse=True))
+        return (
+            rf"(?:{known}{self._spaced}|{NUMBER}|\S+)"
+            if self._is_digits
+            else rf"(?:{known}{self._spaced}|\S+)"
+        )
+
+    @functools.cached_property
+    def shape(self) -> str:
+        """For a value among unknown words."""
+        if self.is_number:
+            return NUMBER if self._is_whole else rf"{NUMBER}(?:\.\d+)?"
+        return rf"(?<!\w)(?:{self._spaced}|[{_escaped(self._alphabet)}]+(?!\w))"
+
+    @functools.cached_property
+    def line(self) -> str:
+        """For a value that is alone on its line, in any layout."""
+        if self.is_number:
+            return self.shape
+        symbols = _escaped(self._seen)
+        times = f"{{{self.length - 1}}}" if self.length else "*"
+        return rf"[{symbols}](?:[^\w\n{symbols}]{{0,9}}[{symbols}]){times}"
+
+    @functools.cached_property
+    def separator(self) -> str:
+        """A character that is no part of a value."""
+        return r"(?:(?!-\d)[^\w\n])" if self.is_number else rf"[^\w\n{_escaped(self._seen)}]"
+
+    def value(self, printed: str) -> Any:
+        """Without its separators. Text with foreign characters is given as it stands."""
+        if self.is_number:
+            return float(printed) if "." in printed else int(printed)
+        for text in (printed, printed.lower(), printed.upper()):
+            bare = re.sub(rf"{self.separator}|\n", "", text)
+            # Where every other character is a separator, or at the ends, they are only layout.
+            inner = re.sub(rf"^{self.separator}+|{self.separator}+$", "", text)
+            is_laid_out = squeezed(inner) == bare or re.fullmatch(self._spaced, inner)
+            if bare and is_laid_out and self._alphabet.issuperset(bare):
+                return bare
+        return printed
+
+    def can_hold(self, value: Any) -> bool:
+        return self.is_number or self._alphabet.issuperset(squeezed(value))
+
+    @property
+    def _is_digits(self) -> bool:
+        return "".join(self._seen).isdigit()
+
+    @functools.cached_property
+    def _spaced(self) -> str:
+        one, seen = f"[{_escaped(self._alphabet)}]", _escaped(self._seen)
+        if self.length > 1:
+            return rf"{one}(?:[^\w{seen}]{{1,3}}{one}){{{self.length - 1}}}(?!\w)"
+        return rf"{one}(?:[^\w\n{seen}]{{1,3}}{one})+(?!\w)"
+
+
+def squeezed(value: object) -> str:
+    """A value's text without its spaces, by which values are compared."""
+    return "".join(str(value).split())
+
+
+def _escaped(characters: Collection[str]) -> str:
+    return "".join(map(re.escape, sorted(characters))) or "\0"

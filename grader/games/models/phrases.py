@@ -1,0 +1,174 @@
+"""Finds the spec's messages in a reply, however they are worded.
+
+Each kind of phrase is sought in what those before it left over: the exact texts, the spec's other
+wordings, the same words in any case and punctuation, and then what was learnt from this program.
+"""
+
+import copy
+import functools
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from grader.games.models.message import Blank, Message
+from grader.text import COLOUR_CODES, decode
+
+EXACT, LISTED, LOOSE, LEARNT = range(4)
+NUMBER_WORDS = {"no": 0, "none": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4}
+NUMBER_WORDS |= {"five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
+_MAX_CHARACTERS = 8000
+_TAKEN = "\0"
+
+Blanks = Mapping[tuple[str, str], Blank]
+
+
+class Said(NamedTuple):
+    start: int
+    end: int
+    name: str
+    values: dict[str, Any]
+    how: int
+    is_alone: bool = True
+    """No unknown word shares its line."""
+
+
+class Reply(NamedTuple):
+    text: str
+    said: tuple[Said, ...]
+    pieces: tuple[str, ...]
+    """The lines, and parts of lines, that are in none of the spec's words."""
+    omits_zeros: frozenset[str]
+    """The messages of which this program prints nothing when all their values are 0."""
+
+
+class Phrase(NamedTuple):
+    """A program's own way to say a message, or some of its blanks."""
+
+    name: str
+    read: Callable[[str], dict[str, Any] | None]
+    key: str
+    """What tells it from the others. For one with no values, it is the text."""
+    omits_zeros: bool = False
+
+
+class Phrasebook:
+    def __init__(
+        self,
+        messages: Mapping[str, Message],
+        others: Sequence[Message],
+        blanks: Blanks,
+        prompts: Collection[str],
+    ) -> None:
+        self.blanks, self._messages = blanks, messages
+        self.learnt: Sequence[Phrase] = ()
+        # A blank that ends its message would run on into whatever follows, so it comes last.
+        ordered = sorted(messages.values(), key=lambda one: (self._is_open(one), -len(one.words)))
+        self._patterns = [(EXACT, one, self._exact(one, one.name in prompts)) for one in ordered]
+        self._patterns += [
+            (LISTED, one, self._loose(one, False))
+            for one in sorted(others, key=lambda one: -len(" ".join(one.words)))
+        ]
+        self._patterns += [
+            (LOOSE, one, self._loose(one, one.name in prompts))
+            for one in ordered
+            if one.words or one.formats
+        ]
+        self.read = functools.lru_cache(1 << 14)(self._read)
+
+    def with_phrases(self, phrases: Sequence[Phrase]) -> "Phrasebook":
+        other = copy.copy(self)
+        other.learnt = phrases
+        other.read = functools.lru_cache(1 << 14)(other._read)
+        return other
+
+    def _read(self, output: bytes) -> Reply:
+        text = COLOUR_CODES.sub("", decode(output[-_MAX_CHARACTERS:])).replace("\r", "")
+        left, said = text.replace(_TAKEN, " "), list[Said]()
+        for how, message, pattern in self._patterns:
+            for found in pattern.finditer(left.replace(_TAKEN, "\n")):
+                start, end = found.span()
+                if _TAKEN in left[start:end]:
+                    continue
+                if how == LISTED:  # The line is the student's own way to say it.
+                    start -= len(re.split(r"[\n\0]", left[:start])[-1])
+                    end += len(re.split(r"[\n\0]", left[end:])[0])
+                values = {
+                    blank: self.blanks[message.name, blank].value(printed)
+                    for blank, printed in found.groupdict().items()
+                }
+                said.append(Said(start, end, message.name, values, how))
+                left = left[:start] + _TAKEN * (end - start) + left[end:]
+        said = [one._replace(is_alone=_is_alone(left, one)) for one in said]
+        pieces = list(re.finditer(r"[^\s\0](?:[^\n\0]*[^\s\0])?", left))
+        for piece in pieces if self.learnt else ():
+            meanings = {
+                p.name: v for p in reversed(self.learnt) if (v := p.read(piece[0])) is not None
+            }
+            said += [Said(*piece.span(), name, values, LEARNT) for name, values in meanings.items()]
+        said.sort(key=lambda one: one.start)
+        silent = frozenset(phrase.name for phrase in self.learnt if phrase.omits_zeros)
+        return Reply(text, tuple(self._joined(said)), tuple(one[0] for one in pieces), silent)
+
+    def _joined(self, said: Sequence[Said]) -> Iterator[Said]:
+        """A message may be spread over lines: a blank to each, or a place of one value to each."""
+        last: Said | None = None
+        for one in said:
+            if last and last.name == one.name and (values := self._together(last, one)):
+                last = last._replace(end=one.end, values=values, how=max(last.how, LOOSE))
+                continue
+            yield from [last] if last else ()
+            last = one
+        yield from [last] if last else ()
+
+    def _together(self, first: Said, second: Said) -> dict[str, Any]:
+        if first.values.keys().isdisjoint(second.values):
+            return first.values | second.values
+        (name, value), *others = first.values.items()
+        blank, more = self.blanks[first.name, name], second.values.get(name)
+        is_unfinished = not (others or blank.is_number) and len(value) < blank.length
+        return {name: value + more} if is_unfinished and more and len(more) == 1 else {}
+
+    def _is_open(self, message: Message) -> bool:
+        blank = message.parts[-1][1] if message.parts else None
+        return blank is not None and not self.blanks[message.name, blank].is_number
+
+    def _exact(self, message: Message, is_prompt: bool) -> re.Pattern[str]:
+        fields = self._fields(message)
+        body = "".join(re.escape(text) + fields(blank) for text, blank in message.parts)
+        if is_prompt:
+            return re.compile(rf"{body}(?=\s*\Z)" if body.strip() else "(?!)")
+        if not message.words:
+            return re.compile(rf"(?m)^{body}(?=[ \t]*$)")
+        return re.compile(rf"(?<![a-z]){body}" if body[0].islower() else body)
+
+    def _loose(self, message: Message, is_prompt: bool) -> re.Pattern[str]:
+        fields, body, gap = self._fields(message), "", ""
+        for text, name in message.parts:
+            for word in re.findall(r"[^\W_]+", text):
+                body, gap = rf"{body}{gap}(?i:{re.escape(word)})", r"[\W_]{0,9}"
+            if name is not None:
+                gap = self.blanks[message.name, name].separator + "{0,9}"
+                body += (r"(?![^\W\d_])" + gap if body else "") + fields(name)
+        edge = gap if message.parts[-1][1] and self._is_open(message) else r"[^\w\n]{0,9}"
+        if not message.words:
+            return re.compile(rf"(?m)^{edge}{body}{edge}$")
+        ends = r"\W*\Z" if is_prompt else r"(?![^\W\d_])[.!]*"
+        return re.compile(rf"(?<![^\W\d_]){body}{ends}")
+
+    def _fields(self, message: Message) -> Callable[[str | None], str]:
+        """Gives each blank's pattern, which names it only the first time."""
+        named = set[str]()
+
+        def field(name: str | None) -> str:
+            if name is None:
+                return ""
+            blank, start = self.blanks[message.name, name], "?:" if name in named else f"?P<{name}>"
+            named.add(name)
+            return f"({start}{blank.pattern if message.words else blank.line})"
+
+        return field
+
+
+def _is_alone(left: str, said: Said) -> bool:
+    beside = left[: said.start].rpartition("\n")[2] + left[said.end :].partition("\n")[0]
+    return not re.search(r"[^\W\d_]", beside)

@@ -1,0 +1,173 @@
+"""Follows a whole game through the rules, and settles which items its flaws cost."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from grader.errors import SpecError
+from grader.games.models.rules import Step, keep
+from grader.games.models.screen import Flaw, Outcome, Position
+from grader.games.models.turns import TurnReader
+from grader.run.transcript import Ending, Transcript
+
+
+class Turn(NamedTuple):
+    position: Position
+    move: str | None
+    step: Step
+
+
+class Review(NamedTuple):
+    """`turns` go as far as the game could be judged."""
+
+    game: Transcript
+    secret: str | None
+    turns: Sequence[Turn]
+    flaws: Sequence[tuple[int, Flaw]]
+    follows: bool
+
+
+class Reviewer:
+    def __init__(self, reader: TurnReader, steps: dict[object, Step]) -> None:
+        self.reader, self._steps = reader, steps
+        self.goes_on: Callable[[Transcript, int], bool] = lambda game, turn: False
+        """Whether the request in a turn, which looks like a closing pause, offers another game."""
+        self.most_moves: int | None = None
+        """Set where later moves cannot be judged, as when the secret does not stay the same."""
+
+    def with_reader(self, reader: TurnReader) -> "Reviewer":
+        other = Reviewer(reader, {})
+        other.goes_on, other.most_moves = self.goes_on, self.most_moves
+        return other
+
+    def review(self, game: Transcript, secret: str | None) -> Review:
+        """A program that prints a wrong value may go on from it or from the right one: either is one mistake."""
+        review = self._review(game, secret, True)
+        if len(_suspects(review)) > 1 and any(flaw.kind == "value" for _, flaw in review.flaws):
+            other = self._review(game, secret, False)
+            return other if len(_suspects(other)) < len(_suspects(review)) else review
+        return review
+
+    def _review(self, game: Transcript, secret: str | None, follows: bool) -> Review:
+        turns = list(self.follow(game, secret, follows))
+        flaws = [(at, flaw) for at, turn in enumerate(turns) for flaw in turn.step.flaws]
+        return Review(game, secret, turns, flaws, follows)
+
+    def follow(
+        self,
+        game: Transcript,
+        secret: str | None,
+        follows: bool,
+        before_turn: Callable[[bytes], object] | None = None,
+    ) -> Iterator[Turn]:
+        """`before_turn` gives whatever else the model's next reply depends on."""
+        rules, position, is_flawed = self.reader.rules, Position(secret), False
+        last, final = self._last_turn(game)
+        if self.most_moves is not None and last > self.most_moves:
+            last, final = self.most_moves, "asks"
+        for at, (move, output) in enumerate(
+            zip((None, *game.game.moves), game.outputs[: last + 1], strict=False)
+        ):
+            outcome = final if at == last else "asks"
+            try:
+                if move is not None and not rules.allows(position, move):
+                    return
+                step = rules.write(position, move) if before_turn is None else Step()
+                if step.output != output or outcome != ("asks" if step.next else "ends"):
+                    key = (position, move, output, outcome, follows)
+                    more = before_turn(output) if before_turn else None
+                    step = self._steps.get((key, more)) or keep(
+                        self._steps, (key, more), self.reader.read(*key)
+                    )
+            except SpecError:
+                # A wrong value may lead where the rules were never meant to go.
+                if is_flawed:
+                    return
+                raise
+            if step.draw:
+                return
+            yield Turn(position, move, step)
+            if step.next is None:
+                return
+            position, is_flawed = step.next, is_flawed or bool(step.flaws)
+
+    def _last_turn(self, game: Transcript) -> tuple[int, Outcome]:
+        """The last output that is part of the game, and what the program did after it."""
+        outputs, last = game.outputs, len(game.outputs) - 1
+        if game.ending is Ending.CUT_SHORT:
+            return last - 1, "asks"
+        if game.ending is not Ending.EXITED:
+            return last, "asks" if game.ending is Ending.WAITING else "stops"
+        # A closing pause swallows moves that the game never asked for.
+        spoken = max(
+            (at for at in range(max(last - 3, 0), last + 1) if outputs[at].strip()), default=last
+        )
+        if spoken == last and not game.paused:
+            return last, "ends"
+        if self._is_prompting(game, spoken):
+            return last, "asks" if game.paused else "ends"
+        if self.goes_on(game, spoken):
+            return spoken, "asks"
+        return (
+            (spoken, "ends") if _prompt(outputs[0]) else (last, "either" if game.paused else "ends")
+        )
+
+    def _is_prompting(self, game: Transcript, turn: int) -> bool:
+        said = self.reader.phrasebook.read(game.outputs[turn]).said
+        own = _prompt(game.outputs[0])
+        is_own = bool(own) and re.sub(rb"\d+", b"", game.outputs[turn]).rstrip().endswith(own)
+        return is_own or any(one.name in self.reader.survey.prompts for one in said)
+
+
+def _prompt(opening: bytes) -> bytes:
+    """The unfinished line that an opening ends in, without its numbers."""
+    return re.sub(rb"\d+", b"", opening.rpartition(b"\n")[2]).strip()
+
+
+def _suspects(review: Review) -> set[str]:
+    return {
+        flaw.suspects[-1 if flaw.kind == "value" else 0]
+        for _, flaw in review.flaws
+        if flaw.suspects
+    }
+
+
+class Blame:
+    """As few items as explain every flaw, and each whose message was due and never came."""
+
+    def __init__(
+        self,
+        reviews: Iterable[Review],
+        seen: set[tuple[str, str]],
+        for_stop: Callable[[Transcript, Flaw], tuple[str, ...]],
+    ) -> None:
+        """`for_stop` gives the suspects of a crash or a limit."""
+        self._for_stop = for_stop
+        self._guilty, self._unseen = set[str](), set[tuple[str, str]]()
+        suspects = dict[tuple[str, ...], None]()
+        for review in reviews:
+            for at, flaw in review.flaws:
+                suspects[self._suspects(review.game, flaw)] = None
+                if flaw.kind == "missing":
+                    self._unseen.update(_missing(review.turns[at].step, flaw))
+        self._unseen -= seen
+        for one in sorted(filter(None, suspects), key=len):
+            if self._guilty.isdisjoint(one):
+                self._guilty.add(one[0])
+
+    def charges(self, game: Transcript, step: Step, flaw: Flaw) -> Iterator[tuple[str, Flaw]]:
+        """The items that a flaw is shown for. One that follows from another's failure has none."""
+        for item in self._guilty.intersection(self._suspects(game, flaw)[:1]):
+            yield item, flaw
+        for name, item in _missing(step, flaw) if flaw.kind == "missing" else ():
+            if (name, item) in self._unseen and item not in self._guilty:
+                yield item, flaw._replace(message=name)
+
+    def _suspects(self, game: Transcript, flaw: Flaw) -> tuple[str, ...]:
+        return self._for_stop(game, flaw) if flaw.kind == "stops" else flaw.suspects
+
+
+def _missing(step: Step, flaw: Flaw) -> Iterator[tuple[str, str]]:
+    for line in step.lines:
+        if line.said is None and not line.is_prompt:
+            yield from ((line.name, item) for item in line.items if item in flaw.suspects)

@@ -1,0 +1,96 @@
+"""A spec's model, loaded, with all that is worked out from it once for a whole class."""
+
+import functools
+from collections.abc import Iterator
+
+from grader.errors import SpecError
+from grader.games.models.inference import Probes
+from grader.games.models.message import Message
+from grader.games.models.model import Model
+from grader.games.models.phrases import Phrasebook
+from grader.games.models.review import Reviewer
+from grader.games.models.rules import Rules, Step
+from grader.games.models.survey import Deal, Survey
+from grader.games.models.turns import TurnReader
+from grader.games.python_file import import_file
+from grader.spec.assignment import Assignment
+from grader.spec.document import Problems
+from grader.spec.script import parse_script
+from grader.text import suggest
+
+_KEPT: dict[tuple[str, str], "Rulebook"] = {}
+_MAX_KEPT = 8
+
+
+class Rulebook:
+    def __init__(self, assignment: Assignment) -> None:
+        self.spec = spec = assignment.spec
+        path = assignment.path.parent / str(spec.model)
+        module = import_file(path, assignment.code_digest)
+        kinds = [
+            one for one in vars(module).values() if isinstance(one, type) and issubclass(one, Model)
+        ]
+        own = [one for one in kinds if one.__module__ == module.__name__]
+        if len(own) != 1:
+            raise SpecError(f"{path}: it should define one subclass of Model, not {len(own)}")
+        messages = {name: Message(name, text) for name, text in spec.wording.items()}
+        self.rules = Rules(own[0](), messages, path)
+        self.rules.model.switches = spec.switches
+        self.scripts = [
+            (game, parse_script(game.transcript)) for game in spec.games if not game.item
+        ]
+        self.survey = Survey(self.rules, [(game.secret, one.moves) for game, one in self.scripts])
+        self._steps: dict[object, Step] = {}
+        self.probes = functools.cache(self._probes)
+
+    @functools.cached_property
+    def reader(self) -> TurnReader:
+        """It knows the spec's words alone."""
+        listed = self.spec.other_wording.items()
+        others = [Message(name, text) for name, texts in listed for text in texts]
+        survey = self.survey
+        phrasebook = Phrasebook(self.rules.messages, others, survey.blanks(), survey.prompts)
+        return TurnReader(self.rules, survey, phrasebook, self.spec.compare)
+
+    def reviewer(self) -> Reviewer:
+        return Reviewer(self.reader, self._steps)
+
+    def _probes(self, deal: Deal) -> Probes:
+        return Probes(self.rules, self.survey, deal)
+
+
+def rulebook_of(assignment: Assignment) -> Rulebook:
+    """Raises `SpecError`."""
+    key = assignment.code_digest, repr(assignment.spec)
+    if key not in _KEPT:
+        if len(_KEPT) >= _MAX_KEPT:
+            _KEPT.clear()
+        _KEPT[key] = Rulebook(assignment)
+    return _KEPT[key]
+
+
+def wording_problems(assignment: Assignment) -> Problems:
+    """Those that would keep the model from being loaded."""
+    spec, blanks = assignment.spec, dict[str, set[str]]()
+    for name, text in spec.wording.items():
+        for problem in _text_problems(text):
+            yield ("wording", name), problem
+        if not any(_text_problems(text)):
+            blanks[name] = {*Message(name, text).formats}
+    for name, texts in spec.other_wording.items():
+        if name not in spec.wording:
+            yield ("other_wording", name), f'no wording "{name}"{suggest(name, spec.wording)}'
+        for index, text in enumerate(texts) if name in blanks else ():
+            problems = [*_text_problems(text)]
+            if not problems and {*Message(name, text).formats} != blanks[name]:
+                problems.append(f'give it the same blanks as "{spec.wording[name]}"')
+            yield from ((("other_wording", name, index), problem) for problem in problems)
+
+
+def _text_problems(text: str) -> Iterator[str]:
+    if "\n" in text or not text.strip():
+        yield "a message is one line of text; give each line a name of its own"
+    try:
+        Message("", text)
+    except ValueError:
+        yield "write a blank as {name}, and a brace as {{"

@@ -1,0 +1,165 @@
+"""A model with its spec's texts: what it writes for a turn, and where a turn leads."""
+
+import random
+import traceback
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from grader.errors import GraderError, SpecError
+from grader.games.draws.kinds import Draw, OneOf
+from grader.games.models.message import Message
+from grader.games.models.model import Model
+from grader.games.models.screen import (
+    Flaw,
+    Hearing,
+    Line,
+    ModelError,
+    Position,
+    Screen,
+    UnknownSecret,
+)
+from grader.text import shorten
+
+MAX_MOVES = 10_000
+_MAX_KEPT = 200_000
+
+T = TypeVar("T")
+
+
+class Step(NamedTuple):
+    """One turn, as it should go or as it went."""
+
+    lines: Sequence[Line] = ()
+    next: Position | None = None
+    """None once the game is over, or can be followed no further."""
+    seen: frozenset[tuple[str, str]] = frozenset()
+    """The messages that were observed, each with an item that it tells of."""
+    flaws: Sequence[Flaw] = ()
+    output: bytes | None = None
+    """The one right reply, if it was written and nothing in it is the program's to choose."""
+    draw: Draw | None = None
+    """Set if the turn draws a secret that is not known. Nothing else is then."""
+
+    @property
+    def kind(self) -> tuple[str, ...]:
+        return tuple([line.name for line in self.lines])
+
+    @property
+    def is_free(self) -> bool:
+        return any(type(value) is OneOf for line in self.lines for value in line.due.values())
+
+
+class Rules:
+    """The move None stands for the start. A mistake in the model raises `SpecError`."""
+
+    def __init__(self, model: Model, messages: Mapping[str, Message], path: Path) -> None:
+        self.model, self.messages, self._path = model, messages, path
+        self._written: dict[tuple[Position, str | None], Step] = {}
+        self._options: dict[Position, dict[str, Hashable]] = {}
+
+    def with_model(self, model: Model) -> "Rules":
+        """For a variant, which allows the same moves."""
+        other = Rules(model, self.messages, self._path)
+        other._options = self._options
+        return other
+
+    def write(self, position: Position, move: str | None) -> Step:
+        if (step := self._written.get((position, move))) is None:
+            step = keep(self._written, (position, move), self.write_afresh(position, move))
+        return step
+
+    def write_afresh(self, position: Position, move: str | None) -> Step:
+        try:
+            screen = self.run(position, move)
+        except UnknownSecret as unknown:
+            return Step(draw=unknown.draw)
+        step = Step(screen._lines, screen._next, frozenset(screen._seen))
+        if step.is_free:
+            return step
+        return Step(step.lines, step.next, step.seen, (), self.text(step.lines).encode())
+
+    def run(
+        self, position: Position, move: str | None, hearing: Hearing | None = None, **more: Any
+    ) -> Screen:
+        """The screen after the model has spoken to it. Raises `UnknownSecret`."""
+        screen = Screen(self.messages, position, hearing, **more)
+        try:
+            self.model.start(screen) if move is None else self.model.turn(
+                position.state, move, screen
+            )
+            if screen._ending_item is None:
+                raise ModelError("each turn must finish with screen.ask() or screen.end()")
+            hash(screen._next)
+        except (UnknownSecret, GraderError):
+            raise
+        except Exception as error:
+            at = "at the start" if move is None else f'on "{move}" in the state {_shown(position)}'
+            raise self._error(error, at) from None
+        return screen
+
+    def text(self, lines: Sequence[Line]) -> str:
+        return "".join([self.messages[one.name].text(one.shown, one.is_prompt) for one in lines])
+
+    def options(self, position: Position) -> Mapping[str, Hashable]:
+        """Each move with its case, in an order that owes nothing to the model's or to hashing."""
+        if (options := self._options.get(position)) is None:
+            options = keep(self._options, position, self.ask(self._list_options, position))
+        return options
+
+    def case(self, position: Position, move: str) -> Hashable:
+        case = self.options(position).get(move)
+        return case or (
+            self.ask(lambda at: self.model.case(at.state, move), position),
+            position.blames,
+        )
+
+    def allows(self, position: Position, move: str) -> bool:
+        return move in self.options(position) or self.ask(
+            lambda at: self.model.allows(at.state, move), position
+        )
+
+    def ask(self, question: Callable[[Position], T], position: Position) -> T:
+        """What a call of the model gives."""
+        try:
+            return question(position)
+        except Exception as error:
+            raise self._error(error, f"in the state {_shown(position)}") from None
+
+    def _list_options(self, position: Position) -> dict[str, Hashable]:
+        moves = [
+            move
+            for move, _ in zip(self.model.moves(position.state), range(MAX_MOVES + 1), strict=False)
+        ]
+        if not (0 < len(moves) <= MAX_MOVES and all(type(move) is str for move in moves)):
+            raise ModelError(f"moves() must give 1 to {MAX_MOVES:,} strings")
+        moves.sort()
+        random.Random(len(moves)).shuffle(moves)
+        case, (_, state, blames) = self.model.case, position
+        options: dict[str, Hashable] = {move: (case(state, move), blames) for move in moves}
+        hash(options[moves[0]])
+        return options
+
+    def _error(self, error: Exception, at: str) -> SpecError:
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [
+            f"{f.filename}:{f.lineno}"
+            for f in frames
+            if Path(f.filename).parent == self._path.parent
+        ]
+        what = str(error) if isinstance(error, ModelError) else f"{type(error).__name__}: {error}"
+        if "unhashable" in what:
+            what += "; states and cases are made of tuples, strings, numbers and frozensets"
+        return SpecError(f"{own[-1] if own else self._path}: {what} ({at})")
+
+
+def keep(cache: dict[Any, T], key: object, value: T) -> T:
+    """Stores a value in a cache that a whole class shares, and that must not grow with it."""
+    if len(cache) > _MAX_KEPT:
+        cache.clear()
+    cache[key] = value
+    return value
+
+
+def _shown(position: Position) -> str:
+    return shorten(repr(position.state), 120)

@@ -1,0 +1,158 @@
+"""Holds one reply against the rules, and says which items may be to blame for what is wrong."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from grader.errors import SpecError
+from grader.games.draws.kinds import OneOf
+from grader.games.models.phrases import EXACT, LEARNT, LISTED, Phrasebook
+from grader.games.models.rules import Rules, Step
+from grader.games.models.screen import Flaw, Hearing, Outcome, Position, Screen, UnknownSecret
+from grader.games.models.survey import Survey
+from grader.judge.compare import same_text
+from grader.spec.model import Compare
+from grader.text import decode
+
+WORDING = "wording"
+"""The kind of a slip in wording. It has no suspects: the spec says which item it costs."""
+_BRANCHES = ("left out", "out of turn")
+
+
+class TurnReader:
+    def __init__(self, rules: Rules, survey: Survey, phrasebook: Phrasebook, how: Compare) -> None:
+        self.rules, self.survey, self.phrasebook, self.how = rules, survey, phrasebook, how
+
+    def read(
+        self, position: Position, move: str | None, output: bytes, outcome: Outcome, follows: bool
+    ) -> Step:
+        hearing = Hearing(self.phrasebook.read(output), self.phrasebook.blanks, follows)
+        try:
+            screen = self.rules.run(position, move, hearing)
+        except UnknownSecret as unknown:
+            return Step(draw=unknown.draw)
+        except SpecError:
+            if not follows:
+                raise
+            return self.read(position, move, output, outcome, False)
+        if outcome == "stops":
+            return self._stopped(screen)
+        flaws = self._flaws(screen, outcome)
+        if any(flaw.kind not in ("value", "rule") for flaw in flaws):
+            for flip in range(len(screen._conditions)):
+                try:
+                    other = self.rules.run(position, move, hearing._replace(flip=flip))
+                except (SpecError, UnknownSecret):
+                    continue  # The rules need not make sense of a branch that they never take.
+                if len(theirs := self._flaws(other, outcome)) < len(flaws):
+                    screen, flaws = other, theirs
+        return self._step(screen, flaws, output)
+
+    def as_due(self, position: Position, move: str | None, output: bytes) -> Step:
+        """The right turn, with the program's own choices where they are allowed."""
+        hearing = Hearing(self.phrasebook.read(output), self.phrasebook.blanks, follows=False)
+        lines = self.rules.run(position, move, hearing)._lines
+        return Step(
+            [
+                one._replace(shown={k: _allowed(v, one.shown[k]) for k, v in one.due.items()})
+                for one in lines
+            ]
+        )
+
+    def _flaws(self, screen: Screen, outcome: Outcome) -> list[Flaw]:
+        flaws = [*screen._flaws, *self._undue(screen)]
+        if outcome == ("asks" if screen._next is None else "ends"):
+            # It may have taken a branch that ends the game, in words that are not known.
+            untaken = (item for _, item, when in screen._conditions if not when and screen._next)
+            suspects = (str(screen._ending_item), *untaken)
+            flaws.append(Flaw(suspects, "ends early" if screen._next else "goes on"))
+        return flaws
+
+    def _undue(self, screen: Screen) -> Iterator[Flaw]:
+        """Messages that change a reply's meaning. Any other that is not due is only extra text."""
+        survey, lines = self.survey, screen._lines
+        owners = survey.owners | {name: item for name, item, _ in screen._conditions}
+        for said in screen._unread:
+            is_repeat = any(one.said and one.said[2:4] == said[2:4] for one in lines)
+            if said.name in survey.prompts or said.how == LEARNT or is_repeat or not said.is_alone:
+                continue
+            owner = owners.get(said.name, "")
+            contradicts = not said.values and any(
+                owner in one.items and not (one.is_prompt or one.due) for one in lines
+            )
+            if owner and (contradicts or said.name in survey.conditional | survey.free):
+                yield Flaw((owner,), "undue", said.name)
+
+    def _stopped(self, screen: Screen) -> Step:
+        """A crash or a limit costs the item whose output was due."""
+        missing = (flaw.suspects for flaw in screen._flaws if flaw.kind == "missing")
+        flaw = Flaw(next(missing, (str(screen._ending_item),))[:1], "stops")
+        is_sound = all(one.kind == "missing" for one in screen._flaws)
+        said = {line.name for line in screen._lines if line.said and is_sound}
+        return Step(screen._lines, None, frozenset(s for s in screen._seen if s[0] in said), [flaw])
+
+    def _step(self, screen: Screen, flaws: Sequence[Flaw], output: bytes) -> Step:
+        unknown = {
+            line.name
+            for line in screen._lines
+            if not line.said and any(type(value) is OneOf for value in line.due.values())
+        }
+        # Once a branch is wrong or a choice is unknown, the rest of the turn shows nothing more.
+        cut = next(
+            (at for at, one in enumerate(flaws) if one.kind in _BRANCHES or one.message in unknown),
+            None,
+        )
+        kept = list(flaws if cut is None else flaws[: cut + 1])
+        own = [flaw for flaw in kept if flaw.kind in ("value", "rule")]
+        # Whatever is wrong with a turn's shape is taken to be one mistake.
+        shape = sorted((flaw for flaw in kept if flaw not in own), key=_precedence)
+        if shape:
+            suspects = dict.fromkeys(item for flaw in shape for item in flaw.suspects)
+            own.append(shape[0]._replace(suspects=tuple(suspects)))
+        if slip := self._slip(screen, output, is_whole=not shape):
+            own.append(slip)
+        is_lost = cut is not None or any(flaw.kind in ("ends early", "goes on") for flaw in shape)
+        seen = frozenset(screen._seen if cut is None else ())
+        return Step(screen._lines, None if is_lost else screen._next, seen, own)
+
+    def expected(self, step: Step, output: bytes) -> str:
+        """The reply in the spec's words, with the program's own values."""
+        text = self.phrasebook.read(output).text
+        return "".join(
+            text[one.said.start : one.said.end] + "\n" * (not one.is_prompt)
+            if one.said and one.said.how == LISTED
+            else self.rules.text([one])
+            for one in step.lines
+        )
+
+    def _slip(self, screen: Screen, output: bytes, is_whole: bool) -> Flaw | None:
+        """Where the shape of a turn is wrong, only the messages that were found are judged."""
+        lines, printed = screen._lines, decode(output)
+        expected = self.expected(Step(lines), output)
+        if is_whole and same_text(printed, expected, self.how, screen._next is None):
+            return None
+        for line in lines:
+            if line.said is None or line.said.how > LISTED:
+                is_same = line.said and same_text(
+                    self.phrasebook.read(output).text[line.said.start : line.said.end],
+                    self.rules.text([line]).removesuffix("\n"),
+                    self.how,
+                )
+                if not is_same and (is_whole or line.said):
+                    return Flaw((), WORDING, line.name)
+            elif (
+                line.said.how == EXACT
+                and is_whole
+                and self.rules.text([line]) not in printed + "\n"
+            ):
+                return Flaw((), WORDING, line.name)
+        return Flaw((), WORDING) if is_whole else None
+
+
+def _allowed(due: Any, shown: Any) -> Any:
+    if type(due) is not OneOf:
+        return due
+    return shown if shown in due.values else due.values[0]
+
+
+def _precedence(flaw: Flaw) -> int:
+    return (*_BRANCHES, "goes on", "ends early", "missing", "undue").index(flaw.kind)

@@ -1,0 +1,11 @@
+"""Public. Everything that a spec's `model.py` may import; see docs/models.md."""
+
+from grader.games.draws.kinds import Code, OneOf, pattern
+from grader.games.models.model import Advice, Mistake, Model, Printed, Wrong
+from grader.games.models.screen import Screen
+from grader.results.findings import Cause, Cell, Figure
+
+__all__ = [
+    "Advice", "Cause", "Cell", "Code", "Figure", "Mistake", "Model", "OneOf", "Printed", "Screen",
+    "Wrong", "pattern",
+]  # fmt: skip

@@ -1,0 +1,21 @@
+"""How a guess is scored. A code is a string of four digits."""
+
+import functools
+
+DIGITS = "12345678"
+PLACES = 4
+GIVE_UP = "0"
+
+
+def has_repeat(*codes: str) -> bool:
+    return any(len(set(code)) < PLACES for code in codes)
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def score(secret: str, guess: str) -> tuple[int, int]:
+    """Blacks and whites."""
+    blacks = sum(map(str.__eq__, secret, guess))
+    unmatched = secret
+    for digit in guess:
+        unmatched = unmatched.replace(digit, "", 1)
+    return blacks, PLACES - len(unmatched) - blacks
