@@ -8,7 +8,8 @@ from benchmarks.classes import REFERENCE
 from grader import check
 from grader.spec.script import Script, write_script
 from grader.spec.write import to_yaml
-from specs.mastermind.scoring import PROBES, score
+from specs.mastermind.model import Mastermind
+from specs.mastermind.scoring import score
 
 _FROZEN_CLOCK = "#include <time.h>\ntime_t time(time_t *unused) { return 1000; }\n"
 _CHECKS = """
@@ -31,7 +32,7 @@ def game_{number}():
 
 
 def _games(secret: str) -> list[list[tuple[str, str]]]:
-    guesses = ([*PROBES[start : start + 5], secret] for start in (0, 5, 10))
+    guesses = ([*Mastermind.probes[1:][start : start + 5], secret] for start in (0, 5, 10))
     return [
         [(g, "Blacks: {}, whites: {}\n".format(*score(secret, g))) for g in game]
         for game in guesses

@@ -15,6 +15,8 @@ GIVE_UP = "print_secret(secret);\n            return 0;"
 TIME = "#include <time.h>"
 EACH = "for (int i = 0; i < 4; i++)"
 EACH_J = "for (int j = 0; j < 4; j++)"
+# The 4,140 ways for a guess to stand to a secret; and for each of 15 patterns, three more endings.
+EVERY_CASE = "all 4,185 cases"
 
 
 def mastermind(*edits, **options):
@@ -259,14 +261,14 @@ WORDINGS = [
 def test_any_draw_gets_full_marks_and_plays_the_handouts_secrets(name):
     student = mastermind(*STEERABLE[name])
     assert (not_passed(student), student.notes) == ({}, ())
-    assert "15 of the 15" in item(student, "whites").detail
+    assert EVERY_CASE in item(student, "whites").detail
 
 
 @pytest.mark.parametrize("name", CORRECT)
 def test_correct_however_written(name):
     student = mastermind(*CORRECT[name])
     assert not_passed(student) == {}
-    assert "15 of the 15" in item(student, "whites").detail
+    assert EVERY_CASE in item(student, "whites").detail
 
 
 @pytest.mark.parametrize("cause", FAULTY)
@@ -420,7 +422,7 @@ def test_a_variable_that_is_never_set_is_named():
 
 def test_the_report_names_the_secrets_that_stood_in():
     (note,) = mastermind(*CORRECT["own generator"]).notes
-    assert "in place of 3835" in note.text
+    assert "in place of 8721" in note.text
 
 
 def test_a_missing_digit_is_named_with_its_place():

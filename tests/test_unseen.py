@@ -88,7 +88,7 @@ def test_whites_with_repeats_are_not_earned_without_a_repeat():
         "mastermind", MASTERMIND_DRAW, "i * 2 + rand() % 2 + 1", SCORE, refusal + SCORE
     )
     parts = {part.id: part.status for part in item(grade("mastermind", source), "whites").parts}
-    assert parts == {"no-repeats": "pass", "repeats": "skip"}
+    assert parts == {"no-repeats": "pass", "repeats": "fail"}
 
 
 GENERATED = "format: 1\nname: a\nlanguage: any\nreference: a.py\nrubric: [{id: a, points: 1}]\n"

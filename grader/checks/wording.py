@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 
 from grader.games.known import KnownGames
 from grader.judge.check import Check, Play
+from grader.judge.wording.other_wording import blanks_of
 from grader.spec.document import Problems
 from grader.spec.model import Spec
 from grader.spec.script import mark_answers, parse_script
@@ -12,7 +13,8 @@ from grader.text import decode, to_utf8
 
 class Wording(Check):
     def problems(self) -> Problems:
-        return _marks_problems(self.spec, self.assignment.files)
+        yield from _marks_problems(self.spec, self.assignment.files)
+        yield from _freedom_problems(self.spec)
 
     def decides(self) -> Collection[str]:
         return self.spec.checked_by("wording") if self.spec.has_games else ()
@@ -25,6 +27,28 @@ class Wording(Check):
                 play.verdict.passed(item)
 
 
+def _freedom_problems(spec: Spec) -> Problems:
+    if spec.free_wording and spec.item_checking("wording"):
+        yield (
+            ("free_wording",),
+            'the item with "check: wording" could never be lost; remove one of the two',
+        )
+    for question, answer in spec.answers.items():
+        if not any(map(str.isalpha, question)) or not answer.isprintable():
+            yield ("answers", question), "give some words of the question, and one line to type"
+    for text, others in spec.other_wording.items() if not spec.model else ():
+        for index, other in enumerate(others):
+            if (
+                not other.strip()
+                or blanks_of(other) != blanks_of(text)
+                or other.count("{") > len(blanks_of(text))
+            ):
+                yield (
+                    ("other_wording", text, index),
+                    f'give it some words, and each blank of "{text}" once',
+                )
+
+
 def _marks_problems(spec: Spec, files: Mapping[str, bytes]) -> Problems:
     if not spec.answer_marks:
         return
@@ -34,7 +58,7 @@ def _marks_problems(spec: Spec, files: Mapping[str, bytes]) -> Problems:
             "give what opens an answer and what closes it, such as ['[[', ']]']",
         )
         return
-    if spec.item_checking("wording") is None:
+    if spec.item_checking("wording") is None and not spec.free_wording:
         yield ("answer_marks",), 'add an item with "check: wording" for the rest; it may be worth 0'
     if any(mark in "<<>>" or mark in "{{}}" for mark in spec.answer_marks):
         yield ("answer_marks",), "these are kept for typed text and patterns; choose other marks"

@@ -5,12 +5,14 @@ is wording in another.
 """
 
 import functools
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from grader.games.oracle import Case
 from grader.games.plan import plan_games
 from grader.games.secrets import secrets_of
+from grader.judge.asides import Endings
 from grader.judge.check import Play
 from grader.judge.differences import HIDDEN_BY_CRASH, OTHER_WORDS, Comparer
 from grader.judge.faults import Fault, Reviewed
@@ -19,6 +21,8 @@ from grader.judge.wording.fixed_text import FixedText
 from grader.judge.wording.slips import Said, WordingJudge
 from grader.run.transcript import Transcript
 from grader.text import count, decode, shorten
+
+_MAX_DOUBTS = 3
 
 
 class Played(NamedTuple):
@@ -34,6 +38,7 @@ class KnownGames:
         self.plan = play.shared.once(plan_games)
         self.played: list[Played] = []
         self._ran_away: set[str] = set()
+        self._doubted: dict[str, set[str]] = {}
 
     def play(self, games: Iterable[tuple[Trial, Case | None]]) -> set[str]:
         """Plays the games, and gives the items of those whose secret the program cannot draw."""
@@ -65,13 +70,14 @@ class KnownGames:
     @functools.cached_property
     def comparer(self) -> Comparer:
         fixed = FixedText(map(decode, self._play.build.sources.files.values()))
-        return Comparer(self._spec, WordingJudge(self.plan.key, fixed, self.said))
+        judge = WordingJudge(self.plan.key, fixed, self.said)
+        return Comparer(self._spec, judge, Endings(self._play.program).goes_on)
 
     def faults(self, trial: Trial, game: Transcript) -> Iterator[Fault]:
         return (one for one in self.comparer.faults(trial, game) if one.kind != HIDDEN_BY_CRASH)
 
     def reviewed(self, trial: Trial, game: Transcript) -> Reviewed:
-        return Reviewed(game, functools.partial(self.faults, trial), self._explain)
+        return Reviewed(game, functools.partial(self.faults, trial))
 
     def observe(self, games: Sequence[Played]) -> None:
         """Records that these games' items were seen, but for those that a crash hides."""
@@ -79,22 +85,30 @@ class KnownGames:
         for item in dict.fromkeys(one.trial.item for one in games):
             verdict.passed(item, "" if self._spec.code else self._describe(item))
         for trial, game, _ in games:
-            if memory and any(f.kind == HIDDEN_BY_CRASH for f in self.comparer.faults(trial, game)):
-                verdict.blocked(trial.item, by=memory.id)
+            for fault in self.comparer.faults(trial, game):
+                if memory and fault.kind == HIDDEN_BY_CRASH:
+                    verdict.blocked(trial.item, by=memory.id)
+                elif fault.kind == OTHER_WORDS:
+                    self._doubt(fault, game.game.hidden)
 
     def _describe(self, item: str) -> str:
         kinds = [one.case is None for one in self.played if one.trial.item == item]
         counts = {"scripted game": kinds.count(True), "generated game": kinds.count(False)}
         return " and ".join(count(number, kind) for kind, number in counts.items() if number)
 
-    def _explain(self, fault: Fault, game: Transcript) -> list[Fault]:
-        if fault.kind == OTHER_WORDS:
-            self._play.verdict.concern(_doubt(fault, game.game.hidden), once_for=fault.check)
-        return [fault]
+    def _doubt(self, fault: Fault, is_hidden: bool) -> None:
+        """One for each message, so that the instructor can list all of a program's words at once."""
+        messages = self._doubted.setdefault(fault.check, set())
+        message = "" if is_hidden else re.sub(r"\d+", "", fault.expected or "")
+        if message not in messages and len(messages) < _MAX_DOUBTS:
+            messages.add(message)
+            self._play.verdict.concern(_doubt(fault, is_hidden))
 
 
 def _doubt(fault: Fault, is_hidden: bool) -> str:
     ours, theirs = fault.printed.split("\n"), (fault.expected or "").split("\n")
+    if ours[1:] and theirs[1:] and theirs[-1]:  # Prompts differ from student to student.
+        ours, theirs = ours[:-1] if ours[-1] else ours, theirs[:-1]
     printed, due = (
         shorten(" ".join(line for line in one if line not in other).strip(), 80)
         for one, other in ((ours, theirs), (theirs, ours))
@@ -108,5 +122,6 @@ def _doubt(fault: Fault, is_hidden: bool) -> str:
         else f'leaves out "{due}"'
     )
     return (
-        f'Fails "{fault.check}" because it {what}. The games cannot show if that is only wording.'
+        f'Fails "{fault.check}" because it {what}. The games cannot show if that is only wording; '
+        'if it is, list it in "other_wording".'
     )

@@ -1,6 +1,6 @@
 """Holds a transcript against its right output, and says which check each difference costs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.explain.endings import describe_ending
@@ -30,6 +30,8 @@ HIDDEN_BY_CRASH = "hidden by a crash"
 class Comparer:
     spec: Spec
     wording: WordingJudge
+    goes_on: Callable[[Transcript, int], bool] = lambda game, turn: False
+    """Whether the request in a turn, which looks like a closing pause, offers another game."""
 
     def faults(self, trial: Trial, played: Transcript) -> Iterator[Fault]:
         """Those of a game, up to the first that costs its own item."""
@@ -37,34 +39,59 @@ class Comparer:
 
     def _faults(self, trial: Trial, played: Transcript) -> Iterator[Fault]:
         last, is_complete = len(played.outputs) - 1, False
+        printed = trial.printed_in(played)
         for index, said in enumerate(trial.said_in(played)):
-            turn, actual = said.turn, decode(played.outputs[index])
+            turn, actual = said.turn, printed[index]
             if _is_same(trial, actual, index):
                 is_complete = index == trial.last_turn
                 continue
             if index == last and played.ending.is_abnormal:
                 break
             # Words that are missing or extra only because of how it ended are no slip in wording.
-            if index == last and (summary := _wrong_ending(played, should_end=not turn.asks)):
+            if index == last and (summary := self._wrong_ending(played, should_end=not turn.asks)):
                 yield Fault(trial.item, "ending", index, turn.text, summary=summary)
                 return
             summary = f"The output{_when(played, index, trial.last_turn)} is not what was expected."
             is_late = said.printed != actual and _is_same(trial, said.printed, index)
             cause = _LATE_PROMPT if is_late else _cause(said)
             found = Fault(trial.item, "output", index, turn.text, actual, summary, cause)
-            yield from (charged := self._charged(found, said, is_late))
-            if charged[-1].check == trial.item:
+            yield from (charged := self._charged(found, self._without_secret(trial, said), is_late))
+            if any(one.check == trial.item for one in charged):
                 return
         yield from self._at_the_end(trial, played, is_complete)
 
     def _charged(self, found: Fault, said: Said, is_known_slip: bool = False) -> list[Fault]:
         """The fault as one of wording, of the answer, or of both."""
-        if (wording := self.spec.item_checking("wording")) is None:
+        wording = self.spec.item_checking("wording")
+        if wording is None and not self.spec.free_wording:
             return [found]
         if is_known_slip or self.wording.is_slip(said):
+            if wording is None:
+                return []
             slip = found._replace(check=wording.id, kind=said.turn.place)
             return [slip, found] if said.turn.how.strict_wording else [slip]
         return [found._replace(kind=OTHER_WORDS) if self.wording.may_be_reworded(said) else found]
+
+    def _without_secret(self, trial: Trial, said: Said) -> Said:
+        """Telling the true secret once the game is over contradicts nothing."""
+        reveal = self.spec.secret and self.spec.secret.reveal
+        if not (reveal and trial.scripted.secret) or said.turn.asks:
+            return said
+        told = reveal.pattern.replace("{secret}", trial.scripted.secret)
+        return (
+            said
+            if told in said.turn.text
+            else said._replace(printed=said.printed.replace(told, ""))
+        )
+
+    def _wrong_ending(self, played: Transcript, should_end: bool) -> str:
+        if played.paused and should_end and self.goes_on(played, len(played.moves)):
+            return "The program should end here, but it offers to go on."
+        if played.paused or (played.ending is Ending.EXITED) == should_end:
+            return ""
+        if should_end:
+            return "The program should end here, but it waits for more input."
+        return "The program ended, but it should ask for more input."
 
     def _at_the_end(self, trial: Trial, played: Transcript, is_complete: bool) -> Iterator[Fault]:
         scripted, last = trial.scripted, len(played.moves)
@@ -77,7 +104,7 @@ class Comparer:
             yield fault._replace(
                 kind=played.ending.value, expected=trial.turns[last].text, summary=summary
             )
-        elif summary := _wrong_ending(played, scripted.ends):
+        elif summary := self._wrong_ending(played, scripted.ends):
             yield fault._replace(summary=summary)
         elif scripted.exit_status not in (None, played.code):
             summary = f"The exit status should be {scripted.exit_status}, not {played.code}."
@@ -117,11 +144,3 @@ def _when(played: Transcript, index: int, last_turn: int) -> str:
     if index:
         return f' after "{shorten(played.moves[index - 1], 30)}" is typed'
     return " at the start" if last_turn else ""
-
-
-def _wrong_ending(played: Transcript, should_end: bool) -> str:
-    if played.paused or (played.ending is Ending.EXITED) == should_end:
-        return ""
-    if should_end:
-        return "The program should end here, but it waits for more input."
-    return "The program ended, but it should ask for more input."

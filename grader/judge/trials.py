@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from grader.explain.examples import describe_setup
 from grader.judge.compare import fits_pattern
+from grader.judge.wording.other_wording import restated
 from grader.judge.wording.slips import Said
 from grader.judge.wording.turns import Turn, turns_of
 from grader.results.findings import Example
@@ -49,9 +50,13 @@ class Trial:
         vars(other)["turns"] = self.turns  # They hold no luck, and are costly to read again.
         return other
 
+    def printed_in(self, played: Transcript) -> list[str]:
+        listed = {} if self.spec.model else self.spec.other_wording
+        return [restated(decode(output), listed) for output in played.outputs]
+
     def said_in(self, played: Transcript) -> Iterator[Said]:
         """Each turn with what was printed for it, and a prompt that came late put back in its place."""
-        printed = [decode(output) for output in played.outputs]
+        printed = self.printed_in(played)
         for index, turn in enumerate(self.turns[: min(len(printed), len(self.outputs))]):
             prompt = turn.text.rpartition("\n")[2] if turn.asks else ""
             later = next((at for at in range(index + 1, len(printed)) if printed[at]), None)

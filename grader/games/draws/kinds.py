@@ -115,7 +115,7 @@ class Code:
         """One of each pattern of repeats; then every symbol in every place, with and without."""
         size = len(self.alphabet)
         step = 3 if size % 3 else 1
-        shapes = list(itertools.islice(patterns(self.length, size), _MOST_PATTERNS))
+        shapes = list(itertools.islice(_shapes(self.length, size), _MOST_PATTERNS))
         spread = [shapes[-1], (0, *[1] * (self.length - 2), 0) if self.length > 2 else (0, 0)]
         placed = [*enumerate(shapes, seed), *itertools.product(range(size), spread)]
         return [
@@ -134,16 +134,15 @@ class Code:
 Draw = OneOf | Code
 
 
-def pattern(code: Sequence[Hashable]) -> tuple[int, ...]:
-    """What is left of a code when its symbols are renamed: 7275 and 3835 are both (0, 1, 0, 2)."""
-    names: dict[Hashable, int] = {}
-    return tuple([names.setdefault(symbol, len(names)) for symbol in code])
+def pattern(code: str) -> tuple[int, ...]:
+    """Where each symbol first stands, which renaming leaves alone: 7275 and 3835 give (0, 1, 0, 3)."""
+    return tuple(map(code.index, code))
 
 
-def patterns(length: int, symbols: int, start: tuple[int, ...] = ()) -> Iterator[tuple[int, ...]]:
-    """Every pattern of `length` more places after `start`, with at most so many symbols."""
+def _shapes(length: int, symbols: int, start: tuple[int, ...] = ()) -> Iterator[tuple[int, ...]]:
+    """Every way to repeat symbols in `length` more places after `start`, with at most so many symbols."""
     if not length:
         yield start
         return
     for name in range(min(len(set(start)) + 1, symbols)):
-        yield from patterns(length - 1, symbols, (*start, name))
+        yield from _shapes(length - 1, symbols, (*start, name))

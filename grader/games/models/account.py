@@ -2,8 +2,8 @@
 
 import copy
 import functools
+import math
 from collections.abc import Sequence
-from typing import Any
 
 from grader.explain.near_miss import name_slip
 from grader.games.draws.kinds import OneOf
@@ -26,14 +26,16 @@ class Accounts:
     def __init__(self, reviewer: Reviewer, reviews: Sequence[Review], verdict: Verdict) -> None:
         self._reviewer, self._reader, self._verdict = reviewer, reviewer.reader, verdict
         self._rules = reviewer.reader.rules
-        self._reviews = sorted(reviews, key=lambda one: not one.flaws)
         self._predicts = functools.cache(self._variant_predicts)
+        self._ordered = functools.cache(
+            lambda item: sorted(reviews, key=functools.partial(_first_turn_of, item))
+        )
 
-    def tell(self, fault: Fault, flaw: Flaw, review: Review) -> Fault:
+    def tell(self, fault: Fault, flaw: Flaw, review: Review, is_slip: bool) -> Fault:
         position, move, step = review.turns[fault.turn]
         output, reader = review.game.outputs[fault.turn], self._reader
         caption = f"The secret in this game is {review.secret}." if review.secret and move else ""
-        if flaw.kind == WORDING:
+        if is_slip or flaw.kind == WORDING:
             expected = reader.expected(step, output)
             texts = (
                 normalise(one, reader.how, step.next is None) for one in (decode(output), expected)
@@ -107,10 +109,8 @@ class Accounts:
         )
 
     def _variant_predicts(self, mistake: Mistake, item: str) -> bool:
-        """Whether, under the variant, nothing in any game is left to charge to the item."""
-        model = copy.copy(self._rules.model)
-        now, before = (dict[str, Any]() for _ in range(2))
-        printed = Printed(now, before)
+        """Whether the variant leaves nothing in any game to charge to the item, and adds nothing."""
+        model, printed = copy.copy(self._rules.model), Printed()
         setattr(model, mistake.method, functools.partial(mistake.variant, printed))
         rules, reader = self._rules.with_model(model), self._reader
         variant = self._reviewer.with_reader(
@@ -118,21 +118,15 @@ class Accounts:
         )
 
         def before_turn(output: bytes) -> object:
-            before.update(now)
-            now.clear()
-            now.update(
-                pair for said in reader.phrasebook.read(output).said for pair in said.values.items()
-            )
-            return tuple(before.values())
+            said = reader.phrasebook.read(output).said
+            return printed._next_turn({k: v for one in said for k, v in one.values.items()})
 
-        for review in self._reviews:
-            now.clear()
-            before.clear()
-            for turn in variant.follow(review.game, review.secret, review.follows, before_turn):
-                if any(
-                    one.suspects and one.suspects[0].partition("/")[0] == item
-                    for one in turn.step.flaws
-                ):
+        # A variant that is wrong is most quickly shown so by a game that has the fault.
+        for review in self._ordered(item):
+            printed._now, printed._before = {}, {}
+            turns = variant.follow(review.game, review.secret, review.follows, before_turn)
+            for turn, was in zip(turns, review.turns, strict=False):
+                if turn.step.flaws and not _explains(turn.step.flaws, was.step.flaws, item):
                     return False
         return True
 
@@ -144,3 +138,23 @@ def _differs(line: Line, blank: str) -> bool:
 
 def _when(move: str | None) -> str:
     return "at the start" if move is None else f'after "{shorten(move, 30)}" is typed'
+
+
+def _first_turn_of(item: str, review: Review) -> float:
+    turns = (at for at, flaw in review.flaws if flaw.suspects and flaw.suspects[0].startswith(item))
+    return next(turns, math.inf)
+
+
+def _explains(left: Sequence[Flaw], found: Sequence[Flaw], item: str) -> bool:
+    """A variant may misjudge what follows from the mistake, but only in a turn that has it."""
+
+    def items(flaws: Sequence[Flaw]) -> set[str]:
+        return {name.partition("/")[0] for flaw in flaws for name in flaw.suspects[:1]}
+
+    is_unexplained = item in items(left) or any(
+        f.kind != "value" and item in f.suspects for f in left
+    )
+    is_new = items([f for f in left if f.kind == "value" or item not in items(found)]) - items(
+        found
+    )
+    return not (is_unexplained or is_new)

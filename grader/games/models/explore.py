@@ -5,6 +5,7 @@ program has been seen to reach. Past a value that is the program's to choose, a 
 with moves that are always allowed; the next round starts from what really came of them.
 """
 
+import itertools
 import random
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -24,6 +25,7 @@ _GAMES_UNDER_THE_SANITIZERS = 300
 _LONGEST_WALK = 80
 _WALKED_TURNS = 5000
 _TAIL = 6
+_FINISHING_MOVES = 16
 _LONG_GAME_MOVES = 17
 
 
@@ -81,6 +83,8 @@ class Explorer:
         return len({case for case, _ in self._covered})
 
     def explore(self, starts: Sequence[Start]) -> None:
+        if not starts:
+            return
         self._starts = starts
         walking = {at: _Walker(f"{self._seed} {at}") for at in range(len(starts))}
         ends = {
@@ -138,8 +142,8 @@ class Explorer:
             self._starts[start].opening,
         )
         for at, (position, move, step) in enumerate(review.turns):
-            if move is not None:
-                self._covered.add((self._rules.case(position, move), lane))
+            if case := move is not None and self._rules.options(position).get(move):
+                self._covered.add((case, lane))
             if step.next and at >= len(opening):
                 known = self._nodes.get((step.next, lane))
                 if known is None or at < len(known.moves):
@@ -176,7 +180,9 @@ class Explorer:
                         break
                     moves.append(more[0])
                     step = more[1]
-                if step.next and step.output is None:
+                if step.next and step.output is not None:
+                    moves += self._finish(step.next, (self._longest or MAX_TURNS) - len(moves))
+                elif step.next:
                     walker = _Walker(f"{self._seed} {games}")
                     moves[:] = self._wander(
                         _Node(0, tuple(moves), step.next), walker, len(moves) + _TAIL, False
@@ -202,12 +208,28 @@ class Explorer:
                 return move, step
         return None
 
+    def _finish(self, position: Position, room: int) -> Iterator[str]:
+        """Moves that get on with the game. One left unfinished gets keys that the rules do not have."""
+        for _ in range(min(room, _FINISHING_MOVES)):
+            listed = itertools.islice(self._rules.moves(position), _FINISHING_MOVES * 2)
+            steps = ((move, self._rules.write(position, move)) for move in listed)
+            onward = (
+                one for one in steps if one[1].output is not None and _is_onward(one[1], position)
+            )
+            if (found := next(onward, None)) is None:
+                return
+            yield found[0]
+            if found[1].next is None:
+                return
+            position = found[1].next
+
     def _wander(
         self, node: _Node, walker: _Walker, length: int, is_certain: bool = True
     ) -> tuple[str, ...]:
         moves, position, safe = list(node.moves), node.position, self._survey.always_allowed or ()
         while len(moves) < min(length, self._longest or length):
-            options = [m for m in self._rules.options(position) if is_certain or m in safe]
+            listed = self._rules.moves(position)
+            options = [*listed] if is_certain else [move for move in listed if move in safe]
             if not options:
                 break
             tried = walker.random.sample(options, min(len(options), 2 if len(options) > 50 else 4))
@@ -227,7 +249,7 @@ class Explorer:
         lasting: dict[Position, list[tuple[str, Position]]] = {}
         while len(moves) < rules.model.long_game:
             if position not in lasting:
-                steps = ((move, rules.write(position, move)) for move in rules.options(position))
+                steps = ((move, rules.write(position, move)) for move in rules.moves(position))
                 found = (
                     (m, step.next) for m, step in steps if step.next and step.output is not None
                 )
@@ -257,3 +279,7 @@ class Explorer:
         endings = {one.game.ending for one in reviews}
         self._tried -= {one.game.game for one in reviews if one.game.ending is Ending.CUT_SHORT}
         return Ending.CUT_SHORT in endings and not any(one.is_runaway for one in endings)
+
+
+def _is_onward(step: Step, position: Position) -> bool:
+    return step.next is None or step.next.state != position.state

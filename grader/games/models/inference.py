@@ -25,6 +25,7 @@ _SMALL_TABLE = 256
 _SINGLES = 24
 _ROTATIONS = 4
 _ENOUGH_CLUES = 8
+_FEW_TURNS = 5
 
 
 class Column(NamedTuple):
@@ -57,7 +58,7 @@ class Probes:
         self.secrets = tuple(draw._secrets())
         samples = draw._targets(0)[:8]
         starts = [*filter(None, map(self._after_opening, samples))]
-        pool = list(rules.model.probes) or [m for start in starts[:1] for m in rules.options(start)]
+        pool = list(rules.model.probes) or [m for start in starts[:1] for m in rules.moves(start)]
         pool = [move for move in pool if all(rules.allows(start, move) for start in starts)]
         enders = [m for m in pool if all(rules.write(start, m).next is None for start in starts)]
         pool = [m for m in pool if m not in enders][: max(_SINGLES, _WORK // len(self.secrets))]
@@ -95,7 +96,11 @@ class Probes:
             lengths[len(steps)].append(index)
             for clue in self._clues(probe, steps):
                 indexes[clue].append(index)
-        over = (_bits(lengths[turn]) for turn in range(len(self.moves[probe]) + 2))
+        # One that ends at once would fit all the rest for nothing.
+        over = (
+            _bits(lengths[turn]) if turn > _FEW_TURNS else 0
+            for turn in range(len(self.moves[probe]) + 2)
+        )
         return {c: _bits(own) for c, own in indexes.items()}, list(
             itertools.accumulate(over, int.__or__)
         )
@@ -275,9 +280,11 @@ class Inference:
                 for table, own in masks
             )
 
-        def merit(story: Sequence[Column]) -> tuple[bool, int]:
-            settled = sum(len(self._candidates(run, story)) == 1 for run in runs)
-            return settled * 2 > len(runs), sum(_weight(run, story) for run in runs)
+        def merit(story: Sequence[Column]) -> tuple[bool, bool, int]:
+            settled = [one[0] for run in runs if len(one := self._candidates(run, story)) == 1]
+            # A place that is never compared looks like a stray symbol, but in every run.
+            is_legal = any(map(self._probes.deal.draw._allows, settled))
+            return len(settled) * 2 > len(runs), is_legal, sum(_weight(run, story) for run in runs)
 
         sound = sorted(
             (c for c in columns if fits([c]) * 4 >= len(runs) * 3), key=lambda c: -fits([c])

@@ -9,11 +9,28 @@ if TYPE_CHECKING:
     from grader.games.models.screen import Screen
 
 
-class Printed(NamedTuple):
-    """The values that the program printed, by blank: in this turn, and last before it."""
+class Printed:
+    """The values that the program printed, by blank."""
 
-    now: Mapping[str, Any]
-    before: Mapping[str, Any]
+    def __init__(self) -> None:
+        self._now: dict[str, Any] = {}
+        self._before: dict[str, Any] = {}
+        self._looks_back = False
+
+    @property
+    def now(self) -> Mapping[str, Any]:
+        return self._now
+
+    @property
+    def before(self) -> Mapping[str, Any]:
+        """The last of each before this turn."""
+        self._looks_back = True
+        return self._before
+
+    def _next_turn(self, values: Mapping[str, Any]) -> Hashable:
+        """Gives what, besides the turn itself, a variant's reply may depend on."""
+        self._before, self._now = self._before | self._now, dict(values)
+        return tuple(self._before.items()) if self._looks_back else None
 
 
 class Mistake(NamedTuple):

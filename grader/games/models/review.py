@@ -40,18 +40,17 @@ class Reviewer:
         other.goes_on, other.most_moves = self.goes_on, self.most_moves
         return other
 
-    def review(self, game: Transcript, secret: str | None) -> Review:
-        """A program that prints a wrong value may go on from it or from the right one: either is one mistake."""
-        review = self._review(game, secret, True)
-        if len(_suspects(review)) > 1 and any(flaw.kind == "value" for _, flaw in review.flaws):
-            other = self._review(game, secret, False)
-            return other if len(_suspects(other)) < len(_suspects(review)) else review
-        return review
+    def review(self, game: Transcript, secret: str | None, follows: bool | None = None) -> Review:
+        """A program may go on from a wrong value that it printed, or from the right one.
 
-    def _review(self, game: Transcript, secret: str | None, follows: bool) -> Review:
-        turns = list(self.follow(game, secret, follows))
+        Either is one mistake, so unless `follows` says which, the reading that blames less is taken.
+        """
+        turns = list(self.follow(game, secret, follows is not False))
         flaws = [(at, flaw) for at, turn in enumerate(turns) for flaw in turn.step.flaws]
-        return Review(game, secret, turns, flaws, follows)
+        review = Review(game, secret, turns, flaws, follows is not False)
+        if follows is None and _blamed(review)[1] > 1 and any(f.kind == "value" for _, f in flaws):
+            return min(review, self.review(game, secret, False), key=_blamed)
+        return review
 
     def follow(
         self,
@@ -72,13 +71,19 @@ class Reviewer:
             try:
                 if move is not None and not rules.allows(position, move):
                     return
-                step = rules.write(position, move) if before_turn is None else Step()
-                if step.output != output or outcome != ("asks" if step.next else "ends"):
-                    key = (position, move, output, outcome, follows)
+                key = (position, move, output, outcome, follows)
+                step = Step() if before_turn else rules.write(position, move)
+                if not _is_as_written(step, output, outcome):
                     more = before_turn(output) if before_turn else None
-                    step = self._steps.get((key, more)) or keep(
-                        self._steps, (key, more), self.reader.read(*key)
-                    )
+                    if (known := self._steps.get((key, more))) is None:
+                        step = rules.write_afresh(position, move) if before_turn else step
+                        known = (
+                            step
+                            if _is_as_written(step, output, outcome)
+                            else self.reader.read(*key)
+                        )
+                        keep(self._steps, (key, more), known)
+                    step = known
             except SpecError:
                 # A wrong value may lead where the rules were never meant to go.
                 if is_flawed:
@@ -119,17 +124,20 @@ class Reviewer:
         return is_own or any(one.name in self.reader.survey.prompts for one in said)
 
 
+def _is_as_written(step: Step, output: bytes, outcome: Outcome) -> bool:
+    return step.output == output and outcome == ("asks" if step.next else "ends")
+
+
 def _prompt(opening: bytes) -> bytes:
     """The unfinished line that an opening ends in, without its numbers."""
     return re.sub(rb"\d+", b"", opening.rpartition(b"\n")[2]).strip()
 
 
-def _suspects(review: Review) -> set[str]:
-    return {
-        flaw.suspects[-1 if flaw.kind == "value" else 0]
-        for _, flaw in review.flaws
-        if flaw.suspects
-    }
+def _blamed(review: Review) -> tuple[int, int]:
+    """How many items have more wrong than a value, and how many have anything wrong."""
+    flaws = {flaw for _, flaw in review.flaws if flaw.suspects}
+    shapes = {flaw.suspects[0] for flaw in flaws if flaw.kind != "value"}
+    return len(shapes), len(shapes | {flaw.suspects[-1] for flaw in flaws if flaw.kind == "value"})
 
 
 class Blame:

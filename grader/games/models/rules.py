@@ -1,8 +1,10 @@
 """A model with its spec's texts: what it writes for a turn, and where a turn leads."""
 
+import functools
+import itertools
 import random
 import traceback
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -56,12 +58,14 @@ class Rules:
     def __init__(self, model: Model, messages: Mapping[str, Message], path: Path) -> None:
         self.model, self.messages, self._path = model, messages, path
         self._written: dict[tuple[Position, str | None], Step] = {}
+        self._lines: dict[object, Line] = {}
+        self._moves: dict[Hashable, dict[str, None]] = {}
         self._options: dict[Position, dict[str, Hashable]] = {}
 
     def with_model(self, model: Model) -> "Rules":
         """For a variant, which allows the same moves."""
         other = Rules(model, self.messages, self._path)
-        other._options = self._options
+        other._moves = self._moves
         return other
 
     def write(self, position: Position, move: str | None) -> Step:
@@ -74,16 +78,22 @@ class Rules:
             screen = self.run(position, move)
         except UnknownSecret as unknown:
             return Step(draw=unknown.draw)
-        step = Step(screen._lines, screen._next, frozenset(screen._seen))
-        if step.is_free:
-            return step
-        return Step(step.lines, step.next, step.seen, (), self.text(step.lines).encode())
+        lines, seen, text = screen._lines, frozenset(screen._seen), ""
+        for line in lines:
+            if line.text is None:
+                return Step(lines, screen._next)
+            seen, text = seen | line.seen, text + line.text
+        return Step(lines, screen._next, seen, (), text.encode())
 
     def run(
-        self, position: Position, move: str | None, hearing: Hearing | None = None, **more: Any
+        self,
+        position: Position,
+        move: str | None,
+        hearing: Hearing | None = None,
+        pick: Callable[[Sequence[Any]], Any] | None = None,
     ) -> Screen:
         """The screen after the model has spoken to it. Raises `UnknownSecret`."""
-        screen = Screen(self.messages, position, hearing, **more)
+        screen = Screen(self.messages, self._lines, position, hearing, pick)
         try:
             self.model.start(screen) if move is None else self.model.turn(
                 position.state, move, screen
@@ -101,21 +111,21 @@ class Rules:
     def text(self, lines: Sequence[Line]) -> str:
         return "".join([self.messages[one.name].text(one.shown, one.is_prompt) for one in lines])
 
+    def moves(self, position: Position) -> Collection[str]:
+        """In an order that owes nothing to the model's, or to hashing."""
+        if (moves := self._moves.get(position.state)) is None:
+            moves = keep(self._moves, position.state, self.ask(self._list_moves, position))
+        return moves
+
     def options(self, position: Position) -> Mapping[str, Hashable]:
-        """Each move with its case, in an order that owes nothing to the model's or to hashing."""
+        """Each move with its case."""
         if (options := self._options.get(position)) is None:
+            self.moves(position)
             options = keep(self._options, position, self.ask(self._list_options, position))
         return options
 
-    def case(self, position: Position, move: str) -> Hashable:
-        case = self.options(position).get(move)
-        return case or (
-            self.ask(lambda at: self.model.case(at.state, move), position),
-            position.blames,
-        )
-
     def allows(self, position: Position, move: str) -> bool:
-        return move in self.options(position) or self.ask(
+        return move in self._moves.get(position.state, ()) or self.ask(
             lambda at: self.model.allows(at.state, move), position
         )
 
@@ -126,18 +136,17 @@ class Rules:
         except Exception as error:
             raise self._error(error, f"in the state {_shown(position)}") from None
 
-    def _list_options(self, position: Position) -> dict[str, Hashable]:
-        moves = [
-            move
-            for move, _ in zip(self.model.moves(position.state), range(MAX_MOVES + 1), strict=False)
-        ]
-        if not (0 < len(moves) <= MAX_MOVES and all(type(move) is str for move in moves)):
+    def _list_moves(self, position: Position) -> dict[str, None]:
+        moves = list(itertools.islice(self.model.moves(position.state), MAX_MOVES + 1))
+        if not (0 < len(moves) <= MAX_MOVES and set(map(type, moves)) == {str}):
             raise ModelError(f"moves() must give 1 to {MAX_MOVES:,} strings")
         moves.sort()
-        random.Random(len(moves)).shuffle(moves)
+        return dict.fromkeys(map(moves.__getitem__, _shuffled(len(moves))))
+
+    def _list_options(self, position: Position) -> dict[str, Hashable]:
         case, (_, state, blames) = self.model.case, position
-        options: dict[str, Hashable] = {move: (case(state, move), blames) for move in moves}
-        hash(options[moves[0]])
+        options: dict[str, Hashable] = {m: (case(state, m), blames) for m in self.moves(position)}
+        hash(next(iter(options.values())))
         return options
 
     def _error(self, error: Exception, at: str) -> SpecError:
@@ -159,6 +168,11 @@ def keep(cache: dict[Any, T], key: object, value: T) -> T:
         cache.clear()
     cache[key] = value
     return value
+
+
+@functools.cache
+def _shuffled(count: int) -> list[int]:
+    return random.Random(count).sample(range(count), count)
 
 
 def _shown(position: Position) -> str:

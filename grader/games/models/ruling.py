@@ -114,13 +114,17 @@ class Ruling:
                 return False
         return True
 
+    def _is_wording(self, item: str) -> bool:
+        return self._wording is not None and item == self._wording.id
+
     def _charged_for_stop(self, game: Transcript, flaw: Flaw) -> tuple[str, ...]:
         if game.ending is Ending.CRASHED:
             return () if self._crash_item else flaw.suspects
         return (self._model.hang_item,) if self._model.hang_item else flaw.suspects
 
     def _charges(self, review: Review) -> Iterator[tuple[Fault, Flaw]]:
-        for turn, flaw in review.flaws:
+        """The first time that each flaw shows."""
+        for flaw, turn in reversed({flaw: turn for turn, flaw in reversed(review.flaws)}.items()):
             step = review.turns[turn].step
             if flaw.kind != WORDING:
                 charges = [*self._blame.charges(review.game, step, flaw)]
@@ -137,14 +141,14 @@ class Ruling:
         known = {id(one.game): one for one in self._reviews if one.flaws}
         starts = {one.game.game.chance: one for one in known.values()}
 
-        def review_of(secret: str | None, game: Transcript) -> Review:
-            return known.get(id(game)) or match.reviewer.review(game, secret)
+        def review_of(first: Review, game: Transcript) -> Review:
+            return known.get(id(game)) or match.reviewer.review(game, first.secret, first.follows)
 
-        def faults(secret: str | None, game: Transcript) -> Iterator[Fault]:
-            return (fault for fault, _ in self._charges(review_of(secret, game)))
+        def faults(first: Review, game: Transcript) -> Iterator[Fault]:
+            return (fault for fault, _ in self._charges(review_of(first, game)))
 
-        def explain(secret: str | None, fault: Fault, game: Transcript) -> list[Fault]:
-            review = review_of(secret, game)
+        def explain(first: Review, fault: Fault, game: Transcript) -> list[Fault]:
+            review = review_of(first, game)
             flaws = [flaw for one, flaw in self._charges(review) if one == fault]
             if not flaws:  # It went otherwise this time, as after a memory error.
                 return [
@@ -152,7 +156,7 @@ class Ruling:
                         summary="The program does not do the same each time with this game."
                     )
                 ]
-            return [self._accounts.tell(fault, flaws[0], review)]
+            return [self._accounts.tell(fault, flaws[0], review, self._is_wording(fault.check))]
 
         def is_allowed(game: Game) -> bool:
             secret = starts[game.chance].secret
@@ -167,8 +171,8 @@ class Ruling:
         games = (
             Reviewed(
                 one.game,
-                functools.partial(faults, one.secret),
-                functools.partial(explain, one.secret),
+                functools.partial(faults, one),
+                functools.partial(explain, one),
                 True,
             )
             for one in known.values()

@@ -45,6 +45,9 @@ class Line(NamedTuple):
     shown: dict[str, Any]
     said: Said | None = None
     is_prompt: bool = False
+    text: str | None = None
+    """As it is due, if nothing in it is the program's to choose."""
+    seen: frozenset[tuple[str, str]] = frozenset()
 
 
 class Hearing(NamedTuple):
@@ -62,16 +65,14 @@ class Screen:
     def __init__(
         self,
         messages: Mapping[str, Message],
+        written: dict[object, Line],
         position: Position,
         hearing: Hearing | None = None,
-        pick: Callable[[Sequence[Any]], Any] = lambda values: values[0],
+        pick: Callable[[Sequence[Any]], Any] | None = None,
     ) -> None:
-        self._messages, self._position, self._hearing, self._pick = (
-            messages,
-            position,
-            hearing,
-            pick,
-        )
+        """`pick` makes the program's choices, where the first one allowed will not do."""
+        self._messages, self._written, self._position = messages, written, position
+        self._hearing, self._pick = hearing, pick
         self._blames = position.blames
         self._unread = list(hearing.reply.said) if hearing else []
         self._read_up_to = 0
@@ -105,7 +106,7 @@ class Screen:
     ) -> bool:
         """A message is due `when`, and only then. Gives whether the program took that branch."""
         is_flipped = self._hearing is not None and self._hearing.flip == len(self._conditions)
-        self._conditions.append((self._message(name, values).name, item, bool(when)))
+        self._conditions.append((name, item, bool(when)))
         if is_flipped:
             self._flaws.append(Flaw((item,), "left out" if when else "out of turn", name))
         if bool(when) != is_flipped:
@@ -134,39 +135,61 @@ class Screen:
         """The program ends."""
         self._ending_item = item
 
-    def _message(self, name: str, values: Mapping[str, Any]) -> Message:
-        if self._ending_item is not None:
-            raise ModelError("nothing can be said after ask() or end(); return it")
-        if (message := self._messages.get(name)) is None:
-            raise ModelError(f'the spec\'s "wording" has no "{name}"')
-        if values.keys() != message.formats.keys():
-            raise ModelError(
-                f'the wording "{name}" has the blanks {[*message.formats]}, but is given {[*values]}'
-            )
-        return message
-
     def _line(
         self, name: str, item: str, items: Mapping[str, str], due: dict[str, Any], is_prompt: bool
     ) -> dict[str, Any]:
-        message, said = self._message(name, due), self._take(name)
-        owners = (item, *items.values())
-        shown = {k: self._pick(v.values) if type(v) is OneOf else v for k, v in due.items()}
-        followed = shown
+        if self._ending_item is not None:
+            raise ModelError("nothing can be said after ask() or end(); return it")
         if self._hearing is None:
-            self._seen += [(name, one) for one in owners if not is_prompt]
-        elif said is None and not self._is_left_out_for_zero(message, due):
-            self._flaws += [] if is_prompt else [Flaw(owners, "missing", name)]
+            # Thousands of turns are written, and they share few lines.
+            key = (name, is_prompt, item, *items.values(), *due.items())
+            if (line := self._written.get(key)) is None or self._pick:
+                line = self._due(name, (item, *items.values()), due, is_prompt)
+                self._written.update({} if self._pick else {key: line})
+            followed = line.shown
         else:
-            self._seen += [] if is_prompt else [(name, item)]
-            followed = dict(shown)
-            for blank in due:
-                shown[blank], followed[blank] = self._check(
-                    message, blank, said, due, items.get(blank, item)
-                )
+            line = self._due(name, (item, *items.values()), due, is_prompt)
+            line, followed = self._heard(line._replace(said=self._take(name)), items)
         if self._blames and not is_prompt:
             self._blames = tuple(one for one in self._blames if one[0] not in due)
-        self._lines.append(Line(name, owners, due, shown, said, is_prompt))
-        return followed
+        self._lines.append(line)
+        return dict(followed)
+
+    def _due(self, name: str, items: tuple[str, ...], due: dict[str, Any], is_prompt: bool) -> Line:
+        if (message := self._messages.get(name)) is None:
+            raise ModelError(f'the spec\'s "wording" has no "{name}"')
+        if due.keys() != message.formats.keys():
+            raise ModelError(
+                f'the wording "{name}" has the blanks {[*message.formats]}, but is given {[*due]}'
+            )
+        free = {blank: value.values for blank, value in due.items() if type(value) is OneOf}
+        shown = due | {
+            k: self._pick(values) if self._pick else values[0] for k, values in free.items()
+        }
+        seen = frozenset((name, item) for item in items if not is_prompt)
+        return Line(
+            name,
+            items,
+            due,
+            shown,
+            None,
+            is_prompt,
+            None if free else message.text(due, is_prompt),
+            seen,
+        )
+
+    def _heard(self, line: Line, items: Mapping[str, str]) -> tuple[Line, dict[str, Any]]:
+        """The line as it was printed, and the values that the rules go on from."""
+        message, item = self._messages[line.name], line.items[0]
+        if line.said is None and not self._is_left_out_for_zero(message, line.due):
+            self._flaws += [] if line.is_prompt else [Flaw(line.items, "missing", line.name)]
+            return line, line.shown
+        self._seen += [] if line.is_prompt else [(line.name, item)]
+        checked = {
+            k: self._check(message, k, line.said, line.due, items.get(k, item)) for k in line.due
+        }
+        shown, followed = ({blank: pair[at] for blank, pair in checked.items()} for at in (0, 1))
+        return line._replace(shown=shown), followed
 
     def _take(self, name: str) -> Said | None:
         """The next one in order. An opening may explain the game in a message's words."""

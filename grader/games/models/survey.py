@@ -64,7 +64,7 @@ class Survey:
         queue: list[tuple[Position, tuple[str, ...]]] = [(Position(), ())]
         known = set[Position]()
         for position, before in queue:
-            for move in self._rules.options(position) if queue[0][0] is not position else [None]:
+            for move in self._rules.moves(position) if queue[0][0] is not position else [None]:
                 step, moves = (
                     self._rules.write(position, move),
                     before if move is None else (*before, move),
@@ -106,7 +106,7 @@ class Survey:
         for _ in range(length):
             if position is None:
                 return
-            moves = list(self._rules.options(position))
+            moves = list(self._rules.moves(position))
             known = self.always_allowed
             self.always_allowed = {*moves} if known is None else known.intersection(moves)
             tried = self._random.sample(moves, min(len(moves), _MOVES_TRIED))
@@ -124,6 +124,7 @@ class Survey:
         self.can_end |= screen._next is None
         self.conditional.update(name for name, _, _ in screen._conditions)
         named = [item for _, item, _ in screen._conditions] + [item for _, item in screen._seen]
+        named += [item for line in screen._lines for item in line.items]
         named += [str(screen._ending_item), *(item for _, item in screen._blames)]
         for line in screen._lines:
             self.owners.setdefault(line.name, line.items[0])
