@@ -7,8 +7,8 @@ PLACES = 4
 GIVE_UP = "0"
 
 
-def has_repeat(*codes: str) -> bool:
-    return any(len(set(code)) < PLACES for code in codes)
+def has_repeat(secret: str, guess: str) -> bool:
+    return len(set(secret)) < PLACES or len(set(guess)) < PLACES
 
 
 @functools.lru_cache(maxsize=1 << 14)

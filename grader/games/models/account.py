@@ -123,11 +123,16 @@ class Accounts:
 
         # A variant that is wrong is most quickly shown so by a game that has the fault.
         for review in self._ordered(item):
-            printed._now, printed._before = {}, {}
-            turns = variant.follow(review.game, review.secret, review.follows, before_turn)
-            for turn, was in zip(turns, review.turns, strict=False):
-                if turn.step.flaws and not _explains(turn.step.flaws, was.step.flaws, item):
-                    return False
+            if (mistake, item) not in review.variants:
+                printed._now, printed._before = {}, {}
+                turns = variant.follow(review.game, review.secret, review.follows, before_turn)
+                review.variants[mistake, item] = all(
+                    _explains(turn.step.flaws, was.step.flaws, item)
+                    for turn, was in zip(turns, review.turns, strict=False)
+                    if turn.step.flaws
+                )
+            if not review.variants[mistake, item]:
+                return False
         return True
 
 
@@ -149,7 +154,11 @@ def _explains(left: Sequence[Flaw], found: Sequence[Flaw], item: str) -> bool:
     """A variant may misjudge what follows from the mistake, but only in a turn that has it."""
 
     def items(flaws: Sequence[Flaw]) -> set[str]:
-        return {name.partition("/")[0] for flaw in flaws for name in flaw.suspects[:1]}
+        return {
+            name.partition("/")[0]
+            for flaw in flaws
+            for name in (flaw.suspects if flaw.kind == "value" else flaw.suspects[:1])
+        }
 
     is_unexplained = item in items(left) or any(
         f.kind != "value" and item in f.suspects for f in left

@@ -1,152 +1,21 @@
-"""Learns a run's secret as the one that best explains the replies to some fixed games.
+"""Learns a run's secret as the one that best explains its replies to the probes.
 
-Each value or message that a program prints is a clue, and clues of one kind form a column. A faulty
-program has wrong columns, so trial runs first show which of them tell one story. Only those count.
+A faulty program has wrong columns of clues, so trial runs first show which columns tell one story.
+Only those count.
 """
 
 import functools
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from grader.games.models.message import squeezed
 from grader.games.models.phrases import Phrasebook
-from grader.games.models.rules import Rules, Step, keep
-from grader.games.models.screen import Position
-from grader.games.models.survey import Deal, Survey
+from grader.games.models.probes import ENDS, Clue, Column, Probes
 from grader.run.program import Program
-from grader.run.transcript import Chance, Ending, Game, Transcript
+from grader.run.transcript import Chance, Ending, Transcript
 
-_ENDS = ""
-"""The name of the clue that the program ended."""
-_WORK = 150_000
 _SMALL_TABLE = 256
-_SINGLES = 24
-_ROTATIONS = 4
 _ENOUGH_CLUES = 8
-_FEW_TURNS = 5
-
-
-class Column(NamedTuple):
-    name: str
-    blank: str
-    is_early: bool
-    """A mistake that builds up over a game spares the first reply."""
-
-
-class Clue(NamedTuple):
-    probe: int
-    turn: int
-    column: Column
-    value: str | bool
-
-
-class Probes:
-    """The fixed games, and what the model says in them for each secret. A class shares it."""
-
-    def __init__(self, rules: Rules, survey: Survey, deal: Deal) -> None:
-        self._rules, self.deal, draw = rules, deal, deal.draw
-        self.bare = [
-            _ENDS,
-            *(
-                n
-                for n in survey.owners
-                if n not in survey.prompts and not rules.messages[n].formats
-            ),
-        ]
-        self.secrets = tuple(draw._secrets())
-        samples = draw._targets(0)[:8]
-        starts = [*filter(None, map(self._after_opening, samples))]
-        pool = list(rules.model.probes) or [m for start in starts[:1] for m in rules.moves(start)]
-        pool = [move for move in pool if all(rules.allows(start, move) for start in starts)]
-        enders = [m for m in pool if all(rules.write(start, m).next is None for start in starts)]
-        pool = [m for m in pool if m not in enders][: max(_SINGLES, _WORK // len(self.secrets))]
-        shifts = sorted({len(pool) * n // _ROTATIONS for n in range(_ROTATIONS)})
-        self.moves = [(move,) for move in enders[:2]] + [(*pool[at:], *pool[:at]) for at in shifts]
-        # One order of the moves is enough, unless the game may be over before they are all made.
-        if all(len(self._steps(one, self.moves[-1])) > len(pool) for one in samples[:2]):
-            del self.moves[len(enders[:2]) + 1 :]
-        self.main = len(self.moves)
-        self.moves += [(move,) for move in pool[:_SINGLES]]
-        self._masks: dict[object, tuple[dict[Clue, int], list[int]]] = {}
-        self.revealing = self._find_revealing(samples)
-
-    def game(self, probe: int, chance: Chance, first: Sequence[str] = ()) -> Game:
-        return Game((*self.deal.opening, *first, *self.moves[probe]), chance)
-
-    @functools.cached_property
-    def everything(self) -> tuple[str, ...]:
-        """The secrets, and after them what a draw that is a little off would give."""
-        return (*self.secrets, *self.deal.draw._strays())
-
-    def fitting(self, secret: str | None, clue: Clue) -> int:
-        """As bits, which of `everything` could have given a clue; or whether one secret could."""
-        key = secret, clue.probe
-        masks, over = self._masks.get(key) or keep(self._masks, key, self._tabulate(*key))
-        if clue.value is False:
-            return ~masks.get(clue._replace(value=True), 0)
-        return masks.get(clue, 0) | over[min(clue.turn, len(over) - 1)]
-
-    def _tabulate(self, secret: str | None, probe: int) -> tuple[dict[Clue, int], list[int]]:
-        """The secrets that give each clue; and for each turn, those whose game is over before it."""
-        indexes, lengths = defaultdict(list), defaultdict(list)
-        for index, one in enumerate(self.everything if secret is None else [secret]):
-            steps = self._steps(one, self.moves[probe])
-            lengths[len(steps)].append(index)
-            for clue in self._clues(probe, steps):
-                indexes[clue].append(index)
-        # One that ends at once would fit all the rest for nothing.
-        over = (
-            _bits(lengths[turn]) if turn > _FEW_TURNS else 0
-            for turn in range(len(self.moves[probe]) + 2)
-        )
-        return {c: _bits(own) for c, own in indexes.items()}, list(
-            itertools.accumulate(over, int.__or__)
-        )
-
-    def _clues(self, probe: int, steps: Sequence[Step]) -> Iterator[Clue]:
-        for turn, step in enumerate(steps):
-            for line in step.lines:
-                for blank, value in line.due.items() or [("", True)]:
-                    shown = value if value is True else squeezed(value)
-                    yield Clue(probe, turn, Column(line.name, blank, turn < 2), shown)
-            if step.next is None:
-                yield Clue(probe, turn, Column(_ENDS, "", turn < 2), True)
-
-    def _after_opening(self, secret: str) -> Position | None:
-        steps = self._steps(secret, ())
-        return steps[-1].next if steps else None
-
-    def _steps(self, secret: str, moves: Sequence[str]) -> list[Step]:
-        """From the turn of the draw, for as long as the replies follow from the secret alone."""
-        steps, position = list[Step](), Position(secret)
-        for move in (None, *self.deal.opening, *moves):
-            if (step := self._rules.write_afresh(position, move)).output is None:
-                break
-            steps.append(step)
-            if step.next is None:
-                break
-            position = step.next
-        return steps[len(self.deal.opening) :]
-
-    def _find_revealing(self, samples: Sequence[str]) -> set[tuple[str, str]]:
-        """The blanks that hold the secret itself whenever a game ends with them."""
-        holds = defaultdict(list)
-        for secret, moves in itertools.product(samples, self.moves[: self.main]):
-            for line in (
-                one
-                for step in self._steps(secret, moves)[-1:]
-                if not step.next
-                for one in step.lines
-            ):
-                for blank, value in line.due.items():
-                    holds[line.name, blank].append(secret if squeezed(value) == secret else None)
-        return {key for key, shown in holds.items() if None not in shown and len({*shown}) > 1}
-
-
-def _bits(indexes: Iterable[int]) -> int:
-    return sum(1 << index for index in indexes)
 
 
 class Inference:
@@ -162,8 +31,10 @@ class Inference:
         self._play_trials(range(probes.main))
         self._trusted = self._agreeing_with_shown()
         if not self._trusted or len(probes.secrets) <= _SMALL_TABLE:
-            self._play_trials(range(probes.main, len(probes.moves)) if not self._trusted else ())
             self._trusted = self._best_story()
+            if not any(column.blank and not column.is_early for column in self._trusted):
+                self._play_trials(range(probes.main, len(probes.moves)))
+                self._trusted = self._best_story()
         told = {c.probe for run in self._runs for c in run if c.column in self._trusted and c.value}
         self._useful = sorted(told)
 
@@ -182,7 +53,7 @@ class Inference:
 
     def likeliest(self, chance: Chance) -> str:
         """For a trial run whose clues fit no one secret."""
-        mask = _bits(range(len(self._probes.secrets)))
+        mask = (1 << len(self._probes.secrets)) - 1
         for clue in self._runs[self._trials.index(chance)]:
             mask = mask & self._probes.fitting(None, clue) or mask
         return self._probes.secrets[(mask & -mask).bit_length() - 1]
@@ -234,7 +105,7 @@ class Inference:
                 for blank, value in one.values.items():
                     yield Clue(probe, turn, Column(one.name, blank, turn < 2), squeezed(value))
             names = {one.name for one in said} | (
-                {_ENDS} if is_last and game.ending is Ending.EXITED else set()
+                {ENDS} if is_last and game.ending is Ending.EXITED else set()
             )
             for name in self._probes.bare if not (is_last and is_unfinished) else ():
                 yield Clue(probe, turn, Column(name, "", turn < 2), name in names)
@@ -329,4 +200,4 @@ class Inference:
 
 def _weight(clues: Iterable[Clue], columns: Sequence[Column]) -> int:
     """How many of the clues in these columns say something."""
-    return sum(bool(c.value) and c.column.name != _ENDS and c.column in columns for c in clues)
+    return sum(bool(c.value) and c.column.name != ENDS and c.column in columns for c in clues)

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from grader.games.draws.dealer import Dealer, ordinary
 from grader.games.draws.fairness import Unfair
 from grader.games.models.explore import Explorer, Start
-from grader.games.models.inference import Inference, Probes
+from grader.games.models.inference import Inference
 from grader.games.models.learning import new_phrases
 from grader.games.models.players import Remembering
+from grader.games.models.probes import Probes
 from grader.games.models.review import Review, Reviewer
 from grader.games.models.rulebook import Rulebook
 from grader.games.models.screen import Position
@@ -68,13 +69,13 @@ class Match:
         for _ in range(_PASSES):
             self.explorer = Explorer(
                 self.program,
-                self.book.rules,
-                self.book.survey,
+                self.book,
                 self.reviewer.review,
+                starts,
                 self._seed,
                 self.reviewer.most_moves,
             )
-            self.explorer.explore(starts)
+            self.explorer.explore()
             self.reviews = [self.reviewer.review(one.game, one.secret) for one in reviews]
             self.reviews += self.explorer.reviews
             if not self._learn_words(self.reviews):

@@ -28,6 +28,8 @@ class Said(NamedTuple):
     name: str
     values: dict[str, Any]
     how: int
+    raw: Mapping[str, str] = {}
+    """The values with their layout."""
     is_alone: bool = True
     """No unknown word shares its line."""
 
@@ -96,7 +98,7 @@ class Phrasebook:
                     blank: self.blanks[message.name, blank].value(printed)
                     for blank, printed in found.groupdict().items()
                 }
-                said.append(Said(start, end, message.name, values, how))
+                said.append(Said(start, end, message.name, values, how, found.groupdict()))
                 left = left[:start] + _TAKEN * (end - start) + left[end:]
         said = [one._replace(is_alone=_is_alone(left, one)) for one in said]
         pieces = list(re.finditer(r"[^\s\0](?:[^\n\0]*[^\s\0])?", left))
@@ -114,7 +116,7 @@ class Phrasebook:
         last: Said | None = None
         for one in said:
             if last and last.name == one.name and (values := self._together(last, one)):
-                last = last._replace(end=one.end, values=values, how=max(last.how, LOOSE))
+                last = last._replace(end=one.end, values=values, how=max(last.how, LOOSE), raw={})
                 continue
             yield from [last] if last else ()
             last = one

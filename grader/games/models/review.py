@@ -10,6 +10,8 @@ from grader.games.models.screen import Flaw, Outcome, Position
 from grader.games.models.turns import TurnReader
 from grader.run.transcript import Ending, Transcript
 
+_MAX_TURNS_KEPT = 200_000
+
 
 class Turn(NamedTuple):
     position: Position
@@ -24,19 +26,37 @@ class Review(NamedTuple):
     secret: str | None
     turns: Sequence[Turn]
     flaws: Sequence[tuple[int, Flaw]]
+    seen: frozenset[tuple[str, str]]
     follows: bool
+    variants: dict[object, bool]
+    """Whether each wrong variant that was tried explains the game."""
+
+
+class Memory:
+    """Turns and games that have been read. Most of a class prints the same, so it shares one."""
+
+    def __init__(self) -> None:
+        self.steps: dict[object, Step] = {}
+        self.games: dict[object, Review] = {}
+        self._turns = 0
+
+    def keep(self, key: object, review: Review) -> None:
+        self._turns += len(review.game.outputs) + 10
+        if self._turns > _MAX_TURNS_KEPT:
+            self.games, self._turns = {}, 0
+        self.games[key] = review
 
 
 class Reviewer:
-    def __init__(self, reader: TurnReader, steps: dict[object, Step]) -> None:
-        self.reader, self._steps = reader, steps
+    def __init__(self, reader: TurnReader, memory: Memory) -> None:
+        self.reader, self._memory = reader, memory
         self.goes_on: Callable[[Transcript, int], bool] = lambda game, turn: False
         """Whether the request in a turn, which looks like a closing pause, offers another game."""
         self.most_moves: int | None = None
         """Set where later moves cannot be judged, as when the secret does not stay the same."""
 
     def with_reader(self, reader: TurnReader) -> "Reviewer":
-        other = Reviewer(reader, {})
+        other = Reviewer(reader, Memory())
         other.goes_on, other.most_moves = self.goes_on, self.most_moves
         return other
 
@@ -45,11 +65,16 @@ class Reviewer:
 
         Either is one mistake, so unless `follows` says which, the reading that blames less is taken.
         """
+        key = secret, game.game.moves, game.outputs, self._last_turn(game), follows
+        if (known := self._memory.games.get(key)) is not None:
+            return known._replace(game=game)
         turns = list(self.follow(game, secret, follows is not False))
         flaws = [(at, flaw) for at, turn in enumerate(turns) for flaw in turn.step.flaws]
-        review = Review(game, secret, turns, flaws, follows is not False)
+        seen = frozenset[tuple[str, str]]().union(*{turn.step.seen for turn in turns})
+        review = Review(game, secret, turns, flaws, seen, follows is not False, {})
         if follows is None and _blamed(review)[1] > 1 and any(f.kind == "value" for _, f in flaws):
-            return min(review, self.review(game, secret, False), key=_blamed)
+            review = min(review, self.review(game, secret, False), key=_blamed)
+        self._memory.keep(key, review)
         return review
 
     def follow(
@@ -62,8 +87,6 @@ class Reviewer:
         """`before_turn` gives whatever else the model's next reply depends on."""
         rules, position, is_flawed = self.reader.rules, Position(secret), False
         last, final = self._last_turn(game)
-        if self.most_moves is not None and last > self.most_moves:
-            last, final = self.most_moves, "asks"
         for at, (move, output) in enumerate(
             zip((None, *game.game.moves), game.outputs[: last + 1], strict=False)
         ):
@@ -75,14 +98,14 @@ class Reviewer:
                 step = Step() if before_turn else rules.write(position, move)
                 if not _is_as_written(step, output, outcome):
                     more = before_turn(output) if before_turn else None
-                    if (known := self._steps.get((key, more))) is None:
+                    if (known := self._memory.steps.get((key, more))) is None:
                         step = rules.write_afresh(position, move) if before_turn else step
                         known = (
                             step
                             if _is_as_written(step, output, outcome)
                             else self.reader.read(*key)
                         )
-                        keep(self._steps, (key, more), known)
+                        keep(self._memory.steps, (key, more), known)
                     step = known
             except SpecError:
                 # A wrong value may lead where the rules were never meant to go.
@@ -99,6 +122,8 @@ class Reviewer:
     def _last_turn(self, game: Transcript) -> tuple[int, Outcome]:
         """The last output that is part of the game, and what the program did after it."""
         outputs, last = game.outputs, len(game.outputs) - 1
+        if self.most_moves is not None and last > self.most_moves:
+            return self.most_moves, "asks"
         if game.ending is Ending.CUT_SHORT:
             return last - 1, "asks"
         if game.ending is not Ending.EXITED:

@@ -4,12 +4,12 @@ import functools
 from collections.abc import Iterator
 
 from grader.errors import SpecError
-from grader.games.models.inference import Probes
 from grader.games.models.message import Message
 from grader.games.models.model import Model
 from grader.games.models.phrases import Phrasebook
-from grader.games.models.review import Reviewer
-from grader.games.models.rules import Rules, Step
+from grader.games.models.probes import Probes
+from grader.games.models.review import Memory, Reviewer
+from grader.games.models.rules import Rules
 from grader.games.models.survey import Deal, Survey
 from grader.games.models.turns import TurnReader
 from grader.games.python_file import import_file
@@ -40,7 +40,7 @@ class Rulebook:
             (game, parse_script(game.transcript)) for game in spec.games if not game.item
         ]
         self.survey = Survey(self.rules, [(game.secret, one.moves) for game, one in self.scripts])
-        self._steps: dict[object, Step] = {}
+        self._memory = Memory()
         self.probes = functools.cache(self._probes)
 
     @functools.cached_property
@@ -53,7 +53,7 @@ class Rulebook:
         return TurnReader(self.rules, survey, phrasebook, self.spec.compare)
 
     def reviewer(self) -> Reviewer:
-        return Reviewer(self.reader, self._steps)
+        return Reviewer(self.reader, self._memory)
 
     def _probes(self, deal: Deal) -> Probes:
         return Probes(self.rules, self.survey, deal)

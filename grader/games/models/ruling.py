@@ -30,11 +30,12 @@ class Ruling:
         self._wording, memory = (self._spec.item_checking(one) for one in ("wording", "memory"))
         self._crash_item = memory.id if memory and memory.worth else None
         self._reviews = [*match.reviews, *match.guessed]
-        self._seen = set[tuple[str, str]]().union(
-            *{turn.step.seen for review in match.reviews for turn in review.turns}
-        )
+        self._seen = set[tuple[str, str]]().union(*(review.seen for review in match.reviews))
+        excused = {(name, item) for name in self._spec.wording for item in self._model.excused}
         self._blame = Blame(
-            (one for one in self._reviews if one.flaws), self._seen, self._charged_for_stop
+            (one for one in self._reviews if one.flaws),
+            self._seen | excused,
+            self._charged_for_stop,
         )
         self._accounts = Accounts(match.reviewer, self._reviews, verdict)
 

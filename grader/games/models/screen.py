@@ -59,6 +59,8 @@ class Hearing(NamedTuple):
     """The rules go on from the values printed, right or wrong."""
     flip: int | None = None
     """The call of `says`, counted from 0, at which the program took the other branch."""
+    guess: int = 0
+    """Which of the allowed values to take for a choice that the program did not print."""
 
 
 class Screen:
@@ -183,7 +185,11 @@ class Screen:
         message, item = self._messages[line.name], line.items[0]
         if line.said is None and not self._is_left_out_for_zero(message, line.due):
             self._flaws += [] if line.is_prompt else [Flaw(line.items, "missing", line.name)]
-            return line, line.shown
+            guess = self._hearing.guess if self._hearing else 0
+            chosen = {
+                k: v.values[guess % len(v.values)] for k, v in line.due.items() if type(v) is OneOf
+            }
+            return line._replace(shown=line.shown | chosen), line.shown | chosen
         self._seen += [] if line.is_prompt else [(line.name, item)]
         checked = {
             k: self._check(message, k, line.said, line.due, items.get(k, item)) for k in line.due
@@ -226,6 +232,13 @@ class Screen:
                 return value, value
         blamed = (one for blank_name, one in self._blames if blank_name == name)
         self._flaws.append(Flaw((*blamed, item), "value", message.name, name))
+        # What was taken for layout may be a wrong symbol, as in "-i-i" for "_i_i".
+        raw = said.raw.get(name, printed) if said and not blank.is_number else printed
+        printed = (
+            raw
+            if len(squeezed(raw)) == len(squeezed(allowed[0])) and not blank.is_number
+            else printed
+        )
         if not blank.can_hold(printed):
             return printed, allowed[0]
         shown = printed if blank.is_number else _laid_out_like(str(allowed[0]), printed)

@@ -1,7 +1,8 @@
 """Holds one reply against the rules, and says which items may be to blame for what is wrong."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.errors import SpecError
 from grader.games.draws.kinds import OneOf
@@ -15,7 +16,19 @@ from grader.text import decode
 
 WORDING = "wording"
 """The kind of a slip in wording. It has no suspects: the spec says which item it costs."""
+_MAX_GUESSES = 12
 _BRANCHES = ("left out", "out of turn")
+
+
+class _Heard(NamedTuple):
+    screen: Screen
+    flaws: Sequence[Flaw]
+    is_certain: bool = True
+    """False if the program chose a value that it did not print, and that the rest does not show."""
+
+    @property
+    def cost(self) -> tuple[int, int]:
+        return sum(flaw.kind != "rule" for flaw in self.flaws), len(self.screen._unread)
 
 
 class TurnReader:
@@ -36,16 +49,30 @@ class TurnReader:
             return self.read(position, move, output, outcome, False)
         if outcome == "stops":
             return self._stopped(screen)
-        flaws = self._flaws(screen, outcome)
-        if any(flaw.kind not in ("value", "rule") for flaw in flaws):
-            for flip in range(len(screen._conditions)):
-                try:
-                    other = self.rules.run(position, move, hearing._replace(flip=flip))
-                except (SpecError, UnknownSecret):
-                    continue  # The rules need not make sense of a branch that they never take.
-                if len(theirs := self._flaws(other, outcome)) < len(flaws):
-                    screen, flaws = other, theirs
-        return self._step(screen, flaws, output)
+        best = self._hear(screen, outcome)
+        if any(flaw.kind not in ("value", "rule") for flaw in best.flaws):
+            others = [hearing._replace(guess=at) for at in range(1, _choices(screen))]
+            guessed = [best, *self._heard_in(position, move, outcome, others)]
+            best = min(guessed, key=lambda one: one.cost)
+            best = best._replace(is_certain=[one.cost for one in guessed].count(best.cost) == 1)
+            flips = [hearing._replace(flip=at) for at in range(len(best.screen._conditions))]
+            flips = [
+                one._replace(guess=best.screen._hearing.guess)
+                for one in flips
+                if best.screen._hearing
+            ]
+            best = min(
+                [best, *self._heard_in(position, move, outcome, flips)], key=lambda one: one.cost
+            )
+        return self._step(best, output)
+
+    def _heard_in(
+        self, position: Position, move: str | None, outcome: Outcome, ways: Sequence[Hearing]
+    ) -> Iterator[_Heard]:
+        for way in ways:
+            # The rules need not make sense of a branch that they never take.
+            with contextlib.suppress(SpecError, UnknownSecret):
+                yield self._hear(self.rules.run(position, move, way), outcome)
 
     def as_due(self, position: Position, move: str | None, output: bytes) -> Step:
         """The right turn, with the program's own choices where they are allowed."""
@@ -58,14 +85,14 @@ class TurnReader:
             ]
         )
 
-    def _flaws(self, screen: Screen, outcome: Outcome) -> list[Flaw]:
+    def _hear(self, screen: Screen, outcome: Outcome) -> _Heard:
         flaws = [*screen._flaws, *self._undue(screen)]
         if outcome == ("asks" if screen._next is None else "ends"):
             # It may have taken a branch that ends the game, in words that are not known.
             untaken = (item for _, item, when in screen._conditions if not when and screen._next)
             suspects = (str(screen._ending_item), *untaken)
             flaws.append(Flaw(suspects, "ends early" if screen._next else "goes on"))
-        return flaws
+        return _Heard(screen, flaws)
 
     def _undue(self, screen: Screen) -> Iterator[Flaw]:
         """Messages that change a reply's meaning. Any other that is not due is only extra text."""
@@ -80,7 +107,13 @@ class TurnReader:
                 owner in one.items and not (one.is_prompt or one.due) for one in lines
             )
             if owner and (contradicts or said.name in survey.conditional | survey.free):
-                yield Flaw((owner,), "undue", said.name)
+                # Playing on after a refusal or an ending is that branch's mistake.
+                taken = [
+                    item
+                    for _, item, when in screen._conditions
+                    if when and said.name in survey.free
+                ]
+                yield Flaw((*taken, owner), "undue", said.name)
 
     def _stopped(self, screen: Screen) -> Step:
         """A crash or a limit costs the item whose output was due."""
@@ -90,11 +123,12 @@ class TurnReader:
         said = {line.name for line in screen._lines if line.said and is_sound}
         return Step(screen._lines, None, frozenset(s for s in screen._seen if s[0] in said), [flaw])
 
-    def _step(self, screen: Screen, flaws: Sequence[Flaw], output: bytes) -> Step:
+    def _step(self, heard: _Heard, output: bytes) -> Step:
+        screen, flaws, is_certain = heard
         unknown = {
             line.name
             for line in screen._lines
-            if not line.said and any(type(value) is OneOf for value in line.due.values())
+            if not (is_certain or line.said) and line.text is None
         }
         # Once a branch is wrong or a choice is unknown, the rest of the turn shows nothing more.
         cut = next(
@@ -146,6 +180,14 @@ class TurnReader:
             ):
                 return Flaw((), WORDING, line.name)
         return Flaw((), WORDING) if is_whole else None
+
+
+def _choices(screen: Screen) -> int:
+    """How many values a choice that was not printed could have."""
+    unsaid = (value for line in screen._lines if not line.said for value in line.due.values())
+    return min(
+        max((len(one.values) for one in unsaid if type(one) is OneOf), default=1), _MAX_GUESSES
+    )
 
 
 def _allowed(due: Any, shown: Any) -> Any:
