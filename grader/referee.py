@@ -1,21 +1,25 @@
 """Public. Everything that a spec's `referee.py` may import; see docs/referees.md."""
 
 from grader.explain.near_miss import name_slip
+from grader.games.functions import Functions, Storage
+from grader.games.models.playing import play_model
 from grader.judge.compare import normalise, same_text
 from grader.judge.faults import Fault, Reviewed, record_faults
 from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
 from grader.results.findings import Cause, Cell, Figure
+from grader.run.display import screen_text
 from grader.run.program import Program
+from grader.run.session import Session
 from grader.run.transcript import Assign, Call, Chance, Ending, Game, Invoke, Stub, Transcript
 from grader.spec.model import Spec
 from grader.spec.script import parse_script
 from grader.text import COLOUR_CODES, decode, listing
 
 __all__ = [
-    "Assign", "Call", "Cause", "Cell", "Chance", "Ending", "Fault", "Figure", "Game", "Invoke", "Program",
-    "Reviewed", "Spec", "Stub", "Transcript", "Verdict", "decode", "listing", "name_slip", "normalise", "parse_script",
-    "plain_text", "record_faults", "same_text", "shrink",
+    "Assign", "Call", "Cause", "Cell", "Chance", "Ending", "Fault", "Figure", "Functions", "Game", "Invoke", "Program",
+    "Reviewed", "Session", "Spec", "Storage", "Stub", "Transcript", "Verdict", "decode", "listing", "name_slip", "normalise", "parse_script",
+    "plain_text", "play_model", "record_faults", "same_text", "screen_text", "shrink",
 ]  # fmt: skip
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import causes, edited_spec, failure, grade, item, not_passed, variant
 
-from specs.tictactoe import game, screen
+from specs.tictactoe import game
 
 PUT = "board[spot / SIZE][spot % SIZE] = playerNum == 1 ? 'X' : 'O';"
 FREE = "(char)(row * SIZE + column + 1)"
@@ -257,15 +257,18 @@ def test_one_mistake_one_item_one_cause(cause):
 @pytest.mark.parametrize(
     ("summary", "edits"),
     [
-        ("not shown before the first", ("initBoard();\n    printBoard();", "initBoard();")),
-        ("not shown after", ("+ 1);\n        printBoard();", "+ 1);")),
-        ("is not announced", ("if (winner != 0)", "if (0)")),
         (
-            "Both players",
+            "At the start, the board is not shown",
+            ("initBoard();\n    printBoard();", "initBoard();"),
+        ),
+        ("is typed, the board is not shown", ("+ 1);\n        printBoard();", "+ 1);")),
+        ('should print "player … wins!!!"', ("if (winner != 0)", "if (0)")),
+        (
+            'not "player 2 wins!!!"',
             ("if (winner != 0) {", 'if (winner) { printf("player %d wins!!!\\n", 3 - winner);'),
         ),
-        ("though nobody has won", ("if (winner != 0) {", "if (!winner) winner = 1; {")),
-        ("ends before anyone", (TURNS, "turn < 6 && winner == 0")),
+        ("were due, but it is not", ("if (winner != 0) {", "if (!winner) winner = 1; {")),
+        ("should ask for more", (TURNS, "turn < 6 && winner == 0")),
     ],
 )
 def test_a_fault_in_main_is_told_and_costs_main_alone(summary, edits):
@@ -347,7 +350,7 @@ def test_a_spot_that_is_refused_is_told_as_that():
 
 def test_input_that_nothing_explains_fails_main_with_a_reason():
     student = tictactoe(PUT, PUT + 'printf("Sure? "); scanf("%d", &spot);')
-    assert "anything besides spots" in failure(student, "main").summary
+    assert "the board is not shown" in failure(student, "main").summary
 
 
 def test_one_wrong_board_in_5478_is_found():
@@ -412,6 +415,6 @@ def test_extra_credit_and_advice_are_not_required():
 def test_any_layout_is_read(board, between_spots, between_rows, heading):
     rows = (between_spots.join(board[at : at + 3]) + "\n" for at in (0, 3, 6))
     text = heading + between_rows.join(rows)
-    assert screen.find_board(text, board).board == board
+    assert game.GRID.read(text, board) == board
     has_grid = between_spots in (" | ", "│", "][") and between_rows.strip() != ""
-    assert board == game.EMPTY or (screen.missing_grid_lines(text) == []) == has_grid
+    assert board == game.EMPTY or (game.GRID.missing_lines(text, board) == []) == has_grid

@@ -3,10 +3,9 @@
 from collections.abc import Collection
 
 from grader.checks.endless import stopping_endless_loops
-from grader.games.models.match import Match
+from grader.games.models.playing import play_model
 from grader.games.models.rulebook import Rulebook, rulebook_of, wording_problems
-from grader.games.models.ruling import Ruling
-from grader.games.models.turns import WORDING
+from grader.games.models.slips import WORDING
 from grader.judge.check import Check, Play
 from grader.run.transcript import Ending, Game, Transcript
 from grader.spec.document import Down, Place, Problems
@@ -50,9 +49,8 @@ class Modelled(Check):
 
     def judge(self, play: Play) -> None:
         with stopping_endless_loops("model"):
-            match = Match(play.program, rulebook_of(self.assignment), play.shared.seed)
-            match.play()
-            Ruling(match, play.verdict, play.shared.seed).give()
+            model = rulebook_of(self.assignment).model
+            play_model(model, play.program, self.spec, play.shared.seed, play.verdict)
 
 
 def _disagreements(book: Rulebook, game: ScriptedGame, script: Script, place: Place) -> Problems:

@@ -1,5 +1,6 @@
 """Private. Arguments and exit codes. Each command is imported only when it is run."""
 
+import gc
 import importlib
 import os
 import sys
@@ -16,6 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         from grader.report.github import guard_streams
 
         guard_streams()
+    # A run makes many small objects and few cycles, so collecting is mostly wasted time.
+    gc.set_threshold(50_000, 20, 20)
     arguments = make_parser().parse_args(argv)
     if sys.platform.lower() == "win32":
         return _complain(

@@ -16,10 +16,6 @@ class EngineVerdict(Verdict):
         findings = self._findings.values()
         return [one.example for finding in findings for one in finding.failures if one.example]
 
-    def concern(self, text: str) -> None:
-        """Records something that only the instructor can settle."""
-        self._concerns.setdefault(text, text)
-
     def block_the_rest(self, by: str) -> None:
         """Names what keeps every check that is not judged from being so."""
         self._blocker = by

@@ -88,6 +88,10 @@ class Verdict:
     def note(self, note_id: str, text: str, for_instructor: bool = False) -> None:
         self._notes.setdefault(note_id, Note(note_id, text, for_instructor))
 
+    def concern(self, text: str) -> None:
+        """Records something that only the instructor can settle."""
+        self._concerns.setdefault(text, text)
+
     def ending(self, game: Transcript) -> str:
         """A sentence on how the game ended: "The program crashed after ..."."""
         return describe_ending(game, self._spec.limits)

@@ -143,6 +143,16 @@ class Transcript(Struct, frozen=True):
         """The moves that the program stayed for."""
         return self.game.moves[: max(len(self.outputs) - 1, 0)]
 
+    @property
+    def unfinished_call(self) -> Call | None:
+        """The innermost call that a crash or a limit came in."""
+        calls = reversed(self.calls if self.ending.is_abnormal else ())
+        return next((call for call in calls if not call.returned), None)
+
+    def calls_of(self, function: str) -> list[Call]:
+        """Those that returned."""
+        return [call for call in self.calls if call.function == function and call.returned]
+
 
 def ending_of(wait_status: int) -> tuple[Ending, int]:
     if not os.WIFSIGNALED(wait_status):

@@ -18,6 +18,7 @@ class State(NamedTuple):
 
 class Pig(Model):
     excused = ("bust", "win", "turns")
+    long_game = 300
     mistakes = (
         Mistake(
             Cause(

@@ -1,21 +1,28 @@
-"""Judges markBoard(): by what it does to the array, or failing that by the screen."""
+"""Judges markBoard() by what it does to the array."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.referee import Call, Cause, Ending, Invoke, Transcript
+from grader.referee import Cause, Ending, Functions, Invoke, Storage, Transcript
 
-from .feedback import Feedback, board_figure, differences
-from .game import EMPTY, MARKS, after, put
-from .scenery import Scenery
-from .screen import find_board
-from .storage import BOARD, MARK, Caller, Storage, changes, unfinished_call
-from .turns import players_in
+from .game import EMPTY, GRID, MARK, MARKS, after, differences
 
 CHECK = "mark-board"
 # Out of turn, but never more marks a player than a game would give.
 _CALLS_ALONE = (("22112112", "59137248"), ("11221221", "59137246"), ("21122211", "68421793"))
-_TRANSPOSED = str.maketrans(EMPTY, "147258369")
+_WRONG_MARKS = [
+    ({"20"}, "mark-is-zero", "Player 2's mark is the digit zero; it must be the letter O."),
+    ({"1x", "2o"}, "mark-small-letter", "The marks must be capital letters: 'X' and 'O'."),
+    ({"2X"}, "mark-always-same", "Both players get the same mark. Look for = in place of ==."),
+    ({"1O"}, "mark-always-same", "Both players get the same mark. Look for = in place of ==."),
+    ({"1O", "2X"}, "marks-swapped", "The marks are swapped: player 1 is X and player 2 is O."),
+]
+_WRONG_SPOTS = [
+    ("147258369", "mark-transposed", "The row and the column are the wrong way round."),
+    ("23456789", "mark-off-by-one", "Spots count from 1 and arrays from 0: subtract 1 first."),
+]
+_IGNORES_PLAYER = "The mark comes from something other than playerNum, such as a count of moves."
+_LEFTOVER = 'The Enter left over from the last move is read as a spot. Use " %c", or %d.'
 
 
 class Marking(NamedTuple):
@@ -23,162 +30,77 @@ class Marking(NamedTuple):
     spot: str
     before: str
     after: str
+    right: str
     moves: tuple[str, ...] | None
     """The game that shows it; None for a call made alone."""
-    strays: int = 0
-    """Elements changed outside the nine spots."""
-    asks_again: bool = False
-
-    @property
-    def right(self) -> str:
-        return put(self.before, self.spot, MARKS[self.player - 1])
-
-    @property
-    def is_wrong(self) -> bool:
-        return self.after != self.right or self.strays > 0
+    besides: str
 
 
-def judge_mark_board(caller: Caller, games: Sequence[Transcript], feedback: Feedback) -> None:
-    signature, verdict = caller.program.functions.get(MARK), feedback.verdict
+def judge_mark_board(functions: Functions, storages: Sequence[Storage]) -> bool:
+    """Gives whether each call reads one spot."""
+    games, signature = list(functions.games), functions.program.functions.get(MARK)
     if signature and signature.parameters == 0:
-        feedback.charge(CHECK, "markBoard() must take the player's number as an argument.", None)
-    alone = []
-    calls = [
-        (game, call)
-        for game in games
-        for call in game.calls
-        if call.function == MARK and call.returned
-    ]
-    deaf = [(game, call) for game, call in calls if call.moves_after == call.moves_before]
+        functions.fail(CHECK, "markBoard() must take the player's number as an argument.")
+    calls = [(game, call) for game in games for call in game.calls_of(MARK)]
+    deaf = [game.moves[: c.moves_before] for game, c in calls if c.moves_after == c.moves_before]
     if 0 < len(deaf) < len(calls):
-        advice = 'The Enter left over from the last move is read as a spot. Use " %c", or %d.'
         summary = "markBoard() sometimes returns without waiting for a spot."
-        feedback.charge(
-            CHECK,
-            summary,
-            deaf[0][0].moves[: deaf[0][1].moves_before],
-            Cause("reads-leftover-enter", advice),
-        )
-        return
-    if caller.can_call(MARK, 1) and not deaf:
-        scripts = (
-            ([Invoke(MARK, int(p)) for p in players], spots) for players, spots in _CALLS_ALONE
-        )
-        alone = caller.run(*scripts)
-    if signature and caller.storage:
-        markings = [
-            m
-            for game in (*games, *alone)
-            for m in _from_memory(game, caller.storage, caller.scenery)
-        ]
-    else:
-        markings = [m for game in games for m in _from_screen(game, caller.scenery)]
-    for game in sorted((*games, *alone), key=lambda game: (bool(game.game.steps), len(game.moves))):
-        if (call := unfinished_call(game)) and call.function == MARK:
-            moves = None if game.game.steps else game.moves
-            feedback.charge(CHECK, f"markBoard() does not finish. {verdict.ending(game)}", moves)
-            return
-    if wrong := [marking for marking in markings if marking.is_wrong]:
-        _charge(min(wrong, key=lambda m: len(m.moves) if m.moves else 10), markings, feedback)
+        functions.fail(CHECK, summary, deaf[0], Cause("reads-leftover-enter", _LEFTOVER))
+        return False
+    for players, spots in _CALLS_ALONE if functions.can_call(MARK, 1) and not deaf else ():
+        games.append(functions.run([Invoke(MARK, int(one)) for one in players], spots))
+    markings = [one for game in games if storages for one in _markings(game, storages[0])]
+    wrong = [one for one in markings if one.after != one.right or one.besides]
+    if not functions.fails_to_finish(CHECK, MARK, games) and wrong:
+        first = min(wrong, key=lambda one: len(one.moves or EMPTY * 2))
+        moves = first.moves if first.right == after(first.moves or "") else None
+        figures = GRID.compare(first.right, first.after)
+        functions.fail(CHECK, _summary(first), moves, _cause(markings, wrong), figures)
     elif markings:
-        verdict.passed(CHECK, f"{len(markings)} marks placed")
+        functions.verdict.passed(CHECK, f"{len(markings)} marks placed")
+    return True
 
 
-def _stored(storage: Storage, call: Call, after_it: bool) -> str:
-    memory = (call.after if after_it else call.before)[BOARD]
-    return "".join(
-        spot if memory[cell] == storage.initial[cell] else chr(memory[cell] & 0xFF)
-        for spot, cell in zip(EMPTY, storage.cells, strict=True)
-    )
-
-
-def _from_memory(game: Transcript, storage: Storage, scenery: Scenery) -> Iterator[Marking]:
-    players = () if game.game.steps else players_in(game, scenery)
-    calls = [call for call in game.calls if call.function == MARK]
-    for index, call in enumerate(calls):
-        is_inner = index > 0 and calls[index - 1].moves_after > call.moves_before
-        turn = min(call.moves_before + 1, call.moves_after)
-        # Asking again for a free spot uses up our moves, and leaves the call unfinished.
-        refused = not call.returned and game.ending is Ending.WAITING
-        if refused and len(game.moves) > call.moves_before:
-            turn = call.moves_before + 1
-        elif not call.returned or is_inner or not turn:
+def _markings(game: Transcript, storage: Storage) -> Iterator[Marking]:
+    """Up to the first that is wrong."""
+    read_up_to = 0
+    for call in (call for call in game.calls if call.function == MARK):
+        # Asking again for a free spot uses up our moves, and may leave the call unfinished.
+        is_waiting = not call.returned and game.ending is Ending.WAITING
+        turn = min(call.moves_before + 1, len(game.moves) if is_waiting else call.moves_after)
+        if not (call.returned or is_waiting) or turn <= read_up_to:
             continue
-        player = call.argument if game.game.steps else players[turn - 1]
-        strays = len(changes(call).keys() - {*storage.cells})
+        read_up_to, spot = call.moves_after, game.moves[turn - 1]
+        before, later = storage.characters(call), storage.characters(call, after=True)
+        besides = "writes outside the nine spots" if storage.writes_outside(call) else ""
+        if (is_waiting or call.moves_after > turn) and spot not in differences(before, later):
+            later, besides = before, "asks for another spot"
+        player = call.argument if call.argument in (1, 2) else 2 - turn % 2
+        right = before[: int(spot) - 1] + MARKS[player - 1] + before[int(spot) :]
         moves = None if game.game.steps else game.moves[:turn]
-        before, spot = _stored(storage, call, False), game.moves[turn - 1]
-        if before[int(spot) - 1] != spot:
-            return
-        asks_again = refused or call.moves_after > turn
-        marking = Marking(
-            player, spot, before, _stored(storage, call, True), moves, strays, asks_again
-        )
-        yield marking
-        if marking.is_wrong:
+        if before[int(spot) - 1] == spot:
+            yield Marking(player, spot, before, later, right, moves, besides)
+        if later != right:
             return
 
 
-def _from_screen(game: Transcript, scenery: Scenery) -> Iterator[Marking]:
-    board, players = EMPTY, players_in(game, scenery)
-    for turn, spot in enumerate(game.moves, 1):
-        shown = find_board(scenery.read(game.outputs[turn]))
-        if shown is None:
-            return
-        marking = Marking(players[turn - 1], spot, board, shown.board, game.moves[:turn])
-        yield marking
-        if marking.is_wrong:
-            return
-        board = shown.board
+def _summary(one: Marking) -> str:
+    changed = differences(one.before, one.after)[:3] if one.after != one.right else ""
+    values = (one.after[int(spot) - 1] for spot in changed)
+    names = (value if value.isprintable() else f"the value {ord(value)}" for value in values)
+    did = " and ".join(map("puts {} on spot {}".format, names, changed))
+    return (
+        f"Given spot {one.spot}, markBoard({one.player}) should put {MARKS[one.player - 1]} there, "
+        f"but it {did or one.besides or 'marks nothing'}."
+    ) + ("" if one.moves else " This shows when it is called on its own, out of turn.")
 
 
-def _charge(first: Marking, markings: Sequence[Marking], feedback: Feedback) -> None:
-    if first.asks_again and first.spot not in differences(first.before, first.after):
-        first = first._replace(after=first.before)  # What it marked came from a later move.
-    changed = differences(first.before, first.after)
-    mark = MARKS[first.player - 1]
-    values = [first.after[int(spot) - 1] for spot in changed[:3]]
-    names = [value if value.isprintable() else f"the value {ord(value)}" for value in values]
-    did = " and ".join(
-        f"puts {name} on spot {spot}" for name, spot in zip(names, changed, strict=False)
-    )
-    nothing = "asks for another spot" if first.asks_again else "marks nothing"
-    did = did or ("writes outside the nine spots" if first.strays else nothing)
-    summary = (
-        f"Given spot {first.spot}, markBoard({first.player}) should put {mark} there, but it {did}."
-    )
-    if first.moves is None:
-        summary += " This shows when it is called on its own, out of turn."
-    shown = differences(first.right, first.after)
-    figures = [board_figure("Right", first.right, shown), board_figure("Yours", first.after, shown)]
-    is_playable = first.moves is not None and first.right == after(first.moves)
-    feedback.charge(CHECK, summary, first.moves if is_playable else None, _cause(markings), figures)
-
-
-def _cause(markings: Sequence[Marking]) -> Cause | None:
-    wrong = [marking for marking in markings if marking.is_wrong]
-    if all(marking.moves is None for marking in wrong):
-        text = "The mark comes from something other than playerNum, such as a count of the moves."
-        return Cause("mark-ignores-player", text)
-    if all(differences(m.before, m.after) == m.spot for m in wrong):
-        used = {(marking.player, marking.after[int(marking.spot) - 1]) for marking in wrong}
-        if used == {(2, "0")}:
-            return Cause(
-                "mark-is-zero", "Player 2's mark is the digit zero; it must be the letter O."
-            )
-        if used <= {(1, "x"), (2, "o")}:
-            return Cause("mark-small-letter", "The marks must be capital letters: 'X' and 'O'.")
-        if used == {(1, "O"), (2, "X")}:
-            return Cause("marks-swapped", "The marks are swapped: player 1 is X and player 2 is O.")
-        if used in ({(2, "X")}, {(1, "O")}):
-            return Cause(
-                "mark-always-same", "Both players get the same mark. Look for = in place of ==."
-            )
-    landed = [(marking.spot, differences(marking.before, marking.after)) for marking in markings]
-    if all(to == spot.translate(_TRANSPOSED) for spot, to in landed) and any(
-        a != b for a, b in landed
-    ):
-        return Cause("mark-transposed", "The row and the column are the wrong way round.")
-    if all(to == str(int(spot) + 1) or spot == "9" for spot, to in landed):
-        return Cause("mark-off-by-one", "Spots count from 1 and arrays from 0: subtract 1 first.")
-    return None
+def _cause(markings: Sequence[Marking], wrong: Sequence[Marking]) -> Cause | None:
+    landed = {(int(one.spot), differences(one.before, one.after)) for one in markings}
+    used = {f"{one.player}{one.after[int(one.spot) - 1]}" for one in wrong}
+    if all(one.moves is None for one in wrong):
+        return Cause("mark-ignores-player", _IGNORES_PLAYER)
+    if all(str(spot) == changed for spot, changed in landed):
+        return next((Cause(*told) for marks, *told in _WRONG_MARKS if used <= marks), None)
+    fits = (told for to, *told in _WRONG_SPOTS if all(to[a - 1 : a] in ("", b) for a, b in landed))
+    return next((Cause(*told) for told in fits), None)

@@ -1,82 +1,109 @@
-"""Referees tic-tac-toe: each function apart from the others, and then main() and the wording."""
+"""Referees tic-tac-toe: each function apart from the others, and then the game, by its model."""
 
 from collections.abc import Sequence
 
-from grader.referee import Ending, Game, Program, Spec, Stub, Transcript, Verdict, parse_script
-
-from .feedback import Feedback, right_words
-from .flow import FlowJudge
-from .game import after, check_moves, draw, standard_games, winner
-from .mark_board import judge_mark_board
-from .print_board import judge_print_board
-from .scenery import Scenery
-from .speech import Announcer
-from .storage import PRINT, WINNER, Caller, unfinished_call
-from .winner_found import PARTS, judge_winner_found
-
-CHECKS = (
-    "main",
-    "mark-board",
-    "print-board",
-    *(f"winner-found/{p}" for p in PARTS),
-    "format",
-    "grid",
+from grader.referee import (
+    Cause,
+    Ending,
+    Functions,
+    Game,
+    Program,
+    Spec,
+    Stub,
+    Transcript,
+    Verdict,
+    play_model,
 )
+
+from .game import EMPTY, GRID, MARK, MARKS, PARTS, PRINT, WINNER, after, free_spots, winner
+from .mark_board import judge_mark_board
+from .model import TicTacToe
+from .print_board import judge_print_board
+from .winner_found import judge_winner_found
+
+FUNCTIONS = ("mark-board", "print-board", "winner-found")
+CHECKS = ("main", *FUNCTIONS[:2], *(f"winner-found/{part}" for part in PARTS), "format", "grid")
 WORDING = {"prompt": ("player",), "win": ("player",)}
 SWITCHES = ("tenth_move_costs_main",)
+
+_DRAW = "123546879"
+_WINS = "14253 41526 71829 12437 21538 31629 12539 31527 415273 142596 174859 213457 123578 132649"
+_TENTH_MOVE = (
+    "After a draw the program asks for a tenth move. The handout's main() does the same, because "
+    "it never adds 1 to numturns; do that after each move. This costs nothing."
+)
 
 
 def expected_outputs(spec: Spec, secret: str | None, moves: Sequence[str]) -> list[str]:
     """What the model answer prints. Raises ValueError for a game that cannot be played."""
-    check_moves(moves)
-    turns = (moves[:turn] for turn in range(len(moves) + 1))
-    return [draw(after(made)) + right_words(spec, made) for made in turns]
+    outputs = []
+    for turn, move in enumerate([*moves, ""]):
+        board = after(moves[:turn])
+        if move and (winner(board) or move not in list(free_spots(board))):
+            raise ValueError(f"move {turn + 1} is {move}, but the game is over or it is not free")
+        win = spec.wording["win"].format(player=winner(board)) + "\n"
+        prompt = spec.wording["prompt"].format(player=turn % 2 + 1) if free_spots(board) else ""
+        outputs.append(GRID.draw(board) + (win if winner(board) else prompt))
+    return outputs
 
 
 def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
-    scripted = [parse_script(game.transcript).moves for game in spec.games if game.item is None]
-    planned = [Game(tuple(moves)) for moves in (*scripted, *standard_games())]
-    games = [game for game in program.play_all(planned) if game.outputs]
-    scenery = Scenery(games)
-    feedback, announcer = Feedback(program, spec, verdict, scenery), Announcer(spec, games, scenery)
-    caller = Caller(program, games, scenery)
-    judge_mark_board(caller, games, feedback)
-    judge_print_board(caller, games, feedback)
-    judge_winner_found(caller, games, announcer, feedback)
-    flow = FlowJudge(spec, announcer, feedback)
-    flow.judge(games)
-    if not (flow.saw_win or verdict.has_failed("main")) and (
-        stubbed := _with_stand_ins(program, games)
-    ):
-        flow = FlowJudge(spec, Announcer(spec, stubbed, scenery), feedback)
-        flow.judge(stubbed)
-    for moves in scripted:
-        program.confirm(next((game for game in games if game.game.moves == moves), games[0]))
-    if flow.saw_win:
-        verdict.passed("main", f"{len(games)} games")
-    if flow.saw_prompt and (flow.saw_win or verdict.has_failed("main")):
-        verdict.passed("format")
-    culprits = [
-        c for c in ("main", "mark-board", "print-board", "winner-found") if verdict.has_failed(c)
-    ]
-    crashes = any(game.ending is Ending.CRASHED for game in games)
-    if games and not (culprits or crashes or flow.saw_win):
-        summary = "No game gets as far as a win. Does the program ask for anything besides spots?"
-        verdict.fail("main", summary, games[0])
+    games = program.play_all([Game(tuple(moves)) for moves in (_DRAW, *_WINS.split())])
+    functions = Functions(program, spec, [game for game in games if game.outputs], verdict)
+    calls = ((game, c, c.moves_after - 1) for game in games for c in game.calls_of(MARK))
+    placed = [(MARKS[n % 2], int(game.moves[n]) - 1, call) for game, call, n in calls if n >= 0]
+    storages = functions.storages("board", GRID, EMPTY, MARKS, placed, printer=PRINT)
+    keeps_step = judge_mark_board(functions, storages)
+    judge_print_board(functions, storages)
+    judge_winner_found(functions, storages)
+    failed = list(filter(verdict.has_failed, FUNCTIONS))
+    main = "main" if _alternates(functions) else ""
+    board = "" if {"mark-board", "print-board"} & {*failed} else main
+    marks = "mark-board" if board and not verdict.was_observed("mark-board") else board
+    can_stub = WINNER in program.functions and program.functions[WINNER].returns_value
+    result = main if can_stub else "" if "winner-found" in failed else "winner-found/{kind}"
+    is_stuck = any(game.unfinished_call and game.calls[-1].function == PRINT for game in games)
+
+    def play_without_faults(planned: Sequence[Game]) -> list[Transcript]:
+        """main() gets a winnerFound() that is right, so that no fault is charged twice."""
+        stubbed = []
+        for moves in (game.moves for game in planned):
+            results = tuple(winner(after(moves[:turn])) for turn in range(len(moves) + 1))
+            stubbed.append(Game(moves, stubs=(Stub(WINNER, results), Stub(PRINT))[: 1 + is_stuck]))
+        return [_up_to_a_fault(game) for game in program.play_all(stubbed, False)]
+
+    model = TicTacToe(board, marks, result, turns=main if keeps_step else "")
+    playing = play_without_faults if failed and can_stub else None
+    saw_win = "win" in play_model(model, program, spec, seed, verdict, playing)
+    draw = games[0]
+    asks_on = draw.ending is Ending.WAITING and [c.function for c in draw.calls[-1:]] == [MARK]
+    if asks_on and len(draw.calls_of(MARK)) == len(EMPTY) and not verdict.has_failed("main"):
+        verdict.note("tenth-move", _TENTH_MOVE, for_instructor=True)
+    culprit = next(filter(verdict.has_failed, ("main", *FUNCTIONS)), "memory")
     for check in CHECKS:
-        if not verdict.was_observed(check):
-            verdict.blocked(check, by=next(iter(culprits), "memory" if crashes else "main"))
+        needs_a_win = check in ("main", "format") and culprit != "main"
+        if not verdict.was_observed(check) or (needs_a_win and not saw_win):
+            verdict.blocked(check, by=culprit)
 
 
-def _with_stand_ins(program: Program, games: Sequence[Transcript]) -> list[Transcript]:
-    """When a broken function keeps every game from being won, main() gets to play without it."""
-    stuck = {call.function for call in map(unfinished_call, games) if call}
-    signature = program.functions.get(WINNER)
-    if signature is None or not signature.returns_value:
-        return []
-    planned = []
-    for moves in standard_games():
-        results = tuple(winner(after(moves[:turn])) for turn in range(len(moves) + 1))
-        stubs = (Stub(WINNER, results), *([Stub(PRINT)] if PRINT in stuck else []))
-        planned.append(Game(tuple(moves), stubs=stubs))
-    return program.play_all(planned, check_memory=False)
+def _alternates(functions: Functions) -> bool:
+    game = functions.games[0]
+    players = [call.argument for call in game.calls_of(MARK)]
+    turn = next((at for at, player in enumerate(players) if player != at % 2 + 1), None)
+    if turn is None or not {*players} <= {1, 2}:
+        return True
+    cause = Cause("main-no-alternation", "playerNum is not switched after every move.")
+    cause = cause if turn else Cause("main-player-2-starts", "playerNum must start at 1.")
+    summary = "The same player moves twice in a row." if turn else "Player 2 moves first."
+    functions.fail("main", summary, game.moves[: turn + 1], cause)
+    return False
+
+
+def _up_to_a_fault(game: Transcript) -> Transcript:
+    """Once a function never returns, or asks again for a spot, our moves are not main()'s turns."""
+    for call in game.calls:
+        read = (call.moves_after if call.returned else len(game.moves)) - call.moves_before
+        if (is_refusal := read > call.returned) or call is game.unfinished_call:
+            outputs = game.outputs[: call.moves_before + 1 + is_refusal]
+            return Transcript(game.game, outputs, Ending.CUT_SHORT)
+    return game

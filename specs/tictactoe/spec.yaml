@@ -6,7 +6,6 @@ name: tictactoe
 title: Tic-tac-toe
 language: c
 referee: referee.py
-style: style.css
 # For `grader validate`, in a clone of the grader. Grading needs neither.
 reference: ../../reference/tictactoe/tictactoe.c
 samples: ../../submissions/tictactoe
@@ -77,7 +76,7 @@ limits:
   cpu_seconds: 2
   memory_mb: 256
 
-# Boards are drawn here as in the sample run, but any layout passes. The referee adds all eight lines
+# Boards are drawn here as in the sample run, but any layout passes. The model adds all eight lines
 # for both players. "|2" lets a transcript begin with a space.
 games:
   - name: sample run

@@ -11,11 +11,12 @@ from grader.games.models.model import Mistake, Printed, Wrong
 from grader.games.models.review import Review, Reviewer
 from grader.games.models.rules import Step
 from grader.games.models.screen import Flaw, Line
-from grader.games.models.turns import WORDING, TurnReader
+from grader.games.models.slips import WORDING
+from grader.games.models.turns import TurnReader
 from grader.judge.compare import normalise
 from grader.judge.faults import Fault
 from grader.judge.verdict import Verdict
-from grader.results.findings import Cause
+from grader.results.findings import Cause, Figure
 from grader.run.transcript import Ending
 from grader.text import decode, listing, shorten
 
@@ -34,11 +35,16 @@ class Accounts:
     def tell(self, fault: Fault, flaw: Flaw, review: Review, is_slip: bool) -> Fault:
         position, move, step = review.turns[fault.turn]
         output, reader = review.game.outputs[fault.turn], self._reader
+        reply = reader.phrasebook.read(output)
         caption = f"The secret in this game is {review.secret}." if review.secret and move else ""
         if is_slip or flaw.kind == WORDING:
-            expected = reader.expected(step, output)
+            expected = reader.slips.expected(step.lines, reply)
             texts = (
-                normalise(one, reader.how, step.next is None) for one in (decode(output), expected)
+                normalise(one, reader.how, step.next is None)
+                for one in (
+                    reply.text if self._rules.model.allows_extra_text else decode(output),
+                    expected,
+                )
             )
             summary = f"The output {_when(move)} is not worded exactly as the handout shows it."
             return fault._replace(
@@ -47,7 +53,10 @@ class Accounts:
         right = reader.as_due(position, move, output)
         due = {k: v for line in right.lines for k, v in line.due.items()}
         printed = {
-            k: v for said in reader.phrasebook.read(output).said for k, v in said.values.items()
+            k: v
+            for said in (*reply.said, *(one.said for one in step.lines))
+            if said
+            for k, v in said.values.items()
         }
         moves = review.game.moves[: fault.turn]
         wrong = Wrong(fault.check, flaw.kind, flaw.message, moves, position.state, due, printed)
@@ -57,12 +66,21 @@ class Accounts:
             Ending.OUTPUT_LIMIT,
         )
         return fault._replace(
-            expected=self._rules.text(right.lines),
+            expected=reader.slips.expected(right.lines, reply),
             summary=advice.summary or self._summary(flaw, step, review, fault.turn),
             cause=self._cause(fault.check, flaw) or advice.cause or (_ENDLESS if loops else None),
             caption=caption,
-            figures=advice.figures,
+            figures=advice.figures or self._boards(flaw, wrong),
         )
+
+    def _boards(self, flaw: Flaw, wrong: Wrong) -> list[Figure]:
+        """A game with a grid shows it, and beside it the program's if that is what is wrong."""
+        grid = next(iter(self._rules.model.grids.values()), None)
+        if grid is None or "cells" not in wrong.due or len(self._rules.model.grids) > 1:
+            return []
+        if flaw.blank == "cells":
+            return grid.compare(wrong.due["cells"], wrong.printed["cells"])
+        return [grid.figure("The board", wrong.due["cells"])]
 
     def _summary(self, flaw: Flaw, step: Step, review: Review, turn: int) -> str:
         when = _when(review.turns[turn].move)
@@ -70,6 +88,8 @@ class Accounts:
         named = self._rules.messages[flaw.message].title if flaw.message else ""
         if flaw.kind == "value":
             return f"{when}, {self._wrong_value(flaw, step)}{self._blamed(flaw, review, turn)}"
+        if flaw.kind == "missing" and flaw.message in self._rules.model.grids:
+            return f"{when}, {named} is not shown."
         return {
             "rule": flaw.summary,
             "stops": self._verdict.ending(review.game),
@@ -86,6 +106,8 @@ class Accounts:
             one for one in step.lines if one.name == flaw.message and _differs(one, flaw.blank)
         )
         text, due = self._rules.messages[line.name].text, line.due[flaw.blank]
+        if line.said and line.said.places:
+            return f"the {line.name} is not the one that the moves so far give."
         printed = shorten(text(line.shown, True), 100)
         if type(due) is OneOf:
             allowed = listing([str(value) for value in due.values], "or")

@@ -4,36 +4,24 @@ Play goes in rounds, so that it can be done in bulk. If nothing is the program's
 first round is the same for a whole class, and a right program needs no other.
 """
 
-import functools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from grader.games.models.planner import Moves, Node, Planner, Walker
-from grader.games.models.review import Review, Turn
+from grader.games.models.first_round import first_round
+from grader.games.models.planner import LONGEST_WALK, Moves, Node, Planned, Planner, Walker
+from grader.games.models.review import Review
 from grader.games.models.rulebook import Rulebook
-from grader.games.models.screen import Position
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Game, Transcript
 
 _MAX_ROUNDS = 80
 _GAMES_UNDER_THE_SANITIZERS = 300
-_LONGEST_WALK, _SHORTEST_WALK = 80, 12
-_TURNS_WORTH_PLAYING = 4000
-
-Planned = list[tuple[int, Moves]]
 
 
 class Start(NamedTuple):
     chance: Chance
     secret: str | None = None
     opening: Moves = ()
-
-
-class _Plan(NamedTuple):
-    games: Planned
-    long_game: Planned
-    cases: int
-    is_complete: bool
 
 
 class Explorer:
@@ -64,13 +52,14 @@ class Explorer:
             self._rounds(firsts)
             long_game = [(node.start, self._planner.long_game(node)) for node in firsts[-1:]]
         else:
-            plan = _plan(
+            plan = first_round(
                 self._book, tuple(one[1:] for one in self._starts), self._seed, self._longest
             )
-            reviews, long_game = self._play(plan.games), plan.long_game
+            *games, last = ((one.start, one.moves) for one in plan.games)
+            reviews, long_game = self._play(games), [last]
             self.cases, self.is_complete = plan.cases, plan.is_complete
             if any(len(one.turns) <= len(one.game.game.moves) for one in reviews):
-                self._note(plan.games, reviews)
+                self._note(games, reviews)
                 self.is_complete = False
                 if self._can_go_on(reviews):
                     self._rounds([])
@@ -82,7 +71,7 @@ class Explorer:
         walkers = {node.start: Walker(f"{self._seed} {node.start}") for node in walking}
         for _ in range(_MAX_ROUNDS):
             further = (
-                (one, planner.wander(one, walkers[one.start], _LONGEST_WALK)) for one in walking
+                (one, planner.wander(one, walkers[one.start], LONGEST_WALK)) for one in walking
             )
             walks = [(node.start, moves) for node, moves in further if moves != node.moves]
             planned = [*walks, *(one for one in planner.cover() if one not in self._tried)]
@@ -122,27 +111,3 @@ class Explorer:
         # Games are also cut short after a few runaways, and then the next round may do better.
         endings = {one.game.ending for one in reviews}
         return Ending.CUT_SHORT not in endings or any(one.is_runaway for one in endings)
-
-
-@functools.lru_cache(maxsize=32)
-def _plan(
-    book: Rulebook, starts: tuple[tuple[str | None, Moves], ...], seed: int, longest: int | None
-) -> _Plan:
-    """For a model that leaves the program no choice."""
-    planner, firsts = Planner(book.rules, book.survey, seed, longest), list[Node]()
-    for at, (secret, opening) in enumerate(starts):
-        turns, position = list[Turn](), Position(secret)
-        for move in (None, *opening):
-            turns.append(Turn(position, move, book.rules.write(position, move)))
-            position = turns[-1].step.next or position
-        firsts += filter(None, [planner.note(at, len(opening), opening, turns)])
-    games = planner.cover()
-    spare = _TURNS_WORTH_PLAYING - sum(len(moves) for _, moves in games)
-    length = min(max(spare // len(starts), _SHORTEST_WALK), _LONGEST_WALK)
-    walks = [
-        (one.start, planner.wander(one, Walker(f"{seed} {one.start}"), length)) for one in firsts
-    ]
-    secret_ones = [node for node in firsts if node.position.secret] or firsts
-    long_game = [(node.start, planner.long_game(node)) for node in secret_ones[-1:]]
-    everything = [*walks, *games] or [(at, opening) for at, (_, opening) in enumerate(starts)]
-    return _Plan(everything, long_game, planner.cases, not planner.is_full)

@@ -8,10 +8,11 @@ import functools
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from grader.games.draws.kinds import OneOf
+from grader.games.models.grid import GridMessage
 from grader.games.models.message import NUMBER, Blank, Message, squeezed
 from grader.games.models.phrases import NUMBER_WORDS, Phrase, Phrasebook
 from grader.games.models.review import Review
@@ -40,34 +41,47 @@ class _Score(NamedTuple):
 
 
 def new_phrases(
-    reviews: Iterable[Review],
+    reviews: Sequence[Review],
     phrasebook: Phrasebook,
     messages: Mapping[str, Message],
+    conditional: Collection[str],
     blind: Callable[[str, str, Any], bool] | None = None,
 ) -> list[Phrase]:
     """`blind` judges a message's value where the secret, and so what was due, is not known."""
+    if not any(review.flaws for review in reviews):
+        return []
     turns: dict[tuple[bytes, int], tuple[tuple[str, ...], Step]] = {}
-    for review in reviews:
+    for review in (one for one in reviews if one.flaws):
         for (_, _, step), output in zip(review.turns, review.game.outputs, strict=False):
             if step.output is None and (pieces := phrasebook.read(output).pieces):
                 turns[output, id(step)] = pieces, step
     gaps, elsewhere = defaultdict[str, list[Gap]](list), defaultdict[str, set[str]](set)
     for pieces, step in turns.values():
         missing = [line for line in step.lines if line.said is None and not line.is_prompt]
-        for name in messages:
+        for name in (name for name, one in messages.items() if not isinstance(one, GridMessage)):
             dues = [line.due for line in missing if line.name == name]
             if dues and all(flaw.kind != "out of turn" for flaw in step.flaws):
                 gaps[name].append(Gap(pieces, _fitting(name, dues, blind)))
             elif all(line.name != name for line in step.lines):
                 elsewhere[name].update(pieces)
-    phrases: list[Phrase] = []
-    for name, own in gaps.items():
-        if messages[name].formats:
-            blanks = {blank: phrasebook.blanks[name, blank] for blank in messages[name].formats}
-            phrases += _with_values(messages[name], blanks, own, elsewhere[name])
-        elif blind is None:
-            phrases += _without_values(name, own, {*map(_shape, elsewhere[name])})
-    return phrases
+    phrases = [
+        phrase
+        for name, own in gaps.items()
+        for blanks in [{blank: phrasebook.blanks[name, blank] for blank in messages[name].formats}]
+        if blanks
+        for phrase in _with_values(messages[name], blanks, own, elsewhere[name])
+    ]
+    known = {(one.name, one.key) for one in phrasebook.learnt}
+    # Values come first, since which messages are due may depend on them.
+    if (new := [one for one in phrases if (one.name, one.key) not in known]) or blind:
+        return new
+    return [
+        phrase
+        for name, own in gaps.items()
+        if name in conditional or not messages[name].formats
+        for phrase in _without_values(name, own, {*map(_shape, elsewhere[name])})
+        if (phrase.name, phrase.key) not in known
+    ]
 
 
 def _fitting(
@@ -95,7 +109,7 @@ def _without_values(name: str, gaps: Sequence[Gap], elsewhere: set[str]) -> Iter
         if not (times := Counter(shape for shapes in left for shape in sorted(shapes))):
             return
         ((best, _),) = times.most_common(1)
-        yield Phrase(name, functools.partial(_read_shape, best), best)
+        yield Phrase(name, functools.partial(_read_shape, best), best, has_values=False)
         left = [shapes for shapes in left if best not in shapes]
 
 

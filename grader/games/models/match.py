@@ -24,7 +24,7 @@ from grader.run.program import Program
 from grader.run.transcript import Chance, Game
 
 _TRIAL_RUNS = 12
-_PASSES = 4
+_PASSES = 5
 _STARTS, _STARTS_WITH_CHOICE = 24, 64
 
 
@@ -148,9 +148,11 @@ class Match:
         """Whether anything was learnt. One phrase can bring to light the turns that teach the next."""
         before = self.reviewer
         for _ in range(_PASSES):
-            reader, keys = self.reviewer.reader, _keys(self.reviewer)
-            found = new_phrases(reviews, reader.phrasebook, reader.rules.messages, blind)
-            if not (new := [one for one in found if (one.name, one.key) not in keys]):
+            reader = self.reviewer.reader
+            new = new_phrases(
+                reviews, reader.phrasebook, reader.rules.messages, reader.survey.conditional, blind
+            )
+            if not new:
                 break
             phrasebook = reader.phrasebook.with_phrases([*reader.phrasebook.learnt, *new])
             self.reviewer = before.with_reader(

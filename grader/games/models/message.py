@@ -104,7 +104,8 @@ class Blank:
         one, seen = f"[{_escaped(self._alphabet)}]", _escaped(self._seen)
         if self.length > 1:
             return rf"{one}(?:[^\w{seen}]{{1,3}}{one}){{{self.length - 1}}}(?!\w)"
-        return rf"{one}(?:[^\w\n{seen}]{{1,3}}{one})+(?!\w)"
+        # With no known length, a bare mark between two symbols may be a wrong symbol itself.
+        return rf"{one}(?:(?:[^\w\n{seen}]? {{1,2}}(?:[^\w\n{seen}] )?|[,|]){one})+(?!\w)"
 
 
 def squeezed(value: object) -> str:

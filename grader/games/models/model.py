@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from grader.games.models.grid import Grid
 from grader.results.findings import Cause, Figure
 
 if TYPE_CHECKING:
@@ -69,6 +70,9 @@ class Model:
     excused: Collection[str] = ()
     hang_item = ""
     long_game = 1000
+    grids: Mapping[str, Grid] = {}
+    allows_extra_text = False
+    optional_blanks: Collection[str] = ()
     switches: Mapping[str, bool] = {}
 
     def start(self, screen: "Screen") -> None:

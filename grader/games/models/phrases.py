@@ -6,12 +6,14 @@ wordings, the same words in any case and punctuation, and then what was learnt f
 
 import copy
 import functools
+import itertools
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from grader.games.models.grid import GridMessage
 from grader.games.models.message import Blank, Message
-from grader.text import COLOUR_CODES, decode
+from grader.run.display import screen_text
 
 EXACT, LISTED, LOOSE, LEARNT = range(4)
 NUMBER_WORDS = {"no": 0, "none": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4}
@@ -31,7 +33,9 @@ class Said(NamedTuple):
     raw: Mapping[str, str] = {}
     """The values with their layout."""
     is_alone: bool = True
-    """No unknown word shares its line."""
+    """No unknown word or number shares its line."""
+    places: tuple[int, ...] = ()
+    """For a grid, where each cell is in the text."""
 
 
 class Reply(NamedTuple):
@@ -51,6 +55,7 @@ class Phrase(NamedTuple):
     key: str
     """What tells it from the others. For one with no values, it is the text."""
     omits_zeros: bool = False
+    has_values: bool = True
 
 
 class Phrasebook:
@@ -61,10 +66,14 @@ class Phrasebook:
         blanks: Blanks,
         prompts: Collection[str],
     ) -> None:
-        self.blanks, self._messages = blanks, messages
+        self.blanks = blanks
         self.learnt: Sequence[Phrase] = ()
         # A blank that ends its message would run on into whatever follows, so it comes last.
-        ordered = sorted(messages.values(), key=lambda one: (self._is_open(one), -len(one.words)))
+        self._grids = [one for one in messages.values() if isinstance(one, GridMessage)]
+        ordered = sorted(
+            (one for one in messages.values() if one not in self._grids),
+            key=lambda one: (self._is_open(one), -len(one.words)),
+        )
         self._patterns = [(EXACT, one, self._exact(one, one.name in prompts)) for one in ordered]
         self._patterns += [
             (LISTED, one, self._loose(one, False))
@@ -84,7 +93,7 @@ class Phrasebook:
         return other
 
     def _read(self, output: bytes) -> Reply:
-        text = COLOUR_CODES.sub("", decode(output[-_MAX_CHARACTERS:])).replace("\r", "")
+        text = screen_text(output[-_MAX_CHARACTERS:])
         left, said = text.replace(_TAKEN, " "), list[Said]()
         for how, message, pattern in self._patterns:
             for found in pattern.finditer(left.replace(_TAKEN, "\n")):
@@ -102,6 +111,8 @@ class Phrasebook:
                 left = left[:start] + _TAKEN * (end - start) + left[end:]
         said = [one._replace(is_alone=_is_alone(left, one)) for one in said]
         pieces = list(re.finditer(r"[^\s\0](?:[^\n\0]*[^\s\0])?", left))
+        for message in self._grids:
+            pieces = [one for one in pieces if message.grid._has_words(one[0])]
         for piece in pieces if self.learnt else ():
             meanings = {
                 p.name: v for p in reversed(self.learnt) if (v := p.read(piece[0])) is not None
@@ -109,7 +120,22 @@ class Phrasebook:
             said += [Said(*piece.span(), name, values, LEARNT) for name, values in meanings.items()]
         said.sort(key=lambda one: one.start)
         silent = frozenset(phrase.name for phrase in self.learnt if phrase.omits_zeros)
-        return Reply(text, tuple(self._joined(said)), tuple(one[0] for one in pieces), silent)
+        return Reply(
+            text,
+            (*self._joined(said), *self._boards(left)),
+            tuple(one[0] for one in pieces),
+            silent,
+        )
+
+    def _boards(self, left: str) -> Iterator[Said]:
+        lengths = (len(line) + 1 for line in left.split("\n")) if self._grids else ()
+        starts = [0, *itertools.accumulate(lengths)]
+        for message in self._grids:
+            for cells, shown in message.grid._boards(left):
+                places = tuple(starts[line] + column for line, column in shown)
+                yield Said(
+                    places[0], places[-1] + 1, message.name, {"cells": cells}, EXACT, places=places
+                )
 
     def _joined(self, said: Sequence[Said]) -> Iterator[Said]:
         """A message may be spread over lines: a blank to each, or a place of one value to each."""
@@ -173,4 +199,4 @@ class Phrasebook:
 
 def _is_alone(left: str, said: Said) -> bool:
     beside = left[: said.start].rpartition("\n")[2] + left[said.end :].partition("\n")[0]
-    return not re.search(r"[^\W\d_]", beside)
+    return not re.search(r"[^\W_]", beside)

@@ -17,12 +17,15 @@ from grader.games.models.survey import Survey
 
 MAX_GAMES = 5000
 MAX_TURNS = 60_000
+LONGEST_WALK = 80
 _TAIL = 6
 _FINISHING_MOVES = 16
 _LONG_GAME_MOVES = 17
 _LONG_GAMES_END = 40
 
 Moves = tuple[str, ...]
+Planned = list[tuple[int, Moves]]
+"""Games: each the number of a start, and moves."""
 
 
 class Node(NamedTuple):
@@ -76,7 +79,7 @@ class Planner:
         last = turns[-1].step.next if turns else None
         return Node(start, moves[: len(turns) - 1], last) if last else None
 
-    def cover(self) -> list[tuple[int, Moves]]:
+    def cover(self) -> Planned:
         """Games for the cases that are left: breadth first, until no move gives a new one."""
         self._claimed, self._known = set(self._covered), set(self.nodes)
         self._queue = deque(sorted(self.nodes.values(), key=lambda node: len(node.moves)))
@@ -109,9 +112,11 @@ class Planner:
             steps = {move: self._rules.write(position, move) for move in tried}
             step = steps[move := walker.choose(steps)]
             moves += [] if step.draw else [move]
-            if step.next is None:
-                break
-            position, is_certain = step.next, is_certain and step.output is not None
+            # Once a choice is unknown, so is the position, and this one will do as well as any.
+            if is_certain := is_certain and (step.output is not None or bool(step.draw)):
+                if step.next is None:
+                    break
+                position = step.next
         return tuple(moves)
 
     def long_game(self, node: Node) -> Moves:

@@ -1,4 +1,4 @@
-"""Two wrappers of a program: one that plays no game twice, and one that types nothing forbidden."""
+"""Wrappers of a program: to play no game twice, to type nothing forbidden, to let a referee play."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -58,3 +58,17 @@ class Screened(_Wrapper):
         allowed = [*filter(self._is_allowed, games)]
         played = dict(zip(allowed, self._program.play_all(allowed, check_memory), strict=True))
         return [played.get(game) or Transcript(game, (), Ending.CUT_SHORT) for game in games]
+
+
+class Adapted(_Wrapper):
+    def __init__(
+        self, program: Program, play_all: Callable[[Sequence[Game]], list[Transcript]]
+    ) -> None:
+        super().__init__(program)
+        self._play_all = play_all
+
+    def play(self, game: Game) -> Transcript:
+        return self._play_all([game])[0]
+
+    def play_all(self, games: Sequence[Game], check_memory: bool = True) -> list[Transcript]:
+        return self._play_all(games) if games else []

@@ -1,14 +1,15 @@
 """Follows a whole game through the rules, and settles which items its flaws cost."""
 
+import functools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.errors import SpecError
 from grader.games.models.rules import Step, keep
 from grader.games.models.screen import Flaw, Outcome, Position
 from grader.games.models.turns import TurnReader
-from grader.run.transcript import Ending, Transcript
+from grader.run.transcript import Ending, Game, Transcript
 
 _MAX_TURNS_KEPT = 200_000
 
@@ -30,6 +31,19 @@ class Review(NamedTuple):
     follows: bool
     variants: dict[object, bool]
     """Whether each wrong variant that was tried explains the game."""
+
+
+class _Unfollowed(Sequence[Turn]):
+    """Turns that are worked out only if they are looked at."""
+
+    def __init__(self, length: int, follow: Callable[[], list[Turn]]) -> None:
+        self._length, self._turns = length, functools.cache(follow)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._turns()[at]
 
 
 class Memory:
@@ -77,6 +91,21 @@ class Reviewer:
         self._memory.keep(key, review)
         return review
 
+    def expect(
+        self,
+        secret: str | None,
+        moves: tuple[str, ...],
+        outputs: tuple[bytes, ...],
+        ends: bool,
+        seen: frozenset[tuple[str, str]],
+    ) -> None:
+        """Takes in a game as the model writes it, so that its turns need not be followed."""
+        game = Transcript(Game(moves), outputs, Ending.EXITED if ends else Ending.WAITING)
+        key = secret, moves, outputs, (len(moves), "ends" if ends else "asks"), None
+        if key not in self._memory.games:
+            turns = _Unfollowed(len(outputs), lambda: [*self.follow(game, secret, True)])
+            self._memory.keep(key, Review(game, secret, turns, (), seen, True, {}))
+
     def follow(
         self,
         game: Transcript,
@@ -94,9 +123,12 @@ class Reviewer:
             try:
                 if move is not None and not rules.allows(position, move):
                     return
+                key: tuple[Position, str | None, bytes, Outcome, bool]
                 key = (position, move, output, outcome, follows)
                 step = Step() if before_turn else rules.write(position, move)
                 if not _is_as_written(step, output, outcome):
+                    if outcome == "asks" and self._is_prompting(game, at):
+                        key = (position, move, output, "prompts", follows)
                     more = before_turn(output) if before_turn else None
                     if (known := self._memory.steps.get((key, more))) is None:
                         step = rules.write_afresh(position, move) if before_turn else step
@@ -150,7 +182,7 @@ class Reviewer:
 
 
 def _is_as_written(step: Step, output: bytes, outcome: Outcome) -> bool:
-    return step.output == output and outcome == ("asks" if step.next else "ends")
+    return step.output == output and outcome in (("asks", "prompts") if step.next else ("ends",))
 
 
 def _prompt(opening: bytes) -> bytes:
@@ -191,9 +223,9 @@ class Blame:
     def charges(self, game: Transcript, step: Step, flaw: Flaw) -> Iterator[tuple[str, Flaw]]:
         """The items that a flaw is shown for. One that follows from another's failure has none."""
         for item in self._guilty.intersection(self._suspects(game, flaw)[:1]):
-            yield item, flaw
+            yield from [(item, flaw)] if item else ()
         for name, item in _missing(step, flaw) if flaw.kind == "missing" else ():
-            if (name, item) in self._unseen and item not in self._guilty:
+            if item and (name, item) in self._unseen and item not in self._guilty:
                 yield item, flaw._replace(message=name)
 
     def _suspects(self, game: Transcript, flaw: Flaw) -> tuple[str, ...]:

@@ -1,9 +1,13 @@
 """A spec's model, loaded, with all that is worked out from it once for a whole class."""
 
+import copy
 import functools
+import inspect
 from collections.abc import Iterator
+from pathlib import Path
 
 from grader.errors import SpecError
+from grader.games.models.grid import GridMessage
 from grader.games.models.message import Message
 from grader.games.models.model import Model
 from grader.games.models.phrases import Phrasebook
@@ -15,27 +19,22 @@ from grader.games.models.turns import TurnReader
 from grader.games.python_file import import_file
 from grader.spec.assignment import Assignment
 from grader.spec.document import Problems
+from grader.spec.model import Spec
 from grader.spec.script import parse_script
 from grader.text import suggest
 
 _KEPT: dict[tuple[str, str], "Rulebook"] = {}
-_MAX_KEPT = 8
+_MAX_KEPT = 16
 
 
 class Rulebook:
-    def __init__(self, assignment: Assignment) -> None:
-        self.spec = spec = assignment.spec
-        path = assignment.path.parent / str(spec.model)
-        module = import_file(path, assignment.code_digest)
-        kinds = [
-            one for one in vars(module).values() if isinstance(one, type) and issubclass(one, Model)
-        ]
-        own = [one for one in kinds if one.__module__ == module.__name__]
-        if len(own) != 1:
-            raise SpecError(f"{path}: it should define one subclass of Model, not {len(own)}")
+    def __init__(self, model: Model, spec: Spec, identity: tuple[str, str]) -> None:
+        self.model, self.spec, self.identity = model, spec, identity
         messages = {name: Message(name, text) for name, text in spec.wording.items()}
-        self.rules = Rules(own[0](), messages, path)
-        self.rules.model.switches = spec.switches
+        messages |= {name: GridMessage(name, grid) for name, grid in model.grids.items()}
+        model = copy.copy(model)
+        vars(model)["switches"] = spec.switches
+        self.rules = Rules(model, messages, Path(inspect.getfile(type(model))))
         self.scripts = [
             (game, parse_script(game.transcript)) for game in spec.games if not game.item
         ]
@@ -59,14 +58,28 @@ class Rulebook:
         return Probes(self.rules, self.survey, deal)
 
 
-def rulebook_of(assignment: Assignment) -> Rulebook:
-    """Raises `SpecError`."""
-    key = assignment.code_digest, repr(assignment.spec)
+def rulebook_for(model: Model, spec: Spec) -> Rulebook:
+    """Models of one class with equal attributes share one. Raises `SpecError`."""
+    # The name of a spec's module holds a digest of its files.
+    key = repr((type(model), vars(model))), repr(spec)
     if key not in _KEPT:
         if len(_KEPT) >= _MAX_KEPT:
             _KEPT.clear()
-        _KEPT[key] = Rulebook(assignment)
+        _KEPT[key] = Rulebook(model, spec, key)
     return _KEPT[key]
+
+
+def rulebook_of(assignment: Assignment) -> Rulebook:
+    """For the model that the spec names. Raises `SpecError`."""
+    path = assignment.path.parent / str(assignment.spec.model)
+    module = import_file(path, assignment.code_digest)
+    kinds = (
+        one for one in vars(module).values() if isinstance(one, type) and issubclass(one, Model)
+    )
+    own = [one for one in kinds if one.__module__ == module.__name__]
+    if len(own) != 1:
+        raise SpecError(f"{path}: it should define one subclass of Model, not {len(own)}")
+    return rulebook_for(own[0](), assignment.spec)
 
 
 def wording_problems(assignment: Assignment) -> Problems:

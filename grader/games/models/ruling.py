@@ -12,9 +12,9 @@ from grader.games.models.model import Wrong
 from grader.games.models.players import Screened
 from grader.games.models.review import Blame, Review
 from grader.games.models.screen import Flaw
-from grader.games.models.turns import WORDING
-from grader.judge.engine_verdict import EngineVerdict
+from grader.games.models.slips import WORDING
 from grader.judge.faults import Fault, Reviewed, record_faults
+from grader.judge.verdict import Verdict
 from grader.results.findings import Cause
 from grader.run.transcript import Ending, Game, Transcript
 from grader.text import count, listing, shorten
@@ -24,7 +24,7 @@ _MAX_DOUBTS = 3
 
 
 class Ruling:
-    def __init__(self, match: Match, verdict: EngineVerdict, seed: int) -> None:
+    def __init__(self, match: Match, verdict: Verdict, seed: int) -> None:
         self._match, self._verdict, self._seed = match, verdict, seed
         self._spec, self._model = match.book.spec, match.book.rules.model
         self._wording, memory = (self._spec.item_checking(one) for one in ("wording", "memory"))
@@ -132,7 +132,7 @@ class Ruling:
             else:
                 is_strict = self._spec.compare.strict_wording or self._wording is None
                 items = [self._wording.id] if self._wording else []
-                items += sorted(item for _, item in step.seen) if is_strict else []
+                items += sorted(item for _, item in step.seen if item) if is_strict else []
                 charges = [] if self._spec.free_wording else [(item, flaw) for item in items]
             for item, one in charges:
                 yield Fault(item, f"{one.kind} {one.message} {one.blank} {one.summary}", turn), one
@@ -186,7 +186,9 @@ class Ruling:
         detail = f"{count(turns, 'move')} in {count(len(match.reviews), 'game')}"
         if explorer:
             detail += f"; {'all ' * explorer.is_complete}{count(explorer.cases, 'case')} that play reached"
-        for item in sorted({item for _, item in self._seen} - {self._wording and self._wording.id}):
+        for item in sorted(
+            {item for _, item in self._seen} - {"", self._wording and self._wording.id}
+        ):
             verdict.passed(item, detail)
         has_spoken = any(any(one.game.outputs[1 : len(one.turns)]) for one in self._reviews)
         if self._wording and has_spoken:
@@ -221,9 +223,7 @@ class Ruling:
     def _record_doubts(self) -> None:
         match = self._match
         messages = match.book.rules.messages
-        own = [
-            one for one in match.reviewer.reader.phrasebook.learnt if not messages[one.name].formats
-        ]
+        own = [one for one in match.reviewer.reader.phrasebook.learnt if not one.has_values]
         for name in dict.fromkeys(one.name for one in own):
             for phrase in [one for one in own if one.name == name][:_MAX_DOUBTS]:
                 self._verdict.concern(

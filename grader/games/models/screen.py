@@ -1,14 +1,15 @@
 """What a model speaks to. With no reply it writes the right output; with one, it checks it."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from grader.games.draws.kinds import Draw, OneOf
+from grader.games.models.grid import differences
 from grader.games.models.message import Message, squeezed
-from grader.games.models.phrases import Blanks, Reply, Said
+from grader.games.models.phrases import LOOSE, Blanks, Reply, Said
 
-Outcome = Literal["asks", "ends", "either", "stops"]
-"""What a program did after a reply. It `stops` by a crash or a limit."""
+Outcome = Literal["prompts", "asks", "ends", "either", "stops"]
+"""What a program did after a reply. It `prompts` for a move, or `asks` for anything; it `stops` by a crash or a limit."""
 
 
 class ModelError(Exception):
@@ -55,6 +56,7 @@ class Hearing(NamedTuple):
 
     reply: Reply
     blanks: Blanks
+    optional: Collection[str]
     follows: bool = True
     """The rules go on from the values printed, right or wrong."""
     flip: int | None = None
@@ -127,9 +129,17 @@ class Screen:
         new = tuple((blank, on) for blank in blanks)
         self._blames = (*new, *(one for one in self._blames if one not in new))
 
-    def ask(self, name: str, state: Hashable, /, item: str, **values: Any) -> None:
+    def ask(
+        self,
+        name: str,
+        state: Hashable,
+        /,
+        item: str,
+        items: Mapping[str, str] | None = None,
+        **values: Any,
+    ) -> None:
         """The program prompts, and waits. `item` is for not ending here."""
-        self._line(name, item, {}, values, True)
+        self._line(name, item, items or {}, values, True)
         self._ending_item = item
         self._next = Position(self._position.secret, state, self._blames)
 
@@ -151,7 +161,7 @@ class Screen:
             followed = line.shown
         else:
             line = self._due(name, (item, *items.values()), due, is_prompt)
-            line, followed = self._heard(line._replace(said=self._take(name)), items)
+            line, followed = self._heard(line._replace(said=self._take(name, due)), items)
         if self._blames and not is_prompt:
             self._blames = tuple(one for one in self._blames if one[0] not in due)
         self._lines.append(line)
@@ -197,13 +207,18 @@ class Screen:
         shown, followed = ({blank: pair[at] for blank, pair in checked.items()} for at in (0, 1))
         return line._replace(shown=shown), followed
 
-    def _take(self, name: str) -> Said | None:
-        """The next one in order. An opening may explain the game in a message's words."""
+    def _take(self, name: str, due: Mapping[str, Any]) -> Said | None:
+        """The next one in order; or of a grid's readings, the nearest to what is due."""
         if not (found := [one for one in self._unread if one.name == name]):
             return None
-        is_opening = self._position.state is None
+        # Instructions and tallies may hold a message's words.
         said = min(
-            found, key=lambda one: (is_opening and not one.is_alone, one.start < self._read_up_to)
+            found,
+            key=lambda one: (
+                differences(one.values["cells"], due["cells"]) if one.places else 0,
+                not one.is_alone and (one.how == LOOSE or self._position.state is None),
+                one.start < self._read_up_to and not one.places,
+            ),
         )
         self._unread.remove(said)
         self._read_up_to = said.start
@@ -222,6 +237,8 @@ class Screen:
         """One value, as it is shown and as the rules go on from it."""
         assert self._hearing is not None
         blank, wanted = self._hearing.blanks[message.name, name], due[name]
+        if said and not said.values and name in self._hearing.optional:
+            return wanted, wanted
         printed = (said.values if said else {}).get(name, 0 if blank.is_number else "")
         allowed = wanted.values if type(wanted) is OneOf else (wanted,)
         item = (type(wanted) is OneOf and wanted.item) or item

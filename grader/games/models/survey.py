@@ -137,7 +137,7 @@ class Survey:
                 self._samples[line.name, blank].update(
                     value.values if type(value) is OneOf else [value]
                 )
-        self.items |= dict.fromkeys(named)
+        self.items |= dict.fromkeys(filter(None, named))
 
 
 def _are_words(samples: Iterable[Any]) -> bool:

@@ -6,16 +6,14 @@ from typing import Any, NamedTuple
 
 from grader.errors import SpecError
 from grader.games.draws.kinds import OneOf
-from grader.games.models.phrases import EXACT, LEARNT, LISTED, Phrasebook
+from grader.games.models.phrases import LEARNT, Phrasebook
 from grader.games.models.rules import Rules, Step
 from grader.games.models.screen import Flaw, Hearing, Outcome, Position, Screen, UnknownSecret
+from grader.games.models.slips import Slips
 from grader.games.models.survey import Survey
-from grader.judge.compare import same_text
 from grader.spec.model import Compare
 from grader.text import decode
 
-WORDING = "wording"
-"""The kind of a slip in wording. It has no suspects: the spec says which item it costs."""
 _MAX_GUESSES = 12
 _BRANCHES = ("left out", "out of turn")
 
@@ -34,11 +32,17 @@ class _Heard(NamedTuple):
 class TurnReader:
     def __init__(self, rules: Rules, survey: Survey, phrasebook: Phrasebook, how: Compare) -> None:
         self.rules, self.survey, self.phrasebook, self.how = rules, survey, phrasebook, how
+        self.slips = Slips(rules, how)
 
     def read(
         self, position: Position, move: str | None, output: bytes, outcome: Outcome, follows: bool
     ) -> Step:
-        hearing = Hearing(self.phrasebook.read(output), self.phrasebook.blanks, follows)
+        hearing = Hearing(
+            self.phrasebook.read(output),
+            self.phrasebook.blanks,
+            self.rules.model.optional_blanks,
+            follows,
+        )
         try:
             screen = self.rules.run(position, move, hearing)
         except UnknownSecret as unknown:
@@ -76,7 +80,12 @@ class TurnReader:
 
     def as_due(self, position: Position, move: str | None, output: bytes) -> Step:
         """The right turn, with the program's own choices where they are allowed."""
-        hearing = Hearing(self.phrasebook.read(output), self.phrasebook.blanks, follows=False)
+        hearing = Hearing(
+            self.phrasebook.read(output),
+            self.phrasebook.blanks,
+            self.rules.model.optional_blanks,
+            follows=False,
+        )
         lines = self.rules.run(position, move, hearing)._lines
         return Step(
             [
@@ -87,7 +96,10 @@ class TurnReader:
 
     def _hear(self, screen: Screen, outcome: Outcome) -> _Heard:
         flaws = [*screen._flaws, *self._undue(screen)]
-        if outcome == ("asks" if screen._next is None else "ends"):
+        goes_on = outcome == "prompts" or (
+            outcome == "asks" and not self.rules.model.allows_extra_text
+        )
+        if goes_on if screen._next is None else outcome == "ends":
             # It may have taken a branch that ends the game, in words that are not known.
             untaken = (item for _, item, when in screen._conditions if not when and screen._next)
             suspects = (str(screen._ending_item), *untaken)
@@ -142,44 +154,12 @@ class TurnReader:
         if shape:
             suspects = dict.fromkeys(item for flaw in shape for item in flaw.suspects)
             own.append(shape[0]._replace(suspects=tuple(suspects)))
-        if slip := self._slip(screen, output, is_whole=not shape):
+        reply = self.phrasebook.read(output)
+        if slip := self.slips.find(screen._lines, reply, decode(output), is_whole=not shape):
             own.append(slip)
         is_lost = cut is not None or any(flaw.kind in ("ends early", "goes on") for flaw in shape)
         seen = frozenset(screen._seen if cut is None else ())
         return Step(screen._lines, None if is_lost else screen._next, seen, own)
-
-    def expected(self, step: Step, output: bytes) -> str:
-        """The reply in the spec's words, with the program's own values."""
-        text = self.phrasebook.read(output).text
-        return "".join(
-            text[one.said.start : one.said.end] + "\n" * (not one.is_prompt)
-            if one.said and one.said.how == LISTED
-            else self.rules.text([one])
-            for one in step.lines
-        )
-
-    def _slip(self, screen: Screen, output: bytes, is_whole: bool) -> Flaw | None:
-        """Where the shape of a turn is wrong, only the messages that were found are judged."""
-        lines, printed = screen._lines, decode(output)
-        expected = self.expected(Step(lines), output)
-        if is_whole and same_text(printed, expected, self.how, screen._next is None):
-            return None
-        for line in lines:
-            if line.said is None or line.said.how > LISTED:
-                is_same = line.said and same_text(
-                    self.phrasebook.read(output).text[line.said.start : line.said.end],
-                    self.rules.text([line]).removesuffix("\n"),
-                    self.how,
-                )
-                if not is_same and (is_whole or line.said):
-                    return Flaw((), WORDING, line.name)
-            elif (
-                line.said.how == EXACT
-                and is_whole
-                and self.rules.text([line]) not in printed + "\n"
-            ):
-                return Flaw((), WORDING, line.name)
-        return Flaw((), WORDING) if is_whole else None
 
 
 def _choices(screen: Screen) -> int:

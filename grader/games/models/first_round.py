@@ -1,0 +1,99 @@
+"""The games that every program gets, if the model leaves it no choice, with their right output.
+
+Working them out takes longer than playing them, so those for the usual secrets are kept on disk.
+"""
+
+import functools
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from grader.games.models.planner import LONGEST_WALK, Moves, Node, Planner, Walker
+from grader.games.models.review import Turn
+from grader.games.models.rulebook import Rulebook
+from grader.games.models.screen import Position
+from grader.run.prebuilt import prebuilt
+
+_SHORTEST_WALK = 12
+_TURNS_WORTH_PLAYING = 4000
+_FILE = "plan"
+
+Starts = tuple[tuple[str | None, Moves], ...]
+"""Each a secret, and the moves that lead to its draw."""
+
+
+class RightGame(msgspec.Struct, frozen=True):
+    start: int
+    moves: Moves
+    outputs: tuple[bytes, ...]
+    ends: bool
+    seen: frozenset[tuple[str, str]]
+
+
+class Plan(msgspec.Struct, frozen=True):
+    games: tuple[RightGame, ...]
+    """The long one is last."""
+    cases: int
+    is_complete: bool
+
+
+def first_round(book: Rulebook, starts: Starts, seed: int, longest: int | None) -> Plan:
+    """It also tells the book's reviewer that a game which goes just so has no flaw."""
+    plan, reviewer = _kept(book, starts, seed, longest), book.reviewer()
+    for game in plan.games:
+        reviewer.expect(starts[game.start][0], game.moves, game.outputs, game.ends, game.seen)
+    return plan
+
+
+@functools.lru_cache(maxsize=32)
+def _kept(book: Rulebook, starts: Starts, seed: int, longest: int | None) -> Plan:
+    usual = {None, *(secret for deal in book.survey.deals for secret in deal.draw._targets(seed))}
+    if not usual.issuperset(secret for secret, _ in starts):
+        return _work_out(book, starts, seed, longest)
+
+    def make(folder: Path) -> None:
+        (folder / _FILE).write_bytes(msgspec.msgpack.encode(_work_out(book, starts, seed, longest)))
+
+    key = hashlib.sha256(repr((book.identity, starts, seed, longest)).encode()).hexdigest()
+    folder = prebuilt(f"plan-{key[:16]}", (), Path(__file__).parent.parent.rglob("*.py"), make)
+    return msgspec.msgpack.decode((folder / _FILE).read_bytes(), type=Plan)
+
+
+def _work_out(book: Rulebook, starts: Starts, seed: int, longest: int | None) -> Plan:
+    planner, firsts = Planner(book.rules, book.survey, seed, longest), list[Node]()
+    for at, (secret, opening) in enumerate(starts):
+        firsts += filter(
+            None, [planner.note(at, len(opening), opening, _turns(book, secret, opening))]
+        )
+    games = planner.cover()
+    spare = _TURNS_WORTH_PLAYING - sum(len(moves) for _, moves in games)
+    length = min(max(spare // len(starts), _SHORTEST_WALK), LONGEST_WALK)
+    walks = [
+        (one.start, planner.wander(one, Walker(f"{seed} {one.start}"), length)) for one in firsts
+    ]
+    lasting = [node for node in firsts if node.position.secret] or firsts
+    long_game = [(node.start, planner.long_game(node)) for node in lasting[-1:]]
+    # A game may be over as soon as its secret is drawn.
+    planned = (
+        [*walks, *games, *long_game] if firsts else [(at, one[1]) for at, one in enumerate(starts)]
+    )
+    return Plan(
+        tuple(_right_game(at, moves, _turns(book, starts[at][0], moves)) for at, moves in planned),
+        planner.cases,
+        not planner.is_full,
+    )
+
+
+def _turns(book: Rulebook, secret: str | None, moves: Moves) -> list[Turn]:
+    turns, position = [], Position(secret)
+    for move in (None, *moves):
+        turns.append(Turn(position, move, book.rules.write(position, move)))
+        position = turns[-1].step.next or position
+    return turns
+
+
+def _right_game(start: int, moves: Moves, turns: list[Turn]) -> RightGame:
+    seen = frozenset[tuple[str, str]]().union(*{turn.step.seen for turn in turns})
+    outputs = tuple(turn.step.output or b"" for turn in turns)
+    return RightGame(start, moves, outputs, turns[-1].step.next is None, seen)

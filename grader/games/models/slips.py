@@ -1,0 +1,80 @@
+"""Holds the words of a reply against the spec's, once its values have been read."""
+
+import re
+from collections.abc import Sequence
+
+from grader.games.models.grid import GridMessage
+from grader.games.models.phrases import EXACT, LISTED, Reply
+from grader.games.models.rules import Rules
+from grader.games.models.screen import Flaw, Line
+from grader.judge.compare import normalise, same_text
+from grader.spec.model import Compare
+
+WORDING = "wording"
+"""The kind of a slip in wording. It has no suspects: the spec says which item it costs."""
+
+
+class Slips:
+    def __init__(self, rules: Rules, how: Compare) -> None:
+        self._rules, self._how = rules, how
+
+    def expected(self, lines: Sequence[Line], reply: Reply) -> str:
+        """The reply as it should be, with these values."""
+        if self._rules.model.allows_extra_text:
+            return self._mended(lines, reply)
+        return "".join(
+            reply.text[one.said.start : one.said.end] + "\n" * (not one.is_prompt)
+            if one.said and one.said.how == LISTED
+            else self._rules.text([one])
+            for one in lines
+        )
+
+    def find(
+        self, lines: Sequence[Line], reply: Reply, printed: str, is_whole: bool
+    ) -> Flaw | None:
+        """Where the shape of a turn is wrong, only the messages that were found are judged."""
+        is_exact = is_whole and not self._rules.model.allows_extra_text
+        if is_exact and same_text(
+            printed, self.expected(lines, reply), self._how, not lines or not lines[-1].is_prompt
+        ):
+            return None
+        for line in lines:
+            if not (self._is_worded_rightly(line, reply, is_exact) if line.said else not is_whole):
+                return Flaw((), WORDING, line.name)
+        return Flaw((), WORDING) if is_exact else None
+
+    def _is_worded_rightly(self, line: Line, reply: Reply, is_exact: bool) -> bool:
+        assert line.said is not None
+        if line.said.how == LISTED or isinstance(self._rules.messages[line.name], GridMessage):
+            return True
+        due, (start, end) = self._rules.text([line]), line.said[:2]
+        if line.is_prompt:
+            return normalise(reply.text, self._how).endswith(normalise(due, self._how))
+        if is_exact and line.said.how == EXACT:
+            return f"{reply.text}\n".startswith(due, start)
+        return same_text(
+            reply.text[start : _end_of_marks(reply.text, end)], due.removesuffix("\n"), self._how
+        )
+
+    def _mended(self, lines: Sequence[Line], reply: Reply) -> str:
+        """The program's own text and layout are kept, so that only the mistake stands out."""
+        text, missing = list(reply.text), ""
+        for line in lines:
+            due = self._rules.text([line])
+            if line.said is None:
+                missing += due
+            elif line.said.places:
+                for at, cell in zip(line.said.places, line.shown["cells"], strict=True):
+                    text[at] = cell
+            elif line.said.how != LISTED:
+                start = line.said.start
+                end = len(text) if line.is_prompt else _end_of_marks(reply.text, line.said.end)
+                text[start:end] = [due.removesuffix("\n"), *[""] * (end - start - 1)]
+        kept = "".join(text)
+        return kept[: kept.rfind("\n") + 1] + missing if missing else kept
+
+
+def _end_of_marks(text: str, end: int) -> int:
+    """One more full stop is no extra text, but a slip in the message before it."""
+    marks = re.compile(r"[.!?]*").match(text, end)
+    return marks.end() if marks else end
