@@ -54,9 +54,11 @@ class Mastermind(Model):
             blacks=self.blacks(secret, guess),
             whites=self.whites(secret, guess),
         )
-        if screen.says("win", when=printed["blacks"] == PLACES, item="win"):
-            return screen.end(item="win")
-        return screen.ask("prompt", State(secret, True), item="win")
+        # More than four blacks is the count's fault, and may or may not end the game.
+        item = "win" if printed["blacks"] <= PLACES else ""
+        if screen.says("win", when=printed["blacks"] == PLACES, item=item):
+            return screen.end(item=item)
+        return screen.ask("prompt", State(secret, True), item=item)
 
     def blacks(self, secret: str, guess: str) -> int | OneOf:
         return score(secret, guess)[0]

@@ -18,12 +18,14 @@ _CAUSES = {
 
 @dataclass
 class TicTacToe(Model):
-    """Each field is the item that answers for something, or "" if that has been charged."""
+    """Each text field is the item that answers for something, or "" if that has been charged."""
 
     board: str = "main"
     marks: str = "main"
     result: str = "main"
     turns: str = "main"
+    depth: int = 2
+    """Every board is played up to this many marks; beyond, each spot and line at each turn."""
 
     grids = {"board": GRID}
     allows_extra_text = True
@@ -37,10 +39,12 @@ class TicTacToe(Model):
 
     def turn(self, made: str, spot: str, screen: Screen) -> None:
         made += spot
-        shown = screen.say("board", item=self.board, items={"cells": self.marks}, cells=after(made))
+        marks = {"cells": self.marks} if made else {}
+        shown = screen.say("board", item=self.board, items=marks, cells=after(made))
         won, mover = winner(shown["cells"]), 2 - len(made) % 2
         item = self.result.format(kind=kinds(shown["cells"])[0])
         if screen.says("win", when=bool(won), item=item, player=won or mover):
+            screen.require(True, item=self.turns, summary="The turns have led to a win.")
             return screen.end(item=self.turns)
         screen.require(True, item=item, summary="No winner is rightly announced here.")
         if len(made) == len(EMPTY):
@@ -49,10 +53,8 @@ class TicTacToe(Model):
         return screen.ask("prompt", made, item=self.turns, items=items, player=3 - mover)
 
     def case(self, made: str, spot: str) -> Hashable:
-        """Every board, if only games can show winnerFound(); or else each line and spot in turn."""
         board = after(made + spot)
-        is_needed = "{kind}" in self.result or len(made) < 2
-        return board if is_needed else (len(made), spot, won_lines(board))
+        return board if len(made) < self.depth else (len(made), spot, won_lines(board))
 
     def explain(self, wrong: Wrong) -> Advice:
         name = ""

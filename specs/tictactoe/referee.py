@@ -62,19 +62,22 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
     marks = "mark-board" if board and not verdict.was_observed("mark-board") else board
     can_stub = WINNER in program.functions and program.functions[WINNER].returns_value
     result = main if can_stub else "" if "winner-found" in failed else "winner-found/{kind}"
-    is_stuck = any(game.unfinished_call and game.calls[-1].function == PRINT for game in games)
+    stuck = {game.unfinished_call.function for game in games if game.unfinished_call}
 
     def play_without_faults(planned: Sequence[Game]) -> list[Transcript]:
         """main() gets a winnerFound() that is right, so that no fault is charged twice."""
         stubbed = []
         for moves in (game.moves for game in planned):
             results = tuple(winner(after(moves[:turn])) for turn in range(len(moves) + 1))
-            stubbed.append(Game(moves, stubs=(Stub(WINNER, results), Stub(PRINT))[: 1 + is_stuck]))
+            stubs = [Stub(WINNER, results)] * can_stub + [Stub(PRINT)] * (PRINT in stuck)
+            stubbed.append(Game(moves, stubs=tuple(stubs)))
         return [_up_to_a_fault(game) for game in program.play_all(stubbed, False)]
 
-    model = TicTacToe(board, marks, result, turns=main if keeps_step else "")
-    playing = play_without_faults if failed and can_stub else None
-    saw_win = "win" in play_model(model, program, spec, seed, verdict, playing)
+    playing, saw_win = play_without_faults if failed or stuck else None, False
+    # Only games can show a winnerFound() that cannot be watched. A markBoard() may refuse most.
+    for depth in [9] if "{kind}" in result else [2, 5][: 1 + ("mark-board" in failed)]:
+        model = TicTacToe(board, marks, result, main if keeps_step else "", depth)
+        saw_win = saw_win or "win" in play_model(model, program, spec, seed, verdict, playing)
     draw = games[0]
     asks_on = draw.ending is Ending.WAITING and [c.function for c in draw.calls[-1:]] == [MARK]
     if asks_on and len(draw.calls_of(MARK)) == len(EMPTY) and not verdict.has_failed("main"):
@@ -89,8 +92,9 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
 def _alternates(functions: Functions) -> bool:
     game = functions.games[0]
     players = [call.argument for call in game.calls_of(MARK)]
-    turn = next((at for at, player in enumerate(players) if player != at % 2 + 1), None)
-    if turn is None or not {*players} <= {1, 2}:
+    # Numbers other than 1 and 2 are a matter for markBoard(), so long as they take turns.
+    right = [1, 2] if {*players} <= {1, 2} else players[:2]
+    if (turn := next((at for at, one in enumerate(players) if one != right[at % 2]), None)) is None:
         return True
     cause = Cause("main-no-alternation", "playerNum is not switched after every move.")
     cause = cause if turn else Cause("main-player-2-starts", "playerNum must start at 1.")
@@ -101,9 +105,10 @@ def _alternates(functions: Functions) -> bool:
 
 def _up_to_a_fault(game: Transcript) -> Transcript:
     """Once a function never returns, or asks again for a spot, our moves are not main()'s turns."""
+    unfinished = game.unfinished_call
     for call in game.calls:
         read = (call.moves_after if call.returned else len(game.moves)) - call.moves_before
-        if (is_refusal := read > call.returned) or call is game.unfinished_call:
+        if (is_refusal := read > call.returned) or call is unfinished:
             outputs = game.outputs[: call.moves_before + 1 + is_refusal]
             return Transcript(game.game, outputs, Ending.CUT_SHORT)
     return game

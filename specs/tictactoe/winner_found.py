@@ -93,13 +93,16 @@ def _alone(functions: Functions, storage: Storage) -> Answers:
 def _answers(
     functions: Functions, game: Transcript, storage: Storage | None
 ) -> Iterator[tuple[str, int | str]]:
+    unfinished = game.unfinished_call
     asked = (call for call in game.calls if call.function == WINNER)
     for turn, group in itertools.groupby(asked, lambda call: call.moves_before):
         first, *_, last = (calls := list(group)) * 2
         board = storage.read(first) if storage else after(game.moves[:turn])
+        if storage and "\0" in storage.characters(first):
+            return  # main() has not set the board up.
         if not storage and GRID.read(screen_text(game.outputs[turn]), board) not in (None, board):
             return
-        if last is game.unfinished_call:
+        if last is unfinished:
             yield board, f"does not finish. {functions.verdict.ending(game)}"[:-1]
         elif (
             storage

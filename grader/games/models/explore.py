@@ -12,7 +12,7 @@ from grader.games.models.planner import LONGEST_WALK, Moves, Node, Planned, Plan
 from grader.games.models.review import Review
 from grader.games.models.rulebook import Rulebook
 from grader.run.program import Program
-from grader.run.transcript import Chance, Ending, Game, Transcript
+from grader.run.transcript import Chance, Game, Transcript
 
 _MAX_ROUNDS = 80
 _GAMES_UNDER_THE_SANITIZERS = 300
@@ -88,7 +88,7 @@ class Explorer:
         played = self._program.play_all(games[:checked])
         played += self._program.play_all(games[checked:], False)
         pairs = list(zip(planned, played, strict=True))
-        self._tried.update(one for one, game in pairs if game.ending is not Ending.CUT_SHORT)
+        self._tried.update(one for one, game in pairs if game.outputs)
         reviews = [self._review(game, self._starts[at].secret) for (at, _), game in pairs]
         self.reviews += reviews
         return reviews
@@ -108,6 +108,6 @@ class Explorer:
         ]
         if len(cut) >= 3 and max(len(one.turns) - 1 for one in self.reviews) <= min(cut) + 1:
             self._planner.longest = self._longest = max(*cut, 1)
-        # Games are also cut short after a few runaways, and then the next round may do better.
-        endings = {one.game.ending for one in reviews}
-        return Ending.CUT_SHORT not in endings or any(one.is_runaway for one in endings)
+        # Games also go unplayed after a few runaways, and then the next round may do better.
+        games = [one.game for one in reviews]
+        return all(one.outputs for one in games) or any(one.ending.is_runaway for one in games)

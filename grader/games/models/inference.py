@@ -27,12 +27,14 @@ class Inference:
         self._program, self._probes, self._phrasebook = program, probes, phrasebook
         self._trials, self.was_unsure = trials, False
         self.games: list[Transcript] = []
+        self.stopped: list[Transcript] = []
+        """Some unsteered games that crashed or ran into a limit, whatever their secret."""
         self._runs: list[list[Clue]] = [[] for _ in trials]
         self._play_trials(range(probes.main))
         self._trusted = self._agreeing_with_shown()
         if not self._trusted or len(probes.secrets) <= _SMALL_TABLE:
             self._trusted = self._best_story()
-            if not any(column.blank and not column.is_early for column in self._trusted):
+            if not self._is_borne_out(self._trusted):
                 self._play_trials(range(probes.main, len(probes.moves)))
                 self._trusted = self._best_story()
         told = {c.probe for run in self._runs for c in run if c.column in self._trusted and c.value}
@@ -45,6 +47,8 @@ class Inference:
         for probe in self._useful:
             left = [chance for chance in clues if len(found.get(chance, ())) != 1]
             for game in self._program.play_all([self._probes.game(probe, c) for c in left], False):
+                is_stopped = game.ending.is_abnormal and not game.game.chance.draws
+                self.stopped += [game] if is_stopped and len(self.stopped) < _ENOUGH_CLUES else []
                 own = clues[game.game.chance]
                 own += self._read(probe, game)
                 found[game.game.chance] = self._candidates(own, self._trusted)
@@ -151,11 +155,14 @@ class Inference:
                 for table, own in masks
             )
 
-        def merit(story: Sequence[Column]) -> tuple[bool, bool, int]:
+        def merit(story: Sequence[Column]) -> tuple[bool, bool, bool, int]:
             settled = [one[0] for run in runs if len(one := self._candidates(run, story)) == 1]
             # A place that is never compared looks like a stray symbol, but in every run.
             is_legal = any(map(self._probes.deal.draw._allows, settled))
-            return len(settled) * 2 > len(runs), is_legal, sum(_weight(run, story) for run in runs)
+            is_shown = any(column[:2] in self._probes.revealing for column in story)
+            is_credible = is_shown or self._is_borne_out(story)
+            weight = sum(_weight(run, story) for run in runs)
+            return len(settled) * 2 > len(runs), is_credible, is_legal, weight
 
         sound = sorted(
             (c for c in columns if fits([c]) * 4 >= len(runs) * 3), key=lambda c: -fits([c])
@@ -172,6 +179,11 @@ class Inference:
             stories.append(sorted(story, key=sound.index))
         best = max(map(list, dict.fromkeys(map(tuple, stories))), key=merit, default=[])
         return best if merit(best)[0] else []
+
+    def _is_borne_out(self, columns: Sequence[Column]) -> bool:
+        """Whether they hold too many clues to fit some secret by chance."""
+        runs = [run for run in self._runs if run]
+        return sum(_weight(run, columns) for run in runs) >= _ENOUGH_CLUES * max(len(runs), 1)
 
     def _columns(self) -> list[Column]:
         """Those with the most clues first."""

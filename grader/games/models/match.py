@@ -207,6 +207,11 @@ class Match:
             self.guessed += [
                 self.reviewer.review(g, likeliest[g.game.chance]) for g in inference.games
             ]
+        for game in [one for one in inference.games if one.ending.is_abnormal] + inference.stopped:
+            review = self.reviewer.review(game, secret.probes.secrets[0])
+            if not any(secret.dealer.secrets([game.game.chance])):
+                stops = [(at, flaw) for at, flaw in review.flaws if flaw.kind == "stops"]
+                self.guessed.append(review._replace(flaws=stops, variants={}))
         has_legal = any(map(draw._allows, secret.dealer.drawn))
         return [
             self.reviewer.review(game, one)

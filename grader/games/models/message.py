@@ -53,7 +53,7 @@ class Blank:
         phrases = sorted({str(one) for one in self.samples if re.search(r"\w\w \w", str(one))})
         known = "".join(f"{re.escape(one)}|" for one in sorted(phrases, key=len, reverse=True))
         return (
-            rf"(?:{known}{self._spaced}|{NUMBER}|\S+)"
+            rf"(?:{known}{self._spaced}|-?\d[-\d]*(?<!-)|\S+)"
             if self._is_digits
             else rf"(?:{known}{self._spaced}|\S+)"
         )

@@ -76,8 +76,17 @@ class Probes:
         """The secrets, and after them what a draw that is a little off would give."""
         return (*self.secrets, *self.deal.draw._strays())
 
+    @functools.cached_property
+    def _indexes(self) -> dict[str | None, int]:
+        return {secret: index for index, secret in enumerate(self.everything)}
+
     def fitting(self, secret: str | None, clue: Clue) -> int:
         """As bits, which of `everything` could have given a clue; or whether one secret could."""
+        if clue.column[:2] in self.revealing:  # It tells the secret, in whatever turn it comes.
+            shown = self.deal.draw._read(clue.value)
+            if secret is not None or shown not in self._indexes:
+                return int(secret == shown is not None)
+            return 1 << self._indexes[shown]
         key = secret, clue.probe
         masks, over = self._masks.get(key) or keep(self._masks, key, self._tabulate(*key))
         if clue.value is False:

@@ -115,6 +115,15 @@ class Ruling:
                 return False
         return True
 
+    def _is_a_stray_shown(self, secret: str | None, flaw: Flaw) -> bool:
+        """A secret that the rules do not allow has no right spelling."""
+        known = self._match.secrets
+        is_stray = secret is not None and not any(one.deal.draw._allows(secret) for one in known)
+        return is_stray and any(
+            one.deal.draw.length > 1 and (flaw.message, flaw.blank) in one.probes.revealing
+            for one in known
+        )
+
     def _is_wording(self, item: str) -> bool:
         return self._wording is not None and item == self._wording.id
 
@@ -127,6 +136,8 @@ class Ruling:
         """The first time that each flaw shows."""
         for flaw, turn in reversed({flaw: turn for turn, flaw in reversed(review.flaws)}.items()):
             step = review.turns[turn].step
+            if self._is_a_stray_shown(review.secret, flaw):
+                continue
             if flaw.kind != WORDING:
                 charges = [*self._blame.charges(review.game, step, flaw)]
             else:

@@ -87,6 +87,8 @@ class Screen:
         self._next: Position | None = None
         self._ending_item: str | None = None
 
+    _seen_before_flip: Sequence[tuple[str, str]] = ()
+
     def draw(self, draw: Draw, /) -> Any:
         """The game's secret. A game has one at most."""
         if self._position.secret is None:
@@ -113,6 +115,7 @@ class Screen:
         self._conditions.append((name, item, bool(when)))
         if is_flipped:
             self._flaws.append(Flaw((item,), "left out" if when else "out of turn", name))
+            self._seen_before_flip = list(self._seen)
         if bool(when) != is_flipped:
             self._line(name, item, items or {}, values, False)
         return bool(when) != is_flipped

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from grader.errors import SpecError
 from grader.games.draws.kinds import OneOf
-from grader.games.models.phrases import LEARNT, Phrasebook
+from grader.games.models.phrases import EXACT, LEARNT, Phrasebook
 from grader.games.models.rules import Rules, Step
 from grader.games.models.screen import Flaw, Hearing, Outcome, Position, Screen, UnknownSecret
 from grader.games.models.slips import Slips
@@ -155,10 +155,21 @@ class TurnReader:
             suspects = dict.fromkeys(item for flaw in shape for item in flaw.suspects)
             own.append(shape[0]._replace(suspects=tuple(suspects)))
         reply = self.phrasebook.read(output)
-        if slip := self.slips.find(screen._lines, reply, decode(output), is_whole=not shape):
+        # It cannot be told where a wrong word or code ends, and what follows it begins.
+        garbled = {
+            one.message
+            for one in own
+            if one.blank and not self.phrasebook.blanks[one.message, one.blank].is_number
+        }
+        lines = [
+            one
+            for one in screen._lines
+            if not (one.name in garbled and one.said and one.said.how == EXACT)
+        ]
+        if slip := self.slips.find(lines, reply, decode(output), is_whole=not (shape or garbled)):
             own.append(slip)
         is_lost = cut is not None or any(flaw.kind in ("ends early", "goes on") for flaw in shape)
-        seen = frozenset(screen._seen if cut is None else ())
+        seen = frozenset(screen._seen if cut is None else screen._seen_before_flip)
         return Step(screen._lines, None if is_lost else screen._next, seen, own)
 
 
