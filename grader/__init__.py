@@ -1,6 +1,6 @@
 """An autograder for interactive terminal programs.
 
-The names in `__all__` here and in `grader.referee` are the public API, described in docs/api.md.
+The names in `__all__` here, in `grader.model` and in `grader.referee` are the public API, described in docs/api.md.
 Every other module is private.
 """
 

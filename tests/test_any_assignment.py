@@ -29,7 +29,7 @@ from grader.referee import Chance, Game
 from grader.spec.inputs import Decisions, draw_lines
 from grader.spec.model import Compare, Input
 
-FILES_GAME, MARKED_GAME, _, PERL, _ = doc_blocks("docs/specs.md", "yaml")
+FILES_GAME, MARKED_GAME, FREE_WORDING, _, PERL, _ = doc_blocks("docs/specs.md", "yaml")
 DRAW = "rand() % 100 + 1"
 VARIANTS = [
     ("guess", (DRAW, "(int)(rand() / (RAND_MAX + 1.0) * 100) + 1"), ""),

@@ -1,13 +1,17 @@
-"""A bundled spec as a folder of one's own, with its comments."""
+"""A bundled spec, or the starter of a model, as a folder of one's own, with its comments."""
 
+import json
 import re
 from pathlib import Path
 
-from grader.author.scaffold import SCHEMA_FILE, as_id
+from grader.author.scaffold import SCHEMA_FILE, as_id, reference_file
+from grader.author.schema import json_schema
 from grader.checks.loading import load_spec
 from grader.errors import InputError
 from grader.spec.assignment import BUNDLED, bundled_names
 from grader.text import suggest
+
+_STARTER = Path(__file__).parent / "starter"
 
 
 def copy_bundled(name: str, new_name: str) -> dict[str, bytes]:
@@ -27,3 +31,13 @@ def copy_bundled(name: str, new_name: str) -> dict[str, bytes]:
     # Reports name the spec in their commands, and must not send students to the bundled one.
     text = text.replace(f"\nname: {name}\n", f"\nname: {as_id(new_name)}\n")
     return files | {"spec.yaml": text.encode()}
+
+
+def model_starter(name: str, reference: Path | None) -> dict[str, bytes]:
+    """A small game with a model, to be made into one's own."""
+    files = {path.name: path.read_bytes() for path in _STARTER.iterdir() if path.is_file()}
+    text = files["spec.yaml"].decode().replace(": starter\n", f": {json.dumps(as_id(name))}\n")
+    if reference is not None:
+        files |= reference_file(reference)
+        text = text.replace("model.py\n\n", f"model.py\nreference: {json.dumps([*files][-1])}\n\n")
+    return files | {"spec.yaml": text.encode(), SCHEMA_FILE: json_schema().encode()}

@@ -47,11 +47,8 @@ def scaffold(
     spec = replace(Spec(format=FORMAT, name=as_id(name), title=name, rubric=()), **taken)
     files = {SCHEMA_FILE: json_schema().encode()}
     if reference is not None:
-        if language_of(reference.name) is None:
-            titles = listing([one.title for one in LANGUAGES.values()], "or")
-            raise InputError(f"{reference}: a reference is a {titles} file")
-        spec = replace(spec, reference=f"reference/{reference.name}")
-        files[f"reference/{reference.name}"] = read_bytes(reference, MAX_BYTES)
+        files |= reference_file(reference)
+        spec = replace(spec, reference=[*files][-1])
     assignment = Assignment(spec, Path(name, "spec.yaml").resolve(), "", "", files)
     games = [game for path in transcripts for game in _from_transcript(path, assignment)]
     games += _from_tests(tests, files) if tests else []
@@ -69,6 +66,14 @@ def scaffold(
     text = to_yaml(replace(spec, rubric=tuple(rubric), games=tuple(games)), _COMMENTS)
     text += _GENERATING.format(item=rubric[-1].id) if reference else ""
     return {"spec.yaml": text.encode(), **files}
+
+
+def reference_file(reference: Path) -> dict[str, bytes]:
+    """By its path in a new spec's folder."""
+    if language_of(reference.name) is None:
+        titles = listing([one.title for one in LANGUAGES.values()], "or")
+        raise InputError(f"{reference}: a reference is a {titles} file")
+    return {f"reference/{reference.name}": read_bytes(reference, MAX_BYTES)}
 
 
 def as_id(name: str) -> str:

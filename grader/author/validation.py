@@ -149,6 +149,9 @@ class Validator:
                     )
             if not flawed:
                 yield Proof(True, f"{runs[0].id} gets full marks with {len(SEEDS)} seeds.")
+                yield from (
+                    _remarks(runs[0], is_first=runs[0].id == path.name) if self._spec.model else ()
+                )
 
     def _recording(self) -> Iterator[Proof]:
         if self._spec.recorded:
@@ -194,6 +197,22 @@ class Validator:
                 True,
                 f"{count(len(submissions), 'sample')} get their verdicts with {len(SEEDS)} seeds.",
             )
+
+
+def _remarks(student: StudentResult, is_first: bool) -> Iterator[Proof]:
+    """What a model's author should know of a reference's games, though they cost it nothing."""
+    played = next(
+        (item.detail for item in student.items if " that play reached" in item.detail), ""
+    )
+    if is_first and played:
+        is_whole = "; all " in played
+        advice = "" if is_whole else ", and more are left. A coarser case() would let all be played"
+        yield Proof(is_whole or None, f"The model plays {played}{advice}.")
+    remarks = (
+        *student.doubts,
+        *(one.text for one in student.notes if one.id == "stand-in-secrets"),
+    )
+    yield from (Proof(None, f"{student.id}: {remark}") for remark in remarks)
 
 
 def _is_flawless(student: StudentResult) -> bool:

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 
 from grader.checks.endless import stopping_endless_loops
+from grader.errors import SpecError
 from grader.games.models.playing import play_model
 from grader.games.models.rulebook import Rulebook, rulebook_of, wording_problems
 from grader.games.models.slips import WORDING
-from grader.judge.check import Check, Play
+from grader.judge.check import Check, Play, Shared
 from grader.run.transcript import Ending, Game, Transcript
 from grader.spec.document import Down, Place, Problems
 from grader.spec.model import ScriptedGame, Spec
@@ -46,6 +47,17 @@ class Modelled(Check):
         if any(wording_problems(self.assignment)):
             return [check for item in self.spec.rubric for check in item.checks]
         return [*rulebook_of(self.assignment).survey.items, *self.spec.checked_by("wording")]
+
+    def prepare(self, shared: Shared) -> None:
+        book = rulebook_of(self.assignment)
+        for deal in book.survey.deals:
+            for one, other, *_ in book.probes(deal).look_alikes():
+                raise SpecError(
+                    f"{self.assignment.path}: the secrets {one} and {other} get the same replies, so a "
+                    "program's secret can be neither learnt nor steered. Let the game show it when it "
+                    'ends, or list moves that tell secrets apart in the model\'s "probes". Replies '
+                    "count only up to the first value that the program chooses."
+                )
 
     def judge(self, play: Play) -> None:
         with stopping_endless_loops("model"):

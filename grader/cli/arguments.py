@@ -179,6 +179,7 @@ def _init(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a model answer; with it, sample runs need no marks",
     )
+    parser.add_argument("--model", action="store_true", help="start the rules of a game, in Python")
 
 
 def _check(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from grader.author.copying import copy_bundled
+from grader.author.copying import copy_bundled, model_starter
 from grader.author.scaffold import scaffold
 from grader.checks.loading import load_spec
 from grader.cli import DONE
@@ -12,11 +12,18 @@ from grader.files import write_new_folder
 
 def run(arguments: Namespace) -> int:
     folder, starts = arguments.folder, (arguments.transcript, arguments.tests, arguments.reference)
-    if any(starts) == bool(arguments.copy):
-        raise InputError(
-            "Start from --transcript, --tests or --reference; or else from --copy alone."
-        )
     name = folder.resolve().name
+    if arguments.model and not (arguments.transcript or arguments.tests or arguments.copy):
+        write_new_folder(folder, model_starter(name, arguments.reference))
+        print(
+            f"Wrote a small game into {folder}. Make it yours, then run: grader validate {folder}"
+        )
+        return DONE
+    if arguments.model or any(starts) == bool(arguments.copy):
+        raise InputError(
+            "Start from --transcript, --tests or --reference; from --model, with or without "
+            "--reference; or from --copy alone."
+        )
     write_new_folder(
         folder, copy_bundled(arguments.copy, name) if arguments.copy else scaffold(name, *starts)
     )

@@ -80,6 +80,15 @@ class Probes:
     def _indexes(self) -> dict[str | None, int]:
         return {secret: index for index, secret in enumerate(self.everything)}
 
+    def look_alikes(self) -> list[list[str]]:
+        """The groups of secrets that give the same replies to every probe."""
+        groups = defaultdict(list)
+        for secret in () if self.revealing else self.secrets:
+            replies = (self._turns(secret, moves) for moves in self.moves)
+            said = tuple(tuple(line.text for lines, _ in one for line in lines) for one in replies)
+            groups[said].append(secret)
+        return [group for group in groups.values() if group[1:]]
+
     def fitting(self, secret: str | None, clue: Clue) -> int:
         """As bits, which of `everything` could have given a clue; or whether one secret could."""
         if clue.column[:2] in self.revealing:  # It tells the secret, in whatever turn it comes.
