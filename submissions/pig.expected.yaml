@@ -11,7 +11,7 @@ programs:
   total-kept-after-hold: {score: 8, fails: [hold]}
   needs-more-than-thirty: {score: 9, fails: [win]}
   wins-on-a-roll: {score: 9, fails: [win]}
-  reseeds-every-roll: {score: 9, fails: [die]}
+  correct-seeds-each-roll: {score: 10}
   asks-for-a-name: {score: 9, fails: [wording]}
   no-six-and-lost-turns-not-counted: {score: 8, fails: [turns, die]}
   crashes-on-the-last-line: {score: 9, fails: [win, memory]}

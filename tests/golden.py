@@ -10,7 +10,7 @@ from support import ROOT
 
 import grader
 
-ASSIGNMENTS = ("mastermind", "tictactoe")
+ASSIGNMENTS = ("mastermind", "tictactoe", "hangman", "nim", "pig")
 
 
 def verdicts(results):

@@ -106,9 +106,11 @@ def causes(student):
 
 
 @contextlib.contextmanager
-def built(source, spec="mastermind", name="main.c", in_bulk=True):
+def built(source, spec="mastermind", name="main.c", in_bulk=True, beside=None):
     assignment = load_spec(spec)
     with tempfile.TemporaryDirectory() as folder:
+        for other, text in (beside or {}).items():
+            write(Path(folder, other), text)
         submission = read_own_work(write(Path(folder, name), source), assignment.spec)
         machine = own_machine(assignment, True)
         with prepare_build(assignment, machine, submission, Path(folder)) as build:

@@ -1,4 +1,4 @@
-"""The promised surface: docs/api.md and docs/referees.md."""
+"""The promised surface: docs/api.md, docs/referees.md and docs/models.md."""
 
 import inspect
 import re
@@ -20,10 +20,11 @@ from support import (
 )
 
 import grader
-from grader import referee
+from grader import model, referee
 
 (MANUALS_REFEREE,) = doc_blocks("docs/referees.md", "python")
 OWNERS = {"program": referee.Program, "verdict": referee.Verdict}
+SCREEN = {"screen": model.Screen}
 
 
 def refereed(folder, code=MANUALS_REFEREE):
@@ -31,16 +32,18 @@ def refereed(folder, code=MANUALS_REFEREE):
     return write_spec(folder, DOUBLING_SPEC.partition("games:")[0], "referee: referee.py")
 
 
-@pytest.mark.parametrize(("module", "page"), [(grader, "api"), (referee, "referees")])
+@pytest.mark.parametrize(
+    ("module", "page"), [(grader, "api"), (referee, "referees"), (model, "models")]
+)
 def test_the_manual_names_all_that_is_public_with_its_true_parameters(module, page):
     text = (ROOT / f"docs/{page}.md").read_text()
     public = set(module.__all__) - {"__version__"}
     assert [name for name in public if not re.search(rf"`{name}\b", text, re.I)] == []
     checked = 0
     for owner, name, listed in re.findall(r"`(?:(\w+)\.)?(\w+)\(([^`]*)\)`", text):
-        if (owner in OWNERS or name in public) and "..." not in listed:
-            real = inspect.signature(getattr(OWNERS.get(owner, module), name)).parameters
-            documented = re.findall(r"(?:^|, )(\w+)", listed)
+        if (owner in OWNERS | SCREEN or name in public) and "..." not in listed:
+            real = inspect.signature(getattr((OWNERS | SCREEN).get(owner, module), name)).parameters
+            documented = re.findall(r"(?:^|, )\**(\w+)", listed)
             assert [one for one in real if one != "self"][: len(documented)] == documented, name
             checked += 1
     assert checked >= 4
@@ -102,3 +105,29 @@ def test_a_misspelt_check_is_an_error_and_never_a_pass(tmp_path):
     spec = refereed(tmp_path, MANUALS_REFEREE.replace('fail("doubles"', 'fail("dobles"'))
     student = grade(spec, DOUBLER.replace("2 * n", "2 * n % 190"))
     assert student.score is None and '"dobles"' in student.items[1].detail
+
+
+def test_a_referee_answers_a_running_program(tmp_path):
+    code = """
+CHECKS = ["doubles"]
+def judge(program, spec, seed, verdict):
+    with program.start() as game:
+        asked = int(game.reply.split()[0])
+        reply = game.type(str(2 * asked))
+        is_right = reply == "yes\\n" and not game.is_waiting and game.type("1") == ""
+        verdict.passed("doubles") if is_right else verdict.fail("doubles", reply, game.finish())
+"""
+    quiz = """#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+int main(void) {
+    srand(time(0));
+    int n = rand() % 1000, answer;
+    printf("%d twice? ", n);
+    scanf("%d", &answer);
+    puts(answer == 2 * n ? "yes" : "no");
+}"""
+    spec = refereed(tmp_path, code)
+    assert grade(spec, quiz).score == 10
+    wrong = failure(grade(spec, quiz.replace("2 * n", "-1")), "doubles")
+    assert wrong.summary.strip() == "no" and len(wrong.example.moves) == 1

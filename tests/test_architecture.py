@@ -18,7 +18,8 @@ def imports(*paths):
 
 
 def sources(folder):
-    return list((ROOT / folder).rglob("*.py"))
+    """The starter is a spec, which `init` copies."""
+    return [path for path in (ROOT / folder).rglob("*.py") if "starter" not in path.parts]
 
 
 def stages_in(modules):
@@ -37,9 +38,8 @@ def test_data_flows_one_way():
 
 def test_referees_use_only_the_public_api_which_lies_below_what_loads_them():
     assert imports(*sources("specs")) == {"grader.model", "grader.referee"}
-    loaders = {path.parent.name for path in sources("grader") if "referee_of(" in path.read_text()}
-    needed = stages_in(imports(ROOT / "grader/referee.py"))
-    assert max(map(STAGES.index, needed)) < min(map(STAGES.index, loaders & set(STAGES)))
+    needed = stages_in(imports(ROOT / "grader/referee.py", ROOT / "grader/model.py"))
+    assert max(map(STAGES.index, needed)) < STAGES.index("checks")
 
 
 def test_only_its_own_place_names_a_language_or_an_lms():
@@ -60,7 +60,7 @@ def test_only_its_own_place_names_a_language_or_an_lms():
             if name.count(".") > 1 and ".languages." in name
         }
         # The default of `language`, and the CSS class of a comment.
-        strings -= {"c"} if path.name in ("model.py", "highlight.py") else set()
+        strings -= {"c"} if path.name in ("model.py", "stored.py", "highlight.py") else set()
         if "languages" not in path.parts:
             assert not (strings | named) & languages, path
         if "lms" not in path.parts:

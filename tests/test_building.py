@@ -38,7 +38,7 @@ BUILDS = {
 }
 MESSAGES = {
     "int a = 1 return a;": "semicolon is missing",
-    "return total;": "total is used but never declared",
+    "return total;": "total is not declared here",
     "if (1) {": "no matching }",
     'printf("a";': "no matching )",
     'printf("a);': "never closed",

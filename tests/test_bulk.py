@@ -127,3 +127,25 @@ def test_globals_may_have_the_names_of_library_functions():
     assert not_passed(grade("tictactoe", source)) == {}
     with built(source, "tictactoe") as program:
         assert program.play_all([Game(("1",))])[0].calls
+
+
+PYTHON_TRACES = {
+    "global": "runs = globals().get('runs', 0) + 1; print(runs)",
+    "own module": "import helper; helper.runs += 1; print(helper.runs)",
+    "builtin": "import builtins; print(hasattr(builtins, 'left')); builtins.left = 1",
+    "generator": "import random; print(random.random(), random.gauss(0, 1)); random.seed(1)",
+    "library": "import decimal; c = decimal.getcontext(); print(c.prec); c.prec += 1",
+    "environment": "import os; print(os.environ.get('LEFT')); os.environ['LEFT'] = '1'",
+    "catches everything": "for _ in range(9):\n    try: input()\n    except: print('again')",
+    "cleans up": "try: input(); input()\nfinally: print('bye')",
+}
+
+
+@pytest.mark.parametrize("trace", PYTHON_TRACES)
+def test_no_python_game_sees_anything_of_the_one_before(trace):
+    source = PYTHON_TRACES[trace] + "\nwhile (move := input()) == 'w': pass\n1 / (move != 'c')\n"
+    games = [Game((move,), Chance(n)) for n, move in enumerate("awcawa")]
+    with built(source, "guess", "main.py", beside={"helper.py": "runs = 0"}) as program:
+        quick = program.play_all(games)
+        assert program.plays_in_bulk
+        assert quick == [program.play(game) for game in games]

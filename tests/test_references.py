@@ -1,4 +1,4 @@
-"""The references and the referees were written apart; here each is held against the other."""
+"""The references and the models were written apart; here each is held against the other."""
 
 import itertools
 import subprocess
@@ -11,11 +11,14 @@ from hypothesis import strategies as st
 from support import ROOT, built, grade, need, not_passed, variant
 
 from grader.checks.loading import load_spec
-from grader.games.referee_file import referee_of
+from grader.games.models.match import Match
+from grader.games.models.rulebook import rulebook_of
+from grader.model import pattern
 from grader.referee import Game, parse_script
 from reference.mastermind import mastermind
 from reference.tictactoe import tictactoe
-from specs.mastermind import game as codes
+from specs.mastermind import scoring as codes
+from specs.mastermind.model import PROBES, guesses
 from specs.tictactoe import game as boards
 
 CODES = st.text("12345678", min_size=4, max_size=4)
@@ -38,10 +41,11 @@ def test_c_reference_is_clean_and_gets_full_marks(assignment, compiler, tmp_path
 
 
 def test_c_mastermind_reproduces_the_sample_runs():
-    assignment = load_spec("mastermind")
+    book = rulebook_of(load_spec("mastermind"))
     with built(variant("mastermind")) as program:
+        match = Match(program, book, 0)
         for game, script in scripted("mastermind"):
-            chance = referee_of(assignment).chance_for(program, assignment.spec, 0, game.secret)
+            chance = match.chance_for(game.secret)
             outputs = program.play(Game(script.moves, chance)).outputs
             assert outputs == tuple(text.encode() for text in script.outputs)
 
@@ -80,33 +84,22 @@ def test_scoring(secret, guess, names):
     )
 
 
-@given(st.integers(0, 1000))
-def test_guesses_cover_each_of_the_4140_classes_once(seed):
-    secrets = [shape.translate(str.maketrans("0123", "7258")) for shape in codes.PATTERNS]
-    classes = Counter(
-        codes.pattern(s + g) for s in secrets for g in codes.guess_classes(s, seed % 3)
-    )
+def test_guesses_cover_each_of_the_4140_classes_once():
+    secrets = {pattern(code): code for code in map("".join, itertools.product("7258", repeat=4))}
+    classes = Counter(pattern(s + g) for s in secrets.values() for g in guesses(s))
     assert (len(secrets), len(classes), set(classes.values())) == (15, 4140, {1})
 
 
 def test_probes_tell_every_secret_apart_by_blacks():
     secrets = list(map("".join, itertools.product("12345678?", repeat=4)))
-    answers = {tuple(codes.score(secret, probe)[0] for probe in codes.PROBES) for secret in secrets}
+    answers = {tuple(codes.score(one, probe)[0] for probe in PROBES.split()) for one in secrets}
     assert len(answers) == len(secrets)
 
 
 def test_referee_and_reference_agree_on_every_reachable_board(monkeypatch):
     reachable = boards.reachable()
-    assert (len(reachable), sum(map(boards.is_over, reachable))) == (5478, 958)
+    over = [one for one in reachable if boards.winner(one) or not boards.free_spots(one)]
+    assert (len(reachable), len(over)) == (5478, 958)
     for board, moves in reachable.items():
         monkeypatch.setattr(tictactoe, "board", [list(board[at : at + 3]) for at in (0, 3, 6)])
         assert (boards.after(moves), boards.winner(board)) == (board, tictactoe.winnerFound())
-
-
-def test_whole_games_cover_what_they_claim():
-    ends = list(map(boards.after, boards.standard_games()))
-    wins = {(line, boards.winner(board)) for board in ends for line in boards.won_lines(board)}
-    assert len(wins) == 16
-    assert {boards.winner(board) for board in ends if not boards.free_spots(board)} == {0, 1}
-    passed = {boards.after(game[:turn]) for game in boards.covering_games() for turn in range(10)}
-    assert passed == set(boards.reachable())

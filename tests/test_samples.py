@@ -8,8 +8,11 @@ from support import ROOT, cli, need
 from grader import read_results
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
-@pytest.mark.parametrize("assignment", golden.ASSIGNMENTS)
+@pytest.mark.parametrize(
+    ("assignment", "compiler"),
+    [(name, "gcc") for name in golden.ASSIGNMENTS]
+    + [("mastermind", "clang"), ("tictactoe", "clang")],
+)
 def test_sample_class(assignment, compiler, tmp_path):
     folder = ROOT / "submissions" / assignment
     done = cli("grade", assignment, folder, "--out", tmp_path, env={"CC": need(compiler)})

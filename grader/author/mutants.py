@@ -55,7 +55,9 @@ def _code_only(source: str, lexer: str) -> str:
     for _, token, text in pygments.lexers.get_lexer_by_name(lexer).get_tokens_unprocessed(source):
         kind = str(token)
         is_constant = kind.startswith("Token.Comment.Preproc") and text.startswith("define")
-        if kind.startswith("Token.Literal.String"):
+        if kind == "Token.Literal.String.Doc":
+            text = re.sub(r".", " ", text)
+        elif kind.startswith("Token.Literal.String"):
             text = re.sub(r".", "_", text)
         elif kind.startswith("Token.Comment") and not is_constant:
             text = re.sub(r".", " ", text)

@@ -66,6 +66,7 @@ class Validator:
             True,
             f"The spec loads: {count(len(self._spec.rubric), 'item')}, {self._spec.max_score:g} points.",
         )
+        self._grade([])  # A check may find a fault in the spec only as it prepares.
         if self._assignment.has_reference:
             yield from self._references()
             yield from self._recording()

@@ -19,6 +19,7 @@ WIDTH = 80
 STATUS_STYLES = {"pass": "green", "fail": "red", "skip": "yellow", "error": "magenta"}
 
 _SPAN_STYLES = {"differs": "reverse", "typed": "bold", "hidden": "dim"}
+_SIGNS = {"·": "a space", "↵": "the end of a line"}
 _TURNS_SHOWN = 5
 _LINES_SHOWN = 12
 
@@ -79,7 +80,12 @@ def print_check(
             console.print(_rubric_line(item, console.width))
     if to_fix := [item for item in student.to_fix if only in (None, item.id)]:
         _print_first(console, results, student, to_fix[0])
-    brief = [(item.id, item.failures[0].summary) for item in to_fix[1:] if item.failures]
+    told = [failure.summary for item in to_fix[:1] for failure in item.failures[:1]]
+    brief = [
+        (item.id, "The same mistake." if one.summary in told else one.summary)
+        for item in to_fix[1:]
+        for one in item.failures[:1]
+    ]
     brief += [("error", item.detail) for item in student.items if item.status == "error"][:1]
     brief += wording.from_instructor(student)
     brief += [("note", note.text) for note in student.notes]
@@ -150,12 +156,9 @@ def _game(example: Example) -> list[Text]:
         spans += mark_differences(turn.printed, turn.printed)[1]
         spans += [Span(visible(turn.typed) + "\n", "typed")] if turn.typed is not None else []
     lines = [line for line, _ in _lines(spans)][-_LINES_SHOWN:]
-    if len(example.moves) > 1:
-        typed = (
-            shorten(" ".join(example.moves[:20]), 60)
-            if len(example.moves) <= 20
-            else count(len(example.moves), "move")
-        )
+    made = example.moves[: sum(1 + turn.skipped_before for turn in example.turns) - 1]
+    if len(made) > 1:
+        typed = shorten(" ".join(made), 60) if len(made) <= 20 else count(len(made), "move")
         lines.insert(0, safe(f"(typed: {typed})", "dim"))
     if wrong is None:
         return lines
@@ -171,6 +174,8 @@ def _game(example: Example) -> list[Text]:
             lines.append(Text.assemble((f"{label if index == 0 else '':>8} │ ", "dim"), line))
             if at is not None and line is shown[first][0] and at < WIDTH - 16:
                 lines.append(Text.assemble((f"{'':>8} │ ", "dim"), " " * at, ("^", "bold")))
+    if signs := [f"{k} is {v}" for k, v in _SIGNS.items() if any(k in one.plain for one in lines)]:
+        lines.append(safe(f"({', '.join(signs)})", "dim"))
     return lines
 
 

@@ -33,6 +33,11 @@ class Hangman(Model):
             "cost",
             lambda _, word, letter: int(word.find(letter) <= 0),
         ),
+        Mistake(
+            Cause("misses-forgotten", "Only letters that the word has are remembered as tried."),
+            "is_repeat",
+            lambda _, state, letter: letter in state.tried and letter in state.word,
+        ),
     )
 
     def start(self, screen: Screen) -> None:
@@ -43,7 +48,7 @@ class Hangman(Model):
 
     def turn(self, state: State, letter: str, screen: Screen) -> None:
         word, tried, lives = state
-        if screen.says("again", when=letter in tried, item="repeat"):
+        if screen.says("again", when=self.is_repeat(state, letter), item="repeat"):
             screen.blame("mask", "lives", on="repeat")
             return screen.ask("prompt", state, item="repeat")
         return self.show(State(word, tried | {letter}, lives - self.cost(word, letter)), screen)
@@ -56,6 +61,9 @@ class Hangman(Model):
         if screen.says("lose", when=lives <= 0, item="lose", word=state.word):
             return screen.end(item="lose")
         return screen.ask("prompt", state._replace(lives=lives), item="lose")
+
+    def is_repeat(self, state: State, letter: str) -> bool:
+        return letter in state.tried
 
     def mask(self, word: str, tried: frozenset[str]) -> str:
         return "".join(letter if letter in tried else "_" for letter in word)

@@ -21,6 +21,16 @@ class Nim(Model):
             lambda _, take, sticks: 0 <= take <= min(MOST, sticks),
         ),
         Mistake(
+            Cause("takes-negative", "A move below 0 is accepted."),
+            "is_legal",
+            lambda _, take, sticks: 0 != take <= min(MOST, sticks),
+        ),
+        Mistake(
+            Cause("no-lower-limit", "A move of 0 or less is accepted."),
+            "is_legal",
+            lambda _, take, sticks: take <= min(MOST, sticks),
+        ),
+        Mistake(
             Cause("last-stick-refused", "A move that takes all that is left is refused."),
             "is_legal",
             lambda _, take, sticks: 1 <= take <= min(MOST, sticks - 1),

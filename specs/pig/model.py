@@ -21,11 +21,14 @@ class Pig(Model):
     long_game = 300
     mistakes = (
         Mistake(
-            Cause(
-                "goal-must-be-passed", "A score of exactly 30 does not win. Use >= in place of >."
-            ),
+            Cause("goal-must-be-passed", "A score of exactly 30 does not win, but it should."),
             "wins",
             lambda _, score: score > GOAL,
+        ),
+        Mistake(
+            Cause("hold-keeps-total", "The total is not set back to 0 after a hold."),
+            "after_a_hold",
+            lambda _, state, score: State(score, state.total, state.turns + 1),
         ),
         Mistake(
             Cause("lost-turns-uncounted", "A turn that ends on a 1 is not counted."),
@@ -68,10 +71,13 @@ class Pig(Model):
         ):
             return screen.end(item="win")
         screen.blame("total", on="hold")
-        return screen.ask("prompt", State(score, 0, state.turns + 1), item="win")
+        return screen.ask("prompt", self.after_a_hold(state, score), item="win")
 
     def after_a_one(self, state: State) -> State:
         return State(state.score, 0, state.turns + 1)
+
+    def after_a_hold(self, state: State, score: int) -> State:
+        return State(score, 0, state.turns + 1)
 
     def wins(self, score: int) -> bool:
         return score >= GOAL

@@ -117,7 +117,7 @@ class Sample:
         strays = sorted({one for tally in self._tallies for one in tally} - {*self._draw._alphabet})
         if strays and not self._bounds.pairs:
             advice = _OFF_RANGE if strays[0].lstrip("-").isdigit() else "Check the list of values."
-            summary = f"The secret can be {strays[0]}, which is not allowed."
+            summary = f"The program can draw {strays[0]}, which the handout does not allow."
             yield Unfair(summary, Cause("secret-range", advice))
         elif strays:
             names = [

@@ -67,7 +67,7 @@ class Accounts:
         )
         return fault._replace(
             expected=reader.slips.expected(right.lines, reply),
-            summary=advice.summary or self._summary(flaw, step, review, fault.turn),
+            summary=advice.summary or self._summary(flaw, right, review, fault.turn),
             cause=self._cause(fault.check, flaw) or advice.cause or (_ENDLESS if loops else None),
             caption=caption,
             figures=advice.figures or self._boards(flaw, wrong),
@@ -82,19 +82,22 @@ class Accounts:
             return grid.compare(wrong.due["cells"], wrong.printed["cells"])
         return [grid.figure("The board", wrong.due["cells"])]
 
-    def _summary(self, flaw: Flaw, step: Step, review: Review, turn: int) -> str:
-        when = _when(review.turns[turn].move)
+    def _summary(self, flaw: Flaw, right: Step, review: Review, turn: int) -> str:
+        _, move, step = review.turns[turn]
+        when = _when(move)
         when = when[0].upper() + when[1:]
         named = self._rules.messages[flaw.message].title if flaw.message else ""
         if flaw.kind == "value":
             return f"{when}, {self._wrong_value(flaw, step)}{self._blamed(flaw, review, turn)}"
         if flaw.kind == "missing" and flaw.message in self._rules.model.grids:
             return f"{when}, {named} is not shown."
+        absent = (one.text for one in right.lines if one.name == flaw.message and not one.said)
+        unsaid = f'{when}, the program should print "{(next(absent, None) or named).strip()}"'
         return {
             "rule": flaw.summary,
             "stops": self._verdict.ending(review.game),
-            "missing": f'{when}, the program should print "{named}", but it does not.',
-            "left out": f'{when}, the program should print "{named}", but it goes on without.',
+            "missing": f"{unsaid}, but it does not.",
+            "left out": f"{unsaid}, but it does not.",
             "out of turn": f'{when}, the program acts as if "{named}" were due, but it is not.',
             "undue": f'{when}, the program prints "{named}", which is not due.',
             "ends early": f"{when}, the program ends, but it should ask for more.",
@@ -121,7 +124,7 @@ class Accounts:
             for line in review.turns[at].step.lines:
                 if flaw.suspects[0] in line.items and not line.is_prompt:
                     text = self._rules.text([line]).strip()
-                    return f' It goes wrong only after a turn like move {at}, with "{text}"'
+                    return f' This happens only after a reply like "{text}" (move {at}).'
         return ""
 
     def _cause(self, item: str, flaw: Flaw) -> Cause | None:

@@ -8,6 +8,7 @@ import functools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from grader.games.draws.kinds import MAX_VALUES
 from grader.games.models.message import squeezed
 from grader.games.models.phrases import Phrasebook
 from grader.games.models.probes import ENDS, Clue, Column, Probes
@@ -18,6 +19,13 @@ _SMALL_TABLE = 256
 _ENOUGH_CLUES = 8
 
 
+class _Run:
+    """The clues so far. Runs with equal replies share one, as most with one secret do."""
+
+    def __init__(self, clues: Sequence[Clue]) -> None:
+        self.clues, self.after = clues, dict[object, _Run]()
+
+
 class Inference:
     """On creation it plays the trial runs."""
 
@@ -25,40 +33,47 @@ class Inference:
         self, program: Program, probes: Probes, phrasebook: Phrasebook, trials: Sequence[Chance]
     ) -> None:
         self._program, self._probes, self._phrasebook = program, probes, phrasebook
-        self._trials, self.was_unsure = trials, False
+        self._nothing, self.was_unsure = _Run(()), False
+        self._trials = dict.fromkeys(trials, self._nothing)
+        self._needs_orders = False
+        """Whether the fixed probes leave most secrets open."""
         self.games: list[Transcript] = []
         self.stopped: list[Transcript] = []
         """Some unsteered games that crashed or ran into a limit, whatever their secret."""
-        self._runs: list[list[Clue]] = [[] for _ in trials]
         self._play_trials(range(probes.main))
         self._trusted = self._agreeing_with_shown()
         if not self._trusted or len(probes.secrets) <= _SMALL_TABLE:
-            self._trusted = self._best_story()
-            if not self._is_borne_out(self._trusted):
-                self._play_trials(range(probes.main, len(probes.moves)))
-                self._trusted = self._best_story()
+            story, settles = self._best_story()
+            if not (settles and self._is_borne_out(story)):
+                self._play_trials(range(probes.main, probes.fixed))
+                story, settles = self._best_story()
+            if not settles:
+                self._needs_orders = True
+                self.games += self._probe_to_order(self._trials, story)
+                story, settles = self._best_story()
+            self._trusted = story if settles else []
         told = {c.probe for run in self._runs for c in run if c.column in self._trusted and c.value}
-        self._useful = sorted(told)
+        self._useful = sorted(probe for probe in told if probe < probes.fixed)
 
     def learn(self, chances: Sequence[Chance]) -> list[str | None]:
         """Each run is probed only until its secret is certain."""
-        clues: dict[Chance, list[Clue]] = {chance: [] for chance in chances}
-        found: dict[Chance, list[str]] = {}
+        runs = dict.fromkeys(chances, self._nothing)
+        found = functools.cache(lambda run: self._candidates(run.clues, self._trusted))
         for probe in self._useful:
-            left = [chance for chance in clues if len(found.get(chance, ())) != 1]
-            for game in self._program.play_all([self._probes.game(probe, c) for c in left], False):
+            if probe >= self._probes.main and self._needs_orders:
+                break
+            orders = [(chance, probe) for chance, run in runs.items() if len(found(run)) != 1]
+            for game in self._play(orders, runs):
                 is_stopped = game.ending.is_abnormal and not game.game.chance.draws
                 self.stopped += [game] if is_stopped and len(self.stopped) < _ENOUGH_CLUES else []
-                own = clues[game.game.chance]
-                own += self._read(probe, game)
-                found[game.game.chance] = self._candidates(own, self._trusted)
-        self.was_unsure |= any(len(found[c]) > 1 and clues[c] for c in found)
-        return [found[c][0] if len(found.get(c, ())) == 1 else None for c in chances]
+        self._probe_to_order(runs, self._trusted)
+        self.was_unsure |= any(len(found(run)) > 1 for run in runs.values())
+        return [one[0] if len(one := found(runs[c])) == 1 else None for c in chances]
 
     def likeliest(self, chance: Chance) -> str:
         """For a trial run whose clues fit no one secret."""
         mask = (1 << len(self._probes.secrets)) - 1
-        for clue in self._runs[self._trials.index(chance)]:
+        for clue in self._trials[chance].clues:
             mask = mask & self._probes.fitting(None, clue) or mask
         return self._probes.secrets[(mask & -mask).bit_length() - 1]
 
@@ -67,7 +82,7 @@ class Inference:
         probes, later = self._probes, set[str]()
         if any(column.blank and not column.is_early for column in self._trusted):
             return None
-        singles = [at for at, moves in enumerate(probes.moves) if len(moves) == 1]
+        singles = [at for at, moves in enumerate(probes.moves[: probes.fixed]) if len(moves) == 1]
         firsts = [probes.moves[at] for at in singles if at >= probes.main][:2]
         for first in firsts:
             games = self._program.play_all(
@@ -85,14 +100,45 @@ class Inference:
         secret = later.pop() if len(later) == 1 else ""
         return (firsts[0][0], secret) if probes.deal.draw._allows(secret) else None
 
+    @property
+    def _runs(self) -> list[Sequence[Clue]]:
+        return [run.clues for run in self._trials.values()]
+
     def _play_trials(self, probes: Iterable[int]) -> None:
         for probe in probes:
-            games = self._program.play_all(
-                [self._probes.game(probe, c) for c in self._trials], False
-            )
-            self.games += games
-            for run, game in zip(self._runs, games, strict=True):
-                run += self._read(probe, game)
+            self.games += self._play([(chance, probe) for chance in self._trials], self._trials)
+
+    def _play(
+        self, orders: Sequence[tuple[Chance, int]], runs: dict[Chance, _Run]
+    ) -> list[Transcript]:
+        """Plays a probe in each of some runs, and adds its clues to them."""
+        games = self._program.play_all([self._probes.game(p, c) for c, p in orders], False)
+        for (chance, probe), game in zip(orders, games, strict=True):
+            run, key = runs[chance], (probe, game.outputs, game.ending)
+            if key not in run.after:
+                run.after[key] = _Run((*run.clues, *self._read(probe, game)))
+            runs[chance] = run.after[key]
+        return games
+
+    def _probe_to_order(
+        self, runs: dict[Chance, _Run], columns: Sequence[Column]
+    ) -> list[Transcript]:
+        """Probes each run for as long as that leaves fewer secrets."""
+        probes, names = self._probes, frozenset(column.name for column in columns)
+
+        @functools.cache
+        def probe_for(run: _Run) -> int | None:
+            mask = 0 if self._shown(run.clues, columns) else self._fitting(run.clues, columns)
+            return probes.telling_apart(mask, names) if mask & (mask - 1) else None
+
+        games, tried = list[Transcript](), set[tuple[Chance, int]]()
+        while len(probes.secrets) <= MAX_VALUES:
+            wanted = ((chance, probe_for(run)) for chance, run in runs.items())
+            if not (orders := [(c, p) for c, p in wanted if p and (c, p) not in tried]):
+                break
+            tried.update(orders)
+            games += self._play(orders, runs)
+        return games
 
     def _read(self, probe: int, game: Transcript, skipped: int = 0) -> Iterator[Clue]:
         is_unfinished = game.ending.is_abnormal or game.ending is Ending.CUT_SHORT
@@ -137,11 +183,11 @@ class Inference:
         distinct = dict(runs).values()
         return columns if sum(_weight(run, others) for run in distinct) >= _ENOUGH_CLUES * 2 else []
 
-    def _best_story(self) -> list[Column]:
-        """The columns that can all be true at once, that settle most runs, and that hold most clues."""
+    def _best_story(self) -> tuple[list[Column], bool]:
+        """The columns that can all be true at once and hold most clues; and if they settle most runs."""
         runs, columns = [run for run in self._runs if run], self._columns()
         if not any(clue.value for run in runs for clue in run):
-            return []
+            return [], False
         masks = [
             (self._by_column(None, run), (s := self._shown(run)) and self._by_column(s, run))
             for run in runs
@@ -178,7 +224,7 @@ class Inference:
                 )
             stories.append(sorted(story, key=sound.index))
         best = max(map(list, dict.fromkeys(map(tuple, stories))), key=merit, default=[])
-        return best if merit(best)[0] else []
+        return best, merit(best)[0]
 
     def _is_borne_out(self, columns: Sequence[Column]) -> bool:
         """Whether they hold too many clues to fit some secret by chance."""
@@ -195,19 +241,25 @@ class Inference:
     def _candidates(
         self, clues: Sequence[Clue], columns: Sequence[Column], strictly: bool = False
     ) -> list[str]:
-        """Two at most. A column that fits none of the secrets that are left is passed over."""
+        """Two at most."""
         if (shown := self._shown(clues, columns)) and not strictly:
             return [shown]
-        clues = [clue for clue in clues if clue.column in columns]
-        if not any(clue.value for clue in clues):
-            return []
-        everything, masks = self._probes.everything, self._by_column(None, clues)
-        mask = (1 << len(everything)) - 1
-        for number, column in enumerate(columns):
-            mask = mask & masks[column] or (0 if strictly or not number else mask)
+        mask = self._fitting(clues, columns, strictly)
         mask = mask & ((1 << len(self._probes.secrets)) - 1) or mask
         lowest = (mask & -mask, (rest := mask & (mask - 1)) & -rest)
-        return [everything[bit.bit_length() - 1] for bit in lowest if bit]
+        return [self._probes.everything[bit.bit_length() - 1] for bit in lowest if bit]
+
+    def _fitting(
+        self, clues: Sequence[Clue], columns: Sequence[Column], strictly: bool = False
+    ) -> int:
+        """The secrets, as bits. A column that fits none of those that are left is passed over."""
+        clues = [clue for clue in clues if clue.column in columns]
+        if not any(clue.value for clue in clues):
+            return 0
+        mask, masks = (1 << len(self._probes.everything)) - 1, self._by_column(None, clues)
+        for number, column in enumerate(columns):
+            mask = mask & masks[column] or (0 if strictly or not number else mask)
+        return mask
 
 
 def _weight(clues: Iterable[Clue], columns: Sequence[Column]) -> int:

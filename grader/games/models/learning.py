@@ -53,7 +53,9 @@ def new_phrases(
     turns: dict[tuple[bytes, int], tuple[tuple[str, ...], Step]] = {}
     for review in (one for one in reviews if one.flaws):
         for (_, _, step), output in zip(review.turns, review.game.outputs, strict=False):
-            if step.output is None and (pieces := phrasebook.read(output).pieces):
+            # An error message is none of the program's words.
+            is_whole = all(flaw.kind != "stops" for flaw in step.flaws)
+            if step.output is None and is_whole and (pieces := phrasebook.read(output).pieces):
                 turns[output, id(step)] = pieces, step
     gaps, elsewhere = defaultdict[str, list[Gap]](list), defaultdict[str, set[str]](set)
     for pieces, step in turns.values():

@@ -35,6 +35,7 @@ class Secret:
         self.deal, self.probes, self.inference = deal, probes, inference
         self.dealer = Dealer(deal.draw, inference.learn, seed)
         self.unfair: Unfair | None = None
+        self.is_judged = False
         self.change: tuple[Game, str, str] | None = None
         """A game in which it is drawn again after the first move, and what it is before and after."""
 
@@ -58,7 +59,10 @@ class Match:
     def play(self) -> None:
         starts, reviews = list[Start](), list[Review]()
         for secret in self.secrets:
-            secret.unfair = secret.dealer.judge()
+            # To be sure that a value never comes takes many runs, and an item is lost only once.
+            lost = {one.deal.draw.item for one in self.secrets if one.unfair}
+            secret.is_judged = secret.deal.draw.item not in lost
+            secret.unfair = secret.dealer.judge() if secret.is_judged else None
             self._notice_change(secret)
             starts += self._starts_of(secret)
             reviews += self._trial_reviews(secret)
@@ -180,6 +184,7 @@ class Match:
         """Secrets that between them have every feature; or, if it draws no legal one, its own."""
         draw, dealer = secret.deal.draw, secret.dealer
         targets = draw._targets(self._seed)
+        dealer.secrets(self._trials)
         named = [
             game.secret
             for game, _ in self.book.scripts
@@ -187,7 +192,8 @@ class Match:
         ]
         if dealer.drawn:
             dealer.steer([*named, *targets])
-        if secret.unfair is None or not all(map(draw._allows, dealer.drawn)):
+        has_strays = draw.length > 1 and not all(map(draw._allows, dealer.drawn))
+        if secret.is_judged and (secret.unfair is None or has_strays):
             dealer.search(targets)
         legal = [
             one for one in (*targets, *dealer.drawn) if one in dealer.drawn and draw._allows(one)

@@ -6,9 +6,10 @@ Each value or message that a program prints is a clue, and clues of one kind for
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
+from grader.games.draws.kinds import MAX_VALUES
 from grader.games.models.message import squeezed
 from grader.games.models.rules import Rules, keep
 from grader.games.models.screen import Line, Position
@@ -21,6 +22,7 @@ _WORK = 150_000
 _SINGLES = 24
 _ROTATIONS = 4
 _FEW_TURNS = 5
+_PARTED_AT_ONCE = 24
 
 
 class Column(NamedTuple):
@@ -57,15 +59,27 @@ class Probes:
         pool = list(rules.model.probes) or [m for start in starts[:1] for m in rules.moves(start)]
         pool = [move for move in pool if all(rules.allows(start, move) for start in starts)]
         enders = [m for m in pool if all(rules.write(start, m).next is None for start in starts)]
-        pool = [m for m in pool if m not in enders][: max(_SINGLES, _WORK // len(self.secrets))]
+        self._pool = [m for m in pool if m not in enders]
+        pool = self._pool[: max(_SINGLES, _WORK // len(self.secrets))]
         shifts = sorted({len(pool) * n // _ROTATIONS for n in range(_ROTATIONS)})
         self.moves = [(move,) for move in enders[:2]] + [(*pool[at:], *pool[:at]) for at in shifts]
         # One order of the moves is enough, unless the game may be over before they are all made.
         if all(len(self._turns(one, self.moves[-1])) > len(pool) for one in samples[:2]):
             del self.moves[len(enders[:2]) + 1 :]
+        elif len(self.secrets) <= MAX_VALUES:
+            # A program that plays on past the end tells nothing more.
+            self.moves = [
+                moves[: max(len(self._turns(one, moves)) for one in self.secrets)]
+                for moves in self.moves
+            ]
         self.main = len(self.moves)
         self.moves += [(move,) for move in pool[:_SINGLES]]
+        self.fixed = len(self.moves)
+        """Those after these are made to order, each for some secrets alone."""
+        self._made_for: dict[int, int] = {}
+        self._made: dict[tuple[int, frozenset[str]], int | None] = {}
         self._masks: dict[object, tuple[dict[Clue, int], list[int]]] = {}
+        self._replies: dict[object, Hashable] = {}
         self.revealing = self._find_revealing(samples)
 
     def game(self, probe: int, chance: Chance, first: Sequence[str] = ()) -> Game:
@@ -81,13 +95,52 @@ class Probes:
         return {secret: index for index, secret in enumerate(self.everything)}
 
     def look_alikes(self) -> list[list[str]]:
-        """The groups of secrets that give the same replies to every probe."""
+        """The groups of secrets that give the same replies to every probe, and to every first move."""
+        groups = [] if self.revealing else [list(self.secrets)]
+        names = frozenset(self._rules.messages)
+        for moves in (*self.moves[: self.main], *((move,) for move in self._pool)):
+            groups = [part for one in groups for part in self._split(one, moves, names) if part[1:]]
+        return groups
+
+    def telling_apart(self, mask: int, names: frozenset[str]) -> int | None:
+        """A probe made for these of `everything`, by these messages; None if no move parts them.
+
+        Where a game is short, fixed probes would have to be very many.
+        """
+        if (mask, names) not in self._made:
+            secrets = [one for at, one in enumerate(self.everything) if mask >> at & 1]
+            moves = self._parting_moves(secrets[:: -(-len(secrets) // _PARTED_AT_ONCE)], names)
+            self._made[mask, names] = len(self.moves) if moves else None
+            if moves:
+                self._made_for[len(self.moves)] = mask
+                self.moves.append(moves)
+        return self._made[mask, names]
+
+    def _parting_moves(self, secrets: list[str], names: frozenset[str]) -> tuple[str, ...]:
+        """Each is the first move that would most evenly part the secrets still alike."""
+        moves, groups = list[str](), [secrets]
+        while groups and len(moves) < _FEW_TURNS:
+            parted = {
+                move: [part for one in groups for part in self._split(one, (move,), names)]
+                for move in self._pool
+            }
+            best = min(parted, key=lambda m: sum(len(one) ** 2 for one in parted[m]), default="")
+            if len(parted.get(best, groups)) == len(groups):
+                break
+            moves, groups = [*moves, best], [part for part in parted[best] if part[1:]]
+        return tuple(moves)
+
+    def _split(
+        self, secrets: Sequence[str], moves: tuple[str, ...], names: frozenset[str]
+    ) -> Iterable[list[str]]:
         groups = defaultdict(list)
-        for secret in () if self.revealing else self.secrets:
-            replies = (self._turns(secret, moves) for moves in self.moves)
-            said = tuple(tuple(line.text for lines, _ in one for line in lines) for one in replies)
-            groups[said].append(secret)
-        return [group for group in groups.values() if group[1:]]
+        for secret in secrets:
+            if (key := (secret, moves, names)) not in self._replies:
+                turns = self._turns(secret, moves)
+                said = (tuple(one.text for one in lines if one.name in names) for lines, _ in turns)
+                keep(self._replies, key, tuple(said))
+            groups[self._replies[key]].append(secret)
+        return groups.values()
 
     def fitting(self, secret: str | None, clue: Clue) -> int:
         """As bits, which of `everything` could have given a clue; or whether one secret could."""
@@ -100,13 +153,17 @@ class Probes:
         masks, over = self._masks.get(key) or keep(self._masks, key, self._tabulate(*key))
         if clue.value is False:
             return ~masks.get(clue._replace(value=True), 0)
-        return masks.get(clue, 0) | over[min(clue.turn, len(over) - 1)]
+        others = 0 if secret else ~self._made_for.get(clue.probe, -1)
+        return masks.get(clue, 0) | over[min(clue.turn, len(over) - 1)] | others
 
     def _tabulate(self, secret: str | None, probe: int) -> tuple[dict[Clue, int], list[int]]:
         """The secrets that give each clue; and for each turn, those whose game is over before it."""
         indexes, lengths = defaultdict[tuple[int, int], list[int]](list), defaultdict(list)
         lines: dict[int, Line | None] = {0: None}
+        wanted = -1 if secret else self._made_for.get(probe, -1)
         for index, one in enumerate(self.everything if secret is None else [secret]):
+            if not wanted >> index & 1:
+                continue
             turns = self._turns(one, self.moves[probe])
             lengths[len(turns)].append(index)
             for turn, (said, following) in enumerate(turns):

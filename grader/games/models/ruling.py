@@ -48,7 +48,7 @@ class Ruling:
         self._record_faults()
         self._record_passes()
         self._record_doubts()
-        if match.stand_ins:
+        if match.stand_ins and not any(secret.unfair for secret in match.secrets):
             used = listing([f"{new} in place of {old}" for old, new in match.stand_ins.items()])
             text = (
                 "Your program could not be led to draw the handout's secrets, which costs nothing."

@@ -63,6 +63,8 @@ class Hearing(NamedTuple):
     """The call of `says`, counted from 0, at which the program took the other branch."""
     guess: int = 0
     """Which of the allowed values to take for a choice that the program did not print."""
+    corrects: bool = False
+    """That value also takes the place of a choice that is not allowed."""
 
 
 class Screen:
@@ -252,6 +254,8 @@ class Screen:
                 return value, value
         blamed = (one for blank_name, one in self._blames if blank_name == name)
         self._flaws.append(Flaw((*blamed, item), "value", message.name, name))
+        if self._hearing.corrects and type(wanted) is OneOf:
+            return (allowed[self._hearing.guess % len(allowed)],) * 2
         # What was taken for layout may be a wrong symbol, as in "-i-i" for "_i_i".
         raw = said.raw.get(name, printed) if said and not blank.is_number else printed
         printed = (

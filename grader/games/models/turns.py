@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from grader.errors import SpecError
 from grader.games.draws.kinds import OneOf
@@ -37,12 +37,7 @@ class TurnReader:
     def read(
         self, position: Position, move: str | None, output: bytes, outcome: Outcome, follows: bool
     ) -> Step:
-        hearing = Hearing(
-            self.phrasebook.read(output),
-            self.phrasebook.blanks,
-            self.rules.model.optional_blanks,
-            follows,
-        )
+        hearing = self._hearing(output, follows)
         try:
             screen = self.rules.run(position, move, hearing)
         except UnknownSecret as unknown:
@@ -70,6 +65,10 @@ class TurnReader:
             )
         return self._step(best, output)
 
+    def _hearing(self, output: bytes, follows: bool) -> Hearing:
+        book = self.phrasebook
+        return Hearing(book.read(output), book.blanks, self.rules.model.optional_blanks, follows)
+
     def _heard_in(
         self, position: Position, move: str | None, outcome: Outcome, ways: Sequence[Hearing]
     ) -> Iterator[_Heard]:
@@ -80,17 +79,17 @@ class TurnReader:
 
     def as_due(self, position: Position, move: str | None, output: bytes) -> Step:
         """The right turn, with the program's own choices where they are allowed."""
-        hearing = Hearing(
-            self.phrasebook.read(output),
-            self.phrasebook.blanks,
-            self.rules.model.optional_blanks,
-            follows=False,
+        hearing = self._hearing(output, False)._replace(corrects=True)
+        screens = (
+            self.rules.run(position, move, hearing._replace(guess=at)) for at in range(_MAX_GUESSES)
         )
-        lines = self.rules.run(position, move, hearing)._lines
+        best = min(screens, key=lambda one: sum(flaw.kind == "rule" for flaw in one._flaws))
         return Step(
             [
-                one._replace(shown={k: _allowed(v, one.shown[k]) for k, v in one.due.items()})
-                for one in lines
+                one._replace(
+                    shown={k: one.shown[k] if type(v) is OneOf else v for k, v in one.due.items()}
+                )
+                for one in best._lines
             ]
         )
 
@@ -120,12 +119,9 @@ class TurnReader:
             )
             if owner and (contradicts or said.name in survey.conditional | survey.free):
                 # Playing on after a refusal or an ending is that branch's mistake.
-                taken = [
-                    item
-                    for _, item, when in screen._conditions
-                    if when and said.name in survey.free
-                ]
-                yield Flaw((*taken, owner), "undue", said.name)
+                taken = [item for _, item, when in screen._conditions if when]
+                suspects = (*taken, owner) if said.name in survey.free else (owner, *taken)
+                yield Flaw(suspects, "undue", said.name)
 
     def _stopped(self, screen: Screen) -> Step:
         """A crash or a limit costs the item whose output was due."""
@@ -179,12 +175,6 @@ def _choices(screen: Screen) -> int:
     return min(
         max((len(one.values) for one in unsaid if type(one) is OneOf), default=1), _MAX_GUESSES
     )
-
-
-def _allowed(due: Any, shown: Any) -> Any:
-    if type(due) is not OneOf:
-        return due
-    return shown if shown in due.values else due.values[0]
 
 
 def _precedence(flaw: Flaw) -> int:

@@ -18,7 +18,7 @@ SHARED_HINTS = (
     Hint(
         "is-used-but-never",
         r"'(\w+)' undeclared|undeclared identifier '(\w+)'|'(\w+)' was not declared in this scope",
-        "{0} is used but never declared. Check its spelling and capitals, and declare it first.",
+        "{0} is not declared here. Check its spelling and capitals; one declared within { } ends at the }.",
         in_main("return total;"),
     ),
     Hint(

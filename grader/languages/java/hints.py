@@ -59,6 +59,12 @@ HINTS = (
         '"a".size();',
     ),
     _compile(
+        "length",
+        r"cannot find symbol: variable (?:length|size)$",
+        "If this is a string's length() or a list's size(), add the (). If not, declare it first.",
+        'int n = "a".length;',
+    ),
+    _compile(
         "undeclared",
         r"cannot find symbol: variable (\w+)",
         "{0} is not declared here. Check its spelling; one declared within { } ends at the }.",

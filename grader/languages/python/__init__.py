@@ -1,5 +1,6 @@
 """Python, on the grader's own interpreter and its standard library."""
 
+import compileall
 import functools
 import os
 import re
@@ -25,7 +26,7 @@ from grader.run.transcript import Transcript
 from grader.spec.model import Spec
 from grader.text import decode
 
-_RUNTIME = Path(__file__).resolve().parent / "runtime/main.py"
+_RUNTIME = Path(__file__).with_name("runtime")
 _TRACEBACK = re.compile(r'File "[^"]*", line (\d+).*\n(?:  .*\n)*?(\w+)(?:: (.*))?$', re.M)
 
 
@@ -49,15 +50,20 @@ class Python(Language):
 
     def find_tools(self, machine: Machine, spec: Spec) -> Tools:
         def make(folder: Path) -> None:
-            shutil.copyfile(_RUNTIME, folder / _RUNTIME.name)
+            shutil.copytree(
+                _RUNTIME, folder / "_grader", ignore=shutil.ignore_patterns("__pycache__")
+            )
+            compileall.compile_dir(folder, quiet=2)
 
         # Outside any virtual environment, so that a program does the same on every machine.
-        python, folder = os.path.realpath(sys.executable), prebuilt("python", [], [_RUNTIME], make)
+        python = os.path.realpath(sys.executable)
+        folder = prebuilt("python", [sys.version], _RUNTIME.glob("*.py"), make)
+        start = f"import sys; sys.path[0] = {str(folder)!r}; from _grader.main import main; main()"
         return _Tools(
             "Python {}.{}".format(*sys.version_info),
             f"{sys.version} {folder.name}",
             machine.access([python], [folder]),
-            command=(python, "-S", "-s", "-B", str(folder / _RUNTIME.name)),
+            command=(python, "-S", "-s", "-B", "-c", start),
         )
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:

@@ -44,7 +44,8 @@ HINTS = (
     ),
     _crash(
         "TypeError",
-        "Two kinds of value are mixed. input() gives text: convert it with int() first.",
+        "Two kinds of value are mixed. int() makes a number of text, such as input() gives, and "
+        "str() makes text of a number.",
         "input() + 1",
     ),
     _crash(

@@ -1,0 +1,1 @@
+"""What a student's program runs under. It is copied into the sandbox, and uses the standard library alone."""

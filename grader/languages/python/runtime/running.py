@@ -1,0 +1,44 @@
+"""Runs a program's code as its main module.
+
+An uncaught exception is printed, and counts as ending on SIGUSR1, so that it is told apart from a
+program that chose its exit status.
+"""
+
+import os
+import signal
+import sys
+from typing import Any
+
+CHANNEL = 4
+FOLDER = os.getcwd() + "/"  # noqa: PTH109
+
+
+class Over(BaseException):
+    """Unwinds a game whose record has been sent."""
+
+
+def run(code: Any) -> int:
+    """The program's wait status."""
+    module = sys.modules["__main__"] = type(sys)("__main__")
+    module.__file__ = f"./{code.co_filename}"
+    module.__package__ = code.co_filename.rpartition("/")[0].replace("/", ".") or None
+    try:
+        exec(code, vars(module))
+    except SystemExit as stop:
+        if not isinstance(stop.code, int | None):
+            print(stop.code, file=sys.stderr)
+        return ((stop.code or 0) & 255 if isinstance(stop.code, int | None) else 1) << 8
+    except Over:
+        raise
+    except BaseException as error:
+        import traceback
+
+        sys.stdout.flush()
+        frames = traceback.extract_tb(error.__traceback__)
+        own = [f for f in frames if f.filename.removeprefix(FOLDER)[:1] not in "/<"][-5:]
+        lines = [f'  File "{os.path.basename(f.filename)}", line {f.lineno}\n' for f in own]  # noqa: PTH119
+        sys.stderr.write(
+            f"Traceback (most recent call last):\n{''.join(lines)}{type(error).__name__}: {error}\n"
+        )
+        return signal.SIGUSR1
+    return 0
