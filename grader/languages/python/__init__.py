@@ -57,7 +57,7 @@ class Python(Language):
 
         # Outside any virtual environment, so that a program does the same on every machine.
         python = os.path.realpath(sys.executable)
-        folder = prebuilt("python", [sys.version], _RUNTIME.glob("*.py"), make)
+        folder = prebuilt("python", [python], _RUNTIME.glob("*.py"), make)
         start = f"import sys; sys.path[0] = {str(folder)!r}; from _grader.main import main; main()"
         return _Tools(
             "Python {}.{}".format(*sys.version_info),
