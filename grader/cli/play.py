@@ -27,10 +27,12 @@ from grader.text import shorten
 
 def run(arguments: Namespace) -> int:
     assignment = load_spec(arguments.spec)
-    if arguments.gdb and not shutil.which("gdb"):
-        raise InputError("gdb is not installed.")
     example = _example(assignment, arguments) if arguments.item else None
     with own_program(assignment, arguments, example) as (build, options):
+        if arguments.gdb and not build.language.has_debugger:
+            raise InputError(f"gdb cannot step through {build.language.title}; leave out --gdb.")
+        if arguments.gdb and not shutil.which("gdb"):
+            raise InputError("gdb is not installed.")
         game = _game_of(example, assignment) if example else _steered(assignment, build, arguments)
         code = _hand_over(build, game, options, arguments.gdb)
     if code < 0:
@@ -71,7 +73,9 @@ def _example(assignment: Assignment, arguments: Namespace) -> Example:
 
 def _game_of(example: Example, assignment: Assignment) -> Game:
     typing = f"Type: {shorten(', '.join(example.moves), 400)}" if example.moves else ""
-    tell("\n".join(filter(None, (example.caption, example.setup, typing))) or "Type nothing.")
+    told = "\n".join(filter(None, (example.caption, example.setup, typing))) or "Type nothing."
+    for line in told.split("\n"):
+        tell(line)
     return game_of(example, assignment) or Game(chance=example.chance)
 
 

@@ -19,7 +19,9 @@ WIDTH = 80
 STATUS_STYLES = {"pass": "green", "fail": "red", "skip": "yellow", "error": "magenta"}
 
 _SPAN_STYLES = {"differs": "reverse", "typed": "bold", "hidden": "dim"}
-_SIGNS = {"·": "a space", "↵": "the end of a line"}
+_SIGNS = {"·": "a space", "↵": "the end of a line", "\\t": "a tab"}
+_ROOM = WIDTH - 15
+"""For one line of a game, beside its indent and its label."""
 _TURNS_SHOWN = 5
 _LINES_SHOWN = 12
 
@@ -124,6 +126,7 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
     console.print(safe(failure.summary))
     block = list(_source_line(student, failure))
     if failure.example:
+        block += [safe(failure.example.caption, "dim")] if failure.example.caption else []
         block += [safe(line, "dim") for line in failure.example.setup.splitlines()[:_LINES_SHOWN]]
         block += _game(failure.example)
     else:
@@ -166,17 +169,23 @@ def _game(example: Example) -> list[Text]:
     for label, column in zip(
         ("expected", "printed"), mark_differences(turn.expected or "", turn.printed), strict=True
     ):
-        shown = _lines(column)
+        shown = [piece for line in _lines(column) for piece in _folded(*line)]
         first = next((i for i, (_, at) in enumerate(shown) if at is not None), 0)
         for index, (line, at) in enumerate(
             shown[max(first - 6, 0) :][:_LINES_SHOWN] or [(Text("(nothing)"), None)]
         ):
             lines.append(Text.assemble((f"{label if index == 0 else '':>8} │ ", "dim"), line))
-            if at is not None and line is shown[first][0] and at < WIDTH - 16:
+            if at is not None and line is shown[first][0]:
                 lines.append(Text.assemble((f"{'':>8} │ ", "dim"), " " * at, ("^", "bold")))
     if signs := [f"{k} is {v}" for k, v in _SIGNS.items() if any(k in one.plain for one in lines)]:
         lines.append(safe(f"({', '.join(signs)})", "dim"))
     return lines
+
+
+def _folded(line: Text, at: int | None) -> Iterable[tuple[Text, int | None]]:
+    """A long line in pieces that fit, with the first difference in its own piece."""
+    for number, piece in enumerate(line.divide(range(_ROOM, len(line), _ROOM))):
+        yield piece, at % _ROOM if at is not None and at // _ROOM == number else None
 
 
 def _lines(spans: Iterable[Span]) -> list[tuple[Text, int | None]]:

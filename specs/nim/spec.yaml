@@ -16,7 +16,7 @@ rubric:
   - {id: illegal, title: An illegal move is refused and asked for again, points: 2}
   - {id: computer, title: The computer answers with one legal move, points: 2}
   - {id: strategy, title: The computer leaves a multiple of 4 when it can, points: 2}
-  - {id: winner, title: Whoever takes the last stick is named, points: 1}
+  - {id: winner, title: "Whoever takes the last stick is named, and the game ends", points: 1}
   - {id: wording, title: The wording is exact, check: wording, points: 1}
   - {id: memory, title: No crash and no access out of bounds (advice only), check: memory}
 

@@ -18,8 +18,8 @@ _SEARCH_BATCH = 512
 _SEARCH_RUNS = 8192
 _CONSTANT = Cause(
     NOT_SEEDED.id,
-    "Nothing that differs between runs decides the secret: it is a constant, or it comes from a "
-    "generator that always starts the same way.",
+    "Nothing that differs between runs decides the secret. It is a constant; or its generator always "
+    "starts the same way; or a fraction below 1 is cut to 0 before it is multiplied.",
 )
 
 

@@ -116,8 +116,11 @@ class Sample:
     def _out_of_range(self) -> Iterator[Unfair]:
         strays = sorted({one for tally in self._tallies for one in tally} - {*self._draw._alphabet})
         if strays and not self._bounds.pairs:
-            advice = _OFF_RANGE if strays[0].lstrip("-").isdigit() else "Check the list of values."
-            summary = f"The program can draw {strays[0]}, which the handout does not allow."
+            first = next(code[0] for code in self._codes if code[0] in strays)  # Its game is shown.
+            advice = _OFF_RANGE if first.lstrip("-").isdigit() else "Check the list of values."
+            if first.startswith("-") and not self._draw._alphabet[0].startswith("-"):
+                advice += " If the generator can give a negative number, % keeps its sign."
+            summary = f"The program can draw {first}, which the handout does not allow."
             yield Unfair(summary, Cause("secret-range", advice))
         elif strays:
             names = [
