@@ -41,7 +41,7 @@ def test_the_manual_names_all_that_is_public_with_its_true_parameters(module, pa
     assert [name for name in public if not re.search(rf"`{name}\b", text, re.I)] == []
     checked = 0
     for owner, name, listed in re.findall(r"`(?:(\w+)\.)?(\w+)\(([^`]*)\)`", text):
-        if (owner in OWNERS | SCREEN or name in public) and "..." not in listed:
+        if (owner in OWNERS | SCREEN or name in public) and not re.search(r"\.\.\.|\(", listed):
             real = inspect.signature(getattr((OWNERS | SCREEN).get(owner, module), name)).parameters
             documented = re.findall(r"(?:^|, )\**(\w+)", listed)
             assert [one for one in real if one != "self"][: len(documented)] == documented, name

@@ -38,7 +38,7 @@ def test_check_shows_the_first_difference_within_80_columns(tmp_path):
     write(tmp_path / "mastermind.c", WRONG)
     done = cli("check", "mastermind", "--json", "r.json", "--html", "r.html", cwd=tmp_path)
     assert done.returncode == 1
-    assert " printed │ Blacks: 1, Whites: 0\n             │            ^\n" in done.stdout
+    assert " printed │ Blacks: 0, Whites: 1\n             │            ^\n" in done.stdout
     assert max(map(len, done.stdout.splitlines())) <= 80
     results = json.loads((tmp_path / "r.json").read_text())
     assert (results["format"], results["spec"], results["seed"]) == (1, "mastermind", 0)

@@ -65,7 +65,7 @@ def test_playing_by_hand_with_a_chosen_secret(folder):
     child.expect("Enter guess: ")
     child.sendline("0")
     assert "The answer is: 3835" in child.read()
-    assert "four digits from 1 to 8" in shell(PLAY.replace("3835", "9999"), folder).stderr
+    assert "4 characters out of 12345678" in shell(PLAY.replace("3835", "9999"), folder).stderr
 
 
 def test_gdb_has_the_failing_games_secret(folder):

@@ -40,7 +40,9 @@ def test_the_right_check_takes_the_blame():
 
 
 def test_a_test_that_asks_for_the_impossible_is_refused(tmp_path):
-    with pytest.raises(SpecError, match=r"spec.yaml:\d+: no correct program .* not 3935"):
+    with pytest.raises(
+        SpecError, match=r"spec.yaml:\d+: no correct program draws 3935: .* out of 12345678"
+    ):
         load_spec(edited_spec(tmp_path, "mastermind", "secret: 3835", "secret: 3935"))
 
 
@@ -154,7 +156,7 @@ def test_no_child_outlives_the_limit(tmp_path, monkeypatch):
 def test_typing_to_a_program_that_has_ended():
     for _ in range(3):
         student = grade("mastermind", "int main(void){return 0;}", use_cache=False)
-        assert "ended before move 1" in failure(student, "win").summary
+        assert "At the start, the program ends" in failure(student, "win").summary
 
 
 def test_no_terminal_leaks():

@@ -236,3 +236,47 @@ def test_a_secret_that_a_short_game_never_shows_is_still_learnt(lost, edits, tmp
     model, rubric = edited(MODEL, ", number=state.number", ""), edited(RUBRIC, " {number}", "")
     student = grade(tries(tmp_path, model, rubric), edited(IN_C, " %d.", ".", *edits), "a.c")
     assert (not_passed(student), student.doubts) == (dict.fromkeys(lost.split(), "fail"), ())
+
+
+CONNECT_FOUR = ROOT / "examples/connect-four"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost"),
+    [
+        ("", "", None),
+        ("for n in range(4))", "for n in range(4)) and (r or down)", "straight"),
+        ('board[0][column] != "."', "False", "full"),
+        ("0 <= column < 7", "-1 <= column < 7", "range"),
+        ('"." not in board[0]', "False", "draw"),
+        ('such column.")', 'such column."); player = "O"', "turns"),
+    ],
+)
+def test_connect_four(old, new, lost):
+    source = (CONNECT_FOUR / "reference.py").read_text()
+    assert old in source
+    source = source.replace(old, new).replace(
+        '== ".")[column]', '== "." or row is board[0])[column]'
+    )
+    student = grade(CONNECT_FOUR, source, "a.py")
+    assert not_passed(student) == dict.fromkeys((lost or "").split(), "fail")
+
+
+def test_an_item_that_only_a_prompt_names_can_pass(tmp_path):
+    model = """from grader.model import Model
+class Game(Model):
+    def start(self, screen):
+        screen.ask('prompt', 1, item='counts', n=1)
+    def moves(self, state):
+        return ['a']
+    def turn(self, n, move, screen):
+        screen.end(item='ends') if n == 3 else screen.ask('prompt', n + 1, item='counts', n=n + 1)
+"""
+    more = (
+        "rubric: [{id: counts, points: 1}, {id: ends, points: 1}]\nwording: {prompt: 'Try {n}: '}\n"
+    )
+    path = tries(tmp_path, model, more)
+    right = "for n in range(1, 4):\n    input(f'Try {n}: ')"
+    assert grade(path, right, "a.py").score == 2
+    assert "counts" in not_passed(grade(path, right.replace("{n}", "1"), "a.py"))
+    assert grade(path, "", "a.py").score == 0

@@ -262,7 +262,7 @@ def test_one_mistake_one_item_one_cause(cause):
             ("initBoard();\n    printBoard();", "initBoard();"),
         ),
         ("is typed, the board is not shown", ("+ 1);\n        printBoard();", "+ 1);")),
-        ('should print "player … wins!!!"', ("if (winner != 0)", "if (0)")),
+        ('should print "player 1 wins!!!"', ("if (winner != 0)", "if (0)")),
         (
             'not "player 2 wins!!!"',
             ("if (winner != 0) {", 'if (winner) { printf("player %d wins!!!\\n", 3 - winner);'),

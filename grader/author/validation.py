@@ -11,7 +11,10 @@ from grader.author.recording import generated_games
 from grader.batch.grading import Settings, grade_intake
 from grader.batch.machine import own_machine
 from grader.batch.pool import default_jobs
+from grader.batch.scratch import run_folder
+from grader.checks import checks_for
 from grader.intake.collect import Intake, read_class
+from grader.judge.examine import Examiner
 from grader.languages import language_for, language_of, languages_of
 from grader.languages.prepare import reference_submission
 from grader.report import wording
@@ -66,7 +69,10 @@ class Validator:
             True,
             f"The spec loads: {count(len(self._spec.rubric), 'item')}, {self._spec.max_score:g} points.",
         )
-        self._grade([])  # A check may find a fault in the spec only as it prepares.
+        # A check may find a fault in the spec only as it prepares.
+        with run_folder() as scratch:
+            checks = checks_for(self._assignment)
+            Examiner(self._assignment, checks, self._machine, 0, scratch).close()
         if self._assignment.has_reference:
             yield from self._references()
             yield from self._recording()
@@ -207,7 +213,9 @@ def _remarks(student: StudentResult, is_first: bool) -> Iterator[Proof]:
     )
     if is_first and played:
         is_whole = "; all " in played
-        advice = "" if is_whole else ", and more are left. A coarser case() would let all be played"
+        advice = (
+            "" if is_whole else ", and more may be left. With a coarser case(), all could be played"
+        )
         yield Proof(is_whole or None, f"The model plays {played}{advice}.")
     remarks = (
         *student.doubts,

@@ -69,10 +69,12 @@ def _disagreements(book: Rulebook, game: ScriptedGame, script: Script, place: Pl
     """A scripted game is reviewed as if a program had played it."""
     deals = book.survey.deals
     if game.secret is not None and not any(deal.draw._allows(game.secret) for deal in deals):
-        yield (*place, "secret"), f"no correct program draws {game.secret}"
+        yield (*place, "secret"), book.survey.no_such_secret(game.secret)
         return
     ending = Ending.EXITED if game.ends else Ending.WAITING
-    played = Transcript(Game(script.moves), tuple(one.encode() for one in script.outputs), ending)
+    # YAML's `|` adds a line break, which a last prompt cannot have.
+    outputs = *script.outputs[:-1], script.outputs[-1].removesuffix("" if game.ends else "\n")
+    played = Transcript(Game(script.moves), tuple(one.encode() for one in outputs), ending)
     review = book.reviewer().review(played, game.secret)
     turn = review.flaws[0][0] if review.flaws else len(review.turns)
     if turn == len(script.outputs):

@@ -42,7 +42,10 @@ class Secrets:
             return found
         if secret not in self.seen:
             if secret not in self._declared.values:
-                raise ValueError(f"{secret} is no secret of {spec.name}")
+                raise ValueError(
+                    f"no correct program draws {secret}"
+                    + f": the secret is {self._draw._describe()}" * bool(spec.secret)
+                )
             self._dealer.steer([secret])
             self._dealer.search([secret])
         return self.seen.get(secret)

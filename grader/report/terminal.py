@@ -170,7 +170,13 @@ def _game(example: Example) -> list[Text]:
         ("expected", "printed"), mark_differences(turn.expected or "", turn.printed), strict=True
     ):
         shown = [piece for line in _lines(column) for piece in _folded(*line)]
-        first = next((i for i, (_, at) in enumerate(shown) if at is not None), 0)
+        # A space at a line's end is seldom the mistake, if anything else differs.
+        marked = [
+            (not line.plain[at:].strip("·"), i)
+            for i, (line, at) in enumerate(shown)
+            if at is not None
+        ]
+        first = min(marked, default=(False, 0))[1]
         for index, (line, at) in enumerate(
             shown[max(first - 6, 0) :][:_LINES_SHOWN] or [(Text("(nothing)"), None)]
         ):

@@ -6,6 +6,8 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from grader.text import listing, shorten
+
 MAX_VALUES = 1000
 MAX_CODES = 50_000
 OUTSIDER = "?"
@@ -35,6 +37,11 @@ class OneOf:
     @property
     def _is_numeric(self) -> bool:
         return isinstance(self.values[0], int)
+
+    def _describe(self) -> str:
+        if self._is_numeric and len(self.values) > 4:
+            return f"a number from {min(self.values)} to {max(self.values)}"
+        return f"one of {shorten(listing(self._alphabet), 200)}"
 
     def _secrets(self) -> Iterable[str]:
         return self._alphabet
@@ -88,6 +95,9 @@ class Code:
     @property
     def _alphabet(self) -> tuple[str, ...]:
         return tuple(self.alphabet)
+
+    def _describe(self) -> str:
+        return f"{self.length} characters out of {self.alphabet}"
 
     def _secrets(self) -> Iterable[str]:
         return map("".join, itertools.product(self.alphabet, repeat=self.length))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from grader.games.models.deep_search import DeepSearch
 from grader.games.models.planner import LONGEST_WALK, Moves, Node, Planner, Walker
 from grader.games.models.review import Turn
 from grader.games.models.rulebook import Rulebook
@@ -67,6 +68,8 @@ def _work_out(book: Rulebook, starts: Starts, seed: int, longest: int | None) ->
             None, [planner.note(at, len(opening), opening, _turns(book, secret, opening))]
         )
     games = planner.cover()
+    search = DeepSearch(book.rules, planner.claimed, seed)
+    games += [] if planner.is_full else search.games(firsts, planner.longest)
     spare = _TURNS_WORTH_PLAYING - sum(len(moves) for _, moves in games)
     length = min(max(spare // len(starts), _SHORTEST_WALK), LONGEST_WALK)
     walks = [
@@ -80,8 +83,8 @@ def _work_out(book: Rulebook, starts: Starts, seed: int, longest: int | None) ->
     )
     return Plan(
         tuple(_right_game(at, moves, _turns(book, starts[at][0], moves)) for at, moves in planned),
-        planner.cases,
-        not planner.is_full,
+        planner.cases + len(search.found),
+        search.is_complete or not firsts,
     )
 
 

@@ -92,7 +92,7 @@ class Match:
             secret.dealer.steer([wanted])
             secret.dealer.search([wanted])
             return secret.dealer.drawn.get(wanted)
-        raise ValueError(f"{wanted} is no secret of {self.book.spec.name}")
+        raise ValueError(self.book.survey.no_such_secret(wanted))
 
     def allowed_part(self, moves: Sequence[str], secret: str | None) -> tuple[str, ...]:
         """The first moves, as far as the rules allow them whatever the program chooses."""

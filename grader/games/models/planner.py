@@ -95,8 +95,13 @@ class Planner:
                 if moves := self._game_from(node, move):
                     games.append((node.start, moves))
                     self._games, self._turns = self._games + 1, self._turns + len(moves)
-        self.cases = len({case for case, _ in self._claimed})
+        self.cases = len(self.claimed)
         return games
+
+    @property
+    def claimed(self) -> set[Hashable]:
+        """The cases that have been played, or are in the last plan."""
+        return {case for case, _ in self._claimed}
 
     def wander(self, node: Node, walker: Walker, length: int, is_certain: bool = True) -> Moves:
         """A game at random, of this length at most."""

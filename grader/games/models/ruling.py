@@ -198,7 +198,8 @@ class Ruling:
         if explorer:
             detail += f"; {'all ' * explorer.is_complete}{count(explorer.cases, 'case')} that play reached"
         for item in sorted(
-            {item for _, item in self._seen} - {"", self._wording and self._wording.id}
+            {*(item for _, item in self._seen), *self._kept_to()}
+            - {"", self._wording and self._wording.id}
         ):
             verdict.passed(item, detail)
         has_spoken = any(any(one.game.outputs[1 : len(one.turns)]) for one in self._reviews)
@@ -230,6 +231,19 @@ class Ruling:
                 verdict.blocked(item, by=self._crash_item)
             elif failed:
                 verdict.blocked(item, by=failed[0])
+
+    def _kept_to(self) -> set[str]:
+        """An item that only a prompt, an ending or a silence speaks of is seen in a right turn."""
+        match = self._match
+        quiet = match.book.survey.items.keys() - match.book.survey.shown
+        unseen = set(quiet)
+        for review in match.reviews:
+            for (position, move, step), output in zip(
+                review.turns if unseen else (), review.game.outputs, strict=False
+            ):
+                if all(flaw.kind == WORDING for flaw in step.flaws):
+                    unseen -= match.reviewer.reader.items_in(position, move, output)
+        return quiet - unseen
 
     def _record_doubts(self) -> None:
         match = self._match

@@ -152,6 +152,12 @@ class Screen:
         """The program ends."""
         self._ending_item = item
 
+    def _items(self) -> list[str]:
+        """All that the turn has named."""
+        named = [item for _, item, _ in self._conditions] + [item for _, item in self._seen]
+        named += [item for line in self._lines for item in line.items]
+        return [*named, str(self._ending_item)]
+
     def _line(
         self, name: str, item: str, items: Mapping[str, str], due: dict[str, Any], is_prompt: bool
     ) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from grader.games.draws.kinds import Draw, OneOf
 from grader.games.models.message import Blank
 from grader.games.models.rules import Rules
 from grader.games.models.screen import Position, Screen, UnknownSecret
+from grader.text import listing
 
 _MAX_DEALS = 6
 _MAX_POSITIONS_BEFORE_A_DRAW = 200
@@ -33,6 +34,8 @@ class Survey:
         self.owners: dict[str, str] = {}
         """Each message that was reached, and its first item."""
         self.items: dict[str, None] = {}
+        self.shown = set[str]()
+        """Those of the items that a message, a rule or a draw can show to be right."""
         self.prompts, self.conditional, self.free = set[str](), set[str](), set[str]()
         self.streams: dict[OneOf, None] = {}
         self.can_end = False
@@ -40,6 +43,7 @@ class Survey:
         scripts = list(scripts)
         self.deals = self._find_deals([moves for secret, moves in scripts if secret])
         self.items |= dict.fromkeys(deal.draw.item for deal in self.deals if deal.draw.item)
+        self.shown.update(self.items)
         for secret, moves in scripts:
             if secret is None or any(deal.draw._allows(secret) for deal in self.deals):
                 self._walk(secret, moves, 0)
@@ -56,6 +60,11 @@ class Survey:
             for blank in message.formats
             for samples in [self._samples[name, blank] or {0}]
         }
+
+    def no_such_secret(self, secret: str) -> str:
+        kinds = [*dict.fromkeys(deal.draw._describe() for deal in self.deals)]
+        due = f"the secret is {listing(kinds, 'or')}" if kinds else "the game has no secret"
+        return f"no correct program draws {secret}: {due}"
 
     def _find_deals(self, scripts: Iterable[Sequence[str]]) -> list[Deal]:
         """Those of the scripts, and the quickest way to each other draw."""
@@ -123,10 +132,10 @@ class Survey:
     def _note(self, screen: Screen) -> None:
         self.can_end |= screen._next is None
         self.conditional.update(name for name, _, _ in screen._conditions)
-        named = [item for _, item, _ in screen._conditions] + [item for _, item in screen._seen]
-        named += [item for line in screen._lines for item in line.items]
-        named += [str(screen._ending_item), *(item for _, item in screen._blames)]
+        named = [*screen._items(), *(item for _, item in screen._blames)]
+        self.shown.update(item for _, item in screen._seen)
         for line in screen._lines:
+            self.shown.update(item for _, item in line.seen)
             self.owners.setdefault(line.name, line.items[0])
             self.prompts |= {line.name} if line.is_prompt else set()
             for blank, value in line.due.items():
@@ -134,6 +143,7 @@ class Survey:
                     self.free.add(line.name)
                     self.streams |= {value: None} if value.item else {}
                     named += [value.item] if value.item else []
+                    self.shown.add(value.item)
                 self._samples[line.name, blank].update(
                     value.values if type(value) is OneOf else [value]
                 )

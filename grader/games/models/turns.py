@@ -63,7 +63,11 @@ class TurnReader:
             best = min(
                 [best, *self._heard_in(position, move, outcome, flips)], key=lambda one: one.cost
             )
-        return self._step(best, output)
+        return self._step(_with_its_branch_lost(best), output)
+
+    def items_in(self, position: Position, move: str | None, output: bytes) -> set[str]:
+        """Every item that a reply could have cost."""
+        return set(self.rules.run(position, move, self._hearing(output, True))._items())
 
     def _hearing(self, output: bytes, follows: bool) -> Hearing:
         book = self.phrasebook
@@ -167,6 +171,18 @@ class TurnReader:
         is_lost = cut is not None or any(flaw.kind in ("ends early", "goes on") for flaw in shape)
         seen = frozenset(screen._seen if cut is None else screen._seen_before_flip)
         return Step(screen._lines, None if is_lost else screen._next, seen, own)
+
+
+def _with_its_branch_lost(heard: _Heard) -> _Heard:
+    """A program that says other things in place of a `says` has gone where no rule may follow."""
+    screen = heard.screen
+    is_flipped = screen._hearing is not None and screen._hearing.flip is not None
+    due = {name for name, _, when in screen._conditions if when}
+    for at, flaw in enumerate(heard.flaws) if screen._unread and not is_flipped else ():
+        if flaw.kind == "missing" and flaw.message in due:
+            left_out = Flaw(flaw.suspects[:1], "left out", flaw.message)
+            return heard._replace(flaws=[*heard.flaws[:at], left_out])
+    return heard
 
 
 def _choices(screen: Screen) -> int:
