@@ -27,7 +27,7 @@ import grader
 from grader.judge.compare import fits_pattern, same_text
 from grader.referee import Chance, Game
 from grader.spec.inputs import Decisions, draw_lines
-from grader.spec.model import Compare, Input
+from grader.spec.tests import Compare, Input
 
 FILES_GAME, MARKED_GAME, FREE_WORDING, _, PERL, _ = doc_blocks("docs/specs.md", "yaml")
 DRAW = "rand() % 100 + 1"

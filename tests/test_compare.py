@@ -5,7 +5,7 @@ from support import DOUBLER, DOUBLING_SPEC, grade, not_passed, write_spec
 from grader.explain.near_miss import name_slip
 from grader.judge.compare import fits_pattern, normalise, same_text
 from grader.report.diff import mark_differences
-from grader.spec.model import Compare
+from grader.spec.tests import Compare
 
 TEXT = st.text("aB1.: \t\r\n", max_size=20)
 LINES = st.lists(st.text("aB1.: ", max_size=8), min_size=1, max_size=4)

@@ -24,8 +24,9 @@ from test_mastermind import SCORE
 import grader
 from grader.errors import SpecError
 from grader.judge.engine_verdict import EngineVerdict
-from grader.spec.model import FORMAT, Item, ScriptedGame, Spec
+from grader.spec.model import FORMAT, Item, Spec
 from grader.spec.script import parse_script
+from grader.spec.tests import ScriptedGame
 
 DRAW = "rand() % 100 + 1"
 NAMES = st.sampled_from("abc")

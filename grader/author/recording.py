@@ -23,7 +23,9 @@ from grader.run.runner import Runner
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.assignment import Assignment
 from grader.spec.document import MAX_BYTES
-from grader.spec.model import Compare, Item, Node, ScriptedGame
+from grader.spec.model import Item
+from grader.spec.node import Node
+from grader.spec.tests import Compare, ScriptedGame
 from grader.spec.write import to_yaml
 from grader.text import decode
 
@@ -93,7 +95,7 @@ def add_game(assignment: Assignment, game: ScriptedGame) -> None:
         text = _appended(text, "rubric", Item(id=str(game.item), points=1), path)
     write_whole(path, text)
     try:
-        if load_spec(path).spec.games[-1:] != (game,):
+        if [one.transcript for one in load_spec(path).spec.games[-1:]] != [game.transcript]:
             raise InputError(f"{path}: the game could not be added; the spec is as it was")
     except InputError:
         write_whole(path, before)

@@ -15,8 +15,9 @@ from grader.languages import LANGUAGES, accepting, language_of
 from grader.run.transcript import Game
 from grader.spec.assignment import MAX_DATA_BYTES, Assignment
 from grader.spec.document import MAX_BYTES
-from grader.spec.model import FORMAT, Item, ScriptedGame, Spec
+from grader.spec.model import FORMAT, Item, Spec
 from grader.spec.script import parse_script
+from grader.spec.tests import ScriptedGame
 from grader.spec.write import to_yaml
 from grader.text import listing
 

@@ -22,7 +22,8 @@ from grader.results.overrides import Overrides
 from grader.results.stored import StudentResult
 from grader.spec.assignment import Assignment
 from grader.spec.document import Document
-from grader.spec.model import Node, Points, Recorded
+from grader.spec.model import Recorded
+from grader.spec.node import Node, Points
 from grader.submission import SourceFile, Submission
 from grader.text import count, decode, listing, to_utf8
 

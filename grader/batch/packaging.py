@@ -15,7 +15,8 @@ from grader.files import SIGNATURE
 from grader.games.python_file import imported_files
 from grader.languages import languages_of
 from grader.spec.assignment import PACKAGE, Assignment
-from grader.spec.model import ScriptedGame, Spec
+from grader.spec.model import Spec
+from grader.spec.tests import ScriptedGame
 from grader.spec.write import to_yaml
 
 _SCRIPTS = Path(__file__).parent / "gradescope"

@@ -10,19 +10,20 @@ from grader.judge.check import Check, Play, Shared
 from grader.judge.faults import Fault, Reviewed, record_faults
 from grader.run.program import Program
 from grader.run.transcript import Ending
-from grader.spec.consistency import item_problems
+from grader.spec.consistency import file_problems, item_problems
 from grader.spec.document import Problems
-from grader.spec.inputs import input_problems
+from grader.spec.input_checks import InputChecker
 
 
 class Generated(Check):
     def problems(self) -> Problems:
         for index, generator in enumerate(self.spec.generate):
-            yield from item_problems(self.spec, generator.item, ("generate", index, "item"))
-            for number, one in enumerate(generator.inputs):
-                yield from input_problems(
-                    one, ("generate", index, "inputs", number), self.spec.secret
-                )
+            place, checker = ("generate", index), InputChecker(self.spec.secret)
+            yield from item_problems(self.spec, generator.item, (*place, "item"))
+            yield from file_problems(generator.files, (*place, "files"))
+            for key, listed in ("arguments", generator.arguments), ("inputs", generator.inputs):
+                for number, one in enumerate(listed):
+                    yield from checker.problems(one, (*place, key, number))
 
     def decides(self) -> Collection[str]:
         return [generator.item for generator in self.spec.generate]

@@ -10,8 +10,9 @@ from grader.games.models.slips import WORDING
 from grader.judge.check import Check, Play, Shared
 from grader.run.transcript import Ending, Game, Transcript
 from grader.spec.document import Down, Place, Problems
-from grader.spec.model import ScriptedGame, Spec
+from grader.spec.model import Spec
 from grader.spec.script import Script
+from grader.spec.tests import ScriptedGame
 
 
 class Modelled(Check):

@@ -7,8 +7,8 @@ from grader.checks.endless import stopping_endless_loops
 from grader.games.referee_file import Referee, referee_of
 from grader.judge.check import Check, Play
 from grader.spec.document import Down, Place, Problems
-from grader.spec.model import ScriptedGame
 from grader.spec.script import parse_script
+from grader.spec.tests import ScriptedGame
 from grader.text import listing, suggest
 
 

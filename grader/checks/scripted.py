@@ -9,10 +9,10 @@ from grader.games.referee_file import referee_of
 from grader.judge.check import Check, Play, Shared
 from grader.judge.faults import record_faults
 from grader.judge.trials import trial_of
-from grader.spec.consistency import item_problems
+from grader.spec.consistency import file_problems, item_problems
 from grader.spec.document import Place, Problems
-from grader.spec.model import ScriptedGame
 from grader.spec.script import PATTERN, parse_script
+from grader.spec.tests import ScriptedGame
 
 
 class Scripted(Check):
@@ -57,22 +57,27 @@ class Scripted(Check):
         ):
             yield (*place, "secret"), 'declare the "secret" at the top of the spec first'
         if any(re.search(r"[\x04\r]", move) for move in parse_script(game.transcript).moves):
-            yield (*place, "transcript"), "a terminal cannot type Ctrl-D or CR as text; remove it"
+            yield (
+                (*place, "transcript"),
+                "a terminal cannot type Ctrl-D or CR as text; write <<Ctrl-D>> to end the input",
+            )
 
 
 def _data_problems(game: ScriptedGame, place: Place) -> Problems:
-    if (game.input_file is None) != (game.output_file is None) or (
-        game.input_file and game.transcript
-    ):
-        yield place, 'give either a "transcript", or both "input_file" and "output_file"'
-    if not (
-        game.transcript or game.input_file or game.expect_files or game.exit_status is not None
-    ):
+    ways = [(game.input_file, game.output_file), (game.input, game.output)]
+    piped = [pair for pair in ways if pair != (None, None)]
+    if any(None in pair for pair in piped) or len(piped) + bool(game.transcript) > 1:
+        yield (
+            place,
+            'give either a "transcript", or both "input_file" and "output_file", or both "input" and "output"',
+        )
+    if not (game.transcript or piped or game.expect_files or game.exit_status is not None):
         yield place, f'the game "{game.name}" expects nothing; add a "transcript"'
-    for key, files in ("files", game.files), ("expect_files", game.expect_files):
-        for name in (name for name in files if not re.fullmatch(r"\w[\w .-]*", name)):
-            yield (*place, key, name), f'"{name}" should be a plain file name, with no folder'
-    for text in (game.transcript, *game.expect_files.values()) if game.patterns else ():
+    yield from file_problems(game.files, (*place, "files"))
+    yield from file_problems(game.expect_files, (*place, "expect_files"))
+    for text in (
+        (game.transcript, game.output or "", *game.expected_texts.values()) if game.patterns else ()
+    ):
         for pattern in PATTERN.findall(text):
             try:
                 re.compile(f"(?:{pattern})")

@@ -64,7 +64,8 @@ def _marks_problems(spec: Spec, files: Mapping[str, bytes]) -> Problems:
         yield ("answer_marks",), "these are kept for typed text and patterns; choose other marks"
     for index, game in enumerate(spec.games):
         texts = [("transcript", text) for text in parse_script(game.transcript).outputs]
-        texts += [("expect_files", text) for text in game.expect_files.values()]
+        texts += [("expect_files", text) for text in game.expected_texts.values()]
+        texts += [("output", game.output or "")]
         texts += (
             [("output_file", decode(to_utf8(files[game.output_file])))] if game.output_file else []
         )

@@ -2,7 +2,8 @@
 
 import signal
 
-from grader.run.transcript import Ending, Transcript
+from grader.run.call_marks import read_call
+from grader.run.transcript import Ending, Game, Transcript
 from grader.spec.model import Limits
 from grader.text import shorten
 
@@ -23,7 +24,13 @@ _LIMITS = {
 }
 
 
+def call_title(game: Game) -> str:
+    return "`" + shorten(game.call.rpartition("\n")[2], 120) + "`"
+
+
 def when(transcript: Transcript) -> str:
+    if transcript.game.call:
+        return f"in {'' if read_call(transcript).has_started else 'the steps before '}{call_title(transcript.game)}"
     if transcript.game.steps and transcript.calls:
         return f"in {transcript.calls[-1].function}()"
     if not transcript.moves:

@@ -1,19 +1,25 @@
 """Cuts a transcript down to what a report shows of it."""
 
+import re
 import shlex
 from collections.abc import Mapping
 
 from grader.results.findings import Example, Turn
+from grader.run.call_marks import as_seen
 from grader.run.transcript import Game, Transcript
-from grader.text import decode, shorten
+from grader.text import count, decode, shorten
 
 _TURNS_SHOWN_AT_EACH_END = 6
 _MAX_TURN_CHARACTERS = 4000
+_MAX_INPUT_BYTES = 1 << 14
+_NOT_TEXT = re.compile(rb"[\0-\x08\x0e-\x19\xf8-\xff]")
 
 
 def make_example(
     game: Transcript, expected: Mapping[int, str], ending: str, caption: str
 ) -> Example:
+    """For a call, `expected` counts its turns without the request."""
+    game = as_seen(game) if game.game.call else game
     turns, skipped, last = [], 0, len(game.outputs) - 1
     for index, output in enumerate(game.outputs):
         if min(index, last - index) > _TURNS_SHOWN_AT_EACH_END and index not in expected:
@@ -23,8 +29,19 @@ def make_example(
         typed = shorten(game.moves[index], _MAX_TURN_CHARACTERS) if index < last else None
         turns.append(Turn(printed, None if wanted == printed else wanted, typed, skipped))
         skipped = 0
+    given = game.game
+    is_silent = bool(given.call) and turns == [Turn("")]
+    is_short = given.piped is not None and len(given.piped) <= _MAX_INPUT_BYTES
     return Example(
-        tuple(turns), game.game.moves, game.game.chance, ending, caption, describe_setup(game.game)
+        () if is_silent else tuple(turns),
+        given.moves,
+        given.chance,
+        "" if given.call else ending,
+        caption,
+        describe_setup(given),
+        given.arguments,
+        decode(given.piped or b"") if is_short else None,
+        bool(given.call),
     )
 
 
@@ -32,8 +49,14 @@ def describe_setup(game: Game) -> str:
     given = [(f"The file {name}", data) for name, data in game.files]
     given += [("Input", game.piped)] if game.piped is not None else []
     parts = [f"Arguments: {shlex.join(game.arguments)}"] if game.arguments else []
-    parts += [f"{name}:\n{shorten(decode(data[:4000]), 1000).rstrip()}" for name, data in given]
-    return "\n".join(parts)
+    parts += [f"{name}:\n{_start_of(data)}" for name, data in given]
+    return "\n".join([*parts, *filter(None, [shorten(game.call, _MAX_TURN_CHARACTERS)])])
+
+
+def _start_of(data: bytes) -> str:
+    if _NOT_TEXT.search(data[:4000]):
+        return f"{data[:16].hex(' ')}{' …' * (len(data) > 16)} ({count(len(data), 'byte')})"
+    return shorten(decode(data[:4000]), 1000).rstrip()
 
 
 def _trim(printed: str, wanted: str | None) -> tuple[str, str | None]:

@@ -8,18 +8,20 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.errors import SpecError
+from grader.explain.examples import describe_setup
 from grader.games.secrets import Secrets
+from grader.judge.shrink import shrink_drawn
 from grader.judge.trials import Trial, trial_of
 from grader.languages.build import Build
 from grader.run.runner import Runner
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.assignment import Assignment
-from grader.spec.inputs import Decisions, draw_lines
-from grader.spec.model import Generator, ScriptedGame, Secret
+from grader.spec.inputs import Decisions, Drawing
+from grader.spec.model import Secret
 from grader.spec.script import Script, write_script
-from grader.text import decode, to_utf8
+from grader.spec.tests import Generator, ScriptedGame
+from grader.text import decode, shorten, to_utf8
 
-_MAX_SHRINK_TRIES = 300
 _TRIES_FOR_A_SPARE = 4
 
 
@@ -36,9 +38,17 @@ class Case(NamedTuple):
 def as_scripted(played: Transcript, name: str, item: str) -> ScriptedGame:
     """A game that the reference played, as a test."""
     if played.ending not in (Ending.EXITED, Ending.WAITING):
-        raise SpecError(f'The reference does not finish the game "{name}": {played.ending.value}.')
+        given = shorten(
+            " ".join([describe_setup(played.game), *played.moves]).replace("\n", " ").strip(), 200
+        )
+        raise SpecError(
+            f'The reference does not finish the game "{name}": {played.ending.value}. {given}'.strip()
+        )
     ends = played.ending is Ending.EXITED and not played.paused
-    return ScriptedGame(name=name, item=item, ends=ends, transcript=write_script(_script(played)))
+    game = ScriptedGame(name=name, item=item, ends=ends, arguments=played.game.arguments)
+    if played.game.piped is not None:
+        return replace(game, input=decode(played.game.piped), output=decode(played.outputs[0]))
+    return replace(game, transcript=write_script(_script(played)))
 
 
 def _script(played: Transcript) -> Script:
@@ -93,21 +103,13 @@ class Oracle:
             ]
 
     def shrink(self, case: Case, still_fails: Callable[[Case], bool]) -> Case:
-        untried = _simpler(case.decisions)
         with Runner(self._reference.executable) as reference:
-            for _ in range(_MAX_SHRINK_TRIES):
-                if (simpler := next(untried, None)) is None:
-                    break
-                candidate = self._case(
-                    reference,
-                    case.generator,
-                    Decisions(simpler),
-                    case.trial.scripted.secret,
-                    case.chance,
-                )
-                if _size(candidate) < _size(case) and still_fails(candidate):
-                    case, untried = candidate, _simpler(candidate.decisions)
-        return case
+
+            def remake(decisions: Decisions) -> Case:
+                secret = case.trial.scripted.secret
+                return self._case(reference, case.generator, decisions, secret, case.chance)
+
+            return shrink_drawn(case, remake, _size, still_fails)
 
     def _generate(self, seed: str, values: Sequence[str] = (), item: str = "") -> Iterator[Case]:
         values = values or self._secret.values
@@ -130,35 +132,39 @@ class Oracle:
         secret: str | None,
         chance: Chance,
     ) -> Case:
-        moves = tuple(draw_lines(generator.inputs, decisions, secret, self._secret.range))
-        played = reference.play_in_full(Game(moves, chance), in_bulk=True)
+        drawing = Drawing(decisions, secret, self._secret.range)
+        arguments, lines = drawing.lines(generator.arguments), drawing.lines(generator.inputs)
+        piped = "".join(f"{line}\n" for line in lines).encode() if generator.piped else None
+        asked = Game(
+            () if generator.piped else tuple(lines),
+            chance,
+            arguments=tuple(arguments),
+            files=self._assignment.bytes_of(generator.files),
+            piped=piped,
+        )
+        played = reference.play_in_full(asked, in_bulk=True)
         game = as_scripted(played, "generated", generator.item)
-        game = replace(game, secret=secret, hidden=generator.hidden)
-        if marks := [
-            mark for mark in self._assignment.spec.answer_marks if mark in game.transcript
-        ]:
+        status = (
+            generator.exit_status if game.ends and played.code == generator.exit_status else None
+        )
+        game = replace(
+            game, secret=secret, hidden=generator.hidden, files=generator.files, exit_status=status
+        )
+        printed = game.transcript + (game.output or "")
+        if marks := [mark for mark in self._assignment.spec.answer_marks if mark in printed]:
             raise SpecError(f'The reference prints "{marks[0]}"; choose other "answer_marks".')
         trial = trial_of(game, self._assignment, _script(played))
         return Case(generator, tuple(decisions.made), chance, trial)
 
 
 def _distinct(cases: Sequence[Case]) -> list[Case]:
-    first: dict[tuple[str, str | None, str], Case] = {}
+    first: dict[object, Case] = {}
     for case in cases:
         game = case.trial.scripted
-        first.setdefault((case.generator.item, game.secret, game.transcript), case)
+        first.setdefault((case.generator.item, game.secret, game.transcript, case.trial.game), case)
     return list(first.values())
 
 
-def _size(case: Case) -> tuple[int, int, tuple[int, ...]]:
-    return len(case.trial.game.moves), len(case.decisions), case.decisions
-
-
-def _simpler(made: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    """Long deletions first, then short ones, then smaller numbers."""
-    for size in filter(None, dict.fromkeys((len(made), len(made) // 2, 8, 6, 4, 3, 2, 1))):
-        for start in range(0, len(made) - size + 1, 1 if size <= 4 else size):
-            yield made[:start] + made[start + size :]
-    for at, value in enumerate(made):
-        for shift in range(value.bit_length()):
-            yield (*made[:at], value - (value >> shift), *made[at + 1 :])
+def _size(case: Case) -> tuple[int, tuple[int, ...]]:
+    game = case.trial.game
+    return len(game.moves) + (game.piped or b"").count(b"\n"), case.decisions

@@ -1,6 +1,5 @@
 """Refuses a spec whose own reference shows that no verdict on it could be fair."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -8,7 +7,6 @@ from msgspec.structs import replace
 
 from grader.errors import SpecError
 from grader.games.secrets import Secrets
-from grader.judge.compare import fits_pattern, same_text
 from grader.judge.trials import Trial
 from grader.languages.build import Build
 from grader.run.runner import Runner
@@ -53,7 +51,7 @@ def check_reference(assignment: Assignment, build: Build, trials: Sequence[Trial
             if _needs_an_end(reference, [(trial, games[0]) for trial, games in played], ever_ends):
                 raise SpecError(
                     f'{assignment.path}: in the games of "{item}", the reference waits for the end of its '
-                    'input, which a terminal never sends; use games with "input_file" and "output_file"'
+                    'input, which they never send; type Ctrl-D last, or use "piped", or "input_file" and "output_file"'
                 )
 
 
@@ -78,11 +76,12 @@ def _depends_on_luck(trial: Trial, games: Sequence[Transcript]) -> bool:
 
 
 def _is_right(trial: Trial, game: Transcript) -> bool:
-    is_same = fits_pattern if trial.scripted.patterns else same_text
-    texts = (decode(data or b"") for data in (*game.outputs, *game.files))
-    return all(
-        turn and text is not None and is_same(text, turn.text, turn.how, not turn.asks)
-        for turn, text in itertools.zip_longest(trial.turns, texts)
+    files = game.files[: len(game.files) - len(trial.binary_files)]
+    texts = [decode(data or b"") for data in (*game.outputs, *files)]
+    return (
+        len(texts) == len(trial.turns)
+        and all(trial.is_same(trial.in_order(text, at), at) for at, text in enumerate(texts))
+        and [*game.files[len(files) :]] == [data for _, data in trial.binary_files]
     )
 
 

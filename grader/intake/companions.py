@@ -118,7 +118,9 @@ def _take_data(depth: int, near: Sequence[Entry], text: str, spec: Spec, taken: 
     """Each game gets a copy, so a file is taken only if the source holds some part of its name."""
     # One left from a run at home must not stand in for what a game gives, or expects.
     games_own = {name for game in spec.games for name in (*game.files, *game.expect_files)}
+    games_own |= {name for one in spec.generate for name in one.files}
     text += " ".join(part for game in spec.games for part in (game.transcript, *game.arguments))
+    text += " ".join(call.setup + call.call for call in spec.calls)
     words, room = set(re.findall(r"[^\W\d_]+", text.casefold())), spec.limits.data_kb << 10
     for entry in sorted(near, key=lambda e: (e.parts[-1] not in text, e.size)):
         path = PurePosixPath(*entry.parts[depth:])

@@ -2,14 +2,16 @@
 
 import functools
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from decimal import Context, Decimal
 
-from grader.spec.model import Compare, Forgivable
 from grader.spec.script import PATTERN
+from grader.spec.tests import Compare, Forgivable
 from grader.text import COLOUR_CODES
 
 _NUMBER = re.compile(r"(-?(?:\d+\.?\d*(?<!\.)|\.\d+)(?:[eE][-+]?\d+)?)")
+_MOST_LINES_PAIRED = 1000
 _PLACEHOLDER = "\N{LINEAR B SYLLABLE B008 A}"
 # Exact for any whole number that a first-year program prints; with no traps, none is too large.
 _EXACT = Context(prec=5000, traps=[])
@@ -79,3 +81,29 @@ def fits_pattern(actual: str, expected: str, how: Compare, final: bool = False) 
         if found and all(is_near(found[f"_{at}"], one, how) for at, one in enumerate(numbers)):
             return True
     return False
+
+
+def in_order_of(model: str, text: str, how: Compare, is_same: Callable[[str, str], bool]) -> str:
+    """`text` with its lines where their likes are in `model`, if any order will do.
+
+    `is_same` takes a line of each, in that order. An unfinished last line stays last.
+    """
+    if not how.any_order:
+        return text
+    if model.endswith("\n") and not text.endswith("\n") and "final-blank-lines" in how.forgive:
+        text += "\n"
+    (*lines, last), wanted = text.split("\n"), model.split("\n")[:-1]
+    places = defaultdict[str, list[int]](list)
+    for at, line in reversed([*enumerate(lines)]):
+        places[normalise(line + "\n", how)].append(at)
+    found = [
+        alike.pop() if (alike := places[normalise(one + "\n", how)]) else None for one in wanted
+    ]
+    left = sorted(at for alike in places.values() for at in alike)
+    for number, one in enumerate(wanted) if len(left) <= _MOST_LINES_PAIRED else ():
+        if found[number] is None:
+            found[number] = next((at for at in left if is_same(one + "\n", lines[at] + "\n")), None)
+            left = [at for at in left if at != found[number]]
+    others = iter(left)
+    order = [next(others, None) if at is None else at for at in found]
+    return "\n".join([*(lines[at] for at in (*order, *others) if at is not None), last])

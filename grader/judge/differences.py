@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from grader.explain.binary_files import compare_bytes
 from grader.explain.endings import describe_ending
 from grader.explain.near_miss import name_slip
-from grader.judge.compare import fits_pattern, normalise, same_text
+from grader.judge.compare import in_order_of, normalise
 from grader.judge.faults import Fault
 from grader.judge.trials import Trial
 from grader.judge.wording.slips import Said, WordingJudge
@@ -42,7 +43,7 @@ class Comparer:
         printed = trial.printed_in(played)
         for index, said in enumerate(trial.said_in(played)):
             turn, actual = said.turn, printed[index]
-            if _is_same(trial, actual, index):
+            if trial.is_same(actual, index):
                 is_complete = index == trial.last_turn
                 continue
             if index == last and played.ending.is_abnormal:
@@ -52,9 +53,10 @@ class Comparer:
                 yield Fault(trial.item, "ending", index, turn.text, summary=summary)
                 return
             summary = f"The output{_when(played, index, trial.last_turn)} is not what was expected."
-            is_late = said.printed != actual and _is_same(trial, said.printed, index)
+            is_late = said.printed != actual and trial.is_same(said.printed, index)
             cause = _LATE_PROMPT if is_late else _cause(said)
-            found = Fault(trial.item, "output", index, turn.text, actual, summary, cause)
+            due = in_order_of(decode(played.outputs[index]), turn.text, turn.how, str.__eq__)
+            found = Fault(trial.item, "output", index, due, actual, summary, cause)
             yield from (charged := self._charged(found, self._without_secret(trial, said), is_late))
             if any(one.check == trial.item for one in charged):
                 return
@@ -113,14 +115,22 @@ class Comparer:
             yield from self._in_files(trial, played)
 
     def _in_files(self, trial: Trial, played: Transcript) -> Iterator[Fault]:
-        files = zip(trial.scripted.expect_files, played.files, strict=True)
-        for index, (name, data) in enumerate(files, trial.last_turn + 1):
+        written = dict(zip(trial.game.wanted_files, played.files, strict=True))
+        for name, due in trial.binary_files:
+            if (data := written.pop(name)) != due:
+                given = dict(trial.game.files).values()
+                summary, cause, figures = compare_bytes(name, data, due, given)
+                kind = f"file {name}"
+                yield Fault(
+                    trial.item, kind, trial.last_turn, summary=summary, cause=cause, figures=figures
+                )
+        for index, (name, data) in enumerate(written.items(), trial.last_turn + 1):
             turn = trial.turns[index]
             start = f'The file {name} should hold "{shorten(turn.text, 200)}", but it'
             fault = Fault(trial.item, turn.place, trial.last_turn)
             if data is None:
                 yield fault._replace(summary=f"{start} was not written.")
-            elif not _is_same(trial, actual := decode(data), index):
+            elif not trial.is_same(actual := trial.in_order(decode(data), index), index):
                 summary = f'{start} holds "{shorten(actual, 200)}".'
                 fault = fault._replace(
                     printed=actual, summary=summary, cause=name_slip(actual, turn.text)
@@ -128,11 +138,6 @@ class Comparer:
                 # A file is read by programs, so all of it counts unless the author says otherwise.
                 has_marks = turn.text != turn.marked_text
                 yield from self._charged(fault, Said(turn, actual)) if has_marks else [fault]
-
-
-def _is_same(trial: Trial, actual: str, index: int) -> bool:
-    turn, is_same = trial.turns[index], fits_pattern if trial.scripted.patterns else same_text
-    return is_same(actual, turn.text, turn.how, not turn.asks)
 
 
 def _cause(said: Said) -> Cause | None:

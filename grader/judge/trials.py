@@ -7,15 +7,16 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from grader.explain.examples import describe_setup
-from grader.judge.compare import fits_pattern
+from grader.judge.compare import fits_pattern, in_order_of, same_text
 from grader.judge.wording.other_wording import restated
 from grader.judge.wording.slips import Said
 from grader.judge.wording.turns import Turn, turns_of
 from grader.results.findings import Example
 from grader.run.transcript import Chance, Game, Transcript
 from grader.spec.assignment import Assignment
-from grader.spec.model import ScriptedGame, Spec
+from grader.spec.model import Spec
 from grader.spec.script import PATTERN, Script, parse_script, unmarked
+from grader.spec.tests import ScriptedGame
 from grader.text import decode, to_utf8
 
 _ROOM_WITHIN_ANY_LIMIT = 512
@@ -27,6 +28,8 @@ class Trial:
     scripted: ScriptedGame
     game: Game
     outputs: Sequence[str]
+    binary_files: tuple[tuple[str, bytes], ...] = ()
+    """Those that must be written byte for byte. They are wanted after the text files."""
 
     @property
     def item(self) -> str:
@@ -52,7 +55,19 @@ class Trial:
 
     def printed_in(self, played: Transcript) -> list[str]:
         listed = {} if self.spec.model else self.spec.other_wording
-        return [restated(decode(output), listed) for output in played.outputs]
+        texts = (restated(decode(output), listed) for output in played.outputs)
+        return [self.in_order(text, index) for index, text in enumerate(texts)]
+
+    def is_same(self, actual: str, index: int) -> bool:
+        turn, is_same = self.turns[index], fits_pattern if self.scripted.patterns else same_text
+        return is_same(actual, turn.text, turn.how, not turn.asks)
+
+    def in_order(self, actual: str, index: int) -> str:
+        """With its lines in the expected order, if any order will do."""
+        turn, is_same = self.turns[index], fits_pattern if self.scripted.patterns else same_text
+        return in_order_of(
+            turn.text, actual, turn.how, lambda due, one: is_same(one, due, turn.how)
+        )
 
     def said_in(self, played: Transcript) -> Iterator[Said]:
         """Each turn with what was printed for it, and a prompt that came late put back in its place."""
@@ -94,24 +109,39 @@ def trial_of(scripted: ScriptedGame, assignment: Assignment, script: Script | No
     if scripted.input_file and scripted.output_file:
         piped = to_utf8(assignment.files[scripted.input_file])
         outputs = (decode(to_utf8(assignment.files[scripted.output_file])),)
+    elif scripted.input is not None:
+        piped, outputs = scripted.input.encode(), (scripted.output or "",)
+    binary = assignment.bytes_of(
+        {k: v for k, v in scripted.expect_files.items() if not isinstance(v, str)}
+    )
     longest = max(len(text.encode()) for text in outputs)
     game = Game(
         script.moves,
         hidden=scripted.hidden,
         arguments=scripted.arguments,
-        files=tuple((name, text.encode()) for name, text in scripted.files.items()),
-        wanted_files=tuple(scripted.expect_files),
+        files=assignment.bytes_of(scripted.files),
+        wanted_files=(*scripted.expected_texts, *dict(binary)),
+        file_room=sum(len(data) for _, data in assignment.bytes_of(scripted.expect_files)),
         piped=piped,
         output_room=2 * max(longest - _ROOM_WITHIN_ANY_LIMIT, 0),
     )
-    return Trial(assignment.spec, scripted, game, outputs)
+    return Trial(assignment.spec, scripted, game, outputs, binary)
 
 
 def game_of(example: Example, assignment: Assignment) -> Game | None:
-    """An example holds its arguments, files and input only in words; the spec holds them whole."""
+    """An example holds its files, and long input, only in words; the spec holds them whole."""
+    if example.is_call:
+        return None
     if not example.setup:
         return Game(example.moves, example.chance)
     for trial in (trial_of(scripted, assignment) for scripted in assignment.spec.games):
         if (trial.caption, describe_setup(trial.game)) == (example.caption, example.setup):
             return replace(trial.game, moves=example.moves, chance=example.chance)
+    piped = None if example.input is None else example.input.encode()
+    for files in (assignment.bytes_of(one.files) for one in assignment.spec.generate):
+        game = Game(
+            example.moves, example.chance, arguments=example.arguments, files=files, piped=piped
+        )
+        if describe_setup(game) == example.setup:
+            return game
     return None

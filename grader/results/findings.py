@@ -56,6 +56,11 @@ class Example(Record, frozen=True):
     caption: str = ""
     setup: str = ""
     """The arguments, files and input that the program was given, in words."""
+    arguments: tuple[str, ...] = ()
+    input: str | None = None
+    """Piped input, if it is short."""
+    is_call: bool = False
+    """Then `setup` holds its code."""
 
 
 class Failure(Record, frozen=True):
@@ -66,6 +71,8 @@ class Failure(Record, frozen=True):
     file: str = ""
     line: int = 0
     hidden: bool = False
+    output: str = ""
+    """What a test or a command said."""
 
     @property
     def length(self) -> float:
@@ -80,6 +87,8 @@ class Finding(Record, frozen=True):
     blocked_by: str = ""
     detail: str = ""
     """What was tried, or what went wrong on our side."""
+    share: float = 0
+    """Of the points, what is earned though it fails."""
 
 
 class Note(Record, frozen=True):

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.spec.document import Document
-from grader.spec.model import Node, Points, Spec
+from grader.spec.model import Spec
+from grader.spec.node import Node, Points
 from grader.spec.times import TIME_ADVICE, parse_due
 from grader.text import closest, suggest
 

@@ -98,7 +98,7 @@ class Executable:
         return dataclasses.replace(
             usual,
             output_bytes=usual.output_bytes + game.output_room,
-            file_bytes=usual.file_bytes + given,
+            file_bytes=usual.file_bytes + given + game.file_room,
         )
 
     def completed(self, transcript: Transcript, scratch: Path) -> Transcript:
@@ -174,7 +174,7 @@ class Executable:
             readable=self.access.readable if self.machine.has_sandbox else None,
             processes=self.limits.processes + self.runtime_threads + in_bulk,
             name=self.name,
-            file_bytes=self._file_bytes,
+            file_bytes=self._file_bytes + game.file_room + sum(len(data) for _, data in game.files),
             data_bytes=memory_cap(self.limits) * self.caps_memory,
         )
 

@@ -172,6 +172,8 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
     def _serve(self, games: Sequence[Game], share: float, budget: Budget) -> list[Transcript]:
         """As many of the first games as can be played in bulk in one go, which may be none."""
         executable, allowance = self._executable, self._allowance(share)
+        if games[0].file_room > executable.limits.file_kb << 9:
+            return []  # A server's limit on files is set when it starts.
         quick = list(itertools.takewhile(lambda game: not game.needs_terminal, games))
         needs_folder = self._is_trusted and (executable.writes_files or not quick)
         if not ((quick or needs_folder) and (player := self._player())):

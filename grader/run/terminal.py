@@ -5,8 +5,8 @@ first the terminal holds no unread input, and then /proc shows the program aslee
 In that order, the read cannot be the one that took the previous line. Everything printed before
 that read is then drained, so each byte of output belongs to one turn under any load.
 
-Echo is off, so typed text never passes for output. End of file is never sent: most beginners'
-programs would loop on it for ever.
+Echo is off, so typed text never passes for output. End of file is sent only if a game asks for it: most
+beginners' programs would loop on it for ever.
 """
 
 import contextlib
@@ -23,7 +23,7 @@ from pexpect.fdpexpect import fdspawn
 
 from grader.run import procfs
 from grader.run.process import Command, Process
-from grader.run.transcript import CLOSING_PRESSES, Ending, Game, Transcript, conclude
+from grader.run.transcript import CLOSING_PRESSES, END_OF_INPUT, Ending, Game, Transcript, conclude
 from grader.run.watchdog import CHECK_SECONDS, Allowance, Budget, Watchdog
 
 QUIET_SECONDS = 0.15
@@ -78,9 +78,13 @@ class Terminal(contextlib.ExitStack):
     def is_waiting(self) -> bool:
         return self._state[0] is Ending.WAITING
 
-    def type(self, move: str) -> None:
+    @property
+    def reply(self) -> bytes:
+        return bytes(self._driver.outputs[-1])
+
+    def type(self, move: str, allowance: Allowance | None = None) -> None:
         self._moves.append(move)
-        self._press(move, self._allowance)
+        self._press(move, allowance or self._allowance)
 
     def play(self, budget: Budget) -> Transcript:
         """Types the game's own moves, and ends the run."""
@@ -139,7 +143,7 @@ class _Driver:
         return state
 
     def type(self, line: str) -> tuple[Ending, int]:
-        rest = line.encode() + b"\n"
+        rest = _HAND_OVER if line == END_OF_INPUT else line.encode() + b"\n"
         while True:
             piece, rest = rest[:_PIECE_BYTES], rest[_PIECE_BYTES:]
             settings = termios.tcgetattr(self._slave)

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 # Enter ends a closing getchar(); a closing scanf() wants a visible key too.
 CLOSING_PRESSES = ("", "", "1")
+END_OF_INPUT = "Ctrl-D"
+"""The move that stands for that key."""
 
 
 class Chance(Struct, frozen=True, omit_defaults=True):
@@ -69,6 +71,10 @@ class Game(_Moves, frozen=True, kw_only=True):
     """Input to read to its end, in place of moves."""
     output_room: int = 0
     """Bytes that it may print on top of the limit, because they are expected."""
+    file_room: int = 0
+    """Bytes that it may write to files on top of the limit, likewise."""
+    call: str = ""
+    """If its first move asks a driver for a call: that call's code, with the call on its last line."""
 
     @property
     def needs_terminal(self) -> bool:
@@ -78,6 +84,7 @@ class Game(_Moves, frozen=True, kw_only=True):
             or self.wanted_files
             or self.piped is not None
             or self.output_room
+            or END_OF_INPUT in self.moves
         )
 
     @property

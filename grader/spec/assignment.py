@@ -8,7 +8,9 @@ from pathlib import Path
 from grader.errors import InputError, SpecError
 from grader.files import read_bytes, read_text
 from grader.spec.document import MAX_BYTES, Document, Place
-from grader.spec.model import FORMAT, Recorded, ScriptedGame, Spec
+from grader.spec.model import FORMAT, Recorded, Spec
+from grader.spec.shorthand import written_out
+from grader.spec.tests import FileFrom, Files, RecordedCall, ScriptedGame
 from grader.text import listing, suggest
 
 MAX_DATA_BYTES = 64 << 20
@@ -30,6 +32,13 @@ class Assignment:
     files: Mapping[str, bytes]
     """The reference, if it is at hand, and the other files that the spec names."""
     recorded: tuple[ScriptedGame, ...] = ()
+    recorded_calls: tuple[RecordedCall, ...] = ()
+
+    def bytes_of(self, files: Files) -> tuple[tuple[str, bytes], ...]:
+        return tuple(
+            (name, one.encode() if isinstance(one, str) else self.files[one.path])
+            for name, one in files.items()
+        )
 
     @property
     def has_reference(self) -> bool:
@@ -66,7 +75,7 @@ def find_spec(name: str | Path) -> Path:
 
 def read_assignment(document: Document) -> Assignment:
     """Raises `SpecError`. Whether its checks can work is for them to say."""
-    spec = document.read(Spec, FORMAT)
+    spec = written_out(document.read(Spec, FORMAT), document)
     folder = document.path.parent
     for place, file in _named_files(spec):
         if not (folder / file).is_file():
@@ -90,10 +99,11 @@ def read_assignment(document: Document) -> Assignment:
     except InputError as error:
         raise SpecError(str(error)) from None
     is_needed = has_recording and not has_reference
-    recorded = (
-        Document(folder / str(spec.recorded)).read(Recorded, FORMAT).games if is_needed else ()
-    )
-    return Assignment(spec, document.path.resolve(), style, digest, files, recorded)
+    recorded = Recorded(format=FORMAT, games=())
+    if is_needed:
+        recorded = Document(folder / str(spec.recorded)).read(Recorded, FORMAT)
+    calls = (*spec.recorded_calls, *recorded.calls)
+    return Assignment(spec, document.path.resolve(), style, digest, files, recorded.games, calls)
 
 
 def _named_files(spec: Spec) -> Iterator[tuple[Place, str]]:
@@ -101,6 +111,18 @@ def _named_files(spec: Spec) -> Iterator[tuple[Place, str]]:
         ((key,), getattr(spec, key)) for key in ("model", "referee", "style")
     ]
     named += [(("build", "provided"), file) for file in spec.build.provided]
+    named += [(("build", "jars"), file) for file in spec.build.jars]
+    for index, suite in enumerate(spec.suites):
+        named += [(("suites", index, "files"), file) for file in suite.files]
+        named += [(("suites", index, "wrong"), file) for file in suite.wrong]
+    for kind in ("games", "generate", "calls"):
+        for index, test in enumerate(getattr(spec, kind)):
+            named += [
+                ((kind, index, key, name), one.path)
+                for key in ("files", "expect_files")
+                for name, one in getattr(test, key, {}).items()
+                if isinstance(one, FileFrom)
+            ]
     for index, game in enumerate(spec.games):
         named += [
             (("games", index, key), getattr(game, key)) for key in ("input_file", "output_file")

@@ -1,6 +1,7 @@
 """Mistakes that no single key shows, in the parts of a spec that belong to no check."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from grader.spec.document import Place, Problems
 from grader.spec.model import Spec
@@ -13,6 +14,8 @@ MAX_HARNESS_NAMES = 32
 def consistency_problems(spec: Spec) -> Problems:
     yield from _rubric(spec)
     yield from _deadline(spec)
+    if spec.code and spec.compare.any_order:
+        yield ("compare", "any_order"), "a model or a referee sets its own order; remove this"
     if (
         len(spec.harness.functions + spec.harness.setup + spec.harness.variables)
         > MAX_HARNESS_NAMES
@@ -59,6 +62,11 @@ def _repeats(ids: Sequence[str], place: Place) -> Problems:
     for index, name in enumerate(ids):
         if name in ids[:index]:
             yield (*place, index, "id"), f'the id "{name}" is used twice; rename one'
+
+
+def file_problems(files: Iterable[str], place: Place) -> Problems:
+    for name in (name for name in files if not re.fullmatch(r"\w[\w .-]*", name)):
+        yield (*place, name), f'"{name}" should be a plain file name, with no folder'
 
 
 def item_problems(spec: Spec, item: str | None, place: Place) -> Problems:

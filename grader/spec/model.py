@@ -1,41 +1,32 @@
-"""Every key of a spec. The loader, the JSON Schema and the reference page all come from here."""
+"""Every key of a spec, with `tests.py`. The loader, the JSON Schema and the reference page all come from here."""
 
 from __future__ import annotations
 
 import builtins
+from fnmatch import fnmatchcase
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 from msgspec.structs import replace
+
+from grader.spec.node import Count, Name, Node, Points, doc
+from grader.spec.tests import (
+    Compare,
+    Defaults,
+    Generator,
+    RecordedCall,
+    ScriptedCall,
+    ScriptedGame,
+    Suite,
+)
 
 FORMAT = 1
 MAX_SECRETS = 1000
 
-Name = Annotated[str, Meta(pattern=r"^\w[\w.-]*$", max_length=80)]
-Points = Annotated[float, Meta(ge=0, le=100_000)]
-Count = Annotated[int, Meta(ge=0)]
-Forgivable = Literal[
-    "trailing-spaces",
-    "carriage-returns",
-    "final-blank-lines",
-    "blank-lines",
-    "spacing",
-    "case",
-    "punctuation",
-    "colours",
-]
 Construct = Literal[
     "goto", "for", "while", "do", "switch", "ternary", "break", "continue", "struct", "pointer",
     "global-variable", "recursion",
 ]  # fmt: skip
-
-
-def doc(text: str) -> Meta:
-    return Meta(description=text)
-
-
-class Node(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A mapping in a YAML file."""
 
 
 class BuildOptions(Node, frozen=True, kw_only=True):
@@ -61,6 +52,10 @@ class BuildOptions(Node, frozen=True, kw_only=True):
         doc("For `language: other`: the run command. `{build}` is the build folder."),
     ] = ()
     readable: Annotated[tuple[str, ...], doc("Further folders that the toolchain must read.")] = ()
+    packages: Annotated[
+        tuple[str, ...], doc("Python packages, installed beside the grader, that may be imported.")
+    ] = ()
+    jars: Annotated[tuple[str, ...], doc("Java libraries: files beside the spec.")] = ()
 
 
 class Limits(Node, frozen=True, kw_only=True):
@@ -79,21 +74,6 @@ class Limits(Node, frozen=True, kw_only=True):
         int, Meta(ge=0, le=1 << 20), doc("A student's own data files, in all; 200 files at most.")
     ] = 8192
     compile_seconds: Annotated[float, Meta(gt=0, le=600), doc("CPU time to compile.")] = 10
-
-
-class Compare(Node, frozen=True, kw_only=True):
-    """How output is compared."""
-
-    forgive: Annotated[
-        tuple[Forgivable, ...], doc("Differences that cost nothing. `[]` compares byte for byte.")
-    ] = ("trailing-spaces", "carriage-returns", "final-blank-lines")
-    strict_wording: Annotated[
-        bool, doc("A wording slip also fails the item whose test saw it.")
-    ] = False
-    tolerance: Annotated[float, Meta(ge=0), doc("Numbers may be off by this much.")] = 0
-    relative_tolerance: Annotated[
-        float, Meta(ge=0), doc("Or by this share of the expected one.")
-    ] = 0
 
 
 class Shape(Node, frozen=True, kw_only=True):
@@ -146,9 +126,9 @@ class Item(Node, frozen=True, kw_only=True):
     title: Annotated[str, doc("What students read.")] = ""
     points: Annotated[Points, doc("What it is worth. With parts, leave it out.")] = 0
     check: Annotated[
-        Literal["play", "wording", "compiles", "file-name", "memory", "manual"],
+        Literal["play", "wording", "compiles", "file-name", "memory", "leaks", "manual"],
         doc(
-            "What decides it. `play` means its games, rules, model or referee; `manual`, a person."
+            "What decides it. `play` means its tests, rules, model or referee; `manual`, a person."
         ),
     ] = "play"
     gate: Annotated[bool, doc("Failing it makes the whole score 0.")] = False
@@ -164,58 +144,6 @@ class Item(Node, frozen=True, kw_only=True):
     @property
     def worth(self) -> float:
         return sum(part.points for part in self.parts) if self.parts else self.points
-
-
-class ScriptedGame(Node, frozen=True, kw_only=True):
-    """A game written the way it looks in the terminal; or a file of input and a file of output."""
-
-    name: Annotated[str, doc("What students read.")]
-    item: Annotated[
-        str | None, doc("The item that it decides. Not needed with a model or a referee.")
-    ] = None
-    secret: Annotated[str | None, doc("The secret that the program is led to draw.")] = None
-    hidden: Annotated[bool, doc("Students are told only whether it passed.")] = False
-    ends: Annotated[bool, doc("The program ends after the last line.")] = True
-    arguments: Annotated[tuple[str, ...], doc("The program's arguments.")] = ()
-    exit_status: Annotated[Count | None, doc("The status that it must exit with.")] = None
-    files: Annotated[dict[str, str], doc("Files that it is given: each name and its text.")] = {}
-    expect_files: Annotated[dict[str, str], doc("Files that it must write.")] = {}
-    patterns: Annotated[bool, doc("`{{...}}` in expected text is a regular expression.")] = False
-    compare: Annotated[Compare | None, doc("In place of the spec's, for this game.")] = None
-    spare: Annotated[
-        bool, doc("Played only for a program that can draw no other game's secret.")
-    ] = False
-    input_file: Annotated[str | None, doc("Read to its end, in place of typed lines.")] = None
-    output_file: Annotated[str | None, doc("All that it must print for `input_file`.")] = None
-    transcript: Annotated[str, doc("The game. A typed line ends its line as `<<text>>`.")] = ""
-
-
-class Input(Node, frozen=True, kw_only=True):
-    """Typed lines to generate. Use one key; plain text in place of this stands for itself."""
-
-    range: Annotated[
-        tuple[str, ...], doc("A number from the first to the second, with as many decimals.")
-    ] = ()
-    choice: Annotated[tuple[Input | str, ...], doc("One of these, the simplest first.")] = ()
-    sequence: Annotated[tuple[Input | str, ...], doc("All of these, in order.")] = ()
-    line: Annotated[
-        tuple[Input | str, ...], doc("All of these on one line, with spaces between.")
-    ] = ()
-    repeat: Annotated[
-        tuple[Count, ...], doc("The least and most times that its neighbour key is used.")
-    ] = ()
-
-
-class Generator(Node, frozen=True, kw_only=True):
-    """Seeded games in which the reference gives the right output."""
-
-    item: Annotated[str, doc("The item that they decide.")]
-    inputs: Annotated[
-        tuple[Input | str, ...],
-        doc("What is typed. Text may hold `{secret}`, `{secret+1}` and the like."),
-    ]
-    games: Annotated[int, Meta(ge=1, le=1000), doc("How many to play.")] = 20
-    hidden: Annotated[bool, doc("Students are told only whether they passed.")] = False
 
 
 class Reveal(Node, frozen=True, kw_only=True):
@@ -275,10 +203,13 @@ class Spec(Node, frozen=True, kw_only=True):
     file: Annotated[str | None, doc("The source file's name. Without it, any name will do.")] = None
     rubric: Annotated[tuple[Item, ...], Meta(min_length=1), doc("The items, in report order.")]
     games: Annotated[tuple[ScriptedGame, ...], doc("Scripted games.")] = ()
+    calls: Annotated[tuple[ScriptedCall, ...], doc("Calls of functions and methods.")] = ()
+    suites: Annotated[tuple[Suite, ...], doc("Test suites and commands.")] = ()
+    defaults: Annotated[Defaults, doc("What games and calls have in common.")] = Defaults()
     reference: Annotated[str | None, doc("The model answer's source file.")] = None
     generate: Annotated[tuple[Generator, ...], doc("Games to generate.")] = ()
     recorded: Annotated[
-        str | None, doc("Generated games on file, played where the reference is not at hand.")
+        str | None, doc("What the reference gave, on file, for where it is not at hand.")
     ] = None
     secret: Annotated[Secret | None, doc("What the program draws at random.")] = None
     samples: Annotated[
@@ -298,6 +229,12 @@ class Spec(Node, frozen=True, kw_only=True):
     generated_in_advance: Annotated[
         bool, doc("In a students' copy: its generated games are among its scripted ones.")
     ] = False
+    is_library: Annotated[
+        bool, doc("In a students' copy: no test needs a `main`, the hidden ones included.")
+    ] = False
+    recorded_calls: Annotated[
+        tuple[RecordedCall, ...], doc("In a students' copy: what the reference gave.")
+    ] = ()
     model: Annotated[str | None, doc("A Python file with the rules of a game.")] = None
     referee: Annotated[str | None, doc("A Python file that plays and judges for itself.")] = None
     wording: Annotated[
@@ -332,23 +269,38 @@ class Spec(Node, frozen=True, kw_only=True):
         return sum(item.worth for item in self.rubric if not item.extra)
 
     @property
+    def tests(self) -> tuple[ScriptedGame | Generator | ScriptedCall | Suite, ...]:
+        return *self.games, *self.generate, *self.calls, *self.suites
+
+    @property
     def played_checks(self) -> set[str]:
-        """The items and parts that the spec's own games and secret decide."""
-        items = [*(game.item for game in self.games), *(one.item for one in self.generate)]
+        """The items and parts that the spec's own tests and secret decide."""
+        items = [one.item for one in self.tests]
         return set(filter(None, [*items, self.secret.item if self.secret else None]))
 
     @property
     def withheld_checks(self) -> tuple[str, ...]:
         """With every game hidden, wording and memory are decided after hand-in too."""
         is_blind = self.withheld and not (self.games or self.generate or self.code)
-        blind = (
-            item.id for item in self.rubric if is_blind and item.check in ("wording", "memory")
-        )
+        unseen = {"wording": True, "memory": not self.calls}
+        unseen["leaks"] = not any(call.frees for call in self.calls)
+        blind = (item.id for item in self.rubric if is_blind and unseen.get(item.check))
         return *self.withheld, *blind
 
     @property
     def has_games(self) -> bool:
-        return bool(self.played_checks or self.code)
+        secret = self.secret and self.secret.item
+        return bool(any(one.item for one in self.games) or self.generate or secret or self.code)
+
+    @property
+    def needs_main(self) -> bool:
+        """False where only parts of the program are run, so that it need not be whole."""
+        return self.has_games or not (self.calls or self.suites or self.is_library)
+
+    def is_own_test(self, path: str) -> bool:
+        """Whether a student's file is one of the tests that a suite asks them for."""
+        patterns = (suite.own_tests for suite in self.suites if suite.own_tests)
+        return any(fnmatchcase(path.rpartition("/")[2].lower(), one.lower()) for one in patterns)
 
     def checked_by(self, check: str) -> list[str]:
         """The ids of the items that have this `check`."""
@@ -361,3 +313,4 @@ class Spec(Node, frozen=True, kw_only=True):
 class Recorded(Node, frozen=True, kw_only=True):
     format: int
     games: tuple[ScriptedGame, ...]
+    calls: tuple[RecordedCall, ...] = ()

@@ -58,13 +58,16 @@ def new_phrases(
             if step.output is None and is_whole and (pieces := phrasebook.read(output).pieces):
                 turns[output, id(step)] = pieces, step
     gaps, elsewhere = defaultdict[str, list[Gap]](list), defaultdict[str, set[str]](set)
+    told = {name for review in reviews for name, _ in review.seen}
     for pieces, step in turns.values():
         missing = [line for line in step.lines if line.said is None and not line.is_prompt]
+        # Without a message that the program can say, the turn is a mistake, and no evidence.
+        is_lost = any(line.name in told and line.name in conditional for line in missing)
         for name in (name for name, one in messages.items() if not isinstance(one, GridMessage)):
             dues = [line.due for line in missing if line.name == name]
             if dues and all(flaw.kind != "out of turn" for flaw in step.flaws):
                 gaps[name].append(Gap(pieces, _fitting(name, dues, blind)))
-            elif all(line.name != name for line in step.lines):
+            elif not is_lost and all(line.name != name for line in step.lines):
                 elsewhere[name].update(pieces)
     phrases = [
         phrase

@@ -8,7 +8,7 @@ from grader.games.models.phrases import EXACT, LISTED, Reply
 from grader.games.models.rules import Rules
 from grader.games.models.screen import Flaw, Line
 from grader.judge.compare import normalise, same_text
-from grader.spec.model import Compare
+from grader.spec.tests import Compare
 
 WORDING = "wording"
 """The kind of a slip in wording. It has no suspects: the spec says which item it costs."""

@@ -11,7 +11,7 @@ from grader.games.models.rules import Rules, Step
 from grader.games.models.screen import Flaw, Hearing, Outcome, Position, Screen, UnknownSecret
 from grader.games.models.slips import Slips
 from grader.games.models.survey import Survey
-from grader.spec.model import Compare
+from grader.spec.tests import Compare
 from grader.text import decode
 
 _MAX_GUESSES = 12

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from grader.judge.compare import normalise
 from grader.judge.wording.tokens import Token, tokenise
 from grader.run.transcript import Game
-from grader.spec.model import Compare, ScriptedGame, Spec
+from grader.spec.model import Spec
 from grader.spec.script import OPEN, mark_answers, unmarked
+from grader.spec.tests import Compare, ScriptedGame
 from grader.text import decode
 
 _MAX_GIVEN = 1 << 16
@@ -61,16 +62,20 @@ class Turn:
 
 
 def turns_of(scripted: ScriptedGame, game: Game, outputs: Sequence[str], spec: Spec) -> list[Turn]:
-    """One for each of `outputs`, and then one for each file that must be written."""
+    """One for each of `outputs`, and then one for each text file that must be written."""
     texts = [
-        mark_answers(t, spec.answer_marks) for t in (*outputs, *scripted.expect_files.values())
+        mark_answers(t, spec.answer_marks) for t in (*outputs, *scripted.expected_texts.values())
     ]
     data = (game.piped, *(content for _, content in game.files))
-    given = (scripted.secret, *game.arguments, *(decode(one) for one in data if one is not None))
+    given = (
+        scripted.secret,
+        *game.arguments,
+        *(decode(one[:_MAX_GIVEN]) for one in data if one is not None),
+    )
     setup, has_marks = tuple(one for one in given if one is not None), OPEN in "".join(texts)
     prompts = (unmarked(text).rpartition("\n")[2] for text in texts[: len(outputs) - 1])
     places = ["start", *(f"after {_without_values(prompt)}" for prompt in prompts)]
-    places += [f"file {name}" for name in scripted.expect_files]
+    places += [f"file {name}" for name in scripted.expected_texts]
     how, asking = scripted.compare or spec.compare, len(outputs) - scripted.ends
     return [
         Turn(text, how, index, index < asking, place, setup, game.moves[:index], has_marks)

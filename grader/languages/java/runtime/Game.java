@@ -19,6 +19,7 @@ final class Game {
     static final int OUT_OF_TIME = 27;
     private static final int MAX_OUTPUT_BYTES = 1 << 23, MAX_REPORT_BYTES = 1 << 14;
     private static final String[] CLOSING_PRESSES = Launch.setting("GRADER_CLOSING").split("(?<=\n)");
+    private static final ByteBuffer END_OF_INPUT = ByteBuffer.wrap("Ctrl-D\n".getBytes(StandardCharsets.UTF_8));
     private static final String[] ASIDES = Launch.setting("GRADER_ASIDES").split("\u001e");
 
     /** Unwinds the program once its game has ended. No `catch (Exception e)` stops it. */
@@ -122,8 +123,7 @@ final class Game {
         @Override
         public int read() {
             byte[] one = new byte[1];
-            read(one, 0, 1);
-            return one[0] & 255;
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 255;
         }
 
         @Override
@@ -131,6 +131,10 @@ final class Game {
             if (!unread.hasRemaining()) {
                 unread = ByteBuffer.wrap(nextLine());
                 Luck.current.typed();
+                if (unread.equals(END_OF_INPUT)) {
+                    unread.position(unread.limit());
+                    return -1;
+                }
             }
             int count = Math.min(size, unread.remaining());
             unread.get(into, start, count);

@@ -1,0 +1,211 @@
+"""The keys of a spec's tests: games, calls and suites."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from grader.spec.node import Count, Node, Points, doc
+
+Forgivable = Literal[
+    "trailing-spaces",
+    "carriage-returns",
+    "final-blank-lines",
+    "blank-lines",
+    "spacing",
+    "case",
+    "punctuation",
+    "colours",
+]
+Hidden = Annotated[bool, doc("Students are told only whether it passed.")]
+Worth = Annotated[Points | None, doc("Its own share of its item, whose points are then the sum.")]
+
+
+class Compare(Node, frozen=True, kw_only=True):
+    """How output is compared."""
+
+    forgive: Annotated[
+        tuple[Forgivable, ...], doc("Differences that cost nothing. `[]` compares byte for byte.")
+    ] = ("trailing-spaces", "carriage-returns", "final-blank-lines")
+    strict_wording: Annotated[
+        bool, doc("A wording slip also fails the item whose test saw it.")
+    ] = False
+    any_order: Annotated[bool, doc("The lines of one reply may come in any order.")] = False
+    tolerance: Annotated[float, Meta(ge=0), doc("Numbers may be off by this much.")] = 0
+    relative_tolerance: Annotated[
+        float, Meta(ge=0), doc("Or by this share of the expected one.")
+    ] = 0
+
+
+class FileFrom(Node, frozen=True, kw_only=True):
+    """A file that is given, or compared, byte for byte."""
+
+    path: Annotated[str, doc("The file beside the spec that holds its bytes.")] = field(name="from")
+
+
+Files = dict[str, str | FileFrom]
+
+
+class ScriptedGame(Node, frozen=True, kw_only=True):
+    """A game written the way it looks in the terminal; or a file of input and a file of output."""
+
+    name: Annotated[str, doc("What students read.")]
+    item: Annotated[
+        str | None, doc("The item that it decides. Not needed with a model or a referee.")
+    ] = None
+    secret: Annotated[str | None, doc("The secret that the program is led to draw.")] = None
+    hidden: Hidden = False
+    points: Worth = None
+    ends: Annotated[bool, doc("The program ends after the last line.")] = True
+    arguments: Annotated[tuple[str, ...], doc("The program's arguments.")] = ()
+    exit_status: Annotated[Count | None, doc("The status that it must exit with.")] = None
+    files: Annotated[Files, doc("Files that it is given: each name and its text.")] = {}
+    expect_files: Annotated[Files, doc("Files that it must write.")] = {}
+    patterns: Annotated[bool, doc("`{{...}}` in expected text is a regular expression.")] = False
+    compare: Annotated[Compare | None, doc("In place of the spec's, for this game.")] = None
+    spare: Annotated[
+        bool, doc("Played only for a program that can draw no other game's secret.")
+    ] = False
+    input_file: Annotated[str | None, doc("Read to its end, in place of typed lines.")] = None
+    output_file: Annotated[str | None, doc("All that it must print for `input_file`.")] = None
+    input: Annotated[str | None, doc("The text itself, in place of `input_file`.")] = None
+    output: Annotated[str | None, doc("The text itself, in place of `output_file`.")] = None
+    transcript: Annotated[
+        str, doc("The game. A typed line ends its line as `<<text>>`; `<<Ctrl-D>>` ends the input.")
+    ] = ""
+
+    @property
+    def expected_texts(self) -> dict[str, str]:
+        """Those of `expect_files` that are compared as text."""
+        return {name: one for name, one in self.expect_files.items() if isinstance(one, str)}
+
+
+class Input(Node, frozen=True, kw_only=True):
+    """Lines or a value to generate. Give one of the first six keys; plain text stands for itself."""
+
+    range: Annotated[
+        tuple[str, ...],
+        doc("A number from the first to the second, with as many decimals. An end may be `n - 1`."),
+    ] = ()
+    letters: Annotated[str, doc("A string of these characters, such as `a-z0-9 `.")] = ""
+    list: Annotated[Input | str | None, doc("Several of this, on one line.")] = None
+    choice: Annotated[tuple[Input | str, ...], doc("One of these, the simplest first.")] = ()
+    sequence: Annotated[tuple[Input | str, ...], doc("All of these, in order.")] = ()
+    line: Annotated[
+        tuple[Input | str, ...], doc("All of these on one line, with spaces between.")
+    ] = ()
+    repeat: Annotated[
+        tuple[Count, ...] | str,
+        doc("The least and most times that it is used; or a number, or a `name`."),
+    ] = ()
+    length: Annotated[
+        tuple[Count, ...] | str, doc("Likewise, for `letters` and `list`. Without it, 1 to 8.")
+    ] = ()
+    name: Annotated[str | None, doc("Later inputs can use its value; text, as `{name}`.")] = None
+    separator: Annotated[str, doc("What stands between the values of a `list`.")] = " "
+    sorted: Annotated[bool, doc("The values of a `list`, or its repeats, are in order.")] = False
+    distinct: Annotated[bool, doc("No two of them are equal.")] = False
+
+
+class Generator(Node, frozen=True, kw_only=True):
+    """Seeded games in which the reference gives the right output."""
+
+    item: Annotated[str, doc("The item that they decide.")]
+    inputs: Annotated[
+        tuple[Input | str, ...],
+        doc("What is typed. Text may hold `{secret}`, `{secret+1}` and the like."),
+    ] = ()
+    piped: Annotated[bool, doc("The input is not typed, but read to its end.")] = False
+    arguments: Annotated[tuple[Input | str, ...], doc("Each line of these is an argument.")] = ()
+    files: Annotated[Files, doc("Files that it is given.")] = {}
+    exit_status: Annotated[
+        Count | None, doc("The status that it must exit with, where the reference does so.")
+    ] = None
+    games: Annotated[int, Meta(ge=1, le=1000), doc("How many to play.")] = 20
+    hidden: Annotated[bool, doc("Students are told only whether they passed.")] = False
+    points: Worth = None
+
+
+class ScriptedCall(Node, frozen=True, kw_only=True):
+    """A call of the student's code. `setup`, `call` and `returns` are written in its language."""
+
+    item: Annotated[str, doc("The item that it decides.")]
+    call: Annotated[
+        str, Meta(min_length=1), doc("An expression: a call, or a variable to look at.")
+    ]
+    setup: Annotated[str, doc("Statements to run first. What they print is not judged.")] = ""
+    returns: Annotated[
+        str | None, doc("Its value. With no other expectation, the reference gives it.")
+    ] = None
+    raises: Annotated[str | None, doc("The exception that it must raise, or a kind of it.")] = None
+    prints: Annotated[
+        str | None, doc("All that it must print. A typed line ends its line as `<<text>>`.")
+    ] = None
+    same_output: Annotated[bool, doc("It must print what the reference prints.")] = False
+    types: Annotated[tuple[str, ...], doc("Lines to type, where `prints` shows none.")] = ()
+    files: Annotated[Files, doc("Files that it is given.")] = {}
+    given: Annotated[
+        dict[str, Input | str], doc("Variables with generated values, for `setup` and `call`.")
+    ] = {}
+    times: Annotated[int, Meta(ge=1, le=1000), doc("With `given`: how many calls to make.")] = 20
+    frees: Annotated[bool, doc("Nothing may stay allocated after it, for `check: leaks`.")] = False
+    language: Annotated[str | None, doc("Only programs in this language get it.")] = None
+    compare: Annotated[Compare | None, doc("In place of the spec's, for this call.")] = None
+    hidden: Hidden = False
+    points: Worth = None
+
+    @property
+    def needs_reference(self) -> bool:
+        return self.same_output or (self.returns, self.raises, self.prints) == (None, None, None)
+
+
+class RecordedCall(Node, frozen=True, kw_only=True):
+    """What the reference gave for a call. `publish` and `record` write these."""
+
+    call: Annotated[str, doc("The call, and after `#` a digest of all else that decides it.")]
+    given: Annotated[str, doc("The values of its variables, as JSON.")] = "{}"
+    returns: Annotated[str | None, doc("The value, as JSON.")] = None
+    prints: Annotated[
+        tuple[str, ...], doc("What was printed before and after each typed line.")
+    ] = ()
+
+
+class Suite(Node, frozen=True, kw_only=True):
+    """Tests that a course already has, a command, or the students' own tests."""
+
+    item: Annotated[str, doc("The item that it decides.")]
+    runner: Annotated[
+        Literal["pytest", "junit", "command"],
+        doc("`pytest` runs unittest too, and `junit` both 4 and 5."),
+    ]
+    files: Annotated[tuple[str, ...], doc("The tests, and the files that they need.")] = ()
+    select: Annotated[
+        tuple[str, ...], doc("Only the tests with these names; `*` stands for any text.")
+    ] = ()
+    share: Annotated[bool, doc("Each test earns an equal share, in place of all or nothing.")] = (
+        False
+    )
+    run_disabled: Annotated[bool, doc("Also run the tests that are marked to be skipped.")] = False
+    command: Annotated[
+        tuple[str, ...],
+        doc("It passes by exiting with 0. It may hold `{source}`, `{sources}` and `{python}`."),
+    ] = ()
+    own_tests: Annotated[
+        str | None, doc("The name of the student's test files, such as `test_*.py`.")
+    ] = None
+    wrong: Annotated[
+        tuple[str, ...], doc("With `own_tests`: wrong programs, each of which they must fail.")
+    ] = ()
+    hidden: Hidden = False
+
+
+class Defaults(Node, frozen=True, kw_only=True):
+    """For each game, generator and call that can have one of these keys, and leaves it out."""
+
+    exit_status: Annotated[Count | None, doc("For those that end.")] = None
+    arguments: Annotated[tuple[str, ...], doc("The program's arguments.")] = ()
+    files: Annotated[Files, doc("Files that it is given.")] = {}
+    patterns: Annotated[bool, doc("`{{...}}` in expected text is a regular expression.")] = False
+    hidden: Hidden = False
+    points: Worth = None
