@@ -58,3 +58,5 @@ class Submission(Struct, frozen=True):
     """Those of `files` to compile as well if the program cannot be linked without them."""
     data: tuple[SourceFile, ...] = ()
     """Other files that it may open."""
+    tests: tuple[SourceFile, ...] = ()
+    """The student's own, where the spec asks for some."""

@@ -13,6 +13,7 @@ from grader.batch.scratch import run_folder
 from grader.checks.loading import load_spec
 from grader.errors import InputError
 from grader.files import read_text, write_whole
+from grader.games.calls.plan import CallPlan
 from grader.games.oracle import Oracle
 from grader.games.reference_checks import check_reference
 from grader.judge.compare import same_text
@@ -23,7 +24,7 @@ from grader.run.runner import Runner
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.assignment import Assignment
 from grader.spec.document import MAX_BYTES
-from grader.spec.model import Item
+from grader.spec.model import FORMAT, Item, Recorded
 from grader.spec.node import Node
 from grader.spec.tests import Compare, ScriptedGame
 from grader.spec.write import to_yaml
@@ -45,8 +46,17 @@ def reference_program(assignment: Assignment) -> Iterator[Program]:
         yield program
 
 
-def generated_games(assignment: Assignment) -> tuple[ScriptedGame, ...]:
-    """Those that stand in for the reference, with spares if there is room for them."""
+def recording(assignment: Assignment) -> Recorded:
+    """What stands in for the reference."""
+    calls = assignment.recorded_calls
+    if assignment.has_reference and any(call.needs_reference for call in assignment.spec.calls):
+        with _reference_build(assignment) as build:
+            calls = tuple(dict.fromkeys(CallPlan(assignment, build, seed=0).recorded))
+    return Recorded(format=FORMAT, games=_generated_games(assignment), calls=calls)
+
+
+def _generated_games(assignment: Assignment) -> tuple[ScriptedGame, ...]:
+    """With spares, if there is room for them."""
     if not (assignment.spec.generate and assignment.has_reference):
         return assignment.recorded
     with _reference_build(assignment) as build:

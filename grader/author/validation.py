@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.author.mutants import mutants
-from grader.author.recording import generated_games
+from grader.author.recording import recording
 from grader.batch.grading import Settings, grade_intake
 from grader.batch.machine import own_machine
 from grader.batch.pool import default_jobs
@@ -93,7 +93,7 @@ class Validator:
         language = language_for(name, self._spec)
         planted = list(mutants(source, language))
         copies = [
-            replace(reference_submission(self._assignment, one.source.encode()), id=str(n))
+            replace(self._reference(one.source.encode()), id=str(n))
             for n, one in enumerate(planted)
         ]
         graded = [
@@ -120,10 +120,21 @@ class Validator:
             self._assignment, self._machine, Intake(tuple(submissions)), settings
         ).students
 
+    def _reference(self, source: bytes | None = None) -> Submission:
+        """Where students write tests, the model answer's own lie beside it."""
+        reference = reference_submission(self._assignment, source)
+        beside = sorted((self._folder / str(self._spec.reference)).parent.glob("*"))
+        tests = (
+            SourceFile(one.name, one.read_bytes())
+            for one in beside
+            if self._spec.is_own_test(one.name)
+        )
+        return replace(reference, tests=tuple(tests))
+
     def _references(self) -> Iterator[Proof]:
         """The reference, and its namesakes in the other languages that the spec takes."""
         first, path = (
-            reference_submission(self._assignment),
+            self._reference(),
             self._folder / str(self._spec.reference),
         )
         others = [
@@ -164,9 +175,10 @@ class Validator:
     def _recording(self) -> Iterator[Proof]:
         if self._spec.recorded:
             path = self._folder / self._spec.recorded
-            stored = Document(path).read(Recorded, FORMAT).games if path.exists() else ()
-            fresh = generated_games(self._assignment)
-            is_fresh = stored in (fresh, tuple(game for game in fresh if not game.spare))
+            stored = Document(path).read(Recorded, FORMAT) if path.exists() else None
+            fresh = recording(self._assignment)
+            usual = tuple(game for game in fresh.games if not game.spare)
+            is_fresh = stored in (fresh, replace(fresh, games=usual))
             advice = (
                 "is up to date"
                 if is_fresh

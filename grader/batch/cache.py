@@ -19,7 +19,7 @@ from grader.errors import GraderError, InputError
 from grader.files import write_whole
 from grader.languages import language_for
 from grader.results.findings import Examination
-from grader.run.machine import Machine, outside_paths, user_limits
+from grader.run.machine import Machine, find_command, outside_paths, user_limits
 from grader.run.prebuilt import cache_folder
 from grader.spec.assignment import BUNDLED, PACKAGE, Assignment
 from grader.spec.model import Spec
@@ -61,7 +61,9 @@ def _without_points(spec: Spec) -> Spec:
 def _outside_digest(spec: Spec) -> str:
     """Of the headers, libraries and tools that the spec names, by their sizes and times."""
     digest = hashlib.sha256()
-    for root in map(Path, filter(None, (*outside_paths(spec), _LOCAL_HEADERS))):
+    # The third word is the tool's name in `{python} -m NAME`.
+    commands = (find_command(word) for suite in spec.suites for word in suite.command[:3])
+    for root in map(Path, filter(None, (*outside_paths(spec), *commands, _LOCAL_HEADERS))):
         for path in sorted([root, *itertools.islice(root.rglob("*"), _MAX_OUTSIDE_FILES)]):
             with contextlib.suppress(OSError):
                 stamp = path.stat()
@@ -85,6 +87,7 @@ class Cache:
             assignment.code_digest,
             {name: hashlib.sha256(data).hexdigest() for name, data in assignment.files.items()},
             assignment.recorded,
+            assignment.recorded_calls,
             sys.version,
             str(seed),
             machine.has_sandbox,

@@ -64,7 +64,9 @@ def machine_warnings(machine: Machine, tools: Mapping[str, Tools | None]) -> lis
 
 def spec_warnings(assignment: Assignment) -> list[str]:
     """For whoever grades others with it."""
-    if not (assignment.recorded or assignment.spec.generated_in_advance):
+    if not (
+        assignment.recorded or assignment.recorded_calls or assignment.spec.generated_in_advance
+    ):
         return []
     return [
         "With no reference at hand, only the games that students have are played, so a table of "

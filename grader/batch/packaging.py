@@ -1,9 +1,10 @@
 """Copies of a spec to send elsewhere: to students, and to Gradescope."""
 
+import dataclasses
 import importlib.metadata
 import io
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,45 +13,50 @@ from grader.checks import checks_for
 from grader.checks.model import Modelled
 from grader.checks.referee import Refereed
 from grader.files import SIGNATURE
+from grader.games.calls.plan import key_of
 from grader.games.python_file import imported_files
 from grader.languages import languages_of
 from grader.spec.assignment import PACKAGE, Assignment
-from grader.spec.model import Spec
-from grader.spec.tests import ScriptedGame
+from grader.spec.model import Recorded, Spec
+from grader.spec.tests import FileFrom, Files
 from grader.spec.write import to_yaml
 
 _SCRIPTS = Path(__file__).parent / "gradescope"
 
 
-def students_copy(assignment: Assignment, generated: Sequence[ScriptedGame]) -> dict[str, bytes]:
+def students_copy(assignment: Assignment, recorded: Recorded) -> dict[str, bytes]:
     """Written afresh from the parsed spec, since a comment could give a hidden test away.
 
-    `generated` games go in as scripted ones, because the reference stays behind.
+    The `recorded` games go in as scripted ones, because the reference stays behind.
     """
-    spec = assignment.spec
-    games = (*spec.games, *generated)
-    shown = tuple(game for game in games if not game.hidden)
-    decided = {game.item for game in shown} | {
-        item
-        for check in checks_for(assignment)
-        if isinstance(check, Modelled | Refereed)
-        for item in check.decides()
-    }
-    withheld = dict.fromkeys(game.item for game in games if game.item and game.item not in decided)
-    spec = replace(
+    spec = replace(assignment.spec, games=(*assignment.spec.games, *recorded.games), generate=())
+    calls = tuple(call for call in spec.calls if not call.hidden)
+    shown = replace(
         spec,
-        games=shown,
-        generate=(),
+        games=tuple(game for game in spec.games if not game.hidden),
+        calls=calls,
+        suites=tuple(one for one in spec.suites if not (one.hidden or one.own_tests)),
         reference=None,
-        withheld=(*spec.withheld, *withheld),
-        generated_in_advance=spec.generated_in_advance or bool(generated),
+        generated_in_advance=spec.generated_in_advance or bool(recorded.games),
     )
-    return portable(assignment, spec)
+    coded = (one for one in checks_for(assignment) if isinstance(one, Modelled | Refereed))
+    decided = {
+        *(item for check in coded for item in check.decides()),
+        *(one.item for one in shown.tests),
+    }
+    withheld = dict.fromkeys(one.item for one in spec.tests if one.item and one.item not in decided)
+    is_library = shown.needs_main and not assignment.spec.needs_main
+    shown = replace(
+        shown, withheld=(*spec.withheld, *withheld), is_library=spec.is_library or is_library
+    )
+    keys = set(map(key_of, calls))
+    answers = tuple(one for one in recorded.calls if one.call in keys)
+    return portable(dataclasses.replace(assignment, recorded_calls=answers), shown)
 
 
 def portable(assignment: Assignment, spec: Spec) -> dict[str, bytes]:
     """`spec` and the files that it needs, and nothing else from its folder."""
-    files: dict[str, bytes] = {}
+    files = dict(imported_files(assignment.code_digest))
 
     def carry(name: str | None) -> str | None:
         """A file from outside the spec's folder moves into it."""
@@ -62,22 +68,51 @@ def portable(assignment: Assignment, spec: Spec) -> dict[str, bytes]:
         files[inside] = assignment.files[str(name)]
         return inside
 
-    files |= imported_files(assignment.code_digest)
+    def carry_all(names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(filter(None, map(carry, names)))
+
+    def carry_given(given: Files) -> Files:
+        return {
+            k: v if isinstance(v, str) else FileFrom(path=str(carry(v.path)))
+            for k, v in given.items()
+        }
+
     games = (*spec.games, *(assignment.recorded if spec.generate else ()))
+    generators = spec.generate if assignment.has_reference else ()
+    # Its text also seeds the generated values that students do not have.
+    is_needed = (
+        generators
+        or any(one.needs_reference or one.given for one in spec.calls)
+        or any(one.own_tests for one in spec.suites)
+    )
     spec = replace(
         spec,
         style=carry(spec.style),
         model=spec.model and Path(spec.model).name,
         referee=spec.referee and Path(spec.referee).name,
-        reference=carry(spec.reference) if spec.generate else None,
-        generate=spec.generate if assignment.has_reference else (),
+        reference=carry(spec.reference) if is_needed else None,
+        generate=tuple(replace(one, files=carry_given(one.files)) for one in generators),
         recorded=None,
+        recorded_calls=assignment.recorded_calls,
         generated_in_advance=spec.generated_in_advance or bool(assignment.recorded),
         samples=None,
-        build=replace(spec.build, provided=tuple(filter(None, map(carry, spec.build.provided)))),
+        build=replace(
+            spec.build, provided=carry_all(spec.build.provided), jars=carry_all(spec.build.jars)
+        ),
         games=tuple(
-            replace(g, input_file=carry(g.input_file), output_file=carry(g.output_file))
+            replace(
+                g,
+                input_file=carry(g.input_file),
+                output_file=carry(g.output_file),
+                files=carry_given(g.files),
+                expect_files=carry_given(g.expect_files),
+            )
             for g in games
+        ),
+        calls=tuple(replace(one, files=carry_given(one.files)) for one in spec.calls),
+        suites=tuple(
+            replace(one, files=carry_all(one.files), wrong=carry_all(one.wrong))
+            for one in spec.suites
         ),
     )
     return {"spec.yaml": to_yaml(spec).encode(), **files}
@@ -88,8 +123,20 @@ def gradescope_zip(assignment: Assignment) -> bytes:
     needs = [
         need for need in importlib.metadata.requires(SIGNATURE) or () if "extra ==" not in need
     ]
-    files = {f"{SIGNATURE}-requirements.txt": "\n".join(needs).encode()}
-    packages = (name for language in languages_of(assignment.spec) for name in language.packages)
+    files = {
+        f"{SIGNATURE}-requirements.txt": "\n".join(
+            [*needs, *assignment.spec.build.packages]
+        ).encode()
+    }
+    runners = {suite.runner for suite in assignment.spec.suites}
+    packages = (
+        name
+        for language in languages_of(assignment.spec)
+        for name in (
+            *language.packages,
+            *language.suite_packages * (language.test_runner in runners),
+        )
+    )
     files["packages.txt"] = " ".join(packages).encode()
     files |= {script.name: script.read_bytes() for script in sorted(_SCRIPTS.iterdir())}
     files |= {f"spec/{name}": data for name, data in portable(assignment, assignment.spec).items()}

@@ -29,7 +29,7 @@ def _undecided(spec: Spec, checks: Sequence[Check]) -> Problems:
         for name in item.checks:
             if name not in decided and not any(one.startswith(f"{name}/") for one in decided):
                 advice = (
-                    f'give it rules, or a game with "item: {name}"'
+                    f'give it rules, or a call, a suite or a game with "item: {name}"'
                     if item.check == "play"
                     else "add a game"
                 )

@@ -1,52 +1,76 @@
 """`check: memory`: plays the games again under the sanitizers, and takes the blame for crashes."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.explain.endings import when
+from grader.games.calls.driver import with_room
+from grader.games.calls.played import PlayedCalls
 from grader.judge.check import Check, Play
 from grader.judge.faults import Fault, Reviewed, record, record_faults
 from grader.judge.shrink import shrink
-from grader.languages.build import Sanitized
+from grader.languages.build import Build, Sanitized
 from grader.run.runner import Runner
 from grader.run.transcript import Ending, Transcript
 from grader.text import count, decode
 
 
+class _Target(NamedTuple):
+    """The program itself, or its driver of calls, with the games that it has played."""
+
+    build: Build
+    program: Runner
+    played: Sequence[Transcript]
+    more_output: int = 0
+
+
 class Memory(Check):
     def decides(self) -> Collection[str]:
-        return self.spec.checked_by("memory") if self.spec.has_games else ()
+        return self.spec.checked_by("memory") if self.spec.has_games or self.spec.calls else ()
 
     def judge(self, play: Play) -> None:
-        played = sorted(
-            {one.game: one for one in play.program.played}.values(), key=lambda one: one.game.hidden
+        for item in self.decides():
+            for at, target in enumerate(one for one in self._targets(play) if one.played):
+                if not (at and play.verdict.has_failed(item)):
+                    _judge(play, target, item)
+
+    def _targets(self, play: Play) -> Iterator[_Target]:
+        distinct = {one.game: one for one in play.program.played}.values()
+        yield _Target(play.build, play.program, sorted(distinct, key=lambda one: one.game.hidden))
+        if self.spec.calls:
+            calls, memory = play.once(PlayedCalls), self.spec.item_checking("memory")
+            # A call that crashes has cost its own item, and must cost no other.
+            is_free = memory is not None and not memory.worth
+            games = [game for _, game in calls.played if is_free or not game.ending.is_abnormal]
+            yield _Target(calls.driver.build, calls.runner, games, calls.room)
+
+
+def _judge(play: Play, target: _Target, item: str) -> None:
+    sanitized = target.build.sanitized()
+    if sanitized and sanitized.executable:
+        checked = play.runner(with_room(sanitized.executable, target.more_output), target.program)
+        if _has_error(play, target, sanitized, checked, item):
+            return
+    if crashed := [one for one in target.played if one.ending is Ending.CRASHED]:
+        _report_crash(
+            play,
+            target.program,
+            min(crashed, key=lambda one: (one.game.hidden, len(one.moves))),
+            item,
         )
-        for item in self.decides() if played else ():
-            sanitized, crashed = (
-                play.build.sanitized(),
-                [one for one in played if one.ending is Ending.CRASHED],
-            )
-            if (
-                sanitized
-                and sanitized.executable
-                and _has_error(play, sanitized, play.runner(sanitized.executable), played, item)
-            ):
-                return
-            if crashed:
-                _report_crash(
-                    play, min(crashed, key=lambda one: (one.game.hidden, len(one.moves))), item
-                )
-            elif sanitized and not play.verdict.was_observed(item):
-                play.verdict.concern(
-                    f'The sanitizers cannot run this program, so "{item}" saw only that it does not crash.'
-                )
-            play.verdict.passed(item, "no crash seen")
+    elif sanitized and not play.verdict.was_observed(item):
+        play.verdict.concern(
+            f'The sanitizers cannot run this program, so "{item}" saw only that it does not crash.'
+        )
+    play.verdict.passed(item, "no crash seen")
 
 
 def _has_error(
-    play: Play, sanitized: Sanitized, checked: Runner, played: Sequence[Transcript], item: str
+    play: Play, target: _Target, sanitized: Sanitized, checked: Runner, item: str
 ) -> bool:
+    played = target.played
     crashed = [one for one in played if one.ending is Ending.CRASHED][:1]
     calm = [one for one in played if not one.ending.is_runaway]
     # An overrun that resets a loop's counter shows as an endless loop, so one of those goes too.
@@ -54,17 +78,18 @@ def _has_error(
     again = checked.play_all([one.game for one in (*crashed, *calm, *looping)])
     for game in again:
         if sanitized.error_in(decode(game.sanitizer_report)):
-            _report_error(play, sanitized, checked, game, item)
+            _report_error(play, target.program, sanitized, checked, game, item)
             return True
     if seen := sum(
         bool(one.outputs) and not sanitized.gave_up(decode(one.sanitizer_report)) for one in again
     ):
-        play.verdict.passed(item, f"{count(seen, 'game')} played under the sanitizers")
+        noun = "call" if played[0].game.call else "game"
+        play.verdict.passed(item, f"{count(seen, noun)} played under the sanitizers")
     return False
 
 
 def _report_error(
-    play: Play, sanitized: Sanitized, checked: Runner, found: Transcript, item: str
+    play: Play, program: Runner, sanitized: Sanitized, checked: Runner, found: Transcript, item: str
 ) -> None:
     def error_in(game: Transcript) -> str:
         return sanitized.error_in(decode(game.sanitizer_report))
@@ -76,7 +101,7 @@ def _report_error(
         if checked.plays_in_bulk and not error_in(checked.play(found.game)):
             checked.confirm(found)
             return
-        shown = play.program.play(replace(found.game, moves=found.moves))
+        shown = program.play(replace(found.game, moves=found.moves))
     told = sanitized.explain(decode(found.sanitizer_report))
     ending = (
         play.verdict.ending(shown)
@@ -89,9 +114,7 @@ def _report_error(
     record(play.verdict, fault, shown)
 
 
-def _report_crash(play: Play, game: Transcript, item: str) -> None:
-    program = play.program
-
+def _report_crash(play: Play, program: Runner, game: Transcript, item: str) -> None:
     def review(game: Transcript) -> Iterator[Fault]:
         if game.ending is Ending.CRASHED:
             yield Fault(item, "crash", len(game.moves), summary=play.verdict.ending(game))

@@ -15,6 +15,7 @@ from grader.errors import InputError
 from grader.games.secrets import Secrets
 from grader.judge.trials import game_of
 from grader.languages.build import Build
+from grader.report import wording
 from grader.report.terminal import tell
 from grader.results.findings import Example
 from grader.run.machine import LOCALE
@@ -27,6 +28,10 @@ from grader.text import shorten
 
 def run(arguments: Namespace) -> int:
     assignment = load_spec(arguments.spec)
+    if not assignment.spec.needs_main:
+        raise InputError(
+            f"{assignment.spec.name} has no game to play; `grader check` shows each failing test."
+        )
     example = _example(assignment, arguments) if arguments.item else None
     with own_program(assignment, arguments, example) as (build, options):
         if arguments.gdb and not build.language.has_debugger:
@@ -65,7 +70,11 @@ def _hand_over(build: Build, game: Game, options: PlayOptions, in_debugger: bool
 
 
 def _example(assignment: Assignment, arguments: Namespace) -> Example:
-    examples = (one.example for one in find_failures(assignment, arguments)[1] if one.example)
+    examples = (
+        one.example
+        for one in find_failures(assignment, arguments)[1]
+        if wording.can_be_replayed(one)
+    )
     if (example := next(examples, None)) is None:
         raise InputError(f'"{arguments.item}" has no failing game.')
     return example

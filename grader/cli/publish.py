@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from grader.author.recording import generated_games
+from grader.author.recording import recording
 from grader.batch.packaging import students_copy
 from grader.checks.loading import load_spec
 from grader.cli import DONE
@@ -11,7 +11,7 @@ from grader.files import write_new_folder
 
 def run(arguments: Namespace) -> int:
     assignment = load_spec(arguments.spec)
-    files = students_copy(assignment, generated_games(assignment))
+    files = students_copy(assignment, recording(assignment))
     write_new_folder(arguments.folder, files)
     print(f"Hand out {arguments.folder}: {', '.join(files)}")
     if arguments.folder.resolve().name != (name := assignment.spec.name):

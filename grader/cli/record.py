@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from msgspec.structs import replace
 
-from grader.author.recording import add_game, generated_games, reference_program
+from grader.author.recording import add_game, recording, reference_program
 from grader.checks.loading import load_spec
 from grader.cli import DONE
 from grader.errors import InputError
@@ -15,7 +15,6 @@ from grader.games.secrets import Secrets
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.assignment import Assignment
-from grader.spec.model import FORMAT, Recorded
 from grader.spec.write import to_yaml
 from grader.text import decode, visible
 
@@ -62,10 +61,12 @@ def _write_generated(assignment: Assignment) -> int:
         raise InputError(f'{assignment.path}: this needs a "reference" and a "recorded" file name.')
     path = assignment.path.parent / assignment.spec.recorded
     check_replaceable(path)
-    recorded = Recorded(format=FORMAT, games=generated_games(assignment))
+    recorded = recording(assignment)
     write_whole(
         path,
         to_yaml(recorded, {"format": f"Written by {SIGNATURE}: `grader record SPEC --generated`."}),
     )
-    print(f"Wrote {len(recorded.games)} games to {assignment.spec.recorded}.")
+    print(
+        f"Wrote {len(recorded.games)} games and {len(recorded.calls)} calls to {assignment.spec.recorded}."
+    )
     return DONE

@@ -38,6 +38,13 @@ def when(transcript: Transcript) -> str:
     return f'after "{shorten(transcript.moves[-1], 30)}" was typed (move {len(transcript.moves)})'
 
 
+def describe_limit_or_crash(transcript: Transcript, limits: Limits) -> str:
+    """What the program did, with no word of when; empty if it did neither."""
+    if transcript.ending is Ending.CRASHED:
+        return f"crashed, with {_CRASHES.get(transcript.code, f'signal {transcript.code}')}"
+    return _LIMITS.get(transcript.ending, "").format(limits)
+
+
 def describe_ending(transcript: Transcript, limits: Limits) -> str:
     ending = transcript.ending
     if transcript.error:

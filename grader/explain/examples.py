@@ -18,8 +18,8 @@ _NOT_TEXT = re.compile(rb"[\0-\x08\x0e-\x19\xf8-\xff]")
 def make_example(
     game: Transcript, expected: Mapping[int, str], ending: str, caption: str
 ) -> Example:
-    """For a call, `expected` counts its turns without the request."""
-    game = as_seen(game) if game.game.call else game
+    if game.game.call:
+        game, expected = as_seen(game), {turn - 1: text for turn, text in expected.items()}
     turns, skipped, last = [], 0, len(game.outputs) - 1
     for index, output in enumerate(game.outputs):
         if min(index, last - index) > _TURNS_SHOWN_AT_EACH_END and index not in expected:

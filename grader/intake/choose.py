@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from grader.errors import InputError
 from grader.intake.companions import gather_companions, outline_of
 from grader.intake.documents import kind_of
+from grader.intake.library import first_of_parts
 from grader.intake.tree import Entry, without_environments
 from grader.languages import language_of, languages_of
 from grader.spec.model import Spec
-from grader.submission import Ignored, Submission
+from grader.submission import Ignored, SourceFile, Submission
 from grader.text import listing
 
 _MAX_NAMED = 5
@@ -28,15 +29,23 @@ def choose(
     sources = [entry for entry in usable if language_of(entry.path, languages_of(spec))]
     reasons = {entry.path: entry.problem or "not a source file" for entry in entries}
     try:
-        main = _only_program(_candidates(entries, sources, spec, program), spec)
-        taken = gather_companions(main, usable, spec)
+        tests = [
+            entry for entry in sources if spec.is_own_test(entry.path) and _is_small(entry, spec)
+        ]
+        others = [entry for entry in sources if entry not in tests]
+        is_a_test = any(entry.path == program for entry in tests) and bool(others)
+        candidates = _candidates(entries, others or tests[:1], spec, None if is_a_test else program)
+        main = _only_program(candidates, spec)
+        taken = gather_companions(main, [entry for entry in usable if entry not in tests], spec)
+        taken.paths |= {entry.path for entry in tests}
+        own_tests = tuple(SourceFile(entry.parts[-1], entry.read()) for entry in tests)
     except (_NoProgram, InputError) as error:
         why = error if isinstance(error, _NoProgram) else _NoProgram(f"{error}.")
         reasons |= {entry.path: "see the problem with this submission" for entry in sources}
         return Submission(student, (), (), why.problem, why.is_ambiguous, ignored=_ignored(reasons))
     reasons |= {entry.path: f"{main.path} is the program" for entry in sources} | taken.left_out
     concerns = list(taken.concerns)
-    if program is None and _has_rival(main, sources, spec):
+    if program is None and spec.needs_main and _has_rival(main, sources, spec):
         concerns.append("Another file that starts a program was not graded.")
     return Submission(
         student,
@@ -47,6 +56,7 @@ def choose(
         concern=" ".join(concerns),
         spare=taken.spare,
         data=taken.data,
+        tests=own_tests,
     )
 
 
@@ -102,6 +112,10 @@ def _only_program(candidates: Sequence[Entry], spec: Spec) -> Entry:
     outlines = {entry: outline_of(entry, spec) for entry in distinct}
     tests = {entry for entry, one in outlines.items() if one.is_test(entry.path)}
     others = outlines.keys() - tests
+    if not spec.needs_main:
+        # An assertion alone does not make a test of a file.
+        parts = [entry for entry in distinct if entry in others or "test" not in entry.path.lower()]
+        return _only(first_of_parts(parts or distinct, spec))
     # A program may assert and read nothing, so it is taken for a test only if another can start.
     own = others if any(outlines[entry].starts for entry in others) else outlines.keys()
     unused = [e for e in own if not any(outlines[o].mentions(e.path) for o in own if o is not e)]
@@ -111,6 +125,10 @@ def _only_program(candidates: Sequence[Entry], spec: Spec) -> Entry:
         or unused
         or list(own)
     )
+    return _only(programs)
+
+
+def _only(programs: Sequence[Entry]) -> Entry:
     if len(programs) > 1:
         names = _some(sorted(entry.path for entry in programs))
         raise _NoProgram(f"More than one file could be the program: {names}.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from grader.errors import InputError
+from grader.intake.library import called_in
 from grader.intake.tree import Entry
 from grader.languages import language_for, language_of
 from grader.languages.language import Outline
@@ -67,7 +68,10 @@ class _Gatherer:
 
     def sources(self) -> Companions:
         self._take(self._main)
-        takes_all = self._spec.build.all_sources
+        called = self._called_parts()
+        takes_all = self._spec.build.all_sources or (
+            self._is_open and not self._language.links_sources
+        )
         linked = [
             entry
             for entry in list(self._left)
@@ -78,7 +82,7 @@ class _Gatherer:
         names = tuple(self._name(entry) for entry in linked)
         return Companions(
             tuple(SourceFile(self._name(entry), _read(entry)) for entry in self._files),
-            (self._name(self._main), *(names if takes_all else ())),
+            (self._name(self._main), *called, *(names if takes_all else ())),
             () if takes_all else names,
             paths={entry.path for entry in self._files},
             left_out={
@@ -87,6 +91,26 @@ class _Gatherer:
                 if p not in {e.path for e in self._files}
             },
         )
+
+    @property
+    def _is_open(self) -> bool:
+        """A suite may use any file, even one that can start a program."""
+        return bool(self._spec.suites) and not self._spec.needs_main
+
+    def _called_parts(self) -> list[str]:
+        """Takes the files that have what is called, and that the program itself does not use."""
+        names, known = [], {name for entry in self._files for name in called_in(entry, self._spec)}
+        for entry in list(self._left) if self._spec.calls and not self._spec.needs_main else ():
+            is_source = (
+                entry in self._left
+                and entry.size <= self._room
+                and language_of(entry.path, [self._language])
+            )
+            if is_source and (own := called_in(entry, self._spec)) and not own & known:
+                self._take(entry)
+                names.append(self._name(entry))
+                known |= own
+        return names
 
     def _take(self, entry: Entry) -> bool:
         self._left = [one for one in self._left if one is not entry]
@@ -108,7 +132,10 @@ class _Gatherer:
             or not language_of(entry.path, [self._language])
         ):
             return False
-        return not (self._language.links_sources and outline_of(entry, self._spec).starts)
+        outline = outline_of(entry, self._spec)
+        if self._is_open:
+            return not (outline.is_test(entry.path) and "test" in entry.path.lower())
+        return not (self._language.links_sources and outline.starts)
 
     def _name(self, entry: Entry) -> str:
         return "/".join(entry.parts[self._depth :])

@@ -14,6 +14,7 @@ from grader.run.machine import Machine
 from grader.run.options import PlayOptions
 from grader.run.runner import Runner
 from grader.run.tools import ToolResult
+from grader.run.transcript import Transcript
 from grader.spec.assignment import Assignment
 from grader.spec.document import Problems
 from grader.spec.model import Spec
@@ -58,22 +59,32 @@ class Play(contextlib.ExitStack):
     """One playing of a built program, under one set of options."""
 
     def __init__(
-        self, shared: Shared, build: Build, options: PlayOptions, declared: Collection[str]
+        self, shared: Shared, work: Work, options: PlayOptions, declared: Collection[str]
     ) -> None:
         super().__init__()
-        self.shared, self.build, self.options = shared, build, options
+        build = work.build
+        assert build is not None
+        self.shared, self.submission, self.build, self.options = (
+            shared,
+            work.submission,
+            build,
+            options,
+        )
         self.program = self.enter_context(Runner(build.executable, options))
         self.runners = [self.program]
-        self.verdict = EngineVerdict(build.spec, self.program.confirm, declared)
+        self.verdict = EngineVerdict(build.spec, self._confirm, declared)
         self._made: dict[object, Any] = {}
 
-    def runner(self, executable: Executable) -> Runner:
-        """For another build of the same program."""
-        options = dataclasses.replace(self.options, in_bulk=self.program.plays_in_bulk)
-        self.runners.append(
-            self.enter_context(Runner(executable, options, min(self.program.runaways, 1)))
-        )
+    def runner(self, executable: Executable, like: Runner | None = None) -> Runner:
+        """For another build of the same program, or of the driver that `like` plays."""
+        like = like or self.program
+        options = dataclasses.replace(self.options, in_bulk=like.plays_in_bulk)
+        self.runners.append(self.enter_context(Runner(executable, options, min(like.runaways, 1))))
         return self.runners[-1]
+
+    def _confirm(self, game: Transcript) -> None:
+        if not game.game.call:  # A driver's games are confirmed by its own runner.
+            self.program.confirm(game)
 
     def once(self, make: Callable[["Play"], T]) -> T:
         """What `make` gives, which several checks may need."""

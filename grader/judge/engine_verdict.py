@@ -1,11 +1,13 @@
 """The engine's side of a verdict: reading back what was written, and closing it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
 from grader.judge.verdict import Verdict
 from grader.results.findings import Cause, Examination, Example, Failure, Finding
+
+_MAX_LISTED = 100
 
 
 class EngineVerdict(Verdict):
@@ -19,6 +21,22 @@ class EngineVerdict(Verdict):
     def block_the_rest(self, by: str) -> None:
         """Names what keeps every check that is not judged from being so."""
         self._blocker = by
+
+    def fail_with(
+        self, check: str, failures: Sequence[Failure], detail: str = "", share: float = 0
+    ) -> None:
+        """For failures that are all to be shown. `share` of the points is earned even so."""
+        for name in self._resolve(check):
+            earlier = self._findings.get(name, Finding("fail")).failures
+            kept = (*earlier, *failures)[:_MAX_LISTED]
+            self._findings[name] = Finding(
+                "fail", kept, detail=detail, share=0 if earlier else share
+            )
+
+    def cannot_tell(self, check: str, why: str) -> None:
+        """A grader error for this check alone, unless it has failed anyway."""
+        for name in self._resolve(check) if not self.has_failed(check) else ():
+            self._findings[name] = Finding("error", detail=why)
 
     def begin_play(self) -> None:
         """Forgets what was observed so far: a check that its rules passed has still to be played."""

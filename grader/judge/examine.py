@@ -83,7 +83,7 @@ class Examiner(contextlib.ExitStack):
 
     def _attempt(self, way: Way) -> Attempt:
         build = way.build
-        with Play(self._shared, build, way.options, self._declared) as play:
+        with Play(self._shared, way.work, way.options, self._declared) as play:
             verdict, program = play.verdict, play.program
             self._inspect(way.work, verdict)
             verdict.begin_play()
@@ -99,7 +99,8 @@ class Examiner(contextlib.ExitStack):
                 verdict.explain_all(
                     uninitialised_cause(build, program, play.runner, verdict.examples)
                 )
-        return Attempt(verdict.close(), program.samples, disagrees, program.was_hurried)
+        was_hurried = any(one.was_hurried for one in play.runners if not one.is_sanitized)
+        return Attempt(verdict.close(), program.samples, disagrees, was_hurried)
 
     def _inspect(self, work: Work, verdict: EngineVerdict) -> None:
         if work.build:

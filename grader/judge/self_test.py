@@ -53,7 +53,8 @@ def _for_sample(assignment: Assignment) -> Assignment:
     headers = tuple(name for name in spec.build.provided if Path(name).name in " ".join(flags))
     limits = replace(spec.limits, compile_seconds=Limits().compile_seconds)
     build = replace(spec.build, flags=flags, provided=headers)
-    return dataclasses.replace(assignment, spec=replace(spec, build=build, limits=limits))
+    spec = replace(spec, build=build, limits=limits, calls=(), suites=(), is_library=False)
+    return dataclasses.replace(assignment, spec=spec)
 
 
 def _cannot(verb: str, log: bytes, ending: Ending) -> GraderError:

@@ -4,21 +4,27 @@ import abc
 import contextlib
 import dataclasses
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import tempfile
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+from grader.languages.calls import CallCode, Caller
 from grader.languages.facts import Facts
 from grader.languages.hints import advised, read_messages
 from grader.languages.language import Language
+from grader.languages.suites import TestRun
 from grader.results.findings import Diagnostic, Failure, Note
 from grader.run.executable import Executable
-from grader.run.machine import Machine
+from grader.run.machine import Access, Machine
 from grader.run.tools import ToolResult, ToolRun
 from grader.spec.model import Spec
+from grader.spec.tests import Suite
 from grader.text import decode
 
 _MAX_LOG_CHARACTERS = 6000
+
+B = TypeVar("B", bound="Build")
 
 
 class Sources(NamedTuple):
@@ -30,6 +36,7 @@ class Sources(NamedTuple):
     data: Mapping[str, bytes] = {}
     provided: Collection[str] = ()
     """Those of `files` that are the spec's, and not the student's."""
+    libraries: Mapping[str, bytes] = {}
 
 
 class Sanitized(Protocol):
@@ -47,6 +54,26 @@ class Sanitized(Protocol):
     def explain(self, report: str) -> Failure: ...
 
 
+class Leak(NamedTuple):
+    file: str
+    line: int
+    """0 if a call's own setup allocated it."""
+    blocks: int
+    size: int
+
+
+class LeakFinder(Protocol):
+    """A build that writes a report on the blocks that it never freed, as it ends."""
+
+    @property
+    def executable(self) -> Executable: ...
+
+    @property
+    def report_file(self) -> str: ...
+
+    def leaks_in(self, reports: Sequence[bytes]) -> list[list[Leak]]: ...
+
+
 class Build(contextlib.ExitStack, abc.ABC):
     def __init__(
         self, language: Language, machine: Machine, spec: Spec, sources: Sources, folder: Path
@@ -62,7 +89,7 @@ class Build(contextlib.ExitStack, abc.ABC):
         self.folder.mkdir()
         for above in (folder, folder.parent) if machine.user else ():
             above.chmod(above.stat().st_mode | 0o011)
-        for name, data in {**sources.data, **sources.files}.items():
+        for name, data in {**sources.data, **sources.files, **sources.libraries}.items():
             path = self.folder / names.get(name, name)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
@@ -112,10 +139,47 @@ class Build(contextlib.ExitStack, abc.ABC):
         """The command that starts the program in a debugger; empty if there is none."""
         return ()
 
+    def caller(self, calls: Sequence[CallCode]) -> Caller:
+        """For a language with a `notation`."""
+        raise NotImplementedError
+
+    def leak_finder(self) -> LeakFinder | None:
+        """None where memory is freed without being asked."""
+        return None
+
+    def test_run(
+        self, suite: Suite, files: Mapping[str, bytes]
+    ) -> contextlib.AbstractContextManager[TestRun]:
+        """For a language with a `test_runner`. `files` are the suite's, by where they are to lie."""
+        raise NotImplementedError
+
+    @contextlib.contextmanager
+    def copy(self, kind: type[B], sources: Sources) -> Iterator[B]:
+        """Another build, with a folder of its own, so that this one can be shared."""
+        with (
+            tempfile.TemporaryDirectory(
+                dir=self.folder.parent.parent, ignore_cleanup_errors=True
+            ) as folder,
+            kind(self.language, self.machine, self.spec, sources, Path(folder)) as other,
+        ):
+            other.shown_names |= self.shown_names
+            yield other
+
+    @property
+    def stored_sources(self) -> Sources:
+        """As they lie in its folder."""
+        names = {shown: stored for stored, shown in self.shown_names.items()}
+        files = {names.get(name, name): data for name, data in self.sources.files.items()}
+        return self.sources._replace(files=files, programs=self.programs[:], spare=self.spare[:])
+
     def run_tool(
-        self, arguments: Sequence[str], caps_memory: bool = True, **environment: str
+        self,
+        arguments: Sequence[str],
+        caps_memory: bool = True,
+        access: Access | None = None,
+        **environment: str,
     ) -> ToolRun:
-        access = self.tools.access
+        access = access or self.tools.access
         access = dataclasses.replace(access, environment={**access.environment, **environment})
         seconds = self.spec.limits.compile_seconds
         run = self.machine.start_tool(arguments, self.folder, access, seconds, caps_memory)

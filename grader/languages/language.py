@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from grader.errors import GraderError, InputError
 from grader.languages.hints import Hint
+from grader.languages.notation import Notation
 from grader.results.findings import Failure, Note
 from grader.run.machine import Access, Machine
 from grader.spec.model import Spec
@@ -93,6 +94,19 @@ class Language(abc.ABC):
     has_debugger = False
     links_sources = False
     """A program may need source files that it does not name."""
+    definition = r"(?!)"
+    """A pattern for what a file defines at its top level, with the name in a group."""
+    notation: Notation | None = None
+    """How it writes values. Without one, it takes no `calls`."""
+    test_runner = ""
+    """The `runner` of its suites."""
+    suite_packages: tuple[str, ...] = ()
+    """What Debian and Ubuntu need for those."""
+    test_definition = r"(?!)"
+    """A pattern for one test in a suite's file."""
+    test_file = r"(?!)"
+    """A pattern for the name of such a file."""
+    can_tell_leaks = True
 
     def tools(self, machine: Machine, spec: Spec) -> Tools:
         """Found once for a machine. Raises `GraderError` if they are missing."""
@@ -121,6 +135,18 @@ class Language(abc.ABC):
         starts, asserts = (re.search(p, code) for p in (self.entry_point, r"(?i)\bassert"))
         return Outline(frozenset(uses), bool(starts), bool(_READS.search(code)), bool(asserts))
 
+    def defined_in(self, source: bytes) -> set[str]:
+        found = re.finditer(self.definition, self.code_in(source.decode(errors="replace")))
+        return {name.partition("::")[0] for one in found for name in one.groups() if name} - {
+            "main"
+        }
+
+    def count_tests(self, path: str, source: bytes) -> int:
+        """In a suite's file, to judge by its text."""
+        if not re.fullmatch(self.test_file, PurePosixPath(path).name):
+            return 0
+        return len(re.findall(self.test_definition, self.code_in(source.decode(errors="replace"))))
+
     def code_in(self, text: str) -> str:
         """The text without its comments and strings."""
         return re.sub(rf'"(?:\\.|[^"\\\n])*"|{self.comments}', " ", text, flags=re.S)
@@ -128,6 +154,10 @@ class Language(abc.ABC):
     def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
         """The project's folder, for a program that lies in this one."""
         return folder[:-1] if folder and folder[-1] == "src" else folder
+
+    def libraries(self, spec: Spec) -> Sequence[str]:
+        """The spec's files that each build needs as they are."""
+        return ()
 
     def clean(self, source: bytes) -> bytes:
         """The source without what editors and web pages have done to it."""

@@ -31,6 +31,10 @@ def prepare_build(
         [name for name in submission.spare if name not in programs],
         {file.name: language.clean_data(file.data) for file in submission.data},
         provided.keys(),
+        {
+            f".libraries/{Path(name).name}": assignment.files[name]
+            for name in language.libraries(spec)
+        },
     )
     with (
         tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder,

@@ -118,6 +118,11 @@ def _print_first(
     console.print(safe(f"Fix this first: {item.id}", "bold red"))
     for failure in item.failures[:1]:
         print_failure(console, student, failure)
+    # A suite's failures have no game to take up room, so each gets a line.
+    if item.detail and not item.parts:
+        for text in (*(one.summary for one in item.failures[1:_LINES_SHOWN]), f"{item.detail}."):
+            console.print()
+            console.print(safe(text))
     console.print()
     console.print(safe(wording.reproduce_command(results, student, item), "dim"), soft_wrap=True)
 
@@ -127,9 +132,14 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
     block = list(_source_line(student, failure))
     if failure.example:
         block += [safe(failure.example.caption, "dim")] if failure.example.caption else []
-        block += [safe(line, "dim") for line in failure.example.setup.splitlines()[:_LINES_SHOWN]]
+        block += _setup(failure.example, failure.summary)
         block += _game(failure.example)
-    else:
+    block += [
+        safe(line.expandtabs(4))
+        for line in failure.output.split("\n")[:_LINES_SHOWN]
+        if failure.output
+    ]
+    if not failure.example or any(one.kind == "bytes" for one in failure.figures):
         for figure in failure.figures:
             block += [safe(figure.caption, "dim")]
             block += [safe(" ".join(cell.text or "." for cell in row)) for row in figure.rows]
@@ -140,6 +150,15 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
     if failure.cause:
         console.print()
         console.print(Text.assemble(("Likely cause: ", "bold"), safe(failure.cause.text)))
+
+
+def _setup(example: Example, summary: str) -> list[Text]:
+    lines = example.setup.splitlines()
+    if not example.is_call:
+        return [safe(line, "dim") for line in lines[:_LINES_SHOWN]]
+    code = [] if example.setup in summary else [safe(one) for one in lines[-_LINES_SHOWN:]]
+    only_prints = bool(example.turns) and all(one.expected is None for one in example.turns)
+    return code + [safe("It prints:", "dim")] * only_prints
 
 
 def _source_line(student: StudentResult, failure: Failure) -> Iterable[Text]:

@@ -2,6 +2,7 @@
 
 import shlex
 
+from grader.results.findings import Failure
 from grader.results.stored import ItemResult, Lateness, Points, Results, StudentResult
 from grader.text import count, listing
 
@@ -87,11 +88,15 @@ def why_unchecked(item: ItemResult) -> str:
     return item.detail
 
 
+def can_be_replayed(failure: Failure) -> bool:
+    return failure.example is not None and not failure.example.is_call
+
+
 def reproduce_command(
     results: Results, student: StudentResult, item: ItemResult, verb: str = "replay"
 ) -> str:
     """To be run in the folder that holds the student's file."""
-    verb = verb if any(failure.example for failure in item.failures) else "check"
+    verb = verb if any(map(can_be_replayed, item.failures)) else "check"
     name = student.sources[0].name if student.sources else "."
     if results.is_own_check:
         name = student.path

@@ -103,7 +103,11 @@ def _overridden(item: ItemResult, override: Override) -> ItemResult:
 
 
 def _points(finding: Finding, worth: float) -> Points | None:
-    return None if finding.status == "error" else tidy(worth if finding.status == "pass" else 0)
+    return (
+        None
+        if finding.status == "error"
+        else tidy(worth * (finding.status == "pass" or finding.share))
+    )
 
 
 def _worth_showing(failures: list[Failure]) -> tuple[Failure, ...]:

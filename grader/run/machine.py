@@ -162,3 +162,9 @@ def _try_sandbox(machine: Machine) -> str:
         )
     except GraderError as error:
         return str(error).partition(": ")[2]
+
+
+def find_command(name: str) -> str | None:
+    """On the path, or installed beside the grader."""
+    found = shutil.which(name) or shutil.which(name, path=Path(sys.executable).parent)
+    return str(Path(found).absolute()) if found else None

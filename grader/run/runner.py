@@ -70,6 +70,10 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         return self._surprises < _MAX_BULK_SURPRISES
 
     @property
+    def is_sanitized(self) -> bool:
+        return self._executable.is_sanitized
+
+    @property
     def runaways(self) -> int:
         return self._runaways
 
@@ -124,6 +128,21 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         self._cpu_seconds += max(usual - budget.seconds, 0)
         self._played += [t for t in done if check_memory or t.ending is Ending.CRASHED]
         return done + [Transcript(game, (), Ending.CUT_SHORT) for game in games[len(done) :]]
+
+    def play_each(self, games: Sequence[Game]) -> list[Transcript]:
+        """Plays games with the whole limits, in bulk if it can, up to the first that runs away."""
+        self._calibrate(games)
+        done: list[Transcript] = []
+        while len(done) < len(games) and not (done and done[-1].ending.is_runaway):
+            known = self._timed_out.get(games[len(done)])
+            some = (
+                [known] if known else self._play_some(games[len(done) :], 1, Budget(_AMPLE_SECONDS))
+            )
+            done += [
+                self._play_alone(t.game, 1) if t.ending is Ending.CUT_SHORT else t for t in some
+            ]
+        self._played += done
+        return done
 
     def play_in_full(self, game: Game, in_bulk: bool = False) -> Transcript:
         """Plays one game with the whole time limit, whatever earlier games took."""

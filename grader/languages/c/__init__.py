@@ -13,6 +13,7 @@ from grader.languages.c.hints import HINTS
 from grader.languages.c.late_scanf import mend_late_scanf
 from grader.languages.c.toolchain import Dialect, find_toolchain
 from grader.languages.language import Language, Mended, Tools
+from grader.languages.notation import Notation
 from grader.results.findings import Note
 from grader.run.machine import Machine
 from grader.spec.model import Spec
@@ -42,6 +43,7 @@ class Native(Language):
     sample = b'#include <stdio.h>\nint main(void) { return puts("ok") < 0; }\n'
     has_debugger = True
     links_sources = True
+    definition = r"(?m)^(?!\s)[^;(){}#]*?([\w:]+)\s*\([^;{}]*\)[\s\w]*\{|\b(?:struct|class)\s+(\w+)[^;(){}=]*\{|^\}\s*(\w+);"
 
     def find_tools(self, machine: Machine, spec: Spec) -> Tools:
         return find_toolchain(machine, self.dialect, spec.item_checking("memory") is not None)
@@ -71,6 +73,7 @@ class C(Native):
     suffixes = (".c",)
     helper_suffixes = (".h",)
     hints = HINTS
+    notation = Notation()
     dialect = Dialect(
         title,
         "CC",

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grader.languages.build import Sources
@@ -12,8 +12,10 @@ from grader.languages.c.native_build import WARNINGS, NativeBuild
 from grader.languages.c.parser import parse_c
 from grader.languages.c.portability import WINDOWS_WORDS, flushes_input, portability_note
 from grader.languages.c.preprocessed import Preprocessed
+from grader.languages.calls import CallCode, Caller
 from grader.languages.facts import Facts
 from grader.languages.language import Language
+from grader.languages.notation import Notation
 from grader.results.findings import Note
 from grader.run.executable import Executable
 from grader.run.machine import Machine
@@ -39,6 +41,12 @@ class CBuild(NativeBuild):
 
     def parse(self, unit: Preprocessed) -> Facts:
         return parse_c(unit)
+
+    def caller(self, calls: Sequence[CallCode]) -> Caller:
+        from grader.languages.c.calling import native_caller
+        from grader.languages.c.driver import DriverText
+
+        return native_caller(self, DriverText(Notation(), str(self.tools.folder)), calls)
 
     def compile(self) -> ToolResult:
         result = super().compile()

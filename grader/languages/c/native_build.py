@@ -12,10 +12,13 @@ import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
+from tree_sitter import Node
+
 from grader.errors import GraderError
-from grader.languages.build import Build, Sanitized
+from grader.languages.build import Build, LeakFinder, Sanitized
 from grader.languages.c import macros
 from grader.languages.c.messages import quoted_name, read_compiler_log
+from grader.languages.c.parser import c_tree
 from grader.languages.c.preprocessed import Preprocessed
 from grader.languages.c.sanitizer_report import SanitizerReader
 from grader.languages.c.toolchain import FILL_WITH_PATTERN, SANITIZER_FLAGS, Toolchain
@@ -24,7 +27,7 @@ from grader.languages.hints import advised
 from grader.results.findings import Diagnostic
 from grader.run.executable import Executable, memory_cap
 from grader.run.tools import ToolResult, ToolRun
-from grader.text import decode
+from grader.text import decode, shorten
 
 WARNINGS = ("-Wall", "-Wno-unknown-pragmas")
 _CHECK_BY_CALL = "--param=asan-instrumentation-with-call-threshold=0"
@@ -42,17 +45,22 @@ _OUR_TROUBLE = re.compile(
 )
 _UNDEFINED = re.compile(rb"undefined (?:reference to [`']|symbol: )(?:\w+::)*(\w+)")
 _COPY = ".as-written/"
+_ADDRESSES_AT_ONCE = 400
 
 
 class NativeBuild(Build):
     tools: Toolchain
     headers_kb = 1024
     """Room for the system's headers in a preprocessed file."""
+    warnings: Sequence[str] = WARNINGS
     _sanitizing: ToolRun | None = None
     _standard_names_only = False
 
     @abc.abstractmethod
     def parse(self, unit: Preprocessed) -> Facts: ...
+
+    def syntax_tree(self, source: bytes) -> Node:
+        return c_tree(source)
 
     def compile(self) -> ToolResult:
         """Tries the ways in which a right program may be meant, until one builds."""
@@ -71,7 +79,11 @@ class NativeBuild(Build):
         return result
 
     def compile_once(self) -> ToolResult:
-        plain = self._link(".plain", WARNINGS)
+        if not self.is_linked:
+            return self.checked(
+                self.run_compiler([*WARNINGS, *self.flags(), "-fsyntax-only", *self.inputs])
+            )
+        plain = self._link(".plain", self.warnings)
         if self.spec.item_checking("memory") and not self.tools.lacks_sanitizers:
             # Checks made by call compile faster than inline ones, and find the same.
             flags = [*SANITIZER_FLAGS, *([] if self.tools.is_clang else [_CHECK_BY_CALL]), "-w"]
@@ -106,6 +118,11 @@ class NativeBuild(Build):
         return {*self.sources.files, *self.shown_names}
 
     @property
+    def is_linked(self) -> bool:
+        """A program whose functions alone are judged may lack main(), and those not yet written."""
+        return self.spec.needs_main
+
+    @property
     def is_strict(self) -> bool:
         return bool({"-Werror", "-pedantic-errors"} & {*self.spec.build.flags})
 
@@ -115,7 +132,8 @@ class NativeBuild(Build):
 
     def started(self, output: str) -> Executable:
         # The sandbox lets no one change a file's mode, the linker included.
-        (path := self.folder / output).chmod(0o755)
+        (path := self.folder / output).touch()
+        path.chmod(0o755)
         name = f"./{Path(self.spec.file or self.sources.programs[0]).stem}"
         return self.runnable(
             [f"../{self.folder.name}/{output}"], [path], name=name, server="checked"
@@ -141,12 +159,26 @@ class NativeBuild(Build):
     def zero_filled(self) -> Executable | None:
         if FILL_WITH_PATTERN not in self.tools.flags:
             return None
-        is_built = self.checked(self._link(".zeroed", [_FILL_WITH_ZERO])).succeeded
+        is_built = (self.folder / ".zeroed").exists() or self.checked(
+            self._link(".zeroed", [_FILL_WITH_ZERO])
+        ).succeeded
         return self.started(".zeroed") if is_built else None
 
     def debugger(self) -> Sequence[str]:
         is_built = self.checked(self._link(".debug", ["-g"])).succeeded
         return ["gdb", "-q", "--args", *self.started(".debug").command] if is_built else ()
+
+    def leak_finder(self) -> LeakFinder:
+        from grader.languages.c.leaks import LEAK_FLAGS, NativeLeakFinder
+
+        ours = [f"{self.tools.folder}/leaks.o", f"@{self.tools.folder}/leaks.wrap", "-ldl"]
+        if not (built := self.checked(self._link(".leaks", LEAK_FLAGS, ours))).succeeded:
+            raise GraderError(
+                f"the check for leaks could not be built: {shorten(decode(built.log), 200)}"
+            )
+        return NativeLeakFinder(
+            self.started(".leaks"), functools.partial(self._places, ".leaks"), self._own_place
+        )
 
     def unset_variables(self) -> dict[str, int]:
         # Compilers follow values through loops only when they optimise.
@@ -259,9 +291,24 @@ class NativeBuild(Build):
     def _locate(self, addresses: Sequence[str]) -> Where | None:
         """The first of these addresses that is in the student's source."""
         # The sanitizers' own look-up takes longer than all the games together.
-        if (tool := shutil.which("addr2line")) is None or not addresses:
-            return None
-        log = self.run_tool([tool, "-s", "-e", ".sanitized", *addresses]).result().log
+        places = self._places(".sanitized", addresses) if shutil.which("addr2line") else []
+        return next(filter(None, map(self._own_place, places)), None)
+
+    def _places(self, output: str, addresses: Sequence[str]) -> list[Where]:
+        """For each address in a build's code, its line, and its file's name without the folder."""
+        if (tool := shutil.which("addr2line")) is None:
+            raise GraderError("addr2line is not installed; it comes with binutils")
+        lines: list[str] = []
+        for start in range(0, len(addresses), _ADDRESSES_AT_ONCE):
+            run = self.run_tool([tool, "-s", "-e", output, *addresses[start:][:_ADDRESSES_AT_ONCE]])
+            lines += decode(run.result().log).splitlines()
+        found = (
+            re.match(r"(.*):(\d+|\?)( \(.*\))?$", line)
+            for line in lines
+            if not line.startswith(tool)
+        )
+        return [Where(one[1], int(one[2].strip("?") or 0)) for one in found if one]
+
+    def _own_place(self, place: Where) -> Where | None:
         own = {Path(name).name: name for name in self.own_files if (self.folder / name).exists()}
-        places = re.findall(r"^(.+):([1-9]\d*)", decode(log), re.M)
-        return next((Where(own[file], int(line)) for file, line in places if file in own), None)
+        return Where(own[place.file], place.line) if place.line and place.file in own else None

@@ -47,13 +47,17 @@ def _parser() -> Parser:
     return Parser(Language(tree_sitter_c.language()))
 
 
+def c_tree(source: bytes) -> Node:
+    return _parser().parse(source).root_node
+
+
 def parse_c(unit: Preprocessed) -> Facts:
     text = unit.own_text
     if spots := missing_ints(text):
         unit.insert((spot, "int ") for spot in spots)
         text = unit.own_text
     reader = CReader(unit)
-    reader.read(_parser().parse(text).root_node)
+    reader.read(c_tree(text))
     return reader.facts
 
 
@@ -120,7 +124,7 @@ class CReader:
         declarators = declaration.children_by_field_name("declarator")
         return [
             (text_of(name).rpartition("::")[2], CType(base.base, layers + base.layers))
-            for name, layers, _ in map(_unwrap, declarators)
+            for name, layers, _ in map(unwrap, declarators)
         ]
 
     def _variables(self, declaration: Node, scope: Scope) -> list[Variable]:
@@ -134,7 +138,7 @@ class CReader:
 
     def _function(self, node: Node) -> str:
         declarator, body = node.child_by_field_name("declarator"), node.child_by_field_name("body")
-        listed = _unwrap(declarator)[2] if declarator else None
+        listed = unwrap(declarator)[2] if declarator else None
         if listed is None or body is None:
             return ""
         name, kind = self._declared(node)[0]
@@ -197,7 +201,7 @@ def _is_row_of(subscript: Node, parent: Node) -> bool:
     return parent.type == subscript.type and parent.named_children[0] == subscript
 
 
-def _unwrap(declarator: Node) -> tuple[Node | None, tuple[str, ...], Node | None]:
+def unwrap(declarator: Node) -> tuple[Node | None, tuple[str, ...], Node | None]:
     """A declarator's name, its layers from the name outwards, and its parameter list."""
     node: Node | None = declarator
     layers: list[str] = []

@@ -47,6 +47,7 @@ class Dialect(NamedTuple):
     lenient_flags: tuple[str, ...] = ()
     """Used if the compiler accepts them, unless the spec makes warnings errors."""
     runtime_flags: tuple[str, ...] = ()
+    driver_flags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +74,7 @@ class Toolchain(Tools):
 def find_toolchain(machine: Machine, dialect: Dialect, tries_sanitizers: bool) -> Toolchain:
     compiler = find_tool(f"{dialect.title} compiler", dialect.variable, dialect.compilers)
     sources = [
-        *_RUNTIME.rglob("*.[ch]"),
+        *_RUNTIME.rglob("*.[ch]*"),
         *_RUNTIME.parent.parent.glob("*/__init__.py"),
         Path(__file__),
     ]
@@ -122,10 +123,11 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
     optional = (*dialect.lenient_flags, *_OPTIONAL_FLAGS)
     with ThreadPoolExecutor() as pool:
         accepted = pool.map(is_accepted, optional)
-        list(pool.map(compile_part, (*_RUNTIME_PARTS, "windows_calls", "fence")))
+        list(pool.map(compile_part, (*_RUNTIME_PARTS, "windows_calls", "fence", "answer", "leaks")))
     flags = (*dialect.flags, *(flag for flag, ok in zip(optional, accepted, strict=True) if ok))
     _write_windows_headers(folder / "windows")
-    shutil.copyfile(_RUNTIME / "c23.h", folder / "c23.h")
+    for name in ("c23.h", "answer.h", "answer.hpp"):
+        shutil.copyfile(_RUNTIME / name, folder / name)
     _accepts(compiler, dialect, [*flags, *SANITIZER_FLAGS], folder / _PROBE)
     version = run_trusted([compiler, "--version"], folder).stdout.partition("\n")[0]
     (folder / "description").write_text("\n".join([version, *flags]))

@@ -2,8 +2,10 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+from tree_sitter import Node
 
 from grader.languages.build import Build, Sources
 from grader.languages.c import Native, macros
@@ -11,7 +13,9 @@ from grader.languages.c.hints import SHARED_HINTS
 from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.preprocessed import Preprocessed
 from grader.languages.c.toolchain import Dialect
-from grader.languages.cpp.parser import parse_cpp
+from grader.languages.calls import CallCode, Caller
+from grader.languages.cpp.driver import CppDriverText, CppNotation
+from grader.languages.cpp.parser import cpp_tree, parse_cpp
 from grader.languages.facts import Facts
 from grader.run.executable import Executable
 from grader.run.machine import Machine
@@ -28,6 +32,7 @@ class Cpp(Native):
     suffixes = (".cpp", ".cc", ".cxx")
     helper_suffixes = (".h", ".hpp")
     hints = SHARED_HINTS
+    notation = CppNotation()
     dialect = Dialect(
         title,
         "CXX",
@@ -35,6 +40,7 @@ class Cpp(Native):
         "c++",
         ("-std=gnu++20", "-fsigned-char"),
         runtime_flags=("-DGRADER_WORKS_BEFORE_MAIN",),
+        driver_flags=("-fno-access-control",),
     )
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
@@ -46,6 +52,14 @@ class _Build(NativeBuild):
 
     def parse(self, unit: Preprocessed) -> Facts:
         return parse_cpp(unit)
+
+    def syntax_tree(self, source: bytes) -> Node:
+        return cpp_tree(source)
+
+    def caller(self, calls: Sequence[CallCode]) -> Caller:
+        from grader.languages.c.calling import native_caller
+
+        return native_caller(self, CppDriverText(CppNotation(), str(self.tools.folder)), calls)
 
     def dialect_flags(self) -> Iterable[str]:
         # C++ calls nothing that it has not seen declared.

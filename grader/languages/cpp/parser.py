@@ -24,9 +24,13 @@ def _parser() -> Parser:
     return Parser(Language(tree_sitter_cpp.language()))
 
 
+def cpp_tree(source: bytes) -> Node:
+    return _parser().parse(source).root_node
+
+
 def parse_cpp(unit: Preprocessed) -> Facts:
     reader = _Reader(unit)
-    reader.read(_parser().parse(unit.own_text).root_node)
+    reader.read(cpp_tree(unit.own_text))
     return reader.facts
 
 

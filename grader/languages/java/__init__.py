@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grader.languages.build import Build, Sources
 from grader.languages.java.hints import HINTS
+from grader.languages.java.notation import JavaNotation
 from grader.languages.language import Language, Outline, Tools
 from grader.run.machine import Machine
 from grader.spec.model import Spec
@@ -25,17 +26,28 @@ class Java(Language):
     packages = ("openjdk-17-jdk-headless",)
     hints = HINTS
     links_sources = True
+    definition = r"\b(?:class|interface|enum|record)\s+(\w+)|\bstatic\b[^;=(){}]*?(\w+)\s*\("
+    notation = JavaNotation()
+    test_runner = "junit"
+    suite_packages = ("junit4", "junit5", "libassertj-core-java")
+    test_definition = r"@(?:\w*Test|TestFactory)\b"
+    test_file = r".*\.java"
 
     def find_tools(self, machine: Machine, spec: Spec) -> Tools:
         # Imported late, so that only a Java program waits for them.
+        from grader.languages.java.jars import system_jars
         from grader.languages.java.jdk import find_jdk
 
-        return find_jdk(machine)
+        has_suite = any(suite.runner == self.test_runner for suite in spec.suites)
+        return find_jdk(machine, system_jars() if has_suite else [])
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
         from grader.languages.java.build import JavaBuild
 
         return JavaBuild(self, machine, spec, sources, folder)
+
+    def libraries(self, spec: Spec) -> Sequence[str]:
+        return spec.build.jars
 
     def clean(self, source: bytes) -> bytes:
         """In UTF-8, since javac refuses any byte that its encoding lacks."""

@@ -1,11 +1,15 @@
 """Compiles a Java program, finds its main class, and readies it for our runtime."""
 
+import contextlib
 import functools
 import re
-from pathlib import PurePosixPath
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path, PurePosixPath
 
 from grader.errors import GraderError
 from grader.languages.build import Build
+from grader.languages.calls import CallCode, Caller
 from grader.languages.facts import Facts
 from grader.languages.hints import describe_error
 from grader.languages.java.class_file import PRIVATE, PUBLIC, STATIC, ClassFile, Method
@@ -13,10 +17,12 @@ from grader.languages.java.hints import HINTS, NO_MAIN
 from grader.languages.java.jdk import Jdk
 from grader.languages.java.parser import parse_java, public_type
 from grader.languages.java.rewrite import rewrite
+from grader.languages.suites import TestRun
 from grader.results.findings import Diagnostic
 from grader.run.executable import Executable
 from grader.run.tools import ToolResult
 from grader.run.transcript import Ending, Transcript
+from grader.spec.tests import Suite
 from grader.text import decode
 
 _CLASSES = ".classes"
@@ -39,8 +45,8 @@ _OPENS_FILES = re.compile(
 
 class JavaBuild(Build):
     tools: Jdk
-    _main_class = ""
-    _opens_files = _needs_a_terminal = False
+    main_class = ""
+    _opens_files = _needs_a_terminal = _is_copy = False
 
     def stored_name(self, name: str) -> str:
         """That of its public class, which javac insists on, and which an LMS may have changed."""
@@ -55,11 +61,56 @@ class JavaBuild(Build):
         named = (name for name in self.sources.files if name.lower().endswith(".java"))
         others = (*self.sources.programs, *self.sources.spare)
         self.programs += [name for name in named if name not in others]
-        result = self._javac()
-        while not result.succeeded and (needed := self._needed_sources(result.log)):
+        if all(map(self.spec.is_own_test, self.programs)):
+            return ToolResult(
+                Ending.EXITED, 0, b""
+            )  # They are built with the programs that they test.
+        result = self.javac(self.programs)
+        while not result.succeeded and (needed := self.needed_sources(result.log)[:1]):
             self.programs += needed
-            result = self._javac()
+            result = self.javac(self.programs)
         return self._finish(result) if result.succeeded else result
+
+    @functools.cached_property
+    def jars(self) -> list[Path]:
+        return [self.folder / name for name in self.sources.libraries]
+
+    def caller(self, calls: Sequence[CallCode]) -> Caller:
+        from grader.languages.java.calling import java_caller
+
+        return java_caller(self, calls)
+
+    def test_run(
+        self, suite: Suite, files: Mapping[str, bytes]
+    ) -> contextlib.AbstractContextManager[TestRun]:
+        from grader.languages.java.testing import junit_run
+
+        return junit_run(self, suite, files)
+
+    @contextlib.contextmanager
+    def compiled_copy(self, data: Mapping[str, bytes]) -> Iterator["JavaBuild"]:
+        """With these data files as well."""
+        with self.copy(
+            JavaBuild, self.stored_sources._replace(data={**self.sources.data, **data})
+        ) as other:
+            shutil.copytree(self.folder / _CLASSES, other.folder / _CLASSES)
+            other._opens_files, other._needs_a_terminal = self._opens_files, self._needs_a_terminal
+            other._is_copy = True
+            yield other
+
+    def class_paths(self, start: str = "") -> list[Path]:
+        return sorted((self.folder / _CLASSES).rglob(f"{start}*.class"))
+
+    def rewrite_classes(self, paths: Sequence[Path]) -> list[ClassFile]:
+        classes = []
+        for path in paths:
+            classes.append(code := ClassFile(data := path.read_bytes()))
+            self._needs_a_terminal |= bool(_GOES_ROUND_STREAMS.search(data))
+            calls = b"\n".join(map(b" ".join, code.called().values()))
+            self._opens_files |= bool(_OPENS_FILES.search(calls))
+            rewrite(code, self.tools.runtime)
+            path.write_bytes(bytes(code))
+        return classes
 
     @functools.cached_property
     def executable(self) -> Executable:
@@ -68,9 +119,10 @@ class JavaBuild(Build):
             [
                 *self.tools.jvm(limits.memory_mb),
                 "--add-opens=java.base/java.io=ALL-UNNAMED",
-                *("-cp", str(self.tools.folder), "grader.Launch", str(classes), self._main_class),
+                *("-cp", ":".join(map(str, (self.tools.folder, *self.jars)))),
+                *("grader.Launch", str(classes), self.main_class),
             ],
-            [classes],
+            [classes, *self.jars],
             environment={"GRADER_USES_FILES": "1"} if self._opens_files else {},
             server="none" if self._needs_a_terminal else "trusted",
             writes_files=self._opens_files,
@@ -91,34 +143,32 @@ class JavaBuild(Build):
     def diagnostics(self, log: bytes) -> tuple[Diagnostic, ...]:
         return super().diagnostics(_SYMBOL.sub(rb"\1: \2", log))
 
-    def _javac(self) -> ToolResult:
+    def javac(self, files: Sequence[str]) -> ToolResult:
         # In a spec for several languages, the flags are those of C.
         flags = self.spec.build.flags if self.spec.language == self.language.name else ()
-        command = [*self.tools.javac, "-cp", _CLASSES, "-d", _CLASSES, *flags, *self.programs]
+        ours = [self.tools.folder] if self._is_copy else []
+        flags = (
+            ("-Xmaxerrs", "400", "-implicit:none", "-sourcepath", "") if self._is_copy else flags
+        )
+        path = ":".join(map(str, (_CLASSES, *self.jars, *ours)))
+        command = [*self.tools.javac, "-cp", path, "-d", _CLASSES, *flags, *files]
         result = self.run_tool(command, caps_memory=False).result()
         if not result.succeeded and (trouble := _OUR_TROUBLE.match(result.log.lstrip())):
             raise GraderError(f"the compiler could not work: {decode(trouble[0])}")
         return result
 
-    def _needed_sources(self, log: bytes) -> list[str]:
-        """The first spare source that declares a class that javac missed."""
+    def needed_sources(self, log: bytes) -> list[str]:
+        """The spare sources that declare a class that javac missed."""
         names = b"|".join(filter(None, map(b"".join, _MISSING.findall(log))))
         declares = re.compile(rb"\b(?:class|interface|enum|record)\s+(?:%s)\b" % names)
         unused = (name for name in self.spare if names and name not in self.programs)
-        return [name for name in unused if declares.search((self.folder / name).read_bytes())][:1]
+        return [name for name in unused if declares.search((self.folder / name).read_bytes())]
 
     def _finish(self, compiled: ToolResult) -> ToolResult:
-        """Rewrites the classes, and fails if none of them can be started."""
-        mains = []
-        for path in sorted((self.folder / _CLASSES).rglob("*.class")):
-            code = ClassFile(data := path.read_bytes())
-            mains += [code] if any(map(self._is_main, code.methods)) else []
-            self._needs_a_terminal |= bool(_GOES_ROUND_STREAMS.search(data))
-            calls = b"\n".join(map(b" ".join, code.called().values()))
-            self._opens_files |= bool(_OPENS_FILES.search(calls))
-            rewrite(code, self.tools.runtime)
-            path.write_bytes(bytes(code))
-        if not mains:
+        """Rewrites the classes, and fails if one must be started and none can be."""
+        classes = self.rewrite_classes(self.class_paths())
+        mains = [code for code in classes if any(map(self._is_main, code.methods))]
+        if self.spec.needs_main and not mains:
             return ToolResult(
                 Ending.EXITED, 1, f"{self.programs[0]}:1: error: {NO_MAIN}\n".encode()
             )
@@ -128,7 +178,8 @@ class JavaBuild(Build):
             is_in_the_file = any(one.data == file.name.encode() for one in code.constants)
             return is_in_the_file, code.name.rpartition(b"/")[2] == file.stem.encode()
 
-        self._main_class = decode(max(mains, key=rank).name).replace("/", ".")
+        best = max(mains if self.spec.needs_main else classes, key=rank, default=None)
+        self.main_class = decode(best.name).replace("/", ".") if best else ""
         return compiled
 
     def _is_main(self, method: Method) -> bool:

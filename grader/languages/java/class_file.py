@@ -35,6 +35,8 @@ class Method(NamedTuple):
     descriptor: bytes
     code: range
     """Where its instructions lie in `ClassFile.body`."""
+    at: int
+    """Where it starts there."""
 
 
 class ClassFile:
@@ -52,7 +54,7 @@ class ClassFile:
         self.body = bytearray(data[at:])
         self.name = self.class_name(self.index_at(2))
         self._at = 8 + 2 * self.index_at(6)
-        self._members()  # The fields.
+        self.fields = self._members()
         self.methods = self._members()
 
     def __bytes__(self) -> bytes:
@@ -77,6 +79,9 @@ class ClassFile:
             if constant.tag in (METHOD, INTERFACE_METHOD)
             for owner, named in [constant.indexes]
         }
+
+    def set_flags(self, member: Method, flags: int) -> None:
+        struct.pack_into(">H", self.body, member.at, flags)
 
     def index_at(self, at: int) -> int:
         return int.from_bytes(self.body[at : at + 2], "big")
@@ -115,7 +120,7 @@ class ClassFile:
     def _members(self) -> list[Method]:
         members = []
         for _ in range(self._take(">H")[0]):
-            flags, name, descriptor, attributes = self._take(">4H")
+            at, (flags, name, descriptor, attributes) = self._at, self._take(">4H")
             code = range(0)
             for _ in range(attributes):
                 kind, size = self._take(">HI")
@@ -123,7 +128,7 @@ class ClassFile:
                     (length,) = struct.unpack_from(">I", self.body, self._at + 4)
                     code = range(self._at + 8, self._at + 8 + length)
                 self._at += size
-            members.append(Method(flags, self.text(name), self.text(descriptor), code))
+            members.append(Method(flags, self.text(name), self.text(descriptor), code, at))
         return members
 
     def _take(self, layout: str) -> tuple[int, ...]:

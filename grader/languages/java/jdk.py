@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,7 +48,8 @@ class Jdk(Tools):
         return [*self.jvm(512), "-Xss16m", *_JAVAC]
 
 
-def find_jdk(machine: Machine) -> Jdk:
+def find_jdk(machine: Machine, jars: Sequence[Path]) -> Jdk:
+    """`jars` are those of this machine that may be used."""
     home = _home()
     java, about = str(home / "bin/java"), (home / "release").read_text()
     found = re.search(r'^JAVA_VERSION="((\d+)[^"]*)"', about, re.M)
@@ -62,8 +64,8 @@ def find_jdk(machine: Machine) -> Jdk:
     settings = sorted(path for path in linked if path.is_file() and home not in path.parents)
     return Jdk(
         f"Java {found[2]}",
-        f"{found[1]} {folder.name}",
-        machine.access([java], [home, folder, *settings]),
+        f"{found[1]} {folder.name} {[(jar.name, jar.stat().st_size) for jar in jars]}",
+        machine.access([java], [home, folder, *settings, *jars]),
         java=java,
         release=int(found[2]),
         folder=folder,

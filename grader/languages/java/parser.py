@@ -54,6 +54,20 @@ def public_type(source: bytes) -> str:
     return next((_field(one, "name") for one in types if one.type not in _METHODS), "")
 
 
+def method_bodies(source: bytes) -> list[tuple[range, range]]:
+    """The lines and the bytes of each method's body, but for methods within methods."""
+    found, stack = [], [_parser().parse(source).root_node]
+    while stack:
+        node = stack.pop()
+        if node.type == "method_declaration" and (body := node.child_by_field_name("body")):
+            found.append(
+                (range(body.start_point[0] + 1, body.end_point[0] + 2), range(*body.byte_range))
+            )
+        else:
+            stack += node.named_children
+    return found
+
+
 def parse_java(source: bytes, file: str) -> Facts:
     reader = _Reader(file)
     reader.read(_parser().parse(source).root_node)

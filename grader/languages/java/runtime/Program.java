@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** A student's classes. Each run loads them anew, so no static field outlives a game. */
 final class Program {
@@ -81,12 +82,27 @@ final class Program {
         main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
     }
 
-    /** As the JVM would, but with the student's frames alone, which are the same on every JDK. */
-    private static void report(Throwable thrown) {
+    static Throwable unwrapped(Throwable thrown) {
         while ((thrown instanceof InvocationTargetException || thrown instanceof ExceptionInInitializerError)
                 && thrown.getCause() != null) {
             thrown = thrown.getCause();
         }
+        return thrown;
+    }
+
+    /** The innermost frame in the student's classes, but for those from files that are ours. */
+    static StackTraceElement ownFrame(Throwable thrown, Predicate<String> isOurs) {
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            if (LOADER.equals(frame.getClassLoaderName()) && !isOurs.test(frame.getFileName())) {
+                return frame;
+            }
+        }
+        return null;
+    }
+
+    /** As the JVM would, but with the student's frames alone, which are the same on every JDK. */
+    private static void report(Throwable wrapped) {
+        Throwable thrown = unwrapped(wrapped);
         if (thrown instanceof Game.Over) {
             return;
         }

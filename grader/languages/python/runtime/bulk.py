@@ -11,7 +11,7 @@ import time
 from typing import Any, NoReturn
 
 from .luck import Luck
-from .running import CHANNEL, Over, run
+from .running import CHANNEL, Over, Program, run
 from .traces import Traces
 
 WAITING, FLOODED, CUT_SHORT, LEAKED = 1, 2, 4, 8
@@ -91,7 +91,7 @@ def send(data: bytes) -> None:
         data = data[os.write(CHANNEL, data) :]
 
 
-def serve(code: Any, luck: Luck) -> None:
+def serve(program: Program, luck: Luck) -> None:
     """Speaks the protocol of bulk.c. Anything unusual ends the server, and a terminal takes over."""
     send(bytes(SHAPES_BYTES))
     requests = io.BufferedReader(io.FileIO(CHANNEL, closefd=False))
@@ -106,7 +106,9 @@ def serve(code: Any, luck: Luck) -> None:
                 traces, seconds = Traces(), budget / 1e6
                 for seed, draws, moves in games[begun[0] :]:
                     begun[0] += 1
-                    play(code, luck, seed, draws, Recorder(moves, turn_time / 1e6, seconds, room))
+                    play(
+                        program, luck, seed, draws, Recorder(moves, turn_time / 1e6, seconds, room)
+                    )
                     if not traces.are_cleared() or time.process_time() > seconds:
                         break
                 os._exit(GO_ON)
@@ -123,7 +125,7 @@ def read_game(batch: io.BytesIO) -> tuple[int, list[int], list[bytes]]:
     return seed, draws, [line + b"\n" for line in batch.read(typed).split(b"\n")[:-1]]
 
 
-def play(code: Any, luck: Luck, seed: int, draws: list[int], recorder: Recorder) -> None:
+def play(program: Program, luck: Luck, seed: int, draws: list[int], recorder: Recorder) -> None:
     stream: Any = recorder
     sys.stdin = io.TextIOWrapper(io.BufferedReader(stream), "utf-8")
     sys.stdout = sys.stderr = io.TextIOWrapper(stream, "utf-8", write_through=True)
@@ -131,5 +133,5 @@ def play(code: Any, luck: Luck, seed: int, draws: list[int], recorder: Recorder)
     signal.signal(signal.SIGPROF, lambda *_: recorder.finish(signal.SIGPROF))
     signal.setitimer(signal.ITIMER_PROF, recorder.turn_seconds)
     with contextlib.suppress(Over):
-        recorder.finish(run(code))
+        recorder.finish(run(program))
     signal.setitimer(signal.ITIMER_PROF, 0)

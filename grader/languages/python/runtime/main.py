@@ -1,4 +1,9 @@
-"""Compiles the program that the arguments name, and runs it at a terminal or in bulk."""
+"""Compiles the program that the arguments name, and runs it at a terminal or in bulk.
+
+An option before its name asks for something else: `--check` only compiles it, `--survey=SECONDS`
+lists the statements that calls must skip, `--calls=INDEXES` answers calls, and `--tests=JSON` runs
+a suite.
+"""
 
 import contextlib
 import io
@@ -10,29 +15,46 @@ from typing import Any
 
 from .bulk import serve
 from .luck import Luck
-from .running import CHANNEL, FOLDER, run
+from .running import CHANNEL, FOLDER, Program, run, run_as_main
 
 
-def compiled(source: bytes, name: str) -> Any:
+def compiled(source: bytes, name: str) -> tuple[bytes | str, Any]:
     try:
-        return compile(source, name, "exec")
+        return source, compile(source, name, "exec")
     except (SyntaxError, UnicodeError):
         # An accent in another code page, with no coding line, is no reason to run nothing.
-        return compile(source.decode(errors="replace"), name, "exec")
+        text = source.decode(errors="replace")
+        return text, compile(text, name, "exec")
+
+
+def program_for(mode: str, setting: str, path: str) -> Program:
+    if mode == "--tests":
+        from .tests import suite_runner
+
+        return suite_runner(setting)
+    with io.FileIO(path) as file:
+        try:
+            source, code = compiled(file.readall(), path)
+        except (SyntaxError, ValueError) as error:
+            line, message = getattr(error, "lineno", 1) or 1, getattr(error, "msg", error)
+            sys.exit(f"{path}:{line}: error: {message}")
+    if mode == "--check":
+        sys.exit()
+    if not mode:
+        return lambda: run_as_main(code)
+    from .calls import Library
+
+    if mode == "--survey":
+        return lambda: print(*Library(source, path, []).unfit_statements(float(setting)))
+    return Library(source, path, [*map(int, setting.split())]).answer
 
 
 def main() -> None:
-    is_check = sys.argv[1] == "--check"
-    del sys.argv[: 1 + is_check]
-    with io.FileIO(sys.argv[0]) as file:
-        source = file.readall()
-    try:
-        code = compiled(source, sys.argv[0])
-    except (SyntaxError, ValueError) as error:
-        line, message = getattr(error, "lineno", 1) or 1, getattr(error, "msg", error)
-        sys.exit(f"{sys.argv[0]}:{line}: error: {message}")
-    if is_check:
-        return
+    mode, _, setting = (sys.argv.pop(1) if sys.argv[1].startswith("--") else "").partition("=")
+    del sys.argv[0]
+    packages = [f"{sys.path[0]}/packages"] if os.path.exists(f"{sys.path[0]}/packages") else []  # noqa: PTH110
+    sys.path += packages
+    program = program_for(mode, setting, sys.argv[0])
     # As if it were run both by its path and as a module of the project.
     folder, _, sys.argv[0] = sys.argv[0].rpartition("/")
     sys.path[:1] = dict.fromkeys([(FOLDER + folder).rstrip("/"), FOLDER[:-1]])
@@ -40,7 +62,7 @@ def main() -> None:
     site.setquit()
     luck = Luck()
     if os.environ.get("GRADER_BULK"):
-        serve(code, luck)
+        serve(program, luck)
         return
     draws = list(map(int, os.environ.get("GRADER_DRAWS", "").split()))
     is_counted = "GRADER_MOVES" in os.environ
@@ -49,7 +71,7 @@ def main() -> None:
         draws,
         lambda: is_counted and os.fstat(CHANNEL).st_size,
     )
-    status = run(code)
+    status = run(program)
     with contextlib.suppress(OSError, ValueError):
         sys.stdout.flush()
     if status == signal.SIGUSR1:

@@ -7,7 +7,10 @@ program that chose its exit status.
 import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import Any
+
+Program = Callable[[], object]
 
 CHANNEL = 4
 FOLDER = os.getcwd() + "/"  # noqa: PTH109
@@ -17,13 +20,17 @@ class Over(BaseException):
     """Unwinds a game whose record has been sent."""
 
 
-def run(code: Any) -> int:
-    """The program's wait status."""
+def run_as_main(code: Any) -> None:
     module = sys.modules["__main__"] = type(sys)("__main__")
     module.__file__ = f"./{code.co_filename}"
     module.__package__ = code.co_filename.rpartition("/")[0].replace("/", ".") or None
+    exec(code, vars(module))
+
+
+def run(program: Program) -> int:
+    """Its wait status."""
     try:
-        exec(code, vars(module))
+        program()
     except SystemExit as stop:
         if not isinstance(stop.code, int | None):
             print(stop.code, file=sys.stderr)

@@ -1,0 +1,126 @@
+"""`suites` with `runner: pytest` or `junit`: the tests that a course already has."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from pathlib import PurePosixPath
+
+from grader.errors import GraderError
+from grader.games.suites import TestResult, run_suite
+from grader.judge.check import Check, Play
+from grader.languages import languages_of
+from grader.languages.build import Build
+from grader.results.findings import Failure
+from grader.spec.assignment import Assignment
+from grader.spec.consistency import item_problems
+from grader.spec.document import Place, Problems
+from grader.spec.model import Spec
+from grader.spec.tests import Suite
+from grader.text import count, shorten
+
+
+class Suites(Check):
+    @staticmethod
+    def applies_to(spec: Spec) -> bool:
+        return bool(spec.suites)
+
+    def problems(self) -> Problems:
+        """Those of commands and of students' own tests too, as far as they are alike."""
+        spec = self.spec
+        for at, suite in enumerate(spec.suites):
+            place = ("suites", at)
+            yield from item_problems(spec, suite.item, (*place, "item"))
+            if (suite.runner == "command") != bool(suite.command):
+                yield place, '"command" goes with "runner: command", and the one needs the other'
+            others = [one for one in spec.tests if one.item == suite.item and one is not suite]
+            is_alone = all(
+                isinstance(one, Suite) and one.share and not (one.own_tests or suite.own_tests)
+                for one in others
+            )
+            if suite.share and (suite.command or not is_alone):
+                yield (
+                    (*place, "share"),
+                    f'with "share", only test files that all have it may decide "{suite.item}"',
+                )
+            if suite.runner != "command":
+                yield from self._test_problems(suite, place)
+        for language in languages_of(spec):
+            runners = ("command", language.test_runner)
+            own = {
+                one.item
+                for one in spec.tests
+                if not isinstance(one, Suite) or one.runner in runners
+            }
+            for item in {one.item for one in spec.suites} - own:
+                yield (
+                    ("suites",),
+                    f'no suite decides "{item}" for a program in {language.title}; is "language" right?',
+                )
+
+    def _test_problems(self, suite: Suite, place: Place) -> Problems:
+        files = files_of(suite, self.assignment).items()
+        for language in (one for one in languages_of(self.spec) if one.test_runner == suite.runner):
+            if not (suite.own_tests or any(language.count_tests(*one) for one in files)):
+                yield (*place, "files"), '"files" holds no test'
+
+    def decides(self) -> Collection[str]:
+        return [suite.item for suite in self.spec.suites if not (suite.command or suite.own_tests)]
+
+    def judge(self, play: Play) -> None:
+        build, by_item = play.build, defaultdict[str, list[tuple[Suite, TestResult]]](list)
+        for suite in self.spec.suites:
+            if suite.runner == build.language.test_runner and not suite.own_tests:
+                if not (results := run_suite(build, suite, files_of(suite, self.assignment))):
+                    raise GraderError(
+                        f'the suite of "{suite.item}" has no test to run; check "files" and "select"'
+                    )
+                by_item[suite.item] += [(suite, one) for one in results]
+        for item, done in by_item.items():
+            total, passed = (
+                sum(one.weight for _, one in done),
+                sum(not one.problem for _, one in done),
+            )
+            if absent := next((one.absent for _, one in done if one.absent), ""):
+                play.verdict.concern(
+                    f'Its tests cannot import "{shorten(absent, 60)}". If that is the student\'s own module, '
+                    'set "file"; if it is a package, list it under "build.packages".'
+                )
+            play.verdict.passed(item, count(total, "test"))
+            if failures := [_failure(build, suite, one) for suite, one in done if one.problem]:
+                share = passed / total if done[0][0].share else 0
+                play.verdict.fail_with(
+                    item, failures, f"{passed:,} of {count(total, 'test')} passed", share
+                )
+
+
+def files_of(suite: Suite, assignment: Assignment) -> Mapping[str, bytes]:
+    """By where they lie beside the program: without the folder that they all share."""
+    depth = len(os.path.commonprefix([PurePosixPath(name).parts[:-1] for name in suite.files]))  # noqa: RUF071
+    return {
+        "/".join(
+            part for part in PurePosixPath(name).parts[depth:] if part not in ("..", "/")
+        ): assignment.files[name]
+        for name in suite.files
+    }
+
+
+def _failure(build: Build, suite: Suite, result: TestResult) -> Failure:
+    first, _, rest = result.problem.strip().partition("\n")
+    is_file = result.name.endswith(build.language.suffixes)
+    what = (
+        f"The {count(result.weight, 'test')} in {result.name} cannot run"
+        if is_file
+        else f"{result.name} fails"
+    )
+    own = {stored: build.shown_names.get(stored, stored) for stored in build.stored_sources.files}
+    file = next(
+        (shown for stored, shown in own.items() if f"/{stored}".endswith(f"/{result.file}")), ""
+    )
+    place = f" ({result.file}, line {result.line})" if result.line and not file else ""
+    return Failure(
+        f"{what}{place}: {shorten(first, 300)}",
+        file=file,
+        line=result.line if file else 0,
+        hidden=suite.hidden,
+        output=result.problem.strip() if len(first) > 300 else rest.strip("\n"),
+    )

@@ -1,0 +1,94 @@
+"""A driver: a build of a program that makes one call when it is asked to.
+
+It reads one line, and answers as `run/call_marks.py` describes. So the sandbox, the limits, bulk
+play and the sanitizers serve a call as they serve a game.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from grader.errors import GraderError
+from grader.text import shorten
+
+if TYPE_CHECKING:
+    from grader.languages.build import Build
+
+_IDENTIFIER = re.compile(r"""\"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\b([^\W\d]\w*)""")
+
+
+class CallCode(NamedTuple):
+    check: str
+    """Calls that share it stand or fall together if they do not compile."""
+    setup: str
+    expression: str
+    kinds: tuple[tuple[str, str], ...] = ()
+    """Each generated variable, with its type."""
+    raises: str = ""
+    length: int = -1
+    """Of the list that is expected, which a bare pointer cannot tell."""
+
+    @property
+    def names(self) -> set[str]:
+        lists = ["vector"] if any("[" in kind for _, kind in self.kinds) else []
+        return names_in(" ".join([self.setup, self.expression, self.raises, *lists]))
+
+
+class Misfit(NamedTuple):
+    """Why a call does not compile."""
+
+    message: str
+    missing: str = ""
+    """The name that the program lacks, if that is why."""
+
+
+class Caller(NamedTuple):
+    build: Build
+    request: Callable[[int, Mapping[str, Any]], str]
+    """The line that asks for a call, by its index, with these values in its variables."""
+    misfits: Mapping[int, Misfit] = {}
+    """The calls that were left out, by index. One of each check has the reason."""
+
+
+def names_in(code: str) -> set[str]:
+    return set(_IDENTIFIER.findall(code)) - {""}
+
+
+def with_names_replaced(code: str, replacement: Callable[[re.Match[str]], str]) -> str:
+    """Strings are left alone."""
+    return _IDENTIFIER.sub(lambda found: replacement(found) if found[1] else found[0], code)
+
+
+def numbered_request(index: int, values: Mapping[str, Any]) -> str:
+    """Words for a compiled driver: a list is its length and its values, and text is `x` and hex."""
+
+    def words(value: Any) -> Iterator[str]:
+        if isinstance(value, list):
+            yield from (str(len(value)), *(word for one in value for word in words(one)))
+        else:
+            yield f"x{value.encode().hex()}" if isinstance(value, str) else repr(value + 0)
+
+    return " ".join([str(index), *(word for value in values.values() for word in words(value))])
+
+
+def without_misfits(
+    calls: Sequence[CallCode], attempt: Callable[[Sequence[int]], Mapping[int, Misfit] | str]
+) -> dict[int, Misfit]:
+    """Builds until it works, leaving out each check with a call that does not compile.
+
+    `attempt` builds the calls with these indexes. It gives those that are at fault, or else the
+    compiler's words if it failed for another reason.
+    """
+    misfits: dict[int, Misfit] = {}
+    while True:
+        lost = {calls[index].check for index in misfits}
+        kept = [index for index, call in enumerate(calls) if call.check not in lost]
+        if not (found := attempt(kept)):
+            return misfits
+        if isinstance(found, str):
+            raise GraderError(
+                f"the calls could not be built with this program: {shorten(found, 300)}"
+            )
+        misfits |= found

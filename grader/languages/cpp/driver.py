@@ -1,0 +1,78 @@
+"""Writes the driver of calls for C++, and its values."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.languages.c.driver import DriverText, Struct
+from grader.languages.calls import CallCode
+from grader.languages.notation import Notation
+from grader.languages.values import Value
+
+_IN_STD = {
+    **{
+        name: name
+        for name in ("vector", "string", "map", "set", "array", "deque", "stack", "queue")
+    },
+    **{name: name for name in ("unordered_map", "unordered_set", "tuple")},
+    **dict.fromkeys(("pair", "make_pair"), "utility"),
+    **dict.fromkeys(("cout", "endl"), "iostream"),
+    **dict.fromkeys(("ostringstream", "istringstream"), "sstream"),
+    **dict.fromkeys(
+        ("invalid_argument", "out_of_range", "runtime_error", "logic_error"), "stdexcept"
+    ),
+    **dict.fromkeys(
+        ("domain_error", "length_error", "overflow_error", "underflow_error"), "stdexcept"
+    ),
+    "exception": "exception",
+}
+
+
+class CppNotation(Notation):
+    words = {**Notation.words, "null": "nullptr"}
+    types = {**Notation.types, "truth": "bool", "text": "std::string"}
+    has_exceptions = True
+
+    def type_name(self, kind: str) -> str:
+        is_list = kind.endswith("[]")
+        return f"std::vector<{self.type_name(kind[:-2])}>" if is_list else self.types[kind]
+
+    def declaration(self, name: str, kind: str, value: Value) -> str:
+        return f"{self.type_name(kind)} {name} = {self.show(value)};"
+
+    def can_stand_in_a_call(self, kind: str) -> bool:
+        return True
+
+
+class CppDriverText(DriverText):
+    headers = {
+        **{name: uses for name, uses in DriverText.headers.items() if name != "stdbool.h"},
+        **{h: "|".join(n for n in _IN_STD if _IN_STD[n] == h) for h in _IN_STD.values()},
+    }
+    runtime_header = "answer.hpp"
+    errors = ()
+
+    def structs(self, structs: Sequence[Struct]) -> Iterator[str]:
+        for at, one in enumerate(structs):
+            fields = " ".join(
+                f'grader_driver::field("{name}", grader_it->{name});' for name in one.fields
+            )
+            yield f'#line 1 "<struct {at}>"'
+            # The last parameter keeps a derived class from passing for its base.
+            yield f"inline void grader_fields(grader_driver::Rank<0>, const {one.type} *grader_it, {one.type} **) {{ {fields} }}"
+
+    def body(self, call: CallCode, library_names: set[str]) -> str:
+        used = sorted(call.names & library_names & _IN_STD.keys())
+        start = "".join(f"using std::{name}; " for name in used)
+        given = "".join(
+            f"{self.notation.type_name(kind)} {name}; grader_driver::fill({name}); "
+            for name, kind in call.kinds
+        )
+        expected = (
+            f'catch (const {call.raises} &) {{ grader_driver::raised("{call.raises}"); }}'
+            if call.raises
+            else ""
+        )
+        return (
+            f'{start}try {{ {given}{call.setup}\n; grader_length = {call.length}; grader_mark("start"); '
+            f"grader_driver::finish((({call.expression}\n), grader_driver::Answer())); "
+            f'}} {expected} catch (...) {{ grader_driver::raised(""); }}'
+        )

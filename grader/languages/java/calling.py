@@ -1,0 +1,137 @@
+"""Writes and builds the driver of calls for Java, leaving out whatever does not fit the program."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from grader.languages.calls import (
+    CallCode,
+    Caller,
+    Misfit,
+    numbered_request,
+    with_names_replaced,
+    without_misfits,
+)
+from grader.languages.java.build import JavaBuild
+from grader.languages.java.class_file import PRIVATE, STATIC, ClassFile
+from grader.languages.java.messages import javac_errors
+from grader.languages.java.notation import JavaNotation
+from grader.text import decode
+
+_FILE = "GraderCalls.java"
+_CALLS_IN_A_CLASS = 16
+_IMPORT = re.compile(r"(?m)^[ \t]*import +[\w.* ]+;")
+_USUAL_IMPORTS = ("java.util", "java.io", "java.math", "java.util.function", "java.util.stream")
+_LAST_CALL = re.compile(r"(\w+)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\s*$")
+
+
+def java_caller(program: JavaBuild, calls: Sequence[CallCode]) -> Caller:
+    build = program.enter_context(program.compiled_copy({}))
+    build.main_class = "grader.Caller"
+    driver = _Driver(build, program.main_class, calls)
+    misfits = without_misfits(calls, driver.attempt)
+    build.rewrite_classes(build.class_paths(_FILE.removesuffix(".java")))
+    home = f":{driver.package}{'.' * bool(driver.package)}"
+    return Caller(build, lambda at, values: f"{home} {numbered_request(at, values)}", misfits)
+
+
+class _Driver:
+    def __init__(self, build: JavaBuild, main_class: str, calls: Sequence[CallCode]) -> None:
+        self._build, self._calls, self.package = build, calls, main_class.rpartition(".")[0]
+        self._statics, self._packages = dict[tuple[str, bool], str](), {*_USUAL_IMPORTS}
+        self._gives_value = dict[str, bool]()
+        classes = {path: ClassFile(path.read_bytes()) for path in build.class_paths()}
+        for path, code in sorted(classes.items(), key=lambda one: _dotted(one[1]) != main_class):
+            self._take_in(code)
+            path.write_bytes(bytes(code))
+        self._statements = {at for at, call in enumerate(calls) if self._is_void(call)}
+
+    def _take_in(self, code: ClassFile) -> None:
+        """A class's static members can be named alone, and reached even if they are private."""
+        name = _dotted(code)
+        self._packages |= {name.rpartition(".")[0]} - {"", self.package}
+        for member in (*code.fields, *code.methods):
+            own, is_method = decode(member.name), member.descriptor.startswith(b"(")
+            if is_method:
+                self._gives_value[own] = self._gives_value.get(
+                    own
+                ) or not member.descriptor.endswith(b"V")
+            if member.flags & STATIC and "$" not in name + own:
+                self._statics.setdefault((own, is_method), name)
+                code.set_flags(member, member.flags & ~PRIVATE)
+
+    def _is_void(self, call: CallCode) -> bool:
+        last = _LAST_CALL.search(re.sub(r'"(?:\\.|[^"\\])*"', '""', call.expression))
+        return last is not None and self._gives_value.get(last[1]) is False
+
+    def attempt(self, kept: Sequence[int]) -> Mapping[int, Misfit] | str:
+        while True:
+            lines = list(self._lines(kept))
+            (self._build.folder / _FILE).write_text("\n".join(text for _, text in lines))
+            if (result := self._build.javac([_FILE])).succeeded:
+                return {}
+            errors = [
+                (lines[one.line - 1][0], one)
+                for one in javac_errors(result.log)
+                if one.file == _FILE and one.line <= len(lines)
+            ]
+            void = {at for at, one in errors if "'void' type" in one.message} - self._statements
+            valued = {
+                at for at, one in errors if "not a statement" in one.message
+            } & self._statements
+            if not (void or valued):
+                misfits = {
+                    at: Misfit(one.message, one.missing) for at, one in reversed(errors) if at >= 0
+                }
+                return misfits or decode(result.log) or result.ending.value
+            self._statements = self._statements - valued | void
+            self._calls = [
+                c._replace(expression=f"({c.expression})") if at in valued else c
+                for at, c in enumerate(self._calls)
+            ]
+
+    def _lines(self, kept: Sequence[int]) -> Iterator[tuple[int, str]]:
+        """Each with the index of its call. A class holds only a few, since each game loads it."""
+        imports = (line for at in kept for line in _IMPORT.findall(self._calls[at].setup))
+        head = [f"package {self.package};"] if self.package else []
+        head += [f"import {name}.*;" for name in sorted(self._packages)]
+        yield -1, " ".join([*head, *dict.fromkeys(imports)])
+        for number in sorted({at // _CALLS_IN_A_CLASS for at in kept}):
+            yield -1, f"final class GraderCalls{number} {{"
+            for at in (at for at in kept if at // _CALLS_IN_A_CLASS == number):
+                yield from ((at, line) for line in self._method(at).split("\n"))
+            yield -1, "}"
+
+    def _method(self, at: int) -> str:
+        call = self._calls[at]
+        types = {name: JavaNotation().type_name(kind) for name, kind in call.kinds}
+        given = "".join(
+            f"{t} {name} = ({t}) grader.Caller.read({t}.class); " for name, t in types.items()
+        )
+        own = {
+            *types,
+            *re.findall(r"[\w>\]] +(\w+) *[=;:,]", call.setup),
+            *re.findall(r"(\w+) *->", call.setup + call.expression),
+        }
+        setup, expression = (
+            self._qualified(one, own) for one in (_IMPORT.sub("", call.setup), call.expression)
+        )
+        answer = (
+            f"{expression}\n; grader.Caller.returned();"
+            if at in self._statements
+            else f"grader.Caller.returned({expression}\n);"
+        )
+        return f"static void call{at}() throws Throwable {{ {given}{setup}\n; grader.Caller.start(); {answer} }}"
+
+    def _qualified(self, code: str, own: set[str]) -> str:
+        def qualified(found: re.Match[str]) -> str:
+            before, after = code[: found.start()].rstrip(), code[found.end() :].lstrip()
+            is_method = after.startswith("(")
+            owner = self._statics.get((found[0], is_method))
+            is_bare = not before.endswith((".", "::", "new")) and (is_method or found[0] not in own)
+            return f"{owner}.{found[0]}" if owner and is_bare else found[0]
+
+        return with_names_replaced(code, qualified)
+
+
+def _dotted(code: ClassFile) -> str:
+    return decode(code.name).replace("/", ".")

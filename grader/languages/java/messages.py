@@ -1,0 +1,37 @@
+"""Reads javac's errors, with the lines that follow each."""
+
+import re
+from typing import NamedTuple
+
+from grader.text import decode
+
+_ERROR = re.compile(r"^([^\n:]+):(\d+): error: (.*)\n.*\n *\^((?:\n  .*)*)", re.M)
+_SYMBOL = re.compile(r"symbol: +\w+ (\w+)")
+
+
+class JavacError(NamedTuple):
+    file: str
+    line: int
+    message: str
+    missing: str
+    """The name that it could not find, if that is the error."""
+
+
+def javac_errors(log: bytes) -> list[JavacError]:
+    errors = []
+    for file, line, message, more in _ERROR.findall(decode(log)):
+        details = [
+            " ".join(one.split())
+            for one in more.split("\n")
+            if one.strip() and "location:" not in one
+        ]
+        symbol = _SYMBOL.search(more)
+        errors.append(
+            JavacError(
+                file,
+                int(line),
+                "; ".join([message.rstrip(";"), *details[:2]]),
+                symbol[1] if symbol else "",
+            )
+        )
+    return errors

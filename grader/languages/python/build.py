@@ -1,0 +1,134 @@
+"""Readies a Python program for games, for calls, and for a suite."""
+
+import ast
+import contextlib
+import dataclasses
+import functools
+import json
+import re
+import signal
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
+from typing import Any
+
+from grader.errors import GraderError
+from grader.languages.build import Build
+from grader.languages.calls import CallCode, Caller
+from grader.languages.facts import Facts
+from grader.languages.hints import describe_error
+from grader.languages.language import Tools
+from grader.languages.python.hints import HINTS
+from grader.languages.python.notation import call_source
+from grader.languages.python.parser import parse_python, python_tree
+from grader.languages.suites import TestRun
+from grader.run.executable import Executable
+from grader.run.tools import ToolResult
+from grader.run.transcript import Transcript
+from grader.spec.tests import Suite
+from grader.text import decode, shorten
+
+_TRACEBACK = re.compile(r'File "[^"]*", line (\d+).*\n(?:  .*\n)*?(\w+)(?:: (.*))?$', re.M)
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+_CONFIGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Interpreter(Tools):
+    command: tuple[str, ...]
+
+
+class PythonBuild(Build):
+    tools: Interpreter
+    _mode: tuple[str, ...] = ()
+
+    def stored_name(self, name: str) -> str:
+        return name
+
+    def compile(self) -> ToolResult:
+        return self.run_tool([*self.tools.command, "--check", self.programs[0]]).result()
+
+    @functools.cached_property
+    def executable(self) -> Executable:
+        return self.runnable(
+            [*self.tools.command, *self._mode, self.programs[0]],
+            copied=self.all_files(),
+            environment=_ENVIRONMENT,
+            server="checked",
+            start_seconds=0.1,
+            describe_crash=_describe_crash,
+        )
+
+    def facts(self) -> Facts:
+        facts = Facts()
+        for name, source in self.sources.files.items():
+            facts.add(parse_python(source, name))
+        return facts.without(self.sources.provided)
+
+    def caller(self, calls: Sequence[CallCode]) -> Caller:
+        driver = self.enter_context(self.copy(PythonBuild, self.sources))
+        driver._mode = (f"--calls={self._unfit_statements()}",)
+        files, main = self.sources.files, self.programs[0]
+        homes = {
+            name: file for file in (*files, main) for name in self.language.defined_in(files[file])
+        }
+
+        def request(at: int, values: Mapping[str, Any]) -> str:
+            others = sorted(name for name in calls[at].names if homes.get(name, main) != main)
+            modules = {
+                name: homes[name][:-3].replace("/", ".") for name in others if name not in values
+            }
+            return call_source(calls[at], values, modules).encode().hex()
+
+        return Caller(driver, request)
+
+    def _unfit_statements(self) -> str:
+        """The indexes of those that keep the program from being imported."""
+        tree = python_tree(self.sources.files[self.programs[0]])
+        if tree and all(isinstance(one, ast.FunctionDef) for one in tree.body):
+            return ""
+        mode = f"--survey={self.spec.limits.cpu_seconds / 2}"
+        with self.copy(PythonBuild, self.sources) as trial:
+            result = trial.run_tool(
+                [*self.tools.command, mode, self.programs[0]], True, None, **_ENVIRONMENT
+            ).result()
+        if not (result.succeeded and re.fullmatch(rb"[\d ]*\n", result.log)):
+            why = shorten(decode(result.log), 200) or result.ending.value
+            raise GraderError(
+                f"the code outside the program's functions could not be set aside: {why}"
+            )
+        return result.log.decode().strip()
+
+    @contextlib.contextmanager
+    def test_run(self, suite: Suite, files: Mapping[str, bytes]) -> Iterator[TestRun]:
+        own = {
+            name: data
+            for name, data in self.sources.files.items()
+            if PurePosixPath(name).name != "conftest.py"
+        }
+        main = self.programs[0]
+        if self.spec.file and main in own:  # An LMS may have renamed it.
+            own.setdefault(str(PurePosixPath(main).with_name(self.spec.file)), own[main])
+        given = {k: self.language.clean(v) if k.endswith(".py") else v for k, v in files.items()}
+        options = {
+            "files": [*files],
+            "tests": [name for name in files if self.language.count_tests(name, files[name])],
+            "config": next((name for name in _CONFIGS if name in files), ""),
+            "select": suite.select,
+            "run_disabled": suite.run_disabled,
+        }
+        data = {
+            name: one for name, one in self.sources.data.items() if not name.endswith("conftest.py")
+        }
+        with self.copy(
+            PythonBuild, self.sources._replace(files={**own, **given}, data=data)
+        ) as build:
+            build._mode = (f"--tests={json.dumps(options)}",)
+            yield TestRun(build.executable)
+
+
+def _describe_crash(game: Transcript) -> str:
+    places = _TRACEBACK.findall(decode(game.outputs[-1][-4000:] + game.sanitizer_report[-4000:]))
+    if game.code != signal.SIGUSR1 or not places:
+        return ""
+    line, name, detail = places[-1]
+    return describe_error(name, detail, line, HINTS)
