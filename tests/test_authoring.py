@@ -146,3 +146,37 @@ def test_a_copy_of_a_bundled_spec_stands_alone(name, tmp_path):
     text = (tmp_path / "mine/spec.yaml").read_text()
     assert "../" not in text and "\nname: mine\n" in text
     assert 'try "pyramid"' in cli("init", "other", "--copy", "piramid", cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize(
+    ("names", "items"),
+    [
+        ("in.1.txt out.1.txt in.10.txt out.10.txt in.2.txt out.2.txt", ["1", "2", "10"]),
+        ("input_001.txt output_001.txt README.md", ["001"]),
+        ("input/a.txt expected/a.txt", ["a"]),
+        ("easy/1.in easy/1.out hard/1.in hard/1.ans", ["easy-1", "hard-1"]),
+        ("test1/input.txt test1/expected_output.txt", ["test-1"]),
+        ("Input1.TXT Output1.TXT", ["1"]),
+    ],
+)
+def test_init_takes_test_folders_as_courses_keep_them(names, items, tmp_path):
+    for name in names.split():
+        write(tmp_path / "tests" / name, "5\n")
+    assert cli("init", "spec", "--tests", "tests", cwd=tmp_path).returncode == 0
+    student = grade(tmp_path / "spec", "print(input())", "a.py")
+    assert [one.id for one in student.items] == items and student.score == len(items)
+
+
+def test_init_takes_a_suite(tmp_path):
+    write(
+        tmp_path / "test_a.py",
+        "from a import f\ndef test_1(): assert f(1)\ndef test_0(): assert f(0)",
+    )
+    assert "suites: 1" in cli("init", "py", "--tests", "test_a.py", cwd=tmp_path).stdout
+    assert grade(tmp_path / "py", "def f(n): return n", "a.py").score == 1
+    write(
+        tmp_path / "src/ATest.java", "public class ATest { @org.junit.Test public void one() {} }"
+    )
+    cli("init", "java", "--tests", "src", cwd=tmp_path)
+    spec = load_spec(tmp_path / "java").spec
+    assert (spec.language, spec.suites[0].runner) == ("java", "junit")

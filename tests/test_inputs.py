@@ -40,7 +40,7 @@ def test_any_decisions_give_what_is_described_and_give_it_again(numbers, at_rand
 
 def test_n_and_then_n_values_shrink_together(tmp_path):
     right = "print(max(int(input()) for _ in range(int(input()))))"
-    text = "generate: [{item: a, piped: true, inputs: [{range: [1, 9], name: n}, {range: [0, 99], repeat: n}]}]"
+    text = "generate: [{item: a, games: 4, piped: true, inputs: [{range: [1, 9], name: n}, {range: [0, 99], repeat: n}]}]"
     spec = spec_with(tmp_path, text, right)
     wrong = write(tmp_path / "a.py", right.replace("int(input()) for", "int(input()) % 50 for"))
     assert failure(grade(spec, wrong.read_text(), "a.py"), "a").example.input == "1\n50\n"
@@ -56,7 +56,7 @@ def test_generated_arguments_and_a_default_exit_status(tmp_path):
     right = "import sys\nprint(*sorted(sys.argv[1:]))"
     spec = spec_with(
         tmp_path,
-        "defaults: {exit_status: 0}\ngenerate: [{item: a, arguments: [{letters: a-z, repeat: [0, 4]}]}]",
+        "defaults: {exit_status: 0}\ngenerate: [{item: a, games: 4, arguments: [{letters: a-c, length: 1, repeat: [0, 4]}]}]",
         right,
     )
     assert grade(spec, right, "a.py").score == 1

@@ -57,7 +57,9 @@ def test_with_clang_and_in_python(tmp_path, monkeypatch):
 
 def test_a_call_that_frees(tmp_path):
     call = "{item: a, setup: 'struct s *p = make(); p->more = malloc(4);', call: drop(p), prints: '', frees: true}"
-    spec = write(tmp_path / "spec.yaml", SPEC.partition("games:")[0] + f"calls: [{call}]")
+    spec = write(
+        tmp_path / "spec.yaml", SPEC.replace("any", "c").partition("games:")[0] + f"calls: [{call}]"
+    )
     source = (
         HEADERS
         + "struct s { int *more; };\nstruct s *make(void) { return malloc(8); }\nvoid drop(struct s *p) { BODY }"

@@ -1,11 +1,13 @@
-"""Writes a first spec from sample runs, from pairs of test files, or from a model answer."""
+"""Writes a first spec from sample runs, from a course's test files, or from a model answer."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
+from grader.author.course_tests import files_under, pairs_in
 from grader.author.recording import find_typed_text, reference_program
 from grader.author.schema import json_schema
 from grader.errors import InputError
@@ -17,7 +19,7 @@ from grader.spec.assignment import MAX_DATA_BYTES, Assignment
 from grader.spec.document import MAX_BYTES
 from grader.spec.model import FORMAT, Item, Spec
 from grader.spec.script import parse_script
-from grader.spec.tests import ScriptedGame
+from grader.spec.tests import ScriptedGame, Suite
 from grader.spec.write import to_yaml
 from grader.text import listing
 
@@ -28,14 +30,18 @@ _COMMENTS = {
     "language": f"For a choice of your own, write `languages: [{', '.join(LANGUAGES)}]` in place of this.",
     "rubric": "Each item is passed or failed whole, so give each kind of mistake an item of its own.",
     "games": "Typed lines are written <<like this>>. `hidden: true` keeps a game from students.",
+    "suites": "With `share`, each test earns its part. `hidden: true` keeps a suite from students.",
     "reference": "The model answer. `grader record FOLDER` turns games that you play on it into tests.",
 }
 _GENERATING = """
 # To compare students with the reference on generated games, describe what is typed:
 # generate:
 #   - item: {item}
+#     piped: {piped}
 #     inputs:
-#       - {{range: [1, 100], repeat: [1, 5]}}
+#       - {{range: [1, 5], name: n}}
+#       - {{list: {{range: [-100, 100]}}, length: n}}
+#       - {{letters: a-z, length: [1, 8]}}
 #       - choice: [yes, no]
 """
 
@@ -50,9 +56,11 @@ def scaffold(
     if reference is not None:
         files |= reference_file(reference)
         spec = replace(spec, reference=[*files][-1])
+    if tests and not transcripts and (with_suites := _with_suites(spec, tests, files)):
+        return {"spec.yaml": to_yaml(with_suites, _COMMENTS).encode(), **files}
     assignment = Assignment(spec, Path(name, "spec.yaml").resolve(), "", "", files)
     games = [game for path in transcripts for game in _from_transcript(path, assignment)]
-    games += _from_tests(tests, files) if tests else []
+    games += _from_pairs(tests, files) if tests else []
     if not games:
         with reference_program(assignment) as program:
             opening = as_scripted(program.play(Game()), "the start", "start")
@@ -65,7 +73,9 @@ def scaffold(
             0, Item(id="compiles", title="The program compiles", check="compiles", gate=True)
         )
     text = to_yaml(replace(spec, rubric=tuple(rubric), games=tuple(games)), _COMMENTS)
-    text += _GENERATING.format(item=rubric[-1].id) if reference else ""
+    text += (
+        _GENERATING.format(item=rubric[-1].id, piped=str(bool(tests)).lower()) if reference else ""
+    )
     return {"spec.yaml": text.encode(), **files}
 
 
@@ -108,35 +118,58 @@ def _from_transcript(path: Path, assignment: Assignment) -> list[ScriptedGame]:
         ]
 
 
-def _from_tests(folder: Path, files: dict[str, bytes]) -> list[ScriptedGame]:
-    if not folder.is_dir():
-        raise InputError(f"{folder}: there is no such folder.")
-    found = [path for path in folder.rglob("*") if path.is_file() and not path.name.startswith(".")]
-    inputs = {path.with_suffix(""): path for path in found if path.suffix.lower() == ".in"}
-    answers = [path for path in found if path.suffix.lower() in (".out", ".ans")]
-    if not inputs:
-        raise InputError(f"{folder}: there is no NAME.in file here.")
-    for path in (path for path in answers if path.with_suffix("") not in inputs):
-        raise InputError(f"{path}: there is no {path.stem}.in for it")
-    games = []
-    for stem in sorted(
-        inputs, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(12), str(path))
-    ):
-        outputs = [path for path in answers if path.with_suffix("") == stem]
-        if len(outputs) != 1:
-            raise InputError(
-                f"{inputs[stem]}: it needs just one of {stem.name}.out and {stem.name}.ans"
-            )
-        names = [
-            f"tests/{path.relative_to(folder).as_posix()}" for path in (inputs[stem], outputs[0])
-        ]
-        files |= {
-            n: read_bytes(p, MAX_DATA_BYTES)
-            for n, p in zip(names, (inputs[stem], outputs[0]), strict=True)
+def _carried(root: Path, paths: Iterable[Path], files: dict[str, bytes]) -> list[str]:
+    """Their names in the new spec's folder."""
+    copies = {
+        f"tests/{path.relative_to(root).as_posix()}": read_bytes(path, MAX_DATA_BYTES)
+        for path in paths
+    }
+    files |= copies
+    return [*copies]
+
+
+def _from_pairs(folder: Path, files: dict[str, bytes]) -> Iterator[ScriptedGame]:
+    root = folder if folder.is_dir() else folder.parent
+    for name, paths in pairs_in(root, files_under(folder)).items():
+        given, due = _carried(root, paths, files)
+        yield ScriptedGame(name=name, item=as_id(name), input_file=given, output_file=due)
+
+
+def _with_suites(spec: Spec, tests: Path, files: dict[str, bytes]) -> Spec | None:
+    """An item for each file of tests, worth a point for each test. None if there is no such file."""
+    root, found = tests if tests.is_dir() else tests.parent, files_under(tests)
+    for language in (one for one in LANGUAGES.values() if one.test_runner):
+        own = (path for path in found if language_of(path.name, [language]))
+        counts = {
+            path: n
+            for path in own
+            if (n := language.count_tests(path.name, read_bytes(path, MAX_BYTES)))
         }
-        games.append(
-            ScriptedGame(
-                name=stem.name, item=as_id(stem.name), input_file=names[0], output_file=names[1]
-            )
+        if not counts:
+            continue
+        # A model answer among them would take the student's place.
+        answer = Path(spec.reference or "").name
+        support = _carried(
+            root, (path for path in found if path not in counts and path.name != answer), files
         )
-    return games
+        ids = {path: as_id(str(path.relative_to(root).with_suffix(""))) for path in counts}
+        runner: Any = language.test_runner
+        suites = (
+            Suite(
+                item=ids[path],
+                runner=runner,
+                files=(*_carried(root, [path], files), *support),
+                share=True,
+            )
+            for path in counts
+        )
+        rubric = tuple(Item(id=ids[path], points=number) for path, number in counts.items())
+        return replace(
+            spec,
+            language=language.name,
+            languages=(),
+            file=answer or None,
+            rubric=rubric,
+            suites=tuple(suites),
+        )
+    return None

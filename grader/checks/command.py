@@ -61,10 +61,11 @@ def _words(command: Sequence[str], own: Sequence[str]) -> Iterator[str]:
 
 
 def _run(build: Build, words: Sequence[str], given: Collection[str]) -> ToolResult:
-    build.all_files()
     is_given = words[0].removeprefix("./") in given
     if (tool := str(build.folder / words[0]) if is_given else find_command(words[0])) is None:
         raise GraderError(f'the spec needs the command "{words[0]}", which is not installed')
+    if is_given:
+        Path(tool).chmod(0o755)
     access = build.machine.access([] if is_given else [tool])
     if Path(tool).parent == Path(sys.executable).parent:
         # A tool in the grader's own environment needs all of that, and the Python behind it.

@@ -113,8 +113,14 @@ def _failure(build: Build, suite: Suite, result: TestResult) -> Failure:
         else f"{result.name} fails"
     )
     own = {stored: build.shown_names.get(stored, stored) for stored in build.stored_sources.files}
+    own.setdefault(build.spec.file or "", build.sources.programs[0])
     file = next(
-        (shown for stored, shown in own.items() if f"/{stored}".endswith(f"/{result.file}")), ""
+        (
+            shown
+            for stored, shown in own.items()
+            if stored and f"/{stored}".endswith(f"/{result.file}")
+        ),
+        "",
     )
     place = f" ({result.file}, line {result.line})" if result.line and not file else ""
     return Failure(

@@ -172,7 +172,12 @@ def _init(parser: argparse.ArgumentParser) -> None:
         help="sample runs, with typed text as <<text>>",
     )
     add("--copy", metavar="NAME", help="a bundled spec, to change as you like")
-    add("--tests", type=Path, metavar="FOLDER", help="pairs of NAME.in and NAME.out or NAME.ans")
+    add(
+        "--tests",
+        type=Path,
+        metavar="PATH",
+        help="a folder of inputs and outputs, or pytest or JUnit files",
+    )
     add(
         "--reference",
         type=Path,

@@ -27,8 +27,12 @@ def run(arguments: Namespace) -> int:
     write_new_folder(
         folder, copy_bundled(arguments.copy, name) if arguments.copy else scaffold(name, *starts)
     )
-    games = len(load_spec(folder).spec.games)
+    spec = load_spec(folder).spec
+    kinds = {"games": spec.games, "calls": spec.calls, "suites": spec.suites}
+    made = (
+        ", ".join(f"{kind}: {len(tests)}" for kind, tests in kinds.items() if tests) or "games: 0"
+    )
     print(
-        f"Wrote {folder / 'spec.yaml'}; games: {games}. Set its points, then run: grader validate {folder}"
+        f"Wrote {folder / 'spec.yaml'}; {made}. Set its points, then run: grader validate {folder}"
     )
     return DONE

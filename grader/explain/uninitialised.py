@@ -18,7 +18,7 @@ def uninitialised_cause(
 ) -> Callable[[Failure], Cause | None]:
     """Gives the cause for each failure whose game goes otherwise when variables start at 0."""
     games = {Game(example.moves, example.chance) for example in examples if not example.setup}
-    causes = unset_causes(build, program, runner, games)
+    causes = unset_causes(build, program, runner, games) if program.runaways <= 1 else {}
 
     def cause_of(failure: Failure) -> Cause | None:
         example = failure.example
@@ -35,7 +35,7 @@ def unset_causes(
     build: Build, program: Runner, runner: Callable[[Executable], Runner], games: Collection[Game]
 ) -> dict[Game, Cause]:
     """For each of the games that goes otherwise when variables start at 0."""
-    if not games or program.runaways > 1 or (zeroed := build.zero_filled()) is None:
+    if not games or (zeroed := build.zero_filled()) is None:
         return {}
     other = runner(zeroed)
     affected = {game for game in games if other.play(game).outputs != program.play(game).outputs}

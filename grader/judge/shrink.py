@@ -59,11 +59,13 @@ def shrink_drawn(
         length, decisions = size(one)
         return length, len(decisions), decisions
 
-    untried = simpler(size(case)[1])
+    untried, passed = simpler(size(case)[1]), set[object]()
     for _ in range(_MAX_TRIES_AT_DECISIONS):
         if (decisions := next(untried, None)) is None:
             break
         candidate = remake(Decisions(decisions))
-        if rank(candidate) < rank(case) and still_fails(candidate):
-            case, untried = candidate, simpler(size(candidate)[1])
+        if rank(candidate) < rank(case) and rank(candidate) not in passed:
+            passed.add(rank(candidate))
+            if still_fails(candidate):
+                case, untried = candidate, simpler(size(candidate)[1])
     return case

@@ -53,7 +53,13 @@ class CallReviewer:
         fault = Fault(call.item, "value", len(played.game.moves))
         title, how = call_title(played.game), call.compare or self.build.spec.compare
         comparer = ValueComparer(how, self.notation.numbers_are_truths)
-        if answer.raised and not (answer.has_started and _is_kind(answer.raised, call.raises)):
+        if (
+            answer.raised
+            and not answer.raised.line
+            and (misfit := self.notation.misfit_in(answer.raised.title))
+        ):
+            yield self.misfit(call.item, title, misfit)._replace(kind="misfit", turn=fault.turn)
+        elif answer.raised and not (answer.has_started and _is_kind(answer.raised, call.raises)):
             yield self._stopped(
                 fault._replace(kind="error"), title, answer, answer.raised, call.raises
             )
@@ -106,10 +112,6 @@ class CallReviewer:
     def _stopped(
         self, fault: Fault, title: str, answer: Answer, raised: Raised, wanted: str | None
     ) -> Fault:
-        if not raised.line and (misfit := self.notation.misfit_in(raised.title)):
-            return self.misfit(fault.check, title, misfit)._replace(
-                kind=fault.kind, turn=fault.turn
-            )
         said = f"{raised.title}{f', on line {raised.line}' if raised.line else ''}."
         summary = (
             f"{title} should raise {wanted}, but raises {said}"

@@ -43,7 +43,10 @@ class Native(Language):
     sample = b'#include <stdio.h>\nint main(void) { return puts("ok") < 0; }\n'
     has_debugger = True
     links_sources = True
-    definition = r"(?m)^(?!\s)[^;(){}#]*?([\w:]+)\s*\([^;{}]*\)[\s\w]*\{|\b(?:struct|class)\s+(\w+)[^;(){}=]*\{|^\}\s*(\w+);"
+    definition = (
+        r"(?<![\w:])(?!(?:if|for|while|switch|catch)\b)(\w[\w:]*)\s*\([^;{}]*\)[\s\w]{0,40}\{"
+        r"|\b(?:struct|class)\s+(\w+)[^;(){}=]*\{|\n\}\s*(\w+);"
+    )
 
     def find_tools(self, machine: Machine, spec: Spec) -> Tools:
         return find_toolchain(machine, self.dialect, spec.item_checking("memory") is not None)

@@ -21,6 +21,11 @@ _MISSING = re.compile(
     r"|'(\w+)' (?:undeclared|was not declared|does not name a type)"
 )
 _UNDEFINED = re.compile(r"undefined (?:reference to [`']|symbol: )([\w.$]+)")
+# Two files may each have a static name of their own.
+_CLASH = re.compile(
+    r"^(?:\./)?([^\n:]+):[\d:]+ error: (?:redefinition of|conflicting types for) '(?!struct)[^'(]*?(\w+)['(]",
+    re.M,
+)
 _MAX_STRUCTS = 100
 
 
@@ -39,7 +44,7 @@ class _Driver(NativeBuild):
     def take_over(self, program: NativeBuild, text: DriverText) -> None:
         self._program, self._text = program, text
         self._standard_names_only = program._standard_names_only
-        self._included, self._stubs = self.programs[:], list[str]()
+        self._included, self._stubs = {name: ["main"] for name in self.programs}, list[str]()
         texts = program.sources.files.values()
         self._defined = {name for one in texts for name in self.language.defined_in(one)}
         named = (one for one in texts if re.search(rb"\b(?:struct|class)\b", one))
@@ -74,8 +79,17 @@ class _Driver(NativeBuild):
         if errors and errors[0][0] == "struct":
             unfit = {at for kind, at, _ in errors if kind == "struct"}
             self._structs = [one for at, one in enumerate(self._structs) if at not in unfit]
+        elif clashes := [
+            one
+            for one in _CLASH.findall(decode(result.log))
+            if one[1] not in self._included.get(one[0], one)
+        ]:
+            for file, name in clashes:
+                self._included[file].append(name)
         elif errors and len(self._included) > 1:
-            del self._included[1:]  # The files clash when joined, so they are linked.
+            self._included = {
+                self.programs[0]: ["main"]
+            }  # They cannot be joined, so they are linked.
         elif needed := self.needed_sources(
             b"\n".join(b"undefined symbol: " + _plain(one).encode() for one in undefined)
         ):

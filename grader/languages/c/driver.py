@@ -44,15 +44,17 @@ class DriverText:
 
     def write(
         self,
-        included: Sequence[str],
+        included: Mapping[str, Sequence[str]],
         defined: set[str],
         structs: Sequence[Struct],
         calls: Mapping[int, CallCode],
     ) -> str:
+        """`included` has each file with the names that it must not take, such as `main`."""
         names = {name for call in calls.values() for name in call.names} - defined
         lines = [f'#include "{self._folder}/{self.runtime_header}"']
-        for number, name in enumerate(included):
-            lines += [f"#define main grader_main_{number}", f'#include "{name}"', "#undef main"]
+        for number, (file, renamed) in enumerate(included.items()):
+            lines += [f"#define {name} grader_{name}_{number}" for name in renamed]
+            lines += [f'#include "{file}"', *(f"#undef {name}" for name in renamed)]
         lines += [
             f"#include <{h}>"
             for h, uses in self.headers.items()

@@ -30,7 +30,7 @@ class Java(Language):
     notation = JavaNotation()
     test_runner = "junit"
     suite_packages = ("junit4", "junit5", "libassertj-core-java")
-    test_definition = r"@(?:\w*Test|TestFactory)\b"
+    test_definition = r"@[\w.]*(?:Test|TestFactory)\b"
     test_file = r".*\.java"
 
     def find_tools(self, machine: Machine, spec: Spec) -> Tools:
