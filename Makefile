@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmark
+QUICK := architecture compare fairness highlight intake references source_rules spec terminal wording
+
+.PHONY: demo test quick validate lint benchmark
 
 demo: .venv/.installed
 	$(BIN)/grader grade mastermind submissions/mastermind --out reports/mastermind
@@ -11,7 +13,15 @@ demo: .venv/.installed
 	@echo " and $(CURDIR)/reports/tictactoe/index.html"
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
+
+quick: .venv/.installed-dev
+	$(BIN)/pytest -n auto --dist worksteal $(QUICK:%=tests/test_%.py) \
+		tests/test_languages.py::test_a_right_program_passes_and_one_mistake_costs_one_item
+
+validate: .venv/.installed
+	for spec in specs/*/; do $(BIN)/grader validate $$spec || exit; done
+	$(BIN)/grader validate tictactoe --mutants
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

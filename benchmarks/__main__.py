@@ -63,6 +63,53 @@ def java(work: Path) -> None:
     )
 
 
+def games(work: Path) -> None:
+    def checking(name: str) -> float:
+        return median_seconds(
+            [GRADER, "check", name, ROOT / f"reference/{name}/{name}.c", "--no-cache"], 7
+        )
+
+    usual = checking("mastermind")
+    for name in ("tictactoe", "hangman", "nim", "pig"):
+        ours = checking(name)
+        row(
+            f"One student, {name}, in C",
+            f"{ours / usual:.2f} times Mastermind",
+            f"{ours:.2f} s against {usual:.2f} s",
+        )
+
+
+def calls(work: Path) -> None:
+    sources = {
+        "C": ("a.c", "int twice(int n) { return 2 * n; }"),
+        "C++": ("a.cpp", "#include <iostream>\nint twice(int n) { return 2 * n; }"),
+        "Python": ("a.py", "def twice(n):\n    return 2 * n"),
+        "Java": ("A.java", "class A { static int twice(int n) { return 2 * n; } }"),
+    }
+    for number in (1, 200):
+        listed = [{"item": "a", "call": f"twice({n})", "returns": 2 * n} for n in range(number)]
+        spec = {
+            "format": 1,
+            "name": "a",
+            "languages": ["c", "cpp", "python", "java"],
+            "calls": listed,
+        }
+        (work / f"{number}.yaml").write_text(
+            json.dumps({**spec, "rubric": [{"id": "a", "points": 1}]})
+        )
+    for title, (name, source) in sources.items():
+        (work / name).write_text(source)
+        one, many = (
+            median_seconds([GRADER, "check", f"{n}.yaml", name, "--no-cache"], 5, work)
+            for n in (1, 200)
+        )
+        row(
+            f"200 calls, in {title}",
+            f"{many / one:.2f} times one call",
+            f"{many:.2f} s against {one:.2f} s",
+        )
+
+
 def peer(work: Path) -> None:
     check50 = install_check50(work)
     everyone = write_class(work / "same-games", [REFERENCE], CLASS_SIZE)
@@ -200,7 +247,8 @@ def load(work: Path) -> None:
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
-    part.__name__: part for part in (start_up, java, peer, floor, cluster, load, scale)
+    part.__name__: part
+    for part in (start_up, java, games, calls, peer, floor, cluster, load, scale)
 }
 
 

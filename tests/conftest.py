@@ -17,7 +17,12 @@ settings.load_profile("seeded")
 def own_environment(tmp_path_factory):
     """No test reads the user's cache, or takes on the manners of the CI service that runs it."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GRADER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        own = tmp_path_factory.getbasetemp()
+        # Workers share one, so that each language's runtime is built once.
+        patch.setenv(
+            "GRADER_CACHE",
+            str((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache"),
+        )
         # Hundreds of commands start here, so bytecode is kept; but none is made for a whole venv.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("PIP_COMPILE", "false")

@@ -32,7 +32,7 @@ SUMS = {
 
 
 def test_the_tutorial(tmp_path):
-    init, record, validate, publish = doc_blocks("docs/tutorial.md", "sh")
+    init, record, validate, publish, _ = doc_blocks("docs/tutorial.md", "sh")
     shutil.copy(ROOT / "reference/pyramid/pyramid.c", tmp_path)
     write(tmp_path / "sample.txt", doc_blocks("docs/tutorial.md", "text")[0].replace(" ", "\xa0"))
     assert [shell(step, tmp_path).returncode for step in (init, record)] == [0, 0]
@@ -53,6 +53,18 @@ def test_the_tutorial(tmp_path):
     assert [path.name for path in (tmp_path / "for-students/pyramid-spec").iterdir()] == [
         "spec.yaml"
     ]
+
+
+def test_the_tutorial_on_functions(tmp_path):
+    shutil.copy(ROOT / "reference/toolbox/toolbox.py", tmp_path)
+    write(tmp_path / "digits.yaml", doc_blocks("docs/tutorial.md", "yaml")[1])
+    write(
+        tmp_path / "student.c",
+        "int digit_sum(int n) { return n > 0 ? n % 10 + digit_sum(n / 10) : 0; }",
+    )
+    said = shell(doc_blocks("docs/tutorial.md", "sh")[-1], tmp_path).stdout
+    told = "`digit_sum(-1)` should return 1, but returns 0."
+    assert "2 / 3" in said and told in said and told in (ROOT / "docs/tutorial.md").read_text()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -112,8 +124,9 @@ def test_bundled_specs_are_valid(name):
     jsonschema.validate(
         yaml.safe_load((ROOT / "specs" / name / "spec.yaml").read_text()), json.loads(json_schema())
     )
-    done = cli("validate", name, *["--mutants"] * (load_spec(name).spec.referee is not None))
-    assert done.returncode == 0 and "gets full marks" in done.stdout, done.stdout
+    # `make validate` tries more seeds, the other languages, and mutants.
+    reference = ROOT / "specs" / name / load_spec(name).spec.reference
+    assert not_passed(grade(name, reference.read_text(), reference.name, seed=1)) == {}
 
 
 def test_validate_finds_faults(tmp_path):
