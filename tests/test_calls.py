@@ -182,7 +182,7 @@ def test_cpp(compiler, tmp_path, monkeypatch):
         {
             "no-raise": "should raise invalid_argument, but does not",
             "thrown": "stops with std::out_of_range",
-            "unwritten": "A step before `s.size()` needs `empty`",
+            "unwritten": "`Shelf s; s.empty(); s.size()` needs `empty`",
             "missing": "needs `count`",
             "in-template": "does not fit",
             "wrong": 'but returns {{"a", 1}, {"b", 2}}',
@@ -371,10 +371,15 @@ def test_a_list_that_is_changed_in_place_and_the_sanitizers(tmp_path):
     spec = spec_for(tmp_path, "c", calls, reference="right.c", rubric=memory)
     assert grade(spec, right, "p.c").score == 2
     assert summaries(grade(spec, right.replace("i = 0", "i = 1"), "p.c")) == {
-        "twice": "`xs` should be {2}, but is {1}."
+        "twice": "`xs`, after `twice(xs, n);`, should be {2}, but is {1}."
     }
     over = grade(spec, right.replace("i < n", "i <= n"), "p.c")
     assert not_passed(over) == {"memory": "fail"} and failure(over, "memory").line == 1
+    crash = grade(spec, right.replace("xs[i] *=", "*(int *)0 ="), "p.c")
+    assert (
+        not_passed(crash) == {"twice": "skip", "memory": "fail"}
+        and failure(crash, "memory").line == 1
+    )
 
 
 def test_functions_in_several_files_and_rival_versions(tmp_path):

@@ -70,6 +70,17 @@ def test_a_call_that_frees(tmp_path):
         "hands over"
         in failure(grade(spec, source.replace("BODY", "free(p);"), "p.c"), "leaks").summary
     )
+    alone = write(
+        tmp_path / "alone.yaml",
+        spec.read_text()
+        .replace("{item: a, setup", "{item: leaks, setup")
+        .replace("prints: '', ", "")
+        .replace("{id: a, points: 1}, ", ""),
+    )
+    assert [
+        grade(alone, source.replace("BODY", one), "p.c").score
+        for one in ("", "free(p->more); free(p);")
+    ] == [0, 1]
     write(spec, spec.read_text().replace(", frees: true", ""))
     with pytest.raises(grader.SpecError, match="leaks show only at the end"):
         grade(spec, source, "p.c")

@@ -20,7 +20,10 @@ def call_problems(assignment: Assignment) -> Problems:
     names = [one.name for one in languages_of(spec)]
     for at, call in enumerate(spec.calls):
         place = ("calls", at)
-        yield from item_problems(spec, call.item, (*place, "item"))
+        if not (call.frees and call.item in spec.checked_by("leaks")):
+            yield from item_problems(spec, call.item, (*place, "item"))
+            if call.frees and call.expects_nothing and not call.same_output:
+                yield place, 'with "frees" alone, its "item" is the one with "check: leaks"'
         yield from file_problems(call.files, (*place, "files"))
         yield from _own_problems(call, place)
         yield from _reference_problems(assignment, call, place) if call.needs_reference else ()

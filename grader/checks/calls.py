@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from grader.checks.call_problems import call_problems
+from grader.explain.endings import code_title
 from grader.explain.uninitialised import unset_causes
 from grader.games.calls.answers import read_answer
 from grader.games.calls.driver import CallCase
@@ -19,7 +20,7 @@ from grader.run.program import Program
 from grader.run.transcript import Ending, Transcript
 from grader.spec.document import Problems
 from grader.spec.model import Spec
-from grader.text import count, shorten
+from grader.text import count
 
 
 class Calls(Check):
@@ -41,14 +42,20 @@ class Calls(Check):
         calls = judge.calls
         for case in sorted(calls.cases, key=lambda one: one.call.hidden):
             if (misfit := calls.driver.misfit(case.at)) and not verdict.has_failed(case.call.item):
-                title = f"`{shorten(' '.join(case.call.call.split()), 120)}`"
+                title = code_title(f"{case.call.setup}\n{case.call.call}")
                 fault = judge.reviewer.misfit(case.call.item, title, misfit)
                 verdict.fail_with(
                     fault.check, [Failure(fault.summary, fault.cause, hidden=case.call.hidden)]
                 )
         for item, made in Counter(case.call.item for case, _ in calls.played).items():
             verdict.passed(item, count(made, "call"))
-        record_faults(calls.runner, verdict, (judge.reviewed(*one) for one in calls.played))
+        # As in a game, an item for memory that is worth points takes the blame for a crash.
+        memory, played = self.spec.item_checking("memory"), calls.played
+        if memory and memory.worth:
+            for case, _ in (one for one in played if one[1].ending is Ending.CRASHED):
+                verdict.blocked(case.call.item, by=memory.id)
+            played = [one for one in played if one[1].ending is not Ending.CRASHED]
+        record_faults(calls.runner, verdict, (judge.reviewed(*one) for one in played))
         for item, why in judge.unknown.items():
             verdict.cannot_tell(item, why)
 

@@ -40,10 +40,8 @@ class Memory(Check):
         distinct = {one.game: one for one in play.program.played}.values()
         yield _Target(play.build, play.program, sorted(distinct, key=lambda one: one.game.hidden))
         if self.spec.calls:
-            calls, memory = play.once(PlayedCalls), self.spec.item_checking("memory")
-            # A call that crashes has cost its own item, and must cost no other.
-            is_free = memory is not None and not memory.worth
-            games = [game for _, game in calls.played if is_free or not game.ending.is_abnormal]
+            calls = play.once(PlayedCalls)
+            games = [game for _, game in calls.played]
             yield _Target(calls.driver.build, calls.runner, games, calls.room)
 
 

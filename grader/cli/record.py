@@ -26,6 +26,10 @@ def run(arguments: Namespace) -> int:
     spec, number = assignment.spec, len(assignment.spec.games) + 1
     if spec.code:
         raise InputError(f"{assignment.path}: its Python chooses the games; add yours by hand.")
+    if not spec.needs_main:
+        raise InputError(
+            f"{assignment.path}: it has no game to play; add calls by hand, or use --generated."
+        )
     secret = spec.secret.values[number * 37 % len(spec.secret.values)] if spec.secret else None
     with reference_program(assignment) as program:
         chance = Secrets(program, assignment, 0).chance_for(secret)

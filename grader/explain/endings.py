@@ -3,10 +3,11 @@
 import signal
 
 from grader.run.call_marks import read_call
-from grader.run.transcript import Ending, Game, Transcript
+from grader.run.transcript import Ending, Transcript
 from grader.spec.model import Limits
 from grader.text import shorten
 
+_MAX_CODE = 140
 _CRASHES: dict[int, str] = {
     signal.SIGSEGV: "a segmentation fault: it used memory that is not its own",
     signal.SIGBUS: "a bus error: it used memory that is not its own",
@@ -24,13 +25,32 @@ _LIMITS = {
 }
 
 
-def call_title(game: Game) -> str:
-    return "`" + shorten(game.call.rpartition("\n")[2], 120) + "`"
+def code_title(code: str) -> str:
+    """A call's code on one line, with as much of its setup as there is room for."""
+    lines = [" ".join(line.split()) for line in code.split("\n") if line.strip()]
+    text = " ".join(line + ";" * (line[-1] not in ";:{},(") for line in lines[:-1])
+    text = f"{text} {lines[-1]}".strip()
+    return f"`{text}`" if len(text) <= _MAX_CODE else f"`…{text[-_MAX_CODE:]}`"
+
+
+def call_title(played: Transcript) -> str:
+    """The subject of a sentence on a call: the call; or its setup too, if that may be what is meant."""
+    *setup, call = played.game.call.split("\n")
+    if setup and not read_call(played).has_started:
+        return code_title(played.game.call)
+    is_a_look = setup and not call.endswith(")")
+    return f"`{shorten(call, _MAX_CODE)}`" + (
+        f", after {code_title(setup[-1])}," if is_a_look else ""
+    )
 
 
 def when(transcript: Transcript) -> str:
     if transcript.game.call:
-        return f"in {'' if read_call(transcript).has_started else 'the steps before '}{call_title(transcript.game)}"
+        return f"in {call_title(transcript).rstrip(',')}"
+    if not transcript.game.moves and (
+        transcript.game.piped is not None or transcript.game.wanted_files
+    ):
+        return "on this input"
     if transcript.game.steps and transcript.calls:
         return f"in {transcript.calls[-1].function}()"
     if not transcript.moves:

@@ -16,7 +16,7 @@ from grader.results.findings import Failure, Note
 from grader.run.machine import Access, Machine
 from grader.spec.model import Spec
 from grader.submission import Submission
-from grader.text import to_utf8
+from grader.text import decode, to_utf8
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -145,7 +145,7 @@ class Language(abc.ABC):
         """In a suite's file, to judge by its text."""
         if not re.fullmatch(self.test_file, PurePosixPath(path).name):
             return 0
-        return len(re.findall(self.test_definition, self.code_in(source.decode(errors="replace"))))
+        return len(re.findall(self.test_definition, self.code_in(decode(self.clean(source)))))
 
     def code_in(self, text: str) -> str:
         """The text without its comments and strings."""

@@ -44,7 +44,9 @@ def headline(student: StudentResult) -> str:
     said = []
     if extra := sum(item.score or 0 for item in student.items if item.extra):
         said.append(f"The score includes {points(extra)} for extra credit.")
-    if waiting := sum(item.max_score for item in student.items if item.awaits_marking):
+    if waiting := sum(
+        item.max_score - (item.score or 0) for item in student.items if item.awaits_marking
+    ):
         said.append(f"Items worth {points(waiting)} are marked later.")
     if student.late_percent:
         said.append(f"Before the late penalty the score was {points(student.earned or 0)}.")

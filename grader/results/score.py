@@ -1,5 +1,6 @@
 """Turns findings into points, and then applies the deadline and the instructor's overrides."""
 
+import math
 from collections.abc import Mapping
 
 from msgspec.structs import replace
@@ -22,7 +23,7 @@ def tidy(points: float) -> Points:
 
 def conceal(examination: Examination) -> Examination:
     """Done before anything is stored or shown, so that no report has a hidden game to leak."""
-    stand_in = Failure("A hidden test failed. Its game is not shown.", hidden=True)
+    stand_in = Failure("A hidden test failed. It is not shown.", hidden=True)
     findings = {
         check: replace(one, failures=tuple(stand_in if f.hidden else f for f in one.failures))
         for check, one in examination.findings.items()
@@ -106,7 +107,11 @@ def _points(finding: Finding, worth: float) -> Points | None:
     return (
         None
         if finding.status == "error"
-        else tidy(worth * (finding.status == "pass" or finding.share))
+        else tidy(
+            worth
+            if finding.status == "pass"
+            else math.floor(worth * finding.share * 100 + 1e-6) / 100
+        )
     )
 
 

@@ -156,8 +156,12 @@ class ScriptedCall(Node, frozen=True, kw_only=True):
     points: Worth = None
 
     @property
+    def expects_nothing(self) -> bool:
+        return (self.returns, self.raises, self.prints) == (None, None, None)
+
+    @property
     def needs_reference(self) -> bool:
-        return self.same_output or (self.returns, self.raises, self.prints) == (None, None, None)
+        return self.same_output or (self.expects_nothing and not self.frees)
 
 
 class RecordedCall(Node, frozen=True, kw_only=True):

@@ -51,12 +51,9 @@ def read_answer(played: Transcript) -> Answer:
 
 
 def why_no_answer(played: Transcript, answer: Answer, limits: Limits) -> str:
-    title = call_title(played.game)
-    subject = title if answer.has_started else f"A step before {title}"
+    title = call_title(played)
     if answer.lacks:
-        return (
-            f"{subject} needs `{shorten(answer.lacks, 80)}`, which is declared but never defined."
-        )
+        return f"{title} needs `{shorten(answer.lacks, 80)}`, which is declared but never defined."
     if answer.has_returned and played.ending is Ending.OUTPUT_LIMIT:
         return f"{title} gives a value that is far larger than it should be."
     if answer.has_returned and read_value(read_call(played).detail) is None:
@@ -69,5 +66,5 @@ def why_no_answer(played: Transcript, answer: Answer, limits: Limits) -> str:
             if played.game.moves[1:]
             else "input, but nothing is typed here"
         )
-        return f"{subject} waits for {more}."
-    return f"{subject} ends the whole program, but should come back to its caller."
+        return f"{title} waits for {more}."
+    return f"{title} ends the whole program, but should come back to its caller."

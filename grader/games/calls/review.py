@@ -33,6 +33,9 @@ _NO_RETURN = Cause(
 _OTHER_SIGNATURE = Cause(
     "other-signature", "Compare its name, parameters and result with the handout's."
 )
+_THROWN_POINTER = Cause(
+    "thrown-pointer", "It throws a pointer to an exception. Write `throw` without `new`."
+)
 _KINDS = {
     **dict.fromkeys(("whole", "real", "single"), "a number"),
     **{kind: f"a {kind}" for kind in ("list", "tuple", "set")},
@@ -51,7 +54,7 @@ class CallReviewer:
         """One at most. `due` is None if the value is not judged."""
         answer, call = read_answer(played), case.call
         fault = Fault(call.item, "value", len(played.game.moves))
-        title, how = call_title(played.game), call.compare or self.build.spec.compare
+        title, how = call_title(played), call.compare or self.build.spec.compare
         comparer = ValueComparer(how, self.notation.numbers_are_truths)
         if (
             answer.raised
@@ -112,6 +115,9 @@ class CallReviewer:
     def _stopped(
         self, fault: Fault, title: str, answer: Answer, raised: Raised, wanted: str | None
     ) -> Fault:
+        wanted = wanted if answer.has_started else None
+        is_pointer = raised.names[0].endswith("*")
+        cause = None if wanted else cause_for(raised.title, self.build.language.hints, "crash")
         said = f"{raised.title}{f', on line {raised.line}' if raised.line else ''}."
         summary = (
             f"{title} should raise {wanted}, but raises {said}"
@@ -122,8 +128,8 @@ class CallReviewer:
             stored.rpartition("/")[2]: shown for stored, shown in self.build.shown_names.items()
         }
         return fault._replace(
-            summary=summary if answer.has_started else f"A step before {title} stops with {said}",
-            cause=None if wanted else cause_for(raised.title, self.build.language.hints, "crash"),
+            summary=summary,
+            cause=_THROWN_POINTER if is_pointer else cause,
             file=names.get(raised.file, raised.file),
             line=raised.line,
         )

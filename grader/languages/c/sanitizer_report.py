@@ -22,7 +22,10 @@ _OWN_TROUBLE = ("out", "allocator", "failed", "allocation-size-too-big", "reques
 _OTHER_KINDS = {
     "SEGV": ("bad-pointer", "uses a pointer that points nowhere"),
     "stack-overflow": ("endless-recursion", "calls functions without end, until memory runs out"),
-    "heap-buffer-overflow": ("heap-overrun", "goes outside a block that came from malloc"),
+    "heap-buffer-overflow": (
+        "heap-overrun",
+        "goes outside an array or a block that it was given, or has allocated",
+    ),
     "heap-use-after-free": ("use-after-free", "uses memory after it was freed"),
     "double-free": ("double-free", "frees the same memory twice"),
     "stack-use-after-scope": ("dead-variable", "uses a variable after its block has ended"),

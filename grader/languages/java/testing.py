@@ -18,7 +18,7 @@ from grader.spec.tests import Suite
 from grader.text import decode, shorten
 
 _RUNNERS = Path(__file__).parent / "junit"
-_LIBRARY = re.compile(r"package ((?:org|com|net|junit)\b[\w.]*) does not exist")
+_LIBRARY = re.compile(r"package ((?:org|com|net|io|junit|jakarta|javafx)\b[\w.]*) does not exist")
 _MAX_ROUNDS = 12
 _ABSTRACT = 0x400
 

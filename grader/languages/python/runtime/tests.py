@@ -4,6 +4,7 @@ import builtins
 import fnmatch
 import json
 import os
+import re
 import sys
 import unittest  # noqa: F401 Before a program's files can stand in its place.
 from collections.abc import Iterator
@@ -161,6 +162,7 @@ class Reporter:
         file, line = max(reversed(places), key=lambda place: self._is_own(place[0]))
         is_verdict = isinstance(error, AssertionError | pytest.fail.Exception) and str(error)
         message = str(error) if is_verdict else f"{type(error).__name__}: {error}"
+        message = re.sub(r"\n *Use -v to get more diff|\n *(?=\n)", "", message)
         return message.replace(FOLDER, "")[:_MAX_MESSAGE], file.removeprefix(FOLDER), line
 
     def pytest_sessionfinish(self) -> None:
