@@ -1,9 +1,13 @@
+import gc
 import os
 import shutil
 
 import pytest
 from hypothesis import settings
 from support import need
+
+# As the command does: the engine keeps many small objects, and few of them are in cycles.
+gc.set_threshold(50_000, 20, 100)
 
 pytest_plugins = ["pytester"]
 
