@@ -36,10 +36,11 @@ def grade(
     jobs: int | None = None,
     cache: bool = True,
     sandbox: bool = True,
+    hints: bool = True,
 ) -> Results:
     """Grades a class and writes its reports into `out`, as `grader grade` does."""
     course = Course(Path(source), Path(out), _path(roster), _path(overrides), column)
-    settings = Settings(seed, default_jobs() if jobs is None else jobs, cache, sandbox)
+    settings = Settings(seed, default_jobs() if jobs is None else jobs, cache, sandbox, hints=hints)
     return grade_course(_loaded(spec), course, settings, logging.getLogger("grader").warning)
 
 

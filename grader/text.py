@@ -1,5 +1,7 @@
 """Bytes from anywhere, turned into text that is safe to show."""
 
+import itertools
+import operator
 import os
 import re
 import unicodedata
@@ -61,6 +63,11 @@ def visible(text: str, keep: str = "") -> str:
 
 def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def shared_length(one: Iterable[object], other: Iterable[object]) -> int:
+    """Of the start that two sequences have in common."""
+    return sum(1 for _ in itertools.takewhile(bool, map(operator.eq, one, other)))
 
 
 def listing(words: Sequence[str], joiner: str = "and") -> str:

@@ -115,7 +115,7 @@ class Validator:
         )
 
     def _grade(self, submissions: Sequence[Submission], seed: int = 0) -> tuple[StudentResult, ...]:
-        settings = Settings(seed, default_jobs(), release_hidden=True)
+        settings = Settings(seed, default_jobs(), release_hidden=True, hints=False)
         return grade_intake(
             self._assignment, self._machine, Intake(tuple(submissions)), settings
         ).students

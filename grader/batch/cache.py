@@ -74,7 +74,9 @@ def _outside_digest(spec: Spec) -> str:
 
 
 class Cache:
-    def __init__(self, assignment: Assignment, machine: Machine, seed: int) -> None:
+    def __init__(
+        self, assignment: Assignment, machine: Machine, seed: int, hints: bool = True
+    ) -> None:
         self._folder = cache_folder() / "findings"
         with contextlib.suppress(OSError):
             self._folder.mkdir(mode=0o700, exist_ok=True)
@@ -90,6 +92,7 @@ class Cache:
             assignment.recorded_calls,
             sys.version,
             str(seed),
+            hints,
             machine.has_sandbox,
             [self._stamp(str(assignment.spec.reference))] if assignment.has_reference else [],
             machine.exact_waiting,

@@ -29,6 +29,7 @@ def examine_on_cluster(
     machine: Machine,
     submissions: Sequence[Submission],
     seed: int,
+    hints: bool,
 ) -> Iterator[tuple[int, Examination]]:
     try:
         import distributed
@@ -46,7 +47,9 @@ def examine_on_cluster(
         language_for(s.programs[0], assignment.spec).name for s in submissions if s.programs
     }
     identity = cluster_worker.identify(assignment, machine, languages)
-    terms = cluster_worker.Terms(uuid.uuid4().hex, identity, seed, machine.has_sandbox, languages)
+    terms = cluster_worker.Terms(
+        uuid.uuid4().hex, identity, seed, machine.has_sandbox, languages, hints
+    )
     with client, _joined(client, files, terms):
         # As a task and not scattered data, so that it is made again if its worker dies.
         shared = client.submit(dict, tuple(files.items()))

@@ -32,6 +32,7 @@ class Terms(NamedTuple):
     seed: int
     sandbox: bool
     languages: Collection[str]
+    hints: bool = True
 
 
 _runs: dict[str, tuple[Examiner, contextlib.ExitStack]] = {}
@@ -67,7 +68,7 @@ def join(files: Mapping[str, bytes], terms: Terms) -> None:
             if value != terms.identity.get(key):
                 raise GraderError(f'its {key} is "{value}", not "{terms.identity.get(key)}"')
         examiner = stack.enter_context(
-            Examiner(assignment, checks_for(assignment), machine, terms.seed, scratch)
+            Examiner(assignment, checks_for(assignment), machine, terms.seed, scratch, terms.hints)
         )
         _runs[terms.run_id] = examiner, stack.pop_all()
 

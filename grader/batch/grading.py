@@ -1,6 +1,7 @@
 """Grades submissions: from the cache where it can, and on every core where it cannot."""
 
 import datetime
+import functools
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -34,6 +35,7 @@ class Settings:
     sandbox: bool = True
     release_hidden: bool = False
     scheduler: str | None = None
+    hints: bool = True
 
     def __post_init__(self) -> None:
         jobs = 1 if self.jobs is None else self.jobs
@@ -49,22 +51,27 @@ def grade_intake(
     settings: Settings,
     progress: Progress = lambda student: None,
     overrides: Overrides | None = None,
+    scored: Progress = lambda student: None,
 ) -> Results:
-    """Without `overrides` it is a student's own check, to which no deadline applies."""
+    """Without `overrides` it is a student's own check, to which no deadline applies.
+
+    `scored` may be given a result before its failures are explained, if there are no workers.
+    """
     started, clock = datetime.datetime.now().astimezone(), time.monotonic()
     spec, submissions = assignment.spec, intake.submissions
     tools = tools_for(assignment, machine, submissions)
-    cache = Cache(assignment, machine, settings.seed)
+    cache = Cache(assignment, machine, settings.seed, settings.hints)
     reports = report_names([submission.id for submission in submissions])
     students: dict[int, StudentResult] = {}
 
-    def record(index: int, examination: Examination) -> None:
+    def result(index: int, examination: Examination) -> StudentResult:
         examination = examination if settings.release_hidden else conceal(examination)
         submission, is_class = submissions[index], overrides is not None
         override = (overrides or Overrides()).of(submission.id)
-        students[index] = score_student(
-            spec, submission, examination, reports[index], override, is_class
-        )
+        return score_student(spec, submission, examination, reports[index], override, is_class)
+
+    def record(index: int, examination: Examination) -> None:
+        students[index] = result(index, examination)
         progress(students[index])
 
     for index, submission in enumerate(submissions if settings.use_cache else ()):
@@ -73,7 +80,11 @@ def grade_intake(
     from_cache = len(students)
     todo = [index for index in range(len(submissions)) if index not in students]
     for done, examination in _examine_all(
-        assignment, machine, [submissions[i] for i in todo], settings
+        assignment,
+        machine,
+        [submissions[i] for i in todo],
+        settings,
+        lambda at, one: scored(result(todo[at], one)),
     ):
         cache.put(submissions[todo[done]], examination)
         record(todo[done], examination)
@@ -103,9 +114,13 @@ def grade_intake(
     )
 
 
-def check_own_work(assignment: Assignment, path: Path, settings: Settings) -> Results:
+def check_own_work(
+    assignment: Assignment, path: Path, settings: Settings, scored: Progress = lambda student: None
+) -> Results:
     intake = Intake((read_own_work(path, assignment.spec, assignment.path.parent),))
-    return grade_intake(assignment, own_machine(assignment, settings.sandbox), intake, settings)
+    return grade_intake(
+        assignment, own_machine(assignment, settings.sandbox), intake, settings, scored=scored
+    )
 
 
 def _examine_all(
@@ -113,6 +128,7 @@ def _examine_all(
     machine: Machine,
     submissions: Sequence[Submission],
     settings: Settings,
+    judged: Callable[[int, Examination], None],
 ) -> Iterator[tuple[int, Examination]]:
     if not submissions:
         return
@@ -120,12 +136,14 @@ def _examine_all(
         from grader.batch.cluster import examine_on_cluster
 
         yield from examine_on_cluster(
-            settings.scheduler, assignment, machine, submissions, settings.seed
+            settings.scheduler, assignment, machine, submissions, settings.seed, settings.hints
         )
         return
     with (
         run_folder() as scratch,
-        Examiner(assignment, checks_for(assignment), machine, settings.seed, scratch) as examiner,
+        Examiner(
+            assignment, checks_for(assignment), machine, settings.seed, scratch, settings.hints
+        ) as examiner,
     ):
         work = examiner.examine
 
@@ -133,7 +151,8 @@ def _examine_all(
             return failed_examination(assignment.spec, "the process grading it was killed, twice")
 
         if settings.jobs is None:
-            yield from enumerate(map(work, submissions))
+            for at, submission in enumerate(submissions):
+                yield at, work(submission, functools.partial(judged, at))
         else:
             from grader.batch.pool import run_all
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from grader.checks.call_problems import call_problems
 from grader.explain.endings import code_title
-from grader.explain.uninitialised import unset_causes
 from grader.games.calls.answers import read_answer
 from grader.games.calls.driver import CallCase
 from grader.games.calls.plan import plan_calls
@@ -54,6 +53,8 @@ class Calls(Check):
         if memory and memory.worth:
             for case, _ in (one for one in played if one[1].ending is Ending.CRASHED):
                 verdict.blocked(case.call.item, by=memory.id)
+            crashed = (one for one in played if one[1].ending is Ending.CRASHED)
+            verdict.evidence.reviews += [(judge.reviewed(*one), ()) for one in crashed]
             played = [one for one in played if one[1].ending is not Ending.CRASHED]
         record_faults(calls.runner, verdict, (judge.reviewed(*one) for one in played))
         for item, why in judge.unknown.items():
@@ -68,7 +69,7 @@ class _CallJudge:
 
     def reviewed(self, case: CallCase, game: Transcript) -> Reviewed:
         faults = functools.partial(self._faults, case)
-        return _Shrinkable(game, faults, self._explain, judge=self, case=case)
+        return _Shrinkable(game, faults, judge=self, case=case)
 
     def _faults(self, case: CallCase, game: Transcript) -> Iterator[Fault]:
         due = self.calls.due(case) if read_answer(game).value else None
@@ -78,12 +79,6 @@ class _CallJudge:
             )
         else:
             yield from self.reviewer.faults(case, due, game)
-
-    def _explain(self, fault: Fault, game: Transcript) -> list[Fault]:
-        runner = functools.partial(self._play.runner, like=self.calls.runner)
-        games = [game.game] if fault.kind in ("value", "output") else []
-        unset = unset_causes(self.calls.driver.build, self.calls.runner, runner, games)
-        return [fault._replace(cause=unset.get(game.game, fault.cause))]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -48,6 +48,6 @@ def _why_not(build: Build, result: ToolResult) -> Fault:
         )
     summary, cause = (
         f"The program does not compile: {first.message}",
-        cause_for(first.message, build.language.hints),
+        cause_for(first.message, build.language.hints, code=build.line_at(first)),
     )
     return Fault("", summary=summary, cause=cause, file=first.file, line=first.line)

@@ -83,6 +83,7 @@ def _playing(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--seed", type=_whole_number(0, 2**32 - 1), default=0, metavar="N", help="default: 0")
     add("--no-cache", action="store_true", help="run every program again")
+    add("--no-hints", action="store_true", help="do not try edits to a wrong program")
     add("--no-sandbox", action="store_true", help="run programs with all of your own rights")
 
 

@@ -14,8 +14,8 @@ from grader.files import check_replaceable, write_whole
 from grader.languages import languages_of
 from grader.report.formats import FORMATS
 from grader.report.github import announce
-from grader.report.terminal import make_console, print_check, tell
-from grader.results.stored import Results
+from grader.report.terminal import make_console, print_advice, print_score, tell
+from grader.results.stored import Results, StudentResult
 from grader.spec.assignment import BUNDLED_PREFIX, Assignment, bundled_names
 
 
@@ -34,7 +34,17 @@ def run(arguments: Namespace) -> int:
 
 
 def _check(assignment: Assignment, arguments: Namespace) -> int:
-    results = check_own_work(assignment, arguments.path, settings_from(arguments))
+    console, spec = make_console(), assignment.spec
+
+    shown: list[StudentResult] = []
+
+    def show(student: StudentResult) -> None:
+        """Hints take a moment, and the score need not wait for them."""
+        if not shown:
+            shown.append(student)
+            print_score(console, spec.title or spec.name, student, arguments.item)
+
+    results = check_own_work(assignment, arguments.path, settings_from(arguments), show)
     student = results.students[0]
     # A platform that asked for a file needs one even so.
     if student.problem and not (
@@ -45,7 +55,8 @@ def _check(assignment: Assignment, arguments: Namespace) -> int:
     results = replace(results, students=(student,), spec_argument=arguments.spec, is_own_check=True)
     for warning in results.run.warnings if results.run else ():
         tell(warning)
-    print_check(make_console(), results, student, arguments.item)
+    show(student)
+    print_advice(console, results, student, arguments.item)
     _write_files(arguments, results)
     announce(results)
     chosen = [item.status == "pass" for item in student.items if item.id == arguments.item]

@@ -27,7 +27,12 @@ from grader.text import suggest
 def settings_from(arguments: Namespace, jobs: int | None = None) -> Settings:
     released = getattr(arguments, "release_hidden", False)
     return Settings(
-        arguments.seed, jobs, not arguments.no_cache, not arguments.no_sandbox, released
+        arguments.seed,
+        jobs,
+        not arguments.no_cache,
+        not arguments.no_sandbox,
+        released,
+        hints=not arguments.no_hints,
     )
 
 

@@ -54,7 +54,7 @@ def when(transcript: Transcript) -> str:
     if transcript.game.steps and transcript.calls:
         return f"in {transcript.calls[-1].function}()"
     if not transcript.moves:
-        return "before move 1"
+        return "before move 1" if transcript.game.moves else "with nothing typed"
     return f'after "{shorten(transcript.moves[-1], 30)}" was typed (move {len(transcript.moves)})'
 
 

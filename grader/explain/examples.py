@@ -11,6 +11,7 @@ from grader.text import count, decode, shorten
 
 _TURNS_SHOWN_AT_EACH_END = 6
 _MAX_TURN_CHARACTERS = 4000
+_ENDLESS_LINES, _ENDLESS_CHARACTERS = 10, 400
 _MAX_INPUT_BYTES = 1 << 14
 _NOT_TEXT = re.compile(rb"[\0-\x08\x0e-\x19\xf8-\xff]")
 
@@ -26,6 +27,7 @@ def make_example(
             skipped += 1
             continue
         printed, wanted = _trim(decode(output), expected.get(index))
+        printed = _folded(printed) if index == last and game.ending.is_runaway else printed
         typed = shorten(game.moves[index], _MAX_TURN_CHARACTERS) if index < last else None
         turns.append(Turn(printed, None if wanted == printed else wanted, typed, skipped))
         skipped = 0
@@ -57,6 +59,11 @@ def _start_of(data: bytes) -> str:
     if _NOT_TEXT.search(data[:4000]):
         return f"{data[:16].hex(' ')}{' …' * (len(data) > 16)} ({count(len(data), 'byte')})"
     return shorten(decode(data[:4000]), 1000).rstrip()
+
+
+def _folded(endless: str) -> str:
+    start = "\n".join(endless.split("\n")[:_ENDLESS_LINES])[:_ENDLESS_CHARACTERS]
+    return endless if start == endless else f"{start}\n… and so on …\n"
 
 
 def _trim(printed: str, wanted: str | None) -> tuple[str, str | None]:

@@ -1,49 +1,68 @@
 """A variable that is never set can spoil any game, and so outranks a referee's guess at a cause."""
 
-from collections.abc import Callable, Collection, Sequence
+import re
+from collections.abc import Mapping, Sequence
 
-from grader.languages.build import Build
-from grader.results.findings import Cause, Example, Failure
-from grader.run.executable import Executable
-from grader.run.runner import Runner
-from grader.run.transcript import Game
+from grader.explain.probed import ProbedProgram, Subject, Wrong
+from grader.languages.source import Edit, Variable, line_of
+from grader.results.findings import Cause, Place
+from grader.run.transcript import Transcript
 from grader.text import listing
 
-
-def uninitialised_cause(
-    build: Build,
-    program: Runner,
-    runner: Callable[[Executable], Runner],
-    examples: Sequence[Example],
-) -> Callable[[Failure], Cause | None]:
-    """Gives the cause for each failure whose game goes otherwise when variables start at 0."""
-    games = {Game(example.moves, example.chance) for example in examples if not example.setup}
-    causes = unset_causes(build, program, runner, games) if program.runaways <= 1 else {}
-
-    def cause_of(failure: Failure) -> Cause | None:
-        example = failure.example
-        return (
-            causes.get(Game(example.moves, example.chance))
-            if example and not example.setup
-            else None
-        )
-
-    return cause_of
+_MAX_VARIABLES = 60
 
 
-def unset_causes(
-    build: Build, program: Runner, runner: Callable[[Executable], Runner], games: Collection[Game]
-) -> dict[Game, Cause]:
-    """For each of the games that goes otherwise when variables start at 0."""
-    if not games or (zeroed := build.zero_filled()) is None:
-        return {}
-    other = runner(zeroed)
-    affected = {game for game in games if other.play(game).outputs != program.play(game).outputs}
-    named = build.unset_variables() if affected else {}
-    culprits = listing([f"{name} (line {line})" for name, line in sorted(named.items())], "or")
+def zeroing_edits(subject: Subject) -> dict[Edit, Variable]:
+    """For each variable with no starting value, the edit that makes it 0."""
+    unset = [(s, one) for s in subject.sources for one in s.variables if one.is_unset]
+    return {
+        edit: one
+        for source, one in unset[:_MAX_VARIABLES]
+        for edit in list(subject.syntax.starting_values(source, one))[:1]
+    }
+
+
+def unset_variables(
+    subject: Subject,
+    program: ProbedProgram,
+    variables: Mapping[Edit, Variable],
+    game: Transcript,
+    wrong: Wrong,
+    is_wording: bool,
+) -> tuple[Cause, Sequence[Place]] | None:
+    """Those with which the wrong turn goes otherwise when they start at 0."""
+    if not program.edits:
+        return None
+
+    def seen(played: Transcript) -> object:
+        if played.ending.is_runaway or not played.outputs:
+            return None
+        text = b"".join(played.outputs[wrong.turn : wrong.turn + 1])
+        ending = played.ending if wrong.turn >= len(played.outputs) - 1 else None
+        return re.sub(rb"-?\d+", b"", text) if is_wording else (text, ending, played.files)
+
+    jobs = [(game.game, edits) for edits in ((), *((number,) for number in program.edits))]
+    usual, *others = map(seen, program.play(jobs, subject.syntax.max_steps))
+    culprits = [
+        edit
+        for edit, other in zip(program.edits.values(), others, strict=True)
+        if other not in (usual, None)
+    ]
+    if not culprits:
+        return None
+    names = listing([f"{variables[one].name} (line {line_of(one.node)})" for one in culprits], "or")
     cause = Cause(
         "uninitialised",
-        f"{culprits or 'A variable'} is used before it is given a value. It may happen to be 0 on "
-        "your computer, but it can hold anything: set it when you declare it.",
+        f"{names} is used before it is given a value. It may happen to be 0 on your computer, but it "
+        "can hold anything, and any huge number here comes from that. Set it when you declare it.",
     )
-    return dict.fromkeys(affected, cause)
+    text = "`{}` gets no starting value here."
+    return cause, [
+        Place(
+            subject.shown_name(one.source.name),
+            line_of(one.node),
+            text.format(variables[one].name),
+            "unset",
+        )
+        for one in culprits
+    ]

@@ -77,7 +77,11 @@ class KnownGames:
         return (one for one in self.comparer.faults(trial, game) if one.kind != HIDDEN_BY_CRASH)
 
     def reviewed(self, trial: Trial, game: Transcript) -> Reviewed:
-        return Reviewed(game, functools.partial(self.faults, trial))
+        return Reviewed(
+            game,
+            functools.partial(self.faults, trial),
+            functools.partial(self.comparer.explain, trial),
+        )
 
     def observe(self, games: Sequence[Played]) -> None:
         """Records that these games' items were seen, but for those that a crash hides."""

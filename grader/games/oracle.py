@@ -11,7 +11,7 @@ from grader.errors import SpecError
 from grader.explain.examples import describe_setup
 from grader.games.secrets import Secrets
 from grader.judge.shrink import shrink_drawn
-from grader.judge.trials import Trial, trial_of
+from grader.judge.trials import GENERATED, Trial, trial_of
 from grader.languages.build import Build
 from grader.run.runner import Runner
 from grader.run.transcript import Chance, Ending, Game, Transcript
@@ -143,7 +143,7 @@ class Oracle:
             piped=piped,
         )
         played = reference.play_in_full(asked, in_bulk=True)
-        game = as_scripted(played, "generated", generator.item)
+        game = as_scripted(played, GENERATED, generator.item)
         status = (
             generator.exit_status if game.ends and played.code == generator.exit_status else None
         )

@@ -1,9 +1,10 @@
 """Holds a transcript against its right output, and says which check each difference costs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from grader.explain.binary_files import compare_bytes
+from grader.explain.differences import both_values
 from grader.explain.endings import describe_ending
 from grader.explain.near_miss import name_slip
 from grader.judge.compare import in_order_of, normalise
@@ -38,6 +39,24 @@ class Comparer:
         """Those of a game, up to the first that costs its own item."""
         return (fault._replace(caption=trial.caption) for fault in self._faults(trial, played))
 
+    def explain(self, trial: Trial, fault: Fault, played: Transcript) -> list[Fault]:
+        """Words cost more than a verdict, so wrong output gets them only if it is shown."""
+        if fault.summary or fault.expected is None:
+            return [fault]
+        turn = trial.turns[fault.turn]
+        texts = (normalise(one, turn.how, not turn.asks) for one in (fault.printed, fault.expected))
+        when = _when(played, fault.turn, trial.last_turn)
+        summary = f"The output{when} is not what was expected."
+        if not fault.cause and (
+            values := both_values(fault.expected, fault.printed, fault.check != trial.item)
+        ):
+            summary = f"{when.strip()}, the program {values}." if when else f"The program {values}."
+        return [
+            fault._replace(
+                summary=summary[0].upper() + summary[1:], cause=fault.cause or name_slip(*texts)
+            )
+        ]
+
     def _faults(self, trial: Trial, played: Transcript) -> Iterator[Fault]:
         last, is_complete = len(played.outputs) - 1, False
         printed = trial.printed_in(played)
@@ -52,11 +71,11 @@ class Comparer:
             if index == last and (summary := self._wrong_ending(played, should_end=not turn.asks)):
                 yield Fault(trial.item, "ending", index, turn.text, summary=summary)
                 return
-            summary = f"The output{_when(played, index, trial.last_turn)} is not what was expected."
             is_late = said.printed != actual and trial.is_same(said.printed, index)
-            cause = _LATE_PROMPT if is_late else _cause(said)
             due = in_order_of(decode(played.outputs[index]), turn.text, turn.how, str.__eq__)
-            found = Fault(trial.item, "output", index, due, actual, summary, cause)
+            found = Fault(
+                trial.item, "output", index, due, actual, cause=_LATE_PROMPT if is_late else None
+            )
             yield from (charged := self._charged(found, self._without_secret(trial, said), is_late))
             if any(one.check == trial.item for one in charged):
                 return
@@ -138,11 +157,6 @@ class Comparer:
                 # A file is read by programs, so all of it counts unless the author says otherwise.
                 has_marks = turn.text != turn.marked_text
                 yield from self._charged(fault, Said(turn, actual)) if has_marks else [fault]
-
-
-def _cause(said: Said) -> Cause | None:
-    texts: Sequence[str] = said.printed, said.turn.text
-    return name_slip(*(normalise(text, said.turn.how, not said.turn.asks) for text in texts))
 
 
 def _when(played: Transcript, index: int, last_turn: int) -> str:

@@ -1,11 +1,10 @@
 """The engine's side of a verdict: reading back what was written, and closing it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from msgspec.structs import replace
-
+from grader.judge.evidence import Evidence
 from grader.judge.verdict import Verdict
-from grader.results.findings import Cause, Examination, Example, Failure, Finding
+from grader.results.findings import Examination, Failure, Finding
 
 _MAX_LISTED = 100
 
@@ -14,9 +13,8 @@ class EngineVerdict(Verdict):
     _blocker: str | None = None
 
     @property
-    def examples(self) -> list[Example]:
-        findings = self._findings.values()
-        return [one.example for finding in findings for one in finding.failures if one.example]
+    def evidence(self) -> Evidence:
+        return self._evidence
 
     def block_the_rest(self, by: str) -> None:
         """Names what keeps every check that is not judged from being so."""
@@ -41,12 +39,6 @@ class EngineVerdict(Verdict):
     def begin_play(self) -> None:
         """Forgets what was observed so far: a check that its rules passed has still to be played."""
         self._played.clear()
-
-    def explain_all(self, cause_of: Callable[[Failure], Cause | None]) -> None:
-        """Replaces the cause of each failure for which better evidence has turned up."""
-        for name, finding in self._findings.items():
-            failures = (replace(one, cause=cause_of(one) or one.cause) for one in finding.failures)
-            self._findings[name] = replace(finding, failures=tuple(failures))
 
     def close(self) -> Examination:
         """The findings. A check that nothing spoke of was blocked, by default by the first failure."""

@@ -2,13 +2,13 @@
 
 import contextlib
 import functools
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.errors import Error
-from grader.explain.uninitialised import uninitialised_cause
 from grader.files import check_room
 from grader.judge.check import Check, Play, Shared, Work
 from grader.judge.engine_verdict import EngineVerdict
@@ -32,8 +32,10 @@ class Examiner(contextlib.ExitStack):
         machine: Machine,
         seed: int,
         scratch: Path,
+        gives_hints: bool = True,
     ) -> None:
         super().__init__()
+        self._gives_hints = gives_hints and assignment.spec.hints != "none"
         self._checks, self._spec = checks, assignment.spec
         self._declared = {name for check in checks for name in check.decides()}
         with contextlib.ExitStack() as closing:
@@ -42,25 +44,55 @@ class Examiner(contextlib.ExitStack):
                 check.prepare(self._shared)
             self._shared.closing = self.enter_context(closing.pop_all())
 
-    def examine(self, submission: Submission) -> Examination:
-        """Never raises for one submission's sake: our own failures come back as `error` findings."""
+    def examine(
+        self, submission: Submission, judged: Callable[[Examination], None] = lambda marks: None
+    ) -> Examination:
+        """Never raises for one submission's sake: our own failures come back as `error` findings.
+
+        `judged` is given the findings of a program that has failures, before they are explained.
+        """
         try:
             with contextlib.ExitStack() as builds:
-                return self._examine(submission, builds)
+                examination, best = self._examine(submission, builds)
+                if not (best and best.lost):
+                    return examination
+                judged(examination)
+                return replace(examination, findings=self._diagnosed(best).findings)
         except Exception as error:
             return failed_examination(self._spec, _describe(error))
 
-    def _examine(self, submission: Submission, builds: contextlib.ExitStack) -> Examination:
-        shared = self._shared
+    def _diagnosed(self, best: Attempt) -> Examination:
+        from grader.judge.diagnosis import diagnosed
+
+        def regrade(edited: Submission) -> Examination | None:
+            shared = self._shared
+            with contextlib.ExitStack() as builds:
+                work = compiled_work(
+                    shared.assignment, shared.machine, shared.scratch, builds, edited
+                )
+                way = Way(work, best.way.options)
+                return self._attempt(builds, way).examination if work.is_built else None
+
+        try:
+            return diagnosed(best, regrade if self._gives_hints else None)
+        except Exception:
+            if os.environ.get("GRADER_DEBUG"):
+                raise
+            return best.examination  # The marks stand without an explanation.
+
+    def _examine(
+        self, submission: Submission, builds: contextlib.ExitStack
+    ) -> tuple[Examination, Attempt | None]:
+        shared, best = self._shared, None
         compile_copy = functools.partial(
             compiled_work, shared.assignment, shared.machine, shared.scratch, builds
         )
         work = compile_copy(submission) if submission.programs else Work(submission)
         if work.build is None or work.compiled is None:
-            return self._unplayed(work)
+            return self._unplayed(work), None
         build, log = work.build, work.compiled.log
         if work.is_built:
-            best = best_attempt(work, self._attempt, compile_copy)
+            best = best_attempt(work, functools.partial(self._attempt, builds), compile_copy)
             examination, game = best.examination, next(iter(best.samples), None)
             never_starts = (
                 best.lost and game and not game.moves and (game.code or game.ending.is_abnormal)
@@ -74,15 +106,14 @@ class Examiner(contextlib.ExitStack):
         check_room(shared.scratch)
         if said is not None:
             check_machine(shared.assignment, shared.machine, build.language, said, shared.scratch)
-        return replace(examination, diagnostics=build.diagnostics(log))
+        return replace(examination, diagnostics=build.diagnostics(log)), best
 
     def _unplayed(self, work: Work) -> Examination:
         verdict = EngineVerdict(self._spec)
         self._inspect(work, verdict)
         return verdict.close()
 
-    def _attempt(self, way: Way) -> Attempt:
-        build = way.build
+    def _attempt(self, closing: contextlib.ExitStack, way: Way) -> Attempt:
         with Play(self._shared, way.work, way.options, self._declared) as play:
             verdict, program = play.verdict, play.program
             self._inspect(way.work, verdict)
@@ -95,12 +126,12 @@ class Examiner(contextlib.ExitStack):
             memory = self._spec.item_checking("memory")
             is_explained = memory is not None and verdict.has_failed(memory.id)
             disagrees = any(runner.disagrees for runner in play.runners) and not is_explained
-            if not (disagrees and way.options.in_bulk):
-                verdict.explain_all(
-                    uninitialised_cause(build, program, play.runner, verdict.examples)
-                )
+        for runner in play.runners:  # A review that is kept as evidence may play again.
+            closing.push(runner)
         was_hurried = any(one.was_hurried for one in play.runners if not one.is_sanitized)
-        return Attempt(verdict.close(), program.samples, disagrees, was_hurried)
+        return Attempt(
+            verdict.close(), program.samples, disagrees, was_hurried, way, verdict.evidence
+        )
 
     def _inspect(self, work: Work, verdict: EngineVerdict) -> None:
         if work.build:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.judge.engine_verdict import EngineVerdict
 from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
 from grader.results.findings import Cause, Figure
@@ -63,14 +64,18 @@ class Reviewed:
 def record_faults(program: Program, verdict: Verdict, games: Iterable[Reviewed]) -> None:
     """Takes the earliest fault of each kind, shrinks it, confirms it, and fails its check."""
     earliest: dict[tuple[str, str], tuple[tuple[bool, int], Fault, Reviewed]] = {}
+    # A referee's own verdict keeps no evidence.
+    kept = verdict.evidence.reviews if isinstance(verdict, EngineVerdict) else []
     for one in games:
-        for fault in one.review(one.game):
+        kept.append((one, faults := list(one.review(one.game))))
+        for fault in faults:
             rank, kind = (one.game.game.hidden, fault.turn), (fault.check, fault.kind)
             if kind not in earliest or rank < earliest[kind][0]:
                 earliest[kind] = rank, fault, one
     for _, first, one in sorted(earliest.values(), key=lambda found: found[0]):
         simplest = one._simplest(program, first)
         fault = simplest._like(first) or first
+        kept.append((simplest, simplest.review(simplest.game)))
         program.confirm(simplest.game)
         shown = _up_to(fault.turn, simplest.game, program)
         for told in simplest.explain(fault, shown) if simplest.explain else [fault]:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from grader.explain.examples import make_example
 from grader.judge.asides import AsideFinder
 from grader.judge.check import Work
+from grader.judge.evidence import Evidence
 from grader.languages.build import Build
 from grader.results.findings import Examination, Example, Failure, Finding
 from grader.run.options import PlayOptions
@@ -43,6 +44,8 @@ class Attempt(NamedTuple):
     """Games that a terminal would show just so, the longest first."""
     disagrees: bool
     was_hurried: bool
+    way: Way
+    evidence: Evidence
 
     @property
     def lost(self) -> list[str]:

@@ -19,6 +19,8 @@ from grader.spec.script import PATTERN, Script, parse_script, unmarked
 from grader.spec.tests import ScriptedGame
 from grader.text import decode, to_utf8
 
+GENERATED = "generated"
+"""Starts the name of a game that no one has named."""
 _ROOM_WITHIN_ANY_LIMIT = 512
 
 
@@ -41,8 +43,9 @@ class Trial:
 
     @property
     def caption(self) -> str:
-        secret = f" The secret is {self.scripted.secret}." if self.scripted.secret else ""
-        return f"Game: {self.scripted.name}.{secret}"
+        secret = f"The secret is {self.scripted.secret}." if self.scripted.secret else ""
+        name = "" if self.scripted.name.startswith(GENERATED) else f"Test: {self.scripted.name}."
+        return f"{name} {secret}".strip()
 
     @functools.cached_property
     def turns(self) -> list[Turn]:

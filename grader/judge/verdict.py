@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from grader.errors import GraderError
 from grader.explain.endings import describe_ending
 from grader.explain.examples import make_example
+from grader.judge.evidence import Evidence, Sighting
 from grader.results.findings import Cause, Failure, Figure, Finding, Note
 from grader.run.transcript import Transcript
 from grader.spec.model import Spec
@@ -33,6 +34,7 @@ class Verdict:
         self._notes: dict[str, Note] = {}
         self._played: set[str] = set()
         self._concerns: dict[str, str] = {}
+        self._evidence = Evidence()
 
     def passed(self, check: str, detail: str = "") -> None:
         """Records that the check was observed. It passes unless it also fails or is blocked."""
@@ -70,6 +72,9 @@ class Verdict:
         failure = Failure(
             summary, cause, example, tuple(figures), file, line, bool(game and game.game.hidden)
         )
+        if game is not None:
+            turn, due = min((expected or {}).items(), default=(len(game.moves), None))
+            self._evidence.sightings.setdefault(failure, Sighting(game, turn, due))
         for name in names:
             earlier = self._findings.get(name, Finding("fail")).failures
             # The shortest games are kept, and a hidden one takes the place of none that can be shown.

@@ -110,7 +110,13 @@ class Build(contextlib.ExitStack, abc.ABC):
         return re.sub(r"^\W|[^\w./-]", "_", name, flags=re.A)
 
     def diagnostics(self, log: bytes) -> tuple[Diagnostic, ...]:
-        return advised(read_messages(decode(log), self.shown_names), self.language.hints)
+        return advised(
+            read_messages(decode(log), self.shown_names), self.language.hints, self.line_at
+        )
+
+    def line_at(self, where: Diagnostic) -> str:
+        lines = self.sources.files.get(where.file, b"").split(b"\n")
+        return decode(b"".join(lines[where.line - 1 : where.line]))
 
     def shown_log(self, log: bytes) -> str:
         """The compiler's words, without whatever differs from run to run."""
@@ -126,14 +132,6 @@ class Build(contextlib.ExitStack, abc.ABC):
     def sanitized(self) -> Sanitized | None:
         """None where the language, or this machine, has no sanitizers."""
         return None
-
-    def zero_filled(self) -> Executable | None:
-        """A build whose uninitialised variables hold 0, as they often happen to at home."""
-        return None
-
-    def unset_variables(self) -> dict[str, int]:
-        """The variables that may be read before they are set, each with its line."""
-        return {}
 
     def debugger(self) -> Sequence[str]:
         """The command that starts the program in a debugger; empty if there is none."""
@@ -154,13 +152,13 @@ class Build(contextlib.ExitStack, abc.ABC):
         raise NotImplementedError
 
     @contextlib.contextmanager
-    def copy(self, kind: type[B], sources: Sources) -> Iterator[B]:
+    def copy(self, kind: type[B], sources: Sources, spec: Spec | None = None) -> Iterator[B]:
         """Another build, with a folder of its own, so that this one can be shared."""
         with (
             tempfile.TemporaryDirectory(
                 dir=self.folder.parent.parent, ignore_cleanup_errors=True
             ) as folder,
-            kind(self.language, self.machine, self.spec, sources, Path(folder)) as other,
+            kind(self.language, self.machine, spec or self.spec, sources, Path(folder)) as other,
         ):
             other.shown_names |= self.shown_names
             yield other

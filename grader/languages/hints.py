@@ -1,7 +1,7 @@
 """Plain words for a compiler's message or an uncaught error."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -23,12 +23,20 @@ class Hint(NamedTuple):
     example: str
     """A program that must get this hint, which a test tries."""
     stage: Literal["compile", "crash"] = "compile"
+    code: str = ""
+    """A pattern that the line of the message must hold as well."""
 
 
-def cause_for(message: str, hints: Iterable[Hint], stage: str = "compile") -> Cause | None:
+def cause_for(
+    message: str, hints: Iterable[Hint], stage: str = "compile", code: str = ""
+) -> Cause | None:
     """The advice of the first hint that a message triggers."""
     for hint in hints:
-        if hint.stage == stage and (found := re.search(hint.trigger, message)):
+        if (
+            hint.stage == stage
+            and re.search(hint.code, code)
+            and (found := re.search(hint.trigger, message))
+        ):
             advice = hint.advice.replace("{0}", next(filter(None, found.groups()), ""))
             return Cause(f"{stage}-{hint.id}", advice)
     return None
@@ -55,12 +63,14 @@ def read_messages(log: str, shown_names: Mapping[str, str]) -> list[Diagnostic]:
     ]
 
 
-def advised(found: Iterable[Diagnostic], hints: Sequence[Hint]) -> tuple[Diagnostic, ...]:
+def advised(
+    found: Iterable[Diagnostic], hints: Sequence[Hint], line_at: Callable[[Diagnostic], str]
+) -> tuple[Diagnostic, ...]:
     """The errors, or else the warnings, each with its advice."""
     ordered = sorted(dict.fromkeys(found), key=lambda diagnostic: diagnostic.level)
     # After an error the compiler has lost its way, and its warnings mislead.
     worst = [one for one in ordered if one.level == ordered[0].level][:MAX_DIAGNOSTICS]
-    causes = (cause_for(one.message, hints) for one in worst)
+    causes = (cause_for(one.message, hints, code=line_at(one)) for one in worst)
     return tuple(
         replace(one, advice=c.text if c else "") for one, c in zip(worst, causes, strict=True)
     )

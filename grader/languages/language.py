@@ -22,9 +22,10 @@ if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
     from grader.languages.build import Build, Sources
+    from grader.languages.syntax import Syntax
 
 C_STYLE_COMMENTS = r"//[^\n]*|/\*.*?\*/"
-_READS = re.compile(r"\b(?:\w*scanf\w*|f?gets|get(?:c|char|ch|line|_\w+)|cin|stdin|STDIN|argv)\b")
+READS = re.compile(r"\b(?:\w*scanf\w*|f?gets|get(?:c|char|ch|line|_\w+)|cin|stdin|STDIN|argv)\b")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -133,7 +134,7 @@ class Language(abc.ABC):
             uses += re.findall(r"\w+", names)
         code = self.code_in(text)
         starts, asserts = (re.search(p, code) for p in (self.entry_point, r"(?i)\bassert"))
-        return Outline(frozenset(uses), bool(starts), bool(_READS.search(code)), bool(asserts))
+        return Outline(frozenset(uses), bool(starts), bool(READS.search(code)), bool(asserts))
 
     def defined_in(self, source: bytes) -> set[str]:
         found = re.finditer(self.definition, self.code_in(source.decode(errors="replace")))
@@ -170,6 +171,10 @@ class Language(abc.ABC):
         return ()
 
     def mend(self, submission: Submission) -> Mended | None:
+        return None
+
+    def syntax(self) -> Syntax | None:
+        """Without it, failures get no traced place and no proved hint."""
         return None
 
     def highlighter(self) -> Lexer:

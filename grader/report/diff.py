@@ -1,17 +1,16 @@
 """A game as two columns of spans, expected and actual, with the differing characters marked."""
 
-import difflib
 import itertools
-from collections.abc import Iterator
+import re
 from typing import Literal, NamedTuple
 
+from grader.explain.differences import differences
 from grader.results.findings import Example
-from grader.text import count, escape, is_invisible, visible
+from grader.text import count, escape, is_invisible, shared_length, visible
 
 Kind = Literal["plain", "typed", "differs", "hidden", "gap"]
 
-_ALIKE_ENOUGH = 0.5
-_MAX_ALIGNED_CHARACTERS = 400
+_MAX_LINES = 30
 _SPACES = {" ": "·", "\n": "↵\n"}
 
 
@@ -33,36 +32,52 @@ def columns(example: Example) -> tuple[list[Span], list[Span]]:
             else []
         )
         typed = [] if turn.typed is None else [*_spans(turn.typed, "typed"), Span("\n", "plain")]
-        expected += [*gap, *wanted, *typed]
-        actual += [*gap, *printed, *typed]
+        expected += [*gap, *_folded(wanted), *typed]
+        actual += [*gap, *_folded(printed), *typed]
     return expected, actual
 
 
 def mark_differences(expected: str, actual: str) -> tuple[list[Span], list[Span]]:
-    """Line by line, and then character by character where lines are alike."""
     left: list[Span] = []
     right: list[Span] = []
-    ours, theirs = _lines(expected), _lines(actual)
-    for tag, a, b, c, d in difflib.SequenceMatcher(None, ours, theirs).get_opcodes():
-        for same, one, other in _pieces("".join(ours[a:b]), "".join(theirs[c:d]), tag == "equal"):
-            left += _spans(one, "plain" if same else "differs")
-            right += _spans(other, "plain" if same else "differs")
-    return left, right
+    a = b = 0
+    for due, printed in differences(expected, actual):
+        one, other = expected[due.start : due.stop], actual[printed.start : printed.stop]
+        start, end = _shared_letters(one, other)
+        left += _spans(expected[a : due.start + start], "plain") + _spans(
+            one[start : len(one) - end], "differs"
+        )
+        right += _spans(actual[b : printed.start + start], "plain") + _spans(
+            other[start : len(other) - end], "differs"
+        )
+        a, b = due.stop - end, printed.stop - end
+    return left + _spans(expected[a:], "plain"), right + _spans(actual[b:], "plain")
 
 
-def _lines(text: str) -> list[str]:
-    *whole, rest = text.split("\n")
-    return [line + "\n" for line in whole] + ([rest] if rest else [])
+def _shared_letters(one: str, other: str) -> tuple[int, int]:
+    """At the start and the end of two spellings of a word. A number is wrong as a whole."""
+    start = shared_length(one, other)
+    end = shared_length(one[start:][::-1], other[start:][::-1])
+    is_alike = 2 * (start + end) >= max(len(one), len(other)) and not re.search(r"\d", one + other)
+    return (start, end) if is_alike else (0, 0)
 
 
-def _pieces(one: str, other: str, same: bool) -> Iterator[tuple[bool, str, str]]:
-    if not same and max(len(one), len(other)) <= _MAX_ALIGNED_CHARACTERS:
-        matcher = difflib.SequenceMatcher(None, one, other, autojunk=False)
-        if matcher.ratio() >= _ALIKE_ENOUGH:
-            for tag, a, b, c, d in matcher.get_opcodes():
-                yield tag == "equal", one[a:b], other[c:d]
-            return
-    yield same, one, other
+def _folded(spans: list[Span]) -> list[Span]:
+    """A turn's lines around its first difference, if it has more than a page shows well."""
+    lines: list[list[Span]] = [[]]
+    for text, kind in spans:
+        for piece in re.findall(r"[^\n]*\n|[^\n]+", text):
+            lines[-1].append(Span(piece, kind))
+            lines += [[]] * piece.endswith("\n")
+    if len(lines) <= _MAX_LINES + 5:
+        return spans
+    first = next((at for at, line in enumerate(lines) if any(s.kind == "differs" for s in line)), 0)
+    start = max(first - _MAX_LINES // 3, 0)
+    before, after = (
+        [Span(f"… {count(left_out, 'line')} left out …\n", "gap")] * (left_out > 0)
+        for left_out in (start, len(lines) - start - _MAX_LINES)
+    )
+    return [*before, *itertools.chain(*lines[start : start + _MAX_LINES]), *after]
 
 
 def _spans(text: str, kind: Kind) -> list[Span]:

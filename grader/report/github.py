@@ -66,11 +66,12 @@ def _annotations(student: StudentResult) -> list[str]:
         for failure in item.failures[:1]:
             program = Path(student.path)
             depth = student.sources[0].name.count("/") if student.sources else 0
-            file = Path(program.parent, *[".."] * depth, failure.file) if failure.file else program
+            place = next(iter(failure.shown_places), None)
+            file = Path(program.parent, *[".."] * depth, place.file) if place else program
             where = os.path.relpath(file, os.environ.get("GITHUB_WORKSPACE") or ".")
             properties = {
                 "file": where,
-                "line": str(failure.line or 1),
+                "line": str(place.line if place else 1),
                 "title": f"{student.id}: {item.id}",
             }
             listed = ",".join(f"{key}={_escape(value, ':,')}" for key, value in properties.items())
@@ -83,7 +84,8 @@ def _annotations(student: StudentResult) -> list[str]:
 
 
 def _sentences(failure: Failure) -> list[str]:
-    return [failure.summary, *([failure.cause.text] if failure.cause else [])]
+    places = [f"Line {one.line}: {one.text}" for one in failure.shown_places if one.text]
+    return [failure.summary, *([failure.cause.text] if failure.cause else []), *places]
 
 
 def _escape(text: str, also: str = "") -> str:

@@ -102,9 +102,10 @@ def _source_lines(student: StudentResult, source: Listing) -> list[SourceLine]:
             remarks[one.line].append((one.level, one.message, one.advice))
     for item in student.items:
         for failure in item.failures:
-            is_repeat = any(message in failure.summary for _, message, _ in remarks[failure.line])
-            if failure.file == source.name and not is_repeat:
-                remarks[failure.line].append((item.id, failure.summary, ""))
+            for place in (one for one in failure.shown_places if one.file == source.name):
+                said = place.text or failure.summary
+                if not any(message in said for _, message, _ in remarks[place.line]):
+                    remarks[place.line].append((item.id, said, ""))
     lines = highlight(
         visible(source.text, keep="\n\t"),
         language_of(student.sources[0].name),

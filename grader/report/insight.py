@@ -1,17 +1,21 @@
 """What the class as a whole shows: the spread of scores, common mistakes, and loose ends."""
 
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.results.findings import Failure
-from grader.results.stored import Results, StudentResult
+from grader.explain.edits.kinds import KINDS
+from grader.report.wording import things_to_fix
+from grader.results.findings import EDIT, Failure
+from grader.results.stored import ItemResult, Results, StudentResult
 from grader.text import listing
 
 _BANDS = 10
 _NEARLY_EVERYONE = 0.8
 _ENOUGH_TO_TELL = 5
+_SYMPTOMS = ("line-extra", "line-missing", "text-missing", "lines-reordered", "lines-shifted")
+"""Causes that say what is wrong with the output, and little of why."""
 
 
 class PassRate(NamedTuple):
@@ -27,6 +31,13 @@ class Mistake(NamedTuple):
     item: str
     students: list[StudentResult]
     example: Failure
+
+
+class _Seen(NamedTuple):
+    text: str
+    item: str
+    student: StudentResult
+    failure: Failure
 
 
 class Concern(NamedTuple):
@@ -62,22 +73,28 @@ class ClassInsight:
         return bands
 
     def mistakes(self) -> list[Mistake]:
-        """Commonest first. Failures with no named cause are grouped by their item."""
-        groups: dict[tuple[str, str], dict[str, tuple[StudentResult, Failure]]] = defaultdict(dict)
+        """Commonest first. Each thing that a student must fix counts once."""
+        groups: dict[object, dict[str, _Seen]] = defaultdict(dict)
         for student in self._students:
-            for item in student.items:
-                for failure in item.failures if item.status == "fail" else ():
-                    key = item.id, failure.cause.id if failure.cause else ""
-                    groups[key].setdefault(student.id, (student, failure))
-        titles = {rate.id: rate.title for rate in self.pass_rates}
+            for item, *_ in things_to_fix(student):
+                for failure in (one for one in item.failures if not one.hidden or one.example):
+                    key, text = _kind_of(item, failure)
+                    groups[key].setdefault(student.id, _Seen(text, item.id, student, failure))
+                if (
+                    not any(one.example or not one.hidden for one in item.failures)
+                    and item.failures
+                ):
+                    seen = _Seen("Fails only hidden tests.", item.id, student, item.failures[0])
+                    groups[item.id][student.id] = seen
         mistakes = []
-        for (item_id, _), found in groups.items():
-            example = min((failure for _, failure in found.values()), key=lambda one: one.length)
-            unnamed = (
-                example.summary if len(found) == 1 else f'Other faults in "{titles[item_id]}".'
+        for found in groups.values():
+            texts = Counter(one.text for one in found.values())
+            commonest = (one for one in found.values() if texts[one.text] == max(texts.values()))
+            text, item_id, _, example = min(commonest, key=lambda one: one.failure.length)
+            text = text if len(texts) == 1 else f"Mistakes like this one: {text}"
+            mistakes.append(
+                Mistake(text, item_id, [one.student for one in found.values()], example)
             )
-            text = example.cause.text if example.cause else unnamed
-            mistakes.append(Mistake(text, item_id, [s for s, _ in found.values()], example))
         return sorted(mistakes, key=lambda mistake: -len(mistake.students))
 
     def notes(self) -> list[Concern]:
@@ -105,6 +122,17 @@ class ClassInsight:
             yield Concern("Did not submit", f"{names}.", [])
         for warning in self._results.run.warnings if self._results.run else ():
             yield Concern("This grading", warning, [])
+
+
+def _kind_of(item: ItemResult, failure: Failure) -> tuple[object, str]:
+    """What like mistakes share, and the words for it: a cause, a kind of edit, or what they do."""
+    proved = next((one for one in failure.places if one.kind.startswith(EDIT)), None)
+    if failure.cause and not (proved and failure.cause.id in _SYMPTOMS):
+        return (item.id, failure.cause.id), failure.cause.text
+    if proved:
+        what = KINDS.get(proved.kind.removeprefix(EDIT), "one line is wrong")
+        return (item.id, proved.kind), f"{what[0].upper()}{what[1:]}."
+    return (item.id, "", failure.summary), failure.summary
 
 
 def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:

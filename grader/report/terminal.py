@@ -11,7 +11,7 @@ from rich.text import Text
 
 from grader.report import wording
 from grader.report.diff import Span, mark_differences
-from grader.results.findings import Example, Failure
+from grader.results.findings import EDIT, Example, Failure, Place
 from grader.results.stored import ItemResult, Results, StudentResult
 from grader.text import count, shorten, visible
 
@@ -74,20 +74,33 @@ def plain_report(results: Results, student: StudentResult) -> str:
 def print_check(
     console: Console, results: Results, student: StudentResult, only: str | None = None
 ) -> None:
-    console.print(safe(f"{results.title}: {wording.total(student)}", "bold"))
-    console.print(safe(wording.headline(student)))
+    print_score(console, results.title, student, only)
+    print_advice(console, results, student, only)
+
+
+def print_score(console: Console, title: str, student: StudentResult, only: str | None) -> None:
+    console.print(safe(f"{title}: {wording.total(student)}", "bold"))
     console.print()
     for item in student.items:
         if only in (None, item.id):
             console.print(_rubric_line(item, console.width))
-    if to_fix := [item for item in student.to_fix if only in (None, item.id)]:
-        _print_first(console, results, student, to_fix[0])
-    told = [failure.summary for item in to_fix[:1] for failure in item.failures[:1]]
-    brief = [
-        (item.id, "The same mistake." if one.summary in told else one.summary)
-        for item in to_fix[1:]
-        for one in item.failures[:1]
-    ]
+
+
+def print_advice(
+    console: Console, results: Results, student: StudentResult, only: str | None
+) -> None:
+    console.print()
+    console.print(safe(wording.headline(student)))
+    groups = (
+        [one for one in same if only in (None, one.id)] for same in wording.things_to_fix(student)
+    )
+    brief = []
+    for number, (first, *others) in enumerate(filter(None, groups)):
+        if number:
+            brief += [(first.id, _in_brief(one)) for one in first.failures[:1]]
+        else:
+            _print_first(console, results, student, first)
+        brief += [(one.id, f'The same mistake as in "{first.id}".') for one in others]
     brief += [("error", item.detail) for item in student.items if item.status == "error"][:1]
     brief += wording.from_instructor(student)
     brief += [("note", note.text) for note in student.notes]
@@ -96,6 +109,11 @@ def print_check(
     for label, text in brief:
         console.print()
         console.print(Text.assemble((f"{label}: ", "bold"), safe(text)))
+
+
+def _in_brief(failure: Failure) -> str:
+    places = [f"Line {one.line}: {one.text}" for one in failure.shown_places[:1] if one.text]
+    return " ".join([failure.summary, *places])
 
 
 def _rubric_line(item: ItemResult, width: int) -> Text:
@@ -123,13 +141,16 @@ def _print_first(
         for text in (*(one.summary for one in item.failures[1:_LINES_SHOWN]), f"{item.detail}."):
             console.print()
             console.print(safe(text))
-    console.print()
-    console.print(safe(wording.reproduce_command(results, student, item), "dim"), soft_wrap=True)
+    if command := wording.reproduce_command(results, student, item):
+        console.print()
+        console.print(safe(command, "dim"), soft_wrap=True)
 
 
 def print_failure(console: Console, student: StudentResult, failure: Failure) -> None:
     console.print(safe(failure.summary))
-    block = list(_source_line(student, failure))
+    block = [
+        line for one in failure.shown_places if not one.text for line in _source_line(student, one)
+    ]
     if failure.example:
         block += [safe(failure.example.caption, "dim")] if failure.example.caption else []
         block += _setup(failure.example, failure.summary)
@@ -150,6 +171,15 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
     if failure.cause:
         console.print()
         console.print(Text.assemble(("Likely cause: ", "bold"), safe(failure.cause.text)))
+    for place in (one for one in failure.shown_places if one.text):
+        console.print()
+        for line in _source_line(student, place):
+            console.print(Text("    ") + line, overflow="fold")
+        for line in safe(place.text, "bold" * place.kind.startswith(EDIT)).wrap(
+            console, console.width - 4
+        ):
+            line.rstrip()
+            console.print(Text("    ") + line)
 
 
 def _setup(example: Example, summary: str) -> list[Text]:
@@ -161,12 +191,11 @@ def _setup(example: Example, summary: str) -> list[Text]:
     return code + [safe("It prints:", "dim")] * only_prints
 
 
-def _source_line(student: StudentResult, failure: Failure) -> Iterable[Text]:
-    for source in student.sources:
-        if source.name == failure.file and failure.line:
-            for code in source.text.split("\n")[failure.line - 1 : failure.line]:
-                place = safe(f"{source.name}:{failure.line}: ", "dim")
-                yield place + safe(shorten(code.expandtabs(4).strip(), 200))
+def _source_line(student: StudentResult, place: Place) -> Iterable[Text]:
+    for source in (one for one in student.sources if one.name == place.file):
+        for code in source.text.split("\n")[place.line - 1 : place.line]:
+            start = safe(f"{source.name}:{place.line}: ", "dim")
+            yield start + safe(shorten(code.expandtabs(4).strip(), 200))
 
 
 def _game(example: Example) -> list[Text]:

@@ -50,11 +50,20 @@ def headline(student: StudentResult) -> str:
         said.append(f"Items worth {points(waiting)} are marked later.")
     if student.late_percent:
         said.append(f"Before the late penalty the score was {points(student.earned or 0)}.")
-    faults = max(sum(item.is_required for item in student.to_fix), 1)
+    faults = max(sum(any(item.is_required for item in same) for same in things_to_fix(student)), 1)
     said.append(
         "Everything required is right." if student.passed else f"{count(faults, 'thing')} to fix."
     )
     return " ".join(said)
+
+
+def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
+    """The failed items, with those together that one mistake costs. The first of each has a line, if any has."""
+    groups: dict[object, list[ItemResult]] = {}
+    for item in student.to_fix:
+        mistakes = {one.mistake for one in item.failures if not one.hidden}
+        groups.setdefault(mistakes.pop() if len(mistakes) == 1 else item.id, []).append(item)
+    return [sorted(same, key=lambda item: not item.places) for same in groups.values()]
 
 
 def from_instructor(student: StudentResult) -> list[tuple[str, str]]:
@@ -91,13 +100,15 @@ def why_unchecked(item: ItemResult) -> str:
 
 
 def can_be_replayed(failure: Failure) -> bool:
-    return failure.example is not None and not failure.example.is_call
+    return failure.example is not None and not (failure.example.is_call or failure.hidden)
 
 
 def reproduce_command(
     results: Results, student: StudentResult, item: ItemResult, verb: str = "replay"
 ) -> str:
-    """To be run in the folder that holds the student's file."""
+    """To be run in the folder that holds the student's file. Their copy lacks hidden tests."""
+    if item.failures and all(one.hidden for one in item.failures):
+        return ""
     verb = verb if any(map(can_be_replayed, item.failures)) else "check"
     name = student.sources[0].name if student.sources else "."
     if results.is_own_check:

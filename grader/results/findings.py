@@ -7,6 +7,8 @@ from msgspec import Struct
 from grader.run.transcript import Chance
 
 Status = Literal["pass", "fail", "skip", "error"]
+EDIT = "edit-"
+"""Starts the kind of a place at which a change is proved to be enough."""
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -63,6 +65,15 @@ class Example(Record, frozen=True):
     """Then `setup` holds its code."""
 
 
+class Place(Record, frozen=True):
+    """A line of the student's source, and what it has to do with a failure."""
+
+    file: str
+    line: int
+    text: str = ""
+    kind: str = ""
+
+
 class Failure(Record, frozen=True):
     summary: str
     cause: Cause | None = None
@@ -73,6 +84,20 @@ class Failure(Record, frozen=True):
     hidden: bool = False
     output: str = ""
     """What a test or a command said."""
+    places: tuple[Place, ...] = ()
+    """The best first. Where there are none, `file` and `line` may give one."""
+
+    @property
+    def shown_places(self) -> tuple[Place, ...]:
+        return self.places or (Place(self.file, self.line),) * bool(self.file and self.line)
+
+    @property
+    def mistake(self) -> object:
+        """The same for two failures that are known to come from one mistake."""
+        first = self.shown_places[0] if self.shown_places else None
+        if first and (first.kind in ("unset", "crash", "loop") or first.kind.startswith(EDIT)):
+            return first.file, first.line
+        return self.summary, self.line
 
     @property
     def length(self) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from grader.results.findings import Examination, Failure, Finding, Status
+from grader.results.findings import EDIT, Examination, Failure, Finding, Place, Status
 from grader.results.lateness import judge_lateness
 from grader.results.overrides import LATE, Override
 from grader.results.stored import ItemResult, Listing, PartResult, Points, StudentResult
@@ -119,7 +119,7 @@ def _worth_showing(failures: list[Failure]) -> tuple[Failure, ...]:
     """The shortest game first, and one example of each cause."""
     distinct: dict[object, Failure] = {}
     for failure in sorted(failures, key=lambda one: one.length):
-        distinct.setdefault(failure.cause or (failure.summary, failure.line), failure)
+        distinct.setdefault(failure.cause or failure.mistake, failure)
     return tuple(distinct.values())
 
 
@@ -142,8 +142,13 @@ def _score_item(
     score = _points(worst, item.worth)
     if parts and score is not None:
         score = tidy(sum(part.score or 0 for part in parts))
+    failures = _worth_showing([one for finding in findings for one in finding.failures])
+    places = sorted(
+        (p for one in failures for p in one.shown_places), key=lambda p: not p.kind.startswith(EDIT)
+    )
     return replace(
         blank,
+        places=tuple(dict.fromkeys(Place(one.file, one.line) for one in places)),
         status=worst.status,
         score=score,
         parts=parts,
@@ -151,7 +156,7 @@ def _score_item(
             f.status == "pass" or c in withheld for c, f in zip(item.checks, findings, strict=True)
         )
         and worst.status == "skip",
-        failures=_worth_showing([one for finding in findings for one in finding.failures]),
+        failures=failures,
         blocked_by=next((finding.blocked_by for finding in findings if finding.blocked_by), ""),
         detail="; ".join(dict.fromkeys(finding.detail for finding in findings if finding.detail)),
     )

@@ -7,7 +7,7 @@ import msgspec
 from grader._version import __version__
 from grader.errors import GraderError, InputError
 from grader.files import SIGNATURE, read_bytes
-from grader.results.findings import Diagnostic, Failure, Note, Record, Status
+from grader.results.findings import Diagnostic, Failure, Note, Place, Record, Status
 from grader.submission import Absentee, Ignored, Origin
 
 FORMAT = 1
@@ -46,6 +46,8 @@ class ItemResult(Record, frozen=True):
     automatic_score: Points | None = None
     """What the grader gave, where the instructor set another score."""
     comment: str = ""
+    places: tuple[Place, ...] = ()
+    """The lines that its failures point at, the best first."""
 
     @property
     def awaits_marking(self) -> bool:

@@ -8,7 +8,7 @@ import select
 import socket
 import struct
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from grader.run.process import Command, Process
 from grader.run.transcript import Ending, Game, Transcript, conclude
@@ -49,24 +49,30 @@ class BulkPlayer(contextlib.ExitStack):
         self, games: Sequence[Game], allowance: Allowance, budget: Budget, into: list[Transcript]
     ) -> None:
         """Stops early after a runaway or a sanitizer's report, or when the budget is spent."""
+        records = self.records((encode_game(one, self.names) for one in games), allowance, budget)
+        for record, game in zip(records, games, strict=False):
+            into.append(self._transcript(game, record, allowance))
+
+    def records(
+        self, games: Iterable[bytes], allowance: Allowance, budget: Budget
+    ) -> Iterator[GameRecord]:
         sent = self._send(games, allowance, budget)
         # The server times each turn itself; this only stops a program that disarms its timer.
         limit = allowance.cpu_seconds + budget.seconds + 1
         self._watchdog.start_turn(dataclasses.replace(allowance, cpu_seconds=limit))
-        for game in (*games[:sent], None):
+        for left in range(sent, -1, -1):
             record = read_record(self._receive)
             if not isinstance(record, GameRecord):
                 budget.seconds = record
                 return
-            if game is None or (record.report and not self._takes_reports):
+            if not left or (record.report and not self._takes_reports):
                 raise Unsuited
-            into.append(self._transcript(game, record, allowance))
+            yield record
 
-    def _send(self, games: Sequence[Game], allowance: Allowance, budget: Budget) -> int:
+    def _send(self, games: Iterable[bytes], allowance: Allowance, budget: Budget) -> int:
         """As many games as the server has room for."""
         body, sent = bytearray(), 0
-        for game in games:
-            encoded = encode_game(game, self.names)
+        for encoded in games:
             if len(body) + len(encoded) > _MAX_BATCH_BYTES:
                 break
             body += encoded

@@ -11,7 +11,7 @@ import msgspec
 from grader.run.transcript import Assign, Call, Ending, Game, Invoke, ending_of
 from grader.run.watched import Exposed
 
-_GAME = struct.Struct("Q4I")
+_GAME = struct.Struct("Q8I")
 _STEP = struct.Struct("2Iq")
 _CALL = "2q6I"
 _OUTCOME = struct.Struct("7I")
@@ -76,7 +76,17 @@ def read_names(read: Read, exposed: Exposed) -> Names:
     return Names(tuple(exposed.functions), tuple(zip(exposed.variables, layouts, strict=False)))
 
 
-def encode_game(game: Game, names: Names) -> bytes:
+class Order(NamedTuple):
+    """What a copy of the program with probes is to do in one game."""
+
+    max_steps: int = 0
+    edits: tuple[int, ...] = ()
+    """The numbers of one or two to turn on."""
+    sites: int = 0
+    """How many it has, if a trace is wanted."""
+
+
+def encode_game(game: Game, names: Names, order: Order = Order()) -> bytes:
     seed, draws = game.chance.seed % 2**64, game.chance.draws
     typed = "\n".join((*game.moves, "")).encode()
     start, steps = _WHOLE_GAME, b""
@@ -89,7 +99,8 @@ def encode_game(game: Game, names: Names) -> bytes:
         for stub in game.stubs:
             steps += _STEP.pack(_STUB_STEP, names.functions.index(stub.function), len(stub.results))
             steps += bytes(stub.results)
-    head = _GAME.pack(seed, start, len(draws), len(typed), len(steps))
+    edits, sizes = (*order.edits, 0, 0)[:2], (len(draws), len(typed), len(steps))
+    head = _GAME.pack(seed, start, *sizes, *edits, order.max_steps, order.sites)
     return b"".join((head, array.array("I", draws), typed, steps))
 
 

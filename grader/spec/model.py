@@ -220,6 +220,10 @@ class Spec(Node, frozen=True, kw_only=True):
         tuple[Annotated[str, Meta(min_length=1)], ...],
         doc("What opens and what closes an answer in expected text, such as `['[[', ']]']`."),
     ] = ()
+    hints: Annotated[
+        Literal["line", "edit", "none"],
+        doc("What a proved hint shows: its line and kind, the edit as well, or nothing."),
+    ] = "line"
     build: Annotated[BuildOptions, doc("How a submission is compiled.")] = BuildOptions()
     limits: Annotated[Limits, doc("What a program may use.")] = Limits()
     deadline: Annotated[Deadline | None, doc("When work is due.")] = None

@@ -21,6 +21,9 @@ class PlayedCalls:
         executable = with_room(self.driver.build.executable, self.room)
         self.runner = play.enter_context(Runner(executable, play.options))
         play.runners.append(self.runner)
+        play.verdict.evidence.driver_for = lambda build: with_room(
+            Driver(assignment, build, calls).build.executable, self.room
+        )
         by_item = defaultdict[str, list[CallCase]](list)
         for case in sorted(self.cases, key=lambda one: one.call.hidden):
             by_item[case.call.item] += [case] if self.driver.is_built(case.at) else []

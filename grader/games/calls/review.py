@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from grader.explain.differences import both_values
 from grader.explain.endings import call_title
 from grader.explain.near_miss import name_slip
 from grader.games.calls.answers import Answer, Raised, read_answer, why_no_answer
@@ -206,7 +207,7 @@ def _wrong_output(
             yield fault._replace(
                 turn=turn,
                 expected=due,
-                summary=f"{title} does not print what it should.",
+                summary=f"{title} {both_values(due, actual) or 'does not print what it should'}.",
                 cause=cause,
             )
             return

@@ -20,6 +20,7 @@ from grader.run.transcript import Ending, Game, Transcript
 from grader.text import count, listing, shorten
 
 _REDRAWN = Cause("secret-redrawn", "The secret is drawn inside the game's loop, not before it.")
+_MAX_RIGHT_GAMES = 20
 _MAX_DOUBTS = 3
 
 
@@ -180,6 +181,10 @@ class Ruling:
             )
             return has_opening and match.allowed_part(game.moves, secret) == game.moves
 
+        # Right games show which lines are above suspicion, and hold a trial edit to account.
+        right = [one for one in match.reviews if not one.flaws] if known else []
+        right = right[:: len(right) // _MAX_RIGHT_GAMES + 1]
+        known |= {id(one.game): one for one in right}
         games = (
             Reviewed(
                 one.game,

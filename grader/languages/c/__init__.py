@@ -22,6 +22,8 @@ from grader.submission import Submission
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
+    from grader.languages.syntax import Syntax
+
 # Errors from gcc 14 and clang 16 on, though first-year courses have long accepted them.
 _OLD_C = (
     "implicit-int",
@@ -88,6 +90,12 @@ class C(Native):
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
         return CBuild(self, machine, spec, sources, folder)
+
+    def syntax(self) -> Syntax:
+        from grader.languages.c.parser import c_tree
+        from grader.languages.c.syntax import CSyntax
+
+        return CSyntax(c_tree)
 
     def highlighter(self) -> Lexer:
         from grader.languages.c.lexer import QuickC

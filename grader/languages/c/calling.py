@@ -43,7 +43,7 @@ class _Driver(NativeBuild):
 
     def take_over(self, program: NativeBuild, text: DriverText) -> None:
         self._program, self._text = program, text
-        self._standard_names_only = program._standard_names_only
+        self.build_like(program)
         self._included, self._stubs = {name: ["main"] for name in self.programs}, list[str]()
         texts = program.sources.files.values()
         self._defined = {name for one in texts for name in self.language.defined_in(one)}
@@ -139,9 +139,6 @@ class _Driver(NativeBuild):
 
     def parse(self, unit: Preprocessed) -> Facts:
         return self._program.parse(unit)
-
-    def unset_variables(self) -> dict[str, int]:
-        return self._program.unset_variables()
 
     def compiled_facts(self) -> Facts:
         return self._program.compiled_facts()

@@ -92,6 +92,14 @@ SHARED_HINTS = (
         r"(?:expects argument of|specifies) type '[\w ]+ ?\*'.*has type '[\w ]+'",
         "scanf needs the address of the variable: put & before its name.",
         in_main('int a = 0; scanf("%d", a);'),
+        code=r"scanf\s*\(",
+    ),
+    Hint(
+        "case-colon",
+        r"expected ':'",
+        "A case ends with a colon, not with a semicolon.",
+        in_main("switch (getchar()) { case 1; }"),
+        code=r"\b(?:case|default)\b",
     ),
     Hint(
         "format",
@@ -136,8 +144,42 @@ SHARED_HINTS = (
         in_main('    if (getchar())\n        puts("a");\n        puts("b");'),
     ),
 )
+_C90 = '#pragma GCC diagnostic error "-W{}"'
 HINTS = (
     *SHARED_HINTS,
+    Hint(
+        "c90-declaration",
+        r"forbids mixed declarations|mixing declarations and code|'for' loop initial declarations"
+        r"|variable declaration in for loop",
+        "This course uses C90, in which each variable is declared at the start of its block, "
+        "before any statement, and not in a for.",
+        in_main('puts(""); int a = 0; return a;', _C90.format("declaration-after-statement")),
+    ),
+    Hint(
+        "c90-comment",
+        r"C\+\+ style comments|// comments are not allowed|before '/' token",
+        "This course uses C90, which has no // comments. Write /* and */ around a comment.",
+        "#error C++ style comments // here",
+        code="//",
+    ),
+    Hint(
+        "c90-array",
+        r"forbids variable length array|variable length array",
+        "In this course an array's size must be a constant. Make it as large as it may need to be.",
+        in_main("int n = getchar(), a[n]; return a[0] = 0;", _C90.format("vla")),
+    ),
+    Hint(
+        "c90-long",
+        r"does not support '(long long)'|'(long long)' is an extension|support the '(%?\w+)' gnu_",
+        "This course uses C90, which lacks {0}. It has long with %ld, and prints a double with %f.",
+        in_main("long long a = 0; return a;", _C90.format("long-long")),
+    ),
+    Hint(
+        "unread-result",
+        r"ignoring return value of '(\w+)'",
+        "This course asks that the result of {0}() is checked, to see whether it worked.",
+        in_main("f();", "__attribute__((warn_unused_result)) int f(void) { return 1; }"),
+    ),
     Hint(
         "implicit-function",
         r"implicit(?:ly)? declar\w+ (?:of |library )function '(\w+)'|undeclared (?:library )?function '(\w+)'",

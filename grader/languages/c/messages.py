@@ -7,9 +7,12 @@ from msgspec.structs import replace
 
 from grader.languages.c.portability import WINDOWS_CALLS
 from grader.languages.hints import read_messages
+from grader.languages.language import C_STYLE_COMMENTS
 from grader.results.findings import Diagnostic
+from grader.text import closest, decode
 
 _LINKER = re.compile(r"(undefined reference to|multiple definition of) [`'](?:__real_)?([^']+)'")
+_NOT_CODE = re.compile(rf""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|{C_STYLE_COMMENTS}""", re.S)
 _UNPLACED = re.compile(r"^(?:cc1\w*: )?(?:fatal )?error: (.*)", re.M)
 
 
@@ -27,6 +30,23 @@ def read_compiler_log(log: str, shown_names: Mapping[str, str]) -> list[Diagnost
             found.append(one)
     unplaced = [f"{problem} '{name}'" for problem, name in _LINKER.findall(log)]
     return found + [Diagnostic("error", message) for message in unplaced + _UNPLACED.findall(log)]
+
+
+def placed(message: Diagnostic, sources: Mapping[str, bytes]) -> Diagnostic:
+    """The linker names no line, so its message gets that of the name's first use in a function."""
+    if message.line or not message.message.startswith("undefined reference"):
+        return message
+    name = re.findall(r"\w+", message.message.partition("'")[2].partition("(")[0])[-1:]
+    for file, data in sources.items():
+        code = _NOT_CODE.sub(lambda found: "\n" * found[0].count("\n"), decode(data))
+        is_main = name == ["main"]
+        names = {one.lower(): one for one in re.findall(r"(\w+)\s*\(", code)}
+        wanted = names.get(closest("main", names) or "") if is_main else "".join(name)
+        for use in re.finditer(rf"\b{wanted}\b", code) if wanted else ():
+            before = code[: use.start()]
+            if is_main or before.count("{") > before.count("}"):
+                return replace(message, file=file, line=before.count("\n") + 1)
+    return message
 
 
 def quoted_name(diagnostic: Diagnostic) -> str:

@@ -17,11 +17,11 @@ from tree_sitter import Node
 from grader.errors import GraderError
 from grader.languages.build import Build, LeakFinder, Sanitized
 from grader.languages.c import macros
-from grader.languages.c.messages import quoted_name, read_compiler_log
+from grader.languages.c.messages import placed, read_compiler_log
 from grader.languages.c.parser import c_tree
 from grader.languages.c.preprocessed import Preprocessed
 from grader.languages.c.sanitizer_report import SanitizerReader
-from grader.languages.c.toolchain import FILL_WITH_PATTERN, SANITIZER_FLAGS, Toolchain
+from grader.languages.c.toolchain import SANITIZER_FLAGS, Toolchain
 from grader.languages.facts import Facts, Where
 from grader.languages.hints import advised
 from grader.results.findings import Diagnostic
@@ -31,7 +31,6 @@ from grader.text import decode, shorten
 
 WARNINGS = ("-Wall", "-Wno-unknown-pragmas")
 _CHECK_BY_CALL = "--param=asan-instrumentation-with-call-threshold=0"
-_FILL_WITH_ZERO = "-ftrivial-auto-var-init=zero"
 _SANITIZER_OPTIONS = (
     "symbolize=0:detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:"
     "malloc_context_size=0:detect_odr_violation=0:"
@@ -77,6 +76,10 @@ class NativeBuild(Build):
             self._standard_names_only = True
             result = self.compile()
         return result
+
+    def build_like(self, other: "NativeBuild") -> None:
+        """Takes over what compiling another copy of the program has found out."""
+        self._standard_names_only = other._standard_names_only
 
     def compile_once(self) -> ToolResult:
         if not self.is_linked:
@@ -156,14 +159,6 @@ class NativeBuild(Build):
             )
         return SanitizerReader(executable, self.compiled_facts, self._locate, self.shown_names)
 
-    def zero_filled(self) -> Executable | None:
-        if FILL_WITH_PATTERN not in self.tools.flags:
-            return None
-        is_built = (self.folder / ".zeroed").exists() or self.checked(
-            self._link(".zeroed", [_FILL_WITH_ZERO])
-        ).succeeded
-        return self.started(".zeroed") if is_built else None
-
     def debugger(self) -> Sequence[str]:
         is_built = self.checked(self._link(".debug", ["-g"])).succeeded
         return ["gdb", "-q", "--args", *self.started(".debug").command] if is_built else ()
@@ -180,22 +175,10 @@ class NativeBuild(Build):
             self.started(".leaks"), functools.partial(self._places, ".leaks"), self._own_place
         )
 
-    def unset_variables(self) -> dict[str, int]:
-        # Compilers follow values through loops only when they optimise.
-        flags = [flag for flag in self.flags() if flag != FILL_WITH_PATTERN]
-        deeper = ["-Wconditional-uninitialized"] if self.tools.is_clang else []
-        log = (
-            self.run_compiler([*flags, "-O1", "-Wall", *deeper, "-S", *self.originals]).result().log
-        )
-        warnings = reversed(self.diagnostics(log))
-        return {
-            quoted_name(w): w.line
-            for w in warnings
-            if "uninitialized" in w.message and quoted_name(w)
-        }
-
     def diagnostics(self, log: bytes) -> tuple[Diagnostic, ...]:
-        return advised(read_compiler_log(decode(log), self.shown_names), self.language.hints)
+        own = {name: self.sources.files[name] for name in self.sources.programs}
+        found = (placed(one, own) for one in read_compiler_log(decode(log), self.shown_names))
+        return advised(found, self.language.hints, self.line_at)
 
     def shown_log(self, log: bytes) -> str:
         log = log.replace(bytes(self.tools.folder), b"grader")

@@ -29,7 +29,7 @@ _OPTIONAL_FLAGS = (
     "-fuse-ld=gold",
     "-fno-use-linker-plugin",
 )
-_RUNTIME_PARTS = ("start", "chance", "bulk", "streams", "calls", "rewind")
+_RUNTIME_PARTS = ("start", "chance", "bulk", "streams", "calls", "rewind", "trace")
 _PROBE = "sanitized"
 _CAN_WRAP = sys.platform != "darwin"
 _EMPTY_HEADERS = ("dos.h", "process.h", "io.h", "tchar.h", "direct.h", "stdafx.h", "pch.h")

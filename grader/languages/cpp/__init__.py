@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
@@ -22,6 +23,9 @@ from grader.run.machine import Machine
 from grader.run.transcript import Transcript
 from grader.spec.model import Spec
 from grader.text import decode, shorten
+
+if TYPE_CHECKING:
+    from grader.languages.syntax import Syntax
 
 _THROWN = re.compile(r"after throwing an instance of '(.*)'(?:\s+what\(\): +(.*))?")
 
@@ -45,6 +49,11 @@ class Cpp(Native):
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
         return _Build(self, machine, spec, sources, folder)
+
+    def syntax(self) -> "Syntax":
+        from grader.languages.c.syntax import CppSyntax
+
+        return CppSyntax(cpp_tree)
 
 
 class _Build(NativeBuild):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.languages.build import Build, Sources
 from grader.languages.java.hints import HINTS
@@ -11,6 +12,9 @@ from grader.languages.language import Language, Outline, Tools
 from grader.run.machine import Machine
 from grader.spec.model import Spec
 from grader.text import decode, encoding_of
+
+if TYPE_CHECKING:
+    from grader.languages.syntax import Syntax
 
 _SOURCE_FOLDERS = (("src", "main", "java"), ("src",))
 _READS = re.compile(r"System\s*\.\s*(?:in|console)\b|\breadln\b|\barg(?:s|v|uments)\s*[\[.]\s*\w")
@@ -45,6 +49,11 @@ class Java(Language):
         from grader.languages.java.build import JavaBuild
 
         return JavaBuild(self, machine, spec, sources, folder)
+
+    def syntax(self) -> "Syntax":
+        from grader.languages.java.syntax import JavaSyntax
+
+        return JavaSyntax()
 
     def libraries(self, spec: Spec) -> Sequence[str]:
         return spec.build.jars

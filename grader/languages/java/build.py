@@ -46,7 +46,7 @@ _OPENS_FILES = re.compile(
 class JavaBuild(Build):
     tools: Jdk
     main_class = ""
-    _opens_files = _needs_a_terminal = _is_copy = False
+    _opens_files = _needs_a_terminal = is_copy = False
 
     def stored_name(self, name: str) -> str:
         """That of its public class, which javac insists on, and which an LMS may have changed."""
@@ -95,7 +95,7 @@ class JavaBuild(Build):
         ) as other:
             shutil.copytree(self.folder / _CLASSES, other.folder / _CLASSES)
             other._opens_files, other._needs_a_terminal = self._opens_files, self._needs_a_terminal
-            other._is_copy = True
+            other.is_copy = True
             yield other
 
     def class_paths(self, start: str = "") -> list[Path]:
@@ -146,10 +146,8 @@ class JavaBuild(Build):
     def javac(self, files: Sequence[str]) -> ToolResult:
         # In a spec for several languages, the flags are those of C.
         flags = self.spec.build.flags if self.spec.language == self.language.name else ()
-        ours = [self.tools.folder] if self._is_copy else []
-        flags = (
-            ("-Xmaxerrs", "400", "-implicit:none", "-sourcepath", "") if self._is_copy else flags
-        )
+        ours = [self.tools.folder] if self.is_copy else []
+        flags = ("-Xmaxerrs", "400", "-implicit:none", "-sourcepath", "") if self.is_copy else flags
         path = ":".join(map(str, (_CLASSES, *self.jars, *ours)))
         command = [*self.tools.javac, "-cp", path, "-d", _CLASSES, *flags, *files]
         result = self.run_tool(command, caps_memory=False).result()

@@ -48,15 +48,19 @@ def _parser() -> Parser:
     return Parser(Language(tree_sitter_java.language()))
 
 
+def java_tree(source: bytes) -> Node:
+    return _parser().parse(source).root_node
+
+
 def public_type(source: bytes) -> str:
     """The name of the file's public class, if it has one."""
-    types = (one for one in _parser().parse(source).root_node.named_children if _has(one, "public"))
+    types = (one for one in java_tree(source).named_children if _has(one, "public"))
     return next((_field(one, "name") for one in types if one.type not in _METHODS), "")
 
 
 def method_bodies(source: bytes) -> list[tuple[range, range]]:
     """The lines and the bytes of each method's body, but for methods within methods."""
-    found, stack = [], [_parser().parse(source).root_node]
+    found, stack = [], [java_tree(source)]
     while stack:
         node = stack.pop()
         if node.type == "method_declaration" and (body := node.child_by_field_name("body")):
@@ -70,7 +74,7 @@ def method_bodies(source: bytes) -> list[tuple[range, range]]:
 
 def parse_java(source: bytes, file: str) -> Facts:
     reader = _Reader(file)
-    reader.read(_parser().parse(source).root_node)
+    reader.read(java_tree(source))
     return reader.facts
 
 

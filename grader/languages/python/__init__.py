@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.languages.build import Build, Sources
 from grader.languages.language import Language, Outline, Tools
@@ -18,6 +19,9 @@ from grader.languages.python.parser import python_tree
 from grader.run.machine import Machine
 from grader.run.prebuilt import prebuilt
 from grader.spec.model import Spec
+
+if TYPE_CHECKING:
+    from grader.languages.syntax import Syntax
 
 _RUNTIME = Path(__file__).with_name("runtime")
 
@@ -70,6 +74,11 @@ class Python(Language):
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
         return PythonBuild(self, machine, spec, sources, folder)
+
+    def syntax(self) -> "Syntax":
+        from grader.languages.python.syntax import PythonSyntax
+
+        return PythonSyntax()
 
     def outline(self, source: bytes) -> Outline:
         return outline_of_tree(tree) if (tree := python_tree(source)) else super().outline(source)

@@ -29,6 +29,7 @@ from grader.text import decode, shorten
 
 _TRACEBACK = re.compile(r'File "[^"]*", line (\d+).*\n(?:  .*\n)*?(\w+)(?:: (.*))?$', re.M)
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+PROBES = ".grader-probes.json"
 _CONFIGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 
 
@@ -52,7 +53,8 @@ class PythonBuild(Build):
         return self.runnable(
             [*self.tools.command, *self._mode, self.programs[0]],
             copied=self.all_files(),
-            environment=_ENVIRONMENT,
+            environment=_ENVIRONMENT
+            | ({"GRADER_PROBES": "1"} if PROBES in self.sources.data else {}),
             server="checked",
             start_seconds=0.1,
             describe_crash=_describe_crash,

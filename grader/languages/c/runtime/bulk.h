@@ -2,11 +2,11 @@
 #include "runtime.h"
 
 enum { WAITING = 1, FLOODED = 2, CUT_SHORT = 4, LEAKED = 8 };
-enum { WHOLE_GAME, AFTER_SETUP, ALONE };
+enum { WHOLE_GAME, AFTER_SETUP, ALONE, WITH_ARGUMENTS, PIPED };
 enum { OUTPUT_BYTES = 16 << 20, CALLS_BYTES = 8 << 20, MAX_TURNS = 1 << 16, MAX_NAMES = 32 };
 
 struct request { uint32_t bytes, games, turn_microseconds, budget_microseconds, turn_output; };
-struct game { uint64_t seed; uint32_t start, draws, input_bytes, step_bytes; };
+struct game { uint64_t seed; uint32_t start, draws, input_bytes, step_bytes, edits[2], max_steps, sites; };
 struct outcome { uint32_t status, flags, peak_kb, turns, output_bytes, call_bytes, report_bytes; };
 struct shape { uint32_t bytes, element_bytes, row_bytes; };
 
@@ -29,3 +29,8 @@ extern int grader_is_stepping;
 void grader_begin_game(void);
 void grader_begin_turn(void);
 void grader_stop_game(int flag);
+void grader_begin_trace(void);
+void grader_trace_print(void);
+void grader_trace_end_of_input(void);
+
+#define HAS_STEPS(game) ((game).start == AFTER_SETUP || (game).start == ALONE)

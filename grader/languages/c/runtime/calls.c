@@ -87,7 +87,7 @@ int grader_enter(int function, long argument, int is_setup)
 {
     if (!grader_in_bulk || entering)
         return entering = PASS_THROUGH;
-    if (grader_record->game.start != WHOLE_GAME && !grader_is_stepping) {
+    if (HAS_STEPS(grader_record->game) && !grader_is_stepping) {
         if (is_setup)
             return PASS_THROUGH;
         run_steps();

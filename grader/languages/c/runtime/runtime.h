@@ -39,6 +39,7 @@ void grader_pass_time(int64_t nanoseconds);
 void grader_serve(void (*play_game)(void));
 void grader_end_game(int exit_status);
 void grader_run_steps_if_alone(void);
+void grader_take_arguments(int *count, char ***arguments);
 void grader_note_heap(void);
 /* Runs `round` again, on the memory of this moment, at each grader_rewind(). Returns if it cannot. */
 void grader_repeat(void (*round)(void));

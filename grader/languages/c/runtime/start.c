@@ -55,6 +55,7 @@ static void run_main(void)
     void *volatile gap = IS_SANITIZED ? NULL : malloc(grader_heap_gap);
     (void)gap;
     grader_run_steps_if_alone();
+    grader_take_arguments(&argument_count, &arguments);
     exit(__real_main(argument_count, arguments, environ));
 }
 

@@ -16,7 +16,9 @@
 #define COARSE_CLOCK CLOCK_MONOTONIC
 #endif
 
-enum { MAX_CLOSING_PRESSES = 8, CLOSING_MICROSECONDS = 50000 };
+enum { MAX_CLOSING_PRESSES = 8, CLOSING_MICROSECONDS = 50000, MAX_ARGUMENTS = 64 };
+
+static const char END_OF_INPUT[] = "Ctrl-D\n";
 
 static const char *input, *input_end;
 static int64_t budget;
@@ -66,22 +68,25 @@ static ssize_t print(void *cookie, const char *text, size_t size)
 {
     struct record *r = grader_record;
     struct outcome *o = &r->outcome;
+    if (cookie && r->game.start == PIPED) /* There, errors are no part of the output. */
+        return size;
     /* Steps print without taking turns, so only the record's size limits them. */
     size_t turn_start = o->turns ? r->turn_ends[o->turns - 1] : 0;
     size_t end = grader_is_stepping ? OUTPUT_BYTES : turn_start + r->request.turn_output;
     size_t room = (end < OUTPUT_BYTES ? end : OUTPUT_BYTES) - o->output_bytes;
     memcpy(r->output + o->output_bytes, text, size < room ? size : room);
     o->output_bytes += size < room ? size : room;
+    grader_trace_print();
     if (size > room)
         grader_stop_game(end < OUTPUT_BYTES || grader_is_stepping ? FLOODED : CUT_SHORT);
-    return (void)cookie, size;
+    return size;
 }
 
 static void end_turn(void)
 {
     struct outcome *o = &grader_record->outcome;
     fflush(stdout);
-    if (grader_record->game.start != WHOLE_GAME && !grader_is_stepping)
+    if (HAS_STEPS(grader_record->game) && !grader_is_stepping)
         grader_stop_game(WAITING);
     if (input == input_end && (presses++, !*closing || grader_is_stepping))
         grader_stop_game(WAITING);
@@ -113,8 +118,19 @@ static size_t answer_aside(char *buffer, size_t size)
     return 0;
 }
 
+static ssize_t give(char *buffer, size_t length)
+{
+    if (length == 0)
+        grader_trace_end_of_input();
+    memcpy(buffer, input, length);
+    input += length;
+    return length;
+}
+
 static ssize_t type(void *cookie, char *buffer, size_t size)
 {
+    if (grader_record->game.start == PIPED)
+        return give(buffer, size < (size_t)(input_end - input) ? size : input_end - input);
     size_t answered = next_aside && !mid_line ? answer_aside(buffer, size) : 0;
     if (answered)
         return answered;
@@ -126,12 +142,10 @@ static ssize_t type(void *cookie, char *buffer, size_t size)
         return closing += length, kept;
     }
     size_t length = (const char *)memchr(input, '\n', input_end - input) + 1 - input;
+    if (!mid_line && length == sizeof END_OF_INPUT - 1 && !memcmp(input, END_OF_INPUT, length))
+        return input += length, give(buffer, 0);
     mid_line = length > size;
-    if (mid_line)
-        length = size;
-    memcpy(buffer, input, length);
-    input += length;
-    return (void)cookie, length;
+    return (void)cookie, give(buffer, mid_line ? size : length);
 }
 
 #ifdef __GLIBC__
@@ -148,7 +162,7 @@ static void replace_streams(void)
     cookie_io_functions_t io = {type, print, cannot_seek, NULL};
     stdin = fopencookie(NULL, "r", io);
     stdout = fopencookie(NULL, "w", io);
-    stderr = fopencookie(NULL, "w", io);
+    stderr = fopencookie(&stderr, "w", io);
     setvbuf(stdin, typed, _IOLBF, sizeof typed);
     setvbuf(stdout, printed, _IOLBF, sizeof printed);
     setvbuf(stderr, NULL, _IONBF, 0);
@@ -165,9 +179,23 @@ void grader_begin_game(void)
     budget = r->budget_microseconds;
     memset(&r->outcome, 0, sizeof r->outcome);
     next_aside = asides = getenv("GRADER_ASIDES");
-    closing = getenv("GRADER_CLOSING");
+    closing = r->game.sites ? "" : getenv("GRADER_CLOSING");
     replace_streams();
+    grader_begin_trace();
     grader_set_chance(r->game.seed, r->draws, r->game.draws);
     allow_cpu(r->request.turn_microseconds);
     errno = 0;
+}
+
+void grader_take_arguments(int *count, char ***arguments)
+{
+    static char *own[MAX_ARGUMENTS + 1];
+    const struct record *r = grader_record;
+    if (!grader_in_bulk || r->game.start < WITH_ARGUMENTS)
+        return;
+    own[0] = **arguments;
+    *arguments = own;
+    *count = 1;
+    for (const char *at = r->steps; at < r->steps + r->game.step_bytes && *count < MAX_ARGUMENTS;)
+        at += strlen(own[(*count)++] = (char *)at) + 1;
 }

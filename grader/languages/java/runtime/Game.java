@@ -52,11 +52,11 @@ final class Game {
             }
         }
         moves = lines.size();
-        for (String press : CLOSING_PRESSES) {
+        for (String press : Trace.isOn() ? new String[0] : CLOSING_PRESSES) {
             lines.add(press.getBytes(StandardCharsets.UTF_8));
         }
         Console.isAvailable = !isPiped;
-        System.setIn(new BufferedInputStream(isPiped ? new ByteArrayInputStream(typed) : new Keyboard()));
+        System.setIn(new BufferedInputStream(isPiped ? new Pipe(typed) : new Keyboard()));
         System.setOut(new Screen(false).printer());
         System.setErr(new Screen(isPiped).printer());
         current = this;
@@ -79,16 +79,17 @@ final class Game {
 
     synchronized byte[] record() {
         int bytes = outputBytes + output.size();
-        ByteBuffer record = ByteBuffer.allocate(28 + 5 * (outputs.size() + 2) + bytes + report.size());
+        byte[] trace = Trace.bytes();
+        ByteBuffer record = ByteBuffer.allocate(28 + 5 * (outputs.size() + 2) + bytes + trace.length + report.size());
         record.order(ByteOrder.nativeOrder()).putInt(status).putInt(flags).putInt(0);
-        record.putInt(outputs.size()).putInt(bytes).putInt(0).putInt(report.size());
+        record.putInt(outputs.size()).putInt(bytes).putInt(trace.length).putInt(report.size());
         // The outputs are a MessagePack array of binaries.
         record.order(ByteOrder.BIG_ENDIAN).put((byte) 0xDD).putInt(outputs.size() + 1);
         for (byte[] one : outputs) {
             record.put((byte) 0xC6).putInt(one.length).put(one);
         }
         record.put((byte) 0xC6).putInt(output.size()).put(output.toByteArray());
-        return record.put(report.toByteArray()).array();
+        return record.put(trace).put(report.toByteArray()).array();
     }
 
     private synchronized byte[] nextLine() {
@@ -133,6 +134,7 @@ final class Game {
                 Luck.current.typed();
                 if (unread.equals(END_OF_INPUT)) {
                     unread.position(unread.limit());
+                    Trace.inputEnded = true;
                     return -1;
                 }
             }
@@ -144,6 +146,18 @@ final class Game {
         @Override
         public int available() {
             return unread.remaining();
+        }
+    }
+
+    private static final class Pipe extends ByteArrayInputStream {
+        Pipe(byte[] data) {
+            super(data);
+        }
+
+        @Override
+        public synchronized int read(byte[] into, int start, int size) {
+            Trace.inputEnded |= available() == 0;
+            return super.read(into, start, size);
         }
     }
 
@@ -174,6 +188,7 @@ final class Game {
                     return;
                 }
                 output.write(data, start, Math.min(size, room + 1));
+                Trace.printed(outputBytes + output.size());
                 if (output.size() > room) {
                     throw end(0, FLOODED);
                 }

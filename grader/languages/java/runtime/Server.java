@@ -109,6 +109,7 @@ final class Server {
         int start = batch.getInt();
         int[] draws = new int[batch.getInt()];
         byte[] typed = new byte[batch.getInt()], steps = new byte[batch.getInt()];
+        Trace.begin(batch);
         for (int at = 0; at < draws.length; at++) {
             draws[at] = batch.getInt();
         }

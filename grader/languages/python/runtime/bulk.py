@@ -8,7 +8,8 @@ import signal
 import struct
 import sys
 import time
-from typing import Any, NoReturn
+from collections.abc import Callable
+from typing import Any, NamedTuple, NoReturn
 
 from .luck import Luck
 from .running import CHANNEL, Over, Program, run
@@ -19,15 +20,31 @@ CLOSING_PRESSES = os.environb.get(b"GRADER_CLOSING", b"").splitlines(keepends=Tr
 ASIDES = [one.split(b"\x1f") for one in os.environb.get(b"GRADER_ASIDES", b"").split(b"\x1e")[:-1]]
 GO_ON, STOP = 100, 101
 SHAPES_BYTES = 32 * 12
+PIPED, END_OF_INPUT = 4, b"Ctrl-D\n"
+
+
+class Game(NamedTuple):
+    seed: int
+    draws: list[int]
+    typed: bytes
+    is_piped: bool
+    arguments: list[str]
+    edits: tuple[int, int]
+    max_steps: int
+    sites: int
 
 
 class Recorder(io.RawIOBase):
     """Stands in for the terminal in one game of bulk play."""
 
-    def __init__(self, moves: list[bytes], turn_seconds: float, budget: float, room: int) -> None:
-        self.lines, self.moves = (moves + CLOSING_PRESSES)[::-1], len(moves)
+    tracer: Any = None
+
+    def __init__(self, game: Game, turn_seconds: float, budget: float, room: int) -> None:
+        moves = [] if game.is_piped else [line + b"\n" for line in game.typed.split(b"\n")[:-1]]
+        self.lines, self.moves = (moves + CLOSING_PRESSES * (not game.sites))[::-1], len(moves)
+        self.is_piped = game.is_piped
         self.turn_seconds, self.budget, self.room = turn_seconds, budget, room
-        self.output, self.unread = bytearray(), b""
+        self.output, self.unread = bytearray(), game.typed * game.is_piped
         self.ends: list[int] = []
         self.asides, self.is_over = iter(ASIDES), False
 
@@ -40,28 +57,37 @@ class Recorder(io.RawIOBase):
     def write(self, data: Any) -> int:
         self.check_is_on()
         self.output += data
+        if self.tracer:
+            self.tracer.printed(len(self.output))
         if len(self.output) - (self.ends[-1] if self.ends else 0) > self.room:
             self.finish(0, FLOODED)
         return len(data)
 
     def readinto(self, buffer: Any) -> int:
         self.check_is_on()
-        if not self.unread:
+        if not (self.unread or self.is_piped):
             printed = self.output[self.ends[-1] if self.ends else 0 :]
-            self.unread = next((line for end, line in self.asides if printed.endswith(end)), b"")
-        if not self.unread:
-            self.asides = iter(ASIDES)
-            if not self.lines:
-                self.finish(0, WAITING)
-            is_move = len(self.ends) < self.moves
-            if is_move and (time.process_time() > self.budget or len(self.output) > 1 << 23):
-                self.finish(0, CUT_SHORT)
-            signal.setitimer(signal.ITIMER_PROF, self.turn_seconds if is_move else 0.05)
-            self.ends.append(len(self.output))
-            self.unread = self.lines.pop()
+            aside = next((line for end, line in self.asides if printed.endswith(end)), b"")
+            self.unread = aside or self.next_line()
         size = min(len(buffer), len(self.unread))
         buffer[:size], self.unread = self.unread[:size], self.unread[size:]
+        if self.tracer and not size:
+            self.tracer.input_ended = 1
         return size
+
+    def next_line(self) -> bytes:
+        self.asides = iter(ASIDES)
+        if not self.lines:
+            self.finish(0, WAITING)
+        is_move = len(self.ends) < self.moves
+        if is_move and (time.process_time() > self.budget or len(self.output) > 1 << 23):
+            self.finish(0, CUT_SHORT)
+        signal.setitimer(signal.ITIMER_PROF, self.turn_seconds if is_move else 0.05)
+        self.ends.append(len(self.output))
+        return b"" if (line := self.lines.pop()) == END_OF_INPUT else line
+
+    def cut_short(self) -> None:
+        self.finish(0, CUT_SHORT)
 
     def check_is_on(self) -> None:
         if self.is_over:  # The program has caught `Over`, so only a new process will be rid of it.
@@ -71,14 +97,15 @@ class Recorder(io.RawIOBase):
         self.check_is_on()
         signal.setitimer(signal.ITIMER_PROF, 0)
         flags |= LEAKED * any(os.lseek(fd, 0, os.SEEK_CUR) for fd in (0, 1, 2))
-        sizes = len(self.ends), len(self.output), 0, 0
+        trace = self.tracer.finish() if self.tracer else b""
+        sizes = len(self.ends), len(self.output), len(trace), 0
         parts = [
             struct.pack("7I", status, flags, 0, *sizes),
             struct.pack(">BI", 0xDD, sizes[0] + 1),
         ]
         for start, end in zip([0, *self.ends], [*self.ends, len(self.output)], strict=True):
             parts.append(struct.pack(">BI", 0xC6, end - start) + self.output[start:end])
-        send(b"".join(parts))
+        send(b"".join([*parts, trace]))
         if flags & (FLOODED | LEAKED) or status == signal.SIGPROF:
             os._exit(STOP)
         self.is_over = True
@@ -91,10 +118,14 @@ def send(data: bytes) -> None:
         data = data[os.write(CHANNEL, data) :]
 
 
-def serve(program: Program, luck: Luck) -> None:
+def serve(program: Program, luck: Luck, edited: Callable[[Any, tuple[int, int]], Program]) -> None:
     """Speaks the protocol of bulk.c. Anything unusual ends the server, and a terminal takes over."""
     send(bytes(SHAPES_BYTES))
-    requests = io.BufferedReader(io.FileIO(CHANNEL, closefd=False))
+    requests, table = io.BufferedReader(io.FileIO(CHANNEL, closefd=False)), None
+    if os.environ.get("GRADER_PROBES"):
+        from .tracing import Table, Tracer
+
+        table = Table()
     while head := requests.read(20):
         size, count, turn_time, budget, room = struct.unpack("5I", head)
         batch = io.BytesIO(requests.read(size))
@@ -104,10 +135,18 @@ def serve(program: Program, luck: Luck) -> None:
             if (child := os.fork()) == 0:
                 # A fork costs more than a game, so one process plays on while nothing is left behind.
                 traces, seconds = Traces(), budget / 1e6
-                for seed, draws, moves in games[begun[0] :]:
+                for game in games[begun[0] :]:
                     begun[0] += 1
+                    recorder = Recorder(game, turn_time / 1e6, seconds, room)
+                    if table:
+                        recorder.tracer = Tracer(
+                            table, game.max_steps, game.sites, recorder.cut_short
+                        )
                     play(
-                        program, luck, seed, draws, Recorder(moves, turn_time / 1e6, seconds, room)
+                        edited(table, game.edits) if any(game.edits) else program,
+                        luck,
+                        game,
+                        recorder,
                     )
                     if not traces.are_cleared() or time.process_time() > seconds:
                         break
@@ -119,19 +158,25 @@ def serve(program: Program, luck: Luck) -> None:
         send(struct.pack("7I", budget, 0xFFFFFFFF, 0, 0, 0, 0, 0))
 
 
-def read_game(batch: io.BytesIO) -> tuple[int, list[int], list[bytes]]:
-    seed, _, count, typed, _ = struct.unpack("Q4I", batch.read(24))
-    draws = list(struct.unpack(f"{count}I", batch.read(4 * count)))
-    return seed, draws, [line + b"\n" for line in batch.read(typed).split(b"\n")[:-1]]
+def read_game(batch: io.BytesIO) -> Game:
+    seed, start, count, typed, steps, first, second, *tracing = struct.unpack("Q8I", batch.read(40))
+    draws, text = list(struct.unpack(f"{count}I", batch.read(4 * count))), batch.read(typed)
+    arguments = batch.read(steps).decode().split("\0")[:-1]
+    return Game(seed, draws, text, start == PIPED, arguments, (first, second), *tracing)
 
 
-def play(program: Program, luck: Luck, seed: int, draws: list[int], recorder: Recorder) -> None:
+def play(program: Program, luck: Luck, game: Game, recorder: Recorder) -> None:
     stream: Any = recorder
     sys.stdin = io.TextIOWrapper(io.BufferedReader(stream), "utf-8")
-    sys.stdout = sys.stderr = io.TextIOWrapper(stream, "utf-8", write_through=True)
-    luck.start(seed, draws, lambda: len(recorder.ends))
+    sys.stdout = io.TextIOWrapper(stream, "utf-8", write_through=True)
+    sys.stderr = io.StringIO() if game.is_piped else sys.stdout
+    sys.argv[1:] = game.arguments
+    luck.start(game.seed, game.draws, lambda: len(recorder.ends))
     signal.signal(signal.SIGPROF, lambda *_: recorder.finish(signal.SIGPROF))
     signal.setitimer(signal.ITIMER_PROF, recorder.turn_seconds)
     with contextlib.suppress(Over):
+        if recorder.tracer:
+            recorder.tracer.start()
         recorder.finish(run(program))
     signal.setitimer(signal.ITIMER_PROF, 0)
+    del sys.argv[1:]

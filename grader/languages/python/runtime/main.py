@@ -6,11 +6,13 @@ a suite.
 """
 
 import contextlib
+import functools
 import io
 import os
 import signal
 import site
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from .bulk import serve
@@ -27,17 +29,16 @@ def compiled(source: bytes, name: str) -> tuple[bytes | str, Any]:
         return text, compile(text, name, "exec")
 
 
-def program_for(mode: str, setting: str, path: str) -> Program:
+def program_for(mode: str, setting: str, path: str, source: bytes) -> Program:
     if mode == "--tests":
         from .tests import suite_runner
 
         return suite_runner(setting)
-    with io.FileIO(path) as file:
-        try:
-            source, code = compiled(file.readall(), path)
-        except (SyntaxError, ValueError) as error:
-            line, message = getattr(error, "lineno", 1) or 1, getattr(error, "msg", error)
-            sys.exit(f"{path}:{line}: error: {message}")
+    try:
+        text, code = compiled(source, path)
+    except (SyntaxError, ValueError) as error:
+        line, message = getattr(error, "lineno", 1) or 1, getattr(error, "msg", error)
+        sys.exit(f"{path}:{line}: error: {message}")
     if mode == "--check":
         sys.exit()
     if not mode:
@@ -45,8 +46,20 @@ def program_for(mode: str, setting: str, path: str) -> Program:
     from .calls import Library
 
     if mode == "--survey":
-        return lambda: print(*Library(source, path, []).unfit_statements(float(setting)))
-    return Library(source, path, [*map(int, setting.split())]).answer
+        return lambda: print(*Library(text, path, []).unfit_statements(float(setting)))
+    return Library(text, path, [*map(int, setting.split())]).answer
+
+
+def editor(mode: str, setting: str, path: str, source: bytes) -> Callable[[Any, Any], Program]:
+    @functools.lru_cache(1)
+    def edited(table: Any, edits: tuple[int, int]) -> Program:
+        with contextlib.redirect_stderr(io.StringIO()):  # The compiler may warn.
+            try:
+                return program_for(mode, setting, path, table.edited(source, edits))
+            except SystemExit:
+                return lambda: 1 / 0
+
+    return edited
 
 
 def main() -> None:
@@ -54,7 +67,9 @@ def main() -> None:
     del sys.argv[0]
     packages = [f"{sys.path[0]}/packages"] if os.path.exists(f"{sys.path[0]}/packages") else []  # noqa: PTH110
     sys.path += packages
-    program = program_for(mode, setting, sys.argv[0])
+    with io.FileIO(os.devnull if mode == "--tests" else sys.argv[0]) as file:
+        request = mode, setting, sys.argv[0], file.readall()
+    program = program_for(*request)
     # As if it were run both by its path and as a module of the project.
     folder, _, sys.argv[0] = sys.argv[0].rpartition("/")
     sys.path[:1] = dict.fromkeys([(FOLDER + folder).rstrip("/"), FOLDER[:-1]])
@@ -62,7 +77,7 @@ def main() -> None:
     site.setquit()
     luck = Luck()
     if os.environ.get("GRADER_BULK"):
-        serve(program, luck)
+        serve(program, luck, editor(*request))
         return
     draws = list(map(int, os.environ.get("GRADER_DRAWS", "").split()))
     is_counted = "GRADER_MOVES" in os.environ

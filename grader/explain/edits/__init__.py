@@ -1,0 +1,1 @@
+"""Private. The small edits that are tried on a wrong program."""

@@ -1,0 +1,149 @@
+"""Edits within an expression: an operator, a bound, a constant, a variable."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from grader.languages.source import (
+    ANY,
+    ASSIGNMENTS,
+    BINARY,
+    COMPARISONS,
+    NUMBERS,
+    NUMERIC,
+    SUBSCRIPTS,
+    TRUTH,
+    WHOLE,
+    Edit,
+    Source,
+    children,
+    condition_of,
+    heads_of,
+    replacing,
+    walk,
+)
+from grader.languages.syntax import Rewrite
+
+_BOUNDARIES = ({"<", "<="}, {">", ">="})
+_OPPOSITES = ({"<", ">"}, {"<=", ">="}, {"==", "!="})
+_UPDATES = ("=", "+=", "-=", "*=")
+_HOLDS_A_VALUE = {*ASSIGNMENTS, *SUBSCRIPTS, "return_statement", "argument_list", "init_declarator",
+                  "variable_declarator", "slice", "subscript_argument_list"}  # fmt: skip
+_MAX_DEPTH_CHARACTERS = 400
+
+
+def expression_edits(source: Source, statement: Node) -> Iterator[Edit]:
+    test = condition_of(statement)
+    for node in (node for head in heads_of(statement) for node in walk(head)):
+        if node.end_byte - node.start_byte > _MAX_DEPTH_CHARACTERS:
+            continue
+        rewrites = [*source.syntax.rewrites(source, node), *_rewrites(source, node)]
+        if node == test:
+            rewrites.append(
+                Rewrite("condition", source.syntax.negation.format(source.of(node)), 0.4)
+            )
+        for kind, text, weight in rewrites:
+            yield Edit(source, kind, node, (replacing(node, text),), weight)
+
+
+def _rewrites(source: Source, node: Node) -> Iterator[Rewrite]:
+    text, parts = source.of(node), children(node)
+    if node.type in BINARY and len(parts) == 2:
+        yield from _of_operation(source, node, *parts)
+    elif node.type in ASSIGNMENTS and len(parts) == 2 and source.kind_of(parts[0]) in NUMERIC:
+        left, right = map(source.of, parts)
+        others = (one for one in _UPDATES if one != source.of(source.operator(node)))
+        yield from (Rewrite("operator", f"{left} {one} {right}", 0.5) for one in others)
+    elif node.type == "update_expression":
+        yield Rewrite("operator", text.translate(str.maketrans("+-", "-+")), 0.6)
+    elif node.type in ("not_operator", "unary_expression", "unary_operator") and parts:
+        yield Rewrite("operator", source.of(parts[0]), 0.5)
+    elif node.type in ("true", "false"):
+        other = "false" if node.type == "true" else "true"
+        yield Rewrite("constant", other.title() if text.istitle() else other, 0.6)
+    elif node.type in NUMBERS:
+        yield from _of_number(source, text)
+    elif variable := source.variable(node):
+        for name, one in source.visible(node).items():
+            if name != text and (one.type == variable.type or one.kind == variable.kind != ""):
+                yield Rewrite("variable", name, 0.45)
+    if _may_be_off_by_one(source, node):
+        is_whole = (
+            node.type not in BINARY or node.parent is None or node.parent.type in _HOLDS_A_VALUE
+        )
+        weight = 0.55 if is_whole else 0.5
+        yield from (Rewrite("bound", f"{text} {sign} 1", weight) for sign in "+-")
+
+
+def _may_be_off_by_one(source: Source, node: Node) -> bool:
+    parent = node.parent
+    if parent is None or node.type in NUMBERS or node.type.endswith(("declarator", "slice")):
+        return False
+    is_compared = parent.type in BINARY and source.of(source.operator(parent)) in COMPARISONS
+    is_target = (
+        parent.type in (*ASSIGNMENTS, *SUBSCRIPTS, "init_declarator", "variable_declarator")
+        and children(parent)[0] == node
+    )
+    is_a_value = is_compared or (parent.type in _HOLDS_A_VALUE and not is_target)
+    return is_a_value and source.kind_of(node) in (WHOLE, ANY)
+
+
+def _of_operation(source: Source, node: Node, left: Node, right: Node) -> Iterator[Rewrite]:
+    a, b = source.of(left), source.of(right)
+    sign = source.text[left.end_byte : right.start_byte].strip()
+    kinds = {source.kind_of(left), source.kind_of(right)}
+    is_numeric = kinds <= {*NUMERIC}
+    for other in (one for one in COMPARISONS if sign in COMPARISONS and one != sign):
+        pair = {sign, other}
+        if is_numeric or pair == {"==", "!="} or sign not in ("==", "!="):
+            weight = 1 if pair in _BOUNDARIES else 0.7 if pair in _OPPOSITES else 0.55
+            yield Rewrite("comparison", f"{a} {other} {b}", weight)
+    for group in (group for group in source.syntax.operators if sign in group):
+        is_arithmetic = "+" in group
+        if is_arithmetic and not is_numeric:
+            continue
+        for other in (one for one in group if one != sign):
+            if other != "%" or kinds <= {WHOLE, ANY}:
+                yield Rewrite("operator", f"{a} {other} {b}", 0.55 if is_arithmetic else 0.8)
+        is_by_one = b == "1" and sign in ("+", "-")
+        kind = "bound" if is_by_one else "term" if is_arithmetic else "condition"
+        yield Rewrite(kind, a, 0.8 if is_by_one else 0.4)
+        yield Rewrite(kind, b, 0.35)
+        yield from _regrouped(source, sign, left, right)
+    if is_numeric and sign in ("-", "/", "//", "%"):
+        yield Rewrite("order", f"{b} {sign} {a}", 0.6)
+    compared = source.of(source.operator(left)) if left.type in BINARY else ""
+    lacks_a_side = right.type not in BINARY and source.kind_of(right) != TRUTH
+    if sign in source.syntax.operators[1] and compared in ("==", "!=") and lacks_a_side:
+        yield Rewrite("chain", f"{a} {sign} {source.of(children(left)[0])} {compared} {b}", 0.9)
+
+
+def _regrouped(source: Source, sign: str, left: Node, right: Node) -> Iterator[Rewrite]:
+    """With brackets where the writer may have meant them."""
+    for inner in (one for one in (left, right) if one.type in BINARY and len(children(one)) == 2):
+        other, (x, y) = source.of(source.operator(inner)), map(source.of, children(inner))
+        if any(sign in group and other in group for group in source.syntax.operators):
+            first, second = (
+                f"{x} {other} ({y} {sign} {source.of(right)})",
+                f"({source.of(left)} {sign} {x}) {other} {y}",
+            )
+            if "%" not in (sign, other):
+                yield Rewrite("brackets", first if inner == left else second, 0.65)
+
+
+def _of_number(source: Source, text: str) -> Iterator[Rewrite]:
+    if text.isdigit() and len(text) < 10:
+        number = int(text)
+        near = {
+            number + 1: 0.65,
+            number - 1: 0.65,
+            0: 0.5,
+            1: 0.5,
+            number * 10: 0.3,
+            number // 10: 0.3,
+        }
+        for other, weight in near.items():
+            yield Rewrite("constant", f"({other})" if other < 0 else str(other), weight)
+    others = dict.fromkeys(source.of(one) for one in source.nodes if one.type in NUMBERS)
+    for literal in [one for one in others if ("." in one) == ("." in text)][:4]:
+        yield Rewrite("constant", literal, 0.25)

@@ -1,0 +1,106 @@
+"""Gathers the edits that are worth a trial, the likeliest first."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from grader.explain.differences import differences
+from grader.explain.edits.expressions import expression_edits
+from grader.explain.edits.statements import function_edits, statement_edits
+from grader.explain.edits.texts import text_edits
+from grader.explain.places import shown_in
+from grader.explain.probed import Subject, Test
+from grader.languages.source import Edit, above
+from grader.run.tracing import Traced
+from grader.run.transcript import Ending
+
+_MAX_SITES = 120
+_MAX_TEXT_PRINTS = 12
+_LEAST_SUSPICION = 0.25
+
+
+class Candidate(NamedTuple):
+    edit: Edit
+    site: int
+    """It has no effect on a game that does not run this."""
+
+
+def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candidate]:
+    suspicion = _suspicion(subject, traces)
+    likeliest = sorted(suspicion, key=lambda number: -suspicion[number])[:_MAX_SITES]
+    numbers = {(subject.sites[n - 1].source, subject.sites[n - 1].statement): n for n in likeliest}
+    edits = [*_text_edits(subject, traces)]
+    for source, statement in numbers:
+        edits += [*expression_edits(source, statement), *statement_edits(source, statement)]
+    for source in subject.sources:
+        edits += [edit for one in source.functions for edit in function_edits(source, one)]
+        unset = (one for one in source.variables if one.is_unset)
+        edits += [edit for one in unset for edit in subject.syntax.starting_values(source, one)]
+    found = []
+    for edit in edits:
+        sites = (numbers.get((edit.source, node)) for node in (edit.node, *above(edit.node)))
+        if site := next(filter(None, sites), None):
+            found.append(Candidate(edit, site))
+    found.sort(key=lambda one: -one.edit.weight * suspicion[one.site])
+    distinct: dict[object, Candidate] = {
+        (one, one.text.replace(" ", "")): found[0] for one in subject.sources if found
+    }
+    unchanged = len(distinct)
+    for one in found:
+        source = one.edit.source
+        text = source.changed(one.edit.changes)
+        distinct.setdefault(
+            (
+                source,
+                text
+                if one.edit.kind in ("text", "format") or not source.syntax.declares_types
+                else text.replace(" ", ""),
+            ),
+            one,
+        )
+        if len(distinct) - unchanged == subject.syntax.max_edits:
+            break
+    return [
+        one
+        for one in list(distinct.values())[unchanged:]
+        if one.edit.source.changed(one.edit.changes) != one.edit.source.text
+    ]
+
+
+def _suspicion(subject: Subject, traces: Mapping[Test, Traced]) -> dict[int, float]:
+    """Ochiai's measure: high for a statement that the failing games run, and the others do not."""
+    failing = [one.trace for test, one in traces.items() if one.trace and test.wrong]
+    passing = [one.trace for test, one in traces.items() if one.trace and not test.wrong]
+    crashes = {
+        one.trace.stopped_at
+        for one in traces.values()
+        if one.trace and one.game.ending is Ending.CRASHED
+    }
+    found = {}
+    for number in (number for number, site in enumerate(subject.sites, 1) if not site.is_round):
+        bad, good = (
+            sum(one.sites[number].times > 0 for one in some) for some in (failing, passing)
+        )
+        measure = bad / math.sqrt(len(failing) * (bad + good)) + 0.5 if bad else 0
+        found[number] = _LEAST_SUSPICION + measure + 0.25 * (number in crashes)
+    return found
+
+
+def _text_edits(subject: Subject, traces: Mapping[Test, Traced]) -> Iterator[Edit]:
+    for test, (game, trace) in traces.items():
+        for wrong in dict.fromkeys(test.wrong.values()):
+            if not (trace and (shown := shown_in(game, wrong))):
+                continue
+            found, tried = differences(shown.due, shown.printed), dict[int, int]()
+            for number, start, end in trace.prints:
+                span, site = range(start - shown.start, end - shown.start), subject.site(number)
+                is_touched = any(
+                    one.printed.start <= span.stop and span.start <= one.printed.stop
+                    for one in found[:50]
+                )
+                if site and span.start >= 0 and span.stop <= len(shown.printed) and is_touched:
+                    tried[number] = tried.get(number, 0) + 1
+                    if tried[number] <= 2 and len(tried) <= _MAX_TEXT_PRINTS:
+                        yield from text_edits(
+                            site.source, site.statement, span, shown.printed, shown.due, found
+                        )

@@ -1,0 +1,176 @@
+"""Reads a trace for the line that printed wrong text, that crashed, or that loops."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from grader.explain.differences import main_difference
+from grader.explain.probed import Subject, Wrong
+from grader.languages.language import READS
+from grader.languages.sites import Site, Watched
+from grader.languages.source import ANY, LETTER, REAL, TRUTH, line_of
+from grader.languages.syntax import POINTER, SIZE
+from grader.results.findings import Place
+from grader.run.call_marks import MARK, read_call
+from grader.run.tracing import Print, Trace, Traced
+from grader.run.transcript import Ending, Invoke, Transcript
+from grader.text import count, listing
+
+# What gcc and clang fill a variable with until it is set, in 32 and in 64 bits.
+_FILLS = {-0x01010102, -0x55555556, float(-0x0101010101010102), float(-0x5555555555555556)}
+_MAX_EXACT = 2**53
+
+
+class Shown(NamedTuple):
+    """One turn's text, with a character for each byte, and where it starts in all the output."""
+
+    printed: str
+    due: str
+    start: int
+
+
+def shown_in(game: Transcript, wrong: Wrong) -> Shown | None:
+    if wrong.expected is None or wrong.turn >= len(game.outputs):
+        return None
+    start, output = sum(map(len, game.outputs[: wrong.turn])), game.outputs[wrong.turn]
+    if game.game.call:
+        before, mark, _ = output.partition(MARK + b"start\n")
+        skipped = len(before + mark) if mark else 0
+        start, output = start + skipped, output[skipped:].partition(MARK)[0]
+    return Shown(output.decode("latin-1"), wrong.expected.encode().decode("latin-1"), start)
+
+
+def place_of(
+    subject: Subject, game: Transcript, wrong: Wrong, traced: Traced, is_wording: bool
+) -> Place | None:
+    """None unless the traced game goes as the game itself did."""
+    trace, again = traced.trace, traced.game
+    if trace is None:
+        return None
+    event = read_call(game).event if game.game.call else ""
+    is_at_the_end = wrong.turn >= len(game.outputs) - 1
+    if game.ending.is_runaway and is_at_the_end:
+        ran_on = again.ending is Ending.CUT_SHORT or again.ending.is_runaway
+        return _loop(subject, trace) if ran_on else None
+    if (game.ending is Ending.CRASHED and is_at_the_end) or event == "raises":
+        return stop_of(subject, traced)
+    if game.outputs[: wrong.turn + 1] != again.outputs[: wrong.turn + 1]:
+        return None
+    if (shown := shown_in(game, wrong)) and (place := _printer(subject, trace, shown, is_wording)):
+        return place
+    if event == "returns":
+        return _at(subject, trace.returned_at, "result", "The result comes from here.")
+    if len(again.outputs) > wrong.turn + 1 or event:
+        return None
+    if again.ending is Ending.WAITING:
+        return _at(subject, trace.stopped_at, "end", "The program waits for input here.")
+    return _at(
+        subject, trace.stopped_at or trace.returned_at, "end", "The program ends after this line."
+    )
+
+
+def stop_of(subject: Subject, traced: Traced) -> Place | None:
+    """Where it crashed, with the values there."""
+    trace, game = traced.trace, traced.game
+    has_raised = game.game.call and read_call(game).event == "raises"
+    if trace is None or not (game.ending is Ending.CRASHED or has_raised):
+        return None
+    said = [f"`{one.name}` {text}" for one, text, _ in _values(subject, trace, trace.stopped_at)]
+    return _at(
+        subject,
+        trace.stopped_at,
+        "crash",
+        f"It stops here{', where ' * bool(said)}{listing(said)}.",
+    )
+
+
+def function_of(subject: Subject, game: Transcript) -> Place | None:
+    """The function that a game called alone."""
+    invoked = [one.function for one in game.game.steps if isinstance(one, Invoke)]
+    for source in subject.sources:
+        for one in (one for one in source.functions if [source.name_of(one)] == invoked[-1:]):
+            text = "This is the function that was called."
+            return Place(subject.shown_name(source.name), line_of(one), text, "function")
+    return None
+
+
+def _at(subject: Subject, number: int, kind: str, text: str) -> Place | None:
+    site = subject.site(number)
+    return site and Place(subject.shown_name(site.source.name), site.line, text, kind)
+
+
+def _printer(subject: Subject, trace: Trace, shown: Shown, is_wording: bool) -> Place | None:
+    if (found := main_difference(shown.due, shown.printed, is_wording)) is None:
+        return None
+    at = shown.start + found.printed.start
+
+    def printing(offset: int) -> Print | None:
+        return next((one for one in trace.prints if one.start <= offset < one.end), None)
+
+    if found.printed and (one := printing(at)):
+        return _at(subject, one.site, "printed", "This line printed it.")
+    before, after = (
+        printing(offset) if 0 <= offset - shown.start < len(shown.printed) else None
+        for offset in (at - 1, at)
+    )
+    starts_a_line = shown.printed[: found.printed.start][-1:] in ("", "\n")
+    is_whole_line = shown.due[: found.due.stop].endswith("\n") and starts_a_line
+    if after and (before == after or (starts_a_line and not is_whole_line)):
+        return _at(subject, after.site, "printed", "This line printed the text that lacks it.")
+    if before:
+        return _at(subject, before.site, "printed", "This line printed what comes just before it.")
+    return after and _at(subject, after.site, "printed", "This line printed what comes after it.")
+
+
+def _loop(subject: Subject, trace: Trace) -> Place | None:
+    """The one loop that went round in the second half of the run, and was not entered in it."""
+    half = trace.steps // 2
+    for number, site in reversed([*enumerate(subject.sites, 1)]):
+        visits = trace.sites[number]
+        if site.is_round and trace.sites[number - 1].last_step <= half < visits.last_step:
+            text = f"This loop is still going after {count(visits.times, 'round')}."
+            return _at(
+                subject,
+                number,
+                "loop",
+                f"{text} {_why_endless(subject, trace, number, site)}".strip(),
+            )
+    return None
+
+
+def _why_endless(subject: Subject, trace: Trace, number: int, site: Site) -> str:
+    if trace.input_ended and READS.search(site.source.of(site.statement)):
+        return "It has reached the end of the input, and does not stop there."
+    values = [one for one in _values(subject, trace, number) if one[0].kind != SIZE]
+    if values and all(changed <= trace.steps // 2 for *_, changed in values):
+        said = (f"`{one.name}` {text.replace('is ', 'stays ', 1)}" for one, text, _ in values)
+        return f"Round after round, {listing(list(said))}."
+    return f"By then {listing([f'`{one.name}` {text}' for one, text, _ in values])}." * bool(values)
+
+
+def _values(subject: Subject, trace: Trace, number: int) -> Iterator[tuple[Watched, str, int]]:
+    """Each with the words for it, and the step at which it last changed."""
+    site, visits = subject.site(number), trace.sites[number]
+    for one, value, changed in zip(
+        site.values if site else (), visits.values, visits.changed_at, strict=False
+    ):
+        if text := _described(one.kind, value):
+            yield one, text, changed
+
+
+def _described(kind: str, value: float | str) -> str:
+    if isinstance(value, str) or kind == ANY:
+        return f"is {value}" if value and isinstance(value, str) else ""
+    if value in _FILLS or (kind == REAL and abs(value) > 1e37 and math.isfinite(value)):
+        return "has no value yet" if value in _FILLS else ""
+    if kind == REAL or not math.isfinite(value):
+        return f"is {value:g}"
+    if kind == POINTER or (kind == SIZE and value < 0):
+        return "is null" if value <= 0 else ""
+    if kind == SIZE:
+        return f"has {count(int(value), 'place')}"
+    if kind == TRUTH:
+        return f"is {str(bool(value)).lower()}"
+    if kind == LETTER and 32 <= value < 127:
+        return f"is '{chr(int(value))}'"
+    return f"is {int(value)}" if abs(value) < _MAX_EXACT else ""

@@ -1,0 +1,95 @@
+"""A copy of a program with probes, ready to play, and the tests that it is held to."""
+
+import contextlib
+import dataclasses
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from grader.languages.build import Build
+from grader.languages.sites import Site, sites_of
+from grader.languages.source import Edit, Source
+from grader.languages.syntax import Syntax
+from grader.run.executable import Executable
+from grader.run.options import PlayOptions
+from grader.run.tracing import Traced, Tracer
+from grader.run.transcript import Ending, Game, Transcript
+from grader.run.wire import Order
+
+_MAX_SOURCE_BYTES = 60_000
+
+
+class Wrong(NamedTuple):
+    turn: int
+    expected: str | None = None
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Test:
+    played: Transcript
+    review: Callable[[Transcript], Mapping[str, Wrong]]
+    """Gives the checks that a playing of the same game fails."""
+    wrong: Mapping[str, Wrong]
+
+
+class Subject:
+    """The program to explain. `driver_for` gives what makes the calls of a build."""
+
+    def __init__(
+        self,
+        build: Build,
+        syntax: Syntax,
+        options: PlayOptions,
+        driver_for: Callable[[Build], Executable] | None,
+        checks_bounds: bool,
+    ) -> None:
+        self.build, self.syntax, self.options = build, syntax, options
+        self.driver_for, self.checks_bounds = driver_for, checks_bounds
+        files = {
+            name: data
+            for name, data in build.stored_sources.files.items()
+            if name.lower().endswith(build.language.suffixes)
+            and self.shown_name(name) not in build.sources.provided
+            and not build.spec.is_own_test(name)
+        }
+        is_small = sum(map(len, files.values())) <= _MAX_SOURCE_BYTES
+        self.sources = [Source(name, data, syntax) for name, data in files.items() if is_small]
+        self.sites = sites_of(self.sources)
+
+    def shown_name(self, stored: str) -> str:
+        return self.build.shown_names.get(stored, stored)
+
+    def site(self, number: int) -> Site | None:
+        return self.sites[number - 1] if number else None
+
+
+class ProbedProgram(contextlib.ExitStack):
+    def __init__(self, subject: Subject, edits: Sequence[Edit]) -> None:
+        super().__init__()
+        self._subject, self._tracers = subject, dict[bool, Tracer]()
+        copy = subject.syntax.probed(subject.build, subject.sites, edits, subject.checks_bounds)
+        self._probed = self.enter_context(copy) if subject.sites else None
+        self.edits = {at + 1: edits[at] for at in self._probed.edits} if self._probed else {}
+        """Those that it has, by number."""
+
+    def trace(self, games: Sequence[Game]) -> list[Traced]:
+        order = Order(self._subject.syntax.max_steps, (), len(self._subject.sites) + 1)
+        return self._play([(game, order) for game in games])
+
+    def play(self, jobs: Sequence[tuple[Game, tuple[int, ...]]], steps: int) -> list[Transcript]:
+        """Each game with some edits switched on."""
+        return [one.game for one in self._play([(g, Order(steps, edits)) for g, edits in jobs])]
+
+    def _play(self, jobs: Sequence[tuple[Game, Order]]) -> list[Traced]:
+        if self._probed is None:
+            return [Traced(Transcript(game, (), Ending.CUT_SHORT)) for game, _ in jobs]
+        done = []
+        for is_call, alike in itertools.groupby(jobs, lambda job: bool(job[0].call)):
+            if is_call not in self._tracers:
+                build, driver_for = self._probed.build, self._subject.driver_for
+                executable = driver_for(build) if is_call and driver_for else build.executable
+                self._tracers[is_call] = self.enter_context(
+                    Tracer(executable, self._subject.options)
+                )
+            done += self._tracers[is_call].play(list(alike))
+        return done

@@ -1,0 +1,29 @@
+"""What a playing leaves for explaining its failures: the games, and the ways to review them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from grader.languages.build import Build
+from grader.results.findings import Failure
+from grader.run.executable import Executable
+from grader.run.transcript import Transcript
+
+if TYPE_CHECKING:
+    from grader.judge.faults import Fault, Reviewed
+
+
+class Sighting(NamedTuple):
+    """The game of a failure, its wrong turn, and what was due in that."""
+
+    game: Transcript
+    turn: int
+    expected: str | None
+
+
+@dataclass
+class Evidence:
+    sightings: dict[Failure, Sighting] = field(default_factory=dict)
+    reviews: list[tuple["Reviewed", Iterable["Fault"]]] = field(default_factory=list)
+    driver_for: Callable[[Build], Executable] | None = None
+    """Gives what makes the spec's calls, for a copy of the program."""

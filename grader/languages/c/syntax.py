@@ -1,0 +1,164 @@
+"""C and C++, for tracing and for trial edits."""
+
+import contextlib
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+from tree_sitter import Node
+
+from grader.languages.build import Build
+from grader.languages.c.native_build import NativeBuild
+from grader.languages.formats import format_rewrites
+from grader.languages.probes import Compiled, Wrapping, plain_spec
+from grader.languages.source import (
+    CALLS,
+    COMPARISONS,
+    FUNCTIONS,
+    LETTER,
+    REAL,
+    WHOLE,
+    Change,
+    Edit,
+    Source,
+    Variable,
+    around,
+    children,
+    is_in_sequence,
+    kind_of_type,
+    replacing,
+)
+from grader.languages.syntax import POINTER, SIZE, Rewrite
+
+_DECLARATIONS = (
+    "int grader_on(unsigned), grader_at(unsigned), grader_see(unsigned, double);"
+    "unsigned grader_caller(void); void grader_back(unsigned *);"
+)
+_BACK = "{ unsigned grader_from __attribute__((cleanup(grader_back))) = grader_caller(); "
+_TRAP_OVERRUNS = ("-fsanitize=bounds", "-fsanitize-undefined-trap-on-error")
+_UNSYNCED = re.compile(rb"(sync_with_stdio\s*\(\s*)(?:false|0|NULL)")
+
+
+class CSyntax(Compiled):
+    runtime = "grader_"
+    prelude = _DECLARATIONS + "\n"
+    truth = "!!({})"
+
+    def __init__(self, tree: Callable[[bytes], Node]) -> None:
+        self._tree = tree
+
+    def parse(self, data: bytes) -> Node:
+        return self._tree(data)
+
+    def runs(self, source: Source, statement: Node) -> bool:
+        function = source.of(around(statement, FUNCTIONS))
+        return super().runs(source, statement) and not function.startswith("constexpr")
+
+    def around_functions(self, source: Source) -> Iterator[Wrapping]:
+        for function in source.functions:
+            body = function.child_by_field_name("body")
+            if body and body.type == "compound_statement" and self.runs(source, body):
+                yield Wrapping(body, _BACK, "}")
+
+    def effect(self, code: str) -> str:
+        return f"(void)({code})"
+
+    @contextlib.contextmanager
+    def compiled_copy(
+        self, build: Build, files: Mapping[str, bytes], checks_bounds: bool
+    ) -> Iterator[Build]:
+        assert isinstance(build, NativeBuild)
+        flags = [
+            one for one in build.spec.build.flags if not re.match(r"-W(?!l,)|-pedantic|-O", one)
+        ]
+        brief = (
+            ("-fno-caret-diagnostics", "-ferror-limit=0")
+            if build.tools.is_clang
+            else ("-fno-diagnostics-show-caret", "-fno-diagnostics-show-option")
+        )
+        spec = plain_spec(build.spec, [*flags, "-w", *brief, *(_TRAP_OVERRUNS * checks_bounds)])
+        sources = build.stored_sources
+        synced = {name: _UNSYNCED.sub(rb"\1true", data) for name, data in files.items()}
+        with build.copy(
+            type(build), sources._replace(files={**sources.files, **synced}), spec
+        ) as copy:
+            copy.build_like(build)
+            yield copy
+
+    def measure(self, variable: Variable) -> tuple[str, str] | None:
+        name, declared = variable.name, variable.type
+        if declared.endswith("[]") and not re.search(
+            r"\[\s*\]\s*$", variable.node.text.decode("latin-1") if variable.node.text else ""
+        ):
+            return SIZE, f"sizeof {name} / sizeof *{name}"
+        if declared.endswith("*"):
+            return POINTER, f"(long){name}"
+        if re.fullmatch(r"(?:std::)?(?:string|vector<.*>)", declared):
+            return SIZE, f"{name}.size()"
+        return super().measure(variable)
+
+    def is_plain_data(self, declared: str) -> bool:
+        return True
+
+    def starting_values(self, source: Source, variable: Variable) -> Iterator[Edit]:
+        node, name, statement = variable.node, variable.name, variable.node.parent
+        if statement is None or not is_in_sequence(statement):
+            return
+        values = {one: f"{name} = {one};" for one in ("0", "1", "-1") if variable.kind}
+        if not values and self.is_plain_data(variable.type.removesuffix("[]")):
+            values = {"{0}": f"__builtin_memset(&{name}, 0, sizeof {name});"}
+        if variable.type.endswith("*"):
+            values = {"0": f"{name} = 0;"}
+        for at, (value, code) in enumerate(values.items()):
+            change = replacing(node, f"{source.of(node)} = {value}")
+            stand_in = Change(statement.end_byte, statement.end_byte, code)
+            yield Edit(source, "starting-value", node, (change,), 1 - at / 4, (stand_in,))
+
+    def rewrites(self, source: Source, node: Node) -> Iterator[Rewrite]:
+        text, call = source.of(node), around(node, CALLS)
+        called = source.of(call and call.child_by_field_name("function"))
+        is_argument = node.parent is not None and node.parent.type == "argument_list"
+        if node.type == "string_literal" and called.endswith(("printf", "scanf")):
+            yield from format_rewrites(text, called.endswith("scanf"))
+        elif is_argument and called.endswith("scanf") and source.kind_of(node):
+            yield Rewrite("address", f"&{text}", 1)
+        elif is_argument and called.endswith("printf") and text.startswith("&"):
+            yield Rewrite("address", text[1:], 1)
+        elif (
+            is_argument
+            and called.endswith("printf")
+            and (kind := source.kind_of(node)) in (WHOLE, REAL)
+        ):
+            yield Rewrite("cast", f"({'int' if kind == REAL else 'double'})({text})", 0.5)
+        if node.type == "call_expression" and text.startswith("abs"):
+            yield Rewrite("cast", f"f{text}", 0.7)
+        if node.type == "binary_expression":
+            yield from self._in_operation(source, node)
+        if node.type == "assignment_expression" and source.of(source.operator(node)) == "=":
+            left, right = map(source.of, children(node))
+            if node.parent and node.parent.type != "expression_statement":
+                yield Rewrite("assignment", f"{left} == {right}", 1)
+
+    def _in_operation(self, source: Source, node: Node) -> Iterator[Rewrite]:
+        left, right = children(node)
+        sign, a, b = source.of(source.operator(node)), source.of(left), source.of(right)
+        if sign == "==" and node.parent and node.parent.type == "expression_statement":
+            yield Rewrite("assignment", f"{a} = {b}", 1)
+        if (
+            sign in COMPARISONS
+            and source.of(source.operator(left)) in COMPARISONS
+            and left.type == node.type
+        ):
+            yield Rewrite("chain", f"({a} && {source.of(children(left)[1])} {sign} {b})", 1)
+        if sign == "^" and b == "2":
+            yield Rewrite("operator", f"({a} * {a})", 1)
+        if sign == "/" and {source.kind_of(left), source.kind_of(right)} <= {WHOLE, LETTER}:
+            yield Rewrite("division", f"(double)({a}) / {b}", 1)
+
+
+class CppSyntax(CSyntax):
+    prelude = f'extern "C" {{ {_DECLARATIONS} }}\n'
+    max_edits = 300
+
+    def is_plain_data(self, declared: str) -> bool:
+        """An object of a class may have been set by its constructor."""
+        return bool(kind_of_type(declared.replace("[]", "")))

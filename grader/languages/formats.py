@@ -1,0 +1,28 @@
+"""Mistakes in a format of printf's kind."""
+
+import re
+from collections.abc import Iterator
+
+from grader.languages.syntax import Rewrite
+
+CODE = re.compile(r"%([-+ #0]*)(\d*)(\.\d*)?(hh|h|ll|l|L|z)?([diuoxXfFeEgGcsp%n])")
+_OTHERS = {
+    "di": ("%f", "%c", "%ld", "%lld", "%02d", "%d"),
+    "fgFGeE": ("%f", "%d", "%.0f", "%.1f", "%.2f", "%.3f", "%.4f", "%g"),
+    "c": ("%d", " %c"),
+    "u": ("%d",),
+}
+_READ = {"f": ("%f", "%lf"), "d": ("%d", "%f", "%lf", "%ld"), "c": (" %c", "%d")}
+
+
+def format_rewrites(literal: str, is_read: bool = False) -> Iterator[Rewrite]:
+    """Each changes one code, or all that are alike."""
+    for code in CODE.finditer(literal):
+        table = _READ if is_read else _OTHERS
+        for other in (
+            one for key in table if code[5] in key for one in table[key] if one != code[0]
+        ):
+            yield Rewrite("format", literal[: code.start()] + other + literal[code.end() :], 0.8)
+            yield Rewrite("format", literal.replace(code[0], other), 0.8)
+    if is_read:
+        yield Rewrite("format", '"' + "".join(one[0] for one in CODE.finditer(literal)) + '"', 0.8)

@@ -1,0 +1,85 @@
+"""Java, for tracing and for trial edits."""
+
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
+
+from tree_sitter import Node
+
+from grader.languages.build import Build
+from grader.languages.formats import format_rewrites
+from grader.languages.java.build import JavaBuild
+from grader.languages.java.parser import java_tree
+from grader.languages.probes import Compiled, Wrapping, plain_spec
+from grader.languages.source import CALLS, LETTER, TRUTH, WHOLE, Source, Variable, around, children
+from grader.languages.syntax import POINTER, SIZE, Rewrite
+
+# The `if` and the `throw` leave javac no missing `return` to find, whatever an edit removes.
+_START = "{ int grader$from = grader.Trace.caller(); if (true) try "
+_END = (
+    " catch (RuntimeException | Error grader$e) { grader.Trace.thrown(grader$e); throw grader$e; }"
+    " finally { grader.Trace.back(grader$from); } %s }"
+)
+
+
+class JavaSyntax(Compiled):
+    runtime = "grader.Trace."
+    max_edits = 400
+    max_trials = 1200
+
+    def parse(self, data: bytes) -> Node:
+        return java_tree(data)
+
+    def around_functions(self, source: Source) -> Iterator[Wrapping]:
+        for method in (one for one in source.functions if one.type == "method_declaration"):
+            is_void = self.result_type(source, method) == "void"
+            if body := method.child_by_field_name("body"):
+                yield Wrapping(body, _START, _END % ("" if is_void else "throw new Error();"))
+        # Nor a variable that may not have been set.
+        for variable in (one for one in source.variables if one.is_unset):
+            value = "false" if variable.kind == TRUTH else "0" if variable.kind else "null"
+            yield Wrapping(variable.node, "", f" = {value}")
+
+    @contextlib.contextmanager
+    def compiled_copy(
+        self, build: Build, files: Mapping[str, bytes], checks_bounds: bool
+    ) -> Iterator[Build]:
+        sources = build.stored_sources
+        sources = sources._replace(files={**sources.files, **files})
+        with build.copy(JavaBuild, sources, plain_spec(build.spec, ())) as copy:
+            copy.is_copy = True
+            yield copy
+
+    def measure(self, variable: Variable) -> tuple[str, str] | None:
+        name, declared = variable.name, variable.type
+        size = {"String": ".length()"}.get(declared, ".length" * declared.endswith("[]"))
+        size = ".size()" if re.fullmatch(r"\w*List<.*>", declared) else size
+        if size:
+            return SIZE, f"{name} == null ? -1 : {name}{size}"
+        if declared[:1].isupper():
+            return POINTER, f"{name} == null ? 0 : 1"
+        return super().measure(variable)
+
+    def rewrites(self, source: Source, node: Node) -> Iterator[Rewrite]:
+        text, call = source.of(node), around(node, CALLS)
+        called = source.of(call and call.child_by_field_name("name"))
+        if node.type == "string_literal" and called in ("printf", "format"):
+            yield from format_rewrites(text)
+        if (
+            found := re.match(r"System\.out\.print(ln)?\b(?=\s*\(\s*[^)\s])", text)
+            if node.type in CALLS
+            else None
+        ):
+            yield Rewrite(
+                "text", "System.out.print" + "ln" * (not found[1]) + text[found.end() :], 0.8
+            )
+        if node.type != "binary_expression":
+            return
+        left, right = children(node)
+        sign, a, b = source.of(source.operator(node)), source.of(left), source.of(right)
+        if sign in ("==", "!=") and any(
+            one.type == "string_literal" or source.type_of(one) == "String" for one in (left, right)
+        ):
+            yield Rewrite("equals", f"{'!' * (sign == '!=')}({a}).equals({b})", 1)
+        if sign == "/" and {source.kind_of(left), source.kind_of(right)} <= {WHOLE, LETTER}:
+            yield Rewrite("division", f"(double) ({a}) / {b}", 1)

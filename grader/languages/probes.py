@@ -1,0 +1,217 @@
+"""Writes the copy of a compiled program in which steps are counted, and edits can be switched on.
+
+A build costs as much as a thousand games, so all the edits are compiled at once: each statement
+or condition that some edit changes becomes a choice between its versions.
+"""
+
+import abc
+import contextlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from tree_sitter import Node
+
+from grader.languages.build import Build
+from grader.languages.sites import Site
+from grader.languages.source import (
+    DECLARATIONS,
+    LOOPS,
+    SIMPLE,
+    Change,
+    Edit,
+    Source,
+    bare,
+    children,
+    condition_of,
+    is_in_sequence,
+)
+from grader.languages.syntax import Probed, Syntax
+from grader.spec.model import Harness, Spec
+from grader.text import decode
+
+_MAX_BUILDS = 3
+_OWNER = re.compile(r"/\*@(\d+)\*/")
+_ERROR = re.compile(r"^(?:\./)?([^\n:]+):(\d+):(?:\d+:)? (?:error: |  required from here)", re.M)
+_CLOSES, _BETWEEN, _OPENS = range(3)
+_STATEMENT, _TEST, _EFFECT, _VALUE = "statement", "test", "effect", "value"
+
+
+class Wrapping(NamedTuple):
+    node: Node
+    before: str
+    after: str = ""
+
+
+class Compiled(Syntax):
+    """`runtime` starts the name of each function that a probe calls."""
+
+    runtime = ""
+    prelude = ""
+    truth = "({})"
+    """Makes a condition one that can stand in a choice with others."""
+
+    @abc.abstractmethod
+    def around_functions(self, source: Source) -> Iterator[Wrapping]:
+        """What gives a caller its site back when a function returns."""
+
+    @abc.abstractmethod
+    def compiled_copy(
+        self, build: Build, files: Mapping[str, bytes], checks_bounds: bool
+    ) -> contextlib.AbstractContextManager[Build]: ...
+
+    def effect(self, code: str) -> str | None:
+        """A `for` loop's start or step as an expression that can stand in a choice."""
+        return None
+
+    @contextlib.contextmanager
+    def probed(
+        self, build: Build, sites: Sequence[Site], edits: Sequence[Edit], checks_bounds: bool
+    ) -> Iterator[Probed | None]:
+        kept = dict(enumerate(edits, 1))
+        for _ in range(_MAX_BUILDS):
+            writers = [_Writer(self, one, sites) for one in {s.source: None for s in sites}]
+            kept = {n: edit for n, edit in kept.items() if any(w.take(n, edit) for w in writers)}
+            texts = {writer.source.name: writer.text() for writer in writers}
+            files = {name: text.encode("latin-1") for name, text in texts.items()}
+            with self.compiled_copy(build, files, checks_bounds) as copy:
+                if (result := copy.compile()).succeeded:
+                    yield Probed(copy, [number - 1 for number in kept])
+                    return
+            if not (unfit := _edits_in_error(decode(result.log), texts)):
+                break
+            kept = {number: edit for number, edit in kept.items() if number not in unfit}
+        yield None
+
+
+def plain_spec(spec: Spec, flags: Sequence[str]) -> Spec:
+    """One that asks for a single build, and for nothing to be parsed."""
+    rubric = tuple(replace(one, rules=None) for one in spec.rubric if one.check != "memory")
+    build = replace(spec.build, flags=tuple(flags))
+    return replace(spec, rubric=rubric, harness=Harness(), build=build)
+
+
+def _edits_in_error(log: str, texts: Mapping[str, str]) -> set[int]:
+    owners: dict[tuple[str, int], int] = {}
+    for name, text in texts.items():
+        owner = 0
+        for number, line in enumerate(text.split("\n"), 1):
+            owner = int(found[1]) if (found := _OWNER.match(line)) else owner
+            owners[name, number] = owner
+    return {owners.get((name, int(line)), 0) for name, line in _ERROR.findall(log)} - {0}
+
+
+class _Writer:
+    def __init__(self, syntax: Compiled, source: Source, sites: Sequence[Site]) -> None:
+        self.source, self._syntax, self._call = source, syntax, syntax.runtime
+        self._sites = [(n, one) for n, one in enumerate(sites, 1) if one.source is source]
+        units = (unit for statement in source.statements for unit in self._units_of(statement))
+        self._units = sorted(units, key=lambda one: one[0].end_byte - one[0].start_byte)
+        self._versions = defaultdict[tuple[Node, str], list[tuple[int, str]]](list)
+        self._between = defaultdict[int, list[tuple[int, str]]](list)
+
+    def _units_of(self, statement: Node) -> Iterator[tuple[Node, str]]:
+        if statement.type in SIMPLE:
+            yield statement, _STATEMENT
+        elif test := condition_of(statement):
+            yield test, _TEST
+        parts = [statement]
+        if statement.type == "for_statement":
+            parts = [
+                p
+                for f in ("initializer", "init", "update")
+                for p in statement.children_by_field_name(f)
+            ]
+        for part in parts:
+            if part.type in DECLARATIONS and not re.match(
+                r"static|const|final", self.source.of(part)
+            ):
+                values = (one.child_by_field_name("value") for one in children(part))
+                yield from ((v, _VALUE) for v in values if v and self.source.kind_of(v))
+            elif (
+                part is not statement and part.type not in DECLARATIONS and self._syntax.effect("")
+            ):
+                yield part, _EFFECT
+
+    def take(self, number: int, edit: Edit) -> bool:
+        """False if a change of the edit lies in nothing that can become a choice."""
+        if edit.source is not self.source:
+            return False
+        changes = edit.stand_in or edit.changes
+        within = defaultdict[tuple[Node, str], list[Change]](list)
+        for change in (one for one in changes if one.end > one.start):
+            holders = (
+                u
+                for u in self._units
+                if u[0].start_byte <= change.start and change.end <= u[0].end_byte
+            )
+            if (unit := next(holders, None)) is None:
+                return False
+            within[unit].append(change)
+        for unit, own in within.items():
+            self._versions[unit].append((number, self.source.changed(own, unit[0])))
+        for change in (one for one in changes if one.end == one.start):
+            self._between[change.start].append((number, change.text))
+        return True
+
+    def text(self) -> str:
+        wrappings = [*self._syntax.around_functions(self.source), *self._probes(), *self._choices()]
+        pieces = [
+            (
+                at,
+                _BETWEEN,
+                0,
+                0,
+                "".join(f"if ({self._call}on({n})) {{{_owned(n, code)}}}" for n, code in codes),
+            )
+            for at, codes in self._between.items()
+        ]
+        for order, (node, before, after) in enumerate(wrappings):
+            pieces.append((node.start_byte, _OPENS, -node.end_byte, order, before))
+            pieces.append((node.end_byte, _CLOSES, -node.start_byte, -order, after))
+        text, done = [self._syntax.prelude], 0
+        for at, *_, piece in sorted(pieces):
+            text += [self.source.text[done:at], piece]
+            done = at
+        return "".join([*text, self.source.text[done:]])
+
+    def _probes(self) -> Iterator[Wrapping]:
+        call = self._call
+        for number, site in self._sites:
+            seen = " && ".join(f"{call}see({at}, {one.code})" for at, one in enumerate(site.values))
+            probe, node = f"({call}at({number}) || {seen or '0 == 0'})", site.statement
+            test = condition_of(node)
+            # A constant condition must stay one, since a compiler draws conclusions from it.
+            if site.is_round and test and self.source.of(test) not in ("true", "1"):
+                yield Wrapping(test, f"{probe} && (", ")")
+            elif site.is_round:
+                if body := node.child_by_field_name("body"):
+                    yield Wrapping(body, f"{{ if {probe}; ", "}")
+            else:
+                if node.type in LOOPS and node.parent and node.parent.type == "labeled_statement":
+                    node = node.parent
+                braces = ("", "") if is_in_sequence(node) else ("{ ", "}")
+                yield Wrapping(node, f"{braces[0]}if {probe}; ", braces[1])
+
+    def _choices(self) -> Iterator[Wrapping]:
+        for (node, role), versions in self._versions.items():
+            tests = [(f"{self._call}on({number})", number, code) for number, code in versions]
+            if role == _STATEMENT:
+                chain = "".join(f"if ({on}) {{{_owned(n, code)}}} else " for on, n, code in tests)
+                yield Wrapping(node, f"{{{chain}", "}")
+                continue
+            shape = {_TEST: self._syntax.truth, _EFFECT: self._syntax.effect("{}")}.get(
+                role
+            ) or "({})"
+            before, after = shape.split("{}")
+            chain = "".join(
+                f"{on} ? {_owned(n, before + code + after)} : " for on, n, code in tests
+            )
+            yield Wrapping(bare(node) if role == _TEST else node, f"({chain}{before}", f"{after})")
+
+
+def _owned(number: int, code: str) -> str:
+    """On lines of its own, so that an error names the edit."""
+    return f"\n/*@{number}*/{code}\n/*@0*/"

@@ -1,0 +1,208 @@
+"""Python, for tracing and for trial edits. Its runtime does both, from a table."""
+
+import contextlib
+import functools
+import json
+import re
+from collections.abc import Iterator, Sequence
+
+import tree_sitter_python
+from tree_sitter import Language, Node, Parser
+
+from grader.languages.build import Build
+from grader.languages.formats import format_rewrites
+from grader.languages.python.build import PROBES, PythonBuild
+from grader.languages.sites import Site
+from grader.languages.source import (
+    ANY,
+    FUNCTIONS,
+    LOOPS,
+    Change,
+    Edit,
+    Source,
+    Variable,
+    around,
+    children,
+    line_of,
+    replacing,
+    walk,
+)
+from grader.languages.syntax import Probed, Rewrite, Syntax
+from grader.text import closest
+
+_BINDING = ("assignment", "for_statement", "for_in_clause")
+_BUILT_IN = "print input len range int float str list tuple max min sum abs sorted enumerate True False None"
+_TAKEN_FOR = (("append", "extend"), ("min", "max"), ("lower", "upper"), ("int", "float"), ("any", "all"),
+              ("list", "tuple"), ("pop", "remove"), ("keys", "values", "items"), ("index", "count"))  # fmt: skip
+
+
+@functools.cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_python.language()))
+
+
+class PythonSyntax(Syntax):
+    declares_types = False
+    operators = (
+        ("+", "-", "*", "/", "//", "%", "**"),
+        ("and", "or"),
+        ("in", "not in", "=="),
+        ("is", "=="),
+        ("is not", "!="),
+    )
+    negation = "not ({})"
+    max_edits = 700
+    max_trials = 1500
+    max_steps = 30_000
+
+    def parse(self, data: bytes) -> Node:
+        return _parser().parse(data).root_node
+
+    @contextlib.contextmanager
+    def probed(
+        self, build: Build, sites: Sequence[Site], edits: Sequence[Edit], checks_bounds: bool
+    ) -> Iterator[Probed | None]:
+        files: dict[str, dict[int, list[object]]] = {}
+        for number, site in enumerate(sites, 1):
+            is_entry = site.statement.type in LOOPS and not site.is_round
+            lines = (site.line, site.statement.end_point[0] + 1) if is_entry else (1, 0)
+            names = [one.name.encode("latin-1").decode(errors="replace") for one in site.values]
+            files.setdefault(site.source.name, {}).setdefault(site.line, []).append(
+                (number, names, *lines)
+            )
+        table = json.dumps([[edit.changes for edit in edits], files]).encode()
+        sources = build.sources._replace(data={**build.sources.data, PROBES: table})
+        with build.copy(PythonBuild, sources) as copy:
+            # Other files are imported from the disk as they are.
+            yield Probed(
+                copy, [at for at, one in enumerate(edits) if one.source.name == build.programs[0]]
+            )
+
+    def runs(self, source: Source, statement: Node) -> bool:
+        is_docstring = [one.type for one in children(statement)] == ["string"]
+        return not (
+            statement.has_error or (is_docstring and statement.type == "expression_statement")
+        )
+
+    def variables(self, source: Source) -> Iterator[Variable]:
+        found: dict[tuple[str, Node], Variable] = {}
+        for node in source.nodes:
+            is_parameter = node.type in ("parameters", "lambda_parameters")
+            if is_parameter:
+                names = [
+                    next((n for n in walk(one) if n.type == "identifier"), one)
+                    for one in children(node)
+                ]
+            elif node.type in _BINDING and (left := node.child_by_field_name("left")):
+                names = (
+                    children(left) if left.type.endswith(("pattern_list", "_pattern")) else [left]
+                )
+            else:
+                continue
+            scope = around(node, {*FUNCTIONS, "lambda"}) or source.root
+            for name in (one for one in names if one.type == "identifier"):
+                variable = Variable(source.of(name), ANY, name, scope, False, is_parameter)
+                found.setdefault((variable.name, scope), variable)
+        yield from sorted(found.values(), key=lambda one: one.scope != source.root)
+
+    def measure(self, variable: Variable) -> tuple[str, str]:
+        return ANY, variable.name
+
+    def guards(self, variable: Variable) -> Sequence[str]:
+        return [f"not {variable.name}"]
+
+    def results(self, source: Source, function: Node) -> Sequence[str]:
+        own = (one for one in source.variables if one.scope == function and one.is_parameter)
+        return [*(f"len({one.name})" for one in own), "0", "True", "False", "1", "-1", "None", "[]"]
+
+    def statement(self, code: str) -> str:
+        return code
+
+    def guarded(self, condition: str, statement: str) -> str:
+        return f"if {condition}: {statement}"
+
+    def removing(self, source: Source, statement: Node) -> Change:
+        return replacing(statement, "pass")
+
+    def inserting(self, source: Source, code: str, beside: Node, after: bool) -> Change | None:
+        start = source.text.rfind("\n", 0, beside.start_byte) + 1
+        indent = source.text[start : beside.start_byte]
+        if indent.strip() or beside.type == "elif_clause":
+            return None
+        if not after:
+            return Change(start, start, f"{indent}{code}\n")
+        end = (source.text + "\n").index("\n", beside.end_byte)
+        return Change(end, end, f"\n{indent}{code}")
+
+    def rewrites(self, source: Source, node: Node) -> Iterator[Rewrite]:
+        text, parent = source.of(node), node.parent
+        if parent is None:
+            return
+        if node.type == "identifier":
+            yield from self._of_name(source, node, parent)
+        elif node.type == "call":
+            yield from self._of_call(source, node, parent)
+        elif node.type == "string":
+            yield from format_rewrites(text) if source.of(node.next_sibling) == "%" else ()
+            for field in re.finditer(r"(?::[^{}]*)?(?=\})", text) if "{" in text else ():
+                for shape in ("", ":.0f", ":.1f", ":.2f", ":.3f", ":02d"):
+                    yield Rewrite(
+                        "format", text[: field.start()] + shape + text[field.end() :], 0.6
+                    )
+        elif node.type == "binary_operator" and source.of(source.operator(node)) == "//":
+            yield Rewrite("division", "{} / {}".format(*map(source.of, children(node))), 1)
+        elif node.type == "parenthesized_expression":
+            yield Rewrite("type", f"{text[:-1]},)", 0.4)
+        elif node.type == "attribute" and parent.type != "call":
+            yield Rewrite("call", f"{text}()", 0.6)
+        if node.type in ("identifier", "subscript") and parent.type in (
+            "comparison_operator",
+            "return_statement",
+        ):
+            yield from (Rewrite("index", f"{text}[{at}]", 0.25) for at in (0, 1, -1))
+        if node.type == "subscript":
+            yield Rewrite("index", source.of(children(node)[0]), 0.25)
+            yield Rewrite("index", source.of(children(node)[1]), 0.3)
+        if parent.type == "return_statement" or source.of(node.prev_sibling) in ("+", "+="):
+            names = ("int", "str", "list", "tuple")
+            yield from (Rewrite("type", f"{name}({text})", 0.3) for name in names)
+            yield from (Rewrite("type", shape.format(text), 0.25) for shape in ("[{}]", "({},)"))
+
+    def _of_name(self, source: Source, node: Node, parent: Node) -> Iterator[Rewrite]:
+        text = source.of(node)
+        if source.variable(node):
+            if parent.type == "for_statement" and parent.child_by_field_name("right") == node:
+                yield Rewrite("index", f"range(len({text}))", 0.6)
+                yield Rewrite("index", f"range({text})", 0.5)
+                yield Rewrite("copy", f"list({text})", 0.7)
+            elif parent.type == "assignment" and parent.child_by_field_name("right") == node:
+                yield Rewrite("copy", f"{text}[:]", 0.6)
+            elif parent.child_by_field_name("left") != node or parent.type not in _BINDING:
+                yield Rewrite("index", f"len({text})", 0.3)
+            return
+        for group in (group for group in _TAKEN_FOR if text in group):
+            yield from (Rewrite("name", other, 0.5) for other in group if other != text)
+        known = [*_BUILT_IN.split(), *map(source.name_of, source.functions)]
+        if text not in known and parent.type not in ("attribute", "keyword_argument"):
+            near = {one.lower(): one for one in (*known, *source.visible(node))}
+            yield from (Rewrite("name", near[one], 1) for one in [closest(text, near)] if one)
+            yield from (Rewrite("name", one, 0.8) for one in source.visible(node))
+
+    def _of_call(self, source: Source, node: Node, parent: Node) -> Iterator[Rewrite]:
+        text, called = source.of(node), source.of(node.child_by_field_name("function"))
+        arguments = source.of(node.child_by_field_name("arguments"))[1:-1]
+        if called == "input":
+            yield from (Rewrite("type", f"{name}({text})", 1) for name in ("int", "float"))
+            yield Rewrite("type", f"{text}.strip()", 0.3)
+        elif called == "print" and parent.type == "expression_statement":
+            yield Rewrite("text", f"print({arguments}, end='')", 0.5)
+            yield Rewrite("text", f"print({arguments}, sep='')", 0.5)
+            if around(node, FUNCTIONS) and line_of(node) == node.end_point[0] + 1:
+                yield Rewrite("return", f"return {arguments}", 1)
+        elif called == "len" and parent.type == "for_statement":
+            yield Rewrite("index", f"range({text})", 1)
+        elif called in ("len", "int", "str", "list", "tuple", "sorted", "set", "round"):
+            yield Rewrite("type", f"({arguments})", 0.3)
+        elif called == "range" and "," not in arguments:
+            yield Rewrite("bound", f"range(1, {arguments})", 0.6)
+            yield Rewrite("bound", f"range(1, {arguments} + 1)", 0.6)

@@ -1,0 +1,73 @@
+"""The points in a program that a trace speaks of: each statement, and each round of a loop."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from grader.languages.source import (
+    ASSIGNMENTS,
+    LOOPS,
+    Source,
+    Variable,
+    around,
+    condition_of,
+    heads_of,
+    line_of,
+    walk,
+)
+from grader.run.tracing import VALUES
+
+
+class Watched(NamedTuple):
+    name: str
+    kind: str
+    code: str
+
+
+class Site(NamedTuple):
+    """Its number is 1 more than its index. A round's site follows that of its loop."""
+
+    source: Source
+    statement: Node
+    line: int
+    values: Sequence[Watched]
+    is_round: bool = False
+
+
+def sites_of(sources: Iterable[Source]) -> list[Site]:
+    sites = []
+    for source in sources:
+        for one in source.statements:
+            test, heads = condition_of(one), heads_of(one)
+            is_tested = one.type in LOOPS and test is not None
+            values = _watched(source, [] if is_tested else heads, one)
+            sites.append(Site(source, one, line_of(one), values))
+            if one.type in LOOPS:
+                values = _watched(source, [test] if test else [], test or one)
+                sites.append(Site(source, one, line_of(test or one), values, True))
+    return sites
+
+
+def _watched(source: Source, parts: Sequence[Node], probe: Node) -> list[Watched]:
+    read = {one.name: one for one in _read(source, parts)}
+    known = source.visible(probe)
+    measures = (
+        (name, source.syntax.measure(one)) for name, one in read.items() if known.get(name) == one
+    )
+    return [Watched(name, *found) for name, found in measures if found][:VALUES]
+
+
+def _read(source: Source, parts: Sequence[Node]) -> Iterator[Variable]:
+    for node in (node for part in parts for node in walk(part)):
+        parent = node.parent
+        if parent is None or (variable := source.variable(node)) is None:
+            continue
+        is_set = (
+            parent.type in (*ASSIGNMENTS, "for_statement")
+            and parent.child_by_field_name("left") == node
+            and source.of(source.operator(parent)) in ("=", "")
+        )
+        is_given = source.of(parent).startswith("&") or source.of(node.prev_sibling) == ">>"
+        if not (is_set or is_given or around(node, {"lambda", "lambda_expression"})):
+            yield variable

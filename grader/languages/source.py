@@ -1,0 +1,243 @@
+"""A student's file as a syntax tree: its statements, its variables, and edits to its text.
+
+The tree-sitter grammars of our languages use no name in two senses, so one set of names serves all.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from tree_sitter import Node
+
+if TYPE_CHECKING:
+    from grader.languages.syntax import Syntax
+
+FUNCTIONS = {"function_definition", "method_declaration", "constructor_declaration"}
+BLOCKS = {"compound_statement", "block", "constructor_body", "module"}
+SEQUENCES = {*BLOCKS, "case_statement", "switch_block_statement_group"}
+DECLARATIONS = {"declaration", "local_variable_declaration"}
+JUMPS = {f"{word}_statement" for word in ("return", "break", "continue", "throw", "raise")}
+SIMPLE = {*JUMPS, *(f"{word}_statement" for word in ("expression", "pass", "assert", "delete"))}
+LOOPS = {"for_range_loop", *(f"{w}_statement" for w in ("while", "do", "for", "enhanced_for"))}
+BRANCHES = {"if_statement", "elif_clause", "switch_statement", "switch_expression"}
+STATEMENTS = {*SIMPLE, *DECLARATIONS, *LOOPS, *BRANCHES, "with_statement"}
+BINARY = {"binary_expression", "binary_operator", "boolean_operator", "comparison_operator"}
+ASSIGNMENTS = {"assignment_expression", "assignment", "augmented_assignment"}
+CALLS = {"call_expression", "method_invocation", "call"}
+SUBSCRIPTS = {"subscript_expression", "array_access", "subscript"}
+NUMBERS = {
+    "number_literal",
+    "integer",
+    "float",
+    "decimal_integer_literal",
+    "decimal_floating_point_literal",
+}
+STRINGS = {"string_literal", "string"}
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+
+WHOLE, REAL, LETTER, TRUTH, ANY = "whole", "real", "letter", "truth", "any"
+NUMERIC = (WHOLE, REAL, LETTER, ANY)
+
+_BRACKETS = ("parenthesized_expression", "condition_clause")
+_NAMING_FIELDS = ("name", "field", "attribute", "function", "declarator")
+_KINDS = {
+    **dict.fromkeys(("int", "long", "short", "unsigned", "signed", "size_t", "byte"), WHOLE),
+    **dict.fromkeys(("float", "double"), REAL),
+    **dict.fromkeys(("bool", "boolean"), TRUTH),
+    "char": LETTER,
+}
+
+
+class Variable(NamedTuple):
+    name: str
+    type: str
+    """As declared, with `[]` or `*` for each layer; `ANY` where types are not declared."""
+    node: Node
+    """Its declarator."""
+    scope: Node
+    is_unset: bool = False
+    is_parameter: bool = False
+
+    @property
+    def kind(self) -> str:
+        return kind_of_type(self.type)
+
+
+class Change(NamedTuple):
+    """An empty span lies between two statements."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Edit(NamedTuple):
+    source: Source
+    kind: str
+    node: Node
+    """What it is about. It has no effect unless the statement around this runs."""
+    changes: tuple[Change, ...]
+    weight: float
+    """How common such a mistake is, from 0 to 1."""
+    stand_in: tuple[Change, ...] = ()
+    """What has the same effect, where `changes` cannot be switched on in a running program."""
+
+
+class Source:
+    """Its text has one character for each byte, so that the tree's offsets hold in it."""
+
+    def __init__(self, name: str, data: bytes, syntax: Syntax) -> None:
+        self.name, self.syntax, self.text = name, syntax, data.decode("latin-1")
+        self.root = syntax.parse(data)
+
+    def of(self, node: Node | None) -> str:
+        return self.text[node.start_byte : node.end_byte] if node else ""
+
+    def changed(self, changes: Sequence[Change], within: Node | None = None) -> str:
+        at, end = (within.start_byte, within.end_byte) if within else (0, len(self.text))
+        pieces = []
+        for change in sorted(changes):
+            pieces += [self.text[at : change.start], change.text]
+            at = change.end
+        return "".join([*pieces, self.text[at:end]])
+
+    @functools.cached_property
+    def nodes(self) -> list[Node]:
+        return list(walk(self.root))
+
+    @functools.cached_property
+    def functions(self) -> list[Node]:
+        found = (one for one in self.nodes if one.type in FUNCTIONS and not one.has_error)
+        return [one for one in found if one.child_by_field_name("body")]
+
+    @functools.cached_property
+    def statements(self) -> list[Node]:
+        """Those that run, outer ones first."""
+        found = (one for one in self.nodes if one.type in STATEMENTS)
+        return [one for one in found if self.syntax.runs(self, one)]
+
+    @functools.cached_property
+    def variables(self) -> list[Variable]:
+        return list(self.syntax.variables(self))
+
+    def visible(self, node: Node) -> dict[str, Variable]:
+        """The variables that can be named at a node. Inner ones come last."""
+        at = node.start_byte
+        return {
+            one.name: one
+            for one in self.variables
+            if one.scope.start_byte <= at < one.scope.end_byte
+            and (one.node.start_byte < at or one.type == ANY or one.scope.type == "class_body")
+        }
+
+    def variable(self, node: Node) -> Variable | None:
+        """The one that a node uses."""
+        parent = node.parent
+        if node.type != "identifier" or parent is None:
+            return None
+        is_other = any(parent.child_by_field_name(one) == node for one in _NAMING_FIELDS)
+        return None if is_other else self.visible(node).get(self.of(node))
+
+    def operator(self, node: Node) -> Node | None:
+        signs = [one for one in node.children if not one.is_named]
+        return signs[0] if len(signs) == 1 else None
+
+    def kind_of(self, node: Node) -> str:
+        """Of an expression's value; empty if it is not known."""
+        node, text = bare(node), self.of(node)
+        parts = node.named_children
+        if node.type in NUMBERS:
+            return REAL if "." in text else WHOLE
+        if node.type in BINARY and len(parts) == 2:
+            if self.of(self.operator(node)) not in ["+", "-", "*", "/", "//", "%", "**"]:
+                return TRUTH
+            kinds = {self.kind_of(one) for one in parts}
+            return next((kind for kind in ("", ANY, REAL) if kind in kinds), WHOLE)
+        if node.type in ("unary_expression", "update_expression") and parts:
+            return TRUTH if text.startswith("!") else self.kind_of(parts[0])
+        if node.type in STRINGS or node.type in ("true", "false", "none", "list", "tuple"):
+            return ""
+        if node.type in ("char_literal", "character_literal"):
+            return LETTER
+        return kind_of_type(self.type_of(node))
+
+    def type_of(self, node: Node) -> str:
+        if not self.syntax.declares_types:
+            return ANY
+        if node.type in SUBSCRIPTS:
+            whole = self.type_of(node.named_children[0])
+            element = whole.removesuffix("[]") if "[" in whole else whole.removesuffix("*")
+            return element if element != whole else whole.partition("<")[2].removesuffix(">")
+        if node.type == "cast_expression":
+            return self.of(node.child_by_field_name("type"))
+        if node.type in CALLS or node.type == "field_access":
+            name = self.of(node).partition("(")[0].rpartition(".")[2].strip()
+            own = (one for one in self.functions if self.name_of(one) == name)
+            types = (self.syntax.result_type(self, one) for one in own)
+            return next(types, "int" if name in ("strlen", "size", "length") else "")
+        return found.type if (found := self.variable(node)) else ""
+
+    def name_of(self, function: Node) -> str:
+        named = function.child_by_field_name("name") or function.child_by_field_name("declarator")
+        return self.of(named).partition("(")[0].strip("*& \t\n")
+
+
+def kind_of_type(declared: str) -> str:
+    if declared == ANY or not declared.replace(" ", "").replace("_", "").isalpha():
+        return ANY * (declared == ANY)
+    return _KINDS.get(declared.split()[-1], "")
+
+
+def walk(node: Node) -> Iterator[Node]:
+    stack = [node]
+    while stack:
+        yield (node := stack.pop())
+        stack += reversed(node.named_children)
+
+
+def above(node: Node) -> Iterator[Node]:
+    while node.parent:
+        yield (node := node.parent)
+
+
+def around(node: Node, types: set[str]) -> Node | None:
+    return next((one for one in above(node) if one.type in types), None)
+
+
+def bare(node: Node) -> Node:
+    while node.type in _BRACKETS and len(parts := children(node)) == 1:
+        node = parts[0]
+    return node
+
+
+def children(node: Node) -> list[Node]:
+    return [one for one in node.named_children if not one.type.endswith("comment")]
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def is_in_sequence(statement: Node) -> bool:
+    return statement.parent is not None and statement.parent.type in SEQUENCES
+
+
+def condition_of(statement: Node) -> Node | None:
+    """Of an `if` or a loop, unless it declares something."""
+    found = None if "switch" in statement.type else statement.child_by_field_name("condition")
+    found = found and bare(found)
+    return None if found is None or found.type in (*_BRACKETS, *DECLARATIONS) else found
+
+
+def heads_of(statement: Node) -> list[Node]:
+    """The parts that are the statement's own, and not those of the statements within it."""
+    if statement.type in SIMPLE or statement.type in DECLARATIONS:
+        return children(statement)
+    bodies = [statement.children_by_field_name(f) for f in ("body", "consequence", "alternative")]
+    return [one for one in children(statement) if not any(one in some for some in bodies)]
+
+
+def replacing(node: Node, text: str) -> Change:
+    return Change(node.start_byte, node.end_byte, text)
