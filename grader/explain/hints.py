@@ -8,40 +8,42 @@ from grader.explain.edits.kinds import KINDS
 from grader.explain.probed import Subject
 from grader.languages.source import Edit, line_of
 from grader.results.findings import EDIT, Place
-from grader.text import shorten
+from grader.text import listing, shorten
 
 
 def hints_for(subject: Subject, edits: Sequence[Edit], shows_edit: bool) -> Iterator[Place]:
-    lines = {(edit.source, _line(edit)) for edit in edits}
-    for edit in sorted(edits, key=_line):
-        others = [
-            f"line {line}" for source, line in lines if (source, line) != (edit.source, _line(edit))
-        ]
-        start = f"Changes here and on {others[0]} are" if others else "A change on this line is"
+    lines = sorted({line for edit in edits for line in _lines(edit)})
+    for edit in sorted(edits, key=lambda one: (one.kind == "text", _lines(one))):
+        line = _lines(edit)[0]
+        others = [f"line {one}" for one in lines if one != line]
+        start = (
+            f"Changes here and on {listing(others)} are" if others else "A change on this line is"
+        )
         text = f"{start} enough to fix this: {KINDS[edit.kind]}."
         if shows_edit:
             text += f" {_shown(edit)}"
-        yield Place(subject.shown_name(edit.source.name), _line(edit), text, f"{EDIT}{edit.kind}")
+        yield Place(subject.shown_name(edit.source.name), line, text, f"{EDIT}{edit.kind}")
 
 
 def with_hints(hints: Sequence[Place], places: Sequence[Place]) -> tuple[Place, ...]:
     """The hints first. What a crash or a loop shows is kept, and joins a hint on its line."""
     merged = {(one.file, one.line): one for one in hints}
-    for place in (one for one in places if one.kind not in ("end", "result")):
+    for place in (one for one in places if one.kind not in ("end", "result", "origin")):
         hint = merged.setdefault((place.file, place.line), place)
         if hint is not place and place.kind in ("crash", "loop"):
             merged[place.file, place.line] = replace(hint, text=f"{place.text} {hint.text}")
     return tuple(merged.values())
 
 
-def _line(edit: Edit) -> int:
-    if edit.kind == "return" and not edit.source.text[edit.changes[0].start : edit.changes[0].end]:
-        return edit.node.end_point[0] + 1
-    is_about_the_whole = edit.kind != "text"
-    return (
-        line_of(edit.node)
-        if is_about_the_whole
-        else edit.source.text.count("\n", 0, edit.changes[0].start) + 1
+def _lines(edit: Edit) -> list[int]:
+    """Those that it changes, the main one first."""
+    first = edit.changes[0]
+    if edit.kind in ("return", "line-break") and first.start == first.end:
+        return [edit.node.end_point[0] + 1]
+    if edit.kind != "text":
+        return [line_of(edit.node)]
+    return list(
+        dict.fromkeys(edit.source.text.count("\n", 0, one.start) + 1 for one in edit.changes)
     )
 
 

@@ -1,14 +1,32 @@
 """Reads a trace for the line that printed wrong text, that crashed, or that loops."""
 
+import contextlib
 import math
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from tree_sitter import Node
 
 from grader.explain.differences import main_difference
 from grader.explain.probed import Subject, Wrong
 from grader.languages.language import READS
 from grader.languages.sites import Site, Watched
-from grader.languages.source import ANY, LETTER, REAL, TRUTH, line_of
+from grader.languages.source import (
+    ANY,
+    ASSIGNMENTS,
+    BRANCHES,
+    FUNCTIONS,
+    LETTER,
+    REAL,
+    STRINGS,
+    TRUTH,
+    Source,
+    around,
+    heads_of,
+    line_of,
+    walk,
+)
 from grader.languages.syntax import POINTER, SIZE
 from grader.results.findings import Place
 from grader.run.call_marks import MARK, read_call
@@ -69,13 +87,86 @@ def place_of(
     )
 
 
+def origin_of(subject: Subject, traced: Traced, wrong: Wrong) -> Place | None:
+    """Where a wrong number was last set, or the condition that chose a wrong message."""
+    trace, shown = traced.trace, shown_in(traced.game, wrong)
+    if not (trace and shown and (found := main_difference(shown.due, shown.printed))):
+        return None
+    printing = _printing(trace, shown.start + found.printed.start)
+    if not (printing and found.printed and (site := subject.site(printing.site))):
+        return None
+    due, printed = (
+        shown.due[found.due.start : found.due.stop],
+        shown.printed[found.printed.start : found.printed.stop],
+    )
+    source, numbers = (
+        site.source,
+        {
+            one.statement: n
+            for n, one in reversed([*enumerate(subject.sites, 1)])
+            if one.source is site.source
+        },
+    )
+    if re.search(r"\d", printed) and re.search(r"\d", due):
+        values = (
+            one.name
+            for one, value in zip(site.values, trace.sites[printing.site].values, strict=False)
+            if _is_in(value, printed)
+        )
+        name = next(values, None)
+        setters = [
+            n for node, n in numbers.items() if trace.sites[n].times and _sets(source, node, name)
+        ]
+        last = max(setters, key=lambda n: trace.sites[n].last_step, default=0)
+        is_alike = around(subject.sites[last - 1].statement, FUNCTIONS) == around(
+            site.statement, FUNCTIONS
+        )
+        return _at(
+            subject,
+            last * is_alike,
+            "origin",
+            f"The wrong value is that of {name}, which is last set here.",
+        )
+    is_other_word = re.sub(r"[\W\d]", "", due).lower() != re.sub(r"[\W\d]", "", printed).lower()
+    is_own = any(
+        source.of(one)[1:-1].replace("\\n", "").strip() == shown.due.strip()
+        for one in source.nodes
+        if one.type in STRINGS
+    )
+    branch = around(site.statement, BRANCHES)
+    if is_other_word and is_own and branch in numbers:
+        return _at(subject, numbers[branch], "origin", "This test led to the wrong message.")
+    return None
+
+
+def _is_in(value: float | str, printed: str) -> bool:
+    with contextlib.suppress(ValueError):
+        places = len(printed.partition(".")[2])
+        return abs(abs(float(value)) - abs(float(printed))) <= 0.5 * 10.0**-places
+    return False
+
+
+def _sets(source: Source, statement: Node, name: str | None) -> bool:
+    changes = (*ASSIGNMENTS, "update_expression", "init_declarator", "variable_declarator")
+    nodes = (one for head in heads_of(statement) for one in walk(head) if one.type in changes)
+    return any(
+        source.of(one.named_child(0)) == name
+        and (one.type == "update_expression" or one.named_child_count > 1)
+        for one in nodes
+    )
+
+
+def _printing(trace: Trace, offset: int) -> Print | None:
+    return next((one for one in trace.prints if one.start <= offset < one.end), None)
+
+
 def stop_of(subject: Subject, traced: Traced) -> Place | None:
     """Where it crashed, with the values there."""
     trace, game = traced.trace, traced.game
     has_raised = game.game.call and read_call(game).event == "raises"
     if trace is None or not (game.ending is Ending.CRASHED or has_raised):
         return None
-    said = [f"`{one.name}` {text}" for one, text, _ in _values(subject, trace, trace.stopped_at)]
+    said = [f"{one.name} {text}" for one, text, _ in _values(subject, trace, trace.stopped_at)]
     return _at(
         subject,
         trace.stopped_at,
@@ -104,13 +195,10 @@ def _printer(subject: Subject, trace: Trace, shown: Shown, is_wording: bool) -> 
         return None
     at = shown.start + found.printed.start
 
-    def printing(offset: int) -> Print | None:
-        return next((one for one in trace.prints if one.start <= offset < one.end), None)
-
-    if found.printed and (one := printing(at)):
+    if found.printed and (one := _printing(trace, at)):
         return _at(subject, one.site, "printed", "This line printed it.")
     before, after = (
-        printing(offset) if 0 <= offset - shown.start < len(shown.printed) else None
+        _printing(trace, offset) if 0 <= offset - shown.start < len(shown.printed) else None
         for offset in (at - 1, at)
     )
     starts_a_line = shown.printed[: found.printed.start][-1:] in ("", "\n")
@@ -128,7 +216,7 @@ def _loop(subject: Subject, trace: Trace) -> Place | None:
     for number, site in reversed([*enumerate(subject.sites, 1)]):
         visits = trace.sites[number]
         if site.is_round and trace.sites[number - 1].last_step <= half < visits.last_step:
-            text = f"This loop is still going after {count(visits.times, 'round')}."
+            text = "This loop goes on and on."
             return _at(
                 subject,
                 number,
@@ -140,12 +228,12 @@ def _loop(subject: Subject, trace: Trace) -> Place | None:
 
 def _why_endless(subject: Subject, trace: Trace, number: int, site: Site) -> str:
     if trace.input_ended and READS.search(site.source.of(site.statement)):
-        return "It has reached the end of the input, and does not stop there."
+        return "At the end of the input, it does not stop."
     values = [one for one in _values(subject, trace, number) if one[0].kind != SIZE]
     if values and all(changed <= trace.steps // 2 for *_, changed in values):
-        said = (f"`{one.name}` {text.replace('is ', 'stays ', 1)}" for one, text, _ in values)
+        said = (f"{one.name} {text.replace('is ', 'stays ', 1)}" for one, text, _ in values)
         return f"Round after round, {listing(list(said))}."
-    return f"By then {listing([f'`{one.name}` {text}' for one, text, _ in values])}." * bool(values)
+    return f"By then {listing([f'{one.name} {text}' for one, text, _ in values])}." * bool(values)
 
 
 def _values(subject: Subject, trace: Trace, number: int) -> Iterator[tuple[Watched, str, int]]:

@@ -50,13 +50,20 @@ def unset_variables(
     ]
     if not culprits:
         return None
-    names = listing([f"{variables[one].name} (line {line_of(one.node)})" for one in culprits], "or")
+    named = [(variables[one], line_of(one.node)) for one in culprits]
+    names = listing(
+        [
+            f"{'a place of ' * one.type.endswith('[]')}{one.name} (line {line})"
+            for one, line in named
+        ],
+        "or",
+    )
     cause = Cause(
         "uninitialised",
-        f"{names} is used before it is given a value. It may happen to be 0 on your computer, but it "
-        "can hold anything, and any huge number here comes from that. Set it when you declare it.",
+        f"{names[0].upper() + names[1:] if names.startswith('a place') else names} is used before it is given a value. It may happen to be 0 on your computer, but it "
+        "can hold anything, and any huge number here comes from that.",
     )
-    text = "`{}` gets no starting value here."
+    text = "{} gets no starting value here."
     return cause, [
         Place(
             subject.shown_name(one.source.name),

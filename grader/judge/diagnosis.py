@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.explain.edits.ranking import ranked_edits
 from grader.explain.hints import hints_for, with_hints
-from grader.explain.places import function_of, place_of, stop_of
+from grader.explain.places import function_of, origin_of, place_of, stop_of
 from grader.explain.probed import ProbedProgram, Subject, Test, Wrong
 from grader.explain.search import Search
 from grader.explain.uninitialised import unset_variables, zeroing_edits
@@ -74,20 +74,14 @@ def diagnosed(attempt: Attempt, regrade: Regrade | None) -> Examination:
                 else unset_variables(subject, program, zeroings, game, wrong, is_wording)
             )
             cause, places = unset or (failure.cause, ())
+            if place and place.kind == "printed" and not (cause or is_wording):
+                places = [*filter(None, [origin_of(subject, traced, wrong)])]
             own = [] if place and place.line == failure.line else failure.shown_places
             explained[check, failure] = replace(
                 failure, cause=cause, places=(*places, *own, *filter(None, [place]))
             )
     if regrade and any(one.trace for one in traces.values()):
-        # A variable with no value, once named, is all that can be said with certainty.
-        settled = {
-            check
-            for (check, _), one in explained.items()
-            if one.places and one.places[0].kind == "unset"
-        }
-        checks = [
-            check for check in dict.fromkeys(check for check, _ in failures) if check not in settled
-        ]
+        checks = list(dict.fromkeys(check for check, _ in failures))
         by_test = {test: traces[test.played.game] for test in tests}
         for fixed, hints in _proved(subject, attempt, by_test, checks, regrade):
             for key in (key for key in explained if key[0] in fixed):

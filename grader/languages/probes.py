@@ -17,6 +17,7 @@ from tree_sitter import Node
 from grader.languages.build import Build
 from grader.languages.sites import Site
 from grader.languages.source import (
+    BLOCKS,
     DECLARATIONS,
     LOOPS,
     SIMPLE,
@@ -33,6 +34,7 @@ from grader.spec.model import Harness, Spec
 from grader.text import decode
 
 _MAX_BUILDS = 3
+_MAX_COPIED_BYTES = 2500
 _OWNER = re.compile(r"/\*@(\d+)\*/")
 _ERROR = re.compile(r"^(?:\./)?([^\n:]+):(\d+):(?:\d+:)? (?:error: |  required from here)", re.M)
 _CLOSES, _BETWEEN, _OPENS = range(3)
@@ -108,7 +110,12 @@ class _Writer:
         self.source, self._syntax, self._call = source, syntax, syntax.runtime
         self._sites = [(n, one) for n, one in enumerate(sites, 1) if one.source is source]
         units = (unit for statement in source.statements for unit in self._units_of(statement))
-        self._units = sorted(units, key=lambda one: one[0].end_byte - one[0].start_byte)
+        # What no statement holds, such as a change of type, takes a second copy of its block.
+        blocks = (
+            one.parent for one in source.statements if one.parent and one.parent.type in BLOCKS
+        )
+        whole = [(one, _STATEMENT) for one in dict.fromkeys(blocks) if _can_be_copied(one)]
+        self._units = sorted([*units, *whole], key=lambda one: one[0].end_byte - one[0].start_byte)
         self._versions = defaultdict[tuple[Node, str], list[tuple[int, str]]](list)
         self._between = defaultdict[int, list[tuple[int, str]]](list)
 
@@ -210,6 +217,13 @@ class _Writer:
                 f"{on} ? {_owned(n, before + code + after)} : " for on, n, code in tests
             )
             yield Wrapping(bare(node) if role == _TEST else node, f"({chain}{before}", f"{after})")
+
+
+def _can_be_copied(block: Node) -> bool:
+    is_special = block.type == "constructor_body" or (
+        block.parent and "switch" in block.parent.type
+    )
+    return not is_special and block.end_byte - block.start_byte <= _MAX_COPIED_BYTES
 
 
 def _owned(number: int, code: str) -> str:

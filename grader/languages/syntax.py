@@ -27,6 +27,7 @@ from grader.languages.source import (
     around,
     is_in_sequence,
     replacing,
+    walk,
 )
 
 if TYPE_CHECKING:
@@ -66,6 +67,8 @@ class Syntax(abc.ABC):
     operators: Sequence[Sequence[str]] = (("+", "-", "*", "/", "%"), ("&&", "||"))
     """Those that are taken for each other."""
     negation = "!({})"
+    else_if = "else if"
+    line_break = ""
     max_edits = 500
     max_trials = 4000
     max_steps = 2_000_000
@@ -123,6 +126,23 @@ class Syntax(abc.ABC):
     def starting_values(self, source: Source, variable: Variable) -> Iterator[Edit]:
         """Edits that give one to a variable that has none."""
         yield from ()
+
+    def unset_names(self, source: Source, function: Node) -> Sequence[str]:
+        """Where variables are not declared: those that a function adds to, but never sets."""
+        return ()
+
+    def other_declarations(self, source: Source, statement: Node) -> Iterator[tuple[Node, str]]:
+        """A wider type, or a larger array."""
+        declared = statement.child_by_field_name("type")
+        if declared and source.of(declared) == "int":
+            yield from ((declared, one) for one in ("double", "long"))
+        for node in (
+            one for one in walk(statement) if one.type in ("array_declarator", "dimensions_expr")
+        ):
+            if size := node.child_by_field_name("size") or (
+                node.type != "array_declarator" and node.named_child(0)
+            ):
+                yield size, f"2 * ({source.of(size)}) + 100"
 
     def guards(self, variable: Variable) -> Sequence[str]:
         """Conditions for the values of a parameter that are often forgotten."""

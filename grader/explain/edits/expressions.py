@@ -1,5 +1,7 @@
 """Edits within an expression: an operator, a bound, a constant, a variable."""
 
+import itertools
+from collections import defaultdict
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -11,6 +13,7 @@ from grader.languages.source import (
     COMPARISONS,
     NUMBERS,
     NUMERIC,
+    STRINGS,
     SUBSCRIPTS,
     TRUTH,
     WHOLE,
@@ -44,6 +47,33 @@ def expression_edits(source: Source, statement: Node) -> Iterator[Edit]:
             )
         for kind, text, weight in rewrites:
             yield Edit(source, kind, node, (replacing(node, text),), weight)
+    yield from _repeated(source, statement)
+
+
+def _repeated(source: Source, statement: Node) -> Iterator[Edit]:
+    """One wrong variable, or one wrong `and` or `or`, all through a statement."""
+    uses = defaultdict[str, list[Node]](list)
+    joiners = source.syntax.operators[1]
+    for node in (node for head in heads_of(statement) for node in walk(head)):
+        sign = source.operator(node) if node.type in BINARY else None
+        if source.variable(node) or (sign and source.of(sign) in joiners):
+            uses[source.of(sign or node)].append(sign or node)
+    for text, nodes in uses.items():
+        kind, others = (
+            ("operator", joiners) if text in joiners else ("variable", _like(source, nodes[0]))
+        )
+        for other in (one for one in others if one != text and nodes[1:]):
+            yield Edit(source, kind, nodes[0], tuple(replacing(one, other) for one in nodes), 0.45)
+
+
+def _like(source: Source, node: Node) -> list[str]:
+    """The variables that could stand where a variable or a number does."""
+    own, kind = source.variable(node), source.kind_of(node)
+    return [
+        name
+        for name, one in source.visible(node).items()
+        if (own and one.type == own.type) or one.kind == ANY or one.kind == kind != ""
+    ]
 
 
 def _rewrites(source: Source, node: Node) -> Iterator[Rewrite]:
@@ -54,6 +84,10 @@ def _rewrites(source: Source, node: Node) -> Iterator[Rewrite]:
         left, right = map(source.of, parts)
         others = (one for one in _UPDATES if one != source.of(source.operator(node)))
         yield from (Rewrite("operator", f"{left} {one} {right}", 0.5) for one in others)
+        if parts[1].type in ("identifier", *SUBSCRIPTS) and source.kind_of(
+            parts[1]
+        ) == source.kind_of(parts[0]):
+            yield Rewrite("order", f"{right} = {left}", 0.45)
     elif node.type == "update_expression":
         yield Rewrite("operator", text.translate(str.maketrans("+-", "-+")), 0.6)
     elif node.type in ("not_operator", "unary_expression", "unary_operator") and parts:
@@ -63,10 +97,14 @@ def _rewrites(source: Source, node: Node) -> Iterator[Rewrite]:
         yield Rewrite("constant", other.title() if text.istitle() else other, 0.6)
     elif node.type in NUMBERS:
         yield from _of_number(source, text)
-    elif variable := source.variable(node):
-        for name, one in source.visible(node).items():
-            if name != text and (one.type == variable.type or one.kind == variable.kind != ""):
-                yield Rewrite("variable", name, 0.45)
+        yield from (Rewrite("not-constant", name, 0.33) for name in _like(source, node))
+    elif node.type == "argument_list":
+        for a, b in itertools.pairwise(parts):
+            swapped = replacing(a, source.of(b)), replacing(b, source.of(a))
+            if source.type_of(a) == source.type_of(b) and not {a.type, b.type} & STRINGS:
+                yield Rewrite("order", source.changed(swapped, node), 0.55)
+    elif source.variable(node):
+        yield from (Rewrite("variable", name, 0.45) for name in _like(source, node))
     if _may_be_off_by_one(source, node):
         is_whole = (
             node.type not in BINARY or node.parent is None or node.parent.type in _HOLDS_A_VALUE

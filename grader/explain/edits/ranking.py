@@ -1,16 +1,16 @@
 """Gathers the edits that are worth a trial, the likeliest first."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from grader.explain.differences import differences
 from grader.explain.edits.expressions import expression_edits
-from grader.explain.edits.statements import function_edits, statement_edits
-from grader.explain.edits.texts import text_edits
+from grader.explain.edits.statements import function_edits, line_break_edits, statement_edits
+from grader.explain.edits.texts import spacing_edits, text_edits
 from grader.explain.places import shown_in
 from grader.explain.probed import Subject, Test
-from grader.languages.source import Edit, above
+from grader.languages.source import Edit, Source, above
 from grader.run.tracing import Traced
 from grader.run.transcript import Ending
 
@@ -30,6 +30,15 @@ def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candid
     likeliest = sorted(suspicion, key=lambda number: -suspicion[number])[:_MAX_SITES]
     numbers = {(subject.sites[n - 1].source, subject.sites[n - 1].statement): n for n in likeliest}
     edits = [*_text_edits(subject, traces)]
+    edits += _all_slips(edits)
+    printers = {
+        one.site for t, (_, trace) in traces.items() if trace and t.wrong for one in trace.prints
+    }
+    for site in filter(None, map(subject.site, sorted(printers)[:_MAX_TEXT_PRINTS])):
+        edits += [
+            *spacing_edits(site.source, site.statement),
+            *line_break_edits(site.source, site.statement),
+        ]
     for source, statement in numbers:
         edits += [*expression_edits(source, statement), *statement_edits(source, statement)]
     for source in subject.sources:
@@ -39,32 +48,25 @@ def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candid
     found = []
     for edit in edits:
         sites = (numbers.get((edit.source, node)) for node in (edit.node, *above(edit.node)))
-        if site := next(filter(None, sites), None):
-            found.append(Candidate(edit, site))
+        if number := next(filter(None, sites), None):
+            found.append(Candidate(edit, number))
     found.sort(key=lambda one: -one.edit.weight * suspicion[one.site])
-    distinct: dict[object, Candidate] = {
-        (one, one.text.replace(" ", "")): found[0] for one in subject.sources if found
-    }
-    unchanged = len(distinct)
+    distinct: dict[tuple[Source, str], Candidate] = {}
     for one in found:
         source = one.edit.source
         text = source.changed(one.edit.changes)
-        distinct.setdefault(
-            (
-                source,
-                text
-                if one.edit.kind in ("text", "format") or not source.syntax.declares_types
-                else text.replace(" ", ""),
-            ),
-            one,
-        )
-        if len(distinct) - unchanged == subject.syntax.max_edits:
-            break
-    return [
-        one
-        for one in list(distinct.values())[unchanged:]
-        if one.edit.source.changed(one.edit.changes) != one.edit.source.text
-    ]
+        if text != source.text and len(distinct) < subject.syntax.max_edits:
+            distinct.setdefault((source, text), one)
+    return list(distinct.values())
+
+
+def _all_slips(edits: Sequence[Edit]) -> list[Edit]:
+    """A slip in one message is often made in its sisters too."""
+    firsts = list({one.node: one for one in reversed(edits) if one.weight > 1}.values())[::-1]
+    changes = tuple(
+        change for one in firsts if one.source is firsts[0].source for change in one.changes
+    )
+    return [firsts[0]._replace(changes=changes, weight=1)] if firsts[1:] else []
 
 
 def _suspicion(subject: Subject, traces: Mapping[Test, Traced]) -> dict[int, float]:

@@ -8,6 +8,7 @@ from grader.languages.source import (
     ANY,
     ASSIGNMENTS,
     BLOCKS,
+    DECLARATIONS,
     FUNCTIONS,
     JUMPS,
     LOOPS,
@@ -87,6 +88,9 @@ def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
             yield "break", 0.4, replacing(statement, syntax.statement(word))
     if function is None:
         return
+    if statement.type not in JUMPS and is_last and outer and source.name_of(function) == "main":
+        result = "return 0" if syntax.results(source, function) else "return"
+        yield "stop", 0.35, syntax.inserting(source, syntax.statement(result), statement, True)
     if statement.type == "return_statement":
         for value in _results(source, function, statement):
             yield "result", 0.42, replacing(statement, syntax.statement(f"return {value}"))
@@ -97,10 +101,16 @@ def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
 
 
 def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
-    body = _body(statement)
+    body, syntax, before = _body(statement), source.syntax, _beside(statement, False)
+    if body and source.of(body[0]) == ";":
+        yield "semicolon", 1, replacing(body[0], " ")
+    if before and before.type == statement.type == "if_statement":
+        yield "else", 0.6, replacing(statement.children[0], syntax.else_if)
+    if statement.type in DECLARATIONS:
+        for node, text in syntax.other_declarations(source, statement):
+            yield "declaration", 0.4, replacing(node, text)
     if statement.type not in LOOPS or not body:
         return
-    syntax = source.syntax
     changed = {
         source.of(children(one)[0])
         for one in walk(statement)
@@ -127,11 +137,24 @@ def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
                 )
 
 
+def line_break_edits(source: Source, printer: Node) -> Iterator[Edit]:
+    """After a statement that prints, and after each loop around it."""
+    for one in (printer, *(one for one in above(printer) if one.type in LOOPS)):
+        if change := source.syntax.inserting(source, source.syntax.line_break, one, True):
+            yield Edit(source, "line-break", one, (change,), 0.6)
+
+
 def function_edits(source: Source, function: Node) -> Iterator[Edit]:
     """A `return` at its end, or a guard at its start."""
     syntax, body = source.syntax, [one for one in _body(function) if one in source.statements]
     if not body or source.name_of(function) == "main" or not syntax.results(source, function):
         return
+    for name in syntax.unset_names(source, function):
+        for value in ("0", "1"):
+            if change := syntax.inserting(
+                source, syntax.statement(f"{name} = {value}"), body[0], False
+            ):
+                yield Edit(source, "no-start", body[0], (change,), 0.8)
     for value in _results(source, function, body[-1]) if body[-1].type not in JUMPS else ():
         if change := syntax.inserting(source, syntax.statement(f"return {value}"), body[-1], True):
             yield Edit(source, "return", body[-1], (change,), 0.7)

@@ -43,7 +43,7 @@ def text_edits(
                 new = due[_mapped(start, found, not takes_left) : _mapped(at, found, takes_right)]
                 # Putting a number, or another of its messages, here would only hide the mistake.
                 is_answer = re.findall(r"\d+", new) != re.findall(r"\d+", old) or (
-                    new.strip() != old.strip() and new.strip() in own - {""}
+                    _letters(new) != _letters(old) and new.strip() in own - {""}
                 )
                 is_slight &= is_answer or _letters(new) == _letters(old) or len(_letters(old)) > 8
                 mended.append(piece if new == old or is_answer else _escaped(new, parts[2]))
@@ -53,6 +53,26 @@ def text_edits(
             changes += [replacing(literal, parts[1] + text + parts[2])] * (text != parts[3])
         if changes:
             yield Edit(source, "text", statement, tuple(changes), 1.2 if is_slight else 0.6)
+
+
+def spacing_edits(source: Source, statement: Node) -> Iterator[Edit]:
+    """Numbers that are run together cannot be told apart in the output, so these are just tried."""
+    literals = [one for head in heads_of(statement) for one in walk(head) if one.type in STRINGS]
+    for literal in dict.fromkeys([*literals[:1], *literals[-1:]]):
+        if parts := _LITERAL.fullmatch(source.of(literal)):
+            bare = re.sub(r"^(?:\\n| )+|(?:\\n| )+$", "", parts[3])
+            texts = [parts[3].replace("/n", "\\n"), bare]
+            texts += [
+                one for gap in (" ", "\\n") for one in (parts[3] + gap, bare + gap, gap + bare)
+            ]
+            for text in texts:
+                yield Edit(
+                    source,
+                    "text",
+                    statement,
+                    (replacing(literal, parts[1] + text + parts[2]),),
+                    0.9,
+                )
 
 
 def _pieces(literal: str) -> tuple[list[str], list[str]]:

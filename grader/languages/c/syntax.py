@@ -42,6 +42,7 @@ class CSyntax(Compiled):
     runtime = "grader_"
     prelude = _DECLARATIONS + "\n"
     truth = "!!({})"
+    line_break = r'printf("\n");'
 
     def __init__(self, tree: Callable[[bytes], Node]) -> None:
         self._tree = tree
@@ -157,6 +158,7 @@ class CSyntax(Compiled):
 
 class CppSyntax(CSyntax):
     prelude = f'extern "C" {{ {_DECLARATIONS} }}\n'
+    line_break = r'std::cout << "\n";'
     max_edits = 300
 
     def is_plain_data(self, declared: str) -> bool:

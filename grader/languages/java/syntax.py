@@ -24,6 +24,7 @@ _END = (
 
 class JavaSyntax(Compiled):
     runtime = "grader.Trace."
+    line_break = "System.out.println();"
     max_edits = 400
     max_trials = 1200
 

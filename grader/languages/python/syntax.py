@@ -51,6 +51,8 @@ class PythonSyntax(Syntax):
         ("is not", "!="),
     )
     negation = "not ({})"
+    else_if = "elif"
+    line_break = "print()"
     max_edits = 700
     max_trials = 1500
     max_steps = 30_000
@@ -108,6 +110,11 @@ class PythonSyntax(Syntax):
     def measure(self, variable: Variable) -> tuple[str, str]:
         return ANY, variable.name
 
+    def unset_names(self, source: Source, function: Node) -> Sequence[str]:
+        own = {one.name for one in source.variables if one.scope == function}
+        added = (children(one)[0] for one in walk(function) if one.type == "augmented_assignment")
+        return sorted({source.of(one) for one in added if one.type == "identifier"} - own)
+
     def guards(self, variable: Variable) -> Sequence[str]:
         return [f"not {variable.name}"]
 
@@ -151,6 +158,8 @@ class PythonSyntax(Syntax):
                     )
         elif node.type == "binary_operator" and source.of(source.operator(node)) == "//":
             yield Rewrite("division", "{} / {}".format(*map(source.of, children(node))), 1)
+        elif node.type == "comparison_operator" and parent.type == "expression_statement":
+            yield Rewrite("assignment", text.replace("==", "=", 1), 1)
         elif node.type == "parenthesized_expression":
             yield Rewrite("type", f"{text[:-1]},)", 0.4)
         elif node.type == "attribute" and parent.type != "call":
