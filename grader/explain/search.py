@@ -42,7 +42,7 @@ class Search:
     def repairs(self, check: str) -> Iterator[Sequence[Edit]]:
         failing = [test for test in self._tests if check in test.wrong]
         # A game that passes here with no edit would speak for any edit.
-        unedited = [self._play([()], test)[0] for test in failing]
+        unedited = self._play_each((), failing)
         failing = [
             t for t, one in zip(failing, unedited, strict=True) if not self._passes(t, one, check)
         ]
@@ -52,6 +52,8 @@ class Search:
         before = self._distance(lead, self._play([()], lead)[0], check)
         singles = [(number,) for number, one in self._candidates.items() if self._runs(lead, one)]
         for edits, played in self._tried(singles, lead):
+            if self._trials < -_BATCH:
+                return
             if not self._passes(lead, played, check):
                 if (distance := self._distance(lead, played, check)) < before:
                     helpful.append((0, distance, edits[0], lead))
@@ -77,7 +79,7 @@ class Search:
 
     def _runs(self, test: Test, candidate: Candidate) -> bool:
         trace = self._traces[test].trace
-        return trace is not None and trace.sites[candidate.site].times > 0
+        return trace is not None and trace.sites[candidate.needs].times > 0
 
     def _fit(self, first: int, second: int) -> bool:
         one, other = self._edits((first, second))
@@ -101,15 +103,20 @@ class Search:
         self, edits: Edits, passed: Test, check: str, counts: bool = False
     ) -> list[Test]:
         """It stops at the first; or if it `counts`, at the first that was right before."""
-        left = []
-        for test in [one for one in self._tests if one is not passed]:
-            if not self._passes(test, self._play([edits], test)[0], check):
-                left.append(test)
-                if not (counts and check in test.wrong):
-                    # A game that has undone one edit is likely to undo the next.
-                    self._tests.sort(key=lambda one: one is not test)
-                    break
+        left, others = [], [one for one in self._tests if one is not passed]
+        for batch in others[:1], others[1:]:
+            for test, played in zip(batch, self._play_each(edits, batch), strict=True):
+                if not self._passes(test, played, check):
+                    left.append(test)
+                    if not (counts and check in test.wrong):
+                        # A game that has undone one edit is likely to undo the next.
+                        self._tests.sort(key=lambda one: one is not test)
+                        return left
         return left
+
+    def _play_each(self, edits: Edits, tests: Sequence[Test]) -> list[Transcript]:
+        self._trials -= len(tests)
+        return self._program.play([(test.played.game, edits) for test in tests], self._steps)
 
     def _review(self, test: Test, played: Transcript) -> Mapping[str, Wrong]:
         if played.ending is Ending.CUT_SHORT or played.ending.is_runaway:

@@ -18,6 +18,7 @@ from grader.languages.source import (
     LETTER,
     REAL,
     SIMPLE,
+    SUBSCRIPTS,
     TRUTH,
     WHOLE,
     Change,
@@ -135,7 +136,17 @@ class Syntax(abc.ABC):
         """A wider type, or a larger array."""
         declared = statement.child_by_field_name("type")
         if declared and source.of(declared) == "int":
-            yield from ((declared, one) for one in ("double", "long"))
+            own = {one.name for one in source.variables if one.node.parent == statement}
+            needs_whole = {
+                source.of(name)
+                for node in source.nodes
+                if node.type in (*SUBSCRIPTS, "array_declarator", "switch_statement")
+                or source.of(source.operator(node)) in ("%", "%=", "<<", ">>", "^", "&")
+                for name in walk(node)
+            }
+            yield declared, "long"
+            if own.isdisjoint(needs_whole):
+                yield declared, "double"
         for node in (
             one for one in walk(statement) if one.type in ("array_declarator", "dimensions_expr")
         ):

@@ -22,7 +22,8 @@ _LEAST_SUSPICION = 0.25
 class Candidate(NamedTuple):
     edit: Edit
     site: int
-    """It has no effect on a game that does not run this."""
+    needs: int
+    """It has no effect on a game that does not run this site."""
 
 
 def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candidate]:
@@ -47,9 +48,9 @@ def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candid
         edits += [edit for one in unset for edit in subject.syntax.starting_values(source, one)]
     found = []
     for edit in edits:
-        sites = (numbers.get((edit.source, node)) for node in (edit.node, *above(edit.node)))
-        if number := next(filter(None, sites), None):
-            found.append(Candidate(edit, number))
+        nodes = (edit.node, *above(edit.node))
+        if sites := [number for node in nodes if (number := numbers.get((edit.source, node)))]:
+            found.append(Candidate(edit, sites[0], sites[-1 if edit.kind == "place" else 0]))
     found.sort(key=lambda one: -one.edit.weight * suspicion[one.site])
     distinct: dict[tuple[Source, str], Candidate] = {}
     for one in found:

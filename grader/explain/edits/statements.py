@@ -36,8 +36,20 @@ def statement_edits(source: Source, statement: Node) -> Iterator[Edit]:
         else _of_compound(source, statement)
     )
     for kind, weight, *changes in found:
-        if all(changes):
+        if all(changes) and (kind != "place" or _can_move(source, statement, changes[-1])):
             yield Edit(source, kind, statement, tuple(filter(None, changes)), weight)
+
+
+def _can_move(source: Source, statement: Node, to: Change | None) -> bool:
+    """Each edit that does not compile costs all the others a second build."""
+    used = (
+        filter(None, map(source.variable, walk(statement))) if source.syntax.declares_types else ()
+    )
+    return to is not None and all(
+        max(one.node.end_byte, one.scope.start_byte + 1) <= to.start < one.scope.end_byte
+        or one.scope.type == "class_body"
+        for one in used
+    )
 
 
 Proposal = tuple[str, float, Change | None] | tuple[str, float, Change | None, Change | None]
