@@ -76,9 +76,8 @@ def _run(build: Build, words: Sequence[str], given: Collection[str]) -> ToolResu
 
 
 def _failure(build: Build, suite: Suite, result: ToolResult, said: str) -> Failure:
-    name = Path(
-        next((one for one in suite.command if one not in ("{python}", "-m")), "python")
-    ).name
+    named = (one for one in suite.command if one not in ("{python}", "-m"))
+    name = Path(next(named, sys.executable)).name
     if result.ending.is_runaway:
         return Failure(
             f"{name} was stopped at its {result.ending.value.replace('-', ' ')}.",

@@ -16,6 +16,7 @@ from grader.languages.source import (
     ANY,
     ASSIGNMENTS,
     BRANCHES,
+    CALLS,
     FUNCTIONS,
     LETTER,
     REAL,
@@ -173,6 +174,18 @@ def stop_of(subject: Subject, traced: Traced) -> Place | None:
         "crash",
         f"It stops here{', where ' * bool(said)}{listing(said)}.",
     )
+
+
+def draw_of(subject: Subject, traced: Traced) -> Place | None:
+    """The first statement that was run and that asks for a random value."""
+    for number, site in enumerate(subject.sites, 1) if traced.trace else ():
+        calls = (
+            one for head in heads_of(site.statement) for one in walk(head) if one.type in CALLS
+        )
+        names = (site.source.of(one).partition("(")[0].rpartition(".")[2] for one in calls)
+        if traced.trace and traced.trace.sites[number].times and subject.syntax.draws & {*names}:
+            return _at(subject, number, "draw", "This line draws at random.")
+    return None
 
 
 def function_of(subject: Subject, game: Transcript) -> Place | None:

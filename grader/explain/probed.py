@@ -53,7 +53,9 @@ class Subject:
             and not build.spec.is_own_test(name)
         }
         is_small = sum(map(len, files.values())) <= _MAX_SOURCE_BYTES
-        self.sources = [Source(name, data, syntax) for name, data in files.items() if is_small]
+        self.sources = [
+            Source(name, syntax.readable(data), syntax) for name, data in files.items() if is_small
+        ]
         self.sites = sites_of(self.sources)
 
     def shown_name(self, stored: str) -> str:

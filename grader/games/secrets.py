@@ -10,7 +10,7 @@ from grader.games.models.match import Match
 from grader.games.models.rulebook import rulebook_of
 from grader.games.referee_file import referee_of
 from grader.judge.check import Play
-from grader.judge.verdict import Verdict
+from grader.judge.engine_verdict import EngineVerdict
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.assignment import Assignment
@@ -50,12 +50,13 @@ class Secrets:
             self._dealer.search([secret])
         return self.seen.get(secret)
 
-    def judge_draw(self, verdict: Verdict) -> None:
+    def judge_draw(self, verdict: EngineVerdict) -> None:
         if (item := self._declared.item) is None:
             return
         unfair, drawn = self._dealer.judge(), self._dealer.sample
         if not drawn:
             return
+        verdict.evidence.draw_checks.add(item)
         verdict.passed(item, f"{len(drawn):,} secrets drawn")
         if unfair:
             stray = next((one for one in drawn if not self._draw._allows(one)), None)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.explain.edits.ranking import ranked_edits
 from grader.explain.hints import hints_for, with_hints
-from grader.explain.places import function_of, origin_of, place_of, stop_of
+from grader.explain.places import draw_of, function_of, origin_of, place_of, stop_of
 from grader.explain.probed import ProbedProgram, Subject, Test, Wrong
 from grader.explain.search import Search
 from grader.explain.uninitialised import unset_variables, zeroing_edits
@@ -62,6 +62,8 @@ def diagnosed(attempt: Attempt, regrade: Regrade | None) -> Examination:
             if check == memory and failure.line:
                 place = stop_of(subject, traced)
                 place = place if place and place.line == failure.line else None
+            elif check in attempt.evidence.draw_checks and expected is None:
+                place = draw_of(subject, traced)
             elif game.game.needs_harness and not game.ending.is_abnormal:
                 place = function_of(subject, game)
             else:
@@ -149,6 +151,11 @@ def _tests(
     """The shortest failing games, and passing ones of every length. None of them is hidden."""
     overrun = {one.game.game for (check, _), one in failures.items() if check == memory}
 
+    shown = {
+        (check, one.game.game.chance, one.game.moves[: one.turn]): one.expected
+        for (check, _), one in failures.items()
+    }
+
     def wrong_in(
         faults: Iterable[Fault], game: Transcript, has_overrun: bool = False
     ) -> dict[str, Wrong]:
@@ -158,8 +165,13 @@ def _tests(
         return found
 
     def test_of(reviewed: Reviewed, faults: Iterable[Fault]) -> Test:
-        wrong = wrong_in(faults, reviewed.game, reviewed.game.game in overrun)
-        return Test(reviewed.game, lambda game: wrong_in(reviewed.review(game), game), wrong)
+        game, review = reviewed.game, reviewed.review_edited or reviewed.review
+        wrong = wrong_in(faults, game, game.game in overrun)
+        for check, (turn, expected) in wrong.items():
+            # A review may leave the words to be worked out for the failures that are shown.
+            seen = check, game.game.chance, game.moves[:turn]
+            wrong[check] = Wrong(turn, shown.get(seen) if expected is None else expected)
+        return Test(game, lambda played: wrong_in(review(played), played), wrong)
 
     known = [test_of(*one) for one in evidence.reviews]
     for (check, _), sighting in failures.items():

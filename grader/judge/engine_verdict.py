@@ -65,3 +65,8 @@ class EngineVerdict(Verdict):
         if blocker is None:
             return Finding("error", detail="Nothing in the spec judged this item.")
         return Finding("skip", blocked_by=blocker)
+
+
+def evidence_of(verdict: Verdict) -> Evidence:
+    """Nothing is kept for a verdict that a referee made itself."""
+    return verdict.evidence if isinstance(verdict, EngineVerdict) else Evidence()

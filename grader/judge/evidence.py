@@ -25,5 +25,7 @@ class Sighting(NamedTuple):
 class Evidence:
     sightings: dict[Failure, Sighting] = field(default_factory=dict)
     reviews: list[tuple["Reviewed", Iterable["Fault"]]] = field(default_factory=list)
+    draw_checks: set[str] = field(default_factory=set)
+    """Those that judge what is drawn at random, and not what is printed."""
     driver_for: Callable[[Build], Executable] | None = None
     """Gives what makes the spec's calls, for a copy of the program."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.judge.engine_verdict import EngineVerdict
+from grader.judge.engine_verdict import evidence_of
 from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
 from grader.results.findings import Cause, Figure
@@ -42,6 +42,8 @@ class Reviewed:
     """Gives the words for the few faults that are shown, if the review leaves them out."""
     can_shrink: bool = False
     """The review holds for the game with any of its moves left out."""
+    review_edited: Callable[[Transcript], Iterable[Fault]] | None = None
+    """For a playing by an edited program, if `review` sees only the faults of the program itself."""
 
     def _like(self, fault: Fault) -> Fault | None:
         return next((one for one in self.review(self.game) if one[:2] == fault[:2]), None)
@@ -64,8 +66,7 @@ class Reviewed:
 def record_faults(program: Program, verdict: Verdict, games: Iterable[Reviewed]) -> None:
     """Takes the earliest fault of each kind, shrinks it, confirms it, and fails its check."""
     earliest: dict[tuple[str, str], tuple[tuple[bool, int], Fault, Reviewed]] = {}
-    # A referee's own verdict keeps no evidence.
-    kept = verdict.evidence.reviews if isinstance(verdict, EngineVerdict) else []
+    kept = evidence_of(verdict).reviews
     for one in games:
         kept.append((one, faults := list(one.review(one.game))))
         for fault in faults:

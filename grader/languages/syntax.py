@@ -67,6 +67,8 @@ class Syntax(abc.ABC):
     declares_types = True
     operators: Sequence[Sequence[str]] = (("+", "-", "*", "/", "%"), ("&&", "||"))
     """Those that are taken for each other."""
+    draws = frozenset({"rand", "random"})
+    """The library's functions that give a random value."""
     negation = "!({})"
     else_if = "else if"
     line_break = ""
@@ -74,6 +76,10 @@ class Syntax(abc.ABC):
     max_trials = 4000
     max_steps = 2_000_000
     """In a game that is traced."""
+
+    def readable(self, data: bytes) -> bytes:
+        """A source with the same lines and meaning, spelt as the parser needs it."""
+        return data
 
     @abc.abstractmethod
     def parse(self, data: bytes) -> Node: ...
@@ -170,6 +176,10 @@ class Syntax(abc.ABC):
             if "bool" in kind
             else ("0", "1", "-1")
         )
+
+    def is_print(self, code: str) -> bool:
+        """Whether a statement calls the function that `line_break` does."""
+        return code.partition("(")[0] == self.line_break.partition("(")[0]
 
     def statement(self, code: str) -> str:
         return f"{code};"

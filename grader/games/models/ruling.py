@@ -13,6 +13,7 @@ from grader.games.models.players import Screened
 from grader.games.models.review import Blame, Review
 from grader.games.models.screen import Flaw
 from grader.games.models.slips import WORDING
+from grader.judge.engine_verdict import evidence_of
 from grader.judge.faults import Fault, Reviewed, record_faults
 from grader.judge.verdict import Verdict
 from grader.results.findings import Cause
@@ -60,6 +61,7 @@ class Ruling:
         item, dealer, program = secret.deal.draw.item, secret.dealer, self._match.program
         if not (item and dealer.sample):
             return
+        evidence_of(self._verdict).draw_checks.add(item)
         self._verdict.passed(item, f"{len(dealer.sample):,} secrets drawn")
         if secret.change:
             game, first, later = secret.change
@@ -87,6 +89,7 @@ class Ruling:
         runs = [_drawn(stream, one) for one in walks]
         if not any(runs):
             return
+        evidence_of(self._verdict).draw_checks.add(stream.item)
         longest = max(zip(runs, walks, strict=True), key=lambda pair: len(pair[0]))[1]
         if unfair := stream_fault(stream, runs) or (
             SLOW_SEED if self._is_slow(stream, longest) else None
@@ -160,6 +163,13 @@ class Ruling:
         def faults(first: Review, game: Transcript) -> Iterator[Fault]:
             return (fault for fault, _ in self._charges(review_of(first, game)))
 
+        def faults_if_edited(first: Review, game: Transcript) -> Iterator[Fault]:
+            review, usual = review_of(first, game), {flaw[:3] for _, flaw in first.flaws}
+            yield from (fault for fault, _ in self._charges(review))
+            is_new = any(flaw[:3] not in usual for _, flaw in review.flaws)
+            if is_new or (not review.flaws and len(review.turns) < _judged(first, game)):
+                yield Fault("")
+
         def explain(first: Review, fault: Fault, game: Transcript) -> list[Fault]:
             review = review_of(first, game)
             flaws = [flaw for one, flaw in self._charges(review) if one == fault]
@@ -191,6 +201,7 @@ class Ruling:
                 functools.partial(faults, one),
                 functools.partial(explain, one),
                 True,
+                functools.partial(faults_if_edited, one),
             )
             for one in known.values()
         )
@@ -264,6 +275,12 @@ class Ruling:
             self._verdict.concern(
                 "The replies fit no one secret, so they were held against the likeliest."
             )
+
+
+def _judged(first: Review, game: Transcript) -> int:
+    """The turns that another playing of a game must get right to show that it is right."""
+    last = first.flaws[0][0] + 1 if first.flaws else len(first.turns)
+    return min(last, len(game.game.moves) + 1)
 
 
 def _drawn(stream: OneOf, review: Review) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from grader.languages.build import Build
 from grader.languages.c.native_build import NativeBuild
+from grader.languages.c.old_c import missing_ints
 from grader.languages.formats import format_rewrites
 from grader.languages.probes import Compiled, Wrapping, plain_spec
 from grader.languages.source import (
@@ -35,6 +36,9 @@ _DECLARATIONS = (
 )
 _BACK = "{ unsigned grader_from __attribute__((cleanup(grader_back))) = grader_caller(); "
 _TRAP_OVERRUNS = ("-fsanitize=bounds", "-fsanitize-undefined-trap-on-error")
+_NOT_CODE = re.compile(
+    rb""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|/\*.*?\*/|(?://|\#)(?:\\\r?\n|[^\n])*""", re.S
+)
 _UNSYNCED = re.compile(rb"(sync_with_stdio\s*\(\s*)(?:false|0|NULL)")
 
 
@@ -46,6 +50,13 @@ class CSyntax(Compiled):
 
     def __init__(self, tree: Callable[[bytes], Node]) -> None:
         self._tree = tree
+
+    def readable(self, data: bytes) -> bytes:
+        code = _NOT_CODE.sub(lambda found: re.sub(rb"[^\n]", b" ", found[0]), data)
+        lines = data.split(b"\n")
+        for line, column in reversed(missing_ints(code)):
+            lines[line] = lines[line][:column] + b"int " + lines[line][column:]
+        return b"\n".join(lines)
 
     def parse(self, data: bytes) -> Node:
         return self._tree(data)
@@ -160,6 +171,9 @@ class CppSyntax(CSyntax):
     prelude = f'extern "C" {{ {_DECLARATIONS} }}\n'
     line_break = r'std::cout << "\n";'
     max_edits = 300
+
+    def readable(self, data: bytes) -> bytes:
+        return data
 
     def is_plain_data(self, declared: str) -> bool:
         """An object of a class may have been set by its constructor."""

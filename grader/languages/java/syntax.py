@@ -23,6 +23,7 @@ _END = (
 
 
 class JavaSyntax(Compiled):
+    draws = frozenset({"random", "nextInt", "nextDouble", "shuffle"})
     runtime = "grader.Trace."
     line_break = "System.out.println();"
     max_edits = 400

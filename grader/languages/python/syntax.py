@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -50,6 +51,7 @@ class PythonSyntax(Syntax):
         ("is", "=="),
         ("is not", "!="),
     )
+    draws = frozenset({"random", "randint", "randrange", "choice", "choices", "sample", "shuffle"})
     negation = "not ({})"
     else_if = "elif"
     line_break = "print()"
@@ -206,6 +208,7 @@ class PythonSyntax(Syntax):
         elif called == "print" and parent.type == "expression_statement":
             yield Rewrite("text", f"print({arguments}, end='')", 0.5)
             yield Rewrite("text", f"print({arguments}, sep='')", 0.5)
+            yield from (Rewrite("comma", f"print({one})", 0.7) for one in _joined(source, node))
             if around(node, FUNCTIONS) and line_of(node) == node.end_point[0] + 1:
                 yield Rewrite("return", f"return {arguments}", 1)
         elif called == "len" and parent.type == "for_statement":
@@ -215,3 +218,14 @@ class PythonSyntax(Syntax):
         elif called == "range" and "," not in arguments:
             yield Rewrite("bound", f"range(1, {arguments})", 0.6)
             yield Rewrite("bound", f"range(1, {arguments} + 1)", 0.6)
+
+
+def _joined(source: Source, call: Node) -> Iterator[str]:
+    """A call's arguments, with each two neighbours in turn made into one string."""
+    given = children(call.children[-1])
+    texts = [source.of(one) for one in given]
+    for at, pair in enumerate(itertools.pairwise(given)):
+        if not any(one.type.endswith(("keyword_argument", "splat")) for one in pair):
+            yield ", ".join(
+                [*texts[:at], f"str({texts[at]}) + str({texts[at + 1]})", *texts[at + 2 :]]
+            )

@@ -121,6 +121,7 @@ static void settle(const struct rusage *usage, const char *complaint)
     reply_outputs(r);
     reply(r->calls, o->call_bytes);
     reply(complaint, o->report_bytes);
+    r->timeouts += timed_out(o->status);
     int must_stop = timed_out(o->status) || o->flags & (FLOODED | LEAKED) || o->report_bytes;
     if (--r->request.games == 0 || must_stop || r->budget_microseconds <= 0) {
         int64_t left = r->budget_microseconds > 0 ? r->budget_microseconds : 0;

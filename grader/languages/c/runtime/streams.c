@@ -17,6 +17,8 @@
 #endif
 
 enum { MAX_CLOSING_PRESSES = 8, CLOSING_MICROSECONDS = 50000, MAX_ARGUMENTS = 64 };
+/* A program that spins on a key it does not know would pay the whole wait after every game. */
+enum { USUAL_TIMEOUTS = 4, BRIEF_CLOSING_MICROSECONDS = 11000 };
 
 static const char END_OF_INPUT[] = "Ctrl-D\n";
 
@@ -91,7 +93,8 @@ static void end_turn(void)
     if (input == input_end && (presses++, !*closing || grader_is_stepping))
         grader_stop_game(WAITING);
     if (presses)
-        allow_cpu(CLOSING_MICROSECONDS);
+        allow_cpu(grader_record->timeouts < USUAL_TIMEOUTS ? CLOSING_MICROSECONDS
+                                                           : BRIEF_CLOSING_MICROSECONDS);
     else if (o->turns + MAX_CLOSING_PRESSES + 1 >= MAX_TURNS)
         grader_stop_game(CUT_SHORT);
     else
