@@ -26,6 +26,7 @@ from benchmarks.timing import (
 
 CLASS_SIZE = 300
 _PEER_CLASS_SIZE = 32
+_HINTS_CLASS_SIZE = 150
 _REPEATS_UNDER_LOAD = 100
 
 
@@ -158,15 +159,15 @@ def floor(work: Path) -> None:
             for flags in ([], ["-fsanitize=address,undefined"])
         ]
         least = seconds_for_all(builds, CORES)
-        first = seconds(grading(assignment, everyone, "--no-cache"))
+        first = seconds(grading(assignment, everyone, "--no-cache", "--no-hints"))
         row(
-            f"{CLASS_SIZE} students, {assignment}",
+            f"{CLASS_SIZE} students, {assignment}, without hints",
             f"{first / least:.2f} times the floor",
             f"{first:.0f} s against {least:.0f} s",
         )
         changed = next((everyone / "s0").iterdir())
         changed.write_bytes(changed.read_bytes() + b"int changed;\n")
-        again = seconds(grading(assignment, everyone))
+        again = seconds(grading(assignment, everyone, "--no-hints"))
         row(
             "The same, one changed",
             f"{again / first:.1%} of the first run",
@@ -174,13 +175,29 @@ def floor(work: Path) -> None:
         )
 
 
+def hints(work: Path) -> None:
+    for assignment in ("mastermind", "tictactoe"):
+        everyone = write_class(work / assignment, mixed_programs(assignment), _HINTS_CLASS_SIZE)
+        plain, hinted = (
+            seconds(grading(assignment, everyone, "--no-cache", *more))
+            for more in (["--no-hints"], [])
+        )
+        row(
+            f"{_HINTS_CLASS_SIZE} students, {assignment}, with hints",
+            f"{hinted / plain:.2f} times without",
+            f"{hinted:.0f} s against {plain:.0f} s",
+        )
+
+
 def cluster(work: Path) -> None:
     everyone = write_class(work / "class", mixed_programs("mastermind"), CLASS_SIZE)
-    local = seconds(grading("mastermind", everyone, "--no-cache"))
+    local = seconds(grading("mastermind", everyone, "--no-cache", "--no-hints"))
     expected = students(everyone)
     shutil.rmtree(f"{everyone}-out")
     with local_cluster(work) as address:
-        remote = seconds(grading("mastermind", everyone, "--no-cache", "--scheduler", address))
+        remote = seconds(
+            grading("mastermind", everyone, "--no-cache", "--no-hints", "--scheduler", address)
+        )
     assert students(everyone) == expected
     row(
         f"{CLASS_SIZE} students, mastermind, through Dask on the same cores",
@@ -193,7 +210,7 @@ def scale(work: Path) -> None:
     runs = []
     for size in (CLASS_SIZE, 10 * CLASS_SIZE):
         everyone = write_class(work / f"scale-{size}", mixed_programs("mastermind"), size)
-        runs.append(watch(grading("mastermind", everyone, "--no-cache")))
+        runs.append(watch(grading("mastermind", everyone, "--no-cache", "--no-hints")))
     (small, _, _), (large, peak_mb, held) = runs
     growth, tenth = large / 10 / small - 1, len(held) // 10
     row(
@@ -248,7 +265,7 @@ def load(work: Path) -> None:
 
 PARTS: dict[str, Callable[[Path], None]] = {
     part.__name__: part
-    for part in (start_up, java, games, calls, peer, floor, cluster, load, scale)
+    for part in (start_up, java, games, calls, peer, floor, hints, cluster, load, scale)
 }
 
 

@@ -57,7 +57,8 @@ def test_each_hint_is_given_for_its_example(name, hint, course, tmp_path):
         if hint.stage == "crash":
             with Runner(build.executable) as program:
                 error = program.play(Game(piped=b"1\n")).error
-            assert hint.advice in error and ", on line " in error
+            assert all(part in error for part in hint.advice.split("{0}"))
+            assert ", on line " in error
         else:
             causes = (
                 cause_for(one.message, build.language.hints)

@@ -159,7 +159,7 @@ HINTS = (
         "c90-comment",
         r"C\+\+ style comments|// comments are not allowed|before '/' token",
         "This course uses C90, which has no // comments. Write /* and */ around a comment.",
-        "#error C++ style comments // here",
+        in_main("return 0; // the end\n", _C90.format("c90-c99-compat")),
         code="//",
     ),
     Hint(
