@@ -61,7 +61,7 @@ def test_each_hint_is_given_for_its_example(name, hint, course, tmp_path):
             assert ", on line " in error
         else:
             causes = (
-                cause_for(one.message, build.language.hints)
+                cause_for(one.message, build.language.hints, code=build.line_at(one))
                 for one in build.diagnostics(compiled.log)
             )
             assert f"compile-{hint.id}" in [cause.id for cause in causes if cause], compiled.log
