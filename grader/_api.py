@@ -1,6 +1,8 @@
 """The public functions. `grader` itself hands them out."""
 
 import logging
+from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -31,7 +33,7 @@ def grade(
     *,
     roster: str | Path | None = None,
     column: str | None = None,
-    overrides: str | Path | None = None,
+    overrides: str | Path | Sequence[str | Path] | None = None,
     seed: int = 0,
     jobs: int | None = None,
     cache: bool = True,
@@ -39,7 +41,8 @@ def grade(
     hints: bool = True,
 ) -> Results:
     """Grades a class and writes its reports into `out`, as `grader grade` does."""
-    course = Course(Path(source), Path(out), _path(roster), _path(overrides), column)
+    files = [overrides] if isinstance(overrides, str | PathLike) else overrides or ()
+    course = Course(Path(source), Path(out), _path(roster), [Path(one) for one in files], column)
     settings = Settings(seed, default_jobs() if jobs is None else jobs, cache, sandbox, hints=hints)
     return grade_course(_loaded(spec), course, settings, logging.getLogger("grader").warning)
 

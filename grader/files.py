@@ -1,5 +1,6 @@
 """Reading users' files with clear errors, and writing ours whole or not at all."""
 
+import contextlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -42,8 +43,11 @@ def read_text(path: Path, limit_bytes: int) -> str:
         ) from None
 
 
-def write_whole(path: Path, content: bytes | str) -> None:
-    """Replaces `path` in one step, so that no reader and no crash finds it half-written."""
+def write_whole(path: Path, content: bytes | str, is_durable: bool = False) -> None:
+    """Replaces `path` in one step, so that no reader and no crash finds it half-written.
+
+    What `is_durable` outlasts a power cut too, at the cost of waiting for the disk.
+    """
     data = content.encode() if isinstance(content, str) else content
     partial = path.with_name(f".{os.getpid()}{PARTIAL_SUFFIX}")
     try:
@@ -53,11 +57,24 @@ def write_whole(path: Path, content: bytes | str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(data)
+            if is_durable:
+                _sync(partial)
             partial.replace(path)
+            if is_durable:
+                with contextlib.suppress(OSError):  # Some network drives cannot do so for a folder.
+                    _sync(path.parent)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def check_room(folder: Path) -> None:

@@ -34,6 +34,11 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     zone_hint: str = ""
     marked_late: bool = False
     return_name: str = ""
+    group: str = ""
+    """Those who handed this in together."""
+    due: datetime | None = None
+    """The student's own deadline, as the LMS has it."""
+    is_draft: bool = False
 
 
 class Submission(Struct, frozen=True):

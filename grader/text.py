@@ -92,3 +92,9 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if (close := closest(word, options)) is not None:
         return f'; try "{close}"'
     return f"; choose from {listing(options, 'or')}" if options else ""
+
+
+def fold_id(key: str) -> str:
+    """Spreadsheets drop an id's leading zeros, and may add a decimal point."""
+    key = unicodedata.normalize("NFKC", key).casefold()
+    return re.sub(r"^0*(\d+?)(?:[.,]0+)?$", r"\1", key)

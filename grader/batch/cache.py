@@ -55,7 +55,15 @@ def _without_points(spec: Spec) -> Spec:
         )
         for item in spec.rubric
     )
-    return replace(spec, title="", style=None, deadline=None, rubric=tuple(rubric))
+    return replace(
+        spec,
+        title="",
+        style=None,
+        deadline=None,
+        attempt="latest",
+        group_work=None,
+        rubric=tuple(rubric),
+    )
 
 
 def _outside_digest(spec: Spec) -> str:

@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,13 +11,16 @@ from msgspec.structs import replace
 from grader.batch.grading import Progress, Settings, grade_intake
 from grader.batch.machine import class_machine, machine_warnings, spec_warnings, tools_for
 from grader.batch.output import OutputFolder
-from grader.batch.remembered import Options, recall
+from grader.batch.remembered import Options, keep_roster, recall
 from grader.errors import InputError
 from grader.intake.collect import read_class
+from grader.intake.mark_files import MARKS, item_names, load_overrides, marker_paths, read_markers
 from grader.intake.roster import Roster, read_roster
 from grader.report.gradebook import choose_column, fill_gradebook, grade_columns
 from grader.results.changes import find_changes
-from grader.results.overrides import Overrides, load_overrides
+from grader.results.class_marks import given_in, stamped, with_class_marks
+from grader.results.marks import worth_of
+from grader.results.overrides import Overrides
 from grader.results.stored import Results
 from grader.spec.assignment import Assignment
 
@@ -31,7 +34,7 @@ class Course:
     source: Path
     out: Path
     roster: Path | None = None
-    overrides: Path | None = None
+    overrides: Sequence[Path] = ()
     column: str | None = None
 
 
@@ -48,8 +51,10 @@ def grade_course(
     warnings += spec_warnings(assignment)
     if options:
         course = _remembering(course, options)
-    overrides_path = _overrides_path(course, options)
-    overrides = load_overrides(overrides_path, spec) if overrides_path else Overrides()
+    paths = _overrides_paths(course, options)
+    warnings += _dropped(paths, course.out, options)
+    typed, items = load_overrides(paths, spec), item_names(spec)
+    overrides = Overrides({**typed.files, **read_markers(course.out, items)}, typed.documents)
     roster = open_gradebook(course.roster, course.column)
     if options and options.spec != spec.name:
         raise InputError(
@@ -66,29 +71,55 @@ def grade_course(
         quiet = contextlib.nullcontext(lambda student: None)
         with progress(len(intake.submissions)) if progress else quiet as report:
             results = grade_intake(assignment, machine, intake, settings, report, overrides)
-        assert results.run is not None
-        changes = find_changes(earlier, results) if earlier else ()
-        is_elsewhere = overrides_path is not None and overrides_path != course.out / OVERRIDES
-        remembered = str(overrides_path.resolve()) if overrides_path and is_elsewhere else ""
-        results = replace(
-            results,
-            run=replace(
-                results.run,
-                warnings=(*warnings, *results.run.warnings),
-                changes=changes,
-                overrides=remembered,
-                roster=str(course.roster.resolve()) if course.roster else "",
-                column=course.column,
-            ),
+        run = results.run
+        assert run is not None
+        given = stamped(typed.files, results, earlier)
+        # Read again, since markers may have gone on meanwhile.
+        results = with_class_marks(results, Overrides({**given, **read_markers(course.out, items)}))
+        is_usual = paths == [course.out / OVERRIDES]
+        first, *more = [str(path.resolve()) for path in paths if not is_usual] or [""]
+        run = replace(
+            run,
+            warnings=(*warnings, *run.warnings),
+            changes=find_changes(earlier, results) if earlier else (),
+            overrides=first,
+            more_overrides=tuple(more),
+            given=given,
+            roster=str(course.roster.resolve()) if course.roster else "",
+            column=course.column,
         )
-        folder.write(results, settings.jobs or 1)
-        if roster and (course.column or grade_columns(roster.sheet)):
-            try:
-                export_grades(results, roster, course.column, folder, tell)
-            except InputError as error:
-                tell(f"No gradebook was filled in. {error}")
-        folder.write_index(results)
+        results = replace(results, run=run)
+        keep_roster(course.out, course.roster)
+        write_all(folder, results, roster, course.column, settings.jobs or 1, tell)
     return results
+
+
+def write_all(
+    folder: OutputFolder,
+    results: Results,
+    roster: Roster | None,
+    column: str | None,
+    jobs: int | None,
+    tell: Callable[[str], None],
+) -> None:
+    folder.write(results, jobs)
+    if roster and (column or grade_columns(roster.sheet)):
+        try:
+            export_grades(results, roster, column, folder, tell)
+        except InputError as error:
+            tell(f"No gradebook was filled in. {error}")
+    folder.write_index(results)
+
+
+def with_markers(results: Results, out: Path) -> Results:
+    """With the marks that the folder now holds. Results that have left their folder keep theirs."""
+    if not ((out / MARKS).is_dir() and results.students and results.run):
+        return results
+    given = dict(given_in(results))
+    files = {**given, **read_markers(out, worth_of(results.students[0]))}
+    return with_class_marks(
+        replace(results, run=replace(results.run, given=given)), Overrides(files)
+    )
 
 
 def open_gradebook(path: Path | None, column: str | None) -> Roster | None:
@@ -121,10 +152,25 @@ def _remembering(course: Course, run: Options) -> Course:
     return dataclasses.replace(course, roster=course.roster or Path(run.roster), column=column)
 
 
-def _overrides_path(course: Course, earlier: Options | None) -> Path | None:
-    """A file named once is used on every regrade, so that forgetting the flag undoes nothing."""
-    if course.overrides is not None:
-        return course.overrides
+def _overrides_paths(course: Course, earlier: Options | None) -> list[Path]:
+    """Files named once are used on every regrade, so that forgetting the flag undoes nothing."""
+    # Those in the markers' folder are read in any case.
+    markers = {path.resolve() for path in marker_paths(course.out).values()}
+    named = {path.resolve(): path for path in course.overrides if path.resolve() not in markers}
+    return list(named.values()) or _last_used(course.out, earlier)
+
+
+def _last_used(out: Path, earlier: Options | None) -> list[Path]:
     if earlier and earlier.overrides:
-        return Path(earlier.overrides)
-    return course.out / OVERRIDES if (course.out / OVERRIDES).exists() else None
+        return [Path(one) for one in (earlier.overrides, *earlier.more_overrides)]
+    return [out / OVERRIDES] if (out / OVERRIDES).exists() else []
+
+
+def _dropped(used: Sequence[Path], out: Path, earlier: Options | None) -> list[str]:
+    others = {
+        path.resolve() for path in (*_last_used(out, earlier), out / OVERRIDES) if path.exists()
+    }
+    return [
+        f"{path} is not used. To merge it with the others, give --overrides once for each file."
+        for path in sorted(others - {path.resolve() for path in used})
+    ]

@@ -2,6 +2,7 @@
 
 import datetime
 import functools
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from grader.intake.collect import Intake, read_own_work
 from grader.judge.examine import Examiner, failed_examination
 from grader.report.names import report_names
 from grader.results.findings import Examination
+from grader.results.lateness import judge_lateness
+from grader.results.marks import with_marks, without_marks
 from grader.results.overrides import Overrides
 from grader.results.score import conceal, score_student
 from grader.results.stored import FORMAT, GENERATOR, Results, Run, StudentResult
@@ -61,14 +64,18 @@ def grade_intake(
     spec, submissions = assignment.spec, intake.submissions
     tools = tools_for(assignment, machine, submissions)
     cache = Cache(assignment, machine, settings.seed, settings.hints)
-    reports = report_names([submission.id for submission in submissions])
+    ids = list(dict.fromkeys(submission.id for submission in submissions))
+    reports = dict(zip(ids, report_names(ids), strict=True))
     students: dict[int, StudentResult] = {}
 
     def result(index: int, examination: Examination) -> StudentResult:
         examination = examination if settings.release_hidden else conceal(examination)
-        submission, is_class = submissions[index], overrides is not None
-        override = (overrides or Overrides()).of(submission.id)
-        return score_student(spec, submission, examination, reports[index], override, is_class)
+        submission, lateness = submissions[index], None
+        if overrides and spec.deadline:
+            due = overrides.term("due", submission.id, submission.origin.group)
+            lateness = judge_lateness(spec.deadline, submission.origin, due)
+        student = score_student(spec, submission, examination, reports[submission.id], lateness)
+        return with_marks(student, overrides) if overrides else student
 
     def record(index: int, examination: Examination) -> None:
         students[index] = result(index, examination)
@@ -78,7 +85,13 @@ def grade_intake(
         if (examination := cache.get(submission)) is not None:
             record(index, examination)
     from_cache = len(students)
-    todo = [index for index in range(len(submissions)) if index not in students]
+    sharing: dict[object, list[int]] = {}
+    for index, one in enumerate(submissions):
+        if index not in students:  # A group's work is run once for all of its members.
+            work = (one.origin.group, one.files, one.data, one.tests, one.problem)
+            sharing.setdefault(work if one.origin.group else index, []).append(index)
+    sharers = list(sharing.values())
+    todo = [first for first, *_ in sharers]
     for done, examination in _examine_all(
         assignment,
         machine,
@@ -87,7 +100,8 @@ def grade_intake(
         lambda at, one: scored(result(todo[at], one)),
     ):
         cache.put(submissions[todo[done]], examination)
-        record(todo[done], examination)
+        for index in sharers[done]:
+            record(index, examination)
     cache.prune()
     run = Run(
         started=started.isoformat(timespec="seconds"),
@@ -103,7 +117,7 @@ def grade_intake(
         generator=GENERATOR,
         spec=spec.name,
         seed=settings.seed,
-        students=tuple(students[index] for index in range(len(submissions))),
+        students=_best_of_each([students[index] for index in range(len(submissions))]),
         title=spec.title or spec.name,
         language=", ".join(spec.languages) or spec.language,
         spec_argument=spec.name,
@@ -112,6 +126,19 @@ def grade_intake(
         absent=intake.absent,
         run=run,
     )
+
+
+def _best_of_each(attempts: Sequence[StudentResult]) -> tuple[StudentResult, ...]:
+    """By the grader's own score, so that marking cannot change which attempt is being marked."""
+    by_student: dict[str, list[StudentResult]] = {}
+    for one in attempts:
+        by_student.setdefault(one.id, []).append(one)
+
+    def worth(one: StudentResult) -> float:
+        score = without_marks(one).score
+        return math.inf if score is None else score  # It might be the best, so it is waited for.
+
+    return tuple(max(own, key=worth) if own[1:] else own[0] for own in by_student.values())
 
 
 def check_own_work(

@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import hashlib
+import time
 from pathlib import Path
 
 import msgspec
@@ -19,6 +20,7 @@ from grader.report.html import render_class_page, render_student_page
 from grader.results.stored import Results, StudentResult, encode_results
 
 _FEEDBACK = "feedback-upload.zip"
+_LOCK_TRIES = 30
 _UPLOADS = "*-upload.*"
 _LINKED = (_UPLOADS, "similarity/index.html")
 
@@ -28,6 +30,7 @@ class OutputFolder(contextlib.ExitStack):
         super().__init__()
         self.path = path
         self._own = path / ".grader"
+        self._stored: Results | None = None
 
     def __enter__(self) -> "OutputFolder":
         for name in ("results.json", "index.html"):
@@ -38,31 +41,39 @@ class OutputFolder(contextlib.ExitStack):
             lock = self.enter_context((self._own / "lock").open("a"))
         except OSError as error:
             raise InputError(f"{self.path}: cannot be written to: {error.strerror}") from None
-        try:
-            # Unlike flock, this lock is not inherited by workers, and dies with its process.
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            self.close()
-            raise InputError(f"{self.path}: another grader is writing here; wait for it") from None
-        return self
+        # A marking page holds it for a moment after each change.
+        for _ in range(_LOCK_TRIES):
+            with contextlib.suppress(BlockingIOError, PermissionError):
+                # Unlike flock, this lock is not inherited by workers, and dies with its process.
+                fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                return self
+            time.sleep(0.1)
+        self.close()
+        raise InputError(f"{self.path}: another grader is writing here; wait for it")
 
-    def write(self, results: Results, jobs: int) -> None:
+    def write(self, results: Results, jobs: int | None) -> None:
         """`results.json` goes first, since everything else can be rendered from it again."""
         pages = [self.path / student.report for student in results.students]
         for page in pages:
             if page.parent != self.path / "students":
                 raise InputError(f"{self.path}: the report {page} is outside students/")
             check_replaceable(page)
-        stored, encoded = self.path / "results.json", encode_results(results)
-        if not (stored.is_file() and stored.read_bytes() == encoded):
-            self._remove_uploads()
-            write_whole(stored, encoded)
+        self.write_results(results)
         remember(self.path, results)
         self.write_unsigned("grades.csv", render_grades(results))
         self._write_pages(results, jobs)
         self._remove_stale(set(pages))
         if feedback := render_feedback(results, lambda one: (self.path / one.report).read_bytes()):
             self.write_unsigned(_FEEDBACK, feedback)
+
+    def write_results(self, results: Results) -> None:
+        if results is self._stored:
+            return
+        stored, encoded = self.path / "results.json", encode_results(results)
+        if not (stored.is_file() and stored.read_bytes() == encoded):
+            self._remove_uploads()
+            write_whole(stored, encoded)
+        self._stored = results
 
     def write_index(self, results: Results) -> None:
         """Last, since it links to whatever else the folder holds."""
@@ -93,9 +104,12 @@ class OutputFolder(contextlib.ExitStack):
         ):
             raise InputError(f"{path}: this was edited, or grader did not write it; move it first")
 
-    def _write_pages(self, results: Results, jobs: int) -> None:
+    def _write_pages(self, results: Results, jobs: int | None) -> None:
         shared = msgspec.json.encode(
-            (engine_digest(), replace(results, students=(), absent=(), unassigned=(), run=None))
+            (
+                engine_digest(),
+                replace(results, students=(), absent=(), unassigned=(), unused_marks=(), run=None),
+            )
         )
 
         def stamp(student: StudentResult) -> str:
@@ -112,8 +126,10 @@ class OutputFolder(contextlib.ExitStack):
         stale = [
             s for s in results.students if stamp(s).encode() not in read_head(self.path / s.report)
         ]
-        if stale:
-            write(stale[0])  # Here first, so that the workers inherit compiled templates.
+        # One is rendered here in any case, so that the workers inherit compiled templates.
+        for student in stale[:1] if jobs else stale:
+            write(student)
+        if jobs and stale[1:]:
             list(run_all(write, stale[1:], jobs, lost))
 
     def _remove_stale(self, current: set[Path]) -> None:

@@ -11,6 +11,7 @@ from grader.results.findings import Record
 from grader.results.stored import Results, read_results
 
 FORMAT = 1
+_ROSTER = ".grader/roster"
 _FILE = ".grader/options.json"
 
 
@@ -22,6 +23,7 @@ class Options(Record, frozen=True):
     roster: str = ""
     column: str | None = None
     overrides: str = ""
+    more_overrides: tuple[str, ...] = ()
 
 
 def recall(out: Path) -> tuple[Results | None, Options | None, list[str]]:
@@ -56,4 +58,21 @@ def remember(out: Path, results: Results) -> None:
 
 def _options_in(results: Results) -> Options:
     run = results.run
-    return Options(FORMAT, results.spec, *((run.roster, run.column, run.overrides) if run else ()))
+    return Options(
+        FORMAT,
+        results.spec,
+        *((run.roster, run.column, run.overrides, run.more_overrides) if run else ()),
+    )
+
+
+def keep_roster(out: Path, roster: Path | None) -> None:
+    """A marker has only the output folder, and the upload must follow their marks."""
+    kept = roster and out / f"{_ROSTER}{roster.suffix.lower()}"
+    if roster and kept:
+        write_whole(kept, roster.read_bytes())
+    for old in (one for one in out.glob(f"{_ROSTER}*") if one != kept):
+        old.unlink()
+
+
+def kept_roster(out: Path) -> Path | None:
+    return next(out.glob(f"{_ROSTER}*"), None)

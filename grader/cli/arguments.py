@@ -75,6 +75,8 @@ def make_parser() -> argparse.ArgumentParser:
     schema = command("schema", "print the JSON Schema of specs", spec=False)
     schema.add_argument("--markdown", action="store_true", help="print the reference page instead")
     _report(command("report", "render everything again from stored results", spec=False))
+    _mark(command("mark", "mark by hand, in your browser", spec=False))
+    _split(command("split", "share a graded class among markers", spec=False))
     command("doctor", "try the compiler and the sandbox on this machine", spec=False)
     return parser
 
@@ -120,8 +122,10 @@ def _grade(parser: argparse.ArgumentParser) -> None:
     add(
         "--overrides",
         type=Path,
+        action="append",
+        default=[],
         metavar="FILE",
-        help="default: overrides.yaml in the output folder",
+        help="may be given several times (default: overrides.yaml in the output folder)",
     )
     add("--junit", type=Path, metavar="FILE", help=FORMATS["junit"].help)
     _gradebook(parser)
@@ -158,6 +162,29 @@ def _report(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="code to leave out of that",
     )
+
+
+def _mark(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR", help="the output folder of `grader grade`")
+    add("--as", dest="marker", metavar="NAME", help="who is marking (default: your login)")
+    add("--hide-names", action="store_true", help="start with the students' names hidden")
+    add(
+        "--port", type=_whole_number(0, 65535), default=0, metavar="N", help="default: any free one"
+    )
+    add("--no-browser", action="store_true", help="only print the link")
+
+
+def _split(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR", help="the output folder of `grader grade`")
+    add("markers", nargs="*", metavar="NAME", help="markers to share it evenly")
+    add(
+        "--by",
+        metavar="COLUMN",
+        help="the roster's column that names each student's marker or section",
+    )
+    add("--sheets", action="store_true", help="also write a spreadsheet for each marker to fill in")
 
 
 def _init(parser: argparse.ArgumentParser) -> None:

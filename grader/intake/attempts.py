@@ -25,6 +25,9 @@ class Attempt:
     """What a feedback file must be called for the LMS to take it back."""
     loose_file: str = ""
     """A file that stands for its student, and so has lost its own name."""
+    system: str = ""
+    group: str = ""
+    concern: str = ""
 
 
 Tops = dict[str, list[Entry]]

@@ -3,11 +3,10 @@
 import contextlib
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -15,9 +14,11 @@ from grader.errors import InputError
 from grader.intake.archive import CLASS_ROOM, is_archive, open_nested, read_archive
 from grader.intake.attempts import Attempt, Tops, by_hand
 from grader.intake.choose import choose
+from grader.intake.counted import counted_submissions
 from grader.intake.documents import kind_of
 from grader.intake.lms import SYSTEMS
 from grader.intake.neighbours import entries_around
+from grader.intake.owners import Owner, find_owners
 from grader.intake.roster import Roster
 from grader.intake.times import last_commit_time
 from grader.intake.tree import Entry, file_entry, is_clutter, read_folder
@@ -25,7 +26,7 @@ from grader.languages import suffixes_of
 from grader.results.overrides import Overrides
 from grader.spec.model import Spec
 from grader.submission import Absentee, Ignored, Origin, Submission
-from grader.text import decode_name, listing
+from grader.text import decode_name
 
 _MAX_WRAPPERS = 3
 
@@ -33,6 +34,7 @@ _MAX_WRAPPERS = 3
 @dataclass(frozen=True)
 class Intake:
     submissions: tuple[Submission, ...]
+    """Of several with one id, the best counts."""
     unassigned: tuple[Ignored, ...] = ()
     """Files that belong to no student."""
     absent: tuple[Absentee, ...] = ()
@@ -51,26 +53,36 @@ def read_class(
         )
         if not attempts:
             raise InputError(f"{source}: there are no submissions in it.")
-        by_student: dict[str, list[Attempt]] = defaultdict(list)
         for attempt in attempts:
-            by_student[attempt.key].append(attempt)
+            attempt.system = system
+        if source.is_dir() and not system:
+            _read_git(attempts, source, spec.deadline is not None or bool(spec.group_work))
+        owners, missing = find_owners(attempts, roster, spec)
+        overrides.check_names(
+            [*(one.id for one in owners), *(one.id for one in missing)],
+            {one.group for one in owners} - {""},
+        )
         submissions = [
-            _submission(system, own, spec, overrides.of(key).program)
-            for key, own in sorted(by_student.items())
+            one
+            for owner in owners
+            for one in counted_submissions(owner, _terms(owner, roster, spec), spec, overrides)
         ]
-    if source.is_dir() and not system:
-        submissions = _with_git(submissions, source, spec.deadline is not None)
-    absent: tuple[Absentee, ...] = ()
-    if roster is not None:
-        submissions, absent = _match_roster(submissions, roster, spec.deadline is not None)
-    overrides.check_students([*by_student, *(person.id for person in absent)])
     # Someone who handed in another way can still be given marks.
-    marked = [person for person in absent if overrides.of(person.id).items]
+    marked = {p.id for p in missing if any(one.items for one in overrides.entries(p.id).values())}
     submissions += [
-        Submission(p.id, problem="Nothing was handed in here.", name=p.name) for p in marked
+        Submission(p.id, problem="Nothing was handed in here.", name=p.name)
+        for p in missing
+        if p.id in marked
     ]
-    absent = tuple(person for person in absent if person not in marked)
+    absent = tuple(Absentee(p.id, p.name) for p in missing if p.id not in marked)
     return Intake(tuple(submissions), tuple(unassigned), absent)
+
+
+def _terms(owner: Owner, roster: Roster | None, spec: Spec) -> Origin:
+    if not (roster and owner.person):
+        return Origin(group=owner.group)
+    due = roster.due_of(owner.person) if spec.deadline else None
+    return Origin(group=owner.group, due=due, is_draft=roster.is_draft(owner.person))
 
 
 def read_own_work(path: Path, spec: Spec, leave_out: Path | None = None) -> Submission:
@@ -163,92 +175,11 @@ def _leftovers(levels: Sequence[Tops], taken: set[str] | None = None) -> list[Ig
     ]
 
 
-def _submission(
-    system: str, attempts: list[Attempt], spec: Spec, program: str | None
-) -> Submission:
-    """The latest attempt counts."""
-    attempts.sort(key=lambda attempt: attempt.time.timestamp() if attempt.time else 0, reverse=True)
-    chosen = ((one, choose(one.key, open_nested(one.entries), spec, program)) for one in attempts)
-    counted, submission = next(chosen)
-    if not _holds_the_program(submission, spec):
-        earlier = next((pair for pair in chosen if _holds_the_program(pair[1], spec)), None)
-        is_split = system in SYSTEMS and SYSTEMS[system].splits_attempts
-        if earlier and (is_split or program is not None):
-            counted, submission = earlier
-        elif earlier and not submission.programs:
-            problem = (
-                f"The latest attempt has no program, but an earlier one has {earlier[1].path}."
-            )
-            submission = replace(submission, problem=problem, is_ambiguous=True)
-    others = [
-        Ignored(
-            entry.path, f"from another attempt ({_day(attempt.time)}); the latest program counts"
-        )
-        for attempt in attempts
-        if attempt is not counted
-        for entry in attempt.entries
-    ]
-    origin = Origin(
-        system,
-        counted.aliases,
-        counted.time,
-        counted.zone_hint,
-        counted.marked_late,
-        counted.return_name,
-    )
-    return replace(
-        submission,
-        name=counted.name,
-        origin=origin,
-        is_renamed=submission.programs == (counted.loose_file,),
-        ignored=(*submission.ignored, *others),
-    )
-
-
-def _holds_the_program(submission: Submission, spec: Spec) -> bool:
-    return bool(submission.programs) and (
-        spec.file is None or spec.file.lower() == PurePosixPath(submission.programs[0]).name.lower()
-    )
-
-
-def _day(time: datetime | None) -> str:
-    return time.strftime("%Y-%m-%d %H:%M") if time else "time unknown"
-
-
-def _with_git(submissions: list[Submission], source: Path, with_times: bool) -> list[Submission]:
+def _read_git(attempts: Sequence[Attempt], source: Path, with_times: bool) -> None:
     """Clones are named ASSIGNMENT-LOGIN, with -1 added on a clash; both parts may hold hyphens."""
-    clones = {one.id for one in submissions if os.path.isdir(source / one.id / ".git")}  # noqa: PTH112
-    shared = os.path.commonprefix(list(clones)).rfind("-") + 1  # noqa: RUF071
-
-    def origin(name: str) -> Origin:
-        logins = dict.fromkeys((name[shared:], re.sub(r"-\d$", "", name[shared:])))
-        return Origin("git", tuple(logins), last_commit_time(source / name) if with_times else None)
-
-    return [replace(one, origin=origin(one.id)) if one.id in clones else one for one in submissions]
-
-
-def _match_roster(
-    submissions: Sequence[Submission], roster: Roster, with_times: bool
-) -> tuple[list[Submission], tuple[Absentee, ...]]:
-    found = [roster.find(one.id, one.name, one.origin) for one in submissions]
-    claims = Counter(person.line for people in found for person in people)
-    matched = []
-    for submission, people in zip(submissions, found, strict=True):
-        if len(people) == 1 and claims[people[0].line] == 1:
-            origin = submission.origin
-            if with_times and origin.submitted is None:
-                origin = replace(origin, submitted=roster.time_of(people[0]))
-            matched.append(
-                replace(submission, name=people[0].name or submission.name, origin=origin)
-            )
-        elif people:
-            lines = listing([str(person.line) for person in people])
-            concern = f"This work and the roster's line {lines} do not match one to one."
-            matched.append(_with_concern(submission, concern))
-        else:
-            matched.append(_with_concern(submission, "This work matches no one on the roster."))
-    return matched, tuple(Absentee(p.id, p.name) for p in roster.people if p.line not in claims)
-
-
-def _with_concern(submission: Submission, concern: str) -> Submission:
-    return replace(submission, concern=f"{submission.concern} {concern}".lstrip())
+    clones = [one for one in attempts if os.path.isdir(source / one.key / ".git")]  # noqa: PTH112
+    shared = os.path.commonprefix([one.key for one in clones]).rfind("-") + 1  # noqa: RUF071
+    for one in clones:
+        login = one.key[shared:]
+        one.system, one.aliases = "git", tuple(dict.fromkeys((login, re.sub(r"-\d$", "", login))))
+        one.time = last_commit_time(source / one.key) if with_times else None

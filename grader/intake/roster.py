@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from grader.intake.sheet import Row, Sheet, heading_key, read_sheet
 from grader.intake.times import parse_time
 from grader.spec.times import TIME_ADVICE
 from grader.submission import Origin
+from grader.text import fold_id
 
 # The most trusted first: in one export, a student's ID may be another's SIS User ID.
 _KEYS = (
@@ -24,6 +25,7 @@ _NAMES = ("fullname", "name", "student", "studentname")
 _FIRST_NAMES = ("firstname", "givenname")
 _LAST_NAMES = ("lastname", "surname", "familyname")
 _TIMES = ("lastmodifiedsubmission", "submitted", "submittedat")
+_GROUPS = ("group", "groupname", "team", "teamname")
 _NOT_PEOPLE = re.compile("|".join(lms.not_people for lms in SYSTEMS.values()), re.I)
 
 
@@ -37,6 +39,8 @@ class Person:
     keys: tuple[str, ...]
     name: str
     submitted: str
+    group: str
+    row: Row = field(compare=False)
 
     @property
     def id(self) -> str:
@@ -48,7 +52,7 @@ class Roster:
         self.sheet = sheet
         self._key_columns = [c for c in (sheet.column(key) for key in _KEYS) if c is not None]
         self._name_columns = [
-            sheet.column(*names) for names in (_NAMES, _FIRST_NAMES, _LAST_NAMES, _TIMES)
+            sheet.column(*names) for names in (_NAMES, _FIRST_NAMES, _LAST_NAMES, _TIMES, _GROUPS)
         ]
         people = (self._person(row) for row in sheet.rows if is_person(row))
         heading = self._person(sheet.header).id
@@ -58,14 +62,18 @@ class Roster:
         if not self.people:
             raise InputError(f"{sheet.path}:{sheet.header.line}: no students follow these headings")
         self._index: dict[tuple[object, str], list[Person]] = defaultdict(list)
+        self.groups: dict[str, list[Person]] = defaultdict(list)
+        """By `heading_key`, since an LMS changes a group's punctuation in a folder's name."""
         for person in self.people:
+            if person.group:
+                self.groups[heading_key(person.group)].append(person)
             for rank, key in enumerate(person.keys):
-                for spelling in {_fold(key), _fold(key.partition("@")[0])} - {""}:
+                for spelling in {fold_id(key), fold_id(key.partition("@")[0])} - {""}:
                     self._index[rank, spelling].append(person)
             if person.name:
                 self._index["name", _fold_name(person.name)].append(person)
         for person in self.people:
-            same = self._index.get((0, _fold(person.keys[0])), []) if person.keys else []
+            same = self._index.get((0, fold_id(person.keys[0])), []) if person.keys else []
             if len(same) > 1 and same[0].keys[0].casefold() == same[1].keys[0].casefold():
                 raise InputError(
                     f'{sheet.path}:{same[1].line}: "{person.id}" is also on line {same[0].line}; remove one'
@@ -77,43 +85,65 @@ class Roster:
         own_column = self.sheet.column(lms.roster_key) if lms and lms.roster_key else None
         ranks = range(len(self._key_columns))
         lookups: list[tuple[object, str]] = [
-            (rank, _fold(key)) for key in (student, *origin.aliases) for rank in ranks
+            (rank, fold_id(key)) for key in (student, *origin.aliases) for rank in ranks
         ]
         by_name = "name", _fold_name(name or student)
         if own_column is not None:
             # The LMS's own key settles it; a namesake is someone else.
-            lookups = [(self._key_columns.index(own_column), _fold(student))]
+            lookups = [(self._key_columns.index(own_column), fold_id(student))]
         else:
             lookups = [by_name] if lms and lms.is_matched_by_name else [*lookups, by_name]
         found = [people for lookup in lookups if (people := self._index.get(lookup))]
         for people in found[:1]:
+            if lms and lms.numbers_groups and not any(_may_be(name, one) for one in people):
+                return []
             narrowed = (
                 both for other in found if len(both := [p for p in other if p in people]) == 1
             )
             return next(narrowed, people)
         return []
 
+    def id_of(self, person: Person, system: str) -> str:
+        """The id by which `find` finds them."""
+        lms = SYSTEMS.get(system)
+        column = self.sheet.column(lms.roster_key) if lms and lms.roster_key else None
+        return (
+            person.id
+            if column is None
+            else person.keys[self._key_columns.index(column)] or person.id
+        )
+
     def time_of(self, person: Person) -> datetime | None:
-        moment = parse_time(person.submitted)
-        if moment is None and re.search(r"\d", person.submitted):
+        return self._time(person, person.submitted)
+
+    def due_of(self, person: Person) -> datetime | None:
+        texts = (text for lms in SYSTEMS.values() for text in lms.due_dates(self.sheet, person.row))
+        return next(filter(None, (self._time(person, text) for text in texts)), None)
+
+    def is_draft(self, person: Person) -> bool:
+        return any(lms.is_draft(self.sheet, person.row) for lms in SYSTEMS.values())
+
+    def _time(self, person: Person, text: str) -> datetime | None:
+        moment = parse_time(text)
+        if moment is None and re.search(r"\d", text):
             place = f"{self.sheet.path}:{person.line}"
-            raise InputError(
-                f'{place}: "{person.submitted}" is not clearly one time; {TIME_ADVICE}'
-            )
+            raise InputError(f'{place}: "{text}" is not clearly one time; {TIME_ADVICE}')
         return moment
 
     def _person(self, row: Row) -> Person:
         keys = [row.cell(column).lstrip("#'") for column in self._key_columns]
         for lms in SYSTEMS.values() if keys else ():
             keys[0] = lms.roster_id(self.sheet, keys[0])
-        whole, first, last, time = map(row.cell, self._name_columns)
+        whole, first, last, time, group = map(row.cell, self._name_columns)
         family, comma, given = whole.partition(", ")
         name = (
             f"{given} {family}"
             if comma and "," not in given
             else whole or f"{first} {last}".strip()
         )
-        return Person(row.line, tuple(keys), name, time)
+        return Person(
+            row.line, tuple(keys), name, time, group if re.search(r"\w", group) else "", row
+        )
 
 
 def read_roster(path: Path) -> Roster:
@@ -122,10 +152,14 @@ def read_roster(path: Path) -> Roster:
     return Roster(read_sheet(path, known.__contains__, advice))
 
 
-def _fold(key: str) -> str:
-    """Spreadsheets drop an id's leading zeros, and may add a decimal point."""
-    key = unicodedata.normalize("NFKC", key).casefold()
-    return re.sub(r"^0*(\d+?)(?:[.,]0+)?$", r"\1", key)
+def _may_be(name: str, person: Person) -> bool:
+    """Whether a folder's name can be this person's. In blind marking it is a word of their key."""
+    words, own = (set(_fold_name(one.replace("-", " ")).split()) for one in (name, person.name))
+    return (
+        not (words and own)
+        or bool(words & own)
+        or heading_key(name) in heading_key(person.row.cell(0))
+    )
 
 
 def _fold_name(name: str) -> str:

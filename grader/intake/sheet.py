@@ -2,8 +2,8 @@
 
 import functools
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,6 +52,22 @@ class Sheet:
     def column(self, *names: str) -> int | None:
         """The first of these headings that the sheet has, whatever its case and spacing."""
         return next((self._keys.index(name) for name in names if name in self._keys), None)
+
+    def part(self, columns: Collection[int], lines: Collection[int]) -> "Sheet":
+        """With only these columns, and only the rows that start on these lines."""
+        ending = re.search(r"\r\n|\r|\n|\Z", self.text[self.header.fields[-1].end :])
+        text, rows = "", []
+        for row in (self.header, *(one for one in self.rows if one.line in lines)):
+            fields: list[Field] = []
+            for one in (
+                row.fields[c] if c < len(row.fields) else Field("", 0, 0) for c in sorted(columns)
+            ):
+                text += self.delimiter * bool(fields)
+                fields.append(Field(one.value, len(text), len(text) + one.end - one.start))
+                text += self.text[one.start : one.end]
+            text += (ending and ending[0]) or "\n"
+            rows.append(Row(row.line, fields))
+        return replace(self, header=rows[0], rows=rows[1:], text=text)
 
     def with_cells(self, column: int, values: Mapping[int, str]) -> bytes:
         """The file again, with new values in one column of the rows that start on these lines."""

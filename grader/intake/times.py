@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 import subprocess
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from grader.spec.times import parse_iso, parse_zone
@@ -15,6 +15,7 @@ _WRITTEN = [
     for day in ("%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y")
     for clock in ("%I:%M %p", "%H:%M", "%I:%M:%S %p", "%H:%M:%S")
 ]
+_LANGUAGES = ["en", "fr", "es", "pt", "nl", "de", "sv", "da", "nb", "it", "tr", "ja", "ko", "zh"]
 
 
 def parse_time(text: str) -> datetime | None:
@@ -26,6 +27,18 @@ def parse_time(text: str) -> datetime | None:
         with contextlib.suppress(ValueError):
             return datetime.strptime(words, form)
     return None
+
+
+def parse_day(text: str) -> date | None:
+    """In any of the usual languages, if it starts with the year or names the month."""
+    if moment := parse_time(f"{text} 00:00"):
+        return moment.date()
+    if not re.search(r"[^\W\d_]", text):
+        return None
+    import dateparser
+
+    found = dateparser.parse(text, languages=_LANGUAGES, settings={"STRICT_PARSING": True})
+    return found.date() if found else None
 
 
 def last_commit_time(clone: Path) -> datetime | None:

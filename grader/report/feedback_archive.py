@@ -2,23 +2,41 @@
 
 import io
 import zipfile
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 
+from msgspec.structs import replace
+
+from grader.report.html import render_student_page
 from grader.report.terminal import plain_report
+from grader.report.wording import shares_a_report
 from grader.results.stored import Results, StudentResult
 
 
 def render_feedback(results: Results, read_page: Callable[[StudentResult], bytes]) -> bytes | None:
     """Work that still needs a person is left out."""
-    students = [one for one in results.students if one.origin.return_name and one.is_final]
-    if not students:
-        return None
+    readers: dict[str, list[StudentResult]] = defaultdict(list)
+    for student in (one for one in results.students if one.origin.return_name):
+        readers[student.origin.return_name].append(student)
+
+    def files() -> Iterator[tuple[str, bytes]]:
+        for name, (first, *others) in readers.items():
+            if not (first.is_final and shares_a_report([first, *others])):
+                continue
+            shown = replace(first, name=first.origin.group) if others else first
+            if name.endswith(".txt"):
+                yield name, plain_report(results, shown).encode()
+                continue
+            page = render_student_page(results, shown).encode() if others else read_page(first)
+            yield name, _zipped([("report.html", page)]) if name.endswith(".zip") else page
+
+    found = list(files())
+    return _zipped(found) if found else None
+
+
+def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for student in students:
-            is_page = student.origin.return_name.endswith(".html")
-            content = read_page(student) if is_page else plain_report(results, student).encode()
-            archive.writestr(
-                zipfile.ZipInfo(student.origin.return_name), content, zipfile.ZIP_DEFLATED
-            )
+        for name, content in files:
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from grader.errors import InputError
@@ -82,7 +83,19 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
     ):
         if students:
             said.append(f"Left as they were, since {reason}: {listing(students)}.")
-    return Filled(sheet.with_cells(column, values), said)
+    return Filled(_upload(sheet, column, values), said)
+
+
+def _upload(sheet: Sheet, column: int, values: Mapping[int, str]) -> bytes:
+    """An LMS takes each cell of an upload as a change, so one that is not ours could undo a mark."""
+    kept = next(filter(None, (lms.upload_columns(sheet) for lms in SYSTEMS.values())), None)
+    if kept is None:
+        return sheet.with_cells(column, values)
+    columns = sorted({*kept, column})
+    maxima = (
+        row.line for row in sheet.rows if any(lms.gives_maxima(row) for lms in SYSTEMS.values())
+    )
+    return sheet.part(columns, {*maxima, *values}).with_cells(columns.index(column), values)
 
 
 def _cell(student: StudentResult, sheet: Sheet, maximum: str, remarks: dict[str, str]) -> str:

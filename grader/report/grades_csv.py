@@ -2,12 +2,21 @@
 
 import csv
 import io
+from collections.abc import Callable
 
-from grader.results.stored import Results
+from grader.report import wording
+from grader.results.stored import Results, StudentResult
 from grader.text import visible
 
 _FIRST, _LAST = ("id", "name", "score", "max_score"), "report"
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+# Each is written only if some student has something in it. No item's id holds a space.
+_MORE: dict[str, Callable[[StudentResult], str | float | None]] = {
+    "group name": lambda one: as_text_cell(one.origin.group),
+    "provisional score": lambda one: None if one.is_final else one.score,
+    "waits for": lambda one: as_text_cell(wording.waits_for(one)),
+    "by hand": lambda one: as_text_cell(" ".join(wording.by_hand(one))),
+}
 
 
 def as_text_cell(text: str) -> str:
@@ -22,7 +31,12 @@ def render_grades(results: Results) -> bytes:
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     items = [item.id for item in results.students[0].items] if results.students else []
     items = [f"{name} (item)" if name.lower() in (*_FIRST, _LAST) else name for name in items]
-    writer.writerow([*_FIRST, *items, _LAST])
+    more = {
+        heading: cell
+        for heading, cell in _MORE.items()
+        if any(cell(one) not in (None, "") for one in results.students)
+    }
+    writer.writerow([*_FIRST, *items, _LAST, *more])
     for student in results.students:
         scores = [
             student.score if student.is_final else None,
@@ -30,7 +44,13 @@ def render_grades(results: Results) -> bytes:
             *(item.score for item in student.items),
         ]
         writer.writerow(
-            [as_text_cell(student.id), as_text_cell(student.name), *scores, student.report]
+            [
+                as_text_cell(student.id),
+                as_text_cell(student.name),
+                *scores,
+                student.report,
+                *(cell(student) for cell in more.values()),
+            ]
         )
     # Excel needs the byte order mark to read accents, and other readers are better off without.
     return out.getvalue().encode("utf-8" if out.getvalue().isascii() else "utf-8-sig")

@@ -35,9 +35,9 @@ def _as_text(value: object) -> object:
 
 
 @functools.cache
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
+def environment(*more_templates: Path) -> jinja2.Environment:
+    made = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([_TEMPLATES, *more_templates]),
         autoescape=True,
         finalize=_as_text,
         undefined=jinja2.StrictUndefined,
@@ -45,32 +45,37 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(
+    made.globals.update(
         wording=wording,
         language_of=language_of,
         columns=diff.columns,
         count=count,
         generator=GENERATOR,
     )
-    return environment
+    made.filters["by_hand"] = wording.by_hand
+    return made
 
 
 @functools.cache
-def _asset(name: str) -> Markup:
-    return Markup((_TEMPLATES / name).read_text(encoding="utf-8"))
+def asset(name: str, folder: Path = _TEMPLATES) -> Markup:
+    return Markup((folder / name).read_text(encoding="utf-8"))
 
 
-def _style(results: Results) -> Markup:
-    return _asset("page.css") + Markup(results.style.replace("<", r"\3c "))
+def style_of(results: Results) -> Markup:
+    return asset("page.css") + Markup(results.style.replace("<", r"\3c "))
 
 
 def render_student_page(results: Results, student: StudentResult, stamp: str = "") -> str:
-    listings = [(one.name, _source_lines(student, one)) for one in student.sources]
+    listings = [(one.name, source_lines(student, one)) for one in student.sources]
     return (
-        _environment()
+        environment()
         .get_template("student.html")
         .render(
-            results=results, student=student, listings=listings, style=_style(results), stamp=stamp
+            results=results,
+            student=student,
+            listings=listings,
+            style=style_of(results),
+            stamp=stamp,
         )
     )
 
@@ -80,14 +85,14 @@ def render_only_student(results: Results) -> str:
 
 
 def render_class_page(results: Results, links: Sequence[str] = ()) -> str:
-    script = _asset("table.js")
+    script = asset("fold.js") + asset("table.js")
     return (
-        _environment()
+        environment()
         .get_template("class.html")
         .render(
             results=results,
             insight=ClassInsight(results),
-            style=_style(results),
+            style=style_of(results),
             script=script,
             files=links,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -95,7 +100,7 @@ def render_class_page(results: Results, links: Sequence[str] = ()) -> str:
     )
 
 
-def _source_lines(student: StudentResult, source: Listing) -> list[SourceLine]:
+def source_lines(student: StudentResult, source: Listing) -> list[SourceLine]:
     remarks: dict[int, list[tuple[str, str, str]]] = defaultdict(list)
     for one in student.diagnostics:
         if one.file == source.name:
@@ -106,6 +111,9 @@ def _source_lines(student: StudentResult, source: Listing) -> list[SourceLine]:
                 said = place.text or failure.summary
                 if not any(message in said for _, message, _ in remarks[place.line]):
                     remarks[place.line].append((item.id, said, ""))
+    for comment, is_counted in wording.counted_once(student.comments):
+        if comment.file == source.name and not student.outdated:
+            remarks[comment.line].append(("Comment", wording.with_points(comment, is_counted), ""))
     lines = highlight(
         visible(source.text, keep="\n\t"),
         language_of(student.sources[0].name),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.explain.edits.kinds import KINDS
-from grader.report.wording import things_to_fix
+from grader.report.wording import shares_a_report, things_to_fix
 from grader.results.findings import EDIT, Failure
 from grader.results.stored import ItemResult, Results, StudentResult
 from grader.text import listing
@@ -61,8 +61,11 @@ class ClassInsight:
                 len(same),
             )
             for same in zip(*(student.items for student in self._students), strict=True)
+            if not all(item.is_manual for item in same)
         ]
+        self.provisional = sum(one.score is not None and not one.is_final for one in self._students)
         self.concerns = list(self._concerns())
+        self.to_look_at = {student.id for one in self.concerns for student in one.students}
 
     def distribution(self) -> list[int]:
         """Students in each tenth of the maximum; full marks and over get a band of their own."""
@@ -110,18 +113,29 @@ class ClassInsight:
         for student in self._students:
             for key in dict.fromkeys(_concerns_of(student)):
                 grouped[key].append(student)
-        order = ["Grader error", "Ambiguous"]
+        order = ["Grader error", "Ambiguous", "Conflict"]
         for (kind, text), students in sorted(grouped.items(), key=lambda g: g[0][0] not in order):
             yield Concern(kind, text, students)
         for rate in self.pass_rates:
             if rate.total >= _ENOUGH_TO_TELL and rate.failed >= rate.total * _NEARLY_EVERYONE:
                 text = f'{rate.failed} of {rate.total} failed "{rate.id}". Is the spec right?'
                 yield Concern("Nearly everyone", text, [])
+        yield from (Concern("Unused marks", text, []) for text in self._results.unused_marks)
+        yield from self._group_concerns()
         if absent := self._results.absent:
             names = listing([person.name or person.id for person in absent])
             yield Concern("Did not submit", f"{names}.", [])
         for warning in self._results.run.warnings if self._results.run else ():
             yield Concern("This grading", warning, [])
+
+    def _group_concerns(self) -> Iterator[Concern]:
+        readers: dict[str, list[StudentResult]] = defaultdict(list)
+        for student in (one for one in self._students if one.origin.return_name):
+            readers[student.origin.return_name].append(student)
+        ready = (some for some in readers.values() if all(one.is_final for one in some))
+        if apart := [one for some in ready if not shares_a_report(some) for one in some]:
+            text = "The LMS gives a group one file, but these members' marks differ. Send their reports in another way."
+            yield Concern("Feedback", text, apart)
 
 
 def _kind_of(item: ItemResult, failure: Failure) -> tuple[object, str]:
@@ -138,6 +152,16 @@ def _kind_of(item: ItemResult, failure: Failure) -> tuple[object, str]:
 def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
     if student.problem:
         yield "Ambiguous" if student.score is None else "No program", student.problem
+    yield from (("Conflict", text) for text in student.conflicts)
+    if student.is_draft:
+        yield "Draft", "Never handed in, by the LMS. There is no score unless you accept the draft."
+    if student.outdated:
+        yield (
+            "Replaced",
+            f"The work has changed since it was marked in {listing(student.outdated)}. The marks still count.",
+        )
+    if student.cancelled_marks:
+        yield "Gate", "A gate cancels marks that a person gave. Waive it if they should count."
     if student.concern:
         yield "Check", student.concern
     yield from (("Check", doubt) for doubt in student.doubts)
@@ -150,7 +174,7 @@ def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
         yield "Late", f"Scored 0 for lateness.{hint}"
     for item in student.items:
         if item.awaits_marking:
-            yield "To mark", f'"{item.title}" needs a score in the overrides file.'
+            yield "To mark", f'"{item.title}" needs a score: see `grader mark`.'
         elif item.status == "error":
             yield "Grader error", item.detail
         elif item.closes_gate and item.status == "fail" and not student.problem:

@@ -55,13 +55,19 @@ def print_summary(console: Console, results: Results) -> None:
             failed = ", ".join(item.id for item in student.items if item.status == "fail")
             if student.score is None:
                 failed = "grader error" if student.has_error else "needs your eye"
-            table.add_row(safe(student.name or student.id), wording.total(student), safe(failed))
+            table.add_row(
+                safe(student.name or student.id),
+                wording.total(student)
+                + " so far" * (student.score is not None and not student.is_final),
+                safe(failed),
+            )
     else:
         table = Table("Item", Column("Passed", justify="right"), box=box.SIMPLE_HEAD)
         for rate in insight.pass_rates:
             table.add_row(safe(rate.id), f"{rate.passed:,} of {rate.total:,}")
     console.print(table)
-    median = f"; median {wording.points(insight.median)}" if insight.median is not None else ""
+    kind = "provisional median" if insight.provisional else "median"
+    median = f"; {kind} {wording.points(insight.median)}" if insight.median is not None else ""
     console.print(f"{count(len(results.students), 'submission')}{median}.")
     changes = results.run.changes if results.run else ()
     for change in changes[:_MAX_ROWS]:

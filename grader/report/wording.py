@@ -1,13 +1,21 @@
 """Phrases that every kind of report shares."""
 
 import shlex
+from collections.abc import Sequence
 
 from grader.results.findings import Failure
-from grader.results.stored import ItemResult, Lateness, Points, Results, StudentResult
+from grader.results.stored import Comment, ItemResult, Lateness, Points, Results, StudentResult
 from grader.text import count, listing
 
-STATUS_WORDS = {"pass": "Passed", "fail": "Failed", "skip": "Not checked", "error": "Grader error"}
-STATUS_SIGNS = {"pass": "✓", "fail": "✗", "skip": "○", "error": "!"}
+STATUS_WORDS = {
+    "pass": "Passed",
+    "fail": "Failed",
+    "skip": "Not checked",
+    "error": "Grader error",
+    "marked": "Marked",
+    "unmarked": "To be marked",
+}
+STATUS_SIGNS = {"pass": "✓", "fail": "✗", "skip": "○", "error": "!", "marked": "✎", "unmarked": "○"}
 
 
 def points(value: Points | None) -> str:
@@ -31,16 +39,26 @@ def headline(student: StudentResult) -> str:
     if student.has_error:
         return "The grader failed on this submission. That is not your fault, and it is not a zero."
     if student.score is None:
-        return f"{student.problem} No score is given until that is settled."
+        why = (
+            student.problem
+            if student.is_ambiguous or not (student.conflicts or student.is_draft)
+            else "This is a draft, and was never handed in."
+            if student.is_draft
+            else "Your markers have yet to agree."
+        )
+        return f"{why} No score is given until that is settled."
+    cancelled = f" That cancels the {points(student.cancelled_marks)} given by hand too." * bool(
+        student.cancelled_marks
+    )
     gates = [item for item in student.items if item.closes_gate and item.status == "fail"]
     if gates and any(
         item.status == "skip" for item in student.items if item.blocked_by == gates[-1].id
     ):
-        return "Nothing could be tested, so the score is 0. Start with the first item below."
+        return f"Nothing could be tested, so the score is 0.{cancelled} Start with the first item below."
     if gates:
         names = listing([f'"{item.title}"' for item in gates])
         otherwise = f" Otherwise it would be {points(student.earned)}." if student.earned else ""
-        return f"The score is 0 because {names} is required.{otherwise}"
+        return f"The score is 0 because {names} is required.{otherwise}{cancelled}"
     said = []
     if extra := sum(item.score or 0 for item in student.items if item.extra):
         said.append(f"The score includes {points(extra)} for extra credit.")
@@ -51,9 +69,13 @@ def headline(student: StudentResult) -> str:
     if student.late_percent:
         said.append(f"Before the late penalty the score was {points(student.earned or 0)}.")
     faults = max(sum(any(item.is_required for item in same) for same in things_to_fix(student)), 1)
-    said.append(
-        "Everything required is right." if student.passed else f"{count(faults, 'thing')} to fix."
+    is_judged = any(
+        one.is_manual and (one.score or 0) < one.max_score
+        for one in student.items
+        if one.is_overridden
     )
+    right = "Every test passes." if is_judged else "Everything required is right."
+    said.append(right if student.passed else f"{count(faults, 'thing')} to fix.")
     return " ".join(said)
 
 
@@ -69,6 +91,10 @@ def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
 def from_instructor(student: StudentResult) -> list[tuple[str, str]]:
     """Comments, overrides and the deadline, each with a label."""
     said = [("Comment", student.comment), *((item.id, _on_item(item)) for item in student.items)]
+    said += [
+        (place_of(student, one) or "Comment", with_points(one, is_first))
+        for one, is_first in counted_once(student.comments)
+    ]
     if (late := student.lateness) and (late.days or late.is_extended):
         said.append(("Deadline", _on_deadline(late)))
     return [(label, text) for label, text in said if text]
@@ -79,7 +105,84 @@ def _on_item(item: ItemResult) -> str:
     if item.is_overridden and not item.is_manual:
         before, after = points(item.automatic_score), points(item.score)
         words.append(f"Your instructor changed the score from {before} to {after}.")
-    return " ".join([*words, item.comment]).strip()
+    return " ".join([*words, *_reasons(item)])
+
+
+def _reasons(item: ItemResult) -> list[str]:
+    parts = (f"{one.title}: {one.comment}" for one in item.parts if one.comment)
+    return [*filter(None, [item.comment]), *parts]
+
+
+def counted_once(comments: Sequence[Comment]) -> list[tuple[Comment, bool]]:
+    """Each, and whether its points are shown there."""
+    firsts = {one.id: one for one in reversed(comments)}
+    return [(one, firsts[one.id] is one) for one in comments]
+
+
+def with_points(comment: Comment, is_counted: bool = True) -> str:
+    return comment.text + f" ({comment.points:+g} on {comment.item})" * bool(
+        comment.points and is_counted
+    )
+
+
+def place_of(student: StudentResult, comment: Comment) -> str:
+    name = f"{comment.file}, line" if len(student.sources) > 1 else "Line"
+    return f"{name} {comment.line}" if comment.line else ""
+
+
+def status_of(item: ItemResult) -> str:
+    """A person's mark is no test, to pass or fail."""
+    if item.is_manual and not item.closes_gate:
+        return "marked" if item.is_overridden else "unmarked"
+    return item.status
+
+
+def by_hand(student: StudentResult) -> list[str]:
+    """For the instructor: each thing that a person set, with who and why."""
+    said = []
+    for item in student.items:
+        comments = {
+            one.id: with_points(one)
+            for one in student.comments
+            if one.item == item.id and one.points
+        }
+        what = ["waived"] * item.is_waived
+        if item.is_overridden:
+            before = "" if item.is_manual else f", from {points(item.automatic_score)}"
+            what.append(f"{points(item.score)} / {points(item.max_score)}{before}")
+        if what:
+            who = f" ({item.marked_by})" * bool(item.marked_by)
+            said.append(
+                " ".join(
+                    [f"{item.id}: {', '.join(what)}{who}.", *_reasons(item), *comments.values()]
+                )
+            )
+    if student.lateness and student.lateness.is_waived:
+        said.append(f"late: waived. {student.lateness.comment}".strip())
+    if student.origin.is_draft and not student.is_draft:
+        said.append("draft: accepted.")
+    if student.cancelled_marks:
+        said.append(f"A gate cancels these {points(student.cancelled_marks)}.")
+    return said
+
+
+def waits_for(student: StudentResult) -> str:
+    """Why a score is not final, or needs a second look."""
+    reasons = {
+        "a grader error": student.has_error,
+        "an ambiguity": student.is_ambiguous and student.score is None,
+        "a draft": student.is_draft,
+        "a conflict": bool(student.conflicts),
+        "a look at replaced work": bool(student.outdated),
+        **{f"a mark for {item.id}": item.awaits_marking for item in student.items},
+    }
+    return listing([reason for reason, holds in reasons.items() if holds])
+
+
+def shares_a_report(members: Sequence[StudentResult]) -> bool:
+    """Whether one report would be true for each of a group."""
+    shown = [(one.score, one.items, one.comment, one.comments, one.late_percent) for one in members]
+    return all(one == shown[0] for one in shown)
 
 
 def _on_deadline(late: Lateness) -> str:
@@ -88,7 +191,7 @@ def _on_deadline(late: Lateness) -> str:
         return due
     costs = {0.0: "That costs nothing.", 100.0: "That is past the cut-off."}
     cost = costs.get(late.percent, f"That costs {late.percent:g}% of the maximum.")
-    return f"{due} It came in at {late.submitted}, {count(late.days, 'day')} late. {cost}"
+    return f"{due} It came in at {late.submitted}, {count(late.days, 'day')} late. {cost} {late.comment}".strip()
 
 
 def why_unchecked(item: ItemResult) -> str:

@@ -43,5 +43,11 @@ def _reasons(old: StudentResult, new: StudentResult, is_new_seed: bool) -> Itera
         else:
             yield f"{item.id}: {was.status} to {item.status} ({rerun})"
     yield from (f"{name} was dropped" for name in earlier)
+    for text, before, after in (
+        ("marks conflict", old.conflicts, new.conflicts),
+        ("it is a draft", old.is_draft, new.is_draft),
+    ):
+        if bool(before) != bool(after):
+            yield text if after else f"settled: {text}"
     if old.late_percent != new.late_percent:
         yield f"the late penalty went from {old.late_percent:g}% to {new.late_percent:g}%"

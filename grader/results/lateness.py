@@ -18,25 +18,40 @@ _ZONE_HOURS = {
 def judge_lateness(deadline: Deadline, origin: Origin, extension: str | None) -> Lateness:
     """An unknown time has no `submitted`, and costs nothing."""
     zone = parse_zone(deadline.zone) or timezone.utc
+    lms_zone = parse_zone(deadline.lms_zone or deadline.zone) or zone
     usual_due, due = (_moment(text, zone) for text in (deadline.due, extension or deadline.due))
-    submitted = _submitted(origin, parse_zone(deadline.lms_zone or deadline.zone) or zone)
+    if origin.due and extension is None:
+        # An LMS gives times to the minute, and can only make the deadline later.
+        due = max(due, _in_utc(origin.due.replace(second=59), lms_zone))
+    is_extended = extension is not None or due > usual_due
+    submitted = _submitted(origin, lms_zone)
     if submitted is None:
-        return Lateness(due=_show(due, zone), is_extended=extension is not None)
+        return Lateness(due=_show(due, zone), is_extended=is_extended)
     grace = timedelta(minutes=deadline.grace_minutes)
-    days = (
-        math.ceil((submitted - due - grace) / timedelta(days=1)) if submitted > due + grace else 0
-    )
+    days = max(math.ceil(_on_clock(due + grace, submitted, zone) / timedelta(days=1)), 1)
+    days *= submitted > due + grace
     percent = min(days * deadline.penalty_percent_per_day, 100)
-    # An extension moves the cut-off by as much as it moves the deadline.
-    if deadline.cutoff and submitted > _moment(deadline.cutoff, zone) + (due - usual_due) + grace:
-        percent = 100
-    return Lateness(_show(due, zone), _show(submitted, zone), days, percent, extension is not None)
+    if deadline.cutoff:
+        # An extension moves the cut-off by as much as it moves the deadline.
+        cutoff = _moment(deadline.cutoff, zone)
+        if is_extended:
+            cutoff = _in_utc(cutoff.astimezone(zone) + _on_clock(usual_due, due, zone), zone)
+        percent = 100 if submitted > cutoff + grace else percent
+    return Lateness(_show(due, zone), _show(submitted, zone), days, percent, is_extended)
+
+
+def _on_clock(start: datetime, end: datetime, zone: tzinfo) -> timedelta:
+    """A day is from 23:59 to 23:59, even when the clocks change in it."""
+    return end.astimezone(zone).replace(tzinfo=None) - start.astimezone(zone).replace(tzinfo=None)
 
 
 def _moment(text: str, zone: tzinfo) -> datetime:
     moment = parse_due(text)
     assert moment is not None, "checked when it was loaded"
-    # In UTC, since arithmetic within one zone ignores a change of clocks.
+    return _in_utc(moment, zone)
+
+
+def _in_utc(moment: datetime, zone: tzinfo) -> datetime:
     return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(timezone.utc)
 
 

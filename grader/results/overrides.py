@@ -1,84 +1,200 @@
-"""The instructor's last word on single students. The grader only ever reads this file."""
+"""What people say of single students: the instructor's overrides, and each marker's marks."""
 
-from collections.abc import Collection
+import functools
+import hashlib
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+from msgspec import Meta
+from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.spec.document import Document
-from grader.spec.model import Spec
-from grader.spec.node import Node, Points
+from grader.spec.model import ATTEMPT_RULES, Spec
+from grader.spec.node import Count, Node, Points
 from grader.spec.times import TIME_ADVICE, parse_due
-from grader.text import closest, suggest
+from grader.text import closest, fold_id, suggest
 
 FORMAT = 1
-LATE = "late"
+LATE, DRAFT = "late", "draft"
+MAX_BYTES = 32 << 20
+Term = Literal["due", "program", "attempt"]
+TERMS: tuple[Term, ...] = ("due", "program", "attempt")
 
 
 class ItemOverride(Node, frozen=True, kw_only=True):
     score: Points | None = None
     comment: str = ""
+    replaces: tuple[str, ...] = ()
+    """The scores in other files that its marker saw, and meant to replace."""
+    round: Count = 0
+    """Higher than theirs, so that two marks cannot each replace the other."""
+
+
+class SavedComment(Node, frozen=True, kw_only=True):
+    text: str
+    item: str = ""
+    points: Annotated[float, Meta(ge=-100_000, le=100_000)] = 0
+    once: bool = False
+    """It is not offered for other students."""
+    replaces: tuple[str, ...] = ()
+    round: Count = 0
+
+    @property
+    def stamp(self) -> str:
+        return hashlib.sha256(
+            repr((self.text, self.item, float(self.points))).encode()
+        ).hexdigest()[:8]
+
+
+class GivenComment(Node, frozen=True, kw_only=True):
+    id: str
+    file: str = ""
+    line: Count = 0
 
 
 class Override(Node, frozen=True, kw_only=True):
     comment: str = ""
     items: dict[str, ItemOverride | Points] = {}
     waive: tuple[str, ...] = ()
+    comments: tuple[GivenComment, ...] = ()
     due: str | None = None
     program: str | None = None
+    attempt: str | None = None
+    work: str = ""
+    """The stamp of the work that was marked."""
+    checked: str = ""
+    """That of later work, for which everyone's marks were found to hold."""
 
     def on(self, item_id: str) -> ItemOverride:
         given = self.items.get(item_id, ItemOverride())
         return given if isinstance(given, ItemOverride) else ItemOverride(score=given)
 
+    @property
+    def scores(self) -> dict[str, float]:
+        return {name: score for name in self.items if (score := self.on(name).score) is not None}
 
-class _File(Node, frozen=True, kw_only=True):
+    def over(self, group: "Override") -> "Override":
+        """A member's entry, with what it leaves open taken from the group's."""
+        plain = ("comment", "work", "checked", *TERMS)
+        return replace(
+            self,
+            items={**group.items, **self.items},
+            waive=(*group.waive, *self.waive),
+            comments=(*group.comments, *self.comments),
+            **{key: getattr(self, key) or getattr(group, key) for key in plain},
+        )
+
+
+class MarkFile(Node, frozen=True, kw_only=True):
     format: int
+    comments: dict[str, SavedComment] = {}
+    groups: dict[str, Override] = {}
     students: dict[str, Override] = {}
+
+
+Replaceable = TypeVar("Replaceable", ItemOverride, SavedComment)
+
+
+def standing(marks: Mapping[str, Replaceable], labels: Mapping[str, str]) -> dict[str, Replaceable]:
+    """Those that no other has replaced. Each is by file, with the label by which it would be named."""
+    return {
+        name: one
+        for name, one in marks.items()
+        if not any(labels[name] in o.replaces and o.round > one.round for o in marks.values())
+    }
 
 
 @dataclass(frozen=True)
 class Overrides:
-    students: dict[str, Override] = field(default_factory=dict)
-    document: Document | None = None
+    files: Mapping[str, MarkFile] = field(default_factory=dict)
+    documents: Sequence[tuple[Document, MarkFile]] = ()
+    """Those that are typed by hand, where an unknown name is a slip."""
 
-    def of(self, student: str) -> Override:
-        return self.students.get(student, Override())
+    def entries(self, student: str, group: str = "") -> dict[str, Override]:
+        """What each file says of a student."""
+        found = {}
+        for name, file in self.files.items():
+            own = file.students.get(student) or self._respelt.get((name, fold_id(student)))
+            shared = file.groups.get(group) if group else None
+            if entry := (own.over(shared) if own and shared else own or shared):
+                found[name] = entry
+        return found
 
-    def check_students(self, known: Collection[str]) -> None:
+    def term(self, key: Term, student: str, group: str = "") -> str | None:
+        """What must be known before the work is graded. Files that differ hold the score."""
+        values = (getattr(one, key) for one in self.entries(student, group).values())
+        return next(filter(None, values), None)
+
+    @functools.cached_property
+    def comments(self) -> dict[str, dict[str, SavedComment]]:
+        """Each saved comment as it now stands in the files; they conflict if their stamps differ."""
+        copies: dict[str, dict[str, SavedComment]] = {}
+        for name, file in self.files.items():
+            for key, one in file.comments.items():
+                copies.setdefault(key, {})[name] = one
+        return {
+            key: standing(some, {name: one.stamp for name, one in some.items()})
+            for key, some in copies.items()
+        }
+
+    @functools.cached_property
+    def _respelt(self) -> dict[tuple[str, str], Override]:
+        sheets = ((name, file) for name, file in self.files.items() if is_sheet(name))
+        return {(n, fold_id(key)): one for n, file in sheets for key, one in file.students.items()}
+
+    def check_names(self, students: Collection[str], groups: Collection[str]) -> None:
         """A mistyped id must not quietly leave a student without their extension."""
-        if self.document is None:
-            return
-        for student in self.students.keys() - set(known):
-            near = closest(student, known)
-            hint = "; use the id in grades.csv" if near is None else f'; try "{near}"'
-            self.document.complain(("students", student), f'there is no student "{student}"{hint}')
-        self.document.raise_problems()
+        for document, file in self.documents:
+            for student in file.students.keys() - set(students):
+                near = closest(student, students)
+                hint = "; use the id in grades.csv" if near is None else f'; try "{near}"'
+                document.complain(("students", student), f'there is no student "{student}"{hint}')
+            for group in file.groups.keys() - set(groups):
+                text = f'there is no group "{group}"{suggest(group, groups)}'
+                document.complain(("groups", group), text)
+            document.raise_problems()
 
 
-def load_overrides(path: Path, spec: Spec) -> Overrides:
-    document = Document(path, InputError)
-    students = document.read(_File, FORMAT).students
+def is_sheet(name: str) -> bool:
+    return name.lower().endswith((".csv", ".tsv", ".xls", ".xlsx", ".ods"))
+
+
+def read_mark_file(path: Path) -> tuple[Document, MarkFile]:
+    document = Document(path, InputError, MAX_BYTES)
+    file = document.read(MarkFile, FORMAT)
+    for place, entry in _places(file):
+        if entry.due is not None and parse_due(entry.due) is None:
+            document.complain((*place, "due"), f'"due" is "{entry.due}"; {TIME_ADVICE}')
+        if (rule := entry.attempt) and not (rule in ATTEMPT_RULES or rule.lstrip("0").isdecimal()):
+            advice = f"write {', '.join(ATTEMPT_RULES)}, or 1 for the first"
+            document.complain((*place, "attempt"), f'"attempt" is "{rule}"; {advice}')
+    document.raise_problems()
+    return document, file
+
+
+def check_overrides(document: Document, file: MarkFile, spec: Spec) -> None:
     worth = {item.id: item.worth for item in spec.rubric}
-    waivable = [*(item.id for item in spec.rubric if item.gate), LATE]
-    for student, override in students.items():
-        place = "students", student
-        for name in override.items:
-            if name not in worth:
-                document.complain(
-                    (*place, "items", name), f'no item "{name}"{suggest(name, worth)}'
-                )
-            elif (override.on(name).score or 0) > worth[name]:
-                document.complain(
-                    (*place, "items", name), f'"{name}" is worth at most {worth[name]:g}'
-                )
-        for name in set(override.waive) - set(waivable):
+    worth |= {f"{item.id}/{part.id}": part.points for item in spec.rubric for part in item.parts}
+    waivable = [*(item.id for item in spec.rubric if item.gate), LATE, DRAFT]
+    for place, entry in _places(file):
+        for name in entry.items:
+            at, most = (*place, "items", name), worth.get(name, 0)
+            if name not in (*worth, *waivable):
+                document.complain(at, f'no item "{name}"{suggest(name, worth)}')
+            elif entry.scores.get(name, 0) > most:
+                document.complain(at, f'"{name}" is worth at most {most:g}')
+        for name in set(entry.waive) - set(waivable):
             document.complain(
                 (*place, "waive"), f'"{name}" cannot be waived{suggest(name, waivable)}'
             )
-        if override.due is not None and parse_due(override.due) is None:
-            document.complain((*place, "due"), f'"due" is "{override.due}"; {TIME_ADVICE}')
-        if override.due is not None and spec.deadline is None:
+        if entry.due is not None and spec.deadline is None:
             document.complain((*place, "due"), "the spec has no deadline to extend")
     document.raise_problems()
-    return Overrides(students, document)
+
+
+def _places(file: MarkFile) -> list[tuple[tuple[str, str], Override]]:
+    sections = ("groups", file.groups), ("students", file.students)
+    return [((section, key), one) for section, entries in sections for key, one in entries.items()]

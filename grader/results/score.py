@@ -1,4 +1,4 @@
-"""Turns findings into points, and then applies the deadline and the instructor's overrides."""
+"""Turns findings into points."""
 
 import math
 from collections.abc import Mapping
@@ -6,19 +6,13 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from grader.results.findings import EDIT, Examination, Failure, Finding, Place, Status
-from grader.results.lateness import judge_lateness
-from grader.results.overrides import LATE, Override
-from grader.results.stored import ItemResult, Listing, PartResult, Points, StudentResult
+from grader.results.stored import ItemResult, Lateness, Listing, PartResult, Points, StudentResult
+from grader.results.total import tidy, totalled
 from grader.spec.model import Item, Spec
 from grader.submission import Submission
 from grader.text import decode, to_utf8
 
 _WORST_FIRST: tuple[Status, ...] = ("error", "fail", "skip", "pass")
-
-
-def tidy(points: float) -> Points:
-    rounded = round(points, 4)
-    return int(rounded) if rounded == int(rounded) else rounded
 
 
 def conceal(examination: Examination) -> Examination:
@@ -36,46 +30,21 @@ def score_student(
     submission: Submission,
     examination: Examination,
     report: str,
-    override: Override,
-    apply_deadline: bool,
+    lateness: Lateness | None,
 ) -> StudentResult:
-    items = tuple(
-        _overridden(_score_item(one, examination.findings, spec.withheld_checks), override)
-        for one in spec.rubric
-    )
-    # A gate that was only blocked opens with the item that blocked it.
-    settled = {item.id for item in items if item.is_overridden or item.is_waived}
-    items = tuple(
-        replace(i, is_waived=True) if i.gate and i.blocked_by in settled else i for i in items
-    )
-    lateness = None
-    if spec.deadline and apply_deadline:
-        lateness = judge_lateness(spec.deadline, submission.origin, override.due)
-        if LATE in override.waive:
-            lateness = replace(lateness, percent=0, is_waived=True)
-    earned = tidy(sum(item.score or 0 for item in items))
-    percent = lateness.percent if lateness else 0
-    score: Points | None = tidy(max(earned - spec.max_score * percent / 100, 0))
-    if percent == 100 or any(item.closes_gate for item in items):
-        score = 0
-    is_settled = all(item.is_overridden for item in items if item.max_score)
-    if (submission.is_ambiguous and not is_settled) or any(
-        item.status == "error" for item in items
-    ):
-        score = None
-    return StudentResult(
+    student = StudentResult(
         id=submission.id,
         name=submission.name,
-        score=score,
+        score=None,
         max_score=tidy(spec.max_score),
-        earned=earned if score not in (None, earned) else None,
         report=report,
-        items=items,
+        items=tuple(
+            _score_item(one, examination.findings, spec.withheld_checks) for one in spec.rubric
+        ),
         path=submission.path,
         problem=submission.problem,
         concern=submission.concern,
         doubts=examination.concerns,
-        comment=override.comment,
         lateness=lateness,
         origin=submission.origin,
         notes=examination.notes,
@@ -83,24 +52,10 @@ def score_student(
         compiler_log=examination.compiler_log,
         sources=tuple(Listing(file.name, decode(to_utf8(file.data))) for file in submission.files),
         ignored=submission.ignored,
+        is_ambiguous=submission.is_ambiguous,
+        is_draft=submission.origin.is_draft,
     )
-
-
-def _overridden(item: ItemResult, override: Override) -> ItemResult:
-    given = override.on(item.id)
-    item = replace(item, comment=given.comment, is_waived=item.id in override.waive)
-    if given.score is None:
-        return item
-    # A gate is worth no points, so only a waiver can open it.
-    status: Status = "pass" if given.score >= item.max_score > 0 else "fail"
-    return replace(
-        item,
-        score=tidy(given.score),
-        status=status if item.max_score or item.status == "error" else item.status,
-        is_overridden=True,
-        automatic_score=item.score,
-        detail="",
-    )
+    return totalled(student)
 
 
 def _points(finding: Finding, worth: float) -> Points | None:

@@ -1,5 +1,6 @@
 """The stored results: `results.json`. Every report is rendered from these alone."""
 
+import hashlib
 from pathlib import Path
 
 import msgspec
@@ -8,6 +9,7 @@ from grader._version import __version__
 from grader.errors import GraderError, InputError
 from grader.files import SIGNATURE, read_bytes
 from grader.results.findings import Diagnostic, Failure, Note, Place, Record, Status
+from grader.results.overrides import MarkFile
 from grader.submission import Absentee, Ignored, Origin
 
 FORMAT = 1
@@ -23,6 +25,9 @@ class PartResult(Record, frozen=True):
     status: Status
     score: Points | None
     max_score: Points
+    is_overridden: bool = False
+    automatic_score: Points | None = None
+    comment: str = ""
 
 
 class ItemResult(Record, frozen=True):
@@ -48,6 +53,18 @@ class ItemResult(Record, frozen=True):
     comment: str = ""
     places: tuple[Place, ...] = ()
     """The lines that its failures point at, the best first."""
+    automatic_status: Status | None = None
+    automatic_detail: str = ""
+    marked_by: str = ""
+
+    @property
+    def beyond_parts(self) -> float:
+        """What a person added to the sum of its parts."""
+        return (
+            round((self.score or 0) - sum(one.score or 0 for one in self.parts), 4)
+            if self.parts and self.is_overridden
+            else 0
+        )
 
     @property
     def awaits_marking(self) -> bool:
@@ -75,6 +92,19 @@ class Lateness(Record, frozen=True):
     percent: float = 0
     is_extended: bool = False
     is_waived: bool = False
+    waived_percent: float = 0
+    comment: str = ""
+
+
+class Comment(Record, frozen=True):
+    """A marker's, on a line or on the whole. Its points count once, on however many lines it stands."""
+
+    id: str
+    text: str
+    item: str = ""
+    points: Points = 0
+    file: str = ""
+    line: int = 0
 
 
 class Listing(Record, frozen=True):
@@ -110,6 +140,31 @@ class StudentResult(Record, frozen=True):
     """What the games could not show, likewise."""
     lateness: Lateness | None = None
     origin: Origin = Origin()
+    is_ambiguous: bool = False
+    is_draft: bool = False
+    """The LMS has it as never handed in, and nobody has accepted it."""
+    comments: tuple[Comment, ...] = ()
+    conflicts: tuple[str, ...] = ()
+    """Marks that cannot all hold. The score waits for them."""
+    outdated: tuple[str, ...] = ()
+    """The files whose marks were given to work that has since been replaced."""
+
+    @property
+    def work(self) -> str:
+        """A stamp of the sources. It starts with a letter, so that no spreadsheet reads a number."""
+        texts = sorted(one.text for one in self.sources)
+        return "w" + hashlib.sha256(msgspec.json.encode(texts)).hexdigest()[:10]
+
+    @property
+    def needs_marking(self) -> bool:
+        return not self.is_final or bool(self.outdated)
+
+    @property
+    def cancelled_marks(self) -> float:
+        """The points from a person that a gate takes away."""
+        if not any(item.closes_gate for item in self.items):
+            return 0
+        return sum(item.score or 0 for item in self.items if item.is_overridden)
 
     @property
     def late_percent(self) -> float:
@@ -162,6 +217,9 @@ class Run(Record, frozen=True):
     overrides: str = ""
     roster: str = ""
     column: str | None = None
+    more_overrides: tuple[str, ...] = ()
+    given: dict[str, MarkFile] | None = None
+    """What the overrides held, since a marker has only the output folder."""
 
 
 class Results(Record, frozen=True):
@@ -179,6 +237,7 @@ class Results(Record, frozen=True):
     style: str = ""
     unassigned: tuple[Ignored, ...] = ()
     absent: tuple[Absentee, ...] = ()
+    unused_marks: tuple[str, ...] = ()
     run: Run | None = None
 
 

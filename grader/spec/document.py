@@ -39,12 +39,15 @@ class Down(int):
 class Document:
     """Collects the problems of one file, so that its author sees them all at once."""
 
-    def __init__(self, path: Path, error: type[InputError] = SpecError) -> None:
+    def __init__(
+        self, path: Path, error: type[InputError] = SpecError, max_bytes: int = MAX_BYTES
+    ) -> None:
         self.path = path
         self._error = error
         self._problems: list[tuple[int, str]] = []
         self._lines: dict[Place, int] = {}
         self._values = 0
+        self._max_bytes, self._max_values = max_bytes, MAX_VALUES * max_bytes // MAX_BYTES
 
     def read(self, model: type[T], newest_format: int) -> T:
         root = self._parse()
@@ -77,7 +80,7 @@ class Document:
 
     def _parse(self) -> yaml.Node:
         try:
-            text = read_text(self.path, MAX_BYTES).rstrip("\x1a")
+            text = read_text(self.path, self._max_bytes).rstrip("\x1a")
         except InputError as error:
             raise self._error(str(error)) from None
         pasted = re.search(r"^ *(?:[\w-]+:)?\xa0", text, re.M)
@@ -115,8 +118,10 @@ class Document:
     def _convert(self, node: yaml.Node, kind: types.Type, place: Place) -> Any:
         self._lines.setdefault(place, node.start_mark.line + 1)
         self._values += 1
-        if self._values > MAX_VALUES or len(place) > MAX_DEPTH:
-            raise self._stop(self._lines[place], f"aliases expand to over {MAX_VALUES:,} values")
+        if self._values > self._max_values or len(place) > MAX_DEPTH:
+            raise self._stop(
+                self._lines[place], f"aliases expand to over {self._max_values:,} values"
+            )
         if isinstance(kind, types.Metadata):
             return self._convert(node, kind.type, place)
         if not _PLAIN_TAG.fullmatch(node.tag):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import builtins
 from fnmatch import fnmatchcase
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -177,6 +177,10 @@ class Harness(Node, frozen=True, kw_only=True):
     variables: Annotated[tuple[Name, ...], doc("Global integers or arrays to read and set.")] = ()
 
 
+AttemptRule = Literal["latest", "best", "last-on-time"]
+ATTEMPT_RULES: tuple[str, ...] = get_args(AttemptRule)
+
+
 class Deadline(Node, frozen=True, kw_only=True):
     """When work is due. Give a penalty, a cut-off or both."""
 
@@ -220,6 +224,13 @@ class Spec(Node, frozen=True, kw_only=True):
         tuple[Annotated[str, Meta(min_length=1)], ...],
         doc("What opens and what closes an answer in expected text, such as `['[[', ']]']`."),
     ] = ()
+    attempt: Annotated[AttemptRule, doc("Which of a student's attempts counts.")] = "latest"
+    group_work: Annotated[
+        bool | None,
+        doc(
+            "Whether a roster's groups hand in together. Without it, those do that hand in one program."
+        ),
+    ] = None
     hints: Annotated[
         Literal["line", "edit", "none"],
         doc("What a proved hint shows: its line and kind, the edit as well, or nothing."),

@@ -16,6 +16,8 @@ _FILE = re.compile(
 
 class Blackboard(Lms):
     roster_key = "username"
+    identity = ("lastname", "firstname", "username", "studentid")
+    required_headings = ("username",)
     grade_heading = (
         r"(?!(?:Weighted )?Total ?[\[|])"
         r"(?P<title>.+?)(?: \[Total Pts: (?:up to )?(?P<top>[\d.,]+)[^\]]*\])? ?\|\d+"

@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
+from pathlib import PurePosixPath
 
 from grader.intake.attempts import Attempt, Tops, inside
 from grader.intake.lms.lms import Lms
-from grader.intake.sheet import Sheet
+from grader.intake.sheet import Row, Sheet
+from grader.languages import LANGUAGES
 
 _UPLOAD = re.compile(
     r"(?P<slug>.*?)_(?P<late>(?i:LATE)_)?(?P<key>\d+)_(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"
@@ -15,10 +17,19 @@ _ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?(?P<slug>anon)_(?P<key>[A-Za-z0-9]+)_(?P<upload>\d+)_(?P<file>.+)"
 )
 _COPY = re.compile(r"-(?:\d+|[0-9a-f]{8}-[0-9a-f-]{27})(?=(?:\.\w+)+$)")
+_NO_WAY_BACK = (
+    "Canvas would show a report under the name of this upload, and it would not open. "
+    "Send it in another way."
+)
 
 
 class Canvas(Lms):
     roster_key = "id"
+    identity = (
+        "student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid",
+        "rootaccount", "section",
+    )  # fmt: skip
+    required_headings = ("id", "section")
     not_people = r"points possible|student, test$|test student$"
     grade_heading = r"(?P<title>.+) \(\d+\)(?P<top>)"
 
@@ -37,8 +48,8 @@ class Canvas(Lms):
             newest, taken = found_all[0], set()
             attempt = Attempt(key, aliases=(newest["slug"],), marked_late=bool(newest["late"]))
             if newest["upload"]:
-                # It shows the file under the name of the student's own, so it gets plain text.
-                attempt.return_name = f"{newest['slug']}_{key}_{newest['upload']}_feedback.txt"
+                attempt.return_name = next(filter(None, map(_return_name, found_all)), "")
+                attempt.concern = "" if attempt.return_name else _NO_WAY_BACK
             known = {str(wanted_name).lower(), *(str(found["file"]).lower() for found in found_all)}
             for found in found_all:
                 # Canvas adds -1 to a name that it has seen before, but so might the student.
@@ -57,9 +68,21 @@ class Canvas(Lms):
             attempts.append(attempt)
         return attempts
 
+    def gives_maxima(self, row: Row) -> bool:
+        return "points possible" in row.cell(0).lower()
+
     def maximum(self, sheet: Sheet, column: int, line: int) -> str:
-        rows = (row for row in sheet.rows[:3] if "points possible" in row.cell(0).lower())
-        return next((row.cell(column) for row in rows), "")
+        return next((row.cell(column) for row in sheet.rows[:3] if self.gives_maxima(row)), "")
 
     def excuses(self, cell: str) -> bool:
         return cell.upper() == "EX"
+
+
+def _return_name(upload: re.Match[str]) -> str:
+    """Canvas shows feedback under the name of the upload that it answers, so it must be of that kind."""
+    suffix = PurePosixPath(upload["file"] or "").suffix.lower()
+    texts = {".txt", ".h", ".hpp", ".md", *(s for one in LANGUAGES.values() for s in one.suffixes)}
+    if suffix not in (*texts, ".zip", ".html"):
+        return ""
+    kind = ".txt" if suffix in texts else suffix
+    return f"{upload['slug']}_{upload['key']}_{upload['upload']}_feedback{kind}"

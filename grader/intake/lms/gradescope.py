@@ -36,7 +36,8 @@ class Gradescope(Lms):
                     folder
                 ]
                 name = str(person.get(":name", ""))
-                attempts.append(Attempt(keys[0], entries, name, tuple(keys[1:]), time))
+                group = folder * (len(people) > 1)
+                attempts.append(Attempt(keys[0], entries, name, tuple(keys[1:]), time, group=group))
         return attempts
 
 

@@ -2,9 +2,10 @@
 
 import abc
 import re
+from collections.abc import Sequence
 
 from grader.intake.attempts import Attempt, Tops
-from grader.intake.sheet import Sheet
+from grader.intake.sheet import Row, Sheet
 
 GradeColumns = dict[int, tuple[str, str]]
 """Each column that takes a grade, with its title and its maximum if the heading gives one."""
@@ -19,6 +20,12 @@ class Lms(abc.ABC):
     """The gradebook's heading over the key by which its exports name a student."""
     is_matched_by_name = False
     """The key in its exports is in no gradebook, where it could match someone's by chance."""
+    numbers_groups = False
+    """A group's work bears the group's number, which may also be some student's."""
+    identity: Sequence[str] = ()
+    """The headings that an upload keeps beside its grades, since any other could undo a change."""
+    required_headings: Sequence[str] = ()
+    """Headings that its gradebooks always have."""
     not_people = "(?!)"
     """A pattern for the first cell of those rows of its gradebook that are no student's."""
     grade_heading = "(?!)"
@@ -35,6 +42,22 @@ class Lms(abc.ABC):
     def grade_columns(self, sheet: Sheet) -> GradeColumns:
         found = enumerate(re.fullmatch(self.grade_heading, one) for one in sheet.headings)
         return {column: (one["title"], one["top"] or "") for column, one in found if one}
+
+    def upload_columns(self, sheet: Sheet) -> list[int] | None:
+        """Those to keep beside the grades. None if the sheet is not its gradebook."""
+        if not self.grade_columns(sheet) or None in map(sheet.column, self.required_headings):
+            return None
+        return [column for column in map(sheet.column, self.identity) if column is not None]
+
+    def due_dates(self, sheet: Sheet, row: Row) -> Sequence[str]:
+        """A student's own deadlines, the one that holds first."""
+        return ()
+
+    def is_draft(self, sheet: Sheet, row: Row) -> bool:
+        return False
+
+    def gives_maxima(self, row: Row) -> bool:
+        return False
 
     def maximum(self, sheet: Sheet, column: int, line: int) -> str:
         """What the grade in one cell is out of, where the heading does not say."""

@@ -1,16 +1,19 @@
 """Moodle: "Download all submissions", the grading worksheet, and the zip of feedback files."""
 
 import re
+from collections.abc import Sequence
 
 from grader.intake.attempts import Attempt, Tops, inside
 from grader.intake.lms.lms import GradeColumns, Lms
-from grader.intake.sheet import Sheet
+from grader.intake.sheet import Row, Sheet
 
 _FOLDER = re.compile(r"(?P<name>[^_]+)_(?:(?P<key>\d+)_)?assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+_EXTENSION = re.compile(r"Extension granted until:? (.+?)(?: - |$)", re.I)
 
 
 class Moodle(Lms):
     roster_key = "identifier"
+    numbers_groups = True
 
     def attempts(self, tops: Tops, wanted_name: str | None) -> list[Attempt]:
         attempts: dict[str, Attempt] = {}
@@ -30,6 +33,18 @@ class Moodle(Lms):
     def grade_columns(self, sheet: Sheet) -> GradeColumns:
         column = sheet.column("grade")
         return {column: ("Grade", "")} if _is_worksheet(sheet) and column is not None else {}
+
+    def upload_columns(self, sheet: Sheet) -> list[int] | None:
+        # An empty cell of feedback erases what was written in Moodle since the download.
+        others = [c for c in range(len(sheet.headings)) if c != sheet.column("feedbackcomments")]
+        return others if self.grade_columns(sheet) else None
+
+    def due_dates(self, sheet: Sheet, row: Row) -> Sequence[str]:
+        extensions = _EXTENSION.findall(row.cell(sheet.column("status")))
+        return [*extensions, row.cell(sheet.column("duedate"))] if _is_worksheet(sheet) else ()
+
+    def is_draft(self, sheet: Sheet, row: Row) -> bool:
+        return _is_worksheet(sheet) and row.cell(sheet.column("status")).lower().startswith("draft")
 
     def maximum(self, sheet: Sheet, column: int, line: int) -> str:
         own = sheet.column("maximumgrade")

@@ -1,46 +1,63 @@
 // Sorts and searches the table of students. Laying out rows is what costs time, so only the first
-// few hundred matches are shown until all are asked for.
+// few hundred matches are shown until all are asked for. The address holds the filter and the
+// order, so that Back finds them.
 const table = document.getElementById("students");
 const search = document.getElementById("search");
+const look = document.getElementById("look");
 const showAll = document.getElementById("all");
+const headings = [...table.tHead.rows[0].cells];
 const collator = new Intl.Collator(undefined, { numeric: true });
 const rows = [...table.tBodies[0].rows].map((row) => {
   const cells = [...row.cells].map((cell) => cell.textContent);
   return { row, cells, text: fold(cells.join(" ")) };
 });
-let limit = 300;
+const state = new URLSearchParams(location.hash.slice(1));
 
-function fold(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+function sorted() {
+  const heading = headings[state.get("sort")];
+  const direction = state.has("down") ? -1 : 1;
+  for (const one of headings) one.ariaSort = one !== heading ? null : direction > 0 ? "ascending" : "descending";
+  if (!heading) return rows;
+  const column = heading.cellIndex;
+  const score = ({ cells }) => (isNaN(parseFloat(cells[column])) ? -1 : parseFloat(cells[column]));
+  const byText = (a, b) => collator.compare(a.cells[column], b.cells[column]);
+  const compare = heading.classList.contains("number") ? (a, b) => score(a) - score(b) : byText;
+  return [...rows].sort((a, b) => direction * compare(a, b));
 }
 
-function show() {
+function show(limit = state.has("all") ? Infinity : 300) {
+  search.value = state.get("find") ?? "";
+  look.checked = state.has("look");
   const words = fold(search.value).split(/\s+/);
-  const found = rows.filter(({ text }) => words.every((word) => text.includes(word)));
+  const found = sorted().filter(
+    ({ row, text }) => words.every((word) => text.includes(word)) && (!look.checked || "look" in row.dataset),
+  );
   const shown = found.slice(0, limit);
   table.tBodies[0].replaceChildren(...shown.map(({ row }) => row));
   document.getElementById("shown").textContent = `${shown.length} of ${rows.length}`;
   showAll.hidden = shown.length === found.length;
 }
 
-function sortBy(heading) {
-  const column = heading.cellIndex;
-  const direction = heading.ariaSort === "ascending" ? -1 : 1;
-  const score = ({ cells }) => (isNaN(cells[column]) ? -1 : Number(cells[column]));
-  const byText = (a, b) => collator.compare(a.cells[column], b.cells[column]);
-  const compare = heading.classList.contains("number") ? (a, b) => score(a) - score(b) : byText;
-  rows.sort((a, b) => direction * compare(a, b));
-  for (const other of heading.parentNode.cells) other.ariaSort = null;
-  heading.ariaSort = direction > 0 ? "ascending" : "descending";
+function choose(changes) {
+  for (const [key, value] of Object.entries(changes)) value ? state.set(key, value) : state.delete(key);
   show();
+  history.replaceState(null, "", `#${state}`);
 }
 
-function lift() {
-  limit = Infinity;
-  show();
-}
+for (const heading of headings)
+  heading.onclick = () => choose({ sort: `${heading.cellIndex}`, down: heading.ariaSort === "ascending" });
+search.oninput = () => choose({ find: search.value });
+look.onchange = () => choose({ look: look.checked });
+showAll.onclick = () => choose({ all: true });
 
-for (const heading of table.tHead.rows[0].cells) heading.onclick = () => sortBy(heading);
-search.oninput = show;
-showAll.onclick = window.onbeforeprint = lift;
+let folded = [];
+window.onbeforeprint = () => {
+  folded = document.querySelectorAll("details:not([open])");
+  for (const one of folded) one.open = true;
+  show(Infinity);
+};
+window.onafterprint = () => {
+  for (const one of folded) one.open = false;
+  show();
+};
 show();

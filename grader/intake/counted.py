@@ -1,0 +1,106 @@
+"""Which of a student's attempts counts."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from grader.errors import InputError
+from grader.intake.archive import open_nested
+from grader.intake.attempts import Attempt
+from grader.intake.choose import choose
+from grader.intake.lms import SYSTEMS
+from grader.intake.owners import Owner
+from grader.results.lateness import judge_lateness
+from grader.results.overrides import Overrides
+from grader.spec.model import Spec
+from grader.submission import Ignored, Origin, Submission
+from grader.text import count
+
+_COUNTS = {"latest": "the latest program", "best": "the best", "last-on-time": "the last on time"}
+
+
+def counted_submissions(
+    owner: Owner, own: Origin, spec: Spec, overrides: Overrides
+) -> list[Submission]:
+    """One; or where the best counts, each that could be it, the latest first.
+
+    `own` has what holds for the student whatever the attempt.
+    """
+    program = overrides.term("program", owner.id, owner.group)
+    rule = overrides.term("attempt", owner.id, owner.group) or spec.attempt
+    attempts = sorted(owner.attempts, key=lambda one: one.time.timestamp() if one.time else 0)[::-1]
+    all_ = [
+        _submission(owner, one, own, spec, program, _COUNTS.get(rule, f"attempt {rule}"))
+        for one in attempts
+    ]
+    if rule.isdecimal():
+        if int(rule) > len(all_):
+            raise InputError(
+                f'"attempt" is {rule} for "{owner.id}", who has {count(len(all_), "attempt")}.'
+            )
+        return [all_[-int(rule)]]
+    if rule == "best":
+        return [one for one in all_ if one.programs or one.is_ambiguous] or all_[:1]
+    if len({tuple(f.data for f in one.files) for one in all_ if one.programs}) > 1 and not all(
+        one.time for one in attempts
+    ):
+        problem = f"There are {len(all_)} attempts, and it is not known which came last."
+        return [replace(all_[0], problem=problem, is_ambiguous=True)]
+    if rule == "last-on-time" and spec.deadline:
+        due = overrides.term("due", owner.id, owner.group)
+        on_time = [one for one in all_ if not judge_lateness(spec.deadline, one.origin, due).days]
+        usable = [one for one in all_ if one.programs] or all_
+        all_ = on_time if any(one.programs for one in on_time) else usable[-1:]
+    return [_latest(all_, spec, program is not None)]
+
+
+def _latest(submissions: Sequence[Submission], spec: Spec, is_named: bool) -> Submission:
+    latest, system = submissions[0], submissions[0].origin.system
+    holding = next((one for one in submissions if _holds_the_program(one, spec)), latest)
+    if holding is latest or is_named or (system in SYSTEMS and SYSTEMS[system].splits_attempts):
+        return holding
+    if latest.programs:
+        return latest
+    problem = f"The latest attempt has no program, but an earlier one has {holding.path}."
+    return replace(latest, problem=problem, is_ambiguous=True)
+
+
+def _submission(
+    owner: Owner, attempt: Attempt, own: Origin, spec: Spec, program: str | None, counts: str
+) -> Submission:
+    submission = choose(owner.id, open_nested(attempt.entries), spec, program)
+    others = [
+        Ignored(entry.path, f"from another attempt ({_day(one.time)}); {counts} counts")
+        for one in owner.attempts
+        if one is not attempt
+        for entry in one.entries
+    ]
+    origin = replace(
+        own,
+        system=attempt.system,
+        aliases=attempt.aliases if attempt.key == owner.id else (),
+        submitted=attempt.time,
+        zone_hint=attempt.zone_hint,
+        marked_late=attempt.marked_late,
+        return_name=attempt.return_name,
+    )
+    return replace(
+        submission,
+        name=owner.name or attempt.name,
+        origin=origin,
+        is_renamed=submission.programs == (attempt.loose_file,),
+        ignored=(*submission.ignored, *others),
+        concern=" ".join(filter(None, (submission.concern, attempt.concern, owner.concern))),
+    )
+
+
+def _holds_the_program(submission: Submission, spec: Spec) -> bool:
+    return bool(submission.programs) and (
+        spec.file is None or spec.file.lower() == PurePosixPath(submission.programs[0]).name.lower()
+    )
+
+
+def _day(time: datetime | None) -> str:
+    return time.strftime("%Y-%m-%d %H:%M") if time else "time unknown"

@@ -1,0 +1,197 @@
+"""The changes that the marking page can ask for, and what each does to the marker's file."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.errors import InputError
+from grader.marking.draft import Draft
+from grader.marking.split import piece_of
+from grader.results.marks import scores_on
+from grader.results.overrides import DRAFT, LATE, GivenComment, ItemOverride, SavedComment
+from grader.text import count, shorten, visible
+
+MAX_TEXT = 5000
+
+
+class Change(Struct, frozen=True, tag_field="do", tag=str.lower):
+    """Its `apply` gives a few words for what it did, or raises `InputError` with words for the marker."""
+
+
+class Score(Change, frozen=True):
+    item: str
+    score: str
+    """Empty to take the marker's own score back."""
+    reason: str
+
+    def apply(self, draft: Draft) -> str:
+        if (most := draft.grading.worth.get(self.item)) is None:
+            raise InputError(f'There is no item "{self.item}".')
+        score, reason = _number(self.score), _text(self.reason)
+        if score is not None and not 0 <= score <= most:
+            raise InputError(f'"{self.item}" takes a score from 0 to {most:g}.')
+        is_manual = any(one.id == self.item and one.is_manual for one in draft.student.items)
+        if score is not None and not (reason or is_manual):
+            raise InputError(
+                "Give a reason for changing the grader's score. The student will see it."
+            )
+        entries = draft.overrides.entries(draft.student.id, draft.student.origin.group)
+        entries.pop(draft.marker.source, None)
+        others = scores_on(entries, self.item) if score is not None else {}
+        mark = ItemOverride(
+            score=score, comment=reason, replaces=tuple(others), round=_after(others.values())
+        )
+        draft.put_item(self.item, mark)
+        return f"{self.item}: {'score taken back' if score is None else f'{score:g}'}"
+
+
+class Waive(Change, frozen=True):
+    item: str
+    is_waived: bool
+    reason: str
+
+    def apply(self, draft: Draft) -> str:
+        if self.item not in (LATE, DRAFT, *(one.id for one in draft.student.items if one.gate)):
+            raise InputError(f'"{self.item}" cannot be waived.')
+        if self.is_waived and not _text(self.reason):
+            raise InputError("Give a reason for the waiver.")
+        if self.is_waived:
+            draft.put(replace(draft.own, waive=tuple(dict.fromkeys((*draft.own.waive, self.item)))))
+        else:
+            draft.remove(waiver=self.item)
+        if (mark := draft.own.on(self.item)).score is None or not mark.comment:
+            draft.put_item(self.item, replace(mark, comment=_text(self.reason) * self.is_waived))
+        return f"{self.item}: {'waived' if self.is_waived else 'no longer waived'}"
+
+
+class Overall(Change, frozen=True):
+    text: str
+
+    def apply(self, draft: Draft) -> str:
+        draft.put(replace(draft.own, comment=_text(self.text)))
+        return "the overall comment"
+
+
+class Write(Change, frozen=True):
+    """A new comment, which this student gets; or with `id`, new words for everyone who has that."""
+
+    text: str
+    item: str
+    points: str
+    is_kept: bool
+    id: str = ""
+    stamp: str = ""
+    file: int = 0
+    line: int = 0
+
+    def apply(self, draft: Draft) -> str:
+        text, points = _text(self.text), _number(self.points) or 0
+        most = next((one.max_score for one in draft.student.items if one.id == self.item), 0)
+        if not text:
+            raise InputError("Write the comment first.")
+        if abs(points) > most:
+            raise InputError(
+                f'"{self.item}" is worth {most:g}.'
+                if most
+                else "Choose the item that its points count on."
+            )
+        new = SavedComment(
+            text=text, item=self.item if points else "", points=points, once=not self.is_kept
+        )
+        if not self.id:
+            key = _new_key(draft)
+            draft.file.comments[key] = new
+            draft.give(key, self.file, self.line)
+            return f'the comment "{shorten(text, 40)}"'
+        if draft.saved(self.id).stamp != self.stamp:
+            raise InputError(
+                "This comment was changed elsewhere. Copy your text, and open it again."
+            )
+        copies = [
+            one.comments[self.id]
+            for one in draft.overrides.files.values()
+            if self.id in one.comments
+        ]
+        seen = dict.fromkeys(stamp for one in copies for stamp in (*one.replaces, one.stamp))
+        draft.file.comments[self.id] = replace(new, replaces=tuple(seen), round=_after(copies))
+        have_it = sum(
+            any(c.id == self.id for c in one.comments) for one in draft.marker.graded.students
+        )
+        return f"the comment, for {count(have_it, 'student')}"
+
+
+class Give(Change, frozen=True):
+    id: str
+    file: int = 0
+    line: int = 0
+
+    def apply(self, draft: Draft) -> str:
+        draft.give(self.id, self.file, self.line)
+        return f'gave "{shorten(draft.saved(self.id).text, 40)}"'
+
+
+class Take(Change, frozen=True):
+    position: int
+    """Among the student's comments."""
+
+    def apply(self, draft: Draft) -> str:
+        for one in draft.student.comments[self.position :][:1]:
+            draft.remove(comment=GivenComment(id=one.id, file=one.file, line=one.line))
+        return "took a comment back"
+
+
+class Spread(Change, frozen=True):
+    """To all who made one mistake. It marks no manual item, since nobody has seen their work."""
+
+    id: str
+    mistake: str
+
+    def apply(self, draft: Draft) -> str:
+        if (mistake := draft.grading.mistakes.get(self.mistake)) is None:
+            raise InputError(
+                "The class was graded again, and that group has changed. Choose it again."
+            )
+        draft.file.comments.setdefault(self.id, draft.saved(self.id))
+        for student in mistake.students:
+            entry = draft.entry(piece_of(student))
+            if not any(one.id == self.id for one in entry.comments):
+                draft.put(
+                    replace(entry, comments=(*entry.comments, GivenComment(id=self.id))), student
+                )
+        return f"gave a comment to {count(len(mistake.students), 'student')}"
+
+
+class Keep(Change, frozen=True):
+    def apply(self, draft: Draft) -> str:
+        draft.put(replace(draft.own, checked=draft.student.work))
+        return "kept the marks for the new work"
+
+
+AnyChange = Score | Waive | Overall | Write | Give | Take | Spread | Keep
+
+
+def _after(marks: Iterable[ItemOverride | SavedComment]) -> int:
+    return max((one.round + 1 for one in marks), default=0)
+
+
+def _new_key(draft: Draft) -> str:
+    own = (
+        re.fullmatch(rf"{re.escape(draft.marker.name)}-(\d+)", key)
+        for key in draft.overrides.comments
+    )
+    return f"{draft.marker.name}-{max((int(one[1]) for one in own if one), default=0) + 1}"
+
+
+def _number(text: str) -> float | None:
+    plain = text.strip().replace(",", ".").replace("\u2212", "-")
+    if plain and not re.fullmatch(r"[-+]?(?:\d{1,6}\.?\d{0,4}|\.\d{1,4})", plain, re.A):
+        raise InputError(f'"{shorten(text, 20)}" is not a number, such as 2.5.')
+    return float(plain) if plain else None
+
+
+def _text(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise InputError(f"That is over {MAX_TEXT:,} characters long.")
+    return visible(text.replace("\r\n", "\n").strip(), keep="\n\t")
