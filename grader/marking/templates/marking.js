@@ -39,14 +39,14 @@ function open(dialog, submit) {
 }
 
 function write(saved) {
-  const { elements } = $("#writing form");
+  const field = (name) => $(`#writing [name=${name}]`);
   const where = place();
-  elements.item.innerHTML = $("#items").innerHTML;
+  field("item").innerHTML = $("#items").innerHTML;
   // Text that Esc left behind is still there for the next new comment.
   if (saved || $("#writing").dataset.edits) $("#writing form").reset();
   $("#writing").dataset.edits = saved ? "yes" : "";
-  elements.is_kept.checked = !saved?.hidden;
-  for (const name of saved ? ["text", "points", "item"] : []) elements[name].value = saved.dataset[name] || elements[name].value;
+  field("is_kept").checked = !saved?.hidden;
+  for (const name of saved ? ["text", "points", "item"] : []) field(name).value = saved.dataset[name] || field(name).value;
   $("#writing h2").textContent = saved ? "Edit, for everyone who has it" : `Comment on ${where.line ? `line ${where.line}` : "the whole"}`;
   open($("#writing"), async (fields, form) => {
     const which = saved ? { id: saved.dataset.comment, stamp: saved.dataset.stamp } : where;
