@@ -66,10 +66,13 @@ class View:
         """Round and round the marker's share."""
         if at is None:
             return (self.unmarked() or self.share)[0]
+        students = self.graded.students
         choices = {
             "next": self.share,
             "previous": self.share[::-1],
-            "unmarked": self.unmarked(),
+            "unmarked": [
+                one for one in self.unmarked() if piece_of(students[one]) != piece_of(students[at])
+            ],
         }.get(where, [])
         onward = (one for one in choices if (one < at if where == "previous" else one > at))
         return next(onward, choices[0] if choices else at)
