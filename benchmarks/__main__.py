@@ -13,6 +13,7 @@ from pathlib import Path
 
 from benchmarks.classes import REFERENCE, ROOT, mixed_programs, write_class
 from benchmarks.cluster import local_cluster
+from benchmarks.marking import waits
 from benchmarks.peer import install_check50, write_same_games
 from benchmarks.timing import (
     CORES,
@@ -189,6 +190,20 @@ def hints(work: Path) -> None:
         )
 
 
+def marking(work: Path) -> None:
+    programs, times = mixed_programs("mastermind"), []
+    for size in (20, 1000):
+        everyone = write_class(work / f"class-{size}", programs, size)
+        seconds(grading("mastermind", everyone, "--no-hints"))
+        times.append(waits(Path(f"{everyone}-out")))
+    for what, small, large in zip(("the next student", "a save"), *times, strict=True):
+        row(
+            f"Marking 1,000 students, {what}",
+            f"{large / small:.1f} times the wait among 20",
+            f"{large * 1000:.0f} ms against {small * 1000:.0f} ms",
+        )
+
+
 def cluster(work: Path) -> None:
     everyone = write_class(work / "class", mixed_programs("mastermind"), CLASS_SIZE)
     local = seconds(grading("mastermind", everyone, "--no-cache", "--no-hints"))
@@ -265,7 +280,7 @@ def load(work: Path) -> None:
 
 PARTS: dict[str, Callable[[Path], None]] = {
     part.__name__: part
-    for part in (start_up, java, games, calls, peer, floor, hints, cluster, load, scale)
+    for part in (start_up, java, games, calls, peer, floor, hints, marking, cluster, load, scale)
 }
 
 

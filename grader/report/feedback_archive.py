@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec.structs import replace
 
 from grader.report.html import render_student_page
+from grader.report.remarks import shares_a_report
 from grader.report.terminal import plain_report
-from grader.report.wording import shares_a_report
 from grader.results.stored import Results, StudentResult
 
 

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Callable
 
-from grader.report import wording
+from grader.report import remarks
 from grader.results.stored import Results, StudentResult
 from grader.text import visible
 
@@ -14,8 +14,8 @@ _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 _MORE: dict[str, Callable[[StudentResult], str | float | None]] = {
     "group name": lambda one: as_text_cell(one.origin.group),
     "provisional score": lambda one: None if one.is_final else one.score,
-    "waits for": lambda one: as_text_cell(wording.waits_for(one)),
-    "by hand": lambda one: as_text_cell(" ".join(wording.by_hand(one))),
+    "waits for": lambda one: as_text_cell(remarks.waits_for(one)),
+    "by hand": lambda one: as_text_cell(" ".join(remarks.by_hand(one))),
 }
 
 

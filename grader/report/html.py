@@ -12,7 +12,7 @@ import jinja2
 from markupsafe import Markup
 
 from grader.languages import language_of
-from grader.report import diff, wording
+from grader.report import diff, remarks, wording
 from grader.report.highlight import highlight
 from grader.report.insight import ClassInsight
 from grader.results.stored import GENERATOR, Listing, Results, StudentResult
@@ -47,12 +47,13 @@ def environment(*more_templates: Path) -> jinja2.Environment:
     )
     made.globals.update(
         wording=wording,
+        remarks=remarks,
         language_of=language_of,
         columns=diff.columns,
         count=count,
         generator=GENERATOR,
     )
-    made.filters["by_hand"] = wording.by_hand
+    made.filters["by_hand"] = remarks.by_hand
     return made
 
 
@@ -101,21 +102,21 @@ def render_class_page(results: Results, links: Sequence[str] = ()) -> str:
 
 
 def source_lines(student: StudentResult, source: Listing) -> list[SourceLine]:
-    remarks: dict[int, list[tuple[str, str, str]]] = defaultdict(list)
+    beside: dict[int, list[tuple[str, str, str]]] = defaultdict(list)
     for one in student.diagnostics:
         if one.file == source.name:
-            remarks[one.line].append((one.level, one.message, one.advice))
+            beside[one.line].append((one.level, one.message, one.advice))
     for item in student.items:
         for failure in item.failures:
             for place in (one for one in failure.shown_places if one.file == source.name):
                 said = place.text or failure.summary
-                if not any(message in said for _, message, _ in remarks[place.line]):
-                    remarks[place.line].append((item.id, said, ""))
-    for comment, is_counted in wording.counted_once(student.comments):
+                if not any(message in said for _, message, _ in beside[place.line]):
+                    beside[place.line].append((item.id, said, ""))
+    for comment, is_counted in remarks.counted_once(student.comments):
         if comment.file == source.name and not student.outdated:
-            remarks[comment.line].append(("Comment", wording.with_points(comment, is_counted), ""))
+            beside[comment.line].append(("Comment", remarks.with_points(comment, is_counted), ""))
     lines = highlight(
         visible(source.text, keep="\n\t"),
         language_of(student.sources[0].name),
     )
-    return [SourceLine(number, code, remarks[number]) for number, code in enumerate(lines, 1)]
+    return [SourceLine(number, code, beside[number]) for number, code in enumerate(lines, 1)]

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.explain.edits.kinds import KINDS
-from grader.report.wording import shares_a_report, things_to_fix
+from grader.report.remarks import shares_a_report
+from grader.report.wording import things_to_fix
 from grader.results.findings import EDIT, Failure
 from grader.results.stored import ItemResult, Results, StudentResult
 from grader.text import listing

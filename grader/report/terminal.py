@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from grader.report import wording
+from grader.report import remarks, wording
 from grader.report.diff import Span, mark_differences
 from grader.results.findings import EDIT, Example, Failure, Place
 from grader.results.stored import ItemResult, Results, StudentResult
@@ -102,7 +102,7 @@ def print_advice(
             _print_first(console, results, student, first)
         brief += [(one.id, f'The same mistake as in "{first.id}".') for one in others]
     brief += [("error", item.detail) for item in student.items if item.status == "error"][:1]
-    brief += wording.from_instructor(student)
+    brief += remarks.from_instructor(student)
     brief += [("note", note.text) for note in student.notes]
     warnings = [one for one in student.diagnostics if one.level == "warning" and one.advice]
     brief += [(f"warning, line {one.line}", one.advice) for one in warnings[:3]]

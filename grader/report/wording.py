@@ -1,10 +1,9 @@
 """Phrases that every kind of report shares."""
 
 import shlex
-from collections.abc import Sequence
 
 from grader.results.findings import Failure
-from grader.results.stored import Comment, ItemResult, Lateness, Points, Results, StudentResult
+from grader.results.stored import ItemResult, Points, Results, StudentResult
 from grader.text import count, listing
 
 STATUS_WORDS = {
@@ -39,17 +38,10 @@ def headline(student: StudentResult) -> str:
     if student.has_error:
         return "The grader failed on this submission. That is not your fault, and it is not a zero."
     if student.score is None:
-        why = (
-            student.problem
-            if student.is_ambiguous or not (student.conflicts or student.is_draft)
-            else "This is a draft, and was never handed in."
-            if student.is_draft
-            else "Your markers have yet to agree."
-        )
-        return f"{why} No score is given until that is settled."
-    cancelled = f" That cancels the {points(student.cancelled_marks)} given by hand too." * bool(
-        student.cancelled_marks
-    )
+        return f"{_why_no_score(student)} No score is given until that is settled."
+    cancelled = ""
+    if student.cancelled_marks:
+        cancelled = f" That cancels the {points(student.cancelled_marks)} given by hand too."
     gates = [item for item in student.items if item.closes_gate and item.status == "fail"]
     if gates and any(
         item.status == "skip" for item in student.items if item.blocked_by == gates[-1].id
@@ -79,6 +71,14 @@ def headline(student: StudentResult) -> str:
     return " ".join(said)
 
 
+def _why_no_score(student: StudentResult) -> str:
+    if student.is_ambiguous or not (student.conflicts or student.is_draft):
+        return student.problem
+    if student.is_draft:
+        return "This is a draft, and was never handed in."
+    return "Your markers have yet to agree."
+
+
 def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
     """The failed items, with those together that one mistake costs. The first of each has a line, if any has."""
     groups: dict[object, list[ItemResult]] = {}
@@ -88,110 +88,11 @@ def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
     return [sorted(same, key=lambda item: not item.places) for same in groups.values()]
 
 
-def from_instructor(student: StudentResult) -> list[tuple[str, str]]:
-    """Comments, overrides and the deadline, each with a label."""
-    said = [("Comment", student.comment), *((item.id, _on_item(item)) for item in student.items)]
-    said += [
-        (place_of(student, one) or "Comment", with_points(one, is_first))
-        for one, is_first in counted_once(student.comments)
-    ]
-    if (late := student.lateness) and (late.days or late.is_extended):
-        said.append(("Deadline", _on_deadline(late)))
-    return [(label, text) for label, text in said if text]
-
-
-def _on_item(item: ItemResult) -> str:
-    words = ["This requirement is waived."] if item.is_waived else []
-    if item.is_overridden and not item.is_manual:
-        before, after = points(item.automatic_score), points(item.score)
-        words.append(f"Your instructor changed the score from {before} to {after}.")
-    return " ".join([*words, *_reasons(item)])
-
-
-def _reasons(item: ItemResult) -> list[str]:
-    parts = (f"{one.title}: {one.comment}" for one in item.parts if one.comment)
-    return [*filter(None, [item.comment]), *parts]
-
-
-def counted_once(comments: Sequence[Comment]) -> list[tuple[Comment, bool]]:
-    """Each, and whether its points are shown there."""
-    firsts = {one.id: one for one in reversed(comments)}
-    return [(one, firsts[one.id] is one) for one in comments]
-
-
-def with_points(comment: Comment, is_counted: bool = True) -> str:
-    return comment.text + f" ({comment.points:+g} on {comment.item})" * bool(
-        comment.points and is_counted
-    )
-
-
-def place_of(student: StudentResult, comment: Comment) -> str:
-    name = f"{comment.file}, line" if len(student.sources) > 1 else "Line"
-    return f"{name} {comment.line}" if comment.line else ""
-
-
 def status_of(item: ItemResult) -> str:
     """A person's mark is no test, to pass or fail."""
     if item.is_manual and not item.closes_gate:
         return "marked" if item.is_overridden else "unmarked"
     return item.status
-
-
-def by_hand(student: StudentResult) -> list[str]:
-    """For the instructor: each thing that a person set, with who and why."""
-    said = []
-    for item in student.items:
-        comments = {
-            one.id: with_points(one)
-            for one in student.comments
-            if one.item == item.id and one.points
-        }
-        what = ["waived"] * item.is_waived
-        if item.is_overridden:
-            before = "" if item.is_manual else f", from {points(item.automatic_score)}"
-            what.append(f"{points(item.score)} / {points(item.max_score)}{before}")
-        if what:
-            who = f" ({item.marked_by})" * bool(item.marked_by)
-            said.append(
-                " ".join(
-                    [f"{item.id}: {', '.join(what)}{who}.", *_reasons(item), *comments.values()]
-                )
-            )
-    if student.lateness and student.lateness.is_waived:
-        said.append(f"late: waived. {student.lateness.comment}".strip())
-    if student.origin.is_draft and not student.is_draft:
-        said.append("draft: accepted.")
-    if student.cancelled_marks:
-        said.append(f"A gate cancels these {points(student.cancelled_marks)}.")
-    return said
-
-
-def waits_for(student: StudentResult) -> str:
-    """Why a score is not final, or needs a second look."""
-    reasons = {
-        "a grader error": student.has_error,
-        "an ambiguity": student.is_ambiguous and student.score is None,
-        "a draft": student.is_draft,
-        "a conflict": bool(student.conflicts),
-        "a look at replaced work": bool(student.outdated),
-        **{f"a mark for {item.id}": item.awaits_marking for item in student.items},
-    }
-    return listing([reason for reason, holds in reasons.items() if holds])
-
-
-def shares_a_report(members: Sequence[StudentResult]) -> bool:
-    """Whether one report would be true for each of a group."""
-    shown = [(one.score, one.items, one.comment, one.comments, one.late_percent) for one in members]
-    return all(one == shown[0] for one in shown)
-
-
-def _on_deadline(late: Lateness) -> str:
-    due = f"{'Your extended deadline' if late.is_extended else 'The deadline'} was {late.due}."
-    if not late.days:
-        return due
-    costs = {0.0: "That costs nothing.", 100.0: "That is past the cut-off."}
-    cost = costs.get(late.percent, f"That costs {late.percent:g}% of the maximum.")
-    return f"{due} It came in at {late.submitted}, {count(late.days, 'day')} late. {cost} {late.comment}".strip()
 
 
 def why_unchecked(item: ItemResult) -> str:
