@@ -26,10 +26,10 @@ from support import (
 import grader
 from grader.judge.compare import fits_pattern, same_text
 from grader.referee import Chance, Game
-from grader.spec.inputs import Decisions, draw_lines
+from grader.spec.inputs import Decisions, Drawing
 from grader.spec.tests import Compare, Input
 
-FILES_GAME, MARKED_GAME, FREE_WORDING, _, PERL, _ = doc_blocks("docs/specs.md", "yaml")
+FILES_GAME, _, MARKED_GAME, FREE_WORDING, _, PERL, _ = doc_blocks("docs/specs.md", "yaml")
 DRAW = "rand() % 100 + 1"
 VARIANTS = [
     ("guess", (DRAW, "(int)(rand() / (RAND_MAX + 1.0) * 100) + 1"), ""),
@@ -120,7 +120,7 @@ def test_a_class_gets_the_marks_that_each_would_get_alone(tmp_path):
 @given(st.lists(st.integers(0, 500), max_size=12))
 def test_any_decisions_give_legal_input(decisions):
     pair = Input(line=("add", Input(range=("-1.5", "2"))), repeat=(1, 3))
-    *pairs, last = draw_lines([pair, "quit"], Decisions(decisions), None, ())
+    *pairs, last = Drawing(Decisions(decisions), None, ()).lines([pair, "quit"])
     assert 1 <= len(pairs) <= 3 and last == "quit"
     assert all(-1.5 <= float(line.removeprefix("add ")) <= 2 and line[-2] == "." for line in pairs)
 

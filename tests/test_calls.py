@@ -103,7 +103,7 @@ def test_c(compiler, tmp_path, monkeypatch):
         student,
         {
             "wrong": "should return {1, 3}, but returns {.x = 2, .y = 2}.",
-            "output": "`greet()` does not print what it should.",
+            "output": '`greet()` should print "Hello Al", but prints "Hi Al".',
             "prints": "`mean(1, 2)` printed 1.5, but should return it.",
             "crash": "crashed in `crash()`",
             "leave": "`leave()` ends the whole program",

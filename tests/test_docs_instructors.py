@@ -2,6 +2,7 @@
 
 import zipfile
 
+import courses
 import lms
 import pytest
 from support import cli, doc_blocks, edited_spec, shell, students_in, write
@@ -13,6 +14,12 @@ GRADE, REGRADE, REPORT, SIMILARITY = doc_blocks("docs/instructors.md", "sh")
 OVERRIDES, DEADLINE = doc_blocks("docs/instructors.md", "yaml")
 SCORES = {n: 0 if n == lms.SENDS_PDF else 75 if n % 3 == 0 else 100 for n in lms.STUDENTS}
 GRADE_COLUMN = {"canvas": 6, "moodle": 3, "blackboard": 3, "brightspace": 4}
+KEPT_COLUMNS = {
+    "canvas": (0, 1, 2, 3, 4, 6),
+    "moodle": range(7),
+    "blackboard": range(4),
+    "brightspace": (0, 1, 4, 5),
+}
 
 
 def by_number(out):
@@ -48,11 +55,14 @@ def test_from_the_download_to_the_upload(system, tmp_path):
     expected = [[field.value for field in row.fields] for row in before.rows]
     for n, score in (SCORES | {3: 95}).items():
         expected[n - 32][GRADE_COLUMN[system]] = str(score)
-    assert [[field.value for field in row.fields] for row in after.rows] == expected
+    kept = KEPT_COLUMNS[system]
+    assert [[field.value for field in row.fields] for row in after.rows] == [
+        [row[column] for column in kept] for row in expected[:-1]
+    ]
     assert (after.mark, after.encoding, after.headings) == (
         before.mark,
         before.encoding,
-        before.headings,
+        type(before.headings)(before.headings[column] for column in kept),
     )
 
     returned = {
@@ -61,7 +71,7 @@ def test_from_the_download_to_the_upload(system, tmp_path):
     }
     if system in returned:
         with zipfile.ZipFile(out / "feedback-upload.zip") as archive:
-            assert len(archive.namelist()) == 30
+            assert len(archive.namelist()) == 30 - (system == "canvas")  # None can pass for a PDF.
             assert b"already black" in archive.read(returned[system])
 
 
@@ -106,3 +116,13 @@ def test_similarity_changes_nothing_but_the_class_page(tmp_path, page):
     page.click("text=Similar submissions")
     assert page.url.endswith("similarity/index.html")
     assert len(list((tmp_path / "graded/similarity").glob("match_*.html"))) == 3
+
+
+def test_the_page_on_marking(tmp_path):
+    _, split, report = doc_blocks("docs/marking.md", "sh")
+    courses.make_course(tmp_path, {"s1": courses.RIGHT, "s2": courses.HALF})
+    cli("grade", "spec", "class", "--out", "graded", cwd=tmp_path)
+    assert "bo, 1 student" in shell(split, tmp_path).stdout
+    write(tmp_path / "graded/marks/ann.yaml", doc_blocks("docs/marking.md", "yaml")[0])
+    assert shell(report, tmp_path).returncode == 0
+    assert students_in(tmp_path / "graded")["s1"]["score"] == 13

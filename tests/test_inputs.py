@@ -44,7 +44,7 @@ def test_n_and_then_n_values_shrink_together(tmp_path):
     spec = spec_with(tmp_path, text, right)
     wrong = write(tmp_path / "a.py", right.replace("int(input()) for", "int(input()) % 50 for"))
     assert failure(grade(spec, wrong.read_text(), "a.py"), "a").example.input == "1\n50\n"
-    assert cli("replay", spec, wrong).stdout.startswith("Game: generated.\n0\n")
+    assert cli("replay", spec, wrong).stdout.startswith("0\n")
     assert cli("publish", spec, tmp_path / "copy").returncode == 0
     assert [grade(tmp_path / "copy", one, "a.py").score for one in (right, wrong.read_text())] == [
         1,

@@ -25,7 +25,8 @@ def run(arguments: Namespace) -> int:
         return DONE
     failure = next((one for one in failures if one.example), failures[0])
     if failure.example and (game := game_of(failure.example, assignment)):
-        console.print(safe(failure.example.caption, "dim"))
+        if failure.example.caption:
+            console.print(safe(failure.example.caption, "dim"))
         with (
             own_program(assignment, arguments, failure.example) as (build, options),
             Runner(build.executable, options) as program,

@@ -13,6 +13,8 @@ from grader.intake.sheet import Sheet, heading_key
 from grader.results.stored import Results, StudentResult
 from grader.text import count, listing
 
+_MAX_NAMED = 12
+
 
 class Filled(NamedTuple):
     content: bytes
@@ -82,7 +84,9 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
         (unmatched, "no single row is theirs"),
     ):
         if students:
-            said.append(f"Left as they were, since {reason}: {listing(students)}.")
+            more = [f"{len(students) - _MAX_NAMED} more"] * (len(students) > _MAX_NAMED)
+            named = listing([*students[:_MAX_NAMED], *more])
+            said.append(f"Left as they were, since {reason}: {named}.")
     return Filled(_upload(sheet, column, values), said)
 
 
