@@ -244,3 +244,25 @@ def test_expected_never_shows_the_students_text(tmp_path):
 
 def test_runaway_output_is_folded(tmp_path):
     assert len(one_test(tmp_path, "#\n", "#\n" * 3000).splitlines()) < 80
+
+
+def test_missing_text_leads_to_the_test_that_skips_it(tmp_path):
+    source = SUMS["a.py"].replace('print("Sum:"', 'if n % 7 == total % 7 == 5:\n    print("Sum:"')
+    spec = write_spec(tmp_path, SUM_SPEC + "hints: none\n")
+    source = source.replace("n = int(input())", 'n = int(input("n? "))')
+    write(spec, spec.read_text().replace('output: "', 'output: "n? '))
+    place = failure(grade(spec, source, "a.py"), "sum").places[0]
+    assert place.line == 9 and "Line 10 has the missing text" in place.text
+
+
+@pytest.mark.parametrize(
+    ("loop", "words"),
+    [
+        ('for (i = 0; i < 5; total++)\nscanf("%d", &marks[i]);', "i stays 0"),
+        ('while (n != 0)\nscanf("%d", &n);', "At the end of the input"),
+    ],
+)
+def test_the_end_of_input_is_blamed_only_for_a_loop_that_waits_for_a_value(tmp_path, loop, words):
+    source = SUMS["a.c"].replace("    while", f"{loop}\n    while")
+    places = failure(grade(write_spec(tmp_path, SUM_SPEC), source, "a.c"), "sum").places
+    assert [words in one.text for one in places if one.line == 5] == [True]

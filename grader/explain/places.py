@@ -38,6 +38,7 @@ from grader.text import count, listing
 # What gcc and clang fill a variable with until it is set, in 32 and in 64 bits.
 _FILLS = {-0x01010102, -0x55555556, float(-0x0101010101010102), float(-0x5555555555555556)}
 _MAX_EXACT = 2**53
+_NOT_WORDS = re.compile(r"%[-+ #\d.]*l*\w|\\.|\{[^}]*\}")
 
 
 class Shown(NamedTuple):
@@ -89,12 +90,14 @@ def place_of(
 
 
 def origin_of(subject: Subject, traced: Traced, wrong: Wrong) -> Place | None:
-    """Where a wrong number was last set, or the condition that chose a wrong message."""
+    """Where a wrong number was last set, or the condition that chose a wrong message, or none."""
     trace, shown = traced.trace, shown_in(traced.game, wrong)
     if not (trace and shown and (found := main_difference(shown.due, shown.printed))):
         return None
+    if not found.printed:
+        return _unreached(subject, trace, shown.due[found.due.start :].partition("\n")[0])
     printing = _printing(trace, shown.start + found.printed.start)
-    if not (printing and found.printed and (site := subject.site(printing.site))):
+    if not (printing and (site := subject.site(printing.site))):
         return None
     due, printed = (
         shown.due[found.due.start : found.due.stop],
@@ -137,6 +140,27 @@ def origin_of(subject: Subject, traced: Traced, wrong: Wrong) -> Place | None:
     branch = around(site.statement, BRANCHES)
     if is_other_word and is_own and branch in numbers:
         return _at(subject, numbers[branch], "origin", "This test led to the wrong message.")
+    return None
+
+
+def _unreached(subject: Subject, trace: Trace, missing: str) -> Place | None:
+    """The first test that was made and that guards a statement, never run, with the missing words."""
+    words = re.findall(r"[^\W\d]{2,}", missing)
+    numbers = {(one.source.name, one.statement): n for n, one in enumerate(subject.sites, 1)}
+    for number, site in enumerate(subject.sites, 1) if words else ():
+        texts = (
+            one for head in heads_of(site.statement) for one in walk(head) if one.type in STRINGS
+        )
+        own = [
+            re.findall(r"[^\W\d]{2,}", _NOT_WORDS.sub(" ", site.source.of(one))) for one in texts
+        ]
+        if trace.sites[number].times or words not in own:
+            continue
+        branch = around(site.statement, BRANCHES)
+        guard = numbers.get((site.source.name, branch), 0) if branch else 0
+        if guard and trace.sites[guard].times:
+            text = f"Line {site.line} has the missing text, but this test does not lead to it."
+            return _at(subject, guard, "origin", text)
     return None
 
 
@@ -240,9 +264,12 @@ def _loop(subject: Subject, trace: Trace) -> Place | None:
 
 
 def _why_endless(subject: Subject, trace: Trace, number: int, site: Site) -> str:
-    if trace.input_ended and READS.search(site.source.of(site.statement)):
-        return "At the end of the input, it does not stop."
     values = [one for one in _values(subject, trace, number) if one[0].kind != SIZE]
+    lines = re.sub(r"\[[^\]\n]*\]", "", site.source.of(site.statement)).split("\n")
+    read = {word for line in lines if READS.search(line) for word in re.findall(r"\w+", line)}
+    # A loop that counts wrongly also reads past the end, which is then no cause.
+    if trace.input_ended and read and (not values or any(one.name in read for one, *_ in values)):
+        return "At the end of the input, it does not stop."
     if values and all(changed <= trace.steps // 2 for *_, changed in values):
         said = (f"{one.name} {text.replace('is ', 'stays ', 1)}" for one, text, _ in values)
         return f"Round after round, {listing(list(said))}."
