@@ -1,5 +1,7 @@
 """The pytest plugin's entry point. Unless `grader_spec` is set, nothing more is even imported."""
 
+from __future__ import annotations  # An old pytest lacks the names of these types.
+
 import pytest
 
 

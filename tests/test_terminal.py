@@ -38,13 +38,6 @@ def test_it_types_exactly_when_the_program_waits(name):
     assert (played.outputs, played.ending) == ((b"n? ", b"8\n"), Ending.EXITED)
 
 
-def test_where_there_is_no_proc_silence_stands_in(monkeypatch):
-    monkeypatch.setenv("GRADER_WAITING", "quiet")
-    with built(DOUBLER) as program:
-        played = program.play(Game(("4",)))
-    assert (b"".join(played.outputs), played.ending) == (b"n? 8\n", Ending.EXITED)
-
-
 def test_one_seed_gives_one_run_and_another_seed_another():
     with built(HEADERS + SOURCES_OF_CHANCE) as program:
         one, again, other = (

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.batch.known_marks import wrong_marks
 from grader.errors import GraderError
 from grader.judge.check import Work
 from grader.judge.examine import compiled_work
@@ -42,15 +43,20 @@ class Trial(NamedTuple):
 def try_everything(machine: Machine) -> Iterator[Trial]:
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        yield from (_language(language, machine, folder) for language in LANGUAGES.values())
+        languages = [_language(language, machine, folder) for language in LANGUAGES.values()]
+        yield from languages
         work = _compiled(_PROBE.name, _PROBE.read_bytes(), machine, folder, stack)
         if not (work.build and work.is_built):
             raise GraderError("the compiler cannot build a test program")
         yield _sanitizers(work.build)
         program = stack.enter_context(Runner(work.build.executable))
         waits = program.play(Game()).ending is Ending.WAITING
-        how = "exact, from /proc" if machine.exact_waiting else "guessed from silence"
-        yield Trial("Waiting for input", waits and machine.exact_waiting, how)
+        others = "known from /proc" if machine.exact_waiting else "guessed from silence"
+        yield Trial("Waiting for input", waits, f"exact; with `language: other`, {others}")
+        tried, wrong = wrong_marks([one.subject for one in languages if one.is_good])
+        yield Trial(
+            "The known marks", not wrong, "; ".join(wrong) or f"{tried} programs got theirs"
+        )
         yield Trial(
             "Sandbox",
             machine.has_sandbox,

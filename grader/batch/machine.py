@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from grader.errors import GraderError, InputError
-from grader.languages import language_for
+from grader.languages import LANGUAGES, language_for
 from grader.languages.language import Tools
 from grader.run.machine import Machine, open_machine, user_limits
 from grader.spec.assignment import Assignment
@@ -55,7 +55,7 @@ def machine_warnings(machine: Machine, tools: Mapping[str, Tools | None]) -> lis
         )
     if not machine.has_sandbox:
         warnings.append(f"Programs run with no sandbox: {machine.sandbox_problem}.")
-    if not machine.exact_waiting:
+    if not machine.exact_waiting and tools.keys() - {one.title for one in LANGUAGES.values()}:
         warnings.append(
             "Waiting for input is guessed from silence here, so heavy load can upset it."
         )

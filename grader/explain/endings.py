@@ -12,6 +12,7 @@ _CRASHES: dict[int, str] = {
     signal.SIGSEGV: "a segmentation fault: it used memory that is not its own",
     signal.SIGBUS: "a bus error: it used memory that is not its own",
     signal.SIGFPE: "an arithmetic error, most likely a division by zero",
+    signal.SIGTRAP: "an arithmetic error, most likely a division by zero",
     signal.SIGABRT: "an abort: a check inside it, or in the C library, failed",
     signal.SIGILL: "an illegal instruction",
 }

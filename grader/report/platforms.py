@@ -40,7 +40,7 @@ def render_gradescope(results: Results) -> str:
     ]
     unsettled = f"{student.problem} The score is 0 until you hand in just one program."
     said = [
-        unsettled if student.score is None else wording.headline(student),
+        unsettled if student.score is None and not student.has_error else wording.headline(student),
         *(note.text for note in student.notes),
     ]
     # The top-level score wins over the tests' sum, which is how a gate gets its way.

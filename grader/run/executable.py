@@ -18,7 +18,7 @@ from grader.run.bulk import BulkPlayer
 from grader.run.machine import Access, Machine
 from grader.run.options import PlayOptions
 from grader.run.process import Command
-from grader.run.terminal import Terminal
+from grader.run.terminal import Signs, Terminal
 from grader.run.transcript import CLOSING_PRESSES, Chance, Ending, Game, Transcript
 from grader.run.watchdog import BLOCK_BYTES, Allowance, Budget
 from grader.run.watched import Exposed
@@ -42,6 +42,8 @@ class Executable:
     environment: Mapping[str, str] = dataclasses.field(default_factory=dict)
     server: Literal["none", "checked", "trusted"] = "none"
     """Whether it can play in bulk, and whether a terminal must confirm what it says there."""
+    notices: Literal["", "start", "all"] = ""
+    """Which its runtime sends at a terminal. With "start", it leaves the input's stream alone."""
     writes_files: bool = False
     """A trusted server's folder must then be laid out afresh for each game."""
     start_seconds: float = 0
@@ -82,7 +84,7 @@ class Executable:
                 self._command(scratch, game, options),
                 game,
                 self.allowance_for(game, allowance),
-                exact=self.machine.exact_waiting,
+                signs=Signs(bool(self.notices), self.machine.exact_waiting),
                 asides=options.asides,
                 capture_errors=self.is_sanitized,
             ) as terminal,
@@ -164,7 +166,8 @@ class Executable:
     def _command(
         self, scratch: Path, game: Game, options: PlayOptions, in_bulk: bool = False
     ) -> Command:
-        mode = {"GRADER_BULK" if in_bulk else "GRADER_MOVES": "1"}
+        at_terminal = {"GRADER_MOVES": "1", "GRADER_NOTICES": self.notices}
+        mode = {"GRADER_BULK": "1"} if in_bulk else {k: v for k, v in at_terminal.items() if v}
         return Command(
             launcher=self.machine.launcher,
             arguments=[*self.command, *game.arguments],

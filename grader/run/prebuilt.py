@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -95,6 +96,10 @@ def build_trusted(command: Sequence[str], scratch: Path) -> None:
     """As `run_trusted`, but raises `GraderError` if the tool fails."""
     if (done := run_trusted(command, scratch)).returncode:
         lines = (done.stderr + done.stdout).splitlines()
+        if re.search(r"^(?:xcode-select|xcrun): ", done.stderr, re.M):
+            raise InputError(
+                "Apple's command-line tools are missing: run `xcode-select --install`."
+            )
         problem = next((line for line in lines if "error" in line.lower()), " ".join(lines[:1]))
         raise GraderError(f"{command[0]} cannot build a simple program: {problem}")
 

@@ -1,5 +1,6 @@
 """One untrusted command under the launcher (launcher/launcher.c), which owns its cleanup."""
 
+import contextlib
 import fcntl
 import os
 import select
@@ -65,6 +66,8 @@ class Process:
                 (os.POSIX_SPAWN_DUP2, copy, target) for target, copy in enumerate(copies)
             ]
             if extra_fd is None:
+                # A Mac refuses to close a descriptor that is not open.
+                actions.append((os.POSIX_SPAWN_DUP2, copies[0], _CHANNEL_FD + 1))
                 actions.append((os.POSIX_SPAWN_CLOSE, _CHANNEL_FD + 1))
             self._launcher = os.posix_spawn(
                 command.launcher,
@@ -104,13 +107,16 @@ class Process:
         """Ends the command if it is still running, and says how it ended."""
         if self._exit is None:
             if not self.has_ended():
-                self._channel.shutdown(socket.SHUT_WR)
+                with contextlib.suppress(OSError):
+                    self._channel.send(b".")
             status, peak_kb, cpu_ms, crowded = map(int, self._read("end"))
             self._exit = Exit(status, peak_kb * 1024, cpu_ms / 1000, bool(crowded))
         return self._exit
 
     def close(self) -> None:
         if self._channel.fileno() >= 0:
+            with contextlib.suppress(OSError):  # A forked worker may hold a copy of it.
+                self._channel.shutdown(socket.SHUT_RDWR)
             self._channel.close()
             os.waitpid(self._launcher, 0)
 

@@ -1,14 +1,15 @@
 """What Linux's /proc says about the processes of one group."""
 
+import functools
 import os
-import platform
+import signal
 from typing import NamedTuple
 
 # By processor: the calls that read a descriptor, and those that wait for one to be readable.
 _READS, _POLLS = {
     "x86_64": ({0, 19}, {7, 23, 232, 270, 271, 281}),
     "aarch64": ({63, 65}, {22, 72, 73}),
-}.get(platform.machine(), (set[int](), set[int]()))
+}.get(os.uname().machine, (set[int](), set[int]()))
 _CAP_SYS_PTRACE = 19
 _EPOLL = {232, 281, 22}
 
@@ -33,8 +34,21 @@ def read(path: str) -> bytes:
         os.close(fd)
 
 
+@functools.cache
+def exists() -> bool:
+    return bool(read("/proc/self/stat"))
+
+
 def shows_waiting() -> bool:
-    return bool(_READS and read("/proc/self/syscall"))
+    """Tried on a child, since Yama can hide another process's calls while it shows our own."""
+    if not (_READS and read("/proc/self/syscall")):
+        return False
+    child = os.posix_spawn("/bin/sleep", ["sleep", "9"], {})
+    try:
+        return bool(read(f"/proc/{child}/syscall"))
+    finally:
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
 
 
 def can_trace_others() -> bool:

@@ -1,9 +1,10 @@
 """Plays one game through a real pseudo-terminal, with pexpect.
 
-The driver types only when the program is waiting, and on Linux it knows that without guessing:
-first the terminal holds no unread input, and then /proc shows the program asleep in a read of it.
-In that order, the read cannot be the one that took the previous line. Everything printed before
-that read is then drained, so each byte of output belongs to one turn under any load.
+The driver types only when the program is waiting. The program's runtime says so, in a notice.
+For a read that goes round the runtime, Linux can tell too: first the terminal holds no unread
+input, and then /proc shows the program asleep in a read of it. In that order, the read cannot be
+the one that took the previous line. Everything printed before that read is then drained, so each
+byte of output belongs to one turn under any load. Only with neither is waiting guessed.
 
 Echo is off, so typed text never passes for output. End of file is sent only if a game asks for it: most
 beginners' programs would loop on it for ever.
@@ -17,11 +18,14 @@ import tempfile
 import termios
 import time
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
+from pexpect import EOF
 from pexpect.fdpexpect import fdspawn
 
-from grader.run import procfs
+from grader.errors import GraderError
+from grader.run import notices, procfs
 from grader.run.process import Command, Process
 from grader.run.transcript import CLOSING_PRESSES, END_OF_INPUT, Ending, Game, Transcript, conclude
 from grader.run.watchdog import CHECK_SECONDS, Allowance, Budget, Watchdog
@@ -29,9 +33,19 @@ from grader.run.watchdog import CHECK_SECONDS, Allowance, Budget, Watchdog
 QUIET_SECONDS = 0.15
 _FIRST_POLL_SECONDS = 0.00005
 _CLOSING_SECONDS = 0.05
+# A Mac holds a new program up while it checks it.
+_START_SECONDS = 5
 # A terminal drops what a line holds beyond its buffer, which is 1,024 bytes on macOS.
 _PIECE_BYTES = 1000
 _HAND_OVER = b"\x04"
+
+
+class Signs(NamedTuple):
+    """How it can be known that a program waits."""
+
+    has_notices: bool
+    asks_kernel: bool
+    can_wait: bool = True
 
 
 class Terminal(contextlib.ExitStack):
@@ -43,7 +57,7 @@ class Terminal(contextlib.ExitStack):
         game: Game,
         allowance: Allowance,
         *,
-        exact: bool,
+        signs: Signs,
         asides: Sequence[tuple[str, str]] = (),
         capture_errors: bool = False,
     ) -> None:
@@ -66,7 +80,8 @@ class Terminal(contextlib.ExitStack):
             self._process = stack.enter_context(
                 Process(command, stdio, self._counter.fileno(), terminal=True)
             )
-            self._driver = _Driver(self._process, master, slave, allowance, exact)
+            signs = signs._replace(can_wait=game.piped is None)
+            self._driver = _Driver(self._process, master, slave, allowance, signs)
             self._state = self._driver.answer(asides, self._driver.wait())
             self.enter_context(stack.pop_all())
 
@@ -119,15 +134,20 @@ def _configure(terminal: int) -> None:
 
 class _Driver:
     def __init__(
-        self, process: Process, master: int, slave: int, allowance: Allowance, exact: bool
+        self, process: Process, master: int, slave: int, allowance: Allowance, signs: Signs
     ) -> None:
         self.outputs = [bytearray()]
         self._process = process
         self._screen: fdspawn[bytes] = fdspawn(master)
         self._slave = slave
         self._name = os.ttyname(slave)
+        self._signs, self._allowance = signs, allowance
+        self._is_told, self._repeats_at, self._is_endless = False, -1, False
+        if signs.has_notices:
+            allowance = dataclasses.replace(
+                allowance, wall_seconds=allowance.wall_seconds + _START_SECONDS
+            )
         self.watchdog = Watchdog(process, allowance)
-        self._exact = exact
 
     def start_turn(self, allowance: Allowance) -> None:
         self.outputs.append(bytearray())
@@ -160,37 +180,72 @@ class _Driver:
     def wait(self) -> tuple[Ending, int]:
         """Collects output until the program wants input, ends or passes a limit."""
         pause, last_heard = _FIRST_POLL_SECONDS, time.monotonic()
+        self._is_told, self._repeats_at, self._is_endless = False, -1, False
         while True:
             select.select([self._screen.child_fd, self._process.fileno()], [], [], pause)
             ended = self._process.has_ended()
             waiting = not ended and self._is_waiting(time.monotonic() - last_heard)
             if self._drain():
                 pause, last_heard = _FIRST_POLL_SECONDS, time.monotonic()
-                waiting = waiting and self._exact
+                waiting = waiting and self._signs.asks_kernel
             if len(self.outputs[-1]) > self.watchdog.allowance.output_bytes:
                 return Ending.OUTPUT_LIMIT, 0
             if ended:
                 return self.watchdog.verdict(self._process.stop())
-            if waiting:
+            if waiting or self._is_told:
                 return Ending.WAITING, 0
-            if limit := self.watchdog.check():
+            if limit := Ending.CPU_LIMIT if self._is_endless else self.watchdog.check():
+                if limit is Ending.WALL_LIMIT:
+                    self._check_is_hung()
                 return limit, 0
             pause = min(pause * 2, CHECK_SECONDS)
 
     def _drain(self) -> bool:
         output, before = self.outputs[-1], len(self.outputs[-1])
-        limit = self.watchdog.allowance.output_bytes
-        while len(output) <= limit and select.select([self._screen.child_fd], [], [], 0)[0]:
-            output += self._screen.read_nonblocking(1 << 16, timeout=0)
+        limit = self.watchdog.allowance.output_bytes + _PIECE_BYTES
+        with contextlib.suppress(EOF):  # The terminal is gone, and the launcher will say why.
+            while len(output) <= limit and select.select([self._screen.child_fd], [], [], 0)[0]:
+                start = len(output)
+                output += self._screen.read_nonblocking(1 << 16, timeout=0)
+                for notice in (
+                    notices.take_notices(output, start) if self._signs.has_notices else ()
+                ):
+                    self._heed(*notice)
         return len(output) > before
 
+    def _heed(self, notice: bytes, printed: int) -> None:
+        if notice == notices.WAITS:
+            self._is_told = True
+        elif notice == notices.STARTED:
+            self.watchdog.allowance = self._allowance
+            self.watchdog.forget_sleep()
+        else:
+            self._is_endless |= self._repeats_at == printed
+            self._repeats_at = printed
+
+    def _has_unread_input(self) -> bool:
+        return bool(select.select([self._slave], [], [], 0)[0])
+
+    def _check_is_hung(self) -> None:
+        """With notices alone, a read that goes round the runtime looks like a hang, until it is fed."""
+        has_notices, asks_kernel, can_wait = self._signs
+        if has_notices and can_wait and not (asks_kernel or self._has_unread_input()):
+            self._screen.send(b"\n")
+            self._process.has_ended(QUIET_SECONDS)
+            if not self._has_unread_input():
+                raise GraderError(
+                    "the program reads its terminal in a way that only Linux's /proc can show"
+                )
+
     def _is_waiting(self, quiet_seconds: float) -> bool:
-        if select.select([self._slave], [], [], 0)[0]:
+        has_notices, asks_kernel, can_wait = self._signs
+        if (has_notices and not asks_kernel) or self._has_unread_input():
             return False
-        if not self._exact:
+        if not asks_kernel:
             # An unfinished line is most likely a prompt; otherwise only silence can tell.
             prompted = bytes(self.outputs[-1][-1:]) not in (b"", b"\n")
-            return quiet_seconds > (QUIET_SECONDS / 5 if prompted else QUIET_SECONDS)
+            idle_seconds = min(quiet_seconds, self.watchdog.idle_seconds)
+            return can_wait and idle_seconds > (QUIET_SECONDS / 5 if prompted else QUIET_SECONDS)
         pid = self._process.pid
         if procfs.is_reading(f"/proc/{pid}", self._name):
             return True

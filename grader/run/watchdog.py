@@ -1,7 +1,7 @@
 """Holds a running command to its limits, in ways that the machine's load cannot tip.
 
 CPU time is the kernel's count. The wall limit counts only time asleep, never time spent waiting
-for a core. Without /proc both fall back on the clock.
+for a core.
 """
 
 import os
@@ -9,9 +9,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.run import procfs
 from grader.run.process import Exit, Process
 from grader.run.transcript import Ending, ending_of
+from grader.run.usage import meter_for
 
 CHECK_SECONDS = 0.01
 _USUAL_TOOL_SECONDS = 0.2
@@ -38,7 +38,7 @@ class Budget:
 
 class Watchdog:
     def __init__(self, process: Process, allowance: Allowance) -> None:
-        self._process = process
+        self._process, self._usage = process, meter_for(process.pid)
         self.cpu_seconds_seen = 0.0
         self.start_turn(allowance)
 
@@ -46,7 +46,12 @@ class Watchdog:
         self.allowance = allowance
         self._started = self._checked = time.monotonic()
         self._cpu_at_start: float | None = None
+        self.forget_sleep()
+
+    def forget_sleep(self) -> None:
         self._asleep = 0.0
+        self.idle_seconds = 0.0
+        """Asleep since it last worked."""
 
     def check(self) -> Ending | None:
         """The limit that has been passed, if any. Cheap to call often."""
@@ -55,7 +60,7 @@ class Watchdog:
             return None
         # A long gap means that we were not running ourselves, and may have held the program up.
         gap, self._checked = min(now - self._checked, 2 * CHECK_SECONDS), now
-        usage = procfs.usage(self._process.pid)
+        usage = self._usage()
         if usage is None:
             overdue = now - self._started > allowed.cpu_seconds + allowed.wall_seconds
             return Ending.WALL_LIMIT if overdue and not self._process.has_ended(1) else None
@@ -63,6 +68,7 @@ class Watchdog:
         if self._cpu_at_start is None:
             self._cpu_at_start = usage.cpu_seconds
         self._asleep += 0 if usage.is_busy else gap
+        self.idle_seconds = 0 if usage.is_busy else self.idle_seconds + gap
         if usage.memory_bytes > allowed.memory_bytes:
             return Ending.MEMORY_LIMIT
         if _too_much_written(self._process.folder, allowed.file_bytes):

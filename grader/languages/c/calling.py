@@ -20,7 +20,7 @@ _MISSING = re.compile(
     r"(?:implicit declaration of function|undeclared (?:function|identifier)|unknown type name|no member named) '(\w+)'"
     r"|'(\w+)' (?:undeclared|was not declared|does not name a type)"
 )
-_UNDEFINED = re.compile(r"undefined (?:reference to [`']|symbol: )([\w.$]+)")
+_UNDEFINED = re.compile(r"undefined reference to [`']([\w.$]+)")
 # Two files may each have a static name of their own.
 _CLASH = re.compile(
     r"^(?:\./)?([^\n:]+):[\d:]+ error: (?:redefinition of|conflicting types for) '(?!struct)[^'(]*?(\w+)['(]",
@@ -91,7 +91,7 @@ class _Driver(NativeBuild):
                 self.programs[0]: ["main"]
             }  # They cannot be joined, so they are linked.
         elif needed := self.needed_sources(
-            b"\n".join(b"undefined symbol: " + _plain(one).encode() for one in undefined)
+            b"\n".join(b"undefined reference to `" + _plain(one).encode() for one in undefined)
         ):
             self.programs += needed
         elif undefined:
@@ -100,7 +100,7 @@ class _Driver(NativeBuild):
             (self.folder / _STUBS).write_text(
                 f'#include "{self.tools.folder}/answer.h"\n'
                 + "".join(
-                    f'void stub_{at}(void) __asm__("{name}");\nvoid stub_{at}(void) {{ grader_misses("{_plain(name)}"); }}\n'
+                    f'void stub_{at}(void) __asm__(GRADER_SYMBOL("{name}"));\nvoid stub_{at}(void) {{ grader_misses("{_plain(name)}"); }}\n'
                     for at, name in enumerate(self._stubs)
                 )
             )
@@ -112,8 +112,9 @@ class _Driver(NativeBuild):
     def inputs(self) -> list[str]:
         linked = [name for name in self.programs if name not in self._included]
         stubs = [_STUBS] if self._stubs else []
+        ours = [f"{self.tools.folder}/answer.o", "-Wl,--no-demangle"]
         # The first main() counts, so one in a linked file does no harm.
-        ours = [f"{self.tools.folder}/answer.o", "-Wl,--allow-multiple-definition,--no-demangle"]
+        ours += ["-Wl,--allow-multiple-definition"] * self.tools.can_wrap
         return [*ours, "-x", self.tools.dialect.compile_as, _DRIVER, *linked, *stubs]
 
     @property

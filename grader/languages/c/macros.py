@@ -8,12 +8,15 @@ import re
 from collections.abc import Collection, Iterable
 
 _SUFFIX = b"__as_written"
-_DIRECTIVE = re.compile(rb"^#(?:define (\w+)(\(?)|undef ).*", re.M)
+_DIRECTIVE = re.compile(rb"^#(?:define (\w+)(\(| __\w+$|)|undef ).*", re.M)
 
 
 def split_definitions(preprocessed: bytes) -> tuple[bytes, set[bytes]]:
-    """The output of `-E -dD` without its definitions, and the macros that take arguments."""
-    names = {name for name, bracket in _DIRECTIVE.findall(preprocessed) if bracket}
+    """The output of `-E -dD` without its definitions, and the macros that hide a name.
+
+    Those take arguments, or give a reserved name, as a Mac's `stdin` gives `__stdinp`.
+    """
+    names = {name for name, hides in _DIRECTIVE.findall(preprocessed) if hides}
     return _DIRECTIVE.sub(b"", preprocessed), names
 
 

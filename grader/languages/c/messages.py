@@ -14,6 +14,19 @@ from grader.text import closest, decode
 _LINKER = re.compile(r"(undefined reference to|multiple definition of) [`'](?:__real_)?([^']+)'")
 _NOT_CODE = re.compile(rf""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|{C_STYLE_COMMENTS}""", re.S)
 _UNPLACED = re.compile(r"^(?:cc1\w*: )?(?:fatal )?error: (.*)", re.M)
+# Apple's linker, and then LLVM's.
+_OTHER_LINKERS = {
+    rb'(?m)^ +"?_?([^\n"]+?)"?, referenced from:$': rb"undefined reference to `\1'",
+    rb"(?m)^duplicate symbol '_?([^\n']+)' in:$": rb"multiple definition of `\1'",
+    rb"error: undefined symbol: (.+)": rb"undefined reference to `\1'",
+    rb"error: duplicate symbol: (.+)": rb"multiple definition of `\1'",
+}
+
+
+def in_gnu_words(log: bytes) -> bytes:
+    for pattern, words in _OTHER_LINKERS.items() if b" symbol" in log else ():
+        log = re.sub(pattern, words, log)
+    return log
 
 
 def read_compiler_log(log: str, shown_names: Mapping[str, str]) -> list[Diagnostic]:

@@ -17,11 +17,11 @@ from tree_sitter import Node
 from grader.errors import GraderError
 from grader.languages.build import Build, LeakFinder, Sanitized
 from grader.languages.c import macros
-from grader.languages.c.messages import placed, read_compiler_log
+from grader.languages.c.messages import in_gnu_words, placed, read_compiler_log
 from grader.languages.c.parser import c_tree
 from grader.languages.c.preprocessed import Preprocessed
 from grader.languages.c.sanitizer_report import SanitizerReader
-from grader.languages.c.toolchain import SANITIZER_FLAGS, Toolchain
+from grader.languages.c.toolchain import SANITIZER_FLAGS, TRAP_DIVISION, Toolchain
 from grader.languages.facts import Facts, Where
 from grader.languages.hints import advised
 from grader.results.findings import Diagnostic
@@ -42,7 +42,10 @@ _LIBRARYS_NAME = re.compile(rb"(?m)^/.*: note: previous (?:declaration|definitio
 _OUR_TROUBLE = re.compile(
     rb"No space left on device|Disk quota exceeded|cannot execute '|Killed signal|Cannot allocate memory"
 )
-_UNDEFINED = re.compile(rb"undefined (?:reference to [`']|symbol: )(?:\w+::)*(\w+)")
+_UNDEFINED = re.compile(rb"undefined reference to [`'](?:\w+::)*(\w+)")
+# What the library cannot do with a stream of ours; and what runtime/endless.c cannot follow.
+_NEEDS_REAL_STDIN = re.compile(rb"\b(?:freopen|wcin|\w{0,2}wscanf|f?getw[cs]|getwchar|fwide)\b")
+_HAS_HIDDEN_STATE = re.compile(rb"\b(?:exec[lv]\w{0,2}|mmap|timer_create|SIGVTALRM|freopen)\b")
 _COPY = ".as-written/"
 _ADDRESSES_AT_ONCE = 400
 
@@ -86,7 +89,7 @@ class NativeBuild(Build):
             return self.checked(
                 self.run_compiler([*WARNINGS, *self.flags(), "-fsyntax-only", *self.inputs])
             )
-        plain = self._link(".plain", self.warnings)
+        plain = self._link(".plain", [*self.warnings, *TRAP_DIVISION])
         if self.spec.item_checking("memory") and not self.tools.lacks_sanitizers:
             # Checks made by call compile faster than inline ones, and find the same.
             flags = [*SANITIZER_FLAGS, *([] if self.tools.is_clang else [_CHECK_BY_CALL]), "-w"]
@@ -139,8 +142,16 @@ class NativeBuild(Build):
         path.chmod(0o755)
         name = f"./{Path(self.spec.file or self.sources.programs[0]).stem}"
         return self.runnable(
-            [f"../{self.folder.name}/{output}"], [path], name=name, server="checked"
+            [f"../{self.folder.name}/{output}"],
+            [path],
+            name=name,
+            server="checked",
+            notices="start" if self._uses(_NEEDS_REAL_STDIN) else "all",
+            environment={"GRADER_UNWATCHED": "1"} if self._uses(_HAS_HIDDEN_STATE) else {},
         )
+
+    def _uses(self, names: re.Pattern[bytes]) -> bool:
+        return any(map(names.search, self.sources.files.values()))
 
     def sanitized(self) -> Sanitized | None:
         return None if self.tools.lacks_sanitizers else self._sanitized
@@ -166,6 +177,8 @@ class NativeBuild(Build):
     def leak_finder(self) -> LeakFinder:
         from grader.languages.c.leaks import LEAK_FLAGS, NativeLeakFinder
 
+        if not self.tools.can_wrap:
+            raise GraderError("leaks can be checked only on Linux")
         ours = [f"{self.tools.folder}/leaks.o", f"@{self.tools.folder}/leaks.wrap", "-ldl"]
         if not (built := self.checked(self._link(".leaks", LEAK_FLAGS, ours))).succeeded:
             raise GraderError(
@@ -258,6 +271,7 @@ class NativeBuild(Build):
 
     def checked(self, run: ToolRun) -> ToolResult:
         result = run.result()
+        result = dataclasses.replace(result, log=in_gnu_words(result.log))
         if not result.succeeded and (trouble := _OUR_TROUBLE.search(result.log)):
             raise GraderError(f"the compiler could not work: {trouble[0].decode()}")
         return result
@@ -268,7 +282,10 @@ class NativeBuild(Build):
         # The spec's flags go after our warnings, so that it can turn one off.
         early = [flag for flag in flags if flag.startswith("-W")]
         late = [flag for flag in flags if flag not in early]
-        inputs = [*first, *self.inputs, "-x", "none", *runtime, *libraries]
+        inputs = [*first, *self.inputs, "-x", "none", *runtime]
+        if self.tools.dialect.runtime_flags and not self.tools.can_wrap:
+            inputs = [*runtime, *first, *self.inputs, "-x", "none"]  # See runtime/start.c.
+        inputs += ["-lm", *libraries]
         return self.run_compiler(["-pipe", *early, *self.flags(), *late, *inputs, "-o", output])
 
     def _locate(self, addresses: Sequence[str]) -> Where | None:

@@ -14,10 +14,11 @@ WINDOWS_CALLS = (
 WINDOWS_WORDS = re.compile(
     "|".join((*WINDOWS_HEADERS, *WINDOWS_CALLS, "fflush", "system")).encode(), re.I
 )
+_FLUSHES_INPUT = (("fflush", "stdin"), ("fflush", "__stdinp"))
 
 
 def flushes_input(facts: Facts) -> bool:
-    return any((use.name, use.first_argument) == ("fflush", "stdin") for use in facts.uses)
+    return any((use.name, use.first_argument) in _FLUSHES_INPUT for use in facts.uses)
 
 
 def portability_note(facts: Facts) -> str:
@@ -25,7 +26,7 @@ def portability_note(facts: Facts) -> str:
     for use in facts.library_uses():
         if use.name in WINDOWS_CALLS:
             found.append(f"{use.name}()")
-        elif (use.name, use.first_argument) == ("fflush", "stdin"):
+        elif (use.name, use.first_argument) in _FLUSHES_INPUT:
             found.append("fflush(stdin)")
         elif use.name == "system" and re.search("cls|clear|pause", use.first_argument, re.I):
             found.append(f"system({use.first_argument})")

@@ -11,7 +11,7 @@ from grader.languages.facts import Spot, Where
 from grader.text import decode
 
 _MARKER = re.compile(rb'^(# (\d+) "(?:\./)*(.*)".*)$', re.M)
-_INCLUDE = re.compile(rb'^#[ \t]*include[ \t]*[<"]([^>"\n]*).*', re.M)
+_INCLUDE = re.compile(rb'^#[ \t]*include(?:_next)?[ \t]*[<"]([^>"\n]*).*', re.M)
 
 
 class Preprocessed:

@@ -1,8 +1,8 @@
 """Finds a C or C++ compiler, tries what it can do, and builds our runtime with it, once."""
 
+import os
 import re
 import shutil
-import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,9 +29,16 @@ _OPTIONAL_FLAGS = (
     "-fuse-ld=gold",
     "-fno-use-linker-plugin",
 )
-_RUNTIME_PARTS = ("start", "chance", "bulk", "streams", "calls", "rewind", "trace")
+_RUNTIME_PARTS = (
+    "start", "chance", "bulk", "streams", "redirect", "waiting", "calls", "regions", "rewind",
+    "endless", "trace",
+)  # fmt: skip
+# On ARM, a division by zero gives 0. It must stop the program there too.
+TRAP_DIVISION = ("-fsanitize=integer-divide-by-zero", "-fsanitize-undefined-trap-on-error") * (
+    os.uname().machine != "x86_64"
+)
 _PROBE = "sanitized"
-_CAN_WRAP = sys.platform != "darwin"
+_WRAPS = "runtime.wrap"
 _EMPTY_HEADERS = ("dos.h", "process.h", "io.h", "tchar.h", "direct.h", "stdafx.h", "pch.h")
 _STANDARD_HEADERS = ("stdio.h", "stdlib.h", "string.h", "time.h", "math.h", "ctype.h")
 
@@ -56,6 +63,8 @@ class Toolchain(Tools):
     compiler: str
     folder: Path
     flags: tuple[str, ...]
+    can_wrap: bool
+    """Whether its linker is of GNU's kind. A Mac's is not."""
 
     @property
     def is_clang(self) -> bool:
@@ -63,12 +72,12 @@ class Toolchain(Tools):
 
     def runtime(self, windows_calls: bool) -> list[str]:
         """Linker arguments that put chance, and bulk play, under our control."""
-        parts = [*_RUNTIME_PARTS, *(["windows_calls"] if windows_calls else [])]
+        parts = ["runtime", *(["windows_calls"] if windows_calls else [])]
         arguments = [f"{self.folder}/{part}.o" for part in parts]
-        if _CAN_WRAP:
+        if self.can_wrap:
             arguments += [f"@{self.folder}/{part}.wrap" for part in parts]
             arguments += ["-Wl,-z,now"]  # Or each game in bulk would look the same symbols up.
-        return [*arguments, "-lm"]
+        return arguments
 
 
 def find_toolchain(machine: Machine, dialect: Dialect, tries_sanitizers: bool) -> Toolchain:
@@ -102,6 +111,7 @@ def find_toolchain(machine: Machine, dialect: Dialect, tries_sanitizers: bool) -
         compiler=compiler,
         folder=folder,
         flags=tuple(flags),
+        can_wrap=(folder / _WRAPS).exists(),
     )
 
 
@@ -109,13 +119,16 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
     from concurrent.futures import ThreadPoolExecutor
 
     command = [compiler, "-x", "c", "-std=gnu11", "-O1", "-fPIC", "-w", *dialect.runtime_flags]
-    command += [] if _CAN_WRAP else ["-DGRADER_NO_WRAP"]
+    can_wrap = _accepts(compiler, dialect, ["-Wl,--wrap=unused"], folder.parent / "wrap")
+    command += [] if can_wrap else ["-DGRADER_NO_WRAP"]
 
     def compile_part(part: str) -> None:
-        source = _RUNTIME / f"{part}.c"
-        build_trusted([*command, "-c", str(source), "-o", f"{part}.o"], folder)
-        names = re.findall(r"(?:WRAP\(|__wrap_)(\w+)", source.read_text())
-        (folder / f"{part}.wrap").write_text(" ".join(f"-Wl,--wrap={name}" for name in names))
+        build_trusted([*command, "-c", str(_RUNTIME / f"{part}.c"), "-o", f"{part}.o"], folder)
+
+    def list_wraps(name: str, parts: Sequence[str]) -> None:
+        text = "".join((_RUNTIME / f"{part}.c").read_text() for part in parts)
+        names = dict.fromkeys(re.findall(r"(?:WRAP\(|__wrap_)(\w+)", text))
+        (folder / f"{name}.wrap").write_text(" ".join(f"-Wl,--wrap={one}" for one in names))
 
     def is_accepted(flag: str) -> bool:
         return _accepts(compiler, dialect, ["-Werror", flag], folder.parent / flag)
@@ -125,6 +138,17 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
         accepted = pool.map(is_accepted, optional)
         list(pool.map(compile_part, (*_RUNTIME_PARTS, "windows_calls", "fence", "answer", "leaks")))
     flags = (*dialect.flags, *(flag for flag, ok in zip(optional, accepted, strict=True) if ok))
+    # One object links sooner than a dozen.
+    objects = [f"{part}.o" for part in _RUNTIME_PARTS]
+    build_trusted([compiler, "-r", "-nostdlib", *objects, "-o", "runtime.o"], folder)
+    for name in objects:
+        (folder / name).unlink()
+    if can_wrap:
+        list_wraps("runtime", _RUNTIME_PARTS)
+        for part in ("windows_calls", "leaks"):
+            list_wraps(part, [part])
+    else:
+        flags += ("-D_FORTIFY_SOURCE=0",)  # A Mac's checked string functions would stop an overrun.
     _write_windows_headers(folder / "windows")
     for name in ("c23.h", "answer.h", "answer.hpp"):
         shutil.copyfile(_RUNTIME / name, folder / name)

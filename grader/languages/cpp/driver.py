@@ -51,6 +51,7 @@ class CppDriverText(DriverText):
     errors = ()
 
     def structs(self, structs: Sequence[Struct]) -> Iterator[str]:
+        yield "void (*const grader_structs[])(const void *) = {0};"  # Only C has a use for it.
         for at, one in enumerate(structs):
             fields = " ".join(
                 f'grader_driver::field("{name}", grader_it->{name});' for name in one.fields

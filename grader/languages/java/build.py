@@ -125,6 +125,7 @@ class JavaBuild(Build):
             [classes, *self.jars],
             environment={"GRADER_USES_FILES": "1"} if self._opens_files else {},
             server="none" if self._needs_a_terminal else "trusted",
+            notices="all",
             writes_files=self._opens_files,
             start_seconds=0.3,
             runtime_memory_mb=256,

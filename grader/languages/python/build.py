@@ -56,6 +56,7 @@ class PythonBuild(Build):
             environment=_ENVIRONMENT
             | ({"GRADER_PROBES": "1"} if PROBES in self.sources.data else {}),
             server="checked",
+            notices="all",
             start_seconds=0.1,
             describe_crash=_describe_crash,
         )

@@ -9,7 +9,11 @@
 
 #include <errno.h>
 
-#if defined(__linux__) && (defined(__x86_64__) || defined(__aarch64__))
+#if defined(__linux__) && __has_include(<linux/seccomp.h>)
+#include <sys/syscall.h>
+#endif
+
+#if defined(SYS_userfaultfd) && (defined(__x86_64__) || defined(__aarch64__))
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -28,7 +32,6 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #ifdef __x86_64__
@@ -39,6 +42,17 @@
 
 /* Spelt out because distributions' headers are older than their kernels. */
 enum { CREATE_RULESET = 444, ADD_RULE, RESTRICT_SELF, FIRST_UNVETTED_CALL = 424, FACCESSAT2 = 439 };
+#ifndef SECCOMP_RET_USER_NOTIF
+#define SECCOMP_RET_USER_NOTIF 0x7fc00000U
+#define SECCOMP_FILTER_FLAG_NEW_LISTENER 8
+struct seccomp_notif { uint64_t id; uint32_t pid, flags; struct seccomp_data data; };
+struct seccomp_notif_resp { uint64_t id; int64_t val; int32_t error; uint32_t flags; };
+#define SECCOMP_IOCTL_NOTIF_RECV _IOWR('!', 0, struct seccomp_notif)
+#define SECCOMP_IOCTL_NOTIF_SEND _IOWR('!', 1, struct seccomp_notif_resp)
+#endif
+#ifndef SECCOMP_USER_NOTIF_FLAG_CONTINUE
+#define SECCOMP_USER_NOTIF_FLAG_CONTINUE 1
+#endif
 enum {
     EXECUTE = 1 << 0, WRITE_FILE = 1 << 1, READ_FILE = 1 << 2, READ_DIR = 1 << 3,
     REMOVE = 3 << 4, MAKE_DIR = 1 << 7, MAKE_FILE = 1 << 8, REFER = 1 << 13, TRUNCATE = 1 << 14,
@@ -263,7 +277,7 @@ void confine(const struct options *o, int to_parent)
 {
     (void)o, (void)to_parent;
     errno = ENOSYS;
-    fail("the sandbox needs Linux on x86-64 or ARM64");
+    fail("the sandbox needs Linux on x86-64 or ARM64, and kernel headers from 4.3 on");
 }
 
 int receive_listener(int from_child) { return (void)from_child, -1; }

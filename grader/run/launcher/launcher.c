@@ -24,6 +24,7 @@
 #include <sys/select.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/personality.h>
@@ -196,6 +197,7 @@ int main(int argc, char **argv)
     int requests = o.sandbox ? receive_listener(link[0]) : -1;
     dprintf(CHANNEL, "pid %d\n", (int)command);
 
+    signal(SIGTTOU, SIG_IGN);
     int crowded = supervise(command, requests, o.processes);
     kill(-command, SIGKILL);
     kill(command, SIGKILL);
@@ -208,5 +210,10 @@ int main(int argc, char **argv)
     long cpu_ms = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000L +
                   (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1000;
     dprintf(CHANNEL, "end %d %ld %ld %d\n", status, (long)usage.ru_maxrss, cpu_ms, crowded);
+    /* A Mac takes a terminal away, with any output that is unread, when its session's leader ends. */
+    for (char byte; o.terminal && read(CHANNEL, &byte, 1) > 0;)
+        continue;
+    if (o.terminal)
+        tcflush(STDOUT_FILENO, TCOFLUSH); /* Or it would wait there for that output to be read. */
     return 0;
 }

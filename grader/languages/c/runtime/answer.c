@@ -9,7 +9,6 @@
 
 enum { MAX_DEPTH = 300 };
 
-#pragma weak grader_structs
 long grader_length = -1;
 static int unread = ' ', needs_comma, depth;
 static const void *followed[MAX_DEPTH];

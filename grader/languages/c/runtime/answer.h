@@ -1,8 +1,15 @@
 /* What a driver of calls uses. It includes nothing, since the program may own any standard name. */
+
+/* A Mac puts an underscore before each symbol. */
+#define GRADER_QUOTED(text) #text
+#define GRADER_EXPANDED(text) GRADER_QUOTED(text)
+#define GRADER_SYMBOL(name) GRADER_EXPANDED(__USER_LABEL_PREFIX__) name
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 extern void (*const grader_calls[])(void);
+extern void (*const grader_structs[])(const void *);
 extern long grader_length;
 long long grader_whole(void);
 double grader_real(void);
@@ -22,7 +29,6 @@ void grader_misses(const char *name);
 struct grader_level { int grader_kind; unsigned long grader_bytes; };
 struct grader_void { char grader_unused; };
 enum { GRADER_LEVELS = 4, GRADER_FIRST_STRUCT = 128 };
-extern void (*const grader_structs[])(const void *);
 void grader_returned(const struct grader_level *, const void *);
 void grader_field(const char *name, const struct grader_level *, const void *);
 

@@ -26,6 +26,12 @@ enum { ARRAY_PREFIX = 0xdd, BYTES_PREFIX = 0xc6 };
 /* The first player gives up if it grows by more, so that no game pays for the memory of others. */
 enum { MAX_GROWTH_KB = 8 << 10 };
 
+#ifdef __APPLE__
+enum { MAXRSS_TO_A_KB = 1024 };
+#else
+enum { MAXRSS_TO_A_KB = 1 };
+#endif
+
 static struct server {
     const char *next;
     int has_game, is_playing;
@@ -116,7 +122,7 @@ static void settle(const struct rusage *usage, const char *complaint)
     r->budget_microseconds -= used - server->microseconds_counted;
     server->microseconds_counted = used;
     server->has_game = server->is_playing = 0;
-    o->peak_kb = usage->ru_maxrss;
+    o->peak_kb = usage->ru_maxrss / MAXRSS_TO_A_KB;
     reply(o, sizeof *o);
     reply_outputs(r);
     reply(r->calls, o->call_bytes);
@@ -184,6 +190,8 @@ void grader_serve(void (*play_game)(void))
         send_replies();
         server->microseconds_counted = 0;
         pid_t player = LIBRARY(fork)();
+        if (player == 0)
+            grader_watch_loops();
         if (player == 0 && is_first) {
             grader_repeat(play_next);
             _exit(0);

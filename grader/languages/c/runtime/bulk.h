@@ -15,7 +15,7 @@ struct record {
     struct request request;
     struct game game;
     const char *draws, *input, *steps;
-    int64_t budget_microseconds, timeouts;
+    int64_t budget_microseconds, timeouts, games_begun;
     struct outcome outcome;
     uint32_t turn_ends[MAX_TURNS];
     char output[OUTPUT_BYTES];

@@ -16,7 +16,6 @@
 #include <sys/select.h>
 #include <sys/stat.h>
 #include <sys/time.h>
-#include <sys/timeb.h>
 #include <sys/times.h>
 #include <time.h>
 #include <unistd.h>
@@ -111,6 +110,9 @@ int WRAP(gettimeofday)(struct timeval *out, void *zone)
     return (void)zone, 0;
 }
 
+/* Spelt out, since not every system still has its header. */
+struct timeb { time_t time; unsigned short millitm; short timezone, dstflag; };
+
 int WRAP(ftime)(struct timeb *out)
 {
     int64_t now = grader_now();
@@ -139,6 +141,8 @@ int WRAP(poll)(struct pollfd *fds, nfds_t count, int milliseconds)
 {
     if (count == 0 && milliseconds >= 0)
         return rest(&(struct timespec){0, milliseconds * 1000000L});
+    if (count == 1 && fds->fd == STDIN_FILENO && milliseconds < 0)
+        grader_will_wait();
     return REAL(poll)(fds, count, milliseconds);
 }
 
@@ -146,6 +150,8 @@ int WRAP(select)(int count, fd_set *in, fd_set *out, fd_set *odd, struct timeval
 {
     if (span && (count == 0 || !(in || out || odd)))
         return rest(&(struct timespec){span->tv_sec, span->tv_usec * 1000L});
+    if (count == 1 && in && !span)
+        grader_will_wait();
     return REAL(select)(count, in, out, odd, span);
 }
 
@@ -166,7 +172,13 @@ static long scripted_or(long natural)
     return next_number < draw_count ? draws[next_number++] : natural;
 }
 
+#ifdef GRADER_NO_WRAP
+/* glibc's rand() is BSD's random(), so a Mac then draws what Linux does. */
+int WRAP(rand)(void) { return scripted_or(REAL(random)()); }
+__attribute__((weak)) void srand(unsigned seed) { REAL(srandom)(seed ? seed : 1); }
+#else
 int WRAP(rand)(void) { return scripted_or(REAL(rand)()); }
+#endif
 int WRAP(rand_r)(unsigned *seed) { return scripted_or(REAL(rand_r)(seed)); }
 long WRAP(random)(void) { return scripted_or(REAL(random)()); }
 long WRAP(lrand48)(void) { return scripted_or(REAL(lrand48)()); }
@@ -220,7 +232,16 @@ int WRAP(open)(const char *path, int flags, ...)
     return is_random_device(path) ? seeded_device() : REAL(open)(path, flags, mode);
 }
 
-/* The C++ library's clocks and std::random_device, by their mangled names. */
+/* The clocks and std::random_device of libstdc++, and then of libc++, by their mangled names. */
 int64_t WRAP(_ZNSt6chrono3_V212system_clock3nowEv)(void) { return grader_now(); }
 int64_t WRAP(_ZNSt6chrono3_V212steady_clock3nowEv)(void) { return grader_uptime(); }
 uint32_t WRAP(_ZNSt13random_device9_M_getvalEv)(void) { return grader_entropy(); }
+int64_t WRAP(_ZNSt3__16chrono12system_clock3nowEv)(void) { return grader_now() / 1000; }
+int64_t WRAP(_ZNSt3__16chrono12steady_clock3nowEv)(void) { return grader_uptime(); }
+uint32_t WRAP(_ZNSt3__113random_deviceclEv)(void) { return grader_entropy(); }
+
+void WRAP(_ZNSt3__111this_thread9sleep_forERKNS_6chrono8durationIxNS_5ratioILl1ELl1000000000EEEEE)(
+    const int64_t *nanoseconds)
+{
+    grader_pass_time(*nanoseconds);
+}

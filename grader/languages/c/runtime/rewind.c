@@ -9,9 +9,8 @@
  */
 #include "runtime.h"
 
-#if defined(__GLIBC__) && !defined(GRADER_NO_WRAP)
+#ifndef GRADER_NO_WRAP
 
-#include <link.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <signal.h>
@@ -33,16 +32,12 @@ static struct saved {
     ucontext_t start;
     struct { block *at, *end; } regions[MAX_REGIONS];
     size_t count, bytes;
-    int unsafe, objects;
+    int unsafe;
     block copy[MAX_BYTES / sizeof(block)];
 } *saved;
-static char *heap_start;
 
 extern void __asan_handle_no_return(void) __attribute__((weak));
 extern void (*__fini_array_start[])(void), (*__fini_array_end[])(void);
-
-/* Called before anything is allocated. */
-void grader_note_heap(void) { heap_start = sbrk(0); }
 
 static void keep(char *at, char *end)
 {
@@ -54,27 +49,6 @@ static void keep(char *at, char *end)
     }
     saved->regions[saved->count].at = (block *)at;
     saved->regions[saved->count++].end = (block *)end;
-}
-
-static int keep_object(struct dl_phdr_info *object, size_t size, void *unused)
-{
-    const ElfW(Phdr) *first = object->dlpi_phdr, *last = first + object->dlpi_phnum;
-    char *base = (char *)object->dlpi_addr, *sealed = NULL;
-    int is_program = saved->objects++ == 0;
-    if (strstr(object->dlpi_name, "san.so"))
-        return 0;
-    for (const ElfW(Phdr) *part = first; part < last; part++) {
-        if (part->p_type == PT_GNU_RELRO)
-            sealed = base + part->p_vaddr + part->p_memsz;
-        /* Thread-local variables are not rewound. A sanitizer linked into the program has some. */
-        saved->unsafe |= part->p_type == PT_TLS && is_program;
-    }
-    for (const ElfW(Phdr) *part = first; part < last; part++) {
-        char *at = base + part->p_vaddr, *end = at + part->p_memsz;
-        if (part->p_type == PT_LOAD && part->p_flags & PF_W && end > sealed)
-            keep(at > sealed ? at : sealed, end);
-    }
-    return (void)size, (void)unused, 0;
 }
 
 /* A sanitizer would stop memcpy() at its guard bytes, and volatile keeps the loop a loop. */
@@ -102,7 +76,7 @@ static int allow_only_our_calls(void)
     const struct { int call, first_argument, is_needed; } ours[] = {
         {SYS_recvfrom, GRADER_FD, 1}, {SYS_sendto, GRADER_FD, 1}, {SYS_setitimer, ITIMER_PROF, 1},
         {SYS_rt_sigprocmask, ANY, 1}, {SYS_madvise, ANY, 1},      {SYS_getrusage, ANY, 1},
-        {SYS_clock_gettime, ANY, 1},  {SYS_exit_group, ANY, 1},
+        {SYS_clock_gettime, ANY, 1},  {SYS_exit_group, ANY, 1},    {SYS_rt_sigreturn, ANY, 1},
         {SYS_mmap, ANY, IS_SANITIZED}, {SYS_munmap, ANY, IS_SANITIZED}, {SYS_sigaltstack, ANY, IS_SANITIZED},
     };
     struct sock_filter filter[5 * sizeof ours / sizeof *ours + 1];
@@ -135,9 +109,7 @@ void grader_repeat(void (*round)(void))
         return;
     /* A game ends before destructors run. The C library brings one, and a sanitizer another. */
     saved->unsafe = __fini_array_end - __fini_array_start > 1 + IS_SANITIZED;
-    dl_iterate_phdr(keep_object, NULL);
-    keep(heap_start, sbrk(0));
-    if (saved->unsafe || !allow_only_our_calls())
+    if (!grader_each_region(keep) || saved->unsafe || !allow_only_our_calls())
         return;
     copy_regions(saved, 0);
     getcontext(&saved->start);
@@ -156,7 +128,6 @@ void grader_rewind(void)
 
 #else
 
-void grader_note_heap(void) {}
 void grader_repeat(void (*round)(void)) { (void)round; }
 void grader_rewind(void) {}
 

@@ -14,6 +14,7 @@
 #define STACK_BYTES (16 << 20)
 
 int grader_in_bulk;
+char *grader_stack, *grader_stack_top;
 
 /* The sanitizers reserve terabytes, so their memory cap can only be set once they have started. */
 static void cap_memory(const char *allowance)
@@ -28,8 +29,38 @@ static void cap_memory(const char *allowance)
         fclose(sizes);
 }
 
-/* Runs before the student's own constructors, which in C++ may already draw. */
-__attribute__((constructor(102))) static void start(void)
+static void take_over_streams(void)
+{
+    static int is_done;
+    if (is_done++)
+        return;
+    grader_note_heap();
+    grader_watch_input();
+#ifdef GRADER_WORKS_BEFORE_MAIN
+    if (getenv("GRADER_BULK"))
+        grader_replace_streams();
+#endif
+}
+
+#if defined(GRADER_WORKS_BEFORE_MAIN) && defined(__GLIBC__)
+/* libc++, and libstdc++ from 13, tie cin to the stdin that they find as they are loaded. */
+static void before_libraries(int count, char **words, char **environment)
+{
+    (void)count, (void)words;
+    environ = environment;
+    take_over_streams();
+}
+__attribute__((used, section(".preinit_array"))) static __typeof__(&before_libraries) first = before_libraries;
+#endif
+
+/* Runs before the student's own constructors, which in C++ may already draw. A Mac's linker knows
+ * no priorities, so there the order of linking decides: first for C++, and last for C. */
+#ifdef GRADER_NO_WRAP
+__attribute__((constructor))
+#else
+__attribute__((constructor(102)))
+#endif
+static void start(int count_of_words, char **words, char **environment)
 {
     uint32_t script[GRADER_MAX_DRAWS], count = 0;
     char *seed = getenv("GRADER_SEED"), *list = getenv("GRADER_DRAWS");
@@ -38,11 +69,22 @@ __attribute__((constructor(102))) static void start(void)
     grader_set_chance(seed ? strtoull(seed, NULL, 10) : 0, script, count);
     if (getenv("GRADER_MEMORY"))
         cap_memory(getenv("GRADER_MEMORY"));
-    grader_note_heap();
+    take_over_streams();
+    if (getenv("GRADER_NOTICES"))
+        grader_watch_loops();
 #if defined(GRADER_NO_WRAP) || defined(GRADER_WORKS_BEFORE_MAIN)
     if (getenv("GRADER_BULK"))
         grader_serve(NULL);
 #endif
+#if defined(GRADER_NO_WRAP) && !defined(GRADER_WORKS_BEFORE_MAIN)
+    extern int main(int, char **, char **);
+    char **own = words;
+    grader_run_steps_if_alone();
+    grader_take_arguments(&count_of_words, &own);
+    if (own != words)
+        exit(main(count_of_words, own, environment));
+#endif
+    (void)count_of_words, (void)words, (void)environment;
 }
 
 #ifndef GRADER_NO_WRAP
@@ -67,6 +109,8 @@ static void run_on_fresh_stack(void)
     if (stack != MAP_FAILED && getcontext(&fresh) == 0) {
         madvise(stack, STACK_BYTES, MADV_DONTNEED);
         fresh.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK_BYTES - 65536 - grader_stack_gap};
+        grader_stack = stack;
+        grader_stack_top = stack + fresh.uc_stack.ss_size;
         makecontext(&fresh, run_main, 0);
         setcontext(&fresh);
     }

@@ -151,28 +151,19 @@ static ssize_t type(void *cookie, char *buffer, size_t size)
     return (void)cookie, give(buffer, mid_line ? size : length);
 }
 
-#ifdef __GLIBC__
-static int cannot_seek(void *cookie, off64_t *offset, int whence)
-{
-    (void)cookie, (void)offset, (void)whence;
-    errno = ESPIPE;
-    return -1;
-}
-
-static void replace_streams(void)
+void grader_replace_streams(void)
 {
     static char typed[1024], printed[1024];
-    cookie_io_functions_t io = {type, print, cannot_seek, NULL};
-    stdin = fopencookie(NULL, "r", io);
-    stdout = fopencookie(NULL, "w", io);
-    stderr = fopencookie(&stderr, "w", io);
+    static int is_done;
+    if (is_done++)
+        return;
+    grader_redirect(&stdin, "r", type, NULL, NULL);
+    grader_redirect(&stdout, "w", NULL, print, NULL);
+    grader_redirect(&stderr, "w", NULL, print, &stderr);
     setvbuf(stdin, typed, _IOLBF, sizeof typed);
     setvbuf(stdout, printed, _IOLBF, sizeof printed);
     setvbuf(stderr, NULL, _IONBF, 0);
 }
-#else
-static void replace_streams(void) { (void)print, (void)type, _exit(1); }
-#endif
 
 void grader_begin_game(void)
 {
@@ -181,9 +172,10 @@ void grader_begin_game(void)
     input_end = input + r->game.input_bytes;
     budget = r->budget_microseconds;
     memset(&r->outcome, 0, sizeof r->outcome);
+    r->games_begun++;
     next_aside = asides = getenv("GRADER_ASIDES");
     closing = r->game.sites ? "" : getenv("GRADER_CLOSING");
-    replace_streams();
+    grader_replace_streams();
     grader_begin_trace();
     grader_set_chance(r->game.seed, r->draws, r->game.draws);
     allow_cpu(r->request.turn_microseconds);

@@ -10,6 +10,13 @@
 #include <strings.h>
 #ifdef __GLIBC__
 #include <stdio_ext.h>
+#define DROP_INPUT() __fpurge(stdin)
+#define NEXT_BUFFERED (stdin->_IO_read_ptr < stdin->_IO_read_end ? *stdin->_IO_read_ptr : 0)
+#define IS_MID_LINE __fpending(stdout)
+#else
+#define DROP_INPUT() fpurge(stdin)
+#define NEXT_BUFFERED (stdin->_r > 0 ? *stdin->_p : 0)
+#define IS_MID_LINE (stdout->_p > stdout->_bf._base)
 #endif
 
 #define WEAK __attribute__((weak))
@@ -36,20 +43,16 @@ int WRAP(system)(const char *command)
 
 int WRAP(fflush)(FILE *stream)
 {
-#ifdef __GLIBC__
     if (stream == stdin && getenv("GRADER_FLUSH_DROPS"))
-        return __fpurge(stdin), 0;
-#endif
+        return DROP_INPUT(), 0;
     return REAL(fflush)(stream);
 }
 
 WEAK int getch(void)
 {
-#ifdef __GLIBC__
     /* A console's getch() never sees the Enter that ended an earlier line. */
-    if (stdin->_IO_read_ptr < stdin->_IO_read_end && *stdin->_IO_read_ptr == '\n')
+    if (NEXT_BUFFERED == '\n')
         getchar();
-#endif
     int key = getchar();
     return key == '\n' ? '\r' : key;
 }
@@ -57,13 +60,11 @@ WEAK int getch(void)
 /* Text that is placed row by row still reads as lines. */
 void grader_move_cursor(int x, int y)
 {
-#ifdef __GLIBC__
     static int row = -1;
-    if (y != row && __fpending(stdout))
+    if (y != row && IS_MID_LINE)
         putchar('\n');
     row = y;
-#endif
-    (void)x, (void)y;
+    (void)x;
 }
 
 WEAK int _getch(void) { return getch(); }

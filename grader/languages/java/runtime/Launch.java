@@ -1,6 +1,8 @@
 package grader;
 
 import java.io.BufferedInputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,9 +27,17 @@ public final class Launch {
         }
         Luck.current = new Luck(Long.parseUnsignedLong("0" + setting("GRADER_SEED")), script);
         Console.isAvailable = System.console() != null;
+        boolean tells = System.getenv("GRADER_NOTICES") != null;
+        boolean isTyped = tells && Console.isAvailable;
+        if (tells) {
+            notify('s');
+        }
         System.setIn(new BufferedInputStream(new FilterInputStream(System.in) {
             @Override
             public int read(byte[] into, int start, int size) throws IOException {
+                if (isTyped && available() == 0) {
+                    Launch.notify('w');
+                }
                 int count = super.read(into, start, size);
                 Luck.current.typed();
                 return count;
@@ -39,6 +49,11 @@ public final class Launch {
                 Calls.System_exit(program.run(Arrays.copyOfRange(arguments, 2, arguments.length)));
             }
         }.start();
+    }
+
+    /** See run/notices.py. It passes by System.out, whose buffer is the program's business. */
+    static void notify(char letter) throws IOException {
+        new FileOutputStream(FileDescriptor.out).write(new byte[] {0, 27, '_', 'g', (byte) letter, 0});
     }
 
     static String setting(String name) {

@@ -153,7 +153,7 @@ final class Server {
         return ByteBuffer.wrap(data).order(ByteOrder.nativeOrder());
     }
 
-    /** From /proc, since the JDK's own meters are slow to load; without it, by the clock. */
+    /** From /proc, since the JDK's own meters are slow to load, and serve only without it. */
     private static long cpuMicroseconds() {
         try (FileInputStream file = new FileInputStream("/proc/self/stat")) {
             byte[] text = new byte[512];
@@ -161,7 +161,7 @@ final class Server {
             String[] fields = line.substring(line.lastIndexOf(')')).split(" ");
             return (Long.parseLong(fields[12]) + Long.parseLong(fields[13])) * 10_000;
         } catch (IOException absent) {
-            return System.nanoTime() / 1000;
+            return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos() / 1000;
         }
     }
 }

@@ -18,6 +18,7 @@ from typing import Any
 from .bulk import serve
 from .luck import Luck
 from .running import CHANNEL, FOLDER, Program, run, run_as_main
+from .waiting import watch_input
 
 
 def compiled(source: bytes, name: str) -> tuple[bytes | str, Any]:
@@ -79,6 +80,8 @@ def main() -> None:
     if os.environ.get("GRADER_BULK"):
         serve(program, luck, editor(*request))
         return
+    if os.environ.get("GRADER_NOTICES"):
+        watch_input()
     draws = list(map(int, os.environ.get("GRADER_DRAWS", "").split()))
     is_counted = "GRADER_MOVES" in os.environ
     luck.start(
