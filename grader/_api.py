@@ -8,8 +8,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.batch.course import Course, grade_course
-from grader.batch.grading import Settings, check_own_work
+from grader.batch.grading import check_own_work
 from grader.batch.pool import default_jobs
+from grader.batch.settings import Settings
 from grader.checks.loading import load_spec
 from grader.errors import InputError
 from grader.results.stored import Results, StudentResult

@@ -8,7 +8,8 @@ from typing import Any
 import pytest
 
 from grader import InputError, StudentResult, load_spec
-from grader.batch.grading import Settings, check_own_work
+from grader.batch.grading import check_own_work
+from grader.batch.settings import Settings
 from grader.report.github import defang
 from grader.report.junit import outcome
 from grader.report.terminal import plain_item

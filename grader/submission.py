@@ -65,3 +65,11 @@ class Submission(Struct, frozen=True):
     """Other files that it may open."""
     tests: tuple[SourceFile, ...] = ()
     """The student's own, where the spec asks for some."""
+
+
+class Intake(Struct, frozen=True):
+    submissions: tuple[Submission, ...]
+    """Of several with one id, the best counts."""
+    unassigned: tuple[Ignored, ...] = ()
+    """Files that belong to no student."""
+    absent: tuple[Absentee, ...] = ()

@@ -14,13 +14,15 @@ from pathlib import Path
 
 import pytest
 
-from grader.batch.grading import Settings, grade_intake
+from grader.batch.grading import grade_intake
 from grader.batch.machine import own_machine
+from grader.batch.settings import Settings
 from grader.checks.loading import load_spec
-from grader.intake.collect import Intake, read_own_work
+from grader.intake.own_work import read_own_work
 from grader.languages.prepare import prepare_build
 from grader.run.options import PlayOptions
 from grader.run.runner import Runner
+from grader.submission import Intake
 
 ROOT = Path(__file__).resolve().parent.parent
 GRADER = [sys.executable, "-m", "grader"]

@@ -17,7 +17,7 @@ from support import (
 )
 
 import grader
-from grader.intake.collect import read_own_work
+from grader.intake.own_work import read_own_work
 
 ASKS = 'n = int(input("n? "))\n'
 TWICE = "def twice(n):\n    return 2 * n\n"

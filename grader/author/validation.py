@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from grader.author.mutants import mutants
 from grader.author.recording import recording
-from grader.batch.grading import Settings, grade_intake
+from grader.batch.grading import grade_intake
 from grader.batch.machine import own_machine
 from grader.batch.pool import default_jobs
 from grader.batch.scratch import run_folder
+from grader.batch.settings import Settings
 from grader.checks import checks_for
-from grader.intake.collect import Intake, read_class
+from grader.intake.collect import read_class
 from grader.judge.examine import Examiner
 from grader.languages import language_for, language_of, languages_of
 from grader.languages.prepare import reference_submission
@@ -24,7 +25,7 @@ from grader.spec.assignment import Assignment
 from grader.spec.document import Document
 from grader.spec.model import Recorded
 from grader.spec.node import Node, Points
-from grader.submission import SourceFile, Submission
+from grader.submission import Intake, SourceFile, Submission
 from grader.text import count, decode, listing, to_utf8
 
 FORMAT = 1

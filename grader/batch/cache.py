@@ -20,7 +20,7 @@ from grader.files import write_whole
 from grader.languages import language_for
 from grader.results.findings import Examination
 from grader.run.machine import Machine, find_command, outside_paths, user_limits
-from grader.run.prebuilt import cache_folder
+from grader.run.prebuilt import cache_folder, engine_stamp
 from grader.spec.assignment import BUNDLED, PACKAGE, Assignment
 from grader.spec.model import Spec
 from grader.submission import Origin, Submission
@@ -92,7 +92,7 @@ class Cache:
         self._assignment, self._machine = assignment, machine
         self._checks = {check for item in rubric if item.check != "manual" for check in item.checks}
         conditions = (
-            engine_digest(),
+            engine_stamp(),
             _without_points(assignment.spec),
             assignment.code_digest,
             {name: hashlib.sha256(data).hexdigest() for name, data in assignment.files.items()},

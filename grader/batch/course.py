@@ -8,10 +8,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.batch.grading import Progress, Settings, grade_intake
+from grader.batch.grading import Progress, grade_intake
 from grader.batch.machine import class_machine, machine_warnings, spec_warnings, tools_for
 from grader.batch.output import OutputFolder
 from grader.batch.remembered import Options, keep_roster, recall
+from grader.batch.settings import Settings
 from grader.errors import InputError
 from grader.intake.collect import read_class
 from grader.intake.mark_files import MARKS, item_names, load_overrides, marker_paths, read_markers

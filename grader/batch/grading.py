@@ -5,16 +5,15 @@ import functools
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from grader.batch.cache import Cache
-from grader.batch.machine import machine_warnings, own_machine, tools_for
+from grader.batch.head_start import HeadStart
+from grader.batch.machine import machine_warnings, tools_for
 from grader.batch.scratch import run_folder
+from grader.batch.settings import Settings
 from grader.checks import checks_for
-from grader.errors import InputError
-from grader.intake.collect import Intake, read_own_work
-from grader.judge.examine import Examiner, failed_examination
+from grader.judge.examine import Compiled, Examiner, failed_examination
 from grader.report.names import report_names
 from grader.results.findings import Examination
 from grader.results.lateness import judge_lateness
@@ -24,27 +23,9 @@ from grader.results.score import conceal, score_student
 from grader.results.stored import FORMAT, GENERATOR, Results, Run, StudentResult
 from grader.run.machine import Machine
 from grader.spec.assignment import Assignment
-from grader.submission import Submission
+from grader.submission import Intake, Submission
 
 Progress = Callable[[StudentResult], None]
-
-
-@dataclass(frozen=True)
-class Settings:
-    seed: int = 0
-    jobs: int | None = None
-    """How many workers; None grades in this process."""
-    use_cache: bool = True
-    sandbox: bool = True
-    release_hidden: bool = False
-    scheduler: str | None = None
-    hints: bool = True
-
-    def __post_init__(self) -> None:
-        jobs = 1 if self.jobs is None else self.jobs
-        for name, value, low, high in ("seed", self.seed, 0, 2**32 - 1), ("jobs", jobs, 1, 4096):
-            if not (isinstance(value, int) and low <= value <= high):
-                raise InputError(f"{name} is a whole number from {low} to {high}, not {value!r}")
 
 
 def grade_intake(
@@ -55,10 +36,12 @@ def grade_intake(
     progress: Progress = lambda student: None,
     overrides: Overrides | None = None,
     scored: Progress = lambda student: None,
+    compiled: Compiled = lambda: None,
 ) -> Results:
     """Without `overrides` it is a student's own check, to which no deadline applies.
 
     `scored` may be given a result before its failures are explained, if there are no workers.
+    `compiled` is for a lone submission.
     """
     started, clock = datetime.datetime.now().astimezone(), time.monotonic()
     spec, submissions = assignment.spec, intake.submissions
@@ -98,6 +81,7 @@ def grade_intake(
         [submissions[i] for i in todo],
         settings,
         lambda at, one: scored(result(todo[at], one)),
+        compiled,
     ):
         cache.put(submissions[todo[done]], examination)
         for index in sharers[done]:
@@ -141,12 +125,20 @@ def _best_of_each(attempts: Sequence[StudentResult]) -> tuple[StudentResult, ...
     return tuple(max(own, key=worth) if own[1:] else own[0] for own in by_student.values())
 
 
-def check_own_work(
-    assignment: Assignment, path: Path, settings: Settings, scored: Progress = lambda student: None
+def check_own_work(assignment: Assignment, path: Path, settings: Settings) -> Results:
+    with HeadStart(assignment, path, settings) as start:
+        return finish_check(assignment, start, settings)
+
+
+def finish_check(
+    assignment: Assignment,
+    start: HeadStart,
+    settings: Settings,
+    scored: Progress = lambda student: None,
 ) -> Results:
-    intake = Intake((read_own_work(path, assignment.spec, assignment.path.parent),))
+    intake = Intake((start.submission,))
     return grade_intake(
-        assignment, own_machine(assignment, settings.sandbox), intake, settings, scored=scored
+        assignment, start.machine, intake, settings, scored=scored, compiled=start.compiled
     )
 
 
@@ -156,6 +148,7 @@ def _examine_all(
     submissions: Sequence[Submission],
     settings: Settings,
     judged: Callable[[int, Examination], None],
+    compiled: Compiled,
 ) -> Iterator[tuple[int, Examination]]:
     if not submissions:
         return
@@ -179,7 +172,7 @@ def _examine_all(
 
         if settings.jobs is None:
             for at, submission in enumerate(submissions):
-                yield at, work(submission, functools.partial(judged, at))
+                yield at, work(submission, functools.partial(judged, at), compiled)
         else:
             from grader.batch.pool import run_all
 

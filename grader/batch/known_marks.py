@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.batch.grading import Settings, grade_intake
+from grader.batch.grading import grade_intake
 from grader.batch.machine import own_machine
+from grader.batch.settings import Settings
 from grader.checks.loading import load_spec
-from grader.intake.collect import Intake
 from grader.languages import language_for
-from grader.submission import SourceFile, Submission
+from grader.submission import Intake, SourceFile, Submission
 from grader.text import listing
 
 _FOLDER = Path(__file__).with_name("known")

@@ -15,7 +15,10 @@ from grader.spec.model import Spec
 def load_spec(name: str | Path) -> Assignment:
     """Reads a bundled spec by name, a spec's folder or its YAML file. Raises `SpecError`."""
     document = Document(find_spec(name))
-    assignment = read_assignment(document)
+    return vetted(read_assignment(document), document)
+
+
+def vetted(assignment: Assignment, document: Document) -> Assignment:
     spec, checks = assignment.spec, checks_for(assignment)
     document.refuse(language_problems(spec, document.has(("language",))))
     own = (problem for check in checks for problem in check.problems())

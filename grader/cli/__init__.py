@@ -1,5 +1,6 @@
 """Private. Arguments and exit codes. Each command is imported only when it is run."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -18,7 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         guard_streams()
     # A run makes many small objects and few cycles, so collecting is mostly wasted time.
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(400_000, 10, 10)
+    atexit.register(gc.freeze)
     arguments = make_parser().parse_args(argv)
     if sys.platform.lower() == "win32":
         return _complain(

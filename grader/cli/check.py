@@ -1,22 +1,13 @@
-"""`grader check`."""
+"""`grader check`. It starts the compiler first, and loads the rest of the grader meanwhile."""
 
 import contextlib
+import sys
 from argparse import Namespace
-from pathlib import Path
 
-from msgspec.structs import replace
-
-from grader.batch.grading import check_own_work
-from grader.checks.loading import load_spec
-from grader.cli.shared import check_item_name, exit_code, settings_from
-from grader.errors import InputError
-from grader.files import check_replaceable, write_whole
-from grader.languages import languages_of
-from grader.report.formats import FORMATS
-from grader.report.github import announce
-from grader.report.terminal import make_console, print_advice, print_score, tell
-from grader.results.stored import Results, StudentResult
-from grader.spec.assignment import BUNDLED_PREFIX, Assignment, bundled_names
+from grader.batch.head_start import HeadStart
+from grader.cli.settings import settings_from
+from grader.spec.assignment import BUNDLED_PREFIX, bundled_names, find_spec, read_assignment
+from grader.spec.document import Document
 
 
 def run(arguments: Namespace) -> int:
@@ -24,76 +15,13 @@ def run(arguments: Namespace) -> int:
     # A platform runs this in the student's own folder, where a namesake could be planted.
     if (arguments.classroom50 or arguments.gradescope) and name.lower() in bundled_names():
         name = BUNDLED_PREFIX + name
-    assignment = load_spec(name)
-    if name.lower() in bundled_names() and not assignment.is_bundled:
-        tell(f"This uses the spec in ./{name}. For the grader's own, write {BUNDLED_PREFIX}{name}.")
-    check_item_name(assignment.spec, arguments.item)
-    for path in filter(None, (getattr(arguments, flag) for flag in FORMATS)):
-        check_replaceable(path)
-    return _watch(assignment, arguments) if arguments.watch else _check(assignment, arguments)
+    assignment, start = read_assignment(document := Document(find_spec(name))), None
+    sys.setswitchinterval(0.0005)  # Or the compiler's thread waits 5 ms at each of its steps.
+    with contextlib.suppress(Exception):  # The spec is not vetted yet, and its faults come first.
+        if not arguments.watch:
+            start = HeadStart(assignment, arguments.path, settings_from(arguments))
+    with start or contextlib.nullcontext():
+        from grader.checks.loading import vetted
+        from grader.cli import checking
 
-
-def _check(assignment: Assignment, arguments: Namespace) -> int:
-    console, spec = make_console(), assignment.spec
-
-    shown: list[StudentResult] = []
-
-    def show(student: StudentResult) -> None:
-        """Hints take a moment, and the score need not wait for them."""
-        if not shown:
-            shown.append(student)
-            print_score(console, spec.title or spec.name, student, arguments.item)
-
-    results = check_own_work(assignment, arguments.path, settings_from(arguments), show)
-    student = results.students[0]
-    # A platform that asked for a file needs one even so.
-    if student.problem and not (
-        arguments.watch or any(getattr(arguments, flag) for flag in FORMATS)
-    ):
-        raise InputError(f"{arguments.path}: {student.problem}")
-    student = replace(student, path=str(_folder(arguments.path) / student.path))
-    results = replace(results, students=(student,), spec_argument=arguments.spec, is_own_check=True)
-    for warning in results.run.warnings if results.run else ():
-        tell(warning)
-    show(student)
-    print_advice(console, results, student, arguments.item)
-    _write_files(arguments, results)
-    announce(results)
-    chosen = [item.status == "pass" for item in student.items if item.id == arguments.item]
-    return exit_code(results, arguments.min_score, all(chosen) if chosen else student.passed)
-
-
-def _folder(path: Path) -> Path:
-    return path if path.is_dir() else path.parent
-
-
-def _write_files(arguments: Namespace, results: Results) -> None:
-    report = arguments.html.name if arguments.html else ""
-    results = replace(results, students=(replace(results.students[0], report=report),))
-    for flag, kind in FORMATS.items():
-        if path := getattr(arguments, flag):
-            write_whole(path, kind.render(results))
-
-
-def _watch(assignment: Assignment, arguments: Namespace) -> int:
-    import watchfiles
-
-    console = make_console()
-    endings = tuple(
-        e for one in languages_of(assignment.spec) for e in one.suffixes + one.helper_suffixes
-    )
-    saves = watchfiles.watch(
-        _folder(arguments.path),
-        watch_filter=lambda _, path: path.lower().endswith(endings),
-        rust_timeout=200,
-        yield_on_timeout=True,
-    )
-    code = 0
-    # The first round is a time-out, so a save made during the first check is not missed.
-    with contextlib.suppress(KeyboardInterrupt):
-        for round_number, changes in enumerate(saves):
-            if (changes and arguments.path.exists()) or not round_number:
-                console.clear()
-                code = _check(assignment, arguments)
-                console.print("\nWatching for changes. Ctrl-C stops.", style="dim")
-    return code
+        return checking.run(vetted(assignment, document), arguments, start)

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from grader.batch.course import Course, grade_course
 from grader.batch.pool import default_jobs
 from grader.checks.loading import load_spec
-from grader.cli.shared import exit_code, settings_from
+from grader.cli.settings import settings_from
+from grader.cli.shared import exit_code
 from grader.files import check_replaceable, write_whole
 from grader.report.github import announce
 from grader.report.junit import render_junit

@@ -5,12 +5,13 @@ import functools
 from argparse import Namespace
 from collections.abc import Iterator
 
-from grader.batch.grading import Settings, check_own_work
+from grader.batch.grading import check_own_work
 from grader.batch.machine import own_machine
 from grader.batch.scratch import run_folder
 from grader.cli import DONE, FOUND_FAULTS, GRADER_FAILED
+from grader.cli.settings import settings_from
 from grader.errors import InputError
-from grader.intake.collect import read_own_work
+from grader.intake.own_work import read_own_work
 from grader.judge.examine import compiled_work
 from grader.judge.retries import Way, way_that_gave
 from grader.judge.trials import game_of
@@ -22,18 +23,6 @@ from grader.run.options import PlayOptions
 from grader.spec.assignment import Assignment
 from grader.spec.model import Spec
 from grader.text import suggest
-
-
-def settings_from(arguments: Namespace, jobs: int | None = None) -> Settings:
-    released = getattr(arguments, "release_hidden", False)
-    return Settings(
-        arguments.seed,
-        jobs,
-        not arguments.no_cache,
-        not arguments.no_sandbox,
-        released,
-        hints=not arguments.no_hints,
-    )
 
 
 def exit_code(results: Results, min_score: float | None, passed: bool) -> int:

@@ -16,7 +16,7 @@ from grader.judge.asides import Endings
 from grader.judge.check import Play
 from grader.judge.differences import HIDDEN_BY_CRASH, OTHER_WORDS, Comparer
 from grader.judge.faults import Fault, Reviewed
-from grader.judge.trials import Trial
+from grader.judge.trials import GENERATED, Trial
 from grader.judge.wording.fixed_text import FixedText
 from grader.judge.wording.slips import Said, WordingJudge
 from grader.run.transcript import Transcript
@@ -51,7 +51,8 @@ class KnownGames:
                 undrawn.add(trial.item)
                 continue
             steered = trial.under(chance)
-            transcript = self._play.program.play_in_full(steered.game, in_bulk=case is not None)
+            is_generated = case is not None or trial.scripted.name.startswith(GENERATED)
+            transcript = self._play.program.play_in_full(steered.game, in_bulk=is_generated)
             self.played.append(Played(steered, transcript, case))
             self._ran_away |= {trial.item} if transcript.ending.is_runaway else set()
         return undrawn

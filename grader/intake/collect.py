@@ -5,39 +5,24 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from grader.errors import InputError
-from grader.intake.archive import CLASS_ROOM, is_archive, open_nested, read_archive
+from grader.intake.archive import CLASS_ROOM, is_archive, read_archive
 from grader.intake.attempts import Attempt, Tops, by_hand
-from grader.intake.choose import choose
 from grader.intake.counted import counted_submissions
 from grader.intake.documents import kind_of
 from grader.intake.lms import SYSTEMS
-from grader.intake.neighbours import entries_around
 from grader.intake.owners import Owner, find_owners
 from grader.intake.roster import Roster
 from grader.intake.times import last_commit_time
-from grader.intake.tree import Entry, file_entry, is_clutter, read_folder
+from grader.intake.tree import Entry, is_clutter, read_folder
 from grader.languages import suffixes_of
 from grader.results.overrides import Overrides
 from grader.spec.model import Spec
-from grader.submission import Absentee, Ignored, Origin, Submission
-from grader.text import decode_name
+from grader.submission import Absentee, Ignored, Intake, Origin, Submission
 
 _MAX_WRAPPERS = 3
-
-
-@dataclass(frozen=True)
-class Intake:
-    submissions: tuple[Submission, ...]
-    """Of several with one id, the best counts."""
-    unassigned: tuple[Ignored, ...] = ()
-    """Files that belong to no student."""
-    absent: tuple[Absentee, ...] = ()
 
 
 def read_class(
@@ -83,23 +68,6 @@ def _terms(owner: Owner, roster: Roster | None, spec: Spec) -> Origin:
         return Origin(group=owner.group)
     due = roster.due_of(owner.person) if spec.deadline else None
     return Origin(group=owner.group, due=due, is_draft=roster.is_draft(owner.person))
-
-
-def read_own_work(path: Path, spec: Spec, leave_out: Path | None = None) -> Submission:
-    """For `check`: a source file, or the folder that holds it."""
-    if not path.exists():
-        raise InputError(f"{path}: there is no such file or folder.")
-    student, program = path.resolve().name if path.is_dir() else path.stem, None
-    if path.is_dir():
-        entries = read_folder(path, leave_out)
-    elif path.name.lower().endswith(suffixes_of(spec)):
-        entries = entries_around(path, spec, leave_out)
-        program = entries[0].path
-    else:
-        entries = [file_entry(path, (decode_name(path.name),))]
-    submission = choose(decode_name(student) or "student", open_nested(entries), spec, program)
-    own_path = decode_name(path.name) if program and submission.path else submission.path
-    return replace(submission, ignored=(), concern="", path=own_path)
 
 
 @contextlib.contextmanager

@@ -14,12 +14,17 @@ from grader.judge.check import Check, Play, Shared, Work
 from grader.judge.engine_verdict import EngineVerdict
 from grader.judge.retries import Attempt, Way, best_attempt
 from grader.judge.self_test import check_machine
+from grader.languages.build import Build
 from grader.languages.prepare import prepare_build
 from grader.results.findings import Examination, Finding
 from grader.run.machine import Machine
+from grader.run.tools import ToolResult
 from grader.spec.assignment import Assignment
 from grader.spec.model import Spec
 from grader.submission import Submission
+
+Compiled = Callable[[], tuple[Build, ToolResult] | None]
+"""Gives a submission's build, if that was begun earlier."""
 
 
 class Examiner(contextlib.ExitStack):
@@ -45,7 +50,10 @@ class Examiner(contextlib.ExitStack):
             self._shared.closing = self.enter_context(closing.pop_all())
 
     def examine(
-        self, submission: Submission, judged: Callable[[Examination], None] = lambda marks: None
+        self,
+        submission: Submission,
+        judged: Callable[[Examination], None] = lambda marks: None,
+        compiled: Compiled = lambda: None,
     ) -> Examination:
         """Never raises for one submission's sake: our own failures come back as `error` findings.
 
@@ -53,7 +61,7 @@ class Examiner(contextlib.ExitStack):
         """
         try:
             with contextlib.ExitStack() as builds:
-                examination, best = self._examine(submission, builds)
+                examination, best = self._examine(submission, builds, compiled())
                 if not (best and best.lost):
                     return examination
                 judged(examination)
@@ -81,13 +89,17 @@ class Examiner(contextlib.ExitStack):
             return best.examination  # The marks stand without an explanation.
 
     def _examine(
-        self, submission: Submission, builds: contextlib.ExitStack
+        self,
+        submission: Submission,
+        builds: contextlib.ExitStack,
+        ready: tuple[Build, ToolResult] | None,
     ) -> tuple[Examination, Attempt | None]:
         shared, best = self._shared, None
         compile_copy = functools.partial(
             compiled_work, shared.assignment, shared.machine, shared.scratch, builds
         )
-        work = compile_copy(submission) if submission.programs else Work(submission)
+        is_needed = submission.programs and not ready
+        work = compile_copy(submission) if is_needed else Work(submission, *ready or ())
         if work.build is None or work.compiled is None:
             return self._unplayed(work), None
         build, log = work.build, work.compiled.log

@@ -1,6 +1,7 @@
 """Folders of our own compiled files, made once and kept in the cache."""
 
 import contextlib
+import functools
 import hashlib
 import os
 import re
@@ -32,6 +33,19 @@ def cache_folder() -> Path:
             f"{folder} belongs to another user; set GRADER_CACHE to a folder of yours."
         )
     return folder
+
+
+@functools.cache
+def engine_stamp() -> str:
+    """Changes with the grader's own files on this machine. It is quicker than reading them."""
+    stamps, folders = [], [str(Path(__file__).parent.parent)]
+    for folder in folders:
+        for entry in os.scandir(folder):
+            if not entry.is_dir():
+                stamps.append((entry.path, (stat := entry.stat()).st_size, stat.st_ctime_ns))
+            elif entry.name != "__pycache__":
+                folders.append(entry.path)
+    return hashlib.sha256(repr(sorted(stamps)).encode()).hexdigest()
 
 
 def find_tool(title: str, variable: str, names: Sequence[str]) -> str:

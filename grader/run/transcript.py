@@ -1,12 +1,15 @@
 """What is played, and the record of what happened."""
 
 import enum
+import functools
 import os
 import signal
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
+
+from grader.run.deferred import Deferred
 
 # Enter ends a closing getchar(); a closing scanf() wants a visible key too.
 CLOSING_PRESSES = ("", "", "1")
@@ -192,12 +195,17 @@ def conclude(
         paused = ending is Ending.EXITED and not b"".join([*after_enter, report]).strip()
         if not paused:
             ending, code, report = Ending.WAITING, 0, b""
-        calls = tuple(
-            call if call.moves_after < turns else replace(call, returned=False)
-            for call in calls
-            if call.moves_before < turns
-        )
+        if isinstance(calls, Deferred) or calls:
+            calls = Deferred(functools.partial(_calls_within, calls, turns))
     if ending.is_runaway and played:
         # How much more got out depends on timing; this much does not.
         played = (*played[:-1], played[-1][:1024])
     return Transcript(game, played, ending, code, paused, calls, report)
+
+
+def _calls_within(calls: Sequence[Call], turns: int) -> list[Call]:
+    return [
+        call if call.moves_after < turns else replace(call, returned=False)
+        for call in calls
+        if call.moves_before < turns
+    ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from grader.run.deferred import Deferred
 from grader.run.transcript import Assign, Call, Ending, Game, Invoke, ending_of
 from grader.run.watched import Exposed
 
@@ -144,25 +145,31 @@ def read_record(read: Read) -> GameRecord | float:
 
 
 def decode_calls(game: Game, record: GameRecord, names: Names) -> Sequence[Call]:
+    """Most games' calls are never looked at."""
+    if not names.functions or len(record.calls) % _call_layout(names).size:
+        raise Unsuited
     output = b"".join(record.outputs)
     is_worth_keeping = game.steps and len(output) <= _MAX_SHARED_OUTPUT_BYTES
-    try:
-        return (_shared_calls if is_worth_keeping else _calls)(record.calls, output, names)
-    except (struct.error, IndexError):
-        raise Unsuited from None
+    decode = _shared_calls if is_worth_keeping else _calls
+    return Deferred(functools.partial(decode, record.calls, output, names))
+
+
+@functools.lru_cache(maxsize=4)
+def _call_layout(names: Names) -> struct.Struct:
+    size = sum(layout.values.size for layout in names.layouts.values())
+    return struct.Struct(f"={_CALL}{size}s{size}s")
 
 
 def _calls(data: bytes, output: bytes, names: Names) -> tuple[Call, ...]:
-    size = sum(layout.values.size for layout in names.layouts.values())
-    snapshot = _snapshot_reader(names)
+    snapshot, functions = _snapshot_reader(names), names.functions
     return tuple([
         Call(
-            names.functions[function], argument, bool(returned), result,
+            functions[function % len(functions)], argument, bool(returned), result,
             output[start : end if returned else None], turn, last_turn,
             snapshot(before), snapshot(after if returned else before),
         )
         for argument, result, function, returned, turn, last_turn, start, end, before, after
-        in struct.iter_unpack(f"={_CALL}{size}s{size}s", data)
+        in _call_layout(names).iter_unpack(data)
     ])  # fmt: skip
 
 

@@ -1,14 +1,15 @@
 """Follows a whole game through the rules, and settles which items its flaws cost."""
 
-import functools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from grader.errors import SpecError
+from grader.games.models.layouts import Layouts
 from grader.games.models.rules import Step, keep
 from grader.games.models.screen import Flaw, Outcome, Position
 from grader.games.models.turns import TurnReader
+from grader.run.deferred import Deferred
 from grader.run.transcript import Ending, Game, Transcript
 
 _MAX_TURNS_KEPT = 200_000
@@ -33,19 +34,6 @@ class Review(NamedTuple):
     """Whether each wrong variant that was tried explains the game."""
 
 
-class _Unfollowed(Sequence[Turn]):
-    """Turns that are worked out only if they are looked at."""
-
-    def __init__(self, length: int, follow: Callable[[], list[Turn]]) -> None:
-        self._length, self._turns = length, functools.cache(follow)
-
-    def __len__(self) -> int:
-        return self._length
-
-    def __getitem__(self, at: Any) -> Any:
-        return self._turns()[at]
-
-
 class Memory:
     """Turns and games that have been read. Most of a class prints the same, so it shares one."""
 
@@ -63,7 +51,7 @@ class Memory:
 
 class Reviewer:
     def __init__(self, reader: TurnReader, memory: Memory) -> None:
-        self.reader, self._memory = reader, memory
+        self.reader, self._memory, self._layouts = reader, memory, Layouts()
         self.goes_on: Callable[[Transcript, int], bool] = lambda game, turn: False
         """Whether the request in a turn, which looks like a closing pause, offers another game."""
         self.most_moves: int | None = None
@@ -103,7 +91,7 @@ class Reviewer:
         game = Transcript(Game(moves), outputs, Ending.EXITED if ends else Ending.WAITING)
         key = secret, moves, outputs, (len(moves), "ends" if ends else "asks"), None
         if key not in self._memory.games:
-            turns = _Unfollowed(len(outputs), lambda: [*self.follow(game, secret, True)])
+            turns = Deferred(lambda: [*self.follow(game, secret, True)], len(outputs))
             self._memory.keep(key, Review(game, secret, turns, (), seen, True, {}))
 
     def follow(
@@ -126,7 +114,10 @@ class Reviewer:
                 key: tuple[Position, str | None, bytes, Outcome, bool]
                 key = (position, move, output, outcome, follows)
                 step = Step() if before_turn else rules.write(position, move)
-                if not _is_as_written(step, output, outcome):
+                if not (
+                    _is_as_written(step, output, outcome)
+                    or self._layouts.fit(step, output, outcome)
+                ):
                     if outcome == "asks" and self._is_prompting(game, at):
                         key = (position, move, output, "prompts", follows)
                     more = before_turn(output) if before_turn else None
@@ -138,6 +129,8 @@ class Reviewer:
                             else self.reader.read(*key)
                         )
                         keep(self._memory.steps, (key, more), known)
+                    if not known.flaws and known.next == step.next:
+                        self._layouts.learn(step, output, outcome, self.reader.phrasebook)
                     step = known
             except SpecError:
                 # A wrong value may lead where the rules were never meant to go.

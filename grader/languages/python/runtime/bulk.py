@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
+from .endless import watch_loops
 from .luck import Luck
 from .running import CHANNEL, Over, Program, run
 from .traces import Traces
@@ -19,7 +20,7 @@ WAITING, FLOODED, CUT_SHORT, LEAKED = 1, 2, 4, 8
 CLOSING_PRESSES = os.environb.get(b"GRADER_CLOSING", b"").splitlines(keepends=True)
 ASIDES = [one.split(b"\x1f") for one in os.environb.get(b"GRADER_ASIDES", b"").split(b"\x1e")[:-1]]
 GO_ON, STOP = 100, 101
-SHAPES_BYTES = 32 * 12
+SHAPES_BYTES, BATCH_BYTES = 32 * 12, 16 << 20
 PIPED, END_OF_INPUT = 4, b"Ctrl-D\n"
 
 
@@ -118,51 +119,78 @@ def send(data: bytes) -> None:
         data = data[os.write(CHANNEL, data) :]
 
 
+class Queue:
+    """The batch in hand. It is in shared memory, so that a new player goes on where the last stopped."""
+
+    LEFT, AT, TURN, BUDGET, ROOM, COUNTED = range(6)
+
+    def __init__(self) -> None:
+        self.numbers = memoryview(mmap.mmap(-1, 48)).cast("q")
+        self.batch = mmap.mmap(-1, BATCH_BYTES)
+
+    def take(self) -> Game:
+        """Waits for the next batch if this one is done."""
+        numbers, batch = self.numbers, self.batch
+        if not numbers[self.LEFT]:
+            size, count, turn, budget, room = struct.unpack("5I", receive(20))
+            batch[:size] = receive(size)
+            for at, number in enumerate((count, 0, turn, budget, room)):
+                numbers[at] = number
+        batch.seek(numbers[self.AT])
+        seed, start, count, typed, steps, first, second, *tracing = struct.unpack(
+            "Q8I", batch.read(40)
+        )
+        draws, text = list(struct.unpack(f"{count}I", batch.read(4 * count))), batch.read(typed)
+        arguments = batch.read(steps).decode().split("\0")[:-1]
+        numbers[self.AT] = batch.tell()
+        return Game(seed, draws, text, start == PIPED, arguments, (first, second), *tracing)
+
+    def settle(self, player_seconds: float, must_stop: bool = False) -> None:
+        """Counts a game whose record has been sent, and says so if the batch is over."""
+        numbers, used = self.numbers, int(player_seconds * 1e6)
+        numbers[self.BUDGET] = max(numbers[self.BUDGET] - used + numbers[self.COUNTED], 0)
+        numbers[self.COUNTED] = used
+        numbers[self.LEFT] = 0 if must_stop or not numbers[self.BUDGET] else numbers[self.LEFT] - 1
+        if not numbers[self.LEFT]:
+            send(struct.pack("7I", numbers[self.BUDGET], 0xFFFFFFFF, 0, 0, 0, 0, 0))
+
+
+def receive(size: int) -> bytes:
+    data = bytearray()
+    while len(data) < size:
+        data += os.read(CHANNEL, size - len(data)) or os._exit(0)
+    return bytes(data)
+
+
 def serve(program: Program, luck: Luck, edited: Callable[[Any, tuple[int, int]], Program]) -> None:
     """Speaks the protocol of bulk.c. Anything unusual ends the server, and a terminal takes over."""
     send(bytes(SHAPES_BYTES))
-    requests, table = io.BufferedReader(io.FileIO(CHANNEL, closefd=False)), None
+    queue, table = Queue(), None
     if os.environ.get("GRADER_PROBES"):
         from .tracing import Table, Tracer
 
         table = Table()
-    while head := requests.read(20):
-        size, count, turn_time, budget, room = struct.unpack("5I", head)
-        batch = io.BytesIO(requests.read(size))
-        games = [read_game(batch) for _ in range(count)]
-        begun, outcome = memoryview(mmap.mmap(-1, 4)).cast("I"), GO_ON
-        while begun[0] < count and budget and outcome == GO_ON:
-            if (child := os.fork()) == 0:
-                # A fork costs more than a game, so one process plays on while nothing is left behind.
-                traces, seconds = Traces(), budget / 1e6
-                for game in games[begun[0] :]:
-                    begun[0] += 1
-                    recorder = Recorder(game, turn_time / 1e6, seconds, room)
-                    if table:
-                        recorder.tracer = Tracer(
-                            table, game.max_steps, game.sites, recorder.cut_short
-                        )
-                    play(
-                        edited(table, game.edits) if any(game.edits) else program,
-                        luck,
-                        game,
-                        recorder,
-                    )
-                    if not traces.are_cleared() or time.process_time() > seconds:
-                        break
-                os._exit(GO_ON)
-            _, status, usage = os.wait4(child, 0)
-            budget = max(budget - int((usage.ru_utime + usage.ru_stime) * 1e6), 0)
-            if (outcome := os.waitstatus_to_exitcode(status)) not in (GO_ON, STOP):
-                return
-        send(struct.pack("7I", budget, 0xFFFFFFFF, 0, 0, 0, 0, 0))
-
-
-def read_game(batch: io.BytesIO) -> Game:
-    seed, start, count, typed, steps, first, second, *tracing = struct.unpack("Q8I", batch.read(40))
-    draws, text = list(struct.unpack(f"{count}I", batch.read(4 * count))), batch.read(typed)
-    arguments = batch.read(steps).decode().split("\0")[:-1]
-    return Game(seed, draws, text, start == PIPED, arguments, (first, second), *tracing)
+    while child := os.fork():
+        _, status, usage = os.wait4(child, 0)
+        if (outcome := os.waitstatus_to_exitcode(status)) not in (GO_ON, STOP):
+            return
+        queue.settle(usage.ru_utime + usage.ru_stime, outcome == STOP)
+        queue.numbers[queue.COUNTED] = 0
+    # A fork costs more than a game, so one process plays on while nothing is left behind.
+    traces, numbers = Traces(), queue.numbers
+    signal.signal(signal.SIGPROF, lambda *_: recorder.finish(signal.SIGPROF))
+    if not table:
+        watch_loops(lambda: recorder.finish(signal.SIGPROF))
+    while True:
+        game = queue.take()
+        deadline = (numbers[queue.COUNTED] + numbers[queue.BUDGET]) / 1e6
+        recorder = Recorder(game, numbers[queue.TURN] / 1e6, deadline, numbers[queue.ROOM])
+        if table:
+            recorder.tracer = Tracer(table, game.max_steps, game.sites, recorder.cut_short)
+        play(edited(table, game.edits) if any(game.edits) else program, luck, game, recorder)
+        if not traces.are_cleared():
+            os._exit(GO_ON)
+        queue.settle(time.process_time())
 
 
 def play(program: Program, luck: Luck, game: Game, recorder: Recorder) -> None:
@@ -172,7 +200,6 @@ def play(program: Program, luck: Luck, game: Game, recorder: Recorder) -> None:
     sys.stderr = io.StringIO() if game.is_piped else sys.stdout
     sys.argv[1:] = game.arguments
     luck.start(game.seed, game.draws, lambda: len(recorder.ends))
-    signal.signal(signal.SIGPROF, lambda *_: recorder.finish(signal.SIGPROF))
     signal.setitimer(signal.ITIMER_PROF, recorder.turn_seconds)
     with contextlib.suppress(Over):
         if recorder.tracer:

@@ -15,7 +15,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from .bulk import serve
+from .endless import watch_loops
 from .luck import Luck
 from .running import CHANNEL, FOLDER, Program, run, run_as_main
 from .waiting import watch_input
@@ -78,10 +78,13 @@ def main() -> None:
     site.setquit()
     luck = Luck()
     if os.environ.get("GRADER_BULK"):
+        from .bulk import serve
+
         serve(program, luck, editor(*request))
         return
     if os.environ.get("GRADER_NOTICES"):
         watch_input()
+        watch_loops(lambda: signal.raise_signal(signal.SIGPROF))
     draws = list(map(int, os.environ.get("GRADER_DRAWS", "").split()))
     is_counted = "GRADER_MOVES" in os.environ
     luck.start(

@@ -63,12 +63,20 @@ class Traces:
 
     def snapshot(self) -> object:
         patchable = (builtins, random, time)
-        settings = sys.getrecursionlimit(), sys.path[:], sys.argv[:], dict(os.environ), os.getcwd()  # noqa: PTH109
+        settings = (
+            sys.getrecursionlimit(),
+            sys.path[:],
+            sys.argv[:],
+            vars(os.environ)["_data"].copy(),
+            os.getcwd(),
+        )
         return settings, [vars(one).copy() for one in patchable]
 
     def are_cleared(self) -> bool:
         """Forgets the program's own modules, and says if that is all."""
-        for name in sys.modules.keys() - self.modules:
+        for name in (
+            sys.modules.keys() - self.modules if len(sys.modules) != len(self.modules) else ()
+        ):
             if is_own(getattr(sys.modules[name], "__file__", None)):
                 del sys.modules[name]
             else:

@@ -7,6 +7,8 @@ import select
 import sys
 from typing import Any
 
+del sys.modules["select"]  # The program may have a module of that name.
+
 
 def notify(letter: bytes, fd: int = 1) -> None:
     os.write(fd, b"\0\x1b_g%b\0" % letter)

@@ -1,0 +1,44 @@
+"""Compiles one's own program while the rest of the grader is being loaded, which takes as long."""
+
+import contextlib
+import threading
+from pathlib import Path
+
+from grader.batch.cache import Cache
+from grader.batch.machine import own_machine
+from grader.batch.scratch import run_folder
+from grader.batch.settings import Settings
+from grader.intake.own_work import read_own_work
+from grader.languages.build import Build
+from grader.languages.prepare import prepare_build
+from grader.run.tools import ToolResult
+from grader.spec.assignment import Assignment
+
+
+class HeadStart(contextlib.ExitStack):
+    def __init__(self, assignment: Assignment, path: Path, settings: Settings) -> None:
+        super().__init__()
+        self.submission = read_own_work(path, assignment.spec, assignment.path.parent)
+        self.machine = own_machine(assignment, settings.sandbox)
+        self._compiled: tuple[Build, ToolResult] | None = None
+        self._thread: threading.Thread | None = None
+        cache = Cache(assignment, self.machine, settings.seed, settings.hints)
+        if not self.submission.programs or (settings.use_cache and cache.get(self.submission)):
+            return
+        with contextlib.suppress(Exception):  # It is met again, and told, in the usual order.
+            scratch = self.enter_context(run_folder())
+            build = self.enter_context(
+                prepare_build(assignment, self.machine, self.submission, scratch)
+            )
+            self._thread = threading.Thread(target=self._compile, args=[build])
+            self._thread.start()
+            self.callback(self._thread.join)
+
+    def compiled(self) -> tuple[Build, ToolResult] | None:
+        if self._thread:
+            self._thread.join()
+        return self._compiled
+
+    def _compile(self, build: Build) -> None:
+        with contextlib.suppress(Exception):
+            self._compiled = build, build.compile()
