@@ -25,6 +25,7 @@ from benchmarks.timing import (
     watch,
 )
 
+RELEASE = "3546805"
 CLASS_SIZE = 300
 _PEER_CLASS_SIZE = 32
 _HINTS_CLASS_SIZE = 150
@@ -138,28 +139,101 @@ def peer(work: Path) -> None:
     )
 
 
+def two_compiles(everyone: Path, compiler: str, language: str, *more: str) -> float:
+    start = [compiler, "-w", *more, "-x", language]
+    builds: list[tuple[Command, Path]] = [
+        ([*start, *flags, program, "-lm", "-o", f"{number}{len(flags)}.exe"], everyone.parent)
+        for number, program in enumerate(everyone.glob("*/*"))
+        for flags in ([], ["-fsanitize=address,undefined"])
+    ]
+    return seconds_for_all(builds, CORES)
+
+
+def languages(work: Path) -> None:
+    c, python = (
+        median_seconds(
+            [GRADER, "check", "guess", ROOT / f"reference/guess/guess.{suffix}", "--no-cache"], 9
+        )
+        for suffix in ("c", "py")
+    )
+    row(
+        "One student, `guess`, in Python",
+        f"{python / c:.2f} times C",
+        f"{python:.2f} s against {c:.2f} s",
+    )
+    spec = shutil.copytree(ROOT / "specs/guess", work / "guess") / "spec.yaml"
+    spec.write_text(
+        spec.read_text().replace("rubric:\n", "rubric:\n  - {id: memory, check: memory}\n")
+    )
+    everyone = write_class(work / "cpp", [ROOT / "reference/guess/guess.cpp"], 20)
+    least, ours = (
+        two_compiles(everyone, "g++", "c++", "-std=gnu++20"),
+        seconds(grading(spec, everyone, "--no-cache")),
+    )
+    row(
+        "20 right C++ programs, `guess` with a memory item",
+        f"{ours / least:.2f} times the floor",
+        f"{ours:.0f} s against {least:.0f} s",
+    )
+
+
+def right(work: Path) -> None:
+    programs = [
+        one for one in mixed_programs("mastermind") if one.parent.name.startswith("correct")
+    ]
+    everyone = write_class(work / "class", programs, _HINTS_CLASS_SIZE)
+    least, ours = (
+        two_compiles(everyone, "gcc", "c"),
+        seconds(grading("mastermind", everyone, "--no-cache")),
+    )
+    row(
+        f"{_HINTS_CLASS_SIZE} right programs, mastermind",
+        f"{ours / least:.2f} times the floor",
+        f"{ours:.0f} s against {least:.0f} s",
+    )
+
+
+def loops(work: Path) -> None:
+    times = []
+    for name, body in ("repeats", ""), ("counts", "turns++;"):
+        (path := work / f"{name}.c").write_text(
+            f"int main(void) {{ long turns = 0; while (1) {{ {body} }} }}"
+        )
+        flags = ["--no-cache", "--no-hints", "--min-score", "0"]
+        times.append(median_seconds([GRADER, "check", "pyramid", path, *flags], 3))
+    row(
+        "A loop whose state repeats, `pyramid`",
+        f"{times[1] / times[0]:.1f} times as fast as one that counts",
+        "{:.2f} s against {:.2f} s".format(*times),
+    )
+
+
+def release(work: Path) -> None:
+    subprocess.run([sys.executable, "-m", "venv", work / "old"], check=True)
+    subprocess.run([sys.executable, "-m", "venv", work / "new"], check=True)
+    for name, source in ("old", f"git+{ROOT.as_uri()}@{RELEASE}"), ("new", str(ROOT)):
+        seconds([work / name / "bin/pip", "install", source])
+    for assignment in ("mastermind", "tictactoe"):
+        words: Command = [
+            "check",
+            assignment,
+            ROOT / f"reference/{assignment}/{assignment}.c",
+            "--no-cache",
+        ]
+        old, new = (
+            median_seconds([work / name / "bin/grader", *words], 15) for name in ("old", "new")
+        )
+        row(
+            f"One student, {assignment}",
+            f"{new / old:.2f} times commit {RELEASE}",
+            f"{new:.2f} s against {old:.2f} s",
+        )
+
+
 def floor(work: Path) -> None:
     for assignment in ("mastermind", "tictactoe"):
         everyone = write_class(work / assignment, mixed_programs(assignment), CLASS_SIZE)
-        builds: list[tuple[Command, Path]] = [
-            (
-                [
-                    "gcc",
-                    "-w",
-                    *flags,
-                    "-x",
-                    "c",
-                    program,
-                    "-lm",
-                    "-o",
-                    work / f"{number}{len(flags)}.exe",
-                ],
-                work,
-            )
-            for number, program in enumerate(everyone.glob("*/*"))
-            for flags in ([], ["-fsanitize=address,undefined"])
-        ]
-        least = seconds_for_all(builds, CORES)
+        least = two_compiles(everyone, "gcc", "c")
         first = seconds(grading(assignment, everyone, "--no-cache", "--no-hints"))
         row(
             f"{CLASS_SIZE} students, {assignment}, without hints",
@@ -280,7 +354,23 @@ def load(work: Path) -> None:
 
 PARTS: dict[str, Callable[[Path], None]] = {
     part.__name__: part
-    for part in (start_up, java, games, calls, peer, floor, hints, marking, cluster, load, scale)
+    for part in (
+        start_up,
+        release,
+        peer,
+        games,
+        languages,
+        java,
+        calls,
+        loops,
+        right,
+        floor,
+        hints,
+        marking,
+        cluster,
+        load,
+        scale,
+    )
 }
 
 

@@ -93,7 +93,7 @@ def test_github_gets_annotations_and_a_summary_and_students_give_no_orders(tmp_p
 def test_the_workflows_pass_actionlint(tmp_path):
     shutil.copy(ROOT / "action.yml", tmp_path)
     (tmp_path / ".git").mkdir()
-    for example in ROOT.glob("examples/github-*.yml"):
+    for example in (*ROOT.glob("examples/github-*.yml"), ROOT / ".github/workflows/test.yml"):
         write(
             tmp_path / ".github/workflows" / example.name,
             example.read_text().replace("OWNER/grader@main\n", "./\n"),
@@ -101,7 +101,7 @@ def test_the_workflows_pass_actionlint(tmp_path):
     done = subprocess.run(
         [need("actionlint"), "-verbose"], cwd=tmp_path, capture_output=True, text=True
     )
-    assert done.returncode == 0 and "0 errors in 2 files" in done.stderr, done.stdout
+    assert done.returncode == 0 and "0 errors in 3 files" in done.stderr, done.stdout
 
 
 def test_the_actions_shell_steps(repository):
@@ -170,6 +170,9 @@ def test_gradescopes_two_scripts():
             write(script, script.read_text().replace("--min-score", "--no-sandbox --min-score"))
             write(root / "submission/mastermind.c", WRONG.replace("srand(", peeks))
             assert results()["score"] == 75
+        write(root / "source/spec/spec.yaml", "damaged")
+        assert shell("bash source/run_autograder", root, {"AUTOGRADER": name}).returncode
+        assert "not your fault" in json.loads((root / "results/results.json").read_text())["output"]
 
 
 def test_classroom_50(tmp_path):

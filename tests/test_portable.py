@@ -246,3 +246,8 @@ def test_another_language_is_not_taken_to_wait_while_it_works(no_proc, tmp_path)
     )
     source = '$| = 1; $x++ for 1..1e7; print "n? "; $n = <STDIN>; print 2 * $n, "\\n";'
     assert not_passed(grade(spec, source, "a.pl")) == {}
+
+
+def test_the_plugin_loads_in_a_pytest_that_lacks_the_newer_names():
+    script = "import sys, types; sys.modules['pytest'] = types.ModuleType('pytest'); import grader._pytest"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

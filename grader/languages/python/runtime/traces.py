@@ -68,7 +68,7 @@ class Traces:
             sys.path[:],
             sys.argv[:],
             vars(os.environ)["_data"].copy(),
-            os.getcwd(),
+            os.getcwd(),  # noqa: PTH109
         )
         return settings, [vars(one).copy() for one in patchable]
 
