@@ -1,5 +1,7 @@
 """Each rubric item as a pytest test."""
 
+from __future__ import annotations  # An old pytest lacks the names of these types.
+
 import functools
 from collections.abc import Iterator
 from pathlib import Path
@@ -42,9 +44,7 @@ class RubricPlugin:
     ) -> None:
         """First, so that `-k` sees these too. Someone who names test files wants those alone."""
         config = session.config
-        if config.args_source is not config.ArgsSource.ARGS or all(
-            Path(one).is_dir() for one in config.args
-        ):
+        if all(Path(one).is_dir() for one in config.getoption("file_or_dir") or ()):
             name = self.assignment.spec.name
             rubric = Rubric.from_parent(session, name=name, nodeid=name, plugin=self)
             items += session.genitems(rubric)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+from pathlib import Path
 from unittest.mock import Mock
 
 import golden
@@ -29,7 +30,7 @@ from grader import read_results
 from grader.checks import endless
 from grader.errors import GraderError
 from grader.referee import Chance, Ending, Game
-from grader.run import notices, procfs, terminal
+from grader.run import bulk, notices, process, procfs, sandbox, terminal, watchdog
 
 THINKS = "for (volatile long i = 0; i < 200000000; i++);"
 SLOW_DOUBLERS = {
@@ -251,3 +252,20 @@ def test_another_language_is_not_taken_to_wait_while_it_works(no_proc, tmp_path)
 def test_the_plugin_loads_in_a_pytest_that_lacks_the_newer_names():
     script = "import sys, types; sys.modules['pytest'] = types.ModuleType('pytest'); import grader._pytest"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_slow_machine_gives_a_slow_program_more_time(monkeypatch, tmp_path):
+    spec = write_spec(tmp_path, more="limits: {cpu_seconds: 0.05}")
+    source, endings = DOUBLER.replace("int n;", f"int n; {THINKS}"), []
+    for times in 1, 30:
+        for module in bulk, process, watchdog:
+            monkeypatch.setattr(module, "slowness", lambda times=times: times)
+        with built(source, spec) as program:
+            endings.append(program.play_in_full(Game(("1",)), in_bulk=True).ending)
+    assert endings == [Ending.CPU_LIMIT, Ending.EXITED]
+
+
+def test_a_folder_that_holds_the_grader_can_be_listed_but_the_grader_not_read():
+    package = Path(sandbox.__file__).resolve().parent.parent
+    granted = sandbox.readable_paths([package.parent], [package])
+    assert f"{package.parent}/" in granted and not {str(package), str(package.parent)} & {*granted}

@@ -213,4 +213,4 @@ def test_native_windows_is_sent_to_wsl(capsys, monkeypatch):
 
 def test_doctor_tries_each_protection():
     lines = cli("doctor").stdout.splitlines()
-    assert len(lines) == 16 and all(line.startswith("✓ yes") for line in lines)
+    assert len(lines) >= 16 and all(line.startswith("✓ yes") for line in lines)

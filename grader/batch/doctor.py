@@ -20,6 +20,7 @@ from grader.run.machine import LAUNCHER_SOURCES, Machine
 from grader.run.program import Program
 from grader.run.runner import Runner
 from grader.run.transcript import Ending, Game
+from grader.run.usage import slowness
 from grader.spec.assignment import Assignment
 from grader.spec.model import FORMAT, Item, Limits, Spec
 from grader.submission import SourceFile, Submission
@@ -53,6 +54,10 @@ def try_everything(machine: Machine) -> Iterator[Trial]:
         waits = program.play(Game()).ending is Ending.WAITING
         others = "known from /proc" if machine.exact_waiting else "guessed from silence"
         yield Trial("Waiting for input", waits, f"exact; with `language: other`, {others}")
+        if slowness() > 1:
+            yield Trial(
+                "Speed", True, f"this machine is slow, so CPU limits are {slowness()} times as long"
+            )
         tried, wrong = wrong_marks([one.subject for one in languages if one.is_good])
         yield Trial(
             "The known marks", not wrong, "; ".join(wrong) or f"{tried} programs got theirs"

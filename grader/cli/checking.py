@@ -1,6 +1,8 @@
 """The rest of `grader check`, once the compiler is at work."""
 
 import contextlib
+import os
+import time
 from argparse import Namespace
 from pathlib import Path
 
@@ -18,6 +20,8 @@ from grader.report.github import announce
 from grader.report.terminal import make_console, print_advice, print_score, tell
 from grader.results.stored import Results, StudentResult
 from grader.spec.assignment import BUNDLED_PREFIX, Assignment, bundled_names
+
+_LOOK_SECONDS = 0.25
 
 
 def run(assignment: Assignment, arguments: Namespace, start: HeadStart | None) -> int:
@@ -77,24 +81,31 @@ def _write_files(arguments: Namespace, results: Results) -> None:
 
 
 def _watch(assignment: Assignment, arguments: Namespace) -> int:
-    import watchfiles
-
     console = make_console()
     endings = tuple(
         e for one in languages_of(assignment.spec) for e in one.suffixes + one.helper_suffixes
     )
-    saves = watchfiles.watch(
-        _folder(arguments.path),
-        watch_filter=lambda _, path: path.lower().endswith(endings),
-        rust_timeout=200,
-        yield_on_timeout=True,
-    )
-    code = 0
-    # The first round is a time-out, so a save made during the first check is not missed.
+    code, checked = 0, None
     with contextlib.suppress(KeyboardInterrupt):
-        for round_number, changes in enumerate(saves):
-            if (changes and arguments.path.exists()) or not round_number:
+        while True:
+            # Looked at before the check, so that a save made during it is not missed.
+            saved = _versions(_folder(arguments.path), endings)
+            if checked is None or (saved != checked and arguments.path.exists()):
                 console.clear()
-                code = _check(assignment, arguments)
+                code, checked = _check(assignment, arguments), saved
                 console.print("\nWatching for changes. Ctrl-C stops.", style="dim")
+            time.sleep(_LOOK_SECONDS)
     return code
+
+
+def _versions(folder: Path, endings: tuple[str, ...]) -> dict[str, int]:
+    """By polling, which also sees an editor on Windows save into WSL."""
+    versions = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [one for one in folders if not one.startswith(".")] * (
+            "pyvenv.cfg" not in names
+        )
+        for path in (Path(parent, name) for name in names if name.lower().endswith(endings)):
+            with contextlib.suppress(OSError):
+                versions[str(path)] = path.stat().st_mtime_ns
+    return versions

@@ -12,12 +12,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from grader.run.process import Command, Process
 from grader.run.transcript import Ending, Game, Transcript, conclude
+from grader.run.usage import slowness
 from grader.run.watchdog import CHECK_SECONDS, Allowance, Budget, Watchdog
 from grader.run.watched import Exposed
 from grader.run.wire import GameRecord, Unsuited, decode_calls, encode_game, read_names, read_record
 
 _REQUEST = struct.Struct("5I")
 _MAX_BATCH_BYTES = 16 << 20
+_MAX_MICROSECONDS = 2**32 - 1
 
 
 class BulkPlayer(contextlib.ExitStack):
@@ -63,7 +65,7 @@ class BulkPlayer(contextlib.ExitStack):
         for left in range(sent, -1, -1):
             record = read_record(self._receive)
             if not isinstance(record, GameRecord):
-                budget.seconds = record
+                budget.seconds = record / slowness()
                 return
             if not left or (record.report and not self._takes_reports):
                 raise Unsuited
@@ -79,7 +81,10 @@ class BulkPlayer(contextlib.ExitStack):
             sent += 1
         if not sent:
             raise Unsuited
-        times = (int(seconds * 1e6) for seconds in (allowance.cpu_seconds, budget.seconds))
+        times = (
+            min(int(seconds * slowness() * 1e6), _MAX_MICROSECONDS)
+            for seconds in (allowance.cpu_seconds, budget.seconds)
+        )
         try:
             head = _REQUEST.pack(len(body), sent, *times, allowance.output_bytes)
             self._socket.sendall(head + body)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import GraderError
+from grader.run.usage import slowness
 
 _CHANNEL_FD = 3
 _ABOVE_PASSED_FDS = 5
@@ -25,7 +26,7 @@ class Command:
     folder: Path
     environment: Mapping[str, str]
     readable: Sequence[str] | None
-    """None runs it without the sandbox."""
+    """None runs it without the sandbox. A path that ends in a slash may only be listed."""
     processes: int
     file_bytes: int
     data_bytes: int = 0
@@ -110,7 +111,7 @@ class Process:
                 with contextlib.suppress(OSError):
                     self._channel.send(b".")
             status, peak_kb, cpu_ms, crowded = map(int, self._read("end"))
-            self._exit = Exit(status, peak_kb * 1024, cpu_ms / 1000, bool(crowded))
+            self._exit = Exit(status, peak_kb * 1024, cpu_ms / 1000 / slowness(), bool(crowded))
         return self._exit
 
     def close(self) -> None:
@@ -132,7 +133,7 @@ class Process:
 
 def _launcher_arguments(command: Command, terminal: bool) -> list[str]:
     arguments = [str(command.launcher), "-d", str(command.folder), *(["-t"] if terminal else [])]
-    arguments += ["-c", str(command.cpu_seconds), "-f", str(command.file_bytes)]
+    arguments += ["-c", str(command.cpu_seconds * slowness()), "-f", str(command.file_bytes)]
     arguments += [
         "-m",
         str(command.data_bytes),
@@ -145,5 +146,5 @@ def _launcher_arguments(command: Command, terminal: bool) -> list[str]:
     if command.readable is not None:
         arguments += ["-s", "-w", str(command.folder), "-w", os.devnull, "-w", "/dev/tty"]
         for path in command.readable:
-            arguments += ["-r", path]
+            arguments += ["-l" if path.endswith("/") else "-r", path]
     return [*arguments, "--", *command.arguments]

@@ -30,16 +30,18 @@ def readable_paths(tools: Iterable[Path], private: Iterable[Path]) -> tuple[str,
     existing = {path.resolve() for path in folders if path.exists()}
     outermost = sorted(path for path in existing if existing.isdisjoint(path.parents))
     hidden = {path.resolve() for path in private}
-    return tuple(str(path) for top in outermost for path in _without(top, hidden))
+    return tuple(path for top in outermost for path in _without(top, hidden))
 
 
-def _without(path: Path, hidden: set[Path]) -> Iterator[Path]:
+def _without(path: Path, hidden: set[Path]) -> Iterator[str]:
     """Landlock only grants, so a folder with something to hide is granted child by child."""
     if path in hidden:
         return
     if not any(path in secret.parents for secret in hidden):
-        yield path
+        yield str(path)
         return
+    if path in Path(__file__).resolve().parents:
+        yield f"{path}/"  # We are installed among Python's own modules, which it finds by listing.
     for child in sorted(path.iterdir()):
         if not child.is_symlink():
             yield from _without(child, hidden)

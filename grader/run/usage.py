@@ -9,6 +9,20 @@ from grader.run import procfs
 from grader.run.procfs import Usage
 
 _STARVED_SECONDS = 0.2
+_USUAL_SECONDS, _MAX_SLOWNESS = 0.0004, 30
+
+
+@functools.cache
+def slowness() -> int:
+    """How many of this machine's CPU seconds count as one, so that a slow machine fails no one."""
+
+    def timed() -> float:
+        started = time.perf_counter()
+        sum(range(20_000))
+        return time.perf_counter() - started
+
+    # The quickest of several, which load hardly changes.
+    return min(max(int(min(timed() for _ in range(5)) / _USUAL_SECONDS), 1), _MAX_SLOWNESS)
 
 
 def meter_for(pid: int) -> Callable[[], Usage | None]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.run.process import Exit, Process
 from grader.run.transcript import Ending, ending_of
-from grader.run.usage import meter_for
+from grader.run.usage import meter_for, slowness
 
 CHECK_SECONDS = 0.01
 _USUAL_TOOL_SECONDS = 0.2
@@ -64,16 +64,16 @@ class Watchdog:
         if usage is None:
             overdue = now - self._started > allowed.cpu_seconds + allowed.wall_seconds
             return Ending.WALL_LIMIT if overdue and not self._process.has_ended(1) else None
-        self.cpu_seconds_seen = usage.cpu_seconds
+        self.cpu_seconds_seen = usage.cpu_seconds / slowness()
         if self._cpu_at_start is None:
-            self._cpu_at_start = usage.cpu_seconds
+            self._cpu_at_start = self.cpu_seconds_seen
         self._asleep += 0 if usage.is_busy else gap
         self.idle_seconds = 0 if usage.is_busy else self.idle_seconds + gap
         if usage.memory_bytes > allowed.memory_bytes:
             return Ending.MEMORY_LIMIT
         if _too_much_written(self._process.folder, allowed.file_bytes):
             return Ending.FILE_LIMIT
-        if usage.cpu_seconds - self._cpu_at_start > allowed.cpu_seconds:
+        if self.cpu_seconds_seen - self._cpu_at_start > allowed.cpu_seconds:
             return Ending.CPU_LIMIT
         return Ending.WALL_LIMIT if self._asleep > allowed.wall_seconds else None
 

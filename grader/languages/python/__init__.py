@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.errors import GraderError
 from grader.languages.build import Build, Sources
 from grader.languages.language import Language, Outline, Tools
 from grader.languages.python.build import Interpreter, PythonBuild
@@ -51,6 +52,8 @@ class Python(Language):
             from grader.languages.python.packages import package_paths
 
             paths, versions = package_paths(names)
+            if has_suite and any(re.match(r"pytest [1-7]\.", one) for one in versions):
+                raise GraderError("suites need pytest 8 or later; run `pip install -U pytest`")
 
         def make(folder: Path) -> None:
             shutil.copytree(

@@ -24,6 +24,7 @@ from grader.languages.suites import TestRun
 from grader.run.executable import Executable
 from grader.run.tools import ToolResult
 from grader.run.transcript import Transcript
+from grader.run.usage import slowness
 from grader.spec.tests import Suite
 from grader.text import decode, shorten
 
@@ -89,7 +90,7 @@ class PythonBuild(Build):
         tree = python_tree(self.sources.files[self.programs[0]])
         if tree and all(isinstance(one, ast.FunctionDef) for one in tree.body):
             return ""
-        mode = f"--survey={self.spec.limits.cpu_seconds / 2}"
+        mode = f"--survey={self.spec.limits.cpu_seconds * slowness() / 2}"
         with self.copy(PythonBuild, self.sources) as trial:
             result = trial.run_tool(
                 [*self.tools.command, mode, self.programs[0]], True, None, **_ENVIRONMENT

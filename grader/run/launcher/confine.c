@@ -87,6 +87,8 @@ static void restrict_files(const struct options *o)
         fail("Landlock");
     for (char **path = o->readable; *path; path++)
         allow(ruleset, *path, reading);
+    for (char **path = o->listable; *path; path++)
+        allow(ruleset, *path, READ_DIR);
     for (char **path = o->writable; *path; path++)
         allow(ruleset, *path, writing & handled);
     allow(ruleset, "/proc/self", READ_FILE | READ_DIR);

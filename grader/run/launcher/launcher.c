@@ -7,8 +7,8 @@
  * when its whole group is gone; or "error TEXT". Anything arriving on the socket ends the group.
  * That includes end of file, so a grader killed with SIGKILL leaves nothing running.
  *
- * usage: launcher [-s] [-t] [-d DIR] [-r PATH]... [-w PATH]... [-c SECONDS] [-f BYTES]
- *                 [-m BYTES] [-p COUNT] [-u UID] [-a NAME] -- COMMAND...
+ * usage: launcher [-s] [-t] [-d DIR] [-r PATH]... [-l PATH]... [-w PATH]... [-c SECONDS]
+ *                 [-f BYTES] [-m BYTES] [-p COUNT] [-u UID] [-a NAME] -- COMMAND...
  */
 #include "launcher.h"
 
@@ -44,14 +44,16 @@ static struct options parse(int argc, char **argv)
 {
     struct options o = {0};
     o.readable = calloc(argc, sizeof(char *));
+    o.listable = calloc(argc, sizeof(char *));
     o.writable = calloc(argc, sizeof(char *));
-    for (int flag, r = 0, w = 0; (flag = getopt(argc, argv, "sta:d:r:w:c:f:m:p:u:")) != -1;) {
+    for (int flag, r = 0, l = 0, w = 0; (flag = getopt(argc, argv, "sta:d:r:l:w:c:f:m:p:u:")) != -1;) {
         switch (flag) {
         case 's': o.sandbox = 1; break;
         case 't': o.terminal = 1; break;
         case 'a': o.name = optarg; break;
         case 'd': o.folder = optarg; break;
         case 'r': o.readable[r++] = optarg; break;
+        case 'l': o.listable[l++] = optarg; break;
         case 'w': o.writable[w++] = optarg; break;
         case 'c': o.cpu_seconds = atoll(optarg); break;
         case 'f': o.file_bytes = atoll(optarg); break;

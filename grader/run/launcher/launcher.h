@@ -6,7 +6,7 @@ struct options {
     int sandbox, terminal, processes, user;
     long long cpu_seconds, file_bytes, data_bytes;
     const char *folder;
-    char *name, **readable, **writable, **command;
+    char *name, **readable, **listable, **writable, **command;
 };
 
 enum answer { ANSWERED, TOO_MANY, NO_ONE_LEFT };
