@@ -54,7 +54,7 @@ def test_the_seed_the_compiler_and_the_grader_invalidate(graded):
     assert not is_cached(graded, "--no-cache")
     assert not is_cached(graded, CC=need("clang"))
     copy = shutil.copytree(ROOT / "grader", graded / "grader")
-    assert is_cached(graded)
+    assert not is_cached(graded) and is_cached(graded)
     edit(copy / "_version.py", '= "', '= "9')
     assert not is_cached(graded)
 

@@ -10,6 +10,7 @@ LIMITS = "languages: [c, cpp, python]\nlimits: {cpu_seconds: 600}"
 STUCK = {
     "a.c": "int i = 0, n = getchar(); while (i < n) { if (i % 2) i++; }",
     "b.c": "getchar(); for (int i = 0;; i = (i + 1) % 3) {}",
+    "c.c": "getchar(); for (;;) {}",
     "a.cpp": "int *n = new int(getchar()); while (*n) {}",
     "a.py": "xs = [int(input())]\ni = 0\nwhile i < len(xs):\n    if xs[i] > 5:\n        i += 1\n",
 }
@@ -19,6 +20,8 @@ SLOW = {
     "file.c": 'getchar(); FILE *f = fopen("f", "w+"); fseek(f, 900000, 0); fputc(1, f); rewind(f); setbuf(f, 0); while (fgetc(f) == 0) {}',
     "alarm.c": "getchar(); signal(SIGALRM, ring); ualarm(300000, 0); while (!rung) {}",
     "turns.c": "while (getchar() != 'q') for (volatile int i = 0; i < 15000000; i++) {}",
+    "ending.py": "class Slow:\n    def __del__(self, numbers=range(9000000), sum=sum):\n        sum(numbers)\nimport sys\nsys.slow = Slow()\ninput()\n",
+    "again.py": "import os, sys\ninput()\nos.execl(sys.executable, 'python', '-c', 'sum(range(9000000))')\n",
     "count.py": "input()\ni = 0\nwhile i < 3000000:\n    i += 1\n",
     "inner.py": "input()\nfor _ in range(600000):\n    i = 0\n    while i < 2:\n        i += 1\n",
     "hidden.py": "input()\nit = iter(range(3000000))\nwhile 2999999 not in [next(it)]:\n    pass\n",

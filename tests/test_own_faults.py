@@ -65,7 +65,7 @@ def test_a_disk_that_fills_up_is_no_zero(course, monkeypatch):
     assert graded(course)[1] == [10]
 
 
-@pytest.mark.parametrize("name", ["chance.o", "launcher", "description"])
+@pytest.mark.parametrize("name", ["runtime.o", "launcher", "description"])
 def test_a_damaged_toolchain_is_built_again(name, course):
     graded(course)
     (path,) = course.glob(f"cache/*/{name}")
@@ -76,7 +76,7 @@ def test_a_damaged_toolchain_is_built_again(name, course):
 @pytest.mark.parametrize(
     "trouble",
     [
-        'case "$*" in *start.wrap*) echo "undefined reference to getcontext"; exit 1;; esac',
+        'case "$*" in *runtime.wrap*) echo "undefined reference to getcontext"; exit 1;; esac',
         "cat {secret} >/dev/null || exit 1",
     ],
     ids=["cannot link the runtime", "stopped by the sandbox"],

@@ -1,7 +1,7 @@
 /* Stops a loop that provably cannot end, without waiting out its time limit.
  *
  * Once a turn has run for a while, each tick of the CPU's timer takes a digest of all the process's
- * state: registers, stack, variables, heap, and its place in each file. If one comes twice, and nothing
+ * state: registers, stack, variables, heap, and its place in each file. If one comes back, and nothing
  * outside can act on the process, it will go round for ever. Otherwise the limit decides, as it does
  * where this file is left out; so marks never depend on it.
  */
@@ -28,14 +28,14 @@
 #define STACK_POINTER sp
 #endif
 
-enum { TICK_MICROSECONDS = 4000, PATIENT_TICKS = 5, MAX_SAMPLES = 120 };
+enum { TICK_MICROSECONDS = 4000, PATIENT_TICKS = 5, STANDSTILLS = 5, MAX_SAMPLES = 120 };
 enum { MAX_BYTES = 1 << 20, RED_ZONE = 128, FILES = 32 };
 
 /* In a mapping of its own, which is no part of the state. The handler's stack is here too, so that
  * it leaves nothing on the program's. */
 static struct watch {
     uint64_t progress, digest, bytes, samples[MAX_SAMPLES];
-    int ticks, count;
+    int ticks, count, standstills;
     char stack[1 << 16] __attribute__((aligned(64)));
 } *watch;
 
@@ -88,6 +88,10 @@ static int has_come_round(ucontext_t *context)
     digest(top - RED_ZONE, grader_stack_top);
     if (!grader_each_region(digest) || watch->bytes > MAX_BYTES)
         return watch->ticks += MAX_SAMPLES, 0;
+    /* A machine that is held up may tick twice in one place, so standing still must be seen often. */
+    if (watch->count && watch->samples[watch->count - 1] == watch->digest && ++watch->standstills < STANDSTILLS)
+        return 0;
+    watch->standstills = 0;
     for (int at = 0; at < watch->count; at++)
         if (watch->samples[at] == watch->digest)
             return watch->count = 0, 1;
@@ -103,20 +107,32 @@ static void report(void)
         grader_notify('r');
 }
 
+/* A tick that came while a sample was taken would find the same state, for nothing has run. */
+static void start_ticks_afresh(void)
+{
+    const struct timeval every = {0, TICK_MICROSECONDS};
+    sigset_t ticks;
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){every, every}, NULL);
+    sigemptyset(&ticks), sigaddset(&ticks, SIGVTALRM);
+    sigtimedwait(&ticks, NULL, &(struct timespec){0});
+}
+
 static void tick(int number, siginfo_t *info, void *context)
 {
     int before = errno;
     uint64_t now = progress();
     if (now != watch->progress || (grader_in_bulk && grader_record->game.max_steps))
-        watch->progress = now, watch->ticks = watch->count = 0;
-    if (++watch->ticks > PATIENT_TICKS && watch->ticks <= PATIENT_TICKS + MAX_SAMPLES && has_come_round(context))
-        report();
+        watch->progress = now, watch->ticks = watch->count = watch->standstills = 0;
+    if (++watch->ticks > PATIENT_TICKS && watch->ticks <= PATIENT_TICKS + MAX_SAMPLES) {
+        if (has_come_round(context))
+            report();
+        start_ticks_afresh();
+    }
     (void)number, (void)info, errno = before;
 }
 
 void grader_watch_loops(void)
 {
-    const struct timeval every = {0, TICK_MICROSECONDS};
     if (IS_SANITIZED || getenv("GRADER_UNWATCHED"))
         return;
     watch = mmap(NULL, sizeof *watch, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -125,7 +141,7 @@ void grader_watch_loops(void)
         sigaltstack(&(stack_t){.ss_sp = watch->stack, .ss_size = sizeof watch->stack}, NULL))
         return;
     sigaction(SIGVTALRM, &(struct sigaction){.sa_sigaction = tick, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART}, NULL);
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){every, every}, NULL);
+    start_ticks_afresh();
 }
 
 #else

@@ -5,8 +5,10 @@ that data is the same at the start of two rounds, it will be at the start of all
 limit decides, so marks never depend on this.
 """
 
+import atexit
 import contextlib
 import functools
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -37,6 +39,15 @@ def watch_loops(stop: Callable[[], object]) -> None:
 
     signal.signal(signal.SIGVTALRM, tick)
     signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS, SECONDS)
+    # The timer outlives its handler at exit and in a new program, where a tick would kill.
+    atexit.register(signal.setitimer, signal.ITIMER_VIRTUAL, 0)
+    for name in ("execv", "execve"):
+        setattr(os, name, functools.partial(without_timer, getattr(os, name)))
+
+
+def without_timer(function: Callable[..., object], *arguments: object) -> object:
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    return function(*arguments)
 
 
 @functools.cache
