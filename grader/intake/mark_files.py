@@ -74,7 +74,10 @@ def _read_spreadsheet(path: Path, items: Collection[str]) -> MarkFile:
             _text(row, sheet.column(name)) for name in ("id", "group", "comment", "work", "format")
         )
         if fold_id(version) not in ("", str(FORMAT)):
-            raise InputError(f"{path}:{row.line}: this grader reads format {FORMAT}")
+            raise InputError(
+                f'{path}:{row.line}: the cell under "format" is not {FORMAT}, the one this grader '
+                "reads; delete the row if it is no student's, or upgrade the grader"
+            )
         marks = {
             item: ItemOverride(score=_score(sheet, row, score), comment=_text(row, reason))
             for item, score, reason in columns
