@@ -136,10 +136,10 @@ class StudentResult(Record, frozen=True):
     comment: str = ""
     concern: str = ""
     """For the instructor alone."""
-    doubts: tuple[str, ...] = ()
-    """What the games could not show, likewise."""
     lateness: Lateness | None = None
     origin: Origin = Origin()
+    doubts: tuple[str, ...] = ()
+    """What the games could not show, for the instructor alone."""
     is_ambiguous: bool = False
     is_draft: bool = False
     """The LMS has it as never handed in, and nobody has accepted it."""
@@ -237,8 +237,8 @@ class Results(Record, frozen=True):
     style: str = ""
     unassigned: tuple[Ignored, ...] = ()
     absent: tuple[Absentee, ...] = ()
-    unused_marks: tuple[str, ...] = ()
     run: Run | None = None
+    unused_marks: tuple[str, ...] = ()
 
 
 def encode_results(results: Results) -> bytes:
