@@ -112,9 +112,11 @@ static void start_ticks_afresh(void)
 {
     const struct timeval every = {0, TICK_MICROSECONDS};
     sigset_t ticks;
+    int before = errno;
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){every, every}, NULL);
     sigemptyset(&ticks), sigaddset(&ticks, SIGVTALRM);
     sigtimedwait(&ticks, NULL, &(struct timespec){0});
+    errno = before;
 }
 
 static void tick(int number, siginfo_t *info, void *context)
