@@ -88,8 +88,15 @@ def test_whites_with_repeats_are_not_earned_without_a_repeat():
     source = variant(
         "mastermind", MASTERMIND_DRAW, "i * 2 + rand() % 2 + 1", SCORE, refusal + SCORE
     )
-    parts = {part.id: part.status for part in item(grade("mastermind", source), "whites").parts}
-    assert parts == {"no-repeats": "pass", "repeats": "fail"}
+    result = grade("mastermind", source)
+    whites = item(result, "whites")
+    assert {part.id: part.status for part in whites.parts} == {
+        "no-repeats": "pass",
+        "repeats": "fail",
+    }
+    # "No" in the refusal is not a count of zero.
+    assert "format" not in not_passed(result)
+    assert whites.failures[0].cause.id == "guess-refused"
 
 
 GENERATED = "format: 1\nname: a\nlanguage: any\nreference: a.py\nrubric: [{id: a, points: 1}]\n"

@@ -186,7 +186,7 @@ def _explains(left: Sequence[Flaw], found: Sequence[Flaw], item: str) -> bool:
         }
 
     is_unexplained = item in items(left) or any(
-        f.kind != "value" and item in f.suspects for f in left
+        f.kind != "value" and name.partition("/")[0] == item for f in left for name in f.suspects
     )
     is_new = items([f for f in left if f.kind == "value" or item not in items(found)]) - items(
         found

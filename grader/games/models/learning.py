@@ -151,9 +151,11 @@ def _score(phrase: Phrase, gaps: Sequence[Gap], elsewhere: set[str]) -> _Score |
             covers.add((number, blank))
             agreed += any(gap.fits(blank, values[blank]) for values in found.values())
     merit = agreed - _LEAST_AGREEMENT * len(covers)
-    # A number in a line that never changes, such as a prompt, may agree by chance.
-    is_fixed_text = len(texts) == 1 and texts <= elsewhere
-    return _Score(merit, covers, phrase) if merit > 0 and not is_fixed_text else None
+    # A line that never changes may agree by chance: a prompt's number, or the "no" of a refusal.
+    is_chance = len(texts) == 1 and (
+        texts <= elsewhere or (agreed < len(covers) and not re.search(NUMBER, min(texts)))
+    )
+    return _Score(merit, covers, phrase) if merit > 0 and not is_chance else None
 
 
 def _templates(message: Message, blanks: Mapping[str, Blank], piece: str) -> Iterator[Phrase]:
