@@ -32,7 +32,9 @@ def _walk(link: str) -> tuple[float, float]:
 
     def ask(path: str, times: list[float], body: object = None) -> dict[str, str]:
         started = time.perf_counter()
-        with opener.open(link + path, json.dumps(body).encode() if body else None) as reply:
+        data = json.dumps(body).encode() if body else None
+        request = urllib.request.Request(link + path, data, {"Content-Type": "application/json"})
+        with opener.open(request) as reply:
             page = json.load(reply)["html"]
         times.append(time.perf_counter() - started)
         return dict(re.findall(r'data-(student|seen)="(\w+)"', page))
