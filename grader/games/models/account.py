@@ -185,9 +185,7 @@ def _explains(left: Sequence[Flaw], found: Sequence[Flaw], item: str) -> bool:
             for name in (flaw.suspects if flaw.kind == "value" else flaw.suspects[:1])
         }
 
-    is_unexplained = item in items(left) or any(
-        f.kind != "value" and name.partition("/")[0] == item for f in left for name in f.suspects
-    )
+    is_unexplained = any(name.partition("/")[0] == item for f in left for name in f.suspects)
     is_new = items([f for f in left if f.kind == "value" or item not in items(found)]) - items(
         found
     )
