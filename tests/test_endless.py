@@ -22,6 +22,7 @@ SLOW = {
     "turns.c": "while (getchar() != 'q') for (volatile int i = 0; i < 15000000; i++) {}",
     "ending.py": "class Slow:\n    def __del__(self, numbers=range(9000000), sum=sum):\n        sum(numbers)\nimport sys\nsys.slow = Slow()\ninput()\n",
     "again.py": "import os, sys\ninput()\nos.execl(sys.executable, 'python', '-c', 'sum(range(9000000))')\n",
+    "named.py": "import os, sys\ninput()\nos.execve(path=sys.executable, argv=['python', '-c', 'sum(range(9000000))'], env={})\n",
     "count.py": "input()\ni = 0\nwhile i < 3000000:\n    i += 1\n",
     "inner.py": "input()\nfor _ in range(600000):\n    i = 0\n    while i < 2:\n        i += 1\n",
     "hidden.py": "input()\nit = iter(range(3000000))\nwhile 2999999 not in [next(it)]:\n    pass\n",

@@ -45,9 +45,9 @@ def watch_loops(stop: Callable[[], object]) -> None:
         setattr(os, name, functools.partial(without_timer, getattr(os, name)))
 
 
-def without_timer(function: Callable[..., object], *arguments: object) -> object:
+def without_timer(function: Callable[..., object], *arguments: object, **named: object) -> object:
     signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    return function(*arguments)
+    return function(*arguments, **named)
 
 
 @functools.cache
