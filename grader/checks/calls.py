@@ -58,7 +58,7 @@ class Calls(Check):
             played = [one for one in played if one[1].ending is not Ending.CRASHED]
         record_faults(calls.runner, verdict, (judge.reviewed(*one) for one in played))
         for item, why in judge.unknown.items():
-            verdict.cannot_tell(item, why)
+            verdict.error(item, why)
 
 
 class _CallJudge:

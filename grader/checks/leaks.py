@@ -81,9 +81,7 @@ def _judge(
         if report
     ]
     if not reports:
-        play.verdict.cannot_tell(
-            item, "the program ends in a way that leaves no list of its blocks"
-        )
+        play.verdict.error(item, "the program ends in a way that leaves no list of its blocks")
         return
     play.verdict.passed(item, f"nothing is left after {count(len(reports), 'run')}")
     told = set[tuple[str, int]]()

@@ -31,7 +31,7 @@ class EngineVerdict(Verdict):
                 "fail", kept, detail=detail, share=0 if earlier else share
             )
 
-    def cannot_tell(self, check: str, why: str) -> None:
+    def error(self, check: str, why: str) -> None:
         """A grader error for this check alone, unless it has failed anyway."""
         for name in self._resolve(check) if not self.has_failed(check) else ():
             self._findings[name] = Finding("error", detail=why)
@@ -47,6 +47,9 @@ class EngineVerdict(Verdict):
         for check in self._spec.played_checks - self._played:
             if check in self._findings and self._findings[check].status == "pass":
                 del self._findings[check]
+        for check, why in self._undecided.items():
+            if self._findings.get(check, Finding("pass")).status in ("pass", "skip"):
+                self._findings[check] = Finding("skip", detail=why, is_undecided=True)
         if blocker is None:
             blocker = next((item.id for item in rubric if self.has_failed(item.id)), None)
         findings = {

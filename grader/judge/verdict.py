@@ -14,7 +14,7 @@ _MAX_FAILURES = 3
 
 
 class Verdict:
-    """A check is an item's id, or `ITEM/PART`. A failure outweighs a block, and a block a pass.
+    """A check is an item's id, or `ITEM/PART`. Fail outweighs cannot tell, block and pass, in turn.
 
     Naming an item that has parts names them all; naming a part of an item that has none names the
     item; and one of a referee's `CHECKS` that the rubric lacks is ignored. So the rubric can be
@@ -34,6 +34,7 @@ class Verdict:
         self._notes: dict[str, Note] = {}
         self._played: set[str] = set()
         self._concerns: dict[str, str] = {}
+        self._undecided: dict[str, str] = {}
         self._evidence = Evidence()
 
     def passed(self, check: str, detail: str = "") -> None:
@@ -48,6 +49,15 @@ class Verdict:
         for name in self._resolve(check):
             if name not in self._findings or self._findings[name].status == "pass":
                 self._findings[name] = Finding("skip", blocked_by=by)
+
+    def cannot_tell(self, check: str, why: str) -> None:
+        """Records that the evidence does not decide the check, unless it has failed.
+
+        It earns nothing, and the score is provisional until the instructor marks it. `why` is shown
+        to the student and to the instructor, so it must quote no hidden test.
+        """
+        for name in self._resolve(check):
+            self._undecided.setdefault(name, why)
 
     def fail(
         self,

@@ -114,6 +114,8 @@ class Finding(Record, frozen=True):
     """What was tried, or what went wrong on our side."""
     share: float = 0
     """Of the points, what is earned though it fails."""
+    is_undecided: bool = False
+    """A skip that the evidence does not decide. It waits for the instructor."""
 
 
 class Note(Record, frozen=True):

@@ -111,6 +111,7 @@ def _score_item(
             f.status == "pass" or c in withheld for c, f in zip(item.checks, findings, strict=True)
         )
         and worst.status == "skip",
+        is_undecided=any(finding.is_undecided for finding in findings),
         failures=failures,
         blocked_by=next((finding.blocked_by for finding in findings if finding.blocked_by), ""),
         detail="; ".join(dict.fromkeys(finding.detail for finding in findings if finding.detail)),

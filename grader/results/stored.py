@@ -56,6 +56,8 @@ class ItemResult(Record, frozen=True):
     automatic_status: Status | None = None
     automatic_detail: str = ""
     marked_by: str = ""
+    is_undecided: bool = False
+    """The grader cannot tell whether all of it is right, so it waits for the instructor."""
 
     @property
     def beyond_parts(self) -> float:
@@ -69,6 +71,12 @@ class ItemResult(Record, frozen=True):
     @property
     def awaits_marking(self) -> bool:
         return self.is_manual and not self.is_overridden
+
+    @property
+    def awaits_decision(self) -> bool:
+        """Whether it is undecided in a way that can move the score, and nobody has marked it."""
+        is_counted = self.max_score > 0 or self.gate
+        return self.is_undecided and is_counted and not (self.is_overridden or self.is_waived)
 
     @property
     def closes_gate(self) -> bool:
@@ -173,7 +181,8 @@ class StudentResult(Record, frozen=True):
     @property
     def is_final(self) -> bool:
         """It may go into a gradebook."""
-        return self.score is not None and not any(item.awaits_marking for item in self.items)
+        is_waiting = any(item.awaits_marking or item.awaits_decision for item in self.items)
+        return self.score is not None and not is_waiting
 
     @property
     def has_error(self) -> bool:
