@@ -37,6 +37,18 @@ def own_environment(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def hint_crashes_fail():
+    """The grader carries on after a crash in the code for hints. A test must not."""
+
+    def fail(error):
+        pytest.fail(f"The code for hints crashed: {error!r}")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("grader.judge.examine.report_hint_crash", fail)
+        yield
+
+
 @pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright

@@ -18,6 +18,7 @@ from grader.batch.grading import grade_intake
 from grader.batch.machine import own_machine
 from grader.batch.settings import Settings
 from grader.checks.loading import load_spec
+from grader.crashes import HINTS_CRASHED
 from grader.intake.own_work import read_own_work
 from grader.languages.prepare import prepare_build
 from grader.run.options import PlayOptions
@@ -122,6 +123,10 @@ def built(source, spec="mastermind", name="main.c", in_bulk=True, beside=None):
                 yield program
 
 
+def assert_no_crash(errors):
+    assert "Traceback" not in errors and HINTS_CRASHED not in errors, errors
+
+
 def cli(*arguments, cwd=None, env=None, **options):
     done = subprocess.run(
         [*GRADER, *map(str, arguments)],
@@ -131,7 +136,7 @@ def cli(*arguments, cwd=None, env=None, **options):
         env={**os.environ, **(env or {})},
         **options,
     )
-    assert "Traceback" not in done.stderr, done.stderr
+    assert_no_crash(done.stderr)
     return done
 
 
@@ -173,5 +178,5 @@ def shell(script, cwd, env=None):
         text=True,
         stdin=subprocess.DEVNULL,
     )
-    assert "Traceback" not in done.stderr, done.stderr
+    assert_no_crash(done.stderr)
     return done

@@ -2,12 +2,12 @@
 
 import contextlib
 import functools
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.crashes import place_of_crash, report_hint_crash, show_traceback
 from grader.errors import Error
 from grader.files import check_room
 from grader.judge.check import Check, Play, Shared, Work
@@ -67,6 +67,7 @@ class Examiner(contextlib.ExitStack):
                 judged(examination)
                 return replace(examination, findings=self._diagnosed(best).findings)
         except Exception as error:
+            show_traceback(error)
             return failed_examination(self._spec, _describe(error))
 
     def _diagnosed(self, best: Attempt) -> Examination:
@@ -83,9 +84,8 @@ class Examiner(contextlib.ExitStack):
 
         try:
             return diagnosed(best, regrade if self._gives_hints else None)
-        except Exception:
-            if os.environ.get("GRADER_DEBUG"):
-                raise
+        except Exception as error:
+            report_hint_crash(error)
             return best.examination  # The marks stand without an explanation.
 
     def _examine(
@@ -171,11 +171,8 @@ def failed_examination(spec: Spec, reason: str) -> Examination:
 
 
 def _describe(error: Exception) -> str:
-    import traceback
-
     if isinstance(error, Error):
         return str(error)
     if isinstance(error, OSError):
         return error.strerror or str(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}:{frame.lineno})"
+    return f"{type(error).__name__}: {error} ({place_of_crash(error)})"

@@ -1,0 +1,42 @@
+"""A crash in the grader is shown, and costs no student a mark."""
+
+import pytest
+from support import DOUBLER, grade, not_passed, write_spec
+
+from grader.crashes import HINTS_CRASHED, report_hint_crash
+
+# Unlike any other test's program, so that none meets its unexplained result in the cache.
+TRIPLER = DOUBLER.replace("2 * n", "n + n + n + 0")
+
+
+def crash(*arguments):
+    raise KeyError("planted")
+
+
+@pytest.mark.parametrize("debug", ["", "1"])
+def test_a_crash_while_judging_gives_no_score_and_a_traceback_on_request(
+    tmp_path, monkeypatch, capsys, debug
+):
+    monkeypatch.setenv("GRADER_DEBUG", debug)
+    monkeypatch.setattr("grader.judge.examine.best_attempt", crash)
+    student = grade(write_spec(tmp_path), DOUBLER, use_cache=False)
+    assert student.score is None
+    assert ("in crash" in capsys.readouterr().err) == bool(debug)
+
+
+@pytest.mark.parametrize("debug", ["", "1"])
+def test_a_crash_in_the_hints_is_told_and_leaves_the_marks(tmp_path, monkeypatch, capsys, debug):
+    monkeypatch.setenv("GRADER_DEBUG", debug)
+    monkeypatch.setattr("grader.judge.diagnosis.diagnosed", crash)
+    monkeypatch.setattr("grader.judge.examine.report_hint_crash", report_hint_crash)
+    student = grade(write_spec(tmp_path), TRIPLER, use_cache=False)
+    assert (student.score, not_passed(student)) == (0, {"doubles": "fail"})
+    errors = capsys.readouterr().err
+    assert f"{HINTS_CRASHED}: KeyError (test_crashes.py:" in errors
+    assert ("in crash" in errors) == ("planted" in errors) == bool(debug)
+
+
+def test_a_crash_in_the_hints_fails_any_other_test(tmp_path, monkeypatch):
+    monkeypatch.setattr("grader.judge.diagnosis.diagnosed", crash)
+    with pytest.raises(pytest.fail.Exception, match="planted"):
+        grade(write_spec(tmp_path), TRIPLER, use_cache=False)
