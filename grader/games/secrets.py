@@ -58,6 +58,8 @@ class Secrets:
             return
         verdict.evidence.draw_checks.add(item)
         verdict.passed(item, f"{len(drawn):,} secrets drawn")
+        if self._dealer.why_undecided:
+            verdict.cannot_tell(item, self._dealer.why_undecided)
         if unfair:
             stray = next((one for one in drawn if not self._draw._allows(one)), None)
             shows = (

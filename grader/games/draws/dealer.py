@@ -13,6 +13,7 @@ Learner = Callable[[Sequence[Chance]], list[str | None]]
 
 _FIRST_RUNS = 12
 _BATCH = 128
+_MAX_RUNS_FOR_A_SECRET = 4
 _SEARCH_BATCH = 512
 # Four equal digits of eight come once in 512 runs, so this many miss them once in nine million.
 _SEARCH_RUNS = 8192
@@ -37,6 +38,8 @@ class Dealer:
         """Each secret seen so far, and how to get it again."""
         self.sample: list[str] = []
         """The secrets of unsteered runs, where they are known."""
+        self.why_undecided = ""
+        """Set by `judge` if the sample shows the draw to be neither fair nor unfair."""
 
     def secrets(self, chances: Sequence[Chance]) -> list[str | None]:
         new = [chance for chance in dict.fromkeys(chances) if chance not in self._known]
@@ -69,14 +72,25 @@ class Dealer:
         while not (sample := Sample(self.draw, self.sample)).fault():
             is_first = self._runs <= _FIRST_RUNS
             if sample.is_plainly_fair() or not self._sample_more(_BATCH - _FIRST_RUNS * is_first):
+                if len(self.sample) < self._bounds.runs and not sample.is_plainly_fair():
+                    self._leave_undecided()
                 return self._slow_seed()
-        fault = sample.fault()
+        fault, unknown = sample.fault(), self._runs - len(self.sample)
+        if fault and fault.is_absence and self._bounds.could_hide_a_value(unknown, self._runs):
+            self._leave_undecided()
+            return None
         if fault and fault.cause == NOT_SEEDED:
             is_drawn = (
                 len({*self._outcomes([[n << 28 | n] * 16 for n in range(4)], 0)} - {None}) > 1
             )
             return fault if is_drawn else fault._replace(cause=_CONSTANT)
         return fault
+
+    def _leave_undecided(self) -> None:
+        self.why_undecided = (
+            f"The secret could be learnt in only {len(self.sample):,} of {self._runs:,} runs, "
+            "which does not show whether it is drawn fairly."
+        )
 
     def _slow_seed(self) -> Unfair | None:
         runs = min(self._bounds.runs_alike(self.draw.length), 255)
@@ -89,15 +103,15 @@ class Dealer:
         return None
 
     def _sample_more(self, size: int = _BATCH, most: int = 0) -> bool:
-        """Whether more could be learnt."""
+        """Plays more unsteered runs, if there is reason to. Gives whether the sample grew."""
         enough = self._bounds.runs_alike(self.draw.length)
         is_fixed = len(self.sample) >= enough and len(set(self.sample)) == 1
         is_blind = self._runs and not self.sample
-        if (
-            is_fixed
-            or is_blind
-            or self._runs >= (most or math.ceil(self._bounds.runs / KNOWN_SHARE))
-        ):
+        if not most:
+            is_short = len(self.sample) < self._bounds.runs
+            runs_each = _MAX_RUNS_FOR_A_SECRET if is_short else 1 / KNOWN_SHARE
+            most = math.ceil(self._bounds.runs * runs_each)
+        if is_fixed or is_blind or self._runs >= most:
             return False
         runs = range(self._runs, self._runs + size)
         found = [s for s in self.secrets([ordinary(self._seed, r) for r in runs]) if s is not None]

@@ -18,7 +18,7 @@ from grader.text import listing
 
 RISK = 1e-8
 KNOWN_SHARE = 0.9
-"""Of the runs, the least whose secret must be known for the statistical tests."""
+"""Of the runs, the share whose secret is taken to be known when a sample is planned."""
 _FEW_SECRETS_SHARE = 0.55
 _PLACE_NAMES = ("first", "second", "third")
 
@@ -56,6 +56,11 @@ class Bounds:
     def runs_alike(self, places: int) -> int:
         """So many runs agree with the first in this many places with a chance of `RISK`."""
         return 1 + math.ceil(math.log(RISK) / places / math.log(min(self.greatest, 0.99)))
+
+    def could_hide_a_value(self, unknown: int, runs: int) -> bool:
+        """Whether the runs whose secret is unknown may be all those that drew some fair value."""
+        # A quarter of the fewest times that a fair value is expected.
+        return unknown >= runs * self.least / 4
 
     def lopsided_share(self, runs: int) -> float:
         # Hoeffding's inequality, for each symbol in each place.
@@ -111,7 +116,7 @@ class Sample:
         )
         if is_enough and len(set(self._secrets)) == 1:
             summary = f"The secret was {self._secrets[0]} on every one of {self._runs:,} runs."
-            yield Unfair(summary, NOT_SEEDED)
+            yield Unfair(summary, NOT_SEEDED, is_absence=True)
 
     def _out_of_range(self) -> Iterator[Unfair]:
         strays = sorted({one for tally in self._tallies for one in tally} - {*self._draw._alphabet})
@@ -180,9 +185,8 @@ class Sample:
                     advice = (
                         f"Repeated {self._noun}s are allowed, so there is no need to draw again."
                     )
-                    yield Unfair(
-                        f"{summary}, in {self._runs:,} runs.", Cause("secret-no-repeats", advice)
-                    )
+                    cause = Cause("secret-no-repeats", advice)
+                    yield Unfair(f"{summary}, in {self._runs:,} runs.", cause, is_absence=True)
 
     def _dependent_places(self) -> Iterator[Unfair]:
         a, b = max(self._bounds.pairs, key=lambda pair: self._dependence(*pair))

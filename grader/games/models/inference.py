@@ -33,7 +33,7 @@ class Inference:
         self, program: Program, probes: Probes, phrasebook: Phrasebook, trials: Sequence[Chance]
     ) -> None:
         self._program, self._probes, self._phrasebook = program, probes, phrasebook
-        self._nothing, self.was_unsure = _Run(()), False
+        self._nothing = _Run(())
         self._trials = dict.fromkeys(trials, self._nothing)
         self._needs_orders = False
         """Whether the fixed probes leave most secrets open."""
@@ -67,7 +67,6 @@ class Inference:
                 is_stopped = game.ending.is_abnormal and not game.game.chance.draws
                 self.stopped += [game] if is_stopped and len(self.stopped) < _ENOUGH_CLUES else []
         self._probe_to_order(runs, self._trusted)
-        self.was_unsure |= any(len(found(run)) > 1 for run in runs.values())
         return [one[0] if len(one := found(runs[c])) == 1 else None for c in chances]
 
     def likeliest(self, chance: Chance) -> str:

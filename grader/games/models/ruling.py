@@ -3,24 +3,18 @@
 import functools
 from collections.abc import Iterator
 
-from grader.games.draws.dealer import ordinary
-from grader.games.draws.fairness import SLOW_SEED, Bounds, stream_fault
-from grader.games.draws.kinds import OneOf
 from grader.games.models.account import Accounts
-from grader.games.models.match import Match, Secret
-from grader.games.models.model import Wrong
+from grader.games.models.draw_ruling import judge_draws
+from grader.games.models.match import Match
 from grader.games.models.players import Screened
 from grader.games.models.review import Blame, Review
 from grader.games.models.screen import Flaw
 from grader.games.models.slips import WORDING
-from grader.judge.engine_verdict import evidence_of
 from grader.judge.faults import Fault, Reviewed, record_faults
 from grader.judge.verdict import Verdict
-from grader.results.findings import Cause
 from grader.run.transcript import Ending, Game, Transcript
 from grader.text import count, listing, shorten
 
-_REDRAWN = Cause("secret-redrawn", "The secret is drawn inside the game's loop, not before it.")
 _MAX_RIGHT_GAMES = 20
 _MAX_DOUBTS = 3
 
@@ -40,13 +34,11 @@ class Ruling:
             self._charged_for_stop,
         )
         self._accounts = Accounts(match.reviewer, self._reviews, verdict)
+        self._is_ever_printed = functools.cache(self._find_printed)
 
     def give(self) -> None:
         match = self._match
-        for secret in match.secrets:
-            self._judge_secret(secret)
-        for stream in match.book.survey.streams:
-            self._judge_stream(stream)
+        judge_draws(match, self._verdict, self._seed)
         self._record_faults()
         self._record_passes()
         self._record_doubts()
@@ -56,68 +48,6 @@ class Ruling:
                 "Your program could not be led to draw the handout's secrets, which costs nothing."
             )
             self._verdict.note("stand-in-secrets", f"{text} Its games were played with {used}.")
-
-    def _judge_secret(self, secret: Secret) -> None:
-        item, dealer, program = secret.deal.draw.item, secret.dealer, self._match.program
-        if not (item and dealer.sample):
-            return
-        evidence_of(self._verdict).draw_checks.add(item)
-        self._verdict.passed(item, f"{len(dealer.sample):,} secrets drawn")
-        if secret.change:
-            game, first, later = secret.change
-            summary = f"The secret changes during a game: it is {first} at first, and then {later}."
-            self._verdict.fail(item, summary, program.play(game), cause=_REDRAWN)
-        if secret.unfair and secret.unfair.is_absence and secret.inference.was_unsure:
-            self._verdict.concern(
-                f'Passes "{item}", though some values were never seen: the replies do not always show the secret.'
-            )
-        elif secret.unfair:
-            shown = min(dealer.sample, key=secret.deal.draw._allows)
-            game = secret.probes.game(0, dealer.drawn[shown])
-            advice = self._model.explain(Wrong(item, "draw", "", (), None, {}, {"secret": shown}))
-            summary, cause, _ = secret.unfair
-            self._verdict.fail(
-                item, summary, program.play(game), cause=cause, figures=advice.figures
-            )
-
-    def _judge_stream(self, stream: OneOf) -> None:
-        match = self._match
-        walks = [*match.explorer.walks.values()] if match.explorer else []
-        walks = [
-            *{one.game.game.chance: one for one in walks if not one.game.game.chance.draws}.values()
-        ]
-        runs = [_drawn(stream, one) for one in walks]
-        if not any(runs):
-            return
-        evidence_of(self._verdict).draw_checks.add(stream.item)
-        longest = max(zip(runs, walks, strict=True), key=lambda pair: len(pair[0]))[1]
-        if unfair := stream_fault(stream, runs) or (
-            SLOW_SEED if self._is_slow(stream, longest) else None
-        ):
-            first = next(at for at, turn in enumerate(longest.turns) if turn.step.is_free)
-            game = Game(longest.game.moves[: first + 3], longest.game.game.chance)
-            self._verdict.fail(
-                stream.item, unfair.summary, match.program.play(game), cause=unfair.cause
-            )
-        elif sum(map(len, runs)) < Bounds(stream).runs:
-            self._verdict.concern(
-                f'Passes "{stream.item}" on too few draws to tell if every value can come.'
-            )
-
-    def _is_slow(self, stream: OneOf, walk: Review) -> bool:
-        match, runs = self._match, Bounds(stream).runs_alike(1)
-        if walk.secret is not None or len(stream.values) < 2:
-            return False
-        moves = match.allowed_part(walk.game.moves, None)
-        for number in (3, min(runs, 255)):
-            games = [Game(moves, ordinary(self._seed, 0, later)) for later in range(number)]
-            drawn = {
-                _drawn(stream, match.reviewer.review(g, None))
-                for g in match.program.play_all(games, False)
-            }
-            if len(drawn) > 1 or drawn == {()}:
-                return False
-        return True
 
     def _is_a_stray_shown(self, secret: str | None, flaw: Flaw) -> bool:
         """A secret that the rules do not allow has no right spelling."""
@@ -136,9 +66,28 @@ class Ruling:
             return () if self._crash_item else flaw.suspects
         return (self._model.hang_item,) if self._model.hang_item else flaw.suspects
 
+    def _hidden_prompts(self, review: Review) -> Iterator[tuple[int, Flaw]]:
+        """Slips for the prompts that the program never prints, in turns that are wrong otherwise.
+
+        Such a turn's own mistake might explain a prompt's absence, but not if no turn has it.
+        """
+        for at, flaw in review.flaws:
+            step = review.turns[at].step
+            if flaw.kind == WORDING or step.next is None:
+                continue
+            for line in step.lines:
+                if line.is_prompt and not line.said and not self._is_ever_printed(line.name):
+                    yield at, Flaw((), WORDING, line.name)
+
+    def _find_printed(self, name: str) -> bool:
+        read = self._match.reviewer.reader.phrasebook.read
+        outputs = (output for review in self._reviews for output in review.game.outputs)
+        return any(said.name == name for output in outputs for said in read(output).said)
+
     def _charges(self, review: Review) -> Iterator[tuple[Fault, Flaw]]:
         """The first time that each flaw shows."""
-        for flaw, turn in reversed({flaw: turn for turn, flaw in reversed(review.flaws)}.items()):
+        flaws = [*review.flaws, *self._hidden_prompts(review)]
+        for flaw, turn in reversed({flaw: turn for turn, flaw in reversed(flaws)}.items()):
             step = review.turns[turn].step
             if self._is_a_stray_shown(review.secret, flaw):
                 continue
@@ -281,13 +230,3 @@ def _judged(first: Review, game: Transcript) -> int:
     """The turns that another playing of a game must get right to show that it is right."""
     last = first.flaws[0][0] + 1 if first.flaws else len(first.turns)
     return min(last, len(game.game.moves) + 1)
-
-
-def _drawn(stream: OneOf, review: Review) -> tuple[str, ...]:
-    return tuple(
-        str(line.shown[blank])
-        for turn in review.turns
-        for line in turn.step.lines
-        for blank, due in line.due.items()
-        if line.said and due == stream
-    )
