@@ -79,7 +79,7 @@ def blackboard():
             f"Comments:\nName: Someone Else (other)\n\nFiles:\n\tOriginal filename: {name}\n\tFilename: {stem}_altered{name[-4:]}\n"
         )
     rows = [f'"{last_name(n)}"\t"Sample"\t"user_{n}"\t"Needs Grading"' for n in (*STUDENTS, ABSENT)]
-    head = '"Last Name"\t"First Name"\t"Username"\t"Lab 4 [Total Pts: 100 Score] |700123"'
+    head = '"Last Name"\t"First Name"\t"Username"\t"Mastermind [Total Pts: 100 Score] |700123"'
     return files, "\n".join([head, *rows, ""]).encode("utf-16")
 
 
@@ -89,7 +89,7 @@ def brightspace():
         for n, time, name, content in attempts()
     }
     rows = [f"#{532 - n:05},#u{n},{last_name(n)},Sample,,#" for n in (*STUDENTS, ABSENT)]
-    head = "OrgDefinedId,Username,Last Name,First Name,Lab 4 Points Grade <Numeric MaxPoints:100>,End-of-Line Indicator"
+    head = "OrgDefinedId,Username,Last Name,First Name,Mastermind Points Grade <Numeric MaxPoints:100>,End-of-Line Indicator"
     return {**files, "index.html": "<html>"}, "\n".join([head, *rows, ""]).encode()
 
 

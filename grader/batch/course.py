@@ -17,7 +17,8 @@ from grader.errors import InputError
 from grader.intake.collect import read_class
 from grader.intake.mark_files import MARKS, item_names, load_overrides, marker_paths, read_markers
 from grader.intake.roster import Roster, read_roster
-from grader.report.gradebook import choose_column, fill_gradebook, grade_columns
+from grader.report.grade_column import column_named, grade_columns
+from grader.report.gradebook import fill_gradebook
 from grader.results.changes import find_changes
 from grader.results.class_marks import given_in, stamped, with_class_marks
 from grader.results.marks import worth_of
@@ -128,7 +129,7 @@ def open_gradebook(path: Path | None, column: str | None) -> Roster | None:
     if column is not None:
         if roster is None:
             raise InputError("--column names a column of the gradebook given with --roster.")
-        choose_column(roster.sheet, column, ())
+        column_named(roster.sheet, column)
     return roster
 
 

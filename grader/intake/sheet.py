@@ -72,7 +72,7 @@ class Sheet:
     def with_cells(self, column: int, values: Mapping[int, str]) -> bytes:
         """The file again, with new values in one column of the rows that start on these lines."""
         pieces, at = [], 0
-        for row in (row for row in self.rows if row.line in values):
+        for row in (row for row in (self.header, *self.rows) if row.line in values):
             short_by = max(column + 1 - len(row.fields), 0)
             field = (
                 Field("", row.fields[-1].end, row.fields[-1].end)
@@ -80,7 +80,8 @@ class Sheet:
                 else row.fields[column]
             )
             value, was_quoted = values[row.line], self.text[field.start : field.end].startswith('"')
-            quoted = f'"{value}"' if was_quoted or self.delimiter in value else value
+            needs_quotes = was_quoted or self.delimiter in value
+            quoted = '"' + value.replace('"', '""') + '"' if needs_quotes else value
             pieces += [self.text[at : field.start], self.delimiter * short_by, quoted]
             at = field.end
         return "".join([self.mark, *pieces, self.text[at:]]).encode(self.encoding)

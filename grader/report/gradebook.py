@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from grader.errors import InputError
 from grader.intake.lms import SYSTEMS
-from grader.intake.lms.lms import GradeColumns
-from grader.intake.roster import Roster, is_person
-from grader.intake.sheet import Sheet, heading_key
+from grader.intake.roster import Roster
+from grader.intake.sheet import Sheet
+from grader.report.grade_column import column_for, column_named, grade_columns, lms_of
 from grader.results.stored import Results, StudentResult
 from grader.text import count, listing
 
@@ -21,41 +20,12 @@ class Filled(NamedTuple):
     remarks: list[str]
 
 
-def grade_columns(sheet: Sheet) -> GradeColumns:
-    return next(filter(None, (lms.grade_columns(sheet) for lms in SYSTEMS.values())), {})
-
-
-def choose_column(sheet: Sheet, wanted: str | None, results_names: tuple[str, ...]) -> int:
-    columns = grade_columns(sheet)
-    titles = {column: heading_key(title) for column, (title, _) in columns.items()}
-    if wanted is not None:
-        keys = {heading_key(wanted)}
-        fitting = [
-            c for c, h in enumerate(sheet.headings) if keys & {heading_key(h), titles.get(c)}
-        ]
-    else:
-        names = [heading_key(name) for name in results_names if name]
-        named = [
-            c for c, title in titles.items() if title == "grade" or any(n in title for n in names)
-        ]
-        # A column that is not named for this assignment and already holds marks is another's.
-        rows = filter(is_person, sheet.rows)
-        is_blank = len(columns) == 1 and not any(
-            re.search(r"\d", r.cell(c)) for r in rows for c in columns
-        )
-        fitting = named or (list(columns) if is_blank else [])
-    if len(fitting) == 1:
-        return fitting[0]
-    choices = listing([f'"{sheet.headings[column]}"' for column in columns], "or")
-    raise InputError(
-        f"{sheet.path}:{sheet.header.line}: which column takes the grades is not clear; name it with "
-        f"--column{f' ({choices})' if choices else ''}"
-    )
-
-
 def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Filled:
     sheet = roster.sheet
-    column = choose_column(sheet, wanted, (results.spec, results.title))
+    if wanted is None:
+        column = column_for(sheet, results.spec, results.title)
+    else:
+        column = column_named(sheet, wanted)
     matches = [
         (student, roster.find(student.id, student.name, student.origin))
         for student in results.students
@@ -87,6 +57,10 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
             more = [f"{len(students) - _MAX_NAMED} more"] * (len(students) > _MAX_NAMED)
             named = listing([*students[:_MAX_NAMED], *more])
             said.append(f"Left as they were, since {reason}: {named}.")
+    lms = lms_of(sheet)
+    if lms and (respelt := lms.respelt_heading(sheet, column)):
+        values[sheet.header.line] = respelt.heading
+        said.append(respelt.reason)
     return Filled(_upload(sheet, column, values), said)
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from pathlib import PurePosixPath
 
 from grader.intake.attempts import Attempt, Tops, inside
-from grader.intake.lms.lms import Lms
+from grader.intake.lms.lms import GradeColumns, Lms, Respelt
 from grader.intake.sheet import Row, Sheet
 from grader.languages import LANGUAGES
 
@@ -17,6 +17,9 @@ _ANONYMOUS = re.compile(
     r"(?P<late>LATE_)?(?P<slug>anon)_(?P<key>[A-Za-z0-9]+)_(?P<upload>\d+)_(?P<file>.+)"
 )
 _COPY = re.compile(r"-(?:\d+|[0-9a-f]{8}-[0-9a-f-]{27})(?=(?:\.\w+)+$)")
+# Canvas's lib/gradebook_importer.rb takes any heading that holds one of these, in just these
+# capitals, for a total of its own. It finds an assignment by the number in its heading.
+_TOTAL = re.compile(r"(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Grade|Status)")
 _NO_WAY_BACK = (
     "Canvas would show a report under the name of this upload, and it would not open. "
     "Send it in another way."
@@ -67,6 +70,27 @@ class Canvas(Lms):
                 attempt.entries += entries
             attempts.append(attempt)
         return attempts
+
+    def grade_columns(self, sheet: Sheet) -> GradeColumns:
+        # The total of a grading period called "2031" is headed as an assignment is.
+        columns = super().grade_columns(sheet).items()
+        return {at: one for at, one in columns if "read only" not in self.maximum(sheet, at, 0)}
+
+    def refusal_of(self, sheet: Sheet, column: int) -> str:
+        heading = sheet.headings[column]
+        if _TOTAL.search(heading) and column not in self.grade_columns(sheet):
+            return f'Canvas drops "{heading}" on import, as one of its own totals'
+        return ""
+
+    def respelt_heading(self, sheet: Sheet, column: int) -> Respelt | None:
+        if not (total := _TOTAL.search(sheet.headings[column])):
+            return None
+        heading = _TOTAL.sub(lambda found: found[0].capitalize(), sheet.headings[column])
+        return Respelt(
+            heading,
+            f'Canvas drops any column with "{total[0]}" in its heading on import, so the upload '
+            f'spells it "{heading}". Check that the import\'s preview shows these grades.',
+        )
 
     def gives_maxima(self, row: Row) -> bool:
         return "points possible" in row.cell(0).lower()

@@ -3,12 +3,18 @@
 import abc
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from grader.intake.attempts import Attempt, Tops
 from grader.intake.sheet import Row, Sheet
 
 GradeColumns = dict[int, tuple[str, str]]
 """Each column that takes a grade, with its title and its maximum if the heading gives one."""
+
+
+class Respelt(NamedTuple):
+    heading: str
+    reason: str
 
 
 class Lms(abc.ABC):
@@ -30,6 +36,8 @@ class Lms(abc.ABC):
     """A pattern for the first cell of those rows of its gradebook that are no student's."""
     grade_heading = "(?!)"
     """A pattern for a heading that takes grades, with the groups `title` and `top`."""
+    has_sheet_per_assignment = False
+    """Its gradebook is downloaded from one assignment, and has a column for no other."""
 
     @abc.abstractmethod
     def attempts(self, tops: Tops, wanted_name: str | None) -> list[Attempt]:
@@ -48,6 +56,14 @@ class Lms(abc.ABC):
         if not self.grade_columns(sheet) or None in map(sheet.column, self.required_headings):
             return None
         return [column for column in map(sheet.column, self.identity) if column is not None]
+
+    def refusal_of(self, sheet: Sheet, column: int) -> str:
+        """Why its import takes no grades from this column, if it takes none."""
+        return ""
+
+    def respelt_heading(self, sheet: Sheet, column: int) -> Respelt | None:
+        """The heading for an upload, if its import would drop the one that it exported."""
+        return None
 
     def due_dates(self, sheet: Sheet, row: Row) -> Sequence[str]:
         """A student's own deadlines, the one that holds first."""

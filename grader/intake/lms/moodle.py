@@ -14,6 +14,7 @@ _EXTENSION = re.compile(r"Extension granted until:? (.+?)(?: - |$)", re.I)
 class Moodle(Lms):
     roster_key = "identifier"
     numbers_groups = True
+    has_sheet_per_assignment = True
 
     def attempts(self, tops: Tops, wanted_name: str | None) -> list[Attempt]:
         attempts: dict[str, Attempt] = {}

@@ -1,0 +1,66 @@
+"""Chooses the column of a gradebook that takes the grades."""
+
+import re
+from collections.abc import Sequence
+
+from grader.errors import InputError
+from grader.intake.lms import SYSTEMS
+from grader.intake.lms.lms import GradeColumns, Lms
+from grader.intake.sheet import Sheet, heading_key
+from grader.text import listing
+
+
+def lms_of(sheet: Sheet) -> Lms | None:
+    """The LMS whose way of heading grades the sheet follows."""
+    return next((lms for lms in SYSTEMS.values() if lms.grade_columns(sheet)), None)
+
+
+def grade_columns(sheet: Sheet) -> GradeColumns:
+    lms = lms_of(sheet)
+    return lms.grade_columns(sheet) if lms else {}
+
+
+def column_named(sheet: Sheet, wanted: str) -> int:
+    """The column with this heading or title. Raises `InputError`."""
+    titles = {column: title for column, (title, _) in grade_columns(sheet).items()}
+    names = [(heading, titles.get(at, heading)) for at, heading in enumerate(sheet.headings)]
+    exact = [at for at, own in enumerate(names) if wanted in own]
+    alike = [at for at, own in enumerate(names) if _words(wanted) in map(_words, own)]
+    column = _only(sheet, exact or alike, f'no single column is called "{wanted}"')
+    lms = lms_of(sheet)
+    if lms and (refusal := lms.refusal_of(sheet, column)):
+        raise _not_chosen(sheet, refusal)
+    return column
+
+
+def column_for(sheet: Sheet, name: str, title: str) -> int:
+    """The column that is plainly for the spec with this name and title. Raises `InputError`.
+
+    To hold the name is not enough ("Lab 1 quiz"), nor is to be the only column: this
+    assignment's may not have been made yet.
+    """
+    columns, lms = grade_columns(sheet), lms_of(sheet)
+    if lms and lms.has_sheet_per_assignment:
+        fitting = list(columns)
+    else:
+        own = {_words(one) for one in (name, title, f"{name} {title}")} - {()}
+        fitting = [column for column, (called, _) in columns.items() if _words(called) in own]
+    return _only(sheet, fitting, f'which column takes the grades of "{name}" is not clear')
+
+
+def _words(name: str) -> tuple[str | int, ...]:
+    """What is left to compare: "Lab 01" is "lab1", but neither "Lab 10" nor "Lab 0.1"."""
+    parts = map(heading_key, re.split(r"(\d+)", name))
+    return tuple(int(part) if part.isdecimal() else part for part in parts if part)
+
+
+def _only(sheet: Sheet, fitting: Sequence[int], problem: str) -> int:
+    if len(fitting) != 1:
+        raise _not_chosen(sheet, problem)
+    return fitting[0]
+
+
+def _not_chosen(sheet: Sheet, problem: str) -> InputError:
+    choices = listing([f'"{sheet.headings[column]}"' for column in grade_columns(sheet)], "or")
+    advice = f"name one with --column ({choices})" if choices else "name one with --column"
+    return InputError(f"{sheet.path}:{sheet.header.line}: {problem}; {advice}")
