@@ -1,17 +1,18 @@
 """Seeds and steers a program's luck; what chance.c does for C."""
 
-import datetime
 import os
 import random
-import time
 from collections.abc import Callable
 from typing import Any
+
+from .clock import Clock
 
 
 class Luck:
     """Takes over the clocks and the generators. `start` sets them for one game."""
 
     def __init__(self) -> None:
+        self.clock = Clock()
         self.source, self.entropy = random.Random(0), random.Random(0)
         self.real_seed, self.real_random = random.Random.seed, random.Random.random
         real_below, real_system = vars(random.Random)["_randbelow"], os.system
@@ -26,13 +27,7 @@ class Luck:
             seed = int.from_bytes(self.entropy.randbytes(8), "big") if a is None else a
             self.real_seed(generator, seed, version)
 
-        now, shared = self.now, vars(random)["_inst"]
-
-        class Now(datetime.datetime):
-            @classmethod
-            def now(cls, tz: datetime.tzinfo | None = None) -> Any:
-                return cls.fromtimestamp(now(), tz)
-
+        shared = vars(random)["_inst"]
         changes: dict[object, dict[str, object]] = {
             random.Random: {"seed": reseed, "random": fraction, "_randbelow": below},
             random.SystemRandom: {"_randbelow": below},
@@ -48,32 +43,18 @@ class Luck:
                     0 if line.startswith(("cls", "clear", "pause")) else real_system(line)
                 ),
             },
-            time: {"sleep": self.sleep}
-            | dict.fromkeys(("time", "monotonic", "perf_counter"), now)
-            | dict.fromkeys(
-                ("time_ns", "monotonic_ns", "perf_counter_ns"), lambda: int(now() * 1e9)
-            ),
-            datetime: {"datetime": Now},
         }
         for owner, members in changes.items():
             for name, value in members.items():
                 setattr(owner, name, value)
 
     def start(self, seed: int, draws: list[int], moves_made: Callable[[], int]) -> None:
-        source, self.script, self.moves_made = self.source, list[int](), moves_made
+        source, self.script = self.source, list[int]()
         source.seed(seed >> 8)
         started = 1_600_000_000 + source.randrange(400_000_000) + 3 * (seed & 255)
         source.seed(seed)
         self.entropy.seed(source.getrandbits(64))
-        self.clock, self.looks = started + source.random() * 0.99, 0
+        self.clock.start(started + source.random() * 0.99, moves_made)
         self.pid = (1 << 22) + source.randrange(1 << 22)
         self.script = draws[::-1]
         random.seed()
-
-    def now(self) -> float:
-        self.looks += 1
-        self.clock += 1e-6 if self.looks < 1000 else 0.01
-        return self.clock + self.moves_made()
-
-    def sleep(self, seconds: float) -> None:
-        self.clock += seconds
