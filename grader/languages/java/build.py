@@ -104,11 +104,11 @@ class JavaBuild(Build):
     def rewrite_classes(self, paths: Sequence[Path]) -> list[ClassFile]:
         classes = []
         for path in paths:
-            classes.append(code := ClassFile(data := path.read_bytes()))
+            code = ClassFile(data := path.read_bytes())
             self._needs_a_terminal |= bool(_GOES_ROUND_STREAMS.search(data))
             calls = b"\n".join(map(b" ".join, code.called().values()))
             self._opens_files |= bool(_OPENS_FILES.search(calls))
-            rewrite(code, self.tools.runtime)
+            classes.append(code := rewrite(code, self.tools.runtime))
             path.write_bytes(bytes(code))
         return classes
 
@@ -117,7 +117,7 @@ class JavaBuild(Build):
         limits, classes = self.spec.limits, self.folder / _CLASSES
         return self.runnable(
             [
-                *self.tools.jvm(limits.memory_mb),
+                *self.tools.jvm_for_programs(limits.memory_mb),
                 "--add-opens=java.base/java.io=ALL-UNNAMED",
                 *("-cp", ":".join(map(str, (self.tools.folder, *self.jars)))),
                 *("grader.Launch", str(classes), self.main_class),

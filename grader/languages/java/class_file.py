@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 UTF8, CLASS, METHOD, INTERFACE_METHOD, NAME_AND_TYPE, HANDLE = 1, 7, 10, 11, 12, 15
-INVOKE_VIRTUAL, INVOKE_STATIC, NEW = 0xB6, 0xB8, 0xBB
+INVOKE_VIRTUAL, INVOKE_SPECIAL, INVOKE_STATIC, NEW = 0xB6, 0xB7, 0xB8, 0xBB
+TABLE_SWITCH, LOOKUP_SWITCH = 0xAA, 0xAB
 PUBLIC, PRIVATE, STATIC = 1, 2, 8
 
 _LONG, _DOUBLE = 5, 6
 _CONSTANT_BYTES = {_LONG: 8, _DOUBLE: 8, HANDLE: 3} | dict.fromkeys((CLASS, 8, 16, 19, 20), 2)
-_TABLE_SWITCH, _LOOKUP_SWITCH, _WIDE, _INCREMENT = 0xAA, 0xAB, 0xC4, 0x84
+_WIDE, _INCREMENT = 0xC4, 0x84
 _OPERAND_BYTES = {
     **dict.fromkeys((0x10, 0x12, *range(0x15, 0x1A), *range(0x36, 0x3B), 0xA9, 0xBC), 1),
     **dict.fromkeys((0x11, 0x13, 0x14, _INCREMENT, *range(0x99, 0xA9), *range(0xB2, 0xB9)), 2),
@@ -101,21 +102,25 @@ class ClassFile:
 
     def instructions(self) -> Iterator[int]:
         """Where each one starts in `body`."""
-        for code in (method.code for method in self.methods):
-            at = code.start
-            while at < code.stop:
-                yield at
-                at = self._next_instruction(at, code.start)
+        return (span.start for method in self.methods for span in self.instructions_of(method))
+
+    def instructions_of(self, method: Method) -> Iterator[range]:
+        """Where each one lies in `body`."""
+        at = method.code.start
+        while at < method.code.stop:
+            end = self._next_instruction(at, method.code.start)
+            yield range(at, end)
+            at = end
 
     def _next_instruction(self, at: int, start: int) -> int:
         opcode = self.body[at]
         if opcode == _WIDE:
             return at + (6 if self.body[at + 1] == _INCREMENT else 4)
-        if opcode not in (_TABLE_SWITCH, _LOOKUP_SWITCH):
+        if opcode not in (TABLE_SWITCH, LOOKUP_SWITCH):
             return at + 1 + _OPERAND_BYTES.get(opcode, 0)
         at += 4 - (at - start) % 4
         first, second = struct.unpack_from(">2i", self.body, at + 4)
-        return int(at + (16 + 4 * (second - first) if opcode == _TABLE_SWITCH else 8 + 8 * first))
+        return int(at + (16 + 4 * (second - first) if opcode == TABLE_SWITCH else 8 + 8 * first))
 
     def _members(self) -> list[Method]:
         members = []

@@ -26,6 +26,22 @@ _JVM_FLAGS = (
     "-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Djava.awt.headless=true",
     "-Djava.io.tmpdir=.", "-Duser.home=.",
 )  # fmt: skip
+_UNSAFE = "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED"
+# Compiled code would keep one game's salt for `Set.of` and `Map.of`: see HashOrder.java.
+_READERS_OF_THE_SALT = (
+    "Set12::toArray", "Set12::forEach", "Set12$1::*", "SetN$SetNIterator::*", "MapN$MapNIterator::*",
+)  # fmt: skip
+_RUNTIME_FLAGS = (
+    _UNSAFE,
+    # Identity hash codes that we do not set are counted off, in place of being drawn.
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:hashCode=3",
+    "-XX:CompileCommand=quiet",
+    *(
+        f"-XX:CompileCommand=exclude,java.util.ImmutableCollections${reader}"
+        for reader in _READERS_OF_THE_SALT
+    ),
+)
 # Joining strings without invokedynamic spares each game the linking of its call sites.
 _JAVAC = (
     "-m", "jdk.compiler/com.sun.tools.javac.Main", "-encoding", "UTF-8", "-proc:none", "-g",
@@ -42,6 +58,9 @@ class Jdk(Tools):
 
     def jvm(self, heap_mb: int) -> list[str]:
         return [self.java, *_JVM_FLAGS, f"-Xmx{heap_mb}m", *_sharing(self.folder)]
+
+    def jvm_for_programs(self, heap_mb: int) -> list[str]:
+        return [*self.jvm(heap_mb), *_RUNTIME_FLAGS]
 
     @property
     def javac(self) -> list[str]:
@@ -92,7 +111,7 @@ def _build_runtime(java: str, folder: Path) -> None:
     """With an archive of the JDK's classes, already parsed, which halves the time to start."""
     jvm, listed = [java, *_JVM_FLAGS], "-XX:DumpLoadedClassList="
     sources = map(str, _RUNTIME.rglob("*.java"))
-    build_trusted([*jvm, f"{listed}1.list", *_JAVAC, "-d", ".", *sources], folder)
+    build_trusted([*jvm, f"{listed}1.list", *_JAVAC, _UNSAFE, "-d", ".", *sources], folder)
     build_trusted([*jvm, f"{listed}2.list", "-cp", ".", _WARM_UP.stem], folder)
     lines = (
         line for path in sorted(folder.glob("*.list")) for line in path.read_text().split("\n")

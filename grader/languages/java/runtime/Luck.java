@@ -12,7 +12,13 @@ final class Luck {
     private long nanoseconds, looks;
     private Random shared;
 
-    Luck(long seed, int[] draws) {
+    /** Begins a game's luck. */
+    static void start(long seed, int[] draws) {
+        current = new Luck(seed, draws);
+        HashOrder.start(mixed(~seed));
+    }
+
+    private Luck(long seed, int[] draws) {
         this.draws = draws;
         entropy = new Random(mixed(seed));
         // Seeds that differ only in their lowest byte are runs that start a few seconds apart.

@@ -131,11 +131,13 @@ final class Program {
         @Override
         protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
             Class<?> known = findLoadedClass(name);
-            byte[] code = known == null ? codeOf(name) : null;
-            if (code != null) {
-                return defineClass(name, code, 0, code.length);
+            if (known != null) {
+                return known;
             }
-            return known == null ? Class.forName(name, false, getParent()) : known;
+            byte[] code = codeOf(name);
+            Class<?> type = code == null ? Class.forName(name, false, getParent()) : defineClass(name, code, 0, code.length);
+            HashOrder.loaded(type);
+            return type;
         }
 
         @Override

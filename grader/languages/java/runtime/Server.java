@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Properties;
+import java.util.TimeZone;
 
 /**
  * Plays batches of games in one JVM, by the protocol of run/wire.py.
@@ -115,7 +116,7 @@ final class Server {
         }
         batch.get(typed).get(steps);
         String[] arguments = new String(steps, StandardCharsets.UTF_8).split("\0", -1);
-        Luck.current = new Luck(seed, draws);
+        Luck.start(seed, draws);
         Game game = new Game(this, typed, start == PIPED, room);
         synchronized (this) {
             startTurn(false);
@@ -134,6 +135,7 @@ final class Server {
     private void forgetGame() {
         Thread.interrupted();
         Locale.setDefault(locale);
+        TimeZone.setDefault(null);
         System.setProperties((Properties) properties.clone());
         // Files that programs leave open are closed only by the collector.
         if (USES_FILES && ++played % GAMES_BETWEEN_COLLECTIONS == 0) {
