@@ -9,6 +9,7 @@ from grader.checks.leaks import Leaks
 from grader.checks.manual import Manual
 from grader.checks.memory import Memory
 from grader.checks.model import Modelled
+from grader.checks.out_of_time import OutOfTime
 from grader.checks.own_tests import OwnTests
 from grader.checks.referee import Refereed
 from grader.checks.rules import SourceRules
@@ -38,6 +39,7 @@ CHECKS: tuple[type[Check], ...] = (
     Memory,
     Leaks,
     Undrawn,
+    OutOfTime,
 )
 
 

@@ -46,7 +46,7 @@ class Undrawn(Check):
             check for item in spec.rubric for check in item.checks if check in spec.played_checks
         )
         unplayed = [check for check in checks if not verdict.was_observed(check)]
-        if not (spec.secret and unplayed):
+        if not (spec.secret and unplayed) or play.program.ran_out_of_time:
             return
         if spec.secret.item and verdict.has_failed(spec.secret.item):
             for check in unplayed:

@@ -19,7 +19,8 @@ from grader.text import COLOUR_CODES, decode
 
 _OPENING_ANSWERS = ("", "y", "1")
 _AGREEMENTS = ("y", "1")
-_LAST_WORDS = re.compile(rb"[ -~]{1,60}\s{0,9}\Z")
+# A last line with no letters, such as "> ", may end every request, so the line before it counts too.
+_LAST_WORDS = re.compile(rb"[ -~]{1,60}(?:\n[ -/:-@]{1,9})?\s{0,9}\Z")
 _MAX_ASIDES = 5
 _MAX_REQUESTS_TRIED = 6
 _MOVES_TRIED = 4

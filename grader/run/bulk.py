@@ -65,7 +65,8 @@ class BulkPlayer(contextlib.ExitStack):
         for left in range(sent, -1, -1):
             record = read_record(self._receive)
             if not isinstance(record, GameRecord):
-                budget.seconds = record / slowness()
+                granted = min(budget.seconds, _MAX_MICROSECONDS / 1e6 / slowness())
+                budget.seconds += record / slowness() - granted
                 return
             if not left or (record.report and not self._takes_reports):
                 raise Unsuited

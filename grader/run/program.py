@@ -27,8 +27,9 @@ class Program(Protocol):
     def play_all(self, games: Sequence[Game], check_memory: bool = True) -> list[Transcript]:
         """Plays many games quickly, and records calls of watched functions where it can.
 
-        Games that a slow or runaway program leaves no time for end as `CUT_SHORT`. With
-        `check_memory`, the games are played again later under the sanitizers.
+        Every game is played, unless `limits.play_seconds` is used up: the rest then end as
+        `CUT_SHORT`, and no item passes. With `check_memory`, the games are played again later
+        under the sanitizers.
         """
 
     def confirm(self, transcript: Transcript) -> None:

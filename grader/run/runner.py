@@ -16,13 +16,10 @@ from grader.run.watchdog import Allowance, Budget
 from grader.run.watched import Signature
 from grader.run.wire import Layout, Unsuited
 
-_BATCH_CPU_SECONDS = 3.0
-# After this much in all, batches get little time, however many a referee asks for.
-_TOTAL_CPU_SECONDS = 8.0
-_LAST_BATCH_SECONDS = 0.25
-_MAX_RUNAWAYS_IN_A_BATCH = 6
+# A server reports back this often, so that one whose timer is disarmed is soon found out.
+_SLICE_SECONDS = 3.0
 _LEAST_SECONDS = 0.04
-_SECONDS_FOR_MORE_RUNAWAYS = 1.4
+_TIMES_A_USUAL_GAME = 3
 _AMPLE_SECONDS = 3600.0
 _TIME_LIMITS = (Ending.CPU_LIMIT, Ending.WALL_LIMIT)
 _CALIBRATION_MOVES = 10
@@ -37,9 +34,9 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         self, executable: Executable, options: PlayOptions | None = None, runaways: int = 0
     ) -> None:
         self._executable, self._options = executable, options or PlayOptions()
-        self._runaways, self._cpu_seconds = runaways, 0.0
-        self._least_seconds = _LEAST_SECONDS + executable.start_seconds
-        self._most_runaways = max(int(_SECONDS_FOR_MORE_RUNAWAYS / self._least_seconds), 4)
+        self._runaways = runaways
+        self._time_left, self._ran_out_of_time = Budget(executable.limits.play_seconds), False
+        self._games_timed, self._seconds_timed = 0, 0.0
         can_serve = self._options.in_bulk and executable.server != "none"
         self._surprises = 0 if can_serve else _MAX_BULK_SURPRISES
         self._is_trusted = executable.server == "trusted"
@@ -52,6 +49,8 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         """The games that `play` has given: from a terminal, or from a trusted server."""
         self._timed_out: dict[Game, Transcript] = {}
         """Games, up to their last move made, that ran out of the whole limit."""
+        self._ran_away: dict[int, dict[Game, Transcript]] = {}
+        """The same for any limit, or share of one, by their number of moves."""
 
     def __exit__(self, *_: object) -> None:
         self._close_bulk()
@@ -88,6 +87,11 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         return self._was_hurried
 
     @property
+    def ran_out_of_time(self) -> bool:
+        """Whether `play_all` has left games out, because `limits.play_seconds` was used up."""
+        return self._ran_out_of_time
+
+    @property
     def played(self) -> Sequence[Transcript]:
         """The games to play again under the sanitizers."""
         return self._played
@@ -115,17 +119,11 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
 
     def play_all(self, games: Sequence[Game], check_memory: bool = True) -> list[Transcript]:
         self._calibrate(games)
-        is_spent = self._cpu_seconds >= _TOTAL_CPU_SECONDS
-        usual = _LAST_BATCH_SECONDS if is_spent else _BATCH_CPU_SECONDS
-        # Starting a process for each game is our cost, not the program's slowness.
-        budget = Budget(usual + self._executable.start_seconds * len(games))
         done: list[Transcript] = []
-        enough = min(self._runaways + _MAX_RUNAWAYS_IN_A_BATCH, self._most_runaways)
-        while len(done) < len(games) and budget.seconds > 0 and self._runaways < enough:
-            done += self._play_some(games[len(done) :], self._share(), budget)
-            if done and _SANITIZER_ERROR.search(done[-1].sanitizer_report):
+        while len(done) < len(games) and not self._ran_out_of_time:
+            done += self._play_next(games[len(done) :])
+            if self.is_sanitized and _SANITIZER_ERROR.search(done[-1].sanitizer_report):
                 break
-        self._cpu_seconds += max(usual - budget.seconds, 0)
         self._played += [t for t in done if check_memory or t.ending is Ending.CRASHED]
         return done + [Transcript(game, (), Ending.CUT_SHORT) for game in games[len(done) :]]
 
@@ -171,6 +169,34 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
             or transcript.ending is Ending.CUT_SHORT
         ):
             self._disagrees |= not _alike(self.play(transcript.game), transcript)
+
+    def _play_next(self, games: Sequence[Game]) -> list[Transcript]:
+        """Plays at least the first of the games, each to its end if there is time left."""
+        for length, known in self._ran_away.items():
+            if earlier := known.get(replace(games[0], moves=games[0].moves[:length])):
+                return [replace(earlier, game=games[0])]
+        before = self._time_left.seconds
+        granted = max(min(_SLICE_SECONDS, before), 0)
+        served = self._serve(games, self._share(), part := Budget(granted))
+        self._time_left.seconds -= granted - part.seconds
+        done = [self._whole(one) for one in served]
+        if not done:
+            done = self._play_some(games[:1], self._share(), self._time_left)
+        if not any(one.ending.is_runaway for one in done):
+            self._games_timed += len(done)
+            self._seconds_timed += before - self._time_left.seconds
+        is_unfinished = len(done) < len(games) or any(t.ending is Ending.CUT_SHORT for t in done)
+        self._ran_out_of_time = is_unfinished and self._time_left.seconds <= 0
+        return done
+
+    def _whole(self, served: Transcript) -> Transcript:
+        """The game played again, if a server stopped it for want of time or of room."""
+        game, left = served.game, self._time_left
+        if served.ending is Ending.CUT_SHORT and left.seconds > 0:
+            (served,) = self._play_some([game], self._share(), left)
+        if served.ending is Ending.CUT_SHORT and left.seconds > 0 and not game.needs_harness:
+            served = self._play_at_terminal(game, self._share(), left)
+        return served
 
     def _play_alone(self, game: Game, share: float) -> Transcript:
         served = self._serve([game], share, Budget(_AMPLE_SECONDS)) if self._is_trusted else []
@@ -246,8 +272,10 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
 
     def _count_runaways(self, played: Sequence[Transcript], share: float) -> None:
         for one in (one for one in played if one.ending.is_runaway):
+            made = replace(one.game, moves=one.moves)
+            self._ran_away.setdefault(len(one.moves), {})[made] = one
             if one.ending in _TIME_LIMITS and share == 1:
-                self._timed_out[replace(one.game, moves=one.moves)] = one
+                self._timed_out[made] = one
             self._runaways += 1
 
     def _share(self) -> float:
@@ -258,9 +286,9 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
     def _allowance(self, share: float) -> Allowance:
         limits = self._executable.limits
         seconds = (limits.cpu_seconds, limits.wall_seconds)
-        return self._executable.allowance(
-            *(min(s, max(s * share, self._least_seconds)) for s in seconds)
-        )
+        usual_game = self._seconds_timed / max(self._games_timed, 1)
+        least = _LEAST_SECONDS + self._executable.start_seconds + _TIMES_A_USUAL_GAME * usual_game
+        return self._executable.allowance(*(min(s, max(s * share, least)) for s in seconds))
 
 
 def _alike(one: Transcript, other: Transcript) -> bool:

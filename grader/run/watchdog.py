@@ -31,7 +31,7 @@ class Allowance:
 
 @dataclass
 class Budget:
-    """CPU time left for a batch of games. Running out cuts play short, and costs no points."""
+    """CPU time left for some games. Running out cuts play short."""
 
     seconds: float
 

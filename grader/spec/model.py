@@ -65,6 +65,13 @@ class Limits(Node, frozen=True, kw_only=True):
     wall_seconds: Annotated[
         float, Meta(gt=0, le=600), doc("Time in one turn spent neither computing nor reading.")
     ] = 1.5
+    play_seconds: Annotated[
+        float,
+        Meta(gt=0, le=86400),
+        doc(
+            "CPU time for all the games of a model, a referee or a secret. Past it, their items wait for you."
+        ),
+    ] = 600
     memory_mb: Annotated[int, Meta(ge=16, le=65536), doc("Memory in use at once.")] = 256
     processes: Annotated[int, Meta(ge=1, le=1024), doc("Processes and threads at once.")] = 16
     output_kb: Annotated[int, Meta(ge=1, le=1 << 20), doc("Output in one turn.")] = 64

@@ -7,6 +7,7 @@ first round is the same for a whole class, and a right program needs no other.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from grader.games.models.dead_ends import DeadEnds
 from grader.games.models.first_round import first_round
 from grader.games.models.planner import LONGEST_WALK, Moves, Node, Planned, Planner, Walker
 from grader.games.models.review import Review
@@ -16,6 +17,8 @@ from grader.run.transcript import Chance, Game, Transcript
 
 _MAX_ROUNDS = 80
 _GAMES_UNDER_THE_SANITIZERS = 300
+# Few enough that a dead end is learnt before many games have hung in it.
+_GAMES_AT_ONCE = 16
 
 
 class Start(NamedTuple):
@@ -36,7 +39,8 @@ class Explorer:
     ) -> None:
         self._program, self._book, self._review = program, book, review
         self._starts, self._seed, self._longest = starts, seed, longest
-        self._planner = Planner(book.rules, book.survey, seed, longest)
+        self._dead_ends = DeadEnds(book.rules)
+        self._planner = Planner(book.rules, book.survey, seed, longest, self._dead_ends)
         self._tried = set[tuple[int, Moves]]()
         self.reviews: list[Review] = []
         self.walks: dict[int, Review] = {}
@@ -83,14 +87,25 @@ class Explorer:
                 return
 
     def _play(self, planned: Planned, checked: int = 0) -> list[Review]:
-        games = [Game(moves, self._starts[at].chance) for at, moves in planned]
+        """Plays and reviews the games, of which the first `checked` also go under the sanitizers."""
         checked = checked or max(_GAMES_UNDER_THE_SANITIZERS - len(self.reviews), 0)
-        played = self._program.play_all(games[:checked])
-        played += self._program.play_all(games[checked:], False)
-        pairs = list(zip(planned, played, strict=True))
-        self._tried.update(one for one, game in pairs if game.outputs)
-        reviews = [self._review(game, self._starts[at].secret) for (at, _), game in pairs]
+        reviews = []
+        for games, check_memory in (planned[:checked], True), (planned[checked:], False):
+            for first in range(0, len(games), _GAMES_AT_ONCE):
+                reviews += self._play_batch(games[first : first + _GAMES_AT_ONCE], check_memory)
+        self._tried.update(planned)
         self.reviews += reviews
+        return reviews
+
+    def _play_batch(self, planned: Planned, check_memory: bool) -> list[Review]:
+        starts = [self._starts[at] for at, _ in planned]
+        games = [
+            Game(self._dead_ends.open_part(moves, start.secret), start.chance)
+            for (_, moves), start in zip(planned, starts, strict=True)
+        ]
+        played = zip(self._program.play_all(games, check_memory), starts, strict=True)
+        reviews = [self._review(game, start.secret) for game, start in played]
+        self._dead_ends.note(reviews)
         return reviews
 
     def _note(self, planned: Planned, reviews: Sequence[Review]) -> list[Node | None]:
@@ -108,6 +123,4 @@ class Explorer:
         ]
         if len(cut) >= 3 and max(len(one.turns) - 1 for one in self.reviews) <= min(cut) + 1:
             self._planner.longest = self._longest = max(*cut, 1)
-        # Games also go unplayed after a few runaways, and then the next round may do better.
-        games = [one.game for one in reviews]
-        return all(one.outputs for one in games) or any(one.ending.is_runaway for one in games)
+        return all(one.game.outputs for one in reviews)

@@ -17,6 +17,9 @@ from grader.run.transcript import Chance, Ending, Transcript
 
 _SMALL_TABLE = 256
 _ENOUGH_CLUES = 8
+_FIRST_TRIALS = 2
+# A program that hangs in so many probes gets no more, and its other secrets stay unknown.
+_MAX_RUNAWAYS = 400
 
 
 class _Run:
@@ -34,6 +37,7 @@ class Inference:
     ) -> None:
         self._program, self._probes, self._phrasebook = program, probes, phrasebook
         self._nothing = _Run(())
+        self._runaways, self._hanging = 0, set[int]()
         self._trials = dict.fromkeys(trials, self._nothing)
         self._needs_orders = False
         """Whether the fixed probes leave most secrets open."""
@@ -59,9 +63,9 @@ class Inference:
         """Each run is probed only until its secret is certain."""
         runs = dict.fromkeys(chances, self._nothing)
         found = functools.cache(lambda run: self._candidates(run.clues, self._trusted))
-        for probe in self._useful:
+        for probe in sorted(self._useful, key=self._hanging.__contains__):
             if probe >= self._probes.main and self._needs_orders:
-                break
+                continue
             orders = [(chance, probe) for chance, run in runs.items() if len(found(run)) != 1]
             for game in self._play(orders, runs):
                 is_stopped = game.ending.is_abnormal and not game.game.chance.draws
@@ -105,13 +109,26 @@ class Inference:
 
     def _play_trials(self, probes: Iterable[int]) -> None:
         for probe in probes:
-            self.games += self._play([(chance, probe) for chance in self._trials], self._trials)
+            orders = [(chance, probe) for chance in self._trials]
+            games = self._play(orders[:_FIRST_TRIALS], self._trials)
+            if not all(self._hangs_with_no_clue(probe, game) for game in games):
+                games += self._play(orders[_FIRST_TRIALS:], self._trials)
+            if any(game.ending.is_runaway for game in games):
+                self._hanging.add(probe)
+            self.games += games
+
+    def _hangs_with_no_clue(self, probe: int, game: Transcript) -> bool:
+        clues = (clue for clue in self._read(probe, game) if clue.turn)
+        return game.ending.is_runaway and not any(clue.value for clue in clues)
 
     def _play(
         self, orders: Sequence[tuple[Chance, int]], runs: dict[Chance, _Run]
     ) -> list[Transcript]:
         """Plays a probe in each of some runs, and adds its clues to them."""
+        if self._runaways >= _MAX_RUNAWAYS:
+            return []
         games = self._program.play_all([self._probes.game(p, c) for c, p in orders], False)
+        self._runaways += sum(game.ending.is_runaway for game in games)
         for (chance, probe), game in zip(orders, games, strict=True):
             run, key = runs[chance], (probe, game.outputs, game.ending)
             if key not in run.after:

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from grader.games.models.dead_ends import DeadEnds
 from grader.games.models.review import Turn
 from grader.games.models.rules import Rules, Step
 from grader.games.models.screen import Position
@@ -51,7 +52,15 @@ class Walker:
 
 
 class Planner:
-    def __init__(self, rules: Rules, survey: Survey, seed: int, longest: int | None) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        survey: Survey,
+        seed: int,
+        longest: int | None,
+        dead_ends: DeadEnds | None = None,
+    ) -> None:
+        self._dead_ends = dead_ends or DeadEnds(rules)
         self._rules, self._seed, self._safe = rules, seed, survey.always_allowed or set()
         self.longest = longest or MAX_TURNS
         self.nodes: dict[tuple[Position, int], Node] = {}
@@ -90,6 +99,8 @@ class Planner:
             for move, case in self._rules.options(node.position).items():
                 claim = case, node.start % self._lanes
                 if claim in self._claimed or len(node.moves) >= self.longest or self.is_full:
+                    continue
+                if self._dead_ends.has(len(node.moves) + 1, node.position, move):
                     continue
                 self._claimed.add(claim)
                 if moves := self._game_from(node, move):
@@ -153,6 +164,8 @@ class Planner:
                 if (position, lane) not in self._known:
                     self._queue.append(Node(node.start, tuple(moves), position))
             for move, case in self._untried[position, lane] if len(moves) < self.longest else ():
+                if self._dead_ends.has(len(moves) + 1, position, move):
+                    continue
                 if (case, lane) not in self._claimed and (step := write(position, move)).next:
                     self._claimed.add((case, lane))
                     moves.append(move)

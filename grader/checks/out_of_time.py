@@ -1,0 +1,30 @@
+"""`limits.play_seconds`: a program that was too slow for all its games is left to the instructor."""
+
+from grader.checks.generated import Generated
+from grader.checks.model import Modelled
+from grader.checks.referee import Refereed
+from grader.checks.scripted import Scripted
+from grader.checks.secret import SecretDraw
+from grader.checks.wording import Wording
+from grader.judge.check import Check, Play
+
+
+class OutOfTime(Check):
+    def judge(self, play: Play) -> None:
+        if not any(runner.ran_out_of_time for runner in play.runners):
+            return
+        why = (
+            f"The program used up the {self.spec.limits.play_seconds:g} s of CPU time for its games "
+            'before all were played. Make it quicker; or the instructor can raise "play_seconds".'
+        )
+        for check in self._cut_short(play):
+            play.verdict.cannot_tell(check, why)
+
+    def _cut_short(self, play: Play) -> list[str]:
+        """The checks that the games which were left out might have failed."""
+        replayed = [*self.spec.checked_by("memory"), *self.spec.checked_by("leaks")]
+        if not play.program.ran_out_of_time:
+            return replayed
+        kinds = (Modelled, Refereed, SecretDraw, Scripted, Generated, Wording)
+        checks = (kind(self.assignment) for kind in kinds if kind.applies_to(self.spec))
+        return [*replayed, *(name for check in checks for name in check.decides())]
