@@ -172,7 +172,7 @@ def test_gradescopes_two_scripts():
             assert results()["score"] == 75
         write(root / "source/spec/spec.yaml", "damaged")
         assert shell("bash source/run_autograder", root, {"AUTOGRADER": name}).returncode
-        assert "not your fault" in json.loads((root / "results/results.json").read_text())["output"]
+        assert not (root / "results/results.json").exists()
 
 
 def test_classroom_50(tmp_path):

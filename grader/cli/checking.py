@@ -31,6 +31,9 @@ def run(assignment: Assignment, arguments: Namespace, start: HeadStart | None) -
     check_item_name(assignment.spec, arguments.item)
     for path in filter(None, (getattr(arguments, flag) for flag in FORMATS)):
         check_replaceable(path)
+    if arguments.gradescope and arguments.gradescope.is_file():
+        # Only the lack of this file tells Gradescope that the grader failed.
+        arguments.gradescope.unlink()
     return (
         _watch(assignment, arguments) if arguments.watch else _check(assignment, arguments, start)
     )
