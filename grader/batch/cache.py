@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from grader._version import __version__
 from grader.errors import GraderError, InputError
 from grader.files import write_whole
+from grader.games.code_inputs import fingerprint, inputs_of
 from grader.languages import language_for
 from grader.results.findings import Examination
 from grader.run.machine import Machine, find_command, outside_paths, user_limits
@@ -81,6 +82,12 @@ def _outside_digest(spec: Spec) -> str:
     return digest.hexdigest()
 
 
+class _Entry(msgspec.Struct, frozen=True):
+    examination: Examination
+    read: dict[str, str]
+    """What the spec's code had read. It is known only afterwards, so it cannot be in the key."""
+
+
 class Cache:
     def __init__(
         self, assignment: Assignment, machine: Machine, seed: int, hints: bool = True
@@ -91,6 +98,8 @@ class Cache:
         rubric = assignment.spec.rubric
         self._assignment, self._machine = assignment, machine
         self._checks = {check for item in rubric if item.check != "manual" for check in item.checks}
+        self._inputs = inputs_of(assignment.code_digest)
+        self._fingerprint = functools.cache(fingerprint)
         conditions = (
             engine_stamp(),
             _without_points(assignment.spec),
@@ -111,16 +120,21 @@ class Cache:
 
     def get(self, submission: Submission) -> Examination | None:
         try:
-            kept = msgspec.json.decode(self._path(submission).read_bytes(), type=Examination)
+            entry = msgspec.json.decode(self._path(submission).read_bytes(), type=_Entry)
         except (OSError, ValueError, RecursionError):
             return None
-        return kept if kept.findings.keys() == self._checks else None
+        is_fresh = entry.read.keys() >= self._inputs.read.keys() and all(
+            self._fingerprint(path) == found for path, found in entry.read.items()
+        )
+        kept = entry.examination
+        return kept if is_fresh and kept.findings.keys() == self._checks else None
 
     def put(self, submission: Submission, examination: Examination) -> None:
         """An error may be the machine's, so it is tried afresh. A full cache disk loses only time."""
         if all(finding.status != "error" for finding in examination.findings.values()):
             with contextlib.suppress(InputError):
-                write_whole(self._path(submission), msgspec.json.encode(examination))
+                entry = _Entry(examination, self._inputs.read)
+                write_whole(self._path(submission), msgspec.json.encode(entry))
 
     def prune(self) -> None:
         marker = self._folder.parent / "pruned"

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from grader.batch import cluster_worker
+from grader.batch.code_copy import rehearse
 from grader.batch.packaging import portable
 from grader.errors import InputError
 from grader.judge.examine import failed_examination
@@ -42,6 +43,7 @@ def examine_on_cluster(
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"{address}: no Dask scheduler answers: {error}") from None
+    rehearse(assignment)
     files = portable(assignment, assignment.spec)
     languages = {
         language_for(s.programs[0], assignment.spec).name for s in submissions if s.programs

@@ -13,6 +13,7 @@ from grader.batch.machine import machine_warnings, tools_for
 from grader.batch.scratch import run_folder
 from grader.batch.settings import Settings
 from grader.checks import checks_for
+from grader.games.code_inputs import Fingerprints, inputs_of
 from grader.judge.examine import Compiled, Examiner, failed_examination
 from grader.report.names import report_names
 from grader.results.findings import Examination
@@ -165,15 +166,21 @@ def _examine_all(
             assignment, checks_for(assignment), machine, settings.seed, scratch, settings.hints
         ) as examiner,
     ):
-        work = examiner.examine
+        inputs = inputs_of(assignment.code_digest)
 
-        def lost(submission: Submission) -> Examination:
-            return failed_examination(assignment.spec, "the process grading it was killed, twice")
+        def work(submission: Submission) -> tuple[Examination, Fingerprints]:
+            return examiner.examine(submission), inputs.read
+
+        def lost(submission: Submission) -> tuple[Examination, Fingerprints]:
+            reason = "the process grading it was killed, twice"
+            return failed_examination(assignment.spec, reason), {}
 
         if settings.jobs is None:
             for at, submission in enumerate(submissions):
-                yield at, work(submission, functools.partial(judged, at), compiled)
+                yield at, examiner.examine(submission, functools.partial(judged, at), compiled)
         else:
             from grader.batch.pool import run_all
 
-            yield from run_all(work, submissions, settings.jobs, lost)
+            for at, (examination, read) in run_all(work, submissions, settings.jobs, lost):
+                inputs.adopt(read)
+                yield at, examination

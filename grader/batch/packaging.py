@@ -9,12 +9,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.batch.code_copy import code_files, name_in_copy, prove_copy, refuse_withheld, rehearse
 from grader.checks import checks_for
 from grader.checks.model import Modelled
 from grader.checks.referee import Refereed
 from grader.files import SIGNATURE
 from grader.games.calls.plan import key_of
-from grader.games.python_file import imported_files
 from grader.languages import languages_of
 from grader.spec.assignment import PACKAGE, Assignment
 from grader.spec.model import Recorded, Spec
@@ -51,12 +51,16 @@ def students_copy(assignment: Assignment, recorded: Recorded) -> dict[str, bytes
     )
     keys = set(map(key_of, calls))
     answers = tuple(one for one in recorded.calls if one.call in keys)
-    return portable(dataclasses.replace(assignment, recorded_calls=answers), shown)
+    errors = rehearse(assignment)
+    refuse_withheld(assignment, shown)
+    files = portable(dataclasses.replace(assignment, recorded_calls=answers), shown)
+    prove_copy(assignment, files, errors)
+    return files
 
 
 def portable(assignment: Assignment, spec: Spec) -> dict[str, bytes]:
     """`spec` and the files that it needs, and nothing else from its folder."""
-    files = dict(imported_files(assignment.code_digest))
+    files = code_files(assignment)
 
     def carry(name: str | None) -> str | None:
         """A file from outside the spec's folder moves into it."""
@@ -88,8 +92,8 @@ def portable(assignment: Assignment, spec: Spec) -> dict[str, bytes]:
     spec = replace(
         spec,
         style=carry(spec.style),
-        model=spec.model and Path(spec.model).name,
-        referee=spec.referee and Path(spec.referee).name,
+        model=spec.model and name_in_copy(assignment, spec.model),
+        referee=spec.referee and name_in_copy(assignment, spec.referee),
         reference=carry(spec.reference) if is_needed else None,
         generate=tuple(replace(one, files=carry_given(one.files)) for one in generators),
         recorded=None,
@@ -139,7 +143,10 @@ def gradescope_zip(assignment: Assignment) -> bytes:
     )
     files["packages.txt"] = " ".join(packages).encode()
     files |= {script.name: script.read_bytes() for script in sorted(_SCRIPTS.iterdir())}
-    files |= {f"spec/{name}": data for name, data in portable(assignment, assignment.spec).items()}
+    errors = rehearse(assignment)
+    copy = portable(assignment, assignment.spec)
+    prove_copy(assignment, copy, errors)
+    files |= {f"spec/{name}": data for name, data in copy.items()}
     for path in sorted(PACKAGE.rglob("*")):
         if path.is_file() and path.suffix != ".pyc":
             files[f"grader/{path.relative_to(PACKAGE)}"] = path.read_bytes()

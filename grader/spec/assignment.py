@@ -77,7 +77,7 @@ def read_assignment(document: Document) -> Assignment:
     """Raises `SpecError`. Whether its checks can work is for them to say."""
     spec = written_out(document.read(Spec, FORMAT), document)
     folder = document.path.parent
-    for place, file in _named_files(spec):
+    for place, file in named_files(spec):
         if not (folder / file).is_file():
             document.complain(place, f'there is no file "{file}" beside the spec')
     # The wheel and students' copies go without the reference.
@@ -89,7 +89,7 @@ def read_assignment(document: Document) -> Assignment:
             'generated games need a "reference" file that exists',
         )
     document.raise_problems()
-    names = [file for _, file in _named_files(spec)]
+    names = [file for _, file in named_files(spec)]
     if has_reference:
         names.append(str(spec.reference))
     try:
@@ -106,7 +106,7 @@ def read_assignment(document: Document) -> Assignment:
     return Assignment(spec, document.path.resolve(), style, digest, files, recorded.games, calls)
 
 
-def _named_files(spec: Spec) -> Iterator[tuple[Place, str]]:
+def named_files(spec: Spec) -> Iterator[tuple[Place, str]]:
     named: list[tuple[Place, str | None]] = [
         ((key,), getattr(spec, key)) for key in ("model", "referee", "style")
     ]
@@ -131,7 +131,8 @@ def _named_files(spec: Spec) -> Iterator[tuple[Place, str]]:
 
 
 def _digest(code: Path) -> str:
-    digest = hashlib.sha256()
+    """Tells one spec's code from another's. The same code in another folder reads other files."""
+    digest = hashlib.sha256(bytes(code.parent.resolve()))
     for path in sorted(code.parent.glob("*.py")):
         digest.update(repr((path.name, read_bytes(path, MAX_BYTES))).encode())
     return digest.hexdigest()

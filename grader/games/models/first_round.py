@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from grader.games.code_inputs import are_unchanged, inputs_of_class
 from grader.games.models.deep_search import DeepSearch
 from grader.games.models.planner import LONGEST_WALK, Moves, Node, Planner, Walker
 from grader.games.models.review import Turn
@@ -39,6 +40,12 @@ class Plan(msgspec.Struct, frozen=True):
     is_complete: bool
 
 
+class _StoredPlan(msgspec.Struct, frozen=True):
+    plan: Plan
+    read: dict[str, str]
+    """What the model had read once the plan was made."""
+
+
 def first_round(book: Rulebook, starts: Starts, seed: int, longest: int | None) -> Plan:
     """It also tells the book's reviewer that a game which goes just so has no flaw."""
     plan, reviewer = _kept(book, starts, seed, longest), book.reviewer()
@@ -53,12 +60,20 @@ def _kept(book: Rulebook, starts: Starts, seed: int, longest: int | None) -> Pla
     if not usual.issuperset(secret for secret, _ in starts):
         return _work_out(book, starts, seed, longest)
 
-    def make(folder: Path) -> None:
-        (folder / _FILE).write_bytes(msgspec.msgpack.encode(_work_out(book, starts, seed, longest)))
+    inputs = inputs_of_class(type(book.model))
 
-    key = hashlib.sha256(repr((book.identity, starts, seed, longest)).encode()).hexdigest()
+    def make(folder: Path) -> None:
+        plan = _work_out(book, starts, seed, longest)
+        (folder / _FILE).write_bytes(msgspec.msgpack.encode(_StoredPlan(plan, inputs.read)))
+
+    conditions = book.identity, sorted(inputs.read.items()), starts, seed, longest
+    key = hashlib.sha256(repr(conditions).encode()).hexdigest()
     folder = prebuilt(f"plan-{key[:16]}", (), Path(__file__).parent.parent.rglob("*.py"), make)
-    return msgspec.msgpack.decode((folder / _FILE).read_bytes(), type=Plan)
+    stored = msgspec.msgpack.decode((folder / _FILE).read_bytes(), type=_StoredPlan)
+    if not are_unchanged(stored.read):  # The key lacks a file that is first read while planning.
+        return _work_out(book, starts, seed, longest)
+    inputs.adopt(stored.read)
+    return stored.plan
 
 
 def _work_out(book: Rulebook, starts: Starts, seed: int, longest: int | None) -> Plan:

@@ -23,7 +23,7 @@ from grader.spec.model import Spec
 from grader.spec.script import parse_script
 from grader.text import suggest
 
-_KEPT: dict[tuple[str, str], "Rulebook"] = {}
+_KEPT: dict[tuple[type, tuple[str, str]], "Rulebook"] = {}
 _MAX_KEPT = 16
 
 
@@ -61,11 +61,13 @@ class Rulebook:
 def rulebook_for(model: Model, spec: Spec) -> Rulebook:
     """Models of one class with equal attributes share one. Raises `SpecError`."""
     # The name of a spec's module holds a digest of its files.
-    key = repr((type(model), vars(model))), repr(spec)
+    identity = repr((type(model), vars(model))), repr(spec)
+    # Code that was imported afresh, after a change to its data, has the same name and a new class.
+    key = type(model), identity
     if key not in _KEPT:
         if len(_KEPT) >= _MAX_KEPT:
             _KEPT.clear()
-        _KEPT[key] = Rulebook(model, spec, key)
+        _KEPT[key] = Rulebook(model, spec, identity)
     return _KEPT[key]
 
 
