@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.languages.build import Sources
 from grader.languages.c import macros
 from grader.languages.c.harness import instrument
-from grader.languages.c.native_build import WARNINGS, NativeBuild
+from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.parser import parse_c
 from grader.languages.c.portability import WINDOWS_WORDS, flushes_input, portability_note
 from grader.languages.c.preprocessed import Preprocessed
@@ -63,11 +63,6 @@ class CBuild(NativeBuild):
         self._units, self._facts, self._exposed = [], None, Exposed()
         if not self._needs_preprocessing():
             return super().compile_once()
-        if self.is_strict:
-            # Some warnings are given only for text that has not been preprocessed.
-            check = self.run_compiler([*WARNINGS, *self.flags(), "-fsyntax-only", *self.originals])
-            if not (strict := self.checked(check)).succeeded:
-                return strict
         if not (prepared := self._prepare()).succeeded:
             return prepared
         result = super().compile_once()

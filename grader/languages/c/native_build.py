@@ -21,7 +21,12 @@ from grader.languages.c.messages import in_gnu_words, placed, read_compiler_log
 from grader.languages.c.parser import c_tree
 from grader.languages.c.preprocessed import Preprocessed
 from grader.languages.c.sanitizer_report import SanitizerReader
-from grader.languages.c.toolchain import SANITIZER_FLAGS, TRAP_DIVISION, Toolchain
+from grader.languages.c.toolchain import (
+    FILL_WITH_PATTERN,
+    SANITIZER_FLAGS,
+    TRAP_DIVISION,
+    Toolchain,
+)
 from grader.languages.facts import Facts, Where
 from grader.languages.hints import advised
 from grader.results.findings import Diagnostic
@@ -30,6 +35,7 @@ from grader.run.tools import ToolResult, ToolRun
 from grader.text import decode, shorten
 
 WARNINGS = ("-Wall", "-Wno-unknown-pragmas")
+_FATAL_WARNINGS = ("-Werror", "-pedantic-errors")
 _CHECK_BY_CALL = "--param=asan-instrumentation-with-call-threshold=0"
 _SANITIZER_OPTIONS = (
     "symbolize=0:detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:"
@@ -85,11 +91,24 @@ class NativeBuild(Build):
         self._standard_names_only = other._standard_names_only
 
     def compile_once(self) -> ToolResult:
+        if not any(flag.startswith(_FATAL_WARNINGS) for flag in self.flags()):
+            return self._compile_with(self.warnings)
+        # Warnings decide a mark here, so they must be those that the student gets at home. gcc
+        # drops some for a filled variable, for preprocessed text, and if it only checks syntax.
+        flags = [flag for flag in self.flags() if flag != FILL_WITH_PATTERN]
+        as_written = self.run_compiler([*WARNINGS, *flags, "-S", *self.originals])
+        built = self._compile_with(["-w"]) if self.is_linked else None
+        warned = self.checked(as_written)
+        if built is None or not warned.succeeded:
+            return warned
+        return dataclasses.replace(built, log=warned.log + built.log)
+
+    def _compile_with(self, warnings: Sequence[str]) -> ToolResult:
         if not self.is_linked:
             return self.checked(
-                self.run_compiler([*WARNINGS, *self.flags(), "-fsyntax-only", *self.inputs])
+                self.run_compiler([*warnings, *self.flags(), "-fsyntax-only", *self.inputs])
             )
-        plain = self._link(".plain", [*self.warnings, *TRAP_DIVISION])
+        plain = self._link(".plain", [*warnings, *TRAP_DIVISION])
         if self.spec.item_checking("memory") and not self.tools.lacks_sanitizers:
             # Checks made by call compile faster than inline ones, and find the same.
             flags = [*SANITIZER_FLAGS, *([] if self.tools.is_clang else [_CHECK_BY_CALL]), "-w"]

@@ -126,8 +126,9 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
         build_trusted([*command, "-c", str(_RUNTIME / f"{part}.c"), "-o", f"{part}.o"], folder)
 
     def list_wraps(name: str, parts: Sequence[str]) -> None:
-        text = "".join((_RUNTIME / f"{part}.c").read_text() for part in parts)
-        names = dict.fromkeys(re.findall(r"(?:WRAP\(|__wrap_)(\w+)", text))
+        sources = [str(_RUNTIME / f"{part}.c") for part in parts]
+        text = run_trusted([*command, "-E", *sources], folder).stdout
+        names = dict.fromkeys(re.findall(r"\b__wrap_(\w+)", text))
         (folder / f"{name}.wrap").write_text(" ".join(f"-Wl,--wrap={one}" for one in names))
 
     def is_accepted(flag: str) -> bool:

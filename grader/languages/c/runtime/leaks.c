@@ -5,13 +5,18 @@
  * are replaced, since a library may free what the program allocated.
  */
 #include "runtime.h"
+#include "new.h"
 
 #if !defined(GRADER_NO_WRAP)
 
 #include <dlfcn.h>
+#include <malloc.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+#include <wchar.h>
 
 enum { FRAMES = 12, BUCKETS = 1 << 16, MOST_GROUPS = 200, FARTHEST_FRAME = 1 << 23 };
 
@@ -25,7 +30,6 @@ static void *exit_caller;
 
 extern char __executable_start, _etext;
 extern __typeof__(malloc) __real_malloc;
-extern void *__real__Znwm(size_t) __attribute__((weak)), *__real__Znam(size_t) __attribute__((weak));
 
 static void release(void *address)
 {
@@ -104,8 +108,28 @@ void *WRAP(malloc)(size_t size) { return NOTE(__real_malloc(size), size); }
 void *WRAP(calloc)(size_t count, size_t size) { return NOTE(REAL(calloc)(count, size), count * size); }
 void *WRAP(realloc)(void *old, size_t size) { return NOTE(REAL(realloc)(old, size), size); }
 void *WRAP(aligned_alloc)(size_t to, size_t size) { return NOTE(REAL(aligned_alloc)(to, size), size); }
-void *WRAP(_Znwm)(size_t size) { return NOTE(__real__Znwm(size), size); }
-void *WRAP(_Znam)(size_t size) { return NOTE(__real__Znam(size), size); }
+void *WRAP(memalign)(size_t to, size_t size) { return NOTE(REAL(memalign)(to, size), size); }
+void *WRAP(valloc)(size_t size) { return NOTE(REAL(valloc)(size), size); }
+
+void *WRAP(reallocarray)(void *old, size_t count, size_t size)
+{
+    return NOTE(REAL(reallocarray)(old, count, size), count * size);
+}
+
+int WRAP(posix_memalign)(void **block, size_t to, size_t size)
+{
+    int error = REAL(posix_memalign)(block, to, size);
+    NOTE(error ? NULL : *block, size);
+    return error;
+}
+
+#define NEW(name) \
+    void *__wrap_##name(size_t size, size_t second, size_t third) \
+    { \
+        extern void *__real_##name(size_t, size_t, size_t) __attribute__((weak)); \
+        return NOTE(__real_##name(size, second, third), size); \
+    }
+EACH_FORM_OF_NEW
 
 char *WRAP(strndup)(const char *text, size_t most)
 {
@@ -120,6 +144,49 @@ ssize_t WRAP(getline)(char **line, size_t *size, FILE *file)
     ssize_t length = REAL(getline)(line, size, file);
     NOTE(is_new ? *line : NULL, *size);
     return length;
+}
+
+ssize_t WRAP(getdelim)(char **line, size_t *size, int end, FILE *file)
+{
+    int is_new = !*line;
+    ssize_t length = REAL(getdelim)(line, size, end, file);
+    NOTE(is_new ? *line : NULL, *size);
+    return length;
+}
+
+wchar_t *WRAP(wcsdup)(const wchar_t *text)
+{
+    return NOTE(REAL(wcsdup)(text), (wcslen(text) + 1) * sizeof *text);
+}
+
+int WRAP(vasprintf)(char **text, const char *format, va_list values)
+{
+    int length = REAL(vasprintf)(text, format, values);
+    NOTE(length < 0 ? NULL : *text, length + 1);
+    return length;
+}
+
+int WRAP(asprintf)(char **text, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    int length = REAL(vasprintf)(text, format, values);
+    va_end(values);
+    NOTE(length < 0 ? NULL : *text, length + 1);
+    return length;
+}
+
+/* These two allocate only if they are given no room. */
+char *WRAP(realpath)(const char *path, char *room)
+{
+    char *found = REAL(realpath)(path, room);
+    return found && !room ? NOTE(found, strnlen(found, -1UL / 2) + 1) : found;
+}
+
+char *WRAP(getcwd)(char *room, size_t size)
+{
+    char *found = REAL(getcwd)(room, size);
+    return found && !room ? NOTE(found, strnlen(found, -1UL / 2) + 1) : found;
 }
 
 void WRAP(exit)(int status)
