@@ -137,10 +137,12 @@ def test_memory_errors_across_functions(outside, inside, said, compiler, tmp_pat
     )
 
 
-def test_without_sanitizers_the_instructor_is_told_and_no_one_pays(tmp_path):
+def test_without_sanitizers_the_instructor_is_told_and_the_item_waits(tmp_path):
     script = f'#!/bin/sh\ncase "$*" in *-fsanitize*) exit 1;; esac\nexec {need("gcc")} "$@"\n'
     write(tmp_path / "tools/cc", script).chmod(0o755)
     write(tmp_path / "class/s1/mastermind.c", variant("mastermind"))
     done = cli("grade", "mastermind", "class", "--out", "out", cwd=tmp_path, env={"CC": "tools/cc"})
     assert "sanitizers are not installed" in done.stderr
-    assert students_in(tmp_path / "out")["s1"]["score"] == 100
+    student = students_in(tmp_path / "out")["s1"]
+    assert student["score"] == 95
+    assert [one["id"] for one in student["items"] if one.get("is_undecided")] == ["memory"]

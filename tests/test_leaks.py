@@ -1,9 +1,18 @@
 """`check: leaks`."""
 
+import tempfile
+from pathlib import Path
+
 import pytest
 from support import HEADERS, failure, grade, need, not_passed, write
 
 import grader
+from grader.batch.machine import own_machine
+from grader.checks.loading import load_spec
+from grader.intake.own_work import read_own_work
+from grader.languages.prepare import prepare_build
+from grader.run.runner import Runner
+from grader.run.transcript import Game
 
 SPEC = """format: 1
 name: s
@@ -19,6 +28,46 @@ CPP_HEADERS = "#include <bits/stdc++.h>\nusing namespace std;\n\n\n"
 def program(body, suffix):
     start = 'void *kept; int main(void) { int n; printf("N: "); scanf("%d", &n); puts("ok");\n'
     return (HEADERS if suffix == "c" else CPP_HEADERS) + start + body + "\n}"
+
+
+C_ALLOCATIONS = (
+    "aligned_alloc(64, 64)",
+    "posix_memalign(&kept, 64, 8)",
+    "reallocarray(0, 2, 4)",
+    'strndup("ab", 1)',
+    'asprintf((char **)&kept, "%d", n)',
+    "getdelim(&(char *){0}, &(size_t){0}, 10, stdin)",
+    'realpath(".", 0)',
+)
+CPP_ALLOCATIONS = [
+    f"new {how} {what}{many}"
+    for how in ("", "(std::nothrow)")
+    for what in ("int", "Wide")
+    for many in ("", "[2]")
+]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start", "forms"),
+    [
+        ("c", "#define _GNU_SOURCE\n", C_ALLOCATIONS),
+        ("cpp", "#include <new>\nstruct alignas(64) Wide { char c; };\n", CPP_ALLOCATIONS),
+    ],
+)
+def test_every_way_to_allocate_is_listed(suffix, start, forms):
+    before = f"{start}{HEADERS}void *kept; int main(void) {{ int n = 1;\n"
+    source = before + "".join(f"{one};\n" for one in forms) + "}"
+    assignment = load_spec("guess")
+    with tempfile.TemporaryDirectory() as folder:
+        work = read_own_work(write(Path(folder, f"guess.{suffix}"), source), assignment.spec)
+        with prepare_build(assignment, own_machine(assignment, True), work, Path(folder)) as build:
+            assert build.compile().succeeded
+            finder = build.leak_finder()
+            with Runner(finder.executable) as runner:
+                played = runner.play(Game(("x",), wanted_files=(finder.report_file,)))
+            (leaks,) = finder.leaks_in(played.files)
+    first = before.count("\n") + 1
+    assert [leak.line for leak in leaks] == list(range(first, first + len(forms)))
 
 
 @pytest.mark.parametrize(

@@ -45,8 +45,8 @@ def machine_warnings(machine: Machine, tools: Mapping[str, Tools | None]) -> lis
     warnings = []
     if lacking := [title for title, one in tools.items() if one and one.lacks_sanitizers]:
         warnings.append(
-            f"The sanitizers are not installed for {listing(lacking)}, or cannot start here. Only "
-            "crashes count as memory errors, so an overrun can pass."
+            f"The sanitizers are not installed for {listing(lacking)}, or cannot start here. Where "
+            "a program does not crash, a memory item that is worth points is left for you to mark."
         )
     if limits := user_limits():
         flags = listing([f"ulimit {flag}" for flag in limits])

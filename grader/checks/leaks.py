@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
+from grader.checks.exercise import withhold_unless_exercised
 from grader.games.calls.answers import read_answer
 from grader.games.calls.driver import with_room
 from grader.games.calls.played import PlayedCalls
@@ -15,7 +16,6 @@ from grader.run.transcript import Ending, Transcript
 from grader.spec.document import Problems
 from grader.text import count
 
-_MAX_GAMES = 200
 _NOT_FREED = Cause(
     "leak",
     "Each block needs one free(), or delete, before the program ends and before the last pointer "
@@ -53,6 +53,7 @@ class Leaks(Check):
                     if case.call.frees and read_answer(game).value
                 ]
                 _judge(play, calls.driver.build, games, item, calls.room)
+            withhold_unless_exercised(play, item)
 
 
 def _judge(
@@ -70,7 +71,6 @@ def _judge(
         play.verdict.passed(item, f"{build.language.title} frees memory by itself")
         return
     runner = play.runner(with_room(finder.executable, more_output))
-    games = games[:: -(-len(games) // _MAX_GAMES)]
     again = (
         runner.play_in_full(replace(one.game, wanted_files=(finder.report_file,))) for one in games
     )
@@ -80,8 +80,11 @@ def _judge(
         for report in one.files
         if report
     ]
+    if len(reports) < len(games):
+        play.verdict.cannot_tell(
+            item, "The program ends in a way, such as _exit(), that leaves no list of its blocks."
+        )
     if not reports:
-        play.verdict.error(item, "the program ends in a way that leaves no list of its blocks")
         return
     play.verdict.passed(item, f"nothing is left after {count(len(reports), 'run')}")
     told = set[tuple[str, int]]()

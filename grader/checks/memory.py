@@ -1,10 +1,12 @@
 """`check: memory`: plays the games again under the sanitizers, and takes the blame for crashes."""
 
+import dataclasses
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.checks.exercise import withhold_unless_exercised
 from grader.explain.endings import when
 from grader.games.calls.driver import with_room
 from grader.games.calls.played import PlayedCalls
@@ -12,9 +14,13 @@ from grader.judge.check import Check, Play
 from grader.judge.faults import Fault, Reviewed, record, record_faults
 from grader.judge.shrink import shrink
 from grader.languages.build import Build, Sanitized
+from grader.run.executable import Executable
 from grader.run.runner import Runner
 from grader.run.transcript import Ending, Transcript
 from grader.text import count, decode
+
+# The sanitizers make a program several times slower and larger, which is not its fault.
+_TIMES_SLOWER, _TIMES_LARGER = 10, 4
 
 
 class _Target(NamedTuple):
@@ -35,6 +41,7 @@ class Memory(Check):
             for at, target in enumerate(one for one in self._targets(play) if one.played):
                 if not (at and play.verdict.has_failed(item)):
                     _judge(play, target, item)
+            withhold_unless_exercised(play, item)
 
     def _targets(self, play: Play) -> Iterator[_Target]:
         distinct = {one.game: one for one in play.program.played}.values()
@@ -48,9 +55,13 @@ class Memory(Check):
 def _judge(play: Play, target: _Target, item: str) -> None:
     sanitized = target.build.sanitized()
     if sanitized and sanitized.executable:
-        checked = play.runner(with_room(sanitized.executable, target.more_output), target.program)
-        if _has_error(play, target, sanitized, checked, item):
+        executable = with_room(sanitized.executable, target.more_output)
+        if _has_error(play, target, sanitized, executable, item):
             return
+    elif sanitized:
+        _not_seen(play, item, "The sanitizers cannot build this program.")
+    elif target.build.tools.lacks_sanitizers:
+        _not_seen(play, item, "The sanitizers are not installed here, or cannot start.")
     if crashed := [one for one in target.played if one.ending is Ending.CRASHED]:
         _report_crash(
             play,
@@ -58,32 +69,63 @@ def _judge(play: Play, target: _Target, item: str) -> None:
             min(crashed, key=lambda one: (one.game.hidden, len(one.moves))),
             item,
         )
-    elif sanitized and not play.verdict.was_observed(item):
-        play.verdict.concern(
-            f'The sanitizers cannot run this program, so "{item}" saw only that it does not crash.'
-        )
     play.verdict.passed(item, "no crash seen")
 
 
+def _not_seen(play: Play, item: str, why: str) -> None:
+    """An item that is only advice does not hold the score up."""
+    if any(one.id == item and (one.worth or one.gate) for one in play.build.spec.rubric):
+        play.verdict.cannot_tell(item, f"{why} So an access out of bounds would go unseen.")
+
+
 def _has_error(
-    play: Play, target: _Target, sanitized: Sanitized, checked: Runner, item: str
+    play: Play, target: _Target, sanitized: Sanitized, executable: Executable, item: str
 ) -> bool:
     played = target.played
     crashed = [one for one in played if one.ending is Ending.CRASHED][:1]
     calm = [one for one in played if not one.ending.is_runaway]
     # An overrun that resets a loop's counter shows as an endless loop, so one of those goes too.
     looping = [one for one in played if one.ending.is_runaway][:1]
+
+    def reports_error(runner: Runner, games: Sequence[Transcript]) -> bool:
+        for game in games:
+            if sanitized.error_in(decode(game.sanitizer_report)):
+                _report_error(play, target.program, sanitized, runner, game, item)
+                return True
+        return False
+
+    checked = play.runner(executable, target.program)
     again = checked.play_all([one.game for one in (*crashed, *calm, *looping)])
-    for game in again:
-        if sanitized.error_in(decode(game.sanitizer_report)):
-            _report_error(play, target.program, sanitized, checked, game, item)
+    if reports_error(checked, again):
+        return True
+    ends_in_time = {one.game for one in calm}
+    stopped = [one.game for one in again if one.ending.is_runaway and one.game in ends_in_time]
+    if stopped:
+        patient = play.runner(_with_wider_limits(executable), target.program)
+        finished = patient.play_each(stopped)
+        if reports_error(patient, finished):
             return True
+        if finished[-1].ending.is_runaway:
+            _not_seen(play, item, "Under the sanitizers, the program does not finish every test.")
     if seen := sum(
         bool(one.outputs) and not sanitized.gave_up(decode(one.sanitizer_report)) for one in again
     ):
         noun = "call" if played[0].game.call else "game"
         play.verdict.passed(item, f"{count(seen, noun)} played under the sanitizers")
+    else:
+        _not_seen(play, item, "The sanitizers cannot run this program.")
     return False
+
+
+def _with_wider_limits(executable: Executable) -> Executable:
+    limits = executable.limits
+    wider = replace(
+        limits,
+        cpu_seconds=limits.cpu_seconds * _TIMES_SLOWER,
+        wall_seconds=limits.wall_seconds * _TIMES_SLOWER,
+        memory_mb=limits.memory_mb * _TIMES_LARGER,
+    )
+    return dataclasses.replace(executable, limits=wider)
 
 
 def _report_error(

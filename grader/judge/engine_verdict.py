@@ -36,6 +36,13 @@ class EngineVerdict(Verdict):
         for name in self._resolve(check) if not self.has_failed(check) else ():
             self._findings[name] = Finding("error", detail=why)
 
+    def has_passed(self, check: str) -> bool:
+        """Whether play has observed the check, and nothing has been held against it so far."""
+        return all(
+            name in self._played and self._findings[name].status == "pass"
+            for name in self._resolve(check)
+        )
+
     def begin_play(self) -> None:
         """Forgets what was observed so far: a check that its rules passed has still to be played."""
         self._played.clear()

@@ -1,0 +1,56 @@
+"""Whether the tests made a program do any work. A stub neither leaks nor overruns, and proves nothing."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from grader.games.calls.played import PlayedCalls
+from grader.judge.check import Play
+from grader.run.transcript import Transcript
+
+
+def withhold_unless_exercised(play: Play, item: str) -> None:
+    """Keeps a program from earning `item` if it passes no test and answers them all alike."""
+    spec, verdict = play.build.spec, play.verdict
+    failed = [one.id for one in spec.rubric if one.check == "play" and verdict.has_failed(one.id)]
+    has_passed_a_test = any(map(verdict.has_passed, spec.played_checks - {item}))
+    if has_passed_a_test or not failed:
+        return
+    groups = _games_by_subject(play)
+    if any(len({_reply(one) for one in games}) > 1 for games in groups):
+        return
+    # With one test of a thing, there is nothing to hold its reply against.
+    lone = [games[0] for games in groups if len(games) == 1]
+    if any(_answers_a_move(one) for one in lone):
+        return
+    if len(lone) == len(groups) and any(map(_may_be_an_answer, lone)):
+        verdict.cannot_tell(
+            item, "No test passes, and the tests are too few to show if the program does any work."
+        )
+    else:
+        verdict.blocked(item, by=failed[0])
+
+
+def _games_by_subject(play: Play) -> list[Sequence[Transcript]]:
+    """The distinct games of the whole program, and those of each function that is called."""
+    played = [*play.program.played]
+    if play.build.spec.calls:
+        played += [game for _, game in play.once(PlayedCalls).played]
+    groups = defaultdict[str, list[Transcript]](list)
+    for one in {one.game: one for one in played}.values():
+        called = one.game.call.rpartition("\n")[2].partition("(")[0]
+        groups[called].append(one)
+    return list(groups.values())
+
+
+def _reply(game: Transcript) -> object:
+    calls = tuple((call.result, call.printed, *call.after.values()) for call in game.calls)
+    return b"".join(game.outputs), tuple(filter(None, game.files)), calls
+
+
+def _answers_a_move(game: Transcript) -> bool:
+    return not game.game.call and bool(b"".join(game.outputs[1:]).strip())
+
+
+def _may_be_an_answer(game: Transcript) -> bool:
+    has_read_its_moves = game.moves == game.game.moves
+    return has_read_its_moves and bool(b"".join(game.outputs).strip() or any(game.files))

@@ -1,0 +1,71 @@
+"""Memory, leaks and warnings are earned only on evidence."""
+
+import pytest
+from support import DOUBLER, HEADERS, grade, item, need, not_passed, write_spec
+
+SPEC = """\
+format: 1
+name: double
+languages: [c, python, java]
+rubric:
+  - {id: doubles, points: 1}
+  - {id: memory, points: 1, check: memory}
+  - {id: leaks, points: 1, check: leaks}
+"""
+TYPED = 'games: [{name: a, item: doubles, transcript: "n? <<5>>\\n10\\n"}]'
+ONE_PIPED = 'games:\n  - {name: a, item: doubles, input: "5\\n", output: "10\\n"}\n'
+PIPED = ONE_PIPED + '  - {name: b, item: doubles, input: "6\\n", output: "12\\n"}\n'
+CALLS = """\
+calls:
+  - {item: doubles, call: twice(5), returns: "10", frees: true}
+  - {item: doubles, call: twice(6), returns: "12", frees: true}
+"""
+
+
+@pytest.mark.parametrize(
+    ("tests", "name", "source"),
+    [
+        (TYPED, "p.py", 'print("n? ")'),
+        (TYPED, "p.c", "int main(void) { return 0; }"),
+        (TYPED, "P.java", "public class P { public static void main(String[] a) {} }"),
+        (PIPED, "p.py", 'print("TODO")'),
+        (CALLS, "p.py", "def twice(n):\n    return 0\n"),
+    ],
+)
+def test_a_stub_earns_neither(tests, name, source, tmp_path):
+    student = grade(write_spec(tmp_path, SPEC, tests), source, name)
+    assert not_passed(student) == {"doubles": "fail", "memory": "skip", "leaks": "skip"}
+    assert item(student, "leaks").blocked_by == "doubles"
+
+
+@pytest.mark.parametrize(
+    ("tests", "source"),
+    [
+        (TYPED, 'print(3 * int(input("n? ")))'),
+        (PIPED, "print(3 * int(input()))"),
+        (CALLS, "def twice(n):\n    return 3 * n\n"),
+    ],
+)
+def test_a_wrong_answer_costs_neither(tests, source, tmp_path):
+    student = grade(write_spec(tmp_path, SPEC, tests), source, "p.py")
+    assert not_passed(student) == {"doubles": "fail"}
+
+
+def test_one_failed_test_cannot_tell_a_stub_from_a_mistake(tmp_path):
+    student = grade(write_spec(tmp_path, SPEC, ONE_PIPED), "print(15)", "p.py")
+    assert item(student, "leaks").is_undecided
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("flag", ["-Werror", "-Werror=uninitialized"])
+def test_a_fatal_warning_is_not_hidden_by_the_fill(flag, compiler, tmp_path, monkeypatch):
+    monkeypatch.setenv("CC", need(compiler))
+    spec = write_spec(tmp_path, more=f"build: {{flags: [{flag}]}}")
+    source = DOUBLER.replace("scanf", "int left; while (left != 1) left = 1; scanf")
+    assert not_passed(grade(spec, source))["compiles"] == "fail"
+
+
+def test_a_fatal_warning_holds_for_functions_alone(tmp_path):
+    spec = write_spec(tmp_path, SPEC, CALLS + "build: {flags: [-Werror]}")
+    source = HEADERS + "int twice(int n) { int unset; return 2 * n + (unset == 7); }"
+    assert "does not compile" in item(grade(spec, source, "p.c"), "doubles").failures[0].summary
