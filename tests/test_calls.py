@@ -470,11 +470,10 @@ def test_values_are_compared_as_values(language, literal, actual, is_same):
     notation = LANGUAGES[language].notation
     value = read_value(write_value(value_of(actual)))
     comparer = ValueComparer(Compare(), notation.numbers_are_truths)
-    assert comparer.is_same(value, notation.parse(literal)) == is_same
+    assert comparer.compare(value, notation.parse(literal)).is_same == is_same
 
 
 def test_tolerance_is_for_reals_alone():
     comparer = ValueComparer(Compare(tolerance=1))
-    assert comparer.is_same(value_of([1.5]), value_of([2])) and not comparer.is_same(
-        value_of(1), value_of(2)
-    )
+    assert comparer.compare(value_of([1.5]), value_of([2])).is_same
+    assert comparer.compare(value_of(1), value_of(2)).difference

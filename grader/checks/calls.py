@@ -6,15 +6,19 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from grader.checks.call_problems import call_problems
-from grader.explain.endings import code_title
+from grader.explain.endings import call_title, code_title
 from grader.games.calls.answers import read_answer
 from grader.games.calls.driver import CallCase
+from grader.games.calls.own_values import OwnValues, Ruling
 from grader.games.calls.plan import plan_calls
 from grader.games.calls.played import PlayedCalls
-from grader.games.calls.review import CallReviewer
+from grader.games.calls.review import CallReviewer, WrongValue
 from grader.judge.check import Check, Play, Shared
 from grader.judge.faults import Fault, Reviewed, record_faults
+from grader.judge.values import ValueComparer
+from grader.languages.values import UNKNOWN, Value, read_value, write_value
 from grader.results.findings import Failure
+from grader.run.call_marks import read_call
 from grader.run.program import Program
 from grader.run.transcript import Ending, Transcript
 from grader.spec.document import Problems
@@ -57,28 +61,77 @@ class Calls(Check):
             verdict.evidence.reviews += [(judge.reviewed(*one), ()) for one in crashed]
             played = [one for one in played if one[1].ending is not Ending.CRASHED]
         record_faults(calls.runner, verdict, (judge.reviewed(*one) for one in played))
-        for item, why in judge.unknown.items():
-            verdict.error(item, why)
+        for item, why in judge.doubts().items():
+            verdict.cannot_tell(item, why)
 
 
 class _CallJudge:
     def __init__(self, play: Play) -> None:
-        self._play, self.calls = play, play.once(PlayedCalls)
-        self.reviewer = CallReviewer(play.build, self.calls.driver.notation)
-        self.unknown: dict[str, str] = {}
+        self.calls, build = play.once(PlayedCalls), play.build
+        self.reviewer = CallReviewer(build, self.calls.driver.notation)
+        sources = build.sources.files.values()
+        self._defined = {name for one in sources for name in build.language.defined_in(one)}
+        self._own, self._how = OwnValues(play, self.calls, self._defined), build.spec.compare
+        self._rulings: dict[tuple[int, str], Ruling] = {}
 
     def reviewed(self, case: CallCase, game: Transcript) -> Reviewed:
-        faults = functools.partial(self._faults, case)
-        return _Shrinkable(game, faults, judge=self, case=case)
+        return _Shrinkable(
+            game,
+            functools.partial(self._faults, case, False),
+            review_edited=functools.partial(self._faults, case, True),
+            judge=self,
+            case=case,
+        )
 
-    def _faults(self, case: CallCase, game: Transcript) -> Iterator[Fault]:
-        due = self.calls.due(case) if read_answer(game).value else None
-        if due and any(one.kind == "opaque" for one in due.walk()):
-            self.unknown[case.call.item] = (
-                f'with this program, "returns: {case.call.returns}" gives no value to compare'
-            )
+    def doubts(self) -> dict[str, str]:
+        """By item, why one of its calls cannot be judged."""
+        doubts: dict[str, str] = {}
+        for case, game in self.calls.played:
+            if doubt := self._rulings.get(_key(case), Ruling()).doubt:
+                title = "a hidden call" if case.call.hidden else call_title(game)
+                doubts.setdefault(case.call.item, f"for {title}, {doubt}")
+        return doubts
+
+    def _faults(self, case: CallCase, is_edited: bool, game: Transcript) -> Iterator[Fault]:
+        answer, wrong = read_answer(game), None
+        due = self.calls.due(case) if answer.has_returned else None
+        if answer.has_returned and self._is_too_large(game, due) and not is_edited:
+            self._rulings[_key(case)] = Ruling(doubt="the value is too large to compare")
+            return
+        if answer.value and due:
+            wrong = self._wrong_value(case, answer.value, due, is_edited)
+        yield from self.reviewer.faults(case, wrong, game)
+
+    def _is_too_large(self, game: Transcript, due: Value | None) -> bool:
+        """Whether a value ran into a limit while it was printed, and may be right all the same."""
+        if not game.ending.is_runaway or read_value(read_call(game).detail):
+            return False
+        if game.ending is not Ending.OUTPUT_LIMIT or due is None:
+            return True
+        is_known = not any(one.kind in ("object", *UNKNOWN) for one in due.walk())
+        return not is_known or 2 * len(write_value(due)) > self.calls.room
+
+    def _wrong_value(
+        self, case: CallCase, value: Value, due: Value, is_edited: bool
+    ) -> WrongValue | None:
+        how, notation = case.call.compare or self._how, self.calls.driver.notation
+        comparer = ValueComparer(how, notation.numbers_are_truths, self._defined)
+        comparison = comparer.compare(value, due, how.any_order)
+        if is_edited:  # Only the program itself can be asked about its objects.
+            return WrongValue(due, comparison.difference) if comparison.difference else None
+        if self._own.is_own(case, due):
+            ruling = self._own.ruling(case, due, comparison)
+        elif comparison.difference:
+            ruling = Ruling(is_wrong=True)
         else:
-            yield from self.reviewer.faults(case, due, game)
+            ruling = Ruling(doubt=comparison.doubt)
+        self._rulings[_key(case)] = ruling
+        is_wrong = ruling.is_wrong or ruling.keeps_nothing
+        return WrongValue(due, comparison.difference) if is_wrong else None
+
+
+def _key(case: CallCase) -> tuple[int, str]:
+    return case.at, repr(case.values)
 
 
 @dataclass(frozen=True, kw_only=True)

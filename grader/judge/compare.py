@@ -4,7 +4,8 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from decimal import Context, Decimal
+from contextlib import AbstractContextManager
+from decimal import Context, Decimal, localcontext
 
 from grader.spec.script import PATTERN
 from grader.spec.tests import Compare, Forgivable
@@ -13,8 +14,7 @@ from grader.text import COLOUR_CODES
 _NUMBER = re.compile(r"(-?(?:\d+\.?\d*(?<!\.)|\.\d+)(?:[eE][-+]?\d+)?)")
 _MOST_LINES_PAIRED = 1000
 _PLACEHOLDER = "\N{LINEAR B SYLLABLE B008 A}"
-# Exact for any whole number that a first-year program prints; with no traps, none is too large.
-_EXACT = Context(prec=5000, traps=[])
+_SPARE_DIGITS = 1000
 # In the order applied: each may uncover work for those after it.
 _FORGIVERS: dict[Forgivable, Callable[[str], str]] = {
     "colours": functools.partial(COLOUR_CODES.sub, ""),
@@ -51,11 +51,17 @@ def same_text(actual: str, expected: str, how: Compare, final: bool = False) -> 
 
 def is_near(actual: str, expected: str, how: Compare) -> bool:
     """Whether two numbers are one value, within the tolerance."""
-    ours, wanted = _EXACT.create_decimal(actual), _EXACT.create_decimal(expected)
-    if not (ours.is_finite() and wanted.is_finite()):
-        return actual == expected
-    share = _EXACT.multiply(Decimal(str(how.relative_tolerance)), wanted.copy_abs())
-    return _EXACT.subtract(ours, wanted).copy_abs() <= max(Decimal(str(how.tolerance)), share)
+    with exact_arithmetic(actual, expected) as context:
+        ours, wanted = context.create_decimal(actual), context.create_decimal(expected)
+        if not (ours.is_finite() and wanted.is_finite()):
+            return actual == expected
+        share = Decimal(str(how.relative_tolerance)) * abs(wanted)
+        return abs(ours - wanted) <= max(Decimal(str(how.tolerance)), share)
+
+
+def exact_arithmetic(*numbers: str) -> AbstractContextManager[Context]:
+    """Keeps every digit of these numbers. With no traps, none is too large."""
+    return localcontext(Context(prec=sum(map(len, numbers)) + _SPARE_DIGITS, traps=[]))
 
 
 def fits_pattern(actual: str, expected: str, how: Compare, final: bool = False) -> bool:

@@ -37,6 +37,8 @@ class Notation:
     brackets: Mapping[str, str] = {}
     """By kind, where they are not braces."""
     pair, field, instance = "{{{}, {}}}", ".{} = {}", "{{{1}}}"
+    equality = ""
+    """Code that asks a class whether two of its objects are equal, where a class can say."""
     numbers_are_truths = True
     has_exceptions = returns_null_unasked = False
 
@@ -67,17 +69,15 @@ class Notation:
             return repr(float(text)) if kind == "real" else repr(float(f"{float(text):.7g}"))
         if kind in ("text", "character"):
             return self.quoted(text, "'" if kind == "character" else '"')
+        if kind == "cycle":
+            return f"<a link {text} back>"
         if kind == "field":
             return self.field.format(text, self.show(items[0]))
         if kind == "map":
-            return (
-                "{"
-                + ", ".join(
-                    self.pair.format(*map(self.show, (*one.items, one, one))) for one in items
-                )
-                + "}"
-            )
-        inside = ", ".join(map(self.show, items))
+            pairs = (self.pair.format(*map(self.show, (*one.items, one, one)[:2])) for one in items)
+            return "{" + ", ".join(pairs) + "}"
+        shown = map(self.show, items)
+        inside = ", ".join(sorted(shown) if kind == "set" else shown)
         if kind == "object":
             return self.instance.format(text, inside)
         if kind in ("list", "tuple", "set", "braces"):

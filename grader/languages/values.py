@@ -1,8 +1,9 @@
 """A value that a call gave, or should give, in a form that no language owns."""
 
 import json
+import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 ATOMS = (
     "nothing",
@@ -15,9 +16,14 @@ ATOMS = (
     "text",
     "other",
     "opaque",
+    "unread",
+    "cycle",
 )
+UNKNOWN = ("opaque", "unread")
 NO_VALUE = ("nothing", "null")
 CONTAINERS = ("list", "tuple", "set", "map", "object", "field", "braces")
+# The start of a value, with the bracket before its items if it has one; or the end of those.
+_TOKEN = re.compile(r""",?\["(\w+)"(?:,"([^"\\]*(?:\\.[^"\\]*)*)")?(?:(,\[)|\])|\]\]""", re.S)
 
 
 class Value(NamedTuple):
@@ -25,7 +31,11 @@ class Value(NamedTuple):
 
     `nothing` is what a void function gives, and `single` a real of single precision. A map's items
     are pairs, and an object's are fields, each with its name as `text`. `other` is known by its text
-    alone, and `opaque` not at all. `braces` is a literal that may stand for any container.
+    alone. `opaque` is a thing such as a function, which is no plain value, and `unread` one that the
+    driver could not look into. A `cycle` leads back to a container that it is in, and its `text` is
+    how many objects back that is. `braces` is a literal that may stand for any container.
+
+    A linked list is as deep as it is long. So do not recurse on a value, as `==` and `json` do.
     """
 
     kind: str
@@ -33,34 +43,66 @@ class Value(NamedTuple):
     items: tuple["Value", ...] = ()
 
     def walk(self) -> Iterator["Value"]:
-        yield self
-        for item in self.items:
-            yield from item.walk()
+        stack = [self]
+        while stack:
+            yield (value := stack.pop())
+            stack += reversed(value.items)
+
+    def has_objects(self) -> bool:
+        return any(one.kind == "object" for one in self.walk())
+
+    def clipped(self, depth: int) -> "Value":
+        """With dots for whatever lies deeper than this, so that it can be shown."""
+        if self.items and depth <= 0 and self.kind != "field":
+            return Value("other", "...")
+        return self._replace(items=tuple(one.clipped(depth - 1) for one in self.items))
 
 
 def read_value(text: str) -> Value | None:
     """None if it is garbled. It was printed within the student's process."""
-
-    def convert(kind: str, text: str = "", items: Any = ()) -> Value:
-        if kind not in ATOMS + CONTAINERS or (kind == "field" and len(items) != 1):
-            raise ValueError
-        if kind in ("whole", "real", "single", "truth"):
-            float(text)
-        return Value(
-            kind, text.encode(errors="replace").decode(), tuple(convert(*one) for one in items)
-        )
-
+    stack: list[tuple[str, str, list[Value]]] = [("", "", [])]
+    at, text = 0, text.strip()
     try:
-        return convert(*json.loads(text, strict=False))
-    except (ValueError, TypeError, AttributeError, RecursionError):
+        while found := _TOKEN.match(text, at):
+            at, (kind, quoted, has_items) = found.end(), found.groups("")
+            if kind:
+                stack.append((kind, _unquoted(quoted), []))
+            if not has_items:
+                value = _checked(*stack.pop())
+                stack[-1][2].append(value)
+    except ValueError:
         return None
+    is_whole = at == len(text) and len(stack) == len(stack[0][2]) == 1
+    return stack[0][2][0] if is_whole else None
+
+
+def _unquoted(text: str) -> str:
+    if "\\" not in text:
+        return text
+    return str(json.loads(f'"{text}"', strict=False)).encode(errors="replace").decode()
+
+
+def _checked(kind: str, text: str, items: list[Value]) -> Value:
+    """Raises ValueError if no driver would have printed it."""
+    if kind not in ATOMS + CONTAINERS or (kind == "field" and len(items) != 1):
+        raise ValueError
+    if kind in ("whole", "real", "single", "truth"):
+        float(text)
+    return Value(kind, text, tuple(items))
 
 
 def write_value(value: Value) -> str:
-    def brief(one: Value) -> list[object]:
-        return [one.kind, one.text, *([[*map(brief, one.items)]] if one.items else [])]
-
-    return json.dumps(brief(value), separators=(",", ":"))
+    parts: list[str] = []
+    stack: list[Value | None] = [value]
+    while stack:
+        if (one := stack.pop()) is None:
+            parts.append("]]")
+            continue
+        comma = "," if parts and parts[-1].endswith("]") else ""
+        parts.append(f'{comma}["{one.kind}",{json.dumps(one.text)}{",[" if one.items else "]"}')
+        if one.items:
+            stack += [None, *reversed(one.items)]
+    return "".join(parts)
 
 
 def value_of(plain: object) -> Value:

@@ -19,6 +19,9 @@ from grader.spec.input_checks import types_of
 from grader.spec.script import parse_script
 from grader.spec.tests import ScriptedCall
 
+ROOM_FOR_A_VALUE = 4 << 20
+"""In bytes, for one whose size is not known."""
+
 
 class CallCase(NamedTuple):
     """One making of a call, with what the reference gave for it, if that was needed."""

@@ -10,20 +10,20 @@ import msgspec
 
 from grader.errors import SpecError
 from grader.games.calls.answers import read_answer, why_no_answer
-from grader.games.calls.driver import CallCase, Driver, with_room
+from grader.games.calls.driver import ROOM_FOR_A_VALUE, CallCase, Driver, with_room
 from grader.judge.check import Shared
 from grader.judge.shrink import shrink_drawn
+from grader.judge.values import ValueComparer
 from grader.languages.build import Build
 from grader.languages.prepare import build_reference
-from grader.languages.values import NO_VALUE, read_value, write_value
+from grader.languages.values import NO_VALUE, UNKNOWN, read_value, write_value
 from grader.run.runner import Runner
-from grader.run.transcript import Transcript
+from grader.run.transcript import Ending, Transcript
 from grader.spec.assignment import Assignment
 from grader.spec.inputs import Decisions, Drawing
-from grader.spec.tests import RecordedCall, ScriptedCall
+from grader.spec.tests import Compare, RecordedCall, ScriptedCall
 from grader.text import shorten, to_utf8
 
-_ROOM_FOR_A_VALUE = 4 << 20
 _RUNS_WITH_OTHER_LUCK = 8
 
 
@@ -77,7 +77,7 @@ class CallPlan:
     def _reference(self) -> contextlib.AbstractContextManager[Runner | None]:
         if self._driver is None:
             return contextlib.nullcontext()
-        return Runner(with_room(self._driver.build.executable, _ROOM_FOR_A_VALUE))
+        return Runner(with_room(self._driver.build.executable, ROOM_FOR_A_VALUE))
 
     def _from_recording(self, at: int, call: ScriptedCall) -> Iterator[CallCase]:
         key = key_of(call)
@@ -98,7 +98,9 @@ class CallPlan:
     def _checked(self, runner: Runner, cases: Sequence[CallCase]) -> list[CallCase]:
         answered, call = self._answered(runner, cases), cases[0].call
         again = [*cases, *[cases[-1]] * _RUNS_WITH_OTHER_LUCK][-_RUNS_WITH_OTHER_LUCK - 4 :]
-        if any(one not in answered for one in self._answered(runner, again, is_lucky=True)):
+        lucky = self._answered(runner, again, is_lucky=True)
+        by_values = {repr(one.values): one for one in answered}
+        if not all(_is_alike(one, by_values[repr(one.values)]) for one in lucky):
             raise self._error(
                 call, "what the reference gives depends on a random draw or the clock"
             )
@@ -132,13 +134,15 @@ class CallPlan:
                 call,
                 f'the reference raises {answer.raised.title} for `{code}`; if that is right, give those values a call with "raises"',
             )
+        if answer.has_returned and played.ending is Ending.OUTPUT_LIMIT:
+            raise self._error(call, "the reference's value is too long to compare; make it smaller")
         if not (answer.value or answer.raised):
             raise self._error(
                 call,
                 f"the reference fails. {why_no_answer(played, answer, self._assignment.spec.limits)}",
             )
         value = answer.value if (call.returns, call.raises) == (None, None) else None
-        if value and (odd := next((one for one in value.walk() if one.kind == "opaque"), None)):
+        if value and (odd := next((one for one in value.walk() if one.kind in UNKNOWN), None)):
             raise self._error(
                 call,
                 f"it gives {odd.text}, which cannot be compared; call something that gives plain values",
@@ -162,6 +166,16 @@ def plan_calls(shared: Shared) -> CallPlan:
             build_reference(assignment, shared.machine, shared.scratch)
         )
     return CallPlan(assignment, reference, shared.seed)
+
+
+def _is_alike(one: CallCase, other: CallCase) -> bool:
+    """Whether two makings of a call gave the same. A set's order is no part of that."""
+    if one.returns and other.returns:
+        comparison = ValueComparer(Compare()).compare(one.returns, other.returns)
+        # That forgives rounding, in which two readings of the clock may hide.
+        ours, theirs = (sorted(p.text for p in v.walk()) for v in (one.returns, other.returns))
+        return comparison.is_same and ours == theirs and one.prints == other.prints
+    return (one.returns, one.prints) == (other.returns, other.prints)
 
 
 def _drawn(at: int, call: ScriptedCall, decisions: Decisions) -> CallCase:

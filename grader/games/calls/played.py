@@ -3,12 +3,14 @@
 from collections import defaultdict
 
 from grader.games.calls.answers import read_answer
-from grader.games.calls.driver import CallCase, Driver, calls_for, with_room
+from grader.games.calls.driver import ROOM_FOR_A_VALUE, CallCase, Driver, calls_for, with_room
 from grader.games.calls.plan import plan_calls
 from grader.judge.check import Play
 from grader.languages.values import Value, write_value
 from grader.run.runner import Runner
-from grader.run.transcript import Transcript
+from grader.run.transcript import Game, Transcript
+
+_NO_VALUE = Value("unread", "code that gives no value with this program")
 
 
 class PlayedCalls:
@@ -27,6 +29,7 @@ class PlayedCalls:
         by_item = defaultdict[str, list[CallCase]](list)
         for case in sorted(self.cases, key=lambda one: one.call.hidden):
             by_item[case.call.item] += [case] if self.driver.is_built(case.at) else []
+        self._worked_out: dict[Game, Value] = {}
         self.played: list[tuple[CallCase, Transcript]] = []
         for cases in by_item.values():
             # A call that runs into a limit has cost its item, so the item's others are left.
@@ -35,18 +38,24 @@ class PlayedCalls:
             )
 
     def due(self, case: CallCase) -> Value | None:
-        """The value that is due, if one is. It is `opaque` if the spec's own code gives none."""
+        """The value that is due, if one is. It is `unread` if its code gives none."""
         if case.call.returns is None:
             return case.returns
         if literal := self.driver.literals[case.at]:
             return literal
-        games = [self.driver.game(case, is_due=True)] if self.driver.is_built(case.at, True) else []
-        values = (read_answer(one).value for one in self.runner.play_each(games))
-        return next(values, None) or Value("opaque")
+        if not self.driver.is_built(case.at, is_due=True):
+            return _NO_VALUE
+        game = self.driver.game(case, is_due=True)
+        if game not in self._worked_out:
+            (played,) = self.runner.play_each([game])
+            self._worked_out[game] = read_answer(played).value or _NO_VALUE
+        return self._worked_out[game]
 
     def _room_for(self, case: CallCase) -> int:
         value = case.returns or self.driver.literals.get(case.at)
         texts = (*(case.prints or ()), case.call.prints or "")
-        # Where only the language knows what is due, it may be as large as what is given.
+        if case.call.returns is not None and value is None:
+            return ROOM_FOR_A_VALUE + 4 * len("".join(texts))
+        # A value that is not judged is printed too, and may be as large as what is given.
         size = len(write_value(value)) if value else 8 * len(repr(case.values))
         return 4 * (size + len("".join(texts)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from grader.explain.differences import both_values
 from grader.explain.endings import call_title
@@ -11,7 +12,7 @@ from grader.games.calls.answers import Answer, Raised, read_answer, why_no_answe
 from grader.games.calls.driver import CallCase
 from grader.judge.compare import in_order_of, normalise, same_text
 from grader.judge.faults import Fault
-from grader.judge.values import ValueComparer
+from grader.judge.values import Difference
 from grader.languages.build import Build
 from grader.languages.calls import Misfit
 from grader.languages.hints import cause_for
@@ -21,9 +22,10 @@ from grader.results.findings import Cause
 from grader.run.transcript import Transcript
 from grader.spec.script import parse_script
 from grader.spec.tests import Compare
-from grader.text import closest, shorten
+from grader.text import closest, count, shorten
 
 _MAX_SHOWN = 200
+_MAX_SHOWN_DEPTH = 60
 _NOT_RETURNED = Cause(
     "printed-not-returned",
     "Printing shows a value on the screen. Only `return` hands it to the caller.",
@@ -37,6 +39,9 @@ _OTHER_SIGNATURE = Cause(
 _THROWN_POINTER = Cause(
     "thrown-pointer", "It throws a pointer to an exception. Write `throw` without `new`."
 )
+_KEEPS_NOTHING = Cause(
+    "keeps-nothing", "Store each value that an object is made from in one of its fields."
+)
 _KINDS = {
     **dict.fromkeys(("whole", "real", "single"), "a number"),
     **{kind: f"a {kind}" for kind in ("list", "tuple", "set")},
@@ -46,17 +51,24 @@ _KINDS = {
 }
 
 
+class WrongValue(NamedTuple):
+    due: Value
+    difference: Difference | None
+    """None if the two are alike only because the program's class keeps nothing."""
+
+
 @dataclass(frozen=True)
 class CallReviewer:
     build: Build
     notation: Notation
 
-    def faults(self, case: CallCase, due: Value | None, played: Transcript) -> Iterator[Fault]:
-        """One at most. `due` is None if the value is not judged."""
+    def faults(
+        self, case: CallCase, wrong: WrongValue | None, played: Transcript
+    ) -> Iterator[Fault]:
+        """One at most. `wrong` is what is wrong with the value that it gave, if anything is."""
         answer, call = read_answer(played), case.call
         fault = Fault(call.item, "value", len(played.game.moves))
         title, how = call_title(played), call.compare or self.build.spec.compare
-        comparer = ValueComparer(how, self.notation.numbers_are_truths)
         if (
             answer.raised
             and not answer.raised.line
@@ -77,8 +89,14 @@ class CallReviewer:
                 else f"returns {self._show(answer.value)}"
             )
             yield fault._replace(summary=f"{title} should raise {call.raises}, but {instead}.")
-        elif answer.value and due and not comparer.is_same(answer.value, due, how.any_order):
-            yield self._wrong_value(fault, title, answer, answer.value, due)
+        elif answer.value and wrong and wrong.difference:
+            yield self._wrong_value(fault, title, answer, wrong.due, wrong.difference)
+        elif wrong:
+            summary = (
+                f"{title} cannot be right, since your `{shorten(str(call.returns), 80)}` keeps none "
+                f"of its values: it is {self._show(wrong.due)}, whatever they are."
+            )
+            yield fault._replace(summary=summary, cause=_KEEPS_NOTHING)
         elif texts := case.prints or (
             () if call.prints is None else parse_script(call.prints).outputs
         ):
@@ -136,8 +154,10 @@ class CallReviewer:
         )
 
     def _wrong_value(
-        self, fault: Fault, title: str, answer: Answer, value: Value, due: Value
+        self, fault: Fault, title: str, answer: Answer, due: Value, difference: Difference
     ) -> Fault:
+        value = answer.value
+        assert value is not None
         ours, theirs, is_call = self._show(value), self._show(due), title.endswith(")`")
         texts = filter(None, (theirs, due.text if due.kind == "text" else ""))
         is_printed = any(
@@ -151,7 +171,7 @@ class CallReviewer:
                 summary=f"{title} printed {theirs}, but should return it.", cause=_NOT_RETURNED
             )
         verb, does = ("return", "returns") if is_call else ("be", "is")
-        summary = f"{title} should {verb} {theirs}, but {does} {ours}.{self._first_difference(value, due)}"
+        summary = f"{title} should {verb} {theirs}, but {does} {ours}.{self._first_difference(value, due, difference)}"
         lacks_return = value.kind == "nothing" or (
             value.kind == "null" and is_call and self.notation.returns_null_unasked
         )
@@ -159,10 +179,15 @@ class CallReviewer:
             summary=summary, cause=_NO_RETURN if lacks_return else _cause(value, due)
         )
 
-    def _first_difference(self, value: Value, due: Value) -> str:
-        """For long lists, whose difference may have been cut off."""
-        show = self.notation.show
-        if value.kind != "list" or len(show(due)) <= _MAX_SHOWN:
+    def _first_difference(self, value: Value, due: Value, difference: Difference) -> str:
+        """For long values, whose difference may have been cut off."""
+        show = self._show_all
+        if max(len(show(value)), len(show(due))) <= _MAX_SHOWN:
+            return ""
+        if difference.depth:
+            ours, theirs = (shorten(show(one), 60) for one in (difference.actual, difference.due))
+            return f" {count(difference.depth, 'object')} deep, it has {ours} in place of {theirs}."
+        if value.kind != "list" or due.kind not in ("list", "braces"):
             return ""
         for at, (ours, theirs) in enumerate(
             zip(map(show, value.items), map(show, due.items), strict=False)
@@ -174,7 +199,10 @@ class CallReviewer:
         return f" It has {len(value.items):,} items in place of {len(due.items):,}."
 
     def _show(self, value: Value) -> str:
-        return shorten(self.notation.show(value), _MAX_SHOWN)
+        return shorten(self._show_all(value), _MAX_SHOWN)
+
+    def _show_all(self, value: Value) -> str:
+        return self.notation.show(value.clipped(_MAX_SHOWN_DEPTH))
 
 
 def _is_kind(raised: Raised, wanted: str | None) -> bool:

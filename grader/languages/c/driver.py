@@ -17,6 +17,17 @@ _FIRST_STRUCT = 128
 class Struct(NamedTuple):
     type: str
     fields: tuple[str, ...]
+    bit_fields: tuple[str, ...] = ()
+    bases: tuple[str, ...] = ()
+    is_partial: bool = False
+    """It has a member that cannot be printed, such as a union with no name."""
+
+    def other_members(self) -> str:
+        """Statements that print all but its plain fields."""
+        bits = (
+            f'grader_bit_field("{name}", (long long)grader_it->{name});' for name in self.bit_fields
+        )
+        return " ".join([*bits, "grader_unread_field();" if self.is_partial else ""])
 
 
 class DriverText:
@@ -92,7 +103,7 @@ class DriverText:
         for at, one in enumerate(structs):
             fields = " ".join(f"GRADER_FIELD({name})" for name in one.fields)
             yield f'#line 1 "<struct {at}>"'
-            yield f"static void grader_struct_{at}(const void *grader_at) {{ const {one.type} *grader_it = grader_at; {fields} }}"
+            yield f"static void grader_struct_{at}(const void *grader_at) {{ const {one.type} *grader_it = grader_at; {fields} {one.other_members()} }}"
         table = "".join(f"grader_struct_{at}, " for at in range(len(structs)))
         yield f"void (*const grader_structs[])(const void *) = {{{table}0}};"
 
@@ -127,15 +138,30 @@ def structs_in(nodes: Iterable[Node]) -> Iterator[Struct]:
         names = [text_of(one) for one in aliases if one.type == "type_identifier"]
         names += [f"struct {text_of(tag)}" for tag in [kind.child_by_field_name("name")] if tag]
         if names:
-            yield Struct(names[0], tuple(_fields(body)))
+            yield _struct(names[0], kind, body)
 
 
-def _fields(body: Node) -> Iterator[str]:
+def _struct(type_name: str, kind: Node, body: Node) -> Struct:
+    fields, bit_fields, is_partial = [], [], False
     for member in (one for one in body.named_children if one.type == "field_declaration"):
-        is_plain = not any(
-            one.type in ("bitfield_clause", "storage_class_specifier") for one in member.children
-        )
-        for declarator in member.children_by_field_name("declarator") if is_plain else ():
+        marks = {one.type for one in member.children}
+        if any(text_of(one) == "static" for one in member.children):
+            continue
+        declarators = member.children_by_field_name("declarator")
+        inner = member.child_by_field_name("type") or member
+        is_nameless = inner.child_by_field_name("name") is None and not declarators
+        is_partial |= is_nameless and inner.type in ("union_specifier", "struct_specifier")
+        for declarator in declarators:
             name, layers, _ = unwrap(declarator)
-            if name and "function" not in layers and "[]" not in text_of(declarator):
-                yield text_of(name)
+            if not (name and text_of(name)) or "function" in layers:
+                continue
+            if "[]" in text_of(declarator):
+                is_partial = True
+            elif "bitfield_clause" in marks:
+                bit_fields.append(text_of(name))
+            else:
+                fields.append(text_of(name))
+    clauses = (one for one in kind.named_children if one.type == "base_class_clause")
+    bases = (one for clause in clauses for one in clause.named_children)
+    names = tuple(text_of(one) for one in bases if one.type != "access_specifier")
+    return Struct(type_name, tuple(fields), tuple(bit_fields), names, is_partial)

@@ -29,6 +29,7 @@ _IN_STD = {
 class CppNotation(Notation):
     words = {**Notation.words, "null": "nullptr"}
     types = {**Notation.types, "truth": "bool", "text": "std::string"}
+    equality = "({}) == ({})"
     has_exceptions = True
 
     def type_name(self, kind: str) -> str:
@@ -56,9 +57,10 @@ class CppDriverText(DriverText):
             fields = " ".join(
                 f'grader_driver::field("{name}", grader_it->{name});' for name in one.fields
             )
+            inherited = " ".join(_inherited(base, structs[:at]) for base in one.bases)
             yield f'#line 1 "<struct {at}>"'
             # The last parameter keeps a derived class from passing for its base.
-            yield f"inline void grader_fields(grader_driver::Rank<0>, const {one.type} *grader_it, {one.type} **) {{ {fields} }}"
+            yield f"inline void grader_fields(grader_driver::Rank<0>, const {one.type} *grader_it, {one.type} **) {{ {inherited} {fields} {one.other_members()} }}"
 
     def body(self, call: CallCode, library_names: set[str]) -> str:
         used = sorted(call.names & library_names & _IN_STD.keys())
@@ -77,3 +79,11 @@ class CppDriverText(DriverText):
             f"grader_driver::finish((({call.expression}\n), grader_driver::Answer())); "
             f'}} {expected} catch (...) {{ grader_driver::raised(""); }}'
         )
+
+
+def _inherited(base: str, earlier: Sequence[Struct]) -> str:
+    """A statement that prints the fields that a class has from this base."""
+    known = next((one.type for one in earlier if one.type.removeprefix("struct ") == base), None)
+    if known is None:
+        return "grader_unread_field();"
+    return f"grader_fields(grader_driver::Rank<0>(), (const {known} *)grader_it, ({known} **)0);"

@@ -9,6 +9,7 @@ class JavaNotation(Notation):
     types = {**Notation.types, "long": "long", "truth": "boolean", "text": "String"}
     brackets = dict.fromkeys(("list", "set", "braces", "tuple"), "[]")
     pair, field, instance = "{}={}", "{}={}", "{}[{}]"
+    equality = "({}).equals({})"
     numbers_are_truths = False
     has_exceptions = True
 

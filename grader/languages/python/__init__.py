@@ -72,7 +72,7 @@ class Python(Language):
             ", ".join(["Python {}.{}".format(*sys.version_info), *versions]),
             f"{sys.version} {folder.name}",
             machine.access([python], [folder, *paths]),
-            command=(python, "-S", "-s", "-B", "-c", start),
+            command=(python, "-S", "-s", "-B", "-X", "int_max_str_digits=0", "-c", start),
         )
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:

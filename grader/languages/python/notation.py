@@ -16,6 +16,7 @@ class PythonNotation(Notation):
     words = {"null": "None", "nothing": "None", "0": "False", "1": "True"}
     brackets = {"list": "[]", "braces": "[]", "tuple": "()"}
     pair, field, instance = "{}: {}", "{}={}", "{}({})"
+    equality = "({}) == ({})"
     numbers_are_truths = False
     has_exceptions = returns_null_unasked = True
 

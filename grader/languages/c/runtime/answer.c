@@ -7,11 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_DEPTH = 300 };
+/* Each pointer that is followed takes some of the stack, which has room for this many. */
+enum { MAX_DEPTH = 50000, BUCKETS = 1021 };
 
 long grader_length = -1;
 static int unread = ' ', needs_comma, depth;
-static const void *followed[MAX_DEPTH];
+static struct grader_visit *visits[BUCKETS];
 
 static int take(void)
 {
@@ -110,6 +111,45 @@ void grader_put_real(double number, int is_single)
     put_atom(is_single ? "single" : "real", text, 0);
 }
 
+int grader_follow(struct grader_visit *visit, const void *to, unsigned long bytes)
+{
+    struct grader_visit **bucket = &visits[(unsigned long)to % BUCKETS];
+    for (const struct grader_visit *one = *bucket; one; one = one->grader_next)
+        if (one->grader_to == to && one->grader_bytes == bytes) {
+            char back[16];
+            snprintf(back, sizeof back, "%d", depth - one->grader_depth);
+            put_atom("cycle", back, 0);
+            return 0;
+        }
+    if (depth == MAX_DEPTH) {
+        put_atom("unread", "a chain of over 50,000 pointers", 0);
+        return 0;
+    }
+    *visit = (struct grader_visit){to, bytes, depth++, *bucket};
+    *bucket = visit;
+    return 1;
+}
+
+void grader_unfollow(const struct grader_visit *visit)
+{
+    visits[(unsigned long)visit->grader_to % BUCKETS] = visit->grader_next;
+    depth--;
+}
+
+void grader_bit_field(const char *name, long long number)
+{
+    grader_open("field", name, 0);
+    grader_put_whole(number, 0);
+    grader_close();
+}
+
+void grader_unread_field(void)
+{
+    grader_open("field", "...", 0);
+    put_atom("unread", "a member of another kind", 0);
+    grader_close();
+}
+
 static void put(const struct grader_level *level, const void *at, long length);
 
 static void put_list(const struct grader_level *inner, const char *first, long length)
@@ -122,9 +162,7 @@ static void put_list(const struct grader_level *inner, const char *first, long l
 
 static void put_pointer(const struct grader_level *inner, const void *to, long length)
 {
-    int is_met_again = depth == MAX_DEPTH;
-    for (int at = 0; at < depth; at++)
-        is_met_again |= followed[at] == to;
+    struct grader_visit visit;
     if (inner->grader_kind == 'c' && to)
         put_atom("text", to, 0);
     else if (length == 0 || (length > 0 && to && inner->grader_kind != 'v' && inner->grader_kind < GRADER_FIRST_STRUCT))
@@ -132,13 +170,10 @@ static void put_pointer(const struct grader_level *inner, const void *to, long l
     else if (!to)
         put_atom("null", "", 0);
     else if (inner->grader_kind < GRADER_FIRST_STRUCT)
-        put_atom("opaque", "a pointer", 0);
-    else if (is_met_again)
-        put_atom("other", "...", 0);
-    else {
-        followed[depth++] = to;
+        put_atom("unread", "a pointer", 0);
+    else if (grader_follow(&visit, to, inner->grader_bytes)) {
         put(inner, to, -1);
-        depth--;
+        grader_unfollow(&visit);
     }
 }
 
@@ -174,7 +209,7 @@ static void put(const struct grader_level *level, const void *at, long length)
     else if (kind == 'c')
         put_atom("character", at, 1);
     else
-        put_atom(kind == 'v' ? "nothing" : "opaque", kind == 'v' ? "" : "a value of another type", 0);
+        put_atom(kind == 'v' ? "nothing" : "unread", kind == 'v' ? "" : "a value of another type", 0);
 }
 
 void grader_field(const char *name, const struct grader_level *levels, const void *at)

@@ -21,6 +21,13 @@ void grader_close(void);
 void grader_put_whole(long long number, int is_unsigned);
 void grader_put_real(double number, int is_single);
 void grader_misses(const char *name);
+void grader_bit_field(const char *name, long long number);
+void grader_unread_field(void);
+
+/* A pointer that is being followed. grader_follow() gives 0 if it has printed a cycle instead. */
+struct grader_visit { const void *grader_to; unsigned long grader_bytes; int grader_depth; struct grader_visit *grader_next; };
+int grader_follow(struct grader_visit *, const void *to, unsigned long bytes);
+void grader_unfollow(const struct grader_visit *);
 #ifdef __cplusplus
 }
 #else

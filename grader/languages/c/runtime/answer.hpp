@@ -23,16 +23,11 @@ template <class T> void field(const char *name, const T &value) { grader_open("f
 
 template <class T> void follow(const T *to)
 {
-    static const T *followed[300];
-    static int depth;
-    bool is_met_again = depth == 300;
-    for (int at = 0; at < depth; at++)
-        is_met_again |= followed[at] == to;
-    if (!to || is_met_again)
-        return to ? atom("other", "...") : atom("null");
-    followed[depth++] = to;
-    put(*to);
-    depth--;
+    grader_visit visit;
+    if (!to)
+        atom("null");
+    else if (grader_follow(&visit, to, sizeof(T)))
+        put(*to), grader_unfollow(&visit);
 }
 
 // The first of these that fits a value, by rank, prints it.
@@ -82,7 +77,7 @@ template <class T> auto other(Rank<4>, const T &value, long) -> decltype((void)s
 template <class T> auto other(Rank<3>, T *const &value, long length) -> decltype((void)sizeof(T), If<!std::is_void<T>::value>())
 {
     if (length < 0 || (length && (!value || (std::is_class<T>::value && !IsPlain<Bare<T>>::value))))
-        return std::is_class<T>::value || !value ? follow<T>(value) : atom("opaque", "a pointer");
+        return std::is_class<T>::value || !value ? follow<T>(value) : atom("unread", "a pointer");
     grader_open("list", "", 0);
     for (long at = 0; at < length; at++)
         put(value[at]);
@@ -94,7 +89,7 @@ template <class T> auto other(Rank<2>, const T &value, long) -> decltype((void)s
 {
     grader_open("tuple", "", 0), parts<0>(value), grader_close();
 }
-template <class T> void other(Rank<0>, const T &, long) { atom("opaque", "a value of another type"); }
+template <class T> void other(Rank<0>, const T &, long) { atom("unread", "a value of another type"); }
 
 template <class T> void pick(std::true_type, const T &value, long length) { as(Rank<9>(), value, length); }
 template <class T> void pick(std::false_type, const T &value, long length) { other(Rank<9>(), value, length); }

@@ -1,62 +1,119 @@
 """Prints values as languages/values.py reads them."""
 
+import enum
 import os
-from typing import Any
+import sys
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from .running import FOLDER
+from .traces import is_own
 
-_MAX_DEPTH = 100
 _ESCAPES = {
     code: f"\\u{code:04x}" for code in (*range(32), ord('"'), ord("\\"), *range(0xD800, 0xE000))
 }
 
 
-def written(kind: str, text: str = "", items: Any = ()) -> str:
-    return f'["{kind}","{text.translate(_ESCAPES)}",[{",".join(items)}]]'
+class Field(NamedTuple):
+    name: str
+    value: Any
 
 
-def as_json(value: Any, around: tuple[int, ...] = ()) -> str:
-    """`around` are the containers that it is in."""
+def as_json(value: Any) -> str:
+    """The whole of it. A linked list is as deep as it is long, so this does not recurse."""
+    parts: list[str] = []
+    stack: list[tuple[Any, str, Any]] = [(None, "", iter([value]))]
+    objects, entered_at = 0, dict[int, int]()
+    while stack:
+        container, container_kind, items = stack[-1]
+        for item in items:
+            if id(item) in entered_at:
+                kind, text, inner = "cycle", str(objects - entered_at[id(item)]), None
+            else:
+                kind, text, inner = _described(item)
+            comma = "," if parts and parts[-1] == "]]" else ""
+            parts.append(f'{comma}["{kind}","{text.translate(_ESCAPES)}",[')
+            if inner is not None:
+                entered_at[id(item)] = objects
+                objects += kind == "object"
+                stack.append((item, kind, iter(inner)))
+                break
+            parts.append("]]")
+        else:
+            stack.pop()
+            entered_at.pop(id(container), None)
+            objects -= container_kind == "object"
+            parts.append("]]")
+    return "".join(parts[:-1])
 
-    def each(items: Any) -> list[str]:
-        return [as_json(item, (*around, id(value))) for item in items]
 
+def _described(value: Any) -> tuple[str, str, Iterable[Any] | None]:
+    """Its kind, its text, and its items if it is a container."""
     kind = type(value)
-    if id(value) in around or len(around) > _MAX_DEPTH:
-        return written("other", "...")
-    if value is None or kind is bool:
-        return written("null") if value is None else written("truth", str(int(value)))
-    for plain, name in (int, "whole"), (float, "real"):
-        if isinstance(value, plain):
-            return written(name, repr(plain(value)))
+    if value is None:
+        return "null", "", None
+    if kind is bool:
+        return "truth", str(int(value)), None
+    if isinstance(value, int):
+        return "whole", int.__repr__(value), None
+    if isinstance(value, float):
+        return "real", float.__repr__(value), None
     if isinstance(value, str):
-        return written("text", str.__str__(value))
+        return "text", str.__str__(value), None
+    if kind is Field:
+        return "field", value.name, [value.value]
     if isinstance(value, dict):
-        return written("map", "", each(value.items()))
-    for container in (list, tuple, set, frozenset):
-        if isinstance(value, container):
-            items = each(value)
-            name = container.__name__.removeprefix("frozen")
-            return written(name, "", sorted(items) if name == "set" else items)
-    if kind.__name__ in ("Decimal", "Fraction"):
-        return written("real", repr(float(value)))
-    return _other(value, each)
+        return "map", "", value.items()
+    if isinstance(value, list | tuple):
+        return "list" if isinstance(value, list) else "tuple", "", value
+    if isinstance(value, set | frozenset):
+        return "set", "", value
+    return _described_instance(value)
 
 
-def _other(value: Any, each: Any) -> str:
+def _described_instance(value: Any) -> tuple[str, str, Iterable[Any] | None]:
     kind: Any = type(value)
-    slots = {name: getattr(value, name, None) for name in getattr(kind, "__slots__", ())}
-    fields = getattr(value, "__dict__", slots or None)
-    is_plain = (
-        type(kind) is type
-        or kind.__repr__ is object.__repr__
-        or hasattr(kind, "__dataclass_fields__")
-    )
-    if is_plain and fields is not None and not callable(value):
-        named = zip(fields, each(fields.values()), strict=True)
-        return written("object", kind.__name__, [written("field", str(k), [v]) for k, v in named])
+    is_library = not _is_own(kind)
+    if isinstance(value, enum.Enum):
+        return "other", enum.Enum.__repr__(value), None
+    if is_library and kind.__name__ in ("Decimal", "Fraction"):
+        return "real", _real(value), None
+    if is_library and hasattr(kind, "tolist") and type(plain := value.tolist()) is not kind:
+        return _described(plain)  # An array's own text leaves out its middle.
+    # A student's __repr__ may show anything, so their objects are known by their fields.
+    has_fields = hasattr(value, "__dict__") or hasattr(kind, "__slots__")
+    shows_nothing = kind.__repr__ is object.__repr__ and not callable(value)
+    if not is_library or (has_fields and shows_nothing):
+        return "object", kind.__name__, _fields(value)
     text = repr(value)
-    return written("opaque", f"a {kind.__name__}") if " at 0x" in text else written("other", text)
+    if " at 0x" in text or "..." in text:
+        return "opaque", f"a {kind.__name__}", None
+    return "other", text, None
+
+
+def _is_own(kind: type) -> bool:
+    return is_own(getattr(sys.modules.get(kind.__module__), "__file__", None))
+
+
+def _fields(value: Any) -> list[Field]:
+    fields = [Field(str(name), one) for name, one in getattr(value, "__dict__", {}).items()]
+    for kind in reversed(type(value).__mro__):
+        for name, slot in vars(kind).items() if "__slots__" in vars(kind) else ():
+            if type(slot).__name__ == "member_descriptor":
+                fields.append(Field(name, getattr(value, name, None)))
+    # A base such as `date` or `Exception` has its state in no field, but in its text.
+    base = next(one for one in type(value).__mro__ if "__repr__" in vars(one) and not _is_own(one))
+    if base is not object:
+        fields.append(Field(base.__name__, vars(base)["__repr__"](value)))
+    return fields
+
+
+def _real(number: Any) -> str:
+    """A Decimal or a Fraction may be too large for a float."""
+    try:
+        return repr(float(number)) if hasattr(number, "denominator") else str(number)
+    except OverflowError:
+        return str(int(number))
 
 
 def as_raised(error: BaseException) -> str:
