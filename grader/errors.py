@@ -1,5 +1,8 @@
 """Whose fault it is. A student's mistake is a result, so it has no exception here."""
 
+import contextlib
+from collections.abc import Iterator
+
 
 class Error(Exception):
     """All that the grader raises on purpose."""
@@ -15,3 +18,19 @@ class InputError(Error):
 
 class SpecError(InputError):
     """A spec has mistakes: one a line, each as `file:line: cause`."""
+
+
+@contextlib.contextmanager
+def without_quotes(is_hidden: bool = True) -> Iterator[None]:
+    """Around a run of hidden tests: cuts an error's message off where it quotes a tool or a program.
+
+    Such a message gives our own words first, then a colon, and then theirs.
+    """
+    try:
+        yield
+    except GraderError as error:
+        ours, _, theirs = str(error).partition(": ")
+        if not (is_hidden and theirs):
+            raise
+        why = "the rest could give hidden tests away; GRADER_DEBUG=1 shows it"
+        raise GraderError(f"{ours} ({why})") from error

@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.batch.code_copy import code_files, name_in_copy, prove_copy, refuse_withheld, rehearse
+from grader.batch.public_parts import public_wording, with_public_suite_files
 from grader.checks import checks_for
 from grader.checks.model import Modelled
 from grader.checks.referee import Refereed
@@ -29,6 +30,7 @@ def students_copy(assignment: Assignment, recorded: Recorded) -> dict[str, bytes
 
     The `recorded` games go in as scripted ones, because the reference stays behind.
     """
+    assignment = with_public_suite_files(assignment)
     spec = replace(assignment.spec, games=(*assignment.spec.games, *recorded.games), generate=())
     calls = tuple(call for call in spec.calls if not call.hidden)
     shown = replace(
@@ -36,6 +38,7 @@ def students_copy(assignment: Assignment, recorded: Recorded) -> dict[str, bytes
         games=tuple(game for game in spec.games if not game.hidden),
         calls=calls,
         suites=tuple(one for one in spec.suites if not (one.hidden or one.own_tests)),
+        other_wording=public_wording(assignment, spec.games),
         reference=None,
         generated_in_advance=spec.generated_in_advance or bool(recorded.games),
     )

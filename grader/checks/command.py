@@ -5,8 +5,10 @@ import sys
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from grader.checks.suites import files_of
-from grader.errors import GraderError
+from msgspec.structs import replace
+
+from grader.checks.suites import files_of, parting_of
+from grader.errors import GraderError, without_quotes
 from grader.judge.check import Check, Play
 from grader.languages.build import Build
 from grader.results.findings import Failure
@@ -41,13 +43,17 @@ class Command(Check):
                     (copy.folder / name).write_bytes(data)
                 result = _run(copy, [*_words(suite.command, own)], given)
                 said = decode(result.log).replace(f"{copy.folder}/", "").strip()
+            # What runs beside hidden tests can print them.
+            is_hidden = suite.hidden or play.shared.once(parting_of).refuses(suite)
             if not result.succeeded and (trouble := _NOT_STARTED.match(said)):
-                raise GraderError(
-                    f'the command of "{suite.item}" could not start: {shorten(trouble[0], 200)}'
-                )
+                with without_quotes(is_hidden):
+                    raise GraderError(
+                        f'the command of "{suite.item}" could not start: {shorten(trouble[0], 200)}'
+                    )
             play.verdict.passed(suite.item)
             if not result.succeeded:
-                play.verdict.fail_with(suite.item, [_failure(play.build, suite, result, said)])
+                failure = _failure(play.build, replace(suite, hidden=is_hidden), result, said)
+                play.verdict.fail_with(suite.item, [failure])
 
 
 def _words(command: Sequence[str], own: Sequence[str]) -> Iterator[str]:

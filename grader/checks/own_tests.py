@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from grader.checks.suites import files_of
-from grader.errors import GraderError, SpecError
+from grader.errors import SpecError, without_quotes
 from grader.games.suites import TestResult, run_suite
 from grader.judge.check import Check, Play, Shared
 from grader.languages import language_for
@@ -48,11 +48,8 @@ class OwnTests(Check):
 
     def judge(self, play: Play) -> None:
         for suite in (one for one in self.spec.suites if one.own_tests):
-            try:
+            with without_quotes():
                 self._judge(play, suite)
-            except GraderError as error:
-                # Its words may be the tests' own.
-                raise GraderError(str(error).partition(": ")[0]) from None
 
     def _judge(self, play: Play, suite: Suite) -> None:
         programs, only_this = play.shared.once(_programs), replace(self.spec, suites=(suite,))

@@ -2,12 +2,13 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePosixPath
 
-from grader.errors import GraderError
+from grader.errors import GraderError, without_quotes
+from grader.games.hiding.parting import Parting, part_suites
 from grader.games.suites import TestResult, run_suite
-from grader.judge.check import Check, Play
+from grader.judge.check import Check, Play, Shared
 from grader.languages import languages_of
 from grader.languages.build import Build
 from grader.results.findings import Failure
@@ -66,11 +67,14 @@ class Suites(Check):
     def decides(self) -> Collection[str]:
         return [suite.item for suite in self.spec.suites if not (suite.command or suite.own_tests)]
 
+    def prepare(self, shared: Shared) -> None:
+        shared.once(parting_of)
+
     def judge(self, play: Play) -> None:
         build, by_item = play.build, defaultdict[str, list[tuple[Suite, TestResult]]](list)
         for suite in self.spec.suites:
             if suite.runner == build.language.test_runner and not suite.own_tests:
-                if not (results := run_suite(build, suite, files_of(suite, self.assignment))):
+                if not (results := self._run(play, suite)):
                     raise GraderError(
                         f'the suite of "{suite.item}" has no test to run; check "files" and "select"'
                     )
@@ -80,31 +84,77 @@ class Suites(Check):
                 sum(one.weight for _, one in done),
                 sum(not one.problem for _, one in done),
             )
-            if absent := next((one.absent for _, one in done if one.absent), ""):
+            if lacking := next((one for _, one in done if one.absent), None):
+                absent = "a module" if lacking.is_private else f'"{shorten(lacking.absent, 60)}"'
                 play.verdict.concern(
-                    f'Its tests cannot import "{shorten(absent, 60)}". If that is the student\'s own module, '
+                    f"Its tests cannot import {absent}. If that is the student's own module, "
                     'set "file"; if it is a package, list it under "build.packages".'
                 )
             play.verdict.passed(item, count(total, "test"))
-            if failures := [_failure(build, suite, one) for suite, one in done if one.problem]:
+            if failures := [_failure(build, one) for _, one in done if one.problem]:
                 share = passed / total if done[0][0].share else 0
                 play.verdict.fail_with(
                     item, failures, f"{passed:,} of {count(total, 'test')} passed", share
                 )
 
+    def _run(self, play: Play, suite: Suite) -> list[TestResult]:
+        """A program can read the files beside it, so what it says beside a hidden test is hidden."""
+        parting = play.shared.once(parting_of)
 
-def files_of(suite: Suite, assignment: Assignment) -> Mapping[str, bytes]:
-    """By where they lie beside the program: without the folder that they all share."""
+        def with_whole_files(is_private: bool) -> list[TestResult]:
+            with without_quotes(is_private):
+                results = run_suite(play.build, suite, files_of(suite, self.assignment))
+            return [one._replace(is_private=is_private) for one in results]
+
+        if not parting.affects(suite):
+            return with_whole_files(suite.hidden)
+        if parting.refuses(suite):
+            return [_by_name_alone(one, parting) for one in with_whole_files(True)]
+        results = run_suite(play.build, suite, files_of(suite, self.assignment, parting))
+        if results and not any(one.problem for one in results):
+            return results
+        # No point may be lost for want of something that went with the hidden tests.
+        whole = with_whole_files(True)
+        if _passed(whole) > _passed(results) or not results:
+            return [_by_name_alone(one, parting) for one in whole]
+        return results
+
+
+def _passed(results: Sequence[TestResult]) -> int:
+    return sum(not one.problem for one in results)
+
+
+def _by_name_alone(result: TestResult, parting: Parting) -> TestResult:
+    """Of a public test that ran beside hidden ones, only a name from the suite's text is shown."""
+    names = (result.name, result.name.partition("[")[0])
+    name = next((one for one in names if one in parting.public_names), None)
+    if not (name and result.problem):
+        return result
+    return TestResult(name, "Its message is not shown, as it runs beside hidden tests.")
+
+
+def parting_of(shared: Shared) -> Parting:
+    return part_suites(shared.assignment)
+
+
+def places_of(suite: Suite) -> dict[str, str]:
+    """Where each of its files lies beside the program: without the folder that they all share."""
     depth = len(os.path.commonprefix([PurePosixPath(name).parts[:-1] for name in suite.files]))  # noqa: RUF071
     return {
-        "/".join(
-            part for part in PurePosixPath(name).parts[depth:] if part not in ("..", "/")
-        ): assignment.files[name]
+        name: "/".join(one for one in PurePosixPath(name).parts[depth:] if one not in ("..", "/"))
         for name in suite.files
     }
 
 
-def _failure(build: Build, suite: Suite, result: TestResult) -> Failure:
+def files_of(
+    suite: Suite, assignment: Assignment, parting: Parting | None = None
+) -> Mapping[str, bytes]:
+    """By their places. With `parting`, they are rid of the hidden tests."""
+    files = parting.left_of(assignment.files) if parting else assignment.files
+    return {place: files[name] for name, place in places_of(suite).items() if name in files}
+
+
+def _failure(build: Build, result: TestResult) -> Failure:
     first, _, rest = result.problem.strip().partition("\n")
     is_file = result.name.endswith(build.language.suffixes)
     what = (
@@ -127,6 +177,6 @@ def _failure(build: Build, suite: Suite, result: TestResult) -> Failure:
         f"{what}{place}: {shorten(first, 300)}",
         file=file,
         line=result.line if file else 0,
-        hidden=suite.hidden,
+        hidden=result.is_private,
         output=result.problem.strip() if len(first) > 300 else rest.strip("\n"),
     )

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import re
+import signal
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -36,6 +37,8 @@ class TestResult(NamedTuple):
     """How many tests it stands for, where a whole file's could not run."""
     absent: str = ""
     """The module that could not be imported, if that is why."""
+    is_private: bool = False
+    """It ran beside hidden tests, so its name and its words may give them away."""
 
 
 def run_suite(build: Build, suite: Suite, files: Mapping[str, bytes]) -> list[TestResult]:
@@ -59,11 +62,13 @@ class _Progress:
         self.names: list[str] | None = None
         self.results: list[TestResult] = []
         self._broken: dict[str, TestResult] = {}
-        self.is_running = self.is_done = False
+        self.is_loading = self.is_running = self.is_done = False
 
     def take(self, event: Any) -> None:
         """They come from the student's process, so one that makes no sense is passed over."""
         match event:
+            case ["loading"]:
+                self.is_loading = True
             case ["found", list(names)] if self.names is None:
                 self.names = [shorten(str(name), 200) for name in names]
             case ["broken", str(name), str(why), str(file), int(line), str(absent)]:
@@ -124,7 +129,10 @@ def _after_stop(ended: Transcript, executable: Executable, progress: _Progress) 
         "ended the whole process" if ended.ending is Ending.EXITED else "did not finish"
     )
     said = decode(_EVENT.sub(b"", ended.outputs[0])).strip()
-    if progress.names is None and said and not ended.ending.is_runaway:
+    # A runner fails by an uncaught error. Any other end, once it loads the program, is the program's.
+    has_failed = (ended.ending, ended.code) == (Ending.CRASHED, signal.SIGUSR1)
+    is_ours = has_failed or not (progress.is_loading or ended.ending.is_runaway)
+    if progress.names is None and said and is_ours:
         raise GraderError(f"the tests could not be started: {shorten(said, 400)}")
     if progress.names is None:
         progress.take(["broken", "", f"While it was being loaded, the program {how}.", "", 0, ""])

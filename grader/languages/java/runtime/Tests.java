@@ -25,6 +25,7 @@ public final class Tests {
     }
 
     public List<Class<?>> classes() throws ClassNotFoundException {
+        tell("\"loading\"");
         List<Class<?>> classes = new ArrayList<>();
         for (String name : words("GRADER_TEST_CLASSES")) {
             classes.add(Thread.currentThread().getContextClassLoader().loadClass(name));

@@ -34,7 +34,13 @@ def suite_runner(setting: str) -> Program:
     ]
     flags += ["-c", options["config"] or os.devnull, "-o", "addopts="]
     plugin = Reporter(options, first)
-    return lambda: pytest.main([*flags, *options["tests"]], [plugin])
+
+    def run_tests() -> None:
+        status = pytest.main([*flags, *options["tests"]], [plugin])
+        if not plugin.has_reached_the_program:
+            raise RuntimeError(f"pytest ended with {status!r}")
+
+    return run_tests
 
 
 class Missing:
@@ -62,6 +68,7 @@ class Reporter:
         self._keyboard, self._screen = os.dup(0), os.dup(1)
         self._import, self._missing = builtins.__import__, dict[str, str]()
         self._failures: list[tuple[str, str, int]] = []
+        self.has_reached_the_program = False
 
     def _tell(self, *event: object) -> None:
         data = f"{MARK}{json.dumps(event)}\n".encode()
@@ -95,7 +102,23 @@ class Reporter:
         vars(stand_in).update(vars(module), **{one: Missing(self._missing[one]) for one in lacking})
         return stand_in if lacking else module
 
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_load_initial_conftests(self) -> Any:
+        """A conftest.py may import the program, and fail by the program's fault."""
+        self._tell("loading")
+        try:
+            return (yield)
+        except Exception as error:
+            cause = error.__cause__ or error
+            why, file, line = self._describe(cause)
+            if isinstance(cause, ImportError) or (file and self._is_own(FOLDER + file)):
+                self.has_reached_the_program = True
+                absent = cause.name if isinstance(cause, ModuleNotFoundError) else ""
+                self._tell("broken", "", why, file, line, absent or "")
+            raise
+
     def pytest_sessionstart(self) -> None:
+        self.has_reached_the_program = True
         builtins.__import__ = self._lenient_import  # type: ignore[assignment]
 
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
@@ -130,7 +153,9 @@ class Reporter:
                 else error
             )
             absent = cause.name if isinstance(cause, ModuleNotFoundError) else ""
-            self._tell("broken", node.nodeid.partition("::")[0], *self._describe(cause), absent)
+            self._tell(
+                "broken", node.nodeid.partition("::")[0], *self._describe(cause), absent or ""
+            )
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Any:
