@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
+from importlib.machinery import SOURCE_SUFFIXES
 from pathlib import Path
 
 from grader.batch.machine import own_machine
@@ -112,7 +113,7 @@ def _refuse_outside(assignment: Assignment) -> None:
 def _needed(assignment: Assignment) -> list[Path]:
     needed = list(dict.fromkeys(map(_tidy, inputs_of(assignment.code_digest).files())))
     for path in needed:  # It grows, since a helper may have helpers.
-        if path.suffix == ".py":
+        if path.suffix in SOURCE_SUFFIXES:
             needed += sorted(set(_relative_imports(path)).difference(needed))
     return needed
 
@@ -130,7 +131,8 @@ def _relative_imports(path: Path) -> Iterator[Path]:
             modules = [start.joinpath(*parts[: end + 1]) for end in range(len(parts))]
             modules += [start.joinpath(*parts, one.name) for one in node.names]
             for module in modules:
-                yield from filter(Path.is_file, (module.with_suffix(".py"), module / "__init__.py"))
+                files = module.with_suffix(path.suffix), module / "__init__.py"
+                yield from filter(Path.is_file, files)
 
 
 def _root(assignment: Assignment) -> Path:
