@@ -3,9 +3,11 @@
 import pytest
 from support import DOUBLER, cli, write, write_spec
 
+import grader
 from grader.errors import InputError
 from grader.intake.roster import read_roster
 from grader.report.grade_column import column_for, column_named
+from grader.report.gradebook import fill_gradebook
 
 HEADINGS = {
     "canvas": "{} (5{})",
@@ -70,3 +72,18 @@ def test_a_heading_that_canvas_would_drop(tmp_path):
     assert (tmp_path / "out/gradebook-upload.csv").read_text() == (
         'Student,ID,Section,"Final grade ""A"" (5)"\nPoints Possible,,,10\nA,7,S,10\n'
     )
+
+
+def test_scores_are_scaled_to_the_maximum_or_not_written(tmp_path):
+    places = write_spec(tmp_path), write(tmp_path / "class/7.c", DOUBLER).parent, tmp_path / "out"
+    results = grader.grade(*places)
+
+    def last_row(maximum):
+        text = f"ID\tStudent\tDouble (5)\n\tPoints Possible\t{maximum}\n7\tA\t\n"
+        roster = read_roster(write(tmp_path / "g.csv", text))
+        return fill_gradebook(results, roster, None).content.decode().splitlines()[-1]
+
+    maxima = "1,000.50", "1.000,50", "20.00000"
+    assert [last_row(one) for one in maxima] == ["7\tA\t1000.5", "7\tA\t1000,5", "7\tA\t20"]
+    with pytest.raises(InputError, match='"n/a", is not a number'):
+        last_row("n/a")

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from grader.errors import InputError
 from grader.intake.lms import SYSTEMS
 from grader.intake.roster import Roster
 from grader.intake.sheet import Sheet
@@ -79,14 +80,26 @@ def _upload(sheet: Sheet, column: int, values: Mapping[int, str]) -> bytes:
 def _cell(student: StudentResult, sheet: Sheet, maximum: str, remarks: dict[str, str]) -> str:
     """The score on the column's scale, written as its maximum is. Adds to `remarks`."""
     score = float(student.score or 0)
-    top = float(maximum.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", maximum) else 0
+    top, point = _number(maximum, sheet) if maximum else (0, ".")
     if top and student.max_score and top != student.max_score:
         score *= top / student.max_score
         remarks["scaled"] = f"Scores were scaled from {student.max_score} to the column's {top:g}."
     if 0 < top < score and (why := "".join(lms.cap_remark(sheet) for lms in SYSTEMS.values())):
         score, remarks["capped"] = top, why
     text = f"{score:.2f}".rstrip("0").rstrip(".")
-    return text.replace(".", ",") if "," in maximum else text
+    return text.replace(".", point)
+
+
+def _number(maximum: str, sheet: Sheet) -> tuple[float, str]:
+    """Returns a maximum's value and its decimal mark: the last, in "1,000.00" or "1.000,00"."""
+    found = re.fullmatch(r"(\d+(?:[ .,]\d{3})*?)(?:([.,])(\d+))?", maximum)
+    if found is None:
+        raise InputError(
+            f'{sheet.path}: the column\'s maximum, "{maximum}", is not a number, so the scores '
+            "cannot be scaled to it"
+        )
+    whole = re.sub(r"\D", "", found[1])
+    return float(f"{whole}.{found[3] or 0}"), found[2] or "."
 
 
 def _maximum(sheet: Sheet, column: int, line: int) -> str:

@@ -93,7 +93,7 @@ class Canvas(Lms):
         )
 
     def gives_maxima(self, row: Row) -> bool:
-        return "points possible" in row.cell(0).lower()
+        return any("points possible" in field.value.lower() for field in row.fields)
 
     def maximum(self, sheet: Sheet, column: int, line: int) -> str:
         return next((row.cell(column) for row in sheet.rows[:3] if self.gives_maxima(row)), "")

@@ -48,7 +48,7 @@ class Lms(abc.ABC):
         return cell
 
     def grade_columns(self, sheet: Sheet) -> GradeColumns:
-        found = enumerate(re.fullmatch(self.grade_heading, one) for one in sheet.headings)
+        found = enumerate(re.fullmatch(self.grade_heading, one, re.I) for one in sheet.headings)
         return {column: (one["title"], one["top"] or "") for column, one in found if one}
 
     def upload_columns(self, sheet: Sheet) -> list[int] | None:
