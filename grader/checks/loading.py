@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.checks import checks_for
+from grader.games.code_inputs import forget_if_changed
 from grader.judge.check import Check
 from grader.languages import language_problems
 from grader.spec.assignment import Assignment, find_spec, read_assignment
@@ -23,6 +24,8 @@ def load_spec(name: str | Path) -> Assignment:
 
 
 def vetted(assignment: Assignment, document: Document) -> Assignment:
+    if assignment.spec.code:
+        forget_if_changed(assignment.code_digest)
     spec, checks = assignment.spec, checks_for(assignment)
     document.refuse(language_problems(spec, document.has(("language",))))
     own = (problem for check in checks for problem in check.problems())
