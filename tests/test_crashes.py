@@ -1,7 +1,7 @@
 """A crash in the grader is shown, and costs no student a mark."""
 
 import pytest
-from support import DOUBLER, grade, not_passed, write_spec
+from support import DOUBLER, cli, grade, not_passed, write, write_spec
 
 from grader.crashes import HINTS_CRASHED, report_hint_crash
 
@@ -40,3 +40,13 @@ def test_a_crash_in_the_hints_fails_any_other_test(tmp_path, monkeypatch):
     monkeypatch.setattr("grader.judge.diagnosis.diagnosed", crash)
     with pytest.raises(pytest.fail.Exception, match="planted"):
         grade(write_spec(tmp_path), TRIPLER, use_cache=False)
+
+
+def test_a_failure_leaves_gradescope_no_score(tmp_path):
+    referee = "CHECKS = []\ndef judge(*_):\n    assert 'BROKEN' not in __import__('os').environ\n"
+    write(write_spec(tmp_path, more="referee: referee.py").with_name("referee.py"), referee)
+    write(tmp_path / "a.c", DOUBLER)
+    check = "check", "spec", "a.c", "--no-cache", "--gradescope", "results.json"
+    assert cli(*check, cwd=tmp_path).returncode == 0 and (tmp_path / "results.json").exists()
+    assert cli(*check, cwd=tmp_path, env={"BROKEN": "1"}).returncode == 3
+    assert not (tmp_path / "results.json").exists()

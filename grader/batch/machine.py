@@ -63,8 +63,8 @@ def machine_warnings(machine: Machine, tools: Mapping[str, Tools | None]) -> lis
 
 
 def spec_warnings(assignment: Assignment) -> list[str]:
-    """For whoever grades others with it."""
-    if not (
+    """For whoever grades others with it. Nobody can give an installed spec its reference."""
+    if assignment.is_bundled or not (
         assignment.recorded or assignment.recorded_calls or assignment.spec.generated_in_advance
     ):
         return []
