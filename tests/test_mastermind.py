@@ -396,7 +396,8 @@ def test_a_hang_deep_in_bulk_play_is_stopped():
 
 
 def test_a_slow_program_loses_nothing():
-    assert not_passed(mastermind(SCORE, "for (volatile long i = 0; i < 1e7; i++);" + SCORE)) == {}
+    slow_when_won = "for (volatile long i = 0; i < 1e7; i++);" + WIN
+    assert not_passed(mastermind(WIN, slow_when_won)) == {}
 
 
 def test_the_draw_is_judged_without_give_up():

@@ -13,6 +13,7 @@ from grader.referee import (
     Transcript,
     Verdict,
     play_model,
+    screen_text,
 )
 
 from .game import EMPTY, GRID, MARK, MARKS, PARTS, PRINT, WINNER, after, free_spots, winner
@@ -59,6 +60,8 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
     failed = list(filter(verdict.has_failed, FUNCTIONS))
     main = "main" if _alternates(functions) else ""
     board = "" if {"mark-board", "print-board"} & {*failed} else main
+    if main and keeps_step and not board:
+        _judge_showing(functions)
     marks = "mark-board" if board and not verdict.was_observed("mark-board") else board
     can_stub = WINNER in program.functions and program.functions[WINNER].returns_value
     result = main if can_stub else "" if "winner-found" in failed else "winner-found/{kind}"
@@ -103,6 +106,20 @@ def _alternates(functions: Functions) -> bool:
     return False
 
 
+def _judge_showing(functions: Functions) -> None:
+    """Fails main() if it leaves the board out of a turn. A wrong board is no excuse for that."""
+    if PRINT not in functions.program.functions:
+        return
+    for game in map(_up_to_a_fault, functions.games):
+        shown = {call.moves_before for call in game.calls if call.function == PRINT}
+        # A wrong markBoard() can end the game at any turn, so the last one is not judged.
+        for turn, output in enumerate(game.outputs[:-1]):
+            if turn not in shown and not GRID.is_drawn(screen_text(output)):
+                when = f"after move {turn}" if turn else "at the start"
+                functions.fail("main", f"The board is not shown {when}.", game.moves[:turn])
+                return
+
+
 def _up_to_a_fault(game: Transcript) -> Transcript:
     """Once a function never returns, or asks again for a spot, our moves are not main()'s turns."""
     unfinished = game.unfinished_call
@@ -110,5 +127,5 @@ def _up_to_a_fault(game: Transcript) -> Transcript:
         read = (call.moves_after if call.returned else len(game.moves)) - call.moves_before
         if (is_refusal := read > call.returned) or call is unfinished:
             outputs = game.outputs[: call.moves_before + 1 + is_refusal]
-            return Transcript(game.game, outputs, Ending.CUT_SHORT)
+            return Transcript(game.game, outputs, Ending.CUT_SHORT, calls=game.calls)
     return game
