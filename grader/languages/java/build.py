@@ -15,6 +15,7 @@ from grader.languages.hints import describe_error
 from grader.languages.java.class_file import PRIVATE, PUBLIC, STATIC, ClassFile, Method
 from grader.languages.java.hints import HINTS, NO_MAIN
 from grader.languages.java.jdk import Jdk
+from grader.languages.java.libraries import unpack_used_jars
 from grader.languages.java.parser import parse_java, public_type
 from grader.languages.java.rewrite import rewrite
 from grader.languages.suites import TestRun
@@ -25,7 +26,7 @@ from grader.run.transcript import Ending, Transcript
 from grader.spec.tests import Suite
 from grader.text import decode
 
-_CLASSES = ".classes"
+_CLASSES, _LIBRARIES = ".classes", ".library-classes"
 _CRASH_STATUS = 113
 _SIMPLE_MAIN_SINCE = 25
 _WITH_ARGUMENTS = b"([Ljava/lang/String;)V"
@@ -57,7 +58,8 @@ class JavaBuild(Build):
         return f"{safe[:-5]}.java" if is_taken or not own else wanted
 
     def compile(self) -> ToolResult:
-        (self.folder / _CLASSES).mkdir(exist_ok=True)
+        for name in _CLASSES, _LIBRARIES:
+            (self.folder / name).mkdir(exist_ok=True)
         named = (name for name in self.sources.files if name.lower().endswith(".java"))
         others = (*self.sources.programs, *self.sources.spare)
         self.programs += [name for name in named if name not in others]
@@ -93,7 +95,8 @@ class JavaBuild(Build):
         with self.copy(
             JavaBuild, self.stored_sources._replace(data={**self.sources.data, **data})
         ) as other:
-            shutil.copytree(self.folder / _CLASSES, other.folder / _CLASSES)
+            for name in _CLASSES, _LIBRARIES:
+                shutil.copytree(self.folder / name, other.folder / name)
             other._opens_files, other._needs_a_terminal = self._opens_files, self._needs_a_terminal
             other.is_copy = True
             yield other
@@ -114,15 +117,16 @@ class JavaBuild(Build):
 
     @functools.cached_property
     def executable(self) -> Executable:
-        limits, classes = self.spec.limits, self.folder / _CLASSES
+        limits = self.spec.limits
+        classes, libraries = self.folder / _CLASSES, self.folder / _LIBRARIES
         return self.runnable(
             [
                 *self.tools.jvm_for_programs(limits.memory_mb),
                 "--add-opens=java.base/java.io=ALL-UNNAMED",
                 *("-cp", ":".join(map(str, (self.tools.folder, *self.jars)))),
-                *("grader.Launch", str(classes), self.main_class),
+                *("grader.Launch", str(classes), str(libraries), self.main_class),
             ],
-            [classes, *self.jars],
+            [classes, libraries, *self.jars],
             environment={"GRADER_USES_FILES": "1"} if self._opens_files else {},
             server="none" if self._needs_a_terminal else "trusted",
             notices="all",
@@ -166,6 +170,7 @@ class JavaBuild(Build):
     def _finish(self, compiled: ToolResult) -> ToolResult:
         """Rewrites the classes, and fails if one must be started and none can be."""
         classes = self.rewrite_classes(self.class_paths())
+        self.rewrite_classes(unpack_used_jars(self.jars, classes, self.folder / _LIBRARIES))
         mains = [code for code in classes if any(map(self._is_main, code.methods))]
         if self.spec.needs_main and not mains:
             return ToolResult(

@@ -12,6 +12,7 @@ INSERTION_BYTES = 4
 # Beyond this, a jump may no longer fit its two bytes.
 _MAX_METHOD_BYTES = 32767
 _SHORT_JUMPS = (*range(0x99, 0xA9), 0xC6, 0xC7)
+_LONG_JUMPS = (0xC8, 0xC9)
 _CODE_HEAD = struct.Struct(">IHHI")
 # The kinds of stack map frame, and of the types in one (JVM specification, 4.7.4).
 _ONE_ITEM, _RESERVED, _LONG_ONE_ITEM, _LONG_SAME, _FULL = 64, 128, 247, 251, 255
@@ -124,6 +125,8 @@ def _jumps(instruction: bytearray, offset: int) -> list[tuple[int, str]]:
     if opcode in (TABLE_SWITCH, LOOKUP_SWITCH):
         cases = range(default + 12, len(instruction), 4 if opcode == TABLE_SWITCH else 8)
         return [(at, ">i") for at in (default, *cases)]
+    if opcode in _LONG_JUMPS:
+        return [(1, ">i")]
     return [(1, ">h")] if opcode in _SHORT_JUMPS else []
 
 

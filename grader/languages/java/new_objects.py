@@ -55,11 +55,12 @@ def _new_objects(
     code: ClassFile, method: Method, called: Mapping[int, tuple[bytes, ...]]
 ) -> Iterator[tuple[int, int, Hook]]:
     """Gives each such instruction's place, the opcode that then loads the object, and its hook."""
-    unbuilt = 0
+    # For each `new` that awaits its constructor, whether the object will be left on the stack.
+    unbuilt: list[bool] = []
     for span in code.instructions_of(method):
         at, opcode = span.start, code.body[span.start]
         if opcode == NEW:
-            unbuilt += 1
+            unbuilt.append(code.body[span.stop] == _DUPLICATE)
         elif opcode in _NEW_ARRAYS:
             yield at, _DUPLICATE, _LIBRARY_OBJECT
         elif opcode in (INVOKE_VIRTUAL, INVOKE_SPECIAL):
@@ -70,6 +71,6 @@ def _new_objects(
             elif name == b"<init>" and not unbuilt:  # It is `super(...)` or `this(...)`.
                 yield at, _LOAD_THIS, _SET_TO_NOW if reads_the_clock else _OWN_OBJECT
             elif name == b"<init>":
-                unbuilt -= 1
-                if owner.startswith(b"java/"):
+                is_kept = unbuilt.pop()
+                if is_kept and owner.startswith(b"java/"):
                     yield at, _DUPLICATE, _SET_TO_NOW if reads_the_clock else _LIBRARY_OBJECT

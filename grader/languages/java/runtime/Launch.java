@@ -13,9 +13,9 @@ public final class Launch {
     /** A game that is played by recursion may be thousands of moves long. */
     static final long STACK_BYTES = 16 << 20;
 
-    /** The arguments are the folder of classes, the main class, and then the program's own. */
+    /** The arguments are the folders of classes and of libraries, the main class, and then the program's own. */
     public static void main(String[] arguments) throws Exception {
-        Program program = new Program(Path.of(arguments[0]), arguments[1]);
+        Program program = new Program(Path.of(arguments[0]), Path.of(arguments[1]), arguments[2]);
         if (System.getenv("GRADER_BULK") != null) {
             new Server(program).serve();
             return;
@@ -46,7 +46,7 @@ public final class Launch {
         new Thread(null, null, "main", STACK_BYTES) {
             @Override
             public void run() {
-                Calls.System_exit(program.run(Arrays.copyOfRange(arguments, 2, arguments.length)));
+                Calls.System_exit(program.run(Arrays.copyOfRange(arguments, 3, arguments.length)));
             }
         }.start();
     }

@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** A student's classes. Each run loads them anew, so no static field outlives a game. */
+/** A student's classes and their libraries. Each run loads them anew, so no static field outlives a game. */
 final class Program {
     /** The exit status that stands for an uncaught exception. */
     static final int CRASHED = 113;
@@ -22,12 +22,12 @@ final class Program {
     private static final String LOADER = "student";
     private static final String[] RESOURCE_FOLDERS = {"", "src/", "src/main/resources/", "src/main/java/"};
 
-    private final Path folder;
+    private final ClassFolder own, libraries;
     private final String mainClass;
-    private final Map<String, byte[]> classes = new HashMap<>();
 
-    Program(Path folder, String mainClass) {
-        this.folder = folder;
+    Program(Path own, Path libraries, String mainClass) {
+        this.own = new ClassFolder(own);
+        this.libraries = new ClassFolder(libraries);
         this.mainClass = mainClass;
     }
 
@@ -35,7 +35,7 @@ final class Program {
     int run(String[] arguments) {
         int status = 0;
         try {
-            Loader loader = new Loader();
+            Loader loader = new Loader(LOADER, own, new Loader("library", libraries, Program.class.getClassLoader()));
             Thread.currentThread().setContextClassLoader(loader);
             callMain(loader.loadClass(mainClass), arguments);
         } catch (Throwable thrown) {
@@ -122,9 +122,12 @@ final class Program {
         }
     }
 
-    private final class Loader extends ClassLoader {
-        Loader() {
-            super(LOADER, Program.class.getClassLoader());
+    private static final class Loader extends ClassLoader {
+        private final ClassFolder folder;
+
+        Loader(String name, ClassFolder folder, ClassLoader parent) {
+            super(name, parent);
+            this.folder = folder;
         }
 
         /** Its own first, since a failed search of the parents is slow. */
@@ -134,7 +137,7 @@ final class Program {
             if (known != null) {
                 return known;
             }
-            byte[] code = codeOf(name);
+            byte[] code = folder.codeOf(name);
             Class<?> type = code == null ? Class.forName(name, false, getParent()) : defineClass(name, code, 0, code.length);
             HashOrder.loaded(type);
             return type;
@@ -155,15 +158,25 @@ final class Program {
         }
     }
 
-    private synchronized byte[] codeOf(String name) throws ClassNotFoundException {
-        if (!classes.containsKey(name)) {
-            Path file = folder.resolve(name.replace('.', '/') + ".class");
-            try {
-                classes.put(name, file.toFile().isFile() ? Files.readAllBytes(file) : null);
-            } catch (IOException error) {
-                throw new ClassNotFoundException(name, error);
-            }
+    /** Class files, each read once. */
+    private static final class ClassFolder {
+        private final Path folder;
+        private final Map<String, byte[]> classes = new HashMap<>();
+
+        ClassFolder(Path folder) {
+            this.folder = folder;
         }
-        return classes.get(name);
+
+        synchronized byte[] codeOf(String name) throws ClassNotFoundException {
+            if (!classes.containsKey(name)) {
+                Path file = folder.resolve(name.replace('.', '/') + ".class");
+                try {
+                    classes.put(name, file.toFile().isFile() ? Files.readAllBytes(file) : null);
+                } catch (IOException error) {
+                    throw new ClassNotFoundException(name, error);
+                }
+            }
+            return classes.get(name);
+        }
     }
 }
