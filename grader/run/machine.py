@@ -60,6 +60,7 @@ class Machine:
         readable = readable_paths(map(Path, (*tools, *self.outside)), self.hidden)
         path = ":".join([*(str(Path(tool).parent) for tool in tools[:1]), "/usr/bin", "/bin"])
         environment = {"PATH": path, "TERM": "xterm", "HOME": ".", "TMPDIR": ".", "LANG": LOCALE}
+        environment["TZ"] = "UTC0"  # Or the local time would be that of this machine.
         return Access((*readable, *map(str, folders)), environment)
 
     def start_tool(

@@ -91,7 +91,11 @@ clock_t WRAP(times)(struct tms *out)
 
 int WRAP(clock_gettime)(clockid_t which, struct timespec *out)
 {
-    int64_t now = which == CLOCK_REALTIME ? grader_now() : grader_uptime();
+    int is_time_of_day = which == CLOCK_REALTIME;
+#ifdef CLOCK_REALTIME_COARSE
+    is_time_of_day |= which == CLOCK_REALTIME_COARSE;
+#endif
+    int64_t now = is_time_of_day ? grader_now() : grader_uptime();
     *out = (struct timespec){now / SECOND, now % SECOND};
     return 0;
 }
