@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from support import built, grade, need, not_passed, write, write_spec
+from support import built, grade, need, not_passed, variant, write, write_spec
 
 from grader.referee import Chance, Game
 
@@ -157,3 +157,28 @@ assert type(Stamp.now()) is Stamp and Stamp.today().year == now.year
 print(2 * int(input("n? ")))
 """
     assert not_passed(grade(write_spec(tmp_path, more="language: python"), source, "a.py")) == {}
+
+
+def test_a_course_library_starts_anew_in_each_game(tmp_path):
+    library = """public class Std {
+        static java.util.Random random = new java.util.Random(System.currentTimeMillis());
+        static java.io.PrintWriter out = new java.io.PrintWriter(System.out, true);
+        public static void roll() { out.println(random.nextInt(1000000)); } }"""
+    source = """class Main { public static void main(String[] a) throws Exception {
+        System.in.read(); Std.roll(); } }"""
+    spec = write_spec(tmp_path, SPEC % "java" + "\nbuild: {jars: [std.jar]}")
+    write(tmp_path / "Std.java", library)
+    for command in ["javac", "Std.java"], ["jar", "cf", "spec/std.jar", "Std.class"]:
+        subprocess.run([need(command[0]), *command[1:]], cwd=tmp_path, check=True)
+    with built(source, spec, "Main.java") as program:
+        first, second, third = said(program, "", [1, 2, 1])
+    assert int(first) == int(third) != int(second)
+
+
+def test_luck_that_ignores_the_seed_is_left_to_the_instructor():
+    raw = "(syscall(SYS_getrandom, &luck, sizeof luck, 0), luck)"
+    source = "#include <sys/syscall.h>\nlong syscall(long, ...);\nunsigned luck;\n"
+    student = grade("guess", source + variant("guess", "rand()", raw), "guess.c")
+    assert set(not_passed(student).values()) == {"skip"}
+    assert all("same seed" in one.detail for one in student.items if one.status == "skip")
+    assert student.items[0].status == "pass"

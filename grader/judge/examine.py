@@ -12,6 +12,8 @@ from grader.errors import Error
 from grader.files import check_room
 from grader.judge.check import Check, Play, Shared, Work
 from grader.judge.engine_verdict import EngineVerdict
+from grader.judge.evidence import Evidence
+from grader.judge.repeatability import UNREPEATABLE, has_uncontrolled_luck
 from grader.judge.retries import Attempt, Way, best_attempt
 from grader.judge.self_test import check_machine
 from grader.languages.build import Build
@@ -125,6 +127,16 @@ class Examiner(contextlib.ExitStack):
         self._inspect(work, verdict)
         return verdict.close()
 
+    def _undecided(self, work: Work, played: EngineVerdict) -> Examination:
+        """Gives what needs no running program, and leaves all else to the instructor."""
+        verdict = EngineVerdict(self._spec)
+        self._inspect(work, verdict)
+        for check, finding in played.close().findings.items():
+            needs_play = finding.status != "pass" or played.was_observed(check)
+            if needs_play and check not in self._spec.withheld_checks:
+                verdict.cannot_tell(check, UNREPEATABLE)
+        return verdict.close()
+
     def _attempt(self, closing: contextlib.ExitStack, way: Way) -> Attempt:
         with Play(self._shared, way.work, way.options, self._declared) as play:
             verdict, program = play.verdict, play.program
@@ -138,6 +150,11 @@ class Examiner(contextlib.ExitStack):
             memory = self._spec.item_checking("memory")
             is_explained = memory is not None and verdict.has_failed(memory.id)
             disagrees = any(runner.disagrees for runner in play.runners) and not is_explained
+            has_failed = any(verdict.has_failed(item.id) for item in self._spec.rubric)
+            if has_failed and not is_explained and has_uncontrolled_luck(play):
+                return Attempt(
+                    self._undecided(way.work, verdict), (), False, False, way, Evidence()
+                )
         for runner in play.runners:  # A review that is kept as evidence may play again.
             closing.push(runner)
         was_hurried = any(one.was_hurried for one in play.runners if not one.is_sanitized)
