@@ -33,7 +33,7 @@ final class Server {
     private final DataInputStream requests;
     private final OutputStream replies;
     private final Locale locale = Locale.getDefault();
-    private final Properties properties = System.getProperties();
+    private final Properties properties = (Properties) System.getProperties().clone();
     private volatile long turn, turnLimit, usualLimit, deadline;
     private Game unsent;
     private int played;
