@@ -1,5 +1,7 @@
 """No item passes on games that were left out, or on what another mistake hides."""
 
+import random
+
 import pytest
 from support import edited_spec, failure, grade, item, not_passed, variant
 
@@ -7,9 +9,8 @@ from grader.games.draws.dealer import Dealer
 from grader.games.draws.kinds import OneOf
 from grader.run import runner
 
-TOO_MANY_TAKEN = (" && take <= sticks", "", "sticks == 0", "sticks <= 0")
 ILLEGAL = 'printf("Illegal move.\\n");'
-HANG = "for (volatile unsigned n = 0;; n++);"
+SCORE = 'printf("Blacks: %d, whites: %d\\n", blacks, whites);'
 BLANK_SPOTS = ('printf("%d", (int)spot);', 'printf(" ");')
 OWN_PROMPT = ("it's player #%d's turn. please enter spot: ", "Number %d, your go: ")
 MENU = 'if input("1 to play, 2 to leave\\n> ") != "1":\n    raise SystemExit\nnumber ='
@@ -21,7 +22,7 @@ def nim(*edits, spec="nim"):
 
 def test_games_that_a_server_had_no_time_for_are_played(monkeypatch):
     monkeypatch.setattr(runner, "_SLICE_SECONDS", 1e-6)
-    assert not_passed(nim(*TOO_MANY_TAKEN)) == {"illegal": "fail"}
+    assert not_passed(nim("take >= 1", "take >= (sticks > 4)")) == {"illegal": "fail"}
 
 
 def test_a_program_that_runs_out_of_time_earns_nothing_and_is_not_final(tmp_path):
@@ -33,10 +34,15 @@ def test_a_program_that_runs_out_of_time_earns_nothing_and_is_not_final(tmp_path
 
 
 def test_a_hang_hides_no_other_mistake():
-    hang = (ILLEGAL, ILLEGAL + HANG)
-    assert not_passed(nim(*hang)) == {"illegal": "fail"}
+    hang = (ILLEGAL, "for (;;) " + ILLEGAL)
     late_slip = ("sticks % 4 == 0 ?", "sticks % 4 == 0 || sticks == 2 ?")
     assert not_passed(nim(*hang, *late_slip)) == {"illegal": "fail", "strategy": "fail"}
+
+
+def test_values_are_judged_though_every_reply_is_printed_for_ever():
+    wrong_if_three = "whites += whites == 3; for (;;) " + SCORE
+    student = grade("mastermind", variant("mastermind", SCORE, wrong_if_three))
+    assert not_passed(student) == {"whites": "fail", "win": "fail"}
 
 
 @pytest.mark.parametrize(
@@ -44,6 +50,7 @@ def test_a_hang_hides_no_other_mistake():
     [
         ((), []),
         (OWN_PROMPT, ["format"]),
+        (("printf(\"it's", 'printf(playerNum == 2 ? "Now %d: " : "it\'s'), ["format"]),
         (("player %d wins!!!", "Number %d has it"), ["format"]),
         (("1);\n        printBoard();", "1);"), ["main"]),
     ],
@@ -58,9 +65,18 @@ def test_a_menu_that_ends_like_the_prompt_costs_only_wording():
     assert not_passed(grade("guess", source, "guess.py")) == {"wording": "fail"}
 
 
+def test_a_game_behind_a_question_with_no_plain_answer_waits_for_the_instructor(tmp_path):
+    level = 'while input("Easy or hard? ") not in ("easy", "hard"):\n    pass\ndef main'
+    source = variant("nim", "def main", level, suffix="py")
+    student = grade("nim", source, "nim.py")
+    assert "Easy or hard?" in item(student, "count").detail and not student.is_final
+    spec = edited_spec(tmp_path, "nim", "rubric:", "answers: {easy or hard: easy}\nrubric:")
+    assert not_passed(grade(spec, source, "nim.py")) == {"wording": "fail"}
+
+
 def dealer_of(secret_of_run):
     def learn(chances):
-        return [secret_of_run(hash((one.seed,)) >> 8) for one in chances]
+        return [secret_of_run(random.Random(one.seed).randrange(90)) for one in chances]
 
     return Dealer(OneOf(range(10)), learn, seed=0)
 

@@ -16,6 +16,7 @@ from grader.checks.rules import SourceRules
 from grader.checks.scripted import Scripted
 from grader.checks.secret import SecretDraw, Undrawn
 from grader.checks.suites import Suites
+from grader.checks.unanswered import Unanswered
 from grader.checks.wording import Wording
 from grader.judge.check import Check
 from grader.spec.assignment import Assignment
@@ -39,6 +40,7 @@ CHECKS: tuple[type[Check], ...] = (
     Memory,
     Leaks,
     Undrawn,
+    Unanswered,
     OutOfTime,
 )
 

@@ -1,11 +1,6 @@
 """`limits.play_seconds`: a program that was too slow for all its games is left to the instructor."""
 
-from grader.checks.generated import Generated
-from grader.checks.model import Modelled
-from grader.checks.referee import Refereed
-from grader.checks.scripted import Scripted
-from grader.checks.secret import SecretDraw
-from grader.checks.wording import Wording
+from grader.checks.played import decided_by_games
 from grader.judge.check import Check, Play
 
 
@@ -25,6 +20,4 @@ class OutOfTime(Check):
         replayed = [*self.spec.checked_by("memory"), *self.spec.checked_by("leaks")]
         if not play.program.ran_out_of_time:
             return replayed
-        kinds = (Modelled, Refereed, SecretDraw, Scripted, Generated, Wording)
-        checks = (kind(self.assignment) for kind in kinds if kind.applies_to(self.spec))
-        return [*replayed, *(name for check in checks for name in check.decides())]
+        return [*replayed, *decided_by_games(self.assignment)]

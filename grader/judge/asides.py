@@ -6,7 +6,7 @@ plain answers leads from it to the game. The spec can list the answers to other 
 
 import dataclasses
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -15,9 +15,11 @@ from grader.run.options import PlayOptions
 from grader.run.program import Program
 from grader.run.runner import Runner
 from grader.run.transcript import Ending, Game, Transcript
+from grader.spec.model import Spec
+from grader.spec.script import parse_script
 from grader.text import COLOUR_CODES, decode
 
-_OPENING_ANSWERS = ("", "y", "1")
+OPENING_ANSWERS = ("", "y", "1")
 _AGREEMENTS = ("y", "1")
 # A last line with no letters, such as "> ", may end every request, so the line before it counts too.
 _LAST_WORDS = re.compile(rb"[ -~]{1,60}(?:\n[ -/:-@]{1,9})?\s{0,9}\Z")
@@ -26,6 +28,13 @@ _MAX_REQUESTS_TRIED = 6
 _MOVES_TRIED = 4
 
 Aside = tuple[str, str]
+
+
+def prompts_of(spec: Spec) -> Iterator[str]:
+    """The texts that a request for a move may end in."""
+    yield from (text for text in spec.wording.values() if text.endswith((" ", ":", "?")))
+    for game in spec.games:
+        yield from parse_script(game.transcript).outputs[:-1]
 
 
 class Endings:
@@ -95,7 +104,7 @@ class AsideFinder:
             listed = self._listed(opening)
             games = [
                 replace(game, moves=(one,))
-                for one in (_OPENING_ANSWERS if listed is None else [listed])
+                for one in (OPENING_ANSWERS if listed is None else [listed])
             ]
             moved_on = [
                 one

@@ -36,6 +36,11 @@ class EngineVerdict(Verdict):
         for name in self._resolve(check) if not self.has_failed(check) else ():
             self._findings[name] = Finding("error", detail=why)
 
+    def withdraw_failures(self, check: str) -> None:
+        """Forgets what was held against the check, since the games did not test it after all."""
+        for name in self._resolve(check):
+            self._findings.pop(name, None)
+
     def has_passed(self, check: str) -> bool:
         """Whether play has observed the check, and nothing has been held against it so far."""
         return all(

@@ -17,6 +17,7 @@ _MAX_RUNS_FOR_A_SECRET = 4
 _SEARCH_BATCH = 512
 # Four equal digits of eight come once in 512 runs, so this many miss them once in nine million.
 _SEARCH_RUNS = 8192
+_NEARLY_THE_GREATEST_DRAW = 2**31 - 2**18
 _CONSTANT = Cause(
     NOT_SEEDED.id,
     "Nothing that differs between runs decides the secret. It is a constant; or its generator always "
@@ -71,7 +72,8 @@ class Dealer:
         self._sample_more(_FIRST_RUNS)
         while not (sample := Sample(self.draw, self.sample)).fault():
             is_first = self._runs <= _FIRST_RUNS
-            if sample.is_plainly_fair() or not self._sample_more(_BATCH - _FIRST_RUNS * is_first):
+            is_settled = sample.is_plainly_fair() and not self._can_stray()
+            if is_settled or not self._sample_more(_BATCH - _FIRST_RUNS * is_first):
                 if len(self.sample) < self._bounds.runs and not sample.is_plainly_fair():
                     self._leave_undecided()
                 return self._slow_seed()
@@ -85,6 +87,17 @@ class Dealer:
             )
             return fault if is_drawn else fault._replace(cause=_CONSTANT)
         return fault
+
+    def _can_stray(self) -> bool:
+        """Whether steering to the ends of the range gives a secret that the rules do not allow.
+
+        That is no proof that a real run can, but a reason not to stop at a small sample.
+        """
+        if self._bounds.pairs:
+            return False  # Each run of a code tries the range several times.
+        ends = (0, self._bounds.size, _NEARLY_THE_GREATEST_DRAW)
+        secrets = self._outcomes([[value] * 16 for value in ends], 0)
+        return any(one is not None and not self.draw._allows(one) for one in secrets)
 
     def _leave_undecided(self) -> None:
         self.why_undecided = (

@@ -1,6 +1,6 @@
 """Learns the turns that a program never gets through, so that games do not keep hanging there.
 
-Such a turn has cost its item already, and shows nothing more. Games stop short of it, and the cases
+Such a turn has cost its item already. Games stop short of it, and the cases
 that lay behind it are planned again.
 """
 
@@ -13,6 +13,8 @@ from grader.games.models.screen import Position
 from grader.run.transcript import Ending
 
 _TIMES_STUCK = 8
+# A turn that gives its values before it hangs is still evidence, so it is played far more often.
+_TIMES_STUCK_AFTER_VALUES = 200
 
 
 class DeadEnds:
@@ -22,14 +24,17 @@ class DeadEnds:
         self._rules = rules
         self._unread: list[Review] = []
         self._stuck, self._got_through = Counter[Hashable](), set[Hashable]()
-        self._dead = set[Hashable]()
+        self._telling, self._dead = set[Hashable](), set[Hashable]()
 
     def note(self, reviews: Iterable[Review]) -> None:
         for review in reviews:
             self._unread.append(review)
-            self._stuck.update(self._traits_where_stuck(review))
+            for trait in self._traits_where_stuck(review):
+                self._stuck[trait] += 1
+                if _gives_values_and_stops(review):
+                    self._telling.add(trait)
         # Reading every turn is costly, and most programs are never stuck.
-        if suspects := {trait for trait, times in self._stuck.items() if times >= _TIMES_STUCK}:
+        if suspects := set(filter(self._is_often_stuck, self._stuck)):
             while self._unread:
                 self._note_turns_got_through(self._unread.pop())
             self._dead = suspects - self._got_through
@@ -50,6 +55,10 @@ class DeadEnds:
                 return moves[:at]
             position = position and self._after(position, move)
         return moves
+
+    def _is_often_stuck(self, trait: Hashable) -> bool:
+        enough = _TIMES_STUCK_AFTER_VALUES if trait in self._telling else _TIMES_STUCK
+        return self._stuck[trait] >= enough
 
     def _after(self, position: Position, move: str | None) -> Position | None:
         step = self._rules.write(position, move)
@@ -77,3 +86,9 @@ class DeadEnds:
         for number, (position, move, step) in enumerate(review.turns):
             if move is not None and all(flaw.kind != "stops" for flaw in step.flaws):
                 self._got_through.update(self._traits(number, position, move))
+
+
+def _gives_values_and_stops(review: Review) -> bool:
+    lines = [line for line in review.turns[-1].step.lines if not line.is_prompt]
+    is_whole = review.game.ending.is_runaway and all(line.said for line in lines)
+    return is_whole and any(line.due for line in lines)

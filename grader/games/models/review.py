@@ -8,6 +8,7 @@ from grader.errors import SpecError
 from grader.games.models.layouts import Layouts
 from grader.games.models.rules import Step, keep
 from grader.games.models.screen import Flaw, Outcome, Position
+from grader.games.models.slips import WORDING
 from grader.games.models.turns import TurnReader
 from grader.run.deferred import Deferred
 from grader.run.transcript import Ending, Game, Transcript
@@ -67,17 +68,46 @@ class Reviewer:
 
         Either is one mistake, so unless `follows` says which, the reading that blames less is taken.
         """
-        key = secret, game.game.moves, game.outputs, self._last_turn(game), follows
+        key: object = secret, game.game.moves, game.outputs, self._last_turn(game), follows
+        key = (key, "ran away") if game.ending.is_runaway else key
         if (known := self._memory.games.get(key)) is not None:
             return known._replace(game=game)
         turns = list(self.follow(game, secret, follows is not False))
         flaws = [(at, flaw) for at, turn in enumerate(turns) for flaw in turn.step.flaws]
+        flaws += self._hidden_by_a_grid(turns, flaws)
+        flaws += self._hidden_by_a_runaway(game, turns, follows is not False)
         seen = frozenset[tuple[str, str]]().union(*{turn.step.seen for turn in turns})
         review = Review(game, secret, turns, flaws, seen, follows is not False, {})
         if follows is None and _blamed(review)[1] > 1 and any(f.kind == "value" for _, f in flaws):
             review = min(review, self.review(game, secret, False), key=_blamed)
         self._memory.keep(key, review)
         return review
+
+    def _hidden_by_a_grid(
+        self, turns: Sequence[Turn], flaws: Sequence[tuple[int, Flaw]]
+    ) -> list[tuple[int, Flaw]]:
+        """Slips for the prompts that are absent where only a board is, which explains no such thing."""
+        grids, slips = self.reader.rules.model.grids, []
+        for at, flaw in flaws:
+            step = turns[at].step
+            if flaw.kind == "missing" and flaw.message in grids and step.next:
+                unsaid = [one for one in step.lines if not one.said and one.name not in grids]
+                if unsaid and unsaid[0].is_prompt:
+                    slips.append((at, Flaw((), WORDING, unsaid[0].name)))
+        return slips
+
+    def _hidden_by_a_runaway(
+        self, game: Transcript, turns: Sequence[Turn], follows: bool
+    ) -> list[tuple[int, Flaw]]:
+        """The wrong values of a reply that was whole before the program ran away."""
+        at = len(turns) - 1
+        if not (game.ending.is_runaway and turns and at == len(game.moves)):
+            return []
+        position, move, stopped = turns[at]
+        if any(not (line.said or line.is_prompt) for line in stopped.lines):
+            return []
+        whole = self.reader.read(position, move, game.outputs[at], "either", follows)
+        return [(at, flaw) for flaw in whole.flaws if flaw.kind in ("value", "rule")]
 
     def expect(
         self,

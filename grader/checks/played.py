@@ -1,0 +1,15 @@
+"""Which checks rest on the games that the program itself plays."""
+
+from grader.checks.generated import Generated
+from grader.checks.model import Modelled
+from grader.checks.referee import Refereed
+from grader.checks.scripted import Scripted
+from grader.checks.secret import SecretDraw
+from grader.checks.wording import Wording
+from grader.spec.assignment import Assignment
+
+
+def decided_by_games(assignment: Assignment) -> list[str]:
+    kinds = (Scripted, Generated, Wording, SecretDraw, Refereed, Modelled)
+    checks = (kind(assignment) for kind in kinds if kind.applies_to(assignment.spec))
+    return list(dict.fromkeys(name for check in checks for name in check.decides()))
