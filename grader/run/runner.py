@@ -28,12 +28,20 @@ _SANITIZER_ERROR = re.compile(rb"ERROR: \w+Sanitizer|runtime error: ")
 
 
 class Runner(contextlib.AbstractContextManager["Runner"]):
-    """`runaways` are those that the same program has had under another runner."""
+    """`runaways` are those that the same program has had under another runner.
+
+    `for_shown_games` plays the games that are not hidden, where `executable` holds hidden tests.
+    """
 
     def __init__(
-        self, executable: Executable, options: PlayOptions | None = None, runaways: int = 0
+        self,
+        executable: Executable,
+        options: PlayOptions | None = None,
+        runaways: int = 0,
+        for_shown_games: Executable | None = None,
     ) -> None:
         self._executable, self._options = executable, options or PlayOptions()
+        self._for_shown_games = for_shown_games or executable
         self._runaways = runaways
         self._time_left, self._ran_out_of_time = Budget(executable.limits.play_seconds), False
         self._games_timed, self._seconds_timed = 0, 0.0
@@ -41,7 +49,8 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         self._surprises = 0 if can_serve else _MAX_BULK_SURPRISES
         self._is_trusted = executable.server == "trusted"
         self._is_calibrated = executable.is_sanitized or self._is_trusted
-        self._bulk: BulkPlayer | None = None
+        self._bulk: dict[bool, BulkPlayer] = {}
+        """By whether its games are hidden, since a server's memory and folder outlast a game."""
         self._serving = contextlib.ExitStack()
         self._disagrees = self._was_hurried = False
         self._played: list[Transcript] = []
@@ -216,12 +225,14 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
 
     def _serve(self, games: Sequence[Game], share: float, budget: Budget) -> list[Transcript]:
         """As many of the first games as can be played in bulk in one go, which may be none."""
-        executable, allowance = self._executable, self._allowance(share)
+        executable, allowance = self._executable_for(games[0].hidden), self._allowance(share)
         if games[0].file_room > executable.limits.file_kb << 9:
             return []  # A server's limit on files is set when it starts.
-        quick = list(itertools.takewhile(lambda game: not game.needs_terminal, games))
+        is_hidden = games[0].hidden
+        alike = itertools.takewhile(lambda game: game.hidden == is_hidden, games)
+        quick = list(itertools.takewhile(lambda game: not game.needs_terminal, alike))
         needs_folder = self._is_trusted and (executable.writes_files or not quick)
-        if not ((quick or needs_folder) and (player := self._player())):
+        if not ((quick or needs_folder) and (player := self._player(is_hidden))):
             return []
         if needs_folder:
             quick, allowance = [games[0]], executable.allowance_for(games[0], allowance)
@@ -252,21 +263,25 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
                 self._close_bulk()
                 self._played = list(self._alone.values())
 
-    def _player(self) -> BulkPlayer | None:
-        if self._bulk is None and self.plays_in_bulk:
+    def _player(self, is_hidden: bool = False) -> BulkPlayer | None:
+        if is_hidden not in self._bulk and self.plays_in_bulk:
             try:
-                server = self._executable.serve(self._options, self._allowance(1))
-                self._bulk = self._serving.enter_context(server)
+                server = self._executable_for(is_hidden).serve(self._options, self._allowance(1))
+                self._bulk[is_hidden] = self._serving.enter_context(server)
             except Unsuited:
                 self._surprises = _MAX_BULK_SURPRISES
-        return self._bulk
+        return self._bulk.get(is_hidden)
+
+    def _executable_for(self, is_hidden: bool) -> Executable:
+        return self._executable if is_hidden else self._for_shown_games
 
     def _close_bulk(self) -> None:
         self._serving.close()
-        self._bulk = None
+        self._bulk.clear()
 
     def _play_at_terminal(self, game: Game, share: float, budget: Budget) -> Transcript:
-        transcript = self._executable.play(game, self._options, self._allowance(share), budget)
+        executable = self._executable_for(game.hidden)
+        transcript = executable.play(game, self._options, self._allowance(share), budget)
         self._count_runaways([transcript], share)
         return transcript
 
