@@ -162,7 +162,7 @@ JUNIT_SPEC = {
 JUNIT_CLASS = {
     "reflects/A.java": "public class A { static int twice(int n) { try {\n"
     '  throw new Error(java.util.Arrays.toString(Class.forName("ATest").getDeclaredMethods()) + n);\n'
-    "} catch (ClassNotFoundException none) { throw new Error(n + \"\"); } } }",
+    '} catch (ClassNotFoundException none) { throw new Error(n + ""); } } }',
     "writes/A.java": "public class A { static int twice(int n) {\n"
     "  new java.io.PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.out)).println(n);\n"
     "  System.exit(0); return 0; } }",

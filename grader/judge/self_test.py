@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.errors import GraderError
+from grader.errors import GraderError, without_quotes
 from grader.languages.language import Language
 from grader.languages.prepare import prepare_build, reference_submission
 from grader.run.machine import Machine
@@ -31,10 +31,11 @@ def check_machine(
     elif assignment.has_reference:
         known = reference_submission(assignment)
     elif refusal := _REFUSED.search(said):
-        raise GraderError(
-            f"the language's tools were stopped ({shorten(decode(refusal[0]), 200)}); "
-            'list their folders under "build.readable"'
-        )
+        with without_quotes(any(one.hidden for one in assignment.spec.tests)):
+            raise GraderError(
+                'the language\'s tools were stopped; list their folders under "build.readable": '
+                + shorten(decode(refusal[0]), 200)
+            )
     else:
         return
     with prepare_build(assignment, machine, known, scratch) as build:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from grader.errors import without_quotes
 from grader.languages.build import Build
 from grader.languages.calls import CallCode, Misfit, with_names_replaced
 from grader.languages.notation import Notation
@@ -59,8 +60,22 @@ class Driver:
             list(codes.values()),
             {key: slot for slot, key in enumerate(codes)},
         )
-        self._caller = build.caller(self._codes)
+        self._program, self._hidden = build, {at for at, one in calls.items() if one.hidden}
+        with without_quotes(bool(self._hidden)):
+            self._caller = build.caller(self._codes)
         self.build = self._caller.build
+
+    def build_without_hidden(self) -> Build:
+        """For the calls that are shown. One that reads past its own text must find no hidden one's."""
+        codes = {
+            slot: self._codes[slot]
+            for (at, is_due), slot in self._slots.items()
+            if at not in self._hidden and self.is_built(at, is_due)
+        }
+        if not (self._hidden and codes):
+            return self.build
+        filler = next(iter(codes.values()))  # So that each keeps the slot that its request names.
+        return self._program.caller([codes.get(n, filler) for n in range(max(codes) + 1)]).build
 
     def misfit(self, at: int) -> Misfit | None:
         return self._caller.misfits.get(self._slots[at, False])

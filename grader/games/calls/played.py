@@ -21,7 +21,8 @@ class PlayedCalls:
         self.cases = [case for case in self.plan.cases if case.at in calls]
         self.room = max(map(self._room_for, self.cases), default=0)
         executable = with_room(self.driver.build.executable, self.room)
-        self.runner = play.enter_context(Runner(executable, play.options))
+        shown = with_room(self.driver.build_without_hidden().executable, self.room)
+        self.runner = play.enter_context(Runner(executable, play.options, for_shown_games=shown))
         play.runners.append(self.runner)
         play.verdict.evidence.driver_for = lambda build: with_room(
             Driver(assignment, build, calls).build.executable, self.room
