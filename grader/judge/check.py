@@ -72,6 +72,7 @@ class Play(contextlib.ExitStack):
         )
         self.program = self.enter_context(Runner(build.executable, options))
         self.runners = [self.program]
+        self._for_other_builds: list[Runner] = []
         self.verdict = EngineVerdict(build.spec, self._confirm, declared)
         self._made: dict[object, Any] = {}
 
@@ -80,7 +81,14 @@ class Play(contextlib.ExitStack):
         like = like or self.program
         options = dataclasses.replace(self.options, in_bulk=like.plays_in_bulk)
         self.runners.append(self.enter_context(Runner(executable, options, min(like.runaways, 1))))
+        self._for_other_builds.append(self.runners[-1])
         return self.runners[-1]
+
+    @property
+    def games(self) -> list[Transcript]:
+        """Those of the program and of its driver of calls, without those of their other builds."""
+        own = (runner for runner in self.runners if runner not in self._for_other_builds)
+        return [one for runner in own for one in runner.played]
 
     def _confirm(self, game: Transcript) -> None:
         if not game.game.call:  # A driver's games are confirmed by its own runner.

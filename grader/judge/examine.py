@@ -1,6 +1,7 @@
 """Everything that is done to one submission: build it, and take it through the checks."""
 
 import contextlib
+import dataclasses
 import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -138,7 +139,9 @@ class Examiner(contextlib.ExitStack):
         return verdict.close()
 
     def _attempt(self, closing: contextlib.ExitStack, way: Way) -> Attempt:
-        with Play(self._shared, way.work, way.options, self._declared) as play:
+        # Source rules read what the student wrote, whichever copy is played.
+        played_work = dataclasses.replace(way.work, build=way.build)
+        with Play(self._shared, played_work, way.options, self._declared) as play:
             verdict, program = play.verdict, play.program
             self._inspect(way.work, verdict)
             verdict.begin_play()
@@ -159,7 +162,13 @@ class Examiner(contextlib.ExitStack):
             closing.push(runner)
         was_hurried = any(one.was_hurried for one in play.runners if not one.is_sanitized)
         return Attempt(
-            verdict.close(), program.samples, disagrees, was_hurried, way, verdict.evidence
+            verdict.close(),
+            program.samples,
+            disagrees,
+            was_hurried,
+            way,
+            verdict.evidence,
+            play.games,
         )
 
     def _inspect(self, work: Work, verdict: EngineVerdict) -> None:

@@ -2,6 +2,7 @@
 
 A playing is redone if its own games show that it cannot be trusted. One that lost something is
 then tried under each other way in which the program may be meant, and the best way counts.
+What it then passes, it must pass with other values in its unset variables too.
 """
 
 import dataclasses
@@ -14,7 +15,8 @@ from grader.explain.examples import make_example
 from grader.judge.asides import AsideFinder
 from grader.judge.check import Work
 from grader.judge.evidence import Evidence
-from grader.languages.build import Build
+from grader.judge.fills import FillTrial, with_losses, with_settings
+from grader.languages.build import Build, Fill, Refiller
 from grader.results.findings import Examination, Example, Failure, Finding
 from grader.run.options import PlayOptions
 from grader.run.runner import Runner
@@ -31,11 +33,17 @@ class Way(NamedTuple):
     options: PlayOptions = PlayOptions()
     mended: Failure | None = None
     """The mistake that this copy of the submission is without."""
+    refilled: Build | None = None
+    """The copy that is played in place of the work's own build."""
 
     @property
     def build(self) -> Build:
         assert self.work.build is not None
-        return self.work.build
+        return self.refilled or self.work.build
+
+    def under(self, fill: Fill, refiller: Refiller) -> "Way":
+        options = with_settings(self.options, fill.settings)
+        return self._replace(options=options, refilled=refiller.whole_copy)
 
 
 class Attempt(NamedTuple):
@@ -46,6 +54,8 @@ class Attempt(NamedTuple):
     was_hurried: bool
     way: Way
     evidence: Evidence
+    played: Sequence[Transcript] = ()
+    """The games of the program itself, and its calls."""
 
     @property
     def lost(self) -> list[str]:
@@ -68,6 +78,27 @@ def best_attempt(
             way, best = varied, other
         elif len(other.lost) == len(best.lost):
             way = varied  # It may take two changes together to help.
+    return _under_other_fills(best, attempt)
+
+
+def _under_other_fills(best: Attempt, attempt: Callable[[Way], Attempt]) -> Attempt:
+    """Adds the losses of the first fill that changes the verdict, so a mistake is charged once."""
+    way, findings = best.way, best.examination.findings
+    # After a memory error, any value may be read by mistake.
+    has_memory_error = any(findings[one].failures for one in way.build.spec.checked_by("memory"))
+    refiller = None if has_memory_error or len(best.lost) == len(findings) else way.build.refiller()
+    if refiller is None:
+        return best
+    trial = FillTrial(refiller, way.options, best.played, best.evidence)
+    for fill, game in trial.telling_fills():
+        _, other = _trusted(way.under(fill, refiller), attempt)
+        if set(other.lost) - set(best.lost):
+            culprits = trial.culprits(fill, game)
+            return best._replace(
+                examination=with_losses(best.examination, other.examination, fill, culprits)
+            )
+        if other.lost != best.lost:
+            break
     return best
 
 
@@ -128,7 +159,10 @@ def way_that_gave(
             if is_alike(play(varied)):
                 return varied
             ways.append(varied)
-    return ways[0]
+    if is_alike(usual) or (refiller := ways[0].build.refiller()) is None:
+        return ways[0]
+    refilled = (way.under(fill, refiller) for way in ways for fill in refiller.fills)
+    return next((way for way in refilled if is_alike(play(way))), ways[0])
 
 
 def _trusted(way: Way, attempt: Callable[[Way], Attempt]) -> tuple[Way, Attempt]:

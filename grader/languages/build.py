@@ -18,6 +18,7 @@ from grader.results.findings import Diagnostic, Failure, Note
 from grader.run.executable import Executable
 from grader.run.machine import Access, Machine
 from grader.run.tools import ToolResult, ToolRun
+from grader.run.transcript import Game
 from grader.spec.model import Spec
 from grader.spec.tests import Suite
 from grader.text import decode
@@ -72,6 +73,46 @@ class LeakFinder(Protocol):
     def report_file(self) -> str: ...
 
     def leaks_in(self, reports: Sequence[bytes]) -> list[list[Leak]]: ...
+
+
+class Fill(NamedTuple):
+    """A value for whatever is unset, and the settings that make a refilled copy use it."""
+
+    title: str
+    settings: tuple[tuple[str, str], ...]
+
+
+class Suspect(NamedTuple):
+    """A variable that has no starting value, and the settings that fill it alone."""
+
+    name: str
+    """Empty for the blocks that the program allocates."""
+    file: str
+    line: int
+    settings: tuple[tuple[str, str], ...]
+
+
+class Refiller(Protocol):
+    """Copies of a program in which a fill's settings choose what unset variables hold."""
+
+    @property
+    def fills(self) -> Sequence[Fill]: ...
+
+    @property
+    def quick_copy(self) -> "Build":
+        """Fit only for playing games."""
+
+    @property
+    def whole_copy(self) -> "Build":
+        """Fit for every check that runs a program."""
+
+    @property
+    def control(self) -> "Build":
+        """A quick copy that, with no settings, fills just as the program itself does."""
+
+    def is_needed_for(self, games: Sequence[Game]) -> bool: ...
+
+    def suspects(self) -> Iterable[Suspect]: ...
 
 
 class Build(contextlib.ExitStack, abc.ABC):
@@ -131,6 +172,10 @@ class Build(contextlib.ExitStack, abc.ABC):
 
     def sanitized(self) -> Sanitized | None:
         """None where the language, or this machine, has no sanitizers."""
+        return None
+
+    def refiller(self) -> Refiller | None:
+        """None where nothing can be used unset."""
         return None
 
     def debugger(self) -> Sequence[str]:

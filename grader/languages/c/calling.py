@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from tree_sitter import Node
+
 from grader.languages.c.driver import DriverText, Struct, structs_in
 from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.preprocessed import Preprocessed
@@ -140,6 +142,9 @@ class _Driver(NativeBuild):
 
     def parse(self, unit: Preprocessed) -> Facts:
         return self._program.parse(unit)
+
+    def syntax_tree(self, source: bytes) -> Node:
+        return self._program.syntax_tree(source)
 
     def compiled_facts(self) -> Facts:
         return self._program.compiled_facts()

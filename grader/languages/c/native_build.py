@@ -15,8 +15,9 @@ from pathlib import Path, PurePosixPath
 from tree_sitter import Node
 
 from grader.errors import GraderError
-from grader.languages.build import Build, LeakFinder, Sanitized
+from grader.languages.build import Build, LeakFinder, Refiller, Sanitized
 from grader.languages.c import macros
+from grader.languages.c.members import GUARDED, guarded_inputs
 from grader.languages.c.messages import in_gnu_words, placed, read_compiler_log
 from grader.languages.c.parser import c_tree
 from grader.languages.c.preprocessed import Preprocessed
@@ -53,6 +54,7 @@ _UNDEFINED = re.compile(rb"undefined reference to [`'](?:\w+::)*(\w+)")
 _NEEDS_REAL_STDIN = re.compile(rb"\b(?:freopen|wcin|\w{0,2}wscanf|f?getw[cs]|getwchar|fwide)\b")
 _HAS_HIDDEN_STATE = re.compile(rb"\b(?:exec[lv]\w{0,2}|mmap|timer_create|SIGVTALRM|freopen)\b")
 _COPY = ".as-written/"
+_OPEN_ENDED_STRUCT = re.compile(rb"\[\s*[01]\s*\]\s*;\s*\}")
 _ADDRESSES_AT_ONCE = 400
 
 
@@ -110,14 +112,22 @@ class NativeBuild(Build):
             )
         plain = self._link(".plain", [*warnings, *TRAP_DIVISION])
         if self.spec.item_checking("memory") and not self.tools.lacks_sanitizers:
-            # Checks made by call compile faster than inline ones, and find the same.
-            flags = [*SANITIZER_FLAGS, *([] if self.tools.is_clang else [_CHECK_BY_CALL]), "-w"]
-            self._sanitizing = self._link(".sanitized", flags, [f"{self.tools.folder}/fence.o"])
+            self._sanitizing = self._sanitize(guarded_inputs(self))
         result = self.checked(plain)
         if not result.succeeded and self._sanitizing:
             self._sanitizing.close()
             self._sanitizing = None
         return result
+
+    def _sanitize(self, inputs: Sequence[str]) -> ToolRun:
+        flags = [*SANITIZER_FLAGS, "-D_GLIBCXX_ASSERTIONS", "-w"]
+        if not self.tools.is_clang:
+            flags.append(
+                _CHECK_BY_CALL
+            )  # It compiles faster than inline checks, and finds the same.
+            # Unless it is strict, gcc lets any index pass in a struct's last member.
+            flags += [] if self._uses(_OPEN_ENDED_STRUCT) else ["-fsanitize=bounds-strict"]
+        return self._link(".sanitized", flags, [f"{self.tools.folder}/fence.o"], inputs)
 
     def needed_sources(self, log: bytes) -> list[str]:
         """The first spare source that may define what the linker missed."""
@@ -178,7 +188,10 @@ class NativeBuild(Build):
     @functools.cached_property
     def _sanitized(self) -> Sanitized:
         executable = None
-        if self._sanitizing and self.checked(self._sanitizing).succeeded:
+        is_built = self._sanitizing is not None and self.checked(self._sanitizing).succeeded
+        if self._sanitizing and not is_built and (self.folder / GUARDED).exists():
+            is_built = self.checked(self._sanitize(self.inputs)).succeeded
+        if is_built:
             environment = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), _SANITIZER_OPTIONS)
             executable = dataclasses.replace(
                 self.started(".sanitized"),
@@ -188,6 +201,11 @@ class NativeBuild(Build):
                 is_sanitized=True,
             )
         return SanitizerReader(executable, self.compiled_facts, self._locate, self.shown_names)
+
+    def refiller(self) -> Refiller:
+        from grader.languages.c.filling import NativeRefiller
+
+        return NativeRefiller(self)
 
     def debugger(self) -> Sequence[str]:
         is_built = self.checked(self._link(".debug", ["-g"])).succeeded
@@ -295,15 +313,19 @@ class NativeBuild(Build):
             raise GraderError(f"the compiler could not work: {trouble[0].decode()}")
         return result
 
-    def _link(self, output: str, flags: Sequence[str], first: Sequence[str] = ()) -> ToolRun:
+    def _link(
+        self, output: str, flags: Sequence[str], first: Sequence[str] = (), own: Sequence[str] = ()
+    ) -> ToolRun:
+        """`own` takes the place of the usual inputs."""
+        own = own or self.inputs
         runtime = self.tools.runtime(self.spec.build.windows_habits)
         libraries = [flag for flag in self.spec.build.flags if flag.startswith("-l")]
         # The spec's flags go after our warnings, so that it can turn one off.
         early = [flag for flag in flags if flag.startswith("-W")]
         late = [flag for flag in flags if flag not in early]
-        inputs = [*first, *self.inputs, "-x", "none", *runtime]
+        inputs = [*first, *own, "-x", "none", *runtime]
         if self.tools.dialect.runtime_flags and not self.tools.can_wrap:
-            inputs = [*runtime, *first, *self.inputs, "-x", "none"]  # See runtime/start.c.
+            inputs = [*runtime, *first, *own, "-x", "none"]  # See runtime/start.c.
         inputs += ["-lm", *libraries]
         return self.run_compiler(["-pipe", *early, *self.flags(), *late, *inputs, "-o", output])
 

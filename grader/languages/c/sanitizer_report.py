@@ -26,6 +26,11 @@ _OTHER_KINDS = {
         "heap-overrun",
         "goes outside an array or a block that it was given, or has allocated",
     ),
+    "text-overrun": ("no-room-for-text", "writes a string that is too long for its array"),
+    "outside-container": (
+        "index-out-of-range",
+        "uses a place that a vector, a string or another container does not have",
+    ),
     "heap-use-after-free": ("use-after-free", "uses memory after it was freed"),
     "double-free": ("double-free", "frees the same memory twice"),
     "stack-use-after-scope": ("dead-variable", "uses a variable after its block has ended"),

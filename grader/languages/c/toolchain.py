@@ -23,6 +23,8 @@ SANITIZER_FLAGS = (
 )
 # An uninitialised variable then holds the same wrong value on every run.
 FILL_WITH_PATTERN = "-ftrivial-auto-var-init=pattern"
+_FILL_WITH_ZERO = "-ftrivial-auto-var-init=zero"
+_CLANG_ALLOWS_ZERO = "-enable-trivial-auto-var-init-zero-knowing-it-will-be-removed-from-clang"
 _OPTIONAL_FLAGS = (
     FILL_WITH_PATTERN,
     "-fno-stack-protector",
@@ -39,6 +41,8 @@ TRAP_DIVISION = ("-fsanitize=integer-divide-by-zero", "-fsanitize-undefined-trap
 )
 _PROBE = "sanitized"
 _WRAPS = "runtime.wrap"
+_ZERO_FLAGS = "zero.flags"
+_OTHER_PARTS = ("windows_calls", "fence", "answer", "leaks", "fill")
 _EMPTY_HEADERS = ("dos.h", "process.h", "io.h", "tchar.h", "direct.h", "stdafx.h", "pch.h")
 _STANDARD_HEADERS = ("stdio.h", "stdlib.h", "string.h", "time.h", "math.h", "ctype.h")
 
@@ -63,6 +67,8 @@ class Toolchain(Tools):
     compiler: str
     folder: Path
     flags: tuple[str, ...]
+    zero_flags: tuple[str, ...]
+    """Those that fill with 0 in place of the pattern; none if the compiler cannot."""
     can_wrap: bool
     """Whether its linker is of GNU's kind. A Mac's is not."""
 
@@ -111,6 +117,7 @@ def find_toolchain(machine: Machine, dialect: Dialect, tries_sanitizers: bool) -
         compiler=compiler,
         folder=folder,
         flags=tuple(flags),
+        zero_flags=tuple((folder / _ZERO_FLAGS).read_text().split()),
         can_wrap=(folder / _WRAPS).exists(),
     )
 
@@ -125,11 +132,12 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
     def compile_part(part: str) -> None:
         build_trusted([*command, "-c", str(_RUNTIME / f"{part}.c"), "-o", f"{part}.o"], folder)
 
-    def list_wraps(name: str, parts: Sequence[str]) -> None:
+    def list_wraps(name: str, parts: Sequence[str], *more: str) -> None:
         sources = [str(_RUNTIME / f"{part}.c") for part in parts]
         text = run_trusted([*command, "-E", *sources], folder).stdout
         names = dict.fromkeys(re.findall(r"\b__wrap_(\w+)", text))
-        (folder / f"{name}.wrap").write_text(" ".join(f"-Wl,--wrap={one}" for one in names))
+        flags = [*(f"-Wl,--wrap={one}" for one in names), *more]
+        (folder / f"{name}.wrap").write_text(" ".join(flags))
 
     def is_accepted(flag: str) -> bool:
         return _accepts(compiler, dialect, ["-Werror", flag], folder.parent / flag)
@@ -137,7 +145,7 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
     optional = (*dialect.lenient_flags, *_OPTIONAL_FLAGS)
     with ThreadPoolExecutor() as pool:
         accepted = pool.map(is_accepted, optional)
-        list(pool.map(compile_part, (*_RUNTIME_PARTS, "windows_calls", "fence", "answer", "leaks")))
+        list(pool.map(compile_part, (*_RUNTIME_PARTS, *_OTHER_PARTS)))
     flags = (*dialect.flags, *(flag for flag, ok in zip(optional, accepted, strict=True) if ok))
     # One object links sooner than a dozen.
     objects = [f"{part}.o" for part in _RUNTIME_PARTS]
@@ -146,13 +154,19 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
         (folder / name).unlink()
     if can_wrap:
         list_wraps("runtime", _RUNTIME_PARTS)
-        for part in ("windows_calls", "leaks"):
-            list_wraps(part, [part])
+        list_wraps("windows_calls", ["windows_calls"])
+        for part in ("leaks", "fill"):
+            # They refer to operator new weakly, which alone would not keep C++'s library linked.
+            list_wraps(part, [part], "-Wl,--no-as-needed")
     else:
         flags += ("-D_FORTIFY_SOURCE=0",)  # A Mac's checked string functions would stop an overrun.
     _write_windows_headers(folder / "windows")
-    for name in ("c23.h", "answer.h", "answer.hpp"):
+    for name in ("c23.h", "answer.h", "answer.hpp", "fill.h"):
         shutil.copyfile(_RUNTIME / name, folder / name)
+    # clang wants the second flag before 16, and refuses it from 18 on.
+    ways = ([_FILL_WITH_ZERO], [_FILL_WITH_ZERO, _CLANG_ALLOWS_ZERO])
+    working = (one for one in ways if _accepts(compiler, dialect, one, folder.parent / "zero"))
+    (folder / _ZERO_FLAGS).write_text(" ".join(next(working, [])))
     _accepts(compiler, dialect, [*flags, *SANITIZER_FLAGS], folder / _PROBE)
     version = run_trusted([compiler, "--version"], folder).stdout.partition("\n")[0]
     (folder / "description").write_text("\n".join([version, *flags]))

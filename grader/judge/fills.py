@@ -1,0 +1,121 @@
+"""Finds a program that is right only because of what its unset variables happen to hold.
+
+Its games are played again with other values there. That is quick, and judges nothing: only if a
+game then goes otherwise is the program judged again.
+"""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from grader.judge.evidence import Evidence
+from grader.languages.build import Build, Fill, Refiller, Suspect
+from grader.results.findings import Cause, Examination, Failure, Finding, Place
+from grader.run.executable import Executable
+from grader.run.options import PlayOptions
+from grader.run.runner import Runner
+from grader.run.transcript import Ending, Transcript
+from grader.text import listing
+
+_MAX_SUSPECTS = 60
+
+
+class FillTrial:
+    """`played` are the program's games, as they went under `options`."""
+
+    def __init__(
+        self,
+        refiller: Refiller,
+        options: PlayOptions,
+        played: Sequence[Transcript],
+        evidence: Evidence,
+    ) -> None:
+        self._refiller, self._options, self._evidence = refiller, options, evidence
+        finished = (t for t in played if not (t.ending.is_runaway or t.ending is Ending.CUT_SHORT))
+        self._played = list({one.game: one for one in finished}.values())
+        self._drivers: dict[Build, Executable] = {}
+
+    def telling_fills(self) -> Iterator[tuple[Fill, Transcript]]:
+        """Each fill that changes a game, with that game as it went at first."""
+        games = [one.game for one in self._played]
+        if not games or not self._refiller.is_needed_for(games):
+            return
+        for fill in self._refiller.fills:
+            changed = self._changed(self._refiller.quick_copy, fill.settings, self._played)
+            if not changed:
+                continue
+            # The copy's variables lie elsewhere, which alone may change a game.
+            unsteady = {one.game for one in self._changed(self._refiller.control, (), changed)}
+            if steady := [one for one in changed if one.game not in unsteady]:
+                yield fill, min(steady, key=lambda one: (one.game.hidden, len(one.moves)))
+
+    def culprits(self, fill: Fill, game: Transcript) -> list[Suspect]:
+        """Those that change the game when they alone are filled."""
+        suspects = list(self._refiller.suspects())[:_MAX_SUSPECTS]
+        control = self._refiller.control
+        return [s for s in suspects if self._changed(control, fill.settings + s.settings, [game])]
+
+    def _changed(
+        self, build: Build, settings: tuple[tuple[str, str], ...], played: Sequence[Transcript]
+    ) -> list[Transcript]:
+        changed = []
+        for are_calls in (False, True):
+            some = [one for one in played if bool(one.game.call) == are_calls]
+            if not some:
+                continue
+            executable = self._driver(build) if are_calls else build.executable
+            with Runner(executable, with_settings(self._options, settings)) as runner:
+                again = runner.play_each([one.game for one in some])
+            pairs = zip(some, again, strict=False)
+            changed += [first for first, second in pairs if _seen(first) != _seen(second)]
+        return changed
+
+    def _driver(self, build: Build) -> Executable:
+        assert self._evidence.driver_for is not None
+        if build not in self._drivers:
+            self._drivers[build] = self._evidence.driver_for(build)
+        return self._drivers[build]
+
+
+def with_settings(options: PlayOptions, settings: tuple[tuple[str, str], ...]) -> PlayOptions:
+    return dataclasses.replace(options, settings=options.settings + settings)
+
+
+def with_losses(
+    usual: Examination, refilled: Examination, fill: Fill, culprits: Sequence[Suspect]
+) -> Examination:
+    """The usual findings, but for those that pass there and not under the fill."""
+    lost = {
+        check: _explained(finding, fill, culprits)
+        for check, finding in refilled.findings.items()
+        if finding.status != "pass" and usual.findings[check].status == "pass"
+    }
+    return replace(usual, findings=usual.findings | lost)
+
+
+def _seen(game: Transcript) -> object:
+    calls = tuple(game.calls) if game.game.needs_harness else ()
+    return game.outputs, game.ending, game.code, game.files, calls
+
+
+def _explained(finding: Finding, fill: Fill, culprits: Sequence[Suspect]) -> Finding:
+    names = [
+        f"{one.name} (line {one.line})" if one.name else "Newly allocated memory"
+        for one in culprits
+    ]
+    cause = Cause(
+        "uninitialised",
+        f"{listing(names, 'or') if names else 'A variable or a member'} is used before it is given "
+        f"a value, so it can hold anything. The program goes wrong when it holds {fill.title}.",
+    )
+    places = tuple(
+        Place(one.file, one.line, f"{one.name} gets no starting value here.", "unset")
+        for one in culprits
+        if one.name
+    )
+
+    def explained(failure: Failure) -> Failure:
+        return replace(failure, cause=cause, places=(*places, *failure.shown_places))
+
+    return replace(finding, failures=tuple(map(explained, finding.failures)))

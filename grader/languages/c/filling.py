@@ -1,0 +1,134 @@
+"""Copies of a C or C++ program in which what is left unset holds other values.
+
+The compiler can fill a variable only with its pattern, which is a negative number, or with 0. So
+each declaration is followed by a call of runtime/fill.c, and one build then serves for any byte.
+"""
+
+import functools
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from grader.errors import GraderError
+from grader.languages.build import Build, Fill, Suspect
+from grader.languages.c.native_build import NativeBuild
+from grader.languages.c.toolchain import FILL_WITH_PATTERN
+from grader.languages.c.unset import Declared, Typed, may_use_unset, text_of, unset_locals
+from grader.languages.source import FUNCTIONS, around, is_in_sequence, line_of
+from grader.run.transcript import END_OF_INPUT, Game
+from grader.spec.model import Spec
+from grader.text import decode, shorten
+
+_ZERO = Fill("0", (("GRADER_FILL", "0"),))
+_POSITIVE = Fill("a large number", (("GRADER_FILL", "127"),))
+_NEGATIVE = Fill("a negative number", (("GRADER_FILL", "254"),))
+_MACRO = re.compile(rb"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)")
+
+
+class NativeRefiller:
+    def __init__(self, build: NativeBuild) -> None:
+        self._build, self._sources = build, build.stored_sources
+        self._trees = {
+            name: build.syntax_tree(data)
+            for name, data in self._sources.files.items()
+            if build.shown_names.get(name, name) not in build.sources.provided
+        }
+        has_pattern = FILL_WITH_PATTERN in build.tools.flags
+        self.fills = [_ZERO, _POSITIVE] if has_pattern else [_ZERO, _NEGATIVE, _POSITIVE]
+
+    def is_needed_for(self, games: Sequence[Game]) -> bool:
+        """False only if nothing can be used unset in these games, or in the calls' own code."""
+        codes = {f"void f() {{ {one.setup}\n{one.call}; }}" for one in self._build.spec.calls}
+        callers = [self._build.syntax_tree(code.encode()) for code in codes]
+        return may_use_unset([*self._trees.values(), *callers], _typed_in(games))
+
+    @functools.cached_property
+    def quick_copy(self) -> Build:
+        return self._copy(_for_play_only(self._build.spec), self._build.tools.zero_flags)
+
+    @functools.cached_property
+    def whole_copy(self) -> Build:
+        return self._copy(self._build.spec, self._build.tools.zero_flags)
+
+    @functools.cached_property
+    def control(self) -> Build:
+        return self._copy(_for_play_only(self._build.spec), ())
+
+    def suspects(self) -> Iterator[Suspect]:
+        yield Suspect("", "", 0, (("GRADER_FILL_ONLY", "0"),))
+        for number, (file, one) in enumerate(self._variables, 1):
+            shown, only = self._build.shown_names.get(file, file), ("GRADER_FILL_ONLY", str(number))
+            yield Suspect(one.name, shown, line_of(one.declarator), (only,))
+
+    @functools.cached_property
+    def _variables(self) -> list[tuple[str, Declared]]:
+        texts = b"\n".join(self._sources.files.values())
+        macros = {name.decode() for name in _MACRO.findall(texts)}
+        return [
+            (file, one)
+            for file, tree in self._trees.items()
+            for one in unset_locals(tree)
+            # Behind a macro, what looks like a declaration may be anything.
+            if one.type not in macros and _can_be_filled(one)
+        ]
+
+    def _with_calls(self) -> Mapping[str, bytes]:
+        files = dict(self._sources.files)
+        calls = [(file, *_call_for(one, n)) for n, (file, one) in enumerate(self._variables, 1)]
+        for file, at, code in sorted(calls, reverse=True):
+            files[file] = files[file][:at] + code.encode("latin-1") + files[file][at:]
+        return files
+
+    def _copy(self, spec: Spec, fill_flags: Sequence[str]) -> Build:
+        build, tools = self._build, self._build.tools
+        flags = [one for one in spec.build.flags if not re.match(r"-W(?!no-|l,)|-pedantic", one)]
+        flags += ["-w", *fill_flags, "-include", f"{tools.folder}/fill.h"]
+        flags += ["-Xlinker", f"{tools.folder}/fill.o"]
+        flags += [f"@{tools.folder}/fill.wrap"] if tools.can_wrap else []
+        spec = replace(spec, build=replace(spec.build, flags=tuple(flags)))
+        # Source that was misread still gets the compiler's 0, and filled blocks.
+        for files in (self._with_calls(), self._sources.files):
+            sources = self._sources._replace(files=files)
+            copy = build.enter_context(build.copy(type(build), sources, spec))
+            copy.build_like(build)
+            if (result := copy.compile()).succeeded:
+                return copy
+        raise GraderError(
+            f"the check for unset variables could not be built: {shorten(decode(result.log), 200)}"
+        )
+
+
+def _for_play_only(spec: Spec) -> Spec:
+    """One that asks for no sanitizers and no source rules."""
+    rubric = tuple(replace(one, rules=None) for one in spec.rubric if one.check != "memory")
+    return replace(spec, rubric=rubric)
+
+
+def _typed_in(games: Sequence[Game]) -> Typed:
+    inputs = {game.piped for game in games if game.piped is not None}
+    moves = {move for game in games for move in game.moves[bool(game.call) :]}
+    if END_OF_INPUT in moves:
+        inputs.add(b"")
+    words = {word for text in (*inputs, *map(str.encode, moves)) for word in text.split()}
+    return Typed(words, min((len(text.split()) for text in inputs), default=float("inf")))
+
+
+def _can_be_filled(variable: Declared) -> bool:
+    function = around(variable.declaration, FUNCTIONS)
+    heading = text_of(function).partition("(")[0].split()
+    is_register = "register" in text_of(variable.declaration).split()
+    return not (variable.declaration.has_error or is_register or "constexpr" in heading)
+
+
+def _call_for(variable: Declared, number: int) -> tuple[int, str]:
+    """Where the call goes, and its code."""
+    declaration, declarator = variable.declaration, variable.declarator
+    values_follow = any(
+        one.type == "init_declarator" and one.start_byte > declarator.start_byte
+        for one in declaration.children
+    )
+    # C++ lets no `case` jump past a declarator that has a value, so a statement is safer.
+    if is_in_sequence(declaration) and not values_follow:
+        return declaration.end_byte, f" GRADER_FILL({variable.name}, {number});"
+    return declarator.end_byte, f", GRADER_FILL_HERE({variable.name}, {number})"

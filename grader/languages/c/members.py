@@ -1,0 +1,108 @@
+"""Guards the text that a library function writes into a member of a struct, or a row of a table.
+
+AddressSanitizer guards only whole objects, so a name that runs on into the next member goes unseen.
+In the sanitizers' build, each such call tells runtime/fence.c its room, which checks it afterwards.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from tree_sitter import Node
+
+from grader.languages.c.unset import text_of
+from grader.languages.source import children, walk
+
+if TYPE_CHECKING:
+    from grader.languages.c.native_build import NativeBuild
+
+GUARDED = ".guarded/"
+# Each function that ends what it writes with a NUL, and the check that takes its result.
+_WRITERS = {
+    **dict.fromkeys(("strcpy", "strcat", "strncat", "gets", "fgets"), "grader_wrote_text"),
+    **dict.fromkeys(("sprintf", "snprintf", "scanf", "fscanf", "sscanf"), "grader_wrote_count"),
+}
+_ANY_WRITER = re.compile(rf"\b(?:{'|'.join(_WRITERS)})\b".encode())
+_ANY_HOLDER = re.compile(rb"\b(?:struct|class)\b|\bchar\b[^;]*\]\s*\[")
+_CONVERSION = re.compile(r"%(\*?)\d*[hlLjzt]*(\[\^?.[^\]]*\]|.)")
+_DECLARATIONS = (
+    "char *grader_room(void *, unsigned long), *grader_wrote_text(char *);"
+    "int grader_wrote_count(int);"
+)
+_IS_ARRAY = {
+    "c": "__builtin_types_compatible_p(__typeof__({0}), char[sizeof({0})])",
+    "c++": "__is_same(__typeof__({0}), char[sizeof({0})])",
+}
+
+
+def guarded_inputs(build: "NativeBuild") -> list[str]:
+    """The build's inputs; or guarded copies of them, if it has such calls."""
+    if not (inner := _inner_texts(build.sources.files.values(), build.syntax_tree)):
+        return build.inputs
+    preprocessed = (one for one in build.inputs if one.endswith(".i"))
+    names, language = {*build.stored_sources.files, *preprocessed}, build.tools.dialect.compile_as
+    for name in names:
+        source = (build.folder / name).read_bytes()
+        (copy := build.folder / GUARDED / name).parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(_guarded(name, source, build.syntax_tree(source), inner, language))
+    return [GUARDED + one if one in names else one for one in build.inputs]
+
+
+def _inner_texts(sources: Iterable[bytes], parse: Callable[[bytes], Node]) -> set[str]:
+    """The names of the char arrays that lie within something larger, if any text is written."""
+    sources = list(sources)
+    text = b"\n".join(sources)
+    if not (_ANY_WRITER.search(text) and _ANY_HOLDER.search(text)):
+        return set()
+    names = set()
+    for node in (one for source in sources for one in walk(parse(source))):
+        if node.type not in ("declaration", "field_declaration"):
+            continue
+        if text_of(node.child_by_field_name("type")) != "char":
+            continue
+        for declarator in node.children_by_field_name("declarator"):
+            # A last member of no places, or of one, is an old way to say "as many as are allocated".
+            found = re.match(r"(\w+)\s*\[(?!\s*[01]?\s*\])[^\]]*\]\s*(\[)?", text_of(declarator))
+            if found and (node.type == "field_declaration" or found[2]):
+                names.add(found[1])
+    return names
+
+
+def _guarded(name: str, source: bytes, tree: Node, inner: set[str], language: str) -> bytes:
+    """The source with those calls guarded, and each line where it was."""
+    insertions = []
+    for call in (one for one in walk(tree) if one.type == "call_expression"):
+        function = text_of(call.child_by_field_name("function")).removeprefix("std::")
+        targets = [one for one in _targets(function, call) if _names_one_of(inner, one)]
+        if not targets:
+            continue
+        insertions += [(call.start_byte, f"{_WRITERS[function]}("), (call.end_byte, ")")]
+        for target in targets:
+            code = text_of(target)
+            room = f", {_IS_ARRAY[language].format(code)} ? sizeof({code}) : 0)"
+            insertions += [(target.start_byte, "grader_room("), (target.end_byte, room)]
+    for at, code in sorted(insertions, reverse=True):
+        source = source[:at] + code.encode("latin-1") + source[at:]
+    declarations = _DECLARATIONS if language == "c" else f'extern "C" {{ {_DECLARATIONS} }}'
+    return f'{declarations}\n# 1 "{name}"\n'.encode() + source
+
+
+def _targets(function: str, call: Node) -> Iterator[Node]:
+    """The arguments into which the call writes a string."""
+    listed = call.child_by_field_name("arguments")
+    arguments = children(listed) if listed and function in _WRITERS else []
+    if not function.endswith("scanf"):
+        yield from arguments[:1]
+        return
+    format_at = 0 if function == "scanf" else 1
+    if arguments[format_at:] and arguments[format_at].type == "string_literal":
+        conversions = _CONVERSION.findall(text_of(arguments[format_at]))
+        stored = [kind for is_skipped, kind in conversions if not is_skipped and kind != "%"]
+        pairs = zip(stored, arguments[format_at + 1 :], strict=False)
+        yield from (argument for kind, argument in pairs if kind[0] in "s[")
+
+
+def _names_one_of(inner: set[str], argument: Node) -> bool:
+    # The argument is written out again for its size, so a row's index must change nothing.
+    found = re.fullmatch(r"(?:[^&*\n][^\n]*?(?:\.|->))?(\w+)(?:\[[\w ]*\])*", text_of(argument))
+    return found is not None and found[1] in inner

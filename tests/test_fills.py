@@ -1,0 +1,106 @@
+"""A program must be right whatever its unset variables hold."""
+
+import pytest
+from support import HEADERS, failure, grade, need, not_passed, write_spec
+
+from grader.languages.c.parser import c_tree
+from grader.languages.c.unset import Typed, may_use_unset
+from grader.languages.cpp.parser import cpp_tree
+
+RUBRIC = """\
+format: 1
+name: largest
+languages: [c, cpp]
+rubric: [{id: largest, points: 1}, {id: none, points: 1}]
+"""
+GAMES = """\
+games:
+  - {name: a, item: largest, input: "2 3 7\\n", output: "7\\n"}
+  - {name: b, item: none, input: "0\\n", output: "none\\n"}
+"""
+CALLS = """\
+calls:
+  - {item: largest, call: "larger(3, 7)", returns: "7"}
+  - {item: none, call: none(), returns: "0"}
+"""
+PROGRAM = """%s
+int main(void) {
+    int n, x;
+    scanf("%%d", &n);
+    if (n == 0) return puts("none") < 0;
+    %s
+    while (n--) { scanf("%%d", &x); if (x > (BEST)) BEST = x; }
+    printf("%%d\\n", BEST);
+}
+"""
+# Each gives what comes before main(), the declaration, the largest so far, and the words of the cause.
+UNSET = {
+    "local.c": ("", "int best;", "best", "best (line 10)"),
+    "before a value.c": ("", "int best, *p = &best;", "*p", "best (line 10)"),
+    "block.c": ("", "int *p = malloc(sizeof *p);", "*p", "Newly allocated memory"),
+    "new.cpp": ("", "int *p = new int[2];", "p[1]", "Newly allocated memory"),
+    "member.cpp": (
+        "struct Flag { int is_on; Flag() {} };",
+        "Flag flag; int best = flag.is_on ? 0 : 99;",
+        "best",
+        "A variable or a member",
+    ),
+}
+
+
+def largest(before, declaration, best):
+    return HEADERS + (PROGRAM % (before, declaration)).replace("BEST", best)
+
+
+@pytest.mark.parametrize(
+    ("name", "compiler"), [*((name, "gcc") for name in UNSET), ("member.cpp", "clang")]
+)
+def test_what_only_the_fill_makes_right_is_wrong(name, compiler, tmp_path, monkeypatch):
+    monkeypatch.setenv("CXX", need("clang++" if compiler == "clang" else "g++"))
+    *parts, cause = UNSET[name]
+    student = grade(write_spec(tmp_path, RUBRIC, GAMES), largest(*parts), name)
+    assert not_passed(student) == {"largest": "fail"}
+    assert failure(student, "largest").cause.text.startswith(cause)
+
+
+def test_a_call_is_made_under_each_fill(tmp_path):
+    source = """int none(void) { return 0; }
+    int larger(int a, int b) { int best; if (a > best) best = a; return b > best ? b : best; }"""
+    student = grade(write_spec(tmp_path, RUBRIC, CALLS), source, "p.c")
+    assert not_passed(student) == {"largest": "fail"}
+
+
+def test_a_right_program_with_unset_variables_loses_nothing(tmp_path):
+    declarations = """int a[n], *p = (int *)malloc(4); a[0] = 0; p = (int *)realloc(p, 999);
+    switch (n) { case 1: int y; y = 1; break; case 2: break; }
+    for (int i; (i = 0);) { struct Own { int v; Own() : v(0) {} } own; a[0] = own.v; }"""
+    source = largest("", declarations, "a[0]")
+    assert not_passed(grade(write_spec(tmp_path, RUBRIC, GAMES), source, "p.cpp")) == {}
+
+
+@pytest.mark.parametrize(
+    ("body", "may"),
+    [
+        ('int n, i; scanf("%d", &n); for (i = 0; i < n; i++) f(i);', False),
+        ("int a; if (c) a = 1; else if (d) return; else { a = 2; } f(a);", False),
+        ("int a; do { std::cin >> a; } while (a < 0); std::string s; f(a, s);", False),
+        ("struct P { int x, y = 0; P(int x) { this->x = x; } }; P p(1);", False),
+        ("int a; if (c) a = 1; f(a);", True),
+        ("int a; while (c) a = 1; f(a);", True),
+        ("int a; c && (a = 1); f(a);", True),
+        ("int a; a = a + 1;", True),
+        ("int a; switch (c) { case 1: a = 1; case 2: f(a); }", True),
+        ("int a; do { if (c) break; a = 1; } while (d); f(a);", True),
+        ("for (int i; i < 3; i++);", True),
+        ("int a[2]; a[0] = 1; f(a[1]);", True),
+        ("struct P { int x; P() { int x = 0; } };", True),
+    ],
+)
+def test_only_a_program_that_may_need_it_is_built_again(body, may):
+    tree = cpp_tree(f"void g() {{ {body} }}".encode())
+    assert may_use_unset([tree], Typed({b"5"}, float("inf"))) == may
+
+
+@pytest.mark.parametrize("typed", [Typed({b"five"}, 9), Typed({b"5"}, 0)])
+def test_a_reading_that_may_fail_sets_nothing(typed):
+    assert may_use_unset([c_tree(b'void g() { int n; scanf("%d", &n); f(n); }')], typed)
