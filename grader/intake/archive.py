@@ -1,4 +1,4 @@
-"""Lists zip and tar archives in memory. Nothing is ever unpacked to disk."""
+"""Lists zip and tar archives, and compressed files, in memory. Nothing is ever unpacked to disk."""
 
 import functools
 import io
@@ -9,16 +9,15 @@ import tarfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
 from grader.errors import InputError
+from grader.intake.packing import TELLING_BYTES, decompressor, is_tar, name_within
 from grader.intake.tree import MAX_FOLDER_DEPTH, Entry, is_clutter
 from grader.text import decode_name
 
-MAX_NESTING = 3
 _MAX_TAR_HEADER_BYTES = 1 << 20
-_SUFFIX = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|tar\.(?:gz|bz2|xz))$", re.I)
 _DAMAGE = (
     zipfile.BadZipFile,
     tarfile.TarError,
@@ -48,22 +47,12 @@ class _Member(NamedTuple):
     problem: str
 
 
-def is_archive(name: str) -> bool:
-    return bool(_SUFFIX.search(name))
-
-
-def without_suffix(name: str) -> str:
-    return _SUFFIX.sub("", name) if is_archive(name) else name.rpartition(".")[0] or name
-
-
 def read_archive(file: IO[bytes], name: str, room: Room) -> list[Entry]:
     """Raises `InputError`, with a cause but no file name, from the listing alone."""
     entries: dict[tuple[str, ...] | int, Entry] = {}
     total = 0
     try:
-        for count, member in enumerate(
-            _zip(file) if name.lower().endswith(".zip") else _tar(file, room), 1
-        ):
+        for count, member in enumerate(_members(file, name, room), 1):
             total += member.size
             if count > room.files:
                 raise InputError(f"it holds more than the limit of {room.files:,} files")
@@ -78,27 +67,23 @@ def read_archive(file: IO[bytes], name: str, room: Room) -> list[Entry]:
     return [entry for entry in entries.values() if not (entry.is_folder and entry.parts in parents)]
 
 
-def open_nested(entries: Iterable[Entry]) -> list[Entry]:
-    """One student's files, with their own archives opened as if they were folders."""
-    opened, room = [], STUDENT_ROOM
-    queue = [(entry, 1) for entry in entries]
-    for entry, depth in queue:
-        if entry.problem or not entry.parts or not is_archive(entry.parts[-1]):
-            opened.append(entry)
-            continue
-        try:
-            if depth > MAX_NESTING:
-                raise InputError(f"archives are nested more than {MAX_NESTING} deep")
-            if entry.size > STUDENT_ROOM.megabytes << 20:
-                raise InputError(f"it is larger than the limit of {STUDENT_ROOM.megabytes} MB")
-            inner = read_archive(io.BytesIO(entry.read()), entry.parts[-1], room)
-        except InputError as error:
-            opened.append(entry._replace(problem=f"refused: {error}", needs_a_person=True))
-            continue
-        room = Room(room.files - len(inner), room.megabytes - (sum(e.size for e in inner) >> 20))
-        queue += [(one._replace(parts=entry.parts + one.parts), depth + 1) for one in inner]
-        opened += [] if inner else [entry._replace(problem="the archive is empty")]
-    return opened
+def _members(file: IO[bytes], name: str, room: Room) -> Iterator[_Member]:
+    """By what the file is, whatever its name says."""
+    start = file.read(TELLING_BYTES)
+    file.seek(0)
+    if decompress := decompressor(start):
+        stream = decompress(file)
+        if not is_tar(stream.read(TELLING_BYTES)):
+            stream.seek(0)
+            megabytes = min(room.megabytes, STUDENT_ROOM.megabytes)
+            data = stream.read((megabytes << 20) + 1)
+            if len(data) > megabytes << 20:
+                raise InputError(f"it unpacks to more than the limit of {megabytes} MB")
+            return iter([_Member(name_within(name, start), len(data), lambda: data, "")])
+    elif not is_tar(start) and zipfile.is_zipfile(file):
+        return _zip(file)
+    file.seek(0)
+    return _tar(file, room)
 
 
 def _entry(member: _Member) -> Entry:

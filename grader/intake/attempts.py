@@ -6,7 +6,8 @@ from datetime import datetime
 
 from grader.errors import InputError
 from grader.intake import documents
-from grader.intake.archive import is_archive, without_suffix
+from grader.intake.archive import STUDENT_ROOM
+from grader.intake.packing import is_archive, is_named_as_packed, is_packed, without_suffix
 from grader.intake.tree import Entry
 
 
@@ -58,14 +59,28 @@ def by_hand(tops: Tops, suffixes: Sequence[str]) -> list[Attempt]:
     attempts: dict[str, Attempt] = {}
     for top in list(tops):
         # Among folders, a stray sheet or note is the instructor's. A document may be a student's.
-        is_work = is_archive(top) or top.lower().endswith((*suffixes, *documents.SUFFIXES))
+        is_work = is_named_as_packed(top) or top.lower().endswith((*suffixes, *documents.SUFFIXES))
         is_instructors = top.lower().endswith((".csv", ".xls", ".xlsx", ".json", ".yaml", ".md"))
         is_instructors |= without_suffix(top).lower() in ("readme", "makefile", "license")
-        if top in loose and not is_work and (is_instructors or not is_flat):
+        is_stray = top in loose and not is_work
+        if is_stray and (is_instructors or not (is_flat or _is_an_archive_inside(tops[top][0]))):
             continue
-        key = without_suffix(top) if top in loose else top
+        key = name = top
+        if top in loose:
+            # ada.c.gz stands for ada.c.
+            is_compressed = is_named_as_packed(top) and not is_archive(top)
+            if is_compressed and without_suffix(top).lower().endswith((*suffixes, ".zip")):
+                name = without_suffix(top)
+            key = without_suffix(name)
         attempt = attempts.setdefault(key, Attempt(key))
         attempt.entries += inside(tops.pop(top), top if top in loose else None)
-        if top in loose and top.lower().endswith(tuple(suffixes)):
-            attempt.loose_file = top
+        if top in loose and name.lower().endswith(tuple(suffixes)):
+            attempt.loose_file = name
     return list(attempts.values())
+
+
+def _is_an_archive_inside(entry: Entry) -> bool:
+    """Whether a file with no suffix is one, to judge by its bytes."""
+    data = b"" if "." in entry.path else read_small(entry, STUDENT_ROOM.megabytes << 20)
+    kind = documents.kind_of("", data)
+    return is_packed(data) or bool(kind and kind.is_archive)

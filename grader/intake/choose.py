@@ -7,7 +7,7 @@ from grader.intake.companions import gather_companions, outline_of
 from grader.intake.documents import kind_of
 from grader.intake.library import first_of_parts
 from grader.intake.tree import Entry, without_environments
-from grader.languages import language_of, languages_of
+from grader.languages import LANGUAGES, language_of, languages_of
 from grader.spec.model import Spec
 from grader.submission import Ignored, SourceFile, Submission
 from grader.text import listing
@@ -93,11 +93,17 @@ def _candidates(
         handed_in = f"What was handed in: {_some(sent)}." if sent else "Nothing was handed in."
         if unread := [e.problem for e in entries if e.needs_a_person and not e.parts]:
             raise _NoProgram(f"The student's folder: {unread[0]}.")
-        needs_a_person = any(entry.needs_a_person for entry in entries)
+        needs_a_person = any(map(_may_hold_the_program, entries))
         raise _NoProgram(f"There is no {titles} source file. {handed_in}", needs_a_person)
     named = [entry for entry in sources if entry.parts[-1] == spec.file]
     alike = [entry for entry in sources if entry.parts[-1].lower() == str(spec.file).lower()]
     return named or alike or sources
+
+
+def _may_hold_the_program(entry: Entry) -> bool:
+    """Whether it is of no known kind, as `main.c.txt` or an archive in some rare format is."""
+    is_unknown = not (entry.problem or language_of(entry.path, LANGUAGES.values()))
+    return entry.needs_a_person or (is_unknown and entry.size > 0)
 
 
 def _only_program(candidates: Sequence[Entry], spec: Spec) -> Entry:

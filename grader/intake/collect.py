@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.intake.archive import CLASS_ROOM, is_archive, read_archive
+from grader.intake.archive import CLASS_ROOM, read_archive
 from grader.intake.attempts import Attempt, Tops, by_hand
 from grader.intake.counted import counted_submissions
 from grader.intake.documents import kind_of
 from grader.intake.lms import SYSTEMS
 from grader.intake.owners import Owner, find_owners
+from grader.intake.packing import TELLING_BYTES, is_named_as_packed
 from grader.intake.roster import Roster
 from grader.intake.times import last_commit_time
 from grader.intake.tree import Entry, is_clutter, read_folder
@@ -75,16 +76,31 @@ def _entries_of(source: Path, leave_out: Path | None) -> Iterator[list[Entry]]:
     if source.is_dir():
         yield read_folder(source, leave_out)
         return
-    if source.is_file() and (kind := kind_of(source.name)):
-        raise InputError(f"{source}: this is {kind.problem}.")
-    if not (source.is_file() and is_archive(source.name)):
-        raise InputError(f"{source}: there is no such folder, or zip or tar archive.")
     with contextlib.ExitStack() as stack:
         try:
-            entries = read_archive(stack.enter_context(source.open("rb")), source.name, CLASS_ROOM)
-        except (InputError, OSError) as error:
-            raise InputError(f"{source}: refused: {getattr(error, 'strerror', error)}") from None
+            entries = _archive_entries(source, stack)
+        except OSError as error:
+            raise InputError(f"{source}: refused: {error.strerror}") from None
         yield entries
+
+
+def _archive_entries(source: Path, stack: contextlib.ExitStack) -> list[Entry]:
+    # A workbook or a document is a zip inside, so a suffix of another kind is believed.
+    if not source.is_file() or (source.suffix and not is_named_as_packed(source.name)):
+        kind = kind_of(source.name) if source.is_file() else None
+        why = (
+            f"this is {kind.problem}" if kind else "there is no such folder, or zip or tar archive"
+        )
+        raise InputError(f"{source}: {why}.")
+    file = stack.enter_context(source.open("rb"))
+    kind = kind_of("", file.read(TELLING_BYTES))
+    if kind and kind.is_archive:
+        raise InputError(f"{source}: this is {kind.problem}.")
+    file.seek(0)
+    try:
+        return read_archive(file, source.name, CLASS_ROOM)
+    except InputError as error:
+        raise InputError(f"{source}: refused: {error}") from None
 
 
 def _find_attempts(
@@ -105,7 +121,7 @@ def _find_attempts(
     holding_work = [
         name
         for name, inside in levels[-1].items()
-        if any(e.path.lower().endswith(suffixes) or is_archive(e.path) for e in inside)
+        if any(e.path.lower().endswith(suffixes) or is_named_as_packed(e.path) for e in inside)
     ]
     # In a folder, two versions in one student's subfolder are likelier than a class of two.
     depth = len(levels) - 1 if len(holding_work) > (1 if may_be_wrapped else 2) else 0

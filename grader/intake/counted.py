@@ -7,11 +7,12 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.intake.archive import open_nested
 from grader.intake.attempts import Attempt
 from grader.intake.choose import choose
 from grader.intake.lms import SYSTEMS
+from grader.intake.nested import open_nested
 from grader.intake.owners import Owner
+from grader.intake.tree import without_environments
 from grader.results.lateness import judge_lateness
 from grader.results.overrides import Overrides
 from grader.spec.model import Spec
@@ -70,7 +71,13 @@ def _latest(submissions: Sequence[Submission], spec: Spec, is_named: bool) -> Su
 def _submission(
     owner: Owner, attempt: Attempt, own: Origin, spec: Spec, program: str | None, counts: str
 ) -> Submission:
-    submission = choose(owner.id, open_nested(attempt.entries), spec, program)
+    entries = open_nested(attempt.entries, spec)
+    submission = choose(owner.id, entries, spec, program)
+    closed = [entry for entry in without_environments(entries) if entry.needs_a_person]
+    is_certain = program is not None or (spec.file and _holds_the_program(submission, spec))
+    if closed and submission.programs and not is_certain:
+        problem = f"The program may be {submission.path}, or be in {closed[0].path} ({closed[0].problem})."
+        submission = replace(submission, problem=problem, is_ambiguous=True)
     others = [
         Ignored(entry.path, f"from another attempt ({_day(one.time)}); {counts} counts")
         for one in owner.attempts

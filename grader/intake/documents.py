@@ -20,6 +20,13 @@ class Kind(NamedTuple):
 _KINDS = (
     Kind("a 7-Zip archive", (".7z",), (b"7z\xbc\xaf",), is_archive=True),
     Kind("a RAR archive", (".rar",), (b"Rar!\x1a",), is_archive=True),
+    Kind("a Zstandard file", (".zst", ".tzst"), (b"\x28\xb5\x2f\xfd",), is_archive=True),
+    Kind(
+        "an archive or a disk image",
+        (".z", ".lz", ".lz4", ".lzma", ".cab", ".sit", ".sitx", ".dmg", ".iso"),
+        (b"\x1f\x9d", b"LZIP\x01", b"\x04\x22\x4d\x18", b"MSCF\0"),
+        is_archive=True,
+    ),
     Kind("a Word document", (".doc", ".docx"), (b"\xd0\xcf\x11\xe0", b"PK\x03\x04\x14\x00\x06")),
     Kind("an RTF document", (".rtf",), (b"{\\rtf",)),
     Kind("a PDF document", (".pdf",), (b"%PDF-",)),

@@ -5,9 +5,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.intake.archive import open_nested
 from grader.intake.choose import choose
 from grader.intake.neighbours import entries_around
+from grader.intake.nested import open_nested
 from grader.intake.tree import file_entry, read_folder
 from grader.languages import suffixes_of
 from grader.spec.model import Spec
@@ -27,6 +27,11 @@ def read_own_work(path: Path, spec: Spec, leave_out: Path | None = None) -> Subm
         program = entries[0].path
     else:
         entries = [file_entry(path, (decode_name(path.name),))]
-    submission = choose(decode_name(student) or "student", open_nested(entries), spec, program)
+    submission = choose(
+        decode_name(student) or "student",
+        entries if program else open_nested(entries, spec),
+        spec,
+        program,
+    )
     own_path = decode_name(path.name) if program and submission.path else submission.path
     return replace(submission, ignored=(), concern="", path=own_path)
