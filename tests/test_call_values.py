@@ -223,11 +223,13 @@ def test_python_values_of_any_size(tmp_path):
         "printed": {"call": "print(f(0))", "prints": digits + "\n"},
         "last-digit": returns("f(1)", digits),
         "infinite": returns("float('inf')", digits),
+        "tiny": returns("0.0", "1.6e-19"),
+        "rounded-zero": returns("0.1 + 0.2 - 0.3", "0"),
         "long": returns("g(20000)", "[*range(20000)]"),
         "too-long": returns("'x' * 5_000_000", "'xx' * 2_500_000"),
     }
     student = grade(spec_for(tmp_path, "python", calls, limits={}), source, "p.py")
-    others = {"last-digit": "fail", "infinite": "fail", "too-long": "cannot tell"}
+    others = dict.fromkeys(("last-digit", "infinite", "tiny"), "fail") | {"too-long": "cannot tell"}
     assert verdicts(student) == dict.fromkeys(calls, "pass") | others
 
 

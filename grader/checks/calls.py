@@ -115,7 +115,8 @@ class _CallJudge:
         self, case: CallCase, value: Value, due: Value, is_edited: bool
     ) -> WrongValue | None:
         how, notation = case.call.compare or self._how, self.calls.driver.notation
-        comparer = ValueComparer(how, notation.numbers_are_truths, self._defined)
+        is_literal = self.calls.driver.literals.get(case.at) is not None
+        comparer = ValueComparer(how, notation.numbers_are_truths, self._defined, is_literal)
         comparison = comparer.compare(value, due, how.any_order)
         if is_edited:  # Only the program itself can be asked about its objects.
             return WrongValue(due, comparison.difference) if comparison.difference else None

@@ -60,6 +60,8 @@ class ValueComparer:
     """Any number but 0 is true, and a character is its code."""
     defined: Collection[str] = ()
     """The names that the program defines. It may have another name for any other class."""
+    is_due_exact: bool = False
+    """It was written out, so a tiny real such as 1.6e-19 is meant, and is no rounded 0."""
 
     def compare(self, actual: Value, due: Value, any_order: bool = False) -> Comparison:
         """`any_order` is for a list's own items, and not for the lists within it."""
@@ -126,7 +128,8 @@ class ValueComparer:
                 return a == b or (a.is_nan() and b.is_nan())
             share = abs(b) * Decimal(self.how.relative_tolerance)
             allowed = max(Decimal(self.how.tolerance), share)
-            return abs(a - b) <= allowed + rounding * max(abs(b), _NEAR_ZERO)
+            size = abs(b) if b and self.is_due_exact else max(abs(b), _NEAR_ZERO)
+            return abs(a - b) <= allowed + rounding * size
 
     def _compare_containers(self, actual: Value, due: Value, any_order: bool) -> _Steps:
         if actual.kind == "object":
