@@ -214,6 +214,19 @@ def test_a_long_list_is_compared_to_its_end(name, tmp_path):
     assert "3,001 objects deep, it has 8 in place of 7." in failure(student, "wrong").summary
 
 
+def test_a_chain_too_long_for_the_stack_is_not_called_wrong(tmp_path):
+    calls = {"long": returns("right(60000)", "chain(60000, 7)")}
+    memory = [{"id": "memory", "points": 1, "check": "memory"}]
+    spec = spec_for(tmp_path, "cpp", calls, rubric=memory, hints="none", limits={})
+    assert verdicts(grade(spec, C_CHAIN, "p.cpp")) == {"long": "cannot tell", "memory": "pass"}
+
+
+def test_check_takes_a_whole_number_of_any_length(tmp_path):
+    spec = spec_for(tmp_path, "python", {"a": returns("f()", "9" * 5000)})
+    write(tmp_path / "p.py", f"def f(): return {'9' * 5000}")
+    assert cli("check", spec, tmp_path / "p.py").returncode == 0
+
+
 def test_python_values_of_any_size(tmp_path):
     digits = "1" + "0" * 5000
     source = f"BIG = {digits}\ndef f(n): return BIG + n\ndef g(n): return list(range(n))"

@@ -1,6 +1,5 @@
 """Loads a spec, and refuses it unless its checks can work and decide every item."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,9 +15,6 @@ from grader.spec.model import Spec
 
 def load_spec(name: str | Path) -> Assignment:
     """Reads a bundled spec by name, a spec's folder or its YAML file. Raises `SpecError`."""
-    # Specs, programs and their output may hold whole numbers of any length. Python 3.10.7 set a limit.
-    if sys.version_info >= (3, 10, 7):
-        sys.set_int_max_str_digits(0)
     document = Document(find_spec(name))
     return vetted(read_assignment(document), document)
 

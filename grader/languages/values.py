@@ -1,5 +1,6 @@
 """A value that a call gave, or should give, in a form that no language owns."""
 
+import functools
 import json
 import re
 from collections.abc import Iterator
@@ -58,6 +59,7 @@ class Value(NamedTuple):
         return self._replace(items=tuple(one.clipped(depth - 1) for one in self.items))
 
 
+@functools.lru_cache(8)  # A call is reviewed several times, and its value may be megabytes.
 def read_value(text: str) -> Value | None:
     """None if it is garbled. It was printed within the student's process."""
     stack: list[tuple[str, str, list[Value]]] = [("", "", [])]

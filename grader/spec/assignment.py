@@ -1,6 +1,7 @@
 """Finds a spec, and reads it with the files that it names."""
 
 import hashlib
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -75,6 +76,9 @@ def find_spec(name: str | Path) -> Path:
 
 def read_assignment(document: Document) -> Assignment:
     """Raises `SpecError`. Whether its checks can work is for them to say."""
+    # From here on, whole numbers may have any length: in the spec, in programs and in their output.
+    if sys.version_info >= (3, 10, 7):
+        sys.set_int_max_str_digits(0)
     spec = written_out(document.read(Spec, FORMAT), document)
     folder = document.path.parent
     for place, file in named_files(spec):

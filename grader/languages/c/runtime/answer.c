@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* Each pointer that is followed takes some of the stack, which has room for this many. */
-enum { MAX_DEPTH = 50000, BUCKETS = 1021 };
+enum { MAX_DEPTH = 20000, BUCKETS = 1021 };
 
 long grader_length = -1;
 static int unread = ' ', needs_comma, depth;
@@ -122,7 +122,7 @@ int grader_follow(struct grader_visit *visit, const void *to, unsigned long byte
             return 0;
         }
     if (depth == MAX_DEPTH) {
-        put_atom("unread", "a chain of over 50,000 pointers", 0);
+        put_atom("unread", "a chain of over 20,000 pointers", 0);
         return 0;
     }
     *visit = (struct grader_visit){to, bytes, depth++, *bucket};
