@@ -3,6 +3,8 @@
 import contextlib
 from collections.abc import Iterator
 
+WITHHELD = "the rest could give hidden tests away; GRADER_DEBUG=1 shows it"
+
 
 class Error(Exception):
     """All that the grader raises on purpose."""
@@ -32,5 +34,4 @@ def without_quotes(is_hidden: bool = True) -> Iterator[None]:
         ours, _, theirs = str(error).partition(": ")
         if not (is_hidden and theirs):
             raise
-        why = "the rest could give hidden tests away; GRADER_DEBUG=1 shows it"
-        raise GraderError(f"{ours} ({why})") from error
+        raise GraderError(f"{ours} ({WITHHELD})") from error

@@ -4,8 +4,9 @@ import re
 import zipfile
 
 import pytest
-from support import cli, need, students_in, write
+from support import cli, grade, need, students_in, write
 
+from grader.checks.calls import Calls
 from grader.report.formats import FORMATS
 
 SECRET = re.compile(r"7001\d|1400\d\d|(?i:quokka)")
@@ -257,3 +258,29 @@ def test_no_output_holds_a_hidden_test(kind, tmp_path):
     assert not found
     released = cli("check", "spec", f"class/{names[0]}", "--release-hidden", cwd=tmp_path)
     assert SECRET.search(released.stdout)
+
+
+def test_a_grader_error_quotes_no_hidden_test(tmp_path):
+    broken = {**PYTEST_SPEC, "conftest.py": "raise ValueError(70013)\n"}
+    for name, text in broken.items():
+        write(tmp_path / "spec" / name, text)
+    program = write(tmp_path / "a.py", "def twice(n): return 2 * n\n")
+    done = cli("check", tmp_path / "spec", program)
+    said = " ".join((done.stdout + done.stderr).split())
+    assert "the tests could not be started" in said and not SECRET.search(said)
+
+
+def test_a_crash_of_the_grader_quotes_no_hidden_test(tmp_path, monkeypatch):
+    for name, text in CALL_SPEC.items():
+        write(tmp_path / "spec" / name, text)
+    monkeypatch.setattr(Calls, "judge", lambda self, play: {}[self.spec.calls[1].call])
+    student = grade(tmp_path / "spec", CALL_SPEC["right.py"], "a.py", use_cache=False)
+    assert "KeyError" in student.items[0].detail and not SECRET.search(repr(student))
+
+
+@pytest.mark.parametrize("source", ["1 / 0", "input()", "exit()", "import os; os._exit(0)"])
+def test_a_program_that_stops_a_conftest_from_loading_is_no_grader_error(source, tmp_path):
+    for name, text in PYTEST_SPEC.items():
+        write(tmp_path / "spec" / name, text)
+    student = grade(tmp_path / "spec", f"print('Hello', flush=True)\n{source}", "a.py")
+    assert student.score == 0 and not student.has_error

@@ -36,6 +36,7 @@ PYTEST = {
         def test_public_small(pair):
             data = SMALL  # Its own.
             assert close(mean(data), 2) and mean(pair) == 2
+            assert [close for close in SMALL] == SMALL
 
         # About 7001.
         @pytest.mark.parametrize("xs, due", TABLE)

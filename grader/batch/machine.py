@@ -64,11 +64,19 @@ def machine_warnings(machine: Machine, tools: Mapping[str, Tools | None]) -> lis
 
 def spec_warnings(assignment: Assignment) -> list[str]:
     """For whoever grades others with it. Nobody can give an installed spec its reference."""
-    if assignment.is_bundled or not (
+    from grader.games.hiding.parting import part_suites
+
+    warnings = []
+    if not assignment.is_bundled and (
         assignment.recorded or assignment.recorded_calls or assignment.spec.generated_in_advance
     ):
-        return []
-    return [
-        "With no reference at hand, only the games that students have are played, so a table of "
-        'their answers would pass. Grade with a spec whose "reference" exists.'
-    ]
+        warnings.append(
+            "With no reference at hand, only the games that students have are played, so a table of "
+            'their answers would pass. Grade with a spec whose "reference" exists.'
+        )
+    if part_suites(assignment).refused:
+        warnings.append(
+            "Some public tests cannot be parted from hidden ones, so their messages are not shown. "
+            "`grader publish` says why, and what to do."
+        )
+    return warnings

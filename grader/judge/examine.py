@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.crashes import place_of_crash, report_hint_crash, show_traceback
-from grader.errors import Error
+from grader.errors import WITHHELD, Error, GraderError
 from grader.files import check_room
 from grader.judge.check import Check, Play, Shared, Work
 from grader.judge.engine_verdict import EngineVerdict
@@ -71,7 +71,7 @@ class Examiner(contextlib.ExitStack):
                 return replace(examination, findings=self._diagnosed(best).findings)
         except Exception as error:
             show_traceback(error)
-            return failed_examination(self._spec, _describe(error))
+            return failed_examination(self._spec, _describe(error, self._spec))
 
     def _diagnosed(self, best: Attempt) -> Examination:
         from grader.judge.diagnosis import diagnosed
@@ -196,7 +196,10 @@ def failed_examination(spec: Spec, reason: str) -> Examination:
     return Examination(dict.fromkeys(checks, Finding("error", detail=reason)))
 
 
-def _describe(error: Exception) -> str:
+def _describe(error: Exception, spec: Spec) -> str:
+    """Only a `GraderError` is written with care for hidden tests. Any other may quote one."""
+    if any(one.hidden for one in spec.tests) and not isinstance(error, GraderError | OSError):
+        return f"{type(error).__name__} at {place_of_crash(error)} ({WITHHELD})"
     if isinstance(error, Error):
         return str(error)
     if isinstance(error, OSError):

@@ -143,8 +143,14 @@ def imported_by(statement: ast.Import | ast.ImportFrom, alias: ast.alias) -> set
 
 
 def stored_in(nodes: Iterable[ast.AST]) -> set[str]:
-    names = (one for node in nodes for one in ast.walk(node) if isinstance(one, ast.Name))
-    return {one.id for one in names if isinstance(one.ctx, ast.Store)}
+    """The variables that they set, but for those of a scope within them."""
+    names = set()
+    for node in nodes:
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        elif not isinstance(node, Function | ast.ClassDef | ast.comprehension):
+            names |= stored_in(ast.iter_child_nodes(node))
+    return names
 
 
 def locals_of(function: Function | ast.Lambda) -> set[str]:

@@ -92,9 +92,7 @@ class _Reader:
             module,
             {one.asname: one.name.rpartition(".")[2] for one in aliases if one.asname},
             [name for one in nodes if (name := _starred_by(one))],
-            stored_in(
-                one for one in self._tree.body if not isinstance(one, Function | ast.ClassDef)
-            ),
+            stored_in(self._tree.body),
         )
         for statement in self._tree.body:
             self._read(statement, self.root, scope)
@@ -168,8 +166,7 @@ class _Reader:
             return
         piece.uses, piece.filler = set(scope.uses(node, node.body)), b"pass"
         named = {one.name for one in node.body if isinstance(one, Function | ast.ClassDef)}
-        others = [one for one in node.body if not isinstance(one, Function | ast.ClassDef)]
-        inner = scope.within(named | stored_in(others), "self" if is_of_tests else "*")
+        inner = scope.within(named | stored_in(node.body), "self" if is_of_tests else "*")
         for member in node.body:
             self._read(member, piece, inner)
         if not is_of_tests:  # One of these may be handed to the program.
