@@ -102,6 +102,7 @@ calls:
 CALL_CLASS = {
     "raises/a.py": "seen = []\ndef size(text):\n    seen.append(text)\n    raise ValueError(seen)\n"
     "twice = size\n",
+    "names/a.py": "twice = lambda n: n\nsize = lambda text: type(text, (), {'__slots__': ()})()\n",
     "lacks/a.c": "int size(const char *text) { return 2; }\n",
     # It prints on past the end of its text, and so whatever lies beside that.
     "overruns/a.c": "#include <stdio.h>\nint twice(int n) { return n; }\n"

@@ -25,6 +25,8 @@ from grader.spec.document import Problems
 from grader.spec.model import Spec
 from grader.text import count
 
+_HIDDEN_DOUBT = "for a hidden call, the value cannot be compared with the expected one"
+
 
 class Calls(Check):
     @staticmethod
@@ -88,8 +90,9 @@ class _CallJudge:
         doubts: dict[str, str] = {}
         for case, game in self.calls.played:
             if doubt := self._rulings.get(_key(case), Ruling()).doubt:
-                title = "a hidden call" if case.call.hidden else call_title(game)
-                doubts.setdefault(case.call.item, f"for {title}, {doubt}")
+                why = f"for {call_title(game)}, {doubt}"
+                # A doubt may name a part of either value.
+                doubts.setdefault(case.call.item, _HIDDEN_DOUBT if case.call.hidden else why)
         return doubts
 
     def _faults(self, case: CallCase, is_edited: bool, game: Transcript) -> Iterator[Fault]:
