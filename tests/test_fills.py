@@ -3,9 +3,9 @@
 import pytest
 from support import HEADERS, failure, grade, need, not_passed, write_spec
 
-from grader.languages.c.parser import c_tree
+from grader.languages.c.grammar import GRAMMAR as C
 from grader.languages.c.unset import Typed, may_use_unset
-from grader.languages.cpp.parser import cpp_tree
+from grader.languages.cpp.grammar import GRAMMAR as CPP
 
 RUBRIC = """\
 format: 1
@@ -97,10 +97,10 @@ def test_a_right_program_with_unset_variables_loses_nothing(tmp_path):
     ],
 )
 def test_only_a_program_that_may_need_it_is_built_again(body, may):
-    tree = cpp_tree(f"void g() {{ {body} }}".encode())
+    tree = CPP.parse(f"void g() {{ {body} }}".encode())
     assert may_use_unset([tree], Typed({b"5"}, float("inf"))) == may
 
 
 @pytest.mark.parametrize("typed", [Typed({b"five"}, 9), Typed({b"5"}, 0)])
 def test_a_reading_that_may_fail_sets_nothing(typed):
-    assert may_use_unset([c_tree(b'void g() { int n; scanf("%d", &n); f(n); }')], typed)
+    assert may_use_unset([C.parse(b'void g() { int n; scanf("%d", &n); f(n); }')], typed)

@@ -7,7 +7,8 @@ from grader.checks.header import check_header
 from grader.checks.loading import load_spec
 from grader.checks.source_rules import check_rules
 from grader.languages import LANGUAGES
-from grader.languages.java.parser import parse_java
+from grader.source.facts import file_unit
+from grader.source.reading import read_facts
 from grader.spec.model import Rules
 
 SPEC = "format: 1\nname: rules\nrubric:\n  - {id: compiles, check: compiles}\n  - {id: rule, points: 1, rules: {%s}}\n"
@@ -82,7 +83,8 @@ JAVA_CASES = [
 
 @pytest.mark.parametrize(("rule", "code", "line"), JAVA_CASES)
 def test_rule_in_java(rule, code, line):
-    facts = parse_java(f"import java.util.*; class A {{\n{code}\n}}".encode(), "A.java")
+    source = f"import java.util.*; class A {{\n{code}\n}}".encode()
+    facts = read_facts(LANGUAGES["java"].grammar, [file_unit("A.java", source)])
     breaches = check_rules(msgspec.convert(yaml.safe_load(f"{{{rule}}}"), Rules), facts)
     assert next((breach.line for breach in breaches), None) == line
 

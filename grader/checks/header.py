@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from grader.checks.source_rules import breach
 from grader.judge.faults import Fault
-from grader.languages.facts import Where
 from grader.languages.language import Language
+from grader.source.facts import Where
 from grader.spec.model import HeaderField
 from grader.text import encoding_of, listing
 

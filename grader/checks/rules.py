@@ -4,7 +4,7 @@ import functools
 from collections.abc import Collection
 
 from grader.checks.header import check_header
-from grader.checks.source_rules import check_rules
+from grader.checks.source_rules import Doubt, check_rules
 from grader.judge.check import Check, Work
 from grader.judge.engine_verdict import EngineVerdict
 from grader.judge.faults import record
@@ -15,7 +15,7 @@ from grader.spec.model import Rules, needs_parsing
 
 class SourceRules(Check):
     def problems(self) -> Problems:
-        unparsed = [one for one in languages_of(self.spec) if not one.has_parser]
+        unparsed = [one for one in languages_of(self.spec) if one.grammar is None]
         for index, item in enumerate(self.spec.rubric):
             if unparsed and item.rules and needs_parsing(item.rules):
                 yield (
@@ -34,16 +34,16 @@ class SourceRules(Check):
         for item in self.spec.rubric:
             if item.rules is None or (needs_parsing(item.rules) and not work.is_built):
                 continue
-            faults = list(check_rules(item.rules, facts())) if needs_parsing(item.rules) else []
+            outcomes = list(check_rules(item.rules, facts())) if needs_parsing(item.rules) else []
             if item.rules.header:
-                faults += check_header(
+                outcomes += check_header(
                     item.rules.header, build.sources.files[name], name, build.language
                 )
             verdict.passed(item.id)
-            for fault in faults:
-                record(
-                    verdict,
-                    fault._replace(
-                        check=item.id, file=build.shown_names.get(fault.file, fault.file)
-                    ),
-                )
+            for found in outcomes:
+                if isinstance(found, Doubt):
+                    file = build.shown_names.get(found.where.file, found.where.file)
+                    verdict.cannot_tell(item.id, f"{file}, line {found.where.line}: {found.why}")
+                else:
+                    file = build.shown_names.get(found.file, found.file)
+                    record(verdict, found._replace(check=item.id, file=file))

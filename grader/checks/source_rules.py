@@ -1,15 +1,27 @@
-"""Rules on the source code, checked against what the parser found."""
+"""Rules on the source code, checked against the facts that were read from it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from grader.judge.faults import Fault
-from grader.languages.facts import UNKNOWN, UNTYPED, CType, Facts, Variable, Where
 from grader.results.findings import Cause
+from grader.source.facts import UNKNOWN, UNTYPED, Facts, Type, Variable, Where
 from grader.spec.model import Construct, Rules, Shape
 from grader.text import closest
 
 _NOWHERE = Where("", 0)
 _DIMENSIONS = {1: "one", 2: "two", 3: "three"}
+_SIGNS = {"ternary": "?", "pointer": "*"}
+
+
+class Doubt(NamedTuple):
+    """A place where the source does not show whether a rule is kept."""
+
+    why: str
+    where: Where
+
+
+Outcomes = Iterator[Fault | Doubt]
 
 
 def breach(summary: str, where: Where = _NOWHERE, cause: Cause | None = None) -> Fault:
@@ -17,85 +29,137 @@ def breach(summary: str, where: Where = _NOWHERE, cause: Cause | None = None) ->
     return Fault("", summary=summary, cause=cause, file=where.file, line=where.line)
 
 
-def check_rules(rules: Rules, facts: Facts) -> Iterator[Fault]:
-    yield from _functions(rules, facts)
-    yield from _variables(rules, facts)
-    for use in facts.library_uses():
-        if use.name in rules.ban_calls:
-            yield breach(f"{use.name}() is not allowed in this assignment.", use.where)
+def check_rules(rules: Rules, facts: Facts) -> Outcomes:
+    for name in rules.require_functions:
+        yield from _require_function(name, facts)
+    for shape in rules.require_variables:
+        yield from _require_variable(shape, facts)
+    for shape in rules.ban_variables:
+        yield from _ban_variable(shape, facts)
+    yield from _ban_calls(rules.ban_calls, facts)
     for header, where in facts.includes:
         for banned in rules.ban_headers:
             # A module is part of its package.
             if f"{header}.".startswith(f"{banned}."):
                 yield breach(f"<{banned}> is not allowed in this assignment.", where)
     for construct in rules.ban_constructs:
-        for where in _uses_of(construct, facts):
-            yield breach(f'"{construct}" is not allowed in this assignment.', where)
+        breaches = [
+            breach(f'"{construct}" is not allowed in this assignment{detail}.', where)
+            for where, detail in _uses_of(construct, facts)
+        ]
+        yield from breaches or _doubts_on(construct, facts)
     for construct in rules.require_constructs:
         if not _uses_of(construct, facts):
-            yield breach(
-                f'This assignment asks you to use "{construct}", and the program does not.'
-            )
+            yield from (doubts := _doubts_on(construct, facts))
+            if not doubts:
+                yield breach(
+                    f'This assignment asks you to use "{construct}", and the program does not.'
+                )
 
 
-def _functions(rules: Rules, facts: Facts) -> Iterator[Fault]:
+def _require_function(name: str, facts: Facts) -> Outcomes:
+    if facts.function(name) is not None:
+        return
     defined = {function.name.lower(): function for function in facts.functions}
-    for name in rules.require_functions:
-        if facts.function(name) is not None:
-            continue
-        summary, near = f"There is no function {name}().", closest(name, defined)
-        if near is None:
-            yield breach(summary)
-            continue
+    summary, near = f"There is no function {name}().", closest(name, defined)
+    if doubts := _unread([name], facts):
+        yield from doubts
+    elif near is None:
+        yield breach(summary)
+    else:
         close = defined[near]
         text = f"{close.name}() may be meant as it; the name must be exactly {name}."
         yield breach(summary, close.where, Cause("function-misnamed", text))
 
 
-def _variables(rules: Rules, facts: Facts) -> Iterator[Fault]:
-    for shape in rules.require_variables:
-        if any(_fits(variable, shape) or _may_fit(variable, shape) for variable in facts.variables):
-            continue
-        named = [variable for variable in facts.variables if variable.name == shape.name]
-        if not named:
-            yield breach(f"The program should declare {_describe_shape(shape)}, and does not.")
-            continue
+def _ban_calls(names: Collection[str], facts: Facts) -> Outcomes:
+    for use in facts.library_uses:
+        for name in names:
+            if _is_among(name, use.paths):
+                yield breach(f"{name}() is not allowed in this assignment.", use.where)
+            elif _is_among(name, use.possible_paths):
+                why = (
+                    f"The source does not show whether this {use.name}() is the library's {name}()."
+                )
+                yield Doubt(why, use.where)
+
+
+def _is_among(name: str, paths: Collection[str]) -> bool:
+    """`sort` and `Arrays.sort` both name `java.util.Arrays.sort`."""
+    ending = "." + name.replace("::", ".")
+    return any(f".{path}".endswith(ending) for path in paths)
+
+
+def _require_variable(shape: Shape, facts: Facts) -> Outcomes:
+    if any(_fits(variable, shape, is_ban=False) for variable in facts.variables):
+        return
+    wanted = _describe_shape(shape)
+    named = [variable for variable in facts.variables if variable.name == shape.name]
+    doubts = [
+        Doubt(f'The source does not show whether "{variable.name}" is {wanted}.', variable.where)
+        for variable in named
+        if _may_fit(variable, shape)
+    ]
+    if doubts := doubts or _unread([shape.name or "["], facts):
+        yield from doubts
+    elif not named:
+        yield breach(f"The program should declare {wanted}, and does not.")
+    else:
         found = min(named, key=lambda variable: variable.scope != "global")
         scope = f"{found.scope} " if shape.scope else ""
-        yield breach(
-            f"There should be {_describe_shape(shape)}, but it is a {scope}{_describe(found.type)}.",
-            found.where,
-        )
-    for shape in rules.ban_variables:
-        for variable in facts.variables:
-            if _fits(variable, shape):
-                name = f'"{variable.name}"' if variable.name else "This"
-                summary = f"{name} is a {_describe(variable.type)}, which is not allowed here."
-                yield breach(summary, variable.where)
+        summary = f"There should be {wanted}, but it is a {scope}{_describe(found.type)}."
+        yield breach(summary, found.where)
 
 
-def _fits(variable: Variable, shape: Shape) -> bool:
+def _ban_variable(shape: Shape, facts: Facts) -> Outcomes:
+    fitting = [variable for variable in facts.variables if _fits(variable, shape, is_ban=True)]
+    named_places = {variable.where for variable in fitting if variable.name}
+    for variable in sorted(fitting, key=lambda one: one.where):
+        if variable.name or variable.where not in named_places:
+            name = f'"{variable.name}"' if variable.name else "This"
+            scope = "global " if shape.scope == "global" else ""
+            summary = f"{name} is a {scope}{_describe(variable.type)}, which is not allowed here."
+            yield breach(summary, variable.where)
+    yield from _unread([shape.name or "["], facts)
+
+
+def _fits(variable: Variable, shape: Shape, is_ban: bool) -> bool:
+    """Where types are not declared, a list is of any type, and a plain variable of none that is banned."""
     kind = variable.type
-    scope = "local" if variable.scope == "parameter" else variable.scope
+    if is_ban and shape.scope == "global" and not variable.is_global_state:
+        return False
+    if kind.base == UNTYPED:
+        has_type = shape.type is None or kind.dimensions > 0 or not is_ban
+    else:
+        has_type = shape.type is None or kind.element == Type(shape.type)
+    is_unseen = variable.may_be_deeper and not kind.dimensions and is_ban
     return (
-        shape.name in (None, variable.name)
-        and shape.scope in (None, scope)
-        and shape.dimensions in (None, kind.dimensions)
+        has_type
+        and _is_in_place(variable, shape)
+        and (shape.dimensions is None or (shape.dimensions == kind.dimensions and not is_unseen))
         and kind.dimensions >= (shape.min_dimensions or 0)
-        and (shape.type is None or kind.element in (CType(shape.type), CType(UNTYPED)))
     )
 
 
 def _may_fit(variable: Variable, shape: Shape) -> bool:
-    """Where a variable's shape is known only at run time, the student has the benefit of the doubt."""
-    return variable.type.base == UNKNOWN and shape.name == variable.name
+    has_room = shape.dimensions is None or shape.dimensions >= variable.type.dimensions
+    return variable.may_be_deeper and has_room and _is_in_place(variable, shape)
 
 
-def _describe(kind: CType) -> str:
-    element = f"{kind.base} pointer" if kind.element.layers else kind.base
+def _is_in_place(variable: Variable, shape: Shape) -> bool:
+    scope = "local" if variable.scope == "parameter" else variable.scope
+    return shape.name in (None, variable.name) and shape.scope in (None, scope)
+
+
+def _describe(kind: Type) -> str:
+    if kind.base in (UNTYPED, UNKNOWN):
+        element, plain = "", "variable"
+    else:
+        plain = f"{kind.base} pointer" if kind.element.layers else kind.base
+        element = f"{plain} "
     if not kind.dimensions:
-        return f"plain {element}"
-    return f"{_DIMENSIONS.get(kind.dimensions, kind.dimensions)}-dimensional {element} array"
+        return f"plain {plain}"
+    return f"{_DIMENSIONS.get(kind.dimensions, kind.dimensions)}-dimensional {element}array"
 
 
 def _describe_shape(shape: Shape) -> str:
@@ -110,25 +174,41 @@ def _describe_shape(shape: Shape) -> str:
     return "a " + " ".join(word for word in words if word)
 
 
-def _uses_of(construct: Construct, facts: Facts) -> list[Where]:
+def _uses_of(construct: Construct, facts: Facts) -> list[tuple[Where, str]]:
+    """Each place, with what a sentence on it should add."""
     if construct == "global-variable":
-        return [variable.where for variable in facts.variables if variable.scope == "global"]
+        shared = (variable for variable in facts.variables if variable.is_global_state)
+        return [(one.where, f': "{one.name}" is one, and no constant') for one in shared]
     if construct == "pointer":
-        pointers = (v for v in facts.variables if "pointer" in v.type.layers)
-        return [variable.where for variable in pointers if variable.name != "argv"]
+        return [(one.where, "") for one in facts.variables if "pointer" in one.type.layers]
     if construct == "recursion":
-        return [
-            use.where
-            for use in facts.uses
-            if use.is_call and _leads_to(use.name, use.inside, facts)
-        ]
-    return [where for name, where in facts.constructs if name == construct]
+        calls = (call for call in facts.recursive_calls if call.is_certain)
+        return [(one.where, f": this call leads back to {_function(one.inside)}") for one in calls]
+    return [(where, "") for name, where in facts.constructs if name == construct]
 
 
-def _leads_to(start: str, goal: str, facts: Facts) -> bool:
-    reached = {start}
-    while (
-        more := {use.name for use in facts.uses if use.is_call and use.inside in reached} - reached
-    ):
-        reached |= more
-    return goal in reached
+def _doubts_on(construct: Construct, facts: Facts) -> list[Doubt]:
+    if construct != "recursion":
+        return _unread([_SIGNS.get(construct, construct)], facts)
+    doubts = [
+        Doubt(
+            f"The source does not show which {call.name}() this calls, so it may be recursion.",
+            call.where,
+        )
+        for call in facts.recursive_calls
+        if not call.is_certain
+    ]
+    return doubts + _unread([function.name for function in facts.functions], facts)
+
+
+def _function(name: str) -> str:
+    return f"{name}()" if name.isidentifier() else "the function that it is in"
+
+
+def _unread(words: Collection[str], facts: Facts) -> list[Doubt]:
+    """The places where one of these words lies in code that the parser could not follow."""
+    return [
+        Doubt(f'The grader could not read the code around "{word}".', where)
+        for word, where in facts.unread
+        if word in words
+    ]

@@ -10,7 +10,6 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from grader.languages.calls import CallCode, Caller
-from grader.languages.facts import Facts
 from grader.languages.hints import advised, read_messages
 from grader.languages.language import Language
 from grader.languages.suites import TestRun
@@ -19,6 +18,7 @@ from grader.run.executable import Executable
 from grader.run.machine import Access, Machine
 from grader.run.tools import ToolResult, ToolRun
 from grader.run.transcript import Game
+from grader.source.facts import Facts, Unit, file_unit
 from grader.spec.model import Spec
 from grader.spec.tests import Suite
 from grader.text import decode
@@ -144,7 +144,17 @@ class Build(contextlib.ExitStack, abc.ABC):
 
     def facts(self) -> Facts:
         """What the student wrote: no provided file, and no insides of a library's macro."""
-        return Facts()
+        return self.read(self.source_units()).without(self.sources.provided)
+
+    def source_units(self) -> Sequence[Unit]:
+        return [file_unit(name, (self.folder / name).read_bytes()) for name in self.programs]
+
+    def read(self, units: Sequence[Unit]) -> Facts:
+        """For a language with a `grammar`."""
+        from grader.source.reading import read_facts
+
+        assert self.language.grammar is not None
+        return read_facts(self.language.grammar, units)
 
     def stored_name(self, name: str) -> str:
         """A name for a source file that a compiler neither quotes nor takes for an option."""

@@ -14,6 +14,7 @@ from grader.languages.hints import Hint
 from grader.languages.notation import Notation
 from grader.results.findings import Failure, Note
 from grader.run.machine import Access, Machine
+from grader.source.grammar import Grammar
 from grader.spec.model import Spec
 from grader.submission import Submission
 from grader.text import decode, to_utf8
@@ -91,7 +92,8 @@ class Language(abc.ABC):
     """What Debian and Ubuntu need for it, besides Python and build-essential."""
     hints: Sequence[Hint] = ()
     is_seeded = True
-    has_parser = True
+    grammar: Grammar | None = None
+    """How its source is read. Without one, the only source rule is `header`."""
     has_debugger = False
     links_sources = False
     """A program may need source files that it does not name."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from grader.languages.build import Build, Sources
 from grader.languages.c.build import CBuild
 from grader.languages.c.cleaning import without_pasted_spaces
+from grader.languages.c.grammar import GRAMMAR
 from grader.languages.c.hints import HINTS
 from grader.languages.c.late_scanf import mend_late_scanf
 from grader.languages.c.toolchain import Dialect, find_toolchain
@@ -78,6 +79,7 @@ class C(Native):
     suffixes = (".c",)
     helper_suffixes = (".h",)
     hints = HINTS
+    grammar = GRAMMAR
     notation = Notation()
     dialect = Dialect(
         title,
@@ -92,10 +94,9 @@ class C(Native):
         return CBuild(self, machine, spec, sources, folder)
 
     def syntax(self) -> Syntax:
-        from grader.languages.c.parser import c_tree
         from grader.languages.c.syntax import CSyntax
 
-        return CSyntax(c_tree)
+        return CSyntax(GRAMMAR.parse)
 
     def highlighter(self) -> Lexer:
         from grader.languages.c.lexer import QuickC

@@ -7,13 +7,12 @@ from pathlib import Path
 
 from grader.languages.build import Sources
 from grader.languages.c import macros
+from grader.languages.c.grammar import c_unit
 from grader.languages.c.harness import instrument
 from grader.languages.c.native_build import NativeBuild
-from grader.languages.c.parser import parse_c
 from grader.languages.c.portability import WINDOWS_WORDS, flushes_input, portability_note
 from grader.languages.c.preprocessed import Preprocessed
 from grader.languages.calls import CallCode, Caller
-from grader.languages.facts import Facts
 from grader.languages.language import Language
 from grader.languages.notation import Notation
 from grader.results.findings import Note
@@ -21,6 +20,7 @@ from grader.run.executable import Executable
 from grader.run.machine import Machine
 from grader.run.tools import ToolResult
 from grader.run.watched import Exposed
+from grader.source.facts import Facts, Unit
 from grader.spec.model import Harness, Spec, needs_parsing
 
 _ERROR = re.compile(rb"\berror: ")
@@ -35,12 +35,14 @@ class CBuild(NativeBuild):
         self._is_c23 = False
         self._units: list[str] = []
         """The preprocessed files, if those are what is compiled."""
+        self._own_texts: list[Unit] = []
+        """The student's lines in each of those."""
         self._facts: Facts | None = None
         self._macros: set[bytes] = set()
         self._exposed = Exposed()
 
-    def parse(self, unit: Preprocessed) -> Facts:
-        return parse_c(unit)
+    def unit_of(self, text: Preprocessed) -> Unit:
+        return c_unit(text)
 
     def caller(self, calls: Sequence[CallCode]) -> Caller:
         from grader.languages.c.calling import native_caller
@@ -60,7 +62,7 @@ class CBuild(NativeBuild):
         return newer if newer.succeeded or is_better else result
 
     def compile_once(self) -> ToolResult:
-        self._units, self._facts, self._exposed = [], None, Exposed()
+        self._units, self._own_texts, self._facts, self._exposed = [], [], None, Exposed()
         if not self._needs_preprocessing():
             return super().compile_once()
         if not (prepared := self._prepare()).succeeded:
@@ -84,11 +86,12 @@ class CBuild(NativeBuild):
 
     def compiled_facts(self) -> Facts:
         if self._facts is None:
-            self._facts = Facts()
-            for name in self.programs:
-                marked = b'# 1 "%s"\n%s' % (name.encode(), (self.folder / name).read_bytes())
-                self._facts.add(parse_c(Preprocessed(marked, self.own_files)))
+            self._facts = self.read(self._own_texts or list(map(self._as_written, self.programs)))
         return self._facts
+
+    def _as_written(self, name: str) -> Unit:
+        marked = b'# 1 "%s"\n%s' % (name.encode(), (self.folder / name).read_bytes())
+        return c_unit(Preprocessed(marked, self.own_files))
 
     def facts(self) -> Facts:
         if kept := self.library_macros(self._macros):
@@ -112,16 +115,17 @@ class CBuild(NativeBuild):
 
     def _needs_preprocessing(self) -> bool:
         """False saves a run of the preprocessor, where the facts serve only notes."""
-        texts = self.sources.files.values()
-        may_pause = any(b"getch" in text.replace(b"getchar", b"") for text in texts)
-        is_parsed = (
-            self._has_rules or self.spec.harness != Harness() or self.spec.item_checking("memory")
-        )
-        return bool(is_parsed or may_pause or len(texts) > len(self.programs))
+        is_parsed = self._has_rules or self._is_instrumented() or self.spec.item_checking("memory")
+        return bool(is_parsed or len(self.sources.files) > len(self.programs))
+
+    def _is_instrumented(self) -> bool:
+        """Whether it has functions to watch, or may have pauses to take out."""
+        texts = (text.replace(b"getchar", b"") for text in self.sources.files.values())
+        return self.spec.harness != Harness() or any(b"getch" in text for text in texts)
 
     def _prepare(self) -> ToolResult:
         """Preprocesses each file once, for the parser and for both builds."""
-        self._facts, log = Facts(), b""
+        log = b""
         for index, name in enumerate(self.programs):
             output = f".unit{index}.i"
             result, text = self.preprocess(name, output, ["-dD"] if self._has_rules else [])
@@ -131,10 +135,15 @@ class CBuild(NativeBuild):
             text, defined = macros.split_definitions(text) if self._has_rules else (text, set())
             self._macros |= defined
             unit = Preprocessed(text, self.own_files)
-            self._facts.add(facts := parse_c(unit))
-            pauses = self.spec.build.windows_habits
-            (self.folder / output).write_bytes(
-                instrument(unit, facts, self.spec.harness, self._exposed, pauses)
-            )
+            self._own_texts.append(c_unit(unit))
+            text = self._instrumented(unit) if self._is_instrumented() else unit.whole_text()
+            (self.folder / output).write_bytes(text)
             self._units.append(output)
         return ToolResult(result.ending, 0, log)
+
+    def _instrumented(self, unit: Preprocessed) -> bytes:
+        """The text to compile for the unit that was read last."""
+        is_alone = len(self.programs) == 1
+        facts = self.compiled_facts() if is_alone else self.read(self._own_texts[-1:])
+        pauses = self.spec.build.windows_habits
+        return instrument(unit, facts, self.spec.harness, self._exposed, pauses)

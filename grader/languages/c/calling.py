@@ -3,14 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from tree_sitter import Node
-
 from grader.languages.c.driver import DriverText, Struct, structs_in
 from grader.languages.c.native_build import NativeBuild
-from grader.languages.c.preprocessed import Preprocessed
 from grader.languages.calls import CallCode, Caller, Misfit, numbered_request, without_misfits
-from grader.languages.facts import Facts
 from grader.run.tools import ToolResult
+from grader.source.facts import Facts
 from grader.text import decode
 
 _DRIVER, _STUBS = "grader_driver.c", "grader_stubs.c"
@@ -139,12 +136,6 @@ class _Driver(NativeBuild):
 
     def dialect_flags(self) -> Iterable[str]:
         return self._program.dialect_flags()
-
-    def parse(self, unit: Preprocessed) -> Facts:
-        return self._program.parse(unit)
-
-    def syntax_tree(self, source: bytes) -> Node:
-        return self._program.syntax_tree(source)
 
     def compiled_facts(self) -> Facts:
         return self._program.compiled_facts()

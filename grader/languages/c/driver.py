@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from grader.languages.c.parser import text_of, unwrap
 from grader.languages.calls import CallCode
 from grader.languages.notation import Notation
+from grader.source.tree import text_of
+from grader.source.types import unwrap
 
 _INCLUDE = re.compile(r"(?m)^[ \t]*#[ \t]*include.*$")
 _FIRST_STRUCT = 128

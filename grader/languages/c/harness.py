@@ -7,8 +7,8 @@ nothing at a terminal; and a table of addresses for runtime/calls.c goes at the 
 from collections.abc import Sequence
 
 from grader.languages.c.preprocessed import Preprocessed
-from grader.languages.facts import CType, Facts, Function, Spot, Variable
 from grader.run.watched import Exposed, Signature
+from grader.source.facts import Facts, Function, Spot, Type, Variable
 from grader.spec.model import Harness
 
 _PRELUDE = """\
@@ -64,14 +64,14 @@ def _pauses(facts: Facts) -> list[tuple[Spot, str]]:
     """A `getch()` whose key is thrown away is a pause, so it is not called at all."""
     return [
         (use.spot, "(void) sizeof ")
-        for use in facts.library_uses()
+        for use in facts.library_uses
         if use.name in _PAUSES and use.is_discarded
     ]
 
 
 def _can_watch(function: Function) -> bool:
     named = all(parameter.name for parameter in function.parameters)
-    return named and (function.returns.is_integer or function.returns == CType("void"))
+    return named and (function.returns.is_integer or function.returns == Type("void"))
 
 
 def _can_expose(variable: Variable, exposed: Exposed) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.languages.build import Leak
-from grader.languages.facts import Where
 from grader.run.executable import Executable
+from grader.source.facts import Where
 
 LEAK_FLAGS = ("-g1", "-gdwarf-4", "-O0", "-fno-omit-frame-pointer", "-no-pie", "-w")
 _ROW = re.compile(rb"(?m)^[0-9a-f]{1,16}(?: [0-9a-f]{1,16}){2,14}$")

@@ -4,7 +4,6 @@ The plain build is the one that earns marks, since it behaves as the student's o
 sanitizer build compiles in the background meanwhile.
 """
 
-import abc
 import dataclasses
 import functools
 import re
@@ -19,7 +18,6 @@ from grader.languages.build import Build, LeakFinder, Refiller, Sanitized
 from grader.languages.c import macros
 from grader.languages.c.members import GUARDED, guarded_inputs
 from grader.languages.c.messages import in_gnu_words, placed, read_compiler_log
-from grader.languages.c.parser import c_tree
 from grader.languages.c.preprocessed import Preprocessed
 from grader.languages.c.sanitizer_report import SanitizerReader
 from grader.languages.c.toolchain import (
@@ -28,11 +26,11 @@ from grader.languages.c.toolchain import (
     TRAP_DIVISION,
     Toolchain,
 )
-from grader.languages.facts import Facts, Where
 from grader.languages.hints import advised
 from grader.results.findings import Diagnostic
 from grader.run.executable import Executable, memory_cap
 from grader.run.tools import ToolResult, ToolRun
+from grader.source.facts import Facts, Unit, Where
 from grader.text import decode, shorten
 
 WARNINGS = ("-Wall", "-Wno-unknown-pragmas")
@@ -66,11 +64,12 @@ class NativeBuild(Build):
     _sanitizing: ToolRun | None = None
     _standard_names_only = False
 
-    @abc.abstractmethod
-    def parse(self, unit: Preprocessed) -> Facts: ...
+    def unit_of(self, text: Preprocessed) -> Unit:
+        return text.unit()
 
     def syntax_tree(self, source: bytes) -> Node:
-        return c_tree(source)
+        assert self.language.grammar is not None
+        return self.language.grammar.parse(source)
 
     def compile(self) -> ToolResult:
         """Tries the ways in which a right program may be meant, until one builds."""
@@ -246,15 +245,15 @@ class NativeBuild(Build):
             if (path := self.folder / name).exists():
                 (copy := self.folder / _COPY / name).parent.mkdir(parents=True, exist_ok=True)
                 copy.write_bytes(macros.disguise(path.read_bytes(), kept))
-        facts = Facts()
+        units = []
         for name in self.programs:
             folder = str(PurePosixPath(name).parent)
             result, text = self.preprocess(_COPY + name, ".as-written.i", ["-w", "-iquote", folder])
             if not result.succeeded:
                 result, text = self.preprocess(name, ".as-written.i", ["-w"])
             text = macros.undisguise(text).replace(_COPY.encode(), b"")
-            facts.add(self.parse(Preprocessed(text, self.own_files)))
-        return facts.without(self.sources.provided)
+            units.append(self.unit_of(Preprocessed(text, self.own_files)))
+        return self.read(units).without(self.sources.provided)
 
     def library_macros(self, defined: set[bytes]) -> set[bytes]:
         return macros.used_from_library(defined, self.sources.files.values())

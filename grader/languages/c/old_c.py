@@ -2,7 +2,7 @@
 
 import re
 
-from grader.languages.facts import Spot
+from grader.source.facts import Spot
 
 _TOKEN = re.compile(rb""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\w+|\S""")
 _STORAGE = {b"static", b"extern", b"register", b"auto", b"const", b"volatile", b"inline"}

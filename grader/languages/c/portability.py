@@ -2,7 +2,7 @@
 
 import re
 
-from grader.languages.facts import Facts
+from grader.source.facts import Facts
 from grader.text import listing
 
 WINDOWS_HEADERS = ("conio.h", "windows.h", "dos.h", "process.h", "io.h", "tchar.h", "stdafx.h")
@@ -18,12 +18,12 @@ _FLUSHES_INPUT = (("fflush", "stdin"), ("fflush", "__stdinp"))
 
 
 def flushes_input(facts: Facts) -> bool:
-    return any((use.name, use.first_argument) in _FLUSHES_INPUT for use in facts.uses)
+    return any((use.name, use.first_argument) in _FLUSHES_INPUT for use in facts.library_uses)
 
 
 def portability_note(facts: Facts) -> str:
     found = [f"<{name}>" for name, _ in facts.includes if name.lower() in WINDOWS_HEADERS]
-    for use in facts.library_uses():
+    for use in facts.library_uses:
         if use.name in WINDOWS_CALLS:
             found.append(f"{use.name}()")
         elif (use.name, use.first_argument) in _FLUSHES_INPUT:

@@ -7,7 +7,7 @@ already expanded, exactly as the compiler will see them.
 import re
 from collections.abc import Collection, Iterable
 
-from grader.languages.facts import Spot, Where
+from grader.source.facts import Spot, Unit, Where
 from grader.text import decode
 
 _MARKER = re.compile(rb'^(# (\d+) "(?:\./)*(.*)".*)$', re.M)
@@ -45,6 +45,10 @@ class Preprocessed:
     @property
     def own_text(self) -> bytes:
         return b"\n".join(self._pieces[row] for row in self._own_rows)
+
+    def unit(self) -> Unit:
+        """The student's lines as they are now, for the parser."""
+        return Unit(self.own_text, self.origin, self.includes)
 
     def origin(self, own_row: int) -> Where:
         return self._origins[min(own_row, len(self._origins) - 1)]

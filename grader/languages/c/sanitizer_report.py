@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.languages.facts import Facts, Where
 from grader.results.findings import Cause, Failure
 from grader.run.executable import Executable
+from grader.source.facts import Facts, Where
 
 _UNDEFINED = re.compile(r"^(?:\./)?([^\n:]+):(\d+):(?:(\d+):)? runtime error: (.*)", re.M)
 _INDEX = re.compile(r"index (-?\d+) out of bounds for type '[^'\[]*((?:\[[\d*]+\])+)")

@@ -6,21 +6,18 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tree_sitter import Node
-
 from grader.languages.build import Build, Sources
 from grader.languages.c import Native, macros
 from grader.languages.c.hints import SHARED_HINTS
 from grader.languages.c.native_build import NativeBuild
-from grader.languages.c.preprocessed import Preprocessed
 from grader.languages.c.toolchain import Dialect
 from grader.languages.calls import CallCode, Caller
 from grader.languages.cpp.driver import CppDriverText, CppNotation
-from grader.languages.cpp.parser import cpp_tree, parse_cpp
-from grader.languages.facts import Facts
+from grader.languages.cpp.grammar import GRAMMAR
 from grader.run.executable import Executable
 from grader.run.machine import Machine
 from grader.run.transcript import Transcript
+from grader.source.facts import Facts
 from grader.spec.model import Spec
 from grader.text import decode, shorten
 
@@ -36,6 +33,7 @@ class Cpp(Native):
     suffixes = (".cpp", ".cc", ".cxx")
     helper_suffixes = (".h", ".hpp")
     hints = SHARED_HINTS
+    grammar = GRAMMAR
     notation = CppNotation()
     dialect = Dialect(
         title,
@@ -53,17 +51,11 @@ class Cpp(Native):
     def syntax(self) -> "Syntax":
         from grader.languages.c.syntax import CppSyntax
 
-        return CppSyntax(cpp_tree)
+        return CppSyntax(GRAMMAR.parse)
 
 
 class _Build(NativeBuild):
     headers_kb = 16 << 10
-
-    def parse(self, unit: Preprocessed) -> Facts:
-        return parse_cpp(unit)
-
-    def syntax_tree(self, source: bytes) -> Node:
-        return cpp_tree(source)
 
     def caller(self, calls: Sequence[CallCode]) -> Caller:
         from grader.languages.c.calling import native_caller

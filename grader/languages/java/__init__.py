@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.languages.build import Build, Sources
+from grader.languages.java.grammar import GRAMMAR
 from grader.languages.java.hints import HINTS
 from grader.languages.java.notation import JavaNotation
 from grader.languages.language import Language, Outline, Tools
@@ -29,6 +30,7 @@ class Java(Language):
     sample = b'class Sample { public static void main(String[] a) { System.out.println("ok"); } }'
     packages = ("openjdk-17-jdk-headless",)
     hints = HINTS
+    grammar = GRAMMAR
     links_sources = True
     definition = r"\b(?:class|interface|enum|record)\s+(\w+)|\bstatic\b[^;=(){}]*?(\w+)\s*\("
     notation = JavaNotation()

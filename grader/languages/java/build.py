@@ -10,13 +10,12 @@ from pathlib import Path, PurePosixPath
 from grader.errors import GraderError
 from grader.languages.build import Build
 from grader.languages.calls import CallCode, Caller
-from grader.languages.facts import Facts
 from grader.languages.hints import describe_error
 from grader.languages.java.class_file import PRIVATE, PUBLIC, STATIC, ClassFile, Method
+from grader.languages.java.grammar import public_type
 from grader.languages.java.hints import HINTS, NO_MAIN
 from grader.languages.java.jdk import Jdk
 from grader.languages.java.libraries import unpack_used_jars
-from grader.languages.java.parser import parse_java, public_type
 from grader.languages.java.rewrite import rewrite
 from grader.languages.suites import TestRun
 from grader.results.findings import Diagnostic
@@ -138,12 +137,6 @@ class JavaBuild(Build):
             crash_status=_CRASH_STATUS,
             describe_crash=_describe_crash,
         )
-
-    def facts(self) -> Facts:
-        facts = Facts()
-        for name in self.programs:
-            facts.add(parse_java((self.folder / name).read_bytes(), name))
-        return facts.without(self.sources.provided)
 
     def diagnostics(self, log: bytes) -> tuple[Diagnostic, ...]:
         return super().diagnostics(_SYMBOL.sub(rb"\1: \2", log))

@@ -6,7 +6,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from grader.languages.java.parser import java_tree
+from grader.languages.java.grammar import GRAMMAR
 from grader.languages.source import children, line_of, walk
 from grader.languages.suite_pieces import (
     Piece,
@@ -57,7 +57,7 @@ def _is_selected(name: str, pattern: str) -> bool:
 
 class _Reader:
     def __init__(self, name: str, data: bytes) -> None:
-        self.tree = java_tree(data)
+        self.tree = GRAMMAR.parse(data)
         nodes = list(walk(self.tree))
         if self.tree.has_error:
             raise Unreadable(f"{name}:{[line_of(one) for one in nodes if one.has_error][-1]}")

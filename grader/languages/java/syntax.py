@@ -9,7 +9,7 @@ from tree_sitter import Node
 from grader.languages.build import Build
 from grader.languages.formats import format_rewrites
 from grader.languages.java.build import JavaBuild
-from grader.languages.java.parser import java_tree
+from grader.languages.java.grammar import GRAMMAR
 from grader.languages.probes import Compiled, Wrapping, plain_spec
 from grader.languages.source import CALLS, LETTER, TRUTH, WHOLE, Source, Variable, around, children
 from grader.languages.syntax import POINTER, SIZE, Rewrite
@@ -30,7 +30,7 @@ class JavaSyntax(Compiled):
     max_trials = 1200
 
     def parse(self, data: bytes) -> Node:
-        return java_tree(data)
+        return GRAMMAR.parse(data)
 
     def around_functions(self, source: Source) -> Iterator[Wrapping]:
         for method in (one for one in source.functions if one.type == "method_declaration"):

@@ -10,9 +10,9 @@ from pathlib import Path, PurePosixPath
 from grader.errors import GraderError
 from grader.languages.java.build import JavaBuild
 from grader.languages.java.class_file import ClassFile
+from grader.languages.java.grammar import method_bodies
 from grader.languages.java.jars import junit_jars
 from grader.languages.java.messages import JavacError, javac_errors
-from grader.languages.java.parser import method_bodies
 from grader.languages.suites import TestRun
 from grader.spec.tests import Suite
 from grader.text import decode, shorten

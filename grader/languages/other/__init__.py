@@ -22,7 +22,7 @@ class Other(Language):
     comments = rf"{C_STYLE_COMMENTS}|(?:#|--|;|%)[^\n]*"
     entry_point = r"\bmain\b"
     is_seeded = False
-    has_parser = can_tell_leaks = False
+    can_tell_leaks = False
 
     def __init__(self, options: BuildOptions) -> None:
         self.title = "/".join(options.suffixes)

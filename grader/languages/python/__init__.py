@@ -13,10 +13,10 @@ from grader.errors import GraderError
 from grader.languages.build import Build, Sources
 from grader.languages.language import Language, Outline, Tools
 from grader.languages.python.build import Interpreter, PythonBuild
+from grader.languages.python.grammar import GRAMMAR, python_tree
 from grader.languages.python.hints import HINTS
 from grader.languages.python.notation import PythonNotation
 from grader.languages.python.outline import outline_of_tree
-from grader.languages.python.parser import python_tree
 from grader.run.machine import Machine
 from grader.run.prebuilt import prebuilt
 from grader.spec.model import Spec
@@ -39,6 +39,7 @@ class Python(Language):
     empty_statement = "pass"
     sample = b'print("ok")\n'
     hints = HINTS
+    grammar = GRAMMAR
     definition = r"(?m)^(?:async +)?(?:def|class) +(\w+)|^(\w+) *= *lambda\b"
     notation = PythonNotation()
     test_runner = "pytest"

@@ -14,17 +14,17 @@ from typing import Any
 from grader.errors import GraderError
 from grader.languages.build import Build
 from grader.languages.calls import CallCode, Caller
-from grader.languages.facts import Facts
 from grader.languages.hints import describe_error
 from grader.languages.language import Tools
+from grader.languages.python.grammar import python_tree
 from grader.languages.python.hints import HINTS
 from grader.languages.python.notation import call_source
-from grader.languages.python.parser import parse_python, python_tree
 from grader.languages.suites import TestRun
 from grader.run.executable import Executable
 from grader.run.tools import ToolResult
 from grader.run.transcript import Transcript
 from grader.run.usage import slowness
+from grader.source.facts import Unit, file_unit
 from grader.spec.tests import Suite
 from grader.text import decode, shorten
 
@@ -62,11 +62,10 @@ class PythonBuild(Build):
             describe_crash=_describe_crash,
         )
 
-    def facts(self) -> Facts:
-        facts = Facts()
-        for name, source in self.sources.files.items():
-            facts.add(parse_python(source, name))
-        return facts.without(self.sources.provided)
+    def source_units(self) -> Sequence[Unit]:
+        """A file that Python would refuse is no part of the program."""
+        files = self.sources.files.items()
+        return [file_unit(name, source) for name, source in files if python_tree(source)]
 
     def caller(self, calls: Sequence[CallCode]) -> Caller:
         driver = self.enter_context(self.copy(PythonBuild, self.sources))

@@ -1,18 +1,17 @@
 """Python, for tracing and for trial edits. Its runtime does both, from a table."""
 
 import contextlib
-import functools
 import itertools
 import json
 import re
 from collections.abc import Iterator, Sequence
 
-import tree_sitter_python
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from grader.languages.build import Build
 from grader.languages.formats import format_rewrites
 from grader.languages.python.build import PROBES, PythonBuild
+from grader.languages.python.grammar import GRAMMAR
 from grader.languages.sites import Site
 from grader.languages.source import (
     ANY,
@@ -37,11 +36,6 @@ _TAKEN_FOR = (("append", "extend"), ("min", "max"), ("lower", "upper"), ("int", 
               ("list", "tuple"), ("pop", "remove"), ("keys", "values", "items"), ("index", "count"))  # fmt: skip
 
 
-@functools.cache
-def _parser() -> Parser:
-    return Parser(Language(tree_sitter_python.language()))
-
-
 class PythonSyntax(Syntax):
     declares_types = False
     operators = (
@@ -60,7 +54,7 @@ class PythonSyntax(Syntax):
     max_steps = 30_000
 
     def parse(self, data: bytes) -> Node:
-        return _parser().parse(data).root_node
+        return GRAMMAR.parse(data)
 
     @contextlib.contextmanager
     def probed(

@@ -1,0 +1,61 @@
+"""How Java is read."""
+
+from grader.source.facts import UNKNOWN
+from grader.source.grammar import Grammar, Library
+from grader.source.tree import text_of
+
+_LIBRARY = Library(
+    imported=("java.lang",),
+    types={
+        **dict.fromkeys(("int", "long", "short", "Integer", "Long", "Short"), "int"),
+        **dict.fromkeys(("char", "byte", "Byte", "Character"), "char"),
+        **dict.fromkeys(("boolean", "Boolean"), "bool"),
+        "Double": "double",
+        "Float": "float",
+        "var": UNKNOWN,
+    },
+    families={"String": "text"},
+    lists=("ArrayList", "List", "LinkedList", "Vector"),
+    results={
+        **dict.fromkeys(("toString", "substring", "trim", "format", "toLowerCase", "toUpperCase"), "String"),
+        **dict.fromkeys(("size", "length", "indexOf", "parseInt"), "int"),
+        "charAt": "char",
+        "toCharArray": "char[]",
+        "split": "String[]",
+    },
+    picking=(
+        "get", "getFirst", "getLast", "getValue", "getOrDefault", "next", "peek", "poll", "pop",
+        "remove", "orElse", "requireNonNull",
+    ),
+    storing=("add", "addFirst", "addLast", "append", "offer", "push", "put", "putIfAbsent", "set"),
+    changing=(
+        "addAll", "putAll", "clear", "fill", "merge", "poll", "pop", "remove", "removeIf", "reverse",
+        "shuffle", "sort", "incrementAndGet", "getAndIncrement",
+    ),
+    opaque=("clone", "computeIfAbsent"),
+)  # fmt: skip
+GRAMMAR = Grammar("tree_sitter_java", ("java.scm",), _LIBRARY, has_overloads=True)
+
+
+def public_type(source: bytes) -> str:
+    """The name of the file's public class, if it has one."""
+    for node in GRAMMAR.parse(source).named_children:
+        modifiers = [one for one in node.children[:1] if one.type == "modifiers"]
+        is_public = any(word.type == "public" for one in modifiers for word in one.children)
+        if is_public and node.type not in ("method_declaration", "constructor_declaration"):
+            return text_of(node.child_by_field_name("name"))
+    return ""
+
+
+def method_bodies(source: bytes) -> list[tuple[range, range]]:
+    """The lines and the bytes of each method's body, but for methods within methods."""
+    found, stack = [], [GRAMMAR.parse(source)]
+    while stack:
+        node = stack.pop()
+        if node.type == "method_declaration" and (body := node.child_by_field_name("body")):
+            found.append(
+                (range(body.start_point[0] + 1, body.end_point[0] + 2), range(*body.byte_range))
+            )
+        else:
+            stack += node.named_children
+    return found

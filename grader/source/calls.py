@@ -1,0 +1,301 @@
+"""Finds what a call may run: which of the program's functions, or the library's."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from tree_sitter import Node
+
+from grader.source.facts import Type
+from grader.source.grammar import Mark
+from grader.source.overloads import fits_exactly, nearest, overloads_for, takes
+from grader.source.scopes import Class, File, Program, Routine
+from grader.source.static_types import StaticTypes
+from grader.source.tree import children, text_of
+from grader.source.types import last_of, path_of
+from grader.source.values import Instance, LibraryName, LibraryObject, Value, Values
+
+Choice = frozenset[Routine | None]
+"""Functions of which a call surely reaches one. None stands for the library."""
+LIBRARY: Choice = frozenset([None])
+
+
+@dataclass
+class Call:
+    mark: Mark
+    name: str
+    """As written, without what it is called on."""
+    receiver: Node | None
+    arguments: list[Node]
+    choices: set[Choice] = field(default_factory=set)
+    made: set[Class] = field(default_factory=set)
+    """The classes of which it makes an object."""
+    objects: set[Value] = field(default_factory=set)
+    """What it is called on."""
+    paths: set[str] = field(default_factory=set)
+    """The full names of what it calls in the library."""
+    possible_paths: set[str] = field(default_factory=set)
+
+    @property
+    def routines(self) -> set[Routine]:
+        return {one for choice in self.choices for one in choice if one}
+
+    @property
+    def is_library(self) -> bool:
+        return LIBRARY in self.choices
+
+
+class Resolver:
+    def __init__(self, program: Program, values: Values) -> None:
+        self._program, self._values = program, values
+        self.calls: dict[Node, Call] = {}
+        self.types = StaticTypes(program, values, self._result_type)
+
+    def resolve(self, mark: Mark) -> Call:
+        program, callee = self._program, mark.part("callee")
+        named = program.mark(callee, "member") or mark
+        listed = mark.part("arguments")
+        arguments = children(listed) if listed else mark.all("argument")
+        written = callee if program.mark(callee, "name") else named.part("name")
+        path = path_of(text_of(written or mark.part("type")))
+        call = Call(mark, last_of(path), named.part("object"), arguments)
+        if mark.has("type"):
+            self._construct(call, program.types.read(mark.part("type")).name or path)
+        elif call.receiver is not None:
+            objects = self._values.of(call.receiver)
+            self._call_method(
+                call, self._values.pointed_at(objects) if named.has("arrow") else objects
+            )
+        elif written is not None:
+            self._call_name(call, path)
+        else:
+            self._call_values(call, self._values.of(callee))
+        call.choices = {self._without_endless(choice, call) for choice in call.choices}
+        self.calls[mark.node] = call
+        return call
+
+    def implied(self, mark: Mark, name: str) -> Call:
+        """A method that the language calls unasked, as `len(x)` does `x.__len__()`."""
+        call = Call(mark, name, mark.part("object"), [])
+        objects = self._values.of(call.receiver)
+        objects = self._values.pointed_at(objects) if mark.has("arrow") else objects
+        self._dispatch(call, [one for one in objects if isinstance(one, Instance)])
+        return call
+
+    def read_property(self, mark: Mark) -> Call:
+        """Reading a property calls it. Naming another method does not."""
+        call = self.implied(mark, mark.text("name"))
+        classes = self._program.classes.values()
+        is_field = any(self._values.has_field(one, call.name) for one in classes)
+        if not self._values.of(call.receiver) and not is_field:
+            self._call_on_unknown(call)
+        call.choices = {c for c in call.choices if all(r and r.mark.has("property") for r in c)}
+        return call
+
+    def _result_type(self, node: Node) -> Type | None:
+        call = self.calls.get(node)
+        if call is None:
+            return None
+        if call.is_library and call.name in self._program.library.results:
+            return self._program.types.named(self._program.library.results[call.name])
+        if call.is_library and call.receiver and call.name in self._program.library.picking:
+            return self.types.of(call.receiver).contents
+        results = {(one.returns, one.returns.name): one.returns for one in call.routines}
+        return next(iter(results.values())) if len(results) == 1 else None
+
+    def _construct(self, call: Call, path: str) -> None:
+        if own := self._program.class_named(path):
+            self._call_values(call, {own})
+        else:
+            self._call_library(
+                call, self._program.places[call.mark.node][0].imports.get(path, path)
+            )
+
+    def _call_name(self, call: Call, path: str) -> None:
+        node, is_method = call.mark.node, not call.mark.has("callee")
+        meaning = self._program.find(path, node, is_called=True, is_method=is_method)
+        if not isinstance(meaning, list):
+            self._call_values(call, self._values.meant(meaning))
+            return
+        scope, owner = self._program.scope_of(node), meaning[0].parent
+        if isinstance(owner, Class) and "." not in path and self._program.grammar.declares:
+            # The method may be that of a class around this one.
+            is_own = scope.owner is not None and owner in scope.owner.family
+            call.objects = self._values.this(scope) if is_own else {Instance(owner, "self")}
+            self._dispatch(call, [one for one in call.objects if isinstance(one, Instance)])
+        else:
+            self._call_function(call, meaning)
+
+    def _call_function(self, call: Call, routines: Sequence[Routine]) -> None:
+        chosen = self._choose(call, routines)
+        if not chosen:
+            self._call_library(call, call.name)
+            return
+        choice: Choice = frozenset(chosen)
+        caller = self._program.scope_of(call.mark.node).routine
+        is_endless = caller in chosen and caller is not None and not caller.has_branch
+        is_exact = any(fits_exactly(one, self._argument_types(call)) for one in chosen)
+        if self._program.grammar.overloads_library and is_endless and not is_exact:
+            choice |= LIBRARY
+            call.paths.add(call.name)
+        call.choices.add(choice)
+
+    def _call_values(self, call: Call, values: set[Value]) -> None:
+        """A variable that is given several functions is known to call only one of them."""
+        choice: set[Routine | None] = set()
+        for one in values:
+            if isinstance(one, Routine):
+                choice.add(one)
+            elif isinstance(one, Class):
+                call.made.add(one)
+                constructors = next(
+                    (kin.constructors for kin in one.family if kin.constructors), []
+                )
+                choice.update(self._choose(call, constructors))
+            elif isinstance(one, LibraryName):
+                self._call_library(call, one.path)
+        if choice:
+            call.choices.add(frozenset(choice))
+
+    def _call_library(self, call: Call, path: str) -> None:
+        call.choices.add(LIBRARY)
+        call.paths.add(path)
+
+    def _call_method(self, call: Call, objects: set[Value]) -> None:
+        program, name = self._program, call.name
+        call.objects = objects = {one for one in objects if not self._lacks(one, name)}
+        if not objects:
+            self._call_on_unknown(call)
+            return
+        self._dispatch(call, [one for one in objects if isinstance(one, Instance)])
+        foreign: set[str] = set()
+        for one in objects:
+            if isinstance(one, Instance | Class):
+                self._call_member(call, one)
+            elif isinstance(one, File | LibraryName):
+                if isinstance(one, File):
+                    meaning = program.within(one, name) or name
+                else:
+                    meaning = program.at_path(f"{one.path}.{name}")
+                if isinstance(meaning, list):
+                    self._call_function(call, meaning)
+                else:
+                    self._call_values(call, self._values.meant(meaning))
+            elif isinstance(one, Routine) and program.grammar.declares:
+                call.choices.add(frozenset([one]))  # A lambda is called through an interface.
+            elif isinstance(one, LibraryObject):
+                foreign.add(one.type)
+        if foreign and not call.routines:
+            call.choices.add(LIBRARY)
+        elif foreign and self._may_be_built_in(call):
+            call.choices = {choice | LIBRARY for choice in call.choices}
+        for kind in foreign if None in frozenset().union(*call.choices) else ():
+            self._name_method(call, kind)
+
+    def _lacks(self, value: Value, method: str) -> bool:
+        """Whether it is a number or a text with no such method, as is a 0 that stands for "none yet"."""
+        library = self._program.library
+        is_plain = isinstance(value, LibraryObject) and value.type in library.types
+        return is_plain and library.methods is not None and method not in library.methods
+
+    def _call_member(self, call: Call, target: Instance | Class) -> None:
+        """All that is called on an object but for its methods: a field, or what it inherits."""
+        owner = target.of if isinstance(target, Instance) else target
+        is_super = isinstance(target, Instance) and target.known_as == "super"
+        kin = owner.family[1:] if is_super else (*owner.family, *owner.heirs)
+        if any(one.functions.get(call.name) for one in kin):
+            if isinstance(target, Class):
+                self._call_function(call, owner.methods(call.name))
+        elif self._values.has_field(owner, call.name):
+            self._call_values(call, self._values.field(owner, call.name))
+        elif inner := self._program.classes.get(call.name):
+            self._call_values(call, {inner})
+        else:
+            bases = [base for one in owner.family for base in one.base_names]
+            foreign = [base for base in bases if not self._program.class_named(base)]
+            for path in [f"{base}.{call.name}" for base in foreign] or [call.name]:
+                self._call_library(call, path)
+
+    def _dispatch(self, call: Call, objects: Sequence[Instance]) -> None:
+        """Adds the methods that these objects have under the call's name."""
+        is_seen_made = any(one.known_as == "made" for one in objects)
+        for one in objects:
+            family = one.of.family[1:] if one.known_as == "super" else one.of.family
+            methods = [method for kin in family for method in kin.functions.get(call.name, ())]
+            chosen = self._choose(call, methods)
+            if chosen:
+                call.choices.add(frozenset(chosen))
+            if one.known_as == "self" or (one.known_as == "declared" and not is_seen_made):
+                self._add_overrides(call, one, chosen)
+
+    def _add_overrides(self, call: Call, target: Instance, chosen: Sequence[Routine]) -> None:
+        """An object that is only declared may, but need not, be of a derived class."""
+        if target.known_as == "declared" and not self._values.is_settled:
+            return
+        for heir in target.of.heirs:
+            overrides = self._choose(call, heir.functions.get(call.name, []))
+            if overrides and target.known_as == "self":
+                call.choices.add(frozenset(overrides))
+            elif overrides:
+                call.choices.add(frozenset([*overrides, *chosen]))
+
+    def _call_on_unknown(self, call: Call) -> None:
+        """The source does not show the object, so any that has such a method may be meant."""
+        classes = self._program.classes.values()
+        methods = [self._choose(call, one.functions.get(call.name, [])) for one in classes]
+        fitting = frozenset(m for some in methods for m in some if self._takes(call, m))
+        if not self._values.is_settled and (fitting or not self._program.grammar.declares):
+            return
+        holders = [one for one in classes if self._values.has_field(one, call.name)]
+        if holders and not fitting and not self._may_be_built_in(call):
+            self._call_values(
+                call, {v for one in holders for v in self._values.field(one, call.name)}
+            )
+        elif fitting and not self._may_be_built_in(call):
+            call.choices.add(fitting)
+        else:
+            call.choices.add(fitting | LIBRARY)
+            self._name_method(call, "")
+
+    def _may_be_built_in(self, call: Call) -> bool:
+        library = self._program.library
+        if library.methods is None:
+            return True
+        lacks_arguments = not call.arguments and call.name in library.needing_arguments
+        return call.name in library.methods and not lacks_arguments
+
+    def _name_method(self, call: Call, kind: str) -> None:
+        types: Iterable[str] = (
+            [kind] if kind else (self._program.library.methods or {}).get(call.name, ())
+        )
+        paths = {f"{one}.{call.name}" for one in types}
+        # The dot keeps a method from being taken for a function that was imported.
+        call.paths.add(f".{call.name}")
+        if len(paths) == 1:
+            call.paths |= paths
+        call.possible_paths |= paths
+
+    def _choose(self, call: Call, routines: Sequence[Routine]) -> list[Routine]:
+        file = self._program.places[call.mark.node][0]
+        if not self._program.grammar.has_overloads:
+            # The last definition replaces those before it, and a property's setter is no method.
+            first = [one for one in routines if one.parent is routines[0].parent]
+            own = [one for one in routines if one.file is file and not one.owner] or first
+            return [one for one in own if one.mark.has("property")][:1] or own[-1:]
+        return nearest(overloads_for(self._program, routines, self._argument_types(call)), file)
+
+    def _argument_types(self, call: Call) -> list[Type]:
+        return [self.types.of(one) for one in call.arguments]
+
+    def _takes(self, call: Call, routine: Routine) -> bool:
+        is_spread = any(self._program.mark(one, "spread") for one in call.arguments)
+        return is_spread or takes(routine, len(call.arguments))
+
+    def _without_endless(self, choice: Choice, call: Call) -> Choice:
+        """A function with no branch could never end if it called itself, so it calls its namesake."""
+        caller = self._program.scope_of(call.mark.node).routine
+        if caller is None or caller.has_branch or caller not in choice or len(choice) == 1:
+            return choice
+        # Another class's method may be what ends it, as a leaf's does in a tree.
+        if any(one and one.owner is not caller.owner for one in choice):
+            return choice
+        return choice - {caller}

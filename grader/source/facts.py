@@ -1,0 +1,142 @@
+"""What a program's source says, as plain data."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+UNTYPED = "untyped"
+"""The base type of a variable in a language that declares none."""
+UNKNOWN = "unknown"
+"""The base type of `auto` and `var`, where the initial value does not show it."""
+Storage = Literal["global", "local", "parameter", "member"]
+
+
+class Where(NamedTuple):
+    file: str
+    line: int
+
+
+class Spot(NamedTuple):
+    """A place in a unit's text, where code can be inserted."""
+
+    row: int
+    column: int
+
+
+class Unit(NamedTuple):
+    """A text to read: a file, or what the preprocessor made of one."""
+
+    text: bytes
+    origin: Callable[[int], Where]
+    """Where a row of the text came from."""
+    includes: Sequence[tuple[str, Where]] = ()
+
+
+def file_unit(name: str, text: bytes) -> Unit:
+    return Unit(text, lambda row: Where(name, row + 1))
+
+
+@dataclass(frozen=True)
+class Type:
+    """`layers` reads from the name outwards: `char *a[3]` is ("array", "pointer") of "char"."""
+
+    base: str
+    layers: tuple[str, ...] = ()
+    name: str = field(default="", compare=False)
+    """The base as it was written, such as `long` for "int"."""
+    contents: "Type | None" = field(default=None, compare=False)
+    """The last type argument: what a collection holds."""
+    list_name: str = field(default="", compare=False)
+    """The library's type for the first layer, if that is no plain array."""
+
+    @property
+    def dimensions(self) -> int:
+        others = (index for index, layer in enumerate(self.layers) if layer != "array")
+        return next(others, len(self.layers))
+
+    @property
+    def is_integer(self) -> bool:
+        return self.base in ("int", "char", "bool", "enum") and not self.layers
+
+    @property
+    def element(self) -> "Type":
+        return Type(self.base, self.layers[self.dimensions :])
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    type: Type
+    scope: Storage
+    where: Where
+    is_extern: bool = False
+    is_global_state: bool = False
+    """Functions share it, and it is no constant."""
+    may_be_deeper: bool = False
+    """It holds something that the source does not show, which may be an array."""
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    returns: Type
+    parameters: tuple[Variable, ...]
+    where: Where
+    body: Spot
+
+
+@dataclass(frozen=True)
+class Use:
+    """A place that calls or names something of the library."""
+
+    name: str
+    where: Where
+    spot: Spot
+    paths: frozenset[str]
+    """Its full names, such as `java.util.Arrays.sort`."""
+    possible_paths: frozenset[str] = frozenset()
+    """Those that it has only if an object is of the type that they name."""
+    is_discarded: bool = False
+    first_argument: str = ""
+
+
+@dataclass(frozen=True)
+class RecursiveCall:
+    """A call that leads back to the function that makes it, or may."""
+
+    name: str
+    inside: str
+    where: Where
+    is_certain: bool
+
+
+@dataclass(frozen=True)
+class Subscript:
+    array: str
+    text: str
+    where: Where
+    is_write: bool
+    columns: range
+
+
+@dataclass
+class Facts:
+    functions: list[Function] = field(default_factory=list)
+    variables: list[Variable] = field(default_factory=list)
+    library_uses: list[Use] = field(default_factory=list)
+    recursive_calls: list[RecursiveCall] = field(default_factory=list)
+    subscripts: list[Subscript] = field(default_factory=list)
+    includes: list[tuple[str, Where]] = field(default_factory=list)
+    constructs: list[tuple[str, Where]] = field(default_factory=list)
+    unread: list[tuple[str, Where]] = field(default_factory=list)
+    """The words and signs that the parser could fit into no statement."""
+
+    def function(self, name: str) -> Function | None:
+        return next((function for function in self.functions if function.name == name), None)
+
+    def without(self, files: Collection[str]) -> "Facts":
+        def file_of(fact: Any) -> str:
+            return str((fact[1] if isinstance(fact, tuple) else fact.where).file)
+
+        kept = {n: [f for f in facts if file_of(f) not in files] for n, facts in vars(self).items()}
+        return Facts(**kept)

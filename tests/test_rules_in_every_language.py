@@ -1,0 +1,74 @@
+"""One table of source rules, over every language that has a parser.
+
+A row is a rule and the programs that it is tried on. The verdict is written in the program:
+`BAD` in a comment marks each line that breaks the rule, `UNSURE` each that cannot be decided, and
+`MISSING` a requirement that is not met. A program with none of them keeps the rule.
+"""
+
+import re
+
+import msgspec
+import pytest
+import yaml
+from support import ROOT, grade, item, write_spec
+
+from grader.checks.source_rules import Doubt, check_rules
+from grader.languages import LANGUAGES
+from grader.source.facts import file_unit
+from grader.source.reading import read_facts
+from grader.spec.model import Rules
+
+GRAMMARS = {one.suffixes[0][1:]: one.grammar for one in LANGUAGES.values() if one.grammar}
+TABLE = yaml.safe_load((ROOT / "tests/source_rules.yaml").read_text())
+ROWS = [
+    pytest.param(row["rule"], suffix, row[key], id=f"{name}: {key}: {suffix}")
+    for name, row in TABLE.items()
+    for key in row
+    if key != "rule"
+    for suffix in key.split()
+]
+
+
+def outcomes(rule, suffix, files):
+    """Each breach's and each doubt's place."""
+    units = [file_unit(name, text.encode()) for name, text in files.items()]
+    facts = read_facts(GRAMMARS[suffix], units)
+    assert facts.unread == []
+    return {
+        ("UNSURE", *one.where) if isinstance(one, Doubt) else ("BAD", one.file, one.line)
+        for one in check_rules(msgspec.convert(rule, Rules), facts)
+    }
+
+
+@pytest.mark.parametrize(("rule", "suffix", "program"), ROWS)
+def test_rule(rule, suffix, program):
+    files = program if isinstance(program, dict) else {f"main.{suffix}": program}
+    expected = {
+        ("BAD", "", 0) if word == "MISSING" else (word, name, number)
+        for name, text in files.items()
+        for number, line in enumerate(text.splitlines(), 1)
+        for word in re.findall("BAD|UNSURE|MISSING", line)
+    }
+    assert outcomes(rule, suffix, files) == expected
+
+
+def test_a_long_program_is_read_without_recursion():
+    chain = " else ".join(f"if (n == {n}) return {n};" for n in range(1500))
+    total = " + ".join(["n"] * 1500)
+    program = f"int f(int n) {{ {chain}\nreturn f({total}); }}"
+    assert outcomes({"ban_constructs": ["recursion"]}, "cpp", {"a": program}) == {("BAD", "a", 2)}
+
+
+def test_code_that_the_parser_cannot_follow_decides_nothing():
+    facts = read_facts(GRAMMARS["c"], [file_unit("a.c", b"void f(void) {\ngoto ) ; }")])
+    found = check_rules(Rules(ban_constructs=("goto", "while")), facts)
+    assert [(type(one), one.where.line) for one in found] == [(Doubt, 2)]
+
+
+def test_a_rule_that_the_source_does_not_decide_goes_to_the_instructor(tmp_path):
+    rubric = "[{id: r, points: 1, rules: {ban_constructs: [recursion]}}]"
+    spec = write_spec(tmp_path, f"format: 1\nname: a\nlanguage: python\nrubric: {rubric}")
+    source = "class A:\n  def pop(self, other):\n    if other:\n      other.pop(0)\n"
+    found = item(grade(spec, source, "a.py"), "r")
+    assert (found.status, found.is_undecided) == ("skip", True)
+    assert "a.py, line 4" in found.detail
