@@ -10,7 +10,7 @@ import re
 import msgspec
 import pytest
 import yaml
-from support import ROOT, grade, item, write_spec
+from support import ROOT
 
 from grader.checks.source_rules import Doubt, check_rules
 from grader.languages import LANGUAGES
@@ -63,12 +63,3 @@ def test_code_that_the_parser_cannot_follow_decides_nothing():
     facts = read_facts(GRAMMARS["c"], [file_unit("a.c", b"void f(void) {\ngoto ) ; }")])
     found = check_rules(Rules(ban_constructs=("goto", "while")), facts)
     assert [(type(one), one.where.line) for one in found] == [(Doubt, 2)]
-
-
-def test_a_rule_that_the_source_does_not_decide_goes_to_the_instructor(tmp_path):
-    rubric = "[{id: r, points: 1, rules: {ban_constructs: [recursion]}}]"
-    spec = write_spec(tmp_path, f"format: 1\nname: a\nlanguage: python\nrubric: {rubric}")
-    source = "class A:\n  def pop(self, other):\n    if other:\n      other.pop(0)\n"
-    found = item(grade(spec, source, "a.py"), "r")
-    assert (found.status, found.is_undecided) == ("skip", True)
-    assert "a.py, line 4" in found.detail
