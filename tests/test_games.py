@@ -58,8 +58,8 @@ HANGMAN = {
     "spaced letters": ("wording", SHOWN, SHOWN + "putchar(' ');"),
     "other labels": ("wording", "Word: ", "So far -> ", LIVES, '"\\nYou have %d tries left\\n", lives'),
     "hearts": ("wording", LIVES, '"\\n%.*s\\n", lives, "******"'),
-    "all in its own words": (
-        "wording", "Word: ", "", "Letter: ", "> ", "Already tried.", "No, not again", "You win!", "Well done",
+    "its own labels, and words for losing": (
+        "wording", "Word: ", "", "Letter: ", "> ",
         LOSE, '"Bad luck, it was %s\\n", word', "Lives: ", "Left = ",
     ),
     "on one line": ("wording", LIVES, '" Lives: %d\\n", lives'),
@@ -97,7 +97,7 @@ NIM = {
     "plays on": ("winner", 'wins!\\n");\n            break;', 'wins!\\n");'),
     "own words": ("wording", TAKES, '"I remove %d, leaving %d\\n", take, sticks', "Illegal move.", "Not allowed"),
     "a plural": ("wording", TAKES, '"Computer takes %d stick%s.\\nSticks: %d\\n", take, take > 1 ? "s" : "", sticks'),
-    "own winners": ("wording", "You win!", "Well played", "Computer wins!", "I won"),
+    "an own winner": ("wording", "You win!", "Well played"),
     "the count again": ("wording", ILLEGAL, ILLEGAL + 'printf("Sticks: %d\\n", sticks);'),
     "a prompt with numbers": ("wording", "Take: ", "Take 1, 2 or 3: "),
     "own words, and no strategy": ("strategy wording", "Computer takes", "My move is", CHOICE, "1"),
@@ -178,11 +178,11 @@ def test_an_ending_that_a_charged_mistake_hides_says_so():
 
 
 def test_words_that_fit_no_message_go_to_the_instructor():
-    doubts = play("nim", "own winners").doubts
-    assert len(doubts) == 2 and any(
-        '"I won" where "Computer wins!" is due' in one for one in doubts
-    )
-    assert play("nim", "a plural").doubts == ()
+    source = variant("nim", "You win!", "Well played", "Computer wins!", "I won")
+    student = grade("nim", source, "nim.c")
+    asked = {(one.question.printed, one.question.due) for one in item(student, "winner").questions}
+    assert not_passed(student) == {"winner": "skip", "wording": "fail"}
+    assert asked == {("Well played", "You win!"), ("I won", "Computer wins!")}
 
 
 @pytest.mark.parametrize("game", GAMES)

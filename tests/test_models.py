@@ -203,7 +203,6 @@ def test_one_added_line_settles_a_wording_for_the_whole_class(tmp_path):
     arguments = "grade", tries(tmp_path), tmp_path / "class", "--out", tmp_path / "out"
     cli(*arguments)
     assert {one["score"] for one in students_in(tmp_path / "out").values()} == {9}
-    assert (tmp_path / "out/index.html").read_text().count("Bingo&#34; where") == 1
     tries(tmp_path, more="other_wording: {win: [bingo]}\n")
     cli(*arguments)
     assert {one["score"] for one in students_in(tmp_path / "out").values()} == {10}

@@ -10,7 +10,7 @@ from support import cli, failure, grade, not_passed, write, write_spec
 import grader
 from grader.errors import SpecError
 from grader.games.plan import GamePlan
-from grader.judge.differences import OTHER_WORDS, Comparer
+from grader.judge.differences import Comparer
 from grader.judge.wording.fixed_text import FixedText
 from grader.judge.wording.slips import WordingJudge
 from grader.run.transcript import Game
@@ -49,6 +49,9 @@ PROGRAMS = {
     "one game": ('print("Twice is", 2 * int(input("n? ")))', "5"),
     "prime": ('n = int(input("N: "))\nprint(n, "is prime" if n in (7, 11, 13) else "is not prime")', "7|11|13|8"),
     "all prime": ('n = int(input("N: "))\nprint(n, "is prime")', "7|11|13"),
+    "checksum": ('n = input("Card: ")\nprint(f"Checksum {sum(map(int, n))}: Valid")', "19|992"),
+    "month": ('n = int(input("Month: "))\nprint("Valid" if 0 < n < 13 else "Invalid")', "3|12|13|0"),
+    "advice": ('while (n := int(input("Guess: "))) != 42:\n    print("Too low." if n < 42 else "Too high.")\nprint("Correct!")', "10,90,42|41,43,42"),
     "all yes": ('input("Year: ")\nprint("yes")', "4|8"),
     "profit": ('n = int(input("N: "))\nprint("Profit:" if n > 0 else "Loss:", abs(n))', "5|7|9|-2|-3"),
     "grade": ('n = int(input("Mark: "))\nprint("You get an", "ABC"[n], "grade")', "0|1|2"),
@@ -65,13 +68,14 @@ PROGRAMS = {
     "table": ('n = int(input("N: "))\nfor k in 1, 2, 3:\n    print(n, "x", k, "=", n * k)', "3|7"),
     "masked prompt": ('w = input("Secret: ")\ninput(f"Unscramble {w[::-1].upper()}: ")\nprint("Thanks")', "kiwi,a|lemon,b"),
 }  # fmt: skip
-WORDING, ANSWER, DOUBT = "wording", "answer", "the answer, with a doubt for the instructor"
+WORDING, ANSWER, DOUBT = "wording", "answer", "cannot tell"
 EDITS = [
     ("day", '"Thursday"', '"Tuesday"', ANSWER),
-    ("day", '"Thursday"', '"Thirsday"', ANSWER),
+    ("day", '"Thursday"', '"Thirsday"', DOUBT),
     ("day", '"Thursday"', '"thursday."', WORDING),
-    ("day", '"Tuesday"', '"Tuesday\\nWednesday"', ANSWER),
-    ("day", "print([", 'print("It is", [', WORDING),
+    ("day", '"Tuesday"', '"Tuesday\\nWednesday"', DOUBT),
+    ("day", "print([", 'print("It is", [', DOUBT),
+    ("day", "print([", 'print("Day:", [', WORDING),
     ("day", "))])", '))])\nprint("Have a nice day")', WORDING),
     ("hangman", 'if c in found else "_" for c in word', 'if c in found and word.index(c) == i else "_" for i, c in enumerate(word)', ANSWER),
     ("hangman", "word was", "word is", WORDING),
@@ -91,9 +95,10 @@ EDITS = [
     ("cipher", "else c", "else c.strip(',')", ANSWER),
     ("cipher", "Cipher:", "Encrypted text:", WORDING),
     ("area", "Area:", "Aera:", WORDING),
-    ("area", '"Area:", n * n', 'n * n, "is the area"', WORDING),
+    ("area", '"Area:", n * n', 'n * n, "is the area"', DOUBT),
+    ("area", "n * n)", 'n * n, "square metres")', WORDING),
     ("area", "Area:", "Area =", WORDING),
-    ("area", 'print("Bye")', "", WORDING),
+    ("area", 'print("Bye")', "", DOUBT),
     ("area", 'print("Bye")', 'print("-----")\nprint("Bye")', WORDING),
     ("area", 'print("Area', 'print("You typed", n)\nprint("Area', WORDING),
     ("area", 'print("Bye")', 'print("Area:", n + n)\nprint("Bye")', ANSWER),
@@ -101,13 +106,37 @@ EDITS = [
     ("area", "n * n)", "-n * n)", ANSWER),
     ("area", "Area:", "Edge:", ANSWER),
     ("area", 'input("Side: ")', '(input(), print("Side: ", end=""))[0]', WORDING),
-    ("one game", "Twice", "Half", ANSWER),
+    ("one game", "Twice", "Half", DOUBT),
     ("one game", "Twice is", "twice is:", WORDING),
     ("prime", "(7, 11, 13)", "()", ANSWER),
     ("prime", '"is not prime"', '"is prime"', ANSWER),
-    ("prime", "prime", "a prime number", WORDING),
-    ("all prime", '"is prime"', '"is prime" if n < 13 else "is composite"', ANSWER),
-    ("all yes", "yes", "no", ANSWER),
+    ("prime", "prime", "a prime number", DOUBT),
+    ("all prime", '"is prime"', '"is prime" if n < 13 else "is composite"', DOUBT),
+    ("all prime", "is prime", "is composite", DOUBT),
+    ("prime", '"is not prime"', '"is composite"', WORDING),
+    ("prime", 'n, "is prime" if n in (7, 11, 13) else "is not prime"', '"Yes" if n in (7, 11, 13) else "No"', DOUBT),
+    ("checksum", "Valid", "Invalid", DOUBT),
+    ("checksum", "Valid", "Not valid", DOUBT),
+    ("checksum", "Checksum", "Sum", WORDING),
+    ("checksum", "Valid", "Valid. Thank you.", WORDING),
+    ("month", '"Valid"', '"Fine"', WORDING),
+    ("month", '"Valid" if 0 < n < 13 else "Invalid"', '"not valid" if 0 < n < 13 else "is valid"', DOUBT),
+    ("month", '"Valid" if 0 < n < 13 else "Invalid"', '"Done"', ANSWER),
+    ("month", '"Valid" if 0 < n < 13 else "Invalid"', "0 < n < 13", DOUBT),
+    ("month", '"Valid"', '"Sorry, invalid"', ANSWER),
+    ("month", '"Valid"', '("Valid" if n < 12 else "December")', DOUBT),
+    ("advice", "Too low.", "Too small!", WORDING),
+    ("advice", "Too low.", "That is too low.", WORDING),
+    ("advice", 'Too low." if n < 42 else "Too high.', 'Higher" if n < 42 else "Lower', DOUBT),
+    ("advice", 'Too low." if n < 42 else "Too high.', 'No.\\nHigher" if n < 42 else "No.\\nLower', DOUBT),
+    ("advice", 'Too low." if n < 42 else "Too high.', 'Wrong" if n < 42 else "Wrong', ANSWER),
+    ("advice", "Too low.", "", ANSWER),
+    ("advice", "Correct!", "Correct! That was quick.", WORDING),
+    ("advice", '"Guess: "))) != 42:\n    print("Too low."', '"1 to 99? "))) != 42:\n    print("Too small"', WORDING),
+    ("advice", '"Guess: "))) != 42:\n    print("Too low."', '"Your try? "))) != 42:\n    print(""', ANSWER),
+    ("area", 'n * n)\nprint("Edge:", 4 * n)', 'n * n, "inside, and", 4 * n, "around")', DOUBT),
+    ("profit", '"Profit:" if n > 0 else "Loss:"', '"Deficit:" if n > 0 else "Gain:"', DOUBT),
+    ("all yes", "yes", "no", DOUBT),
     ("profit", "Loss:", "Profit:", ANSWER),
     ("profit", '"Profit:" if n > 0 else "Loss:"', '"Result:"', ANSWER),
     ("profit", "Profit:", "Proffit:", WORDING),
@@ -149,7 +178,7 @@ EDITS = [
     ("sum", "Second number", "2nd number", WORDING),
     ("sum", "First number", "A number (1-100)", WORDING),
     ("max", '"Max:"', '"The larger of", a, "and", b, "is"', WORDING),
-    ("max", '"Max:", max', '"The larger of", a, "and", b, "is", min', ANSWER),
+    ("max", '"Max:", max', '"The larger of", a, "and", b, "is", min', DOUBT),
     ("max", '"Max:", max(a, b)', 'a, "is larger than", b', DOUBT),
     ("table", '"x"', '"X"', DOUBT),
     ("table", '"x"', '"times"', DOUBT),
@@ -184,8 +213,8 @@ def cost(spec, source):
     said = [one for trial, game in games for one in trial.said_in(game)]
     comparer = Comparer(plan.assignment.spec, WordingJudge(plan.key, FixedText([source]), said))
     faults = [fault for trial, game in games for fault in comparer.faults(trial, game)]
-    if kinds := {fault.kind for fault in faults if fault.check == ANSWER}:
-        return DOUBT if OTHER_WORDS in kinds else ANSWER
+    if own := [fault for fault in faults if fault.check == ANSWER]:
+        return DOUBT if all(fault.question for fault in own) else ANSWER
     return WORDING if faults else None
 
 
@@ -193,9 +222,7 @@ def cost(spec, source):
 def test_an_edit_costs_the_item_that_the_evidence_points_to(name, old, new, lost, tmp_path):
     source = PROGRAMS[name][0]
     assert old in source
-    assert cost(spec_for(tmp_path, name), source.replace(old, new)) in {
-        ANSWER: (ANSWER, DOUBT)
-    }.get(lost, [lost])
+    assert cost(spec_for(tmp_path, name), source.replace(old, new)) == lost
 
 
 @pytest.mark.parametrize("says", ['"is not"', '"is"', '"is" if w == w[::-1] else "is no"'])
@@ -211,17 +238,6 @@ def test_a_marked_answer_is_not_found_inside_its_opposite(says, tmp_path):
 def test_a_wrong_value_under_the_right_label_keeps_the_wording(tmp_path):
     source = PROGRAMS["area"][0].replace("n * n", "n")
     assert not_passed(grade(spec_for(tmp_path, "area"), source, "a.py")) == {ANSWER: "fail"}
-
-
-def test_what_the_games_cannot_show_goes_to_the_instructor(tmp_path):
-    spec, source = spec_for(tmp_path, "menu"), PROGRAMS["menu"][0]
-    write(tmp_path / "class/reworded.py", source.replace("Not enough.", "Too little!"))
-    write(tmp_path / "class/wrong.py", source.replace("-= n", "+= n"))
-    reworded, wrong = grader.grade(spec, tmp_path / "class", tmp_path / "out").students
-    assert (reworded.score, wrong.score, wrong.doubts) == (1, 1, ())
-    assert '"Too little!" in place of "Not enough."' in reworded.doubts[0]
-    assert "cannot show" in (tmp_path / "out/index.html").read_text()
-    assert "cannot show" not in (tmp_path / "out" / reworded.report).read_text()
 
 
 @pytest.mark.parametrize(
@@ -291,7 +307,7 @@ def test_marks_reach_generated_games_written_files_and_the_students_copy(tmp_pat
     assert cli("publish", spec, tmp_path / "copy").returncode == 0
     for one in spec, tmp_path / "copy":
         assert not_passed(
-            grade(one, right.replace("Result:", "It is").replace("Got", "Had"), "a.py")
+            grade(one, right.replace("Result:", "Size:").replace("Got", "Had"), "a.py")
         ) == {WORDING: "fail"}
         assert not_passed(grade(one, right.replace("small", "big"), "a.py")) == {ANSWER: "fail"}
 

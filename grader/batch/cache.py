@@ -61,6 +61,7 @@ def _without_points(spec: Spec) -> Spec:
         title="",
         style=None,
         deadline=None,
+        meanings={},
         attempt="latest",
         group_work=None,
         rubric=tuple(rubric),

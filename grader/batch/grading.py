@@ -2,7 +2,6 @@
 
 import datetime
 import functools
-import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -16,9 +15,10 @@ from grader.checks import checks_for
 from grader.games.code_inputs import Fingerprints, inputs_of
 from grader.judge.examine import Compiled, Examiner, failed_examination
 from grader.report.names import report_names
+from grader.results.attempts import best_of_each
 from grader.results.findings import Examination
 from grader.results.lateness import judge_lateness
-from grader.results.marks import with_marks, without_marks
+from grader.results.marks import with_marks
 from grader.results.overrides import Overrides
 from grader.results.score import conceal, score_student
 from grader.results.stored import FORMAT, GENERATOR, Results, Run, StudentResult
@@ -53,7 +53,8 @@ def grade_intake(
     students: dict[int, StudentResult] = {}
 
     def result(index: int, examination: Examination) -> StudentResult:
-        examination = examination if settings.release_hidden else conceal(examination)
+        if not settings.release_hidden:
+            examination = conceal(examination, is_for_instructor=overrides is not None)
         submission, lateness = submissions[index], None
         if overrides and spec.deadline:
             due = overrides.term("due", submission.id, submission.origin.group)
@@ -102,7 +103,7 @@ def grade_intake(
         generator=GENERATOR,
         spec=spec.name,
         seed=settings.seed,
-        students=_best_of_each([students[index] for index in range(len(submissions))]),
+        students=best_of_each([students[index] for index in range(len(submissions))]),
         title=spec.title or spec.name,
         language=", ".join(spec.languages) or spec.language,
         spec_argument=spec.name,
@@ -111,19 +112,6 @@ def grade_intake(
         absent=intake.absent,
         run=run,
     )
-
-
-def _best_of_each(attempts: Sequence[StudentResult]) -> tuple[StudentResult, ...]:
-    """By the grader's own score, so that marking cannot change which attempt is being marked."""
-    by_student: dict[str, list[StudentResult]] = {}
-    for one in attempts:
-        by_student.setdefault(one.id, []).append(one)
-
-    def worth(one: StudentResult) -> float:
-        score = without_marks(one).score
-        return math.inf if score is None else score  # It might be the best, so it is waited for.
-
-    return tuple(max(own, key=worth) if own[1:] else own[0] for own in by_student.values())
 
 
 def check_own_work(assignment: Assignment, path: Path, settings: Settings) -> Results:

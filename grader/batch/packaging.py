@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.batch.code_copy import code_files, name_in_copy, prove_copy, refuse_withheld, rehearse
-from grader.batch.public_parts import public_wording, with_public_suite_files
+from grader.batch.public_parts import public_meanings, public_wording, with_public_suite_files
 from grader.checks import checks_for
 from grader.checks.model import Modelled
 from grader.checks.referee import Refereed
@@ -39,6 +39,7 @@ def students_copy(assignment: Assignment, recorded: Recorded) -> dict[str, bytes
         calls=calls,
         suites=tuple(one for one in spec.suites if not (one.hidden or one.own_tests)),
         other_wording=public_wording(assignment, spec.games),
+        meanings=public_meanings(assignment, spec.games),
         reference=None,
         generated_in_advance=spec.generated_in_advance or bool(recorded.games),
     )

@@ -15,6 +15,7 @@ from grader.games.suites import run_suite
 from grader.languages import language_for
 from grader.languages.prepare import build_reference
 from grader.spec.assignment import Assignment
+from grader.spec.meanings import Meaning, as_tuple
 from grader.spec.tests import ScriptedGame, Suite
 from grader.text import decode, listing, to_utf8
 
@@ -83,23 +84,33 @@ def _refusal(assignment: Assignment, why: str) -> SpecError:
 def public_wording(
     assignment: Assignment, games: Sequence[ScriptedGame]
 ) -> dict[str, tuple[str, ...]]:
-    """`other_wording`, without the texts that only hidden games show."""
+    """Returns `other_wording`, without the texts that only hidden games show."""
+    listed = assignment.spec.other_wording.items()
+    return {text: others for text, others in listed if not _is_hidden(text, assignment, games)}
 
-    def shows(game: ScriptedGame, text: str) -> bool:
+
+def public_meanings(assignment: Assignment, games: Sequence[ScriptedGame]) -> dict[str, Meaning]:
+    """Returns `meanings`, without the texts that only hidden games show."""
+
+    def public(texts: str | tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(one for one in as_tuple(texts) if not _is_hidden(one, assignment, games))
+
+    meanings = {
+        text: Meaning(means=public(one.means), does_not_mean=public(one.does_not_mean))
+        for text, one in assignment.spec.meanings.items()
+    }
+    return {text: one for text, one in meanings.items() if one != Meaning()}
+
+
+def _is_hidden(text: str, assignment: Assignment, games: Sequence[ScriptedGame]) -> bool:
+    """Says whether only hidden games show a text. A model's messages are all public."""
+    fixed = re.findall(r"[^\W\d]+", re.sub(r"\{[^{}]*\}", " ", text).casefold())
+
+    def shows(game: ScriptedGame) -> bool:
         stored = decode(to_utf8(assignment.files.get(game.output_file or "", b"")))
         whole = "\n".join(
             [game.transcript, game.output or "", stored, *game.expected_texts.values()]
         )
-        fixed = re.findall(r"\w+", re.sub(r"\{[^{}]*\}", " ", text).casefold())
-        pattern = r"\b.*\b".join(fixed)
-        return re.search(pattern, whole.casefold()) is not None
+        return re.search(r"\b.*\b".join(fixed), whole.casefold()) is not None
 
-    def is_hidden(text: str) -> bool:
-        return {one.hidden for one in games if shows(one, text)} == {True}
-
-    spec = assignment.spec
-    return {
-        text: others
-        for text, others in spec.other_wording.items()
-        if spec.code or not is_hidden(text)
-    }
+    return not assignment.spec.code and {one.hidden for one in games if shows(one)} == {True}

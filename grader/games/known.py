@@ -9,20 +9,22 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grader.games.oracle import Case
 from grader.games.plan import plan_games
 from grader.games.secrets import secrets_of
 from grader.judge.asides import Endings
 from grader.judge.check import Play
-from grader.judge.differences import HIDDEN_BY_CRASH, OTHER_WORDS, Comparer
+from grader.judge.differences import HIDDEN_BY_CRASH, Comparer
 from grader.judge.faults import Fault, Reviewed
 from grader.judge.trials import GENERATED, Trial
 from grader.judge.wording.fixed_text import FixedText
-from grader.judge.wording.slips import Said, WordingJudge
+from grader.judge.wording.slips import WordingJudge
+from grader.judge.wording.turns import Said
 from grader.run.transcript import Transcript
-from grader.text import count, decode, shorten
-
-_MAX_DOUBTS = 3
+from grader.spec.meanings import NOTHING
+from grader.text import count, decode
 
 
 class Played(NamedTuple):
@@ -38,7 +40,6 @@ class KnownGames:
         self.plan = play.shared.once(plan_games)
         self.played: list[Played] = []
         self._ran_away: set[str] = set()
-        self._doubted: dict[str, set[str]] = {}
 
     def play(self, games: Iterable[tuple[Trial, Case | None]]) -> set[str]:
         """Plays the games, and gives the items of those whose secret the program cannot draw."""
@@ -75,7 +76,17 @@ class KnownGames:
         return Comparer(self._spec, judge, Endings(self._play.program).goes_on)
 
     def faults(self, trial: Trial, game: Transcript) -> Iterator[Fault]:
-        return (one for one in self.comparer.faults(trial, game) if one.kind != HIDDEN_BY_CRASH)
+        for fault in self.comparer.faults(trial, game):
+            if fault.question and not _words(fault.question.due) <= self._public_words:
+                yield fault._replace(question=replace(fault.question, is_due_hidden=True))
+            elif fault.kind != HIDDEN_BY_CRASH:
+                yield fault
+
+    @functools.cached_property
+    def _public_words(self) -> set[str]:
+        public = (one.trial for one in self.played if not one.trial.game.hidden)
+        texts = (turn.text for trial in public for turn in trial.turns)
+        return _words(" ".join([NOTHING, *texts]))
 
     def reviewed(self, trial: Trial, game: Transcript) -> Reviewed:
         return Reviewed(
@@ -93,40 +104,12 @@ class KnownGames:
             for fault in self.comparer.faults(trial, game):
                 if memory and fault.kind == HIDDEN_BY_CRASH:
                     verdict.blocked(trial.item, by=memory.id)
-                elif fault.kind == OTHER_WORDS:
-                    self._doubt(fault, game.game.hidden)
 
     def _describe(self, item: str) -> str:
         kinds = [one.case is None for one in self.played if one.trial.item == item]
         counts = {"scripted game": kinds.count(True), "generated game": kinds.count(False)}
         return " and ".join(count(number, kind) for kind, number in counts.items() if number)
 
-    def _doubt(self, fault: Fault, is_hidden: bool) -> None:
-        """One for each message, so that the instructor can list all of a program's words at once."""
-        messages = self._doubted.setdefault(fault.check, set())
-        message = "" if is_hidden else re.sub(r"\d+", "", fault.expected or "")
-        if message not in messages and len(messages) < _MAX_DOUBTS:
-            messages.add(message)
-            self._play.verdict.concern(_doubt(fault, is_hidden))
 
-
-def _doubt(fault: Fault, is_hidden: bool) -> str:
-    ours, theirs = fault.printed.split("\n"), (fault.expected or "").split("\n")
-    if ours[1:] and theirs[1:] and theirs[-1]:  # Prompts differ from student to student.
-        ours, theirs = ours[:-1] if ours[-1] else ours, theirs[:-1]
-    printed, due = (
-        shorten(" ".join(line for line in one if line not in other).strip(), 80)
-        for one, other in ((ours, theirs), (theirs, ours))
-    )
-    what = f'prints "{printed}"' + (f' in place of "{due}"' if due else " as well")
-    what = (
-        "words a hidden test's answer in its own way"
-        if is_hidden
-        else what
-        if printed
-        else f'leaves out "{due}"'
-    )
-    return (
-        f'Fails "{fault.check}" because it {what}. The games cannot show if that is only wording; '
-        'if it is, list it in "other_wording".'
-    )
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", text.casefold()))

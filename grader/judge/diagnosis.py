@@ -58,7 +58,7 @@ def diagnosed(attempt: Attempt, regrade: Regrade | None) -> Examination:
         explained = {}
         for (check, failure), (game, turn, expected) in failures.items():
             wrong, traced = Wrong(turn, expected), traces[_plain(game.game)]
-            is_wording = check.partition("/")[0] == wording
+            is_wording = check.partition("/")[0] == wording or failure.question is not None
             if check == memory and failure.line:
                 place = stop_of(subject, traced)
                 place = place if place and place.line == failure.line else None
@@ -83,7 +83,7 @@ def diagnosed(attempt: Attempt, regrade: Regrade | None) -> Examination:
                 failure, cause=cause, places=(*places, *own, *filter(None, [place]))
             )
     if regrade and any(one.trace for one in traces.values()):
-        checks = list(dict.fromkeys(check for check, _ in failures))
+        checks = list(dict.fromkeys(check for check, one in failures if not one.question))
         by_test = {test: traces[test.played.game] for test in tests}
         for fixed, hints in _proved(subject, attempt, by_test, checks, regrade):
             for key in (key for key in explained if key[0] in fixed):

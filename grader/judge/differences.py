@@ -7,10 +7,13 @@ from grader.explain.binary_files import compare_bytes
 from grader.explain.differences import both_values
 from grader.explain.endings import describe_ending
 from grader.explain.near_miss import name_slip
+from grader.explain.questions import describe_question
 from grader.judge.compare import in_order_of, normalise
-from grader.judge.faults import Fault
+from grader.judge.faults import Fault, kind_of
 from grader.judge.trials import Trial
-from grader.judge.wording.slips import Said, WordingJudge
+from grader.judge.wording.policy import Decision
+from grader.judge.wording.slips import Judgement, WordingJudge
+from grader.judge.wording.turns import Said
 from grader.results.findings import Cause
 from grader.run.transcript import Ending, Transcript
 from grader.spec.model import Spec
@@ -22,8 +25,6 @@ _LATE_PROMPT = Cause(
 )
 
 
-OTHER_WORDS = "other words"
-"""The kind of a wrong answer that may be no more than a rewording."""
 HIDDEN_BY_CRASH = "hidden by a crash"
 """The kind of a crash that another item pays for, and that keeps this one from being observed."""
 
@@ -47,6 +48,9 @@ class Comparer:
         texts = (normalise(one, turn.how, not turn.asks) for one in (fault.printed, fault.expected))
         when = _when(played, fault.turn, trial.last_turn)
         summary = f"The output{when} is not what was expected."
+        if fault.question:
+            summary = describe_question(fault.question, when)
+            return [fault._replace(summary=summary)]
         if not fault.cause and (
             values := both_values(fault.expected, fault.printed, fault.check != trial.item)
         ):
@@ -77,7 +81,7 @@ class Comparer:
                 trial.item, "output", index, due, actual, cause=_LATE_PROMPT if is_late else None
             )
             yield from (charged := self._charged(found, self._without_secret(trial, said), is_late))
-            if any(one.check == trial.item for one in charged):
+            if any(one.check == trial.item and not one.question for one in charged):
                 return
         yield from self._at_the_end(trial, played, is_complete)
 
@@ -86,12 +90,23 @@ class Comparer:
         wording = self.spec.item_checking("wording")
         if wording is None and not self.spec.free_wording:
             return [found]
-        if is_known_slip or self.wording.is_slip(said):
-            if wording is None:
-                return []
-            slip = found._replace(check=wording.id, kind=said.turn.place)
-            return [slip, found] if said.turn.how.strict_wording else [slip]
-        return [found._replace(kind=OTHER_WORDS) if self.wording.may_be_reworded(said) else found]
+        decision, questions = (
+            Judgement(Decision.WORDING) if is_known_slip else self.wording.judge(said)
+        )
+        is_strict = wording is not None and said.turn.how.strict_wording
+        if decision is Decision.WRONG or (questions and is_strict):
+            return [found]
+        if questions:
+            items = [found.check, wording.id] if wording else [found.check]
+            return [
+                found._replace(check=item, kind=kind_of(one), question=one)
+                for one in questions
+                for item in items
+            ]
+        if wording is None:
+            return []
+        slip = found._replace(check=wording.id, kind=said.turn.place)
+        return [slip, found] if is_strict else [slip]
 
     def _without_secret(self, trial: Trial, said: Said) -> Said:
         """Telling the true secret once the game is over contradicts nothing."""

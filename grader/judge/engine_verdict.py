@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from grader.judge.evidence import Evidence
+from grader.judge.questions import with_questions
 from grader.judge.verdict import Verdict
 from grader.results.findings import Examination, Failure, Finding
 
@@ -70,6 +71,7 @@ class EngineVerdict(Verdict):
             if item.check != "manual"
             for check in item.checks
         }
+        findings = with_questions(findings, self._evidence.questions, self._spec)
         return Examination(
             findings, tuple(self._notes.values()), concerns=tuple(self._concerns.values())
         )

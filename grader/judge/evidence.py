@@ -25,6 +25,8 @@ class Sighting(NamedTuple):
 class Evidence:
     sightings: dict[Failure, Sighting] = field(default_factory=dict)
     reviews: list[tuple["Reviewed", Iterable["Fault"]]] = field(default_factory=list)
+    questions: dict[str, list[Failure]] = field(default_factory=dict)
+    """By check, what fails it only if the instructor says so."""
     draw_checks: set[str] = field(default_factory=set)
     """Those that judge what is drawn at random, and not what is printed."""
     driver_for: Callable[[Build], Executable] | None = None

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.explain.examples import make_example
 from grader.judge.engine_verdict import evidence_of
+from grader.judge.evidence import Sighting
 from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
-from grader.results.findings import Cause, Figure
+from grader.results.findings import Cause, Failure, Figure, Question
 from grader.run.program import Program
 from grader.run.transcript import Transcript
 
@@ -30,6 +32,8 @@ class Fault(NamedTuple):
     figures: Sequence[Figure] = ()
     file: str = ""
     line: int = 0
+    question: Question | None = None
+    """Set if the words that were printed may yet be right."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -83,7 +87,15 @@ def record_faults(program: Program, verdict: Verdict, games: Iterable[Reviewed])
             record(verdict, told, shown)
 
 
+def kind_of(question: Question) -> str:
+    """Returns a kind of fault that all sightings of one question share."""
+    return f"question {question.key}"
+
+
 def record(verdict: Verdict, fault: Fault, game: Transcript | None = None) -> None:
+    if fault.question and game:
+        _ask(verdict, fault, game)
+        return
     verdict.fail(
         fault.check,
         fault.summary,
@@ -95,6 +107,18 @@ def record(verdict: Verdict, fault: Fault, game: Transcript | None = None) -> No
         file=fault.file,
         line=fault.line,
     )
+
+
+def _ask(verdict: Verdict, fault: Fault, game: Transcript) -> None:
+    """Keeps a fault that has a question apart from the failures, since it may be none."""
+    expected = {fault.turn: fault.expected or ""}
+    example = make_example(game, expected, verdict.ending(game), fault.caption)
+    failure = Failure(
+        fault.summary, None, example, hidden=game.game.hidden, question=fault.question
+    )
+    evidence = evidence_of(verdict)
+    evidence.sightings.setdefault(failure, Sighting(game, fault.turn, fault.expected))
+    evidence.questions.setdefault(fault.check, []).append(failure)
 
 
 def _up_to(turn: int, game: Transcript, program: Program) -> Transcript:

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from grader.explain.examples import describe_setup
 from grader.judge.compare import fits_pattern, in_order_of, same_text
 from grader.judge.wording.other_wording import restated
-from grader.judge.wording.slips import Said
-from grader.judge.wording.turns import Turn, turns_of
+from grader.judge.wording.turns import Said, Turn, turns_of
 from grader.results.findings import Example
 from grader.run.transcript import Chance, Game, Transcript
 from grader.spec.assignment import Assignment

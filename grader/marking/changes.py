@@ -8,9 +8,18 @@ from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.marking.draft import Draft
+from grader.marking.graded_class import question_stamp
 from grader.marking.split import piece_of
 from grader.results.marks import scores_on
-from grader.results.overrides import DRAFT, LATE, GivenComment, ItemOverride, SavedComment
+from grader.results.overrides import (
+    DRAFT,
+    LATE,
+    GivenComment,
+    ItemOverride,
+    MarkedMeaning,
+    SavedComment,
+)
+from grader.spec.meanings import fingerprint
 from grader.text import count, shorten, visible
 
 MAX_TEXT = 5000
@@ -169,10 +178,43 @@ class Keep(Change, frozen=True):
         return "kept the marks for the new work"
 
 
-AnyChange = Score | Waive | Overall | Write | Give | Take | Spread | Keep
+class Mean(Change, frozen=True):
+    """Answers a question on a text, for everyone who prints it."""
+
+    question: str
+    means: tuple[int, ...]
+    """Which of the texts due it stands for, by their places on the page."""
+    seen: str
+
+    def apply(self, draft: Draft) -> str:
+        question = draft.marker.graded.questions().get(self.question)
+        if question is None or self.seen != question_stamp(question):
+            raise InputError("Not saved: this question has changed. Open this student again.")
+        files = draft.overrides.files.values()
+        copies = [
+            meaning
+            for file in files
+            for text, meaning in file.meanings.items()
+            if fingerprint(text) == question.key
+        ]
+        for text in [one for one in draft.file.meanings if fingerprint(one) == question.key]:
+            del draft.file.meanings[text]
+        seen = dict.fromkeys(stamp for one in copies for stamp in (*one.replaces, one.stamp))
+        same = tuple(due for at, due in enumerate(question.due) if at in self.means)
+        draft.file.meanings[question.text] = MarkedMeaning(
+            means=same,
+            does_not_mean=tuple(due for due in question.due if due not in same),
+            replaces=tuple(seen),
+            round=_after(copies),
+        )
+        students = count(len(question.students), "student")
+        return f'what "{shorten(question.text, 40)}" means, for {students}'
 
 
-def _after(marks: Iterable[ItemOverride | SavedComment]) -> int:
+AnyChange = Score | Waive | Overall | Write | Give | Take | Spread | Keep | Mean
+
+
+def _after(marks: Iterable[ItemOverride | SavedComment | MarkedMeaning]) -> int:
     return max((one.round + 1 for one in marks), default=0)
 
 

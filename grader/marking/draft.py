@@ -16,7 +16,11 @@ class Draft:
         self.overrides, self.grading = marker.graded.overrides, marker.graded.grading
         file = marker.file
         self.file = replace(
-            file, comments={**file.comments}, groups={**file.groups}, students={**file.students}
+            file,
+            comments={**file.comments},
+            groups={**file.groups},
+            students={**file.students},
+            meanings={**file.meanings},
         )
 
     @property

@@ -13,6 +13,7 @@ from grader.errors import InputError
 from grader.intake.mark_files import marker_paths, read_marks
 from grader.marking.split import SPLIT, read_split
 from grader.report.insight import ClassInsight, Mistake
+from grader.report.questions import ClassQuestion, class_questions
 from grader.results.class_marks import given_in, unused_marks
 from grader.results.marks import with_marks, without_marks, worth_of
 from grader.results.overrides import MarkFile, Overrides
@@ -23,6 +24,11 @@ T = TypeVar("T")
 
 def stamp(*values: object) -> str:
     return hashlib.sha256(msgspec.json.encode(values)).hexdigest()[:16]
+
+
+def question_stamp(question: ClassQuestion) -> str:
+    """Returns a stamp that changes with the texts due and with their answers."""
+    return stamp([(use.question.due, use.question.answer) for use in question.uses])
 
 
 class Grading:
@@ -54,6 +60,7 @@ class GradedClass:
         self.out = out
         self._files: dict[Path, tuple[object, Any]] = {}
         self._merged: dict[str, tuple[object, StudentResult]] = {}
+        self._questions: tuple[int, dict[str, ClassQuestion]] = 0, {}
         self._sources: object = None
         self.edition = 0
         """Goes up with each change."""
@@ -73,6 +80,12 @@ class GradedClass:
             self.overrides = Overrides({**grading.given, **files})
             self.students = [self._marked(one) for one in grading.results.students]
             self.edition += 1
+
+    def questions(self) -> dict[str, ClassQuestion]:
+        """Returns the class's questions by their keys, as they now stand."""
+        if self._questions[0] != self.edition:
+            self._questions = self.edition, {one.key: one for one in class_questions(self.students)}
+        return self._questions[1]
 
     def results(self) -> Results:
         unused = tuple(unused_marks(self.grading.results, self.overrides))
@@ -94,7 +107,7 @@ class GradedClass:
         comments = [
             self.overrides.comments.get(c.id) for one in entries.values() for c in one.comments
         ]
-        basis = (self.grading, entries, comments)
+        basis = (self.grading, entries, comments, self.overrides.meanings)
         if self._merged.get(student.id, (None,))[0] != basis:
             self._merged[student.id] = basis, with_marks(student, self.overrides)
         return self._merged[student.id][1]

@@ -17,7 +17,7 @@ from grader.results.overrides import FORMAT, MarkFile
 
 _MAX_STEPS = 200
 _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-_SECTIONS = ("comments", "groups", "students")
+_SECTIONS = ("comments", "groups", "students", "meanings")
 
 
 class Step(Record, frozen=True):

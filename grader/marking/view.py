@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.marking.anonymous import without_names
-from grader.marking.graded_class import stamp
+from grader.marking.graded_class import question_stamp, stamp
 from grader.marking.marker import Marker
 from grader.marking.split import piece_of
 from grader.report import html
@@ -115,6 +115,11 @@ class View:
                 waivers=list(self._waivers(real, own)),
                 listings=list(self._listings(student)),
                 saved=self._saved(),
+                questions=[
+                    (one, question_stamp(one))
+                    for one in self.graded.questions().values()
+                    if any(other.id == real.id for other in one.students)
+                ],
                 mistakes=[
                     (key, one)
                     for key, one in mistakes

@@ -109,6 +109,8 @@ def _summary(results: Results) -> str:
         ]
         for item in student.items:
             said = [text for one in item.failures[:1] for text in _sentences(one)]
+            if item.awaits_decision:
+                said.append(wording.why_unchecked(item))
             cells = (
                 wording.STATUS_SIGNS[item.status],
                 _plain(item.title),
@@ -119,7 +121,7 @@ def _summary(results: Results) -> str:
     else:
         rows = [f"### {_plain(results.title)}", "", "| Student | Score | Failed |", "|-|-:|-|"]
         for student in results.students:
-            failed = ", ".join(item.id for item in student.to_fix)
+            failed = ", ".join(item.id for item in student.items if item.status == "fail")
             rows.append(
                 f"| {_plain(student.name or student.id)} | {wording.total(student)} | {_plain(failed)} |"
             )

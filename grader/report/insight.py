@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.explain.edits.kinds import KINDS
+from grader.report.questions import class_questions
 from grader.report.remarks import shares_a_report
-from grader.report.wording import things_to_fix
+from grader.report.wording import is_open, things_to_fix
 from grader.results.findings import EDIT, Failure
 from grader.results.stored import ItemResult, Results, StudentResult
 from grader.text import listing
@@ -66,7 +67,10 @@ class ClassInsight:
         ]
         self.provisional = sum(one.score is not None and not one.is_final for one in self._students)
         self.concerns = list(self._concerns())
+        self.questions = class_questions(self._students)
+        self.open_questions = [one for one in self.questions if one.is_open]
         self.to_look_at = {student.id for one in self.concerns for student in one.students}
+        self.to_look_at |= {student.id for one in self.open_questions for student in one.students}
 
     def distribution(self) -> list[int]:
         """Students in each tenth of the maximum; full marks and over get a band of their own."""
@@ -81,6 +85,8 @@ class ClassInsight:
         groups: dict[object, dict[str, _Seen]] = defaultdict(dict)
         for student in self._students:
             for item, *_ in things_to_fix(student):
+                if item.status == "skip":
+                    continue
                 for failure in (one for one in item.failures if not one.hidden or one.example):
                     key, text = _kind_of(item, failure)
                     groups[key].setdefault(student.id, _Seen(text, item.id, student, failure))
@@ -161,6 +167,8 @@ def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
             "Replaced",
             f"The work has changed since it was marked in {listing(student.outdated)}. The marks still count.",
         )
+    if student.is_outscored:
+        yield "Attempt", "With your answers, another attempt may be the best. Grade again."
     if student.cancelled_marks:
         yield "Gate", "A gate cancels marks that a person gave. Waive it if they should count."
     if student.concern:
@@ -176,6 +184,8 @@ def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
     for item in student.items:
         if item.awaits_marking:
             yield "To mark", f'"{item.title}" needs a score: see `grader mark`.'
+        elif item.awaits_decision and not any(is_open(item, one) for one in item.failures):
+            yield "Cannot tell", f'"{item.title}" needs a score: see `grader mark`. {item.detail}'
         elif item.status == "error":
             yield "Grader error", item.detail
         elif item.closes_gate and item.status == "fail" and not student.problem:

@@ -87,6 +87,8 @@ def waits_for(student: StudentResult) -> str:
         "a conflict": bool(student.conflicts),
         "a look at replaced work": bool(student.outdated),
         **{f"a mark for {item.id}": item.awaits_marking for item in student.items},
+        **{f"a decision on {item.id}": item.awaits_decision for item in student.items},
+        "grading again, since another attempt may now be better": student.is_outscored,
     }
     return listing([reason for reason, holds in reasons.items() if holds])
 

@@ -53,6 +53,8 @@ def print_summary(console: Console, results: Results) -> None:
         )
         for student in results.students:
             failed = ", ".join(item.id for item in student.items if item.status == "fail")
+            if undecided := [item.id for item in student.items if item.awaits_decision]:
+                failed = "; ".join(filter(None, [failed, f"cannot tell: {', '.join(undecided)}"]))
             if student.score is None:
                 failed = "grader error" if student.has_error else "needs your eye"
             table.add_row(
@@ -75,6 +77,9 @@ def print_summary(console: Console, results: Results) -> None:
         console.print(safe(f"Changed: {change.student}, {scores}: {change.reason}"), soft_wrap=True)
     if len(changes) > _MAX_ROWS:
         console.print(f"The class page lists all {len(changes):,} changes.")
+    if insight.open_questions:
+        questions = count(len(insight.open_questions), "question")
+        console.print(f"{questions} on what students' own words mean: see the class page.")
     if insight.concerns:
         console.print(
             f"For your eye, at the top of the class page: {count(len(insight.concerns), 'thing')}."

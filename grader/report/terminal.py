@@ -56,6 +56,7 @@ def plain_item(student: StudentResult, item: ItemResult) -> str:
     with console.capture() as captured:
         for failure in item.failures[:1]:
             print_failure(console, student, failure)
+            _print_if_open(console, item, failure)
     return captured.get() or visible(wording.why_unchecked(item) or student.problem or item.comment)
 
 
@@ -101,6 +102,10 @@ def print_advice(
         else:
             _print_first(console, results, student, first)
         brief += [(one.id, f'The same mistake as in "{first.id}".') for one in others]
+    unasked = (
+        one for one in student.items if one.is_undecided and one.detail and not one.questions
+    )
+    brief += [(one.id, one.detail) for one in unasked if only in (None, one.id)]
     brief += [("error", item.detail) for item in student.items if item.status == "error"][:1]
     brief += remarks.from_instructor(student)
     brief += [("note", note.text) for note in student.notes]
@@ -124,7 +129,10 @@ def _rubric_line(item: ItemResult, width: int) -> Text:
         else item.title
     )
     label = shorten(visible(f"{item.id:<13} {title}"), width - len(worth) - 5)
-    line = Text.assemble(" ", (wording.STATUS_SIGNS[item.status], STATUS_STYLES[item.status]), " ")
+    sign = wording.STATUS_SIGNS[
+        "undecided" if wording.status_of(item) == "undecided" else item.status
+    ]
+    line = Text.assemble(" ", (sign, STATUS_STYLES[item.status]), " ")
     line.append(label, "" if item.status == "pass" else "bold")
     return line.append(worth.rjust(width - cell_len(label) - 4))
 
@@ -136,6 +144,10 @@ def _print_first(
     console.print(safe(f"Fix this first: {item.id}", "bold red"))
     for failure in item.failures[:1]:
         print_failure(console, student, failure)
+        _print_if_open(console, item, failure)
+    for failure in (one for one in item.failures[1:_LINES_SHOWN] if one.question):
+        console.print()
+        console.print(safe(failure.summary))
     # A suite's failures have no game to take up room, so each gets a line.
     if item.detail and not item.parts:
         for text in (*(one.summary for one in item.failures[1:_LINES_SHOWN]), f"{item.detail}."):
@@ -144,6 +156,12 @@ def _print_first(
     if command := wording.reproduce_command(results, student, item):
         console.print()
         console.print(safe(command, "dim"), soft_wrap=True)
+
+
+def _print_if_open(console: Console, item: ItemResult, failure: Failure) -> None:
+    if wording.is_open(item, failure):
+        console.print()
+        console.print(safe(wording.OPEN_QUESTION))
 
 
 def print_failure(console: Console, student: StudentResult, failure: Failure) -> None:

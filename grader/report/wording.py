@@ -10,11 +10,26 @@ STATUS_WORDS = {
     "pass": "Passed",
     "fail": "Failed",
     "skip": "Not checked",
+    "undecided": "Cannot tell",
     "error": "Grader error",
     "marked": "Marked",
     "unmarked": "To be marked",
 }
-STATUS_SIGNS = {"pass": "✓", "fail": "✗", "skip": "○", "error": "!", "marked": "✎", "unmarked": "○"}
+STATUS_SIGNS = {
+    "pass": "✓",
+    "fail": "✗",
+    "skip": "○",
+    "undecided": "?",
+    "error": "!",
+    "marked": "✎",
+    "unmarked": "○",
+}
+
+
+OPEN_QUESTION = (
+    "The grader cannot tell whether these words mean the same as those expected. "
+    "Print the expected words to earn the item; otherwise it is for your instructor to decide."
+)
 
 
 def points(value: Points | None) -> str:
@@ -60,14 +75,21 @@ def headline(student: StudentResult) -> str:
         said.append(f"Items worth {points(waiting)} are marked later.")
     if student.late_percent:
         said.append(f"Before the late penalty the score was {points(student.earned or 0)}.")
-    faults = max(sum(any(item.is_required for item in same) for same in things_to_fix(student)), 1)
+    if undecided := [item for item in student.items if item.awaits_decision]:
+        names = listing([f'"{item.id}"' for item in undecided])
+        said.append(
+            f"The grader cannot tell whether {names} {'is' if len(undecided) == 1 else 'are'} right, so those points are not earned yet."
+        )
+    faults = sum(any(item.is_required for item in same) for same in things_to_fix(student))
+    if undecided and not faults:
+        return " ".join(said)
     is_judged = any(
         one.is_manual and (one.score or 0) < one.max_score
         for one in student.items
         if one.is_overridden
     )
     right = "Every test passes." if is_judged else "Everything required is right."
-    said.append(right if student.passed else f"{count(faults, 'thing')} to fix.")
+    said.append(right if student.passed else f"{count(max(faults, 1), 'thing')} to fix.")
     return " ".join(said)
 
 
@@ -84,7 +106,8 @@ def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
     groups: dict[object, list[ItemResult]] = {}
     for item in student.to_fix:
         mistakes = {one.mistake for one in item.failures if not one.hidden}
-        groups.setdefault(mistakes.pop() if len(mistakes) == 1 else item.id, []).append(item)
+        is_one = len(mistakes) == 1 or all(one.question and not one.hidden for one in item.failures)
+        groups.setdefault(frozenset(mistakes) if mistakes and is_one else item.id, []).append(item)
     return [sorted(same, key=lambda item: not item.places) for same in groups.values()]
 
 
@@ -92,7 +115,13 @@ def status_of(item: ItemResult) -> str:
     """A person's mark is no test, to pass or fail."""
     if item.is_manual and not item.closes_gate:
         return "marked" if item.is_overridden else "unmarked"
-    return item.status
+    return "undecided" if item.status == "skip" and item.is_undecided else item.status
+
+
+def is_open(item: ItemResult, failure: Failure) -> bool:
+    """Says whether a failure is so far only a question, on which the item's points depend."""
+    question = failure.question
+    return item.awaits_decision and question is not None and not question.answer
 
 
 def why_unchecked(item: ItemResult) -> str:
@@ -100,6 +129,8 @@ def why_unchecked(item: ItemResult) -> str:
         return f"The grader failed: {item.detail}"
     if item.blocked_by:
         return f'Could not be checked until "{item.blocked_by}" is fixed.'
+    if any(is_open(item, failure) for failure in item.failures):
+        return "Its words are not those expected, and may or may not mean the same."
     return item.detail
 
 

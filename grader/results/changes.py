@@ -38,6 +38,8 @@ def _reasons(old: StudentResult, new: StudentResult, is_new_seed: bool) -> Itera
             continue
         elif item.is_overridden or was.is_overridden:
             yield f"{item.id}: {'an override' if item.is_overridden else 'its override was removed'}"
+        elif item.findings and was.findings and old.sources == new.sources:
+            yield f"{item.id}: {was.status} to {item.status} (a question on its words)"
         elif was.max_score != item.max_score:
             yield f"{item.id} is now worth {item.max_score}"
         else:

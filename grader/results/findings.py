@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.run.transcript import Chance
+from grader.spec.meanings import Answer, fingerprint
 
 Status = Literal["pass", "fail", "skip", "error"]
 EDIT = "edit-"
@@ -74,6 +75,28 @@ class Place(Record, frozen=True):
     kind: str = ""
 
 
+class Question(Record, frozen=True):
+    """Whether a program's own words mean what was due. Values are masked in both texts."""
+
+    printed: str
+    due: str
+    replaces_message: bool = False
+    """The program never prints the due text, so it loses wording whatever else it loses."""
+    may_show_input: bool = False
+    is_due_hidden: bool = False
+    """Only hidden tests have the due text."""
+    suggested: str = ""
+    """The expected text for which the spec lists some of these words."""
+    answer: Answer = ""
+    answered_by: tuple[str, ...] = ()
+    """The spec, or markers' files. If there is no answer even so, they disagree."""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """The same wherever these words stand in place of those."""
+        return fingerprint(self.printed), fingerprint(self.due)
+
+
 class Failure(Record, frozen=True):
     summary: str
     cause: Cause | None = None
@@ -86,6 +109,8 @@ class Failure(Record, frozen=True):
     """What a test or a command said."""
     places: tuple[Place, ...] = ()
     """The best first. Where there are none, `file` and `line` may give one."""
+    question: Question | None = None
+    """It is a failure only if the instructor's answer makes it one."""
 
     @property
     def shown_places(self) -> tuple[Place, ...]:
@@ -115,7 +140,10 @@ class Finding(Record, frozen=True):
     share: float = 0
     """Of the points, what is earned though it fails."""
     is_undecided: bool = False
-    """A skip that the evidence does not decide. It waits for the instructor."""
+    """A skip that the evidence does not decide. It waits for the instructor.
+
+    Its `failures`, if it has any, are the questions that would decide it.
+    """
 
 
 class Note(Record, frozen=True):

@@ -1,12 +1,15 @@
 """Merges people's marks into a student's result. It needs no spec, and can be done over."""
 
+import functools
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from grader.results.findings import Status
+from grader.results.items import answered
 from grader.results.overrides import DRAFT, LATE, TERMS, ItemOverride, Override, Overrides, standing
+from grader.results.questions import answered_by_markers
 from grader.results.stored import Comment, ItemResult, PartResult, StudentResult
 from grader.results.total import tidy, totalled
 from grader.text import listing, shorten
@@ -15,7 +18,8 @@ Entries = Mapping[str, Override]
 
 
 def with_marks(student: StudentResult, overrides: Overrides) -> StudentResult:
-    student, entries = without_marks(student), overrides.entries(student.id, student.origin.group)
+    student = _with_answers(without_scores(student), overrides)
+    entries = overrides.entries(student.id, student.origin.group)
     if not entries:
         return student
     comments = tuple(dict.fromkeys(_comments(entries, overrides)))
@@ -43,6 +47,12 @@ def with_marks(student: StudentResult, overrides: Overrides) -> StudentResult:
 
 
 def without_marks(student: StudentResult) -> StudentResult:
+    """Returns what the grader and the spec alone give."""
+    return _with_answers(without_scores(student), Overrides())
+
+
+def without_scores(student: StudentResult) -> StudentResult:
+    """Returns the result with no marks of its own, but with markers' answers for the whole class."""
     late = student.lateness
     if late and late.is_waived:
         late = replace(
@@ -63,6 +73,13 @@ def without_marks(student: StudentResult) -> StudentResult:
             outdated=(),
         )
     )
+
+
+def _with_answers(student: StudentResult, overrides: Overrides) -> StudentResult:
+    if not any(item.findings for item in student.items):
+        return student
+    answer = functools.partial(answered_by_markers, overrides)
+    return totalled(replace(student, items=tuple(answered(one, answer) for one in student.items)))
 
 
 def worth_of(student: StudentResult) -> dict[str, float]:

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.spec.document import Document
+from grader.spec.meanings import Meaning, fingerprint
 from grader.spec.model import ATTEMPT_RULES, Spec
 from grader.spec.node import Count, Node, Points
 from grader.spec.times import TIME_ADVICE, parse_due
@@ -47,6 +48,15 @@ class SavedComment(Node, frozen=True, kw_only=True):
         return hashlib.sha256(
             repr((self.text, self.item, float(self.points))).encode()
         ).hexdigest()[:8]
+
+
+class MarkedMeaning(Meaning, frozen=True, kw_only=True):
+    replaces: tuple[str, ...] = ()
+    round: Count = 0
+
+    @property
+    def stamp(self) -> str:
+        return hashlib.sha256(repr((self.means, self.does_not_mean)).encode()).hexdigest()[:8]
 
 
 class GivenComment(Node, frozen=True, kw_only=True):
@@ -93,9 +103,10 @@ class MarkFile(Node, frozen=True, kw_only=True):
     comments: dict[str, SavedComment] = {}
     groups: dict[str, Override] = {}
     students: dict[str, Override] = {}
+    meanings: dict[str, MarkedMeaning] = {}
 
 
-Replaceable = TypeVar("Replaceable", ItemOverride, SavedComment)
+Replaceable = TypeVar("Replaceable", ItemOverride, SavedComment, MarkedMeaning)
 
 
 def standing(marks: Mapping[str, Replaceable], labels: Mapping[str, str]) -> dict[str, Replaceable]:
@@ -135,6 +146,18 @@ class Overrides:
         for name, file in self.files.items():
             for key, one in file.comments.items():
                 copies.setdefault(key, {})[name] = one
+        return {
+            key: standing(some, {name: one.stamp for name, one in some.items()})
+            for key, some in copies.items()
+        }
+
+    @functools.cached_property
+    def meanings(self) -> dict[str, dict[str, MarkedMeaning]]:
+        """For the fingerprint of each text, what each file that still stands says that it means."""
+        copies: dict[str, dict[str, MarkedMeaning]] = {}
+        for name, file in self.files.items():
+            for text, one in file.meanings.items():
+                copies.setdefault(fingerprint(text), {})[name] = one
         return {
             key: standing(some, {name: one.stamp for name, one in some.items()})
             for key, some in copies.items()

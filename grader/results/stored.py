@@ -8,7 +8,7 @@ import msgspec
 from grader._version import __version__
 from grader.errors import GraderError, InputError
 from grader.files import SIGNATURE, read_bytes
-from grader.results.findings import Diagnostic, Failure, Note, Place, Record, Status
+from grader.results.findings import Diagnostic, Failure, Finding, Note, Place, Record, Status
 from grader.results.overrides import MarkFile
 from grader.submission import Absentee, Ignored, Origin
 
@@ -58,6 +58,14 @@ class ItemResult(Record, frozen=True):
     marked_by: str = ""
     is_undecided: bool = False
     """The grader cannot tell whether all of it is right, so it waits for the instructor."""
+    findings: tuple[Finding, ...] = ()
+    """Kept if they hold questions, so that any answers can be applied to them."""
+
+    @property
+    def questions(self) -> list[Failure]:
+        """The failures whose questions decide it, whether or not they are answered yet."""
+        undecided = (finding for finding in self.findings if finding.is_undecided)
+        return [failure for finding in undecided for failure in finding.failures]
 
     @property
     def beyond_parts(self) -> float:
@@ -156,6 +164,8 @@ class StudentResult(Record, frozen=True):
     """Marks that cannot all hold. The score waits for them."""
     outdated: tuple[str, ...] = ()
     """The files whose marks were given to work that has since been replaced."""
+    other_attempt: Points | None = None
+    """The most that another attempt could score, if this one was chosen with questions on it."""
 
     @property
     def work(self) -> str:
@@ -182,7 +192,19 @@ class StudentResult(Record, frozen=True):
     def is_final(self) -> bool:
         """It may go into a gradebook."""
         is_waiting = any(item.awaits_marking or item.awaits_decision for item in self.items)
-        return self.score is not None and not is_waiting
+        return self.score is not None and not (is_waiting or self.is_outscored)
+
+    @property
+    def is_outscored(self) -> bool:
+        """Answers have left this attempt below another, which the next grading will take."""
+        if self.other_attempt is None or any(item.awaits_decision for item in self.items):
+            return False
+        by_hand = sum(
+            (item.score or 0) - (item.automatic_score or 0)
+            for item in self.items
+            if item.is_overridden
+        )
+        return (self.score or 0) - by_hand < self.other_attempt
 
     @property
     def has_error(self) -> bool:
@@ -195,14 +217,15 @@ class StudentResult(Record, frozen=True):
 
     @property
     def to_fix(self) -> list[ItemResult]:
-        """Failed items, in the order that is best for the student to take them."""
+        """Items that have failures to show, in the order that is best for the student to take them."""
         blockers = {item.blocked_by for item in self.items}
 
         def urgency(item: ItemResult) -> tuple[bool, bool, bool, float]:
             lost = item.max_score - (item.score or 0)
             return not item.closes_gate, item.id not in blockers, not item.is_required, -lost
 
-        return sorted((item for item in self.items if item.status == "fail"), key=urgency)
+        shown = (i for i in self.items if i.status == "fail" or (i.status == "skip" and i.failures))
+        return sorted(shown, key=urgency)
 
 
 class Change(Record, frozen=True):

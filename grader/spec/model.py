@@ -9,6 +9,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 from msgspec.structs import replace
 
+from grader.spec.meanings import Meaning
 from grader.spec.node import Count, Name, Node, Points, doc
 from grader.spec.tests import (
     Compare,
@@ -264,7 +265,11 @@ class Spec(Node, frozen=True, kw_only=True):
     ] = {}
     other_wording: Annotated[
         dict[str, tuple[str, ...]],
-        doc("Other right ways to say a message, by its name; with no model, by its text."),
+        doc("Other whole lines that say a message, by its name; with no model, by its text."),
+    ] = {}
+    meanings: Annotated[
+        dict[str, Meaning],
+        doc("Answers to the class page's questions, by the text that students print."),
     ] = {}
     free_wording: Annotated[
         bool, doc("Only values, and which message is printed, matter. Wording costs nothing.")

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 
 from grader.explain.near_miss import name_slip
+from grader.explain.questions import describe_question
 from grader.games.draws.kinds import OneOf
 from grader.games.models.model import Mistake, Printed, Wrong
 from grader.games.models.review import Review, Reviewer
@@ -47,6 +48,9 @@ class Accounts:
                 )
             )
             summary = f"The output {_when(move)} is not worded exactly as the handout shows it."
+            if fault.question:
+                summary = describe_question(fault.question, _when(move))
+                return fault._replace(expected=expected, summary=summary, caption=caption)
             return fault._replace(
                 expected=expected, summary=summary, cause=name_slip(*texts), caption=caption
             )

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from grader.games.models.grid import GridMessage
 from grader.games.models.message import Blank, Message
+from grader.judge.wording.policy import CLAUSE_ENDS
 from grader.run.display import screen_text
 
 EXACT, LISTED, LOOSE, LEARNT = range(4)
@@ -36,6 +37,8 @@ class Said(NamedTuple):
     """No unknown word or number shares its line."""
     places: tuple[int, ...] = ()
     """For a grid, where each cell is in the text."""
+    is_embedded: bool = False
+    """Unknown words share its clause, as in "not valid"."""
 
 
 class Reply(NamedTuple):
@@ -74,10 +77,12 @@ class Phrasebook:
             (one for one in messages.values() if one not in self._grids),
             key=lambda one: (self._is_open(one), -len(one.words)),
         )
-        self._patterns = [(EXACT, one, self._exact(one, one.name in prompts)) for one in ordered]
-        self._patterns += [
-            (LISTED, one, self._loose(one, False))
-            for one in sorted(others, key=lambda one: -len(" ".join(one.words)))
+        # A listed wording is a whole line, or all that the exact texts leave of one.
+        listed = [(LISTED, one, self._whole_line(one)) for one in others]
+        self._patterns = [
+            *listed,
+            *((EXACT, one, self._exact(one, one.name in prompts)) for one in ordered),
+            *listed,
         ]
         self._patterns += [
             (LOOSE, one, self._loose(one, one.name in prompts))
@@ -100,16 +105,16 @@ class Phrasebook:
                 start, end = found.span()
                 if _TAKEN in left[start:end]:
                     continue
-                if how == LISTED:  # The line is the student's own way to say it.
-                    start -= len(re.split(r"[\n\0]", left[:start])[-1])
-                    end += len(re.split(r"[\n\0]", left[end:])[0])
                 values = {
                     blank: self.blanks[message.name, blank].value(printed)
                     for blank, printed in found.groupdict().items()
                 }
                 said.append(Said(start, end, message.name, values, how, found.groupdict()))
                 left = left[:start] + _TAKEN * (end - start) + left[end:]
-        said = [one._replace(is_alone=_is_alone(left, one)) for one in said]
+        said = [
+            one._replace(is_alone=_is_alone(left, one), is_embedded=_is_embedded(text, left, one))
+            for one in said
+        ]
         pieces = list(re.finditer(r"[^\s\0](?:[^\n\0]*[^\s\0])?", left))
         for message in self._grids:
             pieces = [one for one in pieces if message.grid._has_words(one[0])]
@@ -169,7 +174,14 @@ class Phrasebook:
             return re.compile(rf"(?m)^{body}(?=[ \t]*$)")
         return re.compile(rf"(?<![a-z]){body}" if body[0].islower() else body)
 
-    def _loose(self, message: Message, is_prompt: bool) -> re.Pattern[str]:
+    def _whole_line(self, message: Message) -> re.Pattern[str]:
+        # Beside a text that has no value of its own, a number cannot be a second answer.
+        edge = r"[^\w\n]*?" if message.formats else r"(?:[^\w\n]|\d)*?"
+        body, _ = self._words_of(message)
+        return re.compile(rf"(?m)^{edge}{body}{edge}$") if body else re.compile("(?!)")
+
+    def _words_of(self, message: Message) -> tuple[str, str]:
+        """Returns a pattern for its words in any case and punctuation, and one for its last gap."""
         fields, body, gap = self._fields(message), "", ""
         for text, name in message.parts:
             for word in re.findall(r"[^\W_]+", text):
@@ -177,6 +189,10 @@ class Phrasebook:
             if name is not None:
                 gap = self.blanks[message.name, name].separator + "{0,9}"
                 body += (r"(?![^\W\d_])" + gap if body else "") + fields(name)
+        return body, gap
+
+    def _loose(self, message: Message, is_prompt: bool) -> re.Pattern[str]:
+        body, gap = self._words_of(message)
         edge = gap if message.parts[-1][1] and self._is_open(message) else r"[^\w\n]{0,9}"
         if not message.words:
             return re.compile(rf"(?m)^{edge}{body}{edge}$")
@@ -200,3 +216,14 @@ class Phrasebook:
 def _is_alone(left: str, said: Said) -> bool:
     beside = left[: said.start].rpartition("\n")[2] + left[said.end :].partition("\n")[0]
     return not re.search(r"[^\W_]", beside)
+
+
+def _is_embedded(text: str, left: str, said: Said) -> bool:
+    """Says whether unknown words run on into a message, or out of its last word."""
+    breaks = f"[{CLAUSE_ENDS}\n{_TAKEN}]"
+    before = re.split(f"{breaks}|:", left[: said.start])[-1]
+    after = re.split(breaks, left[said.end :])[0]
+    ends_in_word = text[said.end - 1 : said.end].isalpha() and not any(
+        text[: said.end].endswith(value) for value in said.raw.values()
+    )
+    return bool(re.search(r"[^\W\d_]", before + after if ends_in_word else before))

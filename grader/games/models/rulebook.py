@@ -6,6 +6,8 @@ import inspect
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.errors import SpecError
 from grader.games.models.grid import GridMessage
 from grader.games.models.message import Message
@@ -61,7 +63,7 @@ class Rulebook:
 def rulebook_for(model: Model, spec: Spec) -> Rulebook:
     """Models of one class with equal attributes share one. Raises `SpecError`."""
     # The name of a spec's module holds a digest of its files.
-    identity = repr((type(model), vars(model))), repr(spec)
+    identity = repr((type(model), vars(model))), repr(replace(spec, meanings={}))
     # Code that was imported afresh, after a change to its data, has the same name and a new class.
     key = type(model), identity
     if key not in _KEPT:

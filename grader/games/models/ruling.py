@@ -1,22 +1,22 @@
 """Turns a match into a verdict."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from grader.games.models.account import Accounts
 from grader.games.models.draw_ruling import judge_draws
 from grader.games.models.match import Match
+from grader.games.models.own_words import OwnMessages, Reworded
 from grader.games.models.players import Screened
 from grader.games.models.review import Blame, Review
 from grader.games.models.screen import Flaw
 from grader.games.models.slips import WORDING
-from grader.judge.faults import Fault, Reviewed, record_faults
+from grader.judge.faults import Fault, Reviewed, kind_of, record_faults
 from grader.judge.verdict import Verdict
 from grader.run.transcript import Ending, Game, Transcript
-from grader.text import count, listing, shorten
+from grader.text import count, listing
 
 _MAX_RIGHT_GAMES = 20
-_MAX_DOUBTS = 3
 
 
 class Ruling:
@@ -34,6 +34,7 @@ class Ruling:
             self._charged_for_stop,
         )
         self._accounts = Accounts(match.reviewer, self._reviews, verdict)
+        self._own_messages = OwnMessages(match.reviewer.reader, self._reviews)
         self._is_ever_printed = functools.cache(self._find_printed)
 
     def give(self) -> None:
@@ -86,7 +87,15 @@ class Ruling:
 
     def _charges(self, review: Review) -> Iterator[tuple[Fault, Flaw]]:
         """The first time that each flaw shows."""
-        flaws = [*review.flaws, *self._hidden_prompts(review)]
+        reworded = list(self._own_messages.in_game(review))
+        yield from self._charges_for_words(reworded)
+        # What the wording item loses for those lines depends on what they turn out to mean.
+        covered = {
+            (one.turn, Flaw((), WORDING, name)) for one in reworded for name in (one.line.name, "")
+        }
+        is_strict = self._spec.compare.strict_wording or self._wording is None
+        flaws = [one for one in review.flaws if is_strict or one not in covered]
+        flaws += self._hidden_prompts(review)
         for flaw, turn in reversed({flaw: turn for turn, flaw in reversed(flaws)}.items()):
             step = review.turns[turn].step
             if self._is_a_stray_shown(review.secret, flaw):
@@ -94,12 +103,25 @@ class Ruling:
             if flaw.kind != WORDING:
                 charges = [*self._blame.charges(review.game, step, flaw)]
             else:
-                is_strict = self._spec.compare.strict_wording or self._wording is None
                 items = [self._wording.id] if self._wording else []
                 items += sorted(item for _, item in step.seen if item) if is_strict else []
                 charges = [] if self._spec.free_wording else [(item, flaw) for item in items]
             for item, one in charges:
                 yield Fault(item, f"{one.kind} {one.message} {one.blank} {one.summary}", turn), one
+
+    def _charges_for_words(self, reworded: Sequence[Reworded]) -> Iterator[tuple[Fault, Flaw]]:
+        """Yields a fault the first time that each text is wrong, or raises a question."""
+        charges: dict[tuple[str, str], tuple[Fault, Flaw]] = {}
+        for turn, line, question in reworded:
+            items = [item for item in line.items[:1] if item]
+            if question is None:
+                kind, flaw = f"one text {line.name}", Flaw(tuple(items), "missing", line.name)
+            else:
+                kind, flaw = kind_of(question), Flaw((), WORDING, line.name)
+                items += [self._wording.id] if self._wording else []
+            for item in items:
+                charges.setdefault((item, kind), (Fault(item, kind, turn, question=question), flaw))
+        yield from charges.values()
 
     def _record_faults(self) -> None:
         match = self._match
@@ -212,14 +234,6 @@ class Ruling:
 
     def _record_doubts(self) -> None:
         match = self._match
-        messages = match.book.rules.messages
-        own = [one for one in match.reviewer.reader.phrasebook.learnt if not one.has_values]
-        for name in dict.fromkeys(one.name for one in own):
-            for phrase in [one for one in own if one.name == name][:_MAX_DOUBTS]:
-                self._verdict.concern(
-                    f'Prints "{shorten(phrase.key, 80)}" where "{messages[name].title}" is due, and is '
-                    f'taken to mean that. If it means another message, list it in "other_wording".'
-                )
         if any(flaw.kind == "value" for one in match.guessed for _, flaw in one.flaws):
             self._verdict.concern(
                 "The replies fit no one secret, so they were held against the likeliest."

@@ -1,7 +1,7 @@
 """Holds the words of a reply against the spec's, once its values have been read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from grader.games.models.grid import GridMessage
 from grader.games.models.phrases import EXACT, LISTED, Reply
@@ -15,8 +15,8 @@ WORDING = "wording"
 
 
 class Slips:
-    def __init__(self, rules: Rules, how: Compare) -> None:
-        self._rules, self._how = rules, how
+    def __init__(self, rules: Rules, how: Compare, rivals: Mapping[str, Sequence[str]]) -> None:
+        self._rules, self._how, self._rivals = rules, how, rivals
 
     def expected(self, lines: Sequence[Line], reply: Reply) -> str:
         """The reply as it should be, with these values."""
@@ -47,6 +47,8 @@ class Slips:
         assert line.said is not None
         if line.said.how == LISTED or isinstance(self._rules.messages[line.name], GridMessage):
             return True
+        if line.said.is_embedded and self._rivals[line.name]:
+            return False  # Such words are no extra text, since they may turn the message round.
         due, (start, end) = self._rules.text([line]), line.said[:2]
         if line.is_prompt:
             return normalise(reply.text, self._how).endswith(normalise(due, self._how))

@@ -37,6 +37,9 @@ class Survey:
         self.shown = set[str]()
         """Those of the items that a message, a rule or a draw can show to be right."""
         self.prompts, self.conditional, self.free = set[str](), set[str](), set[str]()
+        self.replies, self.endings = set[str](), set[str]()
+        """The messages that follow a move, and those of a game's last turn."""
+        self.due_with: dict[str, set[str]] = defaultdict(set)
         self.streams: dict[OneOf, None] = {}
         self.can_end = False
         self.always_allowed: set[str] | None = None
@@ -127,6 +130,13 @@ class Survey:
         except UnknownSecret:
             return None
         self._note(screen)
+        names = {line.name for line in screen._lines}
+        for name in names:
+            self.due_with[name] |= names
+        if move is not None:
+            self.replies |= names
+        if screen._next is None:
+            self.endings |= names
         return screen._next
 
     def _note(self, screen: Screen) -> None:

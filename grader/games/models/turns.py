@@ -7,6 +7,7 @@ from typing import NamedTuple
 from grader.errors import SpecError
 from grader.games.draws.kinds import OneOf
 from grader.games.models.phrases import EXACT, LEARNT, Phrasebook
+from grader.games.models.rivals import find_rivals
 from grader.games.models.rules import Rules, Step
 from grader.games.models.screen import Flaw, Hearing, Outcome, Position, Screen, UnknownSecret
 from grader.games.models.slips import Slips
@@ -32,7 +33,8 @@ class _Heard(NamedTuple):
 class TurnReader:
     def __init__(self, rules: Rules, survey: Survey, phrasebook: Phrasebook, how: Compare) -> None:
         self.rules, self.survey, self.phrasebook, self.how = rules, survey, phrasebook, how
-        self.slips = Slips(rules, how)
+        self.rivals = find_rivals(rules.messages, survey)
+        self.slips = Slips(rules, how, self.rivals)
 
     def read(
         self, position: Position, move: str | None, output: bytes, outcome: Outcome, follows: bool

@@ -8,7 +8,7 @@ is looked at here.
 import functools
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.judge.wording import sightings
 from grader.judge.wording.sightings import Sightings, Tokens, alike, differing, inputs, nearest
@@ -25,6 +25,8 @@ class Line:
     tokens: tuple[Token, ...]
     is_prompt: bool
     is_marked: bool = False
+    is_standing: bool = False
+    """Every game opens with it: a title, or a line of a menu."""
 
     @functools.cached_property
     def answers(self) -> list[Token]:
@@ -50,11 +52,55 @@ class AnswerKey:
         self.messages = functools.cache(self._find_messages)
         self.prompts = functools.cache(self._find_prompts)
         self._values = functools.cache(self._find_values)
+        self.has_rival_label = functools.lru_cache(maxsize=1 << 12)(self._find_rival_label)
+        self._echoed_at = functools.cache(self._find_echoed)
         self._varying: dict[object, set[int] | None] = {}
 
     def recurs(self, line: Line) -> bool:
         """Whether a line with the same words is due for more than one input."""
         return inputs(self._seen.of(line.tokens)) > 1
+
+    def is_unprompted(self, token: Token) -> bool:
+        """Says whether a word is due somewhere without having been typed."""
+        return token.text.casefold() in self._unprompted
+
+    def is_echo(self, turn: Turn, line: Line, token: Token) -> bool:
+        """Says whether a due value only repeats the input, as the 7 of "7 is prime" does."""
+        if token.text not in turn.typed_tokens:
+            return False
+        if token.kind == "number":
+            at = next(at for at, one in enumerate(line.tokens) if one is token)
+            return at in self._echoed_at(shape(line.tokens))
+        # A guessed word is at last all shown, but the same label has led up to parts of it.
+        return not (line.label and line.label in self._labels_of_computed_text)
+
+    def _find_echoed(self, line: tuple[str, ...]) -> set[int]:
+        """Returns where a line has the same one of the input's values each time that it is due."""
+        seen = self._seen.with_shape(line)[: sightings.MAX_COMPARED]
+        echoed = set()
+        for at in range(len(line)):
+            places = [_places_of(one.tokens[at].text, one.turn.typed_tokens) for one in seen]
+            if not places or set.intersection(*places):
+                echoed.add(at)
+        return echoed
+
+    @functools.cached_property
+    def _labels_of_computed_text(self) -> set[frozenset[str]]:
+        return {
+            line.label
+            for place in {turn.place for turn in self._turns}
+            for turn, tokens in self._seen.at(place)
+            for line in [self._line(turn, tokens)]
+            if any(one.text not in turn.typed_tokens for one in line.answers)
+        }
+
+    def _find_rival_label(self, place: str, line: Line) -> bool:
+        """Says whether other words lead up to as many numbers in its stead: "Profit", or "Loss"."""
+        count = len(_numbers(line.tokens))
+        return bool(count) and any(
+            len(_numbers(other)) == count and not line.label <= words(other)
+            for other in self._seen.rivals(place, line.tokens)
+        )
 
     def _find_lines(self, turn: Turn) -> list[Line]:
         lines = self._as_shown(turn)
@@ -89,7 +135,7 @@ class AnswerKey:
         is_prompt = self._is_prompt(turn, tokens)
         if (marked := self._as_marked(turn, tokens)) is not None:
             return Line(tuple(t._replace(is_answer=t.is_marked) for t in marked), is_prompt, True)
-        if self._is_standing(tokens):
+        if is_standing := self._is_standing(tokens):
             answers = set[int]()
         elif is_prompt or (turn.asks and not turn.input):
             answers = self._in_prompt(turn, tokens)
@@ -97,7 +143,7 @@ class AnswerKey:
             answers = self._in_reply(turn.place, tokens)
         echoes = turn.given_words - self._unprompted
         answers |= {at for at, token in enumerate(tokens) if token.text.casefold() in echoes}
-        return _with_answers(tokens, answers, is_prompt)
+        return replace(_with_answers(tokens, answers, is_prompt), is_standing=is_standing)
 
     def _as_marked(self, turn: Turn, tokens: Tokens) -> Tokens | None:
         """A marked line also speaks for the lines like it in games that have no marks."""
@@ -255,6 +301,12 @@ def _with_answers(tokens: Tokens, answers: Collection[int], is_prompt: bool) -> 
     return Line(
         tuple(t._replace(is_answer=at in answers) for at, t in enumerate(tokens)), is_prompt
     )
+
+
+def _places_of(text: str, typed: Sequence[str]) -> set[int]:
+    """Returns where a text was typed, counted from the start and from the end."""
+    places = [at for at, one in enumerate(typed) if one == text]
+    return {*places, *(at - len(typed) for at in places)}
 
 
 def _numbers(tokens: Tokens) -> set[int]:

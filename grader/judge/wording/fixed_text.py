@@ -22,5 +22,11 @@ class FixedText:
         parts = _WORD.findall(token.text)
         return self._words.issuperset(parts) if parts else self._characters.issuperset(token.text)
 
+    def holds_number(self, token: Token) -> bool:
+        return re.search(rf"(?<![\d.%]){re.escape(token.text)}(?!\d)", self._text) is not None
+
+    def holds_in_any_case(self, word: str) -> bool:
+        return word.casefold() in {one.casefold() for one in self._words}
+
     def holds_together(self, first: Token, second: Token) -> bool:
         return first.line == second.line and f"{first.text}{first.after}{second.text}" in self._text

@@ -20,11 +20,16 @@ Pairs = dict[int, int]
 
 class Matcher:
     def __init__(
-        self, key: AnswerKey, fixed: FixedText, turn: Turn, printed: Sequence[Token]
+        self,
+        key: AnswerKey,
+        fixed: FixedText,
+        turn: Turn,
+        printed: Sequence[Token],
+        lines: Sequence[Line],
     ) -> None:
         self._key, self._fixed, self._turn, self._printed = key, fixed, turn, printed
-        self.expected = [token for line in key.lines(turn) for token in line.tokens]
-        self.line_of = [line for line in key.lines(turn) for _ in line.tokens]
+        self.expected = [token for line in lines for token in line.tokens]
+        self.line_of = [line for line in lines for _ in line.tokens]
         self._expected_keys, self._printed_keys = keys(self.expected), keys(printed)
 
     def match(self) -> Pairs | None:
@@ -77,8 +82,12 @@ class Matcher:
             strict=False,
         )
         is_placed_alike = _starts_line(self.expected, at) == _starts_line(self._printed, printed_at)
+        ends_alike = _starts_line(self.expected, at + 1) and _starts_line(
+            self._printed, printed_at + 1
+        )
         return (
             is_placed_alike
+            + ends_alike
             + (_ANSWER_WORTH if token.is_answer else _WORDING_WORTH)
             + sum(a == b for a, b in following)
         )
@@ -126,7 +135,7 @@ class Matcher:
 
 
 def _starts_line(tokens: Sequence[Token], at: int) -> bool:
-    return at == 0 or tokens[at - 1].line != tokens[at].line
+    return at in (0, len(tokens)) or tokens[at - 1].line != tokens[at].line
 
 
 @functools.lru_cache(maxsize=16)

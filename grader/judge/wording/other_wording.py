@@ -1,4 +1,4 @@
-"""Puts a spec's own text in place of each line that says it in one of the other listed ways."""
+"""Puts a spec's own text in place of each whole line that is one of the other listed ways."""
 
 import functools
 import re
@@ -23,26 +23,24 @@ def blanks_of(text: str) -> set[str]:
 
 
 def _restated(line: str, ways: Sequence[tuple[str, re.Pattern[str]]]) -> str:
-    """A line that holds two different messages, as instructions may, is neither."""
-    meanings, left = set[str](), line
     for text, pattern in ways:
-        if found := pattern.search(left):
-            meanings.add(found.expand(_BLANK.sub(r"\\g<\1>", text.replace("\\", "\\\\"))))
-            left = pattern.sub("\0", left)
-    return meanings.pop() if len(meanings) == 1 else line
+        if found := pattern.fullmatch(line):
+            return found.expand(_BLANK.sub(r"\\g<\1>", text.replace("\\", "\\\\")))
+    return line
 
 
 @functools.cache
 def _ways(listed: tuple[tuple[str, tuple[str, ...]], ...]) -> list[tuple[str, re.Pattern[str]]]:
-    """Longest first, so that "not correct" is not read as "correct"."""
-    pairs = [(text, other) for text, others in listed for other in others]
-    return [(text, _pattern(other)) for text, other in sorted(pairs, key=lambda p: -len(p[1]))]
+    return [(text, _pattern(other)) for text, others in listed for other in others]
 
 
 def _pattern(other: str) -> re.Pattern[str]:
+    """Matches a whole line with these words, in any letter case and punctuation."""
     tokens = re.findall(r"\{\w+\}|[^\W_]+", other) or [other]
     parts = (
         rf"(?P<{one[1:-1]}>-?\w+(?:\.\d+)?)" if _BLANK.fullmatch(one) else re.escape(one)
         for one in tokens
     )
-    return re.compile(r"(?<!\w)" + r"[\W_]*?".join(parts) + r"(?!\w)", re.I)
+    # Beside a text that has no value of its own, a number cannot be a second answer.
+    edge = r"[\W_]*?" if re.search(r"[\d{]", other) else r"[\W\d_]*?"
+    return re.compile(edge + r"[\W_]*?".join(parts) + edge, re.I)

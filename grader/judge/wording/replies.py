@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from grader.judge.wording.answer_key import AnswerKey, Line
 from grader.judge.wording.fixed_text import FixedText
+from grader.judge.wording.labels import Labels
 from grader.judge.wording.matching import Matcher, Pairs
 from grader.judge.wording.tokens import Token, is_sign, keys, texts, tokenise, words
 from grader.judge.wording.turns import Turn
@@ -31,14 +32,14 @@ class ReplyReader:
         self._key, self._fixed, self._turn = key, fixed, turn
         self._lines, self._printed_lines = key.lines(turn), turn.read(printed)
         self.printed = [token for line in self._printed_lines for token in line]
-        self._matcher = Matcher(key, fixed, turn, self.printed)
+        self._matcher = Matcher(key, fixed, turn, self.printed, self._lines)
         self._expected = self._matcher.expected
         ours, theirs = (Counter(map(_value, one)) for one in (self.printed, self._expected))
         self.surplus, self.missing = ours - theirs, theirs - ours
 
     def read(self) -> Reply | None:
         """None if an answer is wrong, missing or contradicted."""
-        if (pairs := self._matcher.match()) is None:
+        if (pairs := self._pairs) is None:
             return None
         if not (self._turn.moves or any(line.answers for line in self._lines)):
             return Reply([], [])  # Nothing before the first prompt can be a wrong answer.
@@ -62,28 +63,15 @@ class ReplyReader:
             [_value(token) for token in added if _value(token) in self.surplus],
         )
 
-    def has_only_other_words(self) -> bool:
-        """Whether fixed words that are no other message stand in place of fixed words."""
-        known = {token.key for message in self._messages for token in message.tokens}
-        surplus = [token for token in self.printed if _value(token) in self.surplus]
-        missing = [token for token in self._expected if _value(token) in self.missing]
-        return (
-            bool({token.key for token in surplus if token.text.isalpha()} - known)
-            and all(token.kind == "word" or token.text.isalpha() for token in missing)
-            and all(token.kind != "number" and self._matcher.is_fixed(token) for token in surplus)
-            and not words(missing) & self._turn.given_words
-        )
+    def changes_only_labels(self) -> bool:
+        """Says whether all its other words are in prompts, labels or extra text."""
+        pairs = self._pairs or {}
+        labels = Labels(self._key, self._fixed, self._turn, self._lines, self.printed, pairs)
+        return labels.are_all_that_changed()
 
-    def has_only_numbers_it_was_given(self) -> bool:
-        """Whether it has every answer, and its own words around numbers that it did not compute."""
-        extra = [token for token in self.printed if _value(token) in self.surplus]
-        numbers = [token for token in extra if token.kind == "number"]
-        return (
-            bool(numbers and words(extra))
-            and all(_value(one) in self._given or self._fixed.holds(one) for one in numbers)
-            and all(self._matcher.is_fixed(one) for one in extra if one.kind != "number")
-            and self._matcher.match() is not None
-        )
+    @functools.cached_property
+    def _pairs(self) -> Pairs | None:
+        return self._matcher.match()
 
     @functools.cached_property
     def _given(self) -> Counter[str]:

@@ -34,7 +34,10 @@ class Sightings:
         self._always = functools.cache(self._find_always)
 
     def of(self, tokens: Tokens) -> list[Sighting]:
-        return self._by_shape.get(shape(tokens), [])
+        return self.with_shape(shape(tokens))
+
+    def with_shape(self, line: tuple[str, ...]) -> list[Sighting]:
+        return self._by_shape.get(line, [])
 
     def at(self, place: str) -> list[Sighting]:
         """One of each line that is due there."""
@@ -47,6 +50,12 @@ class Sightings:
     def alternatives(self, place: str, tokens: Tokens) -> list[Tokens]:
         """The lines that are due at this place when this one is not."""
         return self._without(place, shape(tokens))
+
+    def rivals(self, place: str, tokens: Tokens) -> list[Tokens]:
+        """Returns the lines that are due at this place, but never together with this one."""
+        replies = self._by_place[place].values()
+        together = {line for due in replies if shape(tokens) in due for line in due}
+        return [one for one in self.alternatives(place, tokens) if shape(one) not in together]
 
     def is_always_due(self, place: str, tokens: Tokens) -> bool:
         """As many times in every reply at this place, of which there are some to other input."""

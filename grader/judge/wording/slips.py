@@ -1,7 +1,7 @@
-"""Decides whether a turn that is not as expected has a slip in wording, or a wrong answer.
+"""Decides whether a turn that is not as expected has other wording, a wrong answer, or a question.
 
-The program is held to the same rule as the spec. Its own words are wording only if it prints them
-whatever the input: one that says "prime" for 7 and "composite" for 11 has not reworded anything.
+The program is held to the same rule as the spec. Its own label is wording only if it prints it
+whatever the input. Any other words of its own are weighed by `policy`, on the evidence of all its games.
 """
 
 import functools
@@ -11,50 +11,83 @@ from typing import NamedTuple
 
 from grader.judge.wording.answer_key import AnswerKey, Line
 from grader.judge.wording.fixed_text import FixedText
+from grader.judge.wording.own_words import OwnWordsEvidence
+from grader.judge.wording.policy import Decision, decide
 from grader.judge.wording.replies import Reply, ReplyReader
+from grader.judge.wording.rewording import Rewording, Rewordings
 from grader.judge.wording.tokens import Token, keys, words
-from grader.judge.wording.turns import Turn
+from grader.judge.wording.turns import Said, Turn
+from grader.results.findings import Question
 
 _MAX_WITNESSES = 40
 
 
-class Said(NamedTuple):
-    turn: Turn
-    printed: str
+class Judgement(NamedTuple):
+    decision: Decision
+    questions: tuple[Question, ...] = ()
 
 
 class WordingJudge:
     def __init__(self, key: AnswerKey, fixed: FixedText, said: Iterable[Said]) -> None:
         """`said` is all that the program printed, in every game."""
-        self._key, self._said = key, list(dict.fromkeys(said))
+        self._key, self._fixed, self._said = key, fixed, list(dict.fromkeys(said))
         self._reader = functools.cache(lambda said: ReplyReader(key, fixed, *said))
         self._reply: Callable[[Said], Reply | None] = functools.cache(
             lambda s: self._reader(s).read()
         )
+        self._rewordings = functools.cache(self._find_rewordings)
+        self._evidence = OwnWordsEvidence(key, fixed, self._said, self._rewordings)
+        self.judge = functools.cache(self._judge)
 
-    def is_slip(self, said: Said) -> bool:
+    def _judge(self, said: Said) -> Judgement:
+        rewordings = self._rewordings(said)
+        if rewordings is None or self._stands_for_another(said):
+            return Judgement(Decision.WRONG)
+        questions = []
+        for one in rewordings:
+            evidence = self._evidence.on(said, one)
+            if (decision := decide(evidence)) is Decision.WRONG:
+                return Judgement(decision)
+            if decision is Decision.CANNOT_TELL:
+                questions.append(
+                    Question(
+                        one.printed,
+                        one.due,
+                        replaces_message=evidence.replaces_message,
+                        may_show_input=not one.is_fixed_text,
+                    )
+                )
+        return Judgement(Decision.CANNOT_TELL if questions else Decision.WORDING, tuple(questions))
+
+    def _find_rewordings(self, said: Said) -> Sequence[Rewording] | None:
+        """Returns the lines whose meaning must be decided; or None if something else is wrong."""
+        if self._is_consistent(said) and self._reader(said).changes_only_labels():
+            return ()
+        finder = Rewordings(self._key, self._fixed, *said)
+        if not (changed := finder.find()):
+            return None
+        messages = [one for one in changed if not one.is_label]
+        rest = said._replace(printed=finder.restated(messages))
+        if messages and self._is_consistent(rest):
+            return messages
+        # A label or an extra line that comes only for some inputs may be the answer too.
+        changed = [one for one in changed if not _is_before_input(one)]
+        in_place = [one for one in changed if one.lines]
+        if not changed or self._reply(said._replace(printed=finder.restated(in_place))) is None:
+            return None
+        rest = said._replace(printed=finder.restated(in_place))
+        return in_place if in_place and self._is_consistent(rest) else changed
+
+    def _is_consistent(self, said: Said) -> bool:
+        """Says whether it has every answer, and drops or adds the same words for any input."""
         if (reply := self._reply(said)) is None:
             return False
         lines = self._key.lines(said.turn)
-        return (
-            all(
-                self._does_so_for_any_input(said, [line], "missing", token)
-                for line, token in set(reply.dropped)
-            )
-            and all(
-                self._does_so_for_any_input(said, lines, "surplus", token)
-                for token in set(reply.added)
-            )
-            and not self._stands_for_another(said)
-        )
-
-    def may_be_reworded(self, said: Said) -> bool:
-        """The games cannot show whether its own words mean the same as those that are due."""
-        reader = self._reader(said)
-        return (
-            self._reply(said) is not None
-            or reader.has_only_other_words()
-            or reader.has_only_numbers_it_was_given()
+        return all(
+            self._does_so_for_any_input(said, [line], "missing", token)
+            for line, token in set(reply.dropped)
+        ) and all(
+            self._does_so_for_any_input(said, lines, "surplus", token) for token in set(reply.added)
         )
 
     def shows_wording(self, said: Said) -> bool:
@@ -91,7 +124,8 @@ class WordingJudge:
         meanings = Counter(
             _due(one.turn)
             for one in (said, *rivals)
-            if shape and _shape(self._reader(one).printed) == shape and self._reply(one) is not None
+            if shape and _shape(self._reader(one).printed) == shape
+            if self._rewordings(one) is not None
         )
         ours = meanings.pop(_due(said.turn), 0)
         return any(times >= ours for times in meanings.values())
@@ -110,6 +144,10 @@ class WordingJudge:
             for key in {key_of(one.turn, line) for line in self._key.lines(one.turn)}:
                 index.setdefault(key, []).append(one)
         return index
+
+
+def _is_before_input(one: Rewording) -> bool:
+    return one.is_label and any(line.is_prompt or line.is_standing for line in one.lines)
 
 
 def _label(turn: Turn, line: Line) -> object:

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from grader.judge.compare import normalise
 from grader.judge.wording.tokens import Token, tokenise
@@ -30,6 +31,7 @@ class Turn:
     moves: tuple[str, ...]
     has_marks: bool
     """The author has marked the answers of its game."""
+    has_secret: bool = False
 
     @property
     def text(self) -> str:
@@ -43,6 +45,12 @@ class Turn:
     def given(self) -> str:
         """All of its input as one text, in lower case."""
         return "\n".join(self.input)[:_MAX_GIVEN].casefold()
+
+    @functools.cached_property
+    def typed_tokens(self) -> tuple[str, ...]:
+        """The words and numbers of its input, as they were written. The secret is none of them."""
+        text = "\n".join(self.input[self.has_secret :])[:_MAX_GIVEN]
+        return tuple(token.text for line in tokenise(text) for token in line)
 
     @functools.cached_property
     def given_words(self) -> frozenset[str]:
@@ -61,6 +69,13 @@ class Turn:
         return tokenise(normalise(text, self.how, final=not self.asks))
 
 
+class Said(NamedTuple):
+    """A turn, and what a program printed for it."""
+
+    turn: Turn
+    printed: str
+
+
 def turns_of(scripted: ScriptedGame, game: Game, outputs: Sequence[str], spec: Spec) -> list[Turn]:
     """One for each of `outputs`, and then one for each text file that must be written."""
     texts = [
@@ -77,8 +92,9 @@ def turns_of(scripted: ScriptedGame, game: Game, outputs: Sequence[str], spec: S
     places = ["start", *(f"after {_without_values(prompt)}" for prompt in prompts)]
     places += [f"file {name}" for name in scripted.expected_texts]
     how, asking = scripted.compare or spec.compare, len(outputs) - scripted.ends
+    secret = scripted.secret is not None
     return [
-        Turn(text, how, index, index < asking, place, setup, game.moves[:index], has_marks)
+        Turn(text, how, index, index < asking, place, setup, game.moves[:index], has_marks, secret)
         for index, (text, place) in enumerate(zip(texts, places, strict=True))
     ]
 
