@@ -6,13 +6,13 @@ What it then passes, it must pass with other values in its unset variables too.
 """
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.explain.examples import make_example
-from grader.judge.asides import AsideFinder
+from grader.judge.asides import AsideFinder, prompts_of
 from grader.judge.check import Work
 from grader.judge.evidence import Evidence
 from grader.judge.fills import FillTrial, with_losses, with_settings
@@ -22,7 +22,6 @@ from grader.run.options import PlayOptions
 from grader.run.runner import Runner
 from grader.run.transcript import Game, Transcript
 from grader.spec.model import Spec
-from grader.spec.script import parse_script
 from grader.submission import Submission
 
 _MAX_SAMPLES = 12
@@ -120,7 +119,7 @@ def variations(
         typed = [
             one for one in games if one.outputs and one.game.piped is None and not one.game.hidden
         ]
-        finder = AsideFinder(way.build.executable, _prompts(spec), spec.answers)
+        finder = AsideFinder(way.build.executable, prompts_of(spec), spec.answers)
         options = finder.find(way.options, typed[:_MAX_SAMPLES]) if typed else way.options
         return None if options == way.options else way._replace(options=options)
 
@@ -131,13 +130,6 @@ def variations(
         return Way(work, way.options, mended.mistake)
 
     return [with_other_settings, with_asides, with_a_mended_copy]
-
-
-def _prompts(spec: Spec) -> Iterator[str]:
-    """The texts that a request for a move may end in."""
-    yield from (text for text in spec.wording.values() if text.endswith((" ", ":", "?")))
-    for game in spec.games:
-        yield from parse_script(game.transcript).outputs[:-1]
 
 
 def way_that_gave(

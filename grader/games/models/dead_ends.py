@@ -1,7 +1,7 @@
-"""Learns the turns that a program never gets through, so that games do not keep hanging there.
+"""Learns the turns that a program never gets through, so that games do not keep stopping there.
 
-Such a turn has cost its item already. Games stop short of it, and the cases
-that lay behind it are planned again.
+A hang or a crash in such a turn has cost its item already. Games stop short of it, and
+the cases that lay behind it are planned again.
 """
 
 from collections import Counter
@@ -13,7 +13,7 @@ from grader.games.models.screen import Position
 from grader.run.transcript import Ending
 
 _TIMES_STUCK = 8
-# A turn that gives its values before it hangs is still evidence, so it is played far more often.
+# A turn that gives its values before it stops is still evidence, so it is played far more often.
 _TIMES_STUCK_AFTER_VALUES = 200
 
 
@@ -73,7 +73,7 @@ class DeadEnds:
     def _traits_where_stuck(self, review: Review) -> list[Hashable]:
         game = review.game
         number = len(game.moves)
-        if not (game.ending.is_runaway or game.ending is Ending.CUT_SHORT):
+        if not (game.ending.is_abnormal or game.ending is Ending.CUT_SHORT):
             return []
         if not 0 < number <= len(review.turns):
             return []
@@ -90,5 +90,5 @@ class DeadEnds:
 
 def _gives_values_and_stops(review: Review) -> bool:
     lines = [line for line in review.turns[-1].step.lines if not line.is_prompt]
-    is_whole = review.game.ending.is_runaway and all(line.said for line in lines)
+    is_whole = review.game.ending.is_abnormal and all(line.said for line in lines)
     return is_whole and any(line.due for line in lines)

@@ -38,6 +38,7 @@ class Inference:
         self._program, self._probes, self._phrasebook = program, probes, phrasebook
         self._nothing = _Run(())
         self._runaways, self._hanging = 0, set[int]()
+        self._all_have_stopped = False
         self._trials = dict.fromkeys(trials, self._nothing)
         self._needs_orders = False
         """Whether the fixed probes leave most secrets open."""
@@ -111,15 +112,18 @@ class Inference:
         for probe in probes:
             orders = [(chance, probe) for chance in self._trials]
             games = self._play(orders[:_FIRST_TRIALS], self._trials)
-            if not all(self._hangs_with_no_clue(probe, game) for game in games):
+            # Once a probe has stopped every trial, two show well enough whether the next does.
+            if not (self._all_have_stopped and self._stop_with_no_clue(probe, games)):
                 games += self._play(orders[_FIRST_TRIALS:], self._trials)
+                self._all_have_stopped = self._stop_with_no_clue(probe, games)
             if any(game.ending.is_runaway for game in games):
                 self._hanging.add(probe)
             self.games += games
 
-    def _hangs_with_no_clue(self, probe: int, game: Transcript) -> bool:
-        clues = (clue for clue in self._read(probe, game) if clue.turn)
-        return game.ending.is_runaway and not any(clue.value for clue in clues)
+    def _stop_with_no_clue(self, probe: int, games: Sequence[Transcript]) -> bool:
+        """Whether each game crashed or ran away before a reply to a move said anything."""
+        clues = (clue for game in games for clue in self._read(probe, game) if clue.turn)
+        return all(game.ending.is_abnormal for game in games) and not any(c.value for c in clues)
 
     def _play(
         self, orders: Sequence[tuple[Chance, int]], runs: dict[Chance, _Run]
