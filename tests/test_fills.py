@@ -70,6 +70,14 @@ def test_a_call_is_made_under_each_fill(tmp_path):
     assert not_passed(student) == {"largest": "fail"}
 
 
+def test_one_unset_variable_does_not_hide_another(tmp_path):
+    source = """int none(void) { int count; return count; }
+    int larger(int a, int b) { int best; if (a > best) best = a; return b > best ? b : best; }"""
+    student = grade(write_spec(tmp_path, RUBRIC, CALLS), source, "p.c")
+    assert not_passed(student) == {"largest": "fail", "none": "fail"}
+    assert failure(student, "largest").cause.text.startswith("best (line 2) is used")
+
+
 def test_a_right_program_with_unset_variables_loses_nothing(tmp_path):
     declarations = """int a[n], *p = (int *)malloc(4); a[0] = 0; p = (int *)realloc(p, 999);
     switch (n) { case 1: int y; y = 1; break; case 2: break; }

@@ -5,7 +5,7 @@ game then goes otherwise is the program judged again.
 """
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -36,25 +36,27 @@ class FillTrial:
         self._played = list({one.game: one for one in finished}.values())
         self._drivers: dict[Build, Executable] = {}
 
-    def telling_fills(self) -> Iterator[tuple[Fill, Transcript]]:
-        """Each fill that changes a game, with that game as it went at first."""
+    def is_needed(self) -> bool:
         games = [one.game for one in self._played]
-        if not games or not self._refiller.is_needed_for(games):
-            return
-        for fill in self._refiller.fills:
-            changed = self._changed(self._refiller.quick_copy, fill.settings, self._played)
-            if not changed:
-                continue
-            # The copy's variables lie elsewhere, which alone may change a game.
-            unsteady = {one.game for one in self._changed(self._refiller.control, (), changed)}
-            if steady := [one for one in changed if one.game not in unsteady]:
-                yield fill, min(steady, key=lambda one: (one.game.hidden, len(one.moves)))
+        return bool(games) and self._refiller.is_needed_for(games)
 
-    def culprits(self, fill: Fill, game: Transcript) -> list[Suspect]:
+    def game_changed_by(self, fill: Fill, copy: Build) -> Transcript | None:
+        """The shortest game that goes otherwise under the fill, as it went at first."""
+        if not (changed := self._changed(copy, fill.settings, self._played)):
+            return None
+        # A copy's variables lie elsewhere, which alone may change a game.
+        unsteady = {one.game for one in self._changed(self._refiller.control, (), changed)}
+        steady = (one for one in changed if one.game not in unsteady)
+        return min(steady, key=lambda one: (one.game.hidden, len(one.moves)), default=None)
+
+    def culprits(self, fill: Fill, game: Transcript, among: Sequence[Suspect]) -> list[Suspect]:
         """Those that change the game when they alone are filled."""
-        suspects = list(self._refiller.suspects())[:_MAX_SUSPECTS]
-        control = self._refiller.control
-        return [s for s in suspects if self._changed(control, fill.settings + s.settings, [game])]
+        refiller = self._refiller
+        return [
+            one
+            for one in among[:_MAX_SUSPECTS]
+            if self._changed(refiller.control, refiller.narrowed(fill, [one]).settings, [game])
+        ]
 
     def _changed(
         self, build: Build, settings: tuple[tuple[str, str], ...], played: Sequence[Transcript]

@@ -16,7 +16,7 @@ from grader.judge.asides import AsideFinder, prompts_of
 from grader.judge.check import Work
 from grader.judge.evidence import Evidence
 from grader.judge.fills import FillTrial, with_losses, with_settings
-from grader.languages.build import Build, Fill, Refiller
+from grader.languages.build import Build, Fill, Refiller, Suspect
 from grader.results.findings import Examination, Example, Failure, Finding
 from grader.run.options import PlayOptions
 from grader.run.runner import Runner
@@ -81,7 +81,7 @@ def best_attempt(
 
 
 def _under_other_fills(best: Attempt, attempt: Callable[[Way], Attempt]) -> Attempt:
-    """Adds the losses of the first fill that changes the verdict, so a mistake is charged once."""
+    """Adds what each fill loses. A variable that has changed the verdict once is filled no more."""
     way, findings = best.way, best.examination.findings
     # After a memory error, any value may be read by mistake.
     has_memory_error = any(findings[one].failures for one in way.build.spec.checked_by("memory"))
@@ -89,15 +89,25 @@ def _under_other_fills(best: Attempt, attempt: Callable[[Way], Attempt]) -> Atte
     if refiller is None:
         return best
     trial = FillTrial(refiller, way.options, best.played, best.evidence)
-    for fill, game in trial.telling_fills():
+    if not trial.is_needed():
+        return best
+    usual, charged = best.lost, list[Suspect]()
+    for whole_fill in refiller.fills:
+        suspects = [one for one in refiller.suspects() if one not in charged]
+        fill = refiller.narrowed(whole_fill, suspects) if charged else whole_fill
+        game = trial.game_changed_by(fill, refiller.control if charged else refiller.quick_copy)
+        if game is None:
+            continue
         _, other = _trusted(way.under(fill, refiller), attempt)
-        if set(other.lost) - set(best.lost):
-            culprits = trial.culprits(fill, game)
-            return best._replace(
-                examination=with_losses(best.examination, other.examination, fill, culprits)
-            )
-        if other.lost != best.lost:
+        if other.lost == usual:
+            continue
+        culprits = trial.culprits(whole_fill, game, suspects)
+        best = best._replace(
+            examination=with_losses(best.examination, other.examination, fill, culprits)
+        )
+        if not culprits:
             break
+        charged += culprits
     return best
 
 

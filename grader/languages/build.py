@@ -83,13 +83,13 @@ class Fill(NamedTuple):
 
 
 class Suspect(NamedTuple):
-    """A variable that has no starting value, and the settings that fill it alone."""
+    """A variable that has no starting value."""
 
+    number: int
     name: str
     """Empty for the blocks that the program allocates."""
     file: str
     line: int
-    settings: tuple[tuple[str, str], ...]
 
 
 class Refiller(Protocol):
@@ -112,7 +112,10 @@ class Refiller(Protocol):
 
     def is_needed_for(self, games: Sequence[Game]) -> bool: ...
 
-    def suspects(self) -> Iterable[Suspect]: ...
+    def suspects(self) -> Sequence[Suspect]: ...
+
+    def narrowed(self, fill: Fill, suspects: Iterable[Suspect]) -> Fill:
+        """The fill, for these alone."""
 
 
 class Build(contextlib.ExitStack, abc.ABC):

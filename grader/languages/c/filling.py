@@ -6,7 +6,7 @@ each declaration is followed by a call of runtime/fill.c, and one build then ser
 
 import functools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -55,11 +55,17 @@ class NativeRefiller:
     def control(self) -> Build:
         return self._copy(_for_play_only(self._build.spec), ())
 
-    def suspects(self) -> Iterator[Suspect]:
-        yield Suspect("", "", 0, (("GRADER_FILL_ONLY", "0"),))
-        for number, (file, one) in enumerate(self._variables, 1):
-            shown, only = self._build.shown_names.get(file, file), ("GRADER_FILL_ONLY", str(number))
-            yield Suspect(one.name, shown, line_of(one.declarator), (only,))
+    def suspects(self) -> list[Suspect]:
+        shown = self._build.shown_names
+        variables = [
+            Suspect(number, one.name, shown.get(file, file), line_of(one.declarator))
+            for number, (file, one) in enumerate(self._variables, 1)
+        ]
+        return [Suspect(0, "", "", 0), *variables]
+
+    def narrowed(self, fill: Fill, suspects: Iterable[Suspect]) -> Fill:
+        numbers = " ".join(str(one.number) for one in suspects)
+        return fill._replace(settings=(*fill.settings, ("GRADER_FILL_ONLY", numbers)))
 
     @functools.cached_property
     def _variables(self) -> list[tuple[str, Declared]]:

@@ -22,8 +22,12 @@ _NAMES = ("identifier", "field_identifier")
 _SCOPES = {"compound_statement", "for_statement", "if_statement", "switch_statement"}
 _LOOPS = ("while_statement", "for_statement", "for_range_loop")
 _LEAVE_A_ROUND = ("break_statement", "continue_statement")
-_IN_ORDER = ("compound_statement", "expression_statement", "declaration", "init_declarator")
-_EXPRESSIONS_IN_ORDER = ("parenthesized_expression", "condition_clause", "unary_expression")
+# Each part of these is always reached, and in the order in which it is written.
+_IN_ORDER = (
+    *("compound_statement", "expression_statement", "declaration", "init_declarator"),
+    *("parenthesized_expression", "comma_expression", "unary_expression"),
+    *("condition_clause", "else_clause"),
+)
 _NUMBER_FITS = {WHOLE: re.compile(rb"[-+]?\d+"), REAL: re.compile(rb"[-+]?\d+(?:\.\d*)?")}
 
 
@@ -204,7 +208,8 @@ class _Flow:
             if self._sets(field("condition")):
                 return True
             branches = field("consequence"), field("alternative")
-            return all([self._sets(one) or _leaves(one) for one in branches])  # noqa: C419
+            outcomes = [self._sets(one) or _leaves(one) for one in branches]
+            return all(outcomes)
         if node.type in _LOOPS:
             if self._sets(field("initializer")) or self._sets(field("condition")):
                 return True
@@ -218,7 +223,7 @@ class _Flow:
         if node.type == "case_statement":
             any(map(self._sets, children(node)))
             return False
-        if node.type in (*_IN_ORDER, *_EXPRESSIONS_IN_ORDER, "else_clause"):
+        if node.type in _IN_ORDER:
             return any(map(self._sets, children(node)))
         for part in children(node):
             self._sets(part)

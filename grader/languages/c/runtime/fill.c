@@ -1,5 +1,5 @@
 /* Fills what a program leaves unset with the byte GRADER_FILL: blocks as they are allocated, and
- * the variables that filling.py names to it. With GRADER_FILL_ONLY, it fills just that number.
+ * the variables that filling.py names to it. With GRADER_FILL_ONLY, it fills just the numbers listed.
  *
  * The wrappers are weak, so that those of leaks.c take their place.
  */
@@ -16,17 +16,31 @@
 #endif
 
 /* Pages that are never touched count against no limit, and filling must not change that much. */
-enum { BLOCKS = 0, MOST_BYTES = 1 << 16, NONE = -1 };
+enum { BLOCKS = 0, MOST_BYTES = 1 << 16, MOST_LISTED = 1024, NONE = -1 };
+
+static int byte = NONE, has_list;
+static char is_listed[MOST_LISTED];
+
+static void read_settings(void)
+{
+    char *text = getenv("GRADER_FILL"), *list = getenv("GRADER_FILL_ONLY");
+    byte = text ? strtol(text, NULL, 10) : NONE;
+    has_list = list != NULL;
+    while (list && *list) {
+        unsigned long number = strtoul(list, &list, 10);
+        if (number < MOST_LISTED)
+            is_listed[number] = 1;
+    }
+}
 
 void *grader_fill(const volatile void *start, size_t size, int number)
 {
-    static int is_known, byte, only;
-    if (!is_known++) {
-        byte = getenv("GRADER_FILL") ? strtol(getenv("GRADER_FILL"), NULL, 10) : NONE;
-        only = getenv("GRADER_FILL_ONLY") ? strtol(getenv("GRADER_FILL_ONLY"), NULL, 10) : NONE;
+    static int has_settings;
+    if (!has_settings) {
+        read_settings();
+        has_settings = 1;
     }
-    is_known = 1;
-    if (byte != NONE && (only == NONE || only == number))
+    if (byte != NONE && (!has_list || (number < MOST_LISTED && is_listed[number])))
         memset((void *)start, byte, size < MOST_BYTES ? size : MOST_BYTES);
     return NULL;
 }
