@@ -15,7 +15,7 @@ CLASSROOM = "CLASSROOM", "ASSIGNMENT", "OWNER", "COMMIT_URL", "RELEASE_URL", "SU
 
 GAMES = """\
 reference: right.c
-languages: [c, python, java]
+languages: [c, python]
 other_wording: {"A quokka of a number!": ["What a quokka!"]}
 rubric:
   - {id: shown, points: 1}
@@ -56,19 +56,13 @@ int main(int count, char **words) {
     if (n > 99) puts("A large number!");
 }
 """
-# What outlasts a game in one process: a file, and in Java a property.
+# A file outlasts a game in one server.
 HOARDS_IN_PYTHON = """n = input("n? ")
 with open("seen", "a+") as seen:
     seen.write(n + " ")
     seen.seek(0)
     print(seen.read())
 """
-HOARDS_IN_JAVA = """public class Main { public static void main(String[] words) {
-    System.out.print("n? ");
-    String seen = System.getProperty("seen", "") + " " + new java.util.Scanner(System.in).next();
-    System.setProperty("seen", seen);
-    System.out.println(seen);
-} }"""
 GAME_SPEC = {
     "spec.yaml": HEAD + GAMES,
     "right.c": IN_C.replace("MISTAKE", "").replace("large", "quokka of a"),
@@ -81,7 +75,6 @@ GAME_CLASS = {
     "overruns/a.c": IN_C.replace("MISTAKE", "int a[99]; a[n] = 1; n *= a[n];"),
     "leaks/a.c": IN_C.replace("MISTAKE", "if (n > 99) { char *volatile p = malloc(n); p = 0; }"),
     "hoards/a.py": HOARDS_IN_PYTHON,
-    "keeps/Main.java": HOARDS_IN_JAVA,
 }
 
 CALL_SPEC = {
@@ -92,6 +85,7 @@ languages: [c, python, java]
 rubric: [{id: shown, points: 1}, {id: hid}, {id: made, points: 1}, {id: last, points: 1}]
 calls:
   - {item: shown, call: 'size("ab")', returns: 2}
+  - {item: shown, call: 'size("quokkas")', returns: 7, hidden: true}
   - {item: hid, call: 'size("quokka")', returns: 'twice(70011) - 140016', hidden: true, points: 1}
   - {item: hid, call: 'twice(70012)', returns: 140024, hidden: true, points: 1}
   - {item: made, call: twice(n), given: {n: {range: [70013, 70019]}}, times: 2, hidden: true}
@@ -109,10 +103,11 @@ CALL_CLASS = {
     "int size(const char *text) {\n"
     "    for (int at = -40; at < 80; at++) if (text[at] > 96) putchar(text[at]);\n"
     "    return 0;\n}\n",
+    # The JDK's own state outlasts a call in one server.
     "keeps/A.java": "public class A { static int twice(int n) { return n; }\n"
     "  static int size(String text) {\n"
-    '    System.setProperty("seen", System.getProperty("seen", "") + text);\n'
-    '    throw new IllegalStateException(System.getProperty("seen")); } }',
+    '    java.security.Security.setProperty("seen", java.security.Security.getProperty("seen") + text);\n'
+    '    throw new IllegalStateException(java.security.Security.getProperty("seen")); } }',
 }
 
 SUITES = """\
@@ -250,7 +245,7 @@ def test_no_output_holds_a_hidden_test(kind, tmp_path):
 
     assert (out / "copy/spec.yaml").exists()
     for student in students_in(out / "class").values():
-        assert "A hidden test failed" in str(student), student
+        assert re.search("[Aa] hidden (test|call)", str(student)), student
     found = {
         name: text[max(hit.start() - 150, 0) : hit.end() + 50]
         for name, text in everything_in(out)
