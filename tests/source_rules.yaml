@@ -195,6 +195,9 @@ overloads:
     void show(int n) { if (n) show("a"); else show(to_string(n)); }
     double half(double x) { return x / 2; }
     double half(int n) { return n ? half(n * 1.0) : 0; }
+    enum Colour { RED };
+    string to_string(Colour c) { return c == RED ? "red" : to_string((int) c); }
+    void fill(int *from, int *to, int n) { if (n) fill(new int[2], to, to - from); } // BAD
     int total(int n, int so_far = 0);
     int total(int n, int so_far) { return n ? total(n - 1) : so_far; } // BAD
   java: |
@@ -255,6 +258,19 @@ the program shows which classes are used:
         def eval(self): return -self.inner.eval()
     Neg(Neg(Num())).eval()
 
+each method that may be meant goes on:
+  rule: {require_constructs: [recursion]}
+  cpp: |
+    struct Tree { vector<shared_ptr<Tree>> kids;
+      int size() { for (auto it = kids.begin(); it != kids.end(); ++it) (*it)->size(); return 1; } };
+  java: "class Tree { Tree next() { return null; } int size() { return a ? 0 : next().size(); } }"
+  py: |
+    class Node:
+        def __init__(self, left): self.left = left
+        def height(self): return 1 + self.left.height() if self.left else 1
+    class Tree:
+        def height(self): return self.root.height() if self.root else 0
+
 a loop is no recursion:
   rule: {require_constructs: [recursion]}
   c cpp: "int g(void) { return 1; } int f(void) { return g(); } // MISSING"
@@ -296,6 +312,7 @@ the program's function is not the library's:
   cpp: |
     namespace mine { void sort(int *a) { } }
     struct Bag { void sort() { } };
+    enum class Order { sorted }; Order order = Order::sorted;
     void f(Bag &b, Bag *p, int *a) { b.sort(); p->sort(); mine::sort(a); ::sort(a); }
   java: |
     class Bag { void sort() { } static void sort(int[] a) { } }
@@ -336,6 +353,7 @@ under another name:
     def i(xs): later = xs.sort  # BAD
     def j(xs): list.sort(xs)  # BAD
     def k(xs): getattr(xs, "sort")()  # BAD
+    def sorted_too(xs): return order(xs)  # BAD
 
 a variable named after the function:
   rule: {ban_calls: [max]}
@@ -347,6 +365,13 @@ a variable named after the function:
     def top(xs):
         max = 0
         return max
+
+a function that replaces the library's:
+  rule: {ban_calls: [sum]}
+  py: |
+    theirs = sum  # BAD
+    def sum(xs): return theirs(xs)  # BAD
+    print(sum([1]))
 
 a full name bans only that function:
   rule: {ban_calls: [Arrays.sort, math.sqrt, list.count, "std::swap"]}
@@ -386,6 +411,7 @@ constants and fields:
   cpp: |
     constexpr double RATE = 0.5; const vector<string> NAMES = {"a"};
     class A { static const int LIMIT = 3; int own; };
+    void f() { vector<string> copy = NAMES; copy.push_back("b"); }
   java: |
     interface Limits { int TOP = 3; }
     enum Colour { RED, GREEN }

@@ -59,6 +59,11 @@ def test_a_long_program_is_read_without_recursion():
     assert outcomes({"ban_constructs": ["recursion"]}, "cpp", {"a": program}) == {("BAD", "a", 2)}
 
 
+def test_a_walk_through_the_librarys_objects_is_followed_to_an_end():
+    program = "import sys\nx = sys.last_traceback\nwhile x: x = x.tb_next or x.other\nx.close()"
+    assert outcomes({"ban_calls": ["close"]}, "py", {"a": program}) == {("BAD", "a", 4)}
+
+
 def test_code_that_the_parser_cannot_follow_decides_nothing():
     facts = read_facts(GRAMMARS["c"], [file_unit("a.c", b"void f(void) {\ngoto ) ; }")])
     found = check_rules(Rules(ban_constructs=("goto", "while")), facts)

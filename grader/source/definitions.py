@@ -77,6 +77,7 @@ class _UnitReader:
                 self._types.aliases[text_of(name)] = declared
             elif kind == "namespace":
                 self._program.namespaces.add(text_of(mark.node))
+                self._program.enums.update(map(text_of, mark.all("enum")))
             elif kind == "import":
                 self._import(mark)
             elif kind == "outer":
@@ -173,7 +174,7 @@ class _UnitReader:
         storage = self._storage(scope, mark.has("static"))
         symbol = self._add(name, declared, storage, mark.node, self._home(scope))
         symbol.is_constant, symbol.is_extern = mark.has("constant"), mark.has("extern")
-        symbol.is_listed = not mark.has("unlisted")
+        symbol.is_frozen, symbol.is_listed = mark.has("frozen"), not mark.has("unlisted")
         self._program.declared[mark.node] = symbol
 
     def _holds_arguments(self, parameters: Node | None, scope: Scope) -> bool:

@@ -160,13 +160,29 @@ class Flow:
             elif isinstance(one, File):
                 found |= values.meant(program.within(one, name) or name)
             elif isinstance(one, LibraryName):
-                found |= values.meant(program.at_path(f"{one.path}.{name}"))
+                found |= self._library_member(one, mark)
             elif isinstance(one, LibraryObject):
                 if mark.has("method") or name in (program.library.methods or ()):
                     found.add(LibraryName(f"{one.type}.{name}".lstrip(".")))
                 elif one.site is not None:
                     found.add(LibraryObject(""))
         return found
+
+    def _library_member(self, owner: LibraryName, mark: Mark) -> set[Value]:
+        if owner.is_final:
+            return {LibraryObject("")}
+        meaning = self.program.at_path(f"{owner.path}.{mark.text('name')}")
+        if isinstance(meaning, str) and not self._is_written_out(mark):
+            return {LibraryName(meaning, is_final=True)}
+        return self.values.meant(meaning)
+
+    def _is_written_out(self, member: Mark) -> bool:
+        """Whether it is a chain of names that starts in the library, such as `os.path.join`."""
+        root = member.all("object")[0]
+        while inner := self.program.mark(root, "member"):
+            root = inner.all("object")[0]
+        meaning = self._meaning(root) if self.program.mark(root, "name") else None
+        return isinstance(meaning, set) and all(isinstance(one, LibraryName) for one in meaning)
 
     def _has_member(self, owner: Class, name: str) -> bool:
         return bool(owner.functions.get(name)) or self.values.has_field(owner, name)
@@ -272,6 +288,6 @@ class Flow:
 
 def _stored(value: Value) -> Value:
     """`self` is no longer that once it is kept somewhere."""
-    if isinstance(value, Instance) and value.known_as in ("self", "super"):
+    if isinstance(value, Instance) and value.known_as == "self":
         return Instance(value.of, "declared")
     return value

@@ -76,7 +76,7 @@ class GlobalState:
         return not is_field and not self._values.of(("field", owner, symbol.name))
 
     def _is_changed(self, symbol: Symbol, by_functions: bool) -> bool:
-        held = self._values.of(symbol)
+        held = set() if symbol.is_frozen else self._values.of(symbol)
         held |= self._values.items(held)
         return not held.isdisjoint(self._changed[by_functions])
 

@@ -29,8 +29,8 @@ def library_result(program: Program, values: Values, call: Call) -> set[Value]:
         # `max(a, b)` picks among its arguments, and `get(key, default)` may.
         return elements | {one for one in given if isinstance(one, Instance)}
     kind = library.results.get(name, name if call.mark.has("type") else "")
-    if kind in library.types or kind in library.families:
-        return {LibraryObject(kind)}
+    if kind in library.types or kind.endswith("[]") or library.families.get(kind) == "text":
+        return values.declared(program.types.named(kind), site)
     if name in library.pairing:
         places = [set[Value]()] * library.pairing[name]
         places += [values.items(values.of(one)) for one in operands]

@@ -52,6 +52,8 @@ def _clashes(program: Program, routine: Routine, arguments: Sequence[Type]) -> b
         wanted, given = _family(program, parameter.type), _family(program, argument)
         if wanted is None or given is None or wanted == given:
             continue
+        if given == ("enum", 0) and wanted == ("number", 0):
+            continue
         own_wanted = program.class_named(parameter.type.name)
         own_given = program.class_named(argument.name)
         if not (own_wanted and own_given and own_wanted in own_given.family):
@@ -68,6 +70,8 @@ def _family(program: Program, declared: Type) -> Hashable:
         return "text", depth - 1
     if declared.base in _NUMBERS:
         return "number", depth
+    if declared.name in program.enums:
+        return "enum", depth
     if declared.base in program.library.families:
         return program.library.families[declared.base], depth
     return program.class_named(declared.name)

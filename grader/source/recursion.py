@@ -23,11 +23,11 @@ class _Edge(NamedTuple):
 def recursive_calls(flow: Flow) -> list[RecursiveCall]:
     edges = _on_cycles(list(_edges(flow)))
     reaching = {one: _surely_reaching(one, edges) for one in {edge.caller for edge in edges}}
-    found = set()
-    for edge in edges:
-        is_certain = edge.choice <= reaching[edge.caller]
-        where = flow.program.where(edge.node)
-        found.add(RecursiveCall(edge.name, edge.caller.name, where, is_certain))
+    certain = {edge for edge in edges if edge.choice <= reaching[edge.caller]} or _endless(edges)
+    found = {
+        RecursiveCall(edge.name, edge.caller.name, flow.program.where(edge.node), edge in certain)
+        for edge in edges
+    }
     return sorted(found, key=lambda one: (one.where, one.name, one.inside, one.is_certain))
 
 
@@ -62,6 +62,16 @@ def _surely_reaching(goal: Routine, edges: Collection[_Edge]) -> set[Routine]:
     while more := {edge.caller for edge in edges if edge.choice <= found} - found:
         found |= more
     return found
+
+
+def _endless(edges: set[_Edge]) -> set[_Edge]:
+    """The calls that all lead to one of each other, so that some cycle exists, whichever it is."""
+    while True:
+        callers = {edge.caller for edge in edges}
+        fewer = {edge for edge in edges if edge.choice <= callers}
+        if fewer == edges:
+            return edges
+        edges = fewer
 
 
 def _on_cycles(edges: Sequence[_Edge]) -> set[_Edge]:

@@ -23,6 +23,8 @@ class Symbol:
     where: Where
     is_constant: bool = False
     """It is declared, or named, as one."""
+    is_frozen: bool = False
+    """The compiler lets nothing change what it holds."""
     is_extern: bool = False
     is_listed: bool = True
     """False for what is no variable to a rule: an enumerator, `self`, or a parameter of `main`."""
@@ -128,6 +130,7 @@ class Program:
         self.files: list[File] = []
         self.modules: dict[str, File] = {}
         self.namespaces: set[str] = set()
+        self.enums: set[str] = set()
         self.classes: dict[str, Class] = {}
         self.routines: dict[Node, Routine] = {}
         self.symbols: list[Symbol] = []
@@ -163,8 +166,10 @@ class Program:
             if isinstance(scope, Class) and not (self.grammar.declares or scope is start):
                 continue
             found = self.within(scope, path, is_method)
-            # In `max = max(a, b)`, the variable is not there yet.
+            # In `max = max(a, b)`, the variable is not there yet; nor is a script's later function.
             is_early = is_called and isinstance(found, Symbol) and _comes_later(found, at, start)
+            if isinstance(found, list) and start is scope is file:
+                is_early = at.end_byte < found[0].mark.node.start_byte
             if found is not None and not is_early:
                 return found
         if path in self.classes and self.grammar.declares:

@@ -33,7 +33,9 @@ class StaticTypes:
             layers = tuple("array" for size in sizes for one in size.children if one.type == "[")
             return with_layers(program.types.read(mark.part("type")), layers)
         if mark := marks.get("call"):
-            return self._result_of(node) or program.types.read(mark.part("type"))
+            made = program.types.read(mark.part("type"))
+            made = with_layers(made, ("pointer",)) if mark.has("pointer") else made
+            return made if mark.has("type") else self._result_of(node) or NO_TYPE
         if mark := marks.get("item"):
             return element_of(self.of(mark.part("of"), depth))
         if mark := marks.get("either"):
@@ -67,6 +69,8 @@ class StaticTypes:
 
     def _of_sum(self, operands: list[Type]) -> Type:
         families = self._program.library.families
+        if len(operands) == 2 and all(one.layers or one.base == "iterator" for one in operands):
+            return self._program.types.named("long")  # The distance between two places.
         for one in operands:
             if one.layers or one.base in families:
                 return one  # A text or a pointer, with something added to it.

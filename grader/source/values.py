@@ -30,6 +30,8 @@ class LibraryName(NamedTuple):
     """A function, a class or a module of the library."""
 
     path: str
+    is_final: bool = False
+    """It was reached through a variable. Its members get no names, or `x = x.next` would make them for ever."""
 
 
 Value = Instance | LibraryObject | LibraryName | Routine | Class | File

@@ -18,7 +18,7 @@
 (field_declaration type: (_) @variable.type declarator: (_) @variable @variable.declarator)
 (init_declarator value: (_) @variable.value) @variable
 (declaration (storage_class_specifier "extern") @variable.extern declarator: (_) @variable)
-(declaration (type_qualifier ["const" "constexpr"]) @variable.constant declarator: (_) @variable)
+(declaration (type_qualifier ["const" "constexpr"]) @variable.constant @variable.frozen declarator: (_) @variable)
 (init_declarator (pointer_declarator (type_qualifier "const") @variable.constant)) @variable
 (enumerator name: (_) @variable.name @variable.unlisted) @variable
 (compound_literal_expression type: (_) @unnamed.type) @unnamed

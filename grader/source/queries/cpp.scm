@@ -6,6 +6,7 @@
 (class_specifier (base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @class.base) body: (_)) @class
 (struct_specifier (base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @class.base) body: (_)) @class
 (namespace_definition name: (_) @namespace)
+(enum_specifier name: (_) @namespace @namespace.enum)
 (alias_declaration name: (_) @alias.name type: (_) @alias.type) @alias
 (using_declaration "namespace" @import.all (_) @import.path @import.silent) @import
 (using_declaration (qualified_identifier name: (_) @import.name) @import.path @import.silent) @import
@@ -25,9 +26,11 @@
 (for_range_loop type: (_) @variable.type declarator: (_) @variable @variable.declarator right: (_) @variable.each)
 (catch_clause (parameter_list (parameter_declaration type: (_) @variable.type declarator: (_) @variable @variable.declarator)))
 (catch_clause) @block
+(template_parameter_list (parameter_declaration declarator: (identifier) @variable.name @variable.unlisted) @variable)
+(lambda_capture_initializer left: (_) @variable.name @variable.unlisted right: (_) @variable.value) @variable
 (structured_binding_declarator (identifier) @variable @variable.name @variable.unlisted)
 (field_declaration (storage_class_specifier "static") @variable.static declarator: (_) @variable)
-(field_declaration (type_qualifier ["const" "constexpr"]) @variable.constant declarator: (_) @variable)
+(field_declaration (type_qualifier ["const" "constexpr"]) @variable.constant @variable.frozen declarator: (_) @variable)
 
 ; Expressions
 
@@ -35,7 +38,7 @@
 (this) @self
 (field_initializer (field_identifier) @name @name.field)
 (field_initializer (field_identifier) @assignment.target (_ (_) @assignment.value)) @assignment
-(new_expression type: (_) @call.type) @call
+(new_expression type: (_) @call.type @call.pointer) @call
 (new_expression arguments: (_) @call.arguments) @call
 ((delete_expression (_) @implicit.object @implicit.arrow) @implicit (#set! method "~"))
 (field_expression argument: (_) @item.of field: (_) @item.pointer (#eq? @item.pointer "second")) @item

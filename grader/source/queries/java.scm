@@ -48,6 +48,7 @@
 
 (identifier) @name
 [(marker_annotation) (annotation)] @ignored
+(switch_label (identifier) @ignored)
 (labeled_statement (identifier) @ignored)
 (break_statement (identifier) @ignored)
 (continue_statement (identifier) @ignored)
