@@ -59,7 +59,7 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         self._timed_out: dict[Game, Transcript] = {}
         """Games, up to their last move made, that ran out of the whole limit."""
         self._ran_away: dict[int, dict[Game, Transcript]] = {}
-        """The same for any limit, or share of one, by their number of moves."""
+        """The same for `play_all` and any limit, or share of one, by their number of moves."""
 
     def __exit__(self, *_: object) -> None:
         self._close_bulk()
@@ -191,7 +191,11 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         done = [self._whole(one) for one in served]
         if not done:
             done = self._play_some(games[:1], self._share(), self._time_left)
-        if not any(one.ending.is_runaway for one in done):
+        runaways = [one for one in done if one.ending.is_runaway]
+        for one in runaways:
+            made = replace(one.game, moves=one.moves)
+            self._ran_away.setdefault(len(one.moves), {})[made] = one
+        if not runaways:
             self._games_timed += len(done)
             self._seconds_timed += before - self._time_left.seconds
         is_unfinished = len(done) < len(games) or any(t.ending is Ending.CUT_SHORT for t in done)
@@ -287,10 +291,8 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
 
     def _count_runaways(self, played: Sequence[Transcript], share: float) -> None:
         for one in (one for one in played if one.ending.is_runaway):
-            made = replace(one.game, moves=one.moves)
-            self._ran_away.setdefault(len(one.moves), {})[made] = one
             if one.ending in _TIME_LIMITS and share == 1:
-                self._timed_out[made] = one
+                self._timed_out[replace(one.game, moves=one.moves)] = one
             self._runaways += 1
 
     def _share(self) -> float:
