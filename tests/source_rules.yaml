@@ -271,6 +271,23 @@ each method that may be meant goes on:
     class Tree:
         def height(self): return self.root.height() if self.root else 0
 
+what else is asked of an object shows that it is a list:
+  rule: *no_recursion
+  py: |
+    class Stack:
+        def __init__(self, items, engine): self.items, self.engine = items, engine
+        def push(self, x): self.items.append(x)
+        def pop(self): return self.items.pop() if self.items else None
+        def drive(self): self.engine.drive()
+
+what else is asked of an object shows that it is a node:
+  rule: *no_recursion
+  py: |
+    class Node:
+        def __init__(self, value, rest): self.value, self.rest = value, rest
+        def remove(self, x):
+            if self.rest.value != x: self.rest.remove(x)  # BAD
+
 a loop is no recursion:
   rule: {require_constructs: [recursion]}
   c cpp: "int g(void) { return 1; } int f(void) { return g(); } // MISSING"

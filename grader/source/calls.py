@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from grader.source.facts import Type
 from grader.source.grammar import Mark
+from grader.source.habits import Habits
 from grader.source.overloads import fits_exactly, nearest, overloads_for, takes
 from grader.source.scopes import Class, File, Program, Routine
 from grader.source.static_types import StaticTypes
@@ -47,6 +48,7 @@ class Call:
 class Resolver:
     def __init__(self, program: Program, values: Values) -> None:
         self._program, self._values = program, values
+        self._habits = Habits(program, values)
         self.calls: dict[Node, Call] = {}
         self.types = StaticTypes(program, values, self._result_type)
 
@@ -240,18 +242,20 @@ class Resolver:
 
     def _call_on_unknown(self, call: Call) -> None:
         """The source does not show the object, so any that has such a method may be meant."""
-        classes = self._program.classes.values()
+        classes = self._habits.classes_for(call.receiver)
         methods = [self._choose(call, one.functions.get(call.name, [])) for one in classes]
         fitting = frozenset(m for some in methods for m in some if self._takes(call, m))
         if not self._values.is_settled and (fitting or not self._program.grammar.declares):
             return
         holders = [one for one in classes if self._values.has_field(one, call.name)]
-        if holders and not fitting and not self._may_be_built_in(call):
-            self._call_values(
-                call, {v for one in holders for v in self._values.field(one, call.name)}
-            )
-        elif fitting and not self._may_be_built_in(call):
+        caller = self._program.scope_of(call.mark.node).routine
+        only_passes_on = caller is not None and fitting == {caller} and not caller.has_branch
+        is_own = not self._may_be_built_in(call) or self._habits.is_own(call.receiver)
+        if is_own and fitting and not only_passes_on:
             call.choices.add(fitting)
+        elif is_own and holders and not fitting:
+            held = {value for one in holders for value in self._values.field(one, call.name)}
+            self._call_values(call, held)
         else:
             call.choices.add(fitting | LIBRARY)
             self._name_method(call, "")
