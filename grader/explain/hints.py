@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from grader.explain.edits.kinds import KINDS
 from grader.explain.probed import Subject
-from grader.languages.source import Edit, line_of
+from grader.languages.source import Edit
 from grader.results.findings import EDIT, Place
+from grader.source.tree import line_of
 from grader.text import listing, shorten
 
 

@@ -12,27 +12,23 @@ from grader.explain.differences import main_difference
 from grader.explain.probed import Subject, Wrong
 from grader.languages.language import READS
 from grader.languages.sites import Site, Watched
-from grader.languages.source import (
-    ANY,
-    ASSIGNMENTS,
-    BRANCHES,
-    CALLS,
-    FUNCTIONS,
-    LETTER,
-    REAL,
-    STRINGS,
-    TRUTH,
-    Source,
-    around,
-    heads_of,
-    line_of,
-    walk,
-)
+from grader.languages.source import ANY, LETTER, REAL, TRUTH, Source
 from grader.languages.syntax import POINTER, SIZE
 from grader.results.findings import Place
 from grader.run.call_marks import MARK, read_call
 from grader.run.tracing import Print, Trace, Traced
 from grader.run.transcript import Ending, Invoke, Transcript
+from grader.source.tree import (
+    ASSIGNMENTS,
+    BRANCHES,
+    CALLS,
+    FUNCTIONS,
+    STRINGS,
+    around,
+    heads_of,
+    line_of,
+    walk,
+)
 from grader.text import count, listing
 
 # What gcc and clang fill a variable with until it is set, in 32 and in 64 bits.

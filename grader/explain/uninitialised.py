@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from grader.explain.probed import ProbedProgram, Subject, Wrong
-from grader.languages.source import Edit, Variable, line_of
+from grader.languages.source import Edit, Variable
 from grader.results.findings import Cause, Place
 from grader.run.transcript import Transcript
+from grader.source.tree import line_of
 from grader.text import listing
 
 _MAX_VARIABLES = 60

@@ -16,20 +16,18 @@ from tree_sitter import Node
 
 from grader.languages.build import Build
 from grader.languages.sites import Site
-from grader.languages.source import (
+from grader.languages.source import Change, Edit, Source
+from grader.languages.syntax import Probed, Syntax
+from grader.source.tree import (
     BLOCKS,
     DECLARATIONS,
     LOOPS,
     SIMPLE,
-    Change,
-    Edit,
-    Source,
     bare,
     children,
     condition_of,
     is_in_sequence,
 )
-from grader.languages.syntax import Probed, Syntax
 from grader.spec.model import Harness, Spec
 from grader.text import decode
 

@@ -5,18 +5,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from grader.languages.source import (
-    ASSIGNMENTS,
-    LOOPS,
-    Source,
-    Variable,
-    around,
-    condition_of,
-    heads_of,
-    line_of,
-    walk,
-)
+from grader.languages.source import Source, Variable
 from grader.run.tracing import VALUES
+from grader.source.tree import ASSIGNMENTS, LOOPS, around, condition_of, heads_of, line_of, walk
 
 
 class Watched(NamedTuple):

@@ -13,21 +13,23 @@ from typing import TYPE_CHECKING, NamedTuple
 from tree_sitter import Node
 
 from grader.languages.source import (
-    DECLARATIONS,
-    FUNCTIONS,
     LETTER,
     REAL,
-    SIMPLE,
-    SUBSCRIPTS,
     TRUTH,
     WHOLE,
     Change,
     Edit,
     Source,
     Variable,
+    replacing,
+)
+from grader.source.tree import (
+    DECLARATIONS,
+    FUNCTIONS,
+    SIMPLE,
+    SUBSCRIPTS,
     around,
     is_in_sequence,
-    replacing,
     walk,
 )
 

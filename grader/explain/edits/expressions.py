@@ -6,26 +6,20 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from grader.languages.source import (
-    ANY,
+from grader.languages.source import ANY, NUMERIC, TRUTH, WHOLE, Edit, Source, replacing
+from grader.languages.syntax import Rewrite
+from grader.source.tree import (
     ASSIGNMENTS,
     BINARY,
     COMPARISONS,
     NUMBERS,
-    NUMERIC,
     STRINGS,
     SUBSCRIPTS,
-    TRUTH,
-    WHOLE,
-    Edit,
-    Source,
     children,
     condition_of,
     heads_of,
-    replacing,
     walk,
 )
-from grader.languages.syntax import Rewrite
 
 _BOUNDARIES = ({"<", "<="}, {">", ">="})
 _OPPOSITES = ({"<", ">"}, {"<=", ">="}, {"==", "!="})

@@ -10,9 +10,10 @@ from grader.explain.edits.statements import function_edits, line_break_edits, st
 from grader.explain.edits.texts import spacing_edits, text_edits
 from grader.explain.places import shown_in
 from grader.explain.probed import Subject, Test
-from grader.languages.source import Edit, Source, above
+from grader.languages.source import Edit, Source
 from grader.run.tracing import Traced
 from grader.run.transcript import Ending
+from grader.source.tree import above
 
 _MAX_SITES = 120
 _MAX_TEXT_PRINTS = 12

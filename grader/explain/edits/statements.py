@@ -4,25 +4,19 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from grader.languages.source import (
-    ANY,
+from grader.languages.source import ANY, NUMERIC, Change, Edit, Source, kind_of_type, replacing
+from grader.source.tree import (
     ASSIGNMENTS,
     BLOCKS,
     DECLARATIONS,
     FUNCTIONS,
     JUMPS,
     LOOPS,
-    NUMERIC,
     SIMPLE,
     STATEMENTS,
-    Change,
-    Edit,
-    Source,
     above,
     around,
     children,
-    kind_of_type,
-    replacing,
     walk,
 )
 

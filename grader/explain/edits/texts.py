@@ -7,7 +7,8 @@ from tree_sitter import Node
 
 from grader.explain.differences import Difference
 from grader.languages.formats import CODE
-from grader.languages.source import STRINGS, Edit, Source, heads_of, replacing, walk
+from grader.languages.source import Edit, Source, replacing
+from grader.source.tree import STRINGS, heads_of, walk
 
 _ESCAPES = {"\n": "\\n", "\t": "\\t", "\\": "\\\\", '"': '\\"', "'": "\\'"}
 _LITERAL = re.compile(r"""(\w*(["']))(.*)\2""", re.S)

@@ -15,8 +15,8 @@ from grader.languages.build import Build, Fill, Suspect
 from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.toolchain import FILL_WITH_PATTERN
 from grader.languages.c.unset import Declared, Typed, may_use_unset, text_of, unset_locals
-from grader.languages.source import FUNCTIONS, around, is_in_sequence, line_of
 from grader.run.transcript import END_OF_INPUT, Game
+from grader.source.tree import FUNCTIONS, around, is_in_sequence, line_of
 from grader.spec.model import Spec
 from grader.text import decode, shorten
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from grader.languages.c.unset import text_of
-from grader.languages.source import children, walk
+from grader.source.tree import children, walk
 
 if TYPE_CHECKING:
     from grader.languages.c.native_build import NativeBuild

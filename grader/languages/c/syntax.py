@@ -12,9 +12,6 @@ from grader.languages.c.old_c import missing_ints
 from grader.languages.formats import format_rewrites
 from grader.languages.probes import Compiled, Wrapping, plain_spec
 from grader.languages.source import (
-    CALLS,
-    COMPARISONS,
-    FUNCTIONS,
     LETTER,
     REAL,
     WHOLE,
@@ -22,13 +19,11 @@ from grader.languages.source import (
     Edit,
     Source,
     Variable,
-    around,
-    children,
-    is_in_sequence,
     kind_of_type,
     replacing,
 )
 from grader.languages.syntax import POINTER, SIZE, Rewrite
+from grader.source.tree import CALLS, COMPARISONS, FUNCTIONS, around, children, is_in_sequence
 
 _DECLARATIONS = (
     "int grader_on(unsigned), grader_at(unsigned), grader_see(unsigned, double);"

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from grader.languages.source import JUMPS, REAL, WHOLE, around, children, kind_of_type, walk
+from grader.languages.source import REAL, WHOLE, kind_of_type
+from grader.source.tree import JUMPS, around, children, walk
 
 _ALLOCATORS = re.compile(rb"\b(?:(?:m|re|aligned_)alloc(?:array)?|posix_memalign|alloca|new)\b")
 _LIBRARY_OBJECT = re.compile(

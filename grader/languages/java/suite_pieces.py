@@ -7,7 +7,6 @@ from typing import Any
 from tree_sitter import Node
 
 from grader.languages.java.grammar import GRAMMAR
-from grader.languages.source import children, line_of, walk
 from grader.languages.suite_pieces import (
     Piece,
     SuiteFile,
@@ -16,6 +15,7 @@ from grader.languages.suite_pieces import (
     WrittenTest,
     quoted,
 )
+from grader.source.tree import children, line_of, walk
 
 _TEST = re.compile(r"\w*Test|TestFactory|TestTemplate|Theory")
 _SET_UP = re.compile(r"(?:Before|After)\w*|setUp|tearDown")

@@ -13,21 +13,9 @@ from grader.languages.formats import format_rewrites
 from grader.languages.python.build import PROBES, PythonBuild
 from grader.languages.python.grammar import GRAMMAR
 from grader.languages.sites import Site
-from grader.languages.source import (
-    ANY,
-    FUNCTIONS,
-    LOOPS,
-    Change,
-    Edit,
-    Source,
-    Variable,
-    around,
-    children,
-    line_of,
-    replacing,
-    walk,
-)
+from grader.languages.source import ANY, Change, Edit, Source, Variable, replacing
 from grader.languages.syntax import Probed, Rewrite, Syntax
+from grader.source.tree import FUNCTIONS, LOOPS, around, children, line_of, walk
 from grader.text import closest
 
 _BINDING = ("assignment", "for_statement", "for_in_clause")
