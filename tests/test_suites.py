@@ -119,7 +119,8 @@ def test_a_package_must_be_listed(tmp_path):
     spec = pytest_spec(
         tmp_path, tests="import jinja2\ndef test_it(): assert jinja2.Template('a').render()"
     )
-    assert "build.packages" in grade(spec, WORDS, "words.py").doubts[0]
+    undecided = item(grade(spec, WORDS, "words.py"), "a")
+    assert undecided.is_undecided and "build.packages" in undecided.detail
     write(spec, spec.read_text() + "\nbuild: {packages: [jinja2]}")
     assert grade(spec, WORDS, "words.py").score == 9
     write(spec, spec.read_text().replace("jinja2", "no-such-thing"))

@@ -259,6 +259,23 @@ def test_a_number_in_a_piped_prompt_is_wording(printed, lost, tmp_path):
     assert found == lost or (found, lost) == (DOUBT, ANSWER)
 
 
+@pytest.mark.parametrize(
+    ("passed", "failed", "lost"),
+    [
+        ("Mark > You have an A grade", "Mark > ", ANSWER),
+        ("Your mark > You have an A grade", "Your mark > ", ANSWER),
+        ("Mark > You hav an A grade", "Mark > You hav", DOUBT),
+        ("Mark > You have an A grade", "Mark > You have not passed", WORDING),
+        ("Mark > You have a A grade", "Mark > You have failed the course", WORDING),
+    ],
+)
+def test_a_piped_prompt_does_not_stand_for_a_missing_message(passed, failed, lost, tmp_path):
+    due = {1: "failed the course", 2: "failed the course", 7: "an B grade", 9: "an A grade"}
+    games = [{"input": f"{n}\n", "output": f"Mark > You have {due[n]}\n"} for n in due]
+    source = f'n = int(input())\nprint("{failed}" if n < 5 else "{passed}" if n > 8 else "{passed.replace("A", "B")}")'
+    assert cost(spec_with(tmp_path, games), source) == lost
+
+
 def test_a_late_prompt_is_named(tmp_path):
     source = (
         'import sys\nsys.stdout.write("n? ")\nn = int(open(0).readline())\nprint("Twice is", 2 * n)'

@@ -86,10 +86,14 @@ class Suites(Check):
             )
             if lacking := next((one for _, one in done if one.absent), None):
                 absent = "a module" if lacking.is_private else f'"{shorten(lacking.absent, 60)}"'
-                play.verdict.concern(
+                why = (
                     f"Its tests cannot import {absent}. If that is the student's own module, "
                     'set "file"; if it is a package, list it under "build.packages".'
                 )
+                if all(one.absent for _, one in done if one.problem):
+                    play.verdict.cannot_tell(item, why)
+                    continue
+                play.verdict.concern(why)
             play.verdict.passed(item, count(total, "test"))
             if failures := [_failure(build, one) for _, one in done if one.problem]:
                 share = passed / total if done[0][0].share else 0

@@ -7,10 +7,8 @@ from grader.judge.wording.answer_key import AnswerKey, Line
 from grader.judge.wording.fixed_text import FixedText
 from grader.judge.wording.matching import Pairs
 from grader.judge.wording.policy import CLAUSE_ENDS
-from grader.judge.wording.tokens import Token
+from grader.judge.wording.tokens import Token, ends_prompt
 from grader.judge.wording.turns import Turn
-
-_PROMPT_MARKS = (">", "?")
 
 
 class Labels:
@@ -105,7 +103,7 @@ class Labels:
         own_line = itertools.takewhile(lambda one: one.line == place.line, self._due[at:])
         later = (t for one in self._key.lines(turn) for t in one.tokens if t.line > place.line)
         for token in itertools.chain(own_line, later):
-            if token.text in _PROMPT_MARKS or "?" in token.after:
+            if ends_prompt(token):
                 return not place.is_answer
             if token.is_answer and token.kind != "number":
                 break

@@ -7,7 +7,7 @@ from grader.judge.wording.answer_key import AnswerKey, Line
 from grader.judge.wording.fixed_text import FixedText
 from grader.judge.wording.labels import Labels
 from grader.judge.wording.matching import Matcher, Pairs
-from grader.judge.wording.tokens import Token, is_sign
+from grader.judge.wording.tokens import Token, ends_prompt, is_sign, words
 from grader.judge.wording.turns import Turn
 from grader.spec.meanings import VALUE
 
@@ -25,8 +25,13 @@ class LinePair:
         values_only = Line(tuple(tokens), line.is_prompt, line.is_marked)
         matched = Matcher(key, fixed, turn, printed, [values_only]).match()
         self._has_values, self._pairs = matched is not None, matched or Pairs()
-        self.missing = tuple(one for at, one in enumerate(line.tokens) if at not in self._pairs)
-        self._own = sorted(set(range(len(printed))) - set(self._pairs.values()))
+        self._due_from, self._printed_from = self._end_of_prompts()
+        self.missing = tuple(
+            one
+            for at, one in enumerate(line.tokens)
+            if at >= self._due_from and at not in self._pairs
+        )
+        self._own = sorted(set(range(self._printed_from, len(printed))) - {*self._pairs.values()})
 
     @property
     def shared(self) -> int:
@@ -40,6 +45,9 @@ class LinePair:
             return False
         if not (self._has_values and all(map(self._may_be_its_own, self._own))):
             return False
+        answers = [at for at, one in enumerate(self.line.tokens) if one.is_answer]
+        if answers and not (self.has_own_words or self._pairs.keys() & answers):
+            return False  # Nothing stands in the answer's place.
         # One letter for another is a wrong mark or grade, and no rewording.
         letters = {one.text.casefold() for one in self.missing if _is_letter(one) and one.is_answer}
         return letters <= {one.text.casefold() for one in self._own_tokens} or self.has_own_words
@@ -47,6 +55,12 @@ class LinePair:
     @property
     def has_own_words(self) -> bool:
         return any(one.kind == "word" for one in self._own_tokens)
+
+    @property
+    def telling_words(self) -> frozenset[str]:
+        """Its own words, and those of the answer that it kept."""
+        kept = (self.line.tokens[at] for at in self._pairs if self.line.tokens[at].is_answer)
+        return words((*self._own_tokens, *kept))
 
     @property
     def is_reworded(self) -> bool:
@@ -78,15 +92,26 @@ class LinePair:
             else:
                 text = VALUE if self._is_echo(token) else token.text
             texts.append(text + token.after)
-        return "".join(texts).strip()
+        return "".join(texts[self._printed_from :]).strip()
 
     def due_text(self) -> str:
         """Returns the due line, with a mark in place of each value."""
         texts = (
             (VALUE if at in self._values or one.kind == "number" else one.text) + one.after
             for at, one in enumerate(self.line.tokens)
+            if at >= self._due_from
         )
         return "".join(texts).strip()
+
+    def _end_of_prompts(self) -> tuple[int, int]:
+        """Returns where each line goes on after the prompts that piped input leaves in it."""
+        starts = 0, 0
+        for at, token in enumerate(self.line.tokens[:-1]):
+            if self._turn.moves or (token.is_answer and token.kind != "number"):
+                break
+            if ends_prompt(token) and at in self._pairs:
+                starts = at + 1, self._pairs[at] + 1
+        return starts
 
     @functools.cached_property
     def _values(self) -> Pairs:
@@ -96,7 +121,10 @@ class LinePair:
             for at, column in self._pairs.items()
             if self.line.tokens[at].is_answer
             for token in [self._printed[column]]
-            if token.kind == "number" or self._is_echo(token) or not self._fixed.holds(token)
+            if token.kind == "number"
+            or _is_letter(token)
+            or self._is_echo(token)
+            or not self._fixed.holds(token)
         }
 
     @property

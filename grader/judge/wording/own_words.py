@@ -7,7 +7,7 @@ from grader.judge.wording.answer_key import AnswerKey, Line
 from grader.judge.wording.fixed_text import FixedText
 from grader.judge.wording.policy import CLAUSE_ENDS, OwnWords
 from grader.judge.wording.rewording import Rewording
-from grader.judge.wording.tokens import Token, keys
+from grader.judge.wording.tokens import Token, keys, words
 from grader.judge.wording.turns import Said
 from grader.spec.meanings import fingerprint
 
@@ -57,6 +57,9 @@ class OwnWordsEvidence:
                 # It is the program's prompt or menu, and the message is simply missing.
                 return OwnWords(True, replaces_message=False, rivals_are_exact=False)
             else:
+                # Words that it prints here as well cannot be what stands for the message.
+                said_here = words(token for row in other.turn.read(other.printed) for token in row)
+                replaces = replaces and not one.telling_words <= said_here
                 rivals.update(keys(line.tokens) for line in lines if _is_message(line))
                 are_exact = are_exact and found is not None and not found
         return OwnWords(

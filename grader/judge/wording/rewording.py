@@ -36,6 +36,7 @@ class Rewording(NamedTuple):
     """The due tokens that were not printed."""
     is_label: bool = False
     is_fixed_text: bool = True
+    telling_words: frozenset[str] = frozenset()
 
 
 class Rewordings:
@@ -120,6 +121,7 @@ class Rewordings:
             pair.missing,
             pair.is_label,
             pair.is_fixed_text,
+            pair.telling_words,
         )
 
     def _joined(self) -> list[Rewording] | None:

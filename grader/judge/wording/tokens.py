@@ -96,6 +96,10 @@ def is_sign(tokens: Sequence[Token], at: int) -> bool:
     return any(one.kind == "number" and one.line == token.line for one in joined)
 
 
+def ends_prompt(token: Token) -> bool:
+    return token.text in (">", "?") or "?" in token.after
+
+
 def keys(tokens: Iterable[Token]) -> tuple[str, ...]:
     return tuple(token.key for token in tokens)
 
