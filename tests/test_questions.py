@@ -157,6 +157,27 @@ def test_a_listed_wording_is_a_whole_line(low, high, lost, tmp_path):
         assert all(one.question.suggested for one in student.items[0].questions)
 
 
+def test_a_listed_wording_may_hold_values(tmp_path):
+    games = [
+        {"name": str(n), "item": "advice", "transcript": f"N: <<{n}>>\n{n} is {word}.\n"}
+        for n, word in [(1, "odd"), (2, "not odd")]
+    ]
+    source = 'n = int(input("N: "))\nprint(n, "is odd." if n % 2 else "is even")'
+    for listed in {"… is not odd.": ["… is even"]}, {"is not odd.": ["is even"]}:
+        assert (
+            grade(spec_in(tmp_path, games=games, other_wording=listed), source, "a.py").score == 5
+        )
+
+
+def test_wording_by_elimination_is_listed_and_can_be_overruled(tmp_path):
+    write(tmp_path / "class/a.py", program("Too big.", "Too high."))
+    places = tmp_path / "class", tmp_path / "out"
+    assert scores(grader.grade(spec_in(tmp_path), *places)) == {"a": (4, True)}
+    assert "taken to mean that" in (tmp_path / "out/index.html").read_text()
+    spec = spec_in(tmp_path, meanings={"Too big": {"means": "Too high."}})
+    assert scores(grader.grade(spec, *places)) == {"a": (0, True)}
+
+
 def test_free_wording_makes_the_same_meaning_free(tmp_path):
     more = {"free_wording": True, "rubric": ADVICE["rubric"][:1]}
     source = program("Higher", "Lower")
@@ -182,6 +203,7 @@ def test_a_question_from_a_hidden_test_shows_none_of_it_and_can_be_answered(tmp_
 @pytest.mark.parametrize(
     ("meanings", "message"),
     [
+        ({"Yes": {"means": "Too lwo."}}, 'no test expects the word "lwo"'),
         ({"Yes": {}}, 'give it "means"'),
         ({"Yes": {"means": "A", "does_not_mean": "a!"}}, "name the same text"),
         ({"Yes": {"means": "A"}, "yes!": {"means": "B"}}, "the same words as"),
@@ -215,7 +237,8 @@ OPEN = {"advice": "skip", "wording": "fail"}
     ("valid", "invalid", "lost"),
     [
         ("Fine", "Invalid", {"wording": "fail"}),
-        ("Valid", "not valid", {"wording": "fail"}),
+        ("Valid", "not valid", OPEN),
+        ("Not valid", "Invalid", OPEN),
         ("Valid. Thank you!", "Sorry, invalid", {"wording": "fail"}),
         ("not valid", "is valid", OPEN),
         ("is valid", "not valid", OPEN),

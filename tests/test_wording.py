@@ -52,6 +52,8 @@ PROGRAMS = {
     "checksum": ('n = input("Card: ")\nprint(f"Checksum {sum(map(int, n))}: Valid")', "19|992"),
     "month": ('n = int(input("Month: "))\nprint("Valid" if 0 < n < 13 else "Invalid")', "3|12|13|0"),
     "advice": ('while (n := int(input("Guess: "))) != 42:\n    print("Too low." if n < 42 else "Too high.")\nprint("Correct!")', "10,90,42|41,43,42"),
+    "palindrome": ('w = input("Word: ")\nprint("Palindrome" if w == w[::-1] else "Not a palindrome")', "noon|level|moon|lever"),
+    "degrees": ('c = float(input("C: "))\nprint(c, "C is", c * 1.8 + 32, "F")', "0|100"),
     "all yes": ('input("Year: ")\nprint("yes")', "4|8"),
     "profit": ('n = int(input("N: "))\nprint("Profit:" if n > 0 else "Loss:", abs(n))', "5|7|9|-2|-3"),
     "grade": ('n = int(input("Mark: "))\nprint("You get an", "ABC"[n], "grade")', "0|1|2"),
@@ -126,7 +128,18 @@ EDITS = [
     ("month", '"Valid"', '"Sorry, invalid"', ANSWER),
     ("month", '"Valid"', '("Valid" if n < 12 else "December")', DOUBT),
     ("advice", "Too low.", "Too small!", WORDING),
-    ("advice", "Too low.", "That is too low.", WORDING),
+    ("advice", "Too low.", "That is too low.", DOUBT),
+    ("advice", "Too low.", "Far too high!", DOUBT),
+    ("advice", "Correct!", "Incorrect!", DOUBT),
+    ("advice", "Too low.", "Toolow", WORDING),
+    ("month", '"Valid"', '"Not valid"', DOUBT),
+    ("month", '"Invalid"', '"Valid month"', DOUBT),
+    ("grade", '"ABC"[n]', '"ABC"[n] + "-"', ANSWER),
+    ("palindrome", "Not a", "Not", DOUBT),
+    ("palindrome", "\n", '\nprint("You entered:", w)\n', WORDING),
+    ("palindrome", "\n", '\nprint("Backwards:", w[::-1])\n', DOUBT),
+    ("degrees", 'c, "C is", c * 1.8 + 32, "F"', '"Fahrenheit:", c * 1.8 + 32', DOUBT),
+    ("area", "n * n)", 'f"{n * n}. Half of it: {n * n / 2}")', DOUBT),
     ("advice", 'Too low." if n < 42 else "Too high.', 'Higher" if n < 42 else "Lower', DOUBT),
     ("advice", 'Too low." if n < 42 else "Too high.', 'No.\\nHigher" if n < 42 else "No.\\nLower', DOUBT),
     ("advice", 'Too low." if n < 42 else "Too high.', 'Wrong" if n < 42 else "Wrong', ANSWER),
@@ -206,6 +219,10 @@ def spec_for(folder, name):
     return spec_with(folder, [{"transcript": text} for text in played])
 
 
+def is_eliminated(fault):
+    return fault.question is not None and fault.question.is_eliminated
+
+
 def cost(spec, source):
     """What a script loses by its transcripts. No process is started."""
     plan = GamePlan(grader.load_spec(spec), None)
@@ -213,7 +230,7 @@ def cost(spec, source):
     said = [one for trial, game in games for one in trial.said_in(game)]
     comparer = Comparer(plan.assignment.spec, WordingJudge(plan.key, FixedText([source]), said))
     faults = [fault for trial, game in games for fault in comparer.faults(trial, game)]
-    if own := [fault for fault in faults if fault.check == ANSWER]:
+    if own := [fault for fault in faults if fault.check == ANSWER and not is_eliminated(fault)]:
         return DOUBT if all(fault.question for fault in own) else ANSWER
     return WORDING if faults else None
 

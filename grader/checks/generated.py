@@ -88,6 +88,6 @@ def _knows_only_published(item: str, known: KnownGames) -> bool:
     published, others = list[bool](), list[bool]()
     for trial, game, case in (one for one in known.played if one.trial.item == item):
         is_published = not trial.game.hidden and (case is None or case.is_published)
-        is_wrong = any(fault.check == item for fault in known.faults(trial, game))
+        is_wrong = any(one.check == item and not one.question for one in known.faults(trial, game))
         (published if is_published else others).append(is_wrong)
     return bool(published) and not any(published) and sum(others) > max(len(others) // 2, 2)

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Mapping
 
+from grader.checks.meanings import meanings_problems
 from grader.games.known import KnownGames
 from grader.judge.check import Check, Play
 from grader.judge.wording.other_wording import blanks_of
 from grader.spec.document import Problems
-from grader.spec.meanings import fingerprint
 from grader.spec.model import Spec
 from grader.spec.script import mark_answers, parse_script
 from grader.text import decode, to_utf8
@@ -16,7 +16,7 @@ class Wording(Check):
     def problems(self) -> Problems:
         yield from _marks_problems(self.spec, self.assignment.files)
         yield from _freedom_problems(self.spec)
-        yield from _meanings_problems(self.spec)
+        yield from meanings_problems(self.assignment)
 
     def decides(self) -> Collection[str]:
         return self.spec.checked_by("wording") if self.spec.has_games else ()
@@ -49,18 +49,6 @@ def _freedom_problems(spec: Spec) -> Problems:
                     ("other_wording", text, index),
                     f'give it some words, and each blank of "{text}" once',
                 )
-
-
-def _meanings_problems(spec: Spec) -> Problems:
-    texts: dict[str, str] = {}
-    for text, meaning in spec.meanings.items():
-        place = "meanings", text
-        if (first := texts.setdefault(fingerprint(text), text)) != text:
-            yield place, f'these are the same words as "{first}"; keep one of the two lines'
-        if not (meaning.means or meaning.does_not_mean):
-            yield place, 'give it "means" or "does_not_mean"'
-        if meaning.is_contradictory:
-            yield place, '"means" and "does_not_mean" name the same text'
 
 
 def _marks_problems(spec: Spec, files: Mapping[str, bytes]) -> Problems:

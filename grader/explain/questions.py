@@ -1,7 +1,7 @@
 """Words for a line that may or may not mean what was due."""
 
 from grader.results.findings import Question
-from grader.spec.meanings import NOTHING, left_out
+from grader.spec.meanings import NOTHING, VALUE, left_out
 from grader.text import shorten
 
 
@@ -14,6 +14,8 @@ def describe_question(question: Question, when: str) -> str:
         what = f'also prints "{printed}", which is not expected'
     else:
         what = f'should print "{due}", not "{printed}"'
+    if VALUE in printed + due:
+        what += f" ({VALUE} is a value)"
     if not when:
         return f"The program {what}."
     when = when.strip()

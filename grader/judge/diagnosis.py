@@ -16,6 +16,7 @@ from grader.judge.faults import Fault, Reviewed
 from grader.judge.retries import Attempt
 from grader.languages.source import Edit
 from grader.results.findings import Examination, Failure, Place
+from grader.results.questions import settled
 from grader.run.tracing import Traced
 from grader.run.transcript import Ending, Game, Transcript
 from grader.submission import Submission
@@ -120,7 +121,7 @@ def _proved(
             for edits in search.repairs(check) if check in left else ():
                 graded = regrade(_edited(subject, attempt.way.work.submission, edits))
                 passed = (
-                    {name for name, one in graded.findings.items() if one.status == "pass"}
+                    {name for name, one in graded.findings.items() if settled(one).status == "pass"}
                     if graded
                     else set()
                 )
@@ -159,7 +160,8 @@ def _tests(
     def wrong_in(
         faults: Iterable[Fault], game: Transcript, has_overrun: bool = False
     ) -> dict[str, Wrong]:
-        found = {one.check: Wrong(one.turn, one.expected) for one in reversed(list(faults))}
+        certain = [one for one in faults if not one.question]
+        found = {one.check: Wrong(one.turn, one.expected) for one in reversed(certain)}
         if game.ending is Ending.CRASHED or has_overrun:
             found.setdefault(memory, Wrong(len(game.moves)))
         return found

@@ -94,19 +94,15 @@ class Comparer:
             Judgement(Decision.WORDING) if is_known_slip else self.wording.judge(said)
         )
         is_strict = wording is not None and said.turn.how.strict_wording
-        if decision is Decision.WRONG or (questions and is_strict):
+        if decision is Decision.WRONG or (decision is Decision.CANNOT_TELL and is_strict):
             return [found]
-        if questions:
-            items = [found.check, wording.id] if wording else [found.check]
-            return [
-                found._replace(check=item, kind=kind_of(one), question=one)
-                for one in questions
-                for item in items
-            ]
+        asked = [found._replace(kind=kind_of(one), question=one) for one in questions]
         if wording is None:
-            return []
+            return asked
+        if decision is Decision.CANNOT_TELL:
+            return [*asked, *(one._replace(check=wording.id) for one in asked)]
         slip = found._replace(check=wording.id, kind=said.turn.place)
-        return [slip, found] if is_strict else [slip]
+        return [slip, found] if is_strict else [slip, *asked]
 
     def _without_secret(self, trial: Trial, said: Said) -> Said:
         """Telling the true secret once the game is over contradicts nothing."""

@@ -79,6 +79,9 @@ class EngineVerdict(Verdict):
     def _unjudged(self, check: str, blocker: str | None) -> Finding:
         if check in self._spec.withheld_checks:
             return Finding("skip", detail="Decided by hidden tests, after you hand in.")
+        if blocker is None and self._undecided:
+            # What kept the other items from being decided kept this one from being seen.
+            return Finding("skip", detail=next(iter(self._undecided.values())), is_undecided=True)
         if blocker is None:
             return Finding("error", detail="Nothing in the spec judged this item.")
         return Finding("skip", blocked_by=blocker)

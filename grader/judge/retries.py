@@ -18,6 +18,7 @@ from grader.judge.evidence import Evidence
 from grader.judge.fills import FillTrial, with_losses, with_settings
 from grader.languages.build import Build, Fill, Refiller, Suspect
 from grader.results.findings import Examination, Example, Failure, Finding
+from grader.results.questions import settled
 from grader.run.options import PlayOptions
 from grader.run.runner import Runner
 from grader.run.transcript import Game, Transcript
@@ -58,7 +59,11 @@ class Attempt(NamedTuple):
 
     @property
     def lost(self) -> list[str]:
-        return [check for check, one in self.examination.findings.items() if one.status != "pass"]
+        return [
+            check
+            for check, one in self.examination.findings.items()
+            if settled(one).status != "pass"
+        ]
 
 
 def best_attempt(

@@ -185,7 +185,7 @@ def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
         if item.awaits_marking:
             yield "To mark", f'"{item.title}" needs a score: see `grader mark`.'
         elif item.awaits_decision and not any(is_open(item, one) for one in item.failures):
-            yield "Cannot tell", f'"{item.title}" needs a score: see `grader mark`. {item.detail}'
+            yield "Cannot tell", f"{item.detail} Give the score in `grader mark`."
         elif item.status == "error":
             yield "Grader error", item.detail
         elif item.closes_gate and item.status == "fail" and not student.problem:

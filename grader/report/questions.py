@@ -61,18 +61,18 @@ def class_questions(students: Iterable[StudentResult]) -> list[ClassQuestion]:
             for failure in item.questions:
                 assert failure.question is not None
                 text, due = failure.question.key
-                is_open = item.awaits_decision and not failure.question.answer
+                is_open = item.awaits_decision and not failure.question.outcome
                 seen.setdefault(text, {}).setdefault(due, []).append((student, failure, is_open))
     questions = []
     for key, by_due in seen.items():
-        uses = sorted(map(_use, by_due.values()), key=lambda use: -len(use.students))
+        uses = sorted(map(_use, by_due.values()), key=lambda use: use.question.due)
         text = min((use.question.printed for use in uses), key=is_concealed)
         questions.append(ClassQuestion(key, text, uses))
     return sorted(questions, key=lambda one: (not one.is_open, -len(one.students), one.text))
 
 
 def _use(seen: list[tuple[StudentResult, Failure, bool]]) -> Use:
-    example = min((failure for _, failure, _ in seen), key=lambda one: (one.hidden, one.length))
+    example = min(seen, key=lambda one: (not one[2], one[1].hidden, one[1].length))[1]
     assert example.question is not None
     students = list({student.id: student for student, _, _ in seen}.values())
     return Use(example.question, example, students, any(is_open for _, _, is_open in seen))

@@ -2,7 +2,7 @@
 
 import shlex
 
-from grader.results.findings import Failure
+from grader.results.findings import Failure, Question
 from grader.results.stored import ItemResult, Points, Results, StudentResult
 from grader.text import count, listing
 
@@ -106,8 +106,12 @@ def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
     groups: dict[object, list[ItemResult]] = {}
     for item in student.to_fix:
         mistakes = {one.mistake for one in item.failures if not one.hidden}
-        is_one = len(mistakes) == 1 or all(one.question and not one.hidden for one in item.failures)
-        groups.setdefault(frozenset(mistakes) if mistakes and is_one else item.id, []).append(item)
+        key = mistakes.pop() if len(mistakes) == 1 else item.id
+        if item.failures and all(
+            one.question and not one.question.outcome for one in item.failures
+        ):
+            key = Question  # To print the expected words mends all of these.
+        groups.setdefault(key, []).append(item)
     return [sorted(same, key=lambda item: not item.places) for same in groups.values()]
 
 
@@ -121,7 +125,7 @@ def status_of(item: ItemResult) -> str:
 def is_open(item: ItemResult, failure: Failure) -> bool:
     """Says whether a failure is so far only a question, on which the item's points depend."""
     question = failure.question
-    return item.awaits_decision and question is not None and not question.answer
+    return item.awaits_decision and question is not None and not question.outcome
 
 
 def why_unchecked(item: ItemResult) -> str:

@@ -85,11 +85,19 @@ class Question(Record, frozen=True):
     may_show_input: bool = False
     is_due_hidden: bool = False
     """Only hidden tests have the due text."""
+    is_eliminated: bool = False
+    """It can only mean what was due, and is taken to unless someone says otherwise."""
     suggested: str = ""
     """The expected text for which the spec lists some of these words."""
     answer: Answer = ""
     answered_by: tuple[str, ...] = ()
     """The spec, or markers' files. If there is no answer even so, they disagree."""
+
+    @property
+    def outcome(self) -> Answer:
+        """Its answer, or what is taken for that. Empty while the question is open."""
+        is_presumed = self.is_eliminated and not self.answered_by
+        return "same" if is_presumed else self.answer
 
     @property
     def key(self) -> tuple[str, str]:

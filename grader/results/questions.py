@@ -73,7 +73,7 @@ def concealed_question(question: Question, is_for_instructor: bool) -> Question:
 
 
 def _answer(failure: Failure) -> str:
-    return failure.question.answer if failure.question else ""
+    return failure.question.outcome if failure.question else ""
 
 
 def _suggested(printed: str, spec: Spec) -> str:

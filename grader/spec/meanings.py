@@ -13,7 +13,8 @@ NOTHING = "(nothing)"
 
 Answer = Literal["same", "wrong", ""]
 
-_NUMBER = re.compile(r"(?<![\w)])-?\d+(?:\.\d+)?|\d+")
+_NUMBER = re.compile(r"(?<![\w)])-?\d+(?:\.\d+)?|\d+|(?<![\w.])\.\.\.(?!\.)")
+"""Three dots that stand alone are the mark for a value, as a plain keyboard types it."""
 _WORD_OR_SYMBOL = re.compile(r"[^\W\d_]+|[^\s.,:;!?'\"\u2019]")
 _CONCEALED = re.compile(r"hidden text ([0-9a-f]{8})")
 

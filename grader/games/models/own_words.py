@@ -9,7 +9,7 @@ from grader.games.models.phrases import LEARNT, Reply
 from grader.games.models.review import Review
 from grader.games.models.screen import Line
 from grader.games.models.turns import TurnReader
-from grader.judge.wording.policy import Decision, OwnWords, decide
+from grader.judge.wording.policy import Decision, OwnWords, decide, may_be_turned_round
 from grader.results.findings import Question
 from grader.spec.meanings import VALUE, fingerprint
 
@@ -17,7 +17,7 @@ _MISPLACED = ("missing", "left out", "out of turn", "undue")
 
 
 class Reworded(NamedTuple):
-    """A line in the program's own words that is not shown to be only wording."""
+    """A message in the program's own words."""
 
     turn: int
     line: Line
@@ -53,14 +53,20 @@ class OwnMessages:
         for at, lines, reply in self._turns_of(review) if self._texts else ():
             for line in filter(self._is_own, lines):
                 text = self._text_of(line, reply)
-                decision = decide(self._evidence(line.name, fingerprint(text)))
+                decision = decide(self._evidence(line.name, text))
                 if decision is Decision.WRONG:
                     yield Reworded(at, line, None)
-                elif decision is Decision.CANNOT_TELL:
-                    due = self._reader.rules.messages[line.name].title
-                    yield Reworded(at, line, Question(text, due, replaces_message=True))
+                    continue
+                question = Question(
+                    text,
+                    self._reader.rules.messages[line.name].title,
+                    replaces_message=True,
+                    is_eliminated=decision is Decision.ELIMINATED,
+                )
+                yield Reworded(at, line, question)
 
-    def _evidence(self, name: str, text: str) -> OwnWords:
+    def _evidence(self, name: str, printed: str) -> OwnWords:
+        messages, text = self._reader.rules.messages, fingerprint(printed)
         rivals, ends = self._rivals[name], self._reader.survey.endings
         times = self._texts.get(name, Counter())[text]
         # A program that says the same for two messages has the rarer one wrong.
@@ -71,7 +77,9 @@ class OwnMessages:
         are_exact = not any(one in self._texts for one in rivals) and all(
             one in self._exact and one not in self._misplaced for one in nearest
         )
-        return OwnWords(is_another, is_only_text or not nearest, are_exact)
+        titles = [messages[one].title for one in nearest]
+        is_turned = bool(rivals) and may_be_turned_round(printed, messages[name].title, titles)
+        return OwnWords(is_another, is_only_text or not nearest, are_exact, is_turned)
 
     def _turns_of(self, review: Review) -> Iterator[tuple[int, Sequence[Line], Reply]]:
         """Yields the turns after the opening that are not just as they are due."""

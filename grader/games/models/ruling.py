@@ -90,8 +90,9 @@ class Ruling:
         reworded = list(self._own_messages.in_game(review))
         yield from self._charges_for_words(reworded)
         # What the wording item loses for those lines depends on what they turn out to mean.
+        asked = [one for one in reworded if not (one.question and one.question.is_eliminated)]
         covered = {
-            (one.turn, Flaw((), WORDING, name)) for one in reworded for name in (one.line.name, "")
+            (one.turn, Flaw((), WORDING, name)) for one in asked for name in (one.line.name, "")
         }
         is_strict = self._spec.compare.strict_wording or self._wording is None
         flaws = [one for one in review.flaws if is_strict or one not in covered]
@@ -118,7 +119,8 @@ class Ruling:
                 kind, flaw = f"one text {line.name}", Flaw(tuple(items), "missing", line.name)
             else:
                 kind, flaw = kind_of(question), Flaw((), WORDING, line.name)
-                items += [self._wording.id] if self._wording else []
+                if self._wording and not question.is_eliminated:
+                    items.append(self._wording.id)
             for item in items:
                 charges.setdefault((item, kind), (Fault(item, kind, turn, question=question), flaw))
         yield from charges.values()

@@ -66,7 +66,7 @@ class AnswerKey:
 
     def is_echo(self, turn: Turn, line: Line, token: Token) -> bool:
         """Says whether a due value only repeats the input, as the 7 of "7 is prime" does."""
-        if token.text not in turn.typed_tokens:
+        if not turn.was_typed(token):
             return False
         if token.kind == "number":
             at = next(at for at, one in enumerate(line.tokens) if one is token)
@@ -79,7 +79,7 @@ class AnswerKey:
         seen = self._seen.with_shape(line)[: sightings.MAX_COMPARED]
         echoed = set()
         for at in range(len(line)):
-            places = [_places_of(one.tokens[at].text, one.turn.typed_tokens) for one in seen]
+            places = [_places_of(one.tokens[at].value, one.turn.typed_tokens) for one in seen]
             if not places or set.intersection(*places):
                 echoed.add(at)
         return echoed
@@ -91,7 +91,7 @@ class AnswerKey:
             for place in {turn.place for turn in self._turns}
             for turn, tokens in self._seen.at(place)
             for line in [self._line(turn, tokens)]
-            if any(one.text not in turn.typed_tokens for one in line.answers)
+            if any(not turn.was_typed(one) for one in line.answers)
         }
 
     def _find_rival_label(self, place: str, line: Line) -> bool:

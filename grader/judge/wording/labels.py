@@ -68,6 +68,8 @@ class Labels:
         last = due_before[-1]
         line = self._line_of[last]
         is_whole = line not in changed_lines and _ends_line(self._due, last)
+        if self._due[last].kind != "number" and self._printed[at].kind != "word":
+            return False  # One more letter may be a second grade.
         return self._is_computed(last) and (is_whole or line.is_marked)
 
     def _is_named_value(self, tokens: Sequence[Token], rest: range, due_at: Pairs) -> bool:

@@ -7,6 +7,7 @@ from grader.judge.wording.answer_key import AnswerKey, Line
 from grader.judge.wording.fixed_text import FixedText
 from grader.judge.wording.labels import Labels
 from grader.judge.wording.matching import Matcher, Pairs
+from grader.judge.wording.policy import CLAUSE_ENDS
 from grader.judge.wording.tokens import Token, ends_prompt, is_sign, words
 from grader.judge.wording.turns import Turn
 from grader.spec.meanings import VALUE
@@ -50,7 +51,9 @@ class LinePair:
             return False  # Nothing stands in the answer's place.
         # One letter for another is a wrong mark or grade, and no rewording.
         letters = {one.text.casefold() for one in self.missing if _is_letter(one) and one.is_answer}
-        return letters <= {one.text.casefold() for one in self._own_tokens} or self.has_own_words
+        own = {one.text.casefold() for one in self._own_tokens}
+        is_dropped = not own and bool(self.telling_words)
+        return letters <= own or self.has_own_words or is_dropped
 
     @property
     def has_own_words(self) -> bool:
@@ -66,6 +69,12 @@ class LinePair:
     def is_reworded(self) -> bool:
         changed = (*self.missing, *self._own_tokens)
         return any(one.kind == "word" or _is_letter(one) for one in changed)
+
+    @property
+    def is_respaced(self) -> bool:
+        """Whether it has the same letters in fixed text, as "over weight" has."""
+        own, lost = ("".join(one.key for one in some) for some in (self._own_tokens, self.missing))
+        return own == lost and len(self._own) != len(self.missing) and self.is_fixed_text
 
     @property
     def is_label(self) -> bool:
@@ -152,14 +161,19 @@ class LinePair:
         if token.kind == "number":
             if any(one.kind == "number" for one in lost) or _is_in_a_list(self._printed, at):
                 return False
-            is_explained = token.text in self._turn.typed_tokens or self._fixed.holds_number(token)
+            is_explained = self._turn.was_typed(token) or self._fixed.holds_number(token)
             has_numbers = any(one.kind == "number" for one in line.answers)
-            return self.has_own_words and (is_explained or not has_numbers)
+            return self.has_own_words and (is_explained or not has_numbers or self._is_apart(at))
         if token.kind == "word":
             # "True" stands in no quotes, but a word that is due for several inputs is a message.
-            is_message = bool(lost) and self._key.recurs(line)
+            is_message = self._key.recurs(line) and bool(line.words)
             return self._fixed.holds(token) or self._is_given(token) or is_message
         return self._fixed.holds(token) and not is_sign(self._printed, at)
+
+    def _is_apart(self, at: int) -> bool:
+        """Says whether a printed token follows the end of the sentence that has the due ones."""
+        last = max(self._pairs.values(), default=at)
+        return any(set(one.after) & set(CLAUSE_ENDS) for one in self._printed[last:at])
 
     def _is_given(self, token: Token) -> bool:
         return token.text.casefold() in self._turn.given_words

@@ -1,8 +1,11 @@
 """Puts a spec's own text in place of each whole line that is one of the other listed ways."""
 
 import functools
+import itertools
 import re
 from collections.abc import Mapping, Sequence
+
+from grader.spec.meanings import VALUE
 
 _BLANK = re.compile(r"\{(\w+)\}")
 
@@ -19,19 +22,29 @@ def restated(printed: str, listed: Mapping[str, Sequence[str]]) -> str:
 
 
 def blanks_of(text: str) -> set[str]:
-    return set(_BLANK.findall(text))
+    return set(_BLANK.findall(_named(text)))
+
+
+def _named(text: str) -> str:
+    """Returns a text with a blank in place of each mark for a value, named by its turn."""
+    numbers = itertools.count()
+    return re.sub(VALUE, lambda _: f"{{value{next(numbers)}}}", text)
 
 
 def _restated(line: str, ways: Sequence[tuple[str, re.Pattern[str]]]) -> str:
     for text, pattern in ways:
         if found := pattern.fullmatch(line):
-            return found.expand(_BLANK.sub(r"\\g<\1>", text.replace("\\", "\\\\")))
+            said = found.expand(_BLANK.sub(r"\\g<\1>", text.replace("\\", "\\\\")))
+            before, after = (
+                one if re.search(r"\d", one) else "" for one in found.group("_before", "_after")
+            )
+            return before + said + after
     return line
 
 
 @functools.cache
 def _ways(listed: tuple[tuple[str, tuple[str, ...]], ...]) -> list[tuple[str, re.Pattern[str]]]:
-    return [(text, _pattern(other)) for text, others in listed for other in others]
+    return [(_named(text), _pattern(_named(other))) for text, others in listed for other in others]
 
 
 def _pattern(other: str) -> re.Pattern[str]:
@@ -41,6 +54,6 @@ def _pattern(other: str) -> re.Pattern[str]:
         rf"(?P<{one[1:-1]}>-?\w+(?:\.\d+)?)" if _BLANK.fullmatch(one) else re.escape(one)
         for one in tokens
     )
-    # Beside a text that has no value of its own, a number cannot be a second answer.
-    edge = r"[\W_]*?" if re.search(r"[\d{]", other) else r"[\W\d_]*?"
-    return re.compile(edge + r"[\W_]*?".join(parts) + edge, re.I)
+    # A number beside the words is kept, to be judged like any other.
+    edge, body = r"[\W\d_]*?", r"[\W_]*?".join(parts)
+    return re.compile(f"(?P<_before>{edge}){body}(?P<_after>{edge})", re.I)

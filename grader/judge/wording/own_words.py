@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from grader.judge.wording.answer_key import AnswerKey, Line
 from grader.judge.wording.fixed_text import FixedText
-from grader.judge.wording.policy import CLAUSE_ENDS, OwnWords
+from grader.judge.wording.policy import CLAUSE_ENDS, OwnWords, may_be_turned_round
 from grader.judge.wording.rewording import Rewording
 from grader.judge.wording.tokens import Token, keys, words
 from grader.judge.wording.turns import Said
@@ -44,6 +44,7 @@ class OwnWordsEvidence:
             return OwnWords(False, replaces_message=False, rivals_are_exact=False)
         text, due, own_rows = fingerprint(one.printed), fingerprint(one.due), {*map(keys, rows)}
         replaces, are_exact, rivals = not self._has_due_words(one), True, set[Keys]()
+        beside = {keys(line.tokens) for line in self._key.lines(said.turn)}
         inputs = set[tuple[str, ...]]()
         for other in (other for other in self._said if other.turn.place == said.turn.place):
             lines = self._key.lines(other.turn)
@@ -60,10 +61,17 @@ class OwnWordsEvidence:
                 # Words that it prints here as well cannot be what stands for the message.
                 said_here = words(token for row in other.turn.read(other.printed) for token in row)
                 replaces = replaces and not one.telling_words <= said_here
-                rivals.update(keys(line.tokens) for line in lines if _is_message(line))
+                rivals.update(
+                    keys(line.tokens)
+                    for line in lines
+                    if _is_message(line) and keys(line.tokens) not in beside
+                )
                 are_exact = are_exact and found is not None and not found
         return OwnWords(
-            False, replaces, are_exact and self._are_all_known(one, rivals, len(inputs))
+            False,
+            replaces,
+            are_exact and self._are_all_known(one, rivals, len(inputs)),
+            may_be_turned_round(one.printed, one.due, map(" ".join, rivals)),
         )
 
     def _has_due_words(self, one: Rewording) -> bool:

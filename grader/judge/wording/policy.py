@@ -6,6 +6,9 @@ evidence below, and `decide` weighs it.
 """
 
 import enum
+import itertools
+import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 CLAUSE_ENDS = ".!?,;"
@@ -14,6 +17,7 @@ CLAUSE_ENDS = ".!?,;"
 
 class Decision(enum.Enum):
     WORDING = "wording"
+    ELIMINATED = "wording, by elimination, unless the instructor says otherwise"
     WRONG = "a wrong answer"
     CANNOT_TELL = "cannot tell"
 
@@ -27,12 +31,36 @@ class OwnWords(NamedTuple):
     """It is printed wherever the message is due and nowhere else, and the message never is."""
     rivals_are_exact: bool
     """The messages that it could be taken for are all known, and each is printed where it is due."""
+    may_be_turned_round: bool = False
 
 
 def decide(words: OwnWords) -> Decision:
     """Says whether a text is wording, a wrong answer, or a question for the instructor."""
     if words.is_another_message:
         return Decision.WRONG
-    if words.replaces_message and words.rivals_are_exact:
-        return Decision.WORDING
+    if words.replaces_message and words.rivals_are_exact and not words.may_be_turned_round:
+        return Decision.ELIMINATED
     return Decision.CANNOT_TELL
+
+
+def may_be_turned_round(printed: str, due: str, rivals: Iterable[str]) -> bool:
+    """Says whether a text is built as the opposite of a message often is.
+
+    It is the message with something added ("not valid", "incorrect"), or it has what marks a rival
+    ("Valid month", for "Invalid"). A right program may print such a text too, so it is only a reason to ask.
+    """
+    ours, wanted = _words(printed), _words(due)
+    if wanted < ours:
+        return True
+    for own, lost in itertools.product(ours - wanted, wanted - ours):
+        if min(len(own), len(lost)) > 1 and (own.endswith(lost) or lost.endswith(own)):
+            return True
+    for rival in map(_words, rivals):
+        marks = rival - wanted or rival
+        if rival and marks <= ours:
+            return True
+    return False
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", text.casefold()))

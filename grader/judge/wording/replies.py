@@ -175,13 +175,13 @@ class ReplyReader:
         """Those of a line of its own that could be an answer that the games never show."""
         candidates = [token for token in tokens if token.kind != "number"]
         replies = (line for line in self._lines if not (line.is_prompt or line.is_marked))
+        has_label = any(token.kind == "word" and self._fixed.holds(token) for token in tokens)
+        echoes = self._turn.given_words if has_label else ()
         # Beside a bare word such as "Tuesday", any other word could be a second answer.
         if any(
             not line.label and all(t.kind != "number" for t in line.answers) for line in replies
         ):
-            return candidates
-        has_label = any(token.kind == "word" and self._fixed.holds(token) for token in tokens)
-        echoes = self._turn.given_words if has_label else ()
+            return [token for token in candidates if token.text.casefold() not in echoes]
         return [
             token
             for token in candidates
@@ -208,6 +208,4 @@ def _reads_as(tokens: Sequence[Token], own_label: frozenset[str], message: Line)
 
 def _value(token: Token) -> str:
     """What a token is counted under. 20.5 and 20.50 are one."""
-    if token.kind != "number":
-        return token.key
-    return token.text.rstrip("0").rstrip(".") if "." in token.text else token.text
+    return token.value if token.kind == "number" else token.key

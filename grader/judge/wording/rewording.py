@@ -37,6 +37,7 @@ class Rewording(NamedTuple):
     is_label: bool = False
     is_fixed_text: bool = True
     telling_words: frozenset[str] = frozenset()
+    is_respaced: bool = False
 
 
 class Rewordings:
@@ -112,7 +113,7 @@ class Rewordings:
             while rows[-1] + 1 in unused and self._is_own_text(rows[-1] + 1):
                 rows.append(rows[-1] + 1)
             unused.difference_update(rows)
-        texts = (pair.printed_text() if one == row else _masked(self._rows[one]) for one in rows)
+        texts = (pair.printed_text() if one == row else self._own_text(one) for one in rows)
         return Rewording(
             (pair.line,),
             tuple(self._rows[one][0].line for one in rows),
@@ -122,6 +123,7 @@ class Rewordings:
             pair.is_label,
             pair.is_fixed_text,
             pair.telling_words,
+            pair.is_respaced,
         )
 
     def _joined(self) -> list[Rewording] | None:
@@ -155,12 +157,17 @@ class Rewordings:
     def _extra_lines(self, unused: set[int]) -> Iterator[Rewording]:
         for row in sorted(filter(self._is_own_text, unused)):
             tokens = self._rows[row]
-            yield Rewording((), (tokens[0].line,), _masked(tokens), NOTHING, is_label=True)
+            yield Rewording((), (tokens[0].line,), self._own_text(row), NOTHING, is_label=True)
+
+    def _own_text(self, row: int) -> str:
+        """Returns a printed line with a mark in place of all that the program worked out."""
+        tokens = self._rows[row]
+        return _masked([t if self._fixed.holds(t) else t._replace(text=VALUE) for t in tokens])
 
     def _is_own_text(self, row: int) -> bool:
         words = [one for one in self._rows[row] if one.kind == "word"]
         is_prompt = self._turn.asks and row == len(self._rows) - 1
-        return bool(words) and all(map(self._fixed.holds, words)) and not is_prompt
+        return any(map(self._fixed.holds, words)) and not is_prompt
 
     def _place_for(self, line: Line) -> int:
         """Returns the number of the printed line before which a missing one belongs."""

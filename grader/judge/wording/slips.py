@@ -48,16 +48,18 @@ class WordingJudge:
             evidence = self._evidence.on(said, one)
             if (decision := decide(evidence)) is Decision.WRONG:
                 return Judgement(decision)
-            if decision is Decision.CANNOT_TELL:
-                questions.append(
-                    Question(
-                        one.printed,
-                        one.due,
-                        replaces_message=evidence.replaces_message,
-                        may_show_input=not one.is_fixed_text,
-                    )
+            questions.append(
+                Question(
+                    one.printed,
+                    one.due,
+                    replaces_message=evidence.replaces_message,
+                    may_show_input=not one.is_fixed_text,
+                    is_eliminated=decision is Decision.ELIMINATED,
                 )
-        return Judgement(Decision.CANNOT_TELL if questions else Decision.WORDING, tuple(questions))
+            )
+        if all(one.is_eliminated for one in questions):
+            return Judgement(Decision.WORDING, tuple(questions))
+        return Judgement(Decision.CANNOT_TELL, tuple(questions))
 
     def _find_rewordings(self, said: Said) -> Sequence[Rewording] | None:
         """Returns the lines whose meaning must be decided; or None if something else is wrong."""
@@ -69,7 +71,7 @@ class WordingJudge:
         messages = [one for one in changed if not one.is_label]
         rest = said._replace(printed=finder.restated(messages))
         if messages and self._is_consistent(rest):
-            return messages
+            return [one for one in messages if not one.is_respaced]
         # A label or an extra line that comes only for some inputs may be the answer too.
         changed = [one for one in changed if not _is_before_input(one)]
         in_place = [one for one in changed if one.lines]
@@ -155,7 +157,7 @@ def _label(turn: Turn, line: Line) -> object:
 
 
 def _shape(tokens: Iterable[Token]) -> tuple[str, ...]:
-    return keys(token for token in tokens if token.kind in ("word", "number"))
+    return keys(token for token in tokens if token.kind != "drawing")
 
 
 def _due(turn: Turn) -> frozenset[str]:

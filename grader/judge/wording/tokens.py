@@ -38,6 +38,13 @@ class Token(NamedTuple):
     is_answer: bool = False
 
     @property
+    def value(self) -> str:
+        """Its text, with 20.5 and 20.50 as one."""
+        if self.kind == "number" and "." in self.text:
+            return self.text.rstrip("0").rstrip(".")
+        return self.text
+
+    @property
     def key(self) -> str:
         """The same for a word in any letter case, and for all numbers."""
         return {"word": self.text.casefold(), "number": "0"}.get(self.kind, self.text)
@@ -88,10 +95,14 @@ def written(tokens: Sequence[Token]) -> str:
 
 
 def is_sign(tokens: Sequence[Token], at: int) -> bool:
-    """As in -$5, and not as in -> 5, a - b or 2+3."""
+    """Says whether a token is a sign: as in -$5 or the grade B-, and not as in -> 5, a - b or 2+3."""
     token, before = tokens[at], tokens[at - 1 : at]
     if token.text not in "+-\N{MINUS SIGN}" or (keys(before) == ("0",) and not token.before):
         return False
+    follows_letter = bool(before) and before[0].kind == "symbol" and before[0].text.isalpha()
+    is_last = at + 1 == len(tokens) or bool(token.after) or tokens[at + 1].line != token.line
+    if follows_letter and not token.before and before[0].line == token.line and is_last:
+        return True
     joined = itertools.takewhile(lambda one: not one.before, tokens[at + 1 : at + 3])
     return any(one.kind == "number" and one.line == token.line for one in joined)
 

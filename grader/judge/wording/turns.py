@@ -50,7 +50,10 @@ class Turn:
     def typed_tokens(self) -> tuple[str, ...]:
         """The words and numbers of its input, as they were written. The secret is none of them."""
         text = "\n".join(self.input[self.has_secret :])[:_MAX_GIVEN]
-        return tuple(token.text for line in tokenise(text) for token in line)
+        return tuple(token.value for line in tokenise(text) for token in line)
+
+    def was_typed(self, token: Token) -> bool:
+        return token.value in self.typed_tokens
 
     @functools.cached_property
     def given_words(self) -> frozenset[str]:
