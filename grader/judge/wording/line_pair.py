@@ -1,6 +1,7 @@
 """One due line held against one printed line that may say it in other words."""
 
 import functools
+import unicodedata
 from collections.abc import Sequence
 
 from grader.judge.wording.answer_key import AnswerKey, Line
@@ -68,7 +69,7 @@ class LinePair:
     @property
     def is_reworded(self) -> bool:
         changed = (*self.missing, *self._own_tokens)
-        return any(one.kind == "word" or _is_letter(one) for one in changed)
+        return any(one.kind == "word" or _is_letter(one) or _is_currency(one) for one in changed)
 
     @property
     def is_respaced(self) -> bool:
@@ -149,6 +150,8 @@ class LinePair:
             return not (line.words and self._key.is_echo(self._turn, line, token))
         if token.kind == "word" or _is_letter(token):
             return self._is_given(token) and not self._key.is_unprompted(token)
+        if _is_currency(token):
+            return False
         has_numbers = any(one.kind == "number" for one in line.tokens)
         return bool(line.label) or has_numbers or not line.words
 
@@ -185,6 +188,11 @@ class LinePair:
 
 def _is_letter(token: Token) -> bool:
     return token.kind == "symbol" and token.text.isalpha()
+
+
+def _is_currency(token: Token) -> bool:
+    """Says whether a token is a sign such as $, which stands for a word."""
+    return token.kind == "symbol" and unicodedata.category(token.text) == "Sc"
 
 
 def _is_in_a_list(tokens: Sequence[Token], at: int) -> bool:

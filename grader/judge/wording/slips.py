@@ -15,7 +15,7 @@ from grader.judge.wording.own_words import OwnWordsEvidence
 from grader.judge.wording.policy import Decision, decide
 from grader.judge.wording.replies import Reply, ReplyReader
 from grader.judge.wording.rewording import Rewording, Rewordings
-from grader.judge.wording.tokens import Token, keys, words
+from grader.judge.wording.tokens import Token, ends_prompt, keys, words
 from grader.judge.wording.turns import Said, Turn
 from grader.results.findings import Question
 
@@ -149,7 +149,9 @@ class WordingJudge:
 
 
 def _is_before_input(one: Rewording) -> bool:
-    return one.is_label and any(line.is_prompt or line.is_standing for line in one.lines)
+    return one.is_label and any(
+        line.is_prompt or line.is_standing or ends_prompt(line.tokens[-1]) for line in one.lines
+    )
 
 
 def _label(turn: Turn, line: Line) -> object:
