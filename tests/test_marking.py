@@ -22,10 +22,9 @@ from courses import (
     rows,
     scores,
 )
+from marking_page import press, settle, visit
 from playwright.sync_api import expect
 from support import ROOT, cli, students_in, wait_until, write
-
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")
@@ -43,23 +42,6 @@ def graded(tmp_path_factory):
 @pytest.fixture
 def course(graded, tmp_path):
     return shutil.copytree(graded, tmp_path / "course")
-
-
-def settle(page):
-    page.wait_for_selector('body[aria-busy="false"] #student', state="attached")
-
-
-def visit(page, link):
-    page.on("pageerror", lambda error: pytest.fail(str(error)))
-    page.goto(link)
-    settle(page)
-
-
-def press(page, *keys):
-    """A key by its name, or text to type if it starts with a colon."""
-    for key in keys:
-        page.keyboard.type(key[1:]) if key.startswith(":") else page.keyboard.press(key)
-        settle(page)
 
 
 def test_a_class_is_marked_from_the_output_folder_alone(course, page):
@@ -175,7 +157,8 @@ def test_a_stale_tab_overwrites_nothing_and_keeps_its_text(course, page):
         expect(page.locator("#said")).to_contain_text("changed elsewhere")
         expect(page.locator("#score-style")).to_have_value("2")
         expect(page.locator("#overall")).to_have_value("Good start.")
-        press(page, "Enter")
+        page.get_by_role("button", name="Save what I typed").click()
+        settle(page)
     student = students_in(course / "out")["s1"]
     assert (student["score"], student["comment"]) == (12, "Good start.")
 
@@ -273,7 +256,7 @@ def test_a_released_output_folder_can_be_marked(tmp_path, page):
 
 
 def test_a_moodle_class_goes_through_two_markers_and_a_regrade_to_its_upload(tmp_path, page):
-    """Teams of four. Team 1 is late, but one member has an extension; team 2 left a draft."""
+    """Team 1 is late, but for one member's extension; 2 left a draft; 5 replaces its work."""
     on_time, late = "Tuesday, 4 March 2031, 9:15 PM", "Wednesday, 5 March 2031, 9:15 PM"
     lines = [
         "Identifier,Full name,Status,Group,Grade,Maximum grade,Last modified (submission),Last modified (grade),Feedback comments"
@@ -302,7 +285,7 @@ def test_a_moodle_class_goes_through_two_markers_and_a_regrade_to_its_upload(tmp
     given = {int(row["Identifier"].split()[1]): float(row["Grade"]) for row in upload}
     assert "Feedback comments" not in upload[0] and not given.keys() & {8, 9, 10, 11}
     # Ann has teams 0, 3 and 5, in the order of their members' ids as text.
-    by_team = {0: 30, 1: 23, 3: 30, 4: 26, 5: 22}
-    assert given == {n: by_team[n // 4] for n in range(24) if n // 4 != 2} | {4: 26}
+    by_team = {0: 30, 1: 23, 3: 30, 4: 26}
+    assert given == {n: by_team[n // 4] for n in range(20) if n // 4 != 2} | {4: 26}
     names = zipfile.ZipFile(tmp_path / "out/feedback-upload.zip").namelist()
-    assert sorted(name.split("_")[0] for name in names) == ["Team 0", "Team 3", "Team 4", "Team 5"]
+    assert sorted(name.split("_")[0] for name in names) == ["Team 0", "Team 3", "Team 4"]

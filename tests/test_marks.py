@@ -164,6 +164,7 @@ def test_the_table_keeps_its_filter_and_order_after_back(course, page):
         return page.locator("#students tbody a").all_inner_texts()
 
     marks(course / "out/marks/ann.yaml", "003", "{items: {style: 2}}")
+    marks(course / "out/marks/bo.yaml", "002", "{items: {style: 1}, work: w0}")
     regrade(course)
     page.goto((course / "out/index.html").as_uri())
     page.fill("#search", "lukasz")
@@ -176,6 +177,8 @@ def test_the_table_keeps_its_filter_and_order_after_back(course, page):
     assert shown() == ["Cy", "=Bo"] and page.input_value("#search") == "doubles"
     page.check("#look")
     assert shown() == ["=Bo"]
+    page.fill("#search", "")
+    assert shown() == ["=Bo"], "waiting for a manual item is no problem"
 
 
 def test_print_includes_folded_sections(course, page):

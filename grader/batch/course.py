@@ -21,7 +21,7 @@ from grader.report.grade_column import column_named, grade_columns
 from grader.report.gradebook import fill_gradebook
 from grader.results.changes import find_changes
 from grader.results.class_marks import given_in, stamped, with_class_marks
-from grader.results.marks import worth_of
+from grader.results.hand_marks import worth_of
 from grader.results.overrides import Overrides
 from grader.results.stored import Results
 from grader.spec.assignment import Assignment

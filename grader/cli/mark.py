@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> int:
         raise InputError(f"Your marks are saved, but the reports are behind: {publisher.problem}")
     for remark in publisher.remarks:
         tell(remark)
-    left = sum(one.needs_marking for one in graded.students)
+    left = sum(not one.is_final for one in graded.students)
     console.print(
         f"The reports are up to date. Left to mark in the class: {count(left, 'student')}."
     )

@@ -1,47 +1,132 @@
-"""A student's result with their name hidden, in their own code and output too."""
+"""Hides students' names in the text of the marking page, however the text spells them."""
 
+import difflib
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from grader.results.stored import StudentResult
+from grader.languages import language_of
+from grader.report.highlight import reserved_spans
+from grader.results.stored import Listing, StudentResult
 
 _OURS = {"id", "status", "kind", "file", "level", "item", "blocked_by", "automatic_status"}
-_SHORTEST = 3
+_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
+_MASK = "X"
+# Letters that have no accent to take off, as people write them with a plain keyboard.
+_PLAIN = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_SHORTEST_WITHIN_A_WORD = 4
 
 
-def without_names(student: StudentResult, members: Sequence[StudentResult]) -> StudentResult:
-    """File names are left, since places refer to them; the page does not show them."""
-    texts = (text for one in members for text in (one.name, one.id, *one.origin.aliases))
-    words = {
-        word for text in texts for word in re.findall(r"[^\W_]+", text) if len(word) >= _SHORTEST
-    }
-    spellings = {spelt for word in words for spelt in (word, word.upper(), word.title())}
-    spellings |= {one.name.lower() for one in members if " " in one.name}
-    pattern = re.compile(
-        "|".join(
-            rf"(?<![^\W_]){re.escape(one)}(?![^\W_])"
-            for one in sorted(spellings, key=len, reverse=True)
-        )
-        or "(?!)"
-    )
+class Names:
+    """The names, ids and logins of some people, each part in lower case and without accents."""
 
-    def hidden(value: Any) -> Any:
+    def __init__(self, texts: Iterable[str]) -> None:
+        self.parts: set[str] = set()
+        for text in texts:
+            words = _WORD.findall(unicodedata.normalize("NFC", text).casefold())
+            whole = ["".join(words), "".join(reversed(words))]
+            for word in (*words, *whole):
+                self.parts.update({_folded(word), _folded(word.translate(_UMLAUTS))})
+        self.parts = {one for one in self.parts if _can_name(one)}
+
+
+def names_of(students: Iterable[StudentResult]) -> Names:
+    return Names(text for one in students for text in (one.name, one.id, *one.origin.aliases))
+
+
+class NameHider:
+    """For one student's page. Their own names are sought more widely than their classmates'."""
+
+    def __init__(self, student: StudentResult, own: Names, everyone: Names) -> None:
+        self._own, self._everyone = own.parts, everyone.parts
+        # Scripts without spaces run a name into the words around it.
+        self._within = [
+            one for one in own.parts if len(one) >= _SHORTEST_WITHIN_A_WORD or not one.isascii()
+        ]
+        paths = [one.name for one in student.sources] + [one.path for one in student.ignored]
+        names = sorted({PurePosixPath(one).name for one in paths if "." in one}, key=len)
+        files = "|".join(map(re.escape, reversed(names))) or "(?!)"
+        self._files = re.compile(rf"(?<![\w.])(?:{files})(?!\w)")
+
+    def text(self, text: str) -> str:
+        """Returns a text of the same length, with each name and each file's name masked."""
+        text = self._files.sub(lambda found: _masked_file(found[0]), text)
+        return _WORD.sub(lambda found: self._word(found[0]), text)
+
+    def restored(self, typed: str, stored: str) -> str:
+        """Returns a text that was edited while masked, with the names that it kept put back."""
+        pieces = []
+        matcher = difflib.SequenceMatcher(None, self.text(stored), typed, autojunk=False)
+        for change, old_start, old_end, start, end in matcher.get_opcodes():
+            pieces.append(stored[old_start:old_end] if change == "equal" else typed[start:end])
+        return "".join(pieces)
+
+    def student(self, student: StudentResult) -> StudentResult:
+        """Returns a result with its text masked. Places keep their files' names, which are not shown."""
+        plain = msgspec.to_builtins(replace(student, sources=()))
+        masked = {**self._all(plain), "origin": plain.get("origin", {})}
+        sources = tuple(self._source(one, student.sources) for one in student.sources)
+        return replace(msgspec.convert(masked, StudentResult), sources=sources)
+
+    def _source(self, source: Listing, sources: Sequence[Listing]) -> Listing:
+        """Leaves the language's own words, such as `long`, which would only give the name away."""
+        text = list(self.text(source.text))
+        for start, end in reserved_spans(source.text, language_of(sources[0].name)):
+            text[start:end] = source.text[start:end]
+        return replace(source, text="".join(text))
+
+    def _all(self, value: Any) -> Any:
         if isinstance(value, dict):
-            return {key: one if key in _OURS else hidden(one) for key, one in value.items()}
+            return {key: one if key in _OURS else self._all(one) for key, one in value.items()}
         if isinstance(value, list | tuple):
-            return [hidden(one) for one in value]
-        return (
-            pattern.sub(lambda found: "X" * len(found[0]), value)
-            if isinstance(value, str)
-            else value
-        )
+            return [self._all(one) for one in value]
+        return self.text(value) if isinstance(value, str) else value
 
-    plain = msgspec.to_builtins(replace(student, sources=()))
-    shown = msgspec.convert({**hidden(plain), "origin": plain.get("origin", {})}, StudentResult)
-    return replace(
-        shown, sources=tuple(replace(one, text=hidden(one.text)) for one in student.sources)
-    )
+    def _word(self, word: str) -> str:
+        if self._is_name(word):
+            return _MASK * len(word)
+        masked = "".join(_MASK * len(one) if self._is_name(one) else one for one in _parts(word))
+        folded = _folded(masked)
+        return _MASK * len(word) if any(one in folded for one in self._within) else masked
+
+    def _is_name(self, word: str) -> bool:
+        folded = _folded(word)
+        # In a large class, most short words are someone's name.
+        is_plain_word = word.islower() and word.isalpha() and len(word) <= 2
+        return folded in self._own or (folded in self._everyone and not is_plain_word)
+
+
+def _masked_file(name: str) -> str:
+    stem, dot, suffix = name.rpartition(".")
+    return _MASK * len(stem) + dot + suffix
+
+
+def _can_name(part: str) -> bool:
+    """Says whether a part is more than an initial, or a number that any program could hold."""
+    if part.isdecimal():
+        return len(part) >= 3
+    return len(part) >= 2 or (part.isalpha() and part.upper() == part)
+
+
+def _folded(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", word.casefold().translate(_PLAIN))
+    return "".join(one for one in letters if not unicodedata.combining(one))
+
+
+def _parts(word: str) -> list[str]:
+    """Returns the parts of an identifier: `AdaTest2` has `Ada`, `Test` and `2`."""
+    parts = [word[0]]
+    for before, letter, after in zip(word, word[1:], f"{word[2:]} ", strict=False):
+        starts_word = letter.isupper() and (not before.isupper() or after.islower())
+        if starts_word or letter.isdecimal() != before.isdecimal():
+            parts.append("")
+        parts[-1] += letter
+    return parts

@@ -10,7 +10,7 @@ from grader.errors import InputError
 from grader.marking.draft import Draft
 from grader.marking.graded_class import question_stamp
 from grader.marking.split import piece_of
-from grader.results.marks import scores_on
+from grader.results.hand_marks import Mark
 from grader.results.overrides import (
     DRAFT,
     LATE,
@@ -23,6 +23,10 @@ from grader.spec.meanings import fingerprint
 from grader.text import count, shorten, visible
 
 MAX_TEXT = 5000
+
+
+class StaleError(InputError):
+    """The page that asked for a change did not show things as they now are."""
 
 
 class Change(Struct, frozen=True, tag_field="do", tag=str.lower):
@@ -38,22 +42,41 @@ class Score(Change, frozen=True):
     def apply(self, draft: Draft) -> str:
         if (most := draft.grading.worth.get(self.item)) is None:
             raise InputError(f'There is no item "{self.item}".')
-        score, reason = _number(self.score), _text(self.reason)
-        if score is not None and not 0 <= score <= most:
+        if self.score.strip().startswith(("+", "-", "\u2212")):
+            raise InputError(f"Type the score itself, from 0 to {most:g}, with no sign.")
+        score = _number(self.score)
+        reason = _text(draft.restored(self.reason, draft.shown.on(self.item).comment))
+        if score is not None and score > most:
             raise InputError(f'"{self.item}" takes a score from 0 to {most:g}.')
-        is_manual = any(one.id == self.item and one.is_manual for one in draft.student.items)
-        if score is not None and not (reason or is_manual):
+        draft.item = self.item.partition("/")[0]
+        if score is None:
+            had_score = self.item in draft.shown.scores
+            draft.put_item(self.item, ItemOverride(comment=reason))
+            return f"{self.item}: {'score taken back' if had_score else 'the remark'}"
+        self._check(draft, reason)
+        source = draft.marker.source
+        seen = [*draft.marks.given(self.item), *draft.marks.by_parts(self.item)]
+        others = [one for one in seen if one.file != source and one.label]
+        mark = ItemOverride(
+            score=score,
+            comment=reason,
+            replaces=tuple(dict.fromkeys(one.label for one in others)),
+            round=_after(others),
+            is_total=self.item == draft.item,
+            work=draft.stamp,
+        )
+        draft.put_item(self.item, mark)
+        return f"{self.item}: {score:g}"
+
+    def _check(self, draft: Draft, reason: str) -> None:
+        """Raises if the score needs a reason, or would have no effect."""
+        item = next(one for one in draft.student.items if one.id == draft.item)
+        if not (reason or item.is_manual or item.is_undecided):
             raise InputError(
                 "Give a reason for changing the grader's score. The student will see it."
             )
-        entries = draft.overrides.entries(draft.student.id, draft.student.origin.group)
-        entries.pop(draft.marker.source, None)
-        others = scores_on(entries, self.item) if score is not None else {}
-        mark = ItemOverride(
-            score=score, comment=reason, replaces=tuple(others), round=_after(others.values())
-        )
-        draft.put_item(self.item, mark)
-        return f"{self.item}: {'score taken back' if score is None else f'{score:g}'}"
+        if self.item != item.id and any(one.is_typed for one in draft.marks.standing(item.id)):
+            raise InputError(f'"{item.id}" has a score as a whole. Change that, or take it back.')
 
 
 class Waive(Change, frozen=True):
@@ -64,14 +87,15 @@ class Waive(Change, frozen=True):
     def apply(self, draft: Draft) -> str:
         if self.item not in (LATE, DRAFT, *(one.id for one in draft.student.items if one.gate)):
             raise InputError(f'"{self.item}" cannot be waived.')
-        if self.is_waived and not _text(self.reason):
+        reason = _text(draft.restored(self.reason, draft.shown.on(self.item).comment))
+        if self.is_waived and not reason:
             raise InputError("Give a reason for the waiver.")
         if self.is_waived:
             draft.put(replace(draft.own, waive=tuple(dict.fromkeys((*draft.own.waive, self.item)))))
         else:
-            draft.remove(waiver=self.item)
+            draft.take_waiver(self.item)
         if (mark := draft.own.on(self.item)).score is None or not mark.comment:
-            draft.put_item(self.item, replace(mark, comment=_text(self.reason) * self.is_waived))
+            draft.put_item(self.item, replace(mark, comment=reason if self.is_waived else ""))
         return f"{self.item}: {'waived' if self.is_waived else 'no longer waived'}"
 
 
@@ -79,7 +103,8 @@ class Overall(Change, frozen=True):
     text: str
 
     def apply(self, draft: Draft) -> str:
-        draft.put(replace(draft.own, comment=_text(self.text)))
+        text = _text(draft.restored(self.text, draft.shown.comment))
+        draft.put(replace(draft.own, comment=text))
         return "the overall comment"
 
 
@@ -96,7 +121,8 @@ class Write(Change, frozen=True):
     line: int = 0
 
     def apply(self, draft: Draft) -> str:
-        text, points = _text(self.text), _number(self.points) or 0
+        stored = draft.saved(self.id).text if self.id else ""
+        text, points = _text(draft.restored(self.text, stored)), _number(self.points) or 0
         most = next((one.max_score for one in draft.student.items if one.id == self.item), 0)
         if not text:
             raise InputError("Write the comment first.")
@@ -123,6 +149,7 @@ class Write(Change, frozen=True):
             for one in draft.overrides.files.values()
             if self.id in one.comments
         ]
+        draft.item = new.item
         seen = dict.fromkeys(stamp for one in copies for stamp in (*one.replaces, one.stamp))
         draft.file.comments[self.id] = replace(new, replaces=tuple(seen), round=_after(copies))
         have_it = sum(
@@ -133,10 +160,12 @@ class Write(Change, frozen=True):
 
 class Give(Change, frozen=True):
     id: str
+    stamp: str
     file: int = 0
     line: int = 0
 
     def apply(self, draft: Draft) -> str:
+        _refuse_if_edited(draft, self.id, self.stamp)
         draft.give(self.id, self.file, self.line)
         return f'gave "{shorten(draft.saved(self.id).text, 40)}"'
 
@@ -147,7 +176,7 @@ class Take(Change, frozen=True):
 
     def apply(self, draft: Draft) -> str:
         for one in draft.student.comments[self.position :][:1]:
-            draft.remove(comment=GivenComment(id=one.id, file=one.file, line=one.line))
+            draft.take_comment(one)
         return "took a comment back"
 
 
@@ -155,9 +184,11 @@ class Spread(Change, frozen=True):
     """To all who made one mistake. It marks no manual item, since nobody has seen their work."""
 
     id: str
+    stamp: str
     mistake: str
 
     def apply(self, draft: Draft) -> str:
+        _refuse_if_edited(draft, self.id, self.stamp)
         if (mistake := draft.grading.mistakes.get(self.mistake)) is None:
             raise InputError(
                 "The class was graded again, and that group has changed. Choose it again."
@@ -166,15 +197,17 @@ class Spread(Change, frozen=True):
         for student in mistake.students:
             entry = draft.entry(piece_of(student))
             if not any(one.id == self.id for one in entry.comments):
-                draft.put(
-                    replace(entry, comments=(*entry.comments, GivenComment(id=self.id))), student
-                )
+                work = "" if entry.work in ("", student.work) else student.work
+                given = GivenComment(id=self.id, kind="spread", work=work)
+                draft.put(replace(entry, comments=(*entry.comments, given)), student)
         return f"gave a comment to {count(len(mistake.students), 'student')}"
 
 
 class Keep(Change, frozen=True):
     def apply(self, draft: Draft) -> str:
-        draft.put(replace(draft.own, checked=draft.student.work))
+        marks = draft.marks
+        holds = [f"{name}: {one.label}" for name in marks.worth for one in marks.standing(name)]
+        draft.put(replace(draft.own, checked=draft.student.work, holds=tuple(holds or ["none"])))
         return "kept the marks for the new work"
 
 
@@ -189,7 +222,7 @@ class Mean(Change, frozen=True):
     def apply(self, draft: Draft) -> str:
         question = draft.marker.graded.questions().get(self.question)
         if question is None or self.seen != question_stamp(question):
-            raise InputError("Not saved: this question has changed. Open this student again.")
+            raise StaleError("Not saved: this question was answered elsewhere, as is now shown.")
         files = draft.overrides.files.values()
         copies = [
             meaning
@@ -214,7 +247,12 @@ class Mean(Change, frozen=True):
 AnyChange = Score | Waive | Overall | Write | Give | Take | Spread | Keep | Mean
 
 
-def _after(marks: Iterable[ItemOverride | SavedComment | MarkedMeaning]) -> int:
+def _refuse_if_edited(draft: Draft, key: str, stamp: str) -> None:
+    if draft.saved(key).stamp != stamp:
+        raise StaleError("Not saved: that comment was edited elsewhere. It is shown as it is now.")
+
+
+def _after(marks: Iterable[Mark | SavedComment | MarkedMeaning]) -> int:
     return max((one.round + 1 for one in marks), default=0)
 
 

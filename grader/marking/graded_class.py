@@ -11,11 +11,13 @@ from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.intake.mark_files import marker_paths, read_marks
+from grader.marking.anonymous import Names
 from grader.marking.split import SPLIT, read_split
 from grader.report.insight import ClassInsight, Mistake
 from grader.report.questions import ClassQuestion, class_questions
 from grader.results.class_marks import given_in, unused_marks
-from grader.results.marks import with_marks, without_marks, worth_of
+from grader.results.hand_marks import worth_of
+from grader.results.marks import with_marks, without_marks
 from grader.results.overrides import MarkFile, Overrides
 from grader.results.stored import Results, StudentResult, read_results, results_file
 
@@ -47,6 +49,13 @@ class Grading:
         self.worth = worth_of(students[0])
         # An address must not give away whose work it is.
         self.positions = {stamp(one.id): at for at, one in enumerate(students)}
+
+    @functools.cached_property
+    def names(self) -> Names:
+        """Those of the whole class, absent or not."""
+        present = ((one.name, one.id, *one.origin.aliases) for one in self.results.students)
+        absent = ((one.name, one.id) for one in self.results.absent)
+        return Names(text for texts in (*present, *absent) for text in texts)
 
     @functools.cached_property
     def mistakes(self) -> dict[str, Mistake]:

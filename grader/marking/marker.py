@@ -1,43 +1,27 @@
-"""One marker's own file, and the record by which their changes are undone."""
+"""One marker's own file: saving a change to it, and undoing one."""
 
 import contextlib
 import fcntl
-from collections.abc import Iterator, Mapping
-
-import msgspec
-import yaml
-from msgspec.structs import replace
+from collections.abc import Iterator
 
 from grader.errors import InputError
-from grader.files import write_whole
+from grader.files import read_bytes, write_whole
 from grader.intake.mark_files import MARKS
+from grader.marking.file_text import file_text
 from grader.marking.graded_class import GradedClass
-from grader.results.findings import Record
-from grader.results.overrides import FORMAT, MarkFile
+from grader.marking.history import Step, read_steps, step_between, write_steps
+from grader.results.overrides import FORMAT, MAX_BYTES, MarkFile
+from grader.text import decode, to_utf8
 
 _MAX_STEPS = 200
-_DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-_SECTIONS = ("comments", "groups", "students", "meanings")
-
-
-class Step(Record, frozen=True):
-    """A change: those entries of the file that it touched, as they were and as it left them."""
-
-    student: str
-    label: str
-    before: MarkFile
-    after: MarkFile
-
-
-class _History(Record, frozen=True):
-    format: int
-    steps: tuple[Step, ...]
 
 
 class Marker:
     def __init__(self, graded: GradedClass, name: str) -> None:
         self.graded, self.name, self.source = graded, name, f"{MARKS}/{name}.yaml"
         self._history = graded.out / ".grader/undo" / f"{name}.json"
+        self._closed_tabs = {step.tab for step in read_steps(self._history)}
+        """Those of earlier sittings. Their changes can be undone from any tab."""
 
     @property
     def file(self) -> MarkFile:
@@ -45,7 +29,7 @@ class Marker:
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
-        """The same marker may have the folder open twice, so the file is read again under a lock."""
+        """Reads the file again under a lock, since the same marker may have the folder open twice."""
         try:
             self._history.parent.mkdir(parents=True, exist_ok=True)
             lock = self._history.with_suffix(".lock").open("a")
@@ -56,85 +40,46 @@ class Marker:
             self.graded.refresh()
             yield
 
-    def save(self, changed: MarkFile, student: str, label: str) -> None:
+    def save(self, changed: MarkFile, student: str, label: str, tab: str) -> None:
         if changed != self.file:
-            step = Step(
-                student, label, _differing(self.file, changed), _differing(changed, self.file)
-            )
+            step = step_between(self.file, changed, student, label, tab)
             # First, so that no crash leaves a change that cannot be undone.
-            self._write_history((*self._steps()[-_MAX_STEPS:], step))
+            write_steps(self._history, [*read_steps(self._history)[-_MAX_STEPS:], step])
             self._write(changed)
 
-    def undo(self) -> Step:
-        steps = self._steps()
-        while steps and _holds(self.file, steps[-1].before, steps[-1].after):
+    def undo(self, tab: str) -> Step:
+        """Takes back the last change made in a tab. Raises `InputError` if that would lose another."""
+        steps = read_steps(self._history)
+        if steps and steps[-1].is_undone_in(self.file):
             steps.pop()  # A crash came between the record and the change.
-        if not steps:
-            raise InputError("There is nothing to undo.")
-        last = steps.pop()
-        if is_current := _holds(self.file, last.after, last.before):
-            self._write(_restored(self.file, last))
-        self._write_history(tuple(steps))
-        if not is_current:
+        own = [at for at, step in enumerate(steps) if step.tab == tab]
+        own = own or [at for at, step in enumerate(steps) if step.tab in self._closed_tabs]
+        if not own:
+            raise InputError("There is nothing to undo in this tab.")
+        step = steps.pop(own[-1])
+        if any(step.entries & later.entries for later in steps[own[-1] :]):
+            raise InputError(f"Not undone, since another tab has changed it since: {step.label}.")
+        if not step.is_done_in(self.file):
+            write_steps(self._history, steps)
             raise InputError(
-                f"That cannot be undone, since {self.source} has been edited since: {last.label}."
+                f"Not undone, since {self.source} has been edited since: {step.label}."
             )
-        return last
+        self._refuse_if_in_use(step)
+        self._write(step.undone(self.file))
+        write_steps(self._history, steps)
+        return step
+
+    def _refuse_if_in_use(self, step: Step) -> None:
+        """Raises if a comment that the step brought into the file has since gone to others."""
+        file = step.undone(self.file)
+        entries = (*file.students.values(), *file.groups.values())
+        gone = step.after.comments.keys() - file.comments.keys()
+        if any(given.id in gone for entry in entries for given in entry.comments):
+            raise InputError("Not undone, since another tab has given that comment. Take it back.")
 
     def _write(self, file: MarkFile) -> None:
-        plain = msgspec.json.decode(msgspec.json.encode(file))
-        ordered = {
-            "format": FORMAT,
-            **{s: dict(sorted(plain[s].items())) for s in _SECTIONS if s in plain},
-        }
-        text = yaml.dump(
-            ordered,
-            Dumper=_DUMPER,
-            allow_unicode=True,
-            sort_keys=False,
-            default_flow_style=None,
-            width=1 << 20,
-        )
-        write_whole(self.graded.out / self.source, text, is_durable=True)
-        self.graded.wrote(self.graded.out / self.source, file)
+        path = self.graded.out / self.source
+        earlier = decode(to_utf8(read_bytes(path, MAX_BYTES))) if path.exists() else ""
+        write_whole(path, file_text(file, earlier), is_durable=True)
+        self.graded.wrote(path, file)
         self.graded.refresh()
-
-    def _steps(self) -> list[Step]:
-        with contextlib.suppress(OSError, ValueError):
-            history = msgspec.json.decode(self._history.read_bytes(), type=_History)
-            return list(history.steps) if history.format == FORMAT else []
-        return []
-
-    def _write_history(self, steps: tuple[Step, ...]) -> None:
-        write_whole(self._history, msgspec.json.encode(_History(FORMAT, steps)), is_durable=True)
-
-
-def _sections(file: MarkFile) -> dict[str, Mapping[str, object]]:
-    return {name: getattr(file, name) for name in _SECTIONS}
-
-
-def _differing(file: MarkFile, other: MarkFile) -> MarkFile:
-    theirs = _sections(other)
-    return replace(
-        file,
-        **{
-            s: {k: v for k, v in own.items() if theirs[s].get(k) != v}
-            for s, own in _sections(file).items()
-        },
-    )
-
-
-def _holds(file: MarkFile, state: MarkFile, other: MarkFile) -> bool:
-    """Whether the entries that a step touched are as in `state`."""
-    now, wanted, others = map(_sections, (file, state, other))
-    return all(
-        now[s].get(key) == wanted[s].get(key) for s in _SECTIONS for key in (*wanted[s], *others[s])
-    )
-
-
-def _restored(file: MarkFile, step: Step) -> MarkFile:
-    before, after = _sections(step.before), _sections(step.after)
-    kept = {
-        s: {k: v for k, v in own.items() if k not in after[s]} for s, own in _sections(file).items()
-    }
-    return replace(file, **{s: {**kept[s], **before[s]} for s in _SECTIONS})

@@ -17,13 +17,14 @@ import msgspec
 from werkzeug.serving import make_server
 
 from grader.errors import InputError
-from grader.marking.changes import AnyChange
+from grader.marking.changes import AnyChange, StaleError
 from grader.marking.draft import Draft
 from grader.marking.graded_class import stamp
 from grader.marking.marker import Marker
 from grader.marking.publisher import Publisher
 from grader.marking.view import TEMPLATES, View
 from grader.report import html
+from grader.results.stored import StudentResult
 
 _HOST = "127.0.0.1"
 _MAX_REQUEST_BYTES = 1 << 20
@@ -34,7 +35,10 @@ _HEADERS = {
     "Cache-Control": "no-store",
     "X-Content-Type-Options": "nosniff",
 }
-_STALE = "Not saved: this student's marks or work were changed elsewhere. They are shown now; save again to go on."
+_STALE = "Not saved: this student's marks or work were changed elsewhere. They are shown now."
+_WRONG_LINK = (
+    "Open the link that `grader mark` printed last. It makes a new one each time it starts."
+)
 
 
 class _Request(msgspec.Struct):
@@ -54,9 +58,7 @@ def make_app(
     def check_secret() -> flask.Response | None:
         if hmac.compare_digest(flask.request.path.split("/")[1].encode(), secret.encode()):
             return None
-        return flask.Response(
-            "Open the link that `grader mark` printed.", 403, mimetype="text/plain"
-        )
+        return flask.Response(_WRONG_LINK, 403, mimetype="text/plain")
 
     @app.after_request
     def add_headers(response: flask.Response) -> flask.Response:
@@ -65,7 +67,15 @@ def make_app(
 
     @app.errorhandler(InputError)
     def refuse(error: InputError) -> tuple[dict[str, str], int]:
-        return {"problem": str(error)}, 400
+        return {"problem": without_names(str(error))}, 400
+
+    def without_names(text: str, at: int | None = None) -> str:
+        at = position() if at is None else at
+        hider = None if at is None else view().hider(graded.students[at])
+        return hider.text(text) if hider else text
+
+    def tab() -> str:
+        return flask.request.args.get("tab", "")
 
     def view() -> View:
         return View(marker, "hide" in flask.request.args, "all" in flask.request.args)
@@ -112,7 +122,10 @@ def make_app(
 
     @page.get("/status")
     def status() -> dict[str, object]:
-        return {"is_current": publisher.is_current, "problem": publisher.problem}
+        with lock:
+            at = position()
+            seen = "" if at is None else view().seen(graded.students[at])
+        return {"is_current": publisher.is_current, "problem": publisher.problem, "seen": seen}
 
     @page.post("/change")
     def change() -> tuple[dict[str, str], int]:
@@ -123,24 +136,34 @@ def make_app(
         with lock, marker.writing():
             if (at := position()) is None:
                 raise InputError("Not saved: this student is no longer in the class.")
-            current = graded.students[at]
-            if asked.seen != view().seen(current):
-                return {"problem": _STALE, "html": view().render(at)}, 409
-            draft = Draft(marker, current, asked.is_alone)
-            label = asked.change.apply(draft)
-            marker.save(draft.file, current.id, label)
+            try:
+                said = save(asked, graded.students[at])
+            except StaleError as error:
+                return {"problem": str(error), "html": view().render(at)}, 409
             shown = view().render(view().go(position(), ""))
         publisher.wake()
-        return {"said": f"Saved: {label}.", "html": shown}, 200
+        return {"said": without_names(said), "html": shown}, 200
+
+    def save(asked: _Request, student: StudentResult) -> str:
+        """Makes a change, and returns words for what is now recorded."""
+        if asked.seen != view().seen(student):
+            raise StaleError(_STALE)
+        hider = view().hider(student)
+        restored = hider.restored if hider else lambda typed, stored: typed
+        draft = Draft(marker, student, asked.is_alone, restored)
+        label = asked.change.apply(draft)
+        marker.save(draft.file, student.id, label, tab())
+        student = graded.students[view().go(position(), "")]
+        return f"Saved: {label}. {view().outcome(student, draft.item)}".strip()
 
     @page.post("/undo")
     def undo() -> dict[str, str]:
         with lock, marker.writing():
-            step = marker.undo()
+            step = marker.undo(tab())
             at = graded.grading.positions.get(stamp(step.student), position())
             shown = view().render(view().go(at, ""))
         publisher.wake()
-        return {"said": f"Undone: {step.label}.", "html": shown}
+        return {"said": without_names(f"Undone: {step.label}.", at), "html": shown}
 
     app.register_blueprint(page)
     return app

@@ -5,17 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from grader.marking.anonymous import without_names
+from grader.marking.anonymous import NameHider, names_of
 from grader.marking.graded_class import question_stamp, stamp
 from grader.marking.marker import Marker
 from grader.marking.split import piece_of
 from grader.report import html
-from grader.report.wording import status_of
-from grader.results.marks import scores_on, standing_on
-from grader.results.overrides import DRAFT, LATE, GivenComment, Override, SavedComment
-from grader.results.stored import Points, StudentResult
+from grader.report.wording import points, status_of
+from grader.results.marks import hand_marks
+from grader.results.overrides import DRAFT, LATE, Override, SavedComment
+from grader.results.stored import ItemResult, PartResult, Points, StudentResult
 
 TEMPLATES = Path(__file__).parent / "templates"
 _KEYS = "1234567890" + string.ascii_uppercase
@@ -30,17 +28,21 @@ class Row(NamedTuple):
     result: Points | None
     most: Points
     score: str
-    """As it was set by hand, before the points of any comment."""
+    """As this marker typed it, if that still stands."""
     reason: str
-    others: list[str]
-    is_manual: bool = False
+    notes: list[str]
+    """Where its score comes from, if not from that box."""
+    stamp: str
+    """Changes with all that a score typed here would replace."""
+    is_first: bool = False
+    """It is shown at the top, since only a person can give its score."""
     is_part: bool = False
 
 
 class Waiver(NamedTuple):
     name: str
     title: str
-    is_waived: bool
+    given_by: str
     is_own: bool
     reason: str
 
@@ -60,7 +62,7 @@ class View:
         self.share = self.share or [at for at, _ in everyone]
 
     def unmarked(self) -> list[int]:
-        return [at for at in self.share if self.graded.students[at].needs_marking]
+        return [at for at in self.share if not self.graded.students[at].is_final]
 
     def go(self, at: int | None, where: str) -> int:
         """Round and round the marker's share."""
@@ -85,15 +87,41 @@ class View:
         """Changes when anything does that a marker's next change could depend on."""
         return stamp(student.work, student.items, student.comments, self._entries(student))
 
+    def hider(self, student: StudentResult) -> NameHider | None:
+        """Returns what hides names on a student's page, if they are hidden."""
+        if not self.hides_names:
+            return None
+        return NameHider(student, names_of(self._members(student)), self.graded.grading.names)
+
+    def outcome(self, student: StudentResult, item_id: str) -> str:
+        """Returns a sentence on where an item now stands, unless it is just what this marker typed."""
+        item = next((one for one in student.items if one.id == item_id), None)
+        if item is None:
+            return ""
+        marks = hand_marks(student, self.graded.overrides)
+        if marks.is_in_conflict(item_id):
+            return f"The marks for {item_id} conflict: type the score that should count."
+        if item.awaits_marking or item.awaits_decision:
+            return f"{item_id} is unmarked."
+        mark = marks.agreed(item_id)
+        if not (mark and mark.is_typed):
+            return f"{item_id} is now {points(item.score)}."
+        if any(one.is_uncounted and one.item == item_id for one in student.comments):
+            return (
+                f"{item_id} has the typed score {mark.score:g}, so comments' points do not count."
+            )
+        is_plain = mark.file == self.marker.source and not mark.comments
+        return "" if is_plain else f"{item_id} is now {mark.score:g}."
+
     def render(self, at: int) -> str:
         real, students = self.graded.students[at], self.graded.students
-        members = [one for one in students if piece_of(one) == piece_of(real)]
-        student = without_names(real, members) if self.hides_names else real
+        hider = self.hider(real)
+        student = hider.student(real) if hider else real
         own = self._entries(real).get(self.marker.source, Override())
         pieces, left = (
             {piece_of(students[one]) for one in some} for some in (self.share, self.unmarked())
         )
-        mistakes = self.graded.grading.mistakes.items()
+        mistakes, questions = self.graded.grading.mistakes, self.graded.questions()
         return (
             html.environment(TEMPLATES)
             .get_template("marked.html")
@@ -101,32 +129,36 @@ class View:
                 view=self,
                 results=self.graded.grading.results,
                 student=student,
+                hide=hider.text if hider else str,
+                real_id=real.id,
                 key=stamp(real.id),
                 seen=self.seen(real),
                 label=self.label(at),
-                members=members,
+                members=self._members(real),
                 pieces=len(pieces),
                 left=len(left),
                 own=own,
-                is_own=lambda one: (
-                    GivenComment(id=one.id, file=one.file, line=one.line) in own.comments
-                ),
+                overall_stamp=stamp(real.work, real.comment),
+                own_comments={one.place for one in own.comments},
                 rows=list(self._rows(real, own)),
                 waivers=list(self._waivers(real, own)),
                 listings=list(self._listings(student)),
                 saved=self._saved(),
                 questions=[
                     (one, question_stamp(one))
-                    for one in self.graded.questions().values()
+                    for one in sorted(questions.values(), key=lambda one: one.text.casefold())
                     if any(other.id == real.id for other in one.students)
                 ],
                 mistakes=[
                     (key, one)
-                    for key, one in mistakes
-                    if any(s.id == real.id for s in one.students)
+                    for key, one in mistakes.items()
+                    if any(other.id == real.id for other in one.students)
                 ],
             )
         )
+
+    def _members(self, student: StudentResult) -> list[StudentResult]:
+        return [one for one in self.graded.students if piece_of(one) == piece_of(student)]
 
     def _entries(self, student: StudentResult) -> dict[str, Override]:
         return self.graded.overrides.entries(student.id, student.origin.group)
@@ -136,68 +168,58 @@ class View:
             shown = (
                 f"File {number}{PurePosixPath(one.name).suffix}" if self.hides_names else one.name
             )
-            yield one.name, shown, html.source_lines(replace(student, outdated=()), one)
+            yield one.name, shown, html.source_lines(student, one)
 
     def _rows(self, student: StudentResult, own: Override) -> Iterator[Row]:
-        entries = self._entries(student)
+        marks = hand_marks(student, self.graded.overrides)
 
-        def given(name: str) -> tuple[str, str, list[str]]:
-            holding = standing_on(entries, name)
-            mine = scores_on({self.marker.source: own}, name)
-            scores = {f"{one.score:g}" for one in holding.values()}
-            others = [
-                f"{label}{': ' * bool(one.comment)}{one.comment}"
-                for label, one in holding.items()
-                if label not in mine
-            ]
-            is_replaced = bool(mine) and not mine.keys() & holding.keys()
-            return (
-                scores.pop() if len(scores) == 1 else "",
-                "" if is_replaced else own.on(name).comment,
-                others,
+        def row(name: str, scored: ItemResult | PartResult, status: str, is_first: bool) -> Row:
+            standing, score, notes = marks.standing(name), "", []
+            for mark in standing:
+                remark = marks.entries[mark.file].on(name).comment
+                if mark.file != self.marker.source:
+                    notes.append(f"{mark}: {remark}" if remark else f"{mark}.")
+                elif mark.is_typed:
+                    score = f"{mark.score:g}"
+                else:
+                    notes.append(f"What you gave adds up to {mark.score:g}.")
+            reason = own.on(name).comment
+            if name in own.scores and not score:
+                notes.append(f"That replaced your {own.scores[name]:g}.")
+                reason = ""
+            return Row(
+                name=name,
+                title=scored.title,
+                status=status,
+                result=scored.score,
+                most=scored.max_score,
+                score=score,
+                reason=reason,
+                notes=notes,
+                stamp=stamp(student.work, [str(mark) for mark in standing], reason),
+                is_first=is_first,
+                is_part=isinstance(scored, PartResult),
             )
 
-        for item in sorted(student.items, key=lambda one: not one.is_manual):
+        for item in student.items:
+            is_first = item.is_manual or (item.is_undecided and not item.questions)
             if item.max_score or item.status == "error" or item.is_manual:
-                yield Row(
-                    item.id,
-                    item.title,
-                    status_of(item),
-                    item.score,
-                    item.max_score,
-                    *given(item.id),
-                    item.is_manual,
-                )
+                yield row(item.id, item, status_of(item), is_first)
             for part in item.parts:
-                name = f"{item.id}/{part.id}"
-                yield Row(
-                    name,
-                    part.title,
-                    part.status,
-                    part.score,
-                    part.max_score,
-                    *given(name),
-                    is_part=True,
-                )
+                yield row(f"{item.id}/{part.id}", part, part.status, is_first)
 
     def _waivers(self, student: StudentResult, own: Override) -> Iterator[Waiver]:
         found = [
-            (i.id, f"Waive the gate: {i.title}", i.is_waived)
-            for i in student.items
-            if i.closes_gate or i.is_waived
+            (item.id, f"Waive the gate: {item.title}", item.waived_by)
+            for item in student.items
+            if item.closes_gate or item.waived_by
         ]
-        if (late := student.lateness) and (late.percent or late.waived_percent):
-            found.append(
-                (
-                    LATE,
-                    f"Waive the late penalty of {late.percent or late.waived_percent:g}%",
-                    late.is_waived,
-                )
-            )
+        if (late := student.lateness) and (percent := late.percent or late.waived_percent):
+            found.append((LATE, f"Waive the late penalty of {percent:g}%", late.waived_by))
         if student.origin.is_draft:
-            found.append((DRAFT, "Accept the draft", not student.is_draft))
-        for name, title, is_waived in found:
-            yield Waiver(name, title, is_waived, name in own.waive, own.on(name).comment)
+            found.append((DRAFT, "Accept the draft", student.accepted_by))
+        for name, title, given_by in found:
+            yield Waiver(name, title, given_by, name in own.waive, own.on(name).comment)
 
     def _saved(self) -> dict[str, tuple[str, SavedComment]]:
         """Each with its key on the keyboard. The marker's own come first, so their keys stay."""

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from collections.abc import Iterator
 
 from markupsafe import Markup, escape
 from pygments.lexer import Lexer
@@ -18,6 +19,7 @@ _TOKEN_CLASSES = (
     (Token.Number, "n"),
     (Token.Name.Function, "f"),
 )
+_RESERVED = (Token.Keyword, Token.Name.Builtin, Token.Operator.Word)
 # Pygments' patterns can take minutes over a very long file or line.
 _MAX_HIGHLIGHTED = 60_000
 _MAX_HIGHLIGHTED_LINE = 1_000
@@ -26,11 +28,7 @@ _MAX_HIGHLIGHTED_LINE = 1_000
 def highlight(text: str, language: Language | None) -> list[Markup]:
     text = text.removesuffix("\n")
     plain = text.split("\n")
-    if (
-        language is None
-        or len(text) > _MAX_HIGHLIGHTED
-        or max(map(len, plain)) > _MAX_HIGHLIGHTED_LINE
-    ):
+    if language is None or _is_too_long(text):
         return list(map(escape, plain))
     lines = [""]
     tokens = ((_token_class(token), value) for token, value in _lexer(language).get_tokens(text))
@@ -40,6 +38,19 @@ def highlight(text: str, language: Language | None) -> list[Markup]:
                 lines.append("")
             lines[-1] += f'<span class="{name}">{piece}</span>' if name and piece else piece
     return list(map(Markup, lines[: len(plain)]))
+
+
+def reserved_spans(text: str, language: Language | None) -> Iterator[tuple[int, int]]:
+    """Yields where the language's keywords and built-in names stand."""
+    if language is None or _is_too_long(text):
+        return
+    for start, token, value in _lexer(language).get_tokens_unprocessed(text):
+        if any(token[: len(kind)] == kind for kind in _RESERVED):
+            yield start, start + len(value)
+
+
+def _is_too_long(text: str) -> bool:
+    return len(text) > _MAX_HIGHLIGHTED or max(map(len, text.split("\n"))) > _MAX_HIGHLIGHTED_LINE
 
 
 @functools.cache

@@ -113,7 +113,7 @@ def source_lines(student: StudentResult, source: Listing) -> list[SourceLine]:
                 if not any(message in said for _, message, _ in beside[place.line]):
                     beside[place.line].append((item.id, said, ""))
     for comment, is_counted in remarks.counted_once(student.comments):
-        if comment.file == source.name and not student.outdated:
+        if comment.file == source.name and not comment.is_outdated:
             beside[comment.line].append(("Comment", remarks.with_points(comment, is_counted), ""))
     lines = highlight(
         visible(source.text, keep="\n\t"),

@@ -14,6 +14,7 @@ from grader.results.stored import ItemResult, Results, StudentResult
 from grader.text import listing
 
 _BANDS = 10
+_TO_MARK = "To mark"
 _NEARLY_EVERYONE = 0.8
 _ENOUGH_TO_TELL = 5
 _SYMPTOMS = ("line-extra", "line-missing", "text-missing", "lines-reordered", "lines-shifted")
@@ -69,7 +70,9 @@ class ClassInsight:
         self.concerns = list(self._concerns())
         self.questions = class_questions(self._students)
         self.open_questions = [one for one in self.questions if one.is_open]
-        self.to_look_at = {student.id for one in self.concerns for student in one.students}
+        # Everyone waits for a manual item, so that would hide those who have a problem.
+        problems = (one for one in self.concerns if one.kind != _TO_MARK)
+        self.to_look_at = {student.id for one in problems for student in one.students}
         self.to_look_at |= {student.id for one in self.open_questions for student in one.students}
 
     def distribution(self) -> list[int]:
@@ -165,7 +168,7 @@ def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
     if student.outdated:
         yield (
             "Replaced",
-            f"The work has changed since it was marked in {listing(student.outdated)}. The marks still count.",
+            f"The work has changed since it was marked in {listing(student.outdated)}. Mark it again, or confirm the marks in `grader mark`.",
         )
     if student.is_outscored:
         yield "Attempt", "With your answers, another attempt may be the best. Grade again."
@@ -183,7 +186,7 @@ def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
         yield "Late", f"Scored 0 for lateness.{hint}"
     for item in student.items:
         if item.awaits_marking:
-            yield "To mark", f'"{item.title}" needs a score: see `grader mark`.'
+            yield _TO_MARK, f'"{item.title}" needs a score: see `grader mark`.'
         elif item.awaits_decision and not any(is_open(item, one) for one in item.failures):
             yield "Cannot tell", f"{item.detail} Give the score in `grader mark`."
         elif item.status == "error":

@@ -35,7 +35,7 @@ def _reasons(item: ItemResult) -> list[str]:
 def counted_once(comments: Sequence[Comment]) -> list[tuple[Comment, bool]]:
     """Each, and whether its points are shown there."""
     firsts = {one.id: one for one in reversed(comments)}
-    return [(one, firsts[one.id] is one) for one in comments]
+    return [(one, firsts[one.id] is one and not one.is_uncounted) for one in comments]
 
 
 def with_points(comment: Comment, is_counted: bool = True) -> str:
@@ -56,26 +56,30 @@ def by_hand(student: StudentResult) -> list[str]:
         comments = {
             one.id: with_points(one)
             for one in student.comments
-            if one.item == item.id and one.points
+            if one.item == item.id and one.points and not one.is_uncounted
         }
-        what = ["waived"] * item.is_waived
+        what = []
+        if item.is_waived:
+            what.append(f"waived{_by(item.waived_by)}")
         if item.is_overridden:
             before = "" if item.is_manual else f", from {points(item.automatic_score)}"
-            what.append(f"{points(item.score)} / {points(item.max_score)}{before}")
+            score = f"{points(item.score)} / {points(item.max_score)}"
+            what.append(f"{score}{before}{_by(item.marked_by)}")
         if what:
-            who = f" ({item.marked_by})" * bool(item.marked_by)
             said.append(
-                " ".join(
-                    [f"{item.id}: {', '.join(what)}{who}.", *_reasons(item), *comments.values()]
-                )
+                " ".join([f"{item.id}: {', '.join(what)}.", *_reasons(item), *comments.values()])
             )
-    if student.lateness and student.lateness.is_waived:
-        said.append(f"late: waived. {student.lateness.comment}".strip())
+    if (late := student.lateness) and late.is_waived:
+        said.append(f"late: waived{_by(late.waived_by)}. {late.comment}".strip())
     if student.origin.is_draft and not student.is_draft:
-        said.append("draft: accepted.")
+        said.append(f"draft: accepted{_by(student.accepted_by)}.")
     if student.cancelled_marks:
         said.append(f"A gate cancels these {points(student.cancelled_marks)}.")
     return said
+
+
+def _by(markers: str) -> str:
+    return f" ({markers})" if markers else ""
 
 
 def waits_for(student: StudentResult) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from grader.results.marks import with_marks, worth_of
+from grader.results.hand_marks import worth_of
+from grader.results.marks import with_marks
 from grader.results.overrides import (
     DRAFT,
     FORMAT,

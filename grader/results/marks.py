@@ -1,49 +1,57 @@
 """Merges people's marks into a student's result. It needs no spec, and can be done over."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from grader.results.findings import Status
+from grader.results.hand_marks import HandMarks, Mark
 from grader.results.items import answered
-from grader.results.overrides import DRAFT, LATE, TERMS, ItemOverride, Override, Overrides, standing
+from grader.results.overrides import DRAFT, LATE, TERMS, Overrides
 from grader.results.questions import answered_by_markers
 from grader.results.stored import Comment, ItemResult, PartResult, StudentResult
 from grader.results.total import tidy, totalled
 from grader.text import listing, shorten
 
-Entries = Mapping[str, Override]
-
 
 def with_marks(student: StudentResult, overrides: Overrides) -> StudentResult:
+    """Returns the result with these marks and answers, in place of any that it had."""
     student = _with_answers(without_scores(student), overrides)
-    entries = overrides.entries(student.id, student.origin.group)
-    if not entries:
+    marks = HandMarks(student, overrides)
+    if not (entries := marks.entries):
         return student
-    comments = tuple(dict.fromkeys(_comments(entries, overrides)))
-    waived = {name for one in entries.values() for name in one.waive}
     late, work = student.lateness, student.work
-    if late and LATE in waived:
-        reason = _reason(entries, LATE)
-        late = replace(late, percent=0, is_waived=True, waived_percent=late.percent, comment=reason)
-    is_checked = any(one.checked == work for one in entries.values())
-    outdated = (n for n, one in entries.items() if one.work not in ("", work) and not is_checked)
+    if late and (waivers := _waivers(marks, LATE)):
+        late = replace(
+            late,
+            percent=0,
+            is_waived=True,
+            waived_percent=late.percent,
+            comment=_reason(marks, LATE),
+            waived_by=waivers,
+        )
     return totalled(
         replace(
             student,
-            items=tuple(_marked(one, entries, comments, one.id in waived) for one in student.items),
+            items=tuple(_marked(one, marks) for one in student.items),
             comment="\n".join(
                 dict.fromkeys(one.comment for one in entries.values() if one.comment)
             ),
-            comments=comments,
+            comments=tuple(_comments(marks, work)),
             lateness=late,
-            is_draft=student.is_draft and DRAFT not in waived,
-            conflicts=tuple(_conflicts(student, entries, overrides)),
-            outdated=tuple(outdated),
+            is_draft=student.is_draft and not _waivers(marks, DRAFT),
+            accepted_by=_waivers(marks, DRAFT) if student.is_draft else "",
+            conflicts=tuple(_conflicts(marks, overrides)),
+            outdated=_outdated(marks, work),
         )
     )
+
+
+def hand_marks(student: StudentResult, overrides: Overrides) -> HandMarks:
+    """Returns the marks that lie behind a merged result."""
+    return HandMarks(without_scores(student), overrides)
 
 
 def without_marks(student: StudentResult) -> StudentResult:
@@ -56,7 +64,12 @@ def without_scores(student: StudentResult) -> StudentResult:
     late = student.lateness
     if late and late.is_waived:
         late = replace(
-            late, percent=late.waived_percent, is_waived=False, waived_percent=0, comment=""
+            late,
+            percent=late.waived_percent,
+            is_waived=False,
+            waived_percent=0,
+            comment="",
+            waived_by="",
         )
     is_held = student.has_error or student.is_draft or student.conflicts
     return totalled(
@@ -69,6 +82,7 @@ def without_scores(student: StudentResult) -> StudentResult:
             # Older results show an ambiguity only by having no score.
             is_ambiguous=student.is_ambiguous or (student.score is None and not is_held),
             is_draft=student.origin.is_draft,
+            accepted_by="",
             conflicts=(),
             outdated=(),
         )
@@ -82,46 +96,73 @@ def _with_answers(student: StudentResult, overrides: Overrides) -> StudentResult
     return totalled(replace(student, items=tuple(answered(one, answer) for one in student.items)))
 
 
-def worth_of(student: StudentResult) -> dict[str, float]:
-    """All that can be given a score, by the name that a mark uses."""
-    parts = {f"{i.id}/{part.id}": part.max_score for i in student.items for part in i.parts}
-    return {item.id: item.max_score for item in student.items} | parts
+def _names(files: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(PurePosixPath(file).stem for file in files))
 
 
-def scores_on(entries: Entries, name: str) -> dict[str, ItemOverride]:
-    """By the label with which another mark replaces each."""
-    given = ((file, one.on(name)) for file, one in entries.items())
-    return {f"{file} gives {one.score:g}": one for file, one in given if one.score is not None}
+def _waivers(marks: HandMarks, name: str) -> str:
+    """Returns the names of those who waive a gate, a late penalty or a draft."""
+    return _names(file for file, entry in marks.entries.items() if name in entry.waive)
 
 
-def standing_on(entries: Entries, name: str) -> dict[str, ItemOverride]:
-    scores = scores_on(entries, name)
-    return standing(scores, {label: label for label in scores})
+def _reason(marks: HandMarks, name: str) -> str:
+    """Returns the remarks on an item, without those on scores that were replaced."""
+    standing = {one.file for one in marks.standing(name)}
+    remarks = (
+        entry.on(name).comment
+        for file, entry in marks.entries.items()
+        if file in standing or name not in entry.scores
+    )
+    return " ".join(dict.fromkeys(filter(None, remarks)))
 
 
-def agreed_score(entries: Entries, name: str, most: float) -> float | None:
-    scores = {one.score or 0 for one in standing_on(entries, name).values()}
-    return scores.pop() if len(scores) == 1 and max(scores) <= most else None
+def _outdated(marks: HandMarks, work: str) -> tuple[str, ...]:
+    """Returns the files whose marks were given to other work, unless someone found that they hold."""
+    checks = [entry for entry in marks.entries.values() if entry.checked == work]
+
+    def was_checked(name: str, mark: Mark) -> bool:
+        return any(not one.holds or f"{name}: {mark.label}" in one.holds for one in checks)
+
+    standing = [(name, mark) for name in marks.worth for mark in marks.standing(name)]
+    stale = [
+        mark.file
+        for name, mark in standing
+        if mark.works.isdisjoint({"", work}) and not was_checked(name, mark)
+    ]
+    # Whoever has marked the new work has seen the old comments and waivers beside it.
+    if not (checks or any(work in mark.works for _, mark in standing)):
+        stale += [file for file, entry in marks.entries.items() if entry.work not in ("", work)]
+    return tuple(dict.fromkeys(stale))
 
 
-def _reason(entries: Entries, name: str) -> str:
-    plain = (one.on(name) for one in entries.values() if name not in one.scores)
-    marks = (*standing_on(entries, name).values(), *plain)
-    return " ".join(dict.fromkeys(one.comment for one in marks if one.comment))
+def _comments(marks: HandMarks, work: str) -> Iterator[Comment]:
+    is_checked = any(entry.checked == work for entry in marks.entries.values())
+    places: dict[tuple[str, str, int], set[str]] = {}
+    for entry in marks.entries.values():
+        for given in entry.dated_comments:
+            places.setdefault((given.id, given.file, given.line), set()).add(given.work)
+    for (key, file, line), works in places.items():
+        if (saved := marks.saved(key)) is None:
+            continue
+        mark = marks.agreed(saved.item) if saved.item in marks.worth else None
+        yield Comment(
+            key,
+            saved.text,
+            saved.item,
+            tidy(saved.points),
+            file,
+            line,
+            is_uncounted=bool(saved.points) and not (mark and key in mark.comments),
+            is_outdated=works.isdisjoint({"", work}) and not is_checked,
+        )
 
 
-def _comments(entries: Entries, overrides: Overrides) -> Iterator[Comment]:
-    for given in (given for one in entries.values() for given in one.comments):
-        for saved in list(overrides.comments.get(given.id, {}).values())[:1]:
-            yield Comment(
-                given.id, saved.text, saved.item, tidy(saved.points), given.file, given.line
-            )
-
-
-def _conflicts(student: StudentResult, entries: Entries, overrides: Overrides) -> Iterator[str]:
-    for name, most in worth_of(student).items():
-        if (scores := standing_on(entries, name)) and agreed_score(entries, name, most) is None:
-            yield f'For "{name}", which is worth {most:g}, {listing(list(scores))}.'
+def _conflicts(marks: HandMarks, overrides: Overrides) -> Iterator[str]:
+    entries = marks.entries
+    for name, most in marks.worth.items():
+        if marks.is_in_conflict(name):
+            given = listing(list(dict.fromkeys(map(str, marks.standing(name)))))
+            yield f'For "{name}", which is worth {most:g}, {given}.'
     for term in TERMS:
         values = {file: getattr(one, term) for file, one in entries.items() if getattr(one, term)}
         if len(set(values.values())) > 1:
@@ -135,46 +176,50 @@ def _conflicts(student: StudentResult, entries: Entries, overrides: Overrides) -
             yield f'The comment "{key}" is given, but no file says what it is.'
 
 
-def _marked(
-    item: ItemResult, entries: Entries, comments: tuple[Comment, ...], is_waived: bool
-) -> ItemResult:
-    parts = tuple(_marked_part(one, f"{item.id}/{one.id}", entries) for one in item.parts)
-    item = replace(item, parts=parts, comment=_reason(entries, item.id), is_waived=is_waived)
-    score = agreed_score(entries, item.id, item.max_score)
-    points = {one.id: one.points for one in comments if one.item == item.id and one.points}
-    if score is None and not item.is_manual:
-        if any(one.is_overridden for one in parts) and all(one.score is not None for one in parts):
-            score = sum(one.score or 0 for one in parts)
-        elif points:
-            score = item.score
-    if score is None:
+def _marked(item: ItemResult, marks: HandMarks) -> ItemResult:
+    parts = tuple(_marked_part(one, f"{item.id}/{one.id}", marks) for one in item.parts)
+    waivers = _waivers(marks, item.id)
+    item = replace(
+        item,
+        parts=parts,
+        comment=_reason(marks, item.id),
+        is_waived=bool(waivers),
+        waived_by=waivers,
+    )
+    if mark := marks.agreed(item.id):
+        score = mark.score
+    elif any(one.is_overridden for one in parts) and all(one.score is not None for one in parts):
+        score = sum(one.score or 0 for one in parts)
+    else:
         return item
-    score = min(max(score + sum(points.values()), 0), item.max_score)
     is_accepted = score >= item.max_score > 0 or (item.is_manual and not item.gate)
     status: Status = "pass" if is_accepted else "fail"
     names = (item.id, *(f"{item.id}/{one.id}" for one in parts))
-    files = [label.rpartition(" gives ")[0] for n in names for label in standing_on(entries, n)]
-    files += [file for file, one in entries.items() if any(c.id in points for c in one.comments)]
+    files = [one.file for name in names for one in marks.standing(name)]
+    for file, entry in marks.entries.items():
+        if mark and any(given.id in mark.comments for given in entry.comments):
+            files.append(file)
+    is_open = any(one.status == "skip" and not one.is_overridden for one in parts)
     return replace(
         item,
         score=tidy(score),
         # A gate that is worth no points can only be waived.
         status=status if item.max_score or item.status == "error" else item.status,
         is_overridden=True,
+        is_partly_marked=item.is_undecided and is_open and mark is None,
         automatic_score=item.score,
         automatic_status=item.status,
         automatic_detail=item.detail,
         detail="",
-        marked_by=", ".join(dict.fromkeys(PurePosixPath(file).stem for file in files)),
+        marked_by=_names(files),
     )
 
 
-def _marked_part(part: PartResult, name: str, entries: Entries) -> PartResult:
-    score = agreed_score(entries, name, part.max_score)
-    part = replace(part, comment=_reason(entries, name))
-    if score is None:
+def _marked_part(part: PartResult, name: str, marks: HandMarks) -> PartResult:
+    part = replace(part, comment=_reason(marks, name))
+    if (mark := marks.agreed(name)) is None:
         return part
-    return replace(part, score=tidy(score), is_overridden=True, automatic_score=part.score)
+    return replace(part, score=tidy(mark.score), is_overridden=True, automatic_score=part.score)
 
 
 def _unmarked(item: ItemResult) -> ItemResult:
@@ -184,7 +229,7 @@ def _unmarked(item: ItemResult) -> ItemResult:
         )
         for p in item.parts
     )
-    item = replace(item, parts=parts, comment="", is_waived=False)
+    item = replace(item, parts=parts, comment="", is_waived=False, waived_by="")
     if not item.is_overridden:
         return item
     return replace(
@@ -193,6 +238,7 @@ def _unmarked(item: ItemResult) -> ItemResult:
         status=item.automatic_status or _status_before(item),
         detail=item.automatic_detail,
         is_overridden=False,
+        is_partly_marked=False,
         automatic_score=None,
         automatic_status=None,
         automatic_detail="",
@@ -201,7 +247,7 @@ def _unmarked(item: ItemResult) -> ItemResult:
 
 
 def _status_before(item: ItemResult) -> Status:
-    """Older results keep only the score that an override replaced."""
+    """Returns the grader's status, which older results do not keep beside an override."""
     if item.automatic_score is None and not item.is_manual:
         return "error"
     if item.failures:

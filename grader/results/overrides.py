@@ -32,6 +32,10 @@ class ItemOverride(Node, frozen=True, kw_only=True):
     """The scores in other files that its marker saw, and meant to replace."""
     round: Count = 0
     """Higher than theirs, so that two marks cannot each replace the other."""
+    is_total: bool = False
+    """No comment's points go on top of the score."""
+    work: str = ""
+    """The stamp of the work that was marked, where that is not its entry's."""
 
 
 class SavedComment(Node, frozen=True, kw_only=True):
@@ -63,6 +67,14 @@ class GivenComment(Node, frozen=True, kw_only=True):
     id: str
     file: str = ""
     line: Count = 0
+    kind: Literal["own", "spread", "added"] = "added"
+    """Its points make its marker's mark; count towards anyone's; or go on top of a typed score too."""
+    work: str = ""
+    """The stamp of the work that it was given to, where that is not its entry's."""
+
+    @property
+    def place(self) -> tuple[str, str, int]:
+        return self.id, self.file, self.line
 
 
 class Override(Node, frozen=True, kw_only=True):
@@ -77,6 +89,8 @@ class Override(Node, frozen=True, kw_only=True):
     """The stamp of the work that was marked."""
     checked: str = ""
     """That of later work, for which everyone's marks were found to hold."""
+    holds: tuple[str, ...] = ()
+    """The marks that were in sight then. If none is listed, it is true of all."""
 
     def on(self, item_id: str) -> ItemOverride:
         given = self.items.get(item_id, ItemOverride())
@@ -86,14 +100,21 @@ class Override(Node, frozen=True, kw_only=True):
     def scores(self) -> dict[str, float]:
         return {name: score for name in self.items if (score := self.on(name).score) is not None}
 
+    @property
+    def dated_comments(self) -> list[GivenComment]:
+        """Its comments, each with the stamp of the work that it was given to."""
+        return [replace(one, work=one.work or self.work) for one in self.comments]
+
     def over(self, group: "Override") -> "Override":
-        """A member's entry, with what it leaves open taken from the group's."""
-        plain = ("comment", "work", "checked", *TERMS)
+        """Returns a member's entry, with what it leaves open taken from the group's."""
+        plain = ("comment", "work", "checked", "holds", *TERMS)
+        shared = {name: group.on(name) for name in group.items}
+        dated = {name: replace(one, work=one.work or group.work) for name, one in shared.items()}
         return replace(
             self,
-            items={**group.items, **self.items},
+            items={**dated, **self.items},
             waive=(*group.waive, *self.waive),
-            comments=(*group.comments, *self.comments),
+            comments=(*group.dated_comments, *self.comments),
             **{key: getattr(self, key) or getattr(group, key) for key in plain},
         )
 
@@ -106,7 +127,7 @@ class MarkFile(Node, frozen=True, kw_only=True):
     meanings: dict[str, MarkedMeaning] = {}
 
 
-Replaceable = TypeVar("Replaceable", ItemOverride, SavedComment, MarkedMeaning)
+Replaceable = TypeVar("Replaceable", SavedComment, MarkedMeaning)
 
 
 def standing(marks: Mapping[str, Replaceable], labels: Mapping[str, str]) -> dict[str, Replaceable]:

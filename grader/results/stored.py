@@ -60,6 +60,9 @@ class ItemResult(Record, frozen=True):
     """The grader cannot tell whether all of it is right, so it waits for the instructor."""
     findings: tuple[Finding, ...] = ()
     """Kept if they hold questions, so that any answers can be applied to them."""
+    waived_by: str = ""
+    is_partly_marked: bool = False
+    """Some parts have a mark, but one that is undecided has none."""
 
     @property
     def questions(self) -> list[Failure]:
@@ -84,7 +87,8 @@ class ItemResult(Record, frozen=True):
     def awaits_decision(self) -> bool:
         """Whether it is undecided in a way that can move the score, and nobody has marked it."""
         is_counted = self.max_score > 0 or self.gate
-        return self.is_undecided and is_counted and not (self.is_overridden or self.is_waived)
+        is_marked = self.is_overridden and not self.is_partly_marked
+        return self.is_undecided and is_counted and not (is_marked or self.is_waived)
 
     @property
     def closes_gate(self) -> bool:
@@ -110,6 +114,7 @@ class Lateness(Record, frozen=True):
     is_waived: bool = False
     waived_percent: float = 0
     comment: str = ""
+    waived_by: str = ""
 
 
 class Comment(Record, frozen=True):
@@ -121,6 +126,14 @@ class Comment(Record, frozen=True):
     points: Points = 0
     file: str = ""
     line: int = 0
+    is_uncounted: bool = False
+    """Its points are not in the score: one was typed, or the item has no agreed mark."""
+    is_outdated: bool = False
+    """Its line is one of work that has since been replaced."""
+
+    @property
+    def place(self) -> tuple[str, str, int]:
+        return self.id, self.file, self.line
 
 
 class Listing(Record, frozen=True):
@@ -166,16 +179,14 @@ class StudentResult(Record, frozen=True):
     """The files whose marks were given to work that has since been replaced."""
     other_attempt: Points | None = None
     """The most that another attempt could score, if this one was chosen with questions on it."""
+    accepted_by: str = ""
+    """Who accepted its draft."""
 
     @property
     def work(self) -> str:
         """A stamp of the sources. It starts with a letter, so that no spreadsheet reads a number."""
         texts = sorted(one.text for one in self.sources)
         return "w" + hashlib.sha256(msgspec.json.encode(texts)).hexdigest()[:10]
-
-    @property
-    def needs_marking(self) -> bool:
-        return not self.is_final or bool(self.outdated)
 
     @property
     def cancelled_marks(self) -> float:
@@ -192,7 +203,7 @@ class StudentResult(Record, frozen=True):
     def is_final(self) -> bool:
         """It may go into a gradebook."""
         is_waiting = any(item.awaits_marking or item.awaits_decision for item in self.items)
-        return self.score is not None and not (is_waiting or self.is_outscored)
+        return self.score is not None and not (is_waiting or self.outdated or self.is_outscored)
 
     @property
     def is_outscored(self) -> bool:

@@ -23,6 +23,9 @@ function step(by) {
 
 const place = () => ({ file: Number($(".chosen")?.dataset.file ?? 0), line: Number($(".chosen")?.dataset.line ?? 0) });
 
+const keyOf = (button) => ({ id: button.dataset.comment, stamp: button.dataset.stamp });
+const commentButton = (id) => all("[data-comment]").find((one) => one.dataset.comment === id);
+
 function focusOn(box) {
   box?.focus();
   box?.select();
@@ -42,18 +45,11 @@ function write(saved) {
   const field = (name) => $(`#writing [name=${name}]`);
   const where = place();
   field("item").innerHTML = $("#items").innerHTML;
-  // Text that Esc left behind is still there for the next new comment.
-  if (saved || $("#writing").dataset.edits) $("#writing form").reset();
-  $("#writing").dataset.edits = saved ? "yes" : "";
+  $("#writing form").reset();
   field("is_kept").checked = !saved?.hidden;
   for (const name of saved ? ["text", "points", "item"] : []) field(name).value = saved.dataset[name] || field(name).value;
   $("#writing h2").textContent = saved ? "Edit, for everyone who has it" : `Comment on ${where.line ? `line ${where.line}` : "the whole"}`;
-  open($("#writing"), async (fields, form) => {
-    const which = saved ? { id: saved.dataset.comment, stamp: saved.dataset.stamp } : where;
-    const done = await change({ do: "write", ...fields, ...which });
-    if (done) form.reset();
-    return done;
-  });
+  open($("#writing"), (fields) => change({ do: "write", ...fields, ...(saved ? keyOf(saved) : where) }));
 }
 
 function offerComments(dialog) {
@@ -67,7 +63,7 @@ function edit() {
   if (!offerComments($("#choosing"))) return;
   open($("#choosing"), ({ id }) => {
     $("#choosing").close();
-    write(all("[data-comment]").find((one) => one.dataset.comment === id));
+    write(commentButton(id));
   });
 }
 
@@ -75,7 +71,7 @@ function spread() {
   if (!$("#mistakes").innerHTML) return say("Nobody else made a mistake of this student's.", true);
   if (!offerComments($("#spreading"))) return;
   $("#spreading [name=mistake]").innerHTML = $("#mistakes").innerHTML;
-  open($("#spreading"), (fields) => change({ do: "spread", ...fields }));
+  open($("#spreading"), ({ id, mistake }) => change({ do: "spread", mistake, ...keyOf(commentButton(id)) }));
 }
 
 function find() {
@@ -127,7 +123,7 @@ const ACTIONS = {
   "?": () => $("#keys").showModal(),
 };
 
-const give = (button) => button && change({ do: "give", id: button.dataset.comment, ...place() });
+const give = (button) => button && change({ do: "give", ...keyOf(button), ...place() });
 const isBox = (element) => element.matches("#desk form input, dialog[open] *");
 
 function press(key) {
@@ -140,10 +136,14 @@ function press(key) {
 async function pressInBox(box, key) {
   if (key === "Tab") return [...box.form.elements][[...box.form.elements].indexOf(box) + 1]?.focus();
   if (box.closest("dialog")) return key === "Enter" && box.form.onsubmit(new Event("submit"));
-  if (key === "Escape") return box.form.reset(), box.blur();
+  if (key === "Escape") return drop(box.form), box.blur();
   if (key !== "Enter") return;
   const wasUnmarked = "unmarked" in box.form.dataset;
-  if (!(await saveForm(box.form))) return focusOn(document.getElementById(box.id)?.form.elements.reason);
+  if (!(await saveForm(box.form))) {
+    const form = document.getElementById(box.id)?.form;
+    const needsReason = form && !isHeld(form) && $("#said").textContent.startsWith("Give a reason");
+    return focusOn(needsReason ? form.elements.reason : null);
+  }
   document.activeElement.blur();
   if (wasUnmarked) focusOn($("[data-unmarked] input"));
 }
@@ -164,10 +164,12 @@ document.onclick = ({ target }) => {
   const [button, line] = [target.closest("#desk button, #bar button"), target.closest(".line")];
   if (line) choose(line.classList.contains("chosen") ? null : line);
   if (!button) return;
-  const { key, shows, comment, change: what } = button.dataset;
+  const { key, shows, comment, choice, change: what } = button.dataset;
   if (key) inTurn(ACTIONS[key]);
   if (shows) choose(document.getElementById(shows));
   if (comment) inTurn(() => give(button));
+  if (choice === "mine") inTurn(() => button.isConnected && saveForm(button.form, true));
+  if (choice === "theirs") drop(button.form);
   if (what) inTurn(() => change(JSON.parse(what)));
 };
 document.ondblclick = ({ target }) => target.closest(".line") && (choose(target.closest(".line")), write());
@@ -181,6 +183,14 @@ $("#desk").addEventListener("focusout", async ({ target, relatedTarget }) => {
   await clickEnded;
   inTurn(() => saveEdited((form) => form.elements[0].id === target.form.elements[0].id && !form.contains(document.activeElement)));
 });
+
+// The browser's Back and Forward go through the students that this tab has shown.
+window.onpopstate = () =>
+  inTurn(async () => {
+    const student = new URLSearchParams(location.hash.slice(1)).get("student");
+    if (student && student !== address.get("student")) await go({ student });
+    if (student !== address.get("student")) history.pushState(null, "", `#${address}`);
+  });
 
 inTurn(() => ask("student"));
 showStatus();
