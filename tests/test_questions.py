@@ -169,6 +169,12 @@ def test_a_listed_wording_may_hold_values(tmp_path):
         )
 
 
+def test_a_student_is_given_the_words_with_their_values(tmp_path):
+    games = [{"name": "a", "item": "advice", "transcript": "N: <<7>>\n7 is prime\n"}]
+    student = grade(spec_in(tmp_path, games=games), 'print(input("N: "), "is odd")', "a.py")
+    assert 'should print "7 is prime", not "7 is odd"' in student.items[0].failures[0].summary
+
+
 def test_wording_by_elimination_is_listed_and_can_be_overruled(tmp_path):
     write(tmp_path / "class/a.py", program("Too big.", "Too high."))
     places = tmp_path / "class", tmp_path / "out"

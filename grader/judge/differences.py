@@ -49,7 +49,7 @@ class Comparer:
         when = _when(played, fault.turn, trial.last_turn)
         summary = f"The output{when} is not what was expected."
         if fault.question:
-            summary = describe_question(fault.question, when)
+            summary = describe_question(fault.question, when, fault.printed, fault.expected)
             return [fault._replace(summary=summary)]
         if not fault.cause and (
             values := both_values(fault.expected, fault.printed, fault.check != trial.item)

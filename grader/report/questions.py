@@ -38,6 +38,11 @@ class ClassQuestion(NamedTuple):
         return all(SPEC in use.question.answered_by for use in self.uses)
 
     @property
+    def is_presumed(self) -> bool:
+        """Whether elimination settles some use of it, with no answer from anyone."""
+        return any(use.question.outcome and not use.question.answer for use in self.uses)
+
+    @property
     def is_readable(self) -> bool:
         """False if a hidden test keeps its text, or what was due, from being shown."""
         return not any(map(is_concealed, (self.text, *self.due)))

@@ -49,7 +49,7 @@ class Accounts:
             )
             summary = f"The output {_when(move)} is not worded exactly as the handout shows it."
             if fault.question:
-                summary = describe_question(fault.question, _when(move))
+                summary = describe_question(fault.question, _when(move), reply.text, expected)
                 return fault._replace(expected=expected, summary=summary, caption=caption)
             return fault._replace(
                 expected=expected, summary=summary, cause=name_slip(*texts), caption=caption
