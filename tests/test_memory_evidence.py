@@ -69,3 +69,17 @@ def test_a_fatal_warning_holds_for_functions_alone(tmp_path):
     spec = write_spec(tmp_path, SPEC, CALLS + "build: {flags: [-Werror]}")
     source = HEADERS + "int twice(int n) { int unset; return 2 * n + (unset == 7); }"
     assert "does not compile" in item(grade(spec, source, "p.c"), "doubles").failures[0].summary
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "lost"),
+    [
+        ("p.py", "def twice(n):\n    return 2 * n\n", {}),
+        ("P.java", "class P { static int twice(int n) { return 2 * n; } }", {}),
+        ("p.py", "def twice(n): pass", {"doubles": "fail", "memory": "skip", "leaks": "skip"}),
+    ],
+)
+def test_only_c_needs_a_call_that_frees(name, source, lost, tmp_path):
+    calls = CALLS.replace(", frees: true", "")
+    calls += "  - {item: leaks, language: c, call: twice(1), frees: true}\n"
+    assert not_passed(grade(write_spec(tmp_path, SPEC, calls), source, name)) == lost

@@ -40,6 +40,8 @@ def call_problems(assignment: Assignment) -> Problems:
         for at, call in own.items():
             yield from _code_problems(call, language.notation, language.title, ("calls", at))
         decided = {one.item for one in replace(spec, calls=tuple(own.values())).tests}
+        if language.frees_by_itself:
+            decided.update(spec.checked_by("leaks"))
         for item in {one.item for one in spec.calls} - decided:
             yield ("calls",), f'no call decides "{item}" for a program in {language.title}'
 

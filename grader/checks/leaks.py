@@ -53,6 +53,8 @@ class Leaks(Check):
                     if case.call.frees and read_answer(game).value
                 ]
                 _judge(play, calls.driver.build, games, item, calls.room)
+                if play.build.language.frees_by_itself and not games:
+                    play.verdict.passed(item, _frees_by_itself(play.build))
             withhold_unless_exercised(play, item)
 
 
@@ -68,7 +70,7 @@ def _judge(
     if not games:
         return
     if (finder := build.leak_finder()) is None:
-        play.verdict.passed(item, f"{build.language.title} frees memory by itself")
+        play.verdict.passed(item, _frees_by_itself(build))
         return
     runner = play.runner(with_room(finder.executable, more_output))
     again = (
@@ -95,6 +97,10 @@ def _judge(
             play.verdict.fail(
                 item, _summary(leak), game, cause=_NOT_FREED, file=file, line=leak.line
             )
+
+
+def _frees_by_itself(build: Build) -> str:
+    return f"{build.language.title} frees memory by itself"
 
 
 def _summary(leak: Leak) -> str:

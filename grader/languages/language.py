@@ -110,6 +110,7 @@ class Language(abc.ABC):
     test_file = r"(?!)"
     """A pattern for the name of such a file."""
     can_tell_leaks = True
+    frees_by_itself = False
 
     def tools(self, machine: Machine, spec: Spec) -> Tools:
         """Found once for a machine. Raises `GraderError` if they are missing."""

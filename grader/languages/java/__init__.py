@@ -24,6 +24,7 @@ _READS = re.compile(r"System\s*\.\s*(?:in|console)\b|\breadln\b|\barg(?:s|v|umen
 class Java(Language):
     name = lexer = "java"
     title = "Java"
+    frees_by_itself = True
     suffixes = (".java",)
     entry_point = r"\bvoid\s+main\s*\("
     statement = r"(?!(?:import|package|for|return)\b)(?![\w<>\[\], ]+ \w+ *[=;])\w[^{}]*;"

@@ -30,6 +30,7 @@ _RUNTIME = Path(__file__).with_name("runtime")
 class Python(Language):
     name = lexer = "python"
     title = "Python"
+    frees_by_itself = True
     suffixes = (".py",)
     comments = r"""#[^\n]*|"{3}.*?"{3}|'{3}.*?'{3}"""
     preamble = r"(?:import|from) [^\n]*"
