@@ -263,7 +263,7 @@ def test_python(tmp_path):
         student,
         {
             "list": "should return [1, 'a'], but returns (1, 'a')",
-            "other-object": "should return Point(x=3), but returns Point(x=2)",
+            "other-object": "should return Point(x=3), but returns Point(x=2). The expected value is what your own `Point(3)` gives.",
             "prints": "`mean([1, 2])` printed 1.5, but should return it.",
             "forgets": "but returns None",
             "error": "ZeroDivisionError: division by zero, on line 17",

@@ -123,7 +123,9 @@ class _CallJudge:
         comparison = comparer.compare(value, due, how.any_order)
         if is_edited:  # Only the program itself can be asked about its objects.
             return WrongValue(due, comparison.difference) if comparison.difference else None
+        built_by = ""
         if self._own.is_own(case, due):
+            built_by = str(case.call.returns) if due.has_objects() else ""
             ruling = self._own.ruling(case, due, comparison)
         elif comparison.difference:
             ruling = Ruling(is_wrong=True)
@@ -131,7 +133,7 @@ class _CallJudge:
             ruling = Ruling(doubt=comparison.doubt)
         self._rulings[_key(case)] = ruling
         is_wrong = ruling.is_wrong or ruling.keeps_nothing
-        return WrongValue(due, comparison.difference) if is_wrong else None
+        return WrongValue(due, comparison.difference, built_by) if is_wrong else None
 
 
 def _key(case: CallCase) -> tuple[int, str]:

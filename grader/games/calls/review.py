@@ -55,6 +55,8 @@ class WrongValue(NamedTuple):
     due: Value
     difference: Difference | None
     """None if the two are alike only because the program's class keeps nothing."""
+    built_by: str = ""
+    """The code that gave `due`, if that is an object of the program's own."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,14 @@ class CallReviewer:
             )
             yield fault._replace(summary=f"{title} should raise {call.raises}, but {instead}.")
         elif answer.value and wrong and wrong.difference:
-            yield self._wrong_value(fault, title, answer, wrong.due, wrong.difference)
+            fault = self._wrong_value(fault, title, answer, wrong.due, wrong.difference)
+            if wrong.built_by:
+                # The mistake may be in the constructor, and then the expected value is wrong too.
+                whence = (
+                    f" The expected value is what your own `{shorten(wrong.built_by, 80)}` gives."
+                )
+                fault = fault._replace(summary=fault.summary + whence)
+            yield fault
         elif wrong:
             summary = (
                 f"{title} cannot be right, since your `{shorten(str(call.returns), 80)}` keeps none "
