@@ -594,6 +594,21 @@ a board whose shape is not shown:
   java: "class A { void f() { var board = Files.load(); } } // UNSURE"
   py: "board = numpy.full((3, 3), ' ')  # UNSURE"
 
+a table of any name whose shape is not shown:
+  rule: &any_table {require_variables: [{dimensions: 2}]}
+  cpp: "auto grid = load(); int first = grid[0][0]; // UNSURE"
+  py: |
+    grid = numpy.zeros((3, 3))  # UNSURE
+    grid[1, 1] = 5
+    rows = list(csv.reader(open("a")))  # UNSURE
+    print(rows[0][1])
+
+a row from a library is no table:
+  rule: *any_table
+  py: |
+    row = numpy.zeros(9)  # MISSING
+    row[4] = 5
+
 a declaration is no definition:
   rule: {require_functions: [area]}
   c cpp: "double area(double); // MISSING"
@@ -619,3 +634,40 @@ imports:
     import sys, os.path as p  # BAD
     from os import path  # BAD
     __import__("os")  # BAD
+
+# Names and idioms that only look like something else
+
+a script names its result after the function:
+  rule: *no_recursion
+  py: |
+    def factorial(n):
+        return 1 if n < 2 else n * factorial(n - 1)  # BAD
+    factorial = factorial(5)
+
+a script names its result after the library's function:
+  rule: {ban_calls: [sum, max, min], ban_constructs: [global-variable]}
+  py: |
+    def total(xs): return sum(xs)  # BAD
+    def largest(xs): return max(xs)  # BAD
+    def smallest(xs): return min(xs)
+    min = lambda xs: xs[0]
+    sum = total([1, 2])
+    max = largest([1, 2])
+
+the largest number is no call of max:
+  rule: {ban_calls: [max, min]}
+  cpp: |
+    int main() {
+      std::cin.ignore(std::numeric_limits<std::streamsize>::max(), 10);
+      int best = numeric_limits<int>::min();
+      return std::max(best, numeric_limits<int>::min()); // BAD
+    }
+  java: "class A { int best = Integer.MAX_VALUE; }"
+
+a macro's block is no loop:
+  rule: {ban_constructs: [do]}
+  c cpp: |
+    void f(int a) {
+      do { a++; } while (0);
+      do { a++; } while (a < 0); // BAD
+    }

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from grader.judge.faults import Fault
 from grader.results.findings import Cause
 from grader.source.facts import UNKNOWN, UNTYPED, Facts, Type, Variable, Where
+from grader.source.types import last_of
 from grader.spec.model import Construct, Rules, Shape
 from grader.text import closest
 
@@ -97,7 +98,7 @@ def _require_variable(shape: Shape, facts: Facts) -> Outcomes:
     named = [variable for variable in facts.variables if variable.name == shape.name]
     doubts = [
         Doubt(f'The source does not show whether "{variable.name}" is {wanted}.', variable.where)
-        for variable in named
+        for variable in (named if shape.name else _indexed_as(shape, facts))
         if _may_fit(variable, shape)
     ]
     if doubts := doubts or _unread([shape.name or "["], facts):
@@ -109,6 +110,13 @@ def _require_variable(shape: Shape, facts: Facts) -> Outcomes:
         scope = f"{found.scope} " if shape.scope else ""
         summary = f"There should be {wanted}, but it is a {scope}{_describe(found.type)}."
         yield breach(summary, found.where)
+
+
+def _indexed_as(shape: Shape, facts: Facts) -> list[Variable]:
+    """The variables that the program gives as many indexes as an array of this shape takes."""
+    depth = shape.dimensions or shape.min_dimensions
+    names = {last_of(one.array) for one in facts.subscripts if depth and one.depth >= depth}
+    return [variable for variable in facts.variables if variable.name in names]
 
 
 def _ban_variable(shape: Shape, facts: Facts) -> Outcomes:

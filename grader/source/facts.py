@@ -117,6 +117,8 @@ class Subscript:
     where: Where
     is_write: bool
     columns: range
+    depth: int
+    """How many indexes it has: 2 for `a[i][j]` and for `a[i, j]`."""
 
 
 @dataclass

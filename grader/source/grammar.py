@@ -46,6 +46,8 @@ class Library:
 
     imported: tuple[str, ...] = ()
     """Packages whose names need no import."""
+    functions: Collection[str] = ()
+    """Those that need no import, and whose names a script may also give to its variables."""
     types: Mapping[str, str] = field(default_factory=dict)
     """Its names for numbers, letters and truth values, with the name that specs use."""
     families: Mapping[str, str] = field(default_factory=dict)
@@ -61,7 +63,7 @@ class Library:
     changing: Collection[str] = ()
     """These change a collection in another way."""
     opaque: Collection[str] = ()
-    """These may return one of the program's own objects."""
+    """These may return anything: one of the program's own objects, or the rows of a file."""
     pairing: Mapping[str, int] = field(default_factory=dict)
     """These yield tuples. The number is the place of the first collection's element in each."""
     methods: Mapping[str, Collection[str]] | None = None

@@ -56,12 +56,13 @@ def _subscripts(program: Program) -> Iterator[Subscript]:
     rows = {mark.part("of") for mark in marks.values()}
     written = {mark.part("target") for mark in program.marked("assignment")}
     for node in (one for one in marks if one not in rows):
-        array = node
+        array, depth = node, 0
         while array in marks:
+            depth += len(set(marks[array].all("key"))) or 1
             array = marks[array].all("of")[0]
         columns = range(node.start_point[1], node.end_point[1])
         yield Subscript(
-            text_of(array), text_of(node), program.where(node), node in written, columns
+            text_of(array), text_of(node), program.where(node), node in written, columns, depth
         )
 
 

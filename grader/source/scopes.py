@@ -166,6 +166,8 @@ class Program:
             if isinstance(scope, Class) and not (self.grammar.declares or scope is start):
                 continue
             found = self.within(scope, path, is_method)
+            if isinstance(found, Symbol) and self._is_called_before_set(found, at):
+                return scope.functions.get(path) or path
             # In `max = max(a, b)`, the variable is not there yet; nor is a script's later function.
             is_early = is_called and isinstance(found, Symbol) and _comes_later(found, at, start)
             if isinstance(found, list) and start is scope is file:
@@ -178,6 +180,22 @@ class Program:
             if not isinstance(found := self.at_path(f"{package}.{path}"), str):
                 return found
         return path
+
+    def _is_called_before_set(self, variable: Symbol, at: Node) -> bool:
+        """Whether a function calls the name that a script later gives to a result.
+
+        After `factorial = factorial(5)` or `sum = total(xs)`, the name could not be called.
+        """
+        scope, name = variable.scope, variable.name
+        if self.grammar.declares or not isinstance(scope, File) or not self.scope_of(at).routine:
+            return False
+        around = self.mark(at.parent, "call")
+        is_called = self.mark(at, "call") or (around and around.part("callee") == at)
+        values = [mark.part("value") for mark in variable.assignments]
+        kinds = ("name", "member", "function")
+        may_be_alias = any(self.mark(value, kind) for value in values for kind in kinds)
+        hides_one = name in scope.functions or name in self.library.functions
+        return bool(is_called) and hides_one and not may_be_alias
 
     def within(self, scope: Scope, name: str, is_method: bool = False) -> Meaning | None:
         """What a name means among a scope's own names, and those that it inherits."""

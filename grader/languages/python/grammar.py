@@ -1,6 +1,7 @@
 """How Python is read."""
 
 import ast
+import builtins
 import collections
 import io
 import warnings
@@ -17,6 +18,7 @@ _METHODS = {
 }
 _LIBRARY = Library(
     imported=("builtins",),
+    functions=frozenset(dir(builtins)),
     types={"int": "int", "float": "float", "bool": "bool", "str": "str"},
     lists=("list", "List"),
     results={
@@ -31,7 +33,7 @@ _LIBRARY = Library(
         "extend", "update", "pop", "popleft", "popitem", "remove", "discard", "clear", "sort",
         "reverse", "shuffle", "heappop",
     ),
-    opaque=("deepcopy", "cast", "reduce", "replace", "field", "sum"),
+    opaque=("deepcopy", "cast", "reduce", "replace", "field", "sum", "reader", "load", "loads"),
     pairing={"zip": 0, "zip_longest": 0, "enumerate": 1, "items": 1},
     methods=_METHODS,
     needing_arguments=("count", "index", "insert", "append", "add", "remove", "find", "get"),

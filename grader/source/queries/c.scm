@@ -57,7 +57,8 @@
 ((goto_statement) @construct (#set! construct "goto"))
 ((for_statement) @construct (#set! construct "for"))
 ((while_statement) @construct (#set! construct "while"))
-((do_statement) @construct (#set! construct "do"))
+; `do { ... } while (0)` is how a macro holds statements, and repeats nothing.
+((do_statement condition: (_) @_test) @construct (#not-match? @_test "^[(] *(0|false) *[)]$") (#set! construct "do"))
 ((switch_statement) @construct (#set! construct "switch"))
 ((conditional_expression) @construct (#set! construct "ternary"))
 ((break_statement) @construct (#set! construct "break"))

@@ -35,6 +35,8 @@
 ; Expressions
 
 [(qualified_identifier) (template_function)] @name
+; `numeric_limits<int>::max()` is how C++ spells a constant.
+((call_expression function: (qualified_identifier) @_name) @ignored (#match? @_name "^(::)?(std *:: *)?numeric_limits *<"))
 (this) @self
 (field_initializer (field_identifier) @name @name.field)
 (field_initializer (field_identifier) @assignment.target (_ (_) @assignment.value)) @assignment

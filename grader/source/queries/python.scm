@@ -77,6 +77,7 @@
  arguments: (argument_list . (_) @member.object . (string (string_content) @member.name))
  (#eq? @_name "getattr")) @member
 (subscript value: (_) @item.of) @item
+(subscript subscript: (_) @item.key) @item
 (subscript subscript: (integer) @item.index) @item
 (subscript value: (_) @copy.of subscript: (slice)) @copy
 (binary_operator left: (_) @copy.of right: (_) @copy.of) @copy
