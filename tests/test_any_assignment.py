@@ -29,7 +29,8 @@ from grader.referee import Chance, Game
 from grader.spec.inputs import Decisions, Drawing
 from grader.spec.tests import Compare, Input
 
-FILES_GAME, _, MARKED_GAME, FREE_WORDING, _, PERL, _ = doc_blocks("docs/specs.md", "yaml")
+FILES_GAME, _, _, _, PERL, _ = doc_blocks("docs/specs.md", "yaml")
+MARKED_GAME = doc_blocks("docs/wording.md", "yaml")[-1]
 DRAW = "rand() % 100 + 1"
 VARIANTS = [
     ("guess", (DRAW, "(int)(rand() / (RAND_MAX + 1.0) * 100) + 1"), ""),

@@ -70,7 +70,10 @@ def test_wording_is_judged_apart_from_logic_with_no_referee(tmp_path):
     assert not_passed(grade(spec, right.replace("n? ", "Give 1 number: "))) == {"words": "fail"}
     assert not_passed(grade(spec, right.replace("Twice is", "twice is:"))) == {"words": "fail"}
     assert not_passed(grade(spec, right.replace("2 *", "3 *"))) == {"doubles": "fail"}
-    assert not_passed(grade(spec, right.replace("Twice", "Half"))) == {"doubles": "fail"}
+    assert not_passed(grade(spec, right.replace("Twice", "Half"))) == {
+        "doubles": "skip",
+        "words": "fail",
+    }
 
 
 def test_large_whole_numbers_are_compared_exactly():

@@ -127,7 +127,7 @@ def test_a_gate_that_cancels_marks_says_so_and_can_be_waived(course, page):
             lambda: "cancels the 5 given by hand" in (course / "out/students/s4.html").read_text()
         )
         page.focus("#waive-compiles")
-        press(page, "Space", "Tab", ":One bracket.", "Enter")
+        press(page, "Space", ":One bracket.", "Enter")
     assert scores(course)["s4"] == 5
 
 

@@ -29,7 +29,7 @@ def uploaded(out):
 
 def waive(page, name, reason):
     page.focus(f"#waive-{name}")
-    press(page, "Space", "Tab", f":{reason}", "Enter")
+    press(page, "Space", f":{reason}", "Enter")
 
 
 def test_a_group_is_marked_at_once_and_one_member_apart(tmp_path, page):
@@ -41,6 +41,24 @@ def test_a_group_is_marked_at_once_and_one_member_apart(tmp_path, page):
         press(page, ":2", "Enter")
     assert uploaded(out) == {"1": "12", "2": "12.5"}
     assert "late: waived (ann). Ill." in grades(tmp_path)["1"]["by hand"]
+
+
+def test_a_members_own_row_never_changes_the_rest_of_the_group(tmp_path, page):
+    def styles():
+        return [students_in(out)[one]["items"][2]["score"] for one in "12"]
+
+    with marking(out := teams(tmp_path), "ann") as link:
+        visit(page, link).check("#alone")
+        page.focus("#score-style")
+        press(page, ":1", "Enter", "ArrowRight", "s", ":4", "Enter")
+        expect(page.locator("form[data-item=style]")).to_contain_text(
+            "Al One has a score of their own, 1"
+        )
+        press(page, "ArrowLeft", "s", "Tab", ":Did little.", "Enter")
+    assert styles() == [1, 4]
+    with marking(out, "ann") as link:
+        press(visit(page, link), "ArrowRight", "s", "Backspace", "Enter")
+    assert styles() == [4, 4]
 
 
 def test_a_draft_counts_only_while_it_is_accepted(tmp_path, page):

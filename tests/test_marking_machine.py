@@ -120,6 +120,8 @@ class Marking:
     def __init__(self, graded, root):
         self.desks = {name: Desk(shutil.copytree(graded, root / name), name) for name in OTHER}
         self.reached = set()
+        self.agreed = set()
+        """Each comment, with a student and the points at which someone meant them to have it."""
 
     def act_at_random(self, choose):
         """Makes one act. Most are on one student's manual item, so that they meet."""
@@ -152,6 +154,7 @@ class Marking:
         before = copy.deepcopy(acts)
         if said := tab.change(**change):
             record(acts, desk.programs[tab.student])
+            self.note_points(tab, change, acts.comments.keys() - before.comments.keys())
             if desk.marker.file != file:
                 touched = before if before != acts or change["do"] != "write" else None
                 tab.undo.append((tab.student, touched))
@@ -159,6 +162,17 @@ class Marking:
             assert desk.marker.file == file
             self.reached.add("a refusal")
         return said
+
+    def note_points(self, tab, change, new):
+        """An edit is meant for all who have the comment on that copy."""
+        if change["do"] not in ("write", "give"):
+            return
+        key, students = change.get("id") or min(new), [tab.student]
+        if change["do"] == "write":
+            students = [
+                s for acts in tab.desk.acts.values() for s in acts if key in acts[s].comments
+            ]
+        self.agreed.update((key, student, tab.comments()[key][1:]) for student in students)
 
     def reload(self, which, student):
         tab = self.tab(which)
@@ -272,9 +286,12 @@ class Marking:
                 other = marks.get(OTHER[marker])
                 typed = desk.acts[marker][student.id].typed.get(item.id)
                 is_undisputed = not other or other[1] == score or (typed and typed[1] == other[0])
-                return score == item.score and is_undisputed and (work in works or is_confirmed)
+                return score == item.score and is_undisputed and (works == {work} or is_confirmed)
 
             assert any(map(may_count, marks))
+            for one in student.comments:
+                if one.item == item.id and not one.is_uncounted:
+                    assert (one.id, student.id, (one.item, one.points)) in self.agreed
             self.reached.add("a final mark of two" if len(marks) == 2 else "a final mark")
         if student.outdated:
             self.reached.add("replaced work")

@@ -11,13 +11,13 @@ from support import cli, students_in, wait_until, write
 
 TEN = SPEC.replace("check: manual, points: 5", "check: manual, points: 10") + DEADLINE
 ROSTER = """\
-id,name,submitted,double
-s1,Mo Li,2031-03-01 10:00,
+id,name,submitted,double,email
+s1,Mo Li,2031-03-01 10:00,,qz77@example.org
 s2,Adá Łovelace,2031-03-01 10:00,
 s3,Max Müller,2031-03-05 10:00,
 """
 SOURCES = {
-    "s1": "# mo li, with Ada Lovelace and ada_test\n" + RIGHT,
+    "s1": "# qz77, mo li, with Ada Lovelace and ada_test\n" + RIGHT,
     "s2/nickname_7.py": "class AdaTest: ada_test = adalovelace = 'LOVELACE, Mo'\n" + HALF,
     "s3": "# mueller, Muller\n" + RIGHT + "max(1, 2)\n",
 }
@@ -122,6 +122,23 @@ def test_comments_on_separate_copies_conflict_with_their_sums(course, page):
     assert grades(course)["s1"]["score"] == "16"
 
 
+def test_an_edit_on_one_copy_does_not_change_a_comment_given_on_another(course, page):
+    with marking(course / "out", "ann") as link:
+        comment(visit(page, link), "Naming.", "-1")
+    copy = shutil.copytree(course / "out", course / "copy")
+    with marking(course / "out", "ann") as link:
+        press(visit(page, link), "1")
+    with marking(copy, "bo") as link:
+        press(visit(page, link), "e", "Enter", "Tab", ":-6", "Enter")
+    shutil.copy(copy / "marks/bo.yaml", course / "out/marks")
+    cli("report", course / "out")
+    assert (grades(course)["s1"]["score"], grades(course)["s2"]["score"]) == ("14", "")
+    with marking(course / "out", "ann") as link:
+        expect(visit(page, link).locator(".notice")).to_contain_text("changed to -6")
+        press(page, "1")
+    assert grades(course)["s2"]["score"] == "10"
+
+
 @pytest.mark.parametrize("first", ["1", ""])
 def test_a_corrected_comment_counts_as_it_now_is(course, page, first):
     with marking(course / "out", "ann") as link:
@@ -192,7 +209,7 @@ def test_a_mark_on_replaced_work_is_not_uploaded_until_it_is_given_again(course,
     with marking(course / "out", "ann") as link:
         press(visit(page, link), "ArrowRight", "s", ":2", "Enter", "o", ":Hm.", "Enter")
     write(course / "class/s2/nickname_7.py", RIGHT)
-    regrade(course, "--roster", "roster.csv", "--column", "double")
+    regrade(course, "--roster", "roster.csv")
     assert uploaded()["s2"] == grades(course)["s2"]["score"] == ""
     with marking(course / "out", "ann") as link:
         press(visit(page, link), "ArrowRight")
@@ -242,7 +259,7 @@ def test_hidden_names_show_nowhere_and_are_kept_in_what_is_saved(course, page):
         visit(page, link)
         for _ in range(3):
             shown = page.inner_html("#desk").lower()
-            for name in "mo li", "mo.", "mo'", "ada", "ovelace", "mueller", "muller":
+            for name in "qz77", "mo li", "mo.", "mo'", "ada", "ovelace", "mueller", "muller":
                 assert name not in shown
             if "Student 2" in page.inner_text("h1"):
                 assert "nickname" not in shown
@@ -285,7 +302,7 @@ def test_a_waiver_of_lateness_says_who_gave_it(course, page):
         press(visit(page, link), "ArrowLeft", "f")
         wait_until(lambda: grades(course)["s3"]["score"] == "18")
         page.focus("#waive-late")
-        press(page, "Space", "Tab", ":Ill.", "Enter")
+        press(page, "Space", ":Ill.", "Enter")
     with marking(course / "out", "bo") as link:
         press(visit(page, link), "ArrowLeft")
         expect(page.locator(".waiver")).to_contain_text("by ann")

@@ -57,7 +57,7 @@ def installed_guess(tmp_path_factory):
 @given(
     st.sampled_from([DRAW, "58", "0", "rand() % 3 + 7", "rand() % 9 + 200"]),
     st.sampled_from(["hints", "win", "give-up"]),
-    st.sampled_from(['puts("banana");', "exit(0);", "abort();"]),
+    st.sampled_from(['puts("Too low.");', "exit(0);", "abort();"]),
 )
 def test_an_item_whose_code_is_broken_never_passes(installed_guess, draw, broken, instead):
     replies = {

@@ -17,7 +17,7 @@ from grader.errors import InputError
 from grader.intake.collect import read_class
 from grader.intake.mark_files import MARKS, item_names, load_overrides, marker_paths, read_markers
 from grader.intake.roster import Roster, read_roster
-from grader.report.grade_column import column_named, grade_columns
+from grader.report.grade_column import column_named, columns_titled, grade_columns
 from grader.report.gradebook import fill_gradebook
 from grader.results.changes import find_changes
 from grader.results.class_marks import given_in, stamped, with_class_marks
@@ -105,7 +105,8 @@ def write_all(
     tell: Callable[[str], None],
 ) -> None:
     folder.write(results, jobs)
-    if roster and (column or grade_columns(roster.sheet)):
+    names = results.spec, results.title
+    if roster and (column or grade_columns(roster.sheet) or columns_titled(roster.sheet, *names)):
         try:
             export_grades(results, roster, column, folder, tell)
         except InputError as error:

@@ -26,7 +26,11 @@ def run(arguments: Namespace) -> int:
         how = shlex.join(["grader", "mark", str(out), "--as", name])
         if arguments.sheets:
             sheet = write_sheet(out, name, students)
-            how = f"fill in {sheet}" if sheet else "has a spreadsheet, which is left as it is"
+            how = (
+                f"fill in {sheet}"
+                if sheet
+                else "has a spreadsheet, which is left as it is and may not match this share"
+            )
         console.print(safe(f"{name}, {count(len(students), 'student')}: {how}"), soft_wrap=True)
     if left := len(results.students) - sum(map(len, shares.values())):
         tell(f"Every marker sees the {count(left, 'student')} for whom that column names nobody.")

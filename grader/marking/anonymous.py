@@ -10,9 +10,10 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from grader.intake.roster import Roster
 from grader.languages import language_of
 from grader.report.highlight import reserved_spans
-from grader.results.stored import Listing, StudentResult
+from grader.results.stored import Listing, Results, StudentResult
 
 _OURS = {"id", "status", "kind", "file", "level", "item", "blocked_by", "automatic_status"}
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
@@ -38,8 +39,22 @@ class Names:
         self.parts = {one for one in self.parts if _can_name(one)}
 
 
-def names_of(students: Iterable[StudentResult]) -> Names:
-    return Names(text for one in students for text in (one.name, one.id, *one.origin.aliases))
+class ClassNames:
+    """All that the results and the roster call each student."""
+
+    def __init__(self, results: Results, roster: Roster | None) -> None:
+        self._roster = roster
+        absent = (text for one in results.absent for text in (one.name, one.id))
+        present = (text for one in results.students for text in self._texts(one))
+        self.everyone = Names((*present, *absent))
+
+    def of(self, students: Iterable[StudentResult]) -> Names:
+        return Names(text for one in students for text in self._texts(one))
+
+    def _texts(self, student: StudentResult) -> list[str]:
+        people = self._roster.find(student.id, student.name, student.origin) if self._roster else []
+        logins = (key.partition("@")[0] for person in people for key in person.keys)
+        return [student.name, student.id, *student.origin.aliases, *logins]
 
 
 class NameHider:

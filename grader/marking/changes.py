@@ -49,8 +49,9 @@ class Score(Change, frozen=True):
         if score is not None and score > most:
             raise InputError(f'"{self.item}" takes a score from 0 to {most:g}.')
         draft.item = self.item.partition("/")[0]
+        draft.keep_apart(self.item)
         if score is None:
-            had_score = self.item in draft.shown.scores
+            had_score = self.item in draft.own.scores
             draft.put_item(self.item, ItemOverride(comment=reason))
             return f"{self.item}: {'score taken back' if had_score else 'the remark'}"
         self._check(draft, reason)
@@ -88,6 +89,7 @@ class Waive(Change, frozen=True):
         if self.item not in (LATE, DRAFT, *(one.id for one in draft.student.items if one.gate)):
             raise InputError(f'"{self.item}" cannot be waived.')
         reason = _text(draft.restored(self.reason, draft.shown.on(self.item).comment))
+        draft.keep_apart(self.item)
         if self.is_waived and not reason:
             raise InputError("Give a reason for the waiver.")
         if self.is_waived:
@@ -149,13 +151,15 @@ class Write(Change, frozen=True):
             for one in draft.overrides.files.values()
             if self.id in one.comments
         ]
-        draft.item = new.item
+        if any(one.id == self.id for one in draft.student.comments):
+            draft.item = new.item
         seen = dict.fromkeys(stamp for one in copies for stamp in (*one.replaces, one.stamp))
-        draft.file.comments[self.id] = replace(new, replaces=tuple(seen), round=_after(copies))
-        have_it = sum(
-            any(c.id == self.id for c in one.comments) for one in draft.marker.graded.students
+        students = draft.marker.graded.students
+        covers = tuple(one.id for one in students if any(c.id == self.id for c in one.comments))
+        draft.file.comments[self.id] = replace(
+            new, replaces=tuple(seen), round=_after(copies), covers=covers
         )
-        return f"the comment, for {count(have_it, 'student')}"
+        return f"the comment, for {count(len(covers), 'student')}"
 
 
 class Give(Change, frozen=True):
@@ -198,7 +202,9 @@ class Spread(Change, frozen=True):
             entry = draft.entry(piece_of(student))
             if not any(one.id == self.id for one in entry.comments):
                 work = "" if entry.work in ("", student.work) else student.work
-                given = GivenComment(id=self.id, kind="spread", work=work)
+                given = GivenComment(
+                    id=self.id, kind="spread", work=work, worth=draft.saved(self.id).worth
+                )
                 draft.put(replace(entry, comments=(*entry.comments, given)), student)
         return f"gave a comment to {count(len(mistake.students), 'student')}"
 

@@ -73,9 +73,11 @@ class Draft:
         if replace(entry, work="") == Override():
             del entries[piece[1]]
 
+    def keep_apart(self, name: str) -> None:
+        """Keeps the change to this member, if the page shows them with a mark of their own."""
+        self._is_alone = self._is_alone or name in self.entry(("students", self.student.id)).items
+
     def put_item(self, name: str, mark: ItemOverride) -> None:
-        if self._piece[0] == "groups":  # A mark for this member alone would hide the group's.
-            self._drop_item(("students", self.student.id), name)
         items = {**self.own.items, name: mark}
         self.put(
             replace(self.own, items={k: one for k, one in items.items() if one != ItemOverride()})
@@ -124,7 +126,9 @@ class Draft:
         self.item = saved.item
         self.file.comments.setdefault(key, saved)
         is_added = self._has_added(self.shown, saved.item)
-        given = GivenComment(id=key, kind="added" if is_added else "own", work=self.stamp)
+        given = GivenComment(
+            id=key, kind="added" if is_added else "own", work=self.stamp, worth=saved.worth
+        )
         if line > 0 and 0 <= file < len(sources):
             given = replace(given, file=sources[file].name, line=line)
         comments = {one.place: one for one in (*self.own.comments, given)}

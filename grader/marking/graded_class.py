@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from grader.batch.remembered import kept_roster
 from grader.errors import InputError
 from grader.intake.mark_files import marker_paths, read_marks
-from grader.marking.anonymous import Names
+from grader.intake.roster import read_roster
+from grader.marking.anonymous import ClassNames
 from grader.marking.split import SPLIT, read_split
 from grader.report.insight import ClassInsight, Mistake
 from grader.report.questions import ClassQuestion, class_questions
@@ -41,6 +43,7 @@ class Grading:
             raise InputError(
                 f"{file}: these are not a class's results; give the folder that `grader grade` wrote"
             )
+        self._out = file.parent
         self.given = dict(given_in(results))
         students = tuple(map(without_marks, results.students))
         self.results = replace(
@@ -51,11 +54,9 @@ class Grading:
         self.positions = {stamp(one.id): at for at, one in enumerate(students)}
 
     @functools.cached_property
-    def names(self) -> Names:
-        """Those of the whole class, absent or not."""
-        present = ((one.name, one.id, *one.origin.aliases) for one in self.results.students)
-        absent = ((one.name, one.id) for one in self.results.absent)
-        return Names(text for texts in (*present, *absent) for text in texts)
+    def names(self) -> ClassNames:
+        path = kept_roster(self._out)
+        return ClassNames(self.results, read_roster(path) if path else None)
 
     @functools.cached_property
     def mistakes(self) -> dict[str, Mistake]:

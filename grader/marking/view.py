@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from grader.marking.anonymous import NameHider, names_of
+from grader.marking.anonymous import NameHider
 from grader.marking.graded_class import question_stamp, stamp
 from grader.marking.marker import Marker
 from grader.marking.split import piece_of
@@ -85,13 +85,15 @@ class View:
 
     def seen(self, student: StudentResult) -> str:
         """Changes when anything does that a marker's next change could depend on."""
-        return stamp(student.work, student.items, student.comments, self._entries(student))
+        entries = [self._entries(one) for one in self._members(student)]
+        return stamp(student.work, student.items, student.comments, entries)
 
     def hider(self, student: StudentResult) -> NameHider | None:
         """Returns what hides names on a student's page, if they are hidden."""
         if not self.hides_names:
             return None
-        return NameHider(student, names_of(self._members(student)), self.graded.grading.names)
+        names = self.graded.grading.names
+        return NameHider(student, names.of(self._members(student)), names.everyone)
 
     def outcome(self, student: StudentResult, item_id: str) -> str:
         """Returns a sentence on where an item now stands, unless it is just what this marker typed."""
@@ -187,6 +189,11 @@ class View:
             if name in own.scores and not score:
                 notes.append(f"That replaced your {own.scores[name]:g}.")
                 reason = ""
+            if scored.is_overridden and scored.automatic_score is not None:
+                notes.append(f"The grader gives {scored.automatic_score:g}.")
+            if student.outdated and not all(mark.is_for(student.work) for mark in standing):
+                notes.append("This mark was given to earlier work.")
+            notes += self._group_notes(student, name)
             return Row(
                 name=name,
                 title=scored.title,
@@ -207,6 +214,20 @@ class View:
                 yield row(item.id, item, status_of(item), is_first)
             for part in item.parts:
                 yield row(f"{item.id}/{part.id}", part, part.status, is_first)
+
+    def _group_notes(self, student: StudentResult, name: str) -> Iterator[str]:
+        """Yields what a marker must know where the members of a group are not marked alike."""
+        file, members = self.marker.file, self._members(student)
+        if not members[1:]:
+            return
+        if name in file.students.get(student.id, Override()).items:
+            score = file.groups.get(student.origin.group, Override()).on(name).score
+            shared = "none" if score is None else f"{score:g}"
+            yield f"This row is for this member alone; your score for the group is {shared}. Empty the row to use that."
+        for other in (one for one in members if one is not student):
+            entries = (file.students.get(other.id) for file in self.graded.overrides.files.values())
+            for score in (one.scores[name] for one in entries if one and name in one.scores):
+                yield f"{other.name or other.id} has a score of their own, {score:g}."
 
     def _waivers(self, student: StudentResult, own: Override) -> Iterator[Waiver]:
         found = [

@@ -43,9 +43,16 @@ def column_for(sheet: Sheet, name: str, title: str) -> int:
     if lms and lms.has_sheet_per_assignment:
         fitting = list(columns)
     else:
-        own = {_words(one) for one in (name, title, f"{name} {title}")} - {()}
-        fitting = [column for column, (called, _) in columns.items() if _words(called) in own]
+        fitting = columns_titled(sheet, name, title)
     return _only(sheet, fitting, f'which column takes the grades of "{name}" is not clear')
+
+
+def columns_titled(sheet: Sheet, name: str, title: str) -> list[int]:
+    """Returns the columns whose title is a spec's name, its title, or both."""
+    titles = {column: called for column, (called, _) in grade_columns(sheet).items()}
+    own = {_words(one) for one in (name, title, f"{name} {title}")} - {()}
+    called = titles if lms_of(sheet) else dict(enumerate(sheet.headings))
+    return [column for column, heading in called.items() if _words(heading) in own]
 
 
 def _words(name: str) -> tuple[str | int, ...]:

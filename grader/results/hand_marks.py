@@ -6,7 +6,7 @@ all the marks that stand agree.
 """
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from grader.results.overrides import GivenComment, Override, Overrides, SavedComment
@@ -22,10 +22,14 @@ class Mark(NamedTuple):
     is_typed: bool
     comments: frozenset[str] = frozenset()
     """The ids of the comments whose points are in the score."""
-    works: frozenset[str] = frozenset()
-    """The stamps of the work that its marker saw."""
+    works: tuple[frozenset[str], ...] = ()
+    """For its score, or for each of its comments, the stamps of the work that it was given to."""
     replaces: tuple[str, ...] = ()
     round: int = 0
+
+    def is_for(self, work: str) -> bool:
+        """Says whether all of it was given to this work, as far as the file tells."""
+        return all(stamps & {"", work} for stamps in self.works)
 
     def __str__(self) -> str:
         return f"{self.file} gives {self.score:g}"
@@ -86,17 +90,17 @@ class HandMarks:
             shared = [one for one in comments if one.given.kind != "own"]
             if own and (start := self._start(item, own[0].saved.points)) is not None:
                 label = f"{file} gives {', '.join(sorted({one.given.id for one in own}))}"
-                marks.append(_summed(file, label, start, item, [*own, *shared], own))
+                marks.append(_summed(file, label, start, item, [*own, *shared]))
         start = None if marks or item.is_manual else self._start(item, 0)
         if comments and start is not None:
             # These were given to many students at once, or to go on top of whatever the score is.
-            marks.append(_summed(comments[0].file, "", start, item, comments, comments))
+            marks.append(_summed(comments[0].file, "", start, item, comments))
         return [*marks, *self._overruled_parts(item)]
 
     def _typed(self, name: str) -> Iterator[Mark]:
         for file, entry in self.entries.items():
             if (one := entry.on(name)).score is not None:
-                label, works = f"{file} gives {one.score:g}", frozenset({one.work or entry.work})
+                label, works = f"{file} gives {one.score:g}", (frozenset({one.work or entry.work}),)
                 yield Mark(
                     file, label, one.score, True, frozenset(), works, one.replaces, one.round
                 )
@@ -113,7 +117,7 @@ class HandMarks:
         is_total = self.entries[mark.file].on(item.id).is_total
         if is_total or not added or mark.score > item.max_score:
             return mark
-        summed = _summed(mark.file, mark.label, mark.score, item, added, added)
+        summed = _summed(mark.file, mark.label, mark.score, item, added)
         return mark._replace(score=summed.score, comments=summed.comments)
 
     def _comments_on(self, item: ItemResult) -> Iterator[_Given]:
@@ -156,14 +160,10 @@ def _standing(marks: list[Mark]) -> list[Mark]:
 
 
 def _summed(
-    file: str,
-    label: str,
-    start: float,
-    item: ItemResult,
-    counted: Iterable[_Given],
-    own: Iterable[_Given],
+    file: str, label: str, start: float, item: ItemResult, counted: Sequence[_Given]
 ) -> Mark:
     """Returns the mark that comments add up to. Each counts once, on however many lines it stands."""
     points = {one.given.id: one.saved.points for one in counted}
     score = tidy(min(max(start + sum(points.values()), 0), item.max_score))
-    return Mark(file, label, score, False, frozenset(points), frozenset(o.given.work for o in own))
+    works = (frozenset(o.given.work for o in counted if o.given.id == key) for key in points)
+    return Mark(file, label, score, False, frozenset(points), tuple(works))

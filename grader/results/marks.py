@@ -1,7 +1,7 @@
 """Merges people's marks into a student's result. It needs no spec, and can be done over."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.results.findings import Status
 from grader.results.hand_marks import HandMarks, Mark
 from grader.results.items import answered
-from grader.results.overrides import DRAFT, LATE, TERMS, Overrides
+from grader.results.overrides import DRAFT, LATE, TERMS, Overrides, SavedComment
 from grader.results.questions import answered_by_markers
 from grader.results.stored import Comment, ItemResult, PartResult, StudentResult
 from grader.results.total import tidy, totalled
@@ -43,7 +43,7 @@ def with_marks(student: StudentResult, overrides: Overrides) -> StudentResult:
             lateness=late,
             is_draft=student.is_draft and not _waivers(marks, DRAFT),
             accepted_by=_waivers(marks, DRAFT) if student.is_draft else "",
-            conflicts=tuple(_conflicts(marks, overrides)),
+            conflicts=tuple(_conflicts(student.id, marks, overrides)),
             outdated=_outdated(marks, work),
         )
     )
@@ -127,10 +127,10 @@ def _outdated(marks: HandMarks, work: str) -> tuple[str, ...]:
     stale = [
         mark.file
         for name, mark in standing
-        if mark.works.isdisjoint({"", work}) and not was_checked(name, mark)
+        if not mark.is_for(work) and not was_checked(name, mark)
     ]
     # Whoever has marked the new work has seen the old comments and waivers beside it.
-    if not (checks or any(work in mark.works for _, mark in standing)):
+    if not (checks or any(work in stamps for _, mark in standing for stamps in mark.works)):
         stale += [file for file, entry in marks.entries.items() if entry.work not in ("", work)]
     return tuple(dict.fromkeys(stale))
 
@@ -157,7 +157,7 @@ def _comments(marks: HandMarks, work: str) -> Iterator[Comment]:
         )
 
 
-def _conflicts(marks: HandMarks, overrides: Overrides) -> Iterator[str]:
+def _conflicts(student: str, marks: HandMarks, overrides: Overrides) -> Iterator[str]:
     entries = marks.entries
     for name, most in marks.worth.items():
         if marks.is_in_conflict(name):
@@ -174,6 +174,29 @@ def _conflicts(marks: HandMarks, overrides: Overrides) -> Iterator[str]:
             yield f'The comment "{text}" differs in {listing(list(saved))}. Edit it to settle that.'
         elif not saved:
             yield f'The comment "{key}" is given, but no file says what it is.'
+        elif _was_edited_unseen(student, key, marks, saved):
+            text, points = (
+                shorten(next(iter(saved.values())).text, 60),
+                next(iter(saved.values())).points,
+            )
+            yield (
+                f'The comment "{text}" was changed to {points:+g} points by someone who had not '
+                "seen it given here. Give it again to agree, or take it back."
+            )
+
+
+def _was_edited_unseen(
+    student: str, key: str, marks: HandMarks, saved: Mapping[str, SavedComment]
+) -> bool:
+    """Says whether a comment was given at other points, on a copy that its editor did not have."""
+    now = next(iter(saved.values()))
+    if not now.round or any(student in one.covers for one in saved.values()):
+        return False
+    given = [one for entry in marks.entries.values() for one in entry.comments if one.id == key]
+    if any(one.worth in ("", now.worth) for one in given):
+        return False
+    items = {now.item, *(one.worth.partition(" ")[2] for one in given)} & marks.worth.keys()
+    return not all(any(one.is_typed for one in marks.standing(item)) for item in items)
 
 
 def _marked(item: ItemResult, marks: HandMarks) -> ItemResult:

@@ -46,6 +46,13 @@ class SavedComment(Node, frozen=True, kw_only=True):
     """It is not offered for other students."""
     replaces: tuple[str, ...] = ()
     round: Count = 0
+    covers: tuple[str, ...] = ()
+    """The students who had it when it was last edited."""
+
+    @property
+    def worth(self) -> str:
+        """Its points and their item."""
+        return f"{self.points:+g} {self.item}" if self.points else "0"
 
     @property
     def stamp(self) -> str:
@@ -71,6 +78,8 @@ class GivenComment(Node, frozen=True, kw_only=True):
     """Its points make its marker's mark; count towards anyone's; or go on top of a typed score too."""
     work: str = ""
     """The stamp of the work that it was given to, where that is not its entry's."""
+    worth: str = ""
+    """What the comment was worth then."""
 
     @property
     def place(self) -> tuple[str, str, int]:
@@ -110,9 +119,12 @@ class Override(Node, frozen=True, kw_only=True):
         plain = ("comment", "work", "checked", "holds", *TERMS)
         shared = {name: group.on(name) for name in group.items}
         dated = {name: replace(one, work=one.work or group.work) for name, one in shared.items()}
+        items: dict[str, ItemOverride | Points] = {**dated, **self.items}
+        for name in dated.keys() & self.items.keys() - self.scores.keys():
+            items[name] = replace(dated[name], comment=self.on(name).comment)  # Only a remark.
         return replace(
             self,
-            items={**dated, **self.items},
+            items=items,
             waive=(*group.waive, *self.waive),
             comments=(*group.dated_comments, *self.comments),
             **{key: getattr(self, key) or getattr(group, key) for key in plain},

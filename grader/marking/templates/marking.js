@@ -175,6 +175,14 @@ document.onclick = ({ target }) => {
 document.ondblclick = ({ target }) => target.closest(".line") && (choose(target.closest(".line")), write());
 $("#desk").onsubmit = (event) => event.preventDefault();
 
+// A waiver is saved with its reason; taking one back needs none.
+$("#desk").onchange = ({ target }) => {
+  if (target.name !== "is_waived") return;
+  if (!target.checked) return inTurn(() => saveEdited((form) => form.elements[0].id === target.id));
+  say("Not saved yet: give a reason for the waiver, and press Enter.");
+  target.form.elements.reason.focus();
+};
+
 // Leaving a row saves it. That waits for a click to end, since the page is drawn anew.
 let clickEnded = Promise.resolve();
 document.onpointerdown = () => (clickEnded = new Promise((done) => (document.onpointerup = document.onpointercancel = () => setTimeout(done))));

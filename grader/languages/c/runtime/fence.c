@@ -32,10 +32,11 @@ static void report(const char *kind)
 /* std::__glibcxx_assert_fail(). A vector's spare room is allocated, so only its own check sees v[v.size()]. */
 void _ZSt21__glibcxx_assert_failPKciS0_S0_(void) { report("outside-container"); }
 
-/* The arrays into which the current call writes a string; see members.py. */
+/* The arrays into which the current call writes a string; see members.py. As ordinary globals,
+ * these could come between a fence and the student's own. */
 enum { MOST_ROOMS = 16 };
-static struct { char *start; size_t size; } rooms[MOST_ROOMS];
-static unsigned room_count;
+static __thread struct { char *start; size_t size; } rooms[MOST_ROOMS];
+static __thread unsigned room_count;
 
 char *grader_room(void *start, size_t size)
 {
