@@ -1,9 +1,9 @@
 """Public. Everything that a spec's `model.py` may import; see docs/models.md."""
 
-from grader.games.draws.kinds import Code, OneOf, pattern
-from grader.games.models.grid import Grid
-from grader.games.models.model import Advice, Mistake, Model, Printed, Wrong
-from grader.games.models.screen import Screen
+from grader.checks.model.grid import Grid
+from grader.checks.model.model import Advice, Mistake, Model, Printed, Wrong
+from grader.checks.model.screen import Screen
+from grader.randomness.kinds import Code, OneOf, pattern
 from grader.results.findings import Cause, Cell, Figure
 
 __all__ = [

@@ -1,12 +1,12 @@
 """Public. Everything that a spec's `referee.py` may import; see docs/referees.md."""
 
-from grader.explain.near_miss import name_slip
-from grader.games.functions import Functions, Storage
-from grader.games.models.playing import play_model
-from grader.judge.compare import normalise, same_text
+from grader.checks.model.playing import play_model
+from grader.checks.referee.functions import Functions, Storage
 from grader.judge.faults import Fault, Reviewed, record_faults
 from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
+from grader.output.compare import normalise, same_text
+from grader.output.near_miss import name_slip
 from grader.results.findings import Cause, Cell, Figure
 from grader.run.display import screen_text
 from grader.run.program import Program

@@ -45,7 +45,7 @@ def hint_crashes_fail():
         pytest.fail(f"The code for hints crashed: {error!r}")
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("grader.judge.examine.report_hint_crash", fail)
+        patch.setattr("grader.batch.examine.report_hint_crash", fail)
         yield
 
 

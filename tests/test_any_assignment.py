@@ -24,7 +24,7 @@ from support import (
 )
 
 import grader
-from grader.judge.compare import fits_pattern, same_text
+from grader.output.compare import fits_pattern, same_text
 from grader.referee import Chance, Game
 from grader.spec.inputs import Decisions, Drawing
 from grader.spec.tests import Compare, Input

@@ -36,10 +36,10 @@ def test_data_flows_one_way():
         )
 
 
-def test_referees_use_only_the_public_api_which_lies_below_what_loads_them():
+def test_referees_use_only_the_public_api():
     assert imports(*sources("specs")) == {"grader.model", "grader.referee"}
     needed = stages_in(imports(ROOT / "grader/referee.py", ROOT / "grader/model.py"))
-    assert max(map(STAGES.index, needed)) < STAGES.index("checks")
+    assert max(map(STAGES.index, needed)) <= STAGES.index("checks")
 
 
 def test_only_its_own_place_names_a_language_or_an_lms():

@@ -84,7 +84,7 @@ def test_a_killed_worker_or_a_broken_referee_is_an_error_and_stops_no_one(tmp_pa
 
 
 def test_a_referee_that_loops_is_stopped_and_is_an_error(tmp_path, monkeypatch):
-    monkeypatch.setattr("grader.checks.endless.SECONDS", 0.2)
+    monkeypatch.setattr("grader.checks.spec_code.endless.SECONDS", 0.2)
     make_class(tmp_path, "loop", "n? ")
     stuck, other = grader.grade(tmp_path / "spec", tmp_path / "class", tmp_path / "out").students
     assert (stuck.score, other.score) == (None, 10)

@@ -4,10 +4,10 @@ import pytest
 from support import cli, failure, grade, item, need, write
 from test_calls import returns, spec_for
 
-from grader.judge.compare import same_text
-from grader.judge.values import ValueComparer
 from grader.languages.notation import Notation
 from grader.languages.values import Value, read_value, value_of, write_value
+from grader.output.compare import same_text
+from grader.output.values import ValueComparer
 from grader.spec.tests import Compare
 
 

@@ -7,9 +7,9 @@ import yaml
 from support import cli, failure, grade, item, need, not_passed, write
 
 import grader
-from grader.judge.values import ValueComparer
 from grader.languages import LANGUAGES
 from grader.languages.values import read_value, value_of, write_value
+from grader.output.values import ValueComparer
 from grader.spec.tests import Compare
 
 

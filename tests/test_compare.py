@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import DOUBLER, DOUBLING_SPEC, grade, not_passed, write_spec
 
-from grader.explain.near_miss import name_slip
-from grader.judge.compare import fits_pattern, normalise, same_text
+from grader.output.compare import fits_pattern, normalise, same_text
+from grader.output.near_miss import name_slip
 from grader.report.diff import mark_differences
 from grader.spec.tests import Compare
 

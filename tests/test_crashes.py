@@ -18,7 +18,7 @@ def test_a_crash_while_judging_gives_no_score_and_a_traceback_on_request(
     tmp_path, monkeypatch, capsys, debug
 ):
     monkeypatch.setenv("GRADER_DEBUG", debug)
-    monkeypatch.setattr("grader.judge.examine.best_attempt", crash)
+    monkeypatch.setattr("grader.batch.examine.best_attempt", crash)
     student = grade(write_spec(tmp_path), DOUBLER, use_cache=False)
     assert student.score is None
     assert ("in crash" in capsys.readouterr().err) == bool(debug)
@@ -27,8 +27,8 @@ def test_a_crash_while_judging_gives_no_score_and_a_traceback_on_request(
 @pytest.mark.parametrize("debug", ["", "1"])
 def test_a_crash_in_the_hints_is_told_and_leaves_the_marks(tmp_path, monkeypatch, capsys, debug):
     monkeypatch.setenv("GRADER_DEBUG", debug)
-    monkeypatch.setattr("grader.judge.diagnosis.diagnosed", crash)
-    monkeypatch.setattr("grader.judge.examine.report_hint_crash", report_hint_crash)
+    monkeypatch.setattr("grader.explain.diagnosis.diagnosed", crash)
+    monkeypatch.setattr("grader.batch.examine.report_hint_crash", report_hint_crash)
     student = grade(write_spec(tmp_path), TRIPLER, use_cache=False)
     assert (student.score, not_passed(student)) == (0, {"doubles": "fail"})
     errors = capsys.readouterr().err
@@ -37,7 +37,7 @@ def test_a_crash_in_the_hints_is_told_and_leaves_the_marks(tmp_path, monkeypatch
 
 
 def test_a_crash_in_the_hints_fails_any_other_test(tmp_path, monkeypatch):
-    monkeypatch.setattr("grader.judge.diagnosis.diagnosed", crash)
+    monkeypatch.setattr("grader.explain.diagnosis.diagnosed", crash)
     with pytest.raises(pytest.fail.Exception, match="planted"):
         grade(write_spec(tmp_path), TRIPLER, use_cache=False)
 

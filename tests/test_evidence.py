@@ -5,8 +5,8 @@ import random
 import pytest
 from support import edited_spec, failure, grade, item, not_passed, variant
 
-from grader.games.draws.dealer import Dealer
-from grader.games.draws.kinds import OneOf
+from grader.randomness.dealer import Dealer
+from grader.randomness.kinds import OneOf
 from grader.run import runner
 
 ILLEGAL = 'printf("Illegal move.\\n");'

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from grader.games.draws.fairness import RISK, Bounds, Sample, stream_fault
 from grader.model import Code, OneOf
+from grader.randomness.fairness import RISK, Bounds, Sample, stream_fault
 
 CODE, DIE = Code("12345678", 4), OneOf(range(1, 7))
 SHAPES = [CODE, DIE, Code("01", 3), Code("abcdef", 5), OneOf(["a", "b"]), OneOf(range(1000))]

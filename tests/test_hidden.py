@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from support import cli, grade, need, students_in, write
 
-from grader.checks.calls import Calls
+from grader.checks.calls.check import Calls
 from grader.report.formats import FORMATS
 
 SECRET = re.compile(r"7001\d|1400\d\d|(?i:quokka)")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import HEADERS, cli, failure, grade, need, not_passed, write
 
 import grader
-from grader.explain.binary_files import compare_bytes
+from grader.output.binary_files import compare_bytes
 from grader.spec.inputs import Decisions, Drawing
 from grader.spec.tests import Input
 

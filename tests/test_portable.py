@@ -27,7 +27,7 @@ from support import (
 )
 
 from grader import read_results
-from grader.checks import endless
+from grader.checks.spec_code import endless
 from grader.errors import GraderError
 from grader.referee import Chance, Ending, Game
 from grader.run import bulk, notices, process, procfs, sandbox, terminal, watchdog

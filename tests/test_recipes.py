@@ -52,8 +52,8 @@ def test_a_check(tmp_path):
     write(copy / "checks/no_warnings.py", CHECK)
     for name, old, new in [
         ("spec/model.py", '"file-name",', '"file-name", "no-warnings",'),
-        ("checks/__init__.py", "    Manual,", "    Manual, NoWarnings,"),
-        ("checks/__init__.py", "\n# In the", "from .no_warnings import NoWarnings\n#"),
+        ("checks/table.py", "    Manual,", "    Manual, NoWarnings,"),
+        ("checks/table.py", "\n# In the", "from .no_warnings import NoWarnings\n#"),
     ]:
         write(copy / name, (copy / name).read_text().replace(old, new))
     item = "  - {id: clean, points: 2, check: no-warnings}\ngames:"

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from support import ROOT, built, grade, need, not_passed, variant
 
 from grader.checks.loading import load_spec
-from grader.games.models.match import Match
-from grader.games.models.rulebook import rulebook_of
+from grader.checks.model.loaded_model import rulebook_of
+from grader.checks.model.model_run import ModelRun
 from grader.model import pattern
 from grader.referee import Game, parse_script
 from reference.mastermind import mastermind
@@ -43,7 +43,7 @@ def test_c_reference_is_clean_and_gets_full_marks(assignment, compiler, tmp_path
 def test_c_mastermind_reproduces_the_sample_runs():
     book = rulebook_of(load_spec("mastermind"))
     with built(variant("mastermind")) as program:
-        match = Match(program, book, 0)
+        match = ModelRun(program, book, 0)
         for game, script in scripted("mastermind"):
             chance = match.chance_for(game.secret)
             outputs = program.play(Game(script.moves, chance)).outputs

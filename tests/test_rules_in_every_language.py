@@ -12,7 +12,7 @@ import pytest
 import yaml
 from support import ROOT
 
-from grader.checks.source_rules import Doubt, check_rules
+from grader.checks.rules.syntax_rules import Doubt, check_rules
 from grader.languages import LANGUAGES
 from grader.source.facts import file_unit
 from grader.source.reading import read_facts

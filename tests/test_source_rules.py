@@ -3,9 +3,9 @@ import pytest
 import yaml
 from support import failure, grade, item, variant, write_spec
 
-from grader.checks.header import check_header
 from grader.checks.loading import load_spec
-from grader.checks.source_rules import check_rules
+from grader.checks.rules.header import check_header
+from grader.checks.rules.syntax_rules import check_rules
 from grader.languages import LANGUAGES
 from grader.source.facts import file_unit
 from grader.source.reading import read_facts

@@ -8,11 +8,11 @@ import yaml
 from support import cli, failure, grade, not_passed, write, write_spec
 
 import grader
+from grader.checks.transcripts.comparer import Comparer
+from grader.checks.transcripts.plan import GamePlan
 from grader.errors import SpecError
-from grader.games.plan import GamePlan
-from grader.judge.differences import Comparer
-from grader.judge.wording.fixed_text import FixedText
-from grader.judge.wording.slips import WordingJudge
+from grader.output.wording.fixed_text import FixedText
+from grader.output.wording.judge import WordingJudge
 from grader.run.transcript import Game
 from grader.spec.script import Script, write_script
 

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from grader.batch.machine import own_machine
 from grader.batch.scratch import run_folder
+from grader.checks.calls.plan import CallPlan
 from grader.checks.loading import load_spec
+from grader.checks.transcripts.oracle import Oracle
+from grader.checks.transcripts.reference_checks import check_reference
 from grader.errors import InputError
 from grader.files import read_text, write_whole
-from grader.games.calls.plan import CallPlan
-from grader.games.oracle import Oracle
-from grader.games.reference_checks import check_reference
-from grader.judge.compare import same_text
 from grader.languages.build import Build
 from grader.languages.prepare import build_reference
+from grader.output.compare import same_text
 from grader.run.program import Program
 from grader.run.runner import Runner
 from grader.run.transcript import Chance, Ending, Game, Transcript

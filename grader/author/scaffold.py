@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from grader.author.course_tests import files_under, pairs_in
 from grader.author.recording import find_typed_text, reference_program
 from grader.author.schema import json_schema
+from grader.checks.transcripts.oracle import as_scripted
 from grader.errors import InputError
 from grader.files import read_bytes, read_text
-from grader.games.oracle import as_scripted
 from grader.languages import LANGUAGES, accepting, language_of
 from grader.run.transcript import Game
 from grader.spec.assignment import MAX_DATA_BYTES, Assignment

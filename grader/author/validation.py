@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from grader.author.mutants import mutants
 from grader.author.recording import recording
+from grader.batch.examine import Examiner
 from grader.batch.grading import grade_intake
 from grader.batch.machine import own_machine
 from grader.batch.pool import default_jobs
 from grader.batch.scratch import run_folder
 from grader.batch.settings import Settings
-from grader.checks import checks_for
+from grader.checks.table import checks_for
 from grader.intake.collect import read_class
-from grader.judge.examine import Examiner
 from grader.languages import language_for, language_of, languages_of
 from grader.languages.prepare import reference_submission
 from grader.report import wording

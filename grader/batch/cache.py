@@ -15,9 +15,9 @@ import msgspec
 from msgspec.structs import replace
 
 from grader._version import __version__
+from grader.checks.spec_code.inputs import fingerprint, inputs_of
 from grader.errors import GraderError, InputError
 from grader.files import write_whole
-from grader.games.code_inputs import fingerprint, inputs_of
 from grader.languages import language_for
 from grader.results.findings import Examination
 from grader.run.machine import Machine, find_command, outside_paths, user_limits

@@ -10,9 +10,9 @@ import msgspec
 
 from grader.batch import cluster_worker
 from grader.batch.code_copy import rehearse
+from grader.batch.examine import failed_examination
 from grader.batch.packaging import portable
 from grader.errors import InputError
-from grader.judge.examine import failed_examination
 from grader.languages import language_for
 from grader.results.findings import Examination
 from grader.run.machine import Machine

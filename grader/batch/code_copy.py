@@ -11,14 +11,14 @@ from collections.abc import Iterator, Mapping
 from importlib.machinery import SOURCE_SUFFIXES
 from pathlib import Path
 
+from grader.batch.examine import Examiner
 from grader.batch.machine import own_machine
 from grader.batch.scratch import run_folder
-from grader.checks import checks_for
 from grader.checks.loading import load_spec
+from grader.checks.spec_code.inputs import inputs_of
+from grader.checks.table import checks_for
 from grader.errors import Error, InputError
 from grader.files import read_bytes, write_new_folder
-from grader.games.code_inputs import inputs_of
-from grader.judge.examine import Examiner
 from grader.languages import languages_of
 from grader.languages.prepare import reference_submission
 from grader.spec.assignment import MAX_DATA_BYTES, Assignment, named_files

@@ -15,13 +15,13 @@ from grader.batch.remembered import Options, keep_roster, recall
 from grader.batch.settings import Settings
 from grader.errors import InputError
 from grader.intake.collect import read_class
-from grader.intake.mark_files import MARKS, item_names, load_overrides, marker_paths, read_markers
 from grader.intake.roster import Roster, read_roster
 from grader.report.grade_column import column_named, columns_titled, grade_columns
 from grader.report.gradebook import fill_gradebook
 from grader.results.changes import find_changes
 from grader.results.class_marks import given_in, stamped, with_class_marks
 from grader.results.hand_marks import worth_of
+from grader.results.mark_files import MARKS, item_names, load_overrides, marker_paths, read_markers
 from grader.results.overrides import Overrides
 from grader.results.stored import Results
 from grader.spec.assignment import Assignment

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.batch.examine import compiled_work
 from grader.batch.known_marks import wrong_marks
 from grader.errors import GraderError
-from grader.judge.check import Work
-from grader.judge.examine import compiled_work
+from grader.judge.check import BuiltSubmission
 from grader.judge.self_test import check_machine
 from grader.languages import LANGUAGES
 from grader.languages.build import Build
@@ -72,7 +72,7 @@ def try_everything(machine: Machine) -> Iterator[Trial]:
 
 def _compiled(
     name: str, source: bytes, machine: Machine, folder: Path, closing: contextlib.ExitStack
-) -> Work:
+) -> BuiltSubmission:
     submission = Submission(name, (SourceFile(name, source),), (name,))
     return compiled_work(
         Assignment(PROBE_SPEC, folder, "", "", {}), machine, folder, closing, submission

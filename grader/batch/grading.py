@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from grader.batch.cache import Cache
+from grader.batch.examine import Compiled, Examiner, failed_examination
 from grader.batch.head_start import HeadStart
 from grader.batch.machine import machine_warnings, tools_for
 from grader.batch.scratch import run_folder
 from grader.batch.settings import Settings
-from grader.checks import checks_for
-from grader.games.code_inputs import Fingerprints, inputs_of
-from grader.judge.examine import Compiled, Examiner, failed_examination
+from grader.checks.spec_code.inputs import Fingerprints, inputs_of
+from grader.checks.table import checks_for
 from grader.report.names import report_names
 from grader.results.attempts import best_of_each
 from grader.results.findings import Examination

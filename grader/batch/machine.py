@@ -64,7 +64,7 @@ def machine_warnings(machine: Machine, tools: Mapping[str, Tools | None]) -> lis
 
 def spec_warnings(assignment: Assignment) -> list[str]:
     """For whoever grades others with it. Nobody can give an installed spec its reference."""
-    from grader.games.hiding.parting import part_suites
+    from grader.checks.suites.hiding.parting import part_suites
 
     warnings = []
     if not assignment.is_bundled and (

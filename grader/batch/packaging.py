@@ -11,11 +11,11 @@ from msgspec.structs import replace
 
 from grader.batch.code_copy import code_files, name_in_copy, prove_copy, refuse_withheld, rehearse
 from grader.batch.public_parts import public_meanings, public_wording, with_public_suite_files
-from grader.checks import checks_for
-from grader.checks.model import Modelled
-from grader.checks.referee import Refereed
+from grader.checks.calls.plan import key_of
+from grader.checks.model.check import Modelled
+from grader.checks.referee.check import Refereed
+from grader.checks.table import checks_for
 from grader.files import SIGNATURE
-from grader.games.calls.plan import key_of
 from grader.languages import languages_of
 from grader.spec.assignment import PACKAGE, Assignment
 from grader.spec.model import Recorded, Spec

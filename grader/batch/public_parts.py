@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from grader.batch.machine import own_machine
 from grader.batch.scratch import run_folder
-from grader.checks.suites import files_of, places_of
+from grader.checks.suites.check import files_of, places_of
+from grader.checks.suites.hiding.parting import Parting, part_suites
+from grader.checks.suites.running import run_suite
 from grader.errors import SpecError
-from grader.games.hiding.parting import Parting, part_suites
-from grader.games.suites import run_suite
 from grader.languages import language_for
 from grader.languages.prepare import build_reference
 from grader.spec.assignment import Assignment

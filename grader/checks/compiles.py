@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from grader.judge.check import Check, Work
+from grader.judge.check import BuiltSubmission, Check
 from grader.judge.engine_verdict import EngineVerdict
 from grader.judge.faults import Fault, record
 from grader.languages.build import Build
@@ -15,7 +15,7 @@ class Compiles(Check):
     def decides(self) -> Collection[str]:
         return self.spec.checked_by("compiles")
 
-    def inspect(self, work: Work, verdict: EngineVerdict) -> None:
+    def inspect(self, work: BuiltSubmission, verdict: EngineVerdict) -> None:
         if work.is_built:
             for item in self.decides():
                 verdict.passed(item)

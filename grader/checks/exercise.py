@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from grader.games.calls.played import PlayedCalls
-from grader.judge.check import Play
+from grader.checks.calls.played import PlayedCalls
+from grader.judge.check import RunContext
 from grader.run.transcript import Transcript
 
 
-def withhold_unless_exercised(play: Play, item: str) -> None:
+def withhold_unless_exercised(play: RunContext, item: str) -> None:
     """Keeps a program from earning `item` if it passes no test and answers them all alike."""
     spec, verdict = play.build.spec, play.verdict
     failed = [one.id for one in spec.rubric if one.check == "play" and verdict.has_failed(one.id)]
@@ -30,7 +30,7 @@ def withhold_unless_exercised(play: Play, item: str) -> None:
         verdict.blocked(item, by=failed[0])
 
 
-def _games_by_subject(play: Play) -> list[Sequence[Transcript]]:
+def _games_by_subject(play: RunContext) -> list[Sequence[Transcript]]:
     """The distinct games of the whole program, and those of each function that is called."""
     played = [*play.program.played]
     if play.build.spec.calls:

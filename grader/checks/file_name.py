@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
-from grader.judge.check import Check, Work
+from grader.judge.check import BuiltSubmission, Check
 from grader.judge.engine_verdict import EngineVerdict
 from grader.spec.document import Problems
 
@@ -20,7 +20,7 @@ class FileName(Check):
     def decides(self) -> Collection[str]:
         return self.spec.checked_by("file-name")
 
-    def inspect(self, work: Work, verdict: EngineVerdict) -> None:
+    def inspect(self, work: BuiltSubmission, verdict: EngineVerdict) -> None:
         submission, wanted = work.submission, self.spec.file
         for item in self.decides() if submission.programs else ():
             name = PurePosixPath(submission.programs[0]).name

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
+from grader.checks.calls.answers import read_answer
+from grader.checks.calls.driver import with_room
+from grader.checks.calls.played import PlayedCalls
 from grader.checks.exercise import withhold_unless_exercised
-from grader.games.calls.answers import read_answer
-from grader.games.calls.driver import with_room
-from grader.games.calls.played import PlayedCalls
-from grader.judge.check import Check, Play
+from grader.judge.check import Check, RunContext
 from grader.languages import languages_of
 from grader.languages.build import Build, Leak
 from grader.results.findings import Cause
@@ -41,7 +41,7 @@ class Leaks(Check):
     def decides(self) -> Collection[str]:
         return self.spec.checked_by("leaks")
 
-    def judge(self, play: Play) -> None:
+    def judge(self, play: RunContext) -> None:
         for item in self.decides():
             _judge(play, play.build, play.program.played, item)
             if any(call.frees for call in self.spec.calls):
@@ -59,7 +59,7 @@ class Leaks(Check):
 
 
 def _judge(
-    play: Play, build: Build, played: Sequence[Transcript], item: str, more_output: int = 0
+    play: RunContext, build: Build, played: Sequence[Transcript], item: str, more_output: int = 0
 ) -> None:
     ended = {
         one.game: one

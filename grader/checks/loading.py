@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.checks import checks_for
-from grader.games.code_inputs import forget_if_changed
+from grader.checks.spec_code.inputs import forget_if_changed
+from grader.checks.table import checks_for
 from grader.judge.check import Check
 from grader.languages import language_problems
 from grader.spec.assignment import Assignment, find_spec, read_assignment

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.checks.calls.driver import with_room
+from grader.checks.calls.played import PlayedCalls
 from grader.checks.exercise import withhold_unless_exercised
-from grader.explain.endings import when
-from grader.games.calls.driver import with_room
-from grader.games.calls.played import PlayedCalls
-from grader.judge.check import Check, Play
+from grader.judge.check import Check, RunContext
 from grader.judge.faults import Fault, Reviewed, record, record_faults
 from grader.judge.shrink import shrink
 from grader.languages.build import Build, Sanitized
+from grader.output.endings import when
 from grader.run.executable import Executable
 from grader.run.runner import Runner
 from grader.run.transcript import Ending, Transcript
@@ -36,14 +36,14 @@ class Memory(Check):
     def decides(self) -> Collection[str]:
         return self.spec.checked_by("memory") if self.spec.has_games or self.spec.calls else ()
 
-    def judge(self, play: Play) -> None:
+    def judge(self, play: RunContext) -> None:
         for item in self.decides():
             for at, target in enumerate(one for one in self._targets(play) if one.played):
                 if not (at and play.verdict.has_failed(item)):
                     _judge(play, target, item)
             withhold_unless_exercised(play, item)
 
-    def _targets(self, play: Play) -> Iterator[_Target]:
+    def _targets(self, play: RunContext) -> Iterator[_Target]:
         distinct = {one.game: one for one in play.program.played}.values()
         yield _Target(play.build, play.program, sorted(distinct, key=lambda one: one.game.hidden))
         if self.spec.calls:
@@ -52,7 +52,7 @@ class Memory(Check):
             yield _Target(calls.driver.build, calls.runner, games, calls.room)
 
 
-def _judge(play: Play, target: _Target, item: str) -> None:
+def _judge(play: RunContext, target: _Target, item: str) -> None:
     sanitized = target.build.sanitized()
     if sanitized and sanitized.executable:
         executable = with_room(sanitized.executable, target.more_output)
@@ -72,14 +72,14 @@ def _judge(play: Play, target: _Target, item: str) -> None:
     play.verdict.passed(item, "no crash seen")
 
 
-def _not_seen(play: Play, item: str, why: str) -> None:
+def _not_seen(play: RunContext, item: str, why: str) -> None:
     """An item that is only advice does not hold the score up."""
     if any(one.id == item and (one.worth or one.gate) for one in play.build.spec.rubric):
         play.verdict.cannot_tell(item, f"{why} So an access out of bounds would go unseen.")
 
 
 def _has_error(
-    play: Play, target: _Target, sanitized: Sanitized, executable: Executable, item: str
+    play: RunContext, target: _Target, sanitized: Sanitized, executable: Executable, item: str
 ) -> bool:
     played = target.played
     crashed = [one for one in played if one.ending is Ending.CRASHED][:1]
@@ -129,7 +129,12 @@ def _with_wider_limits(executable: Executable) -> Executable:
 
 
 def _report_error(
-    play: Play, program: Runner, sanitized: Sanitized, checked: Runner, found: Transcript, item: str
+    play: RunContext,
+    program: Runner,
+    sanitized: Sanitized,
+    checked: Runner,
+    found: Transcript,
+    item: str,
 ) -> None:
     def error_in(game: Transcript) -> str:
         return sanitized.error_in(decode(game.sanitizer_report))
@@ -154,7 +159,7 @@ def _report_error(
     record(play.verdict, fault, shown)
 
 
-def _report_crash(play: Play, program: Runner, game: Transcript, item: str) -> None:
+def _report_crash(play: RunContext, program: Runner, game: Transcript, item: str) -> None:
     def review(game: Transcript) -> Iterator[Fault]:
         if game.ending is Ending.CRASHED:
             yield Fault(item, "crash", len(game.moves), summary=play.verdict.ending(game))

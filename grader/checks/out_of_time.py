@@ -1,11 +1,11 @@
 """`limits.play_seconds`: a program that was too slow for all its games is left to the instructor."""
 
 from grader.checks.played import decided_by_games
-from grader.judge.check import Check, Play
+from grader.judge.check import Check, RunContext
 
 
 class OutOfTime(Check):
-    def judge(self, play: Play) -> None:
+    def judge(self, play: RunContext) -> None:
         if not any(runner.ran_out_of_time for runner in play.runners):
             return
         why = (
@@ -15,7 +15,7 @@ class OutOfTime(Check):
         for check in self._cut_short(play):
             play.verdict.cannot_tell(check, why)
 
-    def _cut_short(self, play: Play) -> list[str]:
+    def _cut_short(self, play: RunContext) -> list[str]:
         """The checks that the games which were left out might have failed."""
         replayed = [*self.spec.checked_by("memory"), *self.spec.checked_by("leaks")]
         if not play.program.ran_out_of_time:

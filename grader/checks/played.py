@@ -1,11 +1,11 @@
 """Which checks rest on the games that the program itself plays."""
 
-from grader.checks.generated import Generated
-from grader.checks.model import Modelled
-from grader.checks.referee import Refereed
-from grader.checks.scripted import Scripted
-from grader.checks.secret import SecretDraw
-from grader.checks.wording import Wording
+from grader.checks.model.check import Modelled
+from grader.checks.referee.check import Refereed
+from grader.checks.transcripts.generated import Generated
+from grader.checks.transcripts.scripted import Scripted
+from grader.checks.transcripts.secret import SecretDraw
+from grader.checks.transcripts.wording import Wording
 from grader.spec.assignment import Assignment
 
 

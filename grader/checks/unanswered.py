@@ -5,8 +5,8 @@ import re
 from msgspec.structs import replace
 
 from grader.checks.played import decided_by_games
-from grader.judge.asides import OPENING_ANSWERS, prompts_of
-from grader.judge.check import Check, Play
+from grader.judge.check import Check, RunContext
+from grader.judge.extra_prompts import OPENING_ANSWERS, prompts_of
 from grader.run.transcript import Ending
 from grader.text import decode, shorten
 
@@ -14,7 +14,7 @@ _LEAST_LETTERS = 3
 
 
 class Unanswered(Check):
-    def judge(self, play: Play) -> None:
+    def judge(self, play: RunContext) -> None:
         verdict, wording = play.verdict, self.spec.checked_by("wording")
         checks = [one for one in decided_by_games(self.assignment) if one not in wording]
         has_earned = any(map(verdict.has_passed, checks))
@@ -28,7 +28,7 @@ class Unanswered(Check):
             verdict.withdraw_failures(check)
             verdict.cannot_tell(check, why)
 
-    def _question_in_the_way(self, play: Play) -> str:
+    def _question_in_the_way(self, play: RunContext) -> str:
         """The opening request, if the source holds a prompt of the game that play never reaches."""
         program, prompts = play.program, self._prompts_in_source(play)
         typed = (one for one in program.samples if one.game.piped is None and not one.game.hidden)
@@ -47,7 +47,7 @@ class Unanswered(Check):
             return ""
         return " ".join(decode(asking.outputs[0]).split()[-12:])
 
-    def _prompts_in_source(self, play: Play) -> list[str]:
+    def _prompts_in_source(self, play: RunContext) -> list[str]:
         """Of each of the spec's prompts, the longest run of fixed text, if it stands in quotes."""
         source = "\n".join(map(decode, play.build.sources.files.values()))
         lines = {text.rpartition("\n")[2] for text in prompts_of(self.spec)}

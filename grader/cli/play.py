@@ -9,11 +9,11 @@ import subprocess
 from argparse import Namespace
 
 from grader.checks.loading import load_spec
+from grader.checks.transcripts.cases import game_of
+from grader.checks.transcripts.secrets import Secrets
 from grader.cli import DONE
 from grader.cli.shared import find_failures, own_program
 from grader.errors import InputError
-from grader.games.secrets import Secrets
-from grader.judge.trials import game_of
 from grader.languages.build import Build
 from grader.report import wording
 from grader.report.terminal import tell

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from grader.author.recording import add_game, recording, reference_program
 from grader.checks.loading import load_spec
+from grader.checks.transcripts.oracle import as_scripted
+from grader.checks.transcripts.secrets import Secrets
 from grader.cli import DONE
 from grader.errors import InputError
 from grader.files import SIGNATURE, check_replaceable, write_whole
-from grader.games.oracle import as_scripted
-from grader.games.secrets import Secrets
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.assignment import Assignment

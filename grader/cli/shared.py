@@ -5,16 +5,16 @@ import functools
 from argparse import Namespace
 from collections.abc import Iterator
 
+from grader.batch.examine import compiled_work
 from grader.batch.grading import check_own_work
 from grader.batch.machine import own_machine
 from grader.batch.scratch import run_folder
+from grader.checks.transcripts.cases import game_of
 from grader.cli import DONE, FOUND_FAULTS, GRADER_FAILED
 from grader.cli.settings import settings_from
 from grader.errors import InputError
 from grader.intake.own_work import read_own_work
-from grader.judge.examine import compiled_work
-from grader.judge.retries import Way, way_that_gave
-from grader.judge.trials import game_of
+from grader.judge.retries import RunVariant, way_that_gave
 from grader.languages.build import Build
 from grader.report.terminal import tell
 from grader.results.findings import Example, Failure
@@ -62,7 +62,11 @@ def own_program(
         if not (work := compile_copy(submission)).is_built:
             raise InputError(f"{submission.path} does not compile; `grader check` says why.")
         game = example and game_of(example, assignment)
-        way = way_that_gave(example, game, work, compile_copy) if example and game else Way(work)
+        way = (
+            way_that_gave(example, game, work, compile_copy)
+            if example and game
+            else RunVariant(work)
+        )
         if way.mended:
             tell(f"This is the copy that was graded, without this mistake: {way.mended.summary}")
         yield way.build, way.options

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from grader.explain.differences import main_difference
 from grader.explain.probed import Subject, Wrong
+from grader.explain.tracing import Print, Trace, Traced
 from grader.languages.language import READS
 from grader.languages.sites import Site, Watched
 from grader.languages.source import ANY, LETTER, REAL, TRUTH, Source
 from grader.languages.syntax import POINTER, SIZE
+from grader.output.differences import main_difference
 from grader.results.findings import Place
 from grader.run.call_marks import MARK, read_call
-from grader.run.tracing import Print, Trace, Traced
 from grader.run.transcript import Ending, Invoke, Transcript
 from grader.source.tree import (
     ASSIGNMENTS,

@@ -6,13 +6,13 @@ import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from grader.explain.tracing import Traced, Tracer
 from grader.languages.build import Build
 from grader.languages.sites import Site, sites_of
 from grader.languages.source import Edit, Source
 from grader.languages.syntax import Syntax
 from grader.run.executable import Executable
 from grader.run.options import PlayOptions
-from grader.run.tracing import Traced, Tracer
 from grader.run.transcript import Ending, Game, Transcript
 from grader.run.wire import Order
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from grader.explain.edits.ranking import Candidate
 from grader.explain.probed import ProbedProgram, Subject, Test, Wrong
+from grader.explain.tracing import Traced
 from grader.languages.source import Edit
-from grader.run.tracing import Traced
 from grader.run.transcript import Ending, Transcript
 
 Edits = tuple[int, ...]

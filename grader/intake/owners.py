@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from grader.intake.attempts import Attempt, read_small
 from grader.intake.lms import SYSTEMS
 from grader.intake.roster import Person, Roster
-from grader.intake.sheet import heading_key
+from grader.sheet import heading_key
 from grader.spec.model import Spec
 from grader.submission import Origin
 from grader.text import listing

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.intake.lms import SYSTEMS
-from grader.intake.sheet import Row, Sheet, heading_key, read_sheet
 from grader.intake.times import parse_time
+from grader.sheet import Row, Sheet, heading_key, read_sheet
 from grader.spec.times import TIME_ADVICE
 from grader.submission import Origin
 from grader.text import fold_id

@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 @dataclass
-class Shared:
+class ClassContext:
     """What a whole class shares. Workers inherit it."""
 
     assignment: Assignment
@@ -34,7 +34,7 @@ class Shared:
     closing: contextlib.ExitStack
     _made: dict[object, Any] = field(default_factory=dict)
 
-    def once(self, make: Callable[["Shared"], T]) -> T:
+    def once(self, make: Callable[["ClassContext"], T]) -> T:
         """What `make` gives, which several checks may need."""
         if make not in self._made:
             self._made[make] = make(self)
@@ -43,7 +43,7 @@ class Shared:
 
 
 @dataclass(frozen=True)
-class Work:
+class BuiltSubmission:
     """A submission, and what came of compiling it. With no program, there is no build."""
 
     submission: Submission
@@ -55,11 +55,15 @@ class Work:
         return self.compiled is not None and self.compiled.succeeded
 
 
-class Play(contextlib.ExitStack):
+class RunContext(contextlib.ExitStack):
     """One playing of a built program, under one set of options."""
 
     def __init__(
-        self, shared: Shared, work: Work, options: PlayOptions, declared: Collection[str]
+        self,
+        shared: ClassContext,
+        work: BuiltSubmission,
+        options: PlayOptions,
+        declared: Collection[str],
     ) -> None:
         super().__init__()
         build = work.build
@@ -94,7 +98,7 @@ class Play(contextlib.ExitStack):
         if not game.game.call:  # A driver's games are confirmed by its own runner.
             self.program.confirm(game)
 
-    def once(self, make: Callable[["Play"], T]) -> T:
+    def once(self, make: Callable[["RunContext"], T]) -> T:
         """What `make` gives, which several checks may need."""
         if make not in self._made:
             self._made[make] = make(self)
@@ -120,14 +124,14 @@ class Check:
         """The items, and `ITEM/PART`s, that it gives a verdict on."""
         return ()
 
-    def prepare(self, shared: Shared) -> None:
+    def prepare(self, shared: ClassContext) -> None:
         """Does what a class needs done once. Raises `SpecError` if the spec cannot work."""
 
-    def inspect(self, work: Work, verdict: EngineVerdict) -> None:
+    def inspect(self, work: BuiltSubmission, verdict: EngineVerdict) -> None:
         """Judges what needs no running program."""
 
-    def play(self, play: Play) -> None:
+    def play(self, play: RunContext) -> None:
         """Plays the games that other checks take as evidence."""
 
-    def judge(self, play: Play) -> None:
+    def judge(self, play: RunContext) -> None:
         """Judges the program by its games."""

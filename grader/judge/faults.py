@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.explain.examples import make_example
 from grader.judge.engine_verdict import evidence_of
 from grader.judge.evidence import Sighting
 from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
+from grader.output.examples import make_example
 from grader.results.findings import Cause, Failure, Figure, Question
 from grader.run.program import Program
 from grader.run.transcript import Transcript

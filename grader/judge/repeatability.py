@@ -7,7 +7,7 @@ right program looks wrong, and what its games showed is no evidence.
 import dataclasses
 from collections.abc import Sequence
 
-from grader.judge.check import Play
+from grader.judge.check import RunContext
 from grader.run.runner import Runner
 from grader.run.transcript import Ending, Game, Transcript
 
@@ -22,7 +22,7 @@ _GAMES_CONFIRMED = 4
 _RUNS_TO_CONFIRM = 6
 
 
-def has_uncontrolled_luck(play: Play) -> bool:
+def has_uncontrolled_luck(play: RunContext) -> bool:
     """Whether the spec relies on seeds, and one game goes differently in two fresh processes."""
     spec = play.build.spec
     if not (spec.secret or spec.code):
@@ -54,7 +54,7 @@ def _spread(games: Sequence[Transcript]) -> list[Transcript]:
     return [games[at * len(games) // _GAMES_REPLAYED] for at in range(_GAMES_REPLAYED)]
 
 
-def _varies_at_a_terminal(play: Play, game: Game) -> bool:
+def _varies_at_a_terminal(play: RunContext, game: Game) -> bool:
     options = dataclasses.replace(play.options, in_bulk=False)
     with Runner(play.build.executable, options) as program:
         runs = program.play_each([game] * _RUNS_TO_CONFIRM)

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.explain.examples import make_example
-from grader.judge.asides import AsideFinder, prompts_of
-from grader.judge.check import Work
+from grader.judge.check import BuiltSubmission
 from grader.judge.evidence import Evidence
+from grader.judge.extra_prompts import ExtraPromptFinder, prompts_of
 from grader.judge.fills import FillTrial, with_losses, with_settings
 from grader.languages.build import Build, Fill, Refiller, Suspect
+from grader.output.examples import make_example
 from grader.results.findings import Examination, Example, Failure, Finding
 from grader.results.questions import settled
 from grader.run.options import PlayOptions
@@ -28,8 +28,8 @@ from grader.submission import Submission
 _MAX_SAMPLES = 12
 
 
-class Way(NamedTuple):
-    work: Work
+class RunVariant(NamedTuple):
+    work: BuiltSubmission
     options: PlayOptions = PlayOptions()
     mended: Failure | None = None
     """The mistake that this copy of the submission is without."""
@@ -41,18 +41,18 @@ class Way(NamedTuple):
         assert self.work.build is not None
         return self.refilled or self.work.build
 
-    def under(self, fill: Fill, refiller: Refiller) -> "Way":
+    def under(self, fill: Fill, refiller: Refiller) -> "RunVariant":
         options = with_settings(self.options, fill.settings)
         return self._replace(options=options, refilled=refiller.whole_copy)
 
 
-class Attempt(NamedTuple):
+class GradingPass(NamedTuple):
     examination: Examination
     samples: Sequence[Transcript]
     """Games that a terminal would show just so, the longest first."""
     disagrees: bool
     was_hurried: bool
-    way: Way
+    way: RunVariant
     evidence: Evidence
     played: Sequence[Transcript] = ()
     """The games of the program itself, and its calls."""
@@ -67,9 +67,11 @@ class Attempt(NamedTuple):
 
 
 def best_attempt(
-    work: Work, attempt: Callable[[Way], Attempt], compile_copy: Callable[[Submission], Work]
-) -> Attempt:
-    way, best = _trusted(Way(work), attempt)
+    work: BuiltSubmission,
+    attempt: Callable[[RunVariant], GradingPass],
+    compile_copy: Callable[[Submission], BuiltSubmission],
+) -> GradingPass:
+    way, best = _trusted(RunVariant(work), attempt)
     for vary in variations(compile_copy):
         if not (best.lost and best.samples):
             break
@@ -85,7 +87,9 @@ def best_attempt(
     return _under_other_fills(best, attempt)
 
 
-def _under_other_fills(best: Attempt, attempt: Callable[[Way], Attempt]) -> Attempt:
+def _under_other_fills(
+    best: GradingPass, attempt: Callable[[RunVariant], GradingPass]
+) -> GradingPass:
     """Adds what each fill loses. A variable that has changed the verdict once is filled no more."""
     way, findings = best.way, best.examination.findings
     # After a memory error, any value may be read by mistake.
@@ -117,11 +121,11 @@ def _under_other_fills(best: Attempt, attempt: Callable[[Way], Attempt]) -> Atte
 
 
 def variations(
-    compile_copy: Callable[[Submission], Work],
-) -> list[Callable[[Way, Sequence[Transcript]], Way | None]]:
+    compile_copy: Callable[[Submission], BuiltSubmission],
+) -> list[Callable[[RunVariant, Sequence[Transcript]], RunVariant | None]]:
     """Each changes one thing about a way, if these games give a reason to."""
 
-    def with_other_settings(way: Way, _: object) -> Way | None:
+    def with_other_settings(way: RunVariant, _: object) -> RunVariant | None:
         settings = tuple(way.build.other_settings())
         return (
             way._replace(options=dataclasses.replace(way.options, settings=settings))
@@ -129,30 +133,33 @@ def variations(
             else None
         )
 
-    def with_asides(way: Way, games: Sequence[Transcript]) -> Way | None:
+    def with_asides(way: RunVariant, games: Sequence[Transcript]) -> RunVariant | None:
         spec = way.build.spec
         typed = [
             one for one in games if one.outputs and one.game.piped is None and not one.game.hidden
         ]
-        finder = AsideFinder(way.build.executable, prompts_of(spec), spec.answers)
+        finder = ExtraPromptFinder(way.build.executable, prompts_of(spec), spec.answers)
         options = finder.find(way.options, typed[:_MAX_SAMPLES]) if typed else way.options
         return None if options == way.options else way._replace(options=options)
 
-    def with_a_mended_copy(way: Way, _: object) -> Way | None:
+    def with_a_mended_copy(way: RunVariant, _: object) -> RunVariant | None:
         mended = way.build.language.mend(way.work.submission)
         if mended is None or not (work := compile_copy(mended.submission)).is_built:
             return None
-        return Way(work, way.options, mended.mistake)
+        return RunVariant(work, way.options, mended.mistake)
 
     return [with_other_settings, with_asides, with_a_mended_copy]
 
 
 def way_that_gave(
-    example: Example, game: Game, work: Work, compile_copy: Callable[[Submission], Work]
-) -> Way:
+    example: Example,
+    game: Game,
+    work: BuiltSubmission,
+    compile_copy: Callable[[Submission], BuiltSubmission],
+) -> RunVariant:
     """The way in which a game goes as in an example; or else the usual way."""
 
-    def play(way: Way) -> Transcript:
+    def play(way: RunVariant) -> Transcript:
         with Runner(way.build.executable, way.options) as program:
             return program.play(game)
 
@@ -160,7 +167,7 @@ def way_that_gave(
         turns = make_example(played, {}, "", "").turns[-2:]
         return [one.printed for one in turns] == [one.printed for one in example.turns[-2:]]
 
-    ways = [Way(work)]
+    ways = [RunVariant(work)]
     for vary in () if is_alike(usual := play(ways[0])) else variations(compile_copy):
         for varied in filter(None, [vary(way, [usual]) for way in ways]):
             if is_alike(play(varied)):
@@ -172,7 +179,9 @@ def way_that_gave(
     return next((way for way in refilled if is_alike(play(way))), ways[0])
 
 
-def _trusted(way: Way, attempt: Callable[[Way], Attempt]) -> tuple[Way, Attempt]:
+def _trusted(
+    way: RunVariant, attempt: Callable[[RunVariant], GradingPass]
+) -> tuple[RunVariant, GradingPass]:
     """Plays at the terminal if bulk play misled, and with whole limits if a game was hurried."""
     while True:
         done, options = attempt(way), way.options
@@ -187,8 +196,8 @@ def _trusted(way: Way, attempt: Callable[[Way], Attempt]) -> tuple[Way, Attempt]
 
 
 def _charged_for_mending(
-    as_written: Attempt, mended: Attempt, mistake: Failure, spec: Spec
-) -> Attempt:
+    as_written: GradingPass, mended: GradingPass, mistake: Failure, spec: Spec
+) -> GradingPass:
     """The mistake costs the wording item; where there is none, the items that it spoilt."""
     if not (spoilt := [check for check in as_written.lost if check not in mended.lost]):
         return as_written

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from grader.errors import GraderError
-from grader.explain.endings import describe_ending
-from grader.explain.examples import make_example
 from grader.judge.evidence import Evidence, Sighting
+from grader.output.endings import describe_ending
+from grader.output.examples import make_example
 from grader.results.findings import Cause, Failure, Figure, Finding, Note
 from grader.run.transcript import Transcript
 from grader.spec.model import Spec

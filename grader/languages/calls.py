@@ -36,7 +36,7 @@ class CallCode(NamedTuple):
         return names_in(" ".join([self.setup, self.expression, self.raises, *lists]))
 
 
-class Misfit(NamedTuple):
+class CallCompileError(NamedTuple):
     """Why a call does not compile."""
 
     message: str
@@ -48,7 +48,7 @@ class Caller(NamedTuple):
     build: Build
     request: Callable[[int, Mapping[str, Any]], str]
     """The line that asks for a call, by its index, with these values in its variables."""
-    misfits: Mapping[int, Misfit] = {}
+    misfits: Mapping[int, CallCompileError] = {}
     """The calls that were left out, by index. One of each check has the reason."""
 
 
@@ -74,14 +74,15 @@ def numbered_request(index: int, values: Mapping[str, Any]) -> str:
 
 
 def without_misfits(
-    calls: Sequence[CallCode], attempt: Callable[[Sequence[int]], Mapping[int, Misfit] | str]
-) -> dict[int, Misfit]:
+    calls: Sequence[CallCode],
+    attempt: Callable[[Sequence[int]], Mapping[int, CallCompileError] | str],
+) -> dict[int, CallCompileError]:
     """Builds until it works, leaving out each check with a call that does not compile.
 
     `attempt` builds the calls with these indexes. It gives those that are at fault, or else the
     compiler's words if it failed for another reason.
     """
-    misfits: dict[int, Misfit] = {}
+    misfits: dict[int, CallCompileError] = {}
     while True:
         lost = {calls[index].check for index in misfits}
         kept = [index for index, call in enumerate(calls) if call.check not in lost]

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from grader.languages.source import Source, Variable
-from grader.run.tracing import VALUES
 from grader.source.tree import ASSIGNMENTS, LOOPS, around, condition_of, heads_of, line_of, walk
+
+VALUES = 4
+"""How many values are recorded at one site."""
 
 
 class Watched(NamedTuple):

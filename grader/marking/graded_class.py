@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from grader.batch.remembered import kept_roster
 from grader.errors import InputError
-from grader.intake.mark_files import marker_paths, read_marks
 from grader.intake.roster import read_roster
 from grader.marking.anonymous import ClassNames
 from grader.marking.split import SPLIT, read_split
@@ -19,6 +18,7 @@ from grader.report.insight import ClassInsight, Mistake
 from grader.report.questions import ClassQuestion, class_questions
 from grader.results.class_marks import given_in, unused_marks
 from grader.results.hand_marks import worth_of
+from grader.results.mark_files import marker_paths, read_marks
 from grader.results.marks import with_marks, without_marks
 from grader.results.overrides import MarkFile, Overrides
 from grader.results.stored import Results, StudentResult, read_results, results_file

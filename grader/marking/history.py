@@ -13,7 +13,7 @@ from grader.results.findings import Record
 from grader.results.overrides import FORMAT, MarkFile
 
 
-class Step(Record, frozen=True):
+class HistoryStep(Record, frozen=True):
     """A change: those entries of the file that it touched, as they were and as it left them."""
 
     student: str
@@ -52,14 +52,14 @@ class Step(Record, frozen=True):
 
 class _History(Record, frozen=True):
     format: int
-    steps: tuple[Step, ...]
+    steps: tuple[HistoryStep, ...]
 
 
-def step_between(old: MarkFile, new: MarkFile, student: str, label: str, tab: str) -> Step:
-    return Step(student, label, _differing(old, new), _differing(new, old), tab)
+def step_between(old: MarkFile, new: MarkFile, student: str, label: str, tab: str) -> HistoryStep:
+    return HistoryStep(student, label, _differing(old, new), _differing(new, old), tab)
 
 
-def read_steps(path: Path) -> list[Step]:
+def read_steps(path: Path) -> list[HistoryStep]:
     """Returns no steps if the record is missing or damaged, since the marks do not depend on it."""
     with contextlib.suppress(OSError, ValueError):
         history = msgspec.json.decode(path.read_bytes(), type=_History)
@@ -67,7 +67,7 @@ def read_steps(path: Path) -> list[Step]:
     return []
 
 
-def write_steps(path: Path, steps: list[Step]) -> None:
+def write_steps(path: Path, steps: list[HistoryStep]) -> None:
     write_whole(path, msgspec.json.encode(_History(FORMAT, tuple(steps))), is_durable=True)
 
 

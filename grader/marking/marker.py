@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from grader.errors import InputError
 from grader.files import read_bytes, write_whole
-from grader.intake.mark_files import MARKS
 from grader.marking.file_text import file_text
 from grader.marking.graded_class import GradedClass
-from grader.marking.history import Step, read_steps, step_between, write_steps
+from grader.marking.history import HistoryStep, read_steps, step_between, write_steps
+from grader.results.mark_files import MARKS
 from grader.results.overrides import FORMAT, MAX_BYTES, MarkFile
 from grader.text import decode, to_utf8
 
@@ -47,7 +47,7 @@ class Marker:
             write_steps(self._history, [*read_steps(self._history)[-_MAX_STEPS:], step])
             self._write(changed)
 
-    def undo(self, tab: str) -> Step:
+    def undo(self, tab: str) -> HistoryStep:
         """Takes back the last change made in a tab. Raises `InputError` if that would lose another."""
         steps = read_steps(self._history)
         if steps and steps[-1].is_undone_in(self.file):
@@ -69,7 +69,7 @@ class Marker:
         write_steps(self._history, steps)
         return step
 
-    def _refuse_if_in_use(self, step: Step) -> None:
+    def _refuse_if_in_use(self, step: HistoryStep) -> None:
         """Raises if a comment that the step brought into the file has since gone to others."""
         file = step.undone(self.file)
         entries = (*file.students.values(), *file.groups.values())

@@ -12,12 +12,12 @@ import yaml
 from grader.batch.remembered import kept_roster
 from grader.errors import InputError
 from grader.files import write_whole
-from grader.intake.mark_files import MARKS, score_heading
 from grader.intake.roster import read_roster
-from grader.intake.sheet import heading_key
 from grader.report.grades_csv import as_text_cell
 from grader.results import overrides
+from grader.results.mark_files import MARKS, score_heading
 from grader.results.stored import Results, StudentResult
+from grader.sheet import heading_key
 from grader.spec.document import Document
 from grader.spec.node import Node
 from grader.text import suggest

@@ -4,7 +4,7 @@ import itertools
 import re
 from typing import Literal, NamedTuple
 
-from grader.explain.differences import differences
+from grader.output.differences import differences
 from grader.results.findings import Example
 from grader.text import count, escape, is_invisible, shared_length, visible
 

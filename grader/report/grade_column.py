@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from grader.errors import InputError
 from grader.intake.lms import SYSTEMS
 from grader.intake.lms.lms import GradeColumns, Lms
-from grader.intake.sheet import Sheet, heading_key
+from grader.sheet import Sheet, heading_key
 from grader.text import listing
 
 

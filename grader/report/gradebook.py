@@ -8,9 +8,9 @@ from typing import NamedTuple
 from grader.errors import InputError
 from grader.intake.lms import SYSTEMS
 from grader.intake.roster import Roster
-from grader.intake.sheet import Sheet
 from grader.report.grade_column import column_for, column_named, grade_columns, lms_of
 from grader.results.stored import Results, StudentResult
+from grader.sheet import Sheet
 from grader.text import count, listing
 
 _MAX_NAMED = 12

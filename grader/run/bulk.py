@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from grader.run.process import Command, Process
 from grader.run.transcript import Ending, Game, Transcript, conclude
 from grader.run.usage import slowness
-from grader.run.watchdog import CHECK_SECONDS, Allowance, Budget, Watchdog
+from grader.run.watchdog import CHECK_SECONDS, Budget, TurnLimits, Watchdog
 from grader.run.watched import Exposed
 from grader.run.wire import GameRecord, Unsuited, decode_calls, encode_game, read_names, read_record
 
@@ -24,7 +24,7 @@ _MAX_MICROSECONDS = 2**32 - 1
 
 class BulkPlayer(contextlib.ExitStack):
     def __init__(
-        self, command: Command, exposed: Exposed, allowance: Allowance, takes_reports: bool
+        self, command: Command, exposed: Exposed, allowance: TurnLimits, takes_reports: bool
     ) -> None:
         super().__init__()
         self.folder, self._takes_reports = command.folder, takes_reports
@@ -36,7 +36,7 @@ class BulkPlayer(contextlib.ExitStack):
             self.close()
             raise
 
-    def _start(self, command: Command, allowance: Allowance) -> None:
+    def _start(self, command: Command, allowance: TurnLimits) -> None:
         self._socket, theirs = socket.socketpair()
         self.enter_context(self._socket)
         with theirs, contextlib.ExitStack() as files:
@@ -48,7 +48,7 @@ class BulkPlayer(contextlib.ExitStack):
         self._watchdog = Watchdog(self.enter_context(process), allowance)
 
     def play(
-        self, games: Sequence[Game], allowance: Allowance, budget: Budget, into: list[Transcript]
+        self, games: Sequence[Game], allowance: TurnLimits, budget: Budget, into: list[Transcript]
     ) -> None:
         """Stops early after a runaway or a sanitizer's report, or when the budget is spent."""
         records = self.records((encode_game(one, self.names) for one in games), allowance, budget)
@@ -56,7 +56,7 @@ class BulkPlayer(contextlib.ExitStack):
             into.append(self._transcript(game, record, allowance))
 
     def records(
-        self, games: Iterable[bytes], allowance: Allowance, budget: Budget
+        self, games: Iterable[bytes], allowance: TurnLimits, budget: Budget
     ) -> Iterator[GameRecord]:
         sent = self._send(games, allowance, budget)
         # The server times each turn itself; this only stops a program that disarms its timer.
@@ -72,7 +72,7 @@ class BulkPlayer(contextlib.ExitStack):
                 raise Unsuited
             yield record
 
-    def _send(self, games: Iterable[bytes], allowance: Allowance, budget: Budget) -> int:
+    def _send(self, games: Iterable[bytes], allowance: TurnLimits, budget: Budget) -> int:
         """As many games as the server has room for."""
         body, sent = bytearray(), 0
         for encoded in games:
@@ -113,7 +113,7 @@ class BulkPlayer(contextlib.ExitStack):
                 return more
         raise Unsuited
 
-    def _transcript(self, game: Game, record: GameRecord, allowance: Allowance) -> Transcript:
+    def _transcript(self, game: Game, record: GameRecord, allowance: TurnLimits) -> Transcript:
         ending, code, peak_bytes, outputs, recorded, report = record
         if peak_bytes > allowance.memory_bytes:
             ending, code = Ending.MEMORY_LIMIT, 0

@@ -18,9 +18,9 @@ from grader.run.bulk import BulkPlayer
 from grader.run.machine import Access, Machine
 from grader.run.options import PlayOptions
 from grader.run.process import Command
-from grader.run.terminal import Signs, Terminal
+from grader.run.terminal import Terminal, WaitDetection
 from grader.run.transcript import CLOSING_PRESSES, Chance, Ending, Game, Transcript
-from grader.run.watchdog import BLOCK_BYTES, Allowance, Budget
+from grader.run.watchdog import BLOCK_BYTES, Budget, TurnLimits
 from grader.run.watched import Exposed
 from grader.spec.model import Limits
 
@@ -59,15 +59,15 @@ class Executable:
     describe_crash: Callable[[Transcript], str] = lambda transcript: ""
     exposed: Exposed = dataclasses.field(default_factory=Exposed)
 
-    def allowance(self, cpu_seconds: float, wall_seconds: float) -> Allowance:
+    def allowance(self, cpu_seconds: float, wall_seconds: float) -> TurnLimits:
         limits = self.limits
         memory_bytes = (limits.memory_mb + self.runtime_memory_mb) << 20
-        return Allowance(
+        return TurnLimits(
             cpu_seconds, wall_seconds, memory_bytes, self._file_bytes, limits.output_kb << 10
         )
 
     def play(
-        self, game: Game, options: PlayOptions, allowance: Allowance, budget: Budget
+        self, game: Game, options: PlayOptions, allowance: TurnLimits, budget: Budget
     ) -> Transcript:
         """Plays one game at a terminal."""
         with self.open(game, options, allowance, budget) as (_, finish):
@@ -75,7 +75,7 @@ class Executable:
 
     @contextlib.contextmanager
     def open(
-        self, game: Game, options: PlayOptions, allowance: Allowance, budget: Budget | None = None
+        self, game: Game, options: PlayOptions, allowance: TurnLimits, budget: Budget | None = None
     ) -> Iterator[tuple[Terminal, Callable[[], Transcript]]]:
         """Starts the program in a folder of its own. Gives its terminal, and the way to finish."""
         with (
@@ -84,7 +84,7 @@ class Executable:
                 self._command(scratch, game, options),
                 game,
                 self.allowance_for(game, allowance),
-                signs=Signs(bool(self.notices), self.machine.exact_waiting),
+                signs=WaitDetection(bool(self.notices), self.machine.exact_waiting),
                 asides=options.asides,
                 capture_errors=self.is_sanitized,
             ) as terminal,
@@ -94,7 +94,7 @@ class Executable:
                 lambda: self.completed(terminal.play(budget or Budget(math.inf)), scratch),
             )
 
-    def allowance_for(self, game: Game, usual: Allowance) -> Allowance:
+    def allowance_for(self, game: Game, usual: TurnLimits) -> TurnLimits:
         """With room for what the game gives, and expects."""
         given = sum(len(data) + BLOCK_BYTES for _, data in game.files) * len(self.homes)
         return dataclasses.replace(
@@ -116,7 +116,7 @@ class Executable:
         return transcript
 
     @contextlib.contextmanager
-    def serve(self, options: PlayOptions, allowance: Allowance) -> Iterator[BulkPlayer]:
+    def serve(self, options: PlayOptions, allowance: TurnLimits) -> Iterator[BulkPlayer]:
         with self.folder_for(Game()) as scratch:
             command = self._command(scratch, Game(), options, in_bulk=True)
             with BulkPlayer(

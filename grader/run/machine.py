@@ -17,7 +17,7 @@ from grader.run.prebuilt import build_trusted, cache_folder, find_tool, prebuilt
 from grader.run.process import Command
 from grader.run.sandbox import readable_paths
 from grader.run.tools import ToolRun
-from grader.run.watchdog import Allowance
+from grader.run.watchdog import TurnLimits
 from grader.spec.assignment import BUNDLED, PACKAGE
 from grader.spec.model import Spec
 
@@ -84,7 +84,7 @@ class Machine:
             data_bytes=2 * _TOOL_MEMORY_BYTES * caps_memory,
             cpu_seconds=int(cpu_seconds) + 2,
         )
-        allowance = Allowance(
+        allowance = TurnLimits(
             cpu_seconds, _TOOL_WALL_SECONDS, _TOOL_MEMORY_BYTES, _TOOL_FILE_BYTES, _TOOL_LOG_BYTES
         )
         return ToolRun(command, allowance)

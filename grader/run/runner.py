@@ -12,7 +12,7 @@ from grader.run.executable import Executable
 from grader.run.options import PlayOptions
 from grader.run.session import Session
 from grader.run.transcript import Chance, Ending, Game, Transcript
-from grader.run.watchdog import Allowance, Budget
+from grader.run.watchdog import Budget, TurnLimits
 from grader.run.watched import Signature
 from grader.run.wire import Layout, Unsuited
 
@@ -300,7 +300,7 @@ class Runner(contextlib.AbstractContextManager["Runner"]):
         is_cut = self._runaways and self._options.saves_time
         return 0.25 * 0.6 ** (self._runaways - 1) if is_cut else 1
 
-    def _allowance(self, share: float) -> Allowance:
+    def _allowance(self, share: float) -> TurnLimits:
         limits = self._executable.limits
         seconds = (limits.cpu_seconds, limits.wall_seconds)
         usual_game = self._seconds_timed / max(self._games_timed, 1)

@@ -28,7 +28,7 @@ from grader.errors import GraderError
 from grader.run import notices, procfs
 from grader.run.process import Command, Process
 from grader.run.transcript import CLOSING_PRESSES, END_OF_INPUT, Ending, Game, Transcript, conclude
-from grader.run.watchdog import CHECK_SECONDS, Allowance, Budget, Watchdog
+from grader.run.watchdog import CHECK_SECONDS, Budget, TurnLimits, Watchdog
 
 QUIET_SECONDS = 0.15
 _FIRST_POLL_SECONDS = 0.00005
@@ -40,7 +40,7 @@ _PIECE_BYTES = 1000
 _HAND_OVER = b"\x04"
 
 
-class Signs(NamedTuple):
+class WaitDetection(NamedTuple):
     """How it can be known that a program waits."""
 
     has_notices: bool
@@ -55,9 +55,9 @@ class Terminal(contextlib.ExitStack):
         self,
         command: Command,
         game: Game,
-        allowance: Allowance,
+        allowance: TurnLimits,
         *,
-        signs: Signs,
+        signs: WaitDetection,
         asides: Sequence[tuple[str, str]] = (),
         capture_errors: bool = False,
     ) -> None:
@@ -97,7 +97,7 @@ class Terminal(contextlib.ExitStack):
     def reply(self) -> bytes:
         return bytes(self._driver.outputs[-1])
 
-    def type(self, move: str, allowance: Allowance | None = None) -> None:
+    def type(self, move: str, allowance: TurnLimits | None = None) -> None:
         self._moves.append(move)
         self._press(move, allowance or self._allowance)
 
@@ -117,7 +117,7 @@ class Terminal(contextlib.ExitStack):
         game = self._game if self._game.moves else replace(self._game, moves=tuple(self._moves))
         return conclude(game, self.outputs, *self._state, report=report)
 
-    def _press(self, line: str, allowance: Allowance) -> None:
+    def _press(self, line: str, allowance: TurnLimits) -> None:
         self._counter.write(b".")
         self._driver.start_turn(allowance)
         self._state = self._driver.answer(self._asides, self._driver.type(line))
@@ -134,7 +134,7 @@ def _configure(terminal: int) -> None:
 
 class _Driver:
     def __init__(
-        self, process: Process, master: int, slave: int, allowance: Allowance, signs: Signs
+        self, process: Process, master: int, slave: int, allowance: TurnLimits, signs: WaitDetection
     ) -> None:
         self.outputs = [bytearray()]
         self._process = process
@@ -149,7 +149,7 @@ class _Driver:
             )
         self.watchdog = Watchdog(process, allowance)
 
-    def start_turn(self, allowance: Allowance) -> None:
+    def start_turn(self, allowance: TurnLimits) -> None:
         self.outputs.append(bytearray())
         self.watchdog.start_turn(allowance)
 

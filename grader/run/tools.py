@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.run.process import Command, Process
 from grader.run.transcript import Ending
-from grader.run.watchdog import Allowance, Watchdog
+from grader.run.watchdog import TurnLimits, Watchdog
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class ToolResult:
 class ToolRun:
     """A tool that works in the background until its result is asked for."""
 
-    def __init__(self, command: Command, allowance: Allowance) -> None:
+    def __init__(self, command: Command, allowance: TurnLimits) -> None:
         self._allowance = allowance
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         try:

@@ -19,7 +19,7 @@ BLOCK_BYTES = 4096
 
 
 @dataclass(frozen=True)
-class Allowance:
+class TurnLimits:
     """Times and output are for one turn."""
 
     cpu_seconds: float
@@ -37,12 +37,12 @@ class Budget:
 
 
 class Watchdog:
-    def __init__(self, process: Process, allowance: Allowance) -> None:
+    def __init__(self, process: Process, allowance: TurnLimits) -> None:
         self._process, self._usage = process, meter_for(process.pid)
         self.cpu_seconds_seen = 0.0
         self.start_turn(allowance)
 
-    def start_turn(self, allowance: Allowance) -> None:
+    def start_turn(self, allowance: TurnLimits) -> None:
         self.allowance = allowance
         self._started = self._checked = time.monotonic()
         self._cpu_at_start: float | None = None

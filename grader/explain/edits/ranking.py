@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from grader.explain.differences import differences
 from grader.explain.edits.expressions import expression_edits
 from grader.explain.edits.statements import function_edits, line_break_edits, statement_edits
 from grader.explain.edits.texts import spacing_edits, text_edits
 from grader.explain.places import shown_in
 from grader.explain.probed import Subject, Test
+from grader.explain.tracing import Traced
 from grader.languages.source import Edit, Source
-from grader.run.tracing import Traced
+from grader.output.differences import differences
 from grader.run.transcript import Ending
 from grader.source.tree import above
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from grader.explain.differences import Difference
 from grader.languages.formats import CODE
 from grader.languages.source import Edit, Source, replacing
+from grader.output.differences import Difference
 from grader.source.tree import STRINGS, heads_of, walk
 
 _ESCAPES = {"\n": "\\n", "\t": "\\t", "\\": "\\\\", '"': '\\"', "'": "\\'"}

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from grader.intake.attempts import Attempt, Tops, inside
 from grader.intake.lms.lms import GradeColumns, Lms, Respelt
-from grader.intake.sheet import Row, Sheet
 from grader.languages import LANGUAGES
+from grader.sheet import Row, Sheet
 
 _UPLOAD = re.compile(
     r"(?P<slug>.*?)_(?P<late>(?i:LATE)_)?(?P<key>\d+)_(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.intake.attempts import Attempt, Tops
-from grader.intake.sheet import Row, Sheet
+from grader.sheet import Row, Sheet
 
 GradeColumns = dict[int, tuple[str, str]]
 """Each column that takes a grade, with its title and its maximum if the heading gives one."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from grader.intake.attempts import Attempt, Tops, inside
 from grader.intake.lms.lms import GradeColumns, Lms
-from grader.intake.sheet import Row, Sheet
+from grader.sheet import Row, Sheet
 
 _FOLDER = re.compile(r"(?P<name>[^_]+)_(?:(?P<key>\d+)_)?assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 _EXTENSION = re.compile(r"Extension granted until:? (.+?)(?: - |$)", re.I)

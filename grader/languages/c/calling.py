@@ -5,7 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from grader.languages.c.driver import DriverText, Struct, structs_in
 from grader.languages.c.native_build import NativeBuild
-from grader.languages.calls import CallCode, Caller, Misfit, numbered_request, without_misfits
+from grader.languages.calls import (
+    CallCode,
+    CallCompileError,
+    Caller,
+    numbered_request,
+    without_misfits,
+)
 from grader.run.tools import ToolResult
 from grader.source.facts import Facts
 from grader.text import decode
@@ -54,7 +60,7 @@ class _Driver(NativeBuild):
         )
         self._structs: list[Struct] = [*{one.type: one for one in found}.values()][:_MAX_STRUCTS]
 
-    def attempt(self, calls: Mapping[int, CallCode]) -> Mapping[int, Misfit] | str:
+    def attempt(self, calls: Mapping[int, CallCode]) -> Mapping[int, CallCompileError] | str:
         while True:
             text = self._text.write(self._included, self._defined, self._structs, calls)
             (self.folder / _DRIVER).write_text(text)
@@ -161,9 +167,11 @@ def _errors(log: str) -> Iterable[tuple[str, int, str]]:
         yield kind, int(index), error[3]
 
 
-def _misfit(message: str) -> Misfit:
+def _misfit(message: str) -> CallCompileError:
     found = _MISSING.search(message)
-    return Misfit(re.sub(r" \[-W.*\]$", "", message), (found[1] or found[2]) if found else "")
+    return CallCompileError(
+        re.sub(r" \[-W.*\]$", "", message), (found[1] or found[2]) if found else ""
+    )
 
 
 def _plain(symbol: str) -> str:

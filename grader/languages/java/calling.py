@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from grader.languages.calls import (
     CallCode,
+    CallCompileError,
     Caller,
-    Misfit,
     numbered_request,
     with_names_replaced,
     without_misfits,
@@ -63,7 +63,7 @@ class _Driver:
         last = _LAST_CALL.search(re.sub(r'"(?:\\.|[^"\\])*"', '""', call.expression))
         return last is not None and self._gives_value.get(last[1]) is False
 
-    def attempt(self, kept: Sequence[int]) -> Mapping[int, Misfit] | str:
+    def attempt(self, kept: Sequence[int]) -> Mapping[int, CallCompileError] | str:
         while True:
             lines = list(self._lines(kept))
             (self._build.folder / _FILE).write_text("\n".join(text for _, text in lines))
@@ -80,7 +80,9 @@ class _Driver:
             } & self._statements
             if not (void or valued):
                 misfits = {
-                    at: Misfit(one.message, one.missing) for at, one in reversed(errors) if at >= 0
+                    at: CallCompileError(one.message, one.missing)
+                    for at, one in reversed(errors)
+                    if at >= 0
                 }
                 return misfits or decode(result.log) or result.ending.value
             self._statements = self._statements - valued | void

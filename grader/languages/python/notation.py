@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from grader.languages.calls import CallCode, Misfit
+from grader.languages.calls import CallCode, CallCompileError
 from grader.languages.notation import Notation
 from grader.languages.values import Value, value_of
 
@@ -26,13 +26,13 @@ class PythonNotation(Notation):
         except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             return super().parse(text)  # A spec for several languages may say `true`.
 
-    def misfit_in(self, error: str) -> Misfit | None:
+    def misfit_in(self, error: str) -> CallCompileError | None:
         if found := re.match(
             r"NameError: name '(\w+)'|AttributeError: (?!'NoneType).* no attribute '(\w+)'", error
         ):
-            return Misfit(error, found[1] or found[2])
+            return CallCompileError(error, found[1] or found[2])
         return (
-            Misfit(error.partition(": ")[2])
+            CallCompileError(error.partition(": ")[2])
             if re.match(r"TypeError: .*\(\) .*argument", error)
             else None
         )

@@ -1,0 +1,107 @@
+"""`model`: the rules of a game, from which the engine plans, plays and judges."""
+
+from collections.abc import Collection
+
+from grader.checks.model.loaded_model import LoadedModel, rulebook_of, wording_problems
+from grader.checks.model.playing import play_model
+from grader.checks.model.wording import WORDING
+from grader.checks.spec_code.endless import stopping_endless_loops
+from grader.errors import SpecError
+from grader.judge.check import Check, ClassContext, RunContext
+from grader.run.transcript import Ending, Game, Transcript
+from grader.spec.document import Down, Place, Problems
+from grader.spec.model import Spec
+from grader.spec.script import Script
+from grader.spec.tests import ScriptedGame
+
+
+class Modelled(Check):
+    @staticmethod
+    def applies_to(spec: Spec) -> bool:
+        return spec.model is not None
+
+    def problems(self) -> Problems:
+        if self.spec.secret:
+            yield ("secret",), "a model draws its own secret, with screen.draw(); remove this"
+        yield from (problems := list(wording_problems(self.assignment)))
+        if problems:
+            return
+        with stopping_endless_loops("model"):
+            book = rulebook_of(self.assignment)
+        scripts = iter(book.scripts)
+        for index, game in enumerate(self.spec.games):
+            if not game.item:
+                yield from _disagreements(book, *next(scripts), ("games", index))
+        if not book.survey.can_end:
+            yield (
+                ("model",),
+                "no game of the model ever ends; is screen.end() reached by the moves that it lists?",
+            )
+        for name in self.spec.wording:
+            if name not in book.survey.owners and not self.spec.referee:
+                yield (
+                    ("wording", name),
+                    f'no game of the model says "{name}"; if it is rare, add a game that shows it',
+                )
+
+    def decides(self) -> Collection[str]:
+        if any(wording_problems(self.assignment)):
+            return [check for item in self.spec.rubric for check in item.checks]
+        return [*rulebook_of(self.assignment).survey.items, *self.spec.checked_by("wording")]
+
+    def prepare(self, shared: ClassContext) -> None:
+        book = rulebook_of(self.assignment)
+        for deal in book.survey.deals:
+            for one, other, *_ in book.probes(deal).look_alikes():
+                raise SpecError(
+                    f"{self.assignment.path}: the secrets {one} and {other} get the same replies, so a "
+                    "program's secret can be neither learnt nor steered. Let the game show it when it "
+                    'ends, or list moves that tell secrets apart in the model\'s "probes". Replies '
+                    "count only up to the first value that the program chooses."
+                )
+
+    def judge(self, play: RunContext) -> None:
+        with stopping_endless_loops("model"):
+            model = rulebook_of(self.assignment).model
+            play_model(model, play.program, self.spec, play.shared.seed, play.verdict)
+
+
+def _disagreements(book: LoadedModel, game: ScriptedGame, script: Script, place: Place) -> Problems:
+    """A scripted game is reviewed as if a program had played it."""
+    deals = book.survey.deals
+    if game.secret is not None and not any(deal.draw._allows(game.secret) for deal in deals):
+        yield (*place, "secret"), book.survey.no_such_secret(game.secret)
+        return
+    ending = Ending.EXITED if game.ends else Ending.WAITING
+    # YAML's `|` adds a line break, which a last prompt cannot have.
+    outputs = *script.outputs[:-1], script.outputs[-1].removesuffix("" if game.ends else "\n")
+    played = Transcript(Game(script.moves), tuple(one.encode() for one in outputs), ending)
+    review = book.reviewer().review(played, game.secret)
+    turn = review.flaws[0][0] if review.flaws else len(review.turns)
+    if turn == len(script.outputs):
+        return
+    down = 1 + sum(text.count("\n") + 1 for text in script.outputs[:turn])
+    if not review.flaws:
+        lacks_secret = deals and game.secret is None
+        why = (
+            'give this game its "secret"' if lacks_secret else "the model does not allow this move"
+        )
+        yield (*place, "transcript", Down(max(down - 1, 1))), why
+        return
+    position, move, step = review.turns[turn]
+    flaw, output = review.flaws[0][1], played.outputs[turn]
+    right = book.rules.text(
+        (step if flaw.kind == WORDING else book.reader.as_due(position, move, output)).lines
+    )
+    for more, (line, wanted) in enumerate(
+        zip([*output.decode().split("\n"), ""], [*right.split("\n"), ""], strict=False)
+    ):
+        if line != wanted:
+            yield (
+                (*place, "transcript", Down(down + more)),
+                f'by the rules and "wording", this line should show "{wanted}"',
+            )
+            return
+    ending_advice = 'the game goes on; add "ends: false"' if game.ends else "the game is over here"
+    why = flaw.summary or ending_advice
+    yield (*place, "transcript", Down(down)), why

@@ -1,0 +1,126 @@
+"""Judges whether a match's secrets and streams were drawn fairly."""
+
+from collections.abc import Sequence
+
+from grader.checks.model.model import Wrong
+from grader.checks.model.model_run import LearntSecret, ModelRun
+from grader.checks.model.review import Review
+from grader.judge.engine_verdict import evidence_of
+from grader.judge.verdict import Verdict
+from grader.randomness.dealer import ordinary
+from grader.randomness.fairness import SLOW_SEED, Bounds, stream_fault
+from grader.randomness.kinds import OneOf
+from grader.results.findings import Cause
+from grader.run.transcript import Chance, Game
+from grader.text import count
+
+_REDRAWN = Cause("secret-redrawn", "The secret is drawn inside the game's loop, not before it.")
+_RUNS_IN_A_BATCH = 64
+_FIRST_EXTRA_RUN = 1 << 16
+_MAX_RUNS_FOR_A_DRAW = 4
+
+
+def judge_draws(match: ModelRun, verdict: Verdict, seed: int) -> None:
+    for secret in match.secrets:
+        _judge_secret(match, secret, verdict)
+    for stream in match.book.survey.streams:
+        _StreamJudge(match, stream, seed).judge(verdict)
+
+
+def _judge_secret(match: ModelRun, secret: LearntSecret, verdict: Verdict) -> None:
+    item, dealer, program = secret.deal.draw.item, secret.dealer, match.program
+    if not (item and dealer.sample):
+        return
+    evidence_of(verdict).draw_checks.add(item)
+    verdict.passed(item, f"{len(dealer.sample):,} secrets drawn")
+    if secret.change:
+        game, first, later = secret.change
+        summary = f"The secret changes during a game: it is {first} at first, and then {later}."
+        verdict.fail(item, summary, program.play(game), cause=_REDRAWN)
+    if dealer.why_undecided:
+        verdict.cannot_tell(item, dealer.why_undecided)
+    if secret.unfair:
+        shown = min(dealer.sample, key=secret.deal.draw._allows)
+        game = secret.probes.game(0, dealer.drawn[shown])
+        wrong = Wrong(item, "draw", "", (), None, {}, {"secret": shown})
+        figures = match.book.rules.model.explain(wrong).figures
+        summary, cause, _ = secret.unfair
+        verdict.fail(item, summary, program.play(game), cause=cause, figures=figures)
+
+
+class _StreamJudge:
+    """For a draw that is made again and again, such as a die."""
+
+    def __init__(self, match: ModelRun, stream: OneOf, seed: int) -> None:
+        self._match, self._stream, self._seed = match, stream, seed
+        self._bounds = Bounds(stream)
+
+    def judge(self, verdict: Verdict) -> None:
+        match, item = self._match, self._stream.item
+        walks = match.explorer.walks.values() if match.explorer else []
+        unsteered = {one.game.game.chance: one for one in walks if not one.game.game.chance.draws}
+        runs = [self._drawn(one) for one in unsteered.values()]
+        if not any(runs):
+            return
+        evidence_of(verdict).draw_checks.add(item)
+        longest = max(unsteered.values(), key=lambda one: len(self._drawn(one)))
+        runs = self._with_enough_draws(runs, longest)
+        unfair = stream_fault(self._stream, runs)
+        if unfair is None and self._has_slow_seed(longest):
+            unfair = SLOW_SEED
+        if unfair:
+            first = next(at for at, turn in enumerate(longest.turns) if turn.step.is_free)
+            game = Game(longest.game.moves[: first + 3], longest.game.game.chance)
+            verdict.fail(item, unfair.summary, match.program.play(game), cause=unfair.cause)
+        elif (draws := sum(map(len, runs))) < self._bounds.runs:
+            verdict.cannot_tell(
+                item,
+                f"Only {count(draws, 'draw')} showed: too few to tell if every value can come.",
+            )
+
+    def _with_enough_draws(
+        self, runs: Sequence[tuple[str, ...]], walk: Review
+    ) -> list[tuple[str, ...]]:
+        """The runs, and as many more of the walk's moves as the tests of fairness need."""
+        runs, needed = list(runs), self._bounds.runs
+        while len(runs) < needed * _MAX_RUNS_FOR_A_DRAW:
+            draws, pairs = sum(map(len, runs)), sum(len(run[1:]) for run in runs)
+            if pairs >= needed or (draws >= needed and not pairs):
+                break
+            first = _FIRST_EXTRA_RUN + len(runs)
+            chances = [ordinary(self._seed, first + run) for run in range(_RUNS_IN_A_BATCH)]
+            runs += self._replayed(walk, chances)
+        return runs
+
+    def _has_slow_seed(self, walk: Review) -> bool:
+        if walk.secret is not None or self._bounds.size < 2:
+            return False
+        for number in (3, min(self._bounds.runs_alike(1), 255)):
+            chances = [ordinary(self._seed, 0, later) for later in range(number)]
+            drawn = set(self._replayed(walk, chances))
+            if len(drawn) > 1 or drawn == {()}:
+                return False
+        return True
+
+    def _replayed(self, walk: Review, chances: Sequence[Chance]) -> list[tuple[str, ...]]:
+        """What is drawn when the walk's moves are played with other luck."""
+        match, moves = self._match, walk.game.moves
+        secrets: Sequence[str | None] = [None] * len(chances)
+        for known in match.secrets:
+            if walk.secret is not None and moves[: len(known.deal.opening)] == known.deal.opening:
+                secrets = known.dealer.secrets(chances)
+        games = [
+            Game(match.allowed_part(moves, secret), chance)
+            for secret, chance in zip(secrets, chances, strict=True)
+        ]
+        played = zip(match.program.play_all(games, False), secrets, strict=True)
+        return [self._drawn(match.reviewer.review(game, secret)) for game, secret in played]
+
+    def _drawn(self, review: Review) -> tuple[str, ...]:
+        return tuple(
+            str(line.shown[blank])
+            for turn in review.turns
+            for line in turn.step.lines
+            for blank, due in line.due.items()
+            if line.said and due == self._stream
+        )

@@ -1,0 +1,117 @@
+"""The games that every program gets, if the model leaves it no choice, with their right output.
+
+Working them out takes longer than playing them, so those for the usual secrets are kept on disk.
+"""
+
+import functools
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from grader.checks.model.deep_search import DeepSearch
+from grader.checks.model.loaded_model import LoadedModel
+from grader.checks.model.planner import LONGEST_WALK, Moves, Node, Planner, Walker
+from grader.checks.model.review import ReviewedTurn
+from grader.checks.model.screen import Position
+from grader.checks.spec_code.inputs import are_unchanged, inputs_of_class
+from grader.run.prebuilt import prebuilt
+
+_SHORTEST_WALK = 12
+_TURNS_WORTH_PLAYING = 4000
+_FILE = "plan"
+
+Starts = tuple[tuple[str | None, Moves], ...]
+"""Each a secret, and the moves that lead to its draw."""
+
+
+class RightGame(msgspec.Struct, frozen=True):
+    start: int
+    moves: Moves
+    outputs: tuple[bytes, ...]
+    ends: bool
+    seen: frozenset[tuple[str, str]]
+
+
+class Plan(msgspec.Struct, frozen=True):
+    games: tuple[RightGame, ...]
+    """The long one is last."""
+    cases: int
+    is_complete: bool
+
+
+class _StoredPlan(msgspec.Struct, frozen=True):
+    plan: Plan
+    read: dict[str, str]
+    """What the model had read once the plan was made."""
+
+
+def first_round(book: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
+    """It also tells the book's reviewer that a game which goes just so has no flaw."""
+    plan, reviewer = _kept(book, starts, seed, longest), book.reviewer()
+    for game in plan.games:
+        reviewer.expect(starts[game.start][0], game.moves, game.outputs, game.ends, game.seen)
+    return plan
+
+
+@functools.lru_cache(maxsize=32)
+def _kept(book: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
+    usual = {None, *(secret for deal in book.survey.deals for secret in deal.draw._targets(seed))}
+    if not usual.issuperset(secret for secret, _ in starts):
+        return _work_out(book, starts, seed, longest)
+
+    inputs = inputs_of_class(type(book.model))
+
+    def make(folder: Path) -> None:
+        plan = _work_out(book, starts, seed, longest)
+        (folder / _FILE).write_bytes(msgspec.msgpack.encode(_StoredPlan(plan, inputs.read)))
+
+    conditions = book.identity, sorted(inputs.read.items()), starts, seed, longest
+    key = hashlib.sha256(repr(conditions).encode()).hexdigest()
+    folder = prebuilt(f"plan-{key[:16]}", (), Path(__file__).parent.parent.rglob("*.py"), make)
+    stored = msgspec.msgpack.decode((folder / _FILE).read_bytes(), type=_StoredPlan)
+    if not are_unchanged(stored.read):  # The key lacks a file that is first read while planning.
+        return _work_out(book, starts, seed, longest)
+    inputs.adopt(stored.read)
+    return stored.plan
+
+
+def _work_out(book: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
+    planner, firsts = Planner(book.rules, book.survey, seed, longest), list[Node]()
+    for at, (secret, opening) in enumerate(starts):
+        firsts += filter(
+            None, [planner.note(at, len(opening), opening, _turns(book, secret, opening))]
+        )
+    games = planner.cover()
+    search = DeepSearch(book.rules, planner.claimed, seed)
+    games += [] if planner.is_full else search.games(firsts, planner.longest)
+    spare = _TURNS_WORTH_PLAYING - sum(len(moves) for _, moves in games)
+    length = min(max(spare // len(starts), _SHORTEST_WALK), LONGEST_WALK)
+    walks = [
+        (one.start, planner.wander(one, Walker(f"{seed} {one.start}"), length)) for one in firsts
+    ]
+    lasting = [node for node in firsts if node.position.secret] or firsts
+    long_game = [(node.start, planner.long_game(node)) for node in lasting[-1:]]
+    # A game may be over as soon as its secret is drawn.
+    planned = (
+        [*walks, *games, *long_game] if firsts else [(at, one[1]) for at, one in enumerate(starts)]
+    )
+    return Plan(
+        tuple(_right_game(at, moves, _turns(book, starts[at][0], moves)) for at, moves in planned),
+        planner.cases + len(search.found),
+        search.is_complete or not firsts,
+    )
+
+
+def _turns(book: LoadedModel, secret: str | None, moves: Moves) -> list[ReviewedTurn]:
+    turns, position = [], Position(secret)
+    for move in (None, *moves):
+        turns.append(ReviewedTurn(position, move, book.rules.write(position, move)))
+        position = turns[-1].step.next or position
+    return turns
+
+
+def _right_game(start: int, moves: Moves, turns: list[ReviewedTurn]) -> RightGame:
+    seen = frozenset[tuple[str, str]]().union(*{turn.step.seen for turn in turns})
+    outputs = tuple(turn.step.output or b"" for turn in turns)
+    return RightGame(start, moves, outputs, turns[-1].step.next is None, seen)

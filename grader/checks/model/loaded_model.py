@@ -1,0 +1,115 @@
+"""A spec's model, loaded, with all that is worked out from it once for a whole class."""
+
+import copy
+import functools
+import inspect
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.checks.model.analysis import Deal, ModelAnalysis
+from grader.checks.model.grid import GridMessage
+from grader.checks.model.message import Message
+from grader.checks.model.message_matcher import MessageMatcher
+from grader.checks.model.model import Model
+from grader.checks.model.probes import Probes
+from grader.checks.model.review import ReviewCache, Reviewer
+from grader.checks.model.rules import ModelRules
+from grader.checks.model.turns import TurnReader
+from grader.checks.spec_code.python_file import import_file
+from grader.errors import SpecError
+from grader.spec.assignment import Assignment
+from grader.spec.document import Problems
+from grader.spec.model import Spec
+from grader.spec.script import parse_script
+from grader.text import suggest
+
+_KEPT: dict[tuple[type, tuple[str, str]], "LoadedModel"] = {}
+_MAX_KEPT = 16
+
+
+class LoadedModel:
+    def __init__(self, model: Model, spec: Spec, identity: tuple[str, str]) -> None:
+        self.model, self.spec, self.identity = model, spec, identity
+        messages = {name: Message(name, text) for name, text in spec.wording.items()}
+        messages |= {name: GridMessage(name, grid) for name, grid in model.grids.items()}
+        model = copy.copy(model)
+        vars(model)["switches"] = spec.switches
+        self.rules = ModelRules(model, messages, Path(inspect.getfile(type(model))))
+        self.scripts = [
+            (game, parse_script(game.transcript)) for game in spec.games if not game.item
+        ]
+        self.survey = ModelAnalysis(
+            self.rules, [(game.secret, one.moves) for game, one in self.scripts]
+        )
+        self._memory = ReviewCache()
+        self.probes = functools.cache(self._probes)
+
+    @functools.cached_property
+    def reader(self) -> TurnReader:
+        """It knows the spec's words alone."""
+        listed = self.spec.other_wording.items()
+        others = [Message(name, text) for name, texts in listed for text in texts]
+        survey = self.survey
+        phrasebook = MessageMatcher(self.rules.messages, others, survey.blanks(), survey.prompts)
+        return TurnReader(self.rules, survey, phrasebook, self.spec.compare)
+
+    def reviewer(self) -> Reviewer:
+        return Reviewer(self.reader, self._memory)
+
+    def _probes(self, deal: Deal) -> Probes:
+        return Probes(self.rules, self.survey, deal)
+
+
+def rulebook_for(model: Model, spec: Spec) -> LoadedModel:
+    """Models of one class with equal attributes share one. Raises `SpecError`."""
+    # The name of a spec's module holds a digest of its files.
+    identity = repr((type(model), vars(model))), repr(replace(spec, meanings={}))
+    # Code that was imported afresh, after a change to its data, has the same name and a new class.
+    key = type(model), identity
+    if key not in _KEPT:
+        if len(_KEPT) >= _MAX_KEPT:
+            _KEPT.clear()
+        _KEPT[key] = LoadedModel(model, spec, identity)
+    return _KEPT[key]
+
+
+def rulebook_of(assignment: Assignment) -> LoadedModel:
+    """For the model that the spec names. Raises `SpecError`."""
+    path = assignment.path.parent / str(assignment.spec.model)
+    module = import_file(path, assignment.code_digest)
+    kinds = (
+        one for one in vars(module).values() if isinstance(one, type) and issubclass(one, Model)
+    )
+    own = [one for one in kinds if one.__module__ == module.__name__]
+    if len(own) != 1:
+        raise SpecError(f"{path}: it should define one subclass of Model, not {len(own)}")
+    return rulebook_for(own[0](), assignment.spec)
+
+
+def wording_problems(assignment: Assignment) -> Problems:
+    """Those that would keep the model from being loaded."""
+    spec, blanks = assignment.spec, dict[str, set[str]]()
+    for name, text in spec.wording.items():
+        for problem in _text_problems(text):
+            yield ("wording", name), problem
+        if not any(_text_problems(text)):
+            blanks[name] = {*Message(name, text).formats}
+    for name, texts in spec.other_wording.items():
+        if name not in spec.wording:
+            yield ("other_wording", name), f'no wording "{name}"{suggest(name, spec.wording)}'
+        for index, text in enumerate(texts) if name in blanks else ():
+            problems = [*_text_problems(text)]
+            if not problems and {*Message(name, text).formats} != blanks[name]:
+                problems.append(f'give it the same blanks as "{spec.wording[name]}"')
+            yield from ((("other_wording", name, index), problem) for problem in problems)
+
+
+def _text_problems(text: str) -> Iterator[str]:
+    if "\n" in text or not text.strip():
+        yield "a message is one line of text; give each line a name of its own"
+    try:
+        Message("", text)
+    except ValueError:
+        yield "write a blank as {name}, and a brace as {{"

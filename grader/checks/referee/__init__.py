@@ -1,0 +1,1 @@
+"""Referees: Python code in a spec that plays and judges for itself."""

@@ -1,0 +1,205 @@
+"""Helps a referee to judge a program's functions apart from each other, and from main()."""
+
+import functools
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from grader.checks.model.grid import Grid
+from grader.judge.verdict import Verdict
+from grader.results.findings import Cause, Figure
+from grader.run.display import screen_text
+from grader.run.program import Program
+from grader.run.transcript import Assign, Call, Game, Invoke, Transcript
+from grader.spec.model import Spec
+
+
+class Storage(NamedTuple):
+    """How a program keeps a board in a global array."""
+
+    variable: str
+    initial: tuple[int, ...]
+    cells: tuple[int, ...]
+    """For each cell of the board, its element of the array."""
+    empty: str
+    marks: str
+    values: tuple[int, ...]
+    """What stands for each of `marks` in the array."""
+
+    def read(self, call: Call, after: bool = False) -> str:
+        """The board before a call, or after it. A value that is no mark leaves its cell empty."""
+        memory = (call.after if after else call.before)[self.variable]
+        names = dict(zip(self.values, self.marks, strict=True))
+        return "".join(
+            [names.get(memory[at], c) for c, at in zip(self.empty, self.cells, strict=True)]
+        )
+
+    def characters(self, call: Call, after: bool = False) -> str:
+        """The same, but a cell that has changed since the start shows whatever it holds."""
+        memory = (call.after if after else call.before)[self.variable]
+        pairs = zip(self.empty, self.cells, strict=True)
+        return "".join(
+            c if memory[at] == self.initial[at] else chr(memory[at] & 0xFF) for c, at in pairs
+        )
+
+    def writes_outside(self, call: Call) -> bool:
+        return bool(_changes(call, self.variable).keys() - set(self.cells))
+
+    def _write(self, board: str) -> tuple[int, ...]:
+        memory = list(self.initial)
+        for cell, shown in zip(self.cells, board, strict=True):
+            if shown in self.marks:
+                memory[cell] = self.values[self.marks.index(shown)]
+        return tuple(memory)
+
+
+class Functions:
+    """`games` are ordinary ones, from `play_all`. The first shows how the program sets itself up."""
+
+    def __init__(
+        self, program: Program, spec: Spec, games: Sequence[Transcript], verdict: Verdict
+    ) -> None:
+        self.program, self.games, self.verdict = program, games, verdict
+        self._setters, calls = spec.harness.setup, games[0].calls if games else ()
+        # main() is of use only if it gets as far as one of the functions without any input.
+        self._skip_main = all(call.function in self._setters or call.moves_before for call in calls)
+        # Setting up may do more than fill in a board, so it is not done twice.
+        done = [] if self._skip_main else [call.function for call in calls[: len(self._setters)]]
+        self._setup = [
+            Invoke(one) for one in self._setters if self.can_call(one, 0) and one not in done
+        ]
+
+    def can_call(self, function: str, parameters: int) -> bool:
+        found = self.program.functions.get(function)
+        return found is not None and found.can_be_called and found.parameters == parameters
+
+    def run(self, steps: Iterable[Invoke | Assign], moves: Iterable[str] = ()) -> Transcript:
+        """Takes the steps once the program has set itself up."""
+        game = Game(tuple(moves), steps=(*self._setup, *steps), skip_main=self._skip_main)
+        return self.program.play_all([game])[0]
+
+    def on_boards(self, function: str, boards: Iterable[str], storage: Storage) -> Transcript:
+        """Calls a function once with each board in the array."""
+        return self.run(_steps(function, tuple(boards), storage))
+
+    def fail(
+        self,
+        check: str,
+        summary: str,
+        moves: Iterable[str] | None = None,
+        cause: Cause | None = None,
+        figures: Sequence[Figure] = (),
+    ) -> None:
+        """Fails a check, and shows the game of `moves` if the program stays for them all."""
+        game = None if moves is None else self.program.play(Game(tuple(moves)))
+        game = game if game and game.moves == game.game.moves else None
+        self.verdict.fail(check, summary, game, cause=cause, figures=figures)
+
+    def fails_to_finish(self, check: str, function: str, games: Iterable[Transcript]) -> bool:
+        """Fails a check if one of the games crashed, or ran into a limit, in this function."""
+        for game in sorted(games, key=lambda game: (bool(game.game.steps), len(game.moves))):
+            if (call := game.unfinished_call) and call.function == function:
+                summary = f"{function}() does not finish. {self.verdict.ending(game)}"
+                self.fail(check, summary, None if game.game.steps else game.moves)
+                return True
+        return False
+
+    def storages(
+        self,
+        variable: str,
+        grid: Grid,
+        empty: str,
+        marks: str,
+        placed: Iterable[tuple[str, int, Call]],
+        printer: str = "",
+    ) -> list[Storage]:
+        """With the marks as they should be; and then as the program stores them, if that differs.
+
+        `placed` are calls that should each put a mark on the cell with an index.
+        """
+        if variable not in self.program.variables or not (initial := self._initial(variable)):
+            return []
+        seen = [
+            (m, at, *c.popitem())
+            for m, at, call in placed
+            if len(c := _changes(call, variable)) == 1
+        ]
+        # Two signs agree on where the cells are: their numbers, where marks go, and what is printed.
+        by_marks = {at: element for _, at, element, _ in seen}
+        votes = Counter(_numbered(initial, empty))
+        if len(set(by_marks.values())) == len(empty):
+            votes[tuple(by_marks[at] for at in range(len(empty)))] += 1
+        shapes = _by_shape(grid, len(initial), self.program.variables[variable].row_length)
+        usual = tuple(map(ord, marks))
+        tried = [
+            Storage(variable, initial, one, empty, marks, usual)
+            for one in dict.fromkeys((*shapes, *votes))
+        ]
+        if max(votes.values(), default=0) < 2 and self.can_call(printer, 0):
+            votes.update(one.cells for one in tried if self._prints_agree(printer, grid, one))
+        if (best := max(tried, key=lambda one: votes[one.cells], default=None)) is None:
+            return []
+        values = {mark: value for mark, _, _, value in reversed(seen)}
+        own = tuple(values.get(mark, ord(mark)) for mark in marks)
+        return (
+            [best]
+            if own == usual or len(set(own)) < len(own)
+            else [best, best._replace(values=own)]
+        )
+
+    def _initial(self, variable: str) -> tuple[int, ...]:
+        set_up = (
+            [call.after for call in self.run(()).calls[-1:] if call.returned] if self._setup else []
+        )
+        used = [
+            c.before
+            for game in self.games[:1]
+            for c in game.calls
+            if c.function not in self._setters
+        ]
+        return next((one[variable] for one in (*set_up, *used)), ())
+
+    def _prints_agree(self, printer: str, grid: Grid, storage: Storage) -> bool:
+        empty, mark = storage.empty, storage.marks[0]
+        boards = [empty[:at] + mark + empty[at + 1 :] for at in range(len(empty))]
+        texts = (
+            screen_text(c.printed)
+            for c in self.on_boards(printer, boards, storage).calls_of(printer)
+        )
+        return [
+            grid.read(text, board) for board, text in zip(boards, texts, strict=False)
+        ] == boards
+
+
+@functools.lru_cache(maxsize=64)
+def _steps(function: str, boards: tuple[str, ...], storage: Storage) -> list[Invoke | Assign]:
+    invoke = Invoke(function)
+    return [
+        step for one in boards for step in (Assign(storage.variable, storage._write(one)), invoke)
+    ]
+
+
+def _changes(call: Call, variable: str) -> dict[int, int]:
+    pairs = enumerate(zip(call.before[variable], call.after[variable], strict=True))
+    return {element: new for element, (old, new) in pairs if old != new}
+
+
+def _numbered(memory: Sequence[int], empty: str) -> list[tuple[int, ...]]:
+    """Where each cell's own symbol stands, as a character or as a number."""
+    ways = [[*map(ord, empty)], *([[*map(int, empty)]] if empty.isdigit() else [])]
+    is_distinct = len(set(empty)) == len(empty)
+    return [
+        tuple(map(memory.index, one))
+        for one in ways
+        if is_distinct and all(memory.count(v) == 1 for v in one)
+    ]
+
+
+def _by_shape(grid: Grid, length: int, row_length: int) -> list[tuple[int, ...]]:
+    """Row after row, counted from 0 or from 1."""
+    rows, columns = range(len(grid._rows)), range(grid._width)
+    width, corners = (
+        (len(columns), (0, 1)) if row_length == length else (row_length, (0, row_length + 1))
+    )
+    shapes = (tuple(corner + y * width + x for y in rows for x in columns) for corner in corners)
+    return [cells for cells in shapes if cells[-1] < length and width >= len(columns)]

@@ -1,0 +1,186 @@
+"""`suites` with `runner: pytest` or `junit`: the tests that a course already has."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import PurePosixPath
+
+from grader.checks.suites.hiding.parting import Parting, part_suites
+from grader.checks.suites.running import TestResult, run_suite
+from grader.errors import GraderError, without_quotes
+from grader.judge.check import Check, ClassContext, RunContext
+from grader.languages import languages_of
+from grader.languages.build import Build
+from grader.results.findings import Failure
+from grader.spec.assignment import Assignment
+from grader.spec.consistency import item_problems
+from grader.spec.document import Place, Problems
+from grader.spec.model import Spec
+from grader.spec.tests import Suite
+from grader.text import count, shorten
+
+
+class Suites(Check):
+    @staticmethod
+    def applies_to(spec: Spec) -> bool:
+        return bool(spec.suites)
+
+    def problems(self) -> Problems:
+        """Those of commands and of students' own tests too, as far as they are alike."""
+        spec = self.spec
+        for at, suite in enumerate(spec.suites):
+            place = ("suites", at)
+            yield from item_problems(spec, suite.item, (*place, "item"))
+            if (suite.runner == "command") != bool(suite.command):
+                yield place, '"command" goes with "runner: command", and the one needs the other'
+            others = [one for one in spec.tests if one.item == suite.item and one is not suite]
+            is_alone = all(
+                isinstance(one, Suite) and one.share and not (one.own_tests or suite.own_tests)
+                for one in others
+            )
+            if suite.share and (suite.command or not is_alone):
+                yield (
+                    (*place, "share"),
+                    f'with "share", only test files that all have it may decide "{suite.item}"',
+                )
+            if suite.runner != "command":
+                yield from self._test_problems(suite, place)
+        for language in languages_of(spec):
+            runners = ("command", language.test_runner)
+            own = {
+                one.item
+                for one in spec.tests
+                if not isinstance(one, Suite) or one.runner in runners
+            }
+            for item in {one.item for one in spec.suites} - own:
+                yield (
+                    ("suites",),
+                    f'no suite decides "{item}" for a program in {language.title}; is "language" right?',
+                )
+
+    def _test_problems(self, suite: Suite, place: Place) -> Problems:
+        files = files_of(suite, self.assignment).items()
+        for language in (one for one in languages_of(self.spec) if one.test_runner == suite.runner):
+            if not (suite.own_tests or any(language.count_tests(*one) for one in files)):
+                yield (*place, "files"), '"files" holds no test'
+
+    def decides(self) -> Collection[str]:
+        return [suite.item for suite in self.spec.suites if not (suite.command or suite.own_tests)]
+
+    def prepare(self, shared: ClassContext) -> None:
+        shared.once(parting_of)
+
+    def judge(self, play: RunContext) -> None:
+        build, by_item = play.build, defaultdict[str, list[tuple[Suite, TestResult]]](list)
+        for suite in self.spec.suites:
+            if suite.runner == build.language.test_runner and not suite.own_tests:
+                if not (results := self._run(play, suite)):
+                    raise GraderError(
+                        f'the suite of "{suite.item}" has no test to run; check "files" and "select"'
+                    )
+                by_item[suite.item] += [(suite, one) for one in results]
+        for item, done in by_item.items():
+            total, passed = (
+                sum(one.weight for _, one in done),
+                sum(not one.problem for _, one in done),
+            )
+            if lacking := next((one for _, one in done if one.absent), None):
+                absent = "a module" if lacking.is_private else f'"{shorten(lacking.absent, 60)}"'
+                why = (
+                    f"Its tests cannot import {absent}. If that is the student's own module, "
+                    'set "file"; if it is a package, list it under "build.packages".'
+                )
+                if all(one.absent for _, one in done if one.problem):
+                    play.verdict.cannot_tell(item, why)
+                    continue
+                play.verdict.concern(why)
+            play.verdict.passed(item, count(total, "test"))
+            if failures := [_failure(build, one) for _, one in done if one.problem]:
+                share = passed / total if done[0][0].share else 0
+                play.verdict.fail_with(
+                    item, failures, f"{passed:,} of {count(total, 'test')} passed", share
+                )
+
+    def _run(self, play: RunContext, suite: Suite) -> list[TestResult]:
+        """A program can read the files beside it, so what it says beside a hidden test is hidden."""
+        parting = play.shared.once(parting_of)
+
+        def with_whole_files(is_private: bool) -> list[TestResult]:
+            with without_quotes(is_private):
+                results = run_suite(play.build, suite, files_of(suite, self.assignment))
+            return [one._replace(is_private=is_private) for one in results]
+
+        if not parting.affects(suite):
+            return with_whole_files(suite.hidden)
+        if parting.refuses(suite):
+            return [_by_name_alone(one, parting) for one in with_whole_files(True)]
+        results = run_suite(play.build, suite, files_of(suite, self.assignment, parting))
+        if results and not any(one.problem for one in results):
+            return results
+        # No point may be lost for want of something that went with the hidden tests.
+        whole = with_whole_files(True)
+        if _passed(whole) > _passed(results) or not results:
+            return [_by_name_alone(one, parting) for one in whole]
+        return results
+
+
+def _passed(results: Sequence[TestResult]) -> int:
+    return sum(not one.problem for one in results)
+
+
+def _by_name_alone(result: TestResult, parting: Parting) -> TestResult:
+    """Of a public test that ran beside hidden ones, only a name from the suite's text is shown."""
+    names = (result.name, result.name.partition("[")[0])
+    name = next((one for one in names if one in parting.public_names), None)
+    if not (name and result.problem):
+        return result
+    return TestResult(name, "Its message is not shown, as it runs beside hidden tests.")
+
+
+def parting_of(shared: ClassContext) -> Parting:
+    return part_suites(shared.assignment)
+
+
+def places_of(suite: Suite) -> dict[str, str]:
+    """Where each of its files lies beside the program: without the folder that they all share."""
+    depth = len(os.path.commonprefix([PurePosixPath(name).parts[:-1] for name in suite.files]))  # noqa: RUF071
+    return {
+        name: "/".join(one for one in PurePosixPath(name).parts[depth:] if one not in ("..", "/"))
+        for name in suite.files
+    }
+
+
+def files_of(
+    suite: Suite, assignment: Assignment, parting: Parting | None = None
+) -> Mapping[str, bytes]:
+    """By their places. With `parting`, they are rid of the hidden tests."""
+    files = parting.left_of(assignment.files) if parting else assignment.files
+    return {place: files[name] for name, place in places_of(suite).items() if name in files}
+
+
+def _failure(build: Build, result: TestResult) -> Failure:
+    first, _, rest = result.problem.strip().partition("\n")
+    is_file = result.name.endswith(build.language.suffixes)
+    what = (
+        f"The {count(result.weight, 'test')} in {result.name} cannot run"
+        if is_file
+        else f"{result.name} fails"
+    )
+    own = {stored: build.shown_names.get(stored, stored) for stored in build.stored_sources.files}
+    own.setdefault(build.spec.file or "", build.sources.programs[0])
+    file = next(
+        (
+            shown
+            for stored, shown in own.items()
+            if stored and f"/{stored}".endswith(f"/{result.file}")
+        ),
+        "",
+    )
+    place = f" ({result.file}, line {result.line})" if result.line and not file else ""
+    return Failure(
+        f"{what}{place}: {shorten(first, 300)}",
+        file=file,
+        line=result.line if file else 0,
+        hidden=result.is_private,
+        output=result.problem.strip() if len(first) > 300 else rest.strip("\n"),
+    )

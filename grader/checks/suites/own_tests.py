@@ -1,0 +1,128 @@
+"""`suites` with `own_tests`: the student's tests must pass on the reference, and fail each wrong program.
+
+Their tests can read the program that they are run on, so nothing that they say is shown.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from grader.checks.suites.check import files_of
+from grader.checks.suites.running import TestResult, run_suite
+from grader.errors import SpecError, without_quotes
+from grader.judge.check import Check, ClassContext, RunContext
+from grader.languages import language_for
+from grader.languages.build import Build
+from grader.languages.prepare import build_reference, prepare_build, reference_submission
+from grader.results.findings import Failure
+from grader.spec.document import Problems
+from grader.spec.model import Spec
+from grader.spec.tests import Suite
+from grader.text import count, decode
+
+
+class OwnTests(Check):
+    @staticmethod
+    def applies_to(spec: Spec) -> bool:
+        return any(suite.own_tests or suite.wrong for suite in spec.suites)
+
+    def problems(self) -> Problems:
+        for at, suite in enumerate(self.spec.suites):
+            if bool(suite.own_tests) != bool(suite.wrong):
+                yield ("suites", at), '"own_tests" goes with "wrong", and the one needs the other'
+            elif suite.own_tests and not self.assignment.has_reference:
+                yield ("suites", at), '"own_tests" needs a "reference" file that exists'
+            elif (
+                suite.own_tests
+                and language_for(str(self.spec.reference), self.spec).test_runner != suite.runner
+            ):
+                yield ("suites", at, "runner"), f"{suite.runner} cannot test the reference"
+
+    def decides(self) -> Collection[str]:
+        return [suite.item for suite in self.spec.suites if suite.own_tests]
+
+    def prepare(self, shared: ClassContext) -> None:
+        shared.once(_programs)
+
+    def judge(self, play: RunContext) -> None:
+        for suite in (one for one in self.spec.suites if one.own_tests):
+            with without_quotes():
+                self._judge(play, suite)
+
+    def _judge(self, play: RunContext, suite: Suite) -> None:
+        programs, only_this = play.shared.once(_programs), replace(self.spec, suites=(suite,))
+        tests = {
+            one.name: one.data for one in play.submission.tests if only_this.is_own_test(one.name)
+        }
+        files, strict = {**tests, **files_of(suite, self.assignment)}, replace(suite, share=False)
+        on_right = run_suite(programs[None], strict, files) if tests else []
+        wrong = count(len(suite.wrong), "wrong program")
+        play.verdict.passed(suite.item, f"{count(len(on_right), 'test')}, on {wrong}")
+        if failures := [*_on_the_reference(on_right, tests, suite)]:
+            play.verdict.fail_with(suite.item, failures)
+            return
+        missed = [
+            name
+            for name in suite.wrong
+            if not any(one.problem for one in run_suite(programs[name], strict, files))
+        ]
+        failures = [
+            Failure(
+                f'Your tests all pass on the wrong program "{_title(name, suite)}".',
+                hidden=suite.hidden,
+            )
+            for name in missed
+        ]
+        if (caught := len(suite.wrong) - len(missed)) < len(suite.wrong):
+            play.verdict.fail_with(
+                suite.item,
+                failures,
+                f"{caught} of {wrong} caught",
+                suite.share * caught / len(suite.wrong),
+            )
+
+
+def _programs(shared: ClassContext) -> dict[str | None, Build]:
+    """The wrong programs by name, and the reference. Raises `SpecError`."""
+    assignment, keep = shared.assignment, shared.closing.enter_context
+    builds: dict[str | None, Build] = {
+        None: keep(build_reference(assignment, shared.machine, shared.scratch))
+    }
+    for name in dict.fromkeys(name for suite in assignment.spec.suites for name in suite.wrong):
+        wrong = reference_submission(assignment, assignment.files[name])
+        builds[name] = keep(prepare_build(assignment, shared.machine, wrong, shared.scratch))
+        if not builds[name].compile().succeeded:
+            raise SpecError(
+                f"{name}: this wrong program does not compile, so any test would catch it"
+            )
+    return builds
+
+
+def _on_the_reference(
+    results: Sequence[TestResult], tests: Mapping[str, bytes], suite: Suite
+) -> Iterator[Failure]:
+    if not results:
+        yield Failure(f"There is no test in a file that is named like {suite.own_tests}.")
+    words = {word for source in tests.values() for word in re.findall(r"\w+", decode(source))}
+    for one in (one for one in results if one.problem):
+        name = one.name.partition("[")[0].rpartition(".")[2]
+        if one.name in tests:
+            yield Failure(
+                f"{one.name} cannot be loaded with a right program. Does it use a name that the handout does not give?"
+            )
+        else:
+            yield Failure(
+                f"{f'Your test {name}' if name in words else 'One of your tests'} fails on a right program."
+            )
+
+
+def _title(name: str, suite: Suite) -> str:
+    """Its file's name; or its folder's, where all have one name."""
+    path = PurePosixPath(name)
+    return (
+        path.stem
+        if [PurePosixPath(one).stem for one in suite.wrong].count(path.stem) == 1
+        else path.parent.name
+    )

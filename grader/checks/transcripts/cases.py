@@ -1,0 +1,151 @@
+"""A game whose right output is known, made ready to play."""
+
+import dataclasses
+import functools
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from grader.output.compare import fits_pattern, in_order_of, same_text
+from grader.output.examples import describe_setup
+from grader.output.wording.other_wording import restated
+from grader.output.wording.turns import ExpectedTurn, PrintedTurn, turns_of
+from grader.results.findings import Example
+from grader.run.transcript import Chance, Game, Transcript
+from grader.spec.assignment import Assignment
+from grader.spec.model import Spec
+from grader.spec.script import PATTERN, Script, parse_script, unmarked
+from grader.spec.tests import ScriptedGame
+from grader.text import decode, to_utf8
+
+GENERATED = "generated"
+"""Starts the name of a game that no one has named."""
+_ROOM_WITHIN_ANY_LIMIT = 512
+
+
+@dataclasses.dataclass(frozen=True)
+class TestCase:
+    spec: Spec
+    scripted: ScriptedGame
+    game: Game
+    outputs: Sequence[str]
+    binary_files: tuple[tuple[str, bytes], ...] = ()
+    """Those that must be written byte for byte. They are wanted after the text files."""
+
+    @property
+    def item(self) -> str:
+        return str(self.scripted.item)
+
+    @property
+    def last_turn(self) -> int:
+        return len(self.outputs) - 1
+
+    @property
+    def caption(self) -> str:
+        secret = f"The secret is {self.scripted.secret}." if self.scripted.secret else ""
+        name = "" if self.scripted.name.startswith(GENERATED) else f"Test: {self.scripted.name}."
+        return f"{name} {secret}".strip()
+
+    @functools.cached_property
+    def turns(self) -> list[ExpectedTurn]:
+        return turns_of(self.scripted, self.game, self.outputs, self.spec)
+
+    def under(self, chance: Chance) -> "TestCase":
+        other = dataclasses.replace(self, game=replace(self.game, chance=chance))
+        vars(other)["turns"] = self.turns  # They hold no luck, and are costly to read again.
+        return other
+
+    def printed_in(self, played: Transcript) -> list[str]:
+        listed = {} if self.spec.model else self.spec.other_wording
+        texts = (restated(decode(output), listed) for output in played.outputs)
+        return [self.in_order(text, index) for index, text in enumerate(texts)]
+
+    def is_same(self, actual: str, index: int) -> bool:
+        turn, is_same = self.turns[index], fits_pattern if self.scripted.patterns else same_text
+        return is_same(actual, turn.text, turn.how, not turn.asks)
+
+    def in_order(self, actual: str, index: int) -> str:
+        """With its lines in the expected order, if any order will do."""
+        turn, is_same = self.turns[index], fits_pattern if self.scripted.patterns else same_text
+        return in_order_of(
+            turn.text, actual, turn.how, lambda due, one: is_same(one, due, turn.how)
+        )
+
+    def said_in(self, played: Transcript) -> Iterator[PrintedTurn]:
+        """Each turn with what was printed for it, and a prompt that came late put back in its place."""
+        printed = self.printed_in(played)
+        for index, turn in enumerate(self.turns[: min(len(printed), len(self.outputs))]):
+            prompt = turn.text.rpartition("\n")[2] if turn.asks else ""
+            later = next((at for at in range(index + 1, len(printed)) if printed[at]), None)
+            is_missing = prompt and printed[index][-1:] in ("", "\n")
+            if is_missing and later is not None and printed[later].startswith(prompt):
+                printed[index] += prompt
+                printed[later] = printed[later].removeprefix(prompt)
+            yield PrintedTurn(
+                _filled_in(turn, printed[index]) if self.scripted.patterns else turn, printed[index]
+            )
+
+
+def _filled_in(turn: ExpectedTurn, printed: str) -> ExpectedTurn:
+    """With each line that has a pattern replaced by a printed line that fits it, if one does."""
+    lines = [
+        next(
+            (
+                one
+                for one in printed.split("\n")
+                if fits_pattern(one, unmarked(line), turn.how, True)
+            ),
+            line,
+        )
+        if PATTERN.search(line)
+        else line
+        for line in turn.marked_text.split("\n")
+    ]
+    return dataclasses.replace(turn, marked_text="\n".join(lines))
+
+
+def trial_of(
+    scripted: ScriptedGame, assignment: Assignment, script: Script | None = None
+) -> TestCase:
+    """`script` spares reading the transcript, whose notation cannot hold every output."""
+    script, piped = script or parse_script(scripted.transcript), None
+    outputs = script.outputs
+    if scripted.input_file and scripted.output_file:
+        piped = to_utf8(assignment.files[scripted.input_file])
+        outputs = (decode(to_utf8(assignment.files[scripted.output_file])),)
+    elif scripted.input is not None:
+        piped, outputs = scripted.input.encode(), (scripted.output or "",)
+    binary = assignment.bytes_of(
+        {k: v for k, v in scripted.expect_files.items() if not isinstance(v, str)}
+    )
+    longest = max(len(text.encode()) for text in outputs)
+    game = Game(
+        script.moves,
+        hidden=scripted.hidden,
+        arguments=scripted.arguments,
+        files=assignment.bytes_of(scripted.files),
+        wanted_files=(*scripted.expected_texts, *dict(binary)),
+        file_room=sum(len(data) for _, data in assignment.bytes_of(scripted.expect_files)),
+        piped=piped,
+        output_room=2 * max(longest - _ROOM_WITHIN_ANY_LIMIT, 0),
+    )
+    return TestCase(assignment.spec, scripted, game, outputs, binary)
+
+
+def game_of(example: Example, assignment: Assignment) -> Game | None:
+    """An example holds its files, and long input, only in words; the spec holds them whole."""
+    if example.is_call:
+        return None
+    if not example.setup:
+        return Game(example.moves, example.chance)
+    for trial in (trial_of(scripted, assignment) for scripted in assignment.spec.games):
+        if (trial.caption, describe_setup(trial.game)) == (example.caption, example.setup):
+            return replace(trial.game, moves=example.moves, chance=example.chance)
+    piped = None if example.input is None else example.input.encode()
+    for files in (assignment.bytes_of(one.files) for one in assignment.spec.generate):
+        game = Game(
+            example.moves, example.chance, arguments=example.arguments, files=files, piped=piped
+        )
+        if describe_setup(game) == example.setup:
+            return game
+    return None

@@ -1,0 +1,178 @@
+"""Holds a transcript against its right output, and says which check each difference costs."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from grader.checks.transcripts.cases import TestCase
+from grader.judge.faults import Fault, kind_of
+from grader.output.binary_files import compare_bytes
+from grader.output.compare import in_order_of, normalise
+from grader.output.differences import both_values
+from grader.output.endings import describe_ending
+from grader.output.near_miss import name_slip
+from grader.output.questions import describe_question
+from grader.output.wording.judge import Judgement, WordingJudge
+from grader.output.wording.policy import Decision
+from grader.output.wording.turns import PrintedTurn
+from grader.results.findings import Cause
+from grader.run.transcript import Ending, Transcript
+from grader.spec.model import Spec
+from grader.text import decode, shorten
+
+_LATE_PROMPT = Cause(
+    "prompt-late",
+    "The prompt is held back until after the input is read. Flush the output before reading.",
+)
+
+
+HIDDEN_BY_CRASH = "hidden by a crash"
+"""The kind of a crash that another item pays for, and that keeps this one from being observed."""
+
+
+@dataclass(frozen=True)
+class Comparer:
+    spec: Spec
+    wording: WordingJudge
+    goes_on: Callable[[Transcript, int], bool] = lambda game, turn: False
+    """Whether the request in a turn, which looks like a closing pause, offers another game."""
+
+    def faults(self, trial: TestCase, played: Transcript) -> Iterator[Fault]:
+        """Those of a game, up to the first that costs its own item."""
+        return (fault._replace(caption=trial.caption) for fault in self._faults(trial, played))
+
+    def explain(self, trial: TestCase, fault: Fault, played: Transcript) -> list[Fault]:
+        """Words cost more than a verdict, so wrong output gets them only if it is shown."""
+        if fault.summary or fault.expected is None:
+            return [fault]
+        turn = trial.turns[fault.turn]
+        texts = (normalise(one, turn.how, not turn.asks) for one in (fault.printed, fault.expected))
+        when = _when(played, fault.turn, trial.last_turn)
+        summary = f"The output{when} is not what was expected."
+        if fault.question:
+            summary = describe_question(fault.question, when, fault.printed, fault.expected)
+            return [fault._replace(summary=summary)]
+        if not fault.cause and (
+            values := both_values(fault.expected, fault.printed, fault.check != trial.item)
+        ):
+            summary = f"{when.strip()}, the program {values}." if when else f"The program {values}."
+        return [
+            fault._replace(
+                summary=summary[0].upper() + summary[1:], cause=fault.cause or name_slip(*texts)
+            )
+        ]
+
+    def _faults(self, trial: TestCase, played: Transcript) -> Iterator[Fault]:
+        last, is_complete = len(played.outputs) - 1, False
+        printed = trial.printed_in(played)
+        for index, said in enumerate(trial.said_in(played)):
+            turn, actual = said.turn, printed[index]
+            if trial.is_same(actual, index):
+                is_complete = index == trial.last_turn
+                continue
+            if index == last and played.ending.is_abnormal:
+                break
+            # Words that are missing or extra only because of how it ended are no slip in wording.
+            if index == last and (summary := self._wrong_ending(played, should_end=not turn.asks)):
+                yield Fault(trial.item, "ending", index, turn.text, summary=summary)
+                return
+            is_late = said.printed != actual and trial.is_same(said.printed, index)
+            due = in_order_of(decode(played.outputs[index]), turn.text, turn.how, str.__eq__)
+            found = Fault(
+                trial.item, "output", index, due, actual, cause=_LATE_PROMPT if is_late else None
+            )
+            yield from (charged := self._charged(found, self._without_secret(trial, said), is_late))
+            if any(one.check == trial.item and not one.question for one in charged):
+                return
+        yield from self._at_the_end(trial, played, is_complete)
+
+    def _charged(self, found: Fault, said: PrintedTurn, is_known_slip: bool = False) -> list[Fault]:
+        """The fault as one of wording, of the answer, or of both."""
+        wording = self.spec.item_checking("wording")
+        if wording is None and not self.spec.free_wording:
+            return [found]
+        decision, questions = (
+            Judgement(Decision.WORDING) if is_known_slip else self.wording.judge(said)
+        )
+        is_strict = wording is not None and said.turn.how.strict_wording
+        if decision is Decision.WRONG or (decision is Decision.CANNOT_TELL and is_strict):
+            return [found]
+        asked = [found._replace(kind=kind_of(one), question=one) for one in questions]
+        if wording is None:
+            return asked
+        if decision is Decision.CANNOT_TELL:
+            return [*asked, *(one._replace(check=wording.id) for one in asked)]
+        slip = found._replace(check=wording.id, kind=said.turn.place)
+        return [slip, found] if is_strict else [slip, *asked]
+
+    def _without_secret(self, trial: TestCase, said: PrintedTurn) -> PrintedTurn:
+        """Telling the true secret once the game is over contradicts nothing."""
+        reveal = self.spec.secret and self.spec.secret.reveal
+        if not (reveal and trial.scripted.secret) or said.turn.asks:
+            return said
+        told = reveal.pattern.replace("{secret}", trial.scripted.secret)
+        return (
+            said
+            if told in said.turn.text
+            else said._replace(printed=said.printed.replace(told, ""))
+        )
+
+    def _wrong_ending(self, played: Transcript, should_end: bool) -> str:
+        if played.paused and should_end and self.goes_on(played, len(played.moves)):
+            return "The program should end here, but it offers to go on."
+        if played.paused or (played.ending is Ending.EXITED) == should_end:
+            return ""
+        if should_end:
+            return "The program should end here, but it waits for more input."
+        return "The program ended, but it should ask for more input."
+
+    def _at_the_end(
+        self, trial: TestCase, played: Transcript, is_complete: bool
+    ) -> Iterator[Fault]:
+        scripted, last = trial.scripted, len(played.moves)
+        memory, fault = self.spec.item_checking("memory"), Fault(trial.item, "ending", last)
+        if played.ending is Ending.CRASHED and memory and memory.worth:
+            if not is_complete or scripted.expect_files or scripted.exit_status is not None:
+                yield fault._replace(kind=HIDDEN_BY_CRASH)
+        elif played.ending.is_abnormal or last < len(played.game.moves):
+            summary = describe_ending(played, self.spec.limits)
+            yield fault._replace(
+                kind=played.ending.value, expected=trial.turns[last].text, summary=summary
+            )
+        elif summary := self._wrong_ending(played, scripted.ends):
+            yield fault._replace(summary=summary)
+        elif scripted.exit_status not in (None, played.code):
+            summary = f"The exit status should be {scripted.exit_status}, not {played.code}."
+            yield fault._replace(kind="status", summary=summary)
+        else:
+            yield from self._in_files(trial, played)
+
+    def _in_files(self, trial: TestCase, played: Transcript) -> Iterator[Fault]:
+        written = dict(zip(trial.game.wanted_files, played.files, strict=True))
+        for name, due in trial.binary_files:
+            if (data := written.pop(name)) != due:
+                given = dict(trial.game.files).values()
+                summary, cause, figures = compare_bytes(name, data, due, given)
+                kind = f"file {name}"
+                yield Fault(
+                    trial.item, kind, trial.last_turn, summary=summary, cause=cause, figures=figures
+                )
+        for index, (name, data) in enumerate(written.items(), trial.last_turn + 1):
+            turn = trial.turns[index]
+            start = f'The file {name} should hold "{shorten(turn.text, 200)}", but it'
+            fault = Fault(trial.item, turn.place, trial.last_turn)
+            if data is None:
+                yield fault._replace(summary=f"{start} was not written.")
+            elif not trial.is_same(actual := trial.in_order(decode(data), index), index):
+                summary = f'{start} holds "{shorten(actual, 200)}".'
+                fault = fault._replace(
+                    printed=actual, summary=summary, cause=name_slip(actual, turn.text)
+                )
+                # A file is read by programs, so all of it counts unless the author says otherwise.
+                has_marks = turn.text != turn.marked_text
+                yield from self._charged(fault, PrintedTurn(turn, actual)) if has_marks else [fault]
+
+
+def _when(played: Transcript, index: int, last_turn: int) -> str:
+    if index:
+        return f' after "{shorten(played.moves[index - 1], 30)}" is typed'
+    return " at the start" if last_turn else ""

@@ -1,0 +1,88 @@
+"""`games`, and the `recorded` ones that stand in for a reference."""
+
+import re
+from collections.abc import Collection
+
+from grader.checks.referee.referee_file import referee_of
+from grader.checks.transcripts.cases import trial_of
+from grader.checks.transcripts.plan import plan_games
+from grader.checks.transcripts.transcript_tests import TranscriptTests
+from grader.judge.check import Check, ClassContext, RunContext
+from grader.judge.faults import record_faults
+from grader.spec.consistency import file_problems, item_problems
+from grader.spec.document import Place, Problems
+from grader.spec.script import PATTERN, parse_script
+from grader.spec.tests import ScriptedGame
+
+
+class Scripted(Check):
+    def problems(self) -> Problems:
+        for index, game in enumerate(self.spec.games):
+            yield from self._game_problems(game, ("games", index))
+            yield from _data_problems(game, ("games", index))
+
+    def decides(self) -> Collection[str]:
+        return [game.item for game in self.spec.games if game.item]
+
+    def prepare(self, shared: ClassContext) -> None:
+        shared.once(plan_games)
+
+    def play(self, play: RunContext) -> None:
+        known = play.once(TranscriptTests)
+        # A program that cannot draw the usual secrets is played with those that it can.
+        if undrawn := known.play((trial, None) for trial in known.plan.scripted):
+            own = known.own_secrets
+            spare = (
+                game for game in known.plan.spare if game.item in undrawn and game.secret in own
+            )
+            known.play((trial_of(game, self.assignment), None) for game in spare)
+
+    def judge(self, play: RunContext) -> None:
+        known = play.once(TranscriptTests)
+        games = [one for one in known.played if one.case is None]
+        known.observe(games)
+        record_faults(
+            play.program, play.verdict, (known.reviewed(one.trial, one.transcript) for one in games)
+        )
+
+    def _game_problems(self, game: ScriptedGame, place: Place) -> Problems:
+        spec, referee = self.spec, referee_of(self.assignment)
+        if game.item is None and not spec.model and (referee is None or game.hidden):
+            yield place, f'the game "{game.name}" needs an "item" to count towards'
+        yield from item_problems(spec, game.item, (*place, "item"))
+        if spec.secret and game.secret not in (None, *spec.secret.values):
+            yield (*place, "secret"), f"no correct program draws {game.secret}"
+        if game.secret is not None and not (
+            spec.secret or spec.model or (referee and referee.chance_for)
+        ):
+            yield (*place, "secret"), 'declare the "secret" at the top of the spec first'
+        if any(re.search(r"[\x04\r]", move) for move in parse_script(game.transcript).moves):
+            yield (
+                (*place, "transcript"),
+                "a terminal cannot type Ctrl-D or CR as text; write <<Ctrl-D>> to end the input",
+            )
+
+
+def _data_problems(game: ScriptedGame, place: Place) -> Problems:
+    ways = [(game.input_file, game.output_file), (game.input, game.output)]
+    piped = [pair for pair in ways if pair != (None, None)]
+    if any(None in pair for pair in piped) or len(piped) + bool(game.transcript) > 1:
+        yield (
+            place,
+            'give either a "transcript", or both "input_file" and "output_file", or both "input" and "output"',
+        )
+    if not (game.transcript or piped or game.expect_files or game.exit_status is not None):
+        yield place, f'the game "{game.name}" expects nothing; add a "transcript"'
+    yield from file_problems(game.files, (*place, "files"))
+    yield from file_problems(game.expect_files, (*place, "expect_files"))
+    for text in (
+        (game.transcript, game.output or "", *game.expected_texts.values()) if game.patterns else ()
+    ):
+        for pattern in PATTERN.findall(text):
+            try:
+                re.compile(f"(?:{pattern})")
+            except re.error as error:
+                yield (
+                    (*place, "transcript"),
+                    f"{{{{{pattern}}}}} is no regular expression: {error.msg}",
+                )

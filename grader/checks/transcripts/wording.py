@@ -1,0 +1,78 @@
+"""`check: wording`. Its faults are found with those of the games; see `judge/wording/`."""
+
+from collections.abc import Collection, Mapping
+
+from grader.checks.transcripts.meanings import meanings_problems
+from grader.checks.transcripts.transcript_tests import TranscriptTests
+from grader.judge.check import Check, RunContext
+from grader.output.wording.other_wording import blanks_of
+from grader.spec.document import Problems
+from grader.spec.model import Spec
+from grader.spec.script import mark_answers, parse_script
+from grader.text import decode, to_utf8
+
+
+class Wording(Check):
+    def problems(self) -> Problems:
+        yield from _marks_problems(self.spec, self.assignment.files)
+        yield from _freedom_problems(self.spec)
+        yield from meanings_problems(self.assignment)
+
+    def decides(self) -> Collection[str]:
+        return self.spec.checked_by("wording") if self.spec.has_games else ()
+
+    def judge(self, play: RunContext) -> None:
+        known = play.once(TranscriptTests)
+        for item in self.decides():
+            is_exact = any(one.printed and one.printed == one.turn.text for one in known.said)
+            if is_exact or any(map(known.comparer.wording.shows_wording, known.said)):
+                play.verdict.passed(item)
+
+
+def _freedom_problems(spec: Spec) -> Problems:
+    if spec.free_wording and spec.item_checking("wording"):
+        yield (
+            ("free_wording",),
+            'the item with "check: wording" could never be lost; remove one of the two',
+        )
+    for question, answer in spec.answers.items():
+        if not any(map(str.isalpha, question)) or not answer.isprintable():
+            yield ("answers", question), "give some words of the question, and one line to type"
+    for text, others in spec.other_wording.items() if not spec.model else ():
+        for index, other in enumerate(others):
+            if (
+                not other.strip()
+                or blanks_of(other) != blanks_of(text)
+                or other.count("{") > len(blanks_of(text))
+            ):
+                yield (
+                    ("other_wording", text, index),
+                    f'give it some words, and each blank of "{text}" once',
+                )
+
+
+def _marks_problems(spec: Spec, files: Mapping[str, bytes]) -> Problems:
+    if not spec.answer_marks:
+        return
+    if len(spec.answer_marks) != 2:
+        yield (
+            ("answer_marks",),
+            "give what opens an answer and what closes it, such as ['[[', ']]']",
+        )
+        return
+    if spec.item_checking("wording") is None and not spec.free_wording:
+        yield ("answer_marks",), 'add an item with "check: wording" for the rest; it may be worth 0'
+    if any(mark in "<<>>" or mark in "{{}}" for mark in spec.answer_marks):
+        yield ("answer_marks",), "these are kept for typed text and patterns; choose other marks"
+    for index, game in enumerate(spec.games):
+        texts = [("transcript", text) for text in parse_script(game.transcript).outputs]
+        texts += [("expect_files", text) for text in game.expected_texts.values()]
+        texts += [("output", game.output or "")]
+        texts += (
+            [("output_file", decode(to_utf8(files[game.output_file])))] if game.output_file else []
+        )
+        for key, text in texts:
+            try:
+                mark_answers(text, spec.answer_marks)
+            except ValueError as error:
+                yield ("games", index, key), f'in "{key}", {error}'

@@ -1,0 +1,130 @@
+"""Plays a copy of a program that has probes: to see what it runs, and to try edits to it."""
+
+import contextlib
+import struct
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from grader.languages.sites import VALUES
+from grader.run.bulk import BulkPlayer
+from grader.run.executable import Executable
+from grader.run.options import PlayOptions
+from grader.run.transcript import Ending, Game, Transcript, conclude
+from grader.run.watchdog import Budget
+from grader.run.wire import GameRecord, Order, Unsuited, encode_game
+
+_HEAD = struct.Struct("6I")
+_SITE = struct.Struct(f"{2 + VALUES}I{VALUES}d")
+_PRINT = struct.Struct("3I")
+_MAX_RESTARTS = 4
+# Steps end a loop. These are only for one step that takes very long.
+_TRIAL_SECONDS, _TRACE_SECONDS, _BATCH_SECONDS = 0.25, 3.0, 60.0
+
+
+class Visits(NamedTuple):
+    """Of one site. Each value is as it was at the last of them."""
+
+    last_step: int
+    times: int
+    values: Sequence[float | str]
+    changed_at: Sequence[int]
+
+
+class Print(NamedTuple):
+    site: int
+    start: int
+    end: int
+    """In the bytes of all the game's outputs together."""
+
+
+class Trace(NamedTuple):
+    steps: int
+    stopped_at: int
+    """The site that was running at the end, or that threw the last error."""
+    returned_at: int
+    input_ended: bool
+    sites: Sequence[Visits]
+    prints: Sequence[Print]
+
+
+class Traced(NamedTuple):
+    game: Transcript
+    """It is cut short if it ran out of steps, or could not be played."""
+    trace: Trace | None = None
+
+
+class Tracer(contextlib.AbstractContextManager["Tracer"]):
+    def __init__(self, executable: Executable, options: PlayOptions) -> None:
+        self._executable, self._options = executable, options
+        self._serving = contextlib.ExitStack()
+        self._player: BulkPlayer | None = None
+        self._restarts = _MAX_RESTARTS if executable.server == "none" else 0
+
+    def __exit__(self, *_: object) -> None:
+        self._serving.close()
+        self._player = None
+
+    def play(self, jobs: Sequence[tuple[Game, Order]]) -> list[Traced]:
+        done: list[Traced] = []
+        while (count := len(done)) < len(jobs):
+            try:
+                if self._restarts < _MAX_RESTARTS:
+                    self._play_some(jobs[count:], done)
+            except (Unsuited, struct.error, msgspec.DecodeError):
+                self._restarts += 1
+                self.__exit__()
+            if len(done) == count:
+                done.append(Traced(Transcript(jobs[count][0], (), Ending.CUT_SHORT)))
+        return done
+
+    def _play_some(self, jobs: Sequence[tuple[Game, Order]], into: list[Traced]) -> None:
+        executable, (first, order) = self._executable, jobs[0]
+        seconds = (_TRACE_SECONDS if order.sites else _TRIAL_SECONDS) + executable.start_seconds
+        roomiest = max((game for game, _ in jobs), key=lambda game: game.output_room)
+        allowance = executable.allowance_for(roomiest, executable.allowance(seconds, 4 * seconds))
+        if self._player is None:
+            self._player = self._serving.enter_context(executable.serve(self._options, allowance))
+        player = self._player
+        if executable.writes_files or any(game.files or game.wanted_files for game, _ in jobs):
+            jobs = jobs[:1]
+            executable.lay_out(player.folder, first)
+        encoded = (encode_game(game, player.names, order) for game, order in jobs)
+        records = player.records(encoded, allowance, Budget(_BATCH_SECONDS))
+        for record, (game, order) in zip(records, jobs, strict=False):
+            played = conclude(game, record.outputs, record.ending, record.code)
+            trace = _read_trace(record, order.sites) if order.sites else None
+            into.append(Traced(executable.completed(played, player.folder), trace))
+        if executable.server == "trusted" and into and into[-1].game.ending is Ending.CPU_LIMIT:
+            self.__exit__()  # It cannot stop a game but by ending.
+
+
+def _read_trace(record: GameRecord, sites: int) -> Trace | None:
+    data = record.calls
+    steps, stopped_at, returned_at, input_ended, printed, _ = _HEAD.unpack_from(data)
+    prints_at = _HEAD.size + sites * _SITE.size
+    texts_at = prints_at + printed * _PRINT.size
+    # A runtime that can describe values in words does so after the rest.
+    texts = msgspec.json.decode(data[texts_at:] or b"{}", type=dict[int, str])
+    visits = [
+        Visits(
+            one[0],
+            one[1],
+            [texts.get(slot, value) for slot, value in enumerate(one[2 + VALUES :], site * VALUES)],
+            one[2 : 2 + VALUES],
+        )
+        for site, one in enumerate(_SITE.iter_unpack(data[_HEAD.size : prints_at]))
+    ]
+    prints: list[Print] = []
+    last_step = -1
+    for site, step, end in _PRINT.iter_unpack(data[prints_at:texts_at]):
+        start = prints[-1].end if prints else 0
+        if step == last_step and site == prints[-1].site:
+            start = prints.pop().start
+        prints.append(Print(site, start, end))
+        last_step = step
+    # A wild write may have reached it.
+    if len(visits) != sites or max(stopped_at, returned_at, *(p.site for p in prints)) >= sites:
+        return None
+    return Trace(steps, stopped_at, returned_at, bool(input_ended), visits, prints)

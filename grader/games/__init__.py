@@ -1,1 +1,0 @@
-"""Private. Which games are played: planned, generated, steered to a secret, or a referee's."""

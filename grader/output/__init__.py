@@ -1,0 +1,1 @@
+"""Private. Reads a program's output: comparing it, telling answer from wording, and words for the difference."""

@@ -1,0 +1,168 @@
+"""Decides whether a turn that is not as expected has other wording, a wrong answer, or a question.
+
+The program is held to the same rule as the spec. Its own label is wording only if it prints it
+whatever the input. Any other words of its own are weighed by `policy`, on the evidence of all its games.
+"""
+
+import functools
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from grader.output.wording.answer_key import AnswerKey, Line
+from grader.output.wording.fixed_text import FixedText
+from grader.output.wording.own_words import OwnWordsEvidence
+from grader.output.wording.policy import Decision, decide
+from grader.output.wording.replies import ReplyDifferences, ReplyReader
+from grader.output.wording.rewording import Rewording, Rewordings
+from grader.output.wording.tokens import Token, ends_prompt, keys, words
+from grader.output.wording.turns import ExpectedTurn, PrintedTurn
+from grader.results.findings import Question
+
+_MAX_WITNESSES = 40
+
+
+class Judgement(NamedTuple):
+    decision: Decision
+    questions: tuple[Question, ...] = ()
+
+
+class WordingJudge:
+    def __init__(self, key: AnswerKey, fixed: FixedText, said: Iterable[PrintedTurn]) -> None:
+        """`said` is all that the program printed, in every game."""
+        self._key, self._fixed, self._said = key, fixed, list(dict.fromkeys(said))
+        self._reader = functools.cache(lambda said: ReplyReader(key, fixed, *said))
+        self._reply: Callable[[PrintedTurn], ReplyDifferences | None] = functools.cache(
+            lambda s: self._reader(s).read()
+        )
+        self._rewordings = functools.cache(self._find_rewordings)
+        self._evidence = OwnWordsEvidence(key, fixed, self._said, self._rewordings)
+        self.judge = functools.cache(self._judge)
+
+    def _judge(self, said: PrintedTurn) -> Judgement:
+        rewordings = self._rewordings(said)
+        if rewordings is None or self._stands_for_another(said):
+            return Judgement(Decision.WRONG)
+        questions = []
+        for one in rewordings:
+            evidence = self._evidence.on(said, one)
+            if (decision := decide(evidence)) is Decision.WRONG:
+                return Judgement(decision)
+            questions.append(
+                Question(
+                    one.printed,
+                    one.due,
+                    replaces_message=evidence.replaces_message,
+                    may_show_input=not one.is_fixed_text,
+                    is_eliminated=decision is Decision.ELIMINATED,
+                )
+            )
+        if all(one.is_eliminated for one in questions):
+            return Judgement(Decision.WORDING, tuple(questions))
+        return Judgement(Decision.CANNOT_TELL, tuple(questions))
+
+    def _find_rewordings(self, said: PrintedTurn) -> Sequence[Rewording] | None:
+        """Returns the lines whose meaning must be decided; or None if something else is wrong."""
+        if self._is_consistent(said) and self._reader(said).changes_only_labels():
+            return ()
+        finder = Rewordings(self._key, self._fixed, *said)
+        if not (changed := finder.find()):
+            return None
+        messages = [one for one in changed if not one.is_label]
+        rest = said._replace(printed=finder.restated(messages))
+        if messages and self._is_consistent(rest):
+            return [one for one in messages if not one.is_respaced]
+        # A label or an extra line that comes only for some inputs may be the answer too.
+        changed = [one for one in changed if not _is_before_input(one)]
+        in_place = [one for one in changed if one.lines]
+        if not changed or self._reply(said._replace(printed=finder.restated(in_place))) is None:
+            return None
+        rest = said._replace(printed=finder.restated(in_place))
+        return in_place if in_place and self._is_consistent(rest) else changed
+
+    def _is_consistent(self, said: PrintedTurn) -> bool:
+        """Says whether it has every answer, and drops or adds the same words for any input."""
+        if (reply := self._reply(said)) is None:
+            return False
+        lines = self._key.lines(said.turn)
+        return all(
+            self._does_so_for_any_input(said, [line], "missing", token)
+            for line, token in set(reply.dropped)
+        ) and all(
+            self._does_so_for_any_input(said, lines, "surplus", token) for token in set(reply.added)
+        )
+
+    def shows_wording(self, said: PrintedTurn) -> bool:
+        """Whether the words around the answers, right or wrong, were seen to be printed."""
+        labels = frozenset[str]().union(*(line.label for line in self._key.lines(said.turn)))
+        return bool(said.printed.strip()) and labels <= words(self._reader(said).printed)
+
+    def _does_so_for_any_input(
+        self, said: PrintedTurn, lines: Sequence[Line], side: str, token: str
+    ) -> bool:
+        """Whether it drops or adds the token each time that one of these lines is due."""
+        for group in (group for line in lines for group in self._groups(said, line)):
+            does = {one: token in getattr(self._reader(one), side) for one in (said, *group)}
+            inputs = {one.turn.input for one, it_does in does.items() if it_does}
+            if len(inputs) > 1 and all(does[one] or self._reply(one) is None for one in does):
+                return True
+        return False
+
+    def _groups(self, said: PrintedTurn, line: Line) -> Iterator[list[PrintedTurn]]:
+        """The turns that one statement of the program could have printed."""
+        for same in (
+            self._by_label.get(_label(said.turn, line), []),
+            self._by_text.get(keys(line.tokens), []),
+        ):
+            yield same[:_MAX_WITNESSES]
+            # Two choices of a menu may each print the line for themselves.
+            if choice := said.turn.moves[-2:-1]:
+                yield [one for one in same if one.turn.moves[-2:-1] == choice][:_MAX_WITNESSES]
+
+    def _stands_for_another(self, said: PrintedTurn) -> bool:
+        """A program that says the same for two messages has the rarer one wrong."""
+        shape = _shape(self._reader(said).printed)
+        rivals = (one for one in self._said if one.turn.place == said.turn.place and one != said)
+        meanings = Counter(
+            _due(one.turn)
+            for one in (said, *rivals)
+            if shape and _shape(self._reader(one).printed) == shape
+            if self._rewordings(one) is not None
+        )
+        ours = meanings.pop(_due(said.turn), 0)
+        return any(times >= ours for times in meanings.values())
+
+    @functools.cached_property
+    def _by_label(self) -> dict[object, list[PrintedTurn]]:
+        return self._index(_label)
+
+    @functools.cached_property
+    def _by_text(self) -> dict[object, list[PrintedTurn]]:
+        return self._index(lambda _, line: keys(line.tokens))
+
+    def _index(
+        self, key_of: Callable[[ExpectedTurn, Line], object]
+    ) -> dict[object, list[PrintedTurn]]:
+        index: dict[object, list[PrintedTurn]] = {}
+        for one in self._said:
+            for key in {key_of(one.turn, line) for line in self._key.lines(one.turn)}:
+                index.setdefault(key, []).append(one)
+        return index
+
+
+def _is_before_input(one: Rewording) -> bool:
+    return one.is_label and any(
+        line.is_prompt or line.is_standing or ends_prompt(line.tokens[-1]) for line in one.lines
+    )
+
+
+def _label(turn: ExpectedTurn, line: Line) -> object:
+    return (line.label, line.is_prompt and turn.place) if line.label else turn.place
+
+
+def _shape(tokens: Iterable[Token]) -> tuple[str, ...]:
+    return keys(token for token in tokens if token.kind != "drawing")
+
+
+def _due(turn: ExpectedTurn) -> frozenset[str]:
+    return words(token for line in turn.lines for token in line)

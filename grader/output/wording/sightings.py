@@ -1,0 +1,112 @@
+"""Where each line is due in a spec's games, and what is due there when it is not."""
+
+import difflib
+import functools
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from grader.output.wording.tokens import Token, shape, texts
+from grader.output.wording.turns import ExpectedTurn
+
+MAX_COMPARED = 200
+
+Tokens = Sequence[Token]
+
+
+class LineSighting(NamedTuple):
+    turn: ExpectedTurn
+    tokens: Tokens
+
+
+class Sightings:
+    """Lines that differ only in their numbers count as one line."""
+
+    def __init__(self, turns: Iterable[ExpectedTurn]) -> None:
+        self._by_shape: dict[tuple[str, ...], list[LineSighting]] = defaultdict(list)
+        self._by_place: dict[str, dict[ExpectedTurn, Counter[tuple[str, ...]]]] = defaultdict(dict)
+        for turn in dict.fromkeys(turns):
+            lines = list(filter(None, turn.lines))
+            self._by_place[turn.place][turn] = Counter(map(shape, lines))
+            for tokens in lines:
+                self._by_shape[shape(tokens)].append(LineSighting(turn, tokens))
+        self._without = functools.cache(self._find_without)
+        self._always = functools.cache(self._find_always)
+
+    def of(self, tokens: Tokens) -> list[LineSighting]:
+        return self.with_shape(shape(tokens))
+
+    def with_shape(self, line: tuple[str, ...]) -> list[LineSighting]:
+        return self._by_shape.get(line, [])
+
+    def at(self, place: str) -> list[LineSighting]:
+        """One of each line that is due there."""
+        shapes = {one: None for due in self._by_place[place].values() for one in due}
+        return [
+            next(seen for seen in self._by_shape[one] if seen.turn.place == place)
+            for one in list(shapes)[:MAX_COMPARED]
+        ]
+
+    def alternatives(self, place: str, tokens: Tokens) -> list[Tokens]:
+        """The lines that are due at this place when this one is not."""
+        return self._without(place, shape(tokens))
+
+    def rivals(self, place: str, tokens: Tokens) -> list[Tokens]:
+        """Returns the lines that are due at this place, but never together with this one."""
+        replies = self._by_place[place].values()
+        together = {line for due in replies if shape(tokens) in due for line in due}
+        return [one for one in self.alternatives(place, tokens) if shape(one) not in together]
+
+    def is_always_due(self, place: str, tokens: Tokens) -> bool:
+        """As many times in every reply at this place, of which there are some to other input."""
+        return shape(tokens) in self._always(place)
+
+    def has_other_numbers(self, tokens: Tokens) -> bool:
+        """Whether the same words are due around other numbers, for other input."""
+        seen = self.of(tokens)
+        known = {texts(one.tokens) for one in seen}
+        return bool(known - {texts(tokens)}) and (texts(tokens) not in known or inputs(seen) > 1)
+
+    def _find_without(self, place: str, line: tuple[str, ...]) -> list[Tokens]:
+        replies = (due for due in self._by_place[place].values() if line not in due)
+        shapes = {other: None for due in replies for other in due}
+        return [self._by_shape[other][0].tokens for other in list(shapes)[:MAX_COMPARED]]
+
+    def _find_always(self, place: str) -> set[tuple[str, ...]]:
+        replies = self._by_place[place]
+        if len({turn.input for turn in replies}) < 2:
+            return set()
+        first, *others = replies.values()
+        return {line for line in first if all(due[line] == first[line] for due in others)}
+
+
+def inputs(seen: Iterable[LineSighting]) -> int:
+    """For how many different inputs these were due."""
+    return len({one.turn.input for one in seen})
+
+
+def shared(tokens: Tokens, other: Tokens) -> int:
+    """How many tokens two lines share; none, unless a word is among them."""
+    both = Counter(shape(tokens)) & Counter(shape(other))
+    return both.total() if any(t.kind == "word" and t.text in both for t in tokens) else 0
+
+
+def alike(tokens: Tokens, others: Iterable[Tokens]) -> list[Tokens]:
+    """Those that share most of this line, and so are the same message with other values."""
+    return [other for other in others if shared(tokens, other) * 2 > len(tokens)]
+
+
+def nearest(tokens: Tokens, others: Sequence[Tokens]) -> list[Tokens]:
+    ranks = [(shared(tokens, other), other[0].text == tokens[0].text) for other in others]
+    best = max([(1, False), *ranks])
+    return [other for other, rank in zip(others, ranks, strict=True) if rank == best]
+
+
+def differing(tokens: Tokens, others: Iterable[Tokens]) -> set[int]:
+    """The places in a line that one of the others lacks."""
+    places = set[int]()
+    for other in others:
+        matcher = difflib.SequenceMatcher(None, shape(tokens), shape(other), autojunk=False)
+        for tag, start, end, _, _ in matcher.get_opcodes():
+            places.update(() if tag == "equal" else range(start, end))
+    return places

@@ -1,0 +1,283 @@
+"""Whether a sample of secrets could come from a fair draw.
+
+A draw is fair when its places are independent, and each symbol's chance in each place is within
+`Bounds`. Every threshold follows from the draw's shape, so that a fair draw fails one test with a
+chance of at most `RISK`; the comments name the inequality. All of them together stay under one in
+ten million.
+"""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from grader.randomness.kinds import OUTSIDER, Draw
+from grader.results.findings import Cause
+from grader.text import listing
+
+RISK = 1e-8
+KNOWN_SHARE = 0.9
+"""Of the runs, the share whose secret is taken to be known when a sample is planned."""
+_FEW_SECRETS_SHARE = 0.55
+_PLACE_NAMES = ("first", "second", "third")
+
+NOT_SEEDED = Cause(
+    "secret-not-seeded",
+    "The generator starts the same way every time. Seed it once, with the time, before the first draw.",
+)
+_OFF_RANGE = "The range of the draw is off: check both of its ends."
+
+
+class Unfair(NamedTuple):
+    summary: str
+    cause: Cause
+    is_absence: bool = False
+    """It rests on something that was never seen."""
+
+
+SLOW_SEED = Unfair(
+    "Runs a few seconds apart all draw the same.",
+    Cause("secret-slow-seed", "The seed changes too slowly. Give it the time in seconds."),
+)
+
+
+class Bounds:
+    def __init__(self, draw: Draw) -> None:
+        self.places, self.size = draw.length, len(draw._alphabet)
+        self.pairs = list(itertools.combinations(range(self.places), 2))
+        self.least = 1 / (self.size * (5 if self.pairs else 2))
+        self.greatest = min(4 / self.size, 1 - (self.size - 1) * self.least)
+        self._tries = math.log(self.places * self.size / RISK)
+        self.runs = math.ceil(self._tries / self.least)
+        """So many miss some symbol in some place with a chance of `RISK`."""
+        self.times_expected = math.log((len(self.pairs) + 2) / RISK)
+
+    def runs_alike(self, places: int) -> int:
+        """So many runs agree with the first in this many places with a chance of `RISK`."""
+        return 1 + math.ceil(math.log(RISK) / places / math.log(min(self.greatest, 0.99)))
+
+    def could_hide_a_value(self, unknown: int, runs: int) -> bool:
+        """Whether the runs whose secret is unknown may be all those that drew some fair value."""
+        # A quarter of the fewest times that a fair value is expected.
+        return unknown >= runs * self.least / 4
+
+    def lopsided_share(self, runs: int) -> float:
+        # Hoeffding's inequality, for each symbol in each place.
+        return self.greatest + math.sqrt(self._tries / (2 * runs))
+
+    def dependent_g(self) -> float:
+        # G is at most 2n times the divergence from the true chances of k + 1 pairs of symbols, so
+        # it passes 2t with a chance of at most exp(-t) * (e * t / k)^k.
+        k, allowed = self.size**2 - 1, math.log(RISK / len(self.pairs))
+        return 2 * next(
+            t for t in itertools.count(k + 1) if k * math.log(math.e * t / k) - t < allowed
+        )
+
+    def shortfall(self, runs: int) -> float:
+        # McDiarmid's inequality, for the number of different secrets.
+        return math.sqrt(runs * math.log(1 / RISK) / 2)
+
+
+class Sample:
+    def __init__(self, draw: Draw, secrets: Sequence[str]) -> None:
+        self._draw, self._bounds, self._secrets = draw, Bounds(draw), secrets
+        self._runs, self._codes = len(secrets), [draw._places(secret) for secret in secrets]
+        self._tallies = [Counter(code[at] for code in self._codes) for at in range(draw.length)]
+
+    def fault(self) -> Unfair | None:
+        """The first test that fails. A sample too small to be sure fails only the certain ones."""
+        tests = [self._always_the_same, self._out_of_range, self._all_places_equal]
+        if self._runs >= self._bounds.runs:
+            tests += [self._missing_symbol, self._gross_bias]
+            codes = [self._missing_repeats, self._dependent_places, self._too_few_secrets]
+            tests += codes if self._bounds.pairs else []
+        return next((fault for test in tests for fault in test()), None)
+
+    def is_plainly_fair(self) -> bool:
+        """Far stricter than the tests, so that a doubtful draw always goes on to the full sample."""
+        bounds = self._bounds
+        usual = (1 / bounds.size + 3 * bounds.greatest) / 4
+        # A range that is one too wide shows its stray value within this many runs, 399 times in 400.
+        if self._runs < 6 * (bounds.size + 1) or any(
+            len(one) < bounds.size or max(one.values()) > self._runs * max(usual, 20 / self._runs)
+            for one in self._tallies
+        ):
+            return False
+        return not bounds.pairs or (
+            all(any(map(happens, self._codes)) for happens in self._repeats().values())
+            and all(self._dependence(*pair) < bounds.dependent_g() * 0.38 for pair in bounds.pairs)
+            and len(set(self._secrets)) > 0.93 * _distinct(bounds.size**bounds.places, self._runs)
+        )
+
+    def _always_the_same(self) -> Iterator[Unfair]:
+        is_enough = self._bounds.size > 1 and self._runs >= self._bounds.runs_alike(
+            self._draw.length
+        )
+        if is_enough and len(set(self._secrets)) == 1:
+            summary = f"The secret was {self._secrets[0]} on every one of {self._runs:,} runs."
+            yield Unfair(summary, NOT_SEEDED, is_absence=True)
+
+    def _out_of_range(self) -> Iterator[Unfair]:
+        strays = sorted({one for tally in self._tallies for one in tally} - {*self._draw._alphabet})
+        if strays and not self._bounds.pairs:
+            first = next(code[0] for code in self._codes if code[0] in strays)  # Its game is shown.
+            advice = _OFF_RANGE if first.lstrip("-").isdigit() else "Check the list of values."
+            if first.startswith("-") and not self._draw._alphabet[0].startswith("-"):
+                advice += " If the generator can give a negative number, % keeps its sign."
+            summary = f"The program can draw {first}, which the handout does not allow."
+            yield Unfair(summary, Cause("secret-range", advice))
+        elif strays:
+            names = [
+                one if one != OUTSIDER else f"a {self._noun} outside {self._span}" for one in strays
+            ]
+            advice = f"{_OFF_RANGE} Each place holds {self._span}."
+            yield Unfair(
+                f"The secret can hold {listing(names, 'or')}.", Cause("secret-out-of-range", advice)
+            )
+
+    def _all_places_equal(self) -> Iterator[Unfair]:
+        others = self._draw.length - 1
+        is_enough = others and self._runs >= self._bounds.runs_alike(others)
+        if is_enough and all(len(set(code)) == 1 for code in self._codes):
+            advice = (
+                "Either the generator is seeded again for each place, or one draw fills them all."
+            )
+            summary = f"All the {self._noun}s of the secret are always the same."
+            yield Unfair(summary, Cause("secret-reseeded", advice))
+
+    def _missing_symbol(self) -> Iterator[Unfair]:
+        for symbol in reversed(self._draw._alphabet):
+            places = [self._name(at) for at, one in enumerate(self._tallies) if symbol not in one]
+            if places and not self._bounds.pairs:
+                summary = f"The secret is never {symbol}, in {self._runs:,} runs."
+                advice = (
+                    _OFF_RANGE
+                    if symbol.isdigit()
+                    else "Check the list, and the range of its index."
+                )
+                yield Unfair(summary, Cause("secret-range", advice), is_absence=True)
+            elif places:
+                is_everywhere = len(places) == self._draw.length
+                where = "the secret" if is_everywhere else f"the {listing(places, 'or')} place"
+                advice = f"The draw covers too few values. Each place needs all of {self._span}."
+                summary = f"{symbol} never appears in {where}, in {self._runs:,} runs."
+                yield Unfair(summary, Cause("secret-digit-missing", advice), is_absence=True)
+
+    def _gross_bias(self) -> Iterator[Unfair]:
+        # Only a code is held to it: a spec with a list asks that each value can be drawn.
+        for at, tally in enumerate(self._tallies) if self._bounds.pairs else ():
+            symbol, times = tally.most_common(1)[0]
+            if times > self._runs * self._bounds.lopsided_share(self._runs):
+                advice = f"Most of the values drawn are turned into the same {self._noun}."
+                summary = (
+                    f"The {self._name(at)} place is {symbol} in {times / self._runs:.0%} of runs."
+                )
+                yield Unfair(summary, Cause("secret-lopsided", advice))
+
+    def _missing_repeats(self) -> Iterator[Unfair]:
+        # An event that is expected t times is never seen with a chance of at most exp(-t).
+        chances = self._chances()
+        for summary, happens in self._repeats().items():
+            if not any(map(happens, self._codes)):
+                expected = self._runs * sum(p for code, p in chances.items() if happens(code))
+                if expected >= self._bounds.times_expected:
+                    advice = (
+                        f"Repeated {self._noun}s are allowed, so there is no need to draw again."
+                    )
+                    cause = Cause("secret-no-repeats", advice)
+                    yield Unfair(f"{summary}, in {self._runs:,} runs.", cause, is_absence=True)
+
+    def _dependent_places(self) -> Iterator[Unfair]:
+        a, b = max(self._bounds.pairs, key=lambda pair: self._dependence(*pair))
+        if self._dependence(a, b) > self._bounds.dependent_g():
+            advice = "Each place needs a draw of its own, whatever the others hold."
+            summary = f"The {self._name(b)} {self._noun} depends on the {self._name(a)}."
+            yield Unfair(summary, Cause("secret-dependent", advice))
+
+    def _too_few_secrets(self) -> Iterator[Unfair]:
+        expected = sum(1 - (1 - p) ** self._runs for p in self._chances().values())
+        least = min(expected * _FEW_SECRETS_SHARE, expected - self._bounds.shortfall(self._runs))
+        if (seen := len(set(self._secrets))) < least:
+            advice = f"The seed takes few values, or some {self._noun}s follow from others."
+            summary = f"{self._runs:,} runs gave only {seen:,} different secrets."
+            yield Unfair(summary, Cause("secret-few-values", advice))
+
+    def _repeats(self) -> dict[str, Callable[[Sequence[str]], bool]]:
+        """Each kind of repeat, by the words for its absence."""
+
+        def equal(a: int, b: int) -> Callable[[Sequence[str]], bool]:
+            return lambda code: code[a] == code[b]
+
+        noun, length = self._noun, self._draw.length
+        events: dict[str, Callable[[Sequence[str]], bool]] = {
+            f"The secret never repeats a {noun}": lambda code: len(set(code)) < length
+        }
+        for a, b in self._bounds.pairs:
+            events[f"The {self._name(a)} and {self._name(b)} {noun}s are never equal"] = equal(a, b)
+        if length > 2:
+            events[f"No {noun} ever appears three times"] = lambda code: (
+                max(map(code.count, code)) > 2
+            )
+        return events
+
+    def _chances(self) -> dict[str, float]:
+        """Each code's chance, if the places were independent with the frequencies seen."""
+        chances = {"": 1.0}
+        for tally in self._tallies:
+            chances = {
+                c + d: p * n / self._runs for c, p in chances.items() for d, n in tally.items()
+            }
+        return chances
+
+    def _dependence(self, a: int, b: int) -> float:
+        """The G statistic for two places."""
+        first, second = self._tallies[a], self._tallies[b]
+        both = Counter((code[a], code[b]) for code in self._codes)
+        return 2 * sum(
+            n * math.log(n * self._runs / first[x] / second[y]) for (x, y), n in both.items()
+        )
+
+    def _name(self, place: int) -> str:
+        if place == self._draw.length - 1:
+            return "last"
+        return _PLACE_NAMES[place] if place < len(_PLACE_NAMES) else f"{place + 1}th"
+
+    @property
+    def _noun(self) -> str:
+        return "digit" if self._draw._alphabet[0].isdigit() else "symbol"
+
+    @property
+    def _span(self) -> str:
+        symbols = self._draw._alphabet
+        is_run = all(ord(b) == ord(a) + 1 for a, b in itertools.pairwise(symbols))
+        return f"{symbols[0]} to {symbols[-1]}" if is_run else listing(symbols)
+
+
+def _distinct(values: int, runs: int) -> float:
+    return values * (1 - (1 - 1 / values) ** runs)
+
+
+def stream_fault(draw: Draw, runs: Sequence[Sequence[str]]) -> Unfair | None:
+    """For a draw that is made again and again, such as a die. Each run gives its values in order."""
+    bounds, values = Bounds(draw), [value for run in runs for value in run]
+    firsts = {run[0] for run in runs if run}
+    if bounds.size > 1 and sum(map(bool, runs)) >= bounds.runs_alike(1) and len(firsts) == 1:
+        summary = f"The first value drawn was {firsts.pop()} on every one of {len(runs):,} runs."
+        return Unfair(summary, NOT_SEEDED)
+    seen = set(values)
+    if len(values) >= bounds.runs and (missing := [v for v in draw._alphabet if v not in seen]):
+        summary = f"{missing[-1]} is never drawn, in {len(values):,} draws."
+        return Unfair(summary, Cause("secret-range", _OFF_RANGE))
+    pairs = [pair for run in runs for pair in itertools.pairwise(run)]
+    if bounds.size < 2 or len(pairs) < bounds.runs:
+        return None
+    stale = Cause("draw-not-fresh", "Each value needs a draw of its own.")
+    # Azuma's inequality: whatever came before, a fair draw repeats it with at most this chance.
+    likeliest = min(2 / bounds.size, 1 - (bounds.size - 1) * bounds.least)
+    repeats = sum(a == b for a, b in pairs) / len(pairs)
+    if repeats > likeliest + math.sqrt(math.log(1 / RISK) / (2 * len(pairs))):
+        return Unfair(f"A value is the same as the one before it in {repeats:.0%} of draws.", stale)
+    if len(set(pairs)) <= bounds.size:
+        return Unfair("Each value follows from the one before it.", stale)
+    return None
