@@ -2,7 +2,8 @@
 
 from grader.checks.model.playing import play_model
 from grader.checks.referee.functions import Functions, Storage
-from grader.judge.faults import Fault, Reviewed, record_faults
+from grader.judge.fault_loop import record_faults
+from grader.judge.faults import Fault, Reviewed
 from grader.judge.shrink import shrink
 from grader.judge.verdict import Verdict
 from grader.output.compare import normalise, same_text

@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from grader.judge.check import BuiltSubmission, Check
 from grader.judge.engine_verdict import EngineVerdict
-from grader.judge.faults import Fault, record
+from grader.judge.fault_loop import record
+from grader.judge.faults import Fault
 from grader.languages.build import Build
 from grader.languages.hints import cause_for
 from grader.run.tools import ToolResult

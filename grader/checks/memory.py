@@ -10,7 +10,8 @@ from grader.checks.calls.driver import with_room
 from grader.checks.calls.played import PlayedCalls
 from grader.checks.exercise import withhold_unless_exercised
 from grader.judge.check import Check, RunContext
-from grader.judge.faults import Fault, Reviewed, record, record_faults
+from grader.judge.fault_loop import record, record_faults
+from grader.judge.faults import Fault, Reviewed
 from grader.judge.shrink import shrink
 from grader.languages.build import Build, Sanitized
 from grader.output.endings import when

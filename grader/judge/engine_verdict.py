@@ -1,30 +1,113 @@
-"""The engine's side of a verdict: reading back what was written, and closing it."""
+"""Collects what the checks find about one submission, and turns it into findings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
-from grader.judge.evidence import Evidence
+from grader.errors import GraderError
+from grader.judge.evidence import Evidence, Sighting
 from grader.judge.questions import with_questions
 from grader.judge.verdict import Verdict
-from grader.results.findings import Examination, Failure, Finding
+from grader.output.endings import describe_ending
+from grader.output.examples import make_example
+from grader.results.findings import Cause, Examination, Failure, Figure, Finding, Note
+from grader.run.transcript import Transcript
+from grader.spec.model import Spec
 
+_MAX_FAILURES = 3
 _MAX_LISTED = 100
 
 
-class EngineVerdict(Verdict):
-    _blocker: str | None = None
+class EngineVerdict:
+    """Implements `Verdict`, which documents the methods that a referee may call too."""
 
-    @property
-    def evidence(self) -> Evidence:
-        return self._evidence
+    def __init__(
+        self,
+        spec: Spec,
+        confirm: Callable[[Transcript], None] | None = None,
+        declared: Collection[str] = (),
+    ) -> None:
+        """`confirm` replays a failing game. `declared` are the checks that a referee may name."""
+        self._declared = {*declared, *(check.partition("/")[0] for check in declared)}
+        self._spec = spec
+        self._confirm = confirm
+        self._findings: dict[str, Finding] = {}
+        self._notes: dict[str, Note] = {}
+        self._played: set[str] = set()
+        self._review_flags: dict[str, str] = {}
+        self._undecided: dict[str, str] = {}
+        self._blocker: str | None = None
+        self.evidence = Evidence()
+
+    def passed(self, check: str, detail: str = "") -> None:
+        self._played.update(self._resolve(check))
+        for name in self._resolve(check):
+            if self._findings.get(name, Finding("pass")) == Finding("pass"):
+                self._findings[name] = Finding("pass", detail=detail)
+
+    def blocked(self, check: str, by: str) -> None:
+        for name in self._resolve(check):
+            if name not in self._findings or self._findings[name].status == "pass":
+                self._findings[name] = Finding("skip", blocked_by=by)
+
+    def cannot_tell(self, check: str, why: str) -> None:
+        for name in self._resolve(check):
+            self._undecided.setdefault(name, why)
+
+    def fail(
+        self,
+        check: str,
+        summary: str,
+        game: Transcript | None = None,
+        *,
+        expected: Mapping[int, str] | None = None,
+        caption: str = "",
+        cause: Cause | None = None,
+        figures: Sequence[Figure] = (),
+        file: str = "",
+        line: int = 0,
+    ) -> None:
+        names = self._resolve(check)
+        example = None
+        if names and game is not None and not game.game.steps:
+            example = make_example(game, expected or {}, self.ending(game), caption)
+        if names and game is not None and self._confirm:
+            self._confirm(game)
+        failure = Failure(
+            summary, cause, example, tuple(figures), file, line, bool(game and game.game.hidden)
+        )
+        if game is not None:
+            turn, due = min((expected or {}).items(), default=(len(game.moves), None))
+            self.evidence.sightings.setdefault(failure, Sighting(game, turn, due))
+        for name in names:
+            earlier = self._findings.get(name, Finding("fail")).failures
+            # The shortest games are kept, and a hidden one takes the place of none that can be shown.
+            distinct: dict[tuple[str, int], Failure] = {}
+            for one in sorted((*earlier, failure), key=lambda one: (one.hidden, one.length)):
+                distinct.setdefault((one.summary, one.line), one)
+            self._findings[name] = Finding("fail", tuple(distinct.values())[:_MAX_FAILURES])
+
+    def has_failed(self, check: str) -> bool:
+        return any(self._findings.get(n, Finding("pass")).failures for n in self._resolve(check))
+
+    def was_observed(self, check: str) -> bool:
+        return self.has_failed(check) or self._played.issuperset(self._resolve(check))
+
+    def note(self, note_id: str, text: str, for_instructor: bool = False) -> None:
+        self._notes.setdefault(note_id, Note(note_id, text, for_instructor))
+
+    def concern(self, text: str) -> None:
+        self._review_flags.setdefault(text, text)
+
+    def ending(self, game: Transcript) -> str:
+        return describe_ending(game, self._spec.limits)
 
     def block_the_rest(self, by: str) -> None:
-        """Names what keeps every check that is not judged from being so."""
+        """Names the item that blocks every check which is left unjudged."""
         self._blocker = by
 
     def fail_with(
         self, check: str, failures: Sequence[Failure], detail: str = "", share: float = 0
     ) -> None:
-        """For failures that are all to be shown. `share` of the points is earned even so."""
+        """Records failures that are all to be shown. `share` of the points is earned even so."""
         for name in self._resolve(check):
             earlier = self._findings.get(name, Finding("fail")).failures
             kept = (*earlier, *failures)[:_MAX_LISTED]
@@ -33,8 +116,10 @@ class EngineVerdict(Verdict):
             )
 
     def error(self, check: str, why: str) -> None:
-        """A grader error for this check alone, unless it has failed anyway."""
-        for name in self._resolve(check) if not self.has_failed(check) else ():
+        """Records a grader error for this check alone, unless it has failed anyway."""
+        if self.has_failed(check):
+            return
+        for name in self._resolve(check):
             self._findings[name] = Finding("error", detail=why)
 
     def withdraw_failures(self, check: str) -> None:
@@ -43,7 +128,7 @@ class EngineVerdict(Verdict):
             self._findings.pop(name, None)
 
     def has_passed(self, check: str) -> bool:
-        """Whether play has observed the check, and nothing has been held against it so far."""
+        """Says whether play has observed the check, and found nothing against it so far."""
         return all(
             name in self._played and self._findings[name].status == "pass"
             for name in self._resolve(check)
@@ -54,7 +139,7 @@ class EngineVerdict(Verdict):
         self._played.clear()
 
     def close(self) -> Examination:
-        """The findings. A check that nothing spoke of was blocked, by default by the first failure."""
+        """Returns the findings. An unjudged check is blocked, by default by the first failure."""
         rubric, blocker = self._spec.rubric, self._blocker
         # Source rules alone cannot pass what games are there to decide.
         for check in self._spec.played_checks - self._played:
@@ -71,9 +156,9 @@ class EngineVerdict(Verdict):
             if item.check != "manual"
             for check in item.checks
         }
-        findings = with_questions(findings, self._evidence.questions, self._spec)
+        findings = with_questions(findings, self.evidence.questions, self._spec)
         return Examination(
-            findings, tuple(self._notes.values()), concerns=tuple(self._concerns.values())
+            findings, tuple(self._notes.values()), concerns=tuple(self._review_flags.values())
         )
 
     def _unjudged(self, check: str, blocker: str | None) -> Finding:
@@ -86,7 +171,21 @@ class EngineVerdict(Verdict):
             return Finding("error", detail="Nothing in the spec judged this item.")
         return Finding("skip", blocked_by=blocker)
 
+    def _resolve(self, check: str) -> tuple[str, ...]:
+        """Returns the checks of the rubric that a name stands for."""
+        item_id = check.partition("/")[0]
+        item = next((item for item in self._spec.rubric if item.id == item_id), None)
+        if item and (check == item_id or not item.parts):
+            return item.checks
+        if item and check in item.checks:
+            return (check,)
+        if check not in self._declared:
+            raise GraderError(
+                f'the referee names "{check}", which is in neither CHECKS nor the rubric'
+            )
+        return ()
+
 
 def evidence_of(verdict: Verdict) -> Evidence:
-    """Nothing is kept for a verdict that a referee made itself."""
+    """Returns where a verdict keeps its evidence. A referee's own `Verdict` keeps none."""
     return verdict.evidence if isinstance(verdict, EngineVerdict) else Evidence()

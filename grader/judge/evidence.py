@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from grader.judge.faults import Fault, Reviewed
 from grader.languages.build import Build
 from grader.results.findings import Failure
 from grader.run.executable import Executable
 from grader.run.transcript import Transcript
-
-if TYPE_CHECKING:
-    from grader.judge.faults import Fault, Reviewed
 
 
 class Sighting(NamedTuple):
@@ -24,7 +22,7 @@ class Sighting(NamedTuple):
 @dataclass
 class Evidence:
     sightings: dict[Failure, Sighting] = field(default_factory=dict)
-    reviews: list[tuple["Reviewed", Iterable["Fault"]]] = field(default_factory=list)
+    reviews: list[tuple[Reviewed, Iterable[Fault]]] = field(default_factory=list)
     questions: dict[str, list[Failure]] = field(default_factory=dict)
     """By check, what fails it only if the instructor says so."""
     draw_checks: set[str] = field(default_factory=set)

@@ -13,7 +13,8 @@ from grader.checks.calls.played import PlayedCalls
 from grader.checks.calls.problems import call_problems
 from grader.checks.calls.review import CallReviewer, WrongValue
 from grader.judge.check import Check, ClassContext, RunContext
-from grader.judge.faults import Fault, Reviewed, record_faults
+from grader.judge.fault_loop import record_faults
+from grader.judge.faults import Fault, Reviewed
 from grader.languages.values import UNKNOWN, Value, read_value, write_value
 from grader.output.endings import call_title, code_title
 from grader.output.values import ValueComparer
@@ -152,7 +153,9 @@ class _Shrinkable(Reviewed):
             nonlocal best
             (game,) = program.play_all([self.judge.calls.driver.game(case)], False)
             candidate = self.judge.reviewed(case, game)
-            is_failing = game.ending is not Ending.CUT_SHORT and candidate._like(fault) is not None
+            is_failing = (
+                game.ending is not Ending.CUT_SHORT and candidate.fault_like(fault) is not None
+            )
             best = candidate if is_failing else best
             return is_failing
 

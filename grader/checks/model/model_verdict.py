@@ -11,7 +11,8 @@ from grader.checks.model.players import Screened
 from grader.checks.model.review import Blame, Review
 from grader.checks.model.screen import Mismatch
 from grader.checks.model.wording import WORDING
-from grader.judge.faults import Fault, Reviewed, kind_of, record_faults
+from grader.judge.fault_loop import record_faults
+from grader.judge.faults import Fault, Reviewed, kind_of
 from grader.judge.verdict import Verdict
 from grader.run.transcript import Ending, Game, Transcript
 from grader.text import count, listing

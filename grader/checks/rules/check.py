@@ -7,7 +7,7 @@ from grader.checks.rules.header import check_header
 from grader.checks.rules.syntax_rules import Doubt, check_rules
 from grader.judge.check import BuiltSubmission, Check
 from grader.judge.engine_verdict import EngineVerdict
-from grader.judge.faults import record
+from grader.judge.fault_loop import record
 from grader.languages import languages_of
 from grader.spec.document import Problems
 from grader.spec.model import Rules, needs_parsing

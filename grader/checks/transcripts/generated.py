@@ -7,7 +7,8 @@ from grader.checks.transcripts.oracle import Case
 from grader.checks.transcripts.plan import plan_games
 from grader.checks.transcripts.transcript_tests import TranscriptTests
 from grader.judge.check import Check, ClassContext, RunContext
-from grader.judge.faults import Fault, Reviewed, record_faults
+from grader.judge.fault_loop import record_faults
+from grader.judge.faults import Fault, Reviewed
 from grader.run.program import Program
 from grader.run.transcript import Ending
 from grader.spec.consistency import file_problems, item_problems
@@ -74,7 +75,8 @@ class _Shrinkable(Reviewed):
             trial = case.trial.under(self.game.game.chance)
             candidate = self.known.reviewed(trial, program.play_all([trial.game])[0])
             is_failing = (
-                candidate.game.ending is not Ending.CUT_SHORT and candidate._like(fault) is not None
+                candidate.game.ending is not Ending.CUT_SHORT
+                and candidate.fault_like(fault) is not None
             )
             best = candidate if is_failing else best
             return is_failing

@@ -8,7 +8,7 @@ from grader.checks.transcripts.cases import trial_of
 from grader.checks.transcripts.plan import plan_games
 from grader.checks.transcripts.transcript_tests import TranscriptTests
 from grader.judge.check import Check, ClassContext, RunContext
-from grader.judge.faults import record_faults
+from grader.judge.fault_loop import record_faults
 from grader.spec.consistency import file_problems, item_problems
 from grader.spec.document import Place, Problems
 from grader.spec.script import PATTERN, parse_script
