@@ -14,22 +14,26 @@ COLOUR_CODES = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]|\x1bc")
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, with any other byte written as an escape such as `\\xe9`."""
+    """Decodes UTF-8, and writes any other byte as an escape such as `\\xe9`."""
     return data.decode("utf-8", "backslashreplace")
 
 
 def decode_name(name: str | os.PathLike[str]) -> str:
-    """A file name as storable text, in one form whichever system wrote its accents."""
+    """Returns a file name as storable text, in one form whichever system wrote its accents."""
     return unicodedata.normalize("NFC", decode(os.fsencode(name)))
 
 
 def encoding_of(data: bytes) -> str:
-    """The codec of a saved file. `cp1252` stands for every legacy code page."""
-    # The library takes a quarter of a whole check to start, and most files give it nothing to do.
+    """Returns the codec of a saved file.
+
+    `cp1252` stands for every legacy code page. Binary data has no codec, and is read as UTF-8.
+    """
+    # chardet takes 0.15 s to load, a quarter of a whole check, and most files are plain ASCII.
     if data.isascii() and b"\0" not in data:
         return "utf-8"
     import chardet
 
+    # DOS tools end a text file with Ctrl-Z, which makes a short one look binary.
     found = chardet.detect(
         data.rstrip(b"\x1a"), max_bytes=len(data), include_encodings=_SAVED_AS, compat_names=False
     )
@@ -37,7 +41,10 @@ def encoding_of(data: bytes) -> str:
 
 
 def to_utf8(data: bytes) -> bytes:
-    """A saved file without its byte order mark and with LF line ends. Legacy bytes are kept."""
+    """Returns a saved file without its byte order mark and with LF line ends.
+
+    Bytes of a legacy code page are kept.
+    """
     if (encoding := encoding_of(data)).startswith(("utf-16", "utf-32")):
         data = data.decode(encoding, "replace").encode()
     return data.removeprefix("\ufeff".encode()).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -53,7 +60,7 @@ def escape(character: str) -> str:
 
 
 def visible(text: str, keep: str = "") -> str:
-    """`text` with control and invisible characters spelt out, except those in `keep`."""
+    """Spells out the control and invisible characters in `text`, except those in `keep`."""
 
     def spell(found: re.Match[str]) -> str:
         return escape(found[0]) if found[0] not in keep and is_invisible(found[0]) else found[0]
@@ -66,12 +73,12 @@ def shorten(text: str, width: int) -> str:
 
 
 def shared_length(one: Iterable[object], other: Iterable[object]) -> int:
-    """Of the start that two sequences have in common."""
+    """Returns the length of the start that two sequences have in common."""
     return sum(1 for _ in itertools.takewhile(bool, map(operator.eq, one, other)))
 
 
 def listing(words: Sequence[str], joiner: str = "and") -> str:
-    """`a`, `a and b`, `a, b and c`."""
+    """Joins words as in a sentence: `a`, `a and b`, `a, b and c`."""
     return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
@@ -80,14 +87,14 @@ def count(number: int, noun: str) -> str:
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that `word` is most likely a misspelling of, if any is near."""
+    """Returns the choice that `word` is most likely a misspelling of, if any is near."""
     import difflib
 
     return next(iter(difflib.get_close_matches(word.lower(), list(choices), n=1)), None)
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """The end of an error message: the likeliest choice, or else all of them."""
+    """Returns the end of an error message, which offers the likeliest choice or else all."""
     options = list(choices)
     if (close := closest(word, options)) is not None:
         return f'; try "{close}"'
@@ -95,6 +102,9 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 
 
 def fold_id(key: str) -> str:
-    """Spreadsheets drop an id's leading zeros, and may add a decimal point."""
+    """Returns an id in the form in which ids are compared.
+
+    Spreadsheets drop its leading zeros, and may add a decimal point.
+    """
     key = unicodedata.normalize("NFKC", key).casefold()
     return re.sub(r"^0*(\d+?)(?:[.,]0+)?$", r"\1", key)

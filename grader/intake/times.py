@@ -7,6 +7,7 @@ import subprocess
 from datetime import date, datetime
 from pathlib import Path
 
+from grader.intake.written_dates import parse_written_date
 from grader.spec.times import parse_iso, parse_zone
 
 # Only forms that name the month: 03/04/2031 is two different days.
@@ -15,11 +16,10 @@ _WRITTEN = [
     for day in ("%d %B %Y", "%B %d %Y", "%d %b %Y", "%b %d %Y")
     for clock in ("%I:%M %p", "%H:%M", "%I:%M:%S %p", "%H:%M:%S")
 ]
-_LANGUAGES = ["en", "fr", "es", "pt", "nl", "de", "sv", "da", "nb", "it", "tr", "ja", "ko", "zh"]
 
 
 def parse_time(text: str) -> datetime | None:
-    """None for anything that is not plainly one moment. The result may lack a zone."""
+    """Returns the time in `text`, or None unless it plainly names one. It may lack a zone."""
     if (moment := parse_iso(re.sub(r"^(\d{4})/(\d+)/", r"\1-\2-", text))) is not None:
         return moment
     words = " ".join(re.sub(r"^[A-Za-z]+day,|[,.]", " ", text.strip()).split())
@@ -30,15 +30,10 @@ def parse_time(text: str) -> datetime | None:
 
 
 def parse_day(text: str) -> date | None:
-    """In any of the usual languages, if it starts with the year or names the month."""
+    """Returns the date in `text`, if it starts with the year or names the month."""
     if moment := parse_time(f"{text} 00:00"):
         return moment.date()
-    if not re.search(r"[^\W\d_]", text):
-        return None
-    import dateparser
-
-    found = dateparser.parse(text, languages=_LANGUAGES, settings={"STRICT_PARSING": True})
-    return found.date() if found else None
+    return parse_written_date(text)
 
 
 def last_commit_time(clone: Path) -> datetime | None:
