@@ -6,6 +6,7 @@ import random
 import pytest
 
 from grader.model import Code, OneOf
+from grader.randomness.domains import domain_of
 from grader.randomness.fairness import RISK, Bounds, Sample, stream_fault
 
 CODE, DIE = Code("12345678", 4), OneOf(range(1, 7))
@@ -27,7 +28,9 @@ def more_than(times, runs, chance):
     return sum(map(math.exp, logs))
 
 
-@pytest.mark.parametrize("draw", SHAPES, ids=lambda one: f"{one.length}x{len(one._alphabet)}")
+@pytest.mark.parametrize(
+    "draw", SHAPES, ids=lambda one: f"{one.length}x{len(domain_of(one).alphabet)}"
+)
 def test_the_bounds_add_up_to_less_than_one_in_ten_million(draw):
     bounds = Bounds(draw)
     places, runs, cells = bounds.places, bounds.runs, bounds.places * bounds.size

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support import ROOT, built, grade, need, not_passed, variant
 
 from grader.checks.loading import load_spec
-from grader.checks.model.loaded_model import rulebook_of
+from grader.checks.model.loaded_model import load_model
 from grader.checks.model.model_run import ModelRun
 from grader.model import pattern
 from grader.referee import Game, parse_script
@@ -41,7 +41,7 @@ def test_c_reference_is_clean_and_gets_full_marks(assignment, compiler, tmp_path
 
 
 def test_c_mastermind_reproduces_the_sample_runs():
-    book = rulebook_of(load_spec("mastermind"))
+    book = load_model(load_spec("mastermind"))
     with built(variant("mastermind")) as program:
         match = ModelRun(program, book, 0)
         for game, script in scripted("mastermind"):

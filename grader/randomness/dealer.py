@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 
+from grader.randomness.domains import domain_of
 from grader.randomness.fairness import KNOWN_SHARE, NOT_SEEDED, SLOW_SEED, Bounds, Sample, Unfair
 from grader.randomness.kinds import Draw
 from grader.randomness.steering import Script, strategies
@@ -33,6 +34,7 @@ def ordinary(seed: int, run: int, seconds_later: int = 0) -> Chance:
 class Dealer:
     def __init__(self, draw: Draw, learn: Learner, seed: int) -> None:
         self.draw, self._learn, self._seed = draw, learn, seed
+        self._domain = domain_of(draw)
         self._known: dict[Chance, str | None] = {}
         self._bounds, self._runs = Bounds(draw), 0
         self.drawn: dict[str, Chance] = {}
@@ -59,9 +61,9 @@ class Dealer:
 
     def search(self, targets: Iterable[str]) -> None:
         """Plays unsteered runs until one like each target is drawn, or plainly never will be."""
-        kind, codes = self.draw._kind, bool(self._bounds.pairs)
+        kind, codes = self._domain.kind, bool(self._bounds.pairs)
         wanted = set(map(kind, targets))
-        while not wanted <= {kind(secret) for secret in self.drawn if self.draw._allows(secret)}:
+        while not wanted <= {kind(secret) for secret in self.drawn if self._domain.allows(secret)}:
             if not (
                 self._sample_more(_SEARCH_BATCH, _SEARCH_RUNS) if codes else self._sample_more()
             ):
@@ -97,7 +99,7 @@ class Dealer:
             return False  # Each run of a code tries the range several times.
         ends = (0, self._bounds.size, _NEARLY_THE_GREATEST_DRAW)
         secrets = self._outcomes([[value] * 16 for value in ends], 0)
-        return any(one is not None and not self.draw._allows(one) for one in secrets)
+        return any(one is not None and not self._domain.allows(one) for one in secrets)
 
     def _leave_undecided(self) -> None:
         self.why_undecided = (

@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from grader.randomness.domains import domain_of
 from grader.randomness.kinds import OUTSIDER, Draw
 from grader.results.findings import Cause
 from grader.text import listing
@@ -44,7 +45,7 @@ SLOW_SEED = Unfair(
 
 class Bounds:
     def __init__(self, draw: Draw) -> None:
-        self.places, self.size = draw.length, len(draw._alphabet)
+        self.places, self.size = draw.length, len(domain_of(draw).alphabet)
         self.pairs = list(itertools.combinations(range(self.places), 2))
         self.least = 1 / (self.size * (5 if self.pairs else 2))
         self.greatest = min(4 / self.size, 1 - (self.size - 1) * self.least)
@@ -82,7 +83,9 @@ class Bounds:
 class Sample:
     def __init__(self, draw: Draw, secrets: Sequence[str]) -> None:
         self._draw, self._bounds, self._secrets = draw, Bounds(draw), secrets
-        self._runs, self._codes = len(secrets), [draw._places(secret) for secret in secrets]
+        domain = domain_of(draw)
+        self._alphabet = domain.alphabet
+        self._runs, self._codes = len(secrets), [domain.places(secret) for secret in secrets]
         self._tallies = [Counter(code[at] for code in self._codes) for at in range(draw.length)]
 
     def fault(self) -> Unfair | None:
@@ -119,11 +122,11 @@ class Sample:
             yield Unfair(summary, NOT_SEEDED, is_absence=True)
 
     def _out_of_range(self) -> Iterator[Unfair]:
-        strays = sorted({one for tally in self._tallies for one in tally} - {*self._draw._alphabet})
+        strays = sorted({one for tally in self._tallies for one in tally} - {*self._alphabet})
         if strays and not self._bounds.pairs:
             first = next(code[0] for code in self._codes if code[0] in strays)  # Its game is shown.
             advice = _OFF_RANGE if first.lstrip("-").isdigit() else "Check the list of values."
-            if first.startswith("-") and not self._draw._alphabet[0].startswith("-"):
+            if first.startswith("-") and not self._alphabet[0].startswith("-"):
                 advice += " If the generator can give a negative number, % keeps its sign."
             summary = f"The program can draw {first}, which the handout does not allow."
             yield Unfair(summary, Cause("secret-range", advice))
@@ -147,7 +150,7 @@ class Sample:
             yield Unfair(summary, Cause("secret-reseeded", advice))
 
     def _missing_symbol(self) -> Iterator[Unfair]:
-        for symbol in reversed(self._draw._alphabet):
+        for symbol in reversed(self._alphabet):
             places = [self._name(at) for at, one in enumerate(self._tallies) if symbol not in one]
             if places and not self._bounds.pairs:
                 summary = f"The secret is never {symbol}, in {self._runs:,} runs."
@@ -245,11 +248,11 @@ class Sample:
 
     @property
     def _noun(self) -> str:
-        return "digit" if self._draw._alphabet[0].isdigit() else "symbol"
+        return "digit" if self._alphabet[0].isdigit() else "symbol"
 
     @property
     def _span(self) -> str:
-        symbols = self._draw._alphabet
+        symbols = self._alphabet
         is_run = all(ord(b) == ord(a) + 1 for a, b in itertools.pairwise(symbols))
         return f"{symbols[0]} to {symbols[-1]}" if is_run else listing(symbols)
 
@@ -266,7 +269,9 @@ def stream_fault(draw: Draw, runs: Sequence[Sequence[str]]) -> Unfair | None:
         summary = f"The first value drawn was {firsts.pop()} on every one of {len(runs):,} runs."
         return Unfair(summary, NOT_SEEDED)
     seen = set(values)
-    if len(values) >= bounds.runs and (missing := [v for v in draw._alphabet if v not in seen]):
+    if len(values) >= bounds.runs and (
+        missing := [v for v in domain_of(draw).alphabet if v not in seen]
+    ):
         summary = f"{missing[-1]} is never drawn, in {len(values):,} draws."
         return Unfair(summary, Cause("secret-range", _OFF_RANGE))
     pairs = [pair for run in runs for pair in itertools.pairwise(run)]

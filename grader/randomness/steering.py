@@ -6,6 +6,7 @@ No formula is assumed: each is only a try, and the secret that comes of it is le
 import random
 from collections.abc import Callable, Iterator, Sequence
 
+from grader.randomness.domains import CodeDomain, ListDomain
 from grader.randomness.kinds import Code, Draw, OneOf
 
 _RANGE = 2**31
@@ -28,12 +29,14 @@ def strategies(draw: Draw, outcomes: Outcomes) -> list[Strategy]:
 
 
 def _repeating(draw: OneOf, length: int) -> Strategy:
+    domain = ListDomain(draw)
+
     def scripts(targets: Sequence[str]) -> Iterator[Script]:
         for target in targets:
             # As a remainder counted from the first value or from 0, or as a share of the range.
-            index = draw._alphabet.index(target)
+            index = domain.alphabet.index(target)
             values = {index, index + 1, _share(index, len(draw.values))}
-            values |= {int(target) % _RANGE} if draw._is_numeric else set()
+            values |= {int(target) % _RANGE} if domain.is_numeric else set()
             yield from ([value] * length for value in sorted(values))
 
     return scripts
@@ -100,5 +103,5 @@ class _CodeSteering:
         return {
             value: one
             for value, one, other in zip(values, first, second, strict=True)
-            if one and one == other and self._code._allows(one)
+            if one and one == other and CodeDomain(self._code).allows(one)
         }

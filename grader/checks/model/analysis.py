@@ -1,13 +1,16 @@
 """Plays a model against itself, to learn what only its code says: its draws, items and values."""
 
+import functools
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from grader.checks.model.message import Blank
 from grader.checks.model.rules import ModelRules
 from grader.checks.model.screen import Position, Screen, UnknownSecret
+from grader.randomness.domains import Domain, domain_of
 from grader.randomness.kinds import Draw, OneOf
 from grader.text import listing
 
@@ -18,11 +21,16 @@ _LONGEST_WALK = 200
 _MOVES_TRIED = 3
 
 
-class Deal(NamedTuple):
+@dataclass(frozen=True)
+class Deal:
     """A secret, and the moves after which it is drawn."""
 
     draw: Draw
     opening: tuple[str, ...]
+
+    @functools.cached_property
+    def domain(self) -> Domain:
+        return domain_of(self.draw)
 
 
 class ModelAnalysis:
@@ -50,7 +58,7 @@ class ModelAnalysis:
         self.items |= dict.fromkeys(deal.draw.item for deal in self.deals if deal.draw.item)
         self.shown.update(self.items)
         for secret, moves in scripts:
-            if secret is None or any(deal.draw._allows(secret) for deal in self.deals):
+            if secret is None or any(deal.domain.allows(secret) for deal in self.deals):
                 self._walk(secret, moves, 0)
         self._wander()
 
@@ -67,7 +75,7 @@ class ModelAnalysis:
         }
 
     def no_such_secret(self, secret: str) -> str:
-        kinds = [*dict.fromkeys(deal.draw._describe() for deal in self.deals)]
+        kinds = [*dict.fromkeys(deal.domain.describe() for deal in self.deals)]
         due = f"the secret is {listing(kinds, 'or')}" if kinds else "the game has no secret"
         return f"no correct program draws {secret}: {due}"
 
@@ -103,7 +111,7 @@ class ModelAnalysis:
         return None
 
     def _wander(self) -> None:
-        starts = [(s, deal.opening) for deal in self.deals for s in deal.draw._targets(0)]
+        starts = [(s, deal.opening) for deal in self.deals for s in deal.domain.targets(0)]
         for number in range(_MOST_WALKS):
             is_whole = self.can_end and self.owners.keys() >= self._rules.messages.keys()
             if number >= _LEAST_WALKS and is_whole:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from grader.checks.model.loaded_model import LoadedModel, rulebook_of, wording_problems
+from grader.checks.model.loaded_model import LoadedModel, load_model, wording_problems
 from grader.checks.model.playing import play_model
 from grader.checks.model.wording import WORDING
 from grader.checks.spec_code.endless import stopping_endless_loops
@@ -27,18 +27,18 @@ class Modelled(Check):
         if problems:
             return
         with stopping_endless_loops("model"):
-            book = rulebook_of(self.assignment)
-        scripts = iter(book.scripts)
+            loaded = load_model(self.assignment)
+        scripts = iter(loaded.scripts)
         for index, game in enumerate(self.spec.games):
             if not game.item:
-                yield from _disagreements(book, *next(scripts), ("games", index))
-        if not book.survey.can_end:
+                yield from _disagreements(loaded, *next(scripts), ("games", index))
+        if not loaded.analysis.can_end:
             yield (
                 ("model",),
                 "no game of the model ever ends; is screen.end() reached by the moves that it lists?",
             )
         for name in self.spec.wording:
-            if name not in book.survey.owners and not self.spec.referee:
+            if name not in loaded.analysis.owners and not self.spec.referee:
                 yield (
                     ("wording", name),
                     f'no game of the model says "{name}"; if it is rare, add a game that shows it',
@@ -47,12 +47,12 @@ class Modelled(Check):
     def decides(self) -> Collection[str]:
         if any(wording_problems(self.assignment)):
             return [check for item in self.spec.rubric for check in item.checks]
-        return [*rulebook_of(self.assignment).survey.items, *self.spec.checked_by("wording")]
+        return [*load_model(self.assignment).analysis.items, *self.spec.checked_by("wording")]
 
     def prepare(self, shared: ClassContext) -> None:
-        book = rulebook_of(self.assignment)
-        for deal in book.survey.deals:
-            for one, other, *_ in book.probes(deal).look_alikes():
+        loaded = load_model(self.assignment)
+        for deal in loaded.analysis.deals:
+            for one, other, *_ in loaded.probes(deal).look_alikes():
                 raise SpecError(
                     f"{self.assignment.path}: the secrets {one} and {other} get the same replies, so a "
                     "program's secret can be neither learnt nor steered. Let the game show it when it "
@@ -62,26 +62,28 @@ class Modelled(Check):
 
     def judge(self, play: RunContext) -> None:
         with stopping_endless_loops("model"):
-            model = rulebook_of(self.assignment).model
+            model = load_model(self.assignment).model
             play_model(model, play.program, self.spec, play.shared.seed, play.verdict)
 
 
-def _disagreements(book: LoadedModel, game: ScriptedGame, script: Script, place: Place) -> Problems:
+def _disagreements(
+    loaded: LoadedModel, game: ScriptedGame, script: Script, place: Place
+) -> Problems:
     """A scripted game is reviewed as if a program had played it."""
-    deals = book.survey.deals
-    if game.secret is not None and not any(deal.draw._allows(game.secret) for deal in deals):
-        yield (*place, "secret"), book.survey.no_such_secret(game.secret)
+    deals = loaded.analysis.deals
+    if game.secret is not None and not any(deal.domain.allows(game.secret) for deal in deals):
+        yield (*place, "secret"), loaded.analysis.no_such_secret(game.secret)
         return
     ending = Ending.EXITED if game.ends else Ending.WAITING
     # YAML's `|` adds a line break, which a last prompt cannot have.
     outputs = *script.outputs[:-1], script.outputs[-1].removesuffix("" if game.ends else "\n")
     played = Transcript(Game(script.moves), tuple(one.encode() for one in outputs), ending)
-    review = book.reviewer().review(played, game.secret)
-    turn = review.flaws[0][0] if review.flaws else len(review.turns)
+    review = loaded.reviewer().review(played, game.secret)
+    turn = review.mismatches[0][0] if review.mismatches else len(review.turns)
     if turn == len(script.outputs):
         return
     down = 1 + sum(text.count("\n") + 1 for text in script.outputs[:turn])
-    if not review.flaws:
+    if not review.mismatches:
         lacks_secret = deals and game.secret is None
         why = (
             'give this game its "secret"' if lacks_secret else "the model does not allow this move"
@@ -89,9 +91,9 @@ def _disagreements(book: LoadedModel, game: ScriptedGame, script: Script, place:
         yield (*place, "transcript", Down(max(down - 1, 1))), why
         return
     position, move, step = review.turns[turn]
-    flaw, output = review.flaws[0][1], played.outputs[turn]
-    right = book.rules.text(
-        (step if flaw.kind == WORDING else book.reader.as_due(position, move, output)).lines
+    mismatch, output = review.mismatches[0][1], played.outputs[turn]
+    right = loaded.rules.text(
+        (step if mismatch.kind == WORDING else loaded.reader.as_due(position, move, output)).lines
     )
     for more, (line, wanted) in enumerate(
         zip([*output.decode().split("\n"), ""], [*right.split("\n"), ""], strict=False)
@@ -103,5 +105,5 @@ def _disagreements(book: LoadedModel, game: ScriptedGame, script: Script, place:
             )
             return
     ending_advice = 'the game goes on; add "ends: false"' if game.ends else "the game is over here"
-    why = flaw.summary or ending_advice
+    why = mismatch.summary or ending_advice
     yield (*place, "transcript", Down(down)), why

@@ -84,11 +84,11 @@ class DeadEnds:
 
     def _note_turns_got_through(self, review: Review) -> None:
         for number, (position, move, step) in enumerate(review.turns):
-            if move is not None and all(flaw.kind != "stops" for flaw in step.flaws):
+            if move is not None and all(mismatch.kind != "stops" for mismatch in step.mismatches):
                 self._got_through.update(self._traits(number, position, move))
 
 
 def _gives_values_and_stops(review: Review) -> bool:
     lines = [line for line in review.turns[-1].step.lines if not line.is_prompt]
-    is_whole = review.game.ending.is_abnormal and all(line.said for line in lines)
+    is_whole = review.game.ending.is_abnormal and all(line.match for line in lines)
     return is_whole and any(line.due for line in lines)

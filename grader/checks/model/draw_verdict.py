@@ -23,7 +23,7 @@ _MAX_RUNS_FOR_A_DRAW = 4
 def judge_draws(match: ModelRun, verdict: Verdict, seed: int) -> None:
     for secret in match.secrets:
         _judge_secret(match, secret, verdict)
-    for stream in match.book.survey.streams:
+    for stream in match.loaded.analysis.streams:
         _StreamJudge(match, stream, seed).judge(verdict)
 
 
@@ -40,10 +40,10 @@ def _judge_secret(match: ModelRun, secret: LearntSecret, verdict: Verdict) -> No
     if dealer.why_undecided:
         verdict.cannot_tell(item, dealer.why_undecided)
     if secret.unfair:
-        shown = min(dealer.sample, key=secret.deal.draw._allows)
+        shown = min(dealer.sample, key=secret.deal.domain.allows)
         game = secret.probes.game(0, dealer.drawn[shown])
         wrong = Wrong(item, "draw", "", (), None, {}, {"secret": shown})
-        figures = match.book.rules.model.explain(wrong).figures
+        figures = match.loaded.rules.model.explain(wrong).figures
         summary, cause, _ = secret.unfair
         verdict.fail(item, summary, program.play(game), cause=cause, figures=figures)
 
@@ -122,5 +122,5 @@ class _StreamJudge:
             for turn in review.turns
             for line in turn.step.lines
             for blank, due in line.due.items()
-            if line.said and due == self._stream
+            if line.match and due == self._stream
         )

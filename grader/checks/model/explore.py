@@ -31,16 +31,16 @@ class Explorer:
     def __init__(
         self,
         program: Program,
-        book: LoadedModel,
+        loaded: LoadedModel,
         review: Callable[[Transcript, str | None], Review],
         starts: Sequence[Start],
         seed: int,
         longest: int | None,
     ) -> None:
-        self._program, self._book, self._review = program, book, review
+        self._program, self._loaded, self._review = program, loaded, review
         self._starts, self._seed, self._longest = starts, seed, longest
-        self._dead_ends = DeadEnds(book.rules)
-        self._planner = Planner(book.rules, book.survey, seed, longest, self._dead_ends)
+        self._dead_ends = DeadEnds(loaded.rules)
+        self._planner = Planner(loaded.rules, loaded.analysis, seed, longest, self._dead_ends)
         self._tried = set[tuple[int, Moves]]()
         self.reviews: list[Review] = []
         self.walks: dict[int, Review] = {}
@@ -50,14 +50,14 @@ class Explorer:
     def explore(self) -> None:
         if not self._starts:
             return
-        if self._book.survey.free:
+        if self._loaded.analysis.free:
             openings = [(at, start.opening) for at, start in enumerate(self._starts)]
             firsts = [*filter(None, self._note(openings, self._play(openings)))]
             self._rounds(firsts)
             long_game = [(node.start, self._planner.long_game(node)) for node in firsts[-1:]]
         else:
             plan = first_round(
-                self._book, tuple(one[1:] for one in self._starts), self._seed, self._longest
+                self._loaded, tuple(one[1:] for one in self._starts), self._seed, self._longest
             )
             *games, last = ((one.start, one.moves) for one in plan.games)
             reviews, long_game = self._play(games), [last]
@@ -119,7 +119,7 @@ class Explorer:
         cut = [
             len(one.turns) - 1 - one.game.ending.is_abnormal
             for one in reviews
-            if any(flaw.kind in ("ends early", "stops") for _, flaw in one.flaws)
+            if any(mismatch.kind in ("ends early", "stops") for _, mismatch in one.mismatches)
         ]
         if len(cut) >= 3 and max(len(one.turns) - 1 for one in self.reviews) <= min(cut) + 1:
             self._planner.longest = self._longest = max(*cut, 1)

@@ -1,4 +1,4 @@
-"""Puts a flaw into words, and names its cause if a wrong variant of the rules predicts every reply."""
+"""Puts a mismatch into words, and names its cause if a wrong variant of the rules predicts every reply."""
 
 import copy
 import functools
@@ -33,13 +33,13 @@ class FailureMessages:
             lambda item: sorted(reviews, key=functools.partial(_first_turn_of, item))
         )
 
-    def tell(self, fault: Fault, flaw: Mismatch, review: Review, is_slip: bool) -> Fault:
+    def tell(self, fault: Fault, mismatch: Mismatch, review: Review, is_slip: bool) -> Fault:
         position, move, step = review.turns[fault.turn]
         output, reader = review.game.outputs[fault.turn], self._reader
-        reply = reader.phrasebook.read(output)
+        reply = reader.matcher.read(output)
         caption = f"The secret in this game is {review.secret}." if review.secret and move else ""
-        if is_slip or flaw.kind == WORDING:
-            expected = reader.slips.expected(step.lines, reply)
+        if is_slip or mismatch.kind == WORDING:
+            expected = reader.wording.expected(step.lines, reply)
             texts = (
                 normalise(one, reader.how, step.next is None)
                 for one in (
@@ -58,47 +58,53 @@ class FailureMessages:
         due = {k: v for line in right.lines for k, v in line.due.items()}
         printed = {
             k: v
-            for said in (*reply.said, *(one.said for one in step.lines))
+            for said in (*reply.matches, *(one.match for one in step.lines))
             if said
             for k, v in said.values.items()
         }
         moves = review.game.moves[: fault.turn]
-        wrong = Wrong(fault.check, flaw.kind, flaw.message, moves, position.state, due, printed)
+        wrong = Wrong(
+            fault.check, mismatch.kind, mismatch.message, moves, position.state, due, printed
+        )
         advice = self._rules.ask(lambda _: self._rules.model.explain(wrong), position)
-        loops = flaw.kind == "stops" and review.game.ending in (
+        loops = mismatch.kind == "stops" and review.game.ending in (
             Ending.CPU_LIMIT,
             Ending.OUTPUT_LIMIT,
         )
         return fault._replace(
-            expected=reader.slips.expected(right.lines, reply),
-            summary=advice.summary or self._summary(flaw, right, review, fault.turn),
-            cause=self._cause(fault.check, flaw) or advice.cause or (_ENDLESS if loops else None),
+            expected=reader.wording.expected(right.lines, reply),
+            summary=advice.summary or self._summary(mismatch, right, review, fault.turn),
+            cause=self._cause(fault.check, mismatch)
+            or advice.cause
+            or (_ENDLESS if loops else None),
             caption=caption,
-            figures=advice.figures or self._boards(flaw, wrong),
+            figures=advice.figures or self._boards(mismatch, wrong),
         )
 
-    def _boards(self, flaw: Mismatch, wrong: Wrong) -> list[Figure]:
+    def _boards(self, mismatch: Mismatch, wrong: Wrong) -> list[Figure]:
         """A game with a grid shows it, and beside it the program's if that is what is wrong."""
         grid = next(iter(self._rules.model.grids.values()), None)
         if grid is None or "cells" not in wrong.due or len(self._rules.model.grids) > 1:
             return []
-        if flaw.blank == "cells":
+        if mismatch.blank == "cells":
             return grid.compare(wrong.due["cells"], wrong.printed["cells"])
         return [grid.figure("The board", wrong.due["cells"])]
 
-    def _summary(self, flaw: Mismatch, right: Step, review: Review, turn: int) -> str:
+    def _summary(self, mismatch: Mismatch, right: Step, review: Review, turn: int) -> str:
         _, move, step = review.turns[turn]
         when = _when(move)
         when = when[0].upper() + when[1:]
-        named = self._rules.messages[flaw.message].title if flaw.message else ""
-        if flaw.kind == "value":
-            return f"{when}, {self._wrong_value(flaw, step)}{self._blamed(flaw, review, turn)}"
-        if flaw.kind == "missing" and flaw.message in self._rules.model.grids:
+        named = self._rules.messages[mismatch.message].title if mismatch.message else ""
+        if mismatch.kind == "value":
+            return (
+                f"{when}, {self._wrong_value(mismatch, step)}{self._blamed(mismatch, review, turn)}"
+            )
+        if mismatch.kind == "missing" and mismatch.message in self._rules.model.grids:
             return f"{when}, {named} is not shown."
-        absent = (one.text for one in right.lines if one.name == flaw.message and not one.said)
+        absent = (one.text for one in right.lines if one.name == mismatch.message and not one.match)
         unsaid = f'{when}, the program should print "{(next(absent, None) or named).strip()}"'
         return {
-            "rule": flaw.summary,
+            "rule": mismatch.summary,
             "stops": self._verdict.ending(review.game),
             "missing": f"{unsaid}, but it does not.",
             "left out": f"{unsaid}, but it does not.",
@@ -106,14 +112,16 @@ class FailureMessages:
             "undue": f'{when}, the program prints "{named}", which is not due.',
             "ends early": f"{when}, the program ends, but it should ask for more.",
             "goes on": f"{when}, the game is over, but the program waits for more input.",
-        }[flaw.kind]
+        }[mismatch.kind]
 
-    def _wrong_value(self, flaw: Mismatch, step: Step) -> str:
+    def _wrong_value(self, mismatch: Mismatch, step: Step) -> str:
         line = next(
-            one for one in step.lines if one.name == flaw.message and _differs(one, flaw.blank)
+            one
+            for one in step.lines
+            if one.name == mismatch.message and _differs(one, mismatch.blank)
         )
-        text, due = self._rules.messages[line.name].text, line.due[flaw.blank]
-        if line.said and line.said.places:
+        text, due = self._rules.messages[line.name].text, line.due[mismatch.blank]
+        if line.match and line.match.places:
             return f"the {line.name} is not the one that the moves so far give."
         printed = shorten(text(line.shown, True), 100)
         if type(due) is OneOf:
@@ -121,18 +129,18 @@ class FailureMessages:
             return (
                 f'the program prints "{printed}", but only {shorten(allowed, 80)} is allowed there.'
             )
-        return f'the program should print "{text(line.shown | {flaw.blank: due}, True)}", not "{printed}".'
+        return f'the program should print "{text(line.shown | {mismatch.blank: due}, True)}", not "{printed}".'
 
-    def _blamed(self, flaw: Mismatch, review: Review, turn: int) -> str:
-        for at in range(turn - 1, 0, -1) if len(flaw.suspects) > 1 else ():
+    def _blamed(self, mismatch: Mismatch, review: Review, turn: int) -> str:
+        for at in range(turn - 1, 0, -1) if len(mismatch.suspects) > 1 else ():
             for line in review.turns[at].step.lines:
-                if flaw.suspects[0] in line.items and not line.is_prompt:
+                if mismatch.suspects[0] in line.items and not line.is_prompt:
                     text = self._rules.text([line]).strip()
                     return f' This happens only after a reply like "{text}" (move {at}).'
         return ""
 
-    def _cause(self, item: str, flaw: Mismatch) -> Cause | None:
-        mistakes = self._rules.model.mistakes if flaw.kind != "stops" else ()
+    def _cause(self, item: str, mismatch: Mismatch) -> Cause | None:
+        mistakes = self._rules.model.mistakes if mismatch.kind != "stops" else ()
         return next(
             (one.cause for one in mistakes if self._predicts(one, item.partition("/")[0])), None
         )
@@ -143,11 +151,11 @@ class FailureMessages:
         setattr(model, mistake.method, functools.partial(mistake.variant, printed))
         rules, reader = self._rules.with_model(model), self._reader
         variant = self._reviewer.with_reader(
-            TurnReader(rules, reader.survey, reader.phrasebook, reader.how)
+            TurnReader(rules, reader.analysis, reader.matcher, reader.how)
         )
 
         def before_turn(output: bytes) -> object:
-            said = reader.phrasebook.read(output).said
+            said = reader.matcher.read(output).matches
             return printed._next_turn({k: v for one in said for k, v in one.values.items()})
 
         # A variant that is wrong is most quickly shown so by a game that has the fault.
@@ -156,9 +164,9 @@ class FailureMessages:
                 printed._now, printed._before = {}, {}
                 turns = variant.follow(review.game, review.secret, review.follows, before_turn)
                 review.variants[mistake, item] = all(
-                    _explains(turn.step.flaws, was.step.flaws, item)
+                    _explains(turn.step.mismatches, was.step.mismatches, item)
                     for turn, was in zip(turns, review.turns, strict=False)
-                    if turn.step.flaws
+                    if turn.step.mismatches
                 )
             if not review.variants[mistake, item]:
                 return False
@@ -175,18 +183,22 @@ def _when(move: str | None) -> str:
 
 
 def _first_turn_of(item: str, review: Review) -> float:
-    turns = (at for at, flaw in review.flaws if flaw.suspects and flaw.suspects[0].startswith(item))
+    turns = (
+        at
+        for at, mismatch in review.mismatches
+        if mismatch.suspects and mismatch.suspects[0].startswith(item)
+    )
     return next(turns, math.inf)
 
 
 def _explains(left: Sequence[Mismatch], found: Sequence[Mismatch], item: str) -> bool:
     """A variant may misjudge what follows from the mistake, but only in a turn that has it."""
 
-    def items(flaws: Sequence[Mismatch]) -> set[str]:
+    def items(mismatches: Sequence[Mismatch]) -> set[str]:
         return {
             name.partition("/")[0]
-            for flaw in flaws
-            for name in (flaw.suspects if flaw.kind == "value" else flaw.suspects[:1])
+            for mismatch in mismatches
+            for name in (mismatch.suspects if mismatch.kind == "value" else mismatch.suspects[:1])
         }
 
     is_unexplained = any(name.partition("/")[0] == item for f in left for name in f.suspects)

@@ -46,44 +46,47 @@ class _StoredPlan(msgspec.Struct, frozen=True):
     """What the model had read once the plan was made."""
 
 
-def first_round(book: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
-    """It also tells the book's reviewer that a game which goes just so has no flaw."""
-    plan, reviewer = _kept(book, starts, seed, longest), book.reviewer()
+def first_round(loaded: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
+    """It also tells the loaded's reviewer that a game which goes just so has no mismatch."""
+    plan, reviewer = _kept(loaded, starts, seed, longest), loaded.reviewer()
     for game in plan.games:
         reviewer.expect(starts[game.start][0], game.moves, game.outputs, game.ends, game.seen)
     return plan
 
 
 @functools.lru_cache(maxsize=32)
-def _kept(book: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
-    usual = {None, *(secret for deal in book.survey.deals for secret in deal.draw._targets(seed))}
+def _kept(loaded: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
+    usual = {
+        None,
+        *(secret for deal in loaded.analysis.deals for secret in deal.domain.targets(seed)),
+    }
     if not usual.issuperset(secret for secret, _ in starts):
-        return _work_out(book, starts, seed, longest)
+        return _work_out(loaded, starts, seed, longest)
 
-    inputs = inputs_of_class(type(book.model))
+    inputs = inputs_of_class(type(loaded.model))
 
     def make(folder: Path) -> None:
-        plan = _work_out(book, starts, seed, longest)
+        plan = _work_out(loaded, starts, seed, longest)
         (folder / _FILE).write_bytes(msgspec.msgpack.encode(_StoredPlan(plan, inputs.read)))
 
-    conditions = book.identity, sorted(inputs.read.items()), starts, seed, longest
+    conditions = loaded.identity, sorted(inputs.read.items()), starts, seed, longest
     key = hashlib.sha256(repr(conditions).encode()).hexdigest()
     folder = prebuilt(f"plan-{key[:16]}", (), Path(__file__).parent.parent.rglob("*.py"), make)
     stored = msgspec.msgpack.decode((folder / _FILE).read_bytes(), type=_StoredPlan)
     if not are_unchanged(stored.read):  # The key lacks a file that is first read while planning.
-        return _work_out(book, starts, seed, longest)
+        return _work_out(loaded, starts, seed, longest)
     inputs.adopt(stored.read)
     return stored.plan
 
 
-def _work_out(book: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
-    planner, firsts = Planner(book.rules, book.survey, seed, longest), list[Node]()
+def _work_out(loaded: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
+    planner, firsts = Planner(loaded.rules, loaded.analysis, seed, longest), list[Node]()
     for at, (secret, opening) in enumerate(starts):
         firsts += filter(
-            None, [planner.note(at, len(opening), opening, _turns(book, secret, opening))]
+            None, [planner.note(at, len(opening), opening, _turns(loaded, secret, opening))]
         )
     games = planner.cover()
-    search = DeepSearch(book.rules, planner.claimed, seed)
+    search = DeepSearch(loaded.rules, planner.claimed, seed)
     games += [] if planner.is_full else search.games(firsts, planner.longest)
     spare = _TURNS_WORTH_PLAYING - sum(len(moves) for _, moves in games)
     length = min(max(spare // len(starts), _SHORTEST_WALK), LONGEST_WALK)
@@ -97,16 +100,18 @@ def _work_out(book: LoadedModel, starts: Starts, seed: int, longest: int | None)
         [*walks, *games, *long_game] if firsts else [(at, one[1]) for at, one in enumerate(starts)]
     )
     return Plan(
-        tuple(_right_game(at, moves, _turns(book, starts[at][0], moves)) for at, moves in planned),
+        tuple(
+            _right_game(at, moves, _turns(loaded, starts[at][0], moves)) for at, moves in planned
+        ),
         planner.cases + len(search.found),
         search.is_complete or not firsts,
     )
 
 
-def _turns(book: LoadedModel, secret: str | None, moves: Moves) -> list[ReviewedTurn]:
+def _turns(loaded: LoadedModel, secret: str | None, moves: Moves) -> list[ReviewedTurn]:
     turns, position = [], Position(secret)
     for move in (None, *moves):
-        turns.append(ReviewedTurn(position, move, book.rules.write(position, move)))
+        turns.append(ReviewedTurn(position, move, loaded.rules.write(position, move)))
         position = turns[-1].step.next or position
     return turns
 

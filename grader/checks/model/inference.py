@@ -33,9 +33,9 @@ class Inference:
     """On creation it plays the trial runs."""
 
     def __init__(
-        self, program: Program, probes: Probes, phrasebook: MessageMatcher, trials: Sequence[Chance]
+        self, program: Program, probes: Probes, matcher: MessageMatcher, trials: Sequence[Chance]
     ) -> None:
-        self._program, self._probes, self._phrasebook = program, probes, phrasebook
+        self._program, self._probes, self._matcher = program, probes, matcher
         self._nothing = _Run(())
         self._runaways, self._hanging = 0, set[int]()
         self._all_have_stopped = False
@@ -102,7 +102,7 @@ class Inference:
                 else ""
             )
         secret = later.pop() if len(later) == 1 else ""
-        return (firsts[0][0], secret) if probes.deal.draw._allows(secret) else None
+        return (firsts[0][0], secret) if probes.deal.domain.allows(secret) else None
 
     @property
     def _runs(self) -> list[Sequence[Clue]]:
@@ -168,7 +168,7 @@ class Inference:
         for turn, output in enumerate(outputs):
             if skipped and not turn:
                 continue
-            said, is_last = self._phrasebook.read(output).said, turn == len(outputs) - 1
+            said, is_last = self._matcher.read(output).matches, turn == len(outputs) - 1
             for one in {
                 one.name: one for one in sorted(said, key=lambda one: one.is_alone)
             }.values():
@@ -183,7 +183,7 @@ class Inference:
     def _shown(self, clues: Iterable[Clue], columns: Sequence[Column] | None = None) -> str | None:
         for _, _, column, value in clues:
             if column[:2] in self._probes.revealing and (columns is None or column in columns):
-                return self._probes.deal.draw._read(value)
+                return self._probes.deal.domain.read(value)
         return None
 
     def _by_column(self, secret: str | None, clues: Iterable[Clue]) -> Mapping[Column, int]:
@@ -224,7 +224,7 @@ class Inference:
         def merit(story: Sequence[Column]) -> tuple[bool, bool, bool, int]:
             settled = [one[0] for run in runs if len(one := self._candidates(run, story)) == 1]
             # A place that is never compared looks like a stray symbol, but in every run.
-            is_legal = any(map(self._probes.deal.draw._allows, settled))
+            is_legal = any(map(self._probes.deal.domain.allows, settled))
             is_shown = any(column[:2] in self._probes.revealing for column in story)
             is_credible = is_shown or self._is_borne_out(story)
             weight = sum(_weight(run, story) for run in runs)

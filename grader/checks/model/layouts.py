@@ -10,13 +10,13 @@ class Layouts:
     def __init__(self) -> None:
         self._known: dict[object, str] = {}
 
-    def learn(self, due: Step, output: bytes, outcome: Outcome, phrasebook: MessageMatcher) -> None:
+    def learn(self, due: Step, output: bytes, outcome: Outcome, matcher: MessageMatcher) -> None:
         key, cells = _parts(due, outcome)
         if not cells or key in self._known:
             return
-        reply = phrasebook.read(output)
+        reply = matcher.read(output)
         # With a key beside the board, which of the two is the board depends on the cells.
-        boards = [one for one in reply.said if one.places]
+        boards = [one for one in reply.matches if one.places]
         if (
             len(boards) == 1
             and boards[0].values == {"cells": cells}
@@ -38,7 +38,7 @@ class Layouts:
 def _parts(due: Step, outcome: Outcome) -> tuple[object, str]:
     """All of a right turn but its one board's cells, and those."""
     boards = [line.due["cells"] for line in due.lines if "cells" in line.due]
-    if due.output is None or due.flaws or len(boards) != 1 or not isinstance(boards[0], str):
+    if due.output is None or due.mismatches or len(boards) != 1 or not isinstance(boards[0], str):
         return None, ""
     others = tuple(line.name if "cells" in line.due else line.text for line in due.lines)
     return (others, outcome, due.next is None), boards[0]

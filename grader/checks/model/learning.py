@@ -42,41 +42,41 @@ class _Score(NamedTuple):
 
 def new_phrases(
     reviews: Sequence[Review],
-    phrasebook: MessageMatcher,
+    matcher: MessageMatcher,
     messages: Mapping[str, Message],
     conditional: Collection[str],
     blind: Callable[[str, str, Any], bool] | None = None,
 ) -> list[Phrase]:
     """`blind` judges a message's value where the secret, and so what was due, is not known."""
-    if not any(review.flaws for review in reviews):
+    if not any(review.mismatches for review in reviews):
         return []
     turns: dict[tuple[bytes, int], tuple[tuple[str, ...], Step]] = {}
-    for review in (one for one in reviews if one.flaws):
+    for review in (one for one in reviews if one.mismatches):
         for (_, _, step), output in zip(review.turns, review.game.outputs, strict=False):
             # An error message is none of the program's words.
-            is_whole = all(flaw.kind != "stops" for flaw in step.flaws)
-            if step.output is None and is_whole and (pieces := phrasebook.read(output).pieces):
+            is_whole = all(mismatch.kind != "stops" for mismatch in step.mismatches)
+            if step.output is None and is_whole and (pieces := matcher.read(output).pieces):
                 turns[output, id(step)] = pieces, step
     gaps, elsewhere = defaultdict[str, list[Gap]](list), defaultdict[str, set[str]](set)
     told = {name for review in reviews for name, _ in review.seen}
     for pieces, step in turns.values():
-        missing = [line for line in step.lines if line.said is None and not line.is_prompt]
+        missing = [line for line in step.lines if line.match is None and not line.is_prompt]
         # Without a message that the program can say, the turn is a mistake, and no evidence.
         is_lost = any(line.name in told and line.name in conditional for line in missing)
         for name in (name for name, one in messages.items() if not isinstance(one, GridMessage)):
             dues = [line.due for line in missing if line.name == name]
-            if dues and all(flaw.kind != "out of turn" for flaw in step.flaws):
+            if dues and all(mismatch.kind != "out of turn" for mismatch in step.mismatches):
                 gaps[name].append(Gap(pieces, _fitting(name, dues, blind)))
             elif not is_lost and all(line.name != name for line in step.lines):
                 elsewhere[name].update(pieces)
     phrases = [
         phrase
         for name, own in gaps.items()
-        for blanks in [{blank: phrasebook.blanks[name, blank] for blank in messages[name].formats}]
+        for blanks in [{blank: matcher.blanks[name, blank] for blank in messages[name].formats}]
         if blanks
         for phrase in _with_values(messages[name], blanks, own, elsewhere[name])
     ]
-    known = {(one.name, one.key) for one in phrasebook.learnt}
+    known = {(one.name, one.key) for one in matcher.learnt}
     # Values come first, since which messages are due may depend on them.
     if (new := [one for one in phrases if (one.name, one.key) not in known]) or blind:
         return new

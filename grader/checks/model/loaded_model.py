@@ -40,7 +40,7 @@ class LoadedModel:
         self.scripts = [
             (game, parse_script(game.transcript)) for game in spec.games if not game.item
         ]
-        self.survey = ModelAnalysis(
+        self.analysis = ModelAnalysis(
             self.rules, [(game.secret, one.moves) for game, one in self.scripts]
         )
         self._memory = ReviewCache()
@@ -51,18 +51,18 @@ class LoadedModel:
         """It knows the spec's words alone."""
         listed = self.spec.other_wording.items()
         others = [Message(name, text) for name, texts in listed for text in texts]
-        survey = self.survey
-        phrasebook = MessageMatcher(self.rules.messages, others, survey.blanks(), survey.prompts)
-        return TurnReader(self.rules, survey, phrasebook, self.spec.compare)
+        analysis = self.analysis
+        matcher = MessageMatcher(self.rules.messages, others, analysis.blanks(), analysis.prompts)
+        return TurnReader(self.rules, analysis, matcher, self.spec.compare)
 
     def reviewer(self) -> Reviewer:
         return Reviewer(self.reader, self._memory)
 
     def _probes(self, deal: Deal) -> Probes:
-        return Probes(self.rules, self.survey, deal)
+        return Probes(self.rules, self.analysis, deal)
 
 
-def rulebook_for(model: Model, spec: Spec) -> LoadedModel:
+def prepare_model(model: Model, spec: Spec) -> LoadedModel:
     """Models of one class with equal attributes share one. Raises `SpecError`."""
     # The name of a spec's module holds a digest of its files.
     identity = repr((type(model), vars(model))), repr(replace(spec, meanings={}))
@@ -75,7 +75,7 @@ def rulebook_for(model: Model, spec: Spec) -> LoadedModel:
     return _KEPT[key]
 
 
-def rulebook_of(assignment: Assignment) -> LoadedModel:
+def load_model(assignment: Assignment) -> LoadedModel:
     """For the model that the spec names. Raises `SpecError`."""
     path = assignment.path.parent / str(assignment.spec.model)
     module = import_file(path, assignment.code_digest)
@@ -85,7 +85,7 @@ def rulebook_of(assignment: Assignment) -> LoadedModel:
     own = [one for one in kinds if one.__module__ == module.__name__]
     if len(own) != 1:
         raise SpecError(f"{path}: it should define one subclass of Model, not {len(own)}")
-    return rulebook_for(own[0](), assignment.spec)
+    return prepare_model(own[0](), assignment.spec)
 
 
 def wording_problems(assignment: Assignment) -> Problems:

@@ -43,7 +43,7 @@ class MessageMatch(NamedTuple):
 
 class Reply(NamedTuple):
     text: str
-    said: tuple[MessageMatch, ...]
+    matches: tuple[MessageMatch, ...]
     pieces: tuple[str, ...]
     """The lines, and parts of lines, that are in none of the spec's words."""
     omits_zeros: frozenset[str]

@@ -41,10 +41,10 @@ class LearntSecret:
 
 
 class ModelRun:
-    def __init__(self, program: Program, book: LoadedModel, seed: int) -> None:
-        self.program, self.book, self._seed = Remembering(program), book, seed
+    def __init__(self, program: Program, loaded: LoadedModel, seed: int) -> None:
+        self.program, self.loaded, self._seed = Remembering(program), loaded, seed
         self._trials = [ordinary(seed, run) for run in range(_TRIAL_RUNS)]
-        self.reviewer = book.reviewer()
+        self.reviewer = loaded.reviewer()
         self.reviewer.goes_on = Endings(self.program).goes_on
         self.reviews: list[Review] = []
         self.guessed: list[Review] = []
@@ -54,7 +54,7 @@ class ModelRun:
 
     @functools.cached_property
     def secrets(self) -> list[LearntSecret]:
-        return [self._learn_secret(deal) for deal in self.book.survey.deals]
+        return [self._learn_secret(deal) for deal in self.loaded.analysis.deals]
 
     def play(self) -> None:
         starts, reviews = list[Start](), list[Review]()
@@ -67,13 +67,13 @@ class ModelRun:
             starts += self._starts_of(secret)
             reviews += self._trial_reviews(secret)
         reviews += self._scripted()
-        if all(deal.opening for deal in self.book.survey.deals):
+        if all(deal.opening for deal in self.loaded.analysis.deals):
             starts.append(Start(ordinary(self._seed, 0)))
         starts = self._enough(starts)
         for _ in range(_PASSES):
             self.explorer = Explorer(
                 self.program,
-                self.book,
+                self.loaded,
                 self.reviewer.review,
                 starts,
                 self._seed,
@@ -88,15 +88,15 @@ class ModelRun:
 
     def chance_for(self, wanted: str) -> Chance | None:
         """Raises ValueError if the game has no such secret."""
-        for secret in (one for one in self.secrets if one.deal.draw._allows(wanted)):
+        for secret in (one for one in self.secrets if one.deal.domain.allows(wanted)):
             secret.dealer.steer([wanted])
             secret.dealer.search([wanted])
             return secret.dealer.drawn.get(wanted)
-        raise ValueError(self.book.survey.no_such_secret(wanted))
+        raise ValueError(self.loaded.analysis.no_such_secret(wanted))
 
     def allowed_part(self, moves: Sequence[str], secret: str | None) -> tuple[str, ...]:
         """The first moves, as far as the rules allow them whatever the program chooses."""
-        rules, safe = self.book.rules, self.book.survey.always_allowed or ()
+        rules, safe = self.loaded.rules, self.loaded.analysis.always_allowed or ()
         step = rules.write(Position(secret), None)
         for at, move in enumerate(moves):
             if step.output is None and not step.draw:
@@ -108,24 +108,24 @@ class ModelRun:
 
     def _enough(self, starts: Sequence[Start]) -> list[Start]:
         """Each start gets a game at random. With no secret, each has luck of its own."""
-        survey = self.book.survey
-        number = _STARTS_WITH_CHOICE if survey.free else _STARTS
-        if not survey.deals:
+        analysis = self.loaded.analysis
+        number = _STARTS_WITH_CHOICE if analysis.free else _STARTS
+        if not analysis.deals:
             return [Start(ordinary(self._seed, run)) for run in range(number)]
         return [*itertools.islice(itertools.cycle(starts), max(number, len(starts)))]
 
     def _learn_secret(self, deal: Deal) -> LearntSecret:
         """Words are first guessed from the look of their values, to learn the secrets that prove them."""
-        probes, known = self.book.probes(deal), self.reviewer
+        probes, known = self.loaded.probes(deal), self.reviewer
         games = self.program.play_all(
             [probes.game(p, c) for p in range(probes.main) for c in self._trials], False
         )
-        read = known.reader.phrasebook.read
+        read = known.reader.matcher.read
         has_own_words = any(read(output).pieces for game in games for output in game.outputs[1:])
         if has_own_words:
             reviews = [known.review(game, probes.secrets[0]) for game in games]
             self._learn_words(reviews, functools.partial(self._looks_right, probes))
-        inference = Inference(self.program, probes, self.reviewer.reader.phrasebook, self._trials)
+        inference = Inference(self.program, probes, self.reviewer.reader.matcher, self._trials)
         if has_own_words:
             guessed, self.reviewer = self.reviewer, known
             secrets = dict(zip(self._trials, inference.learn(self._trials), strict=True))
@@ -134,14 +134,14 @@ class ModelRun:
                 self.reviewer = guessed
             elif _keys(self.reviewer) != _keys(guessed):
                 inference = Inference(
-                    self.program, probes, self.reviewer.reader.phrasebook, self._trials
+                    self.program, probes, self.reviewer.reader.matcher, self._trials
                 )
         return LearntSecret(deal, probes, inference, self._seed)
 
     def _looks_right(self, probes: Probes, name: str, blank: str, value: Any) -> bool:
-        draw, known = probes.deal.draw, self.book.reader.phrasebook.blanks[name, blank]
+        domain, known = probes.deal.domain, self.loaded.reader.matcher.blanks[name, blank]
         if (name, blank) in probes.revealing:
-            return draw._allows(str(value))
+            return domain.allows(str(value))
         if known.is_number:
             return bool(min(known.samples) <= value <= max(known.samples) + 2)
         return value in known.samples or not value.isalnum()
@@ -154,13 +154,13 @@ class ModelRun:
         for _ in range(_PASSES):
             reader = self.reviewer.reader
             new = new_phrases(
-                reviews, reader.phrasebook, reader.rules.messages, reader.survey.conditional, blind
+                reviews, reader.matcher, reader.rules.messages, reader.analysis.conditional, blind
             )
             if not new:
                 break
-            phrasebook = reader.phrasebook.with_phrases([*reader.phrasebook.learnt, *new])
+            matcher = reader.matcher.with_phrases([*reader.matcher.learnt, *new])
             self.reviewer = before.with_reader(
-                TurnReader(reader.rules, reader.survey, phrasebook, reader.how)
+                TurnReader(reader.rules, reader.analysis, matcher, reader.how)
             )
             reviews = [self.reviewer.review(one.game, one.secret) for one in reviews]
         return self.reviewer is not before
@@ -182,31 +182,31 @@ class ModelRun:
 
     def _starts_of(self, secret: LearntSecret) -> list[Start]:
         """Secrets that between them have every feature; or, if it draws no legal one, its own."""
-        draw, dealer = secret.deal.draw, secret.dealer
-        targets = draw._targets(self._seed)
+        draw, domain, dealer = secret.deal.draw, secret.deal.domain, secret.dealer
+        targets = domain.targets(self._seed)
         dealer.secrets(self._trials)
         named = [
             game.secret
-            for game, _ in self.book.scripts
-            if game.secret and draw._allows(game.secret)
+            for game, _ in self.loaded.scripts
+            if game.secret and domain.allows(game.secret)
         ]
         if dealer.drawn:
             dealer.steer([*named, *targets])
-        has_strays = draw.length > 1 and not all(map(draw._allows, dealer.drawn))
+        has_strays = draw.length > 1 and not all(map(domain.allows, dealer.drawn))
         if secret.is_judged and (secret.unfair is None or has_strays):
             dealer.search(targets)
         legal = [
-            one for one in (*targets, *dealer.drawn) if one in dealer.drawn and draw._allows(one)
+            one for one in (*targets, *dealer.drawn) if one in dealer.drawn and domain.allows(one)
         ]
         chosen, covered = [], set[object]()
         for one in legal or dealer.drawn:
-            if not draw._features(one) <= covered:
+            if not domain.features(one) <= covered:
                 chosen.append(Start(dealer.drawn[one], one, secret.deal.opening))
-                covered |= draw._features(one)
+                covered |= domain.features(one)
         return chosen[: len(targets) * (2 if draw.length > 1 else 1)]
 
     def _trial_reviews(self, secret: LearntSecret) -> list[Review]:
-        draw, inference = secret.deal.draw, secret.inference
+        domain, inference = secret.deal.domain, secret.inference
         secrets = dict(zip(self._trials, secret.dealer.secrets(self._trials), strict=True))
         if not any(secrets.values()):
             likeliest = {chance: inference.likeliest(chance) for chance in self._trials}
@@ -216,21 +216,27 @@ class ModelRun:
         for game in [one for one in inference.games if one.ending.is_abnormal] + inference.stopped:
             review = self.reviewer.review(game, secret.probes.secrets[0])
             if not any(secret.dealer.secrets([game.game.chance])):
-                stops = [(at, flaw) for at, flaw in review.flaws if flaw.kind == "stops"]
-                self.guessed.append(review._replace(flaws=stops, variants={}))
-        has_legal = any(map(draw._allows, secret.dealer.drawn))
+                stops = [
+                    (at, mismatch) for at, mismatch in review.mismatches if mismatch.kind == "stops"
+                ]
+                self.guessed.append(review._replace(mismatches=stops, variants={}))
+        has_legal = any(map(domain.allows, secret.dealer.drawn))
         return [
             self.reviewer.review(game, one)
             for game in inference.games
-            if (one := secrets[game.game.chance]) and (draw._allows(one) or not has_legal)
+            if (one := secrets[game.game.chance]) and (domain.allows(one) or not has_legal)
         ]
 
     def _scripted(self) -> list[Review]:
         reviews = []
-        for scripted, script in self.book.scripts:
+        for scripted, script in self.loaded.scripts:
             secret, chance = scripted.secret, ordinary(self._seed, 0)
             for known in self.secrets:
-                opening, drawn, kind = known.deal.opening, known.dealer.drawn, known.deal.draw._kind
+                opening, drawn, kind = (
+                    known.deal.opening,
+                    known.dealer.drawn,
+                    known.deal.domain.kind,
+                )
                 if secret and script.moves[: len(opening)] == opening:
                     alike = (one for one in drawn if kind(one) == kind(str(scripted.secret)))
                     secret = secret if secret in drawn else next(alike, next(iter(drawn), None))
@@ -246,4 +252,4 @@ class ModelRun:
 
 
 def _keys(reviewer: Reviewer) -> set[tuple[str, str]]:
-    return {(one.name, one.key) for one in reviewer.reader.phrasebook.learnt}
+    return {(one.name, one.key) for one in reviewer.reader.matcher.learnt}

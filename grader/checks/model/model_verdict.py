@@ -23,14 +23,14 @@ _MAX_RIGHT_GAMES = 20
 class ModelVerdict:
     def __init__(self, match: ModelRun, verdict: Verdict, seed: int) -> None:
         self._match, self._verdict, self._seed = match, verdict, seed
-        self._spec, self._model = match.book.spec, match.book.rules.model
+        self._spec, self._model = match.loaded.spec, match.loaded.rules.model
         self._wording, memory = (self._spec.item_checking(one) for one in ("wording", "memory"))
         self._crash_item = memory.id if memory and memory.worth else None
         self._reviews = [*match.reviews, *match.guessed]
         self._seen = set[tuple[str, str]]().union(*(review.seen for review in match.reviews))
         excused = {(name, item) for name in self._spec.wording for item in self._model.excused}
         self._blame = Blame(
-            (one for one in self._reviews if one.flaws),
+            (one for one in self._reviews if one.mismatches),
             self._seen | excused,
             self._charged_for_stop,
         )
@@ -51,43 +51,43 @@ class ModelVerdict:
             )
             self._verdict.note("stand-in-secrets", f"{text} Its games were played with {used}.")
 
-    def _is_a_stray_shown(self, secret: str | None, flaw: Mismatch) -> bool:
+    def _is_a_stray_shown(self, secret: str | None, mismatch: Mismatch) -> bool:
         """A secret that the rules do not allow has no right spelling."""
         known = self._match.secrets
-        is_stray = secret is not None and not any(one.deal.draw._allows(secret) for one in known)
+        is_stray = secret is not None and not any(one.deal.domain.allows(secret) for one in known)
         return is_stray and any(
-            one.deal.draw.length > 1 and (flaw.message, flaw.blank) in one.probes.revealing
+            one.deal.draw.length > 1 and (mismatch.message, mismatch.blank) in one.probes.revealing
             for one in known
         )
 
     def _is_wording(self, item: str) -> bool:
         return self._wording is not None and item == self._wording.id
 
-    def _charged_for_stop(self, game: Transcript, flaw: Mismatch) -> tuple[str, ...]:
+    def _charged_for_stop(self, game: Transcript, mismatch: Mismatch) -> tuple[str, ...]:
         if game.ending is Ending.CRASHED:
-            return () if self._crash_item else flaw.suspects
-        return (self._model.hang_item,) if self._model.hang_item else flaw.suspects
+            return () if self._crash_item else mismatch.suspects
+        return (self._model.hang_item,) if self._model.hang_item else mismatch.suspects
 
     def _hidden_prompts(self, review: Review) -> Iterator[tuple[int, Mismatch]]:
         """Slips for the prompts that the program never prints, in turns that are wrong otherwise.
 
         Such a turn's own mistake might explain a prompt's absence, but not if no turn has it.
         """
-        for at, flaw in review.flaws:
+        for at, mismatch in review.mismatches:
             step = review.turns[at].step
-            if flaw.kind == WORDING or step.next is None:
+            if mismatch.kind == WORDING or step.next is None:
                 continue
             for line in step.lines:
-                if line.is_prompt and not line.said and not self._is_ever_printed(line.name):
+                if line.is_prompt and not line.match and not self._is_ever_printed(line.name):
                     yield at, Mismatch((), WORDING, line.name)
 
     def _find_printed(self, name: str) -> bool:
-        read = self._match.reviewer.reader.phrasebook.read
+        read = self._match.reviewer.reader.matcher.read
         outputs = (output for review in self._reviews for output in review.game.outputs)
-        return any(said.name == name for output in outputs for said in read(output).said)
+        return any(said.name == name for output in outputs for said in read(output).matches)
 
     def _charges(self, review: Review) -> Iterator[tuple[Fault, Mismatch]]:
-        """The first time that each flaw shows."""
+        """The first time that each mismatch shows."""
         reworded = list(self._own_messages.in_game(review))
         yield from self._charges_for_words(reworded)
         # What the wording item loses for those lines depends on what they turn out to mean.
@@ -96,18 +96,20 @@ class ModelVerdict:
             (one.turn, Mismatch((), WORDING, name)) for one in asked for name in (one.line.name, "")
         }
         is_strict = self._spec.compare.strict_wording or self._wording is None
-        flaws = [one for one in review.flaws if is_strict or one not in covered]
-        flaws += self._hidden_prompts(review)
-        for flaw, turn in reversed({flaw: turn for turn, flaw in reversed(flaws)}.items()):
+        mismatches = [one for one in review.mismatches if is_strict or one not in covered]
+        mismatches += self._hidden_prompts(review)
+        for mismatch, turn in reversed(
+            {mismatch: turn for turn, mismatch in reversed(mismatches)}.items()
+        ):
             step = review.turns[turn].step
-            if self._is_a_stray_shown(review.secret, flaw):
+            if self._is_a_stray_shown(review.secret, mismatch):
                 continue
-            if flaw.kind != WORDING:
-                charges = [*self._blame.charges(review.game, step, flaw)]
+            if mismatch.kind != WORDING:
+                charges = [*self._blame.charges(review.game, step, mismatch)]
             else:
                 items = [self._wording.id] if self._wording else []
                 items += sorted(item for _, item in step.seen if item) if is_strict else []
-                charges = [] if self._spec.free_wording else [(item, flaw) for item in items]
+                charges = [] if self._spec.free_wording else [(item, mismatch) for item in items]
             for item, one in charges:
                 yield Fault(item, f"{one.kind} {one.message} {one.blank} {one.summary}", turn), one
 
@@ -117,18 +119,23 @@ class ModelVerdict:
         for turn, line, question in reworded:
             items = [item for item in line.items[:1] if item]
             if question is None:
-                kind, flaw = f"one text {line.name}", Mismatch(tuple(items), "missing", line.name)
+                kind, mismatch = (
+                    f"one text {line.name}",
+                    Mismatch(tuple(items), "missing", line.name),
+                )
             else:
-                kind, flaw = kind_of(question), Mismatch((), WORDING, line.name)
+                kind, mismatch = kind_of(question), Mismatch((), WORDING, line.name)
                 if self._wording and not question.is_eliminated:
                     items.append(self._wording.id)
             for item in items:
-                charges.setdefault((item, kind), (Fault(item, kind, turn, question=question), flaw))
+                charges.setdefault(
+                    (item, kind), (Fault(item, kind, turn, question=question), mismatch)
+                )
         yield from charges.values()
 
     def _record_faults(self) -> None:
         match = self._match
-        known = {id(one.game): one for one in self._reviews if one.flaws}
+        known = {id(one.game): one for one in self._reviews if one.mismatches}
         starts = {one.game.game.chance: one for one in known.values()}
 
         def review_of(first: Review, game: Transcript) -> Review:
@@ -138,22 +145,27 @@ class ModelVerdict:
             return (fault for fault, _ in self._charges(review_of(first, game)))
 
         def faults_if_edited(first: Review, game: Transcript) -> Iterator[Fault]:
-            review, usual = review_of(first, game), {flaw[:3] for _, flaw in first.flaws}
+            review, usual = (
+                review_of(first, game),
+                {mismatch[:3] for _, mismatch in first.mismatches},
+            )
             yield from (fault for fault, _ in self._charges(review))
-            is_new = any(flaw[:3] not in usual for _, flaw in review.flaws)
-            if is_new or (not review.flaws and len(review.turns) < _judged(first, game)):
+            is_new = any(mismatch[:3] not in usual for _, mismatch in review.mismatches)
+            if is_new or (not review.mismatches and len(review.turns) < _judged(first, game)):
                 yield Fault("")
 
         def explain(first: Review, fault: Fault, game: Transcript) -> list[Fault]:
             review = review_of(first, game)
-            flaws = [flaw for one, flaw in self._charges(review) if one == fault]
-            if not flaws:  # It went otherwise this time, as after a memory error.
+            mismatches = [mismatch for one, mismatch in self._charges(review) if one == fault]
+            if not mismatches:  # It went otherwise this time, as after a memory error.
                 return [
                     fault._replace(
                         summary="The program does not do the same each time with this game."
                     )
                 ]
-            return [self._accounts.tell(fault, flaws[0], review, self._is_wording(fault.check))]
+            return [
+                self._accounts.tell(fault, mismatches[0], review, self._is_wording(fault.check))
+            ]
 
         def is_allowed(game: Game) -> bool:
             secret = starts[game.chance].secret
@@ -161,12 +173,12 @@ class ModelVerdict:
                 game.moves[: len(deal.opening)]
                 == deal.opening
                 == starts[game.chance].game.moves[: len(deal.opening)]
-                for deal in match.book.survey.deals
+                for deal in match.loaded.analysis.deals
             )
             return has_opening and match.allowed_part(game.moves, secret) == game.moves
 
         # Right games show which lines are above suspicion, and hold a trial edit to account.
-        right = [one for one in match.reviews if not one.flaws] if known else []
+        right = [one for one in match.reviews if not one.mismatches] if known else []
         right = right[:: len(right) // _MAX_RIGHT_GAMES + 1]
         known |= {id(one.game): one for one in right}
         games = (
@@ -203,11 +215,11 @@ class ModelVerdict:
         failed = [
             item
             for item in failed
-            if any(name.partition("/")[0] == item for name in match.book.survey.items)
+            if any(name.partition("/")[0] == item for name in match.loaded.analysis.items)
         ]
         has_played = any(turn.step.seen for one in match.reviews for turn in one.turns[1:])
         has_crashed = any(one.game.ending is Ending.CRASHED for one in self._reviews)
-        for item in (*match.book.survey.items, *([self._wording.id] if self._wording else ())):
+        for item in (*match.loaded.analysis.items, *([self._wording.id] if self._wording else ())):
             if verdict.was_observed(item):
                 continue
             if (
@@ -225,19 +237,19 @@ class ModelVerdict:
     def _kept_to(self) -> set[str]:
         """An item that only a prompt, an ending or a silence speaks of is seen in a right turn."""
         match = self._match
-        quiet = match.book.survey.items.keys() - match.book.survey.shown
+        quiet = match.loaded.analysis.items.keys() - match.loaded.analysis.shown
         unseen = set(quiet)
         for review in match.reviews:
             for (position, move, step), output in zip(
                 review.turns if unseen else (), review.game.outputs, strict=False
             ):
-                if all(flaw.kind == WORDING for flaw in step.flaws):
+                if all(mismatch.kind == WORDING for mismatch in step.mismatches):
                     unseen -= match.reviewer.reader.items_in(position, move, output)
         return quiet - unseen
 
     def _record_doubts(self) -> None:
         match = self._match
-        if any(flaw.kind == "value" for one in match.guessed for _, flaw in one.flaws):
+        if any(mismatch.kind == "value" for one in match.guessed for _, mismatch in one.mismatches):
             self._verdict.concern(
                 "The replies fit no one secret, so they were held against the likeliest."
             )
@@ -245,5 +257,5 @@ class ModelVerdict:
 
 def _judged(first: Review, game: Transcript) -> int:
     """The turns that another playing of a game must get right to show that it is right."""
-    last = first.flaws[0][0] + 1 if first.flaws else len(first.turns)
+    last = first.mismatches[0][0] + 1 if first.mismatches else len(first.turns)
     return min(last, len(game.game.moves) + 1)

@@ -28,14 +28,17 @@ class Reworded(NamedTuple):
 class OwnMessages:
     def __init__(self, reader: TurnReader, reviews: Sequence[Review]) -> None:
         self._reader, self._rivals = reader, reader.rivals
-        flawed = [one for one in reviews if one.flaws]
-        self._exact = {name for one in reviews if not one.flaws for name, _ in one.seen}
+        wrong = [one for one in reviews if one.mismatches]
+        self._exact = {name for one in reviews if not one.mismatches for name, _ in one.seen}
         self._misplaced = {
-            flaw.message for one in flawed for _, flaw in one.flaws if flaw.kind in _MISPLACED
+            mismatch.message
+            for one in wrong
+            for _, mismatch in one.mismatches
+            if mismatch.kind in _MISPLACED
         }
         self._due_beside: dict[str, set[str]] = {}
         """For each unknown piece of text, the messages that are due whenever it is printed."""
-        turns = [turn for review in flawed for turn in self._turns_of(review)]
+        turns = [turn for review in wrong for turn in self._turns_of(review)]
         for _, lines, reply in turns:
             names = {line.name for line in lines}
             for piece in map(fingerprint, reply.pieces):
@@ -45,7 +48,7 @@ class OwnMessages:
             for line in lines:
                 if self._is_own(line):
                     self._texts[line.name][fingerprint(self._text_of(line, reply))] += 1
-                elif line.said:
+                elif line.match:
                     self._exact.add(line.name)
 
     def in_game(self, review: Review) -> Iterator[Reworded]:
@@ -67,7 +70,7 @@ class OwnMessages:
 
     def _evidence(self, name: str, printed: str) -> OwnWords:
         messages, text = self._reader.rules.messages, fingerprint(printed)
-        rivals, ends = self._rivals[name], self._reader.survey.endings
+        rivals, ends = self._rivals[name], self._reader.analysis.endings
         times = self._texts.get(name, Counter())[text]
         # A program that says the same for two messages has the rarer one wrong.
         is_another = any(self._texts.get(one, Counter())[text] >= max(times, 1) for one in rivals)
@@ -83,28 +86,28 @@ class OwnMessages:
 
     def _turns_of(self, review: Review) -> Iterator[tuple[int, Sequence[DueMessage], Reply]]:
         """Yields the turns after the opening that are not just as they are due."""
-        for at in dict.fromkeys(at for at, _ in review.flaws if at):
-            reply = self._reader.phrasebook.read(review.game.outputs[at])
+        for at in dict.fromkeys(at for at, _ in review.mismatches if at):
+            reply = self._reader.matcher.read(review.game.outputs[at])
             yield at, review.turns[at].step.lines, reply
 
     def _is_own(self, line: DueMessage) -> bool:
-        said = line.said
+        said = line.match
         return bool(said and self._rivals[line.name] and (said.how == LEARNT or said.is_embedded))
 
     def _text_of(self, line: DueMessage, reply: Reply) -> str:
         """Returns the printed lines that go with a message, with a mark in place of each value."""
-        assert line.said is not None
-        start = reply.text.rfind("\n", 0, line.said.start) + 1
-        end = line.said.end + len(reply.text[line.said.end :].partition("\n")[0])
+        assert line.match is not None
+        start = reply.text.rfind("\n", 0, line.match.start) + 1
+        end = line.match.end + len(reply.text[line.match.end :].partition("\n")[0])
         own = reply.text[start:end].split("\n")
         # Any line that comes only with this message may be the one that carries its meaning.
         for piece in reply.pieces:
             names = self._due_beside.get(fingerprint(piece), set())
-            is_free = all(one.start != reply.text.find(piece) for one in reply.said)
+            is_free = all(one.start != reply.text.find(piece) for one in reply.matches)
             if line.name in names and is_free and re.search(r"[^\W\d_]", piece):
                 own.append(piece)
         rows = [row.strip() for row in reply.text.split("\n")]
         text = " / ".join(row for row in rows if any(one.strip() in row for one in own if one))
-        for value in line.said.values.values():
+        for value in line.match.values.values():
             text = re.sub(rf"(?<!\w){re.escape(str(value))}(?!\w)", VALUE, text)
         return re.sub(r"\d+", VALUE, text)

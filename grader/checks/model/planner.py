@@ -55,18 +55,18 @@ class Planner:
     def __init__(
         self,
         rules: ModelRules,
-        survey: ModelAnalysis,
+        analysis: ModelAnalysis,
         seed: int,
         longest: int | None,
         dead_ends: DeadEnds | None = None,
     ) -> None:
         self._dead_ends = dead_ends or DeadEnds(rules)
-        self._rules, self._seed, self._safe = rules, seed, survey.always_allowed or set()
+        self._rules, self._seed, self._safe = rules, seed, analysis.always_allowed or set()
         self.longest = longest or MAX_TURNS
         self.nodes: dict[tuple[Position, int], Node] = {}
         self._covered = set[tuple[Hashable, int]]()
         # Where the program chooses, one try of a case says little, so each gets two kinds of luck.
-        self._lanes = 2 if survey.free else 1
+        self._lanes = 2 if analysis.free else 1
         self._games = self._turns = 0
         self.cases = 0
         """How many have been played or planned."""

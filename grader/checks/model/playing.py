@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from grader.checks.model.loaded_model import rulebook_for
+from grader.checks.model.loaded_model import prepare_model
 from grader.checks.model.model import Model
 from grader.checks.model.model_run import ModelRun
 from grader.checks.model.model_verdict import ModelVerdict
@@ -23,7 +23,7 @@ def play_model(
 ) -> set[str]:
     """Gives the names of the messages that were seen. `play_all`, if given, plays every game."""
     match = ModelRun(
-        Adapted(program, play_all) if play_all else program, rulebook_for(model, spec), seed
+        Adapted(program, play_all) if play_all else program, prepare_model(model, spec), seed
     )
     match.play()
     ModelVerdict(match, verdict, seed).give()

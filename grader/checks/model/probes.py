@@ -42,19 +42,19 @@ class Clue(NamedTuple):
 class Probes:
     """The fixed games, and what the model says in them for each secret. A class shares it."""
 
-    def __init__(self, rules: ModelRules, survey: ModelAnalysis, deal: Deal) -> None:
-        self._rules, self.deal, draw = rules, deal, deal.draw
+    def __init__(self, rules: ModelRules, analysis: ModelAnalysis, deal: Deal) -> None:
+        self._rules, self.deal = rules, deal
         self.bare = [
             ENDS,
             *(
                 n
-                for n in survey.owners
-                if n not in survey.prompts and not rules.messages[n].formats
+                for n in analysis.owners
+                if n not in analysis.prompts and not rules.messages[n].formats
             ),
         ]
-        self._has_choices = bool(survey.free)
-        self.secrets = tuple(draw._secrets())
-        samples = draw._targets(0)[:8]
+        self._has_choices = bool(analysis.free)
+        self.secrets = tuple(deal.domain.secrets())
+        samples = deal.domain.targets(0)[:8]
         starts = [*filter(None, map(self._after_opening, samples))]
         pool = list(rules.model.probes) or [m for start in starts[:1] for m in rules.moves(start)]
         pool = [move for move in pool if all(rules.allows(start, move) for start in starts)]
@@ -88,7 +88,7 @@ class Probes:
     @functools.cached_property
     def everything(self) -> tuple[str, ...]:
         """The secrets, and after them what a draw that is a little off would give."""
-        return (*self.secrets, *self.deal.draw._strays())
+        return (*self.secrets, *self.deal.domain.strays())
 
     @functools.cached_property
     def _indexes(self) -> dict[str | None, int]:
@@ -145,7 +145,7 @@ class Probes:
     def fitting(self, secret: str | None, clue: Clue) -> int:
         """As bits, which of `everything` could have given a clue; or whether one secret could."""
         if clue.column[:2] in self.revealing:  # It tells the secret, in whatever turn it comes.
-            shown = self.deal.draw._read(clue.value)
+            shown = self.deal.domain.read(clue.value)
             if secret is not None or shown not in self._indexes:
                 return int(secret == shown is not None)
             return 1 << self._indexes[shown]

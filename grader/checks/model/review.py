@@ -1,4 +1,4 @@
-"""Follows a whole game through the rules, and settles which items its flaws cost."""
+"""Follows a whole game through the rules, and settles which items its mismatches cost."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -28,7 +28,7 @@ class Review(NamedTuple):
     game: Transcript
     secret: str | None
     turns: Sequence[ReviewedTurn]
-    flaws: Sequence[tuple[int, Mismatch]]
+    mismatches: Sequence[tuple[int, Mismatch]]
     seen: frozenset[tuple[str, str]]
     follows: bool
     variants: dict[object, bool]
@@ -73,25 +73,31 @@ class Reviewer:
         if (known := self._memory.games.get(key)) is not None:
             return known._replace(game=game)
         turns = list(self.follow(game, secret, follows is not False))
-        flaws = [(at, flaw) for at, turn in enumerate(turns) for flaw in turn.step.flaws]
-        flaws += self._hidden_by_a_grid(turns, flaws)
-        flaws += self._hidden_by_a_runaway(game, turns, follows is not False)
+        mismatches = [
+            (at, mismatch) for at, turn in enumerate(turns) for mismatch in turn.step.mismatches
+        ]
+        mismatches += self._hidden_by_a_grid(turns, mismatches)
+        mismatches += self._hidden_by_a_runaway(game, turns, follows is not False)
         seen = frozenset[tuple[str, str]]().union(*{turn.step.seen for turn in turns})
-        review = Review(game, secret, turns, flaws, seen, follows is not False, {})
-        if follows is None and _blamed(review)[1] > 1 and any(f.kind == "value" for _, f in flaws):
+        review = Review(game, secret, turns, mismatches, seen, follows is not False, {})
+        if (
+            follows is None
+            and _blamed(review)[1] > 1
+            and any(f.kind == "value" for _, f in mismatches)
+        ):
             review = min(review, self.review(game, secret, False), key=_blamed)
         self._memory.keep(key, review)
         return review
 
     def _hidden_by_a_grid(
-        self, turns: Sequence[ReviewedTurn], flaws: Sequence[tuple[int, Mismatch]]
+        self, turns: Sequence[ReviewedTurn], mismatches: Sequence[tuple[int, Mismatch]]
     ) -> list[tuple[int, Mismatch]]:
         """Slips for the prompts that are absent where only a board is, which explains no such thing."""
         grids, slips = self.reader.rules.model.grids, []
-        for at, flaw in flaws:
+        for at, mismatch in mismatches:
             step = turns[at].step
-            if flaw.kind == "missing" and flaw.message in grids and step.next:
-                unsaid = [one for one in step.lines if not one.said and one.name not in grids]
+            if mismatch.kind == "missing" and mismatch.message in grids and step.next:
+                unsaid = [one for one in step.lines if not one.match and one.name not in grids]
                 if unsaid and unsaid[0].is_prompt:
                     slips.append((at, Mismatch((), WORDING, unsaid[0].name)))
         return slips
@@ -104,10 +110,12 @@ class Reviewer:
         if not (game.ending.is_runaway and turns and at == len(game.moves)):
             return []
         position, move, stopped = turns[at]
-        if any(not (line.said or line.is_prompt) for line in stopped.lines):
+        if any(not (line.match or line.is_prompt) for line in stopped.lines):
             return []
         whole = self.reader.read(position, move, game.outputs[at], "either", follows)
-        return [(at, flaw) for flaw in whole.flaws if flaw.kind in ("value", "rule")]
+        return [
+            (at, mismatch) for mismatch in whole.mismatches if mismatch.kind in ("value", "rule")
+        ]
 
     def expect(
         self,
@@ -132,7 +140,7 @@ class Reviewer:
         before_turn: Callable[[bytes], object] | None = None,
     ) -> Iterator[ReviewedTurn]:
         """`before_turn` gives whatever else the model's next reply depends on."""
-        rules, position, is_flawed = self.reader.rules, Position(secret), False
+        rules, position, has_gone_wrong = self.reader.rules, Position(secret), False
         last, final = self._last_turn(game)
         for at, (move, output) in enumerate(
             zip((None, *game.game.moves), game.outputs[: last + 1], strict=False)
@@ -159,12 +167,12 @@ class Reviewer:
                             else self.reader.read(*key)
                         )
                         keep(self._memory.steps, (key, more), known)
-                    if not known.flaws and known.next == step.next:
-                        self._layouts.learn(step, output, outcome, self.reader.phrasebook)
+                    if not known.mismatches and known.next == step.next:
+                        self._layouts.learn(step, output, outcome, self.reader.matcher)
                     step = known
             except SpecError:
                 # A wrong value may lead where the rules were never meant to go.
-                if is_flawed:
+                if has_gone_wrong:
                     return
                 raise
             if step.draw:
@@ -172,7 +180,7 @@ class Reviewer:
             yield ReviewedTurn(position, move, step)
             if step.next is None:
                 return
-            position, is_flawed = step.next, is_flawed or bool(step.flaws)
+            position, has_gone_wrong = step.next, has_gone_wrong or bool(step.mismatches)
 
     def _last_turn(self, game: Transcript) -> tuple[int, Outcome]:
         """The last output that is part of the game, and what the program did after it."""
@@ -198,10 +206,10 @@ class Reviewer:
         )
 
     def _is_prompting(self, game: Transcript, turn: int) -> bool:
-        said = self.reader.phrasebook.read(game.outputs[turn]).said
+        said = self.reader.matcher.read(game.outputs[turn]).matches
         own = _prompt(game.outputs[0])
         is_own = bool(own) and re.sub(rb"\d+", b"", game.outputs[turn]).rstrip().endswith(own)
-        return is_own or any(one.name in self.reader.survey.prompts for one in said)
+        return is_own or any(one.name in self.reader.analysis.prompts for one in said)
 
 
 def _is_as_written(step: Step, output: bytes, outcome: Outcome) -> bool:
@@ -215,13 +223,15 @@ def _prompt(opening: bytes) -> bytes:
 
 def _blamed(review: Review) -> tuple[int, int]:
     """How many items have more wrong than a value, and how many have anything wrong."""
-    flaws = {flaw for _, flaw in review.flaws if flaw.suspects}
-    shapes = {flaw.suspects[0] for flaw in flaws if flaw.kind != "value"}
-    return len(shapes), len(shapes | {flaw.suspects[-1] for flaw in flaws if flaw.kind == "value"})
+    mismatches = {mismatch for _, mismatch in review.mismatches if mismatch.suspects}
+    shapes = {mismatch.suspects[0] for mismatch in mismatches if mismatch.kind != "value"}
+    return len(shapes), len(
+        shapes | {mismatch.suspects[-1] for mismatch in mismatches if mismatch.kind == "value"}
+    )
 
 
 class Blame:
-    """As few items as explain every flaw, and each whose message was due and never came."""
+    """As few items as explain every mismatch, and each whose message was due and never came."""
 
     def __init__(
         self,
@@ -234,30 +244,30 @@ class Blame:
         self._guilty, self._unseen = set[str](), set[tuple[str, str]]()
         suspects = dict[tuple[str, ...], None]()
         for review in reviews:
-            for at, flaw in review.flaws:
-                suspects[self._suspects(review.game, flaw)] = None
-                if flaw.kind == "missing":
-                    self._unseen.update(_missing(review.turns[at].step, flaw))
+            for at, mismatch in review.mismatches:
+                suspects[self._suspects(review.game, mismatch)] = None
+                if mismatch.kind == "missing":
+                    self._unseen.update(_missing(review.turns[at].step, mismatch))
         self._unseen -= seen
         for one in sorted(filter(None, suspects), key=len):
             if self._guilty.isdisjoint(one):
                 self._guilty.add(one[0])
 
     def charges(
-        self, game: Transcript, step: Step, flaw: Mismatch
+        self, game: Transcript, step: Step, mismatch: Mismatch
     ) -> Iterator[tuple[str, Mismatch]]:
-        """The items that a flaw is shown for. One that follows from another's failure has none."""
-        for item in self._guilty.intersection(self._suspects(game, flaw)[:1]):
-            yield from [(item, flaw)] if item else ()
-        for name, item in _missing(step, flaw) if flaw.kind == "missing" else ():
+        """The items that a mismatch is shown for. One that follows from another's failure has none."""
+        for item in self._guilty.intersection(self._suspects(game, mismatch)[:1]):
+            yield from [(item, mismatch)] if item else ()
+        for name, item in _missing(step, mismatch) if mismatch.kind == "missing" else ():
             if item and (name, item) in self._unseen and item not in self._guilty:
-                yield item, flaw._replace(message=name)
+                yield item, mismatch._replace(message=name)
 
-    def _suspects(self, game: Transcript, flaw: Mismatch) -> tuple[str, ...]:
-        return self._for_stop(game, flaw) if flaw.kind == "stops" else flaw.suspects
+    def _suspects(self, game: Transcript, mismatch: Mismatch) -> tuple[str, ...]:
+        return self._for_stop(game, mismatch) if mismatch.kind == "stops" else mismatch.suspects
 
 
-def _missing(step: Step, flaw: Mismatch) -> Iterator[tuple[str, str]]:
+def _missing(step: Step, mismatch: Mismatch) -> Iterator[tuple[str, str]]:
     for line in step.lines:
-        if line.said is None and not line.is_prompt:
-            yield from ((line.name, item) for item in line.items if item in flaw.suspects)
+        if line.match is None and not line.is_prompt:
+            yield from ((line.name, item) for item in line.items if item in mismatch.suspects)

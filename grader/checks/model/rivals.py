@@ -9,18 +9,18 @@ from grader.checks.model.message import Message
 from grader.output.wording.policy import CLAUSE_ENDS
 
 
-def find_rivals(messages: Mapping[str, Message], survey: ModelAnalysis) -> dict[str, list[str]]:
+def find_rivals(messages: Mapping[str, Message], analysis: ModelAnalysis) -> dict[str, list[str]]:
     """Returns, for each message, those that are due in its stead and whose values do not part them."""
     spoken = [
         one
         for name, one in messages.items()
-        if name in survey.replies and name not in survey.prompts
+        if name in analysis.replies and name not in analysis.prompts
         if one.words and not isinstance(one, GridMessage)
     ]
     rivals: dict[str, list[str]] = {name: [] for name in messages}
     for one in spoken:
         for other in spoken:
-            if other.name in survey.due_with[one.name]:
+            if other.name in analysis.due_with[one.name]:
                 continue
             has_label = _is_label(one) or _is_label(other)
             if not has_label or one.formats.keys() == other.formats.keys():

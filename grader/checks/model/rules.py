@@ -37,7 +37,7 @@ class Step(NamedTuple):
     """None once the game is over, or can be followed no further."""
     seen: frozenset[tuple[str, str]] = frozenset()
     """The messages that were observed, each with an item that it tells of."""
-    flaws: Sequence[Mismatch] = ()
+    mismatches: Sequence[Mismatch] = ()
     output: bytes | None = None
     """The one right reply, if it was written and nothing in it is the program's to choose."""
     draw: Draw | None = None
@@ -89,11 +89,11 @@ class ModelRules:
         self,
         position: Position,
         move: str | None,
-        hearing: Interpretation | None = None,
+        interpretation: Interpretation | None = None,
         pick: Callable[[Sequence[Any]], Any] | None = None,
     ) -> Screen:
         """The screen after the model has spoken to it. Raises `UnknownSecret`."""
-        screen = Screen(self.messages, self._lines, position, hearing, pick)
+        screen = Screen(self.messages, self._lines, position, interpretation, pick)
         try:
             self.model.start(screen) if move is None else self.model.turn(
                 position.state, move, screen

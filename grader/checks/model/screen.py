@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from grader.checks.model.grid import differences
 from grader.checks.model.message import Message, squeezed
 from grader.checks.model.message_matcher import LOOSE, Blanks, MessageMatch, Reply
+from grader.randomness.domains import domain_of
 from grader.randomness.kinds import Draw, OneOf
 
 Outcome = Literal["prompts", "asks", "ends", "either", "stops"]
@@ -44,7 +45,7 @@ class DueMessage(NamedTuple):
     items: tuple[str, ...]
     due: dict[str, Any]
     shown: dict[str, Any]
-    said: MessageMatch | None = None
+    match: MessageMatch | None = None
     is_prompt: bool = False
     text: str | None = None
     """As it is due, if nothing in it is the program's to choose."""
@@ -73,17 +74,17 @@ class Screen:
         messages: Mapping[str, Message],
         written: dict[object, DueMessage],
         position: Position,
-        hearing: Interpretation | None = None,
+        interpretation: Interpretation | None = None,
         pick: Callable[[Sequence[Any]], Any] | None = None,
     ) -> None:
         """`pick` makes the program's choices, where the first one allowed will not do."""
         self._messages, self._written, self._position = messages, written, position
-        self._hearing, self._pick = hearing, pick
+        self._interpretation, self._pick = interpretation, pick
         self._blames = position.blames
-        self._unread = list(hearing.reply.said) if hearing else []
+        self._unread = list(interpretation.reply.matches) if interpretation else []
         self._read_up_to = 0
         self._lines: list[DueMessage] = []
-        self._flaws: list[Mismatch] = []
+        self._mismatches: list[Mismatch] = []
         self._seen: list[tuple[str, str]] = []
         self._conditions: list[tuple[str, str, bool]] = []
         self._next: Position | None = None
@@ -95,7 +96,7 @@ class Screen:
         """The game's secret. A game has one at most."""
         if self._position.secret is None:
             raise UnknownSecret(draw)
-        return draw._value(self._position.secret)
+        return domain_of(draw).value(self._position.secret)
 
     def say(
         self, name: str, /, item: str, items: Mapping[str, str] | None = None, **values: Any
@@ -113,10 +114,12 @@ class Screen:
         **values: Any,
     ) -> bool:
         """A message is due `when`, and only then. Gives whether the program took that branch."""
-        is_flipped = self._hearing is not None and self._hearing.flip == len(self._conditions)
+        is_flipped = self._interpretation is not None and self._interpretation.flip == len(
+            self._conditions
+        )
         self._conditions.append((name, item, bool(when)))
         if is_flipped:
-            self._flaws.append(Mismatch((item,), "left out" if when else "out of turn", name))
+            self._mismatches.append(Mismatch((item,), "left out" if when else "out of turn", name))
             self._seen_before_flip = list(self._seen)
         if bool(when) != is_flipped:
             self._line(name, item, items or {}, values, False)
@@ -124,10 +127,10 @@ class Screen:
 
     def require(self, holds: bool, /, item: str, summary: str) -> None:
         """A rule on what the program chose."""
-        if holds or self._hearing is None:
+        if holds or self._interpretation is None:
             self._seen.append(("", item))
         else:
-            self._flaws.append(Mismatch((item,), "rule", summary=summary))
+            self._mismatches.append(Mismatch((item,), "rule", summary=summary))
 
     def blame(self, *blanks: str, on: str) -> None:
         """If the next value printed in one of these blanks is wrong, this turn made it so."""
@@ -163,7 +166,7 @@ class Screen:
     ) -> dict[str, Any]:
         if self._ending_item is not None:
             raise ModelError("nothing can be said after ask() or end(); return it")
-        if self._hearing is None:
+        if self._interpretation is None:
             # Thousands of turns are written, and they share few lines.
             key = (name, is_prompt, item, *items.values(), *due.items())
             if (line := self._written.get(key)) is None or self._pick:
@@ -172,7 +175,7 @@ class Screen:
             followed = line.shown
         else:
             line = self._due(name, (item, *items.values()), due, is_prompt)
-            line, followed = self._heard(line._replace(said=self._take(name, due)), items)
+            line, followed = self._heard(line._replace(match=self._take(name, due)), items)
         if self._blames and not is_prompt:
             self._blames = tuple(one for one in self._blames if one[0] not in due)
         self._lines.append(line)
@@ -208,16 +211,18 @@ class Screen:
     ) -> tuple[DueMessage, dict[str, Any]]:
         """The line as it was printed, and the values that the rules go on from."""
         message, item = self._messages[line.name], line.items[0]
-        if line.said is None and not self._is_left_out_for_zero(message, line.due):
-            self._flaws += [] if line.is_prompt else [Mismatch(line.items, "missing", line.name)]
-            guess = self._hearing.guess if self._hearing else 0
+        if line.match is None and not self._is_left_out_for_zero(message, line.due):
+            self._mismatches += (
+                [] if line.is_prompt else [Mismatch(line.items, "missing", line.name)]
+            )
+            guess = self._interpretation.guess if self._interpretation else 0
             chosen = {
                 k: v.values[guess % len(v.values)] for k, v in line.due.items() if type(v) is OneOf
             }
             return line._replace(shown=line.shown | chosen), line.shown | chosen
         self._seen += [] if line.is_prompt else [(line.name, item)]
         checked = {
-            k: self._check(message, k, line.said, line.due, items.get(k, item)) for k in line.due
+            k: self._check(message, k, line.match, line.due, items.get(k, item)) for k in line.due
         }
         shown, followed = ({blank: pair[at] for blank, pair in checked.items()} for at in (0, 1))
         return line._replace(shown=shown), followed
@@ -241,9 +246,11 @@ class Screen:
 
     def _is_left_out_for_zero(self, message: Message, due: Mapping[str, Any]) -> bool:
         """A program that shows counts as tallies, or only those above 0, has nothing to print."""
-        assert self._hearing is not None
+        assert self._interpretation is not None
         return (
-            bool(due) and message.name in self._hearing.reply.omits_zeros and not any(due.values())
+            bool(due)
+            and message.name in self._interpretation.reply.omits_zeros
+            and not any(due.values())
         )
 
     def _check(
@@ -255,9 +262,9 @@ class Screen:
         item: str,
     ) -> tuple[Any, Any]:
         """One value, as it is shown and as the rules go on from it."""
-        assert self._hearing is not None
-        blank, wanted = self._hearing.blanks[message.name, name], due[name]
-        if said and not said.values and name in self._hearing.optional:
+        assert self._interpretation is not None
+        blank, wanted = self._interpretation.blanks[message.name, name], due[name]
+        if said and not said.values and name in self._interpretation.optional:
             return wanted, wanted
         printed = (said.values if said else {}).get(name, 0 if blank.is_number else "")
         allowed = wanted.values if type(wanted) is OneOf else (wanted,)
@@ -268,9 +275,9 @@ class Screen:
             if value == printed or squeezed(format(value, how)) == squeezed(format(printed, how)):
                 return value, value
         blamed = (one for blank_name, one in self._blames if blank_name == name)
-        self._flaws.append(Mismatch((*blamed, item), "value", message.name, name))
-        if self._hearing.corrects and type(wanted) is OneOf:
-            return (allowed[self._hearing.guess % len(allowed)],) * 2
+        self._mismatches.append(Mismatch((*blamed, item), "value", message.name, name))
+        if self._interpretation.corrects and type(wanted) is OneOf:
+            return (allowed[self._interpretation.guess % len(allowed)],) * 2
         # What was taken for layout may be a wrong symbol, as in "-i-i" for "_i_i".
         raw = said.raw.get(name, printed) if said and not blank.is_number else printed
         printed = (
@@ -281,7 +288,7 @@ class Screen:
         if not blank.can_hold(printed):
             return printed, allowed[0]
         shown = printed if blank.is_number else _laid_out_like(str(allowed[0]), printed)
-        return shown, shown if self._hearing.follows or type(wanted) is OneOf else wanted
+        return shown, shown if self._interpretation.follows or type(wanted) is OneOf else wanted
 
 
 def _laid_out_like(model: str, bare: str) -> str:

@@ -28,29 +28,31 @@ _BRANCHES = ("left out", "out of turn")
 
 class _Heard(NamedTuple):
     screen: Screen
-    flaws: Sequence[Mismatch]
+    mismatches: Sequence[Mismatch]
     is_certain: bool = True
     """False if the program chose a value that it did not print, and that the rest does not show."""
 
     @property
     def cost(self) -> tuple[int, int]:
-        return sum(flaw.kind != "rule" for flaw in self.flaws), len(self.screen._unread)
+        return sum(mismatch.kind != "rule" for mismatch in self.mismatches), len(
+            self.screen._unread
+        )
 
 
 class TurnReader:
     def __init__(
-        self, rules: ModelRules, survey: ModelAnalysis, phrasebook: MessageMatcher, how: Compare
+        self, rules: ModelRules, analysis: ModelAnalysis, matcher: MessageMatcher, how: Compare
     ) -> None:
-        self.rules, self.survey, self.phrasebook, self.how = rules, survey, phrasebook, how
-        self.rivals = find_rivals(rules.messages, survey)
-        self.slips = WordingChecker(rules, how, self.rivals)
+        self.rules, self.analysis, self.matcher, self.how = rules, analysis, matcher, how
+        self.rivals = find_rivals(rules.messages, analysis)
+        self.wording = WordingChecker(rules, how, self.rivals)
 
     def read(
         self, position: Position, move: str | None, output: bytes, outcome: Outcome, follows: bool
     ) -> Step:
-        hearing = self._hearing(output, follows)
+        interpretation = self._interpretation(output, follows)
         try:
-            screen = self.rules.run(position, move, hearing)
+            screen = self.rules.run(position, move, interpretation)
         except UnknownSecret as unknown:
             return Step(draw=unknown.draw)
         except SpecError:
@@ -60,16 +62,16 @@ class TurnReader:
         if outcome == "stops":
             return self._stopped(screen)
         best = self._hear(screen, outcome)
-        if any(flaw.kind not in ("value", "rule") for flaw in best.flaws):
-            others = [hearing._replace(guess=at) for at in range(1, _choices(screen))]
+        if any(mismatch.kind not in ("value", "rule") for mismatch in best.mismatches):
+            others = [interpretation._replace(guess=at) for at in range(1, _choices(screen))]
             guessed = [best, *self._heard_in(position, move, outcome, others)]
             best = min(guessed, key=lambda one: one.cost)
             best = best._replace(is_certain=[one.cost for one in guessed].count(best.cost) == 1)
-            flips = [hearing._replace(flip=at) for at in range(len(best.screen._conditions))]
+            flips = [interpretation._replace(flip=at) for at in range(len(best.screen._conditions))]
             flips = [
-                one._replace(guess=best.screen._hearing.guess)
+                one._replace(guess=best.screen._interpretation.guess)
                 for one in flips
-                if best.screen._hearing
+                if best.screen._interpretation
             ]
             best = min(
                 [best, *self._heard_in(position, move, outcome, flips)], key=lambda one: one.cost
@@ -78,12 +80,12 @@ class TurnReader:
 
     def items_in(self, position: Position, move: str | None, output: bytes) -> set[str]:
         """Every item that a reply could have cost."""
-        return set(self.rules.run(position, move, self._hearing(output, True))._items())
+        return set(self.rules.run(position, move, self._interpretation(output, True))._items())
 
-    def _hearing(self, output: bytes, follows: bool) -> Interpretation:
-        book = self.phrasebook
+    def _interpretation(self, output: bytes, follows: bool) -> Interpretation:
+        loaded = self.matcher
         return Interpretation(
-            book.read(output), book.blanks, self.rules.model.optional_blanks, follows
+            loaded.read(output), loaded.blanks, self.rules.model.optional_blanks, follows
         )
 
     def _heard_in(
@@ -96,11 +98,14 @@ class TurnReader:
 
     def as_due(self, position: Position, move: str | None, output: bytes) -> Step:
         """The right turn, with the program's own choices where they are allowed."""
-        hearing = self._hearing(output, False)._replace(corrects=True)
+        interpretation = self._interpretation(output, False)._replace(corrects=True)
         screens = (
-            self.rules.run(position, move, hearing._replace(guess=at)) for at in range(_MAX_GUESSES)
+            self.rules.run(position, move, interpretation._replace(guess=at))
+            for at in range(_MAX_GUESSES)
         )
-        best = min(screens, key=lambda one: sum(flaw.kind == "rule" for flaw in one._flaws))
+        best = min(
+            screens, key=lambda one: sum(mismatch.kind == "rule" for mismatch in one._mismatches)
+        )
         return Step(
             [
                 one._replace(
@@ -111,7 +116,7 @@ class TurnReader:
         )
 
     def _hear(self, screen: Screen, outcome: Outcome) -> _Heard:
-        flaws = [*screen._flaws, *self._undue(screen)]
+        mismatches = [*screen._mismatches, *self._undue(screen)]
         goes_on = outcome == "prompts" or (
             outcome == "asks" and not self.rules.model.allows_extra_text
         )
@@ -119,69 +124,84 @@ class TurnReader:
             # It may have taken a branch that ends the game, in words that are not known.
             untaken = (item for _, item, when in screen._conditions if not when and screen._next)
             suspects = (str(screen._ending_item), *untaken)
-            flaws.append(Mismatch(suspects, "ends early" if screen._next else "goes on"))
-        return _Heard(screen, flaws)
+            mismatches.append(Mismatch(suspects, "ends early" if screen._next else "goes on"))
+        return _Heard(screen, mismatches)
 
     def _undue(self, screen: Screen) -> Iterator[Mismatch]:
         """Messages that change a reply's meaning. Any other that is not due is only extra text."""
-        survey, lines = self.survey, screen._lines
-        owners = survey.owners | {name: item for name, item, _ in screen._conditions}
+        analysis, lines = self.analysis, screen._lines
+        owners = analysis.owners | {name: item for name, item, _ in screen._conditions}
         for said in screen._unread:
-            is_repeat = any(one.said and one.said[2:4] == said[2:4] for one in lines)
-            if said.name in survey.prompts or said.how == LEARNT or is_repeat or not said.is_alone:
+            is_repeat = any(one.match and one.match[2:4] == said[2:4] for one in lines)
+            if (
+                said.name in analysis.prompts
+                or said.how == LEARNT
+                or is_repeat
+                or not said.is_alone
+            ):
                 continue
             owner = owners.get(said.name, "")
             contradicts = not said.values and any(
                 owner in one.items and not (one.is_prompt or one.due) for one in lines
             )
-            if owner and (contradicts or said.name in survey.conditional | survey.free):
+            if owner and (contradicts or said.name in analysis.conditional | analysis.free):
                 # Playing on after a refusal or an ending is that branch's mistake.
                 taken = [item for _, item, when in screen._conditions if when]
-                suspects = (*taken, owner) if said.name in survey.free else (owner, *taken)
+                suspects = (*taken, owner) if said.name in analysis.free else (owner, *taken)
                 yield Mismatch(suspects, "undue", said.name)
 
     def _stopped(self, screen: Screen) -> Step:
         """A crash or a limit costs the item whose output was due."""
-        missing = (flaw.suspects for flaw in screen._flaws if flaw.kind == "missing")
-        flaw = Mismatch(next(missing, (str(screen._ending_item),))[:1], "stops")
-        is_sound = all(one.kind == "missing" for one in screen._flaws)
-        said = {line.name for line in screen._lines if line.said and is_sound}
-        return Step(screen._lines, None, frozenset(s for s in screen._seen if s[0] in said), [flaw])
+        missing = (
+            mismatch.suspects for mismatch in screen._mismatches if mismatch.kind == "missing"
+        )
+        mismatch = Mismatch(next(missing, (str(screen._ending_item),))[:1], "stops")
+        is_sound = all(one.kind == "missing" for one in screen._mismatches)
+        said = {line.name for line in screen._lines if line.match and is_sound}
+        return Step(
+            screen._lines, None, frozenset(s for s in screen._seen if s[0] in said), [mismatch]
+        )
 
     def _step(self, heard: _Heard, output: bytes) -> Step:
-        screen, flaws, is_certain = heard
+        screen, mismatches, is_certain = heard
         unknown = {
             line.name
             for line in screen._lines
-            if not (is_certain or line.said) and line.text is None
+            if not (is_certain or line.match) and line.text is None
         }
         # Once a branch is wrong or a choice is unknown, the rest of the turn shows nothing more.
         cut = next(
-            (at for at, one in enumerate(flaws) if one.kind in _BRANCHES or one.message in unknown),
+            (
+                at
+                for at, one in enumerate(mismatches)
+                if one.kind in _BRANCHES or one.message in unknown
+            ),
             None,
         )
-        kept = list(flaws if cut is None else flaws[: cut + 1])
-        own = [flaw for flaw in kept if flaw.kind in ("value", "rule")]
+        kept = list(mismatches if cut is None else mismatches[: cut + 1])
+        own = [mismatch for mismatch in kept if mismatch.kind in ("value", "rule")]
         # Whatever is wrong with a turn's shape is taken to be one mistake.
-        shape = sorted((flaw for flaw in kept if flaw not in own), key=_precedence)
+        shape = sorted((mismatch for mismatch in kept if mismatch not in own), key=_precedence)
         if shape:
-            suspects = dict.fromkeys(item for flaw in shape for item in flaw.suspects)
+            suspects = dict.fromkeys(item for mismatch in shape for item in mismatch.suspects)
             own.append(shape[0]._replace(suspects=tuple(suspects)))
-        reply = self.phrasebook.read(output)
+        reply = self.matcher.read(output)
         # It cannot be told where a wrong word or code ends, and what follows it begins.
         garbled = {
             one.message
             for one in own
-            if one.blank and not self.phrasebook.blanks[one.message, one.blank].is_number
+            if one.blank and not self.matcher.blanks[one.message, one.blank].is_number
         }
         lines = [
             one
             for one in screen._lines
-            if not (one.name in garbled and one.said and one.said.how == EXACT)
+            if not (one.name in garbled and one.match and one.match.how == EXACT)
         ]
-        if slip := self.slips.find(lines, reply, decode(output), is_whole=not (shape or garbled)):
+        if slip := self.wording.find(lines, reply, decode(output), is_whole=not (shape or garbled)):
             own.append(slip)
-        is_lost = cut is not None or any(flaw.kind in ("ends early", "goes on") for flaw in shape)
+        is_lost = cut is not None or any(
+            mismatch.kind in ("ends early", "goes on") for mismatch in shape
+        )
         seen = frozenset(screen._seen if cut is None else screen._seen_before_flip)
         return Step(screen._lines, None if is_lost else screen._next, seen, own)
 
@@ -189,22 +209,22 @@ class TurnReader:
 def _with_its_branch_lost(heard: _Heard) -> _Heard:
     """A program that says other things in place of a `says` has gone where no rule may follow."""
     screen = heard.screen
-    is_flipped = screen._hearing is not None and screen._hearing.flip is not None
+    is_flipped = screen._interpretation is not None and screen._interpretation.flip is not None
     due = {name for name, _, when in screen._conditions if when}
-    for at, flaw in enumerate(heard.flaws) if screen._unread and not is_flipped else ():
-        if flaw.kind == "missing" and flaw.message in due:
-            left_out = Mismatch(flaw.suspects[:1], "left out", flaw.message)
-            return heard._replace(flaws=[*heard.flaws[:at], left_out])
+    for at, mismatch in enumerate(heard.mismatches) if screen._unread and not is_flipped else ():
+        if mismatch.kind == "missing" and mismatch.message in due:
+            left_out = Mismatch(mismatch.suspects[:1], "left out", mismatch.message)
+            return heard._replace(mismatches=[*heard.mismatches[:at], left_out])
     return heard
 
 
 def _choices(screen: Screen) -> int:
     """How many values a choice that was not printed could have."""
-    unsaid = (value for line in screen._lines if not line.said for value in line.due.values())
+    unsaid = (value for line in screen._lines if not line.match for value in line.due.values())
     return min(
         max((len(one.values) for one in unsaid if type(one) is OneOf), default=1), _MAX_GUESSES
     )
 
 
-def _precedence(flaw: Mismatch) -> int:
-    return (*_BRANCHES, "goes on", "ends early", "missing", "undue").index(flaw.kind)
+def _precedence(mismatch: Mismatch) -> int:
+    return (*_BRANCHES, "goes on", "ends early", "missing", "undue").index(mismatch.kind)

@@ -25,8 +25,8 @@ class WordingChecker:
         if self._rules.model.allows_extra_text:
             return self._mended(lines, reply)
         return "".join(
-            reply.text[one.said.start : one.said.end] + "\n" * (not one.is_prompt)
-            if one.said and one.said.how == LISTED
+            reply.text[one.match.start : one.match.end] + "\n" * (not one.is_prompt)
+            if one.match and one.match.how == LISTED
             else self._rules.text([one])
             for one in lines
         )
@@ -41,20 +41,20 @@ class WordingChecker:
         ):
             return None
         for line in lines:
-            if not (self._is_worded_rightly(line, reply, is_exact) if line.said else not is_whole):
+            if not (self._is_worded_rightly(line, reply, is_exact) if line.match else not is_whole):
                 return Mismatch((), WORDING, line.name)
         return Mismatch((), WORDING) if is_exact else None
 
     def _is_worded_rightly(self, line: DueMessage, reply: Reply, is_exact: bool) -> bool:
-        assert line.said is not None
-        if line.said.how == LISTED or isinstance(self._rules.messages[line.name], GridMessage):
+        assert line.match is not None
+        if line.match.how == LISTED or isinstance(self._rules.messages[line.name], GridMessage):
             return True
-        if line.said.is_embedded and self._rivals[line.name]:
+        if line.match.is_embedded and self._rivals[line.name]:
             return False  # Such words are no extra text, since they may turn the message round.
-        due, (start, end) = self._rules.text([line]), line.said[:2]
+        due, (start, end) = self._rules.text([line]), line.match[:2]
         if line.is_prompt:
             return normalise(reply.text, self._how).endswith(normalise(due, self._how))
-        if is_exact and line.said.how == EXACT:
+        if is_exact and line.match.how == EXACT:
             return f"{reply.text}\n".startswith(due, start)
         return same_text(
             reply.text[start : _end_of_marks(reply.text, end)], due.removesuffix("\n"), self._how
@@ -65,14 +65,14 @@ class WordingChecker:
         text, missing = list(reply.text), ""
         for line in lines:
             due = self._rules.text([line])
-            if line.said is None:
+            if line.match is None:
                 missing += due
-            elif line.said.places:
-                for at, cell in zip(line.said.places, line.shown["cells"], strict=True):
+            elif line.match.places:
+                for at, cell in zip(line.match.places, line.shown["cells"], strict=True):
                     text[at] = cell
-            elif line.said.how != LISTED:
-                start = line.said.start
-                end = len(text) if line.is_prompt else _end_of_marks(reply.text, line.said.end)
+            elif line.match.how != LISTED:
+                start = line.match.start
+                end = len(text) if line.is_prompt else _end_of_marks(reply.text, line.match.end)
                 text[start:end] = [due.removesuffix("\n"), *[""] * (end - start - 1)]
         kept = "".join(text)
         return kept[: kept.rfind("\n") + 1] + missing if missing else kept

@@ -4,12 +4,13 @@ import functools
 import re
 from collections.abc import Sequence
 
-from grader.checks.model.loaded_model import rulebook_of
+from grader.checks.model.loaded_model import load_model
 from grader.checks.model.model_run import ModelRun
 from grader.checks.referee.referee_file import referee_of
 from grader.judge.check import RunContext
 from grader.judge.engine_verdict import EngineVerdict
 from grader.randomness.dealer import Dealer, ordinary
+from grader.randomness.domains import domain_of
 from grader.randomness.kinds import OneOf
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Game, Transcript
@@ -27,6 +28,7 @@ class Secrets:
         self._declared = declared = assignment.spec.secret or Secret()
         values = declared.values or ("",)
         self._draw = OneOf(map(int, values) if declared.range else values)
+        self._domain = domain_of(self._draw)
         self._dealer = Dealer(self._draw, self._learn, seed)
         self.seen = self._dealer.drawn
 
@@ -44,7 +46,7 @@ class Secrets:
             if secret not in self._declared.values:
                 raise ValueError(
                     f"no correct program draws {secret}"
-                    + f": the secret is {self._draw._describe()}" * bool(spec.secret)
+                    + f": the secret is {self._domain.describe()}" * bool(spec.secret)
                 )
             self._dealer.steer([secret])
             self._dealer.search([secret])
@@ -61,7 +63,7 @@ class Secrets:
         if self._dealer.why_undecided:
             verdict.cannot_tell(item, self._dealer.why_undecided)
         if unfair:
-            stray = next((one for one in drawn if not self._draw._allows(one)), None)
+            stray = next((one for one in drawn if not self._domain.allows(one)), None)
             shows = (
                 self._declared.reveal.type
                 if self._declared.reveal and self._reveals_truly
@@ -72,7 +74,7 @@ class Secrets:
 
     @functools.cached_property
     def _match(self) -> ModelRun:
-        return ModelRun(self._program, rulebook_of(self._assignment), self._seed)
+        return ModelRun(self._program, load_model(self._assignment), self._seed)
 
     def _learn(self, chances: Sequence[Chance]) -> list[str | None]:
         return self._revealed(chances) if self._reveals_truly else self._won_with(chances)
@@ -99,7 +101,7 @@ class Secrets:
         trials = [ordinary(self._seed, run) for run in range(3)]
         return [
             stray
-            for stray in self._draw._strays()
+            for stray in self._domain.strays()
             if not all(
                 map(_has_ended, self._program.play_all([Game((stray,), c) for c in trials], False))
             )
