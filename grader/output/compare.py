@@ -50,7 +50,7 @@ def same_text(actual: str, expected: str, how: Compare, final: bool = False) -> 
 
 
 def is_near(actual: str, expected: str, how: Compare) -> bool:
-    """Whether two numbers are one value, within the tolerance."""
+    """Says whether two numbers are one value, within the tolerance."""
     with exact_arithmetic(actual, expected) as context:
         ours, wanted = context.create_decimal(actual), context.create_decimal(expected)
         if not (ours.is_finite() and wanted.is_finite()):

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 from grader.output.wording import sightings
 from grader.output.wording.sightings import Sightings, Tokens, alike, differing, inputs, nearest
-from grader.output.wording.tokens import Token, is_sign, shape, texts, words, written
+from grader.output.wording.tokens import Token, ends_prompt, is_sign, shape, texts, words, written
 from grader.output.wording.turns import ExpectedTurn
 from grader.spec.script import CLOSE, OPEN
 
@@ -49,6 +49,8 @@ class AnswerKey:
         self._games = list(games)
         self._turns = list(dict.fromkeys(turn for game in self._games for turn in game))
         self.lines = functools.lru_cache(maxsize=1 << 12)(self._find_lines)
+        self._as_shown = functools.lru_cache(maxsize=1 << 12)(self._find_as_shown)
+        self.lines_before_prompts = functools.lru_cache(maxsize=1 << 12)(self._find_before_prompts)
         self.messages = functools.cache(self._find_messages)
         self.prompts = functools.cache(self._find_prompts)
         self._values = functools.cache(self._find_values)
@@ -58,7 +60,7 @@ class AnswerKey:
 
     def recurs(self, line: Line) -> bool:
         """Whether a line with the same words is due for more than one input."""
-        return inputs(self._seen.of(line.tokens)) > 1
+        return self._seen.summary(line.tokens).inputs > 1
 
     def is_unprompted(self, token: Token) -> bool:
         """Says whether a word is due somewhere without having been typed."""
@@ -111,6 +113,20 @@ class AnswerKey:
             return lines
         return [_with_answers(one.tokens, range(len(one.tokens)), one.is_prompt) for one in lines]
 
+    def _find_before_prompts(self, turn: ExpectedTurn) -> set[int]:
+        """Returns the numbers of the lines after which a prompt comes sooner than an answer in words."""
+        tokens_by_line = {line.tokens[0].line: line.tokens for line in self.lines(turn)}
+        numbers, is_prompt_next = set(), False
+        for number in reversed(range(len(turn.lines))):
+            if is_prompt_next:
+                numbers.add(number)
+            for token in reversed(tokens_by_line.get(number, ())):
+                if ends_prompt(token):
+                    is_prompt_next = True
+                elif token.is_answer and token.kind != "number":
+                    is_prompt_next = False
+        return numbers
+
     def _leads_on(self, turn: ExpectedTurn) -> bool:
         openings = (game[0].text for game in self._games if len(game) > 1)
         return bool(turn.moves) or turn.text in openings or [turn] not in self._games
@@ -128,13 +144,13 @@ class AnswerKey:
             if turn.place == place and self._is_prompt(turn, tokens)
         }
 
-    def _as_shown(self, turn: ExpectedTurn) -> list[Line]:
+    def _find_as_shown(self, turn: ExpectedTurn) -> list[Line]:
         return [self._line(turn, tokens) for tokens in turn.lines if tokens]
 
     def _line(self, turn: ExpectedTurn, tokens: Tokens) -> Line:
         is_prompt = self._is_prompt(turn, tokens)
         if (marked := self._as_marked(turn, tokens)) is not None:
-            return Line(tuple(t._replace(is_answer=t.is_marked) for t in marked), is_prompt, True)
+            return Line(tuple(one.as_answer(one.is_marked) for one in marked), is_prompt, True)
         if is_standing := self._is_standing(tokens):
             answers = set[int]()
         elif is_prompt or (turn.asks and not turn.input):
@@ -171,16 +187,17 @@ class AnswerKey:
 
     def _is_standing(self, tokens: Tokens) -> bool:
         """Whether every game opens with it, and it never changes: a title, or a line of a menu."""
-        seen = self._seen.of(tokens)
-        places = {one.turn.place for one in seen}
+        seen = self._seen.summary(tokens)
         return (
             tokens[0].kind != "drawing"
-            and {texts(one.tokens) for one in seen} == {texts(tokens)}
+            and seen.texts == {texts(tokens)}
             and all(
                 game[0].asks and shape(tokens) in map(shape, game[0].lines) for game in self._games
             )
-            and (inputs(seen) > 1 or not seen[0].turn.input)
-            and not any(alike(tokens, self._seen.alternatives(place, tokens)) for place in places)
+            and (seen.inputs > 1 or not self._seen.of(tokens)[0].turn.input)
+            and not any(
+                alike(tokens, self._seen.alternatives(place, tokens)) for place in seen.places
+            )
         )
 
     def _in_prompt(self, turn: ExpectedTurn, tokens: Tokens) -> set[int]:
@@ -235,7 +252,7 @@ class AnswerKey:
 
     def _within_label(self, tokens: Tokens, varying: set[int]) -> set[int]:
         """Numbers that never change, amid words, while the rest does: "Enter 3 numbers > 6"."""
-        seen = self._seen.of(tokens)
+        seen = self._seen.summary(tokens)
         if not self._seen.has_other_numbers(tokens):
             return set()
         return {
@@ -245,7 +262,8 @@ class AnswerKey:
             and all(
                 tokens[near].kind == "word" and near not in varying for near in (at - 1, at + 1)
             )
-            and all(one.tokens[at].text == tokens[at].text for one in seen)
+            and at in seen.steady
+            and next(iter(seen.texts))[at] == tokens[at].text
         }
 
     def _find_values(self, place: str) -> set[str]:
@@ -298,9 +316,7 @@ class AnswerKey:
 
 
 def _with_answers(tokens: Tokens, answers: Collection[int], is_prompt: bool) -> Line:
-    return Line(
-        tuple(t._replace(is_answer=at in answers) for at, t in enumerate(tokens)), is_prompt
-    )
+    return Line(tuple(one.as_answer(at in answers) for at, one in enumerate(tokens)), is_prompt)
 
 
 def _places_of(text: str, typed: Sequence[str]) -> set[int]:

@@ -27,6 +27,13 @@ class Judgement(NamedTuple):
     questions: tuple[Question, ...] = ()
 
 
+class _Statement(NamedTuple):
+    """What the due lines that one statement of a program could print have in common."""
+
+    label: object
+    text: tuple[str, ...]
+
+
 class WordingJudge:
     def __init__(self, key: AnswerKey, fixed: FixedText, said: Iterable[PrintedTurn]) -> None:
         """`said` is all that the program printed, in every game."""
@@ -37,6 +44,8 @@ class WordingJudge:
         )
         self._rewordings = functools.cache(self._find_rewordings)
         self._evidence = OwnWordsEvidence(key, fixed, self._said, self._rewordings)
+        self._by_shape = functools.cache(self._index_by_shape)
+        self._due = functools.cache(_due_words)
         self.judge = functools.cache(self._judge)
 
     def _judge(self, said: PrintedTurn) -> Judgement:
@@ -85,11 +94,14 @@ class WordingJudge:
         if (reply := self._reply(said)) is None:
             return False
         lines = self._key.lines(said.turn)
+        dropped = {(_statement(said.turn, line), token) for line, token in reply.dropped}
+        statements = dict.fromkeys(_statement(said.turn, line) for line in lines)
         return all(
-            self._does_so_for_any_input(said, [line], "missing", token)
-            for line, token in set(reply.dropped)
+            self._does_so_for_any_input(said, [statement], "missing", token)
+            for statement, token in dropped
         ) and all(
-            self._does_so_for_any_input(said, lines, "surplus", token) for token in set(reply.added)
+            self._does_so_for_any_input(said, statements, "surplus", token)
+            for token in set(reply.added)
         )
 
     def shows_wording(self, said: PrintedTurn) -> bool:
@@ -98,21 +110,21 @@ class WordingJudge:
         return bool(said.printed.strip()) and labels <= words(self._reader(said).printed)
 
     def _does_so_for_any_input(
-        self, said: PrintedTurn, lines: Sequence[Line], side: str, token: str
+        self, said: PrintedTurn, statements: Iterable[_Statement], side: str, token: str
     ) -> bool:
         """Whether it drops or adds the token each time that one of these lines is due."""
-        for group in (group for line in lines for group in self._groups(said, line)):
+        for group in (group for one in statements for group in self._groups(said, one)):
             does = {one: token in getattr(self._reader(one), side) for one in (said, *group)}
             inputs = {one.turn.input for one, it_does in does.items() if it_does}
             if len(inputs) > 1 and all(does[one] or self._reply(one) is None for one in does):
                 return True
         return False
 
-    def _groups(self, said: PrintedTurn, line: Line) -> Iterator[list[PrintedTurn]]:
+    def _groups(self, said: PrintedTurn, statement: _Statement) -> Iterator[list[PrintedTurn]]:
         """The turns that one statement of the program could have printed."""
         for same in (
-            self._by_label.get(_label(said.turn, line), []),
-            self._by_text.get(keys(line.tokens), []),
+            self._by_label.get(statement.label, []),
+            self._by_text.get(statement.text, []),
         ):
             yield same[:_MAX_WITNESSES]
             # Two choices of a menu may each print the line for themselves.
@@ -122,14 +134,14 @@ class WordingJudge:
     def _stands_for_another(self, said: PrintedTurn) -> bool:
         """A program that says the same for two messages has the rarer one wrong."""
         shape = _shape(self._reader(said).printed)
-        rivals = (one for one in self._said if one.turn.place == said.turn.place and one != said)
+        if not shape:
+            return False
+        alike = self._by_shape(said.turn.place).get(shape, [])
+        turns = [said, *(one for one in alike if one != said)]
         meanings = Counter(
-            _due(one.turn)
-            for one in (said, *rivals)
-            if shape and _shape(self._reader(one).printed) == shape
-            if self._rewordings(one) is not None
+            self._due(one.turn) for one in turns if self._rewordings(one) is not None
         )
-        ours = meanings.pop(_due(said.turn), 0)
+        ours = meanings.pop(self._due(said.turn), 0)
         return any(times >= ours for times in meanings.values())
 
     @functools.cached_property
@@ -139,6 +151,14 @@ class WordingJudge:
     @functools.cached_property
     def _by_text(self) -> dict[object, list[PrintedTurn]]:
         return self._index(lambda _, line: keys(line.tokens))
+
+    def _index_by_shape(self, place: str) -> dict[tuple[str, ...], list[PrintedTurn]]:
+        index: dict[tuple[str, ...], list[PrintedTurn]] = {}
+        for one in self._said:
+            if one.turn.place == place:
+                printed = (token for line in one.turn.read(one.printed) for token in line)
+                index.setdefault(_shape(printed), []).append(one)
+        return index
 
     def _index(
         self, key_of: Callable[[ExpectedTurn, Line], object]
@@ -156,6 +176,10 @@ def _is_before_input(one: Rewording) -> bool:
     )
 
 
+def _statement(turn: ExpectedTurn, line: Line) -> _Statement:
+    return _Statement(_label(turn, line), keys(line.tokens))
+
+
 def _label(turn: ExpectedTurn, line: Line) -> object:
     return (line.label, line.is_prompt and turn.place) if line.label else turn.place
 
@@ -164,5 +188,5 @@ def _shape(tokens: Iterable[Token]) -> tuple[str, ...]:
     return keys(token for token in tokens if token.kind != "drawing")
 
 
-def _due(turn: ExpectedTurn) -> frozenset[str]:
+def _due_words(turn: ExpectedTurn) -> frozenset[str]:
     return words(token for line in turn.lines for token in line)

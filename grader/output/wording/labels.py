@@ -1,14 +1,15 @@
 """Tells changes to a prompt or a label, which are wording, from changes that could be the answer."""
 
-import itertools
 from collections.abc import Sequence
 
+from grader.output.wording.alignment import Pairs
 from grader.output.wording.answer_key import AnswerKey, Line
 from grader.output.wording.fixed_text import FixedText
-from grader.output.wording.matching import Pairs
 from grader.output.wording.policy import CLAUSE_ENDS
 from grader.output.wording.tokens import Token, ends_prompt
 from grader.output.wording.turns import ExpectedTurn
+
+_CLAUSE_ENDS = frozenset(CLAUSE_ENDS)
 
 
 class Labels:
@@ -101,15 +102,17 @@ class Labels:
         if turn.moves:
             return False
         # Piped input leaves the prompts in the output, ahead of the first answer.
-        place = self._due[at]
-        own_line = itertools.takewhile(lambda one: one.line == place.line, self._due[at:])
-        later = (t for one in self._key.lines(turn) for t in one.tokens if t.line > place.line)
-        for token in itertools.chain(own_line, later):
-            if ends_prompt(token):
-                return not place.is_answer
-            if token.is_answer and token.kind != "number":
+        token = self._due[at]
+        if token.is_answer:
+            return False
+        for other in self._due[at : at + len(line.tokens)]:
+            if other.line != token.line:
                 break
-        return False
+            if ends_prompt(other):
+                return True
+            if other.is_answer and other.kind != "number":
+                return False
+        return token.line in self._key.lines_before_prompts(turn)
 
 
 def _words_in(tokens: Sequence[Token]) -> list[int]:
@@ -121,7 +124,7 @@ def _ends_line(tokens: Sequence[Token], at: int) -> bool:
 
 
 def _ends_clause(tokens: Sequence[Token], at: int) -> bool:
-    return _ends_line(tokens, at) or any(mark in tokens[at].after for mark in CLAUSE_ENDS)
+    return _ends_line(tokens, at) or not _CLAUSE_ENDS.isdisjoint(tokens[at].after)
 
 
 def _ends_label(token: Token) -> bool:

@@ -4,10 +4,11 @@ import functools
 import unicodedata
 from collections.abc import Sequence
 
+from grader.output.wording.alignment import Pairs
 from grader.output.wording.answer_key import AnswerKey, Line
 from grader.output.wording.fixed_text import FixedText
 from grader.output.wording.labels import Labels
-from grader.output.wording.matching import Matcher, Pairs
+from grader.output.wording.matching import Matcher
 from grader.output.wording.policy import CLAUSE_ENDS
 from grader.output.wording.tokens import Token, ends_prompt, is_sign, words
 from grader.output.wording.turns import ExpectedTurn
@@ -28,7 +29,7 @@ class LinePair:
     ) -> None:
         self._key, self._fixed, self._turn = key, fixed, turn
         self.line, self._printed = line, printed
-        tokens = (one._replace(is_answer=self._is_value(one)) for one in line.tokens)
+        tokens = (one.as_answer(self._is_value(one)) for one in line.tokens)
         values_only = Line(tuple(tokens), line.is_prompt, line.is_marked)
         matched = Matcher(key, fixed, turn, printed, [values_only]).match()
         self._has_values, self._pairs = matched is not None, matched or Pairs()
@@ -39,6 +40,7 @@ class LinePair:
             if at >= self._due_from and at not in self._pairs
         )
         self._own = sorted(set(range(self._printed_from, len(printed))) - {*self._pairs.values()})
+        self._own_tokens = [printed[at] for at in self._own]
 
     @property
     def shared(self) -> int:
@@ -141,10 +143,6 @@ class LinePair:
             or self._is_echo(token)
             or not self._fixed.holds(token)
         }
-
-    @property
-    def _own_tokens(self) -> list[Token]:
-        return [self._printed[at] for at in self._own]
 
     def _is_value(self, token: Token) -> bool:
         """Says whether a due token must be printed just so, whatever the words around it."""

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grader.output.wording.alignment import Pairs
 from grader.output.wording.answer_key import AnswerKey, Line
 from grader.output.wording.fixed_text import FixedText
 from grader.output.wording.labels import Labels
-from grader.output.wording.matching import Matcher, Pairs
-from grader.output.wording.tokens import Token, is_sign, keys, texts, tokenise, words
+from grader.output.wording.matching import Matcher
+from grader.output.wording.tokens import Kind, Token, is_sign, keys, texts, tokenise, words
 from grader.output.wording.turns import ExpectedTurn
 
 
@@ -42,9 +43,8 @@ class ReplyReader:
         if (pairs := self._pairs) is None:
             return None
         if not (self._turn.moves or any(line.answers for line in self._lines)):
-            return ReplyDifferences(
-                [], []
-            )  # Nothing before the first prompt can be a wrong answer.
+            # Nothing before the first prompt can be a wrong answer.
+            return ReplyDifferences([], [])
         dropped = [
             (line, token)
             for at, (token, line) in enumerate(
@@ -81,6 +81,15 @@ class ReplyReader:
         tokens = (token for line in tokenise(self._turn.given) for token in line)
         return Counter(_value(token) for token in tokens if token.kind == "number")
 
+    @functools.cached_property
+    def _has_bare_answer(self) -> bool:
+        """Whether a line is due that has neither a label nor a number."""
+        replies = (line for line in self._lines if not (line.is_prompt or line.is_marked))
+        return any(
+            not line.label and all(token.kind != "number" for token in line.answers)
+            for line in replies
+        )
+
     @property
     def _messages(self) -> list[Line]:
         return self._key.messages(self._turn.place)
@@ -90,6 +99,7 @@ class ReplyReader:
         source = {column: row for row, column in pairs.items()}
         line_of = self._matcher.line_of
         has_prompt = any(line.is_prompt for line in self._lines)
+        lost = {token.kind for token in dropped if not token.text.isalpha()}
         beside, apart = list[Token](), list[list[Token]]()
         for number, group in itertools.groupby(
             range(len(self.printed)), lambda at: self.printed[at].line
@@ -103,24 +113,27 @@ class ReplyReader:
                 self._refuse_rival([self.printed[at] for at in prompt], frozenset())
                 own = own[: len(own) - len(prompt)]
             if due:
-                beside += self._beside(own, [source[at] for at in due], dropped)
+                beside += self._beside(own, [source[at] for at in due], lost)
             elif own:
                 apart.append([self.printed[at] for at in own])
+        own_label = words(beside)
         for tokens in apart:
-            self._refuse_rival(tokens, words(beside))
+            self._refuse_rival(tokens, own_label)
             if texts(tokens) in self._key.announcements:
                 raise _SecondAnswer
         return beside + [token for tokens in apart for token in self._doubtful(tokens)]
 
-    def _beside(
-        self, own: Sequence[int], due: Sequence[int], dropped: Sequence[Token]
-    ) -> list[Token]:
-        """Its own tokens on a line with expected ones, which must be fixed text and no message."""
+    def _beside(self, own: Sequence[int], due: Sequence[int], lost: set[Kind]) -> list[Token]:
+        """Returns its own tokens on a line with expected ones, which must be fixed text and no message.
+
+        `lost` has the kinds of the numbers and signs that it left out.
+        """
+        if not own:
+            return []
         tokens, lines = [self.printed[at] for at in own], {self._matcher.line_of[at] for at in due}
         has_numbers = any(
             self._expected[at].kind == "number" and self._expected[at].is_answer for at in due
         )
-        lost = {token.kind for token in dropped if not token.text.isalpha()}
         echoes = self._echoes(own, due)
         for at, token in zip(own, tokens, strict=True):
             if at in echoes:
@@ -138,7 +151,7 @@ class ReplyReader:
             if not is_harmless:
                 raise _SecondAnswer
         said, expected = set(keys(tokens)), {key for line in lines for key in keys(line.tokens)}
-        for message in self._messages if tokens else ():
+        for message in self._messages:
             answers = set(keys(token for token in message.answers if token.kind != "number"))
             has_its_label = message.label - expected and message.label <= said | expected
             # "is not" holds "is", so a rival may be made of due words and its own together.
@@ -176,13 +189,10 @@ class ReplyReader:
     def _doubtful(self, tokens: Sequence[Token]) -> list[Token]:
         """Those of a line of its own that could be an answer that the games never show."""
         candidates = [token for token in tokens if token.kind != "number"]
-        replies = (line for line in self._lines if not (line.is_prompt or line.is_marked))
         has_label = any(token.kind == "word" and self._fixed.holds(token) for token in tokens)
         echoes = self._turn.given_words if has_label else ()
         # Beside a bare word such as "Tuesday", any other word could be a second answer.
-        if any(
-            not line.label and all(t.kind != "number" for t in line.answers) for line in replies
-        ):
+        if self._has_bare_answer:
             return [token for token in candidates if token.text.casefold() not in echoes]
         return [
             token

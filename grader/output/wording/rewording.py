@@ -9,12 +9,12 @@ import functools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from grader.output.wording.alignment import Pairs, align
 from grader.output.wording.answer_key import AnswerKey, Line
 from grader.output.wording.fixed_text import FixedText
 from grader.output.wording.labels import Labels
 from grader.output.wording.line_pair import LinePair
-from grader.output.wording.matching import Pairs
-from grader.output.wording.tokens import Token, align, written
+from grader.output.wording.tokens import Token, written
 from grader.output.wording.turns import ExpectedTurn
 from grader.spec.meanings import NOTHING, VALUE, left_out
 
@@ -44,7 +44,9 @@ class Rewordings:
     def __init__(self, key: AnswerKey, fixed: FixedText, turn: ExpectedTurn, printed: str) -> None:
         self._key, self._fixed, self._turn = key, fixed, turn
         self._due = key.lines(turn)
-        self._all_rows = [*turn.read(printed), *([] if turn.asks else [[]])]
+        self._all_rows = turn.read(printed)
+        if not turn.asks:
+            self._all_rows.append([])
         self._rows = [row for row in self._all_rows if row]
         self._pair = functools.cache(
             lambda at, row: LinePair(key, fixed, turn, self._due[at], self._rows[row])
@@ -57,7 +59,8 @@ class Rewordings:
         found, unused = [], set(range(len(self._rows))) - set(self._paired.values())
         for at, line in enumerate(self._due):
             if at not in self._paired:
-                found += [self._left_out(line)] if line.words else []
+                if line.words:
+                    found.append(self._left_out(line))
             elif self._pair(at, self._paired[at]).is_reworded:
                 found.append(self._reworded(at, unused))
         return [*found, *self._extra_lines(unused)]
@@ -82,14 +85,14 @@ class Rewordings:
         surplus = len(self._rows) - len(self._due)
         lowest, highest = min(surplus, 0) - _MAX_SHIFT, max(surplus, 0) + _MAX_SHIFT
 
-        @functools.cache
-        def worth(at: int, row: int) -> int:
-            return self._worth(at, row) if lowest <= row - at <= highest else 0
+        def worths_of(at: int) -> dict[int, int]:
+            near = range(max(at + lowest, 0), min(at + highest + 1, len(self._rows)))
+            return {row: self._worth(at, row) for row in near}
 
-        paired = align(len(self._due), len(self._rows), worth)
+        paired = align(len(self._due), len(self._rows), worths_of)
         if paired is None:  # Too long to align, so the lines are counted from the end.
             paired = {at: at + surplus for at in range(len(self._due)) if at + surplus >= 0}
-            paired = {at: row for at, row in paired.items() if worth(at, row)}
+            paired = {at: row for at, row in paired.items() if self._worth(at, row)}
         return paired
 
     def _worth(self, at: int, row: int) -> int:
@@ -100,7 +103,8 @@ class Rewordings:
             return _SAME_WORDS_WORTH
         # An answer may take the prompt's line: "Too small, so try again: ".
         is_prompt = self._turn.asks and is_last
-        return _ANSWER_WORTH * bool(line.answers) + _TOKEN_WORTH * pair.shared + 2 - is_prompt
+        worth = _TOKEN_WORTH * pair.shared + (1 if is_prompt else 2)
+        return worth + _ANSWER_WORTH if line.answers else worth
 
     def _reworded(self, at: int, unused: set[int]) -> Rewording:
         """Returns how a due line was reworded. The unused lines that it takes leave `unused`."""
@@ -130,10 +134,12 @@ class Rewordings:
         """Returns the few lines that differ as one rewording, if they hold all the values due."""
         same = {at: row for at, row in self._paired.items() if not self._pair(at, row).is_reworded}
         lines = [one for at, one in enumerate(self._due) if at not in same and not one.is_prompt]
-        rows = [one for row, one in enumerate(self._rows) if row not in same.values()]
+        same_rows = set(same.values())
+        rows = [one for row, one in enumerate(self._rows) if row not in same_rows]
         if self._turn.asks and rows[1:] and rows[-1] is self._rows[-1]:
             rows.pop()  # The program's own prompt.
-        if len(lines) == len(rows) or not 0 < len(rows) <= _MAX_JOINED >= len(lines) > 0:
+        are_few = 0 < len(rows) <= _MAX_JOINED and 0 < len(lines) <= _MAX_JOINED
+        if len(lines) == len(rows) or not are_few:
             return None
         due = Line(_in_one_line([line.tokens for line in lines]), is_prompt=False)
         pair = LinePair(self._key, self._fixed, self._turn, due, _in_one_line(rows))
@@ -171,7 +177,8 @@ class Rewordings:
 
     def _place_for(self, line: Line) -> int:
         """Returns the number of the printed line before which a missing one belongs."""
-        later = [row for at, row in self._paired.items() if at > self._due.index(line)]
+        missing_at = self._due.index(line)
+        later = [row for at, row in self._paired.items() if at > missing_at]
         return self._rows[min(later)][0].line if later else len(self._all_rows) - 1
 
 

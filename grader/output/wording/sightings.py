@@ -19,6 +19,16 @@ class LineSighting(NamedTuple):
     tokens: Tokens
 
 
+class Summary(NamedTuple):
+    """What all the sightings of one line have in common."""
+
+    texts: set[tuple[str, ...]]
+    places: set[str]
+    inputs: int
+    steady: set[int]
+    """Where its tokens never change."""
+
+
 class Sightings:
     """Lines that differ only in their numbers count as one line."""
 
@@ -32,12 +42,16 @@ class Sightings:
                 self._by_shape[shape(tokens)].append(LineSighting(turn, tokens))
         self._without = functools.cache(self._find_without)
         self._always = functools.cache(self._find_always)
+        self._summary = functools.cache(self._summarise)
 
     def of(self, tokens: Tokens) -> list[LineSighting]:
         return self.with_shape(shape(tokens))
 
     def with_shape(self, line: tuple[str, ...]) -> list[LineSighting]:
         return self._by_shape.get(line, [])
+
+    def summary(self, tokens: Tokens) -> Summary:
+        return self._summary(shape(tokens))
 
     def at(self, place: str) -> list[LineSighting]:
         """One of each line that is due there."""
@@ -63,9 +77,16 @@ class Sightings:
 
     def has_other_numbers(self, tokens: Tokens) -> bool:
         """Whether the same words are due around other numbers, for other input."""
-        seen = self.of(tokens)
+        seen = self.summary(tokens)
+        if texts(tokens) in seen.texts:
+            return len(seen.texts) > 1 and seen.inputs > 1
+        return bool(seen.texts)
+
+    def _summarise(self, line: tuple[str, ...]) -> Summary:
+        seen = self.with_shape(line)
         known = {texts(one.tokens) for one in seen}
-        return bool(known - {texts(tokens)}) and (texts(tokens) not in known or inputs(seen) > 1)
+        steady = {at for at in range(len(line)) if len({text[at] for text in known}) == 1}
+        return Summary(known, {one.turn.place for one in seen}, inputs(seen), steady)
 
     def _find_without(self, place: str, line: tuple[str, ...]) -> list[Tokens]:
         replies = (due for due in self._by_place[place].values() if line not in due)
@@ -102,11 +123,18 @@ def nearest(tokens: Tokens, others: Sequence[Tokens]) -> list[Tokens]:
     return [other for other, rank in zip(others, ranks, strict=True) if rank == best]
 
 
+@functools.lru_cache(maxsize=1 << 12)
+def _lacking(line: tuple[str, ...], other: tuple[str, ...]) -> frozenset[int]:
+    """Returns the places in one line that the other lacks."""
+    changes = difflib.SequenceMatcher(None, line, other, autojunk=False).get_opcodes()
+    return frozenset(
+        at for tag, start, end, _, _ in changes if tag != "equal" for at in range(start, end)
+    )
+
+
 def differing(tokens: Tokens, others: Iterable[Tokens]) -> set[int]:
     """The places in a line that one of the others lacks."""
     places = set[int]()
     for other in others:
-        matcher = difflib.SequenceMatcher(None, shape(tokens), shape(other), autojunk=False)
-        for tag, start, end, _, _ in matcher.get_opcodes():
-            places.update(() if tag == "equal" else range(start, end))
+        places |= _lacking(shape(tokens), shape(other))
     return places

@@ -1,9 +1,10 @@
 """Output as words, numbers and symbols, with the spacing and punctuation that lie between them."""
 
+import functools
 import itertools
 import re
-from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, cast
 
 from grader.spec.script import CLOSE, OPEN, unmarked
 
@@ -19,8 +20,7 @@ _TOKEN = re.compile(
     """,
     re.X,
 )
-_KINDS: tuple[Kind, ...] = ("number", "word", "symbol")
-_MAX_CELLS = 250_000
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
 class Token(NamedTuple):
@@ -47,47 +47,61 @@ class Token(NamedTuple):
     @property
     def key(self) -> str:
         """The same for a word in any letter case, and for all numbers."""
-        return {"word": self.text.casefold(), "number": "0"}.get(self.kind, self.text)
+        if self.kind == "word":
+            return self.text.casefold()
+        return "0" if self.kind == "number" else self.text
+
+    def as_answer(self, is_answer: bool) -> "Token":
+        """Returns the token with `is_answer` set."""
+        return self if is_answer == self.is_answer else Token(*self[:-1], is_answer)
 
 
 def tokenise(text: str) -> list[list[Token]]:
-    """Line by line. A line that is blank has no tokens."""
+    """Returns the tokens of each line. A line that is blank has none."""
     lines, is_open = [], False
     for number, line in enumerate(text.split("\n")):
         marked: list[bool] = []
-        for character in line if is_open or OPEN in line else ():
-            is_open = character == OPEN or (is_open and character != CLOSE)
-            marked += [] if character in (OPEN, CLOSE) else [is_open]
-        lines.append(_line(unmarked(line), number, marked))
+        if is_open or OPEN in line:
+            for character in line:
+                if character in (OPEN, CLOSE):
+                    is_open = character == OPEN
+                else:
+                    marked.append(is_open)
+        lines.append(list(_tokenise_line(unmarked(line), number, tuple(marked))))
     return lines
 
 
-def _line(line: str, number: int, marked: Sequence[bool]) -> list[Token]:
-    if not re.search(r"[^\W_]", line):
-        return (
-            [Token(line.rstrip(), "drawing", number, "", "", any(marked))] if line.strip() else []
-        )
-    found = [one for one in _TOKEN.finditer(line) if one["gap"] is None]
+@functools.lru_cache(maxsize=1 << 12)
+def _tokenise_line(line: str, number: int, marked: tuple[bool, ...]) -> tuple[Token, ...]:
+    """Returns a line's tokens. `marked` says of each character whether the author marked it."""
+    if not line.strip():
+        return ()
+    if not _LETTER_OR_DIGIT.search(line):
+        return (Token(line.rstrip(), "drawing", number, "", "", any(marked)),)
+    found = [one for one in _TOKEN.finditer(line) if one.lastgroup != "gap"]
     ends, starts = [0, *(one.end() for one in found)], [*(one.start() for one in found), len(line)]
     tokens = []
     for at, one in enumerate(found):
         before, after = line[ends[at] : starts[at]], line[one.end() : starts[at + 1]]
-        kept = max(
-            (n for n, is_in in enumerate(marked[one.end() : starts[at + 1]], 1) if is_in), default=0
-        )
-        is_marked = any(marked[one.start() : one.end() + kept])
-        kind = next(kind for kind in _KINDS if one[kind])
-        tokens.append(Token(one[0], kind, number, before, after, is_marked, after[:kept].rstrip()))
-    return tokens
+        token = Token(one[0], cast(Kind, one.lastgroup), number, before, after)
+        if marked:
+            in_gap = enumerate(marked[one.end() : starts[at + 1]], 1)
+            kept = max((length for length, is_marked in in_gap if is_marked), default=0)
+            token = token._replace(
+                is_marked=any(marked[one.start() : one.end() + kept]),
+                marked_after=after[:kept].rstrip(),
+            )
+        tokens.append(token)
+    return tuple(tokens)
 
 
 def shape(tokens: Iterable[Token]) -> tuple[str, ...]:
-    """A line but for its numbers and gaps."""
-    return tuple("0" if token.kind == "number" else token.text for token in tokens)
+    """Returns a line without its gaps, and with 0 for each number."""
+    return tuple(["0" if token.kind == "number" else token.text for token in tokens])
 
 
 def texts(tokens: Iterable[Token]) -> tuple[str, ...]:
-    return tuple(token.text for token in tokens)
+    return tuple([token.text for token in tokens])
 
 
 def written(tokens: Sequence[Token]) -> str:
@@ -112,31 +126,8 @@ def ends_prompt(token: Token) -> bool:
 
 
 def keys(tokens: Iterable[Token]) -> tuple[str, ...]:
-    return tuple(token.key for token in tokens)
+    return tuple([token.key for token in tokens])
 
 
 def words(tokens: Iterable[Token]) -> frozenset[str]:
     return frozenset(token.key for token in tokens if token.kind == "word")
-
-
-def align(rows: int, columns: int, worth: Callable[[int, int], int]) -> dict[int, int] | None:
-    """The pairs, in order, that are worth most together; None if there are too many to try."""
-    if rows * columns > _MAX_CELLS:
-        return None
-    best = [[0] * (columns + 1) for _ in range(rows + 1)]
-    for row in reversed(range(rows)):
-        here, below = best[row], best[row + 1]
-        for column in reversed(range(columns)):
-            here[column] = max(
-                below[column], here[column + 1], below[column + 1] + worth(row, column)
-            )
-    pairs, row, column = {}, 0, 0
-    while row < rows and column < columns:
-        if (gain := worth(row, column)) and best[row][column] == best[row + 1][column + 1] + gain:
-            pairs[row] = column
-            row, column = row + 1, column + 1
-        elif best[row][column] == best[row + 1][column]:
-            row += 1
-        else:
-            column += 1
-    return pairs

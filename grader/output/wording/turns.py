@@ -53,7 +53,11 @@ class ExpectedTurn:
         return tuple(token.value for line in tokenise(text) for token in line)
 
     def was_typed(self, token: Token) -> bool:
-        return token.value in self.typed_tokens
+        return token.value in self._typed_set
+
+    @functools.cached_property
+    def _typed_set(self) -> frozenset[str]:
+        return frozenset(self.typed_tokens)
 
     @functools.cached_property
     def given_words(self) -> frozenset[str]:
