@@ -11,9 +11,12 @@ import tempfile
 import textwrap
 import time
 from pathlib import Path
+from unittest import mock
 
 import pytest
+from forked_command import run_forked
 
+from grader.batch.examine import Examiner
 from grader.batch.grading import grade_intake
 from grader.batch.machine import own_machine
 from grader.batch.settings import Settings
@@ -80,16 +83,27 @@ def edited_spec(folder, name, old, new):
     return write(copy / "spec.yaml", text.replace(old, new))
 
 
-def results_of(spec, source, name="mastermind.c", seed=0, use_cache=True):
+def results_of(spec, source, name="mastermind.c", seed=0, use_cache=True, explain=False):
+    """Grades one program. Only with `explain` do its failures get places and hints, which are slow."""
     assignment = load_spec(spec)
     with tempfile.TemporaryDirectory() as folder:
         submission = read_own_work(write(Path(folder, name), source), assignment.spec)
-    settings = Settings(seed, use_cache=use_cache)
-    return grade_intake(assignment, own_machine(assignment, True), Intake((submission,)), settings)
+    settings = Settings(seed, use_cache=use_cache, hints=explain)
+    machine = own_machine(assignment, True)
+    with contextlib.nullcontext() if explain else _no_places():
+        return grade_intake(assignment, machine, Intake((submission,)), settings)
+
+
+def _no_places():
+    return mock.patch.object(Examiner, "_diagnosed", lambda self, best: best.examination)
 
 
 def grade(spec, source, name="mastermind.c", **options):
     return results_of(spec, source, name, **options).students[0]
+
+
+def explained(spec, source, name="mastermind.c", **options):
+    return grade(spec, source, name, explain=True, **options)
 
 
 def not_passed(student):
@@ -128,14 +142,19 @@ def assert_no_crash(errors):
 
 
 def cli(*arguments, cwd=None, env=None, **options):
-    done = subprocess.run(
-        [*GRADER, *map(str, arguments)],
-        capture_output=True,
-        text=True,
-        cwd=cwd,
-        env={**os.environ, **(env or {})},
-        **options,
-    )
+    """Runs the command: in a new interpreter if it needs `env` or `options`, and else in a fork."""
+    words = [str(one) for one in arguments]
+    if env or options:
+        done = subprocess.run(
+            [*GRADER, *words],
+            capture_output=True,
+            text=True,
+            cwd=cwd,
+            env={**os.environ, **(env or {})},
+            **options,
+        )
+    else:
+        done = run_forked(words, cwd or Path.cwd())
     assert_no_crash(done.stderr)
     return done
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 import yaml
-from support import cli, failure, grade, item, need, not_passed, write
+from support import cli, explained, failure, grade, item, need, not_passed, write
 
 import grader
 from grader.languages import LANGUAGES
@@ -98,7 +98,7 @@ def test_c(compiler, tmp_path, monkeypatch):
         "pointer-for-int": returns('is_odd("1")', "1"),
         "unset": returns("unset(2)", "3"),
     }
-    student = grade(spec_for(tmp_path, "c", calls), C, "p.c")
+    student = explained(spec_for(tmp_path, "c", calls), C, "p.c")
     assert_told(
         student,
         {

@@ -1,7 +1,7 @@
 """A crash in the grader is shown, and costs no student a mark."""
 
 import pytest
-from support import DOUBLER, cli, grade, not_passed, write, write_spec
+from support import DOUBLER, cli, explained, grade, not_passed, write, write_spec
 
 from grader.crashes import HINTS_CRASHED, report_hint_crash
 
@@ -29,7 +29,7 @@ def test_a_crash_in_the_hints_is_told_and_leaves_the_marks(tmp_path, monkeypatch
     monkeypatch.setenv("GRADER_DEBUG", debug)
     monkeypatch.setattr("grader.explain.diagnosis.diagnosed", crash)
     monkeypatch.setattr("grader.batch.examine.report_hint_crash", report_hint_crash)
-    student = grade(write_spec(tmp_path), TRIPLER, use_cache=False)
+    student = explained(write_spec(tmp_path), TRIPLER, use_cache=False)
     assert (student.score, not_passed(student)) == (0, {"doubles": "fail"})
     errors = capsys.readouterr().err
     assert f"{HINTS_CRASHED}: KeyError (test_crashes.py:" in errors
@@ -39,7 +39,7 @@ def test_a_crash_in_the_hints_is_told_and_leaves_the_marks(tmp_path, monkeypatch
 def test_a_crash_in_the_hints_fails_any_other_test(tmp_path, monkeypatch):
     monkeypatch.setattr("grader.explain.diagnosis.diagnosed", crash)
     with pytest.raises(pytest.fail.Exception, match="planted"):
-        grade(write_spec(tmp_path), TRIPLER, use_cache=False)
+        explained(write_spec(tmp_path), TRIPLER, use_cache=False)
 
 
 def test_a_failure_leaves_gradescope_no_score(tmp_path):

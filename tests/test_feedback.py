@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import causes, cli, failure, grade, need, students_in, variant, write, write_spec
+from support import causes, cli, explained, failure, need, students_in, variant, write, write_spec
 
 SUM_SPEC = """\
 format: 1
@@ -82,7 +82,7 @@ def wrong_sum(name, *edits):
 
 
 def sum_failure(folder, name, *edits, more="", spec=SUM_SPEC):
-    return failure(grade(write_spec(folder, spec, more), wrong_sum(name, *edits), name), "sum")
+    return failure(explained(write_spec(folder, spec, more), wrong_sum(name, *edits), name), "sum")
 
 
 def lines(found):
@@ -115,7 +115,7 @@ def test_a_crash_gets_its_line_and_the_values_there(tmp_path, name):
 def test_an_overrun_gives_the_index_and_the_size(tmp_path):
     spec = SUM_SPEC.replace("games:", "  - {id: memory, check: memory, points: 1}\ngames:")
     source = wrong_sum("a.c", "total += i;", "total += i; marks[i] = 0 * marks[0];")
-    found = failure(grade(write_spec(tmp_path, spec, "hints: none\n"), source, "a.c"), "memory")
+    found = failure(explained(write_spec(tmp_path, spec, "hints: none\n"), source, "a.c"), "memory")
     assert found.places[0].line == 6
     assert "i is 5" in found.places[0].text and "marks has 5 places" in found.places[0].text
 
@@ -137,7 +137,7 @@ def test_old_c_with_no_int_before_main_gets_its_hint(tmp_path):
 
 
 def test_a_linker_error_gets_the_line_of_the_name(tmp_path):
-    student = grade(write_spec(tmp_path, SUM_SPEC), wrong_sum("a.c", "printf", "prinf"), "a.c")
+    student = explained(write_spec(tmp_path, SUM_SPEC), wrong_sum("a.c", "printf", "prinf"), "a.c")
     assert failure(student, "compiles").shown_places[0].line == 9
 
 
@@ -178,17 +178,19 @@ def test_a_space_from_the_comma_of_print_is_found():
         'if guess:\n    print("Correct!")\nelse:\n    print("The number was", number, ".")',
         suffix="py",
     )
-    assert failure(grade("guess", source, "guess.py"), "wording").places[0].kind == "edit-comma"
+    assert failure(explained("guess", source, "guess.py"), "wording").places[0].kind == "edit-comma"
 
 
 def test_a_bad_draw_points_at_the_line_that_draws():
     source = variant("mastermind", "rand() % HIGHEST_DIGIT + 1", "rand() % 7 + 1")
-    (place,) = failure(grade("mastermind", source), "secret").places
+    (place,) = failure(explained("mastermind", source), "secret").places
     assert "rand()" in source.splitlines()[place.line - 1] and place.kind == "draw"
 
 
 def test_a_wrong_number_is_not_called_punctuation(tmp_path):
-    student = grade(write_spec(tmp_path, SUM_SPEC), wrong_sum("a.c", "total +=", "total -="), "a.c")
+    student = explained(
+        write_spec(tmp_path, SUM_SPEC), wrong_sum("a.c", "total +=", "total -="), "a.c"
+    )
     assert causes(student) == set() and failure(student, "sum").places[0].line == 6
 
 
@@ -251,7 +253,7 @@ def test_missing_text_leads_to_the_test_that_skips_it(tmp_path):
     spec = write_spec(tmp_path, SUM_SPEC + "hints: none\n")
     source = source.replace("n = int(input())", 'n = int(input("n? "))')
     write(spec, spec.read_text().replace('output: "', 'output: "n? '))
-    place = failure(grade(spec, source, "a.py"), "sum").places[0]
+    place = failure(explained(spec, source, "a.py"), "sum").places[0]
     assert place.line == 9 and "Line 10 has the missing text" in place.text
 
 
@@ -264,5 +266,5 @@ def test_missing_text_leads_to_the_test_that_skips_it(tmp_path):
 )
 def test_the_end_of_input_is_blamed_only_for_a_loop_that_waits_for_a_value(tmp_path, loop, words):
     source = SUMS["a.c"].replace("    while", f"{loop}\n    while")
-    places = failure(grade(write_spec(tmp_path, SUM_SPEC), source, "a.c"), "sum").places
+    places = failure(explained(write_spec(tmp_path, SUM_SPEC), source, "a.c"), "sum").places
     assert [words in one.text for one in places if one.line == 5] == [True]

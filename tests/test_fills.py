@@ -1,7 +1,7 @@
 """A program must be right whatever its unset variables hold."""
 
 import pytest
-from support import HEADERS, failure, grade, need, not_passed, write_spec
+from support import HEADERS, explained, failure, grade, need, not_passed, write_spec
 
 from grader.languages.c.grammar import GRAMMAR as C
 from grader.languages.c.unset import Typed, may_use_unset
@@ -58,7 +58,7 @@ def largest(before, declaration, best):
 def test_what_only_the_fill_makes_right_is_wrong(name, compiler, tmp_path, monkeypatch):
     monkeypatch.setenv("CXX", need("clang++" if compiler == "clang" else "g++"))
     *parts, cause = UNSET[name]
-    student = grade(write_spec(tmp_path, RUBRIC, GAMES), largest(*parts), name)
+    student = explained(write_spec(tmp_path, RUBRIC, GAMES), largest(*parts), name)
     assert not_passed(student) == {"largest": "fail"}
     assert failure(student, "largest").cause.text.startswith(cause)
 
@@ -73,7 +73,7 @@ def test_a_call_is_made_under_each_fill(tmp_path):
 def test_one_unset_variable_does_not_hide_another(tmp_path):
     source = """int none(void) { int count; return count; }
     int larger(int a, int b) { int best; if (a > best) best = a; return b > best ? b : best; }"""
-    student = grade(write_spec(tmp_path, RUBRIC, CALLS), source, "p.c")
+    student = explained(write_spec(tmp_path, RUBRIC, CALLS), source, "p.c")
     assert not_passed(student) == {"largest": "fail", "none": "fail"}
     assert failure(student, "largest").cause.text.startswith("best (line 2) is used")
 

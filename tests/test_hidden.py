@@ -4,7 +4,7 @@ import re
 import zipfile
 
 import pytest
-from support import cli, grade, need, students_in, write
+from support import cli, explained, need, students_in, write
 
 from grader.checks.calls.check import Calls
 from grader.report.formats import FORMATS
@@ -270,7 +270,7 @@ def test_a_crash_of_the_grader_quotes_no_hidden_test(tmp_path, monkeypatch):
     for name, text in CALL_SPEC.items():
         write(tmp_path / "spec" / name, text)
     monkeypatch.setattr(Calls, "judge", lambda self, play: {}[self.spec.calls[1].call])
-    student = grade(tmp_path / "spec", CALL_SPEC["right.py"], "a.py", use_cache=False)
+    student = explained(tmp_path / "spec", CALL_SPEC["right.py"], "a.py", use_cache=False)
     assert "KeyError" in student.items[0].detail and not SECRET.search(repr(student))
 
 
@@ -278,5 +278,5 @@ def test_a_crash_of_the_grader_quotes_no_hidden_test(tmp_path, monkeypatch):
 def test_a_program_that_stops_a_conftest_from_loading_is_no_grader_error(source, tmp_path):
     for name, text in PYTEST_SPEC.items():
         write(tmp_path / "spec" / name, text)
-    student = grade(tmp_path / "spec", f"print('Hello', flush=True)\n{source}", "a.py")
+    student = explained(tmp_path / "spec", f"print('Hello', flush=True)\n{source}", "a.py")
     assert student.score == 0 and not student.has_error

@@ -98,7 +98,7 @@ def test_white_space_counts_only_where_it_can_be_seen(tmp_path):
     spec = write_spec(tmp_path)
     write(spec, spec.read_text().replace("\n", "\r\n"))
     assert grade(spec, DOUBLER.replace("%d\\n", "%d \\t\\n")).score == 10
-    results = results_of(spec, DOUBLER.replace("%d\\n", "\\t%d\\n"))
+    results = results_of(spec, DOUBLER.replace("%d\\n", "\\t%d\\n"), explain=True)
     assert "<mark>\\t</mark>" in render_student_page(results, results.students[0])
 
 
@@ -133,14 +133,16 @@ def test_load_changes_no_verdict(tmp_path):
 
 
 def test_bytes_that_are_not_utf8(tmp_path):
-    results = results_of(write_spec(tmp_path), DOUBLER.replace("%d\\n", "\\351"))
+    results = results_of(write_spec(tmp_path), DOUBLER.replace("%d\\n", "\\351"), explain=True)
     assert "\\xe9" in render_student_page(results, results.students[0])
     quoted = grade(write_spec(tmp_path), "int main(void) { oops; /* привет */ }".encode("cp1251"))
     assert "\\xef" in quoted.compiler_log + quoted.sources[0].text
 
 
 def test_control_bytes_break_no_report():
-    results = results_of("tictactoe", variant("tictactoe", '"%d", (int)spot', '"%c%c", spot, 0'))
+    results = results_of(
+        "tictactoe", variant("tictactoe", '"%d", (int)spot', '"%c%c", spot, 0'), explain=True
+    )
     page = render_student_page(results, results.students[0])
     assert "\\x01" in page and not any(ord(c) < 32 and c not in "\n\t" for c in page)
     assert json.loads(encode_results(results))["students"][0]["score"] == 17
@@ -209,7 +211,10 @@ def test_long_lines_arrive_whole(tmp_path):
 
 
 def test_an_unset_variable_fails_alike_on_every_run():
-    runs = [mastermind("int shared = 0;", "int shared;", use_cache=False) for _ in range(2)]
+    runs = [
+        mastermind("int shared = 0;", "int shared;", use_cache=False, explain=True)
+        for _ in range(2)
+    ]
     assert runs[0] == runs[1]
     assert not_passed(runs[0]) == {"whites": "fail"}
     assert failure(runs[0], "whites").cause.text.startswith("shared (line")

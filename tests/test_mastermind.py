@@ -416,7 +416,7 @@ def test_a_place_that_is_never_compared_blocks_the_win(place, name):
 
 
 def test_a_variable_that_is_never_set_is_named():
-    student = mastermind("shared = 0", "shared")
+    student = mastermind("shared = 0", "shared", explain=True)
     assert (not_passed(student), causes(student)) == ({"whites": "fail"}, {"uninitialised"})
     assert failure(student, "whites").cause.text.startswith("shared (line")
 

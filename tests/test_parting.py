@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from support import cli, failure, grade, item, need, not_passed, write
+from support import cli, explained, failure, grade, item, need, not_passed, write
 
 from grader.batch.public_parts import with_public_suite_files
 from grader.checks.loading import load_spec
@@ -222,7 +222,9 @@ def test_a_hidden_suite_may_repeat_the_public_tests_but_not_the_other_way_round(
     done = cli("publish", spec, tmp_path / "copy")
     assert done.returncode == 2 and "test_stats.py:3: test_hidden is hidden" in done.stderr
     assert not (tmp_path / "copy").exists()
-    student = grade(spec, "def mean(xs): raise Exception(open('test_stats.py').read())", "stats.py")
+    student = explained(
+        spec, "def mean(xs): raise Exception(open('test_stats.py').read())", "stats.py"
+    )
     assert "test_public fails" in failure(student, "pub").summary
     assert "7001" not in repr(student)
 
