@@ -1,4 +1,10 @@
-"""Gives a judged program's failures their places, and hints that are proved. It changes no mark."""
+"""Gives a judged program's failures their places, and hints that are proved.
+
+A copy of the program with probes replays each failing game, and `places.py` reads the trace. For
+hints, `edits/` proposes small edits and `search.py` tries them on a sample of the games. An edit
+that survives is written into the real source, which is graded from the start: only that counts
+as proof. No mark changes.
+"""
 
 import functools
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -8,7 +14,7 @@ from msgspec.structs import replace
 from grader.explain.edits.ranking import ranked_edits
 from grader.explain.hints import hints_for, with_hints
 from grader.explain.places import draw_of, function_of, origin_of, place_of, stop_of
-from grader.explain.probed import ProbedProgram, Subject, Test, Wrong
+from grader.explain.probed import ProbedProgram, Subject, Test, WrongTurn
 from grader.explain.search import Search
 from grader.explain.tracing import Traced
 from grader.explain.uninitialised import unset_variables, zeroing_edits
@@ -30,7 +36,7 @@ Regrade = Callable[[Submission], Examination | None]
 
 
 def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
-    """Without `regrade`, no hints are looked for."""
+    """Returns the examination with places on its failures, and hints if there is a `regrade`."""
     examination, way = attempt.examination, attempt.way
     failures = {
         (check, one): attempt.evidence.sightings[one]
@@ -47,18 +53,13 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
     tests = _tests(attempt.evidence, failures, memory) if regrade else []
     zeroings = zeroing_edits(subject)
     with ProbedProgram(subject, list(zeroings)) as program:
-        games = [
-            *dict.fromkeys(
-                [
-                    *(_plain(one.game.game) for one in failures.values()),
-                    *(t.played.game for t in tests),
-                ]
-            )
-        ]
+        games = [_without_harness(one.game.game) for one in failures.values()]
+        games += [test.played.game for test in tests]
+        games = list(dict.fromkeys(games))
         traces = dict(zip(games, program.trace(games), strict=True))
         explained = {}
         for (check, failure), (game, turn, expected) in failures.items():
-            wrong, traced = Wrong(turn, expected), traces[_plain(game.game)]
+            wrong, traced = WrongTurn(turn, expected), traces[_without_harness(game.game)]
             is_wording = check.partition("/")[0] == wording or failure.question is not None
             if check == memory and failure.line:
                 place = stop_of(subject, traced)
@@ -71,18 +72,18 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
                 place = place_of(subject, game, wrong, traced, is_wording) or function_of(
                     subject, game
                 )
-            unset = (
-                None
-                if game.game.needs_harness
-                else unset_variables(subject, program, zeroings, game, wrong, is_wording)
-            )
+            unset = None
+            if not game.game.needs_harness:
+                unset = unset_variables(subject, program, zeroings, game, wrong, is_wording)
             cause, places = unset or (failure.cause, ())
             if place and place.kind == "printed" and not (cause or is_wording):
-                places = [*filter(None, [origin_of(subject, traced, wrong)])]
+                origin = origin_of(subject, traced, wrong)
+                places = [origin] if origin else []
             own = [] if place and place.line == failure.line else failure.shown_places
-            explained[check, failure] = replace(
-                failure, cause=cause, places=(*places, *own, *filter(None, [place]))
-            )
+            places = [*places, *own]
+            if place:
+                places.append(place)
+            explained[check, failure] = replace(failure, cause=cause, places=tuple(places))
     if regrade and any(one.trace for one in traces.values()):
         checks = list(dict.fromkeys(check for check, one in failures if not one.question))
         by_test = {test: traces[test.played.game] for test in tests}
@@ -98,7 +99,7 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
     return replace(examination, findings=findings)
 
 
-def _plain(game: Game) -> Game:
+def _without_harness(game: Game) -> Game:
     return replace(game, steps=(), stubs=(), skip_main=False)
 
 
@@ -109,7 +110,7 @@ def _proved(
     checks: Sequence[str],
     regrade: Regrade,
 ) -> Iterator[tuple[Collection[str], Sequence[Place]]]:
-    """Each repair, with the checks that pass when the repaired source is graded from the start."""
+    """Yields each repair, with the checks that pass when the repaired source is graded afresh."""
     checks = [check for check in checks if any(check in test.wrong for test in traces)]
     if not checks:
         return
@@ -118,7 +119,9 @@ def _proved(
     with ProbedProgram(subject, [one.edit for one in candidates]) as program:
         search = Search(subject, program, candidates, traces)
         for check in checks:
-            for edits in search.repairs(check) if check in left else ():
+            if check not in left:
+                continue
+            for edits in search.repairs(check):
                 graded = regrade(_edited(subject, attempt.way.work.submission, edits))
                 passed = (
                     {name for name, one in graded.findings.items() if settled(one).status == "pass"}
@@ -132,7 +135,8 @@ def _proved(
                     )
                     left -= passed
                     break
-                if (false_proofs := false_proofs + 1) == _MAX_FALSE_PROOFS:
+                false_proofs += 1
+                if false_proofs == _MAX_FALSE_PROOFS:
                     return
 
 
@@ -149,7 +153,7 @@ def _edited(subject: Subject, submission: Submission, edits: Sequence[Edit]) -> 
 def _tests(
     evidence: Evidence, failures: Mapping[tuple[str, Failure], Sighting], memory: str
 ) -> list[Test]:
-    """The shortest failing games, and passing ones of every length. None of them is hidden."""
+    """Returns the shortest failing games, and passing ones of every length. None is hidden."""
     overrun = {one.game.game for (check, _), one in failures.items() if check == memory}
 
     shown = {
@@ -159,11 +163,11 @@ def _tests(
 
     def wrong_in(
         faults: Iterable[Fault], game: Transcript, has_overrun: bool = False
-    ) -> dict[str, Wrong]:
+    ) -> dict[str, WrongTurn]:
         certain = [one for one in faults if not one.question]
-        found = {one.check: Wrong(one.turn, one.expected) for one in reversed(certain)}
+        found = {one.check: WrongTurn(one.turn, one.expected) for one in reversed(certain)}
         if game.ending is Ending.CRASHED or has_overrun:
-            found.setdefault(memory, Wrong(len(game.moves)))
+            found.setdefault(memory, WrongTurn(len(game.moves)))
         return found
 
     def test_of(reviewed: Reviewed, faults: Iterable[Fault]) -> Test:
@@ -172,7 +176,7 @@ def _tests(
         for check, (turn, expected) in wrong.items():
             # A review may leave the words to be worked out for the failures that are shown.
             seen = check, game.game.chance, game.moves[:turn]
-            wrong[check] = Wrong(turn, shown.get(seen) if expected is None else expected)
+            wrong[check] = WrongTurn(turn, shown.get(seen) if expected is None else expected)
         return Test(game, lambda played: wrong_in(review(played), played), wrong)
 
     known = [test_of(*one) for one in evidence.reviews]
@@ -208,7 +212,7 @@ def _tests(
 
 
 def _faults_of_one_turn(check: str, sighting: Sighting, game: Transcript) -> Iterator[Fault]:
-    """For a failure that came with no review: all that is known is what one turn should print."""
+    """Reviews a game by what one turn should print, for a failure that came with no review."""
     turn, expected = sighting.turn, sighting.expected
     if expected is not None and game.outputs[turn : turn + 1] != (expected.encode(),):
         yield Fault(check, "", turn, expected)

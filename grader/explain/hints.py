@@ -27,7 +27,10 @@ def hints_for(subject: Subject, edits: Sequence[Edit], shows_edit: bool) -> Iter
 
 
 def with_hints(hints: Sequence[Place], places: Sequence[Place]) -> tuple[Place, ...]:
-    """The hints first. What a crash or a loop shows is kept, and joins a hint on its line."""
+    """Returns the places with the hints first.
+
+    What a crash or a loop shows is kept, and joins a hint on its line.
+    """
     merged = {(one.file, one.line): one for one in hints}
     for place in (one for one in places if one.kind not in ("end", "result", "origin")):
         hint = merged.setdefault((place.file, place.line), place)
@@ -37,7 +40,7 @@ def with_hints(hints: Sequence[Place], places: Sequence[Place]) -> tuple[Place, 
 
 
 def _lines(edit: Edit) -> list[int]:
-    """Those that it changes, the main one first."""
+    """Returns the lines that an edit changes, the main one first."""
     first = edit.changes[0]
     if edit.kind in ("return", "line-break") and first.start == first.end:
         return [edit.node.end_point[0] + 1]
@@ -50,7 +53,8 @@ def _lines(edit: Edit) -> list[int]:
 
 def _shown(edit: Edit) -> str:
     def quoted(text: str) -> str:
-        return f"`{shorten(' '.join(text.encode('latin-1').decode(errors='replace').split(chr(10))).strip(), 120)}`"
+        line = text.encode("latin-1").decode(errors="replace").replace("\n", " ").strip()
+        return f"`{shorten(line, 120)}`"
 
     said = []
     for start, end, text in edit.changes:

@@ -1,4 +1,9 @@
-"""Reads a trace for the line that printed wrong text, that crashed, or that loops."""
+"""Reads a trace for the line that printed wrong text, that crashed, or that loops.
+
+Each statement is a site, numbered from 1; 0 means none. A trace says how often and when each
+site ran, what its variables last held, and which bytes of the output it printed. So the first
+wrong byte leads to a statement, and a wrong number or message leads one step further back.
+"""
 
 import contextlib
 import math
@@ -8,7 +13,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from grader.explain.probed import Subject, Wrong
+from grader.explain.probed import Subject, WrongTurn
 from grader.explain.tracing import Print, Trace, Traced
 from grader.languages.language import READS
 from grader.languages.sites import Site, Watched
@@ -37,7 +42,7 @@ _MAX_EXACT = 2**53
 _NOT_WORDS = re.compile(r"%[-+ #\d.]*l*\w|\\.|\{[^}]*\}")
 
 
-class Shown(NamedTuple):
+class TurnText(NamedTuple):
     """One turn's text, with a character for each byte, and where it starts in all the output."""
 
     printed: str
@@ -45,7 +50,7 @@ class Shown(NamedTuple):
     start: int
 
 
-def shown_in(game: Transcript, wrong: Wrong) -> Shown | None:
+def turn_text(game: Transcript, wrong: WrongTurn) -> TurnText | None:
     if wrong.expected is None or wrong.turn >= len(game.outputs):
         return None
     start, output = sum(map(len, game.outputs[: wrong.turn])), game.outputs[wrong.turn]
@@ -53,13 +58,13 @@ def shown_in(game: Transcript, wrong: Wrong) -> Shown | None:
         before, mark, _ = output.partition(MARK + b"start\n")
         skipped = len(before + mark) if mark else 0
         start, output = start + skipped, output[skipped:].partition(MARK)[0]
-    return Shown(output.decode("latin-1"), wrong.expected.encode().decode("latin-1"), start)
+    return TurnText(output.decode("latin-1"), wrong.expected.encode().decode("latin-1"), start)
 
 
 def place_of(
-    subject: Subject, game: Transcript, wrong: Wrong, traced: Traced, is_wording: bool
+    subject: Subject, game: Transcript, wrong: WrongTurn, traced: Traced, is_wording: bool
 ) -> Place | None:
-    """None unless the traced game goes as the game itself did."""
+    """Returns where a game went wrong, or None unless the traced game goes as the game did."""
     trace, again = traced.trace, traced.game
     if trace is None:
         return None
@@ -72,7 +77,7 @@ def place_of(
         return stop_of(subject, traced)
     if game.outputs[: wrong.turn + 1] != again.outputs[: wrong.turn + 1]:
         return None
-    if (shown := shown_in(game, wrong)) and (place := _printer(subject, trace, shown, is_wording)):
+    if (shown := turn_text(game, wrong)) and (place := _printer(subject, trace, shown, is_wording)):
         return place
     if event == "returns":
         return _at(subject, trace.returned_at, "result", "The result comes from here.")
@@ -85,9 +90,9 @@ def place_of(
     )
 
 
-def origin_of(subject: Subject, traced: Traced, wrong: Wrong) -> Place | None:
-    """Where a wrong number was last set, or the condition that chose a wrong message, or none."""
-    trace, shown = traced.trace, shown_in(traced.game, wrong)
+def origin_of(subject: Subject, traced: Traced, wrong: WrongTurn) -> Place | None:
+    """Returns where a wrong number was last set, or the condition that chose a wrong message."""
+    trace, shown = traced.trace, turn_text(traced.game, wrong)
     if not (trace and shown and (found := main_difference(shown.due, shown.printed))):
         return None
     if not found.printed:
@@ -99,14 +104,13 @@ def origin_of(subject: Subject, traced: Traced, wrong: Wrong) -> Place | None:
         shown.due[found.due.start : found.due.stop],
         shown.printed[found.printed.start : found.printed.stop],
     )
-    source, numbers = (
-        site.source,
-        {
-            one.statement: n
-            for n, one in reversed([*enumerate(subject.sites, 1)])
-            if one.source is site.source
-        },
-    )
+    source = site.source
+    # In reverse, so that a statement with two sites is known by its first.
+    numbers = {
+        one.statement: number
+        for number, one in reversed(list(enumerate(subject.sites, 1)))
+        if one.source is source
+    }
     if re.search(r"\d", printed) and re.search(r"\d", due):
         values = (
             one.name
@@ -118,12 +122,12 @@ def origin_of(subject: Subject, traced: Traced, wrong: Wrong) -> Place | None:
             n for node, n in numbers.items() if trace.sites[n].times and _sets(source, node, name)
         ]
         last = max(setters, key=lambda n: trace.sites[n].last_step, default=0)
-        is_alike = around(subject.sites[last - 1].statement, FUNCTIONS) == around(
-            site.statement, FUNCTIONS
-        )
+        function = around(site.statement, FUNCTIONS)
+        if not last or around(subject.sites[last - 1].statement, FUNCTIONS) != function:
+            return None
         return _at(
             subject,
-            last * is_alike,
+            last,
             "origin",
             f"The wrong value is that of {name}, which is last set here.",
         )
@@ -140,10 +144,12 @@ def origin_of(subject: Subject, traced: Traced, wrong: Wrong) -> Place | None:
 
 
 def _unreached(subject: Subject, trace: Trace, missing: str) -> Place | None:
-    """The first test that was made and that guards a statement, never run, with the missing words."""
+    """Returns the first condition that ran and kept the missing words from being printed."""
     words = re.findall(r"[^\W\d]{2,}", missing)
+    if not words:
+        return None
     numbers = {(one.source.name, one.statement): n for n, one in enumerate(subject.sites, 1)}
-    for number, site in enumerate(subject.sites, 1) if words else ():
+    for number, site in enumerate(subject.sites, 1):
         texts = (
             one for head in heads_of(site.statement) for one in walk(head) if one.type in STRINGS
         )
@@ -182,34 +188,32 @@ def _printing(trace: Trace, offset: int) -> Print | None:
 
 
 def stop_of(subject: Subject, traced: Traced) -> Place | None:
-    """Where it crashed, with the values there."""
+    """Returns where the program crashed, with the values there."""
     trace, game = traced.trace, traced.game
     has_raised = game.game.call and read_call(game).event == "raises"
     if trace is None or not (game.ending is Ending.CRASHED or has_raised):
         return None
     said = [f"{one.name} {text}" for one, text, _ in _values(subject, trace, trace.stopped_at)]
-    return _at(
-        subject,
-        trace.stopped_at,
-        "crash",
-        f"It stops here{', where ' * bool(said)}{listing(said)}.",
-    )
+    text = f"It stops here, where {listing(said)}." if said else "It stops here."
+    return _at(subject, trace.stopped_at, "crash", text)
 
 
 def draw_of(subject: Subject, traced: Traced) -> Place | None:
-    """The first statement that was run and that asks for a random value."""
-    for number, site in enumerate(subject.sites, 1) if traced.trace else ():
+    """Returns the first statement that was run and that asks for a random value."""
+    if traced.trace is None:
+        return None
+    for number, site in enumerate(subject.sites, 1):
         calls = (
             one for head in heads_of(site.statement) for one in walk(head) if one.type in CALLS
         )
         names = (site.source.of(one).partition("(")[0].rpartition(".")[2] for one in calls)
-        if traced.trace and traced.trace.sites[number].times and subject.syntax.draws & {*names}:
+        if traced.trace.sites[number].times and subject.syntax.draws & set(names):
             return _at(subject, number, "draw", "This line draws at random.")
     return None
 
 
 def function_of(subject: Subject, game: Transcript) -> Place | None:
-    """The function that a game called alone."""
+    """Returns the function that a game called alone."""
     invoked = [one.function for one in game.game.steps if isinstance(one, Invoke)]
     for source in subject.sources:
         for one in (one for one in source.functions if [source.name_of(one)] == invoked[-1:]):
@@ -223,7 +227,7 @@ def _at(subject: Subject, number: int, kind: str, text: str) -> Place | None:
     return site and Place(subject.shown_name(site.source.name), site.line, text, kind)
 
 
-def _printer(subject: Subject, trace: Trace, shown: Shown, is_wording: bool) -> Place | None:
+def _printer(subject: Subject, trace: Trace, shown: TurnText, is_wording: bool) -> Place | None:
     if (found := main_difference(shown.due, shown.printed, is_wording)) is None:
         return None
     at = shown.start + found.printed.start
@@ -244,7 +248,7 @@ def _printer(subject: Subject, trace: Trace, shown: Shown, is_wording: bool) -> 
 
 
 def _loop(subject: Subject, trace: Trace) -> Place | None:
-    """The one loop that went round in the second half of the run, and was not entered in it."""
+    """Returns the one loop that went round in the second half of the run, and began before it."""
     half = trace.steps // 2
     for number, site in reversed([*enumerate(subject.sites, 1)]):
         visits = trace.sites[number]
@@ -269,11 +273,13 @@ def _why_endless(subject: Subject, trace: Trace, number: int, site: Site) -> str
     if values and all(changed <= trace.steps // 2 for *_, changed in values):
         said = (f"{one.name} {text.replace('is ', 'stays ', 1)}" for one, text, _ in values)
         return f"Round after round, {listing(list(said))}."
-    return f"By then {listing([f'{one.name} {text}' for one, text, _ in values])}." * bool(values)
+    if not values:
+        return ""
+    return f"By then {listing([f'{one.name} {text}' for one, text, _ in values])}."
 
 
 def _values(subject: Subject, trace: Trace, number: int) -> Iterator[tuple[Watched, str, int]]:
-    """Each with the words for it, and the step at which it last changed."""
+    """Yields a site's variables, each with words for its value and the step of its last change."""
     site, visits = subject.site(number), trace.sites[number]
     for one, value, changed in zip(
         site.values if site else (), visits.values, visits.changed_at, strict=False

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from grader.explain.tracing import Traced, Tracer
+from grader.explain.tracing import Traced, TracePlayer
 from grader.languages.build import Build
 from grader.languages.sites import Site, sites_of
 from grader.languages.source import Edit, Source
@@ -19,7 +19,9 @@ from grader.run.wire import Order
 _MAX_SOURCE_BYTES = 60_000
 
 
-class Wrong(NamedTuple):
+class WrongTurn(NamedTuple):
+    """The turn at which a game first fails a check, and what was due in it, if that is known."""
+
     turn: int
     expected: str | None = None
 
@@ -27,9 +29,9 @@ class Wrong(NamedTuple):
 @dataclasses.dataclass(frozen=True, eq=False)
 class Test:
     played: Transcript
-    review: Callable[[Transcript], Mapping[str, Wrong]]
+    review: Callable[[Transcript], Mapping[str, WrongTurn]]
     """Gives the checks that a playing of the same game fails."""
-    wrong: Mapping[str, Wrong]
+    wrong: Mapping[str, WrongTurn]
 
 
 class Subject:
@@ -68,7 +70,7 @@ class Subject:
 class ProbedProgram(contextlib.ExitStack):
     def __init__(self, subject: Subject, edits: Sequence[Edit]) -> None:
         super().__init__()
-        self._subject, self._tracers = subject, dict[bool, Tracer]()
+        self._subject, self._tracers = subject, dict[bool, TracePlayer]()
         copy = subject.syntax.probed(subject.build, subject.sites, edits, subject.checks_bounds)
         self._probed = self.enter_context(copy) if subject.sites else None
         self.edits = {at + 1: edits[at] for at in self._probed.edits} if self._probed else {}
@@ -79,7 +81,7 @@ class ProbedProgram(contextlib.ExitStack):
         return self._play([(game, order) for game in games])
 
     def play(self, jobs: Sequence[tuple[Game, tuple[int, ...]]], steps: int) -> list[Transcript]:
-        """Each game with some edits switched on."""
+        """Plays each game with its edits switched on."""
         return [one.game for one in self._play([(g, Order(steps, edits)) for g, edits in jobs])]
 
     def _play(self, jobs: Sequence[tuple[Game, Order]]) -> list[Traced]:
@@ -91,7 +93,7 @@ class ProbedProgram(contextlib.ExitStack):
                 build, driver_for = self._probed.build, self._subject.driver_for
                 executable = driver_for(build) if is_call and driver_for else build.executable
                 self._tracers[is_call] = self.enter_context(
-                    Tracer(executable, self._subject.options)
+                    TracePlayer(executable, self._subject.options)
                 )
             done += self._tracers[is_call].play(list(alike))
         return done

@@ -20,11 +20,11 @@ _SITE = struct.Struct(f"{2 + VALUES}I{VALUES}d")
 _PRINT = struct.Struct("3I")
 _MAX_RESTARTS = 4
 # Steps end a loop. These are only for one step that takes very long.
-_TRIAL_SECONDS, _TRACE_SECONDS, _BATCH_SECONDS = 0.25, 3.0, 60.0
+_EDIT_SECONDS, _TRACE_SECONDS, _BATCH_SECONDS = 0.25, 3.0, 60.0
 
 
 class Visits(NamedTuple):
-    """Of one site. Each value is as it was at the last of them."""
+    """The runs of one site. Each value is as it was at the last of them."""
 
     last_step: int
     times: int
@@ -55,7 +55,7 @@ class Traced(NamedTuple):
     trace: Trace | None = None
 
 
-class Tracer(contextlib.AbstractContextManager["Tracer"]):
+class TracePlayer(contextlib.AbstractContextManager["TracePlayer"]):
     def __init__(self, executable: Executable, options: PlayOptions) -> None:
         self._executable, self._options = executable, options
         self._serving = contextlib.ExitStack()
@@ -81,7 +81,7 @@ class Tracer(contextlib.AbstractContextManager["Tracer"]):
 
     def _play_some(self, jobs: Sequence[tuple[Game, Order]], into: list[Traced]) -> None:
         executable, (first, order) = self._executable, jobs[0]
-        seconds = (_TRACE_SECONDS if order.sites else _TRIAL_SECONDS) + executable.start_seconds
+        seconds = (_TRACE_SECONDS if order.sites else _EDIT_SECONDS) + executable.start_seconds
         roomiest = max((game for game, _ in jobs), key=lambda game: game.output_room)
         allowance = executable.allowance_for(roomiest, executable.allowance(seconds, 4 * seconds))
         if self._player is None:

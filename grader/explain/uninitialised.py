@@ -1,9 +1,12 @@
-"""A variable that is never set can spoil any game, and so outranks a referee's guess at a cause."""
+"""Finds variables that are read before they are set.
+
+Such a variable can spoil any game, and so outranks a referee's guess at a cause.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
 
-from grader.explain.probed import ProbedProgram, Subject, Wrong
+from grader.explain.probed import ProbedProgram, Subject, WrongTurn
 from grader.languages.source import Edit, Variable
 from grader.results.findings import Cause, Place
 from grader.run.transcript import Transcript
@@ -14,7 +17,7 @@ _MAX_VARIABLES = 60
 
 
 def zeroing_edits(subject: Subject) -> dict[Edit, Variable]:
-    """For each variable with no starting value, the edit that makes it 0."""
+    """Returns the edit that sets each variable with no starting value to 0."""
     unset = [(s, one) for s in subject.sources for one in s.variables if one.is_unset]
     return {
         edit: one
@@ -23,15 +26,21 @@ def zeroing_edits(subject: Subject) -> dict[Edit, Variable]:
     }
 
 
+def _described(variable: Variable, line: int) -> str:
+    if variable.type.endswith("[]"):
+        return f"a place of {variable.name} (line {line})"
+    return f"{variable.name} (line {line})"
+
+
 def unset_variables(
     subject: Subject,
     program: ProbedProgram,
     variables: Mapping[Edit, Variable],
     game: Transcript,
-    wrong: Wrong,
+    wrong: WrongTurn,
     is_wording: bool,
 ) -> tuple[Cause, Sequence[Place]] | None:
-    """Those with which the wrong turn goes otherwise when they start at 0."""
+    """Returns a cause and places for the variables that change the wrong turn by starting at 0."""
     if not program.edits:
         return None
 
@@ -51,17 +60,12 @@ def unset_variables(
     ]
     if not culprits:
         return None
-    named = [(variables[one], line_of(one.node)) for one in culprits]
-    names = listing(
-        [
-            f"{'a place of ' * one.type.endswith('[]')}{one.name} (line {line})"
-            for one, line in named
-        ],
-        "or",
-    )
+    names = listing([_described(variables[one], line_of(one.node)) for one in culprits], "or")
+    if names.startswith("a place"):
+        names = names[0].upper() + names[1:]
     cause = Cause(
         "uninitialised",
-        f"{names[0].upper() + names[1:] if names.startswith('a place') else names} is used before it is given a value. It may happen to be 0 on your computer, but it "
+        f"{names} is used before it is given a value. It may happen to be 0 on your computer, but it "
         "can hold anything, and any huge number here comes from that.",
     )
     text = "{} gets no starting value here."

@@ -45,7 +45,7 @@ def expression_edits(source: Source, statement: Node) -> Iterator[Edit]:
 
 
 def _repeated(source: Source, statement: Node) -> Iterator[Edit]:
-    """One wrong variable, or one wrong `and` or `or`, all through a statement."""
+    """Yields edits that replace one variable, or one `and` or `or`, all through a statement."""
     uses = defaultdict[str, list[Node]](list)
     joiners = source.syntax.operators[1]
     for node in (node for head in heads_of(statement) for node in walk(head)):
@@ -61,7 +61,7 @@ def _repeated(source: Source, statement: Node) -> Iterator[Edit]:
 
 
 def _like(source: Source, node: Node) -> list[str]:
-    """The variables that could stand where a variable or a number does."""
+    """Returns the variables that could stand where a variable or a number does."""
     own, kind = source.variable(node), source.kind_of(node)
     return [
         name
@@ -128,7 +128,12 @@ def _of_operation(source: Source, node: Node, left: Node, right: Node) -> Iterat
     for other in (one for one in COMPARISONS if sign in COMPARISONS and one != sign):
         pair = {sign, other}
         if is_numeric or pair == {"==", "!="} or sign not in ("==", "!="):
-            weight = 1 if pair in _BOUNDARIES else 0.7 if pair in _OPPOSITES else 0.55
+            if pair in _BOUNDARIES:
+                weight = 1.0
+            elif pair in _OPPOSITES:
+                weight = 0.7
+            else:
+                weight = 0.55
             yield Rewrite("comparison", f"{a} {other} {b}", weight)
     for group in (group for group in source.syntax.operators if sign in group):
         is_arithmetic = "+" in group
@@ -138,7 +143,12 @@ def _of_operation(source: Source, node: Node, left: Node, right: Node) -> Iterat
             if other != "%" or kinds <= {WHOLE, ANY}:
                 yield Rewrite("operator", f"{a} {other} {b}", 0.55 if is_arithmetic else 0.8)
         is_by_one = b == "1" and sign in ("+", "-")
-        kind = "bound" if is_by_one else "term" if is_arithmetic else "condition"
+        if is_by_one:
+            kind = "bound"
+        elif is_arithmetic:
+            kind = "term"
+        else:
+            kind = "condition"
         yield Rewrite(kind, a, 0.8 if is_by_one else 0.4)
         yield Rewrite(kind, b, 0.35)
         yield from _regrouped(source, sign, left, right)
@@ -151,7 +161,7 @@ def _of_operation(source: Source, node: Node, left: Node, right: Node) -> Iterat
 
 
 def _regrouped(source: Source, sign: str, left: Node, right: Node) -> Iterator[Rewrite]:
-    """With brackets where the writer may have meant them."""
+    """Yields the operation with brackets where the writer may have meant them."""
     for inner in (one for one in (left, right) if one.type in BINARY and len(children(one)) == 2):
         other, (x, y) = source.of(source.operator(inner)), map(source.of, children(inner))
         if any(sign in group and other in group for group in source.syntax.operators):

@@ -1,4 +1,8 @@
-"""Gathers the edits that are worth a trial, the likeliest first."""
+"""Gathers the edits that are worth trying, the likeliest first.
+
+An edit's rank is its own weight, which says how common that mistake is, times the suspicion of
+its statement, which is high where failing games run it and passing ones do not.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,7 +11,7 @@ from typing import NamedTuple
 from grader.explain.edits.expressions import expression_edits
 from grader.explain.edits.statements import function_edits, line_break_edits, statement_edits
 from grader.explain.edits.texts import spacing_edits, text_edits
-from grader.explain.places import shown_in
+from grader.explain.places import turn_text
 from grader.explain.probed import Subject, Test
 from grader.explain.tracing import Traced
 from grader.languages.source import Edit, Source
@@ -18,6 +22,7 @@ from grader.source.tree import above
 _MAX_SITES = 120
 _MAX_TEXT_PRINTS = 12
 _LEAST_SUSPICION = 0.25
+_SUSPICION_OF_A_CRASH = 0.25
 
 
 class Candidate(NamedTuple):
@@ -32,7 +37,7 @@ def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candid
     likeliest = sorted(suspicion, key=lambda number: -suspicion[number])[:_MAX_SITES]
     numbers = {(subject.sites[n - 1].source, subject.sites[n - 1].statement): n for n in likeliest}
     edits = [*_text_edits(subject, traces)]
-    edits += _all_slips(edits)
+    edits += _all_typos_at_once(edits)
     printers = {
         one.site for t, (_, trace) in traces.items() if trace and t.wrong for one in trace.prints
     }
@@ -62,8 +67,8 @@ def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candid
     return list(distinct.values())
 
 
-def _all_slips(edits: Sequence[Edit]) -> list[Edit]:
-    """A slip in one message is often made in its sisters too."""
+def _all_typos_at_once(edits: Sequence[Edit]) -> list[Edit]:
+    """Joins the slight edits of text into one, since a typo is often made in several messages."""
     firsts = list({one.node: one for one in reversed(edits) if one.weight > 1}.values())[::-1]
     changes = tuple(
         change for one in firsts if one.source is firsts[0].source for change in one.changes
@@ -72,7 +77,7 @@ def _all_slips(edits: Sequence[Edit]) -> list[Edit]:
 
 
 def _suspicion(subject: Subject, traces: Mapping[Test, Traced]) -> dict[int, float]:
-    """Ochiai's measure: high for a statement that the failing games run, and the others do not."""
+    """Returns Ochiai's measure for each site: high if the failing games run it, and no others."""
     failing = [one.trace for test, one in traces.items() if one.trace and test.wrong]
     passing = [one.trace for test, one in traces.items() if one.trace and not test.wrong]
     crashes = {
@@ -86,14 +91,16 @@ def _suspicion(subject: Subject, traces: Mapping[Test, Traced]) -> dict[int, flo
             sum(one.sites[number].times > 0 for one in some) for some in (failing, passing)
         )
         measure = bad / math.sqrt(len(failing) * (bad + good)) + 0.5 if bad else 0
-        found[number] = _LEAST_SUSPICION + measure + 0.25 * (number in crashes)
+        found[number] = _LEAST_SUSPICION + measure
+        if number in crashes:
+            found[number] += _SUSPICION_OF_A_CRASH
     return found
 
 
 def _text_edits(subject: Subject, traces: Mapping[Test, Traced]) -> Iterator[Edit]:
     for test, (game, trace) in traces.items():
         for wrong in dict.fromkeys(test.wrong.values()):
-            if not (trace and (shown := shown_in(game, wrong))):
+            if not (trace and (shown := turn_text(game, wrong))):
                 continue
             found, tried = differences(shown.due, shown.printed), dict[int, int]()
             for number, start, end in trace.prints:

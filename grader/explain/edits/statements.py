@@ -35,7 +35,10 @@ def statement_edits(source: Source, statement: Node) -> Iterator[Edit]:
 
 
 def _can_move(source: Source, statement: Node, to: Change | None) -> bool:
-    """Each edit that does not compile costs all the others a second build."""
+    """Says whether a statement's variables are in scope where it would go.
+
+    Each edit that does not compile costs all the others a second build.
+    """
     used = (
         filter(None, map(source.variable, walk(statement))) if source.syntax.declares_types else ()
     )
@@ -111,9 +114,11 @@ def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
 
 
 def _accumulators(source: Source, statement: Node) -> list[str]:
-    """The variables that the loop around a statement adds to."""
+    """Returns the variables that the loop around a statement adds to."""
     loop = around(statement, LOOPS)
-    sums = (one for one in (walk(loop) if loop else ()) if one.type in ASSIGNMENTS)
+    if loop is None:
+        return []
+    sums = (one for one in walk(loop) if one.type in ASSIGNMENTS)
     added = {source.of(one.children[0]) for one in sums if source.of(one.children[1]) == "+="}
     return [name for name in source.visible(statement) if name in added]
 
@@ -137,8 +142,8 @@ def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
     test = statement.child_by_field_name("condition")
     tested = {source.of(one) for one in walk(test)} if test else set()
     for name, variable in source.visible(statement).items():
-        if variable.kind in NUMERIC and name in changed:
-            for value in ("0", "1") if around(statement, LOOPS) else ():
+        if variable.kind in NUMERIC and name in changed and around(statement, LOOPS):
+            for value in ("0", "1"):
                 yield (
                     "reset",
                     0.6,
@@ -156,14 +161,14 @@ def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
 
 
 def line_break_edits(source: Source, printer: Node) -> Iterator[Edit]:
-    """After a statement that prints, and after each loop around it."""
+    """Yields a line break after a statement that prints, and after each loop around it."""
     for one in (printer, *(one for one in above(printer) if one.type in LOOPS)):
         if change := source.syntax.inserting(source, source.syntax.line_break, one, True):
             yield Edit(source, "line-break", one, (change,), 0.6)
 
 
 def function_edits(source: Source, function: Node) -> Iterator[Edit]:
-    """A `return` at its end, or a guard at its start."""
+    """Yields edits that add a `return` at a function's end, or a value or a guard at its start."""
     syntax, body = source.syntax, [one for one in _body(function) if one in source.statements]
     if not body or source.name_of(function) == "main" or not syntax.results(source, function):
         return
@@ -173,9 +178,11 @@ def function_edits(source: Source, function: Node) -> Iterator[Edit]:
                 source, syntax.statement(f"{name} = {value}"), body[0], False
             ):
                 yield Edit(source, "no-start", body[0], (change,), 0.8)
-    for value in _results(source, function, body[-1]) if body[-1].type not in JUMPS else ():
-        if change := syntax.inserting(source, syntax.statement(f"return {value}"), body[-1], True):
-            yield Edit(source, "return", body[-1], (change,), 0.7)
+    if body[-1].type not in JUMPS:
+        for value in _results(source, function, body[-1]):
+            added = syntax.statement(f"return {value}")
+            if change := syntax.inserting(source, added, body[-1], True):
+                yield Edit(source, "return", body[-1], (change,), 0.7)
     parameters = [one for one in source.variables if one.scope == function and one.is_parameter]
     for condition in (one for parameter in parameters for one in syntax.guards(parameter)):
         for value in syntax.results(source, function):
@@ -187,7 +194,7 @@ def function_edits(source: Source, function: Node) -> Iterator[Edit]:
 
 
 def _results(source: Source, function: Node, at: Node) -> list[str]:
-    """What a function might return at a statement."""
+    """Returns what a function might return at a statement."""
     syntax = source.syntax
     if not (usual := syntax.results(source, function)):
         return []
@@ -200,7 +207,9 @@ def _results(source: Source, function: Node, at: Node) -> list[str]:
 
 def _body(statement: Node) -> Sequence[Node]:
     body = statement.child_by_field_name("body") or statement.child_by_field_name("consequence")
-    return [] if body is None else children(body) if body.type in BLOCKS else [body]
+    if body is None:
+        return []
+    return children(body) if body.type in BLOCKS else [body]
 
 
 def _beside(statement: Node, after: bool) -> Node | None:

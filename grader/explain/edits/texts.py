@@ -23,7 +23,10 @@ def text_edits(
     due: str,
     found: Sequence[Difference],
 ) -> Iterator[Edit]:
-    """`span` is the part of `printed` that one run of the statement printed."""
+    """Yields edits that make a statement's literals print what is due.
+
+    `span` is the part of `printed` that one run of the statement printed.
+    """
     literals = [one for head in heads_of(statement) for one in walk(head) if one.type in STRINGS]
     own = {_plain(source.of(one)[1:-1]).strip() for one in source.nodes if one.type in STRINGS}
     for takes_left, takes_right in (False, True), (True, True), (True, False), (False, False):
@@ -32,13 +35,13 @@ def text_edits(
             if not (parts := _LITERAL.fullmatch(source.of(literal))):
                 continue
             pieces, blanks = _pieces(parts[3])
-            mended: list[str] = []
+            corrected: list[str] = []
             for piece in pieces:
                 start = printed.find(old := _plain(piece), at, span.stop)
-                if start < 0 or (not old and mended and len(mended) < len(blanks)):
-                    mended.append(piece)
+                if start < 0 or (not old and corrected and len(corrected) < len(blanks)):
+                    corrected.append(piece)
                     continue
-                if not old and mended:
+                if not old and corrected:
                     start = span.stop  # What follows the last value.
                 at = start + len(old)
                 new = due[_mapped(start, found, not takes_left) : _mapped(at, found, takes_right)]
@@ -47,17 +50,21 @@ def text_edits(
                     _letters(new) != _letters(old) and new.strip() in own - {""}
                 )
                 is_slight &= is_answer or _letters(new) == _letters(old) or len(_letters(old)) > 8
-                mended.append(piece if new == old or is_answer else _escaped(new, parts[2]))
+                corrected.append(piece if new == old or is_answer else _escaped(new, parts[2]))
             text = "".join(
-                piece + blank for piece, blank in zip(mended, [*blanks, ""], strict=True)
+                piece + blank for piece, blank in zip(corrected, [*blanks, ""], strict=True)
             )
-            changes += [replacing(literal, parts[1] + text + parts[2])] * (text != parts[3])
+            if text != parts[3]:
+                changes.append(replacing(literal, parts[1] + text + parts[2]))
         if changes:
             yield Edit(source, "text", statement, tuple(changes), 1.2 if is_slight else 0.6)
 
 
 def spacing_edits(source: Source, statement: Node) -> Iterator[Edit]:
-    """Numbers that are run together cannot be told apart in the output, so these are just tried."""
+    """Yields each way to add or drop a space or a line break at the ends of the printed text.
+
+    Numbers that are run together cannot be told apart in the output, so these are all tried.
+    """
     literals = [one for head in heads_of(statement) for one in walk(head) if one.type in STRINGS]
     for literal in dict.fromkeys([*literals[:1], *literals[-1:]]):
         if parts := _LITERAL.fullmatch(source.of(literal)):
@@ -77,14 +84,14 @@ def spacing_edits(source: Source, statement: Node) -> Iterator[Edit]:
 
 
 def _pieces(literal: str) -> tuple[list[str], list[str]]:
-    """The fixed parts, and the blanks between them."""
+    """Splits a literal into its fixed parts and the blanks between them."""
     blanks = list(_BLANK.finditer(literal))
     starts, ends = [0, *(one.end() for one in blanks)], [*(one.start() for one in blanks), None]
     return [literal[a:b] for a, b in zip(starts, ends, strict=True)], [one[0] for one in blanks]
 
 
 def _mapped(at: int, found: Sequence[Difference], past_insertion: bool) -> int:
-    """Where a point of the printed text is in the text that is due."""
+    """Returns where a point of the printed text is in the text that is due."""
     shift = 0
     for one in found:
         if one.printed.stop < at or (one.printed.stop == at and (one.printed or past_insertion)):
