@@ -21,7 +21,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """Loaded on first use: `grader --help`, and every run of pytest, import this package."""
+    """Loads a public name on first use, so that `grader --help` and pytest start quickly."""
     if name not in __all__:
         raise AttributeError(f"module 'grader' has no attribute {name!r}")
     from grader import _api, errors

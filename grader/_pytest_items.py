@@ -35,14 +35,20 @@ class RubricPlugin:
 
     @functools.cached_property
     def student(self) -> StudentResult:
-        """Not `grader.check`, which raises where there is no program: here that is a verdict."""
+        """Grades the work.
+
+        Unlike in `grader.check`, a missing program is a verdict and no error.
+        """
         return check_own_work(self.assignment, self.path, Settings(self._seed)).students[0]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> None:
-        """First, so that `-k` sees these too. Someone who names test files wants those alone."""
+        """Adds the rubric's items, unless test files were named.
+
+        It runs first, so that `-k` sees these too.
+        """
         config = session.config
         if all(Path(one).is_dir() for one in config.getoption("file_or_dir") or ()):
             name = self.assignment.spec.name

@@ -18,7 +18,7 @@ def show_traceback(error: Exception) -> None:
 
 
 def place_of_crash(error: Exception) -> str:
-    """The file and line that raised it."""
+    """Returns the file and line that raised an error."""
     import traceback
 
     frame = traceback.extract_tb(error.__traceback__)[-1]

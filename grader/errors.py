@@ -24,7 +24,9 @@ class SpecError(InputError):
 
 @contextlib.contextmanager
 def without_quotes(is_hidden: bool = True) -> Iterator[None]:
-    """Around a run of hidden tests: cuts an error's message off where it quotes a tool or a program.
+    """Cuts a grader error's message off where it quotes a tool or a program.
+
+    It goes around a run of hidden tests.
 
     Such a message gives our own words first, then a colon, and then theirs.
     """

@@ -31,7 +31,7 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
 
 
 def read_text(path: Path, limit_bytes: int) -> str:
-    """A text file in any Unicode encoding, with LF line ends."""
+    """Reads a text file in any Unicode encoding, and gives it LF line ends."""
     data = to_utf8(read_bytes(path, limit_bytes))
     try:
         return data.decode()
@@ -78,7 +78,10 @@ def _sync(path: Path) -> None:
 
 
 def check_room(folder: Path) -> None:
-    """A tool that runs out of room may have none left to say so."""
+    """Raises if the disk is nearly full.
+
+    A tool that runs out of room may have none left to say so.
+    """
     disk = os.statvfs(folder)
     is_full = disk.f_blocks and disk.f_bavail * disk.f_frsize < _LEAST_ROOM_MB << 20
     if is_full or (disk.f_files and disk.f_favail < _LEAST_INODES):
@@ -90,7 +93,7 @@ def check_room(folder: Path) -> None:
 
 
 def read_head(path: Path) -> bytes:
-    """The start of a file; empty if there is none."""
+    """Returns the start of a file, or nothing if it cannot be read."""
     try:
         with path.open("rb") as file:
             return file.read(_HEAD_BYTES)

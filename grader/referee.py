@@ -25,5 +25,5 @@ __all__ = [
 
 
 def plain_text(output: bytes) -> str:
-    """Output as a reader sees it: without colour codes or carriage returns."""
+    """Returns output as a reader sees it: without colour codes or carriage returns."""
     return COLOUR_CODES.sub("", decode(output)).replace("\r", "")

@@ -15,7 +15,7 @@ MAX_BYTES = 64 << 20
 _MAX_TITLE_ROWS = 20
 
 
-class Field(NamedTuple):
+class SheetField(NamedTuple):
     value: str
     start: int
     end: int
@@ -23,11 +23,12 @@ class Field(NamedTuple):
 
 class Row(NamedTuple):
     line: int
-    fields: list[Field]
+    fields: list[SheetField]
 
     def cell(self, column: int | None) -> str:
-        is_there = column is not None and column < len(self.fields)
-        return " ".join(self.fields[column or 0].value.split()) if is_there else ""
+        if column is None or column >= len(self.fields):
+            return ""
+        return " ".join(self.fields[column].value.split())
 
 
 @dataclass(frozen=True)
@@ -50,32 +51,37 @@ class Sheet:
         return [heading_key(heading) for heading in self.headings]
 
     def column(self, *names: str) -> int | None:
-        """The first of these headings that the sheet has, whatever its case and spacing."""
+        """Returns the column of the first of these headings that the sheet has.
+
+        Case and spacing do not matter.
+        """
         return next((self._keys.index(name) for name in names if name in self._keys), None)
 
     def part(self, columns: Collection[int], lines: Collection[int]) -> "Sheet":
-        """With only these columns, and only the rows that start on these lines."""
+        """Returns a sheet with only these columns, and only the rows that start on these lines."""
         ending = re.search(r"\r\n|\r|\n|\Z", self.text[self.header.fields[-1].end :])
         text, rows = "", []
         for row in (self.header, *(one for one in self.rows if one.line in lines)):
-            fields: list[Field] = []
+            fields: list[SheetField] = []
             for one in (
-                row.fields[c] if c < len(row.fields) else Field("", 0, 0) for c in sorted(columns)
+                row.fields[c] if c < len(row.fields) else SheetField("", 0, 0)
+                for c in sorted(columns)
             ):
-                text += self.delimiter * bool(fields)
-                fields.append(Field(one.value, len(text), len(text) + one.end - one.start))
+                if fields:
+                    text += self.delimiter
+                fields.append(SheetField(one.value, len(text), len(text) + one.end - one.start))
                 text += self.text[one.start : one.end]
             text += (ending and ending[0]) or "\n"
             rows.append(Row(row.line, fields))
         return replace(self, header=rows[0], rows=rows[1:], text=text)
 
     def with_cells(self, column: int, values: Mapping[int, str]) -> bytes:
-        """The file again, with new values in one column of the rows that start on these lines."""
+        """Returns the file with new values in one column of the rows that start on these lines."""
         pieces, at = [], 0
         for row in (row for row in (self.header, *self.rows) if row.line in values):
             short_by = max(column + 1 - len(row.fields), 0)
             field = (
-                Field("", row.fields[-1].end, row.fields[-1].end)
+                SheetField("", row.fields[-1].end, row.fields[-1].end)
                 if short_by
                 else row.fields[column]
             )
@@ -97,12 +103,14 @@ def read_sheet(path: Path, is_known_heading: Callable[[str], bool], advice: str)
         raise InputError(f"{path}: this is a workbook; save or download it as CSV")
     encoding = encoding_of(data)
     # Python's "utf-16" reads both byte orders, but an upload must go back in the one that came.
-    encoding += "" if data.startswith("".encode(encoding)) else "-be"
+    if encoding in ("utf-16", "utf-32") and not data.startswith("".encode(encoding)):
+        encoding += "-be"
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError:
         raise InputError(f"{path}: its encoding is unknown; save it as CSV UTF-8") from None
-    mark, text = "\ufeff" * text.startswith("\ufeff"), text.removeprefix("\ufeff")
+    mark = "\ufeff" if text.startswith("\ufeff") else ""
+    text = text.removeprefix(mark)
     # The header is the early row, and the delimiter the one, that give the most known headings.
     best, most = None, 0
     for delimiter in ",;\t|":
@@ -126,19 +134,23 @@ def read_sheet(path: Path, is_known_heading: Callable[[str], bool], advice: str)
 
 
 def _rows(text: str, delimiter: str) -> list[Row]:
-    """The csv module cannot say where a field lies in the text. Blank rows are left out."""
+    """Splits text into rows, leaving out blank ones.
+
+    The csv module cannot say where a field lies in the text.
+    """
     separator = re.escape(delimiter)
     field = re.compile(
         rf'( *"([^"]*(?:""[^"]*)*)" *|[^{separator}\r\n]*)({separator}|\r\n|\r|\n|\x1a?\Z)'
     )
     rows: list[Row] = []
-    fields: list[Field] = []
+    fields: list[SheetField] = []
     at, line, lines_within = 0, 1, 0
     while (at < len(text) or fields) and (found := field.match(text, at)):
         value = found[1].strip("\x1a") if found[2] is None else found[2].replace('""', '"')
-        fields.append(Field(value, *found.span(1)))
+        fields.append(SheetField(value, *found.span(1)))
         at, lines_within = found.end(), lines_within + value.count("\n")
         if found[3] != delimiter:
-            rows += [Row(line, fields)] if any(one.value.strip() for one in fields) else []
+            if any(one.value.strip() for one in fields):
+                rows.append(Row(line, fields))
             fields, line, lines_within = [], line + 1 + lines_within, 0
     return rows

@@ -34,7 +34,10 @@ _MAX_OUTSIDE_FILES = 100_000
 
 @functools.cache
 def engine_digest() -> str:
-    """Of the grader's own code: the version alone would miss a change between two releases."""
+    """Returns a digest of the grader's own code.
+
+    The version alone would miss a change between two releases.
+    """
     digest = hashlib.sha256(__version__.encode())
     for path in sorted(PACKAGE.rglob("*.*")):
         if path.suffix != ".pyc" and path.is_file() and BUNDLED not in path.parents:
@@ -43,7 +46,10 @@ def engine_digest() -> str:
 
 
 def _without_points(spec: Spec) -> Spec:
-    """What only scoring and reports read. Leaving a key out of this list is always safe."""
+    """Returns the spec without what only scoring and reports read.
+
+    Leaving a key out of this list is always safe.
+    """
     rubric = (
         replace(
             item,
@@ -69,7 +75,7 @@ def _without_points(spec: Spec) -> Spec:
 
 
 def _outside_digest(spec: Spec) -> str:
-    """Of the headers, libraries and tools that the spec names, by their sizes and times."""
+    """Returns a digest of the sizes and times of the spec's headers, libraries and tools."""
     digest = hashlib.sha256()
     # The third word is the tool's name in `{python} -m NAME`.
     commands = (find_command(word) for suite in spec.suites for word in suite.command[:3])
@@ -131,7 +137,10 @@ class Cache:
         return kept if is_fresh and kept.findings.keys() == self._checks else None
 
     def put(self, submission: Submission, examination: Examination) -> None:
-        """An error may be the machine's, so it is tried afresh. A full cache disk loses only time."""
+        """Stores findings, unless they hold an error.
+
+        That may be the machine's, so it is tried afresh. A full cache disk loses only time.
+        """
         if all(finding.status != "error" for finding in examination.findings.values()):
             with contextlib.suppress(InputError):
                 entry = _Entry(examination, self._inputs.read)

@@ -77,7 +77,7 @@ def examine_on_cluster(
 
 @contextlib.contextmanager
 def _joined(client: Any, files: Mapping[str, bytes], terms: cluster_worker.Terms) -> Iterator[None]:
-    """Every worker is vetted before the first task, and forgets the spec after the last."""
+    """Vets every worker before the first task, and has it forget the spec after the last."""
     try:
         answers = client.run(cluster_worker.join, files, terms, on_error="return")
     except Exception as error:

@@ -40,7 +40,7 @@ _lock = threading.Lock()
 
 
 def identify(assignment: Assignment, machine: Machine, names: Collection[str]) -> Identity:
-    """All that must be the same on two machines for them to give these languages the same marks."""
+    """Returns all that must be the same on two machines for these languages to get the same marks."""
     identity = {
         "grader": f"{__version__} ({engine_digest()[:12]})",
         "way of waiting": "exact" if machine.exact_waiting else "guessed",
@@ -56,7 +56,7 @@ def identify(assignment: Assignment, machine: Machine, names: Collection[str]) -
 
 
 def join(files: Mapping[str, bytes], terms: Terms) -> None:
-    """Raises if this machine could give other marks."""
+    """Sets this worker up for a run. Raises if this machine could give other marks."""
     with _lock, contextlib.ExitStack() as stack:
         if terms.run_id in _runs:
             return

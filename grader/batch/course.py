@@ -47,7 +47,7 @@ def grade_course(
     tell: Callable[[str], None] = lambda text: None,
     progress: Callable[[int], contextlib.AbstractContextManager[Progress]] | None = None,
 ) -> Results:
-    """All the input is checked before any program runs."""
+    """Grades a class into its output folder. All the input is checked before any program runs."""
     spec = assignment.spec
     earlier, options, warnings = recall(course.out)
     warnings += spec_warnings(assignment)
@@ -115,7 +115,10 @@ def write_all(
 
 
 def with_markers(results: Results, out: Path) -> Results:
-    """With the marks that the folder now holds. Results that have left their folder keep theirs."""
+    """Returns the results with the marks that the folder now holds.
+
+    Results that have left their folder keep theirs.
+    """
     if not ((out / MARKS).is_dir() and results.students and results.run):
         return results
     given = dict(given_in(results))
@@ -148,7 +151,10 @@ def export_grades(
 
 
 def _remembering(course: Course, run: Options) -> Course:
-    """A roster may hold the times of hand-in, so forgetting it would lift late penalties."""
+    """Returns the course with the last grading's roster, unless it names another.
+
+    A roster may hold the times of hand-in, so forgetting it would lift late penalties.
+    """
     if not run.roster or (course.roster and str(course.roster.resolve()) != run.roster):
         return course
     column = run.column if course.column is None else course.column
@@ -156,7 +162,10 @@ def _remembering(course: Course, run: Options) -> Course:
 
 
 def _overrides_paths(course: Course, earlier: Options | None) -> list[Path]:
-    """Files named once are used on every regrade, so that forgetting the flag undoes nothing."""
+    """Returns the overrides files that are named, or else those of the last grading.
+
+    So forgetting the flag on a regrade undoes nothing.
+    """
     # Those in the markers' folder are read in any case.
     markers = {path.resolve() for path in marker_paths(course.out).values()}
     named = {path.resolve(): path for path in course.overrides if path.resolve() not in markers}

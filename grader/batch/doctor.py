@@ -35,13 +35,13 @@ _PROBE = LAUNCHER_SOURCES / "probe.c"
 _VARIABLE = "GRADER_DOCTOR"
 
 
-class Trial(NamedTuple):
+class Checkup(NamedTuple):
     subject: str
     is_good: bool
     detail: str = ""
 
 
-def try_everything(machine: Machine) -> Iterator[Trial]:
+def try_everything(machine: Machine) -> Iterator[Checkup]:
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         languages = [_language(language, machine, folder) for language in LANGUAGES.values()]
@@ -53,16 +53,16 @@ def try_everything(machine: Machine) -> Iterator[Trial]:
         program = stack.enter_context(Runner(work.build.executable))
         waits = program.play(Game()).ending is Ending.WAITING
         others = "known from /proc" if machine.exact_waiting else "guessed from silence"
-        yield Trial("Waiting for input", waits, f"exact; with `language: other`, {others}")
+        yield Checkup("Waiting for input", waits, f"exact; with `language: other`, {others}")
         if slowness() > 1:
-            yield Trial(
+            yield Checkup(
                 "Speed", True, f"this machine is slow, so CPU limits are {slowness()} times as long"
             )
         tried, wrong = wrong_marks([one.subject for one in languages if one.is_good])
-        yield Trial(
+        yield Checkup(
             "The known marks", not wrong, "; ".join(wrong) or f"{tried} programs got theirs"
         )
-        yield Trial(
+        yield Checkup(
             "Sandbox",
             machine.has_sandbox,
             machine.sandbox_problem or "Landlock and seccomp",
@@ -79,30 +79,30 @@ def _compiled(
     )
 
 
-def _language(language: Language, machine: Machine, folder: Path) -> Trial:
-    """Whether a program in it can be built and run in the sandbox."""
+def _language(language: Language, machine: Machine, folder: Path) -> Checkup:
+    """Finds out whether a program in a language can be built and run in the sandbox."""
     try:
         check_machine(Assignment(PROBE_SPEC, folder, "", "", {}), machine, language, b"", folder)
-        return Trial(language.title, True, language.tools(machine, PROBE_SPEC).version)
+        return Checkup(language.title, True, language.tools(machine, PROBE_SPEC).version)
     except GraderError as error:
-        return Trial(language.title, False, str(error))
+        return Checkup(language.title, False, str(error))
 
 
-def _sanitizers(build: Build) -> Trial:
+def _sanitizers(build: Build) -> Checkup:
     if (sanitized := build.sanitized()) is None or sanitized.executable is None:
-        return Trial(
+        return Checkup(
             "Sanitizers",
             False,
             "not installed (libasan and libubsan, or libclang-rt), or unable to start",
         )
     with Runner(sanitized.executable) as program:
         caught = b"out of bounds" in program.play(Game(("index 4",))).sanitizer_report
-    return Trial(
+    return Checkup(
         "Sanitizers", caught, "an index out of bounds was " + ("caught" if caught else "missed")
     )
 
 
-def _protections(program: Program, folder: Path) -> Iterator[Trial]:
+def _protections(program: Program, folder: Path) -> Iterator[Checkup]:
     (folder / "private").touch()
     os.environ[_VARIABLE] = "1"
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -115,9 +115,9 @@ def _protections(program: Program, folder: Path) -> Iterator[Trial]:
             "Cannot leave a process behind": "escape now",
         }
         for subject, order in attempts.items():
-            yield Trial(subject, program.play(Game((order,))).outputs[-1] == b"refused\n")
+            yield Checkup(subject, program.play(Game((order,))).outputs[-1] == b"refused\n")
     del os.environ[_VARIABLE]
-    yield Trial("Limit on memory", program.play(Game(("fill 64",))).ending is Ending.MEMORY_LIMIT)
-    yield Trial(
+    yield Checkup("Limit on memory", program.play(Game(("fill 64",))).ending is Ending.MEMORY_LIMIT)
+    yield Checkup(
         "Limit on processes", program.play(Game(("fork 8",))).ending is Ending.PROCESS_LIMIT
     )

@@ -58,7 +58,10 @@ class Examiner(contextlib.ExitStack):
         judged: Callable[[Examination], None] = lambda marks: None,
         compiled: Compiled = lambda: None,
     ) -> Examination:
-        """Never raises for one submission's sake: our own failures come back as `error` findings.
+        """Builds and judges one submission.
+
+        It never raises for one submission's sake: our own failures come back as `error`
+        findings.
 
         `judged` is given the findings of a program that has failures, before they are explained.
         """
@@ -174,7 +177,9 @@ class Examiner(contextlib.ExitStack):
     def _inspect(self, work: BuiltSubmission, verdict: EngineVerdict) -> None:
         if work.build:
             notes = work.build.language.notes_on(work.submission.files[0].data)
-            for note in (*notes, *(work.build.notes() if work.is_built else ())):
+            if work.is_built:
+                notes = [*notes, *work.build.notes()]
+            for note in notes:
                 verdict.note(note.id, note.text)
         for check in self._checks:
             check.inspect(work, verdict)
@@ -197,7 +202,10 @@ def failed_examination(spec: Spec, reason: str) -> Examination:
 
 
 def _describe(error: Exception, spec: Spec) -> str:
-    """Only a `GraderError` is written with care for hidden tests. Any other may quote one."""
+    """Returns words for an error that give no hidden test away.
+
+    Only a `GraderError` is written with that care.
+    """
     if any(one.hidden for one in spec.tests) and not isinstance(error, GraderError | OSError):
         return f"{type(error).__name__} at {place_of_crash(error)} ({WITHHELD})"
     if isinstance(error, Error):

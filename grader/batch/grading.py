@@ -39,7 +39,9 @@ def grade_intake(
     scored: Progress = lambda student: None,
     compiled: Compiled = lambda: None,
 ) -> Results:
-    """Without `overrides` it is a student's own check, to which no deadline applies.
+    """Grades every submission.
+
+    Without `overrides` it is a student's own check, to which no deadline applies.
 
     `scored` may be given a result before its failures are explained, if there are no workers.
     `compiled` is for a lone submission.

@@ -35,7 +35,10 @@ _MISTAKES = (
 
 
 def wrong_marks(titles: Collection[str]) -> tuple[int, list[str]]:
-    """How many programs in these languages were graded, and how each that went otherwise did."""
+    """Grades the known programs in these languages.
+
+    Returns their number, and words for each that got other marks.
+    """
     assignment = load_spec(_FOLDER)
     known = [
         one

@@ -14,7 +14,7 @@ from grader.text import listing
 
 
 def own_machine(assignment: Assignment, sandbox: bool, private: Sequence[Path] = ()) -> Machine:
-    """For one's own code, which may run with no sandbox where there is none."""
+    """Opens the machine for one's own code, which may run with no sandbox where there is none."""
     return open_machine(assignment.spec, sandbox, [assignment.path.parent, *private])
 
 
@@ -31,7 +31,7 @@ def class_machine(assignment: Assignment, sandbox: bool, private: Sequence[Path]
 def tools_for(
     assignment: Assignment, machine: Machine, submissions: Iterable[Submission]
 ) -> dict[str, Tools | None]:
-    """By title, the tools of the languages that these are in; None for those that are missing."""
+    """Returns the tools of these submissions' languages by title, with None for missing ones."""
     spec, found = assignment.spec, dict[str, Tools | None]()
     for language in (language_for(one.programs[0], spec) for one in submissions if one.programs):
         found[language.title] = None
@@ -41,7 +41,7 @@ def tools_for(
 
 
 def machine_warnings(machine: Machine, tools: Mapping[str, Tools | None]) -> list[str]:
-    """What the instructor should know before grading starts."""
+    """Returns what the instructor should know of this machine before grading starts."""
     warnings = []
     if lacking := [title for title, one in tools.items() if one and one.lacks_sanitizers]:
         warnings.append(
@@ -63,7 +63,10 @@ def machine_warnings(machine: Machine, tools: Mapping[str, Tools | None]) -> lis
 
 
 def spec_warnings(assignment: Assignment) -> list[str]:
-    """For whoever grades others with it. Nobody can give an installed spec its reference."""
+    """Returns what whoever grades others with a spec should know.
+
+    An installed spec is not asked for its reference, which nobody can give it.
+    """
     from grader.checks.suites.hiding.parting import part_suites
 
     warnings = []

@@ -52,7 +52,10 @@ class OutputFolder(contextlib.ExitStack):
         raise InputError(f"{self.path}: another grader is writing here; wait for it")
 
     def write(self, results: Results, jobs: int | None) -> None:
-        """`results.json` goes first, since everything else can be rendered from it again."""
+        """Writes the results and the reports.
+
+        `results.json` goes first, since everything else can be rendered from it again.
+        """
         pages = [self.path / student.report for student in results.students]
         for page in pages:
             if page.parent != self.path / "students":
@@ -76,19 +79,22 @@ class OutputFolder(contextlib.ExitStack):
         self._stored = results
 
     def write_index(self, results: Results) -> None:
-        """Last, since it links to whatever else the folder holds."""
+        """Writes the class page. It goes last, since it links to whatever else the folder holds."""
         found = (path for pattern in _LINKED for path in sorted(self.path.glob(pattern)))
         links = [path.relative_to(self.path).as_posix() for path in found]
         write_whole(self.path / "index.html", render_class_page(results, links))
 
     def write_unsigned(self, name: str, content: bytes) -> None:
-        """For formats with no room for our signature: a list of checksums stands in for it."""
+        """Writes a file that has no room for our signature.
+
+        A list of checksums stands in for it.
+        """
         self._check_unsigned(name)
         write_whole(self._own / "written", "\n".join([*self._written()[-999:], _checksum(content)]))
         write_whole(self.path / name, content)
 
     def _remove_uploads(self) -> None:
-        """One left from earlier results could be uploaded in place of the new grades."""
+        """Removes our earlier uploads, one of which could be uploaded in place of the new grades."""
         for path in self.path.glob(_UPLOADS):
             if path.is_file() and _checksum(path.read_bytes()) in self._written():
                 path.unlink()
@@ -127,7 +133,8 @@ class OutputFolder(contextlib.ExitStack):
             s for s in results.students if stamp(s).encode() not in read_head(self.path / s.report)
         ]
         # One is rendered here in any case, so that the workers inherit compiled templates.
-        for student in stale[:1] if jobs else stale:
+        rendered_here = stale[:1] if jobs else stale
+        for student in rendered_here:
             write(student)
         if jobs and stale[1:]:
             list(run_all(write, stale[1:], jobs, lost))

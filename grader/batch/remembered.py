@@ -27,7 +27,7 @@ class Options(Record, frozen=True):
 
 
 def recall(out: Path) -> tuple[Results | None, Options | None, list[str]]:
-    """The last results and options, and a warning if some are lost. Raises `InputError`."""
+    """Returns the last results and options, and a warning if some are lost. Raises `InputError`."""
     stored = out / "results.json"
     if stored.exists():
         check_replaceable(stored)
@@ -58,15 +58,16 @@ def remember(out: Path, results: Results) -> None:
 
 def _options_in(results: Results) -> Options:
     run = results.run
-    return Options(
-        FORMAT,
-        results.spec,
-        *((run.roster, run.column, run.overrides, run.more_overrides) if run else ()),
-    )
+    if run is None:
+        return Options(FORMAT, results.spec)
+    return Options(FORMAT, results.spec, run.roster, run.column, run.overrides, run.more_overrides)
 
 
 def keep_roster(out: Path, roster: Path | None) -> None:
-    """A marker has only the output folder, and the upload must follow their marks."""
+    """Copies the roster into the output folder.
+
+    A marker has only that folder, and the upload must follow their marks.
+    """
     kept = roster and out / f"{_ROSTER}{roster.suffix.lower()}"
     if roster and kept:
         write_whole(kept, roster.read_bytes())

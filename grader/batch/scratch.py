@@ -20,7 +20,7 @@ def run_folder() -> Iterator[Path]:
 
 
 def _remove_abandoned() -> None:
-    """Those of our own runs that were killed outright."""
+    """Removes the folders of our own runs that were killed outright."""
     for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}{'[0-9]' * 7}-*"):
         with contextlib.suppress(OSError):
             try:

@@ -44,15 +44,9 @@ def compare_submissions(results: Results, out: Path, handed_out: Sequence[Path])
         ]
         for copy, path in zip(given, handed_out, strict=True):
             (work / copy).write_text(decode(to_utf8(read_bytes(path, _MAX_HANDOUT_BYTES))), "utf-8")
-        command = [
-            sys.executable,
-            "-m",
-            "compare50",
-            *folders,
-            "-o",
-            ".out",
-            *(["-d", *given] if given else []),
-        ]
+        command = [sys.executable, "-m", "compare50", *folders, "-o", ".out"]
+        if given:
+            command += ["-d", *given]
         done = subprocess.run(
             command, cwd=work, stdin=subprocess.DEVNULL, capture_output=True, text=True
         )

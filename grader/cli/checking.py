@@ -45,7 +45,7 @@ def _check(assignment: Assignment, arguments: Namespace, start: HeadStart | None
     shown: list[StudentResult] = []
 
     def show(student: StudentResult) -> None:
-        """Hints take a moment, and the score need not wait for them."""
+        """Prints the score, once. Hints take a moment, and the score need not wait for them."""
         if not shown:
             shown.append(student)
             print_score(console, spec.title or spec.name, student, arguments.item)
@@ -61,8 +61,9 @@ def _check(assignment: Assignment, arguments: Namespace, start: HeadStart | None
         raise InputError(f"{arguments.path}: {student.problem}")
     student = replace(student, path=str(_folder(arguments.path) / student.path))
     results = replace(results, students=(student,), spec_argument=arguments.spec, is_own_check=True)
-    for warning in results.run.warnings if results.run else ():
-        tell(warning)
+    if results.run:
+        for warning in results.run.warnings:
+            tell(warning)
     show(student)
     print_advice(console, results, student, arguments.item)
     _write_files(arguments, results)
@@ -102,12 +103,15 @@ def _watch(assignment: Assignment, arguments: Namespace) -> int:
 
 
 def _versions(folder: Path, endings: tuple[str, ...]) -> dict[str, int]:
-    """By polling, which also sees an editor on Windows save into WSL."""
+    """Returns when each source was last changed.
+
+    Polling this also sees an editor on Windows save into WSL.
+    """
     versions = {}
     for parent, folders, names in os.walk(folder):
-        folders[:] = [one for one in folders if not one.startswith(".")] * (
-            "pyvenv.cfg" not in names
-        )
+        folders[:] = [one for one in folders if not one.startswith(".")]
+        if "pyvenv.cfg" in names:
+            folders.clear()
         for path in (Path(parent, name) for name in names if name.lower().endswith(endings)):
             with contextlib.suppress(OSError):
                 versions[str(path)] = path.stat().st_mtime_ns

@@ -1,4 +1,4 @@
-"""`grader play`: the student's own program at their own keyboard, with luck of their choosing."""
+"""`grader play`: the student's own program at their own keyboard, with draws of their choosing."""
 
 import dataclasses
 import os

@@ -48,7 +48,10 @@ def run(arguments: Namespace) -> int:
 
 
 def _play_by_hand(program: Program, chance: Chance) -> Transcript:
-    """One seed gives one run, so each new move can replay the game from its start."""
+    """Plays a game from the keyboard.
+
+    One seed gives one run, so each new move can replay the game from its start.
+    """
     moves: tuple[str, ...] = ()
     while True:
         played = program.play(Game(moves, chance))

@@ -52,7 +52,7 @@ def find_failures(
 def own_program(
     assignment: Assignment, arguments: Namespace, example: Example | None = None
 ) -> Iterator[tuple[Build, PlayOptions]]:
-    """The student's program, built and to be played in the way that gave `example`."""
+    """Builds the student's program, to be played in the variant that gave `example`."""
     submission = read_own_work(arguments.path, assignment.spec, assignment.path.parent)
     if not submission.programs:
         raise InputError(f"{arguments.path}: {submission.problem}")

@@ -48,7 +48,10 @@ class _Member(NamedTuple):
 
 
 def read_archive(file: IO[bytes], name: str, room: Room) -> list[Entry]:
-    """Raises `InputError`, with a cause but no file name, from the listing alone."""
+    """Lists an archive's files.
+
+    The listing alone may raise `InputError`, with a cause but no file name.
+    """
     entries: dict[tuple[str, ...] | int, Entry] = {}
     total = 0
     try:
@@ -68,7 +71,7 @@ def read_archive(file: IO[bytes], name: str, room: Room) -> list[Entry]:
 
 
 def _members(file: IO[bytes], name: str, room: Room) -> Iterator[_Member]:
-    """By what the file is, whatever its name says."""
+    """Yields an archive's members. It goes by what the file is, whatever its name says."""
     start = file.read(TELLING_BYTES)
     file.seek(0)
     if decompress := decompressor(start):
@@ -130,7 +133,10 @@ def _zip(file: IO[bytes]) -> Iterator[_Member]:
 def _tar(file: IO[bytes], room: Room) -> Iterator[_Member]:
     class Header(tarfile.TarInfo):
         def _proc_member(self, archive: tarfile.TarFile) -> Any:
-            """tarfile's hook for subclasses. It reads a long name whole, before any listing."""
+            """Refuses a huge header, which tarfile would read whole.
+
+            This is its hook for subclasses.
+            """
             if not self.isreg() and self.size > _MAX_TAR_HEADER_BYTES:
                 raise InputError("a file's name or header is larger than the limit of 1 MB")
             if self.offset > (room.megabytes << 20) + room.files * tarfile.RECORDSIZE:

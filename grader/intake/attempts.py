@@ -36,14 +36,14 @@ Tops = dict[str, list[Entry]]
 
 
 def inside(entries: Sequence[Entry], flat_name: str | None) -> list[Entry]:
-    """A folder's contents; or, where the layout is flat, the one file under its own name."""
+    """Returns a folder's contents; or, where the layout is flat, the one file under its own name."""
     return [
         e._replace(parts=(flat_name, *e.parts[1:]) if flat_name else e.parts[1:]) for e in entries
     ]
 
 
 def read_small(entry: Entry, limit_bytes: int) -> bytes:
-    """Empty if it is too large, or cannot be read."""
+    """Returns a file's bytes, or nothing if it is too large or cannot be read."""
     try:
         return entry.read() if entry.size <= limit_bytes else b""
     except InputError:
@@ -51,7 +51,7 @@ def read_small(entry: Entry, limit_bytes: int) -> bytes:
 
 
 def by_hand(tops: Tops, suffixes: Sequence[str]) -> list[Attempt]:
-    """A subfolder, an archive or a file for each student."""
+    """Finds the attempts where each student has a subfolder, an archive or a file."""
     loose = {
         top for top, (first, *_) in tops.items() if len(first.parts) == 1 and not first.is_folder
     }
@@ -80,7 +80,7 @@ def by_hand(tops: Tops, suffixes: Sequence[str]) -> list[Attempt]:
 
 
 def _is_an_archive_inside(entry: Entry) -> bool:
-    """Whether a file with no suffix is one, to judge by its bytes."""
+    """Says whether a file with no suffix is an archive, to judge by its bytes."""
     data = b"" if "." in entry.path else read_small(entry, STUDENT_ROOM.megabytes << 20)
     kind = documents.kind_of("", data)
     return is_packed(data) or bool(kind and kind.is_archive)

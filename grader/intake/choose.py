@@ -23,7 +23,10 @@ class _NoProgram(Exception):
 def choose(
     student: str, entries: Sequence[Entry], spec: Spec, program: str | None = None
 ) -> Submission:
-    """`entries` are relative to the student's own folder. `program` is the instructor's choice."""
+    """Makes a submission of one student's files.
+
+    `entries` are relative to the student's own folder. `program` is the instructor's choice.
+    """
     entries = [_named_if_document(entry, spec) for entry in without_environments(entries)]
     usable = [entry for entry in entries if not entry.problem]
     sources = [entry for entry in usable if language_of(entry.path, languages_of(spec))]
@@ -78,7 +81,7 @@ def _is_small(entry: Entry, spec: Spec) -> bool:
 def _candidates(
     entries: Sequence[Entry], sources: Sequence[Entry], spec: Spec, program: str | None
 ) -> Sequence[Entry]:
-    """The files that could be the program, to judge by their names."""
+    """Returns the files that could be the program, to judge by their names."""
     if program is not None:
         if chosen := [entry for entry in entries if entry.path == program and not entry.problem]:
             return chosen
@@ -101,13 +104,16 @@ def _candidates(
 
 
 def _may_hold_the_program(entry: Entry) -> bool:
-    """Whether it is of no known kind, as `main.c.txt` or an archive in some rare format is."""
+    """Says whether a file is of no known kind, such as `main.c.txt` or a rare archive."""
     is_unknown = not (entry.problem or language_of(entry.path, LANGUAGES.values()))
     return entry.needs_a_person or (is_unknown and entry.size > 0)
 
 
 def _only_program(candidates: Sequence[Entry], spec: Spec) -> Entry:
-    """The one that starts a program, is no test, and is used by no other. Copies count once."""
+    """Returns the one file that starts a program, is no test, and is used by no other.
+
+    Copies count once.
+    """
     small = [entry for entry in candidates if _is_small(entry, spec)]
     if not small:
         limit = f"the limit of {spec.limits.source_kb} KB"

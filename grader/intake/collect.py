@@ -149,18 +149,21 @@ def _real(tops: Tops) -> list[str]:
 
 
 def _leftovers(levels: Sequence[Tops], taken: set[str] | None = None) -> list[Ignored]:
-    """Clutter beside the wrapping folders, and whatever the layout did not take."""
-    return [
-        Ignored(entry.path, entry.problem or "it is not named as a student's work")
-        for tops in levels
-        for name, entries in tops.items()
-        if is_clutter(name) or (tops is levels[-1] and name not in (taken or ()))
-        for entry in entries
-    ]
+    """Returns the clutter beside the wrapping folders, and whatever the layout did not take."""
+    left: list[Entry] = []
+    for tops in levels:
+        for name, entries in tops.items():
+            if is_clutter(name) or (tops is levels[-1] and name not in (taken or ())):
+                left += entries
+    reason = "it is not named as a student's work"
+    return [Ignored(entry.path, entry.problem or reason) for entry in left]
 
 
 def _read_git(attempts: Sequence[Attempt], source: Path, with_times: bool) -> None:
-    """Clones are named ASSIGNMENT-LOGIN, with -1 added on a clash; both parts may hold hyphens."""
+    """Gives each git clone its student's login and, `with_times`, the time of its last commit.
+
+    Clones are named ASSIGNMENT-LOGIN, with -1 added on a clash; both parts may hold hyphens.
+    """
     clones = [one for one in attempts if os.path.isdir(source / one.key / ".git")]  # noqa: PTH112
     shared = os.path.commonprefix([one.key for one in clones]).rfind("-") + 1  # noqa: RUF071
     for one in clones:

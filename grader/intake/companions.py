@@ -37,7 +37,10 @@ def outline_of(entry: Entry, spec: Spec) -> Outline:
 
 
 def gather_companions(main: Entry, entries: Sequence[Entry], spec: Spec) -> Companions:
-    """Files in or under the project's folder. Raises `InputError` if one cannot be read."""
+    """Gathers the files that go with a program, in or under the project's folder.
+
+    Raises `InputError` if one cannot be read.
+    """
     depth = len(language_for(main.path, spec).root(main.parts[:-1], to_utf8(_read(main))))
     inside = [e for e in entries if e is not main and e.parts[:depth] == main.parts[:depth]]
     inside.sort(key=lambda entry: -len(os.path.commonprefix([entry.parts[:-1], main.parts[:-1]])))  # noqa: RUF071
@@ -80,9 +83,12 @@ class _Gatherer:
             and self._take(entry)
         ]
         names = tuple(self._name(entry) for entry in linked)
+        programs = (self._name(self._main), *called)
+        if takes_all:
+            programs += names
         return Companions(
             tuple(SourceFile(self._name(entry), _read(entry)) for entry in self._files),
-            (self._name(self._main), *called, *(names if takes_all else ())),
+            programs,
             () if takes_all else names,
             paths={entry.path for entry in self._files},
             left_out={
@@ -94,13 +100,15 @@ class _Gatherer:
 
     @property
     def _is_open(self) -> bool:
-        """A suite may use any file, even one that can start a program."""
+        """Says whether any file may be taken. A suite may use even one that can start a program."""
         return bool(self._spec.suites) and not self._spec.needs_main
 
     def _called_parts(self) -> list[str]:
         """Takes the files that have what is called, and that the program itself does not use."""
         names, known = [], {name for entry in self._files for name in called_in(entry, self._spec)}
-        for entry in list(self._left) if self._spec.calls and not self._spec.needs_main else ():
+        if self._spec.needs_main or not self._spec.calls:
+            return []
+        for entry in list(self._left):
             is_source = (
                 entry in self._left
                 and entry.size <= self._room
@@ -125,7 +133,7 @@ class _Gatherer:
         return True
 
     def _is_unit(self, entry: Entry) -> bool:
-        """Whether it can be built together with the program."""
+        """Says whether a file can be built together with the program."""
         if (
             entry not in self._left
             or entry.size > self._room
@@ -142,7 +150,10 @@ class _Gatherer:
 
 
 def _take_data(depth: int, near: Sequence[Entry], text: str, spec: Spec, taken: Companions) -> None:
-    """Each game gets a copy, so a file is taken only if the source holds some part of its name."""
+    """Takes the data files of whose names the source holds some part.
+
+    Others are left, since each game gets a copy.
+    """
     # One left from a run at home must not stand in for what a game gives, or expects.
     games_own = {name for game in spec.games for name in (*game.files, *game.expect_files)}
     games_own |= {name for one in spec.generate for name in one.files}

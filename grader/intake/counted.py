@@ -25,36 +25,38 @@ _COUNTS = {"latest": "the latest program", "best": "the best", "last-on-time": "
 def counted_submissions(
     owner: Owner, own: Origin, spec: Spec, overrides: Overrides
 ) -> list[Submission]:
-    """One; or where the best counts, each that could be it, the latest first.
+    """Returns the attempt that counts; or where the best does, each candidate, the latest first.
 
     `own` has what holds for the student whatever the attempt.
     """
     program = overrides.term("program", owner.id, owner.group)
     rule = overrides.term("attempt", owner.id, owner.group) or spec.attempt
-    attempts = sorted(owner.attempts, key=lambda one: one.time.timestamp() if one.time else 0)[::-1]
-    all_ = [
+    attempts = sorted(owner.attempts, key=lambda one: one.time.timestamp() if one.time else 0)
+    attempts.reverse()
+    submissions = [
         _submission(owner, one, own, spec, program, _COUNTS.get(rule, f"attempt {rule}"))
         for one in attempts
     ]
     if rule.isdecimal():
-        if int(rule) > len(all_):
+        if int(rule) > len(submissions):
             raise InputError(
-                f'"attempt" is {rule} for "{owner.id}", who has {count(len(all_), "attempt")}.'
+                f'"attempt" is {rule} for "{owner.id}", who has {count(len(submissions), "attempt")}.'
             )
-        return [all_[-int(rule)]]
+        return [submissions[-int(rule)]]
     if rule == "best":
-        return [one for one in all_ if one.programs or one.is_ambiguous] or all_[:1]
-    if len({tuple(f.data for f in one.files) for one in all_ if one.programs}) > 1 and not all(
-        one.time for one in attempts
-    ):
-        problem = f"There are {len(all_)} attempts, and it is not known which came last."
-        return [replace(all_[0], problem=problem, is_ambiguous=True)]
+        return [one for one in submissions if one.programs or one.is_ambiguous] or submissions[:1]
+    versions = {tuple(file.data for file in one.files) for one in submissions if one.programs}
+    if len(versions) > 1 and not all(one.time for one in attempts):
+        problem = f"There are {len(submissions)} attempts, and it is not known which came last."
+        return [replace(submissions[0], problem=problem, is_ambiguous=True)]
     if rule == "last-on-time" and spec.deadline:
         due = overrides.term("due", owner.id, owner.group)
-        on_time = [one for one in all_ if not judge_lateness(spec.deadline, one.origin, due).days]
-        usable = [one for one in all_ if one.programs] or all_
-        all_ = on_time if any(one.programs for one in on_time) else usable[-1:]
-    return [_latest(all_, spec, program is not None)]
+        on_time = [
+            one for one in submissions if not judge_lateness(spec.deadline, one.origin, due).days
+        ]
+        usable = [one for one in submissions if one.programs] or submissions
+        submissions = on_time if any(one.programs for one in on_time) else usable[-1:]
+    return [_latest(submissions, spec, program is not None)]
 
 
 def _latest(submissions: Sequence[Submission], spec: Spec, is_named: bool) -> Submission:

@@ -36,7 +36,10 @@ SUFFIXES = tuple(suffix for kind in _KINDS for suffix in kind.suffixes)
 
 
 def kind_of(name: str, data: bytes = b"") -> Kind | None:
-    """By its first bytes, since renaming is how a document becomes main.c; or else by its name."""
+    """Returns a document's kind, by its first bytes or else by its name.
+
+    The bytes come first, since renaming is how a document becomes main.c.
+    """
     suffix = PurePosixPath(name).suffix.lower()
     by_content = (kind for kind in _KINDS if data.startswith(kind.first_bytes))
     return next(by_content, None) or next((k for k in _KINDS if suffix in k.suffixes), None)

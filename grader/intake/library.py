@@ -14,13 +14,13 @@ def defined_in(entry: Entry, spec: Spec) -> set[str]:
 
 
 def called_in(entry: Entry, spec: Spec) -> set[str]:
-    """The names in the spec's calls that a file defines."""
+    """Returns the names in the spec's calls that a file defines."""
     wanted = {name for call in spec.calls for name in names_in(f"{call.setup}\n{call.call}")}
     return wanted & defined_in(entry, spec) if wanted else set()
 
 
 def first_of_parts(entries: Sequence[Entry], spec: Spec) -> Sequence[Entry]:
-    """One file, if these are the parts of one library; or else those that are rivals."""
+    """Returns one file, if these are the parts of one library; or else those that are rivals."""
     called = {entry: called_in(entry, spec) for entry in entries}
     names = {e: found for e, found in called.items() if found} or {
         e: defined_in(e, spec) for e in entries

@@ -13,7 +13,7 @@ from grader.text import decode, decode_name, to_utf8
 
 
 def entries_around(path: Path, spec: Spec, leave_out: Path | None) -> list[Entry]:
-    """The file first; then those of its project, or beside it, and the folders that they name."""
+    """Returns the file, then those of its project or beside it, and the folders that they name."""
     path = path.parent.resolve() / path.name
     source = _text(file_entry(path, ()), spec).encode()
     root = Path(*language_for(path.name, spec).root(path.parent.parts, source))

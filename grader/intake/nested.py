@@ -17,7 +17,7 @@ MAX_NESTING = 3
 
 
 def open_nested(entries: Sequence[Entry], spec: Spec) -> list[Entry]:
-    """With each archive opened as if it were a folder.
+    """Returns the entries with each archive opened as if it were a folder.
 
     A data file, a library or a document may be an archive inside. So one that is not named as an
     archive is opened only if it holds source files; and one with the suffix of some other kind of
@@ -36,7 +36,7 @@ class _Opener:
         self._room = archive.STUDENT_ROOM
 
     def opened(self, entries: Sequence[Entry], depth: int) -> list[Entry]:
-        """The files that were never packed come first."""
+        """Returns the entries with archives opened. The files that were never packed come first."""
         plain, unpacked = [], []
         for entry in entries:
             found = self._contents(entry, depth) if self._may_be_packed(entry) else None
@@ -54,7 +54,7 @@ class _Opener:
         return is_likely or self._tries_all or suffix in ("", *self._suffixes)
 
     def _contents(self, entry: Entry, depth: int) -> list[Entry] | None:
-        """None if it is to stay as it is."""
+        """Returns what an archive holds, or None if it is to stay as it is."""
         name, limit = entry.parts[-1], archive.STUDENT_ROOM.megabytes
         if entry.size > limit << 20:
             too_large = _refused(entry, f"it is larger than the limit of {limit} MB")

@@ -16,7 +16,7 @@ from grader.text import decode_name
 
 
 def read_own_work(path: Path, spec: Spec, leave_out: Path | None = None) -> Submission:
-    """For `check`: a source file, or the folder that holds it."""
+    """Reads the work that `check` is given: a source file, or the folder that holds it."""
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder.")
     student, program = path.resolve().name if path.is_dir() else path.stem, None

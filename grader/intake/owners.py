@@ -32,7 +32,7 @@ class Owner:
 def find_owners(
     attempts: Sequence[Attempt], roster: Roster | None, spec: Spec
 ) -> tuple[list[Owner], list[Person]]:
-    """Also those on the roster who own nothing."""
+    """Returns the owners of the attempts, and those on the roster who own nothing."""
     by_key: dict[str, list[Attempt]] = defaultdict(list)
     for attempt in attempts:
         by_key[attempt.key].append(attempt)
@@ -61,7 +61,7 @@ def find_owners(
 
 
 def _claim(hand_in: Owner, roster: Roster) -> tuple[list[Person], bool]:
-    """The people that it may be of, and whether they are a group that it is named after."""
+    """Returns the people whose work it may be, and whether it is named after their group."""
     first = hand_in.attempts[0]
     people = roster.find(hand_in.id, hand_in.name, Origin(first.system, first.aliases))
     members = roster.groups.get(heading_key(hand_in.name or hand_in.id))
@@ -118,7 +118,8 @@ def _with_groups(
             continue
         members = roster.groups[key]
         pooled, name = [attempt for one in some for attempt in one.attempts], members[0].group
-        yield from (replace(one, attempts=pooled, group=name * (len(members) > 1)) for one in some)
+        group_name = name if len(members) > 1 else ""
+        yield from (replace(one, attempts=pooled, group=group_name) for one in some)
         concern = (
             f"Handed in nothing, and has the score of another member. {_SAY_WHICH}" if apart else ""
         )

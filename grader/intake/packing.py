@@ -20,7 +20,7 @@ _GZIP_FLAGS_AT, _GZIP_NAME_AT, _GZIP_HAS_NAME_ALONE = 3, 10, b"\x08"
 
 
 def is_archive(name: str) -> bool:
-    """Whether it is named as an archive of several files."""
+    """Says whether a file is named as an archive of several files."""
     return bool(_ARCHIVE_SUFFIX.search(name))
 
 
@@ -37,7 +37,10 @@ def is_zip(start: bytes) -> bool:
 
 
 def is_tar(start: bytes) -> bool:
-    """By its first header's checksum, since the oldest form has no other mark."""
+    """Says whether bytes begin a tar file.
+
+    It goes by the first header's checksum, since the oldest form has no other mark.
+    """
     try:
         tarfile.TarInfo.frombuf(start[:TELLING_BYTES], "utf-8", "replace")
     except tarfile.HeaderError:
@@ -46,7 +49,7 @@ def is_tar(start: bytes) -> bool:
 
 
 def decompressor(start: bytes) -> Callable[..., Any] | None:
-    """What opens a file that begins so, if it is compressed as a whole."""
+    """Returns what opens a file that begins so, if it is compressed as a whole."""
     return next((one for mark, one in _DECOMPRESSORS.items() if start.startswith(mark)), None)
 
 
@@ -55,7 +58,9 @@ def is_packed(start: bytes) -> bool:
 
 
 def name_within(name: str, start: bytes) -> str:
-    """Of the one file that a compressed file holds. gzip records it, in case the outer one is lost."""
+    """Returns the name of the one file that a compressed file holds. gzip records it, in case the
+    outer one is lost.
+    """
     bare = _COMPRESSED_SUFFIX.sub("", name)
     is_recorded = (
         decompressor(start) is gzip.open

@@ -80,7 +80,7 @@ class Roster:
                 )
 
     def find(self, student: str, name: str, origin: Origin) -> list[Person]:
-        """One person, or none, or several who cannot be told apart."""
+        """Returns those who match: one person, none, or several who cannot be told apart."""
         lms = SYSTEMS.get(origin.system)
         own_column = self.sheet.column(lms.roster_key) if lms and lms.roster_key else None
         ranks = range(len(self._key_columns))
@@ -104,7 +104,7 @@ class Roster:
         return []
 
     def id_of(self, person: Person, system: str) -> str:
-        """The id by which `find` finds them."""
+        """Returns the id by which `find` finds a person."""
         lms = SYSTEMS.get(system)
         column = self.sheet.column(lms.roster_key) if lms and lms.roster_key else None
         return (
@@ -132,8 +132,9 @@ class Roster:
 
     def _person(self, row: Row) -> Person:
         keys = [row.cell(column).lstrip("#'") for column in self._key_columns]
-        for lms in SYSTEMS.values() if keys else ():
-            keys[0] = lms.roster_id(self.sheet, keys[0])
+        if keys:
+            for lms in SYSTEMS.values():
+                keys[0] = lms.roster_id(self.sheet, keys[0])
         whole, first, last, time, group = map(row.cell, self._name_columns)
         family, comma, given = whole.partition(", ")
         name = (
@@ -153,7 +154,10 @@ def read_roster(path: Path) -> Roster:
 
 
 def _may_be(name: str, person: Person) -> bool:
-    """Whether a folder's name can be this person's. In blind marking it is a word of their key."""
+    """Says whether a folder's name can be this person's.
+
+    In blind marking it is a word of their key.
+    """
     words, own = (set(_fold_name(one.replace("-", " ")).split()) for one in (name, person.name))
     return (
         not (words and own)

@@ -46,7 +46,7 @@ def is_clutter(name: str) -> bool:
 
 
 def without_environments(entries: Sequence[Entry]) -> list[Entry]:
-    """With each virtual environment as one entry, which is never graded."""
+    """Returns the entries with each virtual environment as one, which is never graded."""
     roots = {
         e.parts[:at] for e in entries for at, part in enumerate(e.parts) if part in _ENVIRONMENT
     }

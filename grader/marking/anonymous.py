@@ -92,7 +92,10 @@ class NameHider:
         return replace(msgspec.convert(masked, StudentResult), sources=sources)
 
     def _source(self, source: Listing, sources: Sequence[Listing]) -> Listing:
-        """Leaves the language's own words, such as `long`, which would only give the name away."""
+        """Masks names in source, except the language's own words.
+
+        A masked `long` would only give the name away.
+        """
         text = list(self.text(source.text))
         for start, end in reserved_spans(source.text, language_of(sources[0].name)):
             text[start:end] = source.text[start:end]

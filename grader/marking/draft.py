@@ -20,7 +20,7 @@ class Draft:
         is_alone: bool,
         restored: Callable[[str, str], str],
     ) -> None:
-        """`restored` gives an edited text, with the names that the page hid in the stored one."""
+        """Starts a change. `restored` puts the names that the page hid back into an edited text."""
         self.marker, self.student, self._is_alone = marker, student, is_alone
         self.restored = restored
         self.overrides, self.grading = marker.graded.overrides, marker.graded.grading
@@ -38,17 +38,17 @@ class Draft:
 
     @property
     def own(self) -> Override:
-        """What the marker has said of this student, or of their group."""
+        """Returns what the marker has said of this student, or of their group."""
         return self.entry(self._piece)
 
     @property
     def shown(self) -> Override:
-        """What the page shows as the marker's: the student's entry, over that of their group."""
+        """Returns what the page shows as the marker's: the student's entry, over their group's."""
         return self.marks.entries.get(self.marker.source, Override())
 
     @property
     def stamp(self) -> str:
-        """That of the work, for a mark whose entry was begun on earlier work; or else nothing."""
+        """Returns the work's stamp if the entry was begun on earlier work, and else nothing."""
         return "" if self.own.work in ("", self.student.work) else self.student.work
 
     @property

@@ -53,9 +53,13 @@ def _notes(text: str) -> dict[Place, list[str]]:
 def _entries(text: str) -> Iterator[tuple[Place, int, int]]:
     """Yields each heading and each entry, with the numbers of its first and last lines."""
     root = yaml.compose(text, _LOADER)
-    for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
+    if not isinstance(root, yaml.MappingNode):
+        return
+    for key, value in root.value:
         yield (key.value,), key.start_mark.line, key.start_mark.line
-        for name, entry in value.value if isinstance(value, yaml.MappingNode) else ():
+        if not isinstance(value, yaml.MappingNode):
+            continue
+        for name, entry in value.value:
             yield (key.value, name.value), name.start_mark.line, _last_line(entry)
 
 
@@ -65,7 +69,8 @@ def _last_line(node: yaml.Node) -> int:
         return _last_line(node.value[-1][1])
     if isinstance(node, yaml.SequenceNode) and node.value:
         return _last_line(node.value[-1])
-    return int(node.end_mark.line) - (node.end_mark.column == 0)
+    line = int(node.end_mark.line)
+    return line - 1 if node.end_mark.column == 0 else line
 
 
 def _notes_by_line(text: str) -> Iterator[tuple[int, str]]:
@@ -76,7 +81,9 @@ def _notes_by_line(text: str) -> Iterator[tuple[int, str]]:
         if isinstance(token, yaml.ScalarToken):
             first, last = token.start_mark.line, token.end_mark.line
             # A block of text may have a note beside the sign that opens it.
-            for number in range(first + (token.style in ("|", ">")), last):
+            if token.style in ("|", ">"):
+                first += 1
+            for number in range(first, last):
                 starts[number] = len(lines[number])
             starts[last] = token.end_mark.column
     for number, line in enumerate(lines):

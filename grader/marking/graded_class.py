@@ -60,7 +60,7 @@ class Grading:
 
     @functools.cached_property
     def mistakes(self) -> dict[str, Mistake]:
-        """Those that several students made."""
+        """Returns the mistakes that several students made."""
         found = (one for one in ClassInsight(self.results).mistakes() if one.students[1:])
         return {stamp(one.item, one.text, [s.id for s in one.students]): one for one in found}
 
@@ -77,7 +77,10 @@ class GradedClass:
         self.refresh()
 
     def refresh(self) -> None:
-        """Raises `InputError` for a file that cannot be read, and then stays as it was."""
+        """Reads again whatever changed on disk.
+
+        If a file cannot be read, it raises `InputError` and stays as it was.
+        """
         file = results_file(self.out)
         grading = self._read(file, lambda: Grading(read_results(file), file))
         files = {
@@ -102,7 +105,7 @@ class GradedClass:
         return replace(self.grading.results, students=tuple(self.students), unused_marks=unused)
 
     def wrote(self, path: Path, content: MarkFile | Grading) -> None:
-        """Saves reading again what was just written."""
+        """Remembers what was just written, to save reading it again."""
         self._files[path] = _version(path), content
 
     def _read(self, path: Path, read: Callable[[], T]) -> T:

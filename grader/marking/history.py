@@ -24,9 +24,9 @@ class HistoryStep(Record, frozen=True):
 
     @property
     def entries(self) -> set[tuple[str, str]]:
-        """The sections and keys that it touched."""
-        files = map(_sections, (self.before, self.after))
-        return {(name, key) for file in files for name, keys in file.items() for key in keys}
+        """Returns the sections and keys that it touched."""
+        sections = [*_sections(self.before).items(), *_sections(self.after).items()]
+        return {(name, key) for name, keys in sections for key in keys}
 
     def is_done_in(self, file: MarkFile) -> bool:
         """Says whether the entries that it touched are still as it left them."""

@@ -35,19 +35,19 @@ class _File(Node, frozen=True, kw_only=True):
 
 
 def marker_name(text: str) -> str:
-    """As it stands in a file's name, on any file system."""
+    """Returns a marker's name in a form that any file system takes."""
     if not (name := re.sub(r"[\W_]+", "-", text).strip("-").lower()[:_MAX_NAME]):
         raise InputError(f'"{text}" cannot name a marker; use letters or digits')
     return name
 
 
 def piece_of(student: StudentResult) -> tuple[str, str]:
-    """What is marked in one go, as a section of a file of marks and a key in it."""
+    """Returns what is marked in one go, as a section of a file of marks and a key in it."""
     return ("groups", student.origin.group) if student.origin.group else ("students", student.id)
 
 
 def read_split(out: Path) -> dict[str, str]:
-    """Each student's marker."""
+    """Returns each student's marker."""
     if not (out / SPLIT).exists():
         return {}
     markers = Document(out / SPLIT, InputError, overrides.MAX_BYTES).read(_File, FORMAT).markers
@@ -63,7 +63,7 @@ def write_split(out: Path, shares: Shares) -> None:
 
 
 def split_evenly(results: Results, names: Sequence[str], earlier: Mapping[str, str]) -> Shares:
-    """Among the same markers as before, only new work is dealt out."""
+    """Shares the class evenly. Among the same markers as before, only new work is dealt out."""
     shares: Shares = {marker_name(name): [] for name in names}
     kept = earlier if set(earlier.values()) == shares.keys() else {}
     loads = Counter[str]()
@@ -75,7 +75,10 @@ def split_evenly(results: Results, names: Sequence[str], earlier: Mapping[str, s
 
 
 def split_by(results: Results, out: Path, heading: str) -> Shares:
-    """A group goes to the marker of its first member who has one."""
+    """Shares the class by a column of the roster.
+
+    A group goes to the marker of its first member who has one.
+    """
     if (path := kept_roster(out)) is None:
         raise InputError(f"{out}: --by names a column of the roster; grade with --roster first")
     roster, shares = read_roster(path), Shares()
@@ -91,7 +94,10 @@ def split_by(results: Results, out: Path, heading: str) -> Shares:
 
 
 def write_sheet(out: Path, name: str, students: Sequence[StudentResult]) -> Path | None:
-    """None if the marker has one already, since it may hold marks."""
+    """Writes a marker's spreadsheet.
+
+    Returns None if there is one already, since it may hold marks.
+    """
     if (path := out / MARKS / f"{name}.csv").exists():
         return None
     manual = [item for one in students[:1] for item in one.items if item.is_manual]

@@ -65,7 +65,7 @@ class View:
         return [at for at in self.share if not self.graded.students[at].is_final]
 
     def go(self, at: int | None, where: str) -> int:
-        """Round and round the marker's share."""
+        """Returns the student to move to, going round and round the marker's share."""
         if at is None:
             return (self.unmarked() or self.share)[0]
         students = self.graded.students
@@ -84,7 +84,7 @@ class View:
         return f"Student {at + 1}" if self.hides_names else student.name or student.id
 
     def seen(self, student: StudentResult) -> str:
-        """Changes when anything does that a marker's next change could depend on."""
+        """Returns a stamp of all that a marker's next change could depend on."""
         entries = [self._entries(one) for one in self._members(student)]
         return stamp(student.work, student.items, student.comments, entries)
 
@@ -243,7 +243,10 @@ class View:
             yield Waiver(name, title, given_by, name in own.waive, own.on(name).comment)
 
     def _saved(self) -> dict[str, tuple[str, SavedComment]]:
-        """Each with its key on the keyboard. The marker's own come first, so their keys stay."""
+        """Returns the saved comments, each with its key on the keyboard.
+
+        The marker's own come first, so their keys stay.
+        """
 
         def order(key: str) -> tuple[bool, str, int, str]:
             author = key.rpartition("-")[0]

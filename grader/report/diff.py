@@ -55,7 +55,10 @@ def mark_differences(expected: str, actual: str) -> tuple[list[Span], list[Span]
 
 
 def _shared_letters(one: str, other: str) -> tuple[int, int]:
-    """At the start and the end of two spellings of a word. A number is wrong as a whole."""
+    """Counts the letters that two spellings of a word share at the start and at the end.
+
+    A number is wrong as a whole.
+    """
     start = shared_length(one, other)
     end = shared_length(one[start:][::-1], other[start:][::-1])
     is_alike = 2 * (start + end) >= max(len(one), len(other)) and not re.search(r"\d", one + other)
@@ -63,7 +66,7 @@ def _shared_letters(one: str, other: str) -> tuple[int, int]:
 
 
 def _folded(spans: list[Span]) -> list[Span]:
-    """A turn's lines around its first difference, if it has more than a page shows well."""
+    """Returns a turn's lines around its first difference, if it has more than a page shows well."""
     lines: list[list[Span]] = [[]]
     for text, kind in spans:
         for piece in re.findall(r"[^\n]*\n|[^\n]+", text):
@@ -73,11 +76,14 @@ def _folded(spans: list[Span]) -> list[Span]:
         return spans
     first = next((at for at, line in enumerate(lines) if any(s.kind == "differs" for s in line)), 0)
     start = max(first - _MAX_LINES // 3, 0)
-    before, after = (
-        [Span(f"… {count(left_out, 'line')} left out …\n", "gap")] * (left_out > 0)
-        for left_out in (start, len(lines) - start - _MAX_LINES)
-    )
-    return [*before, *itertools.chain(*lines[start : start + _MAX_LINES]), *after]
+    shown = itertools.chain(*lines[start : start + _MAX_LINES])
+    return [*_gap(start), *shown, *_gap(len(lines) - start - _MAX_LINES)]
+
+
+def _gap(left_out: int) -> list[Span]:
+    if left_out <= 0:
+        return []
+    return [Span(f"… {count(left_out, 'line')} left out …\n", "gap")]
 
 
 def _spans(text: str, kind: Kind) -> list[Span]:

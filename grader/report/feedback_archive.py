@@ -14,7 +14,7 @@ from grader.results.stored import Results, StudentResult
 
 
 def render_feedback(results: Results, read_page: Callable[[StudentResult], bytes]) -> bytes | None:
-    """Work that still needs a person is left out."""
+    """Returns the zip of reports. Work that still needs a person is left out."""
     readers: dict[str, list[StudentResult]] = defaultdict(list)
     for student in (one for one in results.students if one.origin.return_name):
         readers[student.origin.return_name].append(student)

@@ -19,7 +19,10 @@ _MAX_SUMMARY_BYTES = 900_000
 
 
 def defang(text: str) -> str:
-    """The runner obeys `::` at the start of a line, however indented, and `##[` anywhere."""
+    """Breaks up whatever the runner would take for a command.
+
+    It obeys `::` at the start of a line, however indented, and `##[` anywhere.
+    """
     return re.sub(r"(?m)^(\s*):(?=:)", r"\1\\:", text).replace("##[", "##\\[")
 
 
@@ -39,12 +42,15 @@ class _Guarded(io.TextIOBase):
 
 
 def guard_streams() -> None:
-    """At the streams, because wrapping can bring any text to the start of a line."""
+    """Defangs all that is printed.
+
+    It is done at the streams, because wrapping can bring any text to the start of a line.
+    """
     sys.stdout, sys.stderr = _Guarded(sys.stdout), _Guarded(sys.stderr)
 
 
 def announce(results: Results) -> None:
-    """Does nothing outside GitHub Actions."""
+    """Writes annotations and the step summary. It does nothing outside GitHub Actions."""
     if not isinstance(sys.stdout, _Guarded):
         return
     annotations = [line for one in results.students for line in _annotations(one)]
@@ -85,7 +91,9 @@ def _annotations(student: StudentResult) -> list[str]:
 
 def _sentences(failure: Failure) -> list[str]:
     places = [f"Line {one.line}: {one.text}" for one in failure.shown_places if one.text]
-    return [failure.summary, *([failure.cause.text] if failure.cause else []), *places]
+    if failure.cause:
+        return [failure.summary, failure.cause.text, *places]
+    return [failure.summary, *places]
 
 
 def _escape(text: str, also: str = "") -> str:
@@ -94,7 +102,7 @@ def _escape(text: str, also: str = "") -> str:
 
 
 def _plain(text: str) -> str:
-    """As character references, punctuation cannot become Markdown, HTML, a link or a mention."""
+    """Writes punctuation as character references, which cannot become Markdown, HTML or a mention."""
     return re.sub(r"[^\w ,]|_", lambda found: f"&#{ord(found[0])};", visible(text))
 
 

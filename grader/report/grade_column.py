@@ -11,7 +11,7 @@ from grader.text import listing
 
 
 def lms_of(sheet: Sheet) -> Lms | None:
-    """The LMS whose way of heading grades the sheet follows."""
+    """Returns the LMS whose way of heading grades the sheet follows."""
     return next((lms for lms in SYSTEMS.values() if lms.grade_columns(sheet)), None)
 
 
@@ -21,7 +21,7 @@ def grade_columns(sheet: Sheet) -> GradeColumns:
 
 
 def column_named(sheet: Sheet, wanted: str) -> int:
-    """The column with this heading or title. Raises `InputError`."""
+    """Returns the column with this heading or title, or raises `InputError`."""
     titles = {column: title for column, (title, _) in grade_columns(sheet).items()}
     names = [(heading, titles.get(at, heading)) for at, heading in enumerate(sheet.headings)]
     exact = [at for at, own in enumerate(names) if wanted in own]
@@ -34,7 +34,7 @@ def column_named(sheet: Sheet, wanted: str) -> int:
 
 
 def column_for(sheet: Sheet, name: str, title: str) -> int:
-    """The column that is plainly for the spec with this name and title. Raises `InputError`.
+    """Returns the column that is plainly for this spec, or raises `InputError`.
 
     To hold the name is not enough ("Lab 1 quiz"), nor is to be the only column: this
     assignment's may not have been made yet.
@@ -56,7 +56,7 @@ def columns_titled(sheet: Sheet, name: str, title: str) -> list[int]:
 
 
 def _words(name: str) -> tuple[str | int, ...]:
-    """What is left to compare: "Lab 01" is "lab1", but neither "Lab 10" nor "Lab 0.1"."""
+    """Splits a name for comparing, so that "Lab 01" is "lab1" but neither "Lab 10" nor "Lab 0.1"."""
     parts = map(heading_key, re.split(r"(\d+)", name))
     return tuple(int(part) if part.isdecimal() else part for part in parts if part)
 

@@ -55,9 +55,10 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
         (unmatched, "no single row is theirs"),
     ):
         if students:
-            more = [f"{len(students) - _MAX_NAMED} more"] * (len(students) > _MAX_NAMED)
-            named = listing([*students[:_MAX_NAMED], *more])
-            said.append(f"Left as they were, since {reason}: {named}.")
+            named = list(students[:_MAX_NAMED])
+            if len(students) > _MAX_NAMED:
+                named.append(f"{len(students) - _MAX_NAMED} more")
+            said.append(f"Left as they were, since {reason}: {listing(named)}.")
     lms = lms_of(sheet)
     if lms and (respelt := lms.respelt_heading(sheet, column)):
         values[sheet.header.line] = respelt.heading
@@ -66,7 +67,10 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
 
 
 def _upload(sheet: Sheet, column: int, values: Mapping[int, str]) -> bytes:
-    """An LMS takes each cell of an upload as a change, so one that is not ours could undo a mark."""
+    """Returns the file to upload, with only our own cells where the LMS allows it.
+
+    An LMS takes each cell as a change, so one that is not ours could undo a mark.
+    """
     kept = next(filter(None, (lms.upload_columns(sheet) for lms in SYSTEMS.values())), None)
     if kept is None:
         return sheet.with_cells(column, values)
@@ -78,7 +82,7 @@ def _upload(sheet: Sheet, column: int, values: Mapping[int, str]) -> bytes:
 
 
 def _cell(student: StudentResult, sheet: Sheet, maximum: str, remarks: dict[str, str]) -> str:
-    """The score on the column's scale, written as its maximum is. Adds to `remarks`."""
+    """Returns the score on the column's scale, written as its maximum is. Adds to `remarks`."""
     score = float(student.score or 0)
     top, point = _number(maximum, sheet) if maximum else (0, ".")
     if top and student.max_score and top != student.max_score:

@@ -26,7 +26,7 @@ def as_text_cell(text: str) -> str:
 
 
 def render_grades(results: Results) -> bytes:
-    """A score that needs a person is left blank, never 0."""
+    """Returns `grades.csv`. A score that needs a person is left blank, never 0."""
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     items = [item.id for item in results.students[0].items] if results.students else []

@@ -29,7 +29,7 @@ class SourceLine(NamedTuple):
 
 
 def _as_text(value: object) -> object:
-    """Applied to everything that a template prints, before escaping."""
+    """Spells out invisible characters in all that a template prints, before it is escaped."""
     is_plain = isinstance(value, str) and not isinstance(value, Markup)
     return visible(str(value), keep="\n\t") if is_plain else value
 

@@ -76,7 +76,10 @@ class ClassInsight:
         self.to_look_at |= {student.id for one in self.open_questions for student in one.students}
 
     def distribution(self) -> list[int]:
-        """Students in each tenth of the maximum; full marks and over get a band of their own."""
+        """Counts the students in each tenth of the maximum.
+
+        Full marks and over get a band of their own.
+        """
         bands = [0] * (_BANDS + 1)
         for score in self.scores:
             top = self._students[0].max_score
@@ -84,7 +87,10 @@ class ClassInsight:
         return bands
 
     def mistakes(self) -> list[Mistake]:
-        """Commonest first. Each thing that a student must fix counts once."""
+        """Returns the class's mistakes, commonest first.
+
+        Each thing that a student must fix counts once.
+        """
         groups: dict[object, dict[str, _Seen]] = defaultdict(dict)
         for student in self._students:
             for item, *_ in things_to_fix(student):
@@ -135,8 +141,9 @@ class ClassInsight:
         if absent := self._results.absent:
             names = listing([person.name or person.id for person in absent])
             yield Concern("Did not submit", f"{names}.", [])
-        for warning in self._results.run.warnings if self._results.run else ():
-            yield Concern("This grading", warning, [])
+        if self._results.run:
+            for warning in self._results.run.warnings:
+                yield Concern("This grading", warning, [])
 
     def _group_concerns(self) -> Iterator[Concern]:
         readers: dict[str, list[StudentResult]] = defaultdict(list)
@@ -149,7 +156,7 @@ class ClassInsight:
 
 
 def _kind_of(item: ItemResult, failure: Failure) -> tuple[object, str]:
-    """What like mistakes share, and the words for it: a cause, a kind of edit, or what they do."""
+    """Returns what like mistakes share, and words for it: a cause, a kind of edit or an effect."""
     proved = next((one for one in failure.places if one.kind.startswith(EDIT)), None)
     if failure.cause and not (proved and failure.cause.id in _SYMPTOMS):
         return (item.id, failure.cause.id), failure.cause.text

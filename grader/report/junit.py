@@ -11,10 +11,15 @@ _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
 def outcome(item: ItemResult) -> str | None:
-    """Extra credit and advice never fail a build; a required item that was blocked does."""
+    """Returns JUnit's word for an item that did not pass.
+
+    Extra credit and advice never fail a build; a required item that was blocked does.
+    """
     if item.status == "pass":
         return None
-    return "error" if item.status == "error" else "failure" if item.is_required else "skipped"
+    if item.status == "error":
+        return "error"
+    return "failure" if item.is_required else "skipped"
 
 
 def render_junit(results: Results) -> bytes:
@@ -50,5 +55,5 @@ def _count(element: ElementTree.Element) -> None:
 
 
 def _text(text: str) -> str:
-    """XML has no way to hold most control characters, and one of them loses the whole file."""
+    """Spells out control characters. XML cannot hold most of them, and one loses the whole file."""
     return visible(text, keep="\n")

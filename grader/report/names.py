@@ -11,7 +11,10 @@ _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I)
 
 
 def report_names(ids: Sequence[str]) -> list[str]:
-    """An id that had to be changed, or that differs from another only in case, gains a checksum."""
+    """Returns a file name for each id.
+
+    One that had to be changed, or that differs from another only in case, gains a checksum.
+    """
     uses = Counter(student.lower() for student in ids)
     names = []
     for student in ids:

@@ -55,7 +55,10 @@ def render_gradescope(results: Results) -> str:
 
 
 def render_classroom50(results: Results) -> str:
-    """It takes whole numbers up to the maximum, so a score is rounded, but never up to full marks."""
+    """Returns the result for Classroom 50.
+
+    It takes whole numbers up to the maximum, so a score is rounded, but never up to full marks.
+    """
     student, environment = only_student(results), os.environ
     known = {key: environment.get(name, "") for key, name in _CLASSROOM50_VARIABLES.items()}
     known["owner"] = known["owner"] or environment.get("USERNAME", "")

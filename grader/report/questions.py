@@ -39,12 +39,12 @@ class ClassQuestion(NamedTuple):
 
     @property
     def is_presumed(self) -> bool:
-        """Whether elimination settles some use of it, with no answer from anyone."""
+        """Says whether elimination settles some use of it, with no answer from anyone."""
         return any(use.question.outcome and not use.question.answer for use in self.uses)
 
     @property
     def is_readable(self) -> bool:
-        """False if a hidden test keeps its text, or what was due, from being shown."""
+        """Says whether its text, and what was due, can be shown. A hidden test keeps them back."""
         return not any(map(is_concealed, (self.text, *self.due)))
 
     @property

@@ -8,7 +8,7 @@ from grader.text import count, listing
 
 
 def from_instructor(student: StudentResult) -> list[tuple[str, str]]:
-    """Comments, overrides and the deadline, each with a label."""
+    """Returns the comments, the overrides and the deadline, each with a label."""
     said = [("Comment", student.comment), *((item.id, _on_item(item)) for item in student.items)]
     said += [
         (place_of(student, one) or "Comment", with_points(one, is_first))
@@ -33,15 +33,15 @@ def _reasons(item: ItemResult) -> list[str]:
 
 
 def counted_once(comments: Sequence[Comment]) -> list[tuple[Comment, bool]]:
-    """Each, and whether its points are shown there."""
+    """Returns each comment, and whether its points are shown there."""
     firsts = {one.id: one for one in reversed(comments)}
     return [(one, firsts[one.id] is one and not one.is_uncounted) for one in comments]
 
 
 def with_points(comment: Comment, is_counted: bool = True) -> str:
-    return comment.text + f" ({comment.points:+g} on {comment.item})" * bool(
-        comment.points and is_counted
-    )
+    if comment.points and is_counted:
+        return f"{comment.text} ({comment.points:+g} on {comment.item})"
+    return comment.text
 
 
 def place_of(student: StudentResult, comment: Comment) -> str:
@@ -50,7 +50,7 @@ def place_of(student: StudentResult, comment: Comment) -> str:
 
 
 def by_hand(student: StudentResult) -> list[str]:
-    """For the instructor: each thing that a person set, with who and why."""
+    """Lists for the instructor each thing that a person set, with who and why."""
     said = []
     for item in student.items:
         comments = {
@@ -83,7 +83,7 @@ def _by(markers: str) -> str:
 
 
 def waits_for(student: StudentResult) -> str:
-    """Why a score is not final, or needs a second look."""
+    """Returns why a score is not final, or needs a second look."""
     reasons = {
         "a grader error": student.has_error,
         "an ambiguity": student.is_ambiguous and student.score is None,
@@ -98,7 +98,7 @@ def waits_for(student: StudentResult) -> str:
 
 
 def shares_a_report(members: Sequence[StudentResult]) -> bool:
-    """Whether one report would be true for each of a group."""
+    """Says whether one report would be true for each member of a group."""
     shown = [(one.score, one.items, one.comment, one.comments, one.late_percent) for one in members]
     return all(one == shown[0] for one in shown)
 

@@ -57,12 +57,10 @@ def print_summary(console: Console, results: Results) -> None:
                 failed = "; ".join(filter(None, [failed, f"cannot tell: {', '.join(undecided)}"]))
             if student.score is None:
                 failed = "grader error" if student.has_error else "needs your eye"
-            table.add_row(
-                safe(student.name or student.id),
-                wording.total(student)
-                + " so far" * (student.score is not None and not student.is_final),
-                safe(failed),
-            )
+            total = wording.total(student)
+            if student.score is not None and not student.is_final:
+                total += " so far"
+            table.add_row(safe(student.name or student.id), total, safe(failed))
     else:
         table = Table("Item", Column("Passed", justify="right"), box=box.SIMPLE_HEAD)
         for rate in insight.pass_rates:

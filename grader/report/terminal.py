@@ -51,7 +51,7 @@ def tell(text: str) -> None:
 
 
 def plain_item(student: StudentResult, item: ItemResult) -> str:
-    """Why an item did not pass, for tools that show text."""
+    """Returns why an item did not pass, for tools that show text."""
     console = _plain_console()
     with console.capture() as captured:
         for failure in item.failures[:1]:
@@ -170,7 +170,8 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
         line for one in failure.shown_places if not one.text for line in _source_line(student, one)
     ]
     if failure.example:
-        block += [safe(failure.example.caption, "dim")] if failure.example.caption else []
+        if failure.example.caption:
+            block.append(safe(failure.example.caption, "dim"))
         block += _setup(failure.example, failure.summary)
         block += _game(failure.example)
     block += [
@@ -206,7 +207,9 @@ def _setup(example: Example, summary: str) -> list[Text]:
         return [safe(line, "dim") for line in lines[:_LINES_SHOWN]]
     code = [] if example.setup in summary else [safe(one) for one in lines[-_LINES_SHOWN:]]
     only_prints = bool(example.turns) and all(one.expected is None for one in example.turns)
-    return code + [safe("It prints:", "dim")] * only_prints
+    if only_prints:
+        return [*code, safe("It prints:", "dim")]
+    return code
 
 
 def _source_line(student: StudentResult, place: Place) -> Iterable[Text]:
@@ -217,13 +220,14 @@ def _source_line(student: StudentResult, place: Place) -> Iterable[Text]:
 
 
 def _game(example: Example) -> list[Text]:
-    """The game up to its first wrong turn, and that turn as expected and as printed."""
+    """Shows the game up to its first wrong turn, and that turn as expected and as printed."""
     wrong = next((i for i, turn in enumerate(example.turns) if turn.expected is not None), None)
     turns = example.turns[: None if wrong is None else wrong]
     spans: list[Span] = []
     for turn in turns[-_TURNS_SHOWN:]:
         spans += mark_differences(turn.printed, turn.printed)[1]
-        spans += [Span(visible(turn.typed) + "\n", "typed")] if turn.typed is not None else []
+        if turn.typed is not None:
+            spans.append(Span(visible(turn.typed) + "\n", "typed"))
     lines = [line for line, _ in _lines(spans)][-_LINES_SHOWN:]
     made = example.moves[: sum(1 + turn.skipped_before for turn in example.turns) - 1]
     if len(made) > 1:
@@ -255,13 +259,13 @@ def _game(example: Example) -> list[Text]:
 
 
 def _folded(line: Text, at: int | None) -> Iterable[tuple[Text, int | None]]:
-    """A long line in pieces that fit, with the first difference in its own piece."""
+    """Splits a long line into pieces that fit, each with the first difference if it holds it."""
     for number, piece in enumerate(line.divide(range(_ROOM, len(line), _ROOM))):
         yield piece, at % _ROOM if at is not None and at // _ROOM == number else None
 
 
 def _lines(spans: Iterable[Span]) -> list[tuple[Text, int | None]]:
-    """Each line, with the column of its first difference."""
+    """Returns each line, with the column of its first difference."""
     lines: list[tuple[Text, int | None]] = [(Text(), None)]
     for text, kind in spans:
         for index, piece in enumerate(text.expandtabs(4).split("\n")):

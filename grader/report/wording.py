@@ -102,7 +102,10 @@ def _why_no_score(student: StudentResult) -> str:
 
 
 def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
-    """The failed items, with those together that one mistake costs. The first of each has a line, if any has."""
+    """Returns the failed items, grouped by the mistake that costs them.
+
+    The first of a group has a line, if any has.
+    """
     groups: dict[object, list[ItemResult]] = {}
     for item in student.to_fix:
         mistakes = {one.mistake for one in item.failures if not one.hidden}
@@ -116,7 +119,7 @@ def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
 
 
 def status_of(item: ItemResult) -> str:
-    """A person's mark is no test, to pass or fail."""
+    """Returns the word for an item's status. A person's mark neither passes nor fails."""
     if item.is_manual and not item.closes_gate:
         return "marked" if item.is_overridden else "unmarked"
     return "undecided" if item.status == "skip" and item.is_undecided else item.status
@@ -145,7 +148,10 @@ def can_be_replayed(failure: Failure) -> bool:
 def reproduce_command(
     results: Results, student: StudentResult, item: ItemResult, verb: str = "replay"
 ) -> str:
-    """To be run in the folder that holds the student's file. Their copy lacks hidden tests."""
+    """Returns a command that shows the failure, to be run in the folder of the student's file.
+
+    There is none for hidden tests, which their copy lacks.
+    """
     if item.failures and all(one.hidden for one in item.failures):
         return ""
     verb = verb if any(map(can_be_replayed, item.failures)) else "check"

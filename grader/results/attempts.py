@@ -11,7 +11,11 @@ from grader.results.total import totalled
 
 
 def best_of_each(attempts: Sequence[StudentResult]) -> tuple[StudentResult, ...]:
-    """Goes by the grader's own score, so that marking cannot change which attempt is being marked."""
+    """Returns each student's best attempt.
+
+    It goes by the grader's own score, so that marking cannot change which attempt is being
+    marked.
+    """
     by_student: dict[str, list[StudentResult]] = {}
     for one in attempts:
         by_student.setdefault(one.id, []).append(one)

@@ -42,12 +42,14 @@ def unused_marks(results: Results, overrides: Overrides) -> Iterator[str]:
             "items": sorted((used | {one.item for one in file.comments.values()}) - names),
         }
         for kind, keys in ((kind, keys) for kind, keys in unknown.items() if keys):
-            shown = [f'"{key}"' for key in keys[:_MAX_NAMED]] + ["more"] * (len(keys) > _MAX_NAMED)
+            shown = [f'"{key}"' for key in keys[:_MAX_NAMED]]
+            if len(keys) > _MAX_NAMED:
+                shown.append("more")
             yield f"{name} has marks for {kind} that are not in this grading: {listing(shown)}."
 
 
 def given_in(results: Results) -> Mapping[str, MarkFile]:
-    """The overrides of a grading. Older results hold only their effect."""
+    """Returns the overrides of a grading. Older results hold only their effect."""
     if results.run and results.run.given is not None:
         return results.run.given
     entries = {one.id: entry for one in results.students if (entry := _entry_behind(one))}
@@ -57,7 +59,10 @@ def given_in(results: Results) -> Mapping[str, MarkFile]:
 def stamped(
     files: Mapping[str, MarkFile], now: Results, earlier: Results | None
 ) -> dict[str, MarkFile]:
-    """Nobody types the stamp of a work, so a typed score gets that of the work that it first met."""
+    """Returns the files with each typed score stamped with the work that it first met.
+
+    Nobody types such a stamp.
+    """
     before = given_in(earlier).values() if earlier else ()
     works = {
         "students": {one.id: one.work for one in now.students},

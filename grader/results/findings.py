@@ -95,13 +95,13 @@ class Question(Record, frozen=True):
 
     @property
     def outcome(self) -> Answer:
-        """Its answer, or what is taken for that. Empty while the question is open."""
+        """Returns its answer, or what is taken for that. It is empty while the question is open."""
         is_presumed = self.is_eliminated and not self.answered_by
         return "same" if is_presumed else self.answer
 
     @property
     def key(self) -> tuple[str, str]:
-        """The same wherever these words stand in place of those."""
+        """Returns a key that is the same wherever these words stand in place of those."""
         return fingerprint(self.printed), fingerprint(self.due)
 
 
@@ -122,11 +122,13 @@ class Failure(Record, frozen=True):
 
     @property
     def shown_places(self) -> tuple[Place, ...]:
-        return self.places or (Place(self.file, self.line),) * bool(self.file and self.line)
+        if not self.places and self.file and self.line:
+            return (Place(self.file, self.line),)
+        return self.places
 
     @property
     def mistake(self) -> object:
-        """The same for two failures that are known to come from one mistake."""
+        """Returns a key that is the same for failures that are known to come from one mistake."""
         first = self.shown_places[0] if self.shown_places else None
         if first and (first.kind in ("unset", "crash", "loop") or first.kind.startswith(EDIT)):
             return first.file, first.line

@@ -70,9 +70,11 @@ class HandMarks:
     def by_parts(self, name: str) -> Iterator[Mark]:
         """Yields each standing mark for a part of an item, as a mark for the whole of it."""
         item = self._items.get(name)
-        for part in item.parts if item else ():
+        if item is None:
+            return
+        for part in item.parts:
             for mark in self.standing(f"{name}/{part.id}"):
-                label, score = f"{mark.label} to {part.id}", self._sum_of_parts(self._items[name])
+                label, score = f"{mark.label} to {part.id}", self._sum_of_parts(item)
                 yield Mark(mark.file, label, score, False, works=mark.works)
 
     def saved(self, comment_id: str) -> SavedComment | None:

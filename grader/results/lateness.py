@@ -16,7 +16,10 @@ _ZONE_HOURS = {
 
 
 def judge_lateness(deadline: Deadline, origin: Origin, extension: str | None) -> Lateness:
-    """An unknown time has no `submitted`, and costs nothing."""
+    """Returns how late work was, and its penalty.
+
+    An unknown time has no `submitted`, and costs nothing.
+    """
     zone = parse_zone(deadline.zone) or timezone.utc
     lms_zone = parse_zone(deadline.lms_zone or deadline.zone) or zone
     usual_due, due = (_moment(text, zone) for text in (deadline.due, extension or deadline.due))
@@ -41,7 +44,10 @@ def judge_lateness(deadline: Deadline, origin: Origin, extension: str | None) ->
 
 
 def _on_clock(start: datetime, end: datetime, zone: tzinfo) -> timedelta:
-    """A day is from 23:59 to 23:59, even when the clocks change in it."""
+    """Returns the time between two moments as a wall clock shows it.
+
+    A day is from 23:59 to 23:59, even when the clocks change in it.
+    """
     return end.astimezone(zone).replace(tzinfo=None) - start.astimezone(zone).replace(tzinfo=None)
 
 

@@ -24,7 +24,10 @@ OWN_HEADINGS = ("id", "group", "name", "report", "comment", "work", "format")
 
 
 def marker_paths(out: Path) -> dict[str, Path]:
-    """By the name that each has among all files of marks. Editors' lock files are left out."""
+    """Returns the markers' files, by the name that each has among all files of marks.
+
+    Editors' lock files are left out.
+    """
     paths = sorted(path for path in (out / MARKS).glob("[!.~]*") if path.is_file())
     wanted = (one for one in paths if is_sheet(one.name) or one.suffix.lower() in (".yaml", ".yml"))
     return {f"{MARKS}/{path.name}": path for path in wanted}
@@ -99,7 +102,7 @@ def _read_spreadsheet(path: Path, items: Collection[str]) -> MarkFile:
 def _item_columns(
     sheet: Sheet, items: Collection[str]
 ) -> Iterator[tuple[str, int | None, int | None]]:
-    """Each item's column of scores, and that of reasons."""
+    """Yields each item with its column of scores and its column of reasons."""
     # A heading may say what its item is out of, as in "style (5)".
     keys = [heading_key(re.sub(r"\([\d., ]*\)$", "", one)) for one in sheet.headings]
     wanted = {

@@ -51,7 +51,7 @@ class SavedComment(Node, frozen=True, kw_only=True):
 
     @property
     def worth(self) -> str:
-        """Its points and their item."""
+        """Returns its points and their item, as text."""
         return f"{self.points:+g} {self.item}" if self.points else "0"
 
     @property
@@ -111,7 +111,7 @@ class Override(Node, frozen=True, kw_only=True):
 
     @property
     def dated_comments(self) -> list[GivenComment]:
-        """Its comments, each with the stamp of the work that it was given to."""
+        """Returns its comments, each with the stamp of the work that it was given to."""
         return [replace(one, work=one.work or self.work) for one in self.comments]
 
     def over(self, group: "Override") -> "Override":
@@ -143,7 +143,10 @@ Replaceable = TypeVar("Replaceable", SavedComment, MarkedMeaning)
 
 
 def standing(marks: Mapping[str, Replaceable], labels: Mapping[str, str]) -> dict[str, Replaceable]:
-    """Those that no other has replaced. Each is by file, with the label by which it would be named."""
+    """Returns the marks that no other has replaced.
+
+    Both arguments are by file. `labels` has the name by which a later mark would replace each.
+    """
     return {
         name: one
         for name, one in marks.items()
@@ -158,7 +161,7 @@ class Overrides:
     """Those that are typed by hand, where an unknown name is a slip."""
 
     def entries(self, student: str, group: str = "") -> dict[str, Override]:
-        """What each file says of a student."""
+        """Returns what each file says of a student."""
         found = {}
         for name, file in self.files.items():
             own = file.students.get(student) or self._respelt.get((name, fold_id(student)))
@@ -168,13 +171,19 @@ class Overrides:
         return found
 
     def term(self, key: Term, student: str, group: str = "") -> str | None:
-        """What must be known before the work is graded. Files that differ hold the score."""
+        """Returns a setting that must be known before the work is graded.
+
+        Files that differ on it hold the score.
+        """
         values = (getattr(one, key) for one in self.entries(student, group).values())
         return next(filter(None, values), None)
 
     @functools.cached_property
     def comments(self) -> dict[str, dict[str, SavedComment]]:
-        """Each saved comment as it now stands in the files; they conflict if their stamps differ."""
+        """Returns each saved comment as it now stands in the files.
+
+        Copies conflict if their stamps differ.
+        """
         copies: dict[str, dict[str, SavedComment]] = {}
         for name, file in self.files.items():
             for key, one in file.comments.items():
@@ -186,7 +195,7 @@ class Overrides:
 
     @functools.cached_property
     def meanings(self) -> dict[str, dict[str, MarkedMeaning]]:
-        """For the fingerprint of each text, what each file that still stands says that it means."""
+        """Returns what each file that still stands says that a text means, by its fingerprint."""
         copies: dict[str, dict[str, MarkedMeaning]] = {}
         for name, file in self.files.items():
             for text, one in file.meanings.items():
@@ -202,7 +211,10 @@ class Overrides:
         return {(n, fold_id(key)): one for n, file in sheets for key, one in file.students.items()}
 
     def check_names(self, students: Collection[str], groups: Collection[str]) -> None:
-        """A mistyped id must not quietly leave a student without their extension."""
+        """Raises for an id that is not in the class.
+
+        A mistyped one must not quietly leave a student without their extension.
+        """
         for document, file in self.documents:
             for student in file.students.keys() - set(students):
                 near = closest(student, students)

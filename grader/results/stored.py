@@ -66,13 +66,13 @@ class ItemResult(Record, frozen=True):
 
     @property
     def questions(self) -> list[Failure]:
-        """The failures whose questions decide it, whether or not they are answered yet."""
+        """Returns the failures whose questions decide it, whether or not they are answered yet."""
         undecided = (finding for finding in self.findings if finding.is_undecided)
         return [failure for finding in undecided for failure in finding.failures]
 
     @property
     def beyond_parts(self) -> float:
-        """What a person added to the sum of its parts."""
+        """Returns what a person added to the sum of its parts."""
         return (
             round((self.score or 0) - sum(one.score or 0 for one in self.parts), 4)
             if self.parts and self.is_overridden
@@ -85,7 +85,7 @@ class ItemResult(Record, frozen=True):
 
     @property
     def awaits_decision(self) -> bool:
-        """Whether it is undecided in a way that can move the score, and nobody has marked it."""
+        """Says whether it is unmarked, and undecided in a way that can move the score."""
         is_counted = self.max_score > 0 or self.gate
         is_marked = self.is_overridden and not self.is_partly_marked
         return self.is_undecided and is_counted and not (is_marked or self.is_waived)
@@ -184,13 +184,16 @@ class StudentResult(Record, frozen=True):
 
     @property
     def work(self) -> str:
-        """A stamp of the sources. It starts with a letter, so that no spreadsheet reads a number."""
+        """Returns a stamp of the sources.
+
+        It starts with a letter, so that no spreadsheet reads a number.
+        """
         texts = sorted(one.text for one in self.sources)
         return "w" + hashlib.sha256(msgspec.json.encode(texts)).hexdigest()[:10]
 
     @property
     def cancelled_marks(self) -> float:
-        """The points from a person that a gate takes away."""
+        """Returns the points from a person that a gate takes away."""
         if not any(item.closes_gate for item in self.items):
             return 0
         return sum(item.score or 0 for item in self.items if item.is_overridden)
@@ -201,13 +204,16 @@ class StudentResult(Record, frozen=True):
 
     @property
     def is_final(self) -> bool:
-        """It may go into a gradebook."""
+        """Says whether the score may go into a gradebook."""
         is_waiting = any(item.awaits_marking or item.awaits_decision for item in self.items)
         return self.score is not None and not (is_waiting or self.outdated or self.is_outscored)
 
     @property
     def is_outscored(self) -> bool:
-        """Answers have left this attempt below another, which the next grading will take."""
+        """Says whether answers have left this attempt below another.
+
+        The next grading will take that one.
+        """
         if self.other_attempt is None or any(item.awaits_decision for item in self.items):
             return False
         by_hand = sum(
@@ -223,12 +229,12 @@ class StudentResult(Record, frozen=True):
 
     @property
     def passed(self) -> bool:
-        """Every required item passed. Extra credit and advice are not required."""
+        """Says whether every required item passed. Extra credit and advice are not required."""
         return all(item.status == "pass" for item in self.items if item.is_required)
 
     @property
     def to_fix(self) -> list[ItemResult]:
-        """Items that have failures to show, in the order that is best for the student to take them."""
+        """Returns the items that have failures to show, in the best order for the student."""
         blockers = {item.blocked_by for item in self.items}
 
         def urgency(item: ItemResult) -> tuple[bool, bool, bool, float]:
@@ -310,7 +316,7 @@ class _Versioned(Record, frozen=True):
 
 
 def only_student(results: Results) -> StudentResult:
-    """The result of a run on one submission, which must have reached a verdict."""
+    """Returns the result of a run on one submission. Raises if it reached no verdict."""
     student = results.students[0]
     if student.has_error:
         raise GraderError(next(item.detail for item in student.items if item.status == "error"))

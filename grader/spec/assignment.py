@@ -75,7 +75,10 @@ def find_spec(name: str | Path) -> Path:
 
 
 def read_assignment(document: Document) -> Assignment:
-    """Raises `SpecError`. Whether its checks can work is for them to say."""
+    """Reads a spec and the files that it names, or raises `SpecError`.
+
+    Whether its checks can work is for them to say.
+    """
     # From here on, whole numbers may have any length: in the spec, in programs and in their output.
     if sys.version_info >= (3, 10, 7):
         sys.set_int_max_str_digits(0)
@@ -135,7 +138,10 @@ def named_files(spec: Spec) -> Iterator[tuple[Place, str]]:
 
 
 def _digest(code: Path) -> str:
-    """Tells one spec's code from another's. The same code in another folder reads other files."""
+    """Returns a digest of a spec's code and its folder.
+
+    The same code in another folder reads other files.
+    """
     digest = hashlib.sha256(bytes(code.parent.resolve()))
     for path in sorted(code.parent.glob("*.py")):
         digest.update(repr((path.name, read_bytes(path, MAX_BYTES))).encode())

@@ -70,7 +70,7 @@ def file_problems(files: Iterable[str], place: Place) -> Problems:
 
 
 def item_problems(spec: Spec, item: str | None, place: Place) -> Problems:
-    """For a key that names the item, or the part, that some games decide."""
+    """Yields what is wrong with a key that names the item, or the part, that games decide."""
     checks = [check for one in spec.rubric if one.check == "play" for check in one.checks]
     if item is not None and item not in checks:
         yield place, f'no played item "{item}"{suggest(item, checks)}'

@@ -65,7 +65,10 @@ class Document:
         return place in self._lines
 
     def refuse(self, problems: Iterable[tuple[Place, str]]) -> None:
-        """Raises if there are any, or were before. A `Down` in a place moves down its text."""
+        """Records these problems, and raises if there are any by now.
+
+        A `Down` in a place moves down its text.
+        """
         for place, message in problems:
             self.complain(place, message, sum(one for one in place if isinstance(one, Down)))
         self.raise_problems()
@@ -107,8 +110,13 @@ class Document:
                 raise self._stop(line, f"nested over {MAX_DEPTH} levels deep")
 
     def _check_format(self, root: yaml.Node, newest: int) -> None:
-        """Before anything else: a newer file's unknown keys are not its author's mistakes."""
-        for key, value in root.value if isinstance(root, yaml.MappingNode) else ():
+        """Raises if the file's format is newer than this grader's.
+
+        This comes first, since a newer file's unknown keys are not its author's mistakes.
+        """
+        if not isinstance(root, yaml.MappingNode):
+            return
+        for key, value in root.value:
             if key.value == "format" and value.value not in map(str, range(1, newest + 1)):
                 raise self._stop(
                     key.start_mark.line + 1,

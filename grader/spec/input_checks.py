@@ -34,7 +34,8 @@ class InputChecker:
     def _text_problems(self, text: str, place: Place) -> Problems:
         for found in BLANK.finditer(text):
             if found[1] in self._numbers:
-                yield from self._name_problems(found[0][1:-1], place) if found[2] else ()
+                if found[2]:
+                    yield from self._name_problems(found[0][1:-1], place)
             elif found[1] == "secret" and not (
                 self._secret and (self._secret.range or not found[2])
             ):
@@ -80,7 +81,7 @@ class InputChecker:
 
 
 def type_of(one: Input | str) -> str:
-    """`int`, `long`, `real`, `truth`, `text` or `MIXED`, with `[]` after it for each list."""
+    """Returns `int`, `long`, `real`, `truth`, `text` or `MIXED`, and `[]` after it for each list."""
     if isinstance(one, str):
         value = plain_value(one)
         if type(value) is int:
@@ -90,7 +91,8 @@ def type_of(one: Input | str) -> str:
         return _common([type_of(end) for end in one.range if NUMBER.fullmatch(end)] or ["int"])
     if one.letters or one.line:
         return "text"
-    return _common(type_of(child) for _, _, child in _children(one)) + "[]" * (not one.choice)
+    common = _common(type_of(child) for _, _, child in _children(one))
+    return common if one.choice else f"{common}[]"
 
 
 def types_of(given: Mapping[str, Input | str]) -> tuple[tuple[str, str], ...]:

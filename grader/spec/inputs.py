@@ -55,7 +55,7 @@ class Drawing:
         return [line for one in inputs for line in self._lines(one)][:MAX_LINES]
 
     def values(self, given: Mapping[str, Input | str]) -> dict[str, Any]:
-        """Whole numbers, floats, truths, strings, and lists of them."""
+        """Draws a value for each name: a whole number, a float, a truth, a string or a list."""
         self._as_values, drawn = True, {}
         for name, one in given.items():
             drawn[name] = self._value(one)
@@ -97,7 +97,7 @@ class Drawing:
     def _several(
         self, one: Input, times: Sequence[int] | str, draw: Callable[[], Any], arranges: bool = True
     ) -> list[Any]:
-        """`arranges` applies the input's `sorted` and `distinct` to these."""
+        """Draws a list of values. `arranges` applies the input's `sorted` and `distinct` to it."""
         least, most = (
             [int(self._end(times))] * 2 if isinstance(times, str) else times or USUAL_LENGTH
         )
@@ -108,11 +108,15 @@ class Drawing:
                 break
             self._room -= 1
             value = self._unlike(drawn, draw) if arranges and one.distinct else draw()
-            drawn += [] if value is None else [value]
+            if value is not None:
+                drawn.append(value)
         return sorted(drawn, key=_order) if arranges and one.sorted else drawn
 
     def _unlike(self, drawn: Sequence[Any], draw: Callable[[], Any]) -> Any:
-        """A new value, if one can be found. The decisions that gave it are the ones that are kept."""
+        """Draws a value that is not in `drawn`, if it can.
+
+        Only the decisions that gave it are kept.
+        """
         decisions, start = self._decisions, len(self._decisions.made)
         value, others = draw(), random.Random(len(drawn))
         for tries in range(_TRIES_FOR_A_NEW_VALUE + len(drawn)):
@@ -177,14 +181,14 @@ def plain_value(text: str) -> Any:
 
 
 def _order(value: Any) -> Any:
-    """Numbers by size, and all else as text."""
+    """Returns a key that sorts numbers by size, and all else as text."""
     if isinstance(value, list):
         return 2, [_order(one) for one in value]
     return (0, Decimal(str(value))) if NUMBER.fullmatch(str(value)) else (1, str(value))
 
 
 def _place(rank: int, zero: int, size: int) -> int:
-    """Ranks go 0, 1, 2 and on up from `zero`, and then down from it."""
+    """Returns the position of a rank. Ranks go up from `zero`, and then down from it."""
     return zero + rank if zero + rank < size else size - 1 - rank
 
 
@@ -193,7 +197,10 @@ def _rank(place: int, zero: int, size: int) -> int:
 
 
 def _near(secret: str, offset: str | None, bounds: Sequence[int]) -> str:
-    """An offset that would leave the secret's range goes the other way: no one promised to handle that."""
+    """Returns the secret plus an offset, or minus it where the sum would be out of range.
+
+    No one promised to handle a value out of range.
+    """
     if not offset:
         return secret
     values = (int(secret) + sign * int(offset.replace(" ", "")) for sign in (1, -1))
@@ -201,7 +208,7 @@ def _near(secret: str, offset: str | None, bounds: Sequence[int]) -> str:
 
 
 def simpler(made: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    """Long deletions first, then short ones, then smaller numbers."""
+    """Yields simpler decisions: long deletions first, then short ones, then smaller numbers."""
     for size in filter(None, dict.fromkeys((len(made), len(made) // 2, 8, 6, 4, 3, 2, 1))):
         for start in range(0, len(made) - size + 1, 1 if size <= 4 else size):
             yield made[:start] + made[start + size :]
@@ -210,5 +217,7 @@ def simpler(made: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
             yield (*made[:at], value - (value >> shift), *made[at + 1 :])
     # A count goes down together with one of the values that it counts.
     for at, value in enumerate(made[:3]):
-        for gone in range(at + 1, len(made)) if value else ():
+        if not value:
+            continue
+        for gone in range(at + 1, len(made)):
             yield (*made[:at], value - 1, *made[at + 1 : gone], *made[gone + 1 :])

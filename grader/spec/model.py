@@ -115,7 +115,7 @@ class Rules(Node, frozen=True, kw_only=True):
 
 
 def needs_parsing(rules: Rules) -> bool:
-    """The header is read from the text; every other rule, from the parsed program."""
+    """Says whether any rule needs the parsed program. Only the header is read from the text."""
     return replace(rules, header=()) != Rules()
 
 
@@ -146,7 +146,7 @@ class Item(Node, frozen=True, kw_only=True):
 
     @property
     def checks(self) -> tuple[str, ...]:
-        """The names under which findings about this item are filed."""
+        """Returns the names under which findings about this item are filed."""
         return tuple(f"{self.id}/{part.id}" for part in self.parts) or (self.id,)
 
     @property
@@ -288,7 +288,7 @@ class Spec(Node, frozen=True, kw_only=True):
 
     @property
     def code(self) -> str | None:
-        """One of its Python files, if it has any. They share a folder."""
+        """Returns one of the spec's Python files, if it has any. They share a folder."""
         return self.model or self.referee
 
     @property
@@ -301,13 +301,16 @@ class Spec(Node, frozen=True, kw_only=True):
 
     @property
     def played_checks(self) -> set[str]:
-        """The items and parts that the spec's own tests and secret decide."""
+        """Returns the items and parts that the spec's own tests and secret decide."""
         items = [one.item for one in self.tests]
         return set(filter(None, [*items, self.secret.item if self.secret else None]))
 
     @property
     def withheld_checks(self) -> tuple[str, ...]:
-        """With every game hidden, wording and memory are decided after hand-in too."""
+        """Returns the checks that are decided only after hand-in.
+
+        With every game hidden, wording and memory are among them.
+        """
         is_blind = self.withheld and not (self.games or self.generate or self.code)
         unseen = {"wording": True, "memory": not self.calls}
         unseen["leaks"] = not any(call.frees for call in self.calls)
@@ -321,16 +324,16 @@ class Spec(Node, frozen=True, kw_only=True):
 
     @property
     def needs_main(self) -> bool:
-        """False where only parts of the program are run, so that it need not be whole."""
+        """Says whether the program must be whole. It need not be where only its parts are run."""
         return self.has_games or not (self.calls or self.suites or self.is_library)
 
     def is_own_test(self, path: str) -> bool:
-        """Whether a student's file is one of the tests that a suite asks them for."""
+        """Says whether a student's file is one of the tests that a suite asks them for."""
         patterns = (suite.own_tests for suite in self.suites if suite.own_tests)
         return any(fnmatchcase(path.rpartition("/")[2].lower(), one.lower()) for one in patterns)
 
     def checked_by(self, check: str) -> list[str]:
-        """The ids of the items that have this `check`."""
+        """Returns the ids of the items that have this `check`."""
         return [item.id for item in self.rubric if item.check == check]
 
     def item_checking(self, check: str) -> Item | None:

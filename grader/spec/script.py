@@ -30,7 +30,10 @@ def write_script(script: Script) -> str:
 
 
 def mark_answers(text: str, marks: Sequence[str]) -> str:
-    """With the spec's own marks as `OPEN` and `CLOSE`. Raises ValueError if they do not pair."""
+    """Replaces the spec's own marks by `OPEN` and `CLOSE`.
+
+    Raises ValueError if they do not pair.
+    """
     if not marks:
         return text
     opening, closing = map(re.escape, marks)

@@ -13,7 +13,7 @@ _KINDS = {"games": "game", "generate": "generated", "calls": "call"}
 
 
 def written_out(spec: Spec, document: Document) -> Spec:
-    """Mistakes go to the document."""
+    """Returns the spec with its shorthand written out. Mistakes are reported to the document."""
     tests = {
         key: [
             _with_defaults(one, spec, document, key, at)

@@ -77,7 +77,7 @@ class ScriptedGame(Node, frozen=True, kw_only=True):
 
     @property
     def expected_texts(self) -> dict[str, str]:
-        """Those of `expect_files` that are compared as text."""
+        """Returns those of `expect_files` that are compared as text."""
         return {name: one for name, one in self.expect_files.items() if isinstance(one, str)}
 
 

@@ -12,7 +12,7 @@ _ISO = re.compile(
 
 
 def parse_zone(name: str) -> tzinfo | None:
-    """A name such as Asia/Singapore, or an offset such as +08:00."""
+    """Reads a zone's name such as Asia/Singapore, or an offset such as +08:00."""
     try:
         if offset := re.fullmatch(r"([-+])(\d\d):?(\d\d)?", name):
             span = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
@@ -35,5 +35,5 @@ def parse_iso(text: str, default_second: int = 0) -> datetime | None:
 
 
 def parse_due(text: str) -> datetime | None:
-    """Work handed in at 23:59:30 meets a deadline of 23:59."""
+    """Reads a deadline. One of 23:59 ends at 23:59:59, so work at 23:59:30 meets it."""
     return parse_iso(text, default_second=59)

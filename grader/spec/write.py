@@ -36,7 +36,7 @@ _Dumper.add_representer(tuple, _Dumper.represent_list)
 
 
 def to_yaml(value: object, comments: Mapping[str, str] | None = None) -> str:
-    """`comments` go above the top-level keys that they name."""
+    """Returns a value as YAML, with `comments` above the top-level keys that they name."""
     sections: list[str] = []
     for key, content in msgspec.to_builtins(value).items():
         comment = (comments or {}).get(key, "")

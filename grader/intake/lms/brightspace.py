@@ -38,7 +38,7 @@ class Brightspace(Lms):
 
 
 def _time(text: str) -> datetime | None:
-    """Written as the downloader's locale has it."""
+    """Reads the time in a folder's name, which is written in the downloader's locale."""
     if not ((found := _WHEN.fullmatch(text)) and (day := parse_day(found["day"]))):
         return None
     half = f" {found['half'].upper()}M" if found["half"] else ""

@@ -20,7 +20,7 @@ _COPY = re.compile(r"-(?:\d+|[0-9a-f]{8}-[0-9a-f-]{27})(?=(?:\.\w+)+$)")
 # Canvas's lib/gradebook_importer.rb takes any heading that holds one of these, in just these
 # capitals, for a total of its own. It finds an assignment by the number in its heading.
 _TOTAL = re.compile(r"(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Grade|Status)")
-_NO_WAY_BACK = (
+_CANNOT_RETURN = (
     "Canvas would show a report under the name of this upload, and it would not open. "
     "Send it in another way."
 )
@@ -52,7 +52,7 @@ class Canvas(Lms):
             attempt = Attempt(key, aliases=(newest["slug"],), marked_late=bool(newest["late"]))
             if newest["upload"]:
                 attempt.return_name = next(filter(None, map(_return_name, found_all)), "")
-                attempt.concern = "" if attempt.return_name else _NO_WAY_BACK
+                attempt.concern = "" if attempt.return_name else _CANNOT_RETURN
             known = {str(wanted_name).lower(), *(str(found["file"]).lower() for found in found_all)}
             for found in found_all:
                 # Canvas adds -1 to a name that it has seen before, but so might the student.
@@ -103,7 +103,11 @@ class Canvas(Lms):
 
 
 def _return_name(upload: re.Match[str]) -> str:
-    """Canvas shows feedback under the name of the upload that it answers, so it must be of that kind."""
+    """Returns the name for a feedback file.
+
+    Canvas shows feedback under the name of the upload that it answers, so it must be of that
+    kind.
+    """
     suffix = PurePosixPath(upload["file"] or "").suffix.lower()
     texts = {".txt", ".h", ".hpp", ".md", *(s for one in LANGUAGES.values() for s in one.suffixes)}
     if suffix not in (*texts, ".zip", ".html"):

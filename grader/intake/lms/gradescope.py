@@ -36,7 +36,7 @@ class Gradescope(Lms):
                     folder
                 ]
                 name = str(person.get(":name", ""))
-                group = folder * (len(people) > 1)
+                group = folder if len(people) > 1 else ""
                 attempts.append(Attempt(keys[0], entries, name, tuple(keys[1:]), time, group=group))
         return attempts
 
@@ -54,7 +54,7 @@ def _metadata(entry: Entry) -> dict[str, dict[str, object]]:
 
 
 def _binary_text(_: object, node: yaml.ScalarNode) -> str:
-    """Ruby writes a name with accents in base64 when it does not know the name's encoding."""
+    """Decodes a name in base64, as Ruby writes one with accents whose encoding it does not know."""
     try:
         return decode(base64.b64decode(node.value))
     except (ValueError, TypeError):

@@ -41,10 +41,13 @@ class Lms(abc.ABC):
 
     @abc.abstractmethod
     def attempts(self, tops: Tops, wanted_name: str | None) -> list[Attempt]:
-        """The attempts in an export, whose entries it takes out of `tops`; none if it is not its."""
+        """Returns the attempts in an export, and takes their entries out of `tops`.
+
+        There are none if the export is another system's.
+        """
 
     def roster_id(self, sheet: Sheet, cell: str) -> str:
-        """A student's key, without what its gradebook writes around one."""
+        """Returns a student's key, without what the gradebook writes around one."""
         return cell
 
     def grade_columns(self, sheet: Sheet) -> GradeColumns:
@@ -52,21 +55,21 @@ class Lms(abc.ABC):
         return {column: (one["title"], one["top"] or "") for column, one in found if one}
 
     def upload_columns(self, sheet: Sheet) -> list[int] | None:
-        """Those to keep beside the grades. None if the sheet is not its gradebook."""
+        """Returns the columns to keep beside the grades, or None for another system's sheet."""
         if not self.grade_columns(sheet) or None in map(sheet.column, self.required_headings):
             return None
         return [column for column in map(sheet.column, self.identity) if column is not None]
 
     def refusal_of(self, sheet: Sheet, column: int) -> str:
-        """Why its import takes no grades from this column, if it takes none."""
+        """Returns why the import takes no grades from this column, if it takes none."""
         return ""
 
     def respelt_heading(self, sheet: Sheet, column: int) -> Respelt | None:
-        """The heading for an upload, if its import would drop the one that it exported."""
+        """Returns a heading for the upload, if the import would drop the one that was exported."""
         return None
 
     def due_dates(self, sheet: Sheet, row: Row) -> Sequence[str]:
-        """A student's own deadlines, the one that holds first."""
+        """Returns a student's own deadlines, with the one that holds first."""
         return ()
 
     def is_draft(self, sheet: Sheet, row: Row) -> bool:
@@ -76,11 +79,11 @@ class Lms(abc.ABC):
         return False
 
     def maximum(self, sheet: Sheet, column: int, line: int) -> str:
-        """What the grade in one cell is out of, where the heading does not say."""
+        """Returns what the grade in one cell is out of, where the heading does not say."""
         return ""
 
     def cap_remark(self, sheet: Sheet) -> str:
-        """Why a grade in this gradebook must not pass the maximum, if it must not."""
+        """Returns why a grade in this gradebook must not pass the maximum, if it must not."""
         return ""
 
     def excuses(self, cell: str) -> bool:
