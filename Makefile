@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 QUICK := architecture compare fairness highlight intake references source_rules spec terminal wording
 
-.PHONY: demo test quick validate lint benchmark
+.PHONY: demo test test-slow quick validate lint benchmark
 
 demo: .venv/.installed
 	$(BIN)/grader grade mastermind submissions/mastermind --out reports/mastermind
@@ -13,7 +13,10 @@ demo: .venv/.installed
 	@echo " and $(CURDIR)/reports/tictactoe/index.html"
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -n auto --dist worksteal
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow"
+
+test-slow: .venv/.installed-dev
+	$(BIN)/pytest -n auto --dist worksteal -m slow
 
 quick: .venv/.installed-dev
 	$(BIN)/pytest -n auto --dist worksteal $(QUICK:%=tests/test_%.py) \

@@ -1,3 +1,4 @@
+import collections
 import gc
 import os
 import shutil
@@ -15,6 +16,17 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks as slow each case that `slow_but_one_in` leaves out, before `-m` selects."""
+    seen = collections.Counter()
+    for item in items:
+        if marker := item.get_closest_marker("slow_but_one_in"):
+            if seen[item.function] % marker.args[0] != 0:
+                item.add_marker("slow")
+            seen[item.function] += 1
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -56,6 +56,17 @@ def need(tool):
     return path
 
 
+def slow_case(*values, **options):
+    """A case of a parametrized test that only `make test-slow` runs."""
+    return pytest.param(*values, marks=pytest.mark.slow, **options)
+
+
+def grade_samples(name, out, compiler="gcc"):
+    """Grades a sample class. Its findings are cached, so only the first test to ask waits."""
+    done = cli("grade", name, ROOT / "submissions" / name, "--out", out, env={"CC": need(compiler)})
+    assert done.returncode == 0, done.stderr
+
+
 def variant(assignment, *edits, suffix="c"):
     """The reference with each (old, new) pair applied; an edit that finds nothing is an error."""
     source = (ROOT / "reference" / assignment / f"{assignment}.{suffix}").read_text()

@@ -81,6 +81,7 @@ def in_python(folder, name):
     return write(spec, spec.read_text().replace("file: mastermind.c", "file: mastermind.py"))
 
 
+@pytest.mark.slow_but_one_in(4)
 @pytest.mark.parametrize(("name", "edits", "lost"), VARIANTS)
 def test_one_mistake_one_item(name, edits, lost):
     assert not_passed(grade(name, variant(name, *edits))) == dict.fromkeys(lost.split(), "fail")

@@ -12,6 +12,7 @@ from support import (
     grade,
     need,
     not_passed,
+    slow_case,
     write,
     write_spec,
 )
@@ -137,7 +138,7 @@ def test_replay_and_play_use_the_copy_that_was_graded(tmp_path):
     )
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("compiler", ["gcc", slow_case("clang")])
 @pytest.mark.parametrize("memory", ["", "  - {id: memory, check: memory}\n"])
 def test_the_specs_own_flags_hold(compiler, memory, tmp_path, monkeypatch):
     monkeypatch.setenv("CC", need(compiler))
@@ -173,7 +174,7 @@ def test_provided_files_are_found_and_are_not_held_to_the_rules(tmp_path):
     assert not_passed(grade(spec, "#include <c.h>\n" + DOUBLER.replace("2 * n", "twice(n)"))) == {}
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("compiler", ["gcc", slow_case("clang")])
 def test_rules_see_a_library_macro_as_the_call_that_was_written(compiler, tmp_path, monkeypatch):
     monkeypatch.setenv("CC", need(compiler))
     rules = "  - {id: calls, rules: {ban_calls: [isdigit]}}\n  - {id: ifs, rules: {ban_constructs: [ternary]}}\n"

@@ -11,6 +11,7 @@ from support import (
     failure,
     grade,
     need,
+    slow_case,
     students_in,
     variant,
     write,
@@ -65,7 +66,7 @@ MEMORY_ERRORS = {
 }
 
 
-@pytest.fixture(params=["gcc", "clang"])
+@pytest.fixture(params=["gcc", slow_case("clang")])
 def compiler(request, monkeypatch):
     monkeypatch.setenv("CC", need(request.param))
 

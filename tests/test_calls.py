@@ -4,7 +4,7 @@ import json
 
 import pytest
 import yaml
-from support import cli, explained, failure, grade, item, need, not_passed, write
+from support import cli, explained, failure, grade, item, need, not_passed, slow_case, write
 
 import grader
 from grader.languages import LANGUAGES
@@ -64,7 +64,7 @@ int main(void) { return unwritten(ask()); }
 """
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("compiler", ["gcc", slow_case("clang")])
 def test_c(compiler, tmp_path, monkeypatch):
     monkeypatch.setenv("CC", need(compiler))
     chain = 'struct node b = {"b", 2, NULL}, a = {"a", 0.5, &b};'
@@ -152,7 +152,7 @@ int at() { return vector<int>().at(1); }
 """
 
 
-@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@pytest.mark.parametrize("compiler", ["g++", slow_case("clang++")])
 def test_cpp(compiler, tmp_path, monkeypatch):
     monkeypatch.setenv("CXX", need(compiler))
     calls = {

@@ -92,6 +92,7 @@ def test_bad_usage_gets_one_sentence(arguments, environment, sentence, tmp_path)
     assert sentence in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_it_works_from_any_folder_once_installed(source, tmp_path):
     git, copy = need("git"), tmp_path / "copy"

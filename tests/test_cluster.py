@@ -58,6 +58,7 @@ def cluster(tmp_path):
         yield address, add_worker
 
 
+@pytest.mark.slow
 def test_results_equal_a_local_runs_even_if_a_worker_is_killed(cluster, tmp_path):
     address, add_worker = cluster
     doomed, _ = add_worker(), add_worker()
@@ -76,6 +77,7 @@ def test_results_equal_a_local_runs_even_if_a_worker_is_killed(cluster, tmp_path
     assert list(tmp_path.glob("worker1/grader-run-*")) == []
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_compiler_or_grader_is_refused(cluster, tmp_path):
     address, add_worker = cluster
     grading = [

@@ -104,6 +104,7 @@ def test_the_workflows_pass_actionlint(tmp_path):
     assert done.returncode == 0 and "0 errors in 3 files" in done.stderr, done.stdout
 
 
+@pytest.mark.slow
 def test_the_actions_shell_steps(repository):
     action = yaml.load((ROOT / "action.yml").read_text(), yaml.BaseLoader)
     environment = {
@@ -132,6 +133,7 @@ def test_the_actions_shell_steps(repository):
     assert (repository / "output").read_text() == "score=75\n"
 
 
+@pytest.mark.slow
 def test_the_gitlab_job(repository):
     job = yaml.safe_load((ROOT / "examples/gitlab-ci.yml").read_text())["check"]
     own = repository / "submissions/s1"
@@ -142,6 +144,7 @@ def test_the_gitlab_job(repository):
     )
 
 
+@pytest.mark.slow
 def test_gradescopes_two_scripts():
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)

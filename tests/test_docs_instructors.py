@@ -27,6 +27,7 @@ def by_number(out):
     return {int(student.name.rpartition("Número")[2]): student for student in students}
 
 
+@pytest.mark.slow_but_one_in(5)
 @pytest.mark.parametrize("system", lms.SYSTEMS)
 def test_from_the_download_to_the_upload(system, tmp_path):
     _, gradebook = lms.download(system, tmp_path)
@@ -75,6 +76,7 @@ def test_from_the_download_to_the_upload(system, tmp_path):
             assert b"already black" in archive.read(returned[system])
 
 
+@pytest.mark.slow_but_one_in(5)
 @pytest.mark.parametrize("system", lms.SYSTEMS)
 def test_the_deadline(system, tmp_path):
     lms.download(system, tmp_path)

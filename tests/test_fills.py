@@ -1,7 +1,7 @@
 """A program must be right whatever its unset variables hold."""
 
 import pytest
-from support import HEADERS, explained, failure, grade, need, not_passed, write_spec
+from support import HEADERS, explained, failure, grade, need, not_passed, slow_case, write_spec
 
 from grader.languages.c.grammar import GRAMMAR as C
 from grader.languages.c.unset import Typed, may_use_unset
@@ -53,7 +53,7 @@ def largest(before, declaration, best):
 
 
 @pytest.mark.parametrize(
-    ("name", "compiler"), [*((name, "gcc") for name in UNSET), ("member.cpp", "clang")]
+    ("name", "compiler"), [*((name, "gcc") for name in UNSET), slow_case("member.cpp", "clang")]
 )
 def test_what_only_the_fill_makes_right_is_wrong(name, compiler, tmp_path, monkeypatch):
     monkeypatch.setenv("CXX", need("clang++" if compiler == "clang" else "g++"))

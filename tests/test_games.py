@@ -141,6 +141,7 @@ def play(game, name):
     return grade(game, variant(game, *GAMES[game][name][1:]), "main.c")
 
 
+@pytest.mark.slow_but_one_in(5)
 @pytest.mark.parametrize(("game", "name"), [(game, name) for game in GAMES for name in GAMES[game]])
 def test_one_mistake_costs_one_item(game, name):
     student, told = play(game, name), set(GAMES[game][name][0].split())

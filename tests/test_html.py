@@ -5,7 +5,7 @@ import re
 
 import pytest
 from msgspec.structs import replace
-from support import DOUBLER, ROOT, cli, students_in, write, write_spec
+from support import DOUBLER, cli, grade_samples, students_in, write, write_spec
 
 from grader.report.html import render_class_page
 from grader.results.stored import read_results
@@ -37,7 +37,7 @@ CONTRAST = """() => {
 def reports(tmp_path_factory):
     out = tmp_path_factory.mktemp("reports")
     for name in ("mastermind", "tictactoe"):
-        cli("grade", name, ROOT / "submissions" / name, "--out", out / name)
+        grade_samples(name, out / name)
     return out
 
 

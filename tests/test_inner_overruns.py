@@ -1,7 +1,7 @@
 """Overruns that stay inside a struct, a table or a container's spare room."""
 
 import pytest
-from support import HEADERS, failure, grade, need, not_passed, write_spec
+from support import HEADERS, failure, grade, need, not_passed, slow_case, write_spec
 
 RUBRIC = """\
 format: 1
@@ -34,7 +34,9 @@ def program(body, before=""):
         ("p.c", READ + "struct inner *q = &s.in; int at = 2; q->last[at] = 1;"),
     ],
 )
-@pytest.mark.parametrize("compilers", [("gcc", "g++"), ("clang", "clang++")], ids=["gcc", "clang"])
+@pytest.mark.parametrize(
+    "compilers", [("gcc", "g++"), slow_case(("clang", "clang++"))], ids=["gcc", "clang"]
+)
 def test_an_overrun_into_the_next_member(name, body, compilers, tmp_path, monkeypatch):
     monkeypatch.setenv("CC", need(compilers[0]))
     monkeypatch.setenv("CXX", need(compilers[1]))

@@ -112,6 +112,7 @@ def test_the_maths_library_is_linked(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_load_changes_no_verdict(tmp_path):
     sleepy, unset = (SCORE, "sleep(1);" + SCORE), ("int blacks = 0;", "int blacks;")
     for number, edits in enumerate([(), sleepy, unset, (" - blacks;", ";")] * 2):

@@ -97,6 +97,7 @@ def test_a_leak_is_found_with_its_line(suffix, body, leak, tmp_path):
         )
 
 
+@pytest.mark.slow
 def test_with_clang_and_in_python(tmp_path, monkeypatch):
     monkeypatch.setenv("CC", need("clang"))
     spec = write(tmp_path / "spec.yaml", SPEC)

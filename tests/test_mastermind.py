@@ -257,6 +257,7 @@ WORDINGS = [
 ]
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize("name", STEERABLE)
 def test_any_draw_gets_full_marks_and_plays_the_handouts_secrets(name):
     student = mastermind(*STEERABLE[name])
@@ -264,6 +265,7 @@ def test_any_draw_gets_full_marks_and_plays_the_handouts_secrets(name):
     assert EVERY_CASE in item(student, "whites").detail
 
 
+@pytest.mark.slow_but_one_in(4)
 @pytest.mark.parametrize("name", CORRECT)
 def test_correct_however_written(name):
     student = mastermind(*CORRECT[name])
@@ -271,6 +273,7 @@ def test_correct_however_written(name):
     assert EVERY_CASE in item(student, "whites").detail
 
 
+@pytest.mark.slow_but_one_in(4)
 @pytest.mark.parametrize("cause", FAULTY)
 def test_one_mistake_one_item_one_cause(cause):
     lost, edits = FAULTY[cause]
@@ -279,6 +282,7 @@ def test_one_mistake_one_item_one_cause(cause):
     assert causes(student) == {cause}
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize("wording", WORDINGS)
 def test_logic_is_read_through_any_wording(wording):
     reworded = SCORE, f"printf({wording});", "Enter guess: ", "Guess (4 digits, 1-8, 0 quits): "
@@ -287,6 +291,7 @@ def test_logic_is_read_through_any_wording(wording):
     assert (not_passed(also_wrong), also_wrong.score) == ({"format": "fail", "whites": "fail"}, 75)
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize(
     "other",
     [
@@ -457,6 +462,7 @@ def test_a_wrong_file_name_scores_zero_but_shows_what_it_would_have_had():
     assert (student.score, student.earned, not_passed(student)) == (0, 100, {"file-name": "fail"})
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize("seed", [1, 2, 2**32 - 1])
 def test_other_seeds_agree(seed):
     assert mastermind(seed=seed).score == 100

@@ -1,7 +1,7 @@
 """Memory, leaks and warnings are earned only on evidence."""
 
 import pytest
-from support import DOUBLER, HEADERS, grade, item, need, not_passed, write_spec
+from support import DOUBLER, HEADERS, grade, item, need, not_passed, slow_case, write_spec
 
 SPEC = """\
 format: 1
@@ -56,7 +56,7 @@ def test_one_failed_test_cannot_tell_a_stub_from_a_mistake(tmp_path):
     assert item(student, "leaks").is_undecided
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("compiler", ["gcc", slow_case("clang")])
 @pytest.mark.parametrize("flag", ["-Werror", "-Werror=uninitialized"])
 def test_a_fatal_warning_is_not_hidden_by_the_fill(flag, compiler, tmp_path, monkeypatch):
     monkeypatch.setenv("CC", need(compiler))

@@ -209,6 +209,7 @@ def test_what_cannot_be_read_holds_its_own_student_alone(locked, mode, course):
     assert (right["score"], held["score"]) == (10, None) and "cannot be read" in held["problem"]
 
 
+@pytest.mark.slow
 def test_under_conda_forges_python(tmp_path):
     python = need(
         os.environ.get("GRADER_CONDA_PYTHON", "conda-forge's Python, as GRADER_CONDA_PYTHON")

@@ -143,10 +143,12 @@ __attribute__((constructor(101))) void held(void) { syscall(SYS_nanosleep, (long
         assert program.play(Game(("4",))).outputs == (b"n? ", b"8\n")
 
 
+@pytest.mark.slow
 def test_like_a_mac_the_known_marks_are_given(mac_tools):
     assert "yes  The known marks: 10 programs" in cli("doctor", env=mac_tools).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("assignment", ["mastermind", "tictactoe"])
 def test_like_a_mac_the_samples_get_their_marks(assignment, mac_tools, tmp_path):
     folder = ROOT / "submissions" / assignment
@@ -154,6 +156,7 @@ def test_like_a_mac_the_samples_get_their_marks(assignment, mac_tools, tmp_path)
     assert golden.verdicts(read_results(tmp_path)) == golden.stored(assignment)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["c", "cpp"])
 def test_like_a_mac_play_is_in_bulk_and_luck_is_seeded(suffix, mac):
     games = [Game(("0",), Chance(seed << 8)) for seed in range(8)]
@@ -163,6 +166,7 @@ def test_like_a_mac_play_is_in_bulk_and_luck_is_seeded(suffix, mac):
     assert len({one.outputs for one in quick}) > 4
 
 
+@pytest.mark.slow
 def test_libcxx_has_its_clocks_and_its_sleep_taken_over(mac):
     source = """#include <chrono>
 #include <iostream>
@@ -178,6 +182,7 @@ int main() {
         assert program.play(Game()).outputs == (b"2 0",)
 
 
+@pytest.mark.slow
 def test_like_a_mac_rules_see_what_was_written(mac, tmp_path):
     spec = write_spec(tmp_path)
     rule = "  - {id: plain, points: 1, rules: {ban_calls: [strcpy, stdin]}}\ngames:"
@@ -189,6 +194,7 @@ def test_like_a_mac_rules_see_what_was_written(mac, tmp_path):
     assert "fflush(stdin)" in student.notes[0].text
 
 
+@pytest.mark.slow
 def test_like_a_mac_the_linkers_error_gets_its_line(mac, tmp_path):
     student = grade(write_spec(tmp_path), DOUBLER.replace("scanf", "scnaf"), "a.c")
     assert (failure(student, "compiles").line, "scnaf" in failure(student, "compiles").summary) == (
@@ -204,12 +210,14 @@ def test_a_mac_with_no_tools_is_told_how_to_get_them(tmp_path):
     assert done.returncode == 2 and "xcode-select --install" in done.stderr
 
 
+@pytest.mark.slow
 def test_musl_is_refused_in_plain_words(tmp_path):
     source = write(tmp_path / "a.c", DOUBLER)
     done = cli("check", write_spec(tmp_path), source, env={"CC": need("musl-gcc")})
     assert done.returncode == 3 and "need glibc" in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("processor", ["aarch64", "x86_64"])
 def test_our_c_builds_and_links_for_a_mac(processor, tmp_path):
     zig = [sys.executable, "-m", "ziglang", "cc", "-target", f"{processor}-macos", "-w", "-O1"]

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ROOT, built, grade, need, not_passed, variant
+from support import ROOT, built, grade, need, not_passed, slow_case, variant
 
 from grader.checks.loading import load_spec
 from grader.checks.model.loaded_model import load_model
@@ -28,7 +28,7 @@ def scripted(assignment):
     return [(game, parse_script(game.transcript)) for game in load_spec(assignment).spec.games]
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("compiler", ["gcc", slow_case("clang")])
 @pytest.mark.parametrize("assignment", ["mastermind", "tictactoe"])
 def test_c_reference_is_clean_and_gets_full_marks(assignment, compiler, tmp_path, monkeypatch):
     source = ROOT / "reference" / assignment / f"{assignment}.c"

@@ -3,7 +3,7 @@
 import golden
 import pytest
 import yaml
-from support import ROOT, cli, need
+from support import ROOT, grade_samples, slow_case
 
 from grader import read_results
 
@@ -11,12 +11,11 @@ from grader import read_results
 @pytest.mark.parametrize(
     ("assignment", "compiler"),
     [(name, "gcc") for name in golden.ASSIGNMENTS]
-    + [("mastermind", "clang"), ("tictactoe", "clang")],
+    + [slow_case("mastermind", "clang"), slow_case("tictactoe", "clang")],
 )
 def test_sample_class(assignment, compiler, tmp_path):
     folder = ROOT / "submissions" / assignment
-    done = cli("grade", assignment, folder, "--out", tmp_path, env={"CC": need(compiler)})
-    assert done.returncode == 0, done.stderr
+    grade_samples(assignment, tmp_path, compiler)
     results = read_results(tmp_path)
     expected = yaml.safe_load(folder.with_suffix(".expected.yaml").read_text())["programs"]
     verdicts = {

@@ -241,12 +241,14 @@ FAULTY = {
 }
 
 
+@pytest.mark.slow_but_one_in(5)
 @pytest.mark.parametrize("name", CORRECT)
 def test_correct_however_written(name):
     student = tictactoe(*CORRECT[name])
     assert (not_passed(student), student.score, student.max_score) == ({}, 22, 20)
 
 
+@pytest.mark.slow_but_one_in(4)
 @pytest.mark.parametrize("cause", FAULTY)
 def test_one_mistake_one_item_one_cause(cause):
     lost, score, edits = FAULTY[cause]
@@ -254,6 +256,7 @@ def test_one_mistake_one_item_one_cause(cause):
     assert (not_passed(student), student.score, causes(student)) == ({lost: "fail"}, score, {cause})
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize(
     ("summary", "edits"),
     [
@@ -311,6 +314,7 @@ def test_a_key_with_no_lines_does_not_cost_the_grid_of_an_unreadable_board():
     assert not_passed(tictactoe(*key, *FAULTY["spots-unnumbered"][2])) == {"print-board": "fail"}
 
 
+@pytest.mark.slow_but_one_in(7)
 @pytest.mark.parametrize(
     "shape", ["keeps a tally", "corners of o", "asks for names", "pauses after each move"]
 )

@@ -20,7 +20,7 @@ jobs:
       - run: >-
           sudo apt-get update && sudo apt-get install -y clang libclang-rt-dev libc++-dev
           libc++abi-dev musl-tools gdb junit4 junit5 libassertj-core-java
-      - run: make test
+      - run: make test test-slow
   mac:
     runs-on: macos-15
     timeout-minutes: 90
@@ -33,5 +33,5 @@ jobs:
       - run: .venv/bin/grader doctor | tee doctor.txt && grep -q "yes  The known marks" doctor.txt
       - run: make quick
       - name: The whole suite, in which the tests of the sandbox are expected to fail
-        run: make test
+        run: make --keep-going test test-slow
         continue-on-error: true
