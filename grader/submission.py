@@ -55,7 +55,7 @@ class Submission(Struct, frozen=True):
     name: str = ""
     ignored: tuple[Ignored, ...] = ()
     origin: Origin = Origin()
-    concern: str = ""
+    review_flag: str = ""
     """For the instructor alone."""
     path: str = ""
     """The program, relative to the student's own folder."""

@@ -83,9 +83,8 @@ def _outside_digest(spec: Spec) -> str:
         for path in sorted([root, *itertools.islice(root.rglob("*"), _MAX_OUTSIDE_FILES)]):
             with contextlib.suppress(OSError):
                 stamp = path.stat()
-                digest.update(
-                    repr((path, stamp.st_size, stamp.st_ctime_ns)).encode() * path.is_file()
-                )
+                if path.is_file():
+                    digest.update(repr((path, stamp.st_size, stamp.st_ctime_ns)).encode())
     return digest.hexdigest()
 
 
@@ -164,7 +163,9 @@ class Cache:
             return ""
 
     def _path(self, submission: Submission) -> Path:
-        work = replace(submission, id="", name="", ignored=(), origin=Origin(), concern="", path="")
+        work = replace(
+            submission, id="", name="", ignored=(), origin=Origin(), review_flag="", path=""
+        )
         stamps = [self._stamp(name) for name in work.programs[:1]]
         key = hashlib.sha256(self._conditions + msgspec.json.encode((work, stamps))).hexdigest()
         return self._folder / f"{key}.json"

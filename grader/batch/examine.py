@@ -60,9 +60,7 @@ class Examiner(contextlib.ExitStack):
     ) -> Examination:
         """Builds and judges one submission.
 
-        It never raises for one submission's sake: our own failures come back as `error`
-        findings.
-
+        It never raises for one submission's sake: our own failures come back as `error` findings.
         `judged` is given the findings of a program that has failures, before they are explained.
         """
         try:
@@ -85,8 +83,8 @@ class Examiner(contextlib.ExitStack):
                 work = compiled_work(
                     shared.assignment, shared.machine, shared.scratch, builds, edited
                 )
-                way = RunVariant(work, best.way.options)
-                return self._attempt(builds, way).examination if work.is_built else None
+                variant = RunVariant(work, best.way.options)
+                return self._attempt(builds, variant).examination if work.is_built else None
 
         try:
             return diagnosed(best, regrade if self._gives_hints else None)
@@ -104,8 +102,12 @@ class Examiner(contextlib.ExitStack):
         compile_copy = functools.partial(
             compiled_work, shared.assignment, shared.machine, shared.scratch, builds
         )
-        is_needed = submission.programs and not ready
-        work = compile_copy(submission) if is_needed else BuiltSubmission(submission, *ready or ())
+        if ready:
+            work = BuiltSubmission(submission, *ready)
+        elif submission.programs:
+            work = compile_copy(submission)
+        else:
+            work = BuiltSubmission(submission)
         if work.build is None or work.compiled is None:
             return self._unplayed(work), None
         build, log = work.build, work.compiled.log
@@ -117,10 +119,8 @@ class Examiner(contextlib.ExitStack):
             )
             said = game.outputs[0] + game.sanitizer_report if game and never_starts else None
         else:
-            examination, said = (
-                replace(self._unplayed(work), compiler_log=build.shown_log(log)),
-                log,
-            )
+            examination = replace(self._unplayed(work), compiler_log=build.shown_log(log))
+            said = log
         check_room(shared.scratch)
         if said is not None:
             check_machine(shared.assignment, shared.machine, build.language, said, shared.scratch)
@@ -141,12 +141,12 @@ class Examiner(contextlib.ExitStack):
                 verdict.cannot_tell(check, UNREPEATABLE)
         return verdict.close()
 
-    def _attempt(self, closing: contextlib.ExitStack, way: RunVariant) -> GradingPass:
+    def _attempt(self, closing: contextlib.ExitStack, variant: RunVariant) -> GradingPass:
         # Source rules read what the student wrote, whichever copy is played.
-        played_work = dataclasses.replace(way.work, build=way.build)
-        with RunContext(self._shared, played_work, way.options, self._declared) as play:
+        played_work = dataclasses.replace(variant.work, build=variant.build)
+        with RunContext(self._shared, played_work, variant.options, self._declared) as play:
             verdict, program = play.verdict, play.program
-            self._inspect(way.work, verdict)
+            self._inspect(variant.work, verdict)
             verdict.begin_play()
             for check in self._checks:
                 check.play(play)
@@ -159,7 +159,7 @@ class Examiner(contextlib.ExitStack):
             has_failed = any(verdict.has_failed(item.id) for item in self._spec.rubric)
             if has_failed and not is_explained and has_uncontrolled_luck(play):
                 return GradingPass(
-                    self._undecided(way.work, verdict), (), False, False, way, Evidence()
+                    self._undecided(variant.work, verdict), (), False, False, variant, Evidence()
                 )
         for runner in play.runners:  # A review that is kept as evidence may play again.
             closing.push(runner)
@@ -169,7 +169,7 @@ class Examiner(contextlib.ExitStack):
             program.samples,
             disagrees,
             was_hurried,
-            way,
+            variant,
             verdict.evidence,
             play.games,
         )

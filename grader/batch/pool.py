@@ -74,7 +74,7 @@ def run_all(
 
 
 class _Worker(Generic[T, R]):
-    """Forked, so it starts in a millisecond and already holds the tasks."""
+    """A worker process. It is forked, so it starts in a millisecond and already holds the tasks."""
 
     def __init__(
         self, work: Callable[[T], R], tasks: Sequence[T], others: list[Connection]

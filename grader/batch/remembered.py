@@ -16,7 +16,10 @@ _FILE = ".grader/options.json"
 
 
 class Options(Record, frozen=True):
-    """`results.json` holds the same. Forgetting one would lift penalties or undo overrides."""
+    """The options of the last grading, which `results.json` holds too.
+
+    Forgetting one would lift penalties or undo overrides.
+    """
 
     format: int
     spec: str

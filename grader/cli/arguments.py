@@ -53,7 +53,9 @@ def make_parser() -> argparse.ArgumentParser:
     play = command("play", "play your own program by hand, or under gdb")
     _own_work(play)
     play.add_argument("--secret", metavar="VALUE", help="lead the program to draw this secret")
-    play.add_argument("--item", metavar="ID", help="use the luck of this item's failing game")
+    play.add_argument(
+        "--item", metavar="ID", help="use the random draws of this item's failing game"
+    )
     play.add_argument("--gdb", action="store_true", help="start it in the debugger")
     publish = command("publish", "make the students' copy of a spec, with nothing hidden in it")
     publish.add_argument("folder", type=Path, metavar="DIR", help="a new folder")

@@ -62,11 +62,13 @@ def own_program(
         if not (work := compile_copy(submission)).is_built:
             raise InputError(f"{submission.path} does not compile; `grader check` says why.")
         game = example and game_of(example, assignment)
-        way = (
+        variant = (
             way_that_gave(example, game, work, compile_copy)
             if example and game
             else RunVariant(work)
         )
-        if way.mended:
-            tell(f"This is the copy that was graded, without this mistake: {way.mended.summary}")
-        yield way.build, way.options
+        if variant.mended:
+            tell(
+                f"This is the copy that was graded, without this mistake: {variant.mended.summary}"
+            )
+        yield variant.build, variant.options

@@ -37,19 +37,19 @@ Regrade = Callable[[Submission], Examination | None]
 
 def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
     """Returns the examination with places on its failures, and hints if there is a `regrade`."""
-    examination, way = attempt.examination, attempt.way
+    examination, variant = attempt.examination, attempt.way
     failures = {
         (check, one): attempt.evidence.sightings[one]
         for check, finding in examination.findings.items()
         for one in finding.failures
         if one in attempt.evidence.sightings and not one.hidden
     }
-    if not failures or (syntax := way.build.language.syntax()) is None:
+    if not failures or (syntax := variant.build.language.syntax()) is None:
         return examination
-    spec = way.build.spec
+    spec = variant.build.spec
     memory, wording = (next(iter(spec.checked_by(one)), "") for one in ("memory", "wording"))
     overruns = any(check == memory and one.line for check, one in failures)
-    subject = Subject(way.build, syntax, way.options, attempt.evidence.driver_for, overruns)
+    subject = Subject(variant.build, syntax, variant.options, attempt.evidence.driver_for, overruns)
     tests = _tests(attempt.evidence, failures, memory) if regrade else []
     zeroings = zeroing_edits(subject)
     with ProbedProgram(subject, list(zeroings)) as program:

@@ -28,7 +28,7 @@ class Attempt:
     """A file that stands for its student, and so has lost its own name."""
     system: str = ""
     group: str = ""
-    concern: str = ""
+    review_flag: str = ""
 
 
 Tops = dict[str, list[Entry]]

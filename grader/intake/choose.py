@@ -1,4 +1,9 @@
-"""Picks the program from among one student's files, and accounts for all the others."""
+"""Picks the program from among one student's files, and accounts for all the others.
+
+The candidates are the file that the instructor names, or else those with the spec's name, or
+else all sources. Of several, the program is the one that starts, is no test and is used by no
+other. Where that leaves more than one, nothing is guessed: the submission goes to a person.
+"""
 
 from collections.abc import Sequence
 
@@ -47,16 +52,16 @@ def choose(
         reasons |= {entry.path: "see the problem with this submission" for entry in sources}
         return Submission(student, (), (), why.problem, why.is_ambiguous, ignored=_ignored(reasons))
     reasons |= {entry.path: f"{main.path} is the program" for entry in sources} | taken.left_out
-    concerns = list(taken.concerns)
+    review_flags = list(taken.review_flags)
     if program is None and spec.needs_main and _has_rival(main, sources, spec):
-        concerns.append("Another file that starts a program was not graded.")
+        review_flags.append("Another file that starts a program was not graded.")
     return Submission(
         student,
         taken.sources,
         taken.programs,
         path=main.path,
         ignored=_ignored({path: why for path, why in reasons.items() if path not in taken.paths}),
-        concern=" ".join(concerns),
+        review_flag=" ".join(review_flags),
         spare=taken.spare,
         data=taken.data,
         tests=own_tests,
@@ -154,8 +159,9 @@ def _has_rival(main: Entry, sources: Sequence[Entry], spec: Spec) -> bool:
 
 
 def _some(names: Sequence[str]) -> str:
-    more = [f"{len(names) - _MAX_NAMED} more"] if len(names) > _MAX_NAMED else []
-    return listing([*names[:_MAX_NAMED], *more])
+    if len(names) <= _MAX_NAMED:
+        return listing(names)
+    return listing([*names[:_MAX_NAMED], f"{len(names) - _MAX_NAMED} more"])
 
 
 def _ignored(reasons: dict[str, str]) -> tuple[Ignored, ...]:

@@ -29,7 +29,7 @@ class Companions:
     """Of all those, within the student's folder."""
     left_out: dict[str, str] = field(default_factory=dict)
     """Why, by path."""
-    concerns: list[str] = field(default_factory=list)
+    review_flags: list[str] = field(default_factory=list)
 
 
 def outline_of(entry: Entry, spec: Spec) -> Outline:
@@ -50,7 +50,9 @@ def gather_companions(main: Entry, entries: Sequence[Entry], spec: Spec) -> Comp
     for entry in entries:
         if entry.parts[:depth] != main.parts[:depth] and _is_quoted(entry.parts[-1], text):
             taken.left_out[entry.path] = "it is outside the program's folder"
-            taken.concerns.append(f"The program names {entry.path}, which is outside its folder.")
+            taken.review_flags.append(
+                f"The program names {entry.path}, which is outside its folder."
+            )
     return taken
 
 
@@ -105,9 +107,9 @@ class _Gatherer:
 
     def _called_parts(self) -> list[str]:
         """Takes the files that have what is called, and that the program itself does not use."""
-        names, known = [], {name for entry in self._files for name in called_in(entry, self._spec)}
         if self._spec.needs_main or not self._spec.calls:
             return []
+        names, known = [], {name for entry in self._files for name in called_in(entry, self._spec)}
         for entry in list(self._left):
             is_source = (
                 entry in self._left
@@ -174,7 +176,9 @@ def _take_data(depth: int, near: Sequence[Entry], text: str, spec: Spec, taken: 
         else:
             taken.left_out[entry.path] = "it would pass the limit on data files"
             if _is_quoted(path.name, text):
-                taken.concerns.append(f"The program names {entry.path}, which is over the limit.")
+                taken.review_flags.append(
+                    f"The program names {entry.path}, which is over the limit."
+                )
 
 
 def _is_quoted(ending: str, text: str) -> bool:

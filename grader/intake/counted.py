@@ -101,7 +101,9 @@ def _submission(
         origin=origin,
         is_renamed=submission.programs == (attempt.loose_file,),
         ignored=(*submission.ignored, *others),
-        concern=" ".join(filter(None, (submission.concern, attempt.concern, owner.concern))),
+        review_flag=" ".join(
+            filter(None, (submission.review_flag, attempt.review_flag, owner.review_flag))
+        ),
     )
 
 

@@ -34,4 +34,4 @@ def read_own_work(path: Path, spec: Spec, leave_out: Path | None = None) -> Subm
         program,
     )
     own_path = decode_name(path.name) if program and submission.path else submission.path
-    return replace(submission, ignored=(), concern="", path=own_path)
+    return replace(submission, ignored=(), review_flag="", path=own_path)

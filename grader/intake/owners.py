@@ -26,7 +26,7 @@ class Owner:
     name: str = ""
     person: Person | None = None
     group: str = ""
-    concern: str = ""
+    review_flag: str = ""
 
 
 def find_owners(
@@ -75,15 +75,15 @@ def _numbers_groups(attempt: Attempt) -> bool:
 
 
 def _unmatched(hand_in: Owner, people: Sequence[Person], roster: Roster) -> Owner:
-    concern = "This work matches no one on the roster."
+    review_flag = "This work matches no one on the roster."
     if people:
         lines = listing([str(person.line) for person in people])
-        concern = f"This work and the roster's line {lines} do not match one to one."
+        review_flag = f"This work and the roster's line {lines} do not match one to one."
     first = hand_in.attempts[0]
     if _numbers_groups(first) and roster.find(hand_in.id, "", Origin(first.system)):
         # Its number is a group's, and must not pass for the student's who has the same.
-        return replace(hand_in, id=f"{hand_in.name} ({hand_in.id})", concern=concern)
-    return replace(hand_in, concern=concern)
+        return replace(hand_in, id=f"{hand_in.name} ({hand_in.id})", review_flag=review_flag)
+    return replace(hand_in, review_flag=review_flag)
 
 
 def _take_time(attempts: Sequence[Attempt], people: Sequence[Person], roster: Roster) -> None:
@@ -113,18 +113,18 @@ def _with_groups(
     }
     for key, some in groups.items():
         if key in apart:
-            concern = f"Members of one group handed in different work, so each is graded alone. {_SAY_WHICH}"
-            yield from (replace(one, concern=concern) for one in some)
+            review_flag = f"Members of one group handed in different work, so each is graded alone. {_SAY_WHICH}"
+            yield from (replace(one, review_flag=review_flag) for one in some)
             continue
         members = roster.groups[key]
         pooled, name = [attempt for one in some for attempt in one.attempts], members[0].group
         group_name = name if len(members) > 1 else ""
         yield from (replace(one, attempts=pooled, group=group_name) for one in some)
-        concern = (
+        review_flag = (
             f"Handed in nothing, and has the score of another member. {_SAY_WHICH}" if apart else ""
         )
         for person in (person for person in members if person.line not in claimed):
-            yield replace(_member(person, pooled, roster), group=name, concern=concern)
+            yield replace(_member(person, pooled, roster), group=name, review_flag=review_flag)
 
 
 def _content(owner: Owner) -> frozenset[bytes]:

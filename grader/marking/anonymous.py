@@ -26,7 +26,7 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": 
 _SHORTEST_WITHIN_A_WORD = 4
 
 
-class Names:
+class NameParts:
     """The names, ids and logins of some people, each part in lower case and without accents."""
 
     def __init__(self, texts: Iterable[str]) -> None:
@@ -46,10 +46,10 @@ class ClassNames:
         self._roster = roster
         absent = (text for one in results.absent for text in (one.name, one.id))
         present = (text for one in results.students for text in self._texts(one))
-        self.everyone = Names((*present, *absent))
+        self.everyone = NameParts((*present, *absent))
 
-    def of(self, students: Iterable[StudentResult]) -> Names:
-        return Names(text for one in students for text in self._texts(one))
+    def of(self, students: Iterable[StudentResult]) -> NameParts:
+        return NameParts(text for one in students for text in self._texts(one))
 
     def _texts(self, student: StudentResult) -> list[str]:
         people = self._roster.find(student.id, student.name, student.origin) if self._roster else []
@@ -58,9 +58,12 @@ class ClassNames:
 
 
 class NameHider:
-    """For one student's page. Their own names are sought more widely than their classmates'."""
+    """Hides names on one student's page.
 
-    def __init__(self, student: StudentResult, own: Names, everyone: Names) -> None:
+    Their own are sought more widely than their classmates'.
+    """
+
+    def __init__(self, student: StudentResult, own: NameParts, everyone: NameParts) -> None:
         self._own, self._everyone = own.parts, everyone.parts
         # Scripts without spaces run a name into the words around it.
         self._within = [

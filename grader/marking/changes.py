@@ -10,7 +10,7 @@ from grader.errors import InputError
 from grader.marking.draft import Draft
 from grader.marking.graded_class import question_stamp
 from grader.marking.split import piece_of
-from grader.results.hand_marks import Mark
+from grader.results.hand_marks import HandMark
 from grader.results.overrides import (
     DRAFT,
     LATE,
@@ -29,11 +29,15 @@ class StaleError(InputError):
     """The page that asked for a change did not show things as they now are."""
 
 
-class Change(Struct, frozen=True, tag_field="do", tag=str.lower):
-    """Its `apply` gives a few words for what it did, or raises `InputError` with words for the marker."""
+class MarkingChange(Struct, frozen=True, tag_field="do", tag=str.lower):
+    """One request of the marking page.
+
+    Its `apply` returns a few words for what it did, or raises `InputError` with words for the
+    marker.
+    """
 
 
-class Score(Change, frozen=True):
+class Score(MarkingChange, frozen=True):
     item: str
     score: str
     """Empty to take the marker's own score back."""
@@ -80,7 +84,7 @@ class Score(Change, frozen=True):
             raise InputError(f'"{item.id}" has a score as a whole. Change that, or take it back.')
 
 
-class Waive(Change, frozen=True):
+class Waive(MarkingChange, frozen=True):
     item: str
     is_waived: bool
     reason: str
@@ -101,7 +105,7 @@ class Waive(Change, frozen=True):
         return f"{self.item}: {'waived' if self.is_waived else 'no longer waived'}"
 
 
-class Overall(Change, frozen=True):
+class Overall(MarkingChange, frozen=True):
     text: str
 
     def apply(self, draft: Draft) -> str:
@@ -110,7 +114,7 @@ class Overall(Change, frozen=True):
         return "the overall comment"
 
 
-class Write(Change, frozen=True):
+class Write(MarkingChange, frozen=True):
     """A new comment, which this student gets; or with `id`, new words for everyone who has that."""
 
     text: str
@@ -162,7 +166,7 @@ class Write(Change, frozen=True):
         return f"the comment, for {count(len(covers), 'student')}"
 
 
-class Give(Change, frozen=True):
+class Give(MarkingChange, frozen=True):
     id: str
     stamp: str
     file: int = 0
@@ -174,7 +178,7 @@ class Give(Change, frozen=True):
         return f'gave "{shorten(draft.saved(self.id).text, 40)}"'
 
 
-class Take(Change, frozen=True):
+class Take(MarkingChange, frozen=True):
     position: int
     """Among the student's comments."""
 
@@ -184,8 +188,11 @@ class Take(Change, frozen=True):
         return "took a comment back"
 
 
-class Spread(Change, frozen=True):
-    """To all who made one mistake. It marks no manual item, since nobody has seen their work."""
+class Spread(MarkingChange, frozen=True):
+    """Gives a comment to all who made one mistake.
+
+    It marks no manual item, since nobody has seen their work.
+    """
 
     id: str
     stamp: str
@@ -209,7 +216,7 @@ class Spread(Change, frozen=True):
         return f"gave a comment to {count(len(mistake.students), 'student')}"
 
 
-class Keep(Change, frozen=True):
+class Keep(MarkingChange, frozen=True):
     def apply(self, draft: Draft) -> str:
         marks = draft.marks
         holds = [f"{name}: {one.label}" for name in marks.worth for one in marks.standing(name)]
@@ -217,7 +224,7 @@ class Keep(Change, frozen=True):
         return "kept the marks for the new work"
 
 
-class Mean(Change, frozen=True):
+class Mean(MarkingChange, frozen=True):
     """Answers a question on a text, for everyone who prints it."""
 
     question: str
@@ -258,7 +265,7 @@ def _refuse_if_edited(draft: Draft, key: str, stamp: str) -> None:
         raise StaleError("Not saved: that comment was edited elsewhere. It is shown as it is now.")
 
 
-def _after(marks: Iterable[Mark | SavedComment | MarkedMeaning]) -> int:
+def _after(marks: Iterable[HandMark | SavedComment | MarkedMeaning]) -> int:
     return max((one.round + 1 for one in marks), default=0)
 
 

@@ -14,7 +14,7 @@ from grader.errors import InputError
 from grader.intake.roster import read_roster
 from grader.marking.anonymous import ClassNames
 from grader.marking.split import SPLIT, read_split
-from grader.report.insight import ClassInsight, Mistake
+from grader.report.insight import ClassInsight, ClassMistake
 from grader.report.questions import ClassQuestion, class_questions
 from grader.results.class_marks import given_in, unused_marks
 from grader.results.hand_marks import worth_of
@@ -59,7 +59,7 @@ class Grading:
         return ClassNames(self.results, read_roster(path) if path else None)
 
     @functools.cached_property
-    def mistakes(self) -> dict[str, Mistake]:
+    def mistakes(self) -> dict[str, ClassMistake]:
         """Returns the mistakes that several students made."""
         found = (one for one in ClassInsight(self.results).mistakes() if one.students[1:])
         return {stamp(one.item, one.text, [s.id for s in one.students]): one for one in found}

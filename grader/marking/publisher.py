@@ -15,7 +15,7 @@ _LOOK_SECONDS = 2
 
 
 class Publisher:
-    """`lock` guards the class."""
+    """Writes the reports in the background. `lock` guards the class."""
 
     def __init__(self, graded: GradedClass, lock: threading.Lock) -> None:
         self._graded, self._lock = graded, lock

@@ -19,7 +19,7 @@ TEMPLATES = Path(__file__).parent / "templates"
 _KEYS = "1234567890" + string.ascii_uppercase
 
 
-class Row(NamedTuple):
+class ScoreRow(NamedTuple):
     """An item, or a part of one."""
 
     name: str
@@ -172,10 +172,12 @@ class View:
             )
             yield one.name, shown, html.source_lines(student, one)
 
-    def _rows(self, student: StudentResult, own: Override) -> Iterator[Row]:
+    def _rows(self, student: StudentResult, own: Override) -> Iterator[ScoreRow]:
         marks = hand_marks(student, self.graded.overrides)
 
-        def row(name: str, scored: ItemResult | PartResult, status: str, is_first: bool) -> Row:
+        def row(
+            name: str, scored: ItemResult | PartResult, status: str, is_first: bool
+        ) -> ScoreRow:
             standing, score, notes = marks.standing(name), "", []
             for mark in standing:
                 remark = marks.entries[mark.file].on(name).comment
@@ -194,7 +196,7 @@ class View:
             if student.outdated and not all(mark.is_for(student.work) for mark in standing):
                 notes.append("This mark was given to earlier work.")
             notes += self._group_notes(student, name)
-            return Row(
+            return ScoreRow(
                 name=name,
                 title=scored.title,
                 status=status,

@@ -29,7 +29,7 @@ class PassRate(NamedTuple):
     total: int
 
 
-class Mistake(NamedTuple):
+class ClassMistake(NamedTuple):
     text: str
     item: str
     students: list[StudentResult]
@@ -43,7 +43,7 @@ class _Seen(NamedTuple):
     failure: Failure
 
 
-class Concern(NamedTuple):
+class ReviewFlag(NamedTuple):
     kind: str
     text: str
     students: list[StudentResult]
@@ -67,11 +67,11 @@ class ClassInsight:
             if not all(item.is_manual for item in same)
         ]
         self.provisional = sum(one.score is not None and not one.is_final for one in self._students)
-        self.concerns = list(self._concerns())
+        self.review_flags = list(self._review_flags())
         self.questions = class_questions(self._students)
         self.open_questions = [one for one in self.questions if one.is_open]
         # Everyone waits for a manual item, so that would hide those who have a problem.
-        problems = (one for one in self.concerns if one.kind != _TO_MARK)
+        problems = (one for one in self.review_flags if one.kind != _TO_MARK)
         self.to_look_at = {student.id for one in problems for student in one.students}
         self.to_look_at |= {student.id for one in self.open_questions for student in one.students}
 
@@ -86,7 +86,7 @@ class ClassInsight:
             bands[min(int(_BANDS * score / top + 1e-9), _BANDS) if top else _BANDS] += 1
         return bands
 
-    def mistakes(self) -> list[Mistake]:
+    def mistakes(self) -> list[ClassMistake]:
         """Returns the class's mistakes, commonest first.
 
         Each thing that a student must fix counts once.
@@ -112,47 +112,47 @@ class ClassInsight:
             text, item_id, _, example = min(commonest, key=lambda one: one.failure.length)
             text = text if len(texts) == 1 else f"Mistakes like this one: {text}"
             mistakes.append(
-                Mistake(text, item_id, [one.student for one in found.values()], example)
+                ClassMistake(text, item_id, [one.student for one in found.values()], example)
             )
         return sorted(mistakes, key=lambda mistake: -len(mistake.students))
 
-    def notes(self) -> list[Concern]:
+    def notes(self) -> list[ReviewFlag]:
         noted: dict[str, list[StudentResult]] = defaultdict(list)
         for student in self._students:
             for note in student.notes:
                 if note.for_instructor:
                     noted[note.text].append(student)
-        return [Concern("Note", text, students) for text, students in noted.items()]
+        return [ReviewFlag("Note", text, students) for text, students in noted.items()]
 
-    def _concerns(self) -> Iterator[Concern]:
+    def _review_flags(self) -> Iterator[ReviewFlag]:
         grouped: dict[tuple[str, str], list[StudentResult]] = defaultdict(list)
         for student in self._students:
-            for key in dict.fromkeys(_concerns_of(student)):
+            for key in dict.fromkeys(_review_flags_of(student)):
                 grouped[key].append(student)
         order = ["Grader error", "Ambiguous", "Conflict"]
         for (kind, text), students in sorted(grouped.items(), key=lambda g: g[0][0] not in order):
-            yield Concern(kind, text, students)
+            yield ReviewFlag(kind, text, students)
         for rate in self.pass_rates:
             if rate.total >= _ENOUGH_TO_TELL and rate.failed >= rate.total * _NEARLY_EVERYONE:
                 text = f'{rate.failed} of {rate.total} failed "{rate.id}". Is the spec right?'
-                yield Concern("Nearly everyone", text, [])
-        yield from (Concern("Unused marks", text, []) for text in self._results.unused_marks)
-        yield from self._group_concerns()
+                yield ReviewFlag("Nearly everyone", text, [])
+        yield from (ReviewFlag("Unused marks", text, []) for text in self._results.unused_marks)
+        yield from self._group_review_flags()
         if absent := self._results.absent:
             names = listing([person.name or person.id for person in absent])
-            yield Concern("Did not submit", f"{names}.", [])
+            yield ReviewFlag("Did not submit", f"{names}.", [])
         if self._results.run:
             for warning in self._results.run.warnings:
-                yield Concern("This grading", warning, [])
+                yield ReviewFlag("This grading", warning, [])
 
-    def _group_concerns(self) -> Iterator[Concern]:
+    def _group_review_flags(self) -> Iterator[ReviewFlag]:
         readers: dict[str, list[StudentResult]] = defaultdict(list)
         for student in (one for one in self._students if one.origin.return_name):
             readers[student.origin.return_name].append(student)
         ready = (some for some in readers.values() if all(one.is_final for one in some))
         if apart := [one for some in ready if not shares_a_report(some) for one in some]:
             text = "The LMS gives a group one file, but these members' marks differ. Send their reports in another way."
-            yield Concern("Feedback", text, apart)
+            yield ReviewFlag("Feedback", text, apart)
 
 
 def _kind_of(item: ItemResult, failure: Failure) -> tuple[object, str]:
@@ -166,7 +166,7 @@ def _kind_of(item: ItemResult, failure: Failure) -> tuple[object, str]:
     return (item.id, "", failure.summary), failure.summary
 
 
-def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
+def _review_flags_of(student: StudentResult) -> Iterator[tuple[str, str]]:
     if student.problem:
         yield "Ambiguous" if student.score is None else "No program", student.problem
     yield from (("Conflict", text) for text in student.conflicts)
@@ -183,7 +183,7 @@ def _concerns_of(student: StudentResult) -> Iterator[tuple[str, str]]:
         yield "Gate", "A gate cancels marks that a person gave. Waive it if they should count."
     if student.concern:
         yield "Check", student.concern
-    yield from (("Check", doubt) for doubt in student.doubts)
+    yield from (("Check", text) for text in student.doubts)
     if (late := student.lateness) and late.submitted is None and not late.is_waived:
         flagged = "The LMS marks these late, but the" if student.origin.marked_late else "The"
         yield "Time unknown", f"{flagged} time of hand-in is not known, so no penalty was applied."

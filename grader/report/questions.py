@@ -10,7 +10,7 @@ from grader.results.stored import StudentResult
 from grader.spec.meanings import is_concealed
 
 
-class Use(NamedTuple):
+class TextUse(NamedTuple):
     """A text in place of one expected text, and the students who print it there."""
 
     question: Question
@@ -23,7 +23,7 @@ class Use(NamedTuple):
 class ClassQuestion(NamedTuple):
     key: str
     text: str
-    uses: list[Use]
+    uses: list[TextUse]
 
     @property
     def is_open(self) -> bool:
@@ -76,8 +76,8 @@ def class_questions(students: Iterable[StudentResult]) -> list[ClassQuestion]:
     return sorted(questions, key=lambda one: (not one.is_open, -len(one.students), one.text))
 
 
-def _use(seen: list[tuple[StudentResult, Failure, bool]]) -> Use:
+def _use(seen: list[tuple[StudentResult, Failure, bool]]) -> TextUse:
     example = min(seen, key=lambda one: (not one[2], one[1].hidden, one[1].length))[1]
     assert example.question is not None
     students = list({student.id: student for student, _, _ in seen}.values())
-    return Use(example.question, example, students, any(is_open for _, _, is_open in seen))
+    return TextUse(example.question, example, students, any(is_open for _, _, is_open in seen))

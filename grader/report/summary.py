@@ -78,7 +78,7 @@ def print_summary(console: Console, results: Results) -> None:
     if insight.open_questions:
         questions = count(len(insight.open_questions), "question")
         console.print(f"{questions} on what students' own words mean: see the class page.")
-    if insight.concerns:
+    if insight.review_flags:
         console.print(
-            f"For your eye, at the top of the class page: {count(len(insight.concerns), 'thing')}."
+            f"For your eye, at the top of the class page: {count(len(insight.review_flags), 'thing')}."
         )

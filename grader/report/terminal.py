@@ -194,9 +194,8 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
         console.print()
         for line in _source_line(student, place):
             console.print(Text("    ") + line, overflow="fold")
-        for line in safe(place.text, "bold" * place.kind.startswith(EDIT)).wrap(
-            console, console.width - 4
-        ):
+        style = "bold" if place.kind.startswith(EDIT) else ""
+        for line in safe(place.text, style).wrap(console, console.width - 4):
             line.rstrip()
             console.print(Text("    ") + line)
 

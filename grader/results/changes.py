@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator
 
-from grader.results.stored import Change, Results, StudentResult
+from grader.results.stored import Results, ScoreChange, StudentResult
 
 
-def find_changes(before: Results, after: Results) -> tuple[Change, ...]:
+def find_changes(before: Results, after: Results) -> tuple[ScoreChange, ...]:
     earlier = {student.id: student for student in before.students}
     changes = []
     for new in after.students:
         old = earlier.pop(new.id, None)
         if old is None:
-            changes.append(Change(new.id, None, new.score, "a new submission"))
+            changes.append(ScoreChange(new.id, None, new.score, "a new submission"))
         elif old.score != new.score:
             reasons = dict.fromkeys(_reasons(old, new, before.seed != after.seed))
             changes.append(
-                Change(new.id, old.score, new.score, "; ".join(reasons) or "the gates changed")
+                ScoreChange(new.id, old.score, new.score, "; ".join(reasons) or "the gates changed")
             )
     changes += [
-        Change(old.id, old.score, None, "no longer in the class") for old in earlier.values()
+        ScoreChange(old.id, old.score, None, "no longer in the class") for old in earlier.values()
     ]
     return tuple(changes)
 

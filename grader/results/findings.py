@@ -76,7 +76,9 @@ class Place(Record, frozen=True):
 
 
 class Question(Record, frozen=True):
-    """Whether a program's own words mean what was due. Values are masked in both texts."""
+    """A question for the instructor: do a program's own words mean what was due? Values are masked
+    in both texts.
+    """
 
     printed: str
     due: str

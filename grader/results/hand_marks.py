@@ -14,7 +14,7 @@ from grader.results.stored import ItemResult, StudentResult
 from grader.results.total import tidy
 
 
-class Mark(NamedTuple):
+class HandMark(NamedTuple):
     file: str
     label: str
     """The name by which another mark replaces it."""
@@ -53,11 +53,11 @@ class HandMarks:
         self.worth = worth_of(student)
         self.given = functools.cache(self._find_given)
 
-    def standing(self, name: str) -> list[Mark]:
+    def standing(self, name: str) -> list[HandMark]:
         """Returns the marks for an item or a part that no other has replaced."""
         return _standing(self.given(name))
 
-    def agreed(self, name: str) -> Mark | None:
+    def agreed(self, name: str) -> HandMark | None:
         """Returns the mark that counts: None if there is none, or if those that stand conflict."""
         marks = sorted(self.standing(name), key=lambda one: not one.is_typed)
         if len({one.score for one in marks}) == 1 and marks[0].score <= self.worth[name]:
@@ -67,7 +67,7 @@ class HandMarks:
     def is_in_conflict(self, name: str) -> bool:
         return bool(self.standing(name)) and self.agreed(name) is None
 
-    def by_parts(self, name: str) -> Iterator[Mark]:
+    def by_parts(self, name: str) -> Iterator[HandMark]:
         """Yields each standing mark for a part of an item, as a mark for the whole of it."""
         item = self._items.get(name)
         if item is None:
@@ -75,12 +75,12 @@ class HandMarks:
         for part in item.parts:
             for mark in self.standing(f"{name}/{part.id}"):
                 label, score = f"{mark.label} to {part.id}", self._sum_of_parts(item)
-                yield Mark(mark.file, label, score, False, works=mark.works)
+                yield HandMark(mark.file, label, score, False, works=mark.works)
 
     def saved(self, comment_id: str) -> SavedComment | None:
         return next(iter(self._overrides.comments.get(comment_id, {}).values()), None)
 
-    def _find_given(self, name: str) -> list[Mark]:
+    def _find_given(self, name: str) -> list[HandMark]:
         typed = list(self._typed(name))
         if (item := self._items.get(name)) is None:
             return typed
@@ -99,17 +99,17 @@ class HandMarks:
             marks.append(_summed(comments[0].file, "", start, item, comments))
         return [*marks, *self._overruled_parts(item)]
 
-    def _typed(self, name: str) -> Iterator[Mark]:
+    def _typed(self, name: str) -> Iterator[HandMark]:
         for file, entry in self.entries.items():
             if (one := entry.on(name)).score is not None:
                 label, works = f"{file} gives {one.score:g}", (frozenset({one.work or entry.work}),)
-                yield Mark(
+                yield HandMark(
                     file, label, one.score, True, frozenset(), works, one.replaces, one.round
                 )
 
     def _with_added(
-        self, mark: Mark, item: ItemResult, comments: Iterable[_Given], scorers: set[str]
-    ) -> Mark:
+        self, mark: HandMark, item: ItemResult, comments: Iterable[_Given], scorers: set[str]
+    ) -> HandMark:
         """Returns a typed mark with the points of the comments that go on top of it."""
         added = [
             one
@@ -141,7 +141,7 @@ class HandMarks:
         marks = ((self.agreed(f"{item.id}/{part.id}"), part) for part in item.parts)
         return sum(mark.score if mark else part.score or 0 for mark, part in marks)
 
-    def _overruled_parts(self, item: ItemResult) -> list[Mark]:
+    def _overruled_parts(self, item: ItemResult) -> list[HandMark]:
         """Returns the marks for parts that another marker's total would hide."""
         totals = {file for file, entry in self.entries.items() if entry.on(item.id).is_total}
         return [one for one in self.by_parts(item.id) if totals and one.file not in totals]
@@ -153,7 +153,7 @@ def worth_of(student: StudentResult) -> dict[str, float]:
     return {item.id: item.max_score for item in student.items} | parts
 
 
-def _standing(marks: list[Mark]) -> list[Mark]:
+def _standing(marks: list[HandMark]) -> list[HandMark]:
     return [
         one
         for one in marks
@@ -163,9 +163,9 @@ def _standing(marks: list[Mark]) -> list[Mark]:
 
 def _summed(
     file: str, label: str, start: float, item: ItemResult, counted: Sequence[_Given]
-) -> Mark:
+) -> HandMark:
     """Returns the mark that comments add up to. Each counts once, on however many lines it stands."""
     points = {one.given.id: one.saved.points for one in counted}
     score = tidy(min(max(start + sum(points.values()), 0), item.max_score))
     works = (frozenset(o.given.work for o in counted if o.given.id == key) for key in points)
-    return Mark(file, label, score, False, frozenset(points), tuple(works))
+    return HandMark(file, label, score, False, frozenset(points), tuple(works))

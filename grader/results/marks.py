@@ -1,4 +1,9 @@
-"""Merges people's marks into a student's result. It needs no spec, and can be done over."""
+"""Merges people's marks into a student's result. It needs no spec, and can be done over.
+
+An overridden item keeps the grader's own score and status beside the new ones. So each merge
+first takes the earlier marks out, then applies the answers to questions, then the marks that
+`hand_marks.py` derives, and totals again. Marks that conflict are listed, and hold the score.
+"""
 
 import functools
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,7 +12,7 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from grader.results.findings import Status
-from grader.results.hand_marks import HandMarks, Mark
+from grader.results.hand_marks import HandMark, HandMarks
 from grader.results.items import answered
 from grader.results.overrides import DRAFT, LATE, TERMS, Overrides, SavedComment
 from grader.results.questions import answered_by_markers
@@ -120,7 +125,7 @@ def _outdated(marks: HandMarks, work: str) -> tuple[str, ...]:
     """Returns the files whose marks were given to other work, unless someone found that they hold."""
     checks = [entry for entry in marks.entries.values() if entry.checked == work]
 
-    def was_checked(name: str, mark: Mark) -> bool:
+    def was_checked(name: str, mark: HandMark) -> bool:
         return any(not one.holds or f"{name}: {mark.label}" in one.holds for one in checks)
 
     standing = [(name, mark) for name in marks.worth for mark in marks.standing(name)]
@@ -175,10 +180,8 @@ def _conflicts(student: str, marks: HandMarks, overrides: Overrides) -> Iterator
         elif not saved:
             yield f'The comment "{key}" is given, but no file says what it is.'
         elif _was_edited_unseen(student, key, marks, saved):
-            text, points = (
-                shorten(next(iter(saved.values())).text, 60),
-                next(iter(saved.values())).points,
-            )
+            comment = next(iter(saved.values()))
+            text, points = shorten(comment.text, 60), comment.points
             yield (
                 f'The comment "{text}" was changed to {points:+g} points by someone who had not '
                 "seen it given here. Give it again to agree, or take it back."

@@ -158,7 +158,7 @@ def standing(marks: Mapping[str, Replaceable], labels: Mapping[str, str]) -> dic
 class Overrides:
     files: Mapping[str, MarkFile] = field(default_factory=dict)
     documents: Sequence[tuple[Document, MarkFile]] = ()
-    """Those that are typed by hand, where an unknown name is a slip."""
+    """Those that are typed by hand, where an unknown name is a typo."""
 
     def entries(self, student: str, group: str = "") -> dict[str, Override]:
         """Returns what each file says of a student."""

@@ -52,7 +52,7 @@ def score_student(
         items=tuple(_score_item(one, examination.findings, spec) for one in spec.rubric),
         path=submission.path,
         problem=submission.problem,
-        concern=submission.concern,
+        concern=submission.review_flag,
         doubts=examination.concerns,
         lateness=lateness,
         origin=submission.origin,

@@ -144,7 +144,10 @@ class Listing(Record, frozen=True):
 
 
 class StudentResult(Record, frozen=True):
-    """`score` is None while something needs a person: a grader error, or an ambiguity."""
+    """One student's result.
+
+    `score` is None while something needs a person: a grader error, or an ambiguity.
+    """
 
     id: str
     score: Points | None
@@ -245,7 +248,7 @@ class StudentResult(Record, frozen=True):
         return sorted(shown, key=urgency)
 
 
-class Change(Record, frozen=True):
+class ScoreChange(Record, frozen=True):
     student: str
     before: Points | None
     after: Points | None
@@ -262,7 +265,7 @@ class Run(Record, frozen=True):
     sanitizers: bool
     from_cache: int
     warnings: tuple[str, ...] = ()
-    changes: tuple[Change, ...] = ()
+    changes: tuple[ScoreChange, ...] = ()
     overrides: str = ""
     roster: str = ""
     column: str | None = None

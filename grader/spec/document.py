@@ -33,7 +33,7 @@ _BAD = object()
 
 
 class Down(int):
-    """At the end of a place: so many lines down the text that stands there."""
+    """A number of lines down the text at a place. It stands at the end of that place."""
 
 
 class Document:
@@ -103,8 +103,10 @@ class Document:
     def _check_depth(self, text: str) -> None:
         depth = 0
         for event in yaml.parse(text, _LOADER):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if isinstance(event, yaml.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, yaml.CollectionEndEvent):
+                depth -= 1
             if depth > MAX_DEPTH:
                 line = event.start_mark.line + 1 if event.start_mark else 1
                 raise self._stop(line, f"nested over {MAX_DEPTH} levels deep")
@@ -190,7 +192,8 @@ class Document:
             if key in fields:
                 values[fields[key].name] = self._convert(value, fields[key].type, (*place, key))
             else:
-                hints += (hint := suggest(key, fields))
+                hint = suggest(key, fields)
+                hints += hint
                 self.complain((*place, key), f'unknown key "{shorten(key, 40)}"{hint}')
         for key, field in fields.items():
             if field.required and key not in entries and f'"{key}"' not in hints:

@@ -15,7 +15,7 @@ _WIDENING = ("int", "long", "real")
 
 
 class InputChecker:
-    """Takes inputs in the order in which they are drawn, since later ones may name earlier ones."""
+    """Checks inputs in the order in which they are drawn, since later ones may name earlier ones."""
 
     def __init__(self, secret: Secret | None = None) -> None:
         self._secret, self._numbers = secret, dict[str, bool]()

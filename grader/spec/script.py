@@ -12,7 +12,10 @@ _TYPED = re.compile(r"<<((?:(?!<<).)*)>>[ \t]*(?:\n|\Z)")
 
 @dataclass(frozen=True)
 class Script:
-    """`outputs[0]` is printed before the first move, and `outputs[n]` after move n."""
+    """A game's moves and outputs.
+
+    `outputs[0]` is printed before the first move, and `outputs[n]` after move n.
+    """
 
     moves: tuple[str, ...]
     outputs: tuple[str, ...]

@@ -52,7 +52,7 @@ class Canvas(Lms):
             attempt = Attempt(key, aliases=(newest["slug"],), marked_late=bool(newest["late"]))
             if newest["upload"]:
                 attempt.return_name = next(filter(None, map(_return_name, found_all)), "")
-                attempt.concern = "" if attempt.return_name else _CANNOT_RETURN
+                attempt.review_flag = "" if attempt.return_name else _CANNOT_RETURN
             known = {str(wanted_name).lower(), *(str(found["file"]).lower() for found in found_all)}
             for found in found_all:
                 # Canvas adds -1 to a name that it has seen before, but so might the student.
