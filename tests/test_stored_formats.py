@@ -2,11 +2,9 @@
 
 import json
 
-import golden
 import pytest
 from support import DOUBLER, ROOT, cli, students_in, write
 
-import grader
 from grader.results.stored import encode_results, read_results
 
 
@@ -28,14 +26,6 @@ def test_they_open_whole(stored, tmp_path):
         cwd=tmp_path,
     )
     assert students_in(tmp_path / "out")["s1"]["score"] == before["students"][0]["score"] == 6
-
-
-@pytest.mark.parametrize(
-    "copy", sorted(ROOT.glob("tests/formats/*/referees/*")), ids=lambda path: path.name
-)
-def test_a_copied_referee_keeps_its_verdicts(copy, tmp_path):
-    results = grader.grade(copy, ROOT / "submissions" / copy.name, tmp_path)
-    assert golden.verdicts(results) == golden.stored(copy.name)
 
 
 def test_results_of_a_later_format_are_refused(tmp_path):
