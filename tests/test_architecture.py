@@ -1,4 +1,6 @@
 import ast
+import graphlib
+import importlib.util
 import re
 
 from support import ROOT
@@ -34,6 +36,30 @@ def test_data_flows_one_way():
         assert imported.isdisjoint(["grader", "grader.model", "grader.referee", "grader._api"]), (
             stage
         )
+
+
+def module_name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+def imported_modules(path, modules):
+    """Yields those that any statement imports, also behind TYPE_CHECKING or in a function."""
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            package = ".".join(path.parent.relative_to(ROOT).parts)
+            origin = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            for alias in node.names:
+                submodule = f"{origin}.{alias.name}"
+                yield submodule if submodule in modules else origin
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    modules = {module_name(path): path for path in sources("grader")}
+    graph = {name: set(imported_modules(path, modules)) for name, path in modules.items()}
+    assert "grader.languages.c.filling" in graph["grader.languages.c.native_build"]  # A late one.
+    graphlib.TopologicalSorter(graph).prepare()  # Its CycleError names the circle.
 
 
 def test_referees_use_only_the_public_api():

@@ -10,6 +10,7 @@ import grader
 from grader.batch.machine import own_machine
 from grader.checks.loading import load_spec
 from grader.intake.own_work import read_own_work
+from grader.languages.debugging import leak_finder_for
 from grader.languages.prepare import prepare_build
 from grader.run.runner import Runner
 from grader.run.transcript import Game
@@ -62,7 +63,7 @@ def test_every_way_to_allocate_is_listed(suffix, start, forms):
         work = read_own_work(write(Path(folder, f"guess.{suffix}"), source), assignment.spec)
         with prepare_build(assignment, own_machine(assignment, True), work, Path(folder)) as build:
             assert build.compile().succeeded
-            finder = build.leak_finder()
+            finder = leak_finder_for(build)
             with Runner(finder.executable) as runner:
                 played = runner.play(Game(("x",), wanted_files=(finder.report_file,)))
             (leaks,) = finder.leaks_in(played.files)

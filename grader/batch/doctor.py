@@ -15,6 +15,7 @@ from grader.judge.check import BuiltSubmission
 from grader.judge.self_test import check_machine
 from grader.languages import LANGUAGES
 from grader.languages.build import Build
+from grader.languages.debugging import sanitized_for
 from grader.languages.language import Language
 from grader.run.machine import LAUNCHER_SOURCES, Machine
 from grader.run.program import Program
@@ -89,7 +90,7 @@ def _language(language: Language, machine: Machine, folder: Path) -> Checkup:
 
 
 def _sanitizers(build: Build) -> Checkup:
-    if (sanitized := build.sanitized()) is None or sanitized.executable is None:
+    if (sanitized := sanitized_for(build)) is None or sanitized.executable is None:
         return Checkup(
             "Sanitizers",
             False,

@@ -142,7 +142,7 @@ def gradescope_zip(assignment: Assignment) -> bytes:
         for language in languages_of(assignment.spec)
         for name in (
             *language.packages,
-            *language.suite_packages * (language.test_runner in runners),
+            *language.packages_for(runners),
         )
     )
     files["packages.txt"] = " ".join(packages).encode()

@@ -10,7 +10,8 @@ from grader.checks.calls.played import PlayedCalls
 from grader.checks.exercise import withhold_unless_exercised
 from grader.judge.check import Check, RunContext
 from grader.languages import languages_of
-from grader.languages.build import Build, Leak
+from grader.languages.build import Build
+from grader.languages.debugging import Leak, leak_finder_for
 from grader.results.findings import Cause
 from grader.run.transcript import Ending, Transcript
 from grader.spec.document import Problems
@@ -69,7 +70,7 @@ def _judge(
     games = sorted(ended.values(), key=lambda one: (one.game.hidden, len(one.moves)))
     if not games:
         return
-    if (finder := build.leak_finder()) is None:
+    if (finder := leak_finder_for(build)) is None:
         play.verdict.passed(item, _frees_by_itself(build))
         return
     runner = play.runner(with_room(finder.executable, more_output))

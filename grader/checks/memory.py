@@ -13,7 +13,8 @@ from grader.judge.check import Check, RunContext
 from grader.judge.fault_loop import record, record_faults
 from grader.judge.faults import Fault, Reviewed
 from grader.judge.shrink import shrink
-from grader.languages.build import Build, Sanitized
+from grader.languages.build import Build
+from grader.languages.debugging import Sanitized, sanitized_for
 from grader.output.endings import when
 from grader.run.executable import Executable
 from grader.run.runner import Runner
@@ -54,7 +55,7 @@ class Memory(Check):
 
 
 def _judge(play: RunContext, target: _Target, item: str) -> None:
-    sanitized = target.build.sanitized()
+    sanitized = sanitized_for(target.build)
     if sanitized and sanitized.executable:
         executable = with_room(sanitized.executable, target.more_output)
         if _has_error(play, target, sanitized, executable, item):

@@ -15,6 +15,7 @@ from grader.cli import DONE
 from grader.cli.shared import find_failures, own_program
 from grader.errors import InputError
 from grader.languages.build import Build
+from grader.languages.debugging import debugger_for
 from grader.report import wording
 from grader.report.terminal import tell
 from grader.results.findings import Example
@@ -46,11 +47,11 @@ def run(arguments: Namespace) -> int:
 
 
 def _hand_over(build: Build, game: Game, options: PlayOptions, in_debugger: bool) -> int:
-    executable, debuggable = build.executable, build.debugger() if in_debugger else ()
+    executable, debuggable = build.executable, debugger_for(build) if in_debugger else ()
     command = debuggable or executable.command
     name = (not debuggable and executable.name) or command[0]
     # Asides are the grader's way to answer a question that a person can answer here.
-    settings = executable.settings(game.chance, dataclasses.replace(options, asides=()))
+    settings = executable.settings(game.chance, dataclasses.replace(options, extra_prompts=()))
     if debuggable and game.piped is not None:
         (piped := build.folder.parent / "input").write_bytes(game.piped)
         tell(f"Start it with: {shlex.join(['run', *game.arguments])} < {piped}")

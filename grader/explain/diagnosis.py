@@ -22,6 +22,7 @@ from grader.judge.evidence import Evidence, Sighting
 from grader.judge.faults import Fault, Reviewed
 from grader.judge.retries import GradingPass
 from grader.languages.source import Edit
+from grader.languages.syntaxes import SYNTAXES
 from grader.results.findings import Examination, Failure, Place
 from grader.results.questions import settled
 from grader.run.transcript import Ending, Game, Transcript
@@ -44,7 +45,7 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
         for one in finding.failures
         if one in attempt.evidence.sightings and not one.hidden
     }
-    if not failures or (syntax := variant.build.language.syntax()) is None:
+    if not failures or (syntax := SYNTAXES.get(variant.build.language.name)) is None:
         return examination
     spec = variant.build.spec
     memory, wording = (next(iter(spec.checked_by(one)), "") for one in ("memory", "wording"))

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import msgspec
 
 from grader.languages.sites import VALUES
-from grader.run.bulk import BulkPlayer
+from grader.run.bulk_client import BulkClient
 from grader.run.executable import Executable
 from grader.run.options import PlayOptions
 from grader.run.transcript import Ending, Game, Transcript, conclude
 from grader.run.watchdog import Budget
-from grader.run.wire import GameRecord, Order, Unsuited, encode_game
+from grader.run.wire import GameRecord, Order, Unsuited
 
 _HEAD = struct.Struct("6I")
 _SITE = struct.Struct(f"{2 + VALUES}I{VALUES}d")
@@ -57,47 +57,42 @@ class Traced(NamedTuple):
 
 class TracePlayer(contextlib.AbstractContextManager["TracePlayer"]):
     def __init__(self, executable: Executable, options: PlayOptions) -> None:
-        self._executable, self._options = executable, options
-        self._serving = contextlib.ExitStack()
-        self._player: BulkPlayer | None = None
-        self._restarts = _MAX_RESTARTS if executable.server == "none" else 0
+        self._executable = executable
+        self._bulk = BulkClient(executable, options, _MAX_RESTARTS)
 
     def __exit__(self, *_: object) -> None:
-        self._serving.close()
-        self._player = None
+        self._bulk.stop()
 
     def play(self, jobs: Sequence[tuple[Game, Order]]) -> list[Traced]:
         done: list[Traced] = []
-        while (count := len(done)) < len(jobs):
-            try:
-                if self._restarts < _MAX_RESTARTS:
-                    self._play_some(jobs[count:], done)
-            except (Unsuited, struct.error, msgspec.DecodeError):
-                self._restarts += 1
-                self.__exit__()
-            if len(done) == count:
-                done.append(Traced(Transcript(jobs[count][0], (), Ending.CUT_SHORT)))
+        while left := jobs[len(done) :]:
+            done += self._play_some(left) or [Traced(Transcript(left[0][0], (), Ending.CUT_SHORT))]
         return done
 
-    def _play_some(self, jobs: Sequence[tuple[Game, Order]], into: list[Traced]) -> None:
+    def _play_some(self, jobs: Sequence[tuple[Game, Order]]) -> list[Traced]:
+        """Plays as many of the first jobs as can be played in one go, which may be none."""
         executable, (first, order) = self._executable, jobs[0]
         seconds = (_TRACE_SECONDS if order.sites else _EDIT_SECONDS) + executable.start_seconds
         roomiest = max((game for game, _ in jobs), key=lambda game: game.output_room)
-        allowance = executable.allowance_for(roomiest, executable.allowance(seconds, 4 * seconds))
-        if self._player is None:
-            self._player = self._serving.enter_context(executable.serve(self._options, allowance))
-        player = self._player
+        limits = executable.turn_limits_for(roomiest, executable.turn_limits(seconds, 4 * seconds))
+        if (server := self._bulk.server(limits)) is None:
+            return []
         if executable.writes_files or any(game.files or game.wanted_files for game, _ in jobs):
             jobs = jobs[:1]
-            executable.lay_out(player.folder, first)
-        encoded = (encode_game(game, player.names, order) for game, order in jobs)
-        records = player.records(encoded, allowance, Budget(_BATCH_SECONDS))
-        for record, (game, order) in zip(records, jobs, strict=False):
+            executable.lay_out(server.folder, first)
+
+        def read(game: Game, order: Order, record: GameRecord) -> Traced:
             played = conclude(game, record.outputs, record.ending, record.code)
-            trace = _read_trace(record, order.sites) if order.sites else None
-            into.append(Traced(executable.completed(played, player.folder), trace))
-        if executable.server == "trusted" and into and into[-1].game.ending is Ending.CPU_LIMIT:
-            self.__exit__()  # It cannot stop a game but by ending.
+            try:
+                trace = _read_trace(record, order.sites) if order.sites else None
+            except (struct.error, msgspec.DecodeError):
+                raise Unsuited from None
+            return Traced(executable.completed(played, server.folder), trace)
+
+        done = self._bulk.play(server, jobs, limits, Budget(_BATCH_SECONDS), read)
+        if executable.server == "trusted" and done and done[-1].game.ending is Ending.CPU_LIMIT:
+            self._bulk.stop()  # It cannot stop a game but by ending.
+        return done
 
 
 def _read_trace(record: GameRecord, sites: int) -> Trace | None:

@@ -96,7 +96,9 @@ class ExtraPromptFinder:
             options,
             list[tuple[str, ...]](),
         )
-        while len(found.asides) < _MAX_ASIDES and not self._is_prompt(opening := sample.outputs[0]):
+        while len(found.extra_prompts) < _MAX_ASIDES and not self._is_prompt(
+            opening := sample.outputs[0]
+        ):
             if not (ending := _LAST_WORDS.search(opening)) or (
                 sample.ending is not Ending.WAITING and not sample.moves
             ):
@@ -165,7 +167,7 @@ class ExtraPromptFinder:
 
 
 def _with(options: PlayOptions, aside: Aside) -> PlayOptions:
-    return dataclasses.replace(options, asides=(*options.asides, aside))
+    return dataclasses.replace(options, extra_prompts=(*options.extra_prompts, aside))
 
 
 def _words(output: bytes) -> tuple[str, ...]:

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from grader.judge.evidence import Evidence
-from grader.languages.build import Build, Fill, Refiller, Suspect
+from grader.languages.build import Build
+from grader.languages.debugging import Fill, Refiller, Suspect
 from grader.results.findings import Cause, Examination, Failure, Finding, Place
 from grader.run.executable import Executable
 from grader.run.options import PlayOptions

@@ -15,7 +15,8 @@ from grader.judge.check import BuiltSubmission
 from grader.judge.evidence import Evidence
 from grader.judge.extra_prompts import ExtraPromptFinder, prompts_of
 from grader.judge.fills import FillTrial, with_losses, with_settings
-from grader.languages.build import Build, Fill, Refiller, Suspect
+from grader.languages.build import Build
+from grader.languages.debugging import Fill, Refiller, Suspect, refiller_for
 from grader.output.examples import make_example
 from grader.results.findings import Examination, Example, Failure, Finding
 from grader.results.questions import settled
@@ -94,7 +95,9 @@ def _under_other_fills(
     way, findings = best.way, best.examination.findings
     # After a memory error, any value may be read by mistake.
     has_memory_error = any(findings[one].failures for one in way.build.spec.checked_by("memory"))
-    refiller = None if has_memory_error or len(best.lost) == len(findings) else way.build.refiller()
+    refiller = (
+        None if has_memory_error or len(best.lost) == len(findings) else refiller_for(way.build)
+    )
     if refiller is None:
         return best
     trial = FillTrial(refiller, way.options, best.played, best.evidence)
@@ -143,7 +146,7 @@ def variations(
         return None if options == way.options else way._replace(options=options)
 
     def with_a_mended_copy(way: RunVariant, _: object) -> RunVariant | None:
-        mended = way.build.language.mend(way.work.submission)
+        mended = way.build.language.patch(way.work.submission)
         if mended is None or not (work := compile_copy(mended.submission)).is_built:
             return None
         return RunVariant(work, way.options, mended.mistake)
@@ -173,7 +176,7 @@ def way_that_gave(
             if is_alike(play(varied)):
                 return varied
             ways.append(varied)
-    if is_alike(usual) or (refiller := ways[0].build.refiller()) is None:
+    if is_alike(usual) or (refiller := refiller_for(ways[0].build)) is None:
         return ways[0]
     refilled = (way.under(fill, refiller) for way in ways for fill in refiller.fills)
     return next((way for way in refilled if is_alike(play(way))), ways[0])

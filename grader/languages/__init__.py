@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from grader.languages.build import BuildableLanguage
 from grader.languages.c import C
 from grader.languages.cpp import Cpp
 from grader.languages.java import Java
@@ -12,7 +13,7 @@ from grader.spec.document import Problems
 from grader.spec.model import Spec
 from grader.text import suggest
 
-LANGUAGES: dict[str, Language] = {
+LANGUAGES: dict[str, BuildableLanguage] = {
     "c": C(),
     "cpp": Cpp(),
     "python": Python(),
@@ -23,7 +24,7 @@ _ANY = ("c", "cpp", "python")
 NAMES = (*LANGUAGES, "any", "other")
 
 
-def languages_of(spec: Spec) -> list[Language]:
+def languages_of(spec: Spec) -> list[BuildableLanguage]:
     if spec.language == "other":
         return [Other(spec.build)]
     names = spec.languages or (_ANY if spec.language == "any" else (spec.language,))
@@ -34,11 +35,13 @@ def suffixes_of(spec: Spec) -> tuple[str, ...]:
     return tuple(suffix for language in languages_of(spec) for suffix in language.suffixes)
 
 
-def language_of(name: str, among: Iterable[Language] = LANGUAGES.values()) -> Language | None:
+def language_of(
+    name: str, among: Iterable[BuildableLanguage] = LANGUAGES.values()
+) -> BuildableLanguage | None:
     return next((one for one in among if name.lower().endswith(one.suffixes)), None)
 
 
-def language_for(name: str, spec: Spec) -> Language:
+def language_for(name: str, spec: Spec) -> BuildableLanguage:
     """The language of a program. A reference may be in one that students may not use."""
     taken = languages_of(spec)
     return language_of(name, taken) or language_of(name) or taken[0]

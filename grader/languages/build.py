@@ -1,4 +1,9 @@
-"""A submission's files in a folder of their own, and what can be run from them."""
+"""A submission's files in a folder of their own, and what can be run from them.
+
+`Build` is the core that every language gives: it compiles, and has an executable. A build that can
+do more also derives from an optional part: `MakesCalls` in `caller.py`, `RunsSuites` in
+`suites.py`, or `Debuggable` in `debugging.py`.
+"""
 
 import abc
 import contextlib
@@ -7,20 +12,16 @@ import re
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from grader.languages.calls import CallCode, Caller
 from grader.languages.hints import advised, read_messages
 from grader.languages.language import Language
-from grader.languages.suites import TestRun
-from grader.results.findings import Diagnostic, Failure, Note
+from grader.results.findings import Diagnostic, Note
 from grader.run.executable import Executable
 from grader.run.machine import Access, Machine
 from grader.run.tools import ToolResult, ToolRun
-from grader.run.transcript import Game
 from grader.source.facts import Facts, Unit, file_unit
 from grader.spec.model import Spec
-from grader.spec.tests import Suite
 from grader.text import decode
 
 _MAX_LOG_CHARACTERS = 6000
@@ -38,84 +39,6 @@ class Sources(NamedTuple):
     provided: Collection[str] = ()
     """Those of `files` that are the spec's, and not the student's."""
     libraries: Mapping[str, bytes] = {}
-
-
-class Sanitized(Protocol):
-    """A build that reports memory errors, and the means to read its reports."""
-
-    @property
-    def executable(self) -> Executable | None:
-        """None if this program cannot be built so."""
-
-    def error_in(self, report: str) -> str:
-        """The same for two reports of one error; empty if the report shows none."""
-
-    def gave_up(self, report: str) -> bool: ...
-
-    def explain(self, report: str) -> Failure: ...
-
-
-class Leak(NamedTuple):
-    file: str
-    line: int
-    """0 if a call's own setup allocated it."""
-    blocks: int
-    size: int
-
-
-class LeakFinder(Protocol):
-    """A build that writes a report on the blocks that it never freed, as it ends."""
-
-    @property
-    def executable(self) -> Executable: ...
-
-    @property
-    def report_file(self) -> str: ...
-
-    def leaks_in(self, reports: Sequence[bytes]) -> list[list[Leak]]: ...
-
-
-class Fill(NamedTuple):
-    """A value for whatever is unset, and the settings that make a refilled copy use it."""
-
-    title: str
-    settings: tuple[tuple[str, str], ...]
-
-
-class Suspect(NamedTuple):
-    """A variable that has no starting value."""
-
-    number: int
-    name: str
-    """Empty for the blocks that the program allocates."""
-    file: str
-    line: int
-
-
-class Refiller(Protocol):
-    """Copies of a program in which a fill's settings choose what unset variables hold."""
-
-    @property
-    def fills(self) -> Sequence[Fill]: ...
-
-    @property
-    def quick_copy(self) -> "Build":
-        """Fit only for playing games."""
-
-    @property
-    def whole_copy(self) -> "Build":
-        """Fit for every check that runs a program."""
-
-    @property
-    def control(self) -> "Build":
-        """A quick copy that, with no settings, fills just as the program itself does."""
-
-    def is_needed_for(self, games: Sequence[Game]) -> bool: ...
-
-    def suspects(self) -> Sequence[Suspect]: ...
-
-    def narrowed(self, fill: Fill, suspects: Iterable[Suspect]) -> Fill:
-        """The fill, for these alone."""
 
 
 class Build(contextlib.ExitStack, abc.ABC):
@@ -182,32 +105,6 @@ class Build(contextlib.ExitStack, abc.ABC):
     def other_settings(self) -> Iterable[tuple[str, str]]:
         """Variables that make the runtime take an ambiguous call in its other sense."""
         return ()
-
-    def sanitized(self) -> Sanitized | None:
-        """None where the language, or this machine, has no sanitizers."""
-        return None
-
-    def refiller(self) -> Refiller | None:
-        """None where nothing can be used unset."""
-        return None
-
-    def debugger(self) -> Sequence[str]:
-        """The command that starts the program in a debugger; empty if there is none."""
-        return ()
-
-    def caller(self, calls: Sequence[CallCode]) -> Caller:
-        """For a language with a `notation`."""
-        raise NotImplementedError
-
-    def leak_finder(self) -> LeakFinder | None:
-        """None where memory is freed without being asked."""
-        return None
-
-    def test_run(
-        self, suite: Suite, files: Mapping[str, bytes]
-    ) -> contextlib.AbstractContextManager[TestRun]:
-        """For a language with a `test_runner`. `files` are the suite's, by where they are to lie."""
-        raise NotImplementedError
 
     @contextlib.contextmanager
     def copy(self, kind: type[B], sources: Sources, spec: Spec | None = None) -> Iterator[B]:
@@ -276,3 +173,11 @@ class Build(contextlib.ExitStack, abc.ABC):
         for path in paths:
             path.chmod(0o755)  # The sandbox let no tool set a mode.
         return [str(path.relative_to(self.folder)) for path in paths if path.is_file()]
+
+
+class BuildableLanguage(Language):
+    """A language together with the way to build its programs: a row of `LANGUAGES`."""
+
+    @abc.abstractmethod
+    def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
+        """Lays the sources out in `folder`, ready to compile."""

@@ -1,20 +1,11 @@
-"""A driver: a build of a program that makes one call when it is asked to.
-
-It reads one line, and answers as `run/call_marks.py` describes. So the sandbox, the limits, bulk
-play and the sanitizers serve a call as they serve a game.
-"""
-
-from __future__ import annotations
+"""The code of a call, and what the drivers of all languages share."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from grader.errors import GraderError
 from grader.text import shorten
-
-if TYPE_CHECKING:
-    from grader.languages.build import Build
 
 _IDENTIFIER = re.compile(r"""\"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\b([^\W\d]\w*)""")
 
@@ -44,14 +35,6 @@ class CallCompileError(NamedTuple):
     """The name that the program lacks, if that is why."""
 
 
-class Caller(NamedTuple):
-    build: Build
-    request: Callable[[int, Mapping[str, Any]], str]
-    """The line that asks for a call, by its index, with these values in its variables."""
-    misfits: Mapping[int, CallCompileError] = {}
-    """The calls that were left out, by index. One of each check has the reason."""
-
-
 def names_in(code: str) -> set[str]:
     return set(_IDENTIFIER.findall(code)) - {""}
 
@@ -73,7 +56,7 @@ def numbered_request(index: int, values: Mapping[str, Any]) -> str:
     return " ".join([str(index), *(word for value in values.values() for word in words(value))])
 
 
-def without_misfits(
+def without_compile_errors(
     calls: Sequence[CallCode],
     attempt: Callable[[Sequence[int]], Mapping[int, CallCompileError] | str],
 ) -> dict[int, CallCompileError]:
@@ -82,14 +65,14 @@ def without_misfits(
     `attempt` builds the calls with these indexes. It gives those that are at fault, or else the
     compiler's words if it failed for another reason.
     """
-    misfits: dict[int, CallCompileError] = {}
+    compile_errors: dict[int, CallCompileError] = {}
     while True:
-        lost = {calls[index].check for index in misfits}
+        lost = {calls[index].check for index in compile_errors}
         kept = [index for index, call in enumerate(calls) if call.check not in lost]
         if not (found := attempt(kept)):
-            return misfits
+            return compile_errors
         if isinstance(found, str):
             raise GraderError(
                 f"the calls could not be built with this program: {shorten(found, 300)}"
             )
-        misfits |= found
+        compile_errors |= found

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from grader.languages.syntax import Rewrite
+from grader.languages.source import Rewrite
 
 CODE = re.compile(r"%([-+ #0]*)(\d*)(\.\d*)?(hh|h|ll|l|L|z)?([diuoxXfFeEgGcsp%n])")
 _OTHERS = {

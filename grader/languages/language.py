@@ -1,12 +1,15 @@
-"""What the engine asks of a language. Nothing outside this package names one."""
+"""What the engine asks of a language before anything is built: its tools, and how its source reads.
+
+`BuildableLanguage` in `build.py` adds the build. Nothing outside this package names a language.
+"""
 
 from __future__ import annotations
 
 import abc
 import dataclasses
 import re
-from collections.abc import Iterable, Sequence
-from pathlib import Path, PurePosixPath
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.errors import GraderError, InputError
@@ -21,9 +24,6 @@ from grader.text import decode, to_utf8
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
-
-    from grader.languages.build import Build, Sources
-    from grader.languages.syntax import Syntax
 
 C_STYLE_COMMENTS = r"//[^\n]*|/\*.*?\*/"
 READS = re.compile(r"\b(?:\w*scanf\w*|f?gets|get(?:c|char|ch|line|_\w+)|cin|stdin|STDIN|argv)\b")
@@ -60,11 +60,24 @@ class Outline(NamedTuple):
         return not self.reads_input and bool(self.asserts or is_named_so)
 
 
-class Mended(NamedTuple):
+class PatchedSubmission(NamedTuple):
     """A copy of a submission without a mistake that would hide all the others."""
 
     submission: Submission
     mistake: Failure
+
+
+class Framework(NamedTuple):
+    """The test framework in which a language's suites are written."""
+
+    runner: str
+    """As a suite's `runner` names it."""
+    test_definition: str
+    """A pattern for one test in a suite's file."""
+    test_file: str
+    """A pattern for the name of such a file."""
+    packages: tuple[str, ...] = ()
+    """What Debian and Ubuntu need for it."""
 
 
 class Language(abc.ABC):
@@ -101,16 +114,19 @@ class Language(abc.ABC):
     """A pattern for what a file defines at its top level, with the name in a group."""
     notation: Notation | None = None
     """How it writes values. Without one, it takes no `calls`."""
-    test_runner = ""
-    """The `runner` of its suites."""
-    suite_packages: tuple[str, ...] = ()
-    """What Debian and Ubuntu need for those."""
-    test_definition = r"(?!)"
-    """A pattern for one test in a suite's file."""
-    test_file = r"(?!)"
-    """A pattern for the name of such a file."""
+    framework: Framework | None = None
+    """Without one, it takes only suites that are commands."""
     can_tell_leaks = True
     frees_by_itself = False
+
+    @property
+    def test_runner(self) -> str:
+        """The `runner` of its suites; empty if it has no framework."""
+        return self.framework.runner if self.framework else ""
+
+    def packages_for(self, runners: Collection[str]) -> tuple[str, ...]:
+        """Returns what Debian and Ubuntu need for its framework, if that is among these runners."""
+        return self.framework.packages if self.framework and self.test_runner in runners else ()
 
     def tools(self, machine: Machine, spec: Spec) -> Tools:
         """Found once for a machine. Raises `GraderError` if they are missing."""
@@ -125,9 +141,6 @@ class Language(abc.ABC):
 
     @abc.abstractmethod
     def find_tools(self, machine: Machine, spec: Spec) -> Tools: ...
-
-    @abc.abstractmethod
-    def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build: ...
 
     def outline(self, source: bytes) -> Outline:
         """What a file uses and whether it starts a program, to judge by its words alone."""
@@ -147,9 +160,10 @@ class Language(abc.ABC):
 
     def count_tests(self, path: str, source: bytes) -> int:
         """In a suite's file, to judge by its text."""
-        if not re.fullmatch(self.test_file, PurePosixPath(path).name):
+        framework = self.framework
+        if framework is None or not re.fullmatch(framework.test_file, PurePosixPath(path).name):
             return 0
-        return len(re.findall(self.test_definition, self.code_in(decode(self.clean(source)))))
+        return len(re.findall(framework.test_definition, self.code_in(decode(self.clean(source)))))
 
     def code_in(self, text: str) -> str:
         """The text without its comments and strings."""
@@ -173,11 +187,7 @@ class Language(abc.ABC):
     def notes_on(self, source: bytes) -> Iterable[Note]:
         return ()
 
-    def mend(self, submission: Submission) -> Mended | None:
-        return None
-
-    def syntax(self) -> Syntax | None:
-        """Without it, failures get no traced place and no proved hint."""
+    def patch(self, submission: Submission) -> PatchedSubmission | None:
         return None
 
     def highlighter(self) -> Lexer:

@@ -57,7 +57,7 @@ class Notation:
         is_known = bool(words) and (words[0] in re.findall(r"\w+", context) or "_" in words[0])
         return is_known or bool(re.search(r"[(\[{'\"]|\w(?:\.|::)\w|\d\s*[-+*/<]+\s*\d", text))
 
-    def misfit_in(self, error: str) -> CallCompileError | None:
+    def compile_error_in(self, error: str) -> CallCompileError | None:
         """For an error in the call's own code, if it says what a compiler would have."""
         return None
 

@@ -14,10 +14,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from tree_sitter import Node
 
+from grader.languages.braces import BraceSyntax
 from grader.languages.build import Build
 from grader.languages.sites import Site
 from grader.languages.source import Change, Edit, Source
-from grader.languages.syntax import Probed, Syntax
+from grader.languages.syntax import Probed
 from grader.source.tree import (
     BLOCKS,
     DECLARATIONS,
@@ -45,7 +46,7 @@ class Wrapping(NamedTuple):
     after: str = ""
 
 
-class Compiled(Syntax):
+class Compiled(BraceSyntax):
     """`runtime` starts the name of each function that a probe calls."""
 
     runtime = ""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import abc
 import functools
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -19,9 +20,6 @@ from grader.source.tree import (
     bare,
     walk,
 )
-
-if TYPE_CHECKING:
-    from grader.languages.syntax import Syntax
 
 WHOLE, REAL, LETTER, TRUTH, ANY = "whole", "real", "letter", "truth", "any"
 NUMERIC = (WHOLE, REAL, LETTER, ANY)
@@ -70,10 +68,18 @@ class Edit(NamedTuple):
     """What has the same effect, where `changes` cannot be switched on in a running program."""
 
 
+class Rewrite(NamedTuple):
+    """Other text for a node."""
+
+    kind: str
+    text: str
+    weight: float
+
+
 class Source:
     """Its text has one character for each byte, so that the tree's offsets hold in it."""
 
-    def __init__(self, name: str, data: bytes, syntax: Syntax) -> None:
+    def __init__(self, name: str, data: bytes, syntax: SourceSyntax) -> None:
         self.name, self.syntax, self.text = name, syntax, data.decode("latin-1")
         self.root = syntax.parse(data)
 
@@ -167,6 +173,94 @@ class Source:
     def name_of(self, function: Node) -> str:
         named = function.child_by_field_name("name") or function.child_by_field_name("declarator")
         return self.of(named).partition("(")[0].strip("*& \t\n")
+
+
+class SourceSyntax(abc.ABC):
+    """What a `Source` and the edits to it need to know of their language."""
+
+    declares_types = True
+    operators: Sequence[Sequence[str]] = (("+", "-", "*", "/", "%"), ("&&", "||"))
+    """Those that are taken for each other."""
+    draws = frozenset({"rand", "random"})
+    """The library's functions that give a random value."""
+    negation = "!({})"
+    else_if = "else if"
+    line_break = ""
+    max_edits = 500
+    max_trials = 4000
+    max_steps = 2_000_000
+    """In a game that is traced."""
+
+    def readable(self, data: bytes) -> bytes:
+        """A source with the same lines and meaning, spelt as the parser needs it."""
+        return data
+
+    @abc.abstractmethod
+    def parse(self, data: bytes) -> Node: ...
+
+    def rewrites(self, source: Source, node: Node) -> Iterator[Rewrite]:
+        """The mistakes in an expression that are this language's own."""
+        yield from ()
+
+    @abc.abstractmethod
+    def runs(self, source: Source, statement: Node) -> bool:
+        """Whether a statement is one that runs by itself, and so can have a probe."""
+
+    @abc.abstractmethod
+    def variables(self, source: Source) -> Iterator[Variable]:
+        """Yields each variable that the source declares or sets."""
+
+    def result_type(self, source: Source, function: Node) -> str:
+        declarator = function.child_by_field_name("declarator")
+        stars = "*" * source.of(declarator).startswith("*")
+        return source.of(function.child_by_field_name("type")) + stars
+
+    @abc.abstractmethod
+    def measure(self, variable: Variable) -> tuple[str, str] | None:
+        """Returns what can be said of a variable in one number, and the code for that number."""
+
+    def starting_values(self, source: Source, variable: Variable) -> Iterator[Edit]:
+        """Edits that give one to a variable that has none."""
+        yield from ()
+
+    def unset_names(self, source: Source, function: Node) -> Sequence[str]:
+        """Where variables are not declared: those that a function adds to, but never sets."""
+        return ()
+
+    def other_declarations(self, source: Source, statement: Node) -> Iterator[tuple[Node, str]]:
+        """Yields a wider type or a larger array, each with the node that it replaces."""
+        yield from ()
+
+    @abc.abstractmethod
+    def guards(self, variable: Variable) -> Sequence[str]:
+        """Returns conditions for the values of a parameter that are often forgotten."""
+
+    @abc.abstractmethod
+    def results(self, source: Source, function: Node) -> Sequence[str]:
+        """Returns values that a function may have left out, besides those that it names."""
+
+    def is_print(self, code: str) -> bool:
+        """Whether a statement calls the function that `line_break` does."""
+        return code.partition("(")[0] == self.line_break.partition("(")[0]
+
+    @abc.abstractmethod
+    def statement(self, code: str) -> str:
+        """Returns the code as a whole statement."""
+
+    @abc.abstractmethod
+    def guarded(self, condition: str, statement: str) -> str:
+        """Returns the statement under an `if`."""
+
+    def code_of(self, source: Source, statement: Node) -> str:
+        return source.of(statement)
+
+    @abc.abstractmethod
+    def removing(self, source: Source, statement: Node) -> Change:
+        """Returns the change that takes a statement out."""
+
+    @abc.abstractmethod
+    def inserting(self, source: Source, code: str, beside: Node, after: bool) -> Change | None:
+        """Returns the change that puts code beside a statement; None if there is no room."""
 
 
 def kind_of_type(declared: str) -> str:

@@ -8,35 +8,37 @@ import select
 import socket
 import struct
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from grader.run.process import Command, Process
 from grader.run.transcript import Ending, Game, Transcript, conclude
 from grader.run.usage import slowness
 from grader.run.watchdog import CHECK_SECONDS, Budget, TurnLimits, Watchdog
 from grader.run.watched import Exposed
-from grader.run.wire import GameRecord, Unsuited, decode_calls, encode_game, read_names, read_record
+from grader.run.wire import GameRecord, Unsuited, decode_calls, read_names, read_record
 
 _REQUEST = struct.Struct("5I")
 _MAX_BATCH_BYTES = 16 << 20
 _MAX_MICROSECONDS = 2**32 - 1
 
 
-class BulkPlayer(contextlib.ExitStack):
+class BulkServer(contextlib.ExitStack):
+    """One running server. Whatever a program does that bulk play cannot follow raises `Unsuited`."""
+
     def __init__(
-        self, command: Command, exposed: Exposed, allowance: TurnLimits, takes_reports: bool
+        self, command: Command, exposed: Exposed, turn_limits: TurnLimits, takes_reports: bool
     ) -> None:
         super().__init__()
         self.folder, self._takes_reports = command.folder, takes_reports
         self._replies = io.BytesIO()
         try:
-            self._start(command, allowance)
+            self._start(command, turn_limits)
             self.names = read_names(self._receive, exposed)
         except BaseException:
             self.close()
             raise
 
-    def _start(self, command: Command, allowance: TurnLimits) -> None:
+    def _start(self, command: Command, turn_limits: TurnLimits) -> None:
         self._socket, theirs = socket.socketpair()
         self.enter_context(self._socket)
         with theirs, contextlib.ExitStack() as files:
@@ -45,23 +47,16 @@ class BulkPlayer(contextlib.ExitStack):
             )
             os.pwrite(stdin, b"\n", 0)
             process = Process(command, (stdin, stdout, stderr), theirs.fileno())
-        self._watchdog = Watchdog(self.enter_context(process), allowance)
-
-    def play(
-        self, games: Sequence[Game], allowance: TurnLimits, budget: Budget, into: list[Transcript]
-    ) -> None:
-        """Stops early after a runaway or a sanitizer's report, or when the budget is spent."""
-        records = self.records((encode_game(one, self.names) for one in games), allowance, budget)
-        for record, game in zip(records, games, strict=False):
-            into.append(self._transcript(game, record, allowance))
+        self._watchdog = Watchdog(self.enter_context(process), turn_limits)
 
     def records(
-        self, games: Iterable[bytes], allowance: TurnLimits, budget: Budget
+        self, games: Iterable[bytes], turn_limits: TurnLimits, budget: Budget
     ) -> Iterator[GameRecord]:
-        sent = self._send(games, allowance, budget)
+        """Sends a batch of encoded games, and yields the record of each that was played."""
+        sent = self._send(games, turn_limits, budget)
         # The server times each turn itself; this only stops a program that disarms its timer.
-        limit = allowance.cpu_seconds + budget.seconds + 1
-        self._watchdog.start_turn(dataclasses.replace(allowance, cpu_seconds=limit))
+        limit = turn_limits.cpu_seconds + budget.seconds + 1
+        self._watchdog.start_turn(dataclasses.replace(turn_limits, cpu_seconds=limit))
         for left in range(sent, -1, -1):
             record = read_record(self._receive)
             if not isinstance(record, GameRecord):
@@ -72,7 +67,7 @@ class BulkPlayer(contextlib.ExitStack):
                 raise Unsuited
             yield record
 
-    def _send(self, games: Iterable[bytes], allowance: TurnLimits, budget: Budget) -> int:
+    def _send(self, games: Iterable[bytes], turn_limits: TurnLimits, budget: Budget) -> int:
         """As many games as the server has room for."""
         body, sent = bytearray(), 0
         for encoded in games:
@@ -84,10 +79,10 @@ class BulkPlayer(contextlib.ExitStack):
             raise Unsuited
         times = (
             min(int(seconds * slowness() * 1e6), _MAX_MICROSECONDS)
-            for seconds in (allowance.cpu_seconds, budget.seconds)
+            for seconds in (turn_limits.cpu_seconds, budget.seconds)
         )
         try:
-            head = _REQUEST.pack(len(body), sent, *times, allowance.output_bytes)
+            head = _REQUEST.pack(len(body), sent, *times, turn_limits.output_bytes)
             self._socket.sendall(head + body)
         except OSError:
             raise Unsuited from None
@@ -107,15 +102,16 @@ class BulkPlayer(contextlib.ExitStack):
         while not select.select([self._socket], [], [], CHECK_SECONDS)[0]:
             if self._watchdog.check():
                 raise Unsuited
-        self._watchdog.start_turn(self._watchdog.allowance)
+        self._watchdog.start_turn(self._watchdog.turn_limits)
         with contextlib.suppress(OSError):
             if more := self._socket.recv(1 << 16):
                 return more
         raise Unsuited
 
-    def _transcript(self, game: Game, record: GameRecord, allowance: TurnLimits) -> Transcript:
+    def transcript(self, game: Game, record: GameRecord, turn_limits: TurnLimits) -> Transcript:
+        """Returns the game's record as a transcript, with its watched calls."""
         ending, code, peak_bytes, outputs, recorded, report = record
-        if peak_bytes > allowance.memory_bytes:
+        if peak_bytes > turn_limits.memory_bytes:
             ending, code = Ending.MEMORY_LIMIT, 0
         # Under the sanitizers, calls matter only for saying where an error happened.
         is_wanted = recorded and (report or not self._takes_reports)

@@ -14,7 +14,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from grader.run.bulk import BulkPlayer
+from grader.run.bulk import BulkServer
 from grader.run.machine import Access, Machine
 from grader.run.options import PlayOptions
 from grader.run.process import Command
@@ -59,7 +59,7 @@ class Executable:
     describe_crash: Callable[[Transcript], str] = lambda transcript: ""
     exposed: Exposed = dataclasses.field(default_factory=Exposed)
 
-    def allowance(self, cpu_seconds: float, wall_seconds: float) -> TurnLimits:
+    def turn_limits(self, cpu_seconds: float, wall_seconds: float) -> TurnLimits:
         limits = self.limits
         memory_bytes = (limits.memory_mb + self.runtime_memory_mb) << 20
         return TurnLimits(
@@ -67,15 +67,19 @@ class Executable:
         )
 
     def play(
-        self, game: Game, options: PlayOptions, allowance: TurnLimits, budget: Budget
+        self, game: Game, options: PlayOptions, turn_limits: TurnLimits, budget: Budget
     ) -> Transcript:
         """Plays one game at a terminal."""
-        with self.open(game, options, allowance, budget) as (_, finish):
+        with self.open(game, options, turn_limits, budget) as (_, finish):
             return finish()
 
     @contextlib.contextmanager
     def open(
-        self, game: Game, options: PlayOptions, allowance: TurnLimits, budget: Budget | None = None
+        self,
+        game: Game,
+        options: PlayOptions,
+        turn_limits: TurnLimits,
+        budget: Budget | None = None,
     ) -> Iterator[tuple[Terminal, Callable[[], Transcript]]]:
         """Starts the program in a folder of its own. Gives its terminal, and the way to finish."""
         with (
@@ -83,9 +87,9 @@ class Executable:
             Terminal(
                 self._command(scratch, game, options),
                 game,
-                self.allowance_for(game, allowance),
-                signs=WaitDetection(bool(self.notices), self.machine.exact_waiting),
-                asides=options.asides,
+                self.turn_limits_for(game, turn_limits),
+                detection=WaitDetection(bool(self.notices), self.machine.exact_waiting),
+                extra_prompts=options.extra_prompts,
                 capture_errors=self.is_sanitized,
             ) as terminal,
         ):
@@ -94,7 +98,7 @@ class Executable:
                 lambda: self.completed(terminal.play(budget or Budget(math.inf)), scratch),
             )
 
-    def allowance_for(self, game: Game, usual: TurnLimits) -> TurnLimits:
+    def turn_limits_for(self, game: Game, usual: TurnLimits) -> TurnLimits:
         """With room for what the game gives, and expects."""
         given = sum(len(data) + BLOCK_BYTES for _, data in game.files) * len(self.homes)
         return dataclasses.replace(
@@ -116,13 +120,13 @@ class Executable:
         return transcript
 
     @contextlib.contextmanager
-    def serve(self, options: PlayOptions, allowance: TurnLimits) -> Iterator[BulkPlayer]:
+    def serve(self, options: PlayOptions, turn_limits: TurnLimits) -> Iterator[BulkServer]:
         with self.folder_for(Game()) as scratch:
             command = self._command(scratch, Game(), options, in_bulk=True)
-            with BulkPlayer(
-                command, self.exposed, allowance, self.is_sanitized or self.server == "trusted"
-            ) as player:
-                yield player
+            with BulkServer(
+                command, self.exposed, turn_limits, self.is_sanitized or self.server == "trusted"
+            ) as server:
+                yield server
 
     @contextlib.contextmanager
     def folder_for(self, game: Game) -> Iterator[Path]:
@@ -148,12 +152,14 @@ class Executable:
 
     def settings(self, chance: Chance, options: PlayOptions) -> dict[str, str]:
         """The variables that tell a program's runtime its luck, and how it is played."""
-        asides = "".join(f"{ending}\x1f{answer}\n\x1e" for ending, answer in options.asides)
+        extra_prompts = "".join(
+            f"{ending}\x1f{answer}\n\x1e" for ending, answer in options.extra_prompts
+        )
         return {
             "GRADER_SEED": str(chance.seed % 2**64),
             "GRADER_DRAWS": " ".join(map(str, chance.draws)),
             "GRADER_CLOSING": "".join(f"{line}\n" for line in CLOSING_PRESSES),
-            **({"GRADER_ASIDES": asides} if asides else {}),
+            **({"GRADER_ASIDES": extra_prompts} if extra_prompts else {}),
             **dict(options.settings),
             **self.environment,
         }

@@ -84,10 +84,10 @@ class Machine:
             data_bytes=2 * _TOOL_MEMORY_BYTES * caps_memory,
             cpu_seconds=int(cpu_seconds) + 2,
         )
-        allowance = TurnLimits(
+        turn_limits = TurnLimits(
             cpu_seconds, _TOOL_WALL_SECONDS, _TOOL_MEMORY_BYTES, _TOOL_FILE_BYTES, _TOOL_LOG_BYTES
         )
-        return ToolRun(command, allowance)
+        return ToolRun(command, turn_limits)
 
     def can_run(self, arguments: Sequence[str], access: Access) -> bool:
         with tempfile.TemporaryDirectory() as folder:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class PlayOptions:
-    asides: tuple[tuple[str, str], ...] = ()
+    extra_prompts: tuple[tuple[str, str], ...] = ()
     """Requests for input that are no part of the game: how each ends, and the line that answers it."""
     settings: tuple[tuple[str, str], ...] = ()
     """Variables that the language's runtime reads."""

@@ -55,14 +55,14 @@ class Terminal(contextlib.ExitStack):
         self,
         command: Command,
         game: Game,
-        allowance: TurnLimits,
+        turn_limits: TurnLimits,
         *,
-        signs: WaitDetection,
-        asides: Sequence[tuple[str, str]] = (),
+        detection: WaitDetection,
+        extra_prompts: Sequence[tuple[str, str]] = (),
         capture_errors: bool = False,
     ) -> None:
         super().__init__()
-        self._game, self._allowance, self._asides = game, allowance, asides
+        self._game, self._turn_limits, self._extra_prompts = game, turn_limits, extra_prompts
         self._moves: list[str] = []
         with contextlib.ExitStack() as stack:
             master, slave = os.openpty()
@@ -80,9 +80,9 @@ class Terminal(contextlib.ExitStack):
             self._process = stack.enter_context(
                 Process(command, stdio, self._counter.fileno(), terminal=True)
             )
-            signs = signs._replace(can_wait=game.piped is None)
-            self._driver = _Driver(self._process, master, slave, allowance, signs)
-            self._state = self._driver.answer(asides, self._driver.wait())
+            detection = detection._replace(can_wait=game.piped is None)
+            self._driver = _Driver(self._process, master, slave, turn_limits, detection)
+            self._state = self._driver.answer(extra_prompts, self._driver.wait())
             self.enter_context(stack.pop_all())
 
     @property
@@ -97,9 +97,9 @@ class Terminal(contextlib.ExitStack):
     def reply(self) -> bytes:
         return bytes(self._driver.outputs[-1])
 
-    def type(self, move: str, allowance: TurnLimits | None = None) -> None:
+    def type(self, move: str, turn_limits: TurnLimits | None = None) -> None:
         self._moves.append(move)
-        self._press(move, allowance or self._allowance)
+        self._press(move, turn_limits or self._turn_limits)
 
     def play(self, budget: Budget) -> Transcript:
         """Types the game's own moves, and ends the run."""
@@ -111,16 +111,18 @@ class Terminal(contextlib.ExitStack):
             self.type(move)
         for key in CLOSING_PRESSES:
             if self.is_waiting:
-                self._press(key, dataclasses.replace(self._allowance, cpu_seconds=_CLOSING_SECONDS))
+                self._press(
+                    key, dataclasses.replace(self._turn_limits, cpu_seconds=_CLOSING_SECONDS)
+                )
         budget.seconds -= self._process.stop().cpu_seconds
         report = os.pread(self._errors.fileno(), 1 << 14, 0) if self._errors else b""
         game = self._game if self._game.moves else replace(self._game, moves=tuple(self._moves))
         return conclude(game, self.outputs, *self._state, report=report)
 
-    def _press(self, line: str, allowance: TurnLimits) -> None:
+    def _press(self, line: str, turn_limits: TurnLimits) -> None:
         self._counter.write(b".")
-        self._driver.start_turn(allowance)
-        self._state = self._driver.answer(self._asides, self._driver.type(line))
+        self._driver.start_turn(turn_limits)
+        self._state = self._driver.answer(self._extra_prompts, self._driver.type(line))
 
 
 def _configure(terminal: int) -> None:
@@ -134,30 +136,35 @@ def _configure(terminal: int) -> None:
 
 class _Driver:
     def __init__(
-        self, process: Process, master: int, slave: int, allowance: TurnLimits, signs: WaitDetection
+        self,
+        process: Process,
+        master: int,
+        slave: int,
+        turn_limits: TurnLimits,
+        detection: WaitDetection,
     ) -> None:
         self.outputs = [bytearray()]
         self._process = process
         self._screen: fdspawn[bytes] = fdspawn(master)
         self._slave = slave
         self._name = os.ttyname(slave)
-        self._signs, self._allowance = signs, allowance
+        self._detection, self._turn_limits = detection, turn_limits
         self._is_told, self._repeats_at, self._is_endless = False, -1, False
-        if signs.has_notices:
-            allowance = dataclasses.replace(
-                allowance, wall_seconds=allowance.wall_seconds + _START_SECONDS
+        if detection.has_notices:
+            turn_limits = dataclasses.replace(
+                turn_limits, wall_seconds=turn_limits.wall_seconds + _START_SECONDS
             )
-        self.watchdog = Watchdog(process, allowance)
+        self.watchdog = Watchdog(process, turn_limits)
 
-    def start_turn(self, allowance: TurnLimits) -> None:
+    def start_turn(self, turn_limits: TurnLimits) -> None:
         self.outputs.append(bytearray())
-        self.watchdog.start_turn(allowance)
+        self.watchdog.start_turn(turn_limits)
 
     def answer(
-        self, asides: Sequence[tuple[str, str]], state: tuple[Ending, int]
+        self, extra_prompts: Sequence[tuple[str, str]], state: tuple[Ending, int]
     ) -> tuple[Ending, int]:
-        """Within the turn, each aside once."""
-        for ending, line in asides:
+        """Within the turn, each extra prompt once."""
+        for ending, line in extra_prompts:
             if state[0] is Ending.WAITING and self.outputs[-1].endswith(ending.encode()):
                 state = self.type(line)
         return state
@@ -187,8 +194,8 @@ class _Driver:
             waiting = not ended and self._is_waiting(time.monotonic() - last_heard)
             if self._drain():
                 pause, last_heard = _FIRST_POLL_SECONDS, time.monotonic()
-                waiting = waiting and self._signs.asks_kernel
-            if len(self.outputs[-1]) > self.watchdog.allowance.output_bytes:
+                waiting = waiting and self._detection.asks_kernel
+            if len(self.outputs[-1]) > self.watchdog.turn_limits.output_bytes:
                 return Ending.OUTPUT_LIMIT, 0
             if ended:
                 return self.watchdog.verdict(self._process.stop())
@@ -202,13 +209,13 @@ class _Driver:
 
     def _drain(self) -> bool:
         output, before = self.outputs[-1], len(self.outputs[-1])
-        limit = self.watchdog.allowance.output_bytes + _PIECE_BYTES
+        limit = self.watchdog.turn_limits.output_bytes + _PIECE_BYTES
         with contextlib.suppress(EOF):  # The terminal is gone, and the launcher will say why.
             while len(output) <= limit and select.select([self._screen.child_fd], [], [], 0)[0]:
                 start = len(output)
                 output += self._screen.read_nonblocking(1 << 16, timeout=0)
                 for notice in (
-                    notices.take_notices(output, start) if self._signs.has_notices else ()
+                    notices.take_notices(output, start) if self._detection.has_notices else ()
                 ):
                     self._heed(*notice)
         return len(output) > before
@@ -217,7 +224,7 @@ class _Driver:
         if notice == notices.WAITS:
             self._is_told = True
         elif notice == notices.STARTED:
-            self.watchdog.allowance = self._allowance
+            self.watchdog.turn_limits = self._turn_limits
             self.watchdog.forget_sleep()
         else:
             self._is_endless |= self._repeats_at == printed
@@ -228,7 +235,7 @@ class _Driver:
 
     def _check_is_hung(self) -> None:
         """With notices alone, a read that goes round the runtime looks like a hang, until it is fed."""
-        has_notices, asks_kernel, can_wait = self._signs
+        has_notices, asks_kernel, can_wait = self._detection
         if has_notices and can_wait and not (asks_kernel or self._has_unread_input()):
             self._screen.send(b"\n")
             self._process.has_ended(QUIET_SECONDS)
@@ -238,7 +245,7 @@ class _Driver:
                 )
 
     def _is_waiting(self, quiet_seconds: float) -> bool:
-        has_notices, asks_kernel, can_wait = self._signs
+        has_notices, asks_kernel, can_wait = self._detection
         if (has_notices and not asks_kernel) or self._has_unread_input():
             return False
         if not asks_kernel:

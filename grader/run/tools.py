@@ -24,8 +24,8 @@ class ToolResult:
 class ToolRun:
     """A tool that works in the background until its result is asked for."""
 
-    def __init__(self, command: Command, allowance: TurnLimits) -> None:
-        self._allowance = allowance
+    def __init__(self, command: Command, turn_limits: TurnLimits) -> None:
+        self._turn_limits = turn_limits
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         try:
             with Path(os.devnull).open() as nothing:
@@ -37,8 +37,8 @@ class ToolRun:
 
     def result(self) -> ToolResult:
         try:
-            ending, code = Watchdog(self._process, self._allowance).wait()
-            log = os.pread(self._log.fileno(), self._allowance.output_bytes, 0)
+            ending, code = Watchdog(self._process, self._turn_limits).wait()
+            log = os.pread(self._log.fileno(), self._turn_limits.output_bytes, 0)
         finally:
             self.close()
         return ToolResult(ending, code, log)

@@ -37,13 +37,13 @@ class Budget:
 
 
 class Watchdog:
-    def __init__(self, process: Process, allowance: TurnLimits) -> None:
+    def __init__(self, process: Process, turn_limits: TurnLimits) -> None:
         self._process, self._usage = process, meter_for(process.pid)
         self.cpu_seconds_seen = 0.0
-        self.start_turn(allowance)
+        self.start_turn(turn_limits)
 
-    def start_turn(self, allowance: TurnLimits) -> None:
-        self.allowance = allowance
+    def start_turn(self, turn_limits: TurnLimits) -> None:
+        self.turn_limits = turn_limits
         self._started = self._checked = time.monotonic()
         self._cpu_at_start: float | None = None
         self.forget_sleep()
@@ -55,7 +55,7 @@ class Watchdog:
 
     def check(self) -> Ending | None:
         """The limit that has been passed, if any. Cheap to call often."""
-        now, allowed = time.monotonic(), self.allowance
+        now, allowed = time.monotonic(), self.turn_limits
         if now - self._checked < CHECK_SECONDS:
             return None
         # A long gap means that we were not running ourselves, and may have held the program up.
@@ -91,9 +91,9 @@ class Watchdog:
         """How a command ended by itself. It may have passed a limit between two checks."""
         if ended.too_many_processes:
             return Ending.PROCESS_LIMIT, 0
-        if ended.peak_bytes > self.allowance.memory_bytes:
+        if ended.peak_bytes > self.turn_limits.memory_bytes:
             return Ending.MEMORY_LIMIT, 0
-        if _too_much_written(self._process.folder, self.allowance.file_bytes):
+        if _too_much_written(self._process.folder, self.turn_limits.file_bytes):
             return Ending.FILE_LIMIT, 0
         return ending_of(ended.status)
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.errors import without_quotes
 from grader.languages.build import Build
+from grader.languages.caller import caller_for
 from grader.languages.calls import CallCode, CallCompileError, with_names_replaced
 from grader.languages.notation import Notation
 from grader.languages.values import Value, value_of
@@ -62,7 +63,7 @@ class Driver:
         )
         self._program, self._hidden = build, {at for at, one in calls.items() if one.hidden}
         with without_quotes(bool(self._hidden)):
-            self._caller = build.caller(self._codes)
+            self._caller = caller_for(build, self._codes)
         self.build = self._caller.build
 
     def build_without_hidden(self) -> Build:
@@ -75,14 +76,16 @@ class Driver:
         if not (self._hidden and codes):
             return self.build
         filler = next(iter(codes.values()))  # So that each keeps the slot that its request names.
-        return self._program.caller([codes.get(n, filler) for n in range(max(codes) + 1)]).build
+        return caller_for(
+            self._program, [codes.get(n, filler) for n in range(max(codes) + 1)]
+        ).build
 
     def misfit(self, at: int) -> CallCompileError | None:
-        return self._caller.misfits.get(self._slots[at, False])
+        return self._caller.compile_errors.get(self._slots[at, False])
 
     def is_built(self, at: int, is_due: bool = False) -> bool:
         check = self._codes[self._slots[at, is_due]].check
-        return all(self._codes[slot].check != check for slot in self._caller.misfits)
+        return all(self._codes[slot].check != check for slot in self._caller.compile_errors)
 
     def game(self, case: CallCase, is_due: bool = False, seed: int = 0) -> Game:
         call = case.call

@@ -74,7 +74,7 @@ class CallReviewer:
         if (
             answer.raised
             and not answer.raised.line
-            and (misfit := self.notation.misfit_in(answer.raised.title))
+            and (misfit := self.notation.compile_error_in(answer.raised.title))
         ):
             yield self.misfit(call.item, title, misfit)._replace(kind="misfit", turn=fault.turn)
         elif answer.raised and not (answer.has_started and _is_kind(answer.raised, call.raises)):

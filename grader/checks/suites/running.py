@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from grader.errors import GraderError
 from grader.languages.build import Build
+from grader.languages.suites import suite_run_for
 from grader.output.endings import describe_limit_or_crash
 from grader.run.call_marks import MARK
 from grader.run.executable import Executable
@@ -42,7 +43,7 @@ class TestResult(NamedTuple):
 
 
 def run_suite(build: Build, suite: Suite, files: Mapping[str, bytes]) -> list[TestResult]:
-    with build.test_run(suite, files) as run:
+    with suite_run_for(build, suite, files) as run:
         progress = _Progress(
             {name: build.language.count_tests(name, one) for name, one in files.items()}
         )
@@ -103,7 +104,7 @@ def _run_on(executable: Executable, progress: _Progress) -> bool:
     """Runs tests until the runner ends. Gives whether a new one should go on."""
     limits, game = executable.limits, Game(arguments=(str(len(progress.results)),))
     # A framework loads much of itself in the first test.
-    usual = executable.allowance(
+    usual = executable.turn_limits(
         limits.cpu_seconds + _WARM_UPS * executable.start_seconds, limits.wall_seconds
     )
     usual = dataclasses.replace(usual, output_bytes=usual.output_bytes + _ROOM_FOR_EVENTS)

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from grader.languages.source import ANY, NUMERIC, TRUTH, WHOLE, Edit, Source, replacing
-from grader.languages.syntax import Rewrite
+from grader.languages.source import ANY, NUMERIC, TRUTH, WHOLE, Edit, Rewrite, Source, replacing
 from grader.source.tree import (
     ASSIGNMENTS,
     BINARY,

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.languages.build import Build, Sources
+from grader.languages.build import Build, BuildableLanguage, Sources
 from grader.languages.c.build import CBuild
 from grader.languages.c.cleaning import without_pasted_spaces
 from grader.languages.c.grammar import GRAMMAR
 from grader.languages.c.hints import HINTS
-from grader.languages.c.late_scanf import mend_late_scanf
+from grader.languages.c.late_scanf import patch_late_scanf
 from grader.languages.c.toolchain import Dialect, find_toolchain
-from grader.languages.language import Language, Mended, Tools
+from grader.languages.language import PatchedSubmission, Tools
 from grader.languages.notation import Notation
 from grader.results.findings import Note
 from grader.run.machine import Machine
@@ -22,8 +22,6 @@ from grader.submission import Submission
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
-
-    from grader.languages.syntax import Syntax
 
 # Errors from gcc 14 and clang 16 on, though first-year courses have long accepted them.
 _OLD_C = (
@@ -38,7 +36,7 @@ _OLD_C = (
 )
 
 
-class Native(Language):
+class Native(BuildableLanguage):
     """What C and C++ have in common."""
 
     dialect: Dialect
@@ -69,8 +67,8 @@ class Native(Language):
                 "page does. They were read as spaces, but many compilers refuse them: retype them.",
             )
 
-    def mend(self, submission: Submission) -> Mended | None:
-        return mend_late_scanf(submission)
+    def patch(self, submission: Submission) -> PatchedSubmission | None:
+        return patch_late_scanf(submission)
 
 
 class C(Native):
@@ -92,11 +90,6 @@ class C(Native):
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
         return CBuild(self, machine, spec, sources, folder)
-
-    def syntax(self) -> Syntax:
-        from grader.languages.c.syntax import CSyntax
-
-        return CSyntax(GRAMMAR.parse)
 
     def highlighter(self) -> Lexer:
         from grader.languages.c.lexer import QuickC

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from grader.languages.build import Sources
 from grader.languages.c import macros
+from grader.languages.c.as_written import facts_keeping
 from grader.languages.c.grammar import c_unit
 from grader.languages.c.harness import instrument
 from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.portability import WINDOWS_WORDS, flushes_input, portability_note
 from grader.languages.c.preprocessed import Preprocessed
-from grader.languages.calls import CallCode, Caller
+from grader.languages.caller import Caller, MakesCalls
+from grader.languages.calls import CallCode
 from grader.languages.language import Language
 from grader.languages.notation import Notation
 from grader.results.findings import Note
@@ -26,7 +28,7 @@ from grader.spec.model import Harness, Spec, needs_parsing
 _ERROR = re.compile(rb"\berror: ")
 
 
-class CBuild(NativeBuild):
+class CBuild(NativeBuild, MakesCalls):
     def __init__(
         self, language: Language, machine: Machine, spec: Spec, sources: Sources, folder: Path
     ) -> None:
@@ -94,8 +96,8 @@ class CBuild(NativeBuild):
         return c_unit(Preprocessed(marked, self.own_files))
 
     def facts(self) -> Facts:
-        if kept := self.library_macros(self._macros):
-            return self.facts_keeping(kept)
+        if kept := macros.used_from_library(self._macros, self.sources.files.values()):
+            return facts_keeping(self, kept)
         return self.compiled_facts().without(self.sources.provided)
 
     def notes(self) -> Iterable[Note]:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from grader.languages.c.driver import DriverText, Struct, structs_in
 from grader.languages.c.native_build import NativeBuild
+from grader.languages.caller import Caller
 from grader.languages.calls import (
     CallCode,
     CallCompileError,
-    Caller,
     numbered_request,
-    without_misfits,
+    without_compile_errors,
 )
 from grader.run.tools import ToolResult
 from grader.source.facts import Facts
@@ -39,8 +39,10 @@ def native_caller(program: NativeBuild, text: DriverText, calls: Sequence[CallCo
     files = {**sources.files, _DRIVER: b"", _STUBS: b""}
     driver = program.enter_context(program.copy(_Driver, sources._replace(files=files)))
     driver.take_over(program, text)
-    misfits = without_misfits(calls, lambda kept: driver.attempt({at: calls[at] for at in kept}))
-    return Caller(driver, numbered_request, misfits)
+    compile_errors = without_compile_errors(
+        calls, lambda kept: driver.attempt({at: calls[at] for at in kept})
+    )
+    return Caller(driver, numbered_request, compile_errors)
 
 
 class _Driver(NativeBuild):
@@ -69,7 +71,9 @@ class _Driver(NativeBuild):
             errors = list(_errors(decode(result.log)))
             if errors and errors[0][0] == "call":
                 return {
-                    at: _misfit(message) for kind, at, message in reversed(errors) if kind == "call"
+                    at: _compile_error(message)
+                    for kind, at, message in reversed(errors)
+                    if kind == "call"
                 }
             if not self._adjust(errors, result):
                 return errors[0][2] if errors else decode(result.log) or result.ending.value
@@ -167,7 +171,7 @@ def _errors(log: str) -> Iterable[tuple[str, int, str]]:
         yield kind, int(index), error[3]
 
 
-def _misfit(message: str) -> CallCompileError:
+def _compile_error(message: str) -> CallCompileError:
     found = _MISSING.search(message)
     return CallCompileError(
         re.sub(r" \[-W.*\]$", "", message), (found[1] or found[2]) if found else ""

@@ -11,10 +11,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from grader.errors import GraderError
-from grader.languages.build import Build, Fill, Suspect
-from grader.languages.c.native_build import NativeBuild
+from grader.languages.build import Build
+from grader.languages.c.compiler_build import CompilerBuild
 from grader.languages.c.toolchain import FILL_WITH_PATTERN
 from grader.languages.c.unset import Declared, Typed, may_use_unset, text_of, unset_locals
+from grader.languages.debugging import Fill, Suspect
 from grader.run.transcript import END_OF_INPUT, Game
 from grader.source.tree import FUNCTIONS, around, is_in_sequence, line_of
 from grader.spec.model import Spec
@@ -27,7 +28,7 @@ _MACRO = re.compile(rb"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)")
 
 
 class NativeRefiller:
-    def __init__(self, build: NativeBuild) -> None:
+    def __init__(self, build: CompilerBuild) -> None:
         self._build, self._sources = build, build.stored_sources
         self._trees = {
             name: build.syntax_tree(data)

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from grader.languages.language import Mended
+from grader.languages.language import PatchedSubmission
 from grader.results.findings import Cause, Failure
 from grader.submission import Submission
 from grader.text import decode, to_utf8
@@ -12,7 +12,7 @@ from grader.text import decode, to_utf8
 _GREEDY_CALL = re.compile(rb'(\bscanf(?:_s)?\s*\(\s*")([^"\n]{0,80}?%[^"\n]{1,80}?)(?:\\n| ){1,9}"')
 
 
-def mend_late_scanf(submission: Submission) -> Mended | None:
+def patch_late_scanf(submission: Submission) -> PatchedSubmission | None:
     files = [replace(file, data=to_utf8(file.data)) for file in submission.files]
     calls = ((file, call) for file in files for call in _GREEDY_CALL.finditer(file.data))
     if (first := next(calls, None)) is None:
@@ -27,6 +27,6 @@ def mend_late_scanf(submission: Submission) -> Mended | None:
     line = file.data.count(b"\n", 0, call.start()) + 1
     # At the front of the format, the white space skips the same text and waits for none.
     copies = (replace(one, data=_GREEDY_CALL.sub(rb'\1 \2"', one.data)) for one in files)
-    return Mended(
+    return PatchedSubmission(
         replace(submission, files=tuple(copies)), Failure(summary, cause, file=file.name, line=line)
     )

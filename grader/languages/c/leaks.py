@@ -1,15 +1,21 @@
-"""Reads the reports of runtime/leaks.c."""
+"""Builds a program with runtime/leaks.c, and reads its reports."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.languages.build import Leak
+from grader.errors import GraderError
+from grader.languages.c.addresses import own_place, places_of
+from grader.languages.c.compiler_build import CompilerBuild
+from grader.languages.debugging import Leak
 from grader.run.executable import Executable
 from grader.source.facts import Where
+from grader.text import decode, shorten
 
-LEAK_FLAGS = ("-g1", "-gdwarf-4", "-O0", "-fno-omit-frame-pointer", "-no-pie", "-w")
+_OUTPUT = ".leaks"
+_FLAGS = ("-g1", "-gdwarf-4", "-O0", "-fno-omit-frame-pointer", "-no-pie", "-w")
 _ROW = re.compile(rb"(?m)^[0-9a-f]{1,16}(?: [0-9a-f]{1,16}){2,14}$")
 _MAX_ROWS = 201
 
@@ -44,3 +50,18 @@ class NativeLeakFinder:
             if where := next(filter(None, owners), Where("", 0) if is_the_calls else None):
                 totals[where] = totals[where][0] + blocks, totals[where][1] + size
         return [Leak(*where, *total) for where, total in sorted(totals.items())]
+
+
+def build_leak_finder(build: CompilerBuild) -> NativeLeakFinder:
+    if not build.tools.can_wrap:
+        raise GraderError("leaks can be checked only on Linux")
+    ours = [f"{build.tools.folder}/leaks.o", f"@{build.tools.folder}/leaks.wrap", "-ldl"]
+    built = build.checked(build.link(_OUTPUT, _FLAGS, ours))
+    if not built.succeeded:
+        why = shorten(decode(built.log), 200)
+        raise GraderError(f"the check for leaks could not be built: {why}")
+    return NativeLeakFinder(
+        build.started(_OUTPUT),
+        functools.partial(places_of, build, _OUTPUT),
+        functools.partial(own_place, build),
+    )

@@ -6,15 +6,12 @@ In the sanitizers' build, each such call tells runtime/fence.c its room, which c
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
+from grader.languages.c.compiler_build import CompilerBuild
 from grader.languages.c.unset import text_of
 from grader.source.tree import children, walk
-
-if TYPE_CHECKING:
-    from grader.languages.c.native_build import NativeBuild
 
 GUARDED = ".guarded/"
 # Each function that ends what it writes with a NUL, and the check that takes its result.
@@ -35,7 +32,7 @@ _IS_ARRAY = {
 }
 
 
-def guarded_inputs(build: "NativeBuild") -> list[str]:
+def guarded_inputs(build: CompilerBuild) -> list[str]:
     """The build's inputs; or guarded copies of them, if it has such calls."""
     if not (inner := _inner_texts(build.sources.files.values(), build.syntax_tree)):
         return build.inputs

@@ -17,12 +17,13 @@ from grader.languages.source import (
     WHOLE,
     Change,
     Edit,
+    Rewrite,
     Source,
     Variable,
     kind_of_type,
     replacing,
 )
-from grader.languages.syntax import POINTER, SIZE, Rewrite
+from grader.languages.syntax import POINTER, SIZE
 from grader.source.tree import CALLS, COMPARISONS, FUNCTIONS, around, children, is_in_sequence
 
 _DECLARATIONS = (

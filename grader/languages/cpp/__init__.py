@@ -4,14 +4,15 @@ import dataclasses
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from grader.languages.build import Build, Sources
 from grader.languages.c import Native, macros
+from grader.languages.c.as_written import facts_keeping
 from grader.languages.c.hints import SHARED_HINTS
 from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.toolchain import Dialect
-from grader.languages.calls import CallCode, Caller
+from grader.languages.caller import Caller, MakesCalls
+from grader.languages.calls import CallCode
 from grader.languages.cpp.driver import CppDriverText, CppNotation
 from grader.languages.cpp.grammar import GRAMMAR
 from grader.run.executable import Executable
@@ -20,9 +21,6 @@ from grader.run.transcript import Transcript
 from grader.source.facts import Facts
 from grader.spec.model import Spec
 from grader.text import decode, shorten
-
-if TYPE_CHECKING:
-    from grader.languages.syntax import Syntax
 
 _THROWN = re.compile(r"after throwing an instance of '(.*)'(?:\s+what\(\): +(.*))?")
 
@@ -46,15 +44,10 @@ class Cpp(Native):
     )
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
-        return _Build(self, machine, spec, sources, folder)
-
-    def syntax(self) -> "Syntax":
-        from grader.languages.c.syntax import CppSyntax
-
-        return CppSyntax(GRAMMAR.parse)
+        return CppBuild(self, machine, spec, sources, folder)
 
 
-class _Build(NativeBuild):
+class CppBuild(NativeBuild, MakesCalls):
     headers_kb = 16 << 10
 
     def caller(self, calls: Sequence[CallCode]) -> Caller:
@@ -71,7 +64,8 @@ class _Build(NativeBuild):
 
     def facts(self) -> Facts:
         texts = (self.preprocess(name, ".macros.i", ["-w", "-dM"])[1] for name in self.programs)
-        return self.facts_keeping(self.library_macros(macros.split_definitions(b"".join(texts))[1]))
+        _, defined = macros.split_definitions(b"".join(texts))
+        return facts_keeping(self, macros.used_from_library(defined, self.sources.files.values()))
 
 
 def _describe_crash(game: Transcript) -> str:

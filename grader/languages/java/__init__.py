@@ -3,25 +3,21 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from grader.languages.build import Build, Sources
+from grader.languages.build import Build, BuildableLanguage, Sources
 from grader.languages.java.grammar import GRAMMAR
 from grader.languages.java.hints import HINTS
 from grader.languages.java.notation import JavaNotation
-from grader.languages.language import Language, Outline, Tools
+from grader.languages.language import Framework, Outline, Tools
 from grader.run.machine import Machine
 from grader.spec.model import Spec
 from grader.text import decode, encoding_of
-
-if TYPE_CHECKING:
-    from grader.languages.syntax import Syntax
 
 _SOURCE_FOLDERS = (("src", "main", "java"), ("src",))
 _READS = re.compile(r"System\s*\.\s*(?:in|console)\b|\breadln\b|\barg(?:s|v|uments)\s*[\[.]\s*\w")
 
 
-class Java(Language):
+class Java(BuildableLanguage):
     name = lexer = "java"
     title = "Java"
     frees_by_itself = True
@@ -35,10 +31,12 @@ class Java(Language):
     links_sources = True
     definition = r"\b(?:class|interface|enum|record)\s+(\w+)|\bstatic\b[^;=(){}]*?(\w+)\s*\("
     notation = JavaNotation()
-    test_runner = "junit"
-    suite_packages = ("junit4", "junit5", "libassertj-core-java")
-    test_definition = r"@[\w.]*(?:Test|TestFactory)\b"
-    test_file = r".*\.java"
+    framework = Framework(
+        "junit",
+        test_definition=r"@[\w.]*(?:Test|TestFactory)\b",
+        test_file=r".*\.java",
+        packages=("junit4", "junit5", "libassertj-core-java"),
+    )
 
     def find_tools(self, machine: Machine, spec: Spec) -> Tools:
         # Imported late, so that only a Java program waits for them.
@@ -52,11 +50,6 @@ class Java(Language):
         from grader.languages.java.build import JavaBuild
 
         return JavaBuild(self, machine, spec, sources, folder)
-
-    def syntax(self) -> "Syntax":
-        from grader.languages.java.syntax import JavaSyntax
-
-        return JavaSyntax()
 
     def libraries(self, spec: Spec) -> Sequence[str]:
         return spec.build.jars

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from grader.languages.caller import Caller
 from grader.languages.calls import (
     CallCode,
     CallCompileError,
-    Caller,
     numbered_request,
     with_names_replaced,
-    without_misfits,
+    without_compile_errors,
 )
-from grader.languages.java.build import JavaBuild
 from grader.languages.java.class_file import PRIVATE, STATIC, ClassFile
+from grader.languages.java.javac_build import JavacBuild
 from grader.languages.java.messages import javac_errors
 from grader.languages.java.notation import JavaNotation
 from grader.text import decode
@@ -24,18 +24,20 @@ _USUAL_IMPORTS = ("java.util", "java.io", "java.math", "java.util.function", "ja
 _LAST_CALL = re.compile(r"(\w+)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\s*$")
 
 
-def java_caller(program: JavaBuild, calls: Sequence[CallCode]) -> Caller:
+def java_caller(program: JavacBuild, calls: Sequence[CallCode]) -> Caller:
     build = program.enter_context(program.compiled_copy({}))
     build.main_class = "grader.Caller"
     driver = _Driver(build, program.main_class, calls)
-    misfits = without_misfits(calls, driver.attempt)
+    compile_errors = without_compile_errors(calls, driver.attempt)
     build.rewrite_classes(build.class_paths(_FILE.removesuffix(".java")))
     home = f":{driver.package}{'.' * bool(driver.package)}"
-    return Caller(build, lambda at, values: f"{home} {numbered_request(at, values)}", misfits)
+    return Caller(
+        build, lambda at, values: f"{home} {numbered_request(at, values)}", compile_errors
+    )
 
 
 class _Driver:
-    def __init__(self, build: JavaBuild, main_class: str, calls: Sequence[CallCode]) -> None:
+    def __init__(self, build: JavacBuild, main_class: str, calls: Sequence[CallCode]) -> None:
         self._build, self._calls, self.package = build, calls, main_class.rpartition(".")[0]
         self._statics, self._packages = dict[tuple[str, bool], str](), {*_USUAL_IMPORTS}
         self._gives_value = dict[str, bool]()
@@ -79,12 +81,12 @@ class _Driver:
                 at for at, one in errors if "not a statement" in one.message
             } & self._statements
             if not (void or valued):
-                misfits = {
+                compile_errors = {
                     at: CallCompileError(one.message, one.missing)
                     for at, one in reversed(errors)
                     if at >= 0
                 }
-                return misfits or decode(result.log) or result.ending.value
+                return compile_errors or decode(result.log) or result.ending.value
             self._statements = self._statements - valued | void
             self._calls = [
                 c._replace(expression=f"({c.expression})") if at in valued else c

@@ -11,8 +11,8 @@ from grader.languages.formats import format_rewrites
 from grader.languages.java.build import JavaBuild
 from grader.languages.java.grammar import GRAMMAR
 from grader.languages.probes import Compiled, Wrapping, plain_spec
-from grader.languages.source import LETTER, TRUTH, WHOLE, Source, Variable
-from grader.languages.syntax import POINTER, SIZE, Rewrite
+from grader.languages.source import LETTER, TRUTH, WHOLE, Rewrite, Source, Variable
+from grader.languages.syntax import POINTER, SIZE
 from grader.source.tree import CALLS, around, children
 
 # The `if` and the `throw` leave javac no missing `return` to find, whatever an edit removes.

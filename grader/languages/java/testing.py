@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from grader.errors import GraderError
-from grader.languages.java.build import JavaBuild
 from grader.languages.java.class_file import ClassFile
 from grader.languages.java.grammar import method_bodies
 from grader.languages.java.jars import junit_jars
+from grader.languages.java.javac_build import JavacBuild
 from grader.languages.java.messages import JavacError, javac_errors
 from grader.languages.suites import TestRun
 from grader.spec.tests import Suite
@@ -24,7 +24,7 @@ _ABSTRACT = 0x400
 
 
 @contextlib.contextmanager
-def junit_run(program: JavaBuild, suite: Suite, files: Mapping[str, bytes]) -> Iterator[TestRun]:
+def junit_run(program: JavacBuild, suite: Suite, files: Mapping[str, bytes]) -> Iterator[TestRun]:
     tests = {
         name: program.language.clean(data) for name, data in files.items() if name.endswith(".java")
     }
@@ -72,7 +72,7 @@ def _has_tests(code: ClassFile, made: Sequence[Path], path: Path) -> bool:
 
 
 def _compile(
-    build: JavaBuild, tests: dict[str, bytes], runner: str, suite: Suite
+    build: JavacBuild, tests: dict[str, bytes], runner: str, suite: Suite
 ) -> dict[str, str]:
     """Gives the files that had to be left out, each with the reason."""
     left, broken, needed = dict(tests), dict[str, str](), list[str]()
@@ -97,9 +97,9 @@ def _compile(
         for name in [*left]:
             own = [one for one in errors if one.file == name or one.file in needed]
             if own and (
-                mended := _without_errors(left[name], [one for one in own if one.file == name])
+                patched := _without_errors(left[name], [one for one in own if one.file == name])
             ):
-                left[name] = mended
+                left[name] = patched
             elif own:
                 broken[name] = f"{own[0].file}:{own[0].line}: {own[0].message}"
                 del left[name]

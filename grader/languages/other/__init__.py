@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.languages.build import Build, Sources
-from grader.languages.language import C_STYLE_COMMENTS, Language, Tools
+from grader.languages.build import Build, BuildableLanguage, Sources
+from grader.languages.language import C_STYLE_COMMENTS, Tools
 from grader.run.executable import Executable
 from grader.run.machine import Machine
 from grader.run.tools import ToolResult
@@ -17,7 +17,7 @@ from grader.run.transcript import Ending
 from grader.spec.model import BuildOptions, Spec
 
 
-class Other(Language):
+class Other(BuildableLanguage):
     name = "other"
     comments = rf"{C_STYLE_COMMENTS}|(?:#|--|;|%)[^\n]*"
     entry_point = r"\bmain\b"
@@ -35,10 +35,10 @@ class Other(Language):
         return Tools(" and ".join(Path(t).name for t in tools), repr(stamps), machine.access(tools))
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
-        return _Build(self, machine, spec, sources, folder)
+        return OtherBuild(self, machine, spec, sources, folder)
 
 
-class _Build(Build):
+class OtherBuild(Build):
     def compile(self) -> ToolResult:
         if not self.spec.build.command:
             return ToolResult(Ending.EXITED, 0, b"")

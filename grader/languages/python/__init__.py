@@ -7,11 +7,10 @@ import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from grader.errors import GraderError
-from grader.languages.build import Build, Sources
-from grader.languages.language import Language, Outline, Tools
+from grader.languages.build import Build, BuildableLanguage, Sources
+from grader.languages.language import Framework, Outline, Tools
 from grader.languages.python.build import Interpreter, PythonBuild
 from grader.languages.python.grammar import GRAMMAR, python_tree
 from grader.languages.python.hints import HINTS
@@ -21,13 +20,10 @@ from grader.run.machine import Machine
 from grader.run.prebuilt import prebuilt
 from grader.spec.model import Spec
 
-if TYPE_CHECKING:
-    from grader.languages.syntax import Syntax
-
 _RUNTIME = Path(__file__).with_name("runtime")
 
 
-class Python(Language):
+class Python(BuildableLanguage):
     name = lexer = "python"
     title = "Python"
     frees_by_itself = True
@@ -43,9 +39,9 @@ class Python(Language):
     grammar = GRAMMAR
     definition = r"(?m)^(?:async +)?(?:def|class) +(\w+)|^(\w+) *= *lambda\b"
     notation = PythonNotation()
-    test_runner = "pytest"
-    test_definition = r"\bdef +test"
-    test_file = r"(?!conftest\.py|__init__\.py).*\.py"
+    framework = Framework(
+        "pytest", test_definition=r"\bdef +test", test_file=r"(?!conftest\.py|__init__\.py).*\.py"
+    )
 
     def find_tools(self, machine: Machine, spec: Spec) -> Tools:
         has_suite = any(suite.runner == self.test_runner for suite in spec.suites)
@@ -79,11 +75,6 @@ class Python(Language):
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
         return PythonBuild(self, machine, spec, sources, folder)
-
-    def syntax(self) -> "Syntax":
-        from grader.languages.python.syntax import PythonSyntax
-
-        return PythonSyntax()
 
     def outline(self, source: bytes) -> Outline:
         return outline_of_tree(tree) if (tree := python_tree(source)) else super().outline(source)

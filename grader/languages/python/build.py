@@ -13,13 +13,14 @@ from typing import Any
 
 from grader.errors import GraderError
 from grader.languages.build import Build
-from grader.languages.calls import CallCode, Caller
+from grader.languages.caller import Caller, MakesCalls
+from grader.languages.calls import CallCode
 from grader.languages.hints import describe_error
 from grader.languages.language import Tools
 from grader.languages.python.grammar import python_tree
 from grader.languages.python.hints import HINTS
 from grader.languages.python.notation import call_source
-from grader.languages.suites import TestRun
+from grader.languages.suites import RunsSuites, TestRun
 from grader.run.executable import Executable
 from grader.run.tools import ToolResult
 from grader.run.transcript import Transcript
@@ -39,7 +40,7 @@ class Interpreter(Tools):
     command: tuple[str, ...]
 
 
-class PythonBuild(Build):
+class PythonBuild(Build, MakesCalls, RunsSuites):
     tools: Interpreter
     _mode: tuple[str, ...] = ()
 
@@ -90,8 +91,8 @@ class PythonBuild(Build):
         if tree and all(isinstance(one, ast.FunctionDef) for one in tree.body):
             return ""
         mode = f"--survey={self.spec.limits.cpu_seconds * slowness() / 2}"
-        with self.copy(PythonBuild, self.sources) as trial:
-            result = trial.run_tool(
+        with self.copy(PythonBuild, self.sources) as copy:
+            result = copy.run_tool(
                 [*self.tools.command, mode, self.programs[0]], True, None, **_ENVIRONMENT
             ).result()
         if not (result.succeeded and re.fullmatch(rb"[\d ]*\n", result.log)):

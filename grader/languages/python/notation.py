@@ -26,7 +26,7 @@ class PythonNotation(Notation):
         except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
             return super().parse(text)  # A spec for several languages may say `true`.
 
-    def misfit_in(self, error: str) -> CallCompileError | None:
+    def compile_error_in(self, error: str) -> CallCompileError | None:
         if found := re.match(
             r"NameError: name '(\w+)'|AttributeError: (?!'NoneType).* no attribute '(\w+)'", error
         ):

@@ -13,8 +13,8 @@ from grader.languages.formats import format_rewrites
 from grader.languages.python.build import PROBES, PythonBuild
 from grader.languages.python.grammar import GRAMMAR
 from grader.languages.sites import Site
-from grader.languages.source import ANY, Change, Edit, Source, Variable, replacing
-from grader.languages.syntax import Probed, Rewrite, Syntax
+from grader.languages.source import ANY, Change, Edit, Rewrite, Source, Variable, replacing
+from grader.languages.syntax import Probed, Syntax
 from grader.source.tree import FUNCTIONS, LOOPS, around, children, line_of, walk
 from grader.text import closest
 

@@ -1,0 +1,137 @@
+"""What the syntaxes of the languages with braces and declared types have in common."""
+
+from collections.abc import Iterator, Sequence
+
+from tree_sitter import Node
+
+from grader.languages.source import (
+    LETTER,
+    REAL,
+    TRUTH,
+    WHOLE,
+    Change,
+    Source,
+    Variable,
+    replacing,
+)
+from grader.languages.syntax import Syntax
+from grader.source.tree import (
+    DECLARATIONS,
+    FUNCTIONS,
+    SIMPLE,
+    SUBSCRIPTS,
+    around,
+    is_in_sequence,
+    walk,
+)
+
+_PARAMETERS = {"parameter_declaration", "formal_parameter"}
+_DECLARING = {
+    *DECLARATIONS,
+    *_PARAMETERS,
+    "field_declaration",
+    "enhanced_for_statement",
+    "for_range_loop",
+}
+_LAYERS = {"array_declarator": "[]", "pointer_declarator": "*", "function_declarator": "()"}
+
+
+class BraceSyntax(Syntax):
+    def runs(self, source: Source, statement: Node) -> bool:
+        """Whether it is a statement of a function that was parsed whole, and no part of another."""
+        parent = statement.parent
+        if parent is None or around(statement, FUNCTIONS) not in source.functions:
+            return False
+        if statement.type in (*DECLARATIONS, "switch_expression"):
+            return is_in_sequence(statement)
+        return parent.type not in ("switch_rule", "init_statement")
+
+    def variables(self, source: Source) -> Iterator[Variable]:
+        for node in (one for one in source.nodes if one.type in _DECLARING):
+            is_parameter, is_loop = node.type in _PARAMETERS, "for" in node.type.split("_")
+            scope = around(node, FUNCTIONS) if is_parameter else node if is_loop else node.parent
+            declarators = node.children_by_field_name("declarator") or [node]
+            base = " ".join(source.of(node.child_by_field_name("type")).split())
+            words = [source.of(one) for one in node.children if not one.type.endswith("declarator")]
+            is_local = node.type in DECLARATIONS and around(node, FUNCTIONS) is not None
+            is_free = is_local and not {"static", "extern", "final"} & {*words}
+            for declarator in declarators if scope else ():
+                name, layers = _unwrapped(declarator)
+                if scope and name and "()" not in layers:
+                    is_unset = is_free and declarator.child_by_field_name("value") is None
+                    kind = base + layers.replace("[]", "*", is_parameter)
+                    yield Variable(source.of(name), kind, declarator, scope, is_unset, is_parameter)
+
+    def measure(self, variable: Variable) -> tuple[str, str] | None:
+        """What can be said of a variable in one number, and the code for that number."""
+        if variable.kind == TRUTH:
+            return TRUTH, f"{variable.name} ? 1 : 0"
+        return (variable.kind, variable.name) if variable.kind in (WHOLE, REAL, LETTER) else None
+
+    def guards(self, variable: Variable) -> Sequence[str]:
+        """Conditions for the values of a parameter that are often forgotten."""
+        tests = ("== 0", "< 0", "<= 1") if variable.kind in (WHOLE, REAL) else ()
+        return [f"{variable.name} {test}" for test in tests]
+
+    def results(self, source: Source, function: Node) -> Sequence[str]:
+        """Values that a function may have left out, besides those that it names."""
+        kind = self.result_type(source, function)
+        return (
+            ()
+            if kind in ("void", "")
+            else ("true", "false")
+            if "bool" in kind
+            else ("0", "1", "-1")
+        )
+
+    def statement(self, code: str) -> str:
+        return f"{code};"
+
+    def guarded(self, condition: str, statement: str) -> str:
+        return f"if ({condition}) {statement}"
+
+    def removing(self, source: Source, statement: Node) -> Change:
+        return replacing(statement, ";")
+
+    def inserting(self, source: Source, code: str, beside: Node, after: bool) -> Change | None:
+        if is_in_sequence(beside):
+            at = beside.end_byte if after else beside.start_byte
+            return Change(at, at, f" {code}" if after else f"{code} ")
+        both = (source.of(beside), code) if after else (code, source.of(beside))
+        return replacing(beside, "{{ {} {} }}".format(*both)) if beside.type in SIMPLE else None
+
+    def other_declarations(self, source: Source, statement: Node) -> Iterator[tuple[Node, str]]:
+        """A wider type, or a larger array."""
+        declared = statement.child_by_field_name("type")
+        if declared and source.of(declared) == "int":
+            own = {one.name for one in source.variables if one.node.parent == statement}
+            needs_whole = {
+                source.of(name)
+                for node in source.nodes
+                if node.type in (*SUBSCRIPTS, "array_declarator", "switch_statement")
+                or source.of(source.operator(node)) in ("%", "%=", "<<", ">>", "^", "&")
+                for name in walk(node)
+            }
+            yield declared, "long"
+            if own.isdisjoint(needs_whole):
+                yield declared, "double"
+        for node in (
+            one for one in walk(statement) if one.type in ("array_declarator", "dimensions_expr")
+        ):
+            if size := node.child_by_field_name("size") or (
+                node.type != "array_declarator" and node.named_child(0)
+            ):
+                yield size, f"2 * ({source.of(size)}) + 100"
+
+
+def _unwrapped(declarator: Node) -> tuple[Node | None, str]:
+    """A declarator's name, and the layers around it."""
+    node: Node | None = declarator
+    layers = ""
+    while node and node.type not in ("identifier", "field_identifier"):
+        layers = (
+            _LAYERS.get(node.type, "[]" * bool(node.child_by_field_name("dimensions"))) + layers
+        )
+        inner = node.child_by_field_name("declarator") or node.child_by_field_name("name")
+        node = inner or (node.named_child(0) if node.type == "reference_declarator" else None)
+    return node, layers

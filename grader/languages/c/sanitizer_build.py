@@ -1,0 +1,89 @@
+"""The build with sanitizers, which compiles in the background while the plain one is judged."""
+
+import dataclasses
+import functools
+import re
+import shutil
+from collections.abc import Sequence
+
+from grader.languages.c.addresses import own_place, places_of
+from grader.languages.c.compiler_build import CompilerBuild
+from grader.languages.c.members import GUARDED, guarded_inputs
+from grader.languages.c.sanitizer_report import SanitizerReader
+from grader.languages.c.toolchain import SANITIZER_FLAGS
+from grader.run.executable import Executable, memory_cap
+from grader.run.tools import ToolRun
+from grader.source.facts import Where
+
+_OUTPUT = ".sanitized"
+# It compiles faster than inline checks, and finds the same.
+_CHECK_BY_CALL = "--param=asan-instrumentation-with-call-threshold=0"
+_SANITIZER_OPTIONS = (
+    "symbolize=0:detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:"
+    "malloc_context_size=0:detect_odr_violation=0:"
+    "detect_stack_use_after_return=1:max_uar_stack_size_log=16"
+)
+_OPEN_ENDED_STRUCT = re.compile(rb"\[\s*[01]\s*\]\s*;\s*\}")
+
+
+class SanitizerBuild:
+    def __init__(self, build: CompilerBuild) -> None:
+        self._build = build
+        self._compiling: ToolRun | None = None
+
+    def start(self) -> None:
+        self._compiling = self._link(guarded_inputs(self._build))
+
+    def cancel(self) -> None:
+        if self._compiling:
+            self._compiling.close()
+            self._compiling = None
+
+    @functools.cached_property
+    def reader(self) -> SanitizerReader:
+        """The executable, once the compiler has finished, and the means to read its reports."""
+        build = self._build
+        executable = self._executable() if self._finish() else None
+        return SanitizerReader(executable, build.compiled_facts, self._locate, build.shown_names)
+
+    def _finish(self) -> bool:
+        """Waits for the compiler, and returns whether it built. Guards may keep it from that."""
+        build = self._build
+        if self._compiling is None:
+            return False
+        if build.checked(self._compiling).succeeded:
+            return True
+        has_guards = (build.folder / GUARDED).exists()
+        return has_guards and build.checked(self._link(build.inputs)).succeeded
+
+    def _link(self, inputs: Sequence[str]) -> ToolRun:
+        build = self._build
+        flags = [*SANITIZER_FLAGS, "-D_GLIBCXX_ASSERTIONS", "-w"]
+        if not build.tools.is_clang:
+            flags.append(_CHECK_BY_CALL)
+            if not build.uses(_OPEN_ENDED_STRUCT):
+                # Unless it is strict, gcc lets any index pass in a struct's last member.
+                flags.append("-fsanitize=bounds-strict")
+        return build.link(_OUTPUT, flags, [f"{build.tools.folder}/fence.o"], inputs)
+
+    def _executable(self) -> Executable:
+        limits = self._build.spec.limits
+        environment = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), _SANITIZER_OPTIONS)
+        return dataclasses.replace(
+            self._build.started(_OUTPUT),
+            environment=environment | {"GRADER_MEMORY": str(memory_cap(limits))},
+            runtime_memory_mb=limits.memory_mb // 4 + 64,
+            caps_memory=False,
+            is_sanitized=True,
+        )
+
+    def _locate(self, addresses: Sequence[str]) -> Where | None:
+        """Returns the first of these addresses that is in the student's source.
+
+        The sanitizers' own look-up takes longer than all the games together.
+        """
+        if shutil.which("addr2line"):
+            for place in places_of(self._build, _OUTPUT, addresses):
+                if own := own_place(self._build, place):
+                    return own
+        return None

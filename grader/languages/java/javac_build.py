@@ -1,0 +1,182 @@
+"""Compiles a Java program, finds its main class, and readies it for our runtime."""
+
+import contextlib
+import functools
+import re
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path, PurePosixPath
+
+from grader.errors import GraderError
+from grader.languages.build import Build
+from grader.languages.hints import describe_error
+from grader.languages.java.class_file import PRIVATE, PUBLIC, STATIC, ClassFile, Method
+from grader.languages.java.grammar import public_type
+from grader.languages.java.hints import HINTS, NO_MAIN
+from grader.languages.java.jdk import Jdk
+from grader.languages.java.libraries import unpack_used_jars
+from grader.languages.java.rewrite import rewrite
+from grader.results.findings import Diagnostic
+from grader.run.executable import Executable
+from grader.run.tools import ToolResult
+from grader.run.transcript import Ending, Transcript
+from grader.text import decode
+
+_CLASSES, _LIBRARIES = ".classes", ".library-classes"
+_CRASH_STATUS = 113
+_SIMPLE_MAIN_SINCE = 25
+_WITH_ARGUMENTS = b"([Ljava/lang/String;)V"
+_MISSING = re.compile(rb"symbol: +(?:class|variable) (\w+)|error: package (\w+) does not exist")
+_OUR_TROUBLE = re.compile(rb"No space left on device|Error occurred during initialization of VM.*")
+# Javac gives the name that it missed three lines below its message.
+_SYMBOL = re.compile(rb"(cannot find symbol)\n.*\n.*\n +symbol: +(.*)")
+_THROWN = re.compile(
+    r'Exception in thread "main" (?:\w+\.)*([\w$]+)(?:: (.*))?(?:\n.*?)*?(?:\tat .*:(\d+)\)|\Z)'
+)
+_GOES_ROUND_STREAMS = re.compile(rb"java/io/FileDescriptor|/dev/(?:std|tty|fd)|addShutdownHook")
+_OPENS_FILES = re.compile(
+    rb"java/(?:io/(?:File|RandomAccess)|nio/file)"
+    rb"|java/(?:io/Print\w+|util/Formatter) <init> \(Ljava/lang/String"
+)
+
+
+class JavacBuild(Build):
+    tools: Jdk
+    main_class = ""
+    _opens_files = _needs_a_terminal = is_copy = False
+
+    def stored_name(self, name: str) -> str:
+        """That of its public class, which javac insists on, and which an LMS may have changed."""
+        safe = super().stored_name(name)
+        own = public_type(self.sources.files[name])
+        wanted = str(PurePosixPath(safe).with_name(f"{own}.java")) if own else safe
+        is_taken = wanted != name and (wanted in self.sources.files or name in self.sources.spare)
+        return f"{safe[:-5]}.java" if is_taken or not own else wanted
+
+    def compile(self) -> ToolResult:
+        for name in _CLASSES, _LIBRARIES:
+            (self.folder / name).mkdir(exist_ok=True)
+        named = (name for name in self.sources.files if name.lower().endswith(".java"))
+        others = (*self.sources.programs, *self.sources.spare)
+        self.programs += [name for name in named if name not in others]
+        if all(map(self.spec.is_own_test, self.programs)):
+            return ToolResult(
+                Ending.EXITED, 0, b""
+            )  # They are built with the programs that they test.
+        result = self.javac(self.programs)
+        while not result.succeeded and (needed := self.needed_sources(result.log)[:1]):
+            self.programs += needed
+            result = self.javac(self.programs)
+        return self._finish(result) if result.succeeded else result
+
+    @functools.cached_property
+    def jars(self) -> list[Path]:
+        return [self.folder / name for name in self.sources.libraries]
+
+    @contextlib.contextmanager
+    def compiled_copy(self, data: Mapping[str, bytes]) -> Iterator["JavacBuild"]:
+        """With these data files as well."""
+        with self.copy(
+            JavacBuild, self.stored_sources._replace(data={**self.sources.data, **data})
+        ) as other:
+            for name in _CLASSES, _LIBRARIES:
+                shutil.copytree(self.folder / name, other.folder / name)
+            other._opens_files, other._needs_a_terminal = self._opens_files, self._needs_a_terminal
+            other.is_copy = True
+            yield other
+
+    def class_paths(self, start: str = "") -> list[Path]:
+        return sorted((self.folder / _CLASSES).rglob(f"{start}*.class"))
+
+    def rewrite_classes(self, paths: Sequence[Path]) -> list[ClassFile]:
+        classes = []
+        for path in paths:
+            code = ClassFile(data := path.read_bytes())
+            self._needs_a_terminal |= bool(_GOES_ROUND_STREAMS.search(data))
+            calls = b"\n".join(map(b" ".join, code.called().values()))
+            self._opens_files |= bool(_OPENS_FILES.search(calls))
+            classes.append(code := rewrite(code, self.tools.runtime))
+            path.write_bytes(bytes(code))
+        return classes
+
+    @functools.cached_property
+    def executable(self) -> Executable:
+        limits = self.spec.limits
+        classes, libraries = self.folder / _CLASSES, self.folder / _LIBRARIES
+        return self.runnable(
+            [
+                *self.tools.jvm_for_programs(limits.memory_mb),
+                "--add-opens=java.base/java.io=ALL-UNNAMED",
+                *("-cp", ":".join(map(str, (self.tools.folder, *self.jars)))),
+                *("grader.Launch", str(classes), str(libraries), self.main_class),
+            ],
+            [classes, libraries, *self.jars],
+            environment={"GRADER_USES_FILES": "1"} if self._opens_files else {},
+            server="none" if self._needs_a_terminal else "trusted",
+            notices="all",
+            writes_files=self._opens_files,
+            start_seconds=0.3,
+            runtime_memory_mb=256,
+            runtime_threads=24,
+            caps_memory=False,
+            crash_status=_CRASH_STATUS,
+            describe_crash=_describe_crash,
+        )
+
+    def diagnostics(self, log: bytes) -> tuple[Diagnostic, ...]:
+        return super().diagnostics(_SYMBOL.sub(rb"\1: \2", log))
+
+    def javac(self, files: Sequence[str]) -> ToolResult:
+        # In a spec for several languages, the flags are those of C.
+        flags = self.spec.build.flags if self.spec.language == self.language.name else ()
+        ours = [self.tools.folder] if self.is_copy else []
+        flags = ("-Xmaxerrs", "400", "-implicit:none", "-sourcepath", "") if self.is_copy else flags
+        path = ":".join(map(str, (_CLASSES, *self.jars, *ours)))
+        command = [*self.tools.javac, "-cp", path, "-d", _CLASSES, *flags, *files]
+        result = self.run_tool(command, caps_memory=False).result()
+        if not result.succeeded and (trouble := _OUR_TROUBLE.match(result.log.lstrip())):
+            raise GraderError(f"the compiler could not work: {decode(trouble[0])}")
+        return result
+
+    def needed_sources(self, log: bytes) -> list[str]:
+        """The spare sources that declare a class that javac missed."""
+        names = b"|".join(filter(None, map(b"".join, _MISSING.findall(log))))
+        declares = re.compile(rb"\b(?:class|interface|enum|record)\s+(?:%s)\b" % names)
+        unused = (name for name in self.spare if names and name not in self.programs)
+        return [name for name in unused if declares.search((self.folder / name).read_bytes())]
+
+    def _finish(self, compiled: ToolResult) -> ToolResult:
+        """Rewrites the classes, and fails if one must be started and none can be."""
+        classes = self.rewrite_classes(self.class_paths())
+        self.rewrite_classes(unpack_used_jars(self.jars, classes, self.folder / _LIBRARIES))
+        mains = [code for code in classes if any(map(self._is_main, code.methods))]
+        if self.spec.needs_main and not mains:
+            return ToolResult(
+                Ending.EXITED, 1, f"{self.programs[0]}:1: error: {NO_MAIN}\n".encode()
+            )
+        file = PurePosixPath(self.programs[0])
+
+        def rank(code: ClassFile) -> tuple[bool, bool]:
+            is_in_the_file = any(one.data == file.name.encode() for one in code.constants)
+            return is_in_the_file, code.name.rpartition(b"/")[2] == file.stem.encode()
+
+        best = max(mains if self.spec.needs_main else classes, key=rank, default=None)
+        self.main_class = decode(best.name).replace("/", ".") if best else ""
+        return compiled
+
+    def _is_main(self, method: Method) -> bool:
+        if self.tools.release >= _SIMPLE_MAIN_SINCE:
+            is_allowed = (
+                method.descriptor in (_WITH_ARGUMENTS, b"()V") and not method.flags & PRIVATE
+            )
+        else:
+            is_allowed = method.descriptor == _WITH_ARGUMENTS and not ~method.flags & (
+                PUBLIC | STATIC
+            )
+        return method.name == b"main" and is_allowed
+
+
+def _describe_crash(game: Transcript) -> str:
+    thrown = _THROWN.findall(decode(game.outputs[-1][-4000:] + game.sanitizer_report[-4000:]))
+    name, detail, line = thrown[-1] if thrown else ("", "", "")
+    return describe_error(name, detail, line, HINTS) if name else ""
