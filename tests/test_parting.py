@@ -5,8 +5,9 @@ import textwrap
 import pytest
 from support import cli, explained, failure, grade, item, need, not_passed, write
 
-from grader.batch.public_parts import with_public_suite_files
+from grader.author.recording import reference_build
 from grader.checks.loading import load_spec
+from grader.checks.suites.hiding.public_files import with_public_suite_files
 from grader.errors import SpecError
 
 MEAN = "def mean(xs):\n    return sum(xs) / len(xs)\n"
@@ -146,6 +147,11 @@ JUNIT4 = """\
 SELECTS = 'select: ["*[pP]ublic*"]', 'select: ["*[hH]idden*"]'
 
 
+def public_part(spec):
+    assignment = load_spec(spec)
+    return with_public_suite_files(assignment, lambda: reference_build(assignment))
+
+
 def shared_spec(folder, files, selects=SELECTS, more=""):
     """A public and a hidden suite that both list all the files."""
     for name, text in files.items():
@@ -211,13 +217,13 @@ ENTANGLED = {
 def test_what_cannot_be_parted_is_refused(why, tmp_path):
     spec = shared_spec(tmp_path, {"test_stats.py": ENTANGLED[why]})
     with pytest.raises(SpecError) as refusal:
-        with_public_suite_files(load_spec(spec))
+        public_part(spec)
     assert why in str(refusal.value)
 
 
 def test_a_hidden_suite_may_repeat_the_public_tests_but_not_the_other_way_round(tmp_path):
     spec = shared_spec(tmp_path, {"test_stats.py": PLAIN}, (SELECTS[0], ""))
-    assert b"7001" not in with_public_suite_files(load_spec(spec)).files["test_stats.py"]
+    assert b"7001" not in public_part(spec).files["test_stats.py"]
     spec = shared_spec(tmp_path, {"test_stats.py": PLAIN}, ("", SELECTS[1]))
     done = cli("publish", spec, tmp_path / "copy")
     assert done.returncode == 2 and "test_stats.py:3: test_hidden is hidden" in done.stderr

@@ -25,13 +25,31 @@ from grader.intake.lms import SYSTEMS
 from grader.languages import LANGUAGES
 from grader.report.formats import FORMATS, Format
 
-LANGUAGE, CHECK, HINT, LMS, OUTPUT = doc_blocks("docs/architecture.md", "python")
+LANGUAGE, CHECK, TEST_KEYS, TEST_CHECK, HINT, LMS, OUTPUT = doc_blocks(
+    "docs/architecture.md", "python"
+)
+REFUSING_SPEC = """\
+format: 1
+name: usage
+rubric:
+  - {id: too-few, points: 1}
+  - {id: too-many, points: 2}
+  - {id: memory, points: 4, check: memory}
+refuses:
+  - {item: too-few, arguments: []}
+  - {item: too-many, arguments: [sword, swordfish], hidden: true}
+"""
 
 
 def module(code):
     made = types.ModuleType("recipe")
     exec(code, vars(made))
     return made
+
+
+def cli_of(package, *arguments):
+    """Runs the command from an edited copy of the package, in a new interpreter."""
+    return cli(*arguments, cwd=package.parent, env={"PYTHONPATH": str(package.parent)})
 
 
 def test_a_language(tmp_path, monkeypatch):
@@ -59,8 +77,41 @@ def test_a_check(tmp_path):
     item = "  - {id: clean, points: 2, check: no-warnings}\ngames:"
     spec = write_spec(tmp_path, DOUBLING_SPEC.replace("games:", item))
     for source, score in (DOUBLER, 12), (DOUBLER.replace("int n", "int m, n"), 10):
-        done = cli("check", spec, write(tmp_path / "a.c", source), cwd=copy.parent)
+        done = cli_of(copy, "check", spec, write(tmp_path / "a.c", source))
         assert f"{score} / 12" in done.stdout, done.stderr
+
+
+def test_a_kind_of_test(tmp_path):
+    """Three files make it graded, replayed under the sanitizers, and published."""
+    copy = shutil.copytree(ROOT / "grader", tmp_path / "copy/grader")
+    write(copy / "checks/refusals.py", TEST_CHECK)
+    for name, old, new in [
+        ("spec/model.py", "class Spec(", f"{TEST_KEYS}\n\nclass Spec("),
+        (
+            "spec/model.py",
+            "\n    suites: ",
+            "\n    refuses: tuple[Refusal, ...] = ()\n    suites: ",
+        ),
+        ("spec/model.py", "*self.suites", "*self.suites, *self.refuses"),
+        ("checks/table.py", "    Memory,", "    Refusals, Memory,"),
+        ("checks/table.py", "\n# In the", "from .refusals import Refusals\n#"),
+    ]:
+        write(copy / name, (copy / name).read_text().replace(old, new))
+    spec = write_spec(tmp_path, REFUSING_SPEC)
+
+    def check(spec, body):
+        source = f"int main(int argc, char **argv) {{ {body} }}\n"
+        done = cli_of(copy, "check", spec, write(tmp_path / "a.c", source))
+        return done.stdout + done.stderr
+
+    assert "7 / 7" in check(spec, "return argc != 2;")
+    assert "5 / 7" in check(spec, "return argc < 2;")
+    assert "3 / 7" in check(spec, "int seen[3] = {0}; seen[argc] = 1; return argc != 2;")
+    done = cli_of(copy, "publish", spec, tmp_path / "public")
+    assert done.returncode == 0, done.stderr
+    published = (tmp_path / "public/spec.yaml").read_text()
+    assert "refuses:" in published and "swordfish" not in published
+    assert "worth 2 are marked later" in check(tmp_path / "public", "return argc != 2;")
 
 
 def test_a_hint(tmp_path, monkeypatch):

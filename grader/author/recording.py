@@ -6,14 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import yaml
-from msgspec.structs import replace
 
 from grader.batch.machine import own_machine
 from grader.batch.scratch import run_folder
-from grader.checks.calls.plan import CallPlan
 from grader.checks.loading import load_spec
-from grader.checks.transcripts.oracle import Oracle
-from grader.checks.transcripts.reference_checks import check_reference
+from grader.checks.table import checks_for
 from grader.errors import InputError
 from grader.files import read_text, write_whole
 from grader.languages.build import Build
@@ -34,7 +31,7 @@ _LOOSELY = Compare(forgive=("carriage-returns", "spacing", "blank-lines", "final
 
 
 @contextlib.contextmanager
-def _reference_build(assignment: Assignment) -> Iterator[Build]:
+def reference_build(assignment: Assignment) -> Iterator[Build]:
     machine = own_machine(assignment, sandbox=True)
     with run_folder() as scratch, build_reference(assignment, machine, scratch) as build:
         yield build
@@ -42,31 +39,16 @@ def _reference_build(assignment: Assignment) -> Iterator[Build]:
 
 @contextlib.contextmanager
 def reference_program(assignment: Assignment) -> Iterator[Program]:
-    with _reference_build(assignment) as build, Runner(build.executable) as program:
+    with reference_build(assignment) as build, Runner(build.executable) as program:
         yield program
 
 
 def recording(assignment: Assignment) -> Recorded:
     """What stands in for the reference."""
-    calls = assignment.recorded_calls
-    if assignment.has_reference and any(call.needs_reference for call in assignment.spec.calls):
-        with _reference_build(assignment) as build:
-            calls = tuple(dict.fromkeys(CallPlan(assignment, build, seed=0).recorded))
-    return Recorded(format=FORMAT, games=_generated_games(assignment), calls=calls)
-
-
-def _generated_games(assignment: Assignment) -> tuple[ScriptedGame, ...]:
-    """With spares, if there is room for them."""
-    if not (assignment.spec.generate and assignment.has_reference):
-        return assignment.recorded
-    with _reference_build(assignment) as build:
-        oracle = Oracle(build, assignment, seed=0)
-        trials = [case.trial for case in oracle.published()]
-        check_reference(assignment, build, trials)
-        spares = [replace(case.trial.scripted, spare=True) for case in oracle.spares()]
-    games = tuple(trial.scripted for trial in trials)
-    has_room = len(to_yaml({"games": [*games, *spares]}).encode()) < MAX_BYTES // 2
-    return (*games, *spares) if has_room else games
+    recorded = Recorded(format=FORMAT, games=assignment.recorded, calls=assignment.recorded_calls)
+    for check in checks_for(assignment):
+        recorded = check.record(recorded, lambda: reference_build(assignment))
+    return recorded
 
 
 def find_typed_text(program: Program, text: str, path: Path) -> Iterator[Transcript]:

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from grader._version import __version__
 from grader.checks.spec_code.inputs import fingerprint, inputs_of
+from grader.checks.table import checks_for
 from grader.errors import GraderError, InputError
 from grader.files import write_whole
 from grader.languages import language_for
@@ -74,12 +75,12 @@ def _without_points(spec: Spec) -> Spec:
     )
 
 
-def _outside_digest(spec: Spec) -> str:
+def _outside_digest(assignment: Assignment) -> str:
     """Returns a digest of the sizes and times of the spec's headers, libraries and tools."""
     digest = hashlib.sha256()
-    # The third word is the tool's name in `{python} -m NAME`.
-    commands = (find_command(word) for suite in spec.suites for word in suite.command[:3])
-    for root in map(Path, filter(None, (*outside_paths(spec), *commands, _LOCAL_HEADERS))):
+    needed = (name for check in checks_for(assignment) for name in check.needs().commands)
+    roots = (*outside_paths(assignment.spec), *map(find_command, needed), _LOCAL_HEADERS)
+    for root in map(Path, filter(None, roots)):
         for path in sorted([root, *itertools.islice(root.rglob("*"), _MAX_OUTSIDE_FILES)]):
             with contextlib.suppress(OSError):
                 stamp = path.stat()
@@ -119,7 +120,7 @@ class Cache:
             machine.has_sandbox,
             [self._stamp(str(assignment.spec.reference))] if assignment.has_reference else [],
             machine.exact_waiting,
-            _outside_digest(assignment.spec),
+            _outside_digest(assignment),
             user_limits(),
         )
         self._conditions = msgspec.json.encode(conditions)

@@ -11,7 +11,7 @@ import msgspec
 from grader.batch import cluster_worker
 from grader.batch.code_copy import rehearse
 from grader.batch.examine import failed_examination
-from grader.batch.packaging import portable
+from grader.batch.portable import portable
 from grader.errors import InputError
 from grader.languages import language_for
 from grader.results.findings import Examination
@@ -44,7 +44,7 @@ def examine_on_cluster(
     except (OSError, ValueError) as error:
         raise InputError(f"{address}: no Dask scheduler answers: {error}") from None
     rehearse(assignment)
-    files = portable(assignment, assignment.spec)
+    files = portable(assignment)
     languages = {
         language_for(s.programs[0], assignment.spec).name for s in submissions if s.programs
     }

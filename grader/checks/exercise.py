@@ -3,19 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from grader.checks.calls.played import PlayedCalls
-from grader.judge.check import RunContext
+from grader.judge.check import Replay, RunContext
 from grader.run.transcript import Transcript
 
 
-def withhold_unless_exercised(play: RunContext, item: str) -> None:
+def withhold_unless_exercised(play: RunContext, others: Sequence[Replay], item: str) -> None:
     """Keeps a program from earning `item` if it passes no test and answers them all alike."""
     spec, verdict = play.build.spec, play.verdict
     failed = [one.id for one in spec.rubric if one.check == "play" and verdict.has_failed(one.id)]
     has_passed_a_test = any(map(verdict.has_passed, spec.played_checks - {item}))
     if has_passed_a_test or not failed:
         return
-    groups = _games_by_subject(play)
+    groups = _games_by_subject(play, others)
     if any(len({_reply(one) for one in games}) > 1 for games in groups):
         return
     # With one test of a thing, there is nothing to hold its reply against.
@@ -30,11 +29,11 @@ def withhold_unless_exercised(play: RunContext, item: str) -> None:
         verdict.blocked(item, by=failed[0])
 
 
-def _games_by_subject(play: RunContext) -> list[Sequence[Transcript]]:
+def _games_by_subject(play: RunContext, others: Sequence[Replay]) -> list[Sequence[Transcript]]:
     """The distinct games of the whole program, and those of each function that is called."""
     played = [*play.program.played]
-    if play.build.spec.calls:
-        played += [game for _, game in play.once(PlayedCalls).played]
+    for replay in others:
+        played += replay.played
     groups = defaultdict[str, list[Transcript]](list)
     for one in {one.game: one for one in played}.values():
         called = one.game.call.rpartition("\n")[2].partition("(")[0]

@@ -4,11 +4,10 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
-from grader.checks.calls.answers import read_answer
-from grader.checks.calls.driver import with_room
-from grader.checks.calls.played import PlayedCalls
 from grader.checks.exercise import withhold_unless_exercised
 from grader.judge.check import Check, RunContext
+from grader.judge.harness import is_ordinary
+from grader.judge.replay import can_replay, other_replays, with_room
 from grader.languages import languages_of
 from grader.languages.build import Build
 from grader.languages.debugging import Leak, leak_finder_for
@@ -27,13 +26,14 @@ _NOT_FREED = Cause(
 class Leaks(Check):
     def problems(self) -> Problems:
         spec = self.spec
-        can_end = spec.code or spec.generate or any(one.ends for one in spec.games)
-        for at, item in ((at, one) for at, one in enumerate(spec.rubric) if one.check == "leaks"):
-            for language in (one for one in languages_of(spec) if not one.can_tell_leaks):
-                yield ("rubric", at), f'leaks cannot be found in "language: {language.name}"'
-            if not (
-                can_end or any(one.frees for one in spec.calls) or item.id in spec.withheld_checks
-            ):
+        can_end = spec.code or can_replay(self.all_checks, "leaks")
+        for at, item in enumerate(spec.rubric):
+            if item.check != "leaks":
+                continue
+            for language in languages_of(spec):
+                if not language.can_tell_leaks:
+                    yield ("rubric", at), f'leaks cannot be found in "language: {language.name}"'
+            if not (can_end or item.id in spec.withheld_checks):
                 yield (
                     ("rubric", at),
                     'leaks show only at the end; add a game that ends, or a call with "frees: true"',
@@ -45,27 +45,21 @@ class Leaks(Check):
     def judge(self, play: RunContext) -> None:
         for item in self.decides():
             _judge(play, play.build, play.program.played, item)
-            if any(call.frees for call in self.spec.calls):
-                calls = play.once(PlayedCalls)
-                # One that went wrong may have missed the steps that free.
-                games = [
-                    game
-                    for case, game in calls.played
-                    if case.call.frees and read_answer(game).value
-                ]
-                _judge(play, calls.driver.build, games, item, calls.room)
-                if play.build.language.frees_by_itself and not games:
+            others = other_replays(self.all_checks, play)
+            for replay in others:
+                if replay.must_free is None:
+                    continue
+                _judge(play, replay.build, replay.must_free, item, replay.more_output)
+                if play.build.language.frees_by_itself and not replay.must_free:
                     play.verdict.passed(item, _frees_by_itself(play.build))
-            withhold_unless_exercised(play, item)
+            withhold_unless_exercised(play, others, item)
 
 
 def _judge(
     play: RunContext, build: Build, played: Sequence[Transcript], item: str, more_output: int = 0
 ) -> None:
     ended = {
-        one.game: one
-        for one in played
-        if one.ending is Ending.EXITED and not one.game.needs_harness
+        one.game: one for one in played if one.ending is Ending.EXITED and is_ordinary(one.game)
     }
     games = sorted(ended.values(), key=lambda one: (one.game.hidden, len(one.moves)))
     if not games:

@@ -2,18 +2,16 @@
 
 import dataclasses
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.checks.calls.driver import with_room
-from grader.checks.calls.played import PlayedCalls
 from grader.checks.exercise import withhold_unless_exercised
-from grader.judge.check import Check, RunContext
+from grader.judge.check import Check, Replay, RunContext
 from grader.judge.fault_loop import record, record_faults
 from grader.judge.faults import Fault, Reviewed
+from grader.judge.harness import is_ordinary
+from grader.judge.replay import can_replay, other_replays, with_room
 from grader.judge.shrink import shrink
-from grader.languages.build import Build
 from grader.languages.debugging import Sanitized, sanitized_for
 from grader.output.endings import when
 from grader.run.executable import Executable
@@ -25,49 +23,41 @@ from grader.text import count, decode
 _TIMES_SLOWER, _TIMES_LARGER = 10, 4
 
 
-class _Target(NamedTuple):
-    """The program itself, or its driver of calls, with the games that it has played."""
-
-    build: Build
-    program: Runner
-    played: Sequence[Transcript]
-    more_output: int = 0
-
-
 class Memory(Check):
     def decides(self) -> Collection[str]:
-        return self.spec.checked_by("memory") if self.spec.has_games or self.spec.calls else ()
+        if self.spec.has_games or can_replay(self.all_checks, "memory"):
+            return self.spec.checked_by("memory")
+        return ()
 
     def judge(self, play: RunContext) -> None:
         for item in self.decides():
-            for at, target in enumerate(one for one in self._targets(play) if one.played):
-                if not (at and play.verdict.has_failed(item)):
-                    _judge(play, target, item)
-            withhold_unless_exercised(play, item)
+            distinct = {one.game: one for one in play.program.played}.values()
+            own = Replay(
+                play.build, play.program, sorted(distinct, key=lambda one: one.game.hidden)
+            )
+            others = other_replays(self.all_checks, play)
+            for replay in (own, *others):
+                if replay.played:
+                    _judge(play, replay, item)
+                    if play.verdict.has_failed(item):
+                        break
+            withhold_unless_exercised(play, others, item)
 
-    def _targets(self, play: RunContext) -> Iterator[_Target]:
-        distinct = {one.game: one for one in play.program.played}.values()
-        yield _Target(play.build, play.program, sorted(distinct, key=lambda one: one.game.hidden))
-        if self.spec.calls:
-            calls = play.once(PlayedCalls)
-            games = [game for _, game in calls.played]
-            yield _Target(calls.driver.build, calls.runner, games, calls.room)
 
-
-def _judge(play: RunContext, target: _Target, item: str) -> None:
-    sanitized = sanitized_for(target.build)
+def _judge(play: RunContext, replay: Replay, item: str) -> None:
+    sanitized = sanitized_for(replay.build)
     if sanitized and sanitized.executable:
-        executable = with_room(sanitized.executable, target.more_output)
-        if _has_error(play, target, sanitized, executable, item):
+        executable = with_room(sanitized.executable, replay.more_output)
+        if _has_error(play, replay, sanitized, executable, item):
             return
     elif sanitized:
         _not_seen(play, item, "The sanitizers cannot build this program.")
-    elif target.build.tools.lacks_sanitizers:
+    elif replay.build.tools.lacks_sanitizers:
         _not_seen(play, item, "The sanitizers are not installed here, or cannot start.")
-    if crashed := [one for one in target.played if one.ending is Ending.CRASHED]:
+    if crashed := [one for one in replay.played if one.ending is Ending.CRASHED]:
         _report_crash(
             play,
-            target.program,
+            replay.runner,
             min(crashed, key=lambda one: (one.game.hidden, len(one.moves))),
             item,
         )
@@ -81,9 +71,9 @@ def _not_seen(play: RunContext, item: str, why: str) -> None:
 
 
 def _has_error(
-    play: RunContext, target: _Target, sanitized: Sanitized, executable: Executable, item: str
+    play: RunContext, replay: Replay, sanitized: Sanitized, executable: Executable, item: str
 ) -> bool:
-    played = target.played
+    played = replay.played
     crashed = [one for one in played if one.ending is Ending.CRASHED][:1]
     calm = [one for one in played if not one.ending.is_runaway]
     # An overrun that resets a loop's counter shows as an endless loop, so one of those goes too.
@@ -92,18 +82,18 @@ def _has_error(
     def reports_error(runner: Runner, games: Sequence[Transcript]) -> bool:
         for game in games:
             if sanitized.error_in(decode(game.sanitizer_report)):
-                _report_error(play, target.program, sanitized, runner, game, item)
+                _report_error(play, replay.runner, sanitized, runner, game, item)
                 return True
         return False
 
-    checked = play.runner(executable, target.program)
+    checked = play.runner(executable, replay.runner)
     again = checked.play_all([one.game for one in (*crashed, *calm, *looping)])
     if reports_error(checked, again):
         return True
     ends_in_time = {one.game for one in calm}
     stopped = [one.game for one in again if one.ending.is_runaway and one.game in ends_in_time]
     if stopped:
-        patient = play.runner(_with_wider_limits(executable), target.program)
+        patient = play.runner(_with_wider_limits(executable), replay.runner)
         finished = patient.play_each(stopped)
         if reports_error(patient, finished):
             return True
@@ -142,7 +132,7 @@ def _report_error(
         return sanitized.error_in(decode(game.sanitizer_report))
 
     error, shown = error_in(found), None
-    if not found.game.needs_harness:
+    if is_ordinary(found.game):
         found = shrink(checked, found, lambda game: error_in(game) == error)
         # It may be the stand-in streams that broke, as they do under freopen().
         if checked.plays_in_bulk and not error_in(checked.play(found.game)):
@@ -167,9 +157,9 @@ def _report_crash(play: RunContext, program: Runner, game: Transcript, item: str
             yield Fault(item, "crash", len(game.moves), summary=play.verdict.ending(game))
 
     # One that only bulk play shows would be taken to explain why the terminal disagrees.
-    if not game.game.needs_harness and program.play(game.game).ending is not Ending.CRASHED:
+    if is_ordinary(game.game) and program.play(game.game).ending is not Ending.CRASHED:
         program.confirm(game)
         return
     record_faults(
-        program, play.verdict, [Reviewed(game, review, can_shrink=not game.game.needs_harness)]
+        program, play.verdict, [Reviewed(game, review, can_shrink=is_ordinary(game.game))]
     )

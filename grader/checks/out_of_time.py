@@ -1,7 +1,6 @@
 """`limits.play_seconds`: a program that was too slow for all its games is left to the instructor."""
 
-from grader.checks.played import decided_by_games
-from grader.judge.check import Check, RunContext
+from grader.judge.check import Check, RunContext, decided_by_playing
 
 
 class OutOfTime(Check):
@@ -20,4 +19,4 @@ class OutOfTime(Check):
         replayed = [*self.spec.checked_by("memory"), *self.spec.checked_by("leaks")]
         if not play.program.ran_out_of_time:
             return replayed
-        return [*replayed, *decided_by_games(self.assignment)]
+        return [*replayed, *decided_by_playing(self.all_checks)]

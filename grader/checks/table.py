@@ -11,7 +11,7 @@ from grader.checks.out_of_time import OutOfTime
 from grader.checks.referee.check import Refereed
 from grader.checks.rules.check import SourceRules
 from grader.checks.suites.check import Suites
-from grader.checks.suites.command import Command
+from grader.checks.suites.command import CommandSuites
 from grader.checks.suites.own_tests import OwnTests
 from grader.checks.transcripts.generated import Generated
 from grader.checks.transcripts.scripted import Scripted
@@ -36,7 +36,7 @@ CHECKS: tuple[type[Check], ...] = (
     Calls,
     Suites,
     OwnTests,
-    Command,
+    CommandSuites,
     Memory,
     Leaks,
     Undrawn,
@@ -46,4 +46,12 @@ CHECKS: tuple[type[Check], ...] = (
 
 
 def checks_for(assignment: Assignment) -> list[Check]:
-    return [kind(assignment) for kind in CHECKS if kind.applies_to(assignment.spec)]
+    """Returns the checks that apply to the spec. Each can see the others."""
+    checks: list[Check] = []
+    for kind in CHECKS:
+        if kind.applies_to(assignment.spec):
+            checks.append(kind(assignment, checks))
+    return checks
+
+
+Modelled.plays_the_program = Modelled.runs_spec_code = True

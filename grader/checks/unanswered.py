@@ -4,8 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from grader.checks.played import decided_by_games
-from grader.judge.check import Check, RunContext
+from grader.judge.check import Check, RunContext, decided_by_playing
 from grader.judge.extra_prompts import OPENING_ANSWERS, prompts_of
 from grader.run.transcript import Ending
 from grader.text import decode, shorten
@@ -16,7 +15,7 @@ _LEAST_LETTERS = 3
 class Unanswered(Check):
     def judge(self, play: RunContext) -> None:
         verdict, wording = play.verdict, self.spec.checked_by("wording")
-        checks = [one for one in decided_by_games(self.assignment) if one not in wording]
+        checks = [one for one in decided_by_playing(self.all_checks) if one not in wording]
         has_earned = any(map(verdict.has_passed, checks))
         if has_earned or not checks or not (question := self._question_in_the_way(play)):
             return

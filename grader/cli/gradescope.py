@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 
+from grader.author.gradescope import gradescope_zip
 from grader.batch.machine import spec_warnings
-from grader.batch.packaging import gradescope_zip
 from grader.checks.loading import load_spec
 from grader.cli import DONE
 from grader.files import check_replaceable, write_whole

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from grader.author.recording import recording
-from grader.batch.packaging import students_copy
+from grader.author.students_copy import students_copy
 from grader.checks.loading import load_spec
 from grader.cli import DONE
 from grader.files import write_new_folder

@@ -2,12 +2,16 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from grader.judge.engine_verdict import EngineVerdict
+from grader.judge.once import SharedWork
+from grader.judge.packing import Packer
 from grader.languages.build import Build
 from grader.run.executable import Executable
 from grader.run.machine import Machine
@@ -17,14 +21,15 @@ from grader.run.tools import ToolResult
 from grader.run.transcript import Transcript
 from grader.spec.assignment import Assignment
 from grader.spec.document import Problems
-from grader.spec.model import Spec
+from grader.spec.model import Recorded, Spec
 from grader.submission import Submission
 
-T = TypeVar("T")
+BuildReference = Callable[[], contextlib.AbstractContextManager[Build]]
+"""Builds the spec's reference, for as long as the context lasts."""
 
 
 @dataclass
-class ClassContext:
+class ClassContext(SharedWork):
     """What a whole class shares. Workers inherit it."""
 
     assignment: Assignment
@@ -32,14 +37,6 @@ class ClassContext:
     seed: int
     scratch: Path
     closing: contextlib.ExitStack
-    _made: dict[object, Any] = field(default_factory=dict)
-
-    def once(self, make: Callable[["ClassContext"], T]) -> T:
-        """What `make` gives, which several checks may need."""
-        if make not in self._made:
-            self._made[make] = make(self)
-        made: T = self._made[make]
-        return made
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,7 @@ class BuiltSubmission:
         return self.compiled is not None and self.compiled.succeeded
 
 
-class RunContext(contextlib.ExitStack):
+class RunContext(contextlib.ExitStack, SharedWork):
     """One playing of a built program, under one set of options."""
 
     def __init__(
@@ -78,7 +75,6 @@ class RunContext(contextlib.ExitStack):
         self.runners = [self.program]
         self._for_other_builds: list[Runner] = []
         self.verdict = EngineVerdict(build.spec, self._confirm, declared)
-        self._made: dict[object, Any] = {}
 
     def runner(self, executable: Executable, like: Runner | None = None) -> Runner:
         """For another build of the same program, or of the driver that `like` plays."""
@@ -98,19 +94,48 @@ class RunContext(contextlib.ExitStack):
         if not game.game.call:  # A driver's games are confirmed by its own runner.
             self.program.confirm(game)
 
-    def once(self, make: Callable[["RunContext"], T]) -> T:
-        """What `make` gives, which several checks may need."""
-        if make not in self._made:
-            self._made[make] = make(self)
-        made: T = self._made[make]
-        return made
+
+class Needs(NamedTuple):
+    """What a check needs besides the spec and the files that it names."""
+
+    reference: bool = False
+    """A copy of the spec must carry the reference."""
+    commands: Sequence[str] = ()
+    """The names of outside tools that it may run. Cached findings expire when one changes."""
+    system_packages: Sequence[str] = ()
+    """What a fresh machine must install, besides the packages of the spec's languages."""
+
+
+class Replay(NamedTuple):
+    """Tests that were run on one build, to run again under the sanitizers or the leak finder."""
+
+    build: Build
+    runner: Runner
+    played: Sequence[Transcript]
+    more_output: int = 0
+    """The bytes that they may print beyond the spec's limit."""
+    must_free: Sequence[Transcript] | None = None
+    """Those after which nothing may stay allocated. None if no such test was asked for."""
 
 
 class Check:
-    """One way to decide items. Each step is taken for every check before the next step is."""
+    """One way to decide items. Each step is taken for every check before the next step is.
 
-    def __init__(self, assignment: Assignment) -> None:
-        self.assignment, self.spec = assignment, assignment.spec
+    A check also says what it needs, replays and publishes, so that packaging, the cache and other
+    checks can treat every kind of test alike.
+    """
+
+    key = ""
+    """The spec's key that lists its tests, if it has one."""
+    plays_the_program = False
+    """Its verdict rests on runs of the whole program, through `RunContext.program`."""
+    runs_spec_code = False
+    """A model or a referee makes its tests, so the students' copy decides all its items too."""
+
+    def __init__(self, assignment: Assignment, all_checks: Sequence["Check"] = ()) -> None:
+        self.assignment = assignment
+        self.spec = assignment.spec
+        self.all_checks = all_checks
 
     @staticmethod
     def applies_to(spec: Spec) -> bool:
@@ -135,3 +160,48 @@ class Check:
 
     def judge(self, play: RunContext) -> None:
         """Judges the program by its games."""
+
+    def needs(self) -> Needs:
+        return Needs()
+
+    def replayed_by(self) -> Collection[str]:
+        """Returns which of "memory" and "leaks" can be decided by running its tests again."""
+        return ()
+
+    def replays(self, play: RunContext) -> Iterable[Replay]:
+        """Returns the tests that it ran on a build of its own.
+
+        Those that it ran through `play.program` are replayed anyway.
+        """
+        return ()
+
+    def record(self, recorded: Recorded, build_reference: BuildReference) -> Recorded:
+        """Returns the recording, with the reference's answers to its tests."""
+        return recorded
+
+    def publish(
+        self, copy: Assignment, recorded: Recorded, build_reference: BuildReference
+    ) -> Assignment:
+        """Returns the students' copy, with only the public part of its tests.
+
+        The copy has no reference, so `recorded` stands in for that.
+        """
+        if not self.key:
+            return copy
+        public = tuple(test for test in getattr(copy.spec, self.key) if not test.hidden)
+        return with_keys(copy, **{self.key: public})
+
+    def pack(self, spec: Spec, packer: Packer) -> Spec:
+        """Adds the files of its tests to a copy, and returns the spec with their names there."""
+        return spec
+
+
+def with_keys(assignment: Assignment, **keys: Any) -> Assignment:
+    """Returns the assignment with these keys of its spec replaced."""
+    return dataclasses.replace(assignment, spec=replace(assignment.spec, **keys))
+
+
+def decided_by_playing(checks: Iterable[Check]) -> list[str]:
+    """Returns the items and parts that rest on runs of the whole program."""
+    names = (name for check in checks if check.plays_the_program for name in check.decides())
+    return list(dict.fromkeys(names))

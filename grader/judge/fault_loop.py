@@ -1,6 +1,5 @@
 """The one loop that turns faults into a verdict's failures."""
 
-import dataclasses
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -8,7 +7,8 @@ from msgspec.structs import replace
 from grader.judge.engine_verdict import evidence_of
 from grader.judge.evidence import Sighting
 from grader.judge.faults import Fault, Reviewed
-from grader.judge.shrink import shrink
+from grader.judge.harness import play_to_show
+from grader.judge.shrink import simplest_with
 from grader.judge.verdict import Verdict
 from grader.output.examples import make_example
 from grader.results.findings import Failure
@@ -27,7 +27,7 @@ def record_faults(program: Program, verdict: Verdict, games: Iterable[Reviewed])
             if kind not in earliest or rank < earliest[kind][0]:
                 earliest[kind] = rank, fault, one
     for _, first, one in sorted(earliest.values(), key=lambda found: found[0]):
-        simplest = _simplest(program, one, first)
+        simplest = simplest_with(first, one, program)
         fault = simplest.fault_like(first) or first
         kept.append((simplest, simplest.review(simplest.game)))
         program.confirm(simplest.game)
@@ -68,19 +68,4 @@ def _ask(verdict: Verdict, fault: Fault, game: Transcript) -> None:
 def _up_to(turn: int, game: Transcript, program: Program) -> Transcript:
     if turn >= len(game.moves):
         return game
-    cut = replace(game.game, moves=game.moves[:turn])
-    return program.play_all([cut], False)[0] if cut.needs_harness else program.play(cut)
-
-
-def _simplest(program: Program, reviewed: Reviewed, fault: Fault) -> Reviewed:
-    """Returns the simplest game that has a fault of the same kind."""
-    if not reviewed.can_shrink:
-        return reviewed
-
-    def has_it(game: Transcript) -> bool:
-        return dataclasses.replace(reviewed, game=game).fault_like(fault) is not None
-
-    whole = reviewed.game
-    cut = program.play_all([replace(whole.game, moves=whole.moves[: fault.turn])], False)[0]
-    start = cut if cut.outputs and has_it(cut) else whole
-    return dataclasses.replace(reviewed, game=shrink(program, start, has_it))
+    return play_to_show(program, replace(game.game, moves=game.moves[:turn]))

@@ -2,10 +2,13 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from grader.results.findings import Cause, Figure, Question
+from grader.run.program import Program
 from grader.run.transcript import Transcript
+
+Case = TypeVar("Case")
 
 
 class Fault(NamedTuple):
@@ -47,6 +50,16 @@ class Reviewed:
             if (found.check, found.kind) == (fault.check, fault.kind):
                 return found
         return None
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class ReviewedCase(Reviewed, Generic[Case]):
+    """A generated test. It shrinks within the spec's description of input, so it stays legal."""
+
+    case: Case
+    shrink_case: Callable[[Case, Callable[[Case], bool]], Case]
+    """Tries simpler cases, and keeps each that the given function says still fails."""
+    play_case: Callable[[Program, Case], Reviewed]
 
 
 def kind_of(question: Question) -> str:

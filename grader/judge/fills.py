@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from grader.judge.evidence import Evidence
+from grader.judge.harness import watched_calls
 from grader.languages.build import Build
 from grader.languages.debugging import Fill, Refiller, Suspect
 from grader.results.findings import Cause, Examination, Failure, Finding, Place
@@ -98,8 +99,7 @@ def with_losses(
 
 
 def _seen(game: Transcript) -> object:
-    calls = tuple(game.calls) if game.game.needs_harness else ()
-    return game.outputs, game.ending, game.code, game.files, calls
+    return game.outputs, game.ending, game.code, game.files, watched_calls(game)
 
 
 def _explained(finding: Finding, fill: Fill, culprits: Sequence[Suspect]) -> Finding:

@@ -8,6 +8,7 @@ import dataclasses
 from collections.abc import Sequence
 
 from grader.judge.check import RunContext
+from grader.judge.harness import is_ordinary
 from grader.run.runner import Runner
 from grader.run.transcript import Ending, Game, Transcript
 
@@ -44,7 +45,7 @@ def _is_whole(played: Transcript) -> bool:
 
 def _is_worth_replaying(played: Transcript) -> bool:
     game = played.game
-    return _is_whole(played) and len(game.moves) <= _MAX_MOVES and not game.needs_harness
+    return _is_whole(played) and len(game.moves) <= _MAX_MOVES and is_ordinary(game)
 
 
 def _spread(games: Sequence[Transcript]) -> list[Transcript]:

@@ -1,12 +1,19 @@
-"""Cuts a failing game down to the fewest moves that still fail."""
+"""Cuts a failing test down to the simplest one that fails in the same way.
 
+`simplest_with` is the way in. A test whose moves are free loses moves, by `shrink`. A generated
+test must stay within the spec's description of input, so `shrink_drawn` simplifies the decisions
+that it was made from, and makes it again.
+"""
+
+import dataclasses
 from collections.abc import Callable
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from grader.judge.faults import Fault, Reviewed, ReviewedCase
 from grader.run.program import Program
-from grader.run.transcript import Transcript
+from grader.run.transcript import Ending, Transcript
 from grader.spec.inputs import Decisions, simpler
 
 T = TypeVar("T")
@@ -14,6 +21,37 @@ _MAX_TRIES = 120
 _MAX_TRIES_AT_DECISIONS = 300
 # A try at a long game counts as several, so a fault at move 999 is not replayed 120 times.
 _MOVES_IN_A_TRY = 100
+
+
+def simplest_with(fault: Fault, reviewed: Reviewed, program: Program) -> Reviewed:
+    """Returns the simplest test that has a fault of the same check and kind."""
+    if isinstance(reviewed, ReviewedCase):
+        return _simplest_case(fault, reviewed, program)
+    if not reviewed.can_shrink:
+        return reviewed
+
+    def still_fails(game: Transcript) -> bool:
+        return dataclasses.replace(reviewed, game=game).fault_like(fault) is not None
+
+    whole = reviewed.game
+    cut = program.play_all([replace(whole.game, moves=whole.moves[: fault.turn])], False)[0]
+    start = cut if cut.outputs and still_fails(cut) else whole
+    return dataclasses.replace(reviewed, game=shrink(program, start, still_fails))
+
+
+def _simplest_case(fault: Fault, reviewed: ReviewedCase[T], program: Program) -> Reviewed:
+    best: Reviewed = reviewed
+
+    def still_fails(case: T) -> bool:
+        nonlocal best
+        candidate = reviewed.play_case(program, case)
+        if candidate.game.ending is Ending.CUT_SHORT or candidate.fault_like(fault) is None:
+            return False
+        best = candidate
+        return True
+
+    reviewed.shrink_case(reviewed.case, still_fails)
+    return best
 
 
 def shrink(

@@ -1,20 +1,31 @@
 """`calls`: the student's functions and methods, each called alone."""
 
+import dataclasses
 import functools
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from grader.checks.calls.answers import read_answer
 from grader.checks.calls.driver import CallCase
 from grader.checks.calls.own_values import OwnValues, Ruling
-from grader.checks.calls.plan import plan_calls
+from grader.checks.calls.plan import CallPlan, key_of, plan_calls
 from grader.checks.calls.played import PlayedCalls
 from grader.checks.calls.problems import call_problems
 from grader.checks.calls.review import CallReviewer, WrongValue
-from grader.judge.check import Check, ClassContext, RunContext
+from grader.judge.blame import item_blamed_for_crashes
+from grader.judge.check import (
+    BuildReference,
+    Check,
+    ClassContext,
+    Needs,
+    Replay,
+    RunContext,
+)
 from grader.judge.fault_loop import record_faults
-from grader.judge.faults import Fault, Reviewed
+from grader.judge.faults import Fault, Reviewed, ReviewedCase
+from grader.judge.packing import Packer
 from grader.languages.values import UNKNOWN, Value, read_value, write_value
 from grader.output.endings import call_title, code_title
 from grader.output.values import ValueComparer
@@ -22,14 +33,17 @@ from grader.results.findings import Failure
 from grader.run.call_marks import read_call
 from grader.run.program import Program
 from grader.run.transcript import Ending, Transcript
+from grader.spec.assignment import Assignment
 from grader.spec.document import Problems
-from grader.spec.model import Spec
+from grader.spec.model import Recorded, Spec
 from grader.text import count
 
 _HIDDEN_DOUBT = "for a hidden call, the value cannot be compared with the expected one"
 
 
 class Calls(Check):
+    key = "calls"
+
     @staticmethod
     def applies_to(spec: Spec) -> bool:
         return bool(spec.calls)
@@ -39,6 +53,45 @@ class Calls(Check):
 
     def decides(self) -> Collection[str]:
         return [call.item for call in self.spec.calls]
+
+    def needs(self) -> Needs:
+        # The reference's text also seeds the generated values that students do not have.
+        return Needs(reference=any(call.needs_reference or call.given for call in self.spec.calls))
+
+    def replayed_by(self) -> Collection[str]:
+        return ["memory", "leaks"] if any(call.frees for call in self.spec.calls) else ["memory"]
+
+    def replays(self, play: RunContext) -> Iterator[Replay]:
+        calls = play.once(PlayedCalls)
+        must_free = None
+        if "leaks" in self.replayed_by():
+            # A call that went wrong may have missed the steps that free.
+            must_free = [
+                game for case, game in calls.played if case.call.frees and read_answer(game).value
+            ]
+        games = [game for _, game in calls.played]
+        yield Replay(calls.driver.build, calls.runner, games, calls.room, must_free)
+
+    def record(self, recorded: Recorded, build_reference: BuildReference) -> Recorded:
+        is_asked = any(call.needs_reference for call in self.spec.calls)
+        if not (is_asked and self.assignment.has_reference):
+            return recorded
+        with build_reference() as reference:
+            plan = CallPlan(self.assignment, reference, seed=0)
+        return replace(recorded, calls=tuple(dict.fromkeys(plan.recorded)))
+
+    def publish(
+        self, copy: Assignment, recorded: Recorded, build_reference: BuildReference
+    ) -> Assignment:
+        """Leaves out the hidden calls, and adds the reference's answers to the others."""
+        copy = super().publish(copy, recorded, build_reference)
+        keys = {key_of(call) for call in copy.spec.calls}
+        answers = tuple(answer for answer in recorded.calls if answer.call in keys)
+        return dataclasses.replace(copy, recorded_calls=answers)
+
+    def pack(self, spec: Spec, packer: Packer) -> Spec:
+        calls = (replace(call, files=packer.add_test_files(call.files)) for call in spec.calls)
+        return replace(spec, calls=tuple(calls))
 
     def prepare(self, shared: ClassContext) -> None:
         shared.once(plan_calls)
@@ -55,15 +108,15 @@ class Calls(Check):
                 )
         for item, made in Counter(case.call.item for case, _ in calls.played).items():
             verdict.passed(item, count(made, "call"))
-        # As in a game, an item for memory that is worth points takes the blame for a crash.
-        memory, played = self.spec.item_checking("memory"), calls.played
-        if memory and memory.worth:
-            for case, _ in (one for one in played if one[1].ending is Ending.CRASHED):
-                verdict.blocked(case.call.item, by=memory.id)
-            crashed = (one for one in played if one[1].ending is Ending.CRASHED)
-            verdict.evidence.reviews += [(judge.reviewed(*one), ()) for one in crashed]
-            played = [one for one in played if one[1].ending is not Ending.CRASHED]
-        record_faults(calls.runner, verdict, (judge.reviewed(*one) for one in played))
+        crash_item = item_blamed_for_crashes(self.spec)
+        to_judge = []
+        for case, game in calls.played:
+            if crash_item and game.ending is Ending.CRASHED:
+                verdict.blocked(case.call.item, by=crash_item)
+                verdict.evidence.reviews.append((judge.reviewed(case, game), ()))
+            else:
+                to_judge.append(judge.reviewed(case, game))
+        record_faults(calls.runner, verdict, to_judge)
         for item, why in judge.doubts().items():
             verdict.cannot_tell(item, why)
 
@@ -78,13 +131,18 @@ class _CallJudge:
         self._rulings: dict[tuple[int, str], Ruling] = {}
 
     def reviewed(self, case: CallCase, game: Transcript) -> Reviewed:
-        return _Shrinkable(
+        return ReviewedCase(
             game,
             functools.partial(self._faults, case, False),
             review_edited=functools.partial(self._faults, case, True),
-            judge=self,
             case=case,
+            shrink_case=self.calls.plan.shrink,
+            play_case=self._play_case,
         )
+
+    def _play_case(self, program: Program, case: CallCase) -> Reviewed:
+        (game,) = program.play_all([self.calls.driver.game(case)], check_memory=False)
+        return self.reviewed(case, game)
 
     def doubts(self) -> dict[str, str]:
         """By item, why one of its calls cannot be judged."""
@@ -139,25 +197,3 @@ class _CallJudge:
 
 def _key(case: CallCase) -> tuple[int, str]:
     return case.at, repr(case.values)
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Shrinkable(Reviewed):
-    judge: _CallJudge
-    case: CallCase
-
-    def _simplest(self, program: Program, fault: Fault) -> Reviewed:
-        best: Reviewed = self
-
-        def has_it(case: CallCase) -> bool:
-            nonlocal best
-            (game,) = program.play_all([self.judge.calls.driver.game(case)], False)
-            candidate = self.judge.reviewed(case, game)
-            is_failing = (
-                game.ending is not Ending.CUT_SHORT and candidate.fault_like(fault) is not None
-            )
-            best = candidate if is_failing else best
-            return is_failing
-
-        self.judge.calls.plan.shrink(self.case, has_it)
-        return best

@@ -1,12 +1,9 @@
 """A spec's calls, made into games for one program's driver."""
 
-import dataclasses
 import re
 import textwrap
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
-
-from msgspec.structs import replace
 
 from grader.errors import without_quotes
 from grader.languages.build import Build
@@ -14,7 +11,6 @@ from grader.languages.caller import caller_for
 from grader.languages.calls import CallCode, CallCompileError, with_names_replaced
 from grader.languages.notation import Notation
 from grader.languages.values import Value, value_of
-from grader.run.executable import Executable
 from grader.run.transcript import Chance, Game
 from grader.spec.assignment import Assignment
 from grader.spec.input_checks import types_of
@@ -99,14 +95,6 @@ class Driver:
             files=files,
             call=shown_code(case, self.notation),
         )
-
-
-def with_room(executable: Executable, more_output: int) -> Executable:
-    """A value is printed, so a large one needs room."""
-    limits = executable.limits
-    return dataclasses.replace(
-        executable, limits=replace(limits, output_kb=limits.output_kb + (more_output >> 10))
-    )
 
 
 def calls_for(language: str, calls: Iterable[ScriptedCall]) -> dict[int, ScriptedCall]:

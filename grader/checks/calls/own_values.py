@@ -13,10 +13,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.checks.calls.answers import read_answer
-from grader.checks.calls.driver import CallCase, Driver, with_room
+from grader.checks.calls.driver import CallCase, Driver
 from grader.checks.calls.played import PlayedCalls
 from grader.checks.calls.variants import Input, changed, holds_all, inputs_of, worth_varying
 from grader.judge.check import RunContext
+from grader.judge.replay import with_room
 from grader.languages.calls import names_in
 from grader.languages.values import NO_VALUE, Value
 from grader.output.values import Comparison, ValueComparer

@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 import msgspec
 
 from grader.checks.calls.answers import read_answer, why_no_answer
-from grader.checks.calls.driver import ROOM_FOR_A_VALUE, CallCase, Driver, with_room
+from grader.checks.calls.driver import ROOM_FOR_A_VALUE, CallCase, Driver
 from grader.errors import SpecError
 from grader.judge.check import ClassContext
+from grader.judge.reference import PUBLIC_SEED, built_reference, private_seed
+from grader.judge.replay import with_room
 from grader.judge.shrink import shrink_drawn
 from grader.languages.build import Build
-from grader.languages.prepare import build_reference
 from grader.languages.values import NO_VALUE, UNKNOWN, read_value, write_value
 from grader.output.values import ValueComparer
 from grader.run.runner import Runner
@@ -22,7 +23,7 @@ from grader.run.transcript import Ending, Transcript
 from grader.spec.assignment import Assignment
 from grader.spec.inputs import Decisions, Drawing
 from grader.spec.tests import Compare, RecordedCall, ScriptedCall
-from grader.text import shorten, to_utf8
+from grader.text import shorten
 
 _RUNS_WITH_OTHER_LUCK = 8
 
@@ -40,9 +41,7 @@ class CallPlan:
         self._assignment, spec = assignment, assignment.spec
         self._asked = {at: one for at, one in enumerate(spec.calls) if one.needs_reference}
         self._driver = Driver(assignment, reference, self._asked) if reference else None
-        # As with generated games, students have one set of values, and cannot predict the other.
-        source = to_utf8(assignment.files.get(str(spec.reference), b""))
-        private = f"{seed} {hashlib.sha256(source).hexdigest()}" if source else "0"
+        private = private_seed(assignment, seed)
         self.cases: list[CallCase] = []
         self.recorded: list[RecordedCall] = []
         with self._reference() as runner:
@@ -50,7 +49,7 @@ class CallPlan:
                 if call.needs_reference and runner is None:
                     self.cases += self._from_recording(at, call)
                     continue
-                public = _generated(at, call, "0")
+                public = _generated(at, call, PUBLIC_SEED)
                 cases = [*(public | _generated(at, call, private)).values()]
                 if runner and call.needs_reference:
                     cases = self._checked(runner, cases)
@@ -162,9 +161,7 @@ class CallPlan:
 def plan_calls(shared: ClassContext) -> CallPlan:
     assignment, reference = shared.assignment, None
     if assignment.has_reference and any(one.needs_reference for one in assignment.spec.calls):
-        reference = shared.closing.enter_context(
-            build_reference(assignment, shared.machine, shared.scratch)
-        )
+        reference = shared.once(built_reference)
     return CallPlan(assignment, reference, shared.seed)
 
 

@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from grader.checks.calls.answers import read_answer
-from grader.checks.calls.driver import ROOM_FOR_A_VALUE, CallCase, Driver, calls_for, with_room
+from grader.checks.calls.driver import ROOM_FOR_A_VALUE, CallCase, Driver, calls_for
 from grader.checks.calls.plan import plan_calls
 from grader.judge.check import RunContext
+from grader.judge.replay import with_room
 from grader.languages.values import Value, write_value
 from grader.run.runner import Runner
 from grader.run.transcript import Game, Transcript

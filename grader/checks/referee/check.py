@@ -6,13 +6,17 @@ from collections.abc import Callable, Collection, Sequence
 from grader.checks.referee.referee_file import Referee, referee_of
 from grader.checks.spec_code.endless import stopping_endless_loops
 from grader.judge.check import Check, RunContext
-from grader.spec.document import Down, Place, Problems
+from grader.judge.sample_run import first_wrong_line
+from grader.spec.document import Place, Problems
 from grader.spec.script import parse_script
 from grader.spec.tests import ScriptedGame
 from grader.text import listing, suggest
 
 
 class Refereed(Check):
+    plays_the_program = True
+    runs_spec_code = True
+
     def problems(self) -> Problems:
         referee = referee_of(self.assignment)
         if referee and referee.judge is None:
@@ -57,14 +61,7 @@ class Refereed(Check):
         except ValueError as error:
             yield (*place, "secret"), f"no correct program can play this game: {error}"
             return
-        written, wanted = ("\n".join(outputs).split("\n") for outputs in (script.outputs, expected))
-        for down, (line, right) in enumerate(zip([*written, ""], [*wanted, ""], strict=False), 1):
-            if line != right:
-                yield (
-                    (*place, "transcript", Down(down)),
-                    f'by the rules and "wording", this line should show "{right}"',
-                )
-                return
+        yield from first_wrong_line("\n".join(script.outputs), "\n".join(expected), place)
 
 
 def _blanks(template: str) -> list[str] | None:

@@ -1,21 +1,24 @@
 """`suites` with `runner: pytest` or `junit`: the tests that a course already has."""
 
-import os
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from pathlib import PurePosixPath
+from collections.abc import Collection, Sequence
 
+from msgspec.structs import replace
+
+from grader.checks.suites.files import files_of
 from grader.checks.suites.hiding.parting import Parting, part_suites
+from grader.checks.suites.hiding.public_files import with_public_suite_files
 from grader.checks.suites.running import TestResult, run_suite
 from grader.errors import GraderError, without_quotes
-from grader.judge.check import Check, ClassContext, RunContext
+from grader.judge.check import BuildReference, Check, ClassContext, Needs, RunContext, with_keys
+from grader.judge.packing import Packer
 from grader.languages import languages_of
 from grader.languages.build import Build
 from grader.results.findings import Failure
 from grader.spec.assignment import Assignment
 from grader.spec.consistency import item_problems
 from grader.spec.document import Place, Problems
-from grader.spec.model import Spec
+from grader.spec.model import Recorded, Spec
 from grader.spec.tests import Suite
 from grader.text import count, shorten
 
@@ -66,6 +69,26 @@ class Suites(Check):
 
     def decides(self) -> Collection[str]:
         return [suite.item for suite in self.spec.suites if not (suite.command or suite.own_tests)]
+
+    def needs(self) -> Needs:
+        runners = {suite.runner for suite in self.spec.suites}
+        packages = (name for one in languages_of(self.spec) for name in one.packages_for(runners))
+        return Needs(system_packages=list(packages))
+
+    def publish(
+        self, copy: Assignment, recorded: Recorded, build_reference: BuildReference
+    ) -> Assignment:
+        """Leaves out hidden suites, and those that need the reference and the wrong programs."""
+        copy = with_public_suite_files(copy, build_reference)
+        public = (suite for suite in copy.spec.suites if not (suite.hidden or suite.own_tests))
+        return with_keys(copy, suites=tuple(public))
+
+    def pack(self, spec: Spec, packer: Packer) -> Spec:
+        suites = (
+            replace(suite, files=packer.add_all(suite.files), wrong=packer.add_all(suite.wrong))
+            for suite in spec.suites
+        )
+        return replace(spec, suites=tuple(suites))
 
     def prepare(self, shared: ClassContext) -> None:
         shared.once(parting_of)
@@ -139,23 +162,6 @@ def _by_name_alone(result: TestResult, parting: Parting) -> TestResult:
 
 def parting_of(shared: ClassContext) -> Parting:
     return part_suites(shared.assignment)
-
-
-def places_of(suite: Suite) -> dict[str, str]:
-    """Where each of its files lies beside the program: without the folder that they all share."""
-    depth = len(os.path.commonprefix([PurePosixPath(name).parts[:-1] for name in suite.files]))  # noqa: RUF071
-    return {
-        name: "/".join(one for one in PurePosixPath(name).parts[depth:] if one not in ("..", "/"))
-        for name in suite.files
-    }
-
-
-def files_of(
-    suite: Suite, assignment: Assignment, parting: Parting | None = None
-) -> Mapping[str, bytes]:
-    """By their places. With `parting`, they are rid of the hidden tests."""
-    files = parting.left_of(assignment.files) if parting else assignment.files
-    return {place: files[name] for name, place in places_of(suite).items() if name in files}
 
 
 def _failure(build: Build, result: TestResult) -> Failure:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.checks.suites.check import files_of, parting_of
+from grader.checks.suites.check import parting_of
+from grader.checks.suites.files import files_of
 from grader.errors import GraderError, without_quotes
-from grader.judge.check import Check, RunContext
+from grader.judge.check import Check, Needs, RunContext
 from grader.languages.build import Build
 from grader.results.findings import Failure
 from grader.run.machine import find_command
@@ -25,13 +26,17 @@ _NOT_STARTED = re.compile(
 )
 
 
-class Command(Check):
+class CommandSuites(Check):
     @staticmethod
     def applies_to(spec: Spec) -> bool:
         return any(suite.command for suite in spec.suites)
 
     def decides(self) -> Collection[str]:
         return [suite.item for suite in self.spec.suites if suite.command]
+
+    def needs(self) -> Needs:
+        # The third word is the tool's name in `{python} -m NAME`.
+        return Needs(commands=[word for suite in self.spec.suites for word in suite.command[:3]])
 
     def judge(self, play: RunContext) -> None:
         for suite in (one for one in self.spec.suites if one.command):

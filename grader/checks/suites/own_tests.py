@@ -9,10 +9,10 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from grader.checks.suites.check import files_of
+from grader.checks.suites.files import files_of
 from grader.checks.suites.running import TestResult, run_suite
 from grader.errors import SpecError, without_quotes
-from grader.judge.check import Check, ClassContext, RunContext
+from grader.judge.check import Check, ClassContext, Needs, RunContext
 from grader.languages import language_for
 from grader.languages.build import Build
 from grader.languages.prepare import build_reference, prepare_build, reference_submission
@@ -42,6 +42,9 @@ class OwnTests(Check):
 
     def decides(self) -> Collection[str]:
         return [suite.item for suite in self.spec.suites if suite.own_tests]
+
+    def needs(self) -> Needs:
+        return Needs(reference=any(suite.own_tests for suite in self.spec.suites))
 
     def prepare(self, shared: ClassContext) -> None:
         shared.once(_programs)

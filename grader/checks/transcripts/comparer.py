@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from grader.checks.transcripts.cases import TestCase
+from grader.judge.blame import item_blamed_for_crashes
 from grader.judge.faults import Fault, kind_of
 from grader.output.binary_files import compare_bytes
 from grader.output.compare import in_order_of, normalise
@@ -129,8 +130,8 @@ class Comparer:
         self, trial: TestCase, played: Transcript, is_complete: bool
     ) -> Iterator[Fault]:
         scripted, last = trial.scripted, len(played.moves)
-        memory, fault = self.spec.item_checking("memory"), Fault(trial.item, "ending", last)
-        if played.ending is Ending.CRASHED and memory and memory.worth:
+        fault = Fault(trial.item, "ending", last)
+        if played.ending is Ending.CRASHED and item_blamed_for_crashes(self.spec):
             if not is_complete or scripted.expect_files or scripted.exit_status is not None:
                 yield fault._replace(kind=HIDDEN_BY_CRASH)
         elif played.ending.is_abnormal or last < len(played.game.moves):

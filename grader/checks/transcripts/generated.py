@@ -1,22 +1,37 @@
 """`generate`: games in which the reference gives the right output."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
-from grader.checks.transcripts.oracle import Case
+from msgspec.structs import replace
+
+from grader.checks.transcripts.cases import TestCase
+from grader.checks.transcripts.oracle import Case, Oracle
 from grader.checks.transcripts.plan import plan_games
+from grader.checks.transcripts.reference_checks import check_reference
 from grader.checks.transcripts.transcript_tests import TranscriptTests
-from grader.judge.check import Check, ClassContext, RunContext
+from grader.judge.check import (
+    BuildReference,
+    Check,
+    ClassContext,
+    Needs,
+    RunContext,
+    with_keys,
+)
 from grader.judge.fault_loop import record_faults
-from grader.judge.faults import Fault, Reviewed
+from grader.judge.faults import Reviewed, ReviewedCase
+from grader.judge.packing import Packer
 from grader.run.program import Program
-from grader.run.transcript import Ending
+from grader.run.transcript import Transcript
+from grader.spec.assignment import Assignment
 from grader.spec.consistency import file_problems, item_problems
-from grader.spec.document import Problems
+from grader.spec.document import MAX_BYTES, Problems
 from grader.spec.input_checks import InputChecker
+from grader.spec.model import Recorded, Spec
 
 
 class Generated(Check):
+    plays_the_program = True
+
     def problems(self) -> Problems:
         for index, generator in enumerate(self.spec.generate):
             place, checker = ("generate", index), InputChecker(self.spec.secret)
@@ -28,6 +43,46 @@ class Generated(Check):
 
     def decides(self) -> Collection[str]:
         return [generator.item for generator in self.spec.generate]
+
+    def needs(self) -> Needs:
+        return Needs(reference=bool(self.spec.generate))
+
+    def replayed_by(self) -> Collection[str]:
+        return ["memory", "leaks"] if self.spec.generate else []
+
+    def record(self, recorded: Recorded, build_reference: BuildReference) -> Recorded:
+        """Records the published games, and spare ones if the file has room for them."""
+        from grader.spec.write import to_yaml  # Grading need not wait for this import.
+
+        if not (self.spec.generate and self.assignment.has_reference):
+            return recorded
+        with build_reference() as reference:
+            oracle = Oracle(reference, self.assignment, seed=0)
+            trials = [case.trial for case in oracle.published()]
+            check_reference(self.assignment, reference, trials)
+            spares = [replace(case.trial.scripted, spare=True) for case in oracle.spares()]
+        games = [trial.scripted for trial in trials]
+        if len(to_yaml({"games": [*games, *spares]}).encode()) < MAX_BYTES // 2:
+            games += spares
+        return replace(recorded, games=tuple(games))
+
+    def publish(
+        self, copy: Assignment, recorded: Recorded, build_reference: BuildReference
+    ) -> Assignment:
+        """Puts the public recorded games in place of the generators."""
+        public = (game for game in recorded.games if not game.hidden)
+        return with_keys(
+            copy,
+            games=(*copy.spec.games, *public),
+            generate=(),
+            generated_in_advance=self.spec.generated_in_advance or bool(recorded.games),
+        )
+
+    def pack(self, spec: Spec, packer: Packer) -> Spec:
+        if not self.assignment.has_reference:
+            return replace(spec, generate=())
+        generators = (replace(one, files=packer.add_test_files(one.files)) for one in spec.generate)
+        return replace(spec, generate=tuple(generators))
 
     def prepare(self, shared: ClassContext) -> None:
         shared.once(plan_games)
@@ -44,14 +99,10 @@ class Generated(Check):
         known = play.once(TranscriptTests)
         games = [one for one in known.played if one.case]
         known.observe(games)
-        shrinkable = (
-            _Shrinkable(
-                **vars(known.reviewed(one.trial, one.transcript)), known=known, case=one.case
-            )
-            for one in games
-            if one.case
+        reviewed = (
+            _reviewed(known, one.case, one.trial, one.transcript) for one in games if one.case
         )
-        record_faults(play.program, play.verdict, shrinkable)
+        record_faults(play.program, play.verdict, reviewed)
         for item in dict.fromkeys(one.trial.item for one in games):
             if play.verdict.has_failed(item) and _knows_only_published(item, known):
                 play.verdict.concern(
@@ -60,30 +111,23 @@ class Generated(Check):
                 )
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Shrinkable(Reviewed):
-    """It is shrunk within the spec's description of input, so that it stays a legal game."""
+def _reviewed(known: TranscriptTests, case: Case, trial: TestCase, played: Transcript) -> Reviewed:
+    """Returns a generated game with its review, and with the means to shrink it."""
 
-    known: TranscriptTests
-    case: Case
+    def play_case(program: Program, other: Case) -> Reviewed:
+        steered = other.trial.under(played.game.chance)
+        return known.reviewed(steered, program.play_all([steered.game])[0])
 
-    def _simplest(self, program: Program, fault: Fault) -> Reviewed:
-        best: Reviewed = self
-
-        def has_it(case: Case) -> bool:
-            nonlocal best
-            trial = case.trial.under(self.game.game.chance)
-            candidate = self.known.reviewed(trial, program.play_all([trial.game])[0])
-            is_failing = (
-                candidate.game.ending is not Ending.CUT_SHORT
-                and candidate.fault_like(fault) is not None
-            )
-            best = candidate if is_failing else best
-            return is_failing
-
-        assert self.known.plan.oracle is not None
-        self.known.plan.oracle.shrink(self.case, has_it)
-        return best
+    assert known.plan.oracle is not None
+    plain = known.reviewed(trial, played)
+    return ReviewedCase(
+        played,
+        plain.review,
+        plain.explain,
+        case=case,
+        shrink_case=known.plan.oracle.shrink,
+        play_case=play_case,
+    )
 
 
 def _knows_only_published(item: str, known: TranscriptTests) -> bool:

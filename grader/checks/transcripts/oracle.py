@@ -1,6 +1,5 @@
 """Generates games from a spec's inputs, and has the reference say what is right in them."""
 
-import hashlib
 import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 from grader.checks.transcripts.cases import GENERATED, TestCase, trial_of
 from grader.checks.transcripts.secrets import Secrets
 from grader.errors import SpecError
+from grader.judge.reference import PUBLIC_SEED, private_seed
 from grader.judge.shrink import shrink_drawn
 from grader.languages.build import Build
 from grader.output.examples import describe_setup
@@ -20,7 +20,7 @@ from grader.spec.inputs import Decisions, Drawing
 from grader.spec.model import Secret
 from grader.spec.script import Script, write_script
 from grader.spec.tests import Generator, ScriptedGame
-from grader.text import decode, shorten, to_utf8
+from grader.text import decode, shorten
 
 _TRIES_FOR_A_SPARE = 4
 
@@ -70,15 +70,14 @@ class Oracle:
     def cases(self) -> list[Case]:
         """Those, and as many again that follow from the reference's text, which students lack."""
         if not self._cases:
-            source = to_utf8(self._assignment.files[str(self._assignment.spec.reference)])
-            private = f"{self._seed} {hashlib.sha256(source).hexdigest()}"
-            cases = [case._replace(is_published=True) for case in self._generate("0")]
+            private = private_seed(self._assignment, self._seed)
+            cases = [case._replace(is_published=True) for case in self._generate(PUBLIC_SEED)]
             self._cases = _distinct([*cases, *self._generate(private)])
         return self._cases
 
     def cases_with(self, item: str, secrets: Sequence[str]) -> list[Case]:
         """For a program that can draw only these secrets."""
-        return _distinct(list(self._generate("0", secrets, item)))
+        return _distinct(list(self._generate(PUBLIC_SEED, secrets, item)))
 
     def spares(self) -> list[Case]:
         """For each secret and generator, one game that shows as much as a few tries can."""

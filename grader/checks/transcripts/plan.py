@@ -5,7 +5,7 @@ from grader.checks.transcripts.oracle import Oracle
 from grader.checks.transcripts.reference_checks import check_reference
 from grader.errors import GraderError, SpecError
 from grader.judge.check import ClassContext
-from grader.languages.prepare import build_reference
+from grader.judge.reference import built_reference
 from grader.output.wording.answer_key import AnswerKey
 from grader.spec.assignment import Assignment
 
@@ -28,9 +28,7 @@ def plan_games(shared: ClassContext) -> GamePlan:
     if not assignment.has_reference or not (spec.generate or (spec.games and not spec.code)):
         return GamePlan(assignment, None)
     try:
-        reference = shared.closing.enter_context(
-            build_reference(assignment, shared.machine, shared.scratch)
-        )
+        reference = shared.once(built_reference)
     except (SpecError, GraderError):
         if spec.generate:
             raise

@@ -3,19 +3,26 @@
 import re
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from grader.checks.referee.referee_file import referee_of
 from grader.checks.transcripts.cases import trial_of
 from grader.checks.transcripts.plan import plan_games
 from grader.checks.transcripts.transcript_tests import TranscriptTests
 from grader.judge.check import Check, ClassContext, RunContext
 from grader.judge.fault_loop import record_faults
+from grader.judge.packing import Packer
 from grader.spec.consistency import file_problems, item_problems
 from grader.spec.document import Place, Problems
+from grader.spec.model import Spec
 from grader.spec.script import PATTERN, parse_script
 from grader.spec.tests import ScriptedGame
 
 
 class Scripted(Check):
+    key = "games"
+    plays_the_program = True
+
     def problems(self) -> Problems:
         for index, game in enumerate(self.spec.games):
             yield from self._game_problems(game, ("games", index))
@@ -23,6 +30,26 @@ class Scripted(Check):
 
     def decides(self) -> Collection[str]:
         return [game.item for game in self.spec.games if game.item]
+
+    def replayed_by(self) -> Collection[str]:
+        return ["leaks"] if any(game.ends for game in self.spec.games) else []
+
+    def pack(self, spec: Spec, packer: Packer) -> Spec:
+        """Packs the recorded games too, as scripted ones."""
+        games = (
+            replace(
+                game,
+                input_file=packer.add(game.input_file),
+                output_file=packer.add(game.output_file),
+                files=packer.add_test_files(game.files),
+                expect_files=packer.add_test_files(game.expect_files),
+            )
+            for game in (*spec.games, *self._recorded_games())
+        )
+        return replace(spec, games=tuple(games))
+
+    def _recorded_games(self) -> tuple[ScriptedGame, ...]:
+        return self.assignment.recorded if self.spec.generate else ()
 
     def prepare(self, shared: ClassContext) -> None:
         shared.once(plan_games)

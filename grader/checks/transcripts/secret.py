@@ -12,6 +12,8 @@ from grader.spec.model import MAX_SECRETS
 
 
 class SecretDraw(Check):
+    plays_the_program = True
+
     def problems(self) -> Problems:
         if (secret := self.spec.secret) is None:
             return

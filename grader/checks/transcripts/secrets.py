@@ -8,6 +8,7 @@ from grader.checks.model.loaded_model import load_model
 from grader.checks.model.model_run import ModelRun
 from grader.checks.referee.referee_file import referee_of
 from grader.judge.check import RunContext
+from grader.judge.draws import record_sample
 from grader.judge.engine_verdict import EngineVerdict
 from grader.randomness.dealer import Dealer, ordinary
 from grader.randomness.domains import domain_of
@@ -58,10 +59,7 @@ class Secrets:
         unfair, drawn = self._dealer.judge(), self._dealer.sample
         if not drawn:
             return
-        verdict.evidence.draw_checks.add(item)
-        verdict.passed(item, f"{len(drawn):,} secrets drawn")
-        if self._dealer.why_undecided:
-            verdict.cannot_tell(item, self._dealer.why_undecided)
+        record_sample(verdict, item, self._dealer)
         if unfair:
             stray = next((one for one in drawn if not self._domain.allows(one)), None)
             shows = (

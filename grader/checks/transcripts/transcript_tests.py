@@ -16,6 +16,7 @@ from grader.checks.transcripts.comparer import HIDDEN_BY_CRASH, Comparer
 from grader.checks.transcripts.oracle import Case
 from grader.checks.transcripts.plan import plan_games
 from grader.checks.transcripts.secrets import secrets_of
+from grader.judge.blame import item_blamed_for_crashes
 from grader.judge.check import RunContext
 from grader.judge.extra_prompts import Endings
 from grader.judge.faults import Fault, Reviewed
@@ -97,13 +98,14 @@ class TranscriptTests:
 
     def observe(self, games: Sequence[Played]) -> None:
         """Records that these games' items were seen, but for those that a crash hides."""
-        verdict, memory = self._play.verdict, self._spec.item_checking("memory")
+        verdict = self._play.verdict
+        crash_item = item_blamed_for_crashes(self._spec)
         for item in dict.fromkeys(one.trial.item for one in games):
             verdict.passed(item, "" if self._spec.code else self._describe(item))
         for trial, game, _ in games:
             for fault in self.comparer.faults(trial, game):
-                if memory and fault.kind == HIDDEN_BY_CRASH:
-                    verdict.blocked(trial.item, by=memory.id)
+                if crash_item and fault.kind == HIDDEN_BY_CRASH:
+                    verdict.blocked(trial.item, by=crash_item)
 
     def _describe(self, item: str) -> str:
         kinds = [one.case is None for one in self.played if one.trial.item == item]

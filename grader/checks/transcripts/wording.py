@@ -3,16 +3,20 @@
 from collections.abc import Collection, Mapping
 
 from grader.checks.transcripts.meanings import meanings_problems
+from grader.checks.transcripts.public_wording import public_meanings, public_wording
 from grader.checks.transcripts.transcript_tests import TranscriptTests
-from grader.judge.check import Check, RunContext
+from grader.judge.check import BuildReference, Check, RunContext, with_keys
 from grader.output.wording.other_wording import blanks_of
+from grader.spec.assignment import Assignment
 from grader.spec.document import Problems
-from grader.spec.model import Spec
+from grader.spec.model import Recorded, Spec
 from grader.spec.script import mark_answers, parse_script
 from grader.text import decode, to_utf8
 
 
 class Wording(Check):
+    plays_the_program = True
+
     def problems(self) -> Problems:
         yield from _marks_problems(self.spec, self.assignment.files)
         yield from _freedom_problems(self.spec)
@@ -20,6 +24,16 @@ class Wording(Check):
 
     def decides(self) -> Collection[str]:
         return self.spec.checked_by("wording") if self.spec.has_games else ()
+
+    def publish(
+        self, copy: Assignment, recorded: Recorded, build_reference: BuildReference
+    ) -> Assignment:
+        games = (*self.spec.games, *recorded.games)
+        return with_keys(
+            copy,
+            other_wording=public_wording(self.assignment, games),
+            meanings=public_meanings(self.assignment, games),
+        )
 
     def judge(self, play: RunContext) -> None:
         known = play.once(TranscriptTests)

@@ -1,0 +1,78 @@
+"""Takes the hidden tests out of the files that public suites list, for the students' copy."""
+
+import dataclasses
+
+from msgspec.structs import replace
+
+from grader.checks.suites.files import files_of, places_of
+from grader.checks.suites.hiding.parting import Parting, part_suites
+from grader.checks.suites.running import run_suite
+from grader.errors import SpecError
+from grader.judge.check import BuildReference
+from grader.languages import language_for
+from grader.languages.build import Build
+from grader.spec.assignment import Assignment
+from grader.spec.tests import Suite
+from grader.text import listing
+
+_ADVICE = (
+    "Put what only hidden tests use in files that no public suite lists, and what programs need "
+    'under "build.provided".'
+)
+
+
+def with_public_suite_files(assignment: Assignment, build_reference: BuildReference) -> Assignment:
+    """Raises `SpecError` unless the public suites can do without all that is hidden."""
+    parting, spec = part_suites(assignment), assignment.spec
+    if parting.refused:
+        raise _refusal(assignment, "\n".join(dict.fromkeys(parting.refused.values())))
+    _prove_same_results(assignment, parting, build_reference)
+    files = {**assignment.files, **{name: data for name, data in parting.changed.items() if data}}
+    suites = list(spec.suites)
+    for at, suite in enumerate(suites):
+        gone = [name for name in suite.files if parting.changed.get(name, True) in (None, b"")]
+        if suite.hidden or not gone:
+            continue
+        fewer = replace(suite, files=tuple(name for name in suite.files if name not in gone))
+        if places_of(fewer).items() <= places_of(suite).items():
+            suites[at] = fewer
+        else:  # The others would lie elsewhere without them.
+            files |= dict.fromkeys(gone, b"")
+    return dataclasses.replace(assignment, files=files, spec=replace(spec, suites=tuple(suites)))
+
+
+def _prove_same_results(
+    assignment: Assignment, parting: Parting, build_reference: BuildReference
+) -> None:
+    spec = assignment.spec
+    suites = [one for one in spec.suites if parting.affects(one) and not one.own_tests]
+    runner = assignment.has_reference and language_for(str(spec.reference), spec).test_runner
+    if parting.doubts and any(one.runner != runner for one in suites):
+        raise _refusal(
+            assignment,
+            f"{listing(parting.doubts)}: only hidden tests name this, but a public test or a program "
+            f'may depend on it. Give the spec a "reference", to try the copy with. Or: {_ADVICE}',
+        )
+    if tried := [one for one in suites if one.runner == runner]:
+        with build_reference() as reference:
+            for suite in tried:
+                _try_on_the_reference(assignment, parting, suite, reference)
+
+
+def _try_on_the_reference(
+    assignment: Assignment, parting: Parting, suite: Suite, reference: Build
+) -> None:
+    whole, left = (
+        {(one.name, not one.problem) for one in run_suite(reference, suite, files)}
+        for files in (files_of(suite, assignment), files_of(suite, assignment, parting))
+    )
+    if differing := sorted(whole - left) or sorted(left - whole):
+        raise _refusal(
+            assignment,
+            f'In "{suite.item}", {differing[0][0]} goes otherwise for the reference once the '
+            f"hidden tests are gone. {_ADVICE}",
+        )
+
+
+def _refusal(assignment: Assignment, why: str) -> SpecError:
+    return SpecError(f"{assignment.path}: the hidden tests cannot be left out safely.\n{why}")
