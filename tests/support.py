@@ -197,6 +197,12 @@ def doc_blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```$", (ROOT / page).read_text(), re.M | re.S)
 
 
+def doc_block(page, language, holding):
+    """The one fenced block of a language in a page of the manual that holds some text."""
+    (block,) = [block for block in doc_blocks(page, language) if holding in block]
+    return block
+
+
 def shell(script, cwd, env=None):
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     environment = {**os.environ, "PATH": path, **(env or {})}

@@ -12,7 +12,7 @@ from support import (
     ROOT,
     built,
     cli,
-    doc_blocks,
+    doc_block,
     edited_spec,
     failure,
     grade,
@@ -29,8 +29,9 @@ from grader.referee import Chance, Game
 from grader.spec.inputs import Decisions, Drawing
 from grader.spec.tests import Compare, Input
 
-FILES_GAME, _, _, _, PERL, _ = doc_blocks("docs/specs.md", "yaml")
-MARKED_GAME = doc_blocks("docs/wording.md", "yaml")[-1]
+FILES_SPEC = doc_block("docs/specs.md", "yaml", "expect_files")
+PERL = doc_block("docs/specs.md", "yaml", "perl")
+MARKED_GAME = doc_block("docs/wording.md", "yaml", "answer_marks")
 DRAW = "rand() % 100 + 1"
 VARIANTS = [
     ("guess", (DRAW, "(int)(rand() / (RAND_MAX + 1.0) * 100) + 1"), ""),
@@ -128,9 +129,7 @@ def test_any_decisions_give_legal_input(decisions):
 
 
 def test_arguments_files_exit_status_and_tolerance(tmp_path):
-    spec = write_spec(
-        tmp_path, "format: 1\nname: mean\nrubric: [{id: average, points: 1}]\n", FILES_GAME
-    )
+    spec = write_spec(tmp_path, FILES_SPEC)
     source = (
         HEADERS
         + """int main(int argc, char **argv) {

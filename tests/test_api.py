@@ -1,4 +1,4 @@
-"""The promised surface: docs/api.md, docs/referees.md and docs/models.md."""
+"""The promised surface: docs/api.md."""
 
 import inspect
 import re
@@ -10,7 +10,7 @@ from support import (
     DOUBLER,
     DOUBLING_SPEC,
     ROOT,
-    doc_blocks,
+    doc_block,
     failure,
     grade,
     students_in,
@@ -22,7 +22,8 @@ from support import (
 import grader
 from grader import model, referee
 
-(MANUALS_REFEREE,) = doc_blocks("docs/referees.md", "python")
+PAGE = "docs/api.md"
+MANUALS_REFEREE = doc_block(PAGE, "python", "def judge")
 OWNERS = {"program": referee.Program, "verdict": referee.Verdict}
 SCREEN = {"screen": model.Screen}
 
@@ -32,11 +33,17 @@ def refereed(folder, code=MANUALS_REFEREE):
     return write_spec(folder, DOUBLING_SPEC.partition("games:")[0], "referee: referee.py")
 
 
+def section(heading):
+    """The text of the page under one of its main headings."""
+    return (ROOT / PAGE).read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
+
+
 @pytest.mark.parametrize(
-    ("module", "page"), [(grader, "api"), (referee, "referees"), (model, "models")]
+    ("module", "heading"),
+    [(grader, "Grading from a script"), (referee, "Referees"), (model, "Models")],
 )
-def test_the_manual_names_all_that_is_public_with_its_true_parameters(module, page):
-    text = (ROOT / f"docs/{page}.md").read_text()
+def test_the_manual_names_all_that_is_public_with_its_true_parameters(module, heading):
+    text = section(heading)
     public = set(module.__all__) - {"__version__"}
     assert [name for name in public if not re.search(rf"`{name}\b", text, re.I)] == []
     checked = 0
@@ -50,7 +57,7 @@ def test_the_manual_names_all_that_is_public_with_its_true_parameters(module, pa
 
 
 def test_a_referees_objects_offer_nothing_that_the_manual_omits():
-    text = (ROOT / "docs/referees.md").read_text()
+    text = section("Referees")
     offered = [f"{owner}.{name}" for owner, kind in OWNERS.items() for name in vars(kind)]
     assert [name for name in offered if "._" not in name and f"`{name}" not in text] == []
     assert dir(grader) == sorted(grader.__all__) and all(hasattr(grader, n) for n in dir(grader))
@@ -58,7 +65,7 @@ def test_a_referees_objects_offer_nothing_that_the_manual_omits():
 
 def test_the_script_in_the_manual(tmp_path):
     write(tmp_path / "submissions/s1/mastermind.c", variant("mastermind", " - blacks;", ";"))
-    (code,) = doc_blocks("docs/api.md", "python")
+    code = doc_block(PAGE, "python", "grader.load_spec")
     done = subprocess.run(
         [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True
     )

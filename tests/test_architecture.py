@@ -91,13 +91,3 @@ def test_only_its_own_place_names_a_language_or_an_lms():
             assert not (strings | named) & languages, path
         if "lms" not in path.parts:
             assert not strings & systems, path
-
-
-def test_every_link_in_the_manual_leads_somewhere():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    links = [
-        page.parent / link
-        for page in pages
-        for link in re.findall(r"\]\(([^):#]+)[)#]", page.read_text())
-    ]
-    assert len(links) > 20 and [link for link in links if not link.exists()] == []

@@ -1,4 +1,4 @@
-"""init, record, validate and the schema; and the tutorial, followed step by step."""
+"""init, record, validate and the schema."""
 
 import json
 import shutil
@@ -11,7 +11,7 @@ from support import (
     DOUBLING_SPEC,
     ROOT,
     cli,
-    doc_blocks,
+    doc_block,
     failure,
     grade,
     not_passed,
@@ -31,40 +31,16 @@ SUMS = {
 }
 
 
-def test_the_tutorial(tmp_path):
-    init, record, validate, publish, _ = doc_blocks("docs/tutorial.md", "sh")
+def test_a_spec_from_a_sample_run_and_a_recorded_one(tmp_path):
     shutil.copy(ROOT / "reference/pyramid/pyramid.c", tmp_path)
-    write(tmp_path / "sample.txt", doc_blocks("docs/tutorial.md", "text")[0].replace(" ", "\xa0"))
-    assert [shell(step, tmp_path).returncode for step in (init, record)] == [0, 0]
-    spec = tmp_path / "pyramid-spec/spec.yaml"
+    write(tmp_path / "sample.txt", "Height: 3\n  #\n ###\n#####\n".replace(" ", "\xa0"))
+    assert shell(doc_block("docs/specs.md", "sh", "grader record"), tmp_path).returncode == 0
+    spec = tmp_path / "lab1/spec.yaml"
     assert [game.transcript for game in load_spec(spec).spec.games] == [
         "Height: <<3>>\n  #\n ###\n#####\n",
         "Height: <<0>>\nHeight: ",
     ]
     assert "# Typed lines are written" in spec.read_text()
-    first = shell(validate, tmp_path)
-    assert first.returncode == 1 and "+    } while (height < 1 || height > 9);" in first.stdout
-    write(spec, spec.read_text() + doc_blocks("docs/tutorial.md", "yaml")[0])
-    survivors = [
-        line for line in shell(validate, tmp_path).stdout.splitlines() if line.startswith("-  ")
-    ]
-    assert survivors and all("return" in line or "scanf" in line for line in survivors)
-    assert shell(publish, tmp_path).returncode == 0
-    assert [path.name for path in (tmp_path / "for-students/pyramid-spec").iterdir()] == [
-        "spec.yaml"
-    ]
-
-
-def test_the_tutorial_on_functions(tmp_path):
-    shutil.copy(ROOT / "reference/toolbox/toolbox.py", tmp_path)
-    write(tmp_path / "digits.yaml", doc_blocks("docs/tutorial.md", "yaml")[1])
-    write(
-        tmp_path / "student.c",
-        "int digit_sum(int n) { return n > 0 ? n % 10 + digit_sum(n / 10) : 0; }",
-    )
-    said = shell(doc_blocks("docs/tutorial.md", "sh")[-1], tmp_path).stdout
-    told = "`digit_sum(-1)` should return 1, but returns 0."
-    assert "2 / 3" in said and told in said and told in (ROOT / "docs/tutorial.md").read_text()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

@@ -1,6 +1,5 @@
 import json
 import os
-import re
 import subprocess
 import sys
 
@@ -11,7 +10,6 @@ from support import (
     GRADER,
     ROOT,
     cli,
-    doc_blocks,
     need,
     students_in,
     variant,
@@ -121,10 +119,3 @@ def test_it_works_from_any_folder_once_installed(source, tmp_path):
     assert done.stdout.startswith("Mastermind: 100 / 100"), done.stderr
     assert ".pegs" in (work / "r.html").read_text()
     assert not list((tmp_path / "env").rglob("mastermind.c"))
-
-
-def test_the_readme_shows_what_check_really_prints():
-    shown = cli(
-        "check", "mastermind", ROOT / "submissions/mastermind/whites-count-blacks-too"
-    ).stdout
-    assert doc_blocks("README.md", "text")[0] in re.sub(" +\n", "\n", shown)

@@ -19,7 +19,7 @@ from support import (
     DOUBLING_SPEC,
     ROOT,
     cli,
-    doc_blocks,
+    doc_block,
     need,
     shell,
     variant,
@@ -29,8 +29,13 @@ from support import (
 
 import grader
 
-CHECK, GRADE, PUBLISH, GRADESCOPE, CLASSROOM50 = doc_blocks("docs/ci.md", "sh")
-(PYTEST_INI,) = doc_blocks("docs/ci.md", "ini")
+PAGE = "docs/ci.md"
+CHECK = doc_block(PAGE, "sh", "--min-score 70")
+GRADE = doc_block(PAGE, "sh", "grader grade ")
+GRADESCOPE = doc_block(PAGE, "sh", "grader gradescope")
+CLASSROOM50 = doc_block(PAGE, "sh", "--classroom50")
+PYTEST_INI = doc_block(PAGE, "ini", "grader_spec")
+PUBLISH = doc_block("docs/specs.md", "sh", "grader publish")
 WRONG = variant("mastermind", " - blacks;", ";")
 HIDDEN_SPEC = DOUBLING_SPEC.replace(
     "games:",

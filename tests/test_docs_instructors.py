@@ -5,13 +5,17 @@ import zipfile
 import courses
 import lms
 import pytest
-from support import cli, doc_blocks, edited_spec, shell, students_in, write
+from support import cli, doc_block, doc_blocks, edited_spec, shell, students_in, write
 
 from grader.intake.roster import read_roster
 from grader.results.stored import read_results
 
-GRADE, REGRADE, REPORT, SIMILARITY = doc_blocks("docs/instructors.md", "sh")
-OVERRIDES, DEADLINE = doc_blocks("docs/instructors.md", "yaml")
+PAGE = "docs/instructors.md"
+GRADE, REGRADE = [block for block in doc_blocks(PAGE, "sh") if "--out graded" in block]
+REPORT = doc_block(PAGE, "sh", "report graded --roster")
+SIMILARITY = doc_block(PAGE, "sh", "--similarity")
+OVERRIDES = doc_block(PAGE, "yaml", "students:")
+DEADLINE = doc_block(PAGE, "yaml", "deadline:")
 SCORES = {n: 0 if n == lms.SENDS_PDF else 75 if n % 3 == 0 else 100 for n in lms.STUDENTS}
 GRADE_COLUMN = {"canvas": 6, "moodle": 3, "blackboard": 3, "brightspace": 4}
 KEPT_COLUMNS = {
@@ -121,10 +125,11 @@ def test_similarity_changes_nothing_but_the_class_page(tmp_path, page):
 
 
 def test_the_page_on_marking(tmp_path):
-    _, split, report = doc_blocks("docs/marking.md", "sh")
+    split = doc_block("docs/marking.md", "sh", "grader split")
+    report = doc_block("docs/marking.md", "sh", "grader report")
     courses.make_course(tmp_path, {"s1": courses.RIGHT, "s2": courses.HALF})
     cli("grade", "spec", "class", "--out", "graded", cwd=tmp_path)
     assert "bo, 1 student" in shell(split, tmp_path).stdout
-    write(tmp_path / "graded/marks/ann.yaml", doc_blocks("docs/marking.md", "yaml")[0])
+    write(tmp_path / "graded/marks/ann.yaml", doc_block("docs/marking.md", "yaml", "comments:"))
     assert shell(report, tmp_path).returncode == 0
     assert students_in(tmp_path / "graded")["s1"]["score"] == 13

@@ -20,7 +20,8 @@ from support import (
 import grader
 
 PAGE = "docs/games.md"
-(RUBRIC,), (MODEL,) = doc_blocks(PAGE, "yaml"), doc_blocks(PAGE, "python")
+(SPEC,), (MODEL,) = doc_blocks(PAGE, "yaml"), doc_blocks(PAGE, "python")
+RUBRIC = SPEC[SPEC.index("rubric:") :]
 HEAD = "format: 1\nname: tries\nlanguages: [c, cpp, python, java]\nmodel: model.py\n"
 IN_PYTHON = (ROOT / "examples/tries.py").read_text()
 IN_C = r"""#include <stdio.h>
@@ -88,8 +89,7 @@ def test_the_tutorial(tmp_path):
     init, validate, publish = doc_blocks(PAGE, "sh")
     shutil.copy(ROOT / "examples/tries.py", tmp_path)
     assert shell(init, tmp_path).returncode == 0
-    path = tmp_path / "tries/spec.yaml"
-    write(path, path.read_text().partition("rubric:")[0] + RUBRIC)
+    write(tmp_path / "tries/spec.yaml", SPEC)
     write(tmp_path / "tries/model.py", MODEL)
     proof = shell(validate, tmp_path)
     assert "all 102 cases" in proof.stdout and "and 1 survive" in proof.stdout, proof.stdout
