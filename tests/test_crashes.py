@@ -18,7 +18,7 @@ def test_a_crash_while_judging_gives_no_score_and_a_traceback_on_request(
     tmp_path, monkeypatch, capsys, debug
 ):
     monkeypatch.setenv("GRADER_DEBUG", debug)
-    monkeypatch.setattr("grader.batch.examine.best_attempt", crash)
+    monkeypatch.setattr("grader.batch.examine.best_pass", crash)
     student = grade(write_spec(tmp_path), DOUBLER, use_cache=False)
     assert student.score is None
     assert ("in crash" in capsys.readouterr().err) == bool(debug)

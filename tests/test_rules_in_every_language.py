@@ -12,7 +12,7 @@ import pytest
 import yaml
 from support import ROOT
 
-from grader.checks.rules.syntax_rules import Doubt, check_rules
+from grader.checks.rules.syntax_rules import Undecided, check_rules
 from grader.languages import LANGUAGES
 from grader.source.facts import file_unit
 from grader.source.reading import read_facts
@@ -35,7 +35,7 @@ def outcomes(rule, suffix, files):
     facts = read_facts(GRAMMARS[suffix], units)
     assert facts.unread == []
     return {
-        ("UNSURE", *one.where) if isinstance(one, Doubt) else ("BAD", one.file, one.line)
+        ("UNSURE", *one.where) if isinstance(one, Undecided) else ("BAD", one.file, one.line)
         for one in check_rules(msgspec.convert(rule, Rules), facts)
     }
 
@@ -67,4 +67,4 @@ def test_a_walk_through_the_librarys_objects_is_followed_to_an_end():
 def test_code_that_the_parser_cannot_follow_decides_nothing():
     facts = read_facts(GRAMMARS["c"], [file_unit("a.c", b"void f(void) {\ngoto ) ; }")])
     found = check_rules(Rules(ban_constructs=("goto", "while")), facts)
-    assert [(type(one), one.where.line) for one in found] == [(Doubt, 2)]
+    assert [(type(one), one.where.line) for one in found] == [(Undecided, 2)]

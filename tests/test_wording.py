@@ -228,10 +228,10 @@ def is_eliminated(fault):
 def cost(spec, source):
     """What a script loses by its transcripts. No process is started."""
     plan = GamePlan(grader.load_spec(spec), None)
-    games = [(trial, recorded.play(source, trial.game)) for trial in plan.scripted]
-    said = [one for trial, game in games for one in trial.said_in(game)]
+    games = [(test, recorded.play(source, test.game)) for test in plan.scripted]
+    said = [one for test, game in games for one in test.turns_in(game)]
     comparer = Comparer(plan.assignment.spec, WordingJudge(plan.key, FixedText([source]), said))
-    faults = [fault for trial, game in games for fault in comparer.faults(trial, game)]
+    faults = [fault for test, game in games for fault in comparer.faults(test, game)]
     if own := [fault for fault in faults if fault.check == ANSWER and not is_eliminated(fault)]:
         return DOUBT if all(fault.question for fault in own) else ANSWER
     return WORDING if faults else None

@@ -1,1 +1,1 @@
-"""Private. Helps an instructor write a spec, and prove it."""
+"""Private. Helps an instructor write a spec, prove it, and package it."""

@@ -15,7 +15,9 @@ _STARTER = Path(__file__).parent / "starter"
 
 
 def copy_bundled(name: str, new_name: str) -> dict[str, bytes]:
-    """Its paths into the grader's clone are made local, or dropped."""
+    """Returns the files of a bundled spec. Its paths into the grader's clone are made local, or
+    dropped.
+    """
     if name not in bundled_names():
         raise InputError(f'There is no bundled spec "{name}"{suggest(name, bundled_names())}')
     assignment = load_spec(BUNDLED / name)
@@ -34,7 +36,7 @@ def copy_bundled(name: str, new_name: str) -> dict[str, bytes]:
 
 
 def model_starter(name: str, reference: Path | None) -> dict[str, bytes]:
-    """A small game with a model, to be made into one's own."""
+    """Returns the files of a small game with a model, to be made into one's own."""
     files = {path.name: path.read_bytes() for path in _STARTER.iterdir() if path.is_file()}
     text = files["spec.yaml"].decode().replace(": starter\n", f": {json.dumps(as_id(name))}\n")
     if reference is not None:

@@ -26,6 +26,7 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 
 
 def files_under(path: Path) -> list[Path]:
+    """Returns the files in a folder, without hidden ones, and with 2 before 10."""
     if path.is_file():
         return [path]
     if not path.is_dir():
@@ -43,14 +44,18 @@ def files_under(path: Path) -> list[Path]:
 
 
 def pairs_in(folder: Path, files: Sequence[Path]) -> dict[str, tuple[Path, Path]]:
-    """By a name for each test, its input and its output. Their paths differ in one kind of word."""
+    """Returns each test's input and output, by a name for it. Their paths differ in one kind of word."""
     sides = defaultdict[tuple[str, ...], tuple[list[Path], list[Path]]](lambda: ([], []))
     for path in files:
         words = [word.lower() for word in _WORDS.findall(path.relative_to(folder).as_posix())]
         # The last such word decides, so that `input/3.out` is an output.
         if roles := [word for word in words if word in _INPUTS + _OUTPUTS]:
             key = tuple(word for word in words if word not in (*_INPUTS, *_OUTPUTS, "txt"))
-            sides[key][roles[-1] in _OUTPUTS].append(path)
+            inputs, outputs = sides[key]
+            if roles[-1] in _OUTPUTS:
+                outputs.append(path)
+            else:
+                inputs.append(path)
     if not any(inputs for inputs, _ in sides.values()):
         raise InputError(
             f"{folder}: there is no test here. Input has a name like 1.in, in.1.txt or input_001.txt."

@@ -24,7 +24,7 @@ class Mutant(NamedTuple):
 
     @property
     def name(self) -> str:
-        """How a list of equivalent mutants refers to it."""
+        """The name by which a list of equivalent mutants refers to it."""
         return (
             f"drop {self.before.strip()}"
             if self.after.strip() in (";", "pass")
@@ -36,6 +36,7 @@ class Mutant(NamedTuple):
 
 
 def mutants(source: str, language: Language) -> Iterator[Mutant]:
+    """Yields each copy of the source with one operator or number changed, or one statement dropped."""
     lines = source.split("\n")
     for number, (line, code) in enumerate(
         zip(lines, _code_only(source, language.lexer).split("\n"), strict=True)
@@ -50,7 +51,7 @@ def mutants(source: str, language: Language) -> Iterator[Mutant]:
 
 
 def _code_only(source: str, lexer: str) -> str:
-    """The same text, with comments blanked and strings filled with underscores."""
+    """Returns the same text, with comments blanked and strings filled with underscores."""
     pieces = []
     for _, token, text in pygments.lexers.get_lexer_by_name(lexer).get_tokens_unprocessed(source):
         kind = str(token)

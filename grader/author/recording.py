@@ -44,7 +44,7 @@ def reference_program(assignment: Assignment) -> Iterator[Program]:
 
 
 def recording(assignment: Assignment) -> Recorded:
-    """What stands in for the reference."""
+    """Returns the reference's answers, which stand in for it in a copy of the spec."""
     recorded = Recorded(format=FORMAT, games=assignment.recorded, calls=assignment.recorded_calls)
     for check in checks_for(assignment):
         recorded = check.record(recorded, lambda: reference_build(assignment))
@@ -52,7 +52,10 @@ def recording(assignment: Assignment) -> Recorded:
 
 
 def find_typed_text(program: Program, text: str, path: Path) -> Iterator[Transcript]:
-    """Whatever a sample run shows beyond what the reference printed must have been typed."""
+    """Yields the games in a sample run whose typed text is not marked.
+
+    Whatever it shows beyond what the reference printed must have been typed.
+    """
     lines, at = text.rstrip().split("\n"), 0
     while any(map(str.strip, lines[at:])):
         moves: tuple[str, ...] = ()
@@ -61,13 +64,13 @@ def find_typed_text(program: Program, text: str, path: Path) -> Iterator[Transcr
             *whole, prompt = decode(played.outputs[-1]).split("\n")
             is_over = played.ending is not Ending.WAITING and not (played.paused and prompt)
             for printed in filter(str.strip, [*whole, prompt] if is_over else whole):
-                at = next((n for n in range(at, len(lines)) if lines[n].strip()), len(lines))
+                at = _next_with_text(lines, at)
                 if at == len(lines) or not same_text(lines[at], printed, _LOOSELY):
                     raise InputError(
                         f'{path}:{min(at + 1, len(lines))}: the reference prints "{printed}" here; mark typed text as <<text>>'
                     )
                 at += 1
-            at = next((n for n in range(at, len(lines)) if lines[n].strip()), len(lines))
+            at = _next_with_text(lines, at)
             if is_over or at == len(lines):
                 break
             start = re.match(r"\s*" + r"\s*".join(map(re.escape, prompt.split())) + " ?", lines[at])
@@ -79,8 +82,13 @@ def find_typed_text(program: Program, text: str, path: Path) -> Iterator[Transcr
             raise InputError(f"{path}:{at + 1}: the reference prints nothing at all")
 
 
+def _next_with_text(lines: list[str], start: int) -> int:
+    """Returns the index of the next line that is not blank, or else the number of lines."""
+    return next((at for at in range(start, len(lines)) if lines[at].strip()), len(lines))
+
+
 def add_game(assignment: Assignment, game: ScriptedGame) -> None:
-    """Edits the spec's text, so that its comments stay. A new item is added to the rubric too."""
+    """Adds a game to the spec, and its item if that is new. It edits the text, so comments stay."""
     path, before = assignment.path, assignment.path.read_bytes()
     text = _appended(read_text(path, MAX_BYTES), "games", game, path)
     if not any(game.item in item.checks for item in assignment.spec.rubric):
@@ -95,6 +103,7 @@ def add_game(assignment: Assignment, game: ScriptedGame) -> None:
 
 
 def _appended(text: str, key: str, value: Node, path: Path) -> str:
+    """Returns the YAML text with one more entry in the list under `key`."""
     entry = to_yaml({key: [value]}).partition("\n")[2]
     text = text.removesuffix("\n") + "\n"
     root = yaml.compose(text, yaml.BaseLoader)

@@ -49,7 +49,7 @@ _GENERATING = """
 def scaffold(
     name: str, transcripts: Sequence[Path], tests: Path | None, reference: Path | None
 ) -> dict[str, bytes]:
-    """The files of the new spec's folder."""
+    """Returns the files of the new spec's folder."""
     taken = accepting(language_of(reference.name) if reference else None)
     spec = replace(Spec(format=FORMAT, name=as_id(name), title=name, rubric=()), **taken)
     files = {SCHEMA_FILE: json_schema().encode()}
@@ -60,7 +60,8 @@ def scaffold(
         return {"spec.yaml": to_yaml(with_suites, _COMMENTS).encode(), **files}
     assignment = Assignment(spec, Path(name, "spec.yaml").resolve(), "", "", files)
     games = [game for path in transcripts for game in _from_transcript(path, assignment)]
-    games += _from_pairs(tests, files) if tests else []
+    if tests:
+        games += _from_pairs(tests, files)
     if not games:
         with reference_program(assignment) as program:
             opening = as_scripted(program.play(Game()), "the start", "start")
@@ -73,14 +74,13 @@ def scaffold(
             0, Item(id="compiles", title="The program compiles", check="compiles", gate=True)
         )
     text = to_yaml(replace(spec, rubric=tuple(rubric), games=tuple(games)), _COMMENTS)
-    text += (
-        _GENERATING.format(item=rubric[-1].id, piped=str(bool(tests)).lower()) if reference else ""
-    )
+    if reference:
+        text += _GENERATING.format(item=rubric[-1].id, piped="true" if tests else "false")
     return {"spec.yaml": text.encode(), **files}
 
 
 def reference_file(reference: Path) -> dict[str, bytes]:
-    """By its path in a new spec's folder."""
+    """Returns the reference's bytes, by its path in a new spec's folder."""
     if language_of(reference.name) is None:
         titles = listing([one.title for one in LANGUAGES.values()], "or")
         raise InputError(f"{reference}: a reference is a {titles} file")
@@ -119,7 +119,7 @@ def _from_transcript(path: Path, assignment: Assignment) -> list[ScriptedGame]:
 
 
 def _carried(root: Path, paths: Iterable[Path], files: dict[str, bytes]) -> list[str]:
-    """Their names in the new spec's folder."""
+    """Adds copies of these files to `files`, and returns their names in the new spec's folder."""
     copies = {
         f"tests/{path.relative_to(root).as_posix()}": read_bytes(path, MAX_DATA_BYTES)
         for path in paths
@@ -136,9 +136,14 @@ def _from_pairs(folder: Path, files: dict[str, bytes]) -> Iterator[ScriptedGame]
 
 
 def _with_suites(spec: Spec, tests: Path, files: dict[str, bytes]) -> Spec | None:
-    """An item for each file of tests, worth a point for each test. None if there is no such file."""
+    """Returns the spec with an item for each file of tests, or None if there is no such file.
+
+    An item is worth a point for each of its tests.
+    """
     root, found = tests if tests.is_dir() else tests.parent, files_under(tests)
-    for language in (one for one in LANGUAGES.values() if one.test_runner):
+    for language in LANGUAGES.values():
+        if not language.test_runner:
+            continue
         own = (path for path in found if language_of(path.name, [language]))
         counts = {
             path: n

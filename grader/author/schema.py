@@ -28,7 +28,7 @@ def json_schema() -> str:
 
 
 def _schema() -> dict[str, Any]:
-    """With the languages' names, which the model does not know."""
+    """Returns the spec's schema with the languages' names, which its types do not know."""
     schema = msgspec.json.schema(Spec)
     keys = schema["$defs"]["Spec"]["properties"]
     del keys["language"]["type"]
@@ -37,7 +37,7 @@ def _schema() -> dict[str, Any]:
 
 
 def _loosened(part: Any) -> Any:
-    """An editor reads `3835` as a number, where we read it as text."""
+    """Lets text be a number or a boolean too, since an editor reads `3835` as a number."""
     if isinstance(part, dict):
         return {
             k: ["string", "number", "boolean"] if (k, v) == ("type", "string") else _loosened(v)

@@ -67,6 +67,7 @@ class Validator:
         self._machine = own_machine(assignment, sandbox=True)
 
     def prove(self) -> Iterator[Proof]:
+        """Yields what holds of the spec and what does not, on its references and samples."""
         yield Proof(
             True,
             f"The spec loads: {count(len(self._spec.rubric), 'item')}, {self._spec.max_score:g} points.",
@@ -89,6 +90,7 @@ class Validator:
             yield from self._samples(self._folder / self._spec.samples)
 
     def hunt_mutants(self) -> Iterator[Proof]:
+        """Plants faults in the reference, and yields a failed proof for each that no test catches."""
         reference = reference_submission(self._assignment)
         name, source = reference.files[0].name, decode(to_utf8(reference.files[0].data))
         language = language_for(name, self._spec)
@@ -101,12 +103,18 @@ class Validator:
             (m, s) for m, s in zip(planted, self._grade(copies), strict=True) if not s.compiler_log
         ]
         survivors = [
-            mutant for mutant, student in graded if student.has_error or _is_flawless(student)
+            mutant for mutant, student in graded if student.has_error or _has_full_marks(student)
         ]
-        excuses = (self._folder / str(self._spec.reference)).with_name("equivalent-mutants.yaml")
-        same = Document(excuses).read(Equivalents, FORMAT).same if excuses.exists() else ()
-        excused = {line for one in same for line in one.lines}
-        unexplained = [mutant for mutant in survivors if mutant.name not in excused]
+        equivalents_file = (self._folder / str(self._spec.reference)).with_name(
+            "equivalent-mutants.yaml"
+        )
+        same = (
+            Document(equivalents_file).read(Equivalents, FORMAT).same
+            if equivalents_file.exists()
+            else ()
+        )
+        equivalent = {line for one in same for line in one.lines}
+        unexplained = [mutant for mutant in survivors if mutant.name not in equivalent]
         for mutant in unexplained:
             yield Proof(False, f"No test catches this:\n{mutant.diff(name)}")
         yield Proof(
@@ -122,7 +130,7 @@ class Validator:
         ).students
 
     def _reference(self, source: bytes | None = None) -> Submission:
-        """Where students write tests, the model answer's own lie beside it."""
+        """Returns the reference as a submission. Where students write tests, its own lie beside it."""
         reference = reference_submission(self._assignment, source)
         beside = sorted((self._folder / str(self._spec.reference)).parent.glob("*"))
         tests = (
@@ -133,11 +141,9 @@ class Validator:
         return replace(reference, tests=tuple(tests))
 
     def _references(self) -> Iterator[Proof]:
-        """The reference, and its namesakes in the other languages that the spec takes."""
-        first, path = (
-            self._reference(),
-            self._folder / str(self._spec.reference),
-        )
+        """Grades the reference, and its namesakes in the other languages that the spec takes."""
+        first = self._reference()
+        path = self._folder / str(self._spec.reference)
         others = [
             p
             for p in sorted(path.parent.glob(f"{path.stem}.*"))
@@ -150,28 +156,17 @@ class Validator:
             for p in others
         ]
         for runs in zip(*(self._grade(references, seed) for seed in SEEDS), strict=True):
-            flawed = [
+            imperfect = [
                 (seed, student)
                 for seed, student in zip(SEEDS, runs, strict=True)
-                if not _is_flawless(student)
+                if not _has_full_marks(student)
             ]
-            for seed, student in flawed[:1]:
-                for item in (item for item in student.items if item.status in ("fail", "error")):
-                    why = item.failures[0].summary if item.failures else wording.why_unchecked(item)
-                    caption = (
-                        item.failures[0].example.caption
-                        if item.failures and item.failures[0].example
-                        else ""
-                    )
-                    yield Proof(
-                        False,
-                        f'{student.id} does not pass "{item.id}" with seed {seed}: {why} {caption}',
-                    )
-            if not flawed:
+            if imperfect:
+                yield from _lost_items(*imperfect[0])
+            else:
                 yield Proof(True, f"{runs[0].id} gets full marks with {len(SEEDS)} seeds.")
-                yield from (
-                    _remarks(runs[0], is_first=runs[0].id == path.name) if self._spec.model else ()
-                )
+                if self._spec.model:
+                    yield from _remarks(runs[0], is_first=runs[0].id == path.name)
 
     def _recording(self) -> Iterator[Proof]:
         if self._spec.recorded:
@@ -200,13 +195,12 @@ class Validator:
         ]
         for seed in SEEDS:
             for student in self._grade(submissions, seed):
-                failed, wanted = (
-                    [item.id for item in student.items if item.status == "fail"],
-                    expected.get(student.id),
-                )
-                if wanted is None or (student.score, set(failed)) != (
-                    wanted.score,
-                    set(wanted.fails),
+                failed = [item.id for item in student.items if item.status == "fail"]
+                wanted = expected.get(student.id)
+                if (
+                    wanted is None
+                    or student.score != wanted.score
+                    or set(failed) != set(wanted.fails)
                 ):
                     got = f"{wording.points(student.score)}, failing {listing(failed) or 'nothing'}"
                     problems.append(
@@ -220,8 +214,23 @@ class Validator:
             )
 
 
+def _lost_items(seed: int, student: StudentResult) -> Iterator[Proof]:
+    """Yields a failed proof for each item that a reference does not pass."""
+    for item in student.items:
+        if item.status not in ("fail", "error"):
+            continue
+        if item.failures:
+            first = item.failures[0]
+            why, caption = first.summary, first.example.caption if first.example else ""
+        else:
+            why, caption = wording.why_unchecked(item), ""
+        yield Proof(
+            False, f'{student.id} does not pass "{item.id}" with seed {seed}: {why} {caption}'
+        )
+
+
 def _remarks(student: StudentResult, is_first: bool) -> Iterator[Proof]:
-    """What a model's author should know of a reference's games, though they cost it nothing."""
+    """Yields what a model's author should know of a reference's games, though they cost it nothing."""
     played = next(
         (item.detail for item in student.items if " that play reached" in item.detail), ""
     )
@@ -238,5 +247,5 @@ def _remarks(student: StudentResult, is_first: bool) -> Iterator[Proof]:
     yield from (Proof(None, f"{student.id}: {remark}") for remark in remarks)
 
 
-def _is_flawless(student: StudentResult) -> bool:
+def _has_full_marks(student: StudentResult) -> bool:
     return all(item.status == "pass" or item.awaits_marking for item in student.items)

@@ -19,7 +19,7 @@ from grader.submission import SourceFile, Submission
 
 
 def code_files(assignment: Assignment) -> dict[str, bytes]:
-    """The code and what it has read in its own folder, by their names in a copy."""
+    """Returns the code and what it has read in its own folder, by their names in a copy."""
     root = root_of_copy(assignment)
     return {
         path.relative_to(root).as_posix(): read_bytes(path, MAX_DATA_BYTES)
@@ -53,6 +53,7 @@ def rehearse(assignment: Assignment) -> list[str]:
 
 
 def needed_files(assignment: Assignment) -> list[Path]:
+    """Returns the files that the code has read, and those that it may yet import."""
     needed = list(dict.fromkeys(map(normalised, inputs_of(assignment.code_digest).files())))
     for path in needed:  # It grows, since a helper may have helpers.
         if path.suffix in SOURCE_SUFFIXES:
@@ -61,7 +62,7 @@ def needed_files(assignment: Assignment) -> list[Path]:
 
 
 def _relative_imports(path: Path) -> Iterator[Path]:
-    """The files of each `from . import name` in this one, even where it has not yet run."""
+    """Yields the files of each `from . import name` in this one, even where it has not yet run."""
     try:
         tree = ast.parse(path.read_bytes())
     except (SyntaxError, ValueError):  # It was read as data.
@@ -78,7 +79,7 @@ def _relative_imports(path: Path) -> Iterator[Path]:
 
 
 def root_of_copy(assignment: Assignment) -> Path:
-    """The folder that a copy stands for: the spec's, unless its code lies elsewhere."""
+    """Returns the folder that a copy stands for: the spec's, unless its code lies elsewhere."""
     folder, spec = assignment.path.parent, assignment.spec
     homes = [beside_spec(assignment, one).parent for one in (spec.model, spec.referee) if one]
     is_within = all(home.is_relative_to(folder) for home in homes)
@@ -90,5 +91,5 @@ def beside_spec(assignment: Assignment, name: str) -> Path:
 
 
 def normalised(path: Path) -> Path:
-    """Without `..`, but with links left as they are: a linked file belongs where its link is."""
+    """Returns the absolute path without `..`. Links stay: a linked file belongs where its link is."""
     return Path(os.path.normpath(path.absolute()))

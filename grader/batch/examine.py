@@ -14,8 +14,8 @@ from grader.files import check_room
 from grader.judge.check import BuiltSubmission, Check, ClassContext, RunContext
 from grader.judge.engine_verdict import EngineVerdict
 from grader.judge.evidence import Evidence
-from grader.judge.repeatability import UNREPEATABLE, has_uncontrolled_luck
-from grader.judge.retries import GradingPass, RunVariant, best_attempt
+from grader.judge.repeatability import UNREPEATABLE, has_uncontrolled_randomness
+from grader.judge.retries import GradingPass, RunVariant, best_pass
 from grader.judge.self_test import check_machine
 from grader.languages.build import Build
 from grader.languages.prepare import prepare_build
@@ -83,7 +83,7 @@ class Examiner(contextlib.ExitStack):
                 work = compiled_work(
                     shared.assignment, shared.machine, shared.scratch, builds, edited
                 )
-                variant = RunVariant(work, best.way.options)
+                variant = RunVariant(work, best.variant.options)
                 return self._attempt(builds, variant).examination if work.is_built else None
 
         try:
@@ -112,7 +112,7 @@ class Examiner(contextlib.ExitStack):
             return self._unplayed(work), None
         build, log = work.build, work.compiled.log
         if work.is_built:
-            best = best_attempt(work, functools.partial(self._attempt, builds), compile_copy)
+            best = best_pass(work, functools.partial(self._attempt, builds), compile_copy)
             examination, game = best.examination, next(iter(best.samples), None)
             never_starts = (
                 best.lost and game and not game.moves and (game.code or game.ending.is_abnormal)
@@ -157,7 +157,7 @@ class Examiner(contextlib.ExitStack):
             is_explained = memory is not None and verdict.has_failed(memory.id)
             disagrees = any(runner.disagrees for runner in play.runners) and not is_explained
             has_failed = any(verdict.has_failed(item.id) for item in self._spec.rubric)
-            if has_failed and not is_explained and has_uncontrolled_luck(play):
+            if has_failed and not is_explained and has_uncontrolled_randomness(play):
                 return GradingPass(
                     self._undecided(variant.work, verdict), (), False, False, variant, Evidence()
                 )

@@ -67,7 +67,7 @@ def spec_warnings(assignment: Assignment) -> list[str]:
 
     An installed spec is not asked for its reference, which nobody can give it.
     """
-    from grader.checks.suites.hiding.parting import part_suites
+    from grader.checks.suites.hiding.split import split_suites
 
     warnings = []
     if not assignment.is_bundled and (
@@ -77,7 +77,7 @@ def spec_warnings(assignment: Assignment) -> list[str]:
             "With no reference at hand, only the games that students have are played, so a table of "
             'their answers would pass. Grade with a spec whose "reference" exists.'
         )
-    if part_suites(assignment).refused:
+    if split_suites(assignment).refused:
         warnings.append(
             "Some public tests cannot be parted from hidden ones, so their messages are not shown. "
             "`grader publish` says why, and what to do."

@@ -21,11 +21,10 @@ class Compiles(Check):
             for item in self.decides():
                 verdict.passed(item)
             return
-        blamed = (
-            []
-            if work.submission.is_ambiguous
-            else [*self.decides()] or [item.id for item in self.spec.rubric]
-        )
+        if work.submission.is_ambiguous:
+            blamed = []
+        else:
+            blamed = list(self.decides()) or [item.id for item in self.spec.rubric]
         verdict.block_the_rest(by=blamed[0] if blamed else "")
         fault = Fault("", summary=work.submission.problem)
         if work.build and work.compiled:
@@ -35,6 +34,7 @@ class Compiles(Check):
 
 
 def _why_not(build: Build, result: ToolResult) -> Fault:
+    """Returns the fault that says why a program did not compile."""
     first = next((one for one in build.diagnostics(result.log) if one.level == "error"), None)
     if result.ending is Ending.CPU_LIMIT:
         limit = f"{build.spec.limits.compile_seconds:g} s"

@@ -1,4 +1,6 @@
-"""Whether the tests made a program do any work. A stub neither leaks nor overruns, and proves nothing."""
+"""Tells whether the tests made a program do any work. A stub neither leaks nor overruns, and that
+proves nothing.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -30,7 +32,7 @@ def withhold_unless_exercised(play: RunContext, others: Sequence[Replay], item: 
 
 
 def _games_by_subject(play: RunContext, others: Sequence[Replay]) -> list[Sequence[Transcript]]:
-    """The distinct games of the whole program, and those of each function that is called."""
+    """Returns the distinct games of the whole program, and those of each function that is called."""
     played = [*play.program.played]
     for replay in others:
         played += replay.played

@@ -22,7 +22,9 @@ class FileName(Check):
 
     def inspect(self, work: BuiltSubmission, verdict: EngineVerdict) -> None:
         submission, wanted = work.submission, self.spec.file
-        for item in self.decides() if submission.programs else ():
+        if not submission.programs:
+            return
+        for item in self.decides():
             name = PurePosixPath(submission.programs[0]).name
             verdict.passed(
                 item, "the file was renamed after hand-in" if submission.is_renamed else ""

@@ -58,6 +58,7 @@ class Leaks(Check):
 def _judge(
     play: RunContext, build: Build, played: Sequence[Transcript], item: str, more_output: int = 0
 ) -> None:
+    """Plays the games that ended again under the leak finder, and fails `item` for each leak."""
     ended = {
         one.game: one for one in played if one.ending is Ending.EXITED and is_ordinary(one.game)
     }
@@ -84,10 +85,12 @@ def _judge(
     if not reports:
         return
     play.verdict.passed(item, f"nothing is left after {count(len(reports), 'run')}")
-    told = set[tuple[str, int]]()
+    reported: set[tuple[str, int]] = set()
     for (game, _), leaks in zip(reports, finder.leaks_in([one for _, one in reports]), strict=True):
-        for leak in (one for one in leaks if one[:2] not in told):
-            told.add(leak[:2])
+        for leak in leaks:
+            if (leak.file, leak.line) in reported:
+                continue
+            reported.add((leak.file, leak.line))
             file = build.shown_names.get(leak.file, leak.file)
             play.verdict.fail(
                 item, _summary(leak), game, cause=_NOT_FREED, file=file, line=leak.line

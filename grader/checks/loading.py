@@ -20,6 +20,7 @@ def load_spec(name: str | Path) -> Assignment:
 
 
 def vetted(assignment: Assignment, document: Document) -> Assignment:
+    """Returns the assignment. Raises `SpecError` with all the mistakes that its checks find."""
     if assignment.spec.code:
         forget_if_changed(assignment.code_digest)
     spec, checks = assignment.spec, checks_for(assignment)
@@ -30,6 +31,7 @@ def vetted(assignment: Assignment, document: Document) -> Assignment:
 
 
 def _undecided(spec: Spec, checks: Sequence[Check]) -> Problems:
+    """Yields a problem for each item or part that no check decides."""
     decided = {*spec.withheld_checks, *(name for check in checks for name in check.decides())}
     for index, item in enumerate(spec.rubric):
         for name in item.checks:

@@ -45,15 +45,16 @@ class Memory(Check):
 
 
 def _judge(play: RunContext, replay: Replay, item: str) -> None:
+    """Judges one build's tests: by the sanitizers where it can, and then by their crashes."""
     sanitized = sanitized_for(replay.build)
     if sanitized and sanitized.executable:
         executable = with_room(sanitized.executable, replay.more_output)
         if _has_error(play, replay, sanitized, executable, item):
             return
     elif sanitized:
-        _not_seen(play, item, "The sanitizers cannot build this program.")
+        _cannot_tell(play, item, "The sanitizers cannot build this program.")
     elif replay.build.tools.lacks_sanitizers:
-        _not_seen(play, item, "The sanitizers are not installed here, or cannot start.")
+        _cannot_tell(play, item, "The sanitizers are not installed here, or cannot start.")
     if crashed := [one for one in replay.played if one.ending is Ending.CRASHED]:
         _report_crash(
             play,
@@ -64,8 +65,8 @@ def _judge(play: RunContext, replay: Replay, item: str) -> None:
     play.verdict.passed(item, "no crash seen")
 
 
-def _not_seen(play: RunContext, item: str, why: str) -> None:
-    """An item that is only advice does not hold the score up."""
+def _cannot_tell(play: RunContext, item: str, why: str) -> None:
+    """Leaves the item undecided, unless it is only advice, which must not hold the score up."""
     if any(one.id == item and (one.worth or one.gate) for one in play.build.spec.rubric):
         play.verdict.cannot_tell(item, f"{why} So an access out of bounds would go unseen.")
 
@@ -73,9 +74,12 @@ def _not_seen(play: RunContext, item: str, why: str) -> None:
 def _has_error(
     play: RunContext, replay: Replay, sanitized: Sanitized, executable: Executable, item: str
 ) -> bool:
+    """Plays the tests under the sanitizers, records the result, and returns whether they found an
+    error.
+    """
     played = replay.played
     crashed = [one for one in played if one.ending is Ending.CRASHED][:1]
-    calm = [one for one in played if not one.ending.is_runaway]
+    finished_games = [one for one in played if not one.ending.is_runaway]
     # An overrun that resets a loop's counter shows as an endless loop, so one of those goes too.
     looping = [one for one in played if one.ending.is_runaway][:1]
 
@@ -87,25 +91,28 @@ def _has_error(
         return False
 
     checked = play.runner(executable, replay.runner)
-    again = checked.play_all([one.game for one in (*crashed, *calm, *looping)])
+    again = checked.play_all([one.game for one in (*crashed, *finished_games, *looping)])
     if reports_error(checked, again):
         return True
-    ends_in_time = {one.game for one in calm}
+    ends_in_time = {one.game for one in finished_games}
     stopped = [one.game for one in again if one.ending.is_runaway and one.game in ends_in_time]
     if stopped:
-        patient = play.runner(_with_wider_limits(executable), replay.runner)
-        finished = patient.play_each(stopped)
-        if reports_error(patient, finished):
+        with_more_time = play.runner(_with_wider_limits(executable), replay.runner)
+        finished = with_more_time.play_each(stopped)
+        if reports_error(with_more_time, finished):
             return True
         if finished[-1].ending.is_runaway:
-            _not_seen(play, item, "Under the sanitizers, the program does not finish every test.")
-    if seen := sum(
+            _cannot_tell(
+                play, item, "Under the sanitizers, the program does not finish every test."
+            )
+    checked_count = sum(
         bool(one.outputs) and not sanitized.gave_up(decode(one.sanitizer_report)) for one in again
-    ):
+    )
+    if checked_count:
         noun = "call" if played[0].game.call else "game"
-        play.verdict.passed(item, f"{count(seen, noun)} played under the sanitizers")
+        play.verdict.passed(item, f"{count(checked_count, noun)} played under the sanitizers")
     else:
-        _not_seen(play, item, "The sanitizers cannot run this program.")
+        _cannot_tell(play, item, "The sanitizers cannot run this program.")
     return False
 
 
@@ -128,6 +135,8 @@ def _report_error(
     found: Transcript,
     item: str,
 ) -> None:
+    """Shrinks the game in which the sanitizers found an error, and fails `item` with it."""
+
     def error_in(game: Transcript) -> str:
         return sanitized.error_in(decode(game.sanitizer_report))
 
@@ -139,19 +148,24 @@ def _report_error(
             checked.confirm(found)
             return
         shown = program.play(replace(found.game, moves=found.moves))
-    told = sanitized.explain(decode(found.sanitizer_report))
-    ending = (
-        play.verdict.ending(shown)
-        if shown and shown.ending is Ending.CRASHED
-        else f"It happens {when(found)}."
-    )
+    explanation = sanitized.explain(decode(found.sanitizer_report))
+    if shown and shown.ending is Ending.CRASHED:
+        ending = play.verdict.ending(shown)
+    else:
+        ending = f"It happens {when(found)}."
     fault = Fault(
-        item, summary=f"{told.summary} {ending}", cause=told.cause, file=told.file, line=told.line
+        item,
+        summary=f"{explanation.summary} {ending}",
+        cause=explanation.cause,
+        file=explanation.file,
+        line=explanation.line,
     )
     record(play.verdict, fault, shown)
 
 
 def _report_crash(play: RunContext, program: Runner, game: Transcript, item: str) -> None:
+    """Fails `item` for a crash that the sanitizers did not explain."""
+
     def review(game: Transcript) -> Iterator[Fault]:
         if game.ending is Ending.CRASHED:
             yield Fault(item, "crash", len(game.moves), summary=play.verdict.ending(game))

@@ -15,7 +15,7 @@ class OutOfTime(Check):
             play.verdict.cannot_tell(check, why)
 
     def _cut_short(self, play: RunContext) -> list[str]:
-        """The checks that the games which were left out might have failed."""
+        """Returns the checks that the games which were left out might have failed."""
         replayed = [*self.spec.checked_by("memory"), *self.spec.checked_by("leaks")]
         if not play.program.ran_out_of_time:
             return replayed

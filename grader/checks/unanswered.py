@@ -28,7 +28,7 @@ class Unanswered(Check):
             verdict.cannot_tell(check, why)
 
     def _question_in_the_way(self, play: RunContext) -> str:
-        """The opening request, if the source holds a prompt of the game that play never reaches."""
+        """Returns the opening request, if the source holds a prompt that play never reaches."""
         program, prompts = play.program, self._prompts_in_source(play)
         typed = (one for one in program.samples if one.game.piped is None and not one.game.hidden)
         asking = next((one for one in typed if one.moves or one.ending is Ending.WAITING), None)
@@ -47,7 +47,9 @@ class Unanswered(Check):
         return " ".join(decode(asking.outputs[0]).split()[-12:])
 
     def _prompts_in_source(self, play: RunContext) -> list[str]:
-        """Of each of the spec's prompts, the longest run of fixed text, if it stands in quotes."""
+        """Returns the longest run of fixed text in each of the spec's prompts, if the source quotes
+        it.
+        """
         source = "\n".join(map(decode, play.build.sources.files.values()))
         lines = {text.rpartition("\n")[2] for text in prompts_of(self.spec)}
         runs = {max(re.split(r"\{\w+\}|\d+", line), key=len).strip() for line in lines}

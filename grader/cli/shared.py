@@ -14,7 +14,7 @@ from grader.cli import DONE, FOUND_FAULTS, GRADER_FAILED
 from grader.cli.settings import settings_from
 from grader.errors import InputError
 from grader.intake.own_work import read_own_work
-from grader.judge.retries import RunVariant, way_that_gave
+from grader.judge.retries import RunVariant, variant_that_gave
 from grader.languages.build import Build
 from grader.report.terminal import tell
 from grader.results.findings import Example, Failure
@@ -63,12 +63,12 @@ def own_program(
             raise InputError(f"{submission.path} does not compile; `grader check` says why.")
         game = example and game_of(example, assignment)
         variant = (
-            way_that_gave(example, game, work, compile_copy)
+            variant_that_gave(example, game, work, compile_copy)
             if example and game
             else RunVariant(work)
         )
-        if variant.mended:
+        if variant.patched_mistake:
             tell(
-                f"This is the copy that was graded, without this mistake: {variant.mended.summary}"
+                f"This is the copy that was graded, without this mistake: {variant.patched_mistake.summary}"
             )
         yield variant.build, variant.options

@@ -38,7 +38,7 @@ Regrade = Callable[[Submission], Examination | None]
 
 def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
     """Returns the examination with places on its failures, and hints if there is a `regrade`."""
-    examination, variant = attempt.examination, attempt.way
+    examination, variant = attempt.examination, attempt.variant
     failures = {
         (check, one): attempt.evidence.sightings[one]
         for check, finding in examination.findings.items()
@@ -123,7 +123,7 @@ def _proved(
             if check not in left:
                 continue
             for edits in search.repairs(check):
-                graded = regrade(_edited(subject, attempt.way.work.submission, edits))
+                graded = regrade(_edited(subject, attempt.variant.work.submission, edits))
                 passed = (
                     {name for name, one in graded.findings.items() if settled(one).status == "pass"}
                     if graded

@@ -49,11 +49,12 @@ class BuiltSubmission:
 
     @property
     def is_built(self) -> bool:
+        """Whether it has a program, and that compiled."""
         return self.compiled is not None and self.compiled.succeeded
 
 
 class RunContext(contextlib.ExitStack, SharedWork):
-    """One playing of a built program, under one set of options."""
+    """One pass over a built program's tests, under one set of options."""
 
     def __init__(
         self,
@@ -65,19 +66,17 @@ class RunContext(contextlib.ExitStack, SharedWork):
         super().__init__()
         build = work.build
         assert build is not None
-        self.shared, self.submission, self.build, self.options = (
-            shared,
-            work.submission,
-            build,
-            options,
-        )
+        self.shared = shared
+        self.submission = work.submission
+        self.build = build
+        self.options = options
         self.program = self.enter_context(Runner(build.executable, options))
         self.runners = [self.program]
         self._for_other_builds: list[Runner] = []
         self.verdict = EngineVerdict(build.spec, self._confirm, declared)
 
     def runner(self, executable: Executable, like: Runner | None = None) -> Runner:
-        """For another build of the same program, or of the driver that `like` plays."""
+        """Returns a runner for another build of the program, or of the driver that `like` plays."""
         like = like or self.program
         options = dataclasses.replace(self.options, in_bulk=like.plays_in_bulk)
         self.runners.append(self.enter_context(Runner(executable, options, min(like.runaways, 1))))
@@ -86,7 +85,7 @@ class RunContext(contextlib.ExitStack, SharedWork):
 
     @property
     def games(self) -> list[Transcript]:
-        """Those of the program and of its driver of calls, without those of their other builds."""
+        """The games of the program and of its driver of calls, but not of their other builds."""
         own = (runner for runner in self.runners if runner not in self._for_other_builds)
         return [one for runner in own for one in runner.played]
 
@@ -139,14 +138,15 @@ class Check:
 
     @staticmethod
     def applies_to(spec: Spec) -> bool:
+        """Returns whether the spec has any use for this check."""
         return True
 
     def problems(self) -> Problems:
-        """The mistakes in its part of the spec."""
+        """Yields the mistakes in its part of the spec."""
         yield from ()
 
     def decides(self) -> Collection[str]:
-        """The items, and `ITEM/PART`s, that it gives a verdict on."""
+        """Returns the items, and `ITEM/PART`s, that it gives a verdict on."""
         return ()
 
     def prepare(self, shared: ClassContext) -> None:
@@ -162,6 +162,7 @@ class Check:
         """Judges the program by its games."""
 
     def needs(self) -> Needs:
+        """Returns what it needs besides the spec and the files that the spec names."""
         return Needs()
 
     def replayed_by(self) -> Collection[str]:

@@ -1,4 +1,4 @@
-"""What a playing leaves for explaining its failures: the games, and the ways to review them."""
+"""What grading leaves for explaining its failures: the games, and the ways to review them."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field

@@ -1,6 +1,7 @@
 """The one loop that turns faults into a verdict's failures."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,27 +17,40 @@ from grader.run.program import Program
 from grader.run.transcript import Transcript
 
 
+class _Found(NamedTuple):
+    fault: Fault
+    reviewed: Reviewed
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        """Puts public games before hidden ones, and then early turns before late ones."""
+        return self.reviewed.game.game.hidden, self.fault.turn
+
+
 def record_faults(program: Program, verdict: Verdict, games: Iterable[Reviewed]) -> None:
     """Takes the earliest fault of each kind, shrinks it, confirms it, and fails its check."""
-    earliest: dict[tuple[str, str], tuple[tuple[bool, int], Fault, Reviewed]] = {}
-    kept = evidence_of(verdict).reviews
-    for one in games:
-        kept.append((one, faults := list(one.review(one.game))))
+    reviews = evidence_of(verdict).reviews
+    earliest: dict[tuple[str, str], _Found] = {}
+    for reviewed in games:
+        faults = list(reviewed.review(reviewed.game))
+        reviews.append((reviewed, faults))
         for fault in faults:
-            rank, kind = (one.game.game.hidden, fault.turn), (fault.check, fault.kind)
-            if kind not in earliest or rank < earliest[kind][0]:
-                earliest[kind] = rank, fault, one
-    for _, first, one in sorted(earliest.values(), key=lambda found: found[0]):
-        simplest = simplest_with(first, one, program)
+            found, kind = _Found(fault, reviewed), (fault.check, fault.kind)
+            if kind not in earliest or found.rank < earliest[kind].rank:
+                earliest[kind] = found
+    for first, reviewed in sorted(earliest.values(), key=lambda found: found.rank):
+        simplest = simplest_with(first, reviewed, program)
         fault = simplest.fault_like(first) or first
-        kept.append((simplest, simplest.review(simplest.game)))
+        reviews.append((simplest, simplest.review(simplest.game)))
         program.confirm(simplest.game)
         shown = _up_to(fault.turn, simplest.game, program)
-        for told in simplest.explain(fault, shown) if simplest.explain else [fault]:
-            record(verdict, told, shown)
+        worded = simplest.explain(fault, shown) if simplest.explain else [fault]
+        for one in worded:
+            record(verdict, one, shown)
 
 
 def record(verdict: Verdict, fault: Fault, game: Transcript | None = None) -> None:
+    """Fails the fault's check, or keeps its question for the instructor."""
     if fault.question and game:
         _ask(verdict, fault, game)
         return
@@ -66,6 +80,7 @@ def _ask(verdict: Verdict, fault: Fault, game: Transcript) -> None:
 
 
 def _up_to(turn: int, game: Transcript, program: Program) -> Transcript:
+    """Returns the game cut off after this turn, as the student would see it."""
     if turn >= len(game.moves):
         return game
     return play_to_show(program, replace(game.game, moves=game.moves[:turn]))

@@ -23,8 +23,8 @@ from grader.text import listing
 _MAX_SUSPECTS = 60
 
 
-class FillTrial:
-    """`played` are the program's games, as they went under `options`."""
+class FillTest:
+    """Replays a program's games under fills. `played` is how they went under `options`."""
 
     def __init__(
         self,
@@ -43,7 +43,7 @@ class FillTrial:
         return bool(games) and self._refiller.is_needed_for(games)
 
     def game_changed_by(self, fill: Fill, copy: Build) -> Transcript | None:
-        """The shortest game that goes otherwise under the fill, as it went at first."""
+        """Returns the shortest game that goes otherwise under the fill, as it went at first."""
         if not (changed := self._changed(copy, fill.settings, self._played)):
             return None
         # A copy's variables lie elsewhere, which alone may change a game.
@@ -52,7 +52,7 @@ class FillTrial:
         return min(steady, key=lambda one: (one.game.hidden, len(one.moves)), default=None)
 
     def culprits(self, fill: Fill, game: Transcript, among: Sequence[Suspect]) -> list[Suspect]:
-        """Those that change the game when they alone are filled."""
+        """Returns the variables that change the game when they alone are filled."""
         refiller = self._refiller
         return [
             one
@@ -72,7 +72,7 @@ class FillTrial:
             with Runner(executable, with_settings(self._options, settings)) as runner:
                 again = runner.play_each([one.game for one in some])
             pairs = zip(some, again, strict=False)
-            changed += [first for first, second in pairs if _seen(first) != _seen(second)]
+            changed += [first for first, second in pairs if _outcome(first) != _outcome(second)]
         return changed
 
     def _driver(self, build: Build) -> Executable:
@@ -89,7 +89,7 @@ def with_settings(options: PlayOptions, settings: tuple[tuple[str, str], ...]) -
 def with_losses(
     usual: Examination, refilled: Examination, fill: Fill, culprits: Sequence[Suspect]
 ) -> Examination:
-    """The usual findings, but for those that pass there and not under the fill."""
+    """Returns the usual findings, but with the failures that only the fill brings."""
     lost = {
         check: _explained(finding, fill, culprits)
         for check, finding in refilled.findings.items()
@@ -98,11 +98,12 @@ def with_losses(
     return replace(usual, findings=usual.findings | lost)
 
 
-def _seen(game: Transcript) -> object:
+def _outcome(game: Transcript) -> object:
     return game.outputs, game.ending, game.code, game.files, watched_calls(game)
 
 
 def _explained(finding: Finding, fill: Fill, culprits: Sequence[Suspect]) -> Finding:
+    """Returns the finding with the unset variables as its cause and first places."""
     names = [
         f"{one.name} (line {one.line})" if one.name else "Newly allocated memory"
         for one in culprits

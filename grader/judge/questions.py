@@ -7,7 +7,7 @@ from grader.spec.model import Spec
 
 
 def with_questions(
-    found: Mapping[str, Finding], asked: Mapping[str, Sequence[Failure]], spec: Spec
+    found: Mapping[str, Finding], questions: Mapping[str, Sequence[Failure]], spec: Spec
 ) -> dict[str, Finding]:
     """Leaves undecided each check that would pass but for its questions, and charges the wording.
 
@@ -16,7 +16,7 @@ def with_questions(
     findings, wording = dict(found), spec.checked_by("wording")
     open_questions: set[tuple[str, str]] = set()
     for check in findings.keys() - set(wording):
-        if findings[check].status == "pass" and (failures := _asked_of(check, asked)):
+        if findings[check].status == "pass" and (failures := _questions_on(check, questions)):
             findings[check] = Finding(
                 "skip", failures, detail=findings[check].detail, is_undecided=True
             )
@@ -24,7 +24,7 @@ def with_questions(
     for check in wording:
         failures = tuple(
             one
-            for one in _asked_of(check, asked)
+            for one in _questions_on(check, questions)
             if one.question
             and (one.question.replaces_message or one.question.key in open_questions)
         )
@@ -33,11 +33,11 @@ def with_questions(
     return findings
 
 
-def _asked_of(check: str, asked: Mapping[str, Sequence[Failure]]) -> tuple[Failure, ...]:
+def _questions_on(check: str, questions: Mapping[str, Sequence[Failure]]) -> tuple[Failure, ...]:
     """Returns the simplest example of each question on a check, on its item, or on a part of it."""
     failures = [
         failure
-        for name, some in asked.items()
+        for name, some in questions.items()
         if name == check or name.startswith(f"{check}/") or check.startswith(f"{name}/")
         for failure in some
     ]

@@ -1,4 +1,4 @@
-"""Notices luck that does not follow from the seed, such as that from `rdtsc`.
+"""Notices randomness that does not follow from the seed, such as that from `rdtsc`.
 
 A secret is learnt in one run and relied on in the next. If the same seed gives another secret, a
 right program looks wrong, and what its games showed is no evidence.
@@ -23,8 +23,8 @@ _GAMES_CONFIRMED = 4
 _RUNS_TO_CONFIRM = 6
 
 
-def has_uncontrolled_luck(play: RunContext) -> bool:
-    """Whether the spec relies on seeds, and one game goes differently in two fresh processes."""
+def has_uncontrolled_randomness(play: RunContext) -> bool:
+    """Returns whether the spec relies on seeds, and a game differs in two fresh processes."""
     spec = play.build.spec
     if not (spec.secret or spec.code):
         return False
@@ -49,7 +49,7 @@ def _is_worth_replaying(played: Transcript) -> bool:
 
 
 def _spread(games: Sequence[Transcript]) -> list[Transcript]:
-    """Gives a fixed number of them, evenly spaced, and repeated if they are too few."""
+    """Returns a fixed number of the games, evenly spaced, and repeated if they are too few."""
     if not games:
         return []
     return [games[at * len(games) // _GAMES_REPLAYED] for at in range(_GAMES_REPLAYED)]

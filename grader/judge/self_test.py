@@ -21,16 +21,16 @@ _REFUSED = re.compile(rb".*(?:Permission denied|Operation not permitted|error wh
 
 
 def check_machine(
-    assignment: Assignment, machine: Machine, language: Language, said: bytes, scratch: Path
+    assignment: Assignment, machine: Machine, language: Language, output: bytes, scratch: Path
 ) -> None:
-    """Raises `GraderError` if no program could have done better than one that only `said` this."""
+    """Raises `GraderError` if a right program fails here too. `output` is the student's."""
     if language.sample:
         name = f"Sample{language.suffixes[0]}"
         known = Submission("sample", (SourceFile(name, language.sample),), (name,))
         assignment = _for_sample(assignment)
     elif assignment.has_reference:
         known = reference_submission(assignment)
-    elif refusal := _REFUSED.search(said):
+    elif refusal := _REFUSED.search(output):
         with without_quotes(any(one.hidden for one in assignment.spec.tests)):
             raise GraderError(
                 'the language\'s tools were stopped; list their folders under "build.readable": '
@@ -43,12 +43,19 @@ def check_machine(
             raise _cannot("built", compiled.log, compiled.ending)
         with Runner(build.executable) as program:
             game = program.play(Game())
-        if game.outputs != (b"ok\n",) if language.sample else _REFUSED.search(game.outputs[0]):
+        if language.sample:
+            has_run = game.outputs == (b"ok\n",)
+        else:
+            has_run = not _REFUSED.search(game.outputs[0])
+        if not has_run:
             raise _cannot("run", game.outputs[0], game.ending)
 
 
 def _for_sample(assignment: Assignment) -> Assignment:
-    """Without the provided files, which may need the student's functions, or what serves them."""
+    """Returns the assignment without its calls, suites and provided files.
+
+    Those may need the student's functions, which the sample lacks.
+    """
     spec = assignment.spec
     flags = tuple(flag for flag in spec.build.flags if not (spec.build.provided and "main" in flag))
     headers = tuple(name for name in spec.build.provided if Path(name).name in " ".join(flags))

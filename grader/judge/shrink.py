@@ -62,7 +62,7 @@ def shrink(
         return failing
     best, tries = failing, 0
 
-    def attempt(moves: tuple[str, ...]) -> bool:
+    def try_moves(moves: tuple[str, ...]) -> bool:
         nonlocal best, tries
         tries += 1 + len(moves) // _MOVES_IN_A_TRY
         shorter = program.play_all([replace(best.game, moves=moves)], check_memory=False)[0]
@@ -73,12 +73,12 @@ def shrink(
 
     # Most mistakes need only the move at which they showed.
     if len(best.moves) > 1:
-        attempt(best.moves[-1:])
+        try_moves(best.moves[-1:])
     size = len(best.moves) // 2 or len(best.moves)
     while size and tries < _MAX_TRIES:
         start, before = 0, best
         while start < len(best.moves) and tries < _MAX_TRIES:
-            if not attempt(best.moves[:start] + best.moves[start + size :]):
+            if not try_moves(best.moves[:start] + best.moves[start + size :]):
                 start += size
         if size > 1 or best is before:
             size //= 2
@@ -97,13 +97,13 @@ def shrink_drawn(
         length, decisions = size(one)
         return length, len(decisions), decisions
 
-    untried, passed = simpler(size(case)[1]), set[object]()
+    untried, tried = simpler(size(case)[1]), set[object]()
     for _ in range(_MAX_TRIES_AT_DECISIONS):
         if (decisions := next(untried, None)) is None:
             break
         candidate = remake(Decisions(decisions))
-        if rank(candidate) < rank(case) and rank(candidate) not in passed:
-            passed.add(rank(candidate))
+        if rank(candidate) < rank(case) and rank(candidate) not in tried:
+            tried.add(rank(candidate))
             if still_fails(candidate):
                 case, untried = candidate, simpler(size(candidate)[1])
     return case

@@ -24,7 +24,7 @@ class Raised(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """With neither a value nor an error, the call never came back."""
+    """What came of a call. With neither a value nor an error, it never came back."""
 
     has_started: bool
     printed: tuple[str, ...]
@@ -51,6 +51,7 @@ def read_answer(played: Transcript) -> Answer:
 
 
 def why_no_answer(played: Transcript, answer: Answer, limits: Limits) -> str:
+    """Returns a sentence on why a call gave no value."""
     title = call_title(played)
     if answer.lacks:
         return f"{title} needs `{shorten(answer.lacks, 80)}`, which is declared but never defined."

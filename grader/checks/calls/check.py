@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.checks.calls.answers import read_answer
 from grader.checks.calls.driver import CallCase
-from grader.checks.calls.own_values import OwnValues, Ruling
+from grader.checks.calls.own_values import OwnValues, ValueVerdict
 from grader.checks.calls.plan import CallPlan, key_of, plan_calls
 from grader.checks.calls.played import PlayedCalls
 from grader.checks.calls.problems import call_problems
@@ -38,7 +38,7 @@ from grader.spec.document import Problems
 from grader.spec.model import Recorded, Spec
 from grader.text import count
 
-_HIDDEN_DOUBT = "for a hidden call, the value cannot be compared with the expected one"
+_HIDDEN_UNDECIDED = "for a hidden call, the value cannot be compared with the expected one"
 
 
 class Calls(Check):
@@ -100,9 +100,11 @@ class Calls(Check):
         judge, verdict = _CallJudge(play), play.verdict
         calls = judge.calls
         for case in sorted(calls.cases, key=lambda one: one.call.hidden):
-            if (misfit := calls.driver.misfit(case.at)) and not verdict.has_failed(case.call.item):
+            if (compile_error := calls.driver.compile_error(case.at)) and not verdict.has_failed(
+                case.call.item
+            ):
                 title = code_title(f"{case.call.setup}\n{case.call.call}")
-                fault = judge.reviewer.misfit(case.call.item, title, misfit)
+                fault = judge.reviewer.compile_error(case.call.item, title, compile_error)
                 verdict.fail_with(
                     fault.check, [Failure(fault.summary, fault.cause, hidden=case.call.hidden)]
                 )
@@ -117,7 +119,7 @@ class Calls(Check):
             else:
                 to_judge.append(judge.reviewed(case, game))
         record_faults(calls.runner, verdict, to_judge)
-        for item, why in judge.doubts().items():
+        for item, why in judge.undecided_items().items():
             verdict.cannot_tell(item, why)
 
 
@@ -128,7 +130,7 @@ class _CallJudge:
         sources = build.sources.files.values()
         self._defined = {name for one in sources for name in build.language.defined_in(one)}
         self._own, self._how = OwnValues(play, self.calls, self._defined), build.spec.compare
-        self._rulings: dict[tuple[int, str], Ruling] = {}
+        self._value_verdicts: dict[tuple[int, str], ValueVerdict] = {}
 
     def reviewed(self, case: CallCase, game: Transcript) -> Reviewed:
         return ReviewedCase(
@@ -144,28 +146,34 @@ class _CallJudge:
         (game,) = program.play_all([self.calls.driver.game(case)], check_memory=False)
         return self.reviewed(case, game)
 
-    def doubts(self) -> dict[str, str]:
-        """By item, why one of its calls cannot be judged."""
-        doubts: dict[str, str] = {}
+    def undecided_items(self) -> dict[str, str]:
+        """Returns, by item, why one of its calls cannot be judged."""
+        undecided_items: dict[str, str] = {}
         for case, game in self.calls.played:
-            if doubt := self._rulings.get(_key(case), Ruling()).doubt:
-                why = f"for {call_title(game)}, {doubt}"
-                # A doubt may name a part of either value.
-                doubts.setdefault(case.call.item, _HIDDEN_DOUBT if case.call.hidden else why)
-        return doubts
+            if reason := self._value_verdicts.get(_key(case), ValueVerdict()).why_undecided:
+                why = f"for {call_title(game)}, {reason}"
+                # The reason may name a part of either value.
+                undecided_items.setdefault(
+                    case.call.item, _HIDDEN_UNDECIDED if case.call.hidden else why
+                )
+        return undecided_items
 
     def _faults(self, case: CallCase, is_edited: bool, game: Transcript) -> Iterator[Fault]:
         answer, wrong = read_answer(game), None
         due = self.calls.due(case) if answer.has_returned else None
         if answer.has_returned and self._is_too_large(game, due) and not is_edited:
-            self._rulings[_key(case)] = Ruling(doubt="the value is too large to compare")
+            self._value_verdicts[_key(case)] = ValueVerdict(
+                why_undecided="the value is too large to compare"
+            )
             return
         if answer.value and due:
             wrong = self._wrong_value(case, answer.value, due, is_edited)
         yield from self.reviewer.faults(case, wrong, game)
 
     def _is_too_large(self, game: Transcript, due: Value | None) -> bool:
-        """Whether a value ran into a limit while it was printed, and may be right all the same."""
+        """Returns whether a value ran into a limit while it was printed, and may be right all the
+        same.
+        """
         if not game.ending.is_runaway or read_value(read_call(game).detail):
             return False
         if game.ending is not Ending.OUTPUT_LIMIT or due is None:
@@ -176,6 +184,7 @@ class _CallJudge:
     def _wrong_value(
         self, case: CallCase, value: Value, due: Value, is_edited: bool
     ) -> WrongValue | None:
+        """Returns how the value is wrong, or None if it is right or undecided."""
         how, notation = case.call.compare or self._how, self.calls.driver.notation
         is_literal = self.calls.driver.literals.get(case.at) is not None
         comparer = ValueComparer(how, notation.numbers_are_truths, self._defined, is_literal)
@@ -185,13 +194,13 @@ class _CallJudge:
         built_by = ""
         if self._own.is_own(case, due):
             built_by = str(case.call.returns) if due.has_objects() else ""
-            ruling = self._own.ruling(case, due, comparison)
+            value_verdict = self._own.value_verdict(case, due, comparison)
         elif comparison.difference:
-            ruling = Ruling(is_wrong=True)
+            value_verdict = ValueVerdict(is_wrong=True)
         else:
-            ruling = Ruling(doubt=comparison.doubt)
-        self._rulings[_key(case)] = ruling
-        is_wrong = ruling.is_wrong or ruling.keeps_nothing
+            value_verdict = ValueVerdict(why_undecided=comparison.doubt)
+        self._value_verdicts[_key(case)] = value_verdict
+        is_wrong = value_verdict.is_wrong or value_verdict.keeps_nothing
         return WrongValue(due, comparison.difference, built_by) if is_wrong else None
 
 

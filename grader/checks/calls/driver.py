@@ -22,7 +22,7 @@ ROOM_FOR_A_VALUE = 4 << 20
 
 
 class CallCase(NamedTuple):
-    """One making of a call, with what the reference gave for it, if that was needed."""
+    """A call with values for its variables, and what the reference gave, if that was needed."""
 
     at: int
     """Its index in the spec."""
@@ -34,7 +34,7 @@ class CallCase(NamedTuple):
 
 
 class Driver:
-    """`calls` are by their index in the spec."""
+    """A build of a program that makes calls on request. `calls` are by their index in the spec."""
 
     def __init__(
         self, assignment: Assignment, build: Build, calls: Mapping[int, ScriptedCall]
@@ -48,22 +48,22 @@ class Driver:
         }
         codes = {(at, False): _code(one, self.literals.get(at)) for at, one in calls.items()}
         # What is due is then worked out by the language itself, in a run of its own.
-        for at in (at for at, literal in self.literals.items() if literal is None):
+        for at, literal in self.literals.items():
+            if literal is not None:
+                continue
             code = codes[at, False]
             codes[at, True] = code._replace(
                 check=f"{code.check} due", expression=str(calls[at].returns)
             )
-        self._codes, self._slots = (
-            list(codes.values()),
-            {key: slot for slot, key in enumerate(codes)},
-        )
+        self._codes = list(codes.values())
+        self._slots = {key: slot for slot, key in enumerate(codes)}
         self._program, self._hidden = build, {at for at, one in calls.items() if one.hidden}
         with without_quotes(bool(self._hidden)):
             self._caller = caller_for(build, self._codes)
         self.build = self._caller.build
 
     def build_without_hidden(self) -> Build:
-        """For the calls that are shown. One that reads past its own text must find no hidden one's."""
+        """Returns a build with only the public calls, so that none can read a hidden one's text."""
         codes = {
             slot: self._codes[slot]
             for (at, is_due), slot in self._slots.items()
@@ -76,7 +76,7 @@ class Driver:
             self._program, [codes.get(n, filler) for n in range(max(codes) + 1)]
         ).build
 
-    def misfit(self, at: int) -> CallCompileError | None:
+    def compile_error(self, at: int) -> CallCompileError | None:
         return self._caller.compile_errors.get(self._slots[at, False])
 
     def is_built(self, at: int, is_due: bool = False) -> bool:
@@ -84,6 +84,7 @@ class Driver:
         return all(self._codes[slot].check != check for slot in self._caller.compile_errors)
 
     def game(self, case: CallCase, is_due: bool = False, seed: int = 0) -> Game:
+        """Returns the game that makes the call; or with `is_due`, that works out its expected value."""
         call = case.call
         typed = call.types or parse_script(call.prints or "").moves
         request = self._caller.request(self._slots[case.at, is_due], case.values)
@@ -98,19 +99,16 @@ class Driver:
 
 
 def calls_for(language: str, calls: Iterable[ScriptedCall]) -> dict[int, ScriptedCall]:
+    """Returns the calls that a program in this language gets, by their index in the spec."""
     return {at: one for at, one in enumerate(calls) if one.language in (None, language)}
 
 
 def shown_code(case: CallCase, notation: Notation) -> str:
-    """As a student could type it. The call is the last line."""
-    setup, call = (
-        textwrap.dedent(case.call.setup).strip(),
-        re.sub(r"\s*\n\s*", " ", case.call.call.strip()),
-    )
-    kinds, values = (
-        dict(types_of(case.call.given)),
-        {k: value_of(v) for k, v in case.values.items()},
-    )
+    """Returns the call as a student could type it. The call itself is the last line."""
+    setup = textwrap.dedent(case.call.setup).strip()
+    call = re.sub(r"\s*\n\s*", " ", case.call.call.strip())
+    kinds = dict(types_of(case.call.given))
+    values = {name: value_of(value) for name, value in case.values.items()}
     is_plain = not setup and re.fullmatch(r"[\w.]+\([\w, ]*\)", call)
     inline = {
         k: notation.show(v)
@@ -123,7 +121,9 @@ def shown_code(case: CallCase, notation: Notation) -> str:
         if name not in inline
     ]
     call = with_names_replaced(call, lambda found: inline.get(found[0], found[0]))
-    return "\n".join([*lines, *filter(None, [setup]), call])
+    if setup:
+        lines.append(setup)
+    return "\n".join([*lines, call])
 
 
 def _code(call: ScriptedCall, literal: Value | None) -> CallCode:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from grader.checks.calls.answers import read_answer
 from grader.checks.calls.driver import CallCase, Driver
 from grader.checks.calls.played import PlayedCalls
-from grader.checks.calls.variants import Input, changed, holds_all, inputs_of, worth_varying
+from grader.checks.calls.variants import CodeInput, changed, holds_all, inputs_of, worth_varying
 from grader.judge.check import RunContext
 from grader.judge.replay import with_room
 from grader.languages.calls import names_in
@@ -33,13 +33,13 @@ _NEVER_CHANGES = (
 )
 
 
-class Ruling(NamedTuple):
-    """With none of these, the value is right."""
+class ValueVerdict(NamedTuple):
+    """What is found about a value. With no field set, it is right."""
 
     is_wrong: bool = False
     keeps_nothing: bool = False
     """The expected value is an empty object, whatever it is built from."""
-    doubt: str = ""
+    why_undecided: str = ""
 
 
 class _Code(NamedTuple):
@@ -48,7 +48,7 @@ class _Code(NamedTuple):
 
 
 class _Variants:
-    """The code to run for one call."""
+    """The variants of one call's expected value, as code to run."""
 
     def __init__(self, call: ScriptedCall, equality: str, defined: Collection[str]) -> None:
         self._call, self._equality, returns = call, equality, str(call.returns)
@@ -62,14 +62,14 @@ class _Variants:
         self.varied = worth_varying(self.inputs)
         self.due = self._changed({})
 
-    def _changed(self, changes: Mapping[Input, str]) -> _Code:
+    def _changed(self, changes: Mapping[CodeInput, str]) -> _Code:
         setup, returns = self._call.setup, str(self._call.returns)
         if self.are_in_setup:
             return _Code(changed(setup, changes), returns)
         return _Code(setup, changed(returns, changes))
 
-    def pairs(self, one: Input) -> list[tuple[_Code, _Code]]:
-        """Those that differ in this input alone.
+    def pairs(self, one: CodeInput) -> list[tuple[_Code, _Code]]:
+        """Returns pairs of code that differ in this input alone.
 
         The last has the others changed too, since in `Fraction(0, 5)` the 0 hides the 5.
         """
@@ -117,39 +117,45 @@ class OwnValues:
         }
 
     def is_own(self, case: CallCase, due: Value) -> bool:
-        """Whether the program's code had a part in the value that is due."""
+        """Returns whether the program's code had a part in the value that is due."""
         if case.at not in self._variants:
             return False
         is_named = any(name in self._defined for name in names_in(str(case.call.returns)))
         return is_named or due.has_objects()
 
-    def ruling(self, case: CallCase, due: Value, comparison: Comparison) -> Ruling:
+    def value_verdict(self, case: CallCase, due: Value, comparison: Comparison) -> ValueVerdict:
         if comparison.is_same:
             return self._for_the_same(case, due)
         if due.has_objects() or not comparison.difference:
             return self._for_other_fields(case, comparison)
-        return Ruling(is_wrong=True)
+        return ValueVerdict(is_wrong=True)
 
-    def _for_the_same(self, case: CallCase, due: Value) -> Ruling:
+    def _for_the_same(self, case: CallCase, due: Value) -> ValueVerdict:
+        """Judges a value that is like the expected one, which counts only if that depends on its
+        inputs.
+        """
         variants = self._variants[case.at]
         if case.at in self._trusted:
-            return Ruling()
+            return ValueVerdict()
         if not variants.inputs:
-            return Ruling(doubt=_NEVER_CHANGES if self._ignores_what_is_given(case, due) else "")
+            return ValueVerdict(
+                why_undecided=_NEVER_CHANGES if self._ignores_what_is_given(case, due) else ""
+            )
         if due.has_objects() and holds_all(due, variants.inputs):
-            return Ruling()
-        matter = [bool([*self._changes(case, one)]) for one in variants.varied]
+            return ValueVerdict()
+        matter = [bool(list(self._changes(case, one))) for one in variants.varied]
         # A function may well ignore some argument, and a setup may make other things too.
         needs_all = due.has_objects() and not variants.are_in_setup
-        if all(matter) if needs_all else any(matter):
+        is_trusted = all(matter) if needs_all else any(matter)
+        if is_trusted:
             self._trusted.add(case.at)
-            return Ruling()
+            return ValueVerdict()
         if needs_all and not any(matter) and _is_blank(due):
-            return Ruling(keeps_nothing=True)
-        return Ruling(doubt=_NEVER_CHANGES)
+            return ValueVerdict(keeps_nothing=True)
+        return ValueVerdict(why_undecided=_NEVER_CHANGES)
 
     def _ignores_what_is_given(self, case: CallCase, due: Value) -> bool:
-        """Whether it is made from generated lists or texts, and is the same for all of them."""
+        """Returns whether the value is made from generated lists or texts, and is the same for all."""
         names = names_in(str(case.call.returns)) & case.values.keys()
         others = [
             other
@@ -159,36 +165,37 @@ class OwnValues:
         dues = (self._calls.due(other) or due for other in others)
         return bool(others) and all(self._comparer.compare(one, due).is_same for one in dues)
 
-    def _for_other_fields(self, case: CallCase, comparison: Comparison) -> Ruling:
+    def _for_other_fields(self, case: CallCase, comparison: Comparison) -> ValueVerdict:
+        """Judges a value whose fields differ, by the class's own equality and by what the inputs set."""
         variants = self._variants[case.at]
         if frozenset() in comparison.places:
-            return Ruling(is_wrong=True)
+            return ValueVerdict(is_wrong=True)
         results = self._results_for(case)
         if results.get(variants.equality(variants.due, variants.due)) == _TRUE:
             answer = results.get(variants.result_is_due)
             if answer == _TRUE and self._equality_sees_all(case):
-                return Ruling()
+                return ValueVerdict()
             if answer == _FALSE and comparison.difference:
-                return Ruling(is_wrong=True)
+                return ValueVerdict(is_wrong=True)
         changes = (change for one in variants.varied for change in self._changes(case, one))
         set_by_inputs = {step for change in changes for place in change.places for step in place}
         if any(place <= set_by_inputs for place in comparison.places):
-            return Ruling(is_wrong=True)
-        return Ruling(
-            doubt=comparison.doubt
+            return ValueVerdict(is_wrong=True)
+        return ValueVerdict(
+            why_undecided=comparison.doubt
             or "its object differs from the expected one, but only in what may be the class's own affair"
         )
 
     def _equality_sees_all(self, case: CallCase) -> bool:
-        """Whether the class's own equality notices a change of each input."""
+        """Returns whether the class's own equality notices a change of each input."""
         variants, results = self._variants[case.at], self._results_for(case)
         return variants.can_ask_equality and all(
             any(results.get(variants.equality(*pair)) == _FALSE for pair in variants.pairs(one))
             for one in variants.varied
         )
 
-    def _changes(self, case: CallCase, one: Input) -> Iterator[Comparison]:
-        """How the value differs when this input does. Refusing the other input is a change too."""
+    def _changes(self, case: CallCase, one: CodeInput) -> Iterator[Comparison]:
+        """Yields how the value differs when this input does. Refusing the other input is a change too."""
         results = self._results_for(case)
         for pair in self._variants[case.at].pairs(one):
             before, after = (results.get(code) for code in pair)
@@ -199,7 +206,9 @@ class OwnValues:
                 yield Comparison()
 
     def _results_for(self, case: CallCase) -> dict[_Code, Value | None]:
-        """None for code that gives no value. What does not compile is left out."""
+        """Returns the value of each variant, or None if it gives none. What does not compile is
+        left out.
+        """
         key = case.at, repr(case.values)
         if key not in self._results:
             driver, slots = self._driver_for(case.call.item)
@@ -233,7 +242,7 @@ class OwnValues:
 
 
 def _is_blank(value: Value) -> bool:
-    """Whether it holds no more than an object whose fields were never set."""
+    """Returns whether it holds no more than an object whose fields were never set."""
     parts = (one for one in value.walk() if not one.items and one.kind not in ("object", *NO_VALUE))
     return all(
         one.kind not in ("list", "set", "map") and not one.text.strip("0.\0") for one in parts

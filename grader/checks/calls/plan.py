@@ -25,17 +25,17 @@ from grader.spec.inputs import Decisions, Drawing
 from grader.spec.tests import Compare, RecordedCall, ScriptedCall
 from grader.text import shorten
 
-_RUNS_WITH_OTHER_LUCK = 8
+_RUNS_WITH_OTHER_SEEDS = 8
 
 
 def key_of(call: ScriptedCall) -> str:
-    """What ties a recording to its call."""
+    """Returns the key that ties a recording to its call."""
     rest = call.setup, call.given, call.types, sorted(call.files), call.same_output, call.returns
     return f"{call.call} #{hashlib.sha256(msgspec.json.encode(rest)).hexdigest()[:8]}"
 
 
 class CallPlan:
-    """Raises `SpecError` if the reference cannot say what is due."""
+    """A class's calls. Making it raises `SpecError` if the reference cannot say what is due."""
 
     def __init__(self, assignment: Assignment, reference: Build | None, seed: int) -> None:
         self._assignment, spec = assignment, assignment.spec
@@ -57,19 +57,19 @@ class CallPlan:
                 self.cases += cases
 
     def shrink(self, case: CallCase, still_fails: Callable[[CallCase], bool]) -> CallCase:
+        """Returns the same call with the simplest values that still fail."""
         if not case.decisions:
             return case
         with self._reference() as runner:
 
             def remake(decisions: Decisions) -> CallCase:
                 other = _drawn(case.at, case.call, decisions)
-                with contextlib.suppress(SpecError):
-                    return (
-                        self._answered(runner, [other])[0]
-                        if runner and case.call.needs_reference
-                        else other
-                    )
-                return case
+                if not (runner and case.call.needs_reference):
+                    return other
+                try:
+                    return self._answered(runner, [other])[0]
+                except SpecError:  # The reference cannot answer these values, so they are no use.
+                    return case
 
             return shrink_drawn(case, remake, lambda one: (0, one.decisions), still_fails)
 
@@ -95,11 +95,12 @@ class CallPlan:
             yield CallCase(at, call, values, (), returns, one.prints if call.same_output else None)
 
     def _checked(self, runner: Runner, cases: Sequence[CallCase]) -> list[CallCase]:
+        """Returns the cases with the reference's answers, once those prove steady and not empty."""
         answered, call = self._answered(runner, cases), cases[0].call
-        again = [*cases, *[cases[-1]] * _RUNS_WITH_OTHER_LUCK][-_RUNS_WITH_OTHER_LUCK - 4 :]
-        lucky = self._answered(runner, again, is_lucky=True)
+        again = [*cases[-4:], *[cases[-1]] * _RUNS_WITH_OTHER_SEEDS]
+        with_other_seeds = self._answered(runner, again, varies_seed=True)
         by_values = {repr(one.values): one for one in answered}
-        if not all(_is_alike(one, by_values[repr(one.values)]) for one in lucky):
+        if not all(_is_alike(one, by_values[repr(one.values)]) for one in with_other_seeds):
             raise self._error(
                 call, "what the reference gives depends on a random draw or the clock"
             )
@@ -113,14 +114,20 @@ class CallPlan:
         return answered
 
     def _answered(
-        self, runner: Runner, cases: Sequence[CallCase], is_lucky: bool = False
+        self, runner: Runner, cases: Sequence[CallCase], varies_seed: bool = False
     ) -> list[CallCase]:
         driver = self._driver
         assert driver is not None
-        for at, call in self._asked.items() if not driver.is_built(cases[0].at) else ():
-            if misfit := driver.misfit(at):
-                raise self._error(call, f"it does not compile with the reference: {misfit.message}")
-        games = [driver.game(case, seed=is_lucky * number) for number, case in enumerate(cases, 1)]
+        if not driver.is_built(cases[0].at):
+            for at, call in self._asked.items():
+                if error := driver.compile_error(at):
+                    raise self._error(
+                        call, f"it does not compile with the reference: {error.message}"
+                    )
+        games = [
+            driver.game(case, seed=number if varies_seed else 0)
+            for number, case in enumerate(cases, 1)
+        ]
         return [
             self._with_answer(*one) for one in zip(cases, runner.play_each(games), strict=False)
         ]
@@ -166,12 +173,12 @@ def plan_calls(shared: ClassContext) -> CallPlan:
 
 
 def _is_alike(one: CallCase, other: CallCase) -> bool:
-    """Whether two makings of a call gave the same. A set's order is no part of that."""
+    """Returns whether two runs of a call gave the same. A set's order is no part of that."""
     if one.returns and other.returns:
         comparison = ValueComparer(Compare()).compare(one.returns, other.returns)
         # That forgives rounding, in which two readings of the clock may hide.
-        ours, theirs = (sorted(p.text for p in v.walk()) for v in (one.returns, other.returns))
-        return comparison.is_same and ours == theirs and one.prints == other.prints
+        first, second = (sorted(p.text for p in v.walk()) for v in (one.returns, other.returns))
+        return comparison.is_same and first == second and one.prints == other.prints
     return (one.returns, one.prints) == (other.returns, other.prints)
 
 
@@ -181,9 +188,13 @@ def _drawn(at: int, call: ScriptedCall, decisions: Decisions) -> CallCase:
 
 
 def _generated(at: int, call: ScriptedCall, seed: str) -> dict[str, CallCase]:
-    """By their values, the simplest first. Its index is no part of the seed, as a copy has others."""
+    """Returns a call's cases by their values, the simplest first.
+
+    Its index is no part of the seed, since it has another in a copy of the spec.
+    """
     source = random.Random(f"{seed} {key_of(call)}")
-    others = (Decisions(source=source) for _ in range(call.times - 1 if call.given else 0))
+    times = call.times if call.given else 1
+    others = (Decisions(source=source) for _ in range(times - 1))
     cases = (_drawn(at, call, one) for one in (Decisions(), *others))
     return {repr(case.values): case for case in cases}
 

@@ -30,7 +30,9 @@ class PlayedCalls:
         )
         by_item = defaultdict[str, list[CallCase]](list)
         for case in sorted(self.cases, key=lambda one: one.call.hidden):
-            by_item[case.call.item] += [case] if self.driver.is_built(case.at) else []
+            of_item = by_item[case.call.item]
+            if self.driver.is_built(case.at):
+                of_item.append(case)
         self._worked_out: dict[Game, Value] = {}
         self.played: list[tuple[CallCase, Transcript]] = []
         for cases in by_item.values():
@@ -40,7 +42,7 @@ class PlayedCalls:
             )
 
     def due(self, case: CallCase) -> Value | None:
-        """The value that is due, if one is. It is `unread` if its code gives none."""
+        """Returns the value that is due, if one is. It is `unread` if its code gives none."""
         if case.call.returns is None:
             return case.returns
         if literal := self.driver.literals[case.at]:
@@ -54,6 +56,7 @@ class PlayedCalls:
         return self._worked_out[game]
 
     def _room_for(self, case: CallCase) -> int:
+        """Returns the bytes of output to allow for a call."""
         value = case.returns or self.driver.literals.get(case.at)
         texts = (*(case.prints or ()), case.call.prints or "")
         if case.call.returns is not None and value is None:

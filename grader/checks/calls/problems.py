@@ -26,7 +26,8 @@ def call_problems(assignment: Assignment) -> Problems:
                 yield place, 'with "frees" alone, its "item" is the one with "check: leaks"'
         yield from file_problems(call.files, (*place, "files"))
         yield from _own_problems(call, place)
-        yield from _reference_problems(assignment, call, place) if call.needs_reference else ()
+        if call.needs_reference:
+            yield from _reference_problems(assignment, call, place)
         if call.language is not None and call.language not in names:
             yield (
                 (*place, "language"),

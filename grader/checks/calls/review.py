@@ -67,16 +67,20 @@ class CallReviewer:
     def faults(
         self, case: CallCase, wrong: WrongValue | None, played: Transcript
     ) -> Iterator[Fault]:
-        """One at most. `wrong` is what is wrong with the value that it gave, if anything is."""
+        """Yields the call's fault, if it has one. `wrong` is what is wrong with its value, if
+        anything is.
+        """
         answer, call = read_answer(played), case.call
         fault = Fault(call.item, "value", len(played.game.moves))
         title, how = call_title(played), call.compare or self.build.spec.compare
         if (
             answer.raised
             and not answer.raised.line
-            and (misfit := self.notation.compile_error_in(answer.raised.title))
+            and (compile_error := self.notation.compile_error_in(answer.raised.title))
         ):
-            yield self.misfit(call.item, title, misfit)._replace(kind="misfit", turn=fault.turn)
+            yield self.compile_error(call.item, title, compile_error)._replace(
+                kind="misfit", turn=fault.turn
+            )
         elif answer.raised and not (answer.has_started and _is_kind(answer.raised, call.raises)):
             yield self._stopped(
                 fault._replace(kind="error"), title, answer, answer.raised, call.raises
@@ -95,10 +99,10 @@ class CallReviewer:
             fault = self._wrong_value(fault, title, answer, wrong.due, wrong.difference)
             if wrong.built_by:
                 # The mistake may be in the constructor, and then the expected value is wrong too.
-                whence = (
+                origin = (
                     f" The expected value is what your own `{shorten(wrong.built_by, 80)}` gives."
                 )
-                fault = fault._replace(summary=fault.summary + whence)
+                fault = fault._replace(summary=fault.summary + origin)
             yield fault
         elif wrong:
             summary = (
@@ -106,19 +110,15 @@ class CallReviewer:
                 f"of its values: it is {self._show(wrong.due)}, whatever they are."
             )
             yield fault._replace(summary=summary, cause=_KEEPS_NOTHING)
-        elif texts := case.prints or (
-            () if call.prints is None else parse_script(call.prints).outputs
-        ):
+        elif texts := _texts_due(case):
             yield from _wrong_output(
                 fault._replace(kind="output"), title, answer.printed, texts, how
             )
 
-    def misfit(self, item: str, title: str, misfit: CallCompileError) -> Fault:
-        """For a call that cannot be made at all."""
-        if not misfit.missing:
-            summary = (
-                f"{title} does not fit your program: {shorten(misfit.message, 300).rstrip('.')}."
-            )
+    def compile_error(self, item: str, title: str, compile_error: CallCompileError) -> Fault:
+        """Returns the fault for a call that cannot be made at all."""
+        if not compile_error.missing:
+            summary = f"{title} does not fit your program: {shorten(compile_error.message, 300).rstrip('.')}."
             return Fault(item, summary=summary, cause=_OTHER_SIGNATURE)
         language, sources = self.build.language, self.build.sources.files.values()
         texts = (language.code_in(one.decode(errors="replace")) for one in sources)
@@ -128,11 +128,11 @@ class CallReviewer:
             for call in self.build.spec.calls
             for name in re.findall(r"\w+", call.setup + " " + call.call)
         }
-        near = own.get(misfit.missing.lower()) or own.get(
-            closest(misfit.missing, own.keys() - asked) or "", ""
+        near = own.get(compile_error.missing.lower()) or own.get(
+            closest(compile_error.missing, own.keys() - asked) or "", ""
         )
-        summary = f"{title} needs `{misfit.missing}`, which your program does not offer."
-        if near == misfit.missing:
+        summary = f"{title} needs `{compile_error.missing}`, which your program does not offer."
+        if near == compile_error.missing:
             return Fault(item, summary=summary, cause=_OTHER_SIGNATURE)
         cause = Cause(
             "other-name",
@@ -143,14 +143,16 @@ class CallReviewer:
     def _stopped(
         self, fault: Fault, title: str, answer: Answer, raised: Raised, wanted: str | None
     ) -> Fault:
+        """Returns the fault for a call that raised an exception which was not due."""
         wanted = wanted if answer.has_started else None
         is_pointer = raised.names[0].endswith("*")
         cause = None if wanted else cause_for(raised.title, self.build.language.hints, "crash")
-        said = f"{raised.title}{f', on line {raised.line}' if raised.line else ''}."
+        place = f", on line {raised.line}" if raised.line else ""
+        raised_text = f"{raised.title}{place}."
         summary = (
-            f"{title} should raise {wanted}, but raises {said}"
+            f"{title} should raise {wanted}, but raises {raised_text}"
             if wanted
-            else f"{title} stops with {said}"
+            else f"{title} stops with {raised_text}"
         )
         names = {
             stored.rpartition("/")[2]: shown for stored, shown in self.build.shown_names.items()
@@ -167,8 +169,8 @@ class CallReviewer:
     ) -> Fault:
         value = answer.value
         assert value is not None
-        ours, theirs, is_call = self._show(value), self._show(due), title.endswith(")`")
-        texts = filter(None, (theirs, due.text if due.kind == "text" else ""))
+        actual_text, due_text, is_call = self._show(value), self._show(due), title.endswith(")`")
+        texts = filter(None, (due_text, due.text if due.kind == "text" else ""))
         is_printed = any(
             re.search(
                 rf"(?<![\w.]){re.escape(one)}(?:(?<=\.\d)0*)?(?!\w|\.\d)", "".join(answer.printed)
@@ -177,10 +179,10 @@ class CallReviewer:
         )
         if is_call and value.kind in NO_VALUE and is_printed:
             return fault._replace(
-                summary=f"{title} printed {theirs}, but should return it.", cause=_NOT_RETURNED
+                summary=f"{title} printed {due_text}, but should return it.", cause=_NOT_RETURNED
             )
         verb, does = ("return", "returns") if is_call else ("be", "is")
-        summary = f"{title} should {verb} {theirs}, but {does} {ours}.{self._first_difference(value, due, difference)}"
+        summary = f"{title} should {verb} {due_text}, but {does} {actual_text}.{self._first_difference(value, due, difference)}"
         lacks_return = value.kind == "nothing" or (
             value.kind == "null" and is_call and self.notation.returns_null_unasked
         )
@@ -189,22 +191,22 @@ class CallReviewer:
         )
 
     def _first_difference(self, value: Value, due: Value, difference: Difference) -> str:
-        """For long values, whose difference may have been cut off."""
+        """Returns a sentence on where long values differ, since that part may have been cut off."""
         show = self._show_all
         if max(len(show(value)), len(show(due))) <= _MAX_SHOWN:
             return ""
         if difference.depth:
-            ours, theirs = (shorten(show(one), 60) for one in (difference.actual, difference.due))
-            return f" {count(difference.depth, 'object')} deep, it has {ours} in place of {theirs}."
+            actual_text, due_text = (
+                shorten(show(one), 60) for one in (difference.actual, difference.due)
+            )
+            return f" {count(difference.depth, 'object')} deep, it has {actual_text} in place of {due_text}."
         if value.kind != "list" or due.kind not in ("list", "braces"):
             return ""
-        for at, (ours, theirs) in enumerate(
+        for at, (actual_text, due_text) in enumerate(
             zip(map(show, value.items), map(show, due.items), strict=False)
         ):
-            if ours != theirs:
-                return (
-                    f" At index {at}, it has {shorten(ours, 40)} in place of {shorten(theirs, 40)}."
-                )
+            if actual_text != due_text:
+                return f" At index {at}, it has {shorten(actual_text, 40)} in place of {shorten(due_text, 40)}."
         return f" It has {len(value.items):,} items in place of {len(due.items):,}."
 
     def _show(self, value: Value) -> str:
@@ -214,14 +216,26 @@ class CallReviewer:
         return self.notation.show(value.clipped(_MAX_SHOWN_DEPTH))
 
 
+def _texts_due(case: CallCase) -> tuple[str, ...]:
+    """Returns what the call must print before and after each typed line, if that is judged."""
+    if case.prints:
+        return case.prints
+    return () if case.call.prints is None else parse_script(case.call.prints).outputs
+
+
 def _is_kind(raised: Raised, wanted: str | None) -> bool:
     return wanted is not None and bool({wanted, wanted.rpartition(".")[2]} & {*raised.names})
 
 
 def _cause(value: Value, due: Value) -> Cause | None:
-    ours, theirs = _KINDS.get(value.kind), _KINDS.get(due.kind)
-    if ours and theirs and ours != theirs and {value.kind, due.kind} != {"whole", "truth"}:
-        return Cause("other-type", f"It is {ours}, and should be {theirs}.")
+    actual_kind, due_kind = _KINDS.get(value.kind), _KINDS.get(due.kind)
+    if (
+        actual_kind
+        and due_kind
+        and actual_kind != due_kind
+        and {value.kind, due.kind} != {"whole", "truth"}
+    ):
+        return Cause("other-type", f"It is {actual_kind}, and should be {due_kind}.")
     return None
 
 

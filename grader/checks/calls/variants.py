@@ -15,7 +15,7 @@ _TOKEN = re.compile(
 _OPPOSITES = {"true": "false", "false": "true", "True": "False", "False": "True"}
 
 
-class Input(NamedTuple):
+class CodeInput(NamedTuple):
     """A literal, or a generated number, in a piece of code."""
 
     start: int
@@ -26,39 +26,39 @@ class Input(NamedTuple):
     """What a value holds if it has kept this."""
 
 
-def inputs_of(code: str, numbers: Collection[str] = ()) -> list[Input]:
-    """`numbers` are the names of the generated variables that hold one."""
+def inputs_of(code: str, numbers: Collection[str] = ()) -> list[CodeInput]:
+    """Returns the inputs in the code. `numbers` names the generated variables that hold a number."""
     inputs = []
     for found in _TOKEN.finditer(code):
         if text := found["text"]:
             other = text[0] + ("y" if text[1:-1] == "x" else "x") + text[0]
-            inputs.append(Input(*found.span(), (other,), text[1:-1]))
+            inputs.append(CodeInput(*found.span(), (other,), text[1:-1]))
         elif found["number"] and not found["suffix"].strip("fFlLuUdD"):
             whole, point, decimals = found["number"].partition(".")
             wholes = dict.fromkeys([int(whole) + 1, int(int(whole) != 1)])
             others = tuple(f"{one}{point}{decimals}" for one in wholes)
-            inputs.append(Input(*found.span("number"), others, Decimal(found["number"])))
+            inputs.append(CodeInput(*found.span("number"), others, Decimal(found["number"])))
         elif (name := found["name"]) in _OPPOSITES:
-            inputs.append(Input(*found.span(), (_OPPOSITES[name],), Decimal(name[0] in "tT")))
+            inputs.append(CodeInput(*found.span(), (_OPPOSITES[name],), Decimal(name[0] in "tT")))
         elif name in numbers:
-            inputs.append(Input(*found.span(), (f"({name} + 1)", f"({name} - 1)"), f"\0{name}"))
+            inputs.append(CodeInput(*found.span(), (f"({name} + 1)", f"({name} - 1)"), f"\0{name}"))
     return inputs
 
 
-def worth_varying(inputs: list[Input]) -> list[Input]:
-    """All of them; or of a long list, those at its ends."""
+def worth_varying(inputs: list[CodeInput]) -> list[CodeInput]:
+    """Returns all the inputs; or of a long list, those at its ends."""
     half = _MOST_VARIED // 2
     return inputs if len(inputs) <= _MOST_VARIED else inputs[:half] + inputs[-half:]
 
 
-def changed(code: str, changes: Mapping[Input, str]) -> str:
+def changed(code: str, changes: Mapping[CodeInput, str]) -> str:
     for one, text in sorted(changes.items(), key=lambda change: -change[0].start):
         code = code[: one.start] + text + code[one.end :]
     return code
 
 
-def holds_all(value: Value, inputs: list[Input]) -> bool:
-    """Whether each of them is a part of the value, as often as it is written."""
+def holds_all(value: Value, inputs: list[CodeInput]) -> bool:
+    """Returns whether each input is a part of the value, as often as it is written."""
     held: dict[Decimal | str, int] = {}
     for part in value.walk():
         if part.kind in ("whole", "real", "single", "truth", "text", "character"):

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Collection
 
 from grader.checks.rules.header import check_header
-from grader.checks.rules.syntax_rules import Doubt, check_rules
+from grader.checks.rules.syntax_rules import Undecided, check_rules
 from grader.judge.check import BuiltSubmission, Check
 from grader.judge.engine_verdict import EngineVerdict
 from grader.judge.fault_loop import record
@@ -41,7 +41,7 @@ class SourceRules(Check):
                 )
             verdict.passed(item.id)
             for found in outcomes:
-                if isinstance(found, Doubt):
+                if isinstance(found, Undecided):
                     file = build.shown_names.get(found.where.file, found.where.file)
                     verdict.cannot_tell(item.id, f"{file}, line {found.where.line}: {found.why}")
                 else:

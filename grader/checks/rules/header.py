@@ -19,6 +19,7 @@ _DECORATION = " \t*/#=-_|~+\"'"
 def check_header(
     fields: Sequence[HeaderField], source: bytes, file: str, language: Language
 ) -> Iterator[Fault]:
+    """Yields a fault for fields that are missing, empty, or still as the skeleton has them."""
     text = source.decode(encoding_of(source), "replace")
     values = _read_fields(fields, _leading_comments(text, language))
     missing = [f'"{field.name}"' for field in fields if field.name not in values]
@@ -28,24 +29,25 @@ def check_header(
     elif missing:
         yield breach(f"The header comment lacks {listing(missing)}.", Where(file, 1))
     found = [(field, *values[field.name]) for field in fields if field.name in values]
-    empty = [(field, line) for field, value, line in found if not _essence(value)]
+    empty = [(field, line) for field, value, line in found if not _letters_and_digits(value)]
     unchanged = [
         (field, line)
         for field, value, line in found
-        if field.placeholder and _essence(value) == _essence(field.placeholder)
+        if field.placeholder
+        and _letters_and_digits(value) == _letters_and_digits(field.placeholder)
     ]
-    for problem, guilty in ("says nothing", empty), ("still has the skeleton's text", unchanged):
-        if guilty:
-            names = listing([f'"{field.name}"' for field, _ in guilty])
-            yield breach(f"The header comment {problem} for {names}.", Where(file, guilty[0][1]))
+    for problem, at_fault in ("says nothing", empty), ("still has the skeleton's text", unchanged):
+        if at_fault:
+            names = listing([f'"{field.name}"' for field, _ in at_fault])
+            yield breach(f"The header comment {problem} for {names}.", Where(file, at_fault[0][1]))
 
 
-def _essence(value: str) -> str:
+def _letters_and_digits(value: str) -> str:
     return re.sub(r"[\W_]+", "", value).casefold()
 
 
 def _leading_comments(source: str, language: Language) -> list[str]:
-    """The source up to the first code, line for line. A line is empty unless a comment is on it."""
+    """Returns the lines before the first code. A line is empty unless a comment is on it."""
     piece = re.compile(rf"({language.comments})|\s+|{language.preamble}", re.S)
     kept, at = "", 0
     while found := piece.match(source, at):
@@ -55,11 +57,12 @@ def _leading_comments(source: str, language: Language) -> list[str]:
 
 
 def _label(name: str) -> str:
-    """Matches a field's name however it is spaced, cased or punctuated."""
-    return r"(?:[^\w:=]|_){0,3}".join(map(re.escape, _essence(name)))
+    """Returns a pattern for a field's name, however it is spaced, cased or punctuated."""
+    return r"(?:[^\w:=]|_){0,3}".join(map(re.escape, _letters_and_digits(name)))
 
 
 def _read_fields(fields: Sequence[HeaderField], lines: list[str]) -> dict[str, tuple[str, int]]:
+    """Returns the value and the line of each field that the comment has."""
     longest_first = sorted(fields, key=lambda field: -len(field.name))
     choices = "|".join(f"({_label(field.name)})" for field in longest_first)
     labels = re.compile(rf"(?<![^\W_])(?<!:\s)(?:{choices})[\s.]*(?:[:=]|\s-\s)", re.I)
@@ -80,12 +83,12 @@ def _read_fields(fields: Sequence[HeaderField], lines: list[str]) -> dict[str, t
 
 
 def _continuation(lines: list[str], number: int) -> str:
-    """The next words after line `number` in the same comment, or the same run of one-line comments."""
+    """Returns the next words after line `number` in the same comment, or run of one-line comments."""
     is_boxed = all(_ONE_LINE.fullmatch(line) for line in lines[max(number - 2, 0) : number])
     for above, line in itertools.pairwise(lines[number - 1 :]):
         if "*/" in above and not is_boxed:
             break
-        if _essence(line):
+        if _letters_and_digits(line):
             return line.strip(_DECORATION)
         if not line or _RULE.search(line):
             break

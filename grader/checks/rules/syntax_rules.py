@@ -15,22 +15,23 @@ _DIMENSIONS = {1: "one", 2: "two", 3: "three"}
 _SIGNS = {"ternary": "?", "pointer": "*"}
 
 
-class Doubt(NamedTuple):
+class Undecided(NamedTuple):
     """A place where the source does not show whether a rule is kept."""
 
     why: str
     where: Where
 
 
-Outcomes = Iterator[Fault | Doubt]
+Outcomes = Iterator[Fault | Undecided]
 
 
 def breach(summary: str, where: Where = _NOWHERE, cause: Cause | None = None) -> Fault:
-    """A fault against a rule, whose item the caller fills in."""
+    """Returns a fault against a rule. The caller fills in its item."""
     return Fault("", summary=summary, cause=cause, file=where.file, line=where.line)
 
 
 def check_rules(rules: Rules, facts: Facts) -> Outcomes:
+    """Yields each breach of the rules, and each place where the source does not tell."""
     for name in rules.require_functions:
         yield from _require_function(name, facts)
     for shape in rules.require_variables:
@@ -48,11 +49,12 @@ def check_rules(rules: Rules, facts: Facts) -> Outcomes:
             breach(f'"{construct}" is not allowed in this assignment{detail}.', where)
             for where, detail in _uses_of(construct, facts)
         ]
-        yield from breaches or _doubts_on(construct, facts)
+        yield from breaches or _undecided_on(construct, facts)
     for construct in rules.require_constructs:
         if not _uses_of(construct, facts):
-            yield from (doubts := _doubts_on(construct, facts))
-            if not doubts:
+            if undecided := _undecided_on(construct, facts):
+                yield from undecided
+            else:
                 yield breach(
                     f'This assignment asks you to use "{construct}", and the program does not.'
                 )
@@ -63,8 +65,8 @@ def _require_function(name: str, facts: Facts) -> Outcomes:
         return
     defined = {function.name.lower(): function for function in facts.functions}
     summary, near = f"There is no function {name}().", closest(name, defined)
-    if doubts := _unread([name], facts):
-        yield from doubts
+    if undecided := _unread([name], facts):
+        yield from undecided
     elif near is None:
         yield breach(summary)
     else:
@@ -82,11 +84,13 @@ def _ban_calls(names: Collection[str], facts: Facts) -> Outcomes:
                 why = (
                     f"The source does not show whether this {use.name}() is the library's {name}()."
                 )
-                yield Doubt(why, use.where)
+                yield Undecided(why, use.where)
 
 
 def _is_among(name: str, paths: Collection[str]) -> bool:
-    """`sort` and `Arrays.sort` both name `java.util.Arrays.sort`."""
+    """Returns whether a path ends in the name: `sort` and `Arrays.sort` both name
+    `java.util.Arrays.sort`.
+    """
     ending = "." + name.replace("::", ".")
     return any(f".{path}".endswith(ending) for path in paths)
 
@@ -96,13 +100,16 @@ def _require_variable(shape: Shape, facts: Facts) -> Outcomes:
         return
     wanted = _describe_shape(shape)
     named = [variable for variable in facts.variables if variable.name == shape.name]
-    doubts = [
-        Doubt(f'The source does not show whether "{variable.name}" is {wanted}.', variable.where)
-        for variable in (named if shape.name else _indexed_as(shape, facts))
+    candidates = named if shape.name else _indexed_as(shape, facts)
+    undecided = [
+        Undecided(
+            f'The source does not show whether "{variable.name}" is {wanted}.', variable.where
+        )
+        for variable in candidates
         if _may_fit(variable, shape)
     ]
-    if doubts := doubts or _unread([shape.name or "["], facts):
-        yield from doubts
+    if undecided := undecided or _unread([shape.name or "["], facts):
+        yield from undecided
     elif not named:
         yield breach(f"The program should declare {wanted}, and does not.")
     else:
@@ -113,7 +120,7 @@ def _require_variable(shape: Shape, facts: Facts) -> Outcomes:
 
 
 def _indexed_as(shape: Shape, facts: Facts) -> list[Variable]:
-    """The variables that the program gives as many indexes as an array of this shape takes."""
+    """Returns the variables that get as many indexes as an array of this shape takes."""
     depth = shape.dimensions or shape.min_dimensions
     names = {last_of(one.array) for one in facts.subscripts if depth and one.depth >= depth}
     return [variable for variable in facts.variables if variable.name in names]
@@ -132,7 +139,11 @@ def _ban_variable(shape: Shape, facts: Facts) -> Outcomes:
 
 
 def _fits(variable: Variable, shape: Shape, is_ban: bool) -> bool:
-    """Where types are not declared, a list is of any type, and a plain variable of none that is banned."""
+    """Returns whether the variable has the shape.
+
+    Where types are not declared, a list is of any type, and a plain variable of none that is
+    banned.
+    """
     kind = variable.type
     if is_ban and shape.scope == "global" and not variable.is_global_state:
         return False
@@ -183,7 +194,7 @@ def _describe_shape(shape: Shape) -> str:
 
 
 def _uses_of(construct: Construct, facts: Facts) -> list[tuple[Where, str]]:
-    """Each place, with what a sentence on it should add."""
+    """Returns each place that uses the construct, with what a sentence on it should add."""
     if construct == "global-variable":
         shared = (variable for variable in facts.variables if variable.is_global_state)
         return [(one.where, f': "{one.name}" is one, and no constant') for one in shared]
@@ -195,28 +206,28 @@ def _uses_of(construct: Construct, facts: Facts) -> list[tuple[Where, str]]:
     return [(where, "") for name, where in facts.constructs if name == construct]
 
 
-def _doubts_on(construct: Construct, facts: Facts) -> list[Doubt]:
+def _undecided_on(construct: Construct, facts: Facts) -> list[Undecided]:
     if construct != "recursion":
         return _unread([_SIGNS.get(construct, construct)], facts)
-    doubts = [
-        Doubt(
+    undecided = [
+        Undecided(
             f"The source does not show which {call.name}() this calls, so it may be recursion.",
             call.where,
         )
         for call in facts.recursive_calls
         if not call.is_certain
     ]
-    return doubts + _unread([function.name for function in facts.functions], facts)
+    return undecided + _unread([function.name for function in facts.functions], facts)
 
 
 def _function(name: str) -> str:
     return f"{name}()" if name.isidentifier() else "the function that it is in"
 
 
-def _unread(words: Collection[str], facts: Facts) -> list[Doubt]:
-    """The places where one of these words lies in code that the parser could not follow."""
+def _unread(words: Collection[str], facts: Facts) -> list[Undecided]:
+    """Returns the places where one of these words lies in code that the parser could not follow."""
     return [
-        Doubt(f'The grader could not read the code around "{word}".', where)
+        Undecided(f'The grader could not read the code around "{word}".', where)
         for word, where in facts.unread
         if word in words
     ]

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from msgspec.structs import replace
 
 from grader.checks.suites.files import files_of
-from grader.checks.suites.hiding.parting import Parting, part_suites
 from grader.checks.suites.hiding.public_files import with_public_suite_files
+from grader.checks.suites.hiding.split import SuiteSplit, split_suites
 from grader.checks.suites.running import TestResult, run_suite
 from grader.errors import GraderError, without_quotes
 from grader.judge.check import BuildReference, Check, ClassContext, Needs, RunContext, with_keys
@@ -29,7 +29,7 @@ class Suites(Check):
         return bool(spec.suites)
 
     def problems(self) -> Problems:
-        """Those of commands and of students' own tests too, as far as they are alike."""
+        """Yields the mistakes in every suite, those that commands and students' tests can have too."""
         spec = self.spec
         for at, suite in enumerate(spec.suites):
             place = ("suites", at)
@@ -91,7 +91,7 @@ class Suites(Check):
         return replace(spec, suites=tuple(suites))
 
     def prepare(self, shared: ClassContext) -> None:
-        shared.once(parting_of)
+        shared.once(split_of)
 
     def judge(self, play: RunContext) -> None:
         build, by_item = play.build, defaultdict[str, list[tuple[Suite, TestResult]]](list)
@@ -103,12 +103,14 @@ class Suites(Check):
                     )
                 by_item[suite.item] += [(suite, one) for one in results]
         for item, done in by_item.items():
-            total, passed = (
-                sum(one.weight for _, one in done),
-                sum(not one.problem for _, one in done),
-            )
-            if lacking := next((one for _, one in done if one.absent), None):
-                absent = "a module" if lacking.is_private else f'"{shorten(lacking.absent, 60)}"'
+            total = sum(one.weight for _, one in done)
+            passed = sum(not one.problem for _, one in done)
+            if not_imported := next((one for _, one in done if one.absent), None):
+                absent = (
+                    "a module"
+                    if not_imported.is_private
+                    else f'"{shorten(not_imported.absent, 60)}"'
+                )
                 why = (
                     f"Its tests cannot import {absent}. If that is the student's own module, "
                     'set "file"; if it is a package, list it under "build.packages".'
@@ -125,25 +127,28 @@ class Suites(Check):
                 )
 
     def _run(self, play: RunContext, suite: Suite) -> list[TestResult]:
-        """A program can read the files beside it, so what it says beside a hidden test is hidden."""
-        parting = play.shared.once(parting_of)
+        """Runs a suite, without the hidden tests' text if it is public.
+
+        A program can read the files beside it, so what it says beside a hidden test is hidden.
+        """
+        split = play.shared.once(split_of)
 
         def with_whole_files(is_private: bool) -> list[TestResult]:
             with without_quotes(is_private):
                 results = run_suite(play.build, suite, files_of(suite, self.assignment))
             return [one._replace(is_private=is_private) for one in results]
 
-        if not parting.affects(suite):
+        if not split.affects(suite):
             return with_whole_files(suite.hidden)
-        if parting.refuses(suite):
-            return [_by_name_alone(one, parting) for one in with_whole_files(True)]
-        results = run_suite(play.build, suite, files_of(suite, self.assignment, parting))
+        if split.refuses(suite):
+            return [_by_name_alone(one, split) for one in with_whole_files(True)]
+        results = run_suite(play.build, suite, files_of(suite, self.assignment, split))
         if results and not any(one.problem for one in results):
             return results
         # No point may be lost for want of something that went with the hidden tests.
         whole = with_whole_files(True)
         if _passed(whole) > _passed(results) or not results:
-            return [_by_name_alone(one, parting) for one in whole]
+            return [_by_name_alone(one, split) for one in whole]
         return results
 
 
@@ -151,17 +156,17 @@ def _passed(results: Sequence[TestResult]) -> int:
     return sum(not one.problem for one in results)
 
 
-def _by_name_alone(result: TestResult, parting: Parting) -> TestResult:
-    """Of a public test that ran beside hidden ones, only a name from the suite's text is shown."""
+def _by_name_alone(result: TestResult, split: SuiteSplit) -> TestResult:
+    """Returns a result of a run beside hidden tests, with only a public test's written name shown."""
     names = (result.name, result.name.partition("[")[0])
-    name = next((one for one in names if one in parting.public_names), None)
+    name = next((one for one in names if one in split.public_names), None)
     if not (name and result.problem):
         return result
     return TestResult(name, "Its message is not shown, as it runs beside hidden tests.")
 
 
-def parting_of(shared: ClassContext) -> Parting:
-    return part_suites(shared.assignment)
+def split_of(shared: ClassContext) -> SuiteSplit:
+    return split_suites(shared.assignment)
 
 
 def _failure(build: Build, result: TestResult) -> Failure:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.checks.suites.check import parting_of
+from grader.checks.suites.check import split_of
 from grader.checks.suites.files import files_of
 from grader.errors import GraderError, without_quotes
 from grader.judge.check import Check, Needs, RunContext
@@ -39,7 +39,9 @@ class CommandSuites(Check):
         return Needs(commands=[word for suite in self.spec.suites for word in suite.command[:3]])
 
     def judge(self, play: RunContext) -> None:
-        for suite in (one for one in self.spec.suites if one.command):
+        for suite in self.spec.suites:
+            if not suite.command:
+                continue
             sources, given = play.build.stored_sources, files_of(suite, self.assignment)
             own = [name for name in sources.files if name not in sources.provided]
             # Without the student's data files, since one could be the command's settings.
@@ -47,28 +49,32 @@ class CommandSuites(Check):
                 for name, data in given.items():
                     (copy.folder / name).write_bytes(data)
                 result = _run(copy, [*_words(suite.command, own)], given)
-                said = decode(result.log).replace(f"{copy.folder}/", "").strip()
+                output = decode(result.log).replace(f"{copy.folder}/", "").strip()
             # What runs beside hidden tests can print them.
-            is_hidden = suite.hidden or play.shared.once(parting_of).refuses(suite)
-            if not result.succeeded and (trouble := _NOT_STARTED.match(said)):
+            is_hidden = suite.hidden or play.shared.once(split_of).refuses(suite)
+            if not result.succeeded and (trouble := _NOT_STARTED.match(output)):
                 with without_quotes(is_hidden):
                     raise GraderError(
                         f'the command of "{suite.item}" could not start: {shorten(trouble[0], 200)}'
                     )
             play.verdict.passed(suite.item)
             if not result.succeeded:
-                failure = _failure(play.build, replace(suite, hidden=is_hidden), result, said)
+                failure = _failure(play.build, replace(suite, hidden=is_hidden), result, output)
                 play.verdict.fail_with(suite.item, [failure])
 
 
 def _words(command: Sequence[str], own: Sequence[str]) -> Iterator[str]:
+    """Yields the words of the command, with its blanks filled in."""
     names = [name if name[0].isalnum() else f"./{name}" for name in own]
     for word, following in zip(command, (*command[1:], ""), strict=True):
         if word == "{python}":
-            # A student's file must not stand in for the module that is run.
-            yield from (sys.executable, *["-I"] * (following == "-m"))
+            yield sys.executable
+            if following == "-m":
+                yield "-I"  # A student's file must not stand in for the module that is run.
+        elif word == "{sources}":
+            yield from names
         else:
-            yield from names if word == "{sources}" else [word.replace("{source}", names[0])]
+            yield word.replace("{source}", names[0])
 
 
 def _run(build: Build, words: Sequence[str], given: Collection[str]) -> ToolResult:
@@ -86,7 +92,7 @@ def _run(build: Build, words: Sequence[str], given: Collection[str]) -> ToolResu
     return build.run_tool([tool, *words[1:]], False, access).result()
 
 
-def _failure(build: Build, suite: Suite, result: ToolResult, said: str) -> Failure:
+def _failure(build: Build, suite: Suite, result: ToolResult, output: str) -> Failure:
     named = (one for one in suite.command if one not in ("{python}", "-m"))
     name = Path(next(named, sys.executable)).name
     if result.ending.is_runaway:
@@ -95,12 +101,12 @@ def _failure(build: Build, suite: Suite, result: ToolResult, said: str) -> Failu
             hidden=suite.hidden,
         )
     files = "|".join(map(re.escape, build.stored_sources.files))
-    found = re.search(rf"(?m)^(?:\./)?({files}):(\d{{1,9}})\b.*", said)
-    first = found[0] if found else said.partition("\n")[0] or f"it exits with {result.code}"
+    found = re.search(rf"(?m)^(?:\./)?({files}):(\d{{1,9}})\b.*", output)
+    first = found[0] if found else output.partition("\n")[0] or f"it exits with {result.code}"
     return Failure(
         f"{name} reports: {shorten(first, 300)}",
         file=build.shown_names.get(found[1], found[1]) if found else "",
         line=int(found[2]) if found else 0,
         hidden=suite.hidden,
-        output=shorten(said, _MAX_OUTPUT) if said != first else "",
+        output=shorten(output, _MAX_OUTPUT) if output != first else "",
     )

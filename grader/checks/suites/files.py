@@ -4,13 +4,13 @@ import os
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from grader.checks.suites.hiding.parting import Parting
+from grader.checks.suites.hiding.split import SuiteSplit
 from grader.spec.assignment import Assignment
 from grader.spec.tests import Suite
 
 
 def places_of(suite: Suite) -> dict[str, str]:
-    """Where each of its files lies beside the program: without the folder that they all share."""
+    """Returns where each file lies beside the program: without the folder that they all share."""
     depth = len(os.path.commonprefix([PurePosixPath(name).parts[:-1] for name in suite.files]))  # noqa: RUF071
     return {
         name: "/".join(one for one in PurePosixPath(name).parts[depth:] if one not in ("..", "/"))
@@ -19,8 +19,8 @@ def places_of(suite: Suite) -> dict[str, str]:
 
 
 def files_of(
-    suite: Suite, assignment: Assignment, parting: Parting | None = None
+    suite: Suite, assignment: Assignment, split: SuiteSplit | None = None
 ) -> Mapping[str, bytes]:
-    """By their places. With `parting`, they are rid of the hidden tests."""
-    files = parting.left_of(assignment.files) if parting else assignment.files
+    """Returns a suite's files by their places. With `split`, they are rid of the hidden tests."""
+    files = split.left_of(assignment.files) if split else assignment.files
     return {place: files[name] for name, place in places_of(suite).items() if name in files}

@@ -50,9 +50,10 @@ class OwnTests(Check):
         shared.once(_programs)
 
     def judge(self, play: RunContext) -> None:
-        for suite in (one for one in self.spec.suites if one.own_tests):
-            with without_quotes():
-                self._judge(play, suite)
+        for suite in self.spec.suites:
+            if suite.own_tests:
+                with without_quotes():
+                    self._judge(play, suite)
 
     def _judge(self, play: RunContext, suite: Suite) -> None:
         programs, only_this = play.shared.once(_programs), replace(self.spec, suites=(suite,))
@@ -83,12 +84,12 @@ class OwnTests(Check):
                 suite.item,
                 failures,
                 f"{caught} of {wrong} caught",
-                suite.share * caught / len(suite.wrong),
+                caught / len(suite.wrong) if suite.share else 0.0,
             )
 
 
 def _programs(shared: ClassContext) -> dict[str | None, Build]:
-    """The wrong programs by name, and the reference. Raises `SpecError`."""
+    """Builds the wrong programs, by name, and the reference, under None. Raises `SpecError`."""
     assignment, keep = shared.assignment, shared.closing.enter_context
     builds: dict[str | None, Build] = {
         None: keep(build_reference(assignment, shared.machine, shared.scratch))
@@ -116,16 +117,12 @@ def _on_the_reference(
                 f"{one.name} cannot be loaded with a right program. Does it use a name that the handout does not give?"
             )
         else:
-            yield Failure(
-                f"{f'Your test {name}' if name in words else 'One of your tests'} fails on a right program."
-            )
+            which = f"Your test {name}" if name in words else "One of your tests"
+            yield Failure(f"{which} fails on a right program.")
 
 
 def _title(name: str, suite: Suite) -> str:
-    """Its file's name; or its folder's, where all have one name."""
+    """Returns a wrong program's file name; or its folder's, where several files have that name."""
     path = PurePosixPath(name)
-    return (
-        path.stem
-        if [PurePosixPath(one).stem for one in suite.wrong].count(path.stem) == 1
-        else path.parent.name
-    )
+    stems = [PurePosixPath(one).stem for one in suite.wrong]
+    return path.stem if stems.count(path.stem) == 1 else path.parent.name

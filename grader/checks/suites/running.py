@@ -1,4 +1,8 @@
-"""Runs a suite, a test at a turn, and starts its runner again after a test that ends it."""
+"""Runs a suite, a test at a turn, and starts its runner again after a test that ends it.
+
+The runner prints events as marked lines of JSON, and waits for Enter before each test, so that each
+has limits of its own. `_Progress` gathers the events across restarts.
+"""
 
 import dataclasses
 import json
@@ -56,7 +60,7 @@ def run_suite(build: Build, suite: Suite, files: Mapping[str, bytes]) -> list[Te
 
 
 class _Progress:
-    """`counts` say how many tests each file holds, to judge by its text."""
+    """The results so far. `counts` say how many tests each file holds, to judge by its text."""
 
     def __init__(self, counts: Mapping[str, int]) -> None:
         self._counts = {name: number for name, number in counts.items() if number}
@@ -66,14 +70,15 @@ class _Progress:
         self.is_loading = self.is_running = self.is_done = False
 
     def take(self, event: Any) -> None:
-        """They come from the student's process, so one that makes no sense is passed over."""
+        """Takes in an event. It comes from the student's process, so nonsense is passed over."""
         match event:
             case ["loading"]:
                 self.is_loading = True
             case ["found", list(names)] if self.names is None:
                 self.names = [shorten(str(name), 200) for name in names]
             case ["broken", str(name), str(why), str(file), int(line), str(absent)]:
-                for one in [name] if name in self._counts else self._counts:
+                files = [name] if name in self._counts else list(self._counts)
+                for one in files:
                     result = TestResult(one, why or "?", file, line, self._counts[one], absent)
                     self._broken.setdefault(one, result)
             case ["next"]:
@@ -101,7 +106,7 @@ class _Progress:
 
 
 def _run_on(executable: Executable, progress: _Progress) -> bool:
-    """Runs tests until the runner ends. Gives whether a new one should go on."""
+    """Runs tests until the runner ends. Returns whether a new one should go on."""
     limits, game = executable.limits, Game(arguments=(str(len(progress.results)),))
     # A framework loads much of itself in the first test.
     usual = executable.turn_limits(
@@ -126,15 +131,16 @@ def _run_on(executable: Executable, progress: _Progress) -> bool:
 
 
 def _after_stop(ended: Transcript, executable: Executable, progress: _Progress) -> bool:
+    """Fails the test that ended the runner, and returns whether any are left."""
     how = describe_limit_or_crash(ended, executable.limits) or (
         "ended the whole process" if ended.ending is Ending.EXITED else "did not finish"
     )
-    said = decode(_EVENT.sub(b"", ended.outputs[0])).strip()
+    output = decode(_EVENT.sub(b"", ended.outputs[0])).strip()
     # A runner fails by an uncaught error. Any other end, once it loads the program, is the program's.
     has_failed = (ended.ending, ended.code) == (Ending.CRASHED, signal.SIGUSR1)
     is_ours = has_failed or not (progress.is_loading or ended.ending.is_runaway)
-    if progress.names is None and said and is_ours:
-        raise GraderError(f"the tests could not be started: {shorten(said, 400)}")
+    if progress.names is None and output and is_ours:
+        raise GraderError(f"the tests could not be started: {shorten(output, 400)}")
     if progress.names is None:
         progress.take(["broken", "", f"While it was being loaded, the program {how}.", "", 0, ""])
         return False

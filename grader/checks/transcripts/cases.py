@@ -25,6 +25,8 @@ _ROOM_WITHIN_ANY_LIMIT = 512
 
 @dataclasses.dataclass(frozen=True)
 class TestCase:
+    """A game to play, with the right output for each of its turns."""
+
     spec: Spec
     scripted: ScriptedGame
     game: Game
@@ -51,11 +53,15 @@ class TestCase:
         return turns_of(self.scripted, self.game, self.outputs, self.spec)
 
     def under(self, chance: Chance) -> "TestCase":
+        """Returns the same test with another seed and draws."""
         other = dataclasses.replace(self, game=replace(self.game, chance=chance))
-        vars(other)["turns"] = self.turns  # They hold no luck, and are costly to read again.
+        vars(other)["turns"] = (
+            self.turns
+        )  # They do not depend on the seed, and are costly to read again.
         return other
 
     def printed_in(self, played: Transcript) -> list[str]:
+        """Returns the output of each turn, with listed wordings and the order of lines put right."""
         listed = {} if self.spec.model else self.spec.other_wording
         texts = (restated(decode(output), listed) for output in played.outputs)
         return [self.in_order(text, index) for index, text in enumerate(texts)]
@@ -65,14 +71,16 @@ class TestCase:
         return is_same(actual, turn.text, turn.how, not turn.asks)
 
     def in_order(self, actual: str, index: int) -> str:
-        """With its lines in the expected order, if any order will do."""
+        """Returns the output with its lines in the expected order, if any order will do."""
         turn, is_same = self.turns[index], fits_pattern if self.scripted.patterns else same_text
         return in_order_of(
             turn.text, actual, turn.how, lambda due, one: is_same(one, due, turn.how)
         )
 
-    def said_in(self, played: Transcript) -> Iterator[PrintedTurn]:
-        """Each turn with what was printed for it, and a prompt that came late put back in its place."""
+    def turns_in(self, played: Transcript) -> Iterator[PrintedTurn]:
+        """Yields each turn with what was printed for it. A prompt that came late is put back in its
+        place.
+        """
         printed = self.printed_in(played)
         for index, turn in enumerate(self.turns[: min(len(printed), len(self.outputs))]):
             prompt = turn.text.rpartition("\n")[2] if turn.asks else ""
@@ -87,27 +95,27 @@ class TestCase:
 
 
 def _filled_in(turn: ExpectedTurn, printed: str) -> ExpectedTurn:
-    """With each line that has a pattern replaced by a printed line that fits it, if one does."""
-    lines = [
-        next(
-            (
-                one
-                for one in printed.split("\n")
-                if fits_pattern(one, unmarked(line), turn.how, True)
-            ),
-            line,
-        )
-        if PATTERN.search(line)
-        else line
-        for line in turn.marked_text.split("\n")
-    ]
+    """Returns the turn with each pattern's line replaced by a printed line that fits it, if one does."""
+    lines = []
+    for line in turn.marked_text.split("\n"):
+        if PATTERN.search(line):
+            pattern = unmarked(line)
+            fitting = (
+                one for one in printed.split("\n") if fits_pattern(one, pattern, turn.how, True)
+            )
+            lines.append(next(fitting, line))
+        else:
+            lines.append(line)
     return dataclasses.replace(turn, marked_text="\n".join(lines))
 
 
-def trial_of(
+def make_test_case(
     scripted: ScriptedGame, assignment: Assignment, script: Script | None = None
 ) -> TestCase:
-    """`script` spares reading the transcript, whose notation cannot hold every output."""
+    """Returns the test for a game of the spec.
+
+    `script` spares reading the transcript, whose notation cannot hold every output.
+    """
     script, piped = script or parse_script(scripted.transcript), None
     outputs = script.outputs
     if scripted.input_file and scripted.output_file:
@@ -133,14 +141,17 @@ def trial_of(
 
 
 def game_of(example: Example, assignment: Assignment) -> Game | None:
-    """An example holds its files, and long input, only in words; the spec holds them whole."""
+    """Returns the game that a report's example shows, or None if it cannot be played again.
+
+    An example holds its files, and long input, only in words; the spec holds them whole.
+    """
     if example.is_call:
         return None
     if not example.setup:
         return Game(example.moves, example.chance)
-    for trial in (trial_of(scripted, assignment) for scripted in assignment.spec.games):
-        if (trial.caption, describe_setup(trial.game)) == (example.caption, example.setup):
-            return replace(trial.game, moves=example.moves, chance=example.chance)
+    for test in (make_test_case(scripted, assignment) for scripted in assignment.spec.games):
+        if (test.caption, describe_setup(test.game)) == (example.caption, example.setup):
+            return replace(test.game, moves=example.moves, chance=example.chance)
     piped = None if example.input is None else example.input.encode()
     for files in (assignment.bytes_of(one.files) for one in assignment.spec.generate):
         game = Game(

@@ -1,4 +1,9 @@
-"""Holds a transcript against its right output, and says which check each difference costs."""
+"""Holds a transcript against its right output, and says which check each difference costs.
+
+Turns are compared in order. The wording judge says whether a difference is wording, a wrong answer
+or a question for the instructor. The first wrong answer ends the comparison. If there is none, the
+ending, the exit status and the written files are checked.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -37,23 +42,25 @@ class Comparer:
     goes_on: Callable[[Transcript, int], bool] = lambda game, turn: False
     """Whether the request in a turn, which looks like a closing pause, offers another game."""
 
-    def faults(self, trial: TestCase, played: Transcript) -> Iterator[Fault]:
-        """Those of a game, up to the first that costs its own item."""
-        return (fault._replace(caption=trial.caption) for fault in self._faults(trial, played))
+    def faults(self, test: TestCase, played: Transcript) -> Iterator[Fault]:
+        """Yields a game's faults, up to the first that costs its own item."""
+        return (fault._replace(caption=test.caption) for fault in self._faults(test, played))
 
-    def explain(self, trial: TestCase, fault: Fault, played: Transcript) -> list[Fault]:
-        """Words cost more than a verdict, so wrong output gets them only if it is shown."""
+    def explain(self, test: TestCase, fault: Fault, played: Transcript) -> list[Fault]:
+        """Returns the fault with its summary and cause. Those are costly, so only shown faults get
+        them.
+        """
         if fault.summary or fault.expected is None:
             return [fault]
-        turn = trial.turns[fault.turn]
+        turn = test.turns[fault.turn]
         texts = (normalise(one, turn.how, not turn.asks) for one in (fault.printed, fault.expected))
-        when = _when(played, fault.turn, trial.last_turn)
+        when = _when(played, fault.turn, test.last_turn)
         summary = f"The output{when} is not what was expected."
         if fault.question:
             summary = describe_question(fault.question, when, fault.printed, fault.expected)
             return [fault._replace(summary=summary)]
         if not fault.cause and (
-            values := both_values(fault.expected, fault.printed, fault.check != trial.item)
+            values := both_values(fault.expected, fault.printed, fault.check != test.item)
         ):
             summary = f"{when.strip()}, the program {values}." if when else f"The program {values}."
         return [
@@ -62,39 +69,42 @@ class Comparer:
             )
         ]
 
-    def _faults(self, trial: TestCase, played: Transcript) -> Iterator[Fault]:
+    def _faults(self, test: TestCase, played: Transcript) -> Iterator[Fault]:
         last, is_complete = len(played.outputs) - 1, False
-        printed = trial.printed_in(played)
-        for index, said in enumerate(trial.said_in(played)):
-            turn, actual = said.turn, printed[index]
-            if trial.is_same(actual, index):
-                is_complete = index == trial.last_turn
+        printed = test.printed_in(played)
+        for index, printed_turn in enumerate(test.turns_in(played)):
+            turn, actual = printed_turn.turn, printed[index]
+            if test.is_same(actual, index):
+                is_complete = index == test.last_turn
                 continue
             if index == last and played.ending.is_abnormal:
                 break
-            # Words that are missing or extra only because of how it ended are no slip in wording.
+            # Words that are missing or extra only because of how it ended are no difference in wording.
             if index == last and (summary := self._wrong_ending(played, should_end=not turn.asks)):
-                yield Fault(trial.item, "ending", index, turn.text, summary=summary)
+                yield Fault(test.item, "ending", index, turn.text, summary=summary)
                 return
-            is_late = said.printed != actual and trial.is_same(said.printed, index)
+            is_late = printed_turn.printed != actual and test.is_same(printed_turn.printed, index)
             due = in_order_of(decode(played.outputs[index]), turn.text, turn.how, str.__eq__)
             found = Fault(
-                trial.item, "output", index, due, actual, cause=_LATE_PROMPT if is_late else None
+                test.item, "output", index, due, actual, cause=_LATE_PROMPT if is_late else None
             )
-            yield from (charged := self._charged(found, self._without_secret(trial, said), is_late))
-            if any(one.check == trial.item and not one.question for one in charged):
+            charged = self._charged(found, self._without_secret(test, printed_turn), is_late)
+            yield from charged
+            if any(one.check == test.item and not one.question for one in charged):
                 return
-        yield from self._at_the_end(trial, played, is_complete)
+        yield from self._at_the_end(test, played, is_complete)
 
-    def _charged(self, found: Fault, said: PrintedTurn, is_known_slip: bool = False) -> list[Fault]:
-        """The fault as one of wording, of the answer, or of both."""
+    def _charged(
+        self, found: Fault, printed_turn: PrintedTurn, is_known_wording: bool = False
+    ) -> list[Fault]:
+        """Returns the fault as one of wording, of the answer, or of both."""
         wording = self.spec.item_checking("wording")
         if wording is None and not self.spec.free_wording:
             return [found]
         decision, questions = (
-            Judgement(Decision.WORDING) if is_known_slip else self.wording.judge(said)
+            Judgement(Decision.WORDING) if is_known_wording else self.wording.judge(printed_turn)
         )
-        is_strict = wording is not None and said.turn.how.strict_wording
+        is_strict = wording is not None and printed_turn.turn.how.strict_wording
         if decision is Decision.WRONG or (decision is Decision.CANNOT_TELL and is_strict):
             return [found]
         asked = [found._replace(kind=kind_of(one), question=one) for one in questions]
@@ -102,22 +112,21 @@ class Comparer:
             return asked
         if decision is Decision.CANNOT_TELL:
             return [*asked, *(one._replace(check=wording.id) for one in asked)]
-        slip = found._replace(check=wording.id, kind=said.turn.place)
-        return [slip, found] if is_strict else [slip, *asked]
+        wording_fault = found._replace(check=wording.id, kind=printed_turn.turn.place)
+        return [wording_fault, found] if is_strict else [wording_fault, *asked]
 
-    def _without_secret(self, trial: TestCase, said: PrintedTurn) -> PrintedTurn:
-        """Telling the true secret once the game is over contradicts nothing."""
+    def _without_secret(self, test: TestCase, printed_turn: PrintedTurn) -> PrintedTurn:
+        """Takes the true secret out of a last turn, since telling it then contradicts nothing."""
         reveal = self.spec.secret and self.spec.secret.reveal
-        if not (reveal and trial.scripted.secret) or said.turn.asks:
-            return said
-        told = reveal.pattern.replace("{secret}", trial.scripted.secret)
-        return (
-            said
-            if told in said.turn.text
-            else said._replace(printed=said.printed.replace(told, ""))
-        )
+        if not (reveal and test.scripted.secret) or printed_turn.turn.asks:
+            return printed_turn
+        told = reveal.pattern.replace("{secret}", test.scripted.secret)
+        if told in printed_turn.turn.text:
+            return printed_turn
+        return printed_turn._replace(printed=printed_turn.printed.replace(told, ""))
 
     def _wrong_ending(self, played: Transcript, should_end: bool) -> str:
+        """Returns a sentence if the program ends where it should go on, or the other way round."""
         if played.paused and should_end and self.goes_on(played, len(played.moves)):
             return "The program should end here, but it offers to go on."
         if played.paused or (played.ending is Ending.EXITED) == should_end:
@@ -126,18 +135,17 @@ class Comparer:
             return "The program should end here, but it waits for more input."
         return "The program ended, but it should ask for more input."
 
-    def _at_the_end(
-        self, trial: TestCase, played: Transcript, is_complete: bool
-    ) -> Iterator[Fault]:
-        scripted, last = trial.scripted, len(played.moves)
-        fault = Fault(trial.item, "ending", last)
+    def _at_the_end(self, test: TestCase, played: Transcript, is_complete: bool) -> Iterator[Fault]:
+        """Yields the faults in how the game ended, in its exit status, or in its files."""
+        scripted, last = test.scripted, len(played.moves)
+        fault = Fault(test.item, "ending", last)
         if played.ending is Ending.CRASHED and item_blamed_for_crashes(self.spec):
             if not is_complete or scripted.expect_files or scripted.exit_status is not None:
                 yield fault._replace(kind=HIDDEN_BY_CRASH)
         elif played.ending.is_abnormal or last < len(played.game.moves):
             summary = describe_ending(played, self.spec.limits)
             yield fault._replace(
-                kind=played.ending.value, expected=trial.turns[last].text, summary=summary
+                kind=played.ending.value, expected=test.turns[last].text, summary=summary
             )
         elif summary := self._wrong_ending(played, scripted.ends):
             yield fault._replace(summary=summary)
@@ -145,32 +153,34 @@ class Comparer:
             summary = f"The exit status should be {scripted.exit_status}, not {played.code}."
             yield fault._replace(kind="status", summary=summary)
         else:
-            yield from self._in_files(trial, played)
+            yield from self._in_files(test, played)
 
-    def _in_files(self, trial: TestCase, played: Transcript) -> Iterator[Fault]:
-        written = dict(zip(trial.game.wanted_files, played.files, strict=True))
-        for name, due in trial.binary_files:
+    def _in_files(self, test: TestCase, played: Transcript) -> Iterator[Fault]:
+        written = dict(zip(test.game.wanted_files, played.files, strict=True))
+        for name, due in test.binary_files:
             if (data := written.pop(name)) != due:
-                given = dict(trial.game.files).values()
+                given = dict(test.game.files).values()
                 summary, cause, figures = compare_bytes(name, data, due, given)
                 kind = f"file {name}"
                 yield Fault(
-                    trial.item, kind, trial.last_turn, summary=summary, cause=cause, figures=figures
+                    test.item, kind, test.last_turn, summary=summary, cause=cause, figures=figures
                 )
-        for index, (name, data) in enumerate(written.items(), trial.last_turn + 1):
-            turn = trial.turns[index]
+        for index, (name, data) in enumerate(written.items(), test.last_turn + 1):
+            turn = test.turns[index]
             start = f'The file {name} should hold "{shorten(turn.text, 200)}", but it'
-            fault = Fault(trial.item, turn.place, trial.last_turn)
+            fault = Fault(test.item, turn.place, test.last_turn)
             if data is None:
                 yield fault._replace(summary=f"{start} was not written.")
-            elif not trial.is_same(actual := trial.in_order(decode(data), index), index):
+            elif not test.is_same(actual := test.in_order(decode(data), index), index):
                 summary = f'{start} holds "{shorten(actual, 200)}".'
                 fault = fault._replace(
                     printed=actual, summary=summary, cause=name_slip(actual, turn.text)
                 )
                 # A file is read by programs, so all of it counts unless the author says otherwise.
-                has_marks = turn.text != turn.marked_text
-                yield from self._charged(fault, PrintedTurn(turn, actual)) if has_marks else [fault]
+                if turn.text == turn.marked_text:
+                    yield fault
+                else:
+                    yield from self._charged(fault, PrintedTurn(turn, actual))
 
 
 def _when(played: Transcript, index: int, last_turn: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from grader.checks.transcripts.cases import TestCase
-from grader.checks.transcripts.oracle import Case, Oracle
+from grader.checks.transcripts.oracle import GeneratedCase, Oracle
 from grader.checks.transcripts.plan import plan_games
 from grader.checks.transcripts.reference_checks import check_reference
 from grader.checks.transcripts.transcript_tests import TranscriptTests
@@ -58,10 +58,10 @@ class Generated(Check):
             return recorded
         with build_reference() as reference:
             oracle = Oracle(reference, self.assignment, seed=0)
-            trials = [case.trial for case in oracle.published()]
-            check_reference(self.assignment, reference, trials)
-            spares = [replace(case.trial.scripted, spare=True) for case in oracle.spares()]
-        games = [trial.scripted for trial in trials]
+            tests = [case.test for case in oracle.published()]
+            check_reference(self.assignment, reference, tests)
+            spares = [replace(case.test.scripted, spare=True) for case in oracle.spares()]
+        games = [test.scripted for test in tests]
         if len(to_yaml({"games": [*games, *spares]}).encode()) < MAX_BYTES // 2:
             games += spares
         return replace(recorded, games=tuple(games))
@@ -88,52 +88,63 @@ class Generated(Check):
         shared.once(plan_games)
 
     def play(self, play: RunContext) -> None:
-        known = play.once(TranscriptTests)
-        undrawn = known.play((case.trial, case) for case in known.plan.generated)
+        all_tests = play.once(TranscriptTests)
+        undrawn_items = all_tests.play((case.test, case) for case in all_tests.plan.generated)
         # A program that cannot draw the usual secrets is played with those that it can.
-        for item in sorted(undrawn):
-            if known.plan.oracle and (own := known.own_secrets):
-                known.play((case.trial, case) for case in known.plan.oracle.cases_with(item, own))
+        for item in sorted(undrawn_items):
+            if all_tests.plan.oracle and (own := all_tests.own_secrets):
+                all_tests.play(
+                    (case.test, case) for case in all_tests.plan.oracle.cases_with(item, own)
+                )
 
     def judge(self, play: RunContext) -> None:
-        known = play.once(TranscriptTests)
-        games = [one for one in known.played if one.case]
-        known.observe(games)
+        all_tests = play.once(TranscriptTests)
+        games = [one for one in all_tests.played if one.case]
+        all_tests.observe(games)
         reviewed = (
-            _reviewed(known, one.case, one.trial, one.transcript) for one in games if one.case
+            _reviewed(all_tests, one.case, one.test, one.transcript) for one in games if one.case
         )
         record_faults(play.program, play.verdict, reviewed)
-        for item in dict.fromkeys(one.trial.item for one in games):
-            if play.verdict.has_failed(item) and _knows_only_published(item, known):
+        for item in dict.fromkeys(one.test.item for one in games):
+            if play.verdict.has_failed(item) and _passes_only_published(item, all_tests):
                 play.verdict.concern(
                     f'Passes every published game of "{item}", and fails most others. Look for a '
                     "table of the published answers."
                 )
 
 
-def _reviewed(known: TranscriptTests, case: Case, trial: TestCase, played: Transcript) -> Reviewed:
+def _reviewed(
+    all_tests: TranscriptTests, case: GeneratedCase, test: TestCase, played: Transcript
+) -> Reviewed:
     """Returns a generated game with its review, and with the means to shrink it."""
 
-    def play_case(program: Program, other: Case) -> Reviewed:
-        steered = other.trial.under(played.game.chance)
-        return known.reviewed(steered, program.play_all([steered.game])[0])
+    def play_case(program: Program, other: GeneratedCase) -> Reviewed:
+        steered = other.test.under(played.game.chance)
+        return all_tests.reviewed(steered, program.play_all([steered.game])[0])
 
-    assert known.plan.oracle is not None
-    plain = known.reviewed(trial, played)
+    assert all_tests.plan.oracle is not None
+    plain = all_tests.reviewed(test, played)
     return ReviewedCase(
         played,
         plain.review,
         plain.explain,
         case=case,
-        shrink_case=known.plan.oracle.shrink,
+        shrink_case=all_tests.plan.oracle.shrink,
         play_case=play_case,
     )
 
 
-def _knows_only_published(item: str, known: TranscriptTests) -> bool:
-    published, others = list[bool](), list[bool]()
-    for trial, game, case in (one for one in known.played if one.trial.item == item):
-        is_published = not trial.game.hidden and (case is None or case.is_published)
-        is_wrong = any(one.check == item and not one.question for one in known.faults(trial, game))
-        (published if is_published else others).append(is_wrong)
+def _passes_only_published(item: str, all_tests: TranscriptTests) -> bool:
+    """Returns whether every published game of the item is right, and most others are wrong."""
+    published: list[bool] = []
+    others: list[bool] = []
+    for test, game, case in (one for one in all_tests.played if one.test.item == item):
+        is_published = not test.game.hidden and (case is None or case.is_published)
+        is_wrong = any(
+            one.check == item and not one.question for one in all_tests.faults(test, game)
+        )
+        if is_published:
+            published.append(is_wrong)
+        else:
+            others.append(is_wrong)
     return bool(published) and not any(published) and sum(others) > max(len(others) // 2, 2)

@@ -1,4 +1,4 @@
-"""Finds the slips in a spec's `meanings`."""
+"""Finds the mistakes in a spec's `meanings`."""
 
 import re
 
@@ -19,7 +19,7 @@ def meanings_problems(assignment: Assignment) -> Problems:
             yield place, 'give it "means" or "does_not_mean"'
         if meaning.is_contradictory:
             yield place, '"means" and "does_not_mean" name the same text'
-        # A slip in `means` would make the text a wrong answer wherever it is printed.
+        # A mistake in `means` would make the text a wrong answer wherever it is printed.
         for due in as_tuple(meaning.means):
             if known and not is_concealed(due) and (unknown := sorted(_words(due) - known)):
                 advice = "copy the expected text from the class page"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.checks.transcripts.cases import GENERATED, TestCase, trial_of
+from grader.checks.transcripts.cases import GENERATED, TestCase, make_test_case
 from grader.checks.transcripts.secrets import Secrets
 from grader.errors import SpecError
 from grader.judge.reference import PUBLIC_SEED, private_seed
@@ -25,18 +25,18 @@ from grader.text import decode, shorten
 _TRIES_FOR_A_SPARE = 4
 
 
-class Case(NamedTuple):
+class GeneratedCase(NamedTuple):
     generator: Generator
     decisions: tuple[int, ...]
     chance: Chance
-    """The luck under which the reference draws this game's secret."""
-    trial: TestCase
+    """The seed and draws with which the reference draws this game's secret."""
+    test: TestCase
     is_published: bool = False
     """A students' copy of the spec has it, unless it is hidden."""
 
 
 def as_scripted(played: Transcript, name: str, item: str) -> ScriptedGame:
-    """A game that the reference played, as a test."""
+    """Returns a game that the reference played, as a test. Raises `SpecError` if it did not finish."""
     if played.ending not in (Ending.EXITED, Ending.WAITING):
         given = shorten(
             " ".join([describe_setup(played.game), *played.moves]).replace("\n", " ").strip(), 200
@@ -56,67 +56,73 @@ def _script(played: Transcript) -> Script:
 
 
 class Oracle:
-    """Keeps its cases for a whole class, and no process between two calls."""
+    """Makes a class's generated games. It keeps them, but no process between two calls."""
 
     def __init__(self, reference: Build, assignment: Assignment, seed: int) -> None:
         self._reference, self._assignment, self._seed = reference, assignment, seed
         self._secret = assignment.spec.secret or Secret()
-        self._cases: list[Case] = []
+        self._cases: list[GeneratedCase] = []
 
-    def published(self) -> list[Case]:
-        """The games that `publish` and `record` write out. They are the same for every seed."""
+    def published(self) -> list[GeneratedCase]:
+        """Returns the games that `publish` and `record` write out. They are the same for every seed."""
         return [case for case in self.cases() if case.is_published]
 
-    def cases(self) -> list[Case]:
-        """Those, and as many again that follow from the reference's text, which students lack."""
+    def cases(self) -> list[GeneratedCase]:
+        """Returns the published games, and as many private ones."""
         if not self._cases:
             private = private_seed(self._assignment, self._seed)
             cases = [case._replace(is_published=True) for case in self._generate(PUBLIC_SEED)]
             self._cases = _distinct([*cases, *self._generate(private)])
         return self._cases
 
-    def cases_with(self, item: str, secrets: Sequence[str]) -> list[Case]:
-        """For a program that can draw only these secrets."""
+    def cases_with(self, item: str, secrets: Sequence[str]) -> list[GeneratedCase]:
+        """Returns an item's games for a program that can draw only these secrets."""
         return _distinct(list(self._generate(PUBLIC_SEED, secrets, item)))
 
-    def spares(self) -> list[Case]:
-        """For each secret and generator, one game that shows as much as a few tries can."""
+    def spares(self) -> list[GeneratedCase]:
+        """Returns a game for each secret and generator, which shows as much as a few tries can."""
 
-        def variety(case: Case) -> tuple[int, int]:
-            return len(set(case.trial.outputs)), len(set(case.trial.game.moves))
+        def variety(case: GeneratedCase) -> tuple[int, int]:
+            return len(set(case.test.outputs)), len(set(case.test.game.moves))
 
+        spares = []
         with Runner(self._reference.executable) as reference:
             secrets = Secrets(reference, self._assignment, self._seed)
-            return [
-                max(
-                    (
+            for secret in self._secret.values:
+                if (chance := secrets.chance_for(secret)) is None:
+                    continue
+                source = random.Random(secret)
+                for generator in self._assignment.spec.generate:
+                    tries = (
                         self._case(reference, generator, Decisions(source=source), secret, chance)
                         for _ in range(_TRIES_FOR_A_SPARE)
-                    ),
-                    key=variety,
-                )
-                for secret in self._secret.values
-                for source, chance in [(random.Random(secret), secrets.chance_for(secret))]
-                if chance is not None
-                for generator in self._assignment.spec.generate
-            ]
+                    )
+                    spares.append(max(tries, key=variety))
+        return spares
 
-    def shrink(self, case: Case, still_fails: Callable[[Case], bool]) -> Case:
+    def shrink(
+        self, case: GeneratedCase, still_fails: Callable[[GeneratedCase], bool]
+    ) -> GeneratedCase:
+        """Returns the simplest case from the same generator, with the same secret, that still fails."""
         with Runner(self._reference.executable) as reference:
 
-            def remake(decisions: Decisions) -> Case:
-                secret = case.trial.scripted.secret
+            def remake(decisions: Decisions) -> GeneratedCase:
+                secret = case.test.scripted.secret
                 return self._case(reference, case.generator, decisions, secret, case.chance)
 
             return shrink_drawn(case, remake, _size, still_fails)
 
-    def _generate(self, seed: str, values: Sequence[str] = (), item: str = "") -> Iterator[Case]:
+    def _generate(
+        self, seed: str, values: Sequence[str] = (), item: str = ""
+    ) -> Iterator[GeneratedCase]:
         values = values or self._secret.values
         with Runner(self._reference.executable) as reference:
             secrets = Secrets(reference, self._assignment, self._seed)
             for number, generator in enumerate(self._assignment.spec.generate):
+                if item and item != generator.item:
+                    continue
                 source = random.Random(f"{seed} {number} {generator.item}")
-                for _ in range(generator.games if item in ("", generator.item) else 0):
+                for _ in range(generator.games):
                     pick = Decisions(source=source).below
                     secret = values[pick(len(values), favour_ends=True)] if values else None
                     if (chance := secrets.chance_for(secret)) is None:
@@ -130,7 +136,8 @@ class Oracle:
         decisions: Decisions,
         secret: str | None,
         chance: Chance,
-    ) -> Case:
+    ) -> GeneratedCase:
+        """Draws one game's input by `decisions`, and has the reference play it."""
         drawing = Drawing(decisions, secret, self._secret.range)
         arguments, lines = drawing.lines(generator.arguments), drawing.lines(generator.inputs)
         piped = "".join(f"{line}\n" for line in lines).encode() if generator.piped else None
@@ -152,18 +159,18 @@ class Oracle:
         printed = game.transcript + (game.output or "")
         if marks := [mark for mark in self._assignment.spec.answer_marks if mark in printed]:
             raise SpecError(f'The reference prints "{marks[0]}"; choose other "answer_marks".')
-        trial = trial_of(game, self._assignment, _script(played))
-        return Case(generator, tuple(decisions.made), chance, trial)
+        test = make_test_case(game, self._assignment, _script(played))
+        return GeneratedCase(generator, tuple(decisions.made), chance, test)
 
 
-def _distinct(cases: Sequence[Case]) -> list[Case]:
-    first: dict[object, Case] = {}
+def _distinct(cases: Sequence[GeneratedCase]) -> list[GeneratedCase]:
+    first: dict[object, GeneratedCase] = {}
     for case in cases:
-        game = case.trial.scripted
-        first.setdefault((case.generator.item, game.secret, game.transcript, case.trial.game), case)
+        game = case.test.scripted
+        first.setdefault((case.generator.item, game.secret, game.transcript, case.test.game), case)
     return list(first.values())
 
 
-def _size(case: Case) -> tuple[int, tuple[int, ...]]:
-    game = case.trial.game
+def _size(case: GeneratedCase) -> tuple[int, tuple[int, ...]]:
+    game = case.test.game
     return len(game.moves) + (game.piped or b"").count(b"\n"), case.decisions

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from grader.checks.referee.referee_file import referee_of
-from grader.checks.transcripts.cases import trial_of
+from grader.checks.transcripts.cases import make_test_case
 from grader.checks.transcripts.plan import plan_games
 from grader.checks.transcripts.transcript_tests import TranscriptTests
 from grader.judge.check import Check, ClassContext, RunContext
@@ -55,21 +55,25 @@ class Scripted(Check):
         shared.once(plan_games)
 
     def play(self, play: RunContext) -> None:
-        known = play.once(TranscriptTests)
+        all_tests = play.once(TranscriptTests)
         # A program that cannot draw the usual secrets is played with those that it can.
-        if undrawn := known.play((trial, None) for trial in known.plan.scripted):
-            own = known.own_secrets
+        if undrawn_items := all_tests.play((test, None) for test in all_tests.plan.scripted):
+            own = all_tests.own_secrets
             spare = (
-                game for game in known.plan.spare if game.item in undrawn and game.secret in own
+                game
+                for game in all_tests.plan.spare
+                if game.item in undrawn_items and game.secret in own
             )
-            known.play((trial_of(game, self.assignment), None) for game in spare)
+            all_tests.play((make_test_case(game, self.assignment), None) for game in spare)
 
     def judge(self, play: RunContext) -> None:
-        known = play.once(TranscriptTests)
-        games = [one for one in known.played if one.case is None]
-        known.observe(games)
+        all_tests = play.once(TranscriptTests)
+        games = [one for one in all_tests.played if one.case is None]
+        all_tests.observe(games)
         record_faults(
-            play.program, play.verdict, (known.reviewed(one.trial, one.transcript) for one in games)
+            play.program,
+            play.verdict,
+            (all_tests.reviewed(one.test, one.transcript) for one in games),
         )
 
     def _game_problems(self, game: ScriptedGame, place: Place) -> Problems:
@@ -102,9 +106,9 @@ def _data_problems(game: ScriptedGame, place: Place) -> Problems:
         yield place, f'the game "{game.name}" expects nothing; add a "transcript"'
     yield from file_problems(game.files, (*place, "files"))
     yield from file_problems(game.expect_files, (*place, "expect_files"))
-    for text in (
-        (game.transcript, game.output or "", *game.expected_texts.values()) if game.patterns else ()
-    ):
+    if not game.patterns:
+        return
+    for text in (game.transcript, game.output or "", *game.expected_texts.values()):
         for pattern in PATTERN.findall(text):
             try:
                 re.compile(f"(?:{pattern})")

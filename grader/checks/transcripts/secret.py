@@ -40,7 +40,7 @@ class SecretDraw(Check):
 
 
 class Undrawn(Check):
-    """Games go unplayed if their secrets cannot be drawn, and something must take the blame."""
+    """Blames something for the games that went unplayed because their secrets could not be drawn."""
 
     def judge(self, play: RunContext) -> None:
         spec, verdict = self.spec, play.verdict

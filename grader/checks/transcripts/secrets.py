@@ -1,4 +1,8 @@
-"""Learns a secret that a spec declares in YAML. Steering and judging it are the dealer's."""
+"""Learns a secret that a spec declares in YAML. Steering and judging it are the dealer's.
+
+A run's secret is read from what the program reveals, if that proves true in a few runs. Otherwise
+every value is guessed in turn, and the secret is the guess that ends the game.
+"""
 
 import functools
 import re
@@ -19,7 +23,7 @@ from grader.spec.assignment import Assignment
 from grader.spec.model import Secret
 from grader.text import decode
 
-_TRIALS = 8
+_SAMPLE_RUNS = 8
 _MAX_RESTARTS = 200
 
 
@@ -34,26 +38,30 @@ class Secrets:
         self.seen = self._dealer.drawn
 
     def chance_for(self, secret: str | None) -> Chance | None:
-        """The luck that draws `secret`. Raises ValueError if the assignment can have no such."""
+        """Returns the seed and draws that give `secret`, or None if none was found.
+
+        Raises `ValueError` if the assignment can have no such secret.
+        """
         if secret is None:
             return Chance(self._seed << 8)
         spec = self._assignment.spec
         if spec.model:
-            return self._match.chance_for(secret)
+            return self._model_run.chance_for(secret)
         if (referee := referee_of(self._assignment)) and referee.chance_for:
             found: Chance | None = referee.chance_for(self._program, spec, self._seed, secret)
             return found
         if secret not in self.seen:
             if secret not in self._declared.values:
-                raise ValueError(
-                    f"no correct program draws {secret}"
-                    + f": the secret is {self._domain.describe()}" * bool(spec.secret)
-                )
+                why = f"no correct program draws {secret}"
+                if spec.secret:
+                    why += f": the secret is {self._domain.describe()}"
+                raise ValueError(why)
             self._dealer.steer([secret])
             self._dealer.search([secret])
         return self.seen.get(secret)
 
     def judge_draw(self, verdict: EngineVerdict) -> None:
+        """Judges whether the secret is drawn fairly, if the spec has an item for that."""
         if (item := self._declared.item) is None:
             return
         unfair, drawn = self._dealer.judge(), self._dealer.sample
@@ -62,16 +70,15 @@ class Secrets:
         record_sample(verdict, item, self._dealer)
         if unfair:
             stray = next((one for one in drawn if not self._domain.allows(one)), None)
-            shows = (
-                self._declared.reveal.type
-                if self._declared.reveal and self._reveals_truly
-                else (stray or "",)
-            )
+            if self._declared.reveal and self._reveals_truly:
+                shows = self._declared.reveal.type
+            else:
+                shows = (stray or "",)
             game = self._program.play(Game(shows, self.seen[stray])) if stray else None
             verdict.fail(item, unfair.summary, game, cause=unfair.cause)
 
     @functools.cached_property
-    def _match(self) -> ModelRun:
+    def _model_run(self) -> ModelRun:
         return ModelRun(self._program, load_model(self._assignment), self._seed)
 
     def _learn(self, chances: Sequence[Chance]) -> list[str | None]:
@@ -79,33 +86,37 @@ class Secrets:
 
     @functools.cached_property
     def _reveals_truly(self) -> bool:
-        """Whether what the program reveals is its secret: so unless another guess is what wins."""
-        trials = [ordinary(self._seed, run) for run in range(_TRIALS)]
-        shown = self._revealed(trials) if self._declared.reveal else []
-        if sum(secret is not None for secret in shown) * 2 <= _TRIALS:
+        """Whether what the program reveals is its secret. It is, unless another guess is what wins."""
+        chances = [ordinary(self._seed, run) for run in range(_SAMPLE_RUNS)]
+        shown = self._revealed(chances) if self._declared.reveal else []
+        if sum(secret is not None for secret in shown) * 2 <= _SAMPLE_RUNS:
             return False
         games = self._program.play_all(
-            [Game((s or "",), c) for s, c in zip(shown, trials, strict=True)], False
+            [Game((s or "",), c) for s, c in zip(shown, chances, strict=True)], False
         )
         # A program that shows the line just typed would end on that line again.
         reveals = self._declared.reveal.type if self._declared.reveal else ()
-        if sum(_has_ended(game) and game.game.moves != reveals for game in games) * 2 > _TRIALS:
+        if (
+            sum(_has_ended(game) and game.game.moves != reveals for game in games) * 2
+            > _SAMPLE_RUNS
+        ):
             return True
-        return len(set(self._won_with(trials)) - {None}) < 2
+        return len(set(self._won_with(chances)) - {None}) < 2
 
     @functools.cached_property
     def _strays(self) -> list[str]:
-        """Values just outside the range. One that ends any game, as giving up does, shows nothing."""
-        trials = [ordinary(self._seed, run) for run in range(3)]
+        """The values just outside the range, but for any that ends every game, as giving up does."""
+        chances = [ordinary(self._seed, run) for run in range(3)]
         return [
             stray
             for stray in self._domain.strays()
             if not all(
-                map(_has_ended, self._program.play_all([Game((stray,), c) for c in trials], False))
+                map(_has_ended, self._program.play_all([Game((stray,), c) for c in chances], False))
             )
         ]
 
     def _revealed(self, chances: Sequence[Chance]) -> list[str | None]:
+        """Returns the secret that each run reveals when it is asked to, if it does."""
         reveal = self._declared.reveal
         assert reveal is not None
         value = (
@@ -127,19 +138,17 @@ class Secrets:
         return secrets
 
     def _won_with(self, chances: Sequence[Chance]) -> list[str | None]:
-        """The guess that ends each game. It may also end for want of guesses, so a win is replayed."""
+        """Returns the guess that ends each game.
+
+        A game may also end for want of guesses, so a win is replayed.
+        """
         secrets: dict[Chance, str] = {}
         left = dict.fromkeys(chances, (*self._declared.values, *self._strays))
         for _ in range(_MAX_RESTARTS):
             tries = self._program.play_all(
                 [Game(moves, chance) for chance, moves in left.items()], False
             )
-            # A closing pause swallows the guess after the winning one.
-            ended = [
-                (t, t.moves[: len(t.moves) - (not t.outputs[-1].strip())])
-                for t in tries
-                if t.moves and t.ending is Ending.EXITED
-            ]
+            ended = [(t, _moves_made(t)) for t in tries if t.moves and t.ending is Ending.EXITED]
             again = self._program.play_all(
                 [Game(made[-1:], t.game.chance) for t, made in ended], False
             )
@@ -158,6 +167,11 @@ class Secrets:
 
 def secrets_of(play: RunContext) -> Secrets:
     return Secrets(play.program, play.shared.assignment, play.shared.seed)
+
+
+def _moves_made(game: Transcript) -> tuple[str, ...]:
+    """Returns the moves, without a last one that a closing pause swallowed."""
+    return game.moves if game.outputs[-1].strip() else game.moves[:-1]
 
 
 def _has_ended(game: Transcript) -> bool:

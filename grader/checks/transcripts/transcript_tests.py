@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from grader.checks.transcripts.cases import GENERATED, TestCase
 from grader.checks.transcripts.comparer import HIDDEN_BY_CRASH, Comparer
-from grader.checks.transcripts.oracle import Case
+from grader.checks.transcripts.oracle import GeneratedCase
 from grader.checks.transcripts.plan import plan_games
 from grader.checks.transcripts.secrets import secrets_of
 from grader.judge.blame import item_blamed_for_crashes
@@ -28,10 +28,10 @@ from grader.spec.meanings import NOTHING
 from grader.text import count, decode
 
 
-class Played(NamedTuple):
-    trial: TestCase
+class PlayedTest(NamedTuple):
+    test: TestCase
     transcript: Transcript
-    case: Case | None
+    case: GeneratedCase | None
 
 
 class TranscriptTests:
@@ -39,45 +39,47 @@ class TranscriptTests:
         self._play, self._spec = play, play.build.spec
         self._secrets = play.once(secrets_of)
         self.plan = play.shared.once(plan_games)
-        self.played: list[Played] = []
+        self.played: list[PlayedTest] = []
         self._ran_away: set[str] = set()
 
-    def play(self, games: Iterable[tuple[TestCase, Case | None]]) -> set[str]:
-        """Plays the games, and gives the items of those whose secret the program cannot draw."""
-        undrawn = set()
-        for trial, case in sorted(games, key=lambda one: one[0].game.hidden):
+    def play(self, games: Iterable[tuple[TestCase, GeneratedCase | None]]) -> set[str]:
+        """Plays the tests, and returns the items of those whose secret the program cannot draw."""
+        undrawn_items = set()
+        for test, case in sorted(games, key=lambda one: one[0].game.hidden):
             # A game that ran into a limit has cost its item already.
-            if trial.item in self._ran_away:
+            if test.item in self._ran_away:
                 continue
-            if (chance := self._secrets.chance_for(trial.scripted.secret)) is None:
-                undrawn.add(trial.item)
+            if (chance := self._secrets.chance_for(test.scripted.secret)) is None:
+                undrawn_items.add(test.item)
                 continue
-            steered = trial.under(chance)
-            is_generated = case is not None or trial.scripted.name.startswith(GENERATED)
+            steered = test.under(chance)
+            is_generated = case is not None or test.scripted.name.startswith(GENERATED)
             transcript = self._play.program.play_in_full(steered.game, in_bulk=is_generated)
-            self.played.append(Played(steered, transcript, case))
-            self._ran_away |= {trial.item} if transcript.ending.is_runaway else set()
-        return undrawn
+            self.played.append(PlayedTest(steered, transcript, case))
+            if transcript.ending.is_runaway:
+                self._ran_away.add(test.item)
+        return undrawn_items
 
     @property
     def own_secrets(self) -> list[str]:
-        """The legal ones that the program has been seen to draw."""
+        """The legal secrets that the program has been seen to draw."""
         return sorted(
             self._secrets.seen.keys() & (self._spec.secret.values if self._spec.secret else ())
         )
 
     @functools.cached_property
-    def said(self) -> list[PrintedTurn]:
-        return [said for one in self.played for said in one.trial.said_in(one.transcript)]
+    def printed_turns(self) -> list[PrintedTurn]:
+        return [turn for one in self.played for turn in one.test.turns_in(one.transcript)]
 
     @functools.cached_property
     def comparer(self) -> Comparer:
         fixed = FixedText(map(decode, self._play.build.sources.files.values()))
-        judge = WordingJudge(self.plan.key, fixed, self.said)
+        judge = WordingJudge(self.plan.key, fixed, self.printed_turns)
         return Comparer(self._spec, judge, Endings(self._play.program).goes_on)
 
-    def faults(self, trial: TestCase, game: Transcript) -> Iterator[Fault]:
-        for fault in self.comparer.faults(trial, game):
+    def faults(self, test: TestCase, game: Transcript) -> Iterator[Fault]:
+        """Yields a game's faults. A question is marked if only hidden tests expect its words."""
+        for fault in self.comparer.faults(test, game):
             if fault.question and not _words(fault.question.due) <= self._public_words:
                 yield fault._replace(question=replace(fault.question, is_due_hidden=True))
             elif fault.kind != HIDDEN_BY_CRASH:
@@ -85,30 +87,30 @@ class TranscriptTests:
 
     @functools.cached_property
     def _public_words(self) -> set[str]:
-        public = (one.trial for one in self.played if not one.trial.game.hidden)
-        texts = (turn.text for trial in public for turn in trial.turns)
+        public = (one.test for one in self.played if not one.test.game.hidden)
+        texts = (turn.text for test in public for turn in test.turns)
         return _words(" ".join([NOTHING, *texts]))
 
-    def reviewed(self, trial: TestCase, game: Transcript) -> Reviewed:
+    def reviewed(self, test: TestCase, game: Transcript) -> Reviewed:
         return Reviewed(
             game,
-            functools.partial(self.faults, trial),
-            functools.partial(self.comparer.explain, trial),
+            functools.partial(self.faults, test),
+            functools.partial(self.comparer.explain, test),
         )
 
-    def observe(self, games: Sequence[Played]) -> None:
+    def observe(self, games: Sequence[PlayedTest]) -> None:
         """Records that these games' items were seen, but for those that a crash hides."""
         verdict = self._play.verdict
         crash_item = item_blamed_for_crashes(self._spec)
-        for item in dict.fromkeys(one.trial.item for one in games):
+        for item in dict.fromkeys(one.test.item for one in games):
             verdict.passed(item, "" if self._spec.code else self._describe(item))
-        for trial, game, _ in games:
-            for fault in self.comparer.faults(trial, game):
+        for test, game, _ in games:
+            for fault in self.comparer.faults(test, game):
                 if crash_item and fault.kind == HIDDEN_BY_CRASH:
-                    verdict.blocked(trial.item, by=crash_item)
+                    verdict.blocked(test.item, by=crash_item)
 
     def _describe(self, item: str) -> str:
-        kinds = [one.case is None for one in self.played if one.trial.item == item]
+        kinds = [one.case is None for one in self.played if one.test.item == item]
         counts = {"scripted game": kinds.count(True), "generated game": kinds.count(False)}
         return " and ".join(count(number, kind) for kind, number in counts.items() if number)
 

@@ -1,4 +1,4 @@
-"""`check: wording`. Its faults are found with those of the games; see `judge/wording/`."""
+"""`check: wording`. Its faults are found with those of the games; see `output/wording/`."""
 
 from collections.abc import Collection, Mapping
 
@@ -36,10 +36,14 @@ class Wording(Check):
         )
 
     def judge(self, play: RunContext) -> None:
-        known = play.once(TranscriptTests)
+        all_tests = play.once(TranscriptTests)
         for item in self.decides():
-            is_exact = any(one.printed and one.printed == one.turn.text for one in known.said)
-            if is_exact or any(map(known.comparer.wording.shows_wording, known.said)):
+            is_exact = any(
+                one.printed and one.printed == one.turn.text for one in all_tests.printed_turns
+            )
+            if is_exact or any(
+                map(all_tests.comparer.wording.shows_wording, all_tests.printed_turns)
+            ):
                 play.verdict.passed(item)
 
 
@@ -52,7 +56,9 @@ def _freedom_problems(spec: Spec) -> Problems:
     for question, answer in spec.answers.items():
         if not any(map(str.isalpha, question)) or not answer.isprintable():
             yield ("answers", question), "give some words of the question, and one line to type"
-    for text, others in spec.other_wording.items() if not spec.model else ():
+    if spec.model:
+        return
+    for text, others in spec.other_wording.items():
         for index, other in enumerate(others):
             if (
                 not other.strip()
@@ -82,9 +88,8 @@ def _marks_problems(spec: Spec, files: Mapping[str, bytes]) -> Problems:
         texts = [("transcript", text) for text in parse_script(game.transcript).outputs]
         texts += [("expect_files", text) for text in game.expected_texts.values()]
         texts += [("output", game.output or "")]
-        texts += (
-            [("output_file", decode(to_utf8(files[game.output_file])))] if game.output_file else []
-        )
+        if game.output_file:
+            texts.append(("output_file", decode(to_utf8(files[game.output_file]))))
         for key, text in texts:
             try:
                 mark_answers(text, spec.answer_marks)

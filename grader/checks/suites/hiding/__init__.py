@@ -1,1 +1,1 @@
-"""Parts a spec's public suites from its hidden ones, where they have files in common."""
+"""Splits a spec's public suites from its hidden ones, where they have files in common."""

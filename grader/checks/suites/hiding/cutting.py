@@ -10,7 +10,10 @@ _GAP = b"\0"
 
 
 def cut(file: SuiteFile, kept: Collection[Piece], tests: Collection[Piece]) -> bytes:
-    """A comment could be about anything, so one stays only within or just above what stays whole."""
+    """Returns the file's text with only the kept pieces.
+
+    A comment could be about anything, so one stays only within or just above what stays whole.
+    """
     changes = list(_changes(file.piece, file.text, kept))
     whole = [
         one
@@ -31,6 +34,7 @@ def cut(file: SuiteFile, kept: Collection[Piece], tests: Collection[Piece]) -> b
 
 
 def _changes(piece: Piece, text: bytes, kept: Collection[Piece]) -> Iterator[tuple[range, bytes]]:
+    """Yields each span that must change, with the text that takes its place."""
     left = [one for one in piece.children if one in kept]
     gone = [one for one in piece.children if one not in kept]
     if gone and gone[0].is_listed:
@@ -42,14 +46,17 @@ def _changes(piece: Piece, text: bytes, kept: Collection[Piece]) -> Iterator[tup
             yield whole, comma.join(_of(one.spans[at], text) for one in left)
         return
     for one in gone:
-        is_last_hope = one is gone[0] and not left
-        yield one.spans[0], (piece.filler if is_last_hope else b"") or _GAP
+        needs_filler = one is gone[0] and not left
+        if needs_filler and piece.filler:
+            yield one.spans[0], piece.filler
+        else:
+            yield one.spans[0], _GAP
     for one in left:
         yield from _changes(one, text, kept)
 
 
 def _with_comments_above(span: range, file: SuiteFile) -> range:
-    """Those on the lines just before it, that are indented as it is."""
+    """Returns the span with the comments on the lines just before it that are indented as it is."""
     start, text = span.start, file.text
     indent = text[text.rfind(b"\n", 0, start) + 1 : start]
     for comment in sorted(file.comments, key=lambda one: -one.start):

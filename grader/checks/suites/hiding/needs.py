@@ -11,14 +11,17 @@ _CONSTANT_PART = (
 
 
 def reached(pieces: Sequence[Piece], roots: Iterable[Piece]) -> set[Piece]:
-    """The roots, and those of `pieces` that they use. A member counts only once its owner does."""
+    """Returns the roots, and those of `pieces` that they use. A member counts only once its owner
+    does.
+    """
     found, names, todo = set[Piece](), set[str](), list(roots)
     while todo:
         while todo:
             if (piece := todo.pop()) not in found:
                 found.add(piece)
                 names |= piece.uses
-                todo += filter(None, [piece.parent])
+                if piece.parent:
+                    todo.append(piece.parent)
         todo = [
             one
             for one in pieces
@@ -28,8 +31,11 @@ def reached(pieces: Sequence[Piece], roots: Iterable[Piece]) -> set[Piece]:
     return found
 
 
-class Needs:
-    """`shown` are the pieces that could be handed out, and `public` those that certainly are."""
+class NeededPieces:
+    """Sorts a suite's pieces into `kept` and `secret`.
+
+    `shown` are the pieces that could be handed out, and `public` those that certainly are.
+    """
 
     def __init__(
         self, shown: Sequence[Piece], public: Iterable[Piece], hidden: Iterable[Piece]
@@ -42,7 +48,7 @@ class Needs:
         self.secret -= self.kept
 
     def _settle_the_unused(self) -> None:
-        """What nothing names stays if it may matter, unless it would keep something secret."""
+        """Keeps what nothing names if it may matter, unless that would keep something secret."""
         settled: set[Piece] = set()
         while unused := [
             one
@@ -62,11 +68,11 @@ class Needs:
         self.kept -= {one for one in lists if self.kept.isdisjoint(one.children)}
 
     def _is_bare_import(self, piece: Piece) -> bool:
-        """An import statement stays for the sake of any one of its names."""
+        """Returns whether it imports some name that hidden tests do not use, for which it may stay."""
         return piece.is_import and any(one not in self._for_hidden for one in piece.children)
 
-    def doubtful(self) -> Iterator[Piece]:
-        """The pieces that go, though a public test's result might depend on them."""
+    def uncertain(self) -> Iterator[Piece]:
+        """Yields the pieces that go, though a public test's result might depend on them."""
         state = {name for one in self.kept if one.is_mutable for name in one.defines}
         for piece in self._shown:
             if piece in self.secret and (piece.parent is None or piece.parent in self.kept):
@@ -76,7 +82,7 @@ class Needs:
                     yield piece
 
     def entangled(self, files: Mapping[str, SuiteFile]) -> Iterator[tuple[Piece, str]]:
-        """The pieces that stay, though a part of them seems to be for hidden tests. Each with why."""
+        """Yields the pieces that stay though a part of them seems to be for hidden tests, with why."""
         used = {name for one in self.secret for name in one.uses}
         by_others = {name for one in self.kept if not one.makes_tests for name in one.uses}
         cut_files = {one.file for one in self.secret}
@@ -99,7 +105,7 @@ class Needs:
 def _parts_taken(
     variable: Piece, pieces: Collection[Piece], files: Mapping[str, SuiteFile]
 ) -> set[str]:
-    """Such as `["small"]`. An empty one stands for the whole."""
+    """Returns the parts of a variable that these pieces use, such as `["small"]`; "" is the whole."""
     pattern = re.compile(rf"\b{re.escape(variable.variable.rpartition('.')[2])}\b{_CONSTANT_PART}")
     users = (one for one in pieces if one.uses & variable.defines and not one.is_import)
     texts = (files[one.file].text[one.spans[0].start : one.spans[0].stop] for one in users)

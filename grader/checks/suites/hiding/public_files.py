@@ -5,7 +5,7 @@ import dataclasses
 from msgspec.structs import replace
 
 from grader.checks.suites.files import files_of, places_of
-from grader.checks.suites.hiding.parting import Parting, part_suites
+from grader.checks.suites.hiding.split import SuiteSplit, split_suites
 from grader.checks.suites.running import run_suite
 from grader.errors import SpecError
 from grader.judge.check import BuildReference
@@ -22,15 +22,18 @@ _ADVICE = (
 
 
 def with_public_suite_files(assignment: Assignment, build_reference: BuildReference) -> Assignment:
-    """Raises `SpecError` unless the public suites can do without all that is hidden."""
-    parting, spec = part_suites(assignment), assignment.spec
-    if parting.refused:
-        raise _refusal(assignment, "\n".join(dict.fromkeys(parting.refused.values())))
-    _prove_same_results(assignment, parting, build_reference)
-    files = {**assignment.files, **{name: data for name, data in parting.changed.items() if data}}
+    """Returns the assignment with only what public tests need in its public suites' files.
+
+    Raises `SpecError` unless they can do without all that is hidden.
+    """
+    split, spec = split_suites(assignment), assignment.spec
+    if split.refused:
+        raise _refusal(assignment, "\n".join(dict.fromkeys(split.refused.values())))
+    _prove_same_results(assignment, split, build_reference)
+    files = {**assignment.files, **{name: data for name, data in split.changed.items() if data}}
     suites = list(spec.suites)
     for at, suite in enumerate(suites):
-        gone = [name for name in suite.files if parting.changed.get(name, True) in (None, b"")]
+        gone = [name for name in suite.files if split.changed.get(name, True) in (None, b"")]
         if suite.hidden or not gone:
             continue
         fewer = replace(suite, files=tuple(name for name in suite.files if name not in gone))
@@ -42,29 +45,29 @@ def with_public_suite_files(assignment: Assignment, build_reference: BuildRefere
 
 
 def _prove_same_results(
-    assignment: Assignment, parting: Parting, build_reference: BuildReference
+    assignment: Assignment, split: SuiteSplit, build_reference: BuildReference
 ) -> None:
     spec = assignment.spec
-    suites = [one for one in spec.suites if parting.affects(one) and not one.own_tests]
+    suites = [one for one in spec.suites if split.affects(one) and not one.own_tests]
     runner = assignment.has_reference and language_for(str(spec.reference), spec).test_runner
-    if parting.doubts and any(one.runner != runner for one in suites):
+    if split.uncertain and any(one.runner != runner for one in suites):
         raise _refusal(
             assignment,
-            f"{listing(parting.doubts)}: only hidden tests name this, but a public test or a program "
+            f"{listing(split.uncertain)}: only hidden tests name this, but a public test or a program "
             f'may depend on it. Give the spec a "reference", to try the copy with. Or: {_ADVICE}',
         )
     if tried := [one for one in suites if one.runner == runner]:
         with build_reference() as reference:
             for suite in tried:
-                _try_on_the_reference(assignment, parting, suite, reference)
+                _try_on_the_reference(assignment, split, suite, reference)
 
 
 def _try_on_the_reference(
-    assignment: Assignment, parting: Parting, suite: Suite, reference: Build
+    assignment: Assignment, split: SuiteSplit, suite: Suite, reference: Build
 ) -> None:
     whole, left = (
         {(one.name, not one.problem) for one in run_suite(reference, suite, files)}
-        for files in (files_of(suite, assignment), files_of(suite, assignment, parting))
+        for files in (files_of(suite, assignment), files_of(suite, assignment, split))
     )
     if differing := sorted(whole - left) or sorted(left - whole):
         raise _refusal(

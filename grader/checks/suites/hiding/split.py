@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.checks.suites.hiding.cutting import cut
-from grader.checks.suites.hiding.needs import Needs, reached
+from grader.checks.suites.hiding.needs import NeededPieces, reached
 from grader.languages import LANGUAGES
 from grader.languages.language import Language
 from grader.languages.suite_pieces import Piece, SuiteText, Unreadable, WrittenTest, quoted
@@ -23,16 +23,18 @@ _OWN_FILE = "put the hidden tests in a file that no public suite lists"
 
 
 class _Inseparable(Exception):
-    """Its argument says where, why and what to do. It is for the instructor alone."""
+    """Raised if a file cannot be split. It says where, why and what to do, to the instructor alone."""
 
 
 @dataclasses.dataclass
-class Parting:
+class SuiteSplit:
+    """What becomes of the files that public and hidden suites have in common."""
+
     changed: dict[str, bytes | None] = dataclasses.field(default_factory=dict)
     """By the spec's name for it, what is left of each file that held something hidden."""
     refused: dict[str, str] = dataclasses.field(default_factory=dict)
     """Why not, for each file that may hold something hidden and cannot be rid of it."""
-    doubts: list[str] = dataclasses.field(default_factory=list)
+    uncertain: list[str] = dataclasses.field(default_factory=list)
     """The places of what was left out, though a public test's result might depend on it."""
     public_names: set[str] = dataclasses.field(default_factory=set)
     """Of tests that can be named even if their files are refused."""
@@ -47,8 +49,9 @@ class Parting:
         return {name: data for name, data in {**files, **self.changed}.items() if data is not None}
 
 
-def part_suites(assignment: Assignment) -> Parting:
-    parting, suites = Parting(), [one for one in assignment.spec.suites if not one.own_tests]
+def split_suites(assignment: Assignment) -> SuiteSplit:
+    """Works out what is left of each public suite's files without the hidden tests."""
+    split, suites = SuiteSplit(), [one for one in assignment.spec.suites if not one.own_tests]
     # One file may be listed by two paths, or lie in two folders.
     names: dict[tuple[str, bytes], str] = {}
     usual = {
@@ -57,34 +60,36 @@ def part_suites(assignment: Assignment) -> Parting:
     }
     listed = [_Listed(one, {usual[name] for name in one.files}) for one in suites]
     provided = {usual[name] for name in assignment.spec.build.provided}
-    for language in (one for one in LANGUAGES.values() if one.test_runner):
+    for language in LANGUAGES.values():
+        if not language.test_runner:
+            continue
         own = [one for one in listed if one.suite.runner == language.test_runner]
         public, hidden = (_files_of(own, is_hidden) for is_hidden in (False, True))
         try:
             if public & hidden:
-                _Parter(assignment, language, own, provided, parting).part()
+                _Splitter(assignment, language, own, provided, split).split()
         except _Inseparable as reason:
-            parting.refused |= dict.fromkeys(sorted(public & hidden), str(reason))
+            split.refused |= dict.fromkeys(sorted(public & hidden), str(reason))
         others = _files_of([one for one in listed if one not in own], False) | provided
         for name in sorted(others & hidden):
             if language.count_tests(name, assignment.files[name]) and (
-                name not in public or name in parting.changed
+                name not in public or name in split.changed
             ):
                 why = f'{name}: a public command or "build.provided" needs it whole; {_OWN_FILE}'
-                parting.refused[name] = why
+                split.refused[name] = why
     for suite, files in listed:
         if suite.hidden and suite.command and files <= _files_of(listed, False):
             for name in sorted(files):
-                parting.refused[name] = (
+                split.refused[name] = (
                     f'{name}: the hidden command of "{suite.item}" has only files that public suites '
                     "list too, and what a command takes from a file cannot be seen; give it a file of its own"
                 )
     for name, first in usual.items():
-        if first in parting.changed:
-            parting.changed[name] = parting.changed[first]
-        if first in parting.refused:
-            parting.refused[name] = parting.refused[first]
-    return parting
+        if first in split.changed:
+            split.changed[name] = split.changed[first]
+        if first in split.refused:
+            split.refused[name] = split.refused[first]
+    return split
 
 
 class _Listed(NamedTuple):
@@ -96,8 +101,8 @@ def _files_of(listed: Sequence[_Listed], is_hidden: bool) -> set[str]:
     return {name for suite, files in listed if suite.hidden == is_hidden for name in files}
 
 
-class _Parter:
-    """Parts the suites of one runner. Raises `_Inseparable`."""
+class _Splitter:
+    """Splits the suites of one runner. Raises `_Inseparable`."""
 
     def __init__(
         self,
@@ -105,9 +110,9 @@ class _Parter:
         language: Language,
         listed: Sequence[_Listed],
         provided: set[str],
-        parting: Parting,
+        split: SuiteSplit,
     ) -> None:
-        self._language, self._listed, self._parting = language, listed, parting
+        self._language, self._listed, self._split = language, listed, split
         self._public, hidden = _files_of(listed, False), _files_of(listed, True)
         self._files = {name: assignment.files[name] for name in sorted(self._public | hidden)}
         reference = decode(assignment.files.get(str(assignment.spec.reference), b""))
@@ -126,9 +131,9 @@ class _Parter:
         code = {k: language.clean(v) for k, v in files.items() if k.endswith(language.suffixes)}
         return READERS[language.test_runner](code)
 
-    def part(self) -> None:
+    def split(self) -> None:
         text, (public, hidden) = self._text, self._selected()
-        self._parting.public_names |= {one.name for one in public if one not in hidden}
+        self._split.public_names |= {one.name for one in public if one not in hidden}
         self._check_patterns()
         self._check_overlap(public, hidden)
         files = [
@@ -139,7 +144,7 @@ class _Parter:
         of_public = {piece for test in public for piece in test.pieces}
         private = [one for one in text.tests if one not in public]
         unlisted = [one for one in pieces if one.file not in self._public]
-        needs = Needs(
+        needs = NeededPieces(
             [one for one in pieces if one.file in self._public],
             [*whole, *of_public],
             [*unlisted, *(piece for test in private for piece in test.pieces)],
@@ -158,11 +163,11 @@ class _Parter:
             if file.file in self._shared and not needs.secret.isdisjoint(file.walk())
         }
         self._check_what_is_left(changed, public)
-        self._parting.changed |= changed
-        self._parting.doubts += [one.place for one in needs.doubtful()]
+        self._split.changed |= changed
+        self._split.uncertain += [one.place for one in needs.uncertain()]
 
     def _selected(self) -> tuple[list[WrittenTest], list[WrittenTest]]:
-        """The tests that a public suite takes, and those that a hidden one does."""
+        """Returns the tests that a public suite takes, and those that a hidden one does."""
         public, hidden = (
             [
                 test
@@ -200,7 +205,7 @@ class _Parter:
                     )
 
     def _possible_names(self, test: WrittenTest) -> Iterator[str]:
-        """With each string that it can reach as the id of its parameters."""
+        """Yields the test's name with each string that it can reach as the id of its parameters."""
         if test.has_unknown_ids:
             pieces = [one for file in self._text.files.values() for one in file.piece.walk()]
             for piece in reached(pieces, test.pieces):
@@ -208,7 +213,9 @@ class _Parter:
                 yield from (f"{test.name}[{one}]" for one in strings)
 
     def _check_overlap(self, public: Sequence[WrittenTest], hidden: Sequence[WrittenTest]) -> None:
-        """A hidden suite may repeat the public tests. Any other test that both take is a mistake."""
+        """Refuses a test that is both public and hidden, unless the hidden suite repeats all the
+        public ones.
+        """
         both = [one for one in public if one in hidden]
         for listed in (one for one in self._listed if one.suite.hidden):
             taken = [one for one in both if self._takes(listed, one)]
@@ -228,7 +235,7 @@ class _Parter:
     ) -> None:
         files = {name: self._files[name] for name in self._public}
         try:
-            left = self._read(Parting(dict(changed)).left_of(files)).tests
+            left = self._read(SuiteSplit(dict(changed)).left_of(files)).tests
         except Unreadable:
             left = []
         if not {one.name for one in public} <= {one.name for one in left}:
@@ -242,7 +249,7 @@ def _data(name: str) -> Piece:
 
 
 def _is_needed_by(program: str, name: str) -> bool:
-    """Whether a program seems to open or import a file."""
+    """Returns whether a program seems to open or import a file."""
     path = PurePosixPath(name)
     imports = rf"(?m)^\s*(?:import|from) .*\b{re.escape(path.stem)}\b"
     is_opened = re.search(rf"""["'/]{re.escape(path.name)}["']""", program)
