@@ -33,9 +33,9 @@ static void report(const char *kind)
 void _ZSt21__glibcxx_assert_failPKciS0_S0_(void) { report("outside-container"); }
 
 /* The arrays into which the current call writes a string; see members.py. As ordinary globals,
- * these could come between a fence and the student's own. */
+ * these could come between a fence and the student's own. rewind.c copies 16 bytes at a time. */
 enum { MOST_ROOMS = 16 };
-static __thread struct { char *start; size_t size; } rooms[MOST_ROOMS];
+static __thread struct { char *start; size_t size; } rooms[MOST_ROOMS] __attribute__((aligned(16)));
 static __thread unsigned room_count;
 
 char *grader_room(void *start, size_t size)

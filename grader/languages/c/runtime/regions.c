@@ -7,7 +7,12 @@
 #include <string.h>
 #include <unistd.h>
 
-struct walk { void (*visit)(char *, char *); int objects, has_thread_locals; };
+struct walk {
+    void (*visit)(char *, char *);
+    int objects, has_sanitizer_library;
+    char *thread_locals;
+    size_t thread_local_bytes;
+};
 
 static char *heap_start;
 
@@ -20,13 +25,17 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *data)
     const ElfW(Phdr) *first = object->dlpi_phdr, *last = first + object->dlpi_phnum;
     char *base = (char *)object->dlpi_addr, *sealed = NULL;
     int is_program = walk->objects++ == 0;
-    if (strstr(object->dlpi_name, "san.so"))
+    if (strstr(object->dlpi_name, "san.so")) {
+        walk->has_sanitizer_library = 1;
         return 0;
+    }
     for (const ElfW(Phdr) *part = first; part < last; part++) {
         if (part->p_type == PT_GNU_RELRO)
             sealed = base + part->p_vaddr + part->p_memsz;
-        /* A sanitizer linked into the program has some. */
-        walk->has_thread_locals |= part->p_type == PT_TLS && is_program;
+        if (part->p_type == PT_TLS && is_program) {
+            walk->thread_locals = object->dlpi_tls_data;
+            walk->thread_local_bytes = part->p_memsz;
+        }
     }
     for (const ElfW(Phdr) *part = first; part < last; part++) {
         char *at = base + part->p_vaddr, *end = at + part->p_memsz;
@@ -41,7 +50,14 @@ int grader_each_region(void (*visit)(char *at, char *end))
     struct walk walk = {visit};
     dl_iterate_phdr(visit_object, &walk);
     visit(heap_start, sbrk(0));
-    return !walk.has_thread_locals;
+    if (!walk.thread_local_bytes)
+        return 1;
+    /* fence.c has thread-locals. So has a sanitizer that is linked into the program, and its
+     * memory cannot be told from the program's. */
+    if (!walk.has_sanitizer_library || !walk.thread_locals)
+        return 0;
+    visit(walk.thread_locals, walk.thread_locals + walk.thread_local_bytes);
+    return 1;
 }
 
 #else
