@@ -1,4 +1,4 @@
-"""Public. Everything that a spec's `model.py` may import; see docs/models.md."""
+"""Public. Everything that a spec's `model.py` may import; see "Models" in docs/api.md."""
 
 from grader.checks.model.grid import Grid
 from grader.checks.model.model import Advice, Mistake, Model, Printed, Wrong

@@ -1,4 +1,4 @@
-"""Public. Everything that a spec's `referee.py` may import; see docs/referees.md."""
+"""Public. Everything that a spec's `referee.py` may import; see "Referees" in docs/api.md."""
 
 from grader.checks.model.playing import play_model
 from grader.checks.referee.functions import Functions, Storage

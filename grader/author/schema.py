@@ -11,8 +11,11 @@ from grader.spec.model import Spec
 _INTRODUCTION = """\
 # Spec reference
 
-`grader schema --markdown` writes this page, and `grader schema` the JSON Schema for editors. A spec is
-at most 1 MB and 20 levels deep, and a file that it names at most 64 MB. Every value is read as text
+This page lists every key of a spec. The first table has the top-level keys, and links to the tables
+for what they hold. `grader schema --markdown` writes this page, and `grader schema` writes the JSON
+Schema for editors.
+
+A spec is at most 1 MB and 20 levels deep, and a file that it names at most 64 MB. Every value is read as text
 until its key says otherwise, so `0123`, `no` and `1.10` stay as written. `null` leaves out a key
 that has no default; a tag such as `!!binary` is refused.
 """

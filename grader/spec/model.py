@@ -122,7 +122,7 @@ def needs_parsing(rules: Rules) -> bool:
 class Part(Node, frozen=True, kw_only=True):
     """A share of an item, with its own points."""
 
-    id: Annotated[Name, doc("Games and referees name it as `ITEM/PART`.")]
+    id: Annotated[Name, doc("Tests and referees name it as `ITEM/PART`.")]
     title: Annotated[str, doc("What students read.")] = ""
     points: Annotated[Points, doc("What it is worth.")] = 0
 
@@ -214,12 +214,12 @@ class Spec(Node, frozen=True, kw_only=True):
     languages: Annotated[tuple[str, ...], doc("In place of `language`: those to choose from.")] = ()
     file: Annotated[str | None, doc("The source file's name. Without it, any name will do.")] = None
     rubric: Annotated[tuple[Item, ...], Meta(min_length=1), doc("The items, in report order.")]
-    games: Annotated[tuple[ScriptedGame, ...], doc("Scripted games.")] = ()
+    games: Annotated[tuple[ScriptedGame, ...], doc("Tests of input and output.")] = ()
     calls: Annotated[tuple[ScriptedCall, ...], doc("Calls of functions and methods.")] = ()
     suites: Annotated[tuple[Suite, ...], doc("Test suites and commands.")] = ()
-    defaults: Annotated[Defaults, doc("What games and calls have in common.")] = Defaults()
-    reference: Annotated[str | None, doc("The model answer's source file.")] = None
-    generate: Annotated[tuple[Generator, ...], doc("Games to generate.")] = ()
+    defaults: Annotated[Defaults, doc("Keys that all tests have in common.")] = Defaults()
+    reference: Annotated[str | None, doc("The source file of your own correct solution.")] = None
+    generate: Annotated[tuple[Generator, ...], doc("Tests to generate from the reference.")] = ()
     recorded: Annotated[
         str | None, doc("What the reference gave, on file, for where it is not at hand.")
     ] = None
@@ -247,10 +247,10 @@ class Spec(Node, frozen=True, kw_only=True):
     limits: Annotated[Limits, doc("What a program may use.")] = Limits()
     deadline: Annotated[Deadline | None, doc("When work is due.")] = None
     withheld: Annotated[
-        tuple[str, ...], doc("In a students' copy: the items that only hidden games decide.")
+        tuple[str, ...], doc("In a students' copy: the items that only hidden tests decide.")
     ] = ()
     generated_in_advance: Annotated[
-        bool, doc("In a students' copy: its generated games are among its scripted ones.")
+        bool, doc("In a students' copy: its generated tests are listed under `games`.")
     ] = False
     is_library: Annotated[
         bool, doc("In a students' copy: no test needs a `main`, the hidden ones included.")
@@ -259,7 +259,9 @@ class Spec(Node, frozen=True, kw_only=True):
         tuple[RecordedCall, ...], doc("In a students' copy: what the reference gave.")
     ] = ()
     model: Annotated[str | None, doc("A Python file with the rules of a game.")] = None
-    referee: Annotated[str | None, doc("A Python file that plays and judges for itself.")] = None
+    referee: Annotated[
+        str | None, doc("A Python file that runs and judges a program by itself.")
+    ] = None
     wording: Annotated[
         dict[str, str], doc("Exact texts, by the names that the model or the referee uses.")
     ] = {}
@@ -276,7 +278,7 @@ class Spec(Node, frozen=True, kw_only=True):
     ] = False
     answers: Annotated[
         dict[str, str],
-        doc("For questions that the game does not have: some of their words, and what to type."),
+        doc("For prompts that the tests do not expect: some of their words, and what to type."),
     ] = {}
     switches: Annotated[
         dict[str, bool], doc("Policies, by the names that the model or the referee uses.")

@@ -48,7 +48,7 @@ Files = dict[str, str | FileFrom]
 
 
 class ScriptedGame(Node, frozen=True, kw_only=True):
-    """A game written the way it looks in the terminal; or a file of input and a file of output."""
+    """One test under `games`: a transcript of the terminal, or an input and its output."""
 
     name: Annotated[str, doc("What students read.")]
     item: Annotated[
@@ -63,16 +63,17 @@ class ScriptedGame(Node, frozen=True, kw_only=True):
     files: Annotated[Files, doc("Files that it is given: each name and its text.")] = {}
     expect_files: Annotated[Files, doc("Files that it must write.")] = {}
     patterns: Annotated[bool, doc("`{{...}}` in expected text is a regular expression.")] = False
-    compare: Annotated[Compare | None, doc("In place of the spec's, for this game.")] = None
-    spare: Annotated[
-        bool, doc("Played only for a program that can draw no other game's secret.")
-    ] = False
+    compare: Annotated[Compare | None, doc("In place of the spec's, for this test.")] = None
+    spare: Annotated[bool, doc("Run only for a program that can draw no other test's secret.")] = (
+        False
+    )
     input_file: Annotated[str | None, doc("Read to its end, in place of typed lines.")] = None
     output_file: Annotated[str | None, doc("All that it must print for `input_file`.")] = None
     input: Annotated[str | None, doc("The text itself, in place of `input_file`.")] = None
     output: Annotated[str | None, doc("The text itself, in place of `output_file`.")] = None
     transcript: Annotated[
-        str, doc("The game. A typed line ends its line as `<<text>>`; `<<Ctrl-D>>` ends the input.")
+        str,
+        doc("The dialogue. A typed line ends its line as `<<text>>`; `<<Ctrl-D>>` ends the input."),
     ] = ""
 
     @property
@@ -109,7 +110,7 @@ class Input(Node, frozen=True, kw_only=True):
 
 
 class Generator(Node, frozen=True, kw_only=True):
-    """Seeded games in which the reference gives the right output."""
+    """One entry under `generate`: tests whose right output the reference supplies."""
 
     item: Annotated[str, doc("The item that they decide.")]
     inputs: Annotated[
@@ -122,7 +123,7 @@ class Generator(Node, frozen=True, kw_only=True):
     exit_status: Annotated[
         Count | None, doc("The status that it must exit with, where the reference does so.")
     ] = None
-    games: Annotated[int, Meta(ge=1, le=1000), doc("How many to play.")] = 20
+    games: Annotated[int, Meta(ge=1, le=1000), doc("How many tests to make.")] = 20
     hidden: Annotated[bool, doc("Students are told only whether they passed.")] = False
     points: Worth = None
 
@@ -205,7 +206,7 @@ class Suite(Node, frozen=True, kw_only=True):
 
 
 class Defaults(Node, frozen=True, kw_only=True):
-    """For each game, generator and call that can have one of these keys, and leaves it out."""
+    """For each test, generator and call that can have one of these keys, and leaves it out."""
 
     exit_status: Annotated[Count | None, doc("For those that end.")] = None
     arguments: Annotated[tuple[str, ...], doc("The program's arguments.")] = ()
