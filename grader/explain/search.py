@@ -50,7 +50,7 @@ class Search:
     ) -> None:
         self._program, self._traces, self._tests = program, traces, list(traces)
         self._candidates = {number: candidates[number - 1] for number in program.edits}
-        self._games_left, limit = subject.syntax.max_trials, subject.syntax.max_steps
+        self._games_left, limit = subject.syntax.max_edited_games, subject.syntax.max_steps
         usual = (
             one.trace.steps for one in traces.values() if one.trace and one.trace.steps < limit // 2
         )

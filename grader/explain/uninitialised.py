@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from grader.explain.probed import ProbedProgram, Subject, WrongTurn
-from grader.languages.source import Edit, Variable
+from grader.languages.source import Edit, SourceVariable
 from grader.results.findings import Cause, Place
 from grader.run.transcript import Transcript
 from grader.source.tree import line_of
@@ -16,7 +16,7 @@ from grader.text import listing
 _MAX_VARIABLES = 60
 
 
-def zeroing_edits(subject: Subject) -> dict[Edit, Variable]:
+def zeroing_edits(subject: Subject) -> dict[Edit, SourceVariable]:
     """Returns the edit that sets each variable with no starting value to 0."""
     unset = [(s, one) for s in subject.sources for one in s.variables if one.is_unset]
     return {
@@ -26,7 +26,7 @@ def zeroing_edits(subject: Subject) -> dict[Edit, Variable]:
     }
 
 
-def _described(variable: Variable, line: int) -> str:
+def _described(variable: SourceVariable, line: int) -> str:
     if variable.type.endswith("[]"):
         return f"a place of {variable.name} (line {line})"
     return f"{variable.name} (line {line})"
@@ -35,7 +35,7 @@ def _described(variable: Variable, line: int) -> str:
 def unset_variables(
     subject: Subject,
     program: ProbedProgram,
-    variables: Mapping[Edit, Variable],
+    variables: Mapping[Edit, SourceVariable],
     game: Transcript,
     wrong: WrongTurn,
     is_wording: bool,

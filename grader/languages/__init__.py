@@ -42,13 +42,13 @@ def language_of(
 
 
 def language_for(name: str, spec: Spec) -> BuildableLanguage:
-    """The language of a program. A reference may be in one that students may not use."""
+    """Returns the language of a program. A reference may be in one that students may not use."""
     taken = languages_of(spec)
     return language_of(name, taken) or language_of(name) or taken[0]
 
 
 def accepting(language: Language | None) -> dict[str, object]:
-    """The keys of a new spec that takes the usual languages, and this one."""
+    """Returns the keys of a new spec that takes the usual languages, and this one."""
     if language is None or language.name in _ANY:
         return {"language": "any"}
     return {"languages": (*_ANY, language.name)}

@@ -11,7 +11,7 @@ from grader.languages.source import (
     WHOLE,
     Change,
     Source,
-    Variable,
+    SourceVariable,
     replacing,
 )
 from grader.languages.syntax import Syntax
@@ -46,29 +46,18 @@ class BraceSyntax(Syntax):
             return is_in_sequence(statement)
         return parent.type not in ("switch_rule", "init_statement")
 
-    def variables(self, source: Source) -> Iterator[Variable]:
-        for node in (one for one in source.nodes if one.type in _DECLARING):
-            is_parameter, is_loop = node.type in _PARAMETERS, "for" in node.type.split("_")
-            scope = around(node, FUNCTIONS) if is_parameter else node if is_loop else node.parent
-            declarators = node.children_by_field_name("declarator") or [node]
-            base = " ".join(source.of(node.child_by_field_name("type")).split())
-            words = [source.of(one) for one in node.children if not one.type.endswith("declarator")]
-            is_local = node.type in DECLARATIONS and around(node, FUNCTIONS) is not None
-            is_free = is_local and not {"static", "extern", "final"} & {*words}
-            for declarator in declarators if scope else ():
-                name, layers = _unwrapped(declarator)
-                if scope and name and "()" not in layers:
-                    is_unset = is_free and declarator.child_by_field_name("value") is None
-                    kind = base + layers.replace("[]", "*", is_parameter)
-                    yield Variable(source.of(name), kind, declarator, scope, is_unset, is_parameter)
+    def variables(self, source: Source) -> Iterator[SourceVariable]:
+        for node in source.nodes:
+            if node.type in _DECLARING and (scope := _scope_of(node)):
+                yield from _declared_by(source, node, scope)
 
-    def measure(self, variable: Variable) -> tuple[str, str] | None:
+    def measure(self, variable: SourceVariable) -> tuple[str, str] | None:
         """What can be said of a variable in one number, and the code for that number."""
         if variable.kind == TRUTH:
             return TRUTH, f"{variable.name} ? 1 : 0"
         return (variable.kind, variable.name) if variable.kind in (WHOLE, REAL, LETTER) else None
 
-    def guards(self, variable: Variable) -> Sequence[str]:
+    def guards(self, variable: SourceVariable) -> Sequence[str]:
         """Conditions for the values of a parameter that are often forgotten."""
         tests = ("== 0", "< 0", "<= 1") if variable.kind in (WHOLE, REAL) else ()
         return [f"{variable.name} {test}" for test in tests]
@@ -76,13 +65,9 @@ class BraceSyntax(Syntax):
     def results(self, source: Source, function: Node) -> Sequence[str]:
         """Values that a function may have left out, besides those that it names."""
         kind = self.result_type(source, function)
-        return (
-            ()
-            if kind in ("void", "")
-            else ("true", "false")
-            if "bool" in kind
-            else ("0", "1", "-1")
-        )
+        if kind in ("void", ""):
+            return ()
+        return ("true", "false") if "bool" in kind else ("0", "1", "-1")
 
     def statement(self, code: str) -> str:
         return f"{code};"
@@ -115,23 +100,50 @@ class BraceSyntax(Syntax):
             yield declared, "long"
             if own.isdisjoint(needs_whole):
                 yield declared, "double"
-        for node in (
-            one for one in walk(statement) if one.type in ("array_declarator", "dimensions_expr")
-        ):
-            if size := node.child_by_field_name("size") or (
-                node.type != "array_declarator" and node.named_child(0)
-            ):
+        for node in walk(statement):
+            size = None
+            if node.type == "array_declarator":
+                size = node.child_by_field_name("size")
+            elif node.type == "dimensions_expr":
+                size = node.named_child(0)
+            if size:
                 yield size, f"2 * ({source.of(size)}) + 100"
 
 
+def _scope_of(declaration: Node) -> Node | None:
+    if declaration.type in _PARAMETERS:
+        return around(declaration, FUNCTIONS)
+    is_loop = "for" in declaration.type.split("_")
+    return declaration if is_loop else declaration.parent
+
+
+def _declared_by(source: Source, node: Node, scope: Node) -> Iterator[SourceVariable]:
+    is_parameter = node.type in _PARAMETERS
+    base = " ".join(source.of(node.child_by_field_name("type")).split())
+    words = {source.of(one) for one in node.children if not one.type.endswith("declarator")}
+    is_local = node.type in DECLARATIONS and around(node, FUNCTIONS) is not None
+    may_be_unset = is_local and words.isdisjoint(("static", "extern", "final"))
+    for declarator in node.children_by_field_name("declarator") or [node]:
+        name, layers = _unwrapped(declarator)
+        if name is None or "()" in layers:
+            continue
+        if is_parameter:  # An array is passed as a pointer.
+            layers = layers.replace("[]", "*", 1)
+        is_unset = may_be_unset and declarator.child_by_field_name("value") is None
+        yield SourceVariable(
+            source.of(name), base + layers, declarator, scope, is_unset, is_parameter
+        )
+
+
 def _unwrapped(declarator: Node) -> tuple[Node | None, str]:
-    """A declarator's name, and the layers around it."""
+    """Returns a declarator's name, and the layers around it."""
     node: Node | None = declarator
     layers = ""
     while node and node.type not in ("identifier", "field_identifier"):
-        layers = (
-            _LAYERS.get(node.type, "[]" * bool(node.child_by_field_name("dimensions"))) + layers
-        )
+        if node.type in _LAYERS:
+            layers = _LAYERS[node.type] + layers
+        elif node.child_by_field_name("dimensions"):
+            layers = "[]" + layers
         inner = node.child_by_field_name("declarator") or node.child_by_field_name("name")
         node = inner or (node.named_child(0) if node.type == "reference_declarator" else None)
     return node, layers

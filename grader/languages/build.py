@@ -30,6 +30,8 @@ B = TypeVar("B", bound="Build")
 
 
 class Sources(NamedTuple):
+    """The files from which a build is made."""
+
     files: Mapping[str, bytes]
     programs: Sequence[str]
     """Those to compile, the one with the entry point first."""
@@ -42,6 +44,8 @@ class Sources(NamedTuple):
 
 
 class Build(contextlib.ExitStack, abc.ABC):
+    """One program's files in a folder, with the tools' runs, which end when it is closed."""
+
     def __init__(
         self, language: Language, machine: Machine, spec: Spec, sources: Sources, folder: Path
     ) -> None:
@@ -54,8 +58,9 @@ class Build(contextlib.ExitStack, abc.ABC):
         self.spare = [names[name] for name in sources.spare]
         self.shown_names = {stored: name for name, stored in names.items()}
         self.folder.mkdir()
-        for above in (folder, folder.parent) if machine.user else ():
-            above.chmod(above.stat().st_mode | 0o011)
+        if machine.user:  # That user must be able to pass through to it.
+            for above in folder, folder.parent:
+                above.chmod(above.stat().st_mode | 0o011)
         for name, data in {**sources.data, **sources.files, **sources.libraries}.items():
             path = self.folder / names.get(name, name)
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -69,24 +74,25 @@ class Build(contextlib.ExitStack, abc.ABC):
     def executable(self) -> Executable: ...
 
     def facts(self) -> Facts:
-        """What the student wrote: no provided file, and no insides of a library's macro."""
+        """Returns what the student wrote: no provided file, and no insides of a library's macro."""
         return self.read(self.source_units()).without(self.sources.provided)
 
     def source_units(self) -> Sequence[Unit]:
         return [file_unit(name, (self.folder / name).read_bytes()) for name in self.programs]
 
     def read(self, units: Sequence[Unit]) -> Facts:
-        """For a language with a `grammar`."""
+        """Returns the facts of these units. The language must have a `grammar`."""
         from grader.source.reading import read_facts
 
         assert self.language.grammar is not None
         return read_facts(self.language.grammar, units)
 
     def stored_name(self, name: str) -> str:
-        """A name for a source file that a compiler neither quotes nor takes for an option."""
+        """Returns a name for a source file that a compiler neither quotes nor takes for an option."""
         return re.sub(r"^\W|[^\w./-]", "_", name, flags=re.A)
 
     def diagnostics(self, log: bytes) -> tuple[Diagnostic, ...]:
+        """Returns the messages of a compiler's log, each with its advice."""
         return advised(
             read_messages(decode(log), self.shown_names), self.language.hints, self.line_at
         )
@@ -96,19 +102,19 @@ class Build(contextlib.ExitStack, abc.ABC):
         return decode(b"".join(lines[where.line - 1 : where.line]))
 
     def shown_log(self, log: bytes) -> str:
-        """The compiler's words, without whatever differs from run to run."""
+        """Returns the compiler's words, without whatever differs from run to run."""
         return decode(log)[:_MAX_LOG_CHARACTERS]
 
     def notes(self) -> Iterable[Note]:
         return ()
 
     def other_settings(self) -> Iterable[tuple[str, str]]:
-        """Variables that make the runtime take an ambiguous call in its other sense."""
+        """Returns variables that make the runtime take an ambiguous call in its other sense."""
         return ()
 
     @contextlib.contextmanager
     def copy(self, kind: type[B], sources: Sources, spec: Spec | None = None) -> Iterator[B]:
-        """Another build, with a folder of its own, so that this one can be shared."""
+        """Gives another build, with a folder of its own, so that this one can be shared."""
         with (
             tempfile.TemporaryDirectory(
                 dir=self.folder.parent.parent, ignore_cleanup_errors=True
@@ -120,7 +126,7 @@ class Build(contextlib.ExitStack, abc.ABC):
 
     @property
     def stored_sources(self) -> Sources:
-        """As they lie in its folder."""
+        """The sources under the names that they have in the build's folder."""
         names = {shown: stored for stored, shown in self.shown_names.items()}
         files = {names.get(name, name): data for name, data in self.sources.files.items()}
         return self.sources._replace(files=files, programs=self.programs[:], spare=self.spare[:])
@@ -132,6 +138,7 @@ class Build(contextlib.ExitStack, abc.ABC):
         access: Access | None = None,
         **environment: str,
     ) -> ToolRun:
+        """Starts a compiler or the like in the build's folder, with more variables if given."""
         access = access or self.tools.access
         access = dataclasses.replace(access, environment={**access.environment, **environment})
         seconds = self.spec.limits.compile_seconds
@@ -146,14 +153,16 @@ class Build(contextlib.ExitStack, abc.ABC):
         copied: Iterable[str] = (),
         **options: Any,
     ) -> Executable:
-        """An executable that may read `reads`, and whose games get the data files and `copied`."""
+        """Returns an executable that may read `reads`, and whose games get the data and `copied`."""
         home, files = PurePosixPath(self.programs[0]).parent, {name: name for name in copied}
         # A program in src/ may be run from there, or from the project's folder.
         for name in map(PurePosixPath, self.sources.data):
             files[str(name)] = str(name)
             if name.is_relative_to(home):
                 files.setdefault(str(name.relative_to(home)), str(name))
-        homes = dict.fromkeys([".", *([str(home)] if self.programs[0] in files else [])])
+        homes = ["."]
+        if self.programs[0] in files and str(home) != ".":
+            homes.append(str(home))
         access = self.tools.access
         access = dataclasses.replace(access, readable=(*access.readable, *map(str, reads)))
         return Executable(
@@ -168,7 +177,7 @@ class Build(contextlib.ExitStack, abc.ABC):
         )
 
     def all_files(self) -> list[str]:
-        """Every file that the build's folder now holds, made readable and runnable."""
+        """Makes every file in the build's folder readable and runnable, and returns their names."""
         paths = sorted(self.folder.rglob("*"))
         for path in paths:
             path.chmod(0o755)  # The sandbox let no tool set a mode.

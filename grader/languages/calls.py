@@ -11,6 +11,8 @@ _IDENTIFIER = re.compile(r"""\"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\b([^\W\d]\w*)
 
 
 class CallCode(NamedTuple):
+    """One call of a spec, as code for a driver."""
+
     check: str
     """Calls that share it stand or fall together if they do not compile."""
     setup: str
@@ -40,18 +42,25 @@ def names_in(code: str) -> set[str]:
 
 
 def with_names_replaced(code: str, replacement: Callable[[re.Match[str]], str]) -> str:
-    """Strings are left alone."""
+    """Returns the code with each name outside its strings replaced."""
     return _IDENTIFIER.sub(lambda found: replacement(found) if found[1] else found[0], code)
 
 
 def numbered_request(index: int, values: Mapping[str, Any]) -> str:
-    """Words for a compiled driver: a list is its length and its values, and text is `x` and hex."""
+    """Returns the line that asks a compiled driver for a call.
+
+    A list is its length and its values, and text is `x` and hex.
+    """
 
     def words(value: Any) -> Iterator[str]:
         if isinstance(value, list):
-            yield from (str(len(value)), *(word for one in value for word in words(one)))
+            yield str(len(value))
+            for item in value:
+                yield from words(item)
+        elif isinstance(value, str):
+            yield f"x{value.encode().hex()}"
         else:
-            yield f"x{value.encode().hex()}" if isinstance(value, str) else repr(value + 0)
+            yield repr(value + 0)  # The sum makes a number of a truth value.
 
     return " ".join([str(index), *(word for value in values.values() for word in words(value))])
 

@@ -18,7 +18,7 @@ class Sanitized(Protocol):
         """None if this program cannot be built so."""
 
     def error_in(self, report: str) -> str:
-        """The same for two reports of one error; empty if the report shows none."""
+        """Returns a text that is the same for two reports of one error; empty if there is none."""
 
     def gave_up(self, report: str) -> bool: ...
 
@@ -70,11 +70,11 @@ class Refiller(Protocol):
 
     @property
     def quick_copy(self) -> Build:
-        """Fit only for playing games."""
+        """A copy that is fit only for playing games."""
 
     @property
     def whole_copy(self) -> Build:
-        """Fit for every check that runs a program."""
+        """A copy that is fit for every check that runs a program."""
 
     @property
     def control(self) -> Build:
@@ -85,7 +85,7 @@ class Refiller(Protocol):
     def suspects(self) -> Sequence[Suspect]: ...
 
     def narrowed(self, fill: Fill, suspects: Iterable[Suspect]) -> Fill:
-        """The fill, for these alone."""
+        """Returns the fill for these suspects alone."""
 
 
 class Debuggable(abc.ABC):

@@ -16,12 +16,13 @@ _READ = {"f": ("%f", "%lf"), "d": ("%d", "%f", "%lf", "%ld"), "c": (" %c", "%d")
 
 
 def format_rewrites(literal: str, is_read: bool = False) -> Iterator[Rewrite]:
-    """Each changes one code, or all that are alike."""
+    """Yields the format with one code changed, or with all that are alike changed."""
+    table = _READ if is_read else _OTHERS
     for code in CODE.finditer(literal):
-        table = _READ if is_read else _OTHERS
-        for other in (
-            one for key in table if code[5] in key for one in table[key] if one != code[0]
-        ):
+        others = [one for letters, codes in table.items() if code[5] in letters for one in codes]
+        for other in others:
+            if other == code[0]:
+                continue
             yield Rewrite("format", literal[: code.start()] + other + literal[code.end() :], 0.8)
             yield Rewrite("format", literal.replace(code[0], other), 0.8)
     if is_read:

@@ -15,6 +15,8 @@ _MESSAGE = re.compile(r"^(?:\./)?([^\n:]+):(\d+):(?:\d+:)? (?:fatal )?(error|war
 
 
 class Hint(NamedTuple):
+    """Advice for a message, with a program that triggers it."""
+
     id: str
     trigger: str
     """A pattern in the message."""
@@ -30,7 +32,7 @@ class Hint(NamedTuple):
 def cause_for(
     message: str, hints: Iterable[Hint], stage: str = "compile", code: str = ""
 ) -> Cause | None:
-    """The advice of the first hint that a message triggers."""
+    """Returns the advice of the first hint that a message triggers."""
     for hint in hints:
         if (
             hint.stage == stage
@@ -43,14 +45,14 @@ def cause_for(
 
 
 def describe_error(name: str, detail: str, line: str, hints: Iterable[Hint]) -> str:
-    """A sentence on an uncaught error, with its line and its usual cause."""
+    """Returns a sentence on an uncaught error, with its line and its usual cause."""
     said = f"{name}: {shorten(detail, 200)}" if detail else name
     cause = cause_for(said, hints, "crash")
     return f"{said}{f', on line {line}' if line else ''}. {cause.text if cause else ''}".strip()
 
 
 def read_messages(log: str, shown_names: Mapping[str, str]) -> list[Diagnostic]:
-    """The messages of the form `file:line: error: text` that are about the student's files."""
+    """Returns the messages of the form `file:line: error: text` about the student's files."""
     return [
         Diagnostic(
             "error" if level == "error" else "warning",
@@ -66,7 +68,7 @@ def read_messages(log: str, shown_names: Mapping[str, str]) -> list[Diagnostic]:
 def advised(
     found: Iterable[Diagnostic], hints: Sequence[Hint], line_at: Callable[[Diagnostic], str]
 ) -> tuple[Diagnostic, ...]:
-    """The errors, or else the warnings, each with its advice."""
+    """Returns the errors, or else the warnings, each with its advice."""
     ordered = sorted(dict.fromkeys(found), key=lambda diagnostic: diagnostic.level)
     # After an error the compiler has lost its way, and its warnings mislead.
     worst = [one for one in ordered if one.level == ordered[0].level][:MAX_DIAGNOSTICS]

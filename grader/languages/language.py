@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from grader.errors import GraderError, InputError
 from grader.languages.hints import Hint
+from grader.languages.literals import C_STYLE_COMMENTS, STRING
 from grader.languages.notation import Notation
 from grader.results.findings import Failure, Note
 from grader.run.machine import Access, Machine
@@ -25,7 +26,6 @@ from grader.text import decode, to_utf8
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-C_STYLE_COMMENTS = r"//[^\n]*|/\*.*?\*/"
 READS = re.compile(r"\b(?:\w*scanf\w*|f?gets|get(?:c|char|ch|line|_\w+)|cin|stdin|STDIN|argv)\b")
 
 
@@ -81,6 +81,8 @@ class Framework(NamedTuple):
 
 
 class Language(abc.ABC):
+    """A language's name, tools and way of writing. Only those without a default are required."""
+
     name: str
     """As specs write it."""
     title: str
@@ -129,7 +131,7 @@ class Language(abc.ABC):
         return self.framework.packages if self.framework and self.test_runner in runners else ()
 
     def tools(self, machine: Machine, spec: Spec) -> Tools:
-        """Found once for a machine. Raises `GraderError` if they are missing."""
+        """Returns the tools, which are found once for a machine. Raises `GraderError` without them."""
         if self.name not in machine.found:
             try:
                 machine.found[self.name] = self.find_tools(machine, spec)
@@ -143,7 +145,7 @@ class Language(abc.ABC):
     def find_tools(self, machine: Machine, spec: Spec) -> Tools: ...
 
     def outline(self, source: bytes) -> Outline:
-        """What a file uses and whether it starts a program, to judge by its words alone."""
+        """Returns what a file uses and whether it starts a program, to judge by its words alone."""
         text = source.decode(errors="replace")
         uses = re.findall(r"""["'</]([^"'<>/\n]+\.\w+)["'>]""", text)
         for names in re.findall(r"(?m)^ *(?:import|from|use) ([\w, ]+)", text):
@@ -153,32 +155,32 @@ class Language(abc.ABC):
         return Outline(frozenset(uses), bool(starts), bool(READS.search(code)), bool(asserts))
 
     def defined_in(self, source: bytes) -> set[str]:
+        """Returns the names that a file defines at its top level, but for `main`."""
         found = re.finditer(self.definition, self.code_in(source.decode(errors="replace")))
-        return {name.partition("::")[0] for one in found for name in one.groups() if name} - {
-            "main"
-        }
+        names = {name.partition("::")[0] for one in found for name in one.groups() if name}
+        return names - {"main"}
 
     def count_tests(self, path: str, source: bytes) -> int:
-        """In a suite's file, to judge by its text."""
+        """Counts the tests in a suite's file, to judge by its text."""
         framework = self.framework
         if framework is None or not re.fullmatch(framework.test_file, PurePosixPath(path).name):
             return 0
         return len(re.findall(framework.test_definition, self.code_in(decode(self.clean(source)))))
 
     def code_in(self, text: str) -> str:
-        """The text without its comments and strings."""
-        return re.sub(rf'"(?:\\.|[^"\\\n])*"|{self.comments}', " ", text, flags=re.S)
+        """Returns the text without its comments and strings."""
+        return re.sub(f"{STRING}|{self.comments}", " ", text, flags=re.S)
 
     def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
-        """The project's folder, for a program that lies in this one."""
+        """Returns the project's folder, for a program that lies in this one."""
         return folder[:-1] if folder and folder[-1] == "src" else folder
 
     def libraries(self, spec: Spec) -> Sequence[str]:
-        """The spec's files that each build needs as they are."""
+        """Returns the spec's files that each build needs as they are."""
         return ()
 
     def clean(self, source: bytes) -> bytes:
-        """The source without what editors and web pages have done to it."""
+        """Returns the source without what editors and web pages have done to it."""
         return to_utf8(source).rstrip(b"\x1a")
 
     def clean_data(self, data: bytes) -> bytes:
@@ -188,6 +190,7 @@ class Language(abc.ABC):
         return ()
 
     def patch(self, submission: Submission) -> PatchedSubmission | None:
+        """Returns a copy without a mistake that would hide all the others, if it has one."""
         return None
 
     def highlighter(self) -> Lexer:

@@ -43,7 +43,7 @@ class Notation:
     has_exceptions = returns_null_unasked = False
 
     def parse(self, text: str) -> Value | None:
-        """None if it is no plain literal, and only the language itself can work it out."""
+        """Returns the value of a plain literal; None if only the language itself can work it out."""
         tokens = _TOKEN.findall(text)[::-1]
         try:
             value = _take(tokens)
@@ -52,13 +52,13 @@ class Notation:
         return None if tokens else value
 
     def could_be_code(self, text: str, context: str) -> bool:
-        """False for plain words, which are most likely text whose quotes YAML took for its own."""
+        """Whether the text may be code. Plain words are most likely text whose quotes YAML took."""
         words = re.findall(r"[^\W\d]\w*", text)
         is_known = bool(words) and (words[0] in re.findall(r"\w+", context) or "_" in words[0])
         return is_known or bool(re.search(r"[(\[{'\"]|\w(?:\.|::)\w|\d\s*[-+*/<]+\s*\d", text))
 
     def compile_error_in(self, error: str) -> CallCompileError | None:
-        """For an error in the call's own code, if it says what a compiler would have."""
+        """Returns an uncaught error as a compile error, if it says what a compiler would have."""
         return None
 
     def show(self, value: Value) -> str:
@@ -89,22 +89,23 @@ class Notation:
         return quote + visible(inside) + quote
 
     def type_name(self, kind: str) -> str:
-        """For a type as `input_checks.type_of` gives it."""
+        """Returns the language's name for a type as `input_checks.type_of` gives it."""
         return self.types[kind.rstrip("[]")] + " *" * kind.count("[")
 
     def declaration(self, name: str, kind: str, value: Value) -> str:
-        """As a student would write a generated variable."""
+        """Returns a generated variable's declaration, as a student would write it."""
         if kind == "text":
             return f"char {name}[] = {self.show(value)};"
         typed = f"{self.type_name(kind.removesuffix('[]'))} {name}".replace("* ", "*")
-        return f"{typed}{'[]' * kind.endswith('[]')} = {self.show(value)};"
+        brackets = "[]" if kind.endswith("[]") else ""
+        return f"{typed}{brackets} = {self.show(value)};"
 
     def can_stand_in_a_call(self, kind: str) -> bool:
         """Whether its literal would do in place of a generated variable."""
         return not kind.endswith("[]")
 
     def problem(self, setup: str, expression: str, kinds: Mapping[str, str]) -> str:
-        """What is wrong with a call, as far as can be told without a program."""
+        """Returns what is wrong with a call, as far as can be told without a program."""
         mixed = [name for name, kind in kinds.items() if kind.startswith(MIXED)]
         return f'"{mixed[0]}" should have values of one type' if mixed else ""
 

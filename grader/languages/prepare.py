@@ -18,6 +18,7 @@ from grader.text import decode
 def prepare_build(
     assignment: Assignment, machine: Machine, submission: Submission, scratch: Path
 ) -> Iterator[Build]:
+    """Gives the submission's build, with the spec's files added. It is not yet compiled."""
     spec = assignment.spec
     language = language_for(submission.programs[0], spec)
     provided = {Path(name).name: assignment.files[name] for name in spec.build.provided}
@@ -44,7 +45,7 @@ def prepare_build(
 
 
 def reference_submission(assignment: Assignment, source: bytes | None = None) -> Submission:
-    """The reference as if it were handed in; with `source`, a changed copy of it."""
+    """Returns the reference as if it were handed in; with `source`, a changed copy of it."""
     spec = assignment.spec
     if not assignment.has_reference:
         raise SpecError(f'{assignment.path}: this needs a "reference" file, and there is none')

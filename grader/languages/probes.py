@@ -41,13 +41,15 @@ _STATEMENT, _TEST, _EFFECT, _VALUE = "statement", "test", "effect", "value"
 
 
 class Wrapping(NamedTuple):
+    """Code to put before and after a node."""
+
     node: Node
     before: str
     after: str = ""
 
 
 class Compiled(BraceSyntax):
-    """`runtime` starts the name of each function that a probe calls."""
+    """The syntax of a compiled language. `runtime` starts the name of each function of a probe."""
 
     runtime = ""
     prelude = ""
@@ -56,7 +58,7 @@ class Compiled(BraceSyntax):
 
     @abc.abstractmethod
     def around_functions(self, source: Source) -> Iterator[Wrapping]:
-        """What gives a caller its site back when a function returns."""
+        """Yields what gives a caller its site back when a function returns."""
 
     @abc.abstractmethod
     def compiled_copy(
@@ -64,7 +66,7 @@ class Compiled(BraceSyntax):
     ) -> contextlib.AbstractContextManager[Build]: ...
 
     def effect(self, code: str) -> str | None:
-        """A `for` loop's start or step as an expression that can stand in a choice."""
+        """Returns a `for` loop's start or step as an expression that can stand in a choice."""
         return None
 
     @contextlib.contextmanager
@@ -73,7 +75,7 @@ class Compiled(BraceSyntax):
     ) -> Iterator[Probed | None]:
         kept = dict(enumerate(edits, 1))
         for _ in range(_MAX_BUILDS):
-            writers = [_Writer(self, one, sites) for one in {s.source: None for s in sites}]
+            writers = [_Writer(self, one, sites) for one in dict.fromkeys(s.source for s in sites)]
             kept = {n: edit for n, edit in kept.items() if any(w.take(n, edit) for w in writers)}
             texts = {writer.source.name: writer.text() for writer in writers}
             files = {name: text.encode("latin-1") for name, text in texts.items()}
@@ -88,13 +90,14 @@ class Compiled(BraceSyntax):
 
 
 def plain_spec(spec: Spec, flags: Sequence[str]) -> Spec:
-    """One that asks for a single build, and for nothing to be parsed."""
+    """Returns a spec that asks for a single build, and for nothing to be parsed."""
     rubric = tuple(replace(one, rules=None) for one in spec.rubric if one.check != "memory")
     build = replace(spec.build, flags=tuple(flags))
     return replace(spec, rubric=rubric, harness=Harness(), build=build)
 
 
 def _edits_in_error(log: str, texts: Mapping[str, str]) -> set[int]:
+    """Returns the numbers of the edits on whose lines the compiler found an error."""
     owners: dict[tuple[str, int], int] = {}
     for name, text in texts.items():
         owner = 0
@@ -105,6 +108,8 @@ def _edits_in_error(log: str, texts: Mapping[str, str]) -> set[int]:
 
 
 class _Writer:
+    """Writes one file of the copy."""
+
     def __init__(self, syntax: Compiled, source: Source, sites: Sequence[Site]) -> None:
         self.source, self._syntax, self._call = source, syntax, syntax.runtime
         self._sites = [(n, one) for n, one in enumerate(sites, 1) if one.source is source]
@@ -119,6 +124,7 @@ class _Writer:
         self._between = defaultdict[int, list[tuple[int, str]]](list)
 
     def _units_of(self, statement: Node) -> Iterator[tuple[Node, str]]:
+        """Yields the parts of a statement that can become a choice, each with its role."""
         if statement.type in SIMPLE:
             yield statement, _STATEMENT
         elif test := condition_of(statement):
@@ -142,12 +148,14 @@ class _Writer:
                 yield part, _EFFECT
 
     def take(self, number: int, edit: Edit) -> bool:
-        """False if a change of the edit lies in nothing that can become a choice."""
+        """Adds an edit. Returns False if a change of it lies in nothing that can become a choice."""
         if edit.source is not self.source:
             return False
         changes = edit.stand_in or edit.changes
         within = defaultdict[tuple[Node, str], list[Change]](list)
-        for change in (one for one in changes if one.end > one.start):
+        for change in changes:
+            if change.end == change.start:
+                continue
             holders = (
                 u
                 for u in self._units
@@ -158,22 +166,17 @@ class _Writer:
             within[unit].append(change)
         for unit, own in within.items():
             self._versions[unit].append((number, self.source.changed(own, unit[0])))
-        for change in (one for one in changes if one.end == one.start):
-            self._between[change.start].append((number, change.text))
+        for change in changes:
+            if change.end == change.start:
+                self._between[change.start].append((number, change.text))
         return True
 
     def text(self) -> str:
         wrappings = [*self._syntax.around_functions(self.source), *self._probes(), *self._choices()]
-        pieces = [
-            (
-                at,
-                _BETWEEN,
-                0,
-                0,
-                "".join(f"if ({self._call}on({n})) {{{_owned(n, code)}}}" for n, code in codes),
-            )
-            for at, codes in self._between.items()
-        ]
+        pieces = []
+        for at, codes in self._between.items():
+            inserted = (f"if ({self._call}on({n})) {{{_owned(n, code)}}}" for n, code in codes)
+            pieces.append((at, _BETWEEN, 0, 0, "".join(inserted)))
         for order, (node, before, after) in enumerate(wrappings):
             pieces.append((node.start_byte, _OPENS, -node.end_byte, order, before))
             pieces.append((node.end_byte, _CLOSES, -node.start_byte, -order, after))
@@ -208,9 +211,11 @@ class _Writer:
                 chain = "".join(f"if ({on}) {{{_owned(n, code)}}} else " for on, n, code in tests)
                 yield Wrapping(node, f"{{{chain}", "}")
                 continue
-            shape = {_TEST: self._syntax.truth, _EFFECT: self._syntax.effect("{}")}.get(
-                role
-            ) or "({})"
+            shape = "({})"
+            if role == _TEST:
+                shape = self._syntax.truth
+            elif role == _EFFECT:
+                shape = self._syntax.effect("{}") or shape
             before, after = shape.split("{}")
             chain = "".join(
                 f"{on} ? {_owned(n, before + code + after)} : " for on, n, code in tests
@@ -226,5 +231,5 @@ def _can_be_copied(block: Node) -> bool:
 
 
 def _owned(number: int, code: str) -> str:
-    """On lines of its own, so that an error names the edit."""
+    """Returns an edit's code on lines of its own, so that an error names the edit."""
     return f"\n/*@{number}*/{code}\n/*@0*/"

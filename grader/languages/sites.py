@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from grader.languages.source import Source, Variable
+from grader.languages.source import Source, SourceVariable
 from grader.source.tree import ASSIGNMENTS, LOOPS, around, condition_of, heads_of, line_of, walk
 
 VALUES = 4
@@ -13,13 +13,15 @@ VALUES = 4
 
 
 class Watched(NamedTuple):
+    """A variable whose value a probe records, and the code that gives that value."""
+
     name: str
     kind: str
     code: str
 
 
 class Site(NamedTuple):
-    """Its number is 1 more than its index. A round's site follows that of its loop."""
+    """A point with a probe. Its number is 1 more than its index; a round's follows its loop's."""
 
     source: Source
     statement: Node
@@ -51,7 +53,7 @@ def _watched(source: Source, parts: Sequence[Node], probe: Node) -> list[Watched
     return [Watched(name, *found) for name, found in measures if found][:VALUES]
 
 
-def _read(source: Source, parts: Sequence[Node]) -> Iterator[Variable]:
+def _read(source: Source, parts: Sequence[Node]) -> Iterator[SourceVariable]:
     for node in (node for part in parts for node in walk(part)):
         parent = node.parent
         if parent is None or (variable := source.variable(node)) is None:

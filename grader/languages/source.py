@@ -1,4 +1,4 @@
-"""A student's file as tracing and trial edits see it: its statements, its variables, and changes to its text."""
+"""A student's file as tracing and edits see it: its statements, its variables, and changes to its text."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _KINDS = {
 }
 
 
-class Variable(NamedTuple):
+class SourceVariable(NamedTuple):
     name: str
     type: str
     """As declared, with `[]` or `*` for each layer; `ANY` where types are not declared."""
@@ -49,7 +49,7 @@ class Variable(NamedTuple):
 
 
 class Change(NamedTuple):
-    """An empty span lies between two statements."""
+    """New text for a span of a source. An empty span lies between two statements."""
 
     start: int
     end: int
@@ -57,6 +57,8 @@ class Change(NamedTuple):
 
 
 class Edit(NamedTuple):
+    """Changes to a source that may undo one mistake."""
+
     source: Source
     kind: str
     node: Node
@@ -77,7 +79,7 @@ class Rewrite(NamedTuple):
 
 
 class Source:
-    """Its text has one character for each byte, so that the tree's offsets hold in it."""
+    """A parsed file. Its text has one character for each byte, so that the tree's offsets hold."""
 
     def __init__(self, name: str, data: bytes, syntax: SourceSyntax) -> None:
         self.name, self.syntax, self.text = name, syntax, data.decode("latin-1")
@@ -105,16 +107,16 @@ class Source:
 
     @functools.cached_property
     def statements(self) -> list[Node]:
-        """Those that run, outer ones first."""
+        """The statements that run, outer ones first."""
         found = (one for one in self.nodes if one.type in STATEMENTS)
         return [one for one in found if self.syntax.runs(self, one)]
 
     @functools.cached_property
-    def variables(self) -> list[Variable]:
+    def variables(self) -> list[SourceVariable]:
         return list(self.syntax.variables(self))
 
-    def visible(self, node: Node) -> dict[str, Variable]:
-        """The variables that can be named at a node. Inner ones come last."""
+    def visible(self, node: Node) -> dict[str, SourceVariable]:
+        """Returns the variables that can be named at a node. Inner ones come last."""
         at = node.start_byte
         return {
             one.name: one
@@ -123,8 +125,8 @@ class Source:
             and (one.node.start_byte < at or one.type == ANY or one.scope.type == "class_body")
         }
 
-    def variable(self, node: Node) -> Variable | None:
-        """The one that a node uses."""
+    def variable(self, node: Node) -> SourceVariable | None:
+        """Returns the variable that a node uses."""
         parent = node.parent
         if node.type != "identifier" or parent is None:
             return None
@@ -136,7 +138,7 @@ class Source:
         return signs[0] if len(signs) == 1 else None
 
     def kind_of(self, node: Node) -> str:
-        """Of an expression's value; empty if it is not known."""
+        """Returns the kind of an expression's value; empty if it is not known."""
         node, text = bare(node), self.of(node)
         parts = node.named_children
         if node.type in NUMBERS:
@@ -187,19 +189,19 @@ class SourceSyntax(abc.ABC):
     else_if = "else if"
     line_break = ""
     max_edits = 500
-    max_trials = 4000
+    max_edited_games = 4000
     max_steps = 2_000_000
     """In a game that is traced."""
 
     def readable(self, data: bytes) -> bytes:
-        """A source with the same lines and meaning, spelt as the parser needs it."""
+        """Returns a source with the same lines and meaning, spelt as the parser needs it."""
         return data
 
     @abc.abstractmethod
     def parse(self, data: bytes) -> Node: ...
 
     def rewrites(self, source: Source, node: Node) -> Iterator[Rewrite]:
-        """The mistakes in an expression that are this language's own."""
+        """Yields other text for an expression, for the mistakes that are this language's own."""
         yield from ()
 
     @abc.abstractmethod
@@ -207,24 +209,24 @@ class SourceSyntax(abc.ABC):
         """Whether a statement is one that runs by itself, and so can have a probe."""
 
     @abc.abstractmethod
-    def variables(self, source: Source) -> Iterator[Variable]:
+    def variables(self, source: Source) -> Iterator[SourceVariable]:
         """Yields each variable that the source declares or sets."""
 
     def result_type(self, source: Source, function: Node) -> str:
         declarator = function.child_by_field_name("declarator")
-        stars = "*" * source.of(declarator).startswith("*")
+        stars = "*" if source.of(declarator).startswith("*") else ""
         return source.of(function.child_by_field_name("type")) + stars
 
     @abc.abstractmethod
-    def measure(self, variable: Variable) -> tuple[str, str] | None:
+    def measure(self, variable: SourceVariable) -> tuple[str, str] | None:
         """Returns what can be said of a variable in one number, and the code for that number."""
 
-    def starting_values(self, source: Source, variable: Variable) -> Iterator[Edit]:
-        """Edits that give one to a variable that has none."""
+    def starting_values(self, source: Source, variable: SourceVariable) -> Iterator[Edit]:
+        """Yields edits that give a starting value to a variable that has none."""
         yield from ()
 
     def unset_names(self, source: Source, function: Node) -> Sequence[str]:
-        """Where variables are not declared: those that a function adds to, but never sets."""
+        """Returns the names that a function adds to but never sets, where none are declared."""
         return ()
 
     def other_declarations(self, source: Source, statement: Node) -> Iterator[tuple[Node, str]]:
@@ -232,7 +234,7 @@ class SourceSyntax(abc.ABC):
         yield from ()
 
     @abc.abstractmethod
-    def guards(self, variable: Variable) -> Sequence[str]:
+    def guards(self, variable: SourceVariable) -> Sequence[str]:
         """Returns conditions for the values of a parameter that are often forgotten."""
 
     @abc.abstractmethod
@@ -264,8 +266,11 @@ class SourceSyntax(abc.ABC):
 
 
 def kind_of_type(declared: str) -> str:
-    if declared == ANY or not declared.replace(" ", "").replace("_", "").isalpha():
-        return ANY * (declared == ANY)
+    """Returns the kind of value that a declared type holds; empty if it is no plain one."""
+    if declared == ANY:
+        return ANY
+    if not declared.replace(" ", "").replace("_", "").isalpha():
+        return ""
     return _KINDS.get(declared.split()[-1], "")
 
 

@@ -87,5 +87,5 @@ class Unreadable(Exception):
 
 
 def quoted(text: str) -> str:
-    """The name that a string uses: the last part of a path."""
+    """Returns the name that a string uses: the last part of a path."""
     return '"' + text.rpartition("/")[2]

@@ -28,13 +28,13 @@ _TOKEN = re.compile(r""",?\["(\w+)"(?:,"([^"\\]*(?:\\.[^"\\]*)*)")?(?:(,\[)|\])|
 
 
 class Value(NamedTuple):
-    """Drivers print it as the JSON `[kind, text, [items]]`.
+    """A value of any kind, which drivers print as the JSON `[kind, text, [items]]`.
 
     `nothing` is what a void function gives, and `single` a real of single precision. A map's items
-    are pairs, and an object's are fields, each with its name as `text`. `other` is known by its text
-    alone. `opaque` is a thing such as a function, which is no plain value, and `unread` one that the
-    driver could not look into. A `cycle` leads back to a container that it is in, and its `text` is
-    how many objects back that is. `braces` is a literal that may stand for any container.
+    are pairs, and an object's are fields, each with its name as `text`. `other` is known by its
+    text alone. `opaque` is a thing such as a function, which is no plain value, and `unread` one
+    that the driver could not look into. A `cycle` leads back to a container that it is in, and its
+    `text` is how many objects back that is. `braces` is a literal that may stand for any container.
 
     A linked list is as deep as it is long. So do not recurse on a value, as `==` and `json` do.
     """
@@ -53,7 +53,7 @@ class Value(NamedTuple):
         return any(one.kind == "object" for one in self.walk())
 
     def clipped(self, depth: int) -> "Value":
-        """With dots for whatever lies deeper than this, so that it can be shown."""
+        """Returns it with dots for whatever lies deeper than this, so that it can be shown."""
         if self.items and depth <= 0 and self.kind != "field":
             return Value("other", "...")
         return self._replace(items=tuple(one.clipped(depth - 1) for one in self.items))
@@ -61,7 +61,7 @@ class Value(NamedTuple):
 
 @functools.lru_cache(8)  # A call is reviewed several times, and its value may be megabytes.
 def read_value(text: str) -> Value | None:
-    """None if it is garbled. It was printed within the student's process."""
+    """Returns the value that a driver printed; None if the student's process has garbled it."""
     stack: list[tuple[str, str, list[Value]]] = [("", "", [])]
     at, text = 0, text.strip()
     try:
@@ -85,7 +85,7 @@ def _unquoted(text: str) -> str:
 
 
 def _checked(kind: str, text: str, items: list[Value]) -> Value:
-    """Raises ValueError if no driver would have printed it."""
+    """Returns the value. Raises ValueError if no driver would have printed it."""
     if kind not in ATOMS + CONTAINERS or (kind == "field" and len(items) != 1):
         raise ValueError
     if kind in ("whole", "real", "single", "truth"):
@@ -108,7 +108,7 @@ def write_value(value: Value) -> str:
 
 
 def value_of(plain: object) -> Value:
-    """For what `ast.literal_eval` gives. Raises ValueError for any other kind."""
+    """Returns what `ast.literal_eval` gave as a value. Raises ValueError for any other kind."""
     if plain is None:
         return Value("null")
     if isinstance(plain, bool):

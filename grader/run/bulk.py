@@ -10,7 +10,7 @@ import struct
 import tempfile
 from collections.abc import Iterable, Iterator
 
-from grader.run.process import Command, Process
+from grader.run.process import Launch, Process
 from grader.run.transcript import Ending, Game, Transcript, conclude
 from grader.run.usage import slowness
 from grader.run.watchdog import CHECK_SECONDS, Budget, TurnLimits, Watchdog
@@ -26,7 +26,7 @@ class BulkServer(contextlib.ExitStack):
     """One running server. Whatever a program does that bulk play cannot follow raises `Unsuited`."""
 
     def __init__(
-        self, command: Command, exposed: Exposed, turn_limits: TurnLimits, takes_reports: bool
+        self, command: Launch, exposed: Exposed, turn_limits: TurnLimits, takes_reports: bool
     ) -> None:
         super().__init__()
         self.folder, self._takes_reports = command.folder, takes_reports
@@ -38,7 +38,7 @@ class BulkServer(contextlib.ExitStack):
             self.close()
             raise
 
-    def _start(self, command: Command, turn_limits: TurnLimits) -> None:
+    def _start(self, command: Launch, turn_limits: TurnLimits) -> None:
         self._socket, theirs = socket.socketpair()
         self.enter_context(self._socket)
         with theirs, contextlib.ExitStack() as files:
@@ -68,7 +68,7 @@ class BulkServer(contextlib.ExitStack):
             yield record
 
     def _send(self, games: Iterable[bytes], turn_limits: TurnLimits, budget: Budget) -> int:
-        """As many games as the server has room for."""
+        """Sends as many games as the server has room for, and returns how many."""
         body, sent = bytearray(), 0
         for encoded in games:
             if len(body) + len(encoded) > _MAX_BATCH_BYTES:

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class Deferred(Sequence[T]):
-    """It compares and hashes as the tuple of its items."""
+    """A sequence that is made on first use. It compares and hashes as the tuple of its items."""
 
     __slots__ = ("_items", "_length", "_make")
 

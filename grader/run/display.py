@@ -16,7 +16,7 @@ def screen_text(output: bytes) -> str:
     """The text on the screen, with no codes left in it."""
     pages = _CLEARS.split(decode(output))
     shown = [_emulated(one) if _MOVES_CURSOR.search(one) else one for one in pages]
-    ended = (one + "\n" * (one[-1:] not in ("", "\n")) for one in shown[:-1])
+    ended = (one if one[-1:] in ("", "\n") else f"{one}\n" for one in shown[:-1])
     return COLOUR_CODES.sub("", "".join([*ended, shown[-1]])).replace("\r", "")
 
 

@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from grader.run.bulk import BulkServer
 from grader.run.machine import Access, Machine
 from grader.run.options import PlayOptions
-from grader.run.process import Command
+from grader.run.process import Launch
 from grader.run.terminal import Terminal, WaitDetection
 from grader.run.transcript import CLOSING_PRESSES, Chance, Ending, Game, Transcript
 from grader.run.watchdog import BLOCK_BYTES, Budget, TurnLimits
@@ -99,7 +99,7 @@ class Executable:
             )
 
     def turn_limits_for(self, game: Game, usual: TurnLimits) -> TurnLimits:
-        """With room for what the game gives, and expects."""
+        """Returns the usual limits, with room for what the game gives and expects."""
         given = sum(len(data) + BLOCK_BYTES for _, data in game.files) * len(self.homes)
         return dataclasses.replace(
             usual,
@@ -108,7 +108,7 @@ class Executable:
         )
 
     def completed(self, transcript: Transcript, scratch: Path) -> Transcript:
-        """With the files that the game wrote, and the error that it died of."""
+        """Returns the transcript with the files that the game wrote, and the error that it died of."""
         if (transcript.ending, transcript.code) == (Ending.EXITED, self.crash_status):
             transcript = replace(transcript, ending=Ending.CRASHED, code=signal.SIGUSR1)
         if transcript.ending is Ending.CRASHED and transcript.outputs:
@@ -121,6 +121,7 @@ class Executable:
 
     @contextlib.contextmanager
     def serve(self, options: PlayOptions, turn_limits: TurnLimits) -> Iterator[BulkServer]:
+        """Starts the program as a server of bulk play, in a folder of its own."""
         with self.folder_for(Game()) as scratch:
             command = self._command(scratch, Game(), options, in_bulk=True)
             with BulkServer(
@@ -140,18 +141,22 @@ class Executable:
     def lay_out(self, folder: Path, game: Game) -> None:
         """Makes a folder like the student's own, with the game's files beside the program."""
         for old in folder.iterdir():
-            shutil.rmtree(old) if old.is_dir() and not old.is_symlink() else old.unlink()
+            if old.is_dir() and not old.is_symlink():
+                shutil.rmtree(old)
+            else:
+                old.unlink()
         for name, source in self.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(self.folder / source, folder / name)
         for name, data in game.files:
             for home in self.homes:
                 (folder / home / name).write_bytes(data)
-        for path in folder.rglob("*") if self.machine.user else ():
-            os.chown(path, self.machine.user, self.machine.user)
+        if self.machine.user:
+            for path in folder.rglob("*"):
+                os.chown(path, self.machine.user, self.machine.user)
 
     def settings(self, chance: Chance, options: PlayOptions) -> dict[str, str]:
-        """The variables that tell a program's runtime its luck, and how it is played."""
+        """Returns the variables that tell a program's runtime its randomness, and how it is played."""
         extra_prompts = "".join(
             f"{ending}\x1f{answer}\n\x1e" for ending, answer in options.extra_prompts
         )
@@ -159,7 +164,7 @@ class Executable:
             "GRADER_SEED": str(chance.seed % 2**64),
             "GRADER_DRAWS": " ".join(map(str, chance.draws)),
             "GRADER_CLOSING": "".join(f"{line}\n" for line in CLOSING_PRESSES),
-            **({"GRADER_ASIDES": extra_prompts} if extra_prompts else {}),
+            **({"GRADER_EXTRA_PROMPTS": extra_prompts} if extra_prompts else {}),
             **dict(options.settings),
             **self.environment,
         }
@@ -171,30 +176,31 @@ class Executable:
 
     def _command(
         self, scratch: Path, game: Game, options: PlayOptions, in_bulk: bool = False
-    ) -> Command:
-        at_terminal = {"GRADER_MOVES": "1", "GRADER_NOTICES": self.notices}
-        mode = {"GRADER_BULK": "1"} if in_bulk else {k: v for k, v in at_terminal.items() if v}
-        return Command(
+    ) -> Launch:
+        mode = {"GRADER_BULK": "1"} if in_bulk else {"GRADER_MOVES": "1"}
+        if self.notices and not in_bulk:
+            mode["GRADER_NOTICES"] = self.notices
+        return Launch(
             launcher=self.machine.launcher,
             arguments=[*self.command, *game.arguments],
             folder=scratch,
             environment={**self.access.environment, **mode, **self.settings(game.chance, options)},
             user=self.machine.user,
             readable=self.access.readable if self.machine.has_sandbox else None,
-            processes=self.limits.processes + self.runtime_threads + in_bulk,
+            processes=self.limits.processes + self.runtime_threads + (1 if in_bulk else 0),
             name=self.name,
             file_bytes=self._file_bytes + game.file_room + sum(len(data) for _, data in game.files),
-            data_bytes=memory_cap(self.limits) * self.caps_memory,
+            data_bytes=memory_cap(self.limits) if self.caps_memory else 0,
         )
 
     def _written(self, game: Game, scratch: Path, name: str) -> bytes | None:
-        """What a file holds; in whichever of its places the program changed it."""
+        """Returns what a file holds, in whichever of its places the program changed it."""
         versions = [_read(scratch / home / name) for home in self.homes]
         return next((one for one in versions if one != dict(game.files).get(name)), versions[0])
 
 
 def memory_cap(limits: Limits) -> int:
-    """The watchdog holds the limit itself; this many bytes are for when it cannot run in time."""
+    """Returns the kernel's cap in bytes, for when the watchdog cannot hold the limit in time."""
     return 8 * limits.memory_mb << 20
 
 

@@ -14,7 +14,7 @@ from grader.errors import GraderError
 from grader.files import check_room
 from grader.run import procfs
 from grader.run.prebuilt import build_trusted, cache_folder, find_tool, prebuilt
-from grader.run.process import Command
+from grader.run.process import Launch
 from grader.run.sandbox import readable_paths
 from grader.run.tools import ToolRun
 from grader.run.watchdog import TurnLimits
@@ -56,7 +56,7 @@ class Machine:
         return not self.sandbox_problem
 
     def access(self, tools: Sequence[str] = (), folders: Iterable[Path] = ()) -> Access:
-        """For the system, the spec's paths, these tools and these folders, and nothing of the user's."""
+        """Returns access to the system, the spec's paths, these tools and these folders, and no more."""
         readable = readable_paths(map(Path, (*tools, *self.outside)), self.hidden)
         path = ":".join([*(str(Path(tool).parent) for tool in tools[:1]), "/usr/bin", "/bin"])
         environment = {"PATH": path, "TERM": "xterm", "HOME": ".", "TMPDIR": ".", "LANG": LOCALE}
@@ -72,7 +72,7 @@ class Machine:
         caps_memory: bool = True,
     ) -> ToolRun:
         """Starts a compiler or the like. One that reserves far more than it uses takes no cap."""
-        command = Command(
+        command = Launch(
             launcher=self.launcher,
             arguments=arguments,
             folder=folder,
@@ -81,7 +81,7 @@ class Machine:
             user=self.user,
             processes=_TOOL_PROCESSES,
             file_bytes=_TOOL_FILE_BYTES,
-            data_bytes=2 * _TOOL_MEMORY_BYTES * caps_memory,
+            data_bytes=2 * _TOOL_MEMORY_BYTES if caps_memory else 0,
             cpu_seconds=int(cpu_seconds) + 2,
         )
         turn_limits = TurnLimits(
@@ -99,7 +99,10 @@ class Machine:
 
 
 def open_machine(spec: Spec, sandbox: bool = True, private: Iterable[Path] = ()) -> Machine:
-    """`private` names files that stay unreadable even if they lie among the system's libraries."""
+    """Builds the launcher and tries the sandbox.
+
+    `private` names files that stay unreadable even if they lie among the system's libraries.
+    """
     check_room(Path(tempfile.gettempdir()))
     exact = procfs.shows_waiting() and os.environ.get("GRADER_WAITING") != "quiet"
     hidden = (PACKAGE, BUNDLED, cache_folder(), Path(tempfile.gettempdir()), *private)
@@ -145,7 +148,7 @@ def _launcher() -> Path:
 
 
 def _unconfined(machine: Machine, problem: str) -> Machine:
-    """Root can still keep its files from programs by running them as the user GRADER_RUN_AS."""
+    """Returns the machine without a sandbox. Root then runs programs as the user GRADER_RUN_AS."""
     machine = replace(machine, sandbox_problem=problem)
     user = os.environ.get("GRADER_RUN_AS", "")
     if os.geteuid() != 0 or not user.isdecimal():
@@ -156,6 +159,7 @@ def _unconfined(machine: Machine, problem: str) -> Machine:
 
 
 def _try_sandbox(machine: Machine) -> str:
+    """Returns why the sandbox does not work; empty if it does."""
     true = shutil.which("true", path="/usr/bin:/bin") or "/bin/true"
     try:
         return (
@@ -166,6 +170,6 @@ def _try_sandbox(machine: Machine) -> str:
 
 
 def find_command(name: str) -> str | None:
-    """On the path, or installed beside the grader."""
+    """Returns a command's path: on the PATH, or installed beside the grader."""
     found = shutil.which(name) or shutil.which(name, path=Path(sys.executable).parent)
     return str(Path(found).absolute()) if found else None

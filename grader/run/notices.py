@@ -11,7 +11,7 @@ _LENGTH = 6
 
 
 def take_notices(output: bytearray, new_from: int) -> list[tuple[bytes, int]]:
-    """Removes them from the output. Gives each, with the length of the output before it."""
+    """Removes the notices from the output. Returns each, with the length of the output before it."""
     taken, at = [], max(new_from - _LENGTH, 0)
     while found := _NOTICE.search(output, at):
         taken.append((bytes(found[1]), at := found.start()))

@@ -37,7 +37,7 @@ def cache_folder() -> Path:
 
 @functools.cache
 def engine_stamp() -> str:
-    """Changes with the grader's own files on this machine. It is quicker than reading them."""
+    """Returns a stamp that changes with the grader's own files, without reading them."""
     stamps, folders = [], [str(Path(__file__).parent.parent)]
     for folder in folders:
         for entry in os.scandir(folder):
@@ -66,7 +66,7 @@ def prebuilt(
     make: Callable[[Path], None],
     again: bool = False,
 ) -> Path:
-    """The folder that `make` fills, for these very tools and sources. A damaged one is made again."""
+    """Returns the folder that `make` fills for these very tools and sources, made anew if damaged."""
     stamps = [(tool, (stat := Path(tool).stat()).st_size, stat.st_mtime) for tool in tools]
     identity = hashlib.sha256(
         repr(stamps).encode() + b"".join(map(Path.read_bytes, sorted(sources)))
@@ -75,15 +75,15 @@ def prebuilt(
     if _is_whole(folder) and not again:
         return folder
     # Made aside and renamed, so that graders starting together never see half of it.
-    with tempfile.TemporaryDirectory(dir=folder.parent) as aside:
-        (work := Path(aside, "work")).mkdir()
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        (work := Path(scratch, "work")).mkdir()
         make(work)
         # On a full disk, what a tool can do may have been taken for what it cannot.
         check_room(work)
         (work / _CHECKSUM).write_bytes(_checksum(work))
         with contextlib.suppress(OSError):
             if folder.exists() and (again or not _is_whole(folder)):
-                folder.rename(Path(aside, "old"))
+                folder.rename(Path(scratch, "old"))
             work.rename(folder)
     if not _is_whole(folder):
         raise GraderError(f"{folder} is damaged and cannot be replaced; delete it")
@@ -107,7 +107,7 @@ def run_trusted(
 
 
 def build_trusted(command: Sequence[str], scratch: Path) -> None:
-    """As `run_trusted`, but raises `GraderError` if the tool fails."""
+    """Runs a tool on our own files, and raises `GraderError` if it fails."""
     if (done := run_trusted(command, scratch)).returncode:
         lines = (done.stderr + done.stdout).splitlines()
         if re.search(r"^(?:xcode-select|xcrun): ", done.stderr, re.M):

@@ -18,7 +18,7 @@ _ABOVE_PASSED_FDS = 5
 
 
 @dataclass(frozen=True)
-class Command:
+class Launch:
     """What to run and all that it may touch. A limit of 0 is no limit."""
 
     launcher: Path
@@ -45,11 +45,11 @@ class Exit(NamedTuple):
 
 
 class Process:
-    """A context manager: on leaving it, the command's whole process group is gone."""
+    """A running command. On leaving it as a context manager, its whole process group is gone."""
 
     def __init__(
         self,
-        command: Command,
+        command: Launch,
         stdio: tuple[int, int, int],
         extra_fd: int | None = None,
         terminal: bool = False,
@@ -58,7 +58,9 @@ class Process:
         self._exit: Exit | None = None
         self._unread = b""
         self._channel, theirs = socket.socketpair()
-        passed = [*stdio, theirs.fileno(), *([] if extra_fd is None else [extra_fd])]
+        passed = [*stdio, theirs.fileno()]
+        if extra_fd is not None:
+            passed.append(extra_fd)
         copies: list[int] = []
         try:
             # Copied upwards first, or placing one descriptor could overwrite the next.
@@ -96,7 +98,7 @@ class Process:
         self.close()
 
     def fileno(self) -> int:
-        """Readable once the command has ended."""
+        """Returns a descriptor that becomes readable once the command has ended."""
         return self._channel.fileno()
 
     def has_ended(self, within_seconds: float = 0) -> bool:
@@ -131,18 +133,15 @@ class Process:
         return rest.split()
 
 
-def _launcher_arguments(command: Command, terminal: bool) -> list[str]:
-    arguments = [str(command.launcher), "-d", str(command.folder), *(["-t"] if terminal else [])]
+def _launcher_arguments(command: Launch, terminal: bool) -> list[str]:
+    arguments = [str(command.launcher), "-d", str(command.folder)]
+    if terminal:
+        arguments.append("-t")
     arguments += ["-c", str(command.cpu_seconds * slowness()), "-f", str(command.file_bytes)]
-    arguments += [
-        "-m",
-        str(command.data_bytes),
-        "-p",
-        str(command.processes),
-        "-u",
-        str(command.user),
-    ]
-    arguments += ["-a", command.name] if command.name else []
+    arguments += ["-m", str(command.data_bytes), "-p", str(command.processes)]
+    arguments += ["-u", str(command.user)]
+    if command.name:
+        arguments += ["-a", command.name]
     if command.readable is not None:
         arguments += ["-s", "-w", str(command.folder), "-w", os.devnull, "-w", "/dev/tty"]
         for path in command.readable:

@@ -21,7 +21,7 @@ class Usage(NamedTuple):
 
 
 def read(path: str) -> bytes:
-    """Empty if the process has gone."""
+    """Returns the start of a file; empty if the process has gone."""
     try:
         fd = os.open(path, os.O_RDONLY)
     except OSError:
@@ -40,7 +40,10 @@ def exists() -> bool:
 
 
 def shows_waiting() -> bool:
-    """Tried on a child, since Yama can hide another process's calls while it shows our own."""
+    """Whether /proc shows a process's system call.
+
+    It is tried on a child, since Yama can hide another process's calls while it shows our own.
+    """
     if not (_READS and read("/proc/self/syscall")):
         return False
     child = os.posix_spawn("/bin/sleep", ["sleep", "9"], {})
@@ -83,7 +86,7 @@ def _stat(folder: str) -> list[bytes]:
 
 
 def is_busy(task: str) -> bool:
-    """Running, waiting for a core or waiting for the disk: all things that load can prolong."""
+    """Whether it runs, or waits for a core or the disk: all things that load can prolong."""
     return _stat(task)[:1] in ([b"R"], [b"D"])
 
 

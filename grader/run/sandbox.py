@@ -34,7 +34,10 @@ def readable_paths(tools: Iterable[Path], private: Iterable[Path]) -> tuple[str,
 
 
 def _without(path: Path, hidden: set[Path]) -> Iterator[str]:
-    """Landlock only grants, so a folder with something to hide is granted child by child."""
+    """Yields paths that cover this one but for what is hidden.
+
+    Landlock only grants, so a folder with something to hide is granted child by child.
+    """
     if path in hidden:
         return
     if not any(path in secret.parents for secret in hidden):

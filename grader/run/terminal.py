@@ -1,6 +1,6 @@
 """Plays one game through a real pseudo-terminal, with pexpect.
 
-The driver types only when the program is waiting. The program's runtime says so, in a notice.
+The grader types only when the program is waiting. The program's runtime says so, in a notice.
 For a read that goes round the runtime, Linux can tell too: first the terminal holds no unread
 input, and then /proc shows the program asleep in a read of it. In that order, the read cannot be
 the one that took the previous line. Everything printed before that read is then drained, so each
@@ -26,7 +26,7 @@ from pexpect.fdpexpect import fdspawn
 
 from grader.errors import GraderError
 from grader.run import notices, procfs
-from grader.run.process import Command, Process
+from grader.run.process import Launch, Process
 from grader.run.transcript import CLOSING_PRESSES, END_OF_INPUT, Ending, Game, Transcript, conclude
 from grader.run.watchdog import CHECK_SECONDS, Budget, TurnLimits, Watchdog
 
@@ -49,11 +49,11 @@ class WaitDetection(NamedTuple):
 
 
 class Terminal(contextlib.ExitStack):
-    """One run of a program. `game` gives its luck and its input, but the moves are typed by `type`."""
+    """One run of a program. `game` gives its randomness and its input, but the moves are typed by `type`."""
 
     def __init__(
         self,
-        command: Command,
+        command: Launch,
         game: Game,
         turn_limits: TurnLimits,
         *,
@@ -81,13 +81,13 @@ class Terminal(contextlib.ExitStack):
                 Process(command, stdio, self._counter.fileno(), terminal=True)
             )
             detection = detection._replace(can_wait=game.piped is None)
-            self._driver = _Driver(self._process, master, slave, turn_limits, detection)
-            self._state = self._driver.answer(extra_prompts, self._driver.wait())
+            self._conversation = _Conversation(self._process, master, slave, turn_limits, detection)
+            self._state = self._conversation.answer(extra_prompts, self._conversation.wait())
             self.enter_context(stack.pop_all())
 
     @property
     def outputs(self) -> list[bytes]:
-        return list(map(bytes, self._driver.outputs))
+        return list(map(bytes, self._conversation.outputs))
 
     @property
     def is_waiting(self) -> bool:
@@ -95,7 +95,7 @@ class Terminal(contextlib.ExitStack):
 
     @property
     def reply(self) -> bytes:
-        return bytes(self._driver.outputs[-1])
+        return bytes(self._conversation.outputs[-1])
 
     def type(self, move: str, turn_limits: TurnLimits | None = None) -> None:
         self._moves.append(move)
@@ -104,7 +104,7 @@ class Terminal(contextlib.ExitStack):
     def play(self, budget: Budget) -> Transcript:
         """Types the game's own moves, and ends the run."""
         for move in self._game.moves:
-            if self.is_waiting and self._driver.watchdog.cpu_seconds_seen > budget.seconds:
+            if self.is_waiting and self._conversation.watchdog.cpu_seconds_seen > budget.seconds:
                 self._state = Ending.CUT_SHORT, self._state[1]
             if not self.is_waiting:
                 break
@@ -121,12 +121,12 @@ class Terminal(contextlib.ExitStack):
 
     def _press(self, line: str, turn_limits: TurnLimits) -> None:
         self._counter.write(b".")
-        self._driver.start_turn(turn_limits)
-        self._state = self._driver.answer(self._extra_prompts, self._driver.type(line))
+        self._conversation.start_turn(turn_limits)
+        self._state = self._conversation.answer(self._extra_prompts, self._conversation.type(line))
 
 
 def _configure(terminal: int) -> None:
-    """A line at a time, as usual; but no byte is echoed, translated or taken as a command."""
+    """Sets a terminal to read by lines, with no byte echoed, translated or taken as a command."""
     _, _, control, _, in_speed, out_speed, keys = termios.tcgetattr(terminal)
     disabled = bytes([os.fpathconf(terminal, "PC_VDISABLE") & 0xFF])
     keys[termios.VERASE] = keys[termios.VKILL] = disabled
@@ -134,7 +134,9 @@ def _configure(terminal: int) -> None:
     termios.tcsetattr(terminal, termios.TCSANOW, settings)
 
 
-class _Driver:
+class _Conversation:
+    """Types lines, and collects each turn's output until the program waits or ends."""
+
     def __init__(
         self,
         process: Process,
@@ -163,7 +165,7 @@ class _Driver:
     def answer(
         self, extra_prompts: Sequence[tuple[str, str]], state: tuple[Ending, int]
     ) -> tuple[Ending, int]:
-        """Within the turn, each extra prompt once."""
+        """Answers each extra prompt once, within the turn."""
         for ending, line in extra_prompts:
             if state[0] is Ending.WAITING and self.outputs[-1].endswith(ending.encode()):
                 state = self.type(line)
@@ -214,10 +216,9 @@ class _Driver:
             while len(output) <= limit and select.select([self._screen.child_fd], [], [], 0)[0]:
                 start = len(output)
                 output += self._screen.read_nonblocking(1 << 16, timeout=0)
-                for notice in (
-                    notices.take_notices(output, start) if self._detection.has_notices else ()
-                ):
-                    self._heed(*notice)
+                if self._detection.has_notices:
+                    for notice in notices.take_notices(output, start):
+                        self._heed(*notice)
         return len(output) > before
 
     def _heed(self, notice: bytes, printed: int) -> None:
@@ -234,7 +235,10 @@ class _Driver:
         return bool(select.select([self._slave], [], [], 0)[0])
 
     def _check_is_hung(self) -> None:
-        """With notices alone, a read that goes round the runtime looks like a hang, until it is fed."""
+        """Raises `GraderError` if a program that seems hung takes a line.
+
+        With notices alone, a read that goes round the runtime looks like a hang until it is fed.
+        """
         has_notices, asks_kernel, can_wait = self._detection
         if has_notices and can_wait and not (asks_kernel or self._has_unread_input()):
             self._screen.send(b"\n")

@@ -5,7 +5,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.run.process import Command, Process
+from grader.run.process import Launch, Process
 from grader.run.transcript import Ending
 from grader.run.watchdog import TurnLimits, Watchdog
 
@@ -24,7 +24,7 @@ class ToolResult:
 class ToolRun:
     """A tool that works in the background until its result is asked for."""
 
-    def __init__(self, command: Command, turn_limits: TurnLimits) -> None:
+    def __init__(self, command: Launch, turn_limits: TurnLimits) -> None:
         self._turn_limits = turn_limits
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         try:

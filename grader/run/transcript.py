@@ -18,7 +18,7 @@ END_OF_INPUT = "Ctrl-D"
 
 
 class Chance(Struct, frozen=True, omit_defaults=True):
-    """All the luck of one run. `draws` are the first values that `rand()` and its kin return.
+    """All the randomness of one run. `draws` are the first values that `rand()` and its kin return.
 
     Seeds that differ only in their lowest byte stand for runs started a few seconds apart.
     """
@@ -132,7 +132,7 @@ class Call(Struct, frozen=True):
 
 
 class Transcript(Struct, frozen=True):
-    """`outputs[0]` was printed before the first move, and `outputs[n]` after move n."""
+    """One played game. `outputs[0]` was printed before the first move, and `outputs[n]` after move n."""
 
     game: Game
     outputs: tuple[bytes, ...]
@@ -160,7 +160,7 @@ class Transcript(Struct, frozen=True):
         return next((call for call in calls if not call.returned), None)
 
     def calls_of(self, function: str) -> list[Call]:
-        """Those that returned."""
+        """Returns the calls of this function that returned."""
         return [call for call in self.calls if call.function == function and call.returned]
 
 

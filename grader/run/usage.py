@@ -26,12 +26,12 @@ def slowness() -> int:
 
 
 def meter_for(pid: int) -> Callable[[], Usage | None]:
-    """It gives None once the command has gone."""
+    """Returns a function that reads a command's usage, or gives None once it has gone."""
     return functools.partial(procfs.usage, pid) if procfs.exists() else _PortableMeter(pid)
 
 
 class _PortableMeter:
-    """A Mac does not say who is asleep, so a command counts as busy while its CPU time grows."""
+    """Reads usage by psutil. A Mac does not say who sleeps, so growing CPU time counts as busy."""
 
     def __init__(self, pid: int) -> None:
         self._pid, self._seconds, self._worked_at = pid, 0.0, time.monotonic()

@@ -20,7 +20,7 @@ BLOCK_BYTES = 4096
 
 @dataclass(frozen=True)
 class TurnLimits:
-    """Times and output are for one turn."""
+    """The limits of a running command. Times and output are for one turn."""
 
     cpu_seconds: float
     wall_seconds: float
@@ -67,8 +67,11 @@ class Watchdog:
         self.cpu_seconds_seen = usage.cpu_seconds / slowness()
         if self._cpu_at_start is None:
             self._cpu_at_start = self.cpu_seconds_seen
-        self._asleep += 0 if usage.is_busy else gap
-        self.idle_seconds = 0 if usage.is_busy else self.idle_seconds + gap
+        if usage.is_busy:
+            self.idle_seconds = 0
+        else:
+            self._asleep += gap
+            self.idle_seconds += gap
         if usage.memory_bytes > allowed.memory_bytes:
             return Ending.MEMORY_LIMIT
         if _too_much_written(self._process.folder, allowed.file_bytes):
@@ -78,7 +81,7 @@ class Watchdog:
         return Ending.WALL_LIMIT if self._asleep > allowed.wall_seconds else None
 
     def wait(self) -> tuple[Ending, int]:
-        """For a tool. It is looked at seldom at first, since a look reads all of /proc."""
+        """Waits for a tool to end. It is looked at seldom at first, since a look reads all of /proc."""
         self._cpu_at_start = 0.0
         self._process.has_ended(_USUAL_TOOL_SECONDS)
         while not self._process.has_ended(CHECK_SECONDS):
@@ -99,7 +102,7 @@ class Watchdog:
 
 
 def _too_much_written(folder: Path, limit_bytes: int) -> bool:
-    """Each file counts as a block at least, which also bounds how long this takes."""
+    """Whether a folder holds too much. Each file counts as a block at least, which bounds the walk."""
     folders, total = [str(folder)], -BLOCK_BYTES
     while folders:
         try:

@@ -145,7 +145,7 @@ def read_record(read: Read) -> GameRecord | float:
 
 
 def decode_calls(game: Game, record: GameRecord, names: Names) -> Sequence[Call]:
-    """Most games' calls are never looked at."""
+    """Returns a game's watched calls, decoded only on use, since most are never looked at."""
     if not names.functions or len(record.calls) % _call_layout(names).size:
         raise Unsuited
     output = b"".join(record.outputs)

@@ -1,15 +1,21 @@
-"""Finds what a call may run: which of the program's functions, or the library's."""
+"""Finds what a call may run: which of the program's functions, or the library's.
+
+The answer is a set of choices. Each choice is some functions of which the call surely reaches one,
+so a choice of one is certain. A plain name is looked up in its scopes, and a method among the
+classes of the values that `flow.py` has found for its object. Where there are none,
+`duck_typing.py` narrows the classes down.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
+from grader.source.duck_typing import DuckTyping
 from grader.source.facts import Type
 from grader.source.grammar import Mark
-from grader.source.habits import Habits
 from grader.source.overloads import fits_exactly, nearest, overloads_for, takes
-from grader.source.scopes import Class, File, Program, Routine
+from grader.source.scopes import Class, Definitions, FileScope, Routine
 from grader.source.static_types import StaticTypes
 from grader.source.tree import children, text_of
 from grader.source.types import last_of, path_of
@@ -21,7 +27,9 @@ LIBRARY: Choice = frozenset([None])
 
 
 @dataclass
-class Call:
+class CallSite:
+    """A call in the source, and what it may reach."""
+
     mark: Mark
     name: str
     """As written, without what it is called on."""
@@ -46,20 +54,20 @@ class Call:
 
 
 class Resolver:
-    def __init__(self, program: Program, values: Values) -> None:
+    def __init__(self, program: Definitions, values: Values) -> None:
         self._program, self._values = program, values
-        self._habits = Habits(program, values)
-        self.calls: dict[Node, Call] = {}
+        self._duck_typing = DuckTyping(program, values)
+        self.calls: dict[Node, CallSite] = {}
         self.types = StaticTypes(program, values, self._result_type)
 
-    def resolve(self, mark: Mark) -> Call:
+    def resolve(self, mark: Mark) -> CallSite:
         program, callee = self._program, mark.part("callee")
         named = program.mark(callee, "member") or mark
         listed = mark.part("arguments")
         arguments = children(listed) if listed else mark.all("argument")
         written = callee if program.mark(callee, "name") else named.part("name")
         path = path_of(text_of(written or mark.part("type")))
-        call = Call(mark, last_of(path), named.part("object"), arguments)
+        call = CallSite(mark, last_of(path), named.part("object"), arguments)
         if mark.has("type"):
             self._construct(call, program.types.read(mark.part("type")).name or path)
         elif call.receiver is not None:
@@ -75,16 +83,16 @@ class Resolver:
         self.calls[mark.node] = call
         return call
 
-    def implied(self, mark: Mark, name: str) -> Call:
-        """A method that the language calls unasked, as `len(x)` does `x.__len__()`."""
-        call = Call(mark, name, mark.part("object"), [])
+    def implied(self, mark: Mark, name: str) -> CallSite:
+        """Resolves a method that the language calls unasked, as `len(x)` does `x.__len__()`."""
+        call = CallSite(mark, name, mark.part("object"), [])
         objects = self._values.of(call.receiver)
         objects = self._values.pointed_at(objects) if mark.has("arrow") else objects
         self._dispatch(call, [one for one in objects if isinstance(one, Instance)])
         return call
 
-    def read_property(self, mark: Mark) -> Call:
-        """Reading a property calls it. Naming another method does not."""
+    def read_property(self, mark: Mark) -> CallSite:
+        """Resolves the reading of a member, which is a call only if the member is a property."""
         call = self.implied(mark, mark.text("name"))
         classes = self._program.classes.values()
         is_field = any(self._values.has_field(one, call.name) for one in classes)
@@ -104,7 +112,7 @@ class Resolver:
         results = {(one.returns, one.returns.name): one.returns for one in call.routines}
         return next(iter(results.values())) if len(results) == 1 else None
 
-    def _construct(self, call: Call, path: str) -> None:
+    def _construct(self, call: CallSite, path: str) -> None:
         if own := self._program.class_named(path):
             self._call_values(call, {own})
         else:
@@ -112,7 +120,7 @@ class Resolver:
                 call, self._program.places[call.mark.node][0].imports.get(path, path)
             )
 
-    def _call_name(self, call: Call, path: str) -> None:
+    def _call_name(self, call: CallSite, path: str) -> None:
         node, is_method = call.mark.node, not call.mark.has("callee")
         meaning = self._program.find(path, node, is_called=True, is_method=is_method)
         if not isinstance(meaning, list):
@@ -127,7 +135,7 @@ class Resolver:
         else:
             self._call_function(call, meaning)
 
-    def _call_function(self, call: Call, routines: Sequence[Routine]) -> None:
+    def _call_function(self, call: CallSite, routines: Sequence[Routine]) -> None:
         chosen = self._choose(call, routines)
         if not chosen:
             self._call_library(call, call.name)
@@ -141,8 +149,8 @@ class Resolver:
             call.paths.add(call.name)
         call.choices.add(choice)
 
-    def _call_values(self, call: Call, values: set[Value]) -> None:
-        """A variable that is given several functions is known to call only one of them."""
+    def _call_values(self, call: CallSite, values: set[Value]) -> None:
+        """Adds one choice among the values, since a variable given several functions calls only one."""
         choice: set[Routine | None] = set()
         for one in values:
             if isinstance(one, Routine):
@@ -158,11 +166,11 @@ class Resolver:
         if choice:
             call.choices.add(frozenset(choice))
 
-    def _call_library(self, call: Call, path: str) -> None:
+    def _call_library(self, call: CallSite, path: str) -> None:
         call.choices.add(LIBRARY)
         call.paths.add(path)
 
-    def _call_method(self, call: Call, objects: set[Value]) -> None:
+    def _call_method(self, call: CallSite, objects: set[Value]) -> None:
         program, name = self._program, call.name
         call.objects = objects = {one for one in objects if not self._lacks(one, name)}
         if not objects:
@@ -173,8 +181,8 @@ class Resolver:
         for one in objects:
             if isinstance(one, Instance | Class):
                 self._call_member(call, one)
-            elif isinstance(one, File | LibraryName):
-                if isinstance(one, File):
+            elif isinstance(one, FileScope | LibraryName):
+                if isinstance(one, FileScope):
                     meaning = program.within(one, name) or name
                 else:
                     meaning = program.at_path(f"{one.path}.{name}")
@@ -190,8 +198,9 @@ class Resolver:
             call.choices.add(LIBRARY)
         elif foreign and self._may_be_built_in(call):
             call.choices = {choice | LIBRARY for choice in call.choices}
-        for kind in foreign if None in frozenset().union(*call.choices) else ():
-            self._name_method(call, kind)
+        if any(None in choice for choice in call.choices):
+            for kind in foreign:
+                self._name_method(call, kind)
 
     def _lacks(self, value: Value, method: str) -> bool:
         """Whether it is a number or a text with no such method, as is a 0 that stands for "none yet"."""
@@ -199,8 +208,8 @@ class Resolver:
         is_plain = isinstance(value, LibraryObject) and value.type in library.types
         return is_plain and library.methods is not None and method not in library.methods
 
-    def _call_member(self, call: Call, target: Instance | Class) -> None:
-        """All that is called on an object but for its methods: a field, or what it inherits."""
+    def _call_member(self, call: CallSite, target: Instance | Class) -> None:
+        """Adds what is called on an object but is none of its methods: a field, or what it inherits."""
         owner = target.of if isinstance(target, Instance) else target
         is_super = isinstance(target, Instance) and target.known_as == "super"
         kin = owner.family[1:] if is_super else (*owner.family, *owner.heirs)
@@ -217,7 +226,7 @@ class Resolver:
             for path in [f"{base}.{call.name}" for base in foreign] or [call.name]:
                 self._call_library(call, path)
 
-    def _dispatch(self, call: Call, objects: Sequence[Instance]) -> None:
+    def _dispatch(self, call: CallSite, objects: Sequence[Instance]) -> None:
         """Adds the methods that these objects have under the call's name."""
         is_seen_made = any(one.known_as == "made" for one in objects)
         for one in objects:
@@ -229,8 +238,8 @@ class Resolver:
             if one.known_as == "self" or (one.known_as == "declared" and not is_seen_made):
                 self._add_overrides(call, one, chosen)
 
-    def _add_overrides(self, call: Call, target: Instance, chosen: Sequence[Routine]) -> None:
-        """An object that is only declared may, but need not, be of a derived class."""
+    def _add_overrides(self, call: CallSite, target: Instance, chosen: Sequence[Routine]) -> None:
+        """Adds the overrides in derived classes. An object that is only declared may be of one."""
         if target.known_as == "declared" and not self._values.is_settled:
             return
         for heir in target.of.heirs:
@@ -240,9 +249,9 @@ class Resolver:
             elif overrides:
                 call.choices.add(frozenset([*overrides, *chosen]))
 
-    def _call_on_unknown(self, call: Call) -> None:
-        """The source does not show the object, so any that has such a method may be meant."""
-        classes = self._habits.classes_for(call.receiver)
+    def _call_on_unknown(self, call: CallSite) -> None:
+        """Adds the methods of any class that may be meant, where the source does not show the object."""
+        classes = self._duck_typing.classes_for(call.receiver)
         methods = [self._choose(call, one.functions.get(call.name, [])) for one in classes]
         fitting = frozenset(m for some in methods for m in some if self._takes(call, m))
         if not self._values.is_settled and (fitting or not self._program.grammar.declares):
@@ -250,7 +259,7 @@ class Resolver:
         holders = [one for one in classes if self._values.has_field(one, call.name)]
         caller = self._program.scope_of(call.mark.node).routine
         only_passes_on = caller is not None and fitting == {caller} and not caller.has_branch
-        is_own = not self._may_be_built_in(call) or self._habits.is_own(call.receiver)
+        is_own = not self._may_be_built_in(call) or self._duck_typing.is_own(call.receiver)
         if is_own and fitting and not only_passes_on:
             call.choices.add(fitting)
         elif is_own and holders and not fitting:
@@ -260,14 +269,14 @@ class Resolver:
             call.choices.add(fitting | LIBRARY)
             self._name_method(call, "")
 
-    def _may_be_built_in(self, call: Call) -> bool:
+    def _may_be_built_in(self, call: CallSite) -> bool:
         library = self._program.library
         if library.methods is None:
             return True
         lacks_arguments = not call.arguments and call.name in library.needing_arguments
         return call.name in library.methods and not lacks_arguments
 
-    def _name_method(self, call: Call, kind: str) -> None:
+    def _name_method(self, call: CallSite, kind: str) -> None:
         types: Iterable[str] = (
             [kind] if kind else (self._program.library.methods or {}).get(call.name, ())
         )
@@ -278,7 +287,7 @@ class Resolver:
             call.paths |= paths
         call.possible_paths |= paths
 
-    def _choose(self, call: Call, routines: Sequence[Routine]) -> list[Routine]:
+    def _choose(self, call: CallSite, routines: Sequence[Routine]) -> list[Routine]:
         file = self._program.places[call.mark.node][0]
         if not self._program.grammar.has_overloads:
             # The last definition replaces those before it, and a property's setter is no method.
@@ -287,15 +296,15 @@ class Resolver:
             return [one for one in own if one.mark.has("property")][:1] or own[-1:]
         return nearest(overloads_for(self._program, routines, self._argument_types(call)), file)
 
-    def _argument_types(self, call: Call) -> list[Type]:
+    def _argument_types(self, call: CallSite) -> list[Type]:
         return [self.types.of(one) for one in call.arguments]
 
-    def _takes(self, call: Call, routine: Routine) -> bool:
+    def _takes(self, call: CallSite, routine: Routine) -> bool:
         is_spread = any(self._program.mark(one, "spread") for one in call.arguments)
         return is_spread or takes(routine, len(call.arguments))
 
-    def _without_endless(self, choice: Choice, call: Call) -> Choice:
-        """A function with no branch could never end if it called itself, so it calls its namesake."""
+    def _without_endless(self, choice: Choice, call: CallSite) -> Choice:
+        """Returns the choice without a caller that has no branch, which could never end by recursion."""
         caller = self._program.scope_of(call.mark.node).routine
         if caller is None or caller.has_branch or caller not in choice or len(choice) == 1:
             return choice

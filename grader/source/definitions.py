@@ -8,15 +8,15 @@ from tree_sitter import Node
 
 from grader.source.facts import Storage, Type, Unit
 from grader.source.grammar import Grammar, Mark
-from grader.source.scopes import Class, File, Program, Routine, Scope, Symbol
+from grader.source.scopes import Class, Definitions, FileScope, Routine, Scope, Symbol
 from grader.source.tree import children, text_of
 from grader.source.types import NO_TYPE, last_of, path_of, tag_of, unwrap, with_layers
 
 _INT = Type("int", name="int")
 
 
-def read_definitions(grammar: Grammar, units: Sequence[Unit]) -> Program:
-    program = Program(grammar)
+def read_definitions(grammar: Grammar, units: Sequence[Unit]) -> Definitions:
+    program = Definitions(grammar)
     for unit in units:
         _UnitReader(program, unit).read()
     _link_classes(program)
@@ -25,9 +25,9 @@ def read_definitions(grammar: Grammar, units: Sequence[Unit]) -> Program:
 
 
 class _UnitReader:
-    def __init__(self, program: Program, unit: Unit) -> None:
+    def __init__(self, program: Definitions, unit: Unit) -> None:
         self._program, self._grammar, self._types = program, program.grammar, program.types
-        self._file = File(program.top, unit=unit, root=self._grammar.parse(unit.text))
+        self._file = FileScope(program.top, unit=unit, root=self._grammar.parse(unit.text))
         self._defining: set[Node] = set()
         """The names and types in definitions, which are no uses."""
 
@@ -51,7 +51,7 @@ class _UnitReader:
                 stack += [(child, scope) for child in reversed(node.named_children)]
 
     def _name_module(self) -> None:
-        """Any end of a file's path may be what imports it, since any folder may be the top."""
+        """Lists the file under each end of its path, since any folder may be the top."""
         parts = PurePosixPath(self._file.where(self._file.root).file).with_suffix("").parts
         parts = parts[:-1] if parts[-1:] == ("__init__",) else parts
         for start in range(len(parts)):
@@ -178,7 +178,7 @@ class _UnitReader:
         self._program.declared[mark.node] = symbol
 
     def _holds_arguments(self, parameters: Node | None, scope: Scope) -> bool:
-        """`vector<int> v(n);` parses as a function, but declares a variable if `n` is one."""
+        """Whether these parameters are arguments: `vector<int> v(n);` parses as a function."""
         first = next(iter(children(parameters)), None) if parameters else None
         if first is None or not first.named_children:
             return False
@@ -240,7 +240,7 @@ def _cut(function: Type) -> Type:
     return replace(function, layers=function.layers[1:])
 
 
-def _link_classes(program: Program) -> None:
+def _link_classes(program: Definitions) -> None:
     for one in program.classes.values():
         one.family = [one]
         for member in one.family:
@@ -250,7 +250,7 @@ def _link_classes(program: Program) -> None:
             ancestor.heirs.append(one)
 
 
-def _merge_prototypes(program: Program) -> None:
+def _merge_prototypes(program: Definitions) -> None:
     """Drops each declaration for its definition, which takes over its default arguments.
 
     A method without a definition is abstract, and a function without one is the library's.

@@ -38,7 +38,7 @@ def file_unit(name: str, text: bytes) -> Unit:
 
 @dataclass(frozen=True)
 class Type:
-    """`layers` reads from the name outwards: `char *a[3]` is ("array", "pointer") of "char"."""
+    """A type. `layers` reads from the name outwards: `char *a[3]` is an array of pointers to char."""
 
     base: str
     layers: tuple[str, ...] = ()

@@ -9,18 +9,18 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from grader.source.calls import Call, Resolver
+from grader.source.calls import CallSite, Resolver
 from grader.source.facts import UNKNOWN
 from grader.source.grammar import Mark
 from grader.source.library_calls import library_result
-from grader.source.scopes import Class, File, Program, Routine, Symbol
+from grader.source.scopes import Class, Definitions, FileScope, Routine, Symbol
 from grader.source.tree import children, text_of
 from grader.source.types import path_of
 from grader.source.values import Instance, LibraryName, LibraryObject, Value, Values
 
 
 class Flow:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Definitions) -> None:
         self.program, self.values = program, Values(program)
         self.resolver = Resolver(program, self.values)
         self._meanings: dict[Node, set[Value] | Symbol] = {}
@@ -84,7 +84,7 @@ class Flow:
                 owner = (
                     one.of if isinstance(one, Instance) and self.program.grammar.declares else one
                 )
-                found = isinstance(owner, Class | File) and self.program.within(
+                found = isinstance(owner, Class | FileScope) and self.program.within(
                     owner, mark.text("name")
                 )
                 if isinstance(found, Symbol):
@@ -118,7 +118,7 @@ class Flow:
         return {Instance(owner, "super")} if owner else set()
 
     def _copy(self, mark: Mark) -> set[Value]:
-        """A slice, or collections that are joined or repeated."""
+        """Returns the values of a slice, or of collections that are joined or repeated."""
         found: set[Value] = set()
         for one in self.values.of_all(mark.all("of")):
             if isinstance(one, LibraryObject):
@@ -157,7 +157,7 @@ class Flow:
         for one in objects:
             if isinstance(one, Instance | Class):
                 found |= self._own_member(one.of if isinstance(one, Instance) else one, name)
-            elif isinstance(one, File):
+            elif isinstance(one, FileScope):
                 found |= values.meant(program.within(one, name) or name)
             elif isinstance(one, LibraryName):
                 found |= self._library_member(one, mark)
@@ -216,7 +216,7 @@ class Flow:
             found |= library_result(self.program, self.values, call)
         return found
 
-    def _pass_arguments(self, call: Call, routine: Routine, made: set[Value]) -> None:
+    def _pass_arguments(self, call: CallSite, routine: Routine, made: set[Value]) -> None:
         arguments, objects = call.arguments, call.objects
         is_unbound = routine.receiver and not made and not routine.mark.has("classmethod")
         if is_unbound and arguments and any(isinstance(one, Class) for one in objects):
@@ -287,7 +287,7 @@ class Flow:
 
 
 def _stored(value: Value) -> Value:
-    """`self` is no longer that once it is kept somewhere."""
+    """Returns the value as it is once kept somewhere, where `self` is no longer that."""
     if isinstance(value, Instance) and value.known_as == "self":
         return Instance(value.of, "declared")
     return value

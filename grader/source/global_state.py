@@ -104,7 +104,7 @@ class GlobalState:
         return mark.part("object") if (mark := self._program.mark(part, "member")) else None
 
     def _note_change(self, changed: Node | None, part: Node | None = None) -> None:
-        """A change to `a.b[i]` is one to `a.b` and to `a`, and to `this` if `a` is a field."""
+        """Notes a change to `a.b[i]` as one to `a.b` and to `a`, and to `this` if `a` is a field."""
         last = changed or part
         if last is None or last not in self._program.places:
             return

@@ -2,14 +2,14 @@
 
 from tree_sitter import Node
 
-from grader.source.calls import Call
-from grader.source.scopes import Program, Routine
+from grader.source.calls import CallSite
+from grader.source.scopes import Definitions, Routine
 from grader.source.types import last_of
 from grader.source.values import Instance, LibraryName, LibraryObject, Value, Values
 
 
-def library_result(program: Program, values: Values, call: Call) -> set[Value]:
-    """Unless the language's `Library` says otherwise, a new object that holds what its inputs do."""
+def library_result(program: Definitions, values: Values, call: CallSite) -> set[Value]:
+    """Returns what a library call gives: by default, a new object that holds what its inputs do."""
     library, name, site = program.library, name_of(call), call.mark.node
     operands = operands_of(program, call)
     given = values.of_all(operands)
@@ -44,19 +44,19 @@ def library_result(program: Program, values: Values, call: Call) -> set[Value]:
     return {made}
 
 
-def name_of(call: Call) -> str:
+def name_of(call: CallSite) -> str:
     """The library's own name for what is called, whatever alias the program gave it."""
     return min(map(last_of, call.paths), default=call.name)
 
 
-def operands_of(program: Program, call: Call) -> list[Node]:
+def operands_of(program: Definitions, call: CallSite) -> list[Node]:
     """The object, unless it is a module or a class, and then the arguments that have no keyword."""
     is_on_module = bool(call.objects) and all(isinstance(one, LibraryName) for one in call.objects)
     receiver = [call.receiver] if call.receiver and not is_on_module else []
     return [*receiver, *(one for one in call.arguments if not program.mark(one, "keyword"))]
 
 
-def handed_functions(program: Program, values: Values, call: Call) -> list[Routine]:
+def handed_functions(program: Definitions, values: Values, call: CallSite) -> list[Routine]:
     """The program's functions that the library is given to call."""
     if not call.is_library or name_of(call) in program.library.storing:
         return []

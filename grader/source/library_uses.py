@@ -7,7 +7,7 @@ from tree_sitter import Node
 from grader.source.definitions import imported_path
 from grader.source.facts import Spot, Use, Where
 from grader.source.flow import Flow
-from grader.source.scopes import Program
+from grader.source.scopes import Definitions
 from grader.source.tree import text_of
 from grader.source.types import last_of, path_of
 from grader.source.values import LibraryName
@@ -18,7 +18,7 @@ def library_uses(flow: Flow) -> list[Use]:
     return sorted(uses, key=lambda use: (use.where, use.spot))
 
 
-def includes(program: Program) -> Iterator[tuple[str, Where]]:
+def includes(program: Definitions) -> Iterator[tuple[str, Where]]:
     for file in program.files:
         yield from file.unit.includes
     for mark in program.marked("import"):
@@ -51,7 +51,7 @@ def _calls(flow: Flow) -> Iterator[Use]:
 
 
 def _mentions(flow: Flow) -> Iterator[Use]:
-    """A function that is named without a call, as in `key=len`, is called somewhere else."""
+    """Yields each function that is named without a call, as in `key=len`, and so called elsewhere."""
     program = flow.program
     members, calls = program.marked("member"), program.marked("call")
     covered = {mark.part(part) for mark in (*members, *calls) for part in ("callee", "object")}
@@ -65,7 +65,7 @@ def _mentions(flow: Flow) -> Iterator[Use]:
             yield Use(min(map(last_of, names)), program.where(mark.node), _spot(mark.node), paths)
 
 
-def _full_paths(program: Program, node: Node, paths: Collection[str]) -> frozenset[str]:
+def _full_paths(program: Definitions, node: Node, paths: Collection[str]) -> frozenset[str]:
     packages = (*program.library.imported, *program.places[node][0].wildcards)
     return frozenset([*paths, *(f"{package}.{path}" for package in packages for path in paths)])
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from grader.source.facts import UNKNOWN, Type
-from grader.source.scopes import File, Program, Routine
+from grader.source.scopes import Definitions, FileScope, Routine
 from grader.source.types import last_of
 
 _NUMBERS = ("int", "char", "bool", "float", "double")
@@ -20,17 +20,17 @@ def fits_exactly(routine: Routine, arguments: Sequence[Type]) -> bool:
 
 
 def overloads_for(
-    program: Program, routines: Sequence[Routine], arguments: Sequence[Type]
+    program: Definitions, routines: Sequence[Routine], arguments: Sequence[Type]
 ) -> list[Routine]:
-    """Those that the call may mean. Only a type that is known rules one out."""
+    """Returns the functions that the call may mean. Only a type that is known rules one out."""
     counted = [one for one in routines if takes(one, len(arguments))]
     exact = [one for one in counted if fits_exactly(one, arguments)]
     fitting = exact or [one for one in counted if not _clashes(program, one, arguments)]
     return fitting if fitting or program.grammar.overloads_library else counted
 
 
-def nearest(routines: Sequence[Routine], file: File) -> list[Routine]:
-    """One for each signature: an override hides what it overrides, and a file's own comes first."""
+def nearest(routines: Sequence[Routine], file: FileScope) -> list[Routine]:
+    """Returns one function for each signature. An override wins, and so does a file's own."""
     kept: dict[Hashable, Routine] = {}
     for routine in routines:
         earlier = kept.setdefault(signature(routine), routine)
@@ -47,7 +47,7 @@ def _identity(declared: Type) -> Hashable:
     return last_of(declared.name), len(declared.layers), bool(declared.list_name)
 
 
-def _clashes(program: Program, routine: Routine, arguments: Sequence[Type]) -> bool:
+def _clashes(program: Definitions, routine: Routine, arguments: Sequence[Type]) -> bool:
     for parameter, argument in zip(routine.parameters, arguments, strict=False):
         wanted, given = _family(program, parameter.type), _family(program, argument)
         if wanted is None or given is None or wanted == given:
@@ -61,8 +61,8 @@ def _clashes(program: Program, routine: Routine, arguments: Sequence[Type]) -> b
     return False
 
 
-def _family(program: Program, declared: Type) -> Hashable:
-    """The same for types that convert to each other; None where that is not known."""
+def _family(program: Definitions, declared: Type) -> Hashable:
+    """Returns a key shared by types that convert to each other; None where that is not known."""
     depth = len(declared.layers)
     if "function" in declared.layers:
         return None

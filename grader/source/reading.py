@@ -10,7 +10,7 @@ from grader.source.flow import Flow
 from grader.source.grammar import Grammar
 from grader.source.library_uses import includes, library_uses
 from grader.source.recursion import recursive_calls
-from grader.source.scopes import Program, Routine
+from grader.source.scopes import Definitions, Routine
 from grader.source.tree import text_of
 from grader.source.variables import declared_variable, variables_of
 
@@ -51,7 +51,7 @@ def _function(routine: Routine, name: str) -> Function:
     return Function(name, routine.returns, parameters, where, inside_brace)
 
 
-def _subscripts(program: Program) -> Iterator[Subscript]:
+def _subscripts(program: Definitions) -> Iterator[Subscript]:
     marks = {mark.node: mark for mark in program.marked("item") if not mark.has("pointer")}
     rows = {mark.part("of") for mark in marks.values()}
     written = {mark.part("target") for mark in program.marked("assignment")}
@@ -66,7 +66,7 @@ def _subscripts(program: Program) -> Iterator[Subscript]:
         )
 
 
-def _unread(program: Program) -> Iterator[tuple[str, Where]]:
+def _unread(program: Definitions) -> Iterator[tuple[str, Where]]:
     for file in program.files:
         waiting: list[Node] = [file.root]
         while waiting:

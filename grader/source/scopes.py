@@ -65,7 +65,7 @@ class Scope:
 
 
 @dataclass(eq=False, kw_only=True)
-class File(Scope):
+class FileScope(Scope):
     unit: Unit
     root: Node
 
@@ -83,7 +83,7 @@ class Class(Scope):
     constructors: list[Routine] = field(default_factory=list)
 
     def methods(self, name: str) -> list[Routine]:
-        """Those of that name which it defines or inherits, the nearest first."""
+        """Returns the methods of that name which it defines or inherits, the nearest first."""
         return [method for one in self.family for method in one.functions.get(name, ())]
 
     def variable(self, name: str) -> Symbol | None:
@@ -96,7 +96,7 @@ class Routine(Scope):
 
     name: str
     mark: Mark
-    file: File
+    file: FileScope
     returns: Type = NO_TYPE
     parameters: list[Symbol] = field(default_factory=list)
     receiver: Symbol | None = None
@@ -115,20 +115,22 @@ class Routine(Scope):
         return isinstance(self.parent, Class) and self in self.parent.constructors
 
 
-Meaning = Symbol | list[Routine] | Class | File | str
+Meaning = Symbol | list[Routine] | Class | FileScope | str
 """A text is the full name of something in the library."""
 
 
-class Program:
+class Definitions:
+    """All that a program's files define, and the place of each marked node."""
+
     def __init__(self, grammar: Grammar) -> None:
         self.grammar, self.library = grammar, grammar.library
         self.types = TypeReader(grammar.library)
         self.top = Scope(None)
         self.marks: Marks = {}
-        self.places: dict[Node, tuple[File, Scope]] = {}
+        self.places: dict[Node, tuple[FileScope, Scope]] = {}
         """Of each marked node, in the order of the source."""
-        self.files: list[File] = []
-        self.modules: dict[str, File] = {}
+        self.files: list[FileScope] = []
+        self.modules: dict[str, FileScope] = {}
         self.namespaces: set[str] = set()
         self.enums: set[str] = set()
         self.classes: dict[str, Class] = {}
@@ -149,7 +151,7 @@ class Program:
         return self.places[node][0].where(node)
 
     def class_named(self, path: str) -> Class | None:
-        """None for the library's, as `java.util.Stack` is beside the program's own `Stack`."""
+        """Returns the program's class of that name; None for the library's, as `java.util.Stack`."""
         first = path.partition(".")[0]
         is_own = first in self.classes or first in self.namespaces or first in self.modules
         return self.classes.get(last_of(path)) if is_own else None
@@ -187,7 +189,11 @@ class Program:
         After `factorial = factorial(5)` or `sum = total(xs)`, the name could not be called.
         """
         scope, name = variable.scope, variable.name
-        if self.grammar.declares or not isinstance(scope, File) or not self.scope_of(at).routine:
+        if (
+            self.grammar.declares
+            or not isinstance(scope, FileScope)
+            or not self.scope_of(at).routine
+        ):
             return False
         around = self.mark(at.parent, "call")
         is_called = self.mark(at, "call") or (around and around.part("callee") == at)

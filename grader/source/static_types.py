@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from grader.source.facts import UNKNOWN, Type
 from grader.source.grammar import Mark
-from grader.source.scopes import Program, Symbol
+from grader.source.scopes import Definitions, Symbol
 from grader.source.tree import text_of
 from grader.source.types import NO_TYPE, element_of, path_of, with_layers
 from grader.source.values import Instance, Values
@@ -17,7 +17,7 @@ _WIDEST_FIRST = ("double", "float", "long", "int")
 
 class StaticTypes:
     def __init__(
-        self, program: Program, values: Values, result_of: Callable[[Node], Type | None]
+        self, program: Definitions, values: Values, result_of: Callable[[Node], Type | None]
     ) -> None:
         self._program, self._values, self._result_of = program, values, result_of
 
@@ -52,7 +52,7 @@ class StaticTypes:
         return NO_TYPE
 
     def of_variable(self, symbol: Symbol, depth: int = 0) -> Type:
-        """For `auto` and `var`, that of the initial value."""
+        """Returns a variable's type; for `auto` and `var`, that of the initial value."""
         mark = self._program.mark(symbol.node, "variable")
         if mark is None or symbol.type.base != UNKNOWN or symbol.type.layers:
             return symbol.type

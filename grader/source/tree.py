@@ -52,10 +52,12 @@ def above(node: Node) -> Iterator[Node]:
 
 
 def around(node: Node, types: set[str]) -> Node | None:
+    """Returns the nearest node above this one that is of one of the types."""
     return next((one for one in above(node) if one.type in types), None)
 
 
 def bare(node: Node) -> Node:
+    """Returns the expression without the brackets around it."""
     while node.type in _BRACKETS and len(parts := children(node)) == 1:
         node = parts[0]
     return node
@@ -74,7 +76,7 @@ def is_in_sequence(statement: Node) -> bool:
 
 
 def condition_of(statement: Node) -> Node | None:
-    """Of an `if` or a loop, unless it declares something."""
+    """Returns the condition of an `if` or a loop, unless it declares something."""
     found = None if "switch" in statement.type else statement.child_by_field_name("condition")
     found = found and bare(found)
     return None if found is None or found.type in (*_BRACKETS, *DECLARATIONS) else found

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from tree_sitter import Node
 
 from grader.source.facts import UNKNOWN, Type
-from grader.source.scopes import Class, File, Meaning, Program, Routine, Scope, Symbol
+from grader.source.scopes import Class, Definitions, FileScope, Meaning, Routine, Scope, Symbol
 from grader.source.types import element_of, last_of
 
 
@@ -34,13 +34,13 @@ class LibraryName(NamedTuple):
     """It was reached through a variable. Its members get no names, or `x = x.next` would make them for ever."""
 
 
-Value = Instance | LibraryObject | LibraryName | Routine | Class | File
+Value = Instance | LibraryObject | LibraryName | Routine | Class | FileScope
 
 
 class Values:
     """Sets of values, which only grow. A key is a node, a `Symbol`, or a tuple for a part of something."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Definitions) -> None:
         self._program = program
         self._sets: dict[Hashable, set[Value]] = {}
         self.has_grown = False
@@ -79,7 +79,7 @@ class Values:
         return found
 
     def pointed_at(self, pointers: set[Value]) -> set[Value]:
-        """`new` and `&` give the object itself, and a declared pointer is a collection of one."""
+        """Returns what pointers point at: for `new` and `&` the object, else a collection's items."""
         return self.items(pointers) | {
             one for one in pointers if not isinstance(one, LibraryObject)
         }
@@ -119,7 +119,7 @@ class Values:
         return {Instance(owner, "self"), *self.of(("this", scope.named_routine))}
 
     def field(self, owner: Class, name: str) -> set[Value]:
-        """All objects of a class share one set for each field."""
+        """Returns what a field may hold. All objects of a class share one set for each field."""
         assigned = self.of_all(("field", one, name) for one in (*owner.family, *owner.heirs))
         return assigned | self.of(owner.variable(name))
 

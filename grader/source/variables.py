@@ -32,7 +32,7 @@ def variables_of(flow: Flow) -> Iterator[Variable]:
 
 
 def _unnamed(flow: Flow) -> Iterator[Variable]:
-    """An array need not have a name."""
+    """Yields the arrays that are made without a name."""
     program = flow.program
     for mark in program.marked("unnamed"):
         layers = ("array",) * mark.text("type").count("[")

@@ -56,7 +56,7 @@ class Native(BuildableLanguage):
         return without_pasted_spaces(super().clean(source))[0]
 
     def clean_data(self, data: bytes) -> bytes:
-        """Text with CRLF as one line break, as it is read on Windows."""
+        """Returns text with CRLF as one line break, as it is read on Windows."""
         return data if b"\0" in data else data.replace(b"\r\n", b"\n")
 
     def notes_on(self, source: bytes) -> Iterable[Note]:

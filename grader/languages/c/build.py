@@ -110,13 +110,13 @@ class CBuild(NativeBuild, MakesCalls):
             yield "GRADER_FLUSH_DROPS", "1"
 
     def _may_use_windows(self) -> bool:
-        """False only if it surely does not, which can be known without parsing."""
+        """Whether it may use Windows' calls. That it surely does not is known without parsing."""
         return self.spec.build.windows_habits and any(
             map(WINDOWS_WORDS.search, self.sources.files.values())
         )
 
     def _needs_preprocessing(self) -> bool:
-        """False saves a run of the preprocessor, where the facts serve only notes."""
+        """Whether to run the preprocessor first. That is saved where the facts serve only notes."""
         is_parsed = self._has_rules or self._is_instrumented() or self.spec.item_checking("memory")
         return bool(is_parsed or len(self.sources.files) > len(self.programs))
 
@@ -144,7 +144,7 @@ class CBuild(NativeBuild, MakesCalls):
         return ToolResult(result.ending, 0, log)
 
     def _instrumented(self, unit: Preprocessed) -> bytes:
-        """The text to compile for the unit that was read last."""
+        """Returns the text to compile for the unit that was read last."""
         is_alone = len(self.programs) == 1
         facts = self.compiled_facts() if is_alone else self.read(self._own_texts[-1:])
         pauses = self.spec.build.windows_habits

@@ -1,9 +1,15 @@
-"""Builds the driver of calls for C or C++, leaving out whatever does not fit the program."""
+"""Builds the driver of calls for C or C++, leaving out whatever does not fit the program.
+
+The driver includes the program's files and is compiled. Each failure leads to one adjustment, and
+another try: a struct that cannot be printed is dropped, a clashing name is renamed, the files are
+linked in place of being included, or a function that was never written gets a stub. An error in a
+call's own code leaves that call's check out.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from grader.languages.c.driver import DriverText, Struct, structs_in
+from grader.languages.c.driver import DriverText, StructFields, structs_in
 from grader.languages.c.native_build import NativeBuild
 from grader.languages.caller import Caller
 from grader.languages.calls import (
@@ -37,7 +43,7 @@ _MAX_STRUCTS = 100
 def native_caller(program: NativeBuild, text: DriverText, calls: Sequence[CallCode]) -> Caller:
     sources = program.stored_sources
     files = {**sources.files, _DRIVER: b"", _STUBS: b""}
-    driver = program.enter_context(program.copy(_Driver, sources._replace(files=files)))
+    driver = program.enter_context(program.copy(_DriverBuild, sources._replace(files=files)))
     driver.take_over(program, text)
     compile_errors = without_compile_errors(
         calls, lambda kept: driver.attempt({at: calls[at] for at in kept})
@@ -45,7 +51,7 @@ def native_caller(program: NativeBuild, text: DriverText, calls: Sequence[CallCo
     return Caller(driver, numbered_request, compile_errors)
 
 
-class _Driver(NativeBuild):
+class _DriverBuild(NativeBuild):
     warnings = ()
 
     def take_over(self, program: NativeBuild, text: DriverText) -> None:
@@ -60,9 +66,12 @@ class _Driver(NativeBuild):
             for source in named
             for one in structs_in(program.syntax_tree(source).named_children)
         )
-        self._structs: list[Struct] = [*{one.type: one for one in found}.values()][:_MAX_STRUCTS]
+        self._structs: list[StructFields] = [*{one.type: one for one in found}.values()][
+            :_MAX_STRUCTS
+        ]
 
     def attempt(self, calls: Mapping[int, CallCode]) -> Mapping[int, CallCompileError] | str:
+        """Builds these calls. Returns those at fault, or the compiler's words if none is."""
         while True:
             text = self._text.write(self._included, self._defined, self._structs, calls)
             (self.folder / _DRIVER).write_text(text)
@@ -91,14 +100,13 @@ class _Driver(NativeBuild):
         elif clashes := [
             one
             for one in _CLASH.findall(decode(result.log))
-            if one[1] not in self._included.get(one[0], one)
+            if one[0] in self._included and one[1] not in self._included[one[0]]
         ]:
             for file, name in clashes:
                 self._included[file].append(name)
         elif errors and len(self._included) > 1:
-            self._included = {
-                self.programs[0]: ["main"]
-            }  # They cannot be joined, so they are linked.
+            # The files cannot be joined, so they are linked.
+            self._included = {self.programs[0]: ["main"]}
         elif needed := self.needed_sources(
             b"\n".join(b"undefined reference to `" + _plain(one).encode() for one in undefined)
         ):
@@ -123,7 +131,8 @@ class _Driver(NativeBuild):
         stubs = [_STUBS] if self._stubs else []
         ours = [f"{self.tools.folder}/answer.o", "-Wl,--no-demangle"]
         # The first main() counts, so one in a linked file does no harm.
-        ours += ["-Wl,--allow-multiple-definition"] * self.tools.can_wrap
+        if self.tools.can_wrap:
+            ours.append("-Wl,--allow-multiple-definition")
         return [*ours, "-x", self.tools.dialect.compile_as, _DRIVER, *linked, *stubs]
 
     @property
@@ -135,7 +144,7 @@ class _Driver(NativeBuild):
         return False
 
     def flags(self) -> list[str]:
-        """The program has been held to the spec's warnings, and the calls need not be."""
+        """Returns the flags without the spec's warnings, to which only the program is held."""
         kept = [flag for flag in super().flags() if not re.match(r"-W(?!no-|l,)|-pedantic", flag)]
         brief = (
             ["-fno-caret-diagnostics", "-ferror-limit=0"]
@@ -156,18 +165,19 @@ class _Driver(NativeBuild):
 
 
 def _errors(log: str) -> Iterable[tuple[str, int, str]]:
-    """Each with the call or struct that led to it, which a template's error names on another line."""
+    """Yields each error with the call or struct that led to it. A template's is on another line."""
     errors = list(_ERROR.finditer(log))
     for at, error in enumerate(errors):
-        start, end = (
-            errors[at - 1].end() if at else 0,
-            errors[at + 1].start() if errors[at + 1 :] else len(log),
-        )
-        before = _ORIGIN.findall(log, start, error.start())
-        origin = error if error[1] else _ORIGIN.search(log, error.end(), end)
-        kind, index = (
-            before[-1] if before and not error[1] else origin.groups()[:2] if origin else ("", 0)
-        )
+        start = errors[at - 1].end() if at else 0
+        end = errors[at + 1].start() if at + 1 < len(errors) else len(log)
+        if error[1]:
+            kind, index = error[1], error[2]
+        elif before := _ORIGIN.findall(log, start, error.start()):
+            kind, index = before[-1]
+        elif after := _ORIGIN.search(log, error.end(), end):
+            kind, index = after[1], after[2]
+        else:
+            kind, index = "", "0"
         yield kind, int(index), error[3]
 
 
@@ -179,7 +189,7 @@ def _compile_error(message: str) -> CallCompileError:
 
 
 def _plain(symbol: str) -> str:
-    """The last name in a mangled one: `_ZN5Shelf3addEi` gives `add`."""
+    """Returns the last name in a mangled one: `_ZN5Shelf3addEi` gives `add`."""
     rest, name = re.sub(r"^_Z[A-Z]*", "", symbol), symbol
     while rest != symbol and (size := re.match(r"\d+", rest)):
         name, rest = rest[size.end() :][: int(size[0])], rest[size.end() + int(size[0]) :]

@@ -2,14 +2,15 @@
 
 import re
 
+from grader.languages.literals import LITERAL
 from grader.text import encoding_of
 
-_LITERALS_AND_COMMENTS = rb"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_LITERALS_AND_COMMENTS = rf"//[^\n]*|/\*.*?(?:\*/|\Z)|{LITERAL}".encode()
 _SPACES = "\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
 
 
 def without_pasted_spaces(data: bytes) -> tuple[bytes, int]:
-    """The source with ordinary spaces in its code, and the first line that had another (or 0)."""
+    """Returns the source with ordinary spaces in its code, and the first line with another (or 0)."""
     if data.isascii():
         return data, 0
     spaces = [space.encode() for space in _SPACES]

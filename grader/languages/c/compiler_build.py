@@ -71,6 +71,7 @@ class CompilerBuild(Build):
         return self.started(".plain")
 
     def started(self, output: str) -> Executable:
+        """Returns the executable for a file that `link` has made."""
         # The sandbox lets no one change a file's mode, the linker included.
         (path := self.folder / output).touch()
         path.chmod(0o755)
@@ -85,6 +86,7 @@ class CompilerBuild(Build):
         )
 
     def uses(self, names: re.Pattern[bytes]) -> bool:
+        """Whether any of the program's files holds the pattern."""
         return any(map(names.search, self.sources.files.values()))
 
     def diagnostics(self, log: bytes) -> tuple[Diagnostic, ...]:
@@ -99,7 +101,7 @@ class CompilerBuild(Build):
         )
 
     def compiled_facts(self) -> Facts:
-        """Of the text that the compiler saw, if that was parsed."""
+        """Returns the facts of the text that the compiler saw, if that was parsed."""
         return Facts()
 
     def flags(self) -> list[str]:
@@ -128,6 +130,7 @@ class CompilerBuild(Build):
         return ()
 
     def preprocess(self, name: str, output: str, flags: Sequence[str]) -> tuple[ToolResult, bytes]:
+        """Runs the preprocessor on one file. Returns its result, and the text if it succeeded."""
         language = ["-x", self.tools.dialect.compile_as]
         result = self.checked(
             self.run_compiler([*self.flags(), *flags, "-E", "-dI", *language, name, "-o", output])
@@ -146,6 +149,7 @@ class CompilerBuild(Build):
         return self.run_tool([self.tools.compiler, *arguments], LC_ALL="C")
 
     def checked(self, run: ToolRun) -> ToolResult:
+        """Waits for a run's result. Raises `GraderError` if the machine is why it failed."""
         result = run.result()
         result = dataclasses.replace(result, log=in_gnu_words(result.log))
         if not result.succeeded and (trouble := _OUR_TROUBLE.search(result.log)):
@@ -155,7 +159,7 @@ class CompilerBuild(Build):
     def link(
         self, output: str, flags: Sequence[str], first: Sequence[str] = (), own: Sequence[str] = ()
     ) -> ToolRun:
-        """`own` takes the place of the usual inputs."""
+        """Starts compiling and linking `output`. `own` takes the place of the usual inputs."""
         own = own or self.inputs
         runtime = self.tools.runtime(self.spec.build.windows_habits)
         libraries = [flag for flag in self.spec.build.flags if flag.startswith("-l")]

@@ -15,7 +15,9 @@ _INCLUDE = re.compile(r"(?m)^[ \t]*#[ \t]*include.*$")
 _FIRST_STRUCT = 128
 
 
-class Struct(NamedTuple):
+class StructFields(NamedTuple):
+    """A struct or a class of the program, with the members that a driver prints."""
+
     type: str
     fields: tuple[str, ...]
     bit_fields: tuple[str, ...] = ()
@@ -24,7 +26,7 @@ class Struct(NamedTuple):
     """It has a member that cannot be printed, such as a union with no name."""
 
     def other_members(self) -> str:
-        """Statements that print all but its plain fields."""
+        """Returns statements that print all but its plain fields."""
         bits = (
             f'grader_bit_field("{name}", (long long)grader_it->{name});' for name in self.bit_fields
         )
@@ -32,7 +34,7 @@ class Struct(NamedTuple):
 
 
 class DriverText:
-    """Each call and each struct stands under a file name of its own, so that errors name it."""
+    """Writes a driver. Each call and struct has a file name of its own, so that errors name it."""
 
     headers: Mapping[str, str] = {
         "string.h": r"str(?:n?len|n?cmp|n?cpy|n?cat|r?chr|str|dup)|mem(?:cmp|cpy|set)",
@@ -58,10 +60,10 @@ class DriverText:
         self,
         included: Mapping[str, Sequence[str]],
         defined: set[str],
-        structs: Sequence[Struct],
+        structs: Sequence[StructFields],
         calls: Mapping[int, CallCode],
     ) -> str:
-        """`included` has each file with the names that it must not take, such as `main`."""
+        """Returns the driver. `included` has each file with the names that it must not take."""
         names = {name for call in calls.values() for name in call.names} - defined
         lines = [f'#include "{self._folder}/{self.runtime_header}"']
         for number, (file, renamed) in enumerate(included.items()):
@@ -96,7 +98,7 @@ class DriverText:
             ]
         )
 
-    def structs(self, structs: Sequence[Struct]) -> Iterator[str]:
+    def structs(self, structs: Sequence[StructFields]) -> Iterator[str]:
         kinds = (f"{one.type}: {_FIRST_STRUCT + at}," for at, one in enumerate(structs))
         for at, one in enumerate(structs):
             yield f'#line 1 "<struct {at}>"\ntypedef char grader_whole_{at}[sizeof({one.type})];'
@@ -124,8 +126,8 @@ def _reader(kind: str) -> str:
     return f"grader_{base if base in ('real', 'text') else 'whole'}()"
 
 
-def structs_in(nodes: Iterable[Node]) -> Iterator[Struct]:
-    """The structs and classes among a file's top nodes that have a name, with their plain fields."""
+def structs_in(nodes: Iterable[Node]) -> Iterator[StructFields]:
+    """Yields the named structs and classes among a file's top nodes, with their plain fields."""
     for node in nodes:
         if node.type in ("preproc_ifdef", "preproc_if"):
             yield from structs_in(node.named_children)
@@ -142,7 +144,7 @@ def structs_in(nodes: Iterable[Node]) -> Iterator[Struct]:
             yield _struct(names[0], kind, body)
 
 
-def _struct(type_name: str, kind: Node, body: Node) -> Struct:
+def _struct(type_name: str, kind: Node, body: Node) -> StructFields:
     fields, bit_fields, is_partial = [], [], False
     for member in (one for one in body.named_children if one.type == "field_declaration"):
         marks = {one.type for one in member.children}
@@ -165,4 +167,4 @@ def _struct(type_name: str, kind: Node, body: Node) -> Struct:
     clauses = (one for one in kind.named_children if one.type == "base_class_clause")
     bases = (one for clause in clauses for one in clause.named_children)
     names = tuple(text_of(one) for one in bases if one.type != "access_specifier")
-    return Struct(type_name, tuple(fields), tuple(bit_fields), names, is_partial)
+    return StructFields(type_name, tuple(fields), tuple(bit_fields), names, is_partial)

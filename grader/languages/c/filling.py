@@ -39,7 +39,7 @@ class NativeRefiller:
         self.fills = [_ZERO, _POSITIVE] if has_pattern else [_ZERO, _NEGATIVE, _POSITIVE]
 
     def is_needed_for(self, games: Sequence[Game]) -> bool:
-        """False only if nothing can be used unset in these games, or in the calls' own code."""
+        """Whether anything may be used unset in these games, or in the calls' own code."""
         codes = {f"void f() {{ {one.setup}\n{one.call}; }}" for one in self._build.spec.calls}
         callers = [self._build.syntax_tree(code.encode()) for code in codes]
         return may_use_unset([*self._trees.values(), *callers], _typed_in(games))
@@ -107,14 +107,17 @@ class NativeRefiller:
 
 
 def _for_play_only(spec: Spec) -> Spec:
-    """One that asks for no sanitizers and no source rules."""
+    """Returns a spec that asks for no sanitizers and no source rules."""
     rubric = tuple(replace(one, rules=None) for one in spec.rubric if one.check != "memory")
     return replace(spec, rubric=rubric)
 
 
 def _typed_in(games: Sequence[Game]) -> Typed:
     inputs = {game.piped for game in games if game.piped is not None}
-    moves = {move for game in games for move in game.moves[bool(game.call) :]}
+    moves = set[str]()
+    for game in games:
+        # A call's first move is our request for it.
+        moves.update(game.moves[1:] if game.call else game.moves)
     if END_OF_INPUT in moves:
         inputs.add(b"")
     words = {word for text in (*inputs, *map(str.encode, moves)) for word in text.split()}
@@ -129,7 +132,7 @@ def _can_be_filled(variable: Declared) -> bool:
 
 
 def _call_for(variable: Declared, number: int) -> tuple[int, str]:
-    """Where the call goes, and its code."""
+    """Returns where the call that fills a variable goes, and its code."""
     declaration, declarator = variable.declaration, variable.declarator
     values_follow = any(
         one.type == "init_declarator" and one.start_byte > declarator.start_byte

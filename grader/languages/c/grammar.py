@@ -15,6 +15,6 @@ GRAMMAR = Grammar("tree_sitter_c", ("c.scm", "old-c.scm"), Library(types=TYPES))
 
 
 def c_unit(text: Preprocessed) -> Unit:
-    """The student's lines, with each `int` that old C leaves out."""
+    """Returns the student's lines, with each `int` that old C leaves out."""
     text.insert((spot, "int ") for spot in missing_ints(text.own_text))
     return text.unit()

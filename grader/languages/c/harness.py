@@ -24,7 +24,7 @@ _PAUSES = ("getch", "_getch", "getche", "_getche")
 def instrument(
     unit: Preprocessed, facts: Facts, wanted: Harness, exposed: Exposed, pauses: bool
 ) -> bytes:
-    """The text to compile. What it exposes is added to `exposed`."""
+    """Returns the text to compile. What it exposes is added to `exposed`."""
     insertions = _pauses(facts) if pauses else []
     thunks, table = [], []
     shared = [v for v in facts.variables if v.name in wanted.variables and _can_expose(v, exposed)]
@@ -44,9 +44,9 @@ def instrument(
     for variable in facts.variables:
         if variable.name in wanted.variables and _can_expose(variable, exposed):
             name, depth = variable.name, variable.type.dimensions
-            sizes = (
-                f"sizeof {name}, sizeof {name}{'[0]' * depth}, sizeof {name}{'[0]' * (depth > 1)}"
-            )
+            element = name + "[0]" * depth
+            row = f"{name}[0]" if depth > 1 else name
+            sizes = f"sizeof {name}, sizeof {element}, sizeof {row}"
             table.append(f"grader_expose_variable({len(exposed.variables)}, &{name}, {sizes});")
             exposed.variables.append(name)
     if not insertions and not table:
@@ -61,7 +61,7 @@ def instrument(
 
 
 def _pauses(facts: Facts) -> list[tuple[Spot, str]]:
-    """A `getch()` whose key is thrown away is a pause, so it is not called at all."""
+    """Returns insertions that skip each `getch()` whose key is thrown away, since it is a pause."""
     return [
         (use.spot, "(void) sizeof ")
         for use in facts.library_uses
@@ -81,7 +81,7 @@ def _can_expose(variable: Variable, exposed: Exposed) -> bool:
 
 
 def _variable_for(parameter: Variable, shared: Sequence[Variable]) -> Variable | None:
-    """The one watched array that this parameter could be meant for."""
+    """Returns the one watched array that this parameter could be meant for."""
     kind = parameter.type
     fitting = {
         v.name: v for v in shared if v.type.dimensions and kind.layers and v.type.base == kind.base

@@ -11,7 +11,7 @@ _C_KEYWORDS = (
 
 
 class QuickC(RegexLexer):
-    """Pygments' own lexer for C takes several times as long as all the rest of a page."""
+    """Highlights C. Pygments' own lexer takes several times as long as all the rest of a page."""
 
     tokens = {
         "root": [

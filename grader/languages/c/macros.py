@@ -27,7 +27,7 @@ def used_from_library(macros: set[bytes], sources: Iterable[bytes]) -> set[bytes
 
 def disguise(source: bytes, macros: Collection[bytes]) -> bytes:
     words = re.compile(rb"(?m)^[ \t]*#[ \t]*(?:include|if|elif).*|\w+")
-    return words.sub(lambda word: word[0] + _SUFFIX * (word[0] in macros), source)
+    return words.sub(lambda word: word[0] + _SUFFIX if word[0] in macros else word[0], source)
 
 
 def undisguise(preprocessed: bytes) -> bytes:

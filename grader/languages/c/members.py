@@ -33,7 +33,7 @@ _IS_ARRAY = {
 
 
 def guarded_inputs(build: CompilerBuild) -> list[str]:
-    """The build's inputs; or guarded copies of them, if it has such calls."""
+    """Returns the build's inputs; or guarded copies of them, if it has such calls."""
     if not (inner := _inner_texts(build.sources.files.values(), build.syntax_tree)):
         return build.inputs
     preprocessed = (one for one in build.inputs if one.endswith(".i"))
@@ -46,7 +46,7 @@ def guarded_inputs(build: CompilerBuild) -> list[str]:
 
 
 def _inner_texts(sources: Iterable[bytes], parse: Callable[[bytes], Node]) -> set[str]:
-    """The names of the char arrays that lie within something larger, if any text is written."""
+    """Returns the names of the char arrays within something larger, if any text is written."""
     sources = list(sources)
     text = b"\n".join(sources)
     if not (_ANY_WRITER.search(text) and _ANY_HOLDER.search(text)):
@@ -66,7 +66,7 @@ def _inner_texts(sources: Iterable[bytes], parse: Callable[[bytes], Node]) -> se
 
 
 def _guarded(name: str, source: bytes, tree: Node, inner: set[str], language: str) -> bytes:
-    """The source with those calls guarded, and each line where it was."""
+    """Returns the source with those calls guarded, and each line where it was."""
     insertions = []
     for call in (one for one in walk(tree) if one.type == "call_expression"):
         function = text_of(call.child_by_field_name("function")).removeprefix("std::")
@@ -85,7 +85,7 @@ def _guarded(name: str, source: bytes, tree: Node, inner: set[str], language: st
 
 
 def _targets(function: str, call: Node) -> Iterator[Node]:
-    """The arguments into which the call writes a string."""
+    """Yields the arguments into which the call writes a string."""
     listed = call.child_by_field_name("arguments")
     arguments = children(listed) if listed and function in _WRITERS else []
     if not function.endswith("scanf"):

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from grader.languages.c.portability import WINDOWS_CALLS
 from grader.languages.hints import read_messages
-from grader.languages.language import C_STYLE_COMMENTS
+from grader.languages.literals import C_STYLE_COMMENTS, LITERAL
 from grader.results.findings import Diagnostic
 from grader.text import closest, decode
 
 _LINKER = re.compile(r"(undefined reference to|multiple definition of) [`'](?:__real_)?([^']+)'")
-_NOT_CODE = re.compile(rf""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|{C_STYLE_COMMENTS}""", re.S)
+_NOT_CODE = re.compile(f"{LITERAL}|{C_STYLE_COMMENTS}", re.S)
 _UNPLACED = re.compile(r"^(?:cc1\w*: )?(?:fatal )?error: (.*)", re.M)
 # Apple's linker, and then LLVM's.
 _OTHER_LINKERS = {
@@ -24,13 +24,15 @@ _OTHER_LINKERS = {
 
 
 def in_gnu_words(log: bytes) -> bytes:
-    for pattern, words in _OTHER_LINKERS.items() if b" symbol" in log else ():
-        log = re.sub(pattern, words, log)
+    """Returns the log with other linkers' errors worded as GNU's."""
+    if b" symbol" in log:
+        for pattern, words in _OTHER_LINKERS.items():
+            log = re.sub(pattern, words, log)
     return log
 
 
 def read_compiler_log(log: str, shown_names: Mapping[str, str]) -> list[Diagnostic]:
-    """Every message but the warnings on Windows calls, which the runtime stands in for."""
+    """Returns every message but the warnings on Windows calls, which the runtime stands in for."""
     found = []
     for one in read_messages(log, shown_names):
         if "missing terminating" in one.message and " error: " in log:
@@ -46,7 +48,7 @@ def read_compiler_log(log: str, shown_names: Mapping[str, str]) -> list[Diagnost
 
 
 def placed(message: Diagnostic, sources: Mapping[str, bytes]) -> Diagnostic:
-    """The linker names no line, so its message gets that of the name's first use in a function."""
+    """Gives a linker's message, which has no line, that of the name's first use in a function."""
     if message.line or not message.message.startswith("undefined reference"):
         return message
     name = re.findall(r"\w+", message.message.partition("'")[2].partition("(")[0])[-1:]
@@ -55,7 +57,9 @@ def placed(message: Diagnostic, sources: Mapping[str, bytes]) -> Diagnostic:
         is_main = name == ["main"]
         names = {one.lower(): one for one in re.findall(r"(\w+)\s*\(", code)}
         wanted = names.get(closest("main", names) or "") if is_main else "".join(name)
-        for use in re.finditer(rf"\b{wanted}\b", code) if wanted else ():
+        if not wanted:
+            continue
+        for use in re.finditer(rf"\b{wanted}\b", code):
             before = code[: use.start()]
             if is_main or before.count("{") > before.count("}"):
                 return replace(message, file=file, line=before.count("\n") + 1)

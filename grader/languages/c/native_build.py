@@ -45,6 +45,7 @@ class NativeBuild(CompilerBuild, Debuggable):
         return result
 
     def compile_once(self) -> ToolResult:
+        """Compiles the program as it is now meant, and starts the sanitizer build."""
         if not any(flag.startswith(_FATAL_WARNINGS) for flag in self.flags()):
             return self._compile_with(self.warnings)
         # Warnings decide a mark here, so they must be those that the student gets at home. gcc
@@ -71,7 +72,7 @@ class NativeBuild(CompilerBuild, Debuggable):
         return result
 
     def needed_sources(self, log: bytes) -> list[str]:
-        """The first spare source that may define what the linker missed."""
+        """Returns the first spare source that may define what the linker missed."""
         names = b"|".join(_UNDEFINED.findall(log))
         unlinked = (name for name in self.spare if name not in self.programs)
         texts = {name: (self.folder / name).read_bytes() for name in unlinked} if names else {}
@@ -83,7 +84,7 @@ class NativeBuild(CompilerBuild, Debuggable):
 
     @property
     def is_linked(self) -> bool:
-        """A program whose functions alone are judged may lack main(), and those not yet written."""
+        """Whether to link. A program whose functions alone are judged may lack main() and others."""
         return self.spec.needs_main
 
     def sanitized(self) -> Sanitized | None:

@@ -2,9 +2,10 @@
 
 import re
 
+from grader.languages.literals import LITERAL
 from grader.source.facts import Spot
 
-_TOKEN = re.compile(rb""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\w+|\S""")
+_TOKEN = re.compile(rf"{LITERAL}|\w+|\S".encode())
 _STORAGE = {b"static", b"extern", b"register", b"auto", b"const", b"volatile", b"inline"}
 _NOT_NAMES = re.compile(
     rb"\W.*|__.*|_[A-Z].*|int|char|void|long|short|signed|unsigned|float|double|typeof|asm", re.S
@@ -25,6 +26,9 @@ def missing_ints(text: bytes) -> list[Spot]:
             spots.append(Spot(text.count(b"\n", 0, start), start - text.rfind(b"\n", 0, start) - 1))
         if word == b"{" and depth == 0:
             in_function = before in (b")", b";")
-        depth += (word == b"{") - (word == b"}")
+        if word == b"{":
+            depth += 1
+        elif word == b"}":
+            depth -= 1
         at_start = depth == 0 and (word == b";" or (word == b"}" and in_function))
     return spots

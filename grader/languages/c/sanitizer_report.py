@@ -65,11 +65,9 @@ class SanitizerReader:
         if found := _UNDEFINED.search(report):
             return f"{found[1]}:{found[2]}"
         kind = _KIND.search(report)
-        return (
-            ""
-            if not kind or kind[1] in _OWN_TROUBLE
-            else " ".join([kind[1], *_FRAME.findall(report)[:1]])
-        )
+        if not kind or kind[1] in _OWN_TROUBLE:
+            return ""
+        return " ".join([kind[1], *_FRAME.findall(report)[:1]])
 
     def gave_up(self, report: str) -> bool:
         return "Sanitizer" in report and not self.error_in(report)
@@ -89,6 +87,7 @@ class SanitizerReader:
 
 
 def _undefined_behaviour(message: str, where: Where, column: int, facts: Facts) -> tuple[str, str]:
+    """Returns the cause's id and the words for a report of UndefinedBehaviorSanitizer."""
     if "division by zero" in message:
         return _OTHER_KINDS["FPE"]
     if "null pointer" in message:
@@ -114,6 +113,7 @@ def _undefined_behaviour(message: str, where: Where, column: int, facts: Facts) 
 
 
 def _bad_access(report: str, where: Where, facts: Facts) -> tuple[str, str]:
+    """Returns the cause's id and the words for a report of AddressSanitizer."""
     kind, access = _KIND.search(report), _ACCESS.search(report)
     if kind and kind[1] in _OTHER_KINDS:
         return _OTHER_KINDS[kind[1]]

@@ -1,4 +1,4 @@
-"""C and C++, for tracing and for trial edits."""
+"""C and C++, for tracing and for trying edits."""
 
 import contextlib
 import re
@@ -10,6 +10,7 @@ from grader.languages.build import Build
 from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.old_c import missing_ints
 from grader.languages.formats import format_rewrites
+from grader.languages.literals import LITERAL
 from grader.languages.probes import Compiled, Wrapping, plain_spec
 from grader.languages.source import (
     LETTER,
@@ -19,7 +20,7 @@ from grader.languages.source import (
     Edit,
     Rewrite,
     Source,
-    Variable,
+    SourceVariable,
     kind_of_type,
     replacing,
 )
@@ -32,9 +33,7 @@ _DECLARATIONS = (
 )
 _BACK = "{ unsigned grader_from __attribute__((cleanup(grader_back))) = grader_caller(); "
 _TRAP_OVERRUNS = ("-fsanitize=bounds", "-fsanitize-undefined-trap-on-error")
-_NOT_CODE = re.compile(
-    rb""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|/\*.*?\*/|(?://|\#)(?:\\\r?\n|[^\n])*""", re.S
-)
+_NOT_CODE = re.compile(rf"{LITERAL}|/\*.*?\*/|(?://|\#)(?:\\\r?\n|[^\n])*".encode(), re.S)
 _UNSYNCED = re.compile(rb"(sync_with_stdio\s*\(\s*)(?:false|0|NULL)")
 
 
@@ -83,7 +82,10 @@ class CSyntax(Compiled):
             if build.tools.is_clang
             else ("-fno-diagnostics-show-caret", "-fno-diagnostics-show-option")
         )
-        spec = plain_spec(build.spec, [*flags, "-w", *brief, *(_TRAP_OVERRUNS * checks_bounds)])
+        flags += ["-w", *brief]
+        if checks_bounds:
+            flags += _TRAP_OVERRUNS
+        spec = plain_spec(build.spec, flags)
         sources = build.stored_sources
         synced = {name: _UNSYNCED.sub(rb"\1true", data) for name, data in files.items()}
         with build.copy(
@@ -92,7 +94,7 @@ class CSyntax(Compiled):
             copy.build_like(build)
             yield copy
 
-    def measure(self, variable: Variable) -> tuple[str, str] | None:
+    def measure(self, variable: SourceVariable) -> tuple[str, str] | None:
         name, declared = variable.name, variable.type
         if declared.endswith("[]") and not re.search(
             r"\[\s*\]\s*$", variable.node.text.decode("latin-1") if variable.node.text else ""
@@ -107,7 +109,7 @@ class CSyntax(Compiled):
     def is_plain_data(self, declared: str) -> bool:
         return True
 
-    def starting_values(self, source: Source, variable: Variable) -> Iterator[Edit]:
+    def starting_values(self, source: Source, variable: SourceVariable) -> Iterator[Edit]:
         node, name, statement = variable.node, variable.name, variable.node.parent
         if statement is None or not is_in_sequence(statement):
             return
@@ -172,5 +174,5 @@ class CppSyntax(CSyntax):
         return data
 
     def is_plain_data(self, declared: str) -> bool:
-        """An object of a class may have been set by its constructor."""
+        """Whether it is a number or an array of them. A constructor may have set any other."""
         return bool(kind_of_type(declared.replace("[]", "")))

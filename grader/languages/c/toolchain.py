@@ -36,9 +36,9 @@ _RUNTIME_PARTS = (
     "endless", "trace",
 )  # fmt: skip
 # On ARM, a division by zero gives 0. It must stop the program there too.
-TRAP_DIVISION = ("-fsanitize=integer-divide-by-zero", "-fsanitize-undefined-trap-on-error") * (
-    os.uname().machine != "x86_64"
-)
+TRAP_DIVISION: tuple[str, ...] = ()
+if os.uname().machine != "x86_64":
+    TRAP_DIVISION = ("-fsanitize=integer-divide-by-zero", "-fsanitize-undefined-trap-on-error")
 _PROBE = "sanitized"
 _WRAPS = "runtime.wrap"
 _ZERO_FLAGS = "zero.flags"
@@ -77,7 +77,7 @@ class Toolchain(Tools):
         return "clang" in self.version
 
     def runtime(self, windows_calls: bool) -> list[str]:
-        """Linker arguments that put chance, and bulk play, under our control."""
+        """Returns the linker's arguments that put randomness and bulk play under our control."""
         parts = ["runtime", *(["windows_calls"] if windows_calls else [])]
         arguments = [f"{self.folder}/{part}.o" for part in parts]
         if self.can_wrap:
@@ -102,8 +102,10 @@ def find_toolchain(machine: Machine, dialect: Dialect, tries_sanitizers: bool) -
     version, *flags = (folder / "description").read_text().splitlines()
     if tries_sanitizers and not (folder / _PROBE).exists():
         # They may have been installed since.
-        with tempfile.TemporaryDirectory(dir=folder.parent) as aside:
-            made(again=_accepts(compiler, dialect, [*flags, *SANITIZER_FLAGS], Path(aside, _PROBE)))
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            made(
+                again=_accepts(compiler, dialect, [*flags, *SANITIZER_FLAGS], Path(scratch, _PROBE))
+            )
     access = machine.access([compiler], [folder])
     # Being installed is not enough: they cannot start under `ulimit -v`, nor on some kernels.
     probe = ["/usr/bin/env", "ASAN_OPTIONS=detect_leaks=0", str(folder / _PROBE)]
@@ -123,11 +125,13 @@ def find_toolchain(machine: Machine, dialect: Dialect, tries_sanitizers: bool) -
 
 
 def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
+    """Fills the folder with our compiled runtime, and with the flags that the compiler accepts."""
     from concurrent.futures import ThreadPoolExecutor
 
     command = [compiler, "-x", "c", "-std=gnu11", "-O1", "-fPIC", "-w", *dialect.runtime_flags]
     can_wrap = _accepts(compiler, dialect, ["-Wl,--wrap=unused"], folder.parent / "wrap")
-    command += [] if can_wrap else ["-DGRADER_NO_WRAP"]
+    if not can_wrap:
+        command.append("-DGRADER_NO_WRAP")
 
     def compile_part(part: str) -> None:
         build_trusted([*command, "-c", str(_RUNTIME / f"{part}.c"), "-o", f"{part}.o"], folder)
@@ -164,8 +168,8 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
     for name in ("c23.h", "answer.h", "answer.hpp", "fill.h"):
         shutil.copyfile(_RUNTIME / name, folder / name)
     # clang wants the second flag before 16, and refuses it from 18 on.
-    ways = ([_FILL_WITH_ZERO], [_FILL_WITH_ZERO, _CLANG_ALLOWS_ZERO])
-    working = (one for one in ways if _accepts(compiler, dialect, one, folder.parent / "zero"))
+    choices = ([_FILL_WITH_ZERO], [_FILL_WITH_ZERO, _CLANG_ALLOWS_ZERO])
+    working = (one for one in choices if _accepts(compiler, dialect, one, folder.parent / "zero"))
     (folder / _ZERO_FLAGS).write_text(" ".join(next(working, [])))
     _accepts(compiler, dialect, [*flags, *SANITIZER_FLAGS], folder / _PROBE)
     version = run_trusted([compiler, "--version"], folder).stdout.partition("\n")[0]

@@ -63,7 +63,7 @@ def unset_locals(tree: Node) -> Iterator[Declared]:
 
 
 def may_use_unset(trees: Sequence[Node], typed: Typed) -> bool:
-    """`trees` are a program's files."""
+    """Whether a program, whose files are these trees, may use anything before it is set."""
     nodes = [node for tree in trees for node in walk(tree)]
     macros = b" ".join(node.text or b"" for node in nodes if node.type == "preproc_arg")
     if any(tree.has_error for tree in trees) or _ALLOCATORS.search(macros):
@@ -82,7 +82,7 @@ def may_use_unset(trees: Sequence[Node], typed: Typed) -> bool:
         can_be_read = typed.fewest_words >= len(variables) and (
             fits is None or all(map(fits.fullmatch, typed.words))
         )
-        if _Flow(variable, can_be_read).may_use_it_unset():
+        if _VariableFlow(variable, can_be_read).may_use_it_unset():
             return True
     return False
 
@@ -147,7 +147,7 @@ def _name_of(function: Node) -> str:
 
 
 def _members_set_by(constructor: Node) -> set[str]:
-    """Those in its list, and those that a plain assignment in its body sets."""
+    """Returns the members in a constructor's list, and those that its body plainly assigns."""
     listed = {
         text_of(one.named_children[0])
         for one in walk(constructor)
@@ -159,7 +159,9 @@ def _members_set_by(constructor: Node) -> set[str]:
         if one.type.endswith(("declaration", "_declarator"))
     }
     body = constructor.child_by_field_name("body")
-    for statement in children(body) if body else ():
+    if body is None:
+        return listed
+    for statement in children(body):
         found = re.match(r"(this\s*->\s*)?(\w+)\s*=(?!=)(.*)", text_of(statement), re.S)
         if found is None:
             continue
@@ -171,7 +173,7 @@ def _members_set_by(constructor: Node) -> set[str]:
     return listed
 
 
-class _Flow:
+class _VariableFlow:
     """Follows one variable through its scope, up to where it is surely set."""
 
     def __init__(self, variable: Declared, can_be_read: bool) -> None:

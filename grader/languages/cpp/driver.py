@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.languages.c.driver import DriverText, Struct
+from grader.languages.c.driver import DriverText, StructFields
 from grader.languages.calls import CallCode
 from grader.languages.notation import Notation
 from grader.languages.values import Value
@@ -51,7 +51,7 @@ class CppDriverText(DriverText):
     runtime_header = "answer.hpp"
     errors = ()
 
-    def structs(self, structs: Sequence[Struct]) -> Iterator[str]:
+    def structs(self, structs: Sequence[StructFields]) -> Iterator[str]:
         yield "void (*const grader_structs[])(const void *) = {0};"  # Only C has a use for it.
         for at, one in enumerate(structs):
             fields = " ".join(
@@ -81,7 +81,7 @@ class CppDriverText(DriverText):
         )
 
 
-def _inherited(base: str, earlier: Sequence[Struct]) -> str:
+def _inherited(base: str, earlier: Sequence[StructFields]) -> str:
     """A statement that prints the fields that a class has from this base."""
     known = next((one.type for one in earlier if one.type.removeprefix("struct ") == base), None)
     if known is None:

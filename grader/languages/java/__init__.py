@@ -55,12 +55,12 @@ class Java(BuildableLanguage):
         return spec.build.jars
 
     def clean(self, source: bytes) -> bytes:
-        """In UTF-8, since javac refuses any byte that its encoding lacks."""
+        """Returns the source in UTF-8, since javac refuses any byte that its encoding lacks."""
         source = super().clean(source)
         return source.decode(encoding_of(source), "replace").encode()
 
     def outline(self, source: bytes) -> Outline:
-        """A class is used by its name alone, with no import."""
+        """Returns an outline in which any name may be a use, since a class needs no import."""
         code = self.code_in(decode(source))
         own = re.findall(r"\b(?:class|interface|enum|record)\s+([\w$]+)", code)
         return Outline(
@@ -71,7 +71,7 @@ class Java(BuildableLanguage):
         )
 
     def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
-        """Above the folders of its package, and above an IDE's source folder."""
+        """Returns the folder above those of its package, and above an IDE's source folder."""
         declared = re.match(r"\s*package\s+([\w.]+)", self.code_in(decode(source)))
         package = tuple(declared[1].split(".")) if declared else ()
         for ending in (*(above + package for above in _SOURCE_FOLDERS), package):

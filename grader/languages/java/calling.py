@@ -27,16 +27,16 @@ _LAST_CALL = re.compile(r"(\w+)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\s*$")
 def java_caller(program: JavacBuild, calls: Sequence[CallCode]) -> Caller:
     build = program.enter_context(program.compiled_copy({}))
     build.main_class = "grader.Caller"
-    driver = _Driver(build, program.main_class, calls)
+    driver = _JavaDriver(build, program.main_class, calls)
     compile_errors = without_compile_errors(calls, driver.attempt)
     build.rewrite_classes(build.class_paths(_FILE.removesuffix(".java")))
-    home = f":{driver.package}{'.' * bool(driver.package)}"
+    home = f":{driver.package}." if driver.package else ":"
     return Caller(
         build, lambda at, values: f"{home} {numbered_request(at, values)}", compile_errors
     )
 
 
-class _Driver:
+class _JavaDriver:
     def __init__(self, build: JavacBuild, main_class: str, calls: Sequence[CallCode]) -> None:
         self._build, self._calls, self.package = build, calls, main_class.rpartition(".")[0]
         self._statics, self._packages = dict[tuple[str, bool], str](), {*_USUAL_IMPORTS}
@@ -48,15 +48,14 @@ class _Driver:
         self._statements = {at for at, call in enumerate(calls) if self._is_void(call)}
 
     def _take_in(self, code: ClassFile) -> None:
-        """A class's static members can be named alone, and reached even if they are private."""
+        """Lets a call name a class's static members alone, and reach them even if they are private."""
         name = _dotted(code)
         self._packages |= {name.rpartition(".")[0]} - {"", self.package}
         for member in (*code.fields, *code.methods):
             own, is_method = decode(member.name), member.descriptor.startswith(b"(")
             if is_method:
-                self._gives_value[own] = self._gives_value.get(
-                    own
-                ) or not member.descriptor.endswith(b"V")
+                is_void = member.descriptor.endswith(b"V")
+                self._gives_value[own] = self._gives_value.get(own) or not is_void
             if member.flags & STATIC and "$" not in name + own:
                 self._statics.setdefault((own, is_method), name)
                 code.set_flags(member, member.flags & ~PRIVATE)
@@ -66,6 +65,7 @@ class _Driver:
         return last is not None and self._gives_value.get(last[1]) is False
 
     def attempt(self, kept: Sequence[int]) -> Mapping[int, CallCompileError] | str:
+        """Builds these calls. Returns those at fault, or the compiler's words if none is."""
         while True:
             lines = list(self._lines(kept))
             (self._build.folder / _FILE).write_text("\n".join(text for _, text in lines))
@@ -94,7 +94,10 @@ class _Driver:
             ]
 
     def _lines(self, kept: Sequence[int]) -> Iterator[tuple[int, str]]:
-        """Each with the index of its call. A class holds only a few, since each game loads it."""
+        """Yields the driver's lines, each with the index of its call.
+
+        A class holds only a few calls, since each game loads it.
+        """
         imports = (line for at in kept for line in _IMPORT.findall(self._calls[at].setup))
         head = [f"package {self.package};"] if self.package else []
         head += [f"import {name}.*;" for name in sorted(self._packages)]
@@ -127,6 +130,8 @@ class _Driver:
         return f"static void call{at}() throws Throwable {{ {given}{setup}\n; grader.Caller.start(); {answer} }}"
 
     def _qualified(self, code: str, own: set[str]) -> str:
+        """Returns the code with its class before each static member that it names alone."""
+
         def qualified(found: re.Match[str]) -> str:
             before, after = code[: found.start()].rstrip(), code[found.end() :].lstrip()
             is_method = after.startswith("(")

@@ -41,7 +41,7 @@ class Method(NamedTuple):
 
 
 class ClassFile:
-    """Constants can be changed and added, and instructions changed in place."""
+    """A parsed class, whose constants can be changed and added, and instructions changed in place."""
 
     def __init__(self, data: bytes) -> None:
         self._head, at = data[:8], 10
@@ -51,7 +51,8 @@ class ClassFile:
             size = int.from_bytes(data[at + 1 : start], "big")
             at = start + (size if tag == UTF8 else _CONSTANT_BYTES.get(tag, 4))
             self.constants.append(Constant(tag, data[start:at]))
-            self.constants += [Constant(0, b"")] * (tag in (_LONG, _DOUBLE))
+            if tag in (_LONG, _DOUBLE):  # These take two places.
+                self.constants.append(Constant(0, b""))
         self.body = bytearray(data[at:])
         self.name = self.class_name(self.index_at(2))
         self._at = 8 + 2 * self.index_at(6)
@@ -73,7 +74,7 @@ class ClassFile:
         return self.text(self.constants[index].indexes[0])
 
     def called(self) -> dict[int, tuple[bytes, ...]]:
-        """By its constant's index, the class, name and descriptor of each method that it names."""
+        """Returns the class, name and descriptor of each method that it names, by its constant."""
         return {
             index: (self.class_name(owner), *map(self.text, self.constants[named].indexes))
             for index, constant in enumerate(self.constants)
@@ -88,7 +89,7 @@ class ClassFile:
         return int.from_bytes(self.body[at : at + 2], "big")
 
     def add(self, tag: int, *parts: int | bytes) -> int:
-        """The index of a new constant, made of indexes or of texts that are added too."""
+        """Adds a constant, made of indexes or of texts that are added too. Returns its index."""
         self.constants.append(self.constant(tag, *parts))
         return len(self.constants) - 1
 
@@ -101,11 +102,11 @@ class ClassFile:
         return Constant(tag, struct.pack(f">{len(indexes)}H", *indexes))
 
     def instructions(self) -> Iterator[int]:
-        """Where each one starts in `body`."""
+        """Yields where each instruction starts in `body`."""
         return (span.start for method in self.methods for span in self.instructions_of(method))
 
     def instructions_of(self, method: Method) -> Iterator[range]:
-        """Where each one lies in `body`."""
+        """Yields where each of a method's instructions lies in `body`."""
         at = method.code.start
         while at < method.code.stop:
             end = self._next_instruction(at, method.code.start)

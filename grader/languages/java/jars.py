@@ -20,12 +20,13 @@ _FOR_5 = (
 
 
 def system_jars(version: int = 5) -> list[Path]:
-    paths = (SYSTEM_FOLDER / f"{name}.jar" for name in (*_FOR_BOTH, *_FOR_5 * (version == 5)))
+    names = (*_FOR_BOTH, *_FOR_5) if version == 5 else _FOR_BOTH
+    paths = (SYSTEM_FOLDER / f"{name}.jar" for name in names)
     return [path.resolve() for path in paths if path.exists()]
 
 
 def junit_jars(own: Sequence[Path], version: int) -> list[Path]:
-    """Raises `GraderError` if there is no JUnit."""
+    """Returns the course's jars, with the system's if they lack JUnit. Raises `GraderError`."""
     for jars in ([*own], [*own, *system_jars(version)]):
         if any(_holds(jar, _NEEDED_CLASSES[version]) for jar in jars):
             return jars

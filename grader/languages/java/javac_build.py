@@ -46,7 +46,7 @@ class JavacBuild(Build):
     _opens_files = _needs_a_terminal = is_copy = False
 
     def stored_name(self, name: str) -> str:
-        """That of its public class, which javac insists on, and which an LMS may have changed."""
+        """Returns the name of the file's public class, which javac insists on and an LMS may change."""
         safe = super().stored_name(name)
         own = public_type(self.sources.files[name])
         wanted = str(PurePosixPath(safe).with_name(f"{own}.java")) if own else safe
@@ -60,9 +60,8 @@ class JavacBuild(Build):
         others = (*self.sources.programs, *self.sources.spare)
         self.programs += [name for name in named if name not in others]
         if all(map(self.spec.is_own_test, self.programs)):
-            return ToolResult(
-                Ending.EXITED, 0, b""
-            )  # They are built with the programs that they test.
+            # They are built with the programs that they test.
+            return ToolResult(Ending.EXITED, 0, b"")
         result = self.javac(self.programs)
         while not result.succeeded and (needed := self.needed_sources(result.log)[:1]):
             self.programs += needed
@@ -75,7 +74,7 @@ class JavacBuild(Build):
 
     @contextlib.contextmanager
     def compiled_copy(self, data: Mapping[str, bytes]) -> Iterator["JavacBuild"]:
-        """With these data files as well."""
+        """Gives a copy of the compiled program, with these data files as well."""
         with self.copy(
             JavacBuild, self.stored_sources._replace(data={**self.sources.data, **data})
         ) as other:
@@ -89,6 +88,7 @@ class JavacBuild(Build):
         return sorted((self.folder / _CLASSES).rglob(f"{start}*.class"))
 
     def rewrite_classes(self, paths: Sequence[Path]) -> list[ClassFile]:
+        """Points these class files at our runtime, and notes what they need of a game."""
         classes = []
         for path in paths:
             code = ClassFile(data := path.read_bytes())
@@ -139,7 +139,7 @@ class JavacBuild(Build):
         return result
 
     def needed_sources(self, log: bytes) -> list[str]:
-        """The spare sources that declare a class that javac missed."""
+        """Returns the spare sources that declare a class that javac missed."""
         names = b"|".join(filter(None, map(b"".join, _MISSING.findall(log))))
         declares = re.compile(rb"\b(?:class|interface|enum|record)\s+(?:%s)\b" % names)
         unused = (name for name in self.spare if names and name not in self.programs)
@@ -170,9 +170,8 @@ class JavacBuild(Build):
                 method.descriptor in (_WITH_ARGUMENTS, b"()V") and not method.flags & PRIVATE
             )
         else:
-            is_allowed = method.descriptor == _WITH_ARGUMENTS and not ~method.flags & (
-                PUBLIC | STATIC
-            )
+            is_public_static = method.flags & (PUBLIC | STATIC) == PUBLIC | STATIC
+            is_allowed = method.descriptor == _WITH_ARGUMENTS and is_public_static
         return method.name == b"main" and is_allowed
 
 

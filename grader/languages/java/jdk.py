@@ -68,7 +68,7 @@ class Jdk(Tools):
 
 
 def find_jdk(machine: Machine, jars: Sequence[Path]) -> Jdk:
-    """`jars` are those of this machine that may be used."""
+    """Finds the JDK and builds our runtime. `jars` are those of this machine that may be used."""
     home = _home()
     java, about = str(home / "bin/java"), (home / "release").read_text()
     found = re.search(r'^JAVA_VERSION="((\d+)[^"]*)"', about, re.M)
@@ -108,7 +108,7 @@ def _home() -> Path:
 
 
 def _build_runtime(java: str, folder: Path) -> None:
-    """With an archive of the JDK's classes, already parsed, which halves the time to start."""
+    """Compiles our runtime, and archives the JDK's parsed classes, which halves the time to start."""
     jvm, listed = [java, *_JVM_FLAGS], "-XX:DumpLoadedClassList="
     sources = map(str, _RUNTIME.rglob("*.java"))
     build_trusted([*jvm, f"{listed}1.list", *_JAVAC, _UNSAFE, "-d", ".", *sources], folder)

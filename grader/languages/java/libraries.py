@@ -35,7 +35,7 @@ def unpack_used_jars(jars: Sequence[Path], program: Iterable[ClassFile], into: P
 
 
 def _classes_in(jar: Path) -> dict[str, bytes]:
-    """Gives none for JUnit, which must share a loader with those of its jars that we supply."""
+    """Returns a jar's classes by file name; none for JUnit, which must share a loader with ours."""
     try:
         with zipfile.ZipFile(jar) as archive:
             names = list(filter(_CLASS_FILE.fullmatch, archive.namelist()))

@@ -1,4 +1,4 @@
-"""Points a compiled class at our runtime for luck, time, the console and exits.
+"""Points a compiled class at our runtime for randomness, time, the console and exits.
 
 The source is compiled as it stands, against the real library. References are changed here, and
 new_objects.py adds calls. Line numbers stay right.
@@ -69,7 +69,9 @@ def _call_ours(
                 named = code.add(NAME_AND_TYPE, own_name, own)
                 code.constants[index] = code.constant(METHOD, code.add(CLASS, stand_in), named)
                 changed.add(index)
-    for at in code.instructions() if changed else ():
+    if not changed:
+        return
+    for at in code.instructions():
         if code.body[at] == class_file.INVOKE_VIRTUAL and code.index_at(at + 1) in changed:
             code.body[at] = class_file.INVOKE_STATIC
     for index, (tag, data) in enumerate(code.constants):

@@ -34,7 +34,7 @@ _UNCHANGING = re.compile(r"int|long|short|byte|char|boolean|float|double|String"
 
 
 def read_suite(files: Mapping[str, bytes]) -> SuiteText:
-    readers = [_Reader(name, data) for name, data in files.items() if name.endswith(".java")]
+    readers = [_JunitReader(name, data) for name, data in files.items() if name.endswith(".java")]
     classes = {_field(node, "name"): node for one in readers for node in one.classes}
     pieces = {node: piece for one in readers for node, piece in one.pieces.items()}
     for piece in pieces.values():
@@ -50,12 +50,12 @@ def read_suite(files: Mapping[str, bytes]) -> SuiteText:
 
 
 def _is_selected(name: str, pattern: str) -> bool:
-    """As `isSelected` in runtime/Tests.java."""
+    """Whether the pattern selects the test, as `isSelected` in runtime/Tests.java decides."""
     wanted = ".*".join(map(re.escape, pattern.split("*")))
     return re.fullmatch(rf"(.*\.)?{wanted}([.\[].*)?", name) is not None
 
 
-class _Reader:
+class _JunitReader:
     def __init__(self, name: str, data: bytes) -> None:
         self.tree = GRAMMAR.parse(data)
         nodes = list(walk(self.tree))
@@ -145,7 +145,7 @@ class _Reader:
             piece.may_matter |= child.may_matter
 
     def _read_set_up(self, node: Node, body: Node, piece: Piece) -> None:
-        """Each statement is a piece, since one may make what only hidden tests use."""
+        """Makes a piece of each statement, since one may make what only hidden tests use."""
         piece.is_implicit = True
         piece.uses = set() if node == body else set(_uses(node, skipped=[body]))
         for statement in children(body):
@@ -211,7 +211,7 @@ def _is_test(node: Node) -> bool:
 
 
 def _uses(node: Node, own: Collection[str] = (), skipped: Collection[Node] = ()) -> Iterator[str]:
-    """`own` are the local variables, which hide fields."""
+    """Yields the names that a node uses. `own` are the local variables, which hide fields."""
     parts, name = children(node), node.child_by_field_name("name")
     if node in skipped:
         return
@@ -228,9 +228,11 @@ def _uses(node: Node, own: Collection[str] = (), skipped: Collection[Node] = ())
         yield member if owner in ("", "this", "super") else f"{owner}.{member}"
     elif node.type.endswith("annotation"):
         name = None
-        for text in re.findall(r'"([^"]*)"', _text(node)) if "Source" in _text(parts[0]) else ():
-            if not _text(parts[0]).endswith(("CsvSource", "ValueSource")):
-                yield from (one for word in re.findall(r"\w+", text) for one in (word, f"{word}()"))
+        annotation = _text(parts[0])
+        if "Source" in annotation and not annotation.endswith(("CsvSource", "ValueSource")):
+            for text in re.findall(r'"([^"]*)"', _text(node)):
+                for word in re.findall(r"\w+", text):
+                    yield from (word, f"{word}()")
     for part in parts:
         if part != name:
             yield from _uses(part, own, skipped)
@@ -270,7 +272,7 @@ def _has(node: Node, modifier: str) -> bool:
 
 
 def _annotations(node: Node) -> list[str]:
-    """Without their packages, and without those that mean nothing to a run."""
+    """Returns a node's annotations, without packages, and without those that mean nothing to a run."""
     names = (_field(one, "name").rpartition(".")[2] for one in _modifiers(node))
     return [name for name in names if name not in ("", "SuppressWarnings", "SafeVarargs")]
 

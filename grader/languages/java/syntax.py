@@ -1,4 +1,4 @@
-"""Java, for tracing and for trial edits."""
+"""Java, for tracing and for trying edits."""
 
 import contextlib
 import re
@@ -11,7 +11,7 @@ from grader.languages.formats import format_rewrites
 from grader.languages.java.build import JavaBuild
 from grader.languages.java.grammar import GRAMMAR
 from grader.languages.probes import Compiled, Wrapping, plain_spec
-from grader.languages.source import LETTER, TRUTH, WHOLE, Rewrite, Source, Variable
+from grader.languages.source import LETTER, TRUTH, WHOLE, Rewrite, Source, SourceVariable
 from grader.languages.syntax import POINTER, SIZE
 from grader.source.tree import CALLS, around, children
 
@@ -21,6 +21,7 @@ _END = (
     " catch (RuntimeException | Error grader$e) { grader.Trace.thrown(grader$e); throw grader$e; }"
     " finally { grader.Trace.back(grader$from); } %s }"
 )
+_PRINT = re.compile(r"System\.out\.print(ln)?\b(?=\s*\(\s*[^)\s])")
 
 
 class JavaSyntax(Compiled):
@@ -28,7 +29,7 @@ class JavaSyntax(Compiled):
     runtime = "grader.Trace."
     line_break = "System.out.println();"
     max_edits = 400
-    max_trials = 1200
+    max_edited_games = 1200
 
     def parse(self, data: bytes) -> Node:
         return GRAMMAR.parse(data)
@@ -53,10 +54,15 @@ class JavaSyntax(Compiled):
             copy.is_copy = True
             yield copy
 
-    def measure(self, variable: Variable) -> tuple[str, str] | None:
+    def measure(self, variable: SourceVariable) -> tuple[str, str] | None:
         name, declared = variable.name, variable.type
-        size = {"String": ".length()"}.get(declared, ".length" * declared.endswith("[]"))
-        size = ".size()" if re.fullmatch(r"\w*List<.*>", declared) else size
+        size = ""
+        if declared == "String":
+            size = ".length()"
+        elif declared.endswith("[]"):
+            size = ".length"
+        elif re.fullmatch(r"\w*List<.*>", declared):
+            size = ".size()"
         if size:
             return SIZE, f"{name} == null ? -1 : {name}{size}"
         if declared[:1].isupper():
@@ -68,14 +74,9 @@ class JavaSyntax(Compiled):
         called = source.of(call and call.child_by_field_name("name"))
         if node.type == "string_literal" and called in ("printf", "format"):
             yield from format_rewrites(text)
-        if (
-            found := re.match(r"System\.out\.print(ln)?\b(?=\s*\(\s*[^)\s])", text)
-            if node.type in CALLS
-            else None
-        ):
-            yield Rewrite(
-                "text", "System.out.print" + "ln" * (not found[1]) + text[found.end() :], 0.8
-            )
+        if node.type in CALLS and (found := _PRINT.match(text)):
+            other = "print" if found[1] else "println"
+            yield Rewrite("text", f"System.out.{other}{text[found.end() :]}", 0.8)
         if node.type != "binary_expression":
             return
         left, right = children(node)
@@ -83,6 +84,7 @@ class JavaSyntax(Compiled):
         if sign in ("==", "!=") and any(
             one.type == "string_literal" or source.type_of(one) == "String" for one in (left, right)
         ):
-            yield Rewrite("equals", f"{'!' * (sign == '!=')}({a}).equals({b})", 1)
+            negation = "!" if sign == "!=" else ""
+            yield Rewrite("equals", f"{negation}({a}).equals({b})", 1)
         if sign == "/" and {source.kind_of(left), source.kind_of(right)} <= {WHOLE, LETTER}:
             yield Rewrite("division", f"(double) ({a}) / {b}", 1)

@@ -53,7 +53,7 @@ def junit_run(program: JavacBuild, suite: Suite, files: Mapping[str, bytes]) -> 
             "GRADER_TEST_CLASSES": "\n".join(classes),
             "GRADER_TEST_FILES": "\n".join(PurePosixPath(name).name for name in tests),
             "GRADER_SELECT": "\n".join(suite.select),
-            "GRADER_RUN_DISABLED": "1" * suite.run_disabled,
+            "GRADER_RUN_DISABLED": "1" if suite.run_disabled else "",
         }
         yield TestRun(
             dataclasses.replace(build.executable, environment=settings) if classes else None, broken
@@ -61,7 +61,7 @@ def junit_run(program: JavacBuild, suite: Suite, files: Mapping[str, bytes]) -> 
 
 
 def _has_tests(code: ClassFile, made: Sequence[Path], path: Path) -> bool:
-    """A class's tests may be in one that it holds, or in one that it extends."""
+    """Whether a class has tests: its own, or in a class that it holds or extends."""
     inner = [one.read_bytes() for one in made if one.name.startswith((path.name, f"{path.stem}$"))]
     parent = code.class_name(code.index_at(4))
     is_marked = (
@@ -74,7 +74,7 @@ def _has_tests(code: ClassFile, made: Sequence[Path], path: Path) -> bool:
 def _compile(
     build: JavacBuild, tests: dict[str, bytes], runner: str, suite: Suite
 ) -> dict[str, str]:
-    """Gives the files that had to be left out, each with the reason."""
+    """Compiles the tests. Returns the files that had to be left out, each with the reason."""
     left, broken, needed = dict(tests), dict[str, str](), list[str]()
     for _ in range(_MAX_ROUNDS):
         for name, source in left.items():
@@ -108,7 +108,10 @@ def _compile(
 
 
 def _without_errors(source: bytes, errors: Sequence[JavacError]) -> bytes | None:
-    """With each method that has an error made to fail with it. None if one is in no method."""
+    """Returns the source with each method that has an error made to fail with it.
+
+    None if an error is in no method.
+    """
     bodies, changed = method_bodies(source), dict[range, JavacError]()
     for error in errors:
         body = next((one for one in bodies if error.line in one[0]), None)

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.languages.build import Build, BuildableLanguage, Sources
-from grader.languages.language import C_STYLE_COMMENTS, Tools
+from grader.languages.language import Tools
+from grader.languages.literals import C_STYLE_COMMENTS
 from grader.run.executable import Executable
 from grader.run.machine import Machine
 from grader.run.tools import ToolResult
@@ -57,8 +58,8 @@ class OtherBuild(Build):
 
 
 def _find(name: str) -> str:
-    if (
-        path := shutil.which(name) if name != "{python}" else os.path.realpath(sys.executable)
-    ) is None:
+    if name == "{python}":
+        return os.path.realpath(sys.executable)
+    if (path := shutil.which(name)) is None:
         raise InputError(f'The spec needs the command "{name}", which is not installed.')
     return path

@@ -46,7 +46,8 @@ class Python(BuildableLanguage):
     def find_tools(self, machine: Machine, spec: Spec) -> Tools:
         has_suite = any(suite.runner == self.test_runner for suite in spec.suites)
         paths, versions = list[Path](), list[str]()
-        if names := (*spec.build.packages, *["pytest"] * has_suite):
+        names = (*spec.build.packages, "pytest") if has_suite else spec.build.packages
+        if names:
             from grader.languages.python.packages import package_paths
 
             paths, versions = package_paths(names)
@@ -80,7 +81,7 @@ class Python(BuildableLanguage):
         return outline_of_tree(tree) if (tree := python_tree(source)) else super().outline(source)
 
     def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
-        """A program that imports from its own package is run from the folder above it."""
+        """Returns the project's folder: the one above, for a program that imports its own package."""
         own = re.escape(folder[-1].encode()) if folder else b"(?!)"
         is_module = re.search(rb"(?m)^(?:from \.|(?:from|import) %s\.)" % own, source)
         return folder[:-1] if is_module else super().root(folder, source)

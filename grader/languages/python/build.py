@@ -64,7 +64,7 @@ class PythonBuild(Build, MakesCalls, RunsSuites):
         )
 
     def source_units(self) -> Sequence[Unit]:
-        """A file that Python would refuse is no part of the program."""
+        """Returns the files that parse, since one that Python would refuse is no part of the program."""
         files = self.sources.files.items()
         return [file_unit(name, source) for name, source in files if python_tree(source)]
 
@@ -86,11 +86,11 @@ class PythonBuild(Build, MakesCalls, RunsSuites):
         return Caller(driver, request)
 
     def _unfit_statements(self) -> str:
-        """The indexes of those that keep the program from being imported."""
+        """Returns the indexes of the statements that keep the program from being imported."""
         tree = python_tree(self.sources.files[self.programs[0]])
         if tree and all(isinstance(one, ast.FunctionDef) for one in tree.body):
             return ""
-        mode = f"--survey={self.spec.limits.cpu_seconds * slowness() / 2}"
+        mode = f"--find-unfit={self.spec.limits.cpu_seconds * slowness() / 2}"
         with self.copy(PythonBuild, self.sources) as copy:
             result = copy.run_tool(
                 [*self.tools.command, mode, self.programs[0]], True, None, **_ENVIRONMENT

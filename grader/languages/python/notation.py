@@ -62,7 +62,7 @@ class PythonNotation(Notation):
 
 
 def call_source(call: CallCode, values: Mapping[str, Any], modules: Mapping[str, str]) -> str:
-    """A function, so that its variables never replace the program's.
+    """Returns the source of a call: a function, so that its variables never replace the program's.
 
     `modules` has the home of each name that is in another of the program's files.
     """

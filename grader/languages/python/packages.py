@@ -9,7 +9,7 @@ from grader.errors import InputError
 
 
 def package_paths(names: Iterable[str]) -> tuple[list[Path], list[str]]:
-    """Their top files and folders, and their versions. Raises `InputError`."""
+    """Returns the packages' top files and folders, and their versions. Raises `InputError`."""
     wanted = [*names]
     paths, versions, queue = set[Path](), dict[str, str](), wanted[:]
     for name in queue:

@@ -17,7 +17,7 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 @dataclasses.dataclass(frozen=True)
-class Scope:
+class NameScope:
     module: str
     imported: Mapping[str, str]
     """The real name of each that is imported under another."""
@@ -28,7 +28,7 @@ class Scope:
     nearer: Mapping[str, str] = dataclasses.field(default_factory=dict)
     """What the names of a class or a function stand for, where they hide the module's."""
 
-    def within(self, names: Iterable[str], owner: str) -> "Scope":
+    def within(self, names: Iterable[str], owner: str) -> "NameScope":
         nearer = {**self.nearer, **{name: f"{owner}.{name}" for name in names}}
         return dataclasses.replace(self, nearer=nearer)
 
@@ -121,7 +121,7 @@ def _may_be_a_test_class(node: ast.expr) -> bool:
 
 
 def last_name(node: ast.AST) -> str:
-    """`fixture`, for `pytest.fixture(scope="module")`."""
+    """Returns the last name in an expression: `fixture`, for `pytest.fixture(scope=...)`."""
     if isinstance(node, ast.Call):
         return last_name(node.func)
     return str(getattr(node, "attr", "") or getattr(node, "id", ""))

@@ -15,7 +15,7 @@ from typing import Any
 
 from grader.languages.python.suite_names import (
     Function,
-    Scope,
+    NameScope,
     bound_by,
     imported_by,
     last_name,
@@ -40,14 +40,14 @@ _MAKES_TESTS = ("setattr", "globals", "exec")
 
 
 def read_suite(files: Mapping[str, bytes]) -> SuiteText:
-    readers = [_Reader(name, data) for name, data in files.items() if name.endswith(".py")]
+    readers = [_PytestReader(name, data) for name, data in files.items() if name.endswith(".py")]
     classes = {node.name: (one, node) for one in readers for node in one.classes}
     tests = [test for one in readers for test in one.tests(classes)]
     return SuiteText({one.root.file: one.file for one in readers}, tests, _is_selected)
 
 
 def _is_selected(name: str, pattern: str) -> bool:
-    """As `_is_named` in runtime/tests.py, which cannot import the grader."""
+    """Whether the pattern selects the test, as `_is_named` in runtime/tests.py decides."""
     plain = name.partition("[")[0]
     return any(
         one == pattern or fnmatch.fnmatchcase(one, pattern)
@@ -55,10 +55,10 @@ def _is_selected(name: str, pattern: str) -> bool:
     )
 
 
-_Classes = Mapping[str, tuple["_Reader", ast.ClassDef]]
+_Classes = Mapping[str, tuple["_PytestReader", ast.ClassDef]]
 
 
-class _Reader:
+class _PytestReader:
     def __init__(self, name: str, data: bytes) -> None:
         try:
             text = importlib.util.decode_source(data)
@@ -88,7 +88,7 @@ class _Reader:
             node for rows in self._rows.values() for row in rows.values() for node in row
         }
         aliases = (one for one in nodes if isinstance(one, ast.alias))
-        scope = Scope(
+        scope = NameScope(
             module,
             {one.asname: one.name.rpartition(".")[2] for one in aliases if one.asname},
             [name for one in nodes if (name := _starred_by(one))],
@@ -120,7 +120,9 @@ class _Reader:
         self._pieces[node] = Piece(parent.file, parent, (self._span(node),), node.lineno, **more)
         return self._pieces[node]
 
-    def _read(self, node: ast.stmt, parent: Piece, scope: Scope, in_set_up: bool = False) -> None:
+    def _read(
+        self, node: ast.stmt, parent: Piece, scope: NameScope, in_set_up: bool = False
+    ) -> None:
         piece = self._piece(node, parent, is_exposed=parent.is_exposed)
         if isinstance(node, ast.Import | ast.ImportFrom):
             self._read_import(node, piece, scope)
@@ -139,7 +141,9 @@ class _Reader:
             )
         piece.may_matter |= piece.is_exposed
 
-    def _read_import(self, node: ast.Import | ast.ImportFrom, piece: Piece, scope: Scope) -> None:
+    def _read_import(
+        self, node: ast.Import | ast.ImportFrom, piece: Piece, scope: NameScope
+    ) -> None:
         piece.is_import = piece.may_matter = True
         for alias in node.names:
             name = bound_by(alias)
@@ -156,7 +160,7 @@ class _Reader:
             )
         piece.is_implicit = node.names[0].name == "*"
 
-    def _read_class(self, node: ast.ClassDef, piece: Piece, scope: Scope) -> None:
+    def _read_class(self, node: ast.ClassDef, piece: Piece, scope: NameScope) -> None:
         piece.defines = {scope.own(node.name)}
         is_of_tests = any(map(_is_test, ast.walk(node))) or any(
             "Test" in name for name in (node.name, *map(last_name, node.bases))
@@ -173,7 +177,7 @@ class _Reader:
             for one in piece.children:
                 one.is_exposed = one.may_matter = True
 
-    def _read_function(self, node: Function, piece: Piece, scope: Scope) -> None:
+    def _read_function(self, node: Function, piece: Piece, scope: NameScope) -> None:
         piece.defines = {scope.own(node.name)}
         fixture = next((one for one in node.decorator_list if last_name(one) == "fixture"), None)
         options = {one.arg: one.value for one in getattr(fixture, "keywords", ())}
@@ -195,7 +199,9 @@ class _Reader:
         for statement in node.body:
             self._read(statement, piece, inner.within(locals_of(node), piece.place), True)
 
-    def _read_statement(self, node: ast.stmt, piece: Piece, scope: Scope, in_set_up: bool) -> None:
+    def _read_statement(
+        self, node: ast.stmt, piece: Piece, scope: NameScope, in_set_up: bool
+    ) -> None:
         parts = list(ast.walk(node))
         calls = [one for one in parts if isinstance(one, ast.Call)]
         piece.uses = set(scope.uses(node, self._row_nodes))
@@ -221,7 +227,7 @@ class _Reader:
             any(map(_is_test, parts[1:])) or any(last_name(c) in _MAKES_TESTS for c in calls)
         )
 
-    def _read_row(self, row: Sequence[ast.expr], scope: Scope) -> None:
+    def _read_row(self, row: Sequence[ast.expr], scope: NameScope) -> None:
         start = self._span(row[0]).start
         *_, parent = (one for one in self.root.walk() if one.spans and start in one.spans[0])
         piece = self._piece(row[0], parent, uses=set(scope.uses(row[0])), is_listed=True)
@@ -230,11 +236,11 @@ class _Reader:
     def tests(self, classes: _Classes) -> Iterator[WrittenTest]:
         if not self._is_conftest:
             members = [(self, one) for one in self._tree.body]
-            yield from _Reader._tests_among(members, "", (self.root,), classes)
+            yield from _PytestReader._tests_among(members, "", (self.root,), classes)
 
     @staticmethod
     def _tests_among(
-        members: Sequence[tuple["_Reader", ast.stmt]],
+        members: Sequence[tuple["_PytestReader", ast.stmt]],
         prefix: str,
         above: tuple[Piece, ...],
         classes: _Classes,
@@ -252,7 +258,7 @@ class _Reader:
                         for owner, one in reversed(line)
                         for member in one.body
                     }
-                    yield from _Reader._tests_among(
+                    yield from _PytestReader._tests_among(
                         [*inherited.values()], f"{prefix}{node.name}.", pieces, classes
                     )
             elif isinstance(node, Function) and _is_test(node):
@@ -273,15 +279,15 @@ def _variable_set_by(node: ast.stmt) -> str:
 
 
 def _may_make_a_function(node: ast.stmt) -> bool:
-    """`test_big = make_test(7001)` is a test, where `test_data = load()` is not."""
+    """Whether it may make a test: `test_big = make_test(7001)` does, `test_data = load()` not."""
     value = getattr(node, "value", None)
     is_made = isinstance(value, ast.Call) and "test" in last_name(value)
     return is_made or isinstance(value, ast.Lambda)
 
 
 def _ancestry(
-    reader: _Reader, node: ast.ClassDef, classes: _Classes
-) -> Iterator[tuple[_Reader, ast.ClassDef]]:
+    reader: _PytestReader, node: ast.ClassDef, classes: _Classes
+) -> Iterator[tuple[_PytestReader, ast.ClassDef]]:
     yield reader, node
     others = {name: one for name, one in classes.items() if name != node.name}
     for base in map(last_name, node.bases):
@@ -315,14 +321,14 @@ def _parametrizers(node: Any) -> list[ast.Call]:
 
 
 def _fixtures_of(node: Function) -> set[str]:
-    """Its arguments, but for those that `parametrize` gives."""
+    """Returns a test's arguments, but for those that `parametrize` gives."""
     direct = (c for c in _parametrizers(node) if all(one.arg != "indirect" for one in c.keywords))
     given = {name for call in direct for name in _words_quoted_in(call.args[0])}
     return {one.arg for one in (*node.args.args, *node.args.kwonlyargs)} - given
 
 
 def _rows_of(test: Any, tree: ast.Module) -> dict[str, tuple[ast.expr, ...]]:
-    """By its id, each row of a test's parameters. None, unless the text spells every id out."""
+    """Returns each row of a test's parameters by its id; none, unless the text spells all ids out."""
     if len(calls := _parametrizers(test)) != 1:
         return {}
     table = _written_out(calls[0].args[1], tree)

@@ -1,4 +1,4 @@
-"""Python, for tracing and for trial edits. Its runtime does both, from a table."""
+"""Python, for tracing and for trying edits. Its runtime does both, from a table."""
 
 import contextlib
 import itertools
@@ -13,7 +13,7 @@ from grader.languages.formats import format_rewrites
 from grader.languages.python.build import PROBES, PythonBuild
 from grader.languages.python.grammar import GRAMMAR
 from grader.languages.sites import Site
-from grader.languages.source import ANY, Change, Edit, Rewrite, Source, Variable, replacing
+from grader.languages.source import ANY, Change, Edit, Rewrite, Source, SourceVariable, replacing
 from grader.languages.syntax import Probed, Syntax
 from grader.source.tree import FUNCTIONS, LOOPS, around, children, line_of, walk
 from grader.text import closest
@@ -38,7 +38,7 @@ class PythonSyntax(Syntax):
     else_if = "elif"
     line_break = "print()"
     max_edits = 700
-    max_trials = 1500
+    max_edited_games = 1500
     max_steps = 30_000
 
     def parse(self, data: bytes) -> Node:
@@ -70,8 +70,8 @@ class PythonSyntax(Syntax):
             statement.has_error or (is_docstring and statement.type == "expression_statement")
         )
 
-    def variables(self, source: Source) -> Iterator[Variable]:
-        found: dict[tuple[str, Node], Variable] = {}
+    def variables(self, source: Source) -> Iterator[SourceVariable]:
+        found: dict[tuple[str, Node], SourceVariable] = {}
         for node in source.nodes:
             is_parameter = node.type in ("parameters", "lambda_parameters")
             if is_parameter:
@@ -87,11 +87,11 @@ class PythonSyntax(Syntax):
                 continue
             scope = around(node, {*FUNCTIONS, "lambda"}) or source.root
             for name in (one for one in names if one.type == "identifier"):
-                variable = Variable(source.of(name), ANY, name, scope, False, is_parameter)
+                variable = SourceVariable(source.of(name), ANY, name, scope, False, is_parameter)
                 found.setdefault((variable.name, scope), variable)
         yield from sorted(found.values(), key=lambda one: one.scope != source.root)
 
-    def measure(self, variable: Variable) -> tuple[str, str]:
+    def measure(self, variable: SourceVariable) -> tuple[str, str]:
         return ANY, variable.name
 
     def unset_names(self, source: Source, function: Node) -> Sequence[str]:
@@ -99,7 +99,7 @@ class PythonSyntax(Syntax):
         added = (children(one)[0] for one in walk(function) if one.type == "augmented_assignment")
         return sorted({source.of(one) for one in added if one.type == "identifier"} - own)
 
-    def guards(self, variable: Variable) -> Sequence[str]:
+    def guards(self, variable: SourceVariable) -> Sequence[str]:
         return [f"not {variable.name}"]
 
     def results(self, source: Source, function: Node) -> Sequence[str]:
@@ -134,12 +134,7 @@ class PythonSyntax(Syntax):
         elif node.type == "call":
             yield from self._of_call(source, node, parent)
         elif node.type == "string":
-            yield from format_rewrites(text) if source.of(node.next_sibling) == "%" else ()
-            for field in re.finditer(r"(?::[^{}]*)?(?=\})", text) if "{" in text else ():
-                for shape in ("", ":.0f", ":.1f", ":.2f", ":.3f", ":02d"):
-                    yield Rewrite(
-                        "format", text[: field.start()] + shape + text[field.end() :], 0.6
-                    )
+            yield from _of_string(source, node)
         elif node.type == "binary_operator" and source.of(source.operator(node)) == "//":
             yield Rewrite("division", "{} / {}".format(*map(source.of, children(node))), 1)
         elif node.type == "comparison_operator" and parent.type == "expression_statement":
@@ -178,7 +173,8 @@ class PythonSyntax(Syntax):
         known = [*_BUILT_IN.split(), *map(source.name_of, source.functions)]
         if text not in known and parent.type not in ("attribute", "keyword_argument"):
             near = {one.lower(): one for one in (*known, *source.visible(node))}
-            yield from (Rewrite("name", near[one], 1) for one in [closest(text, near)] if one)
+            if nearest := closest(text, near):
+                yield Rewrite("name", near[nearest], 1)
             yield from (Rewrite("name", one, 0.8) for one in source.visible(node))
 
     def _of_call(self, source: Source, node: Node, parent: Node) -> Iterator[Rewrite]:
@@ -200,6 +196,16 @@ class PythonSyntax(Syntax):
         elif called == "range" and "," not in arguments:
             yield Rewrite("bound", f"range(1, {arguments})", 0.6)
             yield Rewrite("bound", f"range(1, {arguments} + 1)", 0.6)
+
+
+def _of_string(source: Source, node: Node) -> Iterator[Rewrite]:
+    text = source.of(node)
+    if source.of(node.next_sibling) == "%":
+        yield from format_rewrites(text)
+    if "{" in text:
+        for field in re.finditer(r"(?::[^{}]*)?(?=\})", text):
+            for shape in ("", ":.0f", ":.1f", ":.2f", ":.3f", ":02d"):
+                yield Rewrite("format", text[: field.start()] + shape + text[field.end() :], 0.6)
 
 
 def _joined(source: Source, call: Node) -> Iterator[str]:

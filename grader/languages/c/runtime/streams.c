@@ -25,7 +25,7 @@ static const char END_OF_INPUT[] = "Ctrl-D\n";
 static const char *input, *input_end;
 static int64_t budget;
 static int presses, mid_line;
-static const char *asides, *next_aside, *closing;
+static const char *extra_prompts, *next_prompt, *closing;
 
 void grader_stop_game(int flag)
 {
@@ -101,19 +101,19 @@ static void end_turn(void)
         grader_begin_turn();
     grader_record->turn_ends[o->turns++] = o->output_bytes;
     grader_pass_time(1000000000);
-    next_aside = asides;
+    next_prompt = extra_prompts;
 }
 
-/* GRADER_ASIDES lists "ENDING\x1f" "ANSWER\x1e". Each is answered once in a turn, in that order. */
-static size_t answer_aside(char *buffer, size_t size)
+/* GRADER_EXTRA_PROMPTS lists "ENDING\x1f" "ANSWER\x1e". Each is answered once in a turn, in that order. */
+static size_t answer_prompt(char *buffer, size_t size)
 {
     const struct outcome *o = &grader_record->outcome;
     fflush(stdout);
     size_t printed = o->output_bytes - (o->turns ? grader_record->turn_ends[o->turns - 1] : 0);
-    while (next_aside && *next_aside) {
-        const char *ending = next_aside, *answer = strchr(ending, '\x1f') + 1;
-        next_aside = strchr(answer, '\x1e') + 1;
-        size_t length = answer - 1 - ending, answer_length = next_aside - 1 - answer;
+    while (next_prompt && *next_prompt) {
+        const char *ending = next_prompt, *answer = strchr(ending, '\x1f') + 1;
+        next_prompt = strchr(answer, '\x1e') + 1;
+        size_t length = answer - 1 - ending, answer_length = next_prompt - 1 - answer;
         if (length <= printed && answer_length <= size &&
             !memcmp(grader_record->output + o->output_bytes - length, ending, length))
             return memcpy(buffer, answer, answer_length), answer_length;
@@ -134,7 +134,7 @@ static ssize_t type(void *cookie, char *buffer, size_t size)
 {
     if (grader_record->game.start == PIPED)
         return give(buffer, size < (size_t)(input_end - input) ? size : input_end - input);
-    size_t answered = next_aside && !mid_line ? answer_aside(buffer, size) : 0;
+    size_t answered = next_prompt && !mid_line ? answer_prompt(buffer, size) : 0;
     if (answered)
         return answered;
     if (!mid_line)
@@ -173,7 +173,7 @@ void grader_begin_game(void)
     budget = r->budget_microseconds;
     memset(&r->outcome, 0, sizeof r->outcome);
     r->games_begun++;
-    next_aside = asides = getenv("GRADER_ASIDES");
+    next_prompt = extra_prompts = getenv("GRADER_EXTRA_PROMPTS");
     closing = r->game.sites ? "" : getenv("GRADER_CLOSING");
     grader_replace_streams();
     grader_begin_trace();

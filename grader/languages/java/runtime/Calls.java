@@ -14,16 +14,16 @@ import java.util.random.RandomGeneratorFactory;
  * instance's method takes the instance first. rewrite.py reads the list from this class and Clocks.
  */
 public final class Calls {
-    public static double Math_random() { return Luck.current.shared().nextDouble(); }
+    public static double Math_random() { return Randomness.current.shared().nextDouble(); }
     public static double StrictMath_random() { return Math_random(); }
-    public static void Collections_shuffle(List<?> list) { Collections.shuffle(list, Luck.current.shared()); }
+    public static void Collections_shuffle(List<?> list) { Collections.shuffle(list, Randomness.current.shared()); }
     public static RandomGenerator RandomGenerator_getDefault() { return new SeededRandom(); }
     public static RandomGenerator RandomGenerator_of(String algorithm) { return new SeededRandom(); }
-    public static RandomGenerator RandomGeneratorFactory_create(RandomGeneratorFactory<?> factory) { return factory.create(Luck.current.newSeed()); }
+    public static RandomGenerator RandomGeneratorFactory_create(RandomGeneratorFactory<?> factory) { return factory.create(Randomness.current.newSeed()); }
 
     /** With the bits that mark a random one: version 4, variant 2. */
     public static UUID UUID_randomUUID() {
-        return new UUID(Luck.current.newSeed() & ~0xF000L | 0x4000L, Luck.current.newSeed() >>> 2 | Long.MIN_VALUE);
+        return new UUID(Randomness.current.newSeed() & ~0xF000L | 0x4000L, Randomness.current.newSeed() >>> 2 | Long.MIN_VALUE);
     }
 
     public static Console System_console() { return Console.isAvailable ? new Console() : null; }

@@ -24,9 +24,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Every way to ask for the time or to sleep, on the game's one clock. The names are as in Calls. */
 public final class Clocks {
-    public static long System_nanoTime() { return Luck.current.now(); }
-    public static long System_currentTimeMillis() { return Luck.current.now() / 1_000_000; }
-    public static Instant Instant_now() { return Instant.ofEpochSecond(0, Luck.current.now()); }
+    public static long System_nanoTime() { return Randomness.current.now(); }
+    public static long System_currentTimeMillis() { return Randomness.current.now() / 1_000_000; }
+    public static Instant Instant_now() { return Instant.ofEpochSecond(0, Randomness.current.now()); }
 
     public static InstantSource InstantSource_system() { return Clock_systemUTC(); }
     public static Clock Clock_system(ZoneId zone) { return new GameClock(zone); }
@@ -90,7 +90,7 @@ public final class Clocks {
     }
 
     public static void TimeUnit_sleep(TimeUnit unit, long time) throws InterruptedException {
-        Luck.current.sleep(unit.toNanos(time));
+        Randomness.current.sleep(unit.toNanos(time));
         Thread.sleep(0);
     }
 

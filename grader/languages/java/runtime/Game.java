@@ -20,7 +20,7 @@ final class Game {
     private static final int MAX_OUTPUT_BYTES = 1 << 23, MAX_REPORT_BYTES = 1 << 14;
     private static final String[] CLOSING_PRESSES = Launch.setting("GRADER_CLOSING").split("(?<=\n)");
     private static final ByteBuffer END_OF_INPUT = ByteBuffer.wrap("Ctrl-D\n".getBytes(StandardCharsets.UTF_8));
-    private static final String[] ASIDES = Launch.setting("GRADER_ASIDES").split("\u001e");
+    private static final String[] EXTRA_PROMPTS = Launch.setting("GRADER_EXTRA_PROMPTS").split("\u001e");
 
     /** Unwinds the program once its game has ended. No `catch (Exception e)` stops it. */
     static final class Over extends Error {
@@ -39,7 +39,7 @@ final class Game {
     private final ByteArrayOutputStream output = new ByteArrayOutputStream();
     private final ByteArrayOutputStream report = new ByteArrayOutputStream();
     private final int moves;
-    private int nextAside, outputBytes, status, flags;
+    private int nextPrompt, outputBytes, status, flags;
     volatile boolean isOver;
 
     Game(Server server, byte[] typed, boolean isPiped, int room) {
@@ -96,13 +96,13 @@ final class Game {
         if (isOver) {
             throw new Over();
         }
-        while (nextAside < ASIDES.length) {
-            String[] aside = ASIDES[nextAside++].split("\u001f");
-            if (aside.length == 2 && output.toString(StandardCharsets.UTF_8).endsWith(aside[0])) {
-                return aside[1].getBytes(StandardCharsets.UTF_8);
+        while (nextPrompt < EXTRA_PROMPTS.length) {
+            String[] prompt = EXTRA_PROMPTS[nextPrompt++].split("\u001f");
+            if (prompt.length == 2 && output.toString(StandardCharsets.UTF_8).endsWith(prompt[0])) {
+                return prompt[1].getBytes(StandardCharsets.UTF_8);
             }
         }
-        nextAside = 0;
+        nextPrompt = 0;
         boolean isMove = outputs.size() < moves;
         if (outputs.size() == lines.size()) {
             throw end(0, WAITING);
@@ -131,7 +131,7 @@ final class Game {
         public int read(byte[] into, int start, int size) {
             if (!unread.hasRemaining()) {
                 unread = ByteBuffer.wrap(nextLine());
-                Luck.current.typed();
+                Randomness.current.typed();
                 if (unread.equals(END_OF_INPUT)) {
                     unread.position(unread.limit());
                     Trace.inputEnded = true;

@@ -25,7 +25,7 @@ public final class Launch {
         for (int at = 0; at < draws.length; at++) {
             script[at] = Integer.parseUnsignedInt(draws[at]);
         }
-        Luck.start(Long.parseUnsignedLong("0" + setting("GRADER_SEED")), script);
+        Randomness.start(Long.parseUnsignedLong("0" + setting("GRADER_SEED")), script);
         Console.isAvailable = System.console() != null;
         boolean tells = System.getenv("GRADER_NOTICES") != null;
         boolean isTyped = tells && Console.isAvailable;
@@ -39,7 +39,7 @@ public final class Launch {
                     Launch.notify('w');
                 }
                 int count = super.read(into, start, size);
-                Luck.current.typed();
+                Randomness.current.typed();
                 return count;
             }
         }));

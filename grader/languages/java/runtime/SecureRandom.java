@@ -27,7 +27,7 @@ public class SecureRandom extends SeededRandom {
     /** A seed only adds to a SecureRandom's own, so it never makes the numbers repeat. */
     @Override
     public void setSeed(long seed) {
-        super.setSeed(Luck.current.newSeed());
+        super.setSeed(Randomness.current.newSeed());
     }
 
     public void setSeed(byte[] seed) {}

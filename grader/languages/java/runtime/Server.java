@@ -116,7 +116,7 @@ final class Server {
         }
         batch.get(typed).get(steps);
         String[] arguments = new String(steps, StandardCharsets.UTF_8).split("\0", -1);
-        Luck.start(seed, draws);
+        Randomness.start(seed, draws);
         Game game = new Game(this, typed, start == PIPED, room);
         synchronized (this) {
             startTurn(false);

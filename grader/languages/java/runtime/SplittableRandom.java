@@ -11,7 +11,7 @@ public final class SplittableRandom implements SplittableGenerator {
     private final SplittableGenerator real;
 
     public SplittableRandom() {
-        this(Luck.current.newSeed());
+        this(Randomness.current.newSeed());
     }
 
     public SplittableRandom(long seed) {
@@ -24,37 +24,37 @@ public final class SplittableRandom implements SplittableGenerator {
 
     @Override
     public int nextInt() {
-        int draw = Luck.current.draw();
+        int draw = Randomness.current.draw();
         return draw < 0 ? real.nextInt() : draw;
     }
 
     @Override
     public int nextInt(int bound) {
-        int draw = bound > 0 ? Luck.current.draw() : -1;
+        int draw = bound > 0 ? Randomness.current.draw() : -1;
         return draw < 0 ? real.nextInt(bound) : draw % bound;
     }
 
     @Override
     public int nextInt(int least, int bound) {
-        int draw = least < bound ? Luck.current.draw() : -1;
+        int draw = least < bound ? Randomness.current.draw() : -1;
         return draw < 0 ? real.nextInt(least, bound) : (int) (least + draw % ((long) bound - least));
     }
 
     @Override
     public boolean nextBoolean() {
-        int draw = Luck.current.draw();
+        int draw = Randomness.current.draw();
         return draw < 0 ? real.nextBoolean() : draw % 2 == 1;
     }
 
     @Override
     public double nextDouble() {
-        int draw = Luck.current.draw();
+        int draw = Randomness.current.draw();
         return draw < 0 ? real.nextDouble() : draw / 0x1p31;
     }
 
     @Override
     public float nextFloat() {
-        int draw = Luck.current.draw();
+        int draw = Randomness.current.draw();
         return draw < 0 ? real.nextFloat() : (draw >> 7) / 0x1p24f;
     }
 

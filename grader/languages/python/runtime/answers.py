@@ -98,7 +98,9 @@ def _is_own(kind: type) -> bool:
 def _fields(value: Any) -> list[Field]:
     fields = [Field(str(name), one) for name, one in getattr(value, "__dict__", {}).items()]
     for kind in reversed(type(value).__mro__):
-        for name, slot in vars(kind).items() if "__slots__" in vars(kind) else ():
+        if "__slots__" not in vars(kind):
+            continue
+        for name, slot in vars(kind).items():
             if type(slot).__name__ == "member_descriptor":
                 fields.append(Field(name, getattr(value, name, None)))
     # A base such as `date` or `Exception` has its state in no field, but in its text.

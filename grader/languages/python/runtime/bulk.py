@@ -12,19 +12,21 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, NoReturn
 
 from .endless import watch_loops
-from .luck import Luck
+from .randomness import Randomness
 from .running import CHANNEL, Over, Program, run
 from .traces import Traces
 
 WAITING, FLOODED, CUT_SHORT, LEAKED = 1, 2, 4, 8
 CLOSING_PRESSES = os.environb.get(b"GRADER_CLOSING", b"").splitlines(keepends=True)
-ASIDES = [one.split(b"\x1f") for one in os.environb.get(b"GRADER_ASIDES", b"").split(b"\x1e")[:-1]]
+EXTRA_PROMPTS = [
+    one.split(b"\x1f") for one in os.environb.get(b"GRADER_EXTRA_PROMPTS", b"").split(b"\x1e")[:-1]
+]
 GO_ON, STOP = 100, 101
 SHAPES_BYTES, BATCH_BYTES = 32 * 12, 16 << 20
 PIPED, END_OF_INPUT = 4, b"Ctrl-D\n"
 
 
-class Game(NamedTuple):
+class BulkGame(NamedTuple):
     seed: int
     draws: list[int]
     typed: bytes
@@ -40,14 +42,15 @@ class Recorder(io.RawIOBase):
 
     tracer: Any = None
 
-    def __init__(self, game: Game, turn_seconds: float, budget: float, room: int) -> None:
+    def __init__(self, game: BulkGame, turn_seconds: float, budget: float, room: int) -> None:
         moves = [] if game.is_piped else [line + b"\n" for line in game.typed.split(b"\n")[:-1]]
-        self.lines, self.moves = (moves + CLOSING_PRESSES * (not game.sites))[::-1], len(moves)
+        lines = moves if game.sites else moves + CLOSING_PRESSES
+        self.lines, self.moves = lines[::-1], len(moves)
         self.is_piped = game.is_piped
         self.turn_seconds, self.budget, self.room = turn_seconds, budget, room
-        self.output, self.unread = bytearray(), game.typed * game.is_piped
+        self.output, self.unread = bytearray(), game.typed if game.is_piped else b""
         self.ends: list[int] = []
-        self.asides, self.is_over = iter(ASIDES), False
+        self.extra_prompts, self.is_over = iter(EXTRA_PROMPTS), False
 
     def readable(self) -> bool:
         return True
@@ -68,8 +71,8 @@ class Recorder(io.RawIOBase):
         self.check_is_on()
         if not (self.unread or self.is_piped):
             printed = self.output[self.ends[-1] if self.ends else 0 :]
-            aside = next((line for end, line in self.asides if printed.endswith(end)), b"")
-            self.unread = aside or self.next_line()
+            answer = next((line for end, line in self.extra_prompts if printed.endswith(end)), b"")
+            self.unread = answer or self.next_line()
         size = min(len(buffer), len(self.unread))
         buffer[:size], self.unread = self.unread[:size], self.unread[size:]
         if self.tracer and not size:
@@ -77,7 +80,7 @@ class Recorder(io.RawIOBase):
         return size
 
     def next_line(self) -> bytes:
-        self.asides = iter(ASIDES)
+        self.extra_prompts = iter(EXTRA_PROMPTS)
         if not self.lines:
             self.finish(0, WAITING)
         is_move = len(self.ends) < self.moves
@@ -97,7 +100,8 @@ class Recorder(io.RawIOBase):
     def finish(self, status: int, flags: int = 0) -> NoReturn:
         self.check_is_on()
         signal.setitimer(signal.ITIMER_PROF, 0)
-        flags |= LEAKED * any(os.lseek(fd, 0, os.SEEK_CUR) for fd in (0, 1, 2))
+        if any(os.lseek(fd, 0, os.SEEK_CUR) for fd in (0, 1, 2)):
+            flags |= LEAKED
         trace = self.tracer.finish() if self.tracer else b""
         sizes = len(self.ends), len(self.output), len(trace), 0
         parts = [
@@ -128,7 +132,7 @@ class Queue:
         self.numbers = memoryview(mmap.mmap(-1, 48)).cast("q")
         self.batch = mmap.mmap(-1, BATCH_BYTES)
 
-    def take(self) -> Game:
+    def take(self) -> BulkGame:
         """Waits for the next batch if this one is done."""
         numbers, batch = self.numbers, self.batch
         if not numbers[self.LEFT]:
@@ -143,7 +147,7 @@ class Queue:
         draws, text = list(struct.unpack(f"{count}I", batch.read(4 * count))), batch.read(typed)
         arguments = batch.read(steps).decode().split("\0")[:-1]
         numbers[self.AT] = batch.tell()
-        return Game(seed, draws, text, start == PIPED, arguments, (first, second), *tracing)
+        return BulkGame(seed, draws, text, start == PIPED, arguments, (first, second), *tracing)
 
     def settle(self, player_seconds: float, must_stop: bool = False) -> None:
         """Counts a game whose record has been sent, and says so if the batch is over."""
@@ -162,7 +166,9 @@ def receive(size: int) -> bytes:
     return bytes(data)
 
 
-def serve(program: Program, luck: Luck, edited: Callable[[Any, tuple[int, int]], Program]) -> None:
+def serve(
+    program: Program, randomness: Randomness, edited: Callable[[Any, tuple[int, int]], Program]
+) -> None:
     """Speaks the protocol of bulk.c. Anything unusual ends the server, and a terminal takes over."""
     send(bytes(SHAPES_BYTES))
     queue, table = Queue(), None
@@ -187,19 +193,19 @@ def serve(program: Program, luck: Luck, edited: Callable[[Any, tuple[int, int]],
         recorder = Recorder(game, numbers[queue.TURN] / 1e6, deadline, numbers[queue.ROOM])
         if table:
             recorder.tracer = Tracer(table, game.max_steps, game.sites, recorder.cut_short)
-        play(edited(table, game.edits) if any(game.edits) else program, luck, game, recorder)
+        play(edited(table, game.edits) if any(game.edits) else program, randomness, game, recorder)
         if not traces.are_cleared():
             os._exit(GO_ON)
         queue.settle(time.process_time())
 
 
-def play(program: Program, luck: Luck, game: Game, recorder: Recorder) -> None:
+def play(program: Program, randomness: Randomness, game: BulkGame, recorder: Recorder) -> None:
     stream: Any = recorder
     sys.stdin = io.TextIOWrapper(io.BufferedReader(stream), "utf-8")
     sys.stdout = io.TextIOWrapper(stream, "utf-8", write_through=True)
     sys.stderr = io.StringIO() if game.is_piped else sys.stdout
     sys.argv[1:] = game.arguments
-    luck.start(game.seed, game.draws, lambda: len(recorder.ends))
+    randomness.start(game.seed, game.draws, lambda: len(recorder.ends))
     signal.setitimer(signal.ITIMER_PROF, recorder.turn_seconds)
     with contextlib.suppress(Over):
         if recorder.tracer:

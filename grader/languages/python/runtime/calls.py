@@ -13,7 +13,7 @@ from .running import Over
 MARK = "\x1e\x1fgrader "
 
 
-class Library:
+class ProgramAsLibrary:
     """A program as a module to call into. `skipped` are the indexes of statements to leave out."""
 
     def __init__(self, source: bytes | str, path: str, skipped: list[int]) -> None:

@@ -1,6 +1,6 @@
 """Compiles the program that the arguments name, and runs it at a terminal or in bulk.
 
-An option before its name asks for something else: `--check` only compiles it, `--survey=SECONDS`
+An option before its name asks for something else: `--check` only compiles it, `--find-unfit=SECONDS`
 lists the statements that calls must skip, `--calls=INDEXES` answers calls, and `--tests=JSON` runs
 a suite.
 """
@@ -16,7 +16,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .endless import watch_loops
-from .luck import Luck
+from .randomness import Randomness
 from .running import CHANNEL, FOLDER, Program, run, run_as_main
 from .waiting import watch_input
 
@@ -44,11 +44,11 @@ def program_for(mode: str, setting: str, path: str, source: bytes) -> Program:
         sys.exit()
     if not mode:
         return lambda: run_as_main(code)
-    from .calls import Library
+    from .calls import ProgramAsLibrary
 
-    if mode == "--survey":
-        return lambda: print(*Library(text, path, []).unfit_statements(float(setting)))
-    return Library(text, path, [*map(int, setting.split())]).answer
+    if mode == "--find-unfit":
+        return lambda: print(*ProgramAsLibrary(text, path, []).unfit_statements(float(setting)))
+    return ProgramAsLibrary(text, path, [*map(int, setting.split())]).answer
 
 
 def editor(mode: str, setting: str, path: str, source: bytes) -> Callable[[Any, Any], Program]:
@@ -76,18 +76,18 @@ def main() -> None:
     sys.path[:1] = dict.fromkeys([(FOLDER + folder).rstrip("/"), FOLDER[:-1]])
     sys.setrecursionlimit(20_000)  # A game played by recursion may be thousands of moves long.
     site.setquit()
-    luck = Luck()
+    randomness = Randomness()
     if os.environ.get("GRADER_BULK"):
         from .bulk import serve
 
-        serve(program, luck, editor(*request))
+        serve(program, randomness, editor(*request))
         return
     if os.environ.get("GRADER_NOTICES"):
         watch_input()
         watch_loops(lambda: signal.raise_signal(signal.SIGPROF))
     draws = list(map(int, os.environ.get("GRADER_DRAWS", "").split()))
     is_counted = "GRADER_MOVES" in os.environ
-    luck.start(
+    randomness.start(
         int(os.environ.get("GRADER_SEED", 0)),
         draws,
         lambda: is_counted and os.fstat(CHANNEL).st_size,

@@ -1,4 +1,4 @@
-"""Seeds and steers a program's luck; what chance.c does for C."""
+"""Seeds and steers a program's randomness; what chance.c does for C."""
 
 import os
 import random
@@ -8,7 +8,7 @@ from typing import Any
 from .clock import Clock
 
 
-class Luck:
+class Randomness:
     """Takes over the clocks and the generators. `start` sets them for one game."""
 
     def __init__(self) -> None:

@@ -2,9 +2,9 @@ package grader;
 
 import java.util.Random;
 
-/** All the luck of one game: its generators' seeds, its scripted draws and its clock. */
-final class Luck {
-    static volatile Luck current;
+/** All the randomness of one game: its generators' seeds, its scripted draws and its clock. */
+final class Randomness {
+    static volatile Randomness current;
 
     private final Random entropy;
     private final int[] draws;
@@ -12,13 +12,13 @@ final class Luck {
     private long nanoseconds, looks;
     private Random shared;
 
-    /** Begins a game's luck. */
+    /** Begins a game's randomness. */
     static void start(long seed, int[] draws) {
-        current = new Luck(seed, draws);
+        current = new Randomness(seed, draws);
         HashOrder.start(mixed(~seed));
     }
 
-    private Luck(long seed, int[] draws) {
+    private Randomness(long seed, int[] draws) {
         this.draws = draws;
         entropy = new Random(mixed(seed));
         // Seeds that differ only in their lowest byte are runs that start a few seconds apart.

@@ -5,18 +5,18 @@ from collections.abc import Hashable
 
 from tree_sitter import Node
 
-from grader.source.scopes import Class, Program
+from grader.source.scopes import Class, Definitions
 from grader.source.tree import text_of
 from grader.source.values import Values
 
 
-class Habits:
-    def __init__(self, program: Program, values: Values) -> None:
+class DuckTyping:
+    def __init__(self, program: Definitions, values: Values) -> None:
         self._program, self._values = program, values
         self._built_in = program.library.methods or {}
 
     def classes_for(self, receiver: Node | None) -> list[Class]:
-        """Those that it may be of. With `self.items.append(x)` anywhere, it is of none without `append`."""
+        """Returns the classes that it may be of: after `x.append(1)` anywhere, none without `append`."""
         asked = [name for name in self._asked_of(receiver) if name in self._built_in]
         classes = self._program.classes.values()
         return [one for one in classes if all(self._may_have(one, name) for name in asked)]
@@ -48,7 +48,7 @@ class Habits:
         return asked
 
     def _key(self, receiver: Node | None) -> Hashable:
-        """The same for two mentions of a field within a class, or of a variable within a function."""
+        """Returns a key shared by the mentions of a field in a class, or of a variable in a function."""
         if receiver is None or receiver not in self._program.places:
             return None
         scope = self._program.scope_of(receiver)
