@@ -1,12 +1,13 @@
-"""Copies of a program with one small fault planted in each. Tokens make it work in any language."""
+"""Copies of a program with one small fault planted in each."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import pygments.lexers
+from tree_sitter import Node
 
 from grader.languages.language import Language
+from grader.source.tree import STRINGS, walk
 
 _SWAPS = {
     "==": ["!="], "!=": ["=="], "<": ["<=", ">"], "<=": ["<"], ">": [">=", "<"], ">=": [">"],
@@ -14,6 +15,9 @@ _SWAPS = {
     "+=": ["-="], "-=": ["+="], "/=": ["%="], "&&": ["||"], "||": ["&&"], "and": ["or"], "or": ["and"],
 }  # fmt: skip
 _CODE = re.compile(r"\b\d+\b(?!\.)|\b(?:and|or)\b|<<|>>|->|[-+*/%<>=!&|]{1,2}")
+_LITERALS = {*STRINGS, "char_literal", "character_literal", "raw_string_literal"}
+# All of a directive but for the start of a macro's definition, which is often a constant.
+_DIRECTIVE = re.compile(r"(?m)^[ \t]*#(define[^/\n]*)?.*")
 
 
 class Mutant(NamedTuple):
@@ -39,7 +43,7 @@ def mutants(source: str, language: Language) -> Iterator[Mutant]:
     """Yields each copy of the source with one operator or number changed, or one statement dropped."""
     lines = source.split("\n")
     for number, (line, code) in enumerate(
-        zip(lines, _code_only(source, language.lexer).split("\n"), strict=True)
+        zip(lines, _code_only(source, language).split("\n"), strict=True)
     ):
         for changed in dict.fromkeys(_changes(line, code, language)):
             yield Mutant(
@@ -50,20 +54,31 @@ def mutants(source: str, language: Language) -> Iterator[Mutant]:
             )
 
 
-def _code_only(source: str, lexer: str) -> str:
+def _code_only(source: str, language: Language) -> str:
     """Returns the same text, with comments blanked and strings filled with underscores."""
-    pieces = []
-    for _, token, text in pygments.lexers.get_lexer_by_name(lexer).get_tokens_unprocessed(source):
-        kind = str(token)
-        is_constant = kind.startswith("Token.Comment.Preproc") and text.startswith("define")
-        if kind == "Token.Literal.String.Doc":
-            text = re.sub(r".", " ", text)
-        elif kind.startswith("Token.Literal.String"):
-            text = re.sub(r".", "_", text)
-        elif kind.startswith("Token.Comment") and not is_constant:
-            text = re.sub(r".", " ", text)
-        pieces.append(text)
-    return "".join(pieces)
+    if language.grammar is None:
+        return source
+    data, code = source.encode(), list(source)
+
+    def span_of(node: Node) -> slice:
+        return slice(len(data[: node.start_byte].decode()), len(data[: node.end_byte].decode()))
+
+    for node in walk(language.grammar.parse(data)):
+        if node.type.endswith("comment") or _is_docstring(node):
+            code[span_of(node)] = re.sub(".", " ", source[span_of(node)])
+        elif node.type in _LITERALS:
+            code[span_of(node)] = re.sub(".", "_", source[span_of(node)])
+        elif node.type == "interpolation" and (inner := node.child_by_field_name("expression")):
+            code[span_of(inner)] = source[span_of(inner)]  # It is code within a string.
+    return _DIRECTIVE.sub(_definition_only, "".join(code))
+
+
+def _is_docstring(node: Node) -> bool:
+    return node.type == "string" and getattr(node.parent, "type", "") == "expression_statement"
+
+
+def _definition_only(directive: re.Match[str]) -> str:
+    return (" " * (directive[0].index("#") + 1) + (directive[1] or "")).ljust(len(directive[0]))
 
 
 def _changes(line: str, code: str, language: Language) -> Iterator[str]:
