@@ -10,6 +10,7 @@ from grader.batch.scratch import run_folder
 from grader.batch.settings import Settings
 from grader.intake.own_work import read_own_work
 from grader.languages.build import Build
+from grader.languages.debugging import refiller_for
 from grader.languages.prepare import prepare_build
 from grader.run.tools import ToolResult
 from grader.spec.assignment import Assignment
@@ -21,7 +22,7 @@ class HeadStart(contextlib.ExitStack):
         self.submission = read_own_work(path, assignment.spec, assignment.path.parent)
         self.machine = own_machine(assignment, settings.sandbox)
         self._compiled: tuple[Build, ToolResult] | None = None
-        self._thread: threading.Thread | None = None
+        self._has_compiled: threading.Event | None = None
         cache = Cache(assignment, self.machine, settings.seed, settings.hints)
         if not self.submission.programs or (settings.use_cache and cache.get(self.submission)):
             return
@@ -30,15 +31,26 @@ class HeadStart(contextlib.ExitStack):
             build = self.enter_context(
                 prepare_build(assignment, self.machine, self.submission, scratch)
             )
-            self._thread = threading.Thread(target=self._compile, args=[build])
-            self._thread.start()
-            self.callback(self._thread.join)
+            has_compiled = threading.Event()
+            thread = threading.Thread(target=self._compile, args=[build, has_compiled])
+            thread.start()
+            self._has_compiled = has_compiled
+            self.callback(thread.join)
 
     def compiled(self) -> tuple[Build, ToolResult] | None:
-        if self._thread:
-            self._thread.join()
+        """Waits for the compiler, and returns the build with its result, if there is one."""
+        if self._has_compiled:
+            self._has_compiled.wait()
         return self._compiled
 
-    def _compile(self, build: Build) -> None:
+    def _compile(self, build: Build, has_compiled: threading.Event) -> None:
+        """Compiles the program, and then, while its tests run, the copy for unset variables."""
         with contextlib.suppress(Exception):
-            self._compiled = build, build.compile()
+            try:
+                result = build.compile()
+                self._compiled = build, result
+                refiller = refiller_for(build) if result.succeeded else None
+            finally:
+                has_compiled.set()
+            if refiller:
+                refiller.build_ahead()

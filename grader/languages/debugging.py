@@ -82,6 +82,9 @@ class Refiller(Protocol):
 
     def is_needed_for(self, games: Sequence[Game]) -> bool: ...
 
+    def build_ahead(self) -> None:
+        """Builds `quick_copy` now, if any game would need it. Another thread may call this."""
+
     def suspects(self) -> Sequence[Suspect]: ...
 
     def narrowed(self, fill: Fill, suspects: Iterable[Suspect]) -> Fill:

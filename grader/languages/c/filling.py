@@ -6,6 +6,7 @@ each declaration is followed by a call of runtime/fill.c, and one build then ser
 
 import functools
 import re
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -35,6 +36,8 @@ class NativeRefiller:
             for name, data in self._sources.files.items()
             if build.shown_names.get(name, name) not in build.sources.provided
         }
+        self._quick_copy: Build | None = None
+        self._building = threading.Lock()
         has_pattern = FILL_WITH_PATTERN in build.tools.flags
         self.fills = [_ZERO, _POSITIVE] if has_pattern else [_ZERO, _NEGATIVE, _POSITIVE]
 
@@ -44,9 +47,20 @@ class NativeRefiller:
         callers = [self._build.syntax_tree(code.encode()) for code in codes]
         return may_use_unset([*self._trees.values(), *callers], _typed_in(games))
 
-    @functools.cached_property
+    def build_ahead(self) -> None:
+        if self._build.spec.has_games and self.is_needed_for([]):
+            self._built_quick_copy()
+
+    @property
     def quick_copy(self) -> Build:
-        return self._copy(_for_play_only(self._build.spec), self._build.tools.zero_flags)
+        return self._built_quick_copy()
+
+    def _built_quick_copy(self) -> Build:
+        with self._building:
+            if self._quick_copy is None:
+                spec = _for_play_only(self._build.spec)
+                self._quick_copy = self._copy(spec, self._build.tools.zero_flags)
+            return self._quick_copy
 
     @functools.cached_property
     def whole_copy(self) -> Build:

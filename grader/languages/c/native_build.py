@@ -95,6 +95,10 @@ class NativeBuild(CompilerBuild, Debuggable):
         return SanitizerBuild(self)
 
     def refiller(self) -> Refiller:
+        return self._refiller
+
+    @functools.cached_property
+    def _refiller(self) -> Refiller:
         from grader.languages.c.filling import NativeRefiller
 
         return NativeRefiller(self)
