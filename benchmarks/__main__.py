@@ -1,4 +1,4 @@
-"""`make benchmark`. Name some of the parts to run only those."""
+"""`make benchmark`. Name some of the parts to run only those, or `targets` for the main ratios."""
 
 import argparse
 import compileall
@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks import long_output
 from benchmarks.classes import REFERENCE, ROOT, mixed_programs, write_class
 from benchmarks.cluster import local_cluster
 from benchmarks.marking import waits
@@ -20,6 +21,7 @@ from benchmarks.timing import (
     GRADER,
     Command,
     median_seconds,
+    medians_in_turn,
     seconds,
     seconds_for_all,
     watch,
@@ -28,7 +30,7 @@ from benchmarks.timing import (
 RELEASE = "3546805"
 CLASS_SIZE = 300
 _PEER_CLASS_SIZE = 32
-_HINTS_CLASS_SIZE = 150
+_SMALL_CLASS_SIZE = 150
 _REPEATS_UNDER_LOAD = 100
 
 
@@ -149,18 +151,38 @@ def two_compiles(everyone: Path, compiler: str, language: str, *more: str) -> fl
     return seconds_for_all(builds, CORES)
 
 
-def languages(work: Path) -> None:
-    c, python = (
-        median_seconds(
-            [GRADER, "check", "guess", ROOT / f"reference/guess/guess.{suffix}", "--no-cache"], 9
-        )
-        for suffix in ("c", "py")
+def python(work: Path) -> None:
+    in_c, in_python = medians_in_turn(
+        [
+            [GRADER, "check", "guess", ROOT / f"reference/guess/guess.{suffix}", "--no-cache"]
+            for suffix in ("c", "py")
+        ],
+        9,
     )
     row(
         "One student, `guess`, in Python",
-        f"{python / c:.2f} times C",
-        f"{python:.2f} s against {c:.2f} s",
+        f"{in_python / in_c:.2f} times C",
+        f"{in_python:.2f} s against {in_c:.2f} s",
     )
+
+
+def wording(work: Path) -> None:
+    lines = {"right": long_output.RIGHT, **long_output.REWORDED}
+    programs = [long_output.write_program(work / f"{name}.c", line) for name, line in lines.items()]
+    for size, rows in long_output.ROWS_BY_SIZE.items():
+        spec = long_output.write_spec(work / "table.yaml", rows)
+        usual, *others = medians_in_turn(
+            [[GRADER, "check", spec, one, "--no-cache", "--min-score", "0"] for one in programs], 3
+        )
+        for kind, ours in zip(long_output.REWORDED, others, strict=True):
+            row(
+                f"{size} of output with other {kind}",
+                f"{ours / usual:.2f} times a right program",
+                f"{ours:.2f} s against {usual:.2f} s",
+            )
+
+
+def cpp(work: Path) -> None:
     spec = shutil.copytree(ROOT / "specs/guess", work / "guess") / "spec.yaml"
     spec.write_text(
         spec.read_text().replace("rubric:\n", "rubric:\n  - {id: memory, check: memory}\n")
@@ -181,13 +203,13 @@ def right(work: Path) -> None:
     programs = [
         one for one in mixed_programs("mastermind") if one.parent.name.startswith("correct")
     ]
-    everyone = write_class(work / "class", programs, _HINTS_CLASS_SIZE)
+    everyone = write_class(work / "class", programs, _SMALL_CLASS_SIZE)
     least, ours = (
         two_compiles(everyone, "gcc", "c"),
         seconds(grading("mastermind", everyone, "--no-cache")),
     )
     row(
-        f"{_HINTS_CLASS_SIZE} right programs, mastermind",
+        f"{_SMALL_CLASS_SIZE} right programs, mastermind",
         f"{ours / least:.2f} times the floor",
         f"{ours:.0f} s against {least:.0f} s",
     )
@@ -213,6 +235,7 @@ def release(work: Path) -> None:
     subprocess.run([sys.executable, "-m", "venv", work / "new"], check=True)
     for name, source in ("old", f"git+{ROOT.as_uri()}@{RELEASE}"), ("new", str(ROOT)):
         seconds([work / name / "bin/pip", "install", source])
+    old_grader, new_grader = work / "old/bin/grader", work / "new/bin/grader"
     for assignment in ("mastermind", "tictactoe"):
         words: Command = [
             "check",
@@ -220,14 +243,21 @@ def release(work: Path) -> None:
             ROOT / f"reference/{assignment}/{assignment}.c",
             "--no-cache",
         ]
-        old, new = (
-            median_seconds([work / name / "bin/grader", *words], 15) for name in ("old", "new")
-        )
+        old, new = medians_in_turn([[old_grader, *words], [new_grader, *words]], 11)
         row(
             f"One student, {assignment}",
             f"{new / old:.2f} times commit {RELEASE}",
             f"{new:.2f} s against {old:.2f} s",
         )
+    everyone = write_class(work / "class", mixed_programs("mastermind"), _SMALL_CLASS_SIZE)
+    words = ["grade", "mastermind", everyone, "--no-cache", "--out"]
+    old = seconds([old_grader, *words, work / "old-out"])  # It gives no hints.
+    new = seconds([new_grader, *words, work / "new-out", "--no-hints"])
+    row(
+        f"{_SMALL_CLASS_SIZE} students, mastermind, without hints",
+        f"{new / old:.2f} times commit {RELEASE}",
+        f"{new:.0f} s against {old:.0f} s",
+    )
 
 
 def floor(work: Path) -> None:
@@ -252,13 +282,13 @@ def floor(work: Path) -> None:
 
 def hints(work: Path) -> None:
     for assignment in ("mastermind", "tictactoe"):
-        everyone = write_class(work / assignment, mixed_programs(assignment), _HINTS_CLASS_SIZE)
+        everyone = write_class(work / assignment, mixed_programs(assignment), _SMALL_CLASS_SIZE)
         plain, hinted = (
             seconds(grading(assignment, everyone, "--no-cache", *more))
             for more in (["--no-hints"], [])
         )
         row(
-            f"{_HINTS_CLASS_SIZE} students, {assignment}, with hints",
+            f"{_SMALL_CLASS_SIZE} students, {assignment}, with hints",
             f"{hinted / plain:.2f} times without",
             f"{hinted:.0f} s against {plain:.0f} s",
         )
@@ -320,7 +350,7 @@ def scale(work: Path) -> None:
 
 
 def load(work: Path) -> None:
-    """A correct, a sleeping and an uninitialised program: alone, then many times over under load."""
+    """Grades a correct, a sleeping and an uninitialised program: alone, then often under load."""
     source, names = REFERENCE.read_text(), ("correct", "sleeps", "uninitialised")
     texts = (
         source,
@@ -359,7 +389,9 @@ PARTS: dict[str, Callable[[Path], None]] = {
         release,
         peer,
         games,
-        languages,
+        python,
+        wording,
+        cpp,
         java,
         calls,
         loops,
@@ -372,12 +404,15 @@ PARTS: dict[str, Callable[[Path], None]] = {
         scale,
     )
 }
+TARGETS = ("release", "right", "python", "wording")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
+    parser.add_argument("parts", nargs="*", help=", ".join(["targets", *PARTS]))
     names = parser.parse_args().parts or list(PARTS)
+    if names == ["targets"]:
+        names = list(TARGETS)
     if unknown := set(names) - set(PARTS):
         parser.error(f"no such part: {', '.join(unknown)}")
     print("| Work | Measured | Times |\n| --- | --- | --- |")

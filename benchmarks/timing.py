@@ -28,6 +28,12 @@ def median_seconds(command: Command, repeats: int, cwd: Path | None = None) -> f
     return statistics.median(seconds(command, cwd) for _ in range(repeats))
 
 
+def medians_in_turn(commands: Sequence[Command], repeats: int) -> list[float]:
+    """Returns each command's median seconds. They take turns, so a drift in speed affects all."""
+    rounds = [[seconds(command) for command in commands] for _ in range(repeats + 1)]
+    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+
+
 def seconds_for_all(jobs: Sequence[tuple[Command, Path]], at_once: int) -> float:
     started = time.perf_counter()
     with ThreadPoolExecutor(at_once) as pool:
@@ -36,7 +42,7 @@ def seconds_for_all(jobs: Sequence[tuple[Command, Path]], at_once: int) -> float
 
 
 def watch(command: Command) -> tuple[float, float, list[tuple[int, int, int]]]:
-    """Seconds; the main process's peak in MB; and what it holds, sampled twice a second."""
+    """Returns its seconds; the main process's peak in MB; and what it holds, sampled twice a second."""
     started, peak_kb, held = time.perf_counter(), 0, []
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while True:
@@ -53,7 +59,7 @@ def watch(command: Command) -> tuple[float, float, list[tuple[int, int, int]]]:
 
 
 def _held_by(root: int) -> tuple[int, int, int]:
-    """Its family's descriptors and processes, and its temporary files."""
+    """Counts its family's descriptors and processes, and its temporary files."""
     parents, descriptors = {}, 0
     for folder in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError, IndexError):
