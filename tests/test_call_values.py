@@ -274,7 +274,9 @@ def an_object(name="Node", **fields):
 )
 def test_a_design_that_was_the_students_choice_is_never_called_wrong(actual, due, verdict):
     result = ValueComparer(Compare()).compare(read_value(write_value(actual)), due)
-    assert ("wrong" if result.difference else "cannot tell" if result.doubt else "same") == verdict
+    assert (
+        "wrong" if result.difference else "cannot tell" if result.why_undecided else "same"
+    ) == verdict
 
 
 @pytest.mark.parametrize("text", ["", "]]", '["list","",[', '["null"]["null"]', '["whole","x"]'])

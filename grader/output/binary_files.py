@@ -13,7 +13,7 @@ _BEFORE = 4
 def compare_bytes(
     name: str, written: bytes | None, due: bytes, given: Iterable[bytes]
 ) -> tuple[str, Cause | None, list[Figure]]:
-    """A summary, a cause if the bytes prove one, and the bytes around the first difference."""
+    """Returns a summary, a cause if the bytes prove one, and the bytes around the first difference."""
     if written is None:
         return f"The file {name} was not written.", None, []
     at = len(os.path.commonprefix([written, due]))  # noqa: RUF071
@@ -69,7 +69,9 @@ def _cause(written: bytes, due: bytes, at: int, given: Iterable[bytes]) -> Cause
             "bytes-as-text",
             "The bytes are written as text, in UTF-8. Open the file in binary mode.",
         )
-    for size in (size for size in (2, 4, 8) if len(written) == len(due)):
+    if len(written) != len(due):
+        return None
+    for size in (2, 4, 8):
         if all(
             written[n : n + size] in (due[n : n + size], due[n : n + size][::-1])
             for n in range(0, len(due), size)

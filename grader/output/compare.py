@@ -28,7 +28,7 @@ _FORGIVERS: dict[Forgivable, Callable[[str], str]] = {
 
 
 def normalise(text: str, how: Compare, final: bool = False) -> str:
-    """`final` marks the last thing that a program prints before it ends."""
+    """Returns text without what the spec forgives. `final` marks a program's last output."""
     forgive_end = final and "final-blank-lines" in how.forgive
     if forgive_end:
         text += "\n"
@@ -65,20 +65,20 @@ def exact_arithmetic(*numbers: str) -> AbstractContextManager[Context]:
 
 
 def fits_pattern(actual: str, expected: str, how: Compare, final: bool = False) -> bool:
-    """As `same_text`, but each `{{...}}` in `expected` is a regular expression."""
+    """Compares as `same_text` does, but each `{{...}}` in `expected` is a regular expression."""
     patterns, numbers = iter(PATTERN.findall(expected)), list[str]()
     has_tolerance = bool(how.tolerance or how.relative_tolerance)
     # Held as one letter meanwhile, so that forgiving case or spacing leaves a pattern alone.
     held, whole = normalise(PATTERN.sub(_PLACEHOLDER, expected), how, final), ""
     for number, text in enumerate(held.split(_PLACEHOLDER)):
-        whole += f"(?:{next(patterns)})" if number else ""
+        if number:
+            whole += f"(?:{next(patterns)})"
         for at, piece in enumerate(_NUMBER.split(text) if has_tolerance else [text]):
-            whole += (
-                f"(?P<_{len(numbers)}>(?<![\\d-]){_NUMBER.pattern[1:]}"
-                if at % 2
-                else re.escape(piece)
-            )
-            numbers += [piece] if at % 2 else []
+            if at % 2:
+                whole += f"(?P<_{len(numbers)}>(?<![\\d-]){_NUMBER.pattern[1:]}"
+                numbers.append(piece)
+            else:
+                whole += re.escape(piece)
     regex = re.compile(whole, re.I if "case" in how.forgive else 0)
     # The line breaks that are forgiven at the end may be the ones that a pattern follows.
     breaks = held.count("\n") if final and "final-blank-lines" in how.forgive else 0
@@ -90,7 +90,7 @@ def fits_pattern(actual: str, expected: str, how: Compare, final: bool = False) 
 
 
 def in_order_of(model: str, text: str, how: Compare, is_same: Callable[[str, str], bool]) -> str:
-    """`text` with its lines where their likes are in `model`, if any order will do.
+    """Returns `text` with its lines where their likes are in `model`, if any order will do.
 
     `is_same` takes a line of each, in that order. An unfinished last line stays last.
     """
@@ -106,8 +106,9 @@ def in_order_of(model: str, text: str, how: Compare, is_same: Callable[[str, str
         alike.pop() if (alike := places[normalise(one + "\n", how)]) else None for one in wanted
     ]
     left = sorted(at for alike in places.values() for at in alike)
-    for number, one in enumerate(wanted) if len(left) <= _MOST_LINES_PAIRED else ():
-        if found[number] is None:
+    are_few_left = len(left) <= _MOST_LINES_PAIRED
+    for number, one in enumerate(wanted):
+        if are_few_left and found[number] is None:
             found[number] = next((at for at in left if is_same(one + "\n", lines[at] + "\n")), None)
             left = [at for at in left if at != found[number]]
     others = iter(left)

@@ -6,7 +6,7 @@ Its time grows with the length of the texts, and not with its square.
 import difflib
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from grader.text import shared_length, shorten
@@ -23,25 +23,26 @@ class Difference(NamedTuple):
 
 
 def differences(due: str, printed: str) -> list[Difference]:
-    """In order. All that lies between them is the same in both texts."""
+    """Returns the differences in order. All that lies between them is the same in both texts."""
     found: list[Difference] = []
     due_at = printed_at = 0
     for one, other in _paired(_LINE.findall(due), _LINE.findall(printed)):
-        ours, theirs = _TOKEN.findall(one), _TOKEN.findall(other)
-        for is_same, left, right in (
-            _aligned(ours, theirs) if one != other else [(True, [one], [other])]
-        ):
+        parts: Iterable[tuple[bool, Sequence[str], Sequence[str]]] = [(True, [one], [other])]
+        if one != other:
+            parts = _aligned(_TOKEN.findall(one), _TOKEN.findall(other))
+        for is_same, left, right in parts:
             spans = (
                 range(due_at, due_at + sum(map(len, left))),
                 range(printed_at, printed_at + sum(map(len, right))),
             )
-            found += [] if is_same else [Difference(*spans)]
+            if not is_same:
+                found.append(Difference(*spans))
             due_at, printed_at = spans[0].stop, spans[1].stop
     return found
 
 
 def main_difference(due: str, printed: str, is_wording: bool = False) -> Difference | None:
-    """The first that is in a number, or else in a word, since a slip before it costs less."""
+    """Returns the first difference in a number, or else in a word, since those cost most."""
 
     def rank(one: Difference) -> int:
         left, right = (
@@ -51,20 +52,16 @@ def main_difference(due: str, printed: str, is_wording: bool = False) -> Differe
         if is_wording:
             return bool(re.search(r"\d", left + right))
         patterns = (r"-?\d+(?:\.\d+)?|-$", r"\w+", r"\S+")
-        return next(
-            (
-                at
-                for at, p in enumerate(patterns)
-                if re.findall(p, left.lower()) != re.findall(p, right.lower())
-            ),
-            3,
-        )
+        for at, pattern in enumerate(patterns):
+            if re.findall(pattern, left.lower()) != re.findall(pattern, right.lower()):
+                return at
+        return len(patterns)
 
     return min(differences(due, printed), key=rank, default=None)
 
 
 def _paired(due: Sequence[str], printed: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Lines that differ only in their spacing belong together; so do others in the same place."""
+    """Pairs lines that differ only in their spacing, and then others in the same place."""
     ours, theirs = (["".join(line.split()) for line in lines] for lines in (due, printed))
     if len(due) == len(printed) and sum(map(str.__eq__, ours, theirs)) * 2 > len(due) - 2:
         yield from zip(due, printed, strict=True)
@@ -97,7 +94,7 @@ def _aligned(
 
 
 def both_values(due: str, printed: str, is_wording: bool = False) -> str:
-    """What follows "The program": `should print "6", but prints "3"`. Empty if quotes would look alike."""
+    """Returns words such as `should print "6", but prints "3"`; none if the two would look alike."""
     if (found := main_difference(due, printed, is_wording)) is None:
         return ""
     ours, theirs = _line_around(due, found.due), _line_around(printed, found.printed)
@@ -117,17 +114,16 @@ def both_values(due: str, printed: str, is_wording: bool = False) -> str:
         return f'should print "{ours}", but leaves that out'
     if not gone and theirs and "\n" in added and added.strip("\n").startswith(theirs):
         return f'prints "{theirs}", which it should not'
-    return (
-        f'should print "{ours}", but prints "{theirs}"'
-        if ours.strip() != theirs.strip() and ours and theirs
-        else ""
-    )
+    if ours and theirs and ours.strip() != theirs.strip():
+        return f'should print "{ours}", but prints "{theirs}"'
+    return ""
 
 
 def _line_around(text: str, span: range) -> str:
-    """The first line with text in the span, or else the span's own, cut to fit in a sentence."""
+    """Returns the span's first line with text, or else its own line, cut to fit in a sentence."""
     own = text[span.start : span.stop]
     at = span.start + (len(own) - len(own.lstrip("\n")) if own.strip() else 0)
     start = text.rfind("\n", 0, at) + 1
     cut = max(start, at - _QUOTED // 2) if len(text[start:].partition("\n")[0]) > _QUOTED else start
-    return "…" * (cut > start) + shorten(text[cut:].partition("\n")[0], _QUOTED)
+    line = shorten(text[cut:].partition("\n")[0], _QUOTED)
+    return f"…{line}" if cut > start else line

@@ -27,25 +27,26 @@ _LIMITS = {
 
 
 def code_title(code: str) -> str:
-    """A call's code on one line, with as much of its setup as there is room for."""
+    """Returns a call's code on one line, with as much of its setup as there is room for."""
     lines = [" ".join(line.split()) for line in code.split("\n") if line.strip()]
-    text = " ".join(line + ";" * (line[-1] not in ";:{},(") for line in lines[:-1])
+    text = " ".join(line if line[-1] in ";:{},(" else f"{line};" for line in lines[:-1])
     text = f"{text} {lines[-1]}".strip()
     return f"`{text}`" if len(text) <= _MAX_CODE else f"`…{text[-_MAX_CODE:]}`"
 
 
 def call_title(played: Transcript) -> str:
-    """The subject of a sentence on a call: the call; or its setup too, if that may be what is meant."""
+    """Names a call in a sentence, with its setup if that may be what is meant."""
     *setup, call = played.game.call.split("\n")
     if setup and not read_call(played).has_started:
         return code_title(played.game.call)
-    is_a_look = setup and not call.endswith(")")
-    return f"`{shorten(call, _MAX_CODE)}`" + (
-        f", after {code_title(setup[-1])}," if is_a_look else ""
-    )
+    title = f"`{shorten(call, _MAX_CODE)}`"
+    if setup and not call.endswith(")"):  # It only looks at what the setup left.
+        return f"{title}, after {code_title(setup[-1])},"
+    return title
 
 
 def when(transcript: Transcript) -> str:
+    """Returns words for the moment at which a test ended."""
     if transcript.game.call:
         return f"in {call_title(transcript).rstrip(',')}"
     if not transcript.game.moves and (
@@ -60,7 +61,7 @@ def when(transcript: Transcript) -> str:
 
 
 def describe_limit_or_crash(transcript: Transcript, limits: Limits) -> str:
-    """What the program did, with no word of when; empty if it did neither."""
+    """Returns what the program did, with no word of when; empty if it did neither."""
     if transcript.ending is Ending.CRASHED:
         return f"crashed, with {_CRASHES.get(transcript.code, f'signal {transcript.code}')}"
     return _LIMITS.get(transcript.ending, "").format(limits)

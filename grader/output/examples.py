@@ -27,7 +27,8 @@ def make_example(
             skipped += 1
             continue
         printed, wanted = _trim(decode(output), expected.get(index))
-        printed = _folded(printed) if index == last and game.ending.is_runaway else printed
+        if index == last and game.ending.is_runaway:
+            printed = _folded(printed)
         typed = shorten(game.moves[index], _MAX_TURN_CHARACTERS) if index < last else None
         turns.append(Turn(printed, None if wanted == printed else wanted, typed, skipped))
         skipped = 0
@@ -49,7 +50,8 @@ def make_example(
 
 def describe_setup(game: Game) -> str:
     given = [(f"The file {name}", data) for name, data in game.files]
-    given += [("Input", game.piped)] if game.piped is not None else []
+    if game.piped is not None:
+        given.append(("Input", game.piped))
     parts = [f"Arguments: {shlex.join(game.arguments)}"] if game.arguments else []
     parts += [f"{name}:\n{_start_of(data)}" for name, data in given]
     return "\n".join([*parts, *filter(None, [shorten(game.call, _MAX_TURN_CHARACTERS)])])
@@ -57,7 +59,8 @@ def describe_setup(game: Game) -> str:
 
 def _start_of(data: bytes) -> str:
     if _NOT_TEXT.search(data[:4000]):
-        return f"{data[:16].hex(' ')}{' …' * (len(data) > 16)} ({count(len(data), 'byte')})"
+        more = " …" if len(data) > 16 else ""
+        return f"{data[:16].hex(' ')}{more} ({count(len(data), 'byte')})"
     return shorten(decode(data[:4000]), 1000).rstrip()
 
 
@@ -67,7 +70,7 @@ def _folded(endless: str) -> str:
 
 
 def _trim(printed: str, wanted: str | None) -> tuple[str, str | None]:
-    """Long output is cut around its first difference, which must stay in view."""
+    """Cuts long output around its first difference, which must stay in view."""
     start = 0
     if wanted is not None and max(len(printed), len(wanted)) > _MAX_TURN_CHARACTERS:
         pairs = enumerate(zip(printed, wanted, strict=False))

@@ -1,6 +1,6 @@
-"""Names a slip in output in a beginner's terms: "capital W", "the space after the colon".
+"""Names a near miss in output in a beginner's terms: "capital W", "the space after the colon".
 
-A slip is named only if it accounts for all that differs, and no wrong number is called a slip.
+It is named only if it accounts for all that differs, and no wrong number counts as one.
 """
 
 import difflib
@@ -31,7 +31,7 @@ _NAMES = {
 
 
 def name_slip(actual: str, expected: str) -> Cause | None:
-    """None where the texts are too different for one slip to explain them."""
+    """Returns the one small mistake that explains how two texts differ, or None."""
     if actual == expected or max(len(actual), len(expected)) > _MAX_COMPARED:
         return None
     has_same_numbers = _NUMBER.findall(actual) == _NUMBER.findall(expected)
@@ -46,11 +46,9 @@ def _quote(text: str) -> str:
 def _name(text: str) -> str:
     if text[:1] in _NAMES and text == text[0] * len(text):
         name = _NAMES[text[0]]
-        return (
-            f"{'an' if name[0] in 'ae' else 'a'} {name}"
-            if len(text) == 1
-            else f"{len(text)} {name}s"
-        )
+        if len(text) > 1:
+            return f"{len(text)} {name}s"
+        return f"an {name}" if name[0] in "ae" else f"a {name}"
     return _quote(text)
 
 
@@ -105,7 +103,7 @@ def _line_starts(actual: str, expected: str) -> Cause | None:
 
 
 def _extra_prompts(actual: str, expected: str) -> Cause | None:
-    """Piped input is not shown, so a prompt stays on the line of the answer."""
+    """Finds a prompt that was not asked for. With piped input, it stays on the answer's line."""
     extra = actual.removesuffix(expected)
     if not (expected.strip() and extra != actual and re.search(r"[^\W\d]{2}", extra)):
         return None
@@ -125,7 +123,10 @@ def _whole_lines(actual: str, expected: str) -> Cause | None:
     is_extra = len(ours) > len(theirs)
     shorter, odd = (theirs if is_extra else ours)[::-1], []
     for line in ours if is_extra else theirs:
-        odd += [] if shorter[-1:] == [line] and shorter.pop() == line else [line]
+        if shorter and shorter[-1] == line:
+            shorter.pop()
+        else:
+            odd.append(line)
     if shorter or not odd:
         return None
     named = next(filter(str.strip, odd), None)
@@ -133,14 +134,14 @@ def _whole_lines(actual: str, expected: str) -> Cause | None:
         return None
     if named is None:
         return Cause("blank-line-extra", "There is an extra blank line; look for one \\n too many.")
-    more = f", with {len(odd) - 1:,} more" * (len(odd) > 1)
+    more = f", with {len(odd) - 1:,} more" if len(odd) > 1 else ""
     if is_extra:
         return Cause("line-extra", f"The line {_quote(named)} is extra{more}. The rest is right.")
     return Cause("line-missing", f"The line {_quote(named)} is missing{more}.")
 
 
 def _numbers(actual: str, expected: str) -> Cause | None:
-    """For texts whose words are right, and whose numbers are all wrong in one way."""
+    """Explains texts whose words are right, and whose numbers are all wrong in one way."""
     ours, theirs = _NUMBER.split(actual), _NUMBER.split(expected)
     if ours[::2] != theirs[::2]:
         return None

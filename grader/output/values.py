@@ -29,7 +29,7 @@ Place = frozenset[str]
 """The names of the fields, and the indexes of the lists, on the way to a part of a value."""
 
 
-class Difference(NamedTuple):
+class ValueDifference(NamedTuple):
     actual: Value
     due: Value
     depth: int = 0
@@ -37,16 +37,16 @@ class Difference(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    difference: Difference | None = None
+    difference: ValueDifference | None = None
     """The first that is certain."""
     places: frozenset[Place] = frozenset()
     """Of all those that are certain."""
-    doubt: str = ""
+    why_undecided: str = ""
     """Why some part cannot be compared."""
 
     @property
     def is_same(self) -> bool:
-        return self.difference is None and not self.doubt
+        return self.difference is None and not self.why_undecided
 
 
 _SAME = Comparison()
@@ -64,7 +64,7 @@ class ValueComparer:
     """It was written out, so a tiny real such as 1.6e-19 is meant, and is no rounded 0."""
 
     def compare(self, actual: Value, due: Value, any_order: bool = False) -> Comparison:
-        """`any_order` is for a list's own items, and not for the lists within it."""
+        """Compares two values. `any_order` is for a list's own items, not for lists within it."""
         if (result := self._compare_atoms(actual, due)) is not None:
             return result
         # The pair is kept with its result, so that no other can be given its ids.
@@ -87,19 +87,21 @@ class ValueComparer:
                 stack.append((self._compare_containers(ours, theirs, False), ours, theirs))
 
     def _compare_atoms(self, actual: Value, due: Value) -> Comparison | None:
-        """None for two containers whose items must be compared."""
+        """Compares two values at once, or returns None if their items must be compared."""
         kinds = {actual.kind, due.kind}
         if due.kind in UNKNOWN:
             return Comparison(
-                doubt=f"the expected value holds {due.text}, which cannot be compared"
+                why_undecided=f"the expected value holds {due.text}, which cannot be compared"
             )
         if actual.kind == "unread" and due.kind not in NO_VALUE:
-            return Comparison(doubt=f"its value holds {actual.text}, which cannot be compared")
+            return Comparison(
+                why_undecided=f"its value holds {actual.text}, which cannot be compared"
+            )
         if due == _RECORDED_CUT:
-            cut = Comparison(doubt="only a part of the expected value was recorded")
+            cut = Comparison(why_undecided="only a part of the expected value was recorded")
             return _SAME if actual.kind == "cycle" else cut
         if (actual.kind, due.kind) == ("object", "other"):
-            return Comparison(doubt=_OTHER_CLASS)
+            return Comparison(why_undecided=_OTHER_CLASS)
         if actual.kind in _CONTAINERS and due.kind in (actual.kind, "braces"):
             return None
         if (actual.kind, due.kind) == ("text", "braces") and self.numbers_are_truths:
@@ -157,12 +159,12 @@ class ValueComparer:
             return (yield from _compare_with_unnamed(actual, due))
         result = yield from _compare_fields(actual, due)
         if is_other_class and result.is_same:
-            return Comparison(doubt=_OTHER_CLASS)
+            return Comparison(why_undecided=_OTHER_CLASS)
         return result
 
 
 def _compare_fields(actual: Value, due: Value) -> _Steps:
-    """By name. Those whose names are the program's own choice are tried in their order."""
+    """Compares fields by name. Those that the program named itself are tried in order."""
     ours, theirs = _fields(actual), _fields(due)
     if due.kind == "braces" and not theirs.keys() <= ours.keys():
         return _wrong(actual, due)
@@ -172,15 +174,15 @@ def _compare_fields(actual: Value, due: Value) -> _Steps:
     spare = [one for name, one in ours.items() if name not in theirs]
     lacking = [one for name, one in theirs.items() if name not in ours]
     if len(spare) < len(lacking) or (spare and not theirs):
-        results.append(Comparison(doubt=_OTHER_FIELDS))
+        results.append(Comparison(why_undecided=_OTHER_FIELDS))
     for pair in zip(spare, lacking, strict=False):
         if not (yield pair).is_same:
-            results.append(Comparison(doubt=_OTHER_FIELDS))
+            results.append(Comparison(why_undecided=_OTHER_FIELDS))
     return _joined(results)
 
 
 def _compare_with_unnamed(actual: Value, due: Value) -> _Steps:
-    """For a literal such as `{1, NULL}`, which cannot say in what order a student has the fields."""
+    """Compares with a literal such as `{1, NULL}`, which cannot know a student's order of fields."""
     ours = _fields(actual)
     theirs = [one.items[0] if one.kind == "field" else one for one in due.items]
     in_order = _wrong(actual, due)
@@ -190,7 +192,7 @@ def _compare_with_unnamed(actual: Value, due: Value) -> _Steps:
             results.append(_within(name, (yield field, one)))
         in_order = _joined(results)
     if in_order.difference and theirs and (yield from _pair_off([*ours.values()], theirs)):
-        return Comparison(doubt="it has the expected values, but in other fields")
+        return Comparison(why_undecided="it has the expected values, but in other fields")
     return in_order
 
 
@@ -216,7 +218,7 @@ def _pair_off(
 
 
 def _order(value: Value) -> list[tuple[float, str]]:
-    """A key by which values that are the same sort alike, whatever their kinds."""
+    """Returns a key by which values that are the same sort alike, whatever their kinds."""
     parts = itertools.islice(value.walk(), _PARTS_SORTED_BY)
     return [
         (float(one.text), "") if one.kind in _NUMBERS else (0, one.text)
@@ -230,7 +232,7 @@ def _are_fields(items: Sequence[Value]) -> bool:
 
 
 def _fields(value: Value) -> dict[str, Value]:
-    """By name. Java lets a class repeat the name of an inherited field, so repeats are marked."""
+    """Returns the fields by name. Java may repeat an inherited name, so repeats are marked."""
     fields: dict[str, Value] = {}
     for one in (one for one in value.items if one.kind == "field"):
         name = one.text
@@ -241,15 +243,16 @@ def _fields(value: Value) -> dict[str, Value]:
 
 
 def _wrong(actual: Value, due: Value) -> Comparison:
-    return Comparison(Difference(actual, due), frozenset([Place()]))
+    return Comparison(ValueDifference(actual, due), frozenset([Place()]))
 
 
 def _within(step: str, result: Comparison, is_field: bool = True) -> Comparison:
-    """What came of a part, as its container sees it."""
+    """Returns what came of a part, as its container sees it."""
     if result.difference is None:
         return result
+    depth = result.difference.depth + 1 if is_field else result.difference.depth
     return result._replace(
-        difference=result.difference._replace(depth=result.difference.depth + is_field),
+        difference=result.difference._replace(depth=depth),
         places=frozenset(place | {step} for place in result.places),
     )
 
@@ -258,5 +261,5 @@ def _joined(results: Sequence[Comparison]) -> Comparison:
     return Comparison(
         next((one.difference for one in results if one.difference), None),
         frozenset(place for one in results for place in one.places),
-        next((one.doubt for one in results if one.doubt), ""),
+        next((one.why_undecided for one in results if one.why_undecided), ""),
     )

@@ -198,7 +198,7 @@ class _CallJudge:
         elif comparison.difference:
             value_verdict = ValueVerdict(is_wrong=True)
         else:
-            value_verdict = ValueVerdict(why_undecided=comparison.doubt)
+            value_verdict = ValueVerdict(why_undecided=comparison.why_undecided)
         self._value_verdicts[_key(case)] = value_verdict
         is_wrong = value_verdict.is_wrong or value_verdict.keeps_nothing
         return WrongValue(due, comparison.difference, built_by) if is_wrong else None

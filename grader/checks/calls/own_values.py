@@ -182,7 +182,7 @@ class OwnValues:
         if any(place <= set_by_inputs for place in comparison.places):
             return ValueVerdict(is_wrong=True)
         return ValueVerdict(
-            why_undecided=comparison.doubt
+            why_undecided=comparison.why_undecided
             or "its object differs from the expected one, but only in what may be the class's own affair"
         )
 

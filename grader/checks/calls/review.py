@@ -17,7 +17,7 @@ from grader.output.compare import in_order_of, normalise, same_text
 from grader.output.differences import both_values
 from grader.output.endings import call_title
 from grader.output.near_miss import name_slip
-from grader.output.values import Difference
+from grader.output.values import ValueDifference
 from grader.results.findings import Cause
 from grader.run.transcript import Transcript
 from grader.spec.script import parse_script
@@ -53,7 +53,7 @@ _KINDS = {
 
 class WrongValue(NamedTuple):
     due: Value
-    difference: Difference | None
+    difference: ValueDifference | None
     """None if the two are alike only because the program's class keeps nothing."""
     built_by: str = ""
     """The code that gave `due`, if that is an object of the program's own."""
@@ -165,7 +165,7 @@ class CallReviewer:
         )
 
     def _wrong_value(
-        self, fault: Fault, title: str, answer: Answer, due: Value, difference: Difference
+        self, fault: Fault, title: str, answer: Answer, due: Value, difference: ValueDifference
     ) -> Fault:
         value = answer.value
         assert value is not None
@@ -190,7 +190,7 @@ class CallReviewer:
             summary=summary, cause=_NO_RETURN if lacks_return else _cause(value, due)
         )
 
-    def _first_difference(self, value: Value, due: Value, difference: Difference) -> str:
+    def _first_difference(self, value: Value, due: Value, difference: ValueDifference) -> str:
         """Returns a sentence on where long values differ, since that part may have been cut off."""
         show = self._show_all
         if max(len(show(value)), len(show(due))) <= _MAX_SHOWN:

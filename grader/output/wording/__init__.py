@@ -3,5 +3,5 @@
 `answer_key` finds the answers in the spec's games. `matching` looks for them in a program's
 output, `replies` weighs what else it printed, and `labels` finds the changes that are only wording.
 `rewording` finds the other changes of words, `own_words` gathers the evidence on them, and `policy`
-weighs it. `slips` puts these steps together.
+weighs it. `judge` puts these steps together.
 """

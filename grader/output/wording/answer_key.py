@@ -1,4 +1,4 @@
-"""Which parts of the expected output are the answer, as the spec's own games show.
+"""Finds which parts of the expected output are the answer, as the spec's own games show.
 
 Text that stays the same while the input varies is wording. The rest is the answer: what varies,
 which of several messages appears, and whatever the games say nothing about. No student's output
@@ -10,8 +10,8 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from grader.output.wording import sightings
-from grader.output.wording.sightings import Sightings, Tokens, alike, differing, inputs, nearest
+from grader.output.wording import occurrences
+from grader.output.wording.occurrences import Occurrences, Tokens, alike, differing, inputs, nearest
 from grader.output.wording.tokens import Token, ends_prompt, is_sign, shape, texts, words, written
 from grader.output.wording.turns import ExpectedTurn
 from grader.spec.script import CLOSE, OPEN
@@ -43,7 +43,7 @@ class Line:
 
 
 class AnswerKey:
-    """It reads the games only when asked, so a class of right programs costs it nothing."""
+    """The answers in a spec's games. They are found on request, so right programs cost nothing."""
 
     def __init__(self, games: Iterable[Sequence[ExpectedTurn]]) -> None:
         self._games = list(games)
@@ -59,7 +59,7 @@ class AnswerKey:
         self._varying: dict[object, set[int] | None] = {}
 
     def recurs(self, line: Line) -> bool:
-        """Whether a line with the same words is due for more than one input."""
+        """Says whether a line with the same words is due for more than one input."""
         return self._seen.summary(line.tokens).inputs > 1
 
     def is_unprompted(self, token: Token) -> bool:
@@ -78,7 +78,7 @@ class AnswerKey:
 
     def _find_echoed(self, line: tuple[str, ...]) -> set[int]:
         """Returns where a line has the same one of the input's values each time that it is due."""
-        seen = self._seen.with_shape(line)[: sightings.MAX_COMPARED]
+        seen = self._seen.with_shape(line)[: occurrences.MAX_COMPARED]
         echoed = set()
         for at in range(len(line)):
             places = [_places_of(one.tokens[at].value, one.turn.typed_tokens) for one in seen]
@@ -105,6 +105,7 @@ class AnswerKey:
         )
 
     def _find_lines(self, turn: ExpectedTurn) -> list[Line]:
+        """Returns the lines that are due in a turn, with their answers marked."""
         lines = self._as_shown(turn)
         game = next((game for game in self._games if turn in game), [turn])
         has_answer = any(line.answers for one in game for line in self._as_shown(one))
@@ -132,7 +133,7 @@ class AnswerKey:
         return bool(turn.moves) or turn.text in openings or [turn] not in self._games
 
     def _find_messages(self, place: str) -> list[Line]:
-        """One line of each kind that is due at this place, but for prompts."""
+        """Returns one line of each kind that is due at this place, but for prompts."""
         lines = (self._line(*one) for one in self._seen.at(place))
         return [line for line in lines if not line.is_prompt]
 
@@ -162,7 +163,7 @@ class AnswerKey:
         return replace(_with_answers(tokens, answers, is_prompt), is_standing=is_standing)
 
     def _as_marked(self, turn: ExpectedTurn, tokens: Tokens) -> Tokens | None:
-        """A marked line also speaks for the lines like it in games that have no marks."""
+        """Returns the line with the author's marks, or those of a line like it in another game."""
         if turn.has_marks:
             return tokens
         text = written(tokens)
@@ -182,18 +183,16 @@ class AnswerKey:
         return (
             len(there) == len(self._games)
             and len({one.input for one in there}) > 1
-            and all(one.asks and shape(tokens) in map(shape, one.lines) for one in there)
+            and all(one.asks and shape(tokens) in one.shapes for one in there)
         )
 
     def _is_standing(self, tokens: Tokens) -> bool:
-        """Whether every game opens with it, and it never changes: a title, or a line of a menu."""
+        """Says whether every game opens with it, and it never changes: a title, or a line of a menu."""
         seen = self._seen.summary(tokens)
         return (
             tokens[0].kind != "drawing"
             and seen.texts == {texts(tokens)}
-            and all(
-                game[0].asks and shape(tokens) in map(shape, game[0].lines) for game in self._games
-            )
+            and all(game[0].asks and shape(tokens) in game[0].shapes for game in self._games)
             and (seen.inputs > 1 or not self._seen.of(tokens)[0].turn.input)
             and not any(
                 alike(tokens, self._seen.alternatives(place, tokens)) for place in seen.places
@@ -201,23 +200,22 @@ class AnswerKey:
         )
 
     def _in_prompt(self, turn: ExpectedTurn, tokens: Tokens) -> set[int]:
-        """A prompt is wording, but for what is seen to vary in it."""
-        others = {
-            shape(last): last
-            for one in self._turns
-            if one.asks and (one.index == turn.index or one.place == turn.place)
-            if shape(tokens) not in map(shape, one.lines)
-            for last in [line for line in one.lines if line][-1:]
-            if sightings.shared(tokens, last) * 2 >= len(tokens)
-        }
+        """Returns where a prompt has answers: it is wording, but for what is seen to vary in it."""
+        own_shape, others = shape(tokens), {}
+        for other in self._turns:
+            is_near = other.index == turn.index or other.place == turn.place
+            if other.asks and is_near and other.shapes and own_shape not in other.shapes:
+                last = next(line for line in reversed(other.lines) if line)
+                if occurrences.shared(tokens, last) * 2 >= len(tokens):
+                    others[shape(last)] = last
         there = [one for one in self._seen.of(tokens) if one.turn.index == turn.index]
         is_steady = all(texts(one.tokens) == texts(tokens) for one in there)
         has_evidence = inputs(there) > 1 or not turn.input
-        return differing(tokens, others.values()) | (
-            set() if is_steady and has_evidence else _numbers(tokens)
-        )
+        answers = differing(tokens, others.values())
+        return answers if is_steady and has_evidence else answers | _numbers(tokens)
 
     def _in_reply(self, place: str, tokens: Tokens) -> set[int]:
+        """Returns where a line that is no prompt has answers."""
         everything = set(range(len(tokens)))
         if (key := (place, texts(tokens))) not in self._varying:
             self._varying[key] = self._find_varying(place, tokens)
@@ -234,15 +232,13 @@ class AnswerKey:
         return answers if is_shown else everything
 
     def _find_varying(self, place: str, tokens: Tokens) -> set[int] | None:
-        """The tokens that differ in lines like this one; None if the games show no such line."""
+        """Returns the tokens that differ in lines like this one; None if the games show no such line."""
         seen = self._seen
         if tokens[0].kind == "drawing":
             drawings = [one.tokens for one in seen.at(place) if one.tokens[0].kind == "drawing"]
-            return (
-                set()
-                if all(seen.is_always_due(place, one) for one in (tokens, *drawings))
-                else None
-            )
+            if all(seen.is_always_due(place, one) for one in (tokens, *drawings)):
+                return set()
+            return None
         others = seen.alternatives(place, tokens)
         if (similar := alike(tokens, others)) or seen.has_other_numbers(tokens):
             return differing(tokens, similar)
@@ -251,7 +247,7 @@ class AnswerKey:
         return None
 
     def _within_label(self, tokens: Tokens, varying: set[int]) -> set[int]:
-        """Numbers that never change, amid words, while the rest does: "Enter 3 numbers > 6"."""
+        """Returns where a number amid words stays while the rest changes: "Enter 3 numbers > 6"."""
         seen = self._seen.summary(tokens)
         if not self._seen.has_other_numbers(tokens):
             return set()
@@ -267,7 +263,7 @@ class AnswerKey:
         }
 
     def _find_values(self, place: str) -> set[str]:
-        """Words that vary in some line. A value in one line is no label in another."""
+        """Returns the words that vary in some line. A value in one line is no label in another."""
         values = set[str]()
         for _, tokens in self._seen.at(place):
             others = (o for o in self._seen.alternatives(place, tokens) if len(o) == len(tokens))
@@ -285,8 +281,8 @@ class AnswerKey:
         }
 
     @functools.cached_property
-    def _seen(self) -> Sightings:
-        return Sightings(self._turns)
+    def _seen(self) -> Occurrences:
+        return Occurrences(self._turns)
 
     @functools.cached_property
     def _unprompted(self) -> set[str]:

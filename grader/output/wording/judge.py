@@ -35,26 +35,26 @@ class _Statement(NamedTuple):
 
 
 class WordingJudge:
-    def __init__(self, key: AnswerKey, fixed: FixedText, said: Iterable[PrintedTurn]) -> None:
-        """`said` is all that the program printed, in every game."""
-        self._key, self._fixed, self._said = key, fixed, list(dict.fromkeys(said))
-        self._reader = functools.cache(lambda said: ReplyReader(key, fixed, *said))
+    def __init__(self, key: AnswerKey, fixed: FixedText, outputs: Iterable[PrintedTurn]) -> None:
+        """Prepares to judge one program. `outputs` is all that the program printed, in every game."""
+        self._key, self._fixed, self._outputs = key, fixed, list(dict.fromkeys(outputs))
+        self._reader = functools.cache(lambda output: ReplyReader(key, fixed, *output))
         self._reply: Callable[[PrintedTurn], ReplyDifferences | None] = functools.cache(
             lambda s: self._reader(s).read()
         )
         self._rewordings = functools.cache(self._find_rewordings)
-        self._evidence = OwnWordsEvidence(key, fixed, self._said, self._rewordings)
+        self._evidence = OwnWordsEvidence(key, fixed, self._outputs, self._rewordings)
         self._by_shape = functools.cache(self._index_by_shape)
         self._due = functools.cache(_due_words)
         self.judge = functools.cache(self._judge)
 
-    def _judge(self, said: PrintedTurn) -> Judgement:
-        rewordings = self._rewordings(said)
-        if rewordings is None or self._stands_for_another(said):
+    def _judge(self, output: PrintedTurn) -> Judgement:
+        rewordings = self._rewordings(output)
+        if rewordings is None or self._stands_for_another(output):
             return Judgement(Decision.WRONG)
         questions = []
         for one in rewordings:
-            evidence = self._evidence.on(said, one)
+            evidence = self._evidence.on(output, one)
             if (decision := decide(evidence)) is Decision.WRONG:
                 return Judgement(decision)
             questions.append(
@@ -70,78 +70,82 @@ class WordingJudge:
             return Judgement(Decision.WORDING, tuple(questions))
         return Judgement(Decision.CANNOT_TELL, tuple(questions))
 
-    def _find_rewordings(self, said: PrintedTurn) -> Sequence[Rewording] | None:
+    def _find_rewordings(self, output: PrintedTurn) -> Sequence[Rewording] | None:
         """Returns the lines whose meaning must be decided; or None if something else is wrong."""
-        if self._is_consistent(said) and self._reader(said).changes_only_labels():
+        if self._is_consistent(output) and self._reader(output).changes_only_labels():
             return ()
-        finder = Rewordings(self._key, self._fixed, *said)
+        finder = Rewordings(self._key, self._fixed, *output)
         if not (changed := finder.find()):
             return None
         messages = [one for one in changed if not one.is_label]
-        rest = said._replace(printed=finder.restated(messages))
+        rest = output._replace(printed=finder.restated(messages))
         if messages and self._is_consistent(rest):
             return [one for one in messages if not one.is_respaced]
         # A label or an extra line that comes only for some inputs may be the answer too.
         changed = [one for one in changed if not _is_before_input(one)]
         in_place = [one for one in changed if one.lines]
-        if not changed or self._reply(said._replace(printed=finder.restated(in_place))) is None:
+        if not changed or self._reply(output._replace(printed=finder.restated(in_place))) is None:
             return None
-        rest = said._replace(printed=finder.restated(in_place))
+        rest = output._replace(printed=finder.restated(in_place))
         return in_place if in_place and self._is_consistent(rest) else changed
 
-    def _is_consistent(self, said: PrintedTurn) -> bool:
+    def _is_consistent(self, output: PrintedTurn) -> bool:
         """Says whether it has every answer, and drops or adds the same words for any input."""
-        if (reply := self._reply(said)) is None:
+        if (reply := self._reply(output)) is None:
             return False
-        lines = self._key.lines(said.turn)
-        dropped = {(_statement(said.turn, line), token) for line, token in reply.dropped}
-        statements = dict.fromkeys(_statement(said.turn, line) for line in lines)
+        lines = self._key.lines(output.turn)
+        dropped = {(_statement(output.turn, line), token) for line, token in reply.dropped}
+        statements = dict.fromkeys(_statement(output.turn, line) for line in lines)
         return all(
-            self._does_so_for_any_input(said, [statement], "missing", token)
+            self._does_so_for_any_input(output, [statement], ReplyReader.drops, token)
             for statement, token in dropped
         ) and all(
-            self._does_so_for_any_input(said, statements, "surplus", token)
+            self._does_so_for_any_input(output, statements, ReplyReader.adds, token)
             for token in set(reply.added)
         )
 
-    def shows_wording(self, said: PrintedTurn) -> bool:
-        """Whether the words around the answers, right or wrong, were seen to be printed."""
-        labels = frozenset[str]().union(*(line.label for line in self._key.lines(said.turn)))
-        return bool(said.printed.strip()) and labels <= words(self._reader(said).printed)
+    def shows_wording(self, output: PrintedTurn) -> bool:
+        """Says whether the words around the answers, right or wrong, were seen to be printed."""
+        labels = frozenset[str]().union(*(line.label for line in self._key.lines(output.turn)))
+        return bool(output.printed.strip()) and labels <= words(self._reader(output).printed)
 
     def _does_so_for_any_input(
-        self, said: PrintedTurn, statements: Iterable[_Statement], side: str, token: str
+        self,
+        output: PrintedTurn,
+        statements: Iterable[_Statement],
+        does_so: Callable[[ReplyReader, str], bool],
+        token: str,
     ) -> bool:
-        """Whether it drops or adds the token each time that one of these lines is due."""
-        for group in (group for one in statements for group in self._groups(said, one)):
-            does = {one: token in getattr(self._reader(one), side) for one in (said, *group)}
+        """Says whether it drops or adds the token each time that one of these lines is due."""
+        for group in (group for one in statements for group in self._groups(output, one)):
+            does = {one: does_so(self._reader(one), token) for one in (output, *group)}
             inputs = {one.turn.input for one, it_does in does.items() if it_does}
             if len(inputs) > 1 and all(does[one] or self._reply(one) is None for one in does):
                 return True
         return False
 
-    def _groups(self, said: PrintedTurn, statement: _Statement) -> Iterator[list[PrintedTurn]]:
-        """The turns that one statement of the program could have printed."""
+    def _groups(self, output: PrintedTurn, statement: _Statement) -> Iterator[list[PrintedTurn]]:
+        """Yields each group of turns that one statement of the program could have printed."""
         for same in (
             self._by_label.get(statement.label, []),
             self._by_text.get(statement.text, []),
         ):
             yield same[:_MAX_WITNESSES]
             # Two choices of a menu may each print the line for themselves.
-            if choice := said.turn.moves[-2:-1]:
+            if choice := output.turn.moves[-2:-1]:
                 yield [one for one in same if one.turn.moves[-2:-1] == choice][:_MAX_WITNESSES]
 
-    def _stands_for_another(self, said: PrintedTurn) -> bool:
-        """A program that says the same for two messages has the rarer one wrong."""
-        shape = _shape(self._reader(said).printed)
+    def _stands_for_another(self, output: PrintedTurn) -> bool:
+        """Says whether it prints the same for a message that is due at least as often."""
+        shape = _shape(self._reader(output).printed)
         if not shape:
             return False
-        alike = self._by_shape(said.turn.place).get(shape, [])
-        turns = [said, *(one for one in alike if one != said)]
+        alike = self._by_shape(output.turn.place).get(shape, [])
+        turns = [output, *(one for one in alike if one != output)]
         meanings = Counter(
             self._due(one.turn) for one in turns if self._rewordings(one) is not None
         )
-        ours = meanings.pop(self._due(said.turn), 0)
+        ours = meanings.pop(self._due(output.turn), 0)
         return any(times >= ours for times in meanings.values())
 
     @functools.cached_property
@@ -154,7 +158,7 @@ class WordingJudge:
 
     def _index_by_shape(self, place: str) -> dict[tuple[str, ...], list[PrintedTurn]]:
         index: dict[tuple[str, ...], list[PrintedTurn]] = {}
-        for one in self._said:
+        for one in self._outputs:
             if one.turn.place == place:
                 printed = (token for line in one.turn.read(one.printed) for token in line)
                 index.setdefault(_shape(printed), []).append(one)
@@ -164,7 +168,7 @@ class WordingJudge:
         self, key_of: Callable[[ExpectedTurn, Line], object]
     ) -> dict[object, list[PrintedTurn]]:
         index: dict[object, list[PrintedTurn]] = {}
-        for one in self._said:
+        for one in self._outputs:
             for key in {key_of(one.turn, line) for line in self._key.lines(one.turn)}:
                 index.setdefault(key, []).append(one)
         return index
@@ -181,7 +185,10 @@ def _statement(turn: ExpectedTurn, line: Line) -> _Statement:
 
 
 def _label(turn: ExpectedTurn, line: Line) -> object:
-    return (line.label, line.is_prompt and turn.place) if line.label else turn.place
+    """Returns what a line has in common with others that have its label."""
+    if not line.label:
+        return turn.place
+    return line.label, turn.place if line.is_prompt else None
 
 
 def _shape(tokens: Iterable[Token]) -> tuple[str, ...]:

@@ -1,4 +1,8 @@
-"""Finds the answers of one turn, in order and as they must be laid out, in what was printed."""
+"""Finds the answers of one turn, in order and as they must be laid out, in what was printed.
+
+The expected tokens are aligned with the printed ones, where an answer is worth more than all the
+wording. Output that is too long for one alignment is aligned line by line.
+"""
 
 import functools
 import itertools

@@ -1,4 +1,4 @@
-"""Puts a spec's own text in place of each whole line that is one of the other listed ways."""
+"""Puts a spec's own text in place of each whole line that is one of the other listed wordings."""
 
 import functools
 import itertools
@@ -13,12 +13,12 @@ _BLANK = re.compile(r"\{(\w+)\}")
 def restated(printed: str, listed: Mapping[str, Sequence[str]]) -> str:
     if not listed:
         return printed
-    ways = _ways(tuple((text, tuple(others)) for text, others in listed.items()))
+    patterns = _patterns(tuple((text, tuple(others)) for text, others in listed.items()))
     *lines, last = printed.split("\n")
-    # An unfinished line may be the message and the prompt in one.
-    return "".join(f"{_restated(line, ways)}\n" for line in lines) + (
-        last if (text := _restated(last, ways)) == last else f"{text}\n"
-    )
+    ending = _restated(last, patterns)
+    if ending != last:
+        ending += "\n"  # An unfinished line may be the message and the prompt in one.
+    return "".join(f"{_restated(line, patterns)}\n" for line in lines) + ending
 
 
 def blanks_of(text: str) -> set[str]:
@@ -31,19 +31,19 @@ def _named(text: str) -> str:
     return re.sub(VALUE, lambda _: f"{{value{next(numbers)}}}", text)
 
 
-def _restated(line: str, ways: Sequence[tuple[str, re.Pattern[str]]]) -> str:
-    for text, pattern in ways:
+def _restated(line: str, patterns: Sequence[tuple[str, re.Pattern[str]]]) -> str:
+    for text, pattern in patterns:
         if found := pattern.fullmatch(line):
-            said = found.expand(_BLANK.sub(r"\\g<\1>", text.replace("\\", "\\\\")))
+            filled = found.expand(_BLANK.sub(r"\\g<\1>", text.replace("\\", "\\\\")))
             before, after = (
                 one if re.search(r"\d", one) else "" for one in found.group("_before", "_after")
             )
-            return before + said + after
+            return before + filled + after
     return line
 
 
 @functools.cache
-def _ways(listed: tuple[tuple[str, tuple[str, ...]], ...]) -> list[tuple[str, re.Pattern[str]]]:
+def _patterns(listed: tuple[tuple[str, tuple[str, ...]], ...]) -> list[tuple[str, re.Pattern[str]]]:
     return [(_named(text), _pattern(_named(other))) for text, others in listed for other in others]
 
 

@@ -21,32 +21,32 @@ class OwnWordsEvidence:
         self,
         key: AnswerKey,
         fixed: FixedText,
-        said: Sequence[PrintedTurn],
+        outputs: Sequence[PrintedTurn],
         rewordings: Callable[[PrintedTurn], Sequence[Rewording] | None],
     ) -> None:
-        """`rewordings` gives those of a turn, or None if something else is wrong in it."""
-        self._key, self._fixed, self._said, self._rewordings = key, fixed, said, rewordings
+        """Takes all that a program printed. `rewordings` gives None for a turn that is wrong."""
+        self._key, self._fixed, self._outputs, self._rewordings = key, fixed, outputs, rewordings
         self._known: dict[tuple[str, str, str], OwnWords] = {}
 
-    def on(self, said: PrintedTurn, one: Rewording) -> OwnWords:
+    def on(self, output: PrintedTurn, one: Rewording) -> OwnWords:
         """Returns the evidence on one rewording of a turn."""
-        key = said.turn.place, fingerprint(one.printed), fingerprint(one.due)
+        key = output.turn.place, fingerprint(one.printed), fingerprint(one.due)
         if key not in self._known:
-            self._known[key] = self._gather(said, one)
+            self._known[key] = self._gather(output, one)
         return self._known[key]
 
-    def _gather(self, said: PrintedTurn, one: Rewording) -> OwnWords:
-        printed = said.turn.read(said.printed)
+    def _gather(self, output: PrintedTurn, one: Rewording) -> OwnWords:
+        printed = output.turn.read(output.printed)
         rows = [printed[number] for number in one.rows]
-        if self._holds_another_message(said, one, rows):
+        if self._holds_another_message(output, one, rows):
             return OwnWords(True, replaces_message=False, rivals_are_exact=False)
         if not (one.lines and rows):
             return OwnWords(False, replaces_message=False, rivals_are_exact=False)
         text, due, own_rows = fingerprint(one.printed), fingerprint(one.due), {*map(keys, rows)}
         replaces, are_exact, rivals = not self._has_due_words(one), True, set[Keys]()
-        beside = {keys(line.tokens) for line in self._key.lines(said.turn)}
+        beside = {keys(line.tokens) for line in self._key.lines(output.turn)}
         inputs = set[tuple[str, ...]]()
-        for other in (other for other in self._said if other.turn.place == said.turn.place):
+        for other in (other for other in self._outputs if other.turn.place == output.turn.place):
             lines = self._key.lines(other.turn)
             found = () if other.printed == other.turn.text else self._rewordings(other)
             if ours := [own for own in found or () if fingerprint(own.printed) == text]:
@@ -59,8 +59,8 @@ class OwnWordsEvidence:
                 return OwnWords(True, replaces_message=False, rivals_are_exact=False)
             else:
                 # Words that it prints here as well cannot be what stands for the message.
-                said_here = words(token for row in other.turn.read(other.printed) for token in row)
-                replaces = replaces and not one.telling_words <= said_here
+                words_here = words(token for row in other.turn.read(other.printed) for token in row)
+                replaces = replaces and not one.telling_words <= words_here
                 rivals.update(
                     keys(line.tokens)
                     for line in lines
@@ -94,11 +94,11 @@ class OwnWordsEvidence:
         return len(rivals) == 1 or times > 1
 
     def _holds_another_message(
-        self, said: PrintedTurn, one: Rewording, rows: Sequence[Sequence[Token]]
+        self, output: PrintedTurn, one: Rewording, rows: Sequence[Sequence[Token]]
     ) -> bool:
         """Says whether some whole clauses of the text are another of the spec's messages."""
         messages = {
-            keys(line.tokens) for line in self._key.messages(said.turn.place) if line.answers
+            keys(line.tokens) for line in self._key.messages(output.turn.place) if line.answers
         }
         messages -= {keys(line.tokens) for line in one.lines}
         return any(run in messages for row in rows for run in _runs_of_clauses(row))

@@ -1,4 +1,8 @@
-"""Weighs what a program printed besides the answers of a turn: its own words, or a second answer."""
+"""Weighs what a program printed besides the answers of a turn: its own words, or a second answer.
+
+`Matcher` pairs the expected tokens with printed ones. Each printed token that is left over must be
+fixed text, an echo of the input or a prompt, and must not read as another of the spec's messages.
+"""
 
 import functools
 import itertools
@@ -17,7 +21,7 @@ from grader.output.wording.turns import ExpectedTurn
 
 @dataclass
 class ReplyDifferences:
-    """One that holds all the right answers, and no other."""
+    """How a reply differs that holds all the right answers, and no other."""
 
     dropped: list[tuple[Line, str]]
     added: list[str]
@@ -36,10 +40,18 @@ class ReplyReader:
         self._matcher = Matcher(key, fixed, turn, self.printed, self._lines)
         self._expected = self._matcher.expected
         ours, theirs = (Counter(map(_value, one)) for one in (self.printed, self._expected))
-        self.surplus, self.missing = ours - theirs, theirs - ours
+        self._surplus, self._missing = ours - theirs, theirs - ours
+
+    def adds(self, value: str) -> bool:
+        """Says whether a token is printed more often than it is due."""
+        return value in self._surplus
+
+    def drops(self, value: str) -> bool:
+        """Says whether a token is printed less often than it is due."""
+        return value in self._missing
 
     def read(self) -> ReplyDifferences | None:
-        """None if an answer is wrong, missing or contradicted."""
+        """Returns how it differs, or None if an answer is wrong, missing or contradicted."""
         if (pairs := self._pairs) is None:
             return None
         if not (self._turn.moves or any(line.answers for line in self._lines)):
@@ -52,7 +64,7 @@ class ReplyReader:
             )
             if at not in pairs
             and not (line.is_prompt or line.is_marked)
-            and _value(token) in self.missing
+            and self.drops(_value(token))
         ]
         try:
             added = self._added(pairs, [token for _, token in dropped])
@@ -62,7 +74,7 @@ class ReplyReader:
             return None
         return ReplyDifferences(
             [(line, _value(token)) for line, token in dropped],
-            [_value(token) for token in added if _value(token) in self.surplus],
+            [_value(token) for token in added if self.adds(_value(token))],
         )
 
     def changes_only_labels(self) -> bool:
@@ -95,7 +107,7 @@ class ReplyReader:
         return self._key.messages(self._turn.place)
 
     def _added(self, pairs: Pairs, dropped: Sequence[Token]) -> list[Token]:
-        """The program's own tokens that need evidence. Raises `_SecondAnswer`."""
+        """Returns the program's own tokens that need evidence. Raises `_SecondAnswer`."""
         source = {column: row for row, column in pairs.items()}
         line_of = self._matcher.line_of
         has_prompt = any(line.is_prompt for line in self._lines)
@@ -121,7 +133,7 @@ class ReplyReader:
             self._refuse_rival(tokens, own_label)
             if texts(tokens) in self._key.announcements:
                 raise _SecondAnswer
-        return beside + [token for tokens in apart for token in self._doubtful(tokens)]
+        return beside + [token for tokens in apart for token in self._possible_answers(tokens)]
 
     def _beside(self, own: Sequence[int], due: Sequence[int], lost: set[Kind]) -> list[Token]:
         """Returns its own tokens on a line with expected ones, which must be fixed text and no message.
@@ -150,20 +162,20 @@ class ReplyReader:
                 )
             if not is_harmless:
                 raise _SecondAnswer
-        said, expected = set(keys(tokens)), {key for line in lines for key in keys(line.tokens)}
+        own_keys, expected = set(keys(tokens)), {key for line in lines for key in keys(line.tokens)}
         for message in self._messages:
             answers = set(keys(token for token in message.answers if token.kind != "number"))
-            has_its_label = message.label - expected and message.label <= said | expected
+            has_its_label = message.label - expected and message.label <= own_keys | expected
             # "is not" holds "is", so a rival may be made of due words and its own together.
-            is_new = answers <= said or not answers <= expected
-            has_its_answer = answers and is_new and answers <= said | expected
+            is_new = answers <= own_keys or not answers <= expected
+            has_its_answer = answers and is_new and answers <= own_keys | expected
             if has_its_answer or (message.answers and has_its_label):
                 raise _SecondAnswer
         is_marked = all(line.is_marked for line in lines)
         return [] if is_marked else [token for token in tokens if token.kind != "number"]
 
     def _echoes(self, own: Sequence[int], due: Sequence[int]) -> set[int]:
-        """Its own numbers, if they only repeat the input, as in "The sum of 2 and 3 is 5"."""
+        """Returns its own numbers, if they only repeat the input, as in "The sum of 2 and 3 is 5"."""
         numbers = {at for at in own if self.printed[at].kind == "number"}
         echoed = Counter(_value(self.printed[at]) for at in numbers)
         answers = {_value(self._expected[at]) for at in due if self._expected[at].is_answer}
@@ -177,17 +189,17 @@ class ReplyReader:
         return set() if is_ambiguous or is_in_a_list or echoed - self._given else numbers
 
     def _is_in_a_phrase(self, at: int) -> bool:
-        """Whether the number stands in quotes in the source, with the text beside it."""
+        """Says whether the number stands in quotes in the source, with the text beside it."""
         near = itertools.pairwise(self.printed[max(at - 1, 0) : at + 2])
         return any(a.kind != b.kind and self._fixed.holds_together(a, b) for a, b in near)
 
     def _refuse_rival(self, tokens: Sequence[Token], own_label: frozenset[str]) -> None:
-        """Raises if a line of its own reads as a message that is not due, or as one said twice."""
+        """Raises if a line of its own reads as a message that is not due, or as one printed twice."""
         if tokens and any(_reads_as(tokens, own_label, message) for message in self._messages):
             raise _SecondAnswer
 
-    def _doubtful(self, tokens: Sequence[Token]) -> list[Token]:
-        """Those of a line of its own that could be an answer that the games never show."""
+    def _possible_answers(self, tokens: Sequence[Token]) -> list[Token]:
+        """Returns the tokens of a line of its own that could be an answer that the games never show."""
         candidates = [token for token in tokens if token.kind != "number"]
         has_label = any(token.kind == "word" and self._fixed.holds(token) for token in tokens)
         echoes = self._turn.given_words if has_label else ()
@@ -211,13 +223,13 @@ def _reads_as(tokens: Sequence[Token], own_label: frozenset[str], message: Line)
     if tokens[0].kind == "drawing":
         drawn = "".join(token.text for token in message.answers if token.kind == "drawing")
         return bool(set(drawn) & set(tokens[0].text) - {" "})
-    if (said := words(tokens) - own_label) <= message.words:
+    if (own_keys := words(tokens) - own_label) <= message.words:
         is_bare = message.words and not words(tokens)
         return not is_bare and bool(set(keys(tokens)) & set(keys(message.answers)))
-    has_its_label = message.label and message.label <= said
+    has_its_label = message.label and message.label <= own_keys
     return bool(has_its_label and words(message.answers)) and len(tokens) <= len(message.tokens)
 
 
 def _value(token: Token) -> str:
-    """What a token is counted under. 20.5 and 20.50 are one."""
+    """Returns what a token is counted under. 20.5 and 20.50 are one."""
     return token.value if token.kind == "number" else token.key

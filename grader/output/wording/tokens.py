@@ -24,7 +24,7 @@ _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
 class Token(NamedTuple):
-    """A single letter is a symbol, as a grade or a mark is. A line of symbols is one drawing."""
+    """A word, a number or a symbol, such as a single letter. A line of symbols is one drawing."""
 
     text: str
     kind: Kind

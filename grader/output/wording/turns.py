@@ -1,13 +1,14 @@
 """A game's expected output, turn by turn, with what the program had been given by each."""
 
 import functools
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from grader.output.compare import normalise
-from grader.output.wording.tokens import Token, tokenise
+from grader.output.wording.tokens import Token, shape, tokenise
 from grader.run.transcript import Game
 from grader.spec.model import Spec
 from grader.spec.script import OPEN, mark_answers, unmarked
@@ -49,8 +50,9 @@ class ExpectedTurn:
     @functools.cached_property
     def typed_tokens(self) -> tuple[str, ...]:
         """The words and numbers of its input, as they were written. The secret is none of them."""
-        text = "\n".join(self.input[self.has_secret :])[:_MAX_GIVEN]
-        return tuple(token.value for line in tokenise(text) for token in line)
+        typed = self.input[1:] if self.has_secret else self.input
+        lines = "\n".join(typed)[:_MAX_GIVEN].split("\n")
+        return tuple(itertools.chain.from_iterable(map(_values_in, lines)))
 
     def was_typed(self, token: Token) -> bool:
         return token.value in self._typed_set
@@ -72,6 +74,11 @@ class ExpectedTurn:
     def lines(self) -> list[list[Token]]:
         return self.read(self.marked_text)
 
+    @functools.cached_property
+    def shapes(self) -> frozenset[tuple[str, ...]]:
+        """Those of its lines that are not blank."""
+        return frozenset(shape(line) for line in self.lines if line)
+
     def read(self, text: str) -> list[list[Token]]:
         return tokenise(normalise(text, self.how, final=not self.asks))
 
@@ -86,7 +93,7 @@ class PrintedTurn(NamedTuple):
 def turns_of(
     scripted: ScriptedGame, game: Game, outputs: Sequence[str], spec: Spec
 ) -> list[ExpectedTurn]:
-    """One for each of `outputs`, and then one for each text file that must be written."""
+    """Returns a turn for each of `outputs`, and then one for each text file that must be written."""
     texts = [
         mark_answers(t, spec.answer_marks) for t in (*outputs, *scripted.expected_texts.values())
     ]
@@ -100,7 +107,8 @@ def turns_of(
     prompts = (unmarked(text).rpartition("\n")[2] for text in texts[: len(outputs) - 1])
     places = ["start", *(f"after {_without_values(prompt)}" for prompt in prompts)]
     places += [f"file {name}" for name in scripted.expected_texts]
-    how, asking = scripted.compare or spec.compare, len(outputs) - scripted.ends
+    how = scripted.compare or spec.compare
+    asking = len(outputs) - 1 if scripted.ends else len(outputs)
     secret = scripted.secret is not None
     return [
         ExpectedTurn(
@@ -108,6 +116,11 @@ def turns_of(
         )
         for index, (text, place) in enumerate(zip(texts, places, strict=True))
     ]
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _values_in(line: str) -> tuple[str, ...]:
+    return tuple(token.value for token in tokenise(line)[0])
 
 
 def _without_values(prompt: str) -> str:

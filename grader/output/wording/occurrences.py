@@ -14,13 +14,13 @@ MAX_COMPARED = 200
 Tokens = Sequence[Token]
 
 
-class LineSighting(NamedTuple):
+class Occurrence(NamedTuple):
     turn: ExpectedTurn
     tokens: Tokens
 
 
 class Summary(NamedTuple):
-    """What all the sightings of one line have in common."""
+    """What all the occurrences of one line have in common."""
 
     texts: set[tuple[str, ...]]
     places: set[str]
@@ -29,32 +29,32 @@ class Summary(NamedTuple):
     """Where its tokens never change."""
 
 
-class Sightings:
-    """Lines that differ only in their numbers count as one line."""
+class Occurrences:
+    """An index of the due lines. Those that differ only in their numbers count as one."""
 
     def __init__(self, turns: Iterable[ExpectedTurn]) -> None:
-        self._by_shape: dict[tuple[str, ...], list[LineSighting]] = defaultdict(list)
+        self._by_shape: dict[tuple[str, ...], list[Occurrence]] = defaultdict(list)
         self._by_place: dict[str, dict[ExpectedTurn, Counter[tuple[str, ...]]]] = defaultdict(dict)
         for turn in dict.fromkeys(turns):
             lines = list(filter(None, turn.lines))
             self._by_place[turn.place][turn] = Counter(map(shape, lines))
             for tokens in lines:
-                self._by_shape[shape(tokens)].append(LineSighting(turn, tokens))
+                self._by_shape[shape(tokens)].append(Occurrence(turn, tokens))
         self._without = functools.cache(self._find_without)
         self._always = functools.cache(self._find_always)
         self._summary = functools.cache(self._summarise)
 
-    def of(self, tokens: Tokens) -> list[LineSighting]:
+    def of(self, tokens: Tokens) -> list[Occurrence]:
         return self.with_shape(shape(tokens))
 
-    def with_shape(self, line: tuple[str, ...]) -> list[LineSighting]:
+    def with_shape(self, line: tuple[str, ...]) -> list[Occurrence]:
         return self._by_shape.get(line, [])
 
     def summary(self, tokens: Tokens) -> Summary:
         return self._summary(shape(tokens))
 
-    def at(self, place: str) -> list[LineSighting]:
-        """One of each line that is due there."""
+    def at(self, place: str) -> list[Occurrence]:
+        """Returns one of each line that is due there."""
         shapes = {one: None for due in self._by_place[place].values() for one in due}
         return [
             next(seen for seen in self._by_shape[one] if seen.turn.place == place)
@@ -62,7 +62,7 @@ class Sightings:
         ]
 
     def alternatives(self, place: str, tokens: Tokens) -> list[Tokens]:
-        """The lines that are due at this place when this one is not."""
+        """Returns the lines that are due at this place when this one is not."""
         return self._without(place, shape(tokens))
 
     def rivals(self, place: str, tokens: Tokens) -> list[Tokens]:
@@ -72,11 +72,11 @@ class Sightings:
         return [one for one in self.alternatives(place, tokens) if shape(one) not in together]
 
     def is_always_due(self, place: str, tokens: Tokens) -> bool:
-        """As many times in every reply at this place, of which there are some to other input."""
+        """Says whether a line is due equally often in each reply at this place, for several inputs."""
         return shape(tokens) in self._always(place)
 
     def has_other_numbers(self, tokens: Tokens) -> bool:
-        """Whether the same words are due around other numbers, for other input."""
+        """Says whether the same words are due around other numbers, for other input."""
         seen = self.summary(tokens)
         if texts(tokens) in seen.texts:
             return len(seen.texts) > 1 and seen.inputs > 1
@@ -101,23 +101,24 @@ class Sightings:
         return {line for line in first if all(due[line] == first[line] for due in others)}
 
 
-def inputs(seen: Iterable[LineSighting]) -> int:
-    """For how many different inputs these were due."""
+def inputs(seen: Iterable[Occurrence]) -> int:
+    """Returns for how many different inputs these were due."""
     return len({one.turn.input for one in seen})
 
 
 def shared(tokens: Tokens, other: Tokens) -> int:
-    """How many tokens two lines share; none, unless a word is among them."""
+    """Returns how many tokens two lines share; none, unless a word is among them."""
     both = Counter(shape(tokens)) & Counter(shape(other))
     return both.total() if any(t.kind == "word" and t.text in both for t in tokens) else 0
 
 
 def alike(tokens: Tokens, others: Iterable[Tokens]) -> list[Tokens]:
-    """Those that share most of this line, and so are the same message with other values."""
+    """Returns those that share most of this line, and so are the same message with other values."""
     return [other for other in others if shared(tokens, other) * 2 > len(tokens)]
 
 
 def nearest(tokens: Tokens, others: Sequence[Tokens]) -> list[Tokens]:
+    """Returns the lines that share most with this one, if any shares a word."""
     ranks = [(shared(tokens, other), other[0].text == tokens[0].text) for other in others]
     best = max([(1, False), *ranks])
     return [other for other, rank in zip(others, ranks, strict=True) if rank == best]
@@ -133,7 +134,7 @@ def _lacking(line: tuple[str, ...], other: tuple[str, ...]) -> frozenset[int]:
 
 
 def differing(tokens: Tokens, others: Iterable[Tokens]) -> set[int]:
-    """The places in a line that one of the others lacks."""
+    """Returns the places in a line that one of the others lacks."""
     places = set[int]()
     for other in others:
         places |= _lacking(shape(tokens), shape(other))
