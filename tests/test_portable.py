@@ -120,7 +120,7 @@ def test_what_our_stream_cannot_do_gets_the_real_one(reads):
 
 def test_a_terminal_that_goes_with_its_sessions_leader_loses_no_output(monkeypatch):
     """As on a Mac: once the launcher has ended, there is only the end of the file to read."""
-    real = terminal._Driver._drain
+    real = terminal._Conversation._drain
 
     def drain(driver):
         driver._process.has_ended(0.2)
@@ -128,7 +128,7 @@ def test_a_terminal_that_goes_with_its_sessions_leader_loses_no_output(monkeypat
             driver._screen.read_nonblocking = Mock(side_effect=pexpect.EOF("revoked"))
         return real(driver)
 
-    monkeypatch.setattr(terminal._Driver, "_drain", drain)
+    monkeypatch.setattr(terminal._Conversation, "_drain", drain)
     with built(DOUBLER) as program:
         assert program.play(Game(("4",))).outputs == (b"n? ", b"8\n")
 

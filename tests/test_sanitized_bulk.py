@@ -6,6 +6,7 @@ from support import HEADERS, write
 from grader.batch.machine import own_machine
 from grader.checks.loading import load_spec
 from grader.intake.own_work import read_own_work
+from grader.languages.debugging import sanitized_for
 from grader.languages.prepare import prepare_build
 from grader.run.runner import Runner
 from grader.run.transcript import Game
@@ -30,7 +31,7 @@ def test_sanitized_games_share_a_process_but_no_thread_local(tmp_path):
         if build.tools.is_clang:
             pytest.skip("clang links its sanitizer into the program, so each game needs a fork")
         assert build.compile().succeeded
-        with Runner(build.sanitized().executable) as program:
+        with Runner(sanitized_for(build).executable) as program:
             played = program.play_all([Game(("a",))] * 50)
     games, page_faults = zip(*(map(int, one.outputs[1].split()) for one in played), strict=True)
     assert set(games) == {1}
