@@ -115,13 +115,6 @@ class EngineVerdict:
                 "fail", kept, detail=detail, share=0 if earlier else share
             )
 
-    def error(self, check: str, why: str) -> None:
-        """Records a grader error for this check alone, unless it has failed anyway."""
-        if self.has_failed(check):
-            return
-        for name in self._resolve(check):
-            self._findings[name] = Finding("error", detail=why)
-
     def withdraw_failures(self, check: str) -> None:
         """Forgets what was held against the check, since the games did not test it after all."""
         for name in self._resolve(check):
