@@ -29,6 +29,16 @@ def pytest_collection_modifyitems(items):
             seen[item.function] += 1
 
 
+def pytest_sessionfinish():
+    """Collects the garbage now, so that pytest's own last collection is short.
+
+    A worker that has reported its end is sent SIGINT five seconds later. If it is still collecting
+    then, that shows as a stray warning about a KeyboardInterrupt.
+    """
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_environment(tmp_path_factory):
     """No test reads the user's cache, or takes on the manners of the CI service that runs it."""

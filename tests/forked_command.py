@@ -27,13 +27,11 @@ def _fork_server():
     return context
 
 
-def run_forked(words, cwd):
+def run_forked(words, cwd, environment):
     """Returns what `subprocess.run` would, with the output as text."""
     with tempfile.TemporaryDirectory() as folder:
         out, errors = Path(folder, "out"), Path(folder, "errors")
-        process = _fork_server().Process(
-            target=_run, args=(words, cwd, dict(os.environ), out, errors)
-        )
+        process = _fork_server().Process(target=_run, args=(words, cwd, environment, out, errors))
         process.start()
         process.join()
         code = process.exitcode
@@ -45,6 +43,7 @@ def _run(words, cwd, environment, out, errors):
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(environment)
+    tempfile.tempdir = None
     for path, stream in (out, sys.stdout), (errors, sys.stderr):
         with path.open("wb") as file:
             os.dup2(file.fileno(), stream.fileno())

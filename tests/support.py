@@ -152,20 +152,20 @@ def assert_no_crash(errors):
     assert "Traceback" not in errors and HINTS_CRASHED not in errors, errors
 
 
-def cli(*arguments, cwd=None, env=None, **options):
-    """Runs the command: in a new interpreter if it needs `env` or `options`, and else in a fork."""
-    words = [str(one) for one in arguments]
-    if env or options:
+def cli(*arguments, cwd=None, env=None, fresh=False, **options):
+    """Runs the command in a fork. With `fresh`, or `subprocess` options, it is a new interpreter."""
+    words, environment = [str(one) for one in arguments], {**os.environ, **(env or {})}
+    if fresh or options:
         done = subprocess.run(
             [*GRADER, *words],
             capture_output=True,
             text=True,
             cwd=cwd,
-            env={**os.environ, **(env or {})},
+            env=environment,
             **options,
         )
     else:
-        done = run_forked(words, cwd or Path.cwd())
+        done = run_forked(words, cwd or Path.cwd(), environment)
     assert_no_crash(done.stderr)
     return done
 

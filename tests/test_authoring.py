@@ -16,6 +16,7 @@ from support import (
     grade,
     not_passed,
     shell,
+    slow_case,
     write,
     write_spec,
 )
@@ -71,6 +72,7 @@ def test_init_says_what_it_cannot_work_out(tmp_path):
     )
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize("name", SUMS)
 def test_init_from_test_files_takes_any_language(name, tmp_path):
     files = {
@@ -127,7 +129,7 @@ def test_the_schema_and_the_reference_page_cannot_drift():
         )
 
 
-@pytest.mark.parametrize("name", ["mastermind", "pyramid"])
+@pytest.mark.parametrize("name", [slow_case("mastermind"), "pyramid"])
 def test_a_copy_of_a_bundled_spec_stands_alone(name, tmp_path):
     assert cli("init", "mine", "--copy", name, cwd=tmp_path).returncode == 0
     proof = cli("validate", "mine", cwd=tmp_path)

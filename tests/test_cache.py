@@ -22,8 +22,8 @@ def graded(tmp_path):
     return tmp_path
 
 
-def is_cached(folder, *more, **environment):
-    done = cli(*GRADE, *more, cwd=folder, env=environment)
+def is_cached(folder, *more, fresh=False, **environment):
+    done = cli(*GRADE, *more, cwd=folder, env=environment, fresh=fresh)
     assert done.returncode == 0, done.stderr
     return read_results(folder / "out").run.from_cache == 1
 
@@ -54,9 +54,9 @@ def test_the_seed_the_compiler_and_the_grader_invalidate(graded):
     assert not is_cached(graded, "--no-cache")
     assert not is_cached(graded, CC=need("clang"))
     copy = shutil.copytree(ROOT / "grader", graded / "grader")
-    assert not is_cached(graded) and is_cached(graded)
+    assert not is_cached(graded, fresh=True) and is_cached(graded, fresh=True)
     edit(copy / "_version.py", '= "', '= "9')
-    assert not is_cached(graded)
+    assert not is_cached(graded, fresh=True)
 
 
 def test_points_deadline_and_overrides_run_nothing(graded):

@@ -116,6 +116,7 @@ def test_luck_is_seeded_and_steered(draw, drawing):
         assert 42 in drawn([Chance(0, (41,)), Chance(0, (share,))])
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize("draw", [DRAWS[2], SEEDED[0], f"(int) ({SEEDED[4]})"])
 def test_a_guess_that_draws_otherwise_gets_full_marks(draw):
     edits = "new Random().nextInt(100) + 1", draw, "Random;", "*;", "Guess {", "Guess {" + SHUFFLED
@@ -183,6 +184,7 @@ PROJECTS = {
 }  # fmt: skip
 
 
+@pytest.mark.slow_but_one_in(4)
 @pytest.mark.parametrize("name", PROJECTS)
 def test_a_right_project_gets_full_marks(name, tmp_path):
     spec = write_spec(tmp_path, more="language: java")

@@ -151,7 +151,8 @@ def test_control_bytes_break_no_report():
 
 def test_no_child_outlives_the_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    student = grade(write_spec(tmp_path), HEADERS + 'int main(void) { system("sleep 30; true"); }')
+    spec = write_spec(tmp_path, more="limits: {wall_seconds: 0.3}")
+    student = grade(spec, HEADERS + 'int main(void) { system("sleep 30; true"); }')
     assert "hung" in failure(student, "doubles").summary
     assert processes_under(tmp_path) == []
 

@@ -49,6 +49,7 @@ def course(tmp_path_factory):
     return assignment, open_machine(assignment.spec)
 
 
+@pytest.mark.slow_but_one_in(4)
 @pytest.mark.parametrize(("name", "hint"), HINTS, ids=[f"{n}-{hint.id}" for n, hint in HINTS])
 def test_each_hint_is_given_for_its_example(name, hint, course, tmp_path):
     file = SourceFile(f"Example{LANGUAGES[name].suffixes[0]}", hint.example.encode())
@@ -67,6 +68,7 @@ def test_each_hint_is_given_for_its_example(name, hint, course, tmp_path):
             assert f"compile-{hint.id}" in [cause.id for cause in causes if cause], compiled.log
 
 
+@pytest.mark.slow
 def test_doctor_tries_every_language():
     said = cli("doctor").stdout
     assert [one.title for one in LANGUAGES.values() if f"yes  {one.title}: " not in said] == []

@@ -389,14 +389,17 @@ def test_a_guess_may_be_made_twice():
     )
 
 
+@pytest.mark.slow
 def test_a_slow_crash_on_every_guess_does_not_hold_up_the_batch():
     assert "memory" in not_passed(
         mastermind(SCORE, "for (volatile long i = 0; i < 3e7; i++); abort();")
     )
 
 
-def test_a_hang_deep_in_bulk_play_is_stopped():
-    student = mastermind(SCORE, "static int turns; if (++turns == 999) pause();" + SCORE)
+def test_a_hang_deep_in_bulk_play_is_stopped(tmp_path):
+    spec = edited_spec(tmp_path, "mastermind", "cpu_seconds: 2", "wall_seconds: 0.3")
+    hang = "static int turns; if (++turns == 999) pause();"
+    student = grade(spec, variant("mastermind", SCORE, hang + SCORE))
     assert "hung" in failure(student, "win").summary
 
 

@@ -112,6 +112,7 @@ def test_the_starter_grades_its_own_game(tmp_path):
     }
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize(
     ("lost", "name", "source"),
     [
@@ -240,6 +241,7 @@ def test_a_secret_that_a_short_game_never_shows_is_still_learnt(lost, edits, tmp
 CONNECT_FOUR = ROOT / "examples/connect-four"
 
 
+@pytest.mark.slow_but_one_in(6)
 @pytest.mark.parametrize(
     ("old", "new", "lost"),
     [

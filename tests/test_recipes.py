@@ -49,7 +49,7 @@ def module(code):
 
 def cli_of(package, *arguments):
     """Runs the command from an edited copy of the package, in a new interpreter."""
-    return cli(*arguments, cwd=package.parent, env={"PYTHONPATH": str(package.parent)})
+    return cli(*arguments, cwd=package.parent, env={"PYTHONPATH": str(package.parent)}, fresh=True)
 
 
 def test_a_language(tmp_path, monkeypatch):

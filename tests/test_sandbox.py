@@ -82,7 +82,8 @@ def stage(request):
 
 def run_grader(root, user, *arguments):
     if user is None:
-        return cli(*arguments, cwd=root, env={"INSTRUCTORS_TOKEN": "1"})
+        # In a new interpreter, so that the token is in /proc too.
+        return cli(*arguments, cwd=root, env={"INSTRUCTORS_TOKEN": "1"}, fresh=True)
     for path in (root, *root.rglob("*")):
         os.lchown(path, user, user)
     # Python itself may live in root's home, so it is started first and gives up its rights after.
@@ -167,7 +168,7 @@ def test_nothing_is_left_behind(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("code", RUNAWAYS)
 def test_each_limit_has_its_own_verdict(code, tmp_path):
-    spec = write_spec(tmp_path, SPEC, "limits: {cpu_seconds: 1, wall_seconds: 0.5}")
+    spec = write_spec(tmp_path, SPEC, "limits: {cpu_seconds: 1, wall_seconds: 0.2}")
     assert (
         RUNAWAYS[code] in failure(grade(spec, DOUBLER.replace("}", code + "}")), "doubles").summary
     )

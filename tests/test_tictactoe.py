@@ -384,8 +384,9 @@ def test_faults_in_all_three_functions_spare_main_and_the_wording():
 @pytest.mark.parametrize(
     ("start", "lost"), [(WINNER, "winner-found"), ("void printBoard(void)\n{", "print-board")]
 )
-def test_an_endless_loop_costs_the_function_that_loops(start, lost):
-    student = tictactoe(start, start + "while (board[1][1] == 'X');")
+def test_an_endless_loop_costs_the_function_that_loops(start, lost, tmp_path):
+    spec = edited_spec(tmp_path, "tictactoe", "cpu_seconds: 2", "cpu_seconds: 0.4")
+    student = tictactoe(start, start + "while (board[1][1] == 'X');", spec=spec)
     assert not_passed(student) == {lost: "fail"}
 
 

@@ -156,6 +156,7 @@ def test_a_copy_with_every_game_hidden_passes_nothing(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_a_table_of_the_published_games_is_caught_and_flagged(tmp_path):
     cli("publish", "bank", tmp_path / "copy")
     table = {}
