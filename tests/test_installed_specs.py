@@ -10,5 +10,5 @@ def test_an_installed_spec_does_not_warn_of_its_reference(tmp_path):
     shutil.copytree(ROOT / "specs/guess", tmp_path / "own")
     write(tmp_path / "class/s1.py", variant("guess", suffix="py"))
     for spec, warns in ("guess", False), ("own", True):
-        done = cli("grade", spec, "class", "--out", f"{spec}-out", cwd=tmp_path)
+        done = cli("grade", spec, "class", "--out", f"{spec}-out", cwd=tmp_path, fresh=True)
         assert (done.returncode, "With no reference" in done.stderr) == (0, warns), done.stderr

@@ -128,6 +128,7 @@ def test_load_changes_no_verdict(tmp_path):
             jobs,
             "--no-cache",
             cwd=tmp_path,
+            fresh=True,  # Each with a hash seed of its own.
         )
     assert students_in(tmp_path / "1") == students_in(tmp_path / "16")
     assert students_in(tmp_path / "16")["s1"]["score"] == 100
