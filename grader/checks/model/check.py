@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from grader.checks.model.loaded_model import LoadedModel, load_model, wording_problems
 from grader.checks.model.playing import play_model
-from grader.checks.model.wording import WORDING
+from grader.checks.model.records import WORDING
 from grader.checks.spec_code.endless import stopping_endless_loops
 from grader.errors import SpecError
 from grader.judge.check import Check, ClassContext, RunContext
@@ -23,8 +23,8 @@ class Modelled(Check):
     def problems(self) -> Problems:
         if self.spec.secret:
             yield ("secret",), "a model draws its own secret, with screen.draw(); remove this"
-        yield from (problems := list(wording_problems(self.assignment)))
-        if problems:
+        if problems := list(wording_problems(self.assignment)):
+            yield from problems
             return
         with stopping_endless_loops("model"):
             loaded = load_model(self.assignment)
@@ -52,7 +52,8 @@ class Modelled(Check):
     def prepare(self, shared: ClassContext) -> None:
         loaded = load_model(self.assignment)
         for deal in loaded.analysis.deals:
-            for one, other, *_ in loaded.probes(deal).look_alikes():
+            if groups := loaded.probes(deal).look_alikes():
+                one, other, *_ = groups[0]
                 raise SpecError(
                     f"{self.assignment.path}: the secrets {one} and {other} get the same replies, so a "
                     "program's secret can be neither learnt nor steered. Let the game show it when it "
@@ -69,41 +70,39 @@ class Modelled(Check):
 def _disagreements(
     loaded: LoadedModel, game: ScriptedGame, script: Script, place: Place
 ) -> Problems:
-    """A scripted game is reviewed as if a program had played it."""
-    deals = loaded.analysis.deals
-    if game.secret is not None and not any(deal.domain.allows(game.secret) for deal in deals):
+    """Yields where a scripted game first breaks the rules, reviewed as if a program had played it."""
+    if game.secret is not None and not loaded.analysis.allows_secret(game.secret):
         yield (*place, "secret"), loaded.analysis.no_such_secret(game.secret)
         return
+    outputs = list(script.outputs)
+    if not game.ends:  # YAML's `|` adds a line break, which a last prompt cannot have.
+        outputs[-1] = outputs[-1].removesuffix("\n")
     ending = Ending.EXITED if game.ends else Ending.WAITING
-    # YAML's `|` adds a line break, which a last prompt cannot have.
-    outputs = *script.outputs[:-1], script.outputs[-1].removesuffix("" if game.ends else "\n")
     played = Transcript(Game(script.moves), tuple(one.encode() for one in outputs), ending)
     review = loaded.reviewer().review(played, game.secret)
-    turn = review.mismatches[0][0] if review.mismatches else len(review.turns)
-    if turn == len(script.outputs):
-        return
-    down = 1 + sum(text.count("\n") + 1 for text in script.outputs[:turn])
+
+    def line_of(turn: int) -> int:
+        return 1 + sum(text.count("\n") + 1 for text in script.outputs[:turn])
+
     if not review.mismatches:
-        lacks_secret = deals and game.secret is None
-        why = (
-            'give this game its "secret"' if lacks_secret else "the model does not allow this move"
-        )
-        yield (*place, "transcript", Down(max(down - 1, 1))), why
+        if len(review.turns) == len(outputs):
+            return
+        why = "the model does not allow this move"
+        if loaded.analysis.deals and game.secret is None:
+            why = 'give this game its "secret"'
+        yield (*place, "transcript", Down(max(line_of(len(review.turns)) - 1, 1))), why
         return
+
+    turn, mismatch = review.mismatches[0]
     position, move, step = review.turns[turn]
-    mismatch, output = review.mismatches[0][1], played.outputs[turn]
-    right = loaded.rules.text(
-        (step if mismatch.kind == WORDING else loaded.reader.as_due(position, move, output)).lines
-    )
-    for more, (line, wanted) in enumerate(
-        zip([*output.decode().split("\n"), ""], [*right.split("\n"), ""], strict=False)
-    ):
+    if mismatch.kind != WORDING:
+        step = loaded.reader.as_due(position, move, played.outputs[turn])
+    written = [*outputs[turn].split("\n"), ""]
+    right = [*loaded.rules.text(step.lines).split("\n"), ""]
+    for down, (line, wanted) in enumerate(zip(written, right, strict=False), line_of(turn)):
         if line != wanted:
-            yield (
-                (*place, "transcript", Down(down + more)),
-                f'by the rules and "wording", this line should show "{wanted}"',
-            )
+            why = f'by the rules and "wording", this line should show "{wanted}"'
+            yield (*place, "transcript", Down(down)), why
             return
     ending_advice = 'the game goes on; add "ends: false"' if game.ends else "the game is over here"
-    why = mismatch.summary or ending_advice
-    yield (*place, "transcript", Down(down)), why
+    yield (*place, "transcript", Down(line_of(turn))), mismatch.summary or ending_advice

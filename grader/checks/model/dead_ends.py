@@ -7,9 +7,9 @@ the cases that lay behind it are planned again.
 from collections import Counter
 from collections.abc import Hashable, Iterable
 
+from grader.checks.model.records import Position
 from grader.checks.model.review import Review
 from grader.checks.model.rules import ModelRules
-from grader.checks.model.screen import Position
 from grader.run.transcript import Ending
 
 _TIMES_STUCK = 8
@@ -18,13 +18,16 @@ _TIMES_STUCK_AFTER_VALUES = 200
 
 
 class DeadEnds:
-    """A turn has three traits: its number, its move, and the messages that are due in it."""
+    """Knows turns by three traits: their number, their move, and the messages that are due.
+
+    A trait is a dead end if the program is often stuck in turns that have it, and gets through none.
+    """
 
     def __init__(self, rules: ModelRules) -> None:
         self._rules = rules
         self._unread: list[Review] = []
         self._stuck, self._got_through = Counter[Hashable](), set[Hashable]()
-        self._telling, self._dead = set[Hashable](), set[Hashable]()
+        self._gives_values, self._dead = set[Hashable](), set[Hashable]()
 
     def note(self, reviews: Iterable[Review]) -> None:
         for review in reviews:
@@ -32,7 +35,7 @@ class DeadEnds:
             for trait in self._traits_where_stuck(review):
                 self._stuck[trait] += 1
                 if _gives_values_and_stops(review):
-                    self._telling.add(trait)
+                    self._gives_values.add(trait)
         # Reading every turn is costly, and most programs are never stuck.
         if suspects := set(filter(self._is_often_stuck, self._stuck)):
             while self._unread:
@@ -40,11 +43,11 @@ class DeadEnds:
             self._dead = suspects - self._got_through
 
     def has(self, number: int, position: Position | None, move: str) -> bool:
-        """Whether a turn is a dead end. Its position is None if that cannot be foreseen."""
+        """Says whether a turn is a dead end. Its position is None if that cannot be foreseen."""
         return bool(self._dead) and not self._dead.isdisjoint(self._traits(number, position, move))
 
     def open_part(self, moves: tuple[str, ...], secret: str | None) -> tuple[str, ...]:
-        """The moves before the first dead end."""
+        """Returns the moves before the first dead end."""
         if not self._dead:
             return moves
         position = self._after(Position(secret), None)
@@ -57,7 +60,7 @@ class DeadEnds:
         return moves
 
     def _is_often_stuck(self, trait: Hashable) -> bool:
-        enough = _TIMES_STUCK_AFTER_VALUES if trait in self._telling else _TIMES_STUCK
+        enough = _TIMES_STUCK_AFTER_VALUES if trait in self._gives_values else _TIMES_STUCK
         return self._stuck[trait] >= enough
 
     def _after(self, position: Position, move: str | None) -> Position | None:

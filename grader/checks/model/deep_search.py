@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from grader.checks.model.planner import LONGEST_WALK, Node, Planned
+from grader.checks.model.records import Position
 from grader.checks.model.rules import ModelRules
-from grader.checks.model.screen import Position
 
 _MOST_LOOKS = 100_000
 _LEAST_IDLE_WALKS = 60
@@ -31,7 +31,10 @@ class DeepSearch:
         self.is_complete = False
 
     def games(self, starts: Sequence[Node], longest: int) -> Planned:
-        """It stops once as many walks have found nothing as it took to find the last new case."""
+        """Returns games for the new cases.
+
+        It stops once as many walks have found nothing as it took to find the last new case.
+        """
         games, last_find = Planned(), 0
         for number, node in enumerate(itertools.cycle(starts)):
             self.is_complete = number > last_find + max(last_find, _LEAST_IDLE_WALKS)
@@ -39,7 +42,8 @@ class DeepSearch:
                 break
             before = len(self.found)
             games += self._walk(node, min(longest, LONGEST_WALK))
-            last_find = number if len(self.found) > before else last_find
+            if len(self.found) > before:
+                last_find = number
         return games if self.found else []
 
     def _walk(self, node: Node, longest: int) -> Iterator[tuple[int, tuple[str, ...]]]:
@@ -48,16 +52,20 @@ class DeepSearch:
             yield from ((start, (*moves, move)) for move in self._worth_playing(position, taken))
             if (onward := self._onward(position)) is None:
                 return
-            moves, position = (*moves, onward[0]), onward[1]
+            move, position = onward
+            moves = (*moves, move)
 
     def _worth_playing(self, position: Position, taken: set[Hashable]) -> Iterator[str]:
-        """`taken` are the cases that this walk has given already."""
+        """Yields the moves with a new case, or with an ending that needs more games.
+
+        `taken` are the cases that this walk has given already.
+        """
         if position in self._looked_at:
             return
         self._looked_at.add(position)
-        options = self._rules.options(position)
-        self._looks += len(options)
-        for move, case in options.items():
+        cases = self._rules.cases(position)
+        self._looks += len(cases)
+        for move, case in cases.items():
             if case in taken or case in self._done:
                 continue
             step = self._rules.write(position, move)
@@ -67,7 +75,8 @@ class DeepSearch:
                 self._done.add(case)
             if not (step.draw or (step.next and case in self._known)):
                 self._endings[step.kind] += 1
-                self.found |= {case} - self._known
+                if case not in self._known:
+                    self.found.add(case)
                 yield move
 
     def _has_enough(self, case: Hashable, ending: tuple[str, ...]) -> bool:
@@ -77,7 +86,7 @@ class DeepSearch:
         )
 
     def _onward(self, position: Position) -> tuple[str, Position] | None:
-        """A move that changes the state, and does not end the game."""
+        """Returns a move that changes the state without ending the game, and where it leads."""
         moves = list(self._rules.moves(position))
         for move in self._random.sample(moves, min(len(moves), 12)):
             step = self._rules.write(position, move)

@@ -4,16 +4,17 @@ Play goes in rounds, so that it can be done in bulk. If nothing is the program's
 first round is the same for a whole class, and a right program needs no other.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.checks.model.dead_ends import DeadEnds
 from grader.checks.model.first_round import first_round
 from grader.checks.model.loaded_model import LoadedModel
-from grader.checks.model.planner import LONGEST_WALK, Moves, Node, Planned, Planner, Walker
-from grader.checks.model.review import Review
+from grader.checks.model.planner import LONGEST_WALK, Node, Planned, Planner, Walker
+from grader.checks.model.records import Moves
+from grader.checks.model.review import Review, Reviewer
 from grader.run.program import Program
-from grader.run.transcript import Chance, Game, Transcript
+from grader.run.transcript import Chance, Game
 
 _MAX_ROUNDS = 80
 _GAMES_UNDER_THE_SANITIZERS = 300
@@ -21,7 +22,9 @@ _GAMES_UNDER_THE_SANITIZERS = 300
 _GAMES_AT_ONCE = 16
 
 
-class Start(NamedTuple):
+class GameStart(NamedTuple):
+    """A way to begin games: a chance, the secret that it draws, and the moves up to the draw."""
+
     chance: Chance
     secret: str | None = None
     opening: Moves = ()
@@ -32,15 +35,14 @@ class Explorer:
         self,
         program: Program,
         loaded: LoadedModel,
-        review: Callable[[Transcript, str | None], Review],
-        starts: Sequence[Start],
+        reviewer: Reviewer,
+        starts: Sequence[GameStart],
         seed: int,
-        longest: int | None,
     ) -> None:
-        self._program, self._loaded, self._review = program, loaded, review
-        self._starts, self._seed, self._longest = starts, seed, longest
+        self._program, self._loaded, self._review = program, loaded, reviewer.review
+        self._starts, self._seed, self._longest = starts, seed, reviewer.most_moves
         self._dead_ends = DeadEnds(loaded.rules)
-        self._planner = Planner(loaded.rules, loaded.analysis, seed, longest, self._dead_ends)
+        self._planner = Planner(loaded.rules, loaded.analysis, seed, self._longest, self._dead_ends)
         self._tried = set[tuple[int, Moves]]()
         self.reviews: list[Review] = []
         self.walks: dict[int, Review] = {}
@@ -50,40 +52,54 @@ class Explorer:
     def explore(self) -> None:
         if not self._starts:
             return
-        if self._loaded.analysis.free:
-            openings = [(at, start.opening) for at, start in enumerate(self._starts)]
-            firsts = [*filter(None, self._note(openings, self._play(openings)))]
-            self._rounds(firsts)
-            long_game = [(node.start, self._planner.long_game(node)) for node in firsts[-1:]]
+        if self._loaded.analysis.with_choices:
+            long_game = self._explore_with_choices()
         else:
-            plan = first_round(
-                self._loaded, tuple(one[1:] for one in self._starts), self._seed, self._longest
-            )
-            *games, last = ((one.start, one.moves) for one in plan.games)
-            reviews, long_game = self._play(games), [last]
-            self.cases, self.is_complete = plan.cases, plan.is_complete
-            if any(len(one.turns) <= len(one.game.game.moves) for one in reviews):
-                self._note(games, reviews)
-                self.is_complete = False
-                if self._can_go_on(reviews):
-                    self._rounds([])
+            long_game = self._explore_by_plan()
         if self._longest is None:
             self._play(long_game, _GAMES_UNDER_THE_SANITIZERS)
 
-    def _rounds(self, walking: Sequence[Node]) -> None:
+    def _explore_with_choices(self) -> Planned:
+        """Plays in rounds from the start. Returns the long game, if there is one."""
+        openings = [(at, start.opening) for at, start in enumerate(self._starts)]
+        firsts = [*filter(None, self._tell_planner(openings, self._play(openings)))]
+        self._play_rounds(firsts)
+        return [(node.start, self._planner.long_game(node)) for node in firsts[-1:]]
+
+    def _explore_by_plan(self) -> Planned:
+        """Plays the first round, and more if some game went astray. Returns the long game."""
+        starts = tuple((one.secret, one.opening) for one in self._starts)
+        plan = first_round(self._loaded, starts, self._seed, self._longest)
+        *games, long_game = ((one.start, one.moves) for one in plan.games)
+        reviews = self._play(games)
+        self.cases, self.is_complete = plan.cases, plan.is_complete
+        if any(len(one.turns) <= len(one.game.game.moves) for one in reviews):
+            self._tell_planner(games, reviews)
+            self.is_complete = False
+            self._shorten_games_if_needed(reviews)
+            if _were_all_played(reviews):
+                self._play_rounds([])
+        return [long_game]
+
+    def _play_rounds(self, walking: Sequence[Node]) -> None:
+        """Plays until no case is left. Each round also takes the random games a little further."""
         planner = self._planner
         walkers = {node.start: Walker(f"{self._seed} {node.start}") for node in walking}
         for _ in range(_MAX_ROUNDS):
-            further = (
-                (one, planner.wander(one, walkers[one.start], LONGEST_WALK)) for one in walking
-            )
-            walks = [(node.start, moves) for node, moves in further if moves != node.moves]
+            walks = []
+            for node in walking:
+                moves = planner.wander(node, walkers[node.start], LONGEST_WALK)
+                if moves != node.moves:
+                    walks.append((node.start, moves))
             planned = [*walks, *(one for one in planner.cover() if one not in self._tried)]
             self.cases, self.is_complete = planner.cases, not (planned or planner.is_full)
+            if not planned:
+                return
             reviews = self._play(planned)
             self.walks |= {at: review for (at, _), review in zip(walks, reviews, strict=False)}
-            walking = [*filter(None, self._note(planned, reviews)[: len(walks)])]
-            if not (planned and self._can_go_on(reviews)):
+            walking = [*filter(None, self._tell_planner(planned, reviews)[: len(walks)])]
+            self._shorten_games_if_needed(reviews)
+            if not _were_all_played(reviews):
                 return
 
     def _play(self, planned: Planned, checked: int = 0) -> list[Review]:
@@ -108,19 +124,24 @@ class Explorer:
         self._dead_ends.note(reviews)
         return reviews
 
-    def _note(self, planned: Planned, reviews: Sequence[Review]) -> list[Node | None]:
+    def _tell_planner(self, planned: Planned, reviews: Sequence[Review]) -> list[Node | None]:
+        """Tells the planner how games went. Returns where each stands, if it goes on."""
         return [
             self._planner.note(at, len(self._starts[at].opening), moves, review.turns)
             for (at, moves), review in zip(planned, reviews, strict=True)
         ]
 
-    def _can_go_on(self, reviews: Sequence[Review]) -> bool:
-        """Whether there is time. A program that never lasts beyond some turn gets shorter games."""
-        cut = [
-            len(one.turns) - 1 - one.game.ending.is_abnormal
-            for one in reviews
-            if any(mismatch.kind in ("ends early", "stops") for _, mismatch in one.mismatches)
-        ]
-        if len(cut) >= 3 and max(len(one.turns) - 1 for one in self.reviews) <= min(cut) + 1:
-            self._planner.longest = self._longest = max(*cut, 1)
-        return all(one.game.outputs for one in reviews)
+    def _shorten_games_if_needed(self, reviews: Sequence[Review]) -> None:
+        """Plans shorter games from now on, if the program never lasts beyond some turn."""
+        lasted = []
+        for review in reviews:
+            if any(one.kind in ("ends early", "stops") for _, one in review.mismatches):
+                moves = len(review.turns) - 1
+                lasted.append(moves - 1 if review.game.ending.is_abnormal else moves)
+        if len(lasted) >= 3 and max(len(one.turns) - 1 for one in self.reviews) <= min(lasted) + 1:
+            self._planner.longest = self._longest = max(*lasted, 1)
+
+
+def _were_all_played(reviews: Sequence[Review]) -> bool:
+    """Says whether there was time for every game."""
+    return all(one.game.outputs for one in reviews)

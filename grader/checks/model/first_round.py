@@ -11,9 +11,9 @@ import msgspec
 
 from grader.checks.model.deep_search import DeepSearch
 from grader.checks.model.loaded_model import LoadedModel
-from grader.checks.model.planner import LONGEST_WALK, Moves, Node, Planner, Walker
+from grader.checks.model.planner import LONGEST_WALK, Node, Planner, Walker
+from grader.checks.model.records import Moves, Observation, Position
 from grader.checks.model.review import ReviewedTurn
-from grader.checks.model.screen import Position
 from grader.checks.spec_code.inputs import are_unchanged, inputs_of_class
 from grader.run.prebuilt import prebuilt
 
@@ -26,11 +26,13 @@ Starts = tuple[tuple[str | None, Moves], ...]
 
 
 class RightGame(msgspec.Struct, frozen=True):
+    """A game, with what a right program does in it."""
+
     start: int
     moves: Moves
     outputs: tuple[bytes, ...]
     ends: bool
-    seen: frozenset[tuple[str, str]]
+    seen: frozenset[Observation]
 
 
 class Plan(msgspec.Struct, frozen=True):
@@ -47,26 +49,26 @@ class _StoredPlan(msgspec.Struct, frozen=True):
 
 
 def first_round(loaded: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
-    """It also tells the loaded's reviewer that a game which goes just so has no mismatch."""
-    plan, reviewer = _kept(loaded, starts, seed, longest), loaded.reviewer()
+    """Returns the plan, and tells the model's reviewers that a game which goes just so is right."""
+    plan, reviewer = _cached_plan(loaded, starts, seed, longest), loaded.reviewer()
     for game in plan.games:
         reviewer.expect(starts[game.start][0], game.moves, game.outputs, game.ends, game.seen)
     return plan
 
 
 @functools.lru_cache(maxsize=32)
-def _kept(loaded: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
+def _cached_plan(loaded: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
     usual = {
         None,
         *(secret for deal in loaded.analysis.deals for secret in deal.domain.targets(seed)),
     }
     if not usual.issuperset(secret for secret, _ in starts):
-        return _work_out(loaded, starts, seed, longest)
+        return _make_plan(loaded, starts, seed, longest)
 
     inputs = inputs_of_class(type(loaded.model))
 
     def make(folder: Path) -> None:
-        plan = _work_out(loaded, starts, seed, longest)
+        plan = _make_plan(loaded, starts, seed, longest)
         (folder / _FILE).write_bytes(msgspec.msgpack.encode(_StoredPlan(plan, inputs.read)))
 
     conditions = loaded.identity, sorted(inputs.read.items()), starts, seed, longest
@@ -74,31 +76,30 @@ def _kept(loaded: LoadedModel, starts: Starts, seed: int, longest: int | None) -
     folder = prebuilt(f"plan-{key[:16]}", (), Path(__file__).parent.parent.rglob("*.py"), make)
     stored = msgspec.msgpack.decode((folder / _FILE).read_bytes(), type=_StoredPlan)
     if not are_unchanged(stored.read):  # The key lacks a file that is first read while planning.
-        return _work_out(loaded, starts, seed, longest)
+        return _make_plan(loaded, starts, seed, longest)
     inputs.adopt(stored.read)
     return stored.plan
 
 
-def _work_out(loaded: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
+def _make_plan(loaded: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
     planner, firsts = Planner(loaded.rules, loaded.analysis, seed, longest), list[Node]()
     for at, (secret, opening) in enumerate(starts):
-        firsts += filter(
-            None, [planner.note(at, len(opening), opening, _turns(loaded, secret, opening))]
-        )
+        if node := planner.note(at, len(opening), opening, _turns(loaded, secret, opening)):
+            firsts.append(node)
     games = planner.cover()
     search = DeepSearch(loaded.rules, planner.claimed, seed)
-    games += [] if planner.is_full else search.games(firsts, planner.longest)
+    if not planner.is_full:
+        games += search.games(firsts, planner.longest)
     spare = _TURNS_WORTH_PLAYING - sum(len(moves) for _, moves in games)
     length = min(max(spare // len(starts), _SHORTEST_WALK), LONGEST_WALK)
     walks = [
         (one.start, planner.wander(one, Walker(f"{seed} {one.start}"), length)) for one in firsts
     ]
-    lasting = [node for node in firsts if node.position.secret] or firsts
-    long_game = [(node.start, planner.long_game(node)) for node in lasting[-1:]]
-    # A game may be over as soon as its secret is drawn.
-    planned = (
-        [*walks, *games, *long_game] if firsts else [(at, one[1]) for at, one in enumerate(starts)]
-    )
+    if firsts:
+        last = ([node for node in firsts if node.position.secret] or firsts)[-1]
+        planned = [*walks, *games, (last.start, planner.long_game(last))]
+    else:  # A game may be over as soon as its secret is drawn.
+        planned = [(at, opening) for at, (_, opening) in enumerate(starts)]
     return Plan(
         tuple(
             _right_game(at, moves, _turns(loaded, starts[at][0], moves)) for at, moves in planned
@@ -117,6 +118,6 @@ def _turns(loaded: LoadedModel, secret: str | None, moves: Moves) -> list[Review
 
 
 def _right_game(start: int, moves: Moves, turns: list[ReviewedTurn]) -> RightGame:
-    seen = frozenset[tuple[str, str]]().union(*{turn.step.seen for turn in turns})
+    seen = frozenset[Observation]().union(*{turn.step.seen for turn in turns})
     outputs = tuple(turn.step.output or b"" for turn in turns)
     return RightGame(start, moves, outputs, turns[-1].step.next is None, seen)

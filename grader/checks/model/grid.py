@@ -1,188 +1,125 @@
-"""A board of one-character cells, which is read in any layout."""
+"""A board of one-character cells, as a model or a referee draws it and asks about it."""
 
-import functools
 import itertools
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
+from grader.checks.model.board_finder import MAX_LINES, FoundBoard, Symbols, board_finder
 from grader.checks.model.message import Message
 from grader.results.findings import Cell, Figure
 
-_MAX_LINES, _MAX_LINE = 200, 400
-_BOARDS_KEPT = 48
-# A legacy code page's line-drawing bytes arrive as escapes, whose digits are no cells.
-_ESCAPED_BYTE = re.compile(r"\\x[89a-f][0-9a-f]")
 _COLUMN_LINE = re.compile(r"[^\w\s,.;()-]|[Il]|\\x[89a-f]")
 _ROW_LINE = re.compile(r"[-_=~*#+.\u2010-\u2015\u203e\xaf\u2500-\u259f]|\\x[89a-f]")
 _BAR = re.compile("[|│║┃]")
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: str
-    columns: tuple[int, ...]
-
-
-class Shown(NamedTuple):
-    """A board found in some text. Each cell's place is its line and its column there."""
-
-    cells: str
-    places: tuple[tuple[int, int], ...]
-
-
 class Grid:
-    """`layout` draws it, with `{}` for each cell. `symbols` are those that a cell, or each, may show."""
+    """A board that is read in any layout. Where a text has several, the most like `wanted` counts."""
 
     def __init__(self, layout: str, symbols: str | Sequence[str]) -> None:
+        """`layout` has `{}` for each cell. `symbols` are those that any cell, or each, may show."""
         widths = [line.count("{}") for line in layout.split("\n") if "{}" in line]
         each = [symbols] * sum(widths) if isinstance(symbols, str) else list(symbols)
         if len(set(widths)) != 1 or len(each) != sum(widths) or " " in "".join(each):
             raise ValueError("a Grid needs rows of one length, and visible symbols for each cell")
-        self._layout, self._width = layout.removesuffix("\n") + "\n", widths[0]
-        self._rows = [each[at : at + self._width] for at in range(0, len(each), self._width)]
-        every = re.escape("".join(sorted(set("".join(each)))))
-        self._token = re.compile(rf"[{every}\d]")
-        self._word = re.compile(rf"(?![{every}]+(?![^\W\d_]))[^\W\d_]{{2,}}")
-        self._rows_in = functools.lru_cache(1 << 12)(self._find_rows)
-        self._boards = functools.lru_cache(1 << 12)(self._find_boards)
+        self._layout = layout.removesuffix("\n") + "\n"
+        self.width, self.height = widths[0], len(widths)
+        self.symbols: Symbols = tuple(
+            tuple(each[at : at + self.width]) for at in range(0, len(each), self.width)
+        )
+        self._finder = board_finder(self.symbols)
 
     def draw(self, cells: str) -> str:
+        """Returns the board in the layout that it was given."""
         return self._layout.format(*cells)
 
     def read(self, text: str, wanted: str) -> str | None:
-        """The board in a text. Of several, as with a key or a frame, it is the one most like `wanted`."""
-        return found.cells if (found := self._find(text, wanted)) else None
+        """Returns the cells of the board in a text, if it has one."""
+        found = self._finder.nearest(text, wanted)
+        return found.cells if found else None
 
     def is_drawn(self, text: str) -> bool:
-        """Whether the text has a line with no words, readable as a board or not."""
-        return any(line.strip() and not self._has_words(line) for line in text.split("\n"))
+        """Says whether the text has a line with no words, readable as a board or not."""
+        return any(line.strip() and not self._finder.has_words(line) for line in text.split("\n"))
 
     def extra_cells(self, text: str, wanted: str) -> int:
-        """How many marks stand in the board's rows, but on no cell. A frame or a key has some too."""
-        if (found := self._find(text, wanted)) is None:
+        """Counts the marks in the board's rows that are on no cell. A frame or a key has some too."""
+        if (found := self._finder.nearest(text, wanted)) is None:
             return 0
-        lines, rows = text.split("\n"), [line for line, _ in found.places[:: self._width]]
-        common = set.intersection(*(set(one) for row in self._rows for one in row)) - {"0"}
-        beside = (
-            symbol in common and (row, at) not in found.places
-            for row in rows
-            for at, symbol in enumerate(self._word.sub(lambda word: " " * len(word[0]), lines[row]))
+        marks = set.intersection(*(set(cell) for row in self.symbols for cell in row)) - {"0"}
+        lines = text.split("\n")
+        return sum(
+            symbol in marks and (row, column) not in found.places
+            for row in self._lines_of(found)
+            for column, symbol in enumerate(self._finder.without_words(lines[row]))
         )
-        return sum(beside)
 
     def has_extra_row(self, text: str, wanted: str) -> bool:
-        """Whether one more row like the last follows, of the zeros that lie past an array's end."""
-        if (found := self._find(text, wanted)) is None or len(self._rows) < 2:
+        """Says whether a row like the last follows it, of the zeros that lie past an array's end."""
+        if (found := self._finder.nearest(text, wanted)) is None or self.height < 2:
             return False
-        lines, (above, _), (last, _) = (
-            text.split("\n"),
-            found.places[-self._width - 1],
-            found.places[-1],
+        lines = text.split("\n")
+        above, last = self._lines_of(found)[-2:]
+        row_of_zeros = "".join(
+            "[0\0]" if (last, column) in found.places else re.escape(symbol)
+            for column, symbol in enumerate(lines[last])
         )
-        ghost = (
-            "[0\0]" if (last, at) in found.places else re.escape(c)
-            for at, c in enumerate(lines[last])
-        )
-        return any(map(re.compile("".join(ghost)).match, lines[last + 1 : 2 * last - above + 1]))
+        following = lines[last + 1 : last + 1 + (last - above)]
+        return any(re.match(row_of_zeros, line) for line in following)
 
     def missing_lines(self, text: str, wanted: str) -> list[str]:
-        """Which of "columns" and "rows" have no lines between them. The cells may be wrong."""
-        lines, found = text.split("\n")[:_MAX_LINES], self._find(text, wanted)
-        rules = [len(_ROW_LINE.findall(line)) >= 3 and not self._has_words(line) for line in lines]
+        """Returns which of "columns" and "rows" have no lines between them. Cells may be wrong."""
+        lines, found = text.split("\n")[:MAX_LINES], self._finder.nearest(text, wanted)
+        is_rule = [
+            len(_ROW_LINE.findall(line)) >= 3 and not self._finder.has_words(line) for line in lines
+        ]
 
         def missing(rows: Sequence[int], has_columns: bool) -> list[str]:
-            pairs = [*itertools.pairwise(rows)]
-            has_rows = pairs and all(
-                lines[a].count("_") >= 3 or any(rules[a + 1 : b]) for a, b in pairs
+            has_rows = len(rows) > 1 and all(
+                lines[above].count("_") >= 3 or any(is_rule[above + 1 : below])
+                for above, below in itertools.pairwise(rows)
             )
-            return ["columns"] * (not has_columns) + ["rows"] * (not has_rows)
+            return [name for name, has in (("columns", has_columns), ("rows", has_rows)) if not has]
 
-        tries = []
+        readings = []
         if found and found.places[-1][0] < len(lines):
             gaps = (
-                lines[a][x + 1 : y] for (a, x), (b, y) in itertools.pairwise(found.places) if a == b
+                lines[line][column + 1 : next_column]
+                for (line, column), (next_line, next_column) in itertools.pairwise(found.places)
+                if line == next_line
             )
-            rows = [line for line, _ in found.places[:: self._width]]
-            tries.append(missing(rows, all(map(_COLUMN_LINE.search, gaps))))
+            readings.append(missing(self._lines_of(found), all(map(_COLUMN_LINE.search, gaps))))
+            if found.cells == wanted:
+                return readings[0]
         # Where the cells cannot be read, what can may be only a key. The rows are then those with bars.
-        if not (tries and found and found.cells == wanted):
-            barred = [
-                at for at, line in enumerate(lines) if len(_BAR.findall(line)) >= self._width - 1
-            ]
-            filled = [at for at in barred if re.search(r"[\dA-Z\0-\x08]", lines[at])]
-            rows = (filled if filled[1:] else [at for at in barred if not rules[at]])[
-                : len(self._rows)
-            ]
-            tries.append(missing(rows, len(rows) > 1))
-        return min(tries, key=len)
+        barred = [at for at, line in enumerate(lines) if len(_BAR.findall(line)) >= self.width - 1]
+        rows = [at for at in barred if re.search(r"[\dA-Z\0-\x08]", lines[at])]
+        if len(rows) < 2:
+            rows = [at for at in barred if not is_rule[at]]
+        rows = rows[: self.height]
+        readings.append(missing(rows, len(rows) > 1))
+        return min(readings, key=len)
 
     def figure(self, caption: str, cells: str, marked: Iterable[int] = ()) -> Figure:
-        """A drawing of a board. `marked` are the indexes of cells to stand out."""
-        chosen = set(marked)
-        drawn = [
-            Cell(cell, " ".join(["free"] * (not cell.isalpha()) + ["marked"] * (at in chosen)))
-            for at, cell in enumerate(cells)
-        ]
-        rows = (drawn[at : at + self._width] for at in range(0, len(drawn), self._width))
-        return Figure(caption, tuple(map(tuple, rows)), "board")
+        """Returns a drawing of a board. `marked` are the indexes of cells to stand out."""
+        chosen, drawn = set(marked), []
+        for at, cell in enumerate(cells):
+            classes = [] if cell.isalpha() else ["free"]
+            if at in chosen:
+                classes.append("marked")
+            drawn.append(Cell(cell, " ".join(classes)))
+        rows = (tuple(drawn[at : at + self.width]) for at in range(0, len(drawn), self.width))
+        return Figure(caption, tuple(rows), "board")
 
     def compare(self, right: str, shown: str) -> list[Figure]:
-        """Drawings of two boards, in which the cells that differ stand out."""
+        """Returns drawings of two boards, in which the cells that differ stand out."""
         marked = [at for at, (a, b) in enumerate(zip(right, shown, strict=True)) if a != b]
         return [self.figure("Right", right, marked), self.figure("Yours", shown, marked)]
 
-    def _find(self, text: str, wanted: str) -> Shown | None:
-        return min(self._boards(text), key=lambda one: differences(one.cells, wanted), default=None)
-
-    def _has_words(self, line: str) -> bool:
-        return bool(self._word.search(_ESCAPED_BYTE.sub("", line)))
-
-    def _find_boards(self, text: str) -> list[Shown]:
-        """The likeliest first."""
-        lines = [*enumerate(text.split("\n"))][-_MAX_LINES:]
-        found = [
-            (index, row._replace(line=at))
-            for at, line in lines
-            for index, row in self._rows_in(line)
-        ]
-        boards: list[tuple[_Row, ...]] = [()]
-        for wanted in range(len(self._rows)):
-            rows = [row for index, row in found if index == wanted]
-            longer = [
-                (*one, row) for one in boards for row in rows if not one or one[-1].line < row.line
-            ]
-            boards = sorted(longer, key=_oddness)[:_BOARDS_KEPT]
-        # Rows that line up, evenly spaced, are a board; others are taken only for want of those.
-        best = [one for one in boards if _oddness(one)[:2] == _oddness(boards[0])[:2]]
-        return [
-            Shown(
-                "".join(row.cells for row in one),
-                tuple((r.line, c) for r in one for c in r.columns),
-            )
-            for one in (best if self._rows.count(self._rows[0]) == len(self._rows) else boards)
-        ]
-
-    def _find_rows(self, line: str) -> list[tuple[int, _Row]]:
-        """Each run of cells between words that could be a row, with that row's index."""
-        line = _ESCAPED_BYTE.sub("||||", line[:_MAX_LINE])
-        edges = [
-            0,
-            *(edge for word in self._word.finditer(line) for edge in word.span()),
-            len(line),
-        ]
-        return [
-            (index, row)
-            for start, end in zip(edges[::2], edges[1::2], strict=True)
-            for row in self._runs([*self._token.finditer(line, start, end)])
-            for index, allowed in enumerate(self._rows)
-            if all(map(str.__contains__, allowed, row.cells))
-        ]
-
-    def _runs(self, tokens: Sequence[re.Match[str]]) -> Iterator[_Row]:
-        for at in range(len(tokens) - self._width + 1):
-            run = tokens[at : at + self._width]
-            yield _Row(0, "".join(one[0] for one in run), tuple(one.start() for one in run))
+    def _lines_of(self, board: FoundBoard) -> list[int]:
+        """Returns the line of the text that each of its rows is on."""
+        return [line for line, _ in board.places[:: self.width]]
 
 
 class GridMessage(Message):
@@ -190,21 +127,8 @@ class GridMessage(Message):
 
     def __init__(self, name: str, grid: Grid) -> None:
         super().__init__(name, "{cells}")
-        self.grid, self.title = grid, f"the {name}"
+        self._grid, self.title = grid, f"the {name}"
+        self.finder = board_finder(grid.symbols)
 
     def text(self, values: Mapping[str, Any], is_prompt: bool = False) -> str:
-        return self.grid.draw(values["cells"])
-
-
-def differences(one: str, other: str) -> int:
-    return sum(map(str.__ne__, one, other))
-
-
-def _oddness(rows: Sequence[_Row]) -> tuple[int, ...]:
-    gaps = {below.line - above.line for above, below in itertools.pairwise(rows)}
-    return (
-        len({row.columns for row in rows}),
-        len(gaps),
-        rows[-1].line - rows[0].line,
-        -rows[0].line,
-    )
+        return self._grid.draw(values["cells"])

@@ -1,22 +1,24 @@
 """Learns a program's own words for the messages that were not found in its replies.
 
+Each turn that lacks a message, but has text that no message matches, is a *gap* for that message.
 A line with values stands for a message if they agree with those that were due. A line with none
 does if it is printed where the message is due, and nowhere else.
 """
 
 import functools
 import itertools
+import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from grader.checks.model.grid import GridMessage
 from grader.checks.model.message import NUMBER, Blank, Message, squeezed
 from grader.checks.model.message_matcher import NUMBER_WORDS, MessageMatcher, Phrase
+from grader.checks.model.records import Step, allowed_values
 from grader.checks.model.review import Review
-from grader.checks.model.rules import Step
-from grader.randomness.kinds import OneOf
+from grader.checks.model.turns import TurnReader
 
 _MAX_SHAPES = 40
 _MAX_GAPS = 240
@@ -24,6 +26,10 @@ _MAX_FIELDS = 6
 _MAX_PIECE = 200
 _LEAST_AGREEMENT = 0.25
 _COUNT = rf"{NUMBER}|\b(?i:{'|'.join(NUMBER_WORDS)})\b"
+_MAX_TEMPLATES = 400
+
+ValueTest = Callable[[str, str, Any], bool]
+"""Says whether a message's blank could hold a value."""
 
 
 class Gap(NamedTuple):
@@ -37,75 +43,91 @@ class Gap(NamedTuple):
 class _Score(NamedTuple):
     merit: float
     covers: set[tuple[int, str]]
+    """The gaps, by number, and the blanks in them for which the phrase has a value."""
     phrase: Phrase
 
 
 def new_phrases(
-    reviews: Sequence[Review],
-    matcher: MessageMatcher,
-    messages: Mapping[str, Message],
-    conditional: Collection[str],
-    blind: Callable[[str, str, Any], bool] | None = None,
+    reviews: Sequence[Review], reader: TurnReader, is_plausible: ValueTest | None = None
 ) -> list[Phrase]:
-    """`blind` judges a message's value where the secret, and so what was due, is not known."""
+    """Returns the phrases that the games teach, and that the reader does not know yet.
+
+    `is_plausible` judges values where the secret, and so what was due, is not known.
+    """
     if not any(review.mismatches for review in reviews):
         return []
-    turns: dict[tuple[bytes, int], tuple[tuple[str, ...], Step]] = {}
-    for review in (one for one in reviews if one.mismatches):
-        for (_, _, step), output in zip(review.turns, review.game.outputs, strict=False):
-            # An error message is none of the program's words.
-            is_whole = all(mismatch.kind != "stops" for mismatch in step.mismatches)
-            if step.output is None and is_whole and (pieces := matcher.read(output).pieces):
-                turns[output, id(step)] = pieces, step
+    matcher, messages = reader.matcher, reader.rules.messages
+    gaps, elsewhere = _gather_gaps(reviews, reader, is_plausible)
+    known = {(one.name, one.key) for one in matcher.learnt}
+    phrases: list[Phrase] = []
+    for name, own_gaps in gaps.items():
+        if blanks := {blank: matcher.blanks[name, blank] for blank in messages[name].formats}:
+            phrases += _with_values(messages[name], blanks, own_gaps, elsewhere[name])
+    # Values come first, since which messages are due may depend on them.
+    if (new := [one for one in phrases if (one.name, one.key) not in known]) or is_plausible:
+        return new
+    phrases = []
+    for name, own_gaps in gaps.items():
+        if name in reader.analysis.conditional or not messages[name].formats:
+            phrases += _without_values(name, own_gaps, set(map(_shape, elsewhere[name])))
+    return [one for one in phrases if (one.name, one.key) not in known]
+
+
+def _gather_gaps(
+    reviews: Sequence[Review], reader: TurnReader, is_plausible: ValueTest | None
+) -> tuple[dict[str, list[Gap]], dict[str, set[str]]]:
+    """Returns each message's gaps, and the unknown text of the turns in which it is not due."""
+    names = [
+        name for name, one in reader.rules.messages.items() if not isinstance(one, GridMessage)
+    ]
+    seen = {name for review in reviews for name, _ in review.seen}
+    known_branches = seen & reader.analysis.conditional
     gaps, elsewhere = defaultdict[str, list[Gap]](list), defaultdict[str, set[str]](set)
-    told = {name for review in reviews for name, _ in review.seen}
-    for pieces, step in turns.values():
+    for pieces, step in _turns_with_unknown_text(reviews, reader.matcher):
         missing = [line for line in step.lines if line.match is None and not line.is_prompt]
         # Without a message that the program can say, the turn is a mistake, and no evidence.
-        is_lost = any(line.name in told and line.name in conditional for line in missing)
-        for name in (name for name, one in messages.items() if not isinstance(one, GridMessage)):
+        is_mistake = any(line.name in known_branches for line in missing)
+        is_out_of_turn = any(one.kind == "out of turn" for one in step.mismatches)
+        for name in names:
             dues = [line.due for line in missing if line.name == name]
-            if dues and all(mismatch.kind != "out of turn" for mismatch in step.mismatches):
-                gaps[name].append(Gap(pieces, _fitting(name, dues, blind)))
-            elif not is_lost and all(line.name != name for line in step.lines):
+            if dues and not is_out_of_turn:
+                if is_plausible:
+                    gaps[name].append(Gap(pieces, functools.partial(is_plausible, name)))
+                else:
+                    gaps[name].append(Gap(pieces, functools.partial(_is_due, dues)))
+            elif not is_mistake and all(line.name != name for line in step.lines):
                 elsewhere[name].update(pieces)
-    phrases = [
-        phrase
-        for name, own in gaps.items()
-        for blanks in [{blank: matcher.blanks[name, blank] for blank in messages[name].formats}]
-        if blanks
-        for phrase in _with_values(messages[name], blanks, own, elsewhere[name])
-    ]
-    known = {(one.name, one.key) for one in matcher.learnt}
-    # Values come first, since which messages are due may depend on them.
-    if (new := [one for one in phrases if (one.name, one.key) not in known]) or blind:
-        return new
-    return [
-        phrase
-        for name, own in gaps.items()
-        if name in conditional or not messages[name].formats
-        for phrase in _without_values(name, own, {*map(_shape, elsewhere[name])})
-        if (phrase.name, phrase.key) not in known
-    ]
+    return gaps, elsewhere
 
 
-def _fitting(
-    name: str, dues: Sequence[Mapping[str, Any]], blind: Callable[[str, str, Any], bool] | None
-) -> Callable[[str, Any], bool]:
-    def fits(blank: str, value: Any) -> bool:
-        if blind:
-            return blind(name, blank, value)
-        wanted = (due[blank].values if type(due[blank]) is OneOf else [due[blank]] for due in dues)
-        return any(squeezed(one) == squeezed(value) for values in wanted for one in values)
+def _turns_with_unknown_text(
+    reviews: Sequence[Review], matcher: MessageMatcher
+) -> Iterable[tuple[tuple[str, ...], Step]]:
+    """Returns each distinct such turn of the wrong games, with the pieces of that text."""
+    turns = {}
+    for review in reviews:
+        if not review.mismatches:
+            continue
+        for (_, _, step), output in zip(review.turns, review.game.outputs, strict=False):
+            # An error message is none of the program's words.
+            is_whole = all(one.kind != "stops" for one in step.mismatches)
+            if step.output is None and is_whole and (pieces := matcher.read(output).pieces):
+                turns[output, id(step)] = pieces, step
+    return turns.values()
 
-    return fits
+
+def _is_due(dues: Sequence[Mapping[str, Any]], blank: str, value: Any) -> bool:
+    allowed = (one for due in dues for one in allowed_values(due[blank]))
+    return any(squeezed(one) == squeezed(value) for one in allowed)
 
 
 def _shape(piece: str) -> str:
+    """Returns a text with "#" for each of its numbers."""
     return re.sub(r"\d+", "#", piece)
 
 
 def _without_values(name: str, gaps: Sequence[Gap], elsewhere: set[str]) -> Iterator[Phrase]:
+    """Yields the commonest text of the gaps, then that of the gaps still left, and so on."""
     left = [
         {_shape(one) for one in gap.pieces if re.search(r"[^\W\d_]", one)} - elsewhere
         for gap in gaps
@@ -125,16 +147,17 @@ def _read_shape(shape: str, piece: str) -> dict[str, Any] | None:
 def _with_values(
     message: Message, blanks: Mapping[str, Blank], gaps: Sequence[Gap], elsewhere: set[str]
 ) -> Iterator[Phrase]:
-    gaps = gaps[:: -(-len(gaps) // _MAX_GAPS)]
+    """Yields the templates and tallies that best agree with the values due, in gaps of their own."""
+    gaps = gaps[:: math.ceil(len(gaps) / _MAX_GAPS)]
     samples = {
         _shape(piece): piece for gap in gaps for piece in gap.pieces if len(piece) < _MAX_PIECE
     }
-    tries = {
+    candidates = {
         phrase.key: phrase
         for piece in itertools.islice(samples.values(), _MAX_SHAPES)
         for phrase in (*_templates(message, blanks, piece), *_tallies(message, blanks, piece))
     }
-    scores = [score for one in tries.values() if (score := _score(one, gaps, elsewhere))]
+    scores = [score for one in candidates.values() if (score := _score(one, gaps, elsewhere))]
     covered = set[tuple[int, str]]()
     for _, covers, phrase in sorted(scores, key=lambda score: -score.merit):
         if len(covers - covered) * 2 > len(covers):
@@ -143,6 +166,7 @@ def _with_values(
 
 
 def _score(phrase: Phrase, gaps: Sequence[Gap], elsewhere: set[str]) -> _Score | None:
+    """Scores a phrase by how often its values are those that were due. None rejects it."""
     covers, agreed, texts = set[tuple[int, str]](), 0, set[str]()
     for number, gap in enumerate(gaps):
         found = {piece: values for piece in gap.pieces if (values := phrase.read(piece))}
@@ -159,23 +183,25 @@ def _score(phrase: Phrase, gaps: Sequence[Gap], elsewhere: set[str]) -> _Score |
 
 
 def _templates(message: Message, blanks: Mapping[str, Blank], piece: str) -> Iterator[Phrase]:
-    """Each way to take some of a line's values for some of the blanks."""
+    """Yields each way to take some of a line's values for some of the blanks."""
     patterns = {name: _COUNT if one.shape == NUMBER else one.shape for name, one in blanks.items()}
+    # For each blank: where in the line its value could be, or None for leaving it out.
     fields = [
         [*[found.span() for found in re.finditer(pattern, piece)][-_MAX_FIELDS:], None]
         for pattern in patterns.values()
     ]
     labels = {name: piece.lower().find(message.label(name) or "\0") for name in blanks}
     labelled = sorted((name for name in blanks if labels[name] >= 0), key=labels.__getitem__)
-    for spans in itertools.islice(itertools.product(*fields), 400):
+    for spans in itertools.islice(itertools.product(*fields), _MAX_TEMPLATES):
         chosen = sorted((span, name) for span, name in zip(spans, blanks, strict=True) if span)
         names = [name for _, name in chosen]
-        if not chosen or any(a[0][1] > b[0][0] for a, b in itertools.pairwise(chosen)):
+        neighbours = itertools.pairwise(span for span, _ in chosen)
+        if not chosen or any(end > start for (_, end), (start, _) in neighbours):
             continue
         # The spec's own labels are binding, or two counts that are swapped would pass.
-        if [n for n in names if n in labelled] != [n for n in labelled if n in names] or (
-            labelled and not {*names} & {*labelled}
-        ):
+        by_value = [name for name in names if name in labelled]
+        by_label = [name for name in labelled if name in names]
+        if by_value != by_label or (labelled and not by_value):
             continue
         regex, at = "", 0
         for (start, end), name in chosen:
@@ -187,7 +213,7 @@ def _templates(message: Message, blanks: Mapping[str, Blank], piece: str) -> Ite
 
 
 def _literal(text: str) -> str:
-    """Any other number may be another, and any space may be wider."""
+    """Returns a pattern for a text, in which a number may be another and a space may be wider."""
     pieces = (r"\s+".join(map(re.escape, re.split(r"\s+", one))) for one in re.split(NUMBER, text))
     return NUMBER.join(pieces)
 
@@ -201,19 +227,21 @@ def _reader(
 
     def read(piece: str) -> dict[str, Any] | None:
         found = pattern.fullmatch(piece) if len(piece) < _MAX_PIECE else None
-        return (
-            {name: value(name, text) for name, text in found.groupdict().items()} if found else None
-        )
+        if found is None:
+            return None
+        return {name: value(name, text) for name, text in found.groupdict().items()}
 
     return read
 
 
 def _tallies(message: Message, blanks: Mapping[str, Blank], piece: str) -> Iterator[Phrase]:
-    """A count may be shown as so many of one symbol."""
+    """Yields each way to read a line as counts, each shown as so many of one symbol."""
     symbols = sorted(set(squeezed(piece)))
     if len(symbols) != len(blanks) or not all(one.shape == NUMBER for one in blanks.values()):
         return
-    for order in itertools.permutations(symbols) if not re.search(r"\d", piece) else ():
+    if re.search(r"\d", piece):
+        return
+    for order in itertools.permutations(symbols):
 
         def read(piece: str, order: Sequence[str] = order) -> dict[str, Any] | None:
             counts = dict(zip(blanks, map(piece.count, order), strict=True))

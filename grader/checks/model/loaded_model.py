@@ -35,7 +35,7 @@ class LoadedModel:
         messages = {name: Message(name, text) for name, text in spec.wording.items()}
         messages |= {name: GridMessage(name, grid) for name, grid in model.grids.items()}
         model = copy.copy(model)
-        vars(model)["switches"] = spec.switches
+        vars(model)["switches"] = spec.switches  # The model's class may be frozen.
         self.rules = ModelRules(model, messages, Path(inspect.getfile(type(model))))
         self.scripts = [
             (game, parse_script(game.transcript)) for game in spec.games if not game.item
@@ -43,12 +43,16 @@ class LoadedModel:
         self.analysis = ModelAnalysis(
             self.rules, [(game.secret, one.moves) for game, one in self.scripts]
         )
-        self._memory = ReviewCache()
+        wording, memory = spec.item_checking("wording"), spec.item_checking("memory")
+        self.wording_item = wording.id if wording else None
+        self.crash_item = memory.id if memory and memory.worth else None
+        """The item that a crash costs, if that is not the one whose output was due."""
+        self._review_cache = ReviewCache()
         self.probes = functools.cache(self._probes)
 
     @functools.cached_property
     def reader(self) -> TurnReader:
-        """It knows the spec's words alone."""
+        """A reader that knows the spec's words, and none of a program's own."""
         listed = self.spec.other_wording.items()
         others = [Message(name, text) for name, texts in listed for text in texts]
         analysis = self.analysis
@@ -56,14 +60,14 @@ class LoadedModel:
         return TurnReader(self.rules, analysis, matcher, self.spec.compare)
 
     def reviewer(self) -> Reviewer:
-        return Reviewer(self.reader, self._memory)
+        return Reviewer(self.reader, self._review_cache)
 
     def _probes(self, deal: Deal) -> Probes:
         return Probes(self.rules, self.analysis, deal)
 
 
 def prepare_model(model: Model, spec: Spec) -> LoadedModel:
-    """Models of one class with equal attributes share one. Raises `SpecError`."""
+    """Analyses a model, once for all of its class with equal attributes. Raises `SpecError`."""
     # The name of a spec's module holds a digest of its files.
     identity = repr((type(model), vars(model))), repr(replace(spec, meanings={}))
     # Code that was imported afresh, after a change to its data, has the same name and a new class.
@@ -76,7 +80,7 @@ def prepare_model(model: Model, spec: Spec) -> LoadedModel:
 
 
 def load_model(assignment: Assignment) -> LoadedModel:
-    """For the model that the spec names. Raises `SpecError`."""
+    """Imports and analyses the model that the spec names. Raises `SpecError`."""
     path = assignment.path.parent / str(assignment.spec.model)
     module = import_file(path, assignment.code_digest)
     kinds = (
@@ -89,17 +93,20 @@ def load_model(assignment: Assignment) -> LoadedModel:
 
 
 def wording_problems(assignment: Assignment) -> Problems:
-    """Those that would keep the model from being loaded."""
+    """Yields the mistakes in the spec's texts that would keep the model from being loaded."""
     spec, blanks = assignment.spec, dict[str, set[str]]()
     for name, text in spec.wording.items():
-        for problem in _text_problems(text):
+        problems = list(_text_problems(text))
+        for problem in problems:
             yield ("wording", name), problem
-        if not any(_text_problems(text)):
+        if not problems:
             blanks[name] = {*Message(name, text).formats}
     for name, texts in spec.other_wording.items():
         if name not in spec.wording:
             yield ("other_wording", name), f'no wording "{name}"{suggest(name, spec.wording)}'
-        for index, text in enumerate(texts) if name in blanks else ():
+        if name not in blanks:
+            continue
+        for index, text in enumerate(texts):
             problems = [*_text_problems(text)]
             if not problems and {*Message(name, text).formats} != blanks[name]:
                 problems.append(f'give it the same blanks as "{spec.wording[name]}"')

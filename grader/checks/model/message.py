@@ -11,9 +11,10 @@ _CLASSES = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
 
 
 class Message:
-    """Raises ValueError if the braces of `template` do not pair."""
+    """One line of text, with `{blanks}` for values."""
 
     def __init__(self, name: str, template: str) -> None:
+        """Raises ValueError if the braces of `template` do not pair."""
         self.name, parsed = name, list(string.Formatter().parse(template))
         self.parts = [(text, blank) for text, blank, _, _ in parsed]
         self.formats = {blank: how or "" for _, blank, how, _ in parsed if blank is not None}
@@ -24,17 +25,17 @@ class Message:
         self._template, self._end = template, "" if template.endswith(" ") else "\n"
 
     def text(self, values: Mapping[str, Any], is_prompt: bool = False) -> str:
-        """A message ends its line, unless it ends in a space."""
+        """Returns it with these values. It ends its line, unless it is a prompt or ends in a space."""
         return self._template.format_map(values) + ("" if is_prompt else self._end)
 
     def label(self, blank: str) -> str:
-        """How the word before a blank starts, which outlasts a plural."""
+        """Returns how the word before a blank starts, which outlasts a plural."""
         before = next(text for text, name in self.parts if name == blank)
         return "".join(re.findall(r"[^\W\d]+", before.lower())[-1:])[:4]
 
 
 class Blank:
-    """It is known by sample values: those that the model gave it in some games."""
+    """Gives patterns for the values of one blank, going by those that the model has put there."""
 
     def __init__(self, samples: Collection[Any]) -> None:
         self.samples = samples
@@ -44,30 +45,29 @@ class Blank:
         self._seen = set("".join(texts))
         self._alphabet = self._seen.union(*(kind for kind in _CLASSES if self._seen & {*kind}))
         self.length = len(texts[0]) if len(set(map(len, texts))) == 1 else 0
+        """That of every value, or 0 if they differ."""
 
     @functools.cached_property
     def pattern(self) -> str:
-        """For a value beside words that say what it is. It may be of any shape."""
+        """Matches a value beside words that say what it is, so that it may be of any shape."""
         if self.is_number:
             return self.shape
         phrases = sorted({str(one) for one in self.samples if re.search(r"\w\w \w", str(one))})
         known = "".join(f"{re.escape(one)}|" for one in sorted(phrases, key=len, reverse=True))
-        return (
-            rf"(?:{known}{self._spaced}|-?\d[-\d]*(?<!-)|\S+)"
-            if self._is_digits
-            else rf"(?:{known}{self._spaced}|\S+)"
-        )
+        if self._is_digits:
+            return rf"(?:{known}{self._spaced}|-?\d[-\d]*(?<!-)|\S+)"
+        return rf"(?:{known}{self._spaced}|\S+)"
 
     @functools.cached_property
     def shape(self) -> str:
-        """For a value among unknown words."""
+        """Matches a value among unknown words."""
         if self.is_number:
             return NUMBER if self._is_whole else rf"{NUMBER}(?:\.\d+)?"
         return rf"(?<!\w)(?:{self._spaced}|[{_escaped(self._alphabet)}]+(?!\w))"
 
     @functools.cached_property
     def line(self) -> str:
-        """For a value that is alone on its line, in any layout."""
+        """Matches a value that is alone on its line, in any layout."""
         if self.is_number:
             return self.shape
         symbols = _escaped(self._seen)
@@ -76,11 +76,11 @@ class Blank:
 
     @functools.cached_property
     def separator(self) -> str:
-        """A character that is no part of a value."""
+        """Matches a character that is no part of a value."""
         return r"(?:(?!-\d)[^\w\n])" if self.is_number else rf"[^\w\n{_escaped(self._seen)}]"
 
     def value(self, printed: str) -> Any:
-        """Without its separators. Text with foreign characters is given as it stands."""
+        """Returns a printed value without its separators, or as it stands if it has foreign symbols."""
         if self.is_number:
             return float(printed) if "." in printed else int(printed)
         for text in (printed, printed.lower(), printed.upper()):
@@ -101,6 +101,7 @@ class Blank:
 
     @functools.cached_property
     def _spaced(self) -> str:
+        """Matches a value whose symbols stand apart, as in "1 2 3 4"."""
         one, seen = f"[{_escaped(self._alphabet)}]", _escaped(self._seen)
         if self.length > 1:
             return rf"{one}(?:[^\w{seen}]{{1,3}}{one}){{{self.length - 1}}}(?!\w)"
@@ -109,7 +110,7 @@ class Blank:
 
 
 def squeezed(value: object) -> str:
-    """A value's text without its spaces, by which values are compared."""
+    """Returns a value's text without its spaces, by which values are compared."""
     return "".join(str(value).split())
 
 

@@ -17,15 +17,20 @@ from grader.output.wording.policy import CLAUSE_ENDS
 from grader.run.display import screen_text
 
 EXACT, LISTED, LOOSE, LEARNT = range(4)
+"""How a message was found: in the spec's text, in one of its `other_wording`s, in the same words
+with another case or punctuation, or in words that were learnt from the program."""
 NUMBER_WORDS = {"no": 0, "none": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4}
 NUMBER_WORDS |= {"five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
 _MAX_CHARACTERS = 8000
 _TAKEN = "\0"
+"""Blots out each character that a match has used."""
 
 Blanks = Mapping[tuple[str, str], Blank]
 
 
 class MessageMatch(NamedTuple):
+    """One message, where it was found in a reply."""
+
     start: int
     end: int
     name: str
@@ -42,6 +47,8 @@ class MessageMatch(NamedTuple):
 
 
 class Reply(NamedTuple):
+    """An output as a terminal shows it, and the messages in it."""
+
     text: str
     matches: tuple[MessageMatch, ...]
     pieces: tuple[str, ...]
@@ -75,7 +82,7 @@ class MessageMatcher:
         self._grids = [one for one in messages.values() if isinstance(one, GridMessage)]
         ordered = sorted(
             (one for one in messages.values() if one not in self._grids),
-            key=lambda one: (self._is_open(one), -len(one.words)),
+            key=lambda one: (self._ends_in_text_blank(one), -len(one.words)),
         )
         # A listed wording is a whole line, or all that the exact texts leave of one.
         listed = [(LISTED, one, self._whole_line(one)) for one in others]
@@ -89,74 +96,90 @@ class MessageMatcher:
             for one in ordered
             if one.words or one.formats
         ]
-        self.read = functools.lru_cache(1 << 14)(self._read)
+        self.read = self.caching_reader()
 
     def with_phrases(self, phrases: Sequence[Phrase]) -> "MessageMatcher":
+        """Returns a matcher that also knows these phrases of one program."""
         other = copy.copy(self)
         other.learnt = phrases
-        other.read = functools.lru_cache(1 << 14)(other._read)
+        other.read = other.caching_reader()
         return other
+
+    def caching_reader(self) -> Callable[[bytes], Reply]:
+        """Returns a function that finds the messages in an output, with a cache of its own."""
+        return functools.lru_cache(1 << 14)(self._read)
 
     def _read(self, output: bytes) -> Reply:
         text = screen_text(output[-_MAX_CHARACTERS:])
-        left, said = text.replace(_TAKEN, " "), list[MessageMatch]()
+        matches, left = self._match_patterns(text)
+        pieces = list(re.finditer(r"[^\s\0](?:[^\n\0]*[^\s\0])?", left))
+        for message in self._grids:
+            pieces = [one for one in pieces if message.finder.has_words(one[0])]
+        for piece in pieces:
+            matches += self._match_learnt(piece)
+        matches.sort(key=lambda one: one.start)
+        return Reply(
+            text,
+            (*self._joined(matches), *self._boards(left)),
+            tuple(one[0] for one in pieces),
+            frozenset(phrase.name for phrase in self.learnt if phrase.omits_zeros),
+        )
+
+    def _match_patterns(self, text: str) -> tuple[list[MessageMatch], str]:
+        """Returns the matches of the spec's texts, and the text with those blotted out."""
+        left, matches = text.replace(_TAKEN, " "), list[MessageMatch]()
         for how, message, pattern in self._patterns:
             for found in pattern.finditer(left.replace(_TAKEN, "\n")):
                 start, end = found.span()
                 if _TAKEN in left[start:end]:
                     continue
+                raw = found.groupdict()
                 values = {
                     blank: self.blanks[message.name, blank].value(printed)
-                    for blank, printed in found.groupdict().items()
+                    for blank, printed in raw.items()
                 }
-                said.append(MessageMatch(start, end, message.name, values, how, found.groupdict()))
+                matches.append(MessageMatch(start, end, message.name, values, how, raw))
                 left = left[:start] + _TAKEN * (end - start) + left[end:]
-        said = [
+        matches = [
             one._replace(is_alone=_is_alone(left, one), is_embedded=_is_embedded(text, left, one))
-            for one in said
+            for one in matches
         ]
-        pieces = list(re.finditer(r"[^\s\0](?:[^\n\0]*[^\s\0])?", left))
-        for message in self._grids:
-            pieces = [one for one in pieces if message.grid._has_words(one[0])]
-        for piece in pieces if self.learnt else ():
-            meanings = {
-                p.name: v for p in reversed(self.learnt) if (v := p.read(piece[0])) is not None
-            }
-            said += [
-                MessageMatch(*piece.span(), name, values, LEARNT)
-                for name, values in meanings.items()
-            ]
-        said.sort(key=lambda one: one.start)
-        silent = frozenset(phrase.name for phrase in self.learnt if phrase.omits_zeros)
-        return Reply(
-            text,
-            (*self._joined(said), *self._boards(left)),
-            tuple(one[0] for one in pieces),
-            silent,
-        )
+        return matches, left
+
+    def _match_learnt(self, piece: re.Match[str]) -> list[MessageMatch]:
+        """Returns a match for each message that a piece can mean. Its earliest phrase counts."""
+        meanings = {}
+        for phrase in reversed(self.learnt):
+            if (values := phrase.read(piece[0])) is not None:
+                meanings[phrase.name] = values
+        start, end = piece.span()
+        return [MessageMatch(start, end, name, values, LEARNT) for name, values in meanings.items()]
 
     def _boards(self, left: str) -> Iterator[MessageMatch]:
-        lengths = (len(line) + 1 for line in left.split("\n")) if self._grids else ()
-        starts = [0, *itertools.accumulate(lengths)]
+        """Yields a match for each reading of each grid."""
+        if not self._grids:
+            return
+        line_starts = [0, *itertools.accumulate(len(line) + 1 for line in left.split("\n"))]
         for message in self._grids:
-            for cells, shown in message.grid._boards(left):
-                places = tuple(starts[line] + column for line, column in shown)
-                yield MessageMatch(
-                    places[0], places[-1] + 1, message.name, {"cells": cells}, EXACT, places=places
-                )
+            for board in message.finder.boards_in(left):
+                places = tuple(line_starts[line] + column for line, column in board.places)
+                start, end, values = places[0], places[-1] + 1, {"cells": board.cells}
+                yield MessageMatch(start, end, message.name, values, EXACT, places=places)
 
-    def _joined(self, said: Sequence[MessageMatch]) -> Iterator[MessageMatch]:
-        """A message may be spread over lines: a blank to each, or a place of one value to each."""
-        last: MessageMatch | None = None
-        for one in said:
-            if last and last.name == one.name and (values := self._together(last, one)):
-                last = last._replace(end=one.end, values=values, how=max(last.how, LOOSE), raw={})
-                continue
-            yield from [last] if last else ()
-            last = one
-        yield from [last] if last else ()
+    def _joined(self, matches: Sequence[MessageMatch]) -> list[MessageMatch]:
+        """Joins a message that is spread over lines: a blank to each, or a place of one value."""
+        joined: list[MessageMatch] = []
+        for one in matches:
+            last = joined[-1] if joined else None
+            if last and last.name == one.name and (values := self._joint_values(last, one)):
+                how = max(last.how, LOOSE)
+                joined[-1] = last._replace(end=one.end, values=values, how=how, raw={})
+            else:
+                joined.append(one)
+        return joined
 
-    def _together(self, first: MessageMatch, second: MessageMatch) -> dict[str, Any]:
+    def _joint_values(self, first: MessageMatch, second: MessageMatch) -> dict[str, Any]:
+        """Returns the values of two matches taken as one message, or none if they are two."""
         if first.values.keys().isdisjoint(second.values):
             return first.values | second.values
         (name, value), *others = first.values.items()
@@ -164,11 +187,13 @@ class MessageMatcher:
         is_unfinished = not (others or blank.is_number) and len(value) < blank.length
         return {name: value + more} if is_unfinished and more and len(more) == 1 else {}
 
-    def _is_open(self, message: Message) -> bool:
+    def _ends_in_text_blank(self, message: Message) -> bool:
+        """Says whether the message ends in a value that is no number, and so has no sure end."""
         blank = message.parts[-1][1] if message.parts else None
         return blank is not None and not self.blanks[message.name, blank].is_number
 
     def _exact(self, message: Message, is_prompt: bool) -> re.Pattern[str]:
+        """Returns a pattern for the message just as the spec has it."""
         fields = self._fields(message)
         body = "".join(re.escape(text) + fields(blank) for text, blank in message.parts)
         if is_prompt:
@@ -178,6 +203,7 @@ class MessageMatcher:
         return re.compile(rf"(?<![a-z]){body}" if body[0].islower() else body)
 
     def _whole_line(self, message: Message) -> re.Pattern[str]:
+        """Returns a pattern for a line with the message's words and no others."""
         # Beside a text that has no value of its own, a number cannot be a second answer.
         edge = r"[^\w\n]*?" if message.formats else r"(?:[^\w\n]|\d)*?"
         body, _ = self._words_of(message)
@@ -191,42 +217,48 @@ class MessageMatcher:
                 body, gap = rf"{body}{gap}(?i:{re.escape(word)})", r"[\W_]{0,9}"
             if name is not None:
                 gap = self.blanks[message.name, name].separator + "{0,9}"
-                body += (r"(?![^\W\d_])" + gap if body else "") + fields(name)
+                if body:
+                    body += r"(?![^\W\d_])" + gap
+                body += fields(name)
         return body, gap
 
     def _loose(self, message: Message, is_prompt: bool) -> re.Pattern[str]:
+        """Returns a pattern for the message in any case and punctuation."""
         body, gap = self._words_of(message)
-        edge = gap if message.parts[-1][1] and self._is_open(message) else r"[^\w\n]{0,9}"
+        edge = (
+            gap if message.parts[-1][1] and self._ends_in_text_blank(message) else r"[^\w\n]{0,9}"
+        )
         if not message.words:
             return re.compile(rf"(?m)^{edge}{body}{edge}$")
         ends = r"\W*\Z" if is_prompt else r"(?![^\W\d_])[.!]*"
         return re.compile(rf"(?<![^\W\d_]){body}{ends}")
 
     def _fields(self, message: Message) -> Callable[[str | None], str]:
-        """Gives each blank's pattern, which names it only the first time."""
+        """Returns a function that gives each blank's pattern, named only the first time."""
         named = set[str]()
 
         def field(name: str | None) -> str:
             if name is None:
                 return ""
-            blank, start = self.blanks[message.name, name], "?:" if name in named else f"?P<{name}>"
+            blank = self.blanks[message.name, name]
+            start = "?:" if name in named else f"?P<{name}>"
             named.add(name)
             return f"({start}{blank.pattern if message.words else blank.line})"
 
         return field
 
 
-def _is_alone(left: str, said: MessageMatch) -> bool:
-    beside = left[: said.start].rpartition("\n")[2] + left[said.end :].partition("\n")[0]
+def _is_alone(left: str, match: MessageMatch) -> bool:
+    beside = left[: match.start].rpartition("\n")[2] + left[match.end :].partition("\n")[0]
     return not re.search(r"[^\W_]", beside)
 
 
-def _is_embedded(text: str, left: str, said: MessageMatch) -> bool:
+def _is_embedded(text: str, left: str, match: MessageMatch) -> bool:
     """Says whether unknown words run on into a message, or out of its last word."""
     breaks = f"[{CLAUSE_ENDS}\n{_TAKEN}]"
-    before = re.split(f"{breaks}|:", left[: said.start])[-1]
-    after = re.split(breaks, left[said.end :])[0]
-    ends_in_word = text[said.end - 1 : said.end].isalpha() and not any(
-        text[: said.end].endswith(value) for value in said.raw.values()
+    before = re.split(f"{breaks}|:", left[: match.start])[-1]
+    after = re.split(breaks, left[match.end :])[0]
+    ends_in_word = text[match.end - 1 : match.end].isalpha() and not any(
+        text[: match.end].endswith(value) for value in match.raw.values()
     )
     return bool(re.search(r"[^\W\d_]", before + after if ends_in_word else before))

@@ -1,37 +1,23 @@
 """What an instructor writes: the rules of one game. The public side is `grader.model`."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from grader.checks.model.grid import Grid
+from grader.checks.model.screen import Screen
 from grader.results.findings import Cause, Figure
 
-if TYPE_CHECKING:
-    from grader.checks.model.screen import Screen
 
-
-class Printed:
+class Printed(Protocol):
     """The values that the program printed, by blank."""
-
-    def __init__(self) -> None:
-        self._now: dict[str, Any] = {}
-        self._before: dict[str, Any] = {}
-        self._looks_back = False
 
     @property
     def now(self) -> Mapping[str, Any]:
-        return self._now
+        """Those of this turn."""
 
     @property
     def before(self) -> Mapping[str, Any]:
         """The last of each before this turn."""
-        self._looks_back = True
-        return self._before
-
-    def _next_turn(self, values: Mapping[str, Any]) -> Hashable:
-        """Gives what, besides the turn itself, a variant's reply may depend on."""
-        self._before, self._now = self._before | self._now, dict(values)
-        return tuple(self._before.items()) if self._looks_back else None
 
 
 class Mistake(NamedTuple):
@@ -75,26 +61,26 @@ class Model:
     optional_blanks: Collection[str] = ()
     switches: Mapping[str, bool] = {}
 
-    def start(self, screen: "Screen") -> None:
+    def start(self, screen: Screen) -> None:
         """Says what comes before the first move."""
         raise NotImplementedError("a model needs start(screen)")
 
     def moves(self, state: Any) -> Iterable[str]:
-        """The lines that are worth typing."""
+        """Returns the lines that are worth typing."""
         raise NotImplementedError("a model needs moves(state)")
 
-    def turn(self, state: Any, move: str, screen: "Screen") -> None:
+    def turn(self, state: Any, move: str, screen: Screen) -> None:
         """Says the reply to a move."""
         raise NotImplementedError("a model needs turn(state, move, screen)")
 
     def allows(self, state: Any, move: str) -> bool:
-        """Whether a line may be typed at all."""
+        """Says whether a line may be typed at all."""
         return move in self.moves(state)
 
     def case(self, state: Any, move: str) -> Hashable:
-        """Turns with equal cases need be played only once."""
+        """Returns what makes a turn differ from others. Turns with equal cases are played once."""
         return state, move
 
     def explain(self, wrong: Wrong) -> Advice:
-        """Words and pictures for a fault."""
+        """Returns words and pictures for a fault."""
         return Advice()

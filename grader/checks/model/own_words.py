@@ -1,4 +1,8 @@
-"""Gathers the evidence on each text that a program prints for one of a model's messages."""
+"""Gathers the evidence on each text that a program prints for one of a model's messages.
+
+Only a message with rivals matters here, such as "Too low" beside "Too high": in other words, it
+may mean its rival. `output/wording/policy.py` decides from the evidence.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -6,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.checks.model.message_matcher import LEARNT, Reply
+from grader.checks.model.records import DueMessage
 from grader.checks.model.review import Review
-from grader.checks.model.screen import DueMessage
 from grader.checks.model.turns import TurnReader
 from grader.output.wording.policy import Decision, OwnWords, decide, may_be_turned_round
 from grader.results.findings import Question
@@ -44,6 +48,7 @@ class OwnMessages:
             for piece in map(fingerprint, reply.pieces):
                 self._due_beside[piece] = self._due_beside.get(piece, names) & names
         self._texts: dict[str, Counter[str]] = defaultdict(Counter)
+        """For each message, how often each of the program's own texts stands for it."""
         for _, lines, reply in turns:
             for line in lines:
                 if self._is_own(line):
@@ -53,7 +58,9 @@ class OwnMessages:
 
     def in_game(self, review: Review) -> Iterator[Reworded]:
         """Yields each line of a game whose words are wrong, or are for the instructor to decide."""
-        for at, lines, reply in self._turns_of(review) if self._texts else ():
+        if not self._texts:
+            return
+        for at, lines, reply in self._turns_of(review):
             for line in filter(self._is_own, lines):
                 text = self._text_of(line, reply)
                 decision = decide(self._evidence(line.name, text))
@@ -69,6 +76,7 @@ class OwnMessages:
                 yield Reworded(at, line, question)
 
     def _evidence(self, name: str, printed: str) -> OwnWords:
+        """Returns what all the games show about one text for one message."""
         messages, text = self._reader.rules.messages, fingerprint(printed)
         rivals, ends = self._rivals[name], self._reader.analysis.endings
         times = self._texts.get(name, Counter())[text]
@@ -91,8 +99,10 @@ class OwnMessages:
             yield at, review.turns[at].step.lines, reply
 
     def _is_own(self, line: DueMessage) -> bool:
-        said = line.match
-        return bool(said and self._rivals[line.name] and (said.how == LEARNT or said.is_embedded))
+        """Says whether a message that has rivals was printed in the program's own words."""
+        if line.match is None or not self._rivals[line.name]:
+            return False
+        return line.match.how == LEARNT or line.match.is_embedded
 
     def _text_of(self, line: DueMessage, reply: Reply) -> str:
         """Returns the printed lines that go with a message, with a mark in place of each value."""
@@ -103,8 +113,8 @@ class OwnMessages:
         # Any line that comes only with this message may be the one that carries its meaning.
         for piece in reply.pieces:
             names = self._due_beside.get(fingerprint(piece), set())
-            is_free = all(one.start != reply.text.find(piece) for one in reply.matches)
-            if line.name in names and is_free and re.search(r"[^\W\d_]", piece):
+            is_unmatched = all(one.start != reply.text.find(piece) for one in reply.matches)
+            if line.name in names and is_unmatched and re.search(r"[^\W\d_]", piece):
                 own.append(piece)
         rows = [row.strip() for row in reply.text.split("\n")]
         text = " / ".join(row for row in rows if any(one.strip() in row for one in own if one))

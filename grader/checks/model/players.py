@@ -10,6 +10,8 @@ from grader.run.wire import Layout
 
 
 class _Wrapper:
+    """Passes everything on to a program. A subclass supplies `play_all`."""
+
     def __init__(self, program: Program) -> None:
         self._program = program
 
@@ -31,8 +33,8 @@ class _Wrapper:
         self._program.confirm(transcript)
 
 
-class Remembering(_Wrapper):
-    """Learning a program's words means reading the same games again."""
+class CachedProgram(_Wrapper):
+    """Plays no game twice, since learning a program's words means reading the same ones again."""
 
     def __init__(self, program: Program) -> None:
         super().__init__(program)
@@ -40,15 +42,17 @@ class Remembering(_Wrapper):
 
     def play_all(self, games: Sequence[Game], check_memory: bool = True) -> list[Transcript]:
         new = [game for game in dict.fromkeys(games) if game not in self._played]
-        played = dict(
-            zip(new, self._program.play_all(new, check_memory) if new else (), strict=True)
-        )
-        self._played |= {g: one for g, one in played.items() if one.ending is not Ending.CUT_SHORT}
+        played: dict[Game, Transcript] = {}
+        if new:
+            played = dict(zip(new, self._program.play_all(new, check_memory), strict=True))
+        for game, transcript in played.items():
+            if transcript.ending is not Ending.CUT_SHORT:
+                self._played[game] = transcript
         return [played.get(game) or self._played[game] for game in games]
 
 
-class Screened(_Wrapper):
-    """A game that `is_allowed` refuses comes back unplayed."""
+class FilteredProgram(_Wrapper):
+    """Plays only the games that `is_allowed` accepts. Any other comes back cut short."""
 
     def __init__(self, program: Program, is_allowed: Callable[[Game], bool]) -> None:
         super().__init__(program)
@@ -60,7 +64,9 @@ class Screened(_Wrapper):
         return [played.get(game) or Transcript(game, (), Ending.CUT_SHORT) for game in games]
 
 
-class Adapted(_Wrapper):
+class RefereedProgram(_Wrapper):
+    """Has a referee's `play_all` play every game."""
+
     def __init__(
         self, program: Program, play_all: Callable[[Sequence[Game]], list[Transcript]]
     ) -> None:

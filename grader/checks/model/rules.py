@@ -1,4 +1,8 @@
-"""A model with its spec's texts: what it writes for a turn, and where a turn leads."""
+"""Runs a model: what it writes for a turn, where the turn leads, and which moves it lists.
+
+Every call of a model's code that can go wrong is made here, so that a mistake in it becomes a
+`SpecError` with its file and line. Results are cached, since a whole class shares one `ModelRules`.
+"""
 
 import functools
 import itertools
@@ -6,160 +10,145 @@ import random
 import traceback
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from grader.checks.model.message import Message
 from grader.checks.model.model import Model
-from grader.checks.model.screen import (
-    DueMessage,
-    Interpretation,
-    Mismatch,
-    ModelError,
-    Position,
-    Screen,
-    UnknownSecret,
-)
+from grader.checks.model.records import DueMessage, Position, Step
+from grader.checks.model.reply_checker import Interpretation, ReplyChecker
+from grader.checks.model.turn_recorder import ModelError, Picker, TurnRecorder, UnknownSecret
 from grader.errors import GraderError, SpecError
-from grader.randomness.kinds import Draw, OneOf
 from grader.text import shorten
 
 MAX_MOVES = 10_000
 _MAX_KEPT = 200_000
 
 T = TypeVar("T")
-
-
-class Step(NamedTuple):
-    """One turn, as it should go or as it went."""
-
-    lines: Sequence[DueMessage] = ()
-    next: Position | None = None
-    """None once the game is over, or can be followed no further."""
-    seen: frozenset[tuple[str, str]] = frozenset()
-    """The messages that were observed, each with an item that it tells of."""
-    mismatches: Sequence[Mismatch] = ()
-    output: bytes | None = None
-    """The one right reply, if it was written and nothing in it is the program's to choose."""
-    draw: Draw | None = None
-    """Set if the turn draws a secret that is not known. Nothing else is then."""
-
-    @property
-    def kind(self) -> tuple[str, ...]:
-        return tuple([line.name for line in self.lines])
-
-    @property
-    def is_free(self) -> bool:
-        return any(type(value) is OneOf for line in self.lines for value in line.due.values())
+_MoveCache = dict[Hashable, dict[str, None]]
 
 
 class ModelRules:
-    """The move None stands for the start. A mistake in the model raises `SpecError`."""
+    """A model together with its spec's texts. The move None stands for the start of the game."""
 
-    def __init__(self, model: Model, messages: Mapping[str, Message], path: Path) -> None:
+    def __init__(
+        self,
+        model: Model,
+        messages: Mapping[str, Message],
+        path: Path,
+        moves: _MoveCache | None = None,
+    ) -> None:
         self.model, self.messages, self._path = model, messages, path
-        self._written: dict[tuple[Position, str | None], Step] = {}
+        self._steps: dict[tuple[Position, str | None], Step] = {}
         self._lines: dict[object, DueMessage] = {}
-        self._moves: dict[Hashable, dict[str, None]] = {}
-        self._options: dict[Position, dict[str, Hashable]] = {}
+        self._moves: _MoveCache = {} if moves is None else moves
+        self._cases: dict[Position, dict[str, Hashable]] = {}
 
     def with_model(self, model: Model) -> "ModelRules":
-        """For a variant, which allows the same moves."""
-        other = ModelRules(model, self.messages, self._path)
-        other._moves = self._moves
-        return other
+        """Returns the rules of a wrong variant, which allows the same moves."""
+        return ModelRules(model, self.messages, self._path, self._moves)
 
     def write(self, position: Position, move: str | None) -> Step:
-        if (step := self._written.get((position, move))) is None:
-            step = keep(self._written, (position, move), self.write_afresh(position, move))
+        """Returns the turn as a right program plays it."""
+        if (step := self._steps.get((position, move))) is None:
+            step = keep(self._steps, (position, move), self.write_afresh(position, move))
         return step
 
     def write_afresh(self, position: Position, move: str | None) -> Step:
+        """Does what `write` does, without the cache."""
         try:
-            screen = self.run(position, move)
+            turn = self.run(position, move)
         except UnknownSecret as unknown:
             return Step(draw=unknown.draw)
-        lines, seen, text = screen._lines, frozenset(screen._seen), ""
-        for line in lines:
+        seen, text = frozenset(turn.seen), ""
+        for line in turn.lines:
             if line.text is None:
-                return Step(lines, screen._next)
-            seen, text = seen | line.seen, text + line.text
-        return Step(lines, screen._next, seen, (), text.encode())
+                return Step(turn.lines, turn.next)
+            seen |= line.seen
+            text += line.text
+        return Step(turn.lines, turn.next, seen, (), text.encode())
 
     def run(
         self,
         position: Position,
         move: str | None,
         interpretation: Interpretation | None = None,
-        pick: Callable[[Sequence[Any]], Any] | None = None,
-    ) -> Screen:
-        """The screen after the model has spoken to it. Raises `UnknownSecret`."""
-        screen = Screen(self.messages, self._lines, position, interpretation, pick)
+        pick: Picker | None = None,
+    ) -> TurnRecorder:
+        """Runs the model for one turn, against a reply if there is one. Raises `UnknownSecret`."""
+        checker = None
+        if interpretation:
+            checker = ReplyChecker(interpretation, is_opening=position.state is None)
+        turn = TurnRecorder(self.messages, self._lines, position, checker, pick)
         try:
-            self.model.start(screen) if move is None else self.model.turn(
-                position.state, move, screen
-            )
-            if screen._ending_item is None:
+            if move is None:
+                self.model.start(turn)
+            else:
+                self.model.turn(position.state, move, turn)
+            if turn.ending_item is None:
                 raise ModelError("each turn must finish with screen.ask() or screen.end()")
-            hash(screen._next)
+            hash(turn.next)  # A state that cannot be hashed is the model's mistake.
         except (UnknownSecret, GraderError):
             raise
         except Exception as error:
             at = "at the start" if move is None else f'on "{move}" in the state {_shown(position)}'
-            raise self._error(error, at) from None
-        return screen
+            raise self._spec_error(error, at) from None
+        return turn
 
     def text(self, lines: Sequence[DueMessage]) -> str:
+        """Returns the messages in the spec's words, with the values that they show."""
         return "".join([self.messages[one.name].text(one.shown, one.is_prompt) for one in lines])
 
     def moves(self, position: Position) -> Collection[str]:
-        """In an order that owes nothing to the model's, or to hashing."""
+        """Returns the moves that the model lists, in an order that owes nothing to its own."""
         if (moves := self._moves.get(position.state)) is None:
-            moves = keep(self._moves, position.state, self.ask(self._list_moves, position))
+            moves = keep(self._moves, position.state, self.call_model(self._list_moves, position))
         return moves
 
-    def options(self, position: Position) -> Mapping[str, Hashable]:
-        """Each move with its case."""
-        if (options := self._options.get(position)) is None:
-            self.moves(position)
-            options = keep(self._options, position, self.ask(self._list_options, position))
-        return options
+    def cases(self, position: Position) -> Mapping[str, Hashable]:
+        """Returns the case of each move."""
+        if (cases := self._cases.get(position)) is None:
+            self.moves(position)  # Apart, so that a mistake in it is not reported twice over.
+            cases = keep(self._cases, position, self.call_model(self._list_cases, position))
+        return cases
 
     def allows(self, position: Position, move: str) -> bool:
-        return move in self._moves.get(position.state, ()) or self.ask(
-            lambda at: self.model.allows(at.state, move), position
-        )
+        """Says whether a move may be typed."""
+        if move in self._moves.get(position.state, ()):
+            return True
+        return self.call_model(lambda at: self.model.allows(at.state, move), position)
 
-    def ask(self, question: Callable[[Position], T], position: Position) -> T:
-        """What a call of the model gives."""
+    def call_model(self, call: Callable[[Position], T], position: Position) -> T:
+        """Returns what a call of the model's code gives, or raises `SpecError`."""
         try:
-            return question(position)
+            return call(position)
         except Exception as error:
-            raise self._error(error, f"in the state {_shown(position)}") from None
+            raise self._spec_error(error, f"in the state {_shown(position)}") from None
 
     def _list_moves(self, position: Position) -> dict[str, None]:
         moves = list(itertools.islice(self.model.moves(position.state), MAX_MOVES + 1))
         if not (0 < len(moves) <= MAX_MOVES and set(map(type, moves)) == {str}):
             raise ModelError(f"moves() must give 1 to {MAX_MOVES:,} strings")
         moves.sort()
-        return dict.fromkeys(map(moves.__getitem__, _shuffled(len(moves))))
+        return dict.fromkeys([moves[at] for at in _shuffled(len(moves))])
 
-    def _list_options(self, position: Position) -> dict[str, Hashable]:
-        case, (_, state, blames) = self.model.case, position
-        options: dict[str, Hashable] = {m: (case(state, m), blames) for m in self.moves(position)}
-        hash(next(iter(options.values())))
-        return options
+    def _list_cases(self, position: Position) -> dict[str, Hashable]:
+        case, state, blames = self.model.case, position.state, position.blames
+        cases: dict[str, Hashable] = {
+            move: (case(state, move), blames) for move in self.moves(position)
+        }
+        hash(next(iter(cases.values())))  # A case that cannot be hashed is the model's mistake.
+        return cases
 
-    def _error(self, error: Exception, at: str) -> SpecError:
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [
-            f"{f.filename}:{f.lineno}"
-            for f in frames
-            if Path(f.filename).parent == self._path.parent
-        ]
+    def _spec_error(self, error: Exception, at: str) -> SpecError:
+        """Returns an error that points at the last line of the spec's code that was running."""
+        place = str(self._path)
+        for frame in traceback.extract_tb(error.__traceback__):
+            if Path(frame.filename).parent == self._path.parent:
+                place = f"{frame.filename}:{frame.lineno}"
         what = str(error) if isinstance(error, ModelError) else f"{type(error).__name__}: {error}"
         if "unhashable" in what:
             what += "; states and cases are made of tuples, strings, numbers and frozensets"
-        return SpecError(f"{own[-1] if own else self._path}: {what} ({at})")
+        return SpecError(f"{place}: {what} ({at})")
 
 
 def keep(cache: dict[Any, T], key: object, value: T) -> T:

@@ -1,42 +1,44 @@
-"""Holds one reply against the rules, and says which items may be to blame for what is wrong."""
+"""Reads one reply against the rules, and says which items may be to blame for what is wrong.
+
+The model is first run on the reply as it stands. If only values are wrong, that is the reading.
+If the turn has the wrong shape (a message is missing or undue, or the program ends or goes on
+wrongly), other interpretations are tried: each value for a choice that was not printed, and then
+each `says` going the other way. The one with the fewest mismatches is taken.
+"""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from grader.checks.model.analysis import ModelAnalysis
-from grader.checks.model.message_matcher import EXACT, LEARNT, MessageMatcher
+from grader.checks.model.message_matcher import EXACT, LEARNT, MessageMatch, MessageMatcher
+from grader.checks.model.records import DueMessage, Mismatch, Outcome, Position, Step
+from grader.checks.model.reply_checker import Interpretation
 from grader.checks.model.rivals import find_rivals
-from grader.checks.model.rules import ModelRules, Step
-from grader.checks.model.screen import (
-    Interpretation,
-    Mismatch,
-    Outcome,
-    Position,
-    Screen,
-    UnknownSecret,
-)
+from grader.checks.model.rules import ModelRules
+from grader.checks.model.turn_recorder import TurnRecorder, UnknownSecret
 from grader.checks.model.wording import WordingChecker
 from grader.errors import SpecError
 from grader.randomness.kinds import OneOf
 from grader.spec.tests import Compare
 from grader.text import decode
 
-_MAX_GUESSES = 12
-_BRANCHES = ("left out", "out of turn")
+_MAX_CHOICES_TRIED = 12
+_OF_VALUES = ("value", "rule")
+_OF_BRANCHES = ("left out", "out of turn")
+_OF_ENDINGS = ("goes on", "ends early")
+_OF_SHAPE = (*_OF_BRANCHES, *_OF_ENDINGS, "missing", "undue")
+"""Of several in one turn, the first in this order is shown."""
 
 
-class _Heard(NamedTuple):
-    screen: Screen
+class _Reading(NamedTuple):
+    """What came of one interpretation."""
+
+    interpretation: Interpretation
+    turn: TurnRecorder
     mismatches: Sequence[Mismatch]
     is_certain: bool = True
     """False if the program chose a value that it did not print, and that the rest does not show."""
-
-    @property
-    def cost(self) -> tuple[int, int]:
-        return sum(mismatch.kind != "rule" for mismatch in self.mismatches), len(
-            self.screen._unread
-        )
 
 
 class TurnReader:
@@ -48,183 +50,200 @@ class TurnReader:
         self.wording = WordingChecker(rules, how, self.rivals)
 
     def read(
-        self, position: Position, move: str | None, output: bytes, outcome: Outcome, follows: bool
+        self,
+        position: Position,
+        move: str | None,
+        output: bytes,
+        outcome: Outcome,
+        follows_printed: bool,
     ) -> Step:
-        interpretation = self._interpretation(output, follows)
+        """Returns the turn as the program played it, with its mismatches."""
+        plain = self._interpret(output, follows_printed)
         try:
-            screen = self.rules.run(position, move, interpretation)
+            turn = self.rules.run(position, move, plain)
         except UnknownSecret as unknown:
             return Step(draw=unknown.draw)
         except SpecError:
-            if not follows:
+            if not follows_printed:
                 raise
+            # The model cannot go on from a value that the program printed.
             return self.read(position, move, output, outcome, False)
         if outcome == "stops":
-            return self._stopped(screen)
-        best = self._hear(screen, outcome)
-        if any(mismatch.kind not in ("value", "rule") for mismatch in best.mismatches):
-            others = [interpretation._replace(guess=at) for at in range(1, _choices(screen))]
-            guessed = [best, *self._heard_in(position, move, outcome, others)]
-            best = min(guessed, key=lambda one: one.cost)
-            best = best._replace(is_certain=[one.cost for one in guessed].count(best.cost) == 1)
-            flips = [interpretation._replace(flip=at) for at in range(len(best.screen._conditions))]
-            flips = [
-                one._replace(guess=best.screen._interpretation.guess)
-                for one in flips
-                if best.screen._interpretation
-            ]
-            best = min(
-                [best, *self._heard_in(position, move, outcome, flips)], key=lambda one: one.cost
-            )
-        return self._step(_with_its_branch_lost(best), output)
+            return _stopped_step(turn)
+        reading = self._reading(plain, turn, outcome)
+        if any(one.kind not in _OF_VALUES for one in reading.mismatches):
+            reading = self._best_reading(position, move, outcome, reading)
+        return self._step(_with_branch_left_out(reading), output)
 
     def items_in(self, position: Position, move: str | None, output: bytes) -> set[str]:
-        """Every item that a reply could have cost."""
-        return set(self.rules.run(position, move, self._interpretation(output, True))._items())
-
-    def _interpretation(self, output: bytes, follows: bool) -> Interpretation:
-        loaded = self.matcher
-        return Interpretation(
-            loaded.read(output), loaded.blanks, self.rules.model.optional_blanks, follows
-        )
-
-    def _heard_in(
-        self, position: Position, move: str | None, outcome: Outcome, ways: Sequence[Interpretation]
-    ) -> Iterator[_Heard]:
-        for way in ways:
-            # The rules need not make sense of a branch that they never take.
-            with contextlib.suppress(SpecError, UnknownSecret):
-                yield self._hear(self.rules.run(position, move, way), outcome)
+        """Returns every item that a reply could have cost."""
+        return set(self.rules.run(position, move, self._interpret(output, True)).named_items())
 
     def as_due(self, position: Position, move: str | None, output: bytes) -> Step:
-        """The right turn, with the program's own choices where they are allowed."""
-        interpretation = self._interpretation(output, False)._replace(corrects=True)
-        screens = (
-            self.rules.run(position, move, interpretation._replace(guess=at))
-            for at in range(_MAX_GUESSES)
+        """Returns the right turn, with the program's own choices where they are allowed."""
+        corrected = self._interpret(output, False)._replace(corrects_choice=True)
+        turns = (
+            self.rules.run(position, move, corrected._replace(assumed_choice=choice))
+            for choice in range(_MAX_CHOICES_TRIED)
         )
-        best = min(
-            screens, key=lambda one: sum(mismatch.kind == "rule" for mismatch in one._mismatches)
-        )
-        return Step(
-            [
-                one._replace(
-                    shown={k: one.shown[k] if type(v) is OneOf else v for k, v in one.due.items()}
-                )
-                for one in best._lines
-            ]
-        )
+        best = min(turns, key=lambda turn: sum(one.kind == "rule" for one in turn.mismatches))
+        return Step([_with_right_values(line) for line in best.lines])
 
-    def _hear(self, screen: Screen, outcome: Outcome) -> _Heard:
-        mismatches = [*screen._mismatches, *self._undue(screen)]
+    def _interpret(self, output: bytes, follows_printed: bool) -> Interpretation:
+        reply, optional = self.matcher.read(output), self.rules.model.optional_blanks
+        return Interpretation(reply, self.matcher.blanks, optional, follows_printed)
+
+    def _best_reading(
+        self, position: Position, move: str | None, outcome: Outcome, plain: _Reading
+    ) -> _Reading:
+        """Returns the reading that finds least wrong with a turn of the wrong shape."""
+
+        def readings(interpretations: Iterable[Interpretation]) -> Iterator[_Reading]:
+            for one in interpretations:
+                # The rules need not make sense of a branch that they never take.
+                with contextlib.suppress(SpecError, UnknownSecret):
+                    yield self._reading(one, self.rules.run(position, move, one), outcome)
+
+        choices = range(1, _count_unprinted_choices(plain.turn))
+        others = (plain.interpretation._replace(assumed_choice=choice) for choice in choices)
+        by_choice = [plain, *readings(others)]
+        best = min(by_choice, key=_cost)
+        ties = sum(_cost(one) == _cost(best) for one in by_choice)
+        best = best._replace(is_certain=ties == 1)
+
+        branches = range(len(best.turn.branches))
+        flipped = [best.interpretation._replace(wrong_branch=branch) for branch in branches]
+        return min([best, *readings(flipped)], key=_cost)
+
+    def _reading(
+        self, interpretation: Interpretation, turn: TurnRecorder, outcome: Outcome
+    ) -> _Reading:
+        """Adds what shows only once the turn is over: undue messages, and a wrong ending."""
+        mismatches = [*turn.mismatches, *self._undue_messages(turn)]
         goes_on = outcome == "prompts" or (
             outcome == "asks" and not self.rules.model.allows_extra_text
         )
-        if goes_on if screen._next is None else outcome == "ends":
+        if turn.next is None and goes_on:
+            mismatches.append(Mismatch((str(turn.ending_item),), "goes on"))
+        elif turn.next is not None and outcome == "ends":
             # It may have taken a branch that ends the game, in words that are not known.
-            untaken = (item for _, item, when in screen._conditions if not when and screen._next)
-            suspects = (str(screen._ending_item), *untaken)
-            mismatches.append(Mismatch(suspects, "ends early" if screen._next else "goes on"))
-        return _Heard(screen, mismatches)
+            untaken = [branch.item for branch in turn.branches if not branch.is_due]
+            mismatches.append(Mismatch((str(turn.ending_item), *untaken), "ends early"))
+        return _Reading(interpretation, turn, mismatches)
 
-    def _undue(self, screen: Screen) -> Iterator[Mismatch]:
-        """Messages that change a reply's meaning. Any other that is not due is only extra text."""
-        analysis, lines = self.analysis, screen._lines
-        owners = analysis.owners | {name: item for name, item, _ in screen._conditions}
-        for said in screen._unread:
-            is_repeat = any(one.match and one.match[2:4] == said[2:4] for one in lines)
-            if (
-                said.name in analysis.prompts
-                or said.how == LEARNT
-                or is_repeat
-                or not said.is_alone
-            ):
+    def _undue_messages(self, turn: TurnRecorder) -> Iterator[Mismatch]:
+        """Yields those that change a reply's meaning. Any other that is not due is extra text."""
+        analysis = self.analysis
+        owners = analysis.owners | {branch.name: branch.item for branch in turn.branches}
+        for match in turn.unread:
+            name, owner = match.name, owners.get(match.name, "")
+            if not owner or name in analysis.prompts or match.how == LEARNT or not match.is_alone:
                 continue
-            owner = owners.get(said.name, "")
-            contradicts = not said.values and any(
-                owner in one.items and not (one.is_prompt or one.due) for one in lines
+            if _repeats_a_line(match, turn.lines):
+                continue
+            contradicts = not match.values and any(
+                owner in line.items and not (line.is_prompt or line.due) for line in turn.lines
             )
-            if owner and (contradicts or said.name in analysis.conditional | analysis.free):
-                # Playing on after a refusal or an ending is that branch's mistake.
-                taken = [item for _, item, when in screen._conditions if when]
-                suspects = (*taken, owner) if said.name in analysis.free else (owner, *taken)
-                yield Mismatch(suspects, "undue", said.name)
+            # Playing on after a refusal or an ending is that branch's mistake.
+            taken = [branch.item for branch in turn.branches if branch.is_due]
+            if name in analysis.with_choices:
+                yield Mismatch((*taken, owner), "undue", name)
+            elif contradicts or name in analysis.conditional:
+                yield Mismatch((owner, *taken), "undue", name)
 
-    def _stopped(self, screen: Screen) -> Step:
-        """A crash or a limit costs the item whose output was due."""
-        missing = (
-            mismatch.suspects for mismatch in screen._mismatches if mismatch.kind == "missing"
-        )
-        mismatch = Mismatch(next(missing, (str(screen._ending_item),))[:1], "stops")
-        is_sound = all(one.kind == "missing" for one in screen._mismatches)
-        said = {line.name for line in screen._lines if line.match and is_sound}
-        return Step(
-            screen._lines, None, frozenset(s for s in screen._seen if s[0] in said), [mismatch]
-        )
+    def _step(self, reading: _Reading, output: bytes) -> Step:
+        """Returns the step for a reading: its wrong values, its wrong shape, and its wording."""
+        turn = reading.turn
+        cut = _last_telling_mismatch(reading)
+        telling = reading.mismatches if cut is None else reading.mismatches[: cut + 1]
+        mismatches = [one for one in telling if one.kind in _OF_VALUES]
+        of_shape = [one for one in telling if one.kind not in _OF_VALUES]
+        if of_shape:
+            mismatches.append(_as_one_mistake(of_shape))
 
-    def _step(self, heard: _Heard, output: bytes) -> Step:
-        screen, mismatches, is_certain = heard
-        unknown = {
-            line.name
-            for line in screen._lines
-            if not (is_certain or line.match) and line.text is None
-        }
-        # Once a branch is wrong or a choice is unknown, the rest of the turn shows nothing more.
-        cut = next(
-            (
-                at
-                for at, one in enumerate(mismatches)
-                if one.kind in _BRANCHES or one.message in unknown
-            ),
-            None,
-        )
-        kept = list(mismatches if cut is None else mismatches[: cut + 1])
-        own = [mismatch for mismatch in kept if mismatch.kind in ("value", "rule")]
-        # Whatever is wrong with a turn's shape is taken to be one mistake.
-        shape = sorted((mismatch for mismatch in kept if mismatch not in own), key=_precedence)
-        if shape:
-            suspects = dict.fromkeys(item for mismatch in shape for item in mismatch.suspects)
-            own.append(shape[0]._replace(suspects=tuple(suspects)))
-        reply = self.matcher.read(output)
         # It cannot be told where a wrong word or code ends, and what follows it begins.
         garbled = {
             one.message
-            for one in own
+            for one in mismatches
             if one.blank and not self.matcher.blanks[one.message, one.blank].is_number
         }
-        lines = [
-            one
-            for one in screen._lines
-            if not (one.name in garbled and one.match and one.match.how == EXACT)
+        legible = [
+            line
+            for line in turn.lines
+            if not (line.name in garbled and line.match and line.match.how == EXACT)
         ]
-        if slip := self.wording.find(lines, reply, decode(output), is_whole=not (shape or garbled)):
-            own.append(slip)
-        is_lost = cut is not None or any(
-            mismatch.kind in ("ends early", "goes on") for mismatch in shape
-        )
-        seen = frozenset(screen._seen if cut is None else screen._seen_before_flip)
-        return Step(screen._lines, None if is_lost else screen._next, seen, own)
+        reply, is_whole = self.matcher.read(output), not (of_shape or garbled)
+        if of_wording := self.wording.find(legible, reply, decode(output), is_whole):
+            mismatches.append(of_wording)
+
+        is_lost = cut is not None or any(one.kind in _OF_ENDINGS for one in of_shape)
+        seen = frozenset(turn.seen if cut is None else turn.seen_before_wrong_branch)
+        return Step(turn.lines, None if is_lost else turn.next, seen, mismatches)
 
 
-def _with_its_branch_lost(heard: _Heard) -> _Heard:
-    """A program that says other things in place of a `says` has gone where no rule may follow."""
-    screen = heard.screen
-    is_flipped = screen._interpretation is not None and screen._interpretation.flip is not None
-    due = {name for name, _, when in screen._conditions if when}
-    for at, mismatch in enumerate(heard.mismatches) if screen._unread and not is_flipped else ():
-        if mismatch.kind == "missing" and mismatch.message in due:
-            left_out = Mismatch(mismatch.suspects[:1], "left out", mismatch.message)
-            return heard._replace(mismatches=[*heard.mismatches[:at], left_out])
-    return heard
+def _cost(reading: _Reading) -> tuple[int, int]:
+    """Ranks a reading by its mismatches, and then by the messages that it leaves unexplained."""
+    return sum(one.kind != "rule" for one in reading.mismatches), len(reading.turn.unread)
 
 
-def _choices(screen: Screen) -> int:
-    """How many values a choice that was not printed could have."""
-    unsaid = (value for line in screen._lines if not line.match for value in line.due.values())
-    return min(
-        max((len(one.values) for one in unsaid if type(one) is OneOf), default=1), _MAX_GUESSES
+def _stopped_step(turn: TurnRecorder) -> Step:
+    """Returns the step for a crash or a limit, which costs the item whose output was due."""
+    missing = [one for one in turn.mismatches if one.kind == "missing"]
+    suspect = missing[0].suspects[0] if missing else str(turn.ending_item)
+    printed_rightly = set[str]()
+    if len(missing) == len(turn.mismatches):
+        printed_rightly = {line.name for line in turn.lines if line.match}
+    seen = frozenset((name, item) for name, item in turn.seen if name in printed_rightly)
+    return Step(turn.lines, None, seen, [Mismatch((suspect,), "stops")])
+
+
+def _with_branch_left_out(reading: _Reading) -> _Reading:
+    """Counts a missing `says` as a wrong branch, if the program said other things in its place.
+
+    Such a program has gone where no rule may follow.
+    """
+    if not reading.turn.unread or reading.interpretation.wrong_branch is not None:
+        return reading
+    due = {branch.name for branch in reading.turn.branches if branch.is_due}
+    for at, one in enumerate(reading.mismatches):
+        if one.kind == "missing" and one.message in due:
+            left_out = Mismatch(one.suspects[:1], "left out", one.message)
+            return reading._replace(mismatches=[*reading.mismatches[:at], left_out])
+    return reading
+
+
+def _last_telling_mismatch(reading: _Reading) -> int | None:
+    """Returns the index of the first wrong branch or unknown choice, after which nothing tells."""
+    unknown = set[str]()
+    if not reading.is_certain:
+        unknown = {line.name for line in reading.turn.lines if not line.match and line.text is None}
+    for at, one in enumerate(reading.mismatches):
+        if one.kind in _OF_BRANCHES or one.message in unknown:
+            return at
+    return None
+
+
+def _as_one_mistake(of_shape: Iterable[Mismatch]) -> Mismatch:
+    """Merges all that is wrong with a turn's shape, which is taken to be one mistake."""
+    ordered = sorted(of_shape, key=lambda one: _OF_SHAPE.index(one.kind))
+    suspects = dict.fromkeys(item for one in ordered for item in one.suspects)
+    return ordered[0]._replace(suspects=tuple(suspects))
+
+
+def _repeats_a_line(match: MessageMatch, lines: Iterable[DueMessage]) -> bool:
+    return any(
+        line.match and line.match.name == match.name and line.match.values == match.values
+        for line in lines
     )
 
 
-def _precedence(mismatch: Mismatch) -> int:
-    return (*_BRANCHES, "goes on", "ends early", "missing", "undue").index(mismatch.kind)
+def _with_right_values(line: DueMessage) -> DueMessage:
+    choices = {blank: line.shown[blank] for blank, due in line.due.items() if type(due) is OneOf}
+    return line._replace(shown=line.due | choices)
+
+
+def _count_unprinted_choices(turn: TurnRecorder) -> int:
+    """Returns how many values to try for a choice that was not printed."""
+    unprinted = (value for line in turn.lines if not line.match for value in line.due.values())
+    most = max((len(one.values) for one in unprinted if type(one) is OneOf), default=1)
+    return min(most, _MAX_CHOICES_TRIED)

@@ -5,13 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from grader.checks.model.grid import GridMessage
 from grader.checks.model.message_matcher import EXACT, LISTED, Reply
+from grader.checks.model.records import WORDING, DueMessage, Mismatch
 from grader.checks.model.rules import ModelRules
-from grader.checks.model.screen import DueMessage, Mismatch
 from grader.output.compare import normalise, same_text
 from grader.spec.tests import Compare
-
-WORDING = "wording"
-"""The kind of a slip in wording. It has no suspects: the spec says which item it costs."""
 
 
 class WordingChecker:
@@ -21,27 +18,34 @@ class WordingChecker:
         self._rules, self._how, self._rivals = rules, how, rivals
 
     def expected(self, lines: Sequence[DueMessage], reply: Reply) -> str:
-        """The reply as it should be, with these values."""
+        """Returns the reply as it should be, with the values that these lines show."""
         if self._rules.model.allows_extra_text:
-            return self._mended(lines, reply)
-        return "".join(
-            reply.text[one.match.start : one.match.end] + "\n" * (not one.is_prompt)
-            if one.match and one.match.how == LISTED
-            else self._rules.text([one])
-            for one in lines
-        )
+            return self._patched(lines, reply)
+        text = ""
+        for line in lines:
+            if line.match and line.match.how == LISTED:
+                text += reply.text[line.match.start : line.match.end]
+                text += "" if line.is_prompt else "\n"
+            else:
+                text += self._rules.text([line])
+        return text
 
     def find(
         self, lines: Sequence[DueMessage], reply: Reply, printed: str, is_whole: bool
     ) -> Mismatch | None:
-        """Where the shape of a turn is wrong, only the messages that were found are judged."""
+        """Returns the first mismatch in wording, if there is one.
+
+        Unless the turn `is_whole`, only the messages that were found in it are judged.
+        """
         is_exact = is_whole and not self._rules.model.allows_extra_text
-        if is_exact and same_text(
-            printed, self.expected(lines, reply), self._how, not lines or not lines[-1].is_prompt
-        ):
+        is_final = not (lines and lines[-1].is_prompt)
+        if is_exact and same_text(printed, self.expected(lines, reply), self._how, is_final):
             return None
         for line in lines:
-            if not (self._is_worded_rightly(line, reply, is_exact) if line.match else not is_whole):
+            if line.match is None:
+                if is_whole:
+                    return Mismatch((), WORDING, line.name)
+            elif not self._is_worded_rightly(line, reply, is_exact):
                 return Mismatch((), WORDING, line.name)
         return Mismatch((), WORDING) if is_exact else None
 
@@ -51,7 +55,7 @@ class WordingChecker:
             return True
         if line.match.is_embedded and self._rivals[line.name]:
             return False  # Such words are no extra text, since they may turn the message round.
-        due, (start, end) = self._rules.text([line]), line.match[:2]
+        due, start, end = self._rules.text([line]), line.match.start, line.match.end
         if line.is_prompt:
             return normalise(reply.text, self._how).endswith(normalise(due, self._how))
         if is_exact and line.match.how == EXACT:
@@ -60,8 +64,8 @@ class WordingChecker:
             reply.text[start : _end_of_marks(reply.text, end)], due.removesuffix("\n"), self._how
         )
 
-    def _mended(self, lines: Sequence[DueMessage], reply: Reply) -> str:
-        """The program's own text and layout are kept, so that only the mistake stands out."""
+    def _patched(self, lines: Sequence[DueMessage], reply: Reply) -> str:
+        """Returns the program's own text with its messages put right, so that only those stand out."""
         text, missing = list(reply.text), ""
         for line in lines:
             due = self._rules.text([line])
@@ -73,12 +77,13 @@ class WordingChecker:
             elif line.match.how != LISTED:
                 start = line.match.start
                 end = len(text) if line.is_prompt else _end_of_marks(reply.text, line.match.end)
+                # The list keeps its length, so that the other matches keep their places.
                 text[start:end] = [due.removesuffix("\n"), *[""] * (end - start - 1)]
         kept = "".join(text)
         return kept[: kept.rfind("\n") + 1] + missing if missing else kept
 
 
 def _end_of_marks(text: str, end: int) -> int:
-    """One more full stop is no extra text, but a slip in the message before it."""
+    """Returns where the sentence marks at `end` stop. They belong to the message before them."""
     marks = re.compile(r"[.!?]*").match(text, end)
     return marks.end() if marks else end

@@ -45,13 +45,6 @@ class Storage(NamedTuple):
     def writes_outside(self, call: Call) -> bool:
         return bool(_changes(call, self.variable).keys() - set(self.cells))
 
-    def _write(self, board: str) -> tuple[int, ...]:
-        memory = list(self.initial)
-        for cell, shown in zip(self.cells, board, strict=True):
-            if shown in self.marks:
-                memory[cell] = self.values[self.marks.index(shown)]
-        return tuple(memory)
-
 
 class Functions:
     """`games` are ordinary ones, from `play_all`. The first shows how the program sets itself up."""
@@ -175,8 +168,19 @@ class Functions:
 def _steps(function: str, boards: tuple[str, ...], storage: Storage) -> list[Invoke | Assign]:
     invoke = Invoke(function)
     return [
-        step for one in boards for step in (Assign(storage.variable, storage._write(one)), invoke)
+        step
+        for one in boards
+        for step in (Assign(storage.variable, _memory_for(storage, one)), invoke)
     ]
+
+
+def _memory_for(storage: Storage, board: str) -> tuple[int, ...]:
+    """Returns the array as it is when it holds this board."""
+    memory = list(storage.initial)
+    for cell, shown in zip(storage.cells, board, strict=True):
+        if shown in storage.marks:
+            memory[cell] = storage.values[storage.marks.index(shown)]
+    return tuple(memory)
 
 
 def _changes(call: Call, variable: str) -> dict[int, int]:
@@ -197,7 +201,7 @@ def _numbered(memory: Sequence[int], empty: str) -> list[tuple[int, ...]]:
 
 def _by_shape(grid: Grid, length: int, row_length: int) -> list[tuple[int, ...]]:
     """Row after row, counted from 0 or from 1."""
-    rows, columns = range(len(grid._rows)), range(grid._width)
+    rows, columns = range(grid.height), range(grid.width)
     width, corners = (
         (len(columns), (0, 1)) if row_length == length else (row_length, (0, row_length + 1))
     )

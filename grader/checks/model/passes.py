@@ -1,0 +1,67 @@
+"""Records the items that play has observed, and says why the others were not."""
+
+from grader.checks.model.model_run import ModelRun
+from grader.checks.model.records import WORDING
+from grader.judge.verdict import Verdict
+from grader.run.transcript import Ending
+from grader.text import count
+
+
+def record_passes(run: ModelRun, verdict: Verdict) -> None:
+    """Passes, excuses or blocks each of the model's items. The failures must be recorded first."""
+    wording_item, detail = run.loaded.wording_item, _describe_play(run)
+    observed = {item for _, item in run.seen()} | _silent_items_kept(run)
+    for item in sorted(observed - {"", wording_item}):
+        verdict.passed(item, detail)
+    has_replied = any(any(one.game.outputs[1 : len(one.turns)]) for one in run.all_reviews)
+    if wording_item and has_replied:
+        verdict.passed(wording_item)
+    _record_unobserved(run, verdict)
+
+
+def _describe_play(run: ModelRun) -> str:
+    moves = sum(len(one.turns) - 1 for one in run.reviews if one.turns)
+    detail = f"{count(moves, 'move')} in {count(len(run.reviews), 'game')}"
+    if run.explorer is None:
+        return detail
+    cases = count(run.explorer.cases, "case")
+    if run.explorer.is_complete:
+        cases = f"all {cases}"
+    return f"{detail}; {cases} that play reached"
+
+
+def _silent_items_kept(run: ModelRun) -> set[str]:
+    """Returns the items of prompts, endings and undue messages that some right turn names."""
+    analysis = run.loaded.analysis
+    silent = analysis.items.keys() - analysis.observable_items
+    unseen = set(silent)
+    for review in run.reviews:
+        if not unseen:
+            break
+        for (position, move, step), output in zip(review.turns, review.game.outputs, strict=False):
+            if all(one.kind == WORDING for one in step.mismatches):
+                unseen -= run.reviewer.reader.items_in(position, move, output)
+    return silent - unseen
+
+
+def _record_unobserved(run: ModelRun, verdict: Verdict) -> None:
+    loaded = run.loaded
+    checks = list(loaded.analysis.items)
+    items = {check.partition("/")[0] for check in checks} - {loaded.wording_item}
+    failed = [
+        one.id for one in loaded.spec.rubric if one.id in items and verdict.has_failed(one.id)
+    ]
+    if loaded.wording_item:
+        checks.append(loaded.wording_item)
+    has_played = any(turn.step.seen for one in run.reviews for turn in one.turns[1:])
+    has_crashed = any(one.game.ending is Ending.CRASHED for one in run.all_reviews)
+    for check in checks:
+        if verdict.was_observed(check):
+            continue
+        has_another_failed = failed and check.partition("/")[0] not in failed
+        if check in loaded.rules.model.excused and has_played and has_another_failed:
+            verdict.passed(check, f'No game reaches it, because of "{failed[0]}".')
+        elif has_crashed and loaded.crash_item:
+            verdict.blocked(check, by=loaded.crash_item)
+        elif failed:
+            verdict.blocked(check, by=failed[0])
