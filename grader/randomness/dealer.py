@@ -1,4 +1,9 @@
-"""Knows which luck gives which secret in one program: it samples, steers, and judges the draw."""
+"""Knows which `Chance` gives which secret in one program: it samples, steers, and judges the draw.
+
+An *unsteered* run has only a seed, as a real one does, so only those are evidence of fairness. A
+*steered* run also scripts what the generator returns, to reach a chosen secret quickly. Either way,
+the secret is then learnt from what the program prints, by a function that the caller gives.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -11,6 +16,7 @@ from grader.results.findings import Cause
 from grader.run.transcript import Chance
 
 Learner = Callable[[Sequence[Chance]], list[str | None]]
+"""Plays a run with each chance, and returns its secret if that can be told."""
 
 _FIRST_RUNS = 12
 _BATCH = 128
@@ -27,7 +33,7 @@ _CONSTANT = Cause(
 
 
 def ordinary(seed: int, run: int, seconds_later: int = 0) -> Chance:
-    """The luck of an unsteered run."""
+    """Returns the chance of an unsteered run."""
     return Chance((seed << 32) + (run << 8) + seconds_later)
 
 
@@ -45,11 +51,12 @@ class Dealer:
         """Set by `judge` if the sample shows the draw to be neither fair nor unfair."""
 
     def secrets(self, chances: Sequence[Chance]) -> list[str | None]:
-        new = [chance for chance in dict.fromkeys(chances) if chance not in self._known]
-        for chance, secret in zip(new, self._learn(new) if new else (), strict=True):
-            self._known[chance] = secret
-            if secret is not None:
-                self.drawn.setdefault(secret, chance)
+        """Returns the secret that each chance gives, or None if it cannot be learnt."""
+        if new := [chance for chance in dict.fromkeys(chances) if chance not in self._known]:
+            for chance, secret in zip(new, self._learn(new), strict=True):
+                self._known[chance] = secret
+                if secret is not None:
+                    self.drawn.setdefault(secret, chance)
         return [self._known[chance] for chance in chances]
 
     def steer(self, targets: Iterable[str]) -> None:
@@ -61,41 +68,51 @@ class Dealer:
 
     def search(self, targets: Iterable[str]) -> None:
         """Plays unsteered runs until one like each target is drawn, or plainly never will be."""
-        kind, codes = self._domain.kind, bool(self._bounds.pairs)
+        kind = self._domain.kind
         wanted = set(map(kind, targets))
         while not wanted <= {kind(secret) for secret in self.drawn if self._domain.allows(secret)}:
-            if not (
-                self._sample_more(_SEARCH_BATCH, _SEARCH_RUNS) if codes else self._sample_more()
-            ):
+            if self._bounds.is_code:
+                has_grown = self._sample_more(_SEARCH_BATCH, _SEARCH_RUNS)
+            else:
+                has_grown = self._sample_more()
+            if not has_grown:
                 return
 
     def judge(self) -> Unfair | None:
-        """What is wrong with the draw, on unsteered runs alone."""
+        """Returns what is wrong with the draw, going by unsteered runs alone."""
         self._sample_more(_FIRST_RUNS)
-        while not (sample := Sample(self.draw, self.sample)).fault():
-            is_first = self._runs <= _FIRST_RUNS
-            is_settled = sample.is_plainly_fair() and not self._can_stray()
-            if is_settled or not self._sample_more(_BATCH - _FIRST_RUNS * is_first):
-                if len(self.sample) < self._bounds.runs and not sample.is_plainly_fair():
-                    self._leave_undecided()
-                return self._slow_seed()
-        fault, unknown = sample.fault(), self._runs - len(self.sample)
-        if fault and fault.is_absence and self._bounds.could_hide_a_value(unknown, self._runs):
+        while True:
+            sample = Sample(self.draw, self.sample)
+            if fault := sample.fault():
+                return self._confirmed(fault)
+            if sample.is_plainly_fair() and not self._can_stray():
+                break
+            # The second batch fills up the first.
+            size = _BATCH - _FIRST_RUNS if self._runs <= _FIRST_RUNS else _BATCH
+            if not self._sample_more(size):
+                break
+        if len(self.sample) < self._bounds.runs and not sample.is_plainly_fair():
+            self._leave_undecided()
+        return self._slow_seed()
+
+    def _confirmed(self, fault: Unfair) -> Unfair | None:
+        """Returns the fault with its likeliest cause, or None if unknown secrets could undo it."""
+        unknown = self._runs - len(self.sample)
+        if fault.is_absence and self._bounds.could_hide_a_value(unknown, self._runs):
             self._leave_undecided()
             return None
-        if fault and fault.cause == NOT_SEEDED:
-            is_drawn = (
-                len({*self._outcomes([[n << 28 | n] * 16 for n in range(4)], 0)} - {None}) > 1
-            )
-            return fault if is_drawn else fault._replace(cause=_CONSTANT)
+        if fault.cause == NOT_SEEDED:
+            steered = self._outcomes([[n << 28 | n] * 16 for n in range(4)], 0)
+            if len(set(steered) - {None}) <= 1:  # Even the generator does not decide it.
+                return fault._replace(cause=_CONSTANT)
         return fault
 
     def _can_stray(self) -> bool:
-        """Whether steering to the ends of the range gives a secret that the rules do not allow.
+        """Says whether steering to the ends of the range gives a secret that the rules do not allow.
 
         That is no proof that a real run can, but a reason not to stop at a small sample.
         """
-        if self._bounds.pairs:
+        if self._bounds.is_code:
             return False  # Each run of a code tries the range several times.
         ends = (0, self._bounds.size, _NEARLY_THE_GREATEST_DRAW)
         secrets = self._outcomes([[value] * 16 for value in ends], 0)
@@ -108,8 +125,11 @@ class Dealer:
         )
 
     def _slow_seed(self) -> Unfair | None:
+        """Returns a fault if runs that start some seconds apart all draw the same."""
+        if not self.sample or self._bounds.size < 2:
+            return None
         runs = min(self._bounds.runs_alike(self.draw.length), 255)
-        for number in (3, runs) if self.sample and self._bounds.size > 1 else ():
+        for number in (3, runs):
             secrets = set(self.secrets([ordinary(self._seed, 0, run) for run in range(number)]))
             if None in secrets or len(secrets) > 1:
                 break
@@ -118,7 +138,7 @@ class Dealer:
         return None
 
     def _sample_more(self, size: int = _BATCH, most: int = 0) -> bool:
-        """Plays more unsteered runs, if there is reason to. Gives whether the sample grew."""
+        """Plays more unsteered runs, if there is reason to. Returns whether the sample grew."""
         enough = self._bounds.runs_alike(self.draw.length)
         is_fixed = len(self.sample) >= enough and len(set(self.sample)) == 1
         is_blind = self._runs and not self.sample
@@ -129,7 +149,8 @@ class Dealer:
         if is_fixed or is_blind or self._runs >= most:
             return False
         runs = range(self._runs, self._runs + size)
-        found = [s for s in self.secrets([ordinary(self._seed, r) for r in runs]) if s is not None]
+        secrets = self.secrets([ordinary(self._seed, run) for run in runs])
+        found = [secret for secret in secrets if secret is not None]
         self.sample += found
         self._runs += size
         return bool(found)

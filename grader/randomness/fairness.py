@@ -1,4 +1,4 @@
-"""Whether a sample of secrets could come from a fair draw.
+"""Tests whether a sample of secrets could come from a fair draw.
 
 A draw is fair when its places are independent, and each symbol's chance in each place is within
 `Bounds`. Every threshold follows from the draw's shape, so that a fair draw fails one test with a
@@ -44,10 +44,14 @@ SLOW_SEED = Unfair(
 
 
 class Bounds:
+    """The thresholds for one shape of draw."""
+
     def __init__(self, draw: Draw) -> None:
         self.places, self.size = draw.length, len(domain_of(draw).alphabet)
         self.pairs = list(itertools.combinations(range(self.places), 2))
-        self.least = 1 / (self.size * (5 if self.pairs else 2))
+        self.is_code = self.places > 1
+        self.least = 1 / (self.size * (5 if self.is_code else 2))
+        """The least chance that a symbol may have in a fair draw."""
         self.greatest = min(4 / self.size, 1 - (self.size - 1) * self.least)
         self._tries = math.log(self.places * self.size / RISK)
         self.runs = math.ceil(self._tries / self.least)
@@ -55,19 +59,21 @@ class Bounds:
         self.times_expected = math.log((len(self.pairs) + 2) / RISK)
 
     def runs_alike(self, places: int) -> int:
-        """So many runs agree with the first in this many places with a chance of `RISK`."""
+        """Returns how many runs agree with the first in this many places with a chance of `RISK`."""
         return 1 + math.ceil(math.log(RISK) / places / math.log(min(self.greatest, 0.99)))
 
     def could_hide_a_value(self, unknown: int, runs: int) -> bool:
-        """Whether the runs whose secret is unknown may be all those that drew some fair value."""
+        """Says whether the runs whose secret is unknown may be all those that drew some fair value."""
         # A quarter of the fewest times that a fair value is expected.
         return unknown >= runs * self.least / 4
 
     def lopsided_share(self, runs: int) -> float:
+        """Returns the share of runs that a fair symbol does not pass."""
         # Hoeffding's inequality, for each symbol in each place.
         return self.greatest + math.sqrt(self._tries / (2 * runs))
 
     def dependent_g(self) -> float:
+        """Returns the G statistic that two independent places do not pass."""
         # G is at most 2n times the divergence from the true chances of k + 1 pairs of symbols, so
         # it passes 2t with a chance of at most exp(-t) * (e * t / k)^k.
         k, allowed = self.size**2 - 1, math.log(RISK / len(self.pairs))
@@ -76,6 +82,7 @@ class Bounds:
         )
 
     def shortfall(self, runs: int) -> float:
+        """Returns how far a fair draw can fall short of the different secrets expected."""
         # McDiarmid's inequality, for the number of different secrets.
         return math.sqrt(runs * math.log(1 / RISK) / 2)
 
@@ -89,16 +96,19 @@ class Sample:
         self._tallies = [Counter(code[at] for code in self._codes) for at in range(draw.length)]
 
     def fault(self) -> Unfair | None:
-        """The first test that fails. A sample too small to be sure fails only the certain ones."""
+        """Returns what the first failing test finds. A small sample takes only the certain tests."""
         tests = [self._always_the_same, self._out_of_range, self._all_places_equal]
         if self._runs >= self._bounds.runs:
             tests += [self._missing_symbol, self._gross_bias]
-            codes = [self._missing_repeats, self._dependent_places, self._too_few_secrets]
-            tests += codes if self._bounds.pairs else []
+            if self._bounds.is_code:
+                tests += [self._missing_repeats, self._dependent_places, self._too_few_secrets]
         return next((fault for test in tests for fault in test()), None)
 
     def is_plainly_fair(self) -> bool:
-        """Far stricter than the tests, so that a doubtful draw always goes on to the full sample."""
+        """Says whether sampling can stop early.
+
+        It is far stricter than the tests, so that an unclear draw goes on to the full sample.
+        """
         bounds = self._bounds
         usual = (1 / bounds.size + 3 * bounds.greatest) / 4
         # A range that is one too wide shows its stray value within this many runs, 399 times in 400.
@@ -107,7 +117,7 @@ class Sample:
             for one in self._tallies
         ):
             return False
-        return not bounds.pairs or (
+        return not bounds.is_code or (
             all(any(map(happens, self._codes)) for happens in self._repeats().values())
             and all(self._dependence(*pair) < bounds.dependent_g() * 0.38 for pair in bounds.pairs)
             and len(set(self._secrets)) > 0.93 * _distinct(bounds.size**bounds.places, self._runs)
@@ -123,7 +133,7 @@ class Sample:
 
     def _out_of_range(self) -> Iterator[Unfair]:
         strays = sorted({one for tally in self._tallies for one in tally} - {*self._alphabet})
-        if strays and not self._bounds.pairs:
+        if strays and not self._bounds.is_code:
             first = next(code[0] for code in self._codes if code[0] in strays)  # Its game is shown.
             advice = _OFF_RANGE if first.lstrip("-").isdigit() else "Check the list of values."
             if first.startswith("-") and not self._alphabet[0].startswith("-"):
@@ -152,7 +162,7 @@ class Sample:
     def _missing_symbol(self) -> Iterator[Unfair]:
         for symbol in reversed(self._alphabet):
             places = [self._name(at) for at, one in enumerate(self._tallies) if symbol not in one]
-            if places and not self._bounds.pairs:
+            if places and not self._bounds.is_code:
                 summary = f"The secret is never {symbol}, in {self._runs:,} runs."
                 advice = (
                     _OFF_RANGE
@@ -168,8 +178,9 @@ class Sample:
                 yield Unfair(summary, Cause("secret-digit-missing", advice), is_absence=True)
 
     def _gross_bias(self) -> Iterator[Unfair]:
-        # Only a code is held to it: a spec with a list asks that each value can be drawn.
-        for at, tally in enumerate(self._tallies) if self._bounds.pairs else ():
+        if not self._bounds.is_code:
+            return  # A spec with a list asks only that each value can be drawn.
+        for at, tally in enumerate(self._tallies):
             symbol, times = tally.most_common(1)[0]
             if times > self._runs * self._bounds.lopsided_share(self._runs):
                 advice = f"Most of the values drawn are turned into the same {self._noun}."
@@ -207,7 +218,7 @@ class Sample:
             yield Unfair(summary, Cause("secret-few-values", advice))
 
     def _repeats(self) -> dict[str, Callable[[Sequence[str]], bool]]:
-        """Each kind of repeat, by the words for its absence."""
+        """Returns a test for each kind of repeat, by the words for its absence."""
 
         def equal(a: int, b: int) -> Callable[[Sequence[str]], bool]:
             return lambda code: code[a] == code[b]
@@ -225,16 +236,18 @@ class Sample:
         return events
 
     def _chances(self) -> dict[str, float]:
-        """Each code's chance, if the places were independent with the frequencies seen."""
+        """Returns each code's chance, if the places were independent with the frequencies seen."""
         chances = {"": 1.0}
         for tally in self._tallies:
             chances = {
-                c + d: p * n / self._runs for c, p in chances.items() for d, n in tally.items()
+                start + symbol: chance * times / self._runs
+                for start, chance in chances.items()
+                for symbol, times in tally.items()
             }
         return chances
 
     def _dependence(self, a: int, b: int) -> float:
-        """The G statistic for two places."""
+        """Returns the G statistic for two places."""
         first, second = self._tallies[a], self._tallies[b]
         both = Counter((code[a], code[b]) for code in self._codes)
         return 2 * sum(
@@ -258,11 +271,12 @@ class Sample:
 
 
 def _distinct(values: int, runs: int) -> float:
+    """Returns how many different values a uniform draw is expected to give in so many runs."""
     return values * (1 - (1 - 1 / values) ** runs)
 
 
 def stream_fault(draw: Draw, runs: Sequence[Sequence[str]]) -> Unfair | None:
-    """For a draw that is made again and again, such as a die. Each run gives its values in order."""
+    """Tests a draw that is made again and again, such as a die. Each run has its values in order."""
     bounds, values = Bounds(draw), [value for run in runs for value in run]
     firsts = {run[0] for run in runs if run}
     if bounds.size > 1 and sum(map(bool, runs)) >= bounds.runs_alike(1) and len(firsts) == 1:

@@ -20,7 +20,7 @@ Strategy = Callable[[Sequence[str]], Iterator[Script]]
 
 
 def strategies(draw: Draw, outcomes: Outcomes) -> list[Strategy]:
-    """Each gives scripts for the secrets that those before it did not reach."""
+    """Returns the strategies to try in turn, each on the secrets that are still not reached."""
     if isinstance(draw, Code):
         codes = _CodeSteering(draw, outcomes)
         return [codes.place_by_place, codes.all_at_once]
@@ -29,6 +29,7 @@ def strategies(draw: Draw, outcomes: Outcomes) -> list[Strategy]:
 
 
 def _repeating(draw: OneOf, length: int) -> Strategy:
+    """Returns the strategy of giving the generator one value, `length` times over."""
     domain = ListDomain(draw)
 
     def scripts(targets: Sequence[str]) -> Iterator[Script]:
@@ -36,13 +37,15 @@ def _repeating(draw: OneOf, length: int) -> Strategy:
             # As a remainder counted from the first value or from 0, or as a share of the range.
             index = domain.alphabet.index(target)
             values = {index, index + 1, _share(index, len(draw.values))}
-            values |= {int(target) % _RANGE} if domain.is_numeric else set()
+            if domain.is_numeric:
+                values.add(int(target) % _RANGE)
             yield from ([value] * length for value in sorted(values))
 
     return scripts
 
 
 def _share(index: int, count: int) -> int:
+    """Returns the middle of one of `count` equal parts of the generator's range."""
     return (2 * index + 1) * _RANGE // (2 * count)
 
 
@@ -51,7 +54,7 @@ class _CodeSteering:
         self._code, self._outcomes, self._size = code, outcomes, len(code.alphabet)
 
     def place_by_place(self, targets: Sequence[str]) -> Iterator[Script]:
-        """For a program that draws each place from a number of its own."""
+        """Yields scripts for a program that draws each place from a number of its own."""
         places = range(self._code.length)
         # Remainders see the first values; scaling sees the rest.
         steady = self._steady(range(self._size + 2))
@@ -82,10 +85,11 @@ class _CodeSteering:
             yield script
 
     def all_at_once(self, targets: Sequence[str]) -> Iterator[Script]:
-        """For a program that cuts one number into places."""
+        """Yields scripts for a program that cuts one number into places."""
         values = random.Random(0).sample(range(_RANGE // 4, _RANGE // 2), 16)
         numberings: list[Callable[[str], int]] = [self._index, lambda code: self._index(code[::-1])]
-        numberings += [int, lambda code: int(code[::-1])] if self._code.alphabet.isdigit() else []
+        if self._code.alphabet.isdigit():
+            numberings += [int, lambda code: int(code[::-1])]
         for value, known in list(self._steady(values).items())[:1]:
             for target in targets:
                 # A remainder moves in step with the draw; a scaled draw is a share of the range.
@@ -94,11 +98,12 @@ class _CodeSteering:
                 yield from ([one] * _SCRIPT for one in tries)
 
     def _index(self, code: str) -> int:
+        """Returns a code's number, counting in the base of its alphabet."""
         digits = map(self._code.alphabet.index, reversed(code))
         return sum(digit * self._size**power for power, digit in enumerate(digits))
 
     def _steady(self, values: Sequence[int]) -> dict[int, str]:
-        """The secret when every draw is one value. A value that is thrown away gives none."""
+        """Returns the secret when every draw is one value. A value that is thrown away gives none."""
         first, second = (self._outcomes([[v] * _SCRIPT for v in values], run) for run in (0, 1))
         return {
             value: one

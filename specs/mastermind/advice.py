@@ -58,8 +58,9 @@ def _give_up_cause(wrong: Wrong) -> str:
     if wrong.item != "give-up":
         return ""
     if shown is None:
-        is_ignored = wrong.kind == "goes on"
-        return "give-up-first-only" if is_later else "give-up-ignored" if is_ignored else ""
+        if is_later:
+            return "give-up-first-only"
+        return "give-up-ignored" if wrong.kind == "goes on" else ""
     if wrong.kind == "goes on":
         return "give-up-no-exit"
     if shown == wrong.state.secret[::-1]:

@@ -14,7 +14,7 @@ _SWAPPED = "The two counts are printed the wrong way round."
 
 
 def _misplaced(secret: str, guess: str) -> tuple[str, str]:
-    """The secret's and the guess's digits that are not black."""
+    """Returns the secret's and the guess's digits that are not black."""
     pairs = [(s, g) for s, g in zip(secret, guess, strict=True) if s != g]
     return "".join(s for s, _ in pairs), "".join(g for _, g in pairs)
 

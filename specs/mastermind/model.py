@@ -67,7 +67,7 @@ class Mastermind(Model):
         return score(secret, guess)[1]
 
     def case(self, state: State, move: str) -> Hashable:
-        """Renaming the digits changes nothing. An ending may come first, or later."""
+        """Counts turns as alike if renaming digits makes them so. An ending may come first, or later."""
         return pattern(state.secret + move), move in (GIVE_UP, state.secret) and state.has_guessed
 
     def explain(self, wrong: Wrong) -> Advice:
@@ -76,13 +76,15 @@ class Mastermind(Model):
 
 @functools.lru_cache(maxsize=256)
 def guesses(secret: str) -> list[str]:
-    """One guess of each case. Digits that the secret lacks are shuffled, so that all get used."""
+    """Returns one guess of each case. Digits that the secret lacks are shuffled, so that all get used."""
     shuffler, found = random.Random(secret), [""]
     for _ in range(PLACES):
         longer = []
         for start in found:
             used = [digit for digit in DIGITS if digit in secret + start]
             fresh = [digit for digit in DIGITS if digit not in used]
-            longer += [start + digit for digit in used + shuffler.sample(fresh, bool(fresh))]
+            if fresh:
+                used += shuffler.sample(fresh, 1)
+            longer += [start + digit for digit in used]
         found = longer
     return found

@@ -13,7 +13,7 @@ def has_repeat(secret: str, guess: str) -> bool:
 
 @functools.lru_cache(maxsize=1 << 14)
 def score(secret: str, guess: str) -> tuple[int, int]:
-    """Blacks and whites."""
+    """Returns the blacks and the whites."""
     blacks = sum(map(str.__eq__, secret, guess))
     unmatched = secret
     for digit in guess:

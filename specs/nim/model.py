@@ -81,6 +81,6 @@ class Nim(Model):
 
 
 def heap(caption: str, sticks: int, taken: int) -> Figure:
-    """In rows of four, so that what is left over stands out."""
+    """Draws the sticks in rows of four, so that what is left over stands out."""
     cells = [Cell("", "taken" if at >= sticks - taken else "") for at in range(sticks)]
     return Figure(caption, tuple(tuple(cells[at : at + 4]) for at in range(0, sticks, 4)), "sticks")

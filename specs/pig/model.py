@@ -89,7 +89,5 @@ class Pig(Model):
         if (die := wrong.printed.get("die")) not in DIE.values or wrong.kind == "draw":
             return Advice()
         pips = ("4", "08", "048", "0268", "02468", "023568")[die - 1]
-        rows = (
-            tuple(Cell("", "pip" * (spot in pips)) for spot in row) for row in ("012", "345", "678")
-        )
-        return Advice(figures=[Figure("The roll", tuple(rows), "die")])
+        cells = tuple(Cell("", "pip" if spot in pips else "") for spot in "012345678")
+        return Advice(figures=[Figure("The roll", (cells[:3], cells[3:6], cells[6:]), "die")])

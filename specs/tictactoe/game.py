@@ -36,16 +36,18 @@ def winner(board: str) -> int:
 
 @functools.cache
 def kinds(board: str) -> list[str]:
-    """The parts of the rubric that a board belongs to."""
+    """Returns the parts of the rubric that a board belongs to."""
     return [*dict.fromkeys(map(KINDS.__getitem__, won_lines(board)))] or [NO_WINNER]
 
 
 @functools.cache
 def reachable() -> dict[str, str]:
-    """All 5,478 boards that a game can reach, fewest marks first, each with moves that reach it."""
+    """Returns all 5,478 boards that a game can reach, fewest marks first, each with its moves."""
     boards, queue = {EMPTY: ""}, [EMPTY]
     for board in queue:
-        for spot in "" if won_lines(board) else free_spots(board):
+        if won_lines(board):
+            continue
+        for spot in free_spots(board):
             if (following := board.replace(spot, MARKS[len(boards[board]) % 2])) not in boards:
                 boards[following] = boards[board] + spot
                 queue.append(following)

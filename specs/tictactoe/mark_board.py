@@ -37,7 +37,7 @@ class Marking(NamedTuple):
 
 
 def judge_mark_board(functions: Functions, storages: Sequence[Storage]) -> bool:
-    """Gives whether each call reads one spot."""
+    """Judges it, and returns whether each call reads one spot."""
     games, signature = list(functions.games), functions.program.functions.get(MARK)
     if signature and signature.parameters == 0:
         functions.fail(CHECK, "markBoard() must take the player's number as an argument.")
@@ -47,8 +47,9 @@ def judge_mark_board(functions: Functions, storages: Sequence[Storage]) -> bool:
         summary = "markBoard() sometimes returns without waiting for a spot."
         functions.fail(CHECK, summary, deaf[0], Cause("reads-leftover-enter", _LEFTOVER))
         return False
-    for players, spots in _CALLS_ALONE if functions.can_call(MARK, 1) and not deaf else ():
-        games.append(functions.run([Invoke(MARK, int(one)) for one in players], spots))
+    if functions.can_call(MARK, 1) and not deaf:
+        for players, spots in _CALLS_ALONE:
+            games.append(functions.run([Invoke(MARK, int(one)) for one in players], spots))
     markings = [one for game in games if storages for one in _markings(game, storages[0])]
     wrong = [one for one in markings if one.after != one.right or one.besides]
     if not functions.fails_to_finish(CHECK, MARK, games) and wrong:
@@ -62,7 +63,7 @@ def judge_mark_board(functions: Functions, storages: Sequence[Storage]) -> bool:
 
 
 def _markings(game: Transcript, storage: Storage) -> Iterator[Marking]:
-    """Up to the first that is wrong."""
+    """Yields what each call did, up to the first that is wrong."""
     read_up_to = 0
     for call in (call for call in game.calls if call.function == MARK):
         # Asking again for a free spot uses up our moves, and may leave the call unfinished.

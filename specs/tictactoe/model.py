@@ -49,7 +49,7 @@ class TicTacToe(Model):
         screen.require(True, item=item, summary="No winner is rightly announced here.")
         if len(made) == len(EMPTY):
             return screen.end(item=self.turns if self.switches.get("tenth_move_costs_main") else "")
-        items = {"player": self.turns and "format"}
+        items = {"player": "format" if self.turns else ""}
         return screen.ask("prompt", made, item=self.turns, items=items, player=3 - mover)
 
     def case(self, made: str, spot: str) -> Hashable:

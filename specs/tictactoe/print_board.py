@@ -32,13 +32,13 @@ def judge_print_board(functions: Functions, storages: Sequence[Storage]) -> None
     can_call = functions.can_call(PRINT, 0)
     alone = {one: functions.on_boards(PRINT, boards, one) for one in storages if can_call}
     never_ends = functions.fails_to_finish(CHECK, PRINT, [*games, *list(alone.values())[:1]])
-    tries = (_printings([game], [storage]) for storage, game in alone.items())
-    printings = min(tries, key=lambda one: len(_wrong(one, storages)), default=[])
+    readings = (_printings([game], [storage]) for storage, game in alone.items())
+    printings = min(readings, key=lambda one: len(_wrong(one, storages)), default=[])
     # One that is right in play prints from something besides the array, and is judged in play.
-    doubted = [one.board for one in _wrong(printings, storages)[:1]]
-    played = functions.program.play_all([Game(tuple(reachable()[board])) for board in doubted])
+    suspect = [one.board for one in _wrong(printings, storages)[:1]]
+    played = functions.program.play_all([Game(tuple(reachable()[board])) for board in suspect])
     live = _printings(played, storages)
-    if not alone or (any(one.board in doubted for one in live) and not _wrong(live, storages)):
+    if not alone or (any(one.board in suspect for one in live) and not _wrong(live, storages)):
         printings = _printings(games, storages)
     if (wrong := _wrong(printings, storages)) and not never_ends:
         _charge(functions, wrong[0])
@@ -66,7 +66,7 @@ def _printings(games: Sequence[Transcript], storages: Sequence[Storage]) -> list
 
 
 def _wrong(printings: Sequence[Printing], storages: Sequence[Storage]) -> list[Printing]:
-    """The emptiest first. Showing the marks that a wrong markBoard() stores is right too."""
+    """Returns the wrong ones, emptiest first. Showing what a wrong markBoard() stores is right."""
     own = [str.maketrans(MARKS, "".join(chr(v & 0xFF) for v in one.values)) for one in storages]
     usual = [GRID.extra_cells(one.text, EMPTY) for one in printings if one.board == EMPTY]
 

@@ -36,7 +36,7 @@ _TENTH_MOVE = (
 
 
 def expected_outputs(spec: Spec, secret: str | None, moves: Sequence[str]) -> list[str]:
-    """What the model answer prints. Raises ValueError for a game that cannot be played."""
+    """Returns what the model answer prints. Raises ValueError for a game that cannot be played."""
     outputs = []
     for turn, move in enumerate([*moves, ""]):
         board = after(moves[:turn])
@@ -64,21 +64,34 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
         _judge_showing(functions)
     marks = "mark-board" if board and not verdict.was_observed("mark-board") else board
     can_stub = WINNER in program.functions and program.functions[WINNER].returns_value
-    result = main if can_stub else "" if "winner-found" in failed else "winner-found/{kind}"
+    if can_stub:
+        result = main
+    elif "winner-found" in failed:
+        result = ""
+    else:
+        result = "winner-found/{kind}"
     stuck = {game.unfinished_call.function for game in games if game.unfinished_call}
 
     def play_without_faults(planned: Sequence[Game]) -> list[Transcript]:
-        """main() gets a winnerFound() that is right, so that no fault is charged twice."""
+        """Plays with a winnerFound() that is right, so that no fault is charged twice."""
         stubbed = []
         for moves in (game.moves for game in planned):
             results = tuple(winner(after(moves[:turn])) for turn in range(len(moves) + 1))
-            stubs = [Stub(WINNER, results)] * can_stub + [Stub(PRINT)] * (PRINT in stuck)
+            stubs = [Stub(WINNER, results)] if can_stub else []
+            if PRINT in stuck:
+                stubs.append(Stub(PRINT))
             stubbed.append(Game(moves, stubs=tuple(stubs)))
         return [_up_to_a_fault(game) for game in program.play_all(stubbed, False)]
 
-    playing, saw_win = play_without_faults if failed or stuck else None, False
-    # Only games can show a winnerFound() that cannot be watched. A markBoard() may refuse most.
-    for depth in [9] if "{kind}" in result else [2, 5][: 1 + ("mark-board" in failed)]:
+    playing = play_without_faults if failed or stuck else None
+    if "{kind}" in result:  # Only games can show a winnerFound() that cannot be watched.
+        depths = [9]
+    elif "mark-board" in failed:  # It may refuse most moves.
+        depths = [2, 5]
+    else:
+        depths = [2]
+    saw_win = False
+    for depth in depths:
         model = TicTacToe(board, marks, result, main if keeps_step else "", depth)
         saw_win = saw_win or "win" in play_model(model, program, spec, seed, verdict, playing)
     draw = games[0]
@@ -93,15 +106,19 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
 
 
 def _alternates(functions: Functions) -> bool:
+    """Says whether the players take turns, and fails main() if they do not."""
     game = functions.games[0]
     players = [call.argument for call in game.calls_of(MARK)]
     # Numbers other than 1 and 2 are a matter for markBoard(), so long as they take turns.
     right = [1, 2] if {*players} <= {1, 2} else players[:2]
     if (turn := next((at for at, one in enumerate(players) if one != right[at % 2]), None)) is None:
         return True
-    cause = Cause("main-no-alternation", "playerNum is not switched after every move.")
-    cause = cause if turn else Cause("main-player-2-starts", "playerNum must start at 1.")
-    summary = "The same player moves twice in a row." if turn else "Player 2 moves first."
+    if turn == 0:
+        summary = "Player 2 moves first."
+        cause = Cause("main-player-2-starts", "playerNum must start at 1.")
+    else:
+        summary = "The same player moves twice in a row."
+        cause = Cause("main-no-alternation", "playerNum is not switched after every move.")
     functions.fail("main", summary, game.moves[: turn + 1], cause)
     return False
 
@@ -121,11 +138,15 @@ def _judge_showing(functions: Functions) -> None:
 
 
 def _up_to_a_fault(game: Transcript) -> Transcript:
-    """Once a function never returns, or asks again for a spot, our moves are not main()'s turns."""
+    """Cuts a game where a function never returns, or asks again for a spot.
+
+    After that, our moves are not main()'s turns.
+    """
     unfinished = game.unfinished_call
     for call in game.calls:
         read = (call.moves_after if call.returned else len(game.moves)) - call.moves_before
-        if (is_refusal := read > call.returned) or call is unfinished:
-            outputs = game.outputs[: call.moves_before + 1 + is_refusal]
+        is_refusal = read > (1 if call.returned else 0)
+        if is_refusal or call is unfinished:
+            outputs = game.outputs[: call.moves_before + (2 if is_refusal else 1)]
             return Transcript(game.game, outputs, Ending.CUT_SHORT, calls=game.calls)
     return game

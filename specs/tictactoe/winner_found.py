@@ -21,19 +21,21 @@ def judge_winner_found(functions: Functions, storages: Sequence[Storage]) -> Non
         return
 
     def in_play(games: Sequence[Transcript]) -> Answers:
-        """After a wrong markBoard(), it may go by the players or by the marks as they lie."""
-        ways: Sequence[Storage | None] = storages or [None]
-        readings = ([a for game in games for a in _answers(functions, game, one)] for one in ways)
+        """Returns its answers. After a wrong markBoard(), it may go by the players or the marks."""
+        candidates: Sequence[Storage | None] = storages or [None]
+        readings = (
+            [a for game in games for a in _answers(functions, game, one)] for one in candidates
+        )
         # Of two answers for one board, a wrong one counts.
         tables = (dict(sorted(one, key=lambda a: a[1] != winner(a[0]))) for one in readings)
         return min(tables, key=lambda one: len(_wrong(one)))
 
-    tries = (_alone(functions, one) for one in storages if functions.can_call(WINNER, 0))
-    wrong = _wrong(answers := min(tries, key=lambda one: len(_wrong(one)), default={}))
+    alone = (_alone(functions, one) for one in storages if functions.can_call(WINNER, 0))
+    wrong = _wrong(answers := min(alone, key=lambda one: len(_wrong(one)), default={}))
     # One that is right in play relies on something besides the array, and is judged in play.
-    doubted = [*wrong[:3], *wrong[3 :: len(wrong) // 8 + 1]]
-    live = in_play(play_all([Game(tuple(reachable()[board])) for board in doubted]))
-    if not answers or any(live.get(board) == winner(board) for board in doubted):
+    suspect = [*wrong[:3], *wrong[3 :: len(wrong) // 8 + 1]]
+    live = in_play(play_all([Game(tuple(reachable()[board])) for board in suspect]))
+    if not answers or any(live.get(board) == winner(board) for board in suspect):
         answers = in_play([*functions.games, *play_all(_covering_games(), False)])
     elif not wrong:
         answers |= in_play(functions.games)
@@ -42,7 +44,9 @@ def judge_winner_found(functions: Functions, storages: Sequence[Storage]) -> Non
     wrong, charged = _wrong(answers), set[str]()
     for board in sorted(wrong, key=lambda board: len(kinds(board))):
         # A board with two kinds of line says nothing new once one of those kinds has failed.
-        for part in kinds(board) if charged.isdisjoint(kinds(board)) else ():
+        if not charged.isdisjoint(kinds(board)):
+            continue
+        for part in kinds(board):
             charged.add(part)
             did = answers[board] if isinstance(answers[board], str) else f"returns {answers[board]}"
             summary = f"On this board winnerFound() should return {winner(board)}, but it {did}."
@@ -61,7 +65,7 @@ def _boards_by_part() -> dict[str, list[str]]:
 
 @functools.cache
 def _covering_games() -> list[Game]:
-    """Games that between them pass through every reachable board."""
+    """Returns games that between them pass through every reachable board."""
     seen, games = set[str](), []
     for moves in (moves for board, moves in reversed(reachable().items()) if board not in seen):
         seen.update(after(moves[:turn]) for turn in range(len(moves) + 1))
@@ -75,7 +79,7 @@ def _wrong(answers: Answers) -> list[str]:
 
 
 def _alone(functions: Functions, storage: Storage) -> Answers:
-    """A run for each part, so that a crash on one kind of board hides nothing about the others."""
+    """Calls it on every board. Each part has a run, so that a crash hides nothing of the others."""
     answers: Answers = {}
     for boards in _boards_by_part().values():
         game = functions.on_boards(WINNER, boards, storage)
@@ -96,7 +100,8 @@ def _answers(
     unfinished = game.unfinished_call
     asked = (call for call in game.calls if call.function == WINNER)
     for turn, group in itertools.groupby(asked, lambda call: call.moves_before):
-        first, *_, last = (calls := list(group)) * 2
+        calls = list(group)
+        first, last = calls[0], calls[-1]
         board = storage.read(first) if storage else after(game.moves[:turn])
         if storage and "\0" in storage.characters(first):
             return  # main() has not set the board up.

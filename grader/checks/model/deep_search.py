@@ -9,7 +9,7 @@ import random
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from grader.checks.model.planner import LONGEST_WALK, Node, Planned
+from grader.checks.model.planner import LONGEST_WALK, Planned, Waypoint
 from grader.checks.model.records import Position
 from grader.checks.model.rules import ModelRules
 
@@ -30,24 +30,24 @@ class DeepSearch:
         self.found = set[Hashable]()
         self.is_complete = False
 
-    def games(self, starts: Sequence[Node], longest: int) -> Planned:
+    def games(self, starts: Sequence[Waypoint], longest: int) -> Planned:
         """Returns games for the new cases.
 
         It stops once as many walks have found nothing as it took to find the last new case.
         """
         games, last_find = Planned(), 0
-        for number, node in enumerate(itertools.cycle(starts)):
+        for number, waypoint in enumerate(itertools.cycle(starts)):
             self.is_complete = number > last_find + max(last_find, _LEAST_IDLE_WALKS)
             if self.is_complete or self._looks > _MOST_LOOKS:
                 break
             before = len(self.found)
-            games += self._walk(node, min(longest, LONGEST_WALK))
+            games += self._walk(waypoint, min(longest, LONGEST_WALK))
             if len(self.found) > before:
                 last_find = number
         return games if self.found else []
 
-    def _walk(self, node: Node, longest: int) -> Iterator[tuple[int, tuple[str, ...]]]:
-        (start, moves, position), taken = node, set[Hashable]()
+    def _walk(self, waypoint: Waypoint, longest: int) -> Iterator[tuple[int, tuple[str, ...]]]:
+        (start, moves, position), taken = waypoint, set[Hashable]()
         while len(moves) < longest:
             yield from ((start, (*moves, move)) for move in self._worth_playing(position, taken))
             if (onward := self._onward(position)) is None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from grader.checks.model.dead_ends import DeadEnds
 from grader.checks.model.first_round import first_round
 from grader.checks.model.loaded_model import LoadedModel
-from grader.checks.model.planner import LONGEST_WALK, Node, Planned, Planner, Walker
+from grader.checks.model.planner import LONGEST_WALK, Planned, Planner, Walker, Waypoint
 from grader.checks.model.records import Moves
 from grader.checks.model.review import Review, Reviewer
 from grader.run.program import Program
@@ -64,7 +64,7 @@ class Explorer:
         openings = [(at, start.opening) for at, start in enumerate(self._starts)]
         firsts = [*filter(None, self._tell_planner(openings, self._play(openings)))]
         self._play_rounds(firsts)
-        return [(node.start, self._planner.long_game(node)) for node in firsts[-1:]]
+        return [(waypoint.start, self._planner.long_game(waypoint)) for waypoint in firsts[-1:]]
 
     def _explore_by_plan(self) -> Planned:
         """Plays the first round, and more if some game went astray. Returns the long game."""
@@ -81,16 +81,16 @@ class Explorer:
                 self._play_rounds([])
         return [long_game]
 
-    def _play_rounds(self, walking: Sequence[Node]) -> None:
+    def _play_rounds(self, walking: Sequence[Waypoint]) -> None:
         """Plays until no case is left. Each round also takes the random games a little further."""
         planner = self._planner
-        walkers = {node.start: Walker(f"{self._seed} {node.start}") for node in walking}
+        walkers = {waypoint.start: Walker(f"{self._seed} {waypoint.start}") for waypoint in walking}
         for _ in range(_MAX_ROUNDS):
             walks = []
-            for node in walking:
-                moves = planner.wander(node, walkers[node.start], LONGEST_WALK)
-                if moves != node.moves:
-                    walks.append((node.start, moves))
+            for waypoint in walking:
+                moves = planner.wander(waypoint, walkers[waypoint.start], LONGEST_WALK)
+                if moves != waypoint.moves:
+                    walks.append((waypoint.start, moves))
             planned = [*walks, *(one for one in planner.cover() if one not in self._tried)]
             self.cases, self.is_complete = planner.cases, not (planned or planner.is_full)
             if not planned:
@@ -124,7 +124,7 @@ class Explorer:
         self._dead_ends.note(reviews)
         return reviews
 
-    def _tell_planner(self, planned: Planned, reviews: Sequence[Review]) -> list[Node | None]:
+    def _tell_planner(self, planned: Planned, reviews: Sequence[Review]) -> list[Waypoint | None]:
         """Tells the planner how games went. Returns where each stands, if it goes on."""
         return [
             self._planner.note(at, len(self._starts[at].opening), moves, review.turns)

@@ -11,7 +11,7 @@ import msgspec
 
 from grader.checks.model.deep_search import DeepSearch
 from grader.checks.model.loaded_model import LoadedModel
-from grader.checks.model.planner import LONGEST_WALK, Node, Planner, Walker
+from grader.checks.model.planner import LONGEST_WALK, Planner, Walker, Waypoint
 from grader.checks.model.records import Moves, Observation, Position
 from grader.checks.model.review import ReviewedTurn
 from grader.checks.spec_code.inputs import are_unchanged, inputs_of_class
@@ -82,10 +82,10 @@ def _cached_plan(loaded: LoadedModel, starts: Starts, seed: int, longest: int | 
 
 
 def _make_plan(loaded: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
-    planner, firsts = Planner(loaded.rules, loaded.analysis, seed, longest), list[Node]()
+    planner, firsts = Planner(loaded.rules, loaded.analysis, seed, longest), list[Waypoint]()
     for at, (secret, opening) in enumerate(starts):
-        if node := planner.note(at, len(opening), opening, _turns(loaded, secret, opening)):
-            firsts.append(node)
+        if waypoint := planner.note(at, len(opening), opening, _turns(loaded, secret, opening)):
+            firsts.append(waypoint)
     games = planner.cover()
     search = DeepSearch(loaded.rules, planner.claimed, seed)
     if not planner.is_full:
@@ -96,7 +96,7 @@ def _make_plan(loaded: LoadedModel, starts: Starts, seed: int, longest: int | No
         (one.start, planner.wander(one, Walker(f"{seed} {one.start}"), length)) for one in firsts
     ]
     if firsts:
-        last = ([node for node in firsts if node.position.secret] or firsts)[-1]
+        last = ([waypoint for waypoint in firsts if waypoint.position.secret] or firsts)[-1]
         planned = [*walks, *games, (last.start, planner.long_game(last))]
     else:  # A game may be over as soon as its secret is drawn.
         planned = [(at, opening) for at, (_, opening) in enumerate(starts)]

@@ -32,7 +32,7 @@ Planned = list[tuple[int, Moves]]
 """Games: each the number of a start, and moves."""
 
 
-class Node(NamedTuple):
+class Waypoint(NamedTuple):
     """A position, and how to reach it: the number of a start, and moves."""
 
     start: int
@@ -73,7 +73,7 @@ class Planner:
             analysis.always_allowed or set(),
         )
         self.longest = longest or MAX_TURNS
-        self.nodes: dict[tuple[Position, int], Node] = {}
+        self.waypoints: dict[tuple[Position, int], Waypoint] = {}
         self._covered = set[tuple[Hashable, int]]()
         # Where the program chooses, one try of a case says little. So the starts are dealt into two
         # lanes, which draw differently, and each case is played once in each lane.
@@ -88,36 +88,38 @@ class Planner:
 
     def note(
         self, start: int, opening: int, moves: Moves, turns: Sequence[ReviewedTurn]
-    ) -> Node | None:
+    ) -> Waypoint | None:
         """Takes in a game, whose `opening` moves are fixed. Returns where it stands, if it goes on."""
         lane = start % self._lanes
         for at, (position, move, step) in enumerate(turns):
             if move is not None and (case := self._rules.cases(position).get(move)):
                 self._covered.add((case, lane))
             if step.next and at >= opening:
-                known = self.nodes.get((step.next, lane))
+                known = self.waypoints.get((step.next, lane))
                 if known is None or at < len(known.moves):
-                    self.nodes[step.next, lane] = Node(start, moves[:at], step.next)
+                    self.waypoints[step.next, lane] = Waypoint(start, moves[:at], step.next)
         last = turns[-1].step.next if turns else None
-        return Node(start, moves[: len(turns) - 1], last) if last else None
+        return Waypoint(start, moves[: len(turns) - 1], last) if last else None
 
     def cover(self) -> Planned:
         """Returns games for the cases that are left: breadth first, until no move gives a new one."""
-        self._claimed, self._known = set(self._covered), set(self.nodes)
-        self._queue = deque(sorted(self.nodes.values(), key=lambda node: len(node.moves)))
+        self._claimed, self._known = set(self._covered), set(self.waypoints)
+        self._queue = deque(
+            sorted(self.waypoints.values(), key=lambda waypoint: len(waypoint.moves))
+        )
         self._untried: dict[tuple[Position, int], Iterator[tuple[str, Hashable]]] = {}
         games = []
         while self._queue and not self.is_full:
-            node = self._queue.popleft()
-            for move, case in self._rules.cases(node.position).items():
-                claim = case, node.start % self._lanes
-                if claim in self._claimed or len(node.moves) >= self.longest or self.is_full:
+            waypoint = self._queue.popleft()
+            for move, case in self._rules.cases(waypoint.position).items():
+                claim = case, waypoint.start % self._lanes
+                if claim in self._claimed or len(waypoint.moves) >= self.longest or self.is_full:
                     continue
-                if self._dead_ends.has(len(node.moves) + 1, node.position, move):
+                if self._dead_ends.has(len(waypoint.moves) + 1, waypoint.position, move):
                     continue
                 self._claimed.add(claim)
-                if moves := self._game_from(node, move):
-                    games.append((node.start, moves))
+                if moves := self._game_from(waypoint, move):
+                    games.append((waypoint.start, moves))
                     self._games, self._turns = self._games + 1, self._turns + len(moves)
         self.cases = len(self.claimed)
         return games
@@ -127,12 +129,14 @@ class Planner:
         """The cases that have been played, or are in the last plan."""
         return {case for case, _ in self._claimed}
 
-    def wander(self, node: Node, walker: Walker, length: int, is_certain: bool = True) -> Moves:
+    def wander(
+        self, waypoint: Waypoint, walker: Walker, length: int, is_certain: bool = True
+    ) -> Moves:
         """Returns a game at random, of this length at most.
 
-        `is_certain` says that the node's position owes nothing to a choice that is not known.
+        `is_certain` says that the waypoint's position owes nothing to a choice that is not known.
         """
-        moves, position = list(node.moves), node.position
+        moves, position = list(waypoint.moves), waypoint.position
         while len(moves) < min(length, self.longest):
             options = list(self._rules.moves(position))
             if not is_certain:
@@ -156,9 +160,9 @@ class Planner:
                 position = step.next
         return tuple(moves)
 
-    def long_game(self, node: Node) -> Moves:
+    def long_game(self, waypoint: Waypoint) -> Moves:
         """Returns as long a game as the rules allow, so that no limit passes as generous enough."""
-        moves, position = list(node.moves), node.position
+        moves, position = list(waypoint.moves), waypoint.position
         lasting: dict[Position, list[tuple[str, Position]]] = {}
         while len(moves) < self._rules.model.long_game:
             if position not in lasting:
@@ -168,7 +172,7 @@ class Planner:
                 break
             move, position = choices[len(moves) % len(choices)]
             moves.append(move)
-        end = Node(0, tuple(moves), position)
+        end = Waypoint(0, tuple(moves), position)
         return self.wander(end, Walker(""), len(moves) + _LONG_GAMES_END)
 
     def _lasting_moves(self, position: Position) -> Iterator[tuple[str, Position]]:
@@ -178,22 +182,24 @@ class Planner:
             if step.next and step.output is not None:
                 yield move, step.next
 
-    def _game_from(self, node: Node, first: str) -> Moves:
+    def _game_from(self, waypoint: Waypoint, first: str) -> Moves:
         """Returns a game that makes this move, and then takes in as many new cases as it can."""
-        moves, step = [*node.moves, first], self._rules.write(node.position, first)
-        lane = node.start % self._lanes
+        moves, step = [*waypoint.moves, first], self._rules.write(waypoint.position, first)
+        lane = waypoint.start % self._lanes
         while (position := step.next) and step.output is not None:
             if (position, lane) not in self._untried:
                 self._untried[position, lane] = iter(self._rules.cases(position).items())
                 if (position, lane) not in self._known:
-                    self._queue.append(Node(node.start, tuple(moves), position))
+                    self._queue.append(Waypoint(waypoint.start, tuple(moves), position))
             if (claimed := self._claim_case(position, lane, len(moves) + 1)) is None:
                 return (*moves, *self._finish(position, self.longest - len(moves)))
             move, step = claimed
             moves.append(move)
         if step.next:
             walker = Walker(f"{self._seed} {self._games}")
-            return self.wander(Node(0, tuple(moves), step.next), walker, len(moves) + _TAIL, False)
+            return self.wander(
+                Waypoint(0, tuple(moves), step.next), walker, len(moves) + _TAIL, False
+            )
         return () if step.draw else tuple(moves)
 
     def _claim_case(self, position: Position, lane: int, number: int) -> tuple[str, Step] | None:

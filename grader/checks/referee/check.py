@@ -21,8 +21,9 @@ class Refereed(Check):
         referee = referee_of(self.assignment)
         if referee and referee.judge is None:
             yield ("referee",), 'the referee has no function "judge"'
-        yield from (names := [] if self.spec.model else list(self._name_problems(referee)))
-        if referee and referee.expected_outputs and not names:
+        if not self.spec.model and (problems := list(self._name_problems(referee))):
+            yield from problems
+        elif referee and referee.expected_outputs:
             for index, game in enumerate(self.spec.games):
                 yield from self._disagreements(referee.expected_outputs, game, ("games", index))
 
@@ -35,14 +36,15 @@ class Refereed(Check):
                 referee.judge(play.program, self.spec, play.shared.seed, play.verdict)
 
     def _name_problems(self, referee: Referee | None) -> Problems:
-        """A referee declares the texts, with their blanks, and the switches that it reads."""
+        """Yields where the spec's texts and switches differ from those that the referee declares."""
         spec, wording = self.spec, referee.wording if referee else {}
         for key, given, known in (
             ("wording", spec.wording, wording),
             ("switches", spec.switches, referee.switches if referee else ()),
         ):
-            for name in (name for name in given if name not in known):
-                yield (key, name), f'no referee reads "{name}"' + suggest(name, known)
+            for name in given:
+                if name not in known:
+                    yield (key, name), f'no referee reads "{name}"' + suggest(name, known)
         for name, blanks in wording.items():
             if name not in spec.wording:
                 yield ("wording",), f'missing wording "{name}"; add it'
@@ -53,6 +55,7 @@ class Refereed(Check):
     def _disagreements(
         self, expected_outputs: Callable[..., Sequence[str]], game: ScriptedGame, place: Place
     ) -> Problems:
+        """Yields the first line of a scripted game that the referee would write otherwise."""
         if game.item is not None and game.secret is None:
             return
         script = parse_script(game.transcript)
@@ -65,6 +68,7 @@ class Refereed(Check):
 
 
 def _blanks(template: str) -> list[str] | None:
+    """Returns the names of a text's blanks, or None if its braces do not pair."""
     try:
         return sorted(
             name for _, name, _, _ in string.Formatter().parse(template) if name is not None

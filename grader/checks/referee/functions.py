@@ -27,7 +27,7 @@ class Storage(NamedTuple):
     """What stands for each of `marks` in the array."""
 
     def read(self, call: Call, after: bool = False) -> str:
-        """The board before a call, or after it. A value that is no mark leaves its cell empty."""
+        """Returns the board before a call, or after it. A value that is no mark leaves its cell empty."""
         memory = (call.after if after else call.before)[self.variable]
         names = dict(zip(self.values, self.marks, strict=True))
         return "".join(
@@ -35,7 +35,7 @@ class Storage(NamedTuple):
         )
 
     def characters(self, call: Call, after: bool = False) -> str:
-        """The same, but a cell that has changed since the start shows whatever it holds."""
+        """Returns the board as `read` does, but a cell that has changed shows whatever it holds."""
         memory = (call.after if after else call.before)[self.variable]
         pairs = zip(self.empty, self.cells, strict=True)
         return "".join(
@@ -43,17 +43,20 @@ class Storage(NamedTuple):
         )
 
     def writes_outside(self, call: Call) -> bool:
+        """Says whether the call changed an element of the array that is no cell."""
         return bool(_changes(call, self.variable).keys() - set(self.cells))
 
 
 class Functions:
-    """`games` are ordinary ones, from `play_all`. The first shows how the program sets itself up."""
+    """Calls a program's functions alone, once the program has set itself up."""
 
     def __init__(
         self, program: Program, spec: Spec, games: Sequence[Transcript], verdict: Verdict
     ) -> None:
+        """`games` are ordinary ones, from `play_all`. The first shows how the program sets up."""
         self.program, self.games, self.verdict = program, games, verdict
-        self._setters, calls = spec.harness.setup, games[0].calls if games else ()
+        self._setters = spec.harness.setup
+        calls = games[0].calls if games else ()
         # main() is of use only if it gets as far as one of the functions without any input.
         self._skip_main = all(call.function in self._setters or call.moves_before for call in calls)
         # Setting up may do more than fill in a board, so it is not done twice.
@@ -63,6 +66,7 @@ class Functions:
         ]
 
     def can_call(self, function: str, parameters: int) -> bool:
+        """Says whether the function can be called alone, with so many arguments."""
         found = self.program.functions.get(function)
         return found is not None and found.can_be_called and found.parameters == parameters
 
@@ -85,7 +89,8 @@ class Functions:
     ) -> None:
         """Fails a check, and shows the game of `moves` if the program stays for them all."""
         game = None if moves is None else self.program.play(Game(tuple(moves)))
-        game = game if game and game.moves == game.game.moves else None
+        if game and game.moves != game.game.moves:
+            game = None
         self.verdict.fail(check, summary, game, cause=cause, figures=figures)
 
     def fails_to_finish(self, check: str, function: str, games: Iterable[Transcript]) -> bool:
@@ -106,62 +111,61 @@ class Functions:
         placed: Iterable[tuple[str, int, Call]],
         printer: str = "",
     ) -> list[Storage]:
-        """With the marks as they should be; and then as the program stores them, if that differs.
+        """Returns how the program keeps a board in an array, if that can be told.
 
-        `placed` are calls that should each put a mark on the cell with an index.
+        The first has the marks as they should be. A second has them as the program stores them, if
+        that differs. `placed` are calls that should each put a mark on the cell with an index.
         """
         if variable not in self.program.variables or not (initial := self._initial(variable)):
             return []
-        seen = [
-            (m, at, *c.popitem())
-            for m, at, call in placed
-            if len(c := _changes(call, variable)) == 1
-        ]
-        # Two signs agree on where the cells are: their numbers, where marks go, and what is printed.
-        by_marks = {at: element for _, at, element, _ in seen}
+        elements: dict[int, int] = {}
+        stored_marks: dict[str, int] = {}
+        for mark, cell, call in placed:
+            if len(changes := _changes(call, variable)) == 1:
+                elements[cell], value = changes.popitem()
+                stored_marks.setdefault(mark, value)
+
+        # Three signs vote on where the cells are: their numbers, where marks go, and what is printed.
         votes = Counter(_numbered(initial, empty))
-        if len(set(by_marks.values())) == len(empty):
-            votes[tuple(by_marks[at] for at in range(len(empty)))] += 1
+        if len(set(elements.values())) == len(empty):
+            votes[tuple(elements[cell] for cell in range(len(empty)))] += 1
         shapes = _by_shape(grid, len(initial), self.program.variables[variable].row_length)
         usual = tuple(map(ord, marks))
-        tried = [
-            Storage(variable, initial, one, empty, marks, usual)
-            for one in dict.fromkeys((*shapes, *votes))
+        candidates = [
+            Storage(variable, initial, cells, empty, marks, usual)
+            for cells in dict.fromkeys((*shapes, *votes))
         ]
-        if max(votes.values(), default=0) < 2 and self.can_call(printer, 0):
-            votes.update(one.cells for one in tried if self._prints_agree(printer, grid, one))
-        if (best := max(tried, key=lambda one: votes[one.cells], default=None)) is None:
+        if not candidates:
             return []
-        values = {mark: value for mark, _, _, value in reversed(seen)}
-        own = tuple(values.get(mark, ord(mark)) for mark in marks)
-        return (
-            [best]
-            if own == usual or len(set(own)) < len(own)
-            else [best, best._replace(values=own)]
-        )
+        if max(votes.values(), default=0) < 2 and self.can_call(printer, 0):
+            votes.update(one.cells for one in candidates if self._prints_agree(printer, grid, one))
+        best = max(candidates, key=lambda one: votes[one.cells])
+
+        own = tuple(stored_marks.get(mark, ord(mark)) for mark in marks)
+        if own == usual or len(set(own)) < len(own):
+            return [best]
+        return [best, best._replace(values=own)]
 
     def _initial(self, variable: str) -> tuple[int, ...]:
-        set_up = (
-            [call.after for call in self.run(()).calls[-1:] if call.returned] if self._setup else []
-        )
-        used = [
-            c.before
-            for game in self.games[:1]
-            for c in game.calls
-            if c.function not in self._setters
-        ]
-        return next((one[variable] for one in (*set_up, *used)), ())
+        """Returns what the array holds once the program has set itself up."""
+        if self._setup and (calls := self.run(()).calls) and calls[-1].returned:
+            return calls[-1].after[variable]
+        if self.games:
+            for call in self.games[0].calls:
+                if call.function not in self._setters:
+                    return call.before[variable]
+        return ()
 
     def _prints_agree(self, printer: str, grid: Grid, storage: Storage) -> bool:
+        """Says whether the printer shows a mark on each cell, when it is stored in this way."""
         empty, mark = storage.empty, storage.marks[0]
         boards = [empty[:at] + mark + empty[at + 1 :] for at in range(len(empty))]
-        texts = (
-            screen_text(c.printed)
-            for c in self.on_boards(printer, boards, storage).calls_of(printer)
-        )
-        return [
-            grid.read(text, board) for board, text in zip(boards, texts, strict=False)
-        ] == boards
+        calls = self.on_boards(printer, boards, storage).calls_of(printer)
+        shown = [
+            grid.read(screen_text(call.printed), board)
+            for board, call in zip(boards, calls, strict=False)
+        ]
+        return shown == boards
 
 
 @functools.lru_cache(maxsize=64)
@@ -184,26 +188,33 @@ def _memory_for(storage: Storage, board: str) -> tuple[int, ...]:
 
 
 def _changes(call: Call, variable: str) -> dict[int, int]:
+    """Returns the new value of each element that a call changed."""
     pairs = enumerate(zip(call.before[variable], call.after[variable], strict=True))
     return {element: new for element, (old, new) in pairs if old != new}
 
 
 def _numbered(memory: Sequence[int], empty: str) -> list[tuple[int, ...]]:
-    """Where each cell's own symbol stands, as a character or as a number."""
-    ways = [[*map(ord, empty)], *([[*map(int, empty)]] if empty.isdigit() else [])]
-    is_distinct = len(set(empty)) == len(empty)
+    """Returns where each cell's own symbol stands in the array, as a character or as a number."""
+    if len(set(empty)) < len(empty):
+        return []
+    encodings = [[ord(symbol) for symbol in empty]]
+    if empty.isdigit():
+        encodings.append([int(symbol) for symbol in empty])
     return [
-        tuple(map(memory.index, one))
-        for one in ways
-        if is_distinct and all(memory.count(v) == 1 for v in one)
+        tuple(map(memory.index, values))
+        for values in encodings
+        if all(memory.count(value) == 1 for value in values)
     ]
 
 
 def _by_shape(grid: Grid, length: int, row_length: int) -> list[tuple[int, ...]]:
-    """Row after row, counted from 0 or from 1."""
-    rows, columns = range(grid.height), range(grid.width)
-    width, corners = (
-        (len(columns), (0, 1)) if row_length == length else (row_length, (0, row_length + 1))
-    )
-    shapes = (tuple(corner + y * width + x for y in rows for x in columns) for corner in corners)
-    return [cells for cells in shapes if cells[-1] < length and width >= len(columns)]
+    """Returns where the cells are if they lie row after row, counted from 0 or from 1."""
+    if row_length == length:  # The array has one dimension.
+        width, corners = grid.width, (0, 1)
+    else:
+        width, corners = row_length, (0, row_length + 1)
+    if width < grid.width:
+        return []
+    offsets = [row * width + column for row in range(grid.height) for column in range(grid.width)]
+    shapes = (tuple(corner + offset for offset in offsets) for corner in corners)
+    return [cells for cells in shapes if cells[-1] < length]

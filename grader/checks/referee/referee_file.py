@@ -8,7 +8,7 @@ from grader.spec.assignment import Assignment
 
 
 class Referee(NamedTuple):
-    """What it leaves out is None, or empty."""
+    """What a referee's file defines. What it leaves out is None, or empty."""
 
     judge: Callable[..., None] | None
     expected_outputs: Callable[..., Sequence[str]] | None

@@ -12,7 +12,7 @@ SECONDS = 60.0
 
 
 class _Stopped(BaseException):
-    """No `except Exception` in the spec's code holds it up."""
+    """Interrupts the spec's code. It is no `Exception`, so that code does not catch it."""
 
 
 @contextlib.contextmanager
@@ -42,7 +42,7 @@ def _by_signal() -> Iterator[None]:
 
 @contextlib.contextmanager
 def _by_thread() -> Iterator[None]:
-    """Signals reach only the main thread, and a cluster's tasks run in others."""
+    """Stops the code from a second thread. A cluster's tasks run where no signal reaches."""
     import ctypes
 
     worker, done = threading.get_ident(), threading.Event()

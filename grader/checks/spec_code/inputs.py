@@ -52,12 +52,12 @@ class CodeInputs:
 
 
 def inputs_of(digest: str) -> CodeInputs:
-    """For the spec with this `code_digest`."""
+    """Returns the record of the spec with this `code_digest`."""
     return _by_digest.setdefault(digest, CodeInputs(digest))
 
 
 def inputs_of_class(kind: type) -> CodeInputs:
-    """For the spec whose code defines this class. They are empty if no spec's does."""
+    """Returns the record of the spec whose code defines a class, or else an empty one."""
     path = str(getattr(sys.modules.get(kind.__module__), "__file__", ""))
     return _owner(kind.__module__, path) or CodeInputs("")
 
@@ -117,7 +117,7 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _acting_spec(frame: types.FrameType | None) -> CodeInputs | None:
-    """The spec whose code is nearer on the stack than any of the grader's own."""
+    """Returns the record of the spec whose code is nearer on the stack than any of the grader's own."""
     while frame:
         module = str(frame.f_globals.get("__name__"))
         if module.startswith("grader."):
@@ -129,13 +129,16 @@ def _acting_spec(frame: types.FrameType | None) -> CodeInputs | None:
 
 
 def _owner(module: str, path: str) -> CodeInputs | None:
+    """Returns the record of the spec whose package holds a module, or else that read its file."""
     package, newest_first = module.partition(".")[0], list(_by_digest.values())[::-1]
-    named = [one for one in newest_first if one.package == package]
-    return next(iter(named or [one for one in newest_first if path in one.read]), None)
+    for inputs in newest_first:
+        if inputs.package == package:
+            return inputs
+    return next((inputs for inputs in newest_first if path in inputs.read), None)
 
 
 def _path_read(event: str, arguments: tuple[Any, ...], caller: types.FrameType) -> str | None:
-    """The path that an event reads, unless it is a part of Python or of an installed package."""
+    """Returns the path that an event reads, unless it is a part of Python or of an installed package."""
     if not isinstance(arguments[0], str | bytes | os.PathLike):
         return None
     if event == "open" and arguments[2] & os.O_ACCMODE == os.O_WRONLY:
