@@ -52,6 +52,3 @@ def checks_for(assignment: Assignment) -> list[Check]:
         if kind.applies_to(assignment.spec):
             checks.append(kind(assignment, checks))
     return checks
-
-
-Modelled.plays_the_program = Modelled.runs_spec_code = True

@@ -8,6 +8,7 @@ from grader.checks.model.records import WORDING
 from grader.checks.spec_code.endless import stopping_endless_loops
 from grader.errors import SpecError
 from grader.judge.check import Check, ClassContext, RunContext
+from grader.judge.sample_run import first_wrong_line
 from grader.run.transcript import Ending, Game, Transcript
 from grader.spec.document import Down, Place, Problems
 from grader.spec.model import Spec
@@ -16,6 +17,9 @@ from grader.spec.tests import ScriptedGame
 
 
 class Modelled(Check):
+    plays_the_program = True
+    runs_spec_code = True
+
     @staticmethod
     def applies_to(spec: Spec) -> bool:
         return spec.model is not None
@@ -97,12 +101,9 @@ def _disagreements(
     position, move, step = review.turns[turn]
     if mismatch.kind != WORDING:
         step = loaded.reader.as_due(position, move, played.outputs[turn])
-    written = [*outputs[turn].split("\n"), ""]
-    right = [*loaded.rules.text(step.lines).split("\n"), ""]
-    for down, (line, wanted) in enumerate(zip(written, right, strict=False), line_of(turn)):
-        if line != wanted:
-            why = f'by the rules and "wording", this line should show "{wanted}"'
-            yield (*place, "transcript", Down(down)), why
-            return
+    right = loaded.rules.text(step.lines)
+    if problems := list(first_wrong_line(outputs[turn], right, place, line_of(turn))):
+        yield from problems
+        return
     ending_advice = 'the game goes on; add "ends: false"' if game.ends else "the game is over here"
     yield (*place, "transcript", Down(line_of(turn))), mismatch.summary or ending_advice

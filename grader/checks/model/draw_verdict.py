@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from grader.checks.model.model import Wrong
 from grader.checks.model.model_run import LearntSecret, ModelRun
 from grader.checks.model.review import Review
+from grader.judge.draws import record_sample
 from grader.judge.engine_verdict import evidence_of
 from grader.judge.verdict import Verdict
 from grader.randomness.dealer import ordinary
@@ -31,14 +32,11 @@ def _judge_secret(run: ModelRun, secret: LearntSecret, verdict: Verdict) -> None
     item, dealer, program = secret.deal.draw.item, secret.dealer, run.program
     if not (item and dealer.sample):
         return
-    evidence_of(verdict).draw_checks.add(item)
-    verdict.passed(item, f"{len(dealer.sample):,} secrets drawn")
+    record_sample(verdict, item, dealer)
     if secret.redraw:
         game, first, later = secret.redraw
         summary = f"The secret changes during a game: it is {first} at first, and then {later}."
         verdict.fail(item, summary, program.play(game), cause=_REDRAWN)
-    if dealer.why_undecided:
-        verdict.cannot_tell(item, dealer.why_undecided)
     if secret.unfair:
         shown = min(dealer.sample, key=secret.deal.domain.allows)  # A stray, if there is one.
         game = secret.probes.game(0, dealer.drawn[shown])

@@ -19,6 +19,7 @@ from grader.checks.model.rules import ModelRules
 from grader.checks.model.turns import TurnReader
 from grader.checks.spec_code.python_file import import_file
 from grader.errors import SpecError
+from grader.judge.blame import item_blamed_for_crashes
 from grader.spec.assignment import Assignment
 from grader.spec.document import Problems
 from grader.spec.model import Spec
@@ -43,9 +44,9 @@ class LoadedModel:
         self.analysis = ModelAnalysis(
             self.rules, [(game.secret, one.moves) for game, one in self.scripts]
         )
-        wording, memory = spec.item_checking("wording"), spec.item_checking("memory")
+        wording = spec.item_checking("wording")
         self.wording_item = wording.id if wording else None
-        self.crash_item = memory.id if memory and memory.worth else None
+        self.crash_item = item_blamed_for_crashes(spec)
         """The item that a crash costs, if that is not the one whose output was due."""
         self._review_cache = ReviewCache()
         self.probes = functools.cache(self._probes)
