@@ -107,7 +107,7 @@ def start_recording() -> None:
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in _READS and event not in _STARTS:
         return
-    caller = sys._getframe().f_back
+    caller = sys._getframe().f_back  # noqa: SLF001 (Python documents it under this name.)
     if caller is None or (inputs := _acting_spec(caller)) is None:
         return
     if event in _STARTS:

@@ -43,7 +43,7 @@ _OPENS_FILES = re.compile(
 class JavacBuild(Build):
     tools: Jdk
     main_class = ""
-    _opens_files = _needs_a_terminal = is_copy = False
+    opens_files = needs_a_terminal = is_copy = False
 
     def stored_name(self, name: str) -> str:
         """Returns the name of the file's public class, which javac insists on and an LMS may change."""
@@ -80,7 +80,7 @@ class JavacBuild(Build):
         ) as other:
             for name in _CLASSES, _LIBRARIES:
                 shutil.copytree(self.folder / name, other.folder / name)
-            other._opens_files, other._needs_a_terminal = self._opens_files, self._needs_a_terminal
+            other.opens_files, other.needs_a_terminal = self.opens_files, self.needs_a_terminal
             other.is_copy = True
             yield other
 
@@ -92,9 +92,9 @@ class JavacBuild(Build):
         classes = []
         for path in paths:
             code = ClassFile(data := path.read_bytes())
-            self._needs_a_terminal |= bool(_GOES_ROUND_STREAMS.search(data))
+            self.needs_a_terminal |= bool(_GOES_ROUND_STREAMS.search(data))
             calls = b"\n".join(map(b" ".join, code.called().values()))
-            self._opens_files |= bool(_OPENS_FILES.search(calls))
+            self.opens_files |= bool(_OPENS_FILES.search(calls))
             classes.append(code := rewrite(code, self.tools.runtime))
             path.write_bytes(bytes(code))
         return classes
@@ -111,10 +111,10 @@ class JavacBuild(Build):
                 *("grader.Launch", str(classes), str(libraries), self.main_class),
             ],
             [classes, libraries, *self.jars],
-            environment={"GRADER_USES_FILES": "1"} if self._opens_files else {},
-            server="none" if self._needs_a_terminal else "trusted",
+            environment={"GRADER_USES_FILES": "1"} if self.opens_files else {},
+            server="none" if self.needs_a_terminal else "trusted",
             notices="all",
-            writes_files=self._opens_files,
+            writes_files=self.opens_files,
             start_seconds=0.3,
             runtime_memory_mb=256,
             runtime_threads=24,

@@ -42,7 +42,7 @@ class Interpreter(Tools):
 
 class PythonBuild(Build, MakesCalls, RunsSuites):
     tools: Interpreter
-    _mode: tuple[str, ...] = ()
+    runtime_flags: tuple[str, ...] = ()
 
     def stored_name(self, name: str) -> str:
         return name
@@ -53,7 +53,7 @@ class PythonBuild(Build, MakesCalls, RunsSuites):
     @functools.cached_property
     def executable(self) -> Executable:
         return self.runnable(
-            [*self.tools.command, *self._mode, self.programs[0]],
+            [*self.tools.command, *self.runtime_flags, self.programs[0]],
             copied=self.all_files(),
             environment=_ENVIRONMENT
             | ({"GRADER_PROBES": "1"} if PROBES in self.sources.data else {}),
@@ -70,7 +70,7 @@ class PythonBuild(Build, MakesCalls, RunsSuites):
 
     def caller(self, calls: Sequence[CallCode]) -> Caller:
         driver = self.enter_context(self.copy(PythonBuild, self.sources))
-        driver._mode = (f"--calls={self._unfit_statements()}",)
+        driver.runtime_flags = (f"--calls={self._unfit_statements()}",)
         files, main = self.sources.files, self.programs[0]
         homes = {
             name: file for file in (*files, main) for name in self.language.defined_in(files[file])
@@ -126,7 +126,7 @@ class PythonBuild(Build, MakesCalls, RunsSuites):
         with self.copy(
             PythonBuild, self.sources._replace(files={**own, **given}, data=data)
         ) as build:
-            build._mode = (f"--tests={json.dumps(options)}",)
+            build.runtime_flags = (f"--tests={json.dumps(options)}",)
             yield TestRun(build.executable)
 
 

@@ -80,12 +80,12 @@ class _PytestReader:
             may_matter=self._is_library,
             is_exposed=self._is_library,
         )
-        self._pieces: dict[ast.AST, Piece] = {}
-        self._rows = {
+        self.piece_of_node: dict[ast.AST, Piece] = {}
+        self.rows_of_test = {
             one: rows for one in nodes if _is_test(one) and (rows := _rows_of(one, self._tree))
         }
         self._row_nodes = {
-            node for rows in self._rows.values() for row in rows.values() for node in row
+            node for rows in self.rows_of_test.values() for row in rows.values() for node in row
         }
         aliases = (one for one in nodes if isinstance(one, ast.alias))
         scope = NameScope(
@@ -96,7 +96,7 @@ class _PytestReader:
         )
         for statement in self._tree.body:
             self._read(statement, self.root, scope)
-        for rows in self._rows.values():
+        for rows in self.rows_of_test.values():
             for row in rows.values():
                 self._read_row(row, scope)
         self.file = SuiteFile(self._text, self.root, tuple(self._comments(text)))
@@ -117,8 +117,10 @@ class _PytestReader:
         return range(start, semicolon.end() if semicolon else end)
 
     def _piece(self, node: Any, parent: Piece, **more: Any) -> Piece:
-        self._pieces[node] = Piece(parent.file, parent, (self._span(node),), node.lineno, **more)
-        return self._pieces[node]
+        self.piece_of_node[node] = Piece(
+            parent.file, parent, (self._span(node),), node.lineno, **more
+        )
+        return self.piece_of_node[node]
 
     def _read(
         self, node: ast.stmt, parent: Piece, scope: NameScope, in_set_up: bool = False
@@ -246,7 +248,7 @@ class _PytestReader:
         classes: _Classes,
     ) -> Iterator[WrittenTest]:
         for reader, node in members:
-            if (piece := reader._pieces.get(node)) is None:
+            if (piece := reader.piece_of_node.get(node)) is None:
                 continue
             pieces = (*above, piece)
             if isinstance(node, ast.ClassDef):
@@ -262,9 +264,9 @@ class _PytestReader:
                         [*inherited.values()], f"{prefix}{node.name}.", pieces, classes
                     )
             elif isinstance(node, Function) and _is_test(node):
-                name, rows = prefix + node.name, reader._rows.get(node, {})
+                name, rows = prefix + node.name, reader.rows_of_test.get(node, {})
                 for case, row in rows.items():
-                    yield WrittenTest(f"{name}[{case}]", (*pieces, reader._pieces[row[0]]))
+                    yield WrittenTest(f"{name}[{case}]", (*pieces, reader.piece_of_node[row[0]]))
                 if not rows:
                     yield WrittenTest(name, pieces, bool(node.args.args))
             elif piece.variable.startswith("test") and _may_make_a_function(node):

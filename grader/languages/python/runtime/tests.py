@@ -141,7 +141,7 @@ class Reporter:
             one.__unittest_skip__ = False
             if hasattr(one, "__wrapped__"):
                 setattr(item.cls or item.module, item.originalname, one.__wrapped__)
-                item._obj = None
+                item._obj = None  # noqa: SLF001 (It has pytest look the function up again.)
         return True
 
     def pytest_exception_interact(self, node: Any, call: Any, report: Any) -> None:
