@@ -107,7 +107,7 @@ class AnswerKey:
     def _find_lines(self, turn: ExpectedTurn) -> list[Line]:
         """Returns the lines that are due in a turn, with their answers marked."""
         lines = self._as_shown(turn)
-        game = next((game for game in self._games if turn in game), [turn])
+        game = self._first_game_with.get(turn, [turn])
         has_answer = any(line.answers for one in game for line in self._as_shown(one))
         # Where nothing varies and nothing more is asked, the text itself is what is tested.
         if has_answer or turn.has_marks or (turn.asks and self._leads_on(turn)):
@@ -279,6 +279,10 @@ class AnswerKey:
             for line in self.messages(place)
             if all(token.is_answer and token.kind == "word" for token in line.tokens)
         }
+
+    @functools.cached_property
+    def _first_game_with(self) -> dict[ExpectedTurn, Sequence[ExpectedTurn]]:
+        return {turn: game for game in reversed(self._games) for turn in game}
 
     @functools.cached_property
     def _seen(self) -> Occurrences:

@@ -45,7 +45,8 @@ class WordingJudge:
         self._rewordings = functools.cache(self._find_rewordings)
         self._evidence = OwnWordsEvidence(key, fixed, self._outputs, self._rewordings)
         self._by_shape = functools.cache(self._index_by_shape)
-        self._due = functools.cache(_due_words)
+        self._meanings = functools.cache(self._count_meanings)
+        self._known = set(self._outputs)
         self.judge = functools.cache(self._judge)
 
     def _judge(self, output: PrintedTurn) -> Judgement:
@@ -140,13 +141,16 @@ class WordingJudge:
         shape = _shape(self._reader(output).printed)
         if not shape:
             return False
-        alike = self._by_shape(output.turn.place).get(shape, [])
-        turns = [output, *(one for one in alike if one != output)]
-        meanings = Counter(
-            self._due(one.turn) for one in turns if self._rewordings(one) is not None
-        )
-        ours = meanings.pop(self._due(output.turn), 0)
+        meanings = self._meanings(output.turn.place, shape).copy()
+        ours = meanings.pop(_due_words(output.turn), 0)
+        if output not in self._known:
+            ours += 1
         return any(times >= ours for times in meanings.values())
+
+    def _count_meanings(self, place: str, shape: tuple[str, ...]) -> Counter[frozenset[str]]:
+        """Counts the words that were due wherever it printed this, and nothing else was wrong."""
+        alike = self._by_shape(place).get(shape, [])
+        return Counter(_due_words(one.turn) for one in alike if self._rewordings(one) is not None)
 
     @functools.cached_property
     def _by_label(self) -> dict[object, list[PrintedTurn]]:

@@ -41,6 +41,7 @@ class Occurrences:
             for tokens in lines:
                 self._by_shape[shape(tokens)].append(Occurrence(turn, tokens))
         self._without = functools.cache(self._find_without)
+        self._rivals = functools.cache(self._find_rivals)
         self._always = functools.cache(self._find_always)
         self._summary = functools.cache(self._summarise)
 
@@ -67,9 +68,7 @@ class Occurrences:
 
     def rivals(self, place: str, tokens: Tokens) -> list[Tokens]:
         """Returns the lines that are due at this place, but never together with this one."""
-        replies = self._by_place[place].values()
-        together = {line for due in replies if shape(tokens) in due for line in due}
-        return [one for one in self.alternatives(place, tokens) if shape(one) not in together]
+        return self._rivals(place, shape(tokens))
 
     def is_always_due(self, place: str, tokens: Tokens) -> bool:
         """Says whether a line is due equally often in each reply at this place, for several inputs."""
@@ -92,6 +91,11 @@ class Occurrences:
         replies = (due for due in self._by_place[place].values() if line not in due)
         shapes = {other: None for due in replies for other in due}
         return [self._by_shape[other][0].tokens for other in list(shapes)[:MAX_COMPARED]]
+
+    def _find_rivals(self, place: str, line: tuple[str, ...]) -> list[Tokens]:
+        replies = self._by_place[place].values()
+        together = {other for due in replies if line in due for other in due}
+        return [one for one in self._without(place, line) if shape(one) not in together]
 
     def _find_always(self, place: str) -> set[tuple[str, ...]]:
         replies = self._by_place[place]

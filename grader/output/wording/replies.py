@@ -15,7 +15,7 @@ from grader.output.wording.answer_key import AnswerKey, Line
 from grader.output.wording.fixed_text import FixedText
 from grader.output.wording.labels import Labels
 from grader.output.wording.matching import Matcher
-from grader.output.wording.tokens import Kind, Token, is_sign, keys, texts, tokenise, words
+from grader.output.wording.tokens import Kind, Token, is_sign, keys, texts, words
 from grader.output.wording.turns import ExpectedTurn
 
 
@@ -86,12 +86,6 @@ class ReplyReader:
     @functools.cached_property
     def _pairs(self) -> Pairs | None:
         return self._matcher.match()
-
-    @functools.cached_property
-    def _given(self) -> Counter[str]:
-        """The numbers in its input."""
-        tokens = (token for line in tokenise(self._turn.given) for token in line)
-        return Counter(_value(token) for token in tokens if token.kind == "number")
 
     @functools.cached_property
     def _has_bare_answer(self) -> bool:
@@ -177,16 +171,19 @@ class ReplyReader:
     def _echoes(self, own: Sequence[int], due: Sequence[int]) -> set[int]:
         """Returns its own numbers, if they only repeat the input, as in "The sum of 2 and 3 is 5"."""
         numbers = {at for at in own if self.printed[at].kind == "number"}
+        if not numbers:
+            return set()
+        given = self._turn.given_numbers
         echoed = Counter(_value(self.printed[at]) for at in numbers)
         answers = {_value(self._expected[at]) for at in due if self._expected[at].is_answer}
         # In "3 is larger than 5", either could be meant as the answer.
-        is_ambiguous = (answers & self._given.keys()) - echoed.keys()
+        is_ambiguous = (answers & given.keys()) - echoed.keys()
         is_in_a_list = any(
             {one.kind for one in pair} == {"number"} and pair[0].line == pair[1].line
             for at in numbers
             for pair in itertools.pairwise(self.printed[max(at - 1, 0) : at + 2])
         )
-        return set() if is_ambiguous or is_in_a_list or echoed - self._given else numbers
+        return set() if is_ambiguous or is_in_a_list or echoed - given else numbers
 
     def _is_in_a_phrase(self, at: int) -> bool:
         """Says whether the number stands in quotes in the source, with the text beside it."""

@@ -3,6 +3,7 @@
 import functools
 import itertools
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -66,6 +67,10 @@ class ExpectedTurn:
         return frozenset(re.findall(r"[^\W\d_]+", self.given))
 
     @functools.cached_property
+    def given_numbers(self) -> Counter[str]:
+        return Counter(itertools.chain.from_iterable(map(_numbers_in, self.given.split("\n"))))
+
+    @functools.cached_property
     def given_marks(self) -> frozenset[str]:
         """The punctuation in its input, but for that within numbers."""
         return frozenset(re.findall(r"[^\w\s]", re.sub(r"\d[.,]\d", "", self.given)))
@@ -121,6 +126,11 @@ def turns_of(
 @functools.lru_cache(maxsize=1 << 12)
 def _values_in(line: str) -> tuple[str, ...]:
     return tuple(token.value for token in tokenise(line)[0])
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _numbers_in(line: str) -> tuple[str, ...]:
+    return tuple(token.value for token in tokenise(line)[0] if token.kind == "number")
 
 
 def _without_values(prompt: str) -> str:
