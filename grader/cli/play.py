@@ -50,7 +50,7 @@ def _hand_over(build: Build, game: Game, options: PlayOptions, in_debugger: bool
     executable, debuggable = build.executable, debugger_for(build) if in_debugger else ()
     command = debuggable or executable.command
     name = (not debuggable and executable.name) or command[0]
-    # Asides are the grader's way to answer a question that a person can answer here.
+    # A person at the keyboard can answer extra prompts, so the grader does not.
     settings = executable.settings(game.chance, dataclasses.replace(options, extra_prompts=()))
     if debuggable and game.piped is not None:
         (piped := build.folder.parent / "input").write_bytes(game.piped)

@@ -151,7 +151,7 @@ class EngineVerdict:
         }
         findings = with_questions(findings, self.evidence.questions, self._spec)
         return Examination(
-            findings, tuple(self._notes.values()), concerns=tuple(self._review_flags.values())
+            findings, tuple(self._notes.values()), review_flags=tuple(self._review_flags.values())
         )
 
     def _unjudged(self, check: str, blocker: str | None) -> Finding:

@@ -182,5 +182,5 @@ class Examination(Record, frozen=True):
     notes: tuple[Note, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
     compiler_log: str = ""
-    concerns: tuple[str, ...] = ()
+    review_flags: tuple[str, ...] = ()
     """What the grader cannot tell, for the instructor alone."""

@@ -53,7 +53,7 @@ def score_student(
         path=submission.path,
         problem=submission.problem,
         concern=submission.review_flag,
-        doubts=examination.concerns,
+        doubts=examination.review_flags,
         lateness=lateness,
         origin=submission.origin,
         notes=examination.notes,
