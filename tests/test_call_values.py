@@ -121,6 +121,7 @@ struct Equal { int x, y, sums = 0; Equal(int a, int b) : x(a), y(b) {}
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("tool", "language", "name", "source", "new"),
     [
@@ -196,6 +197,7 @@ CHAINS = {
 }
 
 
+@pytest.mark.slow_but_one_in(4)
 @pytest.mark.parametrize("name", CHAINS)
 def test_a_long_list_is_compared_to_its_end(name, tmp_path):
     language, tool, source = CHAINS[name]

@@ -254,6 +254,7 @@ def test_the_students_copy(tmp_path):
     assert (student.score, student.max_score, student.passed) == (10, 15, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["mastermind", "tictactoe"])
 def test_a_published_spec_reads_back_the_same(name, tmp_path):
     shell(PUBLISH.replace("mastermind", name), tmp_path)

@@ -80,7 +80,7 @@ def test_from_the_download_to_the_upload(system, tmp_path):
             assert b"already black" in archive.read(returned[system])
 
 
-@pytest.mark.slow_but_one_in(5)
+@pytest.mark.slow
 @pytest.mark.parametrize("system", lms.SYSTEMS)
 def test_the_deadline(system, tmp_path):
     lms.download(system, tmp_path)

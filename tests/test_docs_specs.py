@@ -47,6 +47,7 @@ def test_the_readme_shows_what_check_really_prints(tmp_path):
     assert doc_block("README.md", "text", "student.py:4") in shown
 
 
+@pytest.mark.slow
 def test_the_tutorial(tmp_path):
     spec = write(tmp_path / "lab1/spec.yaml", doc_block(TUTORIAL, "yaml", "name: lab1"))
     shutil.copy(ROOT / "reference/pyramid/pyramid.c", spec.parent)

@@ -31,6 +31,7 @@ def start(command, folder):
     )
 
 
+@pytest.mark.slow
 def test_check_gives_the_marks_that_the_instructor_gets(folder):
     done = shell(CHECK.strip() + " --seed 7 --json ../mine.json", folder)
     assert "Likely cause: Whites also count digits that were already black." in done.stdout

@@ -89,6 +89,7 @@ def lines(found):
     return [(place.line, place.kind) for place in found.places]
 
 
+@pytest.mark.slow_but_one_in(2)
 @each_language
 def test_a_hint_gives_the_line_and_the_kind_but_not_the_edit(tmp_path, name):
     found = sum_failure(tmp_path, name, "i <= n", "i < n")

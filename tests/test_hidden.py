@@ -4,7 +4,7 @@ import re
 import zipfile
 
 import pytest
-from support import cli, explained, need, students_in, write
+from support import cli, explained, need, slow_case, students_in, write
 
 from grader.checks.calls.check import Calls
 from grader.report.formats import FORMATS
@@ -222,7 +222,7 @@ def everything_in(folder):
                     yield name, archive.read(name).decode(errors="replace")
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [slow_case(one) if one == "junit" else one for one in KINDS])
 def test_no_output_holds_a_hidden_test(kind, tmp_path):
     spec, programs = KINDS[kind]
     if any(name.endswith(".java") for name in programs):

@@ -134,6 +134,7 @@ def test_waiting_is_exact_for_each_way_to_read(in_bulk, spec):
     assert played.ending is Ending.WAITING
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("in_bulk", [True, False])
 def test_no_game_leaves_anything_to_the_next(in_bulk, spec, tmp_path):
     script = write(tmp_path / "Seed.java", program(ACTS["seed"] + ";", name="Seed"))

@@ -396,6 +396,7 @@ def test_a_slow_crash_on_every_guess_does_not_hold_up_the_batch():
     )
 
 
+@pytest.mark.slow
 def test_a_hang_deep_in_bulk_play_is_stopped(tmp_path):
     spec = edited_spec(tmp_path, "mastermind", "cpu_seconds: 2", "wall_seconds: 0.3")
     hang = "static int turns; if (++turns == 999) pause();"

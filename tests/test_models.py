@@ -85,6 +85,7 @@ def spec(tmp_path_factory):
     return tries(tmp_path_factory.mktemp("tries"))
 
 
+@pytest.mark.slow
 def test_the_tutorial(tmp_path):
     init, validate, publish = doc_blocks(PAGE, "sh")
     shutil.copy(ROOT / "examples/tries.py", tmp_path)

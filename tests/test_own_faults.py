@@ -116,6 +116,7 @@ def test_an_endless_loop_takes_no_time_from_another_item(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_nor_from_a_referees_games(tmp_path):
     spec = write_spec(
         tmp_path,

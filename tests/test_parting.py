@@ -184,6 +184,7 @@ def test_a_pytest_copy_has_all_that_is_public_and_nothing_else(tmp_path):
         assert (public.status, public.detail) == ("pass", "6 tests")
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("tests", [JUNIT, JUNIT4], ids=["5", "4"])
 def test_a_junit_copy_has_all_that_is_public_and_nothing_else(tests, tmp_path):
     need("javac")

@@ -7,11 +7,14 @@ from support import ROOT, grade_samples, slow_case
 
 from grader import read_results
 
+DEMO = ("mastermind", "tictactoe")
+
 
 @pytest.mark.parametrize(
     ("assignment", "compiler"),
-    [(name, "gcc") for name in golden.ASSIGNMENTS]
-    + [slow_case("mastermind", "clang"), slow_case("tictactoe", "clang")],
+    [(name, "gcc") for name in DEMO]
+    + [slow_case(name, "clang") for name in DEMO]
+    + [slow_case(name, "gcc") for name in golden.ASSIGNMENTS if name not in DEMO],
 )
 def test_sample_class(assignment, compiler, tmp_path):
     folder = ROOT / "submissions" / assignment

@@ -176,6 +176,7 @@ def junit_spec(folder, version, more=""):
     return write(folder / "spec/spec.yaml", text)
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("version", [4, 5])
 def test_junit(version, tmp_path):
     spec = junit_spec(tmp_path, version)
@@ -263,6 +264,7 @@ def test_students_own_tests(tmp_path):
     assert "Private" not in (tmp_path / "out/results.json").read_text()
 
 
+@pytest.mark.slow
 def test_students_own_junit_tests(tmp_path):
     need("javac")
     write(tmp_path / "spec/Counter.java", COUNTER)

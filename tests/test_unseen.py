@@ -53,6 +53,7 @@ def installed_guess(tmp_path_factory):
     return shutil.copytree(ROOT / "specs/guess", tmp_path_factory.mktemp("wheel") / "guess")
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(
     st.sampled_from([DRAW, "58", "0", "rand() % 3 + 7", "rand() % 9 + 200"]),
