@@ -124,6 +124,7 @@ EDITS = [
     ("checksum", "Checksum", "Sum", WORDING),
     ("checksum", "Valid", "Valid. Thank you.", WORDING),
     ("month", '"Valid"', '"Fine"', WORDING),
+    ("month", '"Valid"', "str(None)", DOUBT),
     ("month", '"Valid" if 0 < n < 13 else "Invalid"', '"not valid" if 0 < n < 13 else "is valid"', DOUBT),
     ("month", '"Valid" if 0 < n < 13 else "Invalid"', '"Done"', ANSWER),
     ("month", '"Valid" if 0 < n < 13 else "Invalid"', "0 < n < 13", DOUBT),

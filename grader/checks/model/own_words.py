@@ -89,7 +89,7 @@ class OwnMessages:
             one in self._exact and one not in self._misplaced for one in nearest
         )
         titles = [messages[one].title for one in nearest]
-        is_turned = bool(rivals) and may_be_turned_round(printed, messages[name].title, titles)
+        is_turned = bool(nearest) and may_be_turned_round(printed, messages[name].title, titles)
         return OwnWords(is_another, is_only_text or not nearest, are_exact, is_turned)
 
     def _turns_of(self, review: Review) -> Iterator[tuple[int, Sequence[DueMessage], Reply]]:

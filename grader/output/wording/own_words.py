@@ -83,13 +83,13 @@ class OwnWordsEvidence:
         """Says whether the tests can be taken to show the messages that might stand in its stead.
 
         One of many that is due just once, as a weekday may be, could be wrong for one that they lack.
-        So could a letter, as a grade is.
+        So could a letter, as a grade is, or text that the program worked out.
         """
         is_letter = any(
             token.is_answer and len(token.text) == 1 and token.text.isalpha()
             for token in one.missing
         )
-        if not rivals or len(one.lines) > 1 or is_letter:
+        if not (rivals and one.is_fixed_text) or len(one.lines) > 1 or is_letter:
             return False
         return len(rivals) == 1 or times > 1
 
