@@ -15,7 +15,7 @@ class Sanitized(Protocol):
 
     @property
     def executable(self) -> Executable | None:
-        """None if this program cannot be built so."""
+        """The executable, or None if this program cannot be built so."""
 
     def error_in(self, report: str) -> str:
         """Returns a text that is the same for two reports of one error; empty if there is none."""

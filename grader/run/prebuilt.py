@@ -51,7 +51,8 @@ def engine_stamp() -> str:
 def find_tool(title: str, variable: str, names: Sequence[str]) -> str:
     """The path of the tool that the variable names, or else of the first that is installed."""
     chosen = os.environ.get(variable)
-    for name in [chosen] if chosen else names:
+    candidates = [chosen] if chosen else names
+    for name in candidates:
         if path := shutil.which(name):
             return str(Path(path).absolute())
     if chosen:

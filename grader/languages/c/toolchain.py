@@ -78,7 +78,7 @@ class Toolchain(Tools):
 
     def runtime(self, windows_calls: bool) -> list[str]:
         """Returns the linker's arguments that put randomness and bulk play under our control."""
-        parts = ["runtime", *(["windows_calls"] if windows_calls else [])]
+        parts = ["runtime", "windows_calls"] if windows_calls else ["runtime"]
         arguments = [f"{self.folder}/{part}.o" for part in parts]
         if self.can_wrap:
             arguments += [f"@{self.folder}/{part}.wrap" for part in parts]

@@ -48,7 +48,7 @@ def as_json(value: Any) -> str:
 
 
 def _described(value: Any) -> tuple[str, str, Iterable[Any] | None]:
-    """Its kind, its text, and its items if it is a container."""
+    """Returns a value's kind, its text, and its items if it is a container."""
     kind = type(value)
     if value is None:
         return "null", "", None
@@ -119,7 +119,7 @@ def _real(number: Any) -> str:
 
 
 def as_raised(error: BaseException) -> str:
-    """Its message, the last of the program's lines that it passed, and the names of its kinds."""
+    """Returns an error's message, the program's last line that it passed, and its kinds' names."""
     file, line, trace = "", 0, error.__traceback__
     while trace:
         name = trace.tb_frame.f_code.co_filename.removeprefix(FOLDER)

@@ -62,7 +62,7 @@ class ProgramAsLibrary:
         screen.flush()
 
     def unfit_statements(self, seconds: float) -> list[int]:
-        """Those that read, exit, fail or never end. Each is found in a process of its own."""
+        """Finds the statements that read, exit, fail or never end, each in a process of its own."""
         unfit: list[int] = []
         while True:
             reader, writer = os.pipe()

@@ -55,7 +55,7 @@ class Clock:
         self._seconds, self._looks, self._moves_made = seconds, 0, moves_made
 
     def now(self) -> float:
-        """Each look moves the clock, and a busy wait moves it fast."""
+        """Returns the time. Each look moves the clock, and a busy wait moves it fast."""
         self._looks += 1
         self._seconds += 1e-6 if self._looks < _LOOKS_BEFORE_HURRYING else 0.01
         return self._seconds + self._moves_made()

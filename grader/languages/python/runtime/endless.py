@@ -59,7 +59,7 @@ def tree_of(name: str) -> Any:
 
 
 def pure_loop(frame: FrameType) -> tuple[range, int, list[str]] | None:
-    """Of the outermost one that the frame is in: its lines, its body's first, and the names in it."""
+    """Returns the lines, the body's first line and the names of the outermost loop around a frame."""
     import ast
 
     tree = tree_of(frame.f_code.co_filename)

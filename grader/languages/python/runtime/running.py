@@ -28,7 +28,7 @@ def run_as_main(code: Any) -> None:
 
 
 def run(program: Program) -> int:
-    """Its wait status."""
+    """Runs the program, and returns its wait status."""
     try:
         program()
     except SystemExit as stop:

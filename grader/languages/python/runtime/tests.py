@@ -178,7 +178,7 @@ class Reporter:
         return report
 
     def _describe(self, error: BaseException) -> tuple[str, str, int]:
-        """Its message, and the last of the program's lines that it passed; or else of the tests'."""
+        """Returns an error's message, and the last line that it passed in the program, or else the tests."""
         places, trace = [("", 0)], error.__traceback__
         while trace:
             if (file := trace.tb_frame.f_code.co_filename).startswith(FOLDER):

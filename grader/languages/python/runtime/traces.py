@@ -74,13 +74,12 @@ class Traces:
 
     def are_cleared(self) -> bool:
         """Forgets the program's own modules, and says if that is all."""
-        for name in (
-            sys.modules.keys() - self.modules if len(sys.modules) != len(self.modules) else ()
-        ):
-            if is_own(getattr(sys.modules[name], "__file__", None)):
-                del sys.modules[name]
-            else:
-                self.modules.add(name)
+        if len(sys.modules) != len(self.modules):
+            for name in sys.modules.keys() - self.modules:
+                if is_own(getattr(sys.modules[name], "__file__", None)):
+                    del sys.modules[name]
+                else:
+                    self.modules.add(name)
         return self.is_clean and self.snapshot() == self.state
 
 
