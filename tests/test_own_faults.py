@@ -29,8 +29,12 @@ SPIN = "#include <sys/syscall.h>\n#include <time.h>\nvoid spin(long ms) { struct
 
 
 @pytest.fixture
-def course(tmp_path, monkeypatch):
+def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def course(tmp_path):
     write_spec(tmp_path)
     write(tmp_path / "class/s1/a.c", DOUBLER)
     return tmp_path
@@ -46,7 +50,7 @@ def graded(course, *more, **options):
     return done, scores
 
 
-def test_a_disk_that_fills_up_is_no_zero(course, monkeypatch):
+def test_a_disk_that_fills_up_is_no_zero(course, empty_cache, monkeypatch):
     real, start = os.statvfs, Machine.start_tool
 
     def fill_up(self, arguments, *rest, **options):
@@ -65,8 +69,9 @@ def test_a_disk_that_fills_up_is_no_zero(course, monkeypatch):
     assert graded(course)[1] == [10]
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize("name", ["runtime.o", "launcher", "description"])
-def test_a_damaged_toolchain_is_built_again(name, course):
+def test_a_damaged_toolchain_is_built_again(name, course, empty_cache):
     graded(course)
     (path,) = course.glob(f"cache/*/{name}")
     path.write_bytes(whole := path.read_bytes()[:20])
@@ -81,7 +86,7 @@ def test_a_damaged_toolchain_is_built_again(name, course):
     ],
     ids=["cannot link the runtime", "stopped by the sandbox"],
 )
-def test_a_compiler_that_cannot_work_here_is_no_zero(trouble, course):
+def test_a_compiler_that_cannot_work_here_is_no_zero(trouble, course, empty_cache):
     trouble = trouble.replace("{secret}", str(write(course / "settings", "")))
     script = write(course / "tools/cc", f'#!/bin/sh\n{trouble}\nexec {need("gcc")} "$@"\n')
     script.chmod(0o755)
@@ -91,7 +96,7 @@ def test_a_compiler_that_cannot_work_here_is_no_zero(trouble, course):
     assert graded(course)[1] == [10]
 
 
-def test_sanitizers_that_cannot_start_are_not_said_to_have_run(course):
+def test_sanitizers_that_cannot_start_are_not_said_to_have_run(course, empty_cache):
     write_spec(
         course,
         DOUBLING_SPEC.replace("games:", "  - {id: memory, check: memory, points: 1}\ngames:"),
@@ -181,7 +186,7 @@ def test_a_tool_that_the_sandbox_stops_is_no_zero(course):
     assert graded(course)[1] == [None]
 
 
-def test_a_cache_entry_of_the_wrong_shape_is_graded_afresh(course):
+def test_a_cache_entry_of_the_wrong_shape_is_graded_afresh(course, empty_cache):
     graded(course)
     (entry,) = course.glob("cache/findings/*")
     write(entry, json.dumps({"findings": {"other": {"status": "fail"}}}))

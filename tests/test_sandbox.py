@@ -17,6 +17,7 @@ from support import (
     failure,
     grade,
     processes_under,
+    slow_case,
     students_in,
     write,
     write_spec,
@@ -71,7 +72,7 @@ RUNAWAYS = {
 }
 
 
-@pytest.fixture(params=["this user", "an ordinary user"])
+@pytest.fixture(params=["this user", slow_case("an ordinary user")])
 def stage(request):
     """A folder that the user under test owns, and how to run a command as them."""
     if request.param == "an ordinary user" and os.geteuid() != 0:
@@ -212,6 +213,7 @@ def test_native_windows_is_sent_to_wsl(capsys, monkeypatch):
     assert "use WSL" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_doctor_tries_each_protection():
     lines = cli("doctor").stdout.splitlines()
     assert len(lines) >= 16 and all(line.startswith("✓ yes") for line in lines)
