@@ -42,7 +42,9 @@ def total(student: StudentResult) -> str:
 
 def item_points(item: ItemResult) -> str:
     if item.max_score:
-        share = f"{points(item.score)} / {points(item.max_score)}"
+        # An item that hidden tests decide later has not been lost.
+        score = None if item.awaits_marking and not item.score else item.score
+        share = f"{points(score)} / {points(item.max_score)}"
         return f"{share} extra" if item.extra else share
     if item.is_waived:
         return "waived"

@@ -29,7 +29,9 @@ from grader.source.facts import Unit, file_unit
 from grader.spec.tests import Suite
 from grader.text import decode, shorten
 
-_TRACEBACK = re.compile(r'File "[^"]*", line (\d+).*\n(?:  .*\n)*?(\w+)(?:: (.*))?$', re.M)
+_TRACEBACK = re.compile(
+    r'File "[^"]*", line (\d+).*\n(?:  (?!File ").*\n)*?(\w+)(?:: (.*))?$', re.M
+)
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 PROBES = ".grader-probes.json"
 _CONFIGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
