@@ -247,7 +247,7 @@ def test_hidden_games_appear_nowhere_until_released(mistake, tmp_path):
 def test_the_students_copy(tmp_path):
     write_spec(tmp_path, HIDDEN_SPEC)
     write(tmp_path / "spec/answer.c", DOUBLER)
-    shell(PUBLISH.replace("mastermind", "spec"), tmp_path)
+    shell(PUBLISH.replace("square", "spec"), tmp_path)
     assert [path.name for path in (tmp_path / "handout").iterdir()] == ["spec.yaml"]
     assert "70707" not in (tmp_path / "handout/spec.yaml").read_text()
     student = grader.check(tmp_path / "handout", tmp_path / "spec/answer.c")
@@ -257,7 +257,7 @@ def test_the_students_copy(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["mastermind", "tictactoe"])
 def test_a_published_spec_reads_back_the_same(name, tmp_path):
-    shell(PUBLISH.replace("mastermind", name), tmp_path)
+    shell(PUBLISH.replace("square", name), tmp_path)
     assert grader.load_spec(tmp_path / "handout").spec == replace(
         grader.load_spec(name).spec, reference=None, samples=None
     )

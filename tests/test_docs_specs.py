@@ -97,6 +97,13 @@ def test_a_right_program_passes_the_manuals_spec(page, name, file, source, tmp_p
     assert not_passed(grade(spec, source, file)) == {}
 
 
+def test_the_manuals_spec_with_a_hidden_test(tmp_path):
+    write(tmp_path / "square/spec.yaml", doc_block("docs/specs.md", "yaml", "name: square"))
+    assert shell(doc_block("docs/specs.md", "sh", "grader publish"), tmp_path).returncode == 0
+    assert "70000" not in (tmp_path / "handout/spec.yaml").read_text()
+    assert grade(tmp_path / "square", "print(int(input()) ** 2)", "a.py").score == 5
+
+
 def test_the_manuals_spec_for_a_suite(tmp_path):
     spec = write_spec(tmp_path, doc_block("docs/suites.md", "yaml", "name: words"))
     tests = """from words import count
