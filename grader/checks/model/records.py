@@ -38,7 +38,7 @@ class Mismatch(NamedTuple):
     suspects: tuple[str, ...]
     """It costs the first of these items, unless another of them has failed by itself."""
     kind: str
-    """`WORDING`, or one of the kinds that docs/models.md lists for `Wrong`."""
+    """`WORDING`, or one of the kinds that docs/api.md lists for `Wrong`."""
     message: str = ""
     blank: str = ""
     summary: str = ""
