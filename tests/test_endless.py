@@ -1,4 +1,4 @@
-"""A loop that provably cannot end is stopped at once, and no other is."""
+"""A loop whose whole state repeats is stopped at once, and no other is."""
 
 import pytest
 from support import HEADERS, built, write_spec

@@ -1,4 +1,4 @@
-/* Stops a loop that provably cannot end, without waiting out its time limit.
+/* Stops a loop whose whole state repeats, without waiting out its time limit.
  *
  * Once a turn has run for a while, each tick of the CPU's timer takes a digest of all the process's
  * state: registers, stack, variables, heap, and its place in each file. If one comes back, and nothing

@@ -1,4 +1,4 @@
-"""Stops a `while` loop that provably cannot end; what endless.c does for C.
+"""Stops a `while` loop whose whole state repeats; what endless.c does for C.
 
 The loop must be pure: it calls nothing but a few built-in functions, and names only plain data. If
 that data is the same at the start of two rounds, it will be at the start of all. Otherwise the
