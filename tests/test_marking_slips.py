@@ -9,6 +9,9 @@ from marking_page import click, comment, press, settle, visit
 from playwright.sync_api import expect
 from support import cli, students_in, wait_until, write
 
+# Each test starts a server and drives a browser. `test_marking.py` covers the usual use.
+pytestmark = pytest.mark.slow
+
 TEN = SPEC.replace("check: manual, points: 5", "check: manual, points: 10") + DEADLINE
 ROSTER = """\
 id,name,submitted,double,email
