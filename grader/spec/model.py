@@ -1,7 +1,5 @@
 """Every key of a spec, with `tests.py`. The loader, the JSON Schema and the reference page all come from here."""
 
-from __future__ import annotations
-
 import builtins
 from fnmatch import fnmatchcase
 from typing import Annotated, Literal, get_args

@@ -4,7 +4,6 @@ Most replies are just what the model writes, and cost one comparison. Any other 
 `TurnReader`. Both turns and whole games are cached, since most of a class prints the same.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -26,6 +25,7 @@ from grader.run.transcript import Ending, Game, Transcript
 
 _MAX_TURNS_KEPT = 200_000
 _MOST_SWALLOWED_MOVES = 3
+_DIGITS = b"0123456789"
 
 BeforeTurn = Callable[[bytes], object]
 """Shows a reply to a wrong variant. Returns whatever else the variant's turn then depends on."""
@@ -240,7 +240,7 @@ class Reviewer:
     def _is_prompting(self, game: Transcript, turn: int) -> bool:
         """Says whether a reply has one of the spec's prompts, or ends in the program's own."""
         output, own = game.outputs[turn], _own_prompt(game)
-        if own and re.sub(rb"\d+", b"", output).rstrip().endswith(own):
+        if own and output.translate(None, _DIGITS).rstrip().endswith(own):
             return True
         matches = self.reader.matcher.read(output).matches
         return any(one.name in self.reader.analysis.prompts for one in matches)
@@ -254,7 +254,7 @@ def _is_as_written(step: Step, output: bytes, outcome: Outcome) -> bool:
 
 def _own_prompt(game: Transcript) -> bytes:
     """Returns the unfinished line that a game's opening ends in, without its numbers."""
-    return re.sub(rb"\d+", b"", game.outputs[0].rpartition(b"\n")[2]).strip()
+    return game.outputs[0].rpartition(b"\n")[2].translate(None, _DIGITS).strip()
 
 
 def _blames_several_for_a_value(review: Review) -> bool:
