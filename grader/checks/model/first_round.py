@@ -4,8 +4,6 @@ Working them out takes longer than playing them, so those for the usual secrets 
 """
 
 import functools
-import hashlib
-from pathlib import Path
 
 import msgspec
 
@@ -14,12 +12,10 @@ from grader.checks.model.loaded_model import LoadedModel
 from grader.checks.model.planner import LONGEST_WALK, Planner, Walker, Waypoint
 from grader.checks.model.records import Moves, Observation, Position
 from grader.checks.model.review import ReviewedTurn
-from grader.checks.spec_code.inputs import are_unchanged, inputs_of_class
-from grader.run.prebuilt import prebuilt
+from grader.checks.model.stored import load_or_make
 
 _SHORTEST_WALK = 12
 _TURNS_WORTH_PLAYING = 4000
-_FILE = "plan"
 
 Starts = tuple[tuple[str | None, Moves], ...]
 """Each a secret, and the moves that lead to its draw."""
@@ -42,12 +38,6 @@ class Plan(msgspec.Struct, frozen=True):
     is_complete: bool
 
 
-class _StoredPlan(msgspec.Struct, frozen=True):
-    plan: Plan
-    read: dict[str, str]
-    """What the model had read once the plan was made."""
-
-
 def first_round(loaded: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:
     """Returns the plan, and tells the model's reviewers that a game which goes just so is right."""
     plan, reviewer = _cached_plan(loaded, starts, seed, longest), loaded.reviewer()
@@ -65,20 +55,8 @@ def _cached_plan(loaded: LoadedModel, starts: Starts, seed: int, longest: int | 
     if not usual.issuperset(secret for secret, _ in starts):
         return _make_plan(loaded, starts, seed, longest)
 
-    inputs = inputs_of_class(type(loaded.model))
-
-    def make(folder: Path) -> None:
-        plan = _make_plan(loaded, starts, seed, longest)
-        (folder / _FILE).write_bytes(msgspec.msgpack.encode(_StoredPlan(plan, inputs.read)))
-
-    conditions = loaded.identity, sorted(inputs.read.items()), starts, seed, longest
-    key = hashlib.sha256(repr(conditions).encode()).hexdigest()
-    folder = prebuilt(f"plan-{key[:16]}", (), Path(__file__).parent.parent.rglob("*.py"), make)
-    stored = msgspec.msgpack.decode((folder / _FILE).read_bytes(), type=_StoredPlan)
-    if not are_unchanged(stored.read):  # The key lacks a file that is first read while planning.
-        return _make_plan(loaded, starts, seed, longest)
-    inputs.adopt(stored.read)
-    return stored.plan
+    make = functools.partial(_make_plan, loaded, starts, seed, longest)
+    return load_or_make("plan", loaded.model, (loaded.identity, starts, seed, longest), make, Plan)
 
 
 def _make_plan(loaded: LoadedModel, starts: Starts, seed: int, longest: int | None) -> Plan:

@@ -64,7 +64,7 @@ class LoadedModel:
         return Reviewer(self.reader, self._review_cache)
 
     def _probes(self, deal: Deal) -> Probes:
-        return Probes(self.rules, self.analysis, deal)
+        return Probes(self.rules, self.analysis, deal, self.identity)
 
 
 def prepare_model(model: Model, spec: Spec) -> LoadedModel:

@@ -21,6 +21,7 @@ from grader.checks.model.analysis import Deal, ModelAnalysis
 from grader.checks.model.message import squeezed
 from grader.checks.model.records import DueMessage, Moves, Position
 from grader.checks.model.rules import ModelRules, keep
+from grader.checks.model.stored import load_or_make
 from grader.randomness.kinds import MAX_VALUES
 from grader.run.transcript import Chance, Game
 
@@ -29,6 +30,7 @@ ENDS = ""
 ALL = -1
 """The mask of all secrets."""
 _TURNS_TO_TABULATE = 150_000
+_TURNS_WORTH_STORING = 4000
 _SINGLE_MOVES = 24
 _ROTATIONS = 4
 _FEW_TURNS = 5
@@ -63,14 +65,24 @@ class _ClueTable(NamedTuple):
     """For each turn, the secrets whose game is over before it."""
 
 
+class _StoredTable(NamedTuple):
+    """A `_ClueTable` with its masks in hexadecimal, since a stored integer has only 64 bits."""
+
+    masks: list[tuple[Clue, str]]
+    over_by: list[str]
+
+
 _WrittenTurn = tuple[list[DueMessage], Position | None]
 
 
 class Probes:
     """The probes for one deal. A whole class shares them."""
 
-    def __init__(self, rules: ModelRules, analysis: ModelAnalysis, deal: Deal) -> None:
-        self._rules, self.deal = rules, deal
+    def __init__(
+        self, rules: ModelRules, analysis: ModelAnalysis, deal: Deal, identity: tuple[str, str]
+    ) -> None:
+        """`identity` tells this model and spec from every other."""
+        self._rules, self.deal, self._identity = rules, deal, identity
         self._has_choices = bool(analysis.with_choices)
         self.secrets = tuple(deal.domain.secrets())
         spoken = [name for name in analysis.owners if name not in analysis.prompts]
@@ -143,7 +155,7 @@ class Probes:
                 return int(secret == shown)
             return 1 << self._indexes[shown] if shown in self._indexes else 0
         key = secret, clue.probe
-        masks, over_by = self._tables.get(key) or keep(self._tables, key, self._tabulate(*key))
+        masks, over_by = self._tables.get(key) or keep(self._tables, key, self._table(*key))
         if clue.value is False:
             return ~masks.get(clue._replace(value=True), 0)
         # A probe says nothing against a secret whose game is over, or that it was not made for.
@@ -210,6 +222,26 @@ class Probes:
                 by_replies[self._replies[key]].append(secret)
             parts += by_replies.values()
         return parts
+
+    def _table(self, secret: str | None, probe: int) -> _ClueTable:
+        """Returns a probe's table. A large one that any program may need is kept on disk."""
+        moves = self.moves[probe]
+        is_shared = secret is None and probe < self.fixed
+        if not is_shared or len(self.secrets) * len(moves) < _TURNS_WORTH_STORING:
+            return self._tabulate(secret, probe)
+
+        def make() -> _StoredTable:
+            masks, over_by = self._tabulate(None, probe)
+            return _StoredTable(
+                [(clue, hex(mask)) for clue, mask in masks.items()], [hex(one) for one in over_by]
+            )
+
+        conditions = self._identity, self.everything, self.deal.opening, probe, moves
+        stored = load_or_make("clues", self._rules.model, conditions, make, _StoredTable)
+        return _ClueTable(
+            {clue: int(mask, 16) for clue, mask in stored.masks},
+            [int(one, 16) for one in stored.over_by],
+        )
 
     def _tabulate(self, secret: str | None, probe: int) -> _ClueTable:
         """Has the model play a probe with one secret, or with all that the probe is for."""

@@ -1,0 +1,19 @@
+"""The tables of clues that are kept on disk."""
+
+from grader.checks.model.loaded_model import load_model
+from grader.checks.model.probes import Clue, Column, Probes
+from grader.spec.assignment import find_spec, read_assignment
+from grader.spec.document import Document
+
+
+def test_a_later_run_finds_the_same_secrets_without_the_model(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADER_CACHE", str(tmp_path))
+    loaded = load_model(read_assignment(Document(find_spec("mastermind"))))
+    (deal,) = loaded.analysis.deals
+    first, later = (Probes(loaded.rules, loaded.analysis, deal, loaded.identity) for _ in range(2))
+    (guess,) = first.moves[first.main]
+    clue = Clue(first.main, 1, Column.at(1, "score", "blacks"), "4")
+    only_the_guess = 1 << first.everything.index(guess)
+    assert first.fitting(None, clue) == only_the_guess
+    monkeypatch.setattr(loaded.rules, "run", None)
+    assert later.fitting(None, clue) == only_the_guess
