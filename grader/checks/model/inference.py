@@ -1,7 +1,7 @@
 """Learns a run's secret as the one that best explains its replies to the probes.
 
-A faulty program prints wrong clues, but as a rule in some columns only: its whites may be wrong
-and its blacks right. So a few sample runs first show which columns to trust.
+A faulty program prints wrong clues, but as a rule in some columns only: one count may be wrong
+and another right. So a few sample runs first show which columns to trust.
 
 - If the program shows its secret, those are the columns that agree with what it shows.
 - Otherwise they are the best set of columns that some one secret fits, in most runs.
