@@ -1,5 +1,7 @@
 """Whatever a model or a referee reads is fresh in every score, and is in every copy of the spec."""
 
+import sys
+
 import pytest
 from support import cli, write, write_spec
 
@@ -60,6 +62,14 @@ WAYS = {
     "a helper on the path": ("model", ON_PATH, "FACTOR", "lib/factor.py"),
     "data read only in play": ("referee", "", DATA, "data/factor.txt"),
 }
+
+
+@pytest.fixture(autouse=True)
+def forget_the_helper(monkeypatch):
+    """Undoes a model's import through `sys.path`, which a later test's fork would inherit."""
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    yield
+    sys.modules.pop("factor", None)
 
 
 def make(folder, kind, top, factor):
