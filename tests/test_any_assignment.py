@@ -99,7 +99,10 @@ def test_recorded_games_stand_in_for_a_reference_that_is_not_at_hand(tmp_path):
     copy = shutil.copytree(ROOT / "specs/guess", tmp_path / "guess")
     assert not grader.load_spec(copy).has_reference
     assert grade(copy, variant("guess")).score == 10
-    assert not_passed(grade(copy, variant("guess", "Correct!", "Wrong!"))) == {"win": "fail"}
+    assert not_passed(grade(copy, variant("guess", "Correct!", "Wrong!"))) == {
+        "win": "skip",
+        "wording": "fail",
+    }
 
 
 def test_a_recorded_game_is_cut_off_at_its_first_difference(tmp_path):

@@ -132,4 +132,4 @@ def test_the_page_on_marking(tmp_path):
     assert "bo, 1 student" in shell(split, tmp_path).stdout
     write(tmp_path / "graded/marks/ann.yaml", doc_block("docs/marking.md", "yaml", "comments:"))
     assert shell(report, tmp_path).returncode == 0
-    assert students_in(tmp_path / "graded")["s1"]["score"] == 13
+    assert students_in(tmp_path / "graded")["s1"]["score"] == 14

@@ -12,6 +12,8 @@ from grader.output.wording.turns import PrintedTurn
 from grader.spec.meanings import fingerprint
 
 _MAX_CLAUSES = 12
+_NUMBER = "0"
+"""The key of every number."""
 
 Keys = tuple[str, ...]
 
@@ -45,6 +47,7 @@ class OwnWordsEvidence:
         text, due, own_rows = fingerprint(one.printed), fingerprint(one.due), {*map(keys, rows)}
         replaces, are_exact, rivals = not self._has_due_words(one), True, set[Keys]()
         beside = {keys(line.tokens) for line in self._key.lines(output.turn)}
+        has_like = False
         inputs = set[tuple[str, ...]]()
         for other in (other for other in self._outputs if other.turn.place == output.turn.place):
             lines = self._key.lines(other.turn)
@@ -61,16 +64,17 @@ class OwnWordsEvidence:
                 # Words that it prints here as well cannot be what stands for the message.
                 words_here = words(token for row in other.turn.read(other.printed) for token in row)
                 replaces = replaces and not one.telling_words <= words_here
-                rivals.update(
-                    keys(line.tokens)
-                    for line in lines
-                    if _is_message(line) and keys(line.tokens) not in beside
-                )
+                instead = {keys(line.tokens) for line in lines if _is_message(line)} - beside
+                rivals |= instead
+                # A message after which the program goes on is no rival of one that ends it.
+                if other.turn.asks == output.turn.asks:
+                    numbers = keys(one.lines[0].tokens).count(_NUMBER)
+                    has_like = has_like or any(line.count(_NUMBER) == numbers for line in instead)
                 are_exact = are_exact and found is not None and not found
         return OwnWords(
             False,
             replaces,
-            are_exact and self._are_all_known(one, rivals, len(inputs)),
+            are_exact and has_like and self._are_all_known(one, rivals, len(inputs)),
             may_be_turned_round(one.printed, one.due, map(" ".join, rivals)),
         )
 
