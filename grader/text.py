@@ -108,3 +108,8 @@ def fold_id(key: str) -> str:
     """
     key = unicodedata.normalize("NFKC", key).casefold()
     return re.sub(r"^0*(\d+?)(?:[.,]0+)?$", r"\1", key)
+
+
+def words_in(text: str) -> set[str]:
+    """Returns the runs of letters in a text, in lower case."""
+    return set(re.findall(r"[^\W\d_]+", text.casefold()))

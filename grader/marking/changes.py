@@ -157,11 +157,10 @@ class Write(MarkingChange, frozen=True):
         ]
         if any(one.id == self.id for one in draft.student.comments):
             draft.item = new.item
-        seen = dict.fromkeys(stamp for one in copies for stamp in (*one.replaces, one.stamp))
         students = draft.marker.graded.students
         covers = tuple(one.id for one in students if any(c.id == self.id for c in one.comments))
         draft.file.comments[self.id] = replace(
-            new, replaces=tuple(seen), round=_after(copies), covers=covers
+            new, replaces=_stamps_seen(copies), round=_after(copies), covers=covers
         )
         return f"the comment, for {count(len(covers), 'student')}"
 
@@ -245,12 +244,11 @@ class Mean(MarkingChange, frozen=True):
         ]
         for text in [one for one in draft.file.meanings if fingerprint(one) == question.key]:
             del draft.file.meanings[text]
-        seen = dict.fromkeys(stamp for one in copies for stamp in (*one.replaces, one.stamp))
         same = tuple(due for at, due in enumerate(question.due) if at in self.means)
         draft.file.meanings[question.text] = MarkedMeaning(
             means=same,
             does_not_mean=tuple(due for due in question.due if due not in same),
-            replaces=tuple(seen),
+            replaces=_stamps_seen(copies),
             round=_after(copies),
         )
         students = count(len(question.students), "student")
@@ -263,6 +261,11 @@ AnyChange = Score | Waive | Overall | Write | Give | Take | Spread | Keep | Mean
 def _refuse_if_edited(draft: Draft, key: str, stamp: str) -> None:
     if draft.saved(key).stamp != stamp:
         raise StaleError("Not saved: that comment was edited elsewhere. It is shown as it is now.")
+
+
+def _stamps_seen(copies: Iterable[SavedComment | MarkedMeaning]) -> tuple[str, ...]:
+    """Returns the stamps of these copies, and of those that they replaced."""
+    return tuple(dict.fromkeys(stamp for one in copies for stamp in (*one.replaces, one.stamp)))
 
 
 def _after(marks: Iterable[HandMark | SavedComment | MarkedMeaning]) -> int:

@@ -5,7 +5,6 @@ is wording in another.
 """
 
 import functools
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -25,7 +24,7 @@ from grader.output.wording.judge import WordingJudge
 from grader.output.wording.turns import PrintedTurn
 from grader.run.transcript import Transcript
 from grader.spec.meanings import NOTHING
-from grader.text import count, decode
+from grader.text import count, decode, words_in
 
 
 class PlayedTest(NamedTuple):
@@ -80,7 +79,7 @@ class TranscriptTests:
     def faults(self, test: TestCase, game: Transcript) -> Iterator[Fault]:
         """Yields a game's faults. A question is marked if only hidden tests expect its words."""
         for fault in self.comparer.faults(test, game):
-            if fault.question and not _words(fault.question.due) <= self._public_words:
+            if fault.question and not words_in(fault.question.due) <= self._public_words:
                 yield fault._replace(question=replace(fault.question, is_due_hidden=True))
             elif fault.kind != HIDDEN_BY_CRASH:
                 yield fault
@@ -89,7 +88,7 @@ class TranscriptTests:
     def _public_words(self) -> set[str]:
         public = (one.test for one in self.played if not one.test.game.hidden)
         texts = (turn.text for test in public for turn in test.turns)
-        return _words(" ".join([NOTHING, *texts]))
+        return words_in(" ".join([NOTHING, *texts]))
 
     def reviewed(self, test: TestCase, game: Transcript) -> Reviewed:
         return Reviewed(
@@ -113,7 +112,3 @@ class TranscriptTests:
         kinds = [one.case is None for one in self.played if one.test.item == item]
         counts = {"scripted game": kinds.count(True), "generated game": kinds.count(False)}
         return " and ".join(count(number, kind) for kind, number in counts.items() if number)
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", text.casefold()))

@@ -7,9 +7,10 @@ evidence below, and `decide` weighs it.
 
 import enum
 import itertools
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
+
+from grader.text import words_in
 
 CLAUSE_ENDS = ".!?,;"
 """Words beyond one of these marks are extra text. Words within them can turn a message round."""
@@ -49,18 +50,14 @@ def may_be_turned_round(printed: str, due: str, rivals: Iterable[str]) -> bool:
     It is the message with something added ("not valid", "incorrect"), or it has what marks a rival
     ("Valid month", for "Invalid"). A right program may print such a text too, so it is only a reason to ask.
     """
-    ours, wanted = _words(printed), _words(due)
+    ours, wanted = words_in(printed), words_in(due)
     if wanted < ours:
         return True
     for own, lost in itertools.product(ours - wanted, wanted - ours):
         if min(len(own), len(lost)) > 1 and (own.endswith(lost) or lost.endswith(own)):
             return True
-    for rival in map(_words, rivals):
+    for rival in map(words_in, rivals):
         marks = rival - wanted or rival
         if rival and marks <= ours:
             return True
     return False
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", text.casefold()))
