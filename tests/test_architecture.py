@@ -5,6 +5,7 @@ import re
 
 from support import ROOT
 
+from grader.checks.table import CHECKS
 from grader.intake.lms import SYSTEMS
 from grader.languages import LANGUAGES
 
@@ -59,6 +60,7 @@ def test_no_modules_import_each_other_in_a_circle():
     modules = {module_name(path): path for path in sources("grader")}
     graph = {name: set(imported_modules(path, modules)) for name, path in modules.items()}
     assert "grader.languages.c.filling" in graph["grader.languages.c.native_build"]  # A late one.
+    graph["grader.checks.table"] |= {row.load().__module__ for row in CHECKS}
     graphlib.TopologicalSorter(graph).prepare()  # Its CycleError names the circle.
 
 

@@ -70,8 +70,7 @@ def test_a_check(tmp_path):
     write(copy / "checks/no_warnings.py", CHECK)
     for name, old, new in [
         ("spec/model.py", '"file-name",', '"file-name", "no-warnings",'),
-        ("checks/table.py", "    Manual,", "    Manual, NoWarnings,"),
-        ("checks/table.py", "\n# In the", "from .no_warnings import NoWarnings\n#"),
+        ("checks/table.py", 'Row("manual:', 'Row("no_warnings:NoWarnings"), Row("manual:'),
     ]:
         write(copy / name, (copy / name).read_text().replace(old, new))
     item = "  - {id: clean, points: 2, check: no-warnings}\ngames:"
@@ -93,8 +92,7 @@ def test_a_kind_of_test(tmp_path):
             "\n    refuses: tuple[Refusal, ...] = ()\n    suites: ",
         ),
         ("spec/model.py", "*self.suites", "*self.suites, *self.refuses"),
-        ("checks/table.py", "    Memory,", "    Refusals, Memory,"),
-        ("checks/table.py", "\n# In the", "from .refusals import Refusals\n#"),
+        ("checks/table.py", 'Row("memory:', 'Row("refusals:Refusals"), Row("memory:'),
     ]:
         write(copy / name, (copy / name).read_text().replace(old, new))
     spec = write_spec(tmp_path, REFUSING_SPEC)

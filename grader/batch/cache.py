@@ -9,6 +9,7 @@ import hashlib
 import itertools
 import sys
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
@@ -75,11 +76,17 @@ def _without_points(spec: Spec) -> Spec:
     )
 
 
-def _outside_digest(assignment: Assignment) -> str:
-    """Returns a digest of the sizes and times of the spec's headers, libraries and tools."""
+def private_folder(name: str) -> Path:
+    """Returns a folder of the cache that may hold hidden tests, and so is closed to other users."""
+    folder = cache_folder() / name
+    with contextlib.suppress(OSError):
+        folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def _outside_digest(roots: Iterable[str | None]) -> str:
+    """Returns a digest of the sizes and times of these files, and of those in these folders."""
     digest = hashlib.sha256()
-    needed = (name for check in checks_for(assignment) for name in check.needs().commands)
-    roots = (*outside_paths(assignment.spec), *map(find_command, needed), _LOCAL_HEADERS)
     for root in map(Path, filter(None, roots)):
         for path in sorted([root, *itertools.islice(root.rglob("*"), _MAX_OUTSIDE_FILES)]):
             with contextlib.suppress(OSError):
@@ -93,20 +100,18 @@ class _Entry(msgspec.Struct, frozen=True):
     examination: Examination
     read: dict[str, str]
     """What the spec's code had read. It is known only afterwards, so it cannot be in the key."""
+    commands: str
+    """A digest of the tools that the checks run. Only the checks know those, and they load slowly."""
 
 
-class Cache:
+class EntryPaths:
+    """Says where a submission's findings are kept, if they are."""
+
     def __init__(
         self, assignment: Assignment, machine: Machine, seed: int, hints: bool = True
     ) -> None:
-        self._folder = cache_folder() / "findings"
-        with contextlib.suppress(OSError):
-            self._folder.mkdir(mode=0o700, exist_ok=True)
-        rubric = assignment.spec.rubric
+        self._folder = private_folder("findings")
         self._assignment, self._machine = assignment, machine
-        self._checks = {check for item in rubric if item.check != "manual" for check in item.checks}
-        self._inputs = inputs_of(assignment.code_digest)
-        self._fingerprint = functools.cache(fingerprint)
         conditions = (
             engine_stamp(),
             _without_points(assignment.spec),
@@ -120,15 +125,45 @@ class Cache:
             machine.has_sandbox,
             [self._stamp(str(assignment.spec.reference))] if assignment.has_reference else [],
             machine.exact_waiting,
-            _outside_digest(assignment),
+            _outside_digest([*outside_paths(assignment.spec), _LOCAL_HEADERS]),
             user_limits(),
         )
         self._conditions = msgspec.json.encode(conditions)
+
+    def _stamp(self, program: str) -> str:
+        spec = self._assignment.spec
+        try:
+            return language_for(program, spec).tools(self._machine, spec).stamp
+        except GraderError:
+            return ""
+
+    def path_of(self, submission: Submission) -> Path:
+        work = replace(
+            submission, id="", name="", ignored=(), origin=Origin(), review_flag="", path=""
+        )
+        stamps = [self._stamp(name) for name in work.programs[:1]]
+        key = hashlib.sha256(self._conditions + msgspec.json.encode((work, stamps))).hexdigest()
+        return self._folder / f"{key}.json"
+
+
+class Cache:
+    def __init__(
+        self, assignment: Assignment, machine: Machine, seed: int, hints: bool = True
+    ) -> None:
+        self._path = EntryPaths(assignment, machine, seed, hints).path_of
+        rubric = assignment.spec.rubric
+        self._checks = {check for item in rubric if item.check != "manual" for check in item.checks}
+        self._inputs = inputs_of(assignment.code_digest)
+        self._fingerprint = functools.cache(fingerprint)
+        needed = (name for check in checks_for(assignment) for name in check.needs().commands)
+        self._commands = _outside_digest(map(find_command, needed))
 
     def get(self, submission: Submission) -> Examination | None:
         try:
             entry = msgspec.json.decode(self._path(submission).read_bytes(), type=_Entry)
         except (OSError, ValueError, RecursionError):
+            return None
+        if entry.commands != self._commands:
             return None
         is_fresh = entry.read.keys() >= self._inputs.read.keys() and all(
             self._fingerprint(path) == found for path, found in entry.read.items()
@@ -143,30 +178,15 @@ class Cache:
         """
         if all(finding.status != "error" for finding in examination.findings.values()):
             with contextlib.suppress(InputError):
-                entry = _Entry(examination, self._inputs.read)
+                entry = _Entry(examination, self._inputs.read, self._commands)
                 write_whole(self._path(submission), msgspec.json.encode(entry))
 
     def prune(self) -> None:
-        marker = self._folder.parent / "pruned"
+        marker = cache_folder() / "pruned"
         with contextlib.suppress(OSError):
             if marker.exists() and time.time() - marker.stat().st_mtime < _DAY_SECONDS:
                 return
             marker.touch()
-            for path in self._folder.iterdir():
+            for path in [*private_folder("findings").iterdir(), *private_folder("specs").iterdir()]:
                 if time.time() - path.stat().st_mtime > KEEP_DAYS * _DAY_SECONDS:
                     path.unlink()
-
-    def _stamp(self, program: str) -> str:
-        spec = self._assignment.spec
-        try:
-            return language_for(program, spec).tools(self._machine, spec).stamp
-        except GraderError:
-            return ""
-
-    def _path(self, submission: Submission) -> Path:
-        work = replace(
-            submission, id="", name="", ignored=(), origin=Origin(), review_flag="", path=""
-        )
-        stamps = [self._stamp(name) for name in work.programs[:1]]
-        key = hashlib.sha256(self._conditions + msgspec.json.encode((work, stamps))).hexdigest()
-        return self._folder / f"{key}.json"

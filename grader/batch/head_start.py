@@ -4,7 +4,7 @@ import contextlib
 import threading
 from pathlib import Path
 
-from grader.batch.cache import Cache
+from grader.batch.cache import EntryPaths
 from grader.batch.machine import own_machine
 from grader.batch.scratch import run_folder
 from grader.batch.settings import Settings
@@ -23,9 +23,12 @@ class HeadStart(contextlib.ExitStack):
         self.machine = own_machine(assignment, settings.sandbox)
         self._compiled: tuple[Build, ToolResult] | None = None
         self._has_compiled: threading.Event | None = None
-        cache = Cache(assignment, self.machine, settings.seed, settings.hints)
-        if not self.submission.programs or (settings.use_cache and cache.get(self.submission)):
+        if not self.submission.programs:
             return
+        if settings.use_cache:
+            entries = EntryPaths(assignment, self.machine, settings.seed, settings.hints)
+            if entries.path_of(self.submission).exists():  # It is unlikely to be built at all.
+                return
         with contextlib.suppress(Exception):  # It is met again, and told, in the usual order.
             scratch = self.enter_context(run_folder())
             build = self.enter_context(

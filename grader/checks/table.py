@@ -1,54 +1,58 @@
-"""The table of checks."""
+"""The table of checks. A check is imported only for a spec that has a use for it."""
 
-from grader.checks.calls.check import Calls
-from grader.checks.compiles import Compiles
-from grader.checks.file_name import FileName
-from grader.checks.leaks import Leaks
-from grader.checks.manual import Manual
-from grader.checks.memory import Memory
-from grader.checks.model.check import Modelled
-from grader.checks.out_of_time import OutOfTime
-from grader.checks.referee.check import Refereed
-from grader.checks.rules.check import SourceRules
-from grader.checks.suites.check import Suites
-from grader.checks.suites.command import CommandSuites
-from grader.checks.suites.own_tests import OwnTests
-from grader.checks.transcripts.generated import Generated
-from grader.checks.transcripts.scripted import Scripted
-from grader.checks.transcripts.secret import SecretDraw, Undrawn
-from grader.checks.transcripts.wording import Wording
-from grader.checks.unanswered import Unanswered
-from grader.judge.check import Check
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
 from grader.spec.assignment import Assignment
+from grader.spec.model import Spec
+
+if TYPE_CHECKING:
+    from grader.judge.check import Check
+
+
+class Row(NamedTuple):
+    name: str
+    """`module:Class`, where the module is under `grader.checks`."""
+    applies_to: Callable[[Spec], bool] = lambda spec: True
+
+    def load(self) -> type[Check]:
+        module, _, name = self.name.partition(":")
+        kind: type[Check] = getattr(importlib.import_module(f"grader.checks.{module}"), name)
+        return kind
+
 
 # In the order in which they judge. Memory and Leaks replay the games of those above them.
-CHECKS: tuple[type[Check], ...] = (
-    Compiles,
-    FileName,
-    SourceRules,
-    Manual,
-    Scripted,
-    Generated,
-    Wording,
-    SecretDraw,
-    Refereed,
-    Modelled,
-    Calls,
-    Suites,
-    OwnTests,
-    CommandSuites,
-    Memory,
-    Leaks,
-    Undrawn,
-    Unanswered,
-    OutOfTime,
+CHECKS = (
+    Row("compiles:Compiles"),
+    Row("file_name:FileName"),
+    Row("rules.check:SourceRules"),
+    Row("manual:Manual"),
+    Row("transcripts.listed_games:ListedGames"),
+    Row("transcripts.scripted:Scripted", lambda spec: spec.has_transcripts),
+    Row("transcripts.generated:Generated", lambda spec: bool(spec.generate or spec.recorded)),
+    Row("transcripts.wording:Wording"),
+    Row("transcripts.secret:SecretDraw", lambda spec: spec.secret is not None),
+    Row("referee.check:Refereed"),
+    Row("model.check:Modelled", lambda spec: spec.model is not None),
+    Row("calls.check:Calls", lambda spec: bool(spec.calls)),
+    Row("suites.check:Suites", lambda spec: bool(spec.suites)),
+    Row("suites.own_tests:OwnTests", lambda spec: any(s.own_tests or s.wrong for s in spec.suites)),
+    Row("suites.command:CommandSuites", lambda spec: any(s.command for s in spec.suites)),
+    Row("memory:Memory"),
+    Row("leaks:Leaks"),
+    Row("transcripts.secret:Undrawn", lambda spec: spec.secret is not None),
+    Row("unanswered:Unanswered"),
+    Row("out_of_time:OutOfTime"),
 )
 
 
 def checks_for(assignment: Assignment) -> list[Check]:
     """Returns the checks that apply to the spec. Each can see the others."""
     checks: list[Check] = []
-    for kind in CHECKS:
-        if kind.applies_to(assignment.spec):
-            checks.append(kind(assignment, checks))
+    for row in CHECKS:
+        if row.applies_to(assignment.spec):
+            checks.append(row.load()(assignment, checks))
     return checks

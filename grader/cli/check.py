@@ -5,9 +5,9 @@ import sys
 from argparse import Namespace
 
 from grader.batch.head_start import HeadStart
+from grader.batch.stored_document import StoredDocument
 from grader.cli.settings import settings_from
 from grader.spec.assignment import BUNDLED_PREFIX, bundled_names, find_spec, read_assignment
-from grader.spec.document import Document
 
 
 def run(arguments: Namespace) -> int:
@@ -15,7 +15,8 @@ def run(arguments: Namespace) -> int:
     # A platform runs this in the student's own folder, where a namesake could be planted.
     if (arguments.classroom50 or arguments.gradescope) and name.lower() in bundled_names():
         name = BUNDLED_PREFIX + name
-    assignment, start = read_assignment(document := Document(find_spec(name))), None
+    document = StoredDocument(find_spec(name))
+    assignment, start = read_assignment(document), None
     sys.setswitchinterval(0.0005)  # Or the compiler's thread waits 5 ms at each of its steps.
     with contextlib.suppress(Exception):  # The spec is not vetted yet, and its faults come first.
         if not arguments.watch:

@@ -136,11 +136,6 @@ class Check:
         self.spec = assignment.spec
         self.all_checks = all_checks
 
-    @staticmethod
-    def applies_to(spec: Spec) -> bool:
-        """Returns whether the spec has any use for this check."""
-        return True
-
     def problems(self) -> Problems:
         """Yields the mistakes in its part of the spec."""
         yield from ()

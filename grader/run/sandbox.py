@@ -30,21 +30,22 @@ def readable_paths(tools: Iterable[Path], private: Iterable[Path]) -> tuple[str,
     existing = {path.resolve() for path in folders if path.exists()}
     outermost = sorted(path for path in existing if existing.isdisjoint(path.parents))
     hidden = {path.resolve() for path in private}
-    return tuple(path for top in outermost for path in _without(top, hidden))
+    holders = {folder for path in hidden for folder in path.parents}
+    return tuple(path for top in outermost for path in _without(top, hidden, holders))
 
 
-def _without(path: Path, hidden: set[Path]) -> Iterator[str]:
+def _without(path: Path, hidden: set[Path], holders: set[Path]) -> Iterator[str]:
     """Yields paths that cover this one but for what is hidden.
 
-    Landlock only grants, so a folder with something to hide is granted child by child.
+    Landlock only grants, so `holders`, the folders with something to hide, are granted child by child.
     """
     if path in hidden:
         return
-    if not any(path in secret.parents for secret in hidden):
+    if path not in holders:
         yield str(path)
         return
     if path in Path(__file__).resolve().parents:
         yield f"{path}/"  # We are installed among Python's own modules, which it finds by listing.
     for child in sorted(path.iterdir()):
         if not child.is_symlink():
-            yield from _without(child, hidden)
+            yield from _without(child, hidden, holders)

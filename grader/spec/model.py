@@ -323,6 +323,11 @@ class Spec(Node, frozen=True, kw_only=True):
         return bool(any(one.item for one in self.games) or self.generate or secret or self.code)
 
     @property
+    def has_transcripts(self) -> bool:
+        """Says whether any item is decided by games whose right output is known beforehand."""
+        return bool(any(one.item for one in self.games) or self.generate or self.recorded)
+
+    @property
     def needs_main(self) -> bool:
         """Says whether the program must be whole. It need not be where only its parts are run."""
         return self.has_games or not (self.calls or self.suites or self.is_library)

@@ -44,10 +44,6 @@ _HIDDEN_UNDECIDED = "for a hidden call, the value cannot be compared with the ex
 class Calls(Check):
     key = "calls"
 
-    @staticmethod
-    def applies_to(spec: Spec) -> bool:
-        return bool(spec.calls)
-
     def problems(self) -> Problems:
         return call_problems(self.assignment)
 

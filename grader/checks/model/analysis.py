@@ -5,15 +5,17 @@ some random ones are played, until each message has come up and some game has en
 """
 
 import functools
+import pickle
 import random
 from collections import defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from grader.checks.model.message import Blank
+from grader.checks.model.message import Blank, Message
 from grader.checks.model.records import Moves, Position, allowed_values
 from grader.checks.model.rules import ModelRules
+from grader.checks.model.stored import load_or_make
 from grader.checks.model.turn_recorder import TurnRecorder, UnknownSecret
 from grader.randomness.domains import Domain, domain_of
 from grader.randomness.kinds import Draw, OneOf
@@ -24,6 +26,9 @@ _MAX_POSITIONS_BEFORE_A_DRAW = 200
 _LEAST_WALKS, _MOST_WALKS = 16, 300
 _SHORT_WALK, _LONG_WALK = 12, 200
 _MOVES_TRIED = 3
+
+Scripts = Sequence[tuple[str | None, Sequence[str]]]
+"""The spec's own games: each a secret, and moves."""
 
 
 @dataclass(frozen=True)
@@ -40,12 +45,12 @@ class Deal:
     def is_opening_of(self, moves: Moves) -> bool:
         return moves[: len(self.opening)] == self.opening
 
+    def __getstate__(self) -> dict[str, object]:
+        return {"draw": self.draw, "opening": self.opening}
+
 
 class ModelAnalysis:
-    def __init__(
-        self, rules: ModelRules, scripts: Sequence[tuple[str | None, Sequence[str]]]
-    ) -> None:
-        """`scripts` are the spec's own games: each a secret, and moves."""
+    def __init__(self, rules: ModelRules, scripts: Scripts) -> None:
         self._rules, self._random = rules, random.Random(0)
         self._samples: dict[tuple[str, str], set[Any]] = defaultdict(set)
         self.items: dict[str, None] = {}
@@ -79,12 +84,16 @@ class ModelAnalysis:
                 self._walk(secret, moves, 0)
         self._walk_at_random()
 
-    def blanks(self) -> dict[tuple[str, str], Blank]:
+    def __getstate__(self) -> dict[str, object]:
+        """Returns what was learnt, without what served only to learn it."""
+        return {key: value for key, value in vars(self).items() if key not in ("_rules", "_random")}
+
+    def blanks(self, messages: Mapping[str, Message]) -> dict[tuple[str, str], Blank]:
         """Returns what each blank holds, by message and name."""
         lists = [deal.draw for deal in self.deals if isinstance(deal.draw, OneOf)]
         secrets = {value for draw in lists for value in draw.values}
         blanks = {}
-        for name, message in self._rules.messages.items():
+        for name, message in messages.items():
             for blank in message.formats:
                 # One that no game reached is taken to hold a number.
                 samples = self._samples[name, blank] or {0}
@@ -200,3 +209,19 @@ class ModelAnalysis:
                     self.observable_items.add(value.item)
                     named.append(value.item)
         self.items |= dict.fromkeys(filter(None, named))
+
+
+def analyse(rules: ModelRules, scripts: Scripts, identity: object) -> ModelAnalysis:
+    """Returns the analysis, from the disk if it is there. `identity` names the model and its spec."""
+
+    def make() -> bytes:
+        analysis = ModelAnalysis(rules, scripts)
+        try:
+            return pickle.dumps(analysis)
+        except (pickle.PicklingError, AttributeError, TypeError):
+            return b""  # A blank may hold any object, such as one of a function's own class.
+
+    if stored := load_or_make("analysis", rules.model, identity, make, bytes):
+        analysis: ModelAnalysis = pickle.loads(stored)
+        return analysis
+    return ModelAnalysis(rules, scripts)

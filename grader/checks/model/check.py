@@ -11,7 +11,6 @@ from grader.judge.check import Check, ClassContext, RunContext
 from grader.judge.sample_run import first_wrong_line
 from grader.run.transcript import Ending, Game, Transcript
 from grader.spec.document import Down, Place, Problems
-from grader.spec.model import Spec
 from grader.spec.script import Script
 from grader.spec.tests import ScriptedGame
 
@@ -19,10 +18,6 @@ from grader.spec.tests import ScriptedGame
 class Modelled(Check):
     plays_the_program = True
     runs_spec_code = True
-
-    @staticmethod
-    def applies_to(spec: Spec) -> bool:
-        return spec.model is not None
 
     def problems(self) -> Problems:
         if self.spec.secret:

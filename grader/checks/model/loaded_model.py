@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.checks.model.analysis import Deal, ModelAnalysis
+from grader.checks.model.analysis import Deal, analyse
 from grader.checks.model.grid import GridMessage
 from grader.checks.model.message import Message
 from grader.checks.model.message_matcher import MessageMatcher
@@ -41,9 +41,8 @@ class LoadedModel:
         self.scripts = [
             (game, parse_script(game.transcript)) for game in spec.games if not game.item
         ]
-        self.analysis = ModelAnalysis(
-            self.rules, [(game.secret, one.moves) for game, one in self.scripts]
-        )
+        scripts = [(game.secret, one.moves) for game, one in self.scripts]
+        self.analysis = analyse(self.rules, scripts, identity)
         wording = spec.item_checking("wording")
         self.wording_item = wording.id if wording else None
         self.crash_item = item_blamed_for_crashes(spec)
@@ -56,8 +55,8 @@ class LoadedModel:
         """A reader that knows the spec's words, and none of a program's own."""
         listed = self.spec.other_wording.items()
         others = [Message(name, text) for name, texts in listed for text in texts]
-        analysis = self.analysis
-        matcher = MessageMatcher(self.rules.messages, others, analysis.blanks(), analysis.prompts)
+        analysis, messages = self.analysis, self.rules.messages
+        matcher = MessageMatcher(messages, others, analysis.blanks(messages), analysis.prompts)
         return TurnReader(self.rules, analysis, matcher, self.spec.compare)
 
     def reviewer(self) -> Reviewer:

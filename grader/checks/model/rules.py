@@ -115,7 +115,9 @@ class ModelRules:
         """Says whether a move may be typed."""
         if move in self._moves.get(position.state, ()):
             return True
-        return self.call_model(lambda at: self.model.allows(at.state, move), position)
+        if self.call_model(lambda at: self.model.allows(at.state, move), position):
+            return True
+        return move in self.moves(position)  # Or the answer would depend on what is cached.
 
     def call_model(self, call: Callable[[Position], T], position: Position) -> T:
         """Returns what a call of the model's code gives, or raises `SpecError`."""

@@ -1,6 +1,7 @@
 """Keeps on disk what is slow to work out from a model, for other workers and for later runs."""
 
 import hashlib
+import sys
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +11,7 @@ import msgspec
 
 from grader.checks.model.model import Model
 from grader.checks.spec_code.inputs import are_unchanged, inputs_of_class
-from grader.run.prebuilt import prebuilt
+from grader.run.prebuilt import engine_stamp, prebuilt
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ def load_or_make(
 ) -> T:
     """Returns what `make` gives, from the disk if it is there.
 
-    The text of `conditions` must hold all that the result depends on, but for the checks' own code
+    The text of `conditions` must hold all that the result depends on, but for the grader's own code
     and the files that the model reads.
     """
     inputs = inputs_of_class(type(model))
@@ -38,8 +39,9 @@ def load_or_make(
         result = zlib.compress(msgspec.msgpack.encode(make()), level=1)
         (folder / _FILE).write_bytes(msgspec.msgpack.encode(_Entry(result, inputs.read)))
 
-    key = hashlib.sha256(repr((conditions, sorted(inputs.read.items()))).encode()).hexdigest()
-    folder = prebuilt(f"{name}-{key[:16]}", (), Path(__file__).parent.parent.rglob("*.py"), write)
+    everything = conditions, sorted(inputs.read.items()), engine_stamp(), sys.version
+    key = hashlib.sha256(repr(everything).encode()).hexdigest()
+    folder = prebuilt(f"{name}-{key[:32]}", (), (), write)
     entry = msgspec.msgpack.decode((folder / _FILE).read_bytes(), type=_Entry)
     if not are_unchanged(entry.read):  # The key lacks a file that is first read by `make`.
         return make()

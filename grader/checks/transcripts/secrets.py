@@ -6,10 +6,8 @@ every value is guessed in turn, and the secret is the guess that ends the game.
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from grader.checks.model.loaded_model import load_model
-from grader.checks.model.model_run import ModelRun
 from grader.checks.referee.referee_file import referee_of
 from grader.judge.check import RunContext
 from grader.judge.draws import record_sample
@@ -46,7 +44,7 @@ class Secrets:
             return Chance(self._seed << 8)
         spec = self._assignment.spec
         if spec.model:
-            return self._model_run.chance_for(secret)
+            return self._chance_by_model(secret)
         if (referee := referee_of(self._assignment)) and referee.chance_for:
             found: Chance | None = referee.chance_for(self._program, spec, self._seed, secret)
             return found
@@ -78,8 +76,12 @@ class Secrets:
             verdict.fail(item, unfair.summary, game, cause=unfair.cause)
 
     @functools.cached_property
-    def _model_run(self) -> ModelRun:
-        return ModelRun(self._program, load_model(self._assignment), self._seed)
+    def _chance_by_model(self) -> Callable[[str], Chance | None]:
+        # Imported late, so that only a spec with a model waits for them.
+        from grader.checks.model.loaded_model import load_model
+        from grader.checks.model.model_run import ModelRun
+
+        return ModelRun(self._program, load_model(self._assignment), self._seed).chance_for
 
     def _learn(self, chances: Sequence[Chance]) -> list[str | None]:
         return self._revealed(chances) if self._reveals_truly else self._won_with(chances)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 
 from grader.checks.transcripts.meanings import meanings_problems
 from grader.checks.transcripts.public_wording import public_meanings, public_wording
-from grader.checks.transcripts.transcript_tests import TranscriptTests
 from grader.judge.check import BuildReference, Check, RunContext, with_keys
 from grader.output.wording.other_wording import blanks_of
 from grader.spec.assignment import Assignment
@@ -36,6 +35,10 @@ class Wording(Check):
         )
 
     def judge(self, play: RunContext) -> None:
+        if not self.spec.has_transcripts:  # A model or a referee judges its own wording.
+            return
+        from grader.checks.transcripts.transcript_tests import TranscriptTests
+
         all_tests = play.once(TranscriptTests)
         for item in self.decides():
             is_exact = any(
