@@ -12,7 +12,7 @@ from grader.checks.loading import load_spec
 from grader.checks.transcripts.cases import game_of
 from grader.checks.transcripts.secrets import Secrets
 from grader.cli import DONE
-from grader.cli.shared import find_failures, own_program
+from grader.cli.own_program import find_failures, own_program
 from grader.errors import InputError
 from grader.languages.build import Build
 from grader.languages.debugging import debugger_for

@@ -9,7 +9,7 @@ from rich.text import Text
 from grader.checks.loading import load_spec
 from grader.checks.transcripts.cases import game_of
 from grader.cli import DONE, FOUND_FAULTS
-from grader.cli.shared import find_failures, own_program
+from grader.cli.own_program import find_failures, own_program
 from grader.report.terminal import make_console, print_failure, safe
 from grader.run.runner import Runner
 from grader.run.transcript import Transcript

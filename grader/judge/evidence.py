@@ -1,8 +1,9 @@
 """What grading leaves for explaining its failures: the games, and the ways to review them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from grader.judge.faults import Fault, Reviewed
 from grader.languages.build import Build
@@ -19,8 +20,7 @@ class Sighting(NamedTuple):
     expected: str | None
 
 
-@dataclass
-class Evidence:
+class Evidence(Struct):
     sightings: dict[Failure, Sighting] = field(default_factory=dict)
     reviews: list[tuple[Reviewed, Iterable[Fault]]] = field(default_factory=list)
     questions: dict[str, list[Failure]] = field(default_factory=dict)

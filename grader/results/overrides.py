@@ -3,11 +3,10 @@
 import functools
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
-from msgspec import Meta
+from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from grader.errors import InputError
@@ -154,8 +153,7 @@ def standing(marks: Mapping[str, Replaceable], labels: Mapping[str, str]) -> dic
     }
 
 
-@dataclass(frozen=True)
-class Overrides:
+class Overrides(Struct, frozen=True, dict=True):
     files: Mapping[str, MarkFile] = field(default_factory=dict)
     documents: Sequence[tuple[Document, MarkFile]] = ()
     """Those that are typed by hand, where an unknown name is a typo."""

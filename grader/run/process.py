@@ -6,9 +6,10 @@ import os
 import select
 import socket
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from grader.errors import GraderError
 from grader.run.usage import slowness
@@ -17,8 +18,7 @@ _CHANNEL_FD = 3
 _ABOVE_PASSED_FDS = 5
 
 
-@dataclass(frozen=True)
-class Launch:
+class Launch(Struct, frozen=True):
     """What to run and all that it may touch. A limit of 0 is no limit."""
 
     launcher: Path

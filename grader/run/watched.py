@@ -1,8 +1,6 @@
 """The functions and variables of a program that a referee may watch."""
 
-from dataclasses import dataclass, field
-
-from msgspec import Struct
+from msgspec import Struct, field
 
 
 class Signature(Struct, frozen=True):
@@ -13,8 +11,7 @@ class Signature(Struct, frozen=True):
     """It takes nothing, or one integer."""
 
 
-@dataclass
-class Exposed:
+class Exposed(Struct):
     """What the harness found. Positions in these two are the indexes that the runtime uses."""
 
     functions: dict[str, Signature] = field(default_factory=dict)

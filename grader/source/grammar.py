@@ -7,9 +7,9 @@ that mark one node in the same way add up. `queries/README.md` lists the marks.
 import functools
 import importlib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import Struct, field
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from grader.source.tree import text_of
@@ -17,8 +17,7 @@ from grader.source.tree import text_of
 _QUERIES = Path(__file__).with_name("queries")
 
 
-@dataclass
-class Mark:
+class Mark(Struct):
     node: Node
     parts: dict[str, list[Node]] = field(default_factory=dict)
     settings: dict[str, str] = field(default_factory=dict)
@@ -40,8 +39,7 @@ Marks = dict[Node, dict[str, Mark]]
 """Each marked node's marks, by their kind."""
 
 
-@dataclass(frozen=True)
-class Library:
+class Library(Struct, frozen=True):
     """What a language's library does with the objects that it is given, by function name."""
 
     imported: tuple[str, ...] = ()
@@ -72,8 +70,7 @@ class Library:
     """Those of `methods` that no built-in type lets one call without any."""
 
 
-@dataclass(frozen=True, eq=False)
-class Grammar:
+class Grammar(Struct, frozen=True, eq=False, dict=True):
     module: str
     """The package that holds its tree-sitter grammar."""
     queries: tuple[str, ...]

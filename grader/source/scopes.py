@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
+from msgspec import Struct, field
 from tree_sitter import Node
 
 from grader.source.facts import Storage, Type, Unit, Where
@@ -11,8 +10,7 @@ from grader.source.grammar import Grammar, Mark, Marks
 from grader.source.types import NO_TYPE, TypeReader, last_of
 
 
-@dataclass(eq=False)
-class Symbol:
+class Symbol(Struct, eq=False):
     """A variable, a parameter or a field."""
 
     name: str
@@ -32,8 +30,7 @@ class Symbol:
     """Where variables are not declared: the statements that bind it."""
 
 
-@dataclass(eq=False)
-class Scope:
+class Scope(Struct, eq=False):
     parent: Scope | None
     variables: dict[str, Symbol] = field(default_factory=dict)
     functions: dict[str, list[Routine]] = field(default_factory=dict)
@@ -64,8 +61,7 @@ class Scope:
         return next((one for one in self.chain() if isinstance(one, Class)), None)
 
 
-@dataclass(eq=False, kw_only=True)
-class FileScope(Scope):
+class FileScope(Scope, eq=False, kw_only=True):
     unit: Unit
     root: Node
 
@@ -73,8 +69,7 @@ class FileScope(Scope):
         return self.unit.origin(node.start_point[0])
 
 
-@dataclass(eq=False, kw_only=True)
-class Class(Scope):
+class Class(Scope, eq=False, kw_only=True):
     name: str
     base_names: list[str] = field(default_factory=list)
     family: list[Class] = field(default_factory=list)
@@ -90,8 +85,7 @@ class Class(Scope):
         return next((one.variables[name] for one in self.family if name in one.variables), None)
 
 
-@dataclass(eq=False, kw_only=True)
-class Routine(Scope):
+class Routine(Scope, eq=False, kw_only=True):
     """A function, a method or a lambda."""
 
     name: str

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 PATTERN = re.compile(r"\{\{(.+?)\}\}(?!\})")
 # Letters, so that they outlast whatever a comparison forgives.
@@ -10,8 +11,7 @@ OPEN, CLOSE = "\N{LINEAR B SYLLABLE B038 E}", "\N{LINEAR B SYLLABLE B028 I}"
 _TYPED = re.compile(r"<<((?:(?!<<).)*)>>[ \t]*(?:\n|\Z)")
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(Struct, frozen=True):
     """A game's moves and outputs.
 
     `outputs[0]` is printed before the first move, and `outputs[n]` after move n.

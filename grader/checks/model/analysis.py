@@ -9,8 +9,9 @@ import pickle
 import random
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from grader.checks.model.message import Blank, Message
 from grader.checks.model.records import Moves, Position, allowed_values
@@ -31,8 +32,7 @@ Scripts = Sequence[tuple[str | None, Sequence[str]]]
 """The spec's own games: each a secret, and moves."""
 
 
-@dataclass(frozen=True)
-class Deal:
+class Deal(Struct, frozen=True, dict=True):
     """The draw of a secret, and the moves after which it is made."""
 
     draw: Draw
@@ -44,9 +44,6 @@ class Deal:
 
     def is_opening_of(self, moves: Moves) -> bool:
         return moves[: len(self.opening)] == self.opening
-
-    def __getstate__(self) -> dict[str, object]:
-        return {"draw": self.draw, "opening": self.opening}
 
 
 class ModelAnalysis:
