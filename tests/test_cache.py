@@ -1,5 +1,6 @@
 """Everything that can change a verdict empties the cache; nothing else runs a program again."""
 
+import re
 import shutil
 
 import pytest
@@ -69,3 +70,28 @@ def test_points_deadline_and_overrides_run_nothing(graded):
     assert is_cached(graded) and read_results(graded / "out").students[0].score == 7
     write(graded / "out/overrides.yaml", "format: 1\nstudents: {s1: {items: {doubles: 3}}}")
     assert is_cached(graded) and "3</strong> / 7" in (graded / "out/students/s1.html").read_text()
+
+
+def test_a_stored_spec_keeps_its_lines_and_gives_way_to_an_edit_or_to_damage(tmp_path):
+    def check():
+        return cli("check", "spec", "a.c", cwd=tmp_path, env={"GRADER_CACHE": str(cache)})
+
+    cache, spec = tmp_path / "cache", tmp_path / "spec/spec.yaml"
+    write_spec(tmp_path)
+    edit(spec, "item: doubles", "item: triples")
+    first = check().stderr
+    assert re.search(r'spec.yaml:\d\d?: .*"triples"', first)
+    assert check().stderr == first
+    (stored,) = (cache / "specs").iterdir()
+    stored.write_bytes(stored.read_bytes().replace(b"triples", b"tripled"))
+    assert check().stderr == first
+    edit(spec, "triples", "squares")
+    assert check().stderr == first.replace("triples", "squares")
+
+
+def test_a_check_with_a_model_imports_no_other_kind_of_test():
+    program = ROOT / "reference/mastermind/mastermind.c"
+    done = cli("check", "mastermind", program, fresh=True, env={"PYTHONVERBOSE": "1"})
+    imported = set(re.findall(r"(?m)^import 'grader\.([\w.]+)'", done.stderr))
+    assert "checks.model.check" in imported
+    assert imported.isdisjoint(["checks.calls", "checks.suites", "checks.transcripts.plan"])

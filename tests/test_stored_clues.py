@@ -1,5 +1,6 @@
-"""The tables of clues that are kept on disk."""
+"""What is kept on disk of a model: its analysis, and its tables of clues."""
 
+from grader.checks.model.analysis import ModelAnalysis, analyse
 from grader.checks.model.loaded_model import load_model
 from grader.checks.model.probes import Clue, Column, Probes
 from grader.spec.assignment import find_spec, read_assignment
@@ -17,3 +18,12 @@ def test_a_later_run_finds_the_same_secrets_without_the_model(tmp_path, monkeypa
     assert first.fitting(None, clue) == only_the_guess
     monkeypatch.setattr(loaded.rules, "run", None)
     assert later.fitting(None, clue) == only_the_guess
+
+
+def test_a_later_run_has_the_same_analysis_without_the_model(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADER_CACHE", str(tmp_path))
+    loaded = load_model(read_assignment(Document(find_spec("nim"))))
+    afresh = ModelAnalysis(loaded.rules, [])
+    analyse(loaded.rules, [], "nim")
+    monkeypatch.setattr(loaded.rules, "run", None)
+    assert vars(analyse(loaded.rules, [], "nim")) == afresh.__getstate__()

@@ -22,38 +22,48 @@ class HeadStart(contextlib.ExitStack):
         self.submission = read_own_work(path, assignment.spec, assignment.path.parent)
         self.machine = own_machine(assignment, settings.sandbox)
         self._compiled: tuple[Build, ToolResult] | None = None
-        self._has_compiled: threading.Event | None = None
-        if not self.submission.programs:
-            return
-        if settings.use_cache:
-            entries = EntryPaths(assignment, self.machine, settings.seed, settings.hints)
-            if entries.path_of(self.submission).exists():  # It is unlikely to be built at all.
-                return
-        with contextlib.suppress(Exception):  # It is met again, and told, in the usual order.
-            scratch = self.enter_context(run_folder())
-            build = self.enter_context(
-                prepare_build(assignment, self.machine, self.submission, scratch)
-            )
-            has_compiled = threading.Event()
-            thread = threading.Thread(target=self._compile, args=[build, has_compiled])
-            thread.start()
-            self._has_compiled = has_compiled
-            self.callback(thread.join)
+        self._has_tools, self._has_compiled = threading.Event(), threading.Event()
+        builds = self.enter_context(contextlib.ExitStack())
+        thread = threading.Thread(target=self._work, args=[assignment, settings, builds])
+        thread.start()
+        self.callback(thread.join)
+
+    def wait_for_tools(self) -> None:
+        """Waits until the machine has the language's tools, which two threads must not both make."""
+        self._has_tools.wait()
 
     def compiled(self) -> tuple[Build, ToolResult] | None:
         """Waits for the compiler, and returns the build with its result, if there is one."""
-        if self._has_compiled:
-            self._has_compiled.wait()
+        self._has_compiled.wait()
         return self._compiled
 
-    def _compile(self, build: Build, has_compiled: threading.Event) -> None:
+    def _work(
+        self, assignment: Assignment, settings: Settings, builds: contextlib.ExitStack
+    ) -> None:
         """Compiles the program, and then, while its tests run, the copy for unset variables."""
-        with contextlib.suppress(Exception):
+        with contextlib.suppress(Exception):  # It is met again, and told, in the usual order.
             try:
+                if not self._needs_building(assignment, settings):
+                    return
+                scratch = builds.enter_context(run_folder())
+                build = builds.enter_context(
+                    prepare_build(assignment, self.machine, self.submission, scratch)
+                )
+                self._has_tools.set()
                 result = build.compile()
                 self._compiled = build, result
                 refiller = refiller_for(build) if result.succeeded else None
             finally:
-                has_compiled.set()
+                self._has_tools.set()
+                self._has_compiled.set()
             if refiller:
                 refiller.build_ahead()
+
+    def _needs_building(self, assignment: Assignment, settings: Settings) -> bool:
+        """Says whether there is a program, and the cache is unlikely to have its findings."""
+        if not self.submission.programs:
+            return False
+        if not settings.use_cache:
+            return True
+        entries = EntryPaths(assignment, self.machine, settings.seed, settings.hints)
+        return not entries.path_of(self.submission).exists()

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from grader.errors import InputError
 from grader.intake.choose import choose
 from grader.intake.neighbours import entries_around
-from grader.intake.nested import open_nested
 from grader.intake.tree import file_entry, read_folder
 from grader.languages import suffixes_of
 from grader.spec.model import Spec
@@ -27,11 +26,11 @@ def read_own_work(path: Path, spec: Spec, leave_out: Path | None = None) -> Subm
         program = entries[0].path
     else:
         entries = [file_entry(path, (decode_name(path.name),))]
-    submission = choose(
-        decode_name(student) or "student",
-        entries if program else open_nested(entries, spec),
-        spec,
-        program,
-    )
+    if program is None:
+        # Imported late, so that a lone source file need not wait for the readers of archives.
+        from grader.intake.nested import open_nested
+
+        entries = open_nested(entries, spec)
+    submission = choose(decode_name(student) or "student", entries, spec, program)
     own_path = decode_name(path.name) if program and submission.path else submission.path
     return replace(submission, ignored=(), review_flag="", path=own_path)

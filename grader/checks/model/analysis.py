@@ -214,9 +214,11 @@ def analyse(rules: ModelRules, scripts: Scripts, identity: object) -> ModelAnaly
     def make() -> bytes:
         analysis = ModelAnalysis(rules, scripts)
         try:
-            return pickle.dumps(analysis)
-        except (pickle.PicklingError, AttributeError, TypeError):
-            return b""  # A blank may hold any object, such as one of a function's own class.
+            stored = pickle.dumps(analysis)
+            pickle.loads(stored)
+        except Exception:  # A blank may hold any object, such as one of a function's own class.
+            return b""
+        return stored
 
     if stored := load_or_make("analysis", rules.model, identity, make, bytes):
         analysis: ModelAnalysis = pickle.loads(stored)

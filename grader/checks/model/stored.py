@@ -36,6 +36,7 @@ def load_or_make(
     inputs = inputs_of_class(type(model))
 
     def write(folder: Path) -> None:
+        folder.chmod(0o700)  # It may tell of hidden games.
         result = zlib.compress(msgspec.msgpack.encode(make()), level=1)
         (folder / _FILE).write_bytes(msgspec.msgpack.encode(_Entry(result, inputs.read)))
 
