@@ -3,6 +3,7 @@
 import pytest
 from support import HEADERS, explained, failure, grade, need, not_passed, slow_case, write_spec
 
+from grader.languages.c.compiler_build import CompilerBuild
 from grader.languages.c.grammar import GRAMMAR as C
 from grader.languages.c.unset import Typed, may_use_unset
 from grader.languages.cpp.grammar import GRAMMAR as CPP
@@ -61,6 +62,28 @@ def test_what_only_the_fill_makes_right_is_wrong(name, compiler, tmp_path, monke
     student = explained(write_spec(tmp_path, RUBRIC, GAMES), largest(*parts), name)
     assert not_passed(student) == {"largest": "fail"}
     assert failure(student, "largest").cause.text.startswith(cause)
+
+
+@pytest.mark.parametrize(
+    ("before", "declaration", "best", "lost", "needs_copies"),
+    [
+        ("", "int a[2]; a[1] = 0;", "a[1]", {}, False),
+        ("", "int a[2];", "a[1]", {"largest": "fail"}, True),
+        ("", "int best, *p = &best;", "*p", {"largest": "fail"}, True),
+        ("", "int a[2], best; a[1] = 0;", "best", {"largest": "fail"}, True),
+        ("#define FLAG int f", "int a[1]; FLAG; *a = f ? 0 : 99;", "*a", {"largest": "fail"}, True),
+        ("", "int a[30000]; *a = a[29999] ? 0 : 99;", "*a", {"largest": "fail"}, True),
+    ],
+)
+def test_the_sanitizer_build_clears_only_a_right_program_without_copies(
+    before, declaration, best, lost, needs_copies, tmp_path, monkeypatch
+):
+    copied = []
+    build_like = CompilerBuild.build_like
+    monkeypatch.setattr(CompilerBuild, "build_like", lambda *both: copied.append(build_like(*both)))
+    rubric = RUBRIC.replace("[{id", "[{id: memory, check: memory, points: 1}, {id")
+    student = grade(write_spec(tmp_path, rubric, GAMES), largest(before, declaration, best), "p.c")
+    assert (not_passed(student), bool(copied)) == (lost, needs_copies)
 
 
 def test_a_call_is_made_under_each_fill(tmp_path):

@@ -39,8 +39,17 @@ class FillTest:
         self._drivers: dict[Build, Executable] = {}
 
     def is_needed(self) -> bool:
+        """Whether some game may depend on what is unset, so that copies must be built to tell."""
         games = [one.game for one in self._played]
-        return bool(games) and self._refiller.is_needed_for(games)
+        if not (games and self._refiller.is_needed_for(games)):
+            return False
+        ready_made = None if any(game.call for game in games) else self._refiller.ready_made
+        if ready_made is None:
+            return True
+        return any(
+            self._changed_in(ready_made, fill.settings, self._played)
+            for fill in self._refiller.fills
+        )
 
     def game_changed_by(self, fill: Fill, copy: Build) -> Transcript | None:
         """Returns the shortest game that goes otherwise under the fill, as it went at first."""
@@ -69,11 +78,23 @@ class FillTest:
             if not some:
                 continue
             executable = self._driver(build) if are_calls else build.executable
-            with Runner(executable, with_settings(self._options, settings)) as runner:
-                again = runner.play_each([one.game for one in some])
-            pairs = zip(some, again, strict=False)
-            changed += [first for first, second in pairs if _outcome(first) != _outcome(second)]
+            changed += self._changed_in(executable, settings, some)
         return changed
+
+    def _changed_in(
+        self,
+        executable: Executable,
+        settings: tuple[tuple[str, str], ...],
+        played: Sequence[Transcript],
+    ) -> list[Transcript]:
+        with Runner(executable, with_settings(self._options, settings)) as runner:
+            again = runner.play_each([one.game for one in played])
+        pairs = zip(played, again, strict=False)
+        return [
+            first
+            for first, second in pairs
+            if _outcome(first) != _outcome(second) or second.sanitizer_report
+        ]
 
     def _driver(self, build: Build) -> Executable:
         assert self._evidence.driver_for is not None

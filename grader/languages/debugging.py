@@ -69,6 +69,10 @@ class Refiller(Protocol):
     def fills(self) -> Sequence[Fill]: ...
 
     @property
+    def ready_made(self) -> Executable | None:
+        """A program that takes the fills' settings and needs no further build, if there is one."""
+
+    @property
     def quick_copy(self) -> Build:
         """A copy that is fit only for playing games."""
 

@@ -13,6 +13,7 @@ from grader.languages.c.harness import instrument
 from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.portability import WINDOWS_WORDS, flushes_input, portability_note
 from grader.languages.c.preprocessed import Preprocessed
+from grader.languages.c.refillable import add_fill_calls
 from grader.languages.caller import Caller, MakesCalls
 from grader.languages.calls import CallCode
 from grader.languages.language import Language
@@ -37,6 +38,8 @@ class CBuild(NativeBuild, MakesCalls):
         self._is_c23 = False
         self._units: list[str] = []
         """The preprocessed files, if those are what is compiled."""
+        self._texts: list[Preprocessed] = []
+        """What each of those holds."""
         self._own_texts: list[Unit] = []
         """The student's lines in each of those."""
         self._facts: Facts | None = None
@@ -65,6 +68,7 @@ class CBuild(NativeBuild, MakesCalls):
 
     def compile_once(self) -> ToolResult:
         self._units, self._own_texts, self._facts, self._exposed = [], [], None, Exposed()
+        self._texts = []
         if not self._needs_preprocessing():
             return super().compile_once()
         if not (prepared := self._prepare()).succeeded:
@@ -79,6 +83,17 @@ class CBuild(NativeBuild, MakesCalls):
     @property
     def inputs(self) -> list[str]:
         return ["-x", "cpp-output", *self._units] if self._units else self.originals
+
+    def refillable_inputs(self) -> list[str] | None:
+        if self.is_refilled_copy or not self._units or self.spec.harness != Harness():
+            return None
+        names = []
+        for name, text in zip(self._units, self._texts, strict=True):
+            if not add_fill_calls(text, self.syntax_tree(text.own_text)):
+                return None
+            names.append(f".refillable{name}")
+            (self.folder / names[-1]).write_bytes(text.whole_text())
+        return ["-x", "cpp-output", *names]
 
     def dialect_flags(self) -> Iterable[str]:
         return ["-std=gnu2x", "-include", f"{self.tools.folder}/c23.h"] if self._is_c23 else []
@@ -141,6 +156,7 @@ class CBuild(NativeBuild, MakesCalls):
             text = self._instrumented(unit) if self._is_instrumented() else unit.whole_text()
             (self.folder / output).write_bytes(text)
             self._units.append(output)
+            self._texts.append(unit)
         return ToolResult(result.ending, 0, log)
 
     def _instrumented(self, unit: Preprocessed) -> bytes:

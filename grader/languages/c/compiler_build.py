@@ -38,6 +38,8 @@ class CompilerBuild(Build):
     """Room for the system's headers in a preprocessed file."""
     standard_names_only = False
     """Whether the library's names beyond standard C are left to the student."""
+    is_refilled_copy = False
+    """Whether it is one of the copies of `filling.py`, which have fill calls of their own."""
 
     def unit_of(self, text: Preprocessed) -> Unit:
         return text.unit()
@@ -57,6 +59,10 @@ class CompilerBuild(Build):
     @property
     def inputs(self) -> list[str]:
         return self.originals
+
+    def refillable_inputs(self) -> list[str] | None:
+        """Returns inputs in which a fill reaches all that may be used unset, if there can be any."""
+        return None
 
     @property
     def own_files(self) -> set[str]:

@@ -14,9 +14,11 @@ from msgspec.structs import replace
 from grader.errors import GraderError
 from grader.languages.build import Build
 from grader.languages.c.compiler_build import CompilerBuild
+from grader.languages.c.sanitizer_build import SanitizerBuild
 from grader.languages.c.toolchain import FILL_WITH_PATTERN
 from grader.languages.c.unset import Declared, Typed, may_use_unset, text_of, unset_locals
 from grader.languages.debugging import Fill, Suspect
+from grader.run.executable import Executable
 from grader.run.transcript import END_OF_INPUT, Game
 from grader.source.tree import FUNCTIONS, around, is_in_sequence, line_of
 from grader.spec.model import Spec
@@ -29,7 +31,8 @@ _MACRO = re.compile(rb"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)")
 
 
 class NativeRefiller:
-    def __init__(self, build: CompilerBuild) -> None:
+    def __init__(self, build: CompilerBuild, sanitizer: SanitizerBuild) -> None:
+        self._sanitizer = sanitizer
         self._build, self._sources = build, build.stored_sources
         self._trees = {
             name: build.syntax_tree(data)
@@ -48,8 +51,18 @@ class NativeRefiller:
         return may_use_unset([*self._trees.values(), *callers], _typed_in(games))
 
     def build_ahead(self) -> None:
+        if self._sanitizer.is_refillable:
+            return
         if self._build.spec.has_games and self.is_needed_for([]):
             self._built_quick_copy()
+
+    @property
+    def ready_made(self) -> Executable | None:
+        if not self._sanitizer.is_refillable:
+            return None
+        executable = self._sanitizer.reader.executable
+        # It may have been built only at a second try, without the calls.
+        return executable if self._sanitizer.is_refillable else None
 
     @property
     def quick_copy(self) -> Build:
@@ -113,6 +126,7 @@ class NativeRefiller:
             sources = self._sources._replace(files=files)
             copy = build.enter_context(build.copy(type(build), sources, spec))
             copy.build_like(build)
+            copy.is_refilled_copy = True
             if (result := copy.compile()).succeeded:
                 return copy
         raise GraderError(

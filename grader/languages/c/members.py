@@ -32,17 +32,17 @@ _IS_ARRAY = {
 }
 
 
-def guarded_inputs(build: CompilerBuild) -> list[str]:
-    """Returns the build's inputs; or guarded copies of them, if it has such calls."""
+def guarded_inputs(build: CompilerBuild, inputs: list[str]) -> list[str]:
+    """Returns the inputs; or guarded copies of them, if the program has such calls."""
     if not (inner := _inner_texts(build.sources.files.values(), build.syntax_tree)):
-        return build.inputs
-    preprocessed = (one for one in build.inputs if one.endswith(".i"))
+        return inputs
+    preprocessed = (one for one in inputs if one.endswith(".i"))
     names, language = {*build.stored_sources.files, *preprocessed}, build.tools.dialect.compile_as
     for name in names:
         source = (build.folder / name).read_bytes()
         (copy := build.folder / GUARDED / name).parent.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(_guarded(name, source, build.syntax_tree(source), inner, language))
-    return [GUARDED + one if one in names else one for one in build.inputs]
+    return [GUARDED + one if one in names else one for one in inputs]
 
 
 def _inner_texts(sources: Iterable[bytes], parse: Callable[[bytes], Node]) -> set[str]:

@@ -101,7 +101,7 @@ class NativeBuild(CompilerBuild, Debuggable):
     def _refiller(self) -> Refiller:
         from grader.languages.c.filling import NativeRefiller
 
-        return NativeRefiller(self)
+        return NativeRefiller(self, self._sanitizer)
 
     def leak_finder(self) -> LeakFinder:
         from grader.languages.c.leaks import build_leak_finder

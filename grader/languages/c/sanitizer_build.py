@@ -30,9 +30,13 @@ class SanitizerBuild:
     def __init__(self, build: CompilerBuild) -> None:
         self._build = build
         self._compiling: ToolRun | None = None
+        self.is_refillable = False
+        """Whether a fill reaches all that the program may use unset. See `refillable.py`."""
 
     def start(self) -> None:
-        self._compiling = self._link(guarded_inputs(self._build))
+        refillable = self._build.refillable_inputs()
+        self.is_refillable = refillable is not None
+        self._compiling = self._link(guarded_inputs(self._build, refillable or self._build.inputs))
 
     def cancel(self) -> None:
         if self._compiling:
@@ -47,12 +51,16 @@ class SanitizerBuild:
         return SanitizerReader(executable, build.compiled_facts, self._locate, build.shown_names)
 
     def _finish(self) -> bool:
-        """Waits for the compiler, and returns whether it built. Guards may keep it from that."""
+        """Waits for the compiler, and returns whether it built. What we added may be in its way."""
         build = self._build
         if self._compiling is None:
             return False
         if build.checked(self._compiling).succeeded:
             return True
+        if self.is_refillable:
+            self.is_refillable = False
+            if build.checked(self._link(guarded_inputs(build, build.inputs))).succeeded:
+                return True
         has_guards = (build.folder / GUARDED).exists()
         return has_guards and build.checked(self._link(build.inputs)).succeeded
 

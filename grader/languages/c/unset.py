@@ -87,6 +87,20 @@ def may_use_unset(trees: Sequence[Node], typed: Typed) -> bool:
     return False
 
 
+def is_all_that_can_be_unset(variables: Collection[Declared], tree: Node) -> bool:
+    """Whether preprocessed C sets all else before it uses it, whatever it is given to read."""
+    if tree.has_error or any(map(_is_beyond_following, walk(tree))):
+        return False
+    others = (one for one in unset_locals(tree) if one not in variables)
+    return not any(_VariableFlow(one, can_be_read=False).may_use_it_unset() for one in others)
+
+
+def _is_beyond_following(node: Node) -> bool:
+    if node.type in ("parenthesized_declarator", "attributed_declarator"):
+        return around(node, {"compound_statement"}) is not None
+    return node.type == "goto_statement" or _allocates(node)
+
+
 def _allocates(node: Node) -> bool:
     if node.type == "identifier":
         return bool(_ALLOCATORS.fullmatch(node.text or b""))

@@ -1,6 +1,7 @@
 /* Guards what AddressSanitizer leaves open. Only the sanitizers' build has this file. */
 #include "runtime.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -61,3 +62,17 @@ static void check_rooms(void)
 
 char *grader_wrote_text(char *result) { return check_rooms(), result; }
 int grader_wrote_count(int result) { return check_rooms(), result; }
+
+/* What refillable.py calls for a variable with no starting value. It does nothing without GRADER_FILL. */
+void *grader_refill(const volatile void *start, size_t size)
+{
+    static __thread int has_setting, byte;
+    if (!has_setting) {
+        char *text = getenv("GRADER_FILL");
+        byte = text ? strtol(text, NULL, 10) : -1;
+        has_setting = 1;
+    }
+    if (byte >= 0)
+        memset((void *)start, byte, size);
+    return NULL;
+}
