@@ -58,11 +58,7 @@ class NativeRefiller:
 
     @property
     def ready_made(self) -> Executable | None:
-        if not self._sanitizer.is_refillable:
-            return None
-        executable = self._sanitizer.reader.executable
-        # It may have been built only at a second try, without the calls.
-        return executable if self._sanitizer.is_refillable else None
+        return self._sanitizer.refillable
 
     @property
     def quick_copy(self) -> Build:

@@ -23,6 +23,10 @@ _SANITIZER_OPTIONS = (
     "malloc_context_size=0:detect_odr_violation=0:"
     "detect_stack_use_after_return=1:max_uar_stack_size_log=16"
 )
+# For games that have been found free of memory errors, and whose output alone is wanted.
+_FEWER_CHECKS = (
+    "detect_stack_use_after_return=0:check_printf=0:replace_str=0:replace_intrin=0:poison_heap=0"
+)
 _OPEN_ENDED_STRUCT = re.compile(rb"\[\s*[01]\s*\]\s*;\s*\}")
 
 
@@ -50,6 +54,15 @@ class SanitizerBuild:
         executable = self._executable() if self._finish() else None
         return SanitizerReader(executable, build.compiled_facts, self._locate, build.shown_names)
 
+    @property
+    def refillable(self) -> Executable | None:
+        """The executable with its slowest checks turned off, if a fill reaches all of it."""
+        if not (self.is_refillable and self.reader.executable):
+            return None
+        # Waiting for the compiler may have shown that it builds only without the calls.
+        options = f"{_SANITIZER_OPTIONS}:{_FEWER_CHECKS}"
+        return self._executable(options) if self.is_refillable else None
+
     def _finish(self) -> bool:
         """Waits for the compiler, and returns whether it built. What we added may be in its way."""
         build = self._build
@@ -74,9 +87,9 @@ class SanitizerBuild:
                 flags.append("-fsanitize=bounds-strict")
         return build.link(_OUTPUT, flags, [f"{build.tools.folder}/fence.o"], inputs)
 
-    def _executable(self) -> Executable:
+    def _executable(self, options: str = _SANITIZER_OPTIONS) -> Executable:
         limits = self._build.spec.limits
-        environment = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), _SANITIZER_OPTIONS)
+        environment = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), options)
         return dataclasses.replace(
             self._build.started(_OUTPUT),
             environment=environment | {"GRADER_MEMORY": str(memory_cap(limits))},
