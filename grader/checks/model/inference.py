@@ -48,6 +48,8 @@ class SecretInference:
     ) -> None:
         """Plays the sample runs, and chooses the columns to trust."""
         self._program, self._probes, self._matcher = program, probes, matcher
+        self._clues: dict[object, list[Clue]] = {}
+        """Those of each reply, since many runs share one."""
         self._unprobed = _ProbedRun(())
         self._samples = dict.fromkeys(sample_runs, self._unprobed)
         self._runaways, self._hanging_probes = 0, set[int]()
@@ -282,20 +284,26 @@ class SecretInference:
         for turn, output in enumerate(outputs):
             if skipped and turn == 0:
                 continue
-            # Of a message's matches, the last that is alone on its line counts.
-            matches = sorted(self._matcher.read(output).matches, key=lambda one: one.is_alone)
-            by_name = {one.name: one for one in matches}
-            for name, match in by_name.items():
-                for blank, value in match.values.items():
-                    yield Clue(probe, turn, Column.at(turn, name, blank), squeezed(value))
             is_last = turn == len(outputs) - 1
-            if is_last and is_unfinished:
-                return  # What is absent may have been about to come.
-            names = set(by_name)
-            if is_last and has_exited:
-                names.add(ENDS)
-            for name in self._probes.bare_messages:
-                yield Clue(probe, turn, Column.at(turn, name, ""), name in names)
+            key = probe, turn, output, is_last and is_unfinished, is_last and has_exited
+            if key not in self._clues:
+                self._clues[key] = [*self._clues_in_reply(*key)]
+            yield from self._clues[key]
+
+    def _clues_in_reply(
+        self, probe: int, turn: int, output: bytes, is_unfinished: bool, has_exited: bool
+    ) -> Iterator[Clue]:
+        # Of a message's matches, the last that is alone on its line counts.
+        matches = sorted(self._matcher.read(output).matches, key=lambda one: one.is_alone)
+        by_name = {one.name: one for one in matches}
+        for name, match in by_name.items():
+            for blank, value in match.values.items():
+                yield Clue(probe, turn, Column.at(turn, name, blank), squeezed(value))
+        if is_unfinished:
+            return  # What is absent may have been about to come.
+        names = {*by_name, ENDS} if has_exited else set(by_name)
+        for name in self._probes.bare_messages:
+            yield Clue(probe, turn, Column.at(turn, name, ""), name in names)
 
     # From clues to secrets
 

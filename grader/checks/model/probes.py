@@ -157,7 +157,7 @@ class Probes:
         key = secret, clue.probe
         masks, over_by = self._tables.get(key) or keep(self._tables, key, self._table(*key))
         if clue.value is False:
-            return ~masks.get(clue._replace(value=True), 0)
+            return ~masks.get(Clue(clue.probe, clue.turn, clue.column, True), 0)
         # A probe says nothing against a secret whose game is over, or that it was not made for.
         untested = 0 if secret else ~self._made_for.get(clue.probe, ALL)
         return masks.get(clue, 0) | over_by[min(clue.turn, len(over_by) - 1)] | untested

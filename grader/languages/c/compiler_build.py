@@ -176,4 +176,7 @@ class CompilerBuild(Build):
         if self.tools.dialect.runtime_flags and not self.tools.can_wrap:
             inputs = [*runtime, *first, *own, "-x", "none"]  # See runtime/start.c.
         inputs += ["-lm", *libraries]
+        linkers = [flag for flag in self.flags() if flag.startswith("-fuse-ld")]
+        if linkers == ["-fuse-ld=gold"]:
+            inputs.append("-Wl,--no-map-whole-files")  # It needs little of each library.
         return self.run_compiler(["-pipe", *early, *self.flags(), *late, *inputs, "-o", output])

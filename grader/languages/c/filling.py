@@ -144,7 +144,7 @@ def _typed_in(games: Sequence[Game]) -> Typed:
         moves.update(game.moves[1:] if game.call else game.moves)
     if END_OF_INPUT in moves:
         inputs.add(b"")
-    words = {word for text in (*inputs, *map(str.encode, moves)) for word in text.split()}
+    words = set(b" ".join([*inputs, " ".join(moves).encode()]).split())
     return Typed(words, min((len(text.split()) for text in inputs), default=float("inf")))
 
 

@@ -8,7 +8,9 @@ import re
 from collections.abc import Collection, Iterable
 
 _SUFFIX = b"__as_written"
-_DIRECTIVE = re.compile(rb"^#(?:define (\w+)(\(| __\w+$|)|undef ).*", re.M)
+# The first line is always a marker. A line break is found much sooner than ^ is.
+_DIRECTIVE = re.compile(rb"\n#(?:define|undef) .*")
+_HIDING_MACRO = re.compile(rb"\n#define (\w+)(?:\(| __\w+$)", re.M)
 
 
 def split_definitions(preprocessed: bytes) -> tuple[bytes, set[bytes]]:
@@ -16,8 +18,7 @@ def split_definitions(preprocessed: bytes) -> tuple[bytes, set[bytes]]:
 
     Those take arguments, or give a reserved name, as a Mac's `stdin` gives `__stdinp`.
     """
-    names = {name for name, hides in _DIRECTIVE.findall(preprocessed) if hides}
-    return _DIRECTIVE.sub(b"", preprocessed), names
+    return _DIRECTIVE.sub(b"\n", preprocessed), set(_HIDING_MACRO.findall(preprocessed))
 
 
 def used_from_library(macros: set[bytes], sources: Iterable[bytes]) -> set[bytes]:

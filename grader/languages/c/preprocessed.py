@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable
 from grader.source.facts import Spot, Unit, Where
 from grader.text import decode
 
-_MARKER = re.compile(rb'^(# (\d+) "(?:\./)*(.*)".*)$', re.M)
+_MARKER = re.compile(rb'\n(# (\d+) "(?:\./)*(.*)".*)')
 _INCLUDE = re.compile(rb'^#[ \t]*include(?:_next)?[ \t]*[<"]([^>"\n]*).*', re.M)
 
 
@@ -21,17 +21,18 @@ class Preprocessed:
         self._own_rows: list[int] = []
         self._origins: list[Where] = []
         self.includes: list[tuple[str, Where]] = []
-        head, *parts = _MARKER.split(text)
-        self._pieces += head.splitlines()
+        head, *parts = _MARKER.split(b"\n" + text)
+        self._pieces += head.split(b"\n")[1:]
         for at in range(0, len(parts), 4):
             marker, line, name, stretch = parts[at : at + 4]
-            stretch = stretch if at + 4 == len(parts) else stretch[:-1]
             # `#line` can rename a file, so what counts is not being a system header.
             if (file := decode(name)) in own_files or not file.startswith(("/", "<")):
                 self._pieces.append(marker)
                 self._add_own(stretch.split(b"\n")[1:], file, int(line))
-            else:
+            elif b"include" in stretch:
                 self._pieces.append(marker + _INCLUDE.sub(b"", stretch))
+            else:
+                self._pieces.append(marker + stretch)
 
     def _add_own(self, lines: list[bytes], file: str, first_line: int) -> None:
         for line, content in enumerate(lines, first_line):
