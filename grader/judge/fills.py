@@ -93,7 +93,8 @@ class FillTest:
         return [
             first
             for first, second in pairs
-            if _outcome(first) != _outcome(second) or second.sanitizer_report
+            if _outcome(first) != _outcome(second)
+            or (executable.is_sanitized and second.sanitizer_report)
         ]
 
     def _driver(self, build: Build) -> Executable:

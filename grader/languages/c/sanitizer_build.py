@@ -24,9 +24,7 @@ _SANITIZER_OPTIONS = (
     "detect_stack_use_after_return=1:max_uar_stack_size_log=16"
 )
 # For games that have been found free of memory errors, and whose output alone is wanted.
-_FEWER_CHECKS = (
-    "detect_stack_use_after_return=0:check_printf=0:replace_str=0:replace_intrin=0:poison_heap=0"
-)
+_FEWER_CHECKS = "detect_stack_use_after_return=0:check_printf=0:replace_intrin=0:poison_heap=0"
 _OPEN_ENDED_STRUCT = re.compile(rb"\[\s*[01]\s*\]\s*;\s*\}")
 
 
