@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from grader.errors import GraderError
+from grader.languages.literals import MULTILINE_LITERAL
 from grader.text import shorten
 
-_IDENTIFIER = re.compile(r"""\"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\b([^\W\d]\w*)""")
+_IDENTIFIER = re.compile(rf"{MULTILINE_LITERAL}|\b([^\W\d]\w*)")
 
 
 class CallCode(NamedTuple):

@@ -1,10 +1,13 @@
-"""Patterns for the literals and comments of the languages with C's syntax.
+"""The patterns for string literals and comments. No other module has its own.
 
-They are for text that has no syntax tree yet: it is about to be repaired for the parser, or is only
-being glanced at to choose a submission's files. Whatever decides a source rule reads the tree.
+They are for text that has no syntax tree: a file that is about to be repaired for the parser or is
+only being skimmed, or a piece of code in a spec. Whatever decides a source rule reads the tree.
 """
 
 STRING = r'"(?:\\.|[^"\\\n])*"'
 CHARACTER = r"'(?:\\.|[^'\\\n])*'"
 LITERAL = f"{STRING}|{CHARACTER}"
+MULTILINE_LITERAL = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
+"""For code without comments, in which a quote always opens a literal."""
+TRIPLE_QUOTED = r""""{3}.*?"{3}|'{3}.*?'{3}"""
 C_STYLE_COMMENTS = r"//[^\n]*|/\*.*?\*/"

@@ -5,11 +5,12 @@ from collections.abc import Collection, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
+from grader.languages.literals import MULTILINE_LITERAL
 from grader.languages.values import Value
 
 _MOST_VARIED = 16
 _TOKEN = re.compile(
-    r"""(?P<text>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?P<name>\.?[^\W\d]\w*)"""
+    rf"(?P<text>{MULTILINE_LITERAL})|(?P<name>\.?[^\W\d]\w*)"
     r"|(?P<number>\d+(?:\.\d+)?)(?P<suffix>[\w.]*)"
 )
 _OPPOSITES = {"true": "false", "false": "true", "True": "False", "False": "True"}

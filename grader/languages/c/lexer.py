@@ -3,6 +3,8 @@
 from pygments.lexer import RegexLexer
 from pygments.token import Token
 
+from grader.languages.literals import CHARACTER, STRING
+
 _C_KEYWORDS = (
     "auto|bool|break|case|char|const|continue|default|do|double|else|enum|extern|float|for|goto|if|"
     "inline|int|long|register|return|short|signed|sizeof|static|struct|switch|typedef|union|"
@@ -21,7 +23,8 @@ class QuickC(RegexLexer):
             (r"\w+\b(?![ \t]*\()", Token.Text),
             (r"\w+", Token.Name.Function),
             (r"//.*|/\*[\s\S]*?(?:\*/|\Z)", Token.Comment),
-            (r""""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|<[\w/]+\.h>""", Token.String),
+            # Each ? makes the closing quote optional, since the program may not compile.
+            (rf"{STRING}?|{CHARACTER}?|<[\w/]+\.h>", Token.String),
             (r".", Token.Text),
         ]
     }

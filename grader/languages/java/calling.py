@@ -15,6 +15,7 @@ from grader.languages.java.class_file import PRIVATE, STATIC, ClassFile
 from grader.languages.java.javac_build import JavacBuild
 from grader.languages.java.messages import javac_errors
 from grader.languages.java.notation import JavaNotation
+from grader.languages.literals import MULTILINE_LITERAL
 from grader.text import decode
 
 _FILE = "GraderCalls.java"
@@ -61,7 +62,7 @@ class _JavaDriver:
                 code.set_flags(member, member.flags & ~PRIVATE)
 
     def _is_void(self, call: CallCode) -> bool:
-        last = _LAST_CALL.search(re.sub(r'"(?:\\.|[^"\\])*"', '""', call.expression))
+        last = _LAST_CALL.search(re.sub(MULTILINE_LITERAL, '""', call.expression))
         return last is not None and self._gives_value.get(last[1]) is False
 
     def attempt(self, kept: Sequence[int]) -> Mapping[int, CallCompileError] | str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.languages.build import Build, BuildableLanguage, Sources
 from grader.languages.language import Framework, Outline, Tools
+from grader.languages.literals import TRIPLE_QUOTED
 from grader.languages.python.build import Interpreter, PythonBuild
 from grader.languages.python.grammar import GRAMMAR, python_tree
 from grader.languages.python.hints import HINTS
@@ -28,7 +29,7 @@ class Python(BuildableLanguage):
     title = "Python"
     frees_by_itself = True
     suffixes = (".py",)
-    comments = r"""#[^\n]*|"{3}.*?"{3}|'{3}.*?'{3}"""
+    comments = rf"#[^\n]*|{TRIPLE_QUOTED}"
     preamble = r"(?:import|from) [^\n]*"
     # A script needs none, and one that does not parse was still meant to run.
     entry_point = ""

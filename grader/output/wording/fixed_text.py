@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from grader.languages.literals import LITERAL, TRIPLE_QUOTED
 from grader.output.wording.tokens import Token
 
-_STRING = re.compile(
-    r""" "{3}.*?"{3} | '{3}.*?'{3} | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*' """, re.X | re.S
-)
+_STRING = re.compile(f"{TRIPLE_QUOTED}|{LITERAL}", re.S)
 _CODES = re.compile(r"\\(?:033|x1[bB]|e)\[[\d;]*\w|\\[a-z]|%[-+ #\d.*]*[hlLz]*[a-zA-Z]")
 _WORD = re.compile(r"[^\W\d_]+")
 
