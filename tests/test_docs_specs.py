@@ -137,3 +137,18 @@ def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
     pages = [page.name for page in ROOT.glob("docs/*.md")]
     assert [page for page in pages if f"(docs/{page})" not in readme] == []
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "lost"),
+    [
+        ("too low", "too high", {"wording": "fail"}),
+        ("Too small!", "Too high.", {"wording": "fail"}),
+        ("Too high.", "Too low.", {"advice": "fail"}),
+        ("Higher", "Lower", {"advice": "skip", "wording": "fail"}),
+    ],
+)
+def test_the_results_on_the_page_about_wording(low, high, lost, tmp_path):
+    spec = write_spec(tmp_path, doc_block("docs/wording.md", "yaml", "name: number"))
+    program = f'print("{low}" if int(input("Guess: ")) < 50 else "{high}")'
+    assert not_passed(grade(spec, program, "a.py")) == lost
