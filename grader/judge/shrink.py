@@ -3,6 +3,10 @@
 `simplest_with` is the way in. A test whose moves are free loses moves, by `shrink`. A generated
 test must stay within the spec's description of input, so `shrink_drawn` simplifies the decisions
 that it was made from, and makes it again.
+
+The two search differently on purpose. Decisions mean something else once an earlier one changes,
+so `shrink_drawn` starts again after each success. Moves do not, and starting again would spend the
+tries on runs that are already known to be needed.
 """
 
 import dataclasses
