@@ -86,5 +86,5 @@ def _changes(line: str, code: str, language: Language) -> Iterator[str]:
         numbers = [str(int(found[0]) + step) for step in (1, -1)] if found[0].isdigit() else []
         for new in numbers or _SWAPS.get(found[0], []):
             yield line[: found.start()] + new + line[found.end() :]
-    if re.fullmatch(language.statement, code.strip()):
-        yield line[: len(line) - len(line.lstrip())] + language.empty_statement
+    if re.fullmatch(language.skimmer.statement, code.strip()):
+        yield line[: len(line) - len(line.lstrip())] + language.skimmer.empty_statement

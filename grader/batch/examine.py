@@ -176,7 +176,7 @@ class Examiner(contextlib.ExitStack):
 
     def _inspect(self, work: BuiltSubmission, verdict: EngineVerdict) -> None:
         if work.build:
-            notes = work.build.language.notes_on(work.submission.files[0].data)
+            notes = work.build.language.repairs.notes_on(work.submission.files[0].data)
             if work.is_built:
                 notes = [*notes, *work.build.notes()]
             for note in notes:

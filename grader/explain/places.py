@@ -15,8 +15,8 @@ from tree_sitter import Node
 
 from grader.explain.probed import Subject, WrongTurn
 from grader.explain.tracing import Print, Trace, Traced
-from grader.languages.language import READS
 from grader.languages.sites import Site, Watched
+from grader.languages.skimmer import READS
 from grader.languages.source import ANY, LETTER, REAL, TRUTH, Source
 from grader.languages.syntax import POINTER, SIZE
 from grader.output.differences import main_difference

@@ -10,7 +10,7 @@ from grader.errors import InputError
 from grader.intake.library import called_in
 from grader.intake.tree import Entry
 from grader.languages import language_for, language_of
-from grader.languages.language import Outline
+from grader.languages.skimmer import Outline
 from grader.spec.model import Spec
 from grader.submission import SourceFile
 from grader.text import to_utf8
@@ -33,7 +33,7 @@ class Companions:
 
 
 def outline_of(entry: Entry, spec: Spec) -> Outline:
-    return language_for(entry.path, spec).outline(to_utf8(_read(entry)))
+    return language_for(entry.path, spec).skimmer.outline(to_utf8(_read(entry)))
 
 
 def gather_companions(main: Entry, entries: Sequence[Entry], spec: Spec) -> Companions:
@@ -41,7 +41,7 @@ def gather_companions(main: Entry, entries: Sequence[Entry], spec: Spec) -> Comp
 
     Raises `InputError` if one cannot be read.
     """
-    depth = len(language_for(main.path, spec).root(main.parts[:-1], to_utf8(_read(main))))
+    depth = len(language_for(main.path, spec).skimmer.root(main.parts[:-1], to_utf8(_read(main))))
     inside = [e for e in entries if e is not main and e.parts[:depth] == main.parts[:depth]]
     inside.sort(key=lambda entry: -len(os.path.commonprefix([entry.parts[:-1], main.parts[:-1]])))  # noqa: RUF071
     taken = _Gatherer(main, inside, spec, depth).sources()
@@ -75,12 +75,12 @@ class _Gatherer:
         self._take(self._main)
         called = self._called_parts()
         takes_all = self._spec.build.all_sources or (
-            self._is_open and not self._language.links_sources
+            self._is_open and not self._language.skimmer.links_sources
         )
         linked = [
             entry
             for entry in list(self._left)
-            if (takes_all or self._language.links_sources)
+            if (takes_all or self._language.skimmer.links_sources)
             and self._is_unit(entry)
             and self._take(entry)
         ]
@@ -129,7 +129,7 @@ class _Gatherer:
             return False
         self._room -= entry.size
         self._files.append(entry)
-        outline = self._language.outline(to_utf8(_read(entry)))
+        outline = self._language.skimmer.outline(to_utf8(_read(entry)))
         while used := next((one for one in self._left if outline.mentions(one.path)), None):
             self._take(used)
         return True
@@ -145,7 +145,7 @@ class _Gatherer:
         outline = outline_of(entry, self._spec)
         if self._is_open:
             return not (outline.is_test(entry.path) and "test" in entry.path.lower())
-        return not (self._language.links_sources and outline.starts)
+        return not (self._language.skimmer.links_sources and outline.starts)
 
     def _name(self, entry: Entry) -> str:
         return "/".join(entry.parts[self._depth :])

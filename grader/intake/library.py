@@ -10,7 +10,7 @@ from grader.text import to_utf8
 
 
 def defined_in(entry: Entry, spec: Spec) -> set[str]:
-    return language_for(entry.path, spec).defined_in(to_utf8(entry.read()))
+    return language_for(entry.path, spec).skimmer.defined_in(to_utf8(entry.read()))
 
 
 def called_in(entry: Entry, spec: Spec) -> set[str]:

@@ -16,7 +16,7 @@ def entries_around(path: Path, spec: Spec, leave_out: Path | None) -> list[Entry
     """Returns the file, then those of its project or beside it, and the folders that they name."""
     path = path.parent.resolve() / path.name
     source = _text(file_entry(path, ()), spec).encode()
-    root = Path(*language_for(path.name, spec).root(path.parent.parts, source))
+    root = Path(*language_for(path.name, spec).skimmer.root(path.parent.parts, source))
     inside = tuple(map(decode_name, path.relative_to(root).parts))
     beside = [one for one in sorted(root.iterdir()) if not is_clutter(one.name)]
     entries = [file_entry(one, (decode_name(one.name),)) for one in beside if one.is_file()]

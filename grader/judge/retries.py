@@ -154,7 +154,7 @@ def variations(
         return None if options == variant.options else variant._replace(options=options)
 
     def with_a_patched_copy(variant: RunVariant, _: object) -> RunVariant | None:
-        patched = variant.build.language.patch(variant.work.submission)
+        patched = variant.build.language.repairs.patch(variant.work.submission)
         if patched is None or not (work := compile_copy(patched.submission)).is_built:
             return None
         return RunVariant(work, variant.options, patched.mistake)

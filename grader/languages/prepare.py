@@ -30,7 +30,7 @@ def prepare_build(
         {name: language.clean(data) for name, data in files.items()},
         list(programs),
         [name for name in submission.spare if name not in programs],
-        {file.name: language.clean_data(file.data) for file in submission.data},
+        {file.name: language.repairs.clean_data(file.data) for file in submission.data},
         provided.keys(),
         {
             f".libraries/{Path(name).name}": assignment.files[name]

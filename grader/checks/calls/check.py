@@ -124,7 +124,7 @@ class _CallJudge:
         self.calls, build = play.once(PlayedCalls), play.build
         self.reviewer = CallReviewer(build, self.calls.driver.notation)
         sources = build.sources.files.values()
-        self._defined = {name for one in sources for name in build.language.defined_in(one)}
+        self._defined = {name for one in sources for name in build.language.skimmer.defined_in(one)}
         self._own, self._how = OwnValues(play, self.calls, self._defined), build.spec.compare
         self._value_verdicts: dict[tuple[int, str], ValueVerdict] = {}
 

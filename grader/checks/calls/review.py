@@ -121,7 +121,7 @@ class CallReviewer:
             summary = f"{title} does not fit your program: {shorten(compile_error.message, 300).rstrip('.')}."
             return Fault(item, summary=summary, cause=_OTHER_SIGNATURE)
         language, sources = self.build.language, self.build.sources.files.values()
-        texts = (language.code_in(one.decode(errors="replace")) for one in sources)
+        texts = (language.skimmer.code_in(one.decode(errors="replace")) for one in sources)
         own = {name.lower(): name for text in texts for name in re.findall(r"(\w+)\s*[({]", text)}
         asked = {
             name.lower()

@@ -13,12 +13,15 @@ from grader.languages.c.grammar import GRAMMAR
 from grader.languages.c.hints import HINTS
 from grader.languages.c.late_scanf import patch_late_scanf
 from grader.languages.c.toolchain import Dialect, find_toolchain
-from grader.languages.language import PatchedSubmission, Tools
+from grader.languages.language import Tools
 from grader.languages.notation import Notation
+from grader.languages.repairs import PatchedSubmission, Repairs
+from grader.languages.skimmer import Skimmer
 from grader.results.findings import Note
 from grader.run.machine import Machine
 from grader.spec.model import Spec
 from grader.submission import Submission
+from grader.text import to_utf8
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -36,31 +39,21 @@ _OLD_C = (
 )
 
 
-class Native(BuildableLanguage):
-    """What C and C++ have in common."""
-
-    dialect: Dialect
-    preamble = r"#(?!\s*if\s+0)[^\n]*"
-    sample = b'#include <stdio.h>\nint main(void) { return puts("ok") < 0; }\n'
-    has_debugger = True
+class NativeSkimmer(Skimmer):
     links_sources = True
     definition = (
         r"(?<![\w:])(?!(?:if|for|while|switch|catch)\b)(\w[\w:]*)\s*\([^;{}]*\)[\s\w]{0,40}\{"
         r"|\b(?:struct|class)\s+(\w+)[^;(){}=]*\{|\n\}\s*(\w+);"
     )
 
-    def find_tools(self, machine: Machine, spec: Spec) -> Tools:
-        return find_toolchain(machine, self.dialect, spec.item_checking("memory") is not None)
 
-    def clean(self, source: bytes) -> bytes:
-        return without_pasted_spaces(super().clean(source))[0]
-
+class NativeRepairs(Repairs):
     def clean_data(self, data: bytes) -> bytes:
         """Returns text with CRLF as one line break, as it is read on Windows."""
         return data if b"\0" in data else data.replace(b"\r\n", b"\n")
 
     def notes_on(self, source: bytes) -> Iterable[Note]:
-        if line := without_pasted_spaces(super().clean(source))[1]:
+        if line := without_pasted_spaces(to_utf8(source))[1]:
             yield Note(
                 "no-break-spaces",
                 f"From line {line} on, the source has no-break spaces, as text pasted from a web "
@@ -69,6 +62,23 @@ class Native(BuildableLanguage):
 
     def patch(self, submission: Submission) -> PatchedSubmission | None:
         return patch_late_scanf(submission)
+
+
+class Native(BuildableLanguage):
+    """What C and C++ have in common."""
+
+    dialect: Dialect
+    preamble = r"#(?!\s*if\s+0)[^\n]*"
+    sample = b'#include <stdio.h>\nint main(void) { return puts("ok") < 0; }\n'
+    has_debugger = True
+    skimmer = NativeSkimmer()
+    repairs = NativeRepairs()
+
+    def find_tools(self, machine: Machine, spec: Spec) -> Tools:
+        return find_toolchain(machine, self.dialect, spec.item_checking("memory") is not None)
+
+    def clean(self, source: bytes) -> bytes:
+        return without_pasted_spaces(super().clean(source))[0]
 
 
 class C(Native):

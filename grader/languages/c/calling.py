@@ -59,7 +59,7 @@ class _DriverBuild(NativeBuild):
         self.build_like(program)
         self._included, self._stubs = {name: ["main"] for name in self.programs}, list[str]()
         texts = program.sources.files.values()
-        self._defined = {name for one in texts for name in self.language.defined_in(one)}
+        self._defined = {name for one in texts for name in self.language.skimmer.defined_in(one)}
         named = (one for one in texts if re.search(rb"\b(?:struct|class)\b", one))
         found = (
             one

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from grader.languages.language import PatchedSubmission
+from grader.languages.repairs import PatchedSubmission
 from grader.results.findings import Cause, Failure
 from grader.submission import Submission
 from grader.text import decode, to_utf8

@@ -8,7 +8,8 @@ from grader.languages.build import Build, BuildableLanguage, Sources
 from grader.languages.java.grammar import GRAMMAR
 from grader.languages.java.hints import HINTS
 from grader.languages.java.notation import JavaNotation
-from grader.languages.language import Framework, Outline, Tools
+from grader.languages.language import Framework, Tools
+from grader.languages.skimmer import Outline, Skimmer
 from grader.run.machine import Machine
 from grader.spec.model import Spec
 from grader.text import decode, encoding_of
@@ -17,19 +18,43 @@ _SOURCE_FOLDERS = (("src", "main", "java"), ("src",))
 _READS = re.compile(r"System\s*\.\s*(?:in|console)\b|\breadln\b|\barg(?:s|v|uments)\s*[\[.]\s*\w")
 
 
+class JavaSkimmer(Skimmer):
+    entry_point = r"\bvoid\s+main\s*\("
+    statement = r"(?!(?:import|package|for|return)\b)(?![\w<>\[\], ]+ \w+ *[=;])\w[^{}]*;"
+    links_sources = True
+    definition = r"\b(?:class|interface|enum|record)\s+(\w+)|\bstatic\b[^;=(){}]*?(\w+)\s*\("
+
+    def outline(self, source: bytes) -> Outline:
+        """Returns an outline in which any name may be a use, since a class needs no import."""
+        code = self.code_in(decode(source))
+        own = re.findall(r"\b(?:class|interface|enum|record)\s+([\w$]+)", code)
+        return Outline(
+            frozenset(re.findall(r"[\w$]+", code)).difference(own, ["main"]),
+            bool(re.search(self.entry_point, code)),
+            bool(_READS.search(code)),
+            bool(re.search(r"\bassert|\borg\.junit\b", code)),
+        )
+
+    def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
+        """Returns the folder above those of its package, and above an IDE's source folder."""
+        declared = re.match(r"\s*package\s+([\w.]+)", self.code_in(decode(source)))
+        package = tuple(declared[1].split(".")) if declared else ()
+        for ending in (*(above + package for above in _SOURCE_FOLDERS), package):
+            if ending and tuple(folder[-len(ending) :]) == ending:
+                return folder[: -len(ending)]
+        return super().root(folder, source)
+
+
 class Java(BuildableLanguage):
     name = lexer = "java"
     title = "Java"
     frees_by_itself = True
     suffixes = (".java",)
-    entry_point = r"\bvoid\s+main\s*\("
-    statement = r"(?!(?:import|package|for|return)\b)(?![\w<>\[\], ]+ \w+ *[=;])\w[^{}]*;"
     sample = b'class Sample { public static void main(String[] a) { System.out.println("ok"); } }'
     packages = ("openjdk-17-jdk-headless",)
+    skimmer = JavaSkimmer()
     hints = HINTS
     grammar = GRAMMAR
-    links_sources = True
-    definition = r"\b(?:class|interface|enum|record)\s+(\w+)|\bstatic\b[^;=(){}]*?(\w+)\s*\("
     notation = JavaNotation()
     framework = Framework(
         "junit",
@@ -58,23 +83,3 @@ class Java(BuildableLanguage):
         """Returns the source in UTF-8, since javac refuses any byte that its encoding lacks."""
         source = super().clean(source)
         return source.decode(encoding_of(source), "replace").encode()
-
-    def outline(self, source: bytes) -> Outline:
-        """Returns an outline in which any name may be a use, since a class needs no import."""
-        code = self.code_in(decode(source))
-        own = re.findall(r"\b(?:class|interface|enum|record)\s+([\w$]+)", code)
-        return Outline(
-            frozenset(re.findall(r"[\w$]+", code)).difference(own, ["main"]),
-            bool(re.search(self.entry_point, code)),
-            bool(_READS.search(code)),
-            bool(re.search(r"\bassert|\borg\.junit\b", code)),
-        )
-
-    def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
-        """Returns the folder above those of its package, and above an IDE's source folder."""
-        declared = re.match(r"\s*package\s+([\w.]+)", self.code_in(decode(source)))
-        package = tuple(declared[1].split(".")) if declared else ()
-        for ending in (*(above + package for above in _SOURCE_FOLDERS), package):
-            if ending and tuple(folder[-len(ending) :]) == ending:
-                return folder[: -len(ending)]
-        return super().root(folder, source)

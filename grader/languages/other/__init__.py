@@ -11,6 +11,7 @@ from grader.errors import InputError
 from grader.languages.build import Build, BuildableLanguage, Sources
 from grader.languages.language import Tools
 from grader.languages.literals import C_STYLE_COMMENTS
+from grader.languages.skimmer import Skimmer
 from grader.run.executable import Executable
 from grader.run.machine import Machine
 from grader.run.tools import ToolResult
@@ -18,10 +19,14 @@ from grader.run.transcript import Ending
 from grader.spec.model import BuildOptions, Spec
 
 
-class Other(BuildableLanguage):
-    name = "other"
+class OtherSkimmer(Skimmer):
     comments = rf"{C_STYLE_COMMENTS}|(?:#|--|;|%)[^\n]*"
     entry_point = r"\bmain\b"
+
+
+class Other(BuildableLanguage):
+    name = "other"
+    skimmer = OtherSkimmer()
     is_seeded = False
     can_tell_leaks = False
 

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.languages.build import Build, BuildableLanguage, Sources
-from grader.languages.language import Framework, Outline, Tools
+from grader.languages.language import Framework, Tools
 from grader.languages.literals import TRIPLE_QUOTED
 from grader.languages.python.build import Interpreter, PythonBuild
 from grader.languages.python.grammar import GRAMMAR, python_tree
 from grader.languages.python.hints import HINTS
 from grader.languages.python.notation import PythonNotation
 from grader.languages.python.outline import outline_of_tree
+from grader.languages.skimmer import Outline, Skimmer
 from grader.run.machine import Machine
 from grader.run.prebuilt import prebuilt
 from grader.spec.model import Spec
@@ -24,21 +25,34 @@ from grader.spec.model import Spec
 _RUNTIME = Path(__file__).with_name("runtime")
 
 
+class PythonSkimmer(Skimmer):
+    comments = rf"#[^\n]*|{TRIPLE_QUOTED}"
+    # A script needs none, and one that does not parse was still meant to run.
+    entry_point = ""
+    statement = r"(?!import|from)\w.*[^:,(\[]"
+    empty_statement = "pass"
+    definition = r"(?m)^(?:async +)?(?:def|class) +(\w+)|^(\w+) *= *lambda\b"
+
+    def outline(self, source: bytes) -> Outline:
+        return outline_of_tree(tree) if (tree := python_tree(source)) else super().outline(source)
+
+    def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
+        """Returns the project's folder: the one above, for a program that imports its own package."""
+        own = re.escape(folder[-1].encode()) if folder else b"(?!)"
+        is_module = re.search(rb"(?m)^(?:from \.|(?:from|import) %s\.)" % own, source)
+        return folder[:-1] if is_module else super().root(folder, source)
+
+
 class Python(BuildableLanguage):
     name = lexer = "python"
     title = "Python"
     frees_by_itself = True
     suffixes = (".py",)
-    comments = rf"#[^\n]*|{TRIPLE_QUOTED}"
     preamble = r"(?:import|from) [^\n]*"
-    # A script needs none, and one that does not parse was still meant to run.
-    entry_point = ""
-    statement = r"(?!import|from)\w.*[^:,(\[]"
-    empty_statement = "pass"
     sample = b'print("ok")\n'
+    skimmer = PythonSkimmer()
     hints = HINTS
     grammar = GRAMMAR
-    definition = r"(?m)^(?:async +)?(?:def|class) +(\w+)|^(\w+) *= *lambda\b"
     notation = PythonNotation()
     framework = Framework(
         "pytest", test_definition=r"\bdef +test", test_file=r"(?!conftest\.py|__init__\.py).*\.py"
@@ -77,12 +91,3 @@ class Python(BuildableLanguage):
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
         return PythonBuild(self, machine, spec, sources, folder)
-
-    def outline(self, source: bytes) -> Outline:
-        return outline_of_tree(tree) if (tree := python_tree(source)) else super().outline(source)
-
-    def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
-        """Returns the project's folder: the one above, for a program that imports its own package."""
-        own = re.escape(folder[-1].encode()) if folder else b"(?!)"
-        is_module = re.search(rb"(?m)^(?:from \.|(?:from|import) %s\.)" % own, source)
-        return folder[:-1] if is_module else super().root(folder, source)

@@ -75,7 +75,9 @@ class PythonBuild(Build, MakesCalls, RunsSuites):
         driver.runtime_flags = (f"--calls={self._unfit_statements()}",)
         files, main = self.sources.files, self.programs[0]
         homes = {
-            name: file for file in (*files, main) for name in self.language.defined_in(files[file])
+            name: file
+            for file in (*files, main)
+            for name in self.language.skimmer.defined_in(files[file])
         }
 
         def request(at: int, values: Mapping[str, Any]) -> str:

@@ -2,7 +2,7 @@
 
 import ast
 
-from grader.languages.language import Outline
+from grader.languages.skimmer import Outline
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _TEST_LIBRARIES = {"unittest", "pytest"}
