@@ -22,9 +22,9 @@ from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.assignment import Assignment
 from grader.spec.document import MAX_BYTES
 from grader.spec.model import FORMAT, Item, Recorded
-from grader.spec.node import Node
 from grader.spec.tests import Compare, ScriptedGame
 from grader.spec.write import to_yaml
+from grader.spec.yaml_mapping import YamlMapping
 from grader.text import decode
 
 _LOOSELY = Compare(forgive=("carriage-returns", "spacing", "blank-lines", "final-blank-lines"))
@@ -102,7 +102,7 @@ def add_game(assignment: Assignment, game: ScriptedGame) -> None:
         raise
 
 
-def _appended(text: str, key: str, value: Node, path: Path) -> str:
+def _appended(text: str, key: str, value: YamlMapping, path: Path) -> str:
     """Returns the YAML text with one more entry in the list under `key`."""
     entry = to_yaml({key: [value]}).partition("\n")[2]
     text = text.removesuffix("\n") + "\n"

@@ -24,7 +24,7 @@ from grader.results.stored import StudentResult
 from grader.spec.assignment import Assignment
 from grader.spec.document import Document
 from grader.spec.model import Recorded
-from grader.spec.node import Node, Points
+from grader.spec.yaml_mapping import Points, YamlMapping
 from grader.submission import Intake, SourceFile, Submission
 from grader.text import count, decode, listing, to_utf8
 
@@ -32,24 +32,24 @@ FORMAT = 1
 SEEDS = (0, 1, 2)
 
 
-class Expected(Node, frozen=True, kw_only=True):
+class Expected(YamlMapping, frozen=True, kw_only=True):
     score: Points
     fails: tuple[str, ...] = ()
 
 
-class Samples(Node, frozen=True, kw_only=True):
+class Samples(YamlMapping, frozen=True, kw_only=True):
     format: int
     programs: dict[str, Expected]
 
 
-class Equivalent(Node, frozen=True, kw_only=True):
+class Equivalent(YamlMapping, frozen=True, kw_only=True):
     """Changed lines of the reference that no rule of the assignment can tell from the original."""
 
     why: str
     lines: tuple[str, ...]
 
 
-class Equivalents(Node, frozen=True, kw_only=True):
+class Equivalents(YamlMapping, frozen=True, kw_only=True):
     format: int
     same: tuple[Equivalent, ...]
 

@@ -96,7 +96,7 @@ def _outside_digest(roots: Iterable[str | None]) -> str:
     return digest.hexdigest()
 
 
-class _Entry(msgspec.Struct, frozen=True):
+class _CachedExamination(msgspec.Struct, frozen=True):
     examination: Examination
     read: dict[str, str]
     """What the spec's code had read. It is known only afterwards, so it cannot be in the key."""
@@ -160,7 +160,9 @@ class Cache:
 
     def get(self, submission: Submission) -> Examination | None:
         try:
-            entry = msgspec.json.decode(self._path(submission).read_bytes(), type=_Entry)
+            entry = msgspec.json.decode(
+                self._path(submission).read_bytes(), type=_CachedExamination
+            )
         except (OSError, ValueError, RecursionError):
             return None
         if entry.commands != self._commands:
@@ -178,7 +180,7 @@ class Cache:
         """
         if all(finding.status != "error" for finding in examination.findings.values()):
             with contextlib.suppress(InputError):
-                entry = _Entry(examination, self._inputs.read, self._commands)
+                entry = _CachedExamination(examination, self._inputs.read, self._commands)
                 write_whole(self._path(submission), msgspec.json.encode(entry))
 
     def prune(self) -> None:

@@ -19,7 +19,7 @@ from grader.results.mark_files import MARKS, score_heading
 from grader.results.stored import Results, StudentResult
 from grader.sheet import heading_key
 from grader.spec.document import Document
-from grader.spec.node import Node
+from grader.spec.yaml_mapping import YamlMapping
 from grader.text import suggest
 
 FORMAT = 1
@@ -29,7 +29,7 @@ _MAX_NAME = 60
 Shares = dict[str, list[StudentResult]]
 
 
-class _File(Node, frozen=True, kw_only=True):
+class _File(YamlMapping, frozen=True, kw_only=True):
     format: int
     markers: dict[str, tuple[str, ...]]
 

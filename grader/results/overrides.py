@@ -13,8 +13,8 @@ from grader.errors import InputError
 from grader.spec.document import Document
 from grader.spec.meanings import Meaning, fingerprint
 from grader.spec.model import ATTEMPT_RULES, Spec
-from grader.spec.node import Count, Node, Points
 from grader.spec.times import TIME_ADVICE, parse_due
+from grader.spec.yaml_mapping import Count, Points, YamlMapping
 from grader.text import closest, fold_id, suggest
 
 FORMAT = 1
@@ -24,7 +24,7 @@ Term = Literal["due", "program", "attempt"]
 TERMS: tuple[Term, ...] = ("due", "program", "attempt")
 
 
-class ItemOverride(Node, frozen=True, kw_only=True):
+class ItemOverride(YamlMapping, frozen=True, kw_only=True):
     score: Points | None = None
     comment: str = ""
     replaces: tuple[str, ...] = ()
@@ -37,7 +37,7 @@ class ItemOverride(Node, frozen=True, kw_only=True):
     """The stamp of the work that was marked, where that is not its entry's."""
 
 
-class SavedComment(Node, frozen=True, kw_only=True):
+class SavedComment(YamlMapping, frozen=True, kw_only=True):
     text: str
     item: str = ""
     points: Annotated[float, Meta(ge=-100_000, le=100_000)] = 0
@@ -69,7 +69,7 @@ class MarkedMeaning(Meaning, frozen=True, kw_only=True):
         return hashlib.sha256(repr((self.means, self.does_not_mean)).encode()).hexdigest()[:8]
 
 
-class GivenComment(Node, frozen=True, kw_only=True):
+class GivenComment(YamlMapping, frozen=True, kw_only=True):
     id: str
     file: str = ""
     line: Count = 0
@@ -85,7 +85,7 @@ class GivenComment(Node, frozen=True, kw_only=True):
         return self.id, self.file, self.line
 
 
-class Override(Node, frozen=True, kw_only=True):
+class Override(YamlMapping, frozen=True, kw_only=True):
     comment: str = ""
     items: dict[str, ItemOverride | Points] = {}
     waive: tuple[str, ...] = ()
@@ -130,7 +130,7 @@ class Override(Node, frozen=True, kw_only=True):
         )
 
 
-class MarkFile(Node, frozen=True, kw_only=True):
+class MarkFile(YamlMapping, frozen=True, kw_only=True):
     format: int
     comments: dict[str, SavedComment] = {}
     groups: dict[str, Override] = {}

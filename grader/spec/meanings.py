@@ -4,7 +4,7 @@ import hashlib
 import re
 from typing import Annotated, Literal
 
-from grader.spec.node import Node, doc
+from grader.spec.yaml_mapping import YamlMapping, doc
 
 VALUE = "…"
 """Stands for a value in the text of a question."""
@@ -19,7 +19,7 @@ _WORD_OR_SYMBOL = re.compile(r"[^\W\d_]+|[^\s.,:;!?'\"\u2019]")
 _CONCEALED = re.compile(r"hidden text ([0-9a-f]{8})")
 
 
-class Meaning(Node, frozen=True, kw_only=True):
+class Meaning(YamlMapping, frozen=True, kw_only=True):
     """The answer to a question about a text that students print."""
 
     means: Annotated[

@@ -8,7 +8,6 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from grader.spec.meanings import Meaning
-from grader.spec.node import Count, Name, Node, Points, doc
 from grader.spec.tests import (
     Compare,
     Defaults,
@@ -18,6 +17,7 @@ from grader.spec.tests import (
     ScriptedGame,
     Suite,
 )
+from grader.spec.yaml_mapping import Count, Name, Points, YamlMapping, doc
 
 FORMAT = 1
 MAX_SECRETS = 1000
@@ -28,7 +28,7 @@ Construct = Literal[
 ]  # fmt: skip
 
 
-class BuildOptions(Node, frozen=True, kw_only=True):
+class BuildOptions(YamlMapping, frozen=True, kw_only=True):
     """How a submission is compiled."""
 
     flags: Annotated[tuple[str, ...], doc("Extra compiler flags, such as `-std=c99`.")] = ()
@@ -57,7 +57,7 @@ class BuildOptions(Node, frozen=True, kw_only=True):
     jars: Annotated[tuple[str, ...], doc("Java libraries: files beside the spec.")] = ()
 
 
-class Limits(Node, frozen=True, kw_only=True):
+class Limits(YamlMapping, frozen=True, kw_only=True):
     """What a program may use. A turn lasts from one typed line to the next request for input."""
 
     cpu_seconds: Annotated[float, Meta(gt=0, le=600), doc("CPU time in one turn.")] = 2
@@ -82,7 +82,7 @@ class Limits(Node, frozen=True, kw_only=True):
     compile_seconds: Annotated[float, Meta(gt=0, le=600), doc("CPU time to compile.")] = 10
 
 
-class Shape(Node, frozen=True, kw_only=True):
+class Shape(YamlMapping, frozen=True, kw_only=True):
     """A variable, as the compiler sees it after typedefs and macros. Keys left out match anything."""
 
     name: Annotated[str | None, doc("Its name.")] = None
@@ -92,14 +92,14 @@ class Shape(Node, frozen=True, kw_only=True):
     scope: Annotated[Literal["global", "local"] | None, doc("Where it is declared.")] = None
 
 
-class HeaderField(Node, frozen=True, kw_only=True):
+class HeaderField(YamlMapping, frozen=True, kw_only=True):
     """A `Name: value` line in the comment before the code."""
 
     name: Annotated[str, Meta(min_length=1), doc("The text before the colon, in any case.")]
     placeholder: Annotated[str | None, doc("A value that the student had to replace.")] = None
 
 
-class Rules(Node, frozen=True, kw_only=True):
+class Rules(YamlMapping, frozen=True, kw_only=True):
     """What the source must and must not contain. With `language: other`, only `header`."""
 
     require_functions: Annotated[tuple[str, ...], doc("Functions that it defines.")] = ()
@@ -117,7 +117,7 @@ def needs_parsing(rules: Rules) -> bool:
     return replace(rules, header=()) != Rules()
 
 
-class Part(Node, frozen=True, kw_only=True):
+class Part(YamlMapping, frozen=True, kw_only=True):
     """A share of an item, with its own points."""
 
     id: Annotated[Name, doc("Tests and referees name it as `ITEM/PART`.")]
@@ -125,7 +125,7 @@ class Part(Node, frozen=True, kw_only=True):
     points: Annotated[Points, doc("What it is worth.")] = 0
 
 
-class Item(Node, frozen=True, kw_only=True):
+class Item(YamlMapping, frozen=True, kw_only=True):
     """One line of the rubric."""
 
     id: Annotated[Name, doc("Its name in results and commands.")]
@@ -152,14 +152,14 @@ class Item(Node, frozen=True, kw_only=True):
         return sum(part.points for part in self.parts) if self.parts else self.points
 
 
-class Reveal(Node, frozen=True, kw_only=True):
+class Reveal(YamlMapping, frozen=True, kw_only=True):
     """How a program is made to show its secret."""
 
     type: Annotated[tuple[str, ...], doc("The lines to type.")]
     pattern: Annotated[str, doc("What it prints then, with `{secret}` in the secret's place.")]
 
 
-class Secret(Node, frozen=True, kw_only=True):
+class Secret(YamlMapping, frozen=True, kw_only=True):
     """A value that the program draws at random. Give `range` or `choices`."""
 
     range: Annotated[tuple[int, ...], doc("The least and the greatest; 1,000 values at most.")] = ()
@@ -175,7 +175,7 @@ class Secret(Node, frozen=True, kw_only=True):
         return self.choices or tuple(map(str, numbers[: MAX_SECRETS + 1]))
 
 
-class Harness(Node, frozen=True, kw_only=True):
+class Harness(YamlMapping, frozen=True, kw_only=True):
     """The parts of a C program that a referee may watch and call alone."""
 
     functions: Annotated[tuple[Name, ...], doc("Functions to watch and call.")] = ()
@@ -187,7 +187,7 @@ AttemptRule = Literal["latest", "best", "last-on-time"]
 ATTEMPT_RULES: tuple[str, ...] = get_args(AttemptRule)
 
 
-class Deadline(Node, frozen=True, kw_only=True):
+class Deadline(YamlMapping, frozen=True, kw_only=True):
     """When work is due. Give a penalty, a cut-off or both."""
 
     due: Annotated[str, doc("Such as `2031-03-04 23:59`.")]
@@ -200,7 +200,7 @@ class Deadline(Node, frozen=True, kw_only=True):
     cutoff: Annotated[str | None, doc("Work after this time scores 0.")] = None
 
 
-class Spec(Node, frozen=True, kw_only=True):
+class Spec(YamlMapping, frozen=True, kw_only=True):
     """An assignment."""
 
     format: Annotated[int, doc("The version of this file's format: 1.")]
@@ -345,7 +345,7 @@ class Spec(Node, frozen=True, kw_only=True):
         return next((item for item in self.rubric if item.check == check), None)
 
 
-class Recorded(Node, frozen=True, kw_only=True):
+class Recorded(YamlMapping, frozen=True, kw_only=True):
     format: int
     games: tuple[ScriptedGame, ...]
     calls: tuple[RecordedCall, ...] = ()

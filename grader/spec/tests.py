@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, field
 
-from grader.spec.node import Count, Node, Points, doc
+from grader.spec.yaml_mapping import Count, Points, YamlMapping, doc
 
 Forgivable = Literal[
     "trailing-spaces",
@@ -22,7 +22,7 @@ Hidden = Annotated[bool, doc("Students are told only whether it passed.")]
 Worth = Annotated[Points | None, doc("Its own share of its item, whose points are then the sum.")]
 
 
-class Compare(Node, frozen=True, kw_only=True):
+class Compare(YamlMapping, frozen=True, kw_only=True):
     """How output is compared."""
 
     forgive: Annotated[
@@ -38,7 +38,7 @@ class Compare(Node, frozen=True, kw_only=True):
     ] = 0
 
 
-class FileFrom(Node, frozen=True, kw_only=True):
+class FileFrom(YamlMapping, frozen=True, kw_only=True):
     """A file that is given, or compared, byte for byte."""
 
     path: Annotated[str, doc("The file beside the spec that holds its bytes.")] = field(name="from")
@@ -47,7 +47,7 @@ class FileFrom(Node, frozen=True, kw_only=True):
 Files = dict[str, str | FileFrom]
 
 
-class ScriptedGame(Node, frozen=True, kw_only=True):
+class ScriptedGame(YamlMapping, frozen=True, kw_only=True):
     """One test under `games`: a transcript of the terminal, or an input and its output."""
 
     name: Annotated[str, doc("What students read.")]
@@ -82,7 +82,7 @@ class ScriptedGame(Node, frozen=True, kw_only=True):
         return {name: one for name, one in self.expect_files.items() if isinstance(one, str)}
 
 
-class Input(Node, frozen=True, kw_only=True):
+class Input(YamlMapping, frozen=True, kw_only=True):
     """Lines or a value to generate. Give one of the first six keys; plain text stands for itself."""
 
     range: Annotated[
@@ -109,7 +109,7 @@ class Input(Node, frozen=True, kw_only=True):
     distinct: Annotated[bool, doc("No two of them are equal.")] = False
 
 
-class Generator(Node, frozen=True, kw_only=True):
+class Generator(YamlMapping, frozen=True, kw_only=True):
     """One entry under `generate`: tests whose right output the reference supplies."""
 
     item: Annotated[str, doc("The item that they decide.")]
@@ -128,7 +128,7 @@ class Generator(Node, frozen=True, kw_only=True):
     points: Worth = None
 
 
-class ScriptedCall(Node, frozen=True, kw_only=True):
+class ScriptedCall(YamlMapping, frozen=True, kw_only=True):
     """A call of the student's code. `setup`, `call` and `returns` are written in its language."""
 
     item: Annotated[str, doc("The item that it decides.")]
@@ -165,7 +165,7 @@ class ScriptedCall(Node, frozen=True, kw_only=True):
         return self.same_output or (self.expects_nothing and not self.frees)
 
 
-class RecordedCall(Node, frozen=True, kw_only=True):
+class RecordedCall(YamlMapping, frozen=True, kw_only=True):
     """What the reference gave for a call. `publish` and `record` write these."""
 
     call: Annotated[str, doc("The call, and after `#` a digest of all else that decides it.")]
@@ -176,7 +176,7 @@ class RecordedCall(Node, frozen=True, kw_only=True):
     ] = ()
 
 
-class Suite(Node, frozen=True, kw_only=True):
+class Suite(YamlMapping, frozen=True, kw_only=True):
     """Tests that a course already has, a command, or the students' own tests."""
 
     item: Annotated[str, doc("The item that it decides.")]
@@ -205,7 +205,7 @@ class Suite(Node, frozen=True, kw_only=True):
     hidden: Hidden = False
 
 
-class Defaults(Node, frozen=True, kw_only=True):
+class Defaults(YamlMapping, frozen=True, kw_only=True):
     """For each test, generator and call that can have one of these keys, and leaves it out."""
 
     exit_status: Annotated[Count | None, doc("For those that end.")] = None

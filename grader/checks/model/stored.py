@@ -18,7 +18,7 @@ T = TypeVar("T")
 _FILE = "result"
 
 
-class _Entry(msgspec.Struct, frozen=True):
+class _StoredResult(msgspec.Struct, frozen=True):
     result: bytes
     """Compressed, since a table of clues is megabytes of mostly zeros."""
     read: dict[str, str]
@@ -38,12 +38,12 @@ def load_or_make(
     def write(folder: Path) -> None:
         folder.chmod(0o700)  # It may tell of hidden games.
         result = zlib.compress(msgspec.msgpack.encode(make()), level=1)
-        (folder / _FILE).write_bytes(msgspec.msgpack.encode(_Entry(result, inputs.read)))
+        (folder / _FILE).write_bytes(msgspec.msgpack.encode(_StoredResult(result, inputs.read)))
 
     everything = conditions, sorted(inputs.read.items()), engine_stamp(), sys.version
     key = hashlib.sha256(repr(everything).encode()).hexdigest()
     folder = prebuilt(f"{name}-{key[:32]}", (), (), write)
-    entry = msgspec.msgpack.decode((folder / _FILE).read_bytes(), type=_Entry)
+    entry = msgspec.msgpack.decode((folder / _FILE).read_bytes(), type=_StoredResult)
     if not are_unchanged(entry.read):  # The key lacks a file that is first read by `make`.
         return make()
     inputs.adopt(entry.read)

@@ -13,5 +13,7 @@ def doc(text: str) -> Meta:
     return Meta(description=text)
 
 
-class Node(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+class YamlMapping(
+    Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True
+):
     """A mapping in a YAML file."""
