@@ -43,13 +43,13 @@ class FillTest:
         games = [one.game for one in self._played]
         if not (games and self._refiller.is_needed_for(games)):
             return False
-        ready_made = None if any(game.call for game in games) else self._refiller.ready_made
-        if ready_made is None:
+        if any(game.call for game in games):
             return True
-        return any(
-            self._changed_in(ready_made, fill.settings, self._played)
-            for fill in self._refiller.fills
-        )
+        for fill in self._refiller.fills:
+            ready_made = self._refiller.ready_made(fill)
+            if ready_made is None or self._changed_in(ready_made, fill.settings, self._played):
+                return True
+        return False
 
     def game_changed_by(self, fill: Fill, copy: Build) -> Transcript | None:
         """Returns the shortest game that goes otherwise under the fill, as it went at first."""

@@ -69,10 +69,6 @@ class Refiller(Protocol):
     def fills(self) -> Sequence[Fill]: ...
 
     @property
-    def ready_made(self) -> Executable | None:
-        """A program that takes the fills' settings and needs no further build, if there is one."""
-
-    @property
     def quick_copy(self) -> Build:
         """A copy that is fit only for playing games."""
 
@@ -85,6 +81,9 @@ class Refiller(Protocol):
         """A quick copy that, with no settings, fills just as the program itself does."""
 
     def is_needed_for(self, games: Sequence[Game]) -> bool: ...
+
+    def ready_made(self, fill: Fill) -> Executable | None:
+        """Returns a program for this fill's settings that takes no further build, if there is one."""
 
     def build_ahead(self) -> None:
         """Builds `quick_copy` now, if any game would need it. Another thread may call this."""

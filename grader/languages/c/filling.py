@@ -56,9 +56,8 @@ class NativeRefiller:
         if self._build.spec.has_games and self.is_needed_for([]):
             self._built_quick_copy()
 
-    @property
-    def ready_made(self) -> Executable | None:
-        return self._sanitizer.refillable
+    def ready_made(self, fill: Fill) -> Executable | None:
+        return self._sanitizer.filled_with(dict(fill.settings)["GRADER_FILL"])
 
     @property
     def quick_copy(self) -> Build:

@@ -2,6 +2,7 @@
 
 That build can then show that no game depends on them, which spares the copies of `filling.py`.
 Only variables that the sanitizers guard anyway get a call, so the build finds the same errors.
+Blocks need none, since AddressSanitizer can fill those itself.
 """
 
 import re

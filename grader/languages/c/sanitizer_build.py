@@ -25,6 +25,7 @@ _SANITIZER_OPTIONS = (
 )
 # For games that have been found free of memory errors, and whose output alone is wanted.
 _FEWER_CHECKS = "detect_stack_use_after_return=0:check_printf=0:replace_intrin=0:poison_heap=0"
+_MOST_FILLED_BYTES = 1 << 16  # As in runtime/fill.c.
 _OPEN_ENDED_STRUCT = re.compile(rb"\[\s*[01]\s*\]\s*;\s*\}")
 
 
@@ -52,13 +53,16 @@ class SanitizerBuild:
         executable = self._executable() if self._finish() else None
         return SanitizerReader(executable, build.compiled_facts, self._locate, build.shown_names)
 
-    @property
-    def refillable(self) -> Executable | None:
-        """The executable with its slowest checks turned off, if a fill reaches all of it."""
+    def filled_with(self, byte: str) -> Executable | None:
+        """Returns the executable with that in its new blocks, and its slowest checks turned off.
+
+        None unless a fill reaches all that it may use unset.
+        """
         if not (self.is_refillable and self.reader.executable):
             return None
+        blocks = f"malloc_fill_byte={byte}:max_malloc_fill_size={_MOST_FILLED_BYTES}"
+        options = f"{_SANITIZER_OPTIONS}:{_FEWER_CHECKS}:{blocks}"
         # Waiting for the compiler may have shown that it builds only without the calls.
-        options = f"{_SANITIZER_OPTIONS}:{_FEWER_CHECKS}"
         return self._executable(options) if self.is_refillable else None
 
     def _finish(self) -> bool:

@@ -88,7 +88,7 @@ def may_use_unset(trees: Sequence[Node], typed: Typed) -> bool:
 
 
 def is_all_that_can_be_unset(variables: Collection[Declared], tree: Node) -> bool:
-    """Whether preprocessed C sets all else before it uses it, whatever it is given to read."""
+    """Whether preprocessed C sets all else on its stack before using it, whatever it reads."""
     if tree.has_error or any(map(_is_beyond_following, walk(tree))):
         return False
     others = (one for one in unset_locals(tree) if one not in variables)
@@ -98,7 +98,9 @@ def is_all_that_can_be_unset(variables: Collection[Declared], tree: Node) -> boo
 def _is_beyond_following(node: Node) -> bool:
     if node.type in ("parenthesized_declarator", "attributed_declarator"):
         return around(node, {"compound_statement"}) is not None
-    return node.type == "goto_statement" or _allocates(node)
+    if node.type == "identifier":
+        return text_of(node).removeprefix("__builtin_") == "alloca"
+    return node.type == "goto_statement"
 
 
 def _allocates(node: Node) -> bool:
