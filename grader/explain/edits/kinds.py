@@ -32,7 +32,6 @@ KINDS = {
     "text": "the text to print is not quite right",
     "starting-value": "a variable needs a starting value",
     "reset": "a variable must be set afresh each time that this loop starts",
-    "clear": "a variable must be set back to 0 after this",
     "comma": "print puts a space between its values, where none is wanted",
     "step": "the loop must change a variable that it tests",
     "return": "a `return` is missing",

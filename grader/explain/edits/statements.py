@@ -95,10 +95,6 @@ def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
     if statement.type in JUMPS and in_loop:
         for word in ("break", "continue"):
             yield "break", 0.4, replacing(statement, syntax.statement(word))
-    if statement.type not in JUMPS and in_loop and outer[0].type not in LOOPS:
-        for name in _accumulators(source, statement):
-            reset = syntax.statement(f"{name} = 0")
-            yield "clear", 0.4, syntax.inserting(source, reset, statement, True)
     if function is None:
         return
     if statement.type not in JUMPS and is_last and outer and source.name_of(function) == "main":
@@ -111,16 +107,6 @@ def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
         unused = children(statement)[0]
         if unused.type not in ASSIGNMENTS and source.kind_of(unused) and not syntax.is_print(code):
             yield "return", 0.7, replacing(statement, f"return {code}")
-
-
-def _accumulators(source: Source, statement: Node) -> list[str]:
-    """Returns the variables that the loop around a statement adds to."""
-    loop = around(statement, LOOPS)
-    if loop is None:
-        return []
-    sums = (one for one in walk(loop) if one.type in ASSIGNMENTS)
-    added = {source.of(one.children[0]) for one in sums if source.of(one.children[1]) == "+="}
-    return [name for name in source.visible(statement) if name in added]
 
 
 def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
