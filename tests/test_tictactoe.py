@@ -423,3 +423,23 @@ def test_any_layout_is_read(board, between_spots, between_rows, heading):
     assert game.GRID.read(text, board) == board
     has_grid = between_spots in (" | ", "│", "][") and between_rows.strip() != ""
     assert board == game.EMPTY or (game.GRID.missing_lines(text, board) == []) == has_grid
+
+
+@pytest.mark.parametrize(
+    ("player", "mark", "lost"),
+    [
+        ("turn % 2 + 1", "playerNum == 1 ? 'X' : 'O'", set()),
+        ("1", "playerNum == 1 ? 'X' : 'O'", {"main"}),
+        ("turn % 2 + 1", "'X'", {"mark-board"}),
+    ],
+)
+def test_the_spot_may_come_before_the_player(player, mark, lost):
+    ask = 'printf("it\'s player #%d\'s turn. please enter spot: ", p); scanf("%d", &s);'
+    student = tictactoe(
+        *("markBoard(int playerNum)", "markBoard(int spot, int playerNum)"),
+        *("    int spot;\n\n    do {", "#if 0"),
+        *(PUT, f"#endif\nboard[spot / SIZE][spot % SIZE] = {mark};"),
+        *("markBoard(turn % 2 + 1);", f"int s, p = {player}; {ask} markBoard(s - 1, p);"),
+    )
+    assert {name for name, status in not_passed(student).items() if status == "fail"} == lost
+    assert lost or student.score == 22

@@ -1,9 +1,10 @@
 """Judges markBoard() by what it does to the array."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.referee import Cause, Ending, Functions, Invoke, Storage, Transcript
+from grader.referee import Call, Cause, Ending, Functions, Invoke, Storage, Transcript, screen_text
 
 from .game import EMPTY, GRID, MARK, MARKS, after, differences
 
@@ -50,7 +51,8 @@ def judge_mark_board(functions: Functions, storages: Sequence[Storage]) -> bool:
     if functions.can_call(MARK, 1) and not deaf:
         for players, spots in _CALLS_ALONE:
             games.append(functions.run([Invoke(MARK, int(one)) for one in players], spots))
-    markings = [one for game in games if storages for one in _markings(game, storages[0])]
+    is_told = takes_player_first(functions)
+    markings = [one for game in games if storages for one in _markings(game, storages[0], is_told)]
     wrong = [one for one in markings if one.after != one.right or one.besides]
     if not functions.fails_to_finish(CHECK, MARK, games) and wrong:
         first = min(wrong, key=lambda one: len(one.moves or EMPTY * 2))
@@ -62,7 +64,24 @@ def judge_mark_board(functions: Functions, storages: Sequence[Storage]) -> bool:
     return True
 
 
-def _markings(game: Transcript, storage: Storage) -> Iterator[Marking]:
+def takes_player_first(functions: Functions) -> bool:
+    """Says whether its first number is the player's. In `markBoard(spot, player)` it is not."""
+    signature = functions.program.functions.get(MARK)
+    firsts = {call.argument for game in functions.games for call in game.calls_of(MARK)}
+    return not signature or signature.parameters < 2 or len(firsts) <= len(MARKS)
+
+
+def player_shown(game: Transcript, call: Call, turn: int) -> int:
+    """Returns the player of a move: the one due, unless the prompt and the mark both name the other."""
+    named = re.findall(r"player\W*([12])", screen_text(game.outputs[turn - 1]), re.I)
+    pairs = zip(call.before.get("board", ()), call.after.get("board", ()), strict=False)
+    placed = {new for old, new in pairs if old != new}
+    if named and placed == {ord(MARKS[int(named[-1]) - 1])}:
+        return int(named[-1])
+    return 2 - turn % 2
+
+
+def _markings(game: Transcript, storage: Storage, is_told_player: bool) -> Iterator[Marking]:
     """Yields what each call did, up to the first that is wrong."""
     read_up_to = 0
     for call in (call for call in game.calls if call.function == MARK):
@@ -76,7 +95,10 @@ def _markings(game: Transcript, storage: Storage) -> Iterator[Marking]:
         besides = "writes outside the nine spots" if storage.writes_outside(call) else ""
         if (is_waiting or call.moves_after > turn) and spot not in differences(before, later):
             later, besides = before, "asks for another spot"
-        player = call.argument if call.argument in (1, 2) else 2 - turn % 2
+        if is_told_player:
+            player = call.argument if call.argument in (1, 2) else 2 - turn % 2
+        else:
+            player = player_shown(game, call, turn)
         right = before[: int(spot) - 1] + MARKS[player - 1] + before[int(spot) :]
         moves = None if game.game.steps else game.moves[:turn]
         if before[int(spot) - 1] == spot:

@@ -17,7 +17,7 @@ from grader.referee import (
 )
 
 from .game import EMPTY, GRID, MARK, MARKS, PARTS, PRINT, WINNER, after, free_spots, winner
-from .mark_board import judge_mark_board
+from .mark_board import judge_mark_board, player_shown, takes_player_first
 from .model import TicTacToe
 from .print_board import judge_print_board
 from .winner_found import judge_winner_found
@@ -108,7 +108,13 @@ def judge(program: Program, spec: Spec, seed: int, verdict: Verdict) -> None:
 def _alternates(functions: Functions) -> bool:
     """Says whether the players take turns, and fails main() if they do not."""
     game = functions.games[0]
-    players = [call.argument for call in game.calls_of(MARK)]
+    calls = game.calls_of(MARK)
+    if takes_player_first(functions):
+        players = [call.argument for call in calls]
+    else:
+        # One move may take several calls, as when the first only asks if the spot is free.
+        last_calls = {call.moves_after: call for call in calls if call.moves_after}
+        players = [player_shown(game, call, turn) for turn, call in last_calls.items()]
     # Numbers other than 1 and 2 are a matter for markBoard(), so long as they take turns.
     right = [1, 2] if {*players} <= {1, 2} else players[:2]
     if (turn := next((at for at, one in enumerate(players) if one != right[at % 2]), None)) is None:
