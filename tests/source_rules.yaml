@@ -671,3 +671,105 @@ a macro's block is no loop:
       do { a++; } while (0);
       do { a++; } while (a < 0); // BAD
     }
+
+# What a program does, where its declarations do not say
+
+new rows that are indexed as a table:
+  rule: {require_variables: [{name: grid, type: int, dimensions: 2}]}
+  c: "void f(void) { int **grid = malloc(8); grid[0] = malloc(4); grid[0][0] = 1; }"
+  cpp: "void f(int n) { int **grid = rows(n); grid[0] = new int[n]; grid[0][0] = 1; }"
+  java: "class A { void f() { List<List<Integer>> grid = new ArrayList<>(); } }"
+  py: |
+    class Game:
+        def __init__(self): self.grid = [[0] * 3 for _ in range(3)]
+
+a table that is indexed elsewhere:
+  rule: {require_variables: [{name: grid, type: int, dimensions: 2}]}
+  c: |
+    void set(int **cells) { int *row = cells[0]; row[0] = 1; }
+    void f(void) { int **grid = (int **) malloc(8); set(grid); }
+  cpp: "void f(int n, int m) { vector<vector<int>> grid(n, vector<int>(m)); }"
+  c cpp: "struct table { int *grid[3]; }; int f(struct table *t) { return *(*(t->grid + 1) + 2); }"
+
+pointers that are no table:
+  rule: *any_table
+  c cpp: |
+    void grow(int **row) { *row = malloc(8); (*row)[1] = 0; } // MISSING
+
+texts that may be the rows of a table:
+  rule: *any_table
+  c cpp: 'int f(void) { char *maze[] = {"#.", ".#"}; return maze[0][1]; } // UNSURE'
+  c: "void f(void) { char **board = malloc(8); board[0] = malloc(1); board[0][0] = 'X'; }"
+
+a ban on tables may mean those of pointers:
+  rule: {ban_variables: [{min_dimensions: 2}]}
+  c cpp: "void f(int **grid) { grid[0][0] = 1; } // UNSURE"
+
+a ban on arrays leaves memory that is allocated:
+  rule: {ban_variables: [{min_dimensions: 1}]}
+  c cpp: "void f(void) { int *row = malloc(8); row[0] = 1; }"
+
+the library's struct is not the program's:
+  rule: {require_constructs: [struct]}
+  c cpp: "int f(void) { struct tm *now = localtime(0); return now->tm_year; } // MISSING"
+  c: "typedef struct { int x; } Point;"
+
+a method that the language calls:
+  rule: *no_recursion
+  java: |
+    class A { A rest; public String toString() { return rest == null ? "" : rest + ","; } } // BAD
+    class B { B rest; public String toString() { return rest == null ? "" : String.valueOf(rest); } } // BAD
+    class C { C rest; StringBuilder b;
+      public String toString() { if (rest != null) b.append(rest); return ""; } } // BAD
+  py: |
+    class A:
+        def __init__(self, x, rest=None): self.x, self.rest = x, rest
+        def __repr__(self): return str(self.x) + (str(self.rest) if self.rest else "")  # BAD
+        def __eq__(self, other): return other and self.x == other.x and self.rest == other.rest  # BAD
+        def __contains__(self, x): return self.rest is not None and x in self.rest  # BAD
+        def __getitem__(self, at): return self.rest[at - 1] if at else self.x  # BAD
+        def __hash__(self): return hash((self.x, self.rest))  # BAD
+        def __iter__(self):
+            if self.rest: yield from self.rest  # BAD
+    class B:
+        def __init__(self): self.kids = [B()]  # BAD
+        def __repr__(self): return f"{self.kids!r}"  # BAD
+        def __str__(self): return ",".join(map(str, self.kids))  # BAD
+    class C:
+        def grow(self): self.rest = C()
+        def __str__(self): return "%s" % self.rest if self.rest else ""  # BAD
+        def __repr__(self): return "{}".format(self.rest)
+    A(1, A(2))
+
+a link that nothing shows to be set:
+  rule: *no_recursion
+  py: |
+    class Node:
+        def __init__(self, x, next=None):
+            self.x = x
+            self.next = next
+        def __str__(self): return str(self.x) + (str(self.next) if self.next else "")  # UNSURE
+        def __eq__(self, other): return other and self.x == other.x and self.next == other.next  # UNSURE
+
+a link that only the program's own class can be:
+  rule: *no_recursion
+  py: |
+    class Pair:
+        def __len__(self): return 1 + len(self.rest) if self.rest.is_full() else 1  # BAD
+        def is_full(self): return True
+
+plain fields are printed and compared:
+  rule: *no_recursion
+  py: |
+    class Card:
+        def __init__(self, rank, note=None): self.rank, self.note = rank, note
+        def __str__(self): return f"{self.rank}" if self.rank > 1 else "Ace"
+        def __repr__(self): return str(self)
+        def __eq__(self, other): return isinstance(other, Card) and self.rank == other.rank
+        def __ne__(self, other): return not self == other
+    class Hand:
+        def __init__(self, cards): self.cards = cards
+        def __len__(self): return len(self.cards)
+        def __str__(self): return ",".join(str(card) for card in self.cards)
+        def __iter__(self):
+            for card in self.cards: yield card

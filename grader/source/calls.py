@@ -83,17 +83,34 @@ class Resolver:
         self.calls[mark.node] = call
         return call
 
-    def implied(self, mark: Mark, name: str) -> CallSite:
+    def implied(self, mark: Mark, name: str, objects: set[Value]) -> CallSite:
         """Resolves a method that the language calls unasked, as `len(x)` does `x.__len__()`."""
         call = CallSite(mark, name, mark.part("object"), [])
-        objects = self._values.of(call.receiver)
-        objects = self._values.pointed_at(objects) if mark.has("arrow") else objects
         self._dispatch(call, [one for one in objects if isinstance(one, Instance)])
+        return call
+
+    def implied_on_link(self, mark: Mark, name: str, receiver: Node) -> CallSite:
+        """Resolves such a method for an object of unknown origin, which may be the next node.
+
+        A chain must end somewhere, so a field that is never tested for being there is no link.
+        """
+        call, typing = CallSite(mark, name, receiver, []), self._duck_typing
+        other_name = mark.settings.get("otherwise", name)
+        methods = frozenset(
+            method
+            for one in typing.classes_for(receiver)
+            for method in one.methods(name) or one.methods(other_name)
+        )
+        if methods and not mark.has("each"):
+            if typing.is_own(receiver):
+                call.choices.add(methods)
+            elif typing.is_optional_field(receiver):
+                call.choices.add(methods | LIBRARY)
         return call
 
     def read_property(self, mark: Mark) -> CallSite:
         """Resolves the reading of a member, which is a call only if the member is a property."""
-        call = self.implied(mark, mark.text("name"))
+        call = self.implied(mark, mark.text("name"), self._values.of(mark.part("object")))
         classes = self._program.classes.values()
         is_field = any(self._values.has_field(one, call.name) for one in classes)
         if not self._values.of(call.receiver) and not is_field:

@@ -28,6 +28,14 @@ class DuckTyping:
         asked = [name for name in self._asked_of(receiver) if name not in self._built_in]
         return any(self._has(one, name) for one in self._program.classes.values() for name in asked)
 
+    def is_optional_field(self, receiver: Node) -> bool:
+        """Whether it is a field that the program tests for being there, as in `if self.rest:`."""
+        return bool(self._program.mark(receiver, "member")) and self._key(receiver) in self._tested
+
+    @functools.cached_property
+    def _tested(self) -> set[Hashable]:
+        return {self._key(mark.node) for mark in self._program.marked("tested")}
+
     def _has(self, owner: Class, name: str) -> bool:
         kin = (*owner.family, *owner.heirs)
         return any(one.functions.get(name) for one in kin) or self._values.has_field(owner, name)

@@ -74,6 +74,10 @@ class Variable:
     """Functions share it, and it is no constant."""
     may_be_deeper: bool = False
     """It holds something that the source does not show, which may be an array."""
+    used_as: Type | None = None
+    """The array that it serves as, if the program indexes its pointers."""
+    may_be_text: bool = False
+    """The last dimension of `used_as` is a `char *` that is only read."""
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from grader.source.library_uses import includes, library_uses
 from grader.source.recursion import recursive_calls
 from grader.source.scopes import Definitions, Routine
 from grader.source.tree import text_of
+from grader.source.types import last_of, path_of
 from grader.source.variables import declared_variable, variables_of
 
 
@@ -19,7 +20,6 @@ def read_facts(grammar: Grammar, units: Sequence[Unit]) -> Facts:
     program = read_definitions(grammar, units)
     flow = Flow(program)
     flow.run()
-    constructs = program.marked("construct")
     return Facts(
         functions=list(_functions(flow)),
         variables=list(variables_of(flow)),
@@ -27,9 +27,15 @@ def read_facts(grammar: Grammar, units: Sequence[Unit]) -> Facts:
         recursive_calls=recursive_calls(flow),
         subscripts=list(_subscripts(program)),
         includes=list(includes(program)),
-        constructs=[(mark.settings["construct"], program.where(mark.node)) for mark in constructs],
+        constructs=list(_constructs(program)),
         unread=list(_unread(program)),
     )
+
+
+def _constructs(program: Definitions) -> Iterator[tuple[str, Where]]:
+    for mark in program.marked("construct"):
+        if not mark.has("named") or program.class_named(last_of(path_of(mark.text("named")))):
+            yield mark.settings["construct"], program.where(mark.node)
 
 
 def _functions(flow: Flow) -> Iterator[Function]:

@@ -8,6 +8,7 @@ from tree_sitter import Node
 from grader.source.calls import LIBRARY, Choice
 from grader.source.facts import RecursiveCall
 from grader.source.flow import Flow
+from grader.source.implied_calls import implied_calls
 from grader.source.library_calls import handed_functions
 from grader.source.scopes import Routine
 from grader.source.values import LibraryObject
@@ -34,9 +35,7 @@ def recursive_calls(flow: Flow) -> list[RecursiveCall]:
 def _edges(flow: Flow) -> Iterator[_Edge]:
     program, resolver = flow.program, flow.resolver
     calls = list(resolver.calls.values())
-    calls += [
-        resolver.implied(mark, mark.settings["method"]) for mark in program.marked("implicit")
-    ]
+    calls += implied_calls(flow)
     properties = {one.name for one in program.routines.values() if one.mark.has("property")}
     assigned = {mark.part("target") for mark in program.marked("assignment")}
     for mark in program.marked("member"):

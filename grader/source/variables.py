@@ -6,9 +6,10 @@ from dataclasses import replace
 from grader.source.facts import UNKNOWN, UNTYPED, Type, Variable
 from grader.source.flow import Flow
 from grader.source.global_state import GlobalState
-from grader.source.scopes import Symbol
+from grader.source.pointer_tables import PointerTables
+from grader.source.scopes import Class, Symbol
 from grader.source.types import with_layers
-from grader.source.values import LibraryName, LibraryObject, Value
+from grader.source.values import Instance, LibraryName, LibraryObject, Value
 
 _MAX_DIMENSIONS = 4
 
@@ -18,17 +19,39 @@ def declared_variable(symbol: Symbol) -> Variable:
 
 
 def variables_of(flow: Flow) -> Iterator[Variable]:
-    program, state = flow.program, GlobalState(flow)
+    program, state, tables = flow.program, GlobalState(flow), PointerTables(flow)
     for symbol in (one for one in program.symbols if one.is_listed):
         variable = declared_variable(symbol)
         if state.holds(symbol):
             variable = replace(variable, scope="global", is_global_state=True)
         if program.grammar.declares:
             declared = flow.resolver.types.of_variable(symbol)
-            yield replace(variable, type=declared, may_be_deeper=declared.base == UNKNOWN)
+            variable = replace(variable, type=declared, may_be_deeper=declared.base == UNKNOWN)
+            yield tables.with_use(variable, symbol)
         else:
             yield _shaped(flow, variable, flow.values.of(symbol))
+    if not program.grammar.declares:
+        yield from _fields(flow)
     yield from _unnamed(flow)
+
+
+def _fields(flow: Flow) -> Iterator[Variable]:
+    """Yields the fields that no class declares, each where a method first assigns to it."""
+    program = flow.program
+    seen: set[tuple[Class, str]] = set()
+    for mark in program.marked("assignment"):
+        member, owner = (
+            program.mark(mark.part("target"), "member"),
+            program.scope_of(mark.node).owner,
+        )
+        if not (member and owner) or (owner, name := member.text("name")) in seen:
+            continue
+        objects = flow.values.of(member.part("object"))
+        is_own = any(isinstance(one, Instance) and one.of is owner for one in objects)
+        if is_own and not owner.variable(name):
+            seen.add((owner, name))
+            field = Variable(name, Type(UNTYPED), "member", program.where(mark.node))
+            yield _shaped(flow, field, flow.values.field(owner, name))
 
 
 def _unnamed(flow: Flow) -> Iterator[Variable]:

@@ -1,6 +1,7 @@
 """Rules on the source code, checked against the facts that were read from it."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from grader.judge.faults import Fault
@@ -98,6 +99,9 @@ def _is_among(name: str, paths: Collection[str]) -> bool:
 def _require_variable(shape: Shape, facts: Facts) -> Outcomes:
     if any(_fits(variable, shape, is_ban=False) for variable in facts.variables):
         return
+    pointers = _pointers_used_as(shape, facts)
+    if any(not one.may_be_text for one in pointers):
+        return
     wanted = _describe_shape(shape)
     named = [variable for variable in facts.variables if variable.name == shape.name]
     candidates = named if shape.name else _indexed_as(shape, facts)
@@ -105,8 +109,7 @@ def _require_variable(shape: Shape, facts: Facts) -> Outcomes:
         Undecided(
             f'The source does not show whether "{variable.name}" is {wanted}.', variable.where
         )
-        for variable in candidates
-        if _may_fit(variable, shape)
+        for variable in (*pointers, *(one for one in candidates if _may_fit(one, shape)))
     ]
     if undecided := undecided or _unread([shape.name or "["], facts):
         yield from undecided
@@ -117,6 +120,12 @@ def _require_variable(shape: Shape, facts: Facts) -> Outcomes:
         scope = f"{found.scope} " if shape.scope else ""
         summary = f"There should be {wanted}, but it is a {scope}{_describe(found.type)}."
         yield breach(summary, found.where)
+
+
+def _pointers_used_as(shape: Shape, facts: Facts) -> list[Variable]:
+    """Returns the variables that have the shape by how their pointers are indexed."""
+    used = (replace(one, type=one.used_as) for one in facts.variables if one.used_as)
+    return [one for one in used if _fits(one, shape, is_ban=False)]
 
 
 def _indexed_as(shape: Shape, facts: Facts) -> list[Variable]:
@@ -135,6 +144,12 @@ def _ban_variable(shape: Shape, facts: Facts) -> Outcomes:
             scope = "global " if shape.scope == "global" else ""
             summary = f"{name} is a {scope}{_describe(variable.type)}, which is not allowed here."
             yield breach(summary, variable.where)
+    # A ban on all arrays asks for pointers. One on tables may or may not mean those too.
+    if not fitting and (shape.dimensions or shape.min_dimensions or 0) > 1:
+        for one in _pointers_used_as(shape, facts):
+            if not one.may_be_text:
+                why = f'"{one.name}" is made of pointers, but is used as a {_describe(one.type)}.'
+                yield Undecided(why, one.where)
     yield from _unread([shape.name or "["], facts)
 
 

@@ -64,3 +64,4 @@
 ((break_statement) @construct (#set! construct "break"))
 ((continue_statement) @construct (#set! construct "continue"))
 ((struct_specifier) @construct (#set! construct "struct"))
+(struct_specifier name: (_) @construct.named !body) @construct

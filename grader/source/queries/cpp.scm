@@ -49,6 +49,7 @@
 
 ((for_range_loop) @construct (#set! construct "for"))
 ((class_specifier) @construct (#set! construct "struct"))
+(class_specifier name: (_) @construct.named !body) @construct
 [(if_statement) (while_statement) (do_statement) (for_statement) (for_range_loop) (switch_statement)
  (conditional_expression) (try_statement) (delete_expression)] @branch
 (binary_expression ["&&" "||" "and" "or"]) @branch

@@ -69,7 +69,14 @@
 (array_creation_expression type: (_) @collection.type) @collection
 (binary_expression left: (_) @sum.operand ["+" "-" "*" "/" "%"] right: (_) @sum.operand) @sum
 (unary_expression "-" operand: (_) @sum.operand) @sum
-((binary_expression "+" right: (_) @implicit.object) @implicit (#set! method "toString"))
+([(binary_expression left: (_) @implicit.object "+" right: (_) @implicit.object)
+  (assignment_expression "+=" right: (_) @implicit.object)] @implicit
+ (#set! method "toString") (#set! items "toString"))
+((method_invocation name: (_) @_name arguments: (argument_list (_) @implicit.object)) @implicit
+ (#match? @_name "^(valueOf|toString|append|print|println|printf|format|formatted)$")
+ (#set! method "toString") (#set! items "toString"))
+((method_invocation object: (_) @_class name: (_) @_name arguments: (argument_list (_) @implicit.object)) @implicit
+ (#match? @_class "Objects$") (#match? @_name "^hash(Code)?$") (#set! method "hashCode") (#set! items "hashCode"))
 
 ((decimal_integer_literal) @literal (#match? @literal "[0-9]$") (#set! type "int"))
 ((decimal_floating_point_literal) @literal (#match? @literal "[0-9]$") (#set! type "double"))

@@ -98,13 +98,50 @@
 ([(integer) (float) (true) (false) (comparison_operator) (not_operator)] @literal (#set! type "int"))
 (return_statement (_) @return.value) @return
 
+; Methods that Python calls unasked
+
 ((call function: (identifier) @_name arguments: (argument_list . (_) @implicit.object)) @implicit
  (#eq? @_name "len") (#set! method "__len__"))
 ((call function: (identifier) @_name arguments: (argument_list . (_) @implicit.object)) @implicit
- (#eq? @_name "str") (#set! method "__str__"))
+ (#eq? @_name "hash") (#set! method "__hash__") (#set! items "__hash__"))
 ((call function: (identifier) @_name arguments: (argument_list . (_) @implicit.object)) @implicit
- (#eq? @_name "repr") (#set! method "__repr__"))
-((interpolation expression: (_) @implicit.object) @implicit (#set! method "__str__"))
+ (#eq? @_name "repr") (#set! method "__repr__") (#set! items "__repr__"))
+((call function: (_) @_name arguments: (argument_list (_) @implicit.object)) @implicit
+ (#match? @_name "^(str|print|format)$|[.]format$")
+ (#set! method "__str__") (#set! otherwise "__repr__") (#set! items "__repr__"))
+((call function: (identifier) @_name arguments: (argument_list . (identifier) @implicit.each . (_) @implicit.object)) @implicit
+ (#eq? @_name "map") (#eq? @implicit.each "str")
+ (#set! method "__str__") (#set! otherwise "__repr__") (#set! items "__repr__"))
+((binary_operator left: (string) "%" right: [(tuple (_) @implicit.object) (attribute) @implicit.object (identifier) @implicit.object]) @implicit
+ (#set! method "__str__") (#set! otherwise "__repr__") (#set! items "__repr__"))
+((interpolation expression: (_) @implicit.object !type_conversion) @implicit
+ (#set! method "__str__") (#set! otherwise "__repr__") (#set! items "__repr__"))
+((interpolation expression: (_) @implicit.object type_conversion: (_) @_how) @implicit (#eq? @_how "!s")
+ (#set! method "__str__") (#set! otherwise "__repr__") (#set! items "__repr__"))
+((interpolation expression: (_) @implicit.object type_conversion: (_) @_how) @implicit (#not-eq? @_how "!s")
+ (#set! method "__repr__") (#set! items "__repr__"))
+((comparison_operator . (_) @implicit.object ["==" "!="] (_) @_other .) @implicit
+ (#not-eq? @_other "None") (#set! method "__eq__") (#set! items "__eq__"))
+((comparison_operator ["in" "not in"] (_) @implicit.object .) @implicit (#set! method "__contains__"))
+((comparison_operator . (_) @implicit.object "<") @implicit (#set! method "__lt__"))
+((comparison_operator . (_) @implicit.object "<=") @implicit (#set! method "__le__"))
+((comparison_operator . (_) @implicit.object ">") @implicit (#set! method "__gt__"))
+((comparison_operator . (_) @implicit.object ">=") @implicit (#set! method "__ge__"))
+((binary_operator . (_) @implicit.object "+") @implicit (#set! method "__add__"))
+((binary_operator . (_) @implicit.object "-") @implicit (#set! method "__sub__"))
+((binary_operator . (_) @implicit.object "*") @implicit (#set! method "__mul__"))
+((subscript value: (_) @implicit.object) @implicit (#set! method "__getitem__") (#set! assigned "__setitem__"))
+([(for_statement right: (_) @implicit.object) (for_in_clause right: (_) @implicit.object)
+  (yield "from" (_) @implicit.object)] @implicit (#set! method "__iter__"))
+((call function: (identifier) @_name arguments: (argument_list . (_) @implicit.object)) @implicit
+ (#match? @_name "^(iter|list|tuple)$") (#set! method "__iter__"))
+
+(if_statement condition: (attribute) @tested)
+(elif_clause condition: (attribute) @tested)
+(conditional_expression . (_) . (attribute) @tested)
+(not_operator (attribute) @tested)
+(boolean_operator (attribute) @tested)
+(comparison_operator (attribute) @tested (none))
 
 ; Constructs
 
