@@ -15,6 +15,7 @@
 #include <string.h>
 #include <sys/select.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/times.h>
 #include <time.h>
@@ -58,7 +59,58 @@ void grader_set_chance(uint64_t seed, const void *script, uint32_t count)
 
 /* ---- time ---- */
 
-void grader_pass_time(int64_t nanoseconds) { elapsed += nanoseconds; }
+#ifdef __GLIBC__
+extern char __libc_single_threaded __attribute__((weak));
+
+#define POLL (SECOND / 200)
+/* How long the main thread may really sleep in all, to let other threads run. */
+static int64_t real_sleep_left = SECOND / 2;
+
+static void really_sleep(int64_t nanoseconds)
+{
+    REAL(nanosleep)(&(struct timespec){0, nanoseconds}, NULL);
+}
+
+/* A join, a lock and a condition all wait on a futex. Without /proc, it is taken to wait. */
+static int main_waits_for_threads(void)
+{
+    char text[16] = "";
+    int file = REAL(open)("/proc/self/syscall", O_RDONLY);
+    if (file < 0)
+        return 1;
+    ssize_t size = pread(file, text, sizeof text - 1, 0);
+    LIBRARY(close)(file);
+    return size <= 0 || atoi(text) == SYS_futex;
+}
+
+/* A timer must not go off at once. Its time is skipped only if the program waits for it. */
+static void sleep_among_threads(int64_t span)
+{
+    int64_t until = elapsed + span;
+    if (syscall(SYS_gettid) == REAL(getpid)()) {
+        int64_t pause = span < real_sleep_left ? span : real_sleep_left;
+        elapsed = until;
+        real_sleep_left -= pause;
+        really_sleep(pause);
+        return;
+    }
+    for (; span > 0 && elapsed < until && !main_waits_for_threads(); span -= POLL)
+        really_sleep(POLL);
+    if (elapsed < until)
+        elapsed = until;
+}
+#endif
+
+void grader_pass_time(int64_t nanoseconds)
+{
+#ifdef __GLIBC__
+    if (&__libc_single_threaded && !__libc_single_threaded) {
+        sleep_among_threads(nanoseconds);
+        return;
+    }
+#endif
+    elapsed += nanoseconds;
+}
 
 static int64_t since_start(void)
 {
@@ -126,7 +178,7 @@ int WRAP(ftime)(struct timeb *out)
 
 static int rest(const struct timespec *span)
 {
-    elapsed += span->tv_sec * SECOND + span->tv_nsec;
+    grader_pass_time(span->tv_sec * SECOND + span->tv_nsec);
     return 0;
 }
 

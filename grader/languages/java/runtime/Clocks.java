@@ -24,6 +24,8 @@ import java.util.concurrent.TimeUnit;
 
 /** Every way to ask for the time or to sleep, on the game's one clock. The names are as in Calls. */
 public final class Clocks {
+    private static final long POLL_NANOSECONDS = 5_000_000;
+
     public static long System_nanoTime() { return Randomness.current.now(); }
     public static long System_currentTimeMillis() { return Randomness.current.now() / 1_000_000; }
     public static Instant Instant_now() { return Instant.ofEpochSecond(0, Randomness.current.now()); }
@@ -90,7 +92,25 @@ public final class Clocks {
     }
 
     public static void TimeUnit_sleep(TimeUnit unit, long time) throws InterruptedException {
-        Randomness.current.sleep(unit.toNanos(time));
+        Randomness game = Randomness.current;
+        long span = unit.toNanos(time), until = game.slept() + span;
+        Thread main = Program.mainThread;
+        if (main == null || main == Thread.currentThread()) {
+            game.sleepUntil(until);
+            if (Program.hasOtherThreads()) {
+                TimeUnit.NANOSECONDS.sleep(game.takeRealSleep(span));
+            }
+        } else {
+            // A timer must not go off at once. Its time is skipped only if the program waits for it.
+            for (; span > 0 && game.slept() < until && main.getState() != Thread.State.WAITING; span -= POLL_NANOSECONDS) {
+                TimeUnit.NANOSECONDS.sleep(POLL_NANOSECONDS);
+            }
+            // A thread that an earlier game left behind must not print into this one.
+            while (game != Randomness.current) {
+                Thread.sleep(Long.MAX_VALUE);
+            }
+            game.sleepUntil(until);
+        }
         Thread.sleep(0);
     }
 

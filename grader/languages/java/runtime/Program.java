@@ -22,6 +22,8 @@ final class Program {
     private static final String LOADER = "student";
     private static final String[] RESOURCE_FOLDERS = {"", "src/", "src/main/resources/", "src/main/java/"};
 
+    static volatile Thread mainThread;
+
     private final ClassFolder own, libraries;
     private final String mainClass;
 
@@ -34,6 +36,7 @@ final class Program {
     /** Gives the exit status, once every thread that would keep a JVM alive has ended. */
     int run(String[] arguments) {
         int status = 0;
+        mainThread = Thread.currentThread();
         try {
             Loader loader = new Loader(LOADER, own, new Loader("library", libraries, Program.class.getClassLoader()));
             Thread.currentThread().setContextClassLoader(loader);
@@ -42,7 +45,7 @@ final class Program {
             report(thrown);
             status = CRASHED;
         }
-        for (Thread other; (other = otherThread()) != null;) {
+        for (Thread other; (other = otherThread(false)) != null;) {
             try {
                 other.join();
             } catch (InterruptedException interrupted) {
@@ -52,12 +55,16 @@ final class Program {
         return status;
     }
 
-    private static Thread otherThread() {
+    static boolean hasOtherThreads() {
+        return otherThread(true) != null;
+    }
+
+    private static Thread otherThread(boolean mayBeDaemon) {
         Thread[] threads = new Thread[Thread.activeCount() + 1];
         for (int at = Thread.enumerate(threads) - 1; at >= 0; at--) {
             Thread one = threads[at];
             boolean isOwn = one.getContextClassLoader() == Thread.currentThread().getContextClassLoader();
-            if (isOwn && one != Thread.currentThread() && !one.isDaemon()) {
+            if (isOwn && one != Thread.currentThread() && (mayBeDaemon || !one.isDaemon())) {
                 return one;
             }
         }

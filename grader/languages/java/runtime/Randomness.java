@@ -9,7 +9,9 @@ final class Randomness {
     private final Random entropy;
     private final int[] draws;
     private int drawn;
-    private long nanoseconds, looks;
+    private long nanoseconds, looks, slept;
+    /** How long the main thread may really sleep in all, to let other threads run. */
+    private long realSleepLeft = 500_000_000;
     private Random shared;
 
     /** Begins a game's randomness. */
@@ -53,11 +55,24 @@ final class Randomness {
         return nanoseconds += ++looks < 1000 ? 1009 : 10_000_019;
     }
 
-    synchronized void sleep(long more) {
+    /** The time that has passed in sleep. Typing adds none, so no timer goes off in a long game. */
+    synchronized long slept() {
+        return slept;
+    }
+
+    synchronized void sleepUntil(long until) {
+        long more = Math.max(until - slept, 0);
+        slept += more;
         nanoseconds += more;
     }
 
-    void typed() {
-        sleep(1_000_000_000 + entropy.nextInt(100_000_000));
+    synchronized long takeRealSleep(long wanted) {
+        long taken = Math.min(wanted, realSleepLeft);
+        realSleepLeft -= taken;
+        return taken;
+    }
+
+    synchronized void typed() {
+        nanoseconds += 1_000_000_000 + entropy.nextInt(100_000_000);
     }
 }

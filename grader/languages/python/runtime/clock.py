@@ -9,6 +9,9 @@ from collections.abc import Callable
 from typing import Any
 
 _LOOKS_BEFORE_HURRYING = 1000
+_REAL_SLEEP_SECONDS = 0.5
+"""How long a game's main thread may really sleep in all, to let other threads run."""
+_POLL_SECONDS = 0.005
 _CLEAR_CACHE_OF_LOOKUPS = (
     "_clear_internal_caches" if sys.version_info >= (3, 13) else "_clear_type_cache"
 )
@@ -22,7 +25,11 @@ class Clock:
     """
 
     def __init__(self) -> None:
-        self._strftime = time.strftime
+        self._strftime, self._real_sleep, self._real_time = (
+            time.strftime,
+            time.sleep,
+            time.monotonic,
+        )
         changes: dict[str, object] = {
             "sleep": self.sleep,
             "strftime": self.strftime,
@@ -53,6 +60,7 @@ class Clock:
     def start(self, seconds: float, moves_made: Callable[[], int]) -> None:
         """Sets it for one game, in which each move takes a second."""
         self._seconds, self._looks, self._moves_made = seconds, 0, moves_made
+        self._real_sleep_left = _REAL_SLEEP_SECONDS
 
     def now(self) -> float:
         """Returns the time. Each look moves the clock, and a busy wait moves it fast."""
@@ -72,7 +80,21 @@ class Clock:
     def sleep(self, seconds: float) -> None:
         if seconds < 0:
             raise ValueError("sleep length must be non-negative")
-        self._seconds += seconds
+        until, threading = self._seconds + seconds, sys.modules.get("threading")
+        if threading and threading.current_thread() is not threading.main_thread():
+            # A timer must not go off at once. Time is skipped only if the program waits for it.
+            real_end = self._real_time() + seconds
+            while self._seconds < until and self._real_time() < real_end:
+                if _waits_for_threads(threading.main_thread().ident):
+                    break
+                self._real_sleep(_POLL_SECONDS)
+            self._seconds = max(self._seconds, until)
+            return
+        self._seconds = until
+        if threading and threading.active_count() > 1:
+            pause = min(seconds, self._real_sleep_left)
+            self._real_sleep_left -= pause
+            self._real_sleep(pause)
 
     def strftime(self, layout: str, *when: Any) -> str:
         return self._strftime(layout, *(when or [time.localtime()]))
@@ -82,6 +104,15 @@ class Clock:
 
     def _of_local_time(self, convert: Callable[..., str], *when: Any) -> str:
         return convert(*(when or [time.localtime()]))
+
+
+def _waits_for_threads(thread_id: int) -> bool:
+    """Says whether a thread is in a wait of `threading`, other than for a new thread to start."""
+    frame, names = sys._current_frames().get(thread_id), set()  # noqa: SLF001
+    while frame and frame.f_globals.get("__name__") == "threading":
+        names.add(frame.f_code.co_name)
+        frame = frame.f_back
+    return "start" not in names and not names.isdisjoint(("wait", "join", "_shutdown"))
 
 
 def _set_class_method(owner: type, method: Callable[..., object]) -> None:
