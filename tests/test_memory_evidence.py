@@ -83,3 +83,22 @@ def test_only_c_needs_a_call_that_frees(name, source, lost, tmp_path):
     calls = CALLS.replace(", frees: true", "")
     calls += "  - {item: leaks, language: c, call: twice(1), frees: true}\n"
     assert not_passed(grade(write_spec(tmp_path, SPEC, calls), source, name)) == lost
+
+
+@pytest.mark.parametrize(("top", "is_undecided"), [("0", True), ("last + 1", False)])
+def test_a_stub_that_passes_a_test_by_luck_earns_no_leaks_item(top, is_undecided, tmp_path):
+    spec = """
+    format: 1
+    name: stack
+    language: cpp
+    rubric: [{id: top, points: 1}, {id: size, points: 1}, {id: leaks, points: 1, check: leaks}]
+    calls:
+      - {item: top, setup: "Stack s; s.push(1);", call: s.top(), returns: 1}
+      - {item: size, setup: "Stack s;", call: s.size(), returns: 0}
+      - {item: leaks, setup: "Stack *s = new Stack; s->push(1);", call: delete s, frees: true}
+    """
+    source = "struct Stack { int last; void push(int n) { last = n; } int size() { return 0; }"
+    student = grade(
+        write_spec(tmp_path, spec), f"{source} int top() {{ return {top}; }} }};", "s.cpp"
+    )
+    assert (item(student, "leaks").is_undecided, student.score) == (is_undecided, 2 - is_undecided)

@@ -5,19 +5,28 @@ proves nothing.
 from collections import defaultdict
 from collections.abc import Sequence
 
+from grader.checks.calls.answers import read_answer
 from grader.judge.check import Replay, RunContext
 from grader.run.transcript import Transcript
 
+_PLACEHOLDERS = ("", "0", "0.0", "-1", "-1.0", "\0")
+
 
 def withhold_unless_exercised(play: RunContext, others: Sequence[Replay], item: str) -> None:
-    """Keeps a program from earning `item` if it passes no test and answers them all alike."""
+    """Keeps a program from earning `item` if it fails tests and answers them all alike."""
     spec, verdict = play.build.spec, play.verdict
     failed = [one.id for one in spec.rubric if one.check == "play" and verdict.has_failed(one.id)]
     has_passed_a_test = any(map(verdict.has_passed, spec.played_checks - {item}))
-    if has_passed_a_test or not failed:
+    if not failed:
         return
     groups = _games_by_subject(play, others)
     if any(len({_reply(one) for one in games}) > 1 for games in groups):
+        return
+    if has_passed_a_test:
+        # `return 0;` passes the test of an empty stack's size.
+        if groups and all(_returns_a_placeholder(games[0]) for games in groups):
+            why = "Each function gives one plain value, such as 0, so it may do no work."
+            verdict.cannot_tell(item, why)
         return
     # With one test of a thing, there is nothing to hold its reply against.
     lone = [games[0] for games in groups if len(games) == 1]
@@ -46,6 +55,17 @@ def _games_by_subject(play: RunContext, others: Sequence[Replay]) -> list[Sequen
 def _reply(game: Transcript) -> object:
     calls = tuple((call.result, call.printed, *call.after.values()) for call in game.calls)
     return b"".join(game.outputs), tuple(filter(None, game.files)), calls
+
+
+def _returns_a_placeholder(game: Transcript) -> bool:
+    """Says whether a call gives only what a stub does: nothing, 0, -1, a truth value or emptiness."""
+    if not game.game.call:
+        return False
+    answer = read_answer(game)
+    if answer.value is None or "".join(answer.printed).strip():
+        return False
+    atoms = (one for one in answer.value.walk() if not one.items)
+    return all(one.kind in ("truth", "object") or one.text in _PLACEHOLDERS for one in atoms)
 
 
 def _answers_a_move(game: Transcript) -> bool:
