@@ -61,7 +61,7 @@ def record(verdict: Verdict, fault: Fault, game: Transcript | None = None) -> No
         expected=None if fault.expected is None else {fault.turn: fault.expected},
         caption=fault.caption,
         cause=fault.cause,
-        figures=fault.figures,
+        figures=tuple(fault.figures),
         file=fault.file,
         line=fault.line,
     )

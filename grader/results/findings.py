@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from grader.run.transcript import Chance
 from grader.spec.meanings import Answer, fingerprint
@@ -29,6 +30,15 @@ class Figure(Record, frozen=True):
     caption: str
     rows: tuple[tuple[Cell, ...], ...]
     kind: str = ""
+
+    def __post_init__(self) -> None:
+        """Takes lists for tuples, since a failure must be hashable, and refuses any other shape."""
+        rows = tuple(self.rows)
+        if not all(isinstance(row, list | tuple) for row in rows):
+            raise TypeError("a Figure takes a list of rows, each of them a list of Cell")
+        if not all(isinstance(cell, Cell) for row in rows for cell in row):
+            raise TypeError("a Figure's rows hold Cell objects; write Cell(text) for each")
+        force_setattr(self, "rows", tuple(map(tuple, rows)))
 
 
 class Cause(Record, frozen=True):
