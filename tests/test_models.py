@@ -282,3 +282,22 @@ class Game(Model):
     assert grade(path, right, "a.py").score == 2
     assert "counts" in not_passed(grade(path, right.replace("{n}", "1"), "a.py"))
     assert grade(path, "", "a.py").score == 0
+
+
+@pytest.mark.parametrize("text", ["Wrong!", "Not just right!"])
+def test_exact_hints_do_not_show_what_other_words_for_a_win_mean(spec, text):
+    student = grade(spec, edited(IN_C, "Just right!", text), "a.c")
+    assert [one.id for one in student.items if one.is_undecided] == ["win"]
+
+
+def test_a_figure_takes_lists_and_names_what_it_cannot_take(tmp_path):
+    explain = """
+    def explain(self, wrong):
+        from grader.model import Advice, Cell, Figure
+        return Advice(figures=[Figure("Pegs", [[Cell("a")]])])
+"""
+    model, source = MODEL + explain, edited(IN_C, "guess < number", "guess > number")
+    (figure,) = failure(grade(tries(tmp_path, model), source, "a.c"), "hints").figures
+    assert figure.rows[0][0].text == "a"
+    student = grade(tries(tmp_path / "other", edited(model, 'Cell("a")', '"a"')), source, "a.c")
+    assert re.search(r"model.py:\d+: .*rows hold Cell", student.items[0].detail)
