@@ -284,3 +284,40 @@ def test_a_design_that_was_the_students_choice_is_never_called_wrong(actual, due
 @pytest.mark.parametrize("text", ["", "]]", '["list","",[', '["null"]["null"]', '["whole","x"]'])
 def test_a_garbled_value_is_none(text):
     assert read_value(text) is None
+
+
+def test_what_may_be_right_beside_the_references_value_is_left_undecided(tmp_path):
+    right = """
+def energy(volts): return 1.6e-19 * volts
+def charge(n): return 1.6e-19 * n
+def rest(x): return x + 0.2 - 0.3
+class Stack:
+    def __init__(self, items): self.top = len(items)
+class Point:
+    def __init__(self, x): self.x = x
+"""
+    write(tmp_path / "spec/r.py", right)
+    source = right.replace("* volts", "/ volts").replace("1.6e-19 * n", "n * 16 / 1e20")
+    source = source.replace("x + 0.2 - 0.3", "x - 0.1").replace("len(items)", "len(items) - 1")
+    wanted = {
+        "energy(2)": "cannot tell",
+        "charge(3)": "pass",
+        "rest(0.1)": "pass",
+        "rest(1)": "pass",
+        "Stack([7])": "cannot tell",
+        "Point(1)": "fail",
+        "Point(0).x": "pass",
+    }
+    calls = {f"c{at}": {"call": call} for at, call in enumerate(wanted)}
+    spec = spec_for(tmp_path, "python", calls, reference="r.py")
+    student = grade(spec, source.replace("self.x = x", "self.x = -x"), "p.py")
+    assert dict(zip(wanted, verdicts(student).values(), strict=True)) == wanted
+
+
+def test_the_fields_of_a_provided_class_have_one_meaning(tmp_path):
+    write(tmp_path / "spec/box.py", "class Box:\n    def __init__(self, n): self.n = n\n")
+    right = "from box import Box\ndef pack(n): return Box(n)\n"
+    write(tmp_path / "spec/r.py", right)
+    calls = {"a": {"call": "pack(1)"}}
+    spec = spec_for(tmp_path, "python", calls, reference="r.py", build={"provided": ["box.py"]})
+    assert verdicts(grade(spec, right.replace("Box(n)", "Box(-n)"), "p.py")) == {"a": "fail"}

@@ -19,6 +19,8 @@ _CONTAINERS = ("list", "tuple", "set", "map", "object")
 # Adding the same numbers in another order changes the last digits, and is no mistake.
 _ROUNDING = {"real": Decimal("1e-9"), "single": Decimal("1e-5")}
 _NEAR_ZERO = Decimal("0.001")
+_PLAINLY_ALIKE = Decimal("1e-4")
+MAY_BE_ZERO = "the expected number is so small that it may be a rounded 0, and the two differ"
 _PARTS_SORTED_BY = 30
 _RECORDED_CUT = Value("other", "...")
 """Earlier releases recorded this both for a cycle and for all that lay too deep."""
@@ -62,6 +64,8 @@ class ValueComparer:
     """The names that the program defines. It may have another name for any other class."""
     is_due_exact: bool = False
     """It was written out, so a tiny real such as 1.6e-19 is meant, and is no rounded 0."""
+    doubts_tiny: bool = False
+    """Two tiny reals that differ are undecided, where else they would both count as a rounded 0."""
 
     def compare(self, actual: Value, due: Value, any_order: bool = False) -> Comparison:
         """Compares two values. `any_order` is for a list's own items, not for lists within it."""
@@ -109,12 +113,15 @@ class ValueComparer:
         if kinds <= {"text", "character"} or kinds in ({"other"}, {"cycle"}):
             is_same = actual.text == due.text
         elif kinds <= _NUMBERS or (self.numbers_are_truths and kinds <= {*_NUMBERS, "character"}):
-            is_same = self._is_same_number(actual, due)
+            is_same = self._is_same_number(actual, due, _NEAR_ZERO)
+            if is_same and self.doubts_tiny and not self._is_same_number(actual, due, None):
+                return Comparison(why_undecided=MAY_BE_ZERO)
         else:
             is_same = kinds <= {*NO_VALUE}
         return _SAME if is_same else _wrong(actual, due)
 
-    def _is_same_number(self, actual: Value, due: Value) -> bool:
+    def _is_same_number(self, actual: Value, due: Value, near_zero: Decimal | None) -> bool:
+        """Compares two numbers. Without `near_zero`, only 0 itself is taken for 0."""
         ours, theirs = (
             str(ord(one.text[:1] or "\0")) if one.kind == "character" else one.text
             for one in (actual, due)
@@ -130,7 +137,9 @@ class ValueComparer:
                 return a == b or (a.is_nan() and b.is_nan())
             share = abs(b) * Decimal(self.how.relative_tolerance)
             allowed = max(Decimal(self.how.tolerance), share)
-            size = abs(b) if b and self.is_due_exact else max(abs(b), _NEAR_ZERO)
+            if near_zero is None:
+                return not b or abs(a - b) <= allowed + _PLAINLY_ALIKE * abs(b)
+            size = abs(b) if b and self.is_due_exact else max(abs(b), near_zero)
             return abs(a - b) <= allowed + rounding * size
 
     def _compare_containers(self, actual: Value, due: Value, any_order: bool) -> _Steps:
@@ -161,6 +170,11 @@ class ValueComparer:
         if is_other_class and result.is_same:
             return Comparison(why_undecided=_OTHER_CLASS)
         return result
+
+
+def has_ordinary_number(value: Value) -> bool:
+    """Says whether a value holds a number that is too large to be a rounded 0."""
+    return any(one.kind in _NUMBERS and abs(float(one.text)) >= _NEAR_ZERO for one in value.walk())
 
 
 def _compare_fields(actual: Value, due: Value) -> _Steps:

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from msgspec.structs import replace
 
 from grader.checks.calls.answers import read_answer
+from grader.checks.calls.doubts import gives_ordinary_numbers, without_own_fields
 from grader.checks.calls.driver import CallCase
 from grader.checks.calls.own_values import OwnValues, ValueVerdict
 from grader.checks.calls.plan import CallPlan, key_of, plan_calls
@@ -28,7 +29,7 @@ from grader.judge.faults import Fault, Reviewed, ReviewedCase
 from grader.judge.packing import Packer
 from grader.languages.values import UNKNOWN, Value, read_value, write_value
 from grader.output.endings import call_title, code_title
-from grader.output.values import ValueComparer
+from grader.output.values import MAY_BE_ZERO, ValueComparer
 from grader.results.findings import Failure
 from grader.run.call_marks import read_call
 from grader.run.program import Program
@@ -125,6 +126,12 @@ class _CallJudge:
         self.reviewer = CallReviewer(build, self.calls.driver.notation)
         sources = build.sources.files.values()
         self._defined = {name for one in sources for name in build.language.skimmer.defined_in(one)}
+        self._own_classes = self._defined - {
+            name
+            for file, text in build.sources.files.items()
+            if file in build.sources.provided
+            for name in build.language.skimmer.defined_in(text)
+        }
         self._own, self._how = OwnValues(play, self.calls, self._defined), build.spec.compare
         self._value_verdicts: dict[tuple[int, str], ValueVerdict] = {}
 
@@ -184,7 +191,13 @@ class _CallJudge:
         how, notation = case.call.compare or self._how, self.calls.driver.notation
         is_literal = self.calls.driver.literals.get(case.at) is not None
         comparer = ValueComparer(how, notation.numbers_are_truths, self._defined, is_literal)
-        comparison = comparer.compare(value, due, how.any_order)
+        doubting = dataclasses.replace(comparer, doubts_tiny=True)
+        comparison = doubting.compare(value, due, how.any_order)
+        if comparison.why_undecided == MAY_BE_ZERO and gives_ordinary_numbers(self.calls, case):
+            comparison = comparer.compare(value, due, how.any_order)
+        if case.call.returns is None:
+            spec_calls = self.reviewer.build.spec.calls
+            comparison = without_own_fields(comparison, due, self._own_classes, spec_calls)
         if is_edited:  # Only the program itself can be asked about its objects.
             return WrongValue(due, comparison.difference) if comparison.difference else None
         built_by = ""
