@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -94,7 +95,7 @@ class Sheet:
 
 
 def heading_key(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading).casefold()
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", heading)).casefold()
 
 
 def read_sheet(path: Path, is_known_heading: Callable[[str], bool], advice: str) -> Sheet:

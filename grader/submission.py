@@ -1,8 +1,10 @@
 """One student's work, held in memory so that the originals are never touched again."""
 
+import unicodedata
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 
 class SourceFile(Struct, frozen=True):
@@ -39,6 +41,10 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     due: datetime | None = None
     """The student's own deadline, as the LMS has it."""
     is_draft: bool = False
+
+    def __post_init__(self) -> None:
+        # Marks are kept under the group's name, and systems write its accents in two ways.
+        force_setattr(self, "group", unicodedata.normalize("NFC", self.group))
 
 
 class Submission(Struct, frozen=True):

@@ -5,7 +5,7 @@ import io
 from collections.abc import Callable
 
 from grader.report import remarks
-from grader.results.stored import Results, StudentResult
+from grader.results.stored import ItemResult, Results, StudentResult
 from grader.text import visible
 
 _FIRST, _LAST = ("id", "name", "score", "max_score"), "report"
@@ -25,6 +25,15 @@ def as_text_cell(text: str) -> str:
     return "'" + text if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
+def _item_cell(item: ItemResult) -> str | float | None:
+    """Returns an item's points. A gate that has none says how it went, since 0 would read as failed."""
+    if not item.gate or item.max_score:
+        return item.score
+    if item.is_waived:
+        return "waived"
+    return {"pass": "passed", "fail": "failed"}.get(item.status)
+
+
 def render_grades(results: Results) -> bytes:
     """Returns `grades.csv`. A score that needs a person is left blank, never 0."""
     out = io.StringIO()
@@ -41,7 +50,7 @@ def render_grades(results: Results) -> bytes:
         scores = [
             student.score if student.is_final else None,
             student.max_score,
-            *(item.score for item in student.items),
+            *map(_item_cell, student.items),
         ]
         writer.writerow(
             [

@@ -90,7 +90,11 @@ class HandMarks:
         for file in (file for file, entry in self.entries.items() if name not in entry.scores):
             own = [one for one in comments if one.file == file and one.given.kind == "own"]
             shared = [one for one in comments if one.given.kind != "own"]
-            if own and (start := self._start(item, own[0].saved.points)) is not None:
+            if not own:
+                continue
+            # A deduction that was given to many at once may be the one that this marker began with.
+            begun = (one for one in comments[: comments.index(own[0]) + 1] if one.file == file)
+            if (start := self._start(item, min(one.saved.points for one in begun))) is not None:
                 label = f"{file} gives {', '.join(sorted({one.given.id for one in own}))}"
                 marks.append(_summed(file, label, start, item, [*own, *shared]))
         start = None if marks or item.is_manual else self._start(item, 0)

@@ -1,6 +1,7 @@
 """Finds and reads the files of marks: overrides, markers' own files, and filled-in spreadsheets."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
@@ -76,6 +77,7 @@ def _read_spreadsheet(path: Path, items: Collection[str]) -> MarkFile:
         student, group, comment, work, version = (
             _text(row, sheet.column(name)) for name in ("id", "group", "comment", "work", "format")
         )
+        group = unicodedata.normalize("NFC", group)
         if fold_id(version) not in ("", str(FORMAT)):
             raise InputError(
                 f'{path}:{row.line}: the cell under "format" is not {FORMAT}, the one this grader '

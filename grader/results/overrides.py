@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
@@ -136,6 +137,12 @@ class MarkFile(YamlMapping, frozen=True, kw_only=True):
     groups: dict[str, Override] = {}
     students: dict[str, Override] = {}
     meanings: dict[str, MarkedMeaning] = {}
+
+    def __post_init__(self) -> None:
+        """Writes the accents in groups' names as `Origin` does, unless that would lose an entry."""
+        for name in list(self.groups):
+            if (composed := unicodedata.normalize("NFC", name)) not in self.groups:
+                self.groups[composed] = self.groups.pop(name)
 
 
 Replaceable = TypeVar("Replaceable", SavedComment, MarkedMeaning)
