@@ -70,7 +70,11 @@ def test_a_check(tmp_path):
     write(copy / "checks/no_warnings.py", CHECK)
     for name, old, new in [
         ("spec/model.py", '"file-name",', '"file-name", "no-warnings",'),
-        ("checks/table.py", 'Row("manual:', 'Row("no_warnings:NoWarnings"), Row("manual:'),
+        (
+            "checks/table.py",
+            'CheckRow("manual:',
+            'CheckRow("no_warnings:NoWarnings"), CheckRow("manual:',
+        ),
     ]:
         write(copy / name, (copy / name).read_text().replace(old, new))
     item = "  - {id: clean, points: 2, check: no-warnings}\ngames:"
@@ -92,7 +96,11 @@ def test_a_kind_of_test(tmp_path):
             "\n    refuses: tuple[Refusal, ...] = ()\n    suites: ",
         ),
         ("spec/model.py", "*self.suites", "*self.suites, *self.refuses"),
-        ("checks/table.py", 'Row("memory:', 'Row("refusals:Refusals"), Row("memory:'),
+        (
+            "checks/table.py",
+            'CheckRow("memory:',
+            'CheckRow("refusals:Refusals"), CheckRow("memory:',
+        ),
     ]:
         write(copy / name, (copy / name).read_text().replace(old, new))
     spec = write_spec(tmp_path, REFUSING_SPEC)

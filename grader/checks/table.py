@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from grader.judge.check import Check
 
 
-class Row(NamedTuple):
+class CheckRow(NamedTuple):
     name: str
     """`module:Class`, where the module is under `grader.checks`."""
     applies_to: Callable[[Spec], bool] = lambda spec: True
@@ -26,26 +26,28 @@ class Row(NamedTuple):
 
 # In the order in which they judge. Memory and Leaks replay the games of those above them.
 CHECKS = (
-    Row("compiles:Compiles"),
-    Row("file_name:FileName"),
-    Row("rules.check:SourceRules"),
-    Row("manual:Manual"),
-    Row("transcripts.listed_games:ListedGames"),
-    Row("transcripts.scripted:Scripted", lambda spec: spec.has_transcripts),
-    Row("transcripts.generated:Generated", lambda spec: bool(spec.generate or spec.recorded)),
-    Row("transcripts.wording:Wording"),
-    Row("transcripts.secret:SecretDraw", lambda spec: spec.secret is not None),
-    Row("referee.check:Refereed"),
-    Row("model.check:Modelled", lambda spec: spec.model is not None),
-    Row("calls.check:Calls", lambda spec: bool(spec.calls)),
-    Row("suites.check:Suites", lambda spec: bool(spec.suites)),
-    Row("suites.own_tests:OwnTests", lambda spec: any(s.own_tests or s.wrong for s in spec.suites)),
-    Row("suites.command:CommandSuites", lambda spec: any(s.command for s in spec.suites)),
-    Row("memory:Memory"),
-    Row("leaks:Leaks"),
-    Row("transcripts.secret:Undrawn", lambda spec: spec.secret is not None),
-    Row("unanswered:Unanswered"),
-    Row("out_of_time:OutOfTime"),
+    CheckRow("compiles:Compiles"),
+    CheckRow("file_name:FileName"),
+    CheckRow("rules.check:SourceRules"),
+    CheckRow("manual:Manual"),
+    CheckRow("transcripts.listed_games:ListedGames"),
+    CheckRow("transcripts.scripted:Scripted", lambda spec: spec.has_transcripts),
+    CheckRow("transcripts.generated:Generated", lambda spec: bool(spec.generate or spec.recorded)),
+    CheckRow("transcripts.wording:Wording"),
+    CheckRow("transcripts.secret:SecretDraw", lambda spec: spec.secret is not None),
+    CheckRow("referee.check:Refereed"),
+    CheckRow("model.check:Modelled", lambda spec: spec.model is not None),
+    CheckRow("calls.check:Calls", lambda spec: bool(spec.calls)),
+    CheckRow("suites.check:Suites", lambda spec: bool(spec.suites)),
+    CheckRow(
+        "suites.own_tests:OwnTests", lambda spec: any(s.own_tests or s.wrong for s in spec.suites)
+    ),
+    CheckRow("suites.command:CommandSuites", lambda spec: any(s.command for s in spec.suites)),
+    CheckRow("memory:Memory"),
+    CheckRow("leaks:Leaks"),
+    CheckRow("transcripts.secret:Undrawn", lambda spec: spec.secret is not None),
+    CheckRow("unanswered:Unanswered"),
+    CheckRow("out_of_time:OutOfTime"),
 )
 
 

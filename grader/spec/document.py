@@ -41,12 +41,12 @@ class Document:
 
     def _value_of(self, text: str, model: type[T], newest_format: int) -> T:
         # Imported late, so that a spec which was read in an earlier run need not wait for YAML.
-        from grader.spec.typed_yaml import TypedReader, Unreadable
+        from grader.spec.typed_yaml import TypedReader, UnreadableYaml
 
         reader = TypedReader(self._max_values)
         try:
             value = reader.read(text, model, newest_format)
-        except Unreadable as error:
+        except UnreadableYaml as error:
             raise self._error(f"{self.path}:{error.line}: {error}") from None
         self._lines = reader.lines
         self._problems += reader.problems

@@ -24,7 +24,7 @@ _PLAIN_TAG = re.compile(r"tag:yaml.org,2002:(?:str|int|float|bool|null|timestamp
 _BAD = object()
 
 
-class Unreadable(Exception):
+class UnreadableYaml(Exception):
     """A mistake after which nothing more can be read."""
 
     def __init__(self, line: int, message: str) -> None:
@@ -41,7 +41,7 @@ class TypedReader:
         self._values, self._max_values = 0, max_values
 
     def read(self, text: str, model: type[T], newest_format: int) -> T:
-        """Returns the text's value. Raises `Unreadable`."""
+        """Returns the text's value. Raises `UnreadableYaml`."""
         root = self._parse(text)
         self._check_format(root, newest_format)
         value: T = self._convert(root, types.type_info(model), ())
@@ -54,12 +54,12 @@ class TypedReader:
             root: yaml.Node | None = yaml.compose(text, _LOADER)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
-            raise Unreadable(line, _explain_syntax(error, text, line, bool(pasted))) from None
+            raise UnreadableYaml(line, _explain_syntax(error, text, line, bool(pasted))) from None
         except yaml.reader.ReaderError as error:
             line = text.encode().count(b"\n", 0, error.position) + 1
-            raise Unreadable(line, "this line holds a control character; delete it") from None
+            raise UnreadableYaml(line, "this line holds a control character; delete it") from None
         if root is None:
-            raise Unreadable(1, "the file is empty")
+            raise UnreadableYaml(1, "the file is empty")
         return root
 
     def _check_depth(self, text: str) -> None:
@@ -71,7 +71,7 @@ class TypedReader:
                 depth -= 1
             if depth > MAX_DEPTH:
                 line = event.start_mark.line + 1 if event.start_mark else 1
-                raise Unreadable(line, f"nested over {MAX_DEPTH} levels deep")
+                raise UnreadableYaml(line, f"nested over {MAX_DEPTH} levels deep")
 
     def _check_format(self, root: yaml.Node, newest: int) -> None:
         """Raises if the file's format is newer than this grader's.
@@ -82,7 +82,7 @@ class TypedReader:
             return
         for key, value in root.value:
             if key.value == "format" and value.value not in map(str, range(1, newest + 1)):
-                raise Unreadable(
+                raise UnreadableYaml(
                     key.start_mark.line + 1,
                     f"this grader reads format {newest}; correct the number or upgrade the grader",
                 )
@@ -91,7 +91,7 @@ class TypedReader:
         self.lines.setdefault(place, node.start_mark.line + 1)
         self._values += 1
         if self._values > self._max_values or len(place) > MAX_DEPTH:
-            raise Unreadable(
+            raise UnreadableYaml(
                 self.lines[place], f"aliases expand to over {self._max_values:,} values"
             )
         if isinstance(kind, types.Metadata):
