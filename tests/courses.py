@@ -2,10 +2,12 @@
 
 import contextlib
 import csv
+import os
 import signal
-import subprocess
+from pathlib import Path
 
-from support import GRADER, cli, students_in, write
+from forked_command import ForkedCommand
+from support import cli, students_in, wait_until, write
 
 SPEC = """\
 format: 1
@@ -58,14 +60,14 @@ def grades(folder):
 @contextlib.contextmanager
 def marking(out, marker, *more, ending=signal.SIGINT):
     """Gives the link of a running `grader mark`."""
-    command = [*GRADER, "mark", out, "--as", marker, "--no-browser", *more]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            assert "Marking as" in server.stdout.readline(), server.stderr.read()
-            yield server.stdout.readline().strip()
-        finally:
-            server.send_signal(ending)
-            errors = server.communicate(timeout=60)[1]
+    words = ["mark", str(out), "--as", marker, "--no-browser", *map(str, more)]
+    server = ForkedCommand(words, Path.cwd(), dict(os.environ))
+    try:
+        wait_until(lambda: server.out.read_text().count("\n") >= 2 or not server.process.is_alive())
+        assert server.out.read_text().startswith("Marking as"), server.errors.read_text()
+        yield server.out.read_text().splitlines()[1].strip()
+    finally:
+        if server.process.is_alive():
+            os.kill(server.process.pid, ending)
+        errors = server.finish(seconds=60).stderr
     assert "Traceback" not in errors, errors

@@ -14,7 +14,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from forked_command import run_forked
+from forked_command import ForkedCommand
 
 from grader.batch.examine import Examiner
 from grader.batch.grading import grade_intake
@@ -165,7 +165,7 @@ def cli(*arguments, cwd=None, env=None, fresh=False, **options):
             **options,
         )
     else:
-        done = run_forked(words, cwd or Path.cwd(), environment)
+        done = ForkedCommand(words, cwd or Path.cwd(), environment).finish()
     assert_no_crash(done.stderr)
     return done
 

@@ -1,14 +1,30 @@
 """Importing this does the work that each `grader` command begins with, for `forked_command.py`."""
 
+import functools
+import gc
 import importlib
+import multiprocessing.popen_fork  # noqa: F401
 import pkgutil
 
-import grader.cli
-from grader.batch.cache import engine_digest
-from grader.report.html import environment
+from werkzeug.serving import BaseWSGIServer
 
-for command in pkgutil.iter_modules(grader.cli.__path__, "grader.cli."):
-    importlib.import_module(command.name)
+import grader
+from grader.checks.loading import load_spec
+from grader.report.html import environment
+from grader.run.prebuilt import engine_stamp
+
+# These run in other processes, or need Dask.
+LEFT_OUT = ("__main__", ".runtime", ".cluster")
+
+for module in pkgutil.walk_packages(grader.__path__, "grader."):
+    if not any(part in module.name for part in LEFT_OUT):
+        importlib.import_module(module.name)
 for page in environment().list_templates(["html"]):
     environment().get_template(page)
-engine_digest()
+engine_stamp()
+load_spec("pyramid")
+
+# The marking server would take up to half a second to notice that it should end.
+BaseWSGIServer.serve_forever = functools.partialmethod(BaseWSGIServer.serve_forever, 0.02)
+# Or each fork's first collection would copy all of these objects' pages.
+gc.freeze()
