@@ -7,6 +7,8 @@ import pytest
 from hypothesis import settings
 from support import need
 
+from grader.batch.pool import default_jobs
+
 # As the command does: the engine keeps many small objects, and few of them are in cycles.
 gc.set_threshold(50_000, 20, 100)
 
@@ -16,6 +18,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150
 )
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests also wait: for time limits, servers and the disk."""
+    return default_jobs() + 1
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -81,8 +88,16 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=quiet)
 
 
-@pytest.fixture
-def page(browser):
+@pytest.fixture(scope="session")
+def window(browser):
+    """One for all tests, since it is slow to open. Our pages keep nothing beyond their own tab."""
     context = browser.new_context()
-    yield context.new_page()
-    context.close()
+    context.new_page()  # The window would close with its last tab.
+    return context
+
+
+@pytest.fixture
+def page(window):
+    yield window.new_page()
+    for tab in window.pages[1:]:
+        tab.close()
