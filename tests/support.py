@@ -101,11 +101,11 @@ def results_of(spec, source, name="mastermind.c", seed=0, use_cache=True, explai
         submission = read_own_work(write(Path(folder, name), source), assignment.spec)
     settings = Settings(seed, use_cache=use_cache, hints=explain)
     machine = own_machine(assignment, True)
-    with contextlib.nullcontext() if explain else _no_places():
+    with contextlib.nullcontext() if explain else no_places():
         return grade_intake(assignment, machine, Intake((submission,)), settings)
 
 
-def _no_places():
+def no_places():
     return mock.patch.object(Examiner, "_diagnosed", lambda self, best: best.examination)
 
 

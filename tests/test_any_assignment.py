@@ -17,6 +17,7 @@ from support import (
     failure,
     grade,
     need,
+    no_places,
     not_passed,
     variant,
     write,
@@ -82,7 +83,7 @@ def in_python(folder, name):
     return write(spec, spec.read_text().replace("file: mastermind.c", "file: mastermind.py"))
 
 
-@pytest.mark.slow_but_one_in(4)
+@pytest.mark.slow_but_one_in(7)
 @pytest.mark.parametrize(("name", "edits", "lost"), VARIANTS)
 def test_one_mistake_one_item(name, edits, lost):
     assert not_passed(grade(name, variant(name, *edits))) == dict.fromkeys(lost.split(), "fail")
@@ -114,13 +115,16 @@ def test_a_recorded_game_is_cut_off_at_its_first_difference(tmp_path):
 
 def test_a_class_gets_the_marks_that_each_would_get_alone(tmp_path):
     """The reference's games are kept from one student to the next."""
-    for number, (_, edits, _) in enumerate(one for one in VARIANTS if one[0] == "guess"):
-        write(tmp_path / f"class/s{number}/main.c", variant("guess", *edits))
-    together = grader.grade("guess", tmp_path / "class", tmp_path / "out", jobs=1, cache=False)
-    assert len(together.students) > 2
-    for student in together.students:
-        alone = grader.check("guess", tmp_path / "class" / student.id, cache=False)
-        assert alone.items == student.items
+    sources = [variant("guess", *edits) for name, edits, _ in VARIANTS if name == "guess"]
+    for number, source in enumerate(sources):
+        write(tmp_path / f"class/s{number:02}/main.c", source)
+    with no_places():
+        together = grader.grade(
+            "guess", tmp_path / "class", tmp_path / "out", jobs=1, cache=False, hints=False
+        )
+    alone = [grade("guess", source, "main.c", use_cache=False) for source in sources]
+    assert len(alone) > 2
+    assert [one.items for one in alone] == [one.items for one in together.students]
 
 
 @given(st.lists(st.integers(0, 500), max_size=12))
@@ -232,6 +236,7 @@ def test_errors_are_explained(name, source, item, said, tmp_path):
     )
 
 
+@pytest.mark.slow_but_one_in(4)
 @pytest.mark.parametrize(
     ("name", "edits", "lost"),
     [
@@ -251,6 +256,7 @@ def test_the_bundled_assignments_in_python(name, edits, lost, tmp_path):
     assert not_passed(student) == dict.fromkeys(lost.split(), "fail")
 
 
+@pytest.mark.slow
 def test_a_python_programs_pauses_are_answered(tmp_path):
     source = 'input("Press Enter to start")\n' + variant("mastermind", suffix="py")
     student = grade(in_python(tmp_path, "mastermind"), source, "mastermind.py")

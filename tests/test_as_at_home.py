@@ -62,6 +62,7 @@ def work_in(folder, files):
     return folder / "work"
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("name", FOLDERS)
 def test_a_right_folder_gets_full_marks(name, tmp_path):
     spec, work = write_spec(tmp_path, more="language: any"), work_in(tmp_path, FOLDERS[name])

@@ -102,7 +102,12 @@ def test_bundled_specs_are_valid(name):
     jsonschema.validate(
         yaml.safe_load((ROOT / "specs" / name / "spec.yaml").read_text()), json.loads(json_schema())
     )
-    # `make validate` tries more seeds, the other languages, and mutants.
+
+
+@pytest.mark.slow_but_one_in(5)
+@pytest.mark.parametrize("name", bundled_names())
+def test_a_bundled_reference_passes_with_another_seed(name):
+    """`make validate` tries more seeds, the other languages, and mutants."""
     reference = ROOT / "specs" / name / load_spec(name).spec.reference
     assert not_passed(grade(name, reference.read_text(), reference.name, seed=1)) == {}
 

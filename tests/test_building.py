@@ -112,6 +112,7 @@ def test_compiler_messages_are_explained(code, compiler, tmp_path):
     assert any(MESSAGES[code] in one.advice for one in student.diagnostics), student.diagnostics
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("code", MEMORY_ERRORS)
 def test_memory_errors_are_told_as_a_tutor_would(code, compiler, tmp_path):
     source = DOUBLER.replace('printf("%d', f'\n{code}\nprintf("%d')

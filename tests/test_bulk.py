@@ -54,6 +54,7 @@ MEMORY_ERRORS = {
 }
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("trace", TRACES)
 def test_no_game_sees_anything_of_the_one_before(trace):
     outside, inside = TRACES[trace]
@@ -94,6 +95,7 @@ def doubler(more):
     return f"{HEADERS}int table[4]; int main(void) {{ {start} {more} }}"
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("kind", MEMORY_ERRORS)
 def test_the_sanitizers_are_as_sharp_after_many_games(kind, tmp_path):
     leak = "void *hoard = malloc(48 << 20);" * ("leaks" in kind)
@@ -141,6 +143,7 @@ PYTHON_TRACES = {
 }
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("trace", PYTHON_TRACES)
 def test_no_python_game_sees_anything_of_the_one_before(trace):
     source = PYTHON_TRACES[trace] + "\nwhile (move := input()) == 'w': pass\n1 / (move != 'c')\n"

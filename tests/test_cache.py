@@ -50,10 +50,14 @@ def test_a_changed_file_invalidates(file, old, new, graded):
     assert not is_cached(graded)
 
 
-def test_the_seed_the_compiler_and_the_grader_invalidate(graded):
+@pytest.mark.slow
+def test_another_compiler_invalidates(graded):
+    assert not is_cached(graded, CC=need("clang"))
+
+
+def test_the_seed_and_the_grader_invalidate(graded):
     assert not is_cached(graded, "--seed", 1)
     assert not is_cached(graded, "--no-cache")
-    assert not is_cached(graded, CC=need("clang"))
     copy = shutil.copytree(ROOT / "grader", graded / "grader")
     assert not is_cached(graded, fresh=True) and is_cached(graded, fresh=True)
     edit(copy / "_version.py", '= "', '= "9')

@@ -347,7 +347,7 @@ GIVEN = {"n": {"range": [1, 6]}, "xs": {"list": {"range": [-50, 50]}, "length": 
 
 @pytest.mark.parametrize(
     ("name", "code"),
-    [("p.c", "int xs[] = {-1};\nlargest(xs, 1)"), ("p.py", "largest([-1], 1)"), ("P.java", "int[] xs = {-1};\nlargest(xs, 1)")],
+    [("p.c", "int xs[] = {-1};\nlargest(xs, 1)"), ("p.py", "largest([-1], 1)"), slow_case("P.java", "int[] xs = {-1};\nlargest(xs, 1)")],
 )  # fmt: skip
 def test_the_reference_gives_what_is_due_and_the_smallest_call_is_shown(name, code, tmp_path):
     write(tmp_path / "spec/right.py", LARGEST["p.py"].replace("START", "xs[0]"))

@@ -92,6 +92,7 @@ def in_this_process(folder):
     return grader.grade(folder / "spec", folder / "class", folder / "spec/out", hints=False)
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize("grade", [by_command, in_this_process])
 @pytest.mark.parametrize("way", WAYS)
 def test_an_edit_to_what_the_code_reads_is_graded_afresh(tmp_path, way, grade):
@@ -113,6 +114,7 @@ def test_code_that_starts_a_program_is_never_served_from_the_cache(tmp_path):
     assert in_this_process(tmp_path).students[0].score == 0
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("way", WAYS)
 def test_the_students_copy_has_what_the_code_reads_and_no_more(tmp_path, way):
     kind, top, factor, name = WAYS[way]

@@ -214,6 +214,7 @@ def test_classroom_50_gets_no_rounded_full_marks_and_no_failed_extra(tmp_path):
     assert [test["test-name"] for test in result["tests"] if not test["passed"]] == ["a"]
 
 
+@pytest.mark.slow_but_one_in(4)
 @pytest.mark.parametrize(
     "mistake",
     [
@@ -264,6 +265,7 @@ def test_a_published_spec_reads_back_the_same(name, tmp_path):
     assert grader.check(tmp_path / "handout", ROOT / "reference" / name).passed
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize(
     ("options", "outcomes"),
     [

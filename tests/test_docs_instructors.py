@@ -31,6 +31,16 @@ def by_number(out):
     return {int(student.name.rpartition("Número")[2]): student for student in students}
 
 
+@pytest.fixture(scope="module")
+def known_programs(tmp_path_factory):
+    """Puts the class's two programs into the cache, so that each is graded once."""
+    folder = tmp_path_factory.mktemp("programs")
+    for name, source in lms.SOURCES.items():
+        write(folder / "class" / name / "mastermind.c", source)
+    assert cli("grade", "mastermind", "class", "--out", "out", cwd=folder).returncode == 0
+
+
+@pytest.mark.usefixtures("known_programs")
 @pytest.mark.slow_but_one_in(5)
 @pytest.mark.parametrize("system", lms.SYSTEMS)
 def test_from_the_download_to_the_upload(system, tmp_path):

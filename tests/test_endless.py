@@ -34,6 +34,7 @@ def source_of(name, body):
     return body if name.endswith(".py") else f"{HEADERS}{ring}int main(void) {{ {body} }}"
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize("in_bulk", [False, True])
 @pytest.mark.parametrize("name", STUCK)
 def test_a_loop_whose_state_repeats_is_stopped(name, in_bulk, tmp_path):
@@ -49,6 +50,7 @@ def test_a_loop_on_a_closed_input_is_stopped(tmp_path):
         assert program.play(Game(piped=b"abc")).ending is Ending.CPU_LIMIT
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize("name", SLOW)
 def test_a_slow_loop_that_ends_is_left_to_end(name, tmp_path):
     game = Game(("a", "a", "a", "q") if name == "turns.c" else ("1",))

@@ -45,6 +45,7 @@ def test_values_are_judged_though_every_reply_is_printed_for_ever():
     assert not_passed(student) == {"whites": "fail", "win": "fail"}
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize(
     ("edits", "lost"),
     [

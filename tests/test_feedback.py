@@ -98,6 +98,7 @@ def test_a_hint_gives_the_line_and_the_kind_but_not_the_edit(tmp_path, name):
     assert '"Sum: 1"' in found.summary and '"Sum: 0"' in found.summary
 
 
+@pytest.mark.slow_but_one_in(3)
 @each_language
 def test_an_endless_loop_gets_its_line_and_what_never_changes(tmp_path, name):
     more = "hints: none\nlimits: {cpu_seconds: 0.5}\n"
@@ -105,6 +106,7 @@ def test_an_endless_loop_gets_its_line_and_what_never_changes(tmp_path, name):
     assert (place.line, place.kind) == (5, "loop") and "i stays 1" in place.text
 
 
+@pytest.mark.slow_but_one_in(2)
 @each_language
 def test_a_crash_gets_its_line_and_the_values_there(tmp_path, name):
     crash = "total += i // (n - 3)" if name == "a.py" else "total += i / (n - 3)"
@@ -258,6 +260,7 @@ def test_missing_text_leads_to_the_test_that_skips_it(tmp_path):
     assert place.line == 9 and "Line 10 has the missing text" in place.text
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize(
     ("loop", "words"),
     [

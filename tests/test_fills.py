@@ -53,6 +53,7 @@ def largest(before, declaration, best):
     return HEADERS + (PROGRAM % (before, declaration)).replace("BEST", best)
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize(
     ("name", "compiler"), [*((name, "gcc") for name in UNSET), slow_case("member.cpp", "clang")]
 )

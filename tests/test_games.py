@@ -141,7 +141,7 @@ def play(game, name):
     return grade(game, variant(game, *GAMES[game][name][1:]), "main.c")
 
 
-@pytest.mark.slow_but_one_in(5)
+@pytest.mark.slow_but_one_in(8)
 @pytest.mark.parametrize(("game", "name"), [(game, name) for game in GAMES for name in GAMES[game]])
 def test_one_mistake_costs_one_item(game, name):
     student, told = play(game, name), set(GAMES[game][name][0].split())
@@ -150,6 +150,7 @@ def test_one_mistake_costs_one_item(game, name):
     assert told - lost <= causes(student)
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize(
     ("game", "name", "lost", "moves"),
     [
@@ -186,6 +187,7 @@ def test_words_that_fit_no_message_go_to_the_instructor():
     assert asked == {("Well played", "You win!"), ("I won", "Computer wins!")}
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize("game", GAMES)
 def test_a_program_that_says_nothing_earns_nothing(game):
     for source in "int main() {}", "#include <stdio.h>\nint main() { while (getchar() != EOF); }":

@@ -274,6 +274,7 @@ def test_a_crash_of_the_grader_quotes_no_hidden_test(tmp_path, monkeypatch):
     assert "KeyError" in student.items[0].detail and not SECRET.search(repr(student))
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("source", ["1 / 0", "input()", "exit()", "import os; os._exit(0)"])
 def test_a_program_that_stops_a_conftest_from_loading_is_no_grader_error(source, tmp_path):
     for name, text in PYTEST_SPEC.items():

@@ -84,15 +84,17 @@ def test_pegs_boards_and_compiler_advice(page, reports):
     assert "semicolon" in page.inner_text(".line.flagged + .remark")
 
 
-def test_every_page_stands_alone_and_fits_a_phone(page, reports):
+@pytest.mark.slow_but_one_in(3)
+@pytest.mark.parametrize("third", range(3))
+def test_every_page_stands_alone_and_fits_a_phone(third, page, reports):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.set_viewport_size({"width": 340, "height": 700})
-    pages = sorted(reports.rglob("*.html"))
+    pages = sorted(reports.rglob("*.html"))[third::3]
     for path in pages:
         page.goto(path.as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, path
-    assert requests == [path.as_uri() for path in pages] and len(pages) > 24
+    assert requests == [path.as_uri() for path in pages] and len(pages) > 8
 
 
 def test_no_page_mentions_another_student(reports):

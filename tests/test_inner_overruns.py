@@ -25,6 +25,7 @@ def program(body, before=""):
     return HEADERS + before + TYPES + MAIN % body
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize(
     ("name", "body"),
     [

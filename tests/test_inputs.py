@@ -5,7 +5,7 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import HEADERS, cli, failure, grade, need, not_passed, write
+from support import HEADERS, cli, failure, grade, need, not_passed, slow_case, write
 
 import grader
 from grader.output.binary_files import compare_bytes
@@ -75,7 +75,7 @@ def test_generated_arguments_and_a_default_exit_status(tmp_path):
     [
         ("a.c", HEADERS + 'int main(void) { int n, s = 0; while (scanf("%d", &n) == 1) s += n; printf("%d\\n", s); }'),
         ("a.py", "import sys\nprint(sum(map(int, sys.stdin)))"),
-        ("A.java", "class A { public static void main(String[] a) { var in = new java.util.Scanner(System.in); int s = 0; while (in.hasNextInt()) s += in.nextInt(); System.out.println(s); } }"),
+        slow_case("A.java", "class A { public static void main(String[] a) { var in = new java.util.Scanner(System.in); int s = 0; while (in.hasNextInt()) s += in.nextInt(); System.out.println(s); } }"),
     ],
 )  # fmt: skip
 def test_a_typed_end_of_input(name, source, tmp_path):

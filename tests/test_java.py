@@ -185,7 +185,7 @@ PROJECTS = {
 }  # fmt: skip
 
 
-@pytest.mark.slow_but_one_in(4)
+@pytest.mark.slow_but_one_in(7)
 @pytest.mark.parametrize("name", PROJECTS)
 def test_a_right_project_gets_full_marks(name, tmp_path):
     spec = write_spec(tmp_path, more="language: java")

@@ -9,6 +9,7 @@ from support import (
     DOUBLER,
     HEADERS,
     built,
+    causes,
     cli,
     edited_spec,
     failure,
@@ -30,6 +31,7 @@ from grader.report.html import render_student_page
 from grader.results.stored import encode_results
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("draw", ["backwards", "scaled", "redrawn"])
 def test_no_formula_is_assumed_for_the_draw(draw):
     assert mastermind(*STEERABLE[draw]).score == 100
@@ -219,5 +221,5 @@ def test_an_unset_variable_fails_alike_on_every_run():
         for _ in range(2)
     ]
     assert runs[0] == runs[1]
-    assert not_passed(runs[0]) == {"whites": "fail"}
+    assert (not_passed(runs[0]), causes(runs[0])) == ({"whites": "fail"}, {"uninitialised"})
     assert failure(runs[0], "whites").cause.text.startswith("shared (line")

@@ -49,7 +49,7 @@ def course(tmp_path_factory):
     return assignment, open_machine(assignment.spec)
 
 
-@pytest.mark.slow_but_one_in(4)
+@pytest.mark.slow_but_one_in(6)
 @pytest.mark.parametrize(("name", "hint"), HINTS, ids=[f"{n}-{hint.id}" for n, hint in HINTS])
 def test_each_hint_is_given_for_its_example(name, hint, course, tmp_path):
     file = SourceFile(f"Example{LANGUAGES[name].suffixes[0]}", hint.example.encode())
@@ -79,6 +79,7 @@ def test_any_keeps_its_meaning(tmp_path):
     assert "There is no C, C++ or Python source file" in failure(student, "compiles").summary
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("assignment", ["bank", "pyramid"])
 def test_the_bundled_assignments_take_java(assignment):
     source = (ROOT / "reference" / assignment / f"{assignment}.java").read_text()

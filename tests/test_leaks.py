@@ -71,6 +71,7 @@ def test_every_way_to_allocate_is_listed(suffix, start, forms):
     assert [leak.line for leak in leaks] == list(range(first, first + len(forms)))
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize(
     ("suffix", "body", "leak"),
     [

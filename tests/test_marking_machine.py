@@ -330,9 +330,11 @@ def graded(tmp_path_factory):
     return folder
 
 
-def test_no_order_of_acts_loses_replaces_or_invents_a_mark(graded, tmp_path):
+@pytest.mark.slow_but_one_in(2)
+@pytest.mark.parametrize("seeds", [(0,), (1, 2, 3)])
+def test_no_order_of_acts_loses_replaces_or_invents_a_mark(seeds, graded, tmp_path):
     reached = set()
-    for seed in range(4):
+    for seed in seeds:
         print("seed", seed)
         marking, choose = Marking(graded, tmp_path / str(seed)), random.Random(seed).choice
         for _ in range(80):

@@ -1,7 +1,18 @@
 """Variants of the reference: each must lose exactly its own item, for exactly its own cause."""
 
 import pytest
-from support import causes, cli, edited_spec, failure, grade, item, not_passed, variant, write
+from support import (
+    causes,
+    cli,
+    edited_spec,
+    failure,
+    grade,
+    item,
+    not_passed,
+    slow_case,
+    variant,
+    write,
+)
 
 DRAW = "rand() % HIGHEST_DIGIT + 1"
 DRAW_LOOP = f"secret[i] = {DRAW};"
@@ -265,7 +276,7 @@ def test_any_draw_gets_full_marks_and_plays_the_handouts_secrets(name):
     assert EVERY_CASE in item(student, "whites").detail
 
 
-@pytest.mark.slow_but_one_in(4)
+@pytest.mark.slow_but_one_in(5)
 @pytest.mark.parametrize("name", CORRECT)
 def test_correct_however_written(name):
     student = mastermind(*CORRECT[name])
@@ -273,7 +284,7 @@ def test_correct_however_written(name):
     assert EVERY_CASE in item(student, "whites").detail
 
 
-@pytest.mark.slow_but_one_in(4)
+@pytest.mark.slow_but_one_in(6)
 @pytest.mark.parametrize("cause", FAULTY)
 def test_one_mistake_one_item_one_cause(cause):
     lost, edits = FAULTY[cause]
@@ -282,7 +293,7 @@ def test_one_mistake_one_item_one_cause(cause):
     assert causes(student) == {cause}
 
 
-@pytest.mark.slow_but_one_in(3)
+@pytest.mark.slow_but_one_in(6)
 @pytest.mark.parametrize("wording", WORDINGS)
 def test_logic_is_read_through_any_wording(wording):
     reworded = SCORE, f"printf({wording});", "Enter guess: ", "Guess (4 digits, 1-8, 0 quits): "
@@ -291,7 +302,7 @@ def test_logic_is_read_through_any_wording(wording):
     assert (not_passed(also_wrong), also_wrong.score) == ({"format": "fail", "whites": "fail"}, 75)
 
 
-@pytest.mark.slow_but_one_in(3)
+@pytest.mark.slow_but_one_in(6)
 @pytest.mark.parametrize(
     "other",
     [
@@ -329,6 +340,7 @@ def test_a_scanf_that_waits_for_the_next_line_costs_the_format_and_hides_nothing
     assert mastermind(WIN, WIN + 'if (0) scanf("%d\\n", &number);').score == 100
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize(
     "edits",
     [(SEED, SEED + 'freopen("log", "w", stderr);'), (WIN, WIN + 'freopen("log", "w", stdout);')],
@@ -348,6 +360,7 @@ def test_an_opening_pause_costs_only_the_format_and_is_replayed_as_graded(tmp_pa
     assert f"Enter guess: {example.moves[0]}\n{example.turns[1].printed}" in replayed.stdout
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize(
     "question",
     [
@@ -359,18 +372,21 @@ def test_an_opening_question_costs_only_the_format(question):
     assert not_passed(mastermind(SEED, question + SEED)) == {"format": "fail"}
 
 
+@pytest.mark.slow
 def test_a_fixed_secret_with_a_repeat_costs_only_the_secret():
     fixed = DRAW, '"3835"[i] - 48'
     assert not_passed(mastermind(*fixed)) == {"secret": "fail"}
     assert "whites" in not_passed(mastermind(*fixed, *FAULTY["whites-no-break"][1]))
 
 
+@pytest.mark.slow
 def test_three_slips_that_each_blind_the_reader_cost_three_items():
     guess_shown = "print_secret(secret);", 'printf("The answer is: %d\\n", number);'
     student = mastermind(*guess_shown, *FAULTY["whites-every-pair"][1], *FAULTY["letter-case"][1])
     assert not_passed(student) == dict.fromkeys(("format", "whites", "give-up"), "fail")
 
 
+@pytest.mark.slow
 def test_blacks_that_add_up_past_four_cost_only_the_blacks():
     edits = (
         "blacks = count_blacks",
@@ -381,6 +397,7 @@ def test_blacks_that_add_up_past_four_cost_only_the_blacks():
     assert not_passed(mastermind(*edits)) == {"blacks": "fail"}
 
 
+@pytest.mark.slow
 def test_a_guess_may_be_made_twice():
     picky = 'static int last; if (number == last) { puts("Again?"); continue; } last = number;'
     assert (
@@ -404,16 +421,19 @@ def test_a_hang_deep_in_bulk_play_is_stopped(tmp_path):
     assert "hung" in failure(student, "win").summary
 
 
+@pytest.mark.slow
 def test_a_slow_program_loses_nothing():
     slow_when_won = "for (volatile long i = 0; i < 1e7; i++);" + WIN
     assert not_passed(mastermind(WIN, slow_when_won)) == {}
 
 
+@pytest.mark.slow
 def test_the_draw_is_judged_without_give_up():
     student = mastermind(*FAULTY["give-up-ignored"][1], DRAW, "rand() % 7 + 1")
     assert not_passed(student) == {"give-up": "fail", "secret": "fail"}
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize(("place", "name"), [(0, "first"), (3, "last")])
 def test_a_place_that_is_never_compared_blocks_the_win(place, name):
     student = mastermind(
@@ -422,12 +442,6 @@ def test_a_place_that_is_never_compared_blocks_the_win(place, name):
     assert not_passed(student) == {"blacks": "fail", "whites": "fail", "win": "skip"}
     assert item(student, "win").blocked_by == "blacks"
     assert causes(student) == {f"{name}-place-skipped", "whites-follow-blacks"}
-
-
-def test_a_variable_that_is_never_set_is_named():
-    student = mastermind("shared = 0", "shared", explain=True)
-    assert (not_passed(student), causes(student)) == ({"whites": "fail"}, {"uninitialised"})
-    assert failure(student, "whites").cause.text.startswith("shared (line")
 
 
 def test_the_report_names_the_secrets_that_stood_in():
@@ -446,7 +460,7 @@ def test_a_missing_digit_is_named_with_its_place():
         ("whites-every-pair", "whites", 1),
         ("counts-not-reset", "blacks", 2),
         ("give-up-first-only", "give-up", 2),
-        ("endless-loop", "win", 21),
+        slow_case("endless-loop", "win", 21),
         ("text-missing", "format", 0),
     ],
 )

@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import shutil
 import subprocess
 import sys
 
@@ -28,9 +29,20 @@ GRADE = ["grade", "spec", "class", "--out", "out"]
 SPIN = "#include <sys/syscall.h>\n#include <time.h>\nvoid spin(long ms) { struct timespec a, b; syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &a); do syscall(SYS_clock_gettime, CLOCK_PROCESS_CPUTIME_ID, &b); while ((b.tv_sec - a.tv_sec) * 1000 + (b.tv_nsec - a.tv_nsec) / 1000000 < ms); }\n"
 
 
+@pytest.fixture(scope="module")
+def built_tools(tmp_path_factory):
+    """A cache that holds the launcher and C's runtime, and no findings."""
+    folder = tmp_path_factory.mktemp("tools")
+    program = write(folder / "a.c", DOUBLER)
+    done = cli("check", write_spec(folder), program, env={"GRADER_CACHE": str(folder / "cache")})
+    assert done.returncode == 0, done.stderr
+    shutil.rmtree(folder / "cache/findings")
+    return folder / "cache"
+
+
 @pytest.fixture
-def empty_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("GRADER_CACHE", str(tmp_path / "cache"))
+def own_cache(built_tools, tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADER_CACHE", str(shutil.copytree(built_tools, tmp_path / "cache")))
 
 
 @pytest.fixture
@@ -50,7 +62,7 @@ def graded(course, *more, **options):
     return done, scores
 
 
-def test_a_disk_that_fills_up_is_no_zero(course, empty_cache, monkeypatch):
+def test_a_disk_that_fills_up_is_no_zero(course, own_cache, monkeypatch):
     real, start = os.statvfs, Machine.start_tool
 
     def fill_up(self, arguments, *rest, **options):
@@ -71,13 +83,14 @@ def test_a_disk_that_fills_up_is_no_zero(course, empty_cache, monkeypatch):
 
 @pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize("name", ["runtime.o", "launcher", "description"])
-def test_a_damaged_toolchain_is_built_again(name, course, empty_cache):
+def test_a_damaged_toolchain_is_built_again(name, course, own_cache):
     graded(course)
     (path,) = course.glob(f"cache/*/{name}")
     path.write_bytes(whole := path.read_bytes()[:20])
     assert graded(course, "--no-cache")[1] == [10] and path.read_bytes() != whole
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize(
     "trouble",
     [
@@ -86,7 +99,7 @@ def test_a_damaged_toolchain_is_built_again(name, course, empty_cache):
     ],
     ids=["cannot link the runtime", "stopped by the sandbox"],
 )
-def test_a_compiler_that_cannot_work_here_is_no_zero(trouble, course, empty_cache):
+def test_a_compiler_that_cannot_work_here_is_no_zero(trouble, course, own_cache):
     trouble = trouble.replace("{secret}", str(write(course / "settings", "")))
     script = write(course / "tools/cc", f'#!/bin/sh\n{trouble}\nexec {need("gcc")} "$@"\n')
     script.chmod(0o755)
@@ -96,7 +109,7 @@ def test_a_compiler_that_cannot_work_here_is_no_zero(trouble, course, empty_cach
     assert graded(course)[1] == [10]
 
 
-def test_sanitizers_that_cannot_start_are_not_said_to_have_run(course, empty_cache):
+def test_sanitizers_that_cannot_start_are_not_said_to_have_run(course, own_cache):
     write_spec(
         course,
         DOUBLING_SPEC.replace("games:", "  - {id: memory, check: memory, points: 1}\ngames:"),
@@ -186,7 +199,7 @@ def test_a_tool_that_the_sandbox_stops_is_no_zero(course):
     assert graded(course)[1] == [None]
 
 
-def test_a_cache_entry_of_the_wrong_shape_is_graded_afresh(course, empty_cache):
+def test_a_cache_entry_of_the_wrong_shape_is_graded_afresh(course, own_cache):
     graded(course)
     (entry,) = course.glob("cache/findings/*")
     write(entry, json.dumps({"findings": {"other": {"status": "fail"}}}))

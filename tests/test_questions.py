@@ -239,6 +239,7 @@ class Month(Model):
 OPEN = {"advice": "skip", "wording": "fail"}
 
 
+@pytest.mark.slow_but_one_in(4)
 @pytest.mark.parametrize(
     ("valid", "invalid", "lost"),
     [

@@ -133,9 +133,9 @@ def test_every_attempt_fails_in_the_sandbox_and_works_without_it(stage, sandbox)
             write(root / "class" / name / "main.c", source)
         (root / "class/link").mkdir()
         (root / "class/link/main.c").symlink_to(root / "private.txt")
-        done = run_grader(
-            root, user, "grade", "spec", "class", "--out", "out", *["--no-sandbox"] * (not sandbox)
-        )
+        # The search for hints would run edited attempts, with nothing to confine them.
+        options = [] if sandbox else ["--no-sandbox", "--no-hints"]
+        done = run_grader(root, user, "grade", "spec", "class", "--out", "out", *options)
     assert done.returncode == 0 and "guessed" not in done.stderr, done.stderr
     scores = {name: student["score"] for name, student in students_in(root / "out").items()}
     assert scores == {

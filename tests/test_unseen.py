@@ -75,6 +75,7 @@ def test_an_item_whose_code_is_broken_never_passes(installed_guess, draw, broken
     assert item(student, broken).status in ("fail", "skip") and student.score is not None
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize("secret", ["1", "58", "99"])
 def test_a_fixed_secret_costs_one_item_with_or_without_the_reference(installed_guess, secret):
     fixed = variant("guess", DRAW, secret)
