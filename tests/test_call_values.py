@@ -216,6 +216,7 @@ def test_a_long_list_is_compared_to_its_end(name, tmp_path):
     assert "3,001 objects deep, it has 8 in place of 7." in failure(student, "wrong").summary
 
 
+@pytest.mark.slow
 def test_a_chain_too_long_for_the_stack_is_not_called_wrong(tmp_path):
     calls = {"long": returns("right(60000)", "chain(60000, 7)")}
     memory = [{"id": "memory", "points": 1, "check": "memory"}]

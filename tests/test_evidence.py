@@ -61,6 +61,7 @@ def test_a_broken_board_hides_no_other_mistake(edits, lost):
     assert not_passed(student) == dict.fromkeys(["print-board", *lost], "fail")
 
 
+@pytest.mark.slow
 def test_a_menu_that_ends_like_the_prompt_costs_only_wording():
     source = variant("guess", "number =", MENU, '"Guess: "', '"Guess> "', suffix="py")
     assert not_passed(grade("guess", source, "guess.py")) == {"wording": "fail"}

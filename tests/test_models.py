@@ -113,7 +113,7 @@ def test_the_starter_grades_its_own_game(tmp_path):
     }
 
 
-@pytest.mark.slow_but_one_in(3)
+@pytest.mark.slow_but_one_in(5)
 @pytest.mark.parametrize(
     ("lost", "name", "source"),
     [
@@ -230,6 +230,7 @@ def test_a_listed_answer_gets_past_a_question(tmp_path):
     assert not_passed(student) == {"wording": "fail"}
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize(
     ("lost", "edits"), [("", []), ("secret", ["level + 1", "level"]), ("tries", ["= 4", "= 2"])]
 )

@@ -177,7 +177,8 @@ def test_each_limit_has_its_own_verdict(code, tmp_path):
 
 def test_the_sanitizer_build_has_a_memory_cap_too(tmp_path):
     greedy = "extern void __asan_init() __attribute__((weak)); if (__asan_init) for (;;) memset(malloc(1 << 20), 1, 1 << 20); }"
-    assert grade(write_spec(tmp_path, SPEC), DOUBLER.replace("}", greedy)).score == 10
+    spec = write_spec(tmp_path, SPEC, "limits: {memory_mb: 32}")
+    assert grade(spec, DOUBLER.replace("}", greedy)).score == 10
 
 
 def test_limits_on_source_size_and_compile_time(tmp_path):

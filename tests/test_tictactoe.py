@@ -241,14 +241,14 @@ FAULTY = {
 }
 
 
-@pytest.mark.slow_but_one_in(5)
+@pytest.mark.slow_but_one_in(8)
 @pytest.mark.parametrize("name", CORRECT)
 def test_correct_however_written(name):
     student = tictactoe(*CORRECT[name])
     assert (not_passed(student), student.score, student.max_score) == ({}, 22, 20)
 
 
-@pytest.mark.slow_but_one_in(4)
+@pytest.mark.slow_but_one_in(7)
 @pytest.mark.parametrize("cause", FAULTY)
 def test_one_mistake_one_item_one_cause(cause):
     lost, score, edits = FAULTY[cause]
@@ -256,7 +256,7 @@ def test_one_mistake_one_item_one_cause(cause):
     assert (not_passed(student), student.score, causes(student)) == ({lost: "fail"}, score, {cause})
 
 
-@pytest.mark.slow_but_one_in(3)
+@pytest.mark.slow_but_one_in(6)
 @pytest.mark.parametrize(
     ("summary", "edits"),
     [
@@ -280,6 +280,7 @@ def test_a_fault_in_main_is_told_and_costs_main_alone(summary, edits):
     assert summary in failure(student, "main").summary
 
 
+@pytest.mark.slow
 def test_a_board_glued_to_the_next_words_hides_no_fault():
     glued = CORRECT["no line break after the board"]
     for cause in ("punctuation-extra", "main-wrong-winner", "line-missed-357"):
@@ -288,6 +289,7 @@ def test_a_board_glued_to_the_next_words_hides_no_fault():
         assert (not_passed(student), causes(student)) == ({lost: "fail"}, {cause})
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("slip", ["marks-swapped", "mark-is-zero"])
 def test_a_wrong_mark_spares_a_winner_found_that_is_judged_from_games(slip):
     edits = {
@@ -301,6 +303,7 @@ def test_a_wrong_mark_spares_a_winner_found_that_is_judged_from_games(slip):
     assert set(not_passed(also_wrong)) == {"mark-board", "winner-found"}
 
 
+@pytest.mark.slow
 def test_a_fourth_row_is_no_layout():
     student = tictactoe(
         BOARD, "char board[4][3];", "row < SIZE; row++) {\n        if", "row <= SIZE; row++) { if"
@@ -309,12 +312,13 @@ def test_a_fourth_row_is_no_layout():
     assert "fourth row" in failure(student, "print-board").summary
 
 
+@pytest.mark.slow
 def test_a_key_with_no_lines_does_not_cost_the_grid_of_an_unreadable_board():
     key = PRINTING, PRINTING + 'puts("1 2 3\\n4 5 6\\n7 8 9\\n");'
     assert not_passed(tictactoe(*key, *FAULTY["spots-unnumbered"][2])) == {"print-board": "fail"}
 
 
-@pytest.mark.slow_but_one_in(7)
+@pytest.mark.slow_but_one_in(12)
 @pytest.mark.parametrize(
     "shape", ["keeps a tally", "corners of o", "asks for names", "pauses after each move"]
 )
@@ -329,6 +333,7 @@ def test_a_function_that_takes_the_board_is_called_alone():
     assert not_passed(student) == {"main": "fail"}
 
 
+@pytest.mark.slow
 def test_a_tally_is_no_win_line_however_that_is_worded():
     tally = (
         CORRECT["keeps a tally"][0],
@@ -337,6 +342,7 @@ def test_a_tally_is_no_win_line_however_that_is_worded():
     assert not_passed(tictactoe(*tally, "wins!!!", "wins!")) == {"format": "fail"}
 
 
+@pytest.mark.slow
 def test_asking_to_play_again_is_not_playing_on():
     again = (
         'printf("Play again? "); scanf(" %c", &board[0][0]); return 0; }\nvoid initBoard(void)\n'
@@ -347,11 +353,13 @@ def test_asking_to_play_again_is_not_playing_on():
     }
 
 
+@pytest.mark.slow
 def test_a_spot_that_is_refused_is_told_as_that():
     student = tictactoe("spot >= SIZE * SIZE", "spot >= 8")
     assert failure(student, "mark-board").summary.endswith("but it asks for another spot.")
 
 
+@pytest.mark.slow
 def test_input_that_nothing_explains_fails_main_with_a_reason():
     student = tictactoe(PUT, PUT + 'printf("Sure? "); scanf("%d", &spot);')
     assert "the board is not shown" in failure(student, "main").summary
@@ -366,6 +374,7 @@ def test_one_wrong_board_in_5478_is_found():
     assert len(failure(student, "winner-found").example.moves) == 6
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("shape", ["takes the board and the player", "counts its moves"])
 def test_whole_games_find_the_fault_where_the_function_cannot_be_called_alone(shape):
     student = tictactoe(*CORRECT[shape], ANTI_DIAGONAL, "0")
@@ -381,6 +390,7 @@ def test_faults_in_all_three_functions_spare_main_and_the_wording():
     assert set(not_passed(tictactoe(*edits))) == {"mark-board", "print-board", "winner-found"}
 
 
+@pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize(
     ("start", "lost"), [(WINNER, "winner-found"), ("void printBoard(void)\n{", "print-board")]
 )
@@ -390,6 +400,7 @@ def test_an_endless_loop_costs_the_function_that_loops(start, lost, tmp_path):
     assert not_passed(student) == {lost: "fail"}
 
 
+@pytest.mark.slow
 def test_main_is_observed_even_if_nobody_ever_wins():
     assert not_passed(tictactoe(WINNER, WINNER + "return 0;")) == {"winner-found": "fail"}
 
@@ -425,6 +436,7 @@ def test_any_layout_is_read(board, between_spots, between_rows, heading):
     assert board == game.EMPTY or (game.GRID.missing_lines(text, board) == []) == has_grid
 
 
+@pytest.mark.slow_but_one_in(3)
 @pytest.mark.parametrize(
     ("player", "mark", "lost"),
     [
