@@ -276,7 +276,7 @@ def test_any_draw_gets_full_marks_and_plays_the_handouts_secrets(name):
     assert EVERY_CASE in item(student, "whites").detail
 
 
-@pytest.mark.slow_but_one_in(5)
+@pytest.mark.slow_but_one_in(4)
 @pytest.mark.parametrize("name", CORRECT)
 def test_correct_however_written(name):
     student = mastermind(*CORRECT[name])
