@@ -204,7 +204,8 @@ def test_one_added_line_settles_a_wording_for_the_whole_class(tmp_path):
         write(tmp_path / "class" / name / "a.c", own)
     arguments = "grade", tries(tmp_path), tmp_path / "class", "--out", tmp_path / "out"
     cli(*arguments)
-    assert {one["score"] for one in students_in(tmp_path / "out").values()} == {9}
+    assert {one["score"] for one in students_in(tmp_path / "out").values()} == {8}
+    assert "Bingo" in (tmp_path / "out/index.html").read_text()
     tries(tmp_path, more="other_wording: {win: [bingo]}\n")
     cli(*arguments)
     assert {one["score"] for one in students_in(tmp_path / "out").values()} == {10}
