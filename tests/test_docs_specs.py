@@ -100,7 +100,7 @@ def test_a_right_program_passes_the_manuals_spec(page, name, file, source, tmp_p
 def test_the_manuals_spec_with_a_hidden_test(tmp_path):
     write(tmp_path / "square/spec.yaml", doc_block("docs/specs.md", "yaml", "name: square"))
     assert shell(doc_block("docs/specs.md", "sh", "grader publish"), tmp_path).returncode == 0
-    assert "70000" not in (tmp_path / "handout/spec.yaml").read_text()
+    assert "70000" not in (tmp_path / "for-students/square/spec.yaml").read_text()
     assert grade(tmp_path / "square", "print(int(input()) ** 2)", "a.py").score == 5
 
 

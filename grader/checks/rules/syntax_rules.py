@@ -212,7 +212,7 @@ def _uses_of(construct: Construct, facts: Facts) -> list[tuple[Where, str]]:
     """Returns each place that uses the construct, with what a sentence on it should add."""
     if construct == "global-variable":
         shared = (variable for variable in facts.variables if variable.is_global_state)
-        return [(one.where, f': "{one.name}" is one, and no constant') for one in shared]
+        return [(one.where, f': "{one.name}" is a global variable') for one in shared]
     if construct == "pointer":
         return [(one.where, "") for one in facts.variables if "pointer" in one.type.layers]
     if construct == "recursion":
