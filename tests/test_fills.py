@@ -69,6 +69,8 @@ def test_what_only_the_fill_makes_right_is_wrong(name, compiler, tmp_path, monke
     ("before", "declaration", "best", "lost", "needs_copies"),
     [
         ("", "int a[2]; a[1] = 0;", "a[1]", {}, False),
+        ("", "int *p = malloc(8); p[1] = 0;", "p[1]", {}, False),
+        ("", "int *p = realloc(calloc(1, 4), 9000);", "p[2000]", {"largest": "fail"}, True),
         ("", "int a[2];", "a[1]", {"largest": "fail"}, True),
         ("", "int best, *p = &best;", "*p", {"largest": "fail"}, True),
         ("", "int a[2], best; a[1] = 0;", "best", {"largest": "fail"}, True),
@@ -83,7 +85,8 @@ def test_the_sanitizer_build_clears_only_a_right_program_without_copies(
     build_like = CompilerBuild.build_like
     monkeypatch.setattr(CompilerBuild, "build_like", lambda *both: copied.append(build_like(*both)))
     rubric = RUBRIC.replace("[{id", "[{id: memory, check: memory, points: 1}, {id")
-    student = grade(write_spec(tmp_path, rubric, GAMES), largest(before, declaration, best), "p.c")
+    source = largest(before, declaration.replace("; ", ";\n"), best)
+    student = grade(write_spec(tmp_path, rubric, GAMES), source, "p.c")
     assert (not_passed(student), bool(copied)) == (lost, needs_copies)
 
 

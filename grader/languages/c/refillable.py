@@ -6,12 +6,14 @@ Blocks need none, since AddressSanitizer can fill those itself.
 """
 
 import re
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
 from grader.languages.c.preprocessed import Preprocessed
 from grader.languages.c.unset import Declared, is_all_that_can_be_unset, text_of, unset_locals
 from grader.source.facts import Spot
+from grader.source.tree import walk
 
 _DECLARATION = "void *grader_refill(const volatile void *, unsigned long);"
 
@@ -19,7 +21,8 @@ _DECLARATION = "void *grader_refill(const volatile void *, unsigned long);"
 def add_fill_calls(unit: Preprocessed, tree: Node) -> bool:
     """Adds calls of runtime/fence.c to the unit, whose own text is `tree`.
 
-    Returns False, and adds none, if something that they cannot reach may be used unset.
+    Returns False, and adds none, if something that they cannot reach may be used unset, or
+    if they would spoil a report.
     """
     variables = [one for one in unset_locals(tree) if _has_address(one)]
     if not is_all_that_can_be_unset(variables, tree):
@@ -30,9 +33,19 @@ def add_fill_calls(unit: Preprocessed, tree: Node) -> bool:
         result = f"grader_filled_{number}"
         call = f"grader_refill(&{one.name}, sizeof {one.name})"
         calls.append((Spot(*one.declarator.end_point), f", *{result} = {call}"))
-    if calls:
-        unit.insert([(Spot(0, 0), _DECLARATION), *calls])
+    if not calls:
+        return True
+    insertions = [(Spot(0, 0), _DECLARATION), *calls]
+    if _moves_an_index([spot for spot, _ in insertions], tree):
+        return False
+    unit.insert(insertions)
     return True
+
+
+def _moves_an_index(spots: Sequence[Spot], tree: Node) -> bool:
+    """Whether text at these spots would move an `a[i]`, which a report names by its column."""
+    ends = [Spot(*node.end_point) for node in walk(tree) if node.type == "subscript_expression"]
+    return any(end.row == spot.row and end > spot for spot in spots for end in ends)
 
 
 def _has_address(variable: Declared) -> bool:
