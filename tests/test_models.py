@@ -303,3 +303,37 @@ def test_a_figure_takes_lists_and_names_what_it_cannot_take(tmp_path):
     assert figure.rows[0][0].text == "a"
     student = grade(tries(tmp_path / "other", edited(model, 'Cell("a")', '"a"')), source, "a.c")
     assert re.search(r"model.py:\d+: .*rows hold Cell", student.items[0].detail)
+
+
+def test_a_hint_that_is_wrong_on_one_side_does_not_shift_the_secret(tmp_path):
+    model = """from grader.model import Model, OneOf
+class Doors(Model):
+    def start(self, screen):
+        return screen.ask("prompt", screen.draw(OneOf(range(1, 7), item="secret")), item="secret")
+    def moves(self, prize):
+        return [str(door) for door in range(8)]
+    def turn(self, prize, move, screen):
+        if screen.says("bad", when=not 1 <= int(move) <= 6, item="refuses"):
+            return screen.ask("prompt", prize, item="refuses")
+        if screen.says("win", when=int(move) == prize, item="win"):
+            return screen.end(item="win")
+        screen.say("warm" if abs(int(move) - prize) == 1 else "cold", item="hints")
+        return screen.ask("prompt", prize, item="hints")
+"""
+    rubric = """rubric:
+  - {id: hints, points: 3}
+  - {id: win, points: 1}
+  - {id: refuses, points: 1}
+  - {id: secret, points: 2}
+wording: {prompt: "Door: ", bad: No such door., warm: Warm., cold: Cold., win: Found!}
+"""
+    program = """import random
+prize = random.randint(1, 6)
+while (door := int(input("Door: "))) != prize:
+    if not 1 <= door <= 6:
+        print("No such door.")
+    else:
+        print("Warm." if door - prize == 1 else "Cold.")
+print("Found!")
+"""
+    assert not_passed(grade(tries(tmp_path, model, rubric), program, "a.py")) == {"hints": "fail"}

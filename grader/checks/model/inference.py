@@ -189,7 +189,7 @@ class SecretInference:
 
     def _merit(
         self, columns: Sequence[Column], runs: Sequence[Sequence[Clue]]
-    ) -> tuple[bool, bool, bool, int]:
+    ) -> tuple[bool, bool, bool, int, int]:
         """Ranks a set of columns. Above all, it should settle the secret of most runs."""
         secrets = (self._only_candidate(run, columns) for run in runs)
         settled = [secret for secret in secrets if secret is not None]
@@ -197,8 +197,10 @@ class SecretInference:
         is_credible = is_shown or self._has_enough_clues(columns)
         # A place that is never compared looks like a stray symbol, but in every run.
         is_legal = any(map(self._probes.deal.domain.allows, settled))
+        # Few wrong messages are likelier than many, however often those few are printed.
+        wrong = {(one.name, one.blank) for one in self._columns() if one not in columns}
         clues = sum(_count_clues(run, columns) for run in runs)
-        return len(settled) * 2 > len(runs), is_credible, is_legal, clues
+        return len(settled) * 2 > len(runs), is_credible, is_legal, -len(wrong), clues
 
     def _has_enough_clues(self, columns: Sequence[Column]) -> bool:
         """Says whether the columns hold too many clues to fit some secret by chance."""
