@@ -95,7 +95,7 @@ NIM = {
     "names both": ("winner", 'win!\\n");', 'win!\\nComputer wins!\\n");'),
     "names nobody": ("winner", 'printf("You win!\\n");', ""),
     "plays on": ("winner", 'wins!\\n");\n            break;', 'wins!\\n");'),
-    "own words": ("wording", TAKES, '"I remove %d, leaving %d\\n", take, sticks'),
+    "own words": ("wording", TAKES, '"I remove %d, leaving %d\\n", take, sticks', "Illegal move.", "Not allowed"),
     "a plural": ("wording", TAKES, '"Computer takes %d stick%s.\\nSticks: %d\\n", take, take > 1 ? "s" : "", sticks'),
     "an own winner": ("wording", "You win!", "Well played"),
     "the count again": ("wording", ILLEGAL, ILLEGAL + 'printf("Sticks: %d\\n", sticks);'),
@@ -131,7 +131,7 @@ PIG = {
     "one roll a game": ("die", ROLL, "", SEED, SEED + ROLL),
     "a singular": ("wording", WON, 'printf("You won in %d turn%s.\\n", turns, turns == 1 ? "" : "s");'),
     "two lines": ("wording", ". Turn", ".\\nTurn"),
-    "own words": ("wording", "You rolled %d. Turn total: %d", "Die %d, sum %d", "Score", "Bank"),
+    "own words": ("wording", "You rolled %d. Turn total: %d", "Die %d, sum %d", "You rolled 1. Turn lost.", "Die 1, oops", "Score", "Bank"),
     "a pause at the end": ("wording", EXIT, 'printf("Enter closes this"); getchar(); getchar();'),
 }  # fmt: skip
 GAMES = {"hangman": HANGMAN, "nim": NIM, "pig": PIG}
@@ -192,17 +192,3 @@ def test_words_that_fit_no_message_go_to_the_instructor():
 def test_a_program_that_says_nothing_earns_nothing(game):
     for source in "int main() {}", "#include <stdio.h>\nint main() { while (getchar() != EOF); }":
         assert grade(game, source, "main.c").score == 0
-
-
-@pytest.mark.slow_but_one_in(2)
-@pytest.mark.parametrize(
-    ("game", "due", "printed", "asked"),
-    [
-        ("nim", "Illegal move.", "Not allowed", "illegal"),
-        ("pig", "You rolled 1. Turn lost.", "Die 1, oops", "bust"),
-    ],
-)
-def test_unrelated_words_for_an_answer_are_a_question(game, due, printed, asked):
-    student = grade(game, variant(game, due, printed), "main.c")
-    assert not_passed(student) == {asked: "skip", "wording": "fail"}
-    assert [one.id for one in student.items if one.is_undecided] == [asked]

@@ -1,7 +1,7 @@
 """Gathers the evidence on each text that a program prints for one of a model's messages.
 
-A message matters here if it has rivals, as "Too low" has "Too high", or if its words are the answer,
-as those of a win are. `output/wording/policy.py` decides from the evidence.
+Only a message with rivals matters here, such as "Too low" beside "Too high": in other words, it
+may mean its rival. `output/wording/policy.py` decides from the evidence.
 """
 
 import re
@@ -12,15 +12,8 @@ from typing import NamedTuple
 from grader.checks.model.message_matcher import LEARNT, Reply
 from grader.checks.model.records import DueMessage
 from grader.checks.model.review import Review
-from grader.checks.model.rivals import find_answers
 from grader.checks.model.turns import TurnReader
-from grader.output.wording.policy import (
-    Decision,
-    OwnWords,
-    decide,
-    keeps_most_words,
-    may_be_turned_round,
-)
+from grader.output.wording.policy import Decision, OwnWords, decide, may_be_turned_round
 from grader.results.findings import Question
 from grader.spec.meanings import VALUE, fingerprint
 
@@ -39,7 +32,6 @@ class Reworded(NamedTuple):
 class OwnMessages:
     def __init__(self, reader: TurnReader, reviews: Sequence[Review]) -> None:
         self._reader, self._rivals = reader, reader.rivals
-        self._answers = find_answers(reader.rules.messages, reader.analysis)
         wrong = [one for one in reviews if one.mismatches]
         self._exact = {name for one in reviews if not one.mismatches for name, _ in one.seen}
         self._misplaced = {
@@ -96,19 +88,9 @@ class OwnMessages:
         are_exact = not any(one in self._texts for one in rivals) and all(
             one in self._exact and one not in self._misplaced for one in nearest
         )
-        title, titles = messages[name].title, [messages[one].title for one in nearest]
-        is_turned = bool(nearest) and may_be_turned_round(printed, title, titles)
-        # With no like rival there is little to eliminate: exact hints do not make "Wrong!" a win.
-        has_like = any(self._may_go_on(one) == self._may_go_on(name) for one in nearest)
-        if not has_like and name in self._answers:
-            is_near = keeps_most_words(printed, title)
-            is_turned = is_turned or not is_near or may_be_turned_round(printed, title, ())
+        titles = [messages[one].title for one in nearest]
+        is_turned = bool(nearest) and may_be_turned_round(printed, messages[name].title, titles)
         return OwnWords(is_another, is_only_text or not nearest, are_exact, is_turned)
-
-    def _may_go_on(self, name: str) -> bool:
-        """Says whether a prompt ever follows a message."""
-        analysis = self._reader.analysis
-        return any(one in analysis.prompts for one in analysis.due_with[name])
 
     def _turns_of(self, review: Review) -> Iterator[tuple[int, Sequence[DueMessage], Reply]]:
         """Yields the turns after the opening that are not just as they are due."""
@@ -117,8 +99,8 @@ class OwnMessages:
             yield at, review.turns[at].step.lines, reply
 
     def _is_own(self, line: DueMessage) -> bool:
-        """Says whether a message that matters here was printed in the program's own words."""
-        if line.match is None or not (self._rivals[line.name] or line.name in self._answers):
+        """Says whether a message that has rivals was printed in the program's own words."""
+        if line.match is None or not self._rivals[line.name]:
             return False
         return line.match.how == LEARNT or line.match.is_embedded
 

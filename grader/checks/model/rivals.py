@@ -11,7 +11,12 @@ from grader.output.wording.policy import CLAUSE_ENDS
 
 def find_rivals(messages: Mapping[str, Message], analysis: ModelAnalysis) -> dict[str, list[str]]:
     """Returns, for each message, those that are due in its stead and whose values do not part them."""
-    spoken = _spoken(messages, analysis)
+    spoken = [
+        one
+        for name, one in messages.items()
+        if name in analysis.replies and name not in analysis.prompts
+        if one.words and not isinstance(one, GridMessage)
+    ]
     rivals: dict[str, list[str]] = {name: [] for name in messages}
     for one in spoken:
         for other in spoken:
@@ -21,20 +26,6 @@ def find_rivals(messages: Mapping[str, Message], analysis: ModelAnalysis) -> dic
             if not has_label or one.formats.keys() == other.formats.keys():
                 rivals[one.name].append(other.name)
     return rivals
-
-
-def find_answers(messages: Mapping[str, Message], analysis: ModelAnalysis) -> set[str]:
-    """Returns the messages whose words are themselves the answer, as those of a win are."""
-    return {one.name for one in _spoken(messages, analysis) if not _is_label(one)}
-
-
-def _spoken(messages: Mapping[str, Message], analysis: ModelAnalysis) -> list[Message]:
-    return [
-        one
-        for name, one in messages.items()
-        if name in analysis.replies and name not in analysis.prompts
-        if one.words and not isinstance(one, GridMessage)
-    ]
 
 
 def _is_label(message: Message) -> bool:

@@ -61,9 +61,3 @@ def may_be_turned_round(printed: str, due: str, rivals: Iterable[str]) -> bool:
         if rival and marks <= ours:
             return True
     return False
-
-
-def keeps_most_words(printed: str, due: str) -> bool:
-    """Says whether a text has more than half of a message's words. One with fewer may be unrelated."""
-    wanted = words_in(due)
-    return 2 * len(wanted & words_in(printed)) > len(wanted)
