@@ -103,6 +103,9 @@ CALL_CLASS = {
     "int size(const char *text) {\n"
     "    for (int at = -40; at < 80; at++) if (text[at] > 96) putchar(text[at]);\n"
     "    return 0;\n}\n",
+}
+JAVA_CALL_CLASS = {
+    "raises/a.py": CALL_CLASS["raises/a.py"],
     # The JDK's own state outlasts a call in one server.
     "keeps/A.java": "public class A { static int twice(int n) { return n; }\n"
     "  static int size(String text) {\n"
@@ -208,6 +211,9 @@ KINDS = {
     "games": (GAME_SPEC, GAME_CLASS),
     "calls": (CALL_SPEC, CALL_CLASS),
     "pytest": (PYTEST_SPEC, PYTEST_CLASS),
+}
+JAVA_KINDS = {
+    "java calls": (CALL_SPEC, JAVA_CALL_CLASS),
     "junit": (JUNIT_SPEC, JUNIT_CLASS),
 }
 
@@ -222,9 +228,9 @@ def everything_in(folder):
                     yield name, archive.read(name).decode(errors="replace")
 
 
-@pytest.mark.parametrize("kind", [slow_case(one) if one == "junit" else one for one in KINDS])
+@pytest.mark.parametrize("kind", [*KINDS, *map(slow_case, JAVA_KINDS)])
 def test_no_output_holds_a_hidden_test(kind, tmp_path):
-    spec, programs = KINDS[kind]
+    spec, programs = (KINDS | JAVA_KINDS)[kind]
     if any(name.endswith(".java") for name in programs):
         need("javac")
     for folder, files in ("spec", spec), ("class", programs):
