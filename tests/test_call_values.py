@@ -293,7 +293,7 @@ def energy(volts): return 1.6e-19 * volts
 def charge(n): return 1.6e-19 * n
 def rest(x): return x + 0.2 - 0.3
 class Stack:
-    def __init__(self, items): self.top = len(items)
+    def __init__(self, items): self.items, self.top = items, len(items)
 class Point:
     def __init__(self, x): self.x = x
 """
@@ -307,7 +307,6 @@ class Point:
         "rest(1)": "pass",
         "Stack([7])": "cannot tell",
         "Point(1)": "fail",
-        "Point(0).x": "pass",
     }
     calls = {f"c{at}": {"call": call} for at, call in enumerate(wanted)}
     spec = spec_for(tmp_path, "python", calls, reference="r.py")

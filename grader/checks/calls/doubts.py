@@ -28,9 +28,10 @@ def without_own_fields(
     """Leaves a difference from the reference undecided if it lies in what the student designed.
 
     A stack's `top` may be an index or a count. A field has one meaning only if the spec gives it
-    one, by providing the class or by using the field in a call.
+    one, by providing the class or by using the field in a call. The fields of a point or of a
+    list's node leave no such choice, so this is only for objects that keep items in an array.
     """
-    is_own = any(one.kind == "object" and one.text in own_classes for one in due.walk())
+    is_own = any(_is_collection(one) and one.text in own_classes for one in due.walk())
     if not (comparison.difference and is_own):
         return comparison
     code = " ".join(f"{one.setup} {one.call} {one.returns}" for one in calls)
@@ -38,3 +39,11 @@ def without_own_fields(
     if any(all(step.isdecimal() or step in named for step in one) for one in comparison.places):
         return comparison
     return Comparison(why_undecided=_OWN_FIELDS)
+
+
+def _is_collection(value: Value) -> bool:
+    """Says whether a value is an object with both an array and a number, as a stack or a queue is."""
+    if value.kind != "object":
+        return False
+    kinds = {held.kind for field in value.items for held in field.items}
+    return {"list", "whole"} <= kinds
