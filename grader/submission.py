@@ -71,6 +71,8 @@ class Submission(Struct, frozen=True):
     """Other files that it may open."""
     tests: tuple[SourceFile, ...] = ()
     """The student's own, where the spec asks for some."""
+    project: tuple[SourceFile, ...] = ()
+    """Where the spec has a workspace: all their files, by their paths in the student's own folder."""
 
 
 class Intake(Struct, frozen=True):

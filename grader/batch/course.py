@@ -65,16 +65,18 @@ def grade_course(
     intake = read_class(course.source, spec, overrides, roster, leave_out=course.out)
     machine = class_machine(assignment, settings.sandbox, [course.source, course.out])
     with OutputFolder(course.out) as folder:
-        for warning in (
-            *warnings,
-            *machine_warnings(machine, tools_for(assignment, machine, intake.submissions)),
-        ):
+        tools = tools_for(assignment, machine, intake.submissions)
+        told = [*warnings, *machine_warnings(machine, tools)]
+        for warning in told:
             tell(warning)
         quiet = contextlib.nullcontext(lambda student: None)
         with progress(len(intake.submissions)) if progress else quiet as report:
             results = grade_intake(assignment, machine, intake, settings, report, overrides)
         run = results.run
         assert run is not None
+        for warning in run.warnings:
+            if warning not in told:
+                tell(warning)
         given = stamped(typed.files, results, earlier)
         # Read again, since markers may have gone on meanwhile.
         results = with_class_marks(results, Overrides({**given, **read_markers(course.out, items)}))

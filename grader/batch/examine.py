@@ -128,6 +128,8 @@ class Examiner(contextlib.ExitStack):
 
     def _unplayed(self, work: BuiltSubmission) -> Examination:
         verdict = EngineVerdict(self._spec)
+        for check in self._checks:
+            check.judge_project(self._shared, work, verdict)
         self._inspect(work, verdict)
         return verdict.close()
 
@@ -152,6 +154,7 @@ class Examiner(contextlib.ExitStack):
                 check.play(play)
             for check in self._checks:
                 check.judge(play)
+                check.judge_project(self._shared, variant.work, verdict)
             # A memory error explains a difference between two runs. Otherwise the terminal decides.
             memory = self._spec.item_checking("memory")
             is_explained = memory is not None and verdict.has_failed(memory.id)
@@ -193,7 +196,8 @@ def compiled_work(
     submission: Submission,
 ) -> BuiltSubmission:
     build = closing.enter_context(prepare_build(assignment, machine, submission, scratch))
-    return BuiltSubmission(submission, build, build.compile())
+    compiled = build.compile() if assignment.spec.needs_own_build else None
+    return BuiltSubmission(submission, build, compiled)
 
 
 def failed_examination(spec: Spec, reason: str) -> Examination:

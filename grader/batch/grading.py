@@ -53,6 +53,7 @@ def grade_intake(
     ids = list(dict.fromkeys(submission.id for submission in submissions))
     reports = dict(zip(ids, report_names(ids), strict=True))
     students: dict[int, StudentResult] = {}
+    spec_warnings: set[str] = set()
 
     def result(index: int, examination: Examination) -> StudentResult:
         if not settings.release_hidden:
@@ -66,6 +67,7 @@ def grade_intake(
 
     def record(index: int, examination: Examination) -> None:
         students[index] = result(index, examination)
+        spec_warnings.update(examination.spec_warnings)
         progress(students[index])
 
     for index, submission in enumerate(submissions if settings.use_cache else ()):
@@ -75,7 +77,7 @@ def grade_intake(
     sharing: dict[object, list[int]] = {}
     for index, one in enumerate(submissions):
         if index not in students:  # A group's work is run once for all of its members.
-            work = (one.origin.group, one.files, one.data, one.tests, one.problem)
+            work = (one.origin.group, one.files, one.data, one.tests, one.project, one.problem)
             sharing.setdefault(work if one.origin.group else index, []).append(index)
     sharers = list(sharing.values())
     todo = [first for first, *_ in sharers]
@@ -98,7 +100,7 @@ def grade_intake(
         sandbox=machine.has_sandbox,
         sanitizers=not any(one.lacks_sanitizers for one in tools.values() if one),
         from_cache=from_cache,
-        warnings=tuple(machine_warnings(machine, tools)),
+        warnings=(*machine_warnings(machine, tools), *sorted(spec_warnings)),
     )
     return Results(
         format=FORMAT,

@@ -21,10 +21,14 @@ class Compiles(Check):
             for item in self.decides():
                 verdict.passed(item)
             return
+        if work.build and not self.spec.needs_own_build:
+            return
         if work.submission.is_ambiguous:
             blamed = []
         else:
-            blamed = list(self.decides()) or [item.id for item in self.spec.rubric]
+            # The course's own tools may have judged some items without our build.
+            unjudged = [one.id for one in self.spec.rubric if not verdict.was_observed(one.id)]
+            blamed = list(self.decides()) or unjudged
         verdict.block_the_rest(by=blamed[0] if blamed else "")
         fault = Fault("", summary=work.submission.problem)
         if work.build and work.compiled:

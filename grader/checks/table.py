@@ -42,7 +42,6 @@ CHECKS = (
     CheckRow(
         "suites.own_tests:OwnTests", lambda spec: any(s.own_tests or s.wrong for s in spec.suites)
     ),
-    CheckRow("suites.command:CommandSuites", lambda spec: any(s.command for s in spec.suites)),
     CheckRow("memory:Memory"),
     CheckRow("leaks:Leaks"),
     CheckRow("transcripts.secret:Undrawn", lambda spec: spec.secret is not None),

@@ -11,6 +11,7 @@ from grader.errors import InputError
 from grader.intake.companions import gather_companions, outline_of
 from grader.intake.documents import kind_of
 from grader.intake.library import first_of_parts
+from grader.intake.project import project_files
 from grader.intake.tree import Entry, without_environments
 from grader.languages import LANGUAGES, language_of, languages_of
 from grader.spec.model import Spec
@@ -47,6 +48,7 @@ def choose(
         taken = gather_companions(main, [entry for entry in usable if entry not in tests], spec)
         taken.paths |= {entry.path for entry in tests}
         own_tests = tuple(SourceFile(entry.parts[-1], entry.read()) for entry in tests)
+        project = project_files(usable, spec)
     except (_NoProgram, InputError) as error:
         why = error if isinstance(error, _NoProgram) else _NoProgram(f"{error}.")
         reasons |= {entry.path: "see the problem with this submission" for entry in sources}
@@ -65,6 +67,7 @@ def choose(
         spare=taken.spare,
         data=taken.data,
         tests=own_tests,
+        project=project,
     )
 
 

@@ -156,6 +156,11 @@ class Check:
     def judge(self, play: RunContext) -> None:
         """Judges the program by its games."""
 
+    def judge_project(
+        self, shared: ClassContext, work: BuiltSubmission, verdict: EngineVerdict
+    ) -> None:
+        """Judges the work with the course's own tools, which may run though our build failed."""
+
     def needs(self) -> Needs:
         """Returns what it needs besides the spec and the files that the spec names."""
         return Needs()

@@ -34,6 +34,8 @@ class EngineVerdict:
         self._played: set[str] = set()
         self._review_flags: dict[str, str] = {}
         self._undecided: dict[str, str] = {}
+        self._spec_warnings: dict[str, str] = {}
+        self._errors: dict[str, str] = {}
         self._blocker: str | None = None
         self.evidence = Evidence()
 
@@ -115,6 +117,15 @@ class EngineVerdict:
                 "fail", kept, detail=detail, share=0 if earlier else share
             )
 
+    def error(self, check: str, why: str) -> None:
+        """Records that the spec or the machine kept one check from being judged."""
+        self._played.update(self._resolve(check))
+        for name in self._resolve(check):
+            self._errors.setdefault(name, why)
+
+    def warn_author(self, text: str) -> None:
+        self._spec_warnings.setdefault(text, text)
+
     def withdraw_failures(self, check: str) -> None:
         """Forgets what was held against the check, since the games did not test it after all."""
         for name in self._resolve(check):
@@ -141,6 +152,8 @@ class EngineVerdict:
         for check, why in self._undecided.items():
             if self._findings.get(check, Finding("pass")).status in ("pass", "skip"):
                 self._findings[check] = Finding("skip", detail=why, is_undecided=True)
+        for check, why in self._errors.items():
+            self._findings[check] = Finding("error", detail=why)
         if blocker is None:
             blocker = next((item.id for item in rubric if self.has_failed(item.id)), None)
         findings = {
@@ -151,7 +164,10 @@ class EngineVerdict:
         }
         findings = with_questions(findings, self.evidence.questions, self._spec)
         return Examination(
-            findings, tuple(self._notes.values()), review_flags=tuple(self._review_flags.values())
+            findings,
+            tuple(self._notes.values()),
+            review_flags=tuple(self._review_flags.values()),
+            spec_warnings=tuple(self._spec_warnings),
         )
 
     def _unjudged(self, check: str, blocker: str | None) -> Finding:

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from grader.report import remarks, wording
 from grader.report.diff import Span, mark_differences
-from grader.results.findings import EDIT, Example, Failure, Place
+from grader.results.findings import EDIT, Comparison, Example, Excerpt, Failure, Place
 from grader.results.stored import ItemResult, Results, StudentResult
 from grader.text import count, shorten, visible
 
@@ -174,6 +174,10 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
             block.append(safe(failure.example.caption, "dim"))
         block += _setup(failure.example, failure.summary)
         block += _game(failure.example)
+    if failure.excerpt:
+        block += _excerpt(failure.excerpt, is_first=not block)
+    if failure.comparison:
+        block += _comparison(failure.comparison)
     block += [
         safe(line.expandtabs(4))
         for line in failure.output.split("\n")[:_LINES_SHOWN]
@@ -198,6 +202,24 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
         for line in safe(place.text, style).wrap(console, console.width - 4):
             line.rstrip()
             console.print(Text("    ") + line)
+
+
+def _excerpt(excerpt: Excerpt, is_first: bool) -> list[Text]:
+    lines = [] if is_first else [Text()]
+    lines.append(safe(f"The test, in {excerpt.file}:", "dim"))
+    for number, line in enumerate(excerpt.lines, excerpt.first_line):
+        has_failed = number == excerpt.failed_line
+        margin = f"{'>' if has_failed else ' '}{number:>4}  "
+        lines.append(Text(margin, "dim") + safe(line.expandtabs(4), "bold" if has_failed else ""))
+    return [*lines, Text()]
+
+
+def _comparison(comparison: Comparison) -> list[Text]:
+    lines = []
+    for label, value in wording.comparison_rows(comparison):
+        for at, line in enumerate(value.split("\n")[:_LINES_SHOWN]):
+            lines.append(Text("".ljust(12) if at else f"{label}:".ljust(12), "dim") + safe(line))
+    return lines
 
 
 def _setup(example: Example, summary: str) -> list[Text]:

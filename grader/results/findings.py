@@ -117,6 +117,24 @@ class Question(Record, frozen=True):
         return fingerprint(self.printed), fingerprint(self.due)
 
 
+class Comparison(Record, frozen=True):
+    """What a failed assertion compared. A side that is not known is empty."""
+
+    call: str = ""
+    """The code that gave the student's value."""
+    actual: str = ""
+    expected: str = ""
+
+
+class Excerpt(Record, frozen=True):
+    """A failed test's own lines."""
+
+    file: str
+    first_line: int
+    lines: tuple[str, ...]
+    failed_line: int = 0
+
+
 class Failure(Record, frozen=True):
     summary: str
     cause: Cause | None = None
@@ -131,6 +149,8 @@ class Failure(Record, frozen=True):
     """The best first. Where there are none, `file` and `line` may give one."""
     question: Question | None = None
     """It is a failure only if the instructor's answer makes it one."""
+    excerpt: Excerpt | None = None
+    comparison: Comparison | None = None
 
     @property
     def shown_places(self) -> tuple[Place, ...]:
@@ -194,3 +214,5 @@ class Examination(Record, frozen=True):
     compiler_log: str = ""
     review_flags: tuple[str, ...] = ()
     """What the grader cannot tell, for the instructor alone."""
+    spec_warnings: tuple[str, ...] = ()
+    """What the spec's author should know, whoever's work it was."""

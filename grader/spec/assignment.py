@@ -12,6 +12,7 @@ from grader.spec.document import MAX_BYTES, Document, Place
 from grader.spec.model import FORMAT, Recorded, Spec
 from grader.spec.shorthand import written_out
 from grader.spec.tests import FileFrom, Files, RecordedCall, ScriptedGame
+from grader.spec.workspace import workspace_files
 from grader.text import listing, suggest
 
 MAX_DATA_BYTES = 64 << 20
@@ -34,6 +35,8 @@ class Assignment:
     """The reference, if it is at hand, and the other files that the spec names."""
     recorded: tuple[ScriptedGame, ...] = ()
     recorded_calls: tuple[RecordedCall, ...] = ()
+    workspace_files: tuple[str, ...] = ()
+    """Those of `files` that lie in the workspace's folder."""
 
     def bytes_of(self, files: Files) -> tuple[tuple[str, bytes], ...]:
         return tuple(
@@ -95,8 +98,9 @@ def read_assignment(document: Document) -> Assignment:
             ("reference",) if spec.reference else ("generate",),
             'generated games need a "reference" file that exists',
         )
+    in_workspace = workspace_files(spec, document)
     document.raise_problems()
-    names = [file for _, file in named_files(spec)]
+    names = [*(file for _, file in named_files(spec)), *in_workspace]
     if has_reference:
         names.append(str(spec.reference))
     try:
@@ -110,7 +114,8 @@ def read_assignment(document: Document) -> Assignment:
     if is_needed:
         recorded = Document(folder / str(spec.recorded)).read(Recorded, FORMAT)
     calls = (*spec.recorded_calls, *recorded.calls)
-    return Assignment(spec, document.path.resolve(), style, digest, files, recorded.games, calls)
+    path = document.path.resolve()
+    return Assignment(spec, path, style, digest, files, recorded.games, calls, in_workspace)
 
 
 def named_files(spec: Spec) -> Iterator[tuple[Place, str]]:

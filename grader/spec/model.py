@@ -16,6 +16,7 @@ from grader.spec.tests import (
     ScriptedCall,
     ScriptedGame,
     Suite,
+    Workspace,
 )
 from grader.spec.yaml_mapping import Count, Name, Points, YamlMapping, doc
 
@@ -215,6 +216,7 @@ class Spec(YamlMapping, frozen=True, kw_only=True):
     games: Annotated[tuple[ScriptedGame, ...], doc("Tests of input and output.")] = ()
     calls: Annotated[tuple[ScriptedCall, ...], doc("Calls of functions and methods.")] = ()
     suites: Annotated[tuple[Suite, ...], doc("Test suites and commands.")] = ()
+    workspace: Annotated[Workspace | None, doc("The course's own files, for its suites.")] = None
     defaults: Annotated[Defaults, doc("Keys that all tests have in common.")] = Defaults()
     reference: Annotated[str | None, doc("The source file of your own correct solution.")] = None
     generate: Annotated[tuple[Generator, ...], doc("Tests to generate from the reference.")] = ()
@@ -331,6 +333,15 @@ class Spec(YamlMapping, frozen=True, kw_only=True):
     def needs_main(self) -> bool:
         """Says whether the program must be whole. It need not be where only its parts are run."""
         return self.has_games or not (self.calls or self.suites or self.is_library)
+
+    @property
+    def needs_own_build(self) -> bool:
+        """Says whether the grader compiles the program. It need not where the course's tools do."""
+        reads_program = any(
+            item.check == "compiles" or (item.rules and needs_parsing(item.rules))
+            for item in self.rubric
+        )
+        return self.workspace is None or self.has_games or bool(self.calls) or reads_program
 
     def is_own_test(self, path: str) -> bool:
         """Says whether a student's file is one of the tests that a suite asks them for."""

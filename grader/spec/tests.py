@@ -176,26 +176,56 @@ class RecordedCall(YamlMapping, frozen=True, kw_only=True):
     ] = ()
 
 
+class Workspace(YamlMapping, frozen=True, kw_only=True):
+    """The course's own files. Suites run in a copy of the student's project, with these laid over it."""
+
+    folder: Annotated[
+        str, doc("The folder beside the spec that holds them, laid out as a project is.")
+    ]
+    submitted: Annotated[
+        tuple[str, ...],
+        doc("The paths in a project that are the student's own; `*` stands for any text."),
+    ] = ()
+    setup: Annotated[
+        tuple[str, ...], doc("Shell commands that build the project, once, before any suite.")
+    ] = ()
+
+
 class Suite(YamlMapping, frozen=True, kw_only=True):
     """Tests that a course already has, a command, or the students' own tests."""
 
     item: Annotated[str, doc("The item that it decides.")]
     runner: Annotated[
-        Literal["pytest", "junit", "command"],
-        doc("`pytest` runs unittest too, and `junit` both 4 and 5."),
+        Literal["pytest", "junit", "command", "ctest", "googletest", "catch2", "doctest-cpp"],
+        doc("The tool that runs it. `pytest` runs unittest too, and `junit` both 4 and 5."),
     ]
     files: Annotated[tuple[str, ...], doc("The tests, and the files that they need.")] = ()
     select: Annotated[
         tuple[str, ...], doc("Only the tests with these names; `*` stands for any text.")
     ] = ()
-    share: Annotated[bool, doc("Each test earns an equal share, in place of all or nothing.")] = (
-        False
-    )
+    share: Annotated[bool, doc("Each test earns its share, in place of all or nothing.")] = False
+    points: Annotated[
+        dict[str, Points],
+        doc("In place of `select`: names of tests, each with its own part of the item."),
+    ] = {}
     run_disabled: Annotated[bool, doc("Also run the tests that are marked to be skipped.")] = False
-    command: Annotated[
-        tuple[str, ...],
-        doc("It passes by exiting with 0. It may hold `{source}`, `{sources}` and `{python}`."),
+    setup: Annotated[
+        tuple[str, ...], doc("Shell commands that build what it needs, after the workspace's.")
     ] = ()
+    command: Annotated[
+        tuple[str, ...] | str,
+        doc(
+            "What to run: a line for the shell, or a list of words, which may hold `{source}`, `{sources}` and `{python}`."
+        ),
+    ] = ()
+    report: Annotated[
+        str | None,
+        doc("A JUnit XML file that the command writes. Without it, the exit status decides."),
+    ] = None
+    seconds: Annotated[
+        Annotated[float, Meta(gt=0, le=3600)] | None,
+        doc("CPU time for each of its commands, or for each of its tests."),
+    ] = None
     own_tests: Annotated[
         str | None, doc("The name of the student's test files, such as `test_*.py`.")
     ] = None

@@ -9,8 +9,9 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from grader.checks.suites.files import files_of
-from grader.checks.suites.running import TestResult, run_suite
+from grader.checks.suites.layout import CourseFiles, course_files, project_of
+from grader.checks.suites.runner import Grading, SuiteRun, TestResult
+from grader.checks.suites.runners.table import runner_for
 from grader.errors import SpecError, without_quotes
 from grader.judge.check import Check, ClassContext, Needs, RunContext
 from grader.languages import language_for
@@ -18,16 +19,11 @@ from grader.languages.build import Build
 from grader.languages.prepare import build_reference, prepare_build, reference_submission
 from grader.results.findings import Failure
 from grader.spec.document import Problems
-from grader.spec.model import Spec
 from grader.spec.tests import Suite
 from grader.text import count, decode
 
 
 class OwnTests(Check):
-    @staticmethod
-    def applies_to(spec: Spec) -> bool:
-        return any(suite.own_tests or suite.wrong for suite in spec.suites)
-
     def problems(self) -> Problems:
         for at, suite in enumerate(self.spec.suites):
             if bool(suite.own_tests) != bool(suite.wrong):
@@ -60,8 +56,9 @@ class OwnTests(Check):
         tests = {
             one.name: one.data for one in play.submission.tests if only_this.is_own_test(one.name)
         }
-        files, strict = {**tests, **files_of(suite, self.assignment)}, replace(suite, share=False)
-        on_right = run_suite(programs[None], strict, files) if tests else []
+        given = course_files(suite, self.assignment, self.assignment.files)
+        course = CourseFiles({**tests, **given.files}, [*tests], given.shared_folder)
+        on_right = _run_on(programs[None], suite, course, play.shared) if tests else []
         wrong = count(len(suite.wrong), "wrong program")
         play.verdict.passed(suite.item, f"{count(len(on_right), 'test')}, on {wrong}")
         if failures := [*_on_the_reference(on_right, tests, suite)]:
@@ -70,7 +67,7 @@ class OwnTests(Check):
         missed = [
             name
             for name in suite.wrong
-            if not any(one.problem for one in run_suite(programs[name], strict, files))
+            if not any(one.problem for one in _run_on(programs[name], suite, course, play.shared))
         ]
         failures = [
             Failure(
@@ -86,6 +83,19 @@ class OwnTests(Check):
                 f"{caught} of {wrong} caught",
                 caught / len(suite.wrong) if suite.share else 0.0,
             )
+
+
+def _run_on(
+    program: Build, suite: Suite, course: CourseFiles, shared: ClassContext
+) -> Sequence[TestResult]:
+    """Runs all of a student's tests on one of the course's programs.
+
+    A result's `id` is the test's own name, or the path of a file that cannot be loaded.
+    """
+    project = project_of(reference_submission(shared.assignment), program, course)
+    with Grading(shared, program) as grading:
+        run = SuiteRun(replace(suite, share=False), course, project, None, True, grading)
+        return runner_for(suite).run(run)
 
 
 def _programs(shared: ClassContext) -> dict[str | None, Build]:
@@ -111,10 +121,10 @@ def _on_the_reference(
         yield Failure(f"There is no test in a file that is named like {suite.own_tests}.")
     words = {word for source in tests.values() for word in re.findall(r"\w+", decode(source))}
     for one in (one for one in results if one.problem):
-        name = one.name.partition("[")[0].rpartition(".")[2]
-        if one.name in tests:
+        name = re.split(r"[.:#]", re.split(r"[\[(]", one.id)[0])[-1]
+        if one.id in tests:
             yield Failure(
-                f"{one.name} cannot be loaded with a right program. Does it use a name that the handout does not give?"
+                f"{one.id} cannot be loaded with a right program. Does it use a name that the handout does not give?"
             )
         else:
             which = f"Your test {name}" if name in words else "One of your tests"

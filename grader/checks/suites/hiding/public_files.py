@@ -1,16 +1,21 @@
 """Takes the hidden tests out of the files that public suites list, for the students' copy."""
 
+import contextlib
 import dataclasses
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from grader.checks.suites.files import files_of, places_of
 from grader.checks.suites.hiding.split import SuiteSplit, split_suites
-from grader.checks.suites.running import run_suite
+from grader.checks.suites.layout import course_files
+from grader.checks.suites.plan import plans_of
+from grader.checks.suites.runner import Grading
+from grader.checks.suites.running import run_tests
 from grader.errors import SpecError
-from grader.judge.check import BuildReference
+from grader.judge.check import BuildReference, ClassContext
 from grader.languages import language_for
 from grader.languages.build import Build
+from grader.languages.prepare import reference_submission
 from grader.spec.assignment import Assignment
 from grader.spec.tests import Suite
 from grader.text import listing
@@ -37,11 +42,15 @@ def with_public_suite_files(assignment: Assignment, build_reference: BuildRefere
         if suite.hidden or not gone:
             continue
         fewer = replace(suite, files=tuple(name for name in suite.files if name not in gone))
-        if places_of(fewer).items() <= places_of(suite).items():
+        if _shared_folder(fewer, assignment) == _shared_folder(suite, assignment):
             suites[at] = fewer
         else:  # The others would lie elsewhere without them.
             files |= dict.fromkeys(gone, b"")
     return dataclasses.replace(assignment, files=files, spec=replace(spec, suites=tuple(suites)))
+
+
+def _shared_folder(suite: Suite, assignment: Assignment) -> str:
+    return course_files(suite, assignment, assignment.files).shared_folder
 
 
 def _prove_same_results(
@@ -65,10 +74,19 @@ def _prove_same_results(
 def _try_on_the_reference(
     assignment: Assignment, split: SuiteSplit, suite: Suite, reference: Build
 ) -> None:
-    whole, left = (
-        {(one.name, not one.problem) for one in run_suite(reference, suite, files)}
-        for files in (files_of(suite, assignment), files_of(suite, assignment, split))
-    )
+    with contextlib.ExitStack() as closing:
+        scratch = reference.folder.parent.parent
+        shared = ClassContext(assignment, reference.machine, 0, scratch, closing)
+        tests = next(plan.tests for plan in plans_of(shared) if plan.suite is suite)
+        public = [test for test in tests if not test.is_hidden]
+        grading = closing.enter_context(Grading(shared, reference))
+
+        def results_with(files: Mapping[str, bytes]) -> set[tuple[str, bool]]:
+            submission = reference_submission(assignment)
+            outcomes = run_tests(suite, public, files, submission, grading, is_private=False)
+            return {(one.test.name, one.has_passed) for one in outcomes}
+
+        whole, left = results_with(assignment.files), results_with(split.left_of(assignment.files))
     if differing := sorted(whole - left) or sorted(left - whole):
         raise _refusal(
             assignment,

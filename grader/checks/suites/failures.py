@@ -1,0 +1,73 @@
+"""Puts failed tests into words, with their own lines and the student's."""
+
+from collections.abc import Sequence
+
+from grader.checks.suites.runner import SourceLine
+from grader.checks.suites.running import Outcome
+from grader.results.findings import Excerpt, Failure
+from grader.text import count, decode, shorten, to_utf8
+
+_MAX_SUMMARY = 300
+_MAX_OUTPUT = 6000
+_MAX_LINES = 14
+_MAX_LINE = 200
+
+
+def failures_of(outcomes: Sequence[Outcome]) -> list[Failure]:
+    """Returns a failure for each failed test, but one for all that one problem kept from running."""
+    groups: dict[object, list[Outcome]] = {}
+    for outcome in outcomes:
+        result = outcome.result
+        if result.problem and not result.undecided:
+            key = (result.problem, outcome.is_hidden) if result.could_not_run else id(outcome)
+            groups.setdefault(key, []).append(outcome)
+    return [_failure(group[0], len(group)) for group in groups.values()]
+
+
+def _failure(outcome: Outcome, number: int) -> Failure:
+    result = outcome.result
+    first, _, rest = result.problem.strip().partition("\n")
+    if result.could_not_run:
+        what = outcome.test.name if number == 1 else count(number, "test")
+        summary = f"{what} cannot run: {shorten(first, _MAX_SUMMARY)}"
+    else:
+        summary = f"{outcome.test.name} fails: {shorten(first, _MAX_SUMMARY)}"
+    output = result.problem.strip() if len(first) > _MAX_SUMMARY else rest.strip("\n")
+    file = outcome.run.project.shown_names.get(result.place.path, "") if result.place else ""
+    return Failure(
+        summary,
+        result.cause,
+        file=file,
+        line=result.place.line if result.place and file else 0,
+        hidden=outcome.is_hidden,
+        output=shorten(output, _MAX_OUTPUT),
+        excerpt=_excerpt(outcome),
+        comparison=result.comparison,
+    )
+
+
+def _excerpt(outcome: Outcome) -> Excerpt | None:
+    """Returns the test's lines, up to the one at which it failed."""
+    end = outcome.result.test_end
+    if end is None or end.path not in outcome.run.course.files:
+        return None
+    lines = decode(to_utf8(outcome.run.course.files[end.path])).splitlines()
+    if not 0 < end.line <= len(lines):
+        return None
+    start = outcome.result.test_start or end
+    last = _end_of_statement(lines, end)
+    first = start.line if start.path == end.path and 0 < start.line <= end.line else end.line
+    first = min(max(first, last - _MAX_LINES + 1), end.line)
+    shown = tuple(shorten(line, _MAX_LINE) for line in lines[first - 1 : last])
+    return Excerpt(end.path, first, shown, end.line)
+
+
+def _end_of_statement(lines: Sequence[str], start: SourceLine) -> int:
+    """Returns the number of the line that closes the brackets which a line leaves open."""
+    depth = 0
+    for number in range(start.line, min(start.line + _MAX_LINES, len(lines) + 1)):
+        text = lines[number - 1]
+        depth += text.count("(") + text.count("[") - text.count(")") - text.count("]")
+        if depth <= 0:
+            return number
+    return start.line

@@ -1,0 +1,84 @@
+"""Which tests count for each suite. It is settled once for a class, from the course's side."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.checks.suites.layout import course_files
+from grader.checks.suites.runner import ListedTest
+from grader.checks.suites.runners.table import runner_for
+from grader.errors import GraderError, without_quotes
+from grader.judge.check import ClassContext
+from grader.spec.tests import Suite
+from grader.text import count, listing
+
+_MAX_NAMED = 3
+
+
+class SuitePlan(NamedTuple):
+    suite: Suite
+    tests: Sequence[ListedTest] = ()
+    """Those that count."""
+    disabled: Sequence[ListedTest] = ()
+    """Those that it selects, but that the course has marked to be skipped."""
+    error: str = ""
+    """Why its tests are not known. That costs no other suite anything."""
+
+
+def settings_of(suite: Suite) -> Suite:
+    """Returns a suite without what only scoring reads. Suites that are then equal run together."""
+    return replace(suite, item="", select=(), share=False)
+
+
+def plans_of(shared: ClassContext) -> list[SuitePlan]:
+    """Returns the plan of each suite that has the course's own tests."""
+    assignment, plans = shared.assignment, []
+    listed: dict[str, Sequence[ListedTest]] = {}
+    for suite in assignment.spec.suites:
+        if suite.own_tests:
+            continue
+        key = repr(replace(settings_of(suite), hidden=False))
+        try:
+            if key not in listed:
+                course = course_files(suite, assignment, assignment.files)
+                with without_quotes(any(one.hidden for one in assignment.spec.suites)):
+                    listed[key] = runner_for(suite).list_tests(suite, course, shared)
+            plans.append(_plan(suite, listed[key]))
+        except GraderError as error:
+            plans.append(SuitePlan(suite, error=str(error)))
+    return plans
+
+
+def is_selected(test: ListedTest, pattern: str) -> bool:
+    names = (test.id, test.name, *test.aliases)
+    return any(name == pattern or fnmatchcase(name, pattern) for name in names)
+
+
+def disabled_warning(plan: SuitePlan) -> str:
+    """Returns what the author should know of a suite's disabled tests; empty if it has none."""
+    if not plan.disabled:
+        return ""
+    names = [one.name for one in plan.disabled if not (one.is_hidden or plan.suite.hidden)]
+    some = f", such as {listing(names[:_MAX_NAMED])}" if names else ""
+    total = count(len(plan.tests) + len(plan.disabled), "test")
+    return (
+        f'"{plan.suite.item}" has {total}, of which the course has disabled {len(plan.disabled)}{some}. '
+        'Those are not run, and the others decide the item. To run them, add "run_disabled: true".'
+    )
+
+
+def _plan(suite: Suite, listed: Sequence[ListedTest]) -> SuitePlan:
+    """Picks a suite's tests. Raises `GraderError` if that leaves none."""
+    patterns = suite.select or ("*",)
+    selected = [test for test in listed if any(is_selected(test, one) for one in patterns)]
+    disabled = [test for test in selected if test.is_disabled and not suite.run_disabled]
+    counted = [test for test in selected if test not in disabled]
+    if counted:
+        return SuitePlan(suite, counted, disabled)
+    if disabled:
+        advice = 'its tests are all disabled; add "run_disabled: true"'
+    else:
+        advice = 'check "files" and "select"'
+    raise GraderError(f'the suite of "{suite.item}" has no test to run; {advice}')
