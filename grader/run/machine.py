@@ -15,7 +15,7 @@ from grader.files import check_room
 from grader.run import procfs
 from grader.run.prebuilt import build_trusted, cache_folder, find_tool, prebuilt
 from grader.run.process import Launch
-from grader.run.sandbox import readable_paths
+from grader.run.sandbox import readable_paths, workspace_paths
 from grader.run.tools import ToolRun
 from grader.run.watchdog import TurnLimits
 from grader.spec.assignment import BUNDLED, PACKAGE
@@ -62,6 +62,10 @@ class Machine:
         environment = {"PATH": path, "TERM": "xterm", "HOME": ".", "TMPDIR": ".", "LANG": LOCALE}
         environment["TZ"] = "UTC0"  # Or the local time would be that of this machine.
         return Access((*readable, *map(str, folders)), environment)
+
+    def workspace_paths(self) -> tuple[str, ...]:
+        """Returns what a command in a workspace may read, besides what its `Access` names."""
+        return workspace_paths(self.hidden)
 
     def start_tool(
         self,

@@ -35,6 +35,8 @@ class Launch(Struct, frozen=True):
     """If not 0, root gives way to this user."""
     name: str = ""
     """Its `argv[0]`, if that is not its path."""
+    workspace: Sequence[Path] = ()
+    """The folders of its workspace, if it runs in one. The first is for temporary files."""
 
 
 class Exit(NamedTuple):
@@ -72,7 +74,7 @@ class Process:
                 # A Mac refuses to close a descriptor that is not open.
                 actions.append((os.POSIX_SPAWN_DUP2, copies[0], _CHANNEL_FD + 1))
                 actions.append((os.POSIX_SPAWN_CLOSE, _CHANNEL_FD + 1))
-            self._launcher = os.posix_spawn(
+            self.launcher_pid = os.posix_spawn(
                 command.launcher,
                 _launcher_arguments(command, terminal),
                 command.environment,
@@ -121,7 +123,7 @@ class Process:
             with contextlib.suppress(OSError):  # A forked worker may hold a copy of it.
                 self._channel.shutdown(socket.SHUT_RDWR)
             self._channel.close()
-            os.waitpid(self._launcher, 0)
+            os.waitpid(self.launcher_pid, 0)
 
     def _read(self, expected: str) -> list[str]:
         while b"\n" not in self._unread and (more := self._channel.recv(4096)):
@@ -143,7 +145,9 @@ def _launcher_arguments(command: Launch, terminal: bool) -> list[str]:
     if command.name:
         arguments += ["-a", command.name]
     if command.readable is not None:
-        arguments += ["-s", "-w", str(command.folder), "-w", os.devnull, "-w", "/dev/tty"]
+        arguments += ["-s", "-w", os.devnull, "-w", "/dev/tty"]
+        for folder in command.workspace or [command.folder]:
+            arguments += ["-w", str(folder)]
         for path in command.readable:
             arguments += ["-l" if path.endswith("/") else "-r", path]
     return [*arguments, "--", *command.arguments]

@@ -1,5 +1,6 @@
 """What Linux's /proc says about the processes of one group."""
 
+import collections
 import functools
 import os
 import signal
@@ -101,6 +102,48 @@ def usage(group: int) -> Usage | None:
     if not seen:
         return None
     return Usage(ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGESIZE"), busy)
+
+
+class ProcessUsage(NamedTuple):
+    own_seconds: float
+    reaped_seconds: float
+    """The CPU time of the children that it has waited for."""
+    memory_bytes: int
+    is_busy: bool
+
+
+def family_usage(ancestor: int) -> dict[int, ProcessUsage]:
+    """Returns the usage of a process and of each descendant, in whatever group or session."""
+    tick, page = os.sysconf("SC_CLK_TCK"), os.sysconf("SC_PAGESIZE")
+    found: dict[int, ProcessUsage] = {}
+    children_of = _children if _lists_children() else _all_children().__getitem__
+    family = [ancestor]
+    # Parents are read first, so that a child that is reaped meanwhile is not counted twice.
+    for pid in family:
+        if pid not in found and (fields := _stat(f"/proc/{pid}")):
+            user, system, reaped_user, reaped_system = (int(one) / tick for one in fields[11:15])
+            busy = any(map(is_busy, tasks(pid)))
+            memory = int(fields[21]) * page
+            found[pid] = ProcessUsage(user + system, reaped_user + reaped_system, memory, busy)
+            family += children_of(pid)
+    return found
+
+
+@functools.cache
+def _lists_children() -> bool:
+    return os.access(f"/proc/self/task/{os.getpid()}/children", os.R_OK)
+
+
+def _children(pid: int) -> list[int]:
+    return [int(child) for task in tasks(pid) for child in read(f"{task}/children").split()]
+
+
+def _all_children() -> dict[int, list[int]]:
+    children = collections.defaultdict(list)
+    for pid in filter(str.isdigit, _list("/proc")):
+        if fields := _stat(f"/proc/{pid}"):
+            children[int(fields[1])].append(int(pid))
+    return children
 
 
 def is_reading(task: str, terminal: str) -> bool:

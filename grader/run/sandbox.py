@@ -1,5 +1,6 @@
 """Which paths a confined command may read. The kernel side is launcher/confine.c."""
 
+import functools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -13,6 +14,22 @@ _SYSTEM_FILES = (
     "/dev/urandom",
     "/dev/random",
 )
+# Build tools' own data and settings, and what runtimes ask about the machine.
+_WORKSPACE_PATTERNS = (
+    "usr/share",
+    "usr/local/share",
+    "etc/alternatives",
+    "etc/java*",
+    "etc/fonts",
+    "etc/python3*",
+    "etc/os-release",
+    "etc/debian_version",
+    "etc/mime.types",
+    "proc/cpuinfo",
+    "proc/meminfo",
+    "proc/stat",
+    "sys/devices/system/cpu",
+)
 
 
 def readable_paths(tools: Iterable[Path], private: Iterable[Path]) -> tuple[str, ...]:
@@ -24,9 +41,21 @@ def readable_paths(tools: Iterable[Path], private: Iterable[Path]) -> tuple[str,
             prefixes.add(tool.parent.parent)
             # Toolchains such as conda's keep their C library in a folder named for the target.
             folders.update(tool.parent.parent.glob("*-linux-gnu"))
+            folders.update(tool.parent.parent.glob("share/cmake*"))
         folders.add(tool)
     folders.update(prefix / name for prefix in prefixes for name in _PREFIX_FOLDERS)
     folders.update(map(Path, _SYSTEM_FILES))
+    return _granted(folders, private)
+
+
+@functools.cache
+def workspace_paths(private: tuple[Path, ...]) -> tuple[str, ...]:
+    """What build tools read besides programs and libraries, less anything `private`."""
+    found = (path for pattern in _WORKSPACE_PATTERNS for path in Path("/").glob(pattern))
+    return _granted(found, private)
+
+
+def _granted(folders: Iterable[Path], private: Iterable[Path]) -> tuple[str, ...]:
     existing = {path.resolve() for path in folders if path.exists()}
     outermost = sorted(path for path in existing if existing.isdisjoint(path.parents))
     hidden = {path.resolve() for path in private}

@@ -30,6 +30,26 @@ def meter_for(pid: int) -> Callable[[], Usage | None]:
     return functools.partial(procfs.usage, pid) if procfs.exists() else _PortableMeter(pid)
 
 
+class FamilyMeter:
+    """Reads the usage of all that a launcher has started, in whatever group or session."""
+
+    def __init__(self, launcher: int) -> None:
+        self._launcher = launcher
+        self._portable = _PortableMeter(launcher)
+        self._own_seconds: dict[int, float] = {}
+
+    def __call__(self) -> Usage:
+        if not procfs.exists():
+            return self._portable() or Usage(0, 0, False)
+        family = procfs.family_usage(self._launcher)
+        self._own_seconds |= {pid: one.own_seconds for pid, one in family.items()}
+        counted = sum(one.own_seconds + one.reaped_seconds for one in family.values())
+        # The kernel forgets the time of a child for which no one waits.
+        seconds = max(counted, sum(self._own_seconds.values()))
+        memory = sum(one.memory_bytes for one in family.values())
+        return Usage(seconds, memory, any(one.is_busy for one in family.values()))
+
+
 class _PortableMeter:
     """Reads usage by psutil. A Mac does not say who sleeps, so growing CPU time counts as busy."""
 
