@@ -124,7 +124,7 @@ def test_a_terminal_that_goes_with_its_sessions_leader_loses_no_output(monkeypat
 
     def drain(driver):
         driver._process.has_ended(0.2)
-        if os.waitid(os.P_PID, driver._process._launcher, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+        if os.waitid(os.P_PID, driver._process.launcher_pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
             driver._screen.read_nonblocking = Mock(side_effect=pexpect.EOF("revoked"))
         return real(driver)
 

@@ -112,38 +112,30 @@ class ProcessUsage(NamedTuple):
     is_busy: bool
 
 
-def family_usage(ancestor: int) -> dict[int, ProcessUsage]:
-    """Returns the usage of a process and of each descendant, in whatever group or session."""
+def family_usage(ancestor: int, strangers: set[int]) -> dict[int, ProcessUsage]:
+    """Returns the usage of a process and of each descendant, in whatever group or session.
+
+    `strangers` is kept between calls, so that other processes are read only once.
+    """
+    alive = set(map(int, filter(str.isdigit, _list("/proc"))))
+    strangers &= alive
+    parents = {pid: int(found[1]) for pid in alive - strangers if (found := _stat(f"/proc/{pid}"))}
+    children = collections.defaultdict(list)
+    for pid, parent in parents.items():
+        children[parent].append(pid)
+        if pid != ancestor and (parent == 0 or parent in strangers):
+            strangers.add(pid)
     tick, page = os.sysconf("SC_CLK_TCK"), os.sysconf("SC_PAGESIZE")
-    found: dict[int, ProcessUsage] = {}
-    children_of = _children if _lists_children() else _all_children().__getitem__
-    family = [ancestor]
+    family, usages = [ancestor], {}
     # Parents are read first, so that a child that is reaped meanwhile is not counted twice.
     for pid in family:
-        if pid not in found and (fields := _stat(f"/proc/{pid}")):
+        family += children.pop(pid, ())
+        if fields := _stat(f"/proc/{pid}"):
             user, system, reaped_user, reaped_system = (int(one) / tick for one in fields[11:15])
             busy = any(map(is_busy, tasks(pid)))
             memory = int(fields[21]) * page
-            found[pid] = ProcessUsage(user + system, reaped_user + reaped_system, memory, busy)
-            family += children_of(pid)
-    return found
-
-
-@functools.cache
-def _lists_children() -> bool:
-    return os.access(f"/proc/self/task/{os.getpid()}/children", os.R_OK)
-
-
-def _children(pid: int) -> list[int]:
-    return [int(child) for task in tasks(pid) for child in read(f"{task}/children").split()]
-
-
-def _all_children() -> dict[int, list[int]]:
-    children = collections.defaultdict(list)
-    for pid in filter(str.isdigit, _list("/proc")):
-        if fields := _stat(f"/proc/{pid}"):
-            children[int(fields[1])].append(int(pid))
-    return children
+            usages[pid] = ProcessUsage(user + system, reaped_user + reaped_system, memory, busy)
+    return usages
 
 
 def is_reading(task: str, terminal: str) -> bool:

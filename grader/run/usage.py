@@ -37,11 +37,12 @@ class FamilyMeter:
         self._launcher = launcher
         self._portable = _PortableMeter(launcher)
         self._own_seconds: dict[int, float] = {}
+        self._strangers: set[int] = set()
 
     def __call__(self) -> Usage:
         if not procfs.exists():
             return self._portable() or Usage(0, 0, False)
-        family = procfs.family_usage(self._launcher)
+        family = procfs.family_usage(self._launcher, self._strangers)
         self._own_seconds |= {pid: one.own_seconds for pid, one in family.items()}
         counted = sum(one.own_seconds + one.reaped_seconds for one in family.values())
         # The kernel forgets the time of a child for which no one waits.

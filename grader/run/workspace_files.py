@@ -155,7 +155,7 @@ def _remove(parent: int, name: str) -> None:
                 _unlock(folder, entry)
                 folder = _step(folder, entry)
                 path.append(entry)
-                waiting.append(os.listdir(folder))
+                waiting.append(os.listdir(folder))  # noqa: PTH208
             else:
                 with contextlib.suppress(FileNotFoundError):
                     os.unlink(entry, dir_fd=folder)

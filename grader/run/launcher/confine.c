@@ -69,7 +69,7 @@ static void allow(int ruleset, const char *path, uint64_t rights)
     rule.rights = rights;
     if (!S_ISDIR(kind.st_mode))
         rule.rights &= EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE;
-    if (syscall(ADD_RULE, ruleset, 1, &rule, 0))
+    if (syscall(ADD_RULE, ruleset, 1, &rule, 0) && errno != EBADFD) /* A pipe needs no rule. */
         fail(path);
     close(rule.fd);
 }
