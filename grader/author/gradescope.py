@@ -12,6 +12,7 @@ from grader.batch.portable import portable
 from grader.checks.table import checks_for
 from grader.files import SIGNATURE
 from grader.languages import languages_of
+from grader.languages.python.packages import pip_requirements
 from grader.spec.assignment import PACKAGE, Assignment
 
 _SCRIPTS = Path(__file__).parent / "gradescope_scripts"
@@ -36,7 +37,8 @@ def gradescope_zip(assignment: Assignment) -> bytes:
 
 def _python_packages(assignment: Assignment) -> list[str]:
     required = importlib.metadata.requires(SIGNATURE) or []
-    return [*(one for one in required if "extra ==" not in one), *assignment.spec.build.packages]
+    listed = pip_requirements(assignment.spec.build.packages)
+    return [*(one for one in required if "extra ==" not in one), *listed]
 
 
 def _system_packages(assignment: Assignment) -> list[str]:

@@ -22,7 +22,7 @@ ATOMS = (
 )
 UNKNOWN = ("opaque", "unread")
 NO_VALUE = ("nothing", "null")
-CONTAINERS = ("list", "tuple", "set", "map", "object", "field", "braces")
+CONTAINERS = ("list", "tuple", "set", "map", "object", "field", "braces", "table")
 # The start of a value, with the bracket before its items if it has one; or the end of those.
 _TOKEN = re.compile(r""",?\["(\w+)"(?:,"([^"\\]*(?:\\.[^"\\]*)*)")?(?:(,\[)|\])|\]\]""", re.S)
 
@@ -35,6 +35,8 @@ class Value(NamedTuple):
     text alone. `opaque` is a thing such as a function, which is no plain value, and `unread` one
     that the driver could not look into. A `cycle` leads back to a container that it is in, and its
     `text` is how many objects back that is. `braces` is a literal that may stand for any container.
+    A `table` has its class's name as `text`, and two lists: its values, or a pair of a name and
+    values for each column; and the labels of its rows.
 
     A linked list is as deep as it is long. So do not recurse on a value, as `==` and `json` do.
     """
@@ -54,7 +56,7 @@ class Value(NamedTuple):
 
     def clipped(self, depth: int) -> "Value":
         """Returns it with dots for whatever lies deeper than this, so that it can be shown."""
-        if self.items and depth <= 0 and self.kind != "field":
+        if self.items and depth <= 0 and self.kind not in ("field", "table"):
             return Value("other", "...")
         return self._replace(items=tuple(one.clipped(depth - 1) for one in self.items))
 
@@ -87,6 +89,8 @@ def _unquoted(text: str) -> str:
 def _checked(kind: str, text: str, items: list[Value]) -> Value:
     """Returns the value. Raises ValueError if no driver would have printed it."""
     if kind not in ATOMS + CONTAINERS or (kind == "field" and len(items) != 1):
+        raise ValueError
+    if kind == "table" and [one.kind for one in items] != ["list", "list"]:
         raise ValueError
     if kind in ("whole", "real", "single", "truth"):
         float(text)

@@ -15,7 +15,7 @@ from grader.output.compare import exact_arithmetic
 from grader.spec.tests import Compare
 
 _NUMBERS = {"whole", "real", "single", "truth"}
-_CONTAINERS = ("list", "tuple", "set", "map", "object")
+_CONTAINERS = ("list", "tuple", "set", "map", "object", "table")
 # Adding the same numbers in another order changes the last digits, and is no mistake.
 _ROUNDING = {"real": Decimal("1e-9"), "single": Decimal("1e-5")}
 _NEAR_ZERO = Decimal("0.001")
@@ -108,6 +108,8 @@ class ValueComparer:
             return Comparison(why_undecided=_OTHER_CLASS)
         if actual.kind in _CONTAINERS and due.kind in (actual.kind, "braces"):
             return None
+        if (actual.kind, actual.text) == ("table", "Series") and due.kind in ("list", "map"):
+            return None
         if (actual.kind, due.kind) == ("text", "braces") and self.numbers_are_truths:
             return None
         if kinds <= {"text", "character"} or kinds in ({"other"}, {"cycle"}):
@@ -145,6 +147,13 @@ class ValueComparer:
     def _compare_containers(self, actual: Value, due: Value, any_order: bool) -> _Steps:
         if actual.kind == "object":
             return (yield from self._compare_objects(actual, due))
+        if actual.kind == "table":
+            if actual.text != due.text and due.kind == "table":
+                return _wrong(actual, due)
+            if due.kind != "table":
+                actual = _series_as(due.kind, actual)
+            elif any_order:
+                actual, due = _rows(actual), _rows(due)
         ours = actual.items
         if actual.kind == "text":
             ours = tuple(Value("character", one) for one in actual.text)
@@ -175,6 +184,29 @@ class ValueComparer:
 def has_ordinary_number(value: Value) -> bool:
     """Says whether a value holds a number that is too large to be a rounded 0."""
     return any(one.kind in _NUMBERS and abs(float(one.text)) >= _NEAR_ZERO for one in value.walk())
+
+
+def _series_as(kind: str, series: Value) -> Value:
+    """Returns a series as a spec can write it out: a list of its values, or a map from its labels."""
+    values, labels = series.items
+    if kind != "map":
+        return values
+    pairs = zip(labels.items, values.items, strict=False)
+    return Value("map", items=tuple(Value("tuple", items=pair) for pair in pairs))
+
+
+def _rows(table: Value) -> Value:
+    """Returns a table's rows, each a list of its label and its cells with their columns' names."""
+    data, labels = table.items
+    columns = [data.items]
+    if table.text == "DataFrame":
+        named = (column.items for column in data.items if len(column.items) == 2)
+        columns = [
+            tuple(Value("tuple", items=(name, cell)) for cell in cells.items)
+            for name, cells in named
+        ]
+    rows = zip(labels.items, *columns, strict=False)
+    return Value("list", items=tuple(Value("list", items=row) for row in rows))
 
 
 def _compare_fields(actual: Value, due: Value) -> _Steps:

@@ -48,6 +48,8 @@ class Executable:
     """A trusted server's folder must then be laid out afresh for each game."""
     start_seconds: float = 0
     """CPU time that it needs before it has done anything."""
+    load_seconds: float = 0
+    """Time that its runtime may take to load libraries. A turn's time starts after that."""
     runtime_memory_mb: int = 0
     runtime_threads: int = 0
     """What its runtime takes, which is not the student's doing."""
@@ -91,6 +93,7 @@ class Executable:
                 detection=WaitDetection(bool(self.notices), self.machine.exact_waiting),
                 extra_prompts=options.extra_prompts,
                 capture_errors=self.is_sanitized,
+                load_seconds=self.load_seconds,
             ) as terminal,
         ):
             yield (
@@ -124,9 +127,11 @@ class Executable:
         """Starts the program as a server of bulk play, in a folder of its own."""
         with self.folder_for(Game()) as scratch:
             command = self._command(scratch, Game(), options, in_bulk=True)
-            with BulkServer(
-                command, self.exposed, turn_limits, self.is_sanitized or self.server == "trusted"
-            ) as server:
+            takes_reports = self.is_sanitized or self.server == "trusted"
+            starting = dataclasses.replace(
+                turn_limits, cpu_seconds=turn_limits.cpu_seconds + self.load_seconds
+            )
+            with BulkServer(command, self.exposed, starting, takes_reports) as server:
                 yield server
 
     @contextlib.contextmanager
@@ -190,7 +195,7 @@ class Executable:
             processes=self.limits.processes + self.runtime_threads + (1 if in_bulk else 0),
             name=self.name,
             file_bytes=self._file_bytes + game.file_room + sum(len(data) for _, data in game.files),
-            data_bytes=memory_cap(self.limits) if self.caps_memory else 0,
+            data_bytes=memory_cap(self.limits, self.runtime_memory_mb) if self.caps_memory else 0,
         )
 
     def _written(self, game: Game, scratch: Path, name: str) -> bytes | None:
@@ -199,9 +204,9 @@ class Executable:
         return next((one for one in versions if one != dict(game.files).get(name)), versions[0])
 
 
-def memory_cap(limits: Limits) -> int:
+def memory_cap(limits: Limits, runtime_mb: int = 0) -> int:
     """Returns the kernel's cap in bytes, for when the watchdog cannot hold the limit in time."""
-    return 8 * limits.memory_mb << 20
+    return 8 * (limits.memory_mb + runtime_mb) << 20
 
 
 def _read(path: Path) -> bytes | None:

@@ -60,6 +60,7 @@ class Terminal(contextlib.ExitStack):
         detection: WaitDetection,
         extra_prompts: Sequence[tuple[str, str]] = (),
         capture_errors: bool = False,
+        load_seconds: float = 0,
     ) -> None:
         super().__init__()
         self._game, self._turn_limits, self._extra_prompts = game, turn_limits, extra_prompts
@@ -81,7 +82,9 @@ class Terminal(contextlib.ExitStack):
                 Process(command, stdio, self._counter.fileno(), terminal=True)
             )
             detection = detection._replace(can_wait=game.piped is None)
-            self._conversation = _Conversation(self._process, master, slave, turn_limits, detection)
+            self._conversation = _Conversation(
+                self._process, master, slave, turn_limits, detection, load_seconds
+            )
             self._state = self._conversation.answer(extra_prompts, self._conversation.wait())
             self.enter_context(stack.pop_all())
 
@@ -144,6 +147,7 @@ class _Conversation:
         slave: int,
         turn_limits: TurnLimits,
         detection: WaitDetection,
+        load_seconds: float,
     ) -> None:
         self.outputs = [bytearray()]
         self._process = process
@@ -152,9 +156,12 @@ class _Conversation:
         self._name = os.ttyname(slave)
         self._detection, self._turn_limits = detection, turn_limits
         self._is_told, self._repeats_at, self._is_endless = False, -1, False
+        self._is_loading = load_seconds > 0
         if detection.has_notices:
             turn_limits = dataclasses.replace(
-                turn_limits, wall_seconds=turn_limits.wall_seconds + _START_SECONDS
+                turn_limits,
+                cpu_seconds=turn_limits.cpu_seconds + load_seconds,
+                wall_seconds=turn_limits.wall_seconds + _START_SECONDS,
             )
         self.watchdog = Watchdog(process, turn_limits)
 
@@ -224,6 +231,9 @@ class _Conversation:
     def _heed(self, notice: bytes, printed: int) -> None:
         if notice == notices.WAITS:
             self._is_told = True
+        elif notice == notices.STARTED and self._is_loading:
+            self._is_loading = False
+            self.watchdog.start_turn(self._turn_limits)
         elif notice == notices.STARTED:
             self.watchdog.turn_limits = self._turn_limits
             self.watchdog.forget_sleep()

@@ -14,6 +14,7 @@ MAX_HARNESS_NAMES = 32
 def consistency_problems(spec: Spec) -> Problems:
     yield from _rubric(spec)
     yield from _deadline(spec)
+    yield from _packages(spec)
     if spec.code and spec.compare.any_order:
         yield ("compare", "any_order"), "a model or a referee sets its own order; remove this"
     if (
@@ -56,6 +57,19 @@ def _deadline(spec: Spec) -> Problems:
     times = [parse_due(text or "") for text in (deadline.due, deadline.cutoff)]
     if times[0] and times[1] and times[1].replace(tzinfo=None) < times[0].replace(tzinfo=None):
         yield ("deadline", "cutoff"), 'the cut-off comes before "due"'
+
+
+def _packages(spec: Spec) -> Problems:
+    for index, text in enumerate(spec.build.packages):
+        from packaging.requirements import InvalidRequirement, Requirement
+
+        try:
+            Requirement(text)
+        except InvalidRequirement:
+            yield (
+                ("build", "packages", index),
+                f'"{text}" is not a package; write one name, such as pandas or pandas>=2',
+            )
 
 
 def _repeats(ids: Sequence[str], place: Place) -> Problems:

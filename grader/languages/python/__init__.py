@@ -1,6 +1,7 @@
 """Python, on the grader's own interpreter and its standard library."""
 
 import compileall
+import dataclasses
 import os
 import re
 import shutil
@@ -16,6 +17,7 @@ from grader.languages.python.build import Interpreter, PythonBuild
 from grader.languages.python.grammar import GRAMMAR, python_tree
 from grader.languages.python.hints import HINTS
 from grader.languages.python.notation import PythonNotation
+from grader.languages.python.numerical import make_font_cache, numerical_environment
 from grader.languages.python.outline import outline_of_tree
 from grader.languages.skimmer import Outline, Skimmer
 from grader.run.machine import Machine
@@ -60,13 +62,13 @@ class Python(BuildableLanguage):
 
     def find_tools(self, machine: Machine, spec: Spec) -> Tools:
         has_suite = any(suite.runner == self.test_runner for suite in spec.suites)
-        paths, versions = list[Path](), list[str]()
+        paths, versions, numerical_modules = list[Path](), dict[str, str](), frozenset[str]()
         names = (*spec.build.packages, "pytest") if has_suite else spec.build.packages
         if names:
-            from grader.languages.python.packages import package_paths
+            from grader.languages.python.packages import find_packages
 
-            paths, versions = package_paths(names)
-            if has_suite and any(re.match(r"pytest [1-7]\.", one) for one in versions):
+            paths, versions, numerical_modules = find_packages(names)
+            if has_suite and re.match(r"[1-7]\.", versions["pytest"]):
                 raise GraderError("suites need pytest 8 or later; run `pip install -U pytest`")
 
         def make(folder: Path) -> None:
@@ -77,16 +79,21 @@ class Python(BuildableLanguage):
             for path in paths:
                 (folder / "packages").mkdir(exist_ok=True)
                 (folder / "packages" / path.name).symlink_to(path)
+            if "matplotlib" in versions:
+                make_font_cache(folder)
 
         # Outside any virtual environment, so that a program does the same on every machine.
         python = os.path.realpath(sys.executable)
         folder = prebuilt("python", [python, *map(str, paths)], _RUNTIME.glob("*.py"), make)
         start = f"import sys; sys.path[0] = {str(folder)!r}; from _grader.main import main; main()"
+        access = machine.access([python], [folder, *paths])
+        environment = {**access.environment, **numerical_environment(folder, versions)}
         return Interpreter(
-            ", ".join(["Python {}.{}".format(*sys.version_info), *versions]),
+            ", ".join(["Python {}.{}".format(*sys.version_info), *map(" ".join, versions.items())]),
             f"{sys.version} {folder.name}",
-            machine.access([python], [folder, *paths]),
+            dataclasses.replace(access, environment=environment),
             command=(python, "-S", "-s", "-B", "-X", "int_max_str_digits=0", "-c", start),
+            numerical_modules=numerical_modules,
         )
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:

@@ -4,9 +4,11 @@ import ast
 import contextlib
 import dataclasses
 import functools
+import itertools
 import json
 import re
 import signal
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
@@ -20,6 +22,7 @@ from grader.languages.language import Tools
 from grader.languages.python.grammar import python_tree
 from grader.languages.python.hints import HINTS
 from grader.languages.python.notation import call_source
+from grader.languages.python.numerical import LOAD_SECONDS, MEMORY_MB, modules_to_preload
 from grader.languages.suites import RunsSuites, TestRun
 from grader.run.executable import Executable
 from grader.run.tools import ToolResult
@@ -40,6 +43,7 @@ _CONFIGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Interpreter(Tools):
     command: tuple[str, ...]
+    numerical_modules: frozenset[str]
 
 
 class PythonBuild(Build, MakesCalls, RunsSuites):
@@ -57,13 +61,22 @@ class PythonBuild(Build, MakesCalls, RunsSuites):
         return self.runnable(
             [*self.tools.command, *self.runtime_flags, self.programs[0]],
             copied=self.all_files(),
-            environment=_ENVIRONMENT
+            environment=self._environment
             | ({"GRADER_PROBES": "1"} if PROBES in self.sources.data else {}),
             server="checked",
             notices="all",
             start_seconds=0.1,
+            load_seconds=LOAD_SECONDS if self.tools.numerical_modules else 0,
+            runtime_memory_mb=MEMORY_MB if self.tools.numerical_modules else 0,
             describe_crash=_describe_crash,
         )
+
+    @functools.cached_property
+    def _environment(self) -> dict[str, str]:
+        setups = (textwrap.dedent(call.setup).encode() for call in self.spec.calls)
+        sources = itertools.chain(self.sources.files.values(), setups)
+        modules = modules_to_preload(sources, self.tools.numerical_modules)
+        return _ENVIRONMENT | ({"GRADER_PRELOAD": " ".join(modules)} if modules else {})
 
     def source_units(self) -> Sequence[Unit]:
         """Returns the files that parse, since one that Python would refuse is no part of the program."""
@@ -97,7 +110,7 @@ class PythonBuild(Build, MakesCalls, RunsSuites):
         mode = f"--find-unfit={self.spec.limits.cpu_seconds * slowness() / 2}"
         with self.copy(PythonBuild, self.sources) as copy:
             result = copy.run_tool(
-                [*self.tools.command, mode, self.programs[0]], True, None, **_ENVIRONMENT
+                [*self.tools.command, mode, self.programs[0]], True, None, **self._environment
             ).result()
         if not (result.succeeded and re.fullmatch(rb"[\d ]*\n", result.log)):
             why = shorten(decode(result.log), 200) or result.ending.value

@@ -40,6 +40,11 @@ class PythonNotation(Notation):
     def show(self, value: Value) -> str:
         if (value.kind, len(value.items)) == ("tuple", 1):
             return f"({self.show(value.items[0])},)"
+        if value.kind == "table":
+            data, labels = value.items
+            if value.text == "DataFrame" and data.kind == "list":
+                data = data._replace(kind="map")
+            return f"{value.text}({self.show(data)}, index={self.show(labels)})"
         return "set()" if value == Value("set") else super().show(value)
 
     def quoted(self, text: str, quote: str) -> str:

@@ -78,17 +78,48 @@ def _described_instance(value: Any) -> tuple[str, str, Iterable[Any] | None]:
         return "other", enum.Enum.__repr__(value), None
     if is_library and kind.__name__ in ("Decimal", "Fraction"):
         return "real", _real(value), None
-    if is_library and hasattr(kind, "tolist") and type(plain := value.tolist()) is not kind:
-        return _described(plain)  # An array's own text leaves out its middle.
+    if is_library and (described := _described_numerical(value)):
+        return described
     # A student's __repr__ may show anything, so their objects are known by their fields.
     has_fields = hasattr(value, "__dict__") or hasattr(kind, "__slots__")
     shows_nothing = kind.__repr__ is object.__repr__ and not callable(value)
     if not is_library or (has_fields and shows_nothing):
         return "object", kind.__name__, _fields(value)
     text = repr(value)
-    if " at 0x" in text or "..." in text:
+    # A chart, say, shows as "<Axes: >" whatever is drawn on it.
+    is_summary = text.startswith("<") and _package(kind) not in sys.stdlib_module_names
+    if " at 0x" in text or "..." in text or is_summary:
         return "opaque", f"a {kind.__name__}", None
     return "other", text, None
+
+
+def _described_numerical(value: Any) -> tuple[str, str, Iterable[Any] | None] | None:
+    """Describes an array, a table or a number of numpy's. Their own text leaves out much."""
+    kind = type(value)
+    name = f"{_package(kind)}.{kind.__name__}"
+    if name == "pandas.DataFrame":
+        columns = [(label, _cells(column)) for label, column in value.items()]
+        return "table", "DataFrame", [columns, value.index.tolist()]
+    if name == "pandas.Series":
+        return "table", "Series", [_cells(value), value.index.tolist()]
+    if name == "pandas.NAType":
+        return "real", "nan", None
+    if name == "numpy.float32":
+        return "single", str(value), None
+    if name == "numpy.ndarray" and value.ndim and value.dtype == "float32":
+        return "list", "", value
+    if hasattr(kind, "tolist") and type(plain := value.tolist()) is not kind:
+        return _described(plain)
+    return None
+
+
+def _cells(series: Any) -> Any:
+    """Returns a column's values. `tolist` would pass single precision off as double."""
+    return series.to_numpy() if series.dtype == "float32" else series.tolist()
+
+
+def _package(kind: type) -> str:
+    return str(kind.__module__).partition(".")[0]
 
 
 def _is_own(kind: type) -> bool:

@@ -38,6 +38,7 @@ def watch_loops(stop: Callable[[], object]) -> None:
                     follow(frame, *loop, stop)
 
     signal.signal(signal.SIGVTALRM, tick)
+    signal.siginterrupt(signal.SIGVTALRM, False)  # Compiled code may not retry a system call.
     signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS, SECONDS)
     # The timer outlives its handler at exit and in a new program, where a tick would kill.
     atexit.register(signal.setitimer, signal.ITIMER_VIRTUAL, 0)

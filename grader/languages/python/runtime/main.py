@@ -77,6 +77,11 @@ def main() -> None:
     sys.setrecursionlimit(20_000)  # A game played by recursion may be thousands of moves long.
     site.setquit()
     randomness = Randomness()
+    if modules := os.environ.get("GRADER_PRELOAD"):
+        from .preloading import preload
+
+        randomness.start(0, [], lambda: 0)  # Packages read the clock as they are imported.
+        preload(modules.split())
     if os.environ.get("GRADER_BULK"):
         from .bulk import serve
 

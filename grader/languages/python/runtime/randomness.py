@@ -2,10 +2,12 @@
 
 import os
 import random
+import sys
 from collections.abc import Callable
 from typing import Any
 
 from .clock import Clock
+from .traces import is_own
 
 
 class Randomness:
@@ -16,6 +18,7 @@ class Randomness:
         self.source, self.entropy = random.Random(0), random.Random(0)
         self.real_seed, self.real_random = random.Random.seed, random.Random.random
         real_below, real_system = vars(random.Random)["_randbelow"], os.system
+        real_process_id = os.getpid
 
         def below(generator: random.Random, bound: int) -> int:
             return self.script.pop() % bound if self.script else int(real_below(generator, bound))
@@ -26,6 +29,11 @@ class Randomness:
         def reseed(generator: random.Random, a: Any = None, version: int = 2) -> None:
             seed = int.from_bytes(self.entropy.randbytes(8), "big") if a is None else a
             self.real_seed(generator, seed, version)
+
+        def process_id() -> int:
+            # A program may seed with it. A library needs the real one, to tell a fork from its parent.
+            caller = sys._getframe(1).f_globals  # noqa: SLF001
+            return self.pid if is_own(caller.get("__file__")) else real_process_id()
 
         shared = vars(random)["_inst"]
         changes: dict[object, dict[str, object]] = {
@@ -38,7 +46,7 @@ class Randomness:
             },
             os: {
                 "urandom": self.entropy.randbytes,
-                "getpid": lambda: self.pid,
+                "getpid": process_id,
                 "system": lambda line: (
                     0 if line.startswith(("cls", "clear", "pause")) else real_system(line)
                 ),
@@ -58,3 +66,6 @@ class Randomness:
         self.pid = (1 << 22) + source.randrange(1 << 22)
         self.script = draws[::-1]
         random.seed()
+        # If it is imported later, it seeds itself from the same entropy.
+        if numpy_random := sys.modules.get("numpy.random"):
+            numpy_random.seed()

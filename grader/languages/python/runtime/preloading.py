@@ -1,0 +1,35 @@
+"""Imports the numerical packages that a program uses, before its time starts and before any fork."""
+
+import contextlib
+import os
+import sys
+from typing import Any
+
+
+def preload(names: list[str]) -> None:
+    _make_font_cache_usable()
+    for name in names:
+        # The program's own import fails in the same way, at a line that can be shown.
+        with contextlib.suppress(Exception):
+            __import__(name)
+    if matplotlib := sys.modules.get("matplotlib"):
+        _do_without_display(matplotlib)
+
+
+def _make_font_cache_usable() -> None:
+    """Copies the cache if another user owns it, since matplotlib ignores one that it cannot write."""
+    folder = os.environ.get("MPLCONFIGDIR")
+    if folder and not os.access(folder, os.W_OK):
+        import shutil
+
+        os.environ["MPLCONFIGDIR"] = shutil.copytree(folder, ".matplotlib", dirs_exist_ok=True)
+
+
+def _do_without_display(matplotlib: Any) -> None:
+    """Lets a program ask for a window or a font of its own computer, with no error and no output."""
+    import logging
+    import warnings
+
+    matplotlib.use = lambda backend, *, force=True: None
+    warnings.filterwarnings("ignore", ".*(non-interactive|non-GUI backend)")
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
