@@ -1,152 +1,185 @@
-"""Runs a suite, a test at a turn, and starts its runner again after a test that ends it.
+"""Talks to a runner of tests, a test at a turn, and starts it again after a test that ends it.
 
-The runner prints events as marked lines of JSON, and waits for Enter before each test, so that each
-has limits of its own. `_Progress` gathers the events across restarts.
+The runner prints each event as `MARK` and a list in JSON, on one line:
+
+- `["loading", SCOPE]`: the program's code may run from here on. If the runner ends before its next
+  event, that costs the tests whose ids start with SCOPE, which may be empty.
+- `["broken", RESULT]`: the tests whose ids start with the result's `id` cannot run.
+- `["found", [TEST, ...]]`: the tests that it has found.
+- `["next", ID]` before each test, and `["result", RESULT]` after it.
+- `["error", TEXT]`: it cannot go on, by the fault of the course's files.
+- `["done"]`.
+
+TEST and RESULT are objects with the fields of `ListedTest` and `TestResult`. The runner reads a line
+after each `next`, and may after `loading`, so that each test is a turn with limits of its own.
 """
 
 import dataclasses
 import json
 import re
 import signal
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
+import msgspec
+
+from grader.checks.suites.runner import ListedTest, TestResult
 from grader.errors import GraderError
-from grader.languages.build import Build
-from grader.languages.suites import suite_run_for
 from grader.output.endings import describe_limit_or_crash
 from grader.run.call_marks import MARK
 from grader.run.executable import Executable
 from grader.run.options import PlayOptions
 from grader.run.transcript import Ending, Game, Transcript
-from grader.spec.tests import Suite
 from grader.text import decode, shorten
 
-MAX_STOPS = 25
-"""After so many tests have ended their runner, the rest are not run."""
-_STOPS_WITH_NOTHING_AT_STAKE = 2
+MAX_RUNAWAYS = 25
+"""After so many tests have been stopped at a limit, the rest are not run."""
+_MAX_STARTS = 500
 _START_SECONDS = 10
 _WARM_UPS = 5
 _ROOM_FOR_EVENTS = 1 << 20
+_ROOM_FOR_A_LIST = 1 << 24
 _MAX_IDLE_PRESSES = 100
 _EVENT = re.compile(re.escape(MARK) + rb"(\[.*)\n")
+_NOT_RUN = "It was not run, since too many tests before it had to be stopped."
 
 
-class TestResult(NamedTuple):
-    name: str
-    problem: str = ""
-    """Empty if it passed."""
-    file: str = ""
-    line: int = 0
-    weight: int = 1
-    """How many tests it stands for, where a whole file's could not run."""
-    absent: str = ""
-    """The module that could not be imported, if that is why."""
-    is_private: bool = False
-    """It ran beside hidden tests, so its name and its words may give them away."""
+class Progress:
+    """What the runner has told, over all its starts."""
 
+    def __init__(self, wanted: Sequence[ListedTest] | None) -> None:
+        self._wanted = wanted
+        self.found: list[ListedTest] | None = None
+        self.finished: dict[str, TestResult] = {}
+        """By the id of each test."""
+        self.broken: dict[str, TestResult] = {}
+        """By the start of the ids of tests that cannot run."""
+        self.loading: str | None = None
+        self.running: str | None = None
+        self.is_done = False
+        self.runaways = 0
 
-def run_suite(build: Build, suite: Suite, files: Mapping[str, bytes]) -> list[TestResult]:
-    with suite_run_for(build, suite, files) as run:
-        progress = _Progress(
-            {name: build.language.count_tests(name, one) for name, one in files.items()}
-        )
-        for name, why in run.broken.items():
-            progress.take(["broken", name, why, "", 0, ""])
-        for _ in range(MAX_STOPS if suite.share else _STOPS_WITH_NOTHING_AT_STAKE):
-            if run.executable is None or not _run_on(run.executable, progress):
-                break
-    return progress.close()
+    @property
+    def tests(self) -> Sequence[ListedTest]:
+        return (self.found or []) if self._wanted is None else self._wanted
 
+    @property
+    def remaining(self) -> list[ListedTest]:
+        """The tests that a new start has to run."""
+        return [test for test in self.tests if self._result_of(test) is None]
 
-class _Progress:
-    """The results so far. `counts` say how many tests each file holds, to judge by its text."""
-
-    def __init__(self, counts: Mapping[str, int]) -> None:
-        self._counts = {name: number for name, number in counts.items() if number}
-        self.names: list[str] | None = None
-        self.results: list[TestResult] = []
-        self._broken: dict[str, TestResult] = {}
-        self.is_loading = self.is_running = self.is_done = False
+    def results(self) -> list[TestResult]:
+        """Returns the tests' results. Where any test was wanted, what is broken counts as one."""
+        known = [result for test in self.tests if (result := self._result_of(test))]
+        return [*self.broken.values(), *known] if self._wanted is None else known
 
     def take(self, event: Any) -> None:
-        """Takes in an event. It comes from the student's process, so nonsense is passed over."""
+        """Takes in an event. Raises `msgspec.ValidationError` if it makes no sense."""
         match event:
-            case ["loading"]:
-                self.is_loading = True
-            case ["found", list(names)] if self.names is None:
-                self.names = [shorten(str(name), 200) for name in names]
-            case ["broken", str(name), str(why), str(file), int(line), str(absent)]:
-                files = [name] if name in self._counts else list(self._counts)
-                for one in files:
-                    result = TestResult(one, why or "?", file, line, self._counts[one], absent)
-                    self._broken.setdefault(one, result)
-            case ["next"]:
-                self.is_running = True
-            case ["result"]:
-                self.finish_test("")
-            case ["result", str(why), str(file), int(line)]:
-                self.finish_test(why or "It failed.", file, line)
+            case ["loading", str(scope)]:
+                self.loading = scope
+            case ["broken", dict(fields)]:
+                result = _record(TestResult, fields)._replace(could_not_run=True)
+                if result.problem or result.undecided:
+                    self.broken.setdefault(result.id, result)
+            case ["found", list(tests)] if self.found is None:
+                self.found = [_record(ListedTest, one) for one in tests]
+            case ["next", str(test)]:
+                self.running = test
+            case ["result", dict(fields)] if fields.get("id") == self.running:
+                result = _record(TestResult, fields)
+                self.finished.setdefault(result.id, result)
+                self.running = None
+            case ["error", str(why)]:
+                raise GraderError(f"the tests could not be started: {shorten(why, 400)}")
             case ["done"]:
                 self.is_done = True
 
-    def finish_test(self, problem: str, file: str = "", line: int = 0) -> None:
-        if self.is_running and len(self.results) < len(names := self.names or []):
-            self.results.append(TestResult(names[len(self.results)], problem, file, line))
-        self.is_running = False
-
-    def close(self) -> list[TestResult]:
-        unreported = (self.names or [])[len(self.results) :]
-        why = "It was not run, since earlier tests had to be stopped."
-        return [
-            *self._broken.values(),
-            *self.results,
-            *(TestResult(name, why) for name in unreported),
-        ]
+    def _result_of(self, test: ListedTest) -> TestResult | None:
+        if test.id in self.finished:
+            return self.finished[test.id]
+        causes = (result for scope, result in self.broken.items() if test.id.startswith(scope))
+        return next((result._replace(id=test.id) for result in causes), None)
 
 
-def _run_on(executable: Executable, progress: _Progress) -> bool:
-    """Runs tests until the runner ends. Returns whether a new one should go on."""
-    limits, game = executable.limits, Game(arguments=(str(len(progress.results)),))
+def run_in_turns(
+    start: Callable[[Progress], Executable], tests: Sequence[ListedTest] | None
+) -> Progress:
+    """Runs these tests, or with None all that the runner finds.
+
+    `start` readies a runner that leaves out what is `finished` or `broken`. Its `limits` hold for
+    each test. Raises `GraderError` if it fails before the program is loaded.
+    """
+    progress = Progress(tests)
+    for _ in range(_MAX_STARTS):
+        _run_once(start(progress), progress)
+        is_settled = (tests is not None or progress.found is not None) and not progress.remaining
+        if progress.is_done or is_settled or "" in progress.broken:
+            return progress
+        if progress.runaways >= MAX_RUNAWAYS:
+            break
+    progress.broken[""] = TestResult("", _NOT_RUN, could_not_run=True)
+    return progress
+
+
+def _run_once(executable: Executable, progress: Progress) -> None:
+    """Runs tests until the runner is done or ends."""
+    limits = executable.limits
     # A framework loads much of itself in the first test.
     usual = executable.turn_limits(
         limits.cpu_seconds + _WARM_UPS * executable.start_seconds, limits.wall_seconds
     )
     usual = dataclasses.replace(usual, output_bytes=usual.output_bytes + _ROOM_FOR_EVENTS)
-    first = dataclasses.replace(usual, cpu_seconds=usual.cpu_seconds + _START_SECONDS)
-    with executable.open(game, PlayOptions(), first) as (terminal, finish):
+    loading = dataclasses.replace(
+        usual,
+        cpu_seconds=usual.cpu_seconds + _START_SECONDS,
+        output_bytes=usual.output_bytes + _ROOM_FOR_A_LIST,
+    )
+    progress.loading = progress.running = None
+    with executable.open(Game(), PlayOptions(), loading) as (terminal, finish):
         idle, unread = 0, b""
         while idle < _MAX_IDLE_PRESSES:
             whole, _, unread = (unread + terminal.reply).rpartition(b"\n")
             idle = 0 if MARK in whole else idle + 1
             for event in _events(whole + b"\n"):
-                progress.take(event)
-            if progress.is_done or not terminal.is_waiting:
+                try:
+                    progress.take(event)
+                except msgspec.ValidationError:
+                    continue  # It comes from the student's process.
+            if progress.is_done:
+                return
+            if not terminal.is_waiting:
                 break
-            terminal.type("", usual)
-        if progress.is_done and progress.names is not None:
-            return False
+            terminal.type("", loading if progress.running is None else usual)
         ended = finish()
-    return _after_stop(ended, executable, progress)
+    _charge(ended, executable, progress)
 
 
-def _after_stop(ended: Transcript, executable: Executable, progress: _Progress) -> bool:
-    """Fails the test that ended the runner, and returns whether any are left."""
-    how = describe_limit_or_crash(ended, executable.limits) or (
-        "ended the whole process" if ended.ending is Ending.EXITED else "did not finish"
-    )
-    output = decode(_EVENT.sub(b"", ended.outputs[0])).strip()
-    # A runner fails by an uncaught error. Any other end, once it loads the program, is the program's.
+def _charge(ended: Transcript, executable: Executable, progress: Progress) -> None:
+    """Fails the test that ended the runner, or those that were being loaded."""
+    progress.runaways += ended.ending.is_runaway
+    how = describe_limit_or_crash(ended, executable.limits) or "did not finish"
+    # SIGUSR1 stands for an uncaught error, and is no signal that the program had.
     has_failed = (ended.ending, ended.code) == (Ending.CRASHED, signal.SIGUSR1)
-    is_ours = has_failed or not (progress.is_loading or ended.ending.is_runaway)
-    if progress.names is None and output and is_ours:
-        raise GraderError(f"the tests could not be started: {shorten(output, 400)}")
-    if progress.names is None:
-        progress.take(["broken", "", f"While it was being loaded, the program {how}.", "", 0, ""])
-        return False
-    progress.is_running = True
-    progress.finish_test(f"The program {how}.")
-    return len(progress.results) < len(progress.names)
+    if has_failed or ended.ending is Ending.EXITED:
+        how = "ended the whole process"
+    if (test := progress.running) is not None and test not in progress.finished:
+        progress.finished[test] = TestResult(test, f"The program {how}.")
+    elif (scope := progress.loading) is not None:
+        scope = "" if scope in progress.broken else scope
+        why = f"While it was being loaded, the program {how}."
+        progress.broken.setdefault(scope, TestResult(scope, why, could_not_run=True))
+    else:
+        output = decode(_EVENT.sub(b"", b"".join(ended.outputs))).strip()
+        raise GraderError(f"the tests could not be started: {shorten(output, 400) or f'it {how}'}")
+
+
+def _record(kind: Any, fields: Any) -> Any:
+    """Returns a named tuple from its fields by name, with their types checked."""
+    if not isinstance(fields, dict):
+        raise msgspec.ValidationError("not an object")
+    values = [fields.get(name, kind._field_defaults.get(name)) for name in kind._fields]
+    return msgspec.convert(values, kind)
 
 
 def _events(output: bytes) -> Iterator[Any]:

@@ -1,0 +1,72 @@
+"""What a run of pytest is asked to do, and how it answers. See checks/suites/runners/turns.py."""
+
+import dataclasses
+import json
+import os
+from typing import Any
+
+import pytest
+
+from .calls import MARK
+from .running import FOLDER
+
+Fields = dict[str, Any]
+
+LISTED = pytest.StashKey[Fields]()
+"""In an item's stash: fields of its `ListedTest`, which a plugin may set during collection."""
+RESULT = pytest.StashKey[Fields]()
+"""In an item's stash: fields of its `TestResult`. They are sent after `pytest_runtest_protocol`."""
+
+
+@dataclasses.dataclass
+class Plan:
+    course_files: list[str]
+    listed: list[str]
+    """Those that the suite lists. If none, pytest looks for its tests."""
+    config: str
+    expected: list[str]
+    """Patterns for the files that the spec says are the student's."""
+    is_listing: bool
+    run_disabled: bool
+    wanted: list[str] | None
+    """The ids of the tests to run; None for all."""
+    finished: list[str]
+    broken: list[str]
+    """What an earlier start has dealt with."""
+
+    def is_course_file(self, file: str) -> bool:
+        return file.removeprefix(FOLDER) in self.course_files
+
+    def is_student_file(self, file: str) -> bool:
+        return file.startswith(FOLDER) and not self.is_course_file(file)
+
+    def expects_module(self, name: str) -> bool:
+        """Says whether the spec names this module, or its package, as the student's."""
+        top = name.partition(".")[0]
+        parts = {part for pattern in self.expected for part in pattern.split("/")}
+        return top in parts or f"{top}.py" in parts
+
+
+class Channel:
+    """The line to the grader. It is taken out of the way of whatever the tests read and print."""
+
+    def __init__(self) -> None:
+        self._keyboard, self._screen = os.dup(0), os.dup(1)
+        nothing = os.open(os.devnull, os.O_RDWR)
+        os.dup2(nothing, 0)
+        os.dup2(nothing, 1)
+        os.close(nothing)
+        # A test may mock any of these.
+        self._read, self._write, self._encode = os.read, os.write, json.JSONEncoder().encode
+
+    def tell(self, *event: object) -> None:
+        self._send(f"{MARK}{self._encode(event)}\n".encode())
+
+    def start_turn(self, *event: object) -> None:
+        """Tells an event, and waits until the limits have been set anew."""
+        self.tell(*event)
+        self._read(self._keyboard, 1024)
+
+    def _send(self, data: bytes) -> None:
+        while data:
+            data = data[self._write(self._screen, data) :]
