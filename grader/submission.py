@@ -72,7 +72,7 @@ class Submission(Struct, frozen=True):
     tests: tuple[SourceFile, ...] = ()
     """The student's own, where the spec asks for some."""
     project: tuple[SourceFile, ...] = ()
-    """Where the spec has a workspace: all their files, by their paths in the student's own folder."""
+    """Where the spec has a workspace: all their own files, by their paths from the project's top."""
 
 
 class Intake(Struct, frozen=True):

@@ -75,7 +75,9 @@ class Validator:
         # A check may find a fault in the spec only as it prepares.
         with run_folder() as scratch:
             checks = checks_for(self._assignment)
-            Examiner(self._assignment, checks, self._machine, 0, scratch).close()
+            with Examiner(self._assignment, checks, self._machine, 0, scratch) as examiner:
+                remarks = examiner.remarks()
+        yield from (Proof(False if one.is_error else None, one.text) for one in remarks)
         if self._assignment.has_reference:
             yield from self._references()
             yield from self._recording()
@@ -125,13 +127,14 @@ class Validator:
 
     def _grade(self, submissions: Sequence[Submission], seed: int = 0) -> tuple[StudentResult, ...]:
         settings = Settings(seed, default_jobs(), release_hidden=True, hints=False)
-        return grade_intake(
-            self._assignment, self._machine, Intake(tuple(submissions)), settings
-        ).students
+        intake = Intake(tuple(submissions))
+        return grade_intake(self._assignment, self._machine, intake, settings).students
 
     def _reference(self, source: bytes | None = None) -> Submission:
         """Returns the reference as a submission. Where students write tests, its own lie beside it."""
         reference = reference_submission(self._assignment, source)
+        if reference.tests:
+            return reference
         beside = sorted((self._folder / str(self._spec.reference)).parent.glob("*"))
         tests = (
             SourceFile(one.name, one.read_bytes())
@@ -147,7 +150,7 @@ class Validator:
         others = [
             p
             for p in sorted(path.parent.glob(f"{path.stem}.*"))
-            if p != path and language_of(p.name, languages_of(self._spec))
+            if p != path and not first.project and language_of(p.name, languages_of(self._spec))
         ]
         references = [replace(first, id=path.name)] + [
             replace(
@@ -188,7 +191,9 @@ class Validator:
             .read(Samples, FORMAT)
             .programs
         )
-        submissions = read_class(folder, self._spec, Overrides()).submissions
+        submissions = read_class(
+            folder, self._spec, Overrides(), course=self._assignment.course
+        ).submissions
         problems = [
             f"{name} has a verdict on record, but no program."
             for name in expected.keys() - {s.id for s in submissions}

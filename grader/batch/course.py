@@ -62,7 +62,7 @@ def grade_course(
         raise InputError(
             f'{course.out}: holds the results of "{options.spec}"; choose another --out'
         )
-    intake = read_class(course.source, spec, overrides, roster, leave_out=course.out)
+    intake = read_class(course.source, spec, overrides, roster, course.out, assignment.course)
     machine = class_machine(assignment, settings.sandbox, [course.source, course.out])
     with OutputFolder(course.out) as folder:
         tools = tools_for(assignment, machine, intake.submissions)

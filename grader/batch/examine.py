@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.crashes import place_of_crash, report_hint_crash, show_traceback
 from grader.errors import WITHHELD, Error, GraderError
 from grader.files import check_room
-from grader.judge.check import BuiltSubmission, Check, ClassContext, RunContext
+from grader.judge.check import BuiltSubmission, Check, ClassContext, Remark, RunContext
 from grader.judge.engine_verdict import EngineVerdict
 from grader.judge.evidence import Evidence
 from grader.judge.repeatability import UNREPEATABLE, has_uncontrolled_randomness
@@ -51,6 +51,10 @@ class Examiner(contextlib.ExitStack):
             for check in checks:
                 check.prepare(self._shared)
             self._shared.closing = self.enter_context(closing.pop_all())
+
+    def remarks(self) -> list[Remark]:
+        """Returns what the checks have found out about the spec, with no program at hand."""
+        return [one for check in self._checks for one in check.remarks(self._shared)]
 
     def examine(
         self,

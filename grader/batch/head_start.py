@@ -19,7 +19,9 @@ from grader.spec.assignment import Assignment
 class HeadStart(contextlib.ExitStack):
     def __init__(self, assignment: Assignment, path: Path, settings: Settings) -> None:
         super().__init__()
-        self.submission = read_own_work(path, assignment.spec, assignment.path.parent)
+        self.submission = read_own_work(
+            path, assignment.spec, assignment.path.parent, assignment.course
+        )
         self.machine = own_machine(assignment, settings.sandbox)
         self._compiled: tuple[Build, ToolResult] | None = None
         self._has_tools, self._has_compiled = threading.Event(), threading.Event()

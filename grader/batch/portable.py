@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from grader.batch.code_copy import code_files, name_in_copy
 from grader.checks.table import checks_for
-from grader.judge.packing import Packer
+from grader.judge.packing import Packer, name_within
 from grader.spec.assignment import Assignment
 from grader.spec.write import to_yaml
 
@@ -15,12 +15,17 @@ def portable(assignment: Assignment) -> dict[str, bytes]:
     checks = checks_for(assignment)
     packer = Packer(assignment.files)
     needs_reference = any(check.needs().reference for check in checks)
+    if needs_reference:
+        packer.add_all(assignment.reference_files)
+    has_reference = needs_reference and assignment.has_reference
     spec = replace(
         spec,
         style=packer.add(spec.style),
         model=spec.model and name_in_copy(assignment, spec.model),
         referee=spec.referee and name_in_copy(assignment, spec.referee),
-        reference=packer.add(spec.reference) if needs_reference else None,
+        reference=(packer.add(spec.reference) or name_within(str(spec.reference)))
+        if has_reference
+        else None,
         recorded=None,
         recorded_calls=assignment.recorded_calls,
         generated_in_advance=spec.generated_in_advance or bool(assignment.recorded),

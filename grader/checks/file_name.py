@@ -25,7 +25,9 @@ class FileName(Check):
         if not submission.programs:
             return
         for item in self.decides():
-            name = PurePosixPath(submission.programs[0]).name
+            name = PurePosixPath(
+                submission.path if submission.project else submission.programs[0]
+            ).name
             verdict.passed(
                 item, "the file was renamed after hand-in" if submission.is_renamed else ""
             )

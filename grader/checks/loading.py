@@ -1,10 +1,12 @@
 """Loads a spec, and refuses it unless its checks can work and decide every item."""
 
+import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
 from grader.checks.spec_code.inputs import forget_if_changed
 from grader.checks.table import checks_for
+from grader.intake.own_work import reference_project
 from grader.judge.check import Check
 from grader.languages import language_problems
 from grader.spec.assignment import Assignment, find_spec, read_assignment
@@ -27,6 +29,8 @@ def vetted(assignment: Assignment, document: Document) -> Assignment:
     document.refuse(language_problems(spec, document.has(("language",))))
     own = (problem for check in checks for problem in check.problems())
     document.refuse([*consistency_problems(spec), *own, *_undecided(spec, checks)])
+    if assignment.reference_files:
+        return dataclasses.replace(assignment, reference_project=reference_project(assignment))
     return assignment
 
 

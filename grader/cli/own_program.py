@@ -37,7 +37,9 @@ def own_program(
     assignment: Assignment, arguments: Namespace, example: Example | None = None
 ) -> Iterator[tuple[Build, PlayOptions]]:
     """Builds the student's program, to be played in the variant that gave `example`."""
-    submission = read_own_work(arguments.path, assignment.spec, assignment.path.parent)
+    submission = read_own_work(
+        arguments.path, assignment.spec, assignment.path.parent, assignment.course
+    )
     if not submission.programs:
         raise InputError(f"{arguments.path}: {submission.problem}")
     machine = own_machine(assignment, not arguments.no_sandbox)

@@ -3,20 +3,23 @@
 The candidates are the file that the instructor names, or else those with the spec's name, or
 else all sources. Of several, the program is the one that starts, is no test and is used by no
 other. Where that leaves more than one, nothing is guessed: the submission goes to a person.
+
+With a workspace, the whole project is taken, and only games need one file to be the program.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from grader.errors import InputError
-from grader.intake.companions import gather_companions, outline_of
+from grader.intake.companions import Companions, gather_companions, outline_of, take_data
 from grader.intake.documents import kind_of
 from grader.intake.library import first_of_parts
-from grader.intake.project import project_files
+from grader.intake.project import is_source, take_project
 from grader.intake.tree import Entry, without_environments
 from grader.languages import LANGUAGES, language_of, languages_of
 from grader.spec.model import Spec
+from grader.spec.project_paths import is_named_as_test, is_submitted
 from grader.submission import Ignored, SourceFile, Submission
-from grader.text import listing
+from grader.text import decode, listing, to_utf8
 
 _MAX_NAMED = 5
 
@@ -27,12 +30,19 @@ class _NoProgram(Exception):
 
 
 def choose(
-    student: str, entries: Sequence[Entry], spec: Spec, program: str | None = None
+    student: str,
+    entries: Sequence[Entry],
+    spec: Spec,
+    program: str | None = None,
+    course: Mapping[str, bytes] = {},
 ) -> Submission:
     """Makes a submission of one student's files.
 
     `entries` are relative to the student's own folder. `program` is the instructor's choice.
+    `course` has the files of the spec's workspace.
     """
+    if spec.workspace:
+        return _choose_project(student, without_environments(entries), spec, program, course)
     entries = [_named_if_document(entry, spec) for entry in without_environments(entries)]
     usable = [entry for entry in entries if not entry.problem]
     sources = [entry for entry in usable if language_of(entry.path, languages_of(spec))]
@@ -48,7 +58,6 @@ def choose(
         taken = gather_companions(main, [entry for entry in usable if entry not in tests], spec)
         taken.paths |= {entry.path for entry in tests}
         own_tests = tuple(SourceFile(entry.parts[-1], entry.read()) for entry in tests)
-        project = project_files(usable, spec)
     except (_NoProgram, InputError) as error:
         why = error if isinstance(error, _NoProgram) else _NoProgram(f"{error}.")
         reasons |= {entry.path: "see the problem with this submission" for entry in sources}
@@ -67,8 +76,104 @@ def choose(
         spare=taken.spare,
         data=taken.data,
         tests=own_tests,
+    )
+
+
+def _choose_project(
+    student: str,
+    entries: Sequence[Entry],
+    spec: Spec,
+    program: str | None,
+    course: Mapping[str, bytes],
+) -> Submission:
+    named = [_named_if_document(entry, spec) for entry in entries]
+    # A document may be a project's data, but not under the name of a source.
+    entries = [
+        new if is_source(old.path, spec) else old for old, new in zip(entries, named, strict=True)
+    ]
+    reasons = {entry.path: entry.problem for entry in entries if entry.problem}
+    try:
+        if program is not None or any(e.needs_a_person and is_source(e.path, spec) for e in named):
+            _candidates(named, named, spec, program)
+        taken = take_project([one for one in entries if not one.problem], spec, course, program)
+        reasons |= taken.left_out
+        placed = [one._replace(parts=tuple(path.split("/"))) for path, one in taken.files.items()]
+        tests = [one for one in placed if spec.is_own_test(one.path) and _is_small(one, spec)]
+        sources = _own_sources([one for one in placed if one not in tests], spec) or tests[:1]
+        if not sources:
+            unused = [
+                one._replace(problem=one.problem or reasons.get(one.path, "")) for one in named
+            ]
+            _candidates(unused, (), spec, None)
+        chosen = [one for one in sources if taken.files[one.path].path == program]
+        built = _project_build(sources, chosen, placed, spec)
+        project = tuple(SourceFile(one.path, one.read()) for one in placed)
+    except (_NoProgram, InputError) as error:
+        why = error if isinstance(error, _NoProgram) else _NoProgram(f"{error}.")
+        reasons = {
+            entry.path: "see the problem with this submission" for entry in entries
+        } | reasons
+        return Submission(student, (), (), why.problem, why.is_ambiguous, ignored=_ignored(reasons))
+    return Submission(
+        student,
+        built.sources,
+        built.programs,
+        path=taken.files[built.programs[0]].path,
+        ignored=_ignored(reasons),
+        review_flag=" ".join(taken.review_flags),
+        spare=built.spare,
+        data=built.data,
+        tests=tuple(SourceFile(one.parts[-1], one.read()) for one in tests),
         project=project,
     )
+
+
+def _own_sources(placed: Sequence[Entry], spec: Spec) -> list[Entry]:
+    """Returns the files of a project that a report lists, with those that are asked for first.
+
+    Tests that nobody asked for are not among them, nor is a library that is too large to read.
+    """
+    submitted = spec.workspace.submitted if spec.workspace else ()
+    asked = [one for one in placed if is_submitted(one.path, submitted)]
+    code = [one for one in placed if is_source(one.path, spec)]
+    sources = [one for one in code if one.path in submitted or not _is_a_test(one, spec)]
+    sources = [one for one in sources if _is_small(one, spec)] or sources or code or asked
+    return sorted(sources, key=lambda one: (one.parts[-1] != spec.file, one not in asked))
+
+
+def _is_a_test(entry: Entry, spec: Spec) -> bool:
+    return is_named_as_test(entry.path) and (
+        len(entry.parts) > 1 or outline_of(entry, spec).is_test(entry.path)
+    )
+
+
+def _project_build(
+    sources: Sequence[Entry], chosen: Sequence[Entry], placed: Sequence[Entry], spec: Spec
+) -> Companions:
+    """Returns what our own compiler gets of a project, for the items that no suite decides."""
+    units = [one for one in sources if language_of(one.path, languages_of(spec))] or [*sources]
+    main = (chosen or units)[0]
+    if spec.needs_main and not chosen:
+        main = _only_program(_candidates((), units, spec, None), spec)
+    language = language_of(main.path, languages_of(spec))
+    others = [
+        one
+        for one in units
+        if one is not main and language_of(one.path, languages_of(spec)) is language
+    ]
+    is_run = spec.needs_main or bool(spec.calls)
+    if is_run and language and language.skimmer.links_sources:
+        others = [one for one in others if not outline_of(one, spec).starts]
+    names = tuple(one.path for one in others)
+    files = tuple(SourceFile(one.path, one.read()) for one in dict.fromkeys([main, *sources]))
+    if spec.needs_main and not spec.build.all_sources:
+        built = Companions(files, (main.path,), spare=names)
+    else:
+        built = Companions(files, (main.path, *names))
+    if is_run:
+        text = "\n".join(decode(to_utf8(one.data)) for one in files)
+        take_data(0, [one for one in placed if one not in sources], text, spec, built)
+    return built
 
 
 def _named_if_document(entry: Entry, spec: Spec) -> Entry:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grader.errors import InputError
@@ -32,7 +32,9 @@ def read_class(
     overrides: Overrides,
     roster: Roster | None = None,
     leave_out: Path | None = None,
+    course: Mapping[str, bytes] = {},
 ) -> Intake:
+    """Reads a class's folder or archive. `course` has the files of the spec's workspace."""
     with _entries_of(source, leave_out) as entries:
         system, attempts, unassigned = _find_attempts(
             entries, spec, may_be_wrapped=source.is_file()
@@ -51,7 +53,9 @@ def read_class(
         submissions = [
             one
             for owner in owners
-            for one in counted_submissions(owner, _terms(owner, roster, spec), spec, overrides)
+            for one in counted_submissions(
+                owner, _terms(owner, roster, spec), spec, overrides, course
+            )
         ]
     # Someone who handed in another way can still be given marks.
     marked = {p.id for p in missing if any(one.items for one in overrides.entries(p.id).values())}

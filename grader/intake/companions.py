@@ -46,7 +46,7 @@ def gather_companions(main: Entry, entries: Sequence[Entry], spec: Spec) -> Comp
     inside.sort(key=lambda entry: -len(os.path.commonprefix([entry.parts[:-1], main.parts[:-1]])))  # noqa: RUF071
     taken = _Gatherer(main, inside, spec, depth).sources()
     text = b"\n".join(to_utf8(file.data) for file in taken.sources).decode(errors="replace")
-    _take_data(depth, [e for e in inside if e.path not in taken.paths], text, spec, taken)
+    take_data(depth, [e for e in inside if e.path not in taken.paths], text, spec, taken)
     for entry in entries:
         if entry.parts[:depth] != main.parts[:depth] and _is_quoted(entry.parts[-1], text):
             taken.left_out[entry.path] = "it is outside the program's folder"
@@ -151,7 +151,7 @@ class _Gatherer:
         return "/".join(entry.parts[self._depth :])
 
 
-def _take_data(depth: int, near: Sequence[Entry], text: str, spec: Spec, taken: Companions) -> None:
+def take_data(depth: int, near: Sequence[Entry], text: str, spec: Spec, taken: Companions) -> None:
     """Takes the data files of whose names the source holds some part.
 
     Others are left, since each game gets a copy.

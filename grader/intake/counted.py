@@ -1,6 +1,7 @@
 """Which of a student's attempts counts."""
 
-from collections.abc import Sequence
+import fnmatch
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import PurePosixPath
 
@@ -23,7 +24,7 @@ _COUNTS = {"latest": "the latest program", "best": "the best", "last-on-time": "
 
 
 def counted_submissions(
-    owner: Owner, own: Origin, spec: Spec, overrides: Overrides
+    owner: Owner, own: Origin, spec: Spec, overrides: Overrides, course: Mapping[str, bytes]
 ) -> list[Submission]:
     """Returns the attempt that counts; or where the best does, each candidate, the latest first.
 
@@ -34,7 +35,7 @@ def counted_submissions(
     attempts = sorted(owner.attempts, key=lambda one: one.time.timestamp() if one.time else 0)
     attempts.reverse()
     submissions = [
-        _submission(owner, one, own, spec, program, _COUNTS.get(rule, f"attempt {rule}"))
+        _submission(owner, one, own, spec, program, _COUNTS.get(rule, f"attempt {rule}"), course)
         for one in attempts
     ]
     if rule.isdecimal():
@@ -71,12 +72,23 @@ def _latest(submissions: Sequence[Submission], spec: Spec, is_named: bool) -> Su
 
 
 def _submission(
-    owner: Owner, attempt: Attempt, own: Origin, spec: Spec, program: str | None, counts: str
+    owner: Owner,
+    attempt: Attempt,
+    own: Origin,
+    spec: Spec,
+    program: str | None,
+    counts: str,
+    course: Mapping[str, bytes],
 ) -> Submission:
     entries = open_nested(attempt.entries, spec)
-    submission = choose(owner.id, entries, spec, program)
+    submission = choose(owner.id, entries, spec, program, course)
     closed = [entry for entry in without_environments(entries) if entry.needs_a_person]
     is_certain = program is not None or (spec.file and _holds_the_program(submission, spec))
+    if spec.workspace and spec.workspace.submitted:
+        paths = [one.name for one in submission.project]
+        is_certain = is_certain or all(
+            fnmatch.filter(paths, one) for one in spec.workspace.submitted
+        )
     if closed and submission.programs and not is_certain:
         problem = f"The program may be {submission.path}, or be in {closed[0].path} ({closed[0].problem})."
         submission = replace(submission, problem=problem, is_ambiguous=True)
@@ -99,7 +111,8 @@ def _submission(
         submission,
         name=owner.name or attempt.name,
         origin=origin,
-        is_renamed=submission.programs == (attempt.loose_file,),
+        is_renamed=submission.programs == (attempt.loose_file,)
+        or (bool(submission.project) and submission.path == attempt.loose_file),
         ignored=(*submission.ignored, *others),
         review_flag=" ".join(
             filter(None, (submission.review_flag, attempt.review_flag, owner.review_flag))

@@ -9,6 +9,7 @@ from grader.intake.packing import is_archive
 from grader.intake.tree import Entry, file_entry, is_clutter, read_folder
 from grader.languages import language_for
 from grader.spec.model import Spec
+from grader.spec.project_paths import is_submitted
 from grader.text import decode, decode_name, to_utf8
 
 
@@ -28,6 +29,22 @@ def entries_around(path: Path, spec: Spec, leave_out: Path | None) -> list[Entry
                 entries += [e._replace(parts=(one.name, *e.parts)) for e in read_folder(one)]
     others = (entry for entry in entries if entry.parts != inside and not is_archive(entry.path))
     return [file_entry(path, inside), *others]
+
+
+def project_around(path: Path, spec: Spec, leave_out: Path | None) -> list[Entry]:
+    """Returns the file, then the rest of its project, if it lies in a folder that `submitted` gives.
+
+    Otherwise, it returns what `entries_around` does.
+    """
+    path = path.parent.resolve() / path.name
+    submitted = spec.workspace.submitted if spec.workspace else ()
+    for top in path.parents:
+        inside = path.relative_to(top)
+        folders = [one for one in submitted if one.startswith(f"{inside.parts[0]}/")]
+        if is_submitted(inside.as_posix(), folders):
+            own = file_entry(path, tuple(map(decode_name, inside.parts)))
+            return [own, *(one for one in read_folder(top, leave_out) if one.parts != own.parts)]
+    return entries_around(path, spec, leave_out)
 
 
 def _text(entry: Entry, spec: Spec) -> str:

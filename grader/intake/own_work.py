@@ -1,26 +1,38 @@
 """Turns what a student points at into their submission."""
 
+import functools
+from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.errors import InputError
+from grader.errors import InputError, SpecError
 from grader.intake.choose import choose
-from grader.intake.neighbours import entries_around
-from grader.intake.tree import file_entry, read_folder
+from grader.intake.neighbours import entries_around, project_around
+from grader.intake.project import is_source
+from grader.intake.tree import Entry, file_entry, read_folder
 from grader.languages import suffixes_of
+from grader.spec.assignment import Assignment
 from grader.spec.model import Spec
 from grader.submission import Submission
 from grader.text import decode_name
 
 
-def read_own_work(path: Path, spec: Spec, leave_out: Path | None = None) -> Submission:
-    """Reads the work that `check` is given: a source file, or the folder that holds it."""
+def read_own_work(
+    path: Path, spec: Spec, leave_out: Path | None = None, course: Mapping[str, bytes] = {}
+) -> Submission:
+    """Reads the work that `check` is given: a source file, or the folder that holds it.
+
+    `course` has the files of the spec's workspace.
+    """
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder.")
     student, program = path.resolve().name if path.is_dir() else path.stem, None
     if path.is_dir():
         entries = read_folder(path, leave_out)
+    elif spec.workspace and is_source(path.name, spec):
+        entries = project_around(path, spec, leave_out)
+        program = entries[0].path
     elif path.name.lower().endswith(suffixes_of(spec)):
         entries = entries_around(path, spec, leave_out)
         program = entries[0].path
@@ -31,6 +43,25 @@ def read_own_work(path: Path, spec: Spec, leave_out: Path | None = None) -> Subm
         from grader.intake.nested import open_nested
 
         entries = open_nested(entries, spec)
-    submission = choose(decode_name(student) or "student", entries, spec, program)
+    submission = choose(decode_name(student) or "student", entries, spec, program, course)
     own_path = decode_name(path.name) if program and submission.path else submission.path
     return replace(submission, ignored=(), review_flag="", path=own_path)
+
+
+def reference_project(assignment: Assignment) -> Submission | None:
+    """Returns the reference of a spec with a workspace, as if it were handed in. Raises `SpecError`."""
+    if not assignment.reference_files:
+        return None
+    spec, entries = assignment.spec, []
+    for name in assignment.reference_files:
+        path = (
+            Path(name).name if name == spec.reference else name.removeprefix(f"{spec.reference}/")
+        )
+        data = assignment.files[name]
+        entries.append(Entry(tuple(path.split("/")), len(data), functools.partial(bytes, data)))
+    submission = choose("reference", entries, spec, course=assignment.course)
+    if submission.problem:
+        raise SpecError(
+            f'{assignment.path}: the reference "{spec.reference}": {submission.problem}'
+        )
+    return replace(submission, is_renamed=True, ignored=())

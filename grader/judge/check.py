@@ -105,6 +105,14 @@ class Needs(NamedTuple):
     """What a fresh machine must install, besides the packages of the spec's languages."""
 
 
+class Remark(NamedTuple):
+    """Something that a spec's author should know."""
+
+    text: str
+    is_error: bool = False
+    """An item cannot be judged because of it."""
+
+
 class Replay(NamedTuple):
     """Tests that were run on one build, to run again under the sanitizers or the leak finder."""
 
@@ -155,6 +163,10 @@ class Check:
 
     def judge(self, play: RunContext) -> None:
         """Judges the program by its games."""
+
+    def remarks(self, shared: ClassContext) -> Sequence[Remark]:
+        """Returns what `prepare` has found out about the spec, for `validate`."""
+        return ()
 
     def judge_project(
         self, shared: ClassContext, work: BuiltSubmission, verdict: EngineVerdict

@@ -6,6 +6,11 @@ from pathlib import Path
 from grader.spec.tests import FileFrom, Files
 
 
+def name_within(name: str) -> str:
+    """Returns the path that a file or a folder has in a copy."""
+    return Path(*(part for part in Path(name).parts if part not in ("..", "/"))).as_posix()
+
+
 class Packer:
     """Takes files into the copy, and gives their names there."""
 
@@ -17,7 +22,7 @@ class Packer:
         """Adds a file, if there is one. A file from outside the spec's folder moves into it."""
         if name is None or name not in self._available:
             return None
-        inside = Path(*(part for part in Path(name).parts if part not in ("..", "/"))).as_posix()
+        inside = name_within(name)
         self.files[inside] = self._available[name]
         return inside
 

@@ -5,11 +5,15 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.errors import SpecError
 from grader.languages import language_for, language_of
 from grader.languages.build import Build, Sources
+from grader.languages.language import Language
 from grader.run.machine import Machine
 from grader.spec.assignment import Assignment
+from grader.spec.project_paths import is_named_as_test, steers_a_tool
 from grader.submission import SourceFile, Submission
 from grader.text import decode
 
@@ -26,12 +30,15 @@ def prepare_build(
     programs = dict.fromkeys(
         [*submission.programs, *(n for n in provided if language_of(n, [language]))]
     )
+    given = _courses_sources(assignment, language) if submission.project else {}
+    given = {name: data for name, data in given.items() if name not in files}
+    spare = [*submission.spare, *(name for name in given if language_of(name, [language]))]
     sources = Sources(
-        {name: language.clean(data) for name, data in files.items()},
+        {name: language.clean(data) for name, data in (files | given).items()},
         list(programs),
-        [name for name in submission.spare if name not in programs],
+        [name for name in spare if name not in programs],
         {file.name: language.repairs.clean_data(file.data) for file in submission.data},
-        provided.keys(),
+        provided.keys() | given.keys(),
         {
             f".libraries/{Path(name).name}": assignment.files[name]
             for name in language.libraries(spec)
@@ -44,11 +51,31 @@ def prepare_build(
         yield build
 
 
+def _courses_sources(assignment: Assignment, language: Language) -> dict[str, bytes]:
+    """Returns the workspace's sources and headers that a program may use: none that is for tests."""
+    spec = assignment.spec
+    if not (spec.workspace and spec.needs_own_build):
+        return {}
+    top = f"{spec.workspace.folder}/"
+    listed = {name.removeprefix(top) for suite in spec.suites for name in suite.files}
+    return {
+        path: data
+        for path, data in assignment.course.items()
+        if path.lower().endswith(language.suffixes + language.helper_suffixes)
+        if not (path in listed or is_named_as_test(path) or steers_a_tool(path))
+        if not language.count_tests(path, data)
+    }
+
+
 def reference_submission(assignment: Assignment, source: bytes | None = None) -> Submission:
     """Returns the reference as if it were handed in; with `source`, a changed copy of it."""
     spec = assignment.spec
     if not assignment.has_reference:
         raise SpecError(f'{assignment.path}: this needs a "reference" file, and there is none')
+    if whole := assignment.reference_project:
+        main = whole.files[0] if source is None else replace(whole.files[0], data=source)
+        project = tuple(main if one.name == main.name else one for one in whole.project)
+        return replace(whole, files=(main, *whole.files[1:]), project=project)
     name = Path(str(spec.reference)).name
     file = SourceFile(name, assignment.files[str(spec.reference)] if source is None else source)
     return Submission("reference", (file,), (name,), is_renamed=True, path=name)
@@ -57,8 +84,9 @@ def reference_submission(assignment: Assignment, source: bytes | None = None) ->
 @contextlib.contextmanager
 def build_reference(assignment: Assignment, machine: Machine, scratch: Path) -> Iterator[Build]:
     with prepare_build(assignment, machine, reference_submission(assignment), scratch) as build:
-        compiled = build.compile()
-        if not compiled.succeeded:
+        spec = assignment.spec
+        is_run = spec.workspace is None or spec.has_games or spec.calls
+        if is_run and not (compiled := build.compile()).succeeded:
             error = next(
                 (line for line in decode(compiled.log).splitlines() if "error" in line), ""
             )

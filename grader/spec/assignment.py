@@ -12,7 +12,8 @@ from grader.spec.document import MAX_BYTES, Document, Place
 from grader.spec.model import FORMAT, Recorded, Spec
 from grader.spec.shorthand import written_out
 from grader.spec.tests import FileFrom, Files, RecordedCall, ScriptedGame
-from grader.spec.workspace import workspace_files
+from grader.spec.workspace import read_project, read_workspace, with_plain_paths
+from grader.submission import Submission
 from grader.text import listing, suggest
 
 MAX_DATA_BYTES = 64 << 20
@@ -36,7 +37,17 @@ class Assignment:
     recorded: tuple[ScriptedGame, ...] = ()
     recorded_calls: tuple[RecordedCall, ...] = ()
     workspace_files: tuple[str, ...] = ()
-    """Those of `files` that lie in the workspace's folder."""
+    """Those of `files` that lie in the workspace's folder, but for starters."""
+    reference_files: tuple[str, ...] = ()
+    """Where the spec has a workspace: those of `files` that are the reference, a folder or a file."""
+    reference_project: Submission | None = None
+    """What intake makes of those, once the spec is vetted."""
+
+    @property
+    def course(self) -> dict[str, bytes]:
+        """Returns the workspace's files, by their paths in a project."""
+        top = f"{self.spec.workspace.folder}/" if self.spec.workspace else ""
+        return {name.removeprefix(top): self.files[name] for name in self.workspace_files}
 
     def bytes_of(self, files: Files) -> tuple[tuple[str, bytes], ...]:
         return tuple(
@@ -46,7 +57,7 @@ class Assignment:
 
     @property
     def has_reference(self) -> bool:
-        return self.spec.reference in self.files
+        return self.spec.reference in self.files or bool(self.reference_files)
 
     @property
     def is_bundled(self) -> bool:
@@ -85,26 +96,30 @@ def read_assignment(document: Document) -> Assignment:
     # From here on, whole numbers may have any length: in the spec, in programs and in their output.
     if sys.version_info >= (3, 10, 7):
         sys.set_int_max_str_digits(0)
-    spec = written_out(document.read(Spec, FORMAT), document)
+    spec = written_out(with_plain_paths(document.read(Spec, FORMAT), document), document)
     folder = document.path.parent
     for place, file in named_files(spec):
         if not (folder / file).is_file():
             document.complain(place, f'there is no file "{file}" beside the spec')
     # The wheel and students' copies go without the reference.
-    has_reference = spec.reference is not None and (folder / spec.reference).is_file()
+    is_a_folder = bool(spec.workspace and spec.reference and (folder / spec.reference).is_dir())
+    has_reference = spec.reference is not None and (
+        is_a_folder or (folder / spec.reference).is_file()
+    )
     has_recording = spec.recorded is not None and (folder / spec.recorded).is_file()
     if spec.generate and not (has_reference or has_recording):
         document.complain(
             ("reference",) if spec.reference else ("generate",),
             'generated games need a "reference" file that exists',
         )
-    in_workspace = workspace_files(spec, document)
     document.raise_problems()
-    names = [*(file for _, file in named_files(spec)), *in_workspace]
-    if has_reference:
+    names = [file for _, file in named_files(spec)]
+    if has_reference and not is_a_folder:
         names.append(str(spec.reference))
     try:
         files = {name: read_bytes(folder / name, MAX_DATA_BYTES) for name in names}
+        spec, in_workspace = read_workspace(spec, folder, _private_names(spec))
+        solution = read_project(folder / str(spec.reference)) if is_a_folder else {}
         style = read_text(folder / spec.style, MAX_BYTES) if spec.style else ""
         digest = _digest(folder / spec.code) if spec.code else ""
     except InputError as error:
@@ -115,7 +130,30 @@ def read_assignment(document: Document) -> Assignment:
         recorded = Document(folder / str(spec.recorded)).read(Recorded, FORMAT)
     calls = (*spec.recorded_calls, *recorded.calls)
     path = document.path.resolve()
-    return Assignment(spec, path, style, digest, files, recorded.games, calls, in_workspace)
+    solution = {f"{spec.reference}/{name}": data for name, data in solution.items()}
+    if spec.workspace and spec.reference in files:
+        solution = {spec.reference: files[spec.reference]}
+    files |= in_workspace | solution
+    return Assignment(
+        spec, path, style, digest, files, recorded.games, calls, (*in_workspace,), (*solution,)
+    )
+
+
+def _private_names(spec: Spec) -> list[str]:
+    """Returns the files and folders that no workspace may hold, wherever they lie."""
+    for_suites = {name for suite in spec.suites for name in suite.files}
+    shown = {*for_suites, *spec.build.provided, *spec.build.jars}
+    for game in (one for one in spec.games if not one.hidden):
+        given = (*game.files.values(), *game.expect_files.values())
+        shown.update(one.path for one in given if isinstance(one, FileFrom))
+        shown.update(filter(None, (game.input_file, game.output_file)))
+    for files in (
+        *(one.files for one in spec.generate if not one.hidden),
+        *(one.files for one in spec.calls if not one.hidden),
+    ):
+        shown.update(one.path for one in files.values() if isinstance(one, FileFrom))
+    names = (spec.reference, spec.recorded, spec.samples, *(name for _, name in named_files(spec)))
+    return [name for name in names if name and name not in shown]
 
 
 def named_files(spec: Spec) -> Iterator[tuple[Place, str]]:

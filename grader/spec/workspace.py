@@ -1,21 +1,127 @@
-"""Lists the course's files that a spec's `workspace` names."""
+"""Reads the folders that a spec with a `workspace` names: the course's, and the reference."""
 
-from grader.spec.document import Document
+import os
+import posixpath
+from collections.abc import Collection, Iterator
+from pathlib import Path, PurePosixPath
+from typing import NoReturn
+
+from msgspec.structs import replace
+
+from grader.errors import InputError
+from grader.files import read_bytes
+from grader.spec.document import Document, Problems
 from grader.spec.model import Spec
+from grader.spec.project_paths import is_built, is_submitted, make_targets
+
+MAX_FILES = 5_000
+MAX_MEGABYTES = 64
+_MARKS_OF_GENERATED_FOLDERS = {"pyvenv.cfg", "conda-meta", "CMakeCache.txt"}
+_CLUTTER = ("__pycache__", "__MACOSX", "node_modules", "CMakeFiles", ".DS_Store", ".git")
+_COMPILED_SUFFIXES = (".c", ".cpp", ".cc", ".cxx", ".java", ".py")
 
 
-def workspace_files(spec: Spec, document: Document) -> tuple[str, ...]:
-    """Returns the files of the workspace's folder, by their paths from the spec.
+def with_plain_paths(spec: Spec, document: Document) -> Spec:
+    """Returns the spec with one spelling for each path that its workspace concerns.
 
     Mistakes are reported to the document.
     """
-    if spec.workspace is None:
-        return ()
-    home = document.path.parent
-    folder = home / spec.workspace.folder
-    if not folder.is_dir():
-        problem = f'there is no folder "{spec.workspace.folder}" beside the spec'
-        document.complain(("workspace", "folder"), problem)
-        return ()
-    files = sorted(path for path in folder.rglob("*") if path.is_file() and path != document.path)
-    return tuple(path.relative_to(home).as_posix() for path in files)
+    if (workspace := spec.workspace) is None:
+        return spec
+    home, folder = document.path.parent, posixpath.normpath(workspace.folder)
+    submitted = tuple(
+        posixpath.normpath(one + "*" if one.endswith("/") else one) for one in workspace.submitted
+    )
+    for place, problem in _problems(home, folder, submitted):
+        document.complain(("workspace", *place), problem)
+
+    def from_spec(name: str) -> str:
+        is_inside = (home / folder / name).is_file() and not (home / name).is_file()
+        return posixpath.normpath(f"{folder}/{name}" if is_inside else name)
+
+    return replace(
+        spec,
+        workspace=replace(workspace, folder=folder, submitted=submitted),
+        suites=tuple(replace(one, files=tuple(map(from_spec, one.files))) for one in spec.suites),
+        reference=spec.reference and posixpath.normpath(spec.reference),
+    )
+
+
+def _problems(home: Path, folder: str, submitted: Collection[str]) -> Problems:
+    if not (home / folder).is_dir():
+        yield ("folder",), f'there is no folder "{folder}" beside the spec'
+    elif home.resolve().is_relative_to((home / folder).resolve()):
+        yield (
+            ("folder",),
+            "this folder holds the spec, and a program can read all that is in it; "
+            'move the course\'s files into one of their own, such as "course"',
+        )
+    for at, path in enumerate(submitted):
+        if path.startswith(("/", "../")) or path in (".", ".."):
+            yield ("submitted", at), f'"{path}" is not a path inside a project'
+
+
+def read_workspace(
+    spec: Spec, home: Path, private: Collection[str]
+) -> tuple[Spec, dict[str, bytes]]:
+    """Returns the course's files by their paths from the spec. Raises `InputError`.
+
+    Starters are left out, as is what was built from them, so that neither can stand in for a
+    student's work. So are the `private` files and folders. The spec's `file` is a starter too, and
+    comes back under `submitted`.
+    """
+    if (workspace := spec.workspace) is None:
+        return spec, {}
+    top, apart = home / workspace.folder, [(home / name).resolve() for name in private]
+    files = read_project(top, apart)
+    submitted = workspace.submitted or tuple(
+        path for path in files if PurePosixPath(path).name == spec.file
+    )
+    listed, targets = {name for suite in spec.suites for name in suite.files}, make_targets(files)
+    stems = {PurePosixPath(path).stem for path in files if path.endswith(_COMPILED_SUFFIXES)}
+
+    def is_stale(path: str) -> bool:
+        file = PurePosixPath(path)
+        sources = (str(file.with_suffix(one)) for one in _COMPILED_SUFFIXES)
+        return is_built(path, files[path]) and (
+            path in targets
+            or file.stem.partition("$")[0] in stems
+            or any(is_submitted(one, submitted) for one in sources)
+        )
+
+    def is_kept(path: str) -> bool:
+        if f"{workspace.folder}/{path}" in listed:
+            return path not in submitted
+        return not (is_submitted(path, submitted, is_the_courses_too=True) or is_stale(path))
+
+    kept = {f"{workspace.folder}/{path}": data for path, data in files.items() if is_kept(path)}
+    return replace(spec, workspace=replace(workspace, submitted=submitted)), kept
+
+
+def read_project(top: Path, apart: Collection[Path] = ()) -> dict[str, bytes]:
+    """Returns a folder's files by their paths in it, but for those `apart`. Raises `InputError`."""
+    files, room = dict[str, bytes](), MAX_MEGABYTES << 20
+    for path in _walk(top):
+        if any(path.resolve().is_relative_to(one) for one in apart):
+            continue
+        room -= path.stat().st_size
+        if room < 0 or len(files) == MAX_FILES:
+            limits = f"{MAX_FILES:,} files and {MAX_MEGABYTES} MB"
+            raise InputError(f"{top}: this holds more than the limit of {limits}")
+        files[path.relative_to(top).as_posix()] = read_bytes(path, MAX_MEGABYTES << 20)
+    return files
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(top, onerror=_refuse):
+        if Path(parent) != top and _MARKS_OF_GENERATED_FOLDERS.intersection([*names, *folders]):
+            folders.clear()
+            continue
+        folders[:] = sorted(one for one in folders if one[0] != "." and one not in _CLUTTER)
+        skipped = (*_CLUTTER, *_MARKS_OF_GENERATED_FOLDERS)
+        paths = (Path(parent, name) for name in sorted(names) if name not in skipped)
+        yield from filter(Path.is_file, paths)
+
+
+def _refuse(error: OSError) -> NoReturn:
+    raise InputError(f"{error.filename}: cannot be read: {error.strerror}")

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from grader.languages.build import Build
 from grader.spec.assignment import Assignment
+from grader.spec.project_paths import steers_pytest
 from grader.spec.tests import Suite
 from grader.submission import Submission
 
@@ -46,9 +46,8 @@ def course_files(suite: Suite, assignment: Assignment, files: Mapping[str, bytes
     if workspace is None:
         folders = [_path_from(top, name).split("/")[:-1] for name in suite.files]
         return CourseFiles(placed, listed, "/".join(os.path.commonprefix(folders)))  # noqa: RUF071
-    for path in list(placed):
-        if any(fnmatchcase(path, pattern) for pattern in workspace.submitted):
-            del placed[path]
+    for path in workspace.submitted:  # A suite may list a starter.
+        placed.pop(path, None)
     return CourseFiles(placed, listed)
 
 
@@ -57,10 +56,15 @@ def project_of(submission: Submission, build: Build, course: CourseFiles) -> Pro
     if submission.project:
         files = {one.name: one.data for one in submission.project}
     else:
-        files = {**build.sources.data, **build.sources.files}
-    shown = {name: name for name in files if name in build.sources.files}
+        files = {
+            name: data
+            for name, data in {**build.sources.data, **build.sources.files}.items()
+            if name in build.sources.provided or not steers_pytest(name)
+        }
+    shown = {one.name: one.name for one in submission.files if one.name in files}
     main = build.sources.programs[0]
-    if build.spec.file and main in files:  # An LMS may have renamed it.
+    has_file = any(PurePosixPath(name).name == build.spec.file for name in files)
+    if build.spec.file and main in files and not has_file:  # An LMS may have renamed it.
         wanted = str(PurePosixPath(main).with_name(build.spec.file))
         files.setdefault(wanted, files[main])
         shown.setdefault(wanted, main)
