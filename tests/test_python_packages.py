@@ -117,6 +117,23 @@ def test_a_library_sees_the_real_process_id(tmp_path):
         assert program.play(Game()).outputs == (b"ok\n",)
 
 
+def test_a_suite_has_the_real_clock_and_seeded_generators(tmp_path):
+    suite = "suites: [{item: a, runner: pytest, files: [test_p.py], share: true}]"
+    more = f"build: {{packages: [numpy]}}\nrubric: [{{id: a, points: 2}}]\n{suite}"
+    spec = write_spec(tmp_path, HEAD, more)
+    tests = """
+import os, random, time, numpy
+def test_clock():
+    assert abs(time.time() - os.stat(__file__).st_mtime) < 3600
+def test_draws():
+    raise ValueError(random.random(), numpy.random.rand())
+"""
+    write(spec.with_name("test_p.py"), tests)
+    one, other = (grade(spec, "x = 1", "p.py", use_cache=False) for _ in range(2))
+    assert one.score == 1 and "ValueError" in failure(one, "a").summary
+    assert failure(one, "a").summary == failure(other, "a").summary
+
+
 def test_a_package_is_named_as_pip_or_as_an_import_names_it():
     names = ["Gradescope_Utils>=0.3", "PIL", "matplotlib.pyplot", "math", "gone; os_name=='none'"]
     assert pip_requirements(names[1:4]) == ["pillow", "matplotlib"]

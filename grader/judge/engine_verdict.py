@@ -39,11 +39,11 @@ class EngineVerdict:
         self._blocker: str | None = None
         self.evidence = Evidence()
 
-    def passed(self, check: str, detail: str = "") -> None:
+    def passed(self, check: str, detail: str = "", share: float = 0) -> None:
         self._played.update(self._resolve(check))
         for name in self._resolve(check):
             if self._findings.get(name, Finding("pass")) == Finding("pass"):
-                self._findings[name] = Finding("pass", detail=detail)
+                self._findings[name] = Finding("pass", detail=detail, share=share)
 
     def blocked(self, check: str, by: str) -> None:
         for name in self._resolve(check):

@@ -180,7 +180,7 @@ class Finding(Record, frozen=True):
     detail: str = ""
     """What was tried, or what went wrong on our side."""
     share: float = 0
-    """Of the points, what is earned though it fails."""
+    """Of the points, what is earned though it fails. With a bonus it is over 1, even in a pass."""
     is_undecided: bool = False
     """A skip that the evidence does not decide. It waits for the instructor.
 

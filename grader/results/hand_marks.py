@@ -170,6 +170,8 @@ def _summed(
 ) -> HandMark:
     """Returns the mark that comments add up to. Each counts once, on however many lines it stands."""
     points = {one.given.id: one.saved.points for one in counted}
-    score = tidy(min(max(start + sum(points.values()), 0), item.max_score))
+    # A test that scores itself may have put the start outside the item's range.
+    least, most = min(start, 0), max(start, item.max_score)
+    score = tidy(min(max(start + sum(points.values()), least), most))
     works = (frozenset(o.given.work for o in counted if o.given.id == key) for key in points)
     return HandMark(file, label, score, False, frozenset(points), tuple(works))

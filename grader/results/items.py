@@ -53,7 +53,7 @@ def answered(item: ItemResult, answer: Answerer) -> ItemResult:
 def _points(finding: Finding, worth: float) -> Points | None:
     if finding.status == "error":
         return None
-    if finding.status == "pass":
+    if finding.status == "pass" and finding.share <= 1:
         return tidy(worth)
     return tidy(math.floor(worth * finding.share * 100 + 1e-6) / 100)
 

@@ -151,14 +151,14 @@ def _record(verdict: EngineVerdict, item: str, suites: Sequence[SuiteOutcome]) -
         verdict.cannot_tell(item, _WITHHELD if undecided.is_hidden else undecided.result.undecided)
         return
     is_one_command = len(outcomes) == 1 and suites[0].suite.runner == "command"
-    verdict.passed(item, "" if is_one_command else total)
+    share = _share_earned(outcomes) if is_shared else 0
+    verdict.passed(item, "" if is_one_command else total, share if share > 1 else 0)
     if failures:
         passed = sum(one.has_passed for one in outcomes)
         detail = "" if is_one_command else f"{passed:,} of {total} passed"
-        verdict.fail_with(item, failures, detail, _share_earned(outcomes) if is_shared else 0)
+        verdict.fail_with(item, failures, detail, share)
 
 
 def _share_earned(outcomes: Sequence[Outcome]) -> float:
     total = sum(one.test.weight for one in outcomes)
-    earned = sum(one.test.weight * (1 if one.has_passed else one.result.credit) for one in outcomes)
-    return earned / total if total else 0
+    return sum(one.earned for one in outcomes) / total if total else 0

@@ -45,8 +45,8 @@ class TestResult(NamedTuple):
     id: str
     problem: str = ""
     """Why it failed; empty if it passed. The first line says it in short."""
-    credit: float = 0
-    """The part of its weight that it earns though it failed. It may be below 0."""
+    score: float | None = None
+    """What it earns in place of its weight or 0, if it scores itself. It may lie beyond either."""
     undecided: str = ""
     """Why only the instructor can say what it earns, if that is so."""
     could_not_run: bool = False

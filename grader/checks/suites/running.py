@@ -29,6 +29,13 @@ class Outcome(NamedTuple):
     def has_passed(self) -> bool:
         return not (self.result.problem or self.result.undecided)
 
+    @property
+    def earned(self) -> float:
+        """In the unit of the tests' weights."""
+        if self.result.score is not None:
+            return self.result.score
+        return self.test.weight if self.has_passed else 0
+
 
 class SuiteOutcome(NamedTuple):
     suite: Suite
@@ -123,9 +130,9 @@ def _count_passed(outcomes: Sequence[Outcome]) -> int:
 def _by_name_alone(outcome: Outcome, split: SuiteSplit) -> Outcome:
     """Returns an outcome from beside hidden tests, with only a public test's written name shown."""
     test, result = outcome.test, outcome.result
-    names = (test.name, test.name.partition("[")[0])
+    names = (test.name, test.name.partition("[")[0], *test.aliases)
     name = next((one for one in names if one in split.public_names), None)
     if not (name and result.problem):
         return outcome
-    bare = TestResult(result.id, _NOT_SHOWN, result.credit)
+    bare = TestResult(result.id, _NOT_SHOWN, result.score)
     return Outcome(test._replace(name=name), bare, outcome.run, is_hidden=False)

@@ -88,6 +88,8 @@ class Python(BuildableLanguage):
         start = f"import sys; sys.path[0] = {str(folder)!r}; from _grader.main import main; main()"
         access = machine.access([python], [folder, *paths])
         environment = {**access.environment, **numerical_environment(folder, versions)}
+        if paths:  # For a Python that a test starts.
+            environment["PYTHONPATH"] = str(folder / "packages")
         return Interpreter(
             ", ".join(["Python {}.{}".format(*sys.version_info), *map(" ".join, versions.items())]),
             f"{sys.version} {folder.name}",

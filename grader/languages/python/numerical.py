@@ -11,6 +11,8 @@ from grader.run.prebuilt import run_trusted
 
 LOAD_SECONDS = 20
 """CPU time to import them, before the program's own time starts."""
+START_SECONDS = 0.6
+"""Added to a runner's own start, since any test of a suite may be the first to import them."""
 MEMORY_MB = 256
 """What they may take, on top of the spec's limit."""
 

@@ -16,6 +16,7 @@ from grader.errors import SpecError
 from grader.judge.check import ClassContext
 from grader.languages import language_for
 from grader.languages.prepare import prepare_build, reference_submission
+from grader.languages.python import numerical
 from grader.languages.python.build import Interpreter
 from grader.run.executable import Executable
 from grader.spec.tests import Suite
@@ -130,6 +131,7 @@ def _executable(
         {name: name for name in (*layout.files, _PLAN)},
         environment=_ENVIRONMENT,
         notices="all",
-        start_seconds=0.1,
-        runtime_memory_mb=_PYTEST_MEMORY_MB,
+        start_seconds=0.1 + (numerical.START_SECONDS if tools.numerical_modules else 0),
+        runtime_memory_mb=_PYTEST_MEMORY_MB
+        + (numerical.MEMORY_MB if tools.numerical_modules else 0),
     )

@@ -22,6 +22,9 @@ _CONFIGS = {
 }
 """In the order in which pytest tries them, each with what it must hold to count."""
 _STEERS_PYTEST = re.compile(r"(?:.*/)?(?:conftest\.py|[^/]*-info/entry_points\.txt)")
+_READS_SUBMISSION = re.compile(rb"/autograder/submission\b|check_submitted_files")
+_SUBMISSION = ".submission"
+"""Where the runtime's `gradescope.py` has tests look for the student's files alone."""
 
 
 class PytestLayout(NamedTuple):
@@ -53,6 +56,10 @@ def lay_out(course: CourseFiles, project: Project, spec: Spec, program: str = ""
         own = {**{copy: own[name] for copy, name in originals.items()}, **own}
         copies = {name.removeprefix(f"{top}/"): data for name, data in given.items()}
         given = {**{name: data for name, data in copies.items() if _may_copy(name)}, **given}
+    if any(_READS_SUBMISSION.search(data) for data in given.values()):
+        handed_in = {f"{_SUBMISSION}/{name}": name for name in project.files if name in own}
+        own |= {copy: own[name] for copy, name in handed_in.items()}
+        originals |= handed_in
     files = _without_clashes(given, own)
     submitted = spec.workspace.submitted if spec.workspace else ()
     settings = {

@@ -66,8 +66,6 @@ def editor(mode: str, setting: str, path: str, source: bytes) -> Callable[[Any, 
 def main() -> None:
     mode, _, setting = (sys.argv.pop(1) if sys.argv[1].startswith("--") else "").partition("=")
     del sys.argv[0]
-    packages = [f"{sys.path[0]}/packages"] if os.path.exists(f"{sys.path[0]}/packages") else []  # noqa: PTH110
-    sys.path += packages
     with io.FileIO(os.devnull if mode == "--tests" else sys.argv[0]) as file:
         request = mode, setting, sys.argv[0], file.readall()
     program = program_for(*request)
@@ -76,8 +74,8 @@ def main() -> None:
     sys.path[:1] = dict.fromkeys([(FOLDER + folder).rstrip("/"), FOLDER[:-1]])
     sys.setrecursionlimit(20_000)  # A game played by recursion may be thousands of moves long.
     site.setquit()
-    randomness = Randomness()
-    if modules := os.environ.get("GRADER_PRELOAD"):
+    randomness = Randomness(is_for_games=mode != "--tests")
+    if (modules := os.environ.get("GRADER_PRELOAD", "")) or "MPLCONFIGDIR" in os.environ:
         from .preloading import preload
 
         randomness.start(0, [], lambda: 0)  # Packages read the clock as they are imported.

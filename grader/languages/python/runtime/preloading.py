@@ -5,6 +5,8 @@ import os
 import sys
 from typing import Any
 
+from .running import FOLDER
+
 
 def preload(names: list[str]) -> None:
     _make_font_cache_usable()
@@ -22,7 +24,8 @@ def _make_font_cache_usable() -> None:
     if folder and not os.access(folder, os.W_OK):
         import shutil
 
-        os.environ["MPLCONFIGDIR"] = shutil.copytree(folder, ".matplotlib", dirs_exist_ok=True)
+        copy = f"{FOLDER}.matplotlib"
+        os.environ["MPLCONFIGDIR"] = shutil.copytree(folder, copy, dirs_exist_ok=True)
 
 
 def _do_without_display(matplotlib: Any) -> None:

@@ -11,61 +11,70 @@ from .traces import is_own
 
 
 class Randomness:
-    """Takes over the clocks and the generators. `start` sets them for one game."""
+    """Takes over the generators, and for games the clocks. `start` sets them for one run."""
 
-    def __init__(self) -> None:
-        self.clock = Clock()
+    def __init__(self, is_for_games: bool) -> None:
+        """A suite is only seeded, since its tests may time the program or start processes."""
         self.source, self.entropy = random.Random(0), random.Random(0)
-        self.real_seed, self.real_random = random.Random.seed, random.Random.random
-        real_below, real_system = vars(random.Random)["_randbelow"], os.system
-        real_process_id = os.getpid
-
-        def below(generator: random.Random, bound: int) -> int:
-            return self.script.pop() % bound if self.script else int(real_below(generator, bound))
-
-        def fraction(generator: random.Random) -> float:
-            return self.script.pop() / 2**31 if self.script else self.real_random(generator)
-
-        def reseed(generator: random.Random, a: Any = None, version: int = 2) -> None:
-            seed = int.from_bytes(self.entropy.randbytes(8), "big") if a is None else a
-            self.real_seed(generator, seed, version)
-
-        def process_id() -> int:
-            # A program may seed with it. A library needs the real one, to tell a fork from its parent.
-            caller = sys._getframe(1).f_globals  # noqa: SLF001
-            return self.pid if is_own(caller.get("__file__")) else real_process_id()
-
-        shared = vars(random)["_inst"]
-        changes: dict[object, dict[str, object]] = {
-            random.Random: {"seed": reseed, "random": fraction, "_randbelow": below},
-            random.SystemRandom: {"_randbelow": below},
-            random: {
-                "_urandom": self.entropy.randbytes,
-                "seed": reseed.__get__(shared),
-                "random": fraction.__get__(shared),
-            },
-            os: {
-                "urandom": self.entropy.randbytes,
-                "getpid": process_id,
-                "system": lambda line: (
-                    0 if line.startswith(("cls", "clear", "pause")) else real_system(line)
-                ),
-            },
-        }
-        for owner, members in changes.items():
-            for name, value in members.items():
-                setattr(owner, name, value)
+        self.clock = Clock() if is_for_games else None
+        self._seed_generators()
+        if is_for_games:
+            self._steer_draws()
+            self._stand_in_for_system()
 
     def start(self, seed: int, draws: list[int], moves_made: Callable[[], int]) -> None:
         source, self.script = self.source, list[int]()
         source.seed(seed >> 8)
-        started = 1_600_000_000 + source.randrange(400_000_000) + 3 * (seed & 255)
+        started: float = 1_600_000_000 + source.randrange(400_000_000) + 3 * (seed & 255)
         source.seed(seed)
         self.entropy.seed(source.getrandbits(64))
-        self.clock.start(started + source.random() * 0.99, moves_made)
+        started += source.random() * 0.99
+        if self.clock:
+            self.clock.start(started, moves_made)
         self.pid = (1 << 22) + source.randrange(1 << 22)
         self.script = draws[::-1]
         random.seed()
         # If it is imported later, it seeds itself from the same entropy.
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed()
+
+    def _seed_generators(self) -> None:
+        real_seed, noise = random.Random.seed, self.entropy.randbytes
+
+        def reseed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            real_seed(generator, int.from_bytes(noise(8), "big") if a is None else a, version)
+
+        _replace(random.Random, seed=reseed)
+        _replace(random, _urandom=noise, seed=reseed.__get__(vars(random)["_inst"]))
+        _replace(os, urandom=noise)
+
+    def _steer_draws(self) -> None:
+        real_below, real_random = vars(random.Random)["_randbelow"], random.Random.random
+
+        def below(generator: random.Random, bound: int) -> int:
+            return self.script.pop() % bound if self.script else int(real_below(generator, bound))
+
+        def fraction(generator: random.Random) -> float:
+            return self.script.pop() / 2**31 if self.script else real_random(generator)
+
+        _replace(random.Random, random=fraction, _randbelow=below)
+        _replace(random.SystemRandom, _randbelow=below)
+        _replace(random, random=fraction.__get__(vars(random)["_inst"]))
+
+    def _stand_in_for_system(self) -> None:
+        real_process_id, real_system = os.getpid, os.system
+
+        def process_id() -> int:
+            # A program may seed with it. A library needs the real one, to tell a fork from its parent.
+            caller = sys._getframe(1).f_globals  # noqa: SLF001
+            return self.pid if is_own(caller.get("__file__")) else real_process_id()
+
+        def system(line: str) -> int:
+            return 0 if line.startswith(("cls", "clear", "pause")) else real_system(line)
+
+        _replace(os, getpid=process_id, system=system)
+
+
+def _replace(owner: object, **members: object) -> None:
+    for name, value in members.items():
+        setattr(owner, name, value)

@@ -15,13 +15,14 @@ from typing import Any
 
 import pytest
 
+from .gradescope import Gradescope
 from .missing_names import MissingNames
 from .running import FOLDER, Program
 from .stand_in import StandIns
 from .suite_errors import describe
 from .suite_plan import LISTED, RESULT, Channel, Fields, Plan
 
-PLUGINS: list[Callable[[Plan], object]] = [MissingNames, StandIns]
+PLUGINS: list[Callable[[Plan], object]] = [Gradescope, MissingNames, StandIns]
 """Our plugins besides `Reporter`. They tell the grader things through `LISTED` and `RESULT`."""
 
 _RECURSION_LIMIT = 1000
