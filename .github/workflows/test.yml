@@ -20,6 +20,7 @@ jobs:
       - run: >-
           sudo apt-get update && sudo apt-get install -y clang libclang-rt-dev libc++-dev
           libc++abi-dev musl-tools gdb junit4 junit5 libassertj-core-java
+          libgtest-dev libgmock-dev catch2 doctest-dev cmake valgrind
       - run: make test test-slow
   mac:
     runs-on: macos-15

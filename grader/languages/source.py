@@ -25,6 +25,8 @@ WHOLE, REAL, LETTER, TRUTH, ANY = "whole", "real", "letter", "truth", "any"
 NUMERIC = (WHOLE, REAL, LETTER, ANY)
 
 _NAMING_FIELDS = ("name", "field", "attribute", "function", "declarator")
+# The top level of a compact source file is the body of its class.
+_CLASS_BODIES = ("class_body", "program")
 _KINDS = {
     **dict.fromkeys(("int", "long", "short", "unsigned", "signed", "size_t", "byte"), WHOLE),
     **dict.fromkeys(("float", "double"), REAL),
@@ -122,7 +124,7 @@ class Source:
             one.name: one
             for one in self.variables
             if one.scope.start_byte <= at < one.scope.end_byte
-            and (one.node.start_byte < at or one.type == ANY or one.scope.type == "class_body")
+            and (one.node.start_byte < at or one.type == ANY or one.scope.type in _CLASS_BODIES)
         }
 
     def variable(self, node: Node) -> SourceVariable | None:

@@ -1,6 +1,6 @@
 """What a program's source says, as plain data."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -30,6 +30,8 @@ class Unit(NamedTuple):
     origin: Callable[[int], Where]
     """Where a row of the text came from."""
     includes: Sequence[tuple[str, Where]] = ()
+    packages: Mapping[str, str] = {}
+    """The package of each class that it gets without naming the package, as from a Java module."""
 
 
 def file_unit(name: str, text: bytes) -> Unit:

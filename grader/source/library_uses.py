@@ -7,7 +7,7 @@ from tree_sitter import Node
 from grader.source.definitions import imported_path
 from grader.source.facts import Spot, Use, Where
 from grader.source.flow import Flow
-from grader.source.scopes import Definitions
+from grader.source.scopes import Definitions, FileScope
 from grader.source.tree import text_of
 from grader.source.types import last_of, path_of
 from grader.source.values import LibraryName
@@ -27,7 +27,7 @@ def includes(program: Definitions) -> Iterator[tuple[str, Where]]:
     for mark in program.marked("imported"):
         file, name = program.places[mark.node][0], text_of(mark.node)
         if name not in program.classes and name not in file.imports:
-            for package in (*program.library.imported, *file.wildcards):
+            for package in _packages_of(name, program, file):
                 yield f"{package}.{name}", file.where(mark.node)
 
 
@@ -66,8 +66,16 @@ def _mentions(flow: Flow) -> Iterator[Use]:
 
 
 def _full_paths(program: Definitions, node: Node, paths: Collection[str]) -> frozenset[str]:
-    packages = (*program.library.imported, *program.places[node][0].wildcards)
-    return frozenset([*paths, *(f"{package}.{path}" for package in packages for path in paths)])
+    file = program.places[node][0]
+    full = (f"{package}.{path}" for path in paths for package in _packages_of(path, program, file))
+    return frozenset([*paths, *full])
+
+
+def _packages_of(path: str, program: Definitions, file: FileScope) -> list[str]:
+    """Returns the packages in which a name may lie that no import names."""
+    packages = [*program.library.imported, *file.wildcards]
+    known = file.unit.packages.get(path.partition(".")[0])
+    return [*packages, known] if known and known not in packages else packages
 
 
 def _spot(node: Node) -> Spot:

@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from grader.errors import GraderError
 from grader.languages.build import Sources
 from grader.languages.c import macros
 from grader.languages.c.as_written import facts_keeping
+from grader.languages.c.c23 import c23_words
 from grader.languages.c.grammar import c_unit
 from grader.languages.c.harness import instrument
 from grader.languages.c.native_build import NativeBuild
@@ -27,6 +29,8 @@ from grader.source.facts import Facts, Unit
 from grader.spec.model import Harness, Spec, needs_parsing
 
 _ERROR = re.compile(rb"\berror: ")
+_REFUSES_AUTO = re.compile(rb"\berror: .*__auto_type")
+_C23_DIALECT = re.compile(r"-std=(?:(?:c|gnu)2\w|iso9899:2024)")
 
 
 class CBuild(NativeBuild, MakesCalls):
@@ -35,7 +39,10 @@ class CBuild(NativeBuild, MakesCalls):
     ) -> None:
         super().__init__(language, machine, spec, sources, folder)
         self._has_rules = any(item.rules and needs_parsing(item.rules) for item in spec.rubric)
-        self._is_c23 = False
+        dialects = [flag for flag in spec.build.flags if flag.startswith(("-std=", "-ansi"))]
+        self._names_dialect = bool(dialects)
+        self._is_c23 = bool(dialects and _C23_DIALECT.fullmatch(dialects[-1]))
+        self._words = c23_words(sources.files.values())
         self._units: list[str] = []
         """The preprocessed files, if those are what is compiled."""
         self._texts: list[Preprocessed] = []
@@ -56,9 +63,20 @@ class CBuild(NativeBuild, MakesCalls):
         return native_caller(self, DriverText(Notation(), str(self.tools.folder)), calls)
 
     def compile(self) -> ToolResult:
+        result = self._compile_in_either_dialect()
+        is_refused = not result.succeeded and not result.ending.is_runaway
+        word = "auto" if _REFUSES_AUTO.search(result.log) else self._words.unsupported
+        if is_refused and word and self._is_c23 and not self.tools.knows_c23:
+            raise GraderError(
+                f'the program uses C23\'s "{word}", and does not build with '
+                "this older compiler. Set CC to gcc 15 or later, or refuse C23 with -std=gnu17 in "
+                "the spec's build.flags"
+            )
+        return result
+
+    def _compile_in_either_dialect(self) -> ToolResult:
         result = super().compile()
-        names_dialect = any(flag.startswith(("-std=", "-ansi")) for flag in self.spec.build.flags)
-        if result.succeeded or result.ending.is_runaway or names_dialect or self._is_c23:
+        if result.succeeded or result.ending.is_runaway or self._names_dialect or self._is_c23:
             return result
         # gcc 15 takes C23 by default, in which old C does not build.
         self._is_c23 = True
@@ -96,7 +114,23 @@ class CBuild(NativeBuild, MakesCalls):
         return ["-x", "cpp-output", *names]
 
     def dialect_flags(self) -> Iterable[str]:
-        return ["-std=gnu2x", "-include", f"{self.tools.folder}/c23.h"] if self._is_c23 else []
+        flags = ["-std=gnu2x"] if self._is_c23 else []
+        if self._is_c23 and not self.tools.knows_c23:
+            flags += ["-include", f"{self.tools.folder}/c23.h"]
+        if self._replaces_auto():
+            flags.append("-Dauto=__auto_type")
+        return flags
+
+    def _replaces_auto(self) -> bool:
+        """Whether `auto` becomes GNU's word for C23's sense of it, which all compilers know.
+
+        That is done for new compilers too where it can be, since our parser lacks C23's `auto`.
+        """
+        if not self._words.inferring_auto or (self._names_dialect and not self._is_c23):
+            return False
+        is_pedantic = any("pedantic" in flag for flag in self.spec.build.flags)
+        has_own_auto = self._is_c23 and self.tools.knows_c23
+        return not (has_own_auto and (self._words.old_auto or is_pedantic))
 
     def started(self, output: str) -> Executable:
         return dataclasses.replace(super().started(output), exposed=self._exposed)
@@ -116,6 +150,12 @@ class CBuild(NativeBuild, MakesCalls):
         return self.compiled_facts().without(self.sources.provided)
 
     def notes(self) -> Iterable[Note]:
+        if self._words.inferring_auto and self._names_dialect and not self._is_c23:
+            yield Note(
+                "auto-is-int",
+                "This assignment's C is older than C23, so a variable that is declared with auto "
+                "alone is an int, whatever its value. Write its type.",
+            )
         if self._may_use_windows() and (text := portability_note(self.compiled_facts())):
             yield Note("portability", text)
 

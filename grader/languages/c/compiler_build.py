@@ -26,7 +26,11 @@ from grader.text import decode
 _MAX_EXPANSION = 8
 _OUR_TROUBLE = re.compile(
     rb"No space left on device|Disk quota exceeded|cannot execute '|Killed signal|Cannot allocate memory"
+    rb"|(?m:^[^\s:]+: error: (?:unrecognized command.line option|unknown argument).*)"
+    rb"|(?m:^error: invalid value '.*' in '-std=.*)"
 )
+# Compilers from before 2024 know C23 only by these names, which the later ones still take.
+_OLDER_SPELLINGS = {"-std=c23": "-std=c2x", "-std=gnu23": "-std=gnu2x"}
 # What the library cannot do with a stream of ours; and what runtime/endless.c cannot follow.
 _NEEDS_REAL_STDIN = re.compile(rb"\b(?:freopen|wcin|\w{0,2}wscanf|f?getw[cs]|getwchar|fwide)\b")
 _HAS_HIDDEN_STATE = re.compile(rb"\b(?:exec[lv]\w{0,2}|mmap|timer_create|SIGVTALRM|freopen)\b")
@@ -127,7 +131,8 @@ class CompilerBuild(Build):
             flags += ["-D__STRICT_ANSI__", "-fno-builtin"]
         if options.windows_habits:
             flags += ["-idirafter", f"{tools.folder}/windows", "-Derrno_t=int"]
-        flags += [*self.dialect_flags(), *options.flags]
+        flags += self.dialect_flags()
+        flags += [_OLDER_SPELLINGS.get(flag, flag) for flag in options.flags]
         if tools.is_clang:
             flags.append("-Qunused-arguments")
         return flags
@@ -159,7 +164,7 @@ class CompilerBuild(Build):
         result = run.result()
         result = dataclasses.replace(result, log=in_gnu_words(result.log))
         if not result.succeeded and (trouble := _OUR_TROUBLE.search(result.log)):
-            raise GraderError(f"the compiler could not work: {trouble[0].decode()}")
+            raise GraderError(f"the compiler could not work: {decode(trouble[0])}")
         return result
 
     def link(

@@ -21,6 +21,8 @@ def missing_ints(text: bytes) -> list[Spot]:
         before, word, after, next_after = words[index - 1 : index + 3]
         after_storage = before in _STORAGE and words[max(index - 2, 0)] in (b";", b"{", b"}")
         is_name = after in (b"(", b"[", b";", b",", b"=") and (after, next_after) != (b"(", b"*")
+        if (before, after) == (b"auto", b"="):
+            continue  # C23 takes the type from the value.
         if (at_start or after_storage) and is_name and not _NOT_NAMES.fullmatch(word):
             start = token.start()
             spots.append(Spot(text.count(b"\n", 0, start), start - text.rfind(b"\n", 0, start) - 1))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from tree_sitter import Node
 
 from grader.languages.build import Build
+from grader.languages.c.c23 import with_auto_as_a_type
 from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.old_c import missing_ints
 from grader.languages.formats import format_rewrites
@@ -54,7 +55,7 @@ class CSyntax(Compiled):
         return b"\n".join(lines)
 
     def parse(self, data: bytes) -> Node:
-        return self._tree(data)
+        return self._tree(with_auto_as_a_type(data))
 
     def runs(self, source: Source, statement: Node) -> bool:
         function = source.of(around(statement, FUNCTIONS))
@@ -172,6 +173,9 @@ class CppSyntax(CSyntax):
 
     def readable(self, data: bytes) -> bytes:
         return data
+
+    def parse(self, data: bytes) -> Node:
+        return self._tree(data)
 
     def is_plain_data(self, declared: str) -> bool:
         """Whether it is a number or an array of them. A constructor may have set any other."""

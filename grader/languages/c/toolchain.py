@@ -42,6 +42,9 @@ if os.uname().machine != "x86_64":
 _PROBE = "sanitized"
 _WRAPS = "runtime.wrap"
 _ZERO_FLAGS = "zero.flags"
+_KNOWS_C23 = "c23"
+_EMPTY_PROGRAM = "int main(void) { return 0; }\n"
+_C23_PROGRAM = "constexpr bool no = false; int main() { auto p = nullptr; return p || no; }\n"
 _OTHER_PARTS = ("windows_calls", "fence", "answer", "leaks", "fill")
 _EMPTY_HEADERS = ("dos.h", "process.h", "io.h", "tchar.h", "direct.h", "stdafx.h", "pch.h")
 _STANDARD_HEADERS = ("stdio.h", "stdlib.h", "string.h", "time.h", "math.h", "ctype.h")
@@ -71,6 +74,8 @@ class Toolchain(Tools):
     """Those that fill with 0 in place of the pattern; none if the compiler cannot."""
     can_wrap: bool
     """Whether its linker is of GNU's kind. A Mac's is not."""
+    knows_c23: bool
+    """Whether it has C23's keywords, as gcc has from 13 on and clang from 19."""
 
     @property
     def is_clang(self) -> bool:
@@ -121,6 +126,7 @@ def find_toolchain(machine: Machine, dialect: Dialect, tries_sanitizers: bool) -
         flags=tuple(flags),
         zero_flags=tuple((folder / _ZERO_FLAGS).read_text().split()),
         can_wrap=(folder / _WRAPS).exists(),
+        knows_c23=(folder / _KNOWS_C23).exists(),
     )
 
 
@@ -172,6 +178,8 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
     working = (one for one in choices if _accepts(compiler, dialect, one, folder.parent / "zero"))
     (folder / _ZERO_FLAGS).write_text(" ".join(next(working, [])))
     _accepts(compiler, dialect, [*flags, *SANITIZER_FLAGS], folder / _PROBE)
+    if dialect.compile_as == "c":
+        _accepts(compiler, dialect, ["-std=gnu2x"], folder / _KNOWS_C23, _C23_PROGRAM)
     version = run_trusted([compiler, "--version"], folder).stdout.partition("\n")[0]
     (folder / "description").write_text("\n".join([version, *flags]))
 
@@ -187,6 +195,12 @@ def _write_windows_headers(folder: Path) -> None:
                 (folder / spelling).write_text(f"#include <{name}>\n")
 
 
-def _accepts(compiler: str, dialect: Dialect, flags: Sequence[str], output: Path) -> bool:
+def _accepts(
+    compiler: str,
+    dialect: Dialect,
+    flags: Sequence[str],
+    output: Path,
+    source: str = _EMPTY_PROGRAM,
+) -> bool:
     command = [compiler, *flags, "-x", dialect.compile_as, "-", "-o", str(output)]
-    return run_trusted(command, output.parent, "int main(void) { return 0; }\n").returncode == 0
+    return run_trusted(command, output.parent, source).returncode == 0

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.languages.build import Build, BuildableLanguage, Sources
-from grader.languages.java.grammar import GRAMMAR
+from grader.languages.java.grammar import GRAMMAR, compact_methods
 from grader.languages.java.hints import HINTS
 from grader.languages.java.notation import JavaNotation
 from grader.languages.language import Framework, Tools
@@ -34,6 +34,9 @@ class JavaSkimmer(Skimmer):
             bool(_READS.search(code)),
             bool(re.search(r"\bassert|\borg\.junit\b", code)),
         )
+
+    def defined_in(self, source: bytes) -> set[str]:
+        return super().defined_in(source) | compact_methods(source) - {"main"}
 
     def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
         """Returns the folder above those of its package, and above an IDE's source folder."""

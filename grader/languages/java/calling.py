@@ -1,7 +1,8 @@
 """Writes and builds the driver of calls for Java, leaving out whatever does not fit the program."""
 
+import functools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from grader.languages.caller import Caller
 from grader.languages.calls import (
@@ -12,6 +13,7 @@ from grader.languages.calls import (
     without_compile_errors,
 )
 from grader.languages.java.class_file import PRIVATE, STATIC, ClassFile
+from grader.languages.java.grammar import is_compact
 from grader.languages.java.javac_build import JavacBuild
 from grader.languages.java.messages import javac_errors
 from grader.languages.java.notation import JavaNotation
@@ -22,6 +24,7 @@ _FILE = "GraderCalls.java"
 _CALLS_IN_A_CLASS = 16
 _IMPORT = re.compile(r"(?m)^[ \t]*import +[\w.* ]+;")
 _USUAL_IMPORTS = ("java.util", "java.io", "java.math", "java.util.function", "java.util.stream")
+_BARE_NAME = re.compile(r"(?<![\w.])\w+")
 _LAST_CALL = re.compile(r"(\w+)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\s*$")
 
 
@@ -42,9 +45,15 @@ class _JavaDriver:
         self._build, self._calls, self.package = build, calls, main_class.rpartition(".")[0]
         self._statics, self._packages = dict[tuple[str, bool], str](), {*_USUAL_IMPORTS}
         self._gives_value = dict[str, bool]()
+        self._host = ""
+        """The class that the driver extends, so that a call sees what its `main` does."""
+        self._needing_an_object = set[str]()
+        """The names that only an object of that class has."""
         classes = {path: ClassFile(path.read_bytes()) for path in build.class_paths()}
         for path, code in sorted(classes.items(), key=lambda one: _dotted(one[1]) != main_class):
             self._take_in(code)
+            if _dotted(code) == main_class and self._is_started_as_an_object(code):
+                self._host_in(code, classes.values())
             path.write_bytes(bytes(code))
         self._statements = {at for at, call in enumerate(calls) if self._is_void(call)}
 
@@ -60,6 +69,28 @@ class _JavaDriver:
             if member.flags & STATIC and "$" not in name + own:
                 self._statics.setdefault((own, is_method), name)
                 code.set_flags(member, member.flags & ~PRIVATE)
+
+    def _is_started_as_an_object(self, code: ClassFile) -> bool:
+        """Whether it is the class of a compact source file, or one whose `main` is not static."""
+        main = code.main_method()
+        if main is None or not code.has_plain_constructor():
+            return False
+        return not main.flags & STATIC or self._is_compact
+
+    @functools.cached_property
+    def _is_compact(self) -> bool:
+        return is_compact((self._build.folder / self._build.programs[0]).read_bytes())
+
+    def _host_in(self, code: ClassFile, classes: Iterable[ClassFile]) -> None:
+        """Lets a call name any of a class's members alone, its inner classes too."""
+        self._host = _dotted(code)
+        code.allow_subclasses()
+        for member in (*code.fields, *code.methods):
+            if not member.flags & STATIC:
+                self._needing_an_object.add(decode(member.name))
+                code.set_flags(member, member.flags & ~PRIVATE)
+        inner = (_dotted(one).partition("$") for one in classes)
+        self._needing_an_object |= {name for outer, _, name in inner if outer == self._host}
 
     def _is_void(self, call: CallCode) -> bool:
         last = _LAST_CALL.search(re.sub(MULTILINE_LITERAL, '""', call.expression))
@@ -104,7 +135,14 @@ class _JavaDriver:
         head += [f"import {name}.*;" for name in sorted(self._packages)]
         yield -1, " ".join([*head, *dict.fromkeys(imports)])
         for number in sorted({at // _CALLS_IN_A_CLASS for at in kept}):
-            yield -1, f"final class GraderCalls{number} {{"
+            name = f"GraderCalls{number}"
+            if self._host:
+                yield (
+                    -1,
+                    f"final class {name} extends {self._host} {{ {name}() throws Throwable {{}}",
+                )
+            else:
+                yield -1, f"final class {name} {{"
             for at in (at for at in kept if at // _CALLS_IN_A_CLASS == number):
                 yield from ((at, line) for line in self._method(at).split("\n"))
             yield -1, "}"
@@ -128,7 +166,12 @@ class _JavaDriver:
             if at in self._statements
             else f"grader.Caller.returned({expression}\n);"
         )
-        return f"static void call{at}() throws Throwable {{ {given}{setup}\n; grader.Caller.start(); {answer} }}"
+        body = f"{given}{setup}\n; grader.Caller.start(); {answer}"
+        # An object is made only if it is needed, since a constructor may count or print.
+        if self._needing_an_object & set(_BARE_NAME.findall(f"{setup};{expression}")) - own:
+            made = f"new GraderCalls{at // _CALLS_IN_A_CLASS}().graderCall{at}();"
+            body = f"{made} }} void graderCall{at}() throws Throwable {{ {body}"
+        return f"static void call{at}() throws Throwable {{ {body} }}"
 
     def _qualified(self, code: str, own: set[str]) -> str:
         """Returns the code with its class before each static member that it names alone."""
@@ -140,6 +183,13 @@ class _JavaDriver:
             is_bare = not before.endswith((".", "::", "new")) and (is_method or found[0] not in own)
             return f"{owner}.{found[0]}" if owner and is_bare else found[0]
 
+        if self._host and self._is_compact:
+            # Such a file has no class by name, so `Maths.twice(3)` can only mean its own method.
+            code = re.sub(
+                rf"({MULTILINE_LITERAL})|(?<![\w.]){self._host}\s*\.",
+                lambda one: one[1] or "",
+                code,
+            )
         return with_names_replaced(code, qualified)
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 UTF8, CLASS, METHOD, INTERFACE_METHOD, NAME_AND_TYPE, HANDLE = 1, 7, 10, 11, 12, 15
 INVOKE_VIRTUAL, INVOKE_SPECIAL, INVOKE_STATIC, NEW = 0xB6, 0xB7, 0xB8, 0xBB
 TABLE_SWITCH, LOOKUP_SWITCH = 0xAA, 0xAB
-PUBLIC, PRIVATE, STATIC = 1, 2, 8
+PUBLIC, PRIVATE, STATIC, FINAL = 1, 2, 8, 16
+WITH_ARGUMENTS = b"([Ljava/lang/String;)V"
 
 _LONG, _DOUBLE = 5, 6
 _CONSTANT_BYTES = {_LONG: 8, _DOUBLE: 8, HANDLE: 3} | dict.fromkeys((CLASS, 8, 16, 19, 20), 2)
@@ -81,6 +82,20 @@ class ClassFile:
             if constant.tag in (METHOD, INTERFACE_METHOD)
             for owner, named in [constant.indexes]
         }
+
+    def main_method(self) -> Method | None:
+        """Returns the method at which Java 25 would start this class."""
+        return self._open_method(b"main", WITH_ARGUMENTS) or self._open_method(b"main", b"()V")
+
+    def has_plain_constructor(self) -> bool:
+        return self._open_method(b"<init>", b"()V") is not None
+
+    def _open_method(self, name: bytes, descriptor: bytes) -> Method | None:
+        found = (one for one in self.methods if (one.name, one.descriptor) == (name, descriptor))
+        return next((one for one in found if not one.flags & PRIVATE), None)
+
+    def allow_subclasses(self) -> None:
+        struct.pack_into(">H", self.body, 0, self.index_at(0) & ~FINAL)
 
     def set_flags(self, member: Method, flags: int) -> None:
         struct.pack_into(">H", self.body, member.at, flags)

@@ -37,8 +37,26 @@ _LIBRARY = Library(
 GRAMMAR = Grammar("tree_sitter_java", ("java.scm",), _LIBRARY, has_overloads=True)
 
 
+def is_compact(source: bytes) -> bool:
+    """Whether it is a compact source file, whose methods stand outside any class."""
+    return bool(compact_methods(source))
+
+
+def compact_methods(source: bytes) -> set[str]:
+    """The names of the methods of a compact source file. Any other file has none."""
+    nodes = GRAMMAR.parse(source).children
+    # One brace too many also leaves methods outside, but then the last brace is left over.
+    if any(node.is_error and text_of(node).endswith("}") for node in nodes):
+        return set()
+    methods = (node for node in nodes if node.type == "method_declaration")
+    names = {text_of(node.child_by_field_name("name")) for node in methods}
+    return names if "main" in names else set()
+
+
 def public_type(source: bytes) -> str:
-    """The name of the file's public class, if it has one."""
+    """The name of the file's public class, if it has one. In a compact file, all are members."""
+    if is_compact(source):
+        return ""
     for node in GRAMMAR.parse(source).named_children:
         modifiers = [one for one in node.children[:1] if one.type == "modifiers"]
         is_public = any(word.type == "public" for one in modifiers for word in one.children)

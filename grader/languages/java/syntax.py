@@ -21,7 +21,7 @@ _END = (
     " catch (RuntimeException | Error grader$e) { grader.Trace.thrown(grader$e); throw grader$e; }"
     " finally { grader.Trace.back(grader$from); } %s }"
 )
-_PRINT = re.compile(r"System\.out\.print(ln)?\b(?=\s*\(\s*[^)\s])")
+_PRINT = re.compile(r"(System\.out|IO)\.print(ln)?\b(?=\s*\(\s*[^)\s])")
 
 
 class JavaSyntax(Compiled):
@@ -33,6 +33,9 @@ class JavaSyntax(Compiled):
 
     def parse(self, data: bytes) -> Node:
         return GRAMMAR.parse(data)
+
+    def is_print(self, code: str) -> bool:
+        return super().is_print(code) or code.startswith("IO.println(")
 
     def around_functions(self, source: Source) -> Iterator[Wrapping]:
         for method in (one for one in source.functions if one.type == "method_declaration"):
@@ -50,7 +53,10 @@ class JavaSyntax(Compiled):
     ) -> Iterator[Build]:
         sources = build.stored_sources
         sources = sources._replace(files={**sources.files, **files})
-        with build.copy(JavaBuild, sources, plain_spec(build.spec, ())) as copy:
+        assert isinstance(build, JavaBuild)
+        with build.copy(
+            JavaBuild, sources, plain_spec(build.spec, tuple(build.preview_flags))
+        ) as copy:
             copy.is_copy = True
             yield copy
 
@@ -75,8 +81,8 @@ class JavaSyntax(Compiled):
         if node.type == "string_literal" and called in ("printf", "format"):
             yield from format_rewrites(text)
         if node.type in CALLS and (found := _PRINT.match(text)):
-            other = "print" if found[1] else "println"
-            yield Rewrite("text", f"System.out.{other}{text[found.end() :]}", 0.8)
+            other = "print" if found[2] else "println"
+            yield Rewrite("text", f"{found[1]}.{other}{text[found.end() :]}", 0.8)
         if node.type != "binary_expression":
             return
         left, right = children(node)

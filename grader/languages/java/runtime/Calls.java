@@ -1,8 +1,12 @@
 package grader;
 
+import java.io.BufferedReader;
+import java.io.IOError;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
@@ -14,12 +18,23 @@ import java.util.random.RandomGeneratorFactory;
  * instance's method takes the instance first. rewrite.py reads the list from this class and Clocks.
  */
 public final class Calls {
+    private static BufferedReader lines;
+    private static Randomness gameOfLines;
+
     public static double Math_random() { return Randomness.current.shared().nextDouble(); }
     public static double StrictMath_random() { return Math_random(); }
     public static void Collections_shuffle(List<?> list) { Collections.shuffle(list, Randomness.current.shared()); }
     public static RandomGenerator RandomGenerator_getDefault() { return new SeededRandom(); }
     public static RandomGenerator RandomGenerator_of(String algorithm) { return new SeededRandom(); }
     public static RandomGenerator RandomGeneratorFactory_create(RandomGeneratorFactory<?> factory) { return factory.create(Randomness.current.newSeed()); }
+    public static RandomGenerator.SplittableGenerator RandomGenerator$SplittableGenerator_of(String algorithm) { return seeded(algorithm); }
+    public static RandomGenerator.StreamableGenerator RandomGenerator$StreamableGenerator_of(String algorithm) { return seeded(algorithm); }
+    public static RandomGenerator.JumpableGenerator RandomGenerator$JumpableGenerator_of(String algorithm) { return seeded(algorithm); }
+    public static RandomGenerator.LeapableGenerator RandomGenerator$LeapableGenerator_of(String algorithm) { return seeded(algorithm); }
+
+    private static <T extends RandomGenerator> T seeded(String algorithm) {
+        return RandomGeneratorFactory.<T>of(algorithm).create(Randomness.current.newSeed());
+    }
 
     /** With the bits that mark a random one: version 4, variant 2. */
     public static UUID UUID_randomUUID() {
@@ -27,6 +42,25 @@ public final class Calls {
     }
 
     public static Console System_console() { return Console.isAvailable ? new Console() : null; }
+
+    /** The library keeps one reader for the JVM's life, which would go on reading the first game's input. */
+    public static String IO_readln() {
+        if (gameOfLines != Randomness.current) {
+            gameOfLines = Randomness.current;
+            lines = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        }
+        try {
+            return lines.readLine();
+        } catch (IOException error) {
+            throw new IOError(error);
+        }
+    }
+
+    public static String IO_readln(String prompt) {
+        System.out.print(prompt);
+        System.out.flush();
+        return IO_readln();
+    }
 
     public static void System_exit(int status) {
         if (Game.current != null) {

@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 
 /** Takes the place of java.io.Console, which goes round System.in and, in some JDKs, edits lines. */
 public final class Console implements java.io.Flushable {
@@ -49,6 +50,23 @@ public final class Console implements java.io.Flushable {
 
     public Console format(String format, Object... values) {
         return printf(format, values);
+    }
+
+    public Console printf(Locale locale, String format, Object... values) {
+        System.out.printf(locale, format, values);
+        return this;
+    }
+
+    public Console format(Locale locale, String format, Object... values) {
+        return printf(locale, format, values);
+    }
+
+    public String readLine(Locale locale, String prompt, Object... values) {
+        return printf(locale, prompt, values).readLine();
+    }
+
+    public char[] readPassword(Locale locale, String prompt, Object... values) {
+        return printf(locale, prompt, values).readPassword();
     }
 
     public PrintWriter writer() {

@@ -79,6 +79,9 @@ final class Program {
         } catch (NoSuchMethodException absent) {
             main = owner.getDeclaredMethod("main");
         }
+        if (Modifier.isPrivate(main.getModifiers()) || main.getReturnType() != void.class) {
+            main = owner.getDeclaredMethod("main");
+        }
         Object instance = null;
         if (!Modifier.isStatic(main.getModifiers())) {
             Constructor<?> constructor = owner.getDeclaredConstructor();
