@@ -225,7 +225,7 @@ def test_our_c_builds_and_links_for_a_mac(processor, tmp_path):
     ours = [path for path in runtime.glob("*.c") if path.stem not in ("fence", "answer")]
     for sources in (
         [write(tmp_path / "a.c", DOUBLER), *ours],
-        [launcher / "launcher.c", launcher / "confine.c"],
+        [path for path in launcher.glob("*.c") if path.stem != "probe"],
     ):
         command = [*zig, "-DGRADER_NO_WRAP", *sources, "-o", tmp_path / "out"]
         done = subprocess.run(command, capture_output=True, text=True)

@@ -22,6 +22,7 @@ from grader.spec.assignment import BUNDLED, PACKAGE
 from grader.spec.model import Spec
 
 LAUNCHER_SOURCES = Path(__file__).resolve().parent / "launcher"
+LAUNCHER_FILES = ("launcher.c", "confine.c", "requests.c", "file_calls.c", "family.c")
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 _PATH_FLAG = re.compile(r"(?:-[IL]|-i[a-z]+)?(/.+)")
 _TOOL_PROCESSES = 64
@@ -143,7 +144,7 @@ def user_limits() -> dict[str, int]:
 
 def _launcher() -> Path:
     compiler = system_compiler()
-    sources = [str(LAUNCHER_SOURCES / name) for name in ("launcher.c", "confine.c")]
+    sources = [str(LAUNCHER_SOURCES / name) for name in LAUNCHER_FILES]
 
     def make(folder: Path) -> None:
         build_trusted([compiler, "-std=gnu11", "-O1", "-w", *sources, "-o", "launcher"], folder)

@@ -144,10 +144,12 @@ def _launcher_arguments(command: Launch, terminal: bool) -> list[str]:
     arguments += ["-u", str(command.user)]
     if command.name:
         arguments += ["-a", command.name]
+    for folder in command.workspace:
+        arguments += ["-x", str(folder)]
     if command.readable is not None:
         arguments += ["-s", "-w", os.devnull, "-w", "/dev/tty"]
-        for folder in command.workspace or [command.folder]:
-            arguments += ["-w", str(folder)]
+        if not command.workspace:
+            arguments += ["-w", str(command.folder)]
         for path in command.readable:
             arguments += ["-l" if path.endswith("/") else "-r", path]
     return [*arguments, "--", *command.arguments]

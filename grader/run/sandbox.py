@@ -21,6 +21,7 @@ _WORKSPACE_PATTERNS = (
     "etc/alternatives",
     "etc/java*",
     "etc/fonts",
+    "etc/maven",
     "etc/python3*",
     "etc/os-release",
     "etc/debian_version",

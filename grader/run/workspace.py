@@ -20,7 +20,7 @@ from grader.text import decode
 
 _PROJECT, _HOME, _TEMPORARY = "project", "home", "tmp"
 _LEAST_MEMORY_MB = 2048
-_LEAST_PROCESSES = 256
+_LEAST_PROCESSES = 512
 _LEAST_DISK_MB = 512
 _LEAST_OUTPUT_MB = 64
 _LOG_BYTES = 1 << 20
@@ -127,6 +127,7 @@ class Workspace(contextlib.ExitStack):
             output_mb=max(self.limits.output_kb >> 10, _LEAST_OUTPUT_MB),
         )
         own = {"HOME": str(self.home), "TMPDIR": str(self.temporary), "USER": "student"}
+        own["GIT_CONFIG_NOSYSTEM"] = "1"  # Git gives up on settings that it may not read.
         readable = (*access.readable, *self.machine.workspace_paths())
         command = Launch(
             launcher=self.machine.launcher,

@@ -69,13 +69,13 @@ def remove(top: Path, name: str) -> None:
 
 
 def entries(top: Path) -> Iterator[tuple[str, os.stat_result]]:
-    """Yields the name and status of everything below a folder. Raises if a part cannot be seen."""
+    """Yields the name and status of everything below a folder, but for what is in a locked one."""
     waiting = [PurePosixPath()]
     while waiting:
         path = waiting.pop()
         # A running command may remove or replace anything.
         with (
-            contextlib.suppress(FileNotFoundError, NotADirectoryError),
+            contextlib.suppress(OSError),
             _opened(top, path.parts) as folder,
             os.scandir(folder) as listing,
         ):

@@ -4,9 +4,10 @@ As in `watchdog.py`, the machine's load cannot tip a limit: CPU time is the kern
 time counts only while every process sleeps.
 """
 
-import contextlib
 import os
 import select
+import shutil
+import stat
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -88,6 +89,7 @@ class Watch:
         self._usage = FamilyMeter(process.launcher_pid)
         self._checked = self._disk_checked = time.monotonic()
         self._asleep = 0.0
+        self._free_at_start = shutil.disk_usage(top).free
 
     def wait(self) -> tuple[Ending, int]:
         """Returns the ending, and the exit status or the signal. Nothing is left running."""
@@ -139,10 +141,12 @@ class Watch:
 
     def _is_disk_full(self) -> bool:
         """Says whether the files are over the limit. Each counts as a block at least."""
-        total = 0
-        with contextlib.suppress(PermissionError):
-            for name, status in entries(self._top):
-                total += max(status.st_size, BLOCK_BYTES)
-                if total >= self._limits.disk_mb << 20 or name.count("/") > _MAX_DEPTH:
-                    return True
-        return False
+        total, has_locked_folder, limit = 0, False, self._limits.disk_mb << 20
+        for name, status in entries(self._top):
+            total += max(status.st_size, BLOCK_BYTES)
+            if total >= limit or name.count("/") > _MAX_DEPTH:
+                return True
+            if stat.S_ISDIR(status.st_mode) and ~status.st_mode & (stat.S_IRUSR | stat.S_IXUSR):
+                has_locked_folder = True
+        # What we may not look into shows only in the room that is left.
+        return has_locked_folder and self._free_at_start - shutil.disk_usage(self._top).free > limit

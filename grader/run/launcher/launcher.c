@@ -7,8 +7,10 @@
  * when its whole group is gone; or "error TEXT". Anything arriving on the socket ends the group.
  * That includes end of file, so a grader killed with SIGKILL leaves nothing running.
  *
+ * With -x, the command runs in a workspace. It may then leave its group, so all descendants are ended.
+ *
  * usage: launcher [-s] [-t] [-d DIR] [-r PATH]... [-l PATH]... [-w PATH]... [-c SECONDS]
- *                 [-f BYTES] [-m BYTES] [-p COUNT] [-u UID] [-a NAME] -- COMMAND...
+ *                 [-f BYTES] [-m BYTES] [-p COUNT] [-u UID] [-a NAME] [-x FOLDER]... -- COMMAND...
  */
 #include "launcher.h"
 
@@ -23,6 +25,7 @@
 #include <sys/resource.h>
 #include <sys/select.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
@@ -46,7 +49,8 @@ static struct options parse(int argc, char **argv)
     o.readable = calloc(argc, sizeof(char *));
     o.listable = calloc(argc, sizeof(char *));
     o.writable = calloc(argc, sizeof(char *));
-    for (int flag, r = 0, l = 0, w = 0; (flag = getopt(argc, argv, "sta:d:r:l:w:c:f:m:p:u:")) != -1;) {
+    o.workspace = calloc(argc, sizeof(char *));
+    for (int flag, r = 0, l = 0, w = 0, x = 0; (flag = getopt(argc, argv, "sta:d:r:l:w:x:c:f:m:p:u:")) != -1;) {
         switch (flag) {
         case 's': o.sandbox = 1; break;
         case 't': o.terminal = 1; break;
@@ -55,6 +59,7 @@ static struct options parse(int argc, char **argv)
         case 'r': o.readable[r++] = optarg; break;
         case 'l': o.listable[l++] = optarg; break;
         case 'w': o.writable[w++] = optarg; break;
+        case 'x': o.workspace[x++] = optarg; break;
         case 'c': o.cpu_seconds = atoll(optarg); break;
         case 'f': o.file_bytes = atoll(optarg); break;
         case 'm': o.data_bytes = atoll(optarg); break;
@@ -106,7 +111,7 @@ static void become_command(const struct options *o, int to_parent)
         fail("changing user");
     limit(RLIMIT_CORE, 0);
     limit(RLIMIT_STACK, STACK_BYTES);
-    limit(RLIMIT_NOFILE, 256);
+    limit(RLIMIT_NOFILE, *o->workspace ? 1024 : 256);
     if (o->cpu_seconds) limit(RLIMIT_CPU, o->cpu_seconds);
     if (o->file_bytes) limit(RLIMIT_FSIZE, o->file_bytes);
     if (o->data_bytes) limit(RLIMIT_DATA, o->data_bytes);
@@ -133,13 +138,26 @@ static int has_ended(pid_t command)
     return waitid(P_PID, command, &info, WEXITED | WNOHANG | WNOWAIT) || info.si_pid;
 }
 
+/* Does for the command's orphans what the system's first process would. */
+static void reap_orphans(pid_t command)
+{
+    for (;;) {
+        siginfo_t info = {0};
+        if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) || !info.si_pid || info.si_pid == command)
+            return;
+        waitpid(info.si_pid, NULL, 0);
+    }
+}
+
 /* Returns 1 if the command had to be stopped for starting too many processes. */
-static int supervise(pid_t command, int requests, int processes)
+static int supervise(const struct options *o, pid_t command, int requests)
 {
     sigset_t none;
     sigemptyset(&none);
     while (!has_ended(command)) {
         fd_set ready;
+        if (*o->workspace)
+            reap_orphans(command);
         FD_ZERO(&ready);
         FD_SET(CHANNEL, &ready);
         if (requests >= 0)
@@ -148,7 +166,7 @@ static int supervise(pid_t command, int requests, int processes)
             continue;
         if (FD_ISSET(CHANNEL, &ready))
             break;
-        enum answer answer = answer_request(requests, command, processes);
+        enum answer answer = answer_request(o, requests, command);
         if (answer == TOO_MANY)
             return 1;
         /* The listener of a dying command stays readable, and watching it would be a busy loop. */
@@ -173,6 +191,9 @@ int main(int argc, char **argv)
     fcntl(CHANNEL, F_SETFD, FD_CLOEXEC);
     signal(SIGHUP, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    if (*o.workspace)
+        umask(022);
     sigaction(SIGCHLD, &on_child, NULL);
     sigemptyset(&blocked);
     sigaddset(&blocked, SIGCHLD);
@@ -196,14 +217,16 @@ int main(int argc, char **argv)
     close(link[1]);
     if (has_extra_fd)
         close(CHANNEL + 1);
-    int requests = o.sandbox ? receive_listener(link[0]) : -1;
+    int requests = o.sandbox ? receive_listener(&o, link[0]) : -1;
     dprintf(CHANNEL, "pid %d\n", (int)command);
 
     signal(SIGTTOU, SIG_IGN);
-    int crowded = supervise(command, requests, o.processes);
+    int crowded = supervise(&o, command, requests);
     kill(-command, SIGKILL);
     kill(command, SIGKILL);
     wait4(command, &status, 0, &usage);
+    if (*o.workspace)
+        end_descendants();
     while (waitpid(-command, NULL, 0) > 0)
         kill(-command, SIGKILL);
 #ifdef __APPLE__

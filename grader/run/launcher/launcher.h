@@ -7,11 +7,23 @@ struct options {
     long long cpu_seconds, file_bytes, data_bytes;
     const char *folder;
     char *name, **readable, **listable, **writable, **command;
+    char **workspace; /* Its folders, if there is one. The first is for temporary files. */
 };
 
 enum answer { ANSWERED, TOO_MANY, NO_ONE_LEFT };
 
 void fail(const char *what);
+
+/* confine.c */
 void confine(const struct options *o, int to_parent);
-int receive_listener(int from_child);
-enum answer answer_request(int listener, pid_t group, int processes);
+int receive_listener(const struct options *o, int from_child);
+
+/* requests.c */
+enum answer answer_request(const struct options *o, int listener, pid_t command);
+
+/* family.c */
+pid_t process_of(pid_t task);
+int is_descendant(pid_t task);
+int is_descendants_group(pid_t group);
+int count_tasks(pid_t group);
+void end_descendants(void);
