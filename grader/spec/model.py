@@ -53,7 +53,8 @@ class BuildOptions(YamlMapping, frozen=True, kw_only=True):
     ] = ()
     readable: Annotated[tuple[str, ...], doc("Further folders that the toolchain must read.")] = ()
     packages: Annotated[
-        tuple[str, ...], doc("Python packages, installed beside the grader, that may be imported.")
+        tuple[str, ...],
+        doc("Python packages that may be imported, as pip names them: `pandas>=2`."),
     ] = ()
     jars: Annotated[tuple[str, ...], doc("Java libraries: files beside the spec.")] = ()
 

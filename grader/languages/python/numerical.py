@@ -31,6 +31,8 @@ _MATPLOTLIB = {"MPLBACKEND": "agg", "MPL_IGNORE_SYSTEM_FONTS": "1"}
 def numerical_environment(runtime: Path, installed: Collection[str]) -> dict[str, str]:
     """Returns the variables for programs that have these packages. `runtime` holds the font cache."""
     environment = dict.fromkeys(_THREAD_COUNTS, "1") if "numpy" in installed else {}
+    if "joblib" in installed:
+        environment["JOBLIB_MULTIPROCESSING"] = "0"
     if "pandas" in installed:
         environment["PYTHONTZPATH"] = ""
     if "matplotlib" in installed:

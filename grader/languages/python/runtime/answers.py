@@ -108,6 +108,8 @@ def _described_numerical(value: Any) -> tuple[str, str, Iterable[Any] | None] | 
         return "single", str(value), None
     if name == "numpy.ndarray" and value.ndim and value.dtype == "float32":
         return "list", "", value
+    if _package(kind) == "scipy" and hasattr(kind, "toarray"):
+        return _described(value.toarray())
     if hasattr(kind, "tolist") and type(plain := value.tolist()) is not kind:
         return _described(plain)
     return None

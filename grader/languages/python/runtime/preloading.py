@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from .running import FOLDER
@@ -10,12 +11,28 @@ from .running import FOLDER
 
 def preload(names: list[str]) -> None:
     _make_font_cache_usable()
-    for name in names:
-        # The program's own import fails in the same way, at a line that can be shown.
-        with contextlib.suppress(Exception):
-            __import__(name)
+    with _silenced():
+        for name in names:
+            # The program's own import fails in the same way, at a line that can be shown.
+            with contextlib.suppress(Exception):
+                __import__(name)
     if matplotlib := sys.modules.get("matplotlib"):
         _do_without_display(matplotlib)
+
+
+@contextlib.contextmanager
+def _silenced() -> Iterator[None]:
+    """Drops what packages print as they load, which is no output of the program's."""
+    nothing, screen, errors = os.open(os.devnull, os.O_WRONLY), os.dup(1), os.dup(2)
+    os.dup2(nothing, 1)
+    os.dup2(nothing, 2)
+    yield
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os.dup2(screen, 1)
+    os.dup2(errors, 2)
+    for descriptor in (nothing, screen, errors):
+        os.close(descriptor)
 
 
 def _make_font_cache_usable() -> None:
