@@ -28,7 +28,7 @@ class Compiles(Check):
         else:
             # The course's own tools may have judged some items without our build.
             unjudged = [one.id for one in self.spec.rubric if not verdict.was_observed(one.id)]
-            blamed = list(self.decides()) or unjudged
+            blamed = [one for one in self.decides() or unjudged if one in unjudged]
         verdict.block_the_rest(by=blamed[0] if blamed else "")
         fault = Fault("", summary=work.submission.problem)
         if work.build and work.compiled:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from grader.checks.suites.hiding.reach import without_hidden_files
 from grader.checks.suites.layout import course_files
 from grader.checks.suites.runner import ListedTest
 from grader.checks.suites.runners.table import runner_for
@@ -25,6 +26,8 @@ class SuitePlan(NamedTuple):
     """Those that it selects, but that the course has marked to be skipped."""
     error: str = ""
     """Why its tests are not known. That costs no other suite anything."""
+    marked: Sequence[ListedTest] = ()
+    """In a public suite: the tests that its own files call hidden, whether it selects them or not."""
 
 
 def settings_of(suite: Suite) -> Suite:
@@ -36,19 +39,29 @@ def plans_of(shared: ClassContext) -> list[SuitePlan]:
     """Returns the plan of each suite that has the course's own tests."""
     assignment, plans = shared.assignment, []
     listed: dict[str, Sequence[ListedTest]] = {}
+    # Or a tool that looks for its own tests would find hidden ones for a public suite.
+    gone = without_hidden_files(assignment)
+    public = {name: data for name, data in {**assignment.files, **gone}.items() if data is not None}
     for suite in assignment.spec.suites:
         if suite.own_tests:
             continue
-        key = repr(replace(settings_of(suite), hidden=False))
+        key = repr(replace(settings_of(suite), hidden=suite.hidden and bool(gone)))
         try:
             if key not in listed:
-                course = course_files(suite, assignment, assignment.files)
+                course = course_files(
+                    suite, assignment, assignment.files if suite.hidden else public
+                )
                 with without_quotes(any(one.hidden for one in assignment.spec.suites)):
                     listed[key] = runner_for(suite).list_tests(suite, course, shared)
-            plans.append(_plan(suite, listed[key]))
+            marked = [test for test in listed[key] if test.is_hidden and not suite.hidden]
+            plans.append(_plan(suite, listed[key])._replace(marked=marked))
         except GraderError as error:
             plans.append(SuitePlan(suite, error=str(error)))
     return plans
+
+
+def marked_in(plans: Sequence[SuitePlan]) -> list[ListedTest]:
+    return list({test.id: test for plan in plans for test in plan.marked}.values())
 
 
 def is_selected(test: ListedTest, pattern: str) -> bool:

@@ -2,20 +2,23 @@
 
 import contextlib
 import dataclasses
+import tempfile
 from collections.abc import Mapping
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.checks.suites.hiding.split import SuiteSplit, split_suites
+from grader.checks.suites.hiding.split import MARKING_RUNNER, SuiteSplit, split_suites
 from grader.checks.suites.layout import course_files
-from grader.checks.suites.plan import plans_of
+from grader.checks.suites.plan import SuitePlan, marked_in, plans_of
 from grader.checks.suites.runner import Grading
+from grader.checks.suites.runners.table import runner_for
 from grader.checks.suites.running import run_tests
 from grader.errors import SpecError
 from grader.judge.check import BuildReference, ClassContext
 from grader.languages import language_for
-from grader.languages.build import Build
 from grader.languages.prepare import reference_submission
+from grader.run.machine import open_machine
 from grader.spec.assignment import Assignment
 from grader.spec.tests import Suite
 from grader.text import listing
@@ -31,12 +34,17 @@ def with_public_suite_files(assignment: Assignment, build_reference: BuildRefere
 
     Raises `SpecError` unless they can do without all that is hidden.
     """
-    split, spec = split_suites(assignment), assignment.spec
+    plans = _plans_with_marks(assignment)
+    split, spec = split_suites(assignment, marked_in(plans)), assignment.spec
     if split.refused:
         raise _refusal(assignment, "\n".join(dict.fromkeys(split.refused.values())))
     _prove_same_results(assignment, split, build_reference)
     files = {**assignment.files, **{name: data for name, data in split.changed.items() if data}}
-    suites = list(spec.suites)
+    left = split.left_of(assignment.files)
+    in_workspace = tuple(name for name in assignment.workspace_files if name in left)
+    files |= {name: left[name] for name in in_workspace}
+    all_hidden = [plan.suite for plan in plans if all(test.is_hidden for test in plan.tests)]
+    suites = [replace(one, hidden=True) if one in all_hidden else one for one in spec.suites]
     for at, suite in enumerate(suites):
         gone = [name for name in suite.files if split.changed.get(name, True) in (None, b"")]
         if suite.hidden or not gone:
@@ -46,7 +54,26 @@ def with_public_suite_files(assignment: Assignment, build_reference: BuildRefere
             suites[at] = fewer
         else:  # The others would lie elsewhere without them.
             files |= dict.fromkeys(gone, b"")
-    return dataclasses.replace(assignment, files=files, spec=replace(spec, suites=tuple(suites)))
+    spec = replace(spec, suites=tuple(suites))
+    return dataclasses.replace(assignment, files=files, spec=spec, workspace_files=in_workspace)
+
+
+def _plans_with_marks(assignment: Assignment) -> list[SuitePlan]:
+    """Returns the plans of the public suites in which a test may call itself hidden.
+
+    Only listing the tests shows which do. Other specs are published with no tool at hand.
+    """
+    spec = assignment.spec
+    suites = tuple(one for one in spec.suites if one.runner == MARKING_RUNNER)
+    if not (suites and any(b"visibility" in data for data in assignment.files.values())):
+        return []
+    machine = open_machine(spec, True, [assignment.path.parent])
+    with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as closing:
+        plans = plans_of(ClassContext(assignment, machine, 0, Path(scratch), closing))
+    plans = [plan for plan in plans if plan.suite in suites and not plan.suite.hidden]
+    if error := next((plan.error for plan in plans if plan.error), None):
+        raise _refusal(assignment, error)
+    return plans
 
 
 def _shared_folder(suite: Suite, assignment: Assignment) -> str:
@@ -58,35 +85,43 @@ def _prove_same_results(
 ) -> None:
     spec = assignment.spec
     suites = [one for one in spec.suites if split.affects(one) and not one.own_tests]
-    runner = assignment.has_reference and language_for(str(spec.reference), spec).test_runner
-    if split.uncertain and any(one.runner != runner for one in suites):
+    tried = []
+    if assignment.has_reference:
+        runner = language_for(reference_submission(assignment).programs[0], spec).test_runner
+        tried = [
+            one
+            for one in suites
+            if one.runner == runner or (spec.workspace and runner_for(one).takes(runner))
+        ]
+    if split.uncertain and tried != suites:
         raise _refusal(
             assignment,
             f"{listing(split.uncertain)}: only hidden tests name this, but a public test or a program "
             f'may depend on it. Give the spec a "reference", to try the copy with. Or: {_ADVICE}',
         )
-    if tried := [one for one in suites if one.runner == runner]:
-        with build_reference() as reference:
-            for suite in tried:
-                _try_on_the_reference(assignment, split, suite, reference)
+    if tried:
+        with build_reference() as reference, contextlib.ExitStack() as closing:
+            scratch = reference.folder.parent.parent
+            shared = ClassContext(assignment, reference.machine, 0, scratch, closing)
+            grading = closing.enter_context(Grading(shared, reference))
+            for plan in (plan for plan in plans_of(shared) if plan.suite in tried):
+                _try_on_the_reference(split, plan, grading)
 
 
-def _try_on_the_reference(
-    assignment: Assignment, split: SuiteSplit, suite: Suite, reference: Build
-) -> None:
-    with contextlib.ExitStack() as closing:
-        scratch = reference.folder.parent.parent
-        shared = ClassContext(assignment, reference.machine, 0, scratch, closing)
-        tests = next(plan.tests for plan in plans_of(shared) if plan.suite is suite)
-        public = [test for test in tests if not test.is_hidden]
-        grading = closing.enter_context(Grading(shared, reference))
+def _try_on_the_reference(split: SuiteSplit, plan: SuitePlan, grading: Grading) -> None:
+    assignment, suite = grading.shared.assignment, plan.suite
+    if plan.error:
+        raise _refusal(assignment, f'"{suite.item}": {plan.error}')
+    if not (public := [test for test in plan.tests if not test.is_hidden]):
+        return
 
-        def results_with(files: Mapping[str, bytes]) -> set[tuple[str, bool]]:
-            submission = reference_submission(assignment)
-            outcomes = run_tests(suite, public, files, submission, grading, is_private=False)
-            return {(one.test.name, one.has_passed) for one in outcomes}
+    def results_with(files: Mapping[str, bytes], is_private: bool) -> set[tuple[str, bool]]:
+        submission = reference_submission(assignment)
+        outcomes = run_tests(suite, public, files, submission, grading, is_private)
+        return {(one.test.name, one.has_passed) for one in outcomes}
 
-        whole, left = results_with(assignment.files), results_with(split.left_of(assignment.files))
+    whole = results_with(assignment.files, is_private=True)
+    left = results_with(split.left_of(assignment.files), is_private=False)
     if differing := sorted(whole - left) or sorted(left - whole):
         raise _refusal(
             assignment,

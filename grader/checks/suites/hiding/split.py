@@ -6,20 +6,27 @@ give away. The text alone decides: no program is at hand to load the tests with.
 
 import dataclasses
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.checks.suites.hiding.cutting import cut
 from grader.checks.suites.hiding.needs import NeededPieces, reached
+from grader.checks.suites.hiding.reach import files_with_tests, is_data, without_hidden_files
+from grader.checks.suites.runner import ListedTest
 from grader.languages import LANGUAGES
 from grader.languages.language import Language
 from grader.languages.suite_pieces import Piece, SuiteText, Unreadable, WrittenTest, quoted
 from grader.spec.assignment import Assignment
+from grader.spec.project_paths import is_named_as_test
 from grader.spec.tests import Suite
 from grader.text import decode
 
 _OWN_FILE = "put the hidden tests in a file that no public suite lists"
+MARKING_RUNNER = "pytest"
+"""The runner whose tests can call themselves hidden, with gradescope-utils' `@visibility`."""
+_TEST_MACRO = re.compile(rb"(?m)^[ \t]*(?:\w+_)?(?:TEST|SCENARIO)\w*\(")
 
 
 class _Inseparable(Exception):
@@ -39,37 +46,59 @@ class SuiteSplit:
     public_names: set[str] = dataclasses.field(default_factory=set)
     """Of tests that can be named even if their files are refused."""
 
+    for_all: set[str] = dataclasses.field(default_factory=set)
+    """The files that any suite may depend on, though it does not list them: a workspace's."""
+
     def affects(self, suite: Suite) -> bool:
-        return not suite.hidden and any(n in self.changed or n in self.refused for n in suite.files)
+        return self._has_any(suite, [*self.changed, *self.refused])
 
     def refuses(self, suite: Suite) -> bool:
-        return not suite.hidden and any(name in self.refused for name in suite.files)
+        return self._has_any(suite, self.refused)
 
     def left_of(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
         return {name: data for name, data in {**files, **self.changed}.items() if data is not None}
 
+    def _has_any(self, suite: Suite, names: Collection[str]) -> bool:
+        return not suite.hidden and any(one in suite.files or one in self.for_all for one in names)
 
-def split_suites(assignment: Assignment) -> SuiteSplit:
-    """Works out what is left of each public suite's files without the hidden tests."""
-    split, suites = SuiteSplit(), [one for one in assignment.spec.suites if not one.own_tests]
+
+def split_suites(assignment: Assignment, marked: Collection[ListedTest] = ()) -> SuiteSplit:
+    """Works out what is left of each public suite's files without the hidden tests.
+
+    `marked` are the tests of public suites that their own files call hidden.
+    """
+    spec, gone = assignment.spec, without_hidden_files(assignment)
+    split = SuiteSplit(dict(gone), for_all=set(assignment.workspace_files))
+    suites = [one for one in spec.suites if not one.own_tests]
+    if not (marked or any(one.hidden for one in suites)):
+        return split
+    explicit = [*(name for one in suites for name in one.files), *spec.build.provided]
+    split.uncertain += [name for name in gone if name not in explicit and is_data(name)]
     # One file may be listed by two paths, or lie in two folders.
     names: dict[tuple[str, bytes], str] = {}
     usual = {
         name: names.setdefault((PurePosixPath(name).name, assignment.files[name]), name)
-        for name in (*(n for one in suites for n in one.files), *assignment.spec.build.provided)
+        for name in (*explicit, *assignment.workspace_files)
     }
-    listed = [_Listed(one, {usual[name] for name in one.files}) for one in suites]
-    provided = {usual[name] for name in assignment.spec.build.provided}
-    for language in LANGUAGES.values():
-        if not language.test_runner:
-            continue
+    listed = [
+        _Listed(one, {usual[name] for name in files_with_tests(one, assignment)}) for one in suites
+    ]
+    provided = {usual[name] for name in spec.build.provided}
+    in_common = {usual[name] for name in assignment.workspace_files if name not in gone}
+    for language in (one for one in LANGUAGES.values() if one.test_runner):
         own = [one for one in listed if one.suite.runner == language.test_runner]
         public, hidden = (_files_of(own, is_hidden) for is_hidden in (False, True))
+        # A test that hides itself may be in any file, and needs what the others do.
+        own_marked = marked if language.test_runner == MARKING_RUNNER else ()
+        hidden |= public if own_marked else set()
+        support = in_common - public - hidden if public and hidden else set()
+        for_tests = {name for name in support if _is_for_tests(name, language, assignment)}
+        files = _Files(public | support, hidden | for_tests, provided)
         try:
-            if public & hidden:
-                _Splitter(assignment, language, own, provided, split).split()
+            if files.public & files.hidden:
+                _Splitter(assignment, language, own, files, own_marked, split).split()
         except _Inseparable as reason:
-            split.refused |= dict.fromkeys(sorted(public & hidden), str(reason))
+            split.refused |= dict.fromkeys(sorted(files.public & files.hidden), str(reason))
         others = _files_of([one for one in listed if one not in own], False) | provided
         for name in sorted(others & hidden):
             if language.count_tests(name, assignment.files[name]) and (
@@ -77,15 +106,9 @@ def split_suites(assignment: Assignment) -> SuiteSplit:
             ):
                 why = f'{name}: a public command or "build.provided" needs it whole; {_OWN_FILE}'
                 split.refused[name] = why
-    for suite, files in listed:
-        if suite.hidden and suite.command and files <= _files_of(listed, False):
-            for name in sorted(files):
-                split.refused[name] = (
-                    f'{name}: the hidden command of "{suite.item}" has only files that public suites '
-                    "list too, and what a command takes from a file cannot be seen; give it a file of its own"
-                )
+    split.refused |= _unread_refusals(listed, assignment, gone)
     for name, first in usual.items():
-        if first in split.changed:
+        if first in split.changed and name not in gone and first not in gone:
             split.changed[name] = split.changed[first]
         if first in split.refused:
             split.refused[name] = split.refused[first]
@@ -97,8 +120,48 @@ class _Listed(NamedTuple):
     files: set[str]
 
 
+class _Files(NamedTuple):
+    """The files that the public tests of one runner can reach, and those that its hidden ones use."""
+
+    public: set[str]
+    hidden: set[str]
+    provided: set[str]
+
+
 def _files_of(listed: Sequence[_Listed], is_hidden: bool) -> set[str]:
     return {name for suite, files in listed if suite.hidden == is_hidden for name in files}
+
+
+def _is_for_tests(name: str, language: Language, assignment: Assignment) -> bool:
+    """Says whether a workspace's file that no suite lists is data, or the tests' own helper."""
+    top = f"{assignment.spec.workspace.folder}/" if assignment.spec.workspace else ""
+    is_helper = name.endswith(language.suffixes) and is_named_as_test(name.removeprefix(top))
+    return is_data(name) or (is_helper and not language.count_tests(name, assignment.files[name]))
+
+
+def _unread_refusals(
+    listed: Sequence[_Listed], assignment: Assignment, gone: Collection[str]
+) -> dict[str, str]:
+    """Returns why files are refused for the hidden suites whose tests no reader can cut out."""
+    public, refused = _files_of(listed, False), {}
+    readable = {one.test_runner for one in LANGUAGES.values()}
+    run_whole = _files_of([one for one in listed if not one.suite.select], False)
+    for suite, files in (one for one in listed if one.suite.hidden):
+        if suite.runner in readable:
+            continue
+        words = suite.command if isinstance(suite.command, str) else " ".join(suite.command)
+        own = (files - public) | {name for name in gone if PurePosixPath(name).name in words}
+        with_tests = {name for name in files if _TEST_MACRO.search(assignment.files[name])}
+        mixed = with_tests & public - (run_whole if own & with_tests else set())
+        for name in sorted(mixed if own else files or assignment.workspace_files):
+            refused[name] = (
+                f'the hidden command of "{suite.item}" has only files that public suites reach too, '
+                "and what a command takes from a file cannot be seen; give it a file of its own, "
+                'and list that under its "files"'
+            )
+            if files:
+                refused[name] = f"{name}: {refused[name]}"
+    return refused
 
 
 class _Splitter:
@@ -109,13 +172,17 @@ class _Splitter:
         assignment: Assignment,
         language: Language,
         listed: Sequence[_Listed],
-        provided: set[str],
+        files: _Files,
+        marked: Collection[ListedTest],
         split: SuiteSplit,
     ) -> None:
         self._language, self._listed, self._split = language, listed, split
-        self._public, hidden = _files_of(listed, False), _files_of(listed, True)
+        self._public, hidden, provided = files
         self._files = {name: assignment.files[name] for name in sorted(self._public | hidden)}
-        reference = decode(assignment.files.get(str(assignment.spec.reference), b""))
+        names = assignment.reference_files or [str(assignment.spec.reference)]
+        sources = (name for name in names if name.endswith(language.suffixes))
+        solution = (name for name in sources if not is_named_as_test(PurePosixPath(name).name))
+        reference = decode(b"\n".join(assignment.files.get(name, b"") for name in solution))
         self._shared = {
             name for name in self._public & hidden - provided if not _is_needed_by(reference, name)
         }
@@ -123,6 +190,17 @@ class _Splitter:
             self._text = self._read(self._files)
         except Unreadable as place:
             raise _Inseparable(f"{place}: this does not parse; mend it, or {_OWN_FILE}") from None
+        self._marked = [written for test in marked for written in self._written_as(test)]
+
+    def _written_as(self, test: ListedTest) -> list[WrittenTest]:
+        """Returns the text's tests that a listed one may be."""
+        name = test.name.partition("[")[0]
+        named = [one for one in self._text.tests if one.name.partition("[")[0] == name]
+        if not named:
+            place = min(self._shared or self._files)
+            raise _Inseparable(f"{place}: the text does not show where {name} is; {_OWN_FILE}")
+        in_its_file = [one for one in named if PurePosixPath(one.pieces[0].file).name in test.id]
+        return in_its_file or named
 
     def _read(self, files: Mapping[str, bytes]) -> SuiteText:
         from grader.languages.suite_readers import READERS  # Few specs need to wait for them.
@@ -176,12 +254,20 @@ class _Splitter:
             ]
             for wanted in (False, True)
         )
-        return public, hidden
+        return [one for one in public if one not in self._marked], hidden
 
     def _takes(self, listed: _Listed, test: WrittenTest) -> bool:
         patterns = listed.suite.select or ["*"]
-        is_named = any(self._text.is_selected(test.name, one) for one in patterns)
+        is_named = any(self._is_selected(test, one) for one in patterns)
         return is_named and test.pieces[0].file in listed.files
+
+    def _is_selected(self, test: WrittenTest, pattern: str) -> bool:
+        """Says whether a pattern takes a test, by its name, its file, or both as in `a.py::A::b`."""
+        file, _, name = pattern.partition("::")
+        if file.endswith(self._language.suffixes):
+            is_its_file = fnmatchcase(f"/{test.pieces[0].file}", f"*/{file}")
+            return is_its_file and self._text.is_selected(test.name, name.replace("::", ".") or "*")
+        return self._text.is_selected(test.name, pattern.replace("::", ".").replace("#", "."))
 
     def _check_patterns(self) -> None:
         """Refuses a `select` that seems to be for tests that exist only once the file is run."""
@@ -191,7 +277,7 @@ class _Splitter:
             if not any(self._language.count_tests(n, self._files[n]) for n in files & self._shared):
                 continue
             for pattern in suite.select:
-                others = [one for one in tests if not text.is_selected(one.name, pattern)]
+                others = [one for one in tests if not self._is_selected(one, pattern)]
                 by_id = (
                     name
                     for one in others

@@ -1,0 +1,80 @@
+"""Which of a workspace's files each suite takes its tests from, and which are hidden as a whole."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import PurePosixPath
+
+from grader.languages import LANGUAGES, language_of
+from grader.spec.assignment import Assignment
+from grader.spec.project_paths import is_build_file, steers_a_tool
+from grader.spec.tests import Suite
+
+_NATIVE = re.compile(r"\.(?:c|cc|cpp|cxx|h|hpp)$")
+
+
+def files_with_tests(suite: Suite, assignment: Assignment) -> set[str]:
+    """Returns the files that a suite lists; or else those in which pytest or JUnit would look."""
+    if suite.files:
+        return set(suite.files)
+    found = {
+        name
+        for language in LANGUAGES.values()
+        if language.test_runner == suite.runner
+        for name in assignment.workspace_files
+        if language.count_tests(name, assignment.files[name])
+    }
+    listed = {name for one in _suites(assignment, is_hidden=True) for name in one.files}
+    return found if suite.hidden else found - listed
+
+
+def hidden_files(assignment: Assignment) -> set[str]:
+    """Returns the workspace's files that only hidden suites list, and the data that only they name."""
+    public, hidden = (
+        {name for one in _suites(assignment, wanted) for name in files_with_tests(one, assignment)}
+        for wanted in (False, True)
+    )
+    public |= {*assignment.spec.build.provided, *assignment.spec.build.jars}
+    own = (hidden - public).intersection(assignment.workspace_files)
+    if not _suites(assignment, is_hidden=True):
+        return own
+    others = [name for name in assignment.workspace_files if name not in own]
+    shown = _text_of([*others, *assignment.reference_files], assignment, is_hidden=False)
+    secret = _text_of(own, assignment, is_hidden=True)
+    data = (name for name in others if name not in public and is_data(name))
+    return own | {name for name in data if _names(secret, name) and not _names(shown, name)}
+
+
+def without_hidden_files(assignment: Assignment) -> Mapping[str, bytes | None]:
+    """Returns what takes each hidden file's place: nothing, or an empty source if a build names it."""
+    hidden = hidden_files(assignment)
+    others = [name for name in assignment.workspace_files if name not in hidden]
+    shown = _text_of(others, assignment, is_hidden=False) if hidden else b""
+    return {
+        name: b"" if _NATIVE.search(name) and _names(shown, name, "c|cc|cpp|cxx|h|hpp|o") else None
+        for name in sorted(hidden)
+    }
+
+
+def is_data(name: str) -> bool:
+    is_code = language_of(name) or _NATIVE.search(name)
+    return not (is_code or is_build_file(name) or steers_a_tool(name))
+
+
+def _suites(assignment: Assignment, is_hidden: bool) -> list[Suite]:
+    return [one for one in assignment.spec.suites if one.hidden == is_hidden and not one.own_tests]
+
+
+def _text_of(names: Iterable[str], assignment: Assignment, is_hidden: bool) -> bytes:
+    """Returns these files' text, with the commands of the hidden suites or of the public ones."""
+    workspace = assignment.spec.workspace
+    commands: list[object] = [(one.command, one.setup) for one in _suites(assignment, is_hidden)]
+    commands.append(workspace.setup if workspace and not is_hidden else ())
+    return b"\n".join([repr(commands).encode(), *(assignment.files[name] for name in names)])
+
+
+def _names(text: bytes, name: str, suffixes: str = "") -> bool:
+    """Says whether a text has a file's name; with `suffixes`, under any of those."""
+    path = PurePosixPath(name)
+    word = rf"{re.escape(path.stem)}\.(?:{suffixes})" if suffixes else re.escape(path.name)
+    pattern = rf"(?<![\w.-]){word}(?!\w)".encode(errors="replace")
+    return path.stem.encode(errors="replace") in text and bool(re.search(pattern, text))
