@@ -1,5 +1,6 @@
 """Writes a first spec from sample runs, from a course's test files, or from a model answer."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from grader.author.course_suites import with_course_files, with_points
 from grader.author.course_tests import files_under, pairs_in
 from grader.author.recording import find_typed_text, reference_program
 from grader.author.schema import json_schema
@@ -31,6 +33,7 @@ _COMMENTS = {
     "rubric": "Each item is passed or failed whole, so give each kind of mistake an item of its own.",
     "games": "Typed lines are written <<like this>>. `hidden: true` keeps a game from students.",
     "suites": "With `share`, each test earns its part. `hidden: true` keeps a suite from students.",
+    "workspace": "List the files that students write under `submitted`, such as [src/stack.py].",
     "reference": "The model answer. `grader record FOLDER` turns games that you play on it into tests.",
 }
 _GENERATING = """
@@ -138,43 +141,32 @@ def _from_pairs(folder: Path, files: dict[str, bytes]) -> Iterator[ScriptedGame]
 def _with_suites(spec: Spec, tests: Path, files: dict[str, bytes]) -> Spec | None:
     """Returns the spec with an item for each file of tests, or None if there is no such file.
 
-    An item is worth a point for each of its tests.
+    An item is worth a point for each of its tests that the course has not disabled.
     """
-    root, found = tests if tests.is_dir() else tests.parent, files_under(tests)
-    for language in LANGUAGES.values():
-        if not language.test_runner:
-            continue
-        own = (path for path in found if language_of(path.name, [language]))
+    spec, given = with_course_files(spec, tests)
+    for language in (one for one in LANGUAGES.values() if one.test_runner):
         counts = {
-            path: n
-            for path in own
-            if (n := language.count_tests(path.name, read_bytes(path, MAX_BYTES)))
+            name: number
+            for name, data in given.items()
+            if language_of(name, [language]) and (number := language.count_tests(name, data))
         }
         if not counts:
             continue
-        # A model answer among them would take the student's place.
-        answer = Path(spec.reference or "").name
-        support = _carried(
-            root, (path for path in found if path not in counts and path.name != answer), files
-        )
-        ids = {path: as_id(str(path.relative_to(root).with_suffix(""))) for path in counts}
+        support = [] if spec.workspace else [name for name in given if name not in counts]
+        top = os.path.commonpath([Path(name).parent for name in counts])
+        ids = {name: as_id(str(Path(name).relative_to(top).with_suffix(""))) for name in counts}
         runner: Any = language.test_runner
-        suites = (
-            Suite(
-                item=ids[path],
-                runner=runner,
-                files=(*_carried(root, [path], files), *support),
-                share=True,
-            )
-            for path in counts
-        )
-        rubric = tuple(Item(id=ids[path], points=number) for path, number in counts.items())
-        return replace(
+        spec = replace(
             spec,
             language=language.name,
             languages=(),
-            file=answer or None,
-            rubric=rubric,
-            suites=tuple(suites),
+            file=Path(spec.reference or "").name or None,
+            rubric=tuple(Item(id=ids[name], points=number) for name, number in counts.items()),
+            suites=tuple(
+                Suite(item=ids[name], runner=runner, files=(name, *support), share=True)
+                for name in counts
+            ),
         )
+        files |= given
+        return with_points(spec, files)
     return None
