@@ -39,7 +39,9 @@ def write_all(folder, files):
 
 def taken(tmp_path, files, submitted="[src/pile.c]"):
     write_all(tmp_path / "spec/course", C_COURSE)
-    assignment = load_spec(write(tmp_path / "spec/spec.yaml", C_SPEC.replace("SUBMITTED", submitted)))
+    assignment = load_spec(
+        write(tmp_path / "spec/spec.yaml", C_SPEC.replace("SUBMITTED", submitted))
+    )
     if isinstance(files, str):
         files = dict.fromkeys(files.split("|"), PILE)
     work = write_all(tmp_path / "work", files)
@@ -49,7 +51,11 @@ def taken(tmp_path, files, submitted="[src/pile.c]"):
 @pytest.mark.parametrize(
     ("submitted", "handed_in", "paths"),
     [
-        ("[src/pile.c]", "lab/v2/src/pile.c|lab/v2/notes.txt|lab/README.md", "notes.txt src/pile.c"),
+        (
+            "[src/pile.c]",
+            "lab/v2/src/pile.c|lab/v2/notes.txt|lab/README.md",
+            "notes.txt src/pile.c",
+        ),
         ("[src/pile.c]", "pile.c|more.c|more.h", "src/more.c src/more.h src/pile.c"),
         ("[src/pile.c, src/main.c]", "Pile (1).c|ada_7_main-2.c", "src/main.c src/pile.c"),
         ("[src/pile.c]", "answer.c|unit.c", "src/pile.c unit.c"),
@@ -143,7 +149,10 @@ def test_a_class_is_graded_in_a_workspace(tmp_path):
     assert (ada["score"], bob["score"]) == (3, 0)
     assert [one["name"] for one in ada["sources"]] == ["fares/price.py"]
     price = ada["items"][0]
-    assert [(one["title"], one["points"]) for one in price["parts"]] == [("test_adult", 3), ("test_child", 0)]
+    assert [(one["title"], one["points"]) for one in price["parts"]] == [
+        ("test_adult", 3),
+        ("test_child", 0),
+    ]
     assert (price["failures"][0]["file"], price["failures"][0]["line"]) == ("fares/price.py", 2)
     row = next(csv.DictReader((tmp_path / "out/grades.csv").read_text("utf-8-sig").splitlines()))
     assert row["price"] == "3"
@@ -152,7 +161,9 @@ def test_a_class_is_graded_in_a_workspace(tmp_path):
     assert done.returncode == 0 and "gets full marks" in done.stdout and "disabled 1" in done.stdout
     cli("gradescope", "spec", "upload.zip", cwd=tmp_path)
     names = zipfile.ZipFile(tmp_path / "upload.zip").namelist()
-    assert [name for name in names if name.endswith("price.py")] == ["spec/course/tests/test_price.py"]
+    assert [name for name in names if name.endswith("price.py")] == [
+        "spec/course/tests/test_price.py"
+    ]
 
 
 def test_init_keeps_a_courses_layout_and_gives_disabled_tests_no_points(tmp_path):
@@ -169,7 +180,7 @@ def test_compiles_and_rules_go_with_a_workspace(tmp_path):
     write_all(tmp_path / "spec/course", C_COURSE)
     spec = C_SPEC.replace("SUBMITTED", "[src/pile.c], setup: [make unit]").replace(
         "rubric: [",
-        "rubric: [{id: builds, check: compiles, gate: true}, {id: tidy, points: 2, rules: {forbid: [goto]}}, ",
+        "rubric: [{id: builds, check: compiles, gate: true}, {id: tidy, points: 2, rules: {ban_constructs: [goto]}}, ",
     )
     write(tmp_path / "spec/spec.yaml", spec)
     right, two = '#include "pile.h"\nint top(void) { return 4; }\n', "int main(void) { GO }\n"
@@ -180,7 +191,13 @@ def test_compiles_and_rules_go_with_a_workspace(tmp_path):
         "flag/pile.c": PILE,
         "broken/pile.c": "int top(void) { return 4 }",
     }
-    students = grader.grade(tmp_path / "spec", write_all(tmp_path / "class", programs), tmp_path / "out").students
+    students = grader.grade(
+        tmp_path / "spec", write_all(tmp_path / "class", programs), tmp_path / "out"
+    ).students
     statuses = {one.id: " ".join(it.status for it in one.items) for one in students}
-    assert statuses == {"mains": "pass fail pass", "flag": "pass skip pass", "broken": "fail skip skip"}
+    assert statuses == {
+        "mains": "pass fail pass",
+        "flag": "pass skip pass",
+        "broken": "fail skip skip",
+    }
     assert item(next(one for one in students if one.id == "flag"), "tidy").is_undecided

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
+from grader.checks.suites.courses_build import excuse_our_build, was_built_by_the_course
 from grader.checks.suites.failures import failures_of
 from grader.checks.suites.hiding.public_files import with_public_suite_files
 from grader.checks.suites.plan import disabled_warning, plans_of
@@ -17,17 +18,20 @@ from grader.judge.check import (
     Check,
     ClassContext,
     Needs,
+    Remark,
     with_keys,
 )
 from grader.judge.engine_verdict import EngineVerdict
-from grader.judge.packing import Packer
+from grader.judge.packing import Packer, name_within
 from grader.languages import languages_of
 from grader.spec.assignment import Assignment
 from grader.spec.consistency import item_problems
 from grader.spec.document import Problems
 from grader.spec.model import Recorded, Spec
+from grader.spec.project_paths import is_pattern
 from grader.spec.tests import Suite
-from grader.text import count
+from grader.submission import Submission
+from grader.text import count, listing
 
 _WITHHELD = "A hidden test could not be judged."
 
@@ -82,7 +86,11 @@ class Suites(Check):
         return with_keys(copy, suites=tuple(public))
 
     def pack(self, spec: Spec, packer: Packer) -> Spec:
-        packer.add_all(self.assignment.workspace_files)
+        if spec.workspace:
+            folder = name_within(spec.workspace.folder)
+            if not packer.add_all(self.assignment.workspace_files):
+                packer.files[f"{folder}/.keep"] = b""  # A copy holds no empty folder.
+            spec = replace(spec, workspace=replace(spec.workspace, folder=folder))
         suites = (
             replace(suite, files=packer.add_all(suite.files), wrong=packer.add_all(suite.wrong))
             for suite in spec.suites
@@ -92,6 +100,11 @@ class Suites(Check):
     def prepare(self, shared: ClassContext) -> None:
         shared.once(split_of)
         shared.once(plans_of)
+
+    def remarks(self, shared: ClassContext) -> Sequence[Remark]:
+        plans = shared.once(plans_of)
+        errors = [Remark(f'"{one.suite.item}": {one.error}', True) for one in plans if one.error]
+        return [*errors, *(Remark(text) for text in map(disabled_warning, plans) if text)]
 
     def judge_project(
         self, shared: ClassContext, work: BuiltSubmission, verdict: EngineVerdict
@@ -112,9 +125,13 @@ class Suites(Check):
         with Grading(shared, work.build) as grading:
             for done in run_plans(plans, work.submission, grading):
                 by_item[done.suite.item].append(done)
-        has_earned = any(
-            one.has_passed for done in by_item.values() for suite in done for one in suite.outcomes
-        )
+        outcomes = [one for done in by_item.values() for suite in done for one in suite.outcomes]
+        has_earned = any(one.has_passed for one in outcomes)
+        if has_failed_to_build and self.spec.workspace:
+            has_earned |= was_built_by_the_course(self.spec, outcomes)
+            excuse_our_build(self.spec, outcomes, by_item.keys(), verdict)
+        if not all(one.has_passed for one in outcomes):
+            _note_missing_files(self.spec, work.submission, verdict)
         # Where nothing works, the compiler's message says more than the tests' do.
         if has_earned or not has_failed_to_build:
             for item, suites in by_item.items():
@@ -135,6 +152,13 @@ class Suites(Check):
             and (self.spec.workspace or not one.command)
             for one in tests
         )
+
+
+def _note_missing_files(spec: Spec, submission: Submission, verdict: EngineVerdict) -> None:
+    asked = spec.workspace.submitted if spec.workspace else ()
+    paths = {one.name for one in submission.project}
+    if missing := [path for path in asked if not is_pattern(path) and path not in paths]:
+        verdict.note("missing-files", f"This was not among your files: {listing(missing)}.")
 
 
 def _record(verdict: EngineVerdict, item: str, suites: Sequence[SuiteOutcome]) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader.checks.suites.hiding.split import SuiteSplit, split_suites
 from grader.checks.suites.layout import course_files, project_of
-from grader.checks.suites.plan import SuitePlan, settings_of
+from grader.checks.suites.plan import SuitePlan, marked_in, plans_of, settings_of
 from grader.checks.suites.runner import Grading, ListedTest, SuiteRun, TestResult
 from grader.checks.suites.runners.table import runner_for
 from grader.errors import GraderError, without_quotes
@@ -44,7 +44,7 @@ class SuiteOutcome(NamedTuple):
 
 
 def split_of(shared: ClassContext) -> SuiteSplit:
-    return split_suites(shared.assignment)
+    return split_suites(shared.assignment, marked_in(shared.once(plans_of)))
 
 
 def run_plans(

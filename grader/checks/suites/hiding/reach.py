@@ -55,6 +55,19 @@ def without_hidden_files(assignment: Assignment) -> Mapping[str, bytes | None]:
     }
 
 
+def needless_files(assignment: Assignment) -> set[str]:
+    """Returns the hidden files that no public test can miss: pytest's or JUnit's, that none names."""
+    hidden = hidden_files(assignment)
+    others = [name for name in assignment.workspace_files if name not in hidden]
+    shown = _text_of(others, assignment, is_hidden=False) if hidden else b""
+    return {
+        name
+        for name in hidden
+        if any(one.count_tests(name, assignment.files[name]) for one in LANGUAGES.values())
+        if PurePosixPath(name).stem.encode(errors="replace") not in shown
+    }
+
+
 def is_data(name: str) -> bool:
     is_code = language_of(name) or _NATIVE.search(name)
     return not (is_code or is_build_file(name) or steers_a_tool(name))

@@ -13,7 +13,12 @@ from typing import NamedTuple
 
 from grader.checks.suites.hiding.cutting import cut
 from grader.checks.suites.hiding.needs import NeededPieces, reached
-from grader.checks.suites.hiding.reach import files_with_tests, is_data, without_hidden_files
+from grader.checks.suites.hiding.reach import (
+    files_with_tests,
+    is_data,
+    needless_files,
+    without_hidden_files,
+)
 from grader.checks.suites.runner import ListedTest
 from grader.languages import LANGUAGES
 from grader.languages.language import Language
@@ -68,7 +73,9 @@ def split_suites(assignment: Assignment, marked: Collection[ListedTest] = ()) ->
     `marked` are the tests of public suites that their own files call hidden.
     """
     spec, gone = assignment.spec, without_hidden_files(assignment)
-    split = SuiteSplit(dict(gone), for_all=set(assignment.workspace_files))
+    split = SuiteSplit(
+        dict(gone), for_all={*assignment.workspace_files} - needless_files(assignment)
+    )
     suites = [one for one in spec.suites if not one.own_tests]
     if not (marked or any(one.hidden for one in suites)):
         return split
@@ -194,11 +201,11 @@ class _Splitter:
 
     def _written_as(self, test: ListedTest) -> list[WrittenTest]:
         """Returns the text's tests that a listed one may be."""
-        name = test.name.partition("[")[0]
-        named = [one for one in self._text.tests if one.name.partition("[")[0] == name]
+        names = {name.partition("[")[0] for name in (test.name, *test.aliases)}
+        named = [one for one in self._text.tests if one.name.partition("[")[0] in names]
         if not named:
             place = min(self._shared or self._files)
-            raise _Inseparable(f"{place}: the text does not show where {name} is; {_OWN_FILE}")
+            raise _Inseparable(f"{place}: the text does not show where {test.name} is; {_OWN_FILE}")
         in_its_file = [one for one in named if PurePosixPath(one.pieces[0].file).name in test.id]
         return in_its_file or named
 
