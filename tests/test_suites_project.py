@@ -12,6 +12,8 @@ from grader.checks.loading import load_spec
 from grader.errors import SpecError
 from grader.files import write_new_folder
 from grader.intake.own_work import read_own_work
+from grader.spec.assignment import read_assignment
+from grader.spec.document import Document
 
 PILE = "int top(void) { return CAPACITY; }\n"
 C_COURSE = {
@@ -39,8 +41,8 @@ def write_all(folder, files):
 
 def taken(tmp_path, files, submitted="[src/pile.c]"):
     write_all(tmp_path / "spec/course", C_COURSE)
-    assignment = load_spec(
-        write(tmp_path / "spec/spec.yaml", C_SPEC.replace("SUBMITTED", submitted))
+    assignment = read_assignment(
+        Document(write(tmp_path / "spec/spec.yaml", C_SPEC.replace("SUBMITTED", submitted)))
     )
     if isinstance(files, str):
         files = dict.fromkeys(files.split("|"), PILE)
@@ -58,7 +60,7 @@ def taken(tmp_path, files, submitted="[src/pile.c]"):
         ),
         ("[src/pile.c]", "pile.c|more.c|more.h", "src/more.c src/more.h src/pile.c"),
         ("[src/pile.c, src/main.c]", "Pile (1).c|ada_7_main-2.c", "src/main.c src/pile.c"),
-        ("[src/pile.c]", "answer.c|unit.c", "src/pile.c unit.c"),
+        ("[src/pile.c]", "answer.c|unit.c", "src/pile.c"),
         ("[src/pile.c, src/main.c]", "answer.c", "answer.c"),
         ("[a.c, b.c]", "q1/a.c|q2/b.c", "a.c b.c"),
         ("['src/*.c']", "lab/pile.c|lab/main.c", "src/main.c src/pile.c"),

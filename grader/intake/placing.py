@@ -61,6 +61,9 @@ class Placer:
         files = _under(top, entries)
         literal = [path for path in self._submitted if not is_pattern(path)]
         settled = {one for path, one in files.items() if path in literal or path in self._course}
+        given = {(PurePosixPath(path).name, len(data)) for path, data in self._course.items()}
+        # A flat upload may hold the course's own files too, which belong elsewhere.
+        settled |= {one for one in entries if one.size and (one.parts[-1], one.size) in given}
         loose = [one for one in entries if one not in settled]
         moves: dict[Entry, str] = {}
         for path in (path for path in literal if path not in files):
@@ -69,7 +72,7 @@ class Placer:
         sources = {
             path: one
             for path, one in files.items()
-            if one in loose and self._is_source(path) and not is_named_as_test(path)
+            if one not in settled and self._is_source(path) and not is_named_as_test(path)
         }
         moves |= _following(moves, [one for one in sources.values() if one not in moves])
         for pattern in filter(is_pattern, self._submitted):

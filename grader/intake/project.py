@@ -97,6 +97,9 @@ class _Sorter:
         self._folders = {str(folder) for path in paths for folder in path.parents}
         self._makefile_folders = {path.parent for path in paths if path.name in MAKEFILES}
         self._test_names = {path.name for path in paths if is_named_as_test(path.name)}
+        self._given = {
+            (PurePosixPath(path).name, data) for path, data in course.items() if data.strip()
+        }
         self._targets = make_targets(course) - self._folders
         self._reports = {str(PurePosixPath(one.report)) for one in spec.suites if one.report}
 
@@ -110,6 +113,9 @@ class _Sorter:
             return _THE_COURSES
         if path in self._submitted:
             return ""
+        is_copy = is_code and is_readable and (file.name, entry.read()) in self._given
+        if is_copy and file.name != "__init__.py":
+            return _THE_COURSES
         # make takes a file that has a target's name for the target, and then does nothing.
         is_target = not is_code and any(one in self._targets for one in (path, *above))
         if (
