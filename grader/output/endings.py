@@ -60,10 +60,14 @@ def when(transcript: Transcript) -> str:
     return f'after "{shorten(transcript.moves[-1], 30)}" was typed (move {len(transcript.moves)})'
 
 
+def describe_signal(number: int) -> str:
+    return _CRASHES.get(number, f"signal {number}")
+
+
 def describe_limit_or_crash(transcript: Transcript, limits: Limits) -> str:
     """Returns what the program did, with no word of when; empty if it did neither."""
     if transcript.ending is Ending.CRASHED:
-        return f"crashed, with {_CRASHES.get(transcript.code, f'signal {transcript.code}')}"
+        return f"crashed, with {describe_signal(transcript.code)}"
     return _LIMITS.get(transcript.ending, "").format(limits)
 
 
@@ -72,7 +76,7 @@ def describe_ending(transcript: Transcript, limits: Limits) -> str:
     if transcript.error:
         return f"The program stopped with an error {when(transcript)}: {transcript.error}"
     if ending is Ending.CRASHED:
-        cause = _CRASHES.get(transcript.code, f"signal {transcript.code}")
+        cause = describe_signal(transcript.code)
         return f"The program crashed {when(transcript)}, with {cause}."
     if ending in _LIMITS:
         return f"The program {_LIMITS[ending].format(limits)}, {when(transcript)}."

@@ -1,112 +1,119 @@
-"""`suites` with `runner: command`, such as a linter. It runs in the sandbox, among the student's sources."""
+"""`runner: command`: a linter, a target of make's, or any other line.
 
-import re
-import sys
-from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
+Its exit status decides, or the JUnit XML report that it writes.
+"""
 
-from msgspec.structs import replace
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 
-from grader.checks.suites.check import split_of
-from grader.checks.suites.files import files_of
-from grader.errors import GraderError, without_quotes
-from grader.judge.check import Check, Needs, RunContext
-from grader.languages.build import Build
-from grader.results.findings import Failure
-from grader.run.machine import find_command
-from grader.run.tools import ToolResult
-from grader.spec.model import Spec
-from grader.spec.tests import Suite
-from grader.text import decode, shorten
-
-_MAX_OUTPUT = 6000
-_NOT_STARTED = re.compile(
-    r"\S*python\S*: No module named.*|.*: (?:command )?not found$|.*error while loading shared.*",
-    re.M,
+from grader.checks.suites.commands import lines
+from grader.checks.suites.commands.early_ends import unfinished
+from grader.checks.suites.commands.junit_xml import ReportedCase, cases_in, parse_xml
+from grader.checks.suites.commands.messages import failure_of, student_line
+from grader.checks.suites.commands.steps import BuiltProject, Step, is_linter
+from grader.checks.suites.commands.tool_runner import (
+    SKIPPED,
+    Attempt,
+    ToolRunner,
+    not_started,
+    reference_error,
 )
+from grader.checks.suites.commands.troubles import missing_program
+from grader.checks.suites.layout import CourseFiles
+from grader.checks.suites.runner import ListedTest, SuiteRun, TestResult
+from grader.judge.check import ClassContext, Needs
+from grader.spec.assignment import Assignment
+from grader.spec.document import Place, Problems
+from grader.spec.tests import Suite
+
+_SECONDS = 30
+_WHOLE = "*"
 
 
-class CommandSuites(Check):
-    @staticmethod
-    def applies_to(spec: Spec) -> bool:
-        return any(suite.command for suite in spec.suites)
+class Command(ToolRunner):
+    def problems(self, suite: Suite, assignment: Assignment, place: Place) -> Problems:
+        yield from super().problems(suite, assignment, place)
+        if suite.select and not suite.report:
+            yield (*place, "select"), 'a command has tests to select only if it has a "report"'
+        if suite.report and (suite.report.startswith("/") or ".." in suite.report.split("/")):
+            yield (*place, "report"), '"report" is a path within the project'
 
-    def decides(self) -> Collection[str]:
-        return [suite.item for suite in self.spec.suites if suite.command]
+    def needs(self, suite: Suite, assignment: Assignment) -> Needs:
+        needs = super().needs(suite, assignment)
+        return needs._replace(reference=assignment.has_reference) if suite.report else needs
 
-    def needs(self) -> Needs:
-        # The third word is the tool's name in `{python} -m NAME`.
-        return Needs(commands=[word for suite in self.spec.suites for word in suite.command[:3]])
-
-    def judge(self, play: RunContext) -> None:
-        for suite in self.spec.suites:
-            if not suite.command:
-                continue
-            sources, given = play.build.stored_sources, files_of(suite, self.assignment)
-            own = [name for name in sources.files if name not in sources.provided]
-            # Without the student's data files, since one could be the command's settings.
-            with play.build.copy(type(play.build), sources._replace(data=given)) as copy:
-                for name, data in given.items():
-                    (copy.folder / name).write_bytes(data)
-                result = _run(copy, [*_words(suite.command, own)], given)
-                output = decode(result.log).replace(f"{copy.folder}/", "").strip()
-            # What runs beside hidden tests can print them.
-            is_hidden = suite.hidden or play.shared.once(split_of).refuses(suite)
-            if not result.succeeded and (trouble := _NOT_STARTED.match(output)):
-                with without_quotes(is_hidden):
-                    raise GraderError(
-                        f'the command of "{suite.item}" could not start: {shorten(trouble[0], 200)}'
-                    )
-            play.verdict.passed(suite.item)
-            if not result.succeeded:
-                failure = _failure(play.build, replace(suite, hidden=is_hidden), result, output)
-                play.verdict.fail_with(suite.item, [failure])
-
-
-def _words(command: Sequence[str], own: Sequence[str]) -> Iterator[str]:
-    """Yields the words of the command, with its blanks filled in."""
-    names = [name if name[0].isalnum() else f"./{name}" for name in own]
-    for word, following in zip(command, (*command[1:], ""), strict=True):
-        if word == "{python}":
-            yield sys.executable
-            if following == "-m":
-                yield "-I"  # A student's file must not stand in for the module that is run.
-        elif word == "{sources}":
-            yield from names
-        else:
-            yield word.replace("{source}", names[0])
-
-
-def _run(build: Build, words: Sequence[str], given: Collection[str]) -> ToolResult:
-    is_given = words[0].removeprefix("./") in given
-    if (tool := str(build.folder / words[0]) if is_given else find_command(words[0])) is None:
-        raise GraderError(f'the spec needs the command "{words[0]}", which is not installed')
-    if is_given:
-        Path(tool).chmod(0o755)
-    access = build.machine.access([] if is_given else [tool])
-    if Path(tool).parent == Path(sys.executable).parent:
-        # A tool in the grader's own environment needs all of that, and the Python behind it.
-        settings = [*Path(sys.prefix).glob("pyvenv.cfg")]
-        folders = [str(Path(sys.prefix, name)) for name in ("bin", "lib")]
-        access = build.machine.access([sys.executable, *folders], settings)
-    return build.run_tool([tool, *words[1:]], False, access).result()
-
-
-def _failure(build: Build, suite: Suite, result: ToolResult, output: str) -> Failure:
-    named = (one for one in suite.command if one not in ("{python}", "-m"))
-    name = Path(next(named, sys.executable)).name
-    if result.ending.is_runaway:
-        return Failure(
-            f"{name} was stopped at its {result.ending.value.replace('-', ' ')}.",
-            hidden=suite.hidden,
+    def list_tests(
+        self, suite: Suite, course: CourseFiles, shared: ClassContext
+    ) -> Sequence[ListedTest]:
+        """Returns the reference's tests; with none, one for each name that the spec selects."""
+        whole = ListedTest(_WHOLE, lines.title_of(suite.command))
+        if not suite.report:
+            return [whole]
+        if not shared.assignment.has_reference:
+            same = [one for one in shared.assignment.spec.suites if one.command == suite.command]
+            names = dict.fromkeys(name for one in same for name in one.select or [_WHOLE])
+            return [whole if name == _WHOLE else ListedTest(name, name) for name in names]
+        run, project = self.built_reference(suite, course, shared)
+        step, cases = _run(run, project)
+        if not cases:
+            raise reference_error(step, run)
+        tests = (
+            ListedTest(one.full_name, one.full_name, _names(one), is_disabled=one.is_skipped)
+            for one in cases
         )
-    files = "|".join(map(re.escape, build.stored_sources.files))
-    found = re.search(rf"(?m)^(?:\./)?({files}):(\d{{1,9}})\b.*", output)
-    first = found[0] if found else output.partition("\n")[0] or f"it exits with {result.code}"
-    return Failure(
-        f"{name} reports: {shorten(first, 300)}",
-        file=build.shown_names.get(found[1], found[1]) if found else "",
-        line=int(found[2]) if found else 0,
-        hidden=suite.hidden,
-        output=shorten(output, _MAX_OUTPUT) if output != first else "",
-    )
+        return list({test.id: test for test in tests}.values())
+
+    def attempt(self, run: SuiteRun, project: BuiltProject) -> Sequence[Attempt]:
+        step, cases = _run(run, project)
+        if cases:
+            return [Attempt(_result(test, cases, run, project)) for test in run.tests or ()]
+        if missing_program(step) and not step.result.succeeded:
+            return not_started(step, run, project)
+        if not step.result.succeeded:
+            result = failure_of(step, run)
+        elif run.suite.report:
+            result = TestResult("", f"It ended without a report of its tests.\n{step.output}")
+        else:
+            # make prints each line that it runs.
+            echoed = [step.output] if "make" in lines.tools_in(step.command) else []
+            commands = [lines.text_of(step.command), *echoed]
+            result = unfinished(commands, step.output, run, project) or TestResult("")
+        if run.suite.report:
+            result = result._replace(could_not_run=True)
+        failed = step if result.problem else None
+        return [Attempt(result._replace(id=test.id), failed) for test in run.tests or ()]
+
+
+def _run(run: SuiteRun, project: BuiltProject) -> tuple[Step, list[ReportedCase]]:
+    suite, limit = run.suite, run.grading.shared.assignment.spec.limits.compile_seconds
+    seconds = suite.seconds or (limit if is_linter(run) else max(limit, _SECONDS))
+    if suite.report:  # One that the student handed in, or that an earlier command left.
+        project.workspace.remove(suite.report)
+    step = project.run(suite.command, seconds)
+    root = parse_xml(project.workspace.read(suite.report)) if suite.report else None
+    return step, [] if root is None else cases_in(root)
+
+
+def _names(case: ReportedCase) -> tuple[str, ...]:
+    return case.full_name, case.name, case.group
+
+
+def _result(
+    test: ListedTest, cases: Sequence[ReportedCase], run: SuiteRun, project: BuiltProject
+) -> TestResult:
+    if run.grading.shared.assignment.has_reference:
+        own = [one for one in cases if one.full_name == test.id]
+    else:
+        own = [
+            one
+            for one in cases
+            if any(name == test.id or fnmatchcase(name, test.id) for name in _names(one))
+        ]
+    if not own:
+        return TestResult(test.id, "The report does not have this test.")
+    for one in own:
+        if one.problems:
+            which = f"{one.full_name}: " if len(own) > 1 else ""
+            problem = which + project.tidied("\n".join(one.problems))
+            return TestResult(test.id, problem, place=student_line(problem, run))
+    return TestResult(test.id, SKIPPED if any(one.is_skipped for one in own) else "")

@@ -1,0 +1,152 @@
+"""A project in its workspace, with the setup steps that have been run there."""
+
+import dataclasses
+import os
+import re
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.checks.suites.commands import lines
+from grader.checks.suites.commands.junit_xml import without_colour
+from grader.checks.suites.commands.lines import CommandLine
+from grader.checks.suites.commands.shared_compiles import SharedCompiles, stopped_compiles
+from grader.checks.suites.runner import SuiteRun
+from grader.errors import GraderError
+from grader.run.machine import Access, find_command
+from grader.run.transcript import Ending
+from grader.run.workspace import CommandResult, Workspace
+
+_BUILD_SECONDS = 120
+
+
+class Step(NamedTuple):
+    """A command that has been run."""
+
+    command: CommandLine
+    result: CommandResult
+    output: str
+    """Without colours, and with paths from the project's top."""
+    was_stopped_compiling: bool = False
+
+
+class BuiltProject:
+    """The workspace that a project's suites share, if they have the same files of the course."""
+
+    def __init__(self, run: SuiteRun, files: Mapping[str, bytes]) -> None:
+        shared = self._shared = run.grading.shared
+        spec, sources = shared.assignment.spec, run.grading.build.sources
+        self.files = files
+        self.workspace = run.grading.enter_context(
+            Workspace(shared.machine, spec.limits, shared.scratch, files)
+        )
+        paths = {shown: path for path, shown in run.project.shown_names.items()}
+        own = (name for name in sources.files if name not in sources.provided)
+        self._sources = [path for name in own if (path := paths.get(name, name)) in files]
+        self._build_seconds = max(spec.limits.compile_seconds, _BUILD_SECONDS)
+        self._setups: dict[Sequence[str], Step | None] = {}
+        self._access = self._open_access(run)
+        self._compiles = None
+        if any(name.endswith(lines.C_SUFFIXES) for name in files) and not is_linter(run):
+            self._compiles = SharedCompiles(shared, run.course.files, self._build_seconds)
+            self._compiles.catch_up(self._access)
+            self._access = self._compiles.wrap(self.workspace, self._access)
+
+    def set_up(self, commands: Sequence[str]) -> Step | None:
+        """Runs setup commands, unless they have been run. Returns the one that failed, if one did."""
+        if commands not in self._setups:
+            steps = (self.run(command, self._build_seconds) for command in commands)
+            self._setups[commands] = next((one for one in steps if not one.result.succeeded), None)
+        return self._setups[commands]
+
+    @property
+    def failed_setup(self) -> Step | None:
+        """The latest setup that failed here, whichever suite it was for."""
+        return next((step for step in reversed(self._setups.values()) if step), None)
+
+    def run(self, command: CommandLine, seconds: float, more: Sequence[str] = ()) -> Step:
+        """Runs a command with `more` arguments. Raises `GraderError` if its tool is not installed."""
+        first, *rest = lines.arguments_of(command, self._sources, more)
+        if first in self.files or ("/" in first and not first.startswith("/")):
+            if not os.access(self.workspace.folder / first, os.X_OK):
+                said = f"sh: {first}: No such file or directory"
+                return Step(command, CommandResult(Ending.EXITED, 127, b"", said, "", False), said)
+            arguments = [str(self.workspace.folder / first), *rest]
+        elif find_command(first):
+            arguments = ["/usr/bin/env", first, *rest]  # It finds a compiler's wrapper.
+        else:
+            raise GraderError(f'the spec needs the command "{first}", which is not installed')
+        stopped = stopped_compiles(self.workspace)
+        result = self.workspace.run(arguments, self._access, seconds)
+        if self._compiles:
+            self._compiles.take_requests(self.workspace)
+        was_compiling = stopped_compiles(self.workspace) > stopped
+        return Step(command, result, self.tidied(result.text), was_compiling)
+
+    def tidied(self, text: str) -> str:
+        """Returns a tool's words without colours, and without what differs from run to run."""
+        text = self.workspace.without_paths(without_colour(text))
+        # An object that the class shares names the workspace in which it was compiled.
+        scratch = re.escape(str(self._shared.scratch.resolve()))
+        text = re.sub(rf"{scratch}/\w+/{self.workspace.folder.name}/?", "", text)
+        text = re.sub(rf"{scratch}/compiles-\w+/\w+/(?:[0-9a-f]{{64}}/)?", "", text)
+        text = re.sub(r"(?m)^==\d+== ?", "", text)
+        text = re.sub(r"\S*\bcc\w{6}\.o\b", "program.o", text)
+        return re.sub(r"\b0x[0-9A-Fa-f]{12}\b", "0x...", text).replace("\r\n", "\n").strip()
+
+    def _open_access(self, run: SuiteRun) -> Access:
+        """Returns access to the tools that any suite names, since later ones may share this."""
+        assignment, machine = self._shared.assignment, self._shared.machine
+        suites = [one for one in (*assignment.spec.suites, run.suite) if one.command or one.setup]
+        names = [name for one in suites for name in lines.needs_of(one, assignment).commands]
+        tools = [path for path in map(find_command, dict.fromkeys(names)) if path]
+        folders = [str(Path(tool).parent) for tool in tools]
+        settings = []
+        uses_python = any(one.command[:1] == ("{python}",) for one in suites)
+        if uses_python or str(Path(sys.executable).parent) in folders:
+            # A tool in the grader's own environment needs all of that, and the Python behind it.
+            tools += [sys.executable, *(str(Path(sys.prefix, name)) for name in ("bin", "lib"))]
+            settings = [*Path(sys.prefix).glob("pyvenv.cfg")]
+        access = machine.access(tools, settings)
+        in_order = [*os.get_exec_path(), str(Path(sys.executable).parent)]
+        path = [*(one for one in in_order if one in folders), "/usr/bin", "/bin"]
+        environment = {**access.environment, "PATH": ":".join(dict.fromkeys(path)), "TERM": "dumb"}
+        return dataclasses.replace(access, environment=environment)
+
+
+def is_linter(run: SuiteRun) -> bool:
+    """Says whether a suite is a list of words to run on the sources, with no project to build."""
+    suite, spec = run.suite, run.grading.shared.assignment.spec
+    is_list = suite.runner == "command" and not isinstance(suite.command, str)
+    return is_list and not (spec.workspace or suite.setup)
+
+
+def built_project(run: SuiteRun) -> tuple[BuiltProject, Step | None]:
+    """Returns a suite's workspace after its setup, and the step of that which failed, if one did."""
+    spec, kept = run.grading.shared.assignment.spec, run.grading.kept
+    files = _files_of(run)
+    key = (BuiltProject, run.is_private, frozenset(files.items()))
+    project = kept.get(key)
+    if not isinstance(project, BuiltProject) or is_linter(run):
+        project = BuiltProject(run, files)
+    if not is_linter(run):
+        kept[key] = project
+    if failed := project.set_up(spec.workspace.setup if spec.workspace else ()):
+        return project, failed
+    if not run.suite.setup and not is_linter(run):
+        # It may use what earlier suites have built, though they did not run in this workspace.
+        for earlier in spec.suites[: spec.suites.index(run.suite)]:
+            if earlier.files == run.suite.files and (run.suite.hidden or not earlier.hidden):
+                project.set_up(earlier.setup)
+    return project, project.set_up(run.suite.setup)
+
+
+def _files_of(run: SuiteRun) -> dict[str, bytes]:
+    course, own = run.course, run.project.files
+    if is_linter(run):
+        # Without the student's data files, since one could be the command's settings.
+        own = {path: data for path, data in own.items() if path in run.project.shown_names}
+    top = f"{course.shared_folder}/"
+    beside = {path.removeprefix(top): data for path, data in course.files.items()}
+    return {**own, **beside, **course.files}

@@ -1,0 +1,134 @@
+"""What the runners of outside tools share: the setup, and whose fault a failure is."""
+
+import abc
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grader.checks.suites.commands import lines
+from grader.checks.suites.commands.messages import failure_of
+from grader.checks.suites.commands.reference import fresh_reference_run, reference_run
+from grader.checks.suites.commands.steps import BuiltProject, Step, built_project
+from grader.checks.suites.commands.troubles import machine_trouble, missing_program
+from grader.checks.suites.layout import CourseFiles
+from grader.checks.suites.runner import SuiteRun, SuiteRunner, TestResult
+from grader.errors import GraderError
+from grader.judge.check import ClassContext, Needs
+from grader.spec.assignment import Assignment
+from grader.spec.document import Place, Problems
+from grader.spec.tests import Suite
+
+SKIPPED = "It was skipped, so it earns nothing."
+ENDED_EARLY = "The program ended before the test had finished. Does your code call exit?"
+
+
+class Attempt(NamedTuple):
+    """A test's result, before it is known to be the student's doing."""
+
+    result: TestResult
+    step: Step | None = None
+    """The command whose failure it is, if it is more than a test's own verdict."""
+
+
+class ToolRunner(SuiteRunner):
+    """Runs a tool in a workspace."""
+
+    def problems(self, suite: Suite, assignment: Assignment, place: Place) -> Problems:
+        if not suite.command:
+            yield place, f'"runner: {suite.runner}" needs a "command"'
+
+    def needs(self, suite: Suite, assignment: Assignment) -> Needs:
+        is_built = bool(assignment.spec.workspace or suite.setup)
+        needs = lines.needs_of(suite, assignment)
+        return needs._replace(reference=is_built and assignment.has_reference)
+
+    @abc.abstractmethod
+    def attempt(self, run: SuiteRun, project: BuiltProject) -> Sequence[Attempt]:
+        """Runs the tests in a project whose setup has succeeded."""
+
+    def run(self, run: SuiteRun) -> Sequence[TestResult]:
+        attempts = self._attempts(run)
+        doubted = [one for one in attempts if _may_be_ours(one, run)]
+        if doubted and self.needs(run.suite, run.grading.shared.assignment).reference:
+            self._ask_reference(run, {one.result.id for one in doubted})
+            return [one.result for one in attempts]
+        for one in doubted:
+            if one.step and (trouble := machine_trouble(one.step, run)):
+                raise _error(run.suite, trouble)
+        return [_with_open_limit(one) for one in attempts]
+
+    def built_reference(
+        self, suite: Suite, course: CourseFiles, shared: ClassContext
+    ) -> tuple[SuiteRun, BuiltProject]:
+        """Returns the reference after its setup. Raises `GraderError` if that fails."""
+        run = reference_run(suite, course, shared)
+        project, failed = built_project(run)
+        if failed:
+            raise reference_error(failed, run)
+        return run, project
+
+    def _attempts(self, run: SuiteRun) -> Sequence[Attempt]:
+        project, failed = built_project(run)
+        return not_built(failed, run) if failed else self.attempt(run, project)
+
+    def _ask_reference(self, run: SuiteRun, ids: set[str]) -> None:
+        """Raises `GraderError` if the reference cannot run these tests either."""
+        known = run.grading.shared.once(_reference_errors)
+        key = (repr(run.suite), run.is_private)
+        asked = [test for test in run.tests or () if (*key, test.id) not in known]
+        if asked:  # All of them, since one may depend on what another leaves.
+            with fresh_reference_run(run, asked) as other:
+                known.update({(*key, test.id): "" for test in asked})
+                for one in self._attempts(other):
+                    if one.step and _may_be_ours(one, other):
+                        known[(*key, one.result.id)] = str(reference_error(one.step, other))
+        for test_id in sorted(ids):
+            if error := known.get((*key, test_id)):
+                raise GraderError(error)
+
+
+def not_built(step: Step, run: SuiteRun) -> list[Attempt]:
+    """Returns the one failure that a failed build is for each test."""
+    failure = failure_of(step, run)._replace(could_not_run=True)
+    step = step._replace(was_stopped_compiling=step.result.ending.is_runaway)
+    return [Attempt(failure._replace(id=test.id), step) for test in run.tests or ()]
+
+
+def not_started(step: Step, run: SuiteRun, project: BuiltProject) -> list[Attempt]:
+    """Like `not_built`, for a program that is missing, perhaps as an earlier setup has failed."""
+    return not_built((missing_program(step) and project.failed_setup) or step, run)
+
+
+def reference_error(step: Step, run: SuiteRun) -> GraderError:
+    if trouble := machine_trouble(step, run):
+        return _error(run.suite, trouble)
+    why = failure_of(step, run).problem.partition("\n")[0]
+    what = 'needs higher "seconds" or "limits"' if step.result.ending.is_runaway else "cannot run"
+    return GraderError(f'the suite of "{run.suite.item}" {what} even for the reference: {why}')
+
+
+def _error(suite: Suite, trouble: str) -> GraderError:
+    return GraderError(f'the suite of "{suite.item}" cannot run on this machine: {trouble}')
+
+
+def _may_be_ours(attempt: Attempt, run: SuiteRun) -> bool:
+    step = attempt.step
+    if step is None:
+        return False
+    is_unfinished = attempt.result.could_not_run or step.result.ending.is_runaway
+    return is_unfinished or bool(machine_trouble(step, run))
+
+
+def _with_open_limit(attempt: Attempt) -> TestResult:
+    """Leaves a build that met a limit to the instructor: the course's own files may need more."""
+    result, step = attempt
+    if not (step and step.result.ending.is_runaway and step.was_stopped_compiling):
+        return result
+    limit = step.result.limit
+    return result._replace(
+        undecided=f"The build was stopped at {limit}. The course's own files may need more."
+    )
+
+
+def _reference_errors(shared: ClassContext) -> dict[tuple[str, bool, str], str]:
+    """For a suite and a test, why the reference cannot run it; empty if it can."""
+    return {}
