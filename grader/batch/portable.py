@@ -15,17 +15,16 @@ def portable(assignment: Assignment) -> dict[str, bytes]:
     checks = checks_for(assignment)
     packer = Packer(assignment.files)
     needs_reference = any(check.needs().reference for check in checks)
-    if needs_reference:
-        packer.add_all(assignment.reference_files)
-    has_reference = needs_reference and assignment.has_reference
+    reference = None
+    if needs_reference and assignment.has_reference:
+        packer.add_all([str(spec.reference), *assignment.reference_files])
+        reference = name_within(str(spec.reference))
     spec = replace(
         spec,
         style=packer.add(spec.style),
         model=spec.model and name_in_copy(assignment, spec.model),
         referee=spec.referee and name_in_copy(assignment, spec.referee),
-        reference=(packer.add(spec.reference) or name_within(str(spec.reference)))
-        if has_reference
-        else None,
+        reference=reference,
         recorded=None,
         recorded_calls=assignment.recorded_calls,
         generated_in_advance=spec.generated_in_advance or bool(assignment.recorded),

@@ -57,7 +57,8 @@ class Assignment:
 
     @property
     def has_reference(self) -> bool:
-        return self.spec.reference in self.files or bool(self.reference_files)
+        reference = self.spec.reference  # A students' copy is made by taking it away.
+        return reference is not None and (reference in self.files or bool(self.reference_files))
 
     @property
     def is_bundled(self) -> bool:
