@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader.text import decode
 
-_ERROR = re.compile(r"^([^\n:]+):(\d+): error: (.*)\n.*\n *\^((?:\n  .*)*)", re.M)
+_ERROR = re.compile(r"^([^\n:]+):(\d+): error: (.*)\n(.*)\n( *)\^((?:\n  .*)*)", re.M)
 _SYMBOL = re.compile(r"symbol: +\w+ (\w+)")
 
 
@@ -15,11 +15,15 @@ class JavacError(NamedTuple):
     message: str
     missing: str
     """The name that it could not find, if that is the error."""
+    column: int
+    """From 0, in characters."""
+    code: str
+    """The line itself."""
 
 
 def javac_errors(log: bytes) -> list[JavacError]:
     errors = []
-    for file, line, message, more in _ERROR.findall(decode(log)):
+    for file, line, message, code, indent, more in _ERROR.findall(decode(log)):
         details = [
             " ".join(one.split())
             for one in more.split("\n")
@@ -32,6 +36,8 @@ def javac_errors(log: bytes) -> list[JavacError]:
                 int(line),
                 "; ".join([message.rstrip(";"), *details[:2]]),
                 symbol[1] if symbol else "",
+                len(indent),
+                code,
             )
         )
     return errors

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from fnmatch import fnmatchcase
 from typing import Any
 
 from tree_sitter import Node
 
 from grader.languages.java.grammar import GRAMMAR
+from grader.languages.java.suite_source import JavaSource
+from grader.languages.java.written_tests import written_tests
 from grader.languages.suite_pieces import (
     Piece,
     SuiteFile,
@@ -46,13 +49,13 @@ def read_suite(files: Mapping[str, bytes]) -> SuiteText:
         for one in readers
         for test in _tests_among(children(one.tree), "", (one.root,), classes, pieces)
     ]
-    return SuiteText({one.root.file: one.file for one in readers}, tests, _is_selected)
+    sources = [JavaSource(name, data) for name, data in files.items() if name.endswith(".java")]
+    names = {test.name: test.names for test in written_tests(sources)}
 
+    def is_selected(name: str, pattern: str) -> bool:
+        return any(one == pattern or fnmatchcase(one, pattern) for one in names.get(name, [name]))
 
-def _is_selected(name: str, pattern: str) -> bool:
-    """Whether the pattern selects the test, as `isSelected` in runtime/Tests.java decides."""
-    wanted = ".*".join(map(re.escape, pattern.split("*")))
-    return re.fullmatch(rf"(.*\.)?{wanted}([.\[].*)?", name) is not None
+    return SuiteText({one.root.file: one.file for one in readers}, tests, is_selected)
 
 
 class _JunitReader:
