@@ -50,7 +50,7 @@ def junit_runner(jdk: Jdk, jars: Sequence[Path]) -> Path:
     own = [jar for jar in jars if jar not in system]
 
     def make(folder: Path) -> None:
-        path = ":".join(map(str, (jdk.folder, *jars)))
+        path = ":".join(map(str, jars))
         build_trusted([*jdk.javac, "-cp", path, "-d", ".", *map(str, sources)], folder)
 
     return prebuilt("junit", [jdk.java, *map(str, system)], [*sources, *own], make)

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from grader.errors import GraderError
 from grader.languages.java import fair_play
-from grader.languages.java.class_file import ClassFile
+from grader.languages.java.class_file import CLASS, METHOD, ClassFile
 from grader.languages.java.grammar import public_type
 from grader.languages.java.jars import classes_in, junit_jars, junit_runner, missing_library
 from grader.languages.java.javac_build import JavacBuild
@@ -28,6 +28,7 @@ _RESOURCE_FOLDERS = (
 _MAX_ROUNDS = 30
 _THREADS = 128
 _SWITCHES_OFF = (b"Lorg/junit/Ignore;", b"Lorg/junit/jupiter/api/Disabled;")
+_EXITS = (b"System_exit", b"Runtime_exit", b"Runtime_halt")
 _JAVAC_FLAGS = (
     "-Xmaxerrs", "5000", "-implicit:none", "-sourcepath", "", "-Xstdout", _LOG,
     "-XDshould-stop.ifError=FLOW",
@@ -78,7 +79,9 @@ class SuiteBuild(JavacBuild):
                 for mark in _SWITCHES_OFF:  # The JVM passes over an annotation that it cannot find.
                     data = data.replace(mark, mark[:-2] + b"_;")
                 path.write_bytes(data)
-        self.rewrite_classes([path for path in paths if path.exists()])
+        paths = [path for path in paths if path.exists()]
+        for path, code in zip(paths, self.rewrite_classes(paths), strict=True):
+            path.write_bytes(bytes(_with_exits_caught(code)))
         libraries = self.folder / _LIBRARIES
         self.rewrite_classes(unpack_used_jars(self._course_jars, students, libraries))
         return students
@@ -191,6 +194,15 @@ class SuiteBuild(JavacBuild):
             return errors
         said = shorten(decode(log), 300) or result.ending.value
         raise GraderError(f"the tests could not be built: {said}")
+
+
+def _with_exits_caught(code: ClassFile) -> ClassFile:
+    """Points a rewritten class's exits at junit/Watch.java, where they end only the test."""
+    for index, (owner, name, _) in code.called().items():
+        if owner == b"grader/Calls" and name in _EXITS:
+            watch = code.add(CLASS, b"grader_junit/Watch")
+            code.constants[index] = code.constant(METHOD, watch, code.constants[index].indexes[1])
+    return code
 
 
 def file_name(source: JavaSource) -> str:

@@ -24,7 +24,6 @@ public final class Main {
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         System.setErr(new PrintStream(OutputStream.nullOutputStream()));
         Thread.currentThread().setContextClassLoader(ClassLoader.getSystemClassLoader());
-        grader.Calls.beforeExit = Watch::exiting;
         Set<String> leftOut = Set.copyOf(linesOf(plan, "-"));
         try {
             // The Platform goes first, so that it reads its settings before the program can change any.

@@ -34,9 +34,12 @@ public final class Watch {
         COMPARED.put(self.getClass(), self);
     }
 
-    /** A test may expect the exit, and prevent it with a security manager. */
+    public static void Runtime_exit(Runtime runtime, int status) { System_exit(status); }
+    public static void Runtime_halt(Runtime runtime, int status) { System_exit(status); }
+
+    /** Ends only the test. A test may expect the exit, and prevent it with a security manager. */
     @SuppressWarnings("removal")
-    static void exiting(int status) {
+    public static void System_exit(int status) {
         if (System.getSecurityManager() != null) {
             System.getSecurityManager().checkExit(status);
         }
