@@ -160,7 +160,7 @@ def test_a_test_that_cannot_run_or_end_costs_only_itself(tmp_path):
         "fills": "out of memory",
         "method": "reset()",
         "field": "class Drawer",
-        "helper": "shop",
+        "helper": "Coupon",
         "broken": "Broken.java does not compile",
     }.items():
         assert words in told[name].summary
@@ -193,7 +193,7 @@ def test_a_wrong_program_cannot_talk_its_way_to_points(tmp_path):
         "Assertions.java": "class Assertions { static void assertEquals(int a, int b) {} }",
         "org/junit/jupiter/api/Assertions.java": "package org.junit.jupiter.api; public class Assertions {}",
     }  # fmt: skip
-    student = graded(tmp_path, {"TillTest.java": test}, program)
+    student = graded(tmp_path, {"TillTest.java": test}, program, more="file: Till.java")
     assert item(student, "a").detail == "1 of 8 tests passed"
     assert "equals" in failures(student)["TillTest.equal"].summary
 
@@ -202,9 +202,9 @@ def test_a_wrong_program_cannot_talk_its_way_to_points(tmp_path):
 @pytest.mark.parametrize(
     ("imports", "body", "more", "status"),
     [
-        ("", "", 'void f() throws Exception { getClass().getDeclaredField("").setAccessible(true); }', "undecided"),
-        ("", "assertTrue(Math.abs(1) < 1);", "} class Math { static int abs(int n) { return 0; }", "undecided"),
-        ("", 'Assumptions.assumeTrue(System.getenv("CI") != null);', "", "undecided"),
+        ("", "", 'void f() throws Exception { getClass().getDeclaredField("").setAccessible(true); }', "skip"),
+        ("", "assertTrue(Math.abs(1) < 1);", "} class Math { static int abs(int n) { return 0; }", "skip"),
+        ("", 'Assumptions.assumeTrue(System.getenv("CI") != null);', "", "skip"),
         ("import org.mockito.Mockito;", "", "", "error"),
         ("import org.junit.jupiter.api.NotYetMade;", "", "", "error"),
     ],

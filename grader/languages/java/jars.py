@@ -16,7 +16,9 @@ _RUNNER = Path(__file__).resolve().parent / "junit"
 _NEEDED_CLASSES = {4: "org.junit.runner.JUnitCore", 5: "org.junit.platform.launcher.Launcher"}
 _NO_PACKAGE = re.compile(r"package ([\w.]+) does not exist")
 _PUBLISHED = re.compile(r"(?:org|com|net|io|junit|jakarta|javax|javafx|edu\.princeton)\.")
-_TOOL_IMPORT = re.compile(r"\s*import\s+(?:static\s+)?(org\.(?:junit|assertj|hamcrest)\.[\w.]+)\s*;\s*")
+_TOOL_IMPORT = re.compile(
+    r"\s*import\s+(?:static\s+)?(org\.(?:junit|assertj|hamcrest)\.[\w.]+)\s*;\s*"
+)
 _DEPENDENCY = re.compile(r"<dependency>\s*<groupId>\s*([\w.]+)|[\"']([\w.]+):[\w.-]+[:\"']")
 _FOR_BOTH = ("junit4", "hamcrest", "assertj-core", "byte-buddy")
 _FOR_5 = (

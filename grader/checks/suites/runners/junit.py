@@ -20,6 +20,8 @@ from grader.languages.java.suite_build import PROJECT, SuiteBuild
 from grader.languages.java.suite_source import JavaSource
 from grader.languages.java.written_tests import JunitTest, written_tests
 from grader.source.tree import line_of, walk
+from grader.spec.assignment import Assignment
+from grader.spec.document import Place, Problems
 from grader.spec.tests import Suite
 
 _MAX_STOPS = 25
@@ -42,6 +44,11 @@ _TIMEOUTS = (
 
 
 class Junit(SuiteRunner):
+    def problems(self, suite: Suite, assignment: Assignment, place: Place) -> Problems:
+        for key in ("setup", "command", "report"):
+            if getattr(suite, key):
+                yield (*place, key), f'"runner: junit" builds and runs by itself, with no "{key}"'
+
     def takes(self, language_runner: str) -> bool:
         return language_runner == "junit"
 
