@@ -16,6 +16,7 @@ from benchmarks.classes import REFERENCE, ROOT, mixed_programs, write_class
 from benchmarks.cluster import local_cluster
 from benchmarks.marking import waits
 from benchmarks.peer import install_check50, write_same_games
+from benchmarks.suites import COURSES, write_course
 from benchmarks.timing import (
     CORES,
     GRADER,
@@ -215,6 +216,25 @@ def right(work: Path) -> None:
     )
 
 
+def suites(work: Path) -> None:
+    """Times classes against their own tools. BENCHMARK_STUDENTS gives them all another size."""
+    for course in COURSES:
+        folder, size = (
+            work / course.title.replace(" ", "-"),
+            int(os.getenv("BENCHMARK_STUDENTS") or course.students),
+        )
+        write_course(folder, course, size)
+        jobs = [(["sh", "-c", course.at_home], home) for home in (folder / "home").iterdir()]
+        theirs = seconds_for_all(jobs, CORES)
+        ours = seconds(grading(folder / "spec", folder / "class", "--no-cache"))
+        assert [student["score"] for student in students(folder / "class")] == [1] * size
+        row(
+            f"{size} students, {course.title}",
+            f"{ours / theirs:.2f} times the tool alone",
+            f"{ours:.1f} s against {theirs:.1f} s",
+        )
+
+
 def loops(work: Path) -> None:
     times = []
     for name, body in ("repeats", ""), ("counts", "turns++;"):
@@ -394,6 +414,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
         cpp,
         java,
         calls,
+        suites,
         loops,
         right,
         floor,

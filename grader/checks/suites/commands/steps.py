@@ -41,6 +41,9 @@ class BuiltProject:
         self.workspace = run.grading.enter_context(
             Workspace(shared.machine, spec.limits, shared.scratch, files)
         )
+        for path in run.project.shown_names.keys() & run.project.files.keys():
+            if not files[path].startswith(b"#!"):  # A linter minds a source that may be run.
+                (self.workspace.folder / path).chmod(0o644)
         paths = {shown: path for path, shown in run.project.shown_names.items()}
         own = (name for name in sources.files if name not in sources.provided)
         self._sources = [path for name in own if (path := paths.get(name, name)) in files]
@@ -146,7 +149,8 @@ def _files_of(run: SuiteRun) -> dict[str, bytes]:
     course, own = run.course, run.project.files
     if is_linter(run):
         # Without the student's data files, since one could be the command's settings.
-        own = {path: data for path, data in own.items() if path in run.project.shown_names}
+        sources = {*run.project.shown_names, *run.grading.build.sources.files}
+        own = {path: data for path, data in own.items() if path in sources}
     top = f"{course.shared_folder}/"
     beside = {path.removeprefix(top): data for path, data in course.files.items()}
     return {**own, **beside, **course.files}
