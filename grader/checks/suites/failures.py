@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from grader.checks.suites.runner import SourceLine
 from grader.checks.suites.running import Outcome
-from grader.results.findings import Excerpt, Failure
+from grader.languages.hints import cause_for
+from grader.results.findings import Cause, Excerpt, Failure
 from grader.text import count, decode, shorten, to_utf8
 
 _MAX_SUMMARY = 300
@@ -36,7 +37,7 @@ def _failure(outcome: Outcome, number: int) -> Failure:
     file = outcome.run.project.shown_names.get(result.place.path, "") if result.place else ""
     return Failure(
         summary,
-        result.cause,
+        result.cause or _hint(outcome, first),
         file=file,
         line=result.place.line if result.place and file else 0,
         hidden=outcome.is_hidden,
@@ -46,19 +47,29 @@ def _failure(outcome: Outcome, number: int) -> Failure:
     )
 
 
+def _hint(outcome: Outcome, message: str) -> Cause | None:
+    """Returns the language's advice on an error that came from a line of the student's."""
+    place, hints = outcome.result.place, outcome.run.grading.build.language.hints
+    if place is None:
+        return None
+    lines = decode(to_utf8(outcome.run.project.files.get(place.path, b""))).split("\n")
+    code = "".join(lines[place.line - 1 : place.line])
+    return cause_for(message, hints, "crash", code)
+
+
 def _excerpt(outcome: Outcome) -> Excerpt | None:
     """Returns the test's lines, up to the one at which it failed."""
     end = outcome.result.test_end
     if end is None or end.path not in outcome.run.course.files:
         return None
-    lines = decode(to_utf8(outcome.run.course.files[end.path])).splitlines()
+    lines = decode(to_utf8(outcome.run.course.files[end.path])).split("\n")
     if not 0 < end.line <= len(lines):
         return None
     start = outcome.result.test_start or end
     last = _end_of_statement(lines, end)
     first = start.line if start.path == end.path and 0 < start.line <= end.line else end.line
     first = min(max(first, last - _MAX_LINES + 1), end.line)
-    shown = tuple(shorten(line, _MAX_LINE) for line in lines[first - 1 : last])
+    shown = tuple(shorten(line.rstrip(), _MAX_LINE) for line in lines[first - 1 : last])
     return Excerpt(end.path, first, shown, end.line)
 
 

@@ -15,14 +15,16 @@ from typing import Any
 
 import pytest
 
+from .explainer import Explainer
 from .gradescope import Gradescope
+from .guard import Guard
 from .missing_names import MissingNames
 from .running import FOLDER, Program
 from .stand_in import StandIns
 from .suite_errors import describe
 from .suite_plan import LISTED, RESULT, Channel, Fields, Plan
 
-PLUGINS: list[Callable[[Plan], object]] = [Gradescope, MissingNames, StandIns]
+PLUGINS: list[Callable[[Plan], object]] = [Gradescope, MissingNames, StandIns, Explainer, Guard]
 """Our plugins besides `Reporter`. They tell the grader things through `LISTED` and `RESULT`."""
 
 _RECURSION_LIMIT = 1000
