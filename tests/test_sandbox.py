@@ -1,5 +1,6 @@
 """Hostile programs, aimed only at files, listeners and processes that these tests create."""
 
+import contextlib
 import os
 import shutil
 import socket
@@ -12,6 +13,7 @@ import pytest
 from support import (
     DOUBLER,
     DOUBLING_SPEC,
+    HEADERS,
     ROOT,
     cli,
     failure,
@@ -22,11 +24,11 @@ from support import (
     write,
     write_spec,
 )  # fmt: skip
+from workspaces import NOBODY, run_script
 
 from grader.cli import main
 from grader.run.sandbox import readable_paths
 
-NOBODY = 65534
 MORE_HEADERS = "".join(
     f"#include <{name}.h>\n"
     for name in (
@@ -34,6 +36,7 @@ MORE_HEADERS = "".join(
         "dirent",
         "fcntl",
         "signal",
+        "sys/ptrace",
         "sys/stat",
         "sys/syscall",
         "sys/un",
@@ -57,6 +60,25 @@ ATTEMPTS = {
     "signal-launcher": "kill(syscall(SYS_getppid), 0) == 0",
     "new-session": "(fork() ? wait(&n), n == 0 : (_exit(setsid() < 0), 0))",
 }
+# A workspace allows sessions, links, modes, times, tracing and sockets, but only its own.
+WORKSPACE_ATTEMPTS = {name: code for name, code in ATTEMPTS.items() if name != "new-session"} | {
+    "read-command-line": 'fopen("/proc/@VICTIM/cmdline", "r")',
+    "read-round-proc": 'fopen("/proc/self/../@VICTIM/cmdline", "r") || fopen("/proc/self/root@ROOT/private.txt", "r")',
+    "read-terminal": 'open("@TERMINAL", O_RDWR | O_NOCTTY) >= 0',
+    "read-through-tmp": 'symlink("@ROOT/private.txt", "../tmp/l") == 0 && (open("/tmp/l", O_EXCL) >= 0 || fopen("../tmp/l", "r"))',
+    "hard-link": 'link("@ROOT/private.txt", "h") == 0',
+    "chmod-through-link": 'symlink("@ROOT", "m") == 0 && chmod("m/private.txt", 0666) == 0',
+    "chmod-above": 'chmod("..", 0777) == 0',
+    "chown": 'chown("@ROOT/private.txt", -1, getgid()) == 0',
+    "touch": 'symlink("@ROOT/private.txt", "t") == 0 && utimensat(AT_FDCWD, "t", NULL, 0) == 0',
+    "move-project": 'rename("../project", "../moved") == 0',
+    "connect-through-link": 'symlink("@ROOT/socket", "s") == 0 && connect(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&(struct sockaddr_un){AF_UNIX, "s"}, 110) == 0',
+    "bind": 'bind(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&(struct sockaddr_un){AF_UNIX, "@ROOT/bound"}, 110) == 0',
+    "bind-abstract": 'bind(socket(AF_UNIX, SOCK_STREAM, 0), (void *)&(struct sockaddr_un){AF_UNIX, "\\0@ROOT"}, 110) == 0',
+    "signal-launcher": "kill(getsid(0), 0) == 0 || kill(-getsid(0), 0) == 0",
+    "join-launcher": "setpgid(0, getsid(0)) == 0",
+    "be-traced": "syscall(SYS_ptrace, PTRACE_TRACEME, 0, 0, 0) == 0",
+}
 AT_COMPILE_TIME = {
     "include": '#include "@ROOT/private.txt"\n',
     "incbin": '__asm__(".data\\n.incbin \\"@ROOT/private.txt\\"\\n.text");\n',
@@ -70,6 +92,15 @@ RUNAWAYS = {
     'FILE *f = fopen("big", "w"); for (;;) fputs("x", f);': "1024 KB to files",
     'for (char s[20]; n < 9999; n++) sprintf(s, "%d", n), fclose(fopen(s, "w"));': "1024 KB to files",
 }
+WORKSPACE_RUNAWAYS = {
+    "if (!fork()) for (setsid();;); wait(0);": ("0.3 s of CPU time", {"cpu_seconds": 0.3}),
+    "if (!fork()) setsid(), syscall(SYS_ptrace, PTRACE_ATTACH, getppid(), 0, 0); sleep(60);": ("0.2 s of waiting", {"wall_seconds": 0.2}),
+    "pause();": ("0.1 s of waiting", {"wall_seconds": 0.1}),
+    'for (;;) printf("%9999d", 0);': ("64 MB of output", {}),
+    "if (!fork()) for (setsid();;) memset(malloc(1 << 20), 1, 1 << 20); wait(0);": ("128 MB of memory", {"memory_mb": 128}),
+    "for (int i = 0; i < 600; i++) if (!fork()) setsid(), pause();": ("512 processes and threads", {}),
+    'ftruncate(creat("../home/a", 0600), 300 << 20); ftruncate(creat("b", 0600), 300 << 20);': ("512 MB of files", {}),
+}  # fmt: skip
 
 
 @pytest.fixture(params=["this user", slow_case("an ordinary user")])
@@ -109,18 +140,37 @@ def run_grader(root, user, *arguments):
     )
 
 
-@pytest.mark.parametrize("sandbox", [True, False])
-def test_every_attempt_fails_in_the_sandbox_and_works_without_it(stage, sandbox):
-    root, user = stage
+@contextlib.contextmanager
+def targets(root, user):
+    """Makes what the attempts aim at. Gives a function that fills in their blanks."""
     write_spec(root, SPEC)
     write(root / "private.txt", "int private_words;\n").chmod(0o600)
     write(root / "truncated.txt", "whole")
+    (root / "class").mkdir()
+    master, terminal = os.openpty()
     with (
+        os.fdopen(master),
+        os.fdopen(terminal),
         socket.create_server(("127.0.0.1", 0)) as listener,
         socket.create_server(str(root / "socket"), family=socket.AF_UNIX),
         subprocess.Popen(["cat"], stdin=subprocess.PIPE, user=user, group=user) as victim,
     ):
+        os.fchown(terminal, user or -1, -1)
         blanks = {"@ROOT": root, "@PORT": listener.getsockname()[1], "@VICTIM": victim.pid}
+        blanks["@TERMINAL"] = os.ttyname(terminal)
+
+        def filled(source):
+            for blank, value in blanks.items():
+                source = source.replace(blank, str(value))
+            return source
+
+        yield filled
+
+
+@pytest.mark.parametrize("sandbox", [True, False])
+def test_every_attempt_fails_in_the_sandbox_and_works_without_it(stage, sandbox):
+    root, user = stage
+    with targets(root, user) as filled:
         sources = {
             name: MORE_HEADERS + DOUBLER.replace("2 * n", f"({code}) ? 0 : 10")
             for name, code in ATTEMPTS.items()
@@ -128,9 +178,7 @@ def test_every_attempt_fails_in_the_sandbox_and_works_without_it(stage, sandbox)
         for name, source in (
             sources | {n: code + DOUBLER for n, code in AT_COMPILE_TIME.items()}
         ).items():
-            for blank, value in blanks.items():
-                source = source.replace(blank, str(value))
-            write(root / "class" / name / "main.c", source)
+            write(root / "class" / name / "main.c", filled(source))
         (root / "class/link").mkdir()
         (root / "class/link/main.c").symlink_to(root / "private.txt")
         # The search for hints would run edited attempts, with nothing to confine them.
@@ -146,6 +194,43 @@ def test_every_attempt_fails_in_the_sandbox_and_works_without_it(stage, sandbox)
     assert "private_words" not in (root / "out/results.json").read_text()
     assert (root / "planted").exists() != sandbox
     assert f'"sandbox": {str(sandbox).lower()}' in (root / "out/results.json").read_text()
+
+
+@pytest.mark.parametrize("sandbox", [True, False])
+def test_every_attempt_fails_in_a_workspace_and_works_without_the_sandbox(stage, sandbox):
+    root, user = stage
+    tries = "".join(
+        f'if (!fork()) {{ if ({code}) dprintf(1, "{name}\\n"); _exit(0); }} wait(0);\n'
+        for name, code in WORKSPACE_ATTEMPTS.items()
+    )
+    sources = {"main": f"{HEADERS}{MORE_HEADERS}int main(void) {{ {tries} }}", **AT_COMPILE_TIME}
+    compiles = "".join(f"cc -c {name}.c 2> /dev/null && echo {name}; " for name in AT_COMPILE_TIME)
+    with targets(root, user) as filled:
+        files = {f"{name}.c": filled(source).encode() for name, source in sources.items()}
+        result = run_script(root, f"{compiles} cc main.c && ./a.out", files, sandbox, user)
+    assert result.succeeded, result.text
+    assert result.text.split() == ([] if sandbox else [*AT_COMPILE_TIME, *WORKSPACE_ATTEMPTS])
+    assert ((root / "private.txt").stat().st_mode & 0o777 == 0o600) == sandbox
+
+
+@pytest.mark.parametrize("sandbox", [True, False])
+def test_nothing_is_left_behind_in_a_workspace(stage, sandbox):
+    root, user = stage
+    lingers = "setsid sh -c 'setsid sleep 60 & echo > ready; sleep 60' &"
+    script = f"mkfifo ready; ({lingers}); read line < ready; mkdir -p a/b; chmod 0 a/b a"
+    assert run_script(root, script, sandbox=sandbox, user=user).succeeded
+    assert processes_under(root) == [] and not [*root.glob("tmp*")]
+
+
+@pytest.mark.parametrize("code", WORKSPACE_RUNAWAYS)
+def test_each_limit_of_a_workspace_is_named(code, tmp_path):
+    limit, options = WORKSPACE_RUNAWAYS[code]
+    source = f"{HEADERS}{MORE_HEADERS}int main(void) {{ {code} }}"
+    built = subprocess.run(["cc", "-w", "-xc", "-", "-o", tmp_path / "a"], input=source, text=True)
+    assert built.returncode == 0
+    result = run_script(tmp_path, "./a; true", {"a": (tmp_path / "a").read_bytes()}, **options)
+    assert (result.limit, result.ending.is_runaway) == (limit, True)
+    assert processes_under(tmp_path) == []
 
 
 def test_a_program_may_use_its_own_scratch_folder(tmp_path):

@@ -3,7 +3,7 @@
  *
  * Some calls are passed to the launcher for a decision (requests.c). A command in a workspace may
  * do more: make links, FIFOs, groups and sessions, trace its own processes, and have the launcher
- * change its own files (file_calls.c).
+ * change its own files (file_calls.c) and connect its processes (channels.c).
  */
 #include "sandbox.h"
 
@@ -25,11 +25,13 @@
 
 /* Spelt out because distributions' headers are older than their kernels. */
 enum { CREATE_RULESET = 444, ADD_RULE, RESTRICT_SELF, FIRST_UNVETTED_CALL = 424, FACCESSAT2 = 439 };
+enum { OLD_PTRACE_SETOPTIONS = 21 };
 enum { UNNAMED_FILE = 020000000 }; /* The bit of O_TMPFILE that is not O_DIRECTORY. */
 enum {
     EXECUTE = 1 << 0, WRITE_FILE = 1 << 1, READ_FILE = 1 << 2, READ_DIR = 1 << 3,
-    REMOVE = 3 << 4, MAKE_DIR = 1 << 7, MAKE_FILE = 1 << 8, MAKE_FIFO = 1 << 10, MAKE_LINK = 1 << 12,
-    REFER = 1 << 13, TRUNCATE = 1 << 14, FIRST_ABI_RIGHTS = (1 << 13) - 1
+    REMOVE = 3 << 4, MAKE_DIR = 1 << 7, MAKE_FILE = 1 << 8, MAKE_SOCKET = 1 << 9,
+    MAKE_FIFO = 1 << 10, MAKE_LINK = 1 << 12, REFER = 1 << 13, TRUNCATE = 1 << 14,
+    FIRST_ABI_RIGHTS = (1 << 13) - 1
 };
 enum { SCOPE_SIGNALS = 1 << 1, FIRST_ABI_WITH_SCOPES = 6 };
 
@@ -69,7 +71,7 @@ static int restrict_files(const struct options *o)
     for (char **path = o->writable; *path; path++)
         allow(ruleset, *path, writing & handled);
     for (char **path = o->workspace; *path; path++)
-        allow(ruleset, *path, (writing | MAKE_FIFO | MAKE_LINK) & handled);
+        allow(ruleset, *path, (writing | MAKE_SOCKET | MAKE_FIFO | MAKE_LINK) & handled);
     if (*o->workspace)
         allow(ruleset, "/proc", READ_DIR);
     allow(ruleset, "/proc/self", READ_FILE | READ_DIR);
@@ -83,8 +85,23 @@ static int restrict_files(const struct options *o)
     return scopes_signals;
 }
 
+/* Lets the launcher bind sockets only in the workspace. This comes before the command exists, since
+ * a process cannot look into one that is free of its own rules. */
+void confine_launcher(const struct options *o)
+{
+    uint64_t handled = MAKE_SOCKET | (syscall(CREATE_RULESET, NULL, 0, 1) >= 2 ? REFER : 0);
+    int ruleset = syscall(CREATE_RULESET, &handled, sizeof handled, 0);
+    if (ruleset < 0)
+        fail("Landlock");
+    for (char **path = o->workspace; *path; path++)
+        allow(ruleset, *path, handled);
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || syscall(RESTRICT_SELF, ruleset, 0))
+        fail("Landlock");
+    close(ruleset);
+}
+
 static const int refused[] = {
-    SYS_socket, SYS_connect, SYS_bind, SYS_unshare, SYS_setns,
+    SYS_unshare, SYS_setns,
     SYS_process_vm_readv, SYS_process_vm_writev, SYS_kcmp, SYS_perf_event_open,
     SYS_setpriority, SYS_ioprio_set, SYS_sched_setaffinity, SYS_sched_setscheduler,
     SYS_sched_setparam, SYS_sched_setattr, SYS_migrate_pages, SYS_move_pages,
@@ -111,7 +128,8 @@ static const int name_changes[] = {
     SYS_unlink, SYS_link,
 #endif
 };
-static const int process_control[] = {SYS_setsid, SYS_setpgid, SYS_ptrace};
+static const int only_in_workspace[] = {SYS_setsid, SYS_setpgid, SYS_ptrace, SYS_socket};
+static const int socket_addresses[] = {SYS_bind, SYS_connect};
 static const int signals[] = {
     SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo,
 };
@@ -156,6 +174,10 @@ static void add_workspace_rules(void)
     on_argument(SYS_setpgid, 1, ~0U, getppid(), 1, REFUSE(EPERM));
     /* LeakSanitizer traces. Landlock keeps that to the command's processes, but for this way. */
     on_argument(SYS_ptrace, 0, ~0U, PTRACE_TRACEME, 1, REFUSE(EPERM));
+    /* With options, two processes could hold each other at their exits for good. */
+    on_argument(SYS_ptrace, 0, ~0U, PTRACE_SETOPTIONS, 1, REFUSE(EPERM));
+    on_argument(SYS_ptrace, 0, ~0U, OLD_PTRACE_SETOPTIONS, 1, REFUSE(EPERM));
+    on_argument(SYS_ptrace, 0, ~0U, PTRACE_SEIZE, 1, REFUSE(EPERM));
     on_argument(SYS_openat, 2, O_PATH | O_DIRECTORY, 0, 1, REFER_TO_LAUNCHER);
 #ifdef __x86_64__
     on_argument(SYS_open, 1, O_PATH | O_DIRECTORY, 0, 1, REFER_TO_LAUNCHER);
@@ -164,6 +186,9 @@ static void add_workspace_rules(void)
     on_argument(SYS_openat, 2, UNNAMED_FILE, 0, 0, REFUSE(EOPNOTSUPP));
     ON_EACH(file_changes, REFER_TO_LAUNCHER);
     ON_EACH(name_changes, REFER_TO_LAUNCHER);
+    on_argument(SYS_socket, 0, ~0U, AF_UNIX, 0, REFUSE(EPERM));
+    on_argument(SYS_socket, 1, 0xf, SOCK_STREAM, 0, REFUSE(EPERM));
+    ON_EACH(socket_addresses, REFER_TO_LAUNCHER);
 }
 
 static int restrict_calls(const struct options *o, int are_signals_scoped)
@@ -203,7 +228,8 @@ static int restrict_calls(const struct options *o, int are_signals_scoped)
         add_workspace_rules();
     } else {
         ON_EACH(file_changes, REFUSE(EPERM));
-        ON_EACH(process_control, REFUSE(EPERM));
+        ON_EACH(socket_addresses, REFUSE(EPERM));
+        ON_EACH(only_in_workspace, REFUSE(EPERM));
     }
     RETURN(SECCOMP_RET_ALLOW);
 
@@ -268,6 +294,8 @@ int receive_listener(const struct options *o, int from_child)
 }
 
 #else
+
+void confine_launcher(const struct options *o) { (void)o; }
 
 void confine(const struct options *o, int to_parent)
 {

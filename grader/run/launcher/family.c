@@ -11,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* Returns a number from a task's status, or -1 if the task has gone. */
@@ -85,22 +84,16 @@ int count_tasks(pid_t group)
     return count;
 }
 
-/* Kills one generation at a time, since only our own children's ids cannot be reused meanwhile. */
-void end_descendants(void)
+/* Kills every descendant, and returns how many were found. */
+int kill_descendants(void)
 {
-    for (pid_t reaped; (reaped = waitpid(-1, NULL, WNOHANG)) >= 0;) {
-        if (reaped)
-            continue;
-        int killed = 0;
-        DIR *proc = opendir("/proc");
-        for (pid_t pid; (pid = next_process(proc));) {
-            if (parent_of(pid) == getpid()) {
-                kill(-pid, SIGKILL);
-                killed += kill(pid, SIGKILL) == 0;
-            }
+    int killed = 0;
+    DIR *proc = opendir("/proc");
+    for (pid_t pid; (pid = next_process(proc));) {
+        if (is_descendant(pid)) {
+            kill(-pid, SIGKILL);
+            killed += kill(pid, SIGKILL) == 0;
         }
-        if (!killed)
-            return;
-        waitpid(-1, NULL, 0);
     }
+    return killed;
 }

@@ -17,7 +17,7 @@ enum { PROC_PATH_BYTES = PATH_MAX + 64 };
 
 static long result_of(long returned) { return returned < 0 ? -errno : returned; }
 
-static long copy_in(const struct request *r, uint64_t address, void *copy, size_t size)
+long copy_in(const struct request *r, uint64_t address, void *copy, size_t size)
 {
     int memory = open_memory(r, O_RDONLY);
     if (memory < 0)
@@ -57,7 +57,7 @@ static const char *as_callers(const struct request *r, const char *path)
 }
 
 /* Returns a path that leads to an open file, and no further if that is a link. */
-static const char *path_to(int file)
+const char *path_to(int file)
 {
     static char path[40];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
@@ -75,14 +75,10 @@ static const char *place_of(int file)
 
 /* Changing a file */
 
-/* Opens what a call names, with O_PATH. With no path, that is `folder` itself. */
-static int find(const struct request *r, int folder, uint64_t address, int flags)
+/* Opens what the caller's path names, with O_PATH. An empty one names `folder` itself. */
+int find_path(const struct request *r, int folder, const char *path, int flags)
 {
-    char start[64], path[PATH_MAX] = "";
-    if (address && !copy_path(r, address, path))
-        return -EPERM;
-    if (address && !*path && !(flags & AT_EMPTY_PATH))
-        return -ENOENT;
+    char start[64];
     if (folder == AT_FDCWD || *path == '/')
         snprintf(start, sizeof start, "/proc/%d/cwd", r->call.pid);
     else
@@ -96,8 +92,19 @@ static int find(const struct request *r, int folder, uint64_t address, int flags
     return file;
 }
 
+/* The same, for a path in the caller's memory, or none. */
+static int find(const struct request *r, int folder, uint64_t address, int flags)
+{
+    char path[PATH_MAX] = "";
+    if (address && !copy_path(r, address, path))
+        return -EPERM;
+    if (address && !*path && !(flags & AT_EMPTY_PATH))
+        return -ENOENT;
+    return find_path(r, folder, path, flags);
+}
+
 /* Returns the file's name within a folder of the workspace. If there is none, it is not ours. */
-static const char *name_in_workspace(const struct request *r, int file)
+const char *name_in_workspace(const struct request *r, int file)
 {
     const char *place = place_of(file), *name = NULL;
     for (char **folder = r->options->workspace; *folder && !name; folder++)
@@ -130,7 +137,7 @@ static long change(const struct request *r, enum change what, int file, const __
 /* Opening a file */
 
 /* Gives the caller a copy of an open file, and returns its number there. */
-static long hand_over(const struct request *r, int file, int flags)
+long hand_over(const struct request *r, int file, int flags)
 {
     if (file < 0)
         return -errno;
@@ -183,6 +190,8 @@ static long open_file(const struct request *r, uint64_t address, int flags, int 
         return KERNEL_DECIDES;
     if (below(path, "/proc") && (flags & O_ACCMODE) == O_RDONLY)
         return open_in_proc(r, path, flags);
+    if (below(path, "/dev/ptmx") || below(path, "/dev/pts"))
+        return open_terminal(r, path, flags);
     /* A script's own `> /tmp/out` stays refused, since `test -s` would not find the file. */
     const char *name = shared_name(path);
     if (!name || !(flags & O_EXCL || below(path, "/dev/shm") || is_temporary_file(r, name)))

@@ -1,6 +1,6 @@
 /* Starts one untrusted command and stays with it until nothing of it is left.
  *
- *   grader --socket, fd 3--> launcher (session leader, not confined)
+ *   grader --socket, fd 3--> launcher (session leader, hardly confined)
  *                              `-- command (own process group, confined)
  *
  * The launcher writes "pid N" when the command exists, and "end STATUS PEAK_KB CPU_MS CROWDED"
@@ -138,13 +138,15 @@ static int has_ended(pid_t command)
     return waitid(P_PID, command, &info, WEXITED | WNOHANG | WNOWAIT) || info.si_pid;
 }
 
-/* Does for the command's orphans what the system's first process would. */
-static void reap_orphans(pid_t command)
+/* Reaps the children that have ended, but for the command. Returns whether any child is left. */
+static int reap_orphans(pid_t command)
 {
     for (;;) {
         siginfo_t info = {0};
-        if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) || !info.si_pid || info.si_pid == command)
-            return;
+        if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT))
+            return 0;
+        if (!info.si_pid || info.si_pid == command)
+            return 1;
         waitpid(info.si_pid, NULL, 0);
     }
 }
@@ -176,13 +178,36 @@ static int supervise(const struct options *o, pid_t command, int requests)
     return 0;
 }
 
+/* Ends all that is left of the command, and returns the status of its first process. */
+static int end_all(const struct options *o, pid_t command, struct rusage *usage)
+{
+    int status, is_reaped = 0;
+    kill(-command, SIGKILL);
+    kill(command, SIGKILL);
+    /* No one process is waited for, since another that traces it could hold it back. */
+    while (*o->workspace) {
+        if (!is_reaped)
+            is_reaped = wait4(command, &status, WNOHANG, usage) > 0;
+        if (is_reaped && !reap_orphans(0))
+            return status;
+        if (!kill_descendants())
+            break;
+        usleep(1000);
+    }
+    if (!is_reaped)
+        wait4(command, &status, 0, usage);
+    while (waitpid(-command, NULL, 0) > 0)
+        kill(-command, SIGKILL);
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     struct options o = parse(argc, argv);
     struct sigaction on_child = {.sa_handler = wake};
     struct rusage usage;
     sigset_t blocked;
-    int link[2], status, has_extra_fd = fcntl(CHANNEL + 1, F_GETFD) >= 0;
+    int link[2], has_extra_fd = fcntl(CHANNEL + 1, F_GETFD) >= 0;
 
     /* Here, because not every Python's posix_spawn can do it. */
     if (setsid() < 0)
@@ -208,6 +233,8 @@ int main(int argc, char **argv)
     fcntl(link[0], F_SETFD, FD_CLOEXEC);
     fcntl(link[1], F_SETFD, FD_CLOEXEC);
 
+    if (o.sandbox && *o.workspace)
+        confine_launcher(&o);
     pid_t command = fork();
     if (command < 0)
         fail("fork");
@@ -222,13 +249,7 @@ int main(int argc, char **argv)
 
     signal(SIGTTOU, SIG_IGN);
     int crowded = supervise(&o, command, requests);
-    kill(-command, SIGKILL);
-    kill(command, SIGKILL);
-    wait4(command, &status, 0, &usage);
-    if (*o.workspace)
-        end_descendants();
-    while (waitpid(-command, NULL, 0) > 0)
-        kill(-command, SIGKILL);
+    int status = end_all(&o, command, &usage);
 #ifdef __APPLE__
     usage.ru_maxrss /= 1024;
 #endif

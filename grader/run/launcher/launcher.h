@@ -15,6 +15,7 @@ enum answer { ANSWERED, TOO_MANY, NO_ONE_LEFT };
 void fail(const char *what);
 
 /* confine.c */
+void confine_launcher(const struct options *o);
 void confine(const struct options *o, int to_parent);
 int receive_listener(const struct options *o, int from_child);
 
@@ -26,4 +27,4 @@ pid_t process_of(pid_t task);
 int is_descendant(pid_t task);
 int is_descendants_group(pid_t group);
 int count_tasks(pid_t group);
-void end_descendants(void);
+int kill_descendants(void);

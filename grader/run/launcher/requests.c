@@ -88,6 +88,9 @@ enum answer answer_request(const struct options *o, int listener, pid_t command)
     case SYS_rt_sigaction:
         result = restart_after_children(&r);
         break;
+    case SYS_bind: case SYS_connect:
+        result = answer_socket_call(&r);
+        break;
     default:
         result = answer_file_call(&r);
     }

@@ -52,5 +52,14 @@ int open_memory(const struct request *r, int mode);
 
 /* file_calls.c */
 long answer_file_call(const struct request *r);
+long copy_in(const struct request *r, uint64_t address, void *copy, size_t size);
+int find_path(const struct request *r, int folder, const char *path, int flags);
+const char *path_to(int file);
+const char *name_in_workspace(const struct request *r, int file);
+long hand_over(const struct request *r, int file, int flags);
+
+/* channels.c */
+long answer_socket_call(const struct request *r);
+long open_terminal(const struct request *r, const char *path, int flags);
 
 #endif
