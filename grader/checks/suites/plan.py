@@ -66,7 +66,8 @@ def marked_in(plans: Sequence[SuitePlan]) -> list[ListedTest]:
 
 def is_selected(test: ListedTest, pattern: str) -> bool:
     names = (test.id, test.name, *test.aliases)
-    return any(name == pattern or fnmatchcase(name, pattern) for name in names)
+    is_tag = pattern.startswith("[") and pattern.endswith("]")
+    return any(name == pattern or (not is_tag and fnmatchcase(name, pattern)) for name in names)
 
 
 def disabled_warning(plan: SuitePlan) -> str:
@@ -86,7 +87,11 @@ def _plan(suite: Suite, listed: Sequence[ListedTest]) -> SuitePlan:
     """Picks a suite's tests. Raises `GraderError` if that leaves none."""
     patterns = suite.select or ("*",)
     selected = [test for test in listed if any(is_selected(test, one) for one in patterns)]
-    disabled = [test for test in selected if test.is_disabled and not suite.run_disabled]
+    disabled = [
+        test
+        for test in selected
+        if (test.is_disabled or (test.is_optional and not suite.select)) and not suite.run_disabled
+    ]
     counted = [test for test in selected if test not in disabled]
     if counted:
         return SuitePlan(suite, counted, disabled)

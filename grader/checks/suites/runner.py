@@ -32,6 +32,8 @@ class ListedTest(NamedTuple):
     is_hidden: bool = False
     is_disabled: bool = False
     """The course has marked it to be skipped, whatever a student hands in."""
+    is_optional: bool = False
+    """It counts only where `select` names it, as a test with Catch2's tag `[.]` does."""
 
 
 class SourceLine(NamedTuple):

@@ -109,7 +109,7 @@ def _stored_object(folders: list[str], compiler: str, job: Compile, source: str)
     request = os.fsencode(SEPARATOR.join(words).replace(project, ROOT))
     entry, note = f"{store}/{key_of(request)}", f"{notes}/{key_of(request)}"
     if not Path(entry, "digest").exists():
-        Path(f"{note}.request").write_bytes(request)
+        Path(f"{note}.{os.getpid()}.request").write_bytes(request)
         return ""
     text = f"{note}.{os.getpid()}.text"
     flags = [*job.flags, *_dependency_flags(job)]

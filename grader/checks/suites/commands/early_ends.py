@@ -3,9 +3,9 @@
 It is for commands that are judged by their exit status, which `exit(0)` in a student's code sets.
 """
 
-import os
+import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from grader.checks.suites.commands.cpp_tests import macro_uses, starts_by_skipping, test_sources
@@ -13,6 +13,7 @@ from grader.checks.suites.commands.lines import C_SUFFIXES
 from grader.checks.suites.commands.steps import BuiltProject
 from grader.checks.suites.commands.tool_runner import ENDED_EARLY
 from grader.checks.suites.runner import SuiteRun, TestResult
+from grader.text import decode
 
 _IN_PROGRAM = re.compile(rb"\[  PASSED  \]|All tests passed|\[doctest\] ")
 _LAST_WORDS = re.compile(
@@ -22,7 +23,11 @@ _SKIPPED = re.compile(r"(?m)^\[  SKIPPED \] (\S+\.\S+) \(")
 _OTHER_OUTPUT = re.compile(r"[|>]|\s-(?:[rolhq]\b|-(?:reporter|out|list|help|gtest_list|minimal))")
 _OWN_OUTPUT = re.compile(rb"default_result_printer|REGISTER_REPORTER|DEFAULT_REPORTER")
 _EXIT = re.compile(rb"\b(?:_?exit|_Exit|quick_exit)\b")
-_PROGRAM = re.compile(r"(?:(?:\w+=\S*|valgrind|time|timeout \S+|-\S+) +)*(\S*/\S+)")
+_PROGRAM = re.compile(
+    r"(?:(?:\w+=\S*|valgrind|time|timeout \S+|-\S+) +)*([\w.+/-]*/[\w.+-]+)(?:\s|$)"
+)
+_CTEST_LOG = "Testing/Temporary/LastTest.log"
+_MAX_PATH = 250
 _MAX_LINES = 2000
 
 
@@ -33,9 +38,13 @@ def unfinished(
     course = test_sources(run.course)
     if not course or any(map(_OWN_OUTPUT.search, course.values())):
         return None
+    if tested := re.search(r"(?m)^Test project (.+)", output):  # CTest prints only what fails.
+        log = project.workspace.read(f"{_within(tested[1], project)}/{_CTEST_LOG}") or b""
+        output = project.tidied(decode(log))
+        commands = [one.replace('"', "") for one in re.findall(r"(?m)^Command: (.*)", output)]
     if skipped := [name for name in _SKIPPED.findall(output) if name not in _disabled(run)]:
         return TestResult("", f"{skipped[0]} was skipped, so it earns nothing.\n{output}")
-    started = sum(_starts_tests(part, project) for part in _parts(commands))
+    started = sum(_starts_tests(*part, project) for part in _parts(commands))
     started = max(started, len(re.findall(r"\[==========\] Running ", output)))
     if len(_LAST_WORDS.findall(output)) >= started:
         return None
@@ -50,20 +59,29 @@ def _disabled(run: SuiteRun) -> set[str]:
     return {".".join(use.arguments) for use in uses if starts_by_skipping(use)}
 
 
-def _parts(commands: Iterable[str]) -> list[str]:
-    """Returns the simple commands that are sure to have been run, and to print as usual."""
-    lines = [line for command in commands for line in command.splitlines()][:_MAX_LINES]
-    plain = (line for line in lines if not re.search(r"\|\||\b(?:if|case|cd)\b", line))
-    parts = (part.strip() for line in plain for part in re.split("&&|;", line))
-    return [part for part in parts if not _OTHER_OUTPUT.search(part)]
+def _parts(commands: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Yields, with its folder, each simple command that is sure to have run and to print as usual."""
+    for line in [line for command in commands for line in command.splitlines()][:_MAX_LINES]:
+        if re.search(r"\|\||\b(?:if|case)\b", line):
+            continue
+        folder = "."
+        for part in (one.strip() for one in re.split("&&|;", line)):
+            if part.startswith("cd "):
+                folder = posixpath.join(folder, part.removeprefix("cd ").strip())
+            elif not _OTHER_OUTPUT.search(part):
+                yield folder, part
 
 
-def _starts_tests(command: str, project: BuiltProject) -> bool:
+def _starts_tests(folder: str, command: str, project: BuiltProject) -> bool:
     found = _PROGRAM.match(command)
-    if found is None or "\0" in command:
-        return False
-    path = Path(os.path.normpath(project.workspace.folder / found[1]))
-    if not (path.is_relative_to(project.workspace.folder) and os.access(path, os.X_OK)):
-        return False
-    program = project.workspace.read(path) or b""
-    return b"\0" in program[:16] and bool(_IN_PROGRAM.search(program))
+    path = _within(posixpath.join(folder, found[1]), project) if found else "."
+    program = project.workspace.read(path) if path != "." else None
+    return bool(program and b"\0" in program[:16] and _IN_PROGRAM.search(program))
+
+
+def _within(path: str, project: BuiltProject) -> str:
+    """Returns a path from the project's top. For one that is not in the project, that is the top."""
+    top = project.workspace.folder
+    whole = Path(posixpath.normpath(top / path))
+    is_inside = whole.is_relative_to(top) and "\0" not in path and len(path) < _MAX_PATH
+    return str(whole.relative_to(top)) if is_inside else "."

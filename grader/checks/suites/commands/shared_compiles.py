@@ -86,6 +86,13 @@ class SharedCompiles:
                     file.write(request)
                 Path(file.name).rename(self._requests / f"{key_of(request)}.request")
 
+    def could_spare(self, workspace: Workspace) -> bool:
+        """Says whether the store now has an object that a workspace had to compile for itself."""
+        asked = _notes(workspace).glob("*.request")
+        return any(
+            (self._store / path.name.partition(".")[0] / "digest").exists() for path in asked
+        )
+
     def _meet(self, request: bytes, access: Access) -> None:
         """Stores a request's object. The entry stays empty if the course's files cannot make it."""
         shared, entry = self._shared, self._store / key_of(request)
@@ -123,6 +130,11 @@ class SharedCompiles:
 def stopped_compiles(workspace: Workspace) -> int:
     """Returns how many compilers have been stopped in a workspace before they finished."""
     return len(list(_notes(workspace).glob("*.running")))
+
+
+def count_requests(workspace: Workspace) -> int:
+    """Returns how often a workspace's builds have found no object in the store."""
+    return len(list(_notes(workspace).glob("*.request")))
 
 
 def _notes(workspace: Workspace) -> Path:

@@ -11,7 +11,11 @@ from typing import NamedTuple
 from grader.checks.suites.commands import lines
 from grader.checks.suites.commands.junit_xml import without_colour
 from grader.checks.suites.commands.lines import CommandLine
-from grader.checks.suites.commands.shared_compiles import SharedCompiles, stopped_compiles
+from grader.checks.suites.commands.shared_compiles import (
+    SharedCompiles,
+    count_requests,
+    stopped_compiles,
+)
 from grader.checks.suites.runner import SuiteRun
 from grader.errors import GraderError
 from grader.run.machine import Access, find_command
@@ -29,6 +33,8 @@ class Step(NamedTuple):
     output: str
     """Without colours, and with paths from the project's top."""
     was_stopped_compiling: bool = False
+    has_compiled: bool = False
+    """It compiled one of the course's sources itself."""
 
 
 class BuiltProject:
@@ -49,7 +55,7 @@ class BuiltProject:
         self._sources = [path for name in own if (path := paths.get(name, name)) in files]
         self._build_seconds = max(spec.limits.compile_seconds, _BUILD_SECONDS)
         self._setups: dict[Sequence[str], Step | None] = {}
-        self._access = self._open_access(run)
+        self._access = self._plain_access = self._open_access(run)
         self._compiles = None
         if any(name.endswith(lines.C_SUFFIXES) for name in files) and not is_linter(run):
             self._compiles = SharedCompiles(shared, run.course.files, self._build_seconds)
@@ -81,11 +87,20 @@ class BuiltProject:
         else:
             raise GraderError(f'the spec needs the command "{first}", which is not installed')
         stopped = stopped_compiles(self.workspace)
+        asked = count_requests(self.workspace)
         result = self.workspace.run(arguments, self._access, seconds)
         if self._compiles:
             self._compiles.take_requests(self.workspace)
         was_compiling = stopped_compiles(self.workspace) > stopped
-        return Step(command, result, self.tidied(result.text), was_compiling)
+        has_compiled = count_requests(self.workspace) > asked
+        return Step(command, result, self.tidied(result.text), was_compiling, has_compiled)
+
+    def did_the_class_work(self) -> bool:
+        """Says whether it spent time on the course's sources that later builds are spared."""
+        if self._compiles is None:
+            return False
+        self._compiles.catch_up(self._plain_access)
+        return self._compiles.could_spare(self.workspace)
 
     def tidied(self, text: str) -> str:
         """Returns a tool's words without colours, and without what differs from run to run."""
@@ -125,13 +140,13 @@ def is_linter(run: SuiteRun) -> bool:
     return is_list and not (spec.workspace or suite.setup)
 
 
-def built_project(run: SuiteRun) -> tuple[BuiltProject, Step | None]:
+def built_project(run: SuiteRun, afresh: bool = False) -> tuple[BuiltProject, Step | None]:
     """Returns a suite's workspace after its setup, and the step of that which failed, if one did."""
     spec, kept = run.grading.shared.assignment.spec, run.grading.kept
     files = _files_of(run)
     key = (BuiltProject, run.is_private, frozenset(files.items()))
     project = kept.get(key)
-    if not isinstance(project, BuiltProject) or is_linter(run):
+    if not isinstance(project, BuiltProject) or is_linter(run) or afresh:
         project = BuiltProject(run, files)
     if not is_linter(run):
         kept[key] = project

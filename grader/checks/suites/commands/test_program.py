@@ -41,7 +41,9 @@ from grader.spec.tests import Suite
 _MAX_RUNAWAYS = 25
 _START_SECONDS = 3
 _VALGRIND_FACTOR = 20
-_FILTER = re.compile(r"""(?:^|\s)["']?(?:\[[^\s\]]|--gtest_filter|-tc=|-ts=|--test-case=)""")
+_FILTER = re.compile(
+    r"""(?:^|\s)["']?(?:\[[^\s\]]|--gtest_filter|-tc=|-ts=|--test-case=|-[RELI]\b|--(?:tests|exclude|label)-)"""
+)
 
 
 class Case(NamedTuple):
@@ -69,7 +71,7 @@ class TestProgram(ToolRunner):
     def problems(self, suite: Suite, assignment: Assignment, place: Place) -> Problems:
         if not self.command_of(suite):
             yield from super().problems(suite, assignment, place)
-        elif _FILTER.search(lines.text_of(suite.command)):
+        elif _FILTER.search(re.split("[;&]", lines.text_of(suite.command))[-1]):
             yield (*place, "command"), 'give the program alone, and pick its tests with "select"'
         if suite.report:
             yield (*place, "report"), '"report" is only for "runner: command"'

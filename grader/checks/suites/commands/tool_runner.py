@@ -17,6 +17,7 @@ from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
 from grader.spec.tests import Suite
 
+_MAX_BUILDS = 5
 SKIPPED = "It was skipped, so it earns nothing."
 ENDED_EARLY = "The program ended before the test had finished. Does your code call exit?"
 
@@ -67,8 +68,15 @@ class ToolRunner(SuiteRunner):
         return run, project
 
     def _attempts(self, run: SuiteRun) -> Sequence[Attempt]:
-        project, failed = built_project(run)
-        return not_built(failed, run) if failed else self.attempt(run, project)
+        """Builds and runs. Who is graded first must not decide who meets a limit."""
+        for number in range(_MAX_BUILDS):
+            project, failed = built_project(run, afresh=number > 0)
+            attempts = not_built(failed, run) if failed else self.attempt(run, project)
+            steps = (one.step for one in attempts if one.step)
+            was_hurried = any(one.has_compiled and one.result.ending.is_runaway for one in steps)
+            if not (was_hurried and project.did_the_class_work()):
+                break
+        return attempts
 
     def _ask_reference(self, run: SuiteRun, ids: set[str]) -> None:
         """Raises `GraderError` if the reference cannot run these tests either."""

@@ -32,7 +32,7 @@ class Catch2(TestProgram):
                 test = _listed_test(name.strip(), "".join(texts[1:2]))
                 yield Case(
                     test.id,
-                    test._replace(is_disabled=test.is_disabled or starts_by_skipping(use)),
+                    test._replace(is_disabled=starts_by_skipping(use)),
                     use.start,
                 )
 
@@ -96,4 +96,4 @@ def _listed_test(name: str, tags: str) -> ListedTest:
     written = re.findall(r"\[([^\]]*)\]", tags)
     is_hidden = any(tag.startswith((".", "!hide", "!benchmark")) for tag in written)
     forms = [form for tag in written for form in (tag, tag.lower(), tag.removeprefix(".")) if form]
-    return ListedTest(name, name, tuple(f"[{form}]" for form in forms), is_disabled=is_hidden)
+    return ListedTest(name, name, tuple(f"[{form}]" for form in forms), is_optional=is_hidden)

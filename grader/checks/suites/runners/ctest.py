@@ -56,7 +56,7 @@ class CTest(TestProgram):
             if re.search(rf"(?i)\b(?:{functions})\s*\(", text):
                 for case in runner.written_tests(course):
                     name = case.test.name.replace("DISABLED_", "")
-                    if not case.test.is_disabled:
+                    if not case.test.is_optional:
                         yield Case(name, case.test._replace(id=name, name=name), case.start)
 
     def built_cases(self, run: SuiteRun, project: BuiltProject) -> tuple[Step, Sequence[Case]]:
