@@ -133,8 +133,9 @@ class Suites(Check):
         if not all(one.has_passed for one in outcomes):
             _note_missing_files(self.spec, work.submission, verdict)
         # Where nothing works, the compiler's message says more than the tests' do.
-        if has_earned or not has_failed_to_build:
-            for item, suites in by_item.items():
+        # But what the spec lacks, such as a jar, may be why our build failed too.
+        for item, suites in by_item.items():
+            if has_earned or not has_failed_to_build or any(one.error for one in suites):
                 _record(verdict, item, suites)
 
     def _needs_no_build(self, check: str) -> bool:
