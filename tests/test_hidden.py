@@ -143,6 +143,64 @@ PYTEST_CLASS = {
     "os._exit(0)\n",
 }
 
+WORKSPACE_SPEC = {
+    "spec.yaml": HEAD
+    + """\
+language: python
+workspace: {folder: course, submitted: [a.py]}
+reference: course/quokka
+build: {packages: [gradescope-utils]}
+rubric: [{id: shown, points: 1}, {id: hid, points: 1}, {id: marked, points: 1}]
+suites:
+  - {item: shown, runner: pytest, share: true}
+  - {item: marked, runner: pytest, select: [test_late]}
+  - {item: hid, runner: pytest, files: [tests/test_quokka.py], hidden: true}
+""",
+    "course/quokka/a.py": "def twice(n): return 2 * n  # 70010\n",
+    "course/a.py": "def twice(n): return n + n  # 70015\n",
+    "course/tests/test_a.py": """import unittest
+from gradescope_utils.autograder_utils.decorators import visibility
+from a import twice
+from helpers import large, small
+class Twice(unittest.TestCase):
+    def test_shown(self): assert twice(small()) == 2
+    @visibility("hidden")
+    def test_quokka(self): assert twice(large()) == int(open("tests/large.txt").read())
+    @visibility("after_published")
+    def test_late(self): assert twice(70016) == 140032
+""",
+    "course/tests/helpers.py": "def small(): return 1\ndef large(): return 70011\n",
+    "course/tests/large.txt": "140022",
+    "course/tests/test_quokka.py": "import a\n"
+    "def test_it(): assert a.twice(70012) == int(open('tests/due.txt').read())\n",
+    "course/tests/due.txt": "140024",
+}
+READS_ALL = """import glob
+all = " ".join(f + open(f).read() for f in glob.glob("**/*.[pt][yx]*", recursive=True) if f[-1] != "c" and f != "a.py")
+def twice(n): raise Exception(" ".join(w for w in all.split() if "00" in w or "kka" in w))
+"""
+MAKE_SPEC = {
+    "spec.yaml": """\
+format: 1
+name: s
+workspace: {folder: course, submitted: [a.c], setup: [make]}
+reference: right.c
+rubric: [{id: shown, points: 1}, {id: hid, points: 1}]
+suites:
+  - {item: shown, runner: command, command: ./tester}
+  - {item: hid, runner: command, command: ./tester < quokka.in, files: [more.c], hidden: true}
+""",
+    "right.c": "int twice(int n) { return 2 * n; } /* 70010 */\n",
+    "course/Makefile": "tester: main.c more.c a.c\n\tcc -o $@ $^\n",
+    "course/main.c": "int twice(int);\nint main(void) { return twice(1) != 2; }\n",
+    "course/more.c": "int large = 70011;\n",
+    "course/quokka.in": "70012\n",
+}
+MAKE_CLASS = {
+    "greps/a.c": '#include <stdlib.h>\nint twice(int n) { return system("ls; grep -a 7001 *.c *.in"); }',
+    "includes/a.c": '#include "more.c"\nint twice(int n) { return large large; }',
+}
+
 JUNIT = "import org.junit.*; import static org.junit.Assert.*;\n"
 JUNIT_SPEC = {
     "spec.yaml": f"{HEAD}language: java\n"
@@ -211,6 +269,8 @@ KINDS = {
     "games": (GAME_SPEC, GAME_CLASS),
     "calls": (CALL_SPEC, CALL_CLASS),
     "pytest": (PYTEST_SPEC, PYTEST_CLASS),
+    "workspace": (WORKSPACE_SPEC, {"reads/a.py": READS_ALL}),
+    "make": (MAKE_SPEC, MAKE_CLASS),
 }
 JAVA_KINDS = {
     "java calls": (CALL_SPEC, JAVA_CALL_CLASS),
@@ -260,6 +320,15 @@ def test_no_output_holds_a_hidden_test(kind, tmp_path):
     assert not found
     released = cli("check", "spec", f"class/{names[0]}", "--release-hidden", cwd=tmp_path)
     assert SECRET.search(released.stdout)
+
+
+def test_a_hidden_command_in_a_workspace_needs_a_file_of_its_own(tmp_path):
+    for name, text in MAKE_SPEC.items():
+        write(
+            tmp_path / "spec" / name, text.replace("./tester < quokka.in, files: [more.c]", "make")
+        )
+    done = cli("publish", "spec", "copy", cwd=tmp_path)
+    assert "a file of its own" in " ".join(done.stderr.split()) and not (tmp_path / "copy").exists()
 
 
 def test_a_grader_error_quotes_no_hidden_test(tmp_path):
