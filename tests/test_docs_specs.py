@@ -104,6 +104,15 @@ def test_the_manuals_spec_with_a_hidden_test(tmp_path):
     assert grade(tmp_path / "square", "print(int(input()) ** 2)", "a.py").score == 5
 
 
+def test_the_manuals_spec_for_a_workspace(tmp_path):
+    spec = write_spec(tmp_path, doc_block("docs/suites.md", "yaml", "name: fares"))
+    tests = "from fares.price import price\ndef test_1(): assert price(3) == 5\n"
+    write(spec.parent / "course/tests/test_price.py", tests + "def test_2(): assert price(30) == 9")
+    write(spec.parent / "course/fares/price.py", "def price(age): pass")
+    write(spec.parent / "solution/fares/price.py", "def price(age): return 5 if age < 16 else 9")
+    assert grade(spec, "def price(age): return 5", "Price (1).py").score == 3
+
+
 def test_the_manuals_spec_for_a_suite(tmp_path):
     spec = write_spec(tmp_path, doc_block("docs/suites.md", "yaml", "name: words"))
     tests = """from words import count

@@ -25,7 +25,7 @@ from grader.intake.lms import SYSTEMS
 from grader.languages import LANGUAGES
 from grader.report.formats import FORMATS, Format
 
-LANGUAGE, CHECK, TEST_KEYS, TEST_CHECK, HINT, LMS, OUTPUT = doc_blocks(
+LANGUAGE, CHECK, TEST_KEYS, TEST_CHECK, RUNNER, HINT, LMS, OUTPUT = doc_blocks(
     "docs/architecture.md", "python"
 )
 REFUSING_SPEC = """\
@@ -118,6 +118,30 @@ def test_a_kind_of_test(tmp_path):
     published = (tmp_path / "public/spec.yaml").read_text()
     assert "refuses:" in published and "swordfish" not in published
     assert "worth 2 are marked later" in check(tmp_path / "public", "return argc != 2;")
+
+
+def test_a_runner_of_suites(tmp_path):
+    copy = shutil.copytree(ROOT / "grader", tmp_path / "copy/grader")
+    write(copy / "checks/suites/runners/scripts.py", RUNNER)
+    for name, old, new in [
+        ("spec/tests.py", '"ctest",', '"ctest", "scripts",'),
+        ("checks/suites/runners/table.py", '"ctest":', '"scripts": "scripts.Scripts", "ctest":'),
+    ]:
+        write(copy / name, (copy / name).read_text().replace(old, new))
+    spec = write_spec(
+        tmp_path,
+        """\
+        format: 1
+        name: scripts
+        workspace: {folder: course, submitted: [a.c], setup: [cc a.c]}
+        rubric: [{id: doubles}]
+        suites: [{item: doubles, runner: scripts, points: {"*2.sh": 1, "*3.sh": 2}}]
+        """,
+    )
+    for n in 2, 3:
+        write(spec.parent / f"course/tests/{n}.sh", f"echo {n} | ./a.out | grep {2 * n}")
+    done = cli_of(copy, "check", spec, write(tmp_path / "a.c", DOUBLER.replace("2 * n", "n * n")))
+    assert "1 / 3" in done.stdout and "tests/3.sh fails" in done.stdout, done.stderr
 
 
 def test_a_hint(tmp_path, monkeypatch):

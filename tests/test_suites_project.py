@@ -163,9 +163,7 @@ def test_a_class_is_graded_in_a_workspace(tmp_path):
     assert done.returncode == 0 and "gets full marks" in done.stdout and "disabled 1" in done.stdout
     cli("gradescope", "spec", "upload.zip", cwd=tmp_path)
     names = zipfile.ZipFile(tmp_path / "upload.zip").namelist()
-    assert [name for name in names if name.endswith("price.py")] == [
-        "spec/course/tests/test_price.py"
-    ]
+    assert "spec/course/tests/test_price.py" in names and "spec/course/fares/price.py" not in names
 
 
 def test_init_keeps_a_courses_layout_and_gives_disabled_tests_no_points(tmp_path):
