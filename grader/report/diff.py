@@ -5,7 +5,7 @@ import re
 from typing import Literal, NamedTuple
 
 from grader.output.differences import differences
-from grader.results.findings import Example
+from grader.results.findings import Comparison, Example
 from grader.text import count, escape, is_invisible, shared_length, visible
 
 Kind = Literal["plain", "typed", "differs", "hidden", "gap"]
@@ -35,6 +35,26 @@ def columns(example: Example) -> tuple[list[Span], list[Span]]:
         expected += [*gap, *_folded(wanted), *typed]
         actual += [*gap, *_folded(printed), *typed]
     return expected, actual
+
+
+def comparison_rows(comparison: Comparison, whose: str = "Your") -> list[tuple[str, list[Span]]]:
+    """Returns what is known of a failed assertion, each part with its label.
+
+    Differences are marked only between values that are mostly alike, since the expected one may be
+    told in words.
+    """
+    expected, actual = comparison.expected, comparison.actual
+    sides = _spans(expected, "plain"), _spans(actual, "plain")
+    if expected and actual and expected[0] == actual[0] and not expected[0].isalpha():
+        marked = mark_differences(expected, actual)
+        alike = sum(len(span.text) for span in marked[0] if span.kind == "plain")
+        sides = marked if 2 * alike > len(expected) else sides
+    rows = [
+        ("The call", _spans(comparison.call, "plain")),
+        ("Expected", sides[0]),
+        (f"{whose} value", sides[1]),
+    ]
+    return [(label, spans) for label, spans in rows if spans]
 
 
 def mark_differences(expected: str, actual: str) -> tuple[list[Span], list[Span]]:

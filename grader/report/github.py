@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from grader.report import wording
+from grader.report.terminal import plain_test
 from grader.results.findings import Failure
 from grader.results.stored import Results, StudentResult
 from grader.text import shorten, visible
@@ -81,7 +82,7 @@ def _annotations(student: StudentResult) -> list[str]:
                 "title": f"{student.id}: {item.id}",
             }
             listed = ",".join(f"{key}={_escape(value, ':,')}" for key, value in properties.items())
-            message = "\n".join(_sentences(failure))
+            message = "\n".join([*_sentences(failure), *plain_test(failure)])
             level = "error" if item.is_required else "warning"
             lines.append(
                 f"::{level} {listed}::{_escape(shorten(message, _MAX_ANNOTATION_CHARACTERS))}\n"
@@ -126,6 +127,10 @@ def _summary(results: Results) -> str:
                 _plain(" ".join(said)),
             )
             rows.append(f"| {' | '.join(cells)} |")
+        for failure in (one for item in student.to_fix for one in item.failures[:1]):
+            if lines := plain_test(failure):
+                # An indented block is shown as it is, and nothing in it can end it.
+                rows += ["", _plain(failure.summary), "", *(f"    {line}" for line in lines)]
     else:
         rows = [f"### {_plain(results.title)}", "", "| Student | Score | Failed |", "|-|-:|-|"]
         for student in results.students:

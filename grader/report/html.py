@@ -50,6 +50,7 @@ def environment(*more_templates: Path) -> jinja2.Environment:
         remarks=remarks,
         language_of=language_of,
         columns=diff.columns,
+        comparison_rows=diff.comparison_rows,
         count=count,
         generator=GENERATOR,
     )

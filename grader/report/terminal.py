@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from grader.report import remarks, wording
-from grader.report.diff import Span, mark_differences
+from grader.report.diff import Span, comparison_rows, mark_differences
 from grader.results.findings import EDIT, Comparison, Example, Excerpt, Failure, Place
 from grader.results.stored import ItemResult, Results, StudentResult
 from grader.text import count, shorten, visible
@@ -22,6 +22,7 @@ _SPAN_STYLES = {"differs": "reverse", "typed": "bold", "hidden": "dim"}
 _SIGNS = {"·": "a space", "↵": "the end of a line", "\\t": "a tab"}
 _ROOM = WIDTH - 15
 """For one line of a game, beside its indent and its label."""
+_LABEL = len("Your value: ")
 _TURNS_SHOWN = 5
 _LINES_SHOWN = 12
 
@@ -57,6 +58,12 @@ def plain_item(student: StudentResult, item: ItemResult) -> str:
         for failure in item.failures[:1]:
             print_failure(console, student, failure)
             _print_if_open(console, item, failure)
+        # These tools have no page on which the item's other tests could be looked up.
+        for failure in (
+            one for one in item.failures[1:_LINES_SHOWN] if one.excerpt or one.comparison
+        ):
+            console.print()
+            print_failure(console, student, failure)
     return captured.get() or visible(wording.why_unchecked(item) or student.problem or item.comment)
 
 
@@ -177,7 +184,11 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
     if failure.excerpt:
         block += _excerpt(failure.excerpt, is_first=not block)
     if failure.comparison:
-        block += _comparison(failure.comparison)
+        block += (
+            [Text(), *_comparison(failure.comparison)] if block else _comparison(failure.comparison)
+        )
+    if failure.output and (failure.excerpt or failure.comparison):
+        block.append(Text())
     block += [
         safe(line.expandtabs(4))
         for line in failure.output.split("\n")[:_LINES_SHOWN]
@@ -190,7 +201,7 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
     if block:
         console.print()
         for line in block:
-            console.print(Text("    ") + line, overflow="fold")
+            console.print(Text("    ") + line if line else line, overflow="fold")
     if failure.cause:
         console.print()
         console.print(Text.assemble(("Likely cause: ", "bold"), safe(failure.cause.text)))
@@ -204,21 +215,37 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
             console.print(Text("    ") + line)
 
 
+def plain_test(failure: Failure) -> list[str]:
+    """Returns a failed test's lines and what it compared, for a tool that shows text."""
+    lines = _excerpt(failure.excerpt, is_first=True) if failure.excerpt else []
+    lines += _comparison(failure.comparison) if failure.comparison else []
+    return [line.plain for line in lines]
+
+
 def _excerpt(excerpt: Excerpt, is_first: bool) -> list[Text]:
     lines = [] if is_first else [Text()]
     lines.append(safe(f"The test, in {excerpt.file}:", "dim"))
     for number, line in enumerate(excerpt.lines, excerpt.first_line):
         has_failed = number == excerpt.failed_line
         margin = f"{'>' if has_failed else ' '}{number:>4}  "
-        lines.append(Text(margin, "dim") + safe(line.expandtabs(4), "bold" if has_failed else ""))
-    return [*lines, Text()]
+        code = safe(line.expandtabs(4), "bold" if has_failed else "")
+        for piece, _ in _folded(code, None, WIDTH - 4 - len(margin)):
+            lines.append(Text(margin, "dim") + piece)
+            margin = " " * len(margin)
+    return lines
 
 
 def _comparison(comparison: Comparison) -> list[Text]:
     lines = []
-    for label, value in wording.comparison_rows(comparison):
-        for at, line in enumerate(value.split("\n")[:_LINES_SHOWN]):
-            lines.append(Text("".ljust(12) if at else f"{label}:".ljust(12), "dim") + safe(line))
+    for label, spans in comparison_rows(comparison):
+        pieces = [piece for line in _lines(spans) for piece in _folded(*line, _ROOM - 1)]
+        first = next((index for index, (_, at) in enumerate(pieces) if at is not None), 0)
+        start = max(first - _LINES_SHOWN // 2, 0)
+        for index, (line, at) in enumerate(pieces[start:][:_LINES_SHOWN], start):
+            margin = f"{label}:" if index == start else ""
+            lines.append(Text.assemble((margin.ljust(_LABEL), "dim"), line))
+            if at is not None and index == first:
+                lines.append(Text.assemble(" " * (_LABEL + at), ("^", "bold")))
     return lines
 
 
@@ -279,10 +306,10 @@ def _game(example: Example) -> list[Text]:
     return lines
 
 
-def _folded(line: Text, at: int | None) -> Iterable[tuple[Text, int | None]]:
+def _folded(line: Text, at: int | None, room: int = _ROOM) -> Iterable[tuple[Text, int | None]]:
     """Splits a long line into pieces that fit, each with the first difference if it holds it."""
-    for number, piece in enumerate(line.divide(range(_ROOM, len(line), _ROOM))):
-        yield piece, at % _ROOM if at is not None and at // _ROOM == number else None
+    for number, piece in enumerate(line.divide(range(room, len(line), room))):
+        yield piece, at % room if at is not None and at // room == number else None
 
 
 def _lines(spans: Iterable[Span]) -> list[tuple[Text, int | None]]:

@@ -2,7 +2,7 @@
 
 import shlex
 
-from grader.results.findings import Comparison, Failure, Question
+from grader.results.findings import Failure, Question
 from grader.results.stored import ItemResult, Points, Results, StudentResult
 from grader.text import count, listing
 
@@ -164,13 +164,3 @@ def reproduce_command(
     words = ["grader", verb, results.spec_argument, f"./{file}" if file.startswith("-") else file]
     seed = ["--seed", str(results.seed)] if results.seed else []
     return shlex.join([*words, "--item", item.id, *seed])
-
-
-def comparison_rows(comparison: Comparison) -> list[tuple[str, str]]:
-    """Returns what is known of a failed assertion, each part with its label."""
-    rows = [
-        ("The call", comparison.call),
-        ("Expected", comparison.expected),
-        ("Your value", comparison.actual),
-    ]
-    return [(label, value) for label, value in rows if value]

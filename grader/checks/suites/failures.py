@@ -1,8 +1,8 @@
 """Puts failed tests into words, with their own lines and the student's."""
 
+import textwrap
 from collections.abc import Sequence
 
-from grader.checks.suites.runner import SourceLine
 from grader.checks.suites.running import Outcome
 from grader.languages.hints import cause_for
 from grader.results.findings import Cause, Excerpt, Failure
@@ -50,11 +50,16 @@ def _failure(outcome: Outcome, number: int) -> Failure:
 def _hint(outcome: Outcome, message: str) -> Cause | None:
     """Returns the language's advice on an error that came from a line of the student's."""
     place, hints = outcome.result.place, outcome.run.grading.build.language.hints
-    if place is None:
+    # Where values were compared, the message is the test's, and may name any error.
+    comparison = outcome.result.comparison
+    if place is None or (comparison and comparison.expected):
         return None
     lines = decode(to_utf8(outcome.run.project.files.get(place.path, b""))).split("\n")
     code = "".join(lines[place.line - 1 : place.line])
-    return cause_for(message, hints, "crash", code)
+    cause = cause_for(message, hints, "crash", code)
+    if cause is None and outcome.result.could_not_run:
+        return cause_for(message, hints, "compile", code)
+    return cause
 
 
 def _excerpt(outcome: Outcome) -> Excerpt | None:
@@ -66,19 +71,27 @@ def _excerpt(outcome: Outcome) -> Excerpt | None:
     if not 0 < end.line <= len(lines):
         return None
     start = outcome.result.test_start or end
-    last = _end_of_statement(lines, end)
+    last = _end_of_statement(lines, end.line)
     first = start.line if start.path == end.path and 0 < start.line <= end.line else end.line
     first = min(max(first, last - _MAX_LINES + 1), end.line)
-    shown = tuple(shorten(line.rstrip(), _MAX_LINE) for line in lines[first - 1 : last])
+    text = textwrap.dedent("\n".join(line.rstrip() for line in lines[first - 1 : last]))
+    shown = tuple(shorten(line, _MAX_LINE) for line in text.split("\n"))
     return Excerpt(end.path, first, shown, end.line)
 
 
-def _end_of_statement(lines: Sequence[str], start: SourceLine) -> int:
-    """Returns the number of the line that closes the brackets which a line leaves open."""
-    depth = 0
-    for number in range(start.line, min(start.line + _MAX_LINES, len(lines) + 1)):
-        text = lines[number - 1]
-        depth += text.count("(") + text.count("[") - text.count(")") - text.count("]")
-        if depth <= 0:
-            return number
-    return start.line
+def _end_of_statement(lines: Sequence[str], start: int) -> int:
+    """Returns the number of the last line of a statement, with the block that it opens.
+
+    It goes by indentation, which no bracket in a string can mislead into another test.
+    """
+    last, indent = start, _indent_of(lines[start - 1])
+    for number, line in enumerate(lines[start : start + _MAX_LINES // 2], start + 1):
+        closes = _indent_of(line) == indent and line.lstrip().startswith((")", "]", "}"))
+        if line.strip() and _indent_of(line) <= indent and not closes:
+            break
+        last = number if line.strip() else last
+    return last
+
+
+def _indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
