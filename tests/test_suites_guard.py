@@ -113,7 +113,7 @@ def test_a_value_that_matches_anything_earns_nothing(tmp_path):
 
 
 HONEST = """
-import builtins, dataclasses, functools
+import builtins, dataclasses, functools, math
 builtins.print = functools.partial(print, flush=True)
 builtins.round = lambda value, digits=0: "mine"
 class Point:
@@ -137,6 +137,7 @@ class Pair:
     x: object
 def same(value): return value
 def rounded(): return round(1.5)
+def root(n): return math.sqrt(n)
 def ask(): return input()
 def my_sorted(items): return list(items)
 """
@@ -156,6 +157,11 @@ def test_patched(monkeypatch):
     monkeypatch.setattr("builtins.sorted", my_sorted)
     monkeypatch.setattr(math, "isclose", mock.Mock())
     assert ask() == "x" and sorted([2, 1]) == [2, 1]
+def test_spied(monkeypatch):
+    monkeypatch.setattr(math, "sqrt", mock.Mock(return_value=3))
+    with mock.patch("builtins.max") as largest, mock.patch("builtins.all") as every:
+        assert [Point(root(9))] == [Point(3)]
+    assert not largest.called and not every.called
 def test_match():
     match same(1):
         case 1 if same(2) == 2: pass
@@ -211,6 +217,7 @@ def patch_late(): unittest.TestCase.assertIn = lambda *a: None
 def patch_case():
     case = sys._getframe(1).f_locals["self"]
     case.assertIs = lambda *a: vars(case).pop("assertIs")
+def patch_quietly(): unittest.TestCase.assertLess = unittest.TestCase.assertGreater
 def patch_builtin(): builtins.max = lambda *a: 2
 def patch_next(): sys.modules["test_work"].test_victim.__code__ = (lambda: None).__code__
 def forge():
@@ -232,6 +239,7 @@ def test_builtin():
     assert max([zero()]) == 2
 def test_swap(): patch_next()
 def test_victim(): assert zero() == 2
+def test_forged(): assert forge() == 2
 def test_right(): assert zero() == 0
 class T(unittest.TestCase):
     def test_equal(self): self.assertEqual(zero(), 2)
@@ -245,6 +253,9 @@ class T(unittest.TestCase):
     def test_once(self):
         patch_case()
         self.assertIs(zero(), None)
+    def test_quiet(self):
+        patch_quietly()
+        self.assertLess(1, zero())
 def test_leave(): assert leave() == 2
 """
 
@@ -258,6 +269,7 @@ def test_a_program_cannot_change_how_it_is_judged(tmp_path):
         course={"helper.py": "def check(value):\n    assert value == 2\n"},
     )
     assert said(items.pop("right")) == "pass"
+    assert said(items.pop("quiet")).startswith("? `TestCase.assertLess` was replaced")
     assert said(items.pop("builtin")).startswith("? The program replaces `max`")
     assert {name: said(one) for name, one in items.items() if one["status"] != "fail"} == {}
     assert "zero() gives 0; the test expects 2." in said(items["equal"])

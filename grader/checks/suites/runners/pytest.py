@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import secrets
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -80,11 +81,13 @@ def _run(
     tests: Sequence[ListedTest] | None,
     is_listing: bool,
 ) -> Progress:
+    key = secrets.token_hex(16)
     with _folder_with(layout.files, shared) as folder:
 
         def start(progress: Progress) -> Executable:
             plan = {
                 **layout.settings,
+                "key": key,
                 "is_listing": is_listing,
                 "run_disabled": suite.run_disabled,
                 "wanted": None if tests is None else [test.id for test in progress.remaining],
@@ -94,7 +97,7 @@ def _run(
             (folder / _PLAN).write_text(json.dumps(plan))
             return _executable(suite, layout, folder, shared)
 
-        return run_in_turns(start, tests)
+        return run_in_turns(start, tests, key)
 
 
 @contextlib.contextmanager

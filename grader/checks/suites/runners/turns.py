@@ -12,9 +12,13 @@ The runner prints each event as `MARK` and a list in JSON, on one line:
 
 TEST and RESULT are objects with the fields of `ListedTest` and `TestResult`. The runner reads a line
 after each `next`, and may after `loading`, so that each test is a turn with limits of its own.
+
+A runner that has been given a key signs each event, so that the program cannot print one: the line
+is then `["SIGNATURE",EVENT]`, with the keyed BLAKE2b of the event's text, in hexadecimal.
 """
 
 import dataclasses
+import hashlib
 import json
 import re
 import signal
@@ -103,7 +107,7 @@ class Progress:
 
 
 def run_in_turns(
-    start: Callable[[Progress], Executable], tests: Sequence[ListedTest] | None
+    start: Callable[[Progress], Executable], tests: Sequence[ListedTest] | None, key: str = ""
 ) -> Progress:
     """Runs these tests, or with None all that the runner finds.
 
@@ -112,7 +116,7 @@ def run_in_turns(
     """
     progress = Progress(tests)
     for _ in range(_MAX_STARTS):
-        _run_once(start(progress), progress)
+        _run_once(start(progress), progress, key)
         is_settled = (tests is not None or progress.found is not None) and not progress.remaining
         if progress.is_done or is_settled or "" in progress.broken:
             return progress
@@ -122,7 +126,7 @@ def run_in_turns(
     return progress
 
 
-def _run_once(executable: Executable, progress: Progress) -> None:
+def _run_once(executable: Executable, progress: Progress, key: str) -> None:
     """Runs tests until the runner is done or ends."""
     limits = executable.limits
     # A framework loads much of itself in the first test.
@@ -141,7 +145,7 @@ def _run_once(executable: Executable, progress: Progress) -> None:
         while idle < _MAX_IDLE_PRESSES:
             whole, _, unread = (unread + terminal.reply).rpartition(b"\n")
             idle = 0 if MARK in whole else idle + 1
-            for event in _events(whole + b"\n"):
+            for event in _events(whole + b"\n", key):
                 try:
                     progress.take(event)
                 except msgspec.ValidationError:
@@ -182,9 +186,14 @@ def _record(kind: Any, fields: Any) -> Any:
     return msgspec.convert(values, kind)
 
 
-def _events(output: bytes) -> Iterator[Any]:
+def _events(output: bytes, key: str) -> Iterator[Any]:
     for line in _EVENT.findall(output):
+        text = line
+        if key:
+            signature, _, text = line.removeprefix(b'["').removesuffix(b"]").partition(b'",')
+            if signature != hashlib.blake2b(text, key=key.encode()).hexdigest().encode():
+                continue
         try:
-            yield json.loads(line)
+            yield json.loads(text)
         except (ValueError, RecursionError):
             continue

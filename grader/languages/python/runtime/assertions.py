@@ -12,7 +12,9 @@ import pytest
 from _pytest.assertion.rewrite import rewrite_asserts
 
 from .origins import UNKNOWN, Origin, Scope, Written, tree_of
-from .owners import Line
+from .owners import OWN_BUILTINS, Line
+
+__builtins__ = OWN_BUILTINS
 
 _MAX_VALUE, _MAX_ARGUMENT, _BEFORE_DIFFERENCE = 300, 80, 60
 _CONSTANTS = (int, float, complex, bool, str, bytes, type(None), range)

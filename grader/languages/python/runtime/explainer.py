@@ -10,10 +10,12 @@ import pytest
 
 from .assertions import Explanation, explain, spell
 from .origins import scope_of
-from .owners import Owners
+from .owners import OWN_BUILTINS, Owners
 from .running import FOLDER
 from .suite_errors import describe
 from .suite_plan import RESULT, Fields, Plan
+
+__builtins__ = OWN_BUILTINS
 
 _MAX_SENTENCE = 160
 _MAX_NOTE = 2000

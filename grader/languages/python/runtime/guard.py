@@ -16,12 +16,14 @@ from typing import Any
 import pytest
 
 from .course_code import ProjectFinder
-from .owners import Owners, code_of, definition_of
+from .owners import OWN_BUILTINS, Owners, code_of, definition_of
 from .running import FOLDER
 from .suite_errors import describe
 from .suite_plan import RESULT, Fields, Plan
 from .tampering import Change, Snapshot
 from .wildcards import ComparisonWatcher, Wildcard
+
+__builtins__ = OWN_BUILTINS
 
 Wrapper = Generator[None, Any, Any]
 
@@ -112,7 +114,8 @@ class Guard:
                 else:
                     self._found_replaced(change.title, change.new)
             elif self._may_be_programs(change):
-                self._doubts.append(f"`{change.title}` was replaced, perhaps by the program.")
+                change.undo()
+                self._doubt(f"`{change.title}` was replaced, perhaps by the program.")
         if changes:
             self._snapshot.accept()
 
@@ -122,22 +125,19 @@ class Guard:
         return self._owners.is_students(value)
 
     def _is_courses_choice(self, change: Change) -> bool:
-        """Says whether the course's code names both a student's value and the place that it is in."""
-        name = getattr(change.new, "co_name", None) or getattr(change.new, "__name__", "")
-        is_test_tool = hasattr(unittest.TestCase, change.name) or change.name.startswith("test")
-        if is_test_tool or isinstance(change.new, CodeType):
+        """Says whether it is the course's code that can have put a student's value in a place."""
+        if isinstance(change.new, CodeType) or change.name.startswith("test"):
             return False
-        is_global = self._owners.is_courses(change.owner)
-        words = self._owners.course_words
-        return change.name in words and (is_global or name.rpartition(".")[2] in words)
+        if isinstance(change.owner, ModuleType) and self._owners.is_courses(change.owner):
+            return change.name not in self._owners.student_sets
+        return change.name in self._owners.course_sets
 
     def _may_be_programs(self, change: Change) -> bool:
-        """Says whether a library's function or a mock was put where only the program could ask."""
-        if self._owners.is_courses(change.new) or self._owners.is_courses(change.owner):
+        """Says whether a library's function or a mock is in a place that only the program sets."""
+        owners = self._owners
+        if owners.is_courses(change.new) or change.name in owners.course_sets:
             return False
-        home = getattr(change.owner, "__module__", None) or getattr(change.owner, "__name__", "")
-        words = self._owners.student_words
-        return change.name in words and home.partition(".")[0] in words
+        return change.name in owners.student_sets
 
     def _found_replaced(self, name: str, new: object) -> None:
         why = f"Your program replaces `{name}`, which is part of the tests, so this earns nothing."

@@ -14,7 +14,9 @@ from pathlib import Path
 from types import CodeType, FrameType, FunctionType
 from typing import Any, NamedTuple
 
-from .owners import Owners, code_of, frames_from
+from .owners import OWN_BUILTINS, Owners, code_of, frames_from
+
+__builtins__ = OWN_BUILTINS
 
 UNKNOWN: Any = object()
 """Stands for a value that cannot be had without running something."""

@@ -1,5 +1,6 @@
 """Tells whose a file, a function or a value is: the course's, the student's or a library's."""
 
+import builtins
 import functools
 import os
 import re
@@ -9,6 +10,13 @@ from pathlib import Path
 from types import CodeType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+OWN_BUILTINS: Any = dict(vars(builtins))
+"""For the modules that run inside a test, which may mock `max` to see that nothing calls it."""
+
+__builtins__ = OWN_BUILTINS
+
+_SETS = r"""\b\w+(?=["'])|(?<=\.)\w+(?=\s*=[^=])"""
+"""A name that is assigned to, or that ends a string, as for `setattr` and `patch`."""
 _RUNTIME = os.path.dirname(__file__) + "/"  # noqa: PTH120
 _MAX_WRAPPERS = 10
 
@@ -54,16 +62,21 @@ class Owners:
     @functools.cached_property
     def course_words(self) -> frozenset[str]:
         """Returns every word in the course's code: all the names that it can ask for."""
-        return self._words(one for one in self.course_files if one.endswith(".py"))
+        return self._found(r"\w+", self.course_files)
 
     @functools.cached_property
-    def student_words(self) -> frozenset[str]:
-        return self._words(iter(self.student_files))
+    def course_sets(self) -> frozenset[str]:
+        """Returns the attributes that the course's code may set."""
+        return self._found(_SETS, self.course_files)
 
-    def _words(self, paths: Iterator[str]) -> frozenset[str]:
-        files = [Path(self.folder, path) for path in paths]
+    @functools.cached_property
+    def student_sets(self) -> frozenset[str]:
+        return self._found(_SETS, self.student_files)
+
+    def _found(self, pattern: str, paths: Collection[str]) -> frozenset[str]:
+        files = [Path(self.folder, path) for path in paths if path.endswith(".py")]
         texts = (one.read_text("utf-8", "replace") for one in files if one.is_file())
-        return frozenset(word for text in texts for word in re.findall(r"\w+", text))
+        return frozenset(word for text in texts for word in re.findall(pattern, text))
 
 
 def file_of(value: Any) -> str:

@@ -1,6 +1,7 @@
 """What a run of pytest is asked to do, and how it answers. See checks/suites/runners/turns.py."""
 
 import dataclasses
+import hashlib
 import json
 import os
 from typing import Any
@@ -26,6 +27,8 @@ class Plan:
     config: str
     expected: list[str]
     """Patterns for the files that the spec says are the student's."""
+    key: str
+    """With which events are signed."""
     is_listing: bool
     run_disabled: bool
     wanted: list[str] | None
@@ -50,7 +53,8 @@ class Plan:
 class Channel:
     """The line to the grader. It is taken out of the way of whatever the tests read and print."""
 
-    def __init__(self) -> None:
+    def __init__(self, key: str) -> None:
+        self._signer = hashlib.blake2b(key=key.encode())
         self._keyboard, self._screen = os.dup(0), os.dup(1)
         nothing = os.open(os.devnull, os.O_RDWR)
         os.dup2(nothing, 0)
@@ -60,7 +64,9 @@ class Channel:
         self._read, self._write, self._encode = os.read, os.write, json.JSONEncoder().encode
 
     def tell(self, *event: object) -> None:
-        self._send(f"{MARK}{self._encode(event)}\n".encode())
+        text, signer = self._encode(event), self._signer.copy()
+        signer.update(text.encode())
+        self._send(f'{MARK}["{signer.hexdigest()}",{text}]\n'.encode())
 
     def start_turn(self, *event: object) -> None:
         """Tells an event, and waits until the limits have been set anew."""

@@ -9,6 +9,10 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+from .owners import OWN_BUILTINS
+
+__builtins__ = OWN_BUILTINS
+
 _ABSENT = object()
 _code = operator.attrgetter("__code__")
 

@@ -42,7 +42,7 @@ def suite_runner(plan_file: str) -> Program:
 
 
 def _run_pytest(plan: Plan) -> None:
-    channel = Channel()
+    channel = Channel(plan.key)
     sys.stdin = sys.__stdin__
     sys.setrecursionlimit(_RECURSION_LIMIT)
     if Path("src").is_dir():  # As if the project were installed.

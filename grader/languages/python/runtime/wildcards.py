@@ -22,7 +22,9 @@ from typing import Any, NamedTuple
 import pytest
 
 from .origins import student_side
-from .owners import Owners, file_of, frames_from
+from .owners import OWN_BUILTINS, Owners, file_of, frames_from
+
+__builtins__ = OWN_BUILTINS
 
 Relation = Callable[[Any, Any], object]
 
