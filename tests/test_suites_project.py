@@ -65,6 +65,7 @@ def taken(tmp_path, files, submitted="[src/pile.c]"):
         ("[a.c, b.c]", "q1/a.c|q2/b.c", "a.c b.c"),
         ("['src/*.c']", "lab/pile.c|lab/main.c", "src/main.c src/pile.c"),
         ("['*.c']", "lab/src/pile.c|lab/tests/unit.c", "src/pile.c"),
+        ("[src/pile.c]", "target/src/pile.c|target/src/pile.o", "src/pile.c"),
         ("[include/pile.h]", "pile.h", "include/pile.h"),
         ("[]", "lab/Makefile|lab/src/more.c", "src/more.c"),
         (
@@ -98,6 +99,13 @@ def test_a_project_is_laid_out_as_the_course_expects(submitted, handed_in, paths
 def test_nothing_is_guessed_of_a_project(submitted, files, words, is_ambiguous, tmp_path):
     submission = taken(tmp_path, files, submitted)
     assert words in submission.problem and submission.is_ambiguous == is_ambiguous
+
+
+def test_naming_the_program_settles_which_version_counts(tmp_path):
+    taken(tmp_path, {"pile (1).c": "1", "pile (2).c": "2"})
+    assignment = load_spec(tmp_path / "spec")
+    chosen = read_own_work(tmp_path / "work/pile (2).c", assignment.spec, course=assignment.course)
+    assert [(one.name, one.data) for one in chosen.project] == [("src/pile.c", b"2")]
 
 
 def test_a_copy_has_the_workspace_without_starters(tmp_path):

@@ -23,15 +23,21 @@ class Placer:
     """Lays out one hand-in. Raises `InputError` where that would take a guess."""
 
     def __init__(
-        self, spec: Spec, course: Mapping[str, bytes], is_source: Callable[[str], bool]
+        self,
+        spec: Spec,
+        course: Mapping[str, bytes],
+        is_source: Callable[[str], bool],
+        program: str | None,
     ) -> None:
+        """`program` is the file that a person has named, which settles any doubt."""
+        self._program = program
         self._spec, self._course, self._is_source = spec, course, is_source
         self._submitted = spec.workspace.submitted if spec.workspace else ()
 
-    def top(self, entries: Sequence[Entry], program: str | None) -> Folder:
+    def top(self, entries: Sequence[Entry]) -> Folder:
         """Returns the folder in which the most files have the paths that the course knows."""
         sources = [one for one in entries if self._is_source(one.path)] or entries
-        sources = [one for one in sources if one.path == program] or sources
+        sources = [one for one in sources if one.path == self._program] or sources
         folders = sorted({one.parts[:end] for one in sources for end in range(len(one.parts))})
         inside = {folder: _under(folder, entries) for folder in folders}
         own = {top: [p for p in files if self._is_expected(p)] for top, files in inside.items()}
@@ -74,6 +80,14 @@ class Placer:
             for path, one in files.items()
             if one not in settled and self._is_source(path) and not is_named_as_test(path)
         }
+        # An earlier version of a file must not be built beside the one that was chosen.
+        stems = {PurePosixPath(path).stem.lower() for path in literal}
+        versions = [
+            one for one in sources.values() if _COPY_NUMBER.search(PurePosixPath(one.path).stem)
+        ]
+        passed_over = {one for one in versions if one not in moves and _plain_stem(one) in stems}
+        files = {path: one for path, one in files.items() if one not in passed_over}
+        sources = {path: one for path, one in sources.items() if one not in passed_over}
         moves |= _following(moves, [one for one in sources.values() if one not in moves])
         for pattern in filter(is_pattern, self._submitted):
             if not any(fnmatchcase(p, pattern) for p in files if p not in self._course):
@@ -115,12 +129,14 @@ class Placer:
         ]
         is_alone = [PurePosixPath(one).suffix for one in literal].count(wanted.suffix) == 1
         others = [one for one in alike if not is_named_as_test(one.parts[-1])]
+        others = [one for one in others if one.path == self._program and is_alone] or others
         found = (
             [one for one in alike if one.parts[-1] == wanted.name]
             or [one for one in alike if _plain_stem(one) == wanted.stem.lower()]
             or [one for one in others if _plain_stem(one).endswith(f"_{wanted.stem.lower()}")]
             or (others if is_alone and len(others) == 1 and self._is_source(path) else [])
         )
+        found = [one for one in found if one.path == self._program] or found
         if len({one.read() for one in found}) > 1:
             raise _rivals(path, found)
         return found[0] if found else None

@@ -46,7 +46,7 @@ def take_project(
 
     Raises `InputError` if a person must say which those are.
     """
-    generated = _build_folders(entries)
+    generated = _build_folders(entries, spec)
     stale = {
         one.path: _BUILT
         for one in entries
@@ -55,9 +55,9 @@ def take_project(
     room = (spec.limits.source_kb + spec.limits.data_kb) << 10
     too_much = f"it would pass the limit of {room >> 10:,} KB and {MAX_FILES:,} files for a project"
     fresh = [one for one in entries if one.path not in stale]
-    placer = Placer(spec, course, lambda path: is_source(path, spec))
-    placed = placer.placed(fresh, placer.top(fresh, program))
-    left_out = dict.fromkeys((one.path for one in fresh), "it is outside the project's folder")
+    placer = Placer(spec, course, lambda path: is_source(path, spec), program)
+    placed = placer.placed(fresh, placer.top(fresh))
+    left_out = dict.fromkeys((one.path for one in fresh), "it is no part of the project")
     taken, sorter = TakenProject({}, left_out | stale, []), _Sorter(spec, course)
     for path, one in sorted(placed.items(), key=lambda e: (not is_source(e[0], spec), e[1].size)):
         if why := sorter.why_left_out(path, one, is_readable=one.size <= room):
@@ -74,16 +74,20 @@ def take_project(
     return taken._replace(files=dict(sorted(taken.files.items())))
 
 
-def _build_folders(entries: Sequence[Entry]) -> set[tuple[str, ...]]:
-    """Returns the folders that CMake has built in, or that are named for a build and hold one."""
+def _build_folders(entries: Sequence[Entry], spec: Spec) -> set[tuple[str, ...]]:
+    """Returns the folders that CMake has built in, or that are named for a build and hold
+    one and no source.
+    """
     projects = {one.parts[:-1] for one in entries if one.parts[-1] == "CMakeLists.txt"}
     cmakes = {one.parts[:-1] for one in entries if one.parts[-1] == "CMakeCache.txt"}
+    sources = (one.parts for one in entries if is_source(one.path, spec))
+    with_sources = {parts[:end] for parts in sources for end in range(len(parts))}
     return (cmakes - projects) | {
         one.parts[: at + 1]
         for one in entries
         if is_built(one.path)
         for at, name in enumerate(one.parts[:-1])
-        if name in _BUILD_FOLDERS
+        if name in _BUILD_FOLDERS and one.parts[: at + 1] not in with_sources
     }
 
 
@@ -117,12 +121,9 @@ class _Sorter:
         if is_copy and file.name != "__init__.py":
             return _THE_COURSES
         # make takes a file that has a target's name for the target, and then does nothing.
-        is_target = not is_code and any(one in self._targets for one in (path, *above))
-        if (
-            is_target
-            or path in self._reports
-            or is_built(path, entry.read() if is_readable else b"")
-        ):
+        is_target = any(one in self._targets for one in (path, *above))
+        is_made = is_built(path, entry.read() if is_readable else b"") or path in self._reports
+        if (is_target or is_made) and not is_code:
             return _BUILT
         # make would read a GNUmakefile first, and remake a Makefile from a Makefile.sh.
         if steers_a_tool(path) or (

@@ -21,6 +21,7 @@ _OTHER_TOOLS_FILES = re.compile(
 _BUILT = re.compile(
     r"\.(?:o|d|a|so|dylib|dll|exe|class|pyc|gch|pch|gcda|gcno)$|(?:^|/)(?:a\.out|TEST-[^/]*\.xml)$"
 )
+_COMPILED = re.compile(r"\.(?:c|cc|cpp|cxx|java|py)$")
 _EXECUTABLE_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0")
 _RULE = re.compile(rb"(?m)^([\w./ -]+?)[ \t]*:(?!:?=)")
 
@@ -66,6 +67,11 @@ def steers_a_tool(path: str) -> bool:
 def is_built(path: str, data: bytes = b"") -> bool:
     """Says whether a compiler or a test run wrote a file, by its name or its first bytes."""
     return bool(_BUILT.search(path)) or data.startswith(_EXECUTABLE_STARTS)
+
+
+def is_compiled(path: str) -> bool:
+    """Says whether a file is of a kind that objects, classes or programs are built from."""
+    return bool(_COMPILED.search(path))
 
 
 def make_targets(files: Mapping[str, bytes]) -> set[str]:

@@ -12,13 +12,12 @@ from grader.errors import InputError
 from grader.files import read_bytes
 from grader.spec.document import Document, Problems
 from grader.spec.model import Spec
-from grader.spec.project_paths import is_built, is_submitted, make_targets
+from grader.spec.project_paths import is_built, is_compiled, is_submitted, make_targets
 
 MAX_FILES = 5_000
 MAX_MEGABYTES = 64
 _MARKS_OF_GENERATED_FOLDERS = {"pyvenv.cfg", "conda-meta", "CMakeCache.txt"}
 _CLUTTER = ("__pycache__", "__MACOSX", "node_modules", "CMakeFiles", ".DS_Store", ".git")
-_COMPILED_SUFFIXES = (".c", ".cpp", ".cc", ".cxx", ".java", ".py")
 
 
 def with_plain_paths(spec: Spec, document: Document) -> Spec:
@@ -78,16 +77,12 @@ def read_workspace(
         path for path in files if PurePosixPath(path).name == spec.file
     )
     listed, targets = {name for suite in spec.suites for name in suite.files}, make_targets(files)
-    stems = {PurePosixPath(path).stem for path in files if path.endswith(_COMPILED_SUFFIXES)}
+    stems = {PurePosixPath(path).stem for path in (*files, *submitted) if is_compiled(path)}
 
     def is_stale(path: str) -> bool:
-        file = PurePosixPath(path)
-        sources = (str(file.with_suffix(one)) for one in _COMPILED_SUFFIXES)
-        return is_built(path, files[path]) and (
-            path in targets
-            or file.stem.partition("$")[0] in stems
-            or any(is_submitted(one, submitted) for one in sources)
-        )
+        """Says whether a file was built from a source. A course may also give an object alone."""
+        has_source = PurePosixPath(path).stem.partition("$")[0] in stems
+        return is_built(path, files[path]) and (has_source or path in targets)
 
     def is_kept(path: str) -> bool:
         if f"{workspace.folder}/{path}" in listed:
