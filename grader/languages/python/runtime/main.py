@@ -69,13 +69,17 @@ def main() -> None:
     with io.FileIO(os.devnull if mode == "--tests" else sys.argv[0]) as file:
         request = mode, setting, sys.argv[0], file.readall()
     program = program_for(*request)
+    if "PYTHONPATH" in os.environ:
+        from .preloading import prepare_for_packages
+
+        prepare_for_packages()
     # As if it were run both by its path and as a module of the project.
     folder, _, sys.argv[0] = sys.argv[0].rpartition("/")
     sys.path[:1] = dict.fromkeys([(FOLDER + folder).rstrip("/"), FOLDER[:-1]])
     sys.setrecursionlimit(20_000)  # A game played by recursion may be thousands of moves long.
     site.setquit()
     randomness = Randomness(is_for_games=mode != "--tests")
-    if (modules := os.environ.get("GRADER_PRELOAD", "")) or "MPLCONFIGDIR" in os.environ:
+    if modules := os.environ.get("GRADER_PRELOAD"):
         from .preloading import preload
 
         randomness.start(0, [], lambda: 0)  # Packages read the clock as they are imported.

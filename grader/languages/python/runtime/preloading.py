@@ -1,6 +1,7 @@
-"""Imports the numerical packages that a program uses, before its time starts and before any fork."""
+"""Readies installed packages for a program, before its time starts and before any fork."""
 
 import contextlib
+import mimetypes
 import os
 import sys
 from collections.abc import Iterator
@@ -9,8 +10,13 @@ from typing import Any
 from .running import FOLDER
 
 
-def preload(names: list[str]) -> None:
+def prepare_for_packages() -> None:
+    """Spares packages what the sandbox would refuse them."""
+    mimetypes.knownfiles = []  # The system's lists, which openpyxl has it read.
     _make_font_cache_usable()
+
+
+def preload(names: list[str]) -> None:
     with _silenced():
         for name in names:
             # The program's own import fails in the same way, at a line that can be shown.
