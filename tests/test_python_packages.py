@@ -61,6 +61,7 @@ def table(): return right_table().replace({"n": {250: 0}})
     student = grade(spec, TABLES + wrong, "p.py")
     assert not_passed(student) == dict.fromkeys(["ramp", "labels", "order", "table"], "fail")
     assert "Series([1, 2], index=['a', 'c'])" in failure(student, "labels").summary
+    assert "In row 250 of column 'n', it has 0 in place" in failure(student, "table").summary
 
 
 CHART = """

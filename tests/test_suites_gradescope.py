@@ -45,10 +45,8 @@ class Parts(unittest.TestCase):
 
 class Beyond(unittest.TestCase):
     @partial_credit(2)
-    @tags("bonus")
     def test_up(self, set_score=None): set_score(3)
     @partial_credit(2)
-    @number("9")
     def test_down(self, set_score=None): set_score(-1)
 """
 
@@ -74,7 +72,7 @@ def spec_with(folder, tests, items):
 
 
 def test_scores_are_those_of_gradescopes_own_runner(tmp_path):
-    items = {"parts": (20, "Parts"), "up": (2, "bonus"), "down": (2, "9")}
+    items = {"parts": (20, "Parts"), "up": (2, "test_up"), "down": (2, "test_down")}
     spec = spec_with(tmp_path, SCORED, items)
     student = grade(spec, FIRST, "marks.py")
     write(spec.with_name("marks.py"), FIRST)
@@ -101,12 +99,13 @@ class Places(unittest.TestCase):
         subprocess.run(["python3", "-c", "import gradescope_utils"], check=True)
 
 class Metadata(unittest.TestCase):
+    @tags("late")
     def test_on_time(self): open("/autograder/submission_metadata.json")
 """
 
 
 def test_gradescopes_folders_are_there_and_its_metadata_is_left_to_the_instructor(tmp_path):
-    spec = spec_with(tmp_path, PLACES, {"places": (3, "Places"), "time": (1, "Metadata")})
+    spec = spec_with(tmp_path, PLACES, {"places": (3, "Places"), "time": (1, "late")})
     student = grade(spec, FIRST, "marks.py")
     assert item(student, "places").score == 3, item(student, "places")
     assert item(student, "time").is_undecided

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from grader.languages.values import NO_VALUE, UNKNOWN, Value
 from grader.output.compare import exact_arithmetic
+from grader.output.tables import rows_of, series_as
 from grader.spec.tests import Compare
 
 _NUMBERS = {"whole", "real", "single", "truth"}
@@ -151,9 +152,9 @@ class ValueComparer:
             if actual.text != due.text and due.kind == "table":
                 return _wrong(actual, due)
             if due.kind != "table":
-                actual = _series_as(due.kind, actual)
+                actual = series_as(due.kind, actual)
             elif any_order:
-                actual, due = _rows(actual), _rows(due)
+                actual, due = rows_of(actual), rows_of(due)
         ours = actual.items
         if actual.kind == "text":
             ours = tuple(Value("character", one) for one in actual.text)
@@ -184,29 +185,6 @@ class ValueComparer:
 def has_ordinary_number(value: Value) -> bool:
     """Says whether a value holds a number that is too large to be a rounded 0."""
     return any(one.kind in _NUMBERS and abs(float(one.text)) >= _NEAR_ZERO for one in value.walk())
-
-
-def _series_as(kind: str, series: Value) -> Value:
-    """Returns a series as a spec can write it out: a list of its values, or a map from its labels."""
-    values, labels = series.items
-    if kind != "map":
-        return values
-    pairs = zip(labels.items, values.items, strict=False)
-    return Value("map", items=tuple(Value("tuple", items=pair) for pair in pairs))
-
-
-def _rows(table: Value) -> Value:
-    """Returns a table's rows, each a list of its label and its cells with their columns' names."""
-    data, labels = table.items
-    columns = [data.items]
-    if table.text == "DataFrame":
-        named = (column.items for column in data.items if len(column.items) == 2)
-        columns = [
-            tuple(Value("tuple", items=(name, cell)) for cell in cells.items)
-            for name, cells in named
-        ]
-    rows = zip(labels.items, *columns, strict=False)
-    return Value("list", items=tuple(Value("list", items=row) for row in rows))
 
 
 def _compare_fields(actual: Value, due: Value) -> _Steps:

@@ -17,6 +17,7 @@ from grader.output.compare import in_order_of, normalise, same_text
 from grader.output.differences import both_values
 from grader.output.endings import call_title
 from grader.output.near_miss import name_slip
+from grader.output.tables import table_difference
 from grader.output.values import ValueDifference
 from grader.results.findings import Cause
 from grader.run.transcript import Transcript
@@ -200,6 +201,9 @@ class CallReviewer:
                 shorten(show(one), 60) for one in (difference.actual, difference.due)
             )
             return f" {count(difference.depth, 'object')} deep, it has {actual_text} in place of {due_text}."
+        if value.kind == due.kind == "table":
+            parts = difference.actual, difference.due
+            return f" {table_difference(value, due, *parts, self._show)}".rstrip()
         if value.kind != "list" or due.kind not in ("list", "braces"):
             return ""
         for at, (actual_text, due_text) in enumerate(

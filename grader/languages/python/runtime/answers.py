@@ -89,7 +89,8 @@ def _described_instance(value: Any) -> tuple[str, str, Iterable[Any] | None]:
     # A chart, say, shows as "<Axes: >" whatever is drawn on it.
     is_summary = text.startswith("<") and _package(kind) not in sys.stdlib_module_names
     if " at 0x" in text or "..." in text or is_summary:
-        return "opaque", f"a {kind.__name__}", None
+        article = "an" if kind.__name__[:1].lower() in "aeio" else "a"
+        return "opaque", f"{article} {kind.__name__}", None
     return "other", text, None
 
 
