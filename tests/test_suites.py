@@ -34,7 +34,7 @@ def test_absent():
 def test_later():
     assert first("a") == "b"
 def test_skips_itself():
-    pytest.skip("not yet")
+    if first("a"): pytest.skip("not yet")
 def test_data(letters):
     assert first(letters) == open("data.txt").read()
 class First(unittest.TestCase):
@@ -68,7 +68,7 @@ def test_each_pytest_test_earns_its_share(tmp_path):
     student = grade(pytest_spec(tmp_path, "share: true"), WORDS, "renamed.py")
     told = {one.summary.split()[0]: one for one in item(student, "a").failures}
     assert (student.score, item(student, "a").detail) == (3, "3 of 9 tests passed"), told
-    assert "assert 'b' == 'aa'" in told["test_longest[words1]"].summary
+    assert "gives 'b'; the test expects 'aa'" in told["test_longest[words1]"].summary
     assert "without stopping" in told["test_loop"].summary
     assert "ended the whole process" in told["test_leave"].summary
     assert "There is no `absent` in words.py" in told["test_absent"].summary

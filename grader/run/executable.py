@@ -60,6 +60,8 @@ class Executable:
     """The exit status by which its runtime reports an uncaught error."""
     describe_crash: Callable[[Transcript], str] = lambda transcript: ""
     exposed: Exposed = dataclasses.field(default_factory=Exposed)
+    workspace_temporary: str = ""
+    """If its folder is a workspace, the folder in that, among `files`, for temporary files."""
 
     def turn_limits(self, cpu_seconds: float, wall_seconds: float) -> TurnLimits:
         limits = self.limits
@@ -185,13 +187,19 @@ class Executable:
         mode = {"GRADER_BULK": "1"} if in_bulk else {"GRADER_MOVES": "1"}
         if self.notices and not in_bulk:
             mode["GRADER_NOTICES"] = self.notices
+        readable, workspace = self.access.readable, list[Path]()
+        if self.workspace_temporary:
+            readable += self.machine.workspace_paths()
+            workspace = [scratch / self.workspace_temporary, scratch]
+            mode["TMPDIR"] = str(workspace[0])
         return Launch(
             launcher=self.machine.launcher,
             arguments=[*self.command, *game.arguments],
             folder=scratch,
             environment={**self.access.environment, **mode, **self.settings(game.chance, options)},
             user=self.machine.user,
-            readable=self.access.readable if self.machine.has_sandbox else None,
+            readable=readable if self.machine.has_sandbox else None,
+            workspace=workspace,
             processes=self.limits.processes + self.runtime_threads + (1 if in_bulk else 0),
             name=self.name,
             file_bytes=self._file_bytes + game.file_room + sum(len(data) for _, data in game.files),

@@ -53,6 +53,8 @@ def plans_of(shared: ClassContext) -> list[SuitePlan]:
                 )
                 with without_quotes(any(one.hidden for one in assignment.spec.suites)):
                     listed[key] = runner_for(suite).list_tests(suite, course, shared)
+            with without_quotes(any(one.hidden for one in assignment.spec.suites)):
+                _check_can_run(suite, listed[key])
             marked = [test for test in listed[key] if test.is_hidden and not suite.hidden]
             plans.append(_plan(suite, listed[key])._replace(marked=marked))
         except GraderError as error:
@@ -83,10 +85,20 @@ def disabled_warning(plan: SuitePlan) -> str:
     )
 
 
+def _selected(suite: Suite, listed: Sequence[ListedTest]) -> list[ListedTest]:
+    patterns = suite.select or ("*",)
+    return [test for test in listed if any(is_selected(test, one) for one in patterns)]
+
+
+def _check_can_run(suite: Suite, listed: Sequence[ListedTest]) -> None:
+    """Raises `GraderError` if a suite selects a test that cannot run with any program."""
+    if error := next((test.error for test in _selected(suite, listed) if test.error), None):
+        raise GraderError(error)
+
+
 def _plan(suite: Suite, listed: Sequence[ListedTest]) -> SuitePlan:
     """Picks a suite's tests. Raises `GraderError` if that leaves none."""
-    patterns = suite.select or ("*",)
-    selected = [test for test in listed if any(is_selected(test, one) for one in patterns)]
+    selected = _selected(suite, listed)
     disabled = [
         test
         for test in selected

@@ -34,6 +34,8 @@ class ListedTest(NamedTuple):
     """The course has marked it to be skipped, whatever a student hands in."""
     is_optional: bool = False
     """It counts only where `select` names it, as a test with Catch2's tag `[.]` does."""
+    error: str = ""
+    """Why it cannot run with any program. That stops only the suites that select it."""
 
 
 class SourceLine(NamedTuple):

@@ -2,64 +2,139 @@
 
 import contextlib
 import json
+import os
 import secrets
+import shlex
+import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.checks.suites.commands import lines
+from grader.checks.suites.commands.steps import built_project
+from grader.checks.suites.commands.tool_runner import not_built
+from grader.checks.suites.commands.troubles import machine_trouble
 from grader.checks.suites.layout import CourseFiles, Project, project_of
 from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, SuiteRunner, TestResult
 from grader.checks.suites.runners.pytest_layout import PytestLayout, lay_out
+from grader.checks.suites.runners.pytest_listing import STAND_IN, without_statement
 from grader.checks.suites.runners.turns import Progress, run_in_turns
-from grader.errors import SpecError
-from grader.judge.check import ClassContext
+from grader.errors import GraderError, SpecError
+from grader.judge.check import ClassContext, Needs
 from grader.languages import language_for
 from grader.languages.prepare import prepare_build, reference_submission
 from grader.languages.python import numerical
 from grader.languages.python.build import Interpreter
 from grader.run.executable import Executable
+from grader.spec.assignment import Assignment
+from grader.spec.document import Place, Problems
 from grader.spec.tests import Suite
 
 _PLAN = ".grader-plan.json"
+_TEMPORARY = ".tmp"
+_MAX_SET_ASIDE = 40
+_NOT_FOUND = "With this program, pytest finds no such test."
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 _PYTEST_MEMORY_MB = 64
 _MIN_WALL_SECONDS = 10
 """A test may sleep, or wait for a program that it has started."""
+_MIN_PROCESSES = 64
 _MIN_FILE_KB = 32 << 10
 """pytest keeps what a test prints in a file."""
 
 
 class Pytest(SuiteRunner):
+    def problems(self, suite: Suite, assignment: Assignment, place: Place) -> Problems:
+        for key in ("command", "report"):
+            if getattr(suite, key):
+                yield (*place, key), f'"runner: pytest" starts pytest by itself, with no "{key}"'
+
+    def needs(self, suite: Suite, assignment: Assignment) -> Needs:
+        needs = lines.needs_of(suite, assignment) if _has_setup(suite, assignment) else Needs()
+        return needs._replace(reference=assignment.has_reference)
+
     def takes(self, language_runner: str) -> bool:
         return language_runner == "pytest"
 
     def list_tests(
         self, suite: Suite, course: CourseFiles, shared: ClassContext
     ) -> Sequence[ListedTest]:
-        layout = lay_out(course, _reference(course, shared), shared.assignment.spec)
-        progress = _run(suite, layout, shared, None, is_listing=True)
-        for scope, result in progress.broken.items():
-            raise SpecError(
-                f"{scope.rstrip(':') or 'pytest'}: {result.undecided or result.problem}"
-            )
-        return progress.tests
+        spec, reference = shared.assignment.spec, _reference(course, shared)
+        stand_in = Project({spec.file: STAND_IN} if spec.file else {})
+        layout = lay_out(course, reference or stand_in, spec)
+        # No setup is run here, so even the reference may lack what the tests read.
+        is_complete = bool(reference) and not _has_setup(suite, shared.assignment)
+        settings = {**layout.settings, "is_listing": True, "has_reference": is_complete}
+        files = dict(layout.files)
+        for _ in range(_MAX_SET_ASIDE):
+            progress = _run(suite, layout._replace(files=files, settings=settings), shared, None)
+            if not progress.broken:
+                return progress.tests
+            for result in progress.broken.values():
+                if not (result.test_end and _set_aside(files, result.test_end)):
+                    raise _unloadable(result)
+        raise _unloadable(result)
 
     def run(self, run: SuiteRun) -> Sequence[TestResult]:
-        shared = run.grading.shared
+        shared, project = run.grading.shared, run.project
+        if _has_setup(run.suite, shared.assignment):
+            built, failed = built_project(run)
+            if failed and (trouble := machine_trouble(failed, run)):
+                raise GraderError(f"the setup cannot run on this machine: {trouble}")
+            if failed:
+                return [attempt.result for attempt in not_built(failed, run)]
+            left = ((name, built.workspace.read(name)) for name in built.workspace.names())
+            project = Project({name: data for name, data in left if data is not None})
         program = run.grading.build.sources.programs[0]
-        layout = lay_out(run.course, run.project, shared.assignment.spec, program)
-        progress = _run(run.suite, layout, shared, run.tests, is_listing=False)
-        return [_placed(result, layout) for result in progress.results()]
+        layout = lay_out(run.course, project, shared.assignment.spec, program)
+        progress = _run(run.suite, layout, shared, run.tests)
+        results = progress.results() if run.tests is None else _results(run.tests, progress)
+        return [_placed(result, layout) for result in results]
 
 
-def _reference(course: CourseFiles, shared: ClassContext) -> Project:
+def _has_setup(suite: Suite, assignment: Assignment) -> bool:
+    workspace = assignment.spec.workspace
+    return bool(suite.setup or (workspace and workspace.setup))
+
+
+def _set_aside(files: dict[str, bytes], place: SourceLine) -> bool:
+    """Takes a statement out of a file, and returns whether there was one."""
+    rest = without_statement(files[place.path], place.line)
+    files[place.path] = rest or files[place.path]
+    return rest is not None
+
+
+def _unloadable(result: TestResult) -> SpecError:
+    what = result.id.partition("::")[0] or "the suite"
+    return SpecError(f"{what} cannot be loaded: {result.undecided or result.problem}")
+
+
+def _results(tests: Sequence[ListedTest], progress: Progress) -> Iterator[TestResult]:
+    """Yields each listed test's result. A test that pytest found has as aliases those it decides."""
+    deciding = defaultdict[str, list[ListedTest]](list)
+    for found in progress.tests:
+        for test_id in found.aliases:
+            deciding[test_id].append(found)
+    for test in tests:
+        results = [progress.result_of(one) for one in deciding[test.id] or [test]]
+        if not deciding[test.id] and results[0] is None:
+            yield TestResult(test.id, _NOT_FOUND, could_not_run=True)
+        elif len(known := [*filter(None, results)]) == len(results):
+            worst = max(known, key=lambda one: bool(one.problem or one.undecided))
+            yield worst._replace(id=test.id)
+
+
+def _reference(course: CourseFiles, shared: ClassContext) -> Project | None:
     """Returns the reference's files, if there is one in Python."""
     assignment = shared.assignment
-    if not (assignment.has_reference and str(assignment.spec.reference).endswith(".py")):
-        return Project()
+    if not assignment.has_reference:
+        return None
     reference = reference_submission(assignment)
+    if not reference.programs[0].endswith(".py"):
+        return None
     with prepare_build(assignment, shared.machine, reference, shared.scratch) as build:
         return project_of(reference, build, course)
 
@@ -79,25 +154,33 @@ def _run(
     layout: PytestLayout,
     shared: ClassContext,
     tests: Sequence[ListedTest] | None,
-    is_listing: bool,
 ) -> Progress:
     key = secrets.token_hex(16)
+    layout = layout._replace(files={**layout.files, **_commands()})
     with _folder_with(layout.files, shared) as folder:
 
         def start(progress: Progress) -> Executable:
             plan = {
+                "is_listing": False,
+                "has_reference": False,
                 **layout.settings,
                 "key": key,
-                "is_listing": is_listing,
                 "run_disabled": suite.run_disabled,
-                "wanted": None if tests is None else [test.id for test in progress.remaining],
+                "wanted": None if tests is None else [test.id for test in tests],
                 "finished": [*progress.finished],
                 "broken": [*progress.broken],
             }
             (folder / _PLAN).write_text(json.dumps(plan))
             return _executable(suite, layout, folder, shared)
 
-        return run_in_turns(start, tests, key)
+        return run_in_turns(start, None, key)
+
+
+def _commands() -> dict[str, bytes]:
+    """Returns the commands by which a test may start the Python that runs it."""
+    python = f"#!/bin/sh\nexec {shlex.quote(os.path.realpath(sys.executable))} -s -B"
+    scripts = {"python": python, "python3": python, "pytest": f"{python} -m pytest"}
+    return {f"{_TEMPORARY}/bin/{name}": f'{one} "$@"\n'.encode() for name, one in scripts.items()}
 
 
 @contextlib.contextmanager
@@ -123,6 +206,7 @@ def _executable(
         spec.limits,
         cpu_seconds=suite.seconds or spec.limits.cpu_seconds,
         wall_seconds=max(spec.limits.wall_seconds, suite.seconds or 0, _MIN_WALL_SECONDS),
+        processes=max(spec.limits.processes, _MIN_PROCESSES),
         file_kb=max(spec.limits.file_kb, _MIN_FILE_KB),
     )
     return Executable(
@@ -133,6 +217,7 @@ def _executable(
         folder,
         {name: name for name in (*layout.files, _PLAN)},
         environment=_ENVIRONMENT,
+        workspace_temporary=_TEMPORARY,
         notices="all",
         start_seconds=0.1 + (numerical.START_SECONDS if tools.numerical_modules else 0),
         runtime_memory_mb=_PYTEST_MEMORY_MB

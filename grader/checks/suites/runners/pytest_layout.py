@@ -64,7 +64,7 @@ def lay_out(course: CourseFiles, project: Project, spec: Spec, program: str = ""
     submitted = spec.workspace.submitted if spec.workspace else ()
     settings = {
         "course_files": [*given],
-        "listed": [*course.listed],
+        "listed": [name for name in course.listed if name in given],
         "config": config,
         "expected": [*filter(None, [spec.file]), *submitted],
     }

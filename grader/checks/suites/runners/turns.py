@@ -70,11 +70,11 @@ class Progress:
     @property
     def remaining(self) -> list[ListedTest]:
         """The tests that a new start has to run."""
-        return [test for test in self.tests if self._result_of(test) is None]
+        return [test for test in self.tests if self.result_of(test) is None]
 
     def results(self) -> list[TestResult]:
         """Returns the tests' results. Where any test was wanted, what is broken counts as one."""
-        known = [result for test in self.tests if (result := self._result_of(test))]
+        known = [result for test in self.tests if (result := self.result_of(test))]
         return [*self.broken.values(), *known] if self._wanted is None else known
 
     def take(self, event: Any) -> None:
@@ -99,7 +99,7 @@ class Progress:
             case ["done"]:
                 self.is_done = True
 
-    def _result_of(self, test: ListedTest) -> TestResult | None:
+    def result_of(self, test: ListedTest) -> TestResult | None:
         if test.id in self.finished:
             return self.finished[test.id]
         causes = (result for scope, result in self.broken.items() if test.id.startswith(scope))

@@ -13,6 +13,8 @@ from .running import FOLDER
 
 Fields = dict[str, Any]
 
+_WAITS = b"\0\x1b_gw\0"
+
 LISTED = pytest.StashKey[Fields]()
 """In an item's stash: fields of its `ListedTest`, which a plugin may set during collection."""
 RESULT = pytest.StashKey[Fields]()
@@ -30,12 +32,19 @@ class Plan:
     key: str
     """With which events are signed."""
     is_listing: bool
+    has_reference: bool
     run_disabled: bool
     wanted: list[str] | None
     """The ids of the tests to run; None for all."""
     finished: list[str]
     broken: list[str]
     """What an earlier start has dealt with."""
+    absent: list[str] = dataclasses.field(default_factory=list)
+    """The modules that the course's files have asked for in vain, so far."""
+
+    @property
+    def has_stand_ins(self) -> bool:
+        return self.is_listing and (bool(self.absent) or not self.has_reference)
 
     def is_course_file(self, file: str) -> bool:
         return file.removeprefix(FOLDER) in self.course_files
@@ -71,6 +80,7 @@ class Channel:
     def start_turn(self, *event: object) -> None:
         """Tells an event, and waits until the limits have been set anew."""
         self.tell(*event)
+        self._send(_WAITS)
         self._read(self._keyboard, 1024)
 
     def _send(self, data: bytes) -> None:

@@ -1,12 +1,12 @@
 """Runs pytest on a course's tests, and tells the grader what comes of each."""
 
+import builtins
 import contextlib
-import fnmatch
 import importlib
 import io
 import json
 import os
-import re
+import signal
 import sys
 import unittest  # noqa: F401 Before a program's files can stand in its place.
 from collections.abc import Callable, Generator
@@ -20,15 +20,27 @@ from .gradescope import Gradescope
 from .guard import Guard
 from .missing_names import MissingNames
 from .running import FOLDER, Program
+from .skips import Skips
+from .special_failures import LIST_PLUGINS, SpecialFailures
 from .stand_in import StandIns
+from .suite_collection import Collection
 from .suite_errors import describe
-from .suite_plan import LISTED, RESULT, Channel, Fields, Plan
+from .suite_plan import RESULT, Channel, Fields, Plan
+from .unloadable import skipped
 
-PLUGINS: list[Callable[[Plan], object]] = [Gradescope, MissingNames, StandIns, Explainer, Guard]
-"""Our plugins besides `Reporter`. They tell the grader things through `LISTED` and `RESULT`."""
+PLUGINS: list[Callable[[Plan], object]] = [
+    Gradescope,
+    MissingNames,
+    Skips,
+    StandIns,
+    SpecialFailures,
+    Explainer,
+    Guard,
+]
+"""Those that tell the grader things through `LISTED` and `RESULT`."""
 
 _RECURSION_LIMIT = 1000
-_HOLDS_TESTS = re.compile(rb"(?m)\bdef +test|\bTestCase\b|^\s*>>> ")
+_INPUT = builtins.input
 
 Wrapper = Generator[None, Any, Any]
 
@@ -43,81 +55,44 @@ def suite_runner(plan_file: str) -> Program:
 
 def _run_pytest(plan: Plan) -> None:
     channel = Channel(plan.key)
-    sys.stdin = sys.__stdin__
-    sys.setrecursionlimit(_RECURSION_LIMIT)
-    if Path("src").is_dir():  # As if the project were installed.
-        sys.path.insert(1, f"{FOLDER}src")
+    _be_as_at_home()
     flags = ["-c", plan.config or os.devnull, "--rootdir=.", "--confcutdir=."]
     flags += ["--continue-on-collection-errors", "--maxfail=0", "--color=no", "--tb=no"]
-    reporter = Reporter(plan, channel)
-    plugins = [reporter, *(make(plan) for make in PLUGINS)]
+    files = [one for one in plan.listed if one.endswith(".py")]
+    plugins = [Collection(plan, channel), Reporter(plan, channel), *(one(plan) for one in PLUGINS)]
     with contextlib.redirect_stderr(io.StringIO()) as errors:
-        status = pytest.main(
-            [*flags, *(one for one in plan.listed if one.endswith(".py"))], plugins
-        )
-    if not reporter.has_finished:
-        channel.tell("error", errors.getvalue().replace(FOLDER, "").strip() or repr(status))
-    channel.tell("done")
+        status = pytest.main([*flags, *files], plugins)
+    said = errors.getvalue().replace(FOLDER, "").strip()
+    if unknown := said.partition("unrecognized arguments: ")[2].partition("\n")[0]:
+        said = f"pytest has no option {unknown}. {LIST_PLUGINS}"
+    channel.tell("error", said or repr(status))
+
+
+def _be_as_at_home() -> None:
+    """Undoes what the runtime does for games, and readies the programs that a test may start."""
+    sys.stdin, builtins.input = sys.__stdin__, _INPUT
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    temporary = os.environ["TMPDIR"]
+    os.environ.update(HOME=temporary, USER="student")
+    os.environ["PATH"] = f"{temporary}/bin:{os.environ['PATH']}"
+    if Path("src").is_dir():  # As if the project were installed.
+        sys.path.insert(1, f"{FOLDER}src")
+        os.environ["PYTHONPATH"] += f":{FOLDER}src"
 
 
 class Reporter:
+    """Runs each test in a turn of its own, and tells its result."""
+
     def __init__(self, plan: Plan, channel: Channel) -> None:
         self._plan, self._channel = plan, channel
-        self.has_finished = False
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_load_initial_conftests(self) -> Wrapper:
-        """Tells of a conftest.py that fails, as it may when it imports the program."""
-        self._channel.tell("loading", "")
-        try:
-            return (yield)
-        except Exception as error:
-            if not isinstance(error, pytest.UsageError):
-                self._tell_broken("", error.__cause__ or error)
-                self.has_finished = True
-            raise
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_collection(self, session: Any) -> None:
-        plan, config = self._plan, session.config
-        if plan.wanted is not None:
-            config.args[:] = dict.fromkeys(one.partition("::")[0] for one in plan.wanted)
-        elif plan.listed:
-            config.args[:] = [one for one in plan.listed if _holds_tests(Path(one), config)]
-
-    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        is_foreign = collection_path.is_file() and not self._plan.is_course_file(
-            str(collection_path)
-        )
-        return is_foreign or None
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_make_collect_report(self, collector: Any) -> Any:
-        if not isinstance(collector, pytest.File):
-            return None
-        if _scope(collector) in self._plan.broken:
-            return pytest.CollectReport(collector.nodeid, "passed", None, [])
-        self._channel.start_turn("loading", _scope(collector))
-        return None
-
-    def pytest_exception_interact(self, node: Any, call: Any, report: Any) -> None:
-        if report.when == "collect":
-            error = call.excinfo.value
-            is_wrapped = isinstance(error, node.CollectError) and error.__cause__
-            self._tell_broken(_scope(node), error.__cause__ if is_wrapped else error)
-
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_collection_modifyitems(self, items: list[Any]) -> Wrapper:
-        self._channel.tell("loading", "")
-        for item in items:
-            item.stash[LISTED] = _listed(item)
-        yield
-        plan = self._plan
-        if plan.wanted is None:
-            self._channel.tell("found", [item.stash[LISTED] for item in items])
-        wanted = {item.nodeid for item in items} if plan.wanted is None else set(plan.wanted)
-        wanted -= set(plan.finished)
-        items[:] = [item for item in items if item.nodeid in wanted and not plan.is_listing]
+    def pytest_cmdline_main(self, config: Any) -> Wrapper:
+        """Keeps the tests in this process, though the course's settings ask for workers."""
+        if hasattr(config.option, "numprocesses"):
+            config.option.numprocesses = 0
+        return (yield)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Wrapper:
@@ -142,38 +117,32 @@ class Reporter:
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Wrapper:
         report = yield
         result = item.stash[RESULT]
-        has_failed = report.failed or (report.skipped and not hasattr(report, "wasxfail"))
-        if has_failed and "problem" not in result:
-            error = call.excinfo.value if call.excinfo else AssertionError(report.longreprtext)
-            result |= describe(error, self._plan)
+        if "problem" not in result and not _is_as_marked(item, call, report):
+            result |= self._failure(call, report)
         return report
 
-    def pytest_sessionfinish(self) -> None:
-        self.has_finished = True
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_sessionfinish(self, exitstatus: int) -> Wrapper:
+        """Lets the grader end the process, since pytest's summary is for nobody."""
+        if exitstatus not in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
+            if exitstatus == pytest.ExitCode.INTERRUPTED:
+                os._exit(0)  # The rest are run by a new start.
+            self._channel.start_turn("done")
+        elif not self._plan.is_listing:
+            os._exit(0)
+        return (yield)
 
-    def _tell_broken(self, scope: str, error: BaseException) -> None:
-        self._channel.tell("broken", {**describe(error, self._plan), "id": scope})
-
-
-def _holds_tests(path: Path, config: Any) -> bool:
-    if path.name in ("conftest.py", "__init__.py") or path.suffix not in (".py", ".txt", ".rst"):
-        return False
-    is_named_so = any(fnmatch.fnmatch(path.name, one) for one in config.getini("python_files"))
-    return is_named_so or bool(_HOLDS_TESTS.search(path.read_bytes()))
-
-
-def _scope(collector: Any) -> str:
-    """Returns how the ids of a collector's tests start."""
-    if isinstance(collector, pytest.File | pytest.Class):
-        return f"{collector.nodeid}::"
-    return f"{collector.nodeid}/" if collector.nodeid not in ("", ".") else ""
+    def _failure(self, call: Any, report: Any) -> Fields:
+        error = call.excinfo.value if call.excinfo else AssertionError(report.longreprtext)
+        fields = describe(error, self._plan)
+        return fields | skipped(str(error), self._plan) if report.skipped else fields
 
 
-def _listed(item: Any) -> Fields:
-    file, _, inside = item.nodeid.partition("::")
-    function, bracket, row = inside.partition("[")
-    parts = function.split("::")
-    aliases = [*parts, ".".join(parts), parts[-1] + bracket + row, file, Path(file).name]
-    aliases += ["::".join([file, *parts[: at + 1]]) for at in range(len(parts))]
-    name = ".".join(parts) + bracket + row
-    return {"id": item.nodeid, "name": name or Path(file).name, "aliases": aliases}
+def _is_as_marked(item: Any, call: Any, report: Any) -> bool:
+    """Says whether a test has passed, or failed where the course has marked that it must."""
+    if not (report.skipped and hasattr(report, "wasxfail")):
+        return bool(report.passed)
+    owners = (getattr(item, "function", None), getattr(item, "cls", None))
+    if any(getattr(one, "__unittest_expecting_failure__", False) for one in owners):
+        return True
+    return not call.excinfo.errisinstance(pytest.xfail.Exception)
