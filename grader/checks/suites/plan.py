@@ -7,10 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.checks.suites.hiding.reach import without_hidden_files
-from grader.checks.suites.layout import course_files
+from grader.checks.suites.layout import CourseFiles, course_files
 from grader.checks.suites.runner import ListedTest
 from grader.checks.suites.runners.table import runner_for
-from grader.errors import GraderError, without_quotes
+from grader.errors import GraderError, SpecError, without_quotes
 from grader.judge.check import ClassContext
 from grader.spec.tests import Suite
 from grader.text import count, listing
@@ -52,7 +52,7 @@ def plans_of(shared: ClassContext) -> list[SuitePlan]:
                     suite, assignment, assignment.files if suite.hidden else public
                 )
                 with without_quotes(any(one.hidden for one in assignment.spec.suites)):
-                    listed[key] = runner_for(suite).list_tests(suite, course, shared)
+                    listed[key] = _list_tests(suite, course, shared)
             with without_quotes(any(one.hidden for one in assignment.spec.suites)):
                 _check_can_run(suite, listed[key])
             marked = [test for test in listed[key] if test.is_hidden and not suite.hidden]
@@ -60,6 +60,14 @@ def plans_of(shared: ClassContext) -> list[SuitePlan]:
         except GraderError as error:
             plans.append(SuitePlan(suite, error=str(error)))
     return plans
+
+
+def _list_tests(suite: Suite, course: CourseFiles, shared: ClassContext) -> Sequence[ListedTest]:
+    """Lists a suite's tests. A fault in its files is a `GraderError`, which costs only its item."""
+    try:
+        return runner_for(suite).list_tests(suite, course, shared)
+    except SpecError as error:
+        raise GraderError(f"the tests could not be started: {error}") from error
 
 
 def marked_in(plans: Sequence[SuitePlan]) -> list[ListedTest]:
