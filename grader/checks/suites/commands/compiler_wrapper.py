@@ -7,7 +7,7 @@ It runs as a script in the sandbox, so it imports nothing of the grader's:
 An object is used only if this project's source preprocesses to the very text that it was compiled
 from, with the same flags. The wrapper cannot write to the store. For a source that is not there yet,
 it leaves a request in NOTES, which `shared_compiles.py` meets away from every student's files. A
-mark lies there too while the compiler runs.
+mark lies there too while the compiler runs, and another if it fails.
 """
 
 import hashlib
@@ -140,7 +140,10 @@ def main() -> int:
     mark = f"{notes}/{os.getpid()}.running"
     Path(mark).write_bytes(b"")
     code = _compile([store, project, notes], compiler, arguments)
-    Path(mark).unlink()
+    if code:
+        Path(mark).rename(Path(mark).with_suffix(".failed"))
+    else:
+        Path(mark).unlink()
     return code
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from grader.checks.suites.commands.cpp_tests import macro_uses, starts_by_skipping, test_sources
-from grader.checks.suites.commands.lines import C_SUFFIXES
+from grader.checks.suites.commands.messages import calls_exit
 from grader.checks.suites.commands.steps import BuiltProject
 from grader.checks.suites.commands.tool_runner import ENDED_EARLY
 from grader.checks.suites.runner import SuiteRun, TestResult
@@ -22,7 +22,6 @@ _LAST_WORDS = re.compile(
 _SKIPPED = re.compile(r"(?m)^\[  SKIPPED \] (\S+\.\S+) \(")
 _OTHER_OUTPUT = re.compile(r"[|>]|\s-(?:[rolhq]\b|-(?:reporter|out|list|help|gtest_list|minimal))")
 _OWN_OUTPUT = re.compile(rb"default_result_printer|REGISTER_REPORTER|DEFAULT_REPORTER")
-_EXIT = re.compile(rb"\b(?:_?exit|_Exit|quick_exit)\b")
 _PROGRAM = re.compile(
     r"(?:(?:\w+=\S*|valgrind|time|timeout \S+|-\S+) +)*([\w.+/-]*/[\w.+-]+)(?:\s|$)"
 )
@@ -48,8 +47,7 @@ def unfinished(
     started = max(started, len(re.findall(r"\[==========\] Running ", output)))
     if len(_LAST_WORDS.findall(output)) >= started:
         return None
-    own = (data for path, data in run.project.files.items() if path.endswith(C_SUFFIXES))
-    if any(map(_EXIT.search, own)):
+    if calls_exit(run):
         return TestResult("", f"{ENDED_EARLY}\n{output}")
     return TestResult("", undecided="The tests' program exits with 0, but never gives its summary.")
 

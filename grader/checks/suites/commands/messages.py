@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from grader.checks.suites.commands.lines import title_of
+from grader.checks.suites.commands.lines import C_SUFFIXES, title_of
 from grader.checks.suites.commands.steps import Step
 from grader.checks.suites.commands.troubles import missing_program
 from grader.checks.suites.runner import SourceLine, SuiteRun, TestResult
@@ -17,7 +17,7 @@ from grader.results.findings import Cause, Diagnostic
 from grader.run.transcript import Ending
 from grader.text import decode
 
-_PLACE = re.compile(r"([\w./+-]+\.\w+):(\d{1,9})\b")
+_PLACE = re.compile(r"(?<![\w./+-])([\w./+-]{1,250}):(\d{1,9})\b")
 _ASSERTION = re.compile(r"(\S+):(\d+): .*Assertion [`'](.*)' failed")
 _NO_RULE = re.compile(
     r"No rule to make target [`'][^']+'(?:, needed by [`'][^']+')?"
@@ -30,6 +30,10 @@ _MEMORY_ERROR = re.compile(
     r"|Use of uninitialised.*|Syscall param .*|Source and destination overlap.*"
     r"|[\d,]+ (?:\(.*\) )?bytes in [\d,]+ blocks are (?:\w+ lost|still reachable))(?: in loss record.*)?)$"
 )
+_TEST_FAILURE = re.compile(
+    r"(?m)^(\S+):(\d{1,9}): (?:Failure|FAILED:|(?:FATAL )?ERROR:)\s+(.+(?:\n(?!\[  FAILED).+){0,5})"
+)
+_EXIT = re.compile(rb"\b(?:_?exit|_Exit|quick_exit)\b")
 _LEAK = Cause("leak", "The memory that this line allocates is never freed.")
 _MAKE_FAILED = re.compile(r"(?m)^g?make(?:\[\d+\])?: \*\*\* .*")
 
@@ -53,9 +57,7 @@ def build_failure(step: Step, run: SuiteRun) -> TestResult | None:
     log = decode(in_gnu_words(step.output.encode(errors="replace")))
     log = log.replace("\u2018", "'").replace("\u2019", "'")
     error = next((one for one in read_compiler_log(log, {}) if one.level == "error"), None)
-    if error and not (error.line or re.search(r"\bld\b|collect2|linker|cc1", log)):
-        error = None  # Any program may print "error:".
-    if error is None:
+    if error is None or not step.is_build:  # A linter writes its errors as a compiler does.
         found = _NO_RULE.search(log)
         said = f"{' '.join(found[0].split())}\n{step.output}" if found else ""
         return TestResult("", said, could_not_run=True) if found else None
@@ -108,6 +110,28 @@ def failed_assertion(output: str, run: SuiteRun) -> TestResult | None:
     )
 
 
+def failure_in_output(output: str, run: SuiteRun) -> TestResult | None:
+    """Returns the first failure that GoogleTest, Catch2 or doctest has printed, if one has."""
+    found = _TEST_FAILURE.search(output)
+    if found is None:
+        return None
+    problem = f"{' '.join(found[3].split())}\n{output}"
+    return located(TestResult("", problem), SourceLine(found[1], int(found[2])), run)
+
+
+def located(result: TestResult, where: SourceLine | None, run: SuiteRun) -> TestResult:
+    """Returns a failure with the line of its assertion, be that the course's or the student's."""
+    line = where and line_in(*where, [*run.project.files, *run.course.files])
+    if line and line.path in run.project.files:
+        return result._replace(place=line)
+    return result._replace(test_end=line)
+
+
+def calls_exit(run: SuiteRun) -> bool:
+    own = (data for path, data in run.project.files.items() if path.endswith(C_SUFFIXES))
+    return any(map(_EXIT.search, own))
+
+
 def abnormal_end(step: Step) -> str:
     """Returns a sentence on a limit or a crash; empty if the command came to neither."""
     ending, code = step.result.ending, step.result.code
@@ -130,6 +154,8 @@ def failure_of(step: Step, run: SuiteRun) -> TestResult:
         return TestResult("", f"The build did not make {program}.\n{output}", could_not_run=True)
     if how := abnormal_end(step):
         return TestResult("", f"{how}\n{output}")
+    if told := failure_in_output(output, run):
+        return told
     place, first = None, ""
     for line in output.splitlines():
         if _PLACE.match(line) and (place := student_line(line.partition(" ")[0], run)):

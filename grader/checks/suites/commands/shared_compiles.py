@@ -127,14 +127,9 @@ class SharedCompiles:
         return is_course_source and job.is_understood and [*job.flags, *job.sources] == words[1:]
 
 
-def stopped_compiles(workspace: Workspace) -> int:
-    """Returns how many compilers have been stopped in a workspace before they finished."""
-    return len(list(_notes(workspace).glob("*.running")))
-
-
-def count_requests(workspace: Workspace) -> int:
-    """Returns how often a workspace's builds have found no object in the store."""
-    return len(list(_notes(workspace).glob("*.request")))
+def notes_in(workspace: Workspace) -> set[Path]:
+    """Returns what the wrapper has left: each ends in `.request`, `.running` or `.failed`."""
+    return set(_notes(workspace).glob("*"))
 
 
 def _notes(workspace: Workspace) -> Path:

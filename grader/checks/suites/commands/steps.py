@@ -11,11 +11,7 @@ from typing import NamedTuple
 from grader.checks.suites.commands import lines
 from grader.checks.suites.commands.junit_xml import without_colour
 from grader.checks.suites.commands.lines import CommandLine
-from grader.checks.suites.commands.shared_compiles import (
-    SharedCompiles,
-    count_requests,
-    stopped_compiles,
-)
+from grader.checks.suites.commands.shared_compiles import SharedCompiles, notes_in
 from grader.checks.suites.runner import SuiteRun
 from grader.errors import GraderError
 from grader.run.machine import Access, find_command
@@ -32,7 +28,8 @@ class Step(NamedTuple):
     result: CommandResult
     output: str
     """Without colours, and with paths from the project's top."""
-    was_stopped_compiling: bool = False
+    is_build: bool = False
+    """It is a setup step, or a compiler failed or was stopped in it."""
     has_compiled: bool = False
     """It compiled one of the course's sources itself."""
 
@@ -65,7 +62,7 @@ class BuiltProject:
     def set_up(self, commands: Sequence[str]) -> Step | None:
         """Runs setup commands, unless they have been run. Returns the one that failed, if one did."""
         if commands not in self._setups:
-            steps = (self.run(command, self._build_seconds) for command in commands)
+            steps = (self.run(one, self._build_seconds)._replace(is_build=True) for one in commands)
             self._setups[commands] = next((one for one in steps if not one.result.succeeded), None)
         return self._setups[commands]
 
@@ -86,14 +83,18 @@ class BuiltProject:
             arguments = ["/usr/bin/env", first, *rest]  # It finds a compiler's wrapper.
         else:
             raise GraderError(f'the spec needs the command "{first}", which is not installed')
-        stopped = stopped_compiles(self.workspace)
-        asked = count_requests(self.workspace)
+        before = notes_in(self.workspace)
         result = self.workspace.run(arguments, self._access, seconds)
         if self._compiles:
             self._compiles.take_requests(self.workspace)
-        was_compiling = stopped_compiles(self.workspace) > stopped
-        has_compiled = count_requests(self.workspace) > asked
-        return Step(command, result, self.tidied(result.text), was_compiling, has_compiled)
+        noted = {note.suffix for note in notes_in(self.workspace) - before}
+        return Step(
+            command,
+            result,
+            self.tidied(result.text),
+            is_build=bool(noted & {".running", ".failed"}),
+            has_compiled=".request" in noted,
+        )
 
     def did_the_class_work(self) -> bool:
         """Says whether it spent time on the course's sources that later builds are spared."""
@@ -109,6 +110,7 @@ class BuiltProject:
         scratch = re.escape(str(self._shared.scratch.resolve()))
         text = re.sub(rf"{scratch}/\w+/{self.workspace.folder.name}/?", "", text)
         text = re.sub(rf"{scratch}/compiles-\w+/\w+/(?:[0-9a-f]{{64}}/)?", "", text)
+        text = re.sub(r" \(\d+ ms(?: total)?\)", "", text)
         text = re.sub(r"(?m)^==\d+== ?", "", text)
         text = re.sub(r"\S*\bcc\w{6}\.o\b", "program.o", text)
         return re.sub(r"\b0x[0-9A-Fa-f]{12}\b", "0x...", text).replace("\r\n", "\n").strip()

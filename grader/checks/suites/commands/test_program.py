@@ -16,6 +16,7 @@ from grader.checks.suites.commands.junit_xml import parse_xml
 from grader.checks.suites.commands.lines import CommandLine
 from grader.checks.suites.commands.messages import (
     abnormal_end,
+    calls_exit,
     failed_assertion,
     line_in,
     memory_error,
@@ -59,6 +60,14 @@ class Case(NamedTuple):
     """Where each case is a command of its own: its place in the tool's list, and what it starts."""
 
 
+class Report(NamedTuple):
+    """What one run wrote, and the cases that it was asked for."""
+
+    root: Element
+    step: Step
+    cases: Sequence[Case]
+
+
 class Ran(NamedTuple):
     step: Step
     results: Mapping[str, TestResult]
@@ -92,9 +101,7 @@ class TestProgram(ToolRunner):
         """Returns the arguments that run these cases and write a report."""
 
     @abc.abstractmethod
-    def read(
-        self, report: Element, cases: Sequence[Case], run: SuiteRun, project: BuiltProject
-    ) -> Iterable[TestResult]:
+    def read(self, report: Report, run: SuiteRun, project: BuiltProject) -> Iterable[TestResult]:
         """Yields a result for each case that came to an end, with the case's name as its `id`."""
 
     def list_tests(
@@ -191,7 +198,7 @@ class TestProgram(ToolRunner):
     ) -> Ran:
         step = self.ask(self.arguments(cases, report_path(project)), run, project, time_for)
         report = read_report(project)
-        results = () if report is None else self.read(report, cases, run, project)
+        results = () if report is None else self.read(Report(report, step, cases), run, project)
         by_name: dict[str, TestResult] = {}
         for result in results:  # Two cases may have one name.
             if not by_name.get(result.id, TestResult("")).problem:
@@ -211,14 +218,6 @@ def place_of(element: Element, project: BuiltProject, file: str = "filename") ->
     """Returns the file and the line that an element of a report names."""
     path, line = project.tidied(element.get(file, "")), element.get("line", "")
     return SourceLine(path, int(line)) if path and re.fullmatch(r"\d{1,9}", line) else None
-
-
-def located(result: TestResult, where: SourceLine | None, run: SuiteRun) -> TestResult:
-    """Returns a failure with the line of its assertion, be that the course's or the student's."""
-    line = where and line_in(*where, [*run.project.files, *run.course.files])
-    if line and line.path in run.project.files:
-        return result._replace(place=line)
-    return result._replace(test_end=line)
 
 
 def _is_the_suites(case: Case, run: SuiteRun) -> bool:
@@ -253,7 +252,11 @@ def _why_it_ended(step: Step, run: SuiteRun, reported: TestResult | None = None)
     # The output itself is left out where it adds only the tool's timings.
     if known := memory_error(step.output, run) or failed_assertion(step.output, run):
         return known
-    if how := abnormal_end(step):
+    how = abnormal_end(step)
+    if run.suite.runner == "catch2" and "segmentation" in how and calls_exit(run):
+        # Catch2 has taken over the output, and `exit` then flushes a stream that is gone.
+        return TestResult("", "The program called exit, or crashed, before the test had finished.")
+    if how:
         thrown = re.search(r"terminate called.*(?:\n +what\(\).*)?", step.output)
         return TestResult("", f"{how}\n{thrown[0]}" if thrown else how)
     if reported:

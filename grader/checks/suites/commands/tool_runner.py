@@ -97,7 +97,6 @@ class ToolRunner(SuiteRunner):
 def not_built(step: Step, run: SuiteRun) -> list[Attempt]:
     """Returns the one failure that a failed build is for each test."""
     failure = failure_of(step, run)._replace(could_not_run=True)
-    step = step._replace(was_stopped_compiling=step.result.ending.is_runaway)
     return [Attempt(failure._replace(id=test.id), step) for test in run.tests or ()]
 
 
@@ -129,7 +128,7 @@ def _may_be_ours(attempt: Attempt, run: SuiteRun) -> bool:
 def _with_open_limit(attempt: Attempt) -> TestResult:
     """Leaves a build that met a limit to the instructor: the course's own files may need more."""
     result, step = attempt
-    if not (step and step.result.ending.is_runaway and step.was_stopped_compiling):
+    if not (step and step.result.ending.is_runaway and step.is_build):
         return result
     limit = step.result.limit
     return result._replace(

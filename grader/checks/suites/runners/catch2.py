@@ -9,7 +9,7 @@ from grader.checks.suites.commands.assertions import failure_of_case, has_crashe
 from grader.checks.suites.commands.cpp_tests import macro_uses, starts_by_skipping, string_in
 from grader.checks.suites.commands.junit_xml import parse_xml
 from grader.checks.suites.commands.steps import BuiltProject, Step
-from grader.checks.suites.commands.test_program import Case, TestProgram
+from grader.checks.suites.commands.test_program import Case, Report, TestProgram
 from grader.checks.suites.commands.tool_runner import SKIPPED
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, TestResult
@@ -63,10 +63,8 @@ class Catch2(TestProgram):
         choice = ["--order", "decl", "--rng-seed", "1"]  # Version 3 would pick its own.
         return [",".join(names), "--reporter", "xml", "--out", str(report), *choice]
 
-    def read(
-        self, report: Element, cases: Sequence[Case], run: SuiteRun, project: BuiltProject
-    ) -> Iterable[TestResult]:
-        for case in report.iter("TestCase"):
+    def read(self, report: Report, run: SuiteRun, project: BuiltProject) -> Iterable[TestResult]:
+        for case in report.root.iter("TestCase"):
             name, verdict = case.get("name", "").strip(), case.find("OverallResult")
             if verdict is None or has_crashed(case):
                 continue

@@ -2,22 +2,23 @@
 
 import json
 import re
+import signal
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
-from xml.etree.ElementTree import Element
 
 from grader.checks.suites.commands.early_ends import unfinished
 from grader.checks.suites.commands.junit_xml import ReportedCase, cases_in
 from grader.checks.suites.commands.lines import CommandLine
-from grader.checks.suites.commands.messages import failed_assertion, memory_error, student_line
+from grader.checks.suites.commands.messages import failed_assertion, failure_in_output, memory_error
 from grader.checks.suites.commands.steps import BuiltProject, Step
-from grader.checks.suites.commands.test_program import Case, TestProgram, located
+from grader.checks.suites.commands.test_program import Case, Report, TestProgram
 from grader.checks.suites.commands.tool_runner import SKIPPED
 from grader.checks.suites.layout import CourseFiles
-from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, TestResult
+from grader.checks.suites.runner import ListedTest, SuiteRun, TestResult
 from grader.checks.suites.runners import catch2, doctest_cpp, googletest
 from grader.errors import GraderError
+from grader.output.endings import describe_signal
 from grader.spec.tests import Suite
 from grader.text import decode
 
@@ -33,6 +34,11 @@ _DISCOVERED = {
 _GOOGLETEST_FAILURE = re.compile(
     r"(?ms)^(?:\S+:\d+|unknown file): Failure\n.*?(?=^\[  FAILED|^\S+: Failure$|\Z)"
 )
+_SIGNALS = {
+    "SEGFAULT": signal.SIGSEGV,
+    "NUMERICAL": signal.SIGFPE,
+    "Subprocess aborted": signal.SIGABRT,
+}
 _MAX_OUTPUT = "1000000"
 
 
@@ -90,12 +96,12 @@ class CTest(TestProgram):
         whole = [word for size in sizes for word in (size, _MAX_OUTPUT)]
         return ["-I", f"0,0,0,{numbers}", "--output-junit", str(report), *whole]
 
-    def read(
-        self, report: Element, cases: Sequence[Case], run: SuiteRun, project: BuiltProject
-    ) -> Iterable[TestResult]:
-        programs = {case.name: case.program for case in cases}
-        for case in cases_in(report):
-            yield _result(case, programs.get(case.name, ""), run, project)._replace(id=case.name)
+    def read(self, report: Report, run: SuiteRun, project: BuiltProject) -> Iterable[TestResult]:
+        programs = {case.name: case.program for case in report.cases}
+        for case in cases_in(report.root):
+            yield _result(
+                case, programs.get(case.name, ""), report.step.output, run, project
+            )._replace(id=case.name)
 
 
 def _cmake_text(course: CourseFiles) -> str:
@@ -111,9 +117,10 @@ def _case(listed: Mapping[str, Any], number: int) -> Case:
     return Case(name, test, None, number, " ".join(listed.get("command", ())))
 
 
-def _result(case: ReportedCase, program: str, run: SuiteRun, project: BuiltProject) -> TestResult:
+def _result(
+    case: ReportedCase, program: str, printed: str, run: SuiteRun, project: BuiltProject
+) -> TestResult:
     output = project.tidied(case.element.findtext("system-out", ""))
-    output = re.sub(r" \(\d+ ms(?: total)?\)", "", output)
     if case.is_skipped:
         is_missing = "Unable to find executable" in output
         return TestResult("", f"Its program was not built.\n{output}" if is_missing else SKIPPED)
@@ -123,8 +130,13 @@ def _result(case: ReportedCase, program: str, run: SuiteRun, project: BuiltProje
         return known
     if failures := _GOOGLETEST_FAILURE.findall(output):
         return googletest.failure_in([one.strip() for one in failures], run)
-    said = re.search(r"(?m)^\S+:\d+: (?:FAILED|(?:FATAL )?ERROR):(?:.|\n(?!\n))*", output)
-    first = " ".join(said[0].split()) if said else case.problems[0]
-    where = re.match(r"(\S+):(\d{1,9})", first)
-    result = TestResult("", f"{first}\n{output}", place=student_line(output, run))
-    return located(result, SourceLine(where[1], int(where[2])) if where else None, run)
+    return failure_in_output(output, run) or TestResult("", f"{_ending(case, printed)}\n{output}")
+
+
+def _ending(case: ReportedCase, printed: str) -> str:
+    """Returns how a test failed. CTest prints that, and leaves it out of its report."""
+    found = re.search(rf"(?m)^\s*\d+ - {re.escape(case.name)} \((.*?)\)", printed)
+    said = found[1] if found else "Failed"
+    if said in _SIGNALS:
+        return f"The program crashed, with {describe_signal(_SIGNALS[said])}."
+    return f"CTest says: {said}."

@@ -10,6 +10,7 @@ from grader.checks.suites.commands.cpp_tests import MacroUse, macro_uses, string
 from grader.checks.suites.commands.steps import BuiltProject, Step
 from grader.checks.suites.commands.test_program import (
     Case,
+    Report,
     TestProgram,
     place_of,
     read_report,
@@ -75,10 +76,8 @@ class DoctestCpp(TestProgram):
         within = [f"--test-suite={','.join(groups)}"] if all(groups) else []
         return [f"--test-case={names}", *within, "--case-sensitive", *_reporting(report)]
 
-    def read(
-        self, report: Element, cases: Sequence[Case], run: SuiteRun, project: BuiltProject
-    ) -> Iterable[TestResult]:
-        for group in report.iter("TestSuite"):
+    def read(self, report: Report, run: SuiteRun, project: BuiltProject) -> Iterable[TestResult]:
+        for group in report.root.iter("TestSuite"):
             for case in group.iter("TestCase"):
                 name = _listed_test(group.get("name", ""), case.get("name", ""), False).id
                 verdict = case.find("OverallResultsAsserts")

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from xml.etree.ElementTree import Element
 
 from grader.checks.suites.commands.comparisons import comparison_of
 from grader.checks.suites.commands.cpp_tests import macro_uses, starts_by_skipping
 from grader.checks.suites.commands.junit_xml import cases_in
+from grader.checks.suites.commands.messages import located
 from grader.checks.suites.commands.steps import BuiltProject, Step
 from grader.checks.suites.commands.test_program import (
     Case,
+    Report,
     TestProgram,
-    located,
     place_of,
     read_report,
     report_path,
@@ -58,10 +58,8 @@ class GoogleTest(TestProgram):
             "--gtest_print_time=0",
         ]
 
-    def read(
-        self, report: Element, cases: Sequence[Case], run: SuiteRun, project: BuiltProject
-    ) -> Iterable[TestResult]:
-        for case in cases_in(report):
+    def read(self, report: Report, run: SuiteRun, project: BuiltProject) -> Iterable[TestResult]:
+        for case in cases_in(report.root):
             name = f"{case.group}.{case.name}"
             if case.problems:
                 failures = [project.tidied(one.text or "") for one in case.element.iter("failure")]
