@@ -19,6 +19,8 @@ from grader.checks.suites.runner import ListedTest, SuiteRun, TestResult
 from grader.checks.suites.runners import catch2, doctest_cpp, googletest
 from grader.errors import GraderError
 from grader.output.endings import describe_signal
+from grader.spec.assignment import Assignment
+from grader.spec.document import Place, Problems
 from grader.spec.tests import Suite
 from grader.text import decode
 
@@ -45,6 +47,11 @@ _MAX_OUTPUT = "1000000"
 class CTest(TestProgram):
     def command_of(self, suite: Suite) -> CommandLine:
         return suite.command or _DEFAULT
+
+    def problems(self, suite: Suite, assignment: Assignment, place: Place) -> Problems:
+        yield from super().problems(suite, assignment, place)
+        if suite.run_disabled:
+            yield (*place, "run_disabled"), "CTest cannot run a disabled test"
 
     def written_tests(self, course: CourseFiles) -> Iterable[Case]:
         text = _cmake_text(course)
