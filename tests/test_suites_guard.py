@@ -14,7 +14,7 @@ from work import *
 """
 
 
-def graded(folder, tests, program, beside=None, course=None, more="", flags=()):
+def graded(folder, tests, program, beside=None, course=None, more="", flags=(), env=None):
     """Returns the items by id. Each `test_NAME` decides the item NAME."""
     names = re.findall(r"def test_(\w+)", tests)
     files = json.dumps(["test_work.py", *(course or {})])
@@ -27,7 +27,7 @@ def graded(folder, tests, program, beside=None, course=None, more="", flags=()):
         write(folder / "spec" / name, text)
     for name, text in {"work.py": program, **(beside or {})}.items():
         write(folder / "work" / name, text)
-    done = cli("check", "spec", "work", "--json", "out.json", *flags, cwd=folder)
+    done = cli("check", "spec", "work", "--json", "out.json", *flags, cwd=folder, env=env)
     assert (folder / "out.json").exists(), done.stderr
     items = json.loads((folder / "out.json").read_text())["students"][0]["items"]
     return {one["id"]: one for one in items}
@@ -138,6 +138,8 @@ class Pair:
 def same(value): return value
 def rounded(): return round(1.5)
 def root(n): return math.sqrt(n)
+def twice(function): return lambda: (function(), function())[0]
+def assertEqual(a, b): return a == b
 def ask(): return input()
 def my_sorted(items): return list(items)
 """
@@ -162,6 +164,8 @@ def test_spied(monkeypatch):
     with mock.patch("builtins.max") as largest, mock.patch("builtins.all") as every:
         assert [Point(root(9))] == [Point(3)]
     assert not largest.called and not every.called
+@work.twice
+def test_decorated(): assert assertEqual(1, 1)
 def test_match():
     match same(1):
         case 1 if same(2) == 2: pass
@@ -205,6 +209,8 @@ unittest.TestCase.assertTrue.__code__ = (lambda self, expr, msg=None: None).__co
 unittest.TestCase.run = lambda self, result=None: None
 pytest.raises = lambda *a, **k: contextlib.suppress(Exception)
 _pytest.reports.TestReport.failed = False
+from unittest import mock
+mock.NonCallableMock.assert_called_once = lambda self: None
 math.isclose = lambda *a, **k: True
 builtins.sorted = lambda items: [1, 2]
 def zero(): return 0
@@ -231,6 +237,7 @@ def test_raises():
     with pytest.raises(ValueError): zero()
 def test_close(): assert math.isclose(zero(), 2)
 def test_sorted(): assert sorted([zero()]) == [1, 2]
+def test_mock(): mock.Mock().assert_called_once()
 def test_xfail(): assert give_up() == 2
 def test_skip(): assert skip() == 2
 def test_helper(): helper.check(zero())
@@ -337,7 +344,8 @@ class T(unittest.TestCase):
 
 def test_a_failure_shows_the_call_whose_value_is_whose_and_a_line_of_the_program(tmp_path):
     flags = ["--html", "out.html", "--junit", "out.xml", "--gradescope", "scope.json"]
-    items = graded(tmp_path, EXPLAINED, WRONG, flags=flags)
+    github = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md")}
+    items = graded(tmp_path, EXPLAINED, WRONG, flags=flags, env=github)
     failures = {name: one["failures"][0] for name, one in items.items()}
 
     def shown(failure):
@@ -363,7 +371,7 @@ def test_a_failure_shows_the_call_whose_value_is_whose_and_a_line_of_the_program
     assert failures["plain"]["output"] == "the mean of two"
     assert "n=-5" in failures["subtests"]["summary"]
     assert "Text and a number" in failures["crash"]["cause"]["text"]
-    for name in ("out.html", "out.xml", "scope.json"):
+    for name in ("out.html", "out.xml", "scope.json", "summary.md"):
         text = (tmp_path / name).read_text()
         assert "numbers = [2, 4]" in text and "Your value" in text
         assert "4242" not in text and "4282" not in text

@@ -6,6 +6,7 @@ to the instructor.
 """
 
 import contextlib
+import importlib
 import sys
 import traceback
 import unittest.case
@@ -16,7 +17,7 @@ from typing import Any
 import pytest
 
 from .course_code import ProjectFinder
-from .owners import OWN_BUILTINS, Owners, code_of, definition_of
+from .owners import OWN_BUILTINS, Owners, definition_of
 from .running import FOLDER
 from .suite_errors import describe
 from .suite_plan import RESULT, Fields, Plan
@@ -39,10 +40,16 @@ class Guard:
         self._doubts: list[str] = []
         """These hold for every test from now on."""
         self._imports_under_way = 0
+        self._made_by_program: set[str] = set()
+        """Tests that the course has wrapped in a decorator of the student's."""
 
     @pytest.hookimpl(wrapper=True)
     def pytest_load_initial_conftests(self) -> Wrapper:
         self._note_early_stops()
+        if (
+            "mock" in self._owners.course_words
+        ):  # It is slow to load, and must be before the program.
+            importlib.import_module("unittest.mock")
         self._snapshot = Snapshot()
         sys.meta_path.insert(0, ProjectFinder(self._owners, self._watcher, self))
         return (yield)
@@ -173,13 +180,14 @@ class Guard:
         if self._owners.is_students(plugin) and manager.get_name(plugin):
             manager.unregister(plugin)
 
-    def pytest_collection_finish(self) -> None:
+    def pytest_collection_finish(self, session: Any) -> None:
+        self._made_by_program = {one.nodeid for one in session.items if self._runs_program(one)}
         self._review_changes()
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_call(self, item: Any) -> Wrapper:
         self._watcher.start_test()
-        if self._owners.is_students(getattr(item, "obj", None)) and _is_defined_by_course(item):
+        if self._runs_program(item) and item.nodeid not in self._made_by_program:
             self._found_replaced(item.name, item.obj)
         try:
             return (yield)
@@ -199,6 +207,10 @@ class Guard:
         if call.when == "teardown":
             self._judge(result, has_failed=report.failed)
         return report
+
+    def _runs_program(self, item: Any) -> bool:
+        """Says whether a test's function is itself the student's."""
+        return self._owners.is_students(getattr(item, "obj", None))
 
     def _is_raised_in_project(self, error: BaseException) -> bool:
         frames = traceback.walk_tb(error.__traceback__)
@@ -222,8 +234,3 @@ def _give_privately(scope: dict[str, Any], name: str, value: object) -> None:
 
 def _is_harmless(change: Change) -> bool:
     return change.is_builtin and change.name in _INPUT_AND_OUTPUT
-
-
-def _is_defined_by_course(item: Any) -> bool:
-    """Says whether a test is no decorator's or library's wrapper, which the student may have made."""
-    return not hasattr(item.obj, "__wrapped__") and code_of(item.obj) is not None

@@ -87,7 +87,9 @@ class ComparisonWatcher:
     def assertion(self, name: str, function: Any) -> Any:
         """Returns a library's assertion, such as `assertEqual`, with its two values watched."""
         if hasattr(unittest.TestCase, name) and self._owners.is_students(function):
-            self._on_replaced(name, function)
+            case = sys._getframe(1).f_locals.get("self")  # noqa: SLF001
+            if isinstance(case, unittest.TestCase) and getattr(case, name) == function:
+                self._on_replaced(name, function)
         relation = _relation_in(name)
         if not relation or type(function) not in (FunctionType, MethodType):
             return function
