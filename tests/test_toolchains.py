@@ -155,8 +155,8 @@ class Box {{ int total; void put(Pair pair) {{ total += pair.a(); }} }}
         tmp_path, spec, {"right/Twice-1.java": right, "wrong/Twice-1.java": wrong}, jdk25
     )
     assert scores(students) == {"right": 10, "wrong": 0}
-    first = lost(students["wrong"])["doubles"][0]
-    assert (first["file"], first["line"]) == ("Twice-1.java", 3), first
+    first = lost(students["wrong"])["doubles"][0]["places"][0]
+    assert (first["file"], first["line"], first["kind"]) == ("Twice-1.java", 3, "edit-operator")
 
 
 @pytest.mark.slow
@@ -260,7 +260,7 @@ def test_c23_gets_calls_and_places(tmp_path, gcc15):
     for name, env in ("new", gcc15), ("old", {}):
         students = graded(tmp_path / name, spec, programs, env)
         assert scores(students) == {"right": 10, "wrong": 0}
-        assert lost(students["wrong"])["doubles"][0]["line"] == 8
+        assert lost(students["wrong"])["doubles"][0]["places"][0]["line"] == 8
 
 
 @pytest.mark.slow
