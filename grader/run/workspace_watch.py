@@ -18,8 +18,8 @@ from grader.run.usage import FamilyMeter, slowness
 from grader.run.watchdog import BLOCK_BYTES
 from grader.run.workspace_files import entries
 
-_CHECK_SECONDS = 0.05
-_DISK_CHECK_SECONDS = 0.25
+_CHECK_SECONDS = 0.1
+_DISK_CHECK_SECONDS = 0.5
 _MAX_DEPTH = 100
 _CHUNK_BYTES = 1 << 16
 
