@@ -102,6 +102,10 @@ SUITES = {
         "one/test_it.py": f"import extra, marks\nprint('x')\n{PAIR}",
         "two/test_it.py": "import marks\ndef test_other(): assert marks.top([3]) == 3",
     },
+    "a project that is a package": {
+        "__init__.py": "",
+        "test_marks.py": f"from . import marks\n{PAIR}",
+    },
     "a top level that needs the program": {
         "test_marks.py": f"""
 import pytest
@@ -330,3 +334,33 @@ def test_a_plugin_is_loaded_if_it_is_listed(tmp_path):
     assert unlisted.has_error and "no option -n" in item(unlisted, "a").detail
     spec = course(tmp_path, files, more="build: {packages: [pytest-xdist]}")
     assert grade(spec, MARKS, "marks.py").score == 5
+
+
+@pytest.mark.slow
+def test_a_limit_that_the_reference_meets_is_no_mark(tmp_path):
+    write(tmp_path / "spec/right.py", "def fill(): return b'x' * 2**29\ndef loop(): pass")
+    tests = "import marks\ndef test_fill(): marks.fill()\ndef test_loop(): marks.loop()"
+    suites = {"fill": "select: [test_fill], seconds: 5", "loop": "select: [test_loop]"}
+    spec = course(tmp_path, {"test_marks.py": tests}, suites, "reference: right.py")
+    program = "def fill(): return b'x' * 2**29\ndef loop():\n    while True: pass"
+    student = grade(spec, program, "marks.py")
+    assert "even for the reference" in item(student, "fill").detail
+    assert "without stopping" in told(student, "loop")["test_loop"]
+
+
+@pytest.mark.slow
+def test_a_src_layout_with_a_setup(tmp_path):
+    tests = """
+        import subprocess, sys
+        from shop.till import total
+        ROW = [*map(int, open("made.txt").read().split())]
+        def test_total(): assert total(ROW) == 3
+        def test_module(): subprocess.run([sys.executable, "-m", "shop.till"], check=True)
+    """
+    write(tmp_path / "spec/course/tests/test_till.py", dedent(tests))
+    write(tmp_path / "spec/course/src/shop/__init__.py", "")
+    workspace = "{folder: course, submitted: [src/shop/till.py], setup: ['echo 1 2 > made.txt']}"
+    text = f"format: 1\nname: s\nlanguage: python\nworkspace: {workspace}\n"
+    text += "rubric: [{id: a, points: 1}]\nsuites: [{item: a, runner: pytest}]"
+    student = grade(write(tmp_path / "spec/spec.yaml", text), "total = sum", "till.py")
+    assert (student.score, item(student, "a").detail) == (1, "2 tests"), item(student, "a")

@@ -1,8 +1,8 @@
 """A submission's files in a folder of their own, and what can be run from them.
 
 `Build` is the core that every language gives: it compiles, and has an executable. A build that can
-do more also derives from an optional part: `MakesCalls` in `caller.py`, `RunsSuites` in
-`suites.py`, or `Debuggable` in `debugging.py`.
+do more also derives from an optional part: `MakesCalls` in `caller.py`, or `Debuggable` in
+`debugging.py`.
 """
 
 import abc

@@ -1,16 +1,13 @@
-"""Readies a Python program for games, for calls, and for a suite."""
+"""Readies a Python program for games and for calls."""
 
 import ast
-import contextlib
 import dataclasses
 import functools
 import itertools
-import json
 import re
 import signal
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import PurePosixPath
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from grader.errors import GraderError
@@ -23,13 +20,11 @@ from grader.languages.python.grammar import python_tree
 from grader.languages.python.hints import HINTS
 from grader.languages.python.notation import call_source
 from grader.languages.python.numerical import LOAD_SECONDS, MEMORY_MB, modules_to_preload
-from grader.languages.suites import RunsSuites, TestRun
 from grader.run.executable import Executable
 from grader.run.tools import ToolResult
 from grader.run.transcript import Transcript
 from grader.run.usage import slowness
 from grader.source.facts import Unit, file_unit
-from grader.spec.tests import Suite
 from grader.text import decode, shorten
 
 _TRACEBACK = re.compile(
@@ -37,7 +32,6 @@ _TRACEBACK = re.compile(
 )
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 PROBES = ".grader-probes.json"
-_CONFIGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -46,7 +40,7 @@ class Interpreter(Tools):
     numerical_modules: frozenset[str]
 
 
-class PythonBuild(Build, MakesCalls, RunsSuites):
+class PythonBuild(Build, MakesCalls):
     tools: Interpreter
     runtime_flags: tuple[str, ...] = ()
 
@@ -118,33 +112,6 @@ class PythonBuild(Build, MakesCalls, RunsSuites):
                 f"the code outside the program's functions could not be set aside: {why}"
             )
         return result.log.decode().strip()
-
-    @contextlib.contextmanager
-    def test_run(self, suite: Suite, files: Mapping[str, bytes]) -> Iterator[TestRun]:
-        own = {
-            name: data
-            for name, data in self.sources.files.items()
-            if PurePosixPath(name).name != "conftest.py"
-        }
-        main = self.programs[0]
-        if self.spec.file and main in own:  # An LMS may have renamed it.
-            own.setdefault(str(PurePosixPath(main).with_name(self.spec.file)), own[main])
-        given = {k: self.language.clean(v) if k.endswith(".py") else v for k, v in files.items()}
-        options = {
-            "files": [*files],
-            "tests": [name for name in files if self.language.count_tests(name, files[name])],
-            "config": next((name for name in _CONFIGS if name in files), ""),
-            "select": suite.select,
-            "run_disabled": suite.run_disabled,
-        }
-        data = {
-            name: one for name, one in self.sources.data.items() if not name.endswith("conftest.py")
-        }
-        with self.copy(
-            PythonBuild, self.sources._replace(files={**own, **given}, data=data)
-        ) as build:
-            build.runtime_flags = (f"--tests={json.dumps(options)}",)
-            yield TestRun(build.executable)
 
 
 def _describe_crash(game: Transcript) -> str:

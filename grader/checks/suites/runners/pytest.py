@@ -14,6 +14,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.checks.suites.commands import lines
+from grader.checks.suites.commands.reference import fresh_reference_run
 from grader.checks.suites.commands.steps import built_project
 from grader.checks.suites.commands.tool_runner import not_built
 from grader.checks.suites.commands.troubles import machine_trouble
@@ -79,20 +80,49 @@ class Pytest(SuiteRunner):
         raise _unloadable(result)
 
     def run(self, run: SuiteRun) -> Sequence[TestResult]:
-        shared, project = run.grading.shared, run.project
-        if _has_setup(run.suite, shared.assignment):
-            built, failed = built_project(run)
-            if failed and (trouble := machine_trouble(failed, run)):
-                raise GraderError(f"the setup cannot run on this machine: {trouble}")
-            if failed:
-                return [attempt.result for attempt in not_built(failed, run)]
-            left = ((name, built.workspace.read(name)) for name in built.workspace.names())
-            project = Project({name: data for name, data in left if data is not None})
-        program = run.grading.build.sources.programs[0]
-        layout = lay_out(run.course, project, shared.assignment.spec, program)
-        progress = _run(run.suite, layout, shared, run.tests)
-        results = progress.results() if run.tests is None else _results(run.tests, progress)
-        return [_placed(result, layout) for result in results]
+        results, stopped = _run_tests(run)
+        if stopped and run.grading.shared.assignment.has_reference:
+            _check_limits_suffice(run, stopped)
+        return results
+
+
+def _run_tests(run: SuiteRun) -> tuple[list[TestResult], list[ListedTest]]:
+    """Returns the results, and the listed tests that were stopped at a limit."""
+    shared, project = run.grading.shared, run.project
+    if _has_setup(run.suite, shared.assignment):
+        built, failed = built_project(run)
+        if failed and (trouble := machine_trouble(failed, run)):
+            raise GraderError(f"the setup cannot run on this machine: {trouble}")
+        if failed:
+            return [attempt.result for attempt in not_built(failed, run)], []
+        left = ((name, built.workspace.read(name)) for name in built.workspace.names())
+        project = Project({name: data for name, data in left if data is not None})
+    program = run.grading.build.sources.programs[0]
+    layout = lay_out(run.course, project, shared.assignment.spec, program)
+    progress = _run(run.suite, layout, shared, run.tests)
+    results = progress.results() if run.tests is None else _results(run.tests, progress)
+    ids = {one for found in progress.tests if found.id in progress.stopped for one in found.aliases}
+    stopped = [test for test in run.tests or () if test.id in ids]
+    return [_placed(result, layout) for result in results], stopped
+
+
+def _check_limits_suffice(run: SuiteRun, stopped: Sequence[ListedTest]) -> None:
+    """Raises `GraderError` if one of these tests is stopped with the reference too."""
+    known, suite = run.grading.shared.once(_stopped_with_reference), repr(run.suite)
+    if asked := [test for test in stopped if (suite, test.id) not in known]:
+        with fresh_reference_run(run, asked) as other:
+            also = _run_tests(other)[1]
+        known |= {(suite, test.id): test in also for test in asked}
+    for test in stopped:
+        if known[suite, test.id]:
+            raise GraderError(
+                f'a test needs higher "seconds" or "limits" even for the reference: {test.name}'
+            )
+
+
+def _stopped_with_reference(shared: ClassContext) -> dict[tuple[str, str], bool]:
+    """For a suite and a test, whether the reference meets a limit in it."""
+    return {}
 
 
 def _has_setup(suite: Suite, assignment: Assignment) -> bool:
@@ -202,10 +232,11 @@ def _executable(
     spec = shared.assignment.spec
     tools = language_for("test.py", spec).tools(shared.machine, spec)
     assert isinstance(tools, Interpreter)
+    seconds = suite.seconds or max(spec.limits.cpu_seconds, layout.timeout)
     limits = replace(
         spec.limits,
-        cpu_seconds=suite.seconds or spec.limits.cpu_seconds,
-        wall_seconds=max(spec.limits.wall_seconds, suite.seconds or 0, _MIN_WALL_SECONDS),
+        cpu_seconds=seconds,
+        wall_seconds=max(spec.limits.wall_seconds, seconds, _MIN_WALL_SECONDS),
         processes=max(spec.limits.processes, _MIN_PROCESSES),
         file_kb=max(spec.limits.file_kb, _MIN_FILE_KB),
     )

@@ -21,7 +21,10 @@ _CONFIGS = {
     "setup.cfg": rb"(?m)^\[tool:pytest\]",
 }
 """In the order in which pytest tries them, each with what it must hold to count."""
-_STEERS_PYTEST = re.compile(r"(?:.*/)?(?:conftest\.py|[^/]*-info/entry_points\.txt)")
+_TIMEOUT_MARK = re.compile(rb"mark\.timeout\(\s*(?:timeout\s*=\s*)?(\d+(?:\.\d+)?)")
+_TIMEOUT_SETTING = re.compile(rb"""\btimeout[ ="',]+(\d+(?:\.\d+)?)""")
+_MAX_TIMEOUT = 60
+_STEERS_PYTEST = re.compile(r"__init__\.py|(?:.*/)?(?:conftest\.py|[^/]*-info/entry_points\.txt)")
 _READS_SUBMISSION = re.compile(rb"/autograder/submission\b|check_submitted_files")
 _SUBMISSION = ".submission"
 """Where the runtime's `gradescope.py` has tests look for the student's files alone."""
@@ -35,6 +38,8 @@ class PytestLayout(NamedTuple):
     """For each copy of a student's file, the path of that file."""
     settings: Mapping[str, object]
     """Those fields of the runtime's `Plan` that describe the folder."""
+    timeout: float
+    """The longest that the course gives a test through pytest-timeout; 0 if it sets none."""
 
 
 def lay_out(course: CourseFiles, project: Project, spec: Spec, program: str = "") -> PytestLayout:
@@ -68,7 +73,19 @@ def lay_out(course: CourseFiles, project: Project, spec: Spec, program: str = ""
         "config": config,
         "expected": [*filter(None, [spec.file]), *submitted],
     }
-    return PytestLayout(files, program or spec.file or "program.py", originals, settings)
+    return PytestLayout(
+        files, program or spec.file or "program.py", originals, settings, _timeout(given)
+    )
+
+
+def _timeout(files: Mapping[str, bytes]) -> float:
+    found = [0.0]
+    for name, data in files.items():
+        if name.endswith(".py"):
+            found += map(float, _TIMEOUT_MARK.findall(data))
+        elif PurePosixPath(name).name in _CONFIGS:
+            found += map(float, _TIMEOUT_SETTING.findall(data))
+    return min(max(found), _MAX_TIMEOUT)
 
 
 def _may_copy(name: str) -> bool:

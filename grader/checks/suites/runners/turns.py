@@ -62,6 +62,8 @@ class Progress:
         self.running: str | None = None
         self.is_done = False
         self.runaways = 0
+        self.stopped: set[str] = set()
+        """The ids of the tests that were stopped at a limit."""
 
     @property
     def tests(self) -> Sequence[ListedTest]:
@@ -169,6 +171,8 @@ def _charge(ended: Transcript, executable: Executable, progress: Progress) -> No
         how = "ended the whole process"
     if (test := progress.running) is not None and test not in progress.finished:
         progress.finished[test] = TestResult(test, f"The program {how}.")
+        if ended.ending.is_runaway:
+            progress.stopped.add(test)
     elif (scope := progress.loading) is not None:
         scope = "" if scope in progress.broken else scope
         why = f"While it was being loaded, the program {how}."

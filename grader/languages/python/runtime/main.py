@@ -1,7 +1,7 @@
 """Compiles the program that the arguments name, and runs it at a terminal or in bulk.
 
 An option before its name asks for something else: `--check` only compiles it, `--find-unfit=SECONDS`
-lists the statements that calls must skip, `--calls=INDEXES` answers calls, and `--tests=JSON` runs
+lists the statements that calls must skip, `--calls=INDEXES` answers calls, and `--tests=FILE` runs
 a suite.
 """
 

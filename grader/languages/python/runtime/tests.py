@@ -10,6 +10,7 @@ import signal
 import sys
 import unittest  # noqa: F401 Before a program's files can stand in its place.
 from collections.abc import Callable, Generator
+from importlib.util import spec_from_file_location
 from pathlib import Path
 from typing import Any
 
@@ -76,9 +77,19 @@ def _be_as_at_home() -> None:
     temporary = os.environ["TMPDIR"]
     os.environ.update(HOME=temporary, USER="student")
     os.environ["PATH"] = f"{temporary}/bin:{os.environ['PATH']}"
+    if Path("__init__.py").is_file():
+        sys.meta_path.append(ProjectAsPackage())
     if Path("src").is_dir():  # As if the project were installed.
         sys.path.insert(1, f"{FOLDER}src")
         os.environ["PYTHONPATH"] += f":{FOLDER}src"
+
+
+class ProjectAsPackage:
+    """Finds the project's own folder as a package, though the sandbox hides the one above it."""
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
+        is_project = name == Path(FOLDER).name
+        return spec_from_file_location(name, f"{FOLDER}__init__.py") if is_project else None
 
 
 class Reporter:
