@@ -38,6 +38,7 @@ _PLAN = ".grader-plan.json"
 _TEMPORARY = ".tmp"
 _MAX_SET_ASIDE = 40
 _NOT_FOUND = "With this program, pytest finds no such test."
+_TOO_TIGHT = 'A test needs higher "seconds" or "limits", even for the reference.'
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 _PYTEST_MEMORY_MB = 64
 _MIN_WALL_SECONDS = 10
@@ -81,9 +82,8 @@ class Pytest(SuiteRunner):
 
     def run(self, run: SuiteRun) -> Sequence[TestResult]:
         results, stopped = _run_tests(run)
-        if stopped and run.grading.shared.assignment.has_reference:
-            _check_limits_suffice(run, stopped)
-        return results
+        beyond = _beyond_the_reference(run, stopped)
+        return [one._replace(undecided=_TOO_TIGHT) if one.id in beyond else one for one in results]
 
 
 def _run_tests(run: SuiteRun) -> tuple[list[TestResult], list[ListedTest]]:
@@ -106,18 +106,16 @@ def _run_tests(run: SuiteRun) -> tuple[list[TestResult], list[ListedTest]]:
     return [_placed(result, layout) for result in results], stopped
 
 
-def _check_limits_suffice(run: SuiteRun, stopped: Sequence[ListedTest]) -> None:
-    """Raises `GraderError` if one of these tests is stopped with the reference too."""
+def _beyond_the_reference(run: SuiteRun, stopped: Sequence[ListedTest]) -> set[str]:
+    """Returns the ids of those of these tests in which the reference meets a limit too."""
+    if not run.grading.shared.assignment.has_reference:
+        return set()
     known, suite = run.grading.shared.once(_stopped_with_reference), repr(run.suite)
     if asked := [test for test in stopped if (suite, test.id) not in known]:
         with fresh_reference_run(run, asked) as other:
             also = _run_tests(other)[1]
         known |= {(suite, test.id): test in also for test in asked}
-    for test in stopped:
-        if known[suite, test.id]:
-            raise GraderError(
-                f'a test needs higher "seconds" or "limits" even for the reference: {test.name}'
-            )
+    return {test.id for test in stopped if known[suite, test.id]}
 
 
 def _stopped_with_reference(shared: ClassContext) -> dict[tuple[str, str], bool]:
