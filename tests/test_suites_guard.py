@@ -306,6 +306,8 @@ def label(n):
 class Stack:
     def size(self):
         return 1
+    def __init__(self):
+        self.items = []
 """
 EXPLAINED = """
 def test_plain(): assert mean([1, 3]) == 2, "the mean of two"
@@ -327,6 +329,7 @@ def test_raises():
     with pytest.raises(ValueError):
         mean([])
 def test_crash(): assert label(1) == "no. 1"
+def test_arguments(): Stack(3)
 def check(wanted, got):
     assert wanted == got
 def test_helper(): check(2, mean([1, 3]))
@@ -362,6 +365,7 @@ def test_a_failure_shows_the_call_whose_value_is_whose_and_a_line_of_the_program
         "truth": ("sign(3)", "3", "a false value", 7),
         "raises": ("mean([])", "no error", "raises ValueError", 1),
         "crash": ("label(1)", "", "", 12),
+        "arguments": ("Stack(3)", "", "", 16),
         "helper": ("mean([1, 3])", "4", "2", 4),
         "hidden": ("", "", "", None),
         "method": ("self.stack.size()", "1", "0", 15),

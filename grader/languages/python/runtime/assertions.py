@@ -12,7 +12,7 @@ import pytest
 from _pytest.assertion.rewrite import rewrite_asserts
 
 from .origins import UNKNOWN, Origin, Scope, Written, tree_of
-from .owners import OWN_BUILTINS, Line
+from .owners import OWN_BUILTINS, Line, definition_of
 
 __builtins__ = OWN_BUILTINS
 
@@ -96,7 +96,7 @@ def explain(
     wanted, holder = _expected_error(scope)
     call = _only_call(scope, holder or statement)
     shown = _spelt(Written(scope, call), parameters) if call else ""
-    place = _definition(Written(scope, call)) if call else None
+    place = (_definition(Written(scope, call)) or _constructor(scope, call)) if call else None
     if wanted and has_crashed:
         return Explanation(shown, f"raises {type(error).__name__}", f"raises {wanted}")
     if wanted and is_verdict and holder is statement and error.__context__ is None:
@@ -309,6 +309,14 @@ def _definition(written: Written) -> Line | None:
     function = functions.pop()
     node, code = _function_node(function), function.__code__
     return scope.owners.path_of(code.co_filename), node.lineno if node else code.co_firstlineno
+
+
+def _constructor(scope: Scope, call: ast.Call) -> Line | None:
+    """Returns the `__init__` of the student's class, if that is what a call names."""
+    made = scope.value_of(call.func)
+    return (
+        definition_of(scope.owners, vars(made).get("__init__")) if isinstance(made, type) else None
+    )
 
 
 def _any_definition(scope: Scope) -> Line | None:

@@ -172,8 +172,12 @@ class _Watching(ast.NodeTransformer):
         return node
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        self.generic_visit(node)
+        node.value = self.visit(node.value)
         return _as_assertion(node, node.attr)
+
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        """Skips the search for older names of this method, which a table of cases makes slow."""
+        return node
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
         return _as_assertion(node, node.id)

@@ -91,13 +91,15 @@ class Snapshot:
     def changes(self) -> list[Change]:
         """Returns what has changed. Call `accept` after undoing those that may not stay."""
         found: list[Change] = []
-        if not _are_same(list(itertools.chain.from_iterable(self._views)), self._values):
+        values = itertools.chain.from_iterable(self._views)
+        is_same_size = sum(map(len, self._views)) == len(self._values)
+        if not (is_same_size and all(map(operator.is_, values, self._values))):
             for at, owner in enumerate(self._owners):
                 if not _are_same(self._views[at], self._saved[at].values()):
                     found += _changes_in(owner, self._saved[at])
             if not found:
                 self.accept()
-        if not _are_same(list(map(_code, self._functions)), self._codes):
+        if list(map(_code, self._functions)) != self._codes:
             found += [
                 Change(one, "__code__", code, one.__code__)
                 for one, code in zip(self._functions, self._codes, strict=True)
