@@ -5,7 +5,7 @@ from support import built, failure, grade, not_passed, write, write_spec
 
 from grader.checks.loading import load_spec
 from grader.errors import InputError, SpecError
-from grader.languages.python.packages import find_packages, pip_requirements
+from grader.languages.pip_packages import find_packages, pip_requirements
 from grader.run.transcript import Chance, Game
 
 HEAD = """

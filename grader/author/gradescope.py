@@ -12,7 +12,7 @@ from grader.batch.portable import portable
 from grader.checks.table import checks_for
 from grader.files import SIGNATURE
 from grader.languages import languages_of
-from grader.languages.python.packages import pip_requirements
+from grader.languages.pip_packages import pip_requirements
 from grader.spec.assignment import PACKAGE, Assignment
 
 _SCRIPTS = Path(__file__).parent / "gradescope_scripts"

@@ -65,7 +65,7 @@ class Python(BuildableLanguage):
         paths, versions, numerical_modules = list[Path](), dict[str, str](), frozenset[str]()
         names = (*spec.build.packages, "pytest") if has_suite else spec.build.packages
         if names:
-            from grader.languages.python.packages import find_packages
+            from grader.languages.pip_packages import find_packages
 
             paths, versions, numerical_modules = find_packages(names)
             if has_suite and re.match(r"[1-7]\.", versions["pytest"]):
