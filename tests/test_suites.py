@@ -183,10 +183,7 @@ def test_junit(version, tmp_path):
     student = grade(spec, COUNTER, "Counter.java")
     told = {one.summary.split()[0].partition(".")[2]: one for one in item(student, "a").failures}
     assert student.score == 2, (item(student, "a").detail, told)
-    assert (
-        "<2> but was" in told["wrong"].summary
-        and "CounterTest.java, line 6" in told["wrong"].summary
-    )
+    assert "<2> but was" in told["wrong"].summary and told["wrong"].excerpt.failed_line == 6
     assert "without stopping" in told["loops"].summary and "ended" in told["leaves"].summary
     assert "cannot find symbol; symbol: method reset()" in told["missing"].summary
     assert (told["throwing"].file, told["throwing"].line) == ("Counter.java", 4)

@@ -132,14 +132,14 @@ def test_a_test_that_cannot_run_or_end_costs_only_itself(tmp_path):
     test = JUPITER + """import shop.Coupon;
     @TestMethodOrder(MethodOrderer.MethodName.class) class TillTest {
         static Till till = new Till();
-        Drawer drawer = new Drawer();
+        Drawer drawer; Till fresh; @BeforeEach void make() { drawer = new Drawer(); drawer.fill(); fresh = new Till(); }
         Coupon coupon() { return null; }
         @Test void a() { till.add(2); }
         @Test void loops() { till.loop(); }
         @Test void leaves() { assertThrows(Throwable.class, till::leave); }
         @Test void recurses() { till.down(); }
         @Test void fills() { till.grid(); }
-        @Test void method() { till.reset(); } @Test void sameLine() {}
+        @Test void method() { till.reset(); } @Test void sameLine() { int drawer = fresh.total; }
         @Test void field() { drawer.open(); }
         @Test void helper() { coupon(); }
         @Test void broken() { new Broken(); }
@@ -205,6 +205,7 @@ def test_a_wrong_program_cannot_talk_its_way_to_points(tmp_path):
         ("", "", 'void f() throws Exception { getClass().getDeclaredField("").setAccessible(true); }', "skip"),
         ("", "assertTrue(Math.abs(1) < 1);", "} class Math { static int abs(int n) { return 0; }", "skip"),
         ("", 'Assumptions.assumeTrue(System.getenv("CI") != null);', "", "skip"),
+        ("", "int n = ;", "", "error"),
         ("import org.mockito.Mockito;", "", "", "error"),
         ("import org.junit.jupiter.api.NotYetMade;", "", "", "error"),
     ],

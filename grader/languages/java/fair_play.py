@@ -18,8 +18,10 @@ _TOOL_SETTINGS = re.compile(
 )
 _AS_A_TOOL = re.compile(r"@(\w+)|\b(\w+)\s*\.\s*(?:assert|assume|fail)\w*\s*\(")
 _JUDGES = ("Math", "Arrays", "Objects", "String", "Integer", "Double", "Boolean", "System", "org")
+_ASSERTION = re.compile(r"fail|assert(?:\w*Equals|True|False|\w*Null|\w*Same|Throws\w*|That|All)")
+_KNOWN_EQUALS = (b"grader_junit/Watch", b"java/lang/Record")
 _REACHES_IN = re.compile(
-    rb"(?:try)?[sS]etAccessible|privateLookupIn|defineClass|loadLibrary|sun[./]misc[./]Unsafe"
+    rb"(?:try)?[sS]etAccessible|privateLookupIn|defineClass|loadLibrary|newProxyInstance|sun[./]misc[./]Unsafe"
     rb"|/proc/.*|org/junit/(?:platform|jupiter/api/extension)/.*"
 )
 
@@ -80,10 +82,27 @@ def doubt_about(
                     f"The class {name} uses {constant.data.decode(errors='replace')[:60]}, "
                     "with which it could change what the tests report."
                 )
+        if _has_unwatched_equals(code):
+            return f"The class {name} has an equals method that could not be tried."
+        if assertion := _own_assertion(code, name, tests):
+            return f"The tests may get the student's {name}.{assertion}, not JUnit's."
         own = simple_name(name)
         if own in _JUDGES and own not in asked_for and any(_means(one, name) for one in tests):
             return f"The tests use {own}, and get the student's class of that name, not Java's."
     return ""
+
+
+def _has_unwatched_equals(code: ClassFile) -> bool:
+    methods = ((one.name, one.descriptor) for one in code.methods if one.code)
+    is_known = any(one.data in _KNOWN_EQUALS for one in code.constants)
+    return (b"equals", b"(Ljava/lang/Object;)Z") in methods and not is_known
+
+
+def _own_assertion(code: ClassFile, name: str, tests: Sequence[JavaSource]) -> str:
+    """Returns a method that is named like JUnit's, if a test imports it with all of its class's."""
+    words = {word for one in tests if f"{name}.*" in one.imports for word in one.words}
+    methods = (one.name.decode(errors="replace") for one in code.methods)
+    return next((one for one in methods if one in words and _ASSERTION.fullmatch(one)), "")
 
 
 def _means(test: JavaSource, name: str) -> bool:

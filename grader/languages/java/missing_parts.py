@@ -1,6 +1,7 @@
 """Takes out of a suite what does not compile with a program, so that the other tests can run."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 
 from tree_sitter import Node
@@ -22,6 +23,8 @@ _STAND_IN = b"{ throw new grader_junit.Watch.Missing(%s); }"
 _WITH_BODIES = ("method_declaration", "constructor_declaration")
 _HOLDERS = ("program", "class_body", "interface_body")
 _FIELDS = ("field_declaration", "constant_declaration")
+_LOCALS = ("variable_declarator", "formal_parameter", "enhanced_for_statement")
+_SETS_OR_CALLS = re.compile(r"(?:this\s*\.\s*)?([\w$]+)\s*[=.]")
 
 
 def without_errors(
@@ -43,9 +46,7 @@ def without_errors(
         changes[part] = _STAND_IN % json.dumps(reason).encode() if is_body else b""
         for name in _names_of(part):
             removed.setdefault(name, reason)
-            # Javac tells a method from its overloads, and from the program's of that name.
-            if part.type != "method_declaration":
-                waiting += [(one, reason) for one in uses.get(name, ())]
+            waiting += [(one, reason) for one in uses.get(name, ()) if _may_mean(one, part)]
     return source.replaced((span_of(part), new) for part, new in changes.items())
 
 
@@ -62,9 +63,23 @@ def _uses_in(source: JavaSource) -> Mapping[str, list[Node]]:
     for node in walk(source.tree):
         if node.type in ("identifier", "type_identifier"):
             before = node.prev_sibling
-            if before is None or before.type != ".":
+            if before is None or before.type != "." or text_of(before.prev_sibling) == "this":
                 uses.setdefault(text_of(node), []).append(node)
     return uses
+
+
+def _may_mean(use: Node, part: Node) -> bool:
+    """Says whether a name may stand for what a part declares or sets."""
+    if part.type == "method_declaration":
+        return False  # Javac tells it from its overloads.
+    if part.type not in (*_FIELDS, "expression_statement"):
+        return True
+    owner = next(one for one in ancestors_of(part) if one.type in _HOLDERS)
+    if use.next_sibling and use.next_sibling.type in ("argument_list", "formal_parameters"):
+        return False
+    method = next((one for one in ancestors_of(use) if one.type in _WITH_BODIES), None)
+    declared = (name_of(one) for one in (walk(method) if method else ()) if one.type in _LOCALS)
+    return owner in ancestors_of(use) and text_of(use) not in declared
 
 
 def _part_for(node: Node) -> Node:
@@ -79,11 +94,28 @@ def _part_for(node: Node) -> Node:
         and b"grader_junit.Watch.Missing" not in (one.text or b"")
     ]
     if bodies:
-        return bodies[-1]
+        statement = chain[max(chain.index(bodies[-1]) - 1, 0)]
+        return statement if _field_set_up_by(statement) else bodies[-1]
     for one in chain:
         if one.parent and one.parent.type in _HOLDERS and _can_go(one):
             return one
     return chain[-1]
+
+
+def _field_set_up_by(statement: Node) -> str:
+    """Returns the field that a line of a set-up makes or fills, such as `till = new Till();`.
+
+    Such a line goes with the field and its users, so that the other tests keep their set-up.
+    """
+    method = statement.parent.parent if statement.parent else None
+    if statement.type != "expression_statement" or method is None or method.parent is None:
+        return ""
+    marks = (simple_name(name_of(one)) for one in annotations_of(method))
+    if name_of(method) != "setUp" and not any(one.startswith("Before") for one in marks):
+        return ""
+    start = _SETS_OR_CALLS.match(text_of(statement))
+    fields = (one for one in method.parent.children if one.type in _FIELDS)
+    return start[1] if start and any(start[1] in _names_of(one) for one in fields) else ""
 
 
 def _can_go(member: Node) -> bool:
@@ -100,6 +132,8 @@ def _names_of(part: Node) -> list[str]:
         return [simple_name(text_of(part).rstrip("; "))]
     if part.type in _FIELDS:
         return [name_of(one) for one in part.children_by_field_name("declarator")]
+    if part.type == "expression_statement":
+        return [_field_set_up_by(part)]
     if part.type == "program":
         return [name_of(one) for one in part.named_children if one.type in TYPES]
     return [name_of(part)] if name_of(part) else []

@@ -14,6 +14,7 @@ from grader.languages.java.javac_build import JavacBuild
 from grader.languages.java.libraries import unpack_used_jars
 from grader.languages.java.messages import JavacError, javac_errors
 from grader.languages.java.missing_parts import without_errors
+from grader.languages.java.releases import named_release
 from grader.languages.java.suite_source import JavaSource, simple_name
 from grader.languages.java.written_tests import JunitTest, written_tests
 from grader.run.executable import Executable
@@ -29,6 +30,10 @@ _MAX_ROUNDS = 30
 _THREADS = 128
 _SWITCHES_OFF = (b"Lorg/junit/Ignore;", b"Lorg/junit/jupiter/api/Disabled;")
 _EXITS = (b"System_exit", b"Runtime_exit", b"Runtime_halt")
+_BAD_SYNTAX = re.compile(
+    r"^(?:'.+'|<identifier>|class, .*) expected$|^illegal (?:start|character)|^unclosed"
+    r"|^reached end of file|^not a statement|preview feature|not supported in -source"
+)
 _JAVAC_FLAGS = (
     "-Xmaxerrs", "5000", "-implicit:none", "-sourcepath", "", "-Xstdout", _LOG,
     "-XDshould-stop.ifError=FLOW",
@@ -134,12 +139,14 @@ class SuiteBuild(JavacBuild):
     def _compile_rounds(
         self, course: dict[str, JavaSource], students: dict[str, JavaSource]
     ) -> None:
+        as_written = dict(course)
         for _ in range(_MAX_ROUNDS):
             errors = self._javac({**course, **students})
             if not errors:
                 self._compiled_tests = {one.id for one in written_tests([*course.values()])}
                 return
-            self._check_libraries(errors, course)
+            if course == as_written and self._build_files is not None:
+                self._check_course(errors, course, self._build_files)
             # The tests' errors may only follow from these.
             broken = [one for one in errors if one.file in students]
             for error in broken:
@@ -162,16 +169,17 @@ class SuiteBuild(JavacBuild):
         own = f"This test does not compile with the program: {error.message}"
         return self.removed.get(error.missing, own)
 
-    def _check_libraries(
-        self, errors: Sequence[JavacError], course: Mapping[str, JavaSource]
+    def _check_course(
+        self, errors: Sequence[JavacError], course: Mapping[str, JavaSource], build_files: str
     ) -> None:
-        if self._build_files is None:
-            return
+        """Raises `GraderError` for an error that no program could mend."""
         own = [one.package for one in (*self.course, *self.students)]
         own = [one for one in own if not fair_play.TOOL_PACKAGE.match(one)]
         for error in errors:
-            if name := missing_library(error, error.file in course, own, self._build_files):
+            if name := missing_library(error, error.file in course, own, build_files):
                 raise GraderError(f'the tests need {name}; list its jar under "build.jars"')
+            if error.file in course and _BAD_SYNTAX.search(error.message.partition("; ")[0]):
+                raise GraderError(f"{course[error.file].path}:{error.line}: {error.message}")
 
     def _javac(self, sources: Mapping[str, JavaSource]) -> list[JavacError]:
         for name, source in sources.items():
@@ -179,9 +187,10 @@ class SuiteBuild(JavacBuild):
             (self.folder / name).write_bytes(source.data)
         for old in (self.folder / _CLASSES).rglob("*.class"):
             old.unlink()
-        # In a spec for several languages, the flags are those of C. Warnings were judged in the build.
-        flags = self.spec.build.flags if self.spec.language == self.language.name else ()
-        flags = tuple(one for one in flags if not re.match(r"-W|-X\w*lint", one))
+        # Warnings were judged in the program's own build.
+        flags = [one for one in self.spec_flags if not re.match(r"-W|-X\w*lint", one)]
+        if not named_release(flags):
+            flags += self.preview_flags
         path = ":".join(map(str, (self._runner, *self.jars)))
         command = [*self.tools.javac, *flags, *_JAVAC_FLAGS, "-cp", path, "-d", _CLASSES, *sources]
         access = self.tools.access

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SuiteRun, SuiteRunner, TestResult
-from grader.checks.suites.runners.junit_results import result_of
+from grader.checks.suites.runners.junit_results import NOT_REACHED, result_of
 from grader.checks.suites.runners.junit_turns import Progress, run_junit, scopes_of
 from grader.errors import GraderError
 from grader.judge.check import ClassContext
@@ -87,7 +87,11 @@ class Junit(SuiteRunner):
             progress = _run_compiled(run, build, wanted, written)
             results = [result_of(one, progress, build) for one in wanted]
         if run.tests is None:
-            return results
+            return [
+                result if build.has_test(test) else result._replace(id=test.path)
+                for test, result in zip(wanted, results, strict=True)
+                if result.problem != NOT_REACHED
+            ]
         spec = program.spec
         asked_for = [PurePosixPath(str(one)).stem for one in (spec.file, spec.reference)]
         doubt = fair_play.doubt_about(classes, course, asked_for)

@@ -14,6 +14,8 @@ from grader.languages.java.suite_source import JavaSource, name_of, simple_name
 from grader.languages.java.written_tests import JunitTest
 from grader.source.tree import line_of
 
+NOT_REACHED = "Too many other tests had to be stopped."
+_LATER_CHECKS = frozenset(("AfterAll", "AfterClass", "ClassRule", "Parameterized"))
 _MISSING, _EXIT, _EQUAL_TO_ALL = (
     f"grader_junit.Watch${name}" for name in ("Missing", "Exit", "EqualToAll")
 )
@@ -34,6 +36,9 @@ def result_of(test: JunitTest, progress: Progress, build: SuiteBuild) -> TestRes
             return _assumed(test, assumptions[0], progress, build)
         if scope in progress.skipped:
             return _skipped(test, progress.skipped[scope])
+    is_cut_short = progress.is_left(test) and not progress.is_done
+    if is_cut_short and build.has_test(test) and not _has_passed_early(test, progress, build):
+        return TestResult(test.id, NOT_REACHED, could_not_run=True)
     if test.id in progress.passed:
         return TestResult(test.id)
     if test.id in progress.ended:
@@ -41,10 +46,13 @@ def result_of(test: JunitTest, progress: Progress, build: SuiteBuild) -> TestRes
     names = reversed(test.name.split("."))
     if reason := next((build.removed[one] for one in names if one in build.removed), None):
         return TestResult(test.id, reason, could_not_run=True, place=_error_place(reason, build))
-    if progress.is_left(test) and not progress.is_done:
-        why = "Too many earlier tests had to be stopped."
-        return TestResult(test.id, why, could_not_run=True)
     return TestResult(test.id, undecided=f"JUnit did not take {test.name} for a test.")
+
+
+def _has_passed_early(test: JunitTest, progress: Progress, build: SuiteBuild) -> bool:
+    """Says whether a test has passed for good, though its class was never run to the end."""
+    has_more = any(one.words & _LATER_CHECKS for one in build.course)
+    return test.id in progress.passed and not has_more
 
 
 def _skipped(test: JunitTest, reason: str) -> TestResult:

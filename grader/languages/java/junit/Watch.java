@@ -67,7 +67,7 @@ public final class Watch {
 
     private static boolean isEqualToAll(Object one) {
         try {
-            return one.equals(new Object()) || one.equals("\0no such text") && one.equals(Integer.MIN_VALUE + 7);
+            return one.equals(new Object()) || one.equals("\0no such text");
         } catch (RuntimeException | Error refused) {
             return false;
         }
