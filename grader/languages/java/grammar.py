@@ -63,17 +63,3 @@ def public_type(source: bytes) -> str:
         if is_public and node.type not in ("method_declaration", "constructor_declaration"):
             return text_of(node.child_by_field_name("name"))
     return ""
-
-
-def method_bodies(source: bytes) -> list[tuple[range, range]]:
-    """The lines and the bytes of each method's body, but for methods within methods."""
-    found, stack = [], [GRAMMAR.parse(source)]
-    while stack:
-        node = stack.pop()
-        if node.type == "method_declaration" and (body := node.child_by_field_name("body")):
-            found.append(
-                (range(body.start_point[0] + 1, body.end_point[0] + 2), range(*body.byte_range))
-            )
-        else:
-            stack += node.named_children
-    return found
