@@ -159,7 +159,7 @@ def test_a_class_is_graded_in_a_workspace(tmp_path):
     assert (ada["score"], bob["score"]) == (3, 0)
     assert [one["name"] for one in ada["sources"]] == ["fares/price.py"]
     price = ada["items"][0]
-    assert [(one["title"], one["points"]) for one in price["parts"]] == [
+    assert [(one["title"], one["score"]) for one in price["parts"]] == [
         ("test_adult", 3),
         ("test_child", 0),
     ]
@@ -183,6 +183,7 @@ def test_init_keeps_a_courses_layout_and_gives_disabled_tests_no_points(tmp_path
     assert "3 / 3" in done.stdout and "has disabled 1" in " ".join(done.stderr.split())
 
 
+@pytest.mark.slow
 def test_compiles_and_rules_go_with_a_workspace(tmp_path):
     need("make")
     write_all(tmp_path / "spec/course", C_COURSE)

@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
@@ -10,9 +10,12 @@ from msgspec.structs import replace
 from grader.author.course_tests import files_under
 from grader.batch.machine import own_machine
 from grader.batch.scratch import run_folder
-from grader.checks.suites.plan import SuitePlan, plans_of
-from grader.errors import InputError
+from grader.checks.suites.layout import course_files
+from grader.checks.suites.runner import ListedTest
+from grader.checks.suites.runners.table import runner_for
+from grader.errors import GraderError, InputError, SpecError
 from grader.files import read_bytes
+from grader.intake.own_work import reference_project
 from grader.judge.check import ClassContext
 from grader.spec.assignment import MAX_DATA_BYTES, Assignment
 from grader.spec.model import Item, Spec
@@ -55,25 +58,31 @@ def with_points(spec: Spec, files: Mapping[str, bytes]) -> Spec:
     An item whose tests cannot be listed yet keeps its points, and `validate` says what is missing.
     """
     rubric, suites = list[Item](), []
-    for item, plan in zip(spec.rubric, _plans(spec, files), strict=True):
-        if plan.error:
-            rubric.append(item)
-        elif enabled := [test for test in plan.tests if not test.is_disabled]:
-            rubric.append(replace(item, points=sum(test.weight for test in enabled)))
-        else:
-            continue
-        suites.append(replace(plan.suite, run_disabled=False))
+    for item, suite, tests in zip(spec.rubric, spec.suites, _listed(spec, files), strict=True):
+        enabled = [test for test in tests if not test.is_disabled]
+        if enabled or not tests:
+            points = sum(test.weight for test in enabled) if tests else item.points
+            rubric.append(replace(item, points=points))
+            suites.append(suite)
     if not suites:
         raise InputError("The course has disabled all of these tests, so none could earn a point.")
     return replace(spec, rubric=tuple(rubric), suites=tuple(suites))
 
 
-def _plans(spec: Spec, files: Mapping[str, bytes]) -> Iterator[SuitePlan]:
-    suites = tuple(replace(suite, run_disabled=True) for suite in spec.suites)
+def _listed(spec: Spec, files: Mapping[str, bytes]) -> Iterator[Sequence[ListedTest]]:
+    """Yields each suite's tests; none, if they cannot be listed."""
+    in_workspace = tuple(name for name in files if name.startswith(f"{_COURSE}/"))
     with run_folder() as scratch, contextlib.ExitStack() as closing:
         path = scratch / "spec" / "spec.yaml"
-        assignment = Assignment(replace(spec, suites=suites), path, "", "", files)
-        in_workspace = tuple(name for name in files if name.startswith(f"{_COURSE}/"))
-        assignment = dataclasses.replace(assignment, workspace_files=in_workspace)
-        machine = own_machine(assignment, sandbox=True)
-        yield from plans_of(ClassContext(assignment, machine, 0, scratch, closing))
+        assignment = Assignment(spec, path, "", "", files, workspace_files=in_workspace)
+        if spec.workspace and spec.reference:
+            assignment = dataclasses.replace(assignment, reference_files=(spec.reference,))
+            project = reference_project(assignment)
+            assignment = dataclasses.replace(assignment, reference_project=project)
+        shared = ClassContext(assignment, own_machine(assignment, True), 0, scratch, closing)
+        for suite in spec.suites:
+            course = course_files(suite, assignment, files)
+            try:
+                yield runner_for(suite).list_tests(suite, course, shared)
+            except (GraderError, SpecError):
+                yield ()
