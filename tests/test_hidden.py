@@ -270,9 +270,9 @@ KINDS = {
     "calls": (CALL_SPEC, CALL_CLASS),
     "pytest": (PYTEST_SPEC, PYTEST_CLASS),
     "workspace": (WORKSPACE_SPEC, {"reads/a.py": READS_ALL}),
-    "make": (MAKE_SPEC, MAKE_CLASS),
 }
-JAVA_KINDS = {
+SLOW_KINDS = {
+    "make": (MAKE_SPEC, MAKE_CLASS),
     "java calls": (CALL_SPEC, JAVA_CALL_CLASS),
     "junit": (JUNIT_SPEC, JUNIT_CLASS),
 }
@@ -288,9 +288,9 @@ def everything_in(folder):
                     yield name, archive.read(name).decode(errors="replace")
 
 
-@pytest.mark.parametrize("kind", [*KINDS, *map(slow_case, JAVA_KINDS)])
+@pytest.mark.parametrize("kind", [*KINDS, *map(slow_case, SLOW_KINDS)])
 def test_no_output_holds_a_hidden_test(kind, tmp_path):
-    spec, programs = (KINDS | JAVA_KINDS)[kind]
+    spec, programs = (KINDS | SLOW_KINDS)[kind]
     if any(name.endswith(".java") for name in programs):
         need("javac")
     for folder, files in ("spec", spec), ("class", programs):
