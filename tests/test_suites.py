@@ -193,9 +193,7 @@ def test_junit(version, tmp_path):
     )
     assert grade(spec, COUNTER, "Counter.java").score == 3.5
     empty = grade(spec, "class Other {}", "Other.java")
-    assert (
-        empty.score == 0 and "8 tests in CounterTest.java cannot run" in failure(empty, "a").summary
-    )
+    assert empty.score == 0 and "starts cannot run" in failure(empty, "a").summary
 
 
 def test_a_command_decides_an_item(tmp_path):
