@@ -118,14 +118,14 @@ def test_memory_reports_give_the_students_line(tmp_path):
     need("valgrind")
     suites = {
         "valgrind": command("valgrind -q --leak-check=full --error-exitcode=1 ./unit"),
-        "sanitizer": command("cc -g -fsanitize=address unit.c sum.c -o checked && ./checked"),
+        "sanitizer": command("cc -fsanitize=address unit.c sum.c -o checked && ./checked"),
     }
     students = {
         "right": RIGHT,
         "leaks": sum_that("*(volatile char *)malloc(8) = 1;"),
         "overruns": sum_that("char *p = malloc(8); p[8] = 1; free(p);"),
     }
-    course, setup = {"sum.h": SUM_H, "unit.c": UNIT_C}, ["cc -g unit.c sum.c -o unit"]
+    course, setup = {"sum.h": SUM_H, "unit.c": UNIT_C}, ["cc unit.c sum.c -o unit"]
     got = graded(tmp_path, course, suites, students, "sum.c", setup)
     assert statuses(got.pop("right")) == {}
     for items in got.values():

@@ -13,7 +13,7 @@ import shlex
 import shutil
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.checks.suites.commands import compiler_wrapper
@@ -60,14 +60,16 @@ class SharedCompiles:
                     self._meet(request, access)
                 path.unlink()
 
-    def wrap(self, workspace: Workspace, access: Access) -> Access:
-        """Returns the access under which a workspace's compilers use the store."""
+    def wrap(self, workspace: Workspace, access: Access, flags: Sequence[str]) -> Access:
+        """Returns the access under which a workspace's compilers use the store, and these flags."""
         folder = Path(workspace.enter_context(tempfile.TemporaryDirectory(dir=self._home)))
         folder.chmod(0o755)
         python = str(Path(sys.executable).resolve())
         start = [python, "-IS", str(self._store / "wrapper.py"), str(self._store)]
         for name, compiler in _compilers(access).items():
-            words = shlex.join([*start, str(workspace.folder), str(_notes(workspace)), compiler])
+            words = shlex.join(
+                [*start, str(workspace.folder), str(_notes(workspace)), compiler, *flags]
+            )
             (folder / name).write_text(f'#!/bin/sh\nexec {words} "$@"\n')
             (folder / name).chmod(0o755)
         more = self._shared.machine.access([python], [folder, self._store]).readable

@@ -1,6 +1,7 @@
 """A project in its workspace, with the setup steps that have been run there."""
 
 import dataclasses
+import itertools
 import os
 import re
 import sys
@@ -19,6 +20,8 @@ from grader.run.transcript import Ending
 from grader.run.workspace import CommandResult, Workspace
 
 _BUILD_SECONDS = 120
+_LINE_NUMBERS = ("-gdwarf-4", "-g1")
+"""They change no code. Older versions of valgrind cannot read the DWARF 5 that clang writes."""
 
 
 class Step(NamedTuple):
@@ -57,7 +60,8 @@ class BuiltProject:
         if any(name.endswith(lines.C_SUFFIXES) for name in files) and not is_linter(run):
             self._compiles = SharedCompiles(shared, run.course.files, self._build_seconds)
             self._compiles.catch_up(self._access)
-            self._access = self._compiles.wrap(self.workspace, self._access)
+            flags = _LINE_NUMBERS if _checks_memory(run) else ()
+            self._access = self._compiles.wrap(self.workspace, self._access, flags)
 
     def set_up(self, commands: Sequence[str]) -> Step | None:
         """Runs setup commands, unless they have been run. Returns the one that failed, if one did."""
@@ -156,10 +160,21 @@ def built_project(run: SuiteRun, afresh: bool = False) -> tuple[BuiltProject, St
         return project, failed
     if not run.suite.setup and not is_linter(run):
         # It may use what earlier suites have built, though they did not run in this workspace.
-        for earlier in spec.suites[: spec.suites.index(run.suite)]:
+        for earlier in itertools.takewhile(lambda one: one != run.suite, spec.suites):
             if earlier.files == run.suite.files and (run.suite.hidden or not earlier.hidden):
                 project.set_up(earlier.setup)
     return project, project.set_up(run.suite.setup)
+
+
+def _checks_memory(run: SuiteRun) -> bool:
+    """Says whether the course uses valgrind or a sanitizer, whose reports need line numbers."""
+    assignment = run.grading.shared.assignment
+    commands = (
+        one for suite in assignment.spec.suites for one in lines.commands_of(suite, assignment)
+    )
+    files = (data for path, data in run.course.files.items() if lines.is_build_file(path))
+    texts = [*map(lines.text_of, commands), *(data.decode("latin-1") for data in files)]
+    return any("valgrind" in text or "-fsanitize" in text for text in texts)
 
 
 def _files_of(run: SuiteRun) -> dict[str, bytes]:
