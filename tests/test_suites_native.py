@@ -5,6 +5,9 @@ import json
 import pytest
 from support import cli, need, students_in, write
 
+from grader.checks.loading import load_spec
+from grader.checks.suites.check import Suites
+
 SUM_H = "int sum(int a, int b);\n"
 RIGHT = '#include "sum.h"\nint sum(int a, int b) {\n  return a + b;\n}\n'
 
@@ -80,7 +83,7 @@ def test_builds_are_shared_and_fail_only_what_needs_them(tmp_path):
 
 
 def test_a_shared_object_is_used_only_where_it_is_the_same(tmp_path):
-    # A compiler's time is not in the preprocessed text, but what its assembler reads is in the object.
+    # What the assembler reads is not in the preprocessed text, so it shows where an object was made.
     unit = (
         "#include <stdio.h>\n#include <limit.h>\nextern char stamp[];\n"
         '__asm__(".data\\nstamp: .incbin \\"stamp\\"\\n.byte 0\\n.text");\n'
@@ -104,12 +107,22 @@ def test_a_report_is_read_test_by_test(tmp_path):
     suites = {
         "a": command("cp made r.xml", report="r.xml", select=["s.a", "b", "c", "d"], share=True),
         "stale": command("true", report="r.xml"),
+        "script": command("./odd.sh"),
+        "checker": command("echo sum.c:2: error: long; false"),
         "header": command("cc -c needs.c"),
         "library": command("cc sum.c -lno_such"),
     }
-    course = {"made": report, "sum.h": SUM_H, "needs.c": "#include <no/such.h>\n"}
+    course = {
+        "made": report,
+        "odd.sh": "#!/no/such\n",
+        "sum.h": SUM_H,
+        "needs.c": "#include <no/such.h>\n",
+    }
     items = graded(tmp_path, course, suites, {"s": RIGHT}, "sum.c")["s"]
-    assert statuses(items) == {"a": "fail", "stale": "fail", "header": "error", "library": "error"}
+    assert statuses(items) == dict.fromkeys(["a", "stale", "checker"], "fail") | dict.fromkeys(
+        ["script", "header", "library"], "error"
+    )
+    assert "cannot run" not in summaries(items["checker"])[0]
     assert items["a"]["score"] == 3 and items["a"]["failures"][0]["line"] == 2
 
 
@@ -224,3 +237,16 @@ def test_a_limit_that_the_reference_meets_is_no_mark(tmp_path):
     suites, students = {"a": command("./unit", seconds=0.2)}, {"s": sum_that("for (;;);")}
     items = graded(tmp_path, course, suites, students, "sum.c", setup, reference="sum.c")["s"]
     assert statuses(items) == {"a": "error"}
+
+
+def test_needs_name_the_tools_and_packages(tmp_path):
+    write(tmp_path / "course/Makefile", "check:\n\tvalgrind ./tester\n")
+    write(tmp_path / "course/tests.cpp", CATCH2)
+    spec = write(
+        tmp_path / "spec.yaml",
+        "format: 1\nname: a\nlanguage: cpp\nworkspace: {folder: course}\nrubric: [{id: a, points: 1}]\n"
+        "suites: [{item: a, runner: command, command: make check}]",
+    )
+    needs = Suites(load_spec(spec)).needs()
+    assert needs.commands == ["make", "valgrind"]
+    assert needs.system_packages == ["make", "valgrind", "catch2"]

@@ -13,6 +13,7 @@ _NOT_FOUND = re.compile(
     r"(?m)^(?:\S*sh|\S+\.sh|g?make(?:\[\d+\])?|\S*env): (?:(?:line )?\d+: )?[‘']?([^\s:’']+)[’']?: "  # noqa: RUF001
     r"(?:(?:[Cc]ommand )?not found|No such file or directory|Permission denied)$"
 )
+_NO_INTERPRETER = re.compile(r"(\S+): (?:\S+: bad interpreter|cannot execute: required file)")
 _NO_HEADER = re.compile(
     r"(?m)^([^\s:]+):\d+:\d+: fatal error: (?:(\S+): No such file|'(\S+)' file not found)"
 )
@@ -49,6 +50,9 @@ def machine_trouble(step: Step, run: SuiteRun) -> str:
     for name in _NOT_FOUND.findall(output):
         if name in named and ("/" not in name or name.startswith("/")) and _is_tool(name, step):
             return f'the command "{name}" is not installed'
+    for script in _NO_INTERPRETER.findall(output):
+        if script.removeprefix("./") in files:
+            return f"the first line of {script} names no program that is installed"
     for source, *names in _NO_HEADER.findall(output):
         if _is_library_header(header := "".join(names), source, run):
             return f"the header {header} is not installed"
@@ -81,4 +85,7 @@ def _is_library_header(header: str, source: str, run: SuiteRun) -> bool:
         for one in submitted
         if PurePosixPath(one).name != "*"
     )
-    return not is_submitted and any(f"<{header}>".encode() in text for text in texts)
+    has_whole_folder = any(one.endswith(("/", "*")) for one in submitted)
+    is_list_whole = bool(submitted) and not has_whole_folder
+    is_in_angles = any(f"<{header}>".encode() in text for text in texts)
+    return not is_submitted and (is_list_whole or is_in_angles)

@@ -65,7 +65,10 @@ class Command(ToolRunner):
 
     def attempt(self, run: SuiteRun, project: BuiltProject) -> Sequence[Attempt]:
         step, cases = _run(run, project)
-        if cases:
+        # With no list of names, only the exit status can tell that a report is not whole.
+        is_unnamed = any(test.id == _WHOLE for test in run.tests or ())
+        is_told = step.result.succeeded or any(one.problems for one in cases) or not is_unnamed
+        if cases and is_told:
             return [Attempt(_result(test, cases, run, project)) for test in run.tests or ()]
         if missing_program(step) and not step.result.succeeded:
             return not_started(step, run, project)
