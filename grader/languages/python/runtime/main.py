@@ -32,6 +32,9 @@ def compiled(source: bytes, name: str) -> tuple[bytes | str, Any]:
 
 def program_for(mode: str, setting: str, path: str, source: bytes) -> Program:
     if mode == "--tests":
+        import gc
+
+        gc.disable()  # pytest makes many objects as it starts, and no garbage.
         from .tests import suite_runner
 
         return suite_runner(setting)

@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+import gc
 import importlib
 import io
 import json
@@ -59,6 +60,7 @@ def _run_pytest(plan: Plan) -> None:
     _be_as_at_home()
     flags = ["-c", plan.config or os.devnull, "--rootdir=.", "--confcutdir=."]
     flags += ["--continue-on-collection-errors", "--maxfail=0", "--color=no", "--tb=no"]
+
     files = [one for one in plan.listed if one.endswith(".py")]
     plugins = [Collection(plan, channel), Reporter(plan, channel), *(one(plan) for one in PLUGINS)]
     with contextlib.redirect_stderr(io.StringIO()) as errors:
@@ -97,6 +99,12 @@ class Reporter:
 
     def __init__(self, plan: Plan, channel: Channel) -> None:
         self._plan, self._channel = plan, channel
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_load_initial_conftests(self) -> None:
+        """Collects garbage again, now that pytest has started, but never looks at what that made."""
+        gc.freeze()
+        gc.enable()
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_cmdline_main(self, config: Any) -> Wrapper:
