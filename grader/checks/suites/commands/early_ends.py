@@ -26,6 +26,9 @@ _PROGRAM = re.compile(
     r"(?:(?:\w+=\S*|valgrind|time|timeout \S+|-\S+) +)*([\w.+/-]*/[\w.+-]+)(?:\s|$)"
 )
 _CTEST_LOG = "Testing/Temporary/LastTest.log"
+_CTEST_TIMES = re.compile(
+    r'(?m)^(?:(?:Start|End) testing:|Test time =|".*" (?:start time|end time|time elapsed):).*\n?'
+)
 _MAX_PATH = 250
 _MAX_LINES = 2000
 
@@ -39,7 +42,7 @@ def unfinished(
         return None
     if tested := re.search(r"(?m)^Test project (.+)", output):  # CTest prints only what fails.
         log = project.workspace.read(f"{_within(tested[1], project)}/{_CTEST_LOG}") or b""
-        output = project.tidied(decode(log))
+        output = _CTEST_TIMES.sub("", project.tidied(decode(log)))
         commands = [one.replace('"', "") for one in re.findall(r"(?m)^Command: (.*)", output)]
     if skipped := [name for name in _SKIPPED.findall(output) if name not in _disabled(run)]:
         return TestResult("", f"{skipped[0]} was skipped, so it earns nothing.\n{output}")
