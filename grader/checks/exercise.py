@@ -5,7 +5,6 @@ proves nothing.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from grader.checks.calls.answers import read_answer
 from grader.judge.check import Replay, RunContext
 from grader.run.transcript import Transcript
 
@@ -61,6 +60,10 @@ def _returns_a_placeholder(game: Transcript) -> bool:
     """Says whether a call gives only what a stub does: nothing, 0, -1, a truth value or emptiness."""
     if not game.game.call:
         return False
+    from grader.checks.calls.answers import (
+        read_answer,
+    )  # A spec without calls need not wait for it.
+
     answer = read_answer(game)
     if answer.value is None or "".join(answer.printed).strip():
         return False
