@@ -44,6 +44,8 @@ class Executable:
     """Whether it can play in bulk, and whether a terminal must confirm what it says there."""
     notices: Literal["", "start", "all"] = ""
     """Which its runtime sends at a terminal. With "start", it leaves the input's stream alone."""
+    tells_every_wait: bool = False
+    """Only its notices say that it waits, so the kernel need not be asked. Any other read is a hang."""
     writes_files: bool = False
     """A trusted server's folder must then be laid out afresh for each game."""
     start_seconds: float = 0
@@ -86,13 +88,16 @@ class Executable:
         budget: Budget | None = None,
     ) -> Iterator[tuple[Terminal, Callable[[], Transcript]]]:
         """Starts the program in a folder of its own. Gives its terminal, and the way to finish."""
+        detection = WaitDetection(bool(self.notices), self.machine.exact_waiting)
+        if self.tells_every_wait:
+            detection = WaitDetection(has_notices=True, asks_kernel=False, can_wait=False)
         with (
             self.folder_for(game) as scratch,
             Terminal(
                 self._command(scratch, game, options),
                 game,
                 self.turn_limits_for(game, turn_limits),
-                detection=WaitDetection(bool(self.notices), self.machine.exact_waiting),
+                detection=detection,
                 extra_prompts=options.extra_prompts,
                 capture_errors=self.is_sanitized,
                 load_seconds=self.load_seconds,

@@ -81,7 +81,7 @@ class Terminal(contextlib.ExitStack):
             self._process = stack.enter_context(
                 Process(command, stdio, self._counter.fileno(), terminal=True)
             )
-            detection = detection._replace(can_wait=game.piped is None)
+            detection = detection._replace(can_wait=detection.can_wait and game.piped is None)
             self._conversation = _Conversation(
                 self._process, master, slave, turn_limits, detection, load_seconds
             )

@@ -248,6 +248,7 @@ def _executable(
         environment=_ENVIRONMENT,
         workspace_temporary=_TEMPORARY,
         notices="all",
+        tells_every_wait=True,
         start_seconds=0.1 + (numerical.START_SECONDS if tools.numerical_modules else 0),
         runtime_memory_mb=_PYTEST_MEMORY_MB
         + (numerical.MEMORY_MB if tools.numerical_modules else 0),

@@ -60,7 +60,6 @@ def _run_pytest(plan: Plan) -> None:
     _be_as_at_home()
     flags = ["-c", plan.config or os.devnull, "--rootdir=.", "--confcutdir=."]
     flags += ["--continue-on-collection-errors", "--maxfail=0", "--color=no", "--tb=no"]
-
     files = [one for one in plan.listed if one.endswith(".py")]
     plugins = [Collection(plan, channel), Reporter(plan, channel), *(one(plan) for one in PLUGINS)]
     with contextlib.redirect_stderr(io.StringIO()) as errors:
