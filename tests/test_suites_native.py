@@ -250,3 +250,29 @@ def test_needs_name_the_tools_and_packages(tmp_path):
     needs = Suites(load_spec(spec)).needs()
     assert needs.commands == ["make", "valgrind"]
     assert needs.system_packages == ["make", "valgrind", "catch2"]
+
+
+def test_a_path_in_tmp_is_never_a_mark_and_a_script_needs_no_first_line(tmp_path):
+    out = f"/tmp/{tmp_path.name}-closed"
+    suites = {
+        "plain": command(["./plain.sh"]),
+        "written": command(f"(echo a > {out}) 2> /dev/null"),
+        "unnoticed": command(f"diff sum.c sum.h > {out} || true; test ! -s {out}"),
+        "folder": command(f"mkdir {out}"),
+        "own": command("echo a > $TMPDIR/a; cat $TMPDIR/b"),
+    }
+    course = {"sum.h": SUM_H, "plain.sh": "[[ -f sum.c ]]\n"}
+    got = graded(tmp_path, course, suites, {"right": RIGHT}, "sum.c")
+    held = dict.fromkeys(("written", "unnoticed", "folder"), "skip")
+    assert statuses(got["right"]) == {**held, "own": "fail"}
+
+
+@pytest.mark.slow
+def test_java_in_a_shell_has_a_temporary_folder(tmp_path):
+    need("javac")
+    made = 'System.out.print(java.io.File.createTempFile("abc", "").exists());'
+    course = {
+        "A.java": f"class A {{ public static void main(String[] a) throws Exception {{ {made} }} }}"
+    }
+    suites = {"a": command('javac A.java; test "$(java A 2>&1)" = true')}
+    assert statuses(graded(tmp_path, course, suites, {"right": "int a;"}, "sum.c")["right"]) == {}

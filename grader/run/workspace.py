@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import stat
 import tempfile
 import time
@@ -25,6 +26,11 @@ _LEAST_DISK_MB = 512
 _LEAST_OUTPUT_MB = 64
 _LOG_BYTES = 1 << 20
 _READ_BYTES = 128 << 20
+_REFUSAL_NOTE = ".refused"
+"""Where the launcher names a file that a command tried to make in /tmp."""
+_TMP_ERROR = re.compile(
+    r"(?<![\w./-])(/tmp/[\w./+-]{1,200}).{0,80}(?:Permission denied|No such file or directory)"
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,8 @@ class CommandResult(ToolResult):
     """The limit that stopped it, such as "2048 MB of memory"; empty if none did."""
     is_cut: bool
     """The middle of the log is left out."""
+    closed_path: str = ""
+    """A path in /tmp that it could not use, as it could have at home."""
 
 
 class Workspace(contextlib.ExitStack):
@@ -156,7 +164,19 @@ class Workspace(contextlib.ExitStack):
             log = Log(ours, log_bytes)
             ending, code = Watch(process, log, self._top, limits).wait()
         text = self.without_paths(decode(log.kept()))
-        return CommandResult(ending, code, log.kept(), text, limits.describe(ending), log.is_cut)
+        limit, closed = limits.describe(ending), self._closed_path(log.kept(), has_failed=code != 0)
+        return CommandResult(ending, code, log.kept(), text, limit, log.is_cut, closed)
+
+    def _closed_path(self, log: bytes, has_failed: bool) -> str:
+        """Returns a path in /tmp that the sandbox kept from the last command, if there is one."""
+        if note := self.read(self.temporary / _REFUSAL_NOTE):
+            self.remove(self.temporary / _REFUSAL_NOTE)
+            return decode(note[:200])
+        if not (has_failed and self.machine.has_sandbox):
+            return ""
+        # The launcher does not see such calls as mkdir and stat.
+        paths = (Path(path) for path in _TMP_ERROR.findall(decode(log)))
+        return next((str(one) for one in paths if not one.is_relative_to(self._top.parent)), "")
 
     def _inside(self, name: str | Path) -> str:
         """Returns a name as seen from the folder that holds the three."""

@@ -183,6 +183,19 @@ static int is_temporary_file(const struct request *r, const char *name)
            S_ISREG(kind.st_mode);
 }
 
+/* Leaves the name of a file in /tmp that the kernel is about to refuse, for workspace.py to read. */
+static void note_refusal(const struct request *r, const char *path)
+{
+    for (char **folder = r->options->workspace; *folder; folder++)
+        if (below(path, *folder))
+            return;
+    int note = openat(temporary_folder(r), ".refused", O_WRONLY | O_CREAT | O_EXCL, 0644);
+    if (note >= 0) {
+        dprintf(note, "%s", path);
+        close(note);
+    }
+}
+
 static long open_file(const struct request *r, uint64_t address, int flags, int mode)
 {
     char path[PATH_MAX];
@@ -194,8 +207,11 @@ static long open_file(const struct request *r, uint64_t address, int flags, int 
         return open_terminal(r, path, flags);
     /* A script's own `> /tmp/out` stays refused, since `test -s` would not find the file. */
     const char *name = shared_name(path);
-    if (!name || !(flags & O_EXCL || below(path, "/dev/shm") || is_temporary_file(r, name)))
+    if (!name || !(flags & O_EXCL || below(path, "/dev/shm") || is_temporary_file(r, name))) {
+        if ((flags & (O_CREAT | O_EXCL)) == O_CREAT && below(path, "/tmp"))
+            note_refusal(r, path);
         return KERNEL_DECIDES;
+    }
     /* Neither a link nor a FIFO that has taken the name may lead us off or hold us up. */
     int safely = flags | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
     int file = openat(temporary_folder(r), name, safely, mode & 0777);

@@ -40,6 +40,11 @@ def arguments_of(command: CommandLine, sources: Sequence[str], more: Sequence[st
     return [*_filled(command, sources), *more]
 
 
+def through_shell(arguments: Sequence[str]) -> list[str]:
+    """Returns a command that starts a file as a shell does, which runs a script without `#!`."""
+    return [_SHELL, "-c", 'exec "$@"', Path(_SHELL).name, *arguments]
+
+
 def _filled(command: Sequence[str], sources: Sequence[str]) -> Iterator[str]:
     names = [name if name[0].isalnum() else f"./{name}" for name in sources]
     for word, following in zip(command, (*command[1:], ""), strict=True):

@@ -4,6 +4,8 @@ import dataclasses
 import itertools
 import os
 import re
+import shlex
+import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -62,6 +64,9 @@ class BuiltProject:
             self._compiles.catch_up(self._access)
             flags = _LINE_NUMBERS if _checks_memory(run) else ()
             self._access = self._compiles.wrap(self.workspace, self._access, flags)
+        self._access = _with_java_wrapper(self.workspace, self._access)
+        self.closed_paths: list[str] = []
+        """The paths in /tmp that commands could not use, in order."""
 
     def set_up(self, commands: Sequence[str]) -> Step | None:
         """Runs setup commands, unless they have been run. Returns the one that failed, if one did."""
@@ -82,13 +87,15 @@ class BuiltProject:
             if not os.access(self.workspace.folder / first, os.X_OK):
                 said = f"sh: {first}: No such file or directory"
                 return Step(command, CommandResult(Ending.EXITED, 127, b"", said, "", False), said)
-            arguments = [str(self.workspace.folder / first), *rest]
+            arguments = lines.through_shell([str(self.workspace.folder / first), *rest])
         elif find_command(first):
             arguments = ["/usr/bin/env", first, *rest]  # It finds a compiler's wrapper.
         else:
             raise GraderError(f'the spec needs the command "{first}", which is not installed')
         before = notes_in(self.workspace)
         result = self.workspace.run(arguments, self._access, seconds)
+        if result.closed_path:
+            self.closed_paths.append(result.closed_path)
         if self._compiles:
             self._compiles.take_requests(self.workspace)
         noted = {note.suffix for note in notes_in(self.workspace) - before}
@@ -137,6 +144,19 @@ class BuiltProject:
         path = [*(one for one in in_order if one in folders), "/usr/bin", "/bin"]
         environment = {**access.environment, "PATH": ":".join(dict.fromkeys(path)), "TERM": "dumb"}
         return dataclasses.replace(access, environment=environment)
+
+
+def _with_java_wrapper(workspace: Workspace, access: Access) -> Access:
+    """Makes `java` use TMPDIR. With JAVA_TOOL_OPTIONS it would add a line to what it prints."""
+    path = access.environment["PATH"]
+    java = shutil.which("java", path=path)
+    if not java:
+        return access
+    wrapper = workspace.home / ".java-wrapper" / "java"
+    command = shlex.join([java, f"-Djava.io.tmpdir={workspace.temporary}"])
+    workspace.write(wrapper, f'#!/bin/sh\nexec {command} "$@"\n'.encode())
+    environment = {**access.environment, "PATH": f"{wrapper.parent}:{path}"}
+    return dataclasses.replace(access, environment=environment)
 
 
 def is_linter(run: SuiteRun) -> bool:

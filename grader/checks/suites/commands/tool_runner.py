@@ -71,7 +71,14 @@ class ToolRunner(SuiteRunner):
         """Builds and runs. Who is graded first must not decide who meets a limit."""
         for number in range(_MAX_BUILDS):
             project, failed = built_project(run, afresh=number > 0)
+            project.closed_paths.clear()
             attempts = not_built(failed, run) if failed else self.attempt(run, project)
+            if (
+                closed := failed.result.closed_path
+                if failed
+                else next(iter(project.closed_paths), "")
+            ):
+                return [_with_closed_path(one, closed, run.suite) for one in attempts]
             steps = (one.step for one in attempts if one.step)
             was_hurried = any(one.has_compiled and one.result.ending.is_runaway for one in steps)
             if not (was_hurried and project.did_the_class_work()):
@@ -123,6 +130,14 @@ def _may_be_ours(attempt: Attempt, run: SuiteRun) -> bool:
         return False
     is_unfinished = attempt.result.could_not_run or step.result.ending.is_runaway
     return is_unfinished or bool(machine_trouble(step, run))
+
+
+def _with_closed_path(attempt: Attempt, path: str, suite: Suite) -> Attempt:
+    """Leaves a result to the instructor. A script that lost its file may also pass for that."""
+    if not attempt.result.problem and suite.runner != "command":
+        return attempt
+    why = f"It needs {path}, but /tmp is closed here. Use the folder that TMPDIR names."
+    return Attempt(attempt.result._replace(problem=why, undecided=why))
 
 
 def _with_open_limit(attempt: Attempt) -> TestResult:

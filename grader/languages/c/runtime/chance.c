@@ -15,7 +15,6 @@
 #include <string.h>
 #include <sys/select.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/times.h>
 #include <time.h>
@@ -60,6 +59,8 @@ void grader_set_chance(uint64_t seed, const void *script, uint32_t count)
 /* ---- time ---- */
 
 #ifdef __GLIBC__
+#include <sys/syscall.h>
+
 extern char __libc_single_threaded __attribute__((weak));
 
 #define POLL (SECOND / 200)
