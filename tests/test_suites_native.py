@@ -267,6 +267,14 @@ def test_a_path_in_tmp_is_never_a_mark_and_a_script_needs_no_first_line(tmp_path
     assert statuses(got["right"]) == {**held, "own": "fail"}
 
 
+def test_validate_tells_of_an_item_that_the_reference_leaves_open(tmp_path):
+    write(tmp_path / "spec/sum.c", "int a;")
+    suites = {"a": command(f"mkdir /tmp/{tmp_path.name}-closed")}
+    graded(tmp_path, {"sum.h": SUM_H}, suites, {"a": RIGHT}, "sum.c", reference="sum.c")
+    done = cli("validate", tmp_path / "spec")
+    assert done.returncode == 1 and "TMPDIR" in done.stdout
+
+
 @pytest.mark.slow
 def test_java_in_a_shell_has_a_temporary_folder(tmp_path):
     need("javac")

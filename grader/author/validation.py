@@ -222,7 +222,7 @@ class Validator:
 def _lost_items(seed: int, student: StudentResult) -> Iterator[Proof]:
     """Yields a failed proof for each item that a reference does not pass."""
     for item in student.items:
-        if item.status not in ("fail", "error"):
+        if item.status not in ("fail", "error") and not item.is_undecided:
             continue
         if item.failures:
             first = item.failures[0]
