@@ -8,6 +8,7 @@ import pytest
 from support import item, need, write
 
 import grader
+from grader.errors import SpecError
 from grader.languages.java.jars import SYSTEM_FOLDER, system_jars
 
 JUPITER = "import org.junit.jupiter.api.*; import static org.junit.jupiter.api.Assertions.*;\n"
@@ -240,3 +241,21 @@ def test_select_and_disabled_tests(tmp_path):
     student = graded(tmp_path, tests, {"Till.java": TILL}, suites, rubric=rubric)
     assert [one.detail for one in student.items] == [*wanted.values()]
     assert student.score == len(wanted)
+
+
+@pytest.mark.slow
+def test_junit_4_is_selected_beside_5_and_a_missing_package_line_is_named(tmp_path):
+    body = "Test { @Test public void one() { new Till(); } }"
+    tests = {
+        "shop/FiveTest.java": f"package shop;{JUPITER}class Five{body}",
+        "shop/FourTest.java": f"package shop;{VINTAGE}public class Four{body}",
+    }
+    student = graded(tmp_path, tests, {"Till.java": TILL}, "select: [FourTest]")
+    assert item(student, "a").status == "fail"
+    assert "Start Till.java with `package shop;`" in failures(student)["FourTest.one"].summary
+
+
+def test_a_setup_that_would_never_run_is_refused(tmp_path):
+    more = "workspace: {folder: course, setup: [make]}"
+    with pytest.raises(SpecError, match="these steps would never run"):
+        graded(tmp_path, {"course/TillTest.java": ""}, {"Till.java": TILL}, more=more)

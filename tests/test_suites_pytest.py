@@ -354,13 +354,31 @@ def test_a_src_layout_with_a_setup(tmp_path):
         import subprocess, sys
         from shop.till import total
         ROW = [*map(int, open("made.txt").read().split())]
-        def test_total(): assert total(ROW) == 3
+        def test_total(): assert total(ROW) == 3 and open("a/b/out.txt", "w")
         def test_module(): subprocess.run([sys.executable, "-m", "shop.till"], check=True)
     """
     write(tmp_path / "spec/course/tests/test_till.py", dedent(tests))
     write(tmp_path / "spec/course/src/shop/__init__.py", "")
-    workspace = "{folder: course, submitted: [src/shop/till.py], setup: ['echo 1 2 > made.txt']}"
+    workspace = "{folder: course, submitted: [src/shop/till.py], setup: ['echo 1 2 > made.txt; mkdir -p a/b']}"
     text = f"format: 1\nname: s\nlanguage: python\nworkspace: {workspace}\n"
     text += "rubric: [{id: a, points: 1}]\nsuites: [{item: a, runner: pytest}]"
     student = grade(write(tmp_path / "spec/spec.yaml", text), "total = sum", "till.py")
     assert (student.score, item(student, "a").detail) == (1, "2 tests"), item(student, "a")
+
+
+def test_a_report_starts_with_what_it_can_show_and_says_it_once(tmp_path):
+    write(tmp_path / "spec/test_marks.py", f"import marks\n{PAIR}")
+    write(tmp_path / "spec/test_more.py", "import marks\ndef test_more(): assert marks.LIMIT")
+    text = """
+        format: 1
+        name: s
+        language: python
+        file: marks.py
+        rubric: [{id: more, points: 9}, {id: a}]
+        suites:
+          - {item: more, runner: pytest, files: [test_more.py], hidden: true}
+          - {item: a, runner: pytest, files: [test_marks.py], points: {test_mean: 1, test_top: 1}}
+    """
+    student = grade(write(tmp_path / "spec/spec.yaml", dedent(text)), "input()", "marks.py")
+    assert [one.id for one in student.to_fix] == ["a", "more"]
+    assert [one.summary[:18] for one in item(student, "a").failures] == ["2 tests cannot run"]

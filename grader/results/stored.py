@@ -240,9 +240,10 @@ class StudentResult(Record, frozen=True):
         """Returns the items that have failures to show, in the best order for the student."""
         blockers = {item.blocked_by for item in self.items}
 
-        def urgency(item: ItemResult) -> tuple[bool, bool, bool, float]:
+        def urgency(item: ItemResult) -> tuple[float, ...]:
             lost = item.max_score - (item.score or 0)
-            return not item.closes_gate, item.id not in blockers, not item.is_required, -lost
+            comes_later = not item.closes_gate, item.id not in blockers, not item.is_required
+            return *comes_later, all(one.hidden for one in item.failures), -lost
 
         shown = (i for i in self.items if i.status == "fail" or (i.status == "skip" and i.failures))
         return sorted(shown, key=urgency)

@@ -1,7 +1,7 @@
 """`suites`: the tests that a course already has, run by the course's own tools."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -136,7 +136,7 @@ class Suites(Check):
         # But what the spec lacks, such as a jar, may be why our build failed too.
         for item, suites in by_item.items():
             if has_earned or not has_failed_to_build or any(one.error for one in suites):
-                _record(verdict, item, suites)
+                _record(verdict, item, suites, _in_all_parts(item, by_item))
 
     def _needs_no_build(self, check: str) -> bool:
         """Says whether an item can be earned by a project that we could not compile.
@@ -162,14 +162,22 @@ def _note_missing_files(spec: Spec, submission: Submission, verdict: EngineVerdi
         verdict.note("missing-files", f"This was not among your files: {listing(missing)}.")
 
 
-def _record(verdict: EngineVerdict, item: str, suites: Sequence[SuiteOutcome]) -> None:
+def _in_all_parts(check: str, by_item: Mapping[str, Sequence[SuiteOutcome]]) -> list[Outcome]:
+    """Returns the outcomes of the whole item that a check is, or is a part of."""
+    parts = (name for name in by_item if name.partition("/")[0] == check.partition("/")[0])
+    return [one for name in parts for suite in by_item[name] for one in suite.outcomes]
+
+
+def _record(
+    verdict: EngineVerdict, item: str, suites: Sequence[SuiteOutcome], whole_item: Sequence[Outcome]
+) -> None:
     """Gives an item its verdict, from all the suites that decide it."""
     if error := next((one.error for one in suites if one.error), None):
         verdict.error(item, error)
         return
     outcomes = [outcome for suite in suites for outcome in suite.outcomes]
     total = count(len(outcomes), "test")
-    is_shared, failures = suites[0].suite.share, failures_of(outcomes)
+    is_shared, failures = suites[0].suite.share, failures_of(outcomes, whole_item)
     undecided = next((one for one in outcomes if one.result.undecided), None)
     # Without `share`, one certain failure settles the item.
     if undecided and (is_shared or not failures):

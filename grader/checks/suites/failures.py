@@ -14,15 +14,23 @@ _MAX_LINES = 14
 _MAX_LINE = 200
 
 
-def failures_of(outcomes: Sequence[Outcome]) -> list[Failure]:
-    """Returns a failure for each failed test, but one for all that one problem kept from running."""
+def failures_of(outcomes: Sequence[Outcome], whole_item: Sequence[Outcome]) -> list[Failure]:
+    """Returns a failure for each failed test, but one for all that one problem kept from running.
+
+    That one is the same in every part of the item, so a report shows it once.
+    """
+    groups = _by_problem(whole_item)
+    return [_failure(groups[key][0], len(groups[key])) for key in _by_problem(outcomes)]
+
+
+def _by_problem(outcomes: Sequence[Outcome]) -> dict[object, list[Outcome]]:
     groups: dict[object, list[Outcome]] = {}
-    for outcome in outcomes:
+    for outcome in {id(one): one for one in outcomes}.values():
         result = outcome.result
         if result.problem and not result.undecided:
             key = (result.problem, outcome.is_hidden) if result.could_not_run else id(outcome)
             groups.setdefault(key, []).append(outcome)
-    return [_failure(group[0], len(group)) for group in groups.values()]
+    return groups
 
 
 def _failure(outcome: Outcome, number: int) -> Failure:

@@ -63,7 +63,9 @@ class SuiteBuild(JavacBuild):
         self._build_files = build_files
         self.jars = [*self.jars, *sorted((self.folder / PROJECT).rglob("*.jar"))]
         self._course_jars = self.jars
-        for version in sorted({test.version for test in tests}, reverse=True):
+        # Tests that are not run are compiled too, and may be for another version.
+        versions = {test.version for test in (*tests, *written_tests(course))}
+        for version in sorted(versions, reverse=True):
             self.jars = junit_jars(self.jars, version)
         self._runner = junit_runner(self.tools, self.jars)
         (self.folder / _CLASSES).mkdir()
@@ -167,7 +169,23 @@ class SuiteBuild(JavacBuild):
 
     def _reason(self, error: JavacError) -> str:
         own = f"This test does not compile with the program: {error.message}"
-        return self.removed.get(error.missing, own)
+        return self.removed.get(error.missing) or self._wrong_package(error.missing) or own
+
+    def _wrong_package(self, name: str) -> str:
+        """Returns words for a class that the student has, but not where the tests look for it."""
+        owners = [one for one in self.students if name in map(simple_name, one.types)]
+        users = [one for one in self.course if name in one.words]
+        packages = {_package_for(name, one) for one in users}
+        if len(owners) != 1 or len(packages) != 1 or packages & {None, owners[0].package}:
+            return ""
+        package, file = packages.pop(), PurePosixPath(owners[0].path).name
+        if package:
+            return (
+                f"The tests look for {name} in a package. Start {file} with `package {package};`."
+            )
+        return (
+            f"The tests look for {name} outside any package. Take the `package` line out of {file}."
+        )
 
     def _check_course(
         self, errors: Sequence[JavacError], course: Mapping[str, JavaSource], build_files: str
@@ -203,6 +221,16 @@ class SuiteBuild(JavacBuild):
             return errors
         said = shorten(decode(log), 300) or result.ending.value
         raise GraderError(f"the tests could not be built: {said}")
+
+
+def _package_for(name: str, source: JavaSource) -> str | None:
+    """Returns the package in which a file looks for a class; None if it may be one of several."""
+    packages = (one.rpartition(".") for one in source.imports)
+    imported = {package: last for package, _, last in packages if last in (name, "*")}
+    if named := [package for package, last in imported.items() if last == name]:
+        return named[0]
+    others = (one for one in imported if not fair_play.TOOL_PACKAGE.match(f"{one}."))
+    return None if any(not one.startswith("java.") for one in others) else source.package
 
 
 def _with_exits_caught(code: ClassFile) -> ClassFile:

@@ -48,6 +48,14 @@ class Junit(SuiteRunner):
         for key in ("setup", "command", "report"):
             if getattr(suite, key):
                 yield (*place, key), f'"runner: junit" builds and runs by itself, with no "{key}"'
+        spec = assignment.spec
+        is_unused = all(one.runner == "junit" for one in spec.suites)
+        if spec.workspace and spec.workspace.setup and is_unused and suite is spec.suites[0]:
+            yield (
+                ("workspace", "setup"),
+                '"runner: junit" builds and runs by itself, so these steps would never run; '
+                "take them out, and put any files that they make into the folder",
+            )
 
     def takes(self, language_runner: str) -> bool:
         return language_runner == "junit"

@@ -97,7 +97,7 @@ def _failed(
     has_run = test.id in progress.entered
     if not is_own and has_run:
         problem = f"After the tests of its class: {problem}"
-    elif thrown.label:
+    elif thrown.label and thrown.kind != _MISSING:
         problem = f"With {thrown.label}: {problem}"
     is_error = bool(thrown.kind) and not thrown.is_assertion
     result = TestResult(

@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import shlex
+import stat
 import sys
 import tempfile
 from collections import defaultdict
@@ -30,6 +31,7 @@ from grader.languages.prepare import prepare_build, reference_submission
 from grader.languages.python import numerical
 from grader.languages.python.build import Interpreter
 from grader.run.executable import Executable
+from grader.run.workspace_files import entries
 from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
 from grader.spec.tests import Suite
@@ -88,7 +90,7 @@ class Pytest(SuiteRunner):
 
 def _run_tests(run: SuiteRun) -> tuple[list[TestResult], list[ListedTest]]:
     """Returns the results, and the listed tests that were stopped at a limit."""
-    shared, project = run.grading.shared, run.project
+    shared, project, folders = run.grading.shared, run.project, list[str]()
     if _has_setup(run.suite, shared.assignment):
         built, failed = built_project(run)
         if failed and (trouble := machine_trouble(failed, run)):
@@ -97,8 +99,11 @@ def _run_tests(run: SuiteRun) -> tuple[list[TestResult], list[ListedTest]]:
             return [attempt.result for attempt in not_built(failed, run)], []
         left = ((name, built.workspace.read(name)) for name in built.workspace.names())
         project = Project({name: data for name, data in left if data is not None})
+        made = entries(built.workspace.folder)
+        folders = sorted(name for name, status in made if stat.S_ISDIR(status.st_mode))
     program = run.grading.build.sources.programs[0]
     layout = lay_out(run.course, project, shared.assignment.spec, program)
+    layout = layout._replace(settings={**layout.settings, "folders": folders})
     progress = _run(run.suite, layout, shared, run.tests)
     results = progress.results() if run.tests is None else _results(run.tests, progress)
     ids = {one for found in progress.tests if found.id in progress.stopped for one in found.aliases}

@@ -39,6 +39,8 @@ class Plan:
     finished: list[str]
     broken: list[str]
     """What an earlier start has dealt with."""
+    folders: list[str] = dataclasses.field(default_factory=list)
+    """Those that a setup has left. The empty ones come with no file."""
     absent: list[str] = dataclasses.field(default_factory=list)
     """The modules that the course's files have asked for in vain, so far."""
 

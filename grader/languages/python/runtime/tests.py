@@ -58,6 +58,9 @@ def suite_runner(plan_file: str) -> Program:
 def _run_pytest(plan: Plan) -> None:
     channel = Channel(plan.key)
     _be_as_at_home()
+    for folder in plan.folders:
+        with contextlib.suppress(OSError):  # One of the course's files may have that name.
+            Path(folder).mkdir(exist_ok=True)
     flags = ["-c", plan.config or os.devnull, "--rootdir=.", "--confcutdir=."]
     flags += ["--continue-on-collection-errors", "--maxfail=0", "--color=no", "--tb=no"]
     files = [one for one in plan.listed if one.endswith(".py")]
