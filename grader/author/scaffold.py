@@ -10,6 +10,10 @@ from msgspec.structs import replace
 
 from grader.author.course_suites import with_course_files, with_points
 from grader.author.course_tests import files_under, pairs_in
+from grader.author.importers.course import read_course
+from grader.author.importers.hand_in import language_among
+from grader.author.importers.table import IMPORTERS
+from grader.author.importers.writing import spec_of
 from grader.author.recording import find_typed_text, reference_program
 from grader.author.schema import json_schema
 from grader.checks.transcripts.oracle import as_scripted
@@ -53,6 +57,14 @@ def scaffold(
     name: str, transcripts: Sequence[Path], tests: Path | None, reference: Path | None
 ) -> dict[str, bytes]:
     """Returns the files of the new spec's folder."""
+    if tests and not transcripts:
+        course = read_course(tests)
+        if importer := next((one for one in IMPORTERS if one.find(course)), None):
+            draft = importer.read(course)
+            draft.language = draft.language or language_among([*draft.submitted] or course.files)
+            imported, beside = spec_of(draft, name)
+            print(*draft.found, *draft.left, sep="\n")
+            return {"spec.yaml": to_yaml(imported, _COMMENTS).encode(), **beside}
     taken = accepting(language_of(reference.name) if reference else None)
     spec = replace(Spec(format=FORMAT, name=as_id(name), title=name, rubric=()), **taken)
     files = {SCHEMA_FILE: json_schema().encode()}

@@ -47,7 +47,7 @@ class _Member(NamedTuple):
     problem: str
 
 
-def read_archive(file: IO[bytes], name: str, room: Room) -> list[Entry]:
+def read_archive(file: IO[bytes], name: str, room: Room, keeps_hidden: bool = False) -> list[Entry]:
     """Lists an archive's files.
 
     The listing alone may raise `InputError`, with a cause but no file name.
@@ -61,7 +61,7 @@ def read_archive(file: IO[bytes], name: str, room: Room) -> list[Entry]:
                 raise InputError(f"it holds more than the limit of {room.files:,} files")
             if total > room.megabytes << 20:
                 raise InputError(f"it unpacks to more than the limit of {room.megabytes:,} MB")
-            entry = _entry(member)
+            entry = _entry(member, keeps_hidden)
             if entry.parts:
                 entries[entry.parts if entry.is_folder else count] = entry
     except _DAMAGE:
@@ -89,7 +89,7 @@ def _members(file: IO[bytes], name: str, room: Room) -> Iterator[_Member]:
     return _tar(file, room)
 
 
-def _entry(member: _Member) -> Entry:
+def _entry(member: _Member, keeps_hidden: bool) -> Entry:
     name = unicodedata.normalize("NFC", member.name).replace("\\", "/")
     parts = tuple(part for part in name.split("/") if part not in ("", "."))
     if ".." in parts or re.match(r"/|[A-Za-z]:/", name):
@@ -97,7 +97,7 @@ def _entry(member: _Member) -> Entry:
     if len(parts) > MAX_FOLDER_DEPTH:
         raise InputError(f"its folders are nested more than {MAX_FOLDER_DEPTH} deep")
     for depth, part in enumerate(parts, 1):
-        if is_clutter(part):
+        if is_clutter(part) and not keeps_hidden:
             is_folder = depth < len(parts) or name.endswith("/")
             return Entry(parts[:depth], problem="a hidden or system file", is_folder=is_folder)
     if name.endswith("/"):

@@ -107,9 +107,14 @@ def read_project(top: Path, apart: Collection[Path] = ()) -> dict[str, bytes]:
     return files
 
 
+def is_generated_folder(names: Collection[str]) -> bool:
+    """Says whether a folder that holds these names is a virtual environment or a build of CMake."""
+    return not _MARKS_OF_GENERATED_FOLDERS.isdisjoint(names)
+
+
 def _walk(top: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(top, onerror=_refuse):
-        if Path(parent) != top and _MARKS_OF_GENERATED_FOLDERS.intersection([*names, *folders]):
+        if Path(parent) != top and is_generated_folder([*names, *folders]):
             folders.clear()
             continue
         folders[:] = sorted(one for one in folders if one[0] != "." and one not in _CLUTTER)

@@ -1,0 +1,160 @@
+"""A course's folder, zip or single file, read once and never written to."""
+
+import ast
+import json
+import os
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, NoReturn
+
+import yaml
+
+from grader.errors import InputError
+from grader.files import read_bytes
+from grader.intake.archive import Room, read_archive
+from grader.spec.workspace import MAX_FILES, MAX_MEGABYTES, is_generated_folder
+from grader.text import decode_name, encoding_of, to_utf8
+
+_DOT_FOLDERS = (".github", ".meta")
+"""The only hidden folders that hold tests or solutions."""
+_CLUTTER = ("__pycache__", "__MACOSX", "node_modules", "CMakeFiles", ".DS_Store", ".git")
+
+
+@dataclass(frozen=True)
+class Course:
+    """A course's files, by their paths from its top, with `/` between folders and 2 before 10."""
+
+    root: Path
+    """Where messages say that the files are."""
+    files: Mapping[str, bytes]
+    solution: Mapping[str, bytes] = field(default_factory=dict)
+    """The files of a solution that was kept apart, by the paths that a hand-in has. Not in `files`."""
+
+    def find(self, *patterns: str) -> list[str]:
+        """Returns the paths that match in any letter case. `*` matches `/` too.
+
+        A pattern that starts with `**/` matches at the top and in any folder.
+        """
+        lowered = [one.lower() for one in patterns]
+        lowered += [one.removeprefix("**/") for one in lowered]
+        return [p for p in self.files if any(fnmatchcase(p.lower(), one) for one in lowered)]
+
+    def under(self, folder: str) -> "Course":
+        """Returns one of its folders as a course."""
+        top = "" if folder in ("", ".") else f"{folder}/"
+        files = {p.removeprefix(top): data for p, data in self.files.items() if p.startswith(top)}
+        return replace(self, root=self.root / top, files=files)
+
+    def error(self, path: str, cause: str, line: int | None = None) -> InputError:
+        """Returns the error to raise for a file that is broken, or cannot be carried over."""
+        return InputError(f"{self.root / path}{f':{line}' if line else ''}: {cause}")
+
+    def text(self, path: str) -> str:
+        """Returns a file's text with LF line ends, however it was saved."""
+        if path not in self.files:
+            raise self.error(path, "there is no such file")
+        return text_of(self.files[path])
+
+    def json(self, path: str) -> Any:
+        try:
+            return json.loads(self.text(path).rstrip("\x1a"))
+        except json.JSONDecodeError as error:
+            raise self.error(path, f"this is not JSON: {error.msg}", error.lineno) from None
+        except RecursionError:
+            raise self.error(path, "this is nested too deeply") from None
+
+    def yaml(self, path: str) -> Any:
+        """Returns a YAML file's value. Every scalar is text, so `007` and `no` stay as written."""
+        try:
+            return yaml.load(self.text(path).rstrip("\x1a"), yaml.BaseLoader)
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else None
+            raise self.error(path, f"this is not YAML: {error.problem}", line) from None
+        except (yaml.YAMLError, RecursionError):
+            raise self.error(path, "this is not YAML") from None
+
+    def python(self, path: str) -> ast.Module:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                return ast.parse(self.text(path))
+        except SyntaxError as error:
+            raise self.error(path, f"this is not Python: {error.msg}", error.lineno) from None
+        except (ValueError, RecursionError, MemoryError):
+            raise self.error(path, "this is not Python") from None
+
+
+def text_of(data: bytes) -> str:
+    is_legacy = encoding_of(data) == "cp1252"
+    return to_utf8(data).decode("cp1252" if is_legacy else "utf-8", "replace")
+
+
+def read_course(path: Path) -> Course:
+    """Reads a folder, a zip or one file. Raises `InputError`."""
+    if path.is_dir():
+        return Course(path, _in_order(_from_folder(path)))
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file or folder.")
+    if path.suffix.lower() != ".zip":
+        return Course(path.parent, {path.name: read_bytes(path, MAX_MEGABYTES << 20)})
+    course = Course(path, _in_order(_from_zip(path)))
+    tops = {name.partition("/")[0] for name in course.files}
+    is_wrapped = len(tops) == 1 and not tops & {*course.files, *_DOT_FOLDERS}
+    return course.under(tops.pop()) if is_wrapped else course
+
+
+def _in_order(files: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
+    return dict(sorted(files, key=lambda one: re.sub(r"\d+", lambda n: n[0].zfill(12), one[0])))
+
+
+def _is_read(folder: str) -> bool:
+    return folder in _DOT_FOLDERS or not (folder.startswith(".") or folder in _CLUTTER)
+
+
+def _is_clutter(name: str) -> bool:
+    return name in _CLUTTER or name.startswith("._")
+
+
+def _from_folder(top: Path) -> Iterator[tuple[str, bytes]]:
+    def refuse(error: OSError) -> NoReturn:
+        raise InputError(f"{error.filename}: cannot be read: {error.strerror}")
+
+    room, number = MAX_MEGABYTES << 20, 0
+    for parent, folders, names in os.walk(top, onerror=refuse):
+        if Path(parent) != top and is_generated_folder([*names, *folders]):
+            folders.clear()
+            continue
+        folders[:] = filter(_is_read, folders)
+        for path in (Path(parent, name) for name in names if not _is_clutter(name)):
+            if not path.is_file():
+                continue
+            room, number = room - path.stat().st_size, number + 1
+            if room < 0 or number > MAX_FILES:
+                limits = f"{MAX_FILES:,} files and {MAX_MEGABYTES} MB"
+                raise InputError(f"{top}: this holds more than the limit of {limits}")
+            name = decode_name(path.relative_to(top).as_posix())
+            yield name, read_bytes(path, MAX_MEGABYTES << 20)
+
+
+def _from_zip(path: Path) -> list[tuple[str, bytes]]:
+    try:
+        with path.open("rb") as file:
+            room = Room(MAX_FILES, MAX_MEGABYTES)
+            entries = read_archive(file, path.name, room, keeps_hidden=True)
+            found = [one for one in entries if not (one.problem or one.is_folder)]
+            folders = {one.parts[:-1] for one in found if is_generated_folder(one.parts[-1:])}
+            return [
+                ("/".join(one.parts), one.read())
+                for one in found
+                if all(map(_is_read, one.parts[:-1]))
+                and not _is_clutter(one.parts[-1])
+                and not any(one.parts[: len(top)] == top for top in folders if top)
+            ]
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
