@@ -43,6 +43,8 @@ class JunitTest(NamedTuple):
     path: str
     """The file of that class."""
     is_disabled: bool
+    labels: frozenset[str] = frozenset()
+    """Its tags, categories and display names."""
 
 
 class _Declared(NamedTuple):
@@ -131,16 +133,16 @@ class _Reader:
                 names |= {kind, f"{kind}#{own_name}"}
         marks = [mark for one in (*nesting, method) for mark in self._marks(one)]
         inherited = [m for one in nesting for kind in self._lineage(one) for m in self._marks(kind)]
-        for mark in (*marks, *inherited):
-            names.update(_labels(mark))
+        labels = frozenset(label for mark in (*marks, *inherited) for label in _labels(mark))
         return JunitTest(
             f"{source.full_name('.'.join(classes))}#{own_name}",
             ".".join(parts),
-            frozenset(names),
+            labels.union(names),
             version,
             owner,
             source.path,
             any(_disables(mark, version) for mark in marks),
+            labels,
         )
 
     def _marks(self, marked: _Declared) -> list[_Declared]:

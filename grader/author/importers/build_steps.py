@@ -1,0 +1,200 @@
+"""What a course's steps mean when they run a build tool, and what its build files say of a project."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from grader.author.importers.builds import java_steps
+from grader.author.importers.builds.cpp_project import COMPILER, CppProject
+from grader.author.importers.builds.cpp_steps import cpp_suite
+from grader.author.importers.builds.fetched import downloads_in, offline
+from grader.author.importers.builds.java_project import JavaProject, is_under
+from grader.author.importers.builds.libraries import libraries_for
+from grader.author.importers.builds.shell_lines import (
+    NotCarriedOver,
+    commands_in,
+    is_plain,
+    path_from,
+    tool_of,
+    words_of,
+)
+from grader.author.importers.draft import Draft
+from grader.spec.model import BuildOptions
+from grader.spec.project_paths import is_named_as_test
+from grader.spec.tests import Suite
+from grader.text import listing
+
+__all__ = [
+    "CourseBuild",
+    "NotCarriedOver",
+    "add_build",
+    "build_of",
+    "is_java_build",
+    "offline",
+    "suite_of",
+]
+
+_OLDEST_JDK = 17
+
+
+@dataclass
+class CourseBuild:
+    """What a spec needs for a C, C++ or Java project, whatever its tests are worth."""
+
+    language: str
+    submitted: list[str]
+    flags: Sequence[str] = ()
+    jars: dict[str, bytes] = field(default_factory=dict)
+    """By their paths beside the spec."""
+    added: dict[str, bytes] = field(default_factory=dict)
+    """Files of ours, by their paths in the workspace."""
+    packages: list[str] = field(default_factory=list)
+    found: list[str] = field(default_factory=list)
+    not_carried: list[str] = field(default_factory=list)
+
+
+def suite_of(line: str, setup: Sequence[str], files: Mapping[str, bytes]) -> Suite | None:
+    """Returns a suite for a step whose exit status decides; None if it runs no tool that is known.
+
+    The suite has the `setup` that it needs, and no item. Raises `NotCarriedOver`.
+    """
+    commands = commands_in(line)
+    if not commands:
+        return None
+    *before, last = commands
+    words, folder = _without_shell(words_of(last)), _folder_after(before)
+    if java_steps.is_build_tool(words) and not is_plain(last):
+        raise NotCarriedOver(f"{tool_of(words)} is not run, so nothing can read what it prints")
+    if is_plain(last) and (suite := java_steps.java_suite(words, folder, files)):
+        earlier = (_without_shell(words_of(one)) for one in before)
+        others = [one for w in earlier if (one := java_steps.java_suite(w, folder, files))]
+        selects = [one.select for one in (*others, suite)]
+        names = dict.fromkeys(name for select in selects for name in select)
+        return replace(suite, select=tuple(names) if all(selects) else ())
+    if java_steps.is_build_tool(words):
+        raise NotCarriedOver(f"{tool_of(words)} is not run, and this step runs no test")
+    project, steps = CppProject(files, [*setup, line]), [offline(one, files) for one in setup]
+    is_row = all(map(is_plain, commands)) and all(map(_only_builds, before))
+    if is_row and words and (suite := cpp_suite(words, folder, project)):
+        if any(tool_of(words_of(one)) != "cd" for one in before):
+            steps.append(offline(line[: line.rindex(last)].strip(" \n;&"), files))
+        return replace(suite, setup=tuple(steps))
+    if tool_of(words) in ("make", "ctest", "cmake") or (words and project.test_program(words[0])):
+        return Suite(item="", runner="command", setup=tuple(steps), command=offline(line, files))
+    return None
+
+
+def is_java_build(line: str) -> bool:
+    """Says whether a line only does what the grader does for a JUnit suite by itself."""
+    commands = [_without_shell(words_of(one)) for one in commands_in(line)]
+    others = [words for words in commands if not java_steps.only_prepares(words)]
+    return len(others) < len(commands) and all(tool_of(one) in ("cd", "mkdir") for one in others)
+
+
+def build_of(files: Mapping[str, bytes], lines: Iterable[str] = ()) -> CourseBuild | None:
+    """Returns what a project's files say; None if it is not in C, C++ or Java. Raises `InputError`.
+
+    `lines` are the course's own commands.
+    """
+    java, cpp = sum(path.endswith(".java") for path in files), CppProject(files, lines)
+    if java > len(cpp.code):
+        folders = {
+            path.rpartition("/")[0] or "."
+            for path in files
+            if path.endswith(("pom.xml", "build.gradle", "build.gradle.kts"))
+        }
+        return _java_build(
+            java_steps.project_in(files, folders.pop() if len(folders) == 1 else ".")
+        )
+    return _cpp_build(cpp) if cpp.code or cpp.programs else None
+
+
+def add_build(draft: Draft, build: CourseBuild) -> None:
+    """Puts a build into a draft that has its workspace."""
+    draft.language = build.language
+    draft.submit(build.submitted)
+    draft.workspace = {**(draft.workspace or {}), **build.added}
+    draft.flags += build.flags
+    draft.system_packages += build.packages
+    draft.found += build.found
+    draft.left += build.not_carried
+    if build.jars:
+        jars = [draft.carry(path, data) for path, data in build.jars.items()]
+        draft.keys["build"] = BuildOptions(jars=tuple(jars))
+
+
+def _without_shell(words: list[str]) -> list[str]:
+    return (
+        words[1:]
+        if tool_of(words) in ("sh", "bash") and words[1:] and words[1].endswith(("mvnw", "gradlew"))
+        else words
+    )
+
+
+def _folder_after(commands: Iterable[str]) -> str:
+    folder = "."
+    for words in map(words_of, commands):
+        if len(words) == 2 and words[0] == "cd":
+            folder = path_from(folder, words[1])
+    return folder
+
+
+def _only_builds(command: str) -> bool:
+    tool = tool_of(words_of(command))
+    return tool in ("cd", "mkdir", "rm", "cp", "chmod", "make", "cmake", "ninja") or bool(
+        COMPILER.fullmatch(tool)
+    )
+
+
+def _cpp_build(project: CppProject) -> CourseBuild:
+    submitted = project.submitted()
+    is_c = all(path.endswith((".c", ".h")) for path in submitted or project.code)
+    is_c = is_c and (any(path.endswith(".c") for path in (*submitted, *project.code)))
+    build = CourseBuild("c" if is_c else "cpp", submitted)
+    for download in downloads_in(project.files):
+        place = f"{download.call.path}:{download.call.line}"
+        if download.framework:
+            build.added |= download.stand_in()
+            build.packages += download.framework.system_packages
+            build.found.append(f"{place} downloads {download.name}; the installed one is used.")
+        else:
+            build.not_carried.append(
+                f"{place} downloads {download.name}, but builds have no network; "
+                "install it, and use find_package."
+            )
+    return build
+
+
+def _java_build(project: JavaProject) -> CourseBuild:
+    if project.path and not any(
+        is_under(f"{one}/", project.source_folders) for one in project.test_folders
+    ):
+        has_files = [
+            one for one in project.source_folders if any(is_under(p, [one]) for p in project.files)
+        ]
+        submitted = [f"{one}/" for one in has_files or project.source_folders]
+    else:
+        own = (
+            one
+            for one in project.sources
+            if not is_under(one.path, set(project.test_folders) - set(project.source_folders))
+        )
+        paths = [one.path for one in own if "junit" not in one.words]
+        submitted = [path for path in paths if not is_named_as_test(path)] or ["*.java"]
+    libraries = libraries_for(project.dependencies, project.files)
+    jars = {f"lib/{name}": data for name, data in libraries.jars.items()}
+    build = CourseBuild("java", submitted, project.flags, jars, not_carried=[*project.left])
+    release = re.search(r"\d+", " ".join(project.flags))
+    if release and int(release[0]) > _OLDEST_JDK:
+        build.packages.append(f"openjdk-{release[0]}-jdk-headless")
+    if jars:
+        build.found.append(f"Copied from your downloads into lib/: {listing([*libraries.jars])}.")
+    if libraries.missing:
+        tool = "mvn dependency:resolve" if project.path.endswith(".xml") else "gradle testClasses"
+        build.not_carried.append(
+            f"{project.path} needs {listing([*map(str, libraries.missing)])}, which this machine "
+            f"lacks. If a test or a program uses that, run `{tool}` in the course, and move it in again."
+        )
+    return build

@@ -1,0 +1,1 @@
+"""Reads the files of make, CMake, Maven and Gradle as text, and runs none of those tools."""

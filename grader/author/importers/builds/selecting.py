@@ -1,0 +1,23 @@
+"""Finds a short `select` that picks exactly some tests."""
+
+import glob
+from collections.abc import Callable, Iterable, Sequence
+
+from grader.checks.suites.plan import is_selected
+from grader.checks.suites.runner import ListedTest
+
+
+def select_for(
+    wanted: Sequence[ListedTest],
+    tests: Sequence[ListedTest],
+    names_of: Callable[[ListedTest], Iterable[str]],
+) -> tuple[str, ...]:
+    """Returns names for the `wanted` among `tests`. Of a test's names, the first that fits is taken."""
+    ids, chosen = {test.id for test in wanted}, list[str]()
+    others = [test for test in tests if test.id not in ids]
+    for test in wanted:
+        if not any(is_selected(test, name) for name in chosen):
+            names = (one for one in names_of(test) if one and is_selected(test, one))
+            exact = (one for one in names if not any(is_selected(other, one) for other in others))
+            chosen.append(next(exact, glob.escape(test.id)))
+    return tuple(chosen)
