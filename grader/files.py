@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -112,8 +113,22 @@ def _is_ours_or_empty(head: bytes) -> bool:
     return not head or SIGNATURE.encode() in head
 
 
-def write_new_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+def check_is_new(folder: Path) -> None:
     if folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
         raise InputError(f"{folder}: this already exists and is not empty; choose a new folder")
-    for name, content in files.items():
-        write_whole(folder / name, content)
+
+
+def write_new_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Writes all of the files, or leaves none of them."""
+    check_is_new(folder)
+    was_there = folder.exists()
+    try:
+        for name, content in files.items():
+            write_whole(folder / name, content)
+    except BaseException:
+        for made in [*folder.iterdir()] if was_there else [folder]:
+            if made.is_file():
+                made.unlink()
+            else:
+                shutil.rmtree(made, ignore_errors=True)
+        raise

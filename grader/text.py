@@ -82,6 +82,12 @@ def listing(words: Sequence[str], joiner: str = "and") -> str:
     return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def some_of(words: Sequence[str], most: int = 6) -> str:
+    """Returns a listing of the first words, which says how many more there are."""
+    more = [f"{len(words) - most} more"] if len(words) > most else []
+    return listing([*words[:most], *more])
+
+
 def count(number: int, noun: str) -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 

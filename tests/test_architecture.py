@@ -90,7 +90,7 @@ def test_only_its_own_place_names_a_language_or_an_lms():
         # The default of `language`, and the CSS class of a comment.
         strings -= {"c"} if path.name in ("model.py", "stored.py", "highlight.py") else set()
         # What runs a suite is for one tool, and so for that tool's language.
-        if not {"languages", "runners", "commands"} & {*path.relative_to(ROOT).parts}:
+        if not {"languages", "runners", "commands", "importers"} & {*path.relative_to(ROOT).parts}:
             assert not (strings | named) & languages, path
         if "lms" not in path.parts:
             assert not strings & systems, path

@@ -168,7 +168,7 @@ def test_init_takes_a_suite(tmp_path):
         tmp_path / "test_a.py",
         "from a import f\ndef test_1(): assert f(1)\ndef test_0(): assert f(0)",
     )
-    assert "suites: 1" in cli("init", "py", "--tests", "test_a.py", cwd=tmp_path).stdout
+    assert "1 item, 2 points" in cli("init", "py", "--tests", "test_a.py", cwd=tmp_path).stdout
     assert grade(tmp_path / "py", "def f(n): return n", "a.py").score == 1
     write(
         tmp_path / "src/ATest.java", "public class ATest { @org.junit.Test public void one() {} }"

@@ -4,7 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from grader.author.scaffold import SCHEMA_FILE, as_id, reference_file
+from grader.author.comments import SCHEMA_FILE
+from grader.author.importers.draft import as_id
+from grader.author.scaffold import reference_file
 from grader.author.schema import json_schema
 from grader.checks.loading import load_spec
 from grader.errors import InputError

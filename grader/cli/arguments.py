@@ -206,7 +206,7 @@ def _init(parser: argparse.ArgumentParser) -> None:
         "--tests",
         type=Path,
         metavar="PATH",
-        help="a folder of inputs and outputs, or pytest or JUnit files",
+        help="an assignment as your course keeps it: a folder, a zip or one file",
     )
     add(
         "--reference",

@@ -3,11 +3,13 @@
 from argparse import Namespace
 
 from grader.author.copying import copy_bundled, model_starter
+from grader.author.importers.moving import move_in
 from grader.author.scaffold import scaffold
 from grader.checks.loading import load_spec
 from grader.cli import DONE
 from grader.errors import InputError
-from grader.files import write_new_folder
+from grader.files import check_is_new, write_new_folder
+from grader.text import visible
 
 
 def run(arguments: Namespace) -> int:
@@ -24,6 +26,13 @@ def run(arguments: Namespace) -> int:
             "Start from --transcript, --tests or --reference; from --model, with or without "
             "--reference; or from --copy alone."
         )
+    if arguments.tests and not arguments.transcript:
+        check_is_new(folder)
+        moved = move_in(name, arguments.tests, arguments.reference)
+        write_new_folder(folder, moved.files)
+        print(*map(visible, moved.lines), sep="\n")
+        print(f"Wrote {folder / 'spec.yaml'}. Read it, then run: grader validate {folder}")
+        return DONE
     write_new_folder(
         folder, copy_bundled(arguments.copy, name) if arguments.copy else scaffold(name, *starts)
     )

@@ -68,6 +68,12 @@ def pip_requirements(names: Iterable[str]) -> list[str]:
     return requirements
 
 
+def missing_packages(names: Iterable[str]) -> list[str]:
+    """Returns those of a spec's packages that are not installed, as pip names them."""
+    listed = filter(_applies, map(Requirement, pip_requirements(names)))
+    return [str(one) for one in listed if _installed(one.name) is None]
+
+
 def _check_are_installed(listed: Iterable[Requirement]) -> None:
     lacking, notes = [], ""
     for wanted in listed:

@@ -33,6 +33,8 @@ class Course:
     files: Mapping[str, bytes]
     solution: Mapping[str, bytes] = field(default_factory=dict)
     """The files of a solution that was kept apart, by the paths that a hand-in has. Not in `files`."""
+    is_whole_folder: bool = True
+    """False if one file of `root` was given."""
 
     def find(self, *patterns: str) -> list[str]:
         """Returns the paths that match in any letter case. `*` matches `/` too.
@@ -100,7 +102,7 @@ def read_course(path: Path) -> Course:
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder.")
     if path.suffix.lower() != ".zip":
-        return Course(path.parent, {path.name: read_bytes(path, MAX_MEGABYTES << 20)})
+        return Course(path.parent, {path.name: read_bytes(path, MAX_MEGABYTES << 20)}, {}, False)
     course = Course(path, _in_order(_from_zip(path)))
     tops = {name.partition("/")[0] for name in course.files}
     is_wrapped = len(tops) == 1 and not tops & {*course.files, *_DOT_FOLDERS}

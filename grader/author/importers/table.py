@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from grader.author.importers import pairs, unit_tests
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 
@@ -13,6 +14,8 @@ class Importer(NamedTuple):
     find: Callable[[Course], Sequence[str]]
     """Returns the files that show a course to be of this kind, or none. It raises nothing."""
     read: Callable[[Course], Draft]
+    is_at_any_depth: bool = False
+    """Its files may lie in any folder, so they do not show where an assignment's top is."""
 
 
 IMPORTERS: tuple[Importer, ...] = (
@@ -24,7 +27,8 @@ IMPORTERS: tuple[Importer, ...] = (
     # check50
     # Without points:
     # CMake, Maven, Gradle, make
-    # pytest, JUnit
+    Importer("pytest or unittest files", unit_tests.find_pytest, unit_tests.read_pytest, True),
+    Importer("JUnit files", unit_tests.find_junit, unit_tests.read_junit, True),
     # doctests
-    # pairs
+    Importer("pairs of input and output", pairs.find, pairs.read, True),
 )

@@ -1,0 +1,78 @@
+"""Works out what an importer has left unset in its draft."""
+
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from grader.author.importers import solution
+from grader.author.importers.course import Course
+from grader.author.importers.draft import Draft
+from grader.author.importers.hand_in import handed_in, language_among, programs_in
+from grader.author.importers.python_packages import add_packages
+from grader.languages import language_of
+from grader.spec.project_paths import is_submitted
+from grader.text import listing
+
+
+def complete(draft: Draft, course: Course) -> None:
+    if draft.language is None and "languages" not in draft.keys:
+        draft.language = (
+            language_among([*draft.submitted, draft.keys.get("file") or ""])
+            or language_among([*programs_in(course), *course.solution])
+            or language_among(course.files)
+        )
+    if draft.workspace is not None:
+        draft.workspace = {
+            path: data
+            for path, data in draft.workspace.items()
+            if not any(part.startswith(".") for part in path.split("/")[:-1])
+        }
+        if not draft.submitted and not draft.keys.get("file"):
+            draft.submit(handed_in(course, draft.language))
+    if draft.language == "python":
+        add_packages(draft, course)
+    if course.solution and not draft.reference:
+        draft.reference = _reference(draft, course)
+        if tests := solution.tests_only_in(course.solution, course):
+            draft.left.append(
+                f"Only the solution has {listing(tests)}. To use such tests, move them out of it."
+            )
+
+
+def students_paths(draft: Draft) -> list[str]:
+    """Returns the paths and patterns of a hand-in, as a spec reads them."""
+    paths = draft.submitted or [*filter(None, [draft.keys.get("file")])]
+    return [f"{one}*" if one.endswith("/") else one for one in paths]
+
+
+def _reference(draft: Draft, course: Course) -> dict[str, bytes]:
+    files = solution.placed(course, students_paths(draft))
+    if draft.workspace is not None:
+        return files
+    programs = [path for path in files if language_of(path)]
+    wanted = [path for path in programs if path in students_paths(draft)]
+    return {PurePosixPath(path).name: files[path] for path in (wanted or programs)[:1]}
+
+
+def hide_solutions_in_use(draft: Draft) -> None:
+    """Hides the suites that compare with a solution, since a public one would hand it out."""
+    given = [
+        path
+        for path in draft.workspace or ()
+        if solution.is_named_as_solution(path) and not is_submitted(path, students_paths(draft))
+    ]
+    if not (given and draft.workspace):
+        return
+    names = [PurePosixPath(path).stem.encode() for path in given]
+    for index, suite in enumerate(draft.suites):
+        texts = [draft.workspace.get(path, b"") for path in suite.files]
+        if any(name in text for name in names for text in texts):
+            files = tuple(dict.fromkeys((*suite.files, *given)))
+            draft.suites[index] = replace(suite, hidden=True, files=files)
+    if any(set(given) <= set(suite.files) and suite.hidden for suite in draft.suites):
+        draft.found.append(f"The tests that use {listing(given)} are hidden, to keep it private.")
+    else:
+        draft.left.append(
+            f"Students would be given {listing(given)}, which the tests use. If that is your "
+            "solution, list it under the files of a hidden suite before you publish."
+        )

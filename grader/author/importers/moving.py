@@ -1,0 +1,98 @@
+"""Moves a course in: chooses its importer, completes and proves the draft, and reports on it."""
+
+import dataclasses
+import textwrap
+from pathlib import Path
+from typing import NamedTuple
+
+from grader.author.comments import COMMENTS, GENERATING, SCHEMA_FILE
+from grader.author.importers.choosing import Kind, choose
+from grader.author.importers.completing import complete, hide_solutions_in_use, students_paths
+from grader.author.importers.course import Course, read_course
+from grader.author.importers.draft import Draft
+from grader.author.importers.hand_in import programs_in
+from grader.author.importers.installing import install_command
+from grader.author.importers.proof import prove
+from grader.author.importers.writing import spec_of, staged
+from grader.author.schema import json_schema
+from grader.errors import InputError
+from grader.languages import LANGUAGES
+from grader.spec.model import Spec
+from grader.spec.project_paths import is_submitted
+from grader.spec.write import to_yaml
+from grader.text import count, listing, some_of, visible
+
+
+class Moved(NamedTuple):
+    files: dict[str, bytes]
+    """Those of the new spec's folder."""
+    lines: list[str]
+    """What to tell the instructor."""
+
+
+def move_in(name: str, tests: Path, reference: Path | None) -> Moved:
+    """Returns a spec for a course's tests, and writes nothing. Raises `InputError`."""
+    course, (kind, *others) = choose(read_course(tests))
+    if reference:
+        course = _with_solution(course, reference)
+    draft = kind.importer.read(course)
+    if not draft.rubric:
+        raise course.error(kind.paths[0], " ".join(["there is no test in it.", *draft.left]))
+    if reference:
+        draft.reference = {}
+    complete(draft, course)
+    if reference and not draft.reference:
+        raise InputError(f"{reference}: this holds no program that students could hand in")
+    hide_solutions_in_use(draft)
+    with staged(draft) as assignment:
+        install = install_command(assignment, draft.system_packages)
+    lines = [_found(kind, assignment.spec), *draft.found, *_handed_in(draft, course)]
+    if others:
+        kinds = listing([f"{one.importer.title} ({one.paths[0]})" for one in others])
+        lines.append(f"Also here, and used only as far as those tests run them: {kinds}.")
+    lines += prove(draft, course, can_run="pip install" not in install)
+    left = [*dict.fromkeys(draft.left)]
+    lines += [f"Not carried over: {one}" for one in left]
+    if install:
+        lines.append(f"To install what is missing, run: {install}")
+    spec, files = spec_of(draft, name)
+    text = to_yaml(spec, {**COMMENTS, "rubric": _comment(left)})
+    if spec.reference and spec.games and not spec.workspace:
+        text += GENERATING.format(item=spec.games[-1].item, piped="true")
+    return Moved({"spec.yaml": text.encode(), SCHEMA_FILE: json_schema().encode(), **files}, lines)
+
+
+def _with_solution(course: Course, reference: Path) -> Course:
+    """Returns the course with this solution, which it would hand out if that lay among its files."""
+    top, files = course.root.resolve(), dict(course.files)
+    if reference.resolve().is_relative_to(top):
+        inside = reference.resolve().relative_to(top)
+        files = {p: data for p, data in files.items() if not Path(p).is_relative_to(inside)}
+    return dataclasses.replace(course, files=files, solution=read_course(reference).files)
+
+
+def _found(kind: Kind, spec: Spec) -> str:
+    size = (
+        f"{count(len(spec.rubric), 'item')}, {spec.max_score:g} point{'s' * (spec.max_score != 1)}"
+    )
+    more = f" and {len(kind.paths) - 1} more" if len(kind.paths) > 1 else ""
+    return f"Found {kind.importer.title} ({kind.paths[0]}{more}): {size}."
+
+
+def _handed_in(draft: Draft, course: Course) -> list[str]:
+    """Returns which sources are the students' and which the course's, for the instructor to check."""
+    paths = students_paths(draft)
+    if not paths:
+        language = LANGUAGES.get(draft.language or "")
+        return [f"Students hand in a {language.title} program."] if language else []
+    sources = programs_in(Course(course.root, draft.workspace or {}), draft.language)
+    given = [path for path in sources if not is_submitted(path, paths, is_the_courses_too=True)]
+    said = f"Students hand in {some_of(paths)}."
+    return [f"{said} They get your copy of {some_of(given)}." if given else said]
+
+
+def _comment(left: list[str]) -> str:
+    wrapped = (
+        textwrap.fill(visible(one), 98, initial_indent="- ", subsequent_indent="  ") for one in left
+    )
+    return "\n".join(["Not carried over:", *wrapped]) if left else ""

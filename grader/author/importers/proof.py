@@ -1,0 +1,160 @@
+"""Grades a course's own solution, and tells finished work from a starter by its score."""
+
+import dataclasses
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from grader.author.importers.completing import students_paths
+from grader.author.importers.course import Course, text_of
+from grader.author.importers.draft import Draft
+from grader.author.importers.hand_in import programs_in
+from grader.author.importers.stubs import has_stub
+from grader.author.importers.writing import staged
+from grader.batch.grading import grade_intake
+from grader.batch.machine import own_machine
+from grader.batch.pool import default_jobs
+from grader.batch.scratch import run_folder
+from grader.batch.settings import Settings
+from grader.errors import Error
+from grader.files import write_new_folder
+from grader.intake.own_work import read_own_work
+from grader.languages import language_of
+from grader.languages.prepare import reference_submission
+from grader.report import wording
+from grader.results.stored import ItemResult
+from grader.spec.project_paths import is_submitted
+from grader.submission import Intake
+from grader.text import shorten, some_of
+
+
+class Trial(NamedTuple):
+    items: tuple[ItemResult, ...] = ()
+    """Those that the grader decides."""
+    problem: str = ""
+    """Why it could not be graded."""
+
+    @property
+    def missed(self) -> list[ItemResult]:
+        return [item for item in self.items if item.status != "pass"]
+
+    @property
+    def is_full(self) -> bool:
+        return bool(self.items) and not self.missed
+
+    @property
+    def is_mostly_wrong(self) -> bool:
+        """Says whether it fails for half of the points or more. What is undecided does not count."""
+        failed = [item for item in self.items if item.status == "fail" or item.blocked_by]
+        lost = sum(item.max_score - (item.score or 0) for item in failed)
+        return bool(failed) and 2 * lost >= sum(item.max_score for item in self.items)
+
+    @property
+    def score(self) -> str:
+        earned = sum(item.score or 0 for item in self.items)
+        return f"{earned:g} / {sum(item.max_score for item in self.items if not item.extra):g}"
+
+    @property
+    def why(self) -> str:
+        if self.problem or not self.missed:
+            return self.problem
+        first = self.missed[0]
+        cause = first.failures[0].summary if first.failures else wording.why_unchecked(first)
+        return f'"{first.title or first.id}": {shorten(" ".join(cause.split()), 200)}'
+
+
+def prove(draft: Draft, course: Course, can_run: bool) -> list[str]:
+    """Settles the draft's reference, and returns what to say of it.
+
+    Work that may be finished is taken out of the workspace, where it would be handed out.
+    """
+    work = _in_place(draft, course)
+    if draft.reference:
+        if draft.workspace is not None and work and _may_be_finished(draft, work, can_run):
+            _withhold(draft, work)
+        if not can_run:
+            return ["The solution is the reference. It was not tried, since something is missing."]
+        return [_of_solution(_graded(draft))]
+    if not work:
+        return ["There is no solution, so nothing shows yet that full marks can be had."]
+    names = some_of([*work])
+    has_gaps = _has_gaps(work)
+    with_it = dataclasses.replace(draft, reference=work)
+    trial = Trial(problem="something is missing")
+    if can_run and not has_gaps:
+        trial = _graded(with_it)
+    if can_run and not trial.is_full and (has_gaps or trial.problem or not trial.is_mostly_wrong):
+        trial = _graded(draft, work)
+    if trial.is_full:
+        draft.reference = work
+        _withhold(draft, work)
+        return [f"The work in {names} scores {trial.score}, so it is the reference, kept private."]
+    said = f"scores {trial.score}" if trial.items else f"could not be graded ({trial.problem})"
+    if trial.is_mostly_wrong or has_gaps:
+        return [f"The work in {names} {said}, and is taken for a starter. There is no solution."]
+    _withhold(draft, work)
+    return [
+        f"The work in {names} {said}. It may be nearly finished, so it is left out of the spec.",
+        *([f"It misses {trial.why}"] if trial.items else []),
+    ]
+
+
+def _has_gaps(work: Mapping[str, bytes]) -> bool:
+    return any(has_stub(path, text_of(data)) for path, data in work.items())
+
+
+def _may_be_finished(draft: Draft, work: Mapping[str, bytes], can_run: bool) -> bool:
+    """Says whether what stands in place of the starters is another copy of the solution."""
+    if all(draft.reference.get(path) == data for path, data in work.items()):
+        return True
+    return can_run and not _has_gaps(work) and _graded(draft, work).is_full
+
+
+def _of_solution(trial: Trial) -> str:
+    if trial.problem:
+        return f"The solution could not be graded: {trial.problem}"
+    if not trial.items:
+        return "The solution is the reference, kept private."
+    if trial.is_full:
+        return f"The solution scores {trial.score}. It is the reference, kept private."
+    return (
+        f"The solution scores only {trial.score}. Mend that before you grade. It misses {trial.why}"
+    )
+
+
+def _in_place(draft: Draft, course: Course) -> dict[str, bytes]:
+    """Returns the course's files that lie where a student's would."""
+    paths, files = students_paths(draft), draft.workspace or course.files
+    work = {p: data for p, data in files.items() if is_submitted(p, paths, is_the_courses_too=True)}
+    if draft.workspace is not None:
+        return work
+    programs = [path for path in work or programs_in(course) if language_of(path)]
+    return (
+        {PurePosixPath(path).name: files[path] for path in programs} if len(programs) == 1 else {}
+    )
+
+
+def _withhold(draft: Draft, work: Mapping[str, bytes]) -> None:
+    if draft.workspace is not None:
+        draft.workspace = {p: data for p, data in draft.workspace.items() if p not in work}
+
+
+def _graded(draft: Draft, work: Mapping[str, bytes] | None = None) -> Trial:
+    """Grades these files as a student's; with none, the draft's reference."""
+    try:
+        with staged(draft) as assignment, run_folder() as scratch:
+            if work is None:
+                submission = reference_submission(assignment)
+            else:
+                write_new_folder(scratch / "work", work)
+                course = assignment.course
+                submission = read_own_work(scratch / "work", assignment.spec, course=course)
+            settings = Settings(0, default_jobs(), release_hidden=True, hints=False)
+            machine = own_machine(assignment, sandbox=True)
+            student = grade_intake(assignment, machine, Intake((submission,)), settings).students[0]
+    except Error as error:
+        return Trial(problem=str(error))
+    items = tuple(item for item in student.items if item.is_undecided or not item.awaits_marking)
+    if errors := [item for item in items if item.status == "error"]:
+        return Trial(problem=student.problem or wording.why_unchecked(errors[0]))
+    return Trial(items)

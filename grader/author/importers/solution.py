@@ -1,0 +1,126 @@
+"""Parts a course's solution and its starters from the rest of its files."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from grader.author.importers.course import Course
+from grader.author.importers.hand_in import is_source, programs_in
+from grader.author.importers.python_imports import imports_in
+from grader.spec.project_paths import is_named_as_test, is_pattern, is_submitted
+
+_SOLUTION = r"(?:solutions?|solns?|sol|solved)"
+_FOLDER = re.compile(
+    rf"(?i)(?:[\w -]+[-_ ])?{_SOLUTION}(?:[-_ ]\w+)?"
+    r"|reference|(?:model[-_ ])?answers?(?:[-_ ]?key)?|accepted|\.meta"
+)
+_IN_FILE_NAME = re.compile(rf"(?i:[-_. ]{_SOLUTION}$|^{_SOLUTION}(?:[-_. ]|$))|Solution$")
+_STARTERS = re.compile(r"(?i)(?:starters?|skeleton)(?:[-_ ]?(?:code|files))?/")
+
+
+def is_named_as_solution(path: str) -> bool:
+    return is_source(path) and bool(_folder_of(path) or _in_file_name(path))
+
+
+def parted(course: Course) -> Course:
+    """Returns the course with its solution apart, and with a folder of starters at its top.
+
+    What the tests themselves use stays, whatever it is called: students may write `solution.py`.
+    """
+    folders = {_folder_of(path) for path in course.files if is_source(path)} - {""}
+    named = {path: _folder_of(path) or path for path in course.files if is_named_as_solution(path)}
+    named |= {path: top for path in course.files if (top := _folder_of(path)) in folders}
+    rest = replace(course, files={p: data for p, data in course.files.items() if p not in named})
+    used = {top for top in set(named.values()) if _is_used(top, rest)}
+    files, solution = dict[str, bytes](), dict[str, bytes]()
+    for path, data in course.files.items():
+        if path in named and named[path] not in used:
+            solution.setdefault(_as_handed_in(path), data)
+        elif (starter := _STARTERS.match(path)) and not _is_used(starter[0][:-1], rest):
+            files.setdefault(path[starter.end() :], data)
+        else:
+            files[path] = data
+    return replace(course, files=files, solution=solution)
+
+
+def placed(course: Course, submitted: Sequence[str]) -> dict[str, bytes]:
+    """Returns the solution as a student would hand it in. Starters fill in what it leaves out."""
+    starters = [p for p in course.files if is_submitted(p, submitted, is_the_courses_too=True)]
+    wanted = [*dict.fromkeys([*(one for one in submitted if not is_pattern(one)), *starters])]
+    wanted = [path for path in wanted if not path.endswith("/")]
+    sources = programs_in(Course(course.root, course.solution))
+    free = {p: data for p, data in course.solution.items() if p in sources or p in wanted}
+    taken = {path: free.pop(path) for path in wanted if path in free}
+    for part in (_name, _suffix):
+        for path in (one for one in wanted if one not in taken):
+            rivals = [one for one in wanted if one not in taken and part(one) == part(path)]
+            fitting = [one for one in free if part(one) == part(path) and one not in course.files]
+            if len(rivals) == len(fitting) == 1:
+                taken[path] = free.pop(fitting[0])
+    known = {PurePosixPath(path).name for path in (*course.files, *taken)}
+    taken |= {p: data for p, data in free.items() if PurePosixPath(p).name not in known}
+    return {**{path: course.files[path] for path in starters}, **taken} if taken else {}
+
+
+def _name(path: str) -> str:
+    return PurePosixPath(path).name.lower()
+
+
+def _suffix(path: str) -> str:
+    return PurePosixPath(path).suffix.lower()
+
+
+def tests_only_in(solution: Mapping[str, bytes], course: Course) -> list[str]:
+    names = {PurePosixPath(path).name for path in course.files}
+    tests = (path for path in solution if is_source(path) and is_named_as_test(path))
+    return [path for path in tests if PurePosixPath(path).name not in names]
+
+
+def _folder_of(path: str) -> str:
+    """Returns the folder of solutions that a file lies in, or nothing."""
+    parts = path.split("/")[:-1]
+    depth = next((n for n, part in enumerate(parts, 1) if _FOLDER.fullmatch(part)), 0)
+    return "/".join(parts[:depth])
+
+
+def _in_file_name(path: str) -> bool:
+    file = PurePosixPath(path)
+    return bool(_IN_FILE_NAME.search(file.stem)) and not is_named_as_test(file.name)
+
+
+def _as_handed_in(path: str) -> str:
+    if folder := _folder_of(path):
+        path = posixpath.join(posixpath.dirname(folder), path.removeprefix(f"{folder}/"))
+    file = PurePosixPath(path)
+    if _in_file_name(path):
+        file = file.with_stem(_IN_FILE_NAME.sub("", file.stem) or file.stem)
+        if is_named_as_test(str(file.parent)):
+            return file.name
+    return str(file)
+
+
+def _is_used(path: str, course: Course) -> bool:
+    """Says whether the course's sources, or the commands that grade, need a file or a folder."""
+    name, stem = re.escape(PurePosixPath(path).name), PurePosixPath(path).stem
+    written_out = rf"(?<![\w.-]){name}" + (r"\b" if is_source(path) else r"/\w")
+    for other in course.files:
+        if other.endswith(".py") and not other.startswith("."):
+            text = course.text(other)
+            needed = (one for one in imports_in(text) if not one.is_optional)
+            if any(stem in (*one.module.split("."), *one.names) for one in needed):
+                return True
+            pattern = rf"""["'](?:\./)?{written_out}""" if is_named_as_test(other) else ""
+        elif other.endswith(".java"):
+            pattern = rf"new {re.escape(stem)}\b|\b{re.escape(stem)}\.\w+\(|import .*\b{name}\."
+            pattern = pattern if is_source(path) else rf"(?:import|package) .*\b{name}[.;]"
+        elif is_source(other):
+            pattern = rf"#\s*include.*{written_out}"
+        elif other.startswith(".github/") and not other.endswith(".md"):
+            pattern = written_out
+        else:
+            continue
+        if pattern and re.search(pattern, course.text(other)):
+            return True
+    return False
