@@ -20,7 +20,9 @@ from grader.author.importers.builds.shell_lines import (
     tool_of,
     words_of,
 )
+from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
+from grader.checks.suites.runner import ListedTest
 from grader.spec.model import BuildOptions
 from grader.spec.project_paths import is_named_as_test
 from grader.spec.tests import Suite
@@ -31,8 +33,10 @@ __all__ = [
     "NotCarriedOver",
     "add_build",
     "build_of",
+    "draft_for",
     "is_java_build",
     "offline",
+    "points_of",
     "suite_of",
 ]
 
@@ -123,6 +127,19 @@ def add_build(draft: Draft, build: CourseBuild) -> None:
     if build.jars:
         jars = [draft.carry(path, data) for path, data in build.jars.items()]
         draft.keys["build"] = BuildOptions(jars=tuple(jars))
+
+
+def draft_for(course: Course) -> Draft:
+    """Returns a draft with a course's project and no items. Raises `InputError`."""
+    draft = Draft(workspace=dict(course.files))
+    if build := build_of(course.files):
+        add_build(draft, build)
+    return draft
+
+
+def points_of(tests: Iterable[ListedTest]) -> int:
+    """Returns one for each test that runs."""
+    return len({test.id for test in tests if not (test.is_disabled or test.is_optional)})
 
 
 def _without_shell(words: list[str]) -> list[str]:

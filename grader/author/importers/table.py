@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from grader.author.importers import pairs, unit_tests
+from grader.author.importers import cmake, java_builds, make, pairs, unit_tests
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 
@@ -26,7 +26,10 @@ IMPORTERS: tuple[Importer, ...] = (
     # VPL
     # check50
     # Without points:
-    # CMake, Maven, Gradle, make
+    Importer("a CMake project", cmake.find, cmake.read),
+    Importer("a Maven project", java_builds.find_maven, java_builds.read_maven),
+    Importer("a Gradle project", java_builds.find_gradle, java_builds.read_gradle),
+    Importer("a makefile's tests", make.find, make.read),
     Importer("pytest or unittest files", unit_tests.find_pytest, unit_tests.read_pytest, True),
     Importer("JUnit files", unit_tests.find_junit, unit_tests.read_junit, True),
     # doctests

@@ -45,6 +45,8 @@ class JunitTest(NamedTuple):
     is_disabled: bool
     labels: frozenset[str] = frozenset()
     """Its tags, categories and display names."""
+    grading: str = ""
+    """The text of its `@GradedTest`, with which Gradescope's jh61b gives points."""
 
 
 class _Declared(NamedTuple):
@@ -143,6 +145,7 @@ class _Reader:
             source.path,
             any(_disables(mark, version) for mark in marks),
             labels,
+            "".join(text_of(mark.node) for mark in marks if _mark_name(mark) == "GradedTest"),
         )
 
     def _marks(self, marked: _Declared) -> list[_Declared]:

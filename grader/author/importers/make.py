@@ -1,0 +1,180 @@
+"""A makefile with test targets. A point for each, or for each test of a framework's that it runs."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from grader.author.importers.build_steps import draft_for, points_of
+from grader.author.importers.builds.cpp_project import COMPILER, CppProject
+from grader.author.importers.builds.cpp_steps import cpp_suite
+from grader.author.importers.builds.make_rules import Makefile, Rule, makefile_in
+from grader.author.importers.builds.shell_lines import commands_in, is_plain, tool_of, words_of
+from grader.author.importers.course import Course
+from grader.author.importers.draft import Draft
+from grader.checks.suites.commands.lines import C_SUFFIXES
+from grader.checks.suites.plan import is_selected
+from grader.spec.project_paths import is_named_as_test
+from grader.spec.tests import Suite
+
+_TEST_NAME = re.compile(r"(?i)test|(?<![a-z])(?:(?:mem)?check|valgrind|grade)(?![a-z])")
+_OTHER_NAME = re.compile(
+    r"(?i)\.(?:o|d|a|so|h|hpp|c|cc|cpp|txt|zip)$|%|^\.|latest"
+    r"|(?<![a-z])(?:clean|debug|gdb|gen(?:erate)?|update|submit|cov(?:erage)?|g(?:oogle)?test|install)(?![a-z])"
+)
+_PREPARING = {"echo", "printf", "mkdir", "rm", "cp", "mv", "chmod", "ar", "touch", "ln", "clear"}
+_IGNORES_FAILURE = re.compile(r"(?:\|\||;|\belse)\s*(?:true|:|echo|printf)\b")
+_CAN_FAIL = re.compile(
+    r"(?i)assert|\b(?:_?exit|abort|throw)\b|#\s*include\s*[<\"][^>\"]*(?:test|unit|check|criterion|catch)"
+)
+_JUDGES = re.compile(r"\b(?:diff|cmp|grep|test|error-exitcode)\b(?![./_-])|\[ |\.(?:sh|py)\b")
+
+
+def find(course: Course) -> Sequence[str]:
+    path = makefile_in(course.files)
+    if path is None or not any(one.endswith(C_SUFFIXES) for one in course.files):
+        return []
+    lines = (line for line in course.text(path).splitlines() if not line.startswith(("\t", "#")))
+    has_framework = course.find("**/catch.hpp", "**/doctest.h")
+    return [path] if has_framework or any(map(_TEST_NAME.search, lines)) else []
+
+
+def read(course: Course) -> Draft:
+    project = CppProject(course.files)
+    makefile = project.makefile
+    assert makefile
+    if makefile.stray_line:
+        why = "make cannot read this line; a command starts with a tab"
+        raise course.error(makefile.path, why, makefile.stray_line)
+    draft, run = draft_for(course), set[str]()
+    named = [name for name in makefile.rules if _is_test_name(name)]
+    leaves = {name: rule for top in named for name, rule in _running(top, makefile)}
+    for name, rule in leaves.items():
+        commands = _commands(rule)
+        run |= {posixpath.basename(word) for one in commands for word in words_of(one)}
+        _add_target(draft, name, rule, project)
+    for name in makefile.rules:
+        for program in _programs_made_by(name, makefile):
+            base = posixpath.basename(program)
+            if base not in run and (_is_test_name(base) or project.test_program(base)):
+                run.add(base)
+                _add_program(draft, name, program, project)
+    if not draft.suites:
+        why = " ".join(draft.left) or "no target with a name like test or check runs anything"
+        raise course.error(makefile.path, why)
+    return draft
+
+
+def _is_test_name(name: str) -> bool:
+    return bool(_TEST_NAME.search(name)) and not _OTHER_NAME.search(name)
+
+
+def _commands(rule: Rule) -> list[str]:
+    """Returns the commands of a recipe that do more than build, print or tidy up."""
+    commands = (one for line in rule.recipe for one in commands_in(line.lstrip("@+- ")))
+    return [one for one in commands if "|" in one or not (_only_prepares(tool_of(words_of(one))))]
+
+
+def _only_prepares(tool: str) -> bool:
+    return tool in _PREPARING or bool(COMPILER.fullmatch(tool))
+
+
+def _running(target: str, makefile: Makefile) -> Iterator[tuple[str, Rule]]:
+    """Yields the targets that run something, of this one and those that it gathers."""
+    waiting = [target]
+    for name in waiting:
+        rule = makefile.rule_for(name)
+        if rule is None or _OTHER_NAME.search(name):
+            continue
+        commands = [words_of(one) for one in _commands(rule)]
+        if any(tool_of(words) != "make" or "-C" in words for words in commands):
+            yield name, rule
+        elif len(waiting) < len(makefile.rules) + 1000:
+            inner = [*rule.needs, *(word for words in commands for word in words[1:])]
+            if not _programs_made_by(name, makefile):
+                waiting += [one for one in dict.fromkeys(inner) if one not in waiting]
+
+
+def _programs_made_by(target: str, makefile: Makefile) -> list[str]:
+    rule = None if "%" in target else makefile.rule_for(target)
+    if rule is None:
+        return []
+    commands = (words_of(one) for line in rule.recipe for one in commands_in(line.lstrip("@+- ")))
+    links = [w for w in commands if COMPILER.fullmatch(tool_of(w)) and "-c" not in w]
+    if not rule.recipe and f"{target}.o" in rule.needs:
+        return [target]
+    return [words[words.index("-o") + 1] if "-o" in words[:-1] else "a.out" for words in links]
+
+
+def _add_target(draft: Draft, name: str, rule: Rule, project: CppProject) -> None:
+    commands, line = _commands(rule), f"make {shlex.quote(name)}"
+    is_only_run = (
+        len(commands) == 1
+        and is_plain(commands[0])
+        and not any(
+            COMPILER.fullmatch(tool_of(words_of(one.lstrip("@+- "))))
+            or re.match(r"\W*(?:cp|mv|mkdir|ln|touch)\b", one)
+            for one in rule.recipe
+        )
+    )
+    if is_only_run and rule.needs and (suite := cpp_suite(words_of(commands[0]), ".", project)):
+        program = project.test_program(words_of(commands[0])[0])
+        tests = [
+            test._replace(is_optional=test.is_optional and not suite.select)
+            for test in (program.tests if program else ())
+            if any(is_selected(test, one) for one in suite.select or "*")
+        ]
+        suite = replace(suite, setup=(shlex.join(["make", *rule.needs]),))
+        if points := points_of(tests):
+            draft.add(name, points, replace(suite, share=points > 1))
+            return
+    if why := _why_it_always_passes(rule, project):
+        draft.add_manual(name, 1, f"`{line}` {why}")
+    else:
+        draft.add(name, 1, Suite(item="", runner="command", command=line))
+
+
+def _add_program(draft: Draft, target: str, program: str, project: CppProject) -> None:
+    """Adds a test program that the makefile builds, and leaves to its user to start."""
+    setup, command = (f"make {shlex.quote(target)}",), shlex.quote(posixpath.join(".", program))
+    name = posixpath.basename(program)
+    if (known := project.test_program(program)) and (points := points_of(known.tests)):
+        suite = Suite(item="", runner=known.runner, files=known.files, setup=setup, command=command)
+        draft.add(name, points, replace(suite, share=points > 1))
+    elif _only_prints(program, project):
+        draft.add_manual(name, 1, f"{command} only prints, and exits with 0 whatever it finds")
+    else:
+        draft.add(name, 1, Suite(item="", runner="command", setup=setup, command=command))
+
+
+def _why_it_always_passes(rule: Rule, project: CppProject) -> str:
+    """Returns why a wrong answer would not fail a target; empty if it may."""
+    lines = [line for line in rule.recipe if _commands(Rule(0, recipe=[line]))]
+    heeded = [
+        line
+        for line in lines
+        if not re.match(r"[@+ ]*-", line)
+        and (re.search(r"\b(?:exit|false)\b|set -e", line) or not _IGNORES_FAILURE.search(line))
+    ]
+    commands = _commands(Rule(0, recipe=heeded))
+    if any(_JUDGES.search(one.removeprefix("test")) or one.startswith("test ") for one in commands):
+        return ""
+    for words in map(words_of, commands):
+        if tool_of(words) == "valgrind" and not any(project.test_program(one) for one in words):
+            continue
+        if tool_of(words) != "cat" and not _only_prints(words[0], project):
+            return ""
+    return "exits with 0 even if an answer is wrong"
+
+
+def _only_prints(program: str, project: CppProject) -> bool:
+    """Says whether a program is known to have no code of the course's that could make it fail."""
+    sources = project.programs.get(posixpath.basename(program))
+    if not sources or project.test_program(program):
+        return False
+    own = [one for one in project.with_includes(sources) if is_named_as_test(one)]
+    text = "\n".join(project.code[one] for one in own)
+    returns = re.findall(r"\breturn\b\s*([^;]*);", text.partition("main")[2])
+    return not _CAN_FAIL.search(text) and set(returns) <= {"0", "", "EXIT_SUCCESS"}
