@@ -249,9 +249,9 @@ def test_the_students_copy(tmp_path):
     write_spec(tmp_path, HIDDEN_SPEC)
     write(tmp_path / "spec/answer.c", DOUBLER)
     shell(PUBLISH.replace("square", "spec"), tmp_path)
-    assert [path.name for path in (tmp_path / "handout").iterdir()] == ["spec.yaml"]
-    assert "70707" not in (tmp_path / "handout/spec.yaml").read_text()
-    student = grader.check(tmp_path / "handout", tmp_path / "spec/answer.c")
+    assert [path.name for path in (tmp_path / "for-students/spec").iterdir()] == ["spec.yaml"]
+    assert "70707" not in (tmp_path / "for-students/spec/spec.yaml").read_text()
+    student = grader.check(tmp_path / "for-students/spec", tmp_path / "spec/answer.c")
     assert (student.score, student.max_score, student.passed) == (10, 15, True)
 
 
@@ -259,10 +259,10 @@ def test_the_students_copy(tmp_path):
 @pytest.mark.parametrize("name", ["mastermind", "tictactoe"])
 def test_a_published_spec_reads_back_the_same(name, tmp_path):
     shell(PUBLISH.replace("square", name), tmp_path)
-    assert grader.load_spec(tmp_path / "handout").spec == replace(
+    assert grader.load_spec(tmp_path / "for-students" / name).spec == replace(
         grader.load_spec(name).spec, reference=None, samples=None
     )
-    assert grader.check(tmp_path / "handout", ROOT / "reference" / name).passed
+    assert grader.check(tmp_path / "for-students" / name, ROOT / "reference" / name).passed
 
 
 @pytest.mark.slow_but_one_in(3)

@@ -259,3 +259,12 @@ def test_a_setup_that_would_never_run_is_refused(tmp_path):
     more = "workspace: {folder: course, setup: [make]}"
     with pytest.raises(SpecError, match="these steps would never run"):
         graded(tmp_path, {"course/TillTest.java": ""}, {"Till.java": TILL}, more=more)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("method", "status"), [("isOfTheFuture", "error"), ("isEmpty", "fail")])
+def test_a_method_that_the_library_lacks_is_no_mark(method, status, tmp_path):
+    test = f"""{JUPITER} class TillTest {{ @Test void half() {{
+        org.assertj.core.api.Assertions.assertThat(new Till().half()).{method}(); }} }}"""
+    student = graded(tmp_path, {"TillTest.java": test}, {"Till.java": TILL})
+    assert item(student, "a").status == status

@@ -78,6 +78,25 @@ def missing_library(
     return f"the package {absent[1]}" if is_library else ""
 
 
+def missing_library_method(error: JavacError, jars: Sequence[Path]) -> str:
+    """Returns words for a method that a library lacks altogether; empty for any other error.
+
+    If some class of the library has it, the program may only have given a value of the wrong type.
+    """
+    owners = [
+        jar for jar in jars if any(one.endswith(f".{error.owner}") for one in classes_in(jar))
+    ]
+    if not (error.missing and owners) or any(_mentions(jar, error.missing) for jar in owners):
+        return ""
+    return f"a version of {owners[0].name} that has {error.missing}"
+
+
+@functools.lru_cache(maxsize=64)
+def _mentions(jar: Path, name: str) -> bool:
+    with zipfile.ZipFile(jar) as archive:
+        return any(name.encode() in archive.read(one) for one in archive.namelist())
+
+
 @functools.lru_cache(maxsize=64)
 def classes_in(jar: Path) -> set[str]:
     """Returns the full names of a jar's classes."""

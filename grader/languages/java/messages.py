@@ -7,6 +7,7 @@ from grader.text import decode
 
 _ERROR = re.compile(r"^([^\n:]+):(\d+): error: (.*)\n(.*)\n( *)\^((?:\n  .*)*)", re.M)
 _SYMBOL = re.compile(r"symbol: +\w+ (\w+)")
+_LOCATION = re.compile(r"location: +(?:class|interface|variable \S+ of type) (\w+)")
 
 
 class JavacError(NamedTuple):
@@ -19,6 +20,8 @@ class JavacError(NamedTuple):
     """From 0, in characters."""
     code: str
     """The line itself."""
+    owner: str = ""
+    """The class in which it looked for the missing name."""
 
 
 def javac_errors(log: bytes) -> list[JavacError]:
@@ -29,7 +32,7 @@ def javac_errors(log: bytes) -> list[JavacError]:
             for one in more.split("\n")
             if one.strip() and "location:" not in one
         ]
-        symbol = _SYMBOL.search(more)
+        symbol, location = _SYMBOL.search(more), _LOCATION.search(more)
         errors.append(
             JavacError(
                 file,
@@ -38,6 +41,7 @@ def javac_errors(log: bytes) -> list[JavacError]:
                 symbol[1] if symbol else "",
                 len(indent),
                 code,
+                location[1] if location else "",
             )
         )
     return errors

@@ -9,7 +9,13 @@ from grader.errors import GraderError
 from grader.languages.java import fair_play
 from grader.languages.java.class_file import CLASS, METHOD, ClassFile
 from grader.languages.java.grammar import public_type
-from grader.languages.java.jars import classes_in, junit_jars, junit_runner, missing_library
+from grader.languages.java.jars import (
+    classes_in,
+    junit_jars,
+    junit_runner,
+    missing_library,
+    missing_library_method,
+)
 from grader.languages.java.javac_build import JavacBuild
 from grader.languages.java.libraries import unpack_used_jars
 from grader.languages.java.messages import JavacError, javac_errors
@@ -193,8 +199,14 @@ class SuiteBuild(JavacBuild):
         """Raises `GraderError` for an error that no program could mend."""
         own = [one.package for one in (*self.course, *self.students)]
         own = [one for one in own if not fair_play.TOOL_PACKAGE.match(one)]
+        classes = {
+            simple_name(name) for one in (*self.course, *self.students) for name in one.types
+        }
         for error in errors:
-            if name := missing_library(error, error.file in course, own, build_files):
+            name = missing_library(error, error.file in course, own, build_files)
+            if not name and error.file in course and error.owner not in classes:
+                name = missing_library_method(error, self.jars)
+            if name:
                 raise GraderError(f'the tests need {name}; list its jar under "build.jars"')
             if error.file in course and _BAD_SYNTAX.search(error.message.partition("; ")[0]):
                 raise GraderError(f"{course[error.file].path}:{error.line}: {error.message}")
