@@ -21,6 +21,7 @@ from grader.languages.build import Build
 from grader.languages.prepare import prepare_build
 from grader.results.findings import Examination, Finding
 from grader.run.machine import Machine
+from grader.run.options import PlayOptions
 from grader.run.tools import ToolResult
 from grader.spec.assignment import Assignment
 from grader.spec.model import Spec
@@ -112,12 +113,16 @@ class Examiner(contextlib.ExitStack):
             work = compile_copy(submission)
         else:
             work = BuiltSubmission(submission)
-        if work.build is None or work.compiled is None:
+        if work.build is None:
             return self._unplayed(work), None
+        if work.compiled is None:
+            return self._with_exhibits(self._unplayed(work), work, PlayOptions()), None
         build, log = work.build, work.compiled.log
         if work.is_built:
             best = best_pass(work, functools.partial(self._attempt, builds), compile_copy)
             examination, game = best.examination, next(iter(best.samples), None)
+            played = dataclasses.replace(work, build=best.variant.build)
+            examination = self._with_exhibits(examination, played, best.variant.options)
             never_starts = (
                 best.lost and game and not game.moves and (game.code or game.ending.is_abnormal)
             )
@@ -129,6 +134,12 @@ class Examiner(contextlib.ExitStack):
         if said is not None:
             check_machine(shared.assignment, shared.machine, build.language, said, shared.scratch)
         return replace(examination, diagnostics=build.diagnostics(log)), best
+
+    def _with_exhibits(
+        self, examination: Examination, work: BuiltSubmission, options: PlayOptions
+    ) -> Examination:
+        each = (check.exhibits(self._shared, work, options) for check in self._checks)
+        return replace(examination, exhibits=tuple(one for some in each for one in some))
 
     def _unplayed(self, work: BuiltSubmission) -> Examination:
         verdict = EngineVerdict(self._spec)

@@ -47,6 +47,7 @@ CHECKS = (
     CheckRow("transcripts.secret:Undrawn", lambda spec: spec.secret is not None),
     CheckRow("unanswered:Unanswered"),
     CheckRow("out_of_time:OutOfTime"),
+    CheckRow("pictures.check:Pictures"),
 )
 
 

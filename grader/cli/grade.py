@@ -18,6 +18,7 @@ from grader.report.junit import render_junit
 from grader.report.summary import print_summary, show_progress
 from grader.report.terminal import make_console, safe, tell
 from grader.results.stored import StudentResult
+from grader.text import count
 
 
 def run(arguments: Namespace) -> int:
@@ -34,6 +35,9 @@ def run(arguments: Namespace) -> int:
     )
     print_summary(console, results)
     console.print(safe(f"Reports: {out / 'index.html'}", "bold"), soft_wrap=True)
+    if drew := sum(any(one.pictures for one in s.exhibits) for s in results.students):
+        where = f"see them in the reports, or with `grader mark {out}`"
+        console.print(safe(f"{count(drew, 'program')} drew pictures: {where}"), soft_wrap=True)
     located = (
         replace(s, path=str(_folder_of(s, arguments.source) / s.path)) for s in results.students
     )

@@ -13,6 +13,7 @@ from grader.judge.engine_verdict import EngineVerdict
 from grader.judge.once import SharedWork
 from grader.judge.packing import Packer
 from grader.languages.build import Build
+from grader.results.pictures import Exhibit
 from grader.run.executable import Executable
 from grader.run.machine import Machine
 from grader.run.options import PlayOptions
@@ -172,6 +173,12 @@ class Check:
         self, shared: ClassContext, work: BuiltSubmission, verdict: EngineVerdict
     ) -> None:
         """Judges the work with the course's own tools, which may run though our build failed."""
+
+    def exhibits(
+        self, shared: ClassContext, work: BuiltSubmission, options: PlayOptions
+    ) -> Iterable[Exhibit]:
+        """Returns what a person should see of a program that can be run. The marks are settled."""
+        return ()
 
     def needs(self) -> Needs:
         """Returns what it needs besides the spec and the files that the spec names."""

@@ -64,6 +64,8 @@ class Language(abc.ABC):
     lexer = "text"
     preamble = r"(?:import|package|use) [^\n]*"
     """A pattern for one line that may stand before the header comment."""
+    drawing = ""
+    """A pattern for source that may draw, if its runtime keeps pictures as `drawing.py` says."""
     sample = b""
     """A program that prints "ok". If it does not work, the fault is the machine's."""
     packages: tuple[str, ...] = ()

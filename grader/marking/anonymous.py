@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from grader.intake.roster import Roster
 from grader.languages import language_of
 from grader.report.highlight import reserved_spans
+from grader.results.pictures import Exhibit
 from grader.results.stored import Listing, Results, StudentResult
 
 _OURS = {"id", "status", "kind", "file", "level", "item", "blocked_by", "automatic_status"}
@@ -89,10 +90,27 @@ class NameHider:
 
     def student(self, student: StudentResult) -> StudentResult:
         """Returns a result with its text masked. Places keep their files' names, which are not shown."""
-        plain = msgspec.to_builtins(replace(student, sources=()))
+        plain = msgspec.to_builtins(replace(student, sources=(), exhibits=()))
         masked = {**self._all(plain), "origin": plain.get("origin", {})}
         sources = tuple(self._source(one, student.sources) for one in student.sources)
-        return replace(msgspec.convert(masked, StudentResult), sources=sources)
+        exhibits = tuple(map(self._exhibit, student.exhibits))
+        return replace(msgspec.convert(masked, StudentResult), sources=sources, exhibits=exhibits)
+
+    def _exhibit(self, exhibit: Exhibit) -> Exhibit:
+        """Masks what a turtle wrote and the program printed. A chart's pixels stay as they are."""
+        pictures = (
+            replace(
+                picture,
+                words=self.text(picture.words),
+                shapes=tuple(
+                    replace(one, text=self.text(one.text)) if one.text else one
+                    for one in picture.shapes
+                ),
+            )
+            for picture in exhibit.pictures
+        )
+        remark, printed = self.text(exhibit.remark), self.text(exhibit.printed)
+        return replace(exhibit, pictures=tuple(pictures), remark=remark, printed=printed)
 
     def _source(self, source: Listing, sources: Sequence[Listing]) -> Listing:
         """Masks names in source, except the language's own words.

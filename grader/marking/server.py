@@ -30,7 +30,7 @@ _HOST = "127.0.0.1"
 _MAX_REQUEST_BYTES = 1 << 20
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self' 'unsafe-inline'; "
-    "script-src 'self'; connect-src 'self'; frame-ancestors 'none'; form-action 'none'",
+    "img-src data:; script-src 'self'; connect-src 'self'; frame-ancestors 'none'; form-action 'none'",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
     "X-Content-Type-Options": "nosniff",

@@ -4,12 +4,13 @@ import io
 import os
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from grader.report import remarks, wording
+from grader.report import pictures, remarks, wording
 from grader.report.diff import Span, comparison_rows, mark_differences
 from grader.results.findings import EDIT, Comparison, Example, Excerpt, Failure, Place
 from grader.results.stored import ItemResult, Results, StudentResult
@@ -121,6 +122,18 @@ def print_advice(
     for label, text in brief:
         console.print()
         console.print(Text.assemble((f"{label}: ", "bold"), safe(text)))
+
+
+def print_where_pictures_are(console: Console, student: StudentResult, page: Path | None) -> None:
+    if drawn := sum(len(one.pictures) for one in pictures.shown_to(student)):
+        them = "it" if drawn == 1 else "them"
+        how = f"open {page}" if page else "add --html report.html, and open that file"
+        console.print()
+        console.print(safe(f"The program drew {count(drawn, 'picture')}. To see {them}, {how}."))
+    for one in pictures.shown_to(student):
+        if one.remark and not any(item.failures for item in student.items):
+            console.print()
+            console.print(Text.assemble(safe(f"{one.title}: ", "bold"), safe(one.remark)))
 
 
 def _in_brief(failure: Failure) -> str:

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
+from grader.results.pictures import Exhibit
 from grader.run.transcript import Chance
 from grader.spec.meanings import Answer, fingerprint
 
@@ -216,3 +217,4 @@ class Examination(Record, frozen=True):
     """What the grader cannot tell, for the instructor alone."""
     spec_warnings: tuple[str, ...] = ()
     """What the spec's author should know, whoever's work it was."""
+    exhibits: tuple[Exhibit, ...] = ()

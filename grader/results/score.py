@@ -16,7 +16,10 @@ from grader.text import decode, to_utf8
 
 
 def conceal(examination: Examination, is_for_instructor: bool) -> Examination:
-    """Takes hidden tests out, before anything is stored or shown, so that no report can leak one."""
+    """Takes hidden tests out, before anything is stored or shown, so that no report can leak one.
+
+    Their pictures are kept for the marking page alone.
+    """
 
     def shown(failure: Failure) -> Failure:
         if not failure.hidden:
@@ -33,7 +36,12 @@ def conceal(examination: Examination, is_for_instructor: bool) -> Examination:
         check: replace(one, failures=tuple(map(shown, one.failures)))
         for check, one in examination.findings.items()
     }
-    return replace(examination, findings=findings)
+    exhibits = tuple(
+        replace(one, is_withheld=one.hidden)
+        for one in examination.exhibits
+        if is_for_instructor or not one.hidden
+    )
+    return replace(examination, findings=findings, exhibits=exhibits)
 
 
 def score_student(
@@ -63,6 +71,7 @@ def score_student(
         ignored=submission.ignored,
         is_ambiguous=submission.is_ambiguous,
         is_draft=submission.origin.is_draft,
+        exhibits=examination.exhibits,
     )
     return totalled(student)
 

@@ -10,6 +10,7 @@ from grader.errors import GraderError, InputError
 from grader.files import SIGNATURE, read_bytes
 from grader.results.findings import Diagnostic, Failure, Finding, Note, Place, Record, Status
 from grader.results.overrides import MarkFile
+from grader.results.pictures import Exhibit
 from grader.submission import Absentee, Ignored, Origin
 
 FORMAT = 1
@@ -184,6 +185,7 @@ class StudentResult(Record, frozen=True):
     """The most that another attempt could score, if this one was chosen with questions on it."""
     accepted_by: str = ""
     """Who accepted its draft."""
+    exhibits: tuple[Exhibit, ...] = ()
 
     @property
     def work(self) -> str:

@@ -323,7 +323,8 @@ class Spec(YamlMapping, frozen=True, kw_only=True):
     @property
     def has_games(self) -> bool:
         secret = self.secret and self.secret.item
-        return bool(any(one.item for one in self.games) or self.generate or secret or self.code)
+        listed = any(one.item or self.is_for_looking(one) for one in self.games)
+        return bool(listed or self.generate or secret or self.code)
 
     @property
     def has_transcripts(self) -> bool:
@@ -343,6 +344,12 @@ class Spec(YamlMapping, frozen=True, kw_only=True):
             for item in self.rubric
         )
         return self.workspace is None or self.has_games or bool(self.calls) or reads_program
+
+    def is_for_looking(self, game: ScriptedGame) -> bool:
+        """Says whether a game is run only so that a person can see what it draws and prints."""
+        expected = (game.output, game.output_file, game.input_file, game.exit_status)
+        expects = game.transcript or game.expect_files or any(one is not None for one in expected)
+        return not (game.item or expects or self.code) and bool(self.checked_by("manual"))
 
     def is_own_test(self, path: str) -> bool:
         """Says whether a student's file is one of the tests that a suite asks them for."""

@@ -52,7 +52,10 @@ class ScriptedGame(YamlMapping, frozen=True, kw_only=True):
 
     name: Annotated[str, doc("What students read.")]
     item: Annotated[
-        str | None, doc("The item that it decides. Not needed with a model or a referee.")
+        str | None,
+        doc(
+            "The item that it decides. Not needed with a model or a referee, or for a person to look at."
+        ),
     ] = None
     secret: Annotated[str | None, doc("The secret that the program is led to draw.")] = None
     hidden: Hidden = False

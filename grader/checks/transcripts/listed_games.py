@@ -23,11 +23,15 @@ class ListedGames(Check):
 
     def problems(self) -> Problems:
         for index, game in enumerate(self.spec.games):
+            if self.spec.is_for_looking(game):
+                yield from file_problems(game.files, ("games", index, "files"))
+                continue
             yield from self._game_problems(game, ("games", index))
             yield from _data_problems(game, ("games", index))
 
     def replayed_by(self) -> Collection[str]:
-        return ["leaks"] if any(game.ends for game in self.spec.games) else []
+        tests = (game for game in self.spec.games if not self.spec.is_for_looking(game))
+        return ["leaks"] if any(game.ends for game in tests) else []
 
     def pack(self, spec: Spec, packer: Packer) -> Spec:
         """Packs the recorded games too, as scripted ones."""

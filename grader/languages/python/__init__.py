@@ -25,6 +25,12 @@ from grader.run.prebuilt import prebuilt
 from grader.spec.model import Spec
 
 _RUNTIME = Path(__file__).with_name("runtime")
+_TURTLE = """\
+import sys
+from _grader.headless_turtle import load
+
+load(sys.modules[__name__])
+"""
 
 
 class PythonSkimmer(Skimmer):
@@ -52,6 +58,9 @@ class Python(BuildableLanguage):
     suffixes = (".py",)
     preamble = r"(?:import|from) [^\n]*"
     sample = b'print("ok")\n'
+    drawing = (
+        r"\b(?:import|from) [\w., ]*\b(?:turtle|matplotlib|seaborn|pylab)\b|\.(?:plot|hist)[(.]"
+    )
     skimmer = PythonSkimmer()
     hints = HINTS
     grammar = GRAMMAR
@@ -75,9 +84,12 @@ class Python(BuildableLanguage):
             shutil.copytree(
                 _RUNTIME, folder / "_grader", ignore=shutil.ignore_patterns("__pycache__")
             )
+            (folder / "packages").mkdir()
+            (folder / "packages" / "turtle.py").write_text(_TURTLE)
             compileall.compile_dir(folder, quiet=2)
+            # A Python that a test starts has only this folder on its path.
+            (folder / "packages" / "_grader").symlink_to("../_grader")
             for path in paths:
-                (folder / "packages").mkdir(exist_ok=True)
                 (folder / "packages" / path.name).symlink_to(path)
             if "matplotlib" in versions:
                 make_font_cache(folder)

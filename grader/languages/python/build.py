@@ -4,10 +4,12 @@ import ast
 import dataclasses
 import functools
 import itertools
+import os
 import re
 import signal
 import textwrap
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError
@@ -31,6 +33,7 @@ _TRACEBACK = re.compile(
     r'File "[^"]*", line (\d+).*\n(?:  (?!File ").*\n)*?(\w+)(?:: (.*))?$', re.M
 )
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+_IMPORTS_TURTLE = re.compile(rb"(?m)^\s*(?:import|from) turtle\b")
 PROBES = ".grader-probes.json"
 
 
@@ -52,6 +55,8 @@ class PythonBuild(Build, MakesCalls):
 
     @functools.cached_property
     def executable(self) -> Executable:
+        if not _has_turtle() and any(map(_IMPORTS_TURTLE.search, self.sources.files.values())):
+            raise GraderError("this Python has no turtle.py; install its tkinter package")
         return self.runnable(
             [*self.tools.command, *self.runtime_flags, self.programs[0]],
             copied=self.all_files(),
@@ -112,6 +117,12 @@ class PythonBuild(Build, MakesCalls):
                 f"the code outside the program's functions could not be set aside: {why}"
             )
         return result.log.decode().strip()
+
+
+@functools.cache
+def _has_turtle() -> bool:
+    """Says whether the standard library has it. Fedora packs it with tkinter."""
+    return Path(os.__file__).with_name("turtle.py").is_file()
 
 
 def _describe_crash(game: Transcript) -> str:

@@ -20,6 +20,9 @@ from .randomness import Randomness
 from .running import CHANNEL, FOLDER, Program, run, run_as_main
 from .waiting import watch_input
 
+STAND_INS = __file__.removesuffix("_grader/main.py") + "packages"
+"""Holds the `turtle` that needs no display. Only the program's own modules come before it."""
+
 
 def compiled(source: bytes, name: str) -> tuple[bytes | str, Any]:
     try:
@@ -79,6 +82,7 @@ def main() -> None:
     # As if it were run both by its path and as a module of the project.
     folder, _, sys.argv[0] = sys.argv[0].rpartition("/")
     sys.path[:1] = dict.fromkeys([(FOLDER + folder).rstrip("/"), FOLDER[:-1]])
+    sys.path.insert(sys.path.index(FOLDER[:-1]) + 1, STAND_INS)
     sys.setrecursionlimit(20_000)  # A game played by recursion may be thousands of moves long.
     site.setquit()
     randomness = Randomness(is_for_games=mode != "--tests")
@@ -92,6 +96,10 @@ def main() -> None:
 
         serve(program, randomness, editor(*request))
         return
+    if moves := os.environ.get("GRADER_PICTURES"):
+        from .pictures import keeping_pictures
+
+        program = keeping_pictures(program, int(moves))
     if os.environ.get("GRADER_NOTICES"):
         watch_input()
         watch_loops(lambda: signal.raise_signal(signal.SIGPROF))

@@ -41,6 +41,7 @@ class Plan:
     """What an earlier start has dealt with."""
     folders: list[str] = dataclasses.field(default_factory=list)
     """Those that a setup has left. The empty ones come with no file."""
+    keeps_pictures: bool = False
     absent: list[str] = dataclasses.field(default_factory=list)
     """The modules that the course's files have asked for in vain, so far."""
 

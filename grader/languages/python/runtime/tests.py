@@ -101,6 +101,11 @@ class Reporter:
 
     def __init__(self, plan: Plan, channel: Channel) -> None:
         self._plan, self._channel = plan, channel
+        self._album = None
+        if plan.keeps_pictures:
+            from .pictures import open_album
+
+            self._album = open_album()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_load_initial_conftests(self) -> None:
@@ -138,6 +143,8 @@ class Reporter:
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Wrapper:
         report = yield
         result = item.stash[RESULT]
+        if self._album and call.when == "call":
+            result["drawn"] = self._album.of_test()
         if "problem" not in result and not _is_as_marked(item, call, report):
             result |= self._failure(call, report)
         return report

@@ -5,6 +5,7 @@ import io
 import os
 import select
 import sys
+from collections.abc import Callable
 from typing import Any
 
 del sys.modules["select"]  # The program may have a module of that name.
@@ -15,8 +16,12 @@ def notify(letter: bytes, fd: int = 1) -> None:
 
 
 class Keyboard(io.FileIO):
+    before_wait: Callable[[], None] | None = None
+
     def readinto(self, buffer: Any) -> Any:
         if os.get_blocking(0) and os.isatty(0) and not select.select([0], [], [], 0)[0]:
+            if Keyboard.before_wait:
+                Keyboard.before_wait()
             notify(b"w", 0)
         return super().readinto(buffer)
 
