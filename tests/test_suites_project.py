@@ -210,3 +210,13 @@ def test_compiles_and_rules_go_with_a_workspace(tmp_path):
         "broken": "fail skip skip",
     }
     assert item(next(one for one in students if one.id == "flag"), "tidy").is_undecided
+
+
+def test_a_flat_java_upload_gets_its_packages_folders(tmp_path):
+    spec = C_SPEC.replace("SUBMITTED", "[src/main/java/]") + "language: java\n"
+    write_all(tmp_path, {"spec.yaml": spec, "course/pom.xml": ""})
+    files = {"Cart.java": "package shop.core; class Cart {}", "Main.java": "class Main {}"}
+    assignment = read_assignment(Document(tmp_path / "spec.yaml"))
+    work = read_own_work(write_all(tmp_path / "work", files), assignment.spec)
+    paths = ["src/main/java/Main.java", "src/main/java/shop/core/Cart.java"]
+    assert sorted(one.name for one in work.files) == paths

@@ -93,7 +93,15 @@ class Placer:
             if not any(fnmatchcase(p, pattern) for p in files if p not in self._course):
                 moves = self._into(pattern, sources) | moves
         stay = {path: one for path, one in files.items() if one not in moves}
-        return {path: one for one, path in moves.items()} | stay
+        return {self._proper_path(path, one): one for one, path in moves.items()} | stay
+
+    def _proper_path(self, path: str, moved: Entry) -> str:
+        """Returns a moved file's path, with its package's folders unless `submitted` says otherwise."""
+        if path in self._submitted or not self._is_source(path):
+            return path
+        proper = language_for(path, self._spec).skimmer.proper_path(path, to_utf8(moved.read()))
+        leaves = is_submitted(path, self._submitted) and not is_submitted(proper, self._submitted)
+        return path if leaves else proper
 
     def _is_expected(self, path: str) -> bool:
         """Says whether `submitted` gives a file's folder. A pattern such as `*.py` gives none."""

@@ -69,6 +69,10 @@ class Skimmer:
         """Returns the text without its comments and strings."""
         return re.sub(f"{STRING}|{self.comments}", " ", text, flags=re.S)
 
+    def proper_path(self, path: str, source: bytes) -> str:
+        """Returns where the language's tools expect a file that has been moved to this path."""
+        return path
+
     def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
         """Returns the project's folder, for a program that lies in this one."""
         return folder[:-1] if folder and folder[-1] == "src" else folder

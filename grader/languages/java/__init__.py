@@ -38,10 +38,20 @@ class JavaSkimmer(Skimmer):
     def defined_in(self, source: bytes) -> set[str]:
         return super().defined_in(source) | compact_methods(source) - {"main"}
 
+    def proper_path(self, path: str, source: bytes) -> str:
+        """Returns the path in its package's folder, if it lies in Maven's or Gradle's sources."""
+        above, sources, _ = path.partition("src/main/java/")
+        if not sources:
+            return path
+        return above + sources + "/".join((*self._package(source), path.rpartition("/")[2]))
+
+    def _package(self, source: bytes) -> tuple[str, ...]:
+        declared = re.match(r"\s*package\s+([\w.]+)", self.code_in(decode(source)))
+        return tuple(filter(None, declared[1].split("."))) if declared else ()
+
     def root(self, folder: Sequence[str], source: bytes) -> Sequence[str]:
         """Returns the folder above those of its package, and above an IDE's source folder."""
-        declared = re.match(r"\s*package\s+([\w.]+)", self.code_in(decode(source)))
-        package = tuple(declared[1].split(".")) if declared else ()
+        package = self._package(source)
         for ending in (*(above + package for above in _SOURCE_FOLDERS), package):
             if ending and tuple(folder[-len(ending) :]) == ending:
                 return folder[: -len(ending)]
