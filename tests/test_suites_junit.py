@@ -8,7 +8,6 @@ import pytest
 from support import item, need, write
 
 import grader
-from grader.errors import SpecError
 from grader.languages.java.jars import SYSTEM_FOLDER, system_jars
 
 JUPITER = "import org.junit.jupiter.api.*; import static org.junit.jupiter.api.Assertions.*;\n"
@@ -255,10 +254,18 @@ def test_junit_4_is_selected_beside_5_and_a_missing_package_line_is_named(tmp_pa
     assert "Start Till.java with `package shop;`" in failures(student)["FourTest.one"].summary
 
 
-def test_a_setup_that_would_never_run_is_refused(tmp_path):
-    more = "workspace: {folder: course, setup: [make]}"
-    with pytest.raises(SpecError, match="these steps would never run"):
-        graded(tmp_path, {"course/TillTest.java": ""}, {"Till.java": TILL}, more=more)
+@pytest.mark.slow
+def test_a_setup_runs_first_and_a_long_message_is_summed_up(tmp_path):
+    test = """import static org.assertj.core.api.Assertions.*;
+    public class TillTest {
+        @org.junit.Test public void reads() { assertThat(new java.io.File("made.txt")).exists(); }
+        @org.junit.Test public void wordy() { assertThat("a".repeat(300)).contains("needle"); }
+    }"""
+    tests, more = {"course/TillTest.java": test}, "workspace: {folder: course, setup: [%s]}"
+    student = graded(tmp_path / "a", tests, {"Till.java": TILL}, more=more % "touch made.txt")
+    assert student.score == 50
+    assert "to contain" in failures(student)["TillTest.wordy"].summary
+    assert graded(tmp_path / "b", tests, {"Till.java": TILL}, more=more % "exit 1").score == 0
 
 
 @pytest.mark.slow

@@ -8,12 +8,16 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from grader.checks.suites.commands import lines
+from grader.checks.suites.commands.steps import BuiltProject, built_project
+from grader.checks.suites.commands.tool_runner import not_built
+from grader.checks.suites.commands.troubles import machine_trouble
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SuiteRun, SuiteRunner, TestResult
 from grader.checks.suites.runners.junit_results import NOT_REACHED, result_of
 from grader.checks.suites.runners.junit_turns import Progress, run_junit, scopes_of
 from grader.errors import GraderError
-from grader.judge.check import ClassContext
+from grader.judge.check import ClassContext, Needs
 from grader.languages.build import Sources
 from grader.languages.java import Java, fair_play
 from grader.languages.java.suite_build import PROJECT, SuiteBuild
@@ -22,6 +26,7 @@ from grader.languages.java.written_tests import JunitTest, written_tests
 from grader.source.tree import line_of, walk
 from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
+from grader.spec.project_paths import is_built
 from grader.spec.tests import Suite
 
 _MAX_STOPS = 25
@@ -45,17 +50,14 @@ _TIMEOUTS = (
 
 class Junit(SuiteRunner):
     def problems(self, suite: Suite, assignment: Assignment, place: Place) -> Problems:
-        for key in ("setup", "command", "report"):
+        for key in ("command", "report"):
             if getattr(suite, key):
                 yield (*place, key), f'"runner: junit" builds and runs by itself, with no "{key}"'
-        spec = assignment.spec
-        is_unused = all(one.runner == "junit" for one in spec.suites)
-        if spec.workspace and spec.workspace.setup and is_unused and suite is spec.suites[0]:
-            yield (
-                ("workspace", "setup"),
-                '"runner: junit" builds and runs by itself, so these steps would never run; '
-                "take them out, and put any files that they make into the folder",
-            )
+
+    def needs(self, suite: Suite, assignment: Assignment) -> Needs:
+        return (
+            lines.needs_of(suite, assignment) if lines.commands_of(suite, assignment) else Needs()
+        )
 
     def takes(self, language_runner: str) -> bool:
         return language_runner == "junit"
@@ -74,6 +76,13 @@ class Junit(SuiteRunner):
         ]
 
     def run(self, run: SuiteRun) -> Sequence[TestResult]:
+        if lines.commands_of(run.suite, run.grading.shared.assignment):
+            built, failed = built_project(run)
+            if failed and (trouble := machine_trouble(failed, run)):
+                raise GraderError(f"the setup cannot run on this machine: {trouble}")
+            if failed:
+                return [attempt.result for attempt in not_built(failed, run)]
+            run = _with_added_files(run, built)
         program, course = run.grading.build, _sources_in(run.course.files)
         written = written_tests(course)
         if run.tests is None:
@@ -104,6 +113,14 @@ class Junit(SuiteRunner):
         asked_for = [PurePosixPath(str(one)).stem for one in (spec.file, spec.reference)]
         doubt = fair_play.doubt_about(classes, course, asked_for)
         return [_held(one, doubt or _unlisted_failure(one, progress, written)) for one in results]
+
+
+def _with_added_files(run: SuiteRun, built: BuiltProject) -> SuiteRun:
+    """Returns a run with the files that the setup has added, but for classes and jars."""
+    names = (name for name in built.workspace.names() if name not in built.files)
+    made = ((name, built.workspace.read(name)) for name in names if not is_built(name))
+    files = {**{name: data for name, data in made if data is not None}, **run.project.files}
+    return dataclasses.replace(run, project=dataclasses.replace(run.project, files=files))
 
 
 def _run_compiled(

@@ -13,6 +13,7 @@ from grader.languages.java.suite_build import SuiteBuild, file_name
 from grader.languages.java.suite_source import JavaSource, name_of, simple_name
 from grader.languages.java.written_tests import JunitTest
 from grader.source.tree import line_of
+from grader.text import shorten
 
 NOT_REACHED = "Too many other tests had to be stopped."
 _LATER_CHECKS = frozenset(("AfterAll", "AfterClass", "ClassRule", "Parameterized"))
@@ -22,6 +23,7 @@ _MISSING, _EXIT, _EQUAL_TO_ALL = (
 _INVALID_CLASS = "org.junit.runners.model.InvalidTestClassError"
 _ASKS_THE_MACHINE = re.compile(rb"System\s*\.\s*get(?:env|Property)\b")
 _MAX_SHORT_MESSAGE = 200
+_LEAST_OF_A_LINE = 40
 
 
 def result_of(test: JunitTest, progress: Progress, build: SuiteBuild) -> TestResult:
@@ -126,12 +128,22 @@ def _words_for(thrown: Thrown, build: SuiteBuild) -> str:
         return "StackOverflowError: the program's calls went too deep."
     if thrown.kind == "java.lang.ClassNotFoundException" and simple_name(message) in build.removed:
         return build.removed[simple_name(message)]
-    if thrown.is_assertion and len(message) <= _MAX_SHORT_MESSAGE:
-        # AssertJ spreads one sentence over several lines.
-        return re.sub(r"\s*\n\s*", " ", message) or "An assertion does not hold."
-    if thrown.is_assertion or thrown.kind in ("", _MISSING):
+    if thrown.is_assertion:
+        return _summarised(message) or "An assertion does not hold."
+    if thrown.kind in ("", _MISSING):
         return message
     return f"{name}: {message}" if message else name
+
+
+def _summarised(message: str) -> str:
+    """Returns a message with all its sense in its first line. AssertJ spreads that over several."""
+    lines = [line.strip() for line in message.splitlines() if line.strip()]
+    joined = " ".join(lines)
+    if len(joined) <= _MAX_SHORT_MESSAGE or len(lines) == 1:
+        return joined
+    width = max(_MAX_SHORT_MESSAGE // len(lines), _LEAST_OF_A_LINE)
+    summary = " ".join(shorten(line, width) for line in lines)
+    return f"{shorten(summary, _MAX_SHORT_MESSAGE)}\n{message}"
 
 
 def _frames_in(thrown: Thrown, sources: Sequence[JavaSource]) -> list[tuple[JavaSource, int]]:
