@@ -189,6 +189,10 @@ class Workspace(YamlMapping, frozen=True, kw_only=True):
         tuple[str, ...],
         doc("The paths in a project that are the student's own; `*` stands for any text."),
     ] = ()
+    editable: Annotated[
+        tuple[str, ...],
+        doc("Paths of your files that students may change. Yours serves if they hand in none."),
+    ] = ()
     setup: Annotated[
         tuple[str, ...], doc("Shell commands that build the project, once, before any suite.")
     ] = ()

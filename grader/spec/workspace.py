@@ -33,6 +33,15 @@ def with_plain_paths(spec: Spec, document: Document) -> Spec:
     )
     for place, problem in _problems(home, folder, submitted):
         document.complain(("workspace", *place), problem)
+    editable = tuple(map(posixpath.normpath, workspace.editable))
+    for at, path in enumerate(editable):
+        if (
+            path in submitted
+            or path.startswith(("/", "../"))
+            or not (home / folder / path).is_file()
+        ):
+            problem = f'"{path}" must be a file in "{folder}", and not under "submitted" too'
+            document.complain(("workspace", "editable", at), problem)
 
     def from_spec(name: str) -> str:
         is_inside = (home / folder / name).is_file() and not (home / name).is_file()
@@ -40,7 +49,7 @@ def with_plain_paths(spec: Spec, document: Document) -> Spec:
 
     return replace(
         spec,
-        workspace=replace(workspace, folder=folder, submitted=submitted),
+        workspace=replace(workspace, folder=folder, submitted=submitted, editable=editable),
         suites=tuple(replace(one, files=tuple(map(from_spec, one.files))) for one in spec.suites),
         reference=spec.reference and posixpath.normpath(spec.reference),
     )
@@ -85,7 +94,7 @@ def read_workspace(
         return is_built(path, files[path]) and (has_source or path in targets)
 
     def is_kept(path: str) -> bool:
-        if f"{workspace.folder}/{path}" in listed:
+        if path in workspace.editable or f"{workspace.folder}/{path}" in listed:
             return path not in submitted
         return not (is_submitted(path, submitted, is_the_courses_too=True) or is_stale(path))
 

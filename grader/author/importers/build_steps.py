@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -20,8 +21,10 @@ from grader.author.importers.builds.shell_lines import (
     tool_of,
     words_of,
 )
-from grader.author.importers.course import Course
+from grader.author.importers.course import Course, text_of
 from grader.author.importers.draft import Draft
+from grader.author.importers.hand_in import handed_in
+from grader.author.importers.stubs import has_stub
 from grader.checks.suites.runner import ListedTest
 from grader.spec.model import BuildOptions
 from grader.spec.project_paths import is_named_as_test
@@ -54,6 +57,7 @@ class CourseBuild:
     """By their paths beside the spec."""
     added: dict[str, bytes] = field(default_factory=dict)
     """Files of ours, by their paths in the workspace."""
+    editable: list[str] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)
     found: list[str] = field(default_factory=list)
     not_carried: list[str] = field(default_factory=list)
@@ -119,6 +123,7 @@ def add_build(draft: Draft, build: CourseBuild) -> None:
     """Puts a build into a draft that has its workspace."""
     draft.language = build.language
     draft.submit(build.submitted)
+    draft.editable += [path for path in build.editable if path not in draft.submitted]
     draft.workspace = {**(draft.workspace or {}), **build.added}
     draft.flags += build.flags
     draft.system_packages += build.packages
@@ -165,11 +170,20 @@ def _only_builds(command: str) -> bool:
     )
 
 
+def _given(files: Mapping[str, bytes], paths: Sequence[str], language: str) -> list[str]:
+    """Returns those of the paths that a folder of starters gives finished; none in finished work."""
+    theirs = handed_in(Course(Path(), files), language)
+    unwritten = [p for p in (*paths, *theirs) if p not in files or has_stub(p, text_of(files[p]))]
+    return [path for path in paths if path not in (*theirs, *unwritten)] if unwritten else []
+
+
 def _cpp_build(project: CppProject) -> CourseBuild:
     submitted = project.submitted()
     is_c = all(path.endswith((".c", ".h")) for path in submitted or project.code)
     is_c = is_c and (any(path.endswith(".c") for path in (*submitted, *project.code)))
-    build = CourseBuild("c" if is_c else "cpp", submitted)
+    language = "c" if is_c else "cpp"
+    given = _given(project.files, submitted, language)
+    build = CourseBuild(language, [path for path in submitted if path not in given], editable=given)
     for download in downloads_in(project.files):
         place = f"{download.call.path}:{download.call.line}"
         if download.framework:
@@ -203,6 +217,9 @@ def _java_build(project: JavaProject) -> CourseBuild:
     libraries = libraries_for(project.dependencies, project.files)
     jars = {f"lib/{name}": data for name, data in libraries.jars.items()}
     build = CourseBuild("java", submitted, project.flags, jars, not_carried=[*project.left])
+    starters = [one.path for one in project.sources if project.is_starter(one.path)]
+    if submitted[0].endswith("/"):
+        build.editable = _given(project.files, starters, "java")
     release = re.search(r"\d+", " ".join(project.flags))
     if release and int(release[0]) > _OLDEST_JDK:
         build.packages.append(f"openjdk-{release[0]}-jdk-headless")

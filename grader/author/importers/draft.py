@@ -31,6 +31,8 @@ class Draft:
     """The course's side of a project, starters included, by the paths that a project has."""
     submitted: list[str] = field(default_factory=list)
     """The paths that students write."""
+    editable: list[str] = field(default_factory=list)
+    """The course's files that students may change, and need not hand in."""
     setup: list[str] = field(default_factory=list)
     """Shell lines that build the workspace."""
     files: dict[str, bytes] = field(default_factory=dict)

@@ -16,6 +16,7 @@ from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 from grader.checks.suites.commands.lines import C_SUFFIXES
 from grader.checks.suites.plan import is_selected
+from grader.errors import InputError
 from grader.spec.project_paths import is_named_as_test
 from grader.spec.tests import Suite
 
@@ -24,7 +25,8 @@ _OTHER_NAME = re.compile(
     r"(?i)\.(?:o|d|a|so|h|hpp|c|cc|cpp|txt|zip)$|%|^\.|latest"
     r"|(?<![a-z])(?:clean|debug|gdb|gen(?:erate)?|update|submit|cov(?:erage)?|g(?:oogle)?test|install)(?![a-z])"
 )
-_PREPARING = {"echo", "printf", "mkdir", "rm", "cp", "mv", "chmod", "ar", "touch", "ln", "clear"}
+_PRINTING = {"echo", "printf", "clear"}
+_PREPARING = {*_PRINTING, "mkdir", "rm", "cp", "mv", "chmod", "ar", "touch", "ln"}
 _IGNORES_FAILURE = re.compile(r"(?:\|\||;|\belse)\s*(?:true|:|echo|printf)\b")
 _CAN_FAIL = re.compile(
     r"(?i)assert|\b(?:_?exit|abort|throw)\b|#\s*include\s*[<\"][^>\"]*(?:test|unit|check|criterion|catch)"
@@ -36,35 +38,59 @@ def find(course: Course) -> Sequence[str]:
     path = makefile_in(course.files)
     if path is None or not any(one.endswith(C_SUFFIXES) for one in course.files):
         return []
-    lines = (line for line in course.text(path).splitlines() if not line.startswith(("\t", "#")))
-    has_framework = course.find("**/catch.hpp", "**/doctest.h")
-    return [path] if has_framework or any(map(_TEST_NAME.search, lines)) else []
+    try:
+        project, makefile = CppProject(course.files), Makefile(path, course.files)
+        has_tests = _test_targets(makefile) or _test_programs(makefile, project)
+    except InputError:
+        return [path]
+    is_broken = makefile.stray_line and any(map(_is_test_name, makefile.rules))
+    return [path] if has_tests or is_broken else []
 
 
 def read(course: Course) -> Draft:
-    project = CppProject(course.files)
-    makefile = project.makefile
-    assert makefile
+    [path] = find(course)
+    project, makefile = CppProject(course.files), Makefile(path, course.files)
     if makefile.stray_line:
         why = "make cannot read this line; a command starts with a tab"
-        raise course.error(makefile.path, why, makefile.stray_line)
-    draft, run = draft_for(course), set[str]()
-    named = [name for name in makefile.rules if _is_test_name(name)]
-    leaves = {name: rule for top in named for name, rule in _running(top, makefile)}
-    for name, rule in leaves.items():
-        commands = _commands(rule)
-        run |= {posixpath.basename(word) for one in commands for word in words_of(one)}
-        _add_target(draft, name, rule, project)
-    for name in makefile.rules:
-        for program in _programs_made_by(name, makefile):
-            base = posixpath.basename(program)
-            if base not in run and (_is_test_name(base) or project.test_program(base)):
-                run.add(base)
-                _add_program(draft, name, program, project)
+        raise course.error(path, why, makefile.stray_line)
+    draft, targets = draft_for(course), _test_targets(makefile)
+    for name, rule in targets.items():
+        _add_target(draft, name, rule, project, makefile)
+    run = {posixpath.basename(word) for rule in targets.values() for word in _words_in(rule)}
+    built = {name for target in targets for name in makefile.reach(target)}
+    for program, target in _test_programs(makefile, project).items():
+        if posixpath.basename(program) in run:
+            continue
+        if target in built:
+            draft.left.append(f"{path} builds {program} with its tests, but never runs it.")
+        else:
+            _add_program(draft, target, program, project)
     if not draft.suites:
-        why = " ".join(draft.left) or "no target with a name like test or check runs anything"
-        raise course.error(makefile.path, why)
+        raise course.error(path, " ".join(["No test here can fail.", *draft.left]))
     return draft
+
+
+def _test_targets(makefile: Makefile) -> dict[str, Rule]:
+    named = [name for name in makefile.rules if _is_test_name(name)]
+    return {name: rule for top in named for name, rule in _running(top, makefile)}
+
+
+def _programs(makefile: Makefile) -> dict[str, str]:
+    """Returns the target that makes each program."""
+    made = ((one, name) for name in makefile.rules for one in _programs_made_by(name, makefile))
+    return {posixpath.normpath(program): name for program, name in reversed([*made])}
+
+
+def _test_programs(makefile: Makefile, project: CppProject) -> dict[str, str]:
+    return {
+        program: target
+        for program, target in reversed(_programs(makefile).items())
+        if _is_test_name(posixpath.basename(program)) or project.test_program(program)
+    }
+
+
+def _words_in(rule: Rule) -> list[str]:
+    return [posixpath.normpath(word) for one in _commands(rule) for word in words_of(one)]
 
 
 def _is_test_name(name: str) -> bool:
@@ -103,37 +129,40 @@ def _programs_made_by(target: str, makefile: Makefile) -> list[str]:
         return []
     commands = (words_of(one) for line in rule.recipe for one in commands_in(line.lstrip("@+- ")))
     links = [w for w in commands if COMPILER.fullmatch(tool_of(w)) and "-c" not in w]
-    if not rule.recipe and f"{target}.o" in rule.needs:
+    if rule.is_linked_by_make(target):
         return [target]
     return [words[words.index("-o") + 1] if "-o" in words[:-1] else "a.out" for words in links]
 
 
-def _add_target(draft: Draft, name: str, rule: Rule, project: CppProject) -> None:
+def _add_target(
+    draft: Draft, name: str, rule: Rule, project: CppProject, makefile: Makefile
+) -> None:
     commands, line = _commands(rule), f"make {shlex.quote(name)}"
-    is_only_run = (
-        len(commands) == 1
-        and is_plain(commands[0])
-        and not any(
-            COMPILER.fullmatch(tool_of(words_of(one.lstrip("@+- "))))
-            or re.match(r"\W*(?:cp|mv|mkdir|ln|touch)\b", one)
-            for one in rule.recipe
-        )
-    )
-    if is_only_run and rule.needs and (suite := cpp_suite(words_of(commands[0]), ".", project)):
+    # Some makefiles count on their user to have built what a test runs.
+    programs, reach = _programs(makefile), makefile.reach(name)
+    used = dict.fromkeys(programs[word] for word in _words_in(rule) if word in programs)
+    unbuilt = [target for target in used if target not in reach]
+    tools = {
+        tool_of(words_of(one)) for text in rule.recipe for one in commands_in(text.lstrip("@+- "))
+    }
+    is_only_run = len(commands) == 1 and is_plain(commands[0]) and len(tools - _PRINTING) == 1
+    needs = [*unbuilt, *rule.needs]
+    if is_only_run and needs and (suite := cpp_suite(words_of(commands[0]), ".", project)):
         program = project.test_program(words_of(commands[0])[0])
         tests = [
             test._replace(is_optional=test.is_optional and not suite.select)
             for test in (program.tests if program else ())
             if any(is_selected(test, one) for one in suite.select or "*")
         ]
-        suite = replace(suite, setup=(shlex.join(["make", *rule.needs]),))
+        suite = replace(suite, setup=(shlex.join(["make", *needs]),))
         if points := points_of(tests):
             draft.add(name, points, replace(suite, share=points > 1))
             return
     if why := _why_it_always_passes(rule, project):
         draft.add_manual(name, 1, f"`{line}` {why}")
     else:
-        draft.add(name, 1, Suite(item="", runner="command", command=line))
+        setup = (shlex.join(["make", *unbuilt]),) if unbuilt else ()
+        draft.add(name, 1, Suite(item="", runner="command", setup=setup, command=line))
 
 
 def _add_program(draft: Draft, target: str, program: str, project: CppProject) -> None:

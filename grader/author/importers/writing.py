@@ -40,7 +40,10 @@ def spec_of(draft: Draft, name: str) -> tuple[Spec, dict[str, bytes]]:
     spec, files = replace(spec, build=build), dict(draft.files)
     if draft.workspace is not None:
         workspace = Workspace(
-            folder=WORKSPACE, submitted=tuple(draft.submitted), setup=tuple(draft.setup)
+            folder=WORKSPACE,
+            submitted=tuple(draft.submitted),
+            editable=tuple(one for one in draft.editable if one in draft.workspace),
+            setup=tuple(draft.setup),
         )
         spec = replace(spec, workspace=workspace)
         given = draft.workspace or {".gitkeep": b""}

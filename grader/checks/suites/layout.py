@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from grader.languages.build import Build
 from grader.spec.assignment import Assignment
+from grader.spec.model import Spec
 from grader.spec.project_paths import steers_pytest
 from grader.spec.tests import Suite
 from grader.submission import Submission
@@ -49,6 +50,13 @@ def course_files(suite: Suite, assignment: Assignment, files: Mapping[str, bytes
     for path in workspace.submitted:  # A suite may list a starter.
         placed.pop(path, None)
     return CourseFiles(placed, listed)
+
+
+def without_edited(course: CourseFiles, submission: Submission, spec: Spec) -> CourseFiles:
+    """Returns the course's side without the `editable` files of which a hand-in has its own."""
+    editable = spec.workspace.editable if spec.workspace else ()
+    edited = {one.name for one in submission.project if one.name in editable}
+    return replace(course, files={p: data for p, data in course.files.items() if p not in edited})
 
 
 def project_of(submission: Submission, build: Build, course: CourseFiles) -> Project:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from grader.checks.suites.hiding.split import SuiteSplit, split_suites
-from grader.checks.suites.layout import course_files, project_of
+from grader.checks.suites.layout import course_files, project_of, without_edited
 from grader.checks.suites.plan import SuitePlan, marked_in, plans_of, settings_of
 from grader.checks.suites.runner import Grading, ListedTest, SuiteRun, TestResult
 from grader.checks.suites.runners.table import runner_for
@@ -78,6 +78,7 @@ def run_tests(
 ) -> list[Outcome]:
     """Runs tests once, with these files of the assignment. Returns an outcome for each."""
     course = course_files(suite, grading.shared.assignment, files)
+    course = without_edited(course, submission, grading.shared.assignment.spec)
     project = project_of(submission, grading.build, course)
     run = SuiteRun(suite, course, project, tests, is_private, grading)
     with without_quotes(is_private):

@@ -103,14 +103,7 @@ class CppProject:
             if path not in self.files and not (path in made and made[path].recipe)
             if not (path.startswith(("/", "..")) or _LIBRARY_FOLDER.search(path))
         ]
-        stems = {_stem(path) for path in absent}
-
-        def is_interface(path: str) -> bool:
-            """Says whether a header is given for a source that is not. A class may need members."""
-            has_class = re.search(r"\bclass\b|\bprivate\s*:", self.code[path])
-            return _stem(path) in stems and not has_class
-
-        own = [path for path in self.code if not (self._is_test(path) or is_interface(path))]
+        own = [path for path in self.code if not self._is_test(path)]
         return sorted([*own, *(path for path in absent if not is_named_as_test(path))])
 
     def _is_test(self, path: str) -> bool:
@@ -167,7 +160,7 @@ class CppProject:
         for name, rule in makefile.reach(target).items():
             if rule is None or name.endswith(".o"):
                 continue
-            if not rule.recipe and f"{name}.o" in rule.needs:  # make's own rule links it.
+            if rule.is_linked_by_make(name):
                 yield name, self._sources_among([*rule.needs])
             for line in rule.recipe:
                 yield from self._compiled_by(line.lstrip("@-+ "))

@@ -34,6 +34,11 @@ class Rule:
     needs: list[str] = field(default_factory=list)
     recipe: list[str] = field(default_factory=list)
 
+    def is_linked_by_make(self, target: str) -> bool:
+        """Says whether one of make's own rules makes a program of the target."""
+        own = {f"{target}{suffix}" for suffix in (".o", ".c", ".cc", ".cpp")}
+        return not (self.recipe or "." in posixpath.basename(target) or own.isdisjoint(self.needs))
+
 
 def makefile_in(files: Mapping[str, bytes], folder: str = ".") -> str | None:
     paths = (posixpath.normpath(f"{folder}/{name}") for name in MAKEFILES)

@@ -26,6 +26,7 @@ POM = "pom.xml"
 TEST_GOALS = {"test", "package", "verify", "install", "surefire:test"}
 BUILD_GOALS = {"clean", "validate", "compile", "test-compile", "dependency:resolve"}
 _USUAL_NAMES = ("Test*", "*Test", "*Tests", "*TestCase")
+_SETTINGS = ("test", "includes/*", "excludes/*", "groups", "excludedGroups", "testFailureIgnore")
 _ONLY_FOR_SHOW = re.compile(
     r"-(?:[qBeXUoV]|ntp|fae|-quiet|-batch-mode|-errors|-offline|-no-transfer-progress)"
     r"|-D(?:(?:surefire\.)?(?:failIfNo\w+|useFile|printSummary|trimStackTrace)|style\.color"
@@ -63,7 +64,7 @@ class Pom:
         return [self._expand(self._expand(one.text or "")).strip() for one in found]
 
     def setting(self, plugin: str, path: str) -> list[str]:
-        return self.texts(f"build//plugin[artifactId='maven-{plugin}-plugin']/configuration/{path}")
+        return self.texts(f"{_plugin(plugin)}/configuration/{path}")
 
     def dependencies(self, for_tests: bool) -> Iterator[Dependency]:
         """Yields the project's own, or else those that it passes on to its users."""
@@ -123,18 +124,35 @@ def maven_project(files: Mapping[str, bytes], folder: str = ".") -> JavaProject:
 def maven_tests(
     project: JavaProject, properties: Mapping[str, str] | None = None
 ) -> list[JunitTest]:
-    """Returns the tests that Surefire runs, with these `-D` properties."""
+    """Returns the tests that Surefire runs.
+
+    With a command's `-D` properties, it returns only those that can make that command fail.
+    """
     pom, given = Pom(project.path, project.files[project.path]), properties or {}
+    executions = pom.root.findall(f"{_plugin('surefire')}/executions/execution")
+    has_usual = all(pom.text("id", one) != "default-test" for one in executions)
+    chosen = set[JunitTest]()
+    for execution in [*([None] if has_usual else []), *executions]:
+        settings = {
+            key: (pom.texts(f"configuration/{key}", execution) if execution is not None else [])
+            or pom.setting("surefire", key)
+            or ([given[key]] if key in given else [])
+            for key in _SETTINGS
+        }
+        if properties is not None and settings["testFailureIgnore"] == ["true"]:
+            continue
+        if settings["test"]:
+            by_name = _name_filter(settings["test"], [])
+        else:
+            unwanted = settings["excludes/*"] or ["*$*"]
+            by_name = _name_filter(settings["includes/*"] or _USUAL_NAMES, unwanted)
+        by_tag = tag_filter(settings["groups"], settings["excludedGroups"])
+        chosen.update(project.chosen([by_name, by_tag]))
+    return [test for test in project.tests if test in chosen]
 
-    def setting(key: str) -> list[str]:
-        return pom.setting("surefire", key) or ([given[key]] if key in given else [])
 
-    if names := setting("test"):
-        by_name = _name_filter(names, [])
-    else:
-        unwanted = setting("excludes/*") or ["*$*"]
-        by_name = _name_filter(setting("includes/*") or _USUAL_NAMES, unwanted)
-    return project.chosen([by_name, tag_filter(setting("groups"), setting("excludedGroups"))])
+def _plugin(name: str) -> str:
+    return f"build//plugin[artifactId='maven-{name}-plugin']"
 
 
 def read_command(words: Words) -> tuple[str, set[str], dict[str, str]]:

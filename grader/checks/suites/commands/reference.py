@@ -1,13 +1,15 @@
 """Runs the course's reference as if it were a student's project."""
 
 import contextlib
+import dataclasses
 from collections.abc import Iterator, Sequence
 
-from grader.checks.suites.layout import CourseFiles, project_of
+from grader.checks.suites.layout import CourseFiles, project_of, without_edited
 from grader.checks.suites.runner import Grading, ListedTest, SuiteRun
 from grader.judge.check import ClassContext
 from grader.languages.prepare import prepare_build, reference_submission
 from grader.spec.tests import Suite
+from grader.submission import Submission
 
 
 def reference_run(
@@ -15,7 +17,9 @@ def reference_run(
 ) -> SuiteRun:
     """Returns a run on the reference, which shares its builds with the others of this process."""
     grading = shared.once(_grading)
-    project = project_of(reference_submission(shared.assignment), grading.build, course)
+    submission = reference_submission(shared.assignment)
+    course = without_edited(course, submission, shared.assignment.spec)
+    project = project_of(submission, grading.build, course)
     return SuiteRun(suite, course, project, tests, True, grading)
 
 
@@ -28,8 +32,18 @@ def fresh_reference_run(like: SuiteRun, tests: Sequence[ListedTest]) -> Iterator
         prepare_build(shared.assignment, shared.machine, submission, shared.scratch) as build,
         Grading(shared, build) as grading,
     ):
-        project = project_of(submission, build, like.course)
-        yield SuiteRun(like.suite, like.course, project, tests, True, grading)
+        course = _for_reference(like, submission)
+        project = project_of(submission, build, course)
+        yield SuiteRun(like.suite, course, project, tests, True, grading)
+
+
+def _for_reference(like: SuiteRun, reference: Submission) -> CourseFiles:
+    """Returns a run's side of the course, with the files back that its student has replaced."""
+    assignment = like.grading.shared.assignment
+    editable = assignment.spec.workspace.editable if assignment.spec.workspace else ()
+    given = {path: data for path, data in assignment.course.items() if path in editable}
+    whole = dataclasses.replace(like.course, files={**given, **like.course.files})
+    return without_edited(whole, reference, assignment.spec)
 
 
 def _grading(shared: ClassContext) -> Grading:
