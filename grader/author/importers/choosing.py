@@ -45,8 +45,9 @@ def choose(whole: Course) -> tuple[Course, list[Kind]]:
         course, kinds = whole, _kinds(whole)
     if not kinds:
         titles = listing([one.title for one in IMPORTERS], "or")
+        place = whole.root if whole.is_whole_folder else whole.root / next(iter(whole.files))
         raise InputError(
-            f"{whole.root}: there is no test here. The grader can read {titles}. "
+            f"{place}: there is no test here. The grader can read {titles}. "
             "Input has a name like 1.in, in.1.txt or input_001.txt."
         )
     return course, kinds

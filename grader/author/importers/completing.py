@@ -11,7 +11,7 @@ from grader.author.importers.hand_in import handed_in, language_among, programs_
 from grader.author.importers.python_packages import add_packages
 from grader.languages import language_of
 from grader.spec.project_paths import is_submitted
-from grader.text import listing
+from grader.text import listing, some_of
 
 
 def complete(draft: Draft, course: Course) -> None:
@@ -29,6 +29,7 @@ def complete(draft: Draft, course: Course) -> None:
         }
         if not draft.submitted and not draft.keys.get("file"):
             draft.submit(handed_in(course, draft.language))
+        _leave_out_answers(draft, course, draft.workspace)
     if draft.language == "python":
         add_packages(draft, course)
     if course.solution and not draft.reference:
@@ -43,6 +44,19 @@ def students_paths(draft: Draft) -> list[str]:
     """Returns the paths and patterns of a hand-in, as a spec reads them."""
     paths = draft.submitted or [*filter(None, [draft.keys.get("file")])]
     return [f"{one}*" if one.endswith("/") else one for one in paths]
+
+
+def _leave_out_answers(draft: Draft, course: Course, workspace: dict[str, bytes]) -> None:
+    used = " ".join(repr(one) for one in (*draft.suites, *draft.games, *draft.setup))
+    answers = [
+        path
+        for path in solution.written_answers(course)
+        if path in workspace and path not in used and not is_submitted(path, students_paths(draft))
+    ]
+    for path in answers:
+        del workspace[path]
+    if answers:
+        draft.left.append(f"{some_of(answers)}, which may give the answers away.")
 
 
 def _reference(draft: Draft, course: Course) -> dict[str, bytes]:

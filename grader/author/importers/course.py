@@ -21,6 +21,8 @@ from grader.text import decode_name, encoding_of, to_utf8
 
 _DOT_FOLDERS = (".github", ".meta")
 """The only hidden folders that hold tests or solutions."""
+_ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
+_LINK = "this link is not followed, so put a copy in its place"
 _CLUTTER = ("__pycache__", "__MACOSX", "node_modules", "CMakeFiles", ".DS_Store", ".git")
 
 
@@ -101,7 +103,7 @@ def read_course(path: Path) -> Course:
         return Course(path, _in_order(_from_folder(path)))
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder.")
-    if path.suffix.lower() != ".zip":
+    if not path.name.lower().endswith(_ARCHIVES):
         return Course(path.parent, {path.name: read_bytes(path, MAX_MEGABYTES << 20)}, {}, False)
     course = Course(path, _in_order(_from_zip(path)))
     tops = {name.partition("/")[0] for name in course.files}
@@ -126,11 +128,17 @@ def _from_folder(top: Path) -> Iterator[tuple[str, bytes]]:
         raise InputError(f"{error.filename}: cannot be read: {error.strerror}")
 
     room, number = MAX_MEGABYTES << 20, 0
-    for parent, folders, names in os.walk(top, onerror=refuse):
+    for parent, folders, names in os.walk(top, onerror=refuse, followlinks=True):
         if Path(parent) != top and is_generated_folder([*names, *folders]):
             folders.clear()
             continue
         folders[:] = filter(_is_read, folders)
+        for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
+            is_a_loop = any(
+                one.resolve().is_relative_to(link.resolve()) for one in link.absolute().parents
+            )
+            if is_a_loop or not link.resolve().is_relative_to(top.resolve()):
+                raise InputError(f"{link}: {_LINK}")
         for path in (Path(parent, name) for name in names if not _is_clutter(name)):
             if not path.is_file():
                 continue
@@ -147,15 +155,18 @@ def _from_zip(path: Path) -> list[tuple[str, bytes]]:
         with path.open("rb") as file:
             room = Room(MAX_FILES, MAX_MEGABYTES)
             entries = read_archive(file, path.name, room, keeps_hidden=True)
-            found = [one for one in entries if not (one.problem or one.is_folder)]
+            found = [one for one in entries if not one.is_folder]
             folders = {one.parts[:-1] for one in found if is_generated_folder(one.parts[-1:])}
-            return [
-                ("/".join(one.parts), one.read())
+            kept = [
+                one
                 for one in found
                 if all(map(_is_read, one.parts[:-1]))
                 and not _is_clutter(one.parts[-1])
                 and not any(one.parts[: len(top)] == top for top in folders if top)
             ]
+            if link := next((one for one in kept if one.problem), None):
+                raise InputError(f"{link.path}: {_LINK}")
+            return [(one.path, one.read()) for one in kept]
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
     except InputError as error:

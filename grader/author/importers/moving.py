@@ -65,7 +65,7 @@ def move_in(name: str, tests: Path, reference: Path | None) -> Moved:
 def _with_solution(course: Course, reference: Path) -> Course:
     """Returns the course with this solution, which it would hand out if that lay among its files."""
     top, files = course.root.resolve(), dict(course.files)
-    if reference.resolve().is_relative_to(top):
+    if top in reference.resolve().parents:
         inside = reference.resolve().relative_to(top)
         files = {p: data for p, data in files.items() if not Path(p).is_relative_to(inside)}
     return dataclasses.replace(course, files=files, solution=read_course(reference).files)

@@ -85,6 +85,13 @@ def prove(draft: Draft, course: Course, can_run: bool) -> list[str]:
         trial = _graded(with_it)
     if can_run and not trial.is_full and (has_gaps or trial.problem or not trial.is_mostly_wrong):
         trial = _graded(draft, work)
+    if trial.is_full and has_gaps:
+        _withhold(draft, work)
+        return [
+            f"The work in {names} scores {trial.score}, though part of it seems unwritten, so it "
+            "is left out of the spec. If it is a starter, the tests check too little; if it is "
+            "your solution, give it as --reference."
+        ]
     if trial.is_full:
         draft.reference = work
         _withhold(draft, work)

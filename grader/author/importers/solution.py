@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from grader.author.importers.course import Course
 from grader.author.importers.hand_in import is_source, programs_in
 from grader.author.importers.python_imports import imports_in
+from grader.checks.suites.commands.lines import is_build_file
 from grader.spec.project_paths import is_named_as_test, is_pattern, is_submitted
 
 _SOLUTION = r"(?:solutions?|solns?|sol|solved)"
@@ -17,6 +18,7 @@ _FOLDER = re.compile(
     r"|reference|(?:model[-_ ])?answers?(?:[-_ ]?key)?|accepted|\.meta"
 )
 _IN_FILE_NAME = re.compile(rf"(?i:[-_. ]{_SOLUTION}$|^{_SOLUTION}(?:[-_. ]|$))|Solution$")
+_DOCUMENTS = (".pdf", ".md", ".docx", ".odt", ".tex", ".ipynb", ".zip")
 _STARTERS = re.compile(r"(?i)(?:starters?|skeleton)(?:[-_ ]?(?:code|files))?/")
 
 
@@ -62,6 +64,21 @@ def placed(course: Course, submitted: Sequence[str]) -> dict[str, bytes]:
     known = {PurePosixPath(path).name for path in (*course.files, *taken)}
     taken |= {p: data for p, data in free.items() if PurePosixPath(p).name not in known}
     return {**{path: course.files[path] for path in starters}, **taken} if taken else {}
+
+
+def written_answers(course: Course) -> list[str]:
+    """Returns the files that are called solutions, but are neither sources nor the tests' data."""
+    code = (course.text(path) for path in course.files if is_source(path) or is_build_file(path))
+    words = set(re.findall(r"[a-z]+", " ".join(code).lower()))
+    found = []
+    for path in course.files:
+        if is_source(path) or not (_folder_of(path) or _in_file_name(path)):
+            continue
+        said = filter(_FOLDER.fullmatch, re.findall(r"[a-z]+", path.lower()))
+        is_a_document = _suffix(path) in _DOCUMENTS
+        if is_a_document or not (is_named_as_test(path) or words.intersection(said)):
+            found.append(path)
+    return found
 
 
 def _name(path: str) -> str:
