@@ -20,12 +20,14 @@ from support import (
 
 import grader
 import grader.checks
+from grader.author.importers import choosing
+from grader.author.importers.table import Importer
 from grader.cli import main
 from grader.intake.lms import SYSTEMS
 from grader.languages import LANGUAGES
 from grader.report.formats import FORMATS, Format
 
-LANGUAGE, CHECK, TEST_KEYS, TEST_CHECK, RUNNER, HINT, LMS, OUTPUT = doc_blocks(
+LANGUAGE, CHECK, TEST_KEYS, TEST_CHECK, RUNNER, IMPORTER, HINT, LMS, OUTPUT = doc_blocks(
     "docs/architecture.md", "python"
 )
 REFUSING_SPEC = """\
@@ -142,6 +144,22 @@ def test_a_runner_of_suites(tmp_path):
         write(spec.parent / f"course/tests/{n}.sh", f"echo {n} | ./a.out | grep {2 * n}")
     done = cli_of(copy, "check", spec, write(tmp_path / "a.c", DOUBLER.replace("2 * n", "n * n")))
     assert "1 / 3" in done.stdout and "tests/3.sh fails" in done.stdout, done.stderr
+
+
+def test_an_importer(tmp_path, monkeypatch, capsys):
+    marks = module(IMPORTER)
+    row = Importer("a table of marks", marks.find, marks.read)
+    monkeypatch.setattr(choosing, "IMPORTERS", (row, *choosing.IMPORTERS))
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "course/solution/a.py", "print(2 * int(input()))")
+    write(tmp_path / "course/marks.csv", "two,1,2,4\nthree,many,3,6\n")
+    assert main(["init", "spec", "--tests", "course"]) == 2
+    assert "course/marks.csv:2: a row is" in capsys.readouterr().err
+    write(tmp_path / "course/marks.csv", "two,1,2,4\nthree,2,3,6\nstyle,4,,\n")
+    assert main(["init", "spec", "--tests", "course"]) == 0
+    said = capsys.readouterr().out
+    assert "The solution scores 3 / 3" in said and '"style" is left for you' in said
+    assert grade(tmp_path / "spec", "print(int(input()) ** 2)", "a.py").score == 1
 
 
 def test_a_hint(tmp_path, monkeypatch):

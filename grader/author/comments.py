@@ -10,7 +10,7 @@ COMMENTS = {
     "rubric": "Each item is passed or failed whole, so give each kind of mistake an item of its own.",
     "games": "Typed lines are written <<like this>>. `hidden: true` keeps a game from students.",
     "suites": "With `share`, each test earns its part. `hidden: true` keeps a suite from students.",
-    "workspace": "List the files that students write under `submitted`, such as [src/stack.py].",
+    "workspace": "Students write the files under `submitted`. All others come from your folder.",
     "reference": "The model answer. `grader record FOLDER` turns games that you play on it into tests.",
 }
 GENERATING = """

@@ -37,7 +37,9 @@ def spec_of(draft: Draft, name: str) -> tuple[Spec, dict[str, bytes]]:
         packages=tuple(dict.fromkeys((*spec.build.packages, *draft.packages))),
         flags=(*spec.build.flags, *draft.flags),
     )
-    spec, files = replace(spec, build=build), dict(draft.files)
+    files = dict(draft.files)
+    if build != spec.build:  # Only the default itself is left out of the YAML.
+        spec = replace(spec, build=build)
     if draft.workspace is not None:
         workspace = Workspace(
             folder=WORKSPACE,
