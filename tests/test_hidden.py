@@ -338,7 +338,8 @@ def test_a_grader_error_quotes_no_hidden_test(tmp_path):
     program = write(tmp_path / "a.py", "def twice(n): return 2 * n\n")
     done = cli("check", tmp_path / "spec", program)
     said = " ".join((done.stdout + done.stderr).split())
-    assert "the tests could not be started" in said and not SECRET.search(said)
+    assert 'cannot tell whether "apart' in said
+    assert not SECRET.search(said)
 
 
 def test_a_crash_of_the_grader_quotes_no_hidden_test(tmp_path, monkeypatch):

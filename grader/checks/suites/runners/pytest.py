@@ -80,10 +80,12 @@ class Pytest(SuiteRunner):
             for result in progress.broken.values():
                 if not (result.test_end and _set_aside(files, result.test_end)):
                     raise _unloadable(result)
+                shared.once(_met_with_stand_ins).add((result.test_end.path, result.problem))
         raise _unloadable(result)
 
     def run(self, run: SuiteRun) -> Sequence[TestResult]:
         results, stopped = _run_tests(run)
+        results = [_unless_everyones(one, run) for one in results]
         beyond = _beyond_the_reference(run, stopped)
         return [one._replace(undecided=_TOO_TIGHT) if one.id in beyond else one for one in results]
 
@@ -109,6 +111,21 @@ def _run_tests(run: SuiteRun) -> tuple[list[TestResult], list[ListedTest]]:
     ids = {one for found in progress.tests if found.id in progress.stopped for one in found.aliases}
     stopped = [test for test in run.tests or () if test.id in ids]
     return [_placed(result, layout) for result in results], stopped
+
+
+def _met_with_stand_ins(shared: ClassContext) -> set[tuple[str, str]]:
+    """The course's files that could not be loaded for the listing, each with its error."""
+    return set()
+
+
+def _unless_everyones(result: TestResult, run: SuiteRun) -> TestResult:
+    """Returns a result as undecided if the course's file fails just so with no program at all."""
+    if result.place or not result.test_end or result.undecided:
+        return result
+    if (result.test_end.path, result.problem) not in run.grading.shared.once(_met_with_stand_ins):
+        return result
+    why = f"{result.test_end.path} cannot be loaded, and fails in the same way with no program."
+    return result._replace(undecided=why)
 
 
 def _beyond_the_reference(run: SuiteRun, stopped: Sequence[ListedTest]) -> set[str]:
