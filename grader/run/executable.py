@@ -23,6 +23,7 @@ from grader.run.transcript import CLOSING_PRESSES, Chance, Ending, Game, Transcr
 from grader.run.watchdog import BLOCK_BYTES, Budget, TurnLimits
 from grader.run.watched import Exposed
 from grader.spec.model import Limits
+from grader.spec.project_paths import EMPTY_FOLDER
 
 
 @dataclasses.dataclass(frozen=True)
@@ -159,7 +160,8 @@ class Executable:
                 old.unlink()
         for name, source in self.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(self.folder / source, folder / name)
+            if not name.endswith(f"/{EMPTY_FOLDER}"):
+                shutil.copy(self.folder / source, folder / name)
         for name, data in game.files:
             for home in self.homes:
                 (folder / home / name).write_bytes(data)

@@ -17,6 +17,7 @@ from grader.run.process import Launch, Process
 from grader.run.tools import ToolResult
 from grader.run.workspace_watch import CommandLimits, Log, Watch
 from grader.spec.model import Limits
+from grader.spec.project_paths import EMPTY_FOLDER
 from grader.text import decode
 
 _PROJECT, _HOME, _TEMPORARY = "project", "home", "tmp"
@@ -73,6 +74,8 @@ class Workspace(contextlib.ExitStack):
         written = int(time.time()) - 1
         for name, data in files.items():
             workspace_files.write_file(self._top, self._inside(name), data, machine.user, written)
+            if name.endswith(f"/{EMPTY_FOLDER}"):
+                self.remove(name)
 
     def write(self, name: str | Path, data: bytes) -> None:
         """Writes a file, which may be run, in place of whatever has its name."""

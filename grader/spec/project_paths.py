@@ -6,6 +6,8 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
+EMPTY_FOLDER = ".grader-keep"
+"""A file that stands for its folder in a spec and its copies. A run gets only the folder."""
 _BUILD_FILES = (*MAKEFILES, "CMakeLists.txt", "pom.xml", "build.gradle", "build.gradle.kts")
 _TEST_WORD = re.compile(r"(?i:(?<![a-z])(?:conf|unit|doc)?test(?:s|er)?(?![a-z]))|Tests?(?![a-z])")
 _PYTEST_FILES = re.compile(

@@ -12,7 +12,13 @@ from grader.errors import InputError
 from grader.files import read_bytes
 from grader.spec.document import Document, Problems
 from grader.spec.model import Spec
-from grader.spec.project_paths import is_built, is_compiled, is_submitted, make_targets
+from grader.spec.project_paths import (
+    EMPTY_FOLDER,
+    is_built,
+    is_compiled,
+    is_submitted,
+    make_targets,
+)
 
 MAX_FILES = 5_000
 MAX_MEGABYTES = 64
@@ -99,13 +105,18 @@ def read_workspace(
         return not (is_submitted(path, submitted, is_the_courses_too=True) or is_stale(path))
 
     kept = {f"{workspace.folder}/{path}": data for path, data in files.items() if is_kept(path)}
+    # A Makefile may count on its obj/, though nothing in it is kept.
+    used = [path for path in files if is_kept(path) or not is_stale(path)]
+    for path in _empty_folders(top, apart, used):
+        if not is_submitted(f"{path}/{EMPTY_FOLDER}", submitted):
+            kept[f"{workspace.folder}/{path}/{EMPTY_FOLDER}"] = b""
     return replace(spec, workspace=replace(workspace, submitted=submitted)), kept
 
 
 def read_project(top: Path, apart: Collection[Path] = ()) -> dict[str, bytes]:
     """Returns a folder's files by their paths in it, but for those `apart`. Raises `InputError`."""
     files, room = dict[str, bytes](), MAX_MEGABYTES << 20
-    for path in _walk(top):
+    for path in filter(Path.is_file, _walk(top)):
         if any(path.resolve().is_relative_to(one) for one in apart):
             continue
         room -= path.stat().st_size
@@ -114,6 +125,17 @@ def read_project(top: Path, apart: Collection[Path] = ()) -> dict[str, bytes]:
             raise InputError(f"{top}: this holds more than the limit of {limits}")
         files[path.relative_to(top).as_posix()] = read_bytes(path, MAX_MEGABYTES << 20)
     return files
+
+
+def _empty_folders(top: Path, apart: Collection[Path], files: Collection[str]) -> list[str]:
+    """Returns the paths of the folders that hold none of these files, but for those `apart`."""
+    filled = {str(folder) for path in files for folder in PurePosixPath(path).parents}
+    folders = (
+        path.relative_to(top).as_posix()
+        for path in _walk(top)
+        if path.is_dir() and not any(path.resolve().is_relative_to(one) for one in apart)
+    )
+    return [path for path in folders if path not in filled and path != "."][:MAX_FILES]
 
 
 def is_generated_folder(names: Collection[str]) -> bool:
@@ -128,8 +150,8 @@ def _walk(top: Path) -> Iterator[Path]:
             continue
         folders[:] = sorted(one for one in folders if one[0] != "." and one not in _CLUTTER)
         skipped = (*_CLUTTER, *_MARKS_OF_GENERATED_FOLDERS)
-        paths = (Path(parent, name) for name in sorted(names) if name not in skipped)
-        yield from filter(Path.is_file, paths)
+        yield Path(parent)
+        yield from (Path(parent, name) for name in sorted(names) if name not in skipped)
 
 
 def _refuse(error: OSError) -> NoReturn:
