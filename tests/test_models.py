@@ -96,7 +96,7 @@ def test_the_tutorial(tmp_path):
     assert "all 102 cases" in proof.stdout and "and 1 survive" in proof.stdout, proof.stdout
     assert "guess <= number" in proof.stdout
     assert shell(publish, tmp_path).returncode == 0
-    published = {one.name for one in (tmp_path / "for-students/tries").iterdir()}
+    published = {one.name for one in (tmp_path / "for-students/tries").glob("[!.]*")}
     assert published == {"spec.yaml", "model.py"}
 
 

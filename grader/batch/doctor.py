@@ -47,6 +47,9 @@ def try_everything(machine: Machine) -> Iterator[Checkup]:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         languages = [_language(language, machine, folder) for language in LANGUAGES.values()]
         yield from languages
+        if not machine.has_c_compiler:  # The rest is tried with a program in C.
+            yield from (_known_marks(languages), _sandbox(machine))
+            return
         work = _compiled(_PROBE.name, _PROBE.read_bytes(), machine, folder, stack)
         if not (work.build and work.is_built):
             raise GraderError("the compiler cannot build a test program")
@@ -59,16 +62,18 @@ def try_everything(machine: Machine) -> Iterator[Checkup]:
             yield Checkup(
                 "Speed", True, f"this machine is slow, so CPU limits are {slowness()} times as long"
             )
-        tried, wrong = wrong_marks([one.subject for one in languages if one.is_good])
-        yield Checkup(
-            "The known marks", not wrong, "; ".join(wrong) or f"{tried} programs got theirs"
-        )
-        yield Checkup(
-            "Sandbox",
-            machine.has_sandbox,
-            machine.sandbox_problem or "Landlock and seccomp",
-        )
+        yield from (_known_marks(languages), _sandbox(machine))
         yield from _protections(program, folder)
+
+
+def _known_marks(languages: list[Checkup]) -> Checkup:
+    tried, wrong = wrong_marks([one.subject for one in languages if one.is_good])
+    return Checkup("The known marks", not wrong, "; ".join(wrong) or f"{tried} programs got theirs")
+
+
+def _sandbox(machine: Machine) -> Checkup:
+    detail = machine.sandbox_problem or "Landlock and seccomp"
+    return Checkup("Sandbox", machine.has_sandbox, detail)
 
 
 def _compiled(

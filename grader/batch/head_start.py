@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 
 from grader.batch.cache import EntryPaths
-from grader.batch.machine import own_machine
+from grader.batch.machine import own_machine, refuse_without_compiler
 from grader.batch.scratch import run_folder
 from grader.batch.settings import Settings
 from grader.intake.own_work import read_own_work
@@ -23,6 +23,7 @@ class HeadStart(contextlib.ExitStack):
             path, assignment.spec, assignment.path.parent, assignment.course
         )
         self.machine = own_machine(assignment, settings.sandbox)
+        refuse_without_compiler(assignment, self.machine, self.submission)
         self._compiled: tuple[Build, ToolResult] | None = None
         self._has_tools, self._has_compiled = threading.Event(), threading.Event()
         builds = self.enter_context(contextlib.ExitStack())

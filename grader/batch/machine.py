@@ -28,6 +28,17 @@ def class_machine(assignment: Assignment, sandbox: bool, private: Sequence[Path]
     return machine
 
 
+def refuse_without_compiler(
+    assignment: Assignment, machine: Machine, submission: Submission
+) -> None:
+    """Raises `InputError` if the machine has no C compiler, nor the tools of this program."""
+    if submission.programs and not machine.has_c_compiler:
+        try:
+            language_for(submission.programs[0], assignment.spec).tools(machine, assignment.spec)
+        except GraderError as error:
+            raise InputError(str(error)) from None
+
+
 def tools_for(
     assignment: Assignment, machine: Machine, submissions: Iterable[Submission]
 ) -> dict[str, Tools | None]:

@@ -29,6 +29,7 @@ def portable(assignment: Assignment) -> dict[str, bytes]:
         recorded_calls=assignment.recorded_calls,
         generated_in_advance=spec.generated_in_advance or bool(assignment.recorded),
         samples=None,
+        starter=None,
         build=replace(
             spec.build,
             provided=packer.add_all(spec.build.provided),

@@ -27,6 +27,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             "grader needs a Unix terminal: on Windows, use WSL (wsl --install).", BAD_INPUT
         )
     try:
+        if "path" in arguments:
+            from grader.cli.own_spec import fill_in
+
+            fill_in(arguments)
         code: int = importlib.import_module(f"grader.cli.{arguments.command}").run(arguments)
         sys.stdout.flush()
     except InputError as error:

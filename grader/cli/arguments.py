@@ -7,6 +7,7 @@ from pathlib import Path
 from grader._version import __version__
 from grader.report.formats import FORMATS
 
+_SPEC_HELP = "a spec's folder or file, a bundled name, or bundled:NAME"
 _EXIT_CODES = (
     "Exit codes: 0 done, 1 faults found, 2 bad usage or input, 3 the grader itself failed."
 )
@@ -38,19 +39,15 @@ def make_parser() -> argparse.ArgumentParser:
         # An abbreviation that works today would break when a similar flag is added.
         sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if spec:
-            sub.add_argument(
-                "spec",
-                metavar="SPEC",
-                help="a spec's folder or file, a bundled name, or bundled:NAME",
-            )
+            sub.add_argument("spec", metavar="SPEC", help=_SPEC_HELP)
         return sub
 
     _grade(command("grade", "grade a class and write its reports"))
-    _check(command("check", "check one program, as the instructor will"))
-    replay = command("replay", "play a failing game again, move by move")
+    _check(command("check", "check one program, as the instructor will", spec=False))
+    replay = command("replay", "play a failing game again, move by move", spec=False)
     _own_work(replay)
     replay.add_argument("--item", metavar="ID", help="the failed item (default: the first to fix)")
-    play = command("play", "play your own program by hand, or under gdb")
+    play = command("play", "play your own program by hand, or under gdb", spec=False)
     _own_work(play)
     play.add_argument("--secret", metavar="VALUE", help="lead the program to draw this secret")
     play.add_argument(
@@ -58,7 +55,12 @@ def make_parser() -> argparse.ArgumentParser:
     )
     play.add_argument("--gdb", action="store_true", help="start it in the debugger")
     publish = command("publish", "make the students' copy of a spec, with nothing hidden in it")
-    publish.add_argument("folder", type=Path, metavar="DIR", help="a new folder")
+    publish.add_argument(
+        "folder", type=Path, metavar="DIR", help="a new folder, or an earlier copy"
+    )
+    publish.add_argument(
+        "--starter", action="store_true", help="write a whole repository for students to clone"
+    )
     autograder = command("gradescope", "make an autograder zip to upload to Gradescope")
     autograder.add_argument("file", type=Path, metavar="FILE", help="the zip to write")
     _init(command("init", "write a spec from what you already have", spec=False))
@@ -103,10 +105,10 @@ def _automation(parser: argparse.ArgumentParser) -> None:
 
 
 def _own_work(parser: argparse.ArgumentParser) -> None:
+    help_text = f"{_SPEC_HELP}; in a starter repository, leave it out"
+    parser.add_argument("spec", nargs="?", metavar="SPEC", help=help_text)
     help_text = "the source file or its folder (default: this folder)"
-    parser.add_argument(
-        "path", nargs="?", type=Path, default=Path(), metavar="PATH", help=help_text
-    )
+    parser.add_argument("path", nargs="?", type=Path, metavar="PATH", help=help_text)
     _playing(parser)
 
 

@@ -6,8 +6,9 @@ from argparse import Namespace
 
 from grader.batch.head_start import HeadStart
 from grader.batch.stored_document import StoredDocument
+from grader.cli.own_spec import read_own_assignment
 from grader.cli.settings import settings_from
-from grader.spec.assignment import BUNDLED_PREFIX, bundled_names, find_spec, read_assignment
+from grader.spec.assignment import BUNDLED_PREFIX, bundled_names, find_spec
 
 
 def run(arguments: Namespace) -> int:
@@ -16,7 +17,7 @@ def run(arguments: Namespace) -> int:
     if (arguments.classroom50 or arguments.gradescope) and name.lower() in bundled_names():
         name = BUNDLED_PREFIX + name
     document = StoredDocument(find_spec(name))
-    assignment, start = read_assignment(document), None
+    assignment, start = read_own_assignment(document), None
     sys.setswitchinterval(0.0005)  # Or the compiler's thread waits 5 ms at each of its steps.
     with contextlib.suppress(Exception):  # The spec is not vetted yet, and its faults come first.
         if not arguments.watch:

@@ -20,6 +20,7 @@ from grader.report.github import announce
 from grader.report.terminal import make_console, print_advice, print_score, tell
 from grader.results.stored import Results, StudentResult
 from grader.spec.assignment import BUNDLED_PREFIX, Assignment, bundled_names
+from grader.spec.copies import version_of
 
 _LOOK_SECONDS = 0.25
 
@@ -66,6 +67,8 @@ def _check(assignment: Assignment, arguments: Namespace, start: HeadStart | None
             tell(warning)
     show(student)
     print_advice(console, results, student, arguments.item)
+    if version := version_of(assignment.path):
+        console.print(f"\nThis copy of the assignment is version {version}.", style="dim")
     _write_files(arguments, results)
     announce(results)
     chosen = [item.status == "pass" for item in student.items if item.id == arguments.item]

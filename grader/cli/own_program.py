@@ -9,7 +9,9 @@ from grader.batch.examine import compiled_work
 from grader.batch.grading import check_own_work
 from grader.batch.machine import own_machine
 from grader.batch.scratch import run_folder
+from grader.checks.loading import vetted
 from grader.checks.transcripts.cases import game_of
+from grader.cli.own_spec import read_own_assignment
 from grader.cli.settings import settings_from
 from grader.cli.shared import check_item_name
 from grader.errors import InputError
@@ -20,7 +22,13 @@ from grader.report.terminal import tell
 from grader.results.findings import Example, Failure
 from grader.results.stored import StudentResult, only_student
 from grader.run.options import PlayOptions
-from grader.spec.assignment import Assignment
+from grader.spec.assignment import Assignment, find_spec
+from grader.spec.document import Document
+
+
+def load_own_spec(name: str) -> Assignment:
+    document = Document(find_spec(name))
+    return vetted(read_own_assignment(document), document)
 
 
 def find_failures(

@@ -8,11 +8,10 @@ import signal
 import subprocess
 from argparse import Namespace
 
-from grader.checks.loading import load_spec
 from grader.checks.transcripts.cases import game_of
 from grader.checks.transcripts.secrets import Secrets
 from grader.cli import DONE
-from grader.cli.own_program import find_failures, own_program
+from grader.cli.own_program import find_failures, load_own_spec, own_program
 from grader.errors import InputError
 from grader.languages.build import Build
 from grader.languages.debugging import debugger_for
@@ -28,7 +27,7 @@ from grader.text import shorten
 
 
 def run(arguments: Namespace) -> int:
-    assignment = load_spec(arguments.spec)
+    assignment = load_own_spec(arguments.spec)
     if not assignment.spec.needs_main:
         raise InputError(
             f"{assignment.spec.name} has no game to play; `grader check` shows each failing test."

@@ -6,10 +6,9 @@ from argparse import Namespace
 from rich.console import Console
 from rich.text import Text
 
-from grader.checks.loading import load_spec
 from grader.checks.transcripts.cases import game_of
 from grader.cli import DONE, FOUND_FAULTS
-from grader.cli.own_program import find_failures, own_program
+from grader.cli.own_program import find_failures, load_own_spec, own_program
 from grader.report.terminal import make_console, print_failure, safe
 from grader.run.runner import Runner
 from grader.run.transcript import Transcript
@@ -17,7 +16,7 @@ from grader.text import decode, visible
 
 
 def run(arguments: Namespace) -> int:
-    assignment = load_spec(arguments.spec)
+    assignment = load_own_spec(arguments.spec)
     student, failures = find_failures(assignment, arguments)
     console = make_console()
     if not failures:

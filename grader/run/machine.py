@@ -10,11 +10,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from grader.errors import GraderError
+from grader.errors import GraderError, InputError
 from grader.files import check_room
 from grader.run import procfs
 from grader.run.prebuilt import build_trusted, cache_folder, find_tool, prebuilt
-from grader.run.process import Launch
+from grader.run.process import PLAIN_LAUNCHER, Launch
 from grader.run.sandbox import readable_paths, workspace_paths
 from grader.run.tools import ToolRun
 from grader.run.watchdog import TurnLimits
@@ -55,6 +55,10 @@ class Machine:
     @property
     def has_sandbox(self) -> bool:
         return not self.sandbox_problem
+
+    @property
+    def has_c_compiler(self) -> bool:
+        return self.launcher != PLAIN_LAUNCHER
 
     def access(self, tools: Sequence[str] = (), folders: Iterable[Path] = ()) -> Access:
         """Returns access to the system, the spec's paths, these tools and these folders, and no more."""
@@ -104,15 +108,16 @@ class Machine:
 
 
 def open_machine(spec: Spec, sandbox: bool = True, private: Iterable[Path] = ()) -> Machine:
-    """Builds the launcher and tries the sandbox.
+    """Builds the launcher and tries the sandbox. With no C compiler there is no sandbox.
 
     `private` names files that stay unreadable even if they lie among the system's libraries.
     """
     check_room(Path(tempfile.gettempdir()))
     exact = procfs.shows_waiting() and os.environ.get("GRADER_WAITING") != "quiet"
     hidden = (PACKAGE, BUNDLED, cache_folder(), Path(tempfile.gettempdir()), *private)
-    machine = Machine(_launcher(), exact, outside=tuple(outside_paths(spec)), hidden=hidden)
-    problem = _try_sandbox(machine) if sandbox else "it was turned off"
+    launcher, problem = _launcher()
+    machine = Machine(launcher, exact, outside=tuple(outside_paths(spec)), hidden=hidden)
+    problem = (problem or _try_sandbox(machine)) if sandbox else "it was turned off"
     return _unconfined(machine, problem) if problem else machine
 
 
@@ -142,7 +147,19 @@ def user_limits() -> dict[str, int]:
     return {flag: value for flag, value in limits.items() if value != resource.RLIM_INFINITY}
 
 
-def _launcher() -> Path:
+def _launcher() -> tuple[Path, str]:
+    """Returns the launcher, and why it is the plain one, if it is."""
+    try:
+        return _compiled_launcher(), ""
+    except (InputError, GraderError) as error:
+        if os.environ.get("CC"):  # Whoever names a compiler wants to know that it does not work.
+            raise
+        if isinstance(error, GraderError):
+            return PLAIN_LAUNCHER, str(error)
+        return PLAIN_LAUNCHER, "it needs a C compiler, such as gcc, and there is none"
+
+
+def _compiled_launcher() -> Path:
     compiler = system_compiler()
     sources = [str(LAUNCHER_SOURCES / name) for name in LAUNCHER_FILES]
 

@@ -5,6 +5,7 @@ import fcntl
 import os
 import select
 import socket
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from msgspec import Struct
 from grader.errors import GraderError
 from grader.run.usage import slowness
 
+PLAIN_LAUNCHER = Path(__file__).resolve().with_name("plain_launcher.py")
 _CHANNEL_FD = 3
 _ABOVE_PASSED_FDS = 5
 
@@ -74,11 +76,9 @@ class Process:
                 # A Mac refuses to close a descriptor that is not open.
                 actions.append((os.POSIX_SPAWN_DUP2, copies[0], _CHANNEL_FD + 1))
                 actions.append((os.POSIX_SPAWN_CLOSE, _CHANNEL_FD + 1))
+            arguments = _launcher_arguments(command, terminal)
             self.launcher_pid = os.posix_spawn(
-                command.launcher,
-                _launcher_arguments(command, terminal),
-                command.environment,
-                file_actions=actions,
+                arguments[0], arguments, command.environment, file_actions=actions
             )
         except OSError:
             self._channel.close()
@@ -137,6 +137,8 @@ class Process:
 
 def _launcher_arguments(command: Launch, terminal: bool) -> list[str]:
     arguments = [str(command.launcher), "-d", str(command.folder)]
+    if command.launcher == PLAIN_LAUNCHER:
+        arguments = [os.path.realpath(sys.executable), "-I", "-S", *arguments]
     if terminal:
         arguments.append("-t")
     arguments += ["-c", str(command.cpu_seconds * slowness()), "-f", str(command.file_bytes)]

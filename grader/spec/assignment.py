@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.errors import InputError, SpecError
 from grader.files import read_bytes, read_text
 from grader.spec.document import MAX_BYTES, Document, Place
@@ -83,13 +85,14 @@ def find_spec(name: str | Path) -> Path:
             return candidate
     if str(name).lower() in bundled_names():
         return BUNDLED / str(name).lower() / "spec.yaml"
+    # The grader in a starter repository has no bundled specs.
+    others = f"one of {listing(bundled_names(), 'or')}" if bundled_names() else "no spec at all"
     raise SpecError(
-        f'There is no spec "{name}": give a folder with a spec.yaml, a YAML file, or one of '
-        f"{listing(bundled_names(), 'or')}."
+        f'There is no spec "{name}": give a folder with a spec.yaml, a YAML file, or {others}.'
     )
 
 
-def read_assignment(document: Document) -> Assignment:
+def read_assignment(document: Document, with_reference: bool = True) -> Assignment:
     """Reads a spec and the files that it names, or raises `SpecError`.
 
     Whether its checks can work is for them to say.
@@ -98,6 +101,8 @@ def read_assignment(document: Document) -> Assignment:
     if sys.version_info >= (3, 10, 7):
         sys.set_int_max_str_digits(0)
     spec = written_out(with_plain_paths(document.read(Spec, FORMAT), document), document)
+    if not with_reference:
+        spec = replace(spec, reference=None)
     folder = document.path.parent
     for place, file in named_files(spec):
         if not (folder / file).is_file():
@@ -119,7 +124,7 @@ def read_assignment(document: Document) -> Assignment:
         names.append(str(spec.reference))
     try:
         files = {name: read_bytes(folder / name, MAX_DATA_BYTES) for name in names}
-        spec, in_workspace = read_workspace(spec, folder, _private_names(spec))
+        spec, in_workspace = read_workspace(spec, folder, private_names(spec))
         solution = read_project(folder / str(spec.reference)) if is_a_folder else {}
         style = read_text(folder / spec.style, MAX_BYTES) if spec.style else ""
         digest = _digest(folder / spec.code) if spec.code else ""
@@ -140,7 +145,7 @@ def read_assignment(document: Document) -> Assignment:
     )
 
 
-def _private_names(spec: Spec) -> list[str]:
+def private_names(spec: Spec) -> list[str]:
     """Returns the files and folders that no workspace may hold, wherever they lie."""
     for_suites = {name for suite in spec.suites for name in suite.files}
     shown = {*for_suites, *spec.build.provided, *spec.build.jars}
@@ -153,7 +158,8 @@ def _private_names(spec: Spec) -> list[str]:
         *(one.files for one in spec.calls if not one.hidden),
     ):
         shown.update(one.path for one in files.values() if isinstance(one, FileFrom))
-    names = (spec.reference, spec.recorded, spec.samples, *(name for _, name in named_files(spec)))
+    apart = (spec.reference, spec.recorded, spec.samples)
+    names = (*apart, *(name for _, name in named_files(spec)))
     return [name for name in names if name and name not in shown]
 
 

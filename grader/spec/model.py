@@ -220,6 +220,9 @@ class Spec(YamlMapping, frozen=True, kw_only=True):
     workspace: Annotated[Workspace | None, doc("The course's own files, for its suites.")] = None
     defaults: Annotated[Defaults, doc("Keys that all tests have in common.")] = Defaults()
     reference: Annotated[str | None, doc("The source file of your own correct solution.")] = None
+    starter: Annotated[
+        str | None, doc("The file or folder that students start from, for `publish --starter`.")
+    ] = None
     generate: Annotated[tuple[Generator, ...], doc("Tests to generate from the reference.")] = ()
     recorded: Annotated[
         str | None, doc("What the reference gave, on file, for where it is not at hand.")

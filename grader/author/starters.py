@@ -1,0 +1,211 @@
+"""The files that a student starts from. Any that may be a solution is left empty."""
+
+import functools
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from grader.batch.grading import grade_intake
+from grader.batch.machine import own_machine
+from grader.batch.settings import Settings
+from grader.errors import SpecError
+from grader.files import read_bytes
+from grader.intake.choose import choose
+from grader.intake.tree import Entry
+from grader.languages import language_of, languages_of
+from grader.results.stored import ItemResult
+from grader.spec.assignment import MAX_DATA_BYTES, Assignment, private_names
+from grader.spec.project_paths import is_built, is_pattern, is_submitted
+from grader.spec.workspace import read_project
+from grader.submission import Intake
+from grader.text import listing, to_utf8
+
+_ADVICE = 'To hand out starters, put them in a folder and name it as "starter" in the spec.'
+
+
+class Starters(NamedTuple):
+    files: dict[str, bytes]
+    """By their paths in a project."""
+    remark: str = ""
+    """Why some of the course's are left empty, if they are."""
+
+
+def starters_of(assignment: Assignment) -> Starters:
+    """Returns the starters, with an empty file for each that is lacking. Raises `SpecError`."""
+    if assignment.spec.starter:
+        found = Starters(_named_starters(assignment))
+    else:
+        found = _without_solutions(assignment, _workspace_starters(assignment))
+    empty = dict.fromkeys(_lacking_paths(assignment, found.files), b"")
+    return found._replace(files=empty | found.files)
+
+
+def refuse_stray_solution(assignment: Assignment, copy: Mapping[str, bytes]) -> None:
+    """Raises `SpecError` if a students' copy holds a source of the reference, under any name."""
+    spec = assignment.spec
+    if not (spec.workspace and spec.workspace.submitted):
+        return
+    secret = {
+        _words(data): path
+        for path, data in _solution(assignment).items()
+        if is_submitted(path, spec.workspace.submitted, is_the_courses_too=True)
+        if language_of(path) and _words(data) and PurePosixPath(path).name != "__init__.py"
+    }
+    for name, data in copy.items():
+        if language_of(name) and (path := secret.get(_words(data))):
+            raise SpecError(
+                f'{assignment.path}: "{name}" is the same as the reference\'s {path}, and students '
+                "would get it. Move it out of the workspace's folder."
+            )
+
+
+def _named_starters(assignment: Assignment) -> dict[str, bytes]:
+    """Returns the files of the spec's `starter`. They may pass tests, as a program to be mended does."""
+    name = assignment.spec.starter
+    path = assignment.path.parent / str(name)
+    if not path.exists():
+        raise SpecError(f'{assignment.path}: there is no starter "{name}" beside the spec')
+    if assignment.path.is_relative_to(path.resolve()):
+        raise SpecError(f'{assignment.path}: the starter "{name}" holds the spec itself')
+    if path.is_dir():
+        files = _read_folder(assignment, path)
+    else:
+        submitted = assignment.spec.workspace.submitted if assignment.spec.workspace else ()
+        place = next((one for one in submitted if PurePosixPath(one).name == path.name), path.name)
+        files = {place: read_bytes(path, MAX_DATA_BYTES)}
+    # A folder of starters may be a whole project, with tests that are hidden in part.
+    tests = {PurePosixPath(one).name for suite in assignment.spec.suites for one in suite.files}
+    files = {
+        place: data
+        for place, data in files.items()
+        if place not in assignment.course and PurePosixPath(place).name not in tests
+    }
+    items = [one for one in _graded(assignment, files) or () if not one.is_manual]
+    is_tested = any(_is_tested(assignment, one) for one in items)
+    if is_tested and all(one.status == "pass" for one in items):
+        raise SpecError(
+            f'{assignment.path}: the starter "{name}" passes every test, so it is a solution'
+        )
+    solution = _sources_of(_solution(assignment))
+    if solution and solution <= _sources_of(files):
+        raise SpecError(f'{assignment.path}: the starter "{name}" holds the reference')
+    return files
+
+
+def _workspace_starters(assignment: Assignment) -> dict[str, bytes]:
+    spec = assignment.spec
+    if spec.workspace is None:
+        return {}
+    files = _read_folder(assignment, assignment.path.parent / spec.workspace.folder)
+    hidden = {name for suite in spec.suites if suite.hidden for name in suite.files}
+    course = assignment.course
+    return {
+        path: data
+        for path, data in files.items()
+        if is_submitted(path, spec.workspace.submitted, is_the_courses_too=True)
+        if path not in course and f"{spec.workspace.folder}/{path}" not in hidden
+    }
+
+
+def _read_folder(assignment: Assignment, folder: Path) -> dict[str, bytes]:
+    """Returns a folder's files, but for those that are private or were built."""
+    home, spec = assignment.path.parent, assignment.spec
+    apart = [(home / name).resolve() for name in private_names(spec)]
+    files = read_project(folder, apart)
+    return {path: data for path, data in files.items() if not is_built(path, data)}
+
+
+def _without_solutions(assignment: Assignment, files: dict[str, bytes]) -> Starters:
+    """Returns a workspace's starters. Nobody has vouched for them, so any doubt empties them."""
+    written = [path for path, data in files.items() if _words(data)]
+    if not written:
+        return Starters(files)
+    items = _graded(assignment, files)
+    tested = [one for one in items or () if _is_tested(assignment, one)]
+    earned = sum(map(_at_most, tested))
+    if items is None or any(one.status == "error" for one in items):
+        emptied, why = written, "could not be graded, and so may be a solution"
+    elif earned > sum(one.max_score or 1 for one in tested) / 2:
+        emptied, why = written, "would earn most of the tests' points, as a solution does"
+    else:
+        # Under a pattern may lie finished code that the course gives, which alone earns nothing.
+        submitted = assignment.spec.workspace.submitted if assignment.spec.workspace else ()
+        solution = _sources_of(_solution(assignment))
+        emptied = [
+            path
+            for path in written
+            if _words(files[path]) in solution and (earned or not tested or path in submitted)
+        ]
+        why = "would give the reference away"
+    remark = f"Left empty: the course's {listing(emptied)} {why}. {_ADVICE}" if emptied else ""
+    return Starters(files | dict.fromkeys(emptied, b""), remark)
+
+
+def _graded(assignment: Assignment, files: Mapping[str, bytes]) -> tuple[ItemResult, ...] | None:
+    """Returns the items that these files get as a hand-in, or None if a person would be asked."""
+    entries = [
+        Entry(tuple(path.split("/")), len(data), functools.partial(bytes, data))
+        for path, data in files.items()
+    ]
+    submission = choose("starter", entries, assignment.spec, course=assignment.course)
+    if submission.problem:
+        return None
+    machine = own_machine(assignment, sandbox=True)
+    results = grade_intake(assignment, machine, Intake((submission,)), Settings(hints=False))
+    return results.students[0].items
+
+
+def _is_tested(assignment: Assignment, result: ItemResult) -> bool:
+    """Says whether running the program decides an item."""
+    item = next(one for one in assignment.spec.rubric if one.id == result.id)
+    return item.check == "play" and not item.rules
+
+
+def _at_most(item: ItemResult) -> float:
+    """Returns the most that an item may come to. One with no points counts as a point."""
+    if item.status == "pass" or item.is_undecided:
+        return item.max_score or 1
+    return item.score or 0
+
+
+def _solution(assignment: Assignment) -> dict[str, bytes]:
+    """Returns the reference's files, by their paths in a project."""
+    if project := assignment.reference_project:
+        return {one.name: one.data for one in project.project}
+    name = str(assignment.spec.reference)
+    return {PurePosixPath(name).name: assignment.files[name]} if assignment.has_reference else {}
+
+
+def _sources_of(files: Mapping[str, bytes]) -> set[tuple[bytes, ...]]:
+    """Returns the words of each source. A header or a package's mark is no answer."""
+    return {
+        _words(data)
+        for path, data in files.items()
+        if language_of(path) and _words(data) and PurePosixPath(path).name != "__init__.py"
+    }
+
+
+def _words(data: bytes) -> tuple[bytes, ...]:
+    return tuple(to_utf8(data).split())
+
+
+def _lacking_paths(assignment: Assignment, starters: Mapping[str, bytes]) -> list[str]:
+    """Returns the paths that a student must write, and for which there is no starter."""
+    spec, languages = assignment.spec, languages_of(assignment.spec)
+    submitted = spec.workspace.submitted if spec.workspace else ()
+    paths = [one for one in submitted if not is_pattern(one)]
+    solution = [path for path in _solution(assignment) if language_of(path, languages)]
+    if not starters:
+        paths += [path for path in solution if is_submitted(path, submitted)]
+    if paths or starters:
+        return paths
+    if spec.file:
+        return [spec.file]
+    if (
+        len(languages) > 1
+    ):  # An empty file in one language would be a rival to their work in another.
+        return []
+    if solution and (spec.calls or spec.suites):  # The tests may use its name.
+        return solution
+    stem = "Main" if languages[0].name == "java" else "main"
+    return [] if spec.workspace else [stem + languages[0].suffixes[0]]
