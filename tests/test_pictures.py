@@ -82,7 +82,7 @@ def test_the_manuals_spec_shows_each_run_beside_the_reference_and_hides_the_hidd
     assert [one.is_withheld for one in student.exhibits] == [False, False, True]
     assert alt_text(student.exhibits[2].pictures[0]).endswith("mine12")
     said = cli("check", spec, work, "--html", page, "--json", tmp_path / "own.json").stdout
-    assert "marked later" in said
+    assert "The program drew 2 pictures" in said
     assert "mine12" not in (tmp_path / "own.json").read_text()
     for report in (page, out / student.report):
         texts = ["".join(ElementTree.fromstring(i).itertext()) for i in images(report.read_text())]

@@ -17,7 +17,13 @@ from grader.files import check_replaceable, write_whole
 from grader.languages import languages_of
 from grader.report.formats import FORMATS
 from grader.report.github import announce
-from grader.report.terminal import make_console, print_advice, print_score, tell
+from grader.report.terminal import (
+    make_console,
+    print_advice,
+    print_score,
+    print_where_pictures_are,
+    tell,
+)
 from grader.results.stored import Results, StudentResult
 from grader.spec.assignment import BUNDLED_PREFIX, Assignment, bundled_names
 from grader.spec.copies import version_of
@@ -70,6 +76,7 @@ def _check(assignment: Assignment, arguments: Namespace, start: HeadStart | None
     if version := version_of(assignment.path):
         console.print(f"\nThis copy of the assignment is version {version}.", style="dim")
     _write_files(arguments, results)
+    print_where_pictures_are(console, student, arguments.html)
     announce(results)
     chosen = [item.status == "pass" for item in student.items if item.id == arguments.item]
     return exit_code(results, arguments.min_score, all(chosen) if chosen else student.passed)
