@@ -147,7 +147,7 @@ def _unlisted(folder: Path, due: Collection[str]) -> _Written | None:
         return None
     names = ["spec.yaml", *(name for _, name in named_files(spec))]
     if spec.code:  # A spec does not name the modules that its code imports.
-        names += [name for name in due if name.endswith(".py")]
+        names += [name for name in due if name.endswith(PurePosixPath(spec.code).suffix)]
     files = {
         PurePosixPath(name).as_posix(): _digest(read_bytes(folder / name, MAX_DATA_BYTES))
         for name in names

@@ -27,7 +27,7 @@ class Starters(NamedTuple):
     files: dict[str, bytes]
     """By their paths in a project."""
     remark: str = ""
-    """Why some of the course's are left empty, if they are."""
+    """What the instructor should know of those that may be a solution."""
 
 
 def starters_of(assignment: Assignment) -> Starters:
@@ -128,15 +128,12 @@ def _without_solutions(assignment: Assignment, files: dict[str, bytes]) -> Start
     elif earned > sum(one.max_score or 1 for one in tested) / 2:
         emptied, why = written, "would earn most of the tests' points, as a solution does"
     else:
-        # Under a pattern may lie finished code that the course gives, which alone earns nothing.
-        submitted = assignment.spec.workspace.submitted if assignment.spec.workspace else ()
         solution = _sources_of(_solution(assignment))
-        emptied = [
-            path
-            for path in written
-            if _words(files[path]) in solution and (earned or not tested or path in submitted)
-        ]
+        emptied = [path for path in written if _words(files[path]) in solution]
         why = "would give the reference away"
+        # Beside stubs, and earning nothing, it is finished code that the course gives.
+        if emptied and tested and not earned and _sources_of(files) - solution:
+            return Starters(files, f"Handed out as it is in the reference: {listing(emptied)}.")
     remark = f"Left empty: the course's {listing(emptied)} {why}. {_ADVICE}" if emptied else ""
     return Starters(files | dict.fromkeys(emptied, b""), remark)
 
@@ -207,5 +204,4 @@ def _lacking_paths(assignment: Assignment, starters: Mapping[str, bytes]) -> lis
         return []
     if solution and (spec.calls or spec.suites):  # The tests may use its name.
         return solution
-    stem = "Main" if languages[0].name == "java" else "main"
-    return [] if spec.workspace else [stem + languages[0].suffixes[0]]
+    return [] if spec.workspace else [f"main{languages[0].suffixes[0]}"]

@@ -4,7 +4,8 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from grader.errors import InputError
+from grader.batch.machine import own_machine
+from grader.errors import GraderError, InputError
 from grader.languages import language_of
 from grader.run.machine import system_compiler
 from grader.spec.assignment import Assignment, bundled_names, read_assignment
@@ -36,12 +37,19 @@ def read_own_assignment(document: Document) -> Assignment:
     language = language_of(str(spec.reference)) if assignment.has_reference else None
     is_asked = spec.generate or any(call.needs_reference for call in spec.calls)
     is_recorded = spec.recorded and (assignment.path.parent / spec.recorded).is_file()
-    if language and language.name in ("c", "cpp") and (is_recorded or not is_asked):
+    if language and (is_recorded or not is_asked) and not _has_c_compiler():
         try:
-            system_compiler()
-        except InputError:
+            language.tools(own_machine(assignment, sandbox=False), spec)
+        except GraderError:
             return read_assignment(document, with_reference=False)
     return assignment
+
+
+def _has_c_compiler() -> bool:
+    try:
+        return bool(system_compiler())
+    except InputError:
+        return False
 
 
 def _may_be_a_spec(word: str | None) -> bool:
