@@ -33,6 +33,7 @@ class Placer:
         self._program = program
         self._spec, self._course, self._is_source = spec, course, is_source
         self._submitted = spec.workspace.submitted if spec.workspace else ()
+        self._editable = spec.workspace.editable if spec.workspace else ()
 
     def top(self, entries: Sequence[Entry]) -> Folder:
         """Returns the folder in which the most files have the paths that the course knows."""
@@ -75,6 +76,12 @@ class Placer:
         for path in (path for path in literal if path not in files):
             if found := self._meant_for(path, [one for one in loose if one not in moves], literal):
                 moves[found] = path
+        for path in (path for path in self._editable if path not in files):
+            alike = [one for one in entries if one.parts[-1] == PurePosixPath(path).name]
+            if len(alike) == 1 and not any(
+                files.get(p) is alike[0] for p in (*literal, *self._course)
+            ):
+                moves[alike[0]] = path
         sources = {
             path: one
             for path, one in files.items()
