@@ -24,7 +24,7 @@ from support import (
     write,
     write_spec,
 )  # fmt: skip
-from workspaces import NOBODY, run_script
+from workspaces import NOBODY, allows_own_tmp, run_script
 
 from grader.cli import main
 from grader.run.sandbox import readable_paths
@@ -196,9 +196,10 @@ def test_every_attempt_fails_in_the_sandbox_and_works_without_it(stage, sandbox)
     assert f'"sandbox": {str(sandbox).lower()}' in (root / "out/results.json").read_text()
 
 
-@pytest.mark.parametrize("sandbox", [True, False])
-def test_every_attempt_fails_in_a_workspace_and_works_without_the_sandbox(stage, sandbox):
+@pytest.mark.parametrize(("sandbox", "own_tmp"), [(True, False), (True, True), (False, False)])
+def test_every_attempt_fails_in_a_workspace_and_works_without_the_sandbox(stage, sandbox, own_tmp):
     root, user = stage
+    own_tmp = own_tmp and allows_own_tmp()
     tries = "".join(
         f'if (!fork()) {{ if ({code}) dprintf(1, "{name}\\n"); _exit(0); }} wait(0);\n'
         for name, code in WORKSPACE_ATTEMPTS.items()
@@ -207,7 +208,9 @@ def test_every_attempt_fails_in_a_workspace_and_works_without_the_sandbox(stage,
     compiles = "".join(f"cc -c {name}.c 2> /dev/null && echo {name}; " for name in AT_COMPILE_TIME)
     with targets(root, user) as filled:
         files = {f"{name}.c": filled(source).encode() for name, source in sources.items()}
-        result = run_script(root, f"{compiles} cc main.c && ./a.out", files, sandbox, user)
+        result = run_script(
+            root, f"{compiles} cc main.c && ./a.out", files, sandbox, user, own_tmp=own_tmp
+        )
     assert result.succeeded, result.text
     assert result.text.split() == ([] if sandbox else [*AT_COMPILE_TIME, *WORKSPACE_ATTEMPTS])
     assert ((root / "private.txt").stat().st_mode & 0o777 == 0o600) == sandbox

@@ -1,9 +1,11 @@
 """Commands, builds, and the test programs of C and C++, with the real tools."""
 
 import json
+from pathlib import Path
 
 import pytest
 from support import cli, need, students_in, write
+from workspaces import allows_own_tmp
 
 from grader.checks.loading import load_spec
 from grader.checks.suites.check import Suites
@@ -252,8 +254,9 @@ def test_needs_name_the_tools_and_packages(tmp_path):
     assert needs.system_packages == ["make", "valgrind", "catch2"]
 
 
-def test_a_path_in_tmp_is_never_a_mark_and_a_script_needs_no_first_line(tmp_path):
-    out = f"/tmp/{tmp_path.name}-closed"
+@pytest.mark.parametrize("tmp", ["/tmp", "/t'm'p"])
+def test_a_path_in_tmp_is_never_a_mark_and_a_script_needs_no_first_line(tmp_path, tmp):
+    out = f"{tmp}/{tmp_path.name}-closed"
     suites = {
         "plain": command(["./plain.sh"]),
         "written": command(f"(echo a > {out}) 2> /dev/null"),
@@ -264,12 +267,18 @@ def test_a_path_in_tmp_is_never_a_mark_and_a_script_needs_no_first_line(tmp_path
     course = {"sum.h": SUM_H, "plain.sh": "[[ -f sum.c ]]\n"}
     got = graded(tmp_path, course, suites, {"right": RIGHT}, "sum.c")
     held = dict.fromkeys(("written", "unnoticed", "folder"), "skip")
+    if tmp == "/tmp" and allows_own_tmp():
+        held = {
+            "unnoticed": "fail",
+            "folder": "fail",
+        }  # The files differ, and `out` is there by then.
     assert statuses(got["right"]) == {**held, "own": "fail"}
+    assert not Path(f"/tmp/{tmp_path.name}-closed").exists()
 
 
 def test_validate_tells_of_an_item_that_the_reference_leaves_open(tmp_path):
     write(tmp_path / "spec/sum.c", "int a;")
-    suites = {"a": command(f"mkdir /tmp/{tmp_path.name}-closed")}
+    suites = {"a": command(f"mkdir /t'm'p/{tmp_path.name}-closed")}
     graded(tmp_path, {"sum.h": SUM_H}, suites, {"a": RIGHT}, "sum.c", reference="sum.c")
     done = cli("validate", tmp_path / "spec")
     assert done.returncode == 1 and "TMPDIR" in done.stdout

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from support import need, slow_case
-from workspaces import NOBODY, open_workspace
+from workspaces import NOBODY, allows_own_tmp, open_workspace
 
 from grader.errors import GraderError
 from grader.run.transcript import Ending
@@ -108,9 +108,35 @@ def test_scripts_work_as_at_home(way, scratch, monkeypatch):
 @pytest.mark.parametrize(
     ("tool", "script", "output"), TOOLS, ids=["python", "ctest", "valgrind", "sanitizer", "java"]
 )
-def test_tools_work_as_at_home(tool, script, output, workspace):
-    result = shell(workspace, script, [need(tool), str(Path(sys.prefix, "lib"))])
+@pytest.mark.parametrize("own_tmp", [False, slow_case(True)])
+def test_tools_work_as_at_home(tool, script, output, own_tmp, workspace):
+    if own_tmp:
+        workspace.try_own_tmp()
+    result = shell(
+        workspace, script, [need(tool), *(str(Path(sys.prefix, one)) for one in ("bin", "lib"))]
+    )
     assert result.succeeded and output in " ".join(result.text.split()), result.text
+
+
+def test_its_own_tmp_is_private_and_leaves_what_it_may_only_read_alone(workspace, scratch):
+    (given := scratch / "given").mkdir()
+    (given / "file").write_text("whole")
+    (scratch / "secret").write_text("private")
+    workspace.try_own_tmp()
+    assert workspace.has_own_tmp == allows_own_tmp()
+    mine = f"/tmp/{scratch.name}-mine"
+    script = f"mkdir {mine}; echo a > {mine}/a; chmod 600 {mine}/a; cat {mine}/a {given}/file"
+    result = workspace.run(["/bin/sh", "-ec", script], workspace.machine.access((), [given]), 9)
+    assert (result.text == "a\nwhole") == workspace.has_own_tmp and not Path(mine).exists()
+    for attempt in (
+        f"echo > {given}/file", f"chmod 0 {given}/file", f"touch {given}/new", f"touch {scratch}/new",
+        f"cat {scratch}/secret", f"mv {scratch} {mine}", f"ln {given}/file {mine}/link",
+    ):  # fmt: skip
+        access = workspace.machine.access((), [given])
+        assert not workspace.run(["/bin/sh", "-c", attempt], access, 9).succeeded, attempt
+    for script, output in SCRIPTS.items():
+        result = shell(workspace, script, stdin=b"given\n", environment={"SETTING": "set"})
+        assert (result.succeeded, result.text.split()) == (True, output.split()), script
 
 
 def test_a_long_log_keeps_its_start_and_its_end(workspace):

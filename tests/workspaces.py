@@ -4,6 +4,7 @@ import dataclasses
 import multiprocessing
 import os
 import shutil
+import subprocess
 from concurrent.futures import ProcessPoolExecutor
 from ctypes import CDLL
 
@@ -19,6 +20,14 @@ def machine_for(sandbox=True):
     machine = open_machine(Spec(format=1, name="workspace", rubric=()), sandbox)
     assert machine.has_sandbox == sandbox, machine.sandbox_problem
     return machine
+
+
+def allows_own_tmp():
+    """Says whether this kernel lets a user make mounts, as a tool that is not ours finds."""
+    probe = ["unshare", "-Urm", "mount", "-t", "tmpfs", "tmpfs", "/tmp"]
+    return (
+        bool(shutil.which("unshare")) and not subprocess.run(probe, capture_output=True).returncode
+    )
 
 
 def open_workspace(scratch, files=None, sandbox=True):
@@ -46,4 +55,7 @@ def _become(user):
 
 def _run(machine, root, script, files, cpu_seconds, options):
     with Workspace(machine, Limits(), root, files or {}) as workspace:
+        if options.pop("own_tmp", False):
+            workspace.try_own_tmp()
+            assert workspace.has_own_tmp
         return workspace.run(["/bin/sh", "-c", script], machine.access(), cpu_seconds, **options)

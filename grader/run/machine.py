@@ -22,7 +22,15 @@ from grader.spec.assignment import BUNDLED, PACKAGE
 from grader.spec.model import Spec
 
 LAUNCHER_SOURCES = Path(__file__).resolve().parent / "launcher"
-LAUNCHER_FILES = ("launcher.c", "confine.c", "requests.c", "file_calls.c", "channels.c", "family.c")
+LAUNCHER_FILES = (
+    "launcher.c",
+    "confine.c",
+    "requests.c",
+    "file_calls.c",
+    "channels.c",
+    "family.c",
+    "own_tmp.c",
+)
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 _PATH_FLAG = re.compile(r"(?:-[IL]|-i[a-z]+)?(/.+)")
 _TOOL_PROCESSES = 64

@@ -39,6 +39,8 @@ class Launch(Struct, frozen=True):
     """Its `argv[0]`, if that is not its path."""
     workspace: Sequence[Path] = ()
     """The folders of its workspace, if it runs in one. The first is for temporary files."""
+    has_own_tmp: bool = False
+    """That folder is its /tmp too. The launcher fails where the kernel does not allow this."""
 
 
 class Exit(NamedTuple):
@@ -150,6 +152,8 @@ def _launcher_arguments(command: Launch, terminal: bool) -> list[str]:
         arguments += ["-x", str(folder)]
     if command.readable is not None:
         arguments += ["-s", "-w", os.devnull, "-w", "/dev/tty"]
+        if command.has_own_tmp:
+            arguments.append("-T")
         if not command.workspace:
             arguments += ["-w", str(command.folder)]
         for path in command.readable:

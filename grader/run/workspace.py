@@ -60,6 +60,8 @@ class Workspace(contextlib.ExitStack):
     ) -> None:
         super().__init__()
         self.machine, self.limits = machine, limits
+        self.has_own_tmp = False
+        """Its commands find `temporary` at /tmp too."""
         self._top = Path(tempfile.mkdtemp(dir=scratch)).resolve()
         self.callback(workspace_files.remove, self._top.parent, self._top.name)
         self.folder = self._top / _PROJECT
@@ -76,6 +78,17 @@ class Workspace(contextlib.ExitStack):
             workspace_files.write_file(self._top, self._inside(name), data, machine.user, written)
             if name.endswith(f"/{EMPTY_FOLDER}"):
                 self.remove(name)
+
+    def try_own_tmp(self) -> None:
+        """Gives later commands a /tmp of their own, if the kernel lets users make mounts.
+
+        The workspace's three folders then look like three disks, so ask only where it is needed.
+        """
+        self.has_own_tmp = self.machine.has_sandbox
+        try:
+            self.has_own_tmp &= self.run(["/bin/sh", "-c", ":"], self.machine.access(), 5).succeeded
+        except GraderError:
+            self.has_own_tmp = False
 
     def write(self, name: str | Path, data: bytes) -> None:
         """Writes a file, which may be run, in place of whatever has its name."""
@@ -151,6 +164,7 @@ class Workspace(contextlib.ExitStack):
             file_bytes=limits.disk_mb << 20,
             cpu_seconds=2 * int(cpu_seconds) + 5,
             workspace=(self.temporary, self.home, self.folder),
+            has_own_tmp=self.has_own_tmp,
         )
         with contextlib.ExitStack() as stack:
             ours, theirs = os.pipe()
@@ -175,7 +189,7 @@ class Workspace(contextlib.ExitStack):
         if note := self.read(self.temporary / _REFUSAL_NOTE):
             self.remove(self.temporary / _REFUSAL_NOTE)
             return decode(note[:200])
-        if not (has_failed and self.machine.has_sandbox):
+        if not (has_failed and self.machine.has_sandbox) or self.has_own_tmp:
             return ""
         # The launcher does not see such calls as mkdir and stat.
         paths = (Path(path) for path in _TMP_ERROR.findall(decode(log)))

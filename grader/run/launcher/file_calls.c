@@ -109,7 +109,7 @@ const char *name_in_workspace(const struct request *r, int file)
     const char *place = place_of(file), *name = NULL;
     for (char **folder = r->options->workspace; *folder && !name; folder++)
         name = below(place, *folder);
-    return name;
+    return !name && is_in_own_tmp(file) ? below(place, "/tmp") : name;
 }
 
 enum change { MODE, OWNER, TIMES, LENGTH };
@@ -205,6 +205,8 @@ static long open_file(const struct request *r, uint64_t address, int flags, int 
         return open_in_proc(r, path, flags);
     if (below(path, "/dev/ptmx") || below(path, "/dev/pts"))
         return open_terminal(r, path, flags);
+    if (r->options->own_tmp && below(path, "/tmp"))
+        return KERNEL_DECIDES;
     /* A script's own `> /tmp/out` stays refused, since `test -s` would not find the file. */
     const char *name = shared_name(path);
     if (!name || !(flags & O_EXCL || below(path, "/dev/shm") || is_temporary_file(r, name))) {

@@ -8,8 +8,9 @@
  * That includes end of file, so a grader killed with SIGKILL leaves nothing running.
  *
  * With -x, the command runs in a workspace. It may then leave its group, so all descendants are ended.
+ * With -T too, its /tmp is the workspace's first folder.
  *
- * usage: launcher [-s] [-t] [-d DIR] [-r PATH]... [-l PATH]... [-w PATH]... [-c SECONDS]
+ * usage: launcher [-s] [-t] [-T] [-d DIR] [-r PATH]... [-l PATH]... [-w PATH]... [-c SECONDS]
  *                 [-f BYTES] [-m BYTES] [-p COUNT] [-u UID] [-a NAME] [-x FOLDER]... -- COMMAND...
  */
 #include "launcher.h"
@@ -50,10 +51,11 @@ static struct options parse(int argc, char **argv)
     o.listable = calloc(argc, sizeof(char *));
     o.writable = calloc(argc, sizeof(char *));
     o.workspace = calloc(argc, sizeof(char *));
-    for (int flag, r = 0, l = 0, w = 0, x = 0; (flag = getopt(argc, argv, "sta:d:r:l:w:x:c:f:m:p:u:")) != -1;) {
+    for (int flag, r = 0, l = 0, w = 0, x = 0; (flag = getopt(argc, argv, "stTa:d:r:l:w:x:c:f:m:p:u:")) != -1;) {
         switch (flag) {
         case 's': o.sandbox = 1; break;
         case 't': o.terminal = 1; break;
+        case 'T': o.own_tmp = 1; break;
         case 'a': o.name = optarg; break;
         case 'd': o.folder = optarg; break;
         case 'r': o.readable[r++] = optarg; break;
@@ -233,6 +235,8 @@ int main(int argc, char **argv)
     fcntl(link[0], F_SETFD, FD_CLOEXEC);
     fcntl(link[1], F_SETFD, FD_CLOEXEC);
 
+    if (o.sandbox && o.own_tmp)
+        mount_own_tmp(&o);
     if (o.sandbox && *o.workspace)
         confine_launcher(&o);
     pid_t command = fork();

@@ -3,7 +3,7 @@
 #include <sys/types.h>
 
 struct options {
-    int sandbox, terminal, processes, user;
+    int sandbox, terminal, own_tmp, processes, user;
     long long cpu_seconds, file_bytes, data_bytes;
     const char *folder;
     char *name, **readable, **listable, **writable, **command;
@@ -18,6 +18,10 @@ void fail(const char *what);
 void confine_launcher(const struct options *o);
 void confine(const struct options *o, int to_parent);
 int receive_listener(const struct options *o, int from_child);
+
+/* own_tmp.c */
+void mount_own_tmp(const struct options *o);
+int is_in_own_tmp(int file);
 
 /* requests.c */
 enum answer answer_request(const struct options *o, int listener, pid_t command);

@@ -49,6 +49,8 @@ class BuiltProject:
         self.workspace = run.grading.enter_context(
             Workspace(shared.machine, spec.limits, shared.scratch, files)
         )
+        if _names_tmp(run, files):
+            self.workspace.try_own_tmp()
         for path in run.project.shown_names.keys() & run.project.files.keys():
             if not files[path].startswith(b"#!"):  # A linter minds a source that may be run.
                 (self.workspace.folder / path).chmod(0o644)
@@ -184,6 +186,16 @@ def built_project(run: SuiteRun, afresh: bool = False) -> tuple[BuiltProject, St
             if earlier.files == run.suite.files and (run.suite.hidden or not earlier.hidden):
                 project.set_up(earlier.setup)
     return project, project.set_up(run.suite.setup)
+
+
+def _names_tmp(run: SuiteRun, files: Mapping[str, bytes]) -> bool:
+    """Says whether a project's files or any suite's commands have a path in /tmp."""
+    assignment = run.grading.shared.assignment
+    commands = (
+        one for suite in assignment.spec.suites for one in lines.commands_of(suite, assignment)
+    )
+    texts = [*files.values(), *(lines.text_of(one).encode() for one in commands)]
+    return any(re.search(rb"/tmp\b", text) for text in texts)
 
 
 def _checks_memory(run: SuiteRun) -> bool:
