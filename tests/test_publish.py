@@ -175,6 +175,23 @@ def test_a_stray_solution_is_refused(tmp_path):
     assert "course/answers/old.py" in refused(spec, tmp_path / "out")
 
 
+def test_a_workspace_must_say_what_students_write(tmp_path):
+    spec = project_spec(tmp_path, SOLVED)
+    spec.write_text(PROJECT.replace(", submitted: [fares/price.py]", ""))
+    assert '"submitted"' in refused(spec, tmp_path / "out", "--starter")
+
+
+def test_the_container_has_what_junit_needs(tmp_path):
+    suite = "suites: [{item: small, runner: junit, files: [PriceTest.java]}]"
+    text = GAMES.partition("  - {id: more")[0].replace("python", "java")
+    spec = write_spec(tmp_path, text, suite)
+    test = "class PriceTest { @org.junit.jupiter.api.Test void works() { new Price(); } }"
+    write(spec.with_name("PriceTest.java"), test)
+    publish(spec, tmp_path / "out", "--starter")
+    for name in ".devcontainer/devcontainer.json", ".github/workflows/check.yml":
+        assert "openjdk-17-jdk-headless junit4 junit5" in (tmp_path / "out" / name).read_text()
+
+
 def test_a_spec_without_a_workspace_has_starters_too(tmp_path):
     spec, out = games_spec(tmp_path, "file: double.py\n"), tmp_path / "out"
     publish(spec, out, "--starter")

@@ -21,7 +21,9 @@ def own_requirements() -> list[str]:
 
 def system_packages(assignment: Assignment) -> list[str]:
     """Returns what Debian and Ubuntu need for an assignment, besides Python and build-essential."""
-    packages = [name for language in languages_of(assignment.spec) for name in language.packages]
+    runners, packages = {suite.runner for suite in assignment.spec.suites}, list[str]()
+    for language in languages_of(assignment.spec):
+        packages += [*language.packages, *language.packages_for(runners)]
     for check in checks_for(assignment):
         packages += check.needs().system_packages
     return packages

@@ -7,7 +7,6 @@ from pathlib import Path, PurePosixPath
 
 from grader.author.installing import own_wheel, system_packages
 from grader.checks.suites.layout import course_files
-from grader.checks.table import checks_for
 from grader.languages import language_of, languages_of
 from grader.languages.pip_packages import pip_requirements
 from grader.spec.assignment import Assignment
@@ -76,16 +75,16 @@ def _how_to_check(public: Assignment, starters: Mapping[str, bytes]) -> bytes:
     languages = languages_of(public.spec)
     own = [f"`{path}`" for path in starters if language_of(path, languages)]
     where = listing([one.title for one in languages], "or")
+    if not own and public.spec.workspace:
+        own = [f"`{path}`" for path in public.spec.workspace.submitted]
     if own:
         where = listing(own if len(own) <= 5 else [*own[:4], "the other source files"])
-    tools = [name for check in checks_for(public) for name in check.needs().commands]
-    needs = listing([*dict.fromkeys(["Python 3.10 or later", *(Path(one).name for one in tools)])])
     return _lines(
         [
             "## Check your work",
             "",
             "1. Open this folder in a dev container or a codespace, as you must on Windows. Or, on "
-            f"Linux or a Mac with {needs}, run "
+            f"Linux or a Mac with Python 3.10 or later and the tools that `{_CONTAINER}` lists, run "
             f"`python3 -m venv .venv && . .venv/bin/activate && pip install -r {_REQUIREMENTS}`.",
             f"2. Write your code in {where}.",
             "3. Run `grader check`, and fix what it names first. Each push to GitHub is checked too.",

@@ -15,7 +15,7 @@ from grader.intake.tree import Entry
 from grader.languages import language_of, languages_of
 from grader.results.stored import ItemResult
 from grader.spec.assignment import MAX_DATA_BYTES, Assignment, private_names
-from grader.spec.project_paths import is_built, is_pattern, is_submitted
+from grader.spec.project_paths import is_built, is_named_as_test, is_pattern, is_submitted
 from grader.spec.workspace import read_project
 from grader.submission import Intake
 from grader.text import listing, to_utf8
@@ -32,6 +32,7 @@ class Starters(NamedTuple):
 
 def starters_of(assignment: Assignment) -> Starters:
     """Returns the starters, with an empty file for each that is lacking. Raises `SpecError`."""
+    _refuse_unsorted_sources(assignment)
     if assignment.spec.starter:
         found = Starters(_named_starters(assignment))
     else:
@@ -57,6 +58,21 @@ def refuse_stray_solution(assignment: Assignment, copy: Mapping[str, bytes]) -> 
                 f'{assignment.path}: "{name}" is the same as the reference\'s {path}, and students '
                 "would get it. Move it out of the workspace's folder."
             )
+
+
+def _refuse_unsorted_sources(assignment: Assignment) -> None:
+    """Raises `SpecError` if a workspace has sources, and does not say which are to be written."""
+    spec = assignment.spec
+    sources = [
+        path
+        for path, data in assignment.course.items()
+        if language_of(path, languages_of(spec)) and _words(data) and not is_named_as_test(path)
+    ]
+    if sources and spec.workspace and not spec.workspace.submitted and not spec.file:
+        raise SpecError(
+            f"{assignment.path}: the course's {sources[0]} may be a starter, a solution or given "
+            'code. List the files that students write under "submitted" in "workspace".'
+        )
 
 
 def _named_starters(assignment: Assignment) -> dict[str, bytes]:
