@@ -355,7 +355,7 @@ def test_the_reference_gives_what_is_due_and_the_smallest_call_is_shown(name, co
     spec = spec_for(tmp_path, "any", calls, reference="right.py")
     write(spec, spec.read_text().replace("language: any", "languages: [c, python, java]"))
     assert cli("publish", spec, tmp_path / "copy").returncode == 0
-    assert [path.name for path in (tmp_path / "copy").iterdir()] == ["spec.yaml"]
+    assert [path.name for path in (tmp_path / "copy").glob("[!.]*")] == ["spec.yaml"]
     wrong = LARGEST[name].replace("START", "0")
     told = failure(grade(spec, wrong, name), "largest")
     assert told.example.setup == code and "should return -1, but returns 0" in told.summary

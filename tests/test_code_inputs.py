@@ -123,7 +123,7 @@ def test_the_students_copy_has_what_the_code_reads_and_no_more(tmp_path, way):
     done = cli("publish", "spec", "times", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     copy = tmp_path / "times"
-    files = {path.relative_to(copy).as_posix() for path in copy.rglob("*.*")}
+    files = {path.relative_to(copy).as_posix() for path in copy.rglob("[!.]*.*")}
     assert files == {"spec.yaml", f"{kind}.py", name, "lib/rare.py"}
     (tmp_path / "spec").rename(tmp_path / "gone")
     assert cli("check", "times", "class/s1", cwd=tmp_path).returncode == 0

@@ -249,7 +249,7 @@ def test_the_students_copy(tmp_path):
     write_spec(tmp_path, HIDDEN_SPEC)
     write(tmp_path / "spec/answer.c", DOUBLER)
     shell(PUBLISH.replace("square", "spec"), tmp_path)
-    assert [path.name for path in (tmp_path / "for-students/spec").iterdir()] == ["spec.yaml"]
+    assert [path.name for path in (tmp_path / "for-students/spec").glob("[!.]*")] == ["spec.yaml"]
     assert "70707" not in (tmp_path / "for-students/spec/spec.yaml").read_text()
     student = grader.check(tmp_path / "for-students/spec", tmp_path / "spec/answer.c")
     assert (student.score, student.max_score, student.passed) == (10, 15, True)

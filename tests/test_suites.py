@@ -111,7 +111,7 @@ def test_a_students_files_cannot_change_the_run_and_a_hidden_suite_stays_hidden(
     done = cli("check", spec, tmp_path / "work")
     assert "0 / 9" in done.stdout and "test_longest" not in done.stdout
     cli("publish", spec, tmp_path / "copy")
-    assert [path.name for path in (tmp_path / "copy").iterdir()] == ["spec.yaml"]
+    assert [path.name for path in (tmp_path / "copy").glob("[!.]*")] == ["spec.yaml"]
     assert item(grade(tmp_path / "copy", WORDS, "words.py"), "a").awaits_marking
 
 

@@ -67,7 +67,7 @@ def _parse(arguments: list[str]) -> tuple[Options, list[str]]:
     while (flag := next(words)) != "--":
         if flag == "-s":
             raise OSError("the sandbox needs a C compiler")
-        options[flag] = "" if flag == "-t" else next(words)
+        options[flag] = "" if flag in ("-t", "-T") else next(words)
     return options, list(words)
 
 
