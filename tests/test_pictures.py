@@ -114,7 +114,7 @@ def test_calls_and_suites_draw_with_no_display(tmp_path):
     student = grade(spec, "def side(t, n):\n    t.forward(n)\n    return t.xcor()\n", "shapes.py")
     assert not_passed(student) == {}
     lines = [one.pictures[0].shapes[0].points for one in student.exhibits]
-    assert lines == ["0 0 30 0"]
+    assert lines == ["0 0 30 0", "0 0 70 0"]
 
 
 @pytest.mark.parametrize(

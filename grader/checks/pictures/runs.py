@@ -61,6 +61,8 @@ def picture_runs(
     runs = list(_play(build.executable, games, options)) if games else []
     if draws and spec.calls:
         runs += _calls(shared, build, options)
+    if draws and spec.suites:
+        runs += _suites(shared, submission, build)
     if draws and not games and not any(one.pictures for one in runs if not one.hidden):
         whole = _Test(("program", 0), "The whole program", Game(), not spec.tests)
         runs += _play(build.executable, [whole], options)
@@ -105,6 +107,22 @@ def _calls(shared: ClassContext, build: Build, options: PlayOptions) -> Iterator
         own = driver.build if is_hidden else driver.build_without_hidden()
         chosen = [one for one in _first([*tests.values()]) if one.game.hidden == is_hidden]
         yield from _play(own.executable, chosen, options)
+
+
+def _suites(shared: ClassContext, submission: Submission, build: Build) -> Iterator[PictureRun]:
+    from grader.checks.suites.plan import plans_of
+    from grader.checks.suites.runner import Grading
+    from grader.checks.suites.running import run_plans
+
+    plans = [
+        plan for plan in shared.once(plans_of) if plan.suite.runner == build.language.test_runner
+    ]
+    with Grading(shared, build, keeps_pictures=True) as grading:
+        for done in run_plans(plans, submission, grading):
+            for one in done.outcomes:
+                pictures, remark = _read(one.result.drawn.encode(errors="replace"))
+                is_hidden = one.is_hidden or one.run.is_private
+                yield PictureRun(("suite", one.test.id), one.test.name, is_hidden, pictures, remark)
 
 
 def _play(usual: Executable, tests: list[_Test], options: PlayOptions) -> Iterator[PictureRun]:

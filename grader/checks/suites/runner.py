@@ -62,15 +62,17 @@ class TestResult(NamedTuple):
     """The test's first line, and that at which it failed."""
     comparison: Comparison | None = None
     cause: Cause | None = None
+    drawn: str = ""
+    """Its pictures as JSON, in a run that keeps them."""
 
 
 class Grading(contextlib.ExitStack):
     """What the runs for one program share, such as a workspace that is already built."""
 
-    def __init__(self, shared: ClassContext, build: Build) -> None:
+    def __init__(self, shared: ClassContext, build: Build, keeps_pictures: bool = False) -> None:
         """`build` is the program's own. It may have failed to compile, or not have been tried."""
         super().__init__()
-        self.shared, self.build = shared, build
+        self.shared, self.build, self.keeps_pictures = shared, build, keeps_pictures
         self.kept: dict[object, object] = {}
         """For runners, under keys of their own."""
 

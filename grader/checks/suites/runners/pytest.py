@@ -26,7 +26,7 @@ from grader.checks.suites.runners.pytest_listing import STAND_IN, without_statem
 from grader.checks.suites.runners.turns import Progress, run_in_turns
 from grader.errors import GraderError, SpecError
 from grader.judge.check import ClassContext, Needs
-from grader.languages import language_for
+from grader.languages import drawing, language_for
 from grader.languages.prepare import prepare_build, reference_submission
 from grader.languages.python import numerical
 from grader.languages.python.build import Interpreter
@@ -105,7 +105,8 @@ def _run_tests(run: SuiteRun) -> tuple[list[TestResult], list[ListedTest]]:
         folders = sorted(name for name, status in made if stat.S_ISDIR(status.st_mode))
     program = run.grading.build.sources.programs[0]
     layout = lay_out(run.course, project, shared.assignment.spec, program)
-    layout = layout._replace(settings={**layout.settings, "folders": folders})
+    settings = {"folders": folders, "keeps_pictures": run.grading.keeps_pictures}
+    layout = layout._replace(settings={**layout.settings, **settings})
     progress = _run(run.suite, layout, shared, run.tests)
     results = progress.results() if run.tests is None else _results(run.tests, progress)
     ids = {one for found in progress.tests if found.id in progress.stopped for one in found.aliases}
@@ -260,6 +261,13 @@ def _executable(
         processes=max(spec.limits.processes, _MIN_PROCESSES),
         file_kb=max(spec.limits.file_kb, _MIN_FILE_KB),
     )
+    if layout.settings.get("keeps_pictures"):
+        limits = replace(
+            limits,
+            cpu_seconds=limits.cpu_seconds + drawing.MORE_SECONDS,
+            memory_mb=limits.memory_mb + drawing.MORE_MEMORY_MB,
+            output_kb=limits.output_kb + (drawing.MAX_BYTES >> 10),
+        )
     return Executable(
         shared.machine,
         limits,
