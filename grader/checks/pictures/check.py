@@ -48,7 +48,12 @@ class Pictures(Check):
 
         reference = shared.once(_references_pictures) if self.needs().reference else {}
         seen = set[object]()
-        for run in _within_room(picture_runs(shared, work.submission, build, options, draws)):
+        try:
+            runs = picture_runs(shared, work.submission, build, options, draws)
+        except GraderError:  # The marks stand, and its words could quote a hidden test.
+            yield Exhibit("The whole program", remark="Its pictures could not be collected.")
+            return
+        for run in _within_room(runs):
             due = reference.get(run.key, ())
             is_new = (run.pictures or due) and (run.pictures, due) not in seen
             if is_new or run.is_for_looking:
@@ -75,11 +80,10 @@ def _references_pictures(shared: ClassContext) -> dict[object, tuple[Picture, ..
     from grader.checks.pictures.runs import picture_runs
 
     try:
-        build = shared.once(built_reference)
+        build, submission = shared.once(built_reference), reference_submission(shared.assignment)
+        runs = picture_runs(shared, submission, build, PlayOptions(), bool(build.language.drawing))
     except (SpecError, GraderError):
         return {}  # The tests stand without it, and `validate` says what is wrong.
-    submission, draws = reference_submission(shared.assignment), bool(build.language.drawing)
-    runs = picture_runs(shared, submission, build, PlayOptions(), draws)
     return {run.key: run.pictures for run in _within_room(runs)}
 
 
