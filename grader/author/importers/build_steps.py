@@ -21,7 +21,7 @@ from grader.author.importers.builds.shell_lines import (
     tool_of,
     words_of,
 )
-from grader.author.importers.course import Course, text_of
+from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 from grader.author.importers.hand_in import handed_in
 from grader.author.importers.stubs import has_stub
@@ -101,11 +101,16 @@ def is_java_build(line: str) -> bool:
     return len(others) < len(commands) and all(tool_of(one) in ("cd", "mkdir") for one in others)
 
 
-def build_of(files: Mapping[str, bytes], lines: Iterable[str] = ()) -> CourseBuild | None:
+def build_of(
+    files: Mapping[str, bytes],
+    lines: Iterable[str] = (),
+    solution: Mapping[str, bytes] | None = None,
+) -> CourseBuild | None:
     """Returns what a project's files say; None if it is not in C, C++ or Java. Raises `InputError`.
 
     `lines` are the course's own commands.
     """
+    course = Course(Path(), files, solution or {})
     java, cpp = sum(path.endswith(".java") for path in files), CppProject(files, lines)
     if java > len(cpp.code):
         folders = {
@@ -114,9 +119,9 @@ def build_of(files: Mapping[str, bytes], lines: Iterable[str] = ()) -> CourseBui
             if path.endswith(("pom.xml", "build.gradle", "build.gradle.kts"))
         }
         return _java_build(
-            java_steps.project_in(files, folders.pop() if len(folders) == 1 else ".")
+            java_steps.project_in(files, folders.pop() if len(folders) == 1 else "."), course
         )
-    return _cpp_build(cpp) if cpp.code or cpp.programs else None
+    return _cpp_build(cpp, course) if cpp.code or cpp.programs else None
 
 
 def add_build(draft: Draft, build: CourseBuild) -> None:
@@ -137,7 +142,7 @@ def add_build(draft: Draft, build: CourseBuild) -> None:
 def draft_for(course: Course) -> Draft:
     """Returns a draft with a course's project and no items. Raises `InputError`."""
     draft = Draft(workspace=dict(course.files))
-    if build := build_of(course.files):
+    if build := build_of(course.files, (), course.solution):
         add_build(draft, build)
     return draft
 
@@ -170,19 +175,26 @@ def _only_builds(command: str) -> bool:
     )
 
 
-def _given(files: Mapping[str, bytes], paths: Sequence[str], language: str) -> list[str]:
+def _given(course: Course, paths: Sequence[str], language: str) -> list[str]:
     """Returns those of the paths that a folder of starters gives finished; none in finished work."""
-    theirs = handed_in(Course(Path(), files), language)
-    unwritten = [p for p in (*paths, *theirs) if p not in files or has_stub(p, text_of(files[p]))]
+
+    def is_unwritten(path: str) -> bool:
+        if path not in course.files:
+            return True
+        solved = course.solution.get(path) or course.solution.get(path.rpartition("/")[2])
+        return solved not in (None, course.files[path]) or has_stub(path, course.text(path))
+
+    theirs = handed_in(course, language)
+    unwritten = [*filter(is_unwritten, (*paths, *theirs))]
     return [path for path in paths if path not in (*theirs, *unwritten)] if unwritten else []
 
 
-def _cpp_build(project: CppProject) -> CourseBuild:
+def _cpp_build(project: CppProject, course: Course) -> CourseBuild:
     submitted = project.submitted()
     is_c = all(path.endswith((".c", ".h")) for path in submitted or project.code)
     is_c = is_c and (any(path.endswith(".c") for path in (*submitted, *project.code)))
     language = "c" if is_c else "cpp"
-    given = _given(project.files, submitted, language)
+    given = _given(course, submitted, language)
     build = CourseBuild(language, [path for path in submitted if path not in given], editable=given)
     for download in downloads_in(project.files):
         place = f"{download.call.path}:{download.call.line}"
@@ -198,7 +210,7 @@ def _cpp_build(project: CppProject) -> CourseBuild:
     return build
 
 
-def _java_build(project: JavaProject) -> CourseBuild:
+def _java_build(project: JavaProject, course: Course) -> CourseBuild:
     if project.path and not any(
         is_under(f"{one}/", project.source_folders) for one in project.test_folders
     ):
@@ -219,10 +231,13 @@ def _java_build(project: JavaProject) -> CourseBuild:
     build = CourseBuild("java", submitted, project.flags, jars, not_carried=[*project.left])
     starters = [one.path for one in project.sources if project.is_starter(one.path)]
     if submitted[0].endswith("/"):
-        build.editable = _given(project.files, starters, "java")
+        build.editable = _given(course, starters, "java")
     release = re.search(r"\d+", " ".join(project.flags))
     if release and int(release[0]) > _OLDEST_JDK:
-        build.packages.append(f"openjdk-{release[0]}-jdk-headless")
+        build.found.append(
+            f"{project.path} asks for Java {release[0]}. With an older JDK, a program that does "
+            "not compile gets no mark."
+        )
     if jars:
         build.found.append(f"Copied from your downloads into lib/: {listing([*libraries.jars])}.")
     if libraries.missing:

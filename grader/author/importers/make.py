@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from grader.author.importers import pairs
 from grader.author.importers.build_steps import draft_for, points_of
 from grader.author.importers.builds.cpp_project import COMPILER, CppProject
 from grader.author.importers.builds.cpp_steps import cpp_suite
@@ -17,7 +18,6 @@ from grader.author.importers.draft import Draft
 from grader.checks.suites.commands.lines import C_SUFFIXES
 from grader.checks.suites.plan import is_selected
 from grader.errors import InputError
-from grader.spec.project_paths import is_named_as_test
 from grader.spec.tests import Suite
 
 _TEST_NAME = re.compile(r"(?i)test|(?<![a-z])(?:(?:mem)?check|valgrind|grade)(?![a-z])")
@@ -40,7 +40,10 @@ def find(course: Course) -> Sequence[str]:
         return []
     try:
         project, makefile = CppProject(course.files), Makefile(path, course.files)
-        has_tests = _test_targets(makefile) or _test_programs(makefile, project)
+        targets = _test_targets(makefile)
+        if pairs.find(course):  # Those can be graded where a target only shows their results.
+            targets = {n: r for n, r in targets.items() if not _why_it_always_passes(r, project)}
+        has_tests = targets or _test_programs(makefile, project)
     except InputError:
         return [path]
     is_broken = makefile.stray_line and any(map(_is_test_name, makefile.rules))
@@ -201,9 +204,10 @@ def _why_it_always_passes(rule: Rule, project: CppProject) -> str:
 def _only_prints(program: str, project: CppProject) -> bool:
     """Says whether a program is known to have no code of the course's that could make it fail."""
     sources = project.programs.get(posixpath.basename(program))
-    if not sources or project.test_program(program):
+    has_sanitizer = project.makefile and b"-fsanitize" in project.files[project.makefile.path]
+    if not sources or project.test_program(program) or has_sanitizer:
         return False
-    own = [one for one in project.with_includes(sources) if is_named_as_test(one)]
+    own = [one for one in project.with_includes(sources) if project.is_test(one)]
     text = "\n".join(project.code[one] for one in own)
     returns = re.findall(r"\breturn\b\s*([^;]*);", text.partition("main")[2])
     return not _CAN_FAIL.search(text) and set(returns) <= {"0", "", "EXIT_SUCCESS"}

@@ -22,6 +22,7 @@ from grader.languages.java.releases import (
     named_release,
     newer_feature,
     with_modules_read,
+    without_release,
 )
 from grader.languages.java.rewrite import rewrite
 from grader.results.findings import Diagnostic
@@ -75,8 +76,27 @@ class JavacBuild(Build):
 
     @property
     def spec_flags(self) -> Sequence[str]:
+        flags = self._written_flags
+        return without_release(flags) if self._lacking_release else flags
+
+    @property
+    def _written_flags(self) -> Sequence[str]:
         # In a spec for several languages, the flags are those of C.
         return self.spec.build.flags if self.spec.language == self.language.name else ()
+
+    @property
+    def _lacking_release(self) -> int | None:
+        """The release that the spec names, if it is newer than this JDK. Most programs do without."""
+        named = named_release(self._written_flags) or 0
+        return named if named > self.tools.release and PREVIEW not in self._written_flags else None
+
+    def check_release(self) -> None:
+        """After a compiler error, raises `GraderError` if that may be this JDK's."""
+        if self._lacking_release:
+            raise GraderError(
+                f"the spec asks for Java {self._lacking_release}, and the program does not compile "
+                f"with this Java {self.tools.release}. Set JAVA_HOME to a newer JDK"
+            )
 
     @property
     def preview_flags(self) -> list[str]:
@@ -98,6 +118,7 @@ class JavacBuild(Build):
             result = self.javac(self.programs)
         if result.succeeded:
             return self._finish(result)
+        self.check_release()
         if self._is_jdk_too_old():
             sources = ((self.folder / name).read_bytes() for name in self.programs)
             if feature := newer_feature(sources, result.log):

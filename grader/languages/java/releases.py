@@ -20,6 +20,18 @@ def named_release(flags: Sequence[str]) -> int | None:
     return int(found[1]) if found else None
 
 
+def without_release(flags: Sequence[str]) -> list[str]:
+    """Returns the flags but for those that choose a release."""
+    kept, words = [], iter(flags)
+    for word in words:
+        name, equals, _ = word.partition("=")
+        if name not in ("--release", "--source", "-source", "--target", "-target"):
+            kept.append(word)
+        elif not equals:
+            next(words, "")
+    return kept
+
+
 def library_classes(class_file: bytes) -> dict[str, str]:
     """Returns the package of each class of the library that a class file names."""
     found = _LIBRARY_CLASS.findall(class_file)

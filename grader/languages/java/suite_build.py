@@ -153,6 +153,7 @@ class SuiteBuild(JavacBuild):
             if not errors:
                 self._compiled_tests = {one.id for one in written_tests([*course.values()])}
                 return
+            self.check_release()
             if course == as_written and self._build_files is not None:
                 self._check_course(errors, course, self._build_files)
             # The tests' errors may only follow from these.

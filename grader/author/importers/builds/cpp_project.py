@@ -36,6 +36,7 @@ _HEADERS: dict[Framework, str] = {
     "catch2": r"catch\w*\.hpp",
     "doctest-cpp": r"doctest\.h",
 }
+_TEST_PROGRAM = re.compile(r"(?i)(?<![a-z])(?:(?:run|unit)?test(?:s|er)?|unit|checks?)(?![a-z])")
 _INCLUDE = re.compile(r'(?m)^\s*#\s*include\s*([<"])([^>"\n]+)')
 _LIBRARY_FOLDER = re.compile(
     r"(?i)(?:^|/)(?:third[_-]?party|extern(?:al)?|vendor|unity|g(?:oogle)?(?:test|mock)[\w.-]*)/"
@@ -103,11 +104,20 @@ class CppProject:
             if path not in self.files and not (path in made and made[path].recipe)
             if not (path.startswith(("/", "..")) or _LIBRARY_FOLDER.search(path))
         ]
-        own = [path for path in self.code if not self._is_test(path)]
+        own = [path for path in self.code if not self.is_test(path)]
         return sorted([*own, *(path for path in absent if not is_named_as_test(path))])
 
-    def _is_test(self, path: str) -> bool:
-        return is_named_as_test(path) or any(self._uses(runner, path) for runner in _HEADERS)
+    def is_test(self, path: str) -> bool:
+        """Says whether a file is for tests: by its name, its framework, or the programs that it starts."""
+        if is_named_as_test(path) or any(self._uses(runner, path) for runner in _HEADERS):
+            return True
+        users = [name for name, sources in self.programs.items() if path in sources]
+        starts = bool(users) and re.search(r"\bmain\s*\(", self.code[path])
+        is_alone = (
+            any(self.programs[name] == [path] for name in users)
+            and len(self.with_includes([path])) == 1
+        )
+        return bool(starts) and not is_alone and all(map(_TEST_PROGRAM.search, users))
 
     def _uses(self, runner: Framework, path: str) -> bool:
         texts = (self.code[one] for one in self.with_includes([path]))

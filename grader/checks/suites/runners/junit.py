@@ -188,7 +188,16 @@ def _project_files(run: SuiteRun) -> dict[str, bytes]:
     }
     if top := run.course.shared_folder:
         files |= {name.removeprefix(f"{top}/"): data for name, data in run.course.files.items()}
-    return {**files, **run.course.files}
+    files |= run.course.files
+    # Gradle runs a subproject's tests in its own folder.
+    tops = {name.partition("src/test/")[0] for name in run.course.files if "src/test/java/" in name}
+    if len(tops) == 1 and (top := tops.pop()).endswith("/"):
+        files |= {
+            name.removeprefix(top): data
+            for name, data in files.items()
+            if name.startswith(top) and not name.endswith(".jar")
+        }
+    return files
 
 
 def _build_files(run: SuiteRun) -> str | None:
