@@ -90,7 +90,7 @@ def test_hidden_tests_and_a_solution_that_tests_use_are_never_published(tmp_path
         "tests/hidden/test_more.py": "import rain\ndef test_big(): assert rain.total([4711]) == 4711",
         "Solutions.pdf": "by-the-teacher",
     }
-    assert "3 items, 5 points" in init(tmp_path, files).stdout
+    assert "The solution scores 5 / 5" in init(tmp_path, files).stdout
     assert cli("publish", "rain", "handout", cwd=tmp_path).returncode == 0
     assert holding(tmp_path / "handout", "by-the-teacher") == []
     assert holding(tmp_path / "handout", "4711") == []
@@ -170,6 +170,40 @@ def test_a_broken_file_is_named_and_nothing_is_written(files, error, tmp_path):
     done = init(tmp_path, {**COURSE, **files})
     assert done.returncode == 2 and error in done.stderr
     assert not (tmp_path / "rain").exists()
+
+
+def test_a_broken_junit_file_is_named(tmp_path):
+    done = init(tmp_path, {"ATest.java": "class ATest {\n@Test void one() { A.f(; }\n}"})
+    assert "course/ATest.java:2: " in done.stderr
+
+
+def test_tests_may_lie_with_the_solution_alone(tmp_path):
+    files = {f"solution/{name}": text for name, text in {**COURSE, "rain.py": RIGHT}.items()}
+    draft = completed(tmp_path, {**files, "starter/rain.py": STARTER})
+    assert draft.workspace.keys() == {*COURSE, "rain.py"} and not draft.left
+    assert (draft.workspace["rain.py"], draft.reference["rain.py"]) == (
+        STARTER.encode(),
+        RIGHT.encode(),
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_solution", [False, True])
+def test_pytest_may_run_a_c_program(has_solution, tmp_path):
+    tests = """import pytest, subprocess
+def run(n):
+    subprocess.run(["cc", "twice.c", "-o", "twice"], check=True)
+    return int(subprocess.run(["./twice"], input=f"{n}", text=True, capture_output=True).stdout)
+def test_two(): assert run(2) == 4
+@pytest.mark.parametrize("n", [3, 4])
+def test_more(n): assert run(n) == 2 * n
+"""
+    right = '#include <stdio.h>\nint main(void) { int n; scanf("%d", &n); printf("%d", 2 * n); }'
+    solution = {"solution/twice.c": right} if has_solution else {}
+    assert "hand in twice.c" in init(tmp_path, {"test_twice.py": tests, **solution}).stdout
+    for source, is_right in (right, True), (right.replace("2 * n", "n * n"), False):
+        said = cli("check", "rain", write(tmp_path / "twice.c", source), cwd=tmp_path).stdout
+        assert ("2 / 2" in said) == is_right and " / 2" in said and "0 / 2" not in said
 
 
 def test_several_assignments_are_refused_and_one_is_found(tmp_path):

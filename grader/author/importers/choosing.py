@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from grader.author.importers.course import Course
@@ -36,6 +37,11 @@ def choose(whole: Course) -> tuple[Course, list[Kind]]:
             if one.solution or not course.solution or not kinds:
                 return one, its_kinds
     if not kinds and course.solution:  # The tests may lie with the solution alone.
+        programs = programs_in(Course(course.root, course.solution))
+        rest = {path: data for path, data in course.solution.items() if path not in programs}
+        beside_starters = replace(course, files={**rest, **course.files})
+        if programs_in(course) and (its_kinds := _kinds(beside_starters)):
+            return beside_starters, its_kinds
         tops = dict.fromkeys(
             path.partition("/")[0] for path in whole.files if path not in course.files
         )

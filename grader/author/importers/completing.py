@@ -1,5 +1,6 @@
 """Works out what an importer has left unset in its draft."""
 
+import dataclasses
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
@@ -68,7 +69,7 @@ def _reference(draft: Draft, course: Course) -> dict[str, bytes]:
     return {PurePosixPath(path).name: files[path] for path in (wanted or programs)[:1]}
 
 
-def hide_solutions_in_use(draft: Draft) -> None:
+def hide_solutions_in_use(draft: Draft, course: Course) -> None:
     """Hides the suites that compare with a solution, since a public one would hand it out."""
     given = [
         path
@@ -77,6 +78,9 @@ def hide_solutions_in_use(draft: Draft) -> None:
     ]
     if not (given and draft.workspace):
         return
+    if not draft.reference:
+        files = {solution.as_handed_in(path): draft.workspace[path] for path in given}
+        draft.reference = _reference(draft, dataclasses.replace(course, solution=files))
     names = [PurePosixPath(path).stem.encode() for path in given]
     for index, suite in enumerate(draft.suites):
         texts = [draft.workspace.get(path, b"") for path in suite.files]

@@ -13,6 +13,7 @@ from grader.author.importers.draft import Draft
 from grader.author.importers.hand_in import programs_in
 from grader.author.importers.installing import install_command
 from grader.author.importers.proof import prove
+from grader.author.importers.solution import is_named_as_solution
 from grader.author.importers.writing import spec_of, staged
 from grader.author.schema import json_schema
 from grader.errors import InputError
@@ -43,7 +44,7 @@ def move_in(name: str, tests: Path, reference: Path | None) -> Moved:
     complete(draft, course)
     if reference and not draft.reference:
         raise InputError(f"{reference}: this holds no program that students could hand in")
-    hide_solutions_in_use(draft)
+    hide_solutions_in_use(draft, course)
     with staged(draft) as assignment:
         install = install_command(assignment, draft.system_packages)
     lines = [_found(kind, assignment.spec), *draft.found, *_handed_in(draft, course)]
@@ -86,7 +87,11 @@ def _handed_in(draft: Draft, course: Course) -> list[str]:
         language = LANGUAGES.get(draft.language or "")
         return [f"Students hand in a {language.title} program."] if language else []
     sources = programs_in(Course(course.root, draft.workspace or {}), draft.language)
-    given = [path for path in sources if not is_submitted(path, paths, is_the_courses_too=True)]
+    given = [
+        path
+        for path in sources
+        if not (is_submitted(path, paths, is_the_courses_too=True) or is_named_as_solution(path))
+    ]
     said = f"Students hand in {some_of(paths)}."
     return [f"{said} They get your copy of {some_of(given)}." if given else said]
 

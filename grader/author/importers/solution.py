@@ -39,7 +39,7 @@ def parted(course: Course) -> Course:
     files, solution = dict[str, bytes](), dict[str, bytes]()
     for path, data in course.files.items():
         if path in named and named[path] not in used:
-            solution.setdefault(_as_handed_in(path), data)
+            solution.setdefault(as_handed_in(path), data)
         elif (starter := _STARTERS.match(path)) and not _is_used(starter[0][:-1], rest):
             files.setdefault(path[starter.end() :], data)
         else:
@@ -107,7 +107,7 @@ def _in_file_name(path: str) -> bool:
     return bool(_IN_FILE_NAME.search(file.stem)) and not is_named_as_test(file.name)
 
 
-def _as_handed_in(path: str) -> str:
+def as_handed_in(path: str) -> str:
     if folder := _folder_of(path):
         path = posixpath.join(posixpath.dirname(folder), path.removeprefix(f"{folder}/"))
     file = PurePosixPath(path)

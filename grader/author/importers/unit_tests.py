@@ -10,12 +10,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from grader.author.importers import driving_tests
 from grader.author.importers.counting import listed_tests
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 from grader.author.importers.hand_in import handed_in, programs_in
 from grader.errors import InputError
 from grader.languages import LANGUAGES, language_of
+from grader.languages.java.suite_source import JavaSource
+from grader.source.tree import line_of, walk
 from grader.spec.project_paths import is_named_as_test
 from grader.spec.tests import Suite
 from grader.text import count, listing
@@ -34,12 +37,20 @@ def find_junit(course: Course) -> list[str]:
 
 
 def read_pytest(course: Course) -> Draft:
-    for path in (*_counts(course, "python"), *course.find("**/conftest.py")):
+    tests = [*_counts(course, "python")]
+    for path in (*tests, *course.find("**/conftest.py")):
         course.python(path)
+    language = driving_tests.driven_language(course, tests)
+    if language and not handed_in(course, "python", tests):
+        return driving_tests.read(course, tests, language)
     return _read(course, "python")
 
 
 def read_junit(course: Course) -> Draft:
+    for path in _counts(course, "java"):
+        tree = JavaSource(path, course.text(path).rstrip("\x1a").encode()).tree
+        if errors := [line_of(node) for node in walk(tree) if node.is_error or node.is_missing]:
+            raise course.error(path, "this is not Java", errors[0])
     return _read(course, "java")
 
 
