@@ -79,8 +79,8 @@ def hide_solutions_in_use(draft: Draft, course: Course) -> None:
     if not (given and draft.workspace):
         return
     if not draft.reference:
-        files = {solution.as_handed_in(path): draft.workspace[path] for path in given}
-        draft.reference = _reference(draft, dataclasses.replace(course, solution=files))
+        solved = {solution.as_handed_in(path): draft.workspace[path] for path in given}
+        draft.reference = _reference(draft, dataclasses.replace(course, solution=solved))
     names = [PurePosixPath(path).stem.encode() for path in given]
     for index, suite in enumerate(draft.suites):
         texts = [draft.workspace.get(path, b"") for path in suite.files]

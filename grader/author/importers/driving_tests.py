@@ -5,9 +5,16 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
+from msgspec.structs import replace
+
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
-from grader.author.importers.hand_in import handed_in, language_among, programs_in
+from grader.author.importers.hand_in import (
+    handed_in,
+    is_named_as_hidden,
+    language_among,
+    programs_in,
+)
 from grader.author.importers.python_packages import add_packages
 from grader.spec.project_paths import MAKEFILES, is_named_as_test
 from grader.spec.tests import Suite
@@ -34,10 +41,14 @@ def read(course: Course, tests: Sequence[str], language: str) -> Draft:
         draft.found.append("make is run before the tests.")
     for path in tests:
         names = tuple(dict.fromkeys(_test_names(course.python(path))))
-        command = ("{python}", "-m", "pytest", path, f"--junitxml={_REPORT}")
+        # The source of the grader's own plugin may be out of the sandbox's reach.
+        command = ("{python}", "-m", "pytest", "-pno:grader", path, f"--junitxml={_REPORT}")
         suite = Suite(
             item="", runner="command", command=command, report=_REPORT, select=names, share=True
         )
+        if is_named_as_hidden(path):
+            suite = replace(suite, files=(path,), hidden=True)
+            draft.found.append(f"Hidden from students: {path}.")
         draft.add(PurePosixPath(path).stem, len(names), suite)
     add_packages(draft, course)
     draft.found.append("Each test function earns a point.")

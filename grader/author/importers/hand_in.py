@@ -33,6 +33,10 @@ def is_source(path: str) -> bool:
     return language_of(path) is not None or path.lower().endswith(_HEADERS)
 
 
+def is_named_as_hidden(path: str) -> bool:
+    return bool(re.search(r"(?i:(?<![a-z])(?:hidden|private)(?![a-z]))|Hidden|Private", path))
+
+
 def programs_in(course: Course, language: str | None = None) -> list[str]:
     """Returns the sources that are neither tests nor a tool's."""
     suffixes: tuple[str, ...] = ()

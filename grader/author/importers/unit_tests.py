@@ -14,7 +14,7 @@ from grader.author.importers import driving_tests
 from grader.author.importers.counting import listed_tests
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
-from grader.author.importers.hand_in import handed_in, programs_in
+from grader.author.importers.hand_in import handed_in, is_named_as_hidden, programs_in
 from grader.errors import InputError
 from grader.languages import LANGUAGES, language_of
 from grader.languages.java.suite_source import JavaSource
@@ -23,7 +23,6 @@ from grader.spec.project_paths import is_named_as_test
 from grader.spec.tests import Suite
 from grader.text import count, listing
 
-_PRIVATE = re.compile(r"(?i:(?<![a-z])(?:hidden|private)(?![a-z]))|Hidden|Private")
 _FRAMEWORK = re.compile(r"(?m)^(?:import|from) (?:pytest|unittest)\b")
 
 
@@ -103,7 +102,7 @@ def _read(course: Course, language: str) -> Draft:
     runner: Any = LANGUAGES[language].test_runner
     for path, number in counts.items():
         name = str(PurePosixPath(path).relative_to(common).with_suffix(""))
-        files, is_hidden = (top + path, *support), bool(_PRIVATE.search(path))
+        files, is_hidden = (top + path, *support), is_named_as_hidden(path)
         suite = Suite(item="", runner=runner, files=files, share=True, hidden=is_hidden)
         draft.add(name, number, suite)
     _count_points(draft, course, [*counts])
