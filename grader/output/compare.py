@@ -7,11 +7,13 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from decimal import Context, Decimal, localcontext
 
-from grader.spec.script import PATTERN
+from grader.output.regex_example import ANYTHING, example_of
+from grader.spec.script import PATTERN, unmarked
 from grader.spec.tests import Compare, Forgivable
 from grader.text import COLOUR_CODES
 
 _NUMBER = re.compile(r"(-?(?:\d+\.?\d*(?<!\.)|\.\d+)(?:[eE][-+]?\d+)?)")
+_CONTEXT = 6
 _MOST_LINES_PAIRED = 1000
 _PLACEHOLDER = "\N{LINEAR B SYLLABLE B008 A}"
 _SPARE_DIGITS = 1000
@@ -35,6 +37,8 @@ def normalise(text: str, how: Compare, final: bool = False) -> str:
     for name, forgive in _FORGIVERS.items():
         if name in how.forgive:
             text = forgive(text)
+    if final and "outer-space" in how.forgive:
+        return text.strip()
     return text.rstrip("\n") if forgive_end else text
 
 
@@ -87,6 +91,22 @@ def fits_pattern(actual: str, expected: str, how: Compare, final: bool = False) 
         if found and all(is_near(found[f"_{at}"], one, how) for at, one in enumerate(numbers)):
             return True
     return False
+
+
+def without_patterns(expected: str, printed: str) -> str:
+    """Returns one line of expected text, with each pattern replaced by a text that fits it.
+
+    That is what was printed in its place, where that fits.
+    """
+    pieces = PATTERN.split(expected)
+    for at in range(1, len(pieces), 2):
+        before = re.escape(unmarked(pieces[at - 1])[-_CONTEXT:])
+        after = re.escape(unmarked(pieces[at + 1])[:_CONTEXT])
+        own = f"(?P<_own>{pieces[at]})"
+        tries = [one for one in (before + own + after, before + own, own + after) if one != own]
+        found = next(filter(None, (re.search(one, printed) for one in tries)), None)
+        pieces[at] = found["_own"] if found else example_of(pieces[at]) or ANYTHING
+    return "".join(pieces)
 
 
 def in_order_of(model: str, text: str, how: Compare, is_same: Callable[[str, str], bool]) -> str:

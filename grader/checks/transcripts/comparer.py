@@ -8,6 +8,8 @@ ending, the exit status and the written files are checked.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from grader.checks.transcripts.cases import TestCase
 from grader.judge.blame import item_blamed_for_crashes
 from grader.judge.faults import Fault, kind_of
@@ -15,12 +17,13 @@ from grader.output.binary_files import compare_bytes
 from grader.output.compare import in_order_of, normalise
 from grader.output.differences import both_values
 from grader.output.endings import describe_ending
+from grader.output.loose import describe, describe_printed, put_right
 from grader.output.near_miss import name_slip
 from grader.output.questions import describe_question
 from grader.output.wording.judge import Judgement, WordingJudge
 from grader.output.wording.policy import Decision
 from grader.output.wording.turns import PrintedTurn
-from grader.results.findings import Cause
+from grader.results.findings import MESSAGE, Cause
 from grader.run.transcript import Ending, Transcript
 from grader.spec.model import Spec
 from grader.text import decode, shorten
@@ -44,7 +47,12 @@ class Comparer:
 
     def faults(self, test: TestCase, played: Transcript) -> Iterator[Fault]:
         """Yields a game's faults, up to the first that costs its own item."""
-        return (fault._replace(caption=test.caption) for fault in self._faults(test, played))
+        review = self._loose_faults if test.scripted.expect else self._faults
+        for fault in review(test, played):
+            if (message := test.scripted.message) and fault.check == test.item:
+                yield fault._replace(caption=test.caption, cause=Cause(MESSAGE + message, message))
+            else:
+                yield fault._replace(caption=test.caption)
 
     def explain(self, test: TestCase, fault: Fault, played: Transcript) -> list[Fault]:
         """Returns the fault with its summary and cause. Those are costly, so only shown faults get
@@ -94,6 +102,28 @@ class Comparer:
                 return
         yield from self._at_the_end(test, played, is_complete)
 
+    def _loose_faults(self, test: TestCase, played: Transcript) -> Iterator[Fault]:
+        """Yields the fault of a test with `expect`. It is never one of wording."""
+        alternatives, last = test.scripted.alternatives, len(played.moves)
+        if (is_met := test.meets_expect(played)) or played.ending.is_abnormal:
+            yield from self._at_the_end(test, played, is_met)
+            return
+        first = next((one for one in alternatives if one.exit_status is None), None)
+        due = f"The program should {describe(alternatives)}."
+        if first is None:
+            yield Fault(test.item, "status", last, summary=f"{due} Its status is {played.code}.")
+            return
+        outputs = [decode(one) for one in played.outputs]
+        turn = max((at for at, text in enumerate(outputs) if text.strip()), default=last)
+        summary = f"{due} It prints {describe_printed(''.join(outputs), first)}."
+        right, cause = put_right(outputs[turn], first, test.turns[0].how), None
+        if right is not None and any(outputs[:turn]):
+            mended = (*played.outputs[:turn], right.encode(), *played.outputs[turn + 1 :])
+            right = right if test.meets_expect(replace(played, outputs=mended)) else None
+        if right is not None and first.regex is None:
+            cause = name_slip(outputs[turn], right)
+        yield Fault(test.item, "output", turn, right, outputs[turn], summary, cause)
+
     def _charged(
         self, found: Fault, printed_turn: PrintedTurn, is_known_wording: bool = False
     ) -> list[Fault]:
@@ -142,11 +172,10 @@ class Comparer:
         if played.ending is Ending.CRASHED and item_blamed_for_crashes(self.spec):
             if not is_complete or scripted.expect_files or scripted.exit_status is not None:
                 yield fault._replace(kind=HIDDEN_BY_CRASH)
-        elif played.ending.is_abnormal or last < len(played.game.moves):
+        elif played.ending.is_abnormal or (last < len(played.game.moves) and not scripted.expect):
             summary = describe_ending(played, self.spec.limits)
-            yield fault._replace(
-                kind=played.ending.value, expected=test.turns[last].text, summary=summary
-            )
+            due = None if scripted.expect else test.shown_text(last, decode(played.outputs[last]))
+            yield fault._replace(kind=played.ending.value, expected=due, summary=summary)
         elif summary := self._wrong_ending(played, scripted.ends):
             yield fault._replace(summary=summary)
         elif scripted.exit_status not in (None, played.code):
@@ -167,14 +196,15 @@ class Comparer:
                 )
         for index, (name, data) in enumerate(written.items(), test.last_turn + 1):
             turn = test.turns[index]
-            start = f'The file {name} should hold "{shorten(turn.text, 200)}", but it'
+            due_text = test.shown_text(index, decode(data or b""))
+            start = f'The file {name} should hold "{shorten(due_text, 200)}", but it'
             fault = Fault(test.item, turn.place, test.last_turn)
             if data is None:
                 yield fault._replace(summary=f"{start} was not written.")
             elif not test.is_same(actual := test.in_order(decode(data), index), index):
                 summary = f'{start} holds "{shorten(actual, 200)}".'
                 fault = fault._replace(
-                    printed=actual, summary=summary, cause=name_slip(actual, turn.text)
+                    printed=actual, summary=summary, cause=name_slip(actual, due_text)
                 )
                 # A file is read by programs, so all of it counts unless the author says otherwise.
                 if turn.text == turn.marked_text:

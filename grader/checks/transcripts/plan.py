@@ -19,7 +19,7 @@ class GamePlan:
         self.generated = oracle.cases() if oracle else []
         # Games that students cannot have are left out, so that their copy gives the same marks.
         shared = (*self.scripted, *(case.test for case in self.generated if case.is_published))
-        self.key = AnswerKey(test.turns for test in shared)
+        self.key = AnswerKey(test.turns for test in shared if not test.scripted.expect)
 
 
 def plan_games(shared: ClassContext) -> GamePlan:

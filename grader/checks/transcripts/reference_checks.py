@@ -77,6 +77,8 @@ def _depends_on_seed(test: TestCase, games: Sequence[Transcript]) -> bool:
 
 
 def _is_right(test: TestCase, game: Transcript) -> bool:
+    if test.scripted.expect:
+        return test.meets_expect(game)
     files = game.files[: len(game.files) - len(test.binary_files)]
     texts = [decode(data or b"") for data in (*game.outputs, *files)]
     return (

@@ -56,6 +56,8 @@ def _freedom_problems(spec: Spec) -> Problems:
             ("free_wording",),
             'the item with "check: wording" could never be lost; remove one of the two',
         )
+    if spec.games and spec.item_checking("wording") and not (spec.has_wording or spec.withheld):
+        yield ("games",), 'tests with "expect" have no wording; remove the item that checks it'
     for question, answer in spec.answers.items():
         if not any(map(str.isalpha, question)) or not answer.isprintable():
             yield ("answers", question), "give some words of the question, and one line to type"

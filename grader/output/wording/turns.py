@@ -99,9 +99,8 @@ def turns_of(
     scripted: ScriptedGame, game: Game, outputs: Sequence[str], spec: Spec
 ) -> list[ExpectedTurn]:
     """Returns a turn for each of `outputs`, and then one for each text file that must be written."""
-    texts = [
-        mark_answers(t, spec.answer_marks) for t in (*outputs, *scripted.expected_texts.values())
-    ]
+    marks = () if scripted.expect else spec.answer_marks
+    texts = [mark_answers(text, marks) for text in (*outputs, *scripted.expected_texts.values())]
     data = (game.piped, *(content for _, content in game.files))
     given = (
         scripted.secret,

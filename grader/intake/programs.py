@@ -1,0 +1,149 @@
+"""Finds each of several programs among one student's files, by its name."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from grader.intake.choose import choose
+from grader.intake.companions import outline_of
+from grader.intake.tree import Entry, without_environments
+from grader.languages import language_of, languages_of
+from grader.spec.model import Spec
+from grader.spec.programs import PROJECT, parts_of, spec_of
+from grader.submission import Ignored, SourceFile, Submission
+from grader.text import listing
+
+# What an LMS or a browser adds to a name that it has seen before.
+_COPY = re.compile(r"(?:-\d+|-[0-9a-f]{8}-[0-9a-f-]{27}| ?\(\d+\))(?=\.\w+$)")
+
+
+def take_submission(
+    student: str,
+    entries: Sequence[Entry],
+    spec: Spec,
+    program: str | None = None,
+    course: Mapping[str, bytes] = {},
+) -> Submission:
+    """Makes a submission as `choose` does, with a part for each program that the spec names.
+
+    `program` then settles which file is meant, where several have a program's name.
+    """
+    if not spec.programs:
+        return choose(student, entries, spec, program, course)
+    entries, parts = without_environments(entries), {}
+    found = {name: _candidates(name, entries, spec, program) for name in spec.programs}
+    named = {one[0].path: PurePosixPath(name).name for name, one in found.items() if len(one) == 1}
+    entries = [_with_name(one, named.get(one.path)) for one in entries]
+    for name in parts_of(spec):
+        own = spec_of(name, spec)
+        if name == PROJECT:
+            parts[name] = choose(student, entries, own, None, course)
+        elif len(found[name]) == 1:
+            main = _with_name(found[name][0], named[found[name][0].path])
+            usable = _without_other_programs(main, entries, own, set(named.values()))
+            parts[name] = choose(student, usable, own, main.path, course)
+        else:
+            parts[name] = _not_found(student, name, found[name], entries)
+    whole = joined(student, parts)
+    used = {folder + one.name for part in parts.values() for folder in [part.folder] for one in (*part.files, *part.data, *part.project, *part.tests)}
+    unused = [one for one in entries if one.path and one.path not in used]
+    missing = [name for name in spec.programs if not found[name]]
+    strays = [one.path for one in unused if missing and _starts(one, spec)]
+    flag = f"{listing(missing)} not found, but {listing(strays)} may be meant." if strays else ""
+    ignored = (Ignored(one.path, one.problem or "no program uses it") for one in unused)
+    return replace(whole, ignored=tuple(ignored), review_flag=f"{whole.review_flag} {flag}".strip())
+
+
+def joined(student: str, parts: Mapping[str, Submission]) -> Submission:
+    """Returns the submission that has these parts. Its own files are for listing."""
+    kept = {name: replace(one, id="", ignored=(), review_flag="") for name, one in parts.items()}
+    whole = Submission(student, parts=kept)
+    files = {
+        name: SourceFile(name, file.data)
+        for key, part in parts.items()
+        for file in part.files
+        for name in [whole.prefix_of(key) + file.name]
+    }
+    mains = [whole.prefix_of(key) + one.programs[0] for key, one in parts.items() if one.programs]
+    problems = dict.fromkeys(one.problem for one in parts.values())
+    return replace(
+        whole,
+        files=tuple(files.values()),
+        programs=tuple(dict.fromkeys(mains)),
+        problem="" if mains else " ".join(problems),
+        is_ambiguous=not mains and any(one.is_ambiguous for one in parts.values()),
+        review_flag=" ".join(dict.fromkeys(filter(None, (p.review_flag for p in parts.values())))),
+    )
+
+
+def _candidates(name: str, entries: Sequence[Entry], spec: Spec, chosen: str | None) -> list[Entry]:
+    """Returns the files that come nearest to a program's name. Copies count once."""
+    others = [one.lower() for one in spec.programs if one != name]
+    free = [
+        entry
+        for entry in entries
+        if entry.problem != "an earlier upload"
+        if _ends_in(entry.path, name) or not any(_ends_in(entry.path.lower(), o) for o in others)
+    ]
+    base = PurePosixPath(name).name.lower()
+    is_only_one = not any(_ends_in(one, base) for one in others)
+    endings = [name.lower(), base] if is_only_one else [name.lower()]
+    tiers = [
+        [one for one in free if one.path == chosen and _ends_in(_COPY.sub("", chosen or "").lower(), base)],
+        [one for one in free if one.path == name],
+        [one for one in free if _ends_in(one.path, name)],
+        *([one for one in free if _ends_in(one.path.lower(), end)] for end in endings),
+        *([one for one in free if _ends_in(_COPY.sub("", one.path).lower(), end)] for end in endings),
+    ]
+    nearest = next(filter(None, tiers), [])
+    if len(nearest) > 1 and not any(one.problem or one.size > spec.limits.source_kb << 10 for one in nearest):
+        return list({one.read(): one for one in reversed(nearest)}.values())
+    return nearest
+
+
+def _ends_in(path: str, ending: str) -> bool:
+    return f"/{path}".endswith(f"/{ending}")
+
+
+def _with_name(entry: Entry, name: str | None) -> Entry:
+    """Takes the mark of a copy off a program's name, since other files may use it by that name."""
+    if name is None or entry.parts[-1].lower() == name.lower():
+        return entry
+    return entry._replace(parts=(*entry.parts[:-1], name))
+
+
+def _without_other_programs(
+    main: Entry, entries: Sequence[Entry], spec: Spec, names: set[str]
+) -> list[Entry]:
+    """Leaves out the programs that no other file uses, so that a broken one breaks no other."""
+    lowered = {one.lower() for one in names}
+    others = [e for e in entries if e.path != main.path and e.parts and e.parts[-1].lower() in lowered]
+    users = [outline_of(e, spec) for e in entries if e not in others and _is_source(e, spec)]
+    while used := [e for e in others if any(one.mentions(e.path) for one in users)]:
+        others = [e for e in others if e not in used]
+        users = [outline_of(e, spec) for e in used if _is_source(e, spec)]
+    return [e for e in entries if e not in others]
+
+
+def _is_source(entry: Entry, spec: Spec) -> bool:
+    is_small = entry.size <= spec.limits.source_kb << 10
+    return is_small and not entry.problem and bool(language_of(entry.path, languages_of(spec)))
+
+
+def _starts(entry: Entry, spec: Spec) -> bool:
+    return _is_source(entry, spec) and outline_of(entry, spec).starts
+
+
+def _not_found(
+    student: str, name: str, candidates: Sequence[Entry], entries: Sequence[Entry]
+) -> Submission:
+    if candidates:
+        names = listing(sorted(one.path for one in candidates))
+        problem = f"More than one file could be {name}: {names}."
+    elif closed := [one for one in entries if one.needs_a_person]:
+        problem = f"{name} may be in {closed[0].path} ({closed[0].problem})."
+    else:
+        return Submission(student, problem=f"{name} was not handed in.")
+    return Submission(student, problem=problem, is_ambiguous=True)
