@@ -73,6 +73,23 @@ class Submission(Struct, frozen=True):
     """The student's own, where the spec asks for some."""
     project: tuple[SourceFile, ...] = ()
     """Where the spec has a workspace: all their own files, by their paths from the project's top."""
+    parts: dict[str, "Submission"] = {}
+    """Where the spec names several programs: each of them, by that name. `files` then lists them all."""
+
+    @property
+    def mains(self) -> tuple[str, ...]:
+        """Returns the source file of each program."""
+        return self.programs if self.parts else self.programs[:1]
+
+    @property
+    def folder(self) -> str:
+        """Returns what comes before the names of its files, in the student's own folder."""
+        return self.path.removesuffix(self.programs[0]) if self.programs and not self.project else ""
+
+    def prefix_of(self, part: str) -> str:
+        """Returns what `files` has before the names of a part's files: its folder, if those differ."""
+        folders = {one.folder for one in self.parts.values() if one.programs}
+        return self.parts[part].folder if len(folders) > 1 else ""
 
 
 class Intake(Struct, frozen=True):

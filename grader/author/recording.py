@@ -45,6 +45,11 @@ def reference_program(assignment: Assignment) -> Iterator[Program]:
 
 def recording(assignment: Assignment) -> Recorded:
     """Returns the reference's answers, which stand in for it in a copy of the spec."""
+    if assignment.spec.programs:
+        each = [recording(assignment.for_program(name)) for name in assignment.spec.programs]
+        games = tuple(game for one in each for game in one.games)
+        calls = dict.fromkeys(call for one in each for call in one.calls)
+        return Recorded(format=FORMAT, games=games, calls=tuple(calls))
     recorded = Recorded(format=FORMAT, games=assignment.recorded, calls=assignment.recorded_calls)
     for check in checks_for(assignment):
         recorded = check.record(recorded, lambda: reference_build(assignment))

@@ -8,13 +8,12 @@ from msgspec.structs import replace
 
 from grader.author.mutants import mutants
 from grader.author.recording import recording
-from grader.batch.examine import Examiner
 from grader.batch.grading import grade_intake
 from grader.batch.machine import own_machine
 from grader.batch.pool import default_jobs
+from grader.batch.programs import examiner_for
 from grader.batch.scratch import run_folder
 from grader.batch.settings import Settings
-from grader.checks.table import checks_for
 from grader.intake.collect import read_class
 from grader.languages import language_for, language_of, languages_of
 from grader.languages.prepare import reference_submission
@@ -73,10 +72,11 @@ class Validator:
             f"The spec loads: {count(len(self._spec.rubric), 'item')}, {self._spec.max_score:g} points.",
         )
         # A check may find a fault in the spec only as it prepares.
-        with run_folder() as scratch:
-            checks = checks_for(self._assignment)
-            with Examiner(self._assignment, checks, self._machine, 0, scratch) as examiner:
-                remarks = examiner.remarks()
+        with (
+            run_folder() as scratch,
+            examiner_for(self._assignment, self._machine, 0, scratch) as examiner,
+        ):
+            remarks = examiner.remarks()
         yield from (Proof(False if one.is_error else None, one.text) for one in remarks)
         if self._assignment.has_reference:
             yield from self._references()
@@ -93,6 +93,11 @@ class Validator:
 
     def hunt_mutants(self) -> Iterator[Proof]:
         """Plants faults in the reference, and yields a failed proof for each that no test catches."""
+        if self._spec.programs and self._assignment.has_reference:
+            for own in map(self._assignment.for_program, self._spec.programs):
+                if own.has_reference:
+                    yield from Validator(own).hunt_mutants()
+            return
         reference = reference_submission(self._assignment)
         name, source = reference.files[0].name, decode(to_utf8(reference.files[0].data))
         language = language_for(name, self._spec)
@@ -150,7 +155,7 @@ class Validator:
         others = [
             p
             for p in sorted(path.parent.glob(f"{path.stem}.*"))
-            if p != path and not first.project and language_of(p.name, languages_of(self._spec))
+            if p != path and not self._assignment.reference_files and language_of(p.name, languages_of(self._spec))
         ]
         references = [replace(first, id=path.name)] + [
             replace(

@@ -112,6 +112,7 @@ class EntryPaths:
     ) -> None:
         self._folder = private_folder("findings")
         self._assignment, self._machine = assignment, machine
+        references = assignment.spec.programs or [str(assignment.spec.reference)]
         conditions = (
             engine_stamp(),
             _without_points(assignment.spec),
@@ -123,7 +124,7 @@ class EntryPaths:
             str(seed),
             hints,
             machine.has_sandbox,
-            [self._stamp(str(assignment.spec.reference))] if assignment.has_reference else [],
+            [self._stamp(one) for one in references if assignment.has_reference],
             machine.exact_waiting,
             _outside_digest([*outside_paths(assignment.spec), _LOCAL_HEADERS]),
             user_limits(),
@@ -141,7 +142,7 @@ class EntryPaths:
         work = replace(
             submission, id="", name="", ignored=(), origin=Origin(), review_flag="", path=""
         )
-        stamps = [self._stamp(name) for name in work.programs[:1]]
+        stamps = [self._stamp(name) for name in work.mains]
         key = hashlib.sha256(self._conditions + msgspec.json.encode((work, stamps))).hexdigest()
         return self._folder / f"{key}.json"
 

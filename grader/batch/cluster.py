@@ -46,7 +46,7 @@ def examine_on_cluster(
     rehearse(assignment)
     files = portable(assignment)
     languages = {
-        language_for(s.programs[0], assignment.spec).name for s in submissions if s.programs
+        language_for(main, assignment.spec).name for one in submissions for main in one.mains
     }
     identity = cluster_worker.identify(assignment, machine, languages)
     terms = cluster_worker.Terms(

@@ -10,6 +10,7 @@ import msgspec
 from grader._version import __version__
 from grader.batch.cache import engine_digest
 from grader.batch.examine import Examiner
+from grader.batch.programs import ProgramsExaminer, examiner_for
 from grader.batch.machine import class_machine
 from grader.batch.scratch import run_folder
 from grader.checks.loading import load_spec
@@ -68,7 +69,7 @@ def join(files: Mapping[str, bytes], terms: Terms) -> None:
             if value != terms.identity.get(key):
                 raise GraderError(f'its {key} is "{value}", not "{terms.identity.get(key)}"')
         examiner = stack.enter_context(
-            Examiner(assignment, checks_for(assignment), machine, terms.seed, scratch, terms.hints)
+            examiner_for(assignment, machine, terms.seed, scratch, terms.hints)
         )
         _runs[terms.run_id] = examiner, stack.pop_all()
 

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from grader.batch.cache import Cache
-from grader.batch.examine import Compiled, Examiner, failed_examination
+from grader.batch.examine import Compiled, failed_examination
 from grader.batch.head_start import HeadStart
 from grader.batch.machine import machine_warnings, tools_for
+from grader.batch.programs import examiner_for
 from grader.batch.scratch import run_folder
 from grader.batch.settings import Settings
 from grader.checks.spec_code.inputs import Fingerprints, inputs_of
-from grader.checks.table import checks_for
 from grader.report.names import report_names
 from grader.results.attempts import best_of_each
 from grader.results.findings import Examination
@@ -77,7 +77,7 @@ def grade_intake(
     sharing: dict[object, list[int]] = {}
     for index, one in enumerate(submissions):
         if index not in students:  # A group's work is run once for all of its members.
-            work = (one.origin.group, one.files, one.data, one.tests, one.project, one.problem)
+            work = (one.origin.group, one.files, one.data, one.tests, one.project, one.problem, repr(one.parts))
             sharing.setdefault(work if one.origin.group else index, []).append(index)
     sharers = list(sharing.values())
     todo = [first for first, *_ in sharers]
@@ -155,9 +155,7 @@ def _examine_all(
         return
     with (
         run_folder() as scratch,
-        Examiner(
-            assignment, checks_for(assignment), machine, settings.seed, scratch, settings.hints
-        ) as examiner,
+        examiner_for(assignment, machine, settings.seed, scratch, settings.hints) as examiner,
     ):
         inputs = inputs_of(assignment.code_digest)
 

@@ -8,11 +8,12 @@ from grader.checks.spec_code.inputs import forget_if_changed
 from grader.checks.table import checks_for
 from grader.intake.own_work import reference_project
 from grader.judge.check import Check
-from grader.languages import language_problems
+from grader.languages import language_of, language_problems, languages_of
 from grader.spec.assignment import Assignment, find_spec, read_assignment
 from grader.spec.consistency import consistency_problems
 from grader.spec.document import Document, Problems
 from grader.spec.model import Spec
+from grader.spec.programs import places_of_programs
 
 
 def load_spec(name: str | Path) -> Assignment:
@@ -28,10 +29,17 @@ def vetted(assignment: Assignment, document: Document) -> Assignment:
     spec, checks = assignment.spec, checks_for(assignment)
     document.refuse(language_problems(spec, document.has(("language",))))
     own = (problem for check in checks for problem in check.problems())
-    document.refuse([*consistency_problems(spec), *own, *_undecided(spec, checks)])
+    document.refuse([*consistency_problems(spec), *own, *_undecided(spec, checks), *_foreign(spec)])
     if assignment.reference_files:
         return dataclasses.replace(assignment, reference_project=reference_project(assignment))
     return assignment
+
+
+def _foreign(spec: Spec) -> Problems:
+    """Yields a problem for each program whose name is of none of the spec's languages."""
+    for place, program in places_of_programs(spec):
+        if not language_of(program, languages_of(spec)):
+            yield place, f'"{program}" is no source file of this spec; correct it, or "language"'
 
 
 def _undecided(spec: Spec, checks: Sequence[Check]) -> Problems:

@@ -4,6 +4,7 @@ import contextlib
 import functools
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
 
 from grader.batch.examine import compiled_work
 from grader.batch.grading import check_own_work
@@ -24,6 +25,8 @@ from grader.results.stored import StudentResult, only_student
 from grader.run.options import PlayOptions
 from grader.spec.assignment import Assignment, find_spec
 from grader.spec.document import Document
+from grader.submission import Submission
+from grader.text import listing
 
 
 def load_own_spec(name: str) -> Assignment:
@@ -40,6 +43,14 @@ def find_failures(
     return student, [failure for item in items for failure in item.failures]
 
 
+def _program_at(path: Path, submission: Submission) -> str:
+    """Returns the name of the one among several programs that a path means."""
+    for name, part in submission.parts.items():
+        if name and part.programs and PurePosixPath(part.path).name == path.name:
+            return name
+    raise InputError(f"{path}: give the file of one program: {listing([*filter(None, submission.parts)], 'or')}.")
+
+
 @contextlib.contextmanager
 def own_program(
     assignment: Assignment, arguments: Namespace, example: Example | None = None
@@ -48,6 +59,9 @@ def own_program(
     submission = read_own_work(
         arguments.path, assignment.spec, assignment.path.parent, assignment.course
     )
+    if assignment.spec.programs:
+        name = example.program if example else _program_at(arguments.path, submission)
+        assignment, submission = assignment.for_program(name), submission.parts[name]
     if not submission.programs:
         raise InputError(f"{arguments.path}: {submission.problem}")
     machine = own_machine(assignment, not arguments.no_sandbox)

@@ -23,7 +23,13 @@ def run(arguments: Namespace) -> int:
     assignment = load_spec(arguments.spec)
     if arguments.generated:
         return _write_generated(assignment)
-    spec, number = assignment.spec, len(assignment.spec.games) + 1
+    whole, program_name = assignment, None
+    if assignment.spec.programs:
+        named = {item.id: item.program for item in assignment.spec.rubric}
+        if (program_name := named.get(arguments.item)) is None:
+            raise InputError(f'{assignment.path}: with --item, name an item that has a "program".')
+        assignment = assignment.for_program(program_name)
+    spec, number = assignment.spec, len(whole.spec.games) + 1
     if spec.code:
         raise InputError(f"{assignment.path}: its Python chooses the games; add yours by hand.")
     if not spec.needs_main:
@@ -39,7 +45,7 @@ def run(arguments: Namespace) -> int:
     game = as_scripted(
         played, arguments.name or f"game {number}", arguments.item or f"game-{number}"
     )
-    add_game(assignment, replace(game, secret=secret))
+    add_game(whole, replace(game, program=program_name, secret=secret))
     print(
         f'\nAdded "{game.name}" to {assignment.path.name}, for the item "{game.item}".',
         file=sys.stderr,

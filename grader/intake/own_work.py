@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.errors import InputError, SpecError
-from grader.intake.choose import choose
 from grader.intake.neighbours import entries_around, project_around
+from grader.intake.programs import take_submission
 from grader.intake.project import is_source
 from grader.intake.tree import Entry, file_entry, read_folder
 from grader.languages import suffixes_of
@@ -43,8 +43,8 @@ def read_own_work(
         from grader.intake.nested import open_nested
 
         entries = open_nested(entries, spec)
-    submission = choose(decode_name(student) or "student", entries, spec, program, course)
-    own_path = decode_name(path.name) if program and submission.path else submission.path
+    submission = take_submission(decode_name(student) or "student", entries, spec, program, course)
+    own_path = decode_name(path.name) if program and submission.programs else submission.path
     return replace(submission, ignored=(), review_flag="", path=own_path)
 
 
@@ -59,9 +59,14 @@ def reference_project(assignment: Assignment) -> Submission | None:
         )
         data = assignment.files[name]
         entries.append(Entry(tuple(path.split("/")), len(data), functools.partial(bytes, data)))
-    submission = choose("reference", entries, spec, course=assignment.course)
+    submission = take_submission("reference", entries, spec, course=assignment.course)
     if submission.problem:
         raise SpecError(
             f'{assignment.path}: the reference "{spec.reference}": {submission.problem}'
         )
+    asked = [one.program for one in spec.generate]
+    asked += [one.program for one in spec.calls if one.needs_reference]
+    for name, part in submission.parts.items():
+        if part.problem and name in asked:
+            raise SpecError(f'{assignment.path}: the reference "{spec.reference}": {part.problem}')
     return replace(submission, is_renamed=True, ignored=())

@@ -150,7 +150,9 @@ def variations(
             one for one in games if one.outputs and one.game.piped is None and not one.game.hidden
         ]
         finder = ExtraPromptFinder(variant.build.executable, prompts_of(spec), spec.answers)
-        options = finder.find(variant.options, typed[:_MAX_SAMPLES]) if typed else variant.options
+        if not (typed and spec.has_wording):  # With no prompts to go by, each would look extra.
+            return None
+        options = finder.find(variant.options, typed[:_MAX_SAMPLES])
         return None if options == variant.options else variant._replace(options=options)
 
     def with_a_patched_copy(variant: RunVariant, _: object) -> RunVariant | None:

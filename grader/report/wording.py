@@ -158,6 +158,8 @@ def reproduce_command(
         return ""
     verb = verb if any(map(can_be_replayed, item.failures)) else "check"
     name = student.sources[0].name if student.sources else "."
+    if any(one.example and one.example.program for one in item.failures):
+        name = "."
     if results.is_own_check:
         name = student.path
     file = name if name and name.isprintable() else "."

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from grader.spec.document import Place, Problems
 from grader.spec.model import Spec
+from grader.spec.programs import program_problems
 from grader.spec.times import TIME_ADVICE, parse_due, parse_zone
 from grader.text import suggest
 
@@ -13,6 +14,7 @@ MAX_HARNESS_NAMES = 32
 
 def consistency_problems(spec: Spec) -> Problems:
     yield from _rubric(spec)
+    yield from program_problems(spec)
     yield from _deadline(spec)
     yield from _packages(spec)
     if spec.code and spec.compare.any_order:
@@ -34,7 +36,9 @@ def _rubric(spec: Spec) -> Problems:
                 place,
                 f'the parts of "{item.id}" add up to {item.worth:g}; remove its own "points"',
             )
-        if item.check not in ("play", "manual") and spec.item_checking(item.check) is not item:
+        rivals = [one.program for one in spec.rubric[:index] if one.check == item.check]
+        is_second = bool(rivals) and (item.program is None or {None, item.program} & {*rivals})
+        if item.check not in ("play", "manual") and is_second:
             yield place, f'only one item can have "check: {item.check}"'
         if item.parts and item.check != "play":
             yield place, f'"{item.id}" can have parts only if games or the referee decide it'

@@ -31,7 +31,8 @@ _RUNS_WITH_OTHER_SEEDS = 8
 def key_of(call: ScriptedCall) -> str:
     """Returns the key that ties a recording to its call."""
     rest = call.setup, call.given, call.types, sorted(call.files), call.same_output, call.returns
-    return f"{call.call} #{hashlib.sha256(msgspec.json.encode(rest)).hexdigest()[:8]}"
+    digest = hashlib.sha256(msgspec.json.encode(rest) + (call.program or "").encode())
+    return f"{call.call} #{digest.hexdigest()[:8]}"
 
 
 class CallPlan:

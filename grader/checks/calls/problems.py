@@ -87,7 +87,7 @@ def _code_problems(call: ScriptedCall, notation: Notation, title: str, place: Pl
 
 def _reference_problems(assignment: Assignment, call: ScriptedCall, place: Place) -> Problems:
     if assignment.has_reference:
-        language = language_for(str(assignment.spec.reference), assignment.spec)
+        language = language_for(call.program or str(assignment.spec.reference), assignment.spec)
         if call.language not in (None, language.name):
             yield (
                 place,

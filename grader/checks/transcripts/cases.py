@@ -209,6 +209,8 @@ def game_of(example: Example, assignment: Assignment) -> Game | None:
     """
     if example.is_call:
         return None
+    if example.program and assignment.spec.programs:
+        assignment = assignment.for_program(example.program)
     if not example.setup:
         return Game(example.moves, example.chance)
     for test in (make_test_case(scripted, assignment) for scripted in assignment.spec.games):

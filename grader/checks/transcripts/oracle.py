@@ -154,7 +154,12 @@ class Oracle:
             generator.exit_status if game.ends and played.code == generator.exit_status else None
         )
         game = replace(
-            game, secret=secret, hidden=generator.hidden, files=generator.files, exit_status=status
+            game,
+            program=generator.program,
+            secret=secret,
+            hidden=generator.hidden,
+            files=generator.files,
+            exit_status=status,
         )
         printed = game.transcript + (game.output or "")
         if marks := [mark for mark in self._assignment.spec.answer_marks if mark in printed]:
