@@ -36,7 +36,7 @@ class Terms(NamedTuple):
     hints: bool = True
 
 
-_runs: dict[str, tuple[Examiner, contextlib.ExitStack]] = {}
+_runs: dict[str, tuple[Examiner | ProgramsExaminer, contextlib.ExitStack]] = {}
 _lock = threading.Lock()
 
 

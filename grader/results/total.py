@@ -19,10 +19,10 @@ def totalled(student: StudentResult) -> StudentResult:
         replace(i, is_waived=True) if i.gate and i.blocked_by in settled else i
         for i in student.items
     )
-    # With `out_of`, the items need not add up to the maximum. Less than a hundredth is rounding.
+    # With `out_of`, the items need not add up to the maximum. A smaller gap is from rounding.
     unlisted = student.max_score - sum(item.max_score for item in items if not item.extra)
     earned, percent = tidy(sum(item.score or 0 for item in items)), student.late_percent
-    if abs(unlisted) >= _HUNDREDTH:
+    if abs(unlisted) >= _HUNDREDTH or all(item.score == item.max_score for item in items):
         earned = tidy(max(earned + unlisted, 0))
     score: Points | None = tidy(max(earned - student.max_score * percent / 100, 0))
     if percent == 100 or any(item.closes_gate for item in items):

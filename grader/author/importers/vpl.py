@@ -91,7 +91,7 @@ def _add(case: Case, name: str, points: float, draft: Draft) -> None:
     if settings.get("variation"):
         raise ValueError("each student has a variation of their own; make a file for each variation")
     if later := [tag for tag in LATER_TAGS if tag in settings]:
-        raise ValueError(f'"{listing(later)}" is for another evaluator than VPL\'s default one')
+        raise ValueError(f'"{listing(later)}" is for GIOTES; only VPL\'s default evaluator is read')
     expect = [_expected(one) for one in case.outputs]
     if "expectedexitcode" in settings:
         if not (status := re.match(r"\d+", settings["expectedexitcode"])):

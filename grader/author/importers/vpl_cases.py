@@ -9,8 +9,11 @@ _SETTINGS = (
     "variation",
 )  # fmt: skip
 _END_MARKS = ("inputend", "outputend")
-# VPL's later evaluator has these. Each would change what a case means.
-LATER_TAGS = ("timelimit", "multilineend")
+# A file with one of these is for GIOTES, VPL's other evaluator, which reads it in another way.
+LATER_TAGS = (
+    "timelimit", "multilineend", "programargs", "failoutputmessage", "failexitcodemessage",
+    "passmessage", "timeoutmessage", "casetitleformat", "finalreportmessage",
+)  # fmt: skip
 
 
 @dataclass
@@ -21,6 +24,8 @@ class Case:
     outputs: list[str] = field(default_factory=list)
     settings: dict[str, str] = field(default_factory=dict)
     """The other values, by their tags' letters in lower case."""
+    has_begun: bool = True
+    """Until then, its settings go to the case that a `case` line starts."""
 
 
 @dataclass
@@ -43,9 +48,14 @@ def read_cases(text: str) -> Cases:
         elif tag not in ("case", *_MANY_LINES, *_SETTINGS, *LATER_TAGS):
             found.unknown += [at] if tag is not None and not lines[at - 1].startswith("#") else []
         elif tag == "case":
-            found.cases.append(Case(at, value.strip()))
+            case = Case(at, value.strip())
+            if len(found.cases) == 1 and not (first := found.cases[0]).has_begun:
+                case.settings = first.settings
+                found.cases.clear()
+            found.cases.append(case)
         else:
-            found.cases = found.cases or [Case(at)]
+            found.cases = found.cases or [Case(at, has_begun=False)]
+            found.cases[-1].has_begun |= tag in (*_MANY_LINES, "gradereduction")
             if tag in _MANY_LINES:
                 at = _read_value(found, tag, lines, at, end_marks.get(tag, ""))
             else:
