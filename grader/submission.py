@@ -84,7 +84,9 @@ class Submission(Struct, frozen=True):
     @property
     def folder(self) -> str:
         """Returns what comes before the names of its files, in the student's own folder."""
-        return self.path.removesuffix(self.programs[0]) if self.programs and not self.project else ""
+        return (
+            self.path.removesuffix(self.programs[0]) if self.programs and not self.project else ""
+        )
 
     def prefix_of(self, part: str) -> str:
         """Returns what `files` has before the names of a part's files: its folder, if those differ."""

@@ -70,7 +70,11 @@ def test_each_kind_of_value_is_read_however_the_file_was_saved(tmp_path):
     )
     draft = draft_of(tmp_path, text)
     first, second = draft.games
-    assert (first.input, second.input, second.arguments) == (" 1\nx = 2\n\n", "output=1\n2", ("-v",))
+    assert (first.input, second.input, second.arguments) == (
+        " 1\nx = 2\n\n",
+        "output=1\n2",
+        ("-v",),
+    )
     assert first.expect[:2] == (Expected(ends_with="b\n c"), Expected(words="Hello, 5"))
     assert first.expect[2].numbers == "5.0"
     assert "line 14" in draft.left[0]
@@ -80,7 +84,10 @@ def test_each_kind_of_value_is_read_however_the_file_was_saved(tmp_path):
 
 def test_a_case_that_runs_another_program_is_left_to_a_person(tmp_path):
     draft = draft_of(tmp_path, "case=a\nprogram to run=/bin/cat\ngrade reduction=1\noutput=1\n")
-    assert [(one.check, one.gate) for one in draft.rubric] == [("manual", False), ("compiles", True)]
+    assert [(one.check, one.gate) for one in draft.rubric] == [
+        ("manual", False),
+        ("compiles", True),
+    ]
     assert "/bin/cat" in draft.left[0]
 
 

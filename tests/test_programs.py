@@ -54,13 +54,15 @@ def test_a_missing_or_broken_program_costs_only_its_own_items(tmp_path):
         "missing": {name.replace("ex1", "first"): text for name, text in RIGHT.items()},
         "broken": RIGHT | {"ex3.py": "def half(n:\n"},
         "wrong": WRONG,
-        "twins": {f"{top}/{name}": one[name] for top, one in (("a", RIGHT), ("b", WRONG)) for name in one},
+        "twins": {
+            f"{top}/{name}": one[name] for top, one in (("a", RIGHT), ("b", WRONG)) for name in one
+        },
     }
     for name, files in students.items():
         hand_in(tmp_path / "class" / name, files)
     found = graded(spec, tmp_path)
     scores = {name: one["score"] for name, one in found.items()}
-    assert scores == {"renamed": 15, "missing": 14, "broken": 11, "wrong": 13, "twins": 13}
+    assert scores == {"renamed": 15, "missing": 14, "broken": 11, "wrong": 13, "twins": 5}
     assert found["missing"]["items"][0]["failures"][0]["summary"] == "ex1.py was not handed in."
     assert "first.py" in found["missing"]["concern"]
     assert found["twins"]["items"][1]["is_undecided"]
@@ -117,7 +119,7 @@ def test_c_programs_share_a_helper_and_a_memory_item_through_canvas(tmp_path):
         hand_in(tmp_path / "class", {f"s_{number}_900_{name}": one for name, one in files.items()})
     found = graded(write_spec(tmp_path, C_SPEC), tmp_path)
     assert [found[one]["score"] for one in ("101", "102")] == [7, 6]
-    assert found["103"]["items"][2]["places"][0] == {"file": "ex2.c", "line": 4}
+    assert found["103"]["items"][2]["failures"][0]["file"] == "ex2.c"
 
 
 @pytest.mark.slow

@@ -155,7 +155,9 @@ class Validator:
         others = [
             p
             for p in sorted(path.parent.glob(f"{path.stem}.*"))
-            if p != path and not self._assignment.reference_files and language_of(p.name, languages_of(self._spec))
+            if p != path
+            and not self._assignment.reference_files
+            and language_of(p.name, languages_of(self._spec))
         ]
         references = [replace(first, id=path.name)] + [
             replace(

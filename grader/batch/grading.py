@@ -77,7 +77,15 @@ def grade_intake(
     sharing: dict[object, list[int]] = {}
     for index, one in enumerate(submissions):
         if index not in students:  # A group's work is run once for all of its members.
-            work = (one.origin.group, one.files, one.data, one.tests, one.project, one.problem, repr(one.parts))
+            work = (
+                one.origin.group,
+                one.files,
+                one.data,
+                one.tests,
+                one.project,
+                one.problem,
+                repr(one.parts),
+            )
             sharing.setdefault(work if one.origin.group else index, []).append(index)
     sharers = list(sharing.values())
     todo = [first for first, *_ in sharers]

@@ -49,7 +49,9 @@ class ProgramsExaminer(contextlib.ExitStack):
         # A student who handed in nothing has no parts.
         parts = {name: submission.parts.get(name, submission) for name in self._examiners}
         if submission.is_ambiguous:
-            parts = dict.fromkeys(parts, Submission("", problem=submission.problem, is_ambiguous=True))
+            parts = dict.fromkeys(
+                parts, Submission("", problem=submission.problem, is_ambiguous=True)
+            )
         each = {
             name: _labelled(self._examiners[name].examine(part), name, part, submission)
             for name, part in parts.items()
@@ -98,7 +100,11 @@ def _merged(
     for item in (one for one in spec.rubric if one.check != "manual"):
         for check in item.checks:
             own = {name: one.findings[check] for name, one in each.items() if check in one.findings}
-            counted = [one for name, one in own.items() if name not in unbuilt or _needs_all(item, check, spec)]
+            counted = [
+                one
+                for name, one in own.items()
+                if name not in unbuilt or _needs_all(item, check, spec)
+            ]
             findings[check] = _worst(counted or list(own.values()), check, spec)
     examinations = each.values()
     return Examination(
@@ -125,6 +131,10 @@ def _worst(findings: Sequence[Finding], check: str, spec: Spec) -> Finding:
         return Finding("error", detail="Nothing in the spec judged this item.")
     # What is blocked earns nothing whatever the instructor says of another program.
     worst = min(findings, key=lambda one: (_WORST_FIRST.index(one.status), one.is_undecided))
-    alike = [one for one in findings if (one.status, one.is_undecided) == (worst.status, worst.is_undecided)]
+    alike = [
+        one
+        for one in findings
+        if (one.status, one.is_undecided) == (worst.status, worst.is_undecided)
+    ]
     failures = tuple(failure for one in alike for failure in one.failures)
     return replace(worst, failures=failures, share=min(one.share for one in alike))

@@ -48,7 +48,9 @@ def _program_at(path: Path, submission: Submission) -> str:
     for name, part in submission.parts.items():
         if name and part.programs and PurePosixPath(part.path).name == path.name:
             return name
-    raise InputError(f"{path}: give the file of one program: {listing([*filter(None, submission.parts)], 'or')}.")
+    raise InputError(
+        f"{path}: give the file of one program: {listing([*filter(None, submission.parts)], 'or')}."
+    )
 
 
 @contextlib.contextmanager

@@ -47,7 +47,12 @@ def take_submission(
         else:
             parts[name] = _not_found(student, name, found[name], entries)
     whole = joined(student, parts)
-    used = {folder + one.name for part in parts.values() for folder in [part.folder] for one in (*part.files, *part.data, *part.project, *part.tests)}
+    used = {
+        folder + one.name
+        for part in parts.values()
+        for folder in [part.folder]
+        for one in (*part.files, *part.data, *part.project, *part.tests)
+    }
     unused = [one for one in entries if one.path and one.path not in used]
     missing = [name for name in spec.programs if not found[name]]
     strays = [one.path for one in unused if missing and _starts(one, spec)]
@@ -91,14 +96,23 @@ def _candidates(name: str, entries: Sequence[Entry], spec: Spec, chosen: str | N
     is_only_one = not any(_ends_in(one, base) for one in others)
     endings = [name.lower(), base] if is_only_one else [name.lower()]
     tiers = [
-        [one for one in free if one.path == chosen and _ends_in(_COPY.sub("", chosen or "").lower(), base)],
+        [
+            one
+            for one in free
+            if one.path == chosen and _ends_in(_COPY.sub("", chosen or "").lower(), base)
+        ],
         [one for one in free if one.path == name],
         [one for one in free if _ends_in(one.path, name)],
         *([one for one in free if _ends_in(one.path.lower(), end)] for end in endings),
-        *([one for one in free if _ends_in(_COPY.sub("", one.path).lower(), end)] for end in endings),
+        *(
+            [one for one in free if _ends_in(_COPY.sub("", one.path).lower(), end)]
+            for end in endings
+        ),
     ]
     nearest = next(filter(None, tiers), [])
-    if len(nearest) > 1 and not any(one.problem or one.size > spec.limits.source_kb << 10 for one in nearest):
+    if len(nearest) > 1 and not any(
+        one.problem or one.size > spec.limits.source_kb << 10 for one in nearest
+    ):
         return list({one.read(): one for one in reversed(nearest)}.values())
     return nearest
 
@@ -119,7 +133,9 @@ def _without_other_programs(
 ) -> list[Entry]:
     """Leaves out the programs that no other file uses, so that a broken one breaks no other."""
     lowered = {one.lower() for one in names}
-    others = [e for e in entries if e.path != main.path and e.parts and e.parts[-1].lower() in lowered]
+    others = [
+        e for e in entries if e.path != main.path and e.parts and e.parts[-1].lower() in lowered
+    ]
     users = [outline_of(e, spec) for e in entries if e not in others and _is_source(e, spec)]
     while used := [e for e in others if any(one.mentions(e.path) for one in users)]:
         others = [e for e in others if e not in used]

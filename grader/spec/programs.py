@@ -23,7 +23,8 @@ def with_programs_named(spec: Spec) -> Spec:
     named = {item.id: item.program for item in spec.rubric}
     tests: dict[str, Any] = {
         key: tuple(
-            replace(one, program=one.program or named.get(_item_of(one))) for one in getattr(spec, key)
+            replace(one, program=one.program or named.get(_item_of(one)))
+            for one in getattr(spec, key)
         )
         for key in _KINDS
     }
@@ -92,17 +93,27 @@ def program_problems(spec: Spec) -> Problems:
     for key in _KINDS:
         for at, test in enumerate(getattr(spec, key)):
             if test.program is None:
-                yield (key, at), f'name the program that this tests, such as "program: {programs[0]}"'
+                yield (
+                    (key, at),
+                    f'name the program that this tests, such as "program: {programs[0]}"',
+                )
             elif named.get(_item_of(test)) not in (None, test.program):
                 yield (key, at), f'its item is for "{named[_item_of(test)]}", another program'
     for at, item in enumerate(spec.rubric):
         rules = item.rules
-        asks = rules and (rules.require_functions or rules.require_variables or rules.require_constructs)
+        asks = rules and (
+            rules.require_functions or rules.require_variables or rules.require_constructs
+        )
         if asks and item.program is None and len(programs) > 1:
             yield ("rubric", at), 'name the "program" that must have what these rules require'
     for place, program in places_of_programs(spec):
         path = PurePosixPath(program)
-        if path.is_absolute() or ".." in path.parts or path.as_posix() != program or "\\" in program:
+        if (
+            path.is_absolute()
+            or ".." in path.parts
+            or path.as_posix() != program
+            or "\\" in program
+        ):
             yield place, f'"{program}" should be a name or a path in a hand-in, such as lab/ex1.py'
 
 

@@ -55,13 +55,20 @@ def read(course: Course) -> Draft:
         draft.keys["defaults"] = Defaults(files=files)
     if language_among([*course.files, *course.solution]) is None:
         draft.keys["languages"] = ("c", "cpp", "python", "java")
-    draft.found.append(f"The file does not give the activity's maximum grade, so it is taken as {top}.")
+    draft.found.append(
+        f"The file does not give the activity's maximum grade, so it is taken as {top}."
+    )
     for lines, what in (
         (found.unknown, "VPL does not know the tag either, so it is passed over"),
-        (found.misplaced, "the setting is applied, though VPL takes it for more of the value above"),
+        (
+            found.misplaced,
+            "the setting is applied, though VPL takes it for more of the value above",
+        ),
     ):
         if lines:
-            draft.left.append(f"{path}, {count(len(lines), 'line')} from line {lines[0]} on: {what}.")
+            draft.left.append(
+                f"{path}, {count(len(lines), 'line')} from line {lines[0]} on: {what}."
+            )
     return draft
 
 
@@ -89,7 +96,9 @@ def _add(case: Case, name: str, points: float, draft: Draft) -> None:
     """Adds a case's item. Raises ValueError if the file cannot be carried over."""
     settings = case.settings
     if settings.get("variation"):
-        raise ValueError("each student has a variation of their own; make a file for each variation")
+        raise ValueError(
+            "each student has a variation of their own; make a file for each variation"
+        )
     if later := [tag for tag in LATER_TAGS if tag in settings]:
         raise ValueError(f'"{listing(later)}" is for GIOTES; only VPL\'s default evaluator is read')
     expect = [_expected(one) for one in case.outputs]
@@ -136,7 +145,9 @@ def _expected(output: str) -> Expected:
 def _data_files(course: Course, cases: str, draft: Draft) -> Files:
     """Carries the files beside the cases that a case or a source names."""
     everything = {**course.files, **course.solution}
-    named = "\n".join([cases, *(text_of(data) for one, data in everything.items() if language_of(one))])
+    named = "\n".join(
+        [cases, *(text_of(data) for one, data in everything.items() if language_of(one))]
+    )
     return {
         path: FileFrom(path=draft.carry(f"files/{path}", data))
         for path, data in course.files.items()

@@ -75,7 +75,10 @@ def _read_value(found: Cases, tag: str, lines: list[str], at: int, end_mark: str
     while at < len(lines) and not (end_mark and end_mark in own[-1]):
         following = _tag_of(lines[at])
         if not end_mark:
-            if following in ("case", "output", "gradereduction") or (following, tag) == ("input", "output"):
+            if following in ("case", "output", "gradereduction") or (following, tag) == (
+                "input",
+                "output",
+            ):
                 break
             # Its author meant the setting, and no program would print it.
             if following in (*_SETTINGS, *LATER_TAGS) and lines[at][:1].isalpha():
