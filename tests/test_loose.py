@@ -109,7 +109,9 @@ def test_any_prompt_will_do_but_no_second_answer(tmp_path):
     source = 'a = int(input("Hello\\nNumber 1? "))\nprint("Number 2?")\nprint(a + int(input()))\n'
     assert not_passed(grade(spec, source, "a.py")) == {}
     assert not_passed(grade(spec, source + "print(4)\n", "a.py")).keys() == {"dialogue", "lines"}
-    told = cli("check", spec, write(tmp_path / "a.py", source.replace("+", "-"))).stdout
+    told = cli(
+        "check", spec, write(tmp_path / "a.py", source.replace("+", "-")), "--item", "lines"
+    ).stdout
     assert "A hidden test failed" in told
     assert "Add." in told
 

@@ -68,9 +68,8 @@ def join(files: Mapping[str, bytes], terms: Terms) -> None:
         for key, value in identify(assignment, machine, terms.languages).items():
             if value != terms.identity.get(key):
                 raise GraderError(f'its {key} is "{value}", not "{terms.identity.get(key)}"')
-        examiner = stack.enter_context(
-            examiner_for(assignment, machine, terms.seed, scratch, terms.hints)
-        )
+        examiner = examiner_for(assignment, machine, terms.seed, scratch, terms.hints)
+        stack.push(examiner)
         _runs[terms.run_id] = examiner, stack.pop_all()
 
 

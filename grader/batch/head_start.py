@@ -64,6 +64,8 @@ class HeadStart(contextlib.ExitStack):
 
     def _needs_building(self, assignment: Assignment, settings: Settings) -> bool:
         """Says whether there is a program, and the cache is unlikely to have its findings."""
+        if assignment.spec.programs:
+            return False
         if not (self.submission.programs and assignment.spec.needs_own_build):
             return False
         if not settings.use_cache:

@@ -44,7 +44,7 @@ def tools_for(
 ) -> dict[str, Tools | None]:
     """Returns the tools of these submissions' languages by title, with None for missing ones."""
     spec, found = assignment.spec, dict[str, Tools | None]()
-    for language in (language_for(one.programs[0], spec) for one in submissions if one.programs):
+    for language in (language_for(main, spec) for one in submissions for main in one.mains):
         found[language.title] = None
         with contextlib.suppress(GraderError):
             found[language.title] = language.tools(machine, spec)

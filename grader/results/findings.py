@@ -12,6 +12,8 @@ from grader.spec.meanings import Answer, fingerprint
 Status = Literal["pass", "fail", "skip", "error"]
 EDIT = "edit-"
 """Starts the kind of a place at which a change is proved to be enough."""
+MESSAGE = "message: "
+"""Starts the id of a cause that is a test's own `message`."""
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -75,6 +77,8 @@ class Example(Record, frozen=True):
     """Piped input, if it is short."""
     is_call: bool = False
     """Then `setup` holds its code."""
+    program: str = ""
+    """Which program it is of, where the spec names several."""
 
 
 class Place(Record, frozen=True):

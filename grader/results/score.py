@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from grader.results.findings import Examination, Failure, Finding
+from grader.results.findings import MESSAGE, Examination, Failure, Finding
 from grader.results.items import with_findings
 from grader.results.questions import answered_by_spec, concealed_question, settled, with_answers
 from grader.results.stored import ItemResult, Lateness, Listing, PartResult, StudentResult
@@ -25,7 +25,8 @@ def conceal(examination: Examination, is_for_instructor: bool) -> Examination:
         if not failure.hidden:
             return failure
         if failure.question is None:
-            return Failure("A hidden test failed. It is not shown.", hidden=True)
+            told = failure.cause if failure.cause and failure.cause.id.startswith(MESSAGE) else None
+            return Failure("A hidden test failed. It is not shown.", told, hidden=True)
         return Failure(
             "In a hidden test, the program's words are not those expected. It is not shown.",
             hidden=True,

@@ -1,5 +1,6 @@
 """Finds a spec, and reads it with the files that it names."""
 
+import dataclasses
 import hashlib
 import sys
 from collections.abc import Iterator, Mapping
@@ -12,6 +13,7 @@ from grader.errors import InputError, SpecError
 from grader.files import read_bytes, read_text
 from grader.spec.document import MAX_BYTES, Document, Place
 from grader.spec.model import FORMAT, Recorded, Spec
+from grader.spec.programs import spec_of, with_programs_named
 from grader.spec.shorthand import written_out
 from grader.spec.tests import FileFrom, Files, RecordedCall, ScriptedGame
 from grader.spec.workspace import read_project, read_workspace, with_plain_paths
@@ -50,6 +52,20 @@ class Assignment:
         """Returns the workspace's files, by their paths in a project."""
         top = f"{self.spec.workspace.folder}/" if self.spec.workspace else ""
         return {name.removeprefix(top): self.files[name] for name in self.workspace_files}
+
+    def for_program(self, name: str) -> "Assignment":
+        """Returns the assignment of one of several programs, with that program's reference."""
+        whole = self.reference_project
+        part = whole.parts[name] if whole and whole.parts[name].programs else None
+        mains = (
+            one for one in self.reference_files if part and self.files[one] == part.files[0].data
+        )
+        return dataclasses.replace(
+            self,
+            spec=replace(spec_of(name, self.spec), reference=next(mains, None)),
+            recorded=tuple(game for game in self.recorded if game.program == name),
+            reference_project=part and replace(part, is_renamed=True),
+        )
 
     def bytes_of(self, files: Files) -> tuple[tuple[str, bytes], ...]:
         return tuple(
@@ -103,12 +119,14 @@ def read_assignment(document: Document, with_reference: bool = True) -> Assignme
     spec = written_out(with_plain_paths(document.read(Spec, FORMAT), document), document)
     if not with_reference:
         spec = replace(spec, reference=None)
+    spec = with_programs_named(spec)
     folder = document.path.parent
+    is_project = bool(spec.workspace or spec.programs)
     for place, file in named_files(spec):
         if not (folder / file).is_file():
             document.complain(place, f'there is no file "{file}" beside the spec')
     # The wheel and students' copies go without the reference.
-    is_a_folder = bool(spec.workspace and spec.reference and (folder / spec.reference).is_dir())
+    is_a_folder = bool(is_project and spec.reference and (folder / spec.reference).is_dir())
     has_reference = spec.reference is not None and (
         is_a_folder or (folder / spec.reference).is_file()
     )
@@ -137,7 +155,7 @@ def read_assignment(document: Document, with_reference: bool = True) -> Assignme
     calls = (*spec.recorded_calls, *recorded.calls)
     path = document.path.resolve()
     solution = {f"{spec.reference}/{name}": data for name, data in solution.items()}
-    if spec.workspace and spec.reference in files:
+    if is_project and spec.reference in files:
         solution = {spec.reference: files[spec.reference]}
     files |= in_workspace | solution
     return Assignment(

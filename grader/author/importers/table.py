@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from grader.author.importers import cmake, java_builds, make, pairs, unit_tests
+from grader.author.importers import cmake, java_builds, make, pairs, unit_tests, vpl
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 
@@ -23,7 +23,7 @@ IMPORTERS: tuple[Importer, ...] = (
     # Classroom
     # Gradescope
     # nbgrader
-    # VPL
+    Importer("Moodle VPL's cases", vpl.find, vpl.read),
     # check50
     # Without points:
     Importer("a CMake project", cmake.find, cmake.read),

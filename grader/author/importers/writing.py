@@ -53,7 +53,7 @@ def spec_of(draft: Draft, name: str) -> tuple[Spec, dict[str, bytes]]:
     if draft.reference:
         files |= {f"{REFERENCE}/{path}": data for path, data in draft.reference.items()}
         first = f"{REFERENCE}/{next(iter(draft.reference))}"
-        spec = replace(spec, reference=REFERENCE if spec.workspace else first)
+        spec = replace(spec, reference=REFERENCE if spec.workspace or spec.programs else first)
     return spec, files
 
 
