@@ -12,6 +12,7 @@ from grader.spec.tests import (
     Compare,
     Defaults,
     Generator,
+    ProgramName,
     RecordedCall,
     ScriptedCall,
     ScriptedGame,
@@ -139,6 +140,7 @@ class Item(YamlMapping, frozen=True, kw_only=True):
             "What decides it. `play` means its tests, rules, model or referee; `manual`, a person."
         ),
     ] = "play"
+    program: ProgramName = None
     gate: Annotated[bool, doc("Failing it makes the whole score 0.")] = False
     extra: Annotated[bool, doc("Extra credit: left out of the maximum.")] = False
     parts: Annotated[tuple[Part, ...], doc("Shares that are judged apart.")] = ()
@@ -214,6 +216,10 @@ class Spec(YamlMapping, frozen=True, kw_only=True):
     languages: Annotated[tuple[str, ...], doc("In place of `language`: those to choose from.")] = ()
     file: Annotated[str | None, doc("The source file's name. Without it, any name will do.")] = None
     rubric: Annotated[tuple[Item, ...], Meta(min_length=1), doc("The items, in report order.")]
+    out_of: Annotated[
+        Annotated[float, Meta(gt=0, le=1e6)] | None,
+        doc("The full score. Each item's points are then what failing it takes off, down to 0."),
+    ] = None
     games: Annotated[tuple[ScriptedGame, ...], doc("Tests of input and output.")] = ()
     calls: Annotated[tuple[ScriptedCall, ...], doc("Calls of functions and methods.")] = ()
     suites: Annotated[tuple[Suite, ...], doc("Test suites and commands.")] = ()
@@ -299,7 +305,20 @@ class Spec(YamlMapping, frozen=True, kw_only=True):
 
     @property
     def max_score(self) -> float:
-        return sum(item.worth for item in self.rubric if not item.extra)
+        return self.out_of or sum(item.worth for item in self.rubric if not item.extra)
+
+    @property
+    def programs(self) -> tuple[str, ...]:
+        """Returns the programs that a hand-in has. There are none if `file` says which is meant."""
+        tests: tuple[ScriptedGame | Generator | ScriptedCall, ...]
+        tests = (*self.games, *self.generate, *self.calls)
+        named = [*(item.program for item in self.rubric), *(test.program for test in tests)]
+        return () if self.file else tuple(dict.fromkeys(filter(None, named)))
+
+    @property
+    def has_wording(self) -> bool:
+        """Says whether any test has exact text, from which a program's words could differ."""
+        return bool(self.code or self.generate or any(not one.expect for one in self.games))
 
     @property
     def tests(self) -> tuple[ScriptedGame | Generator | ScriptedCall | Suite, ...]:
