@@ -11,7 +11,7 @@ from grader.spec.document import Problems
 class FileName(Check):
     def problems(self) -> Problems:
         for index, item in enumerate(self.spec.rubric):
-            if item.check == "file-name" and self.spec.file is None:
+            if item.check == "file-name" and not (self.spec.file or self.spec.programs):
                 yield (
                     ("rubric", index),
                     f'"{item.id}" checks the file name, but the spec has no "file"; add one',

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.intake.attempts import Attempt
-from grader.intake.choose import choose
 from grader.intake.lms import SYSTEMS
 from grader.intake.nested import open_nested
 from grader.intake.owners import Owner
+from grader.intake.programs import joined, take_submission
 from grader.intake.tree import without_environments
 from grader.results.lateness import judge_lateness
 from grader.results.overrides import Overrides
@@ -62,6 +62,8 @@ def counted_submissions(
 
 def _latest(submissions: Sequence[Submission], spec: Spec, is_named: bool) -> Submission:
     latest, system = submissions[0], submissions[0].origin.system
+    if spec.programs and system in SYSTEMS and SYSTEMS[system].splits_attempts:
+        return _latest_of_each(submissions)
     holding = next((one for one in submissions if _holds_the_program(one, spec)), latest)
     if holding is latest or is_named or (system in SYSTEMS and SYSTEMS[system].splits_attempts):
         return holding
@@ -69,6 +71,21 @@ def _latest(submissions: Sequence[Submission], spec: Spec, is_named: bool) -> Su
         return latest
     problem = f"The latest attempt has no program, but an earlier one has {holding.path}."
     return replace(latest, problem=problem, is_ambiguous=True)
+
+
+def _latest_of_each(submissions: Sequence[Submission]) -> Submission:
+    """Takes each program from the latest attempt that has it."""
+    latest = next((one for one in submissions if one.programs), submissions[0])
+    parts = {
+        name: next(
+            (p for one in submissions if (p := one.parts[name]).programs or p.is_ambiguous), part
+        )
+        for name, part in latest.parts.items()
+    }
+    whole = joined(latest.id, parts)
+    used = {one.path for one in parts.values()} - {one.path for one in latest.parts.values()}
+    ignored = tuple(one for one in latest.ignored if one.path not in used)
+    return replace(latest, parts=whole.parts, files=whole.files, programs=whole.programs, ignored=ignored)
 
 
 def _submission(
@@ -81,9 +98,9 @@ def _submission(
     course: Mapping[str, bytes],
 ) -> Submission:
     entries = open_nested(attempt.entries, spec)
-    submission = choose(owner.id, entries, spec, program, course)
+    submission = take_submission(owner.id, entries, spec, program, course)
     closed = [entry for entry in without_environments(entries) if entry.needs_a_person]
-    is_certain = program is not None or (spec.file and _holds_the_program(submission, spec))
+    is_certain = bool(spec.programs) or program is not None or (spec.file and _holds_the_program(submission, spec))
     if spec.workspace and spec.workspace.submitted:
         paths = [one.name for one in submission.project]
         is_certain = is_certain or all(
