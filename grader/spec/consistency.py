@@ -28,6 +28,13 @@ def consistency_problems(spec: Spec) -> Problems:
 
 def _rubric(spec: Spec) -> Problems:
     yield from _repeats([item.id for item in spec.rubric], ("rubric",))
+    listed = sum(item.worth for item in spec.rubric if not item.extra)
+    if listed < spec.max_score - 0.01 and not any(item.gate for item in spec.rubric):
+        yield (
+            ("out_of",),
+            f"an empty hand-in would score {spec.max_score - listed:g}; "
+            'add an item with "check: compiles" and "gate: true"',
+        )
     for index, item in enumerate(spec.rubric):
         place: Place = ("rubric", index)
         yield from _repeats([part.id for part in item.parts], (*place, "parts"))

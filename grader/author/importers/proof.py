@@ -33,6 +33,7 @@ class Trial(NamedTuple):
     """Those that the grader decides."""
     problem: str = ""
     """Why it could not be graded."""
+    out_of: float | None = None
 
     @property
     def missed(self) -> list[ItemResult]:
@@ -52,7 +53,10 @@ class Trial(NamedTuple):
     @property
     def score(self) -> str:
         earned = sum(item.score or 0 for item in self.items)
-        return f"{earned:g} / {sum(item.max_score for item in self.items if not item.extra):g}"
+        listed = sum(item.max_score for item in self.items if not item.extra)
+        if self.out_of:
+            earned = 0 if any(i.closes_gate for i in self.items) else max(earned + self.out_of - listed, 0)
+        return f"{earned:g} / {self.out_of or listed:g}"
 
     @property
     def why(self) -> str:
@@ -164,4 +168,4 @@ def _graded(draft: Draft, work: Mapping[str, bytes] | None = None) -> Trial:
     items = tuple(item for item in student.items if item.is_undecided or not item.awaits_marking)
     if errors := [item for item in items if item.status == "error"]:
         return Trial(problem=student.problem or wording.why_unchecked(errors[0]))
-    return Trial(items)
+    return Trial(items, out_of=draft.keys.get("out_of"))

@@ -12,7 +12,7 @@ from grader.author.importers.vpl_cases import LATER_TAGS, Case, read_cases
 from grader.languages import language_of
 from grader.output.loose import EARLIER_NUMBERS
 from grader.spec.tests import Compare, Defaults, Expected, FileFrom, Files, ScriptedGame
-from grader.text import count, listing
+from grader.text import count, listing, some_of
 
 _USUAL_RANGE, _WIDE_RANGE = 10, 100
 _TOLERANCE = Compare(relative_tolerance=0.0001)
@@ -58,6 +58,10 @@ def read(course: Course) -> Draft:
     draft.found.append(
         f"The file does not give the activity's maximum grade, so it is taken as {top}."
     )
+    if len(sources := [one for one in course.files if language_of(one)]) > 1:
+        draft.left.append(
+            f'If VPL adds any of {some_of(sources)} to each hand-in, list those under "build.provided".'
+        )
     for lines, what in (
         (found.unknown, "VPL does not know the tag either, so it is passed over"),
         (
