@@ -10,11 +10,10 @@ import msgspec
 from grader._version import __version__
 from grader.batch.cache import engine_digest
 from grader.batch.examine import Examiner
-from grader.batch.programs import ProgramsExaminer, examiner_for
 from grader.batch.machine import class_machine
+from grader.batch.programs import ProgramsExaminer, examiner_for
 from grader.batch.scratch import run_folder
 from grader.checks.loading import load_spec
-from grader.checks.table import checks_for
 from grader.errors import GraderError
 from grader.files import write_new_folder
 from grader.languages import languages_of

@@ -85,7 +85,9 @@ def _latest_of_each(submissions: Sequence[Submission]) -> Submission:
     whole = joined(latest.id, parts)
     used = {one.path for one in parts.values()} - {one.path for one in latest.parts.values()}
     ignored = tuple(one for one in latest.ignored if one.path not in used)
-    return replace(latest, parts=whole.parts, files=whole.files, programs=whole.programs, ignored=ignored)
+    return replace(
+        latest, parts=whole.parts, files=whole.files, programs=whole.programs, ignored=ignored
+    )
 
 
 def _submission(
@@ -100,7 +102,11 @@ def _submission(
     entries = open_nested(attempt.entries, spec)
     submission = take_submission(owner.id, entries, spec, program, course)
     closed = [entry for entry in without_environments(entries) if entry.needs_a_person]
-    is_certain = bool(spec.programs) or program is not None or (spec.file and _holds_the_program(submission, spec))
+    is_certain = (
+        bool(spec.programs)
+        or program is not None
+        or (spec.file and _holds_the_program(submission, spec))
+    )
     if spec.workspace and spec.workspace.submitted:
         paths = [one.name for one in submission.project]
         is_certain = is_certain or all(

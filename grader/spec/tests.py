@@ -17,8 +17,14 @@ Forgivable = Literal[
     "case",
     "punctuation",
     "colours",
+    "outer-space",
+    "prompts",
 ]
 Hidden = Annotated[bool, doc("Students are told only whether it passed.")]
+ProgramName = Annotated[
+    str | None,
+    doc("Where a hand-in has several programs: the source file of the one that is meant."),
+]
 Worth = Annotated[Points | None, doc("Its own share of its item, whose points are then the sum.")]
 
 
@@ -47,6 +53,24 @@ class FileFrom(YamlMapping, frozen=True, kw_only=True):
 Files = dict[str, str | FileFrom]
 
 
+class Expected(YamlMapping, frozen=True, kw_only=True):
+    """One right answer, under `expect`. Give one of the first seven keys."""
+
+    contains: Annotated[str | None, doc("This text is somewhere in the output.")] = None
+    ends_with: Annotated[str | None, doc("The output ends with this text.")] = None
+    words: Annotated[
+        str | None, doc("It ends with these words, in any case, and with any signs between them.")
+    ] = None
+    numbers: Annotated[
+        str | None, doc("It has these numbers and no others. A first `...` stands for any numbers.")
+    ] = None
+    text: Annotated[str | None, doc("This is all of the output.")] = None
+    regex: Annotated[str | None, doc("This Python regular expression is found in it.")] = None
+    exit_status: Annotated[Count | None, doc("It exits with this, whatever it prints.")] = None
+    example: Annotated[str | None, doc("With `regex`: a text that fits, to show students.")] = None
+    compare: Annotated[Compare | None, doc("In place of the test's, for this answer.")] = None
+
+
 class ScriptedGame(YamlMapping, frozen=True, kw_only=True):
     """One test under `games`: a transcript of the terminal, or an input and its output."""
 
@@ -57,6 +81,7 @@ class ScriptedGame(YamlMapping, frozen=True, kw_only=True):
             "The item that it decides. Not needed with a model or a referee, or for a person to look at."
         ),
     ] = None
+    program: ProgramName = None
     secret: Annotated[str | None, doc("The secret that the program is led to draw.")] = None
     hidden: Hidden = False
     points: Worth = None
@@ -74,10 +99,19 @@ class ScriptedGame(YamlMapping, frozen=True, kw_only=True):
     output_file: Annotated[str | None, doc("All that it must print for `input_file`.")] = None
     input: Annotated[str | None, doc("The text itself, in place of `input_file`.")] = None
     output: Annotated[str | None, doc("The text itself, in place of `output_file`.")] = None
+    expect: Annotated[
+        tuple[Expected, ...] | Expected,
+        doc("In place of `output`: a looser answer, or several of which any one will do."),
+    ] = ()
+    message: Annotated[str, doc("What students read if it fails, even if it is hidden.")] = ""
     transcript: Annotated[
         str,
         doc("The dialogue. A typed line ends its line as `<<text>>`; `<<Ctrl-D>>` ends the input."),
     ] = ""
+
+    @property
+    def alternatives(self) -> tuple[Expected, ...]:
+        return self.expect if isinstance(self.expect, tuple) else (self.expect,)
 
     @property
     def expected_texts(self) -> dict[str, str]:
@@ -116,6 +150,7 @@ class Generator(YamlMapping, frozen=True, kw_only=True):
     """One entry under `generate`: tests whose right output the reference supplies."""
 
     item: Annotated[str, doc("The item that they decide.")]
+    program: ProgramName = None
     inputs: Annotated[
         tuple[Input | str, ...],
         doc("What is typed. Text may hold `{secret}`, `{secret+1}` and the like."),
@@ -135,6 +170,7 @@ class ScriptedCall(YamlMapping, frozen=True, kw_only=True):
     """A call of the student's code. `setup`, `call` and `returns` are written in its language."""
 
     item: Annotated[str, doc("The item that it decides.")]
+    program: ProgramName = None
     call: Annotated[
         str, Meta(min_length=1), doc("An expression: a call, or a variable to look at.")
     ]
@@ -245,6 +281,7 @@ class Suite(YamlMapping, frozen=True, kw_only=True):
 class Defaults(YamlMapping, frozen=True, kw_only=True):
     """For each test, generator and call that can have one of these keys, and leaves it out."""
 
+    program: ProgramName = None
     exit_status: Annotated[Count | None, doc("For those that end.")] = None
     arguments: Annotated[tuple[str, ...], doc("The program's arguments.")] = ()
     files: Annotated[Files, doc("Files that it is given.")] = {}

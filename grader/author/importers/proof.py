@@ -55,7 +55,11 @@ class Trial(NamedTuple):
         earned = sum(item.score or 0 for item in self.items)
         listed = sum(item.max_score for item in self.items if not item.extra)
         if self.out_of:
-            earned = 0 if any(i.closes_gate for i in self.items) else max(earned + self.out_of - listed, 0)
+            earned = (
+                0
+                if any(i.closes_gate for i in self.items)
+                else max(earned + self.out_of - listed, 0)
+            )
         return f"{earned:g} / {self.out_of or listed:g}"
 
     @property
