@@ -215,11 +215,14 @@ def test_several_assignments_are_refused_and_one_is_found(tmp_path):
     assert "course/more: this link is not followed" in init(tmp_path, {}).stderr
 
 
+@pytest.mark.slow
 def test_pairs_with_a_solution_and_other_kinds_beside_them(tmp_path):
     files = {"data/sample/1.in": "2\n", "data/sample/1.ans": "4\n", "data/sample/1.args": "-v"}
     files |= {"data/secret/1.in": "5\n", "data/secret/1.ans": "10\n"}
+    files["main.py"] = "# Double the number.\n"
     said = init(tmp_path, {**files, "sol.py": "print(2 * int(input()))"}).stdout
     assert "scores 2 / 2" in said and "1.args, went unused" in said
+    assert holding(tmp_path / "rain", "Double the") == [load_spec(tmp_path / "rain").spec.starter]
     games = load_spec(tmp_path / "rain").spec.games
     assert [(one.item, one.hidden) for one in games] == [("sample-1", False), ("secret-1", True)]
     shutil.rmtree(tmp_path / "rain")

@@ -17,7 +17,7 @@ from grader.author.importers.solution import is_named_as_solution
 from grader.author.importers.writing import spec_of, staged
 from grader.author.schema import json_schema
 from grader.errors import InputError
-from grader.languages import LANGUAGES
+from grader.languages import languages_of
 from grader.spec.model import Spec
 from grader.spec.project_paths import is_submitted
 from grader.spec.write import to_yaml
@@ -47,7 +47,11 @@ def move_in(name: str, tests: Path, reference: Path | None) -> Moved:
     hide_solutions_in_use(draft, course)
     with staged(draft) as assignment:
         install = install_command(assignment, draft.system_packages)
-    lines = [_found(kind, assignment.spec), *draft.found, *_handed_in(draft, course)]
+    lines = [
+        _found(kind, assignment.spec),
+        *draft.found,
+        *_handed_in(draft, course, assignment.spec),
+    ]
     if others:
         kinds = listing([f"{one.importer.title} ({one.paths[0]})" for one in others])
         lines.append(f"Also here, and used only as far as those tests run them: {kinds}.")
@@ -80,12 +84,12 @@ def _found(kind: Kind, spec: Spec) -> str:
     return f"Found {kind.importer.title} ({kind.paths[0]}{more}): {size}."
 
 
-def _handed_in(draft: Draft, course: Course) -> list[str]:
+def _handed_in(draft: Draft, course: Course, spec: Spec) -> list[str]:
     """Returns which sources are the students' and which the course's, for the instructor to check."""
     paths = students_paths(draft)
     if not paths:
-        language = LANGUAGES.get(draft.language or "")
-        return [f"Students hand in a {language.title} program."] if language else []
+        titles = listing([one.title for one in languages_of(spec)], "or")
+        return [f"Students hand in a program in {titles}."]
     sources = programs_in(Course(course.root, draft.workspace or {}), draft.language)
     given = [
         path

@@ -80,6 +80,8 @@ def prove(draft: Draft, course: Course, can_run: bool) -> list[str]:
     if draft.reference:
         if draft.workspace is not None and work and _may_be_finished(draft, work, can_run):
             _withhold(draft, work)
+        elif _has_gaps(work) and work != draft.reference:
+            _name_as_starter(draft, work)
         if not can_run:
             return ["The solution is the reference. It was not tried, since something is missing."]
         return [_of_solution(_graded(draft))]
@@ -105,7 +107,10 @@ def prove(draft: Draft, course: Course, can_run: bool) -> list[str]:
         _withhold(draft, work)
         return [f"The work in {names} scores {trial.score}, so it is the reference, kept private."]
     said = f"scores {trial.score}" if trial.items else f"could not be graded ({trial.problem})"
+    if trial.is_mostly_wrong and not (has_gaps or students_paths(draft)):
+        return [f"{names} {said}, so it is no solution, and is not used."]
     if trial.is_mostly_wrong or has_gaps:
+        _name_as_starter(draft, work)
         return [f"The work in {names} {said}, and is taken for a starter. There is no solution."]
     _withhold(draft, work)
     return [
@@ -147,6 +152,13 @@ def _in_place(draft: Draft, course: Course) -> dict[str, bytes]:
     return (
         {PurePosixPath(path).name: files[path] for path in programs} if len(programs) == 1 else {}
     )
+
+
+def _name_as_starter(draft: Draft, work: Mapping[str, bytes]) -> None:
+    """Keeps the starter of a spec that has no workspace to hold it."""
+    if draft.workspace is None and "starter" not in draft.keys:
+        for name, data in work.items():
+            draft.keys["starter"] = draft.carry(f"starter/{name}", data)
 
 
 def _withhold(draft: Draft, work: Mapping[str, bytes]) -> None:
