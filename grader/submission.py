@@ -73,6 +73,8 @@ class Submission(Struct, frozen=True):
     """The student's own, where the spec asks for some."""
     project: tuple[SourceFile, ...] = ()
     """Where the spec has a workspace: all their own files, by their paths from the project's top."""
+    handed_in_as: tuple[tuple[str, str], ...] = ()
+    """For `files` that were moved: where each was handed in, from the program's folder there."""
     parts: dict[str, "Submission"] = {}
     """Where the spec names several programs: each of them, by that name. `files` then lists them all."""
 

@@ -220,3 +220,28 @@ def test_a_flat_java_upload_gets_its_packages_folders(tmp_path):
     work = read_own_work(write_all(tmp_path / "work", files), assignment.spec)
     paths = ["src/main/java/Main.java", "src/main/java/shop/core/Cart.java"]
     assert sorted(one.name for one in work.files) == paths
+
+
+def test_empty_folders_reach_the_tests_and_annotations_name_files_as_handed_in(tmp_path):
+    spec = """\
+format: 1
+name: case
+language: python
+workspace: {folder: course, submitted: [app/first.py, lib/second.py]}
+rubric: [{id: shell, points: 1}, {id: folder, points: 1}, {id: crash, points: 1}]
+suites:
+  - {item: shell, runner: command, command: rmdir out/logs}
+  - {item: folder, runner: pytest, select: [test_folder]}
+  - {item: crash, runner: pytest, select: [test_crash]}
+"""
+    tests = """import os, lib.second
+def test_folder(): assert os.listdir("out/logs") == []
+def test_crash(): lib.second.half()
+"""
+    work = {"work/first.py": "x = 1\n", "work/Second (1).py": "def half():\n    return 1 / 0\n"}
+    write_all(tmp_path, {"spec/spec.yaml": spec, "spec/course/test_it.py": tests, **work})
+    (tmp_path / "spec/course/out/logs").mkdir(parents=True)
+    write_new_folder(tmp_path / "copy", portable(load_spec(tmp_path / "spec")))
+    github = {"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": str(tmp_path)}
+    said = cli("check", "copy", "work", cwd=tmp_path, env=github).stdout
+    assert "case: 2 / 3" in said and "::error file=work/Second (1).py,line=2," in said

@@ -7,6 +7,7 @@ other. Where that leaves more than one, nothing is guessed: the submission goes 
 With a workspace, the whole project is taken, and only games need one file to be the program.
 """
 
+import posixpath
 from collections.abc import Mapping, Sequence
 
 from grader.errors import InputError
@@ -125,7 +126,18 @@ def _choose_project(
         data=built.data,
         tests=tuple(SourceFile(one.parts[-1], one.read()) for one in tests),
         project=project,
+        handed_in_as=_handed_in_as(built, taken.files),
     )
+
+
+def _handed_in_as(built: Companions, taken: Mapping[str, Entry]) -> tuple[tuple[str, str], ...]:
+    """Returns the paths from the program's folder that are not the same in the project."""
+    main, moved = built.programs[0], []
+    for name in (one.name for one in built.sources):
+        real = posixpath.relpath(f"/{taken[name].path}", f"/{taken[main].path}/..")
+        if real != posixpath.relpath(f"/{name}", f"/{main}/.."):
+            moved.append((name, real))
+    return tuple(moved)
 
 
 def _own_sources(placed: Sequence[Entry], spec: Spec) -> list[Entry]:

@@ -71,10 +71,8 @@ def _annotations(student: StudentResult) -> list[str]:
     lines = []
     for item in student.to_fix:
         for failure in item.failures[:1]:
-            program = Path(student.path)
-            depth = student.sources[0].name.count("/") if student.sources else 0
             place = next(iter(failure.shown_places), None)
-            file = Path(program.parent, *[".."] * depth, place.file) if place else program
+            file = _real_path(student, place.file) if place else Path(student.path)
             where = os.path.relpath(file, os.environ.get("GITHUB_WORKSPACE") or ".")
             properties = {
                 "file": where,
@@ -88,6 +86,15 @@ def _annotations(student: StudentResult) -> list[str]:
                 f"::{level} {listed}::{_escape(shorten(message, _MAX_ANNOTATION_CHARACTERS))}\n"
             )
     return lines
+
+
+def _real_path(student: StudentResult, name: str) -> Path:
+    """Returns where the file that a report calls by this name was handed in."""
+    program, sources = Path(student.path), student.sources
+    if not sources or name == sources[0].name:
+        return program
+    moved = (one.handed_in_as for one in sources if one.name == name and one.handed_in_as)
+    return program.parent / next(moved, os.path.relpath(f"/{name}", f"/{sources[0].name}/.."))
 
 
 def _sentences(failure: Failure) -> list[str]:

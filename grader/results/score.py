@@ -52,6 +52,7 @@ def score_student(
     report: str,
     lateness: Lateness | None,
 ) -> StudentResult:
+    moved = dict(submission.handed_in_as)
     student = StudentResult(
         id=submission.id,
         name=submission.name,
@@ -68,7 +69,10 @@ def score_student(
         notes=examination.notes,
         diagnostics=examination.diagnostics,
         compiler_log=examination.compiler_log,
-        sources=tuple(Listing(file.name, decode(to_utf8(file.data))) for file in submission.files),
+        sources=tuple(
+            Listing(file.name, decode(to_utf8(file.data)), moved.get(file.name, ""))
+            for file in submission.files
+        ),
         ignored=submission.ignored,
         is_ambiguous=submission.is_ambiguous,
         is_draft=submission.origin.is_draft,

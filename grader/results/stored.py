@@ -142,6 +142,8 @@ class Listing(Record, frozen=True):
 
     name: str
     text: str
+    handed_in_as: str = ""
+    """If it was moved: where it was handed in, from the program's folder there."""
 
 
 class StudentResult(Record, frozen=True):
