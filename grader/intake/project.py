@@ -97,6 +97,7 @@ class _Sorter:
     def __init__(self, spec: Spec, course: Mapping[str, bytes]) -> None:
         self._spec, self._course = spec, course
         self._submitted = spec.workspace.submitted if spec.workspace else ()
+        self._editable = spec.workspace.editable if spec.workspace else ()
         paths = [PurePosixPath(path) for path in course]
         self._folders = {str(folder) for path in paths for folder in path.parents}
         self._makefile_folders = {path.parent for path in paths if path.name in MAKEFILES}
@@ -111,6 +112,9 @@ class _Sorter:
         """Returns why a file is not taken; empty if it is."""
         file, is_code = PurePosixPath(path), is_source(path, self._spec)
         above = [str(folder) for folder in file.parents][:-1]
+        if path in self._editable and path in self._course:
+            is_same = is_readable and entry.read() == self._course[path]
+            return _THE_COURSES if is_same else ""
         if path in self._course and is_code and is_readable and not self._submitted:
             self._refuse_if_changed(path, entry)
         if path in self._folders or any(one in self._course for one in (path, *above)):

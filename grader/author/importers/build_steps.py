@@ -23,7 +23,7 @@ from grader.author.importers.builds.shell_lines import (
 )
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
-from grader.author.importers.hand_in import handed_in
+from grader.author.importers.hand_in import handed_in, subject_of
 from grader.author.importers.stubs import has_stub
 from grader.checks.suites.runner import ListedTest
 from grader.spec.model import BuildOptions
@@ -184,9 +184,14 @@ def _given(course: Course, paths: Sequence[str], language: str) -> list[str]:
         solved = course.solution.get(path) or course.solution.get(path.rpartition("/")[2])
         return solved not in (None, course.files[path]) or has_stub(path, course.text(path))
 
-    theirs = handed_in(course, language)
-    unwritten = [*filter(is_unwritten, (*paths, *theirs))]
-    return [path for path in paths if path not in (*theirs, *unwritten)] if unwritten else []
+    unwritten = [*filter(is_unwritten, (*paths, *handed_in(course, language)))]
+    tested = {subject_of(path).lower() for path in course.files if is_named_as_test(path)}
+
+    def is_given(path: str) -> bool:
+        is_tested = Path(path).stem.lower() in tested and not Path(path).suffix.startswith(".h")
+        return not (path in unwritten or is_tested or "TODO" in course.text(path))
+
+    return [*filter(is_given, paths)] if unwritten else []
 
 
 def _cpp_build(project: CppProject, course: Course) -> CourseBuild:
