@@ -209,6 +209,20 @@ def test_a_spec_without_a_workspace_has_starters_too(tmp_path):
     assert "Name the assignment" in cli("check", "--gradescope", "r.json", cwd=out).stderr
 
 
+def test_each_of_several_programs_has_a_starter(tmp_path):
+    spec, out = games_spec(tmp_path), tmp_path / "out"
+    text = GAMES.replace("item: small,", "item: small, program: ex1.py,")
+    write_spec(tmp_path, text.replace("item: more,", "item: more, program: ex2.py,"))
+    publish(spec, out, "--starter")
+    assert sorted(one.name for one in out.glob("*.py")) == ["ex1.py", "ex2.py"]
+    write(out / "ex1.py", "print(2 * int(input()))\n")
+    assert cli("check", cwd=out).returncode == 0
+    write(spec.parent / "given/ex1.py", "print(2 * int(input()))\n")
+    write(spec.parent / "given/ex2.py", "print(int(input()) * 2)\n")
+    spec.write_text(spec.read_text() + "starter: given\n")
+    assert "it is a solution" in refused(spec, tmp_path / "other", "--starter")
+
+
 @pytest.mark.slow
 def test_a_clone_runs_its_own_workflow(tmp_path):
     published, clone = tmp_path / "published", tmp_path / "clone"

@@ -10,7 +10,7 @@ from grader.batch.machine import own_machine
 from grader.batch.settings import Settings
 from grader.errors import SpecError
 from grader.files import read_bytes
-from grader.intake.choose import choose
+from grader.intake.programs import take_submission
 from grader.intake.tree import Entry
 from grader.languages import language_of, languages_of
 from grader.results.stored import ItemResult
@@ -160,7 +160,7 @@ def _graded(assignment: Assignment, files: Mapping[str, bytes]) -> tuple[ItemRes
         Entry(tuple(path.split("/")), len(data), functools.partial(bytes, data))
         for path, data in files.items()
     ]
-    submission = choose("starter", entries, assignment.spec, course=assignment.course)
+    submission = take_submission("starter", entries, assignment.spec, course=assignment.course)
     if submission.problem:
         return None
     machine = own_machine(assignment, sandbox=True)
@@ -184,7 +184,7 @@ def _at_most(item: ItemResult) -> float:
 def _solution(assignment: Assignment) -> dict[str, bytes]:
     """Returns the reference's files, by their paths in a project."""
     if project := assignment.reference_project:
-        return {one.name: one.data for one in project.project}
+        return {one.name: one.data for one in project.project or project.files}
     name = str(assignment.spec.reference)
     return {PurePosixPath(name).name: assignment.files[name]} if assignment.has_reference else {}
 
@@ -207,6 +207,8 @@ def _lacking_paths(assignment: Assignment, starters: Mapping[str, bytes]) -> lis
     spec, languages = assignment.spec, languages_of(assignment.spec)
     submitted = spec.workspace.submitted if spec.workspace else ()
     paths = [one for one in submitted if not is_pattern(one)]
+    names = {PurePosixPath(one).name for one in (*paths, *starters)}
+    paths += [one for one in spec.programs if PurePosixPath(one).name not in names]
     solution = [path for path in _solution(assignment) if language_of(path, languages)]
     if not starters:
         paths += [path for path in solution if is_submitted(path, submitted)]
@@ -220,4 +222,4 @@ def _lacking_paths(assignment: Assignment, starters: Mapping[str, bytes]) -> lis
         return []
     if solution and (spec.calls or spec.suites):  # The tests may use its name.
         return solution
-    return [] if spec.workspace else [f"main{languages[0].suffixes[0]}"]
+    return [] if spec.workspace else [languages[0].usual_stem + languages[0].suffixes[0]]

@@ -61,6 +61,8 @@ class Language(abc.ABC):
     """In lower case; a file's own suffix is compared in any case."""
     helper_suffixes: tuple[str, ...] = ()
     """Files that a program may include, but that are never the program."""
+    usual_stem = "main"
+    """What a program's file is called where any name will do."""
     lexer = "text"
     preamble = r"(?:import|package|use) [^\n]*"
     """A pattern for one line that may stand before the header comment."""

@@ -64,6 +64,7 @@ class Java(BuildableLanguage):
     frees_by_itself = True
     suffixes = (".java",)
     sample = b'class Sample { public static void main(String[] a) { System.out.println("ok"); } }'
+    usual_stem = "Main"
     packages = ("openjdk-17-jdk-headless",)
     skimmer = JavaSkimmer()
     hints = HINTS
