@@ -131,6 +131,15 @@ def test_each_target_of_a_makefile_is_an_item_and_a_given_file_may_be_changed(tm
 
 
 @pytest.mark.slow
+def test_finished_work_that_is_slow_gets_the_time_that_it_needs(tmp_path):
+    need("make")
+    makefile = "test: unit\n\tsleep 33\n\t./unit\nunit: test.c sum.c\n\tcc $^ -o $@\n"
+    texts = {"sum.h": SUM_H, "sum.c": RIGHT, "test.c": ASSERTS.format("sum(1, 1) == 2")}
+    assert "scores 1 / 1" in moved_in(tmp_path, {**texts, "Makefile": makefile})
+    assert "seconds: 180" in (tmp_path / "spec/spec.yaml").read_text()
+
+
+@pytest.mark.slow
 def test_cmake_uses_the_installed_googletest_and_one_program_costs_only_its_tests(tmp_path):
     need("cmake")
     moved_in(tmp_path, CMAKE_COURSE)

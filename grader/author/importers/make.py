@@ -164,7 +164,9 @@ def _add_target(
     if why := _why_it_always_passes(rule, project):
         draft.add_manual(name, 1, f"`{line}` {why}")
     else:
-        setup = (shlex.join(["make", *unbuilt]),) if unbuilt else ()
+        # As a step of its own, the build takes nothing from the test's time.
+        built = [*unbuilt, *(one for one in rule.needs if one in programs.values())]
+        setup = (shlex.join(["make", *built]),) if built else ()
         draft.add(name, 1, Suite(item="", runner="command", setup=setup, command=line))
 
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grader.author.importers.completing import students_paths
 from grader.author.importers.course import Course, text_of
 from grader.author.importers.draft import Draft
@@ -16,6 +18,7 @@ from grader.batch.machine import own_machine
 from grader.batch.pool import default_jobs
 from grader.batch.scratch import run_folder
 from grader.batch.settings import Settings
+from grader.checks.suites.commands.tool_runner import NEEDS_MORE
 from grader.errors import Error
 from grader.files import write_new_folder
 from grader.intake.own_work import read_own_work
@@ -26,6 +29,8 @@ from grader.results.stored import ItemResult
 from grader.spec.project_paths import is_submitted
 from grader.submission import Intake
 from grader.text import shorten, some_of
+
+_LONG_SECONDS = 180
 
 
 class Trial(NamedTuple):
@@ -84,7 +89,7 @@ def prove(draft: Draft, course: Course, can_run: bool) -> list[str]:
             _name_as_starter(draft, work)
         if not can_run:
             return ["The solution is the reference. It was not tried, since something is missing."]
-        return [_of_solution(_graded(draft))]
+        return [_of_solution(_with_time_enough(draft))]
     if not work:
         return ["There is no solution, so nothing shows yet that full marks can be had."]
     names = some_of([*work])
@@ -92,7 +97,7 @@ def prove(draft: Draft, course: Course, can_run: bool) -> list[str]:
     with_it = dataclasses.replace(draft, reference=work)
     trial = Trial(problem="something is missing")
     if can_run and not has_gaps:
-        trial = _graded(with_it)
+        trial = _with_time_enough(with_it)
     if can_run and not trial.is_full and (has_gaps or trial.problem or not trial.is_mostly_wrong):
         trial = _graded(draft, work)
     if trial.is_full and has_gaps:
@@ -164,6 +169,23 @@ def _name_as_starter(draft: Draft, work: Mapping[str, bytes]) -> None:
 def _withhold(draft: Draft, work: Mapping[str, bytes]) -> None:
     if draft.workspace is not None:
         draft.workspace = {p: data for p, data in draft.workspace.items() if p not in work}
+
+
+def _with_time_enough(draft: Draft) -> Trial:
+    """Grades the reference. Its commands get more time if that is all that keeps it from full marks."""
+    trial = _graded(draft)
+    longer = [
+        replace(one, seconds=_LONG_SECONDS) if one.runner == "command" and not one.seconds else one
+        for one in draft.suites
+    ]
+    if NEEDS_MORE not in trial.problem or longer == draft.suites:
+        return trial
+    again = _graded(dataclasses.replace(draft, suites=longer))
+    if not again.is_full:
+        return trial
+    draft.suites[:] = longer
+    draft.found.append(f"The solution is slow, so each command may take {_LONG_SECONDS} s.")
+    return again
 
 
 def _graded(draft: Draft, work: Mapping[str, bytes] | None = None) -> Trial:

@@ -18,6 +18,7 @@ from grader.spec.document import Place, Problems
 from grader.spec.tests import Suite
 
 _MAX_BUILDS = 5
+NEEDS_MORE = 'needs higher "seconds" or "limits"'
 SKIPPED = "It was skipped, so it earns nothing."
 ENDED_EARLY = "The program ended before the test had finished. Does your code call exit?"
 
@@ -116,7 +117,7 @@ def reference_error(step: Step, run: SuiteRun) -> GraderError:
     if trouble := machine_trouble(step, run):
         return _error(run.suite, trouble)
     why = failure_of(step, run).problem.partition("\n")[0]
-    what = 'needs higher "seconds" or "limits"' if step.result.ending.is_runaway else "cannot run"
+    what = NEEDS_MORE if step.result.ending.is_runaway else "cannot run"
     return GraderError(f'the suite of "{run.suite.item}" {what} even for the reference: {why}')
 
 
