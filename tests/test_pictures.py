@@ -149,6 +149,19 @@ def test_only_a_spec_with_a_manual_item_has_games_to_look_at(tmp_path):
     assert grade(write_spec(tmp_path, HEAD, LOOK), "print('turtle')", "p.py").exhibits == ()
 
 
+def test_each_of_several_programs_shows_its_pictures(tmp_path):
+    more = """
+        rubric: [{id: look, check: manual}, {id: second, check: manual, program: b.py}]
+        games: [{name: look, program: a.py, input: "5"}]
+        """
+    write(tmp_path / "work/a.py", "import turtle; turtle.fd(int(input()))")
+    write(tmp_path / "work/b.py", "import turtle; turtle.fd(8)")
+    cli("check", write_spec(tmp_path, HEAD, more), tmp_path / "work", "--json", tmp_path / "r.json")
+    exhibits = read_results(tmp_path / "r.json").students[0].exhibits
+    drawn = {one.title: one.pictures[0].shapes[0].points for one in exhibits}
+    assert drawn == {"a.py: look": "0 0 5 0", "b.py: The whole program": "0 0 8 0"}
+
+
 CHARTS = """
 import matplotlib.pyplot as plt
 plt.plot([1, 2]); plt.title("Shown"); plt.savefig("a.png"); plt.show()

@@ -85,7 +85,11 @@ def _labelled(found: Examination, name: str, part: Submission, whole: Submission
     }
     if part.is_ambiguous:
         findings = dict.fromkeys(findings, Finding("skip", detail=part.problem, is_undecided=True))
-    return replace(found, findings=findings, diagnostics=tuple(map(moved, found.diagnostics)))
+    exhibits = tuple(
+        replace(one, title=f"{name}: {one.title}") if name else one for one in found.exhibits
+    )
+    diagnostics = tuple(map(moved, found.diagnostics))
+    return replace(found, findings=findings, diagnostics=diagnostics, exhibits=exhibits)
 
 
 def _merged(
@@ -114,6 +118,7 @@ def _merged(
         "\n".join(dict.fromkeys(one.compiler_log for one in examinations if one.compiler_log)),
         tuple(dict.fromkeys(flag for one in examinations for flag in one.review_flags)),
         tuple(dict.fromkeys(text for one in examinations for text in one.spec_warnings)),
+        tuple(exhibit for one in examinations for exhibit in one.exhibits),
     )
 
 

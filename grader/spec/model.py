@@ -370,7 +370,12 @@ class Spec(YamlMapping, frozen=True, kw_only=True):
     def is_for_looking(self, game: ScriptedGame) -> bool:
         """Says whether a game is run only so that a person can see what it draws and prints."""
         expected = (game.output, game.output_file, game.input_file, game.exit_status)
-        expects = game.transcript or game.expect_files or any(one is not None for one in expected)
+        expects = (
+            game.transcript
+            or game.expect_files
+            or game.expect
+            or any(one is not None for one in expected)
+        )
         return not (game.item or expects or self.code) and bool(self.checked_by("manual"))
 
     def is_own_test(self, path: str) -> bool:

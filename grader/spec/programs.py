@@ -78,7 +78,7 @@ def _share_of(item: Item, program: str, own: Spec, whole: Spec) -> Item | None:
         "wording": own.has_wording,
         "memory": bool(own.games or own.generate or own.calls),
         "leaks": can_end or bool(own.generate),
-        "manual": False,
+        "manual": any(map(whole.is_for_looking, own.games)),
     }
     return item if program != PROJECT and applies.get(item.check, True) else None
 
