@@ -8,6 +8,7 @@ from support import cli, explained, failure, grade, not_passed, write, write_spe
 from grader.author.importers.regexes import from_javascript, from_posix
 from grader.checks.loading import load_spec
 from grader.errors import SpecError
+from grader.output.compare import without_patterns
 from grader.output.loose import fits
 from grader.output.regex_example import example_of
 from grader.spec.tests import Compare, Expected
@@ -55,6 +56,10 @@ def test_other_tools_expressions_keep_their_meaning(regex, right, wrong):
 def test_an_example_is_plain_and_fits():
     regexes = [r"(?i)(invalid|error)", r"Sum\s*=\s*\d+\.\d{2}\b", r"a.*b[^,]+", r"(?!x)x"]
     assert list(map(example_of, regexes)) == ["invalid", "Sum = 1.11", "a…b…", None]
+
+
+def test_a_pattern_is_shown_as_what_was_printed_or_else_as_an_example():
+    assert without_patterns(r"a {{(\d)\1}} b {{[a-z]+}}.", "a 77 c 5.") == "a 77 b x."
 
 
 def test_loose_tests_are_explained_in_plain_words_and_are_never_wording(tmp_path):
@@ -108,6 +113,10 @@ def test_any_prompt_will_do_but_no_second_answer(tmp_path):
     )
     source = 'a = int(input("Hello\\nNumber 1? "))\nprint("Number 2?")\nprint(a + int(input()))\n'
     assert not_passed(grade(spec, source, "a.py")) == {}
+    reads_twice = (
+        "import sys\nprint(sum(map(int, sys.stdin.read().split() + sys.stdin.readlines())))"
+    )
+    assert not_passed(grade(spec, reads_twice, "a.py")).keys() == {"dialogue"}
     assert not_passed(grade(spec, source + "print(4)\n", "a.py")).keys() == {"dialogue", "lines"}
     told = cli(
         "check", spec, write(tmp_path / "a.py", source.replace("+", "-")), "--item", "lines"

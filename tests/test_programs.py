@@ -49,6 +49,7 @@ def test_a_missing_or_broken_program_costs_only_its_own_items(tmp_path):
     spec = write_spec(tmp_path, SPEC)
     hand_in(spec.parent / "solution", RIGHT)
     renamed = {name.replace("ex1", "EX1").replace("ex2", "ex2 (1)"): RIGHT[name] for name in RIGHT}
+    renamed["asking-1.py"] = renamed.pop("asking.py")
     students = {
         "renamed": {f"lab/{name}": text for name, text in renamed.items()},
         "missing": {name.replace("ex1", "first"): text for name, text in RIGHT.items()},

@@ -35,7 +35,8 @@ def take_submission(
     entries, parts = without_environments(entries), {}
     found = {name: _candidates(name, entries, spec, program) for name in spec.programs}
     named = {one[0].path: PurePosixPath(name).name for name, one in found.items() if len(one) == 1}
-    entries = [_with_name(one, named.get(one.path)) for one in entries]
+    helpers = _renamed_helpers([one for one in entries if one.path not in named], entries, spec)
+    entries = [_with_name(one, (named | helpers).get(one.path)) for one in entries]
     for name in parts_of(spec):
         own = spec_of(name, spec)
         if name == PROJECT:
@@ -121,8 +122,27 @@ def _ends_in(path: str, ending: str) -> bool:
     return f"/{path}".endswith(f"/{ending}")
 
 
+def _renamed_helpers(
+    others: Sequence[Entry], entries: Sequence[Entry], spec: Spec
+) -> dict[str, str]:
+    """Returns, by path, the first name of each copy that a source uses by that name."""
+    firsts = [_COPY.sub("", one.path) for one in entries]
+    copies = [
+        one
+        for one in others
+        if _COPY.search(one.path) and firsts.count(_COPY.sub("", one.path)) == 1
+    ]
+    outlines = [outline_of(one, spec) for one in entries if copies and _is_source(one, spec)]
+    return {
+        one.path: _COPY.sub("", one.parts[-1])
+        for one in copies
+        if any(outline.mentions(_COPY.sub("", one.path)) for outline in outlines)
+        and not any(outline.mentions(one.path) for outline in outlines)
+    }
+
+
 def _with_name(entry: Entry, name: str | None) -> Entry:
-    """Takes the mark of a copy off a program's name, since other files may use it by that name."""
+    """Takes the mark of a copy off a file's name, since other files may use it by that name."""
     if name is None or entry.parts[-1].lower() == name.lower():
         return entry
     return entry._replace(parts=(*entry.parts[:-1], name))

@@ -102,10 +102,11 @@ def without_patterns(expected: str, printed: str) -> str:
     for at in range(1, len(pieces), 2):
         before = re.escape(unmarked(pieces[at - 1])[-_CONTEXT:])
         after = re.escape(unmarked(pieces[at + 1])[:_CONTEXT])
-        own = f"(?P<_own>{pieces[at]})"
+        before, after = before and f"(?<={before})", after and f"(?={after})"
+        own = f"(?:{pieces[at]})"
         tries = [one for one in (before + own + after, before + own, own + after) if one != own]
         found = next(filter(None, (re.search(one, printed) for one in tries)), None)
-        pieces[at] = found["_own"] if found else example_of(pieces[at]) or ANYTHING
+        pieces[at] = found[0] if found else example_of(pieces[at]) or ANYTHING
     return "".join(pieces)
 
 

@@ -22,6 +22,7 @@ from grader.text import decode, to_utf8
 GENERATED = "generated"
 """Starts the name of a game that no one has named."""
 _ROOM_WITHIN_ANY_LIMIT = 512
+_ENDS_TYPED = 3
 _MOST_LINES_TYPED, _LONGEST_LINE_TYPED = 500, 1000
 
 
@@ -199,7 +200,9 @@ def _as_moves(text: str) -> tuple[str, ...]:
     can_be_typed = len(lines) <= _MOST_LINES_TYPED and all(
         one.replace("\t", "").isprintable() and len(one) < _LONGEST_LINE_TYPED for one in lines
     )
-    return (*lines, END_OF_INPUT) if can_be_typed and END_OF_INPUT not in lines else ()
+    # A terminal's input ends only for one read, and a program may try again.
+    ends = (END_OF_INPUT,) * _ENDS_TYPED
+    return (*lines, *ends) if can_be_typed and END_OF_INPUT not in lines else ()
 
 
 def game_of(example: Example, assignment: Assignment) -> Game | None:

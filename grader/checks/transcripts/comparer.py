@@ -115,11 +115,13 @@ class Comparer:
             return
         outputs = [decode(one) for one in played.outputs]
         turn = max((at for at, text in enumerate(outputs) if text.strip()), default=last)
-        summary = f"{due} It prints {describe_printed(''.join(outputs), first)}."
         right, cause = put_right(outputs[turn], first, test.turns[0].how), None
         if right is not None and any(outputs[:turn]):
             mended = (*played.outputs[:turn], right.encode(), *played.outputs[turn + 1 :])
             right = right if test.meets_expect(replace(played, outputs=mended)) else None
+        # Where the last reply alone is at fault, the prompts before it are not quoted.
+        printed = "".join(outputs) if right is None else outputs[turn]
+        summary = f"{due} It prints {describe_printed(printed, first)}."
         if right is not None and first.regex is None:
             cause = name_slip(outputs[turn], right)
         yield Fault(test.item, "output", turn, right, outputs[turn], summary, cause)
