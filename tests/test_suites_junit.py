@@ -255,6 +255,13 @@ def test_junit_4_is_selected_beside_5_and_a_missing_package_line_is_named(tmp_pa
 
 
 @pytest.mark.slow
+def test_a_test_that_is_refused_a_path_in_tmp_waits(tmp_path):
+    writes = 'public class TillTest { @Test public void a() throws Exception { new java.io.FileWriter("/tmp/till"); } }'
+    student = graded(tmp_path, {"TillTest.java": VINTAGE + writes}, {"Till.java": TILL})
+    assert item(student, "a").is_undecided
+
+
+@pytest.mark.slow
 def test_a_setup_runs_first_and_a_long_message_is_summed_up(tmp_path):
     test = """import static org.assertj.core.api.Assertions.*;
     public class TillTest {

@@ -7,9 +7,10 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from support import need, slow_case
+from support import need, slow_case, write
 from workspaces import NOBODY, allows_own_tmp, open_workspace
 
+import grader
 from grader.errors import GraderError
 from grader.run.transcript import Ending
 
@@ -164,3 +165,14 @@ def test_what_a_command_left_is_neither_followed_nor_waited_for(tmp_path):
         assert deep.ending is Ending.FILE_LIMIT
     assert (outside / "file").read_text() == "private"
     assert not workspace.folder.parent.exists()
+
+
+def test_a_path_in_tmp_costs_a_pytest_suite_nothing(tmp_path):
+    path = f"/tmp/{tmp_path.name}-data"
+    test = f"import w\ndef test_a():\n    open({path!r}, 'w').write('a')\n    assert w.f({path!r}) == 'a'\n"
+    write(tmp_path / "spec/test_w.py", test)
+    suite = "suites: [{item: a, runner: pytest, files: [test_w.py]}]"
+    head = "format: 1\nname: w\nlanguage: python\nfile: w.py\nrubric: [{id: a, points: 1}]\n"
+    spec = write(tmp_path / "spec/spec.yaml", head + suite)
+    [got] = grader.check(spec, write(tmp_path / "w.py", "def f(p): return open(p).read()")).items
+    assert got.status == ("pass" if allows_own_tmp() else "skip") and not Path(path).exists()

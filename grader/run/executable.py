@@ -65,6 +65,8 @@ class Executable:
     exposed: Exposed = dataclasses.field(default_factory=Exposed)
     workspace_temporary: str = ""
     """If its folder is a workspace, the folder in that, among `files`, for temporary files."""
+    has_own_tmp: bool = False
+    """That folder is its /tmp too."""
 
     def turn_limits(self, cpu_seconds: float, wall_seconds: float) -> TurnLimits:
         limits = self.limits
@@ -207,6 +209,7 @@ class Executable:
             user=self.machine.user,
             readable=readable if self.machine.has_sandbox else None,
             workspace=workspace,
+            has_own_tmp=self.has_own_tmp,
             processes=self.limits.processes + self.runtime_threads + (1 if in_bulk else 0),
             name=self.name,
             file_bytes=self._file_bytes + game.file_room + sum(len(data) for _, data in game.files),

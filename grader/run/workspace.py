@@ -6,7 +6,7 @@ import re
 import stat
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,6 +46,11 @@ class CommandResult(ToolResult):
     """The middle of the log is left out."""
     closed_path: str = ""
     """A path in /tmp that it could not use, as it could have at home."""
+
+
+def names_tmp(texts: Iterable[bytes]) -> bool:
+    """Says whether any of these files or commands has a path in /tmp."""
+    return any(re.search(rb"/tmp\b", text) for text in texts if b"/tmp" in text)
 
 
 class Workspace(contextlib.ExitStack):

@@ -10,6 +10,7 @@ from grader.checks.suites.runner import Grading, ListedTest, SuiteRun, TestResul
 from grader.checks.suites.runners.table import runner_for
 from grader.errors import GraderError, without_quotes
 from grader.judge.check import ClassContext
+from grader.run.workspace import names_tmp
 from grader.spec.tests import Suite
 from grader.submission import Submission
 
@@ -86,8 +87,20 @@ def run_tests(
     outcomes = []
     for test in tests:
         missing = TestResult(test.id, "The test run ended with no result.", could_not_run=True)
-        outcomes.append(Outcome(test, results.get(test.id, missing), run, is_private))
+        outcomes.append(
+            Outcome(
+                test, _open_if_tmp_is_closed(results.get(test.id, missing), run), run, is_private
+            )
+        )
     return outcomes
+
+
+def _open_if_tmp_is_closed(result: TestResult, run: SuiteRun) -> TestResult:
+    """Leaves a test to the instructor if the sandbox refused it a path in /tmp that the course names."""
+    is_refused = "denied" in result.problem.lower() and run.suite.runner in ("pytest", "junit")
+    if not (is_refused and "/tmp/" in result.problem and names_tmp(run.course.files.values())):
+        return result
+    return result._replace(undecided="It needs a path in /tmp, which is closed here.")
 
 
 def _run_group(

@@ -114,6 +114,15 @@ static void close_frames(char **paths)
             change_mount(frame_of(*paths), WITH_ALL_BELOW, READ_ONLY, 0);
 }
 
+/* Says whether a folder of the workspace needs a mount, which one within another does not. */
+static int needs_mount(const struct options *o, const char *path)
+{
+    for (char **other = o->workspace; *other; other++)
+        if (!strncmp(path, *other, strlen(*other)) && path[strlen(*other)] == '/')
+            return 0;
+    return is_in_tmp(path);
+}
+
 void mount_own_tmp(const struct options *o)
 {
     enter_namespaces();
@@ -128,13 +137,13 @@ void mount_own_tmp(const struct options *o)
         if (is_in_tmp(*path))
             show(real_tmp, *path);
     for (char **path = o->workspace; *path; path++)
-        if (is_in_tmp(*path))
+        if (needs_mount(o, *path))
             show(real_tmp, *path);
     close(real_tmp);
     close_frames(o->readable);
     close_frames(o->workspace);
     for (char **path = o->workspace; *path; path++)
-        if (is_in_tmp(*path))
+        if (needs_mount(o, *path))
             change_mount(*path, 0, 0, READ_ONLY);
 }
 

@@ -31,6 +31,7 @@ from grader.languages.prepare import prepare_build, reference_submission
 from grader.languages.python import numerical
 from grader.languages.python.build import Interpreter
 from grader.run.executable import Executable
+from grader.run.workspace import Workspace, names_tmp
 from grader.run.workspace_files import entries
 from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
@@ -247,6 +248,12 @@ def _folder_with(files: Mapping[str, bytes], shared: ClassContext) -> Iterator[P
         yield folder
 
 
+def _allows_own_tmp(shared: ClassContext) -> bool:
+    with Workspace(shared.machine, shared.assignment.spec.limits, shared.scratch, {}) as workspace:
+        workspace.try_own_tmp()
+        return workspace.has_own_tmp
+
+
 def _executable(
     suite: Suite, layout: PytestLayout, folder: Path, shared: ClassContext
 ) -> Executable:
@@ -268,6 +275,7 @@ def _executable(
             memory_mb=limits.memory_mb + drawing.MORE_MEMORY_MB,
             output_kb=limits.output_kb + (drawing.MAX_BYTES >> 10),
         )
+    own = (data for name, data in layout.files.items() if not name.startswith(f"{_TEMPORARY}/"))
     return Executable(
         shared.machine,
         limits,
@@ -277,6 +285,7 @@ def _executable(
         {name: name for name in (*layout.files, _PLAN)},
         environment=_ENVIRONMENT,
         workspace_temporary=_TEMPORARY,
+        has_own_tmp=names_tmp(own) and shared.once(_allows_own_tmp),
         notices="all",
         tells_every_wait=True,
         start_seconds=0.1 + (numerical.START_SECONDS if tools.numerical_modules else 0),
