@@ -1,0 +1,95 @@
+"""Takes the commands that install things out of a shell line. What they name becomes a requirement."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from grader.author.importers import shell
+from grader.author.importers.course import Course
+from grader.author.importers.draft import Draft
+from grader.author.importers.python_packages import requirements_in
+
+_PIP = re.compile(r"(?:(?:python[\d.]* -m|uv) )?pip[\d.x]* (?:-\S+ )*install\b ?(.*)", re.DOTALL)
+_APT = re.compile(r"apt(?:-get|itude)? (?:-\S+ )*(install )?(.*)", re.DOTALL)
+_ENVIRONMENT = re.compile(
+    r"python[\d.]* -m (?:venv|virtualenv|ensurepip)\b.*|(?:source|\.) \S*bin/activate|deactivate"
+    r"|(?:(?:python[\d.]* -m )?pip[\d.]*|virtualenv|add-apt-repository|update-alternatives) .*"
+    r"|chmod (?:-R )?(?:[ugoa]*\+[rwx]+|7[57][57]) .*"  # A workspace's files may all be run.
+)
+_OTHER_INSTALLERS = ("brew", "conda", "snap", "gem", "yum", "dnf", "apk", "dpkg")
+_PIP_OPTIONS_WITH_VALUES = re.compile(r"-[ceift]|--(?:\S*index-url|editable|target|find-links)")
+_PIPS_OWN = ("pip", "setuptools", "wheel", "pytest")
+_DO_NOTHING = ("true", ":", "echo", "[", "[[", "test", "set")
+
+
+def without_installs(line: str, course: Course, draft: Draft) -> str:
+    """Returns what is left of a line to run, and adds its requirements to the draft."""
+    kept = []
+    for part in shell.parts_of(line):
+        text, has_installed = part.text, False
+        for command in reversed(shell.commands_in(text)):
+            words = _without_sudo(command.words)
+            if _take(words, course, draft):
+                text, has_installed = f"{text[: command.start]}true{text[command.end :]}", True
+            elif words != command.words:
+                rest = re.sub(r"^sudo(?: +-\S+)* +", "", text[command.start :])
+                text = text[: command.start] + rest
+        if not (has_installed and does_nothing(text)):
+            kept.append(part._replace(text=text))
+    return line.strip() if kept == shell.parts_of(line) else shell.joined(kept)
+
+
+def does_nothing(line: str) -> bool:
+    """Says whether a line at most prints."""
+    commands = shell.commands_in(line)
+    return all(one.tool in _DO_NOTHING and not one.redirections for one in commands)
+
+
+def _without_sudo(words: list[str]) -> list[str]:
+    if words[:1] != ["sudo"]:
+        return words
+    return words[next((at for at, one in enumerate(words) if at and one[:1] != "-"), len(words)) :]
+
+
+def _take(words: Sequence[str], course: Course, draft: Draft) -> bool:
+    """Says whether a command only readies the machine. If so, the draft gets what it names."""
+    while words and re.match(r"\w+=", words[0]):
+        words = words[1:]
+    text = " ".join([posixpath.basename(words[0]), *words[1:]]) if words else ""
+    if _PIP.fullmatch(text):
+        _take_python_packages(words[words.index("install") + 1 :], course, draft)
+    elif found := _APT.fullmatch(text):
+        names = [one for one in found[2].split() if found[1] and re.fullmatch(r"\w[\w.+-]*", one)]
+        draft.system_packages += [one for one in names if one not in draft.system_packages]
+    elif text.partition(" ")[0] in _OTHER_INSTALLERS:
+        _leave(f"`{text}` is not run. Install by hand what the tests need of it.", draft)
+    else:
+        return bool(_ENVIRONMENT.fullmatch(text))
+    return True
+
+
+def _take_python_packages(words: Sequence[str], course: Course, draft: Draft) -> None:
+    names, rest = list[str](), iter(words)
+    for word in rest:
+        if word in ("-r", "--requirement"):
+            path = posixpath.normpath(next(rest, ""))
+            names += requirements_in(course, path) if path in course.files else []
+        elif _PIP_OPTIONS_WITH_VALUES.fullmatch(word):
+            next(rest, "")
+        elif not word.startswith(("-", ".")):
+            names.append(word)
+    for name in names:
+        try:
+            is_wanted = Requirement(name).name.lower() not in _PIPS_OWN
+        except InvalidRequirement:
+            _leave(f"The package {name} has no name that a spec can list.", draft)
+            continue
+        if is_wanted and name not in draft.packages:
+            draft.packages.append(name)
+
+
+def _leave(sentence: str, draft: Draft) -> None:
+    if sentence not in draft.left:
+        draft.left.append(sentence)
