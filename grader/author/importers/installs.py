@@ -20,15 +20,16 @@ _ENVIRONMENT = re.compile(
 )
 _OTHER_INSTALLERS = ("brew", "conda", "snap", "gem", "yum", "dnf", "apk", "dpkg")
 _PIP_OPTIONS_WITH_VALUES = re.compile(r"-[ceift]|--(?:\S*index-url|editable|target|find-links)")
+_MOST_SCRIPTS_DEEP = 2
 _PIPS_OWN = ("pip", "setuptools", "wheel", "pytest")
 _DO_NOTHING = ("true", ":", "echo", "[", "[[", "test", "set")
 
 
-def without_installs(line: str, course: Course, draft: Draft) -> str:
+def without_installs(line: str, course: Course, draft: Draft, depth: int = 0) -> str:
     """Returns what is left of a line to run, and adds its requirements to the draft."""
     kept = []
     for part in shell.parts_of(line):
-        text, has_installed = part.text, False
+        text, has_installed = _without_script(part.text, course, draft, depth)
         for command in reversed(shell.commands_in(text)):
             words = _without_sudo(command.words)
             if _take(words, course, draft):
@@ -39,6 +40,32 @@ def without_installs(line: str, course: Course, draft: Draft) -> str:
         if not (has_installed and does_nothing(text)):
             kept.append(part._replace(text=text))
     return line.strip() if kept == shell.parts_of(line) else shell.joined(kept)
+
+
+def _without_script(text: str, course: Course, draft: Draft, depth: int) -> tuple[str, bool]:
+    """Takes the installs out of a script of the course's that a command starts.
+
+    Returns the command, or the script's one remaining command, and whether nothing remains.
+    """
+    words = _without_sudo(shell.plain_words(text))
+    words = words[1:] if words[:1] in (["sh"], ["bash"], ["source"], ["."]) else words
+    path = posixpath.normpath(words[0]) if words else ""
+    data = course.files.get(path, b"")
+    is_script = re.match(rb"#!.*\b(?:ba|da)?sh\b", data) or (data and path.endswith(".sh"))
+    if not is_script or depth > _MOST_SCRIPTS_DEEP:
+        return text, False
+    script = course.text(path)
+    rest = without_installs(script, course, draft, depth + 1)
+    if does_nothing(rest) and rest != script.strip():
+        return "true", True
+    parts = [one.text for one in shell.parts_of(rest) if not one.text.startswith("set -")]
+    if len(words) == len(parts) == 1 and shell.plain_words(parts[0]):
+        return parts[0], False
+    if draft.workspace is not None:
+        first = script.partition("\n")[0] if script.startswith("#!") else ""
+        changed = script if rest == script.strip() else f"{first}\n{rest}\n"
+        draft.workspace[path] = changed.encode()
+    return text, False
 
 
 def does_nothing(line: str) -> bool:

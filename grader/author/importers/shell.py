@@ -119,7 +119,7 @@ def _split(tokens: Sequence[_Token], separators: Sequence[str]) -> Iterator[list
 def joined(parts: Sequence[Part]) -> str:
     if not parts:
         return ""
-    starts = (one.text + (" && " if one.is_needed else "; ") for one in parts[:-1])
+    starts = (one.text + (" && " if one.is_needed else "\n") for one in parts[:-1])
     return "".join(starts) + parts[-1].text
 
 

@@ -1,0 +1,255 @@
+"""Turns a course's shell steps into games and suites that mean the same.
+
+The steps ran in order, in one folder, under `sh`. A step that is none of our own kinds of test
+stays a command.
+"""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.author.importers import shell
+from grader.author.importers.build_drafts import add_build
+from grader.author.importers.build_steps import (
+    NotCarriedOver,
+    build_of,
+    is_java_build,
+    offline,
+    suite_of,
+)
+from grader.author.importers.course import Course
+from grader.author.importers.draft import Draft
+from grader.author.importers.game_steps import GameMaker
+from grader.author.importers.hand_in import handed_in, language_among
+from grader.author.importers.installs import does_nothing, without_installs
+from grader.author.importers.program_steps import is_compile
+from grader.author.importers.python_steps import python_suite
+from grader.spec.model import Limits
+from grader.spec.project_paths import is_named_as_test
+from grader.spec.tests import Expected, Suite
+
+_MOST_SECONDS = 10
+_OUT_OF_REACH = {
+    **dict.fromkeys(("curl", "wget", "gh", "ssh", "npm", "npx"), "needs the network"),
+    **dict.fromkeys(("docker", "docker-compose"), "needs a container"),
+    "git": "needs a repository, and a hand-in has none",
+}
+_JAVA_TOOLS = ("mvn", "mvnw", "gradle", "gradlew")
+_READERS = ("cat", "grep", "egrep", "head", "tail", "wc", "ls", "test", "[", "diff", "cmp")
+_SAID_ON_SUCCESS = re.compile(r"passed|PASSED|100%|BUILD SUCCESS(?:FUL)?|All tests passed")
+
+
+class Step(NamedTuple):
+    """A test that passes if its setup and its command exit with 0, and it prints what is expected."""
+
+    name: str
+    points: float
+    setup: str
+    run: str
+    input: str = ""
+    expect: Expected | None = None
+    minutes: float = 1
+    is_shared: bool = False
+    """Each test that it runs earns a share."""
+    is_test: bool = True
+    """If not, it has only a setup, which readies the folder for the tests."""
+    problem: str = ""
+    """Why it cannot be carried over, if its format shows that."""
+
+
+def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> None:
+    """Adds an item for each test. Raises `InputError`, naming `path`, if none can be carried over."""
+    draft.workspace = dict(course.files)
+    steps = [_without_installs(one, course, draft) for one in steps]
+    lines = [line for one in steps for line in (one.setup, one.run) if line]
+    draft.language = _language(lines, course)
+    if draft.language is None:
+        raise course.error(path, "these tests are not for a program in C, C++, Java or Python")
+    reader = _Reader(course, draft, plays_games=not any(map(_reads_what_was_left, steps)))
+    for step in steps:
+        reader.add(step)
+    if not (draft.games or draft.suites):
+        raise course.error(path, f"none of its tests can be carried over. {draft.left[-1]}")
+    if build := draft.language != "python" and build_of(course.files, lines):
+        add_build(draft, build)
+    draft.submit(handed_in(course, draft.language) if draft.language == "python" else ())
+    reader.games.finish(draft)
+    seconds = min(60 * max(one.minutes for one in steps if one.is_test), _MOST_SECONDS)
+    draft.keys["limits"] = Limits(cpu_seconds=seconds)
+    draft.left.append(
+        f"Time limits of minutes: a test has {seconds:g} s of CPU time, and a command 30 s."
+    )
+
+
+def _without_installs(step: Step, course: Course, draft: Draft) -> Step:
+    setup, run = (without_installs(one, course, draft) for one in (step.setup, step.run))
+    return step._replace(setup=setup, run=run)
+
+
+def _language(lines: Sequence[str], course: Course) -> str | None:
+    """Returns the language of the files that the steps name, or else of the course's."""
+    named = [word for line in lines for one in shell.commands_in(line) for word in one.words]
+    own = [one for one in course.files if not one.startswith(".")]
+    compiled = [one for one in named if not one.endswith(".py")]
+    choices = [[one for one in paths if not is_named_as_test(one)] for paths in (compiled, named, own)]
+    return next(filter(None, map(language_among, (*choices, own))), None)
+
+
+def _only_reads(line: str) -> bool:
+    tools = {one.tool for one in shell.commands_in(line)} - {"echo", "exit"}
+    return bool(tools) and tools <= {*_READERS}
+
+
+def _reads_what_was_left(step: Step) -> bool:
+    """Says whether a step may look at a file that an earlier run wrote. A game would leave none."""
+    return not step.setup and _only_reads(step.run)
+
+
+def _is_build(line: str) -> bool:
+    return is_compile(line) or any(one.tool in ("make", "cmake") for one in shell.commands_in(line))
+
+
+class _Reader:
+    """Takes the steps in order, and remembers what they have built."""
+
+    def __init__(self, course: Course, draft: Draft, plays_games: bool) -> None:
+        self._course, self._draft, self._plays_games = course, draft, plays_games
+        self.games = GameMaker(course, draft.language)
+        self._builds: list[str] = []
+        """Lines that have built something, and are in no suite's setup."""
+
+    def add(self, step: Step) -> None:
+        try:
+            if step.problem:
+                raise NotCarriedOver(step.problem)
+            _check_reach(f"{step.setup}\n{step.run}")
+            (self._add_test if step.is_test else self._add_setup)(step)
+        except NotCarriedOver as error:
+            if step.is_test:
+                self._draft.add_manual(step.name, step.points, str(error))
+            else:
+                self._draft.left.append(f'The step "{step.name}" is not run: {error}.')
+
+    def _add_setup(self, step: Step) -> None:
+        line = step.setup
+        if self.games.compile(line):
+            self._builds += [line] if is_compile(line) else []
+        elif python_suite(shell.plain_words(line), self._course) or _java_tool(line):
+            raise NotCarriedOver("it gives no points")
+        elif not (does_nothing(line) or is_java_build(line)):
+            self._draft.setup.append(offline(line, self._course.files))
+            self._plays_games = False
+
+    def _add_test(self, step: Step) -> None:
+        if not step.run:
+            raise NotCarriedOver("it has no command, or only one that installs something")
+        setup = "" if _only_prints(step.setup) else step.setup
+        is_plain = self.games.compile(setup)
+        game = self.games.game(step.name, step.run, step.input, step.expect)
+        if game and is_plain and self._plays_games:
+            self.games.keep(game)
+            self._draft.add(step.name, step.points, game.test)
+            self._builds += [setup] if is_compile(setup) else []
+        else:
+            setups = [setup] if setup else []
+            if not (_is_build(setup) or _is_build(step.run)):
+                setups = [*self._needed_builds(step.run), *setups]
+            suite = self._known_suite(step, setups) or self._command(step, setups)
+            self._draft.add(step.name, step.points, replace(suite, share=step.is_shared))
+        if _is_build(setup) and not game:
+            self._builds.clear()
+        self._builds += [one.text for one in shell.parts_of(step.run) if _is_build(one.text)]
+
+    def _needed_builds(self, line: str) -> list[str]:
+        """Returns the earlier line that built what a line starts, which may have been a test itself."""
+        if _only_reads(line) or not self._builds:
+            return []
+        started = {one.tool for one in shell.commands_in(line)}
+        for build in reversed(self._builds):
+            if started & {*re.findall(r"-o *(?:\S*/)?([\w.+-]+)", build)}:
+                return [build]
+        # It may fail for another reason than this step's program.
+        return [f"{one} || true" for one in dict.fromkeys(self._builds)]
+
+    def _known_suite(self, step: Step, setups: list[str]) -> Suite | None:
+        """Returns the suite of a tool that the grader knows, if only that tool's verdict counts."""
+        if step.expect and not _SAID_ON_SUCCESS.fullmatch(step.expect.contains or ""):
+            if tool := _java_tool(step.run):
+                raise NotCarriedOver(f"it compares what {tool} prints, and {tool} is not run")
+            return None
+        if step.input:
+            return None
+        if self._draft.language != "python":
+            return suite_of(step.run, setups, self._course.files)
+        suite = python_suite(shell.plain_words(step.run), self._course)
+        return suite and replace(suite, setup=tuple(map(_as_under_sh, setups)))
+
+    def _command(self, step: Step, setups: list[str]) -> Suite:
+        commands = shell.commands_in("\n".join([*setups, step.run]))
+        if step.is_shared:
+            raise NotCarriedOver("the course has no tests for pytest to find")
+        if tool := _java_tool("\n".join([*setups, step.run])):
+            raise NotCarriedOver(f"it needs {tool}, which is not run")
+        if any("pytest" in one.words for one in commands):
+            self._draft.packages.append("pytest")
+        if _only_reads(step.run):  # It looks at an answer, so the course's copy is a starter.
+            read = (word for one in commands if one.tool not in ("diff", "cmp") for word in one.words)
+            self._draft.submit(one for one in map(posixpath.normpath, read) if one in self._course.files)
+        self._check_scripts(step, setups)
+        setup = tuple(_as_under_sh(offline(one, self._course.files)) for one in setups)
+        return Suite(
+            item="",
+            runner="command",
+            setup=self._run_again(setup, step.name),
+            command=_as_under_sh(offline(step.run, self._course.files)),
+            input=step.input,
+            expect=step.expect or (),
+        )
+
+    def _check_scripts(self, step: Step, setups: Sequence[str]) -> None:
+        """Raises `NotCarriedOver` if a step starts a test script that the workspace will not have."""
+        for command in shell.commands_in("\n".join([*setups, step.run])):
+            is_interpreter = re.fullmatch(r"(?:ba)?sh|python[\d.]*|pytest", command.tool)
+            words = command.words[1:2] if is_interpreter else command.words[:1]
+            for path in map(posixpath.normpath, words):
+                if path.startswith(".github/"):
+                    raise NotCarriedOver(f"it runs {path}, and a workspace has no hidden folders")
+                is_script = path.endswith((".sh", ".py")) and is_named_as_test(path)
+                name = posixpath.basename(path)
+                if is_script and command.is_literal and not self._course.find(f"**/{name}"):
+                    raise NotCarriedOver(f"it runs {path}, which the course does not have")
+
+    def _run_again(self, setup: tuple[str, ...], name: str) -> tuple[str, ...]:
+        """Marks a setup that another may have undone, since equal setups are run only once."""
+        earlier = [one.setup for one in self._draft.suites if one.setup]
+        if setup not in earlier or earlier[-1] == setup:
+            return setup
+        return (*setup[:-1], f"{setup[-1]}  # again, for {' '.join(name.split())}")
+
+
+def _only_prints(line: str) -> bool:
+    return does_nothing(line) and not any(one.tool in _READERS for one in shell.commands_in(line))
+
+
+def _java_tool(line: str) -> str:
+    return next((one.tool for one in shell.commands_in(line) if one.tool in _JAVA_TOOLS), "")
+
+
+def _check_reach(line: str) -> None:
+    for command in shell.commands_in(line):
+        if why := _OUT_OF_REACH.get(command.tool):
+            raise NotCarriedOver(f"it runs {command.tool}, which {why}")
+
+
+def _as_under_sh(line: str) -> str:
+    """Returns a line that does under `bash -e` what this one did under Ubuntu's `sh`."""
+    line = re.sub(r"""(?<![\w./'"$}-])/tmp/""", "$TMPDIR/", line)
+    echoes = [one.words[1:] for one in shell.commands_in(line) if one.tool == "echo"]
+    if any(words[:1] == ["-e"] or "\\" in "".join(words) for words in echoes):
+        return f"dash -c {shlex.quote(line)}"
+    goes_on = not all(one.is_needed for one in shell.parts_of(line)) or re.search(r"\b(?:do|then)\b", line)
+    return f"set +e; {line}" if goes_on else line
