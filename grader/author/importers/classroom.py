@@ -147,7 +147,8 @@ def _workflow_steps(course: Course, path: str, draft: Draft, listed: list[Step])
             elif run := _text(entry, "run"):
                 folder = _text(entry, "working-directory")
                 run = f"(cd {folder} && {run})" if folder not in ("", ".", "./") else run
-                waiting.append(Step(_text(entry, "name") or run, 0, run, "", is_test=False))
+                name = _text(entry, "name") or run.partition("\n")[0]
+                waiting.append(Step(name, 0, run, "", is_test=False))
 
 
 def _grader_step(entry: Mapping[str, Any], course: Course, path: str, draft: Draft) -> Step:

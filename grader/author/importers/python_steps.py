@@ -13,7 +13,7 @@ from grader.spec.tests import Suite
 
 _ONLY_SHOWS = re.compile(
     r"-[vqsxlbf]+|-r\w+|--(?:verbose|quiet|exitfirst|failfast|buffer|no-header|no-summary|showlocals"
-    r"|disable-warnings|(?:tb|color|capture|maxfail|durations|junit-?xml)=.*)"
+    r"|disable-warnings|import-mode=(?:ap|pre)pend|(?:tb|color|capture|maxfail|durations|junit-?xml)=.*)"
 )
 _FOUND_BY_PYTEST = re.compile(r"(?:.*/)?(?:test_[^/]*|[^/]*_test)\.py")
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.author.importers import shell
-from grader.author.importers.build_drafts import add_build
 from grader.author.importers.build_steps import (
     NotCarriedOver,
+    add_build,
     build_of,
     is_java_build,
     offline,
@@ -74,6 +74,7 @@ def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> 
         reader.add(step)
     if not (draft.games or draft.suites):
         raise course.error(path, f"none of its tests can be carried over. {draft.left[-1]}")
+    _keep_github_folder(draft)
     if build := draft.language != "python" and build_of(course.files, lines):
         add_build(draft, build)
     draft.submit(handed_in(course, draft.language) if draft.language == "python" else ())
@@ -83,6 +84,16 @@ def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> 
     draft.left.append(
         f"Time limits of minutes: a test has {seconds:g} s of CPU time, and a command 30 s."
     )
+
+
+def _keep_github_folder(draft: Draft) -> None:
+    """Keeps the scripts in `.github` that commands start, since a workspace has no hidden folder."""
+    files = draft.workspace or {}
+    lines = [*draft.setup, *(line for one in draft.suites for line in (*one.setup, one.command))]
+    if any(".github/" in line for line in lines):
+        paths = (one for one in files if re.match(r"\.github/(?!workflows/)", one))
+        files |= {f"dot-{path[1:]}": files[path] for path in paths}
+        draft.setup.insert(0, "cp -R dot-github/. .github")
 
 
 def _without_installs(step: Step, course: Course, draft: Draft) -> Step:
@@ -138,9 +149,13 @@ class _Reader:
         line = step.setup
         if self.games.compile(line):
             self._builds += [line] if is_compile(line) else []
-        elif python_suite(shell.plain_words(line), self._course) or _java_tool(line):
-            raise NotCarriedOver("it gives no points")
-        elif not (does_nothing(line) or is_java_build(line)):
+        elif "${{" in line or "GITHUB_" in line:
+            raise NotCarriedOver("it uses values that only GitHub has")
+        elif does_nothing(line) or is_java_build(line):
+            return
+        elif _java_tool(line) or re.search(r"\b(?:pytest|unittest|ctest)\b", line):
+            raise NotCarriedOver("it runs tests that give no points")
+        else:
             self._draft.setup.append(offline(line, self._course.files))
             self._plays_games = False
 
@@ -216,8 +231,8 @@ class _Reader:
             is_interpreter = re.fullmatch(r"(?:ba)?sh|python[\d.]*|pytest", command.tool)
             words = command.words[1:2] if is_interpreter else command.words[:1]
             for path in map(posixpath.normpath, words):
-                if path.startswith(".github/"):
-                    raise NotCarriedOver(f"it runs {path}, and a workspace has no hidden folders")
+                if re.match(r"\.\w.*/", path) and path not in self._course.files:
+                    raise NotCarriedOver(f"it runs {path}; move that out of its hidden folder")
                 is_script = path.endswith((".sh", ".py")) and is_named_as_test(path)
                 name = posixpath.basename(path)
                 if is_script and command.is_literal and not self._course.find(f"**/{name}"):

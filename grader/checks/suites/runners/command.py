@@ -1,6 +1,6 @@
 """`runner: command`: a linter, a target of make's, or any other line.
 
-Its exit status decides, or the JUnit XML report that it writes.
+Its exit status decides, with what it prints if that is expected, or the JUnit XML report that it writes.
 """
 
 from collections.abc import Sequence
@@ -22,11 +22,14 @@ from grader.checks.suites.commands.troubles import missing_program
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SuiteRun, TestResult
 from grader.judge.check import ClassContext, Needs
+from grader.output.loose import describe, describe_printed, fits, sample_of
 from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
-from grader.spec.tests import Suite
+from grader.spec.tests import Suite, alternatives_of
+from grader.text import shorten
 
 _SECONDS = 30
+_MOST_SHOWN = 1800
 _WHOLE = "*"
 
 
@@ -37,6 +40,8 @@ class Command(ToolRunner):
             yield (*place, "select"), 'a command has tests to select only if it has a "report"'
         if suite.report and (suite.report.startswith("/") or ".." in suite.report.split("/")):
             yield (*place, "report"), '"report" is a path within the project'
+        if suite.report and suite.expect:
+            yield (*place, "expect"), 'with a "report", it decides; remove "expect"'
 
     def needs(self, suite: Suite, assignment: Assignment) -> Needs:
         needs = super().needs(suite, assignment)
@@ -76,6 +81,8 @@ class Command(ToolRunner):
             result = failure_of(step, run)
         elif run.suite.report:
             result = TestResult("", f"It ended without a report of its tests.\n{step.output}")
+        elif unexpected := _unexpected(step, run):
+            result = unexpected
         else:
             # make prints each line that it runs.
             echoed = [step.output] if "make" in lines.tools_in(step.command) else []
@@ -92,9 +99,21 @@ def _run(run: SuiteRun, project: BuiltProject) -> tuple[Step, list[ReportedCase]
     seconds = suite.seconds or (limit if is_linter(run) else max(limit, _SECONDS))
     if suite.report:  # One that the student handed in, or that an earlier command left.
         project.workspace.remove(suite.report)
-    step = project.run(suite.command, seconds)
+    step = project.run(suite.command, seconds, given=suite.input, keeps_printed=bool(suite.expect))
     root = parse_xml(project.workspace.read(suite.report)) if suite.report else None
     return step, [] if root is None else cases_in(root)
+
+
+def _unexpected(step: Step, run: SuiteRun) -> TestResult | None:
+    """Returns a failure if a command does not print what its suite expects."""
+    suite, how = run.suite, run.grading.shared.assignment.spec.compare
+    due = alternatives_of(suite.expect)
+    if not due or any(fits(step.printed, one, how) for one in due):
+        return None
+    said = f"It should {describe(due)}. It prints {describe_printed(step.printed, due[0])}."
+    whole = [("Input", suite.input), ("Expected", sample_of(due[0])), ("Output", step.output)]
+    shown = (f"{label}:\n{shorten(text.strip(), _MOST_SHOWN)}" for label, text in whole if text)
+    return TestResult("", "\n".join([said, *shown]))
 
 
 def _names(case: ReportedCase) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""GitHub Classroom's tests, moved in. The service is closed, so these courses are our own."""
