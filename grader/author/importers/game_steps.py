@@ -96,7 +96,12 @@ class GameMaker:
         # A game's folder is flat. Files among the tests are for the steps, unless the program names them.
         data = [one for one in self._data if one in text or "/" not in one or not is_named_as_test(one)]
         is_flat = all(map(_PLAIN_NAME.fullmatch, data)) and len(data) <= _MOST_DATA_FILES
-        return is_flat and (is_at_top or not data) and not _STARTS_PROGRAMS.search(text)
+        return is_flat and (is_at_top or not data) and not starts_programs(program.path, self._course)
+
+
+def starts_programs(path: str, course: Course) -> bool:
+    """Says whether a source runs others, as a course's own checker does."""
+    return path in course.files and bool(_STARTS_PROGRAMS.search(course.text(path)))
 
 
 def _is_data(path: str, data: bytes) -> bool:

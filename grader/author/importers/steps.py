@@ -23,10 +23,10 @@ from grader.author.importers.build_steps import (
 )
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
-from grader.author.importers.game_steps import GameMaker
-from grader.author.importers.hand_in import handed_in, language_among
+from grader.author.importers.game_steps import GameMaker, starts_programs
+from grader.author.importers.hand_in import handed_in, language_among, programs_in
 from grader.author.importers.installs import does_nothing, without_installs
-from grader.author.importers.program_steps import is_compile
+from grader.author.importers.program_steps import PYTHON, is_compile
 from grader.author.importers.python_steps import python_suite
 from grader.spec.model import Limits
 from grader.spec.project_paths import is_named_as_test
@@ -75,15 +75,27 @@ def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> 
     if not (draft.games or draft.suites):
         raise course.error(path, f"none of its tests can be carried over. {draft.left[-1]}")
     _keep_github_folder(draft)
-    if build := draft.language != "python" and build_of(course.files, lines):
+    build = None if draft.language == "python" else build_of(course.files, lines)
+    if build and draft.suites:
         add_build(draft, build)
-    draft.submit(handed_in(course, draft.language) if draft.language == "python" else ())
+    else:
+        draft.submit(handed_in(course, draft.language))
+    draft.submit(_scripts_in(lines, course) if draft.language == "python" else ())
     reader.games.finish(draft)
     seconds = min(60 * max(one.minutes for one in steps if one.is_test), _MOST_SECONDS)
     draft.keys["limits"] = Limits(cpu_seconds=seconds)
     draft.left.append(
         f"Time limits of minutes: a test has {seconds:g} s of CPU time, and a command 30 s."
     )
+
+
+def _scripts_in(lines: Sequence[str], course: Course) -> list[str]:
+    """Returns the students' Python programs that the lines start."""
+    commands = (one for line in lines for one in shell.commands_in(line) if one.is_literal)
+    started = (one.words[1:2] for one in commands if PYTHON.fullmatch(one.tool))
+    paths = [posixpath.normpath(path) for words in started for path in words if path.endswith(".py")]
+    named = Course(course.root, {path: course.files.get(path, b"") for path in paths})
+    return [path for path in programs_in(named) if not starts_programs(path, course)]
 
 
 def _keep_github_folder(draft: Draft) -> None:

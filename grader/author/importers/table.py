@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from grader.author.importers import cmake, java_builds, make, pairs, unit_tests, vpl
+from grader.author.importers import classroom, cmake, java_builds, make, pairs, unit_tests, vpl
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 
@@ -20,7 +20,7 @@ class Importer(NamedTuple):
 
 IMPORTERS: tuple[Importer, ...] = (
     # With points:
-    # Classroom
+    Importer("GitHub Classroom's tests", classroom.find, classroom.read),
     # Gradescope
     # nbgrader
     Importer("Moodle VPL's cases", vpl.find, vpl.read),
