@@ -40,9 +40,10 @@ def arguments_of(command: CommandLine, sources: Sequence[str], more: Sequence[st
     return [*_filled(command, sources), *more]
 
 
-def through_shell(arguments: Sequence[str]) -> list[str]:
+def through_shell(arguments: Sequence[str], errors_to: Path | None = None) -> list[str]:
     """Returns a command that starts a file as a shell does, which runs a script without `#!`."""
-    return [_SHELL, "-c", 'exec "$@"', Path(_SHELL).name, *arguments]
+    line = 'exec "$@"' + (f" 2>>{shlex.quote(str(errors_to))}" if errors_to else "")
+    return [_SHELL, "-c", line, Path(_SHELL).name, *arguments]
 
 
 def _filled(command: Sequence[str], sources: Sequence[str]) -> Iterator[str]:

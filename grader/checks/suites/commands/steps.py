@@ -14,14 +14,17 @@ from typing import NamedTuple
 from grader.checks.suites.commands import lines
 from grader.checks.suites.commands.junit_xml import without_colour
 from grader.checks.suites.commands.lines import CommandLine
+from grader.checks.suites.commands.python_wrapper import with_python_wrapper
 from grader.checks.suites.commands.shared_compiles import SharedCompiles, notes_in
 from grader.checks.suites.runner import SuiteRun
 from grader.errors import GraderError
 from grader.run.machine import Access, find_command
 from grader.run.transcript import Ending
 from grader.run.workspace import CommandResult, Workspace
+from grader.text import decode
 
 _BUILD_SECONDS = 120
+_MOST_ERRORS = 1 << 20
 _LINE_NUMBERS = ("-gdwarf-4", "-g1")
 """They change no code. Older versions of valgrind cannot read the DWARF 5 that clang writes."""
 
@@ -37,6 +40,8 @@ class Step(NamedTuple):
     """It is a setup step, or a compiler failed or was stopped in it."""
     has_compiled: bool = False
     """It compiled one of the course's sources itself."""
+    printed: str = ""
+    """Its standard output alone, as it came, if that was asked for."""
 
 
 class BuiltProject:
@@ -66,7 +71,11 @@ class BuiltProject:
             self._compiles.catch_up(self._access)
             flags = _LINE_NUMBERS if _checks_memory(run) else ()
             self._access = self._compiles.wrap(self.workspace, self._access, flags)
-        self._access = _with_java_wrapper(self.workspace, self._access)
+        self._access = self._access_for_lines = _with_java_wrapper(self.workspace, self._access)
+        language = run.grading.build.language
+        if language.test_runner == "pytest":
+            pythons = language.tools(shared.machine, spec).access
+            self._access_for_lines = with_python_wrapper(self.workspace, self._access, pythons)
         self.closed_paths: list[str] = []
         """The paths in /tmp that commands could not use, in order."""
 
@@ -82,8 +91,18 @@ class BuiltProject:
         """The latest setup that failed here, whichever suite it was for."""
         return next((step for step in reversed(self._setups.values()) if step), None)
 
-    def run(self, command: CommandLine, seconds: float, more: Sequence[str] = ()) -> Step:
-        """Runs a command with `more` arguments. Raises `GraderError` if its tool is not installed."""
+    def run(
+        self,
+        command: CommandLine,
+        seconds: float,
+        more: Sequence[str] = (),
+        given: str = "",
+        keeps_printed: bool = False,
+    ) -> Step:
+        """Runs a command with `more` arguments, and `given` as its input.
+
+        Raises `GraderError` if its tool is not installed.
+        """
         first, *rest = lines.arguments_of(command, self._sources, more)
         if first in self.files or ("/" in first and not first.startswith("/")):
             if not os.access(self.workspace.folder / first, os.X_OK):
@@ -95,7 +114,13 @@ class BuiltProject:
         else:
             raise GraderError(f'the spec needs the command "{first}", which is not installed')
         before = notes_in(self.workspace)
-        result = self.workspace.run(arguments, self._access, seconds)
+        errors = self.workspace.home / ".errors"
+        if keeps_printed:
+            self.workspace.write(errors, b"")
+            arguments = lines.through_shell(arguments, errors_to=errors)
+        access = self._access_for_lines if isinstance(command, str) else self._access
+        result = self.workspace.run(arguments, access, seconds, stdin=given.encode())
+        said = decode(self.workspace.read(errors) or b"")[:_MOST_ERRORS] if keeps_printed else ""
         if result.closed_path:
             self.closed_paths.append(result.closed_path)
         if self._compiles:
@@ -104,9 +129,10 @@ class BuiltProject:
         return Step(
             command,
             result,
-            self.tidied(result.text),
+            self.tidied(result.text + said),
             is_build=bool(noted & {".running", ".failed"}),
             has_compiled=".request" in noted,
+            printed=decode(result.log) if keeps_printed else "",
         )
 
     def did_the_class_work(self) -> bool:
