@@ -21,6 +21,7 @@ from grader.author.importers.build_steps import (
     offline,
     suite_of,
 )
+from grader.author.importers.completing import students_paths
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 from grader.author.importers.game_steps import GameMaker, starts_programs
@@ -29,7 +30,7 @@ from grader.author.importers.installs import does_nothing, without_installs
 from grader.author.importers.program_steps import PYTHON, is_compile
 from grader.author.importers.python_steps import python_suite
 from grader.spec.model import Limits
-from grader.spec.project_paths import is_named_as_test
+from grader.spec.project_paths import is_named_as_test, is_submitted
 from grader.spec.tests import Expected, Suite
 
 _MOST_SECONDS = 10
@@ -82,6 +83,13 @@ def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> 
         draft.submit(handed_in(course, draft.language))
     draft.submit(_scripts_in(lines, course) if draft.language == "python" else ())
     reader.games.finish(draft)
+    # The steps ran in the student's own repository, so any source could be changed.
+    sources = dict.fromkeys((*draft.editable, *programs_in(course, draft.language)))
+    draft.editable = [
+        path
+        for path in sources
+        if not (is_submitted(path, students_paths(draft)) or starts_programs(path, course))
+    ]
     seconds = min(60 * max(one.minutes for one in steps if one.is_test), _MOST_SECONDS)
     draft.keys["limits"] = Limits(cpu_seconds=seconds)
     draft.left.append(
@@ -274,7 +282,6 @@ def _check_reach(line: str) -> None:
 
 def _as_under_sh(line: str) -> str:
     """Returns a line that does under `bash -e` what this one did under Ubuntu's `sh`."""
-    line = re.sub(r"""(?<![\w./'"$}-])/tmp/""", "$TMPDIR/", line)
     echoes = [one.words[1:] for one in shell.commands_in(line) if one.tool == "echo"]
     if any(words[:1] == ["-e"] or "\\" in "".join(words) for words in echoes):
         return f"dash -c {shlex.quote(line)}"

@@ -25,7 +25,7 @@ from grader.judge.check import ClassContext, Needs
 from grader.output.loose import describe, describe_printed, fits, sample_of
 from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
-from grader.spec.tests import Suite, alternatives_of
+from grader.spec.tests import Suite
 from grader.text import shorten
 
 _SECONDS = 30
@@ -107,7 +107,7 @@ def _run(run: SuiteRun, project: BuiltProject) -> tuple[Step, list[ReportedCase]
 def _unexpected(step: Step, run: SuiteRun) -> TestResult | None:
     """Returns a failure if a command does not print what its suite expects."""
     suite, how = run.suite, run.grading.shared.assignment.spec.compare
-    due = alternatives_of(suite.expect)
+    due = suite.alternatives
     if not due or any(fits(step.printed, one, how) for one in due):
         return None
     said = f"It should {describe(due)}. It prints {describe_printed(step.printed, due[0])}."
