@@ -39,7 +39,9 @@ def grader(kind, name, keys):
 
 
 def read(files):
-    return classroom.read(Course(Path("lab"), {name: text.encode() for name, text in files.items()}))
+    return classroom.read(
+        Course(Path("lab"), {name: text.encode() for name, text in files.items()})
+    )
 
 
 def grade_class(home, course, **students):
@@ -59,7 +61,9 @@ def grade_class(home, course, **students):
 def test_python_runs_and_commands_keep_classrooms_comparisons(tmp_path):
     course = with_tests(
         {"a.py": "# TODO\n", "b.py": "# TODO\n", "unit.txt": "cm\n"},
-        step("python3 a.py", input="2\r\n3", output=" 5 cm\r\nbye\r\n", comparison="exact", points=2),
+        step(
+            "python3 a.py", input="2\r\n3", output=" 5 cm\r\nbye\r\n", comparison="exact", points=2
+        ),
         step("echo 4 | python b.py x", output=r"^(?<n>8)x$", comparison="regex"),
         step("python b.py y | tr y z", input="1", output="2z", comparison="exact"),
         step("false; python a.py > out.txt", input="1\n1", setup="sudo -H pip3 install pytest"),
@@ -141,7 +145,10 @@ def test_a_run_of_the_program_is_a_game(setup, run, program, given, arguments, f
     [
         ("pytest -q", ()),
         ("python3 -m pytest ./test_twice.py::Twice -v", ("test_twice.py::Twice",)),
-        ("pytest test_twice.py -k 'small or large'", ("test_twice.py*small*", "test_twice.py*large*")),
+        (
+            "pytest test_twice.py -k 'small or large'",
+            ("test_twice.py*small*", "test_twice.py*large*"),
+        ),
         ("python -m unittest", ("test_twice.py",)),
         ("python -m unittest test_twice.Twice.test_small", ("test_twice.py::Twice::test_small",)),
         ("python test_twice.py Twice", ("test_twice.py::Twice",)),
@@ -170,10 +177,19 @@ def test_installs_become_requirements_wherever_they_stand():
 
 
 def test_what_cannot_be_carried_over_keeps_its_points_for_a_person():
-    tests = [step("pytest"), step("git log", points=3), step("pytest", setup="wget x"), step("sh test.sh")]
+    tests = [
+        step("pytest"),
+        step("git log", points=3),
+        step("pytest", setup="wget x"),
+        step("sh test.sh"),
+    ]
     draft = read(with_tests(PYTHON, *tests))
-    assert [(one.check, one.points) for one in draft.rubric[1:]] == [("manual", n) for n in (3, 1, 1)]
-    for line, reason in zip(draft.left, ("a repository", "the network", "does not have"), strict=False):
+    assert [(one.check, one.points) for one in draft.rubric[1:]] == [
+        ("manual", n) for n in (3, 1, 1)
+    ]
+    for line, reason in zip(
+        draft.left, ("a repository", "the network", "does not have"), strict=False
+    ):
         assert reason in line
 
 

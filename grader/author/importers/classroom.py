@@ -1,5 +1,6 @@
 """GitHub Classroom's tests: `autograding.json`, or a workflow with its graders."""
 
+import html
 import math
 import re
 import shlex
@@ -72,8 +73,9 @@ def _json_steps(course: Course, path: str) -> list[Step]:
 def _json_step(test: Any, number: int, course: Course, path: str) -> Step:
     if not isinstance(test, dict):
         raise course.error(path, f'test {number} should have a "name" and a "run"')
-    name = str(test.get("name") or f"Test {number}")
-    line = _line_of(name, course.text(path))
+    written = str(test.get("name") or f"Test {number}")
+    line = _line_of(written, course.text(path))
+    name = html.unescape(html.unescape(written))  # Classroom's form escaped some names twice.
     keys = ("setup", "run", "input", "output")
     texts = [test.get(key) or "" for key in keys]
     for key, text in zip(keys, texts, strict=True):
@@ -122,9 +124,7 @@ def _line_of(name: str, text: str) -> int | None:
 def _workflow_steps(course: Course, path: str, draft: Draft, listed: list[Step]) -> Iterator[Step]:
     """Yields a workflow's tests, and the commands before them. `listed` are autograding.json's."""
     jobs = _mapping(_mapping(course.yaml(path)).get("jobs"))
-    entries = [
-        [_mapping(one) for one in _mapping(job).get("steps") or ()] for job in jobs.values()
-    ]
+    entries = [[_mapping(one) for one in _mapping(job).get("steps") or ()] for job in jobs.values()]
     reporters = [one for job in entries for one in job if "grading-reporter" in _text(one, "uses")]
     runners = ",".join(_text(_mapping(one.get("with")), "runners") for one in reporters)
     counted = {one.strip().lower() for one in runners.split(",")}

@@ -49,7 +49,9 @@ class GameMaker:
             return None
         if not self._can_play(run.program, is_at_top=folder in ("", ".")):
             return None
-        if any("/" in one and posixpath.normpath(one) in self._course.files for one in run.arguments):
+        if any(
+            "/" in one and posixpath.normpath(one) in self._course.files for one in run.arguments
+        ):
             return None
         test = ScriptedGame(
             name=name,
@@ -94,9 +96,13 @@ class GameMaker:
             return False
         text = self._course.text(program.path) if program.path in self._course.files else ""
         # A game's folder is flat. Files among the tests are for the steps, unless the program names them.
-        data = [one for one in self._data if one in text or "/" not in one or not is_named_as_test(one)]
+        data = [
+            one for one in self._data if one in text or "/" not in one or not is_named_as_test(one)
+        ]
         is_flat = all(map(_PLAIN_NAME.fullmatch, data)) and len(data) <= _MOST_DATA_FILES
-        return is_flat and (is_at_top or not data) and not starts_programs(program.path, self._course)
+        return (
+            is_flat and (is_at_top or not data) and not starts_programs(program.path, self._course)
+        )
 
 
 def starts_programs(path: str, course: Course) -> bool:

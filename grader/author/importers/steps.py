@@ -101,7 +101,9 @@ def _scripts_in(lines: Sequence[str], course: Course) -> list[str]:
     """Returns the students' Python programs that the lines start."""
     commands = (one for line in lines for one in shell.commands_in(line) if one.is_literal)
     started = (one.words[1:2] for one in commands if PYTHON.fullmatch(one.tool))
-    paths = [posixpath.normpath(path) for words in started for path in words if path.endswith(".py")]
+    paths = [
+        posixpath.normpath(path) for words in started for path in words if path.endswith(".py")
+    ]
     named = Course(course.root, {path: course.files.get(path, b"") for path in paths})
     return [path for path in programs_in(named) if not starts_programs(path, course)]
 
@@ -126,7 +128,9 @@ def _language(lines: Sequence[str], course: Course) -> str | None:
     named = [word for line in lines for one in shell.commands_in(line) for word in one.words]
     own = [one for one in course.files if not one.startswith(".")]
     compiled = [one for one in named if not one.endswith(".py")]
-    choices = [[one for one in paths if not is_named_as_test(one)] for paths in (compiled, named, own)]
+    choices = [
+        [one for one in paths if not is_named_as_test(one)] for paths in (compiled, named, own)
+    ]
     return next(filter(None, map(language_among, (*choices, own))), None)
 
 
@@ -232,8 +236,12 @@ class _Reader:
         if any("pytest" in one.words for one in commands):
             self._draft.packages.append("pytest")
         if _only_reads(step.run):  # It looks at an answer, so the course's copy is a starter.
-            read = (word for one in commands if one.tool not in ("diff", "cmp") for word in one.words)
-            self._draft.submit(one for one in map(posixpath.normpath, read) if one in self._course.files)
+            read = (
+                word for one in commands if one.tool not in ("diff", "cmp") for word in one.words
+            )
+            self._draft.submit(
+                one for one in map(posixpath.normpath, read) if one in self._course.files
+            )
         self._check_scripts(step, setups)
         setup = tuple(_as_under_sh(offline(one, self._course.files)) for one in setups)
         return Suite(
@@ -285,5 +293,7 @@ def _as_under_sh(line: str) -> str:
     echoes = [one.words[1:] for one in shell.commands_in(line) if one.tool == "echo"]
     if any(words[:1] == ["-e"] or "\\" in "".join(words) for words in echoes):
         return f"dash -c {shlex.quote(line)}"
-    goes_on = not all(one.is_needed for one in shell.parts_of(line)) or re.search(r"\b(?:do|then)\b", line)
+    goes_on = not all(one.is_needed for one in shell.parts_of(line)) or re.search(
+        r"\b(?:do|then)\b", line
+    )
     return f"set +e; {line}" if goes_on else line
