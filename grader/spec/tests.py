@@ -261,6 +261,11 @@ class Suite(YamlMapping, frozen=True, kw_only=True):
             "What to run: a line for the shell, or a list of words, which may hold `{source}`, `{sources}` and `{python}`."
         ),
     ] = ()
+    input: Annotated[str, doc("For `runner: command`: what it reads.")] = ""
+    expect: Annotated[
+        tuple[Expected, ...] | Expected,
+        doc("For `runner: command`: what it must print, besides exiting with 0."),
+    ] = ()
     report: Annotated[
         str | None,
         doc("A JUnit XML file that the command writes. Without it, the exit status decides."),
@@ -276,6 +281,11 @@ class Suite(YamlMapping, frozen=True, kw_only=True):
         tuple[str, ...], doc("With `own_tests`: wrong programs, each of which they must fail.")
     ] = ()
     hidden: Hidden = False
+
+    @property
+    def alternatives(self) -> tuple[Expected, ...]:
+        """Returns `expect` as a list."""
+        return self.expect if isinstance(self.expect, tuple) else (self.expect,)
 
 
 class Defaults(YamlMapping, frozen=True, kw_only=True):
