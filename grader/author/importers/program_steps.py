@@ -104,11 +104,12 @@ def _path(folder: str, name: str) -> str:
 
 def run_of(text: str, folder: str, built: Mapping[str, Program], course: Course) -> Run | None:
     """Returns the run of a student's program that a command is, if it is no more than that."""
-    *feeders, command = shell.pipeline(text) or [None]
-    if command is None or len(feeders) > 1 or any(map(is_pattern, command.words)):
+    commands = shell.pipeline(text)
+    if len(commands) not in (1, 2) or any(map(is_pattern, commands[-1].words)):
         return None
+    *feeders, command = commands
     given = None
-    if feeders and feeders[0]:
+    if feeders:
         words = feeders[0].words
         is_file = words[0] == "cat" and len(words) == 2
         given = _text(_path(folder, words[1]), course) if is_file else shell.printed_by(words)

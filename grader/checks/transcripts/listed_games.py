@@ -11,15 +11,12 @@ from msgspec.structs import replace
 from grader.checks.referee.referee_file import referee_of
 from grader.judge.check import Check
 from grader.judge.packing import Packer
-from grader.output.loose import are_numbers
+from grader.output.expect_problems import expect_problems
 from grader.spec.consistency import file_problems, item_problems
 from grader.spec.document import Place, Problems
 from grader.spec.model import Spec
 from grader.spec.script import PATTERN, parse_script
 from grader.spec.tests import ScriptedGame
-from grader.text import listing
-
-_KINDS = ("contains", "ends_with", "words", "numbers", "text", "regex", "exit_status")
 
 
 class ListedGames(Check):
@@ -78,19 +75,7 @@ def _expect_problems(game: ScriptedGame, place: Place) -> Problems:
         yield place, '"expect" goes with "input" or "input_file", in place of the output'
     if game.item is None or not game.ends:
         yield place, 'a test with "expect" needs an "item", and a program that ends'
-    for index, one in enumerate(game.alternatives):
-        here = (*place, "expect", index) if isinstance(game.expect, tuple) else (*place, "expect")
-        if sum(getattr(one, key) is not None for key in _KINDS) != 1:
-            yield here, f"give one of {listing(_KINDS, 'or')}; for several answers, write a list"
-        if one.numbers is not None and not are_numbers(one.numbers):
-            yield (*here, "numbers"), 'write only numbers here, with spaces between: "2 5.5"'
-        try:
-            regex = re.compile(one.regex or "")
-        except (re.error, OverflowError, RecursionError) as error:
-            yield (*here, "regex"), f"this is no regular expression: {error}"
-        else:
-            if one.example is not None and not (one.regex and regex.search(one.example)):
-                yield (*here, "example"), 'the "regex" is not found in this example'
+    yield from expect_problems(game, place)
 
 
 def _data_problems(game: ScriptedGame, place: Place) -> Problems:

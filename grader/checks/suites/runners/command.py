@@ -22,6 +22,7 @@ from grader.checks.suites.commands.troubles import missing_program
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SuiteRun, TestResult
 from grader.judge.check import ClassContext, Needs
+from grader.output.expect_problems import expect_problems
 from grader.output.loose import describe, describe_printed, fits, sample_of
 from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
@@ -40,6 +41,9 @@ class Command(ToolRunner):
             yield (*place, "select"), 'a command has tests to select only if it has a "report"'
         if suite.report and (suite.report.startswith("/") or ".." in suite.report.split("/")):
             yield (*place, "report"), '"report" is a path within the project'
+        yield from expect_problems(suite, place)
+        if any(one.exit_status is not None for one in suite.alternatives):
+            yield (*place, "expect"), 'a command must exit with 0; remove "exit_status"'
         if suite.report and suite.expect:
             yield (*place, "expect"), 'with a "report", it decides; remove "expect"'
 
