@@ -53,6 +53,8 @@ class Suites(Check):
                     (*place, "share"),
                     f'with "share", only suites that all have it may decide "{suite.item}"',
                 )
+            if (suite.input or suite.expect) and suite.runner != "command":
+                yield place, 'only "runner: command" takes "input" and "expect"'
             yield from runner_for(suite).problems(suite, self.assignment, place)
         for language in languages_of(spec):
             own = {
