@@ -97,12 +97,15 @@ def test_the_manuals_spec_shows_each_run_beside_the_reference_and_hides_the_hidd
 def test_calls_and_suites_draw_with_no_display(tmp_path):
     more = """
         file: shapes.py
-        rubric: [{id: call}, {id: suite}]
+        rubric: [{id: call}, {id: suite}, {id: command}]
         calls:
           - {item: call, setup: "import turtle; t = turtle.Turtle()", call: "side(t, 30)", returns: 30}
-        suites: [{item: suite, runner: pytest, files: [test_shapes.py]}]
+        suites:
+          - {item: suite, runner: pytest, files: [test_shapes.py]}
+          - {item: command, runner: command, command: ["{python}", draw.py], files: [draw.py]}
         """
     spec = write_spec(tmp_path, HEAD, more)
+    write(spec.with_name("draw.py"), "import turtle; turtle.fd(1)")
     tests = """
         import subprocess, sys, turtle, shapes
         def test_side():

@@ -108,6 +108,10 @@ class Build(contextlib.ExitStack, abc.ABC):
     def notes(self) -> Iterable[Note]:
         return ()
 
+    def access_for_commands(self, access: Access, files: Iterable[bytes]) -> Access:
+        """Returns what a course's commands need to run a project of these files with no display."""
+        return access
+
     def other_settings(self) -> Iterable[tuple[str, str]]:
         """Returns variables that make the runtime take an ambiguous call in its other sense."""
         return ()

@@ -84,11 +84,14 @@ class Python(BuildableLanguage):
             shutil.copytree(
                 _RUNTIME, folder / "_grader", ignore=shutil.ignore_patterns("__pycache__")
             )
-            (folder / "packages").mkdir()
-            (folder / "packages" / "turtle.py").write_text(_TURTLE)
+            # A Python that a test or a command starts has only one of these on its path.
+            homes = folder / "packages", folder / "turtle_alone"
+            for home in homes:
+                home.mkdir()
+                (home / "turtle.py").write_text(_TURTLE)
             compileall.compile_dir(folder, quiet=2)
-            # A Python that a test starts has only this folder on its path.
-            (folder / "packages" / "_grader").symlink_to("../_grader")
+            for home in homes:
+                (home / "_grader").symlink_to("../_grader")
             for path in paths:
                 (folder / "packages" / path.name).symlink_to(path)
             if "matplotlib" in versions:
@@ -108,6 +111,7 @@ class Python(BuildableLanguage):
             dataclasses.replace(access, environment=environment),
             command=(python, "-S", "-s", "-B", "-X", "int_max_str_digits=0", "-c", start),
             numerical_modules=numerical_modules,
+            runtime=folder,
         )
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:

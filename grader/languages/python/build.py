@@ -8,7 +8,7 @@ import os
 import re
 import signal
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from grader.languages.python.hints import HINTS
 from grader.languages.python.notation import call_source
 from grader.languages.python.numerical import LOAD_SECONDS, MEMORY_MB, modules_to_preload
 from grader.run.executable import Executable
+from grader.run.machine import Access
 from grader.run.tools import ToolResult
 from grader.run.transcript import Transcript
 from grader.run.usage import slowness
@@ -41,6 +42,7 @@ PROBES = ".grader-probes.json"
 class Interpreter(Tools):
     command: tuple[str, ...]
     numerical_modules: frozenset[str]
+    runtime: Path
 
 
 class PythonBuild(Build, MakesCalls):
@@ -76,6 +78,14 @@ class PythonBuild(Build, MakesCalls):
         sources = itertools.chain(self.sources.files.values(), setups)
         modules = modules_to_preload(sources, self.tools.numerical_modules)
         return _ENVIRONMENT | ({"GRADER_PRELOAD": " ".join(modules)} if modules else {})
+
+    def access_for_commands(self, access: Access, files: Iterable[bytes]) -> Access:
+        if not any(b"turtle" in data for data in files):
+            return access
+        runtime = self.tools.runtime
+        environment = {**access.environment, "PYTHONPATH": str(runtime / "turtle_alone")}
+        readable = (*access.readable, str(runtime))
+        return dataclasses.replace(access, readable=readable, environment=environment)
 
     def source_units(self) -> Sequence[Unit]:
         """Returns the files that parse, since one that Python would refuse is no part of the program."""

@@ -64,7 +64,8 @@ class BuiltProject:
         self._sources = [path for name in own if (path := paths.get(name, name)) in files]
         self._build_seconds = max(spec.limits.compile_seconds, _BUILD_SECONDS)
         self._setups: dict[Sequence[str], Step | None] = {}
-        self._access = self._plain_access = self._open_access(run)
+        access = run.grading.build.access_for_commands(self._open_access(run), files.values())
+        self._access = self._plain_access = access
         self._compiles = None
         if any(name.endswith(lines.C_SUFFIXES) for name in files) and not is_linter(run):
             self._compiles = SharedCompiles(shared, run.course.files, self._build_seconds)
