@@ -91,6 +91,14 @@ def test_a_case_that_runs_another_program_is_left_to_a_person(tmp_path):
     assert "/bin/cat" in draft.left[0]
 
 
+def test_a_script_that_decides_the_grade_is_refused(tmp_path):
+    write(tmp_path / "vpl_evaluate.sh", "#!/bin/bash\n\n")
+    assert draft_of(tmp_path, "output=1").games
+    write(tmp_path / "vpl_evaluate.sh", "#!/bin/bash\necho 'Grade :=>> 5'\n")
+    with pytest.raises(InputError, match="this script decides"):
+        draft_of(tmp_path, "output=1")
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

@@ -1,11 +1,14 @@
 """Several programs in one hand-in."""
 
+import msgspec
 import pytest
 from support import cli, students_in, write, write_spec
 
 from grader.checks.loading import load_spec
 from grader.errors import SpecError
+from grader.intake.collect import read_class
 from grader.intake.own_work import read_own_work
+from grader.results.overrides import Overrides
 
 SPEC = r"""
     format: 1
@@ -144,6 +147,17 @@ def test_java_classes_each_have_a_main_beside_a_suite(tmp_path):
     hand_in(tmp_path / "class" / "broken", right | {"src/One.java": "public class One {"})
     found = graded(write_spec(tmp_path, text, more), tmp_path)
     assert (found["right"]["score"], found["broken"]["score"]) == (7, 6)
+
+
+def test_brightspace_uploads_are_taken_together(tmp_path):
+    uploads = {"1": {"ex1.c": "old", "ex2.c": "only"}, "2": {"ex1.c": "new"}}
+    for day, files in uploads.items():
+        hand_in(tmp_path / "class" / f"101-900 - Ann Lee - Mar {day}, 2031 1015 AM", files)
+    spec = load_spec(write_spec(tmp_path, C_SPEC)).spec
+    (work,) = read_class(tmp_path / "class", spec, Overrides()).submissions
+    assert {one.name: one.data for one in work.files} == {"ex1.c": b"new", "ex2.c": b"only"}
+    # A cluster's workers get it as JSON.
+    assert msgspec.json.decode(msgspec.json.encode(work), type=type(work)) == work
 
 
 def test_programs_of_one_name_are_told_apart_by_their_folders(tmp_path):

@@ -88,8 +88,9 @@ def read_workspace(
         return spec, {}
     top, apart = home / workspace.folder, [(home / name).resolve() for name in private]
     files = read_project(top, apart)
+    names = {spec.file, *(PurePosixPath(one).name for one in spec.programs)}
     submitted = workspace.submitted or tuple(
-        path for path in files if PurePosixPath(path).name == spec.file
+        path for path in files if PurePosixPath(path).name in names
     )
     listed, targets = {name for suite in spec.suites for name in suite.files}, make_targets(files)
     stems = {PurePosixPath(path).stem for path in (*files, *submitted) if is_compiled(path)}

@@ -79,10 +79,13 @@ def read(course: Course) -> Draft:
 def _check_scripts(course: Course, draft: Draft) -> None:
     """Refuses a course whose own script takes the place of VPL's evaluator."""
     for path in course.find("vpl_evaluate.sh", "vpl_run.sh"):
-        if not re.search(r"(?m)^\s*[^#\s]", text := course.text(path)):
+        if not re.search(r"(?m)^\s*[^#\s]", course.text(path)):
             continue
-        if "evaluate" in path.lower() and "evaluate.cases" not in text:
-            raise course.error(path, "VPL grades with this script, and not with the cases")
+        if "evaluate" in path.lower():
+            raise course.error(
+                path,
+                "this script decides VPL's grade; to use only the cases, give their file alone",
+            )
         draft.left.append(f'{path} is not run. Put any flags that it has under "build".')
 
 
