@@ -83,6 +83,12 @@ def test_the_first_example_of_calls(tmp_path):
     [
         ("specs", "area", "a.py", AREA),
         ("specs", "total", "a.py", "import sys\nprint(sum(map(int, sys.stdin)))"),
+        (
+            "specs",
+            "hours",
+            "a.py",
+            'n = int(input())\nprint("negative" if n < 0 else divmod(n, 60))',
+        ),
         ("specs", "largest", "largest.py", LARGEST),
         ("specs", "number", "a.py", (ROOT / "reference/guess/guess.py").read_text()),
         ("calls", "shelf", "a.py", SHELF),
