@@ -95,7 +95,7 @@ def test_the_first_example_of_calls(tmp_path):
         ("calls", "largest", "largest.py", "def largest(xs, n): return max(xs)"),
         ("calls", "list", "a.c", LIST),
     ],
-    ids=["dialogue", "piped", "generated", "secret", "objects", "given", "leaks"],
+    ids=["dialogue", "piped", "loose", "generated", "secret", "objects", "given", "leaks"],
 )
 def test_a_right_program_passes_the_manuals_spec(page, name, file, source, tmp_path):
     spec = write_spec(tmp_path, doc_block(f"docs/{page}.md", "yaml", f"\nname: {name}\n"))
