@@ -239,7 +239,9 @@ class Suite(YamlMapping, frozen=True, kw_only=True):
 
     item: Annotated[str, doc("The item that it decides.")]
     runner: Annotated[
-        Literal["pytest", "junit", "command", "ctest", "googletest", "catch2", "doctest-cpp"],
+        Literal[
+            "pytest", "junit", "command", "ctest", "googletest", "catch2", "doctest-cpp", "check50"
+        ],
         doc("The tool that runs it. `pytest` runs unittest too, and `junit` both 4 and 5."),
     ]
     files: Annotated[tuple[str, ...], doc("The tests, and the files that they need.")] = ()

@@ -10,7 +10,7 @@ from grader.checks.suites.failures import failures_of
 from grader.checks.suites.hiding.public_files import with_public_suite_files
 from grader.checks.suites.plan import disabled_warning, plans_of
 from grader.checks.suites.runner import Grading
-from grader.checks.suites.runners.table import runner_for
+from grader.checks.suites.runners.table import can_test, runner_for
 from grader.checks.suites.running import Outcome, SuiteOutcome, run_plans, split_of
 from grader.judge.check import (
     BuildReference,
@@ -60,7 +60,7 @@ class Suites(Check):
             own = {
                 one.item
                 for one in spec.tests
-                if not isinstance(one, Suite) or runner_for(one).takes(language.test_runner)
+                if not isinstance(one, Suite) or can_test(one, language.test_runner, spec)
             }
             for item in {one.item for one in spec.suites} - own:
                 yield (
@@ -117,7 +117,7 @@ class Suites(Check):
         plans = [
             plan
             for plan in shared.once(plans_of)
-            if runner_for(plan.suite).takes(work.build.language.test_runner)
+            if can_test(plan.suite, work.build.language.test_runner, self.spec)
             and (not has_failed_to_build or self._needs_no_build(plan.suite.item))
         ]
         for plan in plans:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from grader.checks.suites.hiding.split import SuiteSplit, split_suites
-from grader.checks.suites.layout import course_files, project_of, without_edited
+from grader.checks.suites.layout import CourseFiles, course_files, project_of, without_edited
 from grader.checks.suites.plan import SuitePlan, marked_in, plans_of, settings_of
 from grader.checks.suites.runner import Grading, ListedTest, SuiteRun, TestResult
 from grader.checks.suites.runners.table import runner_for
@@ -81,7 +81,8 @@ def run_tests(
     course = course_files(suite, grading.shared.assignment, files)
     course = without_edited(course, submission, grading.shared.assignment.spec)
     project = project_of(submission, grading.build, course)
-    run = SuiteRun(suite, course, project, tests, is_private, grading)
+    together = _with_the_others(suite, tests, course, grading) if is_private else tests
+    run = SuiteRun(suite, course, project, together, is_private, grading)
     with without_quotes(is_private):
         results = {one.id: one for one in runner_for(suite).run(run)}
     outcomes = []
@@ -101,6 +102,17 @@ def _open_if_tmp_is_closed(result: TestResult, run: SuiteRun) -> TestResult:
     if not (is_refused and "/tmp/" in result.problem and names_tmp(run.course.files.values())):
         return result
     return result._replace(undecided="It needs a path in /tmp, which is closed here.")
+def _with_the_others(
+    suite: Suite, tests: Sequence[ListedTest], course: CourseFiles, grading: Grading
+) -> Sequence[ListedTest]:
+    """Adds the other tests of a Gradescope autograder, where one often builds what the next runs."""
+    texts = (course.files[name] for name in course.listed or course.files if name in course.files)
+    if suite.runner != "pytest" or not any(b"gradescope_utils" in one for one in texts):
+        return tests
+    plans = (plan for plan in grading.shared.once(plans_of) if plan.suite.runner == suite.runner)
+    others = (one for plan in plans for one in plan.tests)
+    here = [one for one in others if one.id.partition("::")[0] in course.files]
+    return list({one.id: one for one in (*here, *tests)}.values())
 
 
 def _run_group(

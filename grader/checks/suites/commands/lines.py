@@ -85,6 +85,10 @@ def _is_relative_path(word: str) -> bool:
     return "/" in word and not word.startswith("/")
 
 
+def is_known_tool(name: str) -> bool:
+    return name in _PACKAGE_OF_TOOL or name in ("java", "javac")
+
+
 def is_build_file(path: str) -> bool:
     return bool(_BUILD_FILE.fullmatch(PurePosixPath(path).name))
 

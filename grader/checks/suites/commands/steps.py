@@ -77,15 +77,22 @@ class BuiltProject:
         if language.test_runner == "pytest":
             pythons = language.tools(shared.machine, spec).access
             self._access_for_lines = with_python_wrapper(self.workspace, self._access, pythons)
+        self._access = _with_java_wrapper(self.workspace, self._access)
+        self.setup_steps: list[Step] = []
         self.closed_paths: list[str] = []
         """The paths in /tmp that commands could not use, in order."""
 
     def set_up(self, commands: Sequence[str]) -> Step | None:
         """Runs setup commands, unless they have been run. Returns the one that failed, if one did."""
         if commands not in self._setups:
-            steps = (self.run(one, self._build_seconds)._replace(is_build=True) for one in commands)
+            steps = map(self._set_up, commands)
             self._setups[commands] = next((one for one in steps if not one.result.succeeded), None)
         return self._setups[commands]
+
+    def _set_up(self, command: str) -> Step:
+        step = self.run(command, self._build_seconds)._replace(is_build=True)
+        self.setup_steps.append(step)
+        return step
 
     @property
     def failed_setup(self) -> Step | None:

@@ -12,7 +12,7 @@ from grader.checks.suites.hiding.split import MARKING_RUNNER, SuiteSplit, split_
 from grader.checks.suites.layout import course_files
 from grader.checks.suites.plan import SuitePlan, marked_in, plans_of
 from grader.checks.suites.runner import Grading
-from grader.checks.suites.runners.table import runner_for
+from grader.checks.suites.runners.table import can_test
 from grader.checks.suites.running import run_tests
 from grader.errors import SpecError
 from grader.judge.check import BuildReference, ClassContext
@@ -91,7 +91,7 @@ def _prove_same_results(
         tried = [
             one
             for one in suites
-            if one.runner == runner or (spec.workspace and runner_for(one).takes(runner))
+            if one.runner == runner or (spec.workspace and can_test(one, runner, spec))
         ]
     if split.uncertain and tried != suites:
         raise _refusal(

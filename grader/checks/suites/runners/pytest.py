@@ -1,12 +1,11 @@
 """`runner: pytest`, which runs unittest too. Its other half is the Python runtime's `tests.py`."""
 
 import contextlib
+import dataclasses
 import json
-import os
+import re
 import secrets
-import shlex
 import stat
-import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,6 +14,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.checks.suites.commands import lines
+from grader.checks.suites.commands.messages import build_failure
 from grader.checks.suites.commands.reference import fresh_reference_run
 from grader.checks.suites.commands.steps import built_project
 from grader.checks.suites.commands.tool_runner import not_built
@@ -23,18 +23,21 @@ from grader.checks.suites.layout import CourseFiles, Project, project_of
 from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, SuiteRunner, TestResult
 from grader.checks.suites.runners.pytest_layout import PytestLayout, lay_out
 from grader.checks.suites.runners.pytest_listing import STAND_IN, without_statement
+from grader.checks.suites.runners.python_commands import python_commands
 from grader.checks.suites.runners.turns import Progress, run_in_turns
 from grader.errors import GraderError, SpecError
 from grader.judge.check import ClassContext, Needs
-from grader.languages import drawing, language_for
+from grader.languages import drawing, language_for, languages_of
 from grader.languages.prepare import prepare_build, reference_submission
 from grader.languages.python import numerical
 from grader.languages.python.build import Interpreter
 from grader.run.executable import Executable
+from grader.run.machine import Access, find_command
 from grader.run.workspace import Workspace, names_tmp
 from grader.run.workspace_files import entries
 from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
+from grader.spec.model import Spec
 from grader.spec.tests import Suite
 
 _PLAN = ".grader-plan.json"
@@ -49,6 +52,16 @@ _MIN_WALL_SECONDS = 10
 _MIN_PROCESSES = 64
 _MIN_FILE_KB = 32 << 10
 """pytest keeps what a test prints in a file."""
+_COMPILERS = {
+    "c": ("cc", "gcc", "clang", "make"),
+    "cpp": ("c++", "g++", "clang++", "make"),
+    "java": ("java", "javac"),
+}
+_COMPILED_MEMORY_MB = 2048
+_COMPILED_PROCESSES = 512
+"""For a compiler or a JVM that a test starts."""
+_NO_PROGRAM = re.compile(r"No such file or directory|: not found|Could not find or load main class")
+_NO_COMMAND = re.compile(r"No such file or directory: '([\w+-]+)'")
 
 
 class Pytest(SuiteRunner):
@@ -94,10 +107,15 @@ class Pytest(SuiteRunner):
 def _run_tests(run: SuiteRun) -> tuple[list[TestResult], list[ListedTest]]:
     """Returns the results, and the listed tests that were stopped at a limit."""
     shared, project, folders = run.grading.shared, run.project, list[str]()
+    not_made = None
     if _has_setup(run.suite, shared.assignment):
         built, failed = built_project(run)
-        if failed and (trouble := machine_trouble(failed, run)):
-            raise GraderError(f"the setup cannot run on this machine: {trouble}")
+        # A line that ends in `|| true` lets the tests run though it has failed.
+        passed_over = [one for one in built.setup_steps if str(one.command).endswith("|| true")]
+        for step in filter(None, [failed, *passed_over]):
+            if trouble := machine_trouble(step, run):
+                raise GraderError(f"the setup cannot run on this machine: {trouble}")
+        not_made = next(filter(None, (build_failure(one, run) for one in passed_over)), None)
         if failed:
             return [attempt.result for attempt in not_built(failed, run)], []
         left = ((name, built.workspace.read(name)) for name in built.workspace.names())
@@ -112,7 +130,17 @@ def _run_tests(run: SuiteRun) -> tuple[list[TestResult], list[ListedTest]]:
     results = progress.results() if run.tests is None else _results(run.tests, progress)
     ids = {one for found in progress.tests if found.id in progress.stopped for one in found.aliases}
     stopped = [test for test in run.tests or () if test.id in ids]
-    return [_placed(result, layout) for result in results], stopped
+    return [_explained(_placed(one, layout), not_made) for one in results], stopped
+
+
+def _explained(result: TestResult, not_made: TestResult | None) -> TestResult:
+    """Returns a failure for want of a program as the build's, or as the machine's if it is a tool."""
+    found = _NO_COMMAND.search(result.problem)
+    if found and lines.is_known_tool(found[1]) and not find_command(found[1]):
+        raise GraderError(f'the tests need the command "{found[1]}", which is not installed')
+    if not_made and _NO_PROGRAM.search(result.problem):
+        return not_made._replace(id=result.id, score=result.score)
+    return result
 
 
 def _met_with_stand_ins(shared: ClassContext) -> set[tuple[str, str]]:
@@ -145,6 +173,10 @@ def _beyond_the_reference(run: SuiteRun, stopped: Sequence[ListedTest]) -> set[s
 def _stopped_with_reference(shared: ClassContext) -> dict[tuple[str, str], bool]:
     """For a suite and a test, whether the reference meets a limit in it."""
     return {}
+
+
+def _takes_python(spec: Spec) -> bool:
+    return any(one.test_runner == "pytest" for one in languages_of(spec))
 
 
 def _has_setup(suite: Suite, assignment: Assignment) -> bool:
@@ -180,12 +212,12 @@ def _results(tests: Sequence[ListedTest], progress: Progress) -> Iterator[TestRe
 
 
 def _reference(course: CourseFiles, shared: ClassContext) -> Project | None:
-    """Returns the reference's files, if there is one in Python."""
+    """Returns the reference's files, if there is one that the tests are for."""
     assignment = shared.assignment
     if not assignment.has_reference:
         return None
     reference = reference_submission(assignment)
-    if not reference.programs[0].endswith(".py"):
+    if _takes_python(assignment.spec) and not reference.programs[0].endswith(".py"):
         return None
     with prepare_build(assignment, shared.machine, reference, shared.scratch) as build:
         return project_of(reference, build, course)
@@ -208,7 +240,7 @@ def _run(
     tests: Sequence[ListedTest] | None,
 ) -> Progress:
     key = secrets.token_hex(16)
-    layout = layout._replace(files={**layout.files, **_commands()})
+    layout = layout._replace(files={**layout.files, **python_commands(f"{_TEMPORARY}/bin")})
     with _folder_with(layout.files, shared) as folder:
 
         def start(progress: Progress) -> Executable:
@@ -228,13 +260,6 @@ def _run(
         return run_in_turns(start, None, key)
 
 
-def _commands() -> dict[str, bytes]:
-    """Returns the commands by which a test may start the Python that runs it."""
-    python = f"#!/bin/sh\nexec {shlex.quote(os.path.realpath(sys.executable))} -s -B"
-    scripts = {"python": python, "python3": python, "pytest": f"{python} -m pytest"}
-    return {f"{_TEMPORARY}/bin/{name}": f'{one} "$@"\n'.encode() for name, one in scripts.items()}
-
-
 @contextlib.contextmanager
 def _folder_with(files: Mapping[str, bytes], shared: ClassContext) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=shared.scratch, ignore_cleanup_errors=True) as home:
@@ -252,6 +277,20 @@ def _allows_own_tmp(shared: ClassContext) -> bool:
     with Workspace(shared.machine, shared.assignment.spec.limits, shared.scratch, {}) as workspace:
         workspace.try_own_tmp()
         return workspace.has_own_tmp
+def _with_compilers(access: Access, shared: ClassContext) -> Access:
+    """Returns access for tests that build and start a program in another language."""
+    names = (
+        name
+        for one in languages_of(shared.assignment.spec)
+        for name in _COMPILERS.get(one.name, ())
+    )
+    tools = [*filter(None, map(find_command, names))]
+    folders = [*(str(Path(one).parent) for one in tools), *access.environment["PATH"].split(":")]
+    return dataclasses.replace(
+        access,
+        readable=(*access.readable, *shared.machine.access(tools).readable),
+        environment={**access.environment, "PATH": ":".join(dict.fromkeys(folders))},
+    )
 
 
 def _executable(
@@ -276,10 +315,18 @@ def _executable(
             output_kb=limits.output_kb + (drawing.MAX_BYTES >> 10),
         )
     own = (data for name, data in layout.files.items() if not name.startswith(f"{_TEMPORARY}/"))
+    access = tools.access
+    if not _takes_python(spec):
+        access = _with_compilers(access, shared)
+        limits = replace(
+            limits,
+            memory_mb=max(limits.memory_mb, _COMPILED_MEMORY_MB),
+            processes=max(limits.processes, _COMPILED_PROCESSES),
+        )
     return Executable(
         shared.machine,
         limits,
-        tools.access,
+        access,
         [*tools.command, f"--tests={_PLAN}", layout.program],
         folder,
         {name: name for name in (*layout.files, _PLAN)},
@@ -287,6 +334,7 @@ def _executable(
         workspace_temporary=_TEMPORARY,
         has_own_tmp=names_tmp(own) and shared.once(_allows_own_tmp),
         notices="all",
+        caps_memory=access is tools.access,
         tells_every_wait=True,
         start_seconds=0.1 + (numerical.START_SECONDS if tools.numerical_modules else 0),
         runtime_memory_mb=_PYTEST_MEMORY_MB

@@ -4,6 +4,8 @@ import functools
 import importlib
 
 from grader.checks.suites.runner import SuiteRunner
+from grader.languages import languages_of
+from grader.spec.model import Spec
 from grader.spec.tests import Suite
 
 RUNNERS = {
@@ -14,12 +16,24 @@ RUNNERS = {
     "googletest": "googletest.GoogleTest",
     "catch2": "catch2.Catch2",
     "doctest-cpp": "doctest_cpp.DoctestCpp",
+    "check50": "check50.Check50",
 }
 """By a suite's `runner`: the module in this folder, and its class. Each is loaded when first used."""
 
 
 def runner_for(suite: Suite) -> SuiteRunner:
     return _load(suite.runner)
+
+
+def can_test(suite: Suite, language_runner: str, spec: Spec) -> bool:
+    """Says whether a suite tests a program in a language that has this `test_runner`.
+
+    Where no student writes Python, pytest's tests start the program that a project builds.
+    """
+    takes_python = any(one.test_runner == "pytest" for one in languages_of(spec))
+    if suite.runner == "pytest" and not takes_python:
+        return bool(spec.workspace or suite.setup)
+    return runner_for(suite).takes(language_runner)
 
 
 @functools.cache

@@ -3,6 +3,7 @@
 import importlib.util
 import math
 import re
+import unittest
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
@@ -49,6 +50,9 @@ class Gradescope:
         if self._plan.is_listing:  # The tests are told in this order, but run in their own.
             files = [*dict.fromkeys(item.path for item in items)]
             items.sort(key=lambda item: (files.index(item.path), _number_order(item)))
+        elif has_weights and all(_is_unittests(item) for item in items):
+            # As unittest runs them. pytest takes classes in the order in which they are written.
+            items.sort(key=lambda item: (item.path.parts, item.cls.__name__))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: Any) -> None:
@@ -79,6 +83,10 @@ def _move_folders(file: Path) -> None:
         files: Any = importlib.import_module(_FILES_MODULE)
         files.SUBMISSION_BASE = folders[b"submission"]
         files.check_submitted_files.__defaults__ = (files.SUBMISSION_BASE,)
+
+
+def _is_unittests(item: Any) -> bool:
+    return issubclass(getattr(item, "cls", None) or object, unittest.TestCase)
 
 
 def _layers(item: Any) -> Iterator[Any]:
