@@ -23,7 +23,7 @@ else:
 
 _FOR_EDITING = re.compile(
     r"black|flake8.*|pylint|pycodestyle|mypy|ruff|isort|autopep8|pre-commit|tox|pip|wheel"
-    r"|setuptools|jupyter.*|notebook|ipykernel|ipython|types-.*"
+    r"|setuptools|jupyter.*|notebook|ipykernel|ipython|subprocess32|types-.*"
 )
 
 

@@ -3,7 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from grader.author.importers import classroom, cmake, java_builds, make, pairs, unit_tests, vpl
+from grader.author.importers import (
+    check50,
+    classroom,
+    cmake,
+    gradescope,
+    java_builds,
+    make,
+    pairs,
+    unit_tests,
+    vpl,
+)
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 
@@ -22,9 +32,13 @@ IMPORTERS: tuple[Importer, ...] = (
     # With points:
     Importer("GitHub Classroom's tests", classroom.find, classroom.read),
     # Gradescope
+    # Classroom
+    Importer("a Gradescope autograder", gradescope.find, gradescope.read),
     # nbgrader
     Importer("Moodle VPL's cases", vpl.find, vpl.read),
     # check50
+    # VPL
+    Importer("check50's checks", check50.find, check50.read),
     # Without points:
     Importer("a CMake project", cmake.find, cmake.read),
     Importer("a Maven project", java_builds.find_maven, java_builds.read_maven),
