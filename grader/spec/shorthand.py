@@ -7,7 +7,6 @@ from msgspec.structs import asdict, replace
 
 from grader.spec.document import Document
 from grader.spec.model import Item, Part, Spec
-from grader.spec.part_titles import HIDDEN_TITLE
 from grader.spec.tests import Defaults, Suite
 
 _KINDS = {"games": "game", "generate": "generated", "calls": "call"}
@@ -76,7 +75,7 @@ def _suite_for_each_part(
     suites = []
     for name, points in suite.points.items():
         part = f"test-{len(parts[suite.item]) + 1}"
-        title = HIDDEN_TITLE if suite.hidden else name
+        title = "A hidden test" if suite.hidden else name
         parts[suite.item].append(Part(id=part, title=title, points=points))
         suites.append(replace(suite, item=f"{suite.item}/{part}", select=(name,), points={}))
     return suites
@@ -84,7 +83,7 @@ def _suite_for_each_part(
 
 def _title(test: Any) -> str:
     if test.hidden:
-        return HIDDEN_TITLE
+        return "A hidden test"
     return str(getattr(test, "name", "") or getattr(test, "call", "Generated games"))
 
 

@@ -36,8 +36,6 @@ IMPORTERS: tuple[Importer, ...] = (
     Importer("a Gradescope autograder", gradescope.find, gradescope.read),
     # nbgrader
     Importer("Moodle VPL's cases", vpl.find, vpl.read),
-    # check50
-    # VPL
     Importer("check50's checks", check50.find, check50.read),
     # Without points:
     Importer("a CMake project", cmake.find, cmake.read),

@@ -11,7 +11,7 @@ from grader.spec.model import Part, Spec
 from grader.spec.tests import Suite
 from grader.text import decode, to_utf8
 
-HIDDEN_TITLE = "A hidden test"
+_HIDDEN_TITLE = "A hidden test"
 
 
 def without_hidden_names(
@@ -33,7 +33,7 @@ def without_hidden_names(
         public = (one for name, text in sources.items() for one in _public_names(name, text))
         pattern = part.title.partition("[")[0].replace("::", ".").rpartition("/")[2]
         is_public = any(one == part.title or fnmatchcase(one, pattern) for one in public)
-        return part if is_public else replace(part, title=HIDDEN_TITLE)
+        return part if is_public else replace(part, title=_HIDDEN_TITLE)
 
     rubric = (
         replace(item, parts=tuple(shown(p, suites.get(f"{item.id}/{p.id}")) for p in item.parts))
