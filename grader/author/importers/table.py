@@ -31,8 +31,6 @@ class Importer(NamedTuple):
 IMPORTERS: tuple[Importer, ...] = (
     # With points:
     Importer("GitHub Classroom's tests", classroom.find, classroom.read),
-    # Gradescope
-    # Classroom
     Importer("a Gradescope autograder", gradescope.find, gradescope.read),
     # nbgrader
     Importer("Moodle VPL's cases", vpl.find, vpl.read),

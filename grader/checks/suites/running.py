@@ -102,6 +102,8 @@ def _open_if_tmp_is_closed(result: TestResult, run: SuiteRun) -> TestResult:
     if not (is_refused and "/tmp/" in result.problem and names_tmp(run.course.files.values())):
         return result
     return result._replace(undecided="It needs a path in /tmp, which is closed here.")
+
+
 def _with_the_others(
     suite: Suite, tests: Sequence[ListedTest], course: CourseFiles, grading: Grading
 ) -> Sequence[ListedTest]:

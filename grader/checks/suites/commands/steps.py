@@ -77,7 +77,6 @@ class BuiltProject:
         if language.test_runner == "pytest":
             pythons = language.tools(shared.machine, spec).access
             self._access_for_lines = with_python_wrapper(self.workspace, self._access, pythons)
-        self._access = _with_java_wrapper(self.workspace, self._access)
         self.setup_steps: list[Step] = []
         self.closed_paths: list[str] = []
         """The paths in /tmp that commands could not use, in order."""

@@ -23,7 +23,7 @@ from grader.errors import GraderError, SpecError
 from grader.judge.check import ClassContext, Needs
 from grader.languages import LANGUAGES
 from grader.run.machine import Access, find_command
-from grader.run.workspace import Workspace
+from grader.run.workspace import Workspace, names_tmp
 from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
 from grader.spec.tests import Suite
@@ -233,4 +233,6 @@ def _opened(
 ) -> Iterator[_Session]:
     limits = shared.assignment.spec.limits
     with Workspace(shared.machine, limits, shared.scratch, files) as workspace:
+        if names_tmp([*course.files.values(), *files.values()]):
+            workspace.try_own_tmp()
         yield _Session(workspace, course, shared)

@@ -277,6 +277,8 @@ def _allows_own_tmp(shared: ClassContext) -> bool:
     with Workspace(shared.machine, shared.assignment.spec.limits, shared.scratch, {}) as workspace:
         workspace.try_own_tmp()
         return workspace.has_own_tmp
+
+
 def _with_compilers(access: Access, shared: ClassContext) -> Access:
     """Returns access for tests that build and start a program in another language."""
     names = (
