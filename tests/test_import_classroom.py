@@ -100,6 +100,17 @@ def test_a_workflows_graders_share_and_compare_as_they_do(tmp_path):
     assert scores == {"right": [5, 2, 0], "half": [2.5, 0, 0]}
 
 
+def test_a_course_of_games_alone_is_published_with_its_helpers(tmp_path):
+    files = {"a.py": "# TODO\n", "given.py": "UNIT = 'cm'\n"}
+    for name, text in with_tests(files, step("python a.py", output="cm")).items():
+        write(tmp_path / "course" / name, text)
+    write(tmp_path / "a.py", "from given import UNIT\nprint(UNIT)\n")
+    for command in ("init spec --tests course", "publish spec copy", "check copy a.py"):
+        done = cli(*command.split(), cwd=tmp_path)
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert "1 / 1" in done.stdout
+
+
 @pytest.mark.slow
 def test_steps_use_what_earlier_ones_have_built(tmp_path):
     need("gcc")
@@ -207,6 +218,10 @@ def test_tests_without_points_get_one_each():
         (with_tests(PYTHON, step("pytest", points="many")), 'json:4: the "points" of "pytest"'),
         (with_tests(PYTHON, step("pytest", output=["a"])), '"output" of "pytest" should be text'),
         (with_tests({"app.js": ""}, step("node app.js")), "not for a program in C"),
+        (
+            with_tests({"SumTest.java": "", "work.jar": "PK Sum.class"}, step("java SumTest")),
+            "work.jar: the tests take Sum from this jar",
+        ),
         (with_tests(PYTHON, step("curl example")), "none of its tests can be carried over"),
         (PYTHON | workflow(grader("io", "a", "command: python twice.py")), "fails every program"),
         (PYTHON | workflow(grader("python", "a", "max-score: '['")), '"max-score" of "a"'),

@@ -38,7 +38,7 @@ CHECKS = (
     CheckRow("referee.check:Refereed"),
     CheckRow("model.check:Modelled", lambda spec: spec.model is not None),
     CheckRow("calls.check:Calls", lambda spec: bool(spec.calls)),
-    CheckRow("suites.check:Suites", lambda spec: bool(spec.suites)),
+    CheckRow("suites.check:Suites", lambda spec: bool(spec.suites or spec.workspace)),
     CheckRow(
         "suites.own_tests:OwnTests", lambda spec: any(s.own_tests or s.wrong for s in spec.suites)
     ),

@@ -25,7 +25,7 @@ from grader.author.importers.completing import students_paths
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 from grader.author.importers.game_steps import GameMaker, starts_programs
-from grader.author.importers.hand_in import handed_in, language_among, programs_in
+from grader.author.importers.hand_in import handed_in, language_among, programs_in, subject_of
 from grader.author.importers.installs import does_nothing, without_installs
 from grader.author.importers.program_steps import PYTHON, is_compile
 from grader.author.importers.python_steps import python_suite
@@ -70,6 +70,7 @@ def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> 
     draft.language = _language(lines, course)
     if draft.language is None:
         raise course.error(path, "these tests are not for a program in C, C++, Java or Python")
+    _refuse_compiled_work(course)
     reader = _Reader(course, draft, plays_games=not any(map(_reads_what_was_left, steps)))
     for step in steps:
         reader.add(step)
@@ -95,6 +96,19 @@ def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> 
     draft.left.append(
         f"Time limits of minutes: a test has {seconds:g} s of CPU time, and a command 30 s."
     )
+
+
+def _refuse_compiled_work(course: Course) -> None:
+    """Raises `InputError` if what the tests are named after is in a jar, and in no source."""
+    for name in map(subject_of, filter(is_named_as_test, course.find("*.java"))):
+        if not name or course.find(f"**/{name}.java"):
+            continue
+        for jar in course.find("*.jar"):
+            is_tool = re.search(r"(?i)junit|hamcrest|wrapper|assertj|mockito", jar)
+            if not is_tool and f"{name}.class".encode() in course.files[jar]:
+                raise course.error(
+                    jar, f"the tests take {name} from this jar; only source is graded"
+                )
 
 
 def _scripts_in(lines: Sequence[str], course: Course) -> list[str]:
