@@ -203,6 +203,19 @@ def test_a_step_picks_the_tests_that_its_tool_would(line):
     assert (suite.runner, suite.select) == STEPS[line]
 
 
+def test_a_step_that_runs_cmake_in_a_folder_finds_the_installed_package():
+    line = "mkdir b && cd b && cmake .. && cmake --build . && ctest -R Small"
+    suite = suite_of(line, [], encoded(CMAKE_COURSE))
+    assert (suite.command, suite.select) == ("ctest --test-dir b", ("Small",))
+    flag = '-DFETCHCONTENT_SOURCE_DIR_GOOGLETEST="$top/installed-packages/googletest"'
+    assert suite.setup == (f"top=$PWD; mkdir b && cd b && cmake {flag} .. && cmake --build .",)
+
+
+def test_an_empty_submodule_of_a_framework_gets_the_installed_package():
+    build = build_of(encoded({"CMakeLists.txt": "add_subdirectory(lib/googletest)", "a.cpp": ""}))
+    assert b"find_package(GTest" in build.added["lib/googletest/CMakeLists.txt"]
+
+
 def test_a_step_that_no_suite_can_stand_for_is_not_taken_for_one():
     assert suite_of("./sum < 1.in", [], encoded(PROGRAMS)) is None
     lines = ("mvn checkstyle:check", "gradle run", "mvn test -Dtest=None", "mvn test | grep OK")

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from grader.author.importers.builds.cmake_lists import LISTS, Call, CMakeProject
-from grader.author.importers.builds.shell_lines import commands_in, tool_of, words_of
+from grader.author.importers.builds.shell_lines import tool_of, with_commands, words_of
 
 _FOLDER = "installed-packages"
 _OTHER_MODES = ("--build", "--install", "--version", "-E", "-P")
@@ -51,11 +51,17 @@ class Download(NamedTuple):
     def name(self) -> str:
         return self.call.arguments[0]
 
+    @property
+    def is_submodule(self) -> bool:
+        """It is a folder that Git would have filled, so the stand-in lies right there."""
+        return self.call.name == "add_subdirectory"
+
     def stand_in(self) -> dict[str, bytes]:
         """Returns the files that take its place, by their paths in the project."""
         if self.framework is None:
             return {}
-        name, top = self.framework.package, f"{_FOLDER}/{self.name}"
+        name = self.framework.package
+        top = self.call.paths[0] if self.is_submodule else f"{_FOLDER}/{self.name}"
         # Catch2's versions have different headers.
         major = re.search(r"(?:^|[ /])v([23])\.", " ".join(self.call.arguments))
         package = f"{name} {major[1]}" if major and name == "Catch2" else name
@@ -67,7 +73,15 @@ class Download(NamedTuple):
 
 def downloads_in(files: Mapping[str, bytes]) -> Iterator[Download]:
     kinds = ("fetchcontent_declare", "externalproject_add", "cpmaddpackage")
-    for call in CMakeProject(files).named(*kinds):
+    project = CMakeProject(files)
+    for call in project.named("add_subdirectory"):
+        if call.paths and "$" not in call.paths[0] and f"{call.paths[0]}/{LISTS}" not in files:
+            absent = (
+                one for one in _FRAMEWORKS if re.search(one.address, f"/{call.paths[0]}", re.I)
+            )
+            if framework := next(absent, None):
+                yield Download(call, framework)
+    for call in project.named(*kinds):
         text = " ".join(call.arguments)
         if re.search(r"://|git@|gh:", text):
             known = (one for one in _FRAMEWORKS if re.search(one.address, text, re.I))
@@ -77,17 +91,17 @@ def downloads_in(files: Mapping[str, bytes]) -> Iterator[Download]:
 
 def offline(line: str, files: Mapping[str, bytes]) -> str:
     """Returns a line in which CMake is told of the stand-ins, if the project has any."""
-    names = dict.fromkeys(one.name for one in downloads_in(files) if one.framework)
-    for command in dict.fromkeys(commands_in(line)):
+    names = dict.fromkeys(
+        one.name for one in downloads_in(files) if one.framework and not one.is_submodule
+    )
+    top = "$top" if re.search(r"\bcd\b", line) else "$PWD"
+    flags = [f'-DFETCHCONTENT_SOURCE_DIR_{one.upper()}="{top}/{_FOLDER}/{one}"' for one in names]
+
+    def with_flags(command: str) -> str:
         words = words_of(command)
-        if names and tool_of(words) == "cmake" and set(words).isdisjoint(_OTHER_MODES):
-            flags = (
-                f'-DFETCHCONTENT_SOURCE_DIR_{one.upper()}="$top/{_FOLDER}/{one}"' for one in names
-            )
-            line = line.replace(command, f"{command} {' '.join(flags)}")
-            line = (
-                f"top=$PWD; {line}"
-                if re.search(r"\bcd\b", line)
-                else line.replace("$top/", "$PWD/")
-            )
-    return line
+        if tool_of(words) != "cmake" or not set(words).isdisjoint(_OTHER_MODES):
+            return command
+        return command.replace("cmake", " ".join(["cmake", *flags]), 1)
+
+    changed = with_commands(line, with_flags)
+    return f"top=$PWD; {changed}" if changed != line and top == "$top" else changed

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from grader.errors import InputError
 
@@ -21,6 +21,11 @@ def commands_in(line: str) -> list[str]:
     """Returns what `&&`, `;` and line ends part."""
     pieces = (one.strip() for one in _PIECE.findall(line.replace("\\\n", " ")))
     return [one for one in pieces if one and not one.startswith("#")]
+
+
+def with_commands(line: str, change: Callable[[str], str]) -> str:
+    """Returns a line with each of its commands changed, and all that parts them kept."""
+    return _PIECE.sub(lambda found: change(found[0]), line)
 
 
 def words_of(command: str) -> list[str]:
