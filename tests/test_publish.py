@@ -209,6 +209,7 @@ def test_a_spec_without_a_workspace_has_starters_too(tmp_path):
     assert "Name the assignment" in cli("check", "--gradescope", "r.json", cwd=out).stderr
 
 
+@pytest.mark.slow
 def test_each_of_several_programs_has_a_starter(tmp_path):
     spec, out = games_spec(tmp_path), tmp_path / "out"
     text = GAMES.replace("item: small,", "item: small, program: ex1.py,")
