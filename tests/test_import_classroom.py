@@ -204,6 +204,18 @@ def test_what_cannot_be_carried_over_keeps_its_points_for_a_person():
         assert reason in line
 
 
+def test_build_files_count_only_as_far_as_the_steps_use_them():
+    makefile = "all: tester\ntester: tests.c pile.c\n\tcc $^ -o $@\nold: main.c\n\tcc $^ -o $@\n"
+    files = {
+        "Makefile": makefile,
+        "tests.c": "int main() {}",
+        "pile.c": "int n(void) { return n; }",
+    }
+    assert read(with_tests(files, step("./tester", setup="make"))).submitted == ["pile.c"]
+    files = {"pom.xml": "<project/>", "Sum.java": "class Sum {}"}
+    assert read(with_tests(files, step("javac Sum.java"))).submitted == ["Sum.java"]
+
+
 def test_tests_without_points_get_one_each():
     draft = read(with_tests(PYTHON, step("pytest", points=None), step("python twice.py", points=0)))
     assert [one.points for one in draft.rubric] == [1, 1]

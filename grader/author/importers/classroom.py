@@ -147,6 +147,8 @@ def _workflow_steps(course: Course, path: str, draft: Draft, listed: list[Step])
             elif run := _text(entry, "run"):
                 folder = _text(entry, "working-directory")
                 run = f"(cd {folder} && {run})" if folder not in ("", ".", "./") else run
+                may_fail = _text(entry, "continue-on-error") == "true"
+                run = f"({run}\n) || true" if may_fail else run
                 name = _text(entry, "name") or run.partition("\n")[0]
                 waiting.append(Step(name, 0, run, "", is_test=False))
 

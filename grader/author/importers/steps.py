@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from grader.author.importers import shell
 from grader.author.importers.build_steps import (
+    CourseBuild,
     NotCarriedOver,
     add_build,
     build_of,
@@ -21,6 +22,7 @@ from grader.author.importers.build_steps import (
     offline,
     suite_of,
 )
+from grader.author.importers.builds.cpp_project import CppProject
 from grader.author.importers.completing import students_paths
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
@@ -40,7 +42,9 @@ _OUT_OF_REACH = {
     "git": "needs a repository, and a hand-in has none",
 }
 _JAVA_TOOLS = ("mvn", "mvnw", "gradle", "gradlew")
+_JAVA_BUILD = re.compile(r"(?:^|/)(?:pom\.xml|build\.gradle(?:\.kts)?)$")
 _READERS = ("cat", "grep", "egrep", "head", "tail", "wc", "ls", "test", "[", "diff", "cmp")
+_RUNS_TESTS = re.compile(r"\b(?:pytest|unittest|ctest)\b|tests?\.sh\b")
 _SAID_ON_SUCCESS = re.compile(r"passed|PASSED|100%|BUILD SUCCESS(?:FUL)?|All tests passed")
 
 
@@ -77,7 +81,7 @@ def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> 
     if not (draft.games or draft.suites):
         raise course.error(path, f"none of its tests can be carried over. {draft.left[-1]}")
     _keep_github_folder(draft)
-    build = None if draft.language == "python" else build_of(course.files, lines)
+    build = None if draft.language == "python" else _build_of(lines, course)
     if build and draft.suites:
         add_build(draft, build)
     else:
@@ -96,6 +100,27 @@ def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> 
     draft.left.append(
         f"Time limits of minutes: a test has {seconds:g} s of CPU time, and a command 30 s."
     )
+
+
+def _build_of(lines: Sequence[str], course: Course) -> CourseBuild | None:
+    """Returns the course's build, as far as the steps use it."""
+    files = dict(course.files)
+    has_sources = any(".java" in line for line in lines)
+    if has_sources and not any(map(_java_tool, lines)):
+        files = {path: data for path, data in files.items() if not _JAVA_BUILD.search(path)}
+    build = build_of(files, lines)
+    if build is None or build.language == "java":
+        return build
+    # A makefile may keep a rule from another lab, whose sources nobody is to write.
+    words = {posixpath.normpath(word) for word in " ".join(lines).split()}
+    programs = CppProject(files, lines).programs
+    needed = {path for name in words & programs.keys() for path in programs[name]}
+    others = {path for sources in programs.values() for path in sources} - needed - files.keys()
+    if needed and others & {*build.submitted}:
+        build.submitted = [path for path in build.submitted if path not in others]
+        if not build.submitted:
+            build.submitted, build.editable = build.editable, []
+    return build
 
 
 def _refuse_compiled_work(course: Course) -> None:
@@ -191,7 +216,7 @@ class _Reader:
             raise NotCarriedOver("it uses values that only GitHub has")
         elif does_nothing(line) or is_java_build(line):
             return
-        elif _java_tool(line) or re.search(r"\b(?:pytest|unittest|ctest)\b", line):
+        elif _java_tool(line) or _RUNS_TESTS.search(line):
             raise NotCarriedOver("it runs tests that give no points")
         else:
             self._draft.setup.append(offline(line, self._course.files))
