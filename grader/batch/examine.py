@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.crashes import place_of_crash, report_hint_crash, show_traceback
 from grader.errors import WITHHELD, Error, GraderError
+from grader.explain.cells import with_cells_named
 from grader.files import check_room
 from grader.judge.check import BuiltSubmission, Check, ClassContext, Remark, RunContext
 from grader.judge.engine_verdict import EngineVerdict
@@ -74,7 +75,8 @@ class Examiner(contextlib.ExitStack):
                 if not (best and best.lost):
                     return examination
                 judged(examination)
-                return replace(examination, findings=self._diagnosed(best).findings)
+                explained = replace(examination, findings=self._diagnosed(best).findings)
+                return with_cells_named(explained, submission)
         except Exception as error:
             show_traceback(error)
             return failed_examination(self._spec, _describe(error, self._spec))

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from grader.judge.check import BuiltSubmission, Check
 from grader.judge.engine_verdict import EngineVerdict
+from grader.languages.notebooks.cells import is_notebook
 from grader.spec.document import Problems
 
 
@@ -28,6 +29,9 @@ class FileName(Check):
             name = PurePosixPath(
                 submission.path if submission.project else submission.programs[0]
             ).name
+            if is_notebook(submission.path):  # words.ipynb will do for words.py.
+                suffix = PurePosixPath(str(wanted)).suffix
+                name = PurePosixPath(submission.path).with_suffix(suffix).name
             verdict.passed(
                 item, "the file was renamed after hand-in" if submission.is_renamed else ""
             )

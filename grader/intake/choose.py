@@ -10,13 +10,17 @@ With a workspace, the whole project is taken, and only games need one file to be
 import posixpath
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from grader.errors import InputError
 from grader.intake.companions import Companions, gather_companions, outline_of, take_data
 from grader.intake.documents import kind_of
 from grader.intake.library import first_of_parts
+from grader.intake.notebooks import open_notebooks, with_scripts
 from grader.intake.project import is_source, take_project
 from grader.intake.tree import Entry, without_environments
-from grader.languages import LANGUAGES, language_of, languages_of
+from grader.languages import LANGUAGES, language_of, languages_of, suffixes_of
+from grader.languages.notebooks.cells import is_notebook
 from grader.spec.model import Spec
 from grader.spec.project_paths import is_named_as_test, is_submitted
 from grader.submission import Ignored, SourceFile, Submission
@@ -42,9 +46,18 @@ def choose(
     `entries` are relative to the student's own folder. `program` is the instructor's choice.
     `course` has the files of the spec's workspace.
     """
+    opened = open_notebooks(without_environments(entries), spec, program)
     if spec.workspace:
-        return _choose_project(student, without_environments(entries), spec, program, course)
-    entries = [_named_if_document(entry, spec) for entry in without_environments(entries)]
+        chosen = _choose_project(student, opened.entries, spec, opened.program, course)
+    else:
+        chosen = _choose_program(student, opened.entries, spec, opened.program)
+    return replace(chosen, path=opened.handed_in_as.get(chosen.path, chosen.path))
+
+
+def _choose_program(
+    student: str, entries: Sequence[Entry], spec: Spec, program: str | None
+) -> Submission:
+    entries = [_named_if_document(entry, spec) for entry in entries]
     usable = [entry for entry in entries if not entry.problem]
     sources = [entry for entry in usable if language_of(entry.path, languages_of(spec))]
     reasons = {entry.path: entry.problem or "not a source file" for entry in entries}
@@ -98,6 +111,7 @@ def _choose_project(
             _candidates(named, named, spec, program)
         taken = take_project([one for one in entries if not one.problem], spec, course, program)
         reasons |= taken.left_out
+        taken = taken._replace(files=with_scripts(taken.files, spec))
         placed = [one._replace(parts=tuple(path.split("/"))) for path, one in taken.files.items()]
         tests = [one for one in placed if spec.is_own_test(one.path) and _is_small(one, spec)]
         sources = _own_sources([one for one in placed if one not in tests], spec) or tests[:1]
@@ -147,7 +161,7 @@ def _own_sources(placed: Sequence[Entry], spec: Spec) -> list[Entry]:
     """
     submitted = spec.workspace.submitted if spec.workspace else ()
     asked = [one for one in placed if is_submitted(one.path, submitted)]
-    code = [one for one in placed if is_source(one.path, spec)]
+    code = [one for one in placed if is_source(one.path, spec) and not is_notebook(one.path)]
     sources = [one for one in code if one.path in submitted or not _is_a_test(one, spec)]
     sources = [one for one in sources if _is_small(one, spec)] or sources or code or asked
     return sorted(sources, key=lambda one: (one.parts[-1] != spec.file, one not in asked))
@@ -213,7 +227,7 @@ def _candidates(
         problem = next((e.problem for e in entries if e.path == program), "there is no such file")
         raise _NoProgram(f'"{program}" is named as the program, but cannot be graded: {problem}.')
     for entry in entries:
-        if entry.needs_a_person and language_of(entry.path, languages_of(spec)):
+        if entry.needs_a_person and entry.path.lower().endswith(suffixes_of(spec)):
             raise _NoProgram(f"{entry.path}: {entry.problem}.")
     if not sources:
         titles = listing([one.title for one in languages_of(spec)], "or")

@@ -14,6 +14,7 @@ from grader.intake.nested import open_nested
 from grader.intake.owners import Owner
 from grader.intake.programs import joined, take_submission
 from grader.intake.tree import without_environments
+from grader.languages.notebooks.cells import is_notebook
 from grader.results.lateness import judge_lateness
 from grader.results.overrides import Overrides
 from grader.spec.model import Spec
@@ -130,12 +131,13 @@ def _submission(
         marked_late=attempt.marked_late,
         return_name=attempt.return_name,
     )
+    is_moved = bool(submission.project) or is_notebook(submission.path)
     return replace(
         submission,
         name=owner.name or attempt.name,
         origin=origin,
         is_renamed=submission.programs == (attempt.loose_file,)
-        or (bool(submission.project) and submission.path == attempt.loose_file),
+        or (is_moved and submission.path == attempt.loose_file),
         ignored=(*submission.ignored, *others),
         review_flag=" ".join(
             filter(None, (submission.review_flag, attempt.review_flag, owner.review_flag))
@@ -144,9 +146,8 @@ def _submission(
 
 
 def _holds_the_program(submission: Submission, spec: Spec) -> bool:
-    return bool(submission.programs) and (
-        spec.file is None or spec.file.lower() == PurePosixPath(submission.programs[0]).name.lower()
-    )
+    names = (PurePosixPath(one).name.lower() for one in (*submission.programs[:1], submission.path))
+    return bool(submission.programs) and (spec.file is None or spec.file.lower() in names)
 
 
 def _day(time: datetime | None) -> str:

@@ -36,7 +36,8 @@ class TakenProject(NamedTuple):
 def is_source(path: str, spec: Spec) -> bool:
     """Says whether a file is a source or a header in one of the spec's languages."""
     languages = languages_of(spec)
-    return any(path.lower().endswith(one.suffixes + one.helper_suffixes) for one in languages)
+    endings = (one.suffixes + one.helper_suffixes + one.notebook_suffixes for one in languages)
+    return any(map(path.lower().endswith, endings))
 
 
 def take_project(

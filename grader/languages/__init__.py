@@ -32,7 +32,8 @@ def languages_of(spec: Spec) -> list[BuildableLanguage]:
 
 
 def suffixes_of(spec: Spec) -> tuple[str, ...]:
-    return tuple(suffix for language in languages_of(spec) for suffix in language.suffixes)
+    """Returns how the files end that may be handed in as a program."""
+    return tuple(end for one in languages_of(spec) for end in one.suffixes + one.notebook_suffixes)
 
 
 def language_of(

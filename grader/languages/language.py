@@ -63,6 +63,8 @@ class Language(abc.ABC):
     """Files that a program may include, but that are never the program."""
     usual_stem = "main"
     """What a program's file is called where any name will do."""
+    notebook_suffixes: tuple[str, ...] = ()
+    """Files that intake turns into its source."""
     lexer = "text"
     preamble = r"(?:import|package|use) [^\n]*"
     """A pattern for one line that may stand before the header comment."""

@@ -18,6 +18,7 @@ _PIP_NAMES = {
     "bs4": "beautifulsoup4",
     "cv2": "opencv-python",
     "dateutil": "python-dateutil",
+    "nose": "pynose",  # nose itself needs a Python before 3.12.
     "PIL": "pillow",
     "skimage": "scikit-image",
     "sklearn": "scikit-learn",

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.errors import SpecError
+from grader.errors import InputError, SpecError
 from grader.languages import language_for, language_of
 from grader.languages.build import Build, Sources
 from grader.languages.language import Language
+from grader.languages.notebooks.cells import is_notebook, read_cells
+from grader.languages.notebooks.script import script_of, script_path
 from grader.run.machine import Machine
 from grader.spec.assignment import Assignment
 from grader.spec.project_paths import is_named_as_test, steers_a_tool
@@ -78,7 +80,16 @@ def reference_submission(assignment: Assignment, source: bytes | None = None) ->
         return replace(whole, files=(main, *whole.files[1:]), project=project)
     name = Path(str(spec.reference)).name
     file = SourceFile(name, assignment.files[str(spec.reference)] if source is None else source)
-    return Submission("reference", (file,), (name,), is_renamed=True, path=name)
+    if is_notebook(name):
+        file = SourceFile(script_path(name, spec.build.packages), source or _script(file))
+    return Submission("reference", (file,), (file.name,), is_renamed=True, path=name)
+
+
+def _script(notebook: SourceFile) -> bytes:
+    try:
+        return script_of(notebook.name, read_cells(notebook.data))
+    except InputError as error:
+        raise SpecError(f"{notebook.name}: {error}") from None
 
 
 @contextlib.contextmanager

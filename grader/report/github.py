@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 from typing import TextIO
 
+from grader.languages.notebooks.cells import is_notebook
 from grader.report import wording
+from grader.report.places import said_at
 from grader.report.terminal import plain_test
 from grader.results.findings import Failure
 from grader.results.stored import Results, StudentResult
@@ -73,6 +75,8 @@ def _annotations(student: StudentResult) -> list[str]:
         for failure in item.failures[:1]:
             place = next(iter(failure.shown_places), None)
             file = _real_path(student, place.file) if place else Path(student.path)
+            if is_notebook(student.path):  # Its own lines are JSON.
+                file, place = Path(student.path), None
             where = os.path.relpath(file, os.environ.get("GITHUB_WORKSPACE") or ".")
             properties = {
                 "file": where,
@@ -80,7 +84,7 @@ def _annotations(student: StudentResult) -> list[str]:
                 "title": f"{student.id}: {item.id}",
             }
             listed = ",".join(f"{key}={_escape(value, ':,')}" for key, value in properties.items())
-            message = "\n".join([*_sentences(failure), *plain_test(failure)])
+            message = "\n".join([*_sentences(failure, student), *plain_test(failure)])
             level = "error" if item.is_required else "warning"
             lines.append(
                 f"::{level} {listed}::{_escape(shorten(message, _MAX_ANNOTATION_CHARACTERS))}\n"
@@ -97,8 +101,8 @@ def _real_path(student: StudentResult, name: str) -> Path:
     return program.parent / next(moved, os.path.relpath(f"/{name}", f"/{sources[0].name}/.."))
 
 
-def _sentences(failure: Failure) -> list[str]:
-    places = [f"Line {one.line}: {one.text}" for one in failure.shown_places if one.text]
+def _sentences(failure: Failure, student: StudentResult) -> list[str]:
+    places = [said_at(one, student) for one in failure.shown_places if one.text]
     if failure.cause:
         return [failure.summary, failure.cause.text, *places]
     return [failure.summary, *places]
@@ -124,7 +128,7 @@ def _summary(results: Results) -> str:
             "|-|-|-:|-|",
         ]
         for item in student.items:
-            said = [text for one in item.failures[:1] for text in _sentences(one)]
+            said = [text for one in item.failures[:1] for text in _sentences(one, student)]
             if item.awaits_decision:
                 said.append(wording.why_unchecked(item))
             cells = (

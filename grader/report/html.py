@@ -12,7 +12,7 @@ import jinja2
 from markupsafe import Markup
 
 from grader.languages import language_of
-from grader.report import diff, pictures, remarks, wording
+from grader.report import diff, pictures, places, remarks, wording
 from grader.report.highlight import highlight
 from grader.report.insight import ClassInsight
 from grader.results.stored import GENERATOR, Listing, Results, StudentResult
@@ -48,6 +48,7 @@ def environment(*more_templates: Path) -> jinja2.Environment:
     made.globals.update(
         wording=wording,
         remarks=remarks,
+        places=places,
         pictures=pictures,
         language_of=language_of,
         columns=diff.columns,

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from grader.report import pictures, remarks, wording
 from grader.report.diff import Span, comparison_rows, mark_differences
+from grader.report.places import place_name, said_at
 from grader.results.findings import EDIT, Comparison, Example, Excerpt, Failure, Place
 from grader.results.stored import ItemResult, Results, StudentResult
 from grader.text import count, shorten, visible
@@ -106,7 +107,7 @@ def print_advice(
     brief = []
     for number, (first, *others) in enumerate(filter(None, groups)):
         if number:
-            brief += [(first.id, _in_brief(one)) for one in first.failures[:1]]
+            brief += [(first.id, _in_brief(one, student)) for one in first.failures[:1]]
         else:
             _print_first(console, results, student, first)
         brief += [(one.id, f'The same mistake as in "{first.id}".') for one in others]
@@ -136,8 +137,8 @@ def print_where_pictures_are(console: Console, student: StudentResult, page: Pat
             console.print(Text.assemble(safe(f"{one.title}: ", "bold"), safe(one.remark)))
 
 
-def _in_brief(failure: Failure) -> str:
-    places = [f"Line {one.line}: {one.text}" for one in failure.shown_places[:1] if one.text]
+def _in_brief(failure: Failure, student: StudentResult) -> str:
+    places = [said_at(one, student) for one in failure.shown_places[:1] if one.text]
     return " ".join([failure.summary, *places])
 
 
@@ -276,7 +277,7 @@ def _setup(example: Example, summary: str) -> list[Text]:
 def _source_line(student: StudentResult, place: Place) -> Iterable[Text]:
     for source in (one for one in student.sources if one.name == place.file):
         for code in source.text.split("\n")[place.line - 1 : place.line]:
-            start = safe(f"{source.name}:{place.line}: ", "dim")
+            start = safe(f"{place_name(source, place.line)}: ", "dim")
             yield start + safe(shorten(code.expandtabs(4).strip(), 200))
 
 

@@ -240,7 +240,16 @@ class Suite(YamlMapping, frozen=True, kw_only=True):
     item: Annotated[str, doc("The item that it decides.")]
     runner: Annotated[
         Literal[
-            "pytest", "junit", "command", "ctest", "googletest", "catch2", "doctest-cpp", "check50"
+            "pytest",
+            "junit",
+            "doctest",
+            "nbgrader",
+            "command",
+            "ctest",
+            "googletest",
+            "catch2",
+            "doctest-cpp",
+            "check50",
         ],
         doc("The tool that runs it. `pytest` runs unittest too, and `junit` both 4 and 5."),
     ]
@@ -276,6 +285,9 @@ class Suite(YamlMapping, frozen=True, kw_only=True):
         Annotated[float, Meta(gt=0, le=3600)] | None,
         doc("CPU time for each of its commands, or for each of its tests."),
     ] = None
+    options: Annotated[
+        tuple[str, ...], doc("For `runner: doctest`: its option flags, such as `ELLIPSIS`.")
+    ] = ()
     own_tests: Annotated[
         str | None, doc("The name of the student's test files, such as `test_*.py`.")
     ] = None

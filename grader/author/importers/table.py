@@ -7,9 +7,11 @@ from grader.author.importers import (
     check50,
     classroom,
     cmake,
+    doctests,
     gradescope,
     java_builds,
     make,
+    nbgrader,
     pairs,
     unit_tests,
     vpl,
@@ -32,7 +34,7 @@ IMPORTERS: tuple[Importer, ...] = (
     # With points:
     Importer("GitHub Classroom's tests", classroom.find, classroom.read),
     Importer("a Gradescope autograder", gradescope.find, gradescope.read),
-    # nbgrader
+    Importer("nbgrader notebooks", nbgrader.find, nbgrader.read),
     Importer("Moodle VPL's cases", vpl.find, vpl.read),
     Importer("check50's checks", check50.find, check50.read),
     # Without points:
@@ -42,6 +44,6 @@ IMPORTERS: tuple[Importer, ...] = (
     Importer("a makefile's tests", make.find, make.read),
     Importer("pytest or unittest files", unit_tests.find_pytest, unit_tests.read_pytest, True),
     Importer("JUnit files", unit_tests.find_junit, unit_tests.read_junit, True),
-    # doctests
+    Importer("doctests", doctests.find, doctests.read),
     Importer("pairs of input and output", pairs.find, pairs.read, True),
 )

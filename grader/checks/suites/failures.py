@@ -50,7 +50,7 @@ def _failure(outcome: Outcome, number: int) -> Failure:
         line=result.place.line if result.place and file else 0,
         hidden=outcome.is_hidden,
         output=shorten(output, _MAX_OUTPUT),
-        excerpt=_excerpt(outcome),
+        excerpt=result.excerpt or _excerpt(outcome),
         comparison=result.comparison,
     )
 

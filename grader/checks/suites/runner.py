@@ -7,14 +7,14 @@ comes back with no result earns nothing.
 
 import abc
 import contextlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from grader.checks.suites.layout import CourseFiles, Project
 from grader.judge.check import ClassContext, Needs
 from grader.languages.build import Build
-from grader.results.findings import Cause, Comparison
+from grader.results.findings import Cause, Comparison, Excerpt
 from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
 from grader.spec.tests import Suite
@@ -64,6 +64,8 @@ class TestResult(NamedTuple):
     cause: Cause | None = None
     drawn: str = ""
     """Its pictures as JSON, in a run that keeps them."""
+    excerpt: Excerpt | None = None
+    """The test's lines, where they are no lines of a file."""
 
 
 class Grading(contextlib.ExitStack):
@@ -102,6 +104,10 @@ class SuiteRunner(abc.ABC):
     def needs(self, suite: Suite, assignment: Assignment) -> Needs:
         """Returns the tools and system packages that a suite needs."""
         return Needs()
+
+    def public_files(self, suite: Suite, assignment: Assignment) -> Mapping[str, bytes]:
+        """Returns the students' form of those of a suite's files from which it cuts secrets itself."""
+        return {}
 
     def takes(self, language_runner: str) -> bool:
         """Says whether it can test a program in a language that has this `test_runner`."""

@@ -17,6 +17,7 @@ from grader.languages.python.build import Interpreter, PythonBuild
 from grader.languages.python.grammar import GRAMMAR, python_tree
 from grader.languages.python.hints import HINTS
 from grader.languages.python.notation import PythonNotation
+from grader.languages.python.notebook_notes import NotebookNotes
 from grader.languages.python.numerical import make_font_cache, numerical_environment
 from grader.languages.python.outline import outline_of_tree
 from grader.languages.skimmer import Outline, Skimmer
@@ -56,6 +57,8 @@ class Python(BuildableLanguage):
     title = "Python"
     frees_by_itself = True
     suffixes = (".py",)
+    notebook_suffixes = (".ipynb",)
+    repairs = NotebookNotes()
     preamble = r"(?:import|from) [^\n]*"
     sample = b'print("ok")\n'
     drawing = (

@@ -18,6 +18,7 @@ from grader.languages.caller import Caller, MakesCalls
 from grader.languages.calls import CallCode
 from grader.languages.hints import describe_error
 from grader.languages.language import Tools
+from grader.languages.notebooks.script import notebook_name
 from grader.languages.python.grammar import python_tree
 from grader.languages.python.hints import HINTS
 from grader.languages.python.notation import call_source
@@ -86,6 +87,11 @@ class PythonBuild(Build, MakesCalls):
         environment = {**access.environment, "PYTHONPATH": str(runtime / "turtle_alone")}
         readable = (*access.readable, str(runtime))
         return dataclasses.replace(access, readable=readable, environment=environment)
+
+    def other_settings(self) -> Sequence[tuple[str, str]]:
+        """Returns what makes a notebook go on after a cell that fails, if the program is one."""
+        is_notebook = notebook_name(decode(self.sources.files[self.programs[0]]))
+        return [("GRADER_ALL_CELLS", "1")] if is_notebook else []
 
     def source_units(self) -> Sequence[Unit]:
         """Returns the files that parse, since one that Python would refuse is no part of the program."""

@@ -12,7 +12,7 @@ from grader.checks.suites.hiding.split import MARKING_RUNNER, SuiteSplit, split_
 from grader.checks.suites.layout import course_files
 from grader.checks.suites.plan import SuitePlan, marked_in, plans_of
 from grader.checks.suites.runner import Grading
-from grader.checks.suites.runners.table import can_test
+from grader.checks.suites.runners.table import can_test, runner_for
 from grader.checks.suites.running import run_tests
 from grader.errors import SpecError
 from grader.judge.check import BuildReference, ClassContext
@@ -43,6 +43,8 @@ def with_public_suite_files(assignment: Assignment, build_reference: BuildRefere
     left = split.left_of(assignment.files)
     in_workspace = tuple(name for name in assignment.workspace_files if name in left)
     files |= {name: left[name] for name in in_workspace}
+    for suite in spec.suites:
+        files |= runner_for(suite).public_files(suite, assignment)
     all_hidden = [plan.suite for plan in plans if all(test.is_hidden for test in plan.tests)]
     suites = [replace(one, hidden=True) if one in all_hidden else one for one in spec.suites]
     for at, suite in enumerate(suites):

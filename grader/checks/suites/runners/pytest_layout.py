@@ -65,7 +65,7 @@ def lay_out(course: CourseFiles, project: Project, spec: Spec, program: str = ""
         handed_in = {f"{_SUBMISSION}/{name}": name for name in project.files if name in own}
         own |= {copy: own[name] for copy, name in handed_in.items()}
         originals |= handed_in
-    files = _without_clashes(given, own)
+    files = without_clashes(given, own)
     submitted = spec.workspace.submitted if spec.workspace else ()
     settings = {
         "course_files": [*given],
@@ -110,7 +110,7 @@ def _config(course: CourseFiles, files: Mapping[str, bytes]) -> str:
     return ""
 
 
-def _without_clashes(given: Mapping[str, bytes], own: Mapping[str, bytes]) -> dict[str, bytes]:
+def without_clashes(given: Mapping[str, bytes], own: Mapping[str, bytes]) -> dict[str, bytes]:
     """Returns all the files, but for those whose path is a folder of an earlier one, or the reverse."""
     files, folders = dict[str, bytes](), set[str]()
     for name, data in (*given.items(), *own.items()):

@@ -11,6 +11,8 @@ from grader.spec.tests import Suite
 RUNNERS = {
     "pytest": "pytest.Pytest",
     "junit": "junit.Junit",
+    "doctest": "doctest_python.Doctest",
+    "nbgrader": "nbgrader.Nbgrader",
     "command": "command.Command",
     "ctest": "ctest.CTest",
     "googletest": "googletest.GoogleTest",

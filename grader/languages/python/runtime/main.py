@@ -1,8 +1,8 @@
 """Compiles the program that the arguments name, and runs it at a terminal or in bulk.
 
 An option before its name asks for something else: `--check` only compiles it, `--find-unfit=SECONDS`
-lists the statements that calls must skip, `--calls=INDEXES` answers calls, and `--tests=FILE` runs
-a suite.
+lists the statements that calls must skip, `--calls=INDEXES` answers calls, `--tests=FILE` runs
+pytest, and `--turns=FILE` a notebook's cells or doctests.
 """
 
 import contextlib
@@ -17,20 +17,42 @@ from typing import Any
 
 from .endless import watch_loops
 from .randomness import Randomness
-from .running import CHANNEL, FOLDER, Program, run, run_as_main
+from .running import CHANNEL, FOLDER, NOTEBOOK, Program, run, run_as_main
 from .waiting import watch_input
 
 STAND_INS = __file__.removesuffix("_grader/main.py") + "packages"
 """Holds the `turtle` that needs no display. Only the program's own modules come before it."""
 
+_SUITES = ("--tests", "--turns")
+
 
 def compiled(source: bytes, name: str) -> tuple[bytes | str, Any]:
+    if source.startswith(NOTEBOOK):
+        from .notebooks import compile_script
+
+        return source, compile_script(source, name, "GRADER_ALL_CELLS" in os.environ)
     try:
         return source, compile(source, name, "exec")
     except (SyntaxError, UnicodeError):
         # An accent in another code page, with no coding line, is no reason to run nothing.
         text = source.decode(errors="replace")
         return text, compile(text, name, "exec")
+
+
+def import_notebooks_whole() -> None:
+    """Lets a test import a notebook's script, whichever of its cells fail."""
+    from importlib.machinery import SourceFileLoader
+
+    usual: Any = SourceFileLoader.source_to_code
+
+    def source_to_code(loader: Any, data: Any, path: Any, *more: Any, **options: Any) -> Any:
+        if not (isinstance(data, bytes) and data.startswith(NOTEBOOK)):
+            return usual(loader, data, path, *more, **options)
+        from .notebooks import compile_script
+
+        return compile_script(data, path, goes_on=True)
+
+    type.__setattr__(SourceFileLoader, "source_to_code", source_to_code)
 
 
 def program_for(mode: str, setting: str, path: str, source: bytes) -> Program:
@@ -40,7 +62,13 @@ def program_for(mode: str, setting: str, path: str, source: bytes) -> Program:
         gc.disable()  # pytest makes many objects as it starts, and no garbage.
         from .tests import suite_runner
 
+        import_notebooks_whole()
         return suite_runner(setting)
+    if mode == "--turns":
+        from .own_runs import runner_of
+
+        import_notebooks_whole()
+        return runner_of(setting)
     try:
         text, code = compiled(source, path)
     except (SyntaxError, ValueError) as error:
@@ -72,7 +100,7 @@ def editor(mode: str, setting: str, path: str, source: bytes) -> Callable[[Any, 
 def main() -> None:
     mode, _, setting = (sys.argv.pop(1) if sys.argv[1].startswith("--") else "").partition("=")
     del sys.argv[0]
-    with io.FileIO(os.devnull if mode == "--tests" else sys.argv[0]) as file:
+    with io.FileIO(os.devnull if mode in _SUITES else sys.argv[0]) as file:
         request = mode, setting, sys.argv[0], file.readall()
     program = program_for(*request)
     if "PYTHONPATH" in os.environ:
@@ -85,7 +113,7 @@ def main() -> None:
     sys.path.insert(sys.path.index(FOLDER[:-1]) + 1, STAND_INS)
     sys.setrecursionlimit(20_000)  # A game played by recursion may be thousands of moves long.
     site.setquit()
-    randomness = Randomness(is_for_games=mode != "--tests")
+    randomness = Randomness(is_for_games=mode not in _SUITES)
     if modules := os.environ.get("GRADER_PRELOAD"):
         from .preloading import preload
 

@@ -13,6 +13,8 @@ from typing import Any
 Program = Callable[[], object]
 
 CHANNEL = 4
+NOTEBOOK = b"# %% Notebook "
+"""Starts the script of a notebook."""
 FOLDER = os.getcwd() + "/"  # noqa: PTH109
 
 

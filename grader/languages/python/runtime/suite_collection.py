@@ -11,7 +11,8 @@ from typing import Any
 import pytest
 
 from . import suite_rows, unloadable
-from .suite_plan import LISTED, Channel, Fields, Plan
+from .channel import Channel
+from .suite_plan import LISTED, Fields, Plan
 
 _HOLDS_TESTS = re.compile(rb"\bdef +test|\bTestCase\b")
 _SKIPS = (pytest.skip.Exception, unittest.SkipTest)

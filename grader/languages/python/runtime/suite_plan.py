@@ -1,19 +1,13 @@
-"""What a run of pytest is asked to do, and how it answers. See checks/suites/runners/turns.py."""
+"""What a run of pytest is asked to do. See checks/suites/runners/turns.py."""
 
 import dataclasses
-import hashlib
-import json
-import os
 from typing import Any
 
 import pytest
 
-from .calls import MARK
 from .running import FOLDER
 
 Fields = dict[str, Any]
-
-_WAITS = b"\0\x1b_gw\0"
 
 LISTED = pytest.StashKey[Fields]()
 """In an item's stash: fields of its `ListedTest`, which a plugin may set during collection."""
@@ -60,32 +54,3 @@ class Plan:
         top = name.partition(".")[0]
         parts = {part for pattern in self.expected for part in pattern.split("/")}
         return top in parts or f"{top}.py" in parts
-
-
-class Channel:
-    """The line to the grader. It is taken out of the way of whatever the tests read and print."""
-
-    def __init__(self, key: str) -> None:
-        self._signer = hashlib.blake2b(key=key.encode())
-        self._keyboard, self._screen = os.dup(0), os.dup(1)
-        nothing = os.open(os.devnull, os.O_RDWR)
-        os.dup2(nothing, 0)
-        os.dup2(nothing, 1)
-        os.close(nothing)
-        # A test may mock any of these.
-        self._read, self._write, self._encode = os.read, os.write, json.JSONEncoder().encode
-
-    def tell(self, *event: object) -> None:
-        text, signer = self._encode(event), self._signer.copy()
-        signer.update(text.encode())
-        self._send(f'{MARK}["{signer.hexdigest()}",{text}]\n'.encode())
-
-    def start_turn(self, *event: object) -> None:
-        """Tells an event, and waits until the limits have been set anew."""
-        self.tell(*event)
-        self._send(_WAITS)
-        self._read(self._keyboard, 1024)
-
-    def _send(self, data: bytes) -> None:
-        while data:
-            data = data[self._write(self._screen, data) :]

@@ -17,6 +17,7 @@ from typing import Any
 
 import pytest
 
+from .channel import Channel
 from .explainer import Explainer
 from .gradescope import Gradescope
 from .guard import Guard
@@ -27,7 +28,7 @@ from .special_failures import LIST_PLUGINS, SpecialFailures
 from .stand_in import StandIns
 from .suite_collection import Collection
 from .suite_errors import describe
-from .suite_plan import RESULT, Channel, Fields, Plan
+from .suite_plan import RESULT, Fields, Plan
 from .unloadable import skipped
 
 PLUGINS: list[Callable[[Plan], object]] = [
