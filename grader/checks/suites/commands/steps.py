@@ -20,7 +20,7 @@ from grader.checks.suites.runner import SuiteRun
 from grader.errors import GraderError
 from grader.run.machine import Access, find_command
 from grader.run.transcript import Ending
-from grader.run.workspace import CommandResult, Workspace
+from grader.run.workspace import CommandResult, Workspace, names_tmp
 from grader.text import decode
 
 _BUILD_SECONDS = 120
@@ -54,7 +54,7 @@ class BuiltProject:
         self.workspace = run.grading.enter_context(
             Workspace(shared.machine, spec.limits, shared.scratch, files)
         )
-        if _names_tmp(run, files):
+        if _needs_tmp(run, files):
             self.workspace.try_own_tmp()
         for path in run.project.shown_names.keys() & run.project.files.keys():
             if not files[path].startswith(b"#!"):  # A linter minds a source that may be run.
@@ -221,14 +221,14 @@ def built_project(run: SuiteRun, afresh: bool = False) -> tuple[BuiltProject, St
     return project, project.set_up(run.suite.setup)
 
 
-def _names_tmp(run: SuiteRun, files: Mapping[str, bytes]) -> bool:
+def _needs_tmp(run: SuiteRun, files: Mapping[str, bytes]) -> bool:
     """Says whether a project's files or any suite's commands have a path in /tmp."""
     assignment = run.grading.shared.assignment
     commands = (
         one for suite in assignment.spec.suites for one in lines.commands_of(suite, assignment)
     )
     texts = [*files.values(), *(lines.text_of(one).encode() for one in commands)]
-    return any(re.search(rb"/tmp\b", text) for text in texts)
+    return names_tmp(texts)
 
 
 def _checks_memory(run: SuiteRun) -> bool:
