@@ -214,6 +214,8 @@ def test_build_files_count_only_as_far_as_the_steps_use_them():
     assert read(with_tests(files, step("./tester", setup="make"))).submitted == ["pile.c"]
     files = {"pom.xml": "<project/>", "Sum.java": "class Sum {}"}
     assert read(with_tests(files, step("javac Sum.java"))).submitted == ["Sum.java"]
+    files["Old.java"] = "public class Sum {}"
+    assert not read(with_tests(files, step("java Sum", setup="javac Sum.java"))).games
 
 
 def test_tests_without_points_get_one_each():

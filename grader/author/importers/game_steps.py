@@ -94,6 +94,8 @@ class GameMaker:
         flags = self._programs[0].flags if self._programs else program.flags
         if language_among([program.path]) != self._language or {*flags} != {*program.flags}:
             return False
+        if _has_a_double(program.path, self._course):
+            return False
         text = self._course.text(program.path) if program.path in self._course.files else ""
         # A game's folder is flat. Files among the tests are for the steps, unless the program names them.
         data = [
@@ -108,6 +110,13 @@ class GameMaker:
 def starts_programs(path: str, course: Course) -> bool:
     """Says whether a source runs others, as a course's own checker does."""
     return path in course.files and bool(_STARTS_PROGRAMS.search(course.text(path)))
+
+
+def _has_a_double(path: str, course: Course) -> bool:
+    """Says whether another file declares a Java program's class. A game would compile both."""
+    name = re.escape(posixpath.basename(path).removesuffix(".java"))
+    others = (course.text(one) for one in course.find("*.java") if one != path)
+    return any(re.search(rf"(?m)^(?:public )?class {name}\b", text) for text in others)
 
 
 def _is_data(path: str, data: bytes) -> bool:

@@ -118,8 +118,8 @@ def _build_of(lines: Sequence[str], course: Course) -> CourseBuild | None:
     others = {path for sources in programs.values() for path in sources} - needed - files.keys()
     if needed and others & {*build.submitted}:
         build.submitted = [path for path in build.submitted if path not in others]
-        if not build.submitted:
-            build.submitted, build.editable = build.editable, []
+    if not build.submitted:
+        build.submitted, build.editable = build.editable, []
     return build
 
 
