@@ -244,3 +244,13 @@ def test_tests_without_points_get_one_each():
 def test_a_broken_course_is_refused_with_its_place(files, message):
     with pytest.raises(InputError, match=message):
         read(files)
+
+
+@pytest.mark.slow
+def test_a_command_starts_pytest_without_the_graders_plugin(tmp_path):
+    course = with_tests(PYTHON, step("pytest -q | grep '2 passed'"))
+    course["conftest.py"] = (
+        "def pytest_configure(config):\n    assert config.pluginmanager.is_blocked('grader')\n"
+    )
+    right = {"twice.py": "def twice(n):\n    return 2 * n\n"}
+    assert grade_class(tmp_path, course, right=right) == {"right": [1]}

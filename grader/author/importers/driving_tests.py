@@ -41,8 +41,7 @@ def read(course: Course, tests: Sequence[str], language: str) -> Draft:
         draft.found.append("make is run before the tests.")
     for path in tests:
         names = tuple(dict.fromkeys(_test_names(course.python(path))))
-        # The source of the grader's own plugin may be out of the sandbox's reach.
-        command = ("{python}", "-m", "pytest", "-pno:grader", path, f"--junitxml={_REPORT}")
+        command = ("{python}", "-m", "pytest", path, f"--junitxml={_REPORT}")
         suite = Suite(
             item="", runner="command", command=command, report=_REPORT, select=names, share=True
         )

@@ -178,6 +178,8 @@ class BuiltProject:
         in_order = [*os.get_exec_path(), str(Path(sys.executable).parent)]
         path = [*(one for one in in_order if one in folders), "/usr/bin", "/bin"]
         environment = {**access.environment, "PATH": ":".join(dict.fromkeys(path)), "TERM": "dumb"}
+        # The source of the grader's own plugin may be out of the sandbox's reach.
+        environment["PYTEST_ADDOPTS"] = "-p no:grader"
         return dataclasses.replace(access, environment=environment)
 
 
