@@ -10,6 +10,7 @@ from grader.intake.choose import choose
 from grader.intake.companions import outline_of
 from grader.intake.tree import Entry, without_environments
 from grader.languages import language_of, languages_of
+from grader.languages.notebooks.cells import is_notebook
 from grader.spec.model import Spec
 from grader.spec.programs import PROJECT, parts_of, spec_of
 from grader.submission import Ignored, SourceFile, Submission
@@ -33,8 +34,8 @@ def take_submission(
     if not spec.programs:
         return choose(student, entries, spec, program, course)
     entries, parts = without_environments(entries), {}
-    found = {name: _candidates(name, entries, spec, program) for name in spec.programs}
-    named = {one[0].path: PurePosixPath(name).name for name, one in found.items() if len(one) == 1}
+    found = {name: _files_for(name, entries, spec, program) for name in spec.programs}
+    named = {one[0].path: _due_name(one[0], name) for name, one in found.items() if len(one) == 1}
     helpers = _renamed_helpers([one for one in entries if one.path not in named], entries, spec)
     entries = [_with_name(one, (named | helpers).get(one.path)) for one in entries]
     for name in parts_of(spec):
@@ -53,7 +54,7 @@ def take_submission(
         for part in parts.values()
         for folder in [part.folder]
         for one in (*part.files, *part.data, *part.project, *part.tests)
-    }
+    } | {part.path for part in parts.values()}
     unused = [one for one in entries if one.path and one.path not in used]
     missing = [name for name in spec.programs if not found[name]]
     strays = [one.path for one in unused if missing and _starts(one, spec)]
@@ -82,6 +83,20 @@ def joined(student: str, parts: Mapping[str, Submission]) -> Submission:
         is_ambiguous=not mains and any(one.is_ambiguous for one in parts.values()),
         review_flag=" ".join(dict.fromkeys(filter(None, (p.review_flag for p in parts.values())))),
     )
+
+
+def _files_for(name: str, entries: Sequence[Entry], spec: Spec, chosen: str | None) -> list[Entry]:
+    """Returns the files that may be a program: its sources, or else notebooks of that name."""
+    language = language_of(name, languages_of(spec))
+    suffixes = language.notebook_suffixes if language else ()
+    names = (name, *(str(PurePosixPath(name).with_suffix(one)) for one in suffixes))
+    return next(filter(None, (_candidates(one, entries, spec, chosen) for one in names)), [])
+
+
+def _due_name(entry: Entry, program: str) -> str:
+    """Returns the name that a program's file should have. A notebook stays one."""
+    name = PurePosixPath(program)
+    return name.stem + PurePosixPath(entry.path).suffix if is_notebook(entry.path) else name.name
 
 
 def _candidates(name: str, entries: Sequence[Entry], spec: Spec, chosen: str | None) -> list[Entry]:
