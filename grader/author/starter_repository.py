@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from grader.author.installing import own_wheel, system_packages
 from grader.checks.suites.layout import course_files
 from grader.languages import language_of, languages_of
+from grader.languages.notebooks.cells import is_notebook
 from grader.languages.pip_packages import pip_requirements
 from grader.spec.assignment import Assignment
 from grader.spec.copies import STARTER_HOME, STARTER_SPEC
@@ -73,7 +74,7 @@ def _title(public: Assignment) -> str:
 
 def _how_to_check(public: Assignment, starters: Mapping[str, bytes]) -> bytes:
     languages = languages_of(public.spec)
-    own = [f"`{path}`" for path in starters if language_of(path, languages)]
+    own = [f"`{path}`" for path in starters if language_of(path, languages) or is_notebook(path)]
     where = listing([one.title for one in languages], "or")
     if not own and public.spec.workspace:
         own = [f"`{path}`" for path in public.spec.workspace.submitted]

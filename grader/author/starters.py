@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from grader.author.starter_notebooks import blank_starter, cleared, released_copies, script_or_text
 from grader.batch.grading import grade_intake
 from grader.batch.machine import own_machine
 from grader.batch.settings import Settings
@@ -13,14 +14,18 @@ from grader.files import read_bytes
 from grader.intake.programs import take_submission
 from grader.intake.tree import Entry
 from grader.languages import language_of, languages_of
+from grader.languages.notebooks.cells import is_notebook
+from grader.languages.notebooks.script import notebook_name
 from grader.results.stored import ItemResult
 from grader.spec.assignment import MAX_DATA_BYTES, Assignment, private_names
 from grader.spec.project_paths import is_built, is_named_as_test, is_pattern, is_submitted
 from grader.spec.workspace import read_project
 from grader.submission import Intake
-from grader.text import listing, to_utf8
+from grader.text import decode, listing, to_utf8
 
 _ADVICE = 'To hand out starters, put them in a folder and name it as "starter" in the spec.'
+_TESTS_IN_THE_WORK = ("doctest", "nbgrader")
+"""The runners whose files of tests have the names of those that students write."""
 
 
 class Starters(NamedTuple):
@@ -37,7 +42,13 @@ def starters_of(assignment: Assignment) -> Starters:
         found = Starters(_named_starters(assignment))
     else:
         found = _without_solutions(assignment, _workspace_starters(assignment))
-    empty = dict.fromkeys(_lacking_paths(assignment, found.files), b"")
+    notebooks = {PurePosixPath(path).stem for path in found.files if is_notebook(path)}
+    empty = {
+        path: blank_starter(assignment, path)
+        for path in _lacking_paths(assignment, found.files)
+        # An empty program would be graded in place of the notebook beside it.
+        if not (language_of(path) and PurePosixPath(path).stem in notebooks)
+    }
     return found._replace(files=empty | found.files)
 
 
@@ -47,13 +58,16 @@ def refuse_stray_solution(assignment: Assignment, copy: Mapping[str, bytes]) -> 
     if not (spec.workspace and spec.workspace.submitted):
         return
     secret = {
-        _words(data): path
+        _words(path, data): path
         for path, data in _solution(assignment).items()
         if is_submitted(path, spec.workspace.submitted, is_the_courses_too=True)
-        if language_of(path) and _words(data) and PurePosixPath(path).name != "__init__.py"
+        if _may_answer(path, data)
     }
+    released = released_copies(assignment)
     for name, data in copy.items():
-        if language_of(name) and (path := secret.get(_words(data))):
+        if name in released or not _may_answer(name, data):
+            continue
+        if path := secret.get(_words(name, data)):
             raise SpecError(
                 f'{assignment.path}: "{name}" is the same as the reference\'s {path}, and students '
                 "would get it. Move it out of the workspace's folder."
@@ -66,7 +80,9 @@ def _refuse_unsorted_sources(assignment: Assignment) -> None:
     sources = [
         path
         for path, data in assignment.course.items()
-        if language_of(path, languages_of(spec)) and _words(data) and not is_named_as_test(path)
+        if language_of(path, languages_of(spec))
+        and _words(path, data)
+        and not is_named_as_test(path)
     ]
     if sources and spec.workspace and not spec.workspace.submitted and not spec.file:
         raise SpecError(
@@ -90,9 +106,14 @@ def _named_starters(assignment: Assignment) -> dict[str, bytes]:
         place = next((one for one in submitted if PurePosixPath(one).name == path.name), path.name)
         files = {place: read_bytes(path, MAX_DATA_BYTES)}
     # A folder of starters may be a whole project, with tests that are hidden in part.
-    tests = {PurePosixPath(one).name for suite in assignment.spec.suites for one in suite.files}
+    tests = {
+        PurePosixPath(one).name
+        for suite in assignment.spec.suites
+        for one in suite.files
+        if suite.hidden or suite.runner not in _TESTS_IN_THE_WORK
+    }
     files = {
-        place: data
+        place: cleared(assignment, place, data, keeps_outputs=True)
         for place, data in files.items()
         if place not in assignment.course and PurePosixPath(place).name not in tests
     }
@@ -116,7 +137,7 @@ def _workspace_starters(assignment: Assignment) -> dict[str, bytes]:
     hidden = {name for suite in spec.suites if suite.hidden for name in suite.files}
     course = assignment.course
     return {
-        path: data
+        path: cleared(assignment, path, data, keeps_outputs=False)
         for path, data in files.items()
         if is_submitted(path, spec.workspace.submitted, is_the_courses_too=True)
         if path not in course and f"{spec.workspace.folder}/{path}" not in hidden
@@ -133,7 +154,7 @@ def _read_folder(assignment: Assignment, folder: Path) -> dict[str, bytes]:
 
 def _without_solutions(assignment: Assignment, files: dict[str, bytes]) -> Starters:
     """Returns a workspace's starters. Nobody has vouched for them, so any doubt empties them."""
-    written = [path for path, data in files.items() if _words(data)]
+    written = [path for path, data in files.items() if _words(path, data)]
     if not written:
         return Starters(files)
     items = _graded(assignment, files)
@@ -145,13 +166,15 @@ def _without_solutions(assignment: Assignment, files: dict[str, bytes]) -> Start
         emptied, why = written, "would earn most of the tests' points, as a solution does"
     else:
         solution = _sources_of(_solution(assignment))
-        emptied = [path for path in written if _words(files[path]) in solution]
+        emptied = [path for path in written if _words(path, files[path]) in solution]
         why = "would give the reference away"
         # Beside stubs, and earning nothing, it is finished code that the course gives.
         if emptied and tested and not earned and _sources_of(files) - solution:
             return Starters(files, f"Handed out as it is in the reference: {listing(emptied)}.")
-    remark = f"Left empty: the course's {listing(emptied)} {why}. {_ADVICE}" if emptied else ""
-    return Starters(files | dict.fromkeys(emptied, b""), remark)
+    blanks = {path: blank_starter(assignment, path) for path in emptied}
+    empty = [path for path, data in blanks.items() if not _words(path, data)]
+    remark = f"Left empty: the course's {listing(empty)} {why}. {_ADVICE}" if empty else ""
+    return Starters(files | blanks, remark)
 
 
 def _graded(assignment: Assignment, files: Mapping[str, bytes]) -> tuple[ItemResult, ...] | None:
@@ -190,16 +213,22 @@ def _solution(assignment: Assignment) -> dict[str, bytes]:
 
 
 def _sources_of(files: Mapping[str, bytes]) -> set[tuple[bytes, ...]]:
-    """Returns the words of each source. A header or a package's mark is no answer."""
-    return {
-        _words(data)
-        for path, data in files.items()
-        if language_of(path) and _words(data) and PurePosixPath(path).name != "__init__.py"
-    }
+    """Returns the words of each source."""
+    return {_words(path, data) for path, data in files.items() if _may_answer(path, data)}
 
 
-def _words(data: bytes) -> tuple[bytes, ...]:
-    return tuple(to_utf8(data).split())
+def _may_answer(path: str, data: bytes) -> bool:
+    """Says whether a file is a source with words in it. A header or a package's mark is no answer."""
+    is_source = language_of(path) or is_notebook(path)
+    return bool(is_source and _words(path, data) and PurePosixPath(path).name != "__init__.py")
+
+
+def _words(path: str, data: bytes) -> tuple[bytes, ...]:
+    """Returns a file's words. A notebook has the same ones as its script, whatever its name."""
+    text = to_utf8(data)
+    if is_notebook(path):
+        text = script_or_text(path, text)
+    return tuple((text.partition(b"\n")[2] if notebook_name(decode(text)) else text).split())
 
 
 def _lacking_paths(assignment: Assignment, starters: Mapping[str, bytes]) -> list[str]:
