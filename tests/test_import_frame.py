@@ -46,6 +46,38 @@ def completed(tmp_path, files):
     return draft
 
 
+@pytest.mark.parametrize(
+    ("needed", "stray"),
+    [
+        (
+            {
+                "Makefile": "test:\n\tcc src/sum.c tests/sum.c && ./a.out\n\tcc demo/sum.c\n",
+                "src/sum.c": "int sum(void) { /* TODO */ }\n",
+                "tests/sum.c": "#include <assert.h>\nint main(void) { assert(sum()); }\n",
+                "demo/sum.c": "// See the instructor.\nint main(void) { return 0; }\n",
+            },
+            ["instructor/sum.c", "src/sum.c~", "src/sum.c.orig"],
+        ),
+        (
+            {
+                "pom.xml": "<project/>",
+                "src/main/java/Sum.java": "class Sum { /* TODO */ }\n",
+                "src/test/java/SumTest.java": "class SumTest { @Test void one() {} }\n",
+                "target/dependency/gson.jar": "",
+                "demo/Sum.java": "package demo;\nclass Sum {}\n",
+            },
+            ["last-year/Sum.java", "target/sum-1.jar", "target/site/Sum.java.html"],
+        ),
+    ],
+)
+def test_no_stray_copy_of_a_students_file_is_kept(needed, stray, tmp_path):
+    course = read_course(course_of(tmp_path, {**needed, **dict.fromkeys(stray, "by-the-teacher")}))
+    draft = Draft(workspace=dict(course.files), submitted=[[*needed][1]])
+    complete(draft, course)
+    assert set(draft.workspace) == set(needed)
+    assert stray[0] in draft.left[0]
+
+
 def test_the_manuals_example_from_a_zip(tmp_path):
     files = {**COURSE, "starter/rain.py": STARTER, "solution/rain.py": RIGHT}
     shutil.make_archive(tmp_path / "lab", "zip", tmp_path, course_of(tmp_path, files).name)

@@ -58,6 +58,18 @@ def _leave_out_answers(draft: Draft, course: Course, workspace: dict[str, bytes]
         del workspace[path]
     if answers:
         draft.left.append(f"{some_of(answers)}, which may give the answers away.")
+    copies = [
+        path
+        for path in solution.other_copies(course, students_paths(draft), used)
+        if path in workspace and not solution.is_named_as_solution(path)
+    ]
+    for path in copies:
+        del workspace[path]
+    if copies:
+        draft.left.append(
+            f"{some_of(copies)}, since students write a file of that name. "
+            "If that is your solution, give it as --reference."
+        )
 
 
 def _reference(draft: Draft, course: Course) -> dict[str, bytes]:

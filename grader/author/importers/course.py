@@ -24,6 +24,7 @@ _DOT_FOLDERS = (".github", ".meta")
 _ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 _LINK = "this link is not followed, so put a copy in its place"
 _CLUTTER = ("__pycache__", "__MACOSX", "node_modules", "CMakeFiles", ".DS_Store", ".git")
+_OUTPUT_FOLDERS = {"pom.xml": "target/", "build.gradle": "build/", "build.gradle.kts": "build/"}
 
 
 @dataclass(frozen=True)
@@ -100,12 +101,12 @@ def text_of(data: bytes) -> str:
 def read_course(path: Path) -> Course:
     """Reads a folder, a zip or one file. Raises `InputError`."""
     if path.is_dir():
-        return Course(path, _in_order(_from_folder(path)))
+        return Course(path, _in_order(_without_output(_from_folder(path))))
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder.")
     if not path.name.lower().endswith(_ARCHIVES):
         return Course(path.parent, {path.name: read_bytes(path, MAX_MEGABYTES << 20)}, {}, False)
-    course = Course(path, _in_order(_from_zip(path)))
+    course = Course(path, _in_order(_without_output(_from_zip(path))))
     tops = {name.partition("/")[0] for name in course.files}
     is_wrapped = len(tops) == 1 and not tops & {*course.files, *_DOT_FOLDERS}
     return course.under(tops.pop()) if is_wrapped else course
@@ -113,6 +114,19 @@ def read_course(path: Path) -> Course:
 
 def _in_order(files: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
     return dict(sorted(files, key=lambda one: re.sub(r"\d+", lambda n: n[0].zfill(12), one[0])))
+
+
+def _without_output(files: Iterable[tuple[str, bytes]]) -> list[tuple[str, bytes]]:
+    """Drops what Maven or Gradle has built: a jar of the solution would pass for a library."""
+    files = list(files)
+    folders = tuple(
+        path.removesuffix(name) + folder
+        for path, _ in files
+        for name, folder in _OUTPUT_FOLDERS.items()
+        if Path(path).name == name
+    )
+    libraries = tuple(f"{folder}dependency/" for folder in folders)
+    return [one for one in files if one[0].startswith(libraries) or not one[0].startswith(folders)]
 
 
 def _is_read(folder: str) -> bool:

@@ -19,6 +19,7 @@ _FOLDER = re.compile(
 )
 _IN_FILE_NAME = re.compile(rf"(?i:[-_. ]{_SOLUTION}$|^{_SOLUTION}(?:[-_. ]|$))|Solution$")
 _DOCUMENTS = (".pdf", ".md", ".docx", ".odt", ".tex", ".ipynb", ".zip")
+_BACKUP = re.compile(r"(?i)(?:~|\.(?:bak|backup|orig|old|save))$")
 _STARTERS = re.compile(r"(?i)(?:starters?|skeleton)(?:[-_ ]?(?:code|files))?/")
 
 
@@ -79,6 +80,47 @@ def written_answers(course: Course) -> list[str]:
         if is_a_document or not (is_named_as_test(path) or words.intersection(said)):
             found.append(path)
     return found
+
+
+def other_copies(course: Course, submitted: Sequence[str], commands: str) -> list[str]:
+    """Returns the backups and namesakes of students' files that no test or build can be using.
+
+    `commands` is the text of the spec's own tests and setup.
+    """
+    theirs = {p for p in course.files if is_submitted(p, submitted, is_the_courses_too=True)}
+    theirs |= {one for one in submitted if not is_pattern(one)}
+    names = {_name(path) for path in theirs if is_source(path)} - {"__init__.py"}
+    packages = {(_name(p), _package(course, p)) for p in theirs if p in course.files}
+    found = []
+    for path in course.files:
+        if _name(_BACKUP.sub("", path)) not in names:
+            continue
+        if _BACKUP.search(path):
+            found.append(path)
+        elif path in theirs or is_named_as_test(path):
+            continue
+        elif path.endswith(".java") and _name(path) in dict(packages):
+            if (_name(path), _package(course, path)) in packages:
+                found.append(path)
+        elif not _is_named(posixpath.dirname(path), course, commands):
+            found.append(path)
+    return found
+
+
+def _package(course: Course, path: str) -> str:
+    return "".join(re.findall(r"(?m)^\s*package\s+([\w.]+)\s*;", course.text(path)))
+
+
+def _is_named(folder: str, course: Course, commands: str) -> bool:
+    """Says whether a command, a build or a source outside a folder names it."""
+    word = re.compile(rf"\b{re.escape(posixpath.basename(folder))}\b")
+    outside = [path for path in course.files if not path.startswith(f"{folder}/")]
+    code = (
+        re.sub(r"(?m)(?://|#(?!\s*include)|^\s*/?\*).*", "", course.text(path))
+        for path in outside
+        if is_source(path) or is_build_file(path) or path.endswith((".sh", ".mk", ".cmake"))
+    )
+    return not folder or bool(word.search(commands)) or any(map(word.search, code))
 
 
 def _name(path: str) -> str:
