@@ -254,3 +254,12 @@ def test_a_command_starts_pytest_without_the_graders_plugin(tmp_path):
     )
     right = {"twice.py": "def twice(n):\n    return 2 * n\n"}
     assert grade_class(tmp_path, course, right=right) == {"right": [1]}
+
+
+@pytest.mark.slow
+def test_a_command_that_raises_is_told_by_its_exception(tmp_path):
+    course = with_tests(PYTHON, step("python -c 'import twice; twice.twice(1)'"))
+    grade_class(tmp_path, course, wrong={"twice.py": "def twice(n):\n    return n / 0\n"})
+    said = " ".join(cli("check", "spec", "class/wrong", cwd=tmp_path).stdout.split())
+    assert "fails: ZeroDivisionError: division by zero" in said
+    assert "twice.py:2: return n / 0" in said

@@ -33,6 +33,8 @@ _MEMORY_ERROR = re.compile(
 _TEST_FAILURE = re.compile(
     r"(?m)^(\S+):(\d{1,9}): (?:Failure|FAILED:|(?:FATAL )?ERROR:)\s+(.+(?:\n(?!\[  FAILED).+){0,5})"
 )
+_TRACEBACK = re.compile(r"(?m)^Traceback \(most recent call last\):\n((?: .*\n)+)(\w.*)")
+_FRAME = re.compile(r'(?m)^  File "(.+)", line (\d{1,9})\b')
 _EXIT = re.compile(rb"\b(?:_?exit|_Exit|quick_exit)\b")
 _LEAK = Cause("leak", "The memory that this line allocates is never freed.")
 _MAKE_FAILED = re.compile(r"(?m)^g?make(?:\[\d+\])?: \*\*\* .*")
@@ -119,6 +121,16 @@ def failure_in_output(output: str, run: SuiteRun) -> TestResult | None:
     return located(TestResult("", problem), SourceLine(found[1], int(found[2])), run)
 
 
+def uncaught_exception(output: str, run: SuiteRun) -> TestResult | None:
+    """Returns the exception that ended a Python program, at the innermost line of the student's."""
+    found = _TRACEBACK.findall(output)
+    if not found:
+        return None
+    frames, error = found[-1]
+    inner_first = (f"{path}:{line}" for path, line in reversed(_FRAME.findall(frames)))
+    return TestResult("", f"{error}\n{output}", place=student_line("\n".join(inner_first), run))
+
+
 def located(result: TestResult, where: SourceLine | None, run: SuiteRun) -> TestResult:
     """Returns a failure with the line of its assertion, be that the course's or the student's."""
     line = where and line_in(*where, [*run.project.files, *run.course.files])
@@ -154,7 +166,7 @@ def failure_of(step: Step, run: SuiteRun) -> TestResult:
         return TestResult("", f"The build did not make {program}.\n{output}", could_not_run=True)
     if how := abnormal_end(step):
         return TestResult("", f"{how}\n{output}")
-    if told := failure_in_output(output, run):
+    if told := failure_in_output(output, run) or uncaught_exception(output, run):
         return told
     place, first = None, ""
     for line in output.splitlines():
