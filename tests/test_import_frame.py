@@ -78,6 +78,31 @@ def test_no_stray_copy_of_a_students_file_is_kept(needed, stray, tmp_path):
     assert stray[0] in draft.left[0]
 
 
+def test_a_folder_for_the_staff_is_the_solution_unless_it_holds_tools(tmp_path):
+    files = {**COURSE, "instructor/rain.py": RIGHT}
+    assert completed(tmp_path / "a", files).reference == {"rain.py": RIGHT.encode()}
+    assert not completed(tmp_path / "b", {**COURSE, "instructor/make_data.py": ""}).reference
+
+
+@pytest.mark.parametrize(
+    ("body", "theirs"),
+    [
+        ("assert new Dog().legs == 4;", []),
+        ("/* TODO: print what is expected */", ["DogTester.java"]),
+    ],
+)
+def test_a_tester_is_the_courses_once_it_is_written(body, theirs, tmp_path):
+    steps = '{"tests": [{"name": "a", "setup": "javac *.java", "run": "java DogTester"}]}'
+    files = {
+        ".github/classroom/autograding.json": steps,
+        "Dog.java": "class Dog { /* TODO */ }",
+        "DogTester.java": f"class DogTester {{ public static void main(String[] a) {{ {body} }} }}",
+    }
+    course, kinds = choose(read_course(course_of(tmp_path, files)))
+    draft = kinds[0].importer.read(course)
+    assert [*draft.submitted, *draft.editable] == ["Dog.java", *theirs]
+
+
 def test_the_manuals_example_from_a_zip(tmp_path):
     files = {**COURSE, "starter/rain.py": STARTER, "solution/rain.py": RIGHT}
     shutil.make_archive(tmp_path / "lab", "zip", tmp_path, course_of(tmp_path, files).name)

@@ -23,7 +23,7 @@ from grader.author.importers.builds.shell_lines import (
 )
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
-from grader.author.importers.hand_in import handed_in, subject_of
+from grader.author.importers.hand_in import handed_in, is_test, subject_of
 from grader.author.importers.stubs import has_stub
 from grader.checks.suites.runner import ListedTest
 from grader.spec.model import BuildOptions
@@ -230,7 +230,7 @@ def _java_build(project: JavaProject, course: Course) -> CourseBuild:
             if not is_under(one.path, set(project.test_folders) - set(project.source_folders))
         )
         paths = [one.path for one in own if "junit" not in one.words]
-        submitted = [path for path in paths if not is_named_as_test(path)] or ["*.java"]
+        submitted = [path for path in paths if not is_test(path, course)] or ["*.java"]
     libraries = libraries_for(project.dependencies, project.files)
     jars = {f"lib/{name}": data for name, data in libraries.jars.items()}
     build = CourseBuild("java", submitted, project.flags, jars, not_carried=[*project.left])

@@ -14,6 +14,7 @@ from grader.languages import LANGUAGES, language_of
 from grader.spec.project_paths import is_named_as_test, make_targets, steers_a_tool
 
 _HEADERS = (".h", ".hh", ".hpp")
+_JUDGES = re.compile(r"(?i)\b(?:assert|exit\s*\(|(?:expected|pass(?:ed)?|fail(?:ed)?)\b)")
 _TOOLING = re.compile(
     r"(?i)(?:^|/)(?:\.\w+|docs?|vendor|third[-_]?party|extern(?:al)?|googletest|unity)/"
     r"|(?:^|/)(?:setup|noxfile|nbgrader_config|(?:auto)?grader?)\.py$"
@@ -37,6 +38,14 @@ def is_named_as_hidden(path: str) -> bool:
     return bool(re.search(r"(?i:(?<![a-z])(?:hidden|private)(?![a-z]))|Hidden|Private", path))
 
 
+def is_courses_tester(path: str, course: Course) -> bool:
+    """Says whether a file such as `DogTester.java` is a finished test. Students may write one too."""
+    if path not in course.files or not PurePosixPath(path).stem.endswith("Tester"):
+        return False
+    text = course.text(path)
+    return bool(_JUDGES.search(text)) and not (has_stub(path, text) or "TODO" in text)
+
+
 def programs_in(course: Course, language: str | None = None) -> list[str]:
     """Returns the sources that are neither tests nor a tool's."""
     suffixes: tuple[str, ...] = ()
@@ -47,6 +56,7 @@ def programs_in(course: Course, language: str | None = None) -> list[str]:
         for path in course.files
         if (path.lower().endswith(suffixes) if suffixes else is_source(path))
         and not (is_named_as_test(path) or steers_a_tool(path) or _TOOLING.search(path))
+        and not is_courses_tester(path, course)
         and not (path.endswith("__init__.py") and not course.files[path].strip())
     ]
 
@@ -58,7 +68,7 @@ def handed_in(course: Course, language: str | None, tests: Collection[str] = ())
     finished work as a whole. `tests` are test files whose names do not say so.
     """
     present = [path for path in programs_in(course, language) if path not in tests]
-    tests = [path for path in course.files if is_named_as_test(path) or path in tests]
+    tests = [path for path in course.files if is_test(path, course) or path in tests]
     absent = [
         one for one in dict.fromkeys(_named(course, language, tests)) if one not in course.files
     ]
@@ -80,6 +90,10 @@ def handed_in(course: Course, language: str | None, tests: Collection[str] = ())
     return [*filter(is_theirs, present), *absent]
 
 
+def is_test(path: str, course: Course) -> bool:
+    return is_named_as_test(path) or is_courses_tester(path, course)
+
+
 def subject_of(test: str) -> str:
     """Returns what a file of tests is named after: `Stack` for `StackTest.java`."""
     return re.sub(r"(?i)^tests?[-_]?|[-_]?test(?:s|er)?$", "", PurePosixPath(test).stem)
@@ -98,7 +112,7 @@ def _absent_classes(course: Course) -> Iterator[str]:
     """Yields a path for each class that a test is named after and uses, but that no file holds."""
     sources = course.find("*.java")
     known = {PurePosixPath(path).stem for path in sources}
-    for path in filter(is_named_as_test, sources):
+    for path in (one for one in sources if is_test(one, course)):
         name, text = subject_of(path), course.text(path)
         if not name or name in known or not re.search(rf"\b{re.escape(name)}\s*[.(<]", text):
             continue

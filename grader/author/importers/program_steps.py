@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from grader.author.importers import shell
 from grader.author.importers.course import Course
-from grader.spec.project_paths import is_named_as_test, is_pattern
+from grader.author.importers.hand_in import is_test
+from grader.spec.project_paths import is_pattern
 
 PYTHON = re.compile(r"python(?:3[\d.]*)?")
 _COMPILER = re.compile(r"(?:(?P<cpp>[gc]\+\+|clang\+\+)|gcc|cc|clang)(?:-\d+)?")
@@ -86,7 +87,7 @@ def _sources(words: Sequence[str], suffixes: Sequence[str], top: str, course: Co
     for path in (_path(top, word) for word in words):
         found = (one for one in course.files if one.count("/") == path.count("/"))
         paths += [one for one in found if fnmatchcase(one, path)] if is_pattern(path) else [path]
-    is_own = all(one.endswith(tuple(suffixes)) and _is_own(one) for one in paths)
+    is_own = all(one.endswith(tuple(suffixes)) and _is_own(one, course) for one in paths)
     return paths if is_own and not any(word.startswith("-") for word in words) else []
 
 
@@ -94,8 +95,8 @@ def _with_main(paths: Sequence[str], course: Course) -> list[str]:
     return [one for one in paths if one in course.files and _MAIN.search(course.text(one))]
 
 
-def _is_own(path: str) -> bool:
-    return not (is_named_as_test(path) or is_pattern(path) or path.startswith(("/", ".")))
+def _is_own(path: str, course: Course) -> bool:
+    return not (is_test(path, course) or is_pattern(path) or path.startswith(("/", ".")))
 
 
 def _path(folder: str, name: str) -> str:
@@ -118,7 +119,7 @@ def run_of(text: str, folder: str, built: Mapping[str, Program], course: Course)
     for sign, name in command.redirections:
         if sign != "<" or (given := _text(_path(folder, name), course)) is None:
             return None
-    program, arguments = _started(command.words, folder, built)
+    program, arguments = _started(command.words, folder, built, course)
     return program and Run(program, arguments, given)
 
 
@@ -127,7 +128,7 @@ def _text(path: str, course: Course) -> str | None:
 
 
 def _started(
-    words: Sequence[str], folder: str, built: Mapping[str, Program]
+    words: Sequence[str], folder: str, built: Mapping[str, Program], course: Course
 ) -> tuple[Program | None, Sequence[str]]:
     tool, *rest = words
     if tool == "java":
@@ -139,5 +140,5 @@ def _started(
     else:
         return built.get(_path(folder, tool)) if "/" in tool else None, rest
     path = _path(folder, rest[0]) if rest else ""
-    is_program = path.endswith((".py", ".java")) and _is_own(path)
+    is_program = path.endswith((".py", ".java")) and _is_own(path, course)
     return Program(path, (path,)) if is_program else None, rest[1:]

@@ -19,6 +19,7 @@ _FOLDER = re.compile(
 )
 _IN_FILE_NAME = re.compile(rf"(?i:[-_. ]{_SOLUTION}$|^{_SOLUTION}(?:[-_. ]|$))|Solution$")
 _DOCUMENTS = (".pdf", ".md", ".docx", ".odt", ".tex", ".ipynb", ".zip")
+_STAFF = re.compile(r"(?i)(?:instructor|teacher|staff|key)s?(?:[-_ ](?:only|version|copy))?")
 _BACKUP = re.compile(r"(?i)(?:~|\.(?:bak|backup|orig|old|save))$")
 _STARTERS = re.compile(r"(?i)(?:starters?|skeleton)(?:[-_ ]?(?:code|files))?/")
 
@@ -32,6 +33,7 @@ def parted(course: Course) -> Course:
 
     What the tests themselves use stays, whatever it is called: students may write `solution.py`.
     """
+    course = _with_staff_folder_as_solution(course)
     folders = {_folder_of(path) for path in course.files if is_source(path)} - {""}
     named = {path: _folder_of(path) or path for path in course.files if is_named_as_solution(path)}
     named |= {path: top for path in course.files if (top := _folder_of(path)) in folders}
@@ -46,6 +48,24 @@ def parted(course: Course) -> Course:
         else:
             files[path] = data
     return replace(course, files=files, solution=solution)
+
+
+def _with_staff_folder_as_solution(course: Course) -> Course:
+    """Renames a folder such as `instructor/` if it holds students' work, and no tests or tools."""
+    if any(map(is_named_as_solution, course.files)):
+        return course
+    for top in filter(_STAFF.fullmatch, dict.fromkeys(p.partition("/")[0] for p in course.files)):
+        inside = course.under(top).files
+        rest = {p: data for p, data in course.files.items() if not p.startswith(f"{top}/")}
+        code = " ".join([*rest, *(course.text(path) for path in rest if is_source(path))])
+        stems = {PurePosixPath(path).stem for path in inside if is_source(path)}
+        is_work = bool(stems) and stems <= set(re.findall(r"\w+", code))
+        others = replace(course, files=rest)
+        is_needed = _is_used(top, others) or _is_named(top, course, "")
+        if is_work and not (is_needed or any(map(is_named_as_test, inside))):
+            solved = {f"solution/{path}": data for path, data in inside.items()}
+            return replace(course, files={**rest, **solved})
+    return course
 
 
 def placed(course: Course, submitted: Sequence[str]) -> dict[str, bytes]:
