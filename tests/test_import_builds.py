@@ -162,6 +162,17 @@ def test_a_maven_project_is_graded_by_class(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_source_that_maven_would_not_compile_cannot_stand_in_for_a_students():
+    texts = {
+        "pom.xml": "<project/>",
+        "src/test/java/SumTest.java": "import org.junit.Test; class SumTest { @Test void a() {} }",
+        "drafts/Second.java": "class Sum {}",
+    }
+    draft = java_builds.read_maven(course(texts))
+    assert [*draft.workspace] == [*texts][:2]
+    assert "drafts/Second.java" in draft.left[0]
+
+
 def test_a_gradle_subproject_finds_its_files(tmp_path):
     need("javac")
     reads = '@Test void reads() { Assertions.assertTrue(new java.io.File("a.txt").exists() && getClass().getResource("/b.txt") != null); } void other()'

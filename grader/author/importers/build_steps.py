@@ -29,7 +29,7 @@ from grader.checks.suites.runner import ListedTest
 from grader.spec.model import BuildOptions
 from grader.spec.project_paths import is_named_as_test
 from grader.spec.tests import Suite
-from grader.text import listing
+from grader.text import listing, some_of
 
 __all__ = [
     "CourseBuild",
@@ -58,6 +58,8 @@ class CourseBuild:
     added: dict[str, bytes] = field(default_factory=dict)
     """Files of ours, by their paths in the workspace."""
     editable: list[str] = field(default_factory=list)
+    unbuilt: list[str] = field(default_factory=list)
+    """Java sources that Maven or Gradle would not compile. Here they could replace a student's."""
     packages: list[str] = field(default_factory=list)
     found: list[str] = field(default_factory=list)
     not_carried: list[str] = field(default_factory=list)
@@ -130,6 +132,10 @@ def add_build(draft: Draft, build: CourseBuild) -> None:
     draft.submit(build.submitted)
     draft.editable += [path for path in build.editable if path not in draft.submitted]
     draft.workspace = {**(draft.workspace or {}), **build.added}
+    if not draft.games and all(one.runner == "junit" and not one.setup for one in draft.suites):
+        unbuilt = [one for one in build.unbuilt if draft.workspace.pop(one, None) is not None]
+        if unbuilt:
+            draft.left.append(f"{some_of(unbuilt)}, which the course's build does not compile.")
     draft.flags += build.flags
     draft.system_packages += build.packages
     draft.found += build.found
@@ -237,6 +243,11 @@ def _java_build(project: JavaProject, course: Course) -> CourseBuild:
     starters = [one.path for one in project.sources if project.is_starter(one.path)]
     if submitted[0].endswith("/"):
         build.editable = _given(course, starters, "java")
+        built = [*project.source_folders, *project.test_folders]
+        paths = [one.path for one in project.sources if not is_under(one.path, built)]
+        build.unbuilt = [
+            one for one in paths if not (is_named_as_test(one) or is_under(one, ["src"]))
+        ]
     release = re.search(r"\d+", " ".join(project.flags))
     if release and int(release[0]) > _OLDEST_JDK:
         build.found.append(

@@ -104,7 +104,7 @@ def _expecting(step: Step, method: str, text: str) -> Step:
     try:
         return step._replace(expect=Expected(regex=from_javascript(text)))
     except ValueError as error:
-        return step._replace(problem=f"its regular expression cannot be used: {error}")
+        return step._replace(problem=str(error))
 
 
 def _number(value: object) -> float | None:

@@ -55,7 +55,7 @@ def _draft(course: Course, project: JavaProject, tests: Sequence[JunitTest]) -> 
     else:
         _add_classes(draft, project, tests)
     if disabled := len(tests) - len(enabled):
-        draft.left.append(f"The course has disabled {count(disabled, 'test')}, which earn nothing.")
+        draft.left.append(f"The course has disabled {count(disabled, 'test')}, for no points.")
     if others := [test.name for test in project.tests if test not in tests]:
         draft.found.append(
             f"{project.path} does not run {count(len(others), 'test')}, such as {others[0]}; "
