@@ -64,6 +64,7 @@ class Terminal(contextlib.ExitStack):
     ) -> None:
         super().__init__()
         self._game, self._turn_limits, self._extra_prompts = game, turn_limits, extra_prompts
+        self.folder = command.folder
         self._moves: list[str] = []
         with contextlib.ExitStack() as stack:
             master, slave = os.openpty()

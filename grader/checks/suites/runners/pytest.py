@@ -21,6 +21,7 @@ from grader.checks.suites.commands.tool_runner import not_built
 from grader.checks.suites.commands.troubles import machine_trouble
 from grader.checks.suites.layout import CourseFiles, Project, project_of
 from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, SuiteRunner, TestResult
+from grader.checks.suites.runners.kept_builds import KeptBuilds
 from grader.checks.suites.runners.pytest_layout import PytestLayout, lay_out
 from grader.checks.suites.runners.pytest_listing import STAND_IN, without_statement
 from grader.checks.suites.runners.python_commands import python_commands
@@ -241,9 +242,13 @@ def _run(
 ) -> Progress:
     key = secrets.token_hex(16)
     layout = layout._replace(files={**layout.files, **python_commands(f"{_TEMPORARY}/bin")})
-    with _folder_with(layout.files, shared) as folder:
+    kept = KeptBuilds()
+    with contextlib.ExitStack() as last_start:
 
         def start(progress: Progress) -> Executable:
+            last_start.close()
+            files = kept.laid_over(layout.files)
+            folder = last_start.enter_context(_folder_with(files, shared))
             plan = {
                 "is_listing": False,
                 "has_reference": False,
@@ -255,9 +260,9 @@ def _run(
                 "broken": [*progress.broken],
             }
             (folder / _PLAN).write_text(json.dumps(plan))
-            return _executable(suite, layout, folder, shared)
+            return _executable(suite, layout, [*files], folder, shared)
 
-        return run_in_turns(start, None, key)
+        return run_in_turns(start, None, key, kept.look)
 
 
 @contextlib.contextmanager
@@ -296,7 +301,7 @@ def _with_compilers(access: Access, shared: ClassContext) -> Access:
 
 
 def _executable(
-    suite: Suite, layout: PytestLayout, folder: Path, shared: ClassContext
+    suite: Suite, layout: PytestLayout, names: Sequence[str], folder: Path, shared: ClassContext
 ) -> Executable:
     spec = shared.assignment.spec
     tools = language_for("test.py", spec).tools(shared.machine, spec)
@@ -331,7 +336,7 @@ def _executable(
         access,
         [*tools.command, f"--tests={_PLAN}", layout.program],
         folder,
-        {name: name for name in (*layout.files, _PLAN)},
+        {name: name for name in (*names, _PLAN)},
         environment=_ENVIRONMENT,
         workspace_temporary=_TEMPORARY,
         has_own_tmp=names_tmp(own) and shared.once(_allows_own_tmp),

@@ -23,6 +23,7 @@ import json
 import re
 import signal
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -109,16 +110,20 @@ class Progress:
 
 
 def run_in_turns(
-    start: Callable[[Progress], Executable], tests: Sequence[ListedTest] | None, key: str = ""
+    start: Callable[[Progress], Executable],
+    tests: Sequence[ListedTest] | None,
+    key: str = "",
+    before_test: Callable[[Path], None] | None = None,
 ) -> Progress:
     """Runs these tests, or with None all that the runner finds.
 
     `start` readies a runner that leaves out what is `finished` or `broken`. Its `limits` hold for
-    each test. Raises `GraderError` if it fails before the program is loaded.
+    each test. `before_test` is given the runner's folder while the runner waits.
+    Raises `GraderError` if it fails before the program is loaded.
     """
     progress = Progress(tests)
     for _ in range(_MAX_STARTS):
-        _run_once(start(progress), progress, key)
+        _run_once(start(progress), progress, key, before_test)
         is_settled = (tests is not None or progress.found is not None) and not progress.remaining
         if progress.is_done or is_settled or "" in progress.broken:
             return progress
@@ -128,7 +133,9 @@ def run_in_turns(
     return progress
 
 
-def _run_once(executable: Executable, progress: Progress, key: str) -> None:
+def _run_once(
+    executable: Executable, progress: Progress, key: str, before_test: Callable[[Path], None] | None
+) -> None:
     """Runs tests until the runner is done or ends."""
     limits = executable.limits
     # A framework loads much of itself in the first test.
@@ -156,6 +163,8 @@ def _run_once(executable: Executable, progress: Progress, key: str) -> None:
                 return
             if not terminal.is_waiting:
                 break
+            if before_test and progress.running is not None:
+                before_test(terminal.folder)
             terminal.type("", loading if progress.running is None else usual)
         ended = finish()
     _charge(ended, executable, progress)
