@@ -109,6 +109,10 @@ class SuiteRunner(abc.ABC):
         """Returns the students' form of those of a suite's files from which it cuts secrets itself."""
         return {}
 
+    def public_suite(self, suite: Suite, assignment: Assignment) -> Suite:
+        """Returns a suite without the tests of which `public_files` leaves nothing, or as hidden."""
+        return suite
+
     def takes(self, language_runner: str) -> bool:
         """Says whether it can test a program in a language that has this `test_runner`."""
         return True

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.checks.suites.hiding.reach import doubtful_data
 from grader.checks.suites.hiding.split import MARKING_RUNNER, SuiteSplit, split_suites
 from grader.checks.suites.layout import course_files
 from grader.checks.suites.plan import SuitePlan, marked_in, plans_of
@@ -21,7 +22,7 @@ from grader.languages.prepare import reference_submission
 from grader.run.machine import open_machine
 from grader.spec.assignment import Assignment
 from grader.spec.tests import Suite
-from grader.text import listing
+from grader.text import listing, some_of
 
 _ADVICE = (
     "Put what only hidden tests use in files that no public suite lists, and what programs need "
@@ -41,12 +42,20 @@ def with_public_suite_files(assignment: Assignment, build_reference: BuildRefere
     _prove_same_results(assignment, split, build_reference)
     files = {**assignment.files, **{name: data for name, data in split.changed.items() if data}}
     left = split.left_of(assignment.files)
+    if doubtful := doubtful_data(assignment, left, has_marks=bool(marked_in(plans))):
+        raise _refusal(
+            assignment,
+            f"{some_of(doubtful)}: hidden tests may open this by a name that they work out, and no "
+            'public test names it. List each such file under the "files" of a hidden suite, or of '
+            "a public one if students may have it.",
+        )
     in_workspace = tuple(name for name in assignment.workspace_files if name in left)
     files |= {name: left[name] for name in in_workspace}
     for suite in spec.suites:
         files |= runner_for(suite).public_files(suite, assignment)
     all_hidden = [plan.suite for plan in plans if all(test.is_hidden for test in plan.tests)]
     suites = [replace(one, hidden=True) if one in all_hidden else one for one in spec.suites]
+    suites = [runner_for(one).public_suite(one, assignment) for one in suites]
     for at, suite in enumerate(suites):
         gone = [name for name in suite.files if split.changed.get(name, True) in (None, b"")]
         if suite.hidden or not gone:

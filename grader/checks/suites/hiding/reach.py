@@ -1,15 +1,19 @@
 """Which of a workspace's files each suite takes its tests from, and which are hidden as a whole."""
 
+import functools
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
 from grader.languages import LANGUAGES, language_of
 from grader.spec.assignment import Assignment
-from grader.spec.project_paths import is_build_file, steers_a_tool
+from grader.spec.project_paths import is_build_file, is_named_as_test, steers_a_tool
 from grader.spec.tests import Suite
 
 _NATIVE = re.compile(r"\.(?:c|cc|cpp|cxx|h|hpp)$")
+_GAP = r"""(?:[}*?\])"']|%\d*[sd]?|\$\w+)"""
+"""What ends the varying part of a name: a field, a wildcard, a variable or the start of a string."""
+_FOR_PEOPLE = ("readme", "license", "requirements", ".")
 
 
 def files_with_tests(suite: Suite, assignment: Assignment) -> set[str]:
@@ -41,7 +45,66 @@ def hidden_files(assignment: Assignment) -> set[str]:
     shown = _text_of([*others, *assignment.reference_files], assignment, is_hidden=False)
     secret = _text_of(own, assignment, is_hidden=True)
     data = (name for name in others if name not in public and is_data(name))
-    return own | {name for name in data if _names(secret, name) and not _names(shown, name)}
+    code = _text_of([one for one in others if not is_data(one)], assignment, is_hidden=False)
+    return own | {
+        name
+        for name in data
+        if _names(secret, name)
+        or (_may_open(secret, name, assignment) and not _may_open(code, name, assignment))
+        if not _names(shown, name)
+    }
+
+
+def doubtful_data(assignment: Assignment, left: Mapping[str, bytes], has_marks: bool) -> list[str]:
+    """Returns the data among `left`, the public files, that hidden tests may be alone in opening.
+
+    With `has_marks`, a public suite has tests that call themselves hidden.
+    """
+    public, hidden = (_suites(assignment, wanted) for wanted in (False, True))
+    if not (assignment.spec.workspace and (hidden or has_marks)):
+        return []
+    top, files = f"{assignment.spec.workspace.folder}/", assignment.files
+    tests = {name for one in public for name in files_with_tests(one, assignment)}
+    used = {name for one in hidden for name in files_with_tests(one, assignment)}
+    has_commands = any(one.command for one in hidden)
+    for name in assignment.workspace_files:
+        is_helper = language_of(name) and is_named_as_test(name.removeprefix(top))
+        is_script = is_build_file(name) or files[name].startswith(b"#!") or name.endswith(".sh")
+        is_shared = is_helper or name.endswith("/conftest.py") or (has_commands and is_script)
+        if left.get(name) != files[name] or (is_shared and name not in tests):
+            used.add(name)
+    secret = _text_of(sorted(used), assignment, is_hidden=True)
+    kept = [name for name in dict.fromkeys([*assignment.workspace_files, *tests]) if name in left]
+    shown = _text_of(assignment.reference_files, assignment, is_hidden=False)
+    shown = b"\n".join([shown, *(left[name] for name in kept)])
+    listed = {*tests, *assignment.spec.build.provided, *assignment.spec.build.jars}
+    return [
+        name
+        for name in kept
+        if is_data(name) and name not in listed and name not in used
+        if _names(secret, name) or _may_open(secret, name, assignment)
+        if not _names(shown, name)
+    ]
+
+
+def _may_open(text: bytes, name: str, assignment: Assignment) -> bool:
+    """Says whether a text may put a file's name together, or go through the folder that has it."""
+    workspace = assignment.spec.workspace
+    path = PurePosixPath(name.removeprefix(f"{workspace.folder}/" if workspace else ""))
+    if path.name.lower().startswith(_FOR_PEOPLE):
+        return False
+    patterns = [rf"{_GAP}[\w-]*{re.escape(path.suffix)}(?![\w(.])"] if path.suffix else []
+    if start := re.match(r"[A-Za-z_-]{2,}", path.name):
+        patterns.append(rf"""["'/]{start[0]}(?:[{{*$%]|["']\s*\+)""")
+    for folder in path.parts[:-1]:
+        patterns.append(rf"""(?<![\w.-]){re.escape(folder)}(?:/?["']|/[\w-]*[{{*$%])""")
+    return any(_has(text, one) for one in patterns)
+
+
+@functools.lru_cache(maxsize=256)
+def _has(text: bytes, pattern: str) -> bool:
+    """Searches once for all the files of one folder or ending."""
+    return bool(re.search(pattern.encode(errors="replace"), text))
 
 
 def without_hidden_files(assignment: Assignment) -> Mapping[str, bytes | None]:
