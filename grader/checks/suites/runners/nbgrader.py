@@ -6,13 +6,17 @@ see. All that a report says comes from a run with no hidden test and no solution
 
 import re
 from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
+
+from msgspec.structs import replace
 
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, TestResult
 from grader.checks.suites.runners.nbgrader_cells import (
     MergedCell,
     is_test,
+    is_wholly_hidden,
     merged,
     points_of,
     read_source,
@@ -64,6 +68,18 @@ class Nbgrader(PythonRunner):
             name: write_cells(map(released, read_source(assignment.files[name])))
             for name in filter(is_notebook, suite.files)
         }
+
+    def public_suite(self, suite: Suite, assignment: Assignment) -> Suite:
+        cells = read_source(assignment.files[next(filter(is_notebook, suite.files))])
+        selected = [
+            cell
+            for cell in filter(is_test, cells)
+            if any(cell.label == one or fnmatchcase(cell.label, one) for one in suite.select or "*")
+        ]
+        shown = tuple(cell.label for cell in selected if not is_wholly_hidden(cell))
+        if len(shown) == len(selected):
+            return suite
+        return replace(suite, select=shown) if shown else replace(suite, hidden=True)
 
     def list_tests(
         self, suite: Suite, course: CourseFiles, shared: ClassContext

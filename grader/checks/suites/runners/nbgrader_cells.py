@@ -1,5 +1,6 @@
 """What nbgrader's marks on cells mean: which are tests, what students get, and what is put back."""
 
+import ast
 import hashlib
 import math
 import textwrap
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.languages.notebooks.cells import NotebookCell, read_cells
+from grader.languages.notebooks.magics import plain_python
 
 _CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 _TEXT_STUB = "YOUR ANSWER HERE"
@@ -70,6 +72,21 @@ def without_secrets(cell: NotebookCell) -> NotebookCell:
     source = _replaced(_replaced(cell.source, "HIDDEN TESTS"), "MARK SCHEME")
     stub = _CODE_STUB if cell.kind == "code" else _TEXT_STUB
     return cell._replace(source=_replaced(source, "SOLUTION", stub))
+
+
+def is_wholly_hidden(cell: NotebookCell) -> bool:
+    """Says whether a test's cell has hidden tests, and tests nothing without them."""
+    if "BEGIN HIDDEN TESTS" not in cell.source:
+        return False
+    try:
+        tree = ast.parse(plain_python(without_secrets(cell).source, uses_files=True).code)
+    except (SyntaxError, ValueError):  # The hidden lines were a block's whole body.
+        return True
+    return not any(
+        isinstance(node, ast.Assert | ast.Raise)
+        or (isinstance(node, ast.Call) and getattr(node.func, "id", "") != "print")
+        for node in ast.walk(tree)
+    )
 
 
 def released(cell: NotebookCell) -> NotebookCell:
