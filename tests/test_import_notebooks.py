@@ -264,3 +264,38 @@ def test_a_doctest_shows_its_example_and_a_line_of_the_students(tmp_path):
     found = failure(explained(spec, LAB.replace("range(0", "range(96"), "lab.py"), "all")
     assert (found.comparison.actual, found.comparison.expected) == ("[96, 98]", "[0, 2, ..., 98]")
     assert (found.excerpt.lines[0], found.file, found.line) == (">>> evens(100)", "lab.py", 2)
+
+
+def test_a_wholly_hidden_cell_waits_in_the_students_copy(tmp_path):
+    hidden = "### BEGIN HIDDEN TESTS\nassert x == 2\n### END HIDDEN TESTS"
+    cells = [
+        graded(f"assert x\n{hidden}", "partly", 1),
+        graded(f'"""Is it two?"""\n{hidden}\nprint("Good")', "wholly", 2),
+    ]
+    write(tmp_path / "course/a.ipynb", notebook(answer("x = 2", "x"), *cells))
+    write(tmp_path / "work/a.ipynb", notebook(answer("x = 3", "x")))
+    for command in ("init spec --tests course", "publish spec copy"):
+        done = cli(*command.split(), cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+    student = grade(tmp_path / "copy", (tmp_path / "work/a.ipynb").read_text(), "a.ipynb")
+    assert [(one.status, one.awaits_marking) for one in student.items] == [
+        ("pass", False),
+        ("skip", True),
+    ]
+
+
+def test_doctests_beside_a_unittest_file_count_too(tmp_path):
+    work = {
+        "add.py": "def add(a, b):\n    return a + b\n",
+        "neg.py": 'def neg(a):\n    """\n    >>> neg(1)\n    -1\n    """\n    return -a\n',
+    }
+    for name, text in work.items():
+        write(tmp_path / "course" / name, text)
+        write(tmp_path / "class/ann" / name, text.replace("+", "-"))
+    write(tmp_path / "course/tests/add.txt", ">>> from add import add\n>>> add(1, 2)\n3\n")
+    write(
+        tmp_path / "course/tests/test_neg.py",
+        "import unittest\nfrom neg import neg\nclass T(unittest.TestCase):\n"
+        "    def test(self): self.assertEqual(neg(2), -2)\n",
+    )
+    assert scores(moved_in(tmp_path)["ann"]) == {"test_neg": 1, "add.txt": 0, "neg.neg": 1}

@@ -6,12 +6,14 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
+from grader.author.importers.completing import students_paths
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 from grader.errors import InputError
 from grader.languages.python.doctests import Docstring, definitions, docstrings_in
+from grader.spec.project_paths import is_named_as_test, is_submitted
 from grader.spec.tests import Suite
-from grader.text import count, listing, to_utf8
+from grader.text import count, listing, some_of, to_utf8
 
 _EXAMPLES = "examples"
 _PROMPT = re.compile(rb"(?m)^[ \t]*(?:r?(?:\"\"\"|''') *)?>>> \S")
@@ -51,6 +53,33 @@ def read(course: Course) -> Draft:
         f"{count(examples, 'example')} in {count(len(stated), 'docstring')}, each of which is worth {worth}."
     )
     return draft
+
+
+def add_to(draft: Draft, course: Course) -> None:
+    """Adds the doctests of a course that has other Python tests too, and gives neither points."""
+    written = {path: found for path in find(course) if (found := _docstrings(course, path))}
+    texts = {path: found for path, found in written.items() if not path.endswith(".py")}
+    if draft.workspace is not None:
+        named = _students_files(course, texts)
+        draft.submit(path for path in named if not is_named_as_test(path))
+    own = [
+        path
+        for path in written
+        if is_submitted(path, students_paths(draft), is_the_courses_too=True)
+        if not is_named_as_test(path)
+    ]
+    carried = dict.fromkeys([*texts, *own])
+    for path in carried:
+        _add_items(draft, course, path, written[path], is_alone=False)
+    if carried:
+        draft.found.append(
+            f"The doctests of {some_of([*carried])} count too: 1 point for each text file or "
+            "docstring, unless it states its points."
+        )
+    if others := [path for path in find(course) if path not in carried]:
+        draft.left.append(
+            f"The examples in {some_of(others)}, which are in no docstring of a file that students hand in."
+        )
 
 
 def _docstrings(course: Course, path: str) -> list[Docstring]:

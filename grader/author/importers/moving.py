@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.author.comments import COMMENTS, GENERATING, SCHEMA_FILE
+from grader.author.importers import doctests, unit_tests
 from grader.author.importers.choosing import Kind, choose
 from grader.author.importers.completing import complete, hide_solutions_in_use, students_paths
 from grader.author.importers.course import Course, read_course
@@ -37,6 +38,9 @@ def move_in(name: str, tests: Path, reference: Path | None) -> Moved:
     if reference:
         course = _with_solution(course, reference)
     draft = kind.importer.read(course)
+    if kind.importer.read is unit_tests.read_pytest and draft.language == "python":
+        doctests.add_to(draft, course)
+        others = [one for one in others if one.importer.read is not doctests.read]
     if not draft.rubric:
         raise course.error(kind.paths[0], " ".join(["there is no test in it.", *draft.left]))
     if reference:
