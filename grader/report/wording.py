@@ -85,14 +85,26 @@ def headline(student: StudentResult) -> str:
     faults = sum(any(item.is_required for item in same) for same in things_to_fix(student))
     if undecided and not faults:
         return " ".join(said)
+    said.append(
+        _all_right(student) if student.passed else f"{count(max(faults, 1), 'thing')} to fix."
+    )
+    return " ".join(said)
+
+
+def _all_right(student: StudentResult) -> str:
+    """Returns what can be said of work that has failed no required item."""
+    if any(one.awaits_marking for one in student.items):
+        if not any(one.is_required for one in student.items):
+            return "Nothing here shows yet whether the program is right."
+        return "Every required item that is marked so far passes."
     is_judged = any(
         one.is_manual and (one.score or 0) < one.max_score
         for one in student.items
         if one.is_overridden
     )
-    right = "Every test passes." if is_judged else "Everything required is right."
-    said.append(right if student.passed else f"{count(max(faults, 1), 'thing')} to fix.")
-    return " ".join(said)
+    if is_judged and all(one.is_manual for one in student.items):
+        return "It was marked by hand."
+    return "Every test passes." if is_judged else "Everything required is right."
 
 
 def _why_no_score(student: StudentResult) -> str:
