@@ -245,3 +245,22 @@ def test_a_clone_runs_its_own_workflow(tmp_path):
     assert "6 / 6" in done.stdout and (tmp_path / "report.html").is_file()
     linted = subprocess.run([need("actionlint")], cwd=clone, capture_output=True, text=True)
     assert linted.returncode == 0, linted.stdout
+
+
+@pytest.mark.parametrize("folder, more", [("course", ""), ("start", "starter: start\n")])
+def test_a_starter_that_earns_points_is_named(tmp_path, folder, more):
+    text = """
+    format: 1
+    name: half
+    language: python
+    workspace: {folder: course, submitted: [half.py]}
+    rubric: [{id: one, points: 1}, {id: two, points: 3}]
+    games:
+      - {item: one, name: one, input: "1", output: "1"}
+      - {item: two, name: two, input: "2", output: "4"}
+    """
+    write(tmp_path / "spec/course/README.md", "Square it.\n")
+    write(tmp_path / "spec" / folder / "half.py", "print(input())\n")
+    done = cli("publish", write_spec(tmp_path, text, more), tmp_path / "out", "--starter")
+    said = " ".join(done.stderr.split())
+    assert 'half.py earns 1 of the tests\' 4 points, for "one"' in said

@@ -1,7 +1,7 @@
 """The files that a student starts from. Any that may be a solution is left empty."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from grader.spec.assignment import MAX_DATA_BYTES, Assignment, private_names
 from grader.spec.project_paths import is_built, is_named_as_test, is_pattern, is_submitted
 from grader.spec.workspace import read_project
 from grader.submission import Intake
-from grader.text import decode, listing, to_utf8
+from grader.text import decode, listing, some_of, to_utf8
 
 _ADVICE = 'To hand out starters, put them in a folder and name it as "starter" in the spec.'
 _TESTS_IN_THE_WORK = ("doctest", "nbgrader")
@@ -39,7 +39,7 @@ def starters_of(assignment: Assignment) -> Starters:
     """Returns the starters, with an empty file for each that is lacking. Raises `SpecError`."""
     _refuse_unsorted_sources(assignment)
     if assignment.spec.starter:
-        found = Starters(_named_starters(assignment))
+        found = _named_starters(assignment)
     else:
         found = _without_solutions(assignment, _workspace_starters(assignment))
     notebooks = {PurePosixPath(path).stem for path in found.files if is_notebook(path)}
@@ -91,7 +91,7 @@ def _refuse_unsorted_sources(assignment: Assignment) -> None:
         )
 
 
-def _named_starters(assignment: Assignment) -> dict[str, bytes]:
+def _named_starters(assignment: Assignment) -> Starters:
     """Returns the files of the spec's `starter`. They may pass tests, as a program to be mended does."""
     name = assignment.spec.starter
     path = assignment.path.parent / str(name)
@@ -126,7 +126,7 @@ def _named_starters(assignment: Assignment) -> dict[str, bytes]:
     solution = _sources_of(_solution(assignment))
     if solution and solution <= _sources_of(files):
         raise SpecError(f'{assignment.path}: the starter "{name}" holds the reference')
-    return files
+    return Starters(files, _earnings(assignment, files, items))
 
 
 def _workspace_starters(assignment: Assignment) -> dict[str, bytes]:
@@ -174,7 +174,27 @@ def _without_solutions(assignment: Assignment, files: dict[str, bytes]) -> Start
     blanks = {path: blank_starter(assignment, path) for path in emptied}
     empty = [path for path, data in blanks.items() if not _words(path, data)]
     remark = f"Left empty: the course's {listing(empty)} {why}. {_ADVICE}" if empty else ""
-    return Starters(files | blanks, remark)
+    files = files | blanks
+    if emptied != written:
+        left = _graded(assignment, files) if emptied else items
+        remark = f"{remark} {_earnings(assignment, files, left or ())}".strip()
+    return Starters(files, remark)
+
+
+def _earnings(
+    assignment: Assignment, files: Mapping[str, bytes], items: Sequence[ItemResult]
+) -> str:
+    """Returns what starters earn from the tests as they are; nothing if they earn nothing."""
+    tested = [one for one in items if _is_tested(assignment, one)]
+    if not (earning := [one for one in tested if one.score]):
+        return ""
+    written = some_of([path for path, data in files.items() if _words(path, data)] or [*files])
+    earned, most = sum(one.score or 0 for one in earning), sum(one.max_score for one in tested)
+    names = some_of([f'"{one.id}"' for one in earning])
+    return (
+        f"As handed out, the work in {written} earns {earned:g} of the tests' {most:g} points, "
+        f"for {names}. See that it holds no answer."
+    )
 
 
 def _graded(assignment: Assignment, files: Mapping[str, bytes]) -> tuple[ItemResult, ...] | None:
