@@ -103,6 +103,20 @@ def test_a_tester_is_the_courses_once_it_is_written(body, theirs, tmp_path):
     assert [*draft.submitted, *draft.editable] == ["Dog.java", *theirs]
 
 
+def test_a_class_that_only_the_solution_has_keeps_its_name_and_is_handed_in(tmp_path):
+    files = {
+        "Main.java": "class Main { Dog dog; }",
+        "solution/Dog.java": "public class Dog {}",
+        "1.in": "",
+        "1.out": "",
+    }
+    course = choose(read_course(course_of(tmp_path, files)))[0]
+    draft = Draft(workspace=dict(course.files), submitted=["Main.java"])
+    complete(draft, course)
+    assert draft.submitted == [*draft.reference] == ["Main.java", "Dog.java"]
+    assert draft.reference["Dog.java"] == b"public class Dog {}"
+
+
 def test_the_manuals_example_from_a_zip(tmp_path):
     files = {**COURSE, "starter/rain.py": STARTER, "solution/rain.py": RIGHT}
     shutil.make_archive(tmp_path / "lab", "zip", tmp_path, course_of(tmp_path, files).name)

@@ -35,6 +35,9 @@ def complete(draft: Draft, course: Course) -> None:
         add_packages(draft, course)
     if course.solution and not draft.reference:
         draft.reference = _reference(draft, course)
+        if draft.workspace is not None and draft.submitted:
+            absent = (one for one in solution.absent_classes(course) if one in draft.reference)
+            draft.submit([one for one in absent if not is_submitted(one, students_paths(draft))])
         if tests := solution.tests_only_in(course.solution, course):
             draft.left.append(
                 f"Only the solution has {listing(tests)}. To use such tests, move them out of it."

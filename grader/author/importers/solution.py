@@ -76,15 +76,26 @@ def placed(course: Course, submitted: Sequence[str]) -> dict[str, bytes]:
     sources = programs_in(Course(course.root, course.solution))
     free = {p: data for p, data in course.solution.items() if p in sources or p in wanted}
     taken = {path: free.pop(path) for path in wanted if path in free}
+    needed = absent_classes(course)
     for part in (_name, _suffix):
         for path in (one for one in wanted if one not in taken):
             rivals = [one for one in wanted if one not in taken and part(one) == part(path)]
             fitting = [one for one in free if part(one) == part(path) and one not in course.files]
+            fitting = [one for one in fitting if part is _name or one not in needed]
             if len(rivals) == len(fitting) == 1:
                 taken[path] = free.pop(fitting[0])
     known = {PurePosixPath(path).name for path in (*course.files, *taken)}
     taken |= {p: data for p, data in free.items() if PurePosixPath(p).name not in known}
     return {**{path: course.files[path] for path in starters}, **taken} if taken else {}
+
+
+def absent_classes(course: Course) -> list[str]:
+    """Returns the solution's Java files that the course's own sources use, but lack."""
+    own = course.find("*.java")
+    words = set(re.findall(r"\w+", " ".join(map(course.text, own))))
+    words -= {PurePosixPath(path).stem for path in own}
+    classes = programs_in(Course(course.root, course.solution), "java")
+    return [path for path in classes if PurePosixPath(path).stem in words]
 
 
 def written_answers(course: Course) -> list[str]:
