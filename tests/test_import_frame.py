@@ -117,6 +117,22 @@ def test_a_class_that_only_the_solution_has_keeps_its_name_and_is_handed_in(tmp_
     assert draft.reference["Dog.java"] == b"public class Dog {}"
 
 
+def test_a_copy_of_a_java_starter_in_a_workspace_is_no_file_of_the_courses(tmp_path):
+    files = {
+        "src/Sum.java": "class Sum {}",
+        "old/Sum.java": "class Sum {}",
+        "demo/Sum.java": "package demo; class Sum {}",
+        "SumTest.java": "import org.junit.Test; public class SumTest { @Test public void a() {} }",
+    }
+    course_of(tmp_path, files)
+    text = (
+        "format: 1\nname: sum\nlanguage: java\nrubric: [{id: a, points: 1}]\n"
+        "suites: [{item: a, runner: junit}]\nworkspace: {folder: course, submitted: [src/]}\n"
+    )
+    write(tmp_path / "spec.yaml", text)
+    assert {*load_spec(tmp_path).course} == {"demo/Sum.java", "SumTest.java"}
+
+
 def test_the_manuals_example_from_a_zip(tmp_path):
     files = {**COURSE, "starter/rain.py": STARTER, "solution/rain.py": RIGHT}
     shutil.make_archive(tmp_path / "lab", "zip", tmp_path, course_of(tmp_path, files).name)

@@ -2,7 +2,8 @@
 
 import os
 import posixpath
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NoReturn
 
@@ -16,6 +17,7 @@ from grader.spec.project_paths import (
     EMPTY_FOLDER,
     is_built,
     is_compiled,
+    is_named_as_test,
     is_submitted,
     make_targets,
 )
@@ -23,6 +25,7 @@ from grader.spec.project_paths import (
 MAX_FILES = 5_000
 MAX_MEGABYTES = 64
 _MARKS_OF_GENERATED_FOLDERS = {"pyvenv.cfg", "conda-meta", "CMakeCache.txt"}
+_PACKAGE = re.compile(rb"\bpackage\s+([\w.]+)\s*;")
 _CLUTTER = ("__pycache__", "__MACOSX", "node_modules", "CMakeFiles", ".DS_Store", ".git")
 
 
@@ -100,9 +103,15 @@ def read_workspace(
         has_source = PurePosixPath(path).stem.partition("$")[0] in stems
         return is_built(path, files[path]) and (has_source or path in targets)
 
+    # Only the course's own commands can keep two classes of one name apart.
+    has_commands = workspace.setup or any(one.command or one.setup for one in spec.suites)
+    doubles = set() if has_commands else _doubles_of_starters(files, submitted)
+
     def is_kept(path: str) -> bool:
         if path in workspace.editable or f"{workspace.folder}/{path}" in listed:
             return path not in submitted
+        if path in doubles:
+            return False
         return not (is_submitted(path, submitted, is_the_courses_too=True) or is_stale(path))
 
     kept = {f"{workspace.folder}/{path}": data for path, data in files.items() if is_kept(path)}
@@ -112,6 +121,17 @@ def read_workspace(
         if not is_submitted(f"{path}/{EMPTY_FOLDER}", submitted):
             kept[f"{workspace.folder}/{path}/{EMPTY_FOLDER}"] = b""
     return replace(spec, workspace=replace(workspace, submitted=submitted)), kept
+
+
+def _doubles_of_starters(files: Mapping[str, bytes], submitted: Sequence[str]) -> set[str]:
+    """Returns the Java files that hold a starter's class, and so would replace a student's."""
+    classes = {
+        path: (PurePosixPath(path).name, _PACKAGE.findall(data))
+        for path, data in files.items()
+        if path.endswith(".java") and not is_named_as_test(path)
+    }
+    theirs = [one for path, one in classes.items() if is_submitted(path, submitted)]
+    return {path for path, one in classes.items() if one in theirs}
 
 
 def read_project(top: Path, apart: Collection[Path] = ()) -> dict[str, bytes]:
