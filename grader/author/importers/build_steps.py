@@ -13,17 +13,10 @@ from grader.author.importers.builds.cpp_steps import cpp_suite
 from grader.author.importers.builds.fetched import downloads_in, offline
 from grader.author.importers.builds.java_project import JavaProject, is_under
 from grader.author.importers.builds.libraries import libraries_for
-from grader.author.importers.builds.shell_lines import (
-    NotCarriedOver,
-    commands_in,
-    is_plain,
-    path_from,
-    tool_of,
-    words_of,
-)
 from grader.author.importers.course import Course
-from grader.author.importers.draft import Draft
+from grader.author.importers.draft import Draft, NotCarriedOver
 from grader.author.importers.hand_in import handed_in, is_test, subject_of
+from grader.author.importers.shell import is_plain, path_from, row_of, tool_of, words_of
 from grader.author.importers.stubs import has_stub
 from grader.checks.suites.runner import ListedTest
 from grader.spec.model import BuildOptions
@@ -70,7 +63,7 @@ def suite_of(line: str, setup: Sequence[str], files: Mapping[str, bytes]) -> Sui
 
     The suite has the `setup` that it needs, and no item. Raises `NotCarriedOver`.
     """
-    commands = commands_in(line)
+    commands = row_of(line)
     if not commands:
         return None
     *before, last = commands
@@ -98,7 +91,7 @@ def suite_of(line: str, setup: Sequence[str], files: Mapping[str, bytes]) -> Sui
 
 def is_java_build(line: str) -> bool:
     """Says whether a line only does what the grader does for a JUnit suite by itself."""
-    commands = [_without_shell(words_of(one)) for one in commands_in(line)]
+    commands = [_without_shell(words_of(one)) for one in row_of(line)]
     others = [words for words in commands if not java_steps.only_prepares(words)]
     return len(others) < len(commands) and all(tool_of(one) in ("cd", "mkdir") for one in others)
 

@@ -7,11 +7,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from grader.errors import InputError
 from grader.spec.model import Item
 from grader.spec.tests import ScriptedCall, ScriptedGame, Suite
 
 WORKSPACE = "course"
 """The workspace's folder, beside the new spec."""
+
+
+class NotCarriedOver(InputError):
+    """A step has a meaning that no suite has. The text is the reason."""
 
 
 def as_id(name: str) -> str:

@@ -9,9 +9,8 @@ from msgspec.structs import replace
 from grader.author.importers.build_steps import draft_for
 from grader.author.importers.builds import gradle, maven
 from grader.author.importers.builds.java_project import JavaProject
-from grader.author.importers.builds.shell_lines import NotCarriedOver
 from grader.author.importers.course import Course
-from grader.author.importers.draft import Draft
+from grader.author.importers.draft import Draft, NotCarriedOver
 from grader.languages.java.suite_source import simple_name
 from grader.languages.java.written_tests import JunitTest
 from grader.text import count, listing

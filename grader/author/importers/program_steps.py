@@ -61,7 +61,7 @@ def compiled_by(text: str, folder: str, course: Course) -> dict[str, Program]:
     mains = sources if len(sources) == 1 else _with_main(sources, course)
     if len(mains) != 1:
         return {}
-    return {_path(folder, made): Program(mains[0], tuple(sources), tuple(flags))}
+    return {shell.path_from(folder, made): Program(mains[0], tuple(sources), tuple(flags))}
 
 
 def _classes(words: Sequence[str], folder: str, course: Course) -> dict[str, Program]:
@@ -84,7 +84,7 @@ def _classes(words: Sequence[str], folder: str, course: Course) -> dict[str, Pro
 def _sources(words: Sequence[str], suffixes: Sequence[str], top: str, course: Course) -> list[str]:
     """Returns the files that words name; none if one of them is no source of the student's."""
     paths = []
-    for path in (_path(top, word) for word in words):
+    for path in (shell.path_from(top, word) for word in words):
         found = (one for one in course.files if one.count("/") == path.count("/"))
         paths += [one for one in found if fnmatchcase(one, path)] if is_pattern(path) else [path]
     is_own = all(one.endswith(tuple(suffixes)) and _is_own(one, course) for one in paths)
@@ -99,10 +99,6 @@ def _is_own(path: str, course: Course) -> bool:
     return not (is_test(path, course) or is_pattern(path) or path.startswith(("/", ".")))
 
 
-def _path(folder: str, name: str) -> str:
-    return posixpath.normpath(posixpath.join(folder, name))
-
-
 def run_of(text: str, folder: str, built: Mapping[str, Program], course: Course) -> Run | None:
     """Returns the run of a student's program that a command is, if it is no more than that."""
     commands = shell.pipeline(text)
@@ -113,11 +109,13 @@ def run_of(text: str, folder: str, built: Mapping[str, Program], course: Course)
     if feeders:
         words = feeders[0].words
         is_file = words[0] == "cat" and len(words) == 2
-        given = _text(_path(folder, words[1]), course) if is_file else shell.printed_by(words)
+        given = (
+            _text(shell.path_from(folder, words[1]), course) if is_file else shell.printed_by(words)
+        )
         if given is None or feeders[0].redirections:
             return None
     for sign, name in command.redirections:
-        if sign != "<" or (given := _text(_path(folder, name), course)) is None:
+        if sign != "<" or (given := _text(shell.path_from(folder, name), course)) is None:
             return None
     program, arguments = _started(command.words, folder, built, course)
     return program and Run(program, arguments, given)
@@ -138,7 +136,7 @@ def _started(
     elif PYTHON.fullmatch(posixpath.basename(tool)):
         rest = rest[1:] if rest[:1] == ["-u"] else rest
     else:
-        return built.get(_path(folder, tool)) if "/" in tool else None, rest
-    path = _path(folder, rest[0]) if rest else ""
+        return built.get(shell.path_from(folder, tool)) if "/" in tool else None, rest
+    path = shell.path_from(folder, rest[0]) if rest else ""
     is_program = path.endswith((".py", ".java")) and _is_own(path, course)
     return Program(path, (path,)) if is_program else None, rest[1:]

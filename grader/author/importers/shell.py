@@ -1,10 +1,16 @@
-"""Reads a line for the shell, as far as its text shows what it does. Nothing is run."""
+"""Reads a line for the shell, as far as its text shows what it does. Nothing is run.
+
+`parts_of` and `commands_in` follow the shell's grammar. `row_of` and the functions below it are for a line
+that is no more than a row of commands, as a build's are, and keep each command as it was written.
+"""
 
 import posixpath
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
+
+Words = Sequence[str]
 
 _TOKEN = re.compile(
     r"""(?P<blank>[ \t]+|\\\n|\#[^\n]*)
@@ -17,6 +23,7 @@ _OPENERS = ("if", "for", "while", "until", "case", "{", "(")
 _CLOSERS = ("fi", "done", "esac", "}", ")")
 _BEFORE_COMMANDS = ("if", "then", "else", "elif", "while", "until", "do", "!", "{")
 _QUOTED = re.compile(r"""'[^']*'|\\.|"(?:\\.|[^"\\$`])*\"""", re.DOTALL)
+_PIECE = re.compile(r"""(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|>&|&>|[^;&\n'"\\]|(?<!&)&(?!&))+""", re.S)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
 
 
@@ -39,7 +46,7 @@ class Command(NamedTuple):
 
     @property
     def tool(self) -> str:
-        return posixpath.basename(self.words[0]) if self.words else ""
+        return tool_of(self.words)
 
 
 class Part(NamedTuple):
@@ -150,3 +157,47 @@ def printed_by(words: Sequence[str]) -> str | None:
     if set(re.findall(r"(?s)\\(.)", text)) - _ESCAPES.keys():
         return None
     return re.sub(r"\\(.)", lambda found: _ESCAPES[found[1]], text)
+
+
+def tool_of(words: Words) -> str:
+    return posixpath.basename(words[0]) if words else ""
+
+
+def path_from(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path))
+
+
+def option_values(words: Words, *names: str) -> tuple[list[str], list[str]]:
+    """Returns the values of an option, as `NAME=VALUE` or `NAME VALUE`, and the other words."""
+    values, others, rest = [], [], iter(words)
+    for word in rest:
+        name, equals, value = word.partition("=")
+        if name in names:
+            values.append(value if equals else next(rest, ""))
+        else:
+            others.append(word)
+    return values, others
+
+
+def row_of(line: str) -> list[str]:
+    """Returns what `&&`, `;` and line ends part."""
+    pieces = (one.strip() for one in _PIECE.findall(line.replace("\\\n", " ")))
+    return [one for one in pieces if one and not one.startswith("#")]
+
+
+def with_commands(line: str, change: Callable[[str], str]) -> str:
+    """Returns a line with each of its commands changed, and all that parts them kept."""
+    return _PIECE.sub(lambda found: change(found[0]), line)
+
+
+def words_of(command: str) -> list[str]:
+    """Returns a command's words, without `2>&1`."""
+    try:
+        return [one for one in shlex.split(command, comments=False) if one != "2>&1"]
+    except ValueError:
+        return command.split()
+
+
+def is_plain(command: str) -> bool:
+    """Says whether a command is only words, with no pipe, redirection or variable."""
+    return not re.search(r"[|<>$`&(){}]", _QUOTED.sub("", command).replace("2>&1", ""))

@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from grader.author.importers.builds.make_rules import matches
-from grader.author.importers.builds.shell_lines import path_from
 from grader.author.importers.course import text_of
+from grader.author.importers.shell import path_from
 
 LISTS = "CMakeLists.txt"
 _TOKEN = re.compile(r'#\[(=*)\[.*?\]\1\]|#[^\n]*|"(?:\\.|[^"\\])*"|[()]|[^\s()"#]+', re.S)

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from grader.author.importers.builds.cpp_project import CppProject
 from grader.author.importers.builds.selecting import select_for
-from grader.author.importers.builds.shell_lines import Words, option_values, path_from, tool_of
+from grader.author.importers.shell import Words, option_values, path_from, tool_of
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest
 from grader.checks.suites.runners.ctest import CTest

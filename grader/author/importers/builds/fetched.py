@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from grader.author.importers.builds.cmake_lists import LISTS, Call, CMakeProject
-from grader.author.importers.builds.shell_lines import tool_of, with_commands, words_of
+from grader.author.importers.shell import tool_of, with_commands, words_of
 
 _FOLDER = "installed-packages"
 _OTHER_MODES = ("--build", "--install", "--version", "-E", "-P")

@@ -17,8 +17,9 @@ from grader.author.importers.builds.java_project import (
     release_flags,
     tag_filter,
 )
-from grader.author.importers.builds.shell_lines import NotCarriedOver, Words, option_values
 from grader.author.importers.course import text_of
+from grader.author.importers.draft import NotCarriedOver
+from grader.author.importers.shell import Words, option_values
 from grader.errors import InputError
 from grader.languages.java.written_tests import JunitTest
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grader.author.importers.builds.selecting import select_for
-from grader.author.importers.builds.shell_lines import NotCarriedOver
+from grader.author.importers.draft import NotCarriedOver
 from grader.checks.suites.runner import ListedTest
 from grader.languages.java import Java
 from grader.languages.java.suite_source import JavaSource
