@@ -24,18 +24,6 @@ from grader.spec.project_paths import is_named_as_test
 from grader.spec.tests import Suite
 from grader.text import listing, some_of
 
-__all__ = [
-    "CourseBuild",
-    "NotCarriedOver",
-    "add_build",
-    "build_of",
-    "draft_for",
-    "is_java_build",
-    "offline",
-    "points_of",
-    "suite_of",
-]
-
 _OLDEST_JDK = 17
 
 

@@ -80,7 +80,7 @@ class GameMaker:
         for part in parts:
             words = shell.plain_words(part.text)
             if words[:1] == ["cd"] and len(words) == 2:
-                folder = posixpath.normpath(posixpath.join(folder, words[1]))
+                folder = shell.path_from(folder, words[1])
             elif made := compiled_by(part.text, folder, self._course):
                 self._built |= made
             elif words[:1] != ["mkdir"]:

@@ -109,7 +109,7 @@ def _under(top: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 def _searched(folder: str, script: Script, top: str) -> str:
     """Returns a folder that unittest searches, as a path in the project."""
-    paths = (posixpath.normpath(posixpath.join(one, folder)) for one in (script.folder, top))
+    paths = (shell.path_from(one, folder) for one in (script.folder, top))
     inside = (one for one in paths if f"{one}/".startswith(f"{top}/"))
     return next(inside, folder).removeprefix(top).lstrip("/")
 

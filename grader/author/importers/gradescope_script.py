@@ -163,7 +163,7 @@ class Script:
                 raise self._error("this runs after the tests, and may change their scores")
 
     def _path(self, name: str) -> str:
-        return posixpath.normpath(posixpath.join(self.folder, name))
+        return shell.path_from(self.folder, name)
 
     def _matching(self, pattern: str) -> list[str]:
         return [
@@ -192,6 +192,6 @@ class Script:
             return False
         top = source if name.endswith("/.") or not is_folder else posixpath.dirname(source)
         for path in found:
-            copy = posixpath.normpath(posixpath.join(target, posixpath.relpath(path, top)))
+            copy = shell.path_from(target, posixpath.relpath(path, top))
             self.files[copy], self._origins[copy] = self.files[path], self._origins.get(path, path)
         return True

@@ -12,7 +12,7 @@ from grader.author.importers.completing import complete, hide_solutions_in_use, 
 from grader.author.importers.course import Course, read_course
 from grader.author.importers.draft import Draft
 from grader.author.importers.hand_in import programs_in
-from grader.author.importers.installing import install_command
+from grader.author.importers.install_command import install_command
 from grader.author.importers.proof import prove
 from grader.author.importers.solution import is_named_as_solution
 from grader.author.importers.writing import spec_of, staged

@@ -15,17 +15,17 @@ from msgspec.structs import replace
 from grader.author.importers import shell
 from grader.author.importers.build_steps import (
     CourseBuild,
-    NotCarriedOver,
     add_build,
     build_of,
     is_java_build,
-    offline,
     suite_of,
 )
 from grader.author.importers.builds.cpp_project import CppProject
+from grader.author.importers.builds.fetched import offline
+from grader.author.importers.builds.java_steps import is_build_tool
 from grader.author.importers.completing import students_paths
 from grader.author.importers.course import Course
-from grader.author.importers.draft import Draft
+from grader.author.importers.draft import Draft, NotCarriedOver
 from grader.author.importers.game_steps import GameMaker, starts_programs
 from grader.author.importers.hand_in import handed_in, language_among, programs_in, subject_of
 from grader.author.importers.installs import does_nothing, without_installs
@@ -41,7 +41,6 @@ _OUT_OF_REACH = {
     **dict.fromkeys(("docker", "docker-compose"), "needs a container"),
     "git": "needs a repository, and a hand-in has none",
 }
-_JAVA_TOOLS = ("mvn", "mvnw", "gradle", "gradlew")
 _JAVA_BUILD = re.compile(r"(?:^|/)(?:pom\.xml|build\.gradle(?:\.kts)?)$")
 _READERS = ("cat", "grep", "egrep", "head", "tail", "wc", "ls", "test", "[", "diff", "cmp")
 _RUNS_TESTS = re.compile(r"\b(?:pytest|unittest|ctest)\b|tests?\.sh\b")
@@ -318,7 +317,7 @@ def _only_prints(line: str) -> bool:
 
 
 def _java_tool(line: str) -> str:
-    return next((one.tool for one in shell.commands_in(line) if one.tool in _JAVA_TOOLS), "")
+    return next((one.tool for one in shell.commands_in(line) if is_build_tool(one.words)), "")
 
 
 def _check_reach(line: str) -> None:
