@@ -230,7 +230,7 @@ class Workspace(YamlMapping, frozen=True, kw_only=True):
         doc("Paths of your files that students may change. Yours serves if they hand in none."),
     ] = ()
     setup: Annotated[
-        tuple[str, ...], doc("Shell commands that build the project, once, before any suite.")
+        tuple[str, ...], doc("Shell commands that build the project, once, before its tests run.")
     ] = ()
 
 
@@ -251,7 +251,7 @@ class Suite(YamlMapping, frozen=True, kw_only=True):
             "doctest-cpp",
             "check50",
         ],
-        doc("The tool that runs it. `pytest` runs unittest too, and `junit` both 4 and 5."),
+        doc("The tool that runs it. `pytest` runs unittest too, and `junit` 3, 4 and 5."),
     ]
     files: Annotated[tuple[str, ...], doc("The tests, and the files that they need.")] = ()
     select: Annotated[
