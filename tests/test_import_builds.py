@@ -296,3 +296,18 @@ def test_build_files_are_read_however_they_were_saved(encoding):
     ):
         saved = {**encoded(texts), path: texts[path].replace("\n", "\r\n").encode(encoding)}
         assert read(Course(Path("course"), saved)).suites == read(course(texts)).suites
+
+
+@pytest.mark.slow
+def test_a_target_that_is_named_as_hidden_is_not_published(tmp_path):
+    files = {**MAKE_COURSE, "tests/hidden.c": ASSERTS.format("sum(-70707, 70708) == 1")}
+    for name, text in files.items():
+        write(tmp_path / "course" / name, text)
+    assert cli("init", "spec", "--tests", "course", cwd=tmp_path).returncode == 0
+    done = cli("publish", "spec", "copy", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    copied = [path.read_text() for path in (tmp_path / "copy").rglob("*") if path.is_file()]
+    assert copied and not any("70707" in text for text in copied)
+    for source, status in (RIGHT, "pass"), (WRONG, "fail"):
+        student = grader.check(tmp_path / "spec", write(tmp_path / status / "sum.c", source))
+        assert next(one.status for one in student.items if one.id == "test-hidden") == status

@@ -14,11 +14,13 @@ from grader.author.importers.builds.cpp_steps import cpp_suite
 from grader.author.importers.builds.make_rules import Makefile, Rule, makefile_in
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
+from grader.author.importers.hand_in import is_named_as_hidden
 from grader.author.importers.shell import is_plain, row_of, tool_of, words_of
 from grader.checks.suites.commands.lines import C_SUFFIXES
 from grader.checks.suites.plan import is_selected
 from grader.errors import InputError
 from grader.spec.tests import Suite
+from grader.text import listing
 
 _TEST_NAME = re.compile(r"(?i)test|(?<![a-z])(?:(?:mem)?check|valgrind|grade)(?![a-z])")
 _OTHER_NAME = re.compile(
@@ -70,7 +72,25 @@ def read(course: Course) -> Draft:
             _add_program(draft, target, program, project)
     if not draft.suites:
         raise course.error(path, " ".join(["No test here can fail.", *draft.left]))
+    _hide_as_named(draft, course)
     return draft
+
+
+def _hide_as_named(draft: Draft, course: Course) -> None:
+    """Hides the targets whose names say so, with the files whose names do."""
+    names = [suite.item for suite in draft.suites if is_named_as_hidden(suite.item)]
+    files = tuple(path for path in course.files if is_named_as_hidden(path))
+    if not names:
+        return
+    if not files:
+        why = 'no file has "hidden" or "private" in its path, and students get the makefile'
+        draft.left.append(f"Students will see {listing(names)}: {why}.")
+        return
+    draft.suites = [
+        replace(suite, hidden=True, files=files) if suite.item in names else suite
+        for suite in draft.suites
+    ]
+    draft.found.append(f"Hidden from students: {listing(names)}, with {listing(files)}.")
 
 
 def _test_targets(makefile: Makefile) -> dict[str, Rule]:
