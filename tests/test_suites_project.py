@@ -245,3 +245,16 @@ def test_crash(): lib.second.half()
     github = {"GITHUB_ACTIONS": "true", "GITHUB_WORKSPACE": str(tmp_path)}
     said = cli("check", "copy", "work", cwd=tmp_path, env=github).stdout
     assert "case: 2 / 3" in said and "::error file=work/Second (1).py,line=2," in said
+
+
+def test_a_setup_that_no_suite_would_run_is_refused(tmp_path):
+    write(tmp_path / "course/a.txt", ">>> 1\n1\n")
+    text = """format: 1
+name: a
+language: python
+workspace: {folder: course, submitted: [a.py], setup: [touch made]}
+rubric: [{id: a, points: 1}]
+suites: [{item: a, runner: doctest, files: [a.txt]}]
+"""
+    with pytest.raises(SpecError, match='runs no "setup"'):
+        load_spec(write(tmp_path / "spec.yaml", text))

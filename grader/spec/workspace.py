@@ -124,14 +124,20 @@ def read_workspace(
 
 
 def _doubles_of_starters(files: Mapping[str, bytes], submitted: Sequence[str]) -> set[str]:
-    """Returns the Java files that hold a starter's class, and so would replace a student's."""
+    """Returns the sources that hold a starter's class, and so would replace a student's."""
     classes = {
         path: (PurePosixPath(path).name, _PACKAGE.findall(data))
         for path, data in files.items()
-        if path.endswith(".java") and not is_named_as_test(path)
+        if is_compiled(path) and not is_named_as_test(path) and _holds_its_class(path, data)
     }
     theirs = [one for path, one in classes.items() if is_submitted(path, submitted)]
     return {path for path, one in classes.items() if one in theirs}
+
+
+def _holds_its_class(path: str, source: bytes) -> bool:
+    """Says whether a source declares the type that it is named after."""
+    name = re.escape(PurePosixPath(path).stem.encode(errors="replace"))
+    return bool(re.search(rb"\b(?:class|interface|enum|record)\s+%s\b" % name, source))
 
 
 def read_project(top: Path, apart: Collection[Path] = ()) -> dict[str, bytes]:

@@ -56,6 +56,9 @@ class Suites(Check):
             if (suite.input or suite.expect) and suite.runner != "command":
                 yield place, 'only "runner: command" takes "input" and "expect"'
             yield from runner_for(suite).problems(suite, self.assignment, place)
+        is_setup_run = any(runner_for(suite).runs_setup for suite in spec.suites)
+        if spec.workspace and spec.workspace.setup and not is_setup_run:
+            yield ("workspace", "setup"), f'"runner: {spec.suites[0].runner}" runs no "setup"'
         for language in languages_of(spec):
             own = {
                 one.item

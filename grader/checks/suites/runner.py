@@ -97,6 +97,9 @@ class SuiteRun:
 class SuiteRunner(abc.ABC):
     """Lists and runs the tests of one tool."""
 
+    runs_setup = True
+    """The workspace's `setup` runs before its tests."""
+
     def problems(self, suite: Suite, assignment: Assignment, place: Place) -> Problems:
         """Yields the mistakes in a suite that show without running anything."""
         yield from ()

@@ -46,6 +46,8 @@ _NO_LIBRARY = re.compile(r"(?:cannot find|library not found for) -l([\w+]+)")
 
 
 class Check50(SuiteRunner):
+    runs_setup = False
+
     def problems(self, suite: Suite, assignment: Assignment, place: Place) -> Problems:
         spec = assignment.spec
         for key in ("command", "report", "setup", "own_tests"):

@@ -28,6 +28,8 @@ _MIN_FILE_KB = 32 << 10
 class PythonRunner(SuiteRunner):
     """Takes its tests from the text of the files that a suite lists, and needs no outside tool."""
 
+    runs_setup = False
+
     def problems(self, suite: Suite, assignment: Assignment, place: Place) -> Problems:
         for key in ("command", "report", "setup", "own_tests"):
             if getattr(suite, key):
