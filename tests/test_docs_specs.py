@@ -63,7 +63,8 @@ def test_the_tutorial(tmp_path):
     assert survivors and all("return" in line or "scanf" in line for line in survivors)
 
     assert run_step("grader publish", tmp_path).returncode == 0
-    assert [path.name for path in (tmp_path / "for-students/lab1").iterdir()] == ["spec.yaml"]
+    published = {path.name for path in (tmp_path / "for-students/lab1").iterdir()}
+    assert published == {"spec.yaml", ".grader-published.json"}
     write(tmp_path / "submissions/ann.py", ONE_ROW_SHORT)
     assert run_step("grader grade", tmp_path).returncode == 0
     assert "ann" in (tmp_path / "graded/grades.csv").read_text()
