@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.checks.spec_code.inputs import forget_if_changed
-from grader.checks.suites.runners.pytest_titles import without_hidden_names
 from grader.checks.table import checks_for
 from grader.intake.own_work import reference_project
 from grader.judge.check import Check
@@ -31,7 +30,8 @@ def vetted(assignment: Assignment, document: Document) -> Assignment:
     document.refuse(language_problems(spec, document.has(("language",))))
     own = (problem for check in checks for problem in check.problems())
     document.refuse([*consistency_problems(spec), *own, *_undecided(spec, checks), *_foreign(spec)])
-    spec = without_hidden_names(spec, assignment.files, assignment.workspace_files)
+    for check in checks:
+        spec = check.with_public_titles(spec)
     assignment = dataclasses.replace(assignment, spec=spec)
     if assignment.reference_files:
         return dataclasses.replace(assignment, reference_project=reference_project(assignment))

@@ -149,6 +149,10 @@ class Check:
         """Yields the mistakes in its part of the spec."""
         yield from ()
 
+    def with_public_titles(self, spec: Spec) -> Spec:
+        """Returns the spec with no title that gives one of its hidden tests away."""
+        return spec
+
     def decides(self) -> Collection[str]:
         """Returns the items, and `ITEM/PART`s, that it gives a verdict on."""
         return ()
