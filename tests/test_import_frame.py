@@ -231,7 +231,7 @@ def test_packages_come_from_lists_and_imports(tmp_path):
         "requirements.txt": "pytest==6.0\r\nblack\r\nrich==0.1 # old\r\n-r more.txt\r\n".encode(
             "utf-16"
         ),
-        "more.txt": "no-such-package>=2\n-e ../shared\n",
+        "more.txt": "no-such-package>=2\n-e ../common\n",
         "pyproject.toml": '[project]\ndependencies = ["packaging"]',
         "tests/conftest.py": "import yaml, json",
         "rain.py": RIGHT,
@@ -240,7 +240,7 @@ def test_packages_come_from_lists_and_imports(tmp_path):
     spec = load_spec(tmp_path / "rain").spec
     assert spec.build.packages == ("rich", "no-such-package>=2", "packaging", "PyYAML")
     assert "run: pip install 'no-such-package>=2'\n" in said
-    for left in "rich==0.1", "-e ../shared":
+    for left in "rich==0.1", "-e ../common":
         assert left in said and left in (tmp_path / "rain/spec.yaml").read_text()
     assert holding(tmp_path / "rain", "by-the-teacher") == []
 
