@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from support import cli, need, students_in, write
 
-from grader.author.importers import classroom
 from grader.author.importers.course import Course
+from grader.author.importers.formats import classroom
 from grader.errors import InputError
 from grader.spec.tests import Expected
 

@@ -5,8 +5,8 @@ import shutil
 import pytest
 from support import cli, need, students_in, write
 
-from grader.author.importers import gradescope
 from grader.author.importers.course import read_course
+from grader.author.importers.formats import gradescope
 from grader.errors import InputError
 
 RUN_TESTS = """\

@@ -3,8 +3,8 @@
 import pytest
 from support import cli, students_in, write
 
-from grader.author.importers import vpl
 from grader.author.importers.course import read_course
+from grader.author.importers.formats import vpl
 from grader.errors import InputError
 from grader.spec.tests import Expected
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from support import cli, explained, failure, grade, not_passed, write, write_spec
 
-from grader.author.importers.regexes import from_javascript, from_posix
+from grader.author.importers.formats.regexes import from_javascript, from_posix
 from grader.checks.loading import load_spec
 from grader.errors import SpecError
 from grader.output.compare import without_patterns

@@ -7,9 +7,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.author.comments import COMMENTS, GENERATING, SCHEMA_FILE
-from grader.author.importers import pairs
 from grader.author.importers.course import read_course
 from grader.author.importers.draft import as_id
+from grader.author.importers.formats import pairs
 from grader.author.recording import find_typed_text, reference_program
 from grader.author.schema import json_schema
 from grader.checks.transcripts.oracle import as_scripted

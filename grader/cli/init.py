@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from grader.author.copying import copy_bundled, model_starter
-from grader.author.importers.moving import move_in
+from grader.author.importers.import_course import move_in
 from grader.author.scaffold import scaffold
+from grader.author.templates import copy_bundled, model_starter
 from grader.checks.loading import load_spec
 from grader.cli import DONE
 from grader.errors import InputError

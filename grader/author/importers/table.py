@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from grader.author.importers import (
+from grader.author.importers.course import Course
+from grader.author.importers.draft import Draft
+from grader.author.importers.formats import (
     check50,
     classroom,
     cmake,
@@ -16,8 +18,6 @@ from grader.author.importers import (
     unit_tests,
     vpl,
 )
-from grader.author.importers.course import Course
-from grader.author.importers.draft import Draft
 
 
 class Importer(NamedTuple):

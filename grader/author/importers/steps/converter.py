@@ -13,24 +13,24 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.author.importers import shell
-from grader.author.importers.build_steps import (
-    CourseBuild,
-    add_build,
-    build_of,
-    is_java_build,
-    suite_of,
-)
 from grader.author.importers.builds.cpp_project import CppProject
 from grader.author.importers.builds.fetched import offline
 from grader.author.importers.builds.java_steps import is_build_tool
 from grader.author.importers.completing import students_paths
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft, NotCarriedOver
-from grader.author.importers.game_steps import GameMaker, starts_programs
 from grader.author.importers.hand_in import handed_in, language_among, programs_in, subject_of
-from grader.author.importers.installs import does_nothing, without_installs
-from grader.author.importers.program_steps import PYTHON, is_compile
-from grader.author.importers.python_steps import python_suite
+from grader.author.importers.steps.build_tools import (
+    CourseBuild,
+    add_build,
+    build_of,
+    is_java_build,
+    suite_of,
+)
+from grader.author.importers.steps.games import GameMaker, starts_programs
+from grader.author.importers.steps.installs import does_nothing, without_installs
+from grader.author.importers.steps.programs import PYTHON, is_compile
+from grader.author.importers.steps.python_tests import python_suite
 from grader.spec.model import Limits
 from grader.spec.project_paths import is_named_as_test, is_submitted
 from grader.spec.tests import Expected, Suite

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from grader.author.importers.course import Course
-from grader.author.importers.program_steps import PYTHON
+from grader.author.importers.steps.programs import PYTHON
 from grader.spec.project_paths import is_named_as_test
 from grader.spec.tests import Suite
 

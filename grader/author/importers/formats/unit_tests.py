@@ -10,11 +10,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.author.importers import driving_tests
-from grader.author.importers.counting import listed_tests
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
+from grader.author.importers.formats import subprocess_tests
 from grader.author.importers.hand_in import handed_in, is_named_as_hidden, programs_in
+from grader.author.importers.listing import listed_tests
 from grader.errors import InputError
 from grader.languages import LANGUAGES, language_of
 from grader.languages.java.suite_source import JavaSource
@@ -39,9 +39,9 @@ def read_pytest(course: Course) -> Draft:
     tests = [*_counts(course, "python")]
     for path in (*tests, *course.find("**/conftest.py")):
         course.python(path)
-    language = driving_tests.driven_language(course, tests)
+    language = subprocess_tests.driven_language(course, tests)
     if language and not handed_in(course, "python", tests):
-        return driving_tests.read(course, tests, language)
+        return subprocess_tests.read(course, tests, language)
     return _read(course, "python")
 
 

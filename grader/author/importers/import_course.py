@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.author.comments import COMMENTS, GENERATING, SCHEMA_FILE
-from grader.author.importers import doctests, unit_tests
 from grader.author.importers.choosing import Kind, choose
 from grader.author.importers.completing import complete, hide_solutions_in_use, students_paths
 from grader.author.importers.course import Course, read_course
 from grader.author.importers.draft import Draft
+from grader.author.importers.formats import doctests, unit_tests
 from grader.author.importers.hand_in import programs_in
 from grader.author.importers.install_command import install_command
-from grader.author.importers.proof import prove
 from grader.author.importers.solution import is_named_as_solution
+from grader.author.importers.solution_check import prove
 from grader.author.importers.writing import spec_of, staged
 from grader.author.schema import json_schema
 from grader.errors import InputError

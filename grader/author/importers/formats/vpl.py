@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from grader.author.importers.course import Course, text_of
 from grader.author.importers.draft import Draft
+from grader.author.importers.formats.regexes import from_posix
+from grader.author.importers.formats.vpl_cases import LATER_TAGS, Case, read_cases
 from grader.author.importers.hand_in import language_among
-from grader.author.importers.regexes import from_posix
-from grader.author.importers.vpl_cases import LATER_TAGS, Case, read_cases
 from grader.languages import language_of
 from grader.output.loose import EARLIER_NUMBERS
 from grader.spec.tests import Compare, Defaults, Expected, FileFrom, Files, ScriptedGame

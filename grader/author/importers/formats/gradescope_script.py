@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from grader.author.importers import shell
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
-from grader.author.importers.installs import without_installs
+from grader.author.importers.steps.installs import without_installs
 from grader.errors import InputError
 
 SOURCE, SUBMISSION = "/autograder/source", "/autograder/submission"

@@ -9,9 +9,9 @@ from typing import Any
 
 from grader.author.importers.course import Course, text_of
 from grader.author.importers.draft import Draft
-from grader.author.importers.python_steps import found_by_pytest
-from grader.author.importers.regexes import from_javascript
-from grader.author.importers.steps import Step, draft_of
+from grader.author.importers.formats.regexes import from_javascript
+from grader.author.importers.steps.converter import Step, draft_of
+from grader.author.importers.steps.python_tests import found_by_pytest
 from grader.spec.tests import Compare, Expected, Forgivable
 
 _JSON = ".github/classroom/autograding.json"

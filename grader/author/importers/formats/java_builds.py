@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.author.importers.build_steps import draft_for
 from grader.author.importers.builds import gradle, maven
 from grader.author.importers.builds.java_project import JavaProject
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft, NotCarriedOver
+from grader.author.importers.steps.build_tools import draft_for
 from grader.languages.java.suite_source import simple_name
 from grader.languages.java.written_tests import JunitTest
 from grader.text import count, listing

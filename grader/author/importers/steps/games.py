@@ -8,7 +8,7 @@ from grader.author.importers import shell
 from grader.author.importers.course import Course
 from grader.author.importers.draft import WORKSPACE, Draft
 from grader.author.importers.hand_in import language_among
-from grader.author.importers.program_steps import Program, compiled_by, is_compile, run_of
+from grader.author.importers.steps.programs import Program, compiled_by, is_compile, run_of
 from grader.spec.project_paths import is_build_file, is_built, is_named_as_test
 from grader.spec.tests import Defaults, Expected, FileFrom, ScriptedGame
 

@@ -8,12 +8,11 @@ from collections.abc import Collection, Mapping, Sequence
 from msgspec.structs import replace
 
 from grader.author.importers import shell
-from grader.author.importers.counting import listed_tests
 from grader.author.importers.course import Course, text_of
 from grader.author.importers.draft import Draft
-from grader.author.importers.gradescope_junit import add_graded_tests, java_runners
-from grader.author.importers.gradescope_script import SOURCE, SUBMISSION, OwnResults, Script
-from grader.author.importers.gradescope_tests import (
+from grader.author.importers.formats.gradescope_junit import add_graded_tests, java_runners
+from grader.author.importers.formats.gradescope_script import SOURCE, SUBMISSION, OwnResults, Script
+from grader.author.importers.formats.gradescope_tests import (
     NotInTheText,
     Runner,
     WeightedTest,
@@ -22,7 +21,8 @@ from grader.author.importers.gradescope_tests import (
     tests_in,
 )
 from grader.author.importers.hand_in import handed_in, language_among
-from grader.author.importers.installs import without_installs
+from grader.author.importers.listing import listed_tests
+from grader.author.importers.steps.installs import without_installs
 from grader.languages import language_of
 from grader.spec.project_paths import is_build_file, is_built, is_pattern, steers_pytest
 from grader.spec.tests import Suite

@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from grader.author.importers import pairs
-from grader.author.importers.build_steps import draft_for, points_of
 from grader.author.importers.builds.cpp_project import COMPILER, CppProject
 from grader.author.importers.builds.cpp_steps import cpp_suite
 from grader.author.importers.builds.make_rules import Makefile, Rule, makefile_in
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
+from grader.author.importers.formats import pairs
 from grader.author.importers.hand_in import is_named_as_hidden
 from grader.author.importers.shell import is_plain, row_of, tool_of, words_of
+from grader.author.importers.steps.build_tools import draft_for, points_of
 from grader.checks.suites.commands.lines import C_SUFFIXES
 from grader.checks.suites.plan import is_selected
 from grader.errors import InputError

@@ -1,0 +1,1 @@
+"""The importers: a file or a few for each format that courses keep their tests in."""
