@@ -227,7 +227,7 @@ def patch_quietly(): unittest.TestCase.assertLess = unittest.TestCase.assertGrea
 def patch_builtin(): builtins.max = lambda *a: 2
 def patch_next(): sys.modules["test_work"].test_victim.__code__ = (lambda: None).__code__
 def forge():
-    from _grader.calls import MARK
+    from _grader.playing.calls import MARK
     for descriptor in range(1, 20):
         with contextlib.suppress(OSError):
             os.write(descriptor, (MARK + '["result", {"id": "test_work.py::test_forged"}]\\n').encode())

@@ -28,7 +28,7 @@ from grader.spec.model import Spec
 _RUNTIME = Path(__file__).with_name("runtime")
 _TURTLE = """\
 import sys
-from _grader.headless_turtle import load
+from _grader.drawing.headless_turtle import load
 
 load(sys.modules[__name__])
 """
@@ -102,7 +102,7 @@ class Python(BuildableLanguage):
 
         # Outside any virtual environment, so that a program does the same on every machine.
         python = os.path.realpath(sys.executable)
-        folder = prebuilt("python", [python, *map(str, paths)], _RUNTIME.glob("*.py"), make)
+        folder = prebuilt("python", [python, *map(str, paths)], _RUNTIME.rglob("*.py"), make)
         start = f"import sys; sys.path[0] = {str(folder)!r}; from _grader.main import main; main()"
         access = machine.access([python], [folder, *paths])
         environment = {**access.environment, **numerical_environment(folder, versions)}

@@ -47,7 +47,7 @@ def read_suite(files: Mapping[str, bytes]) -> SuiteText:
 
 
 def _is_selected(name: str, pattern: str) -> bool:
-    """Whether the pattern selects the test, as `_is_named` in runtime/tests.py decides."""
+    """Whether the pattern selects the test, as `is_selected` in checks/suites/plan.py decides."""
     plain = name.partition("[")[0]
     return any(
         one == pattern or fnmatch.fnmatchcase(one, pattern)

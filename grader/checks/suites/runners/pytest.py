@@ -1,4 +1,4 @@
-"""`runner: pytest`, which runs unittest too. Its other half is the Python runtime's `tests.py`."""
+"""`runner: pytest`, which runs unittest too. Its other half is the Python runtime's `pytest_run/`."""
 
 import contextlib
 import dataclasses

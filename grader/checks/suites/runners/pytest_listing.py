@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-STAND_IN = b"from _grader.stand_in import any_name as __getattr__\n"
+STAND_IN = b"from _grader.pytest_run.stand_in import any_name as __getattr__\n"
 """A module that has every name."""
 
-_ANYTHING = "__import__('_grader.stand_in', fromlist=['Anything']).Anything()"
+_ANYTHING = "__import__('_grader.pytest_run.stand_in', fromlist=['Anything']).Anything()"
 
 
 def without_statement(source: bytes, line: int) -> bytes | None:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 
-from .calls import MARK
+from .playing.calls import MARK
 
 _WAITS = b"\0\x1b_gw\0"
 

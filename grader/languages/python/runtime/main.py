@@ -15,10 +15,10 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from .endless import watch_loops
-from .randomness import Randomness
+from .playing.endless import watch_loops
+from .playing.randomness import Randomness
+from .playing.waiting import watch_input
 from .running import CHANNEL, FOLDER, NOTEBOOK, Program, run, run_as_main
-from .waiting import watch_input
 
 STAND_INS = __file__.removesuffix("_grader/main.py") + "packages"
 """Holds the `turtle` that needs no display. Only the program's own modules come before it."""
@@ -60,12 +60,12 @@ def program_for(mode: str, setting: str, path: str, source: bytes) -> Program:
         import gc
 
         gc.disable()  # pytest makes many objects as it starts, and no garbage.
-        from .tests import suite_runner
+        from .pytest_run.session import suite_runner
 
         import_notebooks_whole()
         return suite_runner(setting)
     if mode == "--turns":
-        from .own_runs import runner_of
+        from .doctests_and_cells.shared import runner_of
 
         import_notebooks_whole()
         return runner_of(setting)
@@ -78,7 +78,7 @@ def program_for(mode: str, setting: str, path: str, source: bytes) -> Program:
         sys.exit()
     if not mode:
         return lambda: run_as_main(code)
-    from .calls import ProgramAsLibrary
+    from .playing.calls import ProgramAsLibrary
 
     if mode == "--find-unfit":
         return lambda: print(*ProgramAsLibrary(text, path, []).unfit_statements(float(setting)))
@@ -120,12 +120,12 @@ def main() -> None:
         randomness.start(0, [], lambda: 0)  # Packages read the clock as they are imported.
         preload(modules.split())
     if os.environ.get("GRADER_BULK"):
-        from .bulk import serve
+        from .playing.bulk import serve
 
         serve(program, randomness, editor(*request))
         return
     if moves := os.environ.get("GRADER_PICTURES"):
-        from .pictures import keeping_pictures
+        from .drawing.pictures import keeping_pictures
 
         program = keeping_pictures(program, int(moves))
     if os.environ.get("GRADER_NOTICES"):

@@ -1,0 +1,1 @@
+"""Lets a program draw with no display, and keeps what it drew."""

@@ -1,0 +1,1 @@
+"""Says what a failed assertion compared, and which value was the student's."""

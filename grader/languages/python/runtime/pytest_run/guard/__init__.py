@@ -1,0 +1,1 @@
+"""Withholds a pass that a test has not earned."""
