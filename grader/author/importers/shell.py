@@ -1,9 +1,10 @@
 """Reads a line for the shell, as far as its text shows what it does. Nothing is run.
 
-`parts_of` and `commands_in` follow the shell's grammar. `row_of` and the functions below it are for a line
-that is no more than a row of commands, as a build's are, and keep each command as it was written.
+All works on one list of tokens, which is cut at three sizes: `parts_of` keeps an `if` or a loop whole,
+`split_commands` keeps only a pipe or an `||` whole, and `commands_in` gives each program that is started.
 """
 
+import itertools
 import posixpath
 import re
 import shlex
@@ -23,7 +24,6 @@ _OPENERS = ("if", "for", "while", "until", "case", "{", "(")
 _CLOSERS = ("fi", "done", "esac", "}", ")")
 _BEFORE_COMMANDS = ("if", "then", "else", "elif", "while", "until", "do", "!", "{")
 _QUOTED = re.compile(r"""'[^']*'|\\.|"(?:\\.|[^"\\$`])*\"""", re.DOTALL)
-_PIECE = re.compile(r"""(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|>&|&>|[^;&\n'"\\]|(?<!&)&(?!&))+""", re.S)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
 
 
@@ -179,23 +179,35 @@ def option_values(words: Words, *names: str) -> tuple[list[str], list[str]]:
     return values, others
 
 
-def row_of(line: str) -> list[str]:
-    """Returns what `&&`, `;` and line ends part."""
-    pieces = (one.strip() for one in _PIECE.findall(line.replace("\\\n", " ")))
-    return [one for one in pieces if one and not one.startswith("#")]
+def _command_spans(line: str) -> Iterator[tuple[int, int]]:
+    """Yields the start and end of each text between `&&`, `;` and line ends."""
+    groups = itertools.groupby(_tokens(line), lambda token: token.text in ("&&", ";", "\n"))
+    for is_separator, group in groups:
+        if not is_separator:
+            tokens = list(group)
+            yield tokens[0].start, tokens[-1].end
+
+
+def split_commands(line: str) -> list[str]:
+    """Returns the texts between `&&`, `;` and line ends, as they are written."""
+    return [line[start:end] for start, end in _command_spans(line)]
 
 
 def with_commands(line: str, change: Callable[[str], str]) -> str:
-    """Returns a line with each of its commands changed, and all that parts them kept."""
-    return _PIECE.sub(lambda found: change(found[0]), line)
+    """Returns a line with each of those texts changed, and all that lies between them kept."""
+    for start, end in reversed(list(_command_spans(line))):
+        line = line[:start] + change(line[start:end]) + line[end:]
+    return line
 
 
 def words_of(command: str) -> list[str]:
-    """Returns a command's words, without `2>&1`."""
-    try:
-        return [one for one in shlex.split(command, comments=False) if one != "2>&1"]
-    except ValueError:
-        return command.split()
+    """Returns a command's words and operators, without `2>&1`."""
+    words: list[str] = []
+    for token in _tokens(command):
+        words.append(_unquoted(token.text))
+        if words[-2:] == ["2>&", "1"]:
+            del words[-2:]
+    return words
 
 
 def is_plain(command: str) -> bool:

@@ -9,7 +9,14 @@ from typing import Literal, NamedTuple
 from grader.author.importers.builds.cmake_lists import LISTS, CMakeProject
 from grader.author.importers.builds.make_rules import Makefile, makefile_in, matches
 from grader.author.importers.course import text_of
-from grader.author.importers.shell import Words, option_values, path_from, row_of, tool_of, words_of
+from grader.author.importers.shell import (
+    Words,
+    option_values,
+    path_from,
+    split_commands,
+    tool_of,
+    words_of,
+)
 from grader.checks.suites.commands.cpp_tests import is_framework
 from grader.checks.suites.commands.lines import C_SUFFIXES
 from grader.checks.suites.layout import CourseFiles
@@ -169,7 +176,7 @@ class CppProject:
                 yield from self._compiled_by(line.lstrip("@-+ "))
 
     def _compiled_by(self, line: str) -> Iterator[tuple[str, list[str]]]:
-        for words in map(words_of, row_of(line)):
+        for words in map(words_of, split_commands(line)):
             if COMPILER.fullmatch(tool_of(words)) and "-c" not in words:
                 outputs, others = option_values(words[1:], "-o")
                 yield (outputs or ["a.out"])[0], self._sources_among(others)

@@ -14,7 +14,7 @@ from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 from grader.author.importers.formats import pairs
 from grader.author.importers.hand_in import is_named_as_hidden
-from grader.author.importers.shell import is_plain, row_of, tool_of, words_of
+from grader.author.importers.shell import is_plain, split_commands, tool_of, words_of
 from grader.author.importers.steps.build_tools import draft_for, points_of
 from grader.checks.suites.commands.lines import C_SUFFIXES
 from grader.checks.suites.plan import is_selected
@@ -122,7 +122,7 @@ def _is_test_name(name: str) -> bool:
 
 def _commands(rule: Rule) -> list[str]:
     """Returns the commands of a recipe that do more than build, print or tidy up."""
-    commands = (one for line in rule.recipe for one in row_of(line.lstrip("@+- ")))
+    commands = (one for line in rule.recipe for one in split_commands(line.lstrip("@+- ")))
     return [one for one in commands if "|" in one or not (_only_prepares(tool_of(words_of(one))))]
 
 
@@ -150,7 +150,9 @@ def _programs_made_by(target: str, makefile: Makefile) -> list[str]:
     rule = None if "%" in target else makefile.rule_for(target)
     if rule is None:
         return []
-    commands = (words_of(one) for line in rule.recipe for one in row_of(line.lstrip("@+- ")))
+    commands = (
+        words_of(one) for line in rule.recipe for one in split_commands(line.lstrip("@+- "))
+    )
     links = [w for w in commands if COMPILER.fullmatch(tool_of(w)) and "-c" not in w]
     if rule.is_linked_by_make(target):
         return [target]
@@ -165,7 +167,11 @@ def _add_target(
     programs, reach = _programs(makefile), makefile.reach(name)
     used = dict.fromkeys(programs[word] for word in _words_in(rule) if word in programs)
     unbuilt = [target for target in used if target not in reach]
-    tools = {tool_of(words_of(one)) for text in rule.recipe for one in row_of(text.lstrip("@+- "))}
+    tools = {
+        tool_of(words_of(one))
+        for text in rule.recipe
+        for one in split_commands(text.lstrip("@+- "))
+    }
     is_only_run = len(commands) == 1 and is_plain(commands[0]) and len(tools - _PRINTING) == 1
     needs = [*unbuilt, *rule.needs]
     if is_only_run and needs and (suite := cpp_suite(words_of(commands[0]), ".", project)):

@@ -16,7 +16,7 @@ from grader.author.importers.builds.libraries import libraries_for
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft, NotCarriedOver
 from grader.author.importers.hand_in import handed_in, is_test, subject_of
-from grader.author.importers.shell import is_plain, path_from, row_of, tool_of, words_of
+from grader.author.importers.shell import is_plain, path_from, split_commands, tool_of, words_of
 from grader.author.importers.stubs import has_stub
 from grader.checks.suites.runner import ListedTest
 from grader.spec.model import BuildOptions
@@ -51,7 +51,7 @@ def suite_of(line: str, setup: Sequence[str], files: Mapping[str, bytes]) -> Sui
 
     The suite has the `setup` that it needs, and no item. Raises `NotCarriedOver`.
     """
-    commands = row_of(line)
+    commands = split_commands(line)
     if not commands:
         return None
     *before, last = commands
@@ -79,7 +79,7 @@ def suite_of(line: str, setup: Sequence[str], files: Mapping[str, bytes]) -> Sui
 
 def is_java_build(line: str) -> bool:
     """Says whether a line only does what the grader does for a JUnit suite by itself."""
-    commands = [_without_shell(words_of(one)) for one in row_of(line)]
+    commands = [_without_shell(words_of(one)) for one in split_commands(line)]
     others = [words for words in commands if not java_steps.only_prepares(words)]
     return len(others) < len(commands) and all(tool_of(one) in ("cd", "mkdir") for one in others)
 
