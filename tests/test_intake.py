@@ -79,6 +79,39 @@ def test_a_class_zipped_by_hand_with_every_file_accounted_for(tmp_path):
     assert {one.path for one in found.unassigned} == {"__MACOSX", "notes.txt"}
 
 
+PROJECTS = {
+    "folders": dict.fromkeys(["src/a.py", "tests/test_a.py", "setup.py"], ""),
+    "src among others": dict.fromkeys(["src/a.py", "tools/b.py", "demo/c.py"], ""),
+    "src alone": dict.fromkeys(["src/a.py", "src/b.py", "src/c.py"], ""),
+    "maven": dict.fromkeys(["pom.xml", "src/main/java/A.java", "src/test/java/ATest.java"], ""),
+    "package": {"run.py": "import game.a", "game/a.py": "", "tools/b.py": ""},
+    "modules": {"a.py": "import b, c", "b.py": "", "c.py": ""},
+    "headers": {"a.c": '#include "b.h"', "b.c": '#include "c.h"', "c.c": "", "b.h": "", "c.h": ""},
+    "classes": {"A.java": "class A { B b; C c; }", "B.java": "class B {}", "C.java": "class C {}"},
+}
+
+
+@pytest.mark.parametrize("project", PROJECTS)
+def test_a_class_of_one_is_not_split_into_the_parts_of_its_project(project, tmp_path):
+    files = {f"ada/{path}": text for path, text in PROJECTS[project].items()}
+    for path, text in files.items():
+        write(tmp_path / "class" / path, text)
+    for found in (intake(tmp_path / "class", "guess"), from_zip(tmp_path, files, "guess")):
+        assert [one.id for one in found.submissions] == ["ada"]
+
+
+def test_a_wrapped_class_is_no_project_and_a_bare_project_is_no_class(tmp_path):
+    for paths in (
+        ["ada.py", "bo.py", "guess.py"],
+        ["ada/src/a.py", "bo/a.py", "tests/a.py"],
+        ["ada/src/a.py", "bo/src/a.py", "src/a.py"],
+    ):
+        files = {f"class/{path}": "import a, guess_helper" for path in paths}
+        assert len(from_zip(tmp_path, files, "guess").submissions) == 3
+    with pytest.raises(InputError, match=r"class\.zip: with .*src.* this is one project"):
+        from_zip(tmp_path, PROJECTS["folders"], "guess")
+
+
 @pytest.mark.parametrize(
     ("files", "cause"),
     [

@@ -3,27 +3,23 @@
 import contextlib
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grader.errors import InputError
 from grader.intake.archive import CLASS_ROOM, read_archive
-from grader.intake.attempts import Attempt, Tops, by_hand
+from grader.intake.attempts import Attempt
+from grader.intake.class_layout import find_layout
 from grader.intake.counted import counted_submissions
 from grader.intake.documents import kind_of
-from grader.intake.lms import SYSTEMS
 from grader.intake.owners import Owner, find_owners
 from grader.intake.packing import TELLING_BYTES, is_named_as_packed
 from grader.intake.roster import Roster
 from grader.intake.times import last_commit_time
-from grader.intake.tree import Entry, is_clutter, read_folder
-from grader.languages import suffixes_of
+from grader.intake.tree import Entry, read_folder
 from grader.results.overrides import Overrides
 from grader.spec.model import Spec
-from grader.submission import Absentee, Ignored, Intake, Origin, Submission
-
-_MAX_WRAPPERS = 3
+from grader.submission import Absentee, Intake, Origin, Submission
 
 
 def read_class(
@@ -36,9 +32,10 @@ def read_class(
 ) -> Intake:
     """Reads a class's folder or archive. `course` has the files of the spec's workspace."""
     with _entries_of(source, leave_out) as entries:
-        system, attempts, unassigned = _find_attempts(
-            entries, spec, may_be_wrapped=source.is_file()
-        )
+        try:
+            system, attempts, unassigned = find_layout(entries, spec, course, source.is_file())
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None
         if not attempts:
             raise InputError(f"{source}: there are no submissions in it.")
         for attempt in attempts:
@@ -105,62 +102,6 @@ def _archive_entries(source: Path, stack: contextlib.ExitStack) -> list[Entry]:
         return read_archive(file, source.name, CLASS_ROOM)
     except InputError as error:
         raise InputError(f"{source}: refused: {error}") from None
-
-
-def _find_attempts(
-    entries: Sequence[Entry], spec: Spec, may_be_wrapped: bool
-) -> tuple[str, list[Attempt], list[Ignored]]:
-    """Looks for an LMS's layout at the top, and then inside any folder that wraps the whole."""
-    suffixes = suffixes_of(spec)
-    levels = [_tops(entries)]
-    while len(names := _real(levels[-1])) == 1 and len(levels) <= _MAX_WRAPPERS:
-        levels.append(_tops([e._replace(parts=e.parts[1:]) for e in levels[-1][names[0]]]))
-    for depth, tops in enumerate(levels):
-        for system, lms in SYSTEMS.items():
-            left = dict(tops)
-            attempts = lms.attempts(left, spec.file)
-            # One name of the right shape may be chance; half of them is an export.
-            if attempts and (len(_real(left)) * 2 <= len(_real(tops)) or lms.marker in tops):
-                return system, attempts, _leftovers([*levels[:depth], left])
-    holding_work = [
-        name
-        for name, inside in levels[-1].items()
-        if any(e.path.lower().endswith(suffixes) or is_named_as_packed(e.path) for e in inside)
-    ]
-    # In a folder, two versions in one student's subfolder are likelier than a class of two.
-    depth = len(levels) - 1 if len(holding_work) > (1 if may_be_wrapped else 2) else 0
-    left = {name: levels[depth][name] for name in _real(levels[depth])}
-    attempts = by_hand(left, suffixes)
-    return (
-        "",
-        attempts,
-        _leftovers(
-            [*levels[:depth], levels[depth] | left], taken=set(_real(levels[depth])) - set(left)
-        ),
-    )
-
-
-def _tops(entries: Sequence[Entry]) -> Tops:
-    tops: Tops = defaultdict(list)
-    for entry in entries:
-        if entry.parts:
-            tops[entry.parts[0]].append(entry)
-    return dict(tops)
-
-
-def _real(tops: Tops) -> list[str]:
-    return [name for name in tops if not is_clutter(name)]
-
-
-def _leftovers(levels: Sequence[Tops], taken: set[str] | None = None) -> list[Ignored]:
-    """Returns the clutter beside the wrapping folders, and whatever the layout did not take."""
-    left: list[Entry] = []
-    for tops in levels:
-        for name, entries in tops.items():
-            if is_clutter(name) or (tops is levels[-1] and name not in (taken or ())):
-                left += entries
-    reason = "it is not named as a student's work"
-    return [Ignored(entry.path, entry.problem or reason) for entry in left]
 
 
 def _read_git(attempts: Sequence[Attempt], source: Path, with_times: bool) -> None:
