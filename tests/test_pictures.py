@@ -72,7 +72,7 @@ def test_a_turtle_program_runs_in_a_game_and_its_drawing_is_kept(tmp_path):
 
 
 def test_the_manuals_spec_shows_each_run_beside_the_reference_and_hides_the_hidden(tmp_path):
-    spec = write(tmp_path / "spec/spec.yaml", doc_block("docs/pictures.md", "yaml", "hidden"))
+    spec = write(tmp_path / "spec/spec.yaml", doc_block("docs/python.md", "yaml", "hidden"))
     source = "import turtle\nn = input('Sides: ')\nturtle.write('{}' + n)\ninput('Enter to end')"
     write(spec.with_name("polygon.py"), source.format("theirs"))
     work = write(tmp_path / "class/ada/polygon.py", source.format("mine"))
