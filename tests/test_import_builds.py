@@ -171,7 +171,7 @@ def test_a_source_that_maven_would_not_compile_cannot_stand_in_for_a_students():
     }
     draft = java_builds.read_maven(course(texts))
     assert [*draft.workspace] == [*texts][:2]
-    assert "drafts/Second.java" in draft.left[0]
+    assert "drafts/Second.java" in draft.not_carried_over[0]
 
 
 def test_a_gradle_subproject_finds_its_files(tmp_path):

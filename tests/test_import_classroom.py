@@ -199,7 +199,7 @@ def test_what_cannot_be_carried_over_keeps_its_points_for_a_person():
         ("manual", n) for n in (3, 1, 1)
     ]
     for line, reason in zip(
-        draft.left, ("a repository", "the network", "does not have"), strict=False
+        draft.not_carried_over, ("a repository", "the network", "does not have"), strict=False
     ):
         assert reason in line
 

@@ -75,7 +75,7 @@ def test_no_stray_copy_of_a_students_file_is_kept(needed, stray, tmp_path):
     draft = Draft(workspace=dict(course.files), submitted=[[*needed][1]])
     complete(draft, course)
     assert set(draft.workspace) == set(needed)
-    assert stray[0] in draft.left[0]
+    assert stray[0] in draft.not_carried_over[0]
 
 
 def test_a_folder_for_the_staff_is_the_solution_unless_it_holds_tools(tmp_path):
@@ -267,7 +267,7 @@ def test_a_broken_junit_file_is_named(tmp_path):
 def test_tests_may_lie_with_the_solution_alone(tmp_path):
     files = {f"solution/{name}": text for name, text in {**COURSE, "rain.py": RIGHT}.items()}
     draft = completed(tmp_path, {**files, "starter/rain.py": STARTER})
-    assert draft.workspace.keys() == {*COURSE, "rain.py"} and not draft.left
+    assert draft.workspace.keys() == {*COURSE, "rain.py"} and not draft.not_carried_over
     assert (draft.workspace["rain.py"], draft.reference["rain.py"]) == (
         STARTER.encode(),
         RIGHT.encode(),

@@ -77,7 +77,7 @@ def test_each_kind_of_value_is_read_however_the_file_was_saved(tmp_path):
     )
     assert first.expect[:2] == (Expected(ends_with="b\n c"), Expected(words="Hello, 5"))
     assert first.expect[2].numbers == "5.0"
-    assert "line 14" in draft.left[0]
+    assert "line 14" in draft.not_carried_over[0]
     for encoding in ("utf-8-sig", "utf-16"):
         assert draft_of(tmp_path, text.replace("\n", "\r\n").encode(encoding)) == draft
 
@@ -88,7 +88,7 @@ def test_a_case_that_runs_another_program_is_left_to_a_person(tmp_path):
         ("manual", False),
         ("compiles", True),
     ]
-    assert "/bin/cat" in draft.left[0]
+    assert "/bin/cat" in draft.not_carried_over[0]
 
 
 def test_a_script_that_decides_the_grade_is_refused(tmp_path):

@@ -34,8 +34,9 @@ def scaffold(
     spec = replace(Spec(format=FORMAT, name=as_id(name), title=name, rubric=()), **taken)
     files = {SCHEMA_FILE: json_schema().encode()}
     if reference is not None:
-        files |= reference_file(reference)
-        spec = replace(spec, reference=[*files][-1])
+        path, source = reference_file(reference)
+        files[path] = source
+        spec = replace(spec, reference=path)
     assignment = Assignment(spec, Path(name, "spec.yaml").resolve(), "", "", files)
     games = [game for path in transcripts for game in _from_transcript(path, assignment)]
     if tests:
@@ -61,12 +62,12 @@ def scaffold(
     return {"spec.yaml": text.encode(), **files}
 
 
-def reference_file(reference: Path) -> dict[str, bytes]:
-    """Returns the reference's bytes, by its path in a new spec's folder."""
+def reference_file(reference: Path) -> tuple[str, bytes]:
+    """Returns the reference's path in a new spec's folder, and its bytes."""
     if language_of(reference.name) is None:
         titles = listing([one.title for one in LANGUAGES.values()], "or")
         raise InputError(f"{reference}: a reference is a {titles} file")
-    return {f"reference/{reference.name}": read_bytes(reference, MAX_BYTES)}
+    return f"reference/{reference.name}", read_bytes(reference, MAX_BYTES)
 
 
 def _with_distinct_items(games: Sequence[ScriptedGame]) -> Iterator[ScriptedGame]:

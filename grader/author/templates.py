@@ -42,6 +42,7 @@ def model_starter(name: str, reference: Path | None) -> dict[str, bytes]:
     files = {path.name: path.read_bytes() for path in _STARTER.iterdir() if path.is_file()}
     text = files["spec.yaml"].decode().replace(": starter\n", f": {json.dumps(as_id(name))}\n")
     if reference is not None:
-        files |= reference_file(reference)
-        text = text.replace("model.py\n\n", f"model.py\nreference: {json.dumps([*files][-1])}\n\n")
+        path, source = reference_file(reference)
+        files[path] = source
+        text = text.replace("model.py\n\n", f"model.py\nreference: {json.dumps(path)}\n\n")
     return files | {"spec.yaml": text.encode(), SCHEMA_FILE: json_schema().encode()}

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from grader.author.importers.import_course import move_in
+from grader.author.importers.import_course import import_course
 from grader.author.scaffold import scaffold
 from grader.author.templates import copy_bundled, model_starter
 from grader.checks.loading import load_spec
@@ -28,9 +28,9 @@ def run(arguments: Namespace) -> int:
         )
     if arguments.tests and not arguments.transcript:
         check_is_new(folder)
-        moved = move_in(name, arguments.tests, arguments.reference)
-        write_new_folder(folder, moved.files)
-        print(*map(visible, moved.lines), sep="\n")
+        imported = import_course(name, arguments.tests, arguments.reference)
+        write_new_folder(folder, imported.files)
+        print(*map(visible, imported.lines), sep="\n")
         print(f"Wrote {folder / 'spec.yaml'}. Read it, then run: grader validate {folder}")
         return DONE
     write_new_folder(

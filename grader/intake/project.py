@@ -59,9 +59,9 @@ def take_project(
     placer = Placer(spec, course, lambda path: is_source(path, spec), program)
     placed = placer.placed(fresh, placer.top(fresh))
     left_out = dict.fromkeys((one.path for one in fresh), "it is no part of the project")
-    taken, sorter = TakenProject({}, left_out | stale, []), _Sorter(spec, course)
+    taken, file_filter = TakenProject({}, left_out | stale, []), _FileFilter(spec, course)
     for path, one in sorted(placed.items(), key=lambda e: (not is_source(e[0], spec), e[1].size)):
-        if why := sorter.why_left_out(path, one, is_readable=one.size <= room):
+        if why := file_filter.why_left_out(path, one, is_readable=one.size <= room):
             taken.left_out[one.path] = why
         elif one.size <= room and len(taken.files) < MAX_FILES:
             room -= one.size
@@ -92,7 +92,7 @@ def _build_folders(entries: Sequence[Entry], spec: Spec) -> set[tuple[str, ...]]
     }
 
 
-class _Sorter:
+class _FileFilter:
     """Tells the student's own files from those that would displace or steer the course's."""
 
     def __init__(self, spec: Spec, course: Mapping[str, bytes]) -> None:

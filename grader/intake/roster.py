@@ -150,7 +150,7 @@ class Roster:
 def read_roster(path: Path) -> Roster:
     known = {*_KEYS, *_NAMES, *_FIRST_NAMES, *_LAST_NAMES}
     advice = 'give it a column "id", "username", "email" or "name" (Moodle: download it in English)'
-    return Roster(read_sheet(path, known.__contains__, advice))
+    return Roster(read_sheet(path, lambda heading: heading in known, advice))
 
 
 def _may_be(name: str, person: Person) -> bool:

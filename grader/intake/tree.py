@@ -51,11 +51,13 @@ def without_environments(entries: Sequence[Entry]) -> list[Entry]:
         e.parts[:at] for e in entries for at, part in enumerate(e.parts) if part in _ENVIRONMENT
     }
     # One that was made in the project's own folder has the student's files beside its own.
-    roots = roots - {()} | {(name,) for name in _ENVIRONMENT_FOLDERS if () in roots}
+    if () in roots:
+        roots.remove(())
+        roots.update((name,) for name in _ENVIRONMENT_FOLDERS)
     kept: dict[object, Entry] = {}
     for number, entry in enumerate(entries):
         prefixes = (entry.parts[:end] for end in range(1, len(entry.parts)))
-        root = next(filter(roots.__contains__, prefixes), None)
+        root = next((prefix for prefix in prefixes if prefix in roots), None)
         kept[root or number] = (
             Entry(root, problem="a virtual environment", is_folder=True) if root else entry
         )

@@ -148,9 +148,8 @@ def read_assignment(document: Document, with_reference: bool = True) -> Assignme
         digest = _digest(folder / spec.code) if spec.code else ""
     except InputError as error:
         raise SpecError(str(error)) from None
-    is_needed = has_recording and not has_reference
     recorded = Recorded(format=FORMAT, games=())
-    if is_needed:
+    if has_recording and not has_reference:
         recorded = Document(folder / str(spec.recorded)).read(Recorded, FORMAT)
     calls = (*spec.recorded_calls, *recorded.calls)
     path = document.path.resolve()

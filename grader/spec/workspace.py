@@ -26,7 +26,7 @@ MAX_FILES = 5_000
 MAX_MEGABYTES = 64
 _MARKS_OF_GENERATED_FOLDERS = {"pyvenv.cfg", "conda-meta", "CMakeCache.txt"}
 _PACKAGE = re.compile(rb"\bpackage\s+([\w.]+)\s*;")
-_CLUTTER = ("__pycache__", "__MACOSX", "node_modules", "CMakeFiles", ".DS_Store", ".git")
+CLUTTER = ("__pycache__", "__MACOSX", "node_modules", "CMakeFiles", ".DS_Store", ".git")
 
 
 def with_plain_paths(spec: Spec, document: Document) -> Spec:
@@ -171,15 +171,15 @@ def is_generated_folder(names: Collection[str]) -> bool:
 
 
 def _walk(top: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(top, onerror=_refuse):
+    for parent, folders, names in os.walk(top, onerror=refuse_unreadable):
         if Path(parent) != top and is_generated_folder([*names, *folders]):
             folders.clear()
             continue
-        folders[:] = sorted(one for one in folders if one[0] != "." and one not in _CLUTTER)
-        skipped = (*_CLUTTER, *_MARKS_OF_GENERATED_FOLDERS)
+        folders[:] = sorted(one for one in folders if one[0] != "." and one not in CLUTTER)
+        skipped = (*CLUTTER, *_MARKS_OF_GENERATED_FOLDERS)
         yield Path(parent)
         yield from (Path(parent, name) for name in sorted(names) if name not in skipped)
 
 
-def _refuse(error: OSError) -> NoReturn:
+def refuse_unreadable(error: OSError) -> NoReturn:
     raise InputError(f"{error.filename}: cannot be read: {error.strerror}")

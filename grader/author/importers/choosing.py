@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grader.author.importers.course import Course
 from grader.author.importers.hand_in import is_source, programs_in
-from grader.author.importers.solution import parted
+from grader.author.importers.solution import with_solution_apart
 from grader.author.importers.table import IMPORTERS, Importer
 from grader.errors import InputError
 from grader.spec.project_paths import is_named_as_test
@@ -16,13 +16,13 @@ from grader.text import listing, some_of
 _MAX_DEPTH = 3
 
 
-class Kind(NamedTuple):
+class FoundFormat(NamedTuple):
     importer: Importer
     paths: Sequence[str]
     """The files that show it."""
 
 
-def choose(whole: Course) -> tuple[Course, list[Kind]]:
+def choose(whole: Course) -> tuple[Course, list[FoundFormat]]:
     """Returns the assignment with its solution apart, and its kinds of tests, the best first."""
     course, kinds = _read(whole)
     if kinds and not kinds[0].importer.is_at_any_depth:
@@ -59,13 +59,13 @@ def choose(whole: Course) -> tuple[Course, list[Kind]]:
     return course, kinds
 
 
-def _read(whole: Course) -> tuple[Course, list[Kind]]:
-    course = parted(whole)
+def _read(whole: Course) -> tuple[Course, list[FoundFormat]]:
+    course = with_solution_apart(whole)
     return course, _kinds(course)
 
 
-def _kinds(course: Course) -> list[Kind]:
-    return [Kind(one, paths) for one in IMPORTERS if (paths := one.find(course))]
+def _kinds(course: Course) -> list[FoundFormat]:
+    return [FoundFormat(one, paths) for one in IMPORTERS if (paths := one.find(course))]
 
 
 def _assignments_in(course: Course, depth: int) -> list[str]:
@@ -85,7 +85,7 @@ def _assignments_in(course: Course, depth: int) -> list[str]:
     return found
 
 
-def _stands_alone(course: Course, kind: Kind) -> bool:
+def _stands_alone(course: Course, kind: FoundFormat) -> bool:
     has_test_folder = all(is_named_as_test(path.rpartition("/")[0]) for path in kind.paths)
     return bool(has_test_folder or programs_in(course) or course.solution or course.find("readme*"))
 

@@ -16,6 +16,7 @@ from grader.text import listing, some_of
 
 
 def complete(draft: Draft, course: Course) -> None:
+    """Fills in the language, the files that students write, the packages and the reference."""
     if draft.language is None and "languages" not in draft.keys:
         draft.language = (
             language_among([*draft.submitted, draft.keys.get("file") or ""])
@@ -39,14 +40,16 @@ def complete(draft: Draft, course: Course) -> None:
             absent = (one for one in solution.absent_classes(course) if one in draft.reference)
             draft.submit([one for one in absent if not is_submitted(one, students_paths(draft))])
         if tests := solution.tests_only_in(course.solution, course):
-            draft.left.append(
+            draft.not_carried_over.append(
                 f"Only the solution has {listing(tests)}. To use such tests, move them out of it."
             )
 
 
 def students_paths(draft: Draft) -> list[str]:
     """Returns the paths and patterns of a hand-in, as a spec reads them."""
-    paths = draft.submitted or [*filter(None, [draft.keys.get("file")])]
+    paths = draft.submitted
+    if not paths and draft.keys.get("file"):
+        paths = [draft.keys["file"]]
     return [f"{one}*" if one.endswith("/") else one for one in paths]
 
 
@@ -60,7 +63,7 @@ def _leave_out_answers(draft: Draft, course: Course, workspace: dict[str, bytes]
     for path in answers:
         del workspace[path]
     if answers:
-        draft.left.append(f"{some_of(answers)}, which may give the answers away.")
+        draft.not_carried_over.append(f"{some_of(answers)}, which may give the answers away.")
     copies = [
         path
         for path in solution.other_copies(course, students_paths(draft), used)
@@ -69,7 +72,7 @@ def _leave_out_answers(draft: Draft, course: Course, workspace: dict[str, bytes]
     for path in copies:
         del workspace[path]
     if copies:
-        draft.left.append(
+        draft.not_carried_over.append(
             f"{some_of(copies)}, since students write a file of that name. "
             "If that is your solution, give it as --reference."
         )
@@ -103,9 +106,11 @@ def hide_solutions_in_use(draft: Draft, course: Course) -> None:
             files = tuple(dict.fromkeys((*suite.files, *given)))
             draft.suites[index] = replace(suite, hidden=True, files=files)
     if any(set(given) <= set(suite.files) and suite.hidden for suite in draft.suites):
-        draft.found.append(f"The tests that use {listing(given)} are hidden, to keep it private.")
+        draft.carried_over.append(
+            f"The tests that use {listing(given)} are hidden, to keep it private."
+        )
     else:
-        draft.left.append(
+        draft.not_carried_over.append(
             f"Students would be given {listing(given)}, which the tests use. If that is your "
             "solution, list it under the files of a hidden suite before you publish."
         )

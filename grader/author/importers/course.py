@@ -9,21 +9,26 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import yaml
 
 from grader.errors import InputError
 from grader.files import read_bytes
 from grader.intake.archive import Room, read_archive
-from grader.spec.workspace import MAX_FILES, MAX_MEGABYTES, is_generated_folder
+from grader.spec.workspace import (
+    CLUTTER,
+    MAX_FILES,
+    MAX_MEGABYTES,
+    is_generated_folder,
+    refuse_unreadable,
+)
 from grader.text import decode_name, encoding_of, to_utf8
 
 _DOT_FOLDERS = (".github", ".meta")
 """The only hidden folders that hold tests or solutions."""
 _ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 _LINK = "this link is not followed, so put a copy in its place"
-_CLUTTER = ("__pycache__", "__MACOSX", "node_modules", "CMakeFiles", ".DS_Store", ".git")
 _OUTPUT_FOLDERS = {"pom.xml": "target/", "build.gradle": "build/", "build.gradle.kts": "build/"}
 
 
@@ -84,13 +89,17 @@ class Course:
 
     def python(self, path: str) -> ast.Module:
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                return ast.parse(self.text(path))
+            return parse_quietly(self.text(path))
         except SyntaxError as error:
             raise self.error(path, f"this is not Python: {error.msg}", error.lineno) from None
         except (ValueError, RecursionError, MemoryError):
             raise self.error(path, "this is not Python") from None
+
+
+def parse_quietly(source: str) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(source)
 
 
 def text_of(data: bytes) -> str:
@@ -130,19 +139,16 @@ def _without_output(files: Iterable[tuple[str, bytes]]) -> list[tuple[str, bytes
 
 
 def _is_read(folder: str) -> bool:
-    return folder in _DOT_FOLDERS or not (folder.startswith(".") or folder in _CLUTTER)
+    return folder in _DOT_FOLDERS or not (folder.startswith(".") or folder in CLUTTER)
 
 
 def _is_clutter(name: str) -> bool:
-    return name in _CLUTTER or name.startswith("._")
+    return name in CLUTTER or name.startswith("._")
 
 
 def _from_folder(top: Path) -> Iterator[tuple[str, bytes]]:
-    def refuse(error: OSError) -> NoReturn:
-        raise InputError(f"{error.filename}: cannot be read: {error.strerror}")
-
     room, number = MAX_MEGABYTES << 20, 0
-    for parent, folders, names in os.walk(top, onerror=refuse, followlinks=True):
+    for parent, folders, names in os.walk(top, onerror=refuse_unreadable, followlinks=True):
         if Path(parent) != top and is_generated_folder([*names, *folders]):
             folders.clear()
             continue

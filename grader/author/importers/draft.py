@@ -51,9 +51,9 @@ class Draft:
     flags: list[str] = field(default_factory=list)
     keys: dict[str, Any] = field(default_factory=dict)
     """Any other keys of the spec, such as `title`, `file`, `compare` or `build`."""
-    found: list[str] = field(default_factory=list)
+    carried_over: list[str] = field(default_factory=list)
     """Sentences on what was carried over."""
-    left: list[str] = field(default_factory=list)
+    not_carried_over: list[str] = field(default_factory=list)
     """Sentences on what was not, each with the reason."""
 
     def add(
@@ -80,7 +80,7 @@ class Draft:
 
     def add_manual(self, name: str, points: float, why: str) -> str:
         """Adds an item for a person to mark, in place of a test that cannot be carried over."""
-        self.left.append(f'"{name}" is left for you to mark: {why.rstrip(".")}.')
+        self.not_carried_over.append(f'"{name}" is left for you to mark: {why.rstrip(".")}.')
         return self.add(name, points, check="manual")
 
     def carry(self, path: str, data: bytes) -> str:

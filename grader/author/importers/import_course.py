@@ -1,4 +1,4 @@
-"""Moves a course in: chooses its importer, completes and proves the draft, and reports on it."""
+"""Moves a course in: chooses its importer, completes the draft, grades its solution, and reports on it."""
 
 import dataclasses
 import textwrap
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.author.comments import COMMENTS, GENERATING, SCHEMA_FILE
-from grader.author.importers.choosing import Kind, choose
+from grader.author.importers.choosing import FoundFormat, choose
 from grader.author.importers.completing import complete, hide_solutions_in_use, students_paths
 from grader.author.importers.course import Course, read_course
 from grader.author.importers.draft import Draft
@@ -14,7 +14,7 @@ from grader.author.importers.formats import doctests, unit_tests
 from grader.author.importers.hand_in import programs_in
 from grader.author.importers.install_command import install_command
 from grader.author.importers.solution import is_named_as_solution
-from grader.author.importers.solution_check import prove
+from grader.author.importers.solution_check import settle_reference
 from grader.author.importers.writing import spec_of, staged
 from grader.author.schema import json_schema
 from grader.errors import InputError
@@ -25,14 +25,14 @@ from grader.spec.write import to_yaml
 from grader.text import count, listing, some_of, visible
 
 
-class Moved(NamedTuple):
+class ImportedCourse(NamedTuple):
     files: dict[str, bytes]
     """Those of the new spec's folder."""
     lines: list[str]
     """What to tell the instructor."""
 
 
-def move_in(name: str, tests: Path, reference: Path | None) -> Moved:
+def import_course(name: str, tests: Path, reference: Path | None) -> ImportedCourse:
     """Returns a spec for a course's tests, and writes nothing. Raises `InputError`."""
     course, (kind, *others) = choose(read_course(tests))
     if reference:
@@ -42,7 +42,9 @@ def move_in(name: str, tests: Path, reference: Path | None) -> Moved:
         doctests.add_to(draft, course)
         others = [one for one in others if one.importer.read is not doctests.read]
     if not draft.rubric:
-        raise course.error(kind.paths[0], " ".join(["there is no test in it.", *draft.left]))
+        raise course.error(
+            kind.paths[0], " ".join(["there is no test in it.", *draft.not_carried_over])
+        )
     if reference:
         draft.reference = {}
     complete(draft, course)
@@ -53,14 +55,14 @@ def move_in(name: str, tests: Path, reference: Path | None) -> Moved:
         install = install_command(assignment, draft.system_packages)
     lines = [
         _found(kind, assignment.spec),
-        *draft.found,
+        *draft.carried_over,
         *_handed_in(draft, course, assignment.spec),
     ]
     if others:
         kinds = listing([f"{one.importer.title} ({one.paths[0]})" for one in others])
         lines.append(f"Also here, and used only as far as those tests run them: {kinds}.")
-    lines += prove(draft, course, can_run="pip install" not in install)
-    left = [*dict.fromkeys(draft.left)]
+    lines += settle_reference(draft, course, can_run="pip install" not in install)
+    left = [*dict.fromkeys(draft.not_carried_over)]
     lines += [f"Not carried over: {one}" for one in left]
     if install:
         lines.append(f"To install what is missing, run: {install}")
@@ -68,7 +70,9 @@ def move_in(name: str, tests: Path, reference: Path | None) -> Moved:
     text = to_yaml(spec, {**COMMENTS, "rubric": _comment(left)})
     if spec.reference and spec.games and not spec.workspace:
         text += GENERATING.format(item=spec.games[-1].item, piped="true")
-    return Moved({"spec.yaml": text.encode(), SCHEMA_FILE: json_schema().encode(), **files}, lines)
+    return ImportedCourse(
+        {"spec.yaml": text.encode(), SCHEMA_FILE: json_schema().encode(), **files}, lines
+    )
 
 
 def _with_solution(course: Course, reference: Path) -> Course:
@@ -80,10 +84,9 @@ def _with_solution(course: Course, reference: Path) -> Course:
     return dataclasses.replace(course, files=files, solution=read_course(reference).files)
 
 
-def _found(kind: Kind, spec: Spec) -> str:
-    size = (
-        f"{count(len(spec.rubric), 'item')}, {spec.max_score:g} point{'s' * (spec.max_score != 1)}"
-    )
+def _found(kind: FoundFormat, spec: Spec) -> str:
+    unit = "point" if spec.max_score == 1 else "points"
+    size = f"{count(len(spec.rubric), 'item')}, {spec.max_score:g} {unit}"
     more = f" and {len(kind.paths) - 1} more" if len(kind.paths) > 1 else ""
     return f"Found {kind.importer.title} ({kind.paths[0]}{more}): {size}."
 

@@ -21,7 +21,7 @@ def listed_tests(draft: Draft, course: Course) -> list[Sequence[ListedTest]]:
     """Returns the tests that each suite could select; none, where they cannot be listed yet."""
     whole = copy.deepcopy(draft)
     complete(whole, course)
-    listed = list[Sequence[ListedTest]]()
+    listed: list[Sequence[ListedTest]] = []
     with staged(whole) as assignment, run_folder() as scratch, contextlib.ExitStack() as closing:
         shared = ClassContext(assignment, own_machine(assignment, True), 0, scratch, closing)
         for suite in assignment.spec.suites:
@@ -30,6 +30,6 @@ def listed_tests(draft: Draft, course: Course) -> list[Sequence[ListedTest]]:
                 listed.append(runner_for(suite).list_tests(suite, files, shared))
             except Error as error:
                 listed.append(())
-                if isinstance(error, SpecError) and str(error) not in draft.left:
-                    draft.left.append(str(error))
+                if isinstance(error, SpecError) and str(error) not in draft.not_carried_over:
+                    draft.not_carried_over.append(str(error))
     return listed

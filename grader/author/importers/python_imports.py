@@ -5,13 +5,12 @@ import functools
 import posixpath
 import re
 import sys
-import warnings
 from collections.abc import Iterator, Mapping
 from importlib import metadata
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from grader.author.importers.course import Course, text_of
+from grader.author.importers.course import Course, parse_quietly, text_of
 from grader.spec.project_paths import is_named_as_test
 
 # What is not installed cannot be looked up, and would be taken for a module that students write.
@@ -36,9 +35,7 @@ class Import(NamedTuple):
 def tree_of(text: str) -> ast.Module:
     """Parses a source. One that is not Python, as a starter with gaps may be, counts as empty."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(text)
+        return parse_quietly(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ast.Module([], [])
 
@@ -86,7 +83,9 @@ def absent_modules(course: Course, tests: Mapping[str, str]) -> Iterator[str]:
     listed = " ".join(map(course.text, course.find("*requirements*.txt", "pyproject.toml")))
     required = set(re.findall(r"[\w-]+", listed.lower().replace("-", "_")))
     local = _local_names(sources)
-    for path in filter(tests.__contains__, sources):
+    for path in sources:
+        if path not in tests:
+            continue
         folder, text = posixpath.dirname(path), course.text(path)
         if is_named_as_test(folder):
             folder = "src" if course.find("src/*.py") and "src" not in folder else ""

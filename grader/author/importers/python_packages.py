@@ -38,7 +38,7 @@ def add_packages(draft: Draft, course: Course) -> None:
     listed = []
     for path in course.find("requirements*.txt", "*-requirements.txt", "test*/requirements.txt"):
         listed += requirements_in(course, path)
-        draft.left += [
+        draft.not_carried_over += [
             f'"{line}" in {path}:{number} names no package; if the tests need it, install it and '
             "add its name to build.packages."
             for number, line in _lines(course, path, ())
@@ -54,7 +54,7 @@ def add_packages(draft: Draft, course: Course) -> None:
     loosened = {line: other for line in chosen.values() if (other := _at_another_version(line))}
     if loosened:
         here = listing([f"{_name(line)} {version}" for line, version in loosened.items()])
-        draft.left.append(
+        draft.not_carried_over.append(
             f"The course asks for {listing([*loosened])}. The spec takes any version, since "
             f"this machine has {here}."
         )

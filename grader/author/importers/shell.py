@@ -105,7 +105,8 @@ def parts_of(line: str) -> list[Part]:
 
 
 def _split(tokens: Sequence[_Token], separators: Sequence[str]) -> Iterator[list[_Token]]:
-    depth, piece = 0, list[_Token]()
+    depth = 0
+    piece: list[_Token] = []
     for token in tokens:
         last = piece[-1] if piece else None
         if token.text == "\n" and last and last.text in ("&&", "||", "|"):
@@ -117,7 +118,10 @@ def _split(tokens: Sequence[_Token], separators: Sequence[str]) -> Iterator[list
             continue
         starts = not last or last.kind == "operator" or last.text in _BEFORE_COMMANDS
         if starts or token.kind == "operator":
-            depth = max(0, depth + (token.text in _OPENERS) - (token.text in _CLOSERS))
+            if token.text in _OPENERS:
+                depth += 1
+            elif token.text in _CLOSERS:
+                depth = max(0, depth - 1)
         piece.append(token)
     if piece:
         yield piece

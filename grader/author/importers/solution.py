@@ -28,7 +28,7 @@ def is_named_as_solution(path: str) -> bool:
     return is_source(path) and bool(_folder_of(path) or _in_file_name(path))
 
 
-def parted(course: Course) -> Course:
+def with_solution_apart(course: Course) -> Course:
     """Returns the course with its solution apart, and with a folder of starters at its top.
 
     What the tests themselves use stays, whatever it is called: students may write `solution.py`.

@@ -76,7 +76,7 @@ class Trial(NamedTuple):
         return f'"{first.title or first.id}": {shorten(" ".join(cause.split()), 200)}'
 
 
-def prove(draft: Draft, course: Course, can_run: bool) -> list[str]:
+def settle_reference(draft: Draft, course: Course, can_run: bool) -> list[str]:
     """Settles the draft's reference, and returns what to say of it.
 
     Work that may be finished is taken out of the workspace, where it would be handed out.
@@ -184,7 +184,7 @@ def _with_time_enough(draft: Draft) -> Trial:
     if not again.is_full:
         return trial
     draft.suites[:] = longer
-    draft.found.append(f"The solution is slow, so each command may take {_LONG_SECONDS} s.")
+    draft.carried_over.append(f"The solution is slow, so each command may take {_LONG_SECONDS} s.")
     return again
 
 

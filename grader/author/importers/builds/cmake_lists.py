@@ -40,7 +40,7 @@ class CMakeProject:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._files = files
         self._variables = {"CMAKE_SOURCE_DIR": _TOP, "PROJECT_SOURCE_DIR": _TOP}
-        self._seen = set[str]()
+        self._seen: set[str] = set()
         self._functions: dict[str, tuple[list[str], Sequence[Call]]] = {}
         self.calls: list[Call] = []
         self.unclosed: Call | None = None
@@ -115,7 +115,7 @@ class CMakeProject:
                 self._read(call.paths[0])
 
     def _expand(self, text: str) -> str:
-        """A variable that is not known stays as it is written."""
+        """Returns text with its variables written out. One that is not known stays as it is."""
         whole = re.sub(r"\$\{(\w+)\}", lambda found: self._variables.get(found[1], found[0]), text)
         return whole[:_MAX_VALUE]
 

@@ -194,7 +194,8 @@ class CppProject:
 
     def _sources_of_object(self, name: str) -> list[str]:
         rule = self.makefile.rule_for(name) if self.makefile else None
-        named = [one for one in (rule.needs if rule else ()) if one.endswith(SOURCE_SUFFIXES)]
+        needs = rule.needs if rule else []
+        named = [one for one in needs if one.endswith(SOURCE_SUFFIXES)]
         alike = [p for p in self.code if p.endswith(SOURCE_SUFFIXES) and _stem(p) == _stem(name)]
         beside = [path for path in alike if path.startswith(name[:-1])]
         if present := [path for path in named if path in self.files] or beside or alike:

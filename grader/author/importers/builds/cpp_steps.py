@@ -114,7 +114,7 @@ def _googletest_filter(arguments: Words) -> Filter | None:
 
 
 def _catch2_filter(arguments: Words) -> Filter | None:
-    """Catch2's versions differ in what several arguments mean, so only one is read."""
+    """Returns the filter that one argument gives. Catch2's versions differ in what several mean."""
     if not arguments:
         return lambda test: not test.is_optional
     if len(arguments) > 1 or re.search(r'^-|[~\\"]|exclude:', arguments[0]):

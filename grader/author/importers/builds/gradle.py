@@ -90,9 +90,11 @@ def gradle_project(files: Mapping[str, bytes], folder: str = ".") -> JavaProject
     if found := re.search(
         r"\b(?:systemPropert(?:y|ies)|environment|jvmArgs|workingDir)\b", settings
     ):
-        project.left.append(f"{path} gives the tests {found[0]}, which the grader does not.")
+        project.not_carried_over.append(
+            f"{path} gives the tests {found[0]}, which the grader does not."
+        )
     for plugin in dict.fromkeys(re.findall(r"\b(?:checkstyle|pmd|spotbugs|spotless)\b", text)):
-        project.left.append(f"{path} runs {plugin}, which the grader does not.")
+        project.not_carried_over.append(f"{path} runs {plugin}, which the grader does not.")
     return project
 
 
@@ -141,7 +143,7 @@ def _name_filter(wanted: Sequence[str], unwanted: Sequence[str]) -> Filter:
 
 
 def _fits(test: JunitTest, pattern: str) -> bool:
-    """A pattern that starts with a capital is held against the class's name without its package."""
+    """Says whether a test matches a pattern. One that starts with a capital names no package."""
     own = class_of(test)
     names = [test.owner, own, f"{own}.{method_of(test)}"]
     if pattern[:1].isupper():
@@ -157,9 +159,12 @@ def _dependencies(text: str, files: Mapping[str, bytes]) -> Iterator[Dependency]
         strings = [one[1:-1] for one in re.findall(_STRING, line)]
         if alias := re.match(r"\s*libs\.([\w.]+)", line):
             strings = [_from_catalog(alias[1], files)]
-        for written in [":".join(strings)] if re.match(r"\s*group\b", line) else strings:
+        if re.match(r"\s*group\b", line):
+            strings = [":".join(strings)]
+        for written in strings:
             if ":" in written:
-                yield Dependency(*[*written.split(":"), ""][:3])
+                group, artifact, *rest = written.split(":")
+                yield Dependency(group, artifact, rest[0] if rest else "")
 
 
 def _from_catalog(alias: str, files: Mapping[str, bytes]) -> str:

@@ -37,7 +37,7 @@ class JavaProject:
     dependencies: Sequence[Dependency] = ()
     filters: list[Filter] = field(default_factory=list)
     """What the build file asks of a test before it runs."""
-    left: list[str] = field(default_factory=list)
+    not_carried_over: list[str] = field(default_factory=list)
     """Sentences on its settings that are not carried over."""
     refusal: str = ""
     """Why its tests cannot be told without running it."""

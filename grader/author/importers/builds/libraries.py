@@ -40,7 +40,7 @@ def libraries_for(dependencies: Iterable[Dependency], course_paths: Iterable[str
 
 
 def _downloaded(one: Dependency, suffix: str) -> Path | None:
-    """Where a parent or a platform sets the version, the one that was downloaded is taken."""
+    """Returns a dependency's downloaded file. If a parent or a platform sets the version, any will do."""
     if not (_NAME.fullmatch(one.group) and _NAME.fullmatch(one.artifact)):
         return None
     version = one.version if _NAME.fullmatch(one.version) else "*"

@@ -60,11 +60,6 @@ class Makefile:
         """The first line that make would stop at, with "missing separator"."""
         self._read(text_of(files[path]))
 
-    @property
-    def default_goal(self) -> str:
-        first = (name for name in self.rules if not name.startswith(".") and "%" not in name)
-        return self._expand("$(.DEFAULT_GOAL)").strip() or next(first, "")
-
     def rule_for(self, target: str) -> Rule | None:
         """Returns a target's rule, or that of a pattern, with its recipe written out."""
         own, stem = self.rules.get(target), ""

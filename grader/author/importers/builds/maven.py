@@ -115,15 +115,19 @@ def maven_project(files: Mapping[str, bytes], folder: str = ".") -> JavaProject:
         project.refusal = f"{path} has modules; move each in by itself"
     for plugin in pom.root.iterfind("build/plugins/plugin[executions]"):
         if not _PLUGINS_WITH_NO_SAY.fullmatch(name := pom.text("artifactId", plugin)):
-            project.left.append(f"{path} runs {name}, which the grader does not.")
+            project.not_carried_over.append(f"{path} runs {name}, which the grader does not.")
     for name in pom.texts("build/*/resource/directory") + pom.texts(
         "build/*/testResource/directory"
     ):
         if not re.fullmatch(r"(?:\./)?src(?:/(?:main|test)/(?:resources|java))?/?", name):
-            project.left.append(f"{path} puts {name} on the class path, which the grader does not.")
+            project.not_carried_over.append(
+                f"{path} puts {name} on the class path, which the grader does not."
+            )
     for key in ("argLine", "systemPropertyVariables", "environmentVariables"):
         if pom.setting("surefire", key):
-            project.left.append(f"{path} gives the tests {key}, which the grader does not.")
+            project.not_carried_over.append(
+                f"{path} gives the tests {key}, which the grader does not."
+            )
     return project
 
 

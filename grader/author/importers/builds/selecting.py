@@ -13,7 +13,8 @@ def select_for(
     names_of: Callable[[ListedTest], Iterable[str]],
 ) -> tuple[str, ...]:
     """Returns names for the `wanted` among `tests`. Of a test's names, the first that fits is taken."""
-    ids, chosen = {test.id for test in wanted}, list[str]()
+    ids = {test.id for test in wanted}
+    chosen: list[str] = []
     others = [test for test in tests if test.id not in ids]
     for test in wanted:
         if not any(is_selected(test, name) for name in chosen):

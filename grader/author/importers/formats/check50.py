@@ -65,9 +65,9 @@ def read(problem: Course) -> Draft:
             config, "no check was found; those that code makes need check50 installed"
         )
     draft.rubric[0] = replace(draft.rubric[0], points=number)
-    draft.found.append(f"check50 runs {count(number, 'check')}, each worth a point.")
+    draft.carried_over.append(f"check50 runs {count(number, 'check')}, each worth a point.")
     if "lcs50" in text:
-        draft.found.append(
+        draft.carried_over.append(
             "The checks need CS50's C library, libcs50, on each machine that grades."
         )
     return draft
@@ -171,6 +171,6 @@ def _dependencies(settings: Mapping[str, Any], draft: Draft) -> Iterator[str]:
         if is_named:
             yield text
         else:
-            draft.left.append(
+            draft.not_carried_over.append(
                 f'The dependency {text}: install it, and add its name to "build.packages".'
             )

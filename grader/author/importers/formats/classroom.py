@@ -43,7 +43,9 @@ def read(course: Course) -> Draft:
             if re.search(r"(?m)^[^#\n]*uses:.*/autograding@", course.text(one))
         ]
         if graded and not runs_file:
-            draft.left.append(f"{files[0]}: the workflow has graders, and does not use this file.")
+            draft.not_carried_over.append(
+                f"{files[0]}: the workflow has graders, and does not use this file."
+            )
         else:
             listed, forgive = _json_steps(course, files[0]), ("carriage-returns", "outer-space")
             if runs_file and not graded:
@@ -54,7 +56,7 @@ def read(course: Course) -> Draft:
     if not tests:
         raise course.error(path, "this has no tests")
     if not any(one.points for one in tests):
-        draft.found.append("Classroom gives these tests no points, so each has one.")
+        draft.carried_over.append("Classroom gives these tests no points, so each has one.")
         steps = [one._replace(points=1) for one in steps]
     draft_of(steps, course, draft, path)
     if draft.games or any(one.expect for one in draft.suites):
@@ -137,7 +139,9 @@ def _workflow_steps(course: Course, path: str, draft: Draft, listed: list[Step])
             if _GRADER.match(uses) or "max-score" in given:
                 step = _grader_step(entry, course, path, draft)
                 if reporters and step.points and _text(entry, "id").lower() not in counted:
-                    draft.found.append(f'The reporter leaves out "{step.name}": it has no points.')
+                    draft.carried_over.append(
+                        f'The reporter leaves out "{step.name}": it has no points.'
+                    )
                     step = step._replace(points=0)
                 yield from (*waiting, step)
                 waiting = []
@@ -165,7 +169,9 @@ def _grader_step(entry: Mapping[str, Any], course: Course, path: str, draft: Dra
     if not (grader := _GRADER.match(uses)):
         return step._replace(problem=f"it uses {uses}, which is not one of Classroom's graders")
     if grader[1].lower() not in _MAKERS:
-        draft.left.append(f'"{name}" uses {uses}. It is read as the original, without any changes.')
+        draft.not_carried_over.append(
+            f'"{name}" uses {uses}. It is read as the original, without any changes.'
+        )
     if "${{" in str(given) or not _ALWAYS.fullmatch(_text(entry, "if")):
         return step._replace(problem="it depends on values that only GitHub has")
     if grader[2] == "python":

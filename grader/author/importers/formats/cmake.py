@@ -77,7 +77,9 @@ def _add_ctest(
             targets[name] = _target_of(command, project)
         elif call.name.endswith("_discover_tests") and call.arguments:
             program = project.test_program(call.arguments[0])
-            for test in program.tests if program else ():
+            if program is None:
+                continue
+            for test in program.tests:
                 targets[test.name.replace("DISABLED_", "")] = call.arguments[0]
     groups = defaultdict[str, list[ListedTest]](list)
     for test in tests:
@@ -102,7 +104,9 @@ def _add_programs(draft: Draft, project: CppProject, cmake: CMakeProject, has_ct
         ctest = f"ctest --test-dir {shlex.quote(_ctest_folder(cmake))} --output-on-failure --no-tests=error"
         if any("$" in name for name, _ in added):
             draft.add("tests", 1, Suite(item="", runner="command", setup=(_BUILD,), command=ctest))
-            draft.left.append("Only a build can tell CTest's tests apart, so they count as one.")
+            draft.not_carried_over.append(
+                "Only a build can tell CTest's tests apart, so they count as one."
+            )
             return
         for name, command in dict(added).items():
             line = f"{ctest} -R {shlex.quote(f'^{re.escape(name)}$')}"
@@ -144,6 +148,6 @@ def _target_of(command: Sequence[str], project: CppProject) -> str:
 
 
 def _build(target: str, cmake: CMakeProject) -> tuple[str]:
-    """A custom target may copy data for the tests, and only a whole build is sure to make it."""
+    """Returns the step that builds a target. It builds all if a custom target may copy test data."""
     is_whole = not target or any("ALL" in one.arguments for one in cmake.named("add_custom_target"))
     return (_BUILD if is_whole else f"{_BUILD} --target {shlex.quote(target)}",)

@@ -38,10 +38,12 @@ def read(course: Course) -> Draft:
     draft = Draft(language="python", workspace=given, submitted=own)
     for path in (path for path in written if path.endswith(".py") and path not in own):
         given[path] = course.files[path]
-        draft.left.append(f"{path} is a helper that examples import, so its own are not graded.")
+        draft.not_carried_over.append(
+            f"{path} is a helper that examples import, so its own are not graded."
+        )
         del written[path]
     if unread := [path for path in find(course) if not _docstrings(course, path)]:
-        draft.left.append(
+        draft.not_carried_over.append(
             f"The examples in {listing(unread)} are in no docstring that doctest reads."
         )
     stated = [_POINTS.search(one.text) for found in written.values() for one in found]
@@ -49,7 +51,7 @@ def read(course: Course) -> Draft:
         _add_items(draft, course, path, found, is_alone=len(written) == 1)
     examples = sum(len(one.examples) for found in written.values() for one in found)
     worth = "the points that it states, or else 1" if any(stated) else "1 point"
-    draft.found.append(
+    draft.carried_over.append(
         f"{count(examples, 'example')} in {count(len(stated), 'docstring')}, each of which is worth {worth}."
     )
     return draft
@@ -72,12 +74,12 @@ def add_to(draft: Draft, course: Course) -> None:
     for path in carried:
         _add_items(draft, course, path, written[path], is_alone=False)
     if carried:
-        draft.found.append(
+        draft.carried_over.append(
             f"The doctests of {some_of([*carried])} count too: 1 point for each text file or "
             "docstring, unless it states its points."
         )
     if others := [path for path in find(course) if path not in carried]:
-        draft.left.append(
+        draft.not_carried_over.append(
             f"The examples in {some_of(others)}, which are in no docstring of a file that students hand in."
         )
 
@@ -113,7 +115,7 @@ def _add_items(
     if is_module and re.search(r"(?m)^__test__ *=", course.text(path)):
         draft.add_manual(f"{path} __test__", 1, "only running the file shows what `__test__` holds")
     if skipped := [one.name for one in found if one.is_skipped]:
-        draft.left.append(f"{path} skips every example of {listing(skipped)}.")
+        draft.not_carried_over.append(f"{path} skips every example of {listing(skipped)}.")
     for one in (one for one in found if not one.is_skipped):
         is_plain = is_alone or one.name == PurePosixPath(path).name
         name = one.name if is_plain else f"{PurePosixPath(path).stem}.{one.name}"

@@ -3,13 +3,14 @@
 import posixpath
 import re
 import shlex
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from grader.author.importers import shell
-from grader.author.importers.course import Course, text_of
+from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
+from grader.author.importers.formats.gradescope_files import needed_files
 from grader.author.importers.formats.gradescope_junit import add_graded_tests, java_runners
 from grader.author.importers.formats.gradescope_script import SOURCE, SUBMISSION, OwnResults, Script
 from grader.author.importers.formats.gradescope_tests import (
@@ -24,20 +25,14 @@ from grader.author.importers.hand_in import handed_in, language_among
 from grader.author.importers.listing import listed_tests
 from grader.author.importers.steps.installs import without_installs
 from grader.languages import language_of
-from grader.spec.project_paths import is_build_file, is_built, is_pattern, steers_pytest
+from grader.spec.project_paths import is_build_file, is_pattern
 from grader.spec.tests import Suite
 from grader.text import count
 
 _SCRIPT = "run_autograder"
 _SECONDS = 20
 """For each test. Gradescope limits only the whole run."""
-_GRADESCOPES_OWN = re.compile(
-    r"(?i)run_autograder|setup\.sh|requirements\.txt|Pipfile.*|Dockerfile|LICENSE.*|\.git.*"
-    r"|deploy_key.*|id_(?:rsa|ed25519).*|ssh_config|results\.json|.*\.pyc"
-)
-_KEPT_IF_NAMED = re.compile(
-    r"(?i).*\.(?:py|sh|md|pdf|docx|pptx|ipynb|zip|tar|gz|tgz)$|.*sol(?:ution|n)"
-)
+_HARMLESS_TOOLS = {"", "cd", "echo", "set", "true", "export", "mkdir"}
 _PYTHON_ITSELF = re.compile(r"python[\d.]*(?:-(?:pip|dev|venv|setuptools|distutils))?")
 _SOURCE_NAME = re.compile(r"(?<![\w./%*{}$-])(?:\./)?(\w[\w/-]*\.(?:c|cc|cpp|java|py))\b(?![(.])")
 _CHECKED_FILES = re.compile(r"check_submitted_files\(\s*\[([^\]]*)\]")
@@ -67,9 +62,9 @@ def read(course: Course) -> Draft:
     if not files:
         raise course.error(script.runner, "this finds no file of tests")
     _add_requirements(course, project, draft)
-    draft.setup = [_from(top, folder, line) for folder, line in script.steps]
+    draft.setup = [_from_top(top, folder, line) for folder, line in script.steps]
     _add_hand_in(script, project, top, [project.text(one) for one in files], draft)
-    draft.workspace = _needed(project.files, files, draft, script.runner)
+    draft.workspace = needed_files(project.files, files, draft, script.runner)
     paths = " ".join(shlex.quote(one) for one in dict.fromkeys(folders) if one)
     if paths:  # unittest puts the folder that it searches on the import path.
         draft.workspace["pytest.ini"] = f"[pytest]\npythonpath = . {paths}\n".encode()
@@ -83,7 +78,7 @@ def read(course: Course) -> Draft:
     if not draft.rubric:
         raise course.error(files[0], "unittest finds no test here")
     if any("leaderboard" in project.text(one) for one in files):
-        draft.left.append("The leaderboard, as none is kept here.")
+        draft.not_carried_over.append("The leaderboard, as none is kept here.")
     return draft
 
 
@@ -95,7 +90,7 @@ def _read_junit(course: Course, script: Script) -> Draft:
     draft.submit(one for one in paths if not is_pattern(one))
     if not draft.submitted:
         draft.submit(handed_in(course, "java"))
-    draft.workspace = _needed(course.files, files, draft, runner)
+    draft.workspace = needed_files(course.files, files, draft, runner)
     return draft
 
 
@@ -122,10 +117,11 @@ def _test_files(project: Course, runner: Runner, folders: Sequence[str]) -> list
         for path in discovered(paths, folder, pattern)
     ]
     words = {word for name in runner.names for word in name.split(".")}
-    for path in project.find("*.py") if words else ():
-        classes = re.findall(r"(?m)^class (\w+)", project.text(path))
-        if classes and words & {posixpath.basename(path)[:-3], *classes}:
-            found.append(path)
+    if words:
+        for path in project.find("*.py"):
+            classes = re.findall(r"(?m)^class (\w+)", project.text(path))
+            if classes and words & {posixpath.basename(path)[:-3], *classes}:
+                found.append(path)
     return list(dict.fromkeys(found))
 
 
@@ -139,17 +135,9 @@ def _is_loaded(test: WeightedTest, runner: Runner) -> bool:
 def _add_requirements(course: Course, project: Course, draft: Draft) -> None:
     for path in course.find("setup.sh"):
         rest = without_installs(course.text(path).replace(f"{SOURCE}/", ""), course, draft)
-        tools = {one.tool for one in shell.commands_in(rest)} - {
-            "",
-            "cd",
-            "echo",
-            "set",
-            "true",
-            "export",
-            "mkdir",
-        }
+        tools = {one.tool for one in shell.commands_in(rest)} - _HARMLESS_TOOLS
         if tools:
-            draft.left.append(
+            draft.not_carried_over.append(
                 f"{path} is not run. Besides installing packages, it uses {', '.join(sorted(tools))}: "
                 "do by hand what the tests need of that."
             )
@@ -204,62 +192,12 @@ def _add_hand_in(
     draft.language = draft.language or language_among(draft.submitted)
 
 
-def _from(top: str, folder: str, line: str) -> str:
+def _from_top(top: str, folder: str, line: str) -> str:
     """Returns a step of the script as a line that runs from the project's top."""
     inside = folder if f"{folder}/".startswith(f"{top}/") else top
     for name in (top, SUBMISSION):
         line = re.sub(rf"{re.escape(name)}\b", posixpath.relpath(top, inside), line)
     return line if inside == top else f"cd {shlex.quote(posixpath.relpath(inside, top))} && {line}"
-
-
-def _needed(
-    files: Mapping[str, bytes], tests: Collection[str], draft: Draft, runner: str
-) -> dict[str, bytes]:
-    """Returns the files that tests may need. Gradescope shows students none, so the rest stay out."""
-    names = {posixpath.basename(one) for one in draft.submitted}
-    # A program that was left in the folder must not stand in for one that fails to build.
-    outputs = {"a.out", *re.findall(r"-o +(?:\S*/)?([\w.-]+)", " ".join(draft.setup))}
-    rest = {
-        path: data
-        for path, data in files.items()
-        if path in tests
-        or not (path == runner or _GRADESCOPES_OWN.fullmatch(posixpath.basename(path)))
-        if not steers_pytest(path) or "gradescope_utils" in path
-        if not (is_built(path, data) and posixpath.basename(path) in outputs)
-    }
-
-    def is_doubtful(path: str) -> bool:
-        is_an_attempt = posixpath.basename(path) in names or path in draft.submitted
-        is_a_package = path.endswith("__init__.py")
-        return is_an_attempt or (
-            bool(_KEPT_IF_NAMED.match(path)) and not is_a_package and "gradescope_utils" not in path
-        )
-
-    kept = {path for path in rest if path in tests or not is_doubtful(path)}
-    while True:
-        read = (
-            one for one in kept if language_of(one) or is_build_file(one) or one.endswith(".sh")
-        )
-        words = {
-            *re.findall(r"[\w-]+", "\n".join([*draft.setup, *(text_of(rest[one]) for one in read)]))
-        }
-        named = {
-            path
-            for path in rest.keys() - kept
-            if _is_named(path, words, names) and path not in draft.submitted
-        }
-        if not named:
-            return {path: data for path, data in rest.items() if path in kept}
-        kept |= named
-
-
-def _is_named(path: str, words: Collection[str], submitted: Collection[str]) -> bool:
-    folder, name = posixpath.split(path)
-    if name in submitted:
-        return posixpath.basename(folder) in words
-    return name.partition(".")[0] in words or (
-        not name.endswith((".py", ".zip")) and folder in words
-    )
 
 
 def _add_written(
@@ -278,7 +216,7 @@ def _add_written(
         )
     worth = "the weights are kept" if has_weights else "none has a weight, so each gets a point"
     hidden = sum(one.is_hidden for one in tests)
-    draft.found.append(f"{count(len(tests), 'test')}, {hidden} of them hidden; {worth}.")
+    draft.carried_over.append(f"{count(len(tests), 'test')}, {hidden} of them hidden; {worth}.")
 
 
 def _names(own: Sequence[WeightedTest], beside: Sequence[WeightedTest]) -> tuple[str, ...]:
@@ -311,4 +249,4 @@ def _add_listed(suite: Suite, runner: Runner, course: Course, path: str, draft: 
             f"Run `pip install {shlex.join(draft.packages)}`, and give a solution with --reference",
         )
     draft.rubric[0] = replace(draft.rubric[0], points=round(sum(one.weight for one in tests), 6))
-    draft.found.append(f"{len(tests)} tests keep their weights and their visibility.")
+    draft.carried_over.append(f"{len(tests)} tests keep their weights and their visibility.")

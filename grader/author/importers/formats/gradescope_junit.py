@@ -58,7 +58,7 @@ def add_graded_tests(project: Course, runner: str, draft: Draft) -> list[str]:
             hidden=True,
         )
         draft.add("Hidden tests", 0, suite)
-    draft.found.append(
+    draft.carried_over.append(
         f"{count(len(tests), 'test')}, {len(hidden)} of them hidden; the points of @GradedTest are kept."
     )
     return files

@@ -79,7 +79,7 @@ class Script:
         if not others:
             if "results.json" in text and not self.runner:
                 where = "{}:{}".format(*self._place)
-                self._draft.left.append(
+                self._draft.not_carried_over.append(
                     f"{where} writes a result of its own. Here the tests decide."
                 )
             return

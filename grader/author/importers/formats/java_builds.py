@@ -54,9 +54,11 @@ def _draft(course: Course, project: JavaProject, tests: Sequence[JunitTest]) -> 
     else:
         _add_classes(draft, project, tests)
     if disabled := len(tests) - len(enabled):
-        draft.left.append(f"The course has disabled {count(disabled, 'test')}, for no points.")
+        draft.not_carried_over.append(
+            f"The course has disabled {count(disabled, 'test')}, for no points."
+        )
     if others := [test.name for test in project.tests if test not in tests]:
-        draft.found.append(
+        draft.carried_over.append(
             f"{project.path} does not run {count(len(others), 'test')}, such as {others[0]}; "
             "nor does the spec."
         )
@@ -84,6 +86,8 @@ def _add_graded(draft: Draft, project: JavaProject, tests: Sequence[JunitTest]) 
         suite = replace(project.suite_of([test]), hidden=bool(_HIDDEN.search(test.grading)))
         title = name[1].replace('\\"', '"') if name else test.name
         draft.add(title, float(score[1]) if score else 1, suite)
-    draft.found.append("The points are those of @GradedTest.")
+    draft.carried_over.append("The points are those of @GradedTest.")
     if others := [test.name for test in tests if not test.grading]:
-        draft.left.append(f"With no @GradedTest, these earn nothing: {listing(others)}.")
+        draft.not_carried_over.append(
+            f"With no @GradedTest, these earn nothing: {listing(others)}."
+        )

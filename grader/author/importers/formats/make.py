@@ -67,11 +67,13 @@ def read(course: Course) -> Draft:
         if posixpath.basename(program) in run:
             continue
         if target in built:
-            draft.left.append(f"{path} builds {program} with its tests, but never runs it.")
+            draft.not_carried_over.append(
+                f"{path} builds {program} with its tests, but never runs it."
+            )
         else:
             _add_program(draft, target, program, project)
     if not draft.suites:
-        raise course.error(path, " ".join(["No test here can fail.", *draft.left]))
+        raise course.error(path, " ".join(["No test here can fail.", *draft.not_carried_over]))
     _hide_as_named(draft, course)
     return draft
 
@@ -84,13 +86,13 @@ def _hide_as_named(draft: Draft, course: Course) -> None:
         return
     if not files:
         why = 'no file has "hidden" or "private" in its path, and students get the makefile'
-        draft.left.append(f"Students will see {listing(names)}: {why}.")
+        draft.not_carried_over.append(f"Students will see {listing(names)}: {why}.")
         return
     draft.suites = [
         replace(suite, hidden=True, files=files) if suite.item in names else suite
         for suite in draft.suites
     ]
-    draft.found.append(f"Hidden from students: {listing(names)}, with {listing(files)}.")
+    draft.carried_over.append(f"Hidden from students: {listing(names)}, with {listing(files)}.")
 
 
 def _test_targets(makefile: Makefile) -> dict[str, Rule]:
@@ -176,9 +178,10 @@ def _add_target(
     needs = [*unbuilt, *rule.needs]
     if is_only_run and needs and (suite := cpp_suite(words_of(commands[0]), ".", project)):
         program = project.test_program(words_of(commands[0])[0])
+        written = program.tests if program else ()
         tests = [
             test._replace(is_optional=test.is_optional and not suite.select)
-            for test in (program.tests if program else ())
+            for test in written
             if any(is_selected(test, one) for one in suite.select or "*")
         ]
         suite = replace(suite, setup=(shlex.join(["make", *needs]),))

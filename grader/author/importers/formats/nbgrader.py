@@ -145,13 +145,17 @@ def _describe(draft: Draft, cells: Sequence[NotebookCell], settings: Mapping[str
     tests = [*filter(marks.is_test, cells)]
     hidden = sum(marks.without_secrets(one) != one for one in tests)
     by_hand = count(sum(map(marks.is_for_a_person, cells)), "cell")
-    draft.found.append(
+    draft.carried_over.append(
         f"{count(len(tests), 'test cell')}, {hidden} with hidden tests, and {by_hand} to mark by hand."
     )
     if not hidden and any("checksum" in one.nbgrader for one in tests):
-        draft.left.append("This is the students' version, so it lacks any hidden tests.")
+        draft.not_carried_over.append(
+            "This is the students' version, so it lacks any hidden tests."
+        )
     if settings.get("header") or settings.get("footer"):
-        draft.left.append(f"The header and footer of {_CONFIG} are not added to the starter.")
+        draft.not_carried_over.append(
+            f"The header and footer of {_CONFIG} are not added to the starter."
+        )
 
 
 def _seconds(settings: Mapping[str, Any]) -> float | None:

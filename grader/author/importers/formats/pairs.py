@@ -52,7 +52,10 @@ def read(course: Course) -> Draft:
         given, due = PurePosixPath(inputs[0]), PurePosixPath(outputs[0])
         is_plain = given.suffix.lower() == ".in" and given.parent == due.parent
         words = given.with_suffix("").parts if is_plain else key
-        name = ("/" if is_plain else "-").join(words[is_in_tests:]) or "test"
+        if is_in_tests:
+            words = words[1:]
+        separator = "/" if is_plain else "-"
+        name = separator.join(words) or "test"
         kept = [
             draft.carry(path if path.startswith("tests/") else f"tests/{path}", course.files[path])
             for path in (inputs[0], outputs[0])
@@ -61,12 +64,14 @@ def read(course: Course) -> Draft:
         game = ScriptedGame(name=name, input_file=kept[0], output_file=kept[1], hidden=is_hidden)
         draft.add(name, 1, game, title="")
     if hidden := sum(game.hidden for game in draft.games):
-        draft.found.append(f"Hidden from students, as their names say: {count(hidden, 'test')}.")
+        draft.carried_over.append(
+            f"Hidden from students, as their names say: {count(hidden, 'test')}."
+        )
     paired = {str(PurePosixPath(path).with_suffix("")) for path in find(course)}
     taken = {path for inputs, outputs in sides.values() for path in (*inputs, *outputs)}
     beside = (path for path in course.files if path not in taken and not is_source(path))
     if more := [path for path in beside if str(PurePosixPath(path).with_suffix("")) in paired]:
-        draft.left.append(
+        draft.not_carried_over.append(
             f"{count(len(more), 'file')} named after a test, such as {more[0]}, went unused. "
             "A game can have arguments, files and an exit_status."
         )

@@ -38,7 +38,7 @@ def read(course: Course, tests: Sequence[str], language: str) -> Draft:
     builds_itself = any(re.search(r"""["']make\b""", course.text(path)) for path in tests)
     if course.find(*MAKEFILES) and not builds_itself:
         draft.setup.append("make")
-        draft.found.append("make is run before the tests.")
+        draft.carried_over.append("make is run before the tests.")
     for path in tests:
         names = tuple(dict.fromkeys(_test_names(course.python(path))))
         command = ("{python}", "-m", "pytest", path, f"--junitxml={_REPORT}")
@@ -47,10 +47,10 @@ def read(course: Course, tests: Sequence[str], language: str) -> Draft:
         )
         if is_named_as_hidden(path):
             suite = replace(suite, files=(path,), hidden=True)
-            draft.found.append(f"Hidden from students: {path}.")
+            draft.carried_over.append(f"Hidden from students: {path}.")
         draft.add(PurePosixPath(path).stem, len(names), suite)
     add_packages(draft, course)
-    draft.found.append("Each test function earns a point.")
+    draft.carried_over.append("Each test function earns a point.")
     return draft
 
 

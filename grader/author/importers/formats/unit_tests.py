@@ -107,7 +107,7 @@ def _read(course: Course, language: str) -> Draft:
         draft.add(name, number, suite)
     _count_points(draft, course, [*counts])
     if hidden := [suite.files[0] for suite in draft.suites if suite.hidden]:
-        draft.found.append(f"Hidden from students: {listing(hidden)}.")
+        draft.carried_over.append(f"Hidden from students: {listing(hidden)}.")
     return draft
 
 
@@ -127,7 +127,7 @@ def _count_points(draft: Draft, course: Course, paths: Sequence[str]) -> None:
     for path, item, suite, tests in rows:
         enabled = [test for test in tests if not test.is_disabled]
         if disabled := len(tests) - len(enabled):
-            draft.left.append(
+            draft.not_carried_over.append(
                 f"{path} has {count(disabled, 'disabled test')}, with no points. "
                 "A suite with run_disabled: true runs them."
             )
@@ -137,4 +137,4 @@ def _count_points(draft: Draft, course: Course, paths: Sequence[str]) -> None:
             draft.suites.append(suite)
     if not draft.suites:
         raise InputError("The course has disabled all of these tests, so none could earn a point.")
-    draft.found.append("Each test earns a point, unless it states its weight.")
+    draft.carried_over.append("Each test earns a point, unless it states its weight.")

@@ -55,11 +55,11 @@ def read(course: Course) -> Draft:
         draft.keys["defaults"] = Defaults(files=files)
     if language_among([*course.files, *course.solution]) is None:
         draft.keys["languages"] = ("c", "cpp", "python", "java")
-    draft.found.append(
+    draft.carried_over.append(
         f"The file does not give the activity's maximum grade, so it is taken as {top}."
     )
     if len(sources := [one for one in course.files if language_of(one)]) > 1:
-        draft.left.append(
+        draft.not_carried_over.append(
             f'If VPL adds any of {some_of(sources)} to each hand-in, list those under "build.provided".'
         )
     for lines, what in (
@@ -70,7 +70,7 @@ def read(course: Course) -> Draft:
         ),
     ):
         if lines:
-            draft.left.append(
+            draft.not_carried_over.append(
                 f"{path}, {count(len(lines), 'line')} from line {lines[0]} on: {what}."
             )
     return draft
@@ -86,7 +86,9 @@ def _check_scripts(course: Course, draft: Draft) -> None:
                 path,
                 "this script decides VPL's grade; to use only the cases, give their file alone",
             )
-        draft.left.append(f'{path} is not run. Put any flags that it has under "build".')
+        draft.not_carried_over.append(
+            f'{path} is not run. Put any flags that it has under "build".'
+        )
 
 
 def _amount(case: Case, course: Course, path: str) -> tuple[float, bool] | None:

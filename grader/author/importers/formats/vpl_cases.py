@@ -64,7 +64,7 @@ def read_cases(text: str) -> Cases:
 
 
 def _tag_of(line: str) -> str | None:
-    """Only the letters before the first `=` count."""
+    """Returns a line's tag: the letters before its first `=`, in lower case."""
     before, sign, _ = line.partition("=")
     return re.sub("[^a-zA-Z]", "", before).lower() if sign else None
 

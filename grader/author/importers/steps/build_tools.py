@@ -42,8 +42,8 @@ class CourseBuild:
     unbuilt: list[str] = field(default_factory=list)
     """Java sources that Maven or Gradle would not compile. Here they could replace a student's."""
     packages: list[str] = field(default_factory=list)
-    found: list[str] = field(default_factory=list)
-    not_carried: list[str] = field(default_factory=list)
+    carried_over: list[str] = field(default_factory=list)
+    not_carried_over: list[str] = field(default_factory=list)
 
 
 def suite_of(line: str, setup: Sequence[str], files: Mapping[str, bytes]) -> Suite | None:
@@ -116,11 +116,13 @@ def add_build(draft: Draft, build: CourseBuild) -> None:
     if not draft.games and all(one.runner == "junit" and not one.setup for one in draft.suites):
         unbuilt = [one for one in build.unbuilt if draft.workspace.pop(one, None) is not None]
         if unbuilt:
-            draft.left.append(f"{some_of(unbuilt)}, which the course's build does not compile.")
+            draft.not_carried_over.append(
+                f"{some_of(unbuilt)}, which the course's build does not compile."
+            )
     draft.flags += build.flags
     draft.system_packages += build.packages
-    draft.found += build.found
-    draft.left += build.not_carried
+    draft.carried_over += build.carried_over
+    draft.not_carried_over += build.not_carried_over
     if build.jars:
         jars = [draft.carry(path, data) for path, data in build.jars.items()]
         draft.keys["build"] = BuildOptions(jars=tuple(jars))
@@ -193,9 +195,11 @@ def _cpp_build(project: CppProject, course: Course) -> CourseBuild:
         if download.framework:
             build.added |= download.stand_in()
             build.packages += download.framework.system_packages
-            build.found.append(f"{place} downloads {download.name}; the installed one is used.")
+            build.carried_over.append(
+                f"{place} downloads {download.name}; the installed one is used."
+            )
         else:
-            build.not_carried.append(
+            build.not_carried_over.append(
                 f"{place} downloads {download.name}, but builds have no network; "
                 "install it, and use find_package."
             )
@@ -220,7 +224,9 @@ def _java_build(project: JavaProject, course: Course) -> CourseBuild:
         submitted = [path for path in paths if not is_test(path, course)] or ["*.java"]
     libraries = libraries_for(project.dependencies, project.files)
     jars = {f"lib/{name}": data for name, data in libraries.jars.items()}
-    build = CourseBuild("java", submitted, project.flags, jars, not_carried=[*project.left])
+    build = CourseBuild(
+        "java", submitted, project.flags, jars, not_carried_over=[*project.not_carried_over]
+    )
     starters = [one.path for one in project.sources if project.is_starter(one.path)]
     if submitted[0].endswith("/"):
         build.editable = _given(course, starters, "java")
@@ -231,15 +237,17 @@ def _java_build(project: JavaProject, course: Course) -> CourseBuild:
         ]
     release = re.search(r"\d+", " ".join(project.flags))
     if release and int(release[0]) > _OLDEST_JDK:
-        build.found.append(
+        build.carried_over.append(
             f"{project.path} asks for Java {release[0]}. With an older JDK, a program that does "
             "not compile gets no mark."
         )
     if jars:
-        build.found.append(f"Copied from your downloads into lib/: {listing([*libraries.jars])}.")
+        build.carried_over.append(
+            f"Copied from your downloads into lib/: {listing([*libraries.jars])}."
+        )
     if libraries.missing:
         tool = "mvn dependency:resolve" if project.path.endswith(".xml") else "gradle testClasses"
-        build.not_carried.append(
+        build.not_carried_over.append(
             f"{project.path} needs {listing([*map(str, libraries.missing)])}, which this machine "
             f"lacks. If a test or a program uses that, run `{tool}` in the course, and move it in again."
         )

@@ -74,11 +74,13 @@ def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> 
     if draft.language is None:
         raise course.error(path, "these tests are not for a program in C, C++, Java or Python")
     _refuse_compiled_work(course)
-    reader = _Reader(course, draft, plays_games=not any(map(_reads_what_was_left, steps)))
+    converter = _Converter(course, draft, plays_games=not any(map(_reads_what_was_left, steps)))
     for step in steps:
-        reader.add(step)
+        converter.add(step)
     if not (draft.games or draft.suites):
-        raise course.error(path, f"none of its tests can be carried over. {draft.left[-1]}")
+        raise course.error(
+            path, f"none of its tests can be carried over. {draft.not_carried_over[-1]}"
+        )
     _keep_github_folder(draft)
     build = None if draft.language == "python" else _build_of(lines, course)
     if build and draft.suites:
@@ -86,7 +88,7 @@ def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> 
     else:
         draft.submit(handed_in(course, draft.language))
     draft.submit(_scripts_in(lines, course) if draft.language == "python" else ())
-    reader.games.finish(draft)
+    converter.games.finish(draft)
     # The steps ran in the student's own repository, so any source could be changed.
     sources = dict.fromkeys((*draft.editable, *programs_in(course, draft.language)))
     draft.editable = [
@@ -96,7 +98,7 @@ def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> 
     ]
     seconds = min(60 * max(one.minutes for one in steps if one.is_test), _MOST_SECONDS)
     draft.keys["limits"] = Limits(cpu_seconds=seconds)
-    draft.left.append(
+    draft.not_carried_over.append(
         f"Time limits of minutes: a test has {seconds:g} s of CPU time, and a command 30 s."
     )
 
@@ -186,7 +188,7 @@ def _is_build(line: str) -> bool:
     return is_compile(line) or any(one.tool in ("make", "cmake") for one in shell.commands_in(line))
 
 
-class _Reader:
+class _Converter:
     """Takes the steps in order, and remembers what they have built."""
 
     def __init__(self, course: Course, draft: Draft, plays_games: bool) -> None:
@@ -200,17 +202,21 @@ class _Reader:
             if step.problem:
                 raise NotCarriedOver(step.problem)
             _check_reach(f"{step.setup}\n{step.run}")
-            (self._add_test if step.is_test else self._add_setup)(step)
+            if step.is_test:
+                self._add_test(step)
+            else:
+                self._add_setup(step)
         except NotCarriedOver as error:
             if step.is_test:
                 self._draft.add_manual(step.name, step.points, str(error))
             else:
-                self._draft.left.append(f'The step "{step.name}" is not run: {error}.')
+                self._draft.not_carried_over.append(f'The step "{step.name}" is not run: {error}.')
 
     def _add_setup(self, step: Step) -> None:
         line = step.setup
         if self.games.compile(line):
-            self._builds += [line] if is_compile(line) else []
+            if is_compile(line):
+                self._builds.append(line)
         elif "${{" in line or "GITHUB_" in line:
             raise NotCarriedOver("it uses values that only GitHub has")
         elif does_nothing(line) or is_java_build(line):
@@ -230,7 +236,8 @@ class _Reader:
         if game and is_plain and self._plays_games:
             self.games.keep(game)
             self._draft.add(step.name, step.points, game.test)
-            self._builds += [setup] if is_compile(setup) else []
+            if is_compile(setup):
+                self._builds.append(setup)
         else:
             setups = [setup] if setup else []
             if not (_is_build(setup) or _is_build(step.run)):

@@ -98,7 +98,8 @@ def _take(words: Sequence[str], course: Course, draft: Draft) -> bool:
 
 
 def _take_python_packages(words: Sequence[str], course: Course, draft: Draft) -> None:
-    names, rest = list[str](), iter(words)
+    names: list[str] = []
+    rest = iter(words)
     for word in rest:
         if word in ("-r", "--requirement"):
             path = posixpath.normpath(next(rest, ""))
@@ -118,5 +119,5 @@ def _take_python_packages(words: Sequence[str], course: Course, draft: Draft) ->
 
 
 def _leave(sentence: str, draft: Draft) -> None:
-    if sentence not in draft.left:
-        draft.left.append(sentence)
+    if sentence not in draft.not_carried_over:
+        draft.not_carried_over.append(sentence)
