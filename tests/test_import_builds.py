@@ -266,7 +266,7 @@ def test_a_dependency_is_ours_or_kept_or_downloaded_or_named_as_missing(tmp_path
     own = pom("junit:junit", "a.b:top", "a.b:kept", "a.b:gone", more=release)
     build = build_of(encoded({**JAVA, "pom.xml": own, "lib/kept-1.jar": ""}))
     assert ([*build.jars], build.flags) == (["lib/top-1.jar", "lib/inner-1.jar"], ["--release=11"])
-    assert "needs a.b:gone:1, which" in build.not_carried[0]
+    assert "needs a.b:gone:1, which" in build.not_carried_over[0]
 
 
 @pytest.mark.parametrize(

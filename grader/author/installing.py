@@ -21,7 +21,8 @@ def own_requirements() -> list[str]:
 
 def system_packages(assignment: Assignment) -> list[str]:
     """Returns what Debian and Ubuntu need for an assignment, besides Python and build-essential."""
-    runners, packages = {suite.runner for suite in assignment.spec.suites}, list[str]()
+    runners = {suite.runner for suite in assignment.spec.suites}
+    packages: list[str] = []
     for language in languages_of(assignment.spec):
         packages += [*language.packages, *language.packages_for(runners)]
     for check in checks_for(assignment):

@@ -112,15 +112,7 @@ class Validator:
         survivors = [
             mutant for mutant, student in graded if student.has_error or _has_full_marks(student)
         ]
-        equivalents_file = (self._folder / str(self._spec.reference)).with_name(
-            "equivalent-mutants.yaml"
-        )
-        same = (
-            Document(equivalents_file).read(Equivalents, FORMAT).same
-            if equivalents_file.exists()
-            else ()
-        )
-        equivalent = {line for one in same for line in one.lines}
+        equivalent = self._equivalent_mutants()
         unexplained = [mutant for mutant in survivors if mutant.name not in equivalent]
         for mutant in unexplained:
             yield Proof(False, f"No test catches this:\n{mutant.diff(name)}")
@@ -129,6 +121,14 @@ class Validator:
             f"Of {count(len(graded), 'mutant')}, {len(graded) - len(survivors)} are caught, "
             f"{len(survivors) - len(unexplained)} are on record as equivalent, and {len(unexplained)} survive.",
         )
+
+    def _equivalent_mutants(self) -> set[str]:
+        """Returns the names of the mutants that are on record as behaving like the reference."""
+        path = (self._folder / str(self._spec.reference)).with_name("equivalent-mutants.yaml")
+        if not path.exists():
+            return set()
+        groups = Document(path).read(Equivalents, FORMAT).same
+        return {line for group in groups for line in group.lines}
 
     def _grade(self, submissions: Sequence[Submission], seed: int = 0) -> tuple[StudentResult, ...]:
         settings = Settings(seed, default_jobs(), release_hidden=True, hints=False)

@@ -24,7 +24,7 @@ from grader.languages.notebooks.cells import is_notebook
 from grader.spec.model import Spec
 from grader.spec.project_paths import is_named_as_test, is_submitted
 from grader.submission import Ignored, SourceFile, Submission
-from grader.text import decode, listing, to_utf8
+from grader.text import decode, listing, some_of, to_utf8
 
 _MAX_NAMED = 5
 
@@ -232,7 +232,11 @@ def _candidates(
     if not sources:
         titles = listing([one.title for one in languages_of(spec)], "or")
         sent = [f"{e.path} ({e.problem})" if e.problem else e.path for e in entries if e.parts]
-        handed_in = f"What was handed in: {_some(sent)}." if sent else "Nothing was handed in."
+        handed_in = (
+            f"What was handed in: {some_of(sent, _MAX_NAMED)}."
+            if sent
+            else "Nothing was handed in."
+        )
         if unread := [e.problem for e in entries if e.needs_a_person and not e.parts]:
             raise _NoProgram(f"The student's folder: {unread[0]}.")
         needs_a_person = any(map(_may_hold_the_program, entries))
@@ -281,7 +285,7 @@ def _only_program(candidates: Sequence[Entry], spec: Spec) -> Entry:
 
 def _only(programs: Sequence[Entry]) -> Entry:
     if len(programs) > 1:
-        names = _some(sorted(entry.path for entry in programs))
+        names = some_of(sorted(entry.path for entry in programs), _MAX_NAMED)
         raise _NoProgram(f"More than one file could be the program: {names}.")
     return programs[0]
 
@@ -290,12 +294,6 @@ def _has_rival(main: Entry, sources: Sequence[Entry], spec: Spec) -> bool:
     others = (e for e in sources if _is_small(e, spec) and e.read() != main.read())
     outlines = ((entry.path, outline_of(entry, spec)) for entry in others)
     return any(one.starts and not one.is_test(path) for path, one in outlines)
-
-
-def _some(names: Sequence[str]) -> str:
-    if len(names) <= _MAX_NAMED:
-        return listing(names)
-    return listing([*names[:_MAX_NAMED], f"{len(names) - _MAX_NAMED} more"])
 
 
 def _ignored(reasons: dict[str, str]) -> tuple[Ignored, ...]:

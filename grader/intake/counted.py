@@ -1,4 +1,4 @@
-"""Which of a student's attempts counts."""
+"""Decides which of a student's attempts counts, and makes a submission of it."""
 
 import fnmatch
 from collections.abc import Mapping, Sequence

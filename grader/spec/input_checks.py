@@ -57,7 +57,7 @@ class InputChecker:
         if one.name and not one.name.isidentifier():
             yield (*place, "name"), "a name is made of letters, digits and underscores"
         for key, given in ("range", one.range), ("repeat", one.repeat), ("length", one.length):
-            ends = [given] * 2 if isinstance(given, str) else [*map(str, given)]
+            ends = [given, given] if isinstance(given, str) else [*map(str, given)]
             numbers = [
                 Decimal(end) for end in ends if not NAMED.fullmatch(end) and NUMBER.fullmatch(end)
             ]
