@@ -197,7 +197,7 @@ class _CallJudge:
             comparison = comparer.compare(value, due, how.any_order)
         if case.call.returns is None:
             spec_calls = self.reviewer.build.spec.calls
-            comparison = without_own_fields(comparison, due, self._own_classes, spec_calls)
+            comparison = without_own_fields(comparison, (value, due), self._own_classes, spec_calls)
         if is_edited:  # Only the program itself can be asked about its objects.
             return WrongValue(due, comparison.difference) if comparison.difference else None
         built_by = ""

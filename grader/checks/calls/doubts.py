@@ -23,27 +23,33 @@ def gives_ordinary_numbers(calls: PlayedCalls, case: CallCase) -> bool:
 
 
 def without_own_fields(
-    comparison: Comparison, due: Value, own_classes: Collection[str], calls: Sequence[ScriptedCall]
+    comparison: Comparison,
+    values: Sequence[Value],
+    own_classes: Collection[str],
+    calls: Sequence[ScriptedCall],
 ) -> Comparison:
     """Leaves a difference from the reference undecided if it lies in what the student designed.
 
-    A stack's `top` may be an index or a count. A field has one meaning only if the spec gives it
-    one, by providing the class or by using the field in a call. The fields of a point or of a
-    list's node leave no such choice, so this is only for objects that keep items in an array.
+    `values` are the program's and the reference's. A field that holds a position says how the
+    object's other fields are to be read, and programs choose that differently: a stack's `top` may
+    be an index or a count, and the slots beyond it may hold anything. So such an object's fields
+    have one meaning only if the spec gives it, by providing the class or by using them in a call.
     """
-    is_own = any(_is_collection(one) and one.text in own_classes for one in due.walk())
-    if not (comparison.difference and is_own):
+    if not comparison.difference:
         return comparison
+    objects = (one for value in values for one in value.walk() if one.kind == "object")
+    designed = (one for one in objects if one.text in own_classes and _holds_a_position(one))
     code = " ".join(f"{one.setup} {one.call} {one.returns}" for one in calls)
     named = set(re.findall(r"(?:\.|->)\s*(\w+)\b(?!\s*\()", code))
-    if any(all(step.isdecimal() or step in named for step in one) for one in comparison.places):
+    open_fields = {field.text for one in designed for field in one.items} - named
+    if any(open_fields.isdisjoint(place) for place in comparison.places):
         return comparison
     return Comparison(why_undecided=_OWN_FIELDS)
 
 
-def _is_collection(value: Value) -> bool:
-    """Says whether a value is an object with both an array and a number, as a stack or a queue is."""
-    if value.kind != "object":
-        return False
-    kinds = {held.kind for field in value.items for held in field.items}
-    return {"list", "whole"} <= kinds
+def _holds_a_position(value: Value) -> bool:
+    """Says whether a number in an object may be a place in one of its arrays, or just outside it."""
+    held = [one for field in value.items for one in field.items]
+    lengths = [len(one.items) for one in held if one.kind == "list"]
+    numbers = (float(one.text) for one in held if one.kind == "whole")
+    return bool(lengths) and any(-1 <= number <= max(lengths) for number in numbers)
