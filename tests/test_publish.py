@@ -71,7 +71,7 @@ def games_spec(folder, more=""):
 def project_spec(folder, starter=STUB, more=""):
     test = "from fares.price import price\n\ndef test_it():\n    assert price({}) == {}\n"
     files = {
-        "README.md": "# Fares\n",
+        "README.md": "# Fares\n\nSee ages.csv.\n",
         ".gitignore": "*.csv\n",
         "fares/__init__.py": "",
         "fares/price.py": starter,
@@ -247,20 +247,41 @@ def test_a_clone_runs_its_own_workflow(tmp_path):
     assert linted.returncode == 0, linted.stdout
 
 
-@pytest.mark.parametrize("folder, more", [("course", ""), ("start", "starter: start\n")])
-def test_a_starter_that_earns_points_is_named(tmp_path, folder, more):
-    text = """
-    format: 1
-    name: half
-    language: python
-    workspace: {folder: course, submitted: [half.py]}
-    rubric: [{id: one, points: 1}, {id: two, points: 3}]
-    games:
-      - {item: one, name: one, input: "1", output: "1"}
-      - {item: two, name: two, input: "2", output: "4"}
-    """
-    write(tmp_path / "spec/course/README.md", "Square it.\n")
-    write(tmp_path / "spec" / folder / "half.py", "print(input())\n")
-    done = cli("publish", write_spec(tmp_path, text, more), tmp_path / "out", "--starter")
-    said = " ".join(done.stderr.split())
+HALF = """
+format: 1
+name: half
+language: python
+workspace: {folder: course, submitted: [half.py]}
+rubric: [{id: one, points: 1}, {id: two, points: 3}]
+games:
+  - {item: one, name: one, input: "1", output: "1"}
+  - {item: two, name: two, input: "2", output: "4"}
+  - {item: two, name: three, input: "3", output: "9"}
+"""
+
+
+def test_a_named_starter_that_earns_points_is_told_of(tmp_path):
+    write(tmp_path / "spec/course/half.py", "print(input())\n")
+    spec = write_spec(tmp_path, HALF, "starter: course\n")
+    said = " ".join(cli("publish", spec, tmp_path / "out", "--starter").stderr.split())
     assert 'half.py earns 1 of the tests\' 4 points, for "one"' in said
+    assert (tmp_path / "out/half.py").read_text() == "print(input())\n"
+
+
+@pytest.mark.parametrize(
+    "source, is_kept",
+    [("print(2 * int(input()))\n", False), ("number = input()  # Square it.\n", True)],
+)
+def test_work_that_passes_one_test_stays_behind(tmp_path, source, is_kept):
+    write(tmp_path / "spec/course/half.py", source)
+    done = cli("publish", write_spec(tmp_path, HALF), tmp_path / "out", "--starter")
+    assert (tmp_path / "out/half.py").read_text() == (source if is_kept else ""), done.stderr
+    assert ("starter: course" in " ".join(done.stderr.split())) != is_kept
+
+
+def test_work_that_passes_part_of_a_suite_stays_behind(tmp_path):
+    spec = project_spec(tmp_path, "def price(age):\n    return {4: 2}[age]\n")
+    tests = spec.parent / "course/tests/test_price.py"
+    write(tests, tests.read_text() + "def test_four():\n    assert price(4) == 2\n")
+    publish(spec, tmp_path / "out", "--starter")
+    assert (tmp_path / "out/fares/price.py").read_text() == ""

@@ -3,7 +3,9 @@
 import functools
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
 
 from grader.author.starter_notebooks import blank_starter, cleared, released_copies, script_or_text
 from grader.batch.grading import grade_intake
@@ -13,17 +15,20 @@ from grader.errors import SpecError
 from grader.files import read_bytes
 from grader.intake.programs import take_submission
 from grader.intake.tree import Entry
+from grader.judge.check import with_keys
 from grader.languages import language_of, languages_of
 from grader.languages.notebooks.cells import is_notebook
 from grader.languages.notebooks.script import notebook_name
 from grader.results.stored import ItemResult
 from grader.spec.assignment import MAX_DATA_BYTES, Assignment, private_names
+from grader.spec.model import Item
 from grader.spec.project_paths import is_built, is_named_as_test, is_pattern, is_submitted
+from grader.spec.tests import ScriptedCall, ScriptedGame, Suite
 from grader.spec.workspace import read_project
 from grader.submission import Intake
 from grader.text import decode, listing, some_of, to_utf8
 
-_ADVICE = 'To hand out starters, put them in a folder and name it as "starter" in the spec.'
+_Test = TypeVar("_Test", ScriptedGame, ScriptedCall, Suite)
 _TESTS_IN_THE_WORK = ("doctest", "nbgrader")
 """The runners whose files of tests have the names of those that students write."""
 
@@ -157,28 +162,55 @@ def _without_solutions(assignment: Assignment, files: dict[str, bytes]) -> Start
     written = [path for path, data in files.items() if _words(path, data)]
     if not written:
         return Starters(files)
-    items = _graded(assignment, files)
-    tested = [one for one in items or () if _is_tested(assignment, one)]
-    earned = sum(map(_at_most, tested))
-    if items is None or any(one.status == "error" for one in items):
+    apart = _with_tests_apart(assignment)
+    blanks = {path: blank_starter(assignment, path) for path in written}
+    passed = _passed(apart, files)
+    if passed is None:
         emptied, why = written, "could not be graded, and so may be a solution"
-    elif earned > sum(one.max_score or 1 for one in tested) / 2:
-        emptied, why = written, "would earn most of the tests' points, as a solution does"
+    elif passed and passed > (_passed(apart, files | blanks) or 0):
+        emptied, why = written, "would pass some tests, and so may hold part of a solution"
     else:
         solution = _sources_of(_solution(assignment))
         emptied = [path for path in written if _words(path, files[path]) in solution]
         why = "would give the reference away"
-        # Beside stubs, and earning nothing, it is finished code that the course gives.
-        if emptied and tested and not earned and _sources_of(files) - solution:
+        # Beside stubs, and passing nothing, it is finished code that the course gives.
+        if emptied and assignment.spec.tests and _sources_of(files) - solution:
             return Starters(files, f"Handed out as it is in the reference: {listing(emptied)}.")
-    blanks = {path: blank_starter(assignment, path) for path in emptied}
-    empty = [path for path, data in blanks.items() if not _words(path, data)]
-    remark = f"Left empty: the course's {listing(empty)} {why}. {_ADVICE}" if empty else ""
-    files = files | blanks
-    if emptied != written:
-        left = _graded(assignment, files) if emptied else items
-        remark = f"{remark} {_earnings(assignment, files, left or ())}".strip()
-    return Starters(files, remark)
+    empty = [path for path in emptied if not _words(path, blanks[path])]
+    folder = assignment.spec.workspace.folder if assignment.spec.workspace else ""
+    advice = f'If students are meant to start from it, add "starter: {folder}" to the spec.'
+    remark = f"Left empty: the course's {listing(empty)} {why}. {advice}" if empty else ""
+    return Starters(files | {path: blanks[path] for path in emptied}, remark)
+
+
+def _with_tests_apart(assignment: Assignment) -> Assignment:
+    """Returns the assignment with points for each test, so that none that passes goes unseen."""
+    spec = assignment.spec
+    items = {item.id: item for item in spec.rubric}
+    rubric = [replace(item, gate=False) for item in spec.rubric]
+
+    def apart(test: _Test) -> _Test:
+        if not test.item:
+            return test
+        item = items[test.item.partition("/")[0]]
+        rubric.append(Item(id=f"{item.id} {len(rubric)}", points=100, program=item.program))
+        return replace(test, item=rubric[-1].id)
+
+    games, calls = tuple(map(apart, spec.games)), tuple(map(apart, spec.calls))
+    suites = tuple(one if one.own_tests else replace(apart(one), share=True) for one in spec.suites)
+    moved = {one.item for one in spec.tests if one.item}
+    withheld = (*spec.withheld, *sorted(moved))  # Or they would be errors, as nothing judges them.
+    return with_keys(
+        assignment, rubric=tuple(rubric), games=games, calls=calls, suites=suites, withheld=withheld
+    )
+
+
+def _passed(assignment: Assignment, files: Mapping[str, bytes]) -> float | None:
+    """Returns the most that these files may earn from the tests; None if they cannot be graded."""
+    items = _graded(assignment, files)
+    if items is None or any(one.status == "error" for one in items):
+        return None
+    return sum(_at_most(one) for one in items if _is_tested(assignment, one))
 
 
 def _earnings(
