@@ -22,7 +22,6 @@ def published(folder, public, hidden, listed=("", ""), more=""):
         text = f"from twice import twice\ndef test_{name}():\n    n = {n}\n    {check}\n"
         write(folder / f"spec/course/test_{name}.py", text)
         write(folder / f"spec/course/tests/{n}.out", str(2 * n))
-    write(folder / "spec/course/notes.md", "Double it.")
     write(folder / "spec/solution/twice.py", "def twice(n):\n    return 2 * n\n")
     return cli("publish", write_spec(folder, SPEC % listed, more), folder / "copy")
 
@@ -48,4 +47,42 @@ def test_a_reference_or_a_list_settles_it(tmp_path, public, listed, more):
     done = published(tmp_path, public, COMPUTED, listed, more)
     assert done.returncode == 0, done.stderr
     names = {one.name for one in (tmp_path / "copy").rglob("*")}
-    assert {"1.out", "notes.md"} <= names and "2.out" not in names
+    assert "1.out" in names and "2.out" not in names
+
+
+LOOP = """\
+import os
+from twice import twice
+def test_all():
+    for top, _, names in os.walk(os.curdir):
+        for name in names if {} else ():
+            assert twice(int(name[0])) == int(open(os.path.join(top, name)).read())
+"""
+
+
+@pytest.mark.parametrize(
+    ("public", "more", "given"),
+    [
+        ("top.endswith('pen')", "reference: solution\n", {"open/1.out"}),
+        ("False", "", set()),
+        ("top.endswith('t')", "reference: solution\n", None),
+    ],
+    ids=["tried", "no reference", "read by both"],
+)
+def test_data_that_no_text_names_needs_evidence(tmp_path, public, more, given):
+    files = {
+        "test_open.py": LOOP.format(public),
+        "test_secret.py": LOOP.format("top.endswith('ret')"),
+        "README.md": "Read task.txt.",
+        "task.txt": "Double it.",
+        "open/1.out": "2",
+        "secret/1.out": "2",
+    }
+    for name, text in files.items():
+        write(tmp_path / "spec/course" / name, text)
+    write(tmp_path / "spec/solution/twice.py", "def twice(n):\n    return 2 * n\n")
+    done = cli("publish", write_spec(tmp_path, SPEC % ("", ""), more), tmp_path / "copy")
+    assert "secret/1.out" in done.stderr and bool(done.returncode) == (given is None), done.stderr
+    if given is not None:
+        copied = {name for name in files if (tmp_path / "copy/course" / name).exists()}
+        assert copied == {"test_open.py", "README.md", "task.txt", *given}

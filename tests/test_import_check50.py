@@ -3,6 +3,9 @@
 import pytest
 from support import cli, failure, grade, item, write
 
+from grader.checks.suites.hiding.hidden_checks import public_checks
+from grader.errors import SpecError
+
 SETTINGS = 'check50:\n  files:\n    - !exclude "*"\n    - !require {}\n'
 CHECKS = '''\
 import check50, check50.py
@@ -100,3 +103,26 @@ def test_what_the_machine_lacks_is_no_mark(tmp_path, call, said):
     checked = item(grade(spec, "int main(void) {}\n", "m.c"), "Checks")
     assert checked.status == "error"
     assert said in checked.detail
+
+
+def test_a_hidden_check_stays_out_of_the_students_copy(tmp_path):
+    checks = CHECKS.replace('"3659"', "half_of_it()") + (
+        "\ndef half_of_it():\n    return open('3659.txt').read()\n"
+        "\n@check50.check(odd)\ndef after_odd():\n    pass\n"
+    )
+    files = {".cs50.yml": SETTINGS.format("half.py"), "__init__.py": checks}
+    files |= {"ten.txt": "10\n", "3659.txt": "3659"}
+    spec = moved_in(tmp_path, {f"problem/{name}": text for name, text in files.items()})
+    done = cli("publish", spec, tmp_path / "copy")
+    assert done.returncode == 0, done.stderr
+    copy = {one.name: one.read_text() for one in (tmp_path / "copy").rglob("*") if one.is_file()}
+    assert not any(secret in repr(copy) for secret in ("7319", "3659", "after_odd"))
+    student = grade(tmp_path / "copy/spec.yaml", "print(int(input()) // 2)\n", "half.py")
+    assert item(student, "Checks").detail == "3 tests"
+    assert "hidden-parts" in [one.id for one in student.notes]
+
+
+def test_a_hidden_check_that_is_made_in_a_loop_is_refused():
+    made = "for n in (7319,):\n    globals()['a'] = check50.check()(check50.hidden('no')(print))\n"
+    with pytest.raises(SpecError, match="which checks are hidden"):
+        public_checks({"__init__.py": (CHECKS + made).encode()})

@@ -73,3 +73,10 @@ def test_no_empty_program_lies_beside_a_starter_notebook(tmp_path):
     done = cli("check", cwd=out)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "no program uses it" not in done.stdout
+
+
+def test_a_self_check_says_that_hidden_parts_were_cut(tmp_path):
+    cli("publish", cells_spec(tmp_path, {}), tmp_path / "copy")
+    write(tmp_path / "work/sums.ipynb", notebook(answer("s = 1", "s")))
+    done = cli("check", tmp_path / "copy", tmp_path / "work/sums.ipynb")
+    assert 'lacks the hidden tests of "sum"' in " ".join(done.stdout.split()), done.stderr

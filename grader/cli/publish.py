@@ -11,14 +11,16 @@ from grader.author.starters import refuse_stray_solution, starters_of
 from grader.author.students_copy import students_copy
 from grader.batch.scratch import run_folder
 from grader.checks.loading import load_spec
+from grader.checks.suites.hiding.reach import is_data
 from grader.cli import DONE
 from grader.errors import InputError
 from grader.files import write_new_folder
+from grader.judge.packing import name_within
 from grader.report.terminal import tell
 from grader.spec.assignment import Assignment, read_assignment
 from grader.spec.copies import STARTER_SPEC, with_version
 from grader.spec.document import Document
-from grader.text import count, listing
+from grader.text import count, listing, some_of
 
 
 def run(arguments: Namespace) -> int:
@@ -27,6 +29,7 @@ def run(arguments: Namespace) -> int:
     name, spec_file = assignment.spec.name, "spec.yaml"
     files = students_copy(assignment, recording(assignment))
     refuse_stray_solution(assignment, files)
+    _tell_of_withheld_data(assignment, files)
     contents = ", ".join(files)
     if arguments.starter:
         starters = starters_of(assignment)
@@ -54,6 +57,16 @@ def _refuse_own_folders(assignment: Assignment, folder: Path) -> None:
     for name in (spec.workspace and spec.workspace.folder, spec.reference, spec.starter):
         if name and folder.resolve().is_relative_to((home / name).resolve()):
             raise InputError(f'{folder}: this lies in the spec\'s "{name}"; choose another folder')
+
+
+def _tell_of_withheld_data(assignment: Assignment, copy: Mapping[str, bytes]) -> None:
+    listed = {name for suite in assignment.spec.suites for name in suite.files}
+    data = (name for name in assignment.workspace_files if is_data(name) and name not in listed)
+    if withheld := [name for name in data if name_within(name) not in copy]:
+        tell(
+            f"Left out, as no public test is shown to need it: {some_of(withheld)}. "
+            'To hand a file out, list it under the "files" of a public suite.'
+        )
 
 
 def _repository(copy: Mapping[str, bytes], starters: Mapping[str, bytes]) -> dict[str, bytes]:

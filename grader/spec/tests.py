@@ -262,6 +262,9 @@ class Suite(YamlMapping, frozen=True, kw_only=True):
         dict[str, Points],
         doc("In place of `select`: names of tests, each with its own part of the item."),
     ] = {}
+    has_hidden_parts: Annotated[
+        bool, doc("In a students' copy: hidden tests of its item were left out.")
+    ] = False
     run_disabled: Annotated[bool, doc("Also run the tests that are marked to be skipped.")] = False
     setup: Annotated[
         tuple[str, ...], doc("Shell commands that build what it needs, after the workspace's.")

@@ -32,7 +32,7 @@ from grader.spec.model import Recorded, Spec
 from grader.spec.project_paths import is_pattern
 from grader.spec.tests import Suite
 from grader.submission import Submission
-from grader.text import count, listing
+from grader.text import count, listing, some_of
 
 _WITHHELD = "A hidden test could not be judged."
 
@@ -130,6 +130,8 @@ class Suites(Check):
         for plan in plans:
             if warning := disabled_warning(plan):
                 verdict.warn_author(warning)
+        if in_part := [one.item for one in self.spec.suites if one.has_hidden_parts]:
+            _note_hidden_parts(self.spec, in_part, verdict)
         by_item = defaultdict[str, list[SuiteOutcome]](list)
         with Grading(shared, work.build) as grading:
             for done in run_plans(plans, work.submission, grading):
@@ -162,6 +164,16 @@ class Suites(Check):
             and (self.spec.workspace or not one.command)
             for one in tests
         )
+
+
+def _note_hidden_parts(spec: Spec, checks: Sequence[str], verdict: EngineVerdict) -> None:
+    ids = {check.partition("/")[0] for check in checks}
+    titles = some_of([f'"{item.title or item.id}"' for item in spec.rubric if item.id in ids])
+    verdict.note(
+        "hidden-parts",
+        f"This copy lacks the hidden tests of {titles}. They run after you hand in, "
+        "so your mark may differ from this one.",
+    )
 
 
 def _note_missing_files(spec: Spec, submission: Submission, verdict: EngineVerdict) -> None:

@@ -32,7 +32,7 @@ class SuitePlan(NamedTuple):
 
 def settings_of(suite: Suite) -> Suite:
     """Returns a suite without what only scoring reads. Suites that are then equal run together."""
-    return replace(suite, item="", select=(), share=False)
+    return replace(suite, item="", select=(), share=False, has_hidden_parts=False)
 
 
 def plans_of(shared: ClassContext) -> list[SuitePlan]:

@@ -113,7 +113,10 @@ class SuiteRunner(abc.ABC):
         return {}
 
     def public_suite(self, suite: Suite, assignment: Assignment) -> Suite:
-        """Returns a suite without the tests of which `public_files` leaves nothing, or as hidden."""
+        """Returns a suite without the tests of which `public_files` leaves nothing, or as hidden.
+
+        If anything was cut from its tests, it `has_hidden_parts`.
+        """
         return suite
 
     def takes(self, language_runner: str) -> bool:

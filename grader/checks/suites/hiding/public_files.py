@@ -2,20 +2,21 @@
 
 import contextlib
 import dataclasses
+import functools
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.checks.suites.hiding.reach import doubtful_data
+from grader.checks.suites.hiding.public_data import UnnamedData
 from grader.checks.suites.hiding.split import MARKING_RUNNER, SuiteSplit, split_suites
 from grader.checks.suites.layout import course_files
-from grader.checks.suites.plan import SuitePlan, marked_in, plans_of
+from grader.checks.suites.plan import SuitePlan, is_selected, marked_in, plans_of
 from grader.checks.suites.runner import Grading
 from grader.checks.suites.runners.table import can_test, runner_for
 from grader.checks.suites.running import run_tests
-from grader.errors import SpecError
+from grader.errors import GraderError, SpecError
 from grader.judge.check import BuildReference, ClassContext
 from grader.languages import language_for
 from grader.languages.prepare import reference_submission
@@ -42,20 +43,30 @@ def with_public_suite_files(assignment: Assignment, build_reference: BuildRefere
     _prove_same_results(assignment, split, build_reference)
     files = {**assignment.files, **{name: data for name, data in split.changed.items() if data}}
     left = split.left_of(assignment.files)
-    if doubtful := doubtful_data(assignment, left, has_marks=bool(marked_in(plans))):
-        raise _refusal(
-            assignment,
-            f"{some_of(doubtful)}: hidden tests may open this by a name that they work out, and no "
-            'public test names it. List each such file under the "files" of a hidden suite, or of '
-            "a public one if students may have it.",
-        )
+    in_part = [plan.suite for plan in plans if any(test.is_hidden for test in plan.tests)]
+    own_cuts: dict[str, bytes] = {}
+    try:
+        for suite in spec.suites:
+            own_cuts |= runner_for(suite).public_files(suite, assignment)
+    except SpecError as error:
+        raise _refusal(assignment, str(error)) from None
+    left |= {name: data for name, data in own_cuts.items() if name in left}
+    public = [runner_for(one).public_suite(one, assignment) for one in spec.suites]
+    if marked_in(plans) or any(one.hidden or one.has_hidden_parts for one in public):
+        unneeded = _unneeded_data(assignment, public, left, build_reference)
+        left = {name: data for name, data in left.items() if name not in unneeded}
     in_workspace = tuple(name for name in assignment.workspace_files if name in left)
-    files |= {name: left[name] for name in in_workspace}
-    for suite in spec.suites:
-        files |= runner_for(suite).public_files(suite, assignment)
+    files |= {name: left[name] for name in in_workspace} | own_cuts
     all_hidden = [plan.suite for plan in plans if all(test.is_hidden for test in plan.tests)]
-    suites = [replace(one, hidden=True) if one in all_hidden else one for one in spec.suites]
-    suites = [runner_for(one).public_suite(one, assignment) for one in suites]
+    hidden_items = {one.item for one in spec.suites if one.hidden or one in all_hidden}
+    suites = [
+        replace(
+            shown,
+            hidden=shown.hidden or one in all_hidden,
+            has_hidden_parts=shown.has_hidden_parts or one in in_part or one.item in hidden_items,
+        )
+        for one, shown in zip(spec.suites, public, strict=True)
+    ]
     for at, suite in enumerate(suites):
         gone = [name for name in suite.files if split.changed.get(name, True) in (None, b"")]
         if suite.hidden or not gone:
@@ -91,19 +102,107 @@ def _shared_folder(suite: Suite, assignment: Assignment) -> str:
     return course_files(suite, assignment, assignment.files).shared_folder
 
 
+def _unneeded_data(
+    assignment: Assignment,
+    public: Sequence[Suite],
+    left: Mapping[str, bytes],
+    build_reference: BuildReference,
+) -> set[str]:
+    """Returns the workspace's data that no public test is shown to need. Raises `SpecError`.
+
+    `public` are the spec's suites as students get them.
+    """
+    data = UnnamedData(assignment, left)
+    suites = [one for one in public if not (one.hidden or one.own_tests)]
+    if not (data.names and suites):
+        return set(data.names)
+    if _to_try(suites, assignment) != suites:
+        _refuse_doubtful(
+            assignment,
+            data.perhaps_needed(),
+            "public tests may open this by a name that they work out",
+        )
+        return set(data.names)
+    with _on_the_reference(assignment, build_reference) as grading:
+        plans = plans_of(grading.shared)
+        shown = [one for one in public if not one.own_tests]
+        public_plans, hidden_plans = [], []
+        for plan, suite in zip(plans, shown, strict=True):
+            if plan.error and not suite.hidden:
+                raise _refusal(assignment, f'"{suite.item}": {plan.error}')
+            tests = [
+                test
+                for test in plan.tests
+                if not (suite.hidden or test.is_hidden)
+                if any(is_selected(test, one) for one in suite.select or "*")
+            ]
+            public_plans.append(plan._replace(tests=tests))
+            if _to_try([plan.suite], assignment):
+                hidden_plans.append(plan._replace(tests=[t for t in plan.tests if t not in tests]))
+        of_public = functools.partial(_results, public_plans, grading)
+        needed = data.needed_by(of_public)
+        read = data.read_by(of_public, left, [name for name in data.names if name not in needed])
+        of_hidden = functools.partial(_results, hidden_plans, grading)
+        _refuse_doubtful(
+            assignment,
+            data.read_by(of_hidden, assignment.files, read),
+            "hidden tests read this, and so do public ones, which pass without it",
+        )
+    return set(data.names) - {*needed, *read}
+
+
+def _refuse_doubtful(assignment: Assignment, names: Sequence[str], why: str) -> None:
+    if names:
+        raise _refusal(
+            assignment,
+            f'{some_of(names)}: {why}. List each such file under the "files" of a hidden suite, '
+            "or of a public one if students may have it.",
+        )
+
+
+def _results(
+    plans: Sequence[SuitePlan], grading: Grading, files: Mapping[str, bytes]
+) -> list[tuple[str, bool]] | None:
+    """Returns whether the reference passes each test with these files; None if they cannot run."""
+    submission = reference_submission(grading.shared.assignment)
+    with Grading(grading.shared, grading.build) as fresh:  # It keeps what was built from the files.
+        try:
+            return [
+                (one.test.id, one.has_passed)
+                for plan in plans
+                if plan.tests
+                for one in run_tests(plan.suite, plan.tests, files, submission, fresh, False)
+            ]
+        except GraderError:
+            return None
+
+
+def _to_try(suites: Sequence[Suite], assignment: Assignment) -> list[Suite]:
+    """Returns the suites that can be run on the reference."""
+    if not assignment.has_reference:
+        return []
+    spec = assignment.spec
+    runner = language_for(reference_submission(assignment).programs[0], spec).test_runner
+    return [
+        one
+        for one in suites
+        if one.runner == runner or (spec.workspace and can_test(one, runner, spec))
+    ]
+
+
+@contextlib.contextmanager
+def _on_the_reference(assignment: Assignment, build_reference: BuildReference) -> Iterator[Grading]:
+    with build_reference() as reference, contextlib.ExitStack() as closing:
+        scratch = reference.folder.parent.parent
+        shared = ClassContext(assignment, reference.machine, 0, scratch, closing)
+        yield closing.enter_context(Grading(shared, reference))
+
+
 def _prove_same_results(
     assignment: Assignment, split: SuiteSplit, build_reference: BuildReference
 ) -> None:
-    spec = assignment.spec
-    suites = [one for one in spec.suites if split.affects(one) and not one.own_tests]
-    tried = []
-    if assignment.has_reference:
-        runner = language_for(reference_submission(assignment).programs[0], spec).test_runner
-        tried = [
-            one
-            for one in suites
-            if one.runner == runner or (spec.workspace and can_test(one, runner, spec))
-        ]
+    suites = [one for one in assignment.spec.suites if split.affects(one) and not one.own_tests]
+    tried = _to_try(suites, assignment)
     if split.uncertain and tried != suites:
         raise _refusal(
             assignment,
@@ -111,11 +210,8 @@ def _prove_same_results(
             f'may depend on it. Give the spec a "reference", to try the copy with. Or: {_ADVICE}',
         )
     if tried:
-        with build_reference() as reference, contextlib.ExitStack() as closing:
-            scratch = reference.folder.parent.parent
-            shared = ClassContext(assignment, reference.machine, 0, scratch, closing)
-            grading = closing.enter_context(Grading(shared, reference))
-            for plan in (plan for plan in plans_of(shared) if plan.suite in tried):
+        with _on_the_reference(assignment, build_reference) as grading:
+            for plan in (plan for plan in plans_of(grading.shared) if plan.suite in tried):
                 _try_on_the_reference(split, plan, grading)
 
 

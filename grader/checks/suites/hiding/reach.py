@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from grader.languages import LANGUAGES, language_of
 from grader.spec.assignment import Assignment
-from grader.spec.project_paths import is_build_file, is_named_as_test, steers_a_tool
+from grader.spec.project_paths import is_build_file, steers_a_tool
 from grader.spec.tests import Suite
 
 _NATIVE = re.compile(r"\.(?:c|cc|cpp|cxx|h|hpp)$")
@@ -42,56 +42,28 @@ def hidden_files(assignment: Assignment) -> set[str]:
     if not _suites(assignment, is_hidden=True):
         return own
     others = [name for name in assignment.workspace_files if name not in own]
-    shown = _text_of([*others, *assignment.reference_files], assignment, is_hidden=False)
-    secret = _text_of(own, assignment, is_hidden=True)
+    shown = text_of([*others, *assignment.reference_files], assignment, is_hidden=False)
+    secret = text_of(own, assignment, is_hidden=True)
     data = (name for name in others if name not in public and is_data(name))
-    code = _text_of([one for one in others if not is_data(one)], assignment, is_hidden=False)
+    code = text_of([one for one in others if not is_data(one)], assignment, is_hidden=False)
     return own | {
         name
         for name in data
-        if _names(secret, name)
-        or (_may_open(secret, name, assignment) and not _may_open(code, name, assignment))
-        if not _names(shown, name)
+        if has_name(secret, name)
+        or (may_open(secret, name, assignment) and not may_open(code, name, assignment))
+        if not has_name(shown, name)
     }
 
 
-def doubtful_data(assignment: Assignment, left: Mapping[str, bytes], has_marks: bool) -> list[str]:
-    """Returns the data among `left`, the public files, that hidden tests may be alone in opening.
-
-    With `has_marks`, a public suite has tests that call themselves hidden.
-    """
-    public, hidden = (_suites(assignment, wanted) for wanted in (False, True))
-    if not (assignment.spec.workspace and (hidden or has_marks)):
-        return []
-    top, files = f"{assignment.spec.workspace.folder}/", assignment.files
-    tests = {name for one in public for name in files_with_tests(one, assignment)}
-    used = {name for one in hidden for name in files_with_tests(one, assignment)}
-    has_commands = any(one.command for one in hidden)
-    for name in assignment.workspace_files:
-        is_helper = language_of(name) and is_named_as_test(name.removeprefix(top))
-        is_script = is_build_file(name) or files[name].startswith(b"#!") or name.endswith(".sh")
-        is_shared = is_helper or name.endswith("/conftest.py") or (has_commands and is_script)
-        if left.get(name) != files[name] or (is_shared and name not in tests):
-            used.add(name)
-    secret = _text_of(sorted(used), assignment, is_hidden=True)
-    kept = [name for name in dict.fromkeys([*assignment.workspace_files, *tests]) if name in left]
-    shown = _text_of(assignment.reference_files, assignment, is_hidden=False)
-    shown = b"\n".join([shown, *(left[name] for name in kept)])
-    listed = {*tests, *assignment.spec.build.provided, *assignment.spec.build.jars}
-    return [
-        name
-        for name in kept
-        if is_data(name) and name not in listed and name not in used
-        if _names(secret, name) or _may_open(secret, name, assignment)
-        if not _names(shown, name)
-    ]
+def is_for_people(name: str) -> bool:
+    return PurePosixPath(name).name.lower().startswith(_FOR_PEOPLE)
 
 
-def _may_open(text: bytes, name: str, assignment: Assignment) -> bool:
+def may_open(text: bytes, name: str, assignment: Assignment) -> bool:
     """Says whether a text may put a file's name together, or go through the folder that has it."""
     workspace = assignment.spec.workspace
     path = PurePosixPath(name.removeprefix(f"{workspace.folder}/" if workspace else ""))
-    if path.name.lower().startswith(_FOR_PEOPLE):
+    if is_for_people(name):
         return False
     patterns = [rf"{_GAP}[\w-]*{re.escape(path.suffix)}(?![\w(.])"] if path.suffix else []
     if start := re.match(r"[A-Za-z_-]{2,}", path.name):
@@ -111,9 +83,11 @@ def without_hidden_files(assignment: Assignment) -> Mapping[str, bytes | None]:
     """Returns what takes each hidden file's place: nothing, or an empty source if a build names it."""
     hidden = hidden_files(assignment)
     others = [name for name in assignment.workspace_files if name not in hidden]
-    shown = _text_of(others, assignment, is_hidden=False) if hidden else b""
+    shown = text_of(others, assignment, is_hidden=False) if hidden else b""
     return {
-        name: b"" if _NATIVE.search(name) and _names(shown, name, "c|cc|cpp|cxx|h|hpp|o") else None
+        name: b""
+        if _NATIVE.search(name) and has_name(shown, name, "c|cc|cpp|cxx|h|hpp|o")
+        else None
         for name in sorted(hidden)
     }
 
@@ -122,7 +96,7 @@ def needless_files(assignment: Assignment) -> set[str]:
     """Returns the hidden files that no public test can miss: pytest's or JUnit's, that none names."""
     hidden = hidden_files(assignment)
     others = [name for name in assignment.workspace_files if name not in hidden]
-    shown = _text_of(others, assignment, is_hidden=False) if hidden else b""
+    shown = text_of(others, assignment, is_hidden=False) if hidden else b""
     return {
         name
         for name in hidden
@@ -140,7 +114,7 @@ def _suites(assignment: Assignment, is_hidden: bool) -> list[Suite]:
     return [one for one in assignment.spec.suites if one.hidden == is_hidden and not one.own_tests]
 
 
-def _text_of(names: Iterable[str], assignment: Assignment, is_hidden: bool) -> bytes:
+def text_of(names: Iterable[str], assignment: Assignment, is_hidden: bool) -> bytes:
     """Returns these files' text, with the commands of the hidden suites or of the public ones."""
     workspace = assignment.spec.workspace
     commands: list[object] = [(one.command, one.setup) for one in _suites(assignment, is_hidden)]
@@ -148,7 +122,7 @@ def _text_of(names: Iterable[str], assignment: Assignment, is_hidden: bool) -> b
     return b"\n".join([repr(commands).encode(), *(assignment.files[name] for name in names)])
 
 
-def _names(text: bytes, name: str, suffixes: str = "") -> bool:
+def has_name(text: bytes, name: str, suffixes: str = "") -> bool:
     """Says whether a text has a file's name; with `suffixes`, under any of those."""
     path = PurePosixPath(name)
     word = rf"{re.escape(path.stem)}\.(?:{suffixes})" if suffixes else re.escape(path.name)

@@ -8,13 +8,17 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 from importlib import resources
 from pathlib import Path, PurePosixPath
+
+from msgspec.structs import replace
 
 from grader.checks.suites.commands import lines
 from grader.checks.suites.commands.junit_xml import without_colour
 from grader.checks.suites.commands.messages import abnormal_end
 from grader.checks.suites.commands.steps import Step
+from grader.checks.suites.hiding.hidden_checks import PublicChecks, WrittenCheck, public_checks
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SuiteRun, SuiteRunner, TestResult
 from grader.checks.suites.runners.check50_report import CheckResult, Report, read_report, result_of
@@ -68,6 +72,17 @@ class Check50(SuiteRunner):
         tools = tools_of({name: assignment.files[name] for name in names})
         return Needs(commands=tools, system_packages=tools)
 
+    def public_files(self, suite: Suite, assignment: Assignment) -> Mapping[str, bytes]:
+        return _public_checks(suite, assignment).changed
+
+    def public_suite(self, suite: Suite, assignment: Assignment) -> Suite:
+        checks = _public_checks(suite, assignment)
+        if not _selected(checks.gone, suite):
+            return suite
+        if not (shown := _selected(checks.kept, suite)):
+            return replace(suite, hidden=True)
+        return replace(suite, select=shown if suite.select else (), has_hidden_parts=True)
+
     def list_tests(
         self, suite: Suite, course: CourseFiles, shared: ClassContext
     ) -> Sequence[ListedTest]:
@@ -85,6 +100,23 @@ class Check50(SuiteRunner):
     def run(self, run: SuiteRun) -> Sequence[TestResult]:
         names = [test.id for test in run.tests or ()]
         return _run_checks(run, names, may_retry=True)
+
+
+def _public_checks(suite: Suite, assignment: Assignment) -> PublicChecks:
+    names = (*assignment.workspace_files, *suite.files)
+    return public_checks({name: assignment.files[name] for name in names})
+
+
+def _selected(checks: Sequence[WrittenCheck], suite: Suite) -> tuple[str, ...]:
+    return tuple(
+        check.name
+        for check in checks
+        if any(
+            name == pattern or fnmatchcase(name, pattern)
+            for pattern in suite.select or "*"
+            for name in (check.name, check.description)
+        )
+    )
 
 
 def tools_of(files: Mapping[str, bytes]) -> list[str]:

@@ -77,6 +77,8 @@ class Nbgrader(PythonRunner):
             if any(cell.label == one or fnmatchcase(cell.label, one) for one in suite.select or "*")
         ]
         shown = tuple(cell.label for cell in selected if not is_wholly_hidden(cell))
+        if any("BEGIN HIDDEN TESTS" in cell.source for cell in selected):
+            suite = replace(suite, has_hidden_parts=True)
         if len(shown) == len(selected):
             return suite
         return replace(suite, select=shown) if shown else replace(suite, hidden=True)
