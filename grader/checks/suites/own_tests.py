@@ -76,7 +76,8 @@ class OwnTests(Check):
             )
             for name in missed
         ]
-        if (caught := len(suite.wrong) - len(missed)) < len(suite.wrong):
+        if missed:
+            caught = len(suite.wrong) - len(missed)
             play.verdict.fail_with(
                 suite.item,
                 failures,
@@ -120,7 +121,9 @@ def _on_the_reference(
     if not results:
         yield Failure(f"There is no test in a file that is named like {suite.own_tests}.")
     words = {word for source in tests.values() for word in re.findall(r"\w+", decode(source))}
-    for one in (one for one in results if one.problem):
+    for one in results:
+        if not one.problem:
+            continue
         name = re.split(r"[.:#]", re.split(r"[\[(]", one.id)[0])[-1]
         if one.id in tests:
             yield Failure(

@@ -88,15 +88,12 @@ def run_tests(
     outcomes = []
     for test in tests:
         missing = TestResult(test.id, "The test run ended with no result.", could_not_run=True)
-        outcomes.append(
-            Outcome(
-                test, _open_if_tmp_is_closed(results.get(test.id, missing), run), run, is_private
-            )
-        )
+        result = _undecided_if_tmp_is_closed(results.get(test.id, missing), run)
+        outcomes.append(Outcome(test, result, run, is_private))
     return outcomes
 
 
-def _open_if_tmp_is_closed(result: TestResult, run: SuiteRun) -> TestResult:
+def _undecided_if_tmp_is_closed(result: TestResult, run: SuiteRun) -> TestResult:
     """Leaves a test to the instructor if the sandbox refused it a path in /tmp that the course names."""
     is_refused = "denied" in result.problem.lower() and run.suite.runner in ("pytest", "junit")
     if not (is_refused and "/tmp/" in result.problem and names_tmp(run.course.files.values())):

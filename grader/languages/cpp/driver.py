@@ -82,7 +82,7 @@ class CppDriverText(DriverText):
 
 
 def _inherited(base: str, earlier: Sequence[StructFields]) -> str:
-    """A statement that prints the fields that a class has from this base."""
+    """Returns a statement that prints the fields that a class has from this base."""
     known = next((one.type for one in earlier if one.type.removeprefix("struct ") == base), None)
     if known is None:
         return "grader_unread_field();"

@@ -66,8 +66,11 @@ def definition_of(call: str, students: Sequence[JavaSource]) -> tuple[str, int] 
 
 
 def _assertions_at(source: JavaSource, line: int) -> list[Node]:
-    method, found = method_at(source, line), []
-    for node in walk(method) if method else ():
+    method = method_at(source, line)
+    if method is None:
+        return []
+    found = []
+    for node in walk(method):
         if node.type == "method_invocation" and name_of(node).startswith("assert"):
             chain = [node]
             while (above := chain[-1].parent) and above.type == "method_invocation":

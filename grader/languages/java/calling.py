@@ -71,7 +71,7 @@ class _JavaDriver:
                 code.set_flags(member, member.flags & ~PRIVATE)
 
     def _is_started_as_an_object(self, code: ClassFile) -> bool:
-        """Whether it is the class of a compact source file, or one whose `main` is not static."""
+        """Says whether it is the class of a compact source file, or one whose `main` is not static."""
         main = code.main_method()
         if main is None or not code.has_plain_constructor():
             return False

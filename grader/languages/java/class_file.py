@@ -76,12 +76,13 @@ class ClassFile:
 
     def called(self) -> dict[int, tuple[bytes, ...]]:
         """Returns the class, name and descriptor of each method that it names, by its constant."""
-        return {
-            index: (self.class_name(owner), *map(self.text, self.constants[named].indexes))
-            for index, constant in enumerate(self.constants)
-            if constant.tag in (METHOD, INTERFACE_METHOD)
-            for owner, named in [constant.indexes]
-        }
+        found = {}
+        for index, constant in enumerate(self.constants):
+            if constant.tag in (METHOD, INTERFACE_METHOD):
+                owner, named = constant.indexes
+                name_and_descriptor = map(self.text, self.constants[named].indexes)
+                found[index] = (self.class_name(owner), *name_and_descriptor)
+        return found
 
     def main_method(self) -> Method | None:
         """Returns the method at which Java 25 would start this class."""

@@ -38,12 +38,12 @@ GRAMMAR = Grammar("tree_sitter_java", ("java.scm",), _LIBRARY, has_overloads=Tru
 
 
 def is_compact(source: bytes) -> bool:
-    """Whether it is a compact source file, whose methods stand outside any class."""
+    """Says whether it is a compact source file, whose methods stand outside any class."""
     return bool(compact_methods(source))
 
 
 def compact_methods(source: bytes) -> set[str]:
-    """The names of the methods of a compact source file. Any other file has none."""
+    """Returns the names of the methods of a compact source file. Any other file has none."""
     nodes = GRAMMAR.parse(source).children
     # One brace too many also leaves methods outside, but then the last brace is left over.
     if any(node.is_error and text_of(node).endswith("}") for node in nodes):
@@ -54,7 +54,7 @@ def compact_methods(source: bytes) -> set[str]:
 
 
 def public_type(source: bytes) -> str:
-    """The name of the file's public class, if it has one. In a compact file, all are members."""
+    """Returns the name of the file's public class, if it has one. In a compact file, all are members."""
     if is_compact(source):
         return ""
     for node in GRAMMAR.parse(source).named_children:

@@ -91,7 +91,7 @@ class JavacBuild(Build):
         return named if named > self.tools.release and PREVIEW not in self._written_flags else None
 
     def check_release(self) -> None:
-        """After a compiler error, raises `GraderError` if that may be this JDK's."""
+        """Raises `GraderError` if the compiler's error may come from this JDK's release."""
         if self._lacking_release:
             raise GraderError(
                 f"the spec asks for Java {self._lacking_release}, and the program does not compile "
@@ -126,7 +126,7 @@ class JavacBuild(Build):
         return result
 
     def _is_jdk_too_old(self) -> bool:
-        """Whether it lacks the simple programs of Java 25, which the spec does not rule out."""
+        """Says whether it lacks the simple programs of Java 25, which the spec does not rule out."""
         return self.tools.release < SIMPLE_MAIN_SINCE and not named_release(self.spec_flags)
 
     def _needs_newer_jdk(self, feature: str) -> GraderError:

@@ -161,7 +161,9 @@ class SuiteBuild(JavacBuild):
             for error in broken:
                 if source := students.pop(error.file, None):
                     self._leave_out(source, error)
-            for name in () if broken else {one.file for one in errors}:
+            if broken:
+                continue
+            for name in {one.file for one in errors}:
                 own = [(one, self._reason(one)) for one in errors if one.file == name]
                 course[name] = without_errors(course[name], own, self.removed)
         raise GraderError(f"the tests could not be built: {errors[0].message}")

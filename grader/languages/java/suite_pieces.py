@@ -8,7 +8,14 @@ from typing import Any
 from tree_sitter import Node
 
 from grader.languages.java.grammar import GRAMMAR
-from grader.languages.java.suite_source import JavaSource
+from grader.languages.java.suite_source import (
+    JavaSource,
+    has_modifier,
+    modifiers_of,
+    name_of,
+    simple_name,
+    span_of,
+)
 from grader.languages.java.written_tests import written_tests
 from grader.languages.suite_pieces import (
     Piece,
@@ -18,7 +25,7 @@ from grader.languages.suite_pieces import (
     WrittenTest,
     quoted,
 )
-from grader.source.tree import children, line_of, walk
+from grader.source.tree import children, line_of, text_of, walk
 
 _TEST = re.compile(r"\w*Test|TestFactory|TestTemplate|Theory")
 _SET_UP = re.compile(r"(?:Before|After)\w*|setUp|tearDown")
@@ -38,7 +45,7 @@ _UNCHANGING = re.compile(r"int|long|short|byte|char|boolean|float|double|String"
 
 def read_suite(files: Mapping[str, bytes]) -> SuiteText:
     readers = [_JunitReader(name, data) for name, data in files.items() if name.endswith(".java")]
-    classes = {_field(node, "name"): node for one in readers for node in one.classes}
+    classes = {name_of(node): node for one in readers for node in one.classes}
     pieces = {node: piece for one in readers for node, piece in one.pieces.items()}
     for piece in pieces.values():
         # A member of any other owner is the program's or a library's, whatever its name.
@@ -73,23 +80,21 @@ class _JunitReader:
             self._read(node, self.root)
             if node.type in _TYPES:
                 self.root.defines |= self.pieces[node].defines
-        comments = (range(*one.byte_range) for one in nodes if one.type.endswith("comment"))
+        comments = (span_of(one) for one in nodes if one.type.endswith("comment"))
         self.file = SuiteFile(data, self.root, tuple(comments))
 
     def _piece(self, node: Node, parent: Piece, **more: Any) -> Piece:
-        spans = (range(*node.byte_range),)
+        spans = (span_of(node),)
         self.pieces[node] = Piece(parent.file, parent, spans, line_of(node), **more)
         return self.pieces[node]
 
     def _read(self, node: Node, parent: Piece) -> None:
         piece, marks = self._piece(node, parent), _annotations(node)
-        name, body = _field(node, "name"), node.child_by_field_name("body")
+        name, body = name_of(node), node.child_by_field_name("body")
         if node.type == "import_declaration":
-            *path, last = re.findall(r"[\w$]+|\*", _text(node))
-            piece.defines, piece.uses = (
-                {last, f"{last}()"},
-                {path[-1], last, f"{path[-1]}.{last}()"},
-            )
+            *path, last = re.findall(r"[\w$]+|\*", text_of(node))
+            piece.defines = {last, f"{last}()"}
+            piece.uses = {path[-1], last, f"{path[-1]}.{last}()"}
             piece.is_import = piece.may_matter = True
             piece.is_implicit = last == "*"
         elif node.type in ("class_declaration", "interface_declaration") and body:
@@ -109,30 +114,34 @@ class _JunitReader:
         elif node.type == "method_declaration":
             piece.defines, piece.uses = {f"{name}()"}, set(_uses(node, _locals_of(node)))
             piece.is_implicit = not _is_test(node) and (bool(marks) or body is None)
-            if _is_test(node) and re.search(r"@[\w.]*MethodSource\b(?!\s*\()", _text(node)):
+            if _is_test(node) and re.search(r"@[\w.]*MethodSource\b(?!\s*\()", text_of(node)):
                 piece.uses.add(f"{name}()")  # Its parameters come from a method of its own name.
         else:
             piece.defines, piece.uses = {name} - {""}, set(_uses(node, _locals_of(node)))
             piece.is_implicit = node.type not in (*_TYPES, "annotation_type_declaration")
 
     def _read_class(self, node: Node, body: Node, piece: Piece) -> None:
-        piece.defines, piece.uses = {_field(node, "name")}, set(_uses(node, skipped=[body]))
+        piece.defines, piece.uses = {name_of(node)}, set(_uses(node, skipped=[body]))
         has_tests = any(_is_test(one) or _annotations(one) for one in children(body))
         for member in children(body):
             self._read(member, piece)
-            if not (has_tests or _has(member, "static") or node.child_by_field_name("superclass")):
+            if not (
+                has_tests
+                or has_modifier(member, "static")
+                or node.child_by_field_name("superclass")
+            ):
                 # An object's members are reached through variables, or by the program.
                 for one in self.pieces[member].walk():
                     one.is_implicit = True
-            elif member.type == "method_declaration" and not _has(member, "static"):
-                is_helper = not (_is_test(member) or _has(member, "private"))
+            elif member.type == "method_declaration" and not has_modifier(member, "static"):
+                is_helper = not (_is_test(member) or has_modifier(member, "private"))
                 self.pieces[member].may_matter = is_helper
 
     def _read_declaration(self, node: Node, piece: Piece) -> None:
         declarators = node.children_by_field_name("declarator")
         piece.uses = set(_uses(node, skipped=declarators))
         for one in declarators:
-            name, touches = _field(one, "name"), _touched_by(one)
+            name, touches = name_of(one), _touched_by(one)
             child = self._piece(
                 one,
                 piece,
@@ -157,9 +166,8 @@ class _JunitReader:
                 self._read_declaration(statement, child)
             else:
                 child.uses = set(_uses(statement, _locals_of(statement)))
-                child.defines = set(_changed_by(statement)) & self._variables - _locals_of(
-                    statement
-                )
+                outer = self._variables - _locals_of(statement)
+                child.defines = set(_changed_by(statement)) & outer
                 child.touches, child.may_matter = _touched_by(statement), True
         # Its own variables are not those of the same name elsewhere.
         declared = (one for one in children(body) if one.type in _DECLARATIONS)
@@ -181,10 +189,10 @@ def _tests_among(
     pieces: Mapping[Node, Piece],
 ) -> Iterator[WrittenTest]:
     for node in (one for one in members if one in pieces):
-        name, found = _field(node, "name"), (*above, pieces[node])
-        if node.type == "class_declaration" and not _has(node, "abstract"):
+        name, found = name_of(node), (*above, pieces[node])
+        if node.type == "class_declaration" and not has_modifier(node, "abstract"):
             inherited = {
-                (_field(member, "name"), _field(member, "parameters")): member
+                (name_of(member), _field(member, "parameters")): member
                 for one in reversed(list(_ancestry(node, classes)))
                 for member in children(one.child_by_field_name("body") or one)
                 if pieces.get(member) not in found
@@ -210,7 +218,7 @@ def _is_test(node: Node) -> bool:
     owner = node.parent.parent if node.parent else None
     is_junit3 = owner is not None and _field(owner, "superclass").endswith("TestCase")
     is_marked = any(map(_TEST.fullmatch, _annotations(node)))
-    return is_marked or (is_junit3 and _field(node, "name").startswith("test"))
+    return is_marked or (is_junit3 and name_of(node).startswith("test"))
 
 
 def _uses(node: Node, own: Collection[str] = (), skipped: Collection[Node] = ()) -> Iterator[str]:
@@ -218,22 +226,22 @@ def _uses(node: Node, own: Collection[str] = (), skipped: Collection[Node] = ())
     parts, name = children(node), node.child_by_field_name("name")
     if node in skipped:
         return
-    if node.type == "type_identifier" or (node.type == "identifier" and _text(node) not in own):
-        yield _text(node)
+    if node.type == "type_identifier" or (node.type == "identifier" and text_of(node) not in own):
+        yield text_of(node)
     elif node.type == "string_literal":
-        yield quoted(_text(node).strip('"'))
+        yield quoted(text_of(node).strip('"'))
     elif node.type == "method_reference":
-        yield f"{_text(parts[-1])}()"
+        yield f"{text_of(parts[-1])}()"
     elif node.type in ("method_invocation", "field_access"):
         name = name or node.child_by_field_name("field")
-        owner = _field(node, "object").rpartition(".")[2]
-        member = _text(name) + ("()" if node.type == "method_invocation" else "")
+        owner = simple_name(_field(node, "object"))
+        member = text_of(name) + ("()" if node.type == "method_invocation" else "")
         yield member if owner in ("", "this", "super") else f"{owner}.{member}"
     elif node.type.endswith("annotation"):
         name = None
-        annotation = _text(parts[0])
+        annotation = text_of(parts[0])
         if "Source" in annotation and not annotation.endswith(("CsvSource", "ValueSource")):
-            for text in re.findall(r'"([^"]*)"', _text(node)):
+            for text in re.findall(r'"([^"]*)"', text_of(node)):
                 for word in re.findall(r"\w+", text):
                     yield from (word, f"{word}()")
     for part in parts:
@@ -242,11 +250,11 @@ def _uses(node: Node, own: Collection[str] = (), skipped: Collection[Node] = ())
 
 
 def _locals_of(node: Node) -> set[str]:
-    return {_field(one, "name") for one in walk(node) if one.type in _DECLARERS}
+    return {name_of(one) for one in walk(node) if one.type in _DECLARERS}
 
 
 def _changed_by(statement: Node) -> Iterator[str]:
-    """The variables that it sets, or on which it calls a method for the effect alone."""
+    """Yields the variables that it sets, or on which it calls a method for the effect alone."""
     for node in walk(statement):
         target = ""
         if node.type == "assignment_expression":
@@ -257,32 +265,20 @@ def _changed_by(statement: Node) -> Iterator[str]:
 
 
 def _may_act(statement: Node) -> bool:
-    """Whether it calls a method that may do more than make a list, such as start a mock."""
+    """Says whether it calls a method that may do more than make a list, such as start a mock."""
     calls = (one for one in walk(statement) if one.type == "method_invocation")
-    return any(_field(one, "name") not in _LIST_MAKERS for one in calls)
+    return any(name_of(one) not in _LIST_MAKERS for one in calls)
 
 
 def _touched_by(node: Node) -> set[str]:
     return {name for one in walk(node) if one.type in _CALLS for name in _uses(one)}
 
 
-def _modifiers(node: Node) -> list[Node]:
-    return [one for part in node.children if part.type == "modifiers" for one in part.children]
-
-
-def _has(node: Node, modifier: str) -> bool:
-    return any(one.type == modifier for one in _modifiers(node))
-
-
 def _annotations(node: Node) -> list[str]:
     """Returns a node's annotations, without packages, and without those that mean nothing to a run."""
-    names = (_field(one, "name").rpartition(".")[2] for one in _modifiers(node))
+    names = (simple_name(name_of(one)) for one in modifiers_of(node))
     return [name for name in names if name not in ("", "SuppressWarnings", "SafeVarargs")]
 
 
-def _text(node: Node | None) -> str:
-    return (node.text or b"").decode() if node else ""
-
-
 def _field(node: Node, name: str) -> str:
-    return _text(node.child_by_field_name(name))
+    return text_of(node.child_by_field_name(name))

@@ -34,7 +34,8 @@ from grader.text import decode, shorten
 _TRACEBACK = re.compile(
     r'File "[^"]*", line (\d+).*\n(?:  (?!File ").*\n)*?(\w+)(?:: (.*))?$', re.M
 )
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
+"""With these, a program does the same on every machine."""
 _IMPORTS_TURTLE = re.compile(rb"(?m)^\s*(?:import|from) turtle\b")
 PROBES = ".grader-probes.json"
 
@@ -78,7 +79,7 @@ class PythonBuild(Build, MakesCalls):
         setups = (textwrap.dedent(call.setup).encode() for call in self.spec.calls)
         sources = itertools.chain(self.sources.files.values(), setups)
         modules = modules_to_preload(sources, self.tools.numerical_modules)
-        return _ENVIRONMENT | ({"GRADER_PRELOAD": " ".join(modules)} if modules else {})
+        return ENVIRONMENT | ({"GRADER_PRELOAD": " ".join(modules)} if modules else {})
 
     def access_for_commands(self, access: Access, files: Iterable[bytes]) -> Access:
         if not any(b"turtle" in data for data in files):

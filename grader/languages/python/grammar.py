@@ -42,7 +42,7 @@ GRAMMAR = Grammar("tree_sitter_python", ("python.scm",), _LIBRARY, declares=Fals
 
 
 def python_tree(source: bytes) -> ast.Module | None:
-    """The interpreter's own tree, whose statements the runtime counts. None if it does not parse."""
+    """Returns the tree whose statements the runtime counts; None if the source does not parse."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

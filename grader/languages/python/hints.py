@@ -4,7 +4,7 @@ from grader.languages.hints import Hint
 
 
 def _crash(error: str, advice: str, example: str, says: str = "", name: str = "") -> Hint:
-    """`says` is a pattern in the error's message, where one error has several causes."""
+    """Returns a hint on an error. `says` is a pattern in its message, if it has several causes."""
     return Hint(name or error, rf"^{error}\b.*(?:{says})", advice, example, "crash")
 
 

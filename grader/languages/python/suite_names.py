@@ -71,15 +71,12 @@ class NameScope:
                     yield f"self.{name}"
             case ast.Constant(str(text)):
                 yield quoted(text)
-            case ast.Import(aliases):
-                for alias in aliases:
-                    yield from imported_by(node, alias)
-            case ast.ImportFrom(_, aliases):
+            case ast.Import(aliases) | ast.ImportFrom(_, aliases):
                 for alias in aliases:
                     yield from imported_by(node, alias)
 
     def variable(self, node: ast.AST) -> str:
-        """The variable that an expression such as `cases[0].append` starts from, if it is the suite's.
+        """Returns the variable that an expression like `cases[0].append` starts from, if it is the suite's.
 
         To change anything else, such as `sys.path`, is an effect that any test may depend on.
         """
@@ -93,7 +90,7 @@ class NameScope:
         return ""
 
     def changed_by(self, statement: ast.stmt) -> set[str]:
-        """The variables that it sets, or on which it calls a method for the effect alone."""
+        """Returns the variables that it sets, or on which it calls a method for the effect alone."""
         loops = (one for one in ast.walk(statement) if isinstance(one, ast.For | ast.comprehension))
         inner, changed = self.within(stored_in(one.target for one in loops), "loop"), set()
         for node in ast.walk(statement):
@@ -128,7 +125,7 @@ def last_name(node: ast.AST) -> str:
 
 
 def may_act(call: ast.Call) -> bool:
-    """Whether it may do more than make a value, as a built-in function or a class does."""
+    """Says whether it may do more than make a value, as a built-in function or a class does."""
     name = getattr(call.func, "id", "")
     return not (name[:1].isupper() or hasattr(builtins, name))
 
@@ -143,7 +140,7 @@ def imported_by(statement: ast.Import | ast.ImportFrom, alias: ast.alias) -> set
 
 
 def stored_in(nodes: Iterable[ast.AST]) -> set[str]:
-    """The variables that they set, but for those of a scope within them."""
+    """Returns the variables that they set, but for those of a scope within them."""
     names = set()
     for node in nodes:
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):

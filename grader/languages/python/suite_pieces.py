@@ -23,6 +23,7 @@ from grader.languages.python.suite_names import (
     may_act,
     stored_in,
 )
+from grader.languages.python.suite_parameters import fixtures_of, rows_of, words_quoted_in
 from grader.languages.suite_pieces import (
     Piece,
     SuiteFile,
@@ -47,7 +48,7 @@ def read_suite(files: Mapping[str, bytes]) -> SuiteText:
 
 
 def _is_selected(name: str, pattern: str) -> bool:
-    """Whether the pattern selects the test, as `is_selected` in checks/suites/plan.py decides."""
+    """Says whether the pattern selects the test, as `is_selected` in checks/suites/plan.py decides."""
     plain = name.partition("[")[0]
     return any(
         one == pattern or fnmatch.fnmatchcase(one, pattern)
@@ -82,7 +83,7 @@ class _PytestReader:
         )
         self.piece_of_node: dict[ast.AST, Piece] = {}
         self.rows_of_test = {
-            one: rows for one in nodes if _is_test(one) and (rows := _rows_of(one, self._tree))
+            one: rows for one in nodes if _is_test(one) and (rows := rows_of(one, self._tree))
         }
         self._row_nodes = {
             node for rows in self.rows_of_test.values() for row in rows.values() for node in row
@@ -187,10 +188,10 @@ class _PytestReader:
             name = getattr(options.get("name"), "value", node.name)
             piece.defines |= {f"@{name}", quoted(name)}
         if fixture or _is_test(node):
-            piece.uses = {f"@{name}" for name in _fixtures_of(node)}
+            piece.uses = {f"@{name}" for name in fixtures_of(node)}
         piece.makes_tests = node.name == "pytest_generate_tests"
         if piece.makes_tests:  # It names the parameters that it gives.
-            piece.uses |= {f"@{name}" for name in _words_quoted_in(node)}
+            piece.uses |= {f"@{name}" for name in words_quoted_in(node)}
         is_automatic = getattr(options.get("autouse"), "value", False)
         if not (is_automatic or _SET_UP.fullmatch(node.name)):
             piece.uses |= set(scope.uses(node, self._row_nodes))
@@ -281,7 +282,7 @@ def _variable_set_by(node: ast.stmt) -> str:
 
 
 def _may_make_a_function(node: ast.stmt) -> bool:
-    """Whether it may make a test: `test_big = make_test(7001)` does, `test_data = load()` not."""
+    """Says whether it may make a test: `test_big = make_test(7001)` does, `test_data = load()` not."""
     value = getattr(node, "value", None)
     is_made = isinstance(value, ast.Call) and "test" in last_name(value)
     return is_made or isinstance(value, ast.Lambda)
@@ -306,60 +307,7 @@ def _is_test(node: ast.AST) -> bool:
 
 
 def _starred_by(node: ast.AST) -> str:
-    """The module from which it imports every name, if it does."""
+    """Returns the module from which it imports every name, if it does."""
     if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
         return (node.module or "").rpartition(".")[2]
     return ""
-
-
-def _words_quoted_in(node: ast.AST) -> set[str]:
-    texts = (one.value for one in ast.walk(node) if isinstance(one, ast.Constant))
-    return {word for text in texts if isinstance(text, str) for word in re.findall(r"\w+", text)}
-
-
-def _parametrizers(node: Any) -> list[ast.Call]:
-    calls = (one for one in node.decorator_list if isinstance(one, ast.Call))
-    return [one for one in calls if last_name(one) == "parametrize" and len(one.args) > 1]
-
-
-def _fixtures_of(node: Function) -> set[str]:
-    """Returns a test's arguments, but for those that `parametrize` gives."""
-    direct = (c for c in _parametrizers(node) if all(one.arg != "indirect" for one in c.keywords))
-    given = {name for call in direct for name in _words_quoted_in(call.args[0])}
-    return {one.arg for one in (*node.args.args, *node.args.kwonlyargs)} - given
-
-
-def _rows_of(test: Any, tree: ast.Module) -> dict[str, tuple[ast.expr, ...]]:
-    """Returns each row of a test's parameters by its id; none, unless the text spells all ids out."""
-    if len(calls := _parametrizers(test)) != 1:
-        return {}
-    table = _written_out(calls[0].args[1], tree)
-    ids = next((one.value for one in calls[0].keywords if one.arg == "ids"), None)
-    if not isinstance(table, ast.List):
-        return {}
-    rows: list[tuple[ast.expr, ...]] = [(row,) for row in table.elts]
-    if ids is None:
-        labels = [
-            next((one.value for one in getattr(row, "keywords", ()) if one.arg == "id"), None)
-            for row in table.elts
-        ]
-    elif isinstance(ids, ast.List) and len(ids.elts) == len(rows):
-        labels, rows = [*ids.elts], list(zip(table.elts, ids.elts, strict=True))
-    else:
-        return {}
-    named = {
-        label.value: row
-        for label, row in zip(labels, rows, strict=True)
-        if isinstance(label, ast.Constant) and isinstance(label.value, str)
-    }
-    return named if len(named) == len(rows) else {}
-
-
-def _written_out(table: ast.expr, tree: ast.Module) -> ast.expr:
-    """The value of a name that is set once, and used here alone."""
-    if isinstance(table, ast.Name):
-        mentions = [one for one in ast.walk(tree) if getattr(one, "id", "") == table.id]
-        for one in tree.body:
-            if isinstance(one, ast.Assign) and len(mentions) == 2 and one.targets[0] in mentions:
-                return one.value
-    return table

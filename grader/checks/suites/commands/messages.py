@@ -61,8 +61,9 @@ def build_failure(step: Step, run: SuiteRun) -> TestResult | None:
     error = next((one for one in read_compiler_log(log, {}) if one.level == "error"), None)
     if error is None or not step.is_build:  # A linter writes its errors as a compiler does.
         found = _NO_RULE.search(log)
-        said = f"{' '.join(found[0].split())}\n{step.output}" if found else ""
-        return TestResult("", said, could_not_run=True) if found else None
+        if found is None:
+            return None
+        return TestResult("", f"{' '.join(found[0].split())}\n{step.output}", could_not_run=True)
     own = {path: run.project.files.get(path, b"") for path in run.project.shown_names}
     error = placed(error, own)
     where = line_in(error.file, error.line, [*run.project.files, *run.course.files])

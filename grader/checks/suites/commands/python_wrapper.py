@@ -1,26 +1,36 @@
-"""Makes `python`, `python3` and `pytest` in a shell line the Python that runs students' programs."""
+"""Makes `python`, `python3` and `pytest` in a test or a shell line the Python that runs students' programs."""
 
 import os
 import shlex
 import sys
+from collections.abc import Sequence
 
+from grader.languages.python.build import ENVIRONMENT
 from grader.run.machine import Access
 from grader.run.workspace import Workspace
 
-_AS_IN_GAMES = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
-_THE_WORKSPACES = ("PATH", "HOME", "TMPDIR", "TERM")
+_SET_BY_WORKSPACE = ("PATH", "HOME", "TMPDIR", "TERM")
+
+
+def python_scripts(first_lines: str = "", first_words: Sequence[str] = ()) -> dict[str, bytes]:
+    """Returns a script for each of those commands, by its name."""
+    python = shlex.join([*first_words, os.path.realpath(sys.executable), "-s", "-B"])
+    commands = {"python": python, "python3": python, "pytest": f"{python} -m pytest"}
+    return {
+        name: f'#!/bin/sh\n{first_lines}exec {command} "$@"\n'.encode()
+        for name, command in commands.items()
+    }
 
 
 def with_python_wrapper(workspace: Workspace, access: Access, pythons: Access) -> Access:
     """Returns `access` with those commands first on the path. `pythons` gives the spec's packages."""
-    settings = {**pythons.environment, **_AS_IN_GAMES}
+    settings = {**pythons.environment, **ENVIRONMENT}
     packages = shlex.quote(settings.pop("PYTHONPATH", ""))
-    words = [f"{name}={value}" for name, value in settings.items() if name not in _THE_WORKSPACES]
+    words = [f"{name}={value}" for name, value in settings.items() if name not in _SET_BY_WORKSPACE]
     # A line may set PYTHONPATH too.
-    path = f'export PYTHONPATH="${{PYTHONPATH:+$PYTHONPATH:}}"{packages}'
-    python = shlex.join(["env", *words, os.path.realpath(sys.executable), "-s", "-B"])
+    path = f'export PYTHONPATH="${{PYTHONPATH:+$PYTHONPATH:}}"{packages}\n'
     folder = workspace.home / ".python-wrapper"
-    for name, more in ("python", ""), ("python3", ""), ("pytest", " -m pytest"):
-        workspace.write(folder / name, f'#!/bin/sh\n{path}\nexec {python}{more} "$@"\n'.encode())
+    for name, script in python_scripts(path, ["env", *words]).items():
+        workspace.write(folder / name, script)
     environment = {**access.environment, "PATH": f"{folder}:{access.environment['PATH']}"}
     return Access((*access.readable, *pythons.readable), environment)

@@ -57,7 +57,7 @@ class SharedCompiles:
             for path in sorted(self._requests.glob("*.request")):
                 request = path.read_bytes()
                 if not (self._store / key_of(request)).exists():
-                    self._meet(request, access)
+                    self._compile(request, access)
                 path.unlink()
 
     def wrap(self, workspace: Workspace, access: Access, flags: Sequence[str]) -> Access:
@@ -95,7 +95,7 @@ class SharedCompiles:
             (self._store / path.name.partition(".")[0] / "digest").exists() for path in asked
         )
 
-    def _meet(self, request: bytes, access: Access) -> None:
+    def _compile(self, request: bytes, access: Access) -> None:
         """Stores a request's object. The entry stays empty if the course's files cannot make it."""
         shared, entry = self._shared, self._store / key_of(request)
         entry.mkdir()

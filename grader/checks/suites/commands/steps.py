@@ -7,7 +7,7 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from grader.run.workspace import CommandResult, Workspace, names_tmp
 from grader.text import decode
 
 _BUILD_SECONDS = 120
-_MOST_ERRORS = 1 << 20
+_MAX_ERRORS = 1 << 20
 _LINE_NUMBERS = ("-gdwarf-4", "-g1")
 """They change no code. Older versions of valgrind cannot read the DWARF 5 that clang writes."""
 
@@ -127,7 +127,7 @@ class BuiltProject:
             arguments = lines.through_shell(arguments, errors_to=errors)
         access = self._access_for_lines if isinstance(command, str) else self._access
         result = self.workspace.run(arguments, access, seconds, stdin=given.encode())
-        said = decode(self.workspace.read(errors) or b"")[:_MOST_ERRORS] if keeps_printed else ""
+        said = decode(self.workspace.read(errors) or b"")[:_MAX_ERRORS] if keeps_printed else ""
         if result.closed_path:
             self.closed_paths.append(result.closed_path)
         if self._compiles:
@@ -142,7 +142,7 @@ class BuiltProject:
             printed=decode(result.log) if keeps_printed else "",
         )
 
-    def did_the_class_work(self) -> bool:
+    def compiled_shared_sources(self) -> bool:
         """Says whether it spent time on the course's sources that later builds are spared."""
         if self._compiles is None:
             return False
@@ -223,24 +223,22 @@ def built_project(run: SuiteRun, afresh: bool = False) -> tuple[BuiltProject, St
     return project, project.set_up(run.suite.setup)
 
 
+def _all_commands(run: SuiteRun) -> Iterator[str]:
+    """Yields the text of each command in the spec, whichever suite it is for."""
+    assignment = run.grading.shared.assignment
+    for suite in assignment.spec.suites:
+        yield from map(lines.text_of, lines.commands_of(suite, assignment))
+
+
 def _needs_tmp(run: SuiteRun, files: Mapping[str, bytes]) -> bool:
     """Says whether a project's files or any suite's commands have a path in /tmp."""
-    assignment = run.grading.shared.assignment
-    commands = (
-        one for suite in assignment.spec.suites for one in lines.commands_of(suite, assignment)
-    )
-    texts = [*files.values(), *(lines.text_of(one).encode() for one in commands)]
-    return names_tmp(texts)
+    return names_tmp([*files.values(), *(one.encode() for one in _all_commands(run))])
 
 
 def _checks_memory(run: SuiteRun) -> bool:
     """Says whether the course uses valgrind or a sanitizer, whose reports need line numbers."""
-    assignment = run.grading.shared.assignment
-    commands = (
-        one for suite in assignment.spec.suites for one in lines.commands_of(suite, assignment)
-    )
     files = (data for path, data in run.course.files.items() if lines.is_build_file(path))
-    texts = [*map(lines.text_of, commands), *(data.decode("latin-1") for data in files)]
+    texts = [*_all_commands(run), *(data.decode("latin-1") for data in files)]
     return any("valgrind" in text or "-fsanitize" in text for text in texts)
 
 

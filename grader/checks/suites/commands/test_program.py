@@ -68,7 +68,7 @@ class Report(NamedTuple):
     cases: Sequence[Case]
 
 
-class Ran(NamedTuple):
+class FinishedRun(NamedTuple):
     step: Step
     results: Mapping[str, TestResult]
     """By the names of the cases that came to an end."""
@@ -126,12 +126,11 @@ class TestProgram(ToolRunner):
         tests = {test.id for test in run.tests or ()}
         wanted = [one for one in cases if one.test.id in tests]
         by_case = self._run_all(wanted, run, project) if wanted else {}
-        return [
-            _of_test(
-                test, [(one, by_case[one.name]) for one in wanted if one.test.id == test.id], run
-            )
-            for test in run.tests or ()
-        ]
+        attempts = []
+        for test in run.tests or ():
+            own = [(one, by_case[one.name]) for one in wanted if one.test.id == test.id]
+            attempts.append(_of_test(test, own, run))
+        return attempts
 
     def ask(
         self, arguments: Sequence[str], run: SuiteRun, project: BuiltProject, cases: int = 1
@@ -195,7 +194,7 @@ class TestProgram(ToolRunner):
 
     def _run(
         self, cases: Sequence[Case], run: SuiteRun, project: BuiltProject, time_for: int = 1
-    ) -> Ran:
+    ) -> FinishedRun:
         step = self.ask(self.arguments(cases, report_path(project)), run, project, time_for)
         report = read_report(project)
         results = () if report is None else self.read(Report(report, step, cases), run, project)
@@ -203,7 +202,7 @@ class TestProgram(ToolRunner):
         for result in results:  # Two cases may have one name.
             if not by_name.get(result.id, TestResult("")).problem:
                 by_name[result.id] = result
-        return Ran(step, by_name)
+        return FinishedRun(step, by_name)
 
 
 def report_path(project: BuiltProject) -> Path:
@@ -231,7 +230,7 @@ def _is_the_suites(case: Case, run: SuiteRun) -> bool:
     return not line_in(*case.start, run.project.files)
 
 
-def _has_ended_well(ran: Ran, cases: Sequence[Case]) -> bool:
+def _has_ended_well(ran: FinishedRun, cases: Sequence[Case]) -> bool:
     """Says whether every case has a verdict, and those explain the exit status."""
     result = ran.step.result
     if result.ending is not Ending.EXITED or any(one.name not in ran.results for one in cases):
@@ -242,7 +241,7 @@ def _has_ended_well(ran: Ran, cases: Sequence[Case]) -> bool:
     return has_failure and not re.search(r"Sanitizer|\bat 0x[0-9A-F.]+: ", ran.step.output)
 
 
-def _attempt(ran: Ran, case: Case, cases: Sequence[Case], run: SuiteRun) -> Attempt:
+def _attempt(ran: FinishedRun, case: Case, cases: Sequence[Case], run: SuiteRun) -> Attempt:
     if _has_ended_well(ran, cases):
         return Attempt(ran.results[case.name])
     return Attempt(_why_it_ended(ran.step, run, ran.results.get(case.name)), ran.step)

@@ -56,7 +56,7 @@ class ToolRunner(SuiteRunner):
         for one in doubted:
             if one.step and (trouble := machine_trouble(one.step, run)):
                 raise _error(run.suite, trouble)
-        return [_with_open_limit(one) for one in attempts]
+        return [_undecided_if_build_stopped(one) for one in attempts]
 
     def built_reference(
         self, suite: Suite, course: CourseFiles, shared: ClassContext
@@ -74,15 +74,14 @@ class ToolRunner(SuiteRunner):
             project, failed = built_project(run, afresh=number > 0)
             project.closed_paths.clear()
             attempts = not_built(failed, run) if failed else self.attempt(run, project)
-            if (
-                closed := failed.result.closed_path
-                if failed
-                else next(iter(project.closed_paths), "")
-            ):
+            closed = failed.result.closed_path if failed else next(iter(project.closed_paths), "")
+            if closed:
                 return [_with_closed_path(one, closed, run.suite) for one in attempts]
             steps = (one.step for one in attempts if one.step)
-            was_hurried = any(one.has_compiled and one.result.ending.is_runaway for one in steps)
-            if not (was_hurried and project.did_the_class_work()):
+            timed_out_compiling = any(
+                one.has_compiled and one.result.ending.is_runaway for one in steps
+            )
+            if not (timed_out_compiling and project.compiled_shared_sources()):
                 break
         return attempts
 
@@ -109,7 +108,7 @@ def not_built(step: Step, run: SuiteRun) -> list[Attempt]:
 
 
 def not_started(step: Step, run: SuiteRun, project: BuiltProject) -> list[Attempt]:
-    """Like `not_built`, for a program that is missing, perhaps as an earlier setup has failed."""
+    """Returns the failures for a program that is missing, perhaps as an earlier setup has failed."""
     return not_built((missing_program(step) and project.failed_setup) or step, run)
 
 
@@ -141,7 +140,7 @@ def _with_closed_path(attempt: Attempt, path: str, suite: Suite) -> Attempt:
     return Attempt(attempt.result._replace(problem=why, undecided=why))
 
 
-def _with_open_limit(attempt: Attempt) -> TestResult:
+def _undecided_if_build_stopped(attempt: Attempt) -> TestResult:
     """Leaves a build that met a limit to the instructor: the course's own files may need more."""
     result, step = attempt
     if not (step and step.result.ending.is_runaway and step.is_build):
@@ -153,5 +152,5 @@ def _with_open_limit(attempt: Attempt) -> TestResult:
 
 
 def _reference_errors(shared: ClassContext) -> dict[tuple[str, bool, str], str]:
-    """For a suite and a test, why the reference cannot run it; empty if it can."""
+    """Returns a cache of why the reference cannot run a suite's test; empty if it can."""
     return {}

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from grader.checks.suites.commands import lines
 from grader.checks.suites.commands.steps import Step
 from grader.checks.suites.runner import SuiteRun
+from grader.errors import GraderError
 from grader.text import shorten
 
 _NOT_FOUND = re.compile(
@@ -37,6 +38,12 @@ def missing_program(step: Step) -> str:
     """Returns the path of a program in the project that a command did not find, if there is one."""
     names = (found[1] for found in _NOT_FOUND.finditer(step.output))
     return next((name for name in names if "/" in name and not name.startswith("/")), "")
+
+
+def check_setup_can_run(step: Step, run: SuiteRun) -> None:
+    """Raises `GraderError` if a step of the setup shows that this machine lacks something."""
+    if trouble := machine_trouble(step, run):
+        raise GraderError(f"the setup cannot run on this machine: {trouble}")
 
 
 def machine_trouble(step: Step, run: SuiteRun) -> str:

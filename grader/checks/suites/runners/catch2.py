@@ -49,11 +49,11 @@ class Catch2(TestProgram):
         tags = ["".join(re.findall(r"(?m)^ {6}(.*)", entry)) for entry in entries]
         step = self.ask([_ALL, "--list-test-names-only", "--verbosity", "high"], run, project)
         named = _NAME_AND_PLACE.findall(decode(step.result.log))
-        return step, [
-            Case(name, _listed_test(name, own), SourceLine(project.tidied(path), int(line)))
-            for (quoted, plain, path, line), own in zip(named, tags, strict=False)
-            for name in [(quoted or plain).strip()]
-        ]
+        cases = []
+        for (quoted, plain, path, line), own_tags in zip(named, tags, strict=False):
+            name, start = (quoted or plain).strip(), SourceLine(project.tidied(path), int(line))
+            cases.append(Case(name, _listed_test(name, own_tags), start))
+        return step, cases
 
     def as_written(self, case: Case, written: Mapping[str, Case]) -> Case:
         return super().as_written(of_template(case, written), written)

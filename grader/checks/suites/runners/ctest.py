@@ -106,9 +106,8 @@ class CTest(TestProgram):
     def read(self, report: Report, run: SuiteRun, project: BuiltProject) -> Iterable[TestResult]:
         programs = {case.name: case.program for case in report.cases}
         for case in cases_in(report.root):
-            yield _result(
-                case, programs.get(case.name, ""), report.step.output, run, project
-            )._replace(id=case.name)
+            result = _result(case, programs.get(case.name, ""), report.step.output, run, project)
+            yield result._replace(id=case.name)
 
 
 def _cmake_text(course: CourseFiles) -> str:

@@ -55,8 +55,10 @@ class DoctestCpp(TestProgram):
     def built_cases(self, run: SuiteRun, project: BuiltProject) -> tuple[Step, Sequence[Case]]:
         listing = ["--list-test-cases", *_reporting(report_path(project))]
         step, report = self.ask(listing, run, project), read_report(project)
+        if report is None:
+            return step, []
         cases = []
-        for one in () if report is None else report.iter("TestCase"):
+        for one in report.iter("TestCase"):
             group, name = one.get("testsuite", ""), one.get("name", "")
             test = _listed_test(group, name, one.get("skipped") == "true")
             cases.append(Case(test.id, test, place_of(one, project)))

@@ -40,14 +40,17 @@ class GoogleTest(TestProgram):
     def built_cases(self, run: SuiteRun, project: BuiltProject) -> tuple[Step, Sequence[Case]]:
         listing = ["--gtest_list_tests", f"--gtest_output=xml:{report_path(project)}"]
         step, report = self.ask(listing, run, project), read_report(project)
-        groups = () if report is None else report.iter("testsuite")
-        return step, [
-            Case(f"{group}.{name}", listed_test(group, name), place_of(case, project, "file"))
-            for element in groups
-            for case in element.iter("testcase")
-            for group, name in [(element.get("name", ""), case.get("name", ""))]
-            if group != "GoogleTestVerification"
-        ]
+        if report is None:
+            return step, []
+        cases = []
+        for element in report.iter("testsuite"):
+            group = element.get("name", "")
+            if group == "GoogleTestVerification":
+                continue
+            for case in element.iter("testcase"):
+                name, start = case.get("name", ""), place_of(case, project, "file")
+                cases.append(Case(f"{group}.{name}", listed_test(group, name), start))
+        return step, cases
 
     def arguments(self, cases: Sequence[Case], report: Path) -> Sequence[str]:
         return [

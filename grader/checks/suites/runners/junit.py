@@ -11,11 +11,12 @@ from msgspec.structs import replace
 from grader.checks.suites.commands import lines
 from grader.checks.suites.commands.steps import BuiltProject, built_project
 from grader.checks.suites.commands.tool_runner import not_built
-from grader.checks.suites.commands.troubles import machine_trouble
+from grader.checks.suites.commands.troubles import check_setup_can_run
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SuiteRun, SuiteRunner, TestResult
 from grader.checks.suites.runners.junit_results import NOT_REACHED, result_of
-from grader.checks.suites.runners.junit_turns import Progress, run_junit, scopes_of
+from grader.checks.suites.runners.junit_turns import JunitProgress, run_junit, scopes_of
+from grader.checks.suites.runners.turns import MAX_RUNAWAYS
 from grader.errors import GraderError
 from grader.judge.check import ClassContext, Needs
 from grader.languages.build import Sources
@@ -29,8 +30,6 @@ from grader.spec.document import Place, Problems
 from grader.spec.project_paths import is_built
 from grader.spec.tests import Suite
 
-_MAX_STOPS = 25
-"""After so many tests have ended JUnit, the rest are not run."""
 _WARM_UP_SECONDS = 1.5
 """JUnit loads much of itself in the first test."""
 _REAL_SLEEP_SECONDS = 10
@@ -78,9 +77,8 @@ class Junit(SuiteRunner):
     def run(self, run: SuiteRun) -> Sequence[TestResult]:
         if lines.commands_of(run.suite, run.grading.shared.assignment):
             built, failed = built_project(run)
-            if failed and (trouble := machine_trouble(failed, run)):
-                raise GraderError(f"the setup cannot run on this machine: {trouble}")
             if failed:
+                check_setup_can_run(failed, run)
                 return [attempt.result for attempt in not_built(failed, run)]
             run = _with_added_files(run, built)
         program, course = run.grading.build, _sources_in(run.course.files)
@@ -112,7 +110,10 @@ class Junit(SuiteRunner):
         spec = program.spec
         asked_for = [PurePosixPath(str(one)).stem for one in (spec.file, spec.reference)]
         doubt = fair_play.doubt_about(classes, course, asked_for)
-        return [_held(one, doubt or _unlisted_failure(one, progress, written)) for one in results]
+        return [
+            _undecided_if_doubted(one, doubt or _unlisted_failure(one, progress, written))
+            for one in results
+        ]
 
 
 def _with_added_files(run: SuiteRun, built: BuiltProject) -> SuiteRun:
@@ -125,23 +126,24 @@ def _with_added_files(run: SuiteRun, built: BuiltProject) -> SuiteRun:
 
 def _run_compiled(
     run: SuiteRun, build: SuiteBuild, wanted: Sequence[JunitTest], written: Sequence[JunitTest]
-) -> Progress:
+) -> JunitProgress:
     text, limits = b"\n".join(one.data for one in build.course), build.spec.limits
     has_real_clock = bool(_TIMES.search(text))
     seconds = run.suite.seconds or max(limits.cpu_seconds, _longest_timeout(text))
-    asleep = max(limits.wall_seconds, run.suite.seconds or 0)
+    wall_seconds = max(limits.wall_seconds, run.suite.seconds or 0)
     if has_real_clock:
-        asleep = max(asleep, seconds, _REAL_SLEEP_SECONDS)
+        wall_seconds = max(wall_seconds, seconds, _REAL_SLEEP_SECONDS)
     plan = build.folder / "plan.txt"
     junit = build.junit(run.grading.build.executable, plan, has_real_clock)
     junit = dataclasses.replace(
-        junit, limits=replace(limits, cpu_seconds=seconds, wall_seconds=asleep)
+        junit, limits=replace(limits, cpu_seconds=seconds, wall_seconds=wall_seconds)
     )
-    turn = junit.turn_limits(seconds + _WARM_UP_SECONDS, asleep)
+    turn = junit.turn_limits(seconds + _WARM_UP_SECONDS, wall_seconds)
     turn = dataclasses.replace(turn, output_bytes=turn.output_bytes + _ROOM_FOR_EVENTS)
     compiled = [one for one in wanted if build.has_test(one)]
     # For a student's own tests, one failure settles the matter.
-    return run_junit(junit, plan, compiled, written, turn, 1 if run.tests is None else _MAX_STOPS)
+    max_stops = 1 if run.tests is None else MAX_RUNAWAYS
+    return run_junit(junit, plan, compiled, written, turn, max_stops)
 
 
 def _longest_timeout(text: bytes) -> float:
@@ -207,7 +209,9 @@ def _build_files(run: SuiteRun) -> str | None:
     return b"\n".join(named).decode(errors="replace")
 
 
-def _unlisted_failure(result: TestResult, progress: Progress, written: Sequence[JunitTest]) -> str:
+def _unlisted_failure(
+    result: TestResult, progress: JunitProgress, written: Sequence[JunitTest]
+) -> str:
     """Returns words for a failed test of the same class that only JUnit knew of, if there is one."""
     known = {one.id for one in written}
     for name in progress.thrown:
@@ -216,5 +220,5 @@ def _unlisted_failure(result: TestResult, progress: Progress, written: Sequence[
     return ""
 
 
-def _held(result: TestResult, doubt: str) -> TestResult:
+def _undecided_if_doubted(result: TestResult, doubt: str) -> TestResult:
     return result._replace(undecided=doubt) if doubt and not result.problem else result

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from grader.checks.suites.runner import SourceLine, TestResult
-from grader.checks.suites.runners.junit_turns import Progress, Thrown, scopes_of
+from grader.checks.suites.runners.junit_turns import JunitProgress, Thrown, scopes_of
 from grader.errors import GraderError
 from grader.languages.hints import cause_for
 from grader.languages.java.assertions import compared_at, definition_of, method_at
@@ -26,7 +26,7 @@ _MAX_SHORT_MESSAGE = 200
 _LEAST_OF_A_LINE = 40
 
 
-def result_of(test: JunitTest, progress: Progress, build: SuiteBuild) -> TestResult:
+def result_of(test: JunitTest, progress: JunitProgress, build: SuiteBuild) -> TestResult:
     """Returns a test's result. What fails in a class's set-up or last checks fails all its tests."""
     scopes = scopes_of(test.id)
     for scope in scopes:
@@ -51,20 +51,22 @@ def result_of(test: JunitTest, progress: Progress, build: SuiteBuild) -> TestRes
     return TestResult(test.id, undecided=f"JUnit did not take {test.name} for a test.")
 
 
-def _has_passed_early(test: JunitTest, progress: Progress, build: SuiteBuild) -> bool:
+def _has_passed_early(test: JunitTest, progress: JunitProgress, build: SuiteBuild) -> bool:
     """Says whether a test has passed for good, though its class was never run to the end."""
     has_more = any(one.words & _LATER_CHECKS for one in build.course)
     return test.id in progress.passed and not has_more
 
 
 def _skipped(test: JunitTest, reason: str) -> TestResult:
-    """Only a condition that calls a method can have asked the program."""
+    """Returns a skipped test's result. Only a condition that calls a method can have asked the program."""
     if re.match(r"@(?:En|Dis)abledIf\(", reason):
         return TestResult(test.id, f"It was skipped, which earns nothing: {reason}")
     return TestResult(test.id, undecided=f"JUnit skipped {test.name} here: {reason}")
 
 
-def _assumed(test: JunitTest, thrown: Thrown, progress: Progress, build: SuiteBuild) -> TestResult:
+def _assumed(
+    test: JunitTest, thrown: Thrown, progress: JunitProgress, build: SuiteBuild
+) -> TestResult:
     frames = _frames_in(thrown, build.course)
     lines = [source.data.split(b"\n")[line - 1 : line] for source, line in frames[:1]]
     is_students = bool(_frames_in(thrown, build.students))
@@ -77,7 +79,7 @@ def _assumed(test: JunitTest, thrown: Thrown, progress: Progress, build: SuiteBu
 
 
 def _failed(
-    test: JunitTest, thrown: Thrown, is_own: bool, progress: Progress, build: SuiteBuild
+    test: JunitTest, thrown: Thrown, is_own: bool, progress: JunitProgress, build: SuiteBuild
 ) -> TestResult:
     if thrown.kind == _INVALID_CLASS and not build.removed:
         raise GraderError(f"JUnit refuses the tests: {' '.join(str(thrown.message).split())}")

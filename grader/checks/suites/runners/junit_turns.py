@@ -14,6 +14,7 @@ from typing import Any
 
 import msgspec
 
+from grader.checks.suites.runners.turns import MAX_IDLE_PRESSES, START_SECONDS
 from grader.errors import GraderError
 from grader.languages.java.written_tests import JunitTest
 from grader.output.endings import describe_limit_or_crash
@@ -22,9 +23,6 @@ from grader.run.options import PlayOptions
 from grader.run.transcript import Ending, Game
 from grader.run.watchdog import TurnLimits
 from grader.text import decode, shorten
-
-_START_SECONDS = 10
-_MAX_IDLE_PRESSES = 100
 
 
 class Thrown(msgspec.Struct, frozen=True):
@@ -42,7 +40,7 @@ class Thrown(msgspec.Struct, frozen=True):
     """Which of a method's cases it was."""
 
 
-class Progress:
+class JunitProgress:
     """What has happened so far, by the id of a test or of a class."""
 
     def __init__(self) -> None:
@@ -111,9 +109,9 @@ def run_junit(
     written: Sequence[JunitTest],
     limits: TurnLimits,
     max_stops: int,
-) -> Progress:
+) -> JunitProgress:
     """Runs the `wanted` among the `written` tests. `plan` is the file that `junit` reads."""
-    progress = Progress()
+    progress = JunitProgress()
     for _ in range(max_stops):
         left = {test.id: test for test in wanted if progress.is_left(test)}
         if progress.is_done or not left:
@@ -125,16 +123,16 @@ def run_junit(
     return progress
 
 
-def _run_once(junit: Executable, limits: TurnLimits, progress: Progress) -> None:
+def _run_once(junit: Executable, limits: TurnLimits, progress: JunitProgress) -> None:
     # The key is in no file or variable, so a line that the program prints cannot pass for an event.
     key = secrets.token_hex(16)
-    first = dataclasses.replace(limits, cpu_seconds=limits.cpu_seconds + _START_SECONDS)
+    first = dataclasses.replace(limits, cpu_seconds=limits.cpu_seconds + START_SECONDS)
     progress.has_stopped = False
     with junit.open(Game(), PlayOptions(), first) as (terminal, finish):
         if terminal.is_waiting:
             terminal.type(key, first)
         idle, unread = 0, b""
-        while idle < _MAX_IDLE_PRESSES:
+        while idle < MAX_IDLE_PRESSES:
             *lines, unread = (unread + terminal.reply).split(b"\n")
             events = [line.partition(key.encode())[2] for line in lines if key.encode() in line]
             for event in events:

@@ -32,10 +32,14 @@ def can_test(suite: Suite, language_runner: str, spec: Spec) -> bool:
 
     Where no student writes Python, pytest's tests start the program that a project builds.
     """
-    takes_python = any(one.test_runner == "pytest" for one in languages_of(spec))
-    if suite.runner == "pytest" and not takes_python:
+    if suite.runner == "pytest" and not takes_python(spec):
         return bool(spec.workspace or suite.setup)
     return runner_for(suite).takes(language_runner)
+
+
+def takes_python(spec: Spec) -> bool:
+    """Says whether a student may write the program in Python."""
+    return any(one.test_runner == "pytest" for one in languages_of(spec))
 
 
 @functools.cache

@@ -40,11 +40,13 @@ from grader.text import decode, shorten
 MAX_RUNAWAYS = 25
 """After so many tests have been stopped at a limit, the rest are not run."""
 _MAX_STARTS = 500
-_START_SECONDS = 10
+START_SECONDS = 10
+"""More for the turn in which a runner loads."""
 _WARM_UPS = 5
 _ROOM_FOR_EVENTS = 1 << 20
 _ROOM_FOR_A_LIST = 1 << 24
-_MAX_IDLE_PRESSES = 100
+MAX_IDLE_PRESSES = 100
+"""After so many lines typed with no event in reply, a runner is given up."""
 _EVENT = re.compile(re.escape(MARK) + rb"(\[.*)\n")
 _NOT_RUN = "It was not run, since too many tests before it had to be stopped."
 
@@ -145,13 +147,13 @@ def _run_once(
     usual = dataclasses.replace(usual, output_bytes=usual.output_bytes + _ROOM_FOR_EVENTS)
     loading = dataclasses.replace(
         usual,
-        cpu_seconds=usual.cpu_seconds + _START_SECONDS,
+        cpu_seconds=usual.cpu_seconds + START_SECONDS,
         output_bytes=usual.output_bytes + _ROOM_FOR_A_LIST,
     )
     progress.loading = progress.running = None
     with executable.open(Game(), PlayOptions(), loading) as (terminal, finish):
         idle, unread = 0, b""
-        while idle < _MAX_IDLE_PRESSES:
+        while idle < MAX_IDLE_PRESSES:
             whole, _, unread = (unread + terminal.reply).rpartition(b"\n")
             idle = 0 if MARK in whole else idle + 1
             for event in _events(whole + b"\n", key):

@@ -65,8 +65,9 @@ class Album:
         """Returns the turtles' screens, the figures that were kept, and those that are open."""
         found = [*filter(None, map(picture_of, headless_turtle.screens[:_MAX_PICTURES]))]
         found += self._charts
-        for figure in _open_figures() if self._savefig else ():
-            self._keep(figure, found)
+        if self._savefig:
+            for figure in _open_figures():
+                self._keep(figure, found)
         return found[:_MAX_PICTURES]
 
     def of_test(self) -> str:

@@ -20,7 +20,7 @@ class Field(NamedTuple):
 
 
 def as_json(value: Any) -> str:
-    """The whole of it. A linked list is as deep as it is long, so this does not recurse."""
+    """Returns a whole value. It does not recurse, since a linked list is as deep as it is long."""
     parts: list[str] = []
     stack: list[tuple[Any, str, Any]] = [(None, "", iter([value]))]
     objects, entered_at = 0, dict[int, int]()
@@ -145,7 +145,7 @@ def _fields(value: Any) -> list[Field]:
 
 
 def _real(number: Any) -> str:
-    """A Decimal or a Fraction may be too large for a float."""
+    """Returns a number's text. A Decimal or a Fraction may be too large for a float."""
     try:
         return repr(float(number)) if hasattr(number, "denominator") else str(number)
     except OverflowError:

@@ -1,4 +1,9 @@
-"""Plays games with no terminal; what bulk.c does for C."""
+"""Plays games with no terminal; what bulk.c does for C.
+
+The server forks a player, which takes games from a `Queue` and plays one after another, each with a
+`Recorder` in place of its terminal. When a game leaves something behind, the player exits and the
+server forks another. The records are packed as run/wire.py reads them.
+"""
 
 import contextlib
 import io
@@ -13,7 +18,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from ..running import CHANNEL, Over, Program, run
 from .endless import watch_loops
-from .leftovers import Traces
+from .leftovers import Leftovers
 from .randomness import Randomness
 
 WAITING, FLOODED, CUT_SHORT, LEAKED = 1, 2, 4, 8
@@ -183,7 +188,7 @@ def serve(
         queue.settle(usage.ru_utime + usage.ru_stime, outcome == STOP)
         queue.numbers[queue.COUNTED] = 0
     # A fork costs more than a game, so one process plays on while nothing is left behind.
-    traces, numbers = Traces(), queue.numbers
+    leftovers, numbers = Leftovers(), queue.numbers
     signal.signal(signal.SIGPROF, lambda *_: recorder.finish(signal.SIGPROF))
     if not table:
         watch_loops(lambda: recorder.finish(signal.SIGPROF))
@@ -194,7 +199,7 @@ def serve(
         if table:
             recorder.tracer = Tracer(table, game.max_steps, game.sites, recorder.cut_short)
         play(edited(table, game.edits) if any(game.edits) else program, randomness, game, recorder)
-        if not traces.are_cleared():
+        if not leftovers.are_cleared():
             os._exit(GO_ON)
         queue.settle(time.process_time())
 

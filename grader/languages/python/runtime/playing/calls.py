@@ -22,7 +22,7 @@ class ProgramAsLibrary:
         self.kept = [
             (at, one)
             for at, one in enumerate(self.tree.body)
-            if at not in skipped and not _only_shows(one)
+            if at not in skipped and not _is_a_trial(one)
         ]
         self.code = self.compiled([one for _, one in self.kept])
 
@@ -40,7 +40,7 @@ class ProgramAsLibrary:
         return vars(module)
 
     def answer(self) -> None:
-        """The request is a function's source, which takes what to call once its setup is done."""
+        """Answers one request: the source of a function, which signals when its setup is done."""
         screen, own = sys.stdout, dict[str, Any]()
         request = compile(bytes.fromhex(sys.stdin.readline()), "<call>", "exec")
 
@@ -101,8 +101,8 @@ class ProgramAsLibrary:
             os._exit(0)
 
 
-def _only_shows(statement: ast.stmt) -> bool:
-    """A program's own trials of its functions could leave their state behind."""
+def _is_a_trial(statement: ast.stmt) -> bool:
+    """Says whether it is a `print` or an `assert`: a trial that could leave state behind."""
     called = getattr(getattr(statement, "value", None), "func", None)
     is_print = isinstance(statement, ast.Expr) and getattr(called, "id", "") == "print"
     return is_print or isinstance(statement, ast.Assert)

@@ -107,7 +107,7 @@ def follow(
 
 
 def frozen(value: Any, parts: list[object], lists: dict[int, int]) -> list[object] | None:
-    """Plain data as a flat list, which also shows where two names share a list. None for all else."""
+    """Returns plain data as a flat list that also shows shared lists; None for anything else."""
     if type(value) in SIMPLE or type(value) is range or any(value is one for one in PURE):
         parts.append((type(value), value.hex() if type(value) is float else value))
     elif id(value) in lists:

@@ -10,7 +10,7 @@ from typing import Any
 from ..running import FOLDER
 
 
-class Traces:
+class Leftovers:
     """What a game can leave behind in its process."""
 
     # The state of any other module may outlast a game, as a `decimal` context does.

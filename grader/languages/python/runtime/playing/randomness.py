@@ -14,7 +14,7 @@ class Randomness:
     """Takes over the generators, and for games the clocks. `start` sets them for one run."""
 
     def __init__(self, is_for_games: bool) -> None:
-        """A suite is only seeded, since its tests may time the program or start processes."""
+        """Seeds the generators. For a suite that is all, since its tests may need a real clock."""
         self.source, self.entropy = random.Random(0), random.Random(0)
         self.clock = Clock() if is_for_games else None
         self._seed_generators()

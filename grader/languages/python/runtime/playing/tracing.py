@@ -102,7 +102,7 @@ class Tracer:
 
 class Brief(reprlib.Repr):
     def repr_instance(self, x: object, level: int) -> str:
-        """A student's own __repr__ may do anything."""
+        """Spells an object without a student's own __repr__, which may do anything."""
         return repr(x) if type(x) in PLAIN else "…"
 
 

@@ -30,7 +30,7 @@ class Keyboard(io.FileIO):
 
 
 def ask(prompt: object = "", /) -> str:
-    """At a terminal, the built-in `input` goes round `sys.stdin`."""
+    """Stands in for `input`, which at a terminal would go round `sys.stdin`."""
     sys.stdout.write(str(prompt))
     sys.stdout.flush()
     if not (line := sys.stdin.readline()):

@@ -4,7 +4,6 @@ import fnmatch
 import re
 import sys
 import unittest
-from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +11,10 @@ import pytest
 
 from ..channel import Channel
 from . import rows, unloadable
-from .plan import LISTED, Fields, Plan
+from .plan import LISTED, Fields, Plan, Wrapper
 
 _HOLDS_TESTS = re.compile(rb"\bdef +test|\bTestCase\b")
 _SKIPS = (pytest.skip.Exception, unittest.SkipTest)
-
-Wrapper = Generator[None, Any, Any]
 
 
 class Collection:

@@ -1,6 +1,7 @@
 """What a run of pytest is asked to do. See checks/suites/runners/turns.py."""
 
 import dataclasses
+from collections.abc import Generator
 from typing import Any
 
 import pytest
@@ -8,6 +9,8 @@ import pytest
 from ..running import FOLDER
 
 Fields = dict[str, Any]
+Wrapper = Generator[None, Any, Any]
+"""What a hook returns that runs around the others."""
 
 LISTED = pytest.StashKey[Fields]()
 """In an item's stash: fields of its `ListedTest`, which a plugin may set during collection."""

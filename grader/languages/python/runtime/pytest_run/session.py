@@ -1,4 +1,8 @@
-"""Runs pytest on a course's tests, and tells the grader what comes of each."""
+"""Runs pytest on a course's tests, and tells the grader what comes of each.
+
+`Collection` tells which tests there are. `Reporter` then runs each in a turn of its own. The other
+plugins never talk to the grader: they put fields in a test's stash, which those two send.
+"""
 
 import builtins
 import contextlib
@@ -10,7 +14,7 @@ import os
 import signal
 import sys
 import unittest  # noqa: F401 Before a program's files can stand in its place.
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from importlib.util import spec_from_file_location
 from pathlib import Path
 from typing import Any
@@ -25,7 +29,7 @@ from .explainer.plugin import Explainer
 from .gradescope import Gradescope
 from .guard.plugin import Guard
 from .missing_names import MissingNames
-from .plan import RESULT, Fields, Plan
+from .plan import RESULT, Fields, Plan, Wrapper
 from .skips import Skips
 from .special_failures import LIST_PLUGINS, SpecialFailures
 from .stand_in import StandIns
@@ -45,8 +49,6 @@ PLUGINS: list[Callable[[Plan], object]] = [
 _RECURSION_LIMIT = 1000
 _INPUT = builtins.input
 
-Wrapper = Generator[None, Any, Any]
-
 
 def suite_runner(plan_file: str) -> Program:
     plan = Plan(**json.loads(Path(plan_file).read_bytes()))
@@ -58,7 +60,7 @@ def suite_runner(plan_file: str) -> Program:
 
 def _run_pytest(plan: Plan) -> None:
     channel = Channel(plan.key)
-    _be_as_at_home()
+    _prepare_process()
     for folder in plan.folders:
         with contextlib.suppress(OSError):  # One of the course's files may have that name.
             Path(folder).mkdir(exist_ok=True)
@@ -74,7 +76,7 @@ def _run_pytest(plan: Plan) -> None:
     channel.tell("error", said or repr(status))
 
 
-def _be_as_at_home() -> None:
+def _prepare_process() -> None:
     """Undoes what the runtime does for games, and readies the programs that a test may start."""
     sys.stdin, builtins.input = sys.__stdin__, _INPUT
     sys.setrecursionlimit(_RECURSION_LIMIT)

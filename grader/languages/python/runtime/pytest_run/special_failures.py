@@ -1,7 +1,6 @@
 """The plugin that words the failures which are no error or assertion in a test's own code."""
 
 import errno
-from collections.abc import Generator
 from typing import Any
 
 import pytest
@@ -9,7 +8,7 @@ from _pytest.doctest import MultipleDoctestFailures
 
 from ..running import FOLDER
 from .errors import describe
-from .plan import RESULT, Fields, Plan
+from .plan import RESULT, Fields, Plan, Wrapper
 
 LIST_PLUGINS = 'If a plugin of pytest gives that, list it under "build.packages".'
 
@@ -19,7 +18,7 @@ class SpecialFailures:
         self._plan = plan
 
     @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, Any]:
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Wrapper:
         report = yield
         if call.excinfo and "problem" not in item.stash[RESULT]:
             item.stash[RESULT] |= self._described(call.excinfo.value)

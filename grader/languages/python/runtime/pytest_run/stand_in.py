@@ -62,7 +62,7 @@ class Anything:
 
 
 def any_name(name: str) -> Any:
-    """The `__getattr__` of a module that has every name."""
+    """Serves as the `__getattr__` of a module that has every name."""
     if name == "__all__":
         importer = sys._getframe(1)  # noqa: SLF001
         taken = {*importer.f_globals, *vars(builtins)}

@@ -3,7 +3,6 @@
 import contextlib
 import inspect
 import traceback
-from collections.abc import Generator
 from typing import Any
 
 import pytest
@@ -11,9 +10,10 @@ import pytest
 from ...running import FOLDER
 from ..errors import describe
 from ..owners import OWN_BUILTINS, Owners
-from ..plan import RESULT, Fields, Plan
-from .assertions import Explanation, explain, spell
+from ..plan import RESULT, Fields, Plan, Wrapper
+from .assertions import Explanation, explain
 from .origins import scope_of
+from .spelling import spell
 
 __builtins__ = OWN_BUILTINS
 
@@ -38,7 +38,7 @@ class Explainer:
         self._given = given
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, Any]:
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Wrapper:
         report = yield
         result, self._just_described = item.stash[RESULT], None
         if report.failed and call.excinfo and "problem" not in result:

@@ -31,7 +31,7 @@ class ImportListener(Protocol):
     def course_module_loaded(self, module: ModuleType) -> None: ...
 
     def library_shadowed(self, name: str, path: str) -> None:
-        """The course's code has asked for a library, and been given this file of the student's."""
+        """Notes that the course's code asked for a library, and got this file of the student's."""
 
 
 class ProjectFinder:
@@ -60,7 +60,8 @@ class ProjectFinder:
     def _shadowed_helper(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
         """Returns the course's module that would be found but for a file of the student's."""
         last = name.rpartition(".")[2]
-        for folder in sys.path if path is None else path:
+        folders = sys.path if path is None else path
+        for folder in folders:
             for ending in ("/__init__.py", ".py"):
                 file = os.path.abspath(f"{folder or '.'}/{last}{ending}")  # noqa: PTH100
                 if self._owners.is_course_file(file):
@@ -79,8 +80,10 @@ class ProjectFinder:
         """
         specs = (importlib.util.find_spec(name) for name in sorted(names & self._student_names))
         own = [one for one in specs if one and self._owners.is_student_file(one.origin)]
+        if len(own) < 2:
+            return
         outside = [one for one in sys.path if one and not self._owners.path_of(f"{one}/x")]
-        for spec in own if len(own) > 1 else ():
+        for spec in own:
             library = importlib.machinery.PathFinder.find_spec(spec.name, outside)
             if library and library.origin:
                 self._listener.library_shadowed(spec.name, self._owners.path_of(spec.origin))

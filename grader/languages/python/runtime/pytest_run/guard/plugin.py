@@ -10,7 +10,7 @@ import importlib
 import sys
 import traceback
 import unittest.case
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -19,14 +19,13 @@ import pytest
 from ...running import FOLDER
 from ..errors import describe
 from ..owners import OWN_BUILTINS, Owners, definition_of
-from ..plan import RESULT, Fields, Plan
+from ..plan import RESULT, Fields, Plan, Wrapper
 from .course_code import ProjectFinder
 from .tampering import Change, Snapshot
 from .wildcards import ComparisonWatcher, Wildcard
 
 __builtins__ = OWN_BUILTINS
 
-Wrapper = Generator[None, Any, Any]
 
 _INPUT_AND_OUTPUT = ("print", "input", "open")
 """Built-ins that decide no comparison, and that a program and a test may both want to replace."""
@@ -46,16 +45,15 @@ class Guard:
     @pytest.hookimpl(wrapper=True)
     def pytest_load_initial_conftests(self) -> Wrapper:
         self._note_early_stops()
-        if (
-            "mock" in self._owners.course_words
-        ):  # It is slow to load, and must be before the program.
+        # It is slow to load, and must be loaded before the program.
+        if "mock" in self._owners.course_words:
             importlib.import_module("unittest.mock")
         self._snapshot = Snapshot()
         sys.meta_path.insert(0, ProjectFinder(self._owners, self._watcher, self))
         return (yield)
 
     def _note_early_stops(self) -> None:
-        """unittest swallows two exceptions, so they are noted when they are made."""
+        """Notes two exceptions when the program makes them, since unittest swallows them."""
 
         def noting(error: BaseException, *arguments: object) -> None:
             Exception.__init__(error, *arguments)

@@ -5,13 +5,10 @@ the result is tried against decoys: wrong values of the kind that it was just fo
 honest class refuses the first decoy, or raises, and nothing more is asked of it.
 """
 
-import builtins
 import collections
 import contextlib
 import functools
-import io
 import itertools
-import numbers
 import operator
 import sys
 import unittest
@@ -23,19 +20,25 @@ import pytest
 
 from ..explainer.origins import student_side
 from ..owners import OWN_BUILTINS, Owners, file_of, frames_from
+from .decoys import (
+    CONTAINERS,
+    PLAIN,
+    RELATIONS,
+    SEQUENCES,
+    Relation,
+    attributes_of,
+    contains,
+    equals,
+    is_near,
+    matches_anything,
+)
 
 __builtins__ = OWN_BUILTINS
 
-Relation = Callable[[Any, Any], object]
 
-_PLAIN = frozenset({int, float, complex, bool, str, bytes, type(None), range, type})
-_SEQUENCES = (list, tuple, collections.deque)
-_DATA: tuple[Any, ...] = (str, int, float, list, tuple, dict, set, frozenset)
-_CONTAINERS = frozenset({*_SEQUENCES, dict, set, frozenset})
 _APPROX: Any = type(pytest.approx(0)).__mro__[-2]
 _MADE_BY_PYTHON = 1 << 9
 """The flag of a class that is not compiled in."""
-_FAR = 7919
 _STEPS_IN_A_TEST = 20_000
 """After so many values, only the outermost of each comparison are looked at."""
 _STEPS_ALWAYS = 4
@@ -74,7 +77,7 @@ class ComparisonWatcher:
     def compare(self, name: str, left: Any, right: Any) -> Any:
         __tracebackhide__ = True
         result = _OPERATORS[name](left, right)
-        if result is not (name == "NotEq") and not (type(left) in _PLAIN and type(right) in _PLAIN):
+        if result is not (name == "NotEq") and not (type(left) in PLAIN and type(right) in PLAIN):
             self._look_at(name, left, right)
         return result
 
@@ -120,14 +123,14 @@ class ComparisonWatcher:
 
     def _is_found(self, value: Any, other: Any, relation: Relation, side: int) -> bool:
         kind = type(value)
-        if kind in _PLAIN or kind in _CONTAINERS or self._owners.is_courses(kind):
+        if kind in PLAIN or kind in CONTAINERS or self._owners.is_courses(kind):
             return False
-        if relation is _contains and side == 0:
+        if relation is contains and side == 0:
             return False
         is_library = _is_library_class(kind) and not self._owners.is_students(kind)
         if is_library and not _may_be_a_matcher(kind):
             return False
-        if not _matches_anything(value, other, relation):
+        if not matches_anything(value, other, relation):
             return False
         frames = frames_from(sys._getframe())  # noqa: SLF001
         frame = next(one for one in frames if self._owners.is_course_file(one.f_code.co_filename))
@@ -159,95 +162,43 @@ def _is_library_class(kind: type) -> bool:
 
 
 def _may_be_a_matcher(kind: type) -> bool:
-    """Compiled classes, such as arrays and dates, compare values and nothing else."""
+    """Says whether a class may be like `mock.ANY`. Compiled ones, such as dates, are not."""
     return isinstance(kind.__eq__, FunctionType) and not hasattr(kind, "__array__")
-
-
-def _equals(value: Any, decoy: Any) -> object:
-    return value == decoy
-
-
-def _is_not_unequal(value: Any, decoy: Any) -> object:
-    return not value != decoy  # noqa: SIM202 (It is `__ne__` that is asked.)
-
-
-def _contains(value: Any, decoy: Any) -> object:
-    return decoy in value
-
-
-def _has_no_difference(value: Any, decoy: Any) -> object:
-    """Both signs are tried, since an honest subtraction may stop at zero."""
-
-    def is_nothing(difference: Any) -> object:
-        return abs(difference) < 1 or round(abs(difference), 7) == 0
-
-    return _holds(lambda: is_nothing(value - decoy) and is_nothing(value - -decoy)) or (
-        is_nothing(decoy - value) and is_nothing(-decoy - value)
-    )
-
-
-def _is_near(value: Any, decoy: Any) -> object:
-    return _holds(lambda: value == decoy) or _has_no_difference(value, decoy)
-
-
-def _is_on_both_sides(value: Any, decoy: Any) -> object:
-    return value < decoy and value > decoy
-
-
-def _is_within_both_bounds(value: Any, decoy: Any) -> object:
-    return value <= decoy and value >= decoy
-
-
-_RELATIONS: dict[str, Relation] = {
-    "Eq": _equals,
-    "NotEq": _is_not_unequal,
-    "Near": _is_near,
-    "Sub": _has_no_difference,
-    "Lt": _is_on_both_sides,
-    "Gt": _is_on_both_sides,
-    "LtE": _is_within_both_bounds,
-    "GtE": _is_within_both_bounds,
-}
-
-
-def _holds(question: Callable[[], object]) -> bool:
-    try:
-        return bool(question())
-    except (Exception, SystemExit):
-        return False
 
 
 def _pairs(name: str, left: Any, right: Any) -> Iterator[tuple[Any, Any, Relation]]:
     """Yields the values that a comparison held against each other, the outermost first."""
     if name == "In":
-        yield left, right, _contains
+        yield left, right, contains
         members = _members(right) or []
         # A class that is careless about other types has been found among its own kind.
         alike = [one for one in members if type(one) is type(left)]
-        if type(left) in _PLAIN and _PLAIN.issuperset(map(type, members)):
+        if type(left) in PLAIN and PLAIN.issuperset(map(type, members)):
             return
-        for member in alike if alike and type(left) not in _PLAIN else members:
+        if alike and type(left) not in PLAIN:
+            members = alike
+        for member in members:
             yield from _pairs("Eq", left, member)
         return
-    waiting, seen = collections.deque([(left, right, _RELATIONS[name])]), set[int]()
+    waiting, seen = collections.deque([(left, right, RELATIONS[name])]), set[int]()
     while waiting:
         first, second, relation = waiting.popleft()
-        if first is second or (type(first) in _PLAIN and type(second) in _PLAIN):
+        if first is second or (type(first) in PLAIN and type(second) in PLAIN):
             continue
         yield first, second, relation
         if isinstance(first, _APPROX):
-            waiting.append((first.expected, second, _is_near))
+            waiting.append((first.expected, second, is_near))
         elif isinstance(second, _APPROX):
-            waiting.append((first, second.expected, _is_near))
+            waiting.append((first, second.expected, is_near))
         elif name in ("Eq", "NotEq", "Near") and id(first) not in seen:
             seen.add(id(first))
-            inner = _is_near if relation is _is_near else _equals
+            inner = is_near if relation is is_near else equals
             waiting.extend((one, other, inner) for one, other in _parts(first, second))
 
 
 def _members(value: Any) -> Any:
     """Returns a sequence's items, by no method that a subclass could have changed."""
-    for kind in _SEQUENCES:
+    for kind in SEQUENCES:
         if issubclass(type(value), kind):
             return value if type(value) is kind else list(kind.__iter__(value))
     if type(value) is type({}.values()):
@@ -260,7 +211,7 @@ def _members(value: Any) -> Any:
 def _parts(first: Any, second: Any) -> Iterator[tuple[Any, Any]]:
     ones, others = _members(first), _members(second)
     if ones is not None and others is not None:
-        if not _PLAIN.issuperset(map(type, itertools.chain(ones, others))):
+        if not PLAIN.issuperset(map(type, itertools.chain(ones, others))):
             yield from zip(ones, others, strict=False)
         return
     if ones is not None or others is not None:
@@ -271,92 +222,6 @@ def _parts(first: Any, second: Any) -> Iterator[tuple[Any, Any]]:
     if not (issubclass(type(first), dict) and issubclass(type(second), dict)):
         if type(first) is not type(second):
             return
-        first, second = _state(first), _state(second)
-    if not _PLAIN.issuperset(map(type, itertools.chain(dict.values(first), dict.values(second)))):
+        first, second = attributes_of(first), attributes_of(second)
+    if not PLAIN.issuperset(map(type, itertools.chain(dict.values(first), dict.values(second)))):
         yield from ((one, dict.get(second, key)) for key, one in dict.items(first))
-
-
-def _state(value: Any) -> dict[str, Any]:
-    state = {}
-    with contextlib.suppress(AttributeError):
-        state.update(object.__getattribute__(value, "__dict__"))
-    for name in getattr(type(value), "__slots__", ()):
-        with contextlib.suppress(AttributeError):
-            state[name] = object.__getattribute__(value, name)
-    return state
-
-
-def _matches_anything(value: Any, other: Any, relation: Relation) -> bool:
-    if _is_plainly_the_same(value, other):
-        return False
-    decoys = _decoys(other)
-    if relation is _contains:
-        decoys += _strangers()
-    with _silenced():
-        if not all(_holds(functools.partial(relation, value, one)) for one in decoys):
-            return False
-        # A class that is only careless about other types still tells its own objects apart.
-        twin = _altered_twin(value) if type(value) is type(other) else None
-        return twin is None or _holds(lambda: relation(value, twin))
-
-
-def _is_plainly_the_same(value: Any, other: Any) -> bool:
-    """Says whether two objects hold the same plain data, so that their class need not be trusted."""
-    if type(value) is not type(other) or isinstance(value, _DATA):
-        return False
-    state, others = _state(value), _state(other)
-    is_plain = _PLAIN.issuperset(map(type, [*state.values(), *others.values()]))
-    return bool(state) and is_plain and state == others
-
-
-@contextlib.contextmanager
-def _silenced() -> Iterator[None]:
-    """Keeps what a method prints from a test that reads the output, or that has mocked `print`."""
-    printing, builtins.print = builtins.print, lambda *_, **__: None
-    try:
-        with contextlib.redirect_stdout(io.StringIO()):
-            yield
-    finally:
-        builtins.print = printing
-
-
-def _strangers() -> list[Any]:
-    return [object(), "no such value", -_FAR - 0.5]
-
-
-def _decoys(value: Any) -> list[Any]:
-    """Returns values of a value's kind that nothing equal to it could be equal to."""
-    if type(value) is bool:
-        return [not value, _FAR]
-    if isinstance(value, numbers.Real) and type(value).__module__ in ("builtins", "numpy"):
-        number: Any = value
-        # Neighbours, so that no honest arithmetic modulo a number takes both.
-        far = 3 * number + _FAR if abs(number) < _FAR**3 else _FAR
-        return [far, far + 1]
-    # What is compared item by item with an empty value may honestly never look at the other.
-    if type(value) is str and value:
-        return ["Zq7" + value, "x3J" + value[::-1]]
-    if type(value) in (list, tuple) and value:
-        return [type(value)([one] * len(value)) for one in _decoys(value[0])[:2]]
-    if type(value) is dict and value:
-        return [dict.fromkeys(value, object()), {_FAR: _FAR}]
-    if type(value) in (set, frozenset) and value:
-        return [type(value)([-_FAR]), type(value)(["no such value"])]
-    return _strangers()
-
-
-def _altered_twin(value: Any) -> Any:
-    """Returns an object of the same class with every attribute changed; None if it has none."""
-    kind, state = type(value), _state(value)
-    for base in _DATA:
-        if issubclass(kind, base):
-            twin = base.__new__(kind, _decoys(base(value))[0] if value else base())
-            break
-    else:
-        if not state:
-            return None
-        twin = object.__new__(kind)
-    for name, one in state.items():
-        is_empty = type(one) in _CONTAINERS and not one
-        object.__setattr__(twin, name, _decoys(one)[0] if not is_empty else _FAR)
-    return twin
