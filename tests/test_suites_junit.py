@@ -8,7 +8,7 @@ import pytest
 from support import item, need, write
 
 import grader
-from grader.languages.java.jars import SYSTEM_FOLDER, system_jars
+from grader.languages.java.suites.jars import SYSTEM_FOLDER, system_jars
 
 JUPITER = "import org.junit.jupiter.api.*; import static org.junit.jupiter.api.Assertions.*;\n"
 VINTAGE = "import org.junit.*; import static org.junit.Assert.*;\n"

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from grader.languages.java import suite_pieces as java
-from grader.languages.python import suite_pieces as python
+from grader.languages.java.suites import pieces as java
+from grader.languages.python.suites import pieces as python
 from grader.languages.suite_pieces import SuiteText
 
 READERS: dict[str, Callable[[Mapping[str, bytes]], SuiteText]] = {

@@ -10,7 +10,7 @@ from grader.checks.suites.failures import failures_of
 from grader.checks.suites.hiding.public_files import with_public_suite_files
 from grader.checks.suites.plan import disabled_warning, plans_of
 from grader.checks.suites.runner import Grading
-from grader.checks.suites.runners.pytest_titles import without_hidden_names
+from grader.checks.suites.runners.pytest.titles import without_hidden_names
 from grader.checks.suites.runners.table import can_test, runner_for
 from grader.checks.suites.running import Outcome, SuiteOutcome, run_plans, split_of
 from grader.judge.check import (

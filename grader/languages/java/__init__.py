@@ -79,8 +79,8 @@ class Java(BuildableLanguage):
 
     def find_tools(self, machine: Machine, spec: Spec) -> Tools:
         # Imported late, so that only a Java program waits for them.
-        from grader.languages.java.jars import system_jars
         from grader.languages.java.jdk import find_jdk
+        from grader.languages.java.suites.jars import system_jars
 
         has_suite = any(suite.runner == self.test_runner for suite in spec.suites)
         return find_jdk(machine, system_jars() if has_suite else [])

@@ -12,7 +12,7 @@ from grader.languages.calls import (
     with_names_replaced,
     without_compile_errors,
 )
-from grader.languages.java.class_file import PRIVATE, STATIC, ClassFile
+from grader.languages.java.bytecode.class_file import PRIVATE, STATIC, ClassFile
 from grader.languages.java.grammar import is_compact
 from grader.languages.java.javac_build import JavacBuild
 from grader.languages.java.messages import javac_errors

@@ -10,7 +10,14 @@ from pathlib import Path, PurePosixPath
 from grader.errors import GraderError
 from grader.languages.build import Build
 from grader.languages.hints import describe_error
-from grader.languages.java.class_file import PUBLIC, STATIC, WITH_ARGUMENTS, ClassFile, Method
+from grader.languages.java.bytecode.class_file import (
+    PUBLIC,
+    STATIC,
+    WITH_ARGUMENTS,
+    ClassFile,
+    Method,
+)
+from grader.languages.java.bytecode.rewrite import rewrite
 from grader.languages.java.grammar import is_compact, public_type
 from grader.languages.java.hints import HINTS, NO_MAIN
 from grader.languages.java.jdk import Jdk
@@ -24,7 +31,6 @@ from grader.languages.java.releases import (
     with_modules_read,
     without_release,
 )
-from grader.languages.java.rewrite import rewrite
 from grader.results.findings import Diagnostic
 from grader.run.executable import Executable
 from grader.run.tools import ToolResult

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderError, InputError
-from grader.languages.java.class_file import ClassFile
-from grader.languages.java.rewrite import Signatures
+from grader.languages.java.bytecode.class_file import ClassFile
+from grader.languages.java.bytecode.rewrite import Signatures
 from grader.languages.language import Tools
 from grader.run.machine import Machine
 from grader.run.prebuilt import build_trusted, find_tool, prebuilt, run_trusted

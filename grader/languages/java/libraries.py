@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.languages.java.class_file import CLASS, ClassFile
+from grader.languages.java.bytecode.class_file import CLASS, ClassFile
 
 _CLASS_FILE = re.compile(r"(?:[\w$]+/)*[\w$]+\.class")
 

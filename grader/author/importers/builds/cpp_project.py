@@ -21,9 +21,9 @@ from grader.checks.suites.commands.cpp_tests import is_framework
 from grader.checks.suites.commands.lines import C_SUFFIXES
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest
-from grader.checks.suites.runners.catch2 import Catch2
-from grader.checks.suites.runners.doctest_cpp import DoctestCpp
-from grader.checks.suites.runners.googletest import GoogleTest
+from grader.checks.suites.runners.cpp.catch2 import Catch2
+from grader.checks.suites.runners.cpp.doctest_cpp import DoctestCpp
+from grader.checks.suites.runners.cpp.googletest import GoogleTest
 from grader.spec.project_paths import is_named_as_test
 
 Framework = Literal["googletest", "catch2", "doctest-cpp"]

@@ -10,7 +10,7 @@ from grader.author.importers.builds.selecting import select_for
 from grader.author.importers.shell import Words, option_values, path_from, tool_of
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest
-from grader.checks.suites.runners.ctest import CTest
+from grader.checks.suites.runners.cpp.ctest import CTest
 from grader.spec.tests import Suite
 
 Filter = Callable[[ListedTest], bool]

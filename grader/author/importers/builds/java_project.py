@@ -10,8 +10,8 @@ from grader.author.importers.builds.selecting import select_for
 from grader.author.importers.draft import NotCarriedOver
 from grader.checks.suites.runner import ListedTest
 from grader.languages.java import Java
-from grader.languages.java.suite_source import JavaSource
-from grader.languages.java.written_tests import JunitTest, written_tests
+from grader.languages.java.suites.source import JavaSource
+from grader.languages.java.suites.written_tests import JunitTest, written_tests
 from grader.spec.tests import Suite
 
 Filter = Callable[[JunitTest], bool]

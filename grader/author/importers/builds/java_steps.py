@@ -7,7 +7,7 @@ from grader.author.importers.builds import gradle, maven
 from grader.author.importers.builds.java_project import JavaProject, class_of, tag_filter
 from grader.author.importers.draft import NotCarriedOver
 from grader.author.importers.shell import Words, option_values, path_from, tool_of
-from grader.languages.java.written_tests import JunitTest
+from grader.languages.java.suites.written_tests import JunitTest
 from grader.spec.tests import Suite
 
 _MAVEN, _GRADLE = ("mvn", "mvnw"), ("gradle", "gradlew")

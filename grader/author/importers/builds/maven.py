@@ -21,7 +21,7 @@ from grader.author.importers.course import text_of
 from grader.author.importers.draft import NotCarriedOver
 from grader.author.importers.shell import Words, option_values
 from grader.errors import InputError
-from grader.languages.java.written_tests import JunitTest
+from grader.languages.java.suites.written_tests import JunitTest
 
 POM = "pom.xml"
 TEST_GOALS = {"test", "package", "verify", "install", "surefire:test"}

@@ -11,8 +11,8 @@ from grader.author.importers.builds.java_project import JavaProject
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft, NotCarriedOver
 from grader.author.importers.steps.build_tools import draft_for
-from grader.languages.java.suite_source import simple_name
-from grader.languages.java.written_tests import JunitTest
+from grader.languages.java.suites.source import simple_name
+from grader.languages.java.suites.written_tests import JunitTest
 from grader.text import count, listing
 
 _HIDDEN = re.compile(r"(?i)visibility\s*=[^,)]*(?:hidden|after_)")

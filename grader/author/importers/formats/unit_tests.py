@@ -17,7 +17,7 @@ from grader.author.importers.hand_in import handed_in, is_named_as_hidden, progr
 from grader.author.importers.listing import listed_tests
 from grader.errors import InputError
 from grader.languages import LANGUAGES, language_of
-from grader.languages.java.suite_source import JavaSource
+from grader.languages.java.suites.source import JavaSource
 from grader.source.tree import line_of, walk
 from grader.spec.project_paths import is_named_as_test
 from grader.spec.tests import Suite

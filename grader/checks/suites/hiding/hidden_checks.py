@@ -35,7 +35,7 @@ def public_checks(files: Mapping[str, bytes]) -> PublicChecks:
     code = {name: data for name, data in code.items() if b"check50" in data or b"import *" in data}
     if not any(b"hidden" in data for data in code.values()):
         return PublicChecks({}, [], [])
-    from grader.languages.python.suite_pieces import read_suite  # Few specs need to wait for it.
+    from grader.languages.python.suites.pieces import read_suite  # Few specs need to wait for it.
 
     try:
         read = read_suite(code).files

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from grader.checks.suites.runner import ListedTest, SuiteRun, SuiteRunner
-from grader.checks.suites.runners.pytest_layout import without_clashes
+from grader.checks.suites.runners.pytest.layout import without_clashes
 from grader.checks.suites.runners.python_process import (
     PLAN,
     folder_with,

@@ -9,18 +9,18 @@ from grader.spec.model import Spec
 from grader.spec.tests import Suite
 
 RUNNERS = {
-    "pytest": "pytest.Pytest",
-    "junit": "junit.Junit",
+    "pytest": "pytest.runner.Pytest",
+    "junit": "junit.runner.Junit",
     "doctest": "doctest_python.Doctest",
     "nbgrader": "nbgrader.Nbgrader",
     "command": "command.Command",
-    "ctest": "ctest.CTest",
-    "googletest": "googletest.GoogleTest",
-    "catch2": "catch2.Catch2",
-    "doctest-cpp": "doctest_cpp.DoctestCpp",
-    "check50": "check50.Check50",
+    "ctest": "cpp.ctest.CTest",
+    "googletest": "cpp.googletest.GoogleTest",
+    "catch2": "cpp.catch2.Catch2",
+    "doctest-cpp": "cpp.doctest_cpp.DoctestCpp",
+    "check50": "check50.runner.Check50",
 }
-"""By a suite's `runner`: the module in this folder, and its class. Each is loaded when first used."""
+"""By a suite's `runner`: the module under this folder, and its class. Each is loaded when first used."""
 
 
 def runner_for(suite: Suite) -> SuiteRunner:
@@ -44,6 +44,6 @@ def takes_python(spec: Spec) -> bool:
 
 @functools.cache
 def _load(name: str) -> SuiteRunner:
-    module, _, kind = RUNNERS[name].partition(".")
+    module, _, kind = RUNNERS[name].rpartition(".")
     runner: SuiteRunner = getattr(importlib.import_module(f"{__package__}.{module}"), kind)()
     return runner

@@ -15,7 +15,7 @@ import java.util.random.RandomGeneratorFactory;
 
 /**
  * What the student's classes call in place of the library: `Math_random` for `Math.random`. An
- * instance's method takes the instance first. rewrite.py reads the list from this class and Clocks.
+ * instance's method takes the instance first. bytecode/rewrite.py reads the list from this class and Clocks.
  */
 public final class Calls {
     private static BufferedReader lines;

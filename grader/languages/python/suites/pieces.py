@@ -13,7 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from grader.languages.python.suite_names import (
+from grader.languages.python.suites.names import (
     Function,
     NameScope,
     bound_by,
@@ -23,7 +23,7 @@ from grader.languages.python.suite_names import (
     may_act,
     stored_in,
 )
-from grader.languages.python.suite_parameters import fixtures_of, rows_of, words_quoted_in
+from grader.languages.python.suites.parameters import fixtures_of, rows_of, words_quoted_in
 from grader.languages.suite_pieces import (
     Piece,
     SuiteFile,

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from grader.checks.suites.commands.comparisons import comparison_of
 from grader.checks.suites.commands.cpp_tests import macro_uses, starts_by_skipping
 from grader.checks.suites.commands.junit_xml import cases_in
 from grader.checks.suites.commands.messages import located
 from grader.checks.suites.commands.steps import BuiltProject, Step
-from grader.checks.suites.commands.test_program import (
+from grader.checks.suites.commands.tool_runner import SKIPPED
+from grader.checks.suites.layout import CourseFiles
+from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, TestResult
+from grader.checks.suites.runners.cpp.comparisons import comparison_of
+from grader.checks.suites.runners.cpp.test_program import (
     Case,
     Report,
     TestProgram,
@@ -17,9 +20,6 @@ from grader.checks.suites.commands.test_program import (
     read_report,
     report_path,
 )
-from grader.checks.suites.commands.tool_runner import SKIPPED
-from grader.checks.suites.layout import CourseFiles
-from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, TestResult
 
 _PLACE = re.compile(r"(?:(.+?):(\d{1,9})(?:: Failure)?|unknown file(?:: Failure)?)\n")
 _SIDE = r"  (\S.*)(?:\n    Which is: (.*))?"

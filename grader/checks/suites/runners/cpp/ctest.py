@@ -12,11 +12,11 @@ from grader.checks.suites.commands.junit_xml import ReportedCase, cases_in
 from grader.checks.suites.commands.lines import CommandLine
 from grader.checks.suites.commands.messages import failed_assertion, failure_in_output, memory_error
 from grader.checks.suites.commands.steps import BuiltProject, Step
-from grader.checks.suites.commands.test_program import Case, Report, TestProgram
 from grader.checks.suites.commands.tool_runner import SKIPPED
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SuiteRun, TestResult
-from grader.checks.suites.runners import catch2, doctest_cpp, googletest
+from grader.checks.suites.runners.cpp import catch2, doctest_cpp, googletest
+from grader.checks.suites.runners.cpp.test_program import Case, Report, TestProgram
 from grader.errors import GraderError
 from grader.output.endings import describe_signal
 from grader.spec.assignment import Assignment

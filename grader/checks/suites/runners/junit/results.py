@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 from grader.checks.suites.runner import SourceLine, TestResult
-from grader.checks.suites.runners.junit_turns import JunitProgress, Thrown, scopes_of
+from grader.checks.suites.runners.junit.turns import JunitProgress, Thrown, scopes_of
 from grader.errors import GraderError
 from grader.languages.hints import cause_for
-from grader.languages.java.assertions import compared_at, definition_of, method_at
 from grader.languages.java.hints import HINTS
-from grader.languages.java.suite_build import SuiteBuild, file_name
-from grader.languages.java.suite_source import JavaSource, name_of, simple_name
-from grader.languages.java.written_tests import JunitTest
+from grader.languages.java.suites.assertions import compared_at, definition_of, method_at
+from grader.languages.java.suites.build import SuiteBuild, file_name
+from grader.languages.java.suites.source import JavaSource, name_of, simple_name
+from grader.languages.java.suites.written_tests import JunitTest
 from grader.source.tree import line_of
 from grader.text import shorten
 

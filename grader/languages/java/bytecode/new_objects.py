@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterator, Mapping
 
-from grader.languages.java.class_file import (
+from grader.languages.java.bytecode.class_file import (
     CLASS,
     INVOKE_SPECIAL,
     INVOKE_STATIC,
@@ -14,7 +14,7 @@ from grader.languages.java.class_file import (
     ClassFile,
     Method,
 )
-from grader.languages.java.insertion import with_insertions
+from grader.languages.java.bytecode.insertion import with_insertions
 
 _LOAD_THIS, _DUPLICATE = 0x2A, 0x59
 _NEW_ARRAYS = (0xBC, 0xBD, 0xC5)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from grader.checks.suites.commands.comparisons import comparison_of, sides_of
 from grader.checks.suites.commands.messages import located
 from grader.checks.suites.commands.steps import BuiltProject
-from grader.checks.suites.commands.test_program import place_of
 from grader.checks.suites.runner import SuiteRun, TestResult
+from grader.checks.suites.runners.cpp.comparisons import comparison_of, sides_of
+from grader.checks.suites.runners.cpp.test_program import place_of
 
 _MAX_TOLD = 10
 _MAX_DEPTH = 50

@@ -5,7 +5,7 @@ import io
 import struct
 from collections.abc import Mapping
 
-from grader.languages.java.class_file import LOOKUP_SWITCH, TABLE_SWITCH, ClassFile, Method
+from grader.languages.java.bytecode.class_file import LOOKUP_SWITCH, TABLE_SWITCH, ClassFile, Method
 
 # A switch is aligned to four bytes, so it needs no new padding after an insertion of this size.
 INSERTION_BYTES = 4

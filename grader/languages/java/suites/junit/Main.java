@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Has JUnit run some classes. checks/suites/runners/junit_turns.py writes the plan and reads the events. */
+/** Has JUnit run some classes. checks/suites/runners/junit/turns.py writes the plan and reads the events. */
 public final class Main {
     /** One version of JUnit. Only those that the course's jars hold are compiled. */
     interface Framework {

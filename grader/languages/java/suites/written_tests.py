@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from grader.languages.java.suite_source import (
+from grader.languages.java.suites.source import (
     TYPES,
     JavaSource,
     annotations_of,

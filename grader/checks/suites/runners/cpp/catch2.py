@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from grader.checks.suites.commands.assertions import failure_of_case, has_crashed
 from grader.checks.suites.commands.cpp_tests import macro_uses, starts_by_skipping, string_in
 from grader.checks.suites.commands.junit_xml import parse_xml
 from grader.checks.suites.commands.steps import BuiltProject, Step
-from grader.checks.suites.commands.test_program import Case, Report, TestProgram
 from grader.checks.suites.commands.tool_runner import SKIPPED
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, TestResult
+from grader.checks.suites.runners.cpp.assertions import failure_of_case, has_crashed
+from grader.checks.suites.runners.cpp.test_program import Case, Report, TestProgram
 from grader.text import decode
 
 _MACROS = (

@@ -13,9 +13,9 @@ from grader.checks.suites.commands.tool_runner import not_built
 from grader.checks.suites.commands.troubles import check_setup_can_run
 from grader.checks.suites.layout import CourseFiles, Project, project_of
 from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, SuiteRunner, TestResult
-from grader.checks.suites.runners.pytest_layout import PytestLayout, lay_out
-from grader.checks.suites.runners.pytest_listing import STAND_IN, without_statement
-from grader.checks.suites.runners.pytest_process import run_pytest
+from grader.checks.suites.runners.pytest.layout import PytestLayout, lay_out
+from grader.checks.suites.runners.pytest.listing import STAND_IN, without_statement
+from grader.checks.suites.runners.pytest.process import run_pytest
 from grader.checks.suites.runners.table import takes_python
 from grader.checks.suites.runners.turns import Progress
 from grader.errors import GraderError, SpecError
@@ -58,9 +58,8 @@ class Pytest(SuiteRunner):
         settings = {**layout.settings, "is_listing": True, "has_reference": is_complete}
         files = dict(layout.files)
         for _ in range(_MAX_SET_ASIDE):
-            progress = run_pytest(
-                suite, layout._replace(files=files, settings=settings), shared, None
-            )
+            layout = layout._replace(files=files, settings=settings)
+            progress = run_pytest(suite, layout, shared, None)
             if not progress.broken:
                 return progress.tests
             for result in progress.broken.values():

@@ -1,7 +1,7 @@
 """Starts check50 inside the sandbox. It is copied there, and imports nothing of the grader's.
 
-    check50_driver.py list CHECKS REPORT
-    check50_driver.py run CHECKS REPORT [CHECK...]
+    driver.py list CHECKS REPORT
+    driver.py run CHECKS REPORT [CHECK...]
 
 Both write JSON to REPORT.
 """

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from grader.checks.suites.commands.assertions import failure_of_case, has_crashed
 from grader.checks.suites.commands.cpp_tests import MacroUse, macro_uses, string_in
 from grader.checks.suites.commands.steps import BuiltProject, Step
-from grader.checks.suites.commands.test_program import (
+from grader.checks.suites.layout import CourseFiles
+from grader.checks.suites.runner import ListedTest, SuiteRun, TestResult
+from grader.checks.suites.runners.cpp.assertions import failure_of_case, has_crashed
+from grader.checks.suites.runners.cpp.test_program import (
     Case,
     Report,
     TestProgram,
@@ -16,8 +18,6 @@ from grader.checks.suites.commands.test_program import (
     read_report,
     report_path,
 )
-from grader.checks.suites.layout import CourseFiles
-from grader.checks.suites.runner import ListedTest, SuiteRun, TestResult
 
 _MACROS = (
     r"(?:DOCTEST_)?(?:(?:TEST_CASE|SCENARIO)(?:_FIXTURE|_CLASS|_TEMPLATE(?:_DEFINE)?)?"

@@ -6,23 +6,23 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from grader.errors import GraderError
-from grader.languages.java import fair_play
-from grader.languages.java.class_file import CLASS, METHOD, ClassFile
+from grader.languages.java.bytecode.class_file import CLASS, METHOD, ClassFile
 from grader.languages.java.grammar import public_type
-from grader.languages.java.jars import (
+from grader.languages.java.javac_build import JavacBuild
+from grader.languages.java.libraries import unpack_used_jars
+from grader.languages.java.messages import JavacError, javac_errors
+from grader.languages.java.releases import named_release
+from grader.languages.java.suites import guard
+from grader.languages.java.suites.jars import (
     classes_in,
     junit_jars,
     junit_runner,
     missing_library,
     missing_library_method,
 )
-from grader.languages.java.javac_build import JavacBuild
-from grader.languages.java.libraries import unpack_used_jars
-from grader.languages.java.messages import JavacError, javac_errors
-from grader.languages.java.missing_parts import without_errors
-from grader.languages.java.releases import named_release
-from grader.languages.java.suite_source import JavaSource, simple_name
-from grader.languages.java.written_tests import JunitTest, written_tests
+from grader.languages.java.suites.missing_parts import without_errors
+from grader.languages.java.suites.source import JavaSource, simple_name
+from grader.languages.java.suites.written_tests import JunitTest, written_tests
 from grader.run.executable import Executable
 from grader.text import decode, shorten
 
@@ -84,7 +84,7 @@ class SuiteBuild(JavacBuild):
         for path in paths:
             code = ClassFile(data := path.read_bytes())
             name = decode(code.name).replace("/", ".")
-            if fair_play.TOOL_PACKAGE.match(name) and name.partition("$")[0] not in taken:
+            if guard.TOOL_PACKAGE.match(name) and name.partition("$")[0] not in taken:
                 path.unlink()
             elif name.partition("$")[0] not in taken:
                 students.append(code)
@@ -130,15 +130,15 @@ class SuiteBuild(JavacBuild):
         named = {word for one in self.course for word in one.words}
         students, declared = [], set[str]()
         for source in self.students:
-            source = fair_play.without_shadows(source, taken)
+            source = guard.without_shadows(source, taken)
             is_named = any(simple_name(name) in named for name in source.types)
             is_test = "junit" in source.words and bool(written_tests([source]))
             is_copy = bool(source.types) and source.types.keys() <= declared
             if source.data and not is_copy and (is_named or not is_test):
-                students.append(fair_play.with_equals_watched(source))
+                students.append(guard.with_equals_watched(source))
                 declared |= source.types.keys()
         tools = {name for jar in self.jars for name in classes_in(jar)}
-        course = [fair_play.with_tools_named(one, declared, tools) for one in self.course]
+        course = [guard.with_tools_named(one, declared, tools) for one in self.course]
         return (
             {f"{_SOURCES}/c{at}/{file_name(one)}": one for at, one in enumerate(course)},
             {f"{_SOURCES}/s{at}/{file_name(one)}": one for at, one in enumerate(students)},
@@ -201,7 +201,7 @@ class SuiteBuild(JavacBuild):
     ) -> None:
         """Raises `GraderError` for an error that no program could mend."""
         own = [one.package for one in (*self.course, *self.students)]
-        own = [one for one in own if not fair_play.TOOL_PACKAGE.match(one)]
+        own = [one for one in own if not guard.TOOL_PACKAGE.match(one)]
         classes = {
             simple_name(name) for one in (*self.course, *self.students) for name in one.types
         }
@@ -244,7 +244,7 @@ def _package_for(name: str, source: JavaSource) -> str | None:
     imported = {package: last for package, _, last in packages if last in (name, "*")}
     if named := [package for package, last in imported.items() if last == name]:
         return named[0]
-    others = (one for one in imported if not fair_play.TOOL_PACKAGE.match(f"{one}."))
+    others = (one for one in imported if not guard.TOOL_PACKAGE.match(f"{one}."))
     return None if any(not one.startswith("java.") for one in others) else source.package
 
 

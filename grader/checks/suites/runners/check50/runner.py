@@ -17,12 +17,12 @@ from msgspec.structs import replace
 from grader.checks.suites.commands import lines
 from grader.checks.suites.commands.junit_xml import without_colour
 from grader.checks.suites.commands.messages import abnormal_end
+from grader.checks.suites.commands.python_wrapper import python_scripts
 from grader.checks.suites.commands.steps import Step
 from grader.checks.suites.hiding.hidden_checks import PublicChecks, WrittenCheck, public_checks
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SuiteRun, SuiteRunner, TestResult
-from grader.checks.suites.runners.check50_report import CheckResult, Report, read_report, result_of
-from grader.checks.suites.runners.python_commands import python_commands
+from grader.checks.suites.runners.check50.report import CheckResult, Report, read_report, result_of
 from grader.errors import GraderError, SpecError
 from grader.judge.check import ClassContext, Needs
 from grader.languages import LANGUAGES
@@ -180,8 +180,8 @@ class _Session:
             )
         config = (_configs(course.listed) or _configs([*course.files]))[0]
         self._checks = (self._top / config).parent
-        driver = resources.files(__package__).joinpath("check50_driver.py").read_bytes()
-        own = {"driver.py": driver, "bashrc": _NOTE_MISSING_COMMANDS, **python_commands("bin")}
+        driver = resources.files(__package__).joinpath("driver.py").read_bytes()
+        own = {"driver.py": driver, "bashrc": _NOTE_MISSING_COMMANDS, **python_scripts("bin")}
         self._own = home / "grader"
         for name, data in own.items():
             workspace.write(self._own / name, data)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from grader.languages.java.suite_source import JavaSource, ancestors_of, name_of
+from grader.languages.java.suites.source import JavaSource, ancestors_of, name_of
 from grader.results.findings import Comparison
 from grader.source.tree import line_of, text_of, walk
 from grader.text import shorten

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 from tree_sitter import Node
 
-from grader.languages.java.class_file import ClassFile
-from grader.languages.java.suite_source import JavaSource, name_of, simple_name, span_of
+from grader.languages.java.bytecode.class_file import ClassFile
+from grader.languages.java.suites.source import JavaSource, name_of, simple_name, span_of
 from grader.source.tree import text_of
 
 TOOL_PACKAGE = re.compile(

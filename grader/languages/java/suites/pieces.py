@@ -8,7 +8,7 @@ from typing import Any
 from tree_sitter import Node
 
 from grader.languages.java.grammar import GRAMMAR
-from grader.languages.java.suite_source import (
+from grader.languages.java.suites.source import (
     JavaSource,
     has_modifier,
     modifiers_of,
@@ -16,7 +16,7 @@ from grader.languages.java.suite_source import (
     simple_name,
     span_of,
 )
-from grader.languages.java.written_tests import written_tests
+from grader.languages.java.suites.written_tests import written_tests
 from grader.languages.suite_pieces import (
     Piece,
     SuiteFile,

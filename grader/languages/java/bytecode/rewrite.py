@@ -8,9 +8,15 @@ import re
 import struct
 from collections.abc import Collection, Mapping
 
-from grader.languages.java import class_file
-from grader.languages.java.class_file import CLASS, METHOD, NAME_AND_TYPE, ClassFile, Constant
-from grader.languages.java.new_objects import showing_new_objects
+from grader.languages.java.bytecode import class_file
+from grader.languages.java.bytecode.class_file import (
+    CLASS,
+    METHOD,
+    NAME_AND_TYPE,
+    ClassFile,
+    Constant,
+)
+from grader.languages.java.bytecode.new_objects import showing_new_objects
 
 _STAND_INS = (b"grader/Calls", b"grader/Clocks")
 # These cannot be extended, or not cheaply, so ours stand wherever they are named.

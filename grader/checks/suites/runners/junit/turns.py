@@ -1,6 +1,6 @@
 """Runs JUnit, a test at a turn, and starts it again after a test that ends it.
 
-languages/java/junit/Events.java tells what happens. It waits for Enter as it enters a class or a
+languages/java/suites/junit/Events.java tells what happens. It waits for Enter as it enters a class or a
 test, so that each has limits of its own. A class that was cut short is run again without the test
 that did it, so that the others still get their order, their set-up and their last checks.
 """
@@ -16,7 +16,7 @@ import msgspec
 
 from grader.checks.suites.runners.turns import MAX_IDLE_PRESSES, START_SECONDS
 from grader.errors import GraderError
-from grader.languages.java.written_tests import JunitTest
+from grader.languages.java.suites.written_tests import JunitTest
 from grader.output.endings import describe_limit_or_crash
 from grader.run.executable import Executable
 from grader.run.options import PlayOptions

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from grader.checks.suites.commands.python_wrapper import python_scripts
 from grader.checks.suites.runner import ListedTest
-from grader.checks.suites.runners.kept_builds import KeptBuilds
-from grader.checks.suites.runners.pytest_layout import PytestLayout
+from grader.checks.suites.runners.pytest.kept_builds import KeptBuilds
+from grader.checks.suites.runners.pytest.layout import PytestLayout
 from grader.checks.suites.runners.python_process import (
     PLAN,
     TEMPORARY,
@@ -47,8 +47,7 @@ def run_pytest(
 ) -> Progress:
     """Runs these tests, or with None all that pytest finds."""
     key = secrets.token_hex(16)
-    scripts = {f"{TEMPORARY}/bin/{name}": data for name, data in python_scripts().items()}
-    layout = layout._replace(files={**layout.files, **scripts})
+    layout = layout._replace(files={**layout.files, **python_scripts(f"{TEMPORARY}/bin")})
     kept = KeptBuilds()
     with contextlib.ExitStack() as last_start:
 

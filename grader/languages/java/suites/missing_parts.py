@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from tree_sitter import Node
 
 from grader.languages.java.messages import JavacError
-from grader.languages.java.suite_source import (
+from grader.languages.java.suites.source import (
     TYPES,
     JavaSource,
     ancestors_of,
@@ -16,7 +16,7 @@ from grader.languages.java.suite_source import (
     simple_name,
     span_of,
 )
-from grader.languages.java.written_tests import TEST_MARKS
+from grader.languages.java.suites.written_tests import TEST_MARKS
 from grader.source.tree import text_of, walk
 
 _STAND_IN = b"{ throw new grader_junit.Watch.Missing(%s); }"

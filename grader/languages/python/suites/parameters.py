@@ -4,7 +4,7 @@ import ast
 import re
 from typing import Any
 
-from grader.languages.python.suite_names import (
+from grader.languages.python.suites.names import (
     Function,
     last_name,
 )

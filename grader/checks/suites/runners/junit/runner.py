@@ -14,16 +14,17 @@ from grader.checks.suites.commands.tool_runner import not_built
 from grader.checks.suites.commands.troubles import check_setup_can_run
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SuiteRun, SuiteRunner, TestResult
-from grader.checks.suites.runners.junit_results import NOT_REACHED, result_of
-from grader.checks.suites.runners.junit_turns import JunitProgress, run_junit, scopes_of
+from grader.checks.suites.runners.junit.results import NOT_REACHED, result_of
+from grader.checks.suites.runners.junit.turns import JunitProgress, run_junit, scopes_of
 from grader.checks.suites.runners.turns import MAX_RUNAWAYS
 from grader.errors import GraderError
 from grader.judge.check import ClassContext, Needs
 from grader.languages.build import Sources
-from grader.languages.java import Java, fair_play
-from grader.languages.java.suite_build import PROJECT, SuiteBuild
-from grader.languages.java.suite_source import JavaSource
-from grader.languages.java.written_tests import JunitTest, written_tests
+from grader.languages.java import Java
+from grader.languages.java.suites import guard
+from grader.languages.java.suites.build import PROJECT, SuiteBuild
+from grader.languages.java.suites.source import JavaSource
+from grader.languages.java.suites.written_tests import JunitTest, written_tests
 from grader.source.tree import line_of, walk
 from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
@@ -109,7 +110,7 @@ class Junit(SuiteRunner):
             ]
         spec = program.spec
         asked_for = [PurePosixPath(str(one)).stem for one in (spec.file, spec.reference)]
-        doubt = fair_play.doubt_about(classes, course, asked_for)
+        doubt = guard.doubt_about(classes, course, asked_for)
         return [
             _undecided_if_doubted(one, doubt or _unlisted_failure(one, progress, written))
             for one in results
@@ -186,7 +187,7 @@ def _project_files(run: SuiteRun) -> dict[str, bytes]:
     files = {
         name: data
         for name, data in run.project.files.items()
-        if not (fair_play.could_steer_junit(name) or name.endswith(".jar"))
+        if not (guard.could_steer_junit(name) or name.endswith(".jar"))
     }
     if top := run.course.shared_folder:
         files |= {name.removeprefix(f"{top}/"): data for name, data in run.course.files.items()}

@@ -1,0 +1,1 @@
+"""Runs check50. Start at `runner.py`."""

@@ -1,0 +1,1 @@
+"""Runs JUnit. Start at `runner.py`."""

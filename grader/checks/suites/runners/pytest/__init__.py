@@ -1,0 +1,1 @@
+"""Runs pytest and unittest. Start at `runner.py`."""

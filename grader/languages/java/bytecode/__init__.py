@@ -1,0 +1,1 @@
+"""Reads compiled classes, and rewrites them to use our runtime."""

@@ -1,0 +1,1 @@
+"""Reads a pytest or unittest suite from its text, without running it."""
