@@ -1,7 +1,6 @@
 """Everything that is done to one submission: build it, and take it through the checks."""
 
 import contextlib
-import dataclasses
 import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -123,7 +122,7 @@ class Examiner(contextlib.ExitStack):
         if work.is_built:
             best = best_pass(work, functools.partial(self._attempt, builds), compile_copy)
             examination, game = best.examination, next(iter(best.samples), None)
-            played = dataclasses.replace(work, build=best.variant.build)
+            played = replace(work, build=best.variant.build)
             examination = self._with_exhibits(examination, played, best.variant.options)
             never_starts = (
                 best.lost and game and not game.moves and (game.code or game.ending.is_abnormal)
@@ -162,7 +161,7 @@ class Examiner(contextlib.ExitStack):
 
     def _attempt(self, closing: contextlib.ExitStack, variant: RunVariant) -> GradingPass:
         # Source rules read what the student wrote, whichever copy is played.
-        played_work = dataclasses.replace(variant.work, build=variant.build)
+        played_work = replace(variant.work, build=variant.build)
         with RunContext(self._shared, played_work, variant.options, self._declared) as play:
             verdict, program = play.verdict, play.program
             self._inspect(variant.work, verdict)

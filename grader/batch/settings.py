@@ -1,12 +1,11 @@
 """How a grading is to be run."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from grader.errors import InputError
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     seed: int = 0
     jobs: int | None = None
     """How many workers; None grades in this process."""

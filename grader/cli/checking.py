@@ -1,10 +1,16 @@
 """The rest of `grader check`, once the compiler is at work."""
 
 import contextlib
+import functools
+import importlib
+import io
 import os
+import sys
+import threading
 import time
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,28 +19,26 @@ from grader.batch.head_start import HeadStart
 from grader.cli.settings import settings_from
 from grader.cli.shared import check_item_name, exit_code
 from grader.errors import InputError
-from grader.files import check_replaceable, write_whole
+from grader.files import check_replaceable
 from grader.languages import languages_of
 from grader.report.formats import FORMATS
-from grader.report.github import announce
-from grader.report.terminal import (
-    make_console,
-    print_advice,
-    print_score,
-    print_where_pictures_are,
-    tell,
-)
-from grader.results.stored import Results, StudentResult
 from grader.spec.assignment import BUNDLED_PREFIX, Assignment, bundled_names
-from grader.spec.copies import version_of
+
+if TYPE_CHECKING:
+    from grader.cli.check_output import CheckOutput
 
 _LOOK_SECONDS = 0.25
+_USUAL_SWITCH_SECONDS = 0.005
 
 
 def run(assignment: Assignment, arguments: Namespace, start: HeadStart | None) -> int:
     if arguments.spec.lower() in bundled_names() and not assignment.is_bundled:
+        from grader.report.terminal import tell
+
         name = arguments.spec
         tell(f"This uses the spec in ./{name}. For the grader's own, write {BUNDLED_PREFIX}{name}.")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A spec's own code may print.
+        sys.stdout.reconfigure(errors="replace")
     check_item_name(assignment.spec, arguments.item)
     for path in filter(None, (getattr(arguments, flag) for flag in FORMATS)):
         check_replaceable(path)
@@ -47,19 +51,18 @@ def run(assignment: Assignment, arguments: Namespace, start: HeadStart | None) -
 
 
 def _check(assignment: Assignment, arguments: Namespace, start: HeadStart | None = None) -> int:
-    console, spec = make_console(), assignment.spec
+    @functools.cache
+    def output() -> "CheckOutput":
+        from grader.cli.check_output import CheckOutput
 
-    shown: list[StudentResult] = []
-
-    def show(student: StudentResult) -> None:
-        """Prints the score, once. Hints take a moment, and the score need not wait for them."""
-        if not shown:
-            shown.append(student)
-            print_score(console, spec.title or spec.name, student, arguments.item)
+        return CheckOutput(assignment, arguments)
 
     settings = settings_from(arguments)
     with start or HeadStart(assignment, arguments.path, settings) as started:
-        results = finish_check(assignment, started, settings, show)
+        loader = threading.Thread(target=_load_output, args=[started])
+        loader.start()
+        started.callback(loader.join)
+        results = finish_check(assignment, started, settings, lambda one: output().show_score(one))
     student = results.students[0]
     # A platform that asked for a file needs one even so.
     if student.problem and not (
@@ -68,33 +71,26 @@ def _check(assignment: Assignment, arguments: Namespace, start: HeadStart | None
         raise InputError(f"{arguments.path}: {student.problem}")
     student = replace(student, path=str(_folder(arguments.path) / student.path))
     results = replace(results, students=(student,), spec_argument=arguments.spec, is_own_check=True)
-    if results.run:
-        for warning in results.run.warnings:
-            tell(warning)
-    show(student)
-    print_advice(console, results, student, arguments.item)
-    if version := version_of(assignment.path):
-        console.print(f"\nThis copy of the assignment is version {version}.", style="dim")
-    _write_files(arguments, results)
-    print_where_pictures_are(console, student, arguments.html)
-    announce(results)
+    output().show_all(results)
     chosen = [item.status == "pass" for item in student.items if item.id == arguments.item]
     return exit_code(results, arguments.min_score, all(chosen) if chosen else student.passed)
+
+
+def _load_output(start: HeadStart) -> None:
+    """Imports what prints the results, in the moments when the main thread waits for the program."""
+    start.compiled()
+    sys.setswitchinterval(_USUAL_SWITCH_SECONDS)  # From here on, the main thread goes first.
+    with contextlib.suppress(Exception):  # It is met again, and told, by the main thread.
+        importlib.import_module("grader.cli.check_output")
 
 
 def _folder(path: Path) -> Path:
     return path if path.is_dir() else path.parent
 
 
-def _write_files(arguments: Namespace, results: Results) -> None:
-    report = arguments.html.name if arguments.html else ""
-    results = replace(results, students=(replace(results.students[0], report=report),))
-    for flag, kind in FORMATS.items():
-        if path := getattr(arguments, flag):
-            write_whole(path, kind.render(results))
-
-
 def _watch(assignment: Assignment, arguments: Namespace) -> int:
+    from grader.report.terminal import make_console
+
     console = make_console()
     endings = tuple(
         e for one in languages_of(assignment.spec) for e in one.suffixes + one.helper_suffixes

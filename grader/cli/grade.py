@@ -1,6 +1,5 @@
 """`grader grade`."""
 
-import dataclasses
 import functools
 from argparse import Namespace
 from pathlib import Path
@@ -26,7 +25,7 @@ def run(arguments: Namespace) -> int:
     out = arguments.out or Path("reports", assignment.spec.name)
     course = Course(arguments.source, out, arguments.roster, arguments.overrides, arguments.column)
     jobs = arguments.jobs or default_jobs()
-    settings = dataclasses.replace(settings_from(arguments, jobs), scheduler=arguments.scheduler)
+    settings = replace(settings_from(arguments, jobs), scheduler=arguments.scheduler)
     if arguments.junit:
         check_replaceable(arguments.junit)
     console = make_console()

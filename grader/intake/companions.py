@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+
+from msgspec import Struct, field
 
 from grader.errors import InputError
 from grader.intake.library import called_in
@@ -19,8 +20,7 @@ MAX_DATA_FILES = 200
 _UNUSED = "the program does not use it"
 
 
-@dataclass
-class Companions:
+class Companions(Struct):
     sources: tuple[SourceFile, ...] = ()
     programs: tuple[str, ...] = ()
     spare: tuple[str, ...] = ()

@@ -4,7 +4,6 @@ import bz2
 import gzip
 import lzma
 import re
-import tarfile
 from collections.abc import Callable
 from typing import Any
 
@@ -41,6 +40,8 @@ def is_tar(start: bytes) -> bool:
 
     It goes by the first header's checksum, since the oldest form has no other mark.
     """
+    import tarfile
+
     try:
         tarfile.TarInfo.frombuf(start[:TELLING_BYTES], "utf-8", "replace")
     except tarfile.HeaderError:

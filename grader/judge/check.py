@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.judge.engine_verdict import EngineVerdict
@@ -40,8 +41,7 @@ class ClassContext(SharedWork):
     closing: contextlib.ExitStack
 
 
-@dataclass(frozen=True)
-class BuiltSubmission:
+class BuiltSubmission(Struct, frozen=True):
     """A submission, and what came of compiling it. With no program, there is no build."""
 
     submission: Submission

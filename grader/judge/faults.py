@@ -1,8 +1,9 @@
 """A fault, and a game together with the review that finds its faults."""
 
-import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from grader.results.findings import Cause, Figure, Question
 from grader.run.program import Program
@@ -31,8 +32,7 @@ class Fault(NamedTuple):
     """Set if the words that were printed may yet be right."""
 
 
-@dataclasses.dataclass(frozen=True)
-class Reviewed:
+class Reviewed(Struct, frozen=True):
     """A game, and the way to find its faults."""
 
     game: Transcript
@@ -52,8 +52,7 @@ class Reviewed:
         return None
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class ReviewedCase(Reviewed, Generic[Case]):
+class ReviewedCase(Reviewed, Generic[Case], frozen=True, kw_only=True):
     """A generated test. It shrinks within the spec's description of input, so it stays legal."""
 
     case: Case

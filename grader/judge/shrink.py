@@ -9,7 +9,6 @@ so `shrink_drawn` starts again after each success. Moves do not, and starting ag
 tries on runs that are already known to be needed.
 """
 
-import dataclasses
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -35,12 +34,12 @@ def simplest_with(fault: Fault, reviewed: Reviewed, program: Program) -> Reviewe
         return reviewed
 
     def still_fails(game: Transcript) -> bool:
-        return dataclasses.replace(reviewed, game=game).fault_like(fault) is not None
+        return replace(reviewed, game=game).fault_like(fault) is not None
 
     whole = reviewed.game
     cut = program.play_all([replace(whole.game, moves=whole.moves[: fault.turn])], False)[0]
     start = cut if cut.outputs and still_fails(cut) else whole
-    return dataclasses.replace(reviewed, game=shrink(program, start, still_fails))
+    return replace(reviewed, game=shrink(program, start, still_fails))
 
 
 def _simplest_case(fault: Fault, reviewed: ReviewedCase[T], program: Program) -> Reviewed:

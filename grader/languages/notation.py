@@ -9,11 +9,11 @@ from grader.languages.values import Value
 from grader.spec.input_checks import MIXED
 from grader.text import visible
 
-_TOKEN = re.compile(
+_TOKEN = (
     r"""\s*("(?:\\[ntr0\\"']|[^"\\])*"|'(?:\\[ntr0\\"']|[^'\\])*'|new [\w.]+(?:\[\])+\s*\{"""
     r"""|(?:List\.of|Set\.of|Arrays\.asList)\(|\.[A-Za-z_]\w*\s*=|[-+]?[\w.]+(?:(?<=\d[eE])[-+]\d+)?|\S)"""
 )
-_NUMBER = re.compile(
+_NUMBER = (
     r"([-+]?(?:0|[1-9]\d*))[uUlL]*|([-+]?(?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][-+]?\d+)?)[fFdD]?"
 )
 _WORDS = {
@@ -44,7 +44,7 @@ class Notation:
 
     def parse(self, text: str) -> Value | None:
         """Returns the value of a plain literal; None if only the language itself can work it out."""
-        tokens = _TOKEN.findall(text)[::-1]
+        tokens = re.findall(_TOKEN, text)[::-1]
         try:
             value = _take(tokens)
         except (ValueError, IndexError, RecursionError):
@@ -115,7 +115,7 @@ def _take(tokens: list[str]) -> Value:
     if token[0] in "\"'" and len(token) > 1:
         text = re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
         return Value("character" if token[0] == "'" and len(text) == 1 else "text", text)
-    if number := _NUMBER.fullmatch(token):
+    if number := re.fullmatch(_NUMBER, token):
         return Value("whole", str(int(number[1]))) if number[1] else Value("real", number[2])
     if token.endswith("=") and len(token) > 2:
         return Value("field", token.strip(".= "), (_take(tokens),))

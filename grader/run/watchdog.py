@@ -9,6 +9,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
+
 from grader.run.process import Exit, Process
 from grader.run.transcript import Ending, ending_of
 from grader.run.usage import meter_for, slowness
@@ -29,8 +31,7 @@ class TurnLimits:
     output_bytes: int
 
 
-@dataclass
-class Budget:
+class Budget(Struct):
     """CPU time left for some games. Running out cuts play short."""
 
     seconds: float

@@ -7,8 +7,8 @@ classes of the values that `flow.py` has found for its object. Where there are n
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
+from msgspec import Struct, field
 from tree_sitter import Node
 
 from grader.source.duck_typing import DuckTyping
@@ -26,8 +26,7 @@ Choice = frozenset[Routine | None]
 LIBRARY: Choice = frozenset([None])
 
 
-@dataclass
-class CallSite:
+class CallSite(Struct):
     """A call in the source, and what it may reach."""
 
     mark: Mark

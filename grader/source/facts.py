@@ -4,6 +4,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import asdict
+
 UNTYPED = "untyped"
 """The base type of a variable in a language that declares none."""
 UNKNOWN = "unknown"
@@ -65,8 +68,7 @@ class Type:
         return Type(self.base, self.layers[self.dimensions :])
 
 
-@dataclass(frozen=True)
-class Variable:
+class Variable(Struct, frozen=True):
     name: str
     type: Type
     scope: Storage
@@ -82,8 +84,7 @@ class Variable:
     """The last dimension of `used_as` is a `char *` that is only read."""
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(Struct, frozen=True):
     name: str
     returns: Type
     parameters: tuple[Variable, ...]
@@ -91,8 +92,7 @@ class Function:
     body: Spot
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(Struct, frozen=True):
     """A place that calls or names something of the library."""
 
     name: str
@@ -106,8 +106,7 @@ class Use:
     first_argument: str = ""
 
 
-@dataclass(frozen=True)
-class RecursiveCall:
+class RecursiveCall(Struct, frozen=True):
     """A call that leads back to the function that makes it, or may."""
 
     name: str
@@ -116,8 +115,7 @@ class RecursiveCall:
     is_certain: bool
 
 
-@dataclass(frozen=True)
-class Subscript:
+class Subscript(Struct, frozen=True):
     array: str
     text: str
     where: Where
@@ -127,16 +125,15 @@ class Subscript:
     """How many indexes it has: 2 for `a[i][j]` and for `a[i, j]`."""
 
 
-@dataclass
-class Facts:
-    functions: list[Function] = field(default_factory=list)
-    variables: list[Variable] = field(default_factory=list)
-    library_uses: list[Use] = field(default_factory=list)
-    recursive_calls: list[RecursiveCall] = field(default_factory=list)
-    subscripts: list[Subscript] = field(default_factory=list)
-    includes: list[tuple[str, Where]] = field(default_factory=list)
-    constructs: list[tuple[str, Where]] = field(default_factory=list)
-    unread: list[tuple[str, Where]] = field(default_factory=list)
+class Facts(Struct):
+    functions: list[Function] = []
+    variables: list[Variable] = []
+    library_uses: list[Use] = []
+    recursive_calls: list[RecursiveCall] = []
+    subscripts: list[Subscript] = []
+    includes: list[tuple[str, Where]] = []
+    constructs: list[tuple[str, Where]] = []
+    unread: list[tuple[str, Where]] = []
     """The words and signs that the parser could fit into no statement."""
 
     def function(self, name: str) -> Function | None:
@@ -146,5 +143,7 @@ class Facts:
         def file_of(fact: Any) -> str:
             return str((fact[1] if isinstance(fact, tuple) else fact.where).file)
 
-        kept = {n: [f for f in facts if file_of(f) not in files] for n, facts in vars(self).items()}
+        kept = {
+            n: [f for f in facts if file_of(f) not in files] for n, facts in asdict(self).items()
+        }
         return Facts(**kept)

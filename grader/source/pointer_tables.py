@@ -1,7 +1,6 @@
 """Tells which pointers a program uses as arrays, as it does an `int **` with rows from `malloc`."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from grader.source.facts import Type, Variable

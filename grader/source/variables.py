@@ -1,7 +1,8 @@
 """A program's variables, each with its shape. Where none is declared, its values give it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from grader.source.facts import UNKNOWN, UNTYPED, Type, Variable
 from grader.source.flow import Flow

@@ -9,23 +9,23 @@ MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 EMPTY_FOLDER = ".grader-keep"
 """A file that stands for its folder in a spec and its copies. A run gets only the folder."""
 _BUILD_FILES = (*MAKEFILES, "CMakeLists.txt", "pom.xml", "build.gradle", "build.gradle.kts")
-_TEST_WORD = re.compile(r"(?i:(?<![a-z])(?:conf|unit|doc)?test(?:s|er)?(?![a-z]))|Tests?(?![a-z])")
-_PYTEST_FILES = re.compile(
+_TEST_WORD = r"(?i:(?<![a-z])(?:conf|unit|doc)?test(?:s|er)?(?![a-z]))|Tests?(?![a-z])"
+_PYTEST_FILES = (
     r"(?:^|/)(?:conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|[^/]*\.pth)$"
     r"|(?:^|/)(?:sitecustomize|usercustomize|_?pytest|pluggy|unittest|gradescope_utils)(?:\.py$|/)"
     r"|\.(?:dist|egg)-info/"
 )
-_OTHER_TOOLS_FILES = re.compile(
+_OTHER_TOOLS_FILES = (
     r"(?:^|/)(?:CMakeCache\.txt|CTest\w+\.cmake|cmake_install\.cmake|CMakeUserPresets\.json"
     r"|DartConfiguration\.tcl|junit-platform\.properties|catch\.hpp|doctest\.h|assert\.h|cassert)$"
     r"|(?:^|/)(?:gtest|gmock|catch2|org/junit|META-INF/services)/"
 )
-_BUILT = re.compile(
+_BUILT = (
     r"\.(?:o|d|a|so|dylib|dll|exe|class|pyc|gch|pch|gcda|gcno)$|(?:^|/)(?:a\.out|TEST-[^/]*\.xml)$"
 )
-_COMPILED = re.compile(r"\.(?:c|cc|cpp|cxx|java|py)$")
+_COMPILED = r"\.(?:c|cc|cpp|cxx|java|py)$"
 _EXECUTABLE_STARTS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0")
-_RULE = re.compile(rb"(?m)^([\w./ -]+?)[ \t]*:(?!:?=)")
+_RULE = rb"(?m)^([\w./ -]+?)[ \t]*:(?!:?=)"
 
 
 def is_pattern(path: str) -> bool:
@@ -34,7 +34,7 @@ def is_pattern(path: str) -> bool:
 
 def is_named_as_test(path: str) -> bool:
     """Says whether a file, or a folder above it, is called a test."""
-    return bool(_TEST_WORD.search(path))
+    return bool(re.search(_TEST_WORD, path))
 
 
 def is_submitted(path: str, submitted: Sequence[str], is_the_courses_too: bool = False) -> bool:
@@ -58,22 +58,22 @@ def is_build_file(path: str) -> bool:
 
 def steers_pytest(path: str) -> bool:
     """Says whether pytest or Python would obey a file, or load it in place of their own code."""
-    return bool(_PYTEST_FILES.search(path))
+    return bool(re.search(_PYTEST_FILES, path))
 
 
 def steers_a_tool(path: str) -> bool:
     """Says the same of any tool that runs suites."""
-    return steers_pytest(path) or bool(_OTHER_TOOLS_FILES.search(path))
+    return steers_pytest(path) or bool(re.search(_OTHER_TOOLS_FILES, path))
 
 
 def is_built(path: str, data: bytes = b"") -> bool:
     """Says whether a compiler or a test run wrote a file, by its name or its first bytes."""
-    return bool(_BUILT.search(path)) or data.startswith(_EXECUTABLE_STARTS)
+    return bool(re.search(_BUILT, path)) or data.startswith(_EXECUTABLE_STARTS)
 
 
 def is_compiled(path: str) -> bool:
     """Says whether a file is of a kind that objects, classes or programs are built from."""
-    return bool(_COMPILED.search(path))
+    return bool(re.search(_COMPILED, path))
 
 
 def make_targets(files: Mapping[str, bytes]) -> set[str]:
@@ -82,6 +82,6 @@ def make_targets(files: Mapping[str, bytes]) -> set[str]:
         str(PurePosixPath(path).parent / target.decode())
         for path, data in files.items()
         if PurePosixPath(path).name in MAKEFILES
-        for targets in _RULE.findall(data)
+        for targets in re.findall(_RULE, data)
         for target in targets.split()
     }

@@ -1,7 +1,6 @@
 """Times as people write them in specs and overrides."""
 
 import re
-import zoneinfo
 from datetime import datetime, timedelta, timezone, tzinfo
 
 TIME_ADVICE = "write a date and a time, such as 2031-03-04 23:59"
@@ -13,6 +12,8 @@ _ISO = re.compile(
 
 def parse_zone(name: str) -> tzinfo | None:
     """Reads a zone's name such as Asia/Singapore, or an offset such as +08:00."""
+    import zoneinfo
+
     try:
         if offset := re.fullmatch(r"([-+])(\d\d):?(\d\d)?", name):
             span = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))

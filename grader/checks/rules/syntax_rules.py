@@ -1,8 +1,9 @@
 """Rules on the source code, checked against the facts that were read from it."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from grader.judge.faults import Fault
 from grader.results.findings import Cause

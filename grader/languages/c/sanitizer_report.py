@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grader.results.findings import Cause, Failure
 from grader.run.executable import Executable
@@ -54,8 +55,7 @@ Locate = Callable[[Sequence[str]], Where | None]
 """Finds the first of some code addresses that is in the student's source."""
 
 
-@dataclass(frozen=True)
-class SanitizerReader:
+class SanitizerReader(Struct, frozen=True):
     executable: Executable | None
     facts: Callable[[], Facts]
     locate: Locate

@@ -10,7 +10,6 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from grader.languages.notebooks.cells import NotebookCell
-from grader.languages.notebooks.magics import plain_python, syntax_error
 
 _TITLE = "# %% Notebook "
 _HEADING = re.compile(r"# %% Cell (\d+)(?: \(.*\))?")
@@ -65,6 +64,8 @@ def unreadable_lines(script: str) -> Iterator[int]:
 
 def _code(source: str, follows_code: bool) -> list[str]:
     """Returns a cell's lines. One that does not parse fails when it is reached, as in Jupyter."""
+    from grader.languages.notebooks.magics import plain_python, syntax_error
+
     code = plain_python(source).code
     if follows_code:  # Python takes these only at the top of a file.
         code = re.sub(r"(?m)^from __future__ import [\w, ]+$", r"# \g<0>", code)

@@ -17,8 +17,9 @@
 (declaration type: (_) @variable.type declarator: (_) @variable)
 (field_declaration type: (_) @variable.type declarator: (_) @variable @variable.declarator)
 (init_declarator value: (_) @variable.value) @variable
-(declaration (storage_class_specifier "extern") @variable.extern declarator: (_) @variable)
-(declaration (type_qualifier ["const" "constexpr"]) @variable.constant @variable.frozen declarator: (_) @variable)
+; Naming the kinds of these two children would add a quarter to the time that this file takes to load.
+(declaration (_ "extern") @variable.extern declarator: (_) @variable)
+(declaration (_ ["const" "constexpr"]) @variable.constant @variable.frozen declarator: (_) @variable)
 (init_declarator (pointer_declarator (type_qualifier "const") @variable.constant)) @variable
 (enumerator name: (_) @variable.name @variable.unlisted) @variable
 (compound_literal_expression type: (_) @unnamed.type) @unnamed
@@ -39,7 +40,7 @@
 (conditional_expression consequence: (_) @either.value alternative: (_) @either.value) @either
 (cast_expression type: (_) @cast.type value: (_) @cast.value) @cast
 (initializer_list) @collection
-(binary_expression left: (_) @sum.operand ["+" "-" "*" "/" "%"] right: (_) @sum.operand) @sum
+(binary_expression left: (_) @sum.operand operator: _ @_sign right: (_) @sum.operand (#any-of? @_sign "+" "-" "*" "/" "%")) @sum
 (unary_expression "-" argument: (_) @sum.operand) @sum
 
 ; A plain 0 may be a pointer.

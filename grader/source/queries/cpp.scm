@@ -30,7 +30,7 @@
 (lambda_capture_initializer left: (_) @variable.name @variable.unlisted right: (_) @variable.value) @variable
 (structured_binding_declarator (identifier) @variable @variable.name @variable.unlisted)
 (field_declaration (storage_class_specifier "static") @variable.static declarator: (_) @variable)
-(field_declaration (type_qualifier ["const" "constexpr"]) @variable.constant @variable.frozen declarator: (_) @variable)
+(field_declaration (_ ["const" "constexpr"]) @variable.constant @variable.frozen declarator: (_) @variable)
 
 ; Expressions
 
