@@ -13,7 +13,9 @@ from grader.languages.build import Build
 from grader.languages.debugging import refiller_for
 from grader.languages.prepare import prepare_build
 from grader.run.tools import ToolResult
+from grader.source.grammar import Grammar
 from grader.spec.assignment import Assignment
+from grader.spec.model import needs_parsing
 
 
 class HeadStart(contextlib.ExitStack):
@@ -25,6 +27,7 @@ class HeadStart(contextlib.ExitStack):
         self.machine = own_machine(assignment, settings.sandbox)
         refuse_without_compiler(assignment, self.machine, self.submission)
         self._compiled: tuple[Build, ToolResult] | None = None
+        self._grammar_for_rules: Grammar | None = None
         self._has_tools, self._has_compiled = threading.Event(), threading.Event()
         builds = self.enter_context(contextlib.ExitStack())
         thread = threading.Thread(target=self._work, args=[assignment, settings, builds])
@@ -35,9 +38,14 @@ class HeadStart(contextlib.ExitStack):
         """Waits until the machine has the language's tools, which two threads must not both make."""
         self._has_tools.wait()
 
+    def wait_for_compiler(self) -> None:
+        self._has_compiled.wait()
+
     def compiled(self) -> tuple[Build, ToolResult] | None:
         """Waits for the compiler, and returns the build with its result, if there is one."""
-        self._has_compiled.wait()
+        if self._grammar_for_rules:  # The wait is long enough for this, and it is needed next.
+            self._grammar_for_rules.load()
+        self.wait_for_compiler()
         return self._compiled
 
     def _work(
@@ -52,6 +60,8 @@ class HeadStart(contextlib.ExitStack):
                 build = builds.enter_context(
                     prepare_build(assignment, self.machine, self.submission, scratch)
                 )
+                if any(item.rules and needs_parsing(item.rules) for item in assignment.spec.rubric):
+                    self._grammar_for_rules = build.language.grammar
                 self._has_tools.set()
                 result = build.compile()
                 self._compiled = build, result

@@ -78,7 +78,7 @@ def _check(assignment: Assignment, arguments: Namespace, start: HeadStart | None
 
 def _load_output(start: HeadStart) -> None:
     """Imports what prints the results, in the moments when the main thread waits for the program."""
-    start.compiled()
+    start.wait_for_compiler()
     sys.setswitchinterval(_USUAL_SWITCH_SECONDS)  # From here on, the main thread goes first.
     with contextlib.suppress(Exception):  # It is met again, and told, by the main thread.
         importlib.import_module("grader.cli.check_output")

@@ -84,6 +84,10 @@ class Grammar(Struct, frozen=True, eq=False, dict=True):
     def parse(self, source: bytes) -> Node:
         return self._parser.parse(source).root_node
 
+    def load(self) -> None:
+        """Compiles the queries now, which takes longer than reading a program with them."""
+        _ = self._query
+
     def marks(self, root: Node) -> Marks:
         marks: Marks = {}
         for pattern, captures in QueryCursor(self._query).matches(root):
