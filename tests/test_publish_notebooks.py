@@ -7,7 +7,7 @@ import pytest
 from support import cli, write, write_spec
 from test_import_notebooks import answer, graded, notebook
 
-from grader.author.starters import refuse_stray_solution, starters_of
+from grader.author.publishing.starters import refuse_stray_solution, starters_of
 from grader.checks.loading import load_spec
 from grader.errors import SpecError
 

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from grader.author.gradescope import gradescope_zip
+from grader.author.publishing.gradescope import gradescope_zip
 from grader.batch.machine import spec_warnings
 from grader.checks.loading import load_spec
 from grader.cli import DONE

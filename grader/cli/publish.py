@@ -4,11 +4,11 @@ from argparse import Namespace
 from collections.abc import Mapping
 from pathlib import Path
 
-from grader.author.published import Changes, version_for, write_copy
+from grader.author.publishing.output_folder import Changes, version_for, write_copy
+from grader.author.publishing.starter_repository import EDITABLE, starter_repository
+from grader.author.publishing.starters import refuse_stray_solution, starters_of
+from grader.author.publishing.students_copy import students_copy
 from grader.author.recording import recording
-from grader.author.starter_repository import EDITABLE, starter_repository
-from grader.author.starters import refuse_stray_solution, starters_of
-from grader.author.students_copy import students_copy
 from grader.batch.scratch import run_folder
 from grader.checks.loading import load_spec
 from grader.checks.suites.hiding.reach import is_data

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from grader.author.copy_proof import prove_copy
-from grader.author.installing import own_files, own_requirements, system_packages, zipped
+from grader.author.publishing.copy_proof import prove_copy
+from grader.author.publishing.installing import own_files, own_requirements, system_packages, zipped
 from grader.batch.code_copy import rehearse
 from grader.batch.portable import portable
 from grader.files import SIGNATURE

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
-from grader.author.installing import own_wheel, system_packages
+from grader.author.publishing.installing import own_wheel, system_packages
 from grader.checks.suites.layout import course_files
 from grader.languages import language_of, languages_of
 from grader.languages.notebooks.cells import is_notebook

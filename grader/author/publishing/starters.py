@@ -7,7 +7,12 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from grader.author.starter_notebooks import blank_starter, cleared, released_copies, script_or_text
+from grader.author.publishing.starter_notebooks import (
+    blank_starter,
+    cleared,
+    released_copies,
+    script_or_text,
+)
 from grader.batch.grading import grade_intake
 from grader.batch.machine import own_machine
 from grader.batch.settings import Settings

@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from grader.author.copy_proof import prove_copy, refuse_withheld
+from grader.author.publishing.copy_proof import prove_copy, refuse_withheld
 from grader.author.recording import reference_build
 from grader.batch.code_copy import rehearse
 from grader.batch.portable import portable

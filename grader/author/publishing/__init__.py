@@ -1,0 +1,1 @@
+"""Packages a spec for other machines: the students' copy, a starter repository, and Gradescope's zip."""
