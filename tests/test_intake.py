@@ -11,7 +11,7 @@ from support import DOUBLER, DOUBLING_SPEC, cli, need, students_in, write, write
 
 from grader.checks.loading import load_spec
 from grader.errors import InputError
-from grader.intake import archive
+from grader.intake.archives import archive
 from grader.intake.collect import read_class
 from grader.intake.roster import read_roster
 from grader.results.lateness import judge_lateness

@@ -11,7 +11,7 @@ from lms import zipped
 from support import write
 from test_intake import MAIN, from_zip, intake
 
-from grader.intake import archive
+from grader.intake.archives import archive
 
 ZIP = zipped({"lab/lab.c": MAIN})
 RAR = b"Rar!\x1a\x07\x00junk"

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from grader.errors import InputError
 from grader.intake import documents
-from grader.intake.archive import STUDENT_ROOM
-from grader.intake.packing import is_archive, is_named_as_packed, is_packed, without_suffix
+from grader.intake.archives.archive import STUDENT_ROOM
+from grader.intake.archives.packing import is_archive, is_named_as_packed, is_packed, without_suffix
 from grader.intake.tree import Entry
 
 

@@ -10,9 +10,9 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from grader.errors import InputError
+from grader.intake.archives.packing import is_named_as_packed
 from grader.intake.attempts import Attempt, Tops, by_hand, inside, read_small
 from grader.intake.lms import SYSTEMS
-from grader.intake.packing import is_named_as_packed
 from grader.intake.tree import Entry, is_clutter
 from grader.languages import language_for, suffixes_of
 from grader.spec.model import Spec

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.intake.archive import CLASS_ROOM, read_archive
+from grader.intake.archives.archive import CLASS_ROOM, read_archive
+from grader.intake.archives.packing import TELLING_BYTES, is_named_as_packed
 from grader.intake.attempts import Attempt
 from grader.intake.class_layout import find_layout
 from grader.intake.counted import counted_submissions
 from grader.intake.documents import kind_of
 from grader.intake.owners import Owner, find_owners
-from grader.intake.packing import TELLING_BYTES, is_named_as_packed
 from grader.intake.roster import Roster
 from grader.intake.times import last_commit_time
 from grader.intake.tree import Entry, read_folder

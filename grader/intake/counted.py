@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from grader.errors import InputError
+from grader.intake.archives.nested import open_nested
 from grader.intake.attempts import Attempt
 from grader.intake.lms import SYSTEMS
-from grader.intake.nested import open_nested
 from grader.intake.owners import Owner
 from grader.intake.programs import joined, take_submission
 from grader.intake.tree import without_environments

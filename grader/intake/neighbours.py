@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.intake.packing import is_archive
+from grader.intake.archives.packing import is_archive
 from grader.intake.tree import Entry, file_entry, is_clutter, read_folder
 from grader.languages import language_for
 from grader.spec.model import Spec

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.errors import InputError, SpecError
 from grader.intake.neighbours import entries_around, project_around
 from grader.intake.programs import take_submission
-from grader.intake.project import is_source
+from grader.intake.selection.project import is_source
 from grader.intake.tree import Entry, file_entry, read_folder
 from grader.languages import suffixes_of
 from grader.spec.assignment import Assignment
@@ -40,7 +40,7 @@ def read_own_work(
         entries = [file_entry(path, (decode_name(path.name),))]
     if program is None:
         # Imported late, so that a lone source file need not wait for the readers of archives.
-        from grader.intake.nested import open_nested
+        from grader.intake.archives.nested import open_nested
 
         entries = open_nested(entries, spec)
     submission = take_submission(decode_name(student) or "student", entries, spec, program, course)

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from grader.intake.choose import choose
-from grader.intake.companions import outline_of
+from grader.intake.selection.choose import choose
+from grader.intake.selection.companions import outline_of
 from grader.intake.tree import Entry, without_environments
 from grader.languages import language_of, languages_of
 from grader.languages.notebooks.cells import is_notebook

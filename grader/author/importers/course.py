@@ -15,7 +15,7 @@ import yaml
 
 from grader.errors import InputError
 from grader.files import read_bytes
-from grader.intake.archive import Room, read_archive
+from grader.intake.archives.archive import Room, read_archive
 from grader.spec.workspace import (
     CLUTTER,
     MAX_FILES,

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
 from grader.errors import InputError
-from grader.intake.packing import TELLING_BYTES, decompressor, is_tar, name_within
+from grader.intake.archives.packing import TELLING_BYTES, decompressor, is_tar, name_within
 from grader.intake.tree import MAX_FOLDER_DEPTH, Entry, is_clutter
 from grader.text import decode_name
 

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.intake.placing import Placer
+from grader.intake.selection.placing import Placer
 from grader.intake.tree import Entry
 from grader.languages import languages_of
 from grader.spec.model import Spec

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct, field
 
 from grader.errors import InputError
-from grader.intake.library import called_in
+from grader.intake.selection.library import called_in
 from grader.intake.tree import Entry
 from grader.languages import language_for, language_of
 from grader.languages.skimmer import Outline

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from grader.errors import InputError
-from grader.intake import archive
-from grader.intake.archive import Room, read_archive
+from grader.intake.archives import archive
+from grader.intake.archives.archive import Room, read_archive
+from grader.intake.archives.packing import is_archive, is_named_as_packed, is_packed
 from grader.intake.documents import kind_of
-from grader.intake.packing import is_archive, is_named_as_packed, is_packed
 from grader.intake.tree import Entry
 from grader.languages import suffixes_of
 from grader.spec.model import Spec

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from grader.errors import InputError
-from grader.intake.packing import is_archive
+from grader.intake.archives.packing import is_archive
 from grader.intake.tree import Entry
 from grader.languages import language_for
 from grader.spec.model import Spec

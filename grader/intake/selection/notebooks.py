@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.errors import InputError
-from grader.intake.companions import outline_of
+from grader.intake.selection.companions import outline_of
 from grader.intake.tree import Entry
 from grader.languages import language_of, languages_of, suffixes_of
 from grader.languages.notebooks.cells import (

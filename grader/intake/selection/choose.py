@@ -13,11 +13,11 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.intake.companions import Companions, gather_companions, outline_of, take_data
 from grader.intake.documents import kind_of
-from grader.intake.library import first_of_parts
-from grader.intake.notebooks import open_notebooks, with_scripts
-from grader.intake.project import is_source, take_project
+from grader.intake.selection.companions import Companions, gather_companions, outline_of, take_data
+from grader.intake.selection.library import first_of_parts
+from grader.intake.selection.notebooks import open_notebooks, with_scripts
+from grader.intake.selection.project import is_source, take_project
 from grader.intake.tree import Entry, without_environments
 from grader.languages import LANGUAGES, language_of, languages_of, suffixes_of
 from grader.languages.notebooks.cells import is_notebook

@@ -1,0 +1,1 @@
+"""Recognises zip, tar and compressed files, and lists them in memory."""
