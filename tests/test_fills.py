@@ -4,6 +4,7 @@ import pytest
 from support import HEADERS, explained, failure, grade, need, not_passed, slow_case, write_spec
 
 from grader.languages.c.compiler_build import CompilerBuild
+from grader.languages.c.filling import NativeRefiller
 from grader.languages.c.grammar import GRAMMAR as C
 from grader.languages.c.unset import Typed, may_use_unset
 from grader.languages.cpp.grammar import GRAMMAR as CPP
@@ -18,6 +19,11 @@ GAMES = """\
 games:
   - {name: a, item: largest, input: "2 3 7\\n", output: "7\\n"}
   - {name: b, item: none, input: "0\\n", output: "none\\n"}
+"""
+TYPED_GAMES = """\
+games:
+  - {name: a, item: largest, transcript: "<<2>>\\n<<3>>\\n<<7>>\\n7\\n"}
+  - {name: b, item: none, transcript: "<<0>>\\nnone\\n"}
 """
 CALLS = """\
 calls:
@@ -88,6 +94,39 @@ def test_the_sanitizer_build_clears_only_a_right_program_without_copies(
     source = largest(before, declaration.replace("; ", ";\n"), best)
     student = grade(write_spec(tmp_path, rubric, GAMES), source, "p.c")
     assert (not_passed(student), bool(copied)) == (lost, needs_copies)
+
+
+@pytest.mark.parametrize(
+    ("declaration", "is_replayed", "lost"),
+    [
+        ("int a[2]; a[1] = -2;", False, {}),
+        ("int b[n], a[2]; b[0] = 0; a[1] = *b;", False, {}),
+        ("int a[2]; memset(a, 0, sizeof a);", True, {}),
+        ("int a[2], b[2]; a[1] = b[0] ? 0 : 99;", True, {"largest": "fail"}),
+        ("int a[2], b[n]; a[1] = b[1] ? 0 : 99;", True, {"largest": "fail"}),
+        ("int a[2], b[2]; *(char *)b = 0; a[1] = *b ? 0 : 99;", True, {"largest": "fail"}),
+        (
+            "int a[2], b[1]; for (int i = 1; i < 4; i++) ((char *)b)[i] = 0; a[1] = *b ? 0 : 99;",
+            True,
+            {"largest": "fail"},
+        ),
+        ("int a[2]; char s[2]; s[1] = 0; a[1] = strlen(s) ? 0 : 99;", True, {"largest": "fail"}),
+        ('int a[2]; char s[2]; s[1] = 0; a[1] = printf("%.0s", s);', True, {}),
+    ],
+)
+def test_only_games_that_read_nothing_unset_are_spared_a_replay(
+    declaration, is_replayed, lost, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("CC", need("gcc"))
+    fills = []
+    ready_made = NativeRefiller.ready_made
+    monkeypatch.setattr(
+        NativeRefiller, "ready_made", lambda *both: fills.append(both) or ready_made(*both)
+    )
+    rubric = RUBRIC.replace("[{id", "[{id: memory, check: memory, points: 1}, {id")
+    source = largest("#include <string.h>", declaration.replace("; ", ";\n"), "a[1]")
+    student = grade(write_spec(tmp_path, rubric, TYPED_GAMES), source, "p.c")
+    assert (not_passed(student), bool(fills)) == (lost, is_replayed)
 
 
 def test_a_call_is_made_under_each_fill(tmp_path):

@@ -94,6 +94,7 @@ def _has_error(
     again = checked.play_all([one.game for one in (*crashed, *finished_games, *looping)])
     if reports_error(checked, again):
         return True
+    play.verdict.evidence.sanitized_games += again
     ends_in_time = {one.game for one in finished_games}
     stopped = [one.game for one in again if one.ending.is_runaway and one.game in ends_in_time]
     if stopped:

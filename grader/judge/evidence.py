@@ -27,5 +27,7 @@ class Evidence(Struct):
     """By check, what fails it only if the instructor says so."""
     draw_checks: set[str] = field(default_factory=set)
     """Those that judge what is drawn at random, and not what is printed."""
+    sanitized_games: list[Transcript] = field(default_factory=list)
+    """How the games went under the sanitizers, which found no error."""
     driver_for: Callable[[Build], Executable] | None = None
     """Gives what makes the spec's calls, for a copy of the program."""

@@ -1,7 +1,8 @@
 """Finds a program that is right only because of what its unset variables happen to hold.
 
 Its games are played again with other values there. That is quick, and judges nothing: only if a
-game then goes otherwise is the program judged again.
+game then goes otherwise is the program judged again. A game that the sanitizer build saw read nothing
+unset needs no such replay.
 """
 
 import dataclasses
@@ -40,16 +41,26 @@ class FillTest:
 
     def is_needed(self) -> bool:
         """Whether some game may depend on what is unset, so that copies must be built to tell."""
+        doubtful = self._doubtful()
         games = [one.game for one in self._played]
-        if not (games and self._refiller.is_needed_for(games)):
+        if not (doubtful and self._refiller.is_needed_for(games)):
             return False
         if any(game.call for game in games):
             return True
         for fill in self._refiller.fills:
             ready_made = self._refiller.ready_made(fill)
-            if ready_made is None or self._changed_in(ready_made, fill.settings, self._played):
+            if ready_made is None or self._changed_in(ready_made, fill.settings, doubtful):
                 return True
         return False
+
+    def _doubtful(self) -> list[Transcript]:
+        """Returns the games that were not seen to go the same way while reading nothing unset."""
+        cleared = {
+            one.game: _outcome(one)
+            for one in self._evidence.sanitized_games
+            if one.reads_nothing_unset and not (one.game.call or one.sanitizer_report)
+        }
+        return [one for one in self._played if cleared.get(one.game) != _outcome(one)]
 
     def game_changed_by(self, fill: Fill, copy: Build) -> Transcript | None:
         """Returns the shortest game that goes otherwise under the fill, as it went at first."""

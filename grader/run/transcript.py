@@ -147,6 +147,8 @@ class Transcript(Struct, frozen=True):
     """What each of the game's `wanted_files` held at the end."""
     error: str = ""
     """The uncaught error that it crashed with, in plain words, if its language has such."""
+    reads_nothing_unset: bool = False
+    """Its reads were watched, and none was of an unset variable."""
 
     @property
     def moves(self) -> tuple[str, ...]:
@@ -183,6 +185,7 @@ def conclude(
     code: int = 0,
     calls: Sequence[Call] = (),
     report: bytes = b"",
+    reads_nothing_unset: bool = False,
 ) -> Transcript:
     """Settles the end of a game in the same way, whoever played it.
 
@@ -200,7 +203,9 @@ def conclude(
     if ending.is_runaway and played:
         # How much more got out depends on timing; this much does not.
         played = (*played[:-1], played[-1][:1024])
-    return Transcript(game, played, ending, code, paused, calls, report)
+    return Transcript(
+        game, played, ending, code, paused, calls, report, reads_nothing_unset=reads_nothing_unset
+    )
 
 
 def _calls_within(calls: Sequence[Call], turns: int) -> list[Call]:

@@ -21,7 +21,7 @@ _MAX_NAMES = 32
 _MAX_PART_BYTES = 1 << 24
 _MAX_SHARED_OUTPUT_BYTES = 1 << 16
 _PREFIX_BYTES = 5
-_LEAKED, _END_OF_BATCH = 8, 0xFFFFFFFF
+_LEAKED, _READS_NOTHING_UNSET, _END_OF_BATCH = 8, 16, 0xFFFFFFFF
 _FLAGGED_ENDINGS = {1: Ending.WAITING, 2: Ending.OUTPUT_LIMIT, 4: Ending.CUT_SHORT}
 _WHOLE_GAME, _AFTER_SETUP, _ALONE, _WITH_ARGUMENTS, _PIPED = range(5)
 _CALL_STEP, _ASSIGN_STEP, _STUB_STEP = range(3)
@@ -65,6 +65,7 @@ class GameRecord(NamedTuple):
     outputs: tuple[bytes, ...]
     calls: bytes
     report: bytes
+    reads_nothing_unset: bool = False
 
 
 def read_names(read: Read, exposed: Exposed) -> Names:
@@ -136,12 +137,14 @@ def read_record(read: Read) -> GameRecord | float:
         outputs = _decode_outputs(read(_PREFIX_BYTES * (turns + 2) + output_bytes))
     except msgspec.DecodeError:
         raise Unsuited from None
-    ending, code = (_FLAGGED_ENDINGS[flags], 0) if flags in _FLAGGED_ENDINGS else ending_of(status)
+    flagged = _FLAGGED_ENDINGS.get(flags & ~_READS_NOTHING_UNSET)
+    ending, code = (flagged, 0) if flagged else ending_of(status)
     calls, report = (
         read(call_bytes) if call_bytes else b"",
         read(report_bytes) if report_bytes else b"",
     )
-    return GameRecord(ending, code, peak_kb * 1024, outputs, calls, report)
+    reads_nothing_unset = bool(flags & _READS_NOTHING_UNSET)
+    return GameRecord(ending, code, peak_kb * 1024, outputs, calls, report, reads_nothing_unset)
 
 
 def decode_calls(game: Game, record: GameRecord, names: Names) -> Sequence[Call]:

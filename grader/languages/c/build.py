@@ -10,12 +10,13 @@ from grader.languages.build import Sources
 from grader.languages.c import macros
 from grader.languages.c.as_written import facts_keeping
 from grader.languages.c.c23 import c23_words
+from grader.languages.c.compiler_build import RefillableInputs
 from grader.languages.c.grammar import c_unit
 from grader.languages.c.harness import instrument
 from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.portability import WINDOWS_WORDS, flushes_input, portability_note
 from grader.languages.c.preprocessed import Preprocessed
-from grader.languages.c.refillable import add_fill_calls
+from grader.languages.c.refillable import add_fill_calls, makes_every_read
 from grader.languages.caller import Caller, MakesCalls
 from grader.languages.calls import CallCode
 from grader.languages.language import Language
@@ -102,16 +103,18 @@ class CBuild(NativeBuild, MakesCalls):
     def inputs(self) -> list[str]:
         return ["-x", "cpp-output", *self._units] if self._units else self.originals
 
-    def refillable_inputs(self) -> list[str] | None:
+    def refillable_inputs(self) -> RefillableInputs | None:
         if self.is_refilled_copy or not self._units or self.spec.harness != Harness():
             return None
-        names = []
+        names, is_watchable = [], True
         for name, text in zip(self._units, self._texts, strict=True):
-            if not add_fill_calls(text, self.syntax_tree(text.own_text)):
+            tree = self.syntax_tree(text.own_text)
+            if not add_fill_calls(text, tree):
                 return None
+            is_watchable = is_watchable and makes_every_read(tree)
             names.append(f".refillable{name}")
             (self.folder / names[-1]).write_bytes(text.whole_text())
-        return ["-x", "cpp-output", *names]
+        return RefillableInputs(["-x", "cpp-output", *names], is_watchable)
 
     def dialect_flags(self) -> Iterable[str]:
         flags = ["-std=gnu2x"] if self._is_c23 else []

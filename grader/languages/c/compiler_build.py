@@ -5,6 +5,7 @@ import functools
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -36,6 +37,12 @@ _NEEDS_REAL_STDIN = re.compile(rb"\b(?:freopen|wcin|\w{0,2}wscanf|f?getw[cs]|get
 _HAS_HIDDEN_STATE = re.compile(rb"\b(?:exec[lv]\w{0,2}|mmap|timer_create|SIGVTALRM|freopen)\b")
 
 
+class RefillableInputs(NamedTuple):
+    arguments: list[str]
+    makes_every_read: bool
+    """Whether the program's own code makes every read of what may be unset, and no library any."""
+
+
 class CompilerBuild(Build):
     tools: Toolchain
     headers_kb = 1024
@@ -64,7 +71,7 @@ class CompilerBuild(Build):
     def inputs(self) -> list[str]:
         return self.originals
 
-    def refillable_inputs(self) -> list[str] | None:
+    def refillable_inputs(self) -> RefillableInputs | None:
         """Returns inputs in which a fill reaches all that may be used unset, if there can be any."""
         return None
 

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
+from tree_sitter import Node
 
 from grader.errors import GraderError
 from grader.languages.build import Build
@@ -34,15 +35,19 @@ class NativeRefiller:
     def __init__(self, build: CompilerBuild, sanitizer: SanitizerBuild) -> None:
         self._sanitizer = sanitizer
         self._build, self._sources = build, build.stored_sources
-        self._trees = {
-            name: build.syntax_tree(data)
-            for name, data in self._sources.files.items()
-            if build.shown_names.get(name, name) not in build.sources.provided
-        }
         self._quick_copy: Build | None = None
         self._building = threading.Lock()
         has_pattern = FILL_WITH_PATTERN in build.tools.flags
         self.fills = [_ZERO, _POSITIVE] if has_pattern else [_ZERO, _NEGATIVE, _POSITIVE]
+
+    @functools.cached_property
+    def _trees(self) -> dict[str, Node]:
+        build = self._build
+        return {
+            name: build.syntax_tree(data)
+            for name, data in self._sources.files.items()
+            if build.shown_names.get(name, name) not in build.sources.provided
+        }
 
     def is_needed_for(self, games: Sequence[Game]) -> bool:
         """Whether anything may be used unset in these games, or in the calls' own code."""

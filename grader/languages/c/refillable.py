@@ -3,6 +3,9 @@
 That build can then show that no game depends on them, which spares the copies of `filling.py`.
 Only variables that the sanitizers guard anyway get a call, so the build finds the same errors.
 Blocks need none, since AddressSanitizer can fill those itself.
+
+If the program's own code makes every read of those variables, runtime/reads.c watches the reads, and
+most games need not even be replayed.
 """
 
 import re
@@ -13,9 +16,19 @@ from tree_sitter import Node
 from grader.languages.c.preprocessed import Preprocessed
 from grader.languages.c.unset import Declared, is_all_that_can_be_unset, text_of, unset_locals
 from grader.source.facts import Spot
-from grader.source.tree import walk
+from grader.source.tree import children, walk
 
 _DECLARATION = "void *grader_refill(const volatile void *, unsigned long);"
+_NUMBER_TYPES = ("primitive_type", "sized_type_specifier")
+_LITERALS = ("string_literal", "concatenated_string", "number_literal", "char_literal")
+_ESCAPES_WATCHING = ("attribute_specifier", "attribute_declaration", "gnu_asm_expression")
+# The library's functions that take only numbers, or only write where they are pointed.
+_READ_NOTHING = {
+    *("srand", "srandom", "time", "exit", "sleep", "usleep", "abs", "labs", "toupper", "tolower"),
+    *("pow", "sqrt", "fabs", "floor", "ceil", "round", "log", "log10", "putchar", "fflush"),
+    *("getc", "fgetc", "fgets", "feof"),
+}
+_PRINTS_TEXT = re.compile(r"%[^a-zA-Z%]*[hl]*[sS]")
 
 
 def add_fill_calls(unit: Preprocessed, tree: Node) -> bool:
@@ -40,6 +53,47 @@ def add_fill_calls(unit: Preprocessed, tree: Node) -> bool:
         return False
     unit.insert(insertions)
     return True
+
+
+def makes_every_read(tree: Node) -> bool:
+    """Whether only the program's own code can read what it leaves unset, and only as numbers.
+
+    Where the syntax leaves any doubt, the answer is no, which costs only time.
+    """
+    nodes = list(walk(tree))
+    if any(node.type in _ESCAPES_WATCHING for node in nodes):
+        return False
+    for variable in filter(_has_address, unset_locals(tree)):
+        declared = variable.declaration.child_by_field_name("type")
+        if declared is None or declared.type not in _NUMBER_TYPES:
+            return False
+    own = {_name_of(node) for node in nodes if node.type == "function_definition"}
+    calls = (node for node in nodes if node.type == "call_expression")
+    return all(_callee(call) in own or _reads_no_variable(call) for call in calls)
+
+
+def _name_of(function: Node) -> str:
+    heading = text_of(function.child_by_field_name("declarator"))
+    return heading.partition("(")[0].strip("* \t\r\n")
+
+
+def _callee(call: Node) -> str:
+    return text_of(call.child_by_field_name("function"))
+
+
+def _reads_no_variable(call: Node) -> bool:
+    """Whether a call of the library neither reads a variable through a pointer, nor gives a block."""
+    name, listed = _callee(call), call.child_by_field_name("arguments")
+    arguments = children(listed) if listed else []
+    if name in _READ_NOTHING:
+        return True
+    if not name.isidentifier() or "alloc" in name:
+        return False
+    if all(one.type in _LITERALS for one in arguments):
+        return True
+    if arguments[0].type != "string_literal":
+        return False
+    return name == "scanf" or (name == "printf" and not _PRINTS_TEXT.search(text_of(arguments[0])))
 
 
 def _moves_an_index(spots: Sequence[Spot], tree: Node) -> bool:

@@ -18,6 +18,7 @@ from grader.source.facts import Where
 _OUTPUT = ".sanitized"
 # It compiles faster than inline checks, and finds the same.
 _CHECK_BY_CALL = "--param=asan-instrumentation-with-call-threshold=0"
+_HARMLESS_FLAGS = ("-std=", "-ansi", "-pedantic", "-W", "-D", "-I", "-L", "-l", "-g", "-O0")
 _SANITIZER_OPTIONS = (
     "symbolize=0:detect_leaks=0:allocator_may_return_null=1:quarantine_size_mb=16:"
     "malloc_context_size=0:detect_odr_violation=0:"
@@ -37,9 +38,20 @@ class SanitizerBuild:
         """Whether a fill reaches all that the program may use unset. See `refillable.py`."""
 
     def start(self) -> None:
-        refillable = self._build.refillable_inputs()
+        build = self._build
+        refillable = build.refillable_inputs()
         self.is_refillable = refillable is not None
-        self._compiling = self._link(guarded_inputs(self._build, refillable or self._build.inputs))
+        inputs = guarded_inputs(build, refillable.arguments if refillable else build.inputs)
+        if refillable and refillable.makes_every_read and self._calls_before_each_read():
+            folder = build.tools.folder
+            inputs = [*inputs, "-x", "none", f"{folder}/reads.o", f"@{folder}/reads.wrap"]
+        self._compiling = self._link(inputs)
+
+    def _calls_before_each_read(self) -> bool:
+        """Whether runtime/reads.c would hear of every read. An optimiser leaves some out."""
+        tools, flags = self._build.tools, self._build.spec.build.flags
+        changes_code = any(not flag.startswith(_HARMLESS_FLAGS) for flag in flags)
+        return tools.can_wrap and not (tools.is_clang or changes_code)
 
     def cancel(self) -> None:
         if self._compiling:

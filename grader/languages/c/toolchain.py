@@ -139,8 +139,9 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
     if not can_wrap:
         command.append("-DGRADER_NO_WRAP")
 
-    def compile_part(part: str) -> None:
-        build_trusted([*command, "-c", str(_RUNTIME / f"{part}.c"), "-o", f"{part}.o"], folder)
+    def compile_part(part: str, *more: str) -> None:
+        source = str(_RUNTIME / f"{part}.c")
+        build_trusted([*command, *more, "-c", source, "-o", f"{part}.o"], folder)
 
     def list_wraps(name: str, parts: Sequence[str], *more: str) -> None:
         sources = [str(_RUNTIME / f"{part}.c") for part in parts]
@@ -165,6 +166,8 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
     if can_wrap:
         list_wraps("runtime", _RUNTIME_PARTS)
         list_wraps("windows_calls", ["windows_calls"])
+        compile_part("reads", "-O3", "-ftls-model=local-exec", "-fno-plt")
+        list_wraps("reads", ["reads"])
         for part in ("leaks", "fill"):
             # They refer to operator new weakly, which alone would not keep C++'s library linked.
             list_wraps(part, [part], "-Wl,--no-as-needed")

@@ -1,7 +1,7 @@
 /* What the parts of bulk play share. wire.py mirrors the structs that are sent. */
 #include "runtime.h"
 
-enum { WAITING = 1, FLOODED = 2, CUT_SHORT = 4, LEAKED = 8 };
+enum { WAITING = 1, FLOODED = 2, CUT_SHORT = 4, LEAKED = 8, READS_NOTHING_UNSET = 16 };
 enum { WHOLE_GAME, AFTER_SETUP, ALONE, WITH_ARGUMENTS, PIPED };
 enum { OUTPUT_BYTES = 16 << 20, CALLS_BYTES = 8 << 20, MAX_TURNS = 1 << 16, MAX_NAMES = 32 };
 

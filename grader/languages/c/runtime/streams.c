@@ -172,6 +172,11 @@ void grader_begin_game(void)
     input_end = input + r->game.input_bytes;
     budget = r->budget_microseconds;
     memset(&r->outcome, 0, sizeof r->outcome);
+#ifndef GRADER_NO_WRAP
+    extern void grader_reads_are_watched(void) __attribute__((weak));
+    if (grader_reads_are_watched)
+        r->outcome.flags = READS_NOTHING_UNSET; /* Until reads.c sees otherwise. */
+#endif
     r->games_begun++;
     next_prompt = extra_prompts = getenv("GRADER_EXTRA_PROMPTS");
     closing = r->game.sites ? "" : getenv("GRADER_CLOSING");
