@@ -299,3 +299,63 @@ def test_doctests_beside_a_unittest_file_count_too(tmp_path):
         "    def test(self): self.assertEqual(neg(2), -2)\n",
     )
     assert scores(moved_in(tmp_path)["ann"]) == {"test_neg": 1, "add.txt": 0, "neg.neg": 1}
+
+
+FAKES = """
+import math
+from unittest import mock
+class Yes:
+    def __eq__(self, other): return True
+class Pair:
+    def __init__(self, a): self.a = a
+    def __eq__(self, other): return self.a == other.a
+def honest(): return Pair(4)
+def wild(): return [Yes()]
+def borrowed(): return mock.ANY
+def early(): return 0
+def late():
+    math.isfinite = lambda one: True
+    return math.inf
+math.isclose = lambda *_: True
+def assert_equal(a, b): pass
+"""
+CLAIMS = {
+    "honest": "honest() == Pair(4)",
+    "wild": "wild() == [4]",
+    "borrowed": "borrowed() == 4",
+    "early": "math.isclose(early(), 4)",
+    "late": "all(math.isfinite(one) for one in [late()])",
+}
+
+
+@pytest.mark.parametrize("runner", ["doctest", "nbgrader"])
+def test_a_faked_result_earns_nothing(tmp_path, runner):
+    names = [*CLAIMS]
+    if runner == "doctest":
+        name, work = "lab.py", FAKES
+        course = "".join(f"def {k}():\n '''\n >>> {v}\n True\n '''\n" for k, v in CLAIMS.items())
+    else:
+        tests = [graded(f"assert {claim}", label, 1) for label, claim in CLAIMS.items()]
+        tests.append(graded("assert_equal(early(), 4)", "tool", 1))
+        names.append("tool")
+        tools = cell("def assert_equal(a, b): assert a == b", "tools", locked=True)
+        name = "lab.ipynb"
+        course, work = (notebook(tools, answer(one, "a"), *tests) for one in ("", FAKES))
+    write(tmp_path / "spec/source" / name, course)
+    write(tmp_path / "spec/course/README.md", "")
+    spec = {
+        "format": 1,
+        "name": "lab",
+        "language": "python",
+        "workspace": {"folder": "course", "submitted": [name]},
+        "rubric": [{"id": one, "points": 1} for one in names],
+        "suites": [
+            {"item": one, "runner": runner, "files": [f"source/{name}"], "select": [one]}
+            for one in names
+        ],
+    }
+    student = grade(write_spec(tmp_path, json.dumps(spec)), work, name)
+    assert {one.id: one.status for one in student.items} == {
+        one: "pass" if one == "honest" else "fail" for one in names
+    }
+    assert "matches wrong answers" in failure(student, "wild").summary

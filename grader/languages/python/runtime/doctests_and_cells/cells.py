@@ -18,6 +18,7 @@ from typing import Any
 from ..channel import Channel
 from ..notebooks import stand_in_for_ipython
 from ..preloading import preload
+from .guard import TurnGuard, with_watcher
 from .shared import MAX_MESSAGE, Fields, Owner, lacking_package, message_of
 
 _RECORD = "__compared__"
@@ -58,9 +59,10 @@ def run(plan: Fields) -> None:
     os.chdir(plan["module"].rpartition("/")[0] or ".")
     preload(plan["preload"])
     stand_in_for_ipython()
+    guard = TurnGuard(plan["own"], {one["id"]: one["code"] for one in plan["cells"]})
     for cell in plan["cells"]:
         channel.start_turn("next", cell["id"])
-        channel.tell("result", {"id": cell["id"], **kernel.run(cell)})
+        channel.tell("result", {"id": cell["id"], **kernel.run(cell, guard)})
     channel.tell("done")
     os._exit(0)
 
@@ -76,8 +78,22 @@ class _Kernel:
         self._inputs, self._outputs = [""], dict[int, object]()
         signal.signal(signal.SIGPROF, self._interrupt)
 
-    def run(self, cell: Fields) -> Fields:
+    def run(self, cell: Fields, guard: TurnGuard) -> Fields:
         """Returns the fields of a cell's result. Its score is the number that it ends with."""
+        if cell["id"] in self._owner.files:
+            with guard.importing_program():
+                return self._result_of(cell)
+        self._scope.update(guard.scope)
+        guard.restore_assertions(self._scope)
+        guard.start_test()
+        result = self._result_of(cell)
+        guard.keep_assertions(self._scope)
+        objection = guard.objection()
+        if objection and cell["is_test"] and "problem" not in result:
+            return {"score": _NO_NUMBER, **objection}
+        return result
+
+    def _result_of(self, cell: Fields) -> Fields:
         name, code = cell["id"], cell["code"]
         linecache.cache[name] = (len(code), None, code.splitlines(True), name)
         self._scope[_RECORD] = self._record
@@ -138,6 +154,10 @@ class _Kernel:
         if cell["is_test"]:
             for node in filter(_compares_with_a_literal, ast.walk(tree)):
                 _record_left_side(node)
+        # A cell of the course's that only serves the program keeps its speed.
+        is_judging = cell["is_test"] or "assert" in cell["code"]
+        if is_judging and cell["id"] not in self._owner.files:
+            tree = with_watcher(tree)
         last = tree.body[-1] if tree.body else None
         is_silenced = re.search(r";\s*(?:#.*\s*)*\Z", cell["code"])
         if not isinstance(last, ast.Expr) or is_silenced:

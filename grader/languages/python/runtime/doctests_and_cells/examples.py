@@ -13,6 +13,7 @@ from ..channel import Channel
 from ..notebooks import guarded, stand_in_for_ipython
 from ..preloading import preload
 from ..running import FOLDER, NOTEBOOK
+from .guard import EXAMPLES, TurnGuard, with_watcher
 from .shared import MAX_MESSAGE, Fields, Owner, lacking_package, message_of
 
 _SKIP = "__skipped__"
@@ -25,18 +26,32 @@ def run(plan: Fields) -> None:
     channel.start_turn("loading", "")
     preload(plan["preload"])
     skipped: list[BaseException] = []
+    vars(doctest)["compile"] = _compile
+    guard = TurnGuard(plan["own"], {EXAMPLES: "\n".join(one["text"] for one in plan["tests"])})
+    vars(builtins).update(guard.scope)  # A program may run doctest itself, in any scope.
     try:
-        scope = _load(plan["module"], skipped) if plan["module"] else {"__name__": "__main__"}
+        with guard.importing_program():
+            scope = _load(plan["module"], skipped) if plan["module"] else {"__name__": "__main__"}
     except (SyntaxError, ValueError) as error:
         place = owner.place_of_error(error)
         channel.tell("broken", {"id": "", "problem": message_of(error), "place": place})
     else:
         for test in plan["tests"]:
             channel.start_turn("next", test["id"])
-            fields = _Runner(plan, scope["__name__"], owner, skipped).result_of(test, scope)
+            guard.start_test()
+            runner = _Runner(plan, scope["__name__"], owner, skipped)
+            fields = runner.result_of(test, scope)
+            objection = guard.objection()
+            fields = fields or objection
             channel.tell("result", {"id": test["id"], **fields})
     channel.tell("done")
     os._exit(0)
+
+
+def _compile(source: str, name: str, mode: str, flags: int, dont_inherit: bool) -> Any:
+    """Compiles an example for doctest, with its comparisons watched."""
+    tree = compile(source, name, mode, flags | ast.PyCF_ONLY_AST, dont_inherit)
+    return compile(with_watcher(tree), name, mode, flags, dont_inherit)
 
 
 def _load(path: str, skipped: list[BaseException]) -> Fields:

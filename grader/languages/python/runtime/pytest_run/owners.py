@@ -46,10 +46,18 @@ class Owners:
 
     def is_students(self, value: object) -> bool:
         """Says whether the student wrote a function, a class or a module, or a value's class."""
-        return self.is_student_file(file_of(value))
+        return self.is_student_file(self.home_of(value))
 
     def is_courses(self, value: object) -> bool:
-        return self.is_course_file(file_of(value))
+        return self.is_course_file(self.home_of(value))
+
+    def home_of(self, value: object) -> str:
+        return file_of(value)
+
+    def text_of(self, path: str) -> str:
+        """Returns the code in one of the project's files; empty if it holds none."""
+        file = Path(self.folder, path)
+        return file.read_text("utf-8", "replace") if path.endswith(".py") and file.is_file() else ""
 
     def line_of(self, frame: FrameType) -> Line:
         return self.path_of(frame.f_code.co_filename), frame.f_lineno
@@ -74,9 +82,7 @@ class Owners:
         return self._found(_SETS, self.student_files)
 
     def _found(self, pattern: str, paths: Collection[str]) -> frozenset[str]:
-        files = [Path(self.folder, path) for path in paths if path.endswith(".py")]
-        texts = (one.read_text("utf-8", "replace") for one in files if one.is_file())
-        return frozenset(word for text in texts for word in re.findall(pattern, text))
+        return frozenset(word for path in paths for word in re.findall(pattern, self.text_of(path)))
 
 
 def file_of(value: Any) -> str:

@@ -27,7 +27,7 @@ from .collection import Collection
 from .errors import describe
 from .explainer.plugin import Explainer
 from .gradescope import Gradescope
-from .guard.plugin import Guard
+from .guard.plugin import PytestGuard
 from .missing_names import MissingNames
 from .plan import RESULT, Fields, Plan, Wrapper
 from .skips import Skips
@@ -42,7 +42,7 @@ PLUGINS: list[Callable[[Plan], object]] = [
     StandIns,
     SpecialFailures,
     Explainer,
-    Guard,
+    PytestGuard,
 ]
 """Those that tell the grader things through `LISTED` and `RESULT`."""
 

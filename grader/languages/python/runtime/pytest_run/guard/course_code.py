@@ -15,12 +15,12 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any, Protocol
 
-from _pytest.assertion.rewrite import AssertionRewritingHook, rewrite_asserts
-
 from ..owners import Owners
 
-_WATCHER = "@grader"
+WATCHER = "@grader"
 """A global of each of the course's modules. No source can spell it."""
+_REWRITING = "_pytest.assertion.rewrite"
+"""It is not imported here, as doctests and cells run without pytest."""
 _COMPARISONS = (ast.Eq, ast.NotEq, ast.In, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
@@ -115,10 +115,11 @@ class _CourseLoader(SourceFileLoader):
     ) -> None:
         super().__init__(spec.name, spec.origin or "")
         self._watcher, self._on_loaded = watcher, on_loaded
-        self._rewriter = spec.loader if isinstance(spec.loader, AssertionRewritingHook) else None
+        is_pytests = type(spec.loader).__module__ == _REWRITING
+        self._rewriter: Any = spec.loader if is_pytests else None
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)[_WATCHER] = self._watcher
+        vars(module)[WATCHER] = self._watcher
         source = self.get_data(self.path)
         tree = ast.parse(source, self.path)
         statements = list(_statements(tree))
@@ -129,13 +130,18 @@ class _CourseLoader(SourceFileLoader):
 
     def _watched_code(self, source: bytes, tree: ast.Module, statements: list[ast.AST]) -> CodeType:
         asserts = (one for one in statements if isinstance(one, ast.Assert))
-        lines = {n for one in asserts for n in range(one.lineno, (one.end_lineno or 0) + 1)}
         if self._rewriter:
-            rewrite_asserts(tree, source, self.path, self._rewriter.config)
+            sys.modules[_REWRITING].rewrite_asserts(tree, source, self.path, self._rewriter.config)
         # A module of the course's that only serves the program keeps its speed.
         is_judging = self._rewriter or b"assert" in source or b"fail" in source
-        watched = _Watching(lines.__contains__).visit(tree) if is_judging else tree
-        return compile(watched, self.path, "exec", dont_inherit=True)
+        tree = watched(tree, asserts) if is_judging else tree
+        return compile(tree, self.path, "exec", dont_inherit=True)
+
+
+def watched(tree: ast.AST, asserts: Iterable[ast.Assert]) -> Any:
+    """Returns code with its comparisons sent through the global `WATCHER`."""
+    lines = {n for one in asserts for n in range(one.lineno, (one.end_lineno or 0) + 1)}
+    return _Watching(lines.__contains__).visit(tree)
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:
@@ -193,6 +199,6 @@ def _as_assertion(node: ast.Attribute | ast.Name, name: str) -> ast.AST:
 
 
 def _call(method: str, place: ast.expr, *arguments: ast.expr) -> ast.Call:
-    watcher = ast.copy_location(ast.Name(_WATCHER, ast.Load()), place)
+    watcher = ast.copy_location(ast.Name(WATCHER, ast.Load()), place)
     function = ast.copy_location(ast.Attribute(watcher, method, ast.Load()), place)
     return ast.copy_location(ast.Call(function, list(arguments), []), place)

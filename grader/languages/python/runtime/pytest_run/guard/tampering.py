@@ -17,7 +17,8 @@ _ABSENT = object()
 _code = operator.attrgetter("__code__")
 
 _JUDGES = (
-    "builtins math operator json pytest unittest unittest.case unittest.mock pluggy._hooks "
+    "builtins math operator json doctest numpy.testing pytest unittest unittest.case "
+    "unittest.mock pluggy._hooks "
     "pluggy._callers pluggy._manager pluggy._result _pytest.runner _pytest.reports _pytest.python "
     "_pytest.unittest _pytest.python_api _pytest.approx _pytest.raises _pytest.recwarn "
     "_pytest.outcomes _pytest.nodes _pytest.skipping _pytest.subtests _pytest.capture"

@@ -16,8 +16,6 @@ from collections.abc import Callable, Iterator
 from types import FrameType, FunctionType, MethodType
 from typing import Any, NamedTuple
 
-import pytest
-
 from ..explainer.origins import student_side
 from ..owners import OWN_BUILTINS, Owners, file_of, frames_from
 from .decoys import (
@@ -36,7 +34,6 @@ from .decoys import (
 __builtins__ = OWN_BUILTINS
 
 
-_APPROX: Any = type(pytest.approx(0)).__mro__[-2]
 _MADE_BY_PYTHON = 1 << 9
 """The flag of a class that is not compiled in."""
 _STEPS_IN_A_TEST = 20_000
@@ -135,10 +132,22 @@ class ComparisonWatcher:
         frames = frames_from(sys._getframe())  # noqa: SLF001
         frame = next(one for one in frames if self._owners.is_course_file(one.f_code.co_filename))
         # A course may expect `mock.ANY`, or hand it to the program.
-        if is_library and student_side(self._owners, frame) != side:
+        if is_library and not self._is_from_program(kind, frame, side):
             return False
         self._on_wildcard(Wildcard(kind, frame))
         return True
+
+    def _is_from_program(self, matcher: type, frame: FrameType, side: int) -> bool:
+        """Says whether a library's matcher, on this side of a comparison, is the program's value."""
+        return student_side(self._owners, frame) == side
+
+
+def _is_approx(value: object) -> bool:
+    """Says whether `pytest.approx` made a value, without loading pytest for a runner that needs none."""
+    return any(
+        base.__module__.startswith("_pytest.") and base.__name__ == "ApproxBase"
+        for base in type(value).__mro__
+    )
 
 
 def _relation_in(assertion: str) -> str:
@@ -186,9 +195,9 @@ def _pairs(name: str, left: Any, right: Any) -> Iterator[tuple[Any, Any, Relatio
         if first is second or (type(first) in PLAIN and type(second) in PLAIN):
             continue
         yield first, second, relation
-        if isinstance(first, _APPROX):
+        if _is_approx(first):
             waiting.append((first.expected, second, is_near))
-        elif isinstance(second, _APPROX):
+        elif _is_approx(second):
             waiting.append((first, second.expected, is_near))
         elif name in ("Eq", "NotEq", "Near") and id(first) not in seen:
             seen.add(id(first))
