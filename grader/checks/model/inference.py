@@ -27,6 +27,7 @@ _MAX_STOPPED_KEPT = 8
 _FIRST_SAMPLES = 2
 # A program that hangs in so many probes gets no more, and its other secrets stay unknown.
 _MAX_RUNAWAYS = 400
+_MAX_RUNS_KEPT = 20_000
 
 
 class _ProbedRun:
@@ -36,6 +37,26 @@ class _ProbedRun:
         self.clues = clues
         self.after: dict[object, _ProbedRun] = {}
         """What it becomes with each reply to a further probe."""
+        self.secrets: dict[tuple[Column, ...], str | None] = {}
+        """The secret that it leaves, if any, for each set of columns that has been trusted."""
+
+
+class _KnownRuns:
+    """What has been worked out from replies to the probes. It holds for any program."""
+
+    def __init__(self) -> None:
+        self.unprobed, self.count = _ProbedRun(()), 0
+        self.clues: dict[object, list[Clue]] = {}
+        """Those of each reply, since many runs share one."""
+        self.agreeing: dict[tuple[_ProbedRun, ...], list[Column]] = {}
+        self.consistent: dict[tuple[_ProbedRun, ...], tuple[list[Column], bool]] = {}
+        """The columns that were found in each set of sample runs, in the two ways."""
+
+
+@functools.lru_cache(maxsize=8)
+def _known_runs(probes: Probes, matcher: MessageMatcher) -> _KnownRuns:
+    """Returns the one that is shared by all programs whose replies this matcher reads."""
+    return _KnownRuns()
 
 
 class SecretInference:
@@ -48,10 +69,10 @@ class SecretInference:
     ) -> None:
         """Plays the sample runs, and chooses the columns to trust."""
         self._program, self._probes, self._matcher = program, probes, matcher
-        self._clues: dict[object, list[Clue]] = {}
-        """Those of each reply, since many runs share one."""
-        self._unprobed = _ProbedRun(())
-        self._samples = dict.fromkeys(sample_runs, self._unprobed)
+        if _known_runs(probes, matcher).count > _MAX_RUNS_KEPT:
+            _known_runs.cache_clear()
+        self._known = _known_runs(probes, matcher)
+        self._samples = dict.fromkeys(sample_runs, self._known.unprobed)
         self._runaways, self._hanging_probes = 0, set[int]()
         self._all_have_stopped = False
         self._needs_made_probes = False
@@ -60,18 +81,20 @@ class SecretInference:
         """Those of the sample runs."""
         self.stopped: list[Transcript] = []
         """Some unsteered games that crashed or ran into a limit, whatever their secret."""
-        self._trusted = self._choose_columns()
+        self._trusted = tuple(self._choose_columns())
         clues = (clue for run in self._sample_clues for clue in run)
         telling = {clue.probe for clue in clues if clue.column in self._trusted and clue.value}
         self._useful_probes = sorted(probe for probe in telling if probe < probes.fixed)
 
     def learn(self, chances: Sequence[Chance]) -> list[str | None]:
         """Returns the secret of each run, or None. A run is probed only until that is certain."""
-        runs = dict.fromkeys(chances, self._unprobed)
+        runs = dict.fromkeys(chances, self._known.unprobed)
 
         @functools.cache
         def secret_of(run: _ProbedRun) -> str | None:
-            return self._only_candidate(run.clues, self._trusted)
+            if self._trusted not in run.secrets:
+                run.secrets[self._trusted] = self._only_candidate(run.clues, self._trusted)
+            return run.secrets[self._trusted]
 
         for probe in sorted(self._useful_probes, key=lambda one: one in self._hanging_probes):
             if probe >= self._probes.main and self._needs_made_probes:
@@ -136,6 +159,11 @@ class SecretInference:
 
     def _agreeing_with_shown(self) -> list[Column]:
         """Returns the columns that fit the secrets shown, if they are enough to bear those out."""
+        if (runs := tuple(self._samples.values())) not in self._known.agreeing:
+            self._known.agreeing[runs] = self._find_agreeing()
+        return self._known.agreeing[runs]
+
+    def _find_agreeing(self) -> list[Column]:
         shown = [(secret, run) for run in self._sample_clues if (secret := self._shown(run))]
         if not _is_most(len(shown), len(self._samples)):
             return []
@@ -147,6 +175,11 @@ class SecretInference:
 
     def _best_consistent_columns(self) -> tuple[list[Column], bool]:
         """Returns the best columns that can all be true at once, and whether they settle most runs."""
+        if (runs := tuple(self._samples.values())) not in self._known.consistent:
+            self._known.consistent[runs] = self._find_consistent()
+        return self._known.consistent[runs]
+
+    def _find_consistent(self) -> tuple[list[Column], bool]:
         runs = [run for run in self._sample_clues if run]
         if not any(clue.value for run in runs for clue in run):
             return [], False
@@ -163,7 +196,8 @@ class SecretInference:
                     count += 1
             return count
 
-        sound = [one for one in self._columns() if _is_most(runs_that_fit([one]), len(runs))]
+        every = self._columns()
+        sound = [one for one in every if _is_most(runs_that_fit([one]), len(runs))]
         sound.sort(key=lambda one: -runs_that_fit([one]))
         # From each sound column, a set is grown by every other that it can bear.
         consistent: list[list[Column]] = []
@@ -175,8 +209,8 @@ class SecretInference:
             columns.sort(key=sound.index)
             if columns not in consistent:
                 consistent.append(columns)
-        best = max(consistent, key=lambda one: self._merit(one, runs), default=[])
-        settles, *_ = self._merit(best, runs)
+        best = max(consistent, key=lambda one: self._merit(one, every, runs), default=[])
+        settles, *_ = self._merit(best, every, runs)
         return best, settles
 
     def _tables_of(
@@ -188,9 +222,9 @@ class SecretInference:
         return masks, self._masks_by_column(shown, clues) if shown else None
 
     def _merit(
-        self, columns: Sequence[Column], runs: Sequence[Sequence[Clue]]
+        self, columns: Sequence[Column], every: Sequence[Column], runs: Sequence[Sequence[Clue]]
     ) -> tuple[bool, bool, bool, int, int]:
-        """Ranks a set of columns. Above all, it should settle the secret of most runs."""
+        """Ranks some of `every` column. Above all, they should settle the secret of most runs."""
         secrets = (self._only_candidate(run, columns) for run in runs)
         settled = [secret for secret in secrets if secret is not None]
         is_shown = any(map(self._probes.is_revealing, columns))
@@ -198,7 +232,7 @@ class SecretInference:
         # A place that is never compared looks like a stray symbol, but in every run.
         is_legal = any(map(self._probes.deal.domain.allows, settled))
         # Few wrong messages are likelier than many, however often those few are printed.
-        wrong = {(one.name, one.blank) for one in self._columns() if one not in columns}
+        wrong = {(one.name, one.blank) for one in every if one not in columns}
         clues = sum(_count_clues(run, columns) for run in runs)
         return len(settled) * 2 > len(runs), is_credible, is_legal, -len(wrong), clues
 
@@ -247,6 +281,7 @@ class SecretInference:
             run, key = runs[chance], (probe, game.outputs, game.ending)
             if key not in run.after:
                 run.after[key] = _ProbedRun((*run.clues, *self._read_clues(probe, game)))
+                self._known.count += 1
             runs[chance] = run.after[key]
         return games
 
@@ -288,9 +323,9 @@ class SecretInference:
                 continue
             is_last = turn == len(outputs) - 1
             key = probe, turn, output, is_last and is_unfinished, is_last and has_exited
-            if key not in self._clues:
-                self._clues[key] = [*self._clues_in_reply(*key)]
-            yield from self._clues[key]
+            if key not in self._known.clues:
+                self._known.clues[key] = [*self._clues_in_reply(*key)]
+            yield from self._known.clues[key]
 
     def _clues_in_reply(
         self, probe: int, turn: int, output: bytes, is_unfinished: bool, has_exited: bool

@@ -109,9 +109,10 @@ def _turns_with_unknown_text(
         if not review.mismatches:
             continue
         for (_, _, step), output in zip(review.turns, review.game.outputs, strict=False):
+            if step.output is not None or not (pieces := matcher.read(output).pieces):
+                continue
             # An error message is none of the program's words.
-            is_whole = all(one.kind != "stops" for one in step.mismatches)
-            if step.output is None and is_whole and (pieces := matcher.read(output).pieces):
+            if all(one.kind != "stops" for one in step.mismatches):
                 turns[output, id(step)] = pieces, step
     return turns.values()
 

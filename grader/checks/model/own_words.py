@@ -32,6 +32,8 @@ class Reworded(NamedTuple):
 class OwnMessages:
     def __init__(self, reader: TurnReader, reviews: Sequence[Review]) -> None:
         self._reader, self._rivals = reader, reader.rivals
+        if not any(self._rivals.values()):
+            reviews = ()
         wrong = [one for one in reviews if one.mismatches]
         self._exact = {name for one in reviews if not one.mismatches for name, _ in one.seen}
         self._misplaced = {

@@ -33,21 +33,34 @@ class CheckedMessage(NamedTuple):
     """The values that the rules go on from."""
     mismatches: Sequence[Mismatch]
     seen: Sequence[Observation]
+    rest: "ReplyChecker"
+    """The checker for the turn's next message."""
 
 
 class ReplyChecker:
-    """Serves one run of the model over one reply. Each match in the reply is used once."""
+    """A reply, as far as it has been read. Each match in it is used once.
 
-    def __init__(self, interpretation: Interpretation, is_opening: bool) -> None:
+    Reading on gives another checker, so one serves all turns with this reply and the same messages
+    so far.
+    """
+
+    def __init__(
+        self,
+        interpretation: Interpretation,
+        is_opening: bool,
+        unread: Sequence[MessageMatch],
+        read_up_to: int = 0,
+    ) -> None:
         self.interpretation, self._is_opening = interpretation, is_opening
-        self.unread = list(interpretation.reply.matches)
-        self._read_up_to = 0
+        self.unread, self._read_up_to = unread, read_up_to
+        self.checked: dict[object, CheckedMessage] = {}
+        """What came of each message that was due next."""
 
     def check(
         self, message: Message, line: DueMessage, blank_items: Mapping[str, str], blames: Blames
     ) -> CheckedMessage:
         """Finds a message in the reply, and checks each of its values."""
-        match = self._take_match(line)
+        match = self._next_match(line)
         if match is None and not self._is_left_out_for_zero(line):
             return self._missing(line)
         own_item = line.items[0]
@@ -72,10 +85,19 @@ class ReplyChecker:
                 blamed = [on for blamed_blank, on in blames if blamed_blank == name]
                 mismatches.append(Mismatch((*blamed, item), "value", line.name, name))
                 shown[name], followed[name] = self._wrong_value(blank, due, printed, raw)
-        return CheckedMessage(line._replace(match=match, shown=shown), followed, mismatches, seen)
+        line = line._replace(match=match, shown=shown)
+        return CheckedMessage(line, followed, mismatches, seen, self._after(match))
 
-    def _take_match(self, line: DueMessage) -> MessageMatch | None:
-        """Uses up the next match in order; or of a grid's readings, the nearest to what is due."""
+    def _after(self, match: MessageMatch | None) -> "ReplyChecker":
+        """Returns the checker for what is left once a message has been sought."""
+        unread, read_up_to = list(self.unread), self._read_up_to
+        if match:
+            unread.remove(match)
+            read_up_to = match.start
+        return ReplyChecker(self.interpretation, self._is_opening, unread, read_up_to)
+
+    def _next_match(self, line: DueMessage) -> MessageMatch | None:
+        """Returns the next match in order; or of a grid's readings, the nearest to what is due."""
         if not (matches := [one for one in self.unread if one.name == line.name]):
             return None
 
@@ -88,10 +110,7 @@ class ReplyChecker:
             is_out_of_order = match.start < self._read_up_to and not match.places
             return wrong_cells, is_mention, is_out_of_order
 
-        best = min(matches, key=unlikeliness)
-        self.unread.remove(best)
-        self._read_up_to = best.start
-        return best
+        return min(matches, key=unlikeliness)
 
     def _is_left_out_for_zero(self, line: DueMessage) -> bool:
         """Says whether all its values are 0, for a program that shows only counts above 0."""
@@ -105,7 +124,7 @@ class ReplyChecker:
                 shown[name] = self._assumed(due)
         # A missing prompt is a matter of wording, which is checked later.
         mismatches = [] if line.is_prompt else [Mismatch(line.items, "missing", line.name)]
-        return CheckedMessage(line._replace(shown=shown), shown, mismatches, ())
+        return CheckedMessage(line._replace(shown=shown), shown, mismatches, (), self._after(None))
 
     def _assumed(self, choice: OneOf) -> Any:
         return choice.values[self.interpretation.assumed_choice % len(choice.values)]

@@ -26,6 +26,7 @@ from grader.run.transcript import Ending, Game, Transcript
 _MAX_TURNS_KEPT = 200_000
 _MOST_SWALLOWED_MOVES = 3
 _DIGITS = b"0123456789"
+_UNWRITTEN = Step()
 
 BeforeTurn = Callable[[bytes], object]
 """Shows a reply to a wrong variant. Returns whatever else the variant's turn then depends on."""
@@ -126,19 +127,22 @@ class Reviewer:
         rules, position, has_gone_wrong = self.reader.rules, Position(secret), False
         last, last_outcome = self._last_turn(game)
         replies = zip((None, *game.game.moves), game.outputs[: last + 1], strict=False)
+        own_prompt = _own_prompt(game) if game.outputs else b""
         for at, (move, output) in enumerate(replies):
             outcome = last_outcome if at == last else "asks"
             try:
                 if move is not None and not rules.allows(position, move):
                     return
                 # A variant's turn depends on what was printed, so it cannot be written beforehand.
-                step = Step() if before_turn else rules.write(position, move)
+                step = _UNWRITTEN if before_turn else rules.write(position, move)
                 if not (
                     _is_as_written(step, output, outcome)
                     or self._layouts.fit(step, output, outcome)
                 ):
                     due = ReviewedTurn(position, move, step)
-                    step = self._read_turn(game, at, due, outcome, follows_printed, before_turn)
+                    step = self._read_turn(
+                        due, output, outcome, own_prompt, follows_printed, before_turn
+                    )
             except SpecError:
                 # A wrong value may lead where the rules were never meant to go.
                 if has_gone_wrong:
@@ -163,26 +167,25 @@ class Reviewer:
 
     def _read_turn(
         self,
-        game: Transcript,
-        at: int,
         due: ReviewedTurn,
+        output: bytes,
         outcome: Outcome,
+        own_prompt: bytes,
         follows_printed: bool,
         before_turn: BeforeTurn | None,
     ) -> Step:
         """Reads a reply that is not as the model writes it."""
-        (position, move, written), output = due, game.outputs[at]
-        exact_outcome = outcome
-        if outcome == "asks" and self._is_prompting(game, at):
-            exact_outcome = "prompts"
+        position, move, written = due
         history = before_turn(output) if before_turn else None
-        key = position, move, output, exact_outcome, follows_printed, history
+        key = position, move, output, outcome, own_prompt, follows_printed, history
         if (step := self._cache.steps.get(key)) is None:
             if before_turn:
                 written = self.reader.rules.write_afresh(position, move)
             if _is_as_written(written, output, outcome):
                 step = written
             else:
+                prompts = outcome == "asks" and self._is_prompting(output, own_prompt)
+                exact_outcome = "prompts" if prompts else outcome
                 step = self.reader.read(position, move, output, exact_outcome, follows_printed)
             keep(self._cache.steps, key, step)
         if not step.mismatches and step.next == written.next:
@@ -229,7 +232,7 @@ class Reviewer:
         last_spoken = max((at for at in recent if outputs[at].strip()), default=last)
         if last_spoken == last and not game.paused:
             return last, "ends"
-        if self._is_prompting(game, last_spoken):
+        if self._is_prompting(outputs[last_spoken], _own_prompt(game)):
             return last, "asks" if game.paused else "ends"
         if self.goes_on(game, last_spoken):
             return last_spoken, "asks"
@@ -237,10 +240,9 @@ class Reviewer:
             return last_spoken, "ends"
         return last, "either" if game.paused else "ends"
 
-    def _is_prompting(self, game: Transcript, turn: int) -> bool:
+    def _is_prompting(self, output: bytes, own_prompt: bytes) -> bool:
         """Says whether a reply has one of the spec's prompts, or ends in the program's own."""
-        output, own = game.outputs[turn], _own_prompt(game)
-        if own and output.translate(None, _DIGITS).rstrip().endswith(own):
+        if own_prompt and output.translate(None, _DIGITS).rstrip().endswith(own_prompt):
             return True
         matches = self.reader.matcher.read(output).matches
         return any(one.name in self.reader.analysis.prompts for one in matches)

@@ -21,6 +21,7 @@ from grader.errors import GraderError, SpecError
 from grader.text import shorten
 
 MAX_MOVES = 10_000
+MAX_REPLIES_KEPT = 2000
 _MAX_KEPT = 200_000
 
 T = TypeVar("T")
@@ -40,6 +41,7 @@ class ModelRules:
         self.model, self.messages, self._path = model, messages, path
         self._steps: dict[tuple[Position, str | None], Step] = {}
         self._lines: dict[object, DueMessage] = {}
+        self._checkers: dict[object, ReplyChecker] = {}
         self._moves: _MoveCache = {} if moves is None else moves
         self._cases: dict[Position, dict[str, Hashable]] = {}
 
@@ -77,7 +79,7 @@ class ModelRules:
         """Runs the model for one turn, against a reply if there is one. Raises `UnknownSecret`."""
         checker = None
         if interpretation:
-            checker = ReplyChecker(interpretation, is_opening=position.state is None)
+            checker = self._checker_for(interpretation, is_opening=position.state is None)
         turn = TurnRecorder(self.messages, self._lines, position, checker, pick)
         try:
             if move is None:
@@ -126,6 +128,15 @@ class ModelRules:
         except Exception as error:
             raise self._spec_error(error, f"in the state {_shown(position)}") from None
 
+    def _checker_for(self, interpretation: Interpretation, is_opening: bool) -> ReplyChecker:
+        """Returns a checker at the start of a reply. Thousands of turns may share a few replies."""
+        reply, _, _, *way = interpretation
+        key = id(reply), is_opening, *way  # The checker holds the reply, so its id is not reused.
+        if (checker := self._checkers.get(key)) is None:
+            checker = ReplyChecker(interpretation, is_opening, reply.matches)
+            keep(self._checkers, key, checker, MAX_REPLIES_KEPT)
+        return checker
+
     def _list_moves(self, position: Position) -> dict[str, None]:
         moves = list(itertools.islice(self.model.moves(position.state), MAX_MOVES + 1))
         if not (0 < len(moves) <= MAX_MOVES and set(map(type, moves)) == {str}):
@@ -153,9 +164,9 @@ class ModelRules:
         return SpecError(f"{place}: {what} ({at})")
 
 
-def keep(cache: dict[Any, T], key: object, value: T) -> T:
+def keep(cache: dict[Any, T], key: object, value: T, most: int = _MAX_KEPT) -> T:
     """Stores a value in a cache that a whole class shares, and that must not grow with it."""
-    if len(cache) > _MAX_KEPT:
+    if len(cache) > most:
         cache.clear()
     cache[key] = value
     return value

@@ -129,6 +129,12 @@ class TurnRecorder:
         named += [item for line in self.lines for item in line.items]
         return [*named, str(self.ending_item)]
 
+    def without_states(self) -> Hashable:
+        """Returns all that a turn with a reply has recorded, but for the state that it leads to."""
+        # The checker stands for the reply, and for each message that was held against it.
+        lists = tuple(self.branches), tuple(self.mismatches), tuple(self.seen)
+        return self._checker, lists, self.ending_item, self.next is None
+
     def _add_line(
         self, name: str, item: str, items: Mapping[str, str], due: dict[str, Any], is_prompt: bool
     ) -> dict[str, Any]:
@@ -136,8 +142,13 @@ class TurnRecorder:
         if self.ending_item is not None:
             raise ModelError("nothing can be said after ask() or end(); return it")
         if self._checker:
-            line = self._due_message(name, (item, *items.values()), due, is_prompt)
-            checked = self._checker.check(self._messages[name], line, items, self.blames)
+            # Values that are equal may still be printed differently, as 1 and 1.0 are.
+            said = name, is_prompt, item, self.blames, repr(due), *due.values(), *items.items()
+            if (checked := self._checker.checked.get(said)) is None:
+                line = self._due_message(name, (item, *items.values()), due, is_prompt)
+                checked = self._checker.check(self._messages[name], line, items, self.blames)
+                self._checker.checked[said] = checked
+            self._checker = checked.rest
             self.mismatches += checked.mismatches
             self.seen += checked.seen
             line, followed = checked.line, checked.followed

@@ -15,7 +15,7 @@ from grader.checks.model.message_matcher import EXACT, LEARNT, MessageMatch, Mes
 from grader.checks.model.records import DueMessage, Mismatch, Outcome, Position, Step
 from grader.checks.model.reply_checker import Interpretation
 from grader.checks.model.rivals import find_rivals
-from grader.checks.model.rules import ModelRules
+from grader.checks.model.rules import MAX_REPLIES_KEPT, ModelRules, keep
 from grader.checks.model.turn_recorder import TurnRecorder, UnknownSecret
 from grader.checks.model.wording import WordingChecker
 from grader.errors import SpecError
@@ -48,6 +48,8 @@ class TurnReader:
         self.rules, self.analysis, self.matcher, self.how = rules, analysis, matcher, how
         self.rivals = find_rivals(rules.messages, analysis)
         self.wording = WordingChecker(rules, how, self.rivals)
+        self._steps: dict[object, Step] = {}
+        """Those of the right shape. One serves all turns that differ only in their states."""
 
     def read(
         self,
@@ -70,9 +72,13 @@ class TurnReader:
             return self.read(position, move, output, outcome, False)
         if outcome == "stops":
             return _stopped_step(turn)
+        key = turn.without_states(), outcome
+        if step := self._steps.get(key):
+            return Step(step.lines, turn.next, step.seen, step.mismatches)
         reading = self._reading(plain, turn, outcome)
-        if any(one.kind not in _OF_VALUES for one in reading.mismatches):
-            reading = self._best_reading(position, move, outcome, reading)
+        if all(one.kind in _OF_VALUES for one in reading.mismatches):
+            return keep(self._steps, key, self._step(reading, output), MAX_REPLIES_KEPT)
+        reading = self._best_reading(position, move, outcome, reading)
         return self._step(_with_branch_left_out(reading), output)
 
     def items_in(self, position: Position, move: str | None, output: bytes) -> set[str]:
