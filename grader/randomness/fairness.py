@@ -93,7 +93,8 @@ class Sample:
         domain = domain_of(draw)
         self._alphabet = domain.alphabet
         self._runs, self._codes = len(secrets), [domain.places(secret) for secret in secrets]
-        self._tallies = [Counter(code[at] for code in self._codes) for at in range(draw.length)]
+        self._by_place = [[code[at] for code in self._codes] for at in range(draw.length)]
+        self._tallies = [Counter(symbols) for symbols in self._by_place]
 
     def fault(self) -> Unfair | None:
         """Returns what the first failing test finds. A small sample takes only the certain tests."""
@@ -119,7 +120,7 @@ class Sample:
             return False
         return not bounds.is_code or (
             all(any(map(happens, self._codes)) for happens in self._repeats().values())
-            and all(self._dependence(*pair) < bounds.dependent_g() * 0.38 for pair in bounds.pairs)
+            and max(self._dependence(*pair) for pair in bounds.pairs) < bounds.dependent_g() * 0.38
             and len(set(self._secrets)) > 0.93 * _distinct(bounds.size**bounds.places, self._runs)
         )
 
@@ -249,7 +250,7 @@ class Sample:
     def _dependence(self, a: int, b: int) -> float:
         """Returns the G statistic for two places."""
         first, second = self._tallies[a], self._tallies[b]
-        both = Counter((code[a], code[b]) for code in self._codes)
+        both = Counter(zip(self._by_place[a], self._by_place[b], strict=True))
         return 2 * sum(
             n * math.log(n * self._runs / first[x] / second[y]) for (x, y), n in both.items()
         )

@@ -57,7 +57,9 @@ class Flow:
         order = {node: index for index, node in enumerate(program.places)}
         inner_first = sorted(order, key=lambda node: (node.end_byte, -order[node]))
         steps = [step for node in inner_first for step in self._steps(program.marks[node])]
-        for is_settled in (False, True):
+        # Only what is done with an object's members has to wait for the values to settle.
+        has_members = program.classes or program.marked("member") or not program.grammar.declares
+        for is_settled in (False, True) if has_members else (True,):
             values.is_settled, values.has_grown = is_settled, True
             while values.has_grown:
                 values.has_grown = False

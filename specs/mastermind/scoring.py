@@ -1,6 +1,7 @@
 """How a guess is scored. A code is a string of four digits."""
 
 import functools
+import operator
 
 DIGITS = "12345678"
 PLACES = 4
@@ -14,7 +15,7 @@ def has_repeat(secret: str, guess: str) -> bool:
 @functools.lru_cache(maxsize=1 << 14)
 def score(secret: str, guess: str) -> tuple[int, int]:
     """Returns the blacks and the whites."""
-    blacks = sum(map(str.__eq__, secret, guess))
+    blacks = sum(map(operator.eq, secret, guess))
     unmatched = secret
     for digit in guess:
         unmatched = unmatched.replace(digit, "", 1)

@@ -6,7 +6,9 @@ where the program is, and one wrong value does not make all later ones wrong.
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from grader.checks.model.message import Message
 from grader.checks.model.message_matcher import MessageMatch
@@ -30,7 +32,7 @@ class UnknownSecret(Exception):
         self.draw = draw
 
 
-class Branch(NamedTuple):
+class Branch(Struct, frozen=True):
     """One call of `says`."""
 
     name: str
