@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from grader.cli.arguments import make_parser
+from grader.cli.arguments import parse_arguments
 from grader.errors import GraderError, InputError
 
 DONE, FOUND_FAULTS, BAD_INPUT, GRADER_FAILED, INTERRUPTED = 0, 1, 2, 3, 130
@@ -21,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # A run makes many small objects and few cycles, so collecting is mostly wasted time.
     gc.set_threshold(400_000, 10, 10)
     atexit.register(gc.freeze)
-    arguments = make_parser().parse_args(argv)
+    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
     if sys.platform.lower() == "win32":
         return _complain(
             "grader needs a Unix terminal: on Windows, use WSL (wsl --install).", BAD_INPUT

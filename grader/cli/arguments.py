@@ -1,7 +1,7 @@
 """The command line's grammar."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from grader._version import __version__
@@ -28,61 +28,24 @@ def _points(text: str) -> float:
     return float(text)
 
 
-def make_parser() -> argparse.ArgumentParser:
+def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="grader", description="Grades interactive terminal programs.", epilog=_EXIT_CODES
     )
     parser.add_argument("--version", action="version", version=f"grader {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-
-    def command(name: str, summary: str, spec: bool = True) -> argparse.ArgumentParser:
+    is_named = bool(words) and words[0] in _COMMANDS
+    for name in words[:1] if is_named else _COMMANDS:  # Each takes a moment to set up.
+        summary, add_arguments = _COMMANDS[name]
         # An abbreviation that works today would break when a similar flag is added.
-        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        if spec:
-            sub.add_argument("spec", metavar="SPEC", help=_SPEC_HELP)
-        return sub
+        add_arguments(
+            commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        )
+    return parser.parse_args(words)
 
-    _grade(command("grade", "grade a class and write its reports"))
-    _check(command("check", "check one program, as the instructor will", spec=False))
-    replay = command("replay", "play a failing game again, move by move", spec=False)
-    _own_work(replay)
-    replay.add_argument("--item", metavar="ID", help="the failed item (default: the first to fix)")
-    play = command("play", "play your own program by hand, or under gdb", spec=False)
-    _own_work(play)
-    play.add_argument("--secret", metavar="VALUE", help="lead the program to draw this secret")
-    play.add_argument(
-        "--item", metavar="ID", help="use the random draws of this item's failing game"
-    )
-    play.add_argument("--gdb", action="store_true", help="start it in the debugger")
-    publish = command("publish", "make the students' copy of a spec, with nothing hidden in it")
-    publish.add_argument(
-        "folder", type=Path, metavar="DIR", help="a new folder, or an earlier copy"
-    )
-    publish.add_argument(
-        "--starter", action="store_true", help="write a whole repository for students to clone"
-    )
-    autograder = command("gradescope", "make an autograder zip to upload to Gradescope")
-    autograder.add_argument("file", type=Path, metavar="FILE", help="the zip to write")
-    _init(command("init", "write a spec from what you already have", spec=False))
-    record = command("record", "play the reference by hand, and keep the game as a test")
-    record.add_argument("--item", metavar="ID", help="the item that it decides; a new one is added")
-    record.add_argument("--name", help="what to call the game")
-    record.add_argument(
-        "--generated", action="store_true", help='write the spec\'s "recorded" file instead'
-    )
-    validate = command("validate", "prove a spec before students meet it")
-    validate.add_argument(
-        "--mutants",
-        action="store_true",
-        help="plant faults in the reference, and list those not caught",
-    )
-    schema = command("schema", "print the JSON Schema of specs", spec=False)
-    schema.add_argument("--markdown", action="store_true", help="print the reference page instead")
-    _report(command("report", "render everything again from stored results", spec=False))
-    _mark(command("mark", "mark by hand, in your browser", spec=False))
-    _split(command("split", "share a graded class among markers", spec=False))
-    command("doctor", "try the compiler and the sandbox on this machine", spec=False)
-    return parser
+
+def _spec(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("spec", metavar="SPEC", help=_SPEC_HELP)
 
 
 def _playing(parser: argparse.ArgumentParser) -> None:
@@ -113,6 +76,7 @@ def _own_work(parser: argparse.ArgumentParser) -> None:
 
 
 def _grade(parser: argparse.ArgumentParser) -> None:
+    _spec(parser)
     add = parser.add_argument
     add(
         "source",
@@ -227,3 +191,68 @@ def _check(parser: argparse.ArgumentParser) -> None:
         add(f"--{flag}", type=Path, metavar="FILE", help=kind.help)
     add("--watch", action="store_true", help="check again each time a source file is saved")
     _automation(parser)
+
+
+def _replay(parser: argparse.ArgumentParser) -> None:
+    _own_work(parser)
+    parser.add_argument("--item", metavar="ID", help="the failed item (default: the first to fix)")
+
+
+def _play(parser: argparse.ArgumentParser) -> None:
+    _own_work(parser)
+    add = parser.add_argument
+    add("--secret", metavar="VALUE", help="lead the program to draw this secret")
+    add("--item", metavar="ID", help="use the random draws of this item's failing game")
+    add("--gdb", action="store_true", help="start it in the debugger")
+
+
+def _publish(parser: argparse.ArgumentParser) -> None:
+    _spec(parser)
+    add = parser.add_argument
+    add("folder", type=Path, metavar="DIR", help="a new folder, or an earlier copy")
+    add("--starter", action="store_true", help="write a whole repository for students to clone")
+
+
+def _gradescope(parser: argparse.ArgumentParser) -> None:
+    _spec(parser)
+    parser.add_argument("file", type=Path, metavar="FILE", help="the zip to write")
+
+
+def _record(parser: argparse.ArgumentParser) -> None:
+    _spec(parser)
+    add = parser.add_argument
+    add("--item", metavar="ID", help="the item that it decides; a new one is added")
+    add("--name", help="what to call the game")
+    add("--generated", action="store_true", help='write the spec\'s "recorded" file instead')
+
+
+def _validate(parser: argparse.ArgumentParser) -> None:
+    _spec(parser)
+    parser.add_argument(
+        "--mutants",
+        action="store_true",
+        help="plant faults in the reference, and list those not caught",
+    )
+
+
+def _schema(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--markdown", action="store_true", help="print the reference page instead")
+
+
+_COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
+    "grade": ("grade a class and write its reports", _grade),
+    "check": ("check one program, as the instructor will", _check),
+    "replay": ("play a failing game again, move by move", _replay),
+    "play": ("play your own program by hand, or under gdb", _play),
+    "publish": ("make the students' copy of a spec, with nothing hidden in it", _publish),
+    "gradescope": ("make an autograder zip to upload to Gradescope", _gradescope),
+    "init": ("write a spec from what you already have", _init),
+    "record": ("play the reference by hand, and keep the game as a test", _record),
+    "validate": ("prove a spec before students meet it", _validate),
+    "schema": ("print the JSON Schema of specs", _schema),
+    "report": ("render everything again from stored results", _report),
+    "mark": ("mark by hand, in your browser", _mark),
+    "split": ("share a graded class among markers", _split),
+    "doctor": ("try the compiler and the sandbox on this machine", lambda parser: None),
+}
+"""Each command's summary, and what adds its arguments. Its code is the module of that name."""

@@ -1,6 +1,5 @@
 """Python, on the grader's own interpreter and its standard library."""
 
-import compileall
 import dataclasses
 import os
 import re
@@ -13,7 +12,6 @@ from grader.errors import GraderError
 from grader.languages.build import Build, BuildableLanguage, Sources
 from grader.languages.language import Framework, Tools
 from grader.languages.literals import TRIPLE_QUOTED
-from grader.languages.python.build import Interpreter, PythonBuild
 from grader.languages.python.grammar import GRAMMAR, python_tree
 from grader.languages.python.hints import HINTS
 from grader.languages.python.notation import PythonNotation
@@ -73,6 +71,8 @@ class Python(BuildableLanguage):
     )
 
     def find_tools(self, machine: Machine, spec: Spec) -> Tools:
+        from grader.languages.python.build import Interpreter
+
         has_suite = any(suite.runner == self.test_runner for suite in spec.suites)
         paths, versions, numerical_modules = list[Path](), dict[str, str](), frozenset[str]()
         names = (*spec.build.packages, "pytest") if has_suite else spec.build.packages
@@ -84,6 +84,8 @@ class Python(BuildableLanguage):
                 raise GraderError("suites need pytest 8 or later; run `pip install -U pytest`")
 
         def make(folder: Path) -> None:
+            import compileall
+
             shutil.copytree(
                 _RUNTIME, folder / "_grader", ignore=shutil.ignore_patterns("__pycache__")
             )
@@ -118,4 +120,6 @@ class Python(BuildableLanguage):
         )
 
     def build(self, machine: Machine, spec: Spec, sources: Sources, folder: Path) -> Build:
+        from grader.languages.python.build import PythonBuild
+
         return PythonBuild(self, machine, spec, sources, folder)
