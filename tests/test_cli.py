@@ -119,3 +119,10 @@ def test_it_works_from_any_folder_once_installed(source, tmp_path):
     assert done.stdout.startswith("Mastermind: 100 / 100"), done.stderr
     assert ".pegs" in (work / "r.html").read_text()
     assert not list((tmp_path / "env").rglob("mastermind.c"))
+
+
+def test_a_check_starts_without_the_modules_that_it_seldom_or_only_later_needs():
+    code = "import sys, grader.cli.check, grader.cli.checking; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "grader.batch.grading" in loaded
+    assert not {"rich", "yaml", "tarfile", "zoneinfo", "compileall", "pygments"} & set(loaded)

@@ -6,11 +6,12 @@
 from __future__ import annotations
 
 import abc
-import dataclasses
 import re
 from collections.abc import Collection, Sequence
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
 
 from grader.errors import GraderError, InputError
 from grader.languages.hints import Hint
@@ -26,8 +27,7 @@ if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
 
-@dataclasses.dataclass(frozen=True)
-class Tools:
+class Tools(Struct, frozen=True):
     """A language's compiler or interpreter on this machine."""
 
     version: str

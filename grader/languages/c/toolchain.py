@@ -5,7 +5,6 @@ import re
 import shutil
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,8 +63,7 @@ class Dialect(NamedTuple):
     driver_flags: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Toolchain(Tools):
+class Toolchain(Tools, frozen=True, kw_only=True):
     dialect: Dialect
     compiler: str
     folder: Path

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderError, InputError
@@ -49,8 +48,7 @@ _JAVAC = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True, kw_only=True)
-class Jdk(Tools):
+class Jdk(Tools, frozen=True, kw_only=True):
     java: str
     release: int
     folder: Path

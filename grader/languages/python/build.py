@@ -40,8 +40,7 @@ _IMPORTS_TURTLE = re.compile(rb"(?m)^\s*(?:import|from) turtle\b")
 PROBES = ".grader-probes.json"
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class Interpreter(Tools):
+class Interpreter(Tools, frozen=True, kw_only=True):
     command: tuple[str, ...]
     numerical_modules: frozenset[str]
     runtime: Path
