@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from grader.explain.tracing import Traced, TracePlayer
 from grader.languages.build import Build
+from grader.languages.recording import MAX_STEPS, Recording, assemble
 from grader.languages.sites import Site, sites_of
 from grader.languages.source import Edit, Source
 from grader.languages.syntax import Syntax
@@ -75,10 +76,33 @@ class ProbedProgram(contextlib.ExitStack):
         self._probed = self.enter_context(copy) if subject.sites else None
         self.edits = {at + 1: edits[at] for at in self._probed.edits} if self._probed else {}
         """Those that it has, by number."""
+        self._traced, self._recordings = dict[Game, Transcript](), dict[Game, Recording | None]()
 
     def trace(self, games: Sequence[Game]) -> list[Traced]:
         order = Order(self._subject.syntax.max_steps, (), len(self._subject.sites) + 1)
-        return self._play([(game, order) for game in games])
+        traces = self._play([(game, order) for game in games])
+        self._traced |= {game: one.game for game, one in zip(games, traces, strict=True)}
+        return traces
+
+    def record(self, games: Sequence[Game]) -> list[Recording | None]:
+        """Records each game once. It gives None for one that goes otherwise than when traced."""
+        if self._probed is None or (read_events := self._probed.read_events) is None:
+            return [None for _ in games]
+        new = [game for game in dict.fromkeys(games) if game not in self._recordings]
+        self.trace([game for game in new if game not in self._traced])
+        order = Order(MAX_STEPS, (), len(self._subject.sites) + 1, records=True)
+        for game, one in zip(new, self._play([(game, order) for game in new]), strict=True):
+            self._recordings[game] = None
+            if not (one.log and _go_alike(one.game, self._traced[game])):
+                continue
+            try:
+                made = assemble(read_events(one.log))
+            except ValueError:  # The program can write over its log.
+                continue
+            if made.steps and all(0 < step.site < order.sites for step in made.steps):
+                is_whole = made.is_whole and not _was_stopped(one.game)
+                self._recordings[game] = made._replace(is_whole=is_whole)
+        return [self._recordings[game] for game in games]
 
     def play(self, jobs: Sequence[tuple[Game, tuple[int, ...]]], steps: int) -> list[Transcript]:
         """Plays each game with its edits switched on."""
@@ -97,3 +121,15 @@ class ProbedProgram(contextlib.ExitStack):
                 )
             done += self._tracers[is_call].play(list(alike))
         return done
+
+
+def _was_stopped(game: Transcript) -> bool:
+    return game.ending is Ending.CUT_SHORT or game.ending.is_runaway
+
+
+def _go_alike(one: Transcript, other: Transcript) -> bool:
+    """Whether two runs print the same and end alike, as far as both were let go."""
+    if _was_stopped(one) or _was_stopped(other):
+        shorter, longer = sorted((b"".join(one.outputs), b"".join(other.outputs)), key=len)
+        return longer.startswith(shorter)
+    return (one.outputs, one.ending) == (other.outputs, other.ending)

@@ -53,6 +53,8 @@ class Traced(NamedTuple):
     game: Transcript
     """It is cut short if it ran out of steps, or could not be played."""
     trace: Trace | None = None
+    log: bytes = b""
+    """The events of a recorded game, as its runtime wrote them."""
 
 
 class TracePlayer(contextlib.AbstractContextManager["TracePlayer"]):
@@ -83,6 +85,8 @@ class TracePlayer(contextlib.AbstractContextManager["TracePlayer"]):
 
         def read(game: Game, order: Order, record: GameRecord) -> Traced:
             played = conclude(game, record.outputs, record.ending, record.code)
+            if order.records:
+                return Traced(executable.completed(played, server.folder), log=record.calls)
             try:
                 trace = _read_trace(record, order.sites) if order.sites else None
             except (struct.error, msgspec.DecodeError):

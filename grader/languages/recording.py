@@ -12,6 +12,8 @@ MAX_STEPS = 20_000
 """A recording stops here."""
 MAX_PARTS = 200
 """Of one value, how many items or fields are recorded."""
+MAX_DEPTH = 200
+"""A recording stops at a call that is nested deeper."""
 
 
 class Value(NamedTuple):
@@ -93,7 +95,10 @@ class Tested(NamedTuple):
 
 
 class Left(NamedTuple):
-    """The running function returns, or an error leaves it. What has changed was `Stored` before."""
+    """The running function returns, or an error leaves it. What has changed was `Stored` before.
+
+    Outside any function, it says that the last statement is over and made no call that follows.
+    """
 
     returned: Value | None
     printed: int
@@ -113,7 +118,7 @@ def assemble(events: Iterable[Event]) -> Recording:
         if len(steps) >= MAX_STEPS:
             return Recording(tuple(steps), stack, is_whole=False)
         at = running[-1]
-        if isinstance(event, Entered):
+        if isinstance(event, Entered) and len(stack) <= MAX_DEPTH:
             calls += 1
             stack = (*stack, Frame(calls, event.function, {}))
             running.append(None)
@@ -124,7 +129,9 @@ def assemble(events: Iterable[Event]) -> Recording:
             steps.append(Step("statement", event.site, stack, event.printed))
         elif isinstance(event, Tested) and at is not None:
             steps[at] = steps[at]._replace(outcome=event.outcome)
-        elif isinstance(event, Left) and len(stack) > 1:
+        elif isinstance(event, Left) and len(stack) == 1:
+            running[0] = None
+        elif isinstance(event, Left):
             running.pop()
             returned, printed = event
             if at is not None:

@@ -5,10 +5,11 @@
 
 import abc
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from grader.languages.build import Build
+from grader.languages.recording import Event
 from grader.languages.sites import Site
 from grader.languages.source import Edit, SourceSyntax
 
@@ -21,6 +22,8 @@ class Probed(NamedTuple):
     build: Build
     edits: Sequence[int]
     """The indexes of those that it has; the others did not compile. An edit's number is 1 more."""
+    read_events: Callable[[bytes], Iterable[Event]] | None = None
+    """Decodes the log of a recorded game, or raises `ValueError`. None if it cannot record."""
 
 
 class Syntax(SourceSyntax):

@@ -86,6 +86,8 @@ class Order(NamedTuple):
     """The numbers of one or two to turn on."""
     sites: int = 0
     """How many it has, if a trace is wanted."""
+    records: bool = False
+    """Whether a recording is wanted in place of the trace. It is sent as the top bit of `sites`."""
 
 
 def encode_game(game: Game, names: Names, order: Order = Order()) -> bytes:
@@ -102,7 +104,8 @@ def encode_game(game: Game, names: Names, order: Order = Order()) -> bytes:
             steps += _STEP.pack(_STUB_STEP, names.functions.index(stub.function), len(stub.results))
             steps += bytes(stub.results)
     edits, sizes = (*order.edits, 0, 0)[:2], (len(draws), len(typed), len(steps))
-    head = _GAME.pack(seed, start, *sizes, *edits, order.max_steps, order.sites)
+    sites = order.sites | order.records << 31
+    head = _GAME.pack(seed, start, *sizes, *edits, order.max_steps, sites)
     return b"".join((head, array.array("I", draws), typed, steps))
 
 
