@@ -87,10 +87,14 @@ def write_spec(folder, text=DOUBLING_SPEC, more=""):
 
 
 def edited_spec(folder, name, old, new):
-    """A copy of a bundled spec, as an instructor would change it."""
+    """A copy of a bundled spec, as an instructor would change it.
+
+    It names the bundled model, whose plans are then shared with every other test.
+    """
     copy = shutil.copytree(ROOT / "specs" / name, folder / name)
     text = (copy / "spec.yaml").read_text()
     assert old in text, old
+    text = text.replace("\nmodel: ", f"\nmodel: {ROOT / 'specs' / name}/")
     return write(copy / "spec.yaml", text.replace(old, new))
 
 

@@ -209,7 +209,7 @@ class ModelAnalysis:
 
 
 def analyse(rules: ModelRules, scripts: Scripts, identity: object) -> ModelAnalysis:
-    """Returns the analysis, from the disk if it is there. `identity` names the model and its spec."""
+    """Returns the analysis, from the disk if it is there. `identity` names the rules and scripts."""
 
     def make() -> bytes:
         analysis = ModelAnalysis(rules, scripts)

@@ -26,13 +26,13 @@ from grader.spec.model import Spec
 from grader.spec.script import parse_script
 from grader.text import suggest
 
-_KEPT: dict[tuple[type, tuple[str, str]], "LoadedModel"] = {}
+_KEPT: dict[tuple[type, str, str], "LoadedModel"] = {}
 _MAX_KEPT = 16
 
 
 class LoadedModel:
-    def __init__(self, model: Model, spec: Spec, identity: tuple[str, str]) -> None:
-        self.model, self.spec, self.identity = model, spec, identity
+    def __init__(self, model: Model, spec: Spec) -> None:
+        self.model, self.spec = model, spec
         messages = {name: Message(name, text) for name, text in spec.wording.items()}
         messages |= {name: GridMessage(name, grid) for name, grid in model.grids.items()}
         model = copy.copy(model)
@@ -42,7 +42,12 @@ class LoadedModel:
             (game, parse_script(game.transcript)) for game in spec.games if not game.item
         ]
         scripts = [(game.secret, one.moves) for game, one in self.scripts]
-        self.analysis = analyse(self.rules, scripts, identity)
+        self.identity = _model_identity(self.model), repr((spec.wording, spec.switches, scripts))
+        """All that the rules and the analysis are made from, and so the key of what is stored.
+
+        An edit to any other part of the spec, such as its points, leaves the plans as they are.
+        """
+        self.analysis = analyse(self.rules, scripts, self.identity)
         wording = spec.item_checking("wording")
         self.wording_item = wording.id if wording else None
         self.crash_item = item_blamed_for_crashes(spec)
@@ -68,15 +73,18 @@ class LoadedModel:
 
 def prepare_model(model: Model, spec: Spec) -> LoadedModel:
     """Analyses a model, once for all of its class with equal attributes. Raises `SpecError`."""
-    # The name of a spec's module holds a digest of its files.
-    identity = repr((type(model), vars(model))), repr(replace(spec, meanings={}))
     # Code that was imported afresh, after a change to its data, has the same name and a new class.
-    key = type(model), identity
+    key = type(model), _model_identity(model), repr(replace(spec, meanings={}))
     if key not in _KEPT:
         if len(_KEPT) >= _MAX_KEPT:
             _KEPT.clear()
-        _KEPT[key] = LoadedModel(model, spec, identity)
+        _KEPT[key] = LoadedModel(model, spec)
     return _KEPT[key]
+
+
+def _model_identity(model: Model) -> str:
+    # The name of a spec's module holds a digest of its files.
+    return repr((type(model), vars(model)))
 
 
 def load_model(assignment: Assignment) -> LoadedModel:

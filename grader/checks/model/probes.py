@@ -81,7 +81,7 @@ class Probes:
     def __init__(
         self, rules: ModelRules, analysis: ModelAnalysis, deal: Deal, identity: tuple[str, str]
     ) -> None:
-        """`identity` tells this model and spec from every other."""
+        """`identity` tells these rules and this analysis from every other."""
         self._rules, self.deal, self._identity = rules, deal, identity
         self._has_choices = bool(analysis.with_choices)
         self.secrets = tuple(deal.domain.secrets())
