@@ -1,6 +1,7 @@
 """Folders of our own compiled files, made once and kept in the cache."""
 
 import contextlib
+import fcntl
 import functools
 import hashlib
 import os
@@ -8,7 +9,8 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from grader.errors import GraderError, InputError
@@ -16,6 +18,7 @@ from grader.files import check_room
 from grader.text import listing
 
 _CHECKSUM = "checksum"
+_MAX_WAIT_SECONDS, _POLL_SECONDS = 30, 0.02
 
 
 def cache_folder() -> Path:
@@ -75,6 +78,42 @@ def prebuilt(
     folder = cache_folder() / f"{name}-{identity.hexdigest()[:16]}"
     if _is_whole(folder) and not again:
         return folder
+    with _one_at_a_time(folder):
+        if again or not _is_whole(folder):
+            _make_whole(folder, make, again)
+    return folder
+
+
+@contextlib.contextmanager
+def _one_at_a_time(folder: Path) -> Iterator[None]:
+    """Waits while another process makes the folder, so that workers do not all make the same.
+
+    This only saves work. So it gives up on a process that was stopped, and on a disk without locks.
+    """
+    path, deadline = Path(f"{folder}.lock"), time.monotonic() + _MAX_WAIT_SECONDS
+    with contextlib.ExitStack() as closing:
+        with contextlib.suppress(OSError):
+            lock = closing.enter_context(path.open("ab"))
+            while not _try_to_lock(lock.fileno()) and time.monotonic() < deadline:
+                time.sleep(_POLL_SECONDS)
+            # Closing is not enough, since a process that was forked meanwhile has it open too.
+            closing.callback(fcntl.flock, lock, fcntl.LOCK_UN)
+        try:
+            yield
+        finally:
+            with contextlib.suppress(OSError):
+                path.unlink()
+
+
+def _try_to_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _make_whole(folder: Path, make: Callable[[Path], None], again: bool) -> None:
     # Made aside and renamed, so that graders starting together never see half of it.
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         (work := Path(scratch, "work")).mkdir()
@@ -88,7 +127,6 @@ def prebuilt(
             work.rename(folder)
     if not _is_whole(folder):
         raise GraderError(f"{folder} is damaged and cannot be replaced; delete it")
-    return folder
 
 
 def run_trusted(
