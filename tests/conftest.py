@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+import shared_listings
 from hypothesis import settings
 from support import need
 
@@ -75,6 +76,12 @@ def hint_crashes_fail():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("grader.batch.examine.report_hint_crash", fail)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def listings_are_shared():
+    with shared_listings.sharing:
         yield
 
 

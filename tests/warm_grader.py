@@ -6,6 +6,7 @@ import importlib
 import multiprocessing.popen_fork  # noqa: F401
 import pkgutil
 
+import shared_listings
 from werkzeug.serving import BaseWSGIServer
 
 import grader
@@ -23,6 +24,7 @@ for page in environment().list_templates(["html"]):
     environment().get_template(page)
 engine_stamp()
 load_spec("pyramid")
+shared_listings.sharing.start()
 
 # The marking server would take up to half a second to notice that it should end.
 BaseWSGIServer.serve_forever = functools.partialmethod(BaseWSGIServer.serve_forever, 0.02)
