@@ -19,6 +19,7 @@ from support import (
     need,
     no_places,
     not_passed,
+    slow_case,
     variant,
     write,
     write_spec,
@@ -113,9 +114,10 @@ def test_a_recorded_game_is_cut_off_at_its_first_difference(tmp_path):
     assert [turn.expected is not None for turn in example.turns] == [False, False, True]
 
 
-def test_a_class_gets_the_marks_that_each_would_get_alone(tmp_path):
+@pytest.mark.parametrize("step", [4, slow_case(1)])
+def test_a_class_gets_the_marks_that_each_would_get_alone(step, tmp_path):
     """The reference's games are kept from one student to the next."""
-    sources = [variant("guess", *edits) for name, edits, _ in VARIANTS if name == "guess"]
+    sources = [variant("guess", *edits) for name, edits, _ in VARIANTS if name == "guess"][::step]
     for number, source in enumerate(sources):
         write(tmp_path / f"class/s{number:02}/main.c", source)
     with no_places():

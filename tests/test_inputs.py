@@ -13,10 +13,34 @@ from grader.spec.inputs import Decisions, Drawing
 from grader.spec.tests import Input
 
 HEAD = "format: 1\nname: s\nlanguages: [c, python, java]\nrubric: [{id: a, points: 1}]\n"
+# Shrinking starts a program hundreds of times, and one in C starts ten times sooner than Python.
+LARGEST = (
+    HEADERS
+    + """int next(void) { int value = 0; scanf("%d", &value); return value; }
+int main(void) {
+    int most = 0;
+    for (int left = next(); left > 0; left--) { int n = next(); if (n > most) most = n; }
+    printf("%d\\n", most);
+}"""
+)
+SORTER = (
+    HEADERS
+    + """int order(const void *a, const void *b) { return strcmp(*(char **)a, *(char **)b); }
+int main(int count, char **words) {
+    qsort(words + 1, count - 1, sizeof *words, order);
+    for (int at = 1; at < count; at++) printf(at > 1 ? " %s" : "%s", words[at]);
+    puts("");
+    return 0;
+}"""
+)
+ADDER = (
+    HEADERS
+    + 'int main(void) { int n, s = 0; while (scanf("%d", &n) == 1) s += n; printf("%d\\n", s); }'
+)
 
 
 def spec_with(folder, text, reference=None):
-    more = f"reference: {write(folder / 'spec/r.py', reference).name}\n" if reference else ""
+    more = f"reference: {write(folder / 'spec/r.c', reference).name}\n" if reference else ""
     return write(folder / "spec/spec.yaml", HEAD + more + text)
 
 
@@ -39,41 +63,32 @@ def test_any_decisions_give_what_is_described_and_give_it_again(numbers, at_rand
 
 
 def test_n_and_then_n_values_shrink_together(tmp_path):
-    right = "print(max(int(input()) for _ in range(int(input()))))"
     text = "generate: [{item: a, games: 4, piped: true, inputs: [{range: [1, 9], name: n}, {range: [0, 99], repeat: n}]}]"
-    spec = spec_with(tmp_path, text, right)
-    wrong = write(tmp_path / "a.py", right.replace("int(input()) for", "int(input()) % 50 for"))
-    assert failure(grade(spec, wrong.read_text(), "a.py"), "a").example.input == "1\n50\n"
-    assert cli("replay", spec, wrong).stdout.startswith("0\n")
+    spec = spec_with(tmp_path, text, LARGEST)
+    wrong = LARGEST.replace("n = next()", "n = next() % 50")
+    assert failure(grade(spec, wrong, "a.c"), "a").example.input == "1\n50\n"
+    assert cli("replay", spec, write(tmp_path / "a.c", wrong)).stdout.startswith("0\n")
     assert cli("publish", spec, tmp_path / "copy").returncode == 0
-    assert [grade(tmp_path / "copy", one, "a.py").score for one in (right, wrong.read_text())] == [
-        1,
-        0,
-    ]
+    assert [grade(tmp_path / "copy", one, "a.c").score for one in (LARGEST, wrong)] == [1, 0]
 
 
 def test_generated_arguments_and_a_default_exit_status(tmp_path):
-    right = "import sys\nprint(*sorted(sys.argv[1:]))"
     spec = spec_with(
         tmp_path,
         "defaults: {exit_status: 0}\ngenerate: [{item: a, games: 4, arguments: [{letters: a-c, length: 1, repeat: [0, 4]}]}]",
-        right,
+        SORTER,
     )
-    assert grade(spec, right, "a.py").score == 1
-    assert (
-        len(failure(grade(spec, right.replace("sorted", "list"), "a.py"), "a").example.arguments)
-        == 2
-    )
-    assert (
-        "exit status should be 0"
-        in failure(grade(spec, right + "\nsys.exit(3)", "a.py"), "a").summary
-    )
+    assert grade(spec, SORTER, "a.c").score == 1
+    unsorted = grade(spec, SORTER.replace("count - 1", "0"), "a.c")
+    assert len(failure(unsorted, "a").example.arguments) == 2
+    failing = grade(spec, SORTER.replace("return 0", "return 3"), "a.c")
+    assert "exit status should be 0" in failure(failing, "a").summary
 
 
 @pytest.mark.parametrize(
     ("name", "source"),
     [
-        ("a.c", HEADERS + 'int main(void) { int n, s = 0; while (scanf("%d", &n) == 1) s += n; printf("%d\\n", s); }'),
+        ("a.c", ADDER),
         ("a.py", "import sys\nprint(sum(map(int, sys.stdin)))"),
         slow_case("A.java", "class A { public static void main(String[] a) { var in = new java.util.Scanner(System.in); int s = 0; while (in.hasNextInt()) s += in.nextInt(); System.out.println(s); } }"),
     ],
@@ -82,7 +97,7 @@ def test_a_typed_end_of_input(name, source, tmp_path):
     need("javac")
     text = 'games: [{name: a, item: a, transcript: "<<1>>\\n<<2>>\\n<<Ctrl-D>>\\n3\\n"}]\n'
     text += "generate: [{item: a, games: 3, inputs: [{range: [1, 9], repeat: [0, 3]}, Ctrl-D]}]"
-    spec = spec_with(tmp_path, text, "import sys\nprint(sum(map(int, sys.stdin)))")
+    spec = spec_with(tmp_path, text, ADDER)
     assert grade(spec, source, name).score == 1
     assert grade(spec, "input(); input(); input(); print(3)", "a.py").score == 0
 

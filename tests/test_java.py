@@ -1,14 +1,11 @@
 """Java: its ways to draw, to read and to end, its projects, and a machine without it."""
 
-import subprocess
-
 import pytest
 from support import (
     built,
     cli,
     failure,
     grade,
-    need,
     not_passed,
     students_in,
     variant,
@@ -136,9 +133,7 @@ def test_waiting_is_exact_for_each_way_to_read(in_bulk, spec):
 
 @pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize("in_bulk", [True, False])
-def test_no_game_leaves_anything_to_the_next(in_bulk, spec, tmp_path):
-    script = write(tmp_path / "Seed.java", program(ACTS["seed"] + ";", name="Seed"))
-    seeded = subprocess.run([need("java"), script], capture_output=True, check=True).stdout
+def test_no_game_leaves_anything_to_the_next(in_bulk, spec):
     expected = [
         ("count", b"1", Ending.EXITED, 0),
         ("exit", b"", Ending.EXITED, 3),
@@ -152,7 +147,7 @@ def test_no_game_leaves_anything_to_the_next(in_bulk, spec, tmp_path):
         ("flood", b"x" * 1024, Ending.OUTPUT_LIMIT, 0),
         ("spin", b"", Ending.CPU_LIMIT, 0),
         ("stubborn", b"", Ending.WAITING, 0),
-        ("seed", seeded, Ending.EXITED, 0),
+        ("seed", b"130", Ending.EXITED, 0),  # Java specifies the generator, so any JDK gives this.
     ]
     source = chooser(ACTS.items(), "static int count;")
     with built(source, spec, "Main.java", in_bulk=in_bulk) as running:

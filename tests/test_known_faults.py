@@ -17,6 +17,7 @@ from support import (
     not_passed,
     processes_under,
     results_of,
+    slow_case,
     students_in,
     variant,
     write,
@@ -61,6 +62,10 @@ def test_extra_output_is_seen():
         "tictactoe", 'wins!!!\\n", winner', 'wins!!!\\nplayer %d wins!!!\\n", winner, 3 - winner'
     )
     assert not_passed(grade("tictactoe", both)) == {"main": "fail"}
+
+
+@pytest.mark.slow
+def test_printing_every_possible_answer_earns_none():
     every = "for (int n = 0; n < 25; n++) " + SCORE.replace("blacks, whites)", "n / 5, n % 5)")
     assert {"format", "blacks", "whites"} <= set(not_passed(mastermind(SCORE, every)))
 
@@ -177,9 +182,10 @@ def test_no_terminal_leaks():
     assert replies == [b"%d\n" % (2 * n) for n in range(200)]
 
 
-def test_the_last_line_is_kept_on_a_quick_exit():
+@pytest.mark.parametrize("runs", [100, slow_case(500)])
+def test_the_last_line_is_kept_on_a_quick_exit(runs):
     with built(variant("tictactoe"), "tictactoe") as program:
-        games = (Game((*"51674", f"unused {run}")) for run in range(500))
+        games = (Game((*"51674", f"unused {run}")) for run in range(runs))
         assert all(program.play(game).outputs[-1].endswith(b"player 1 wins!!!\n") for game in games)
 
 

@@ -340,7 +340,7 @@ def test_a_scanf_that_waits_for_the_next_line_costs_the_format_and_hides_nothing
     assert mastermind(WIN, WIN + 'if (0) scanf("%d\\n", &number);').score == 100
 
 
-@pytest.mark.slow_but_one_in(2)
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "edits",
     [(SEED, SEED + 'freopen("log", "w", stderr);'), (WIN, WIN + 'freopen("log", "w", stdout);')],

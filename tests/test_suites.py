@@ -187,6 +187,12 @@ def test_junit(version, tmp_path):
     assert "without stopping" in told["loops"].summary and "ended" in told["leaves"].summary
     assert "cannot find symbol; symbol: method reset()" in told["missing"].summary
     assert (told["throwing"].file, told["throwing"].line) == ("Counter.java", 4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("version", [4, 5])
+def test_junit_runs_what_is_selected_and_tells_of_a_missing_class(version, tmp_path):
+    spec = junit_spec(tmp_path, version)
     write(
         spec,
         spec.read_text().replace("true, ", "true, select: [later, starts], run_disabled: true"),
