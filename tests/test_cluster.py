@@ -11,13 +11,13 @@ from pathlib import Path
 import pytest
 from support import GRADER, ROOT, cli, need, students_in, wait_until
 
-distributed = pytest.importorskip("distributed")
 DASK = Path(sys.executable).with_name("dask")
 LOCAL_ONLY = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
 @pytest.fixture
 def cluster(tmp_path):
+    distributed = pytest.importorskip("distributed")
     with contextlib.ExitStack() as stack:
 
         def start(name, *arguments, **environment):
