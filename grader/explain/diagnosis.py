@@ -8,6 +8,7 @@ as proof. No mark changes.
 
 from msgspec.structs import replace
 
+from grader.explain.failed_run import FailedRun, without_harness
 from grader.explain.hints import with_hints
 from grader.explain.places import draw_of, function_of, origin_of, place_of, stop_of
 from grader.explain.probed import ProbedProgram, Subject, WrongTurn
@@ -15,9 +16,9 @@ from grader.explain.repairs import Regrade, proved_repairs
 from grader.explain.sample import sample_tests
 from grader.explain.uninitialised import unset_variables, zeroing_edits
 from grader.judge.retries import GradingPass
+from grader.languages.source import Edit, SourceVariable
 from grader.languages.syntaxes import SYNTAXES
-from grader.results.findings import Examination
-from grader.run.transcript import Game
+from grader.results.findings import Examination, Failure, Place
 
 
 def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
@@ -38,37 +39,18 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
     tests = sample_tests(attempt.evidence, failures, memory) if regrade else []
     zeroings = zeroing_edits(subject)
     with ProbedProgram(subject, list(zeroings)) as program:
-        games = [_without_harness(one.game.game) for one in failures.values()]
+        games = [without_harness(one.game.game) for one in failures.values()]
         games += [test.played.game for test in tests]
         games = list(dict.fromkeys(games))
         traces = dict(zip(games, program.trace(games), strict=True))
         explained = {}
         for (check, failure), (game, turn, expected) in failures.items():
-            wrong, traced = WrongTurn(turn, expected), traces[_without_harness(game.game)]
+            wrong, traced = WrongTurn(turn, expected), traces[without_harness(game.game)]
             is_wording = check.partition("/")[0] == wording or failure.question is not None
-            if check == memory and failure.line:
-                place = stop_of(subject, traced)
-                place = place if place and place.line == failure.line else None
-            elif check in attempt.evidence.draw_checks and expected is None:
-                place = draw_of(subject, traced)
-            elif game.game.needs_harness and not game.ending.is_abnormal:
-                place = function_of(subject, game)
-            else:
-                place = place_of(subject, game, wrong, traced, is_wording) or function_of(
-                    subject, game
-                )
-            unset = None
-            if not game.game.needs_harness:
-                unset = unset_variables(subject, program, zeroings, game, wrong, is_wording)
-            cause, places = unset or (failure.cause, ())
-            if place and place.kind == "printed" and not (cause or is_wording):
-                origin = origin_of(subject, traced, wrong)
-                places = [origin] if origin else []
-            own = [] if place and place.line == failure.line else failure.shown_places
-            places = [*places, *own]
-            if place:
-                places.append(place)
-            explained[check, failure] = replace(failure, cause=cause, places=tuple(places))
+            run = FailedRun(subject, program, game, wrong, traced, is_wording)
+            is_about_draws = check in attempt.evidence.draw_checks and expected is None
+            place = _own_place(run, failure, check == memory, is_about_draws)
+            explained[check, failure] = _explained(run, failure, place, zeroings)
     if regrade and any(one.trace for one in traces.values()):
         checks = list(dict.fromkeys(check for check, one in failures if not one.question))
         by_test = {test: traces[test.played.game] for test in tests}
@@ -84,5 +66,33 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
     return replace(examination, findings=findings)
 
 
-def _without_harness(game: Game) -> Game:
-    return replace(game, steps=(), stubs=(), skip_main=False)
+def _explained(
+    run: FailedRun, failure: Failure, place: Place | None, zeroings: dict[Edit, SourceVariable]
+) -> Failure:
+    """Returns one failure with all that its run tells."""
+    unset = None
+    if not run.game.game.needs_harness:
+        unset = unset_variables(
+            run.subject, run.program, zeroings, run.game, run.wrong, run.is_wording
+        )
+    cause, places = unset or (failure.cause, ())
+    if place and place.kind == "printed" and not (cause or run.is_wording):
+        origin = origin_of(run.subject, run.traced, run.wrong)
+        places = [origin] if origin else []
+    own = [] if place and place.line == failure.line else failure.shown_places
+    return replace(failure, cause=cause, places=(*places, *own, *([place] if place else [])))
+
+
+def _own_place(
+    run: FailedRun, failure: Failure, is_about_memory: bool, is_about_draws: bool
+) -> Place | None:
+    """Returns the line at which the failure shows."""
+    subject, game, traced = run.subject, run.game, run.traced
+    if is_about_memory and failure.line:
+        place = stop_of(subject, traced)
+        return place if place and place.line == failure.line else None
+    if is_about_draws:
+        return draw_of(subject, traced)
+    if game.game.needs_harness and not game.ending.is_abnormal:
+        return function_of(subject, game)
+    return place_of(subject, game, run.wrong, traced, run.is_wording) or function_of(subject, game)

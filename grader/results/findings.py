@@ -88,6 +88,8 @@ class Place(Record, frozen=True):
     line: int
     text: str = ""
     kind: str = ""
+    step: int | None = None
+    """The moment that it speaks of, as an index into the steps of the failing run's recording."""
 
 
 class Question(Record, frozen=True):
@@ -156,6 +158,8 @@ class Failure(Record, frozen=True):
     """It is a failure only if the instructor's answer makes it one."""
     excerpt: Excerpt | None = None
     comparison: Comparison | None = None
+    history: tuple[Place, ...] = ()
+    """The few steps that led to the wrong output, in the order of time."""
 
     @property
     def shown_places(self) -> tuple[Place, ...]:
