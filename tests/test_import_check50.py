@@ -3,7 +3,7 @@
 import pytest
 from support import cli, failure, grade, item, write
 
-from grader.checks.suites.runners.check50_hiding import public_checks
+from grader.checks.suites.runners.check50.hiding import public_checks
 from grader.errors import SpecError
 
 SETTINGS = 'check50:\n  files:\n    - !exclude "*"\n    - !require {}\n'

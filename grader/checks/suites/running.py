@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from grader.checks.suites.hiding.split import SuiteSplit, split_suites
+from grader.checks.suites.hiding.split import split_suites
+from grader.checks.suites.hiding.suite_split import SuiteSplit
 from grader.checks.suites.layout import CourseFiles, course_files, project_of, without_edited
 from grader.checks.suites.plan import SuitePlan, marked_in, plans_of, settings_of
 from grader.checks.suites.runner import Grading, ListedTest, SuiteRun, TestResult

@@ -10,7 +10,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.checks.suites.hiding.public_data import UnnamedData
-from grader.checks.suites.hiding.split import MARKING_RUNNER, SuiteSplit, split_suites
+from grader.checks.suites.hiding.split import MARKING_RUNNER, split_suites
+from grader.checks.suites.hiding.suite_split import SuiteSplit
 from grader.checks.suites.layout import course_files
 from grader.checks.suites.plan import SuitePlan, is_selected, marked_in, plans_of
 from grader.checks.suites.runner import Grading

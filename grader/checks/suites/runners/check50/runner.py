@@ -19,9 +19,9 @@ from grader.checks.suites.commands.junit_xml import without_colour
 from grader.checks.suites.commands.messages import abnormal_end
 from grader.checks.suites.commands.python_wrapper import python_scripts
 from grader.checks.suites.commands.steps import Step
-from grader.checks.suites.hiding.hidden_checks import PublicChecks, WrittenCheck, public_checks
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SuiteRun, SuiteRunner, TestResult
+from grader.checks.suites.runners.check50.hiding import PublicChecks, WrittenCheck, public_checks
 from grader.checks.suites.runners.check50.report import CheckResult, Report, read_report, result_of
 from grader.errors import GraderError, SpecError
 from grader.judge.check import ClassContext, Needs
