@@ -98,7 +98,7 @@ def _suspicion(subject: Subject, traces: Mapping[Test, Traced]) -> dict[int, flo
 
 
 def _text_edits(subject: Subject, traces: Mapping[Test, Traced]) -> Iterator[Edit]:
-    for test, (game, trace) in traces.items():
+    for test, (game, trace, _) in traces.items():
         for wrong in dict.fromkeys(test.wrong.values()):
             if not (trace and (shown := turn_text(game, wrong))):
                 continue
