@@ -89,12 +89,13 @@ def write_spec(folder, text=DOUBLING_SPEC, more=""):
 def edited_spec(folder, name, old, new):
     """A copy of a bundled spec, as an instructor would change it.
 
-    It names the bundled model, whose plans are then shared with every other test.
+    It names the bundled code, whose plans are then shared with every other test.
     """
     copy = shutil.copytree(ROOT / "specs" / name, folder / name)
     text = (copy / "spec.yaml").read_text()
     assert old in text, old
-    text = text.replace("\nmodel: ", f"\nmodel: {ROOT / 'specs' / name}/")
+    for key in "model", "referee":
+        text = text.replace(f"\n{key}: ", f"\n{key}: {ROOT / 'specs' / name}/")
     return write(copy / "spec.yaml", text.replace(old, new))
 
 
