@@ -15,6 +15,7 @@ from grader.languages.python.grammar import GRAMMAR
 from grader.languages.sites import Site
 from grader.languages.source import ANY, Change, Edit, Rewrite, Source, SourceVariable, replacing
 from grader.languages.syntax import Probed, Syntax
+from grader.languages.value_log import read_events
 from grader.source.tree import FUNCTIONS, LOOPS, around, children, line_of, walk
 from grader.text import closest
 
@@ -49,20 +50,22 @@ class PythonSyntax(Syntax):
         self, build: Build, sites: Sequence[Site], edits: Sequence[Edit], checks_bounds: bool
     ) -> Iterator[Probed | None]:
         files: dict[str, dict[int, list[object]]] = {}
+        statements: dict[str, dict[str, int]] = {build.programs[0]: {}}
         for number, site in enumerate(sites, 1):
+            if not site.is_round:
+                statements.setdefault(site.source.name, {})[_position(site)] = number
             is_entry = site.statement.type in LOOPS and not site.is_round
             lines = (site.line, site.statement.end_point[0] + 1) if is_entry else (1, 0)
             names = [one.name.encode("latin-1").decode(errors="replace") for one in site.values]
             files.setdefault(site.source.name, {}).setdefault(site.line, []).append(
                 (number, names, *lines)
             )
-        table = json.dumps([[edit.changes for edit in edits], files]).encode()
+        table = json.dumps([[edit.changes for edit in edits], files, statements]).encode()
         sources = build.sources._replace(data={**build.sources.data, PROBES: table})
         with build.copy(PythonBuild, sources) as copy:
             # Other files are imported from the disk as they are.
-            yield Probed(
-                copy, [at for at, one in enumerate(edits) if one.source.name == build.programs[0]]
-            )
+            own = [at for at, one in enumerate(edits) if one.source.name == build.programs[0]]
+            yield Probed(copy, own, read_events)
 
     def runs(self, source: Source, statement: Node) -> bool:
         is_docstring = [one.type for one in children(statement)] == ["string"]
@@ -196,6 +199,13 @@ class PythonSyntax(Syntax):
         elif called == "range" and "," not in arguments:
             yield Rewrite("bound", f"range(1, {arguments})", 0.6)
             yield Rewrite("bound", f"range(1, {arguments} + 1)", 0.6)
+
+
+def _position(site: Site) -> str:
+    """Returns a statement's line and column as Python's own parser counts them."""
+    end, column = site.statement.start_byte, site.statement.start_point[1]
+    before = site.source.text[end - column : end].encode("latin-1")
+    return f"{site.line}:{len(before.decode('utf-8-sig', 'replace').encode())}"
 
 
 def _of_string(source: Source, node: Node) -> Iterator[Rewrite]:

@@ -28,6 +28,7 @@ EXTRA_PROMPTS = [
 ]
 GO_ON, STOP = 100, 101
 SHAPES_BYTES, BATCH_BYTES = 32 * 12, 16 << 20
+RECORDS = 1 << 31
 PIPED, END_OF_INPUT = 4, b"Ctrl-D\n"
 
 
@@ -196,9 +197,17 @@ def serve(
         game = queue.take()
         deadline = (numbers[queue.COUNTED] + numbers[queue.BUDGET]) / 1e6
         recorder = Recorder(game, numbers[queue.TURN] / 1e6, deadline, numbers[queue.ROOM])
-        if table:
-            recorder.tracer = Tracer(table, game.max_steps, game.sites, recorder.cut_short)
-        play(edited(table, game.edits) if any(game.edits) else program, randomness, game, recorder)
+        if table and game.sites & RECORDS:
+            from .recording.steps import Steps
+
+            recorder.tracer = steps = Steps(table.statements, game.max_steps, recorder.cut_short)
+            with steps.installed():  # The program is compiled anew, and so gets its probes.
+                play(edited(table, (0, 0)), randomness, game, recorder)
+        else:
+            if table:
+                recorder.tracer = Tracer(table, game.max_steps, game.sites, recorder.cut_short)
+            version = edited(table, game.edits) if any(game.edits) else program
+            play(version, randomness, game, recorder)
         if not leftovers.are_cleared():
             os._exit(GO_ON)
         queue.settle(time.process_time())

@@ -70,7 +70,8 @@ class Leftovers:
             vars(os.environ)["_data"].copy(),
             os.getcwd(),  # noqa: PTH109
         )
-        return settings, [vars(one).copy() for one in patchable]
+        # A recording's probes stay, for a generator that is finalised later.
+        return settings, [vars(one) | {"__grader__": None} for one in patchable]
 
     def are_cleared(self) -> bool:
         """Forgets the program's own modules, and says if that is all."""

@@ -16,11 +16,11 @@ TABLE = ".grader-probes.json"
 
 
 class Table:
-    """What languages/python/syntax.py wrote: the edits, and the sites on each line."""
+    """What languages/python/syntax.py wrote: the edits, and the sites by line and by statement."""
 
     def __init__(self) -> None:
         with open(TABLE) as file:  # noqa: PTH123
-            self.edits, self.files = json.load(file)
+            self.edits, self.files, self.statements = json.load(file)
 
     def edited(self, source: bytes, edits: tuple[int, ...]) -> bytes:
         changes = [change for edit in edits if edit for change in self.edits[edit - 1]]
