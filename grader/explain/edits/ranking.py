@@ -39,7 +39,7 @@ def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candid
     edits = [*_text_edits(subject, traces)]
     edits += _all_typos_at_once(edits)
     printers = {
-        one.site for t, (_, trace) in traces.items() if trace and t.wrong for one in trace.prints
+        one.site for t, (_, trace, _) in traces.items() if trace and t.wrong for one in trace.prints
     }
     for site in filter(None, map(subject.site, sorted(printers)[:_MAX_TEXT_PRINTS])):
         edits += [
