@@ -14,6 +14,7 @@ from grader.explain.places import draw_of, function_of, origin_of, place_of, sto
 from grader.explain.probed import ProbedProgram, Subject, WrongTurn
 from grader.explain.repairs import Regrade, proved_repairs
 from grader.explain.sample import sample_tests
+from grader.explain.search_record import SearchRecord
 from grader.explain.uninitialised import unset_variables, zeroing_edits
 from grader.judge.retries import GradingPass
 from grader.languages.source import Edit, SourceVariable
@@ -37,6 +38,7 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
     overruns = any(check == memory and one.line for check, one in failures)
     subject = Subject(variant.build, syntax, variant.options, attempt.evidence.driver_for, overruns)
     tests = sample_tests(attempt.evidence, failures, memory) if regrade else []
+    record = SearchRecord()
     zeroings = zeroing_edits(subject)
     with ProbedProgram(subject, list(zeroings)) as program:
         games = [without_harness(one.game.game) for one in failures.values()]
@@ -54,7 +56,7 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
     if regrade and any(one.trace for one in traces.values()):
         checks = list(dict.fromkeys(check for check, one in failures if not one.question))
         by_test = {test: traces[test.played.game] for test in tests}
-        for fixed, hints in proved_repairs(subject, attempt, by_test, checks, regrade):
+        for fixed, hints in proved_repairs(subject, attempt, by_test, checks, regrade, record):
             for key in (key for key in explained if key[0] in fixed):
                 explained[key] = replace(
                     explained[key], places=with_hints(hints, explained[key].places)

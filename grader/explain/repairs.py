@@ -8,6 +8,7 @@ from grader.explain.edits.ranking import ranked_edits
 from grader.explain.hints import hints_for
 from grader.explain.probed import ProbedProgram, Subject, Test
 from grader.explain.search import Search
+from grader.explain.search_record import SearchRecord
 from grader.explain.tracing import Traced
 from grader.judge.retries import GradingPass
 from grader.languages.source import Edit
@@ -27,6 +28,7 @@ def proved_repairs(
     traces: Mapping[Test, Traced],
     checks: Sequence[str],
     regrade: Regrade,
+    record: SearchRecord,
 ) -> Iterator[tuple[Collection[str], Sequence[Place]]]:
     """Yields each repair, with the checks that pass when the repaired source is graded afresh."""
     checks = [check for check in checks if any(check in test.wrong for test in traces)]
@@ -35,7 +37,7 @@ def proved_repairs(
     right = attempt.examination.findings.keys() - attempt.lost
     candidates, left, false_proofs = ranked_edits(subject, traces), set(checks), 0
     with ProbedProgram(subject, [one.edit for one in candidates]) as program:
-        search = Search(subject, program, candidates, traces)
+        search = Search(subject, program, candidates, traces, record)
         for check in checks:
             if check not in left:
                 continue

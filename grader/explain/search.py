@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from grader.explain.edits.ranking import Candidate
 from grader.explain.probed import ProbedProgram, Subject, Test, WrongTurn
+from grader.explain.search_record import Effect, SearchRecord
 from grader.explain.tracing import Traced
 from grader.languages.source import Edit
 from grader.run.transcript import Ending, Transcript
@@ -47,7 +48,9 @@ class Search:
         program: ProbedProgram,
         candidates: Sequence[Candidate],
         traces: Mapping[Test, Traced],
+        record: SearchRecord,
     ) -> None:
+        self._record = record
         self._program, self._traces, self._tests = program, traces, list(traces)
         self._candidates = {number: candidates[number - 1] for number in program.edits}
         self._games_left, limit = subject.syntax.max_edited_games, subject.syntax.max_steps
@@ -76,15 +79,34 @@ class Search:
             if not self._passes(lead, played, check):
                 if (distance := self._distance(lead, played, check)) < before:
                     helpful.append(_PartialRepair(0, distance, edits[0], lead))
-            elif not (left := self._left_wrong(edits, lead, check, finds_all=True)):
+                    self._note(edits[0], nearer=[lead])
+                continue
+            left = self._left_wrong(edits, lead, check, finds_all=True)
+            breaks = not all(check in test.wrong for test in left)
+            mended = [lead] if breaks else [test for test in failing if test not in left]
+            self._note(edits[0], mended, breaks=breaks)
+            if not left:
                 yield self._edits(edits)
-            elif all(check in test.wrong for test in left):
+            elif not breaks:
                 helpful.append(_PartialRepair(len(left) - len(failing), 0, edits[0], left[0]))
         for *_, first, test in self._varied(helpful):
             pairs = [(first, other) for other in self._candidates if self._are_apart(first, other)]
             for edits, played in self._tried(pairs, test):
                 if self._passes(test, played, check) and not self._left_wrong(edits, test, check):
                     yield self._edits(edits)
+
+    def _note(
+        self,
+        number: int,
+        mended: Sequence[Test] = (),
+        nearer: Sequence[Test] = (),
+        breaks: bool = False,
+    ) -> None:
+        edit, site, _ = self._candidates[number]
+        games = [frozenset(test.played.game for test in some) for some in (mended, nearer)]
+        self._record.effects[site].append(
+            Effect(edit.kind, edit.weight, games[0], games[1], breaks)
+        )
 
     def _varied(self, helpful: Sequence[_PartialRepair]) -> list[_PartialRepair]:
         """Returns the most helpful edits, keeping just one of those that change a statement alike."""
