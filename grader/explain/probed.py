@@ -69,10 +69,11 @@ class Subject:
 
 
 class ProbedProgram(contextlib.ExitStack):
-    def __init__(self, subject: Subject, edits: Sequence[Edit]) -> None:
+    def __init__(self, subject: Subject, edits: Sequence[Edit], records: bool = True) -> None:
         super().__init__()
         self._subject, self._tracers = subject, dict[bool, TracePlayer]()
-        copy = subject.syntax.probed(subject.build, subject.sites, edits, subject.checks_bounds)
+        make = subject.syntax.recordable if records else subject.syntax.probed
+        copy = make(subject.build, subject.sites, edits, subject.checks_bounds)
         self._probed = self.enter_context(copy) if subject.sites else None
         self.edits = {at + 1: edits[at] for at in self._probed.edits} if self._probed else {}
         """Those that it has, by number."""

@@ -36,7 +36,7 @@ def proved_repairs(
         return
     right = attempt.examination.findings.keys() - attempt.lost
     candidates, left, false_proofs = ranked_edits(subject, traces), set(checks), 0
-    with ProbedProgram(subject, [one.edit for one in candidates]) as program:
+    with ProbedProgram(subject, [one.edit for one in candidates], records=False) as program:
         search = Search(subject, program, candidates, traces, record)
         for check in checks:
             if check not in left:

@@ -8,7 +8,7 @@ import abc
 import contextlib
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ from tree_sitter import Node
 
 from grader.languages.braces import BraceSyntax
 from grader.languages.build import Build
+from grader.languages.recording import Event
 from grader.languages.sites import Site
 from grader.languages.source import Change, Edit, Source
 from grader.languages.syntax import Probed
@@ -48,6 +49,14 @@ class Wrapping(NamedTuple):
     after: str = ""
 
 
+class Recorder(NamedTuple):
+    """What a copy needs besides its probes, to be recorded. Its wrappings go outside theirs."""
+
+    prelude: str
+    wrappings: Mapping[Source, Sequence[Wrapping]]
+    read_events: Callable[[bytes], Iterable[Event]]
+
+
 class Compiled(BraceSyntax):
     """The syntax of a compiled language. `runtime` starts the name of each function of a probe."""
 
@@ -69,15 +78,41 @@ class Compiled(BraceSyntax):
         """Returns a `for` loop's start or step as an expression that can stand in a choice."""
         return None
 
-    @contextlib.contextmanager
+    def recorder(self, build: Build, sites: Sequence[Site]) -> Recorder | None:
+        return None
+
     def probed(
         self, build: Build, sites: Sequence[Site], edits: Sequence[Edit], checks_bounds: bool
+    ) -> contextlib.AbstractContextManager[Probed | None]:
+        return self._copy(build, sites, edits, checks_bounds, None)
+
+    @contextlib.contextmanager
+    def recordable(
+        self, build: Build, sites: Sequence[Site], edits: Sequence[Edit], checks_bounds: bool
+    ) -> Iterator[Probed | None]:
+        """Gives a copy with probes alone, if the one that records does not compile."""
+        if recorder := self.recorder(build, sites):
+            with self._copy(build, sites, edits, checks_bounds, recorder) as copy:
+                if copy:
+                    yield copy._replace(read_events=recorder.read_events)
+                    return
+        with self.probed(build, sites, edits, checks_bounds) as copy:
+            yield copy
+
+    @contextlib.contextmanager
+    def _copy(
+        self,
+        build: Build,
+        sites: Sequence[Site],
+        edits: Sequence[Edit],
+        checks_bounds: bool,
+        recorder: Recorder | None,
     ) -> Iterator[Probed | None]:
         kept = dict(enumerate(edits, 1))
         for _ in range(_MAX_BUILDS):
             writers = [_Writer(self, one, sites) for one in dict.fromkeys(s.source for s in sites)]
             kept = {n: edit for n, edit in kept.items() if any(w.take(n, edit) for w in writers)}
-            texts = {writer.source.name: writer.text() for writer in writers}
+            texts = {writer.source.name: writer.text(recorder) for writer in writers}
             files = {name: text.encode("latin-1") for name, text in texts.items()}
             with self.compiled_copy(build, files, checks_bounds) as copy:
                 if (result := copy.compile()).succeeded:
@@ -171,8 +206,13 @@ class _Writer:
                 self._between[change.start].append((number, change.text))
         return True
 
-    def text(self) -> str:
-        wrappings = [*self._syntax.around_functions(self.source), *self._probes(), *self._choices()]
+    def text(self, recorder: Recorder | None) -> str:
+        wrappings = [
+            *self._syntax.around_functions(self.source),
+            *(recorder.wrappings[self.source] if recorder else ()),
+            *self._probes(),
+            *self._choices(),
+        ]
         pieces = []
         for at, codes in self._between.items():
             inserted = (f"if ({self._call}on({n})) {{{_owned(n, code)}}}" for n, code in codes)
@@ -180,7 +220,7 @@ class _Writer:
         for order, (node, before, after) in enumerate(wrappings):
             pieces.append((node.start_byte, _OPENS, -node.end_byte, order, before))
             pieces.append((node.end_byte, _CLOSES, -node.start_byte, -order, after))
-        text, done = [self._syntax.prelude], 0
+        text, done = [self._syntax.prelude, recorder.prelude if recorder else ""], 0
         for at, *_, piece in sorted(pieces):
             text += [self.source.text[done:at], piece]
             done = at

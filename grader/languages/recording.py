@@ -44,6 +44,7 @@ class Step(NamedTuple):
 
     A `statement` is about to run, or a loop is about to test whether to go round. At a `return` a
     function's last statement has run. The caller's statement then goes on, as a `resume`.
+    In C and C++, a `for` loop's own site runs again before each later round: that step is its `i++`.
     """
 
     kind: Literal["statement", "return", "resume"]
@@ -104,7 +105,11 @@ class Left(NamedTuple):
     printed: int
 
 
-Event = Entered | Stored | Reached | Tested | Left
+class Stopped(NamedTuple):
+    """The run goes on, but its values would cost too much to read."""
+
+
+Event = Entered | Stored | Reached | Tested | Left | Stopped
 
 
 def assemble(events: Iterable[Event]) -> Recording:

@@ -34,3 +34,9 @@ class Syntax(SourceSyntax):
         self, build: Build, sites: Sequence[Site], edits: Sequence[Edit], checks_bounds: bool
     ) -> contextlib.AbstractContextManager[Probed | None]:
         """Gives the copy, or None if it cannot be built."""
+
+    def recordable(
+        self, build: Build, sites: Sequence[Site], edits: Sequence[Edit], checks_bounds: bool
+    ) -> contextlib.AbstractContextManager[Probed | None]:
+        """Gives a copy that can also be recorded, where that takes more than `probed` does."""
+        return self.probed(build, sites, edits, checks_bounds)

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from tree_sitter import Node
 
@@ -10,9 +10,11 @@ from grader.languages.build import Build
 from grader.languages.c.c23 import with_auto_as_a_type
 from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.old_c import missing_ints
+from grader.languages.c.recording.probes import recorder_for
 from grader.languages.formats import format_rewrites
 from grader.languages.literals import LITERAL
-from grader.languages.probes import Compiled, Wrapping, plain_spec
+from grader.languages.probes import Compiled, Recorder, Wrapping, plain_spec
+from grader.languages.sites import Site
 from grader.languages.source import (
     LETTER,
     REAL,
@@ -67,6 +69,15 @@ class CSyntax(Compiled):
             if body and body.type == "compound_statement" and self.runs(source, body):
                 yield Wrapping(body, _BACK, "}")
 
+    def recorder(self, build: Build, sites: Sequence[Site]) -> Recorder:
+        assert isinstance(build, NativeBuild)
+        headers = [
+            self.parse(data)
+            for name, data in build.sources.files.items()
+            if name.lower().endswith(build.language.helper_suffixes)
+        ]
+        return recorder_for(sites, headers, str(build.tools.folder), isinstance(self, CppSyntax))
+
     def effect(self, code: str) -> str:
         return f"(void)({code})"
 
@@ -83,7 +94,7 @@ class CSyntax(Compiled):
             if build.tools.is_clang
             else ("-fno-diagnostics-show-caret", "-fno-diagnostics-show-option")
         )
-        flags += ["-w", *brief]
+        flags += ["-w", *brief, *build.tools.dialect.driver_flags]
         if checks_bounds:
             flags += _TRAP_OVERRUNS
         spec = plain_spec(build.spec, flags)

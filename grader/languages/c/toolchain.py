@@ -32,7 +32,7 @@ _OPTIONAL_FLAGS = (
 )
 _RUNTIME_PARTS = (
     "start", "chance", "bulk", "streams", "redirect", "waiting", "calls", "regions", "rewind",
-    "endless", "trace",
+    "endless", "trace", "recording",
 )  # fmt: skip
 # On ARM, a division by zero gives 0. It must stop the program there too.
 TRAP_DIVISION: tuple[str, ...] = ()
@@ -172,7 +172,7 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
     else:
         flags += ("-D_FORTIFY_SOURCE=0",)  # A Mac's checked string functions would stop an overrun.
     _write_windows_headers(folder / "windows")
-    for name in ("c23.h", "answer.h", "answer.hpp", "fill.h"):
+    for name in ("c23.h", "answer.h", "answer.hpp", "fill.h", "recording.h"):
         shutil.copyfile(_RUNTIME / name, folder / name)
     # clang wants the second flag before 16, and refuses it from 18 on.
     choices = ([_FILL_WITH_ZERO], [_FILL_WITH_ZERO, _CLANG_ALLOWS_ZERO])

@@ -32,5 +32,8 @@ void grader_stop_game(int flag);
 void grader_begin_trace(void);
 void grader_trace_print(void);
 void grader_trace_end_of_input(void);
+void grader_begin_recording(void);
+void grader_step(unsigned site);
+void grader_record_return(void);
 
 #define HAS_STEPS(game) ((game).start == AFTER_SETUP || (game).start == ALONE)

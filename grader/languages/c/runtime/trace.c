@@ -6,6 +6,7 @@
 #include <string.h>
 
 enum { VALUES = 4, MAX_PRINTS = 4096 };
+#define RECORDS (1U << 31)
 
 struct site { uint32_t last_step, count, changed[VALUES]; double values[VALUES]; };
 struct print { uint32_t site, step, end; };
@@ -19,10 +20,12 @@ void grader_begin_trace(void)
     struct record *r = grader_record;
     if (!r->game.sites)
         return;
+    setvbuf(stdout, NULL, _IONBF, 0); /* So that text is seen while its statement runs. */
+    if (r->game.sites & RECORDS)
+        return grader_begin_recording();
     trace = (struct trace *)r->calls;
     r->outcome.call_bytes = sizeof *trace + r->game.sites * sizeof(struct site);
     memset(trace, 0, r->outcome.call_bytes);
-    setvbuf(stdout, NULL, _IONBF, 0); /* So that text is seen while its statement runs. */
 }
 
 void grader_trace_print(void)
@@ -55,6 +58,8 @@ int grader_at(unsigned site)
 {
     if (++steps > grader_record->game.max_steps)
         grader_stop_game(CUT_SHORT);
+    if (grader_record->game.sites & RECORDS)
+        grader_step(site);
     if (!trace)
         return 1;
     trace->sites[trace->current = site].last_step = trace->steps = steps;
@@ -75,6 +80,7 @@ unsigned grader_caller(void) { return trace ? trace->current : 0; }
 
 void grader_back(unsigned *caller)
 {
+    grader_record_return();
     if (trace) {
         trace->returned = trace->current;
         trace->current = *caller;
