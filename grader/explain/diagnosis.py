@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.explain.failed_run import FailedRun, without_harness
 from grader.explain.hints import with_hints
+from grader.explain.history.telling import history_of
 from grader.explain.places import draw_of, function_of, origin_of, place_of, stop_of
 from grader.explain.probed import ProbedProgram, Subject, WrongTurn
 from grader.explain.repairs import Regrade, proved_repairs
@@ -82,6 +83,7 @@ def _explained(
         origin = origin_of(run.subject, run.traced, run.wrong)
         places = [origin] if origin else []
     own = [] if place and place.line == failure.line else failure.shown_places
+    failure = replace(failure, history=history_of(run))
     return replace(failure, cause=cause, places=(*places, *own, *([place] if place else [])))
 
 

@@ -5,6 +5,8 @@ import functools
 
 from msgspec.structs import replace
 
+from grader.explain.history.dependencies import Dependencies
+from grader.explain.history.outline import outline_of
 from grader.explain.probed import ProbedProgram, Subject, WrongTurn
 from grader.explain.tracing import Traced
 from grader.languages.recording import Recording
@@ -28,6 +30,10 @@ class FailedRun:
         if self.traced.trace is None or not self._is_repeated():
             return None
         return self.program.record([without_harness(self.game.game)])[0]
+
+    @functools.cached_property
+    def dependencies(self) -> Dependencies | None:
+        return self.recording and Dependencies(outline_of(self.subject), self.recording)
 
     def _is_repeated(self) -> bool:
         turns, again = self.wrong.turn + 1, self.traced.game

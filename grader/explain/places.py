@@ -9,19 +9,20 @@ import contextlib
 import math
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from grader.explain.probed import Subject, WrongTurn
 from grader.explain.tracing import Print, Trace, Traced
+from grader.explain.turn_text import TurnText
+from grader.explain.turn_text import turn_text as turn_text
 from grader.languages.sites import Site, Watched
 from grader.languages.skimmer import READS
 from grader.languages.source import ANY, LETTER, REAL, TRUTH, Source
 from grader.languages.syntax import POINTER, SIZE
 from grader.output.differences import main_difference
 from grader.results.findings import Place
-from grader.run.call_marks import MARK, read_call
+from grader.run.call_marks import read_call
 from grader.run.transcript import Ending, Invoke, Transcript
 from grader.source.tree import (
     ASSIGNMENTS,
@@ -40,25 +41,6 @@ from grader.text import count, listing
 _FILLS = {-0x01010102, -0x55555556, float(-0x0101010101010102), float(-0x5555555555555556)}
 _MAX_EXACT = 2**53
 _NOT_WORDS = re.compile(r"%[-+ #\d.]*l*\w|\\.|\{[^}]*\}")
-
-
-class TurnText(NamedTuple):
-    """One turn's text, with a character for each byte, and where it starts in all the output."""
-
-    printed: str
-    due: str
-    start: int
-
-
-def turn_text(game: Transcript, wrong: WrongTurn) -> TurnText | None:
-    if wrong.expected is None or wrong.turn >= len(game.outputs):
-        return None
-    start, output = sum(map(len, game.outputs[: wrong.turn])), game.outputs[wrong.turn]
-    if game.game.call:
-        before, mark, _ = output.partition(MARK + b"start\n")
-        skipped = len(before + mark) if mark else 0
-        start, output = start + skipped, output[skipped:].partition(MARK)[0]
-    return TurnText(output.decode("latin-1"), wrong.expected.encode().decode("latin-1"), start)
 
 
 def place_of(

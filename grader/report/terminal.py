@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rich.cells import cell_len
@@ -227,6 +227,21 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
         for line in safe(place.text, style).wrap(console, console.width - 4):
             line.rstrip()
             console.print(Text("    ") + line)
+    _print_history(console, student, failure.history)
+
+
+def _print_history(console: Console, student: StudentResult, history: Sequence[Place]) -> None:
+    if not history:
+        return
+    console.print()
+    console.print(Text("How it came about:", "bold"))
+    for before, place in zip((None, *history), history, strict=False):
+        if before is None or (before.file, before.line) != (place.file, place.line):
+            for line in _source_line(student, place):
+                console.print(Text("    ") + line, overflow="ellipsis", no_wrap=True)
+        for line in safe(place.text).wrap(console, console.width - 8):
+            line.rstrip()
+            console.print(Text(" " * 8) + line)
 
 
 def plain_test(failure: Failure) -> list[str]:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from grader.explain.history.evaluation import Call, Cell, Evaluation, Seen, inside
 from grader.explain.history.outline import Outline, Statement, parameters_of, targets_of
 from grader.languages.recording import Frame, Recording, Value
+from grader.source.tree import LOOPS
 
 _MAX_STORES_TRIED = 100
 _MAX_CALLERS = 3
@@ -49,7 +50,7 @@ class Dependencies:
         self._ends, self._entries = dict[int, int](), dict[int, int]()
         self._returns, self._called = dict[int, int](), defaultdict[int, list[int]](list)
         self._at, self._within = (defaultdict[Cell, list[Write]](list) for _ in range(2))
-        self._seen: dict[int, Seen] = {}
+        self._seen, self._updates = dict[int, Seen](), set[int]()
         self._find_calls()
         for time, step in enumerate(self.steps):
             if (after := self._stack_after(time)) is not step.stack:
@@ -86,6 +87,14 @@ class Dependencies:
         site, frame = self.steps[step].site, self.frame(step).number
         runs = self.runs_between(site, self.last_run(site - 1, step) or 0, step + 1)
         return [one for one in runs if self.frame(one).number == frame]
+
+    def last_round(self, step: int) -> int | None:
+        """Returns the test that ends the loop of which a step is a round; None if none does."""
+        site, frame = self.steps[step].site, self.frame(step).number
+        later = self.runs_between(site - 1, step, len(self.steps))
+        end = next((one for one in later if self.frame(one).number == frame), len(self.steps))
+        own = (one for one in self.runs_between(site, step, end) if self.frame(one).number == frame)
+        return next((one for one in own if self.steps[one].outcome is False), None)
 
     def calls(self, step: int) -> list[Call]:
         return [self.call(frame) for frame in self._called[step]]
@@ -143,8 +152,13 @@ class Dependencies:
                 return dict(zip(names, given, strict=False)).get(write.label)
         return None
 
-    def kept_from(self, target: Statement, start: int, end: int, depth: int = 0) -> list[Kept]:
-        """Returns the tests and jumps between two steps that led away from a statement."""
+    def kept_from(
+        self, target: Statement, start: int, end: int, callers: int = _MAX_CALLERS
+    ) -> list[Kept]:
+        """Returns the tests and jumps between two steps that led away from a statement.
+
+        If its own function has none, it looks in that many of the functions that lead to it.
+        """
         found = []
         for guard in self.outline.guards_of(target):
             runs = self.runs_between(guard.site, start, end)
@@ -157,10 +171,10 @@ class Dependencies:
             if jump.jump and self._skips(jump, target):
                 found.append(Kept(self.runs_between(jump.number, start, end), target))
         found = [one for one in found if one.steps]
-        if target.function and depth < _MAX_CALLERS and not found:
+        if target.function and callers and not found:
             for caller in self.outline.callers_of(target)[:_MAX_CALLERS]:
                 if caller.function != target.function:
-                    found += self.kept_from(caller, start, end, depth + 1)
+                    found += self.kept_from(caller, start, end, callers - 1)
         return found
 
     def _skips(self, jump: Statement, target: Statement) -> bool:
@@ -200,7 +214,7 @@ class Dependencies:
         statement = self.statement(step)
         takes_item = statement.site.is_round and statement.work.kind == "together"
         has_no_item = takes_item and self.steps[step].outcome is False
-        if has_no_item or not any(targets_of(statement.work)):
+        if has_no_item or step in self._updates or not any(targets_of(statement.work)):
             return
         for one in self.seen(step).walk():
             if one.kind == "assignment":
@@ -217,7 +231,7 @@ class Dependencies:
             return frozenset()
         following = self.statement(time + 1)
         is_start = self.steps[time].site + 1 == following.number and following.work.code
-        return frozenset() if is_start else following.counters
+        return frozenset() if is_start and time not in self._updates else following.counters
 
     def _find_calls(self) -> None:
         running: dict[int, int] = {}
@@ -230,13 +244,24 @@ class Dependencies:
                     self.callers[frame] = caller
                     self._called[caller].append(frame)
             if step.kind == "statement":
+                if frame in running and self._is_update(step.site, running[frame]):
+                    self._updates.add(at)
+                else:
+                    self.runs[step.site].append(at)
                 running[frame] = at
-                self.runs[step.site].append(at)
             elif step.kind == "resume":
                 self._ends[running[frame]] = at
             else:
                 self._returns[frame] = at
+                is_resumed = [one.kind for one in self.steps[at + 1 : at + 2]] == ["resume"]
+                if frame in self.callers and not is_resumed:  # A test called it, not the program.
+                    self._called[self.callers.pop(frame)].remove(frame)
             self.starts.append(running[frame])
+
+    def _is_update(self, site: int, previous: int) -> bool:
+        """Whether a `for` loop's own site runs for its `i++`, and not for its start."""
+        own, last = self.outline[site], self.statement(previous)
+        return own.node.type in LOOPS and not own.site.is_round and own.holds(last)
 
     def _find_changes(self, time: int, before: Sequence[Frame], after: Sequence[Frame]) -> None:
         counters = self._counters_after(time)

@@ -98,6 +98,16 @@ def part_of(value: Value | None, label: str) -> Value | None:
     return next((part for name, part in value.parts if name == label), None) if value else None
 
 
+def deciding(test: Seen, outcome: bool) -> Seen:
+    """Returns the part of a condition that settled it, such as the false half of an `and`."""
+    while test.kind == "binary" and test.expression.word == ("||" if outcome else "&&"):
+        first = test.parts[0]
+        if first.truth is None or test.truth is (not outcome):
+            break
+        test = first if first.truth is outcome else test.parts[-1]
+    return test
+
+
 def inside(cell: Cell, value: Value | None) -> Cell:
     """Returns the cell under which a value's parts are kept, by whichever name it is reached."""
     return (value.identity,) if value and value.identity else cell
@@ -211,7 +221,9 @@ class Evaluation:
         text = value.text if value and not value.parts else ""
         letters = plain_of(text, False) if text[:1] in ("'", '"') else UNKNOWN
         if isinstance(letters, str):
-            if isinstance(key, int) and (0 if self._is_typed else -len(letters)) <= key < len(letters):
+            if isinstance(key, int) and (0 if self._is_typed else -len(letters)) <= key < len(
+                letters
+            ):
                 self._set(seen, Value(repr(letters[key])))
             return
         if isinstance(key, int) and key < 0 and isinstance(whole.plain, list | tuple):
@@ -228,6 +240,9 @@ class Evaluation:
             sign = "->" if seen.label.removesuffix(name).rstrip().endswith("->") else "."
             if whole.kind in ("name", "item", "field") and not whole.label.startswith("*"):
                 seen.label = f"{whole.label}{sign}{name}"
+            if sign == "->" and part_of(whole.value, "[0]"):
+                pointer, whole = whole, Seen(whole.expression)
+                self._part(whole, pointer, "[0]")
             self._part(seen, whole, f".{name}")
 
     def _length(self, seen: Seen, whole: Seen) -> None:

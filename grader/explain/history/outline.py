@@ -114,7 +114,9 @@ class Outline:
         return [
             one
             for one in self.statements.values()
-            if any(part.kind in ("call", "method") and part.word == name for part in one.work.walk())
+            if any(
+                part.kind in ("call", "method") and part.word == name for part in one.work.walk()
+            )
         ]
 
     def _read(self, number: int, site: Site) -> Statement:
@@ -155,6 +157,12 @@ class Outline:
                 return Guard(self._numbers[parent], outcome) if parent in self._numbers else None
             node = parent
         return None
+
+
+@functools.lru_cache(1)
+def outline_of(subject: Subject) -> Outline:
+    """Returns one outline for all the failures of a program."""
+    return Outline(subject)
 
 
 def targets_of(work: Expression) -> Iterator[Expression]:

@@ -1,0 +1,62 @@
+"""Picks the few facts of a slice that a beginner needs."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from grader.explain.history.dependencies import Dependencies
+from grader.explain.history.slicing import Fact
+
+_MAX_ROWS, _ENOUGH_ROWS, _MAX_UNFOLDED = 6, 4, 2
+_NEAR, _FAR, _EARLIER_TURN = 3.3, 6, 0.7
+_SAY_THEIR_TEST = ("printed", "result", "write", "jump")
+
+
+def chosen(run: Dependencies, facts: Sequence[Fact], turn: int) -> list[Fact]:
+    """Returns the nearest facts that each tell something new, in the order of time."""
+
+    def distance(fact: Fact) -> float:
+        return fact.distance + (_EARLIER_TURN if fact.step < turn else 0)
+
+    rows: list[Fact] = []
+    told: set[int] = set()
+    for fact in sorted((one for one in facts if not one.is_passing), key=distance):
+        site = run.steps[fact.step].site
+        if distance(fact) > (_NEAR if len(rows) >= _ENOUGH_ROWS else _FAR):
+            break
+        if fact.kind in ("write", "input") and (same := _beside(fact, rows)):
+            rows[rows.index(same)] = dataclasses.replace(same, writes=[*same.writes, *fact.writes])
+        elif site not in told and len(rows) < _MAX_ROWS:
+            told.add(site)
+            test = run.chosen_by(fact.step) if fact.kind in _SAY_THEIR_TEST else None
+            is_tested = test is not None and not run.statement(test).site.is_round
+            if test is not None and is_tested and not (fact.focus or _has_operands(run, fact)):
+                told.add(run.steps[test].site)
+            rows += _unfolded(fact) if is_tested and len(rows) + 1 < _MAX_ROWS else [fact]
+    return sorted(rows, key=lambda one: (_time_of(run, one), -one.distance))
+
+
+def _has_operands(run: Dependencies, fact: Fact) -> bool:
+    """Whether a result's sentence gives the values that it was worked out from, and not its test."""
+    seen = run.seen(fact.step)
+    return fact.kind == "result" and seen.kind != "name" and any(one.value for one in seen.walk())
+
+
+def _beside(fact: Fact, rows: Sequence[Fact]) -> Fact | None:
+    """Returns the row for another variable that the same step set."""
+    alike = (one for one in rows if (one.kind, one.step) == (fact.kind, fact.step))
+    same = next(alike, None)
+    return same if same and {w.step for w in (*same.writes, *fact.writes)} == {fact.step} else None
+
+
+def _unfolded(fact: Fact) -> list[Fact]:
+    if not 1 < len(fact.writes) <= _MAX_UNFOLDED:
+        return [fact]
+    return [
+        dataclasses.replace(fact, step=one.step, repeats=[one.step], writes=[one])
+        for one in fact.writes
+    ]
+
+
+def _time_of(run: Dependencies, fact: Fact) -> int:
+    """Returns when it happened: a statement does its own work after its calls."""
+    return fact.step if fact.kind == "argument" else run.end(fact.step)

@@ -1,0 +1,288 @@
+"""Says a fact of a run in a sentence. Each value in it was recorded, and none is calculated."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from grader.explain.history.dependencies import Dependencies, Write
+from grader.explain.history.evaluation import Seen, deciding
+from grader.explain.history.outline import function_name, targets_of
+from grader.explain.history.slicing import Fact
+from grader.languages.recording import Value
+from grader.text import count, listing, shorten
+
+_CODE_ROOM, _VALUE_ROOM, _MAX_VALUES, _MAX_LISTED = 60, 48, 4, 6
+
+
+def sentence_of(run: Dependencies, fact: Fact) -> str:
+    words = _Words(run, fact)
+    says = {
+        "printed": words.printed,
+        "result": words.result,
+        "write": words.write,
+        "input": words.write,
+        "argument": words.argument,
+        "test": words.test,
+        "kept": words.kept,
+        "jump": words.jump,
+        "loop": words.loop,
+        "round": words.one_round,
+        "endless": words.endless,
+        "crash": words.crash,
+    }
+    text = says[fact.kind]()
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+class _Words:
+    def __init__(self, run: Dependencies, fact: Fact) -> None:
+        self._run, self._fact, self._step = run, fact, fact.step
+        self._statement = run.statement(fact.step)
+
+    def printed(self) -> str:
+        if (value := self._fact.focus) is None:
+            return f"this line prints{self._since() or self._in_round() or ' it'}"
+        if value is self._run.seen(self._step):
+            return f"this line prints it{self._where(value)}"
+        if value.value:
+            return f"this prints {_code(value.label)}, which {_is(value.value)}"
+        return f"this prints {_code(value.label)}{self._where(value)}"
+
+    def result(self) -> str:
+        run, name = self._run, _code(function_name(self._statement))
+        result = run.call(run.frame(self._step).number).result
+        if self._statement.jump != "return":
+            return f"{name} ends after this line, with no `return`"
+        text = f"{name} returns {_text(result)}" if result else f"{name} returns here"
+        seen = run.seen(self._step)
+        where = "" if seen.kind == "name" else self._where(seen)
+        if self._fact.focus:
+            where = f", in which {_code(self._fact.focus.label)} {_is(self._fact.focus.value)}"
+        since = self._since()
+        return f"{text}{self._in_round()}{since if since and not where else where}"
+
+    def write(self) -> str:
+        writes, repeats = self._fact.writes, self._fact.repeats
+        last = writes[-1]
+        if len({one.step for one in writes}) == 1:
+            where = "" if self._fact.kind == "input" else self._given(last)
+            since = self._since() if self._fact.kind == "write" else ""
+            return listing([_change(one) for one in writes]) + (since or where)
+        times = f"{len(repeats)} times" if repeats else "many times"
+        text = f"this runs {times}{self._for(repeats)}"
+        if len({one.label for one in writes}) > 1:
+            return f"{text}. The last time, {_change(last)}{self._since() or self._given(last)}"
+        afters = [_text(one.after) for one in writes if one.after]
+        if len(afters) == len(writes) <= _MAX_LISTED and sum(map(len, afters)) <= _VALUE_ROOM:
+            text += f": {_code(last.label)} becomes {', '.join(afters[:-1])}, then {afters[-1]}"
+        elif last.after:
+            text += f", and leaves {_code(last.label)} at {_text(last.after)}"
+        if (test := self._test_over(self._step)) is not None:
+            text += f". The last time, {self._outcome(test)}"
+        return text
+
+    def argument(self) -> str:
+        write = self._fact.writes[-1]
+        name = _code(function_name(self._run.statement(write.time + 1)))
+        return f"{name} is called with {_code(write.label)} as {_text(write.after)}"
+
+    def test(self) -> str:
+        return self._outcome(self._step)
+
+    def kept(self) -> str:
+        run, steps, target = self._run, self._fact.repeats, self._fact.target
+        assert target is not None
+        lines = sorted({run.statement(one).line for one in steps})
+        if len({run.steps[one].site for one in steps}) > 1:
+            where = f"lines {lines[0]} to {lines[-1]}" if lines[1:] else "this line"
+            return f"{len(steps)} tests on {where} are all false. Here {self._outcome(self._step)}"
+        skipped = f"line {target.line}"
+        if target.line == self._statement.line:
+            skipped = _code(target.site.source.of(target.node).rstrip(";"))
+        if len(steps) == 1:
+            return f"{self._outcome(self._step)}. So {skipped} does not run"
+        times = f"{len(steps)} times{self._for(steps)}"
+        return f"this test skips {skipped} {times}. The last time, {self._outcome(self._step)}"
+
+    def jump(self) -> str:
+        statement, steps = self._statement, self._fact.repeats
+        does = {
+            "break": "`break` leaves the loop",
+            "continue": "`continue` skips the rest of the round",
+            "exit": "the program ends here",
+        }.get(statement.jump, f"{_code(function_name(statement))} ends here")
+        if len(steps) > 1:
+            test = self._test_over(self._step)
+            last = "" if test is None else f". The last time, {self._outcome(test)}"
+            return f"{does} {len(steps)} times{last}"
+        return f"{does}{self._in_round()}{self._since()}"
+
+    def loop(self) -> str:
+        run = self._run
+        *rounds, _ = run.rounds(self._step)
+        is_tested = self._statement.work.kind != "together" and self._statement.work.code
+        if self._statement.node.type == "do_statement":
+            return f"this loop goes round {_times(len(rounds) + 1)}, until {self.test()}"
+        if not rounds and is_tested:
+            return f"this loop does not go round at all, since {self.test()}"
+        if not rounds:
+            start = run.last_run(self._statement.number - 1, self._step)
+            items = "" if start is None else self._where(run.seen(start))
+            return f"this loop has no items, so it does not go round at all{items}"
+        text = f"this loop goes round {_times(len(rounds))}"
+        counted = self._for([run.end(one) + 1 for one in rounds], self._statement.number)
+        return f"{text}{counted}" if counted or not is_tested else f"{text}, until {self.test()}"
+
+    def one_round(self) -> str:
+        run = self._run
+        inside = min(run.end(self._step) + 1, len(run.steps) - 1)
+        known = run.frame(inside).variables
+        names = (one for one in self._counters(self._statement.number) if one in known)
+        said = listing([f"{_code(one)} {_is(known[one])}" for one in names])
+        number = len(run.rounds(self._step)) + (self._statement.node.type == "do_statement")
+        if run.steps[self._step].outcome is False:
+            return self.test()
+        return f"in round {number} of this loop, {said or self.test()}"
+
+    def endless(self) -> str:
+        rounds = len(self._run.rounds(self._step))
+        text = f"after {rounds:,} rounds, this loop still goes on"
+        return f"{text}, since {self.test()}" if self._values(self._run.seen(self._step)) else text
+
+    def crash(self) -> str:
+        seen = self._run.seen(self._step)
+        return f"the program stops here{self._where(seen)}"
+
+    def _outcome(self, step: int) -> str:
+        """Returns words such as "`a < b` is true: `a` is 1 and `b` is 2"."""
+        seen, outcome = self._run.seen(step), self._run.steps[step].outcome
+        if outcome is None:
+            return listing(self._values(seen, step)) or f"{_code(seen.label)} is tested"
+        part = deciding(seen, outcome)
+        if seen.truth is (not outcome):  # The values are not those that were compared.
+            return f"{_code(seen.expression.code)} is {str(outcome).lower()}"
+        values = listing(self._values(part, step))
+        if part.value and part.kind != "assignment":
+            return values
+        text = f"{_code(part.expression.code)} is {str(outcome).lower()}"
+        return f"{text}: {values}" if values else text
+
+    def _test_over(self, step: int) -> int | None:
+        test = self._run.chosen_by(step)
+        return None if test is None or self._run.statement(test).site.is_round else test
+
+    def _since(self) -> str:
+        test = self._test_over(self._step)
+        return "" if test is None else f", since {self._outcome(test)}"
+
+    def _where(self, seen: Seen, but: Seen | None = None) -> str:
+        values = self._values(seen, self._step, but)
+        return f", where {listing(values)}" if values else ""
+
+    def _given(self, write: Write) -> str:
+        """Returns the values that a write was worked out from."""
+        if write.store is None:
+            return ""
+        target, *given = write.store.parts
+        return self._where(given[0], target) if given else ""
+
+    def _in_round(self) -> str:
+        run = self._run
+        for loop in run.outline.loops_around(self._statement)[:1]:
+            test = run.last_run(loop.number, self._step)
+            if test is not None and loop.node.type != "do_statement":
+                return f" in round {len(run.rounds(test))} of the loop on line {loop.line}"
+        return ""
+
+    def _counters(self, site: int) -> list[str]:
+        loop = self._run.outline[site]
+        taken = (one.code for one in targets_of(loop.work) if loop.work.kind == "together")
+        return [*sorted(loop.counters), *taken]
+
+    def _for(self, steps: Sequence[int], site: int = 0) -> str:
+        """Returns words such as ", for `i` = 0, 1, 2", if one loop's counter tells some steps apart."""
+        run = self._run
+        loops = (
+            [site] if site else [one.number for one in run.outline.loops_around(self._statement)]
+        )
+        for name in (name for loop in loops for name in self._counters(loop)):
+            values = [run.frame(one).variables.get(name) for one in steps]
+            texts = [shorten(one.text, _VALUE_ROOM // 2) for one in values if one]
+            if steps and len(texts) == len(steps) and (site or len(set(texts)) == len(texts)):
+                if len(texts) > _MAX_LISTED or sum(map(len, texts)) > _VALUE_ROOM:
+                    texts = [*texts[:2], "…", texts[-1]] if texts[3:] else texts
+                return f", for {_code(name)} = {', '.join(texts)}"
+        return ""
+
+    def _values(self, seen: Seen, step: int | None = None, but: Seen | None = None) -> list[str]:
+        said: dict[str, str] = {}
+        for one in _operands(seen):
+            if one.value and not (but and but.cell and one.cell == but.cell):
+                text = f"gives {_text(one.value)}" if one.call else self._held(one, step)
+                said.setdefault(one.label, f"{_code(one.label)} {text}")
+        return list(said.values())[:_MAX_VALUES]
+
+    def _held(self, seen: Seen, step: int | None) -> str:
+        """Says a value, and also that it is left from an earlier round, if it is a flag that is."""
+        run = self._run
+        if step is None or seen.kind != "name" or not seen.cell or seen.is_fresh:
+            return _is(seen.value)
+        write = run.last_write(seen.cell, seen.value, step)
+        if write and write.store and _is_constant(write.store):
+            setter = run.statement(write.step)
+            for loop in run.outline.loops_around(run.statement(step))[:1]:
+                is_same_call = run.frame(write.step).number == run.frame(step).number
+                if (
+                    is_same_call
+                    and loop.holds(setter)
+                    and run.runs_between(loop.number, write.step + 1, step)
+                ):
+                    return (
+                        f"is still {_text(seen.value)}, from line {setter.line} in an earlier round"
+                    )
+        return _is(seen.value)
+
+
+def _operands(seen: Seen) -> Iterator[Seen]:
+    """Yields the largest parts of an expression whose values were recorded."""
+    if seen.kind == "address":
+        yield from (one for index in seen.parts[0].parts[1:] for one in _operands(index))
+    elif seen.kind == "assignment" and seen.expression.word == "=" and not seen.value:
+        parts = [*seen.parts[0].parts, *seen.parts[1:]]
+        yield from (one for part in parts for one in _operands(part))
+    elif seen.value and (seen.kind != "assignment" or seen.expression.word == "="):
+        yield seen
+    else:
+        yield from (one for part in seen.parts for one in _operands(part))
+
+
+def _change(write: Write) -> str:
+    name, before, after = _code(write.label), write.before, write.after
+    if after is None:
+        return f"{name} is set"
+    if not after.is_set or not re.search(r"[^?,{}\[\]… ]|^[\[{]?[\]}]?$", after.text):
+        return f"{name} starts with no value"
+    if before == after:
+        return f"{name} is set to {_text(after)}, as it was"
+    if before is None or "?" in before.text or _text(before) == _text(after):
+        return f"{name} is set to {_text(after)}"
+    return f"{name} goes from {_text(before)} to {_text(after)}"
+
+
+def _is_constant(store: Seen) -> bool:
+    return store.expression.word == "=" and store.parts[-1].kind == "literal"
+
+
+def _times(number: int) -> str:
+    return "once" if number == 1 else count(number, "time")
+
+
+def _is(value: Value | None) -> str:
+    return "has no value yet" if value and not value.is_set else f"is {_text(value)}"
+
+
+def _text(value: Value | None) -> str:
+    return shorten(value.text, _VALUE_ROOM) if value else "not known"
+
+
+def _code(text: str) -> str:
+    return f"`{shorten(' '.join(text.split()), _CODE_ROOM)}`"

@@ -1,0 +1,26 @@
+"""The text of a wrong turn, as printed and as due."""
+
+from typing import NamedTuple
+
+from grader.explain.probed import WrongTurn
+from grader.run.call_marks import MARK
+from grader.run.transcript import Transcript
+
+
+class TurnText(NamedTuple):
+    """One turn's text, with a character for each byte, and where it starts in all the output."""
+
+    printed: str
+    due: str
+    start: int
+
+
+def turn_text(game: Transcript, wrong: WrongTurn) -> TurnText | None:
+    if wrong.expected is None or wrong.turn >= len(game.outputs):
+        return None
+    start, output = sum(map(len, game.outputs[: wrong.turn])), game.outputs[wrong.turn]
+    if game.game.call:
+        before, mark, _ = output.partition(MARK + b"start\n")
+        skipped = len(before + mark) if mark else 0
+        start, output = start + skipped, output[skipped:].partition(MARK)[0]
+    return TurnText(output.decode("latin-1"), wrong.expected.encode().decode("latin-1"), start)
