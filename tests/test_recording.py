@@ -133,3 +133,71 @@ def test_a_python_recording_is_bounded(tmp_path):
     assert big.last_stack[0].variables["big"].text.endswith(", …]")
     assert ends.is_whole and told[-1] == "11 kept='in'"
     assert ends.last_stack[0].variables["drawn"] == loop.last_stack[0].variables["drawn"]
+
+
+JAVA = """\
+    import java.util.*;
+    public class Main {
+        static int calls;
+        static char grow(List<Integer> items, int... more) {
+            for (int one : more) {
+                if (one < 0) break;
+                items.add(one);
+            }
+            return calls++ > 0 ? 'b' : 'a';
+        }
+        public static void main(String[] args) {
+            Scanner in = new Scanner(System.in);
+            int n, sum = 0;
+            try { n = Integer.parseInt("x"); } catch (RuntimeException e) { n = in.nextInt(); }
+            Box box = new Box(n);
+            grow(box.items, 4);
+            grow(box.items, -1);
+            for (int i = 0; i < 1; i++) box.text.append("é\\n");
+            box.items.forEach(one -> { int twice = 2 * one; System.out.print(twice); });
+            Map<String, int[]> map = new TreeMap<>(Map.of("k", new int[2]));
+            while (n < 0) n = n < -1 ? n : deep(n);
+            do sum += box.get(map); while (false);
+        }
+        static int deep(int n) { return deep(n); }
+    }
+"""
+BOX = """\
+    class Box {
+        final java.util.List<Integer> items = new java.util.ArrayList<>();
+        final StringBuilder text;
+        Box(int size) { this("" + size); }
+        Box(String start) { text = new StringBuilder(start); }
+        int get(Object other) {
+            if (!(other instanceof java.util.Map<?, ?> map)) return 0;
+            return map.size();
+        }
+        public String toString() { throw new Error(); }
+        public int hashCode() { throw new Error(); }
+    }
+"""
+
+
+def test_java_is_recorded_statement_by_statement(tmp_path):
+    with recorder(tmp_path, "java", Main=JAVA, Box=BOX) as record:
+        recording, told = record("7")
+        loop, deep = record("-2")[0], record("-1")[0]
+    box = 'Box(items=[4], text="7é\\n")'
+    assert told == [
+        "12 main:in=<Scanner>", "13 main:n=? main:sum=0", "14", "14 main:n=7",
+        '15 Box:this=Box(items=[], text=null) Box:start="7"', '5 Box:this=Box(items=[], text="7")',
+        "5 return -", '15 resume - main:box=Box(items=[], text="7")',
+        "16 grow:items=[] grow:more=[4]", "5", "5 yes grow:one=4", "6 no",
+        '7 main:box=Box(items=[4], text="7") grow:items=[4]', "5 no",
+        "9 calls=1", "9 return 'a'", "16 resume 'a'",
+        "17 grow:items=[4] grow:more=[-1]", "5", "5 yes grow:one=-1", "6 yes", "6",
+        "9 calls=2", "9 return 'b'", "17 resume 'b'",
+        "18 main:i=0", "18 yes", f"18 main:box={box}", "18 main:i=1", "18 no",
+        "19", '20 main:map={"k"=[0, 0]}', "21", "21 no",
+        "22", f'22 get:this={box} get:other={{"k"=[0, 0]}}', "7 no", "8", "8 return 1",
+        "22 resume 1 main:sum=1", "22 no", "22 return -",
+    ]  # fmt: skip
+    *_, main, get = recording.steps[-4].stack
+    assert get.variables["this"].identity == main.variables["box"].identity > 0
+    assert recording.is_whole and recording.steps[-1].printed == 1
+    assert not (loop.is_whole or deep.is_whole) and len(loop.steps) > 5000 > len(deep.steps)

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from tree_sitter import Node
 
@@ -10,7 +10,9 @@ from grader.languages.build import Build
 from grader.languages.formats import format_rewrites
 from grader.languages.java.build import JavaBuild
 from grader.languages.java.grammar import GRAMMAR
-from grader.languages.probes import Compiled, Wrapping, plain_spec
+from grader.languages.java.recording import recorder_for
+from grader.languages.probes import Compiled, Recorder, Wrapping, plain_spec
+from grader.languages.sites import Site
 from grader.languages.source import LETTER, TRUTH, WHOLE, Rewrite, Source, SourceVariable
 from grader.languages.syntax import POINTER, SIZE
 from grader.source.tree import CALLS, around, children
@@ -46,6 +48,9 @@ class JavaSyntax(Compiled):
         for variable in (one for one in source.variables if one.is_unset):
             value = "false" if variable.kind == TRUTH else "0" if variable.kind else "null"
             yield Wrapping(variable.node, "", f" = {value}")
+
+    def recorder(self, build: Build, sites: Sequence[Site]) -> Recorder:
+        return recorder_for(sites)
 
     @contextlib.contextmanager
     def compiled_copy(

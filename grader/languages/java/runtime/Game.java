@@ -52,7 +52,7 @@ final class Game {
             }
         }
         moves = lines.size();
-        for (String press : Trace.isOn() ? new String[0] : CLOSING_PRESSES) {
+        for (String press : Trace.isOn() || Recorder.on ? new String[0] : CLOSING_PRESSES) {
             lines.add(press.getBytes(StandardCharsets.UTF_8));
         }
         Console.isAvailable = !isPiped;

@@ -150,6 +150,9 @@ final class Program {
             byte[] code = folder.codeOf(name);
             Class<?> type = code == null ? Class.forName(name, false, getParent()) : defineClass(name, code, 0, code.length);
             HashOrder.loaded(type);
+            if (code != null) {
+                Recorder.loaded(type);
+            }
             return type;
         }
 

@@ -21,6 +21,8 @@ public final class Trace {
         edits[1] = head.getInt();
         maxSteps = head.getInt();
         sites = head.getInt();
+        Recorder.begin(sites < 0, maxSteps);
+        sites = Math.max(sites, 0);
         steps = current = returned = thrownAt = printCount = 0;
         inputEnded = false;
         prints.reset();
@@ -76,6 +78,7 @@ public final class Trace {
     }
 
     static void printed(int end) {
+        Recorder.printed(end);
         if (isOn() && printCount < MAX_PRINTS) {
             printCount++;
             prints.writeBytes(buffer(12).putInt(current).putInt(steps).putInt(end).array());
@@ -84,7 +87,7 @@ public final class Trace {
 
     static byte[] bytes() {
         if (!isOn()) {
-            return new byte[0];
+            return Recorder.on ? Recorder.bytes() : new byte[0];
         }
         ByteBuffer out = buffer(24 + sites * (8 + 12 * VALUES) + prints.size());
         out.putInt(steps).putInt(thrownAt > 0 ? thrownAt : current).putInt(returned);
