@@ -44,7 +44,7 @@ class Step(NamedTuple):
 
     A `statement` is about to run, or a loop is about to test whether to go round. At a `return` a
     function's last statement has run. The caller's statement then goes on, as a `resume`.
-    In C and C++, a `for` loop's own site runs again before each later round: that step is its `i++`.
+    Outside Python, a `for` loop's own site runs again before each later round: that step is its `i++`.
     """
 
     kind: Literal["statement", "return", "resume"]

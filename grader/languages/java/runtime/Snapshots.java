@@ -138,7 +138,7 @@ final class Snapshots {
                 System.arraycopy(value, 0, seen.copy = Array.newInstance(kind.getComponentType(), size), 0, size);
             }
         } else if (kind.getClassLoader() != null && !kind.isHidden() && kind.getClassLoader() != getClass().getClassLoader()) {
-            form = "\"fields\",[" + Values.quoted(kind.getSimpleName() + "(") + ",\"=\",\")\"]";
+            form = "\"fields\",[" + Values.quoted(nameOf(kind) + "(") + ",\"=\",\")\"]";
             size = fieldsOf(kind).size();
             for (Name name : fieldsOf(kind)) {
                 parts.add(name);
@@ -193,7 +193,8 @@ final class Snapshots {
 
     /** A lambda's class is named by its address, and our stand-ins go by the library's names. */
     private static String nameOf(Class<?> kind) {
-        return kind.isHidden() ? "lambda" : kind == SeededRandom.class ? "Random" : kind.getSimpleName();
+        return kind.isHidden() ? "lambda" : kind.isAnonymousClass() ? "object"
+                : kind == SeededRandom.class ? "Random" : kind.getSimpleName();
     }
 
     private static boolean isConstant(Object value) {
