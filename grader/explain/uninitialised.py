@@ -32,6 +32,15 @@ def _described(variable: SourceVariable, line: int) -> str:
     return f"{variable.name} (line {line})"
 
 
+def _at_declaration(variable: SourceVariable) -> str:
+    if variable.type.endswith("[]"):
+        # It may need no starting value: the index that stores or reads may be the mistake.
+        return (
+            f"Each place of {variable.name} holds a leftover value until something is stored in it."
+        )
+    return f"{variable.name} gets no starting value here."
+
+
 def unset_variables(
     subject: Subject,
     program: ProbedProgram,
@@ -66,14 +75,13 @@ def unset_variables(
     cause = Cause(
         "uninitialised",
         f"{names} is used before it is given a value. It may happen to be 0 on your computer, but it "
-        "can hold anything, and any huge number here comes from that.",
+        "can hold anything.",
     )
-    text = "{} gets no starting value here."
     return cause, [
         Place(
             subject.shown_name(one.source.name),
             line_of(one.node),
-            text.format(variables[one].name),
+            _at_declaration(variables[one]),
             "unset",
         )
         for one in culprits

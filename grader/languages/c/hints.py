@@ -30,13 +30,14 @@ SHARED_HINTS = (
     Hint(
         "outside-function",
         r"expected identifier or '\('|extraneous closing brace|expected declaration before '}'",
-        "This code is outside any function. Look above it for a } too many, or a ; before a {.",
+        "A name should come here. If this code is meant to be in a function, look above it for a } "
+        "too many, or a ; before a {.",
         in_main("}"),
     ),
     Hint(
         "open-bracket",
         r"expected '\)'",
-        "A ( on this line has no matching ).",
+        "A ( has no matching ), or a comma or an operator is missing between the two.",
         in_main('printf("a";'),
     ),
     Hint(
@@ -83,9 +84,18 @@ SHARED_HINTS = (
     ),
     Hint(
         "not-assignable",
-        r"lvalue required|not assignable",
+        r"lvalue required as left operand|expression is not assignable",
         "The left of = must be a variable. To compare, use ==.",
         in_main("int a = 0; a + 1 = 2;"),
+        code="=",
+    ),
+    Hint(
+        "scanf-word",
+        r"(?:'%\d*s' expects argument of|specifies) type 'char ?\*'.*has type '[\w ]+'",
+        "%s reads a whole word, and needs an array of char. To read one char, write %c, and put & "
+        "before the variable's name.",
+        in_main('char a = 0; scanf("%s", a);'),
+        code=r'scanf\s*\([^"]*"[^"]*%\d*s',
     ),
     Hint(
         "scanf-address",
@@ -110,13 +120,13 @@ SHARED_HINTS = (
     Hint(
         "assignment-as-test",
         r"assignment used as truth value|assignment as a condition",
-        "One = assigns, and is then nearly always true. To compare, use ==.",
+        "One = stores a value, and the test is then of that value. To compare, use ==.",
         in_main("int a; if (a = 1) return a;"),
     ),
     Hint(
         "uninitialised",
         r"'(\w+)' (?:is|may be) used uninitialized|variable '(\w+)' (?:is|may be) (?:used )?uninit",
-        "{0} is used before it is given a value, so it holds leftovers. Set it when you declare it.",
+        "{0} can be used here before anything is stored in it, and then holds a leftover value.",
         in_main("int a; return a;"),
     ),
     Hint(
@@ -128,7 +138,7 @@ SHARED_HINTS = (
     Hint(
         "local-address",
         r"returns address of local|address of (?:stack memory|local variable)",
-        "A local array is gone once its function returns. Have the caller pass one in.",
+        "A local variable or array is gone once its function returns. Have the caller pass one in.",
         in_main("", "int *f(void) { int a[2]; return a; }"),
     ),
     Hint(
@@ -183,7 +193,8 @@ HINTS = (
     Hint(
         "implicit-function",
         r"implicit(?:ly)? declar\w+ (?:of |library )function '(\w+)'|undeclared (?:library )?function '(\w+)'",
-        "{0}() is used before it is declared. Add its #include, or a prototype above main().",
+        "{0}() is used before it is declared. Check its spelling; then add its #include, or a "
+        "prototype above main().",
         in_main("return abs(0);"),
     ),
     Hint(

@@ -22,7 +22,7 @@ _GLOBAL = re.compile(
 _OWN_TROUBLE = ("out", "allocator", "failed", "allocation-size-too-big", "requested", "CHECK")
 _OTHER_KINDS = {
     "SEGV": ("bad-pointer", "uses a pointer that points nowhere"),
-    "stack-overflow": ("endless-recursion", "calls functions without end, until memory runs out"),
+    "stack-overflow": ("endless-recursion", "runs out of room for calls and local variables"),
     "heap-buffer-overflow": (
         "heap-overrun",
         "goes outside an array or a block that it was given, or has allocated",
@@ -44,10 +44,13 @@ _HINTS = {
     "for a value from 1 to N used as an index.",
     "index-out-of-range": "Check the index before it is used, and where its value comes from.",
     "no-room-for-text": "A string needs one place more than its characters, for the closing '\\0'.",
-    "bad-pointer": "A pointer was never set, or scanf was given a variable without its &.",
-    "null-pointer": "The pointer is NULL: it was never set, or a function returned its own local array.",
-    "dead-variable": "A local array lasts only as long as its block. Have the caller pass one in.",
-    "endless-recursion": "A function calls itself with nothing to stop it.",
+    "string-not-ended": "A string must end with '\\0', or whatever reads it goes on past the array.",
+    "bad-pointer": "Look for a pointer that was never set, an index far outside its array, or a "
+    "variable given to scanf without its &.",
+    "null-pointer": "The pointer is NULL here. Test it before it is used, and see where it comes from.",
+    "dead-variable": "A local variable or array lasts only as long as its block.",
+    "endless-recursion": "Look for calls that never reach a case that stops them, or for a very "
+    "large local array.",
     "division-by-zero": "The right side of a / or a % can be 0.",
 }
 
@@ -129,7 +132,8 @@ def _bad_access(report: str, where: Where, facts: Facts) -> tuple[str, str]:
     on_line = [one for one in facts.subscripts if one.where == where]
     declared = next((one.type for one in facts.variables if one.name == array), None)
     if declared and declared.base == "char" and declared.dimensions == 1 and not on_line:
-        return "no-room-for-text", f"{verb} past the end of {array}, which has {size} places"
+        name = "no-room-for-text" if verb == "writes" else "string-not-ended"
+        return name, f"{verb} past the end of {array}, which has {size} places"
     if not width or offset % width or size % width or (declared and declared.dimensions != 1):
         return "index-out-of-range", f"{verb} outside {array}"
     name = "one-past-the-end" if offset == size else "index-out-of-range"

@@ -145,7 +145,7 @@ HINTS = (
     ),
     _crash(
         "StringIndexOutOfBoundsException",
-        "A string of N characters has places 0 to N - 1. After nextInt(), nextLine() can be empty.",
+        "A string of N characters has places 0 to N - 1, and an empty one has none.",
         '"".charAt(0);',
     ),
     _crash(
@@ -155,7 +155,7 @@ HINTS = (
     ),
     _crash(
         "NullPointerException",
-        "A variable, or a place in an array, holds no object yet.",
+        "A value that is used as an object is null.",
         "String s = null; s.length();",
     ),
     _crash(
@@ -170,7 +170,8 @@ HINTS = (
     ),
     _crash(
         "NoSuchElementException",
-        "There is nothing left to read. Closing any Scanner on System.in ends the input for all.",
+        "It asks for more input, or for another item, and there is none. If it is input, note that "
+        "closing any Scanner on System.in ends it for all.",
         "new Scanner(System.in).close(); new Scanner(System.in).next();",
     ),
     _crash(
@@ -189,7 +190,11 @@ HINTS = (
         "A collection is changed while a loop goes through it.",
         "var all = new ArrayList<>(List.of(1)); for (int n : all) all.add(n);",
     ),
-    _crash("StackOverflowError", "A method calls itself with nothing to stop it.", "main(args);"),
+    _crash(
+        "StackOverflowError",
+        "The calls go too deep. Does each one come nearer to a case that returns with no further call?",
+        "main(args);",
+    ),
     _crash(
         "OutOfMemoryError",
         "It needs more memory than the limit allows. Does a loop add to something for ever?",

@@ -40,8 +40,7 @@ HINTS = (
     ),
     _crash(
         "UnboundLocalError",
-        "On this way through the function, {0} is read before anything has set it. A function that "
-        "sets a name has its own variable of that name.",
+        "On this way through the function, {0} is read before any of its lines has set it.",
         "n = 0\ndef add():\n    n += 1\nadd()",
         r"'(\w+)'",
     ),
@@ -103,20 +102,21 @@ HINTS = (
     _crash("KeyError", "The dictionary has no such key.", "{}[1]"),
     _crash(
         "AttributeError",
-        "A value of type {0} has no such method. Check its spelling, and that you mean this value.",
+        "A value of type {0} has no such method or attribute. Check its spelling, and that you mean this value.",
         "[].add(1)",
         r"'(list|tuple|str|int|float|dict|set)' object has no",
     ),
     _crash("ZeroDivisionError", "The right side of a / or a % is 0.", "1 / 0"),
     _crash(
         "RecursionError",
-        "A function calls itself with nothing to stop it.",
+        "The calls go too deep. Does each one come nearer to a case that returns with no further call?",
         "def f():\n    f()\nf()",
     ),
     _crash("EOFError", "It reads on after the input has ended.", "input()\ninput()"),
     _crash(
         "ModuleNotFoundError",
-        "Only the standard library and your own files can be imported.",
+        "Check its spelling. Besides the standard library and your own files, only what the course "
+        "provides can be imported.",
         "import numpy",
     ),
 )
