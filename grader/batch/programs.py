@@ -71,13 +71,20 @@ def _labelled(found: Examination, name: str, part: Submission, whole: Submission
     """Names the program in its examples, and gives its files the names that the report lists."""
     prefix = whole.prefix_of(name)
 
+    def listed_name(file: str) -> str:
+        return prefix + file if any(one.name == file for one in part.files) else file
+
     def moved(one: _Located) -> _Located:
-        is_own = any(file.name == one.file for file in part.files)
-        return replace(one, file=prefix + one.file) if is_own else one
+        return replace(one, file=listed_name(one.file))
 
     def labelled(failure: Failure) -> Failure:
         example = failure.example and replace(failure.example, program=name)
-        return replace(moved(failure), example=example, places=tuple(map(moved, failure.places)))
+        places, history = (tuple(map(moved, some)) for some in (failure.places, failure.history))
+        if steps := failure.walkthrough:
+            steps = replace(steps, files=tuple(map(listed_name, steps.files)))
+        return replace(
+            moved(failure), example=example, places=places, history=history, walkthrough=steps
+        )
 
     findings = {
         check: replace(one, failures=tuple(map(labelled, one.failures)))

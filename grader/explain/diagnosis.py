@@ -17,6 +17,7 @@ from grader.explain.repairs import Regrade, proved_repairs
 from grader.explain.sample import sample_tests
 from grader.explain.search_record import SearchRecord
 from grader.explain.uninitialised import unset_variables, zeroing_edits
+from grader.explain.walkthrough.choice import with_walkthroughs
 from grader.judge.retries import GradingPass
 from grader.languages.source import Edit, SourceVariable
 from grader.languages.syntaxes import SYNTAXES
@@ -46,14 +47,17 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
         games += [test.played.game for test in tests]
         games = list(dict.fromkeys(games))
         traces = dict(zip(games, program.trace(games), strict=True))
-        explained = {}
+        explained, runs = {}, {}
         for (check, failure), (game, turn, expected) in failures.items():
             wrong, traced = WrongTurn(turn, expected), traces[without_harness(game.game)]
             is_wording = check.partition("/")[0] == wording or failure.question is not None
-            run = FailedRun(subject, program, game, wrong, traced, is_wording)
+            run = runs[check, failure] = FailedRun(
+                subject, program, game, wrong, traced, is_wording
+            )
             is_about_draws = check in attempt.evidence.draw_checks and expected is None
             place = _own_place(run, failure, check == memory, is_about_draws)
             explained[check, failure] = _explained(run, failure, place, zeroings)
+        explained = with_walkthroughs(explained, runs)
     if regrade and any(one.trace for one in traces.values()):
         checks = list(dict.fromkeys(check for check, one in failures if not one.question))
         by_test = {test: traces[test.played.game] for test in tests}

@@ -17,6 +17,7 @@ from grader.results.pictures import Exhibit
 from grader.results.stored import Listing, Results, StudentResult
 
 _OURS = {"id", "status", "kind", "file", "level", "item", "blocked_by", "automatic_status"}
+_NEVER_SHOWN = {"walkthrough"}
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 _MASK = "X"
 # Letters that have no accent to take off, as people write them with a plain keyboard.
@@ -124,7 +125,8 @@ class NameHider:
 
     def _all(self, value: Any) -> Any:
         if isinstance(value, dict):
-            return {key: one if key in _OURS else self._all(one) for key, one in value.items()}
+            shown = ((key, one) for key, one in value.items() if key not in _NEVER_SHOWN)
+            return {key: one if key in _OURS else self._all(one) for key, one in shown}
         if isinstance(value, list | tuple):
             return [self._all(one) for one in value]
         return self.text(value) if isinstance(value, str) else value

@@ -15,6 +15,8 @@ from grader.languages import language_of
 from grader.report import diff, pictures, places, remarks, wording
 from grader.report.highlight import highlight
 from grader.report.insight import ClassInsight
+from grader.report.sentences import sentence
+from grader.report.walkthroughs import steppers
 from grader.results.stored import GENERATOR, Listing, Results, StudentResult
 from grader.text import count, visible
 
@@ -57,6 +59,7 @@ def environment(*more_templates: Path) -> jinja2.Environment:
         generator=GENERATOR,
     )
     made.filters["by_hand"] = remarks.by_hand
+    made.filters["sentence"] = sentence
     return made
 
 
@@ -71,6 +74,9 @@ def style_of(results: Results) -> Markup:
 
 def render_student_page(results: Results, student: StudentResult, stamp: str = "") -> str:
     listings = [(one.name, source_lines(student, one)) for one in student.sources]
+    things = wording.things_to_fix(student)
+    walks = steppers(student, (failure for same in things for failure in same[0].failures))
+    script = asset("stepper.js") if walks else ""
     return (
         environment()
         .get_template("student.html")
@@ -78,7 +84,11 @@ def render_student_page(results: Results, student: StudentResult, stamp: str = "
             results=results,
             student=student,
             listings=listings,
-            style=style_of(results),
+            things=things,
+            steppers=walks,
+            style=style_of(results) + (asset("stepper.css") if walks else ""),
+            script=script,
+            script_hash=_hash_of(script),
             stamp=stamp,
         )
     )
@@ -99,9 +109,14 @@ def render_class_page(results: Results, links: Sequence[str] = ()) -> str:
             style=style_of(results),
             script=script,
             files=links,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            script_hash=_hash_of(script),
         )
     )
+
+
+def _hash_of(script: str) -> str:
+    """Returns what lets this script, and no other, run in a page. It is empty for no script."""
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() if script else ""
 
 
 def source_lines(student: StudentResult, source: Listing) -> list[SourceLine]:

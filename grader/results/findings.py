@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from grader.results.pictures import Exhibit
+from grader.results.walkthrough import Walkthrough
 from grader.run.transcript import Chance
 from grader.spec.meanings import Answer, fingerprint
 
@@ -160,6 +161,7 @@ class Failure(Record, frozen=True):
     comparison: Comparison | None = None
     history: tuple[Place, ...] = ()
     """The few steps that led to the wrong output, in the order of time."""
+    walkthrough: Walkthrough | None = None
 
     @property
     def shown_places(self) -> tuple[Place, ...]:

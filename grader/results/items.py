@@ -61,7 +61,9 @@ def _points(finding: Finding, worth: float) -> Points | None:
 def _worth_showing(failures: list[Failure]) -> tuple[Failure, ...]:
     """Returns one example of each cause: certain failures first, and then the shortest game."""
     distinct: dict[object, Failure] = {}
-    for failure in sorted(failures, key=lambda one: (one.question is not None, one.length)):
+    for failure in sorted(
+        failures, key=lambda one: (one.question is not None, one.length, not one.walkthrough)
+    ):
         key = failure.question.key if failure.question else failure.cause or failure.mistake
         distinct.setdefault(key, failure)
     return tuple(distinct.values())
