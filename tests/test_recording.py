@@ -108,7 +108,7 @@ def test_python_is_recorded_statement_by_statement(tmp_path):
     assert dict(last["box"].parts)[".items"].identity == last["xs"].identity == 1
     assert [label for label, _ in last["d"].parts] == ["['k']", "[2]"]
     assert sorted({step.printed for step in recording.steps}) == [0, 2, 5]
-    assert recording.is_whole and waiting.is_whole and len(waiting.steps) == 2
+    assert recording.is_whole and waiting.is_whole and waiting.steps == recording.steps[:3]
 
 
 def test_a_python_recording_is_bounded(tmp_path):
