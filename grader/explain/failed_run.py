@@ -10,7 +10,7 @@ from grader.explain.history.outline import outline_of
 from grader.explain.probed import ProbedProgram, Subject, WrongTurn
 from grader.explain.tracing import Traced
 from grader.languages.recording import Recording
-from grader.run.transcript import Game, Transcript
+from grader.run.transcript import Ending, Game, Transcript
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -23,6 +23,9 @@ class FailedRun:
     traced: Traced
     is_wording: bool
     """The failure is about wording, or is a question of what some words mean."""
+    summary: str = ""
+    due: str = ""
+    """A call's right result, or a sample of the right output where `wrong` has no whole text."""
 
     @functools.cached_property
     def recording(self) -> Recording | None:
@@ -40,7 +43,8 @@ class FailedRun:
         if self.game.ending.is_abnormal and turns >= len(self.game.outputs):
             # What was printed last before a crash or a stop may be lost.
             turns = len(self.game.outputs) - 1
-            return again.ending.is_abnormal and self.game.outputs[:turns] == again.outputs[:turns]
+            is_stopped = again.ending.is_abnormal or again.ending is Ending.CUT_SHORT
+            return is_stopped and self.game.outputs[:turns] == again.outputs[:turns]
         return self.game.outputs[:turns] == again.outputs[:turns]
 
 

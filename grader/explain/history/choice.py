@@ -59,4 +59,6 @@ def _unfolded(fact: Fact) -> list[Fact]:
 
 def _time_of(run: Dependencies, fact: Fact) -> int:
     """Returns when it happened: a statement does its own work after its calls."""
+    if fact.kind == "loop" and not fact.target:
+        return run.rounds(fact.step)[0]
     return fact.step if fact.kind == "argument" else run.end(fact.step)

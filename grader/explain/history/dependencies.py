@@ -109,15 +109,19 @@ class Dependencies:
     def seen(self, step: int) -> Seen:
         """Returns what a step worked out, with the values."""
         if step not in self._seen:
-            end, statement = self.end(step), self.statement(step)
-            after = self._stack_after(end)
-            if hidden := self._counters_after(end) & statement.changes:
-                # The loop has already moved them on, so what the statement stored is not known.
-                known = {k: v for k, v in after[-1].variables.items() if k not in hidden}
-                after = (*after[:-1], after[-1]._replace(variables=known))
-            stacks = self.steps[step].stack, self.steps[end].stack, after
-            self._seen[step] = Evaluation(self.outline, stacks, self.calls(step)).of(statement.work)
+            self._seen[step] = self.evaluation(step).of(self.statement(step).work)
         return self._seen[step]
+
+    def evaluation(self, step: int) -> Evaluation:
+        """Returns what works expressions out with the values that a step had."""
+        end = self.end(step)
+        after = self._stack_after(end)
+        if hidden := self._counters_after(end) & self.statement(step).changes:
+            # The loop has already moved them on, so what the statement stored is not known.
+            known = {k: v for k, v in after[-1].variables.items() if k not in hidden}
+            after = (*after[:-1], after[-1]._replace(variables=known))
+        stacks = self.steps[step].stack, self.steps[end].stack, after
+        return Evaluation(self.outline, stacks, self.calls(step))
 
     def chosen_by(self, step: int) -> int | None:
         """Returns the run of the nearest test that a step stands under, in its own function."""

@@ -258,6 +258,8 @@ class _Slicer:
                 given and given.call and last.store and last.store.expression.word == "="
             )
             is_passing = is_passing and len(writes) == 1
+            if odd := next((one for one in writes if _reads_unset(one)), None):
+                yield Fact("write", odd.step, distance - _PASSING, None, [odd.step], [odd])
             yield Fact("write", last.step, distance, None, repeats, writes, is_passing=is_passing)
 
     def _not_written(
@@ -283,6 +285,13 @@ class _Slicer:
         for since, further in reversed(windows):
             kept = (one for target in targets for one in run.kept_from(target, since, step))
             yield from kept_facts(run, kept, self._start.turn, distance + further)
+
+
+def _reads_unset(write: Write) -> bool:
+    if write.store is None:
+        return False
+    read = write.store.parts[write.store.expression.word == "=" :]
+    return any(one.value and not one.value.is_set for part in read for one in part.walk())
 
 
 def _builds_on(write: Write, cell: Cell, value: Value | None) -> bool:

@@ -6,6 +6,8 @@ import re
 
 from grader.explain.failed_run import FailedRun
 from grader.explain.history.dependencies import Dependencies
+from grader.explain.history.evaluation import plain_of
+from grader.explain.history.expressions import Expression
 from grader.explain.history.outline import Statement
 from grader.explain.history.prints import argument_at, texts_of, words_of
 from grader.explain.history.slicing import Fact, Start, kept_facts
@@ -15,6 +17,8 @@ from grader.run.call_marks import read_call
 from grader.run.transcript import Ending
 
 _SAME_MESSAGE = 0.8
+_TOKEN = re.compile(r"-?\w+")
+_BRACES = str.maketrans("{}", "[]")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
@@ -31,9 +35,47 @@ def start_of(failed: FailedRun, run: Dependencies) -> Start | None:
             else None
         )
     shown = turn_text(game, failed.wrong)
-    if shown and (found := main_difference(shown.due, shown.printed)):
+    if shown is None and failed.due and not event:
+        shown = _with_sample(failed)
+    if shown and (found := _difference(shown)):
         return _Output(run, shown, b"".join(game.outputs).decode("latin-1")).start(found)
-    return _result(run) if event == "returns" and is_whole else None
+    if not is_whole:
+        return None
+    if event == "returns":
+        return _result(run, len(run.steps) - 1, failed.due)
+    return None if shown else _named_result(run, failed)
+
+
+def _with_sample(failed: FailedRun) -> TurnText | None:
+    """Returns the turn's text, with the sample as what is due after the part that has no like in it."""
+    shown = turn_text(failed.game, failed.wrong._replace(expected=failed.due))
+    if shown is None:
+        return None
+    lines, first = shown.printed.splitlines(keepends=True), _tokens(shown.due.partition("\n")[0])
+    # The prompts before the answer are the program's own.
+    for at, line in enumerate(lines):
+        for token in _TOKEN.finditer(line):
+            rest = _tokens(line[token.start() :])
+            if first and rest[0] == first[0] and len(rest) <= 2 * len(first):
+                return shown._replace(due="".join(lines[:at]) + line[: token.start()] + shown.due)
+    kept = len(lines)
+    while kept and _tokens(lines[kept - 1]) in map(_tokens, shown.due.splitlines()):
+        kept -= 1
+    return shown._replace(due="".join(lines[:kept]) + shown.due)
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text.lower())
+
+
+def _difference(shown: TurnText) -> Difference | None:
+    """Returns the main difference. Where text stands in place of mere signs, it is taken as missing."""
+    found = main_difference(shown.due, shown.printed)
+    if found and not _tokens(shown.printed[found.printed.start : found.printed.stop]):
+        due = shown.due[found.due.start : found.due.stop]
+        if _tokens(due):
+            return found._replace(printed=range(found.printed.stop, found.printed.stop))
+    return found
 
 
 def _endless(run: Dependencies) -> Start | None:
@@ -53,11 +95,39 @@ def _crash(run: Dependencies, site: int) -> Start | None:
     return Start([Fact("crash", steps[-1])], steps[-1])
 
 
-def _result(run: Dependencies) -> Start | None:
-    last = len(run.steps) - 1
-    if run.steps[last].kind != "return":
+def _result(run: Dependencies, step: int, due: str = "") -> Start | None:
+    """Starts from a `return` step, and in a list from its first wrong item."""
+    if run.steps[step].kind != "return":
         return None
-    return Start([Fact("result", run.starts[last])], last)
+    fact, result = Fact("result", run.starts[step]), run.steps[step].returned
+    # Some languages write a list in braces.
+    own, right = (
+        plain_of(text.translate(_BRACES) if run.outline.is_typed else text, False)
+        for text in (result.text if result else "", due)
+    )
+    is_short = None
+    if isinstance(own, int | float) and isinstance(right, int | float):
+        is_short = own < right
+    elif isinstance(own, list | tuple) and isinstance(right, list | tuple):
+        is_short = len(own) < len(right) if len(own) != len(right) else None
+        wrong = (at for at, pair in enumerate(zip(own, right, strict=False)) if pair[0] != pair[1])
+        whole = run.statement(fact.step).work
+        if is_short is None and whole.kind == "name" and (at := next(wrong, None)) is not None:
+            item = Expression("item", whole.code, (whole, Expression("literal", str(at))))
+            fact.focus = run.evaluation(fact.step).of(item)
+    return Start([fact], step, is_short=is_short)
+
+
+def _named_result(run: Dependencies, failed: FailedRun) -> Start | None:
+    """Starts from the last result of the function that a referee's summary names first."""
+    named = re.search(r"(\w+)\(", failed.summary)
+    end = sum(map(len, failed.game.outputs[: failed.wrong.turn + 1]))
+    start = sum(map(len, failed.game.outputs[: failed.wrong.turn]))
+    for at, step in reversed(list(enumerate(run.steps))):
+        is_in_turn = step.returned and start <= step.printed <= end
+        if named and is_in_turn and step.kind == "return" and step.stack[-1].function == named[1]:
+            return _result(run, at)
+    return None
 
 
 class _Output:
@@ -78,7 +148,8 @@ class _Output:
             return None
         due_line = _line_at(shown.due, found.due.start + len(due) - len(due.lstrip()))
         if not printed.strip():
-            return self._missing(found.printed.start, due_line)
+            is_number_alone = not words_of(due) and bool(words_of(due_line))
+            return self._missing(found.printed.start, "" if is_number_alone else due_line, due)
         first = _NUMBER.search(printed) if _NUMBER.search(due) else None
         at = found.printed.start + (
             first.start() if first else len(printed) - len(printed.lstrip())
@@ -103,7 +174,7 @@ class _Output:
             return None
         return Start([Fact("printed", step), *facts], time, self._turn)
 
-    def _missing(self, at: int, due_line: str) -> Start | None:
+    def _missing(self, at: int, due_line: str, due: str) -> Start | None:
         run, shown = self._run, self._shown
         time = self._printing(at)
         if time is None:
@@ -111,10 +182,16 @@ class _Output:
             if not run.recording.is_whole and run.steps[-1].printed <= end:
                 return None
             time = bisect.bisect_right(run.steps, end, key=lambda step: step.printed)
-        printers = self._printers_of(due_line) or [
-            one for one in run.outline.statements.values() if one.prints and not texts_of(one)
-        ]
+        printers = self._printers_of(due_line) or self._printers_of(due.strip().partition("\n")[0])
+        if not printers and not words_of(due_line):
+            statements = run.outline.statements.values()
+            printers = [one for one in statements if one.prints and not texts_of(one)]
         if facts := self._kept(printers, time, 0):
+            # Another message may stand in its place, and lack only a word of it.
+            instead = self._printing(at)
+            is_in_line = words_of(due) and "\n" not in due
+            if instead is not None and is_in_line and self._is_chosen(run.starts[instead]):
+                facts.insert(0, Fact("printed", run.starts[instead]))
             return Start(facts, time, self._turn, is_short=True)
         # It may be a value that is cut short, or empty.
         for offset in (at, at - 1):
@@ -122,7 +199,7 @@ class _Output:
                 step, began = run.starts[near], run.steps[near].printed
                 text = self._output[began : self._end_of(near)]
                 value = argument_at(run.seen(step), text, shown.start + offset - began)
-                if value and "\n" not in shown.printed[offset:at] and run.statement(step).prints:
+                if value and "\n" not in due + shown.printed[offset:at]:
                     return Start([Fact("printed", step, focus=value)], near, self._turn)
         return None
 

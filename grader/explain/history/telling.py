@@ -24,7 +24,9 @@ def history_of(run: FailedRun) -> tuple[Place, ...]:
     facts, turn = _slice(run)
     if not facts or run.dependencies is None:
         return ()
-    return tuple(place_of_fact(run, one) for one in chosen(run.dependencies, facts, turn))
+    rows = chosen(run.dependencies, facts, turn)
+    # A single step is a place, and no history.
+    return tuple(place_of_fact(run, one) for one in rows) if len(rows) > 1 else ()
 
 
 def slice_of(run: FailedRun) -> list[Fact]:

@@ -7,8 +7,9 @@ from grader.explain.history.dependencies import Dependencies, Write
 from grader.explain.history.evaluation import Seen, deciding
 from grader.explain.history.outline import function_name, targets_of
 from grader.explain.history.slicing import Fact
+from grader.languages.literals import LITERAL
 from grader.languages.recording import Value
-from grader.text import count, listing, shorten
+from grader.text import listing, shorten
 
 _CODE_ROOM, _VALUE_ROOM, _MAX_VALUES, _MAX_LISTED = 60, 48, 4, 6
 
@@ -66,8 +67,16 @@ class _Words:
         if len({one.step for one in writes}) == 1:
             where = "" if self._fact.kind == "input" else self._given(last)
             since = self._since() if self._fact.kind == "write" else ""
-            return listing([_change(one) for one in writes]) + (since or where)
-        times = f"{len(repeats)} times" if repeats else "many times"
+            if len(writes) == 1:
+                is_odd = "has no value yet" in where
+                return _change(last) + (where if is_odd else since or where)
+            code = self._statement.site.source.of(self._statement.node)
+            first, *others = sorted(writes, key=lambda one: _first_use(one.label, code))
+            if all(one.after and one.after.is_set for one in writes):
+                rest = (f"{_code(one.label)} to {_text(one.after)}" for one in others)
+                return listing([f"{_code(first.label)} is set to {_text(first.after)}", *rest])
+            return listing([_change(one) for one in (first, *others)])
+        times = _times(len(repeats)) if repeats else "many times"
         text = f"this runs {times}{self._for(repeats)}"
         if len({one.label for one in writes}) > 1:
             return f"{text}. The last time, {_change(last)}{self._since() or self._given(last)}"
@@ -100,8 +109,8 @@ class _Words:
             skipped = _code(target.site.source.of(target.node).rstrip(";"))
         if len(steps) == 1:
             return f"{self._outcome(self._step)}. So {skipped} does not run"
-        times = f"{len(steps)} times{self._for(steps)}"
-        return f"this test skips {skipped} {times}. The last time, {self._outcome(self._step)}"
+        times = f"{_times(len(steps))}{self._for(steps)}"
+        return f"this test keeps {skipped} from running {times}. The last time, {self._outcome(self._step)}"
 
     def jump(self) -> str:
         statement, steps = self._statement, self._fact.repeats
@@ -113,10 +122,17 @@ class _Words:
         if len(steps) > 1:
             test = self._test_over(self._step)
             last = "" if test is None else f". The last time, {self._outcome(test)}"
-            return f"{does} {len(steps)} times{last}"
+            return f"{does} {_times(len(steps))}{last}"
         return f"{does}{self._in_round()}{self._since()}"
 
     def loop(self) -> str:
+        known = self._run.frame(self._step).variables
+        for outer in self._run.outline.loops_around(self._statement)[:1]:
+            for name in (one for one in self._counters(outer.number) if one in known):
+                return f"when {_code(name)} {_is(known[name])}, {self._rounds()}"
+        return self._rounds()
+
+    def _rounds(self) -> str:
         run = self._run
         *rounds, _ = run.rounds(self._step)
         is_tested = self._statement.work.kind != "together" and self._statement.work.code
@@ -268,12 +284,18 @@ def _change(write: Write) -> str:
     return f"{name} goes from {_text(before)} to {_text(after)}"
 
 
+def _first_use(name: str, code: str) -> int:
+    """Returns where a statement names a variable, its texts aside."""
+    found = re.search(rf"\b{re.escape(name)}(?!\w)", re.sub(LITERAL, "", code))
+    return found.start() if found else len(code)
+
+
 def _is_constant(store: Seen) -> bool:
     return store.expression.word == "=" and store.parts[-1].kind == "literal"
 
 
 def _times(number: int) -> str:
-    return "once" if number == 1 else count(number, "time")
+    return {1: "once", 2: "twice"}.get(number, f"{number:,} times")
 
 
 def _is(value: Value | None) -> str:
