@@ -35,19 +35,20 @@ def start_of(failed: FailedRun, run: Dependencies) -> Start | None:
             else None
         )
     shown = turn_text(game, failed.wrong)
-    if shown is None and failed.due and not event:
-        shown = _with_sample(failed)
-    if shown and (found := _difference(shown)):
-        return _Output(run, shown, b"".join(game.outputs).decode("latin-1")).start(found)
-    if not is_whole:
+    texts = [shown, _with_sample(failed) if failed.due and not event else None]
+    output = b"".join(game.outputs).decode("latin-1")
+    for text in filter(None, texts):
+        if (found := _difference(text)) and (start := _Output(run, text, output).start(found)):
+            return start
+    if not is_whole or any(texts):
         return None
     if event == "returns":
         return _result(run, len(run.steps) - 1, failed.due)
-    return None if shown else _named_result(run, failed)
+    return _named_result(run, failed)
 
 
 def _with_sample(failed: FailedRun) -> TurnText | None:
-    """Returns the turn's text, with the sample as what is due after the part that has no like in it."""
+    """Returns the turn's text, with the sample as what is due where the answer seems to start."""
     shown = turn_text(failed.game, failed.wrong._replace(expected=failed.due))
     if shown is None:
         return None
