@@ -371,7 +371,7 @@ def test_a_list_that_is_changed_in_place_and_the_sanitizers(tmp_path):
     spec = spec_for(tmp_path, "c", calls, reference="right.c", rubric=memory)
     assert grade(spec, right, "p.c").score == 2
     assert summaries(grade(spec, right.replace("i = 0", "i = 1"), "p.c")) == {
-        "twice": "`xs`, after `twice(xs, n);`, should be {2}, but is {1}."
+        "twice": "`xs`, after `int n = 1; int xs[] = {1}; twice(xs, n);`, should be {2}, but is {1}."
     }
     over = grade(spec, right.replace("i < n", "i <= n"), "p.c")
     assert not_passed(over) == {"memory": "fail"} and failure(over, "memory").line == 1

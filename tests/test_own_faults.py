@@ -119,7 +119,7 @@ def test_sanitizers_that_cannot_start_are_not_said_to_have_run(course, own_cache
         course, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (4 << 30,) * 2)
     )
     assert "cannot start here" in done.stderr and "ulimit -v" in done.stderr
-    assert "under the sanitizers" not in (course / "out/results.json").read_text()
+    assert "no misuse of memory" not in (course / "out/results.json").read_text()
     assert graded(course)[1] == [10]
 
 

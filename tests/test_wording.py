@@ -231,7 +231,8 @@ def cost(spec, source):
     plan = GamePlan(grader.load_spec(spec), None)
     games = [(test, recorded.play(source, test.game)) for test in plan.scripted]
     said = [one for test, game in games for one in test.turns_in(game)]
-    comparer = Comparer(plan.assignment.spec, WordingJudge(plan.key, FixedText([source]), said))
+    fixed = FixedText([source])
+    comparer = Comparer(plan.assignment.spec, WordingJudge(plan.key, fixed, said), fixed, list)
     faults = [fault for test, game in games for fault in comparer.faults(test, game)]
     if own := [fault for fault in faults if fault.check == ANSWER and not is_eliminated(fault)]:
         return DOUBT if all(fault.question for fault in own) else ANSWER

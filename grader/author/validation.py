@@ -243,11 +243,9 @@ def _lost_items(seed: int, student: StudentResult) -> Iterator[Proof]:
 
 def _remarks(student: StudentResult, is_first: bool) -> Iterator[Proof]:
     """Yields what a model's author should know of a reference's games, though they cost it nothing."""
-    played = next(
-        (item.detail for item in student.items if " that play reached" in item.detail), ""
-    )
+    played = next((item.detail for item in student.items if ", which try " in item.detail), "")
     if is_first and played:
-        is_whole = "; all " in played
+        is_whole = ", which try all " in played
         advice = (
             "" if is_whole else ", and more may be left. With a coarser case(), all could be played"
         )

@@ -52,9 +52,11 @@ def _judge(play: RunContext, replay: Replay, item: str) -> None:
         if _has_error(play, replay, sanitized, executable, item):
             return
     elif sanitized:
-        _cannot_tell(play, item, "The sanitizers cannot build this program.")
+        _cannot_tell(play, item, "This program cannot be compiled with memory checks.")
     elif replay.build.tools.lacks_sanitizers:
-        _cannot_tell(play, item, "The sanitizers are not installed here, or cannot start.")
+        _cannot_tell(
+            play, item, "The tools that check memory are not installed here, or cannot start."
+        )
     if crashed := [one for one in replay.played if one.ending is Ending.CRASHED]:
         _report_crash(
             play,
@@ -68,7 +70,7 @@ def _judge(play: RunContext, replay: Replay, item: str) -> None:
 def _cannot_tell(play: RunContext, item: str, why: str) -> None:
     """Leaves the item undecided, unless it is only advice, which must not hold the score up."""
     if any(one.id == item and (one.worth or one.gate) for one in play.build.spec.rubric):
-        play.verdict.cannot_tell(item, f"{why} So an access out of bounds would go unseen.")
+        play.verdict.cannot_tell(item, f"{why} So an index outside its array would go unseen.")
 
 
 def _has_error(
@@ -104,16 +106,16 @@ def _has_error(
             return True
         if finished[-1].ending.is_runaway:
             _cannot_tell(
-                play, item, "Under the sanitizers, the program does not finish every test."
+                play, item, "With memory checks on, the program does not finish every test."
             )
     checked_count = sum(
         bool(one.outputs) and not sanitized.gave_up(decode(one.sanitizer_report)) for one in again
     )
     if checked_count:
         noun = "call" if played[0].game.call else "game"
-        play.verdict.passed(item, f"{count(checked_count, noun)} played under the sanitizers")
+        play.verdict.passed(item, f"no misuse of memory in {count(checked_count, noun)}")
     else:
-        _cannot_tell(play, item, "The sanitizers cannot run this program.")
+        _cannot_tell(play, item, "This program cannot be run with memory checks.")
     return False
 
 

@@ -35,7 +35,7 @@ from grader.source.tree import (
     line_of,
     walk,
 )
-from grader.text import count, listing
+from grader.text import count, decode, listing, shorten
 
 # What gcc and clang fill a variable with until it is set, in 32 and in 64 bits.
 _FILLS = {-0x01010102, -0x55555556, float(-0x0101010101010102), float(-0x5555555555555556)}
@@ -215,7 +215,7 @@ def _printer(subject: Subject, trace: Trace, shown: TurnText, is_wording: bool) 
     at = shown.start + found.printed.start
 
     if found.printed and (one := _printing(trace, at)):
-        return _at(subject, one.site, "printed", "This line printed it.")
+        return _at(subject, one.site, "printed", f"This line printed {_quoted(shown, one, at)}.")
     before, after = (
         _printing(trace, offset) if 0 <= offset - shown.start < len(shown.printed) else None
         for offset in (at - 1, at)
@@ -223,10 +223,22 @@ def _printer(subject: Subject, trace: Trace, shown: TurnText, is_wording: bool) 
     starts_a_line = shown.printed[: found.printed.start][-1:] in ("", "\n")
     is_whole_line = shown.due[: found.due.stop].endswith("\n") and starts_a_line
     if after and (before == after or (starts_a_line and not is_whole_line)):
-        return _at(subject, after.site, "printed", "This line printed the text that lacks it.")
+        return _at(
+            subject, after.site, "printed", "Something is missing from what this line printed."
+        )
     if before:
-        return _at(subject, before.site, "printed", "This line printed what comes just before it.")
-    return after and _at(subject, after.site, "printed", "This line printed what comes after it.")
+        return _at(subject, before.site, "printed", "Text is missing after what this line printed.")
+    return after and _at(
+        subject, after.site, "printed", "Text is missing before what this line printed."
+    )
+
+
+def _quoted(shown: TurnText, printing: Print, at: int) -> str:
+    """Returns what a statement printed on the line of output that holds the offset `at`."""
+    start, at, end = (max(one - shown.start, 0) for one in (printing.start, at, printing.end))
+    line = shown.printed[start:at].rpartition("\n")[2] + shown.printed[at:end].partition("\n")[0]
+    text = decode(line.encode("latin-1"))
+    return f'"{shorten(text, 60)}"' if text else "a line break"
 
 
 def _loop(subject: Subject, trace: Trace) -> Place | None:

@@ -6,7 +6,7 @@ from grader.errors import GraderError
 from grader.judge.evidence import Evidence, Sighting
 from grader.judge.questions import with_questions
 from grader.judge.verdict import Verdict
-from grader.output.endings import describe_ending
+from grader.output.endings import caption_ending, describe_ending
 from grader.output.examples import make_example
 from grader.results.findings import Cause, Examination, Failure, Figure, Finding, Note
 from grader.run.transcript import Transcript
@@ -70,7 +70,8 @@ class EngineVerdict:
         names = self._resolve(check)
         example = None
         if names and game is not None and not game.game.steps:
-            example = make_example(game, expected or {}, self.ending(game), caption)
+            ending = caption_ending(game, self._spec.limits)
+            example = make_example(game, expected or {}, ending, caption)
         if names and game is not None and self._confirm:
             self._confirm(game)
         failure = Failure(

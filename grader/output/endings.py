@@ -35,14 +35,13 @@ def code_title(code: str) -> str:
 
 
 def call_title(played: Transcript) -> str:
-    """Names a call in a sentence, with its setup if that may be what is meant."""
+    """Names a call in a sentence, with its setup, which holds its input."""
     *setup, call = played.game.call.split("\n")
     if setup and not read_call(played).has_started:
         return code_title(played.game.call)
     title = f"`{shorten(call, _MAX_CODE)}`"
-    if setup and not call.endswith(")"):  # It only looks at what the setup left.
-        return f"{title}, after {code_title(setup[-1])},"
-    return title
+    code = "\n".join(setup)
+    return f"{title}, after {code_title(code)}," if code.strip() else title
 
 
 def when(transcript: Transcript) -> str:
@@ -69,6 +68,13 @@ def describe_limit_or_crash(transcript: Transcript, limits: Limits) -> str:
     if transcript.ending is Ending.CRASHED:
         return f"crashed, with {describe_signal(transcript.code)}"
     return _LIMITS.get(transcript.ending, "").format(limits)
+
+
+def caption_ending(transcript: Transcript, limits: Limits) -> str:
+    """Returns how a shown game ended. Moves that were planned and never needed are no fault."""
+    if transcript.ending is Ending.EXITED and not transcript.error:
+        return "The program ended."
+    return describe_ending(transcript, limits)
 
 
 def describe_ending(transcript: Transcript, limits: Limits) -> str:

@@ -1,10 +1,11 @@
 """Holds output against a test's `expect`, and says in plain words what that asks for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from grader.output.answer_place import ends_in_prompt, with_answer
 from grader.output.compare import is_near, normalise, same_text
 from grader.output.regex_example import ANYTHING, example_of
 from grader.spec.tests import Compare, Expected
@@ -16,9 +17,7 @@ _DIGITS = r"(?:[0-9]+(?:\.[0-9]+)?|(?<![\w.])\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NUMBER = re.compile(rf"(?:(?<![0-9])[-+])?{_DIGITS}")
 _JOINED = re.compile(r"[-+.0-9][-+.0-9eE]*")
 _WORD = re.compile(r"[^\x00-/:-@\[-`{-\x7f]+")
-_UNSPACED = re.compile(r"\S+")
 _QUOTED = 80
-_MOST_COMPARISONS = 100_000
 
 
 def fits(printed: str, expected: Expected, how: Compare) -> bool:
@@ -133,7 +132,7 @@ def describe_printed(printed: str, expected: Expected) -> str:
 
 
 def _on_one_line(text: str) -> str:
-    return "↵".join(text.splitlines())
+    return "↵".join(re.split(r"\r?\n", text.removesuffix("\n")))
 
 
 def put_right(printed: str, expected: Expected, how: Compare) -> str | None:
@@ -144,31 +143,27 @@ def put_right(printed: str, expected: Expected, how: Compare) -> str | None:
     if expected.text is not None or not printed.strip():
         lacks_end = printed.endswith("\n") and not sample.endswith("\n")
         return f"{sample}\n" if sample and lacks_end else sample or None
-    token = _NUMBER if expected.numbers is not None else _UNSPACED
-    if expected.words is not None:
-        token = _WORD
+    if not sample.strip():
+        return None
+    is_tokens = expected.numbers is not None or expected.words is not None
+    texts: Iterable[str | None]
+    if is_tokens and not ends_in_prompt(printed):
+        texts = [_with_last_tokens(printed, expected, how)]
+    else:
+        texts = with_answer(printed, sample.strip())
+    return next((text for text in texts if text and fits(text, expected, how)), None)
+
+
+def _with_last_tokens(printed: str, expected: Expected, how: Compare) -> str | None:
+    """Returns the output with the due numbers, or the due words, in place of its last ones."""
+    token, sample = _NUMBER if expected.numbers is not None else _WORD, sample_of(expected)
     due, found = token.findall(sample), list(token.finditer(printed))
     if not due or len(due) > len(found):
-        return None if token is _NUMBER else sample or None
-    starts = range(len(found) - len(due) + 1)
-    start = starts[-1]
-    if expected.contains is not None or expected.regex is not None:
-
-        def likeness(at: int) -> int:
-            return sum(one.lower() == found[at + n][0].lower() for n, one in enumerate(due))
-
-        start = max(reversed(starts[-(_MOST_COMPARISONS // len(due)) - 1 :]), key=likeness)
-        if not likeness(start) and "\n" in printed.strip():
-            return None
-    window = found[start : start + len(due)]
+        return None if token is _NUMBER else sample
     pieces, at = [], 0
-    if token is _UNSPACED:
-        pieces, at = [printed[: window[0].start()], sample.strip()], window[-1].end()
-    else:
-        for one, right in zip(window, due, strict=True):
-            is_near_enough = token is _NUMBER and _is_same(one[0], right, expected.compare or how)
-            if not (is_near_enough or one[0].lower() == right.lower()):
-                pieces += [printed[at : one.start()], right]
-                at = one.end()
-    text = "".join([*pieces, printed[at:]])
-    return text if fits(text, expected, how) else None
+    for one, right in zip(found[-len(due) :], due, strict=True):
+        is_near_enough = token is _NUMBER and _is_same(one[0], right, expected.compare or how)
+        if not (is_near_enough or one[0].lower() == right.lower()):
+            pieces += [printed[at : one.start()], right]
+            at = one.end()
+    return "".join([*pieces, printed[at:]])

@@ -1,6 +1,7 @@
 """Names a near miss in output in a beginner's terms: "capital W", "the space after the colon".
 
 It is named only if it accounts for all that differs, and no wrong number counts as one.
+Two texts alone cannot tell a slip from chance; `slip_evidence.py` does that.
 """
 
 import difflib
@@ -13,8 +14,8 @@ from grader.output.differences import differences
 from grader.results.findings import Cause
 from grader.text import COLOUR_CODES, count, shared_length, shorten, visible
 
+NUMBER = re.compile(r"(-?\d{1,40}(?:\.\d{1,40})?)")
 _MAX_COMPARED = 1 << 16
-_NUMBER = re.compile(r"(-?\d{1,40}(?:\.\d{1,40})?)")
 _SPELLING_SIMILARITY = 0.6
 _NAMES = {
     " ": "space",
@@ -34,7 +35,7 @@ def name_slip(actual: str, expected: str) -> Cause | None:
     """Returns the one small mistake that explains how two texts differ, or None."""
     if actual == expected or max(len(actual), len(expected)) > _MAX_COMPARED:
         return None
-    has_same_numbers = _NUMBER.findall(actual) == _NUMBER.findall(expected)
+    has_same_numbers = NUMBER.findall(actual) == NUMBER.findall(expected)
     explainers = (*_OF_ANY_TEXT, *(_OF_WORDS if has_same_numbers else (_numbers,)))
     return next(filter(None, (explain(actual, expected) for explain in explainers)), None)
 
@@ -116,18 +117,24 @@ def _extra_prompts(actual: str, expected: str) -> Cause | None:
     )
 
 
+def odd_lines(longer: str, shorter: str) -> list[str]:
+    """Returns the lines to take out of one text to leave the other; none if that cannot be done."""
+    left, odd = shorter.split("\n")[::-1], []
+    for line in longer.split("\n"):
+        if left and left[-1] == line:
+            left.pop()
+        else:
+            odd.append(line)
+    return [] if left else odd
+
+
 def _whole_lines(actual: str, expected: str) -> Cause | None:
     ours, theirs = actual.split("\n"), expected.split("\n")
     if sorted(ours) == sorted(theirs):
         return Cause("lines-reordered", "The right lines are printed, but in another order.")
     is_extra = len(ours) > len(theirs)
-    shorter, odd = (theirs if is_extra else ours)[::-1], []
-    for line in ours if is_extra else theirs:
-        if shorter and shorter[-1] == line:
-            shorter.pop()
-        else:
-            odd.append(line)
-    if shorter or not odd:
+    odd = odd_lines(actual, expected) if is_extra else odd_lines(expected, actual)
+    if not odd:
         return None
     named = next(filter(str.strip, odd), None)
     if named is None and (not is_extra or actual.rstrip("\n") == expected.rstrip("\n")):
@@ -136,13 +143,13 @@ def _whole_lines(actual: str, expected: str) -> Cause | None:
         return Cause("blank-line-extra", "There is an extra blank line; look for one \\n too many.")
     more = f", with {len(odd) - 1:,} more" if len(odd) > 1 else ""
     if is_extra:
-        return Cause("line-extra", f"The line {_quote(named)} is extra{more}. The rest is right.")
+        return Cause("line-extra", f"The line {_quote(named)} is extra{more}.")
     return Cause("line-missing", f"The line {_quote(named)} is missing{more}.")
 
 
 def _numbers(actual: str, expected: str) -> Cause | None:
     """Explains texts whose words are right, and whose numbers are all wrong in one way."""
-    ours, theirs = _NUMBER.split(actual), _NUMBER.split(expected)
+    ours, theirs = NUMBER.split(actual), NUMBER.split(expected)
     if ours[::2] != theirs[::2]:
         return None
     pairs = [(a, b) for a, b in zip(ours[1::2], theirs[1::2], strict=True) if a != b]

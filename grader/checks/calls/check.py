@@ -14,7 +14,7 @@ from grader.checks.calls.own_values import OwnValues, ValueVerdict
 from grader.checks.calls.plan import CallPlan, key_of, plan_calls
 from grader.checks.calls.played import PlayedCalls
 from grader.checks.calls.problems import call_problems
-from grader.checks.calls.review import CallReviewer, WrongValue
+from grader.checks.calls.review import CallReviewer, WrongValue, outputs_of
 from grader.judge.blame import item_blamed_for_crashes
 from grader.judge.check import (
     BuildReference,
@@ -29,15 +29,17 @@ from grader.judge.faults import Fault, Reviewed, ReviewedCase
 from grader.judge.packing import Packer
 from grader.languages.values import UNKNOWN, Value, read_value, write_value
 from grader.output.endings import call_title, code_title
+from grader.output.slip_evidence import Output, confirmed_slip
 from grader.output.values import MAY_BE_ZERO, ValueComparer
-from grader.results.findings import Failure
+from grader.output.wording.fixed_text import FixedText
+from grader.results.findings import Cause, Failure
 from grader.run.call_marks import read_call
 from grader.run.program import Program
 from grader.run.transcript import Ending, Transcript
 from grader.spec.assignment import Assignment
 from grader.spec.document import Problems
 from grader.spec.model import Recorded, Spec
-from grader.text import count
+from grader.text import count, decode
 
 _HIDDEN_UNDECIDED = "for a hidden call, the value cannot be compared with the expected one"
 
@@ -102,6 +104,7 @@ class Calls(Check):
             ):
                 title = code_title(f"{case.call.setup}\n{case.call.call}")
                 fault = judge.reviewer.compile_error(case.call.item, title, compile_error)
+                fault = judge.with_what_is_due(case, fault)
                 verdict.fail_with(
                     fault.check, [Failure(fault.summary, fault.cause, hidden=case.call.hidden)]
                 )
@@ -139,11 +142,43 @@ class _CallJudge:
         return ReviewedCase(
             game,
             functools.partial(self._faults, case, False),
+            explain=functools.partial(self._explain, case),
             review_edited=functools.partial(self._faults, case, True),
             case=case,
             shrink_case=self.calls.plan.shrink,
             play_case=self._play_case,
         )
+
+    def _explain(self, case: CallCase, fault: Fault, game: Transcript) -> list[Fault]:
+        if fault.kind == "output":
+            return [fault._replace(cause=self._slip(case, game))]
+        answer = read_answer(game)
+        # The words for a wrong exception already name the right one.
+        if answer.value or (answer.raised and answer.has_started and case.call.raises):
+            return [fault]
+        return [self.with_what_is_due(case, fault)]
+
+    def with_what_is_due(self, case: CallCase, fault: Fault) -> Fault:
+        """Adds what was expected to the fault of a call that gave no value."""
+        due = case.returns if case.call.returns is None else self.calls.driver.literals.get(case.at)
+        summary = f"{fault.summary} {self.reviewer.what_is_due(case, due)}"
+        return fault._replace(summary=summary.rstrip())
+
+    def _slip(self, case: CallCase, game: Transcript) -> Cause | None:
+        """Names a slip in what a call printed, if the function's other calls bear it out."""
+        shown = next((one for one in self._outputs(case, game) if one.printed != one.due), None)
+        function = case.call.call.partition("(")[0]
+        others = [
+            output
+            for other, played in self.calls.played
+            if not other.call.hidden and other.call.call.partition("(")[0] == function
+            for output in self._outputs(other, played)
+        ]
+        fixed = FixedText(map(decode, self.reviewer.build.sources.files.values()))
+        return confirmed_slip(shown, others, fixed) if shown else None
+
+    def _outputs(self, case: CallCase, game: Transcript) -> Iterator[Output]:
+        return outputs_of(case, game, case.call.compare or self._how)
 
     def _play_case(self, program: Program, case: CallCase) -> Reviewed:
         (game,) = program.play_all([self.calls.driver.game(case)], check_memory=False)

@@ -11,12 +11,13 @@ from grader.judge.faults import Fault
 from grader.languages.build import Build
 from grader.languages.calls import CallCompileError
 from grader.languages.hints import cause_for
+from grader.languages.literals import LITERAL
 from grader.languages.notation import Notation
 from grader.languages.values import NO_VALUE, Value
 from grader.output.compare import in_order_of, normalise, same_text
 from grader.output.differences import both_values
 from grader.output.endings import call_title
-from grader.output.near_miss import name_slip
+from grader.output.slip_evidence import Output
 from grader.output.tables import table_difference
 from grader.output.values import ValueDifference
 from grader.results.findings import Cause
@@ -33,6 +34,10 @@ _NOT_RETURNED = Cause(
 )
 _NO_RETURN = Cause(
     "no-return", "The function gets to its end, or to a `return`, with no value to return."
+)
+_RETURNS_NONE = Cause(
+    _NO_RETURN.id,
+    "A function gives None if it gets to its end with no `return`, or if what it returns is None.",
 )
 _OTHER_SIGNATURE = Cause(
     "other-signature", "Compare its name, parameters and result with the handout's."
@@ -116,6 +121,20 @@ class CallReviewer:
                 fault._replace(kind="output"), title, answer.printed, texts, how
             )
 
+    def what_is_due(self, case: CallCase, due: Value | None) -> str:
+        """Returns a sentence on what a call should have done, for one that gave no value."""
+        call = case.call
+        if call.raises:
+            return f"It should raise {call.raises}."
+        verb = "return" if call.call.rstrip().endswith(")") else "be"
+        if due and due.kind != "nothing":
+            return f"It should {verb} {self._show(due)}."
+        if call.returns is not None:
+            return f"It should {verb} `{shorten(call.returns, _MAX_SHOWN)}`."
+        if text := "".join(_texts_due(case)).strip().replace("\n", "↵"):
+            return f'It should print "{shorten(text, _MAX_SHOWN)}".'
+        return ""
+
     def compile_error(self, item: str, title: str, compile_error: CallCompileError) -> Fault:
         """Returns the fault for a call that cannot be made at all."""
         if not compile_error.missing:
@@ -170,7 +189,7 @@ class CallReviewer:
     ) -> Fault:
         value = answer.value
         assert value is not None
-        actual_text, due_text, is_call = self._show(value), self._show(due), title.endswith(")`")
+        actual_text, due_text, is_call = self._show(value), self._show(due), _is_call(title)
         texts = filter(None, (due_text, due.text if due.kind == "text" else ""))
         is_printed = any(
             re.search(
@@ -184,12 +203,10 @@ class CallReviewer:
             )
         verb, does = ("return", "returns") if is_call else ("be", "is")
         summary = f"{title} should {verb} {due_text}, but {does} {actual_text}.{self._first_difference(value, due, difference)}"
-        lacks_return = value.kind == "nothing" or (
-            value.kind == "null" and is_call and self.notation.returns_null_unasked
-        )
-        return fault._replace(
-            summary=summary, cause=_NO_RETURN if lacks_return else _cause(value, due)
-        )
+        if value.kind == "null" and is_call and self.notation.returns_null_unasked:
+            return fault._replace(summary=summary, cause=_RETURNS_NONE)
+        cause = _NO_RETURN if value.kind == "nothing" else _cause(value, due)
+        return fault._replace(summary=summary, cause=cause)
 
     def _first_difference(self, value: Value, due: Value, difference: ValueDifference) -> str:
         """Returns a sentence on where long values differ, since that part may have been cut off."""
@@ -227,6 +244,11 @@ def _texts_due(case: CallCase) -> tuple[str, ...]:
     return () if case.call.prints is None else parse_script(case.call.prints).outputs
 
 
+def _is_call(title: str) -> bool:
+    """Says whether a title's code calls something, and does not merely look at a value."""
+    return title.partition(", after `")[0].endswith(")`")
+
+
 def _is_kind(raised: Raised, wanted: str | None) -> bool:
     return wanted is not None and bool({wanted, wanted.rpartition(".")[2]} & {*raised.names})
 
@@ -243,26 +265,36 @@ def _cause(value: Value, due: Value) -> Cause | None:
     return None
 
 
+def outputs_of(case: CallCase, played: Transcript, how: Compare) -> Iterator[Output]:
+    """Yields what a call printed before and after each typed line, beside what was due."""
+    texts = _texts_due(case)
+    given = "\n".join([*re.findall(LITERAL, played.game.call), *case.call.types])
+    for at, (actual, due) in enumerate(_paired(read_answer(played).printed, texts, how)):
+        is_last = at == len(texts) - 1
+        printed = due if same_text(actual, due, how, is_last) else actual
+        yield Output(normalise(printed, how, is_last), normalise(due, how, is_last), given)
+
+
+def _paired(
+    printed: tuple[str, ...], texts: tuple[str, ...], how: Compare
+) -> Iterator[tuple[str, str]]:
+    if len(texts) == 1:  # Any typed lines are then not shown, and do not divide it.
+        printed = ("".join(printed),)
+    for actual, due in zip(printed, texts, strict=False):
+        yield in_order_of(due, actual, how, lambda a, b: same_text(b, a, how)), due
+
+
 def _wrong_output(
     fault: Fault, title: str, printed: tuple[str, ...], texts: tuple[str, ...], how: Compare
 ) -> Iterator[Fault]:
-    if len(texts) == 1:  # Any typed lines are then not shown, and do not divide it.
-        printed = ("".join(printed),)
-    for at, due in enumerate(texts):
-        if at == len(printed):
+    pairs = list(_paired(printed, texts, how))
+    for at, (actual, due) in enumerate(pairs):
+        if not same_text(actual, due, how, at == len(texts) - 1):
             yield fault._replace(
-                summary=f"{title} comes back before it has read all that is typed."
-            )
-            return
-        is_last = at == len(texts) - 1
-        actual = in_order_of(due, printed[at], how, lambda a, b: same_text(b, a, how))
-        if not same_text(actual, due, how, is_last):
-            cause = name_slip(normalise(actual, how, is_last), normalise(due, how, is_last))
-            turn = fault.turn if len(texts) == 1 else at + 1
-            yield fault._replace(
-                turn=turn,
+                turn=fault.turn if len(texts) == 1 else at + 1,
                 expected=due,
                 summary=f"{title} {both_values(due, actual) or 'does not print what it should'}.",
-                cause=cause,
             )
             return
+    if len(pairs) < len(texts):
+        yield fault._replace(summary=f"{title} comes back before it has read all that is typed.")

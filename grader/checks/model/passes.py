@@ -27,7 +27,7 @@ def _describe_play(run: ModelRun) -> str:
     cases = count(run.explorer.cases, "case")
     if run.explorer.is_complete:
         cases = f"all {cases}"
-    return f"{detail}; {cases} that play reached"
+    return f"{detail}, which try {cases}"
 
 
 def _silent_items_kept(run: ModelRun) -> set[str]:

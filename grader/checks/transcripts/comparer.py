@@ -5,7 +5,7 @@ or a question for the instructor. The first wrong answer ends the comparison. If
 ending, the exit status and the written files are checked.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -20,9 +20,11 @@ from grader.output.endings import describe_ending
 from grader.output.loose import describe, describe_printed, put_right
 from grader.output.near_miss import name_slip
 from grader.output.questions import describe_question
+from grader.output.slip_evidence import Output, confirmed_slip
+from grader.output.wording.fixed_text import FixedText
 from grader.output.wording.judge import Judgement, WordingJudge
 from grader.output.wording.policy import Decision
-from grader.output.wording.turns import PrintedTurn
+from grader.output.wording.turns import ExpectedTurn, PrintedTurn
 from grader.results.findings import MESSAGE, Cause
 from grader.run.transcript import Ending, Transcript
 from grader.spec.model import Spec
@@ -42,6 +44,9 @@ HIDDEN_BY_CRASH = "hidden by a crash"
 class Comparer:
     spec: Spec
     wording: WordingJudge
+    fixed: FixedText
+    public_turns: Callable[[], Sequence[PrintedTurn]]
+    """Gives what the program printed in all its public tests. A right turn has the due text."""
     goes_on: Callable[[Transcript, int], bool] = lambda game, turn: False
     """Whether the request in a turn, which looks like a closing pause, offers another game."""
 
@@ -60,8 +65,6 @@ class Comparer:
         """
         if fault.summary or fault.expected is None:
             return [fault]
-        turn = test.turns[fault.turn]
-        texts = (normalise(one, turn.how, not turn.asks) for one in (fault.printed, fault.expected))
         when = _when(played, fault.turn, test.last_turn)
         summary = f"The output{when} is not what was expected."
         if fault.question:
@@ -71,11 +74,18 @@ class Comparer:
             values := both_values(fault.expected, fault.printed, fault.check != test.item)
         ):
             summary = f"{when.strip()}, the program {values}." if when else f"The program {values}."
-        return [
-            fault._replace(
-                summary=summary[0].upper() + summary[1:], cause=fault.cause or name_slip(*texts)
-            )
-        ]
+        turn = test.turns[fault.turn]
+        shown = _output(turn, fault.printed, fault.expected)
+        # The wording judge has weighed the evidence for what it calls wording.
+        is_wording = fault.check != test.item
+        slip = name_slip(shown.printed, shown.due) if is_wording else self._slip(turn, shown)
+        return [fault._replace(summary=summary[0].upper() + summary[1:], cause=fault.cause or slip)]
+
+    def _slip(self, turn: ExpectedTurn, shown: Output) -> Cause | None:
+        """Names a slip in a turn, if the same turn of the other tests bears it out."""
+        alike = (one for one in self.public_turns() if one.turn.place == turn.place)
+        others = [_output(one.turn, one.printed, one.turn.text) for one in alike]
+        return confirmed_slip(shown, others, self.fixed)
 
     def _faults(self, test: TestCase, played: Transcript) -> Iterator[Fault]:
         last, is_complete = len(played.outputs) - 1, False
@@ -123,7 +133,8 @@ class Comparer:
         printed = "".join(outputs) if right is None else outputs[turn]
         summary = f"{due} It prints {describe_printed(printed, first)}."
         if right is not None and first.regex is None:
-            cause = name_slip(outputs[turn], right)
+            given = "\n".join((*test.turns[0].setup, *played.moves))
+            cause = confirmed_slip(Output(outputs[turn], right, given), (), self.fixed)
         yield Fault(test.item, "output", turn, right, outputs[turn], summary, cause)
 
     def _charged(
@@ -205,14 +216,18 @@ class Comparer:
                 yield fault._replace(summary=f"{start} was not written.")
             elif not test.is_same(actual := test.in_order(decode(data), index), index):
                 summary = f'{start} holds "{shorten(actual, 200)}".'
-                fault = fault._replace(
-                    printed=actual, summary=summary, cause=name_slip(actual, due_text)
-                )
+                cause = self._slip(turn, Output(actual, due_text, "\n".join(turn.input)))
+                fault = fault._replace(printed=actual, summary=summary, cause=cause)
                 # A file is read by programs, so all of it counts unless the author says otherwise.
                 if turn.text == turn.marked_text:
                     yield fault
                 else:
                     yield from self._charged(fault, PrintedTurn(turn, actual))
+
+
+def _output(turn: ExpectedTurn, printed: str, due: str) -> Output:
+    printed, due = (normalise(text, turn.how, not turn.asks) for text in (printed, due))
+    return Output(printed, due, "\n".join(turn.input))
 
 
 def _when(played: Transcript, index: int, last_turn: int) -> str:

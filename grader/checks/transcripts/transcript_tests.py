@@ -74,7 +74,19 @@ class TranscriptTests:
     def comparer(self) -> Comparer:
         fixed = FixedText(map(decode, self._play.build.sources.files.values()))
         judge = WordingJudge(self.plan.key, fixed, self.printed_turns)
-        return Comparer(self._spec, judge, Endings(self._play.program).goes_on)
+        goes_on = Endings(self._play.program).goes_on
+        return Comparer(self._spec, judge, fixed, functools.cache(self._public_turns), goes_on)
+
+    def _public_turns(self) -> list[PrintedTurn]:
+        """Returns the turns of public tests that ran their course. A right one has the due text."""
+        turns = []
+        for test, game, _ in self.played:
+            if test.game.hidden or game.ending.is_abnormal:
+                continue
+            for index, (turn, printed) in enumerate(test.turns_in(game)):
+                is_right = test.is_same(printed, index)
+                turns.append(PrintedTurn(turn, turn.text if is_right else printed))
+        return turns
 
     def faults(self, test: TestCase, game: Transcript) -> Iterator[Fault]:
         """Yields a game's faults. A question is marked if only hidden tests expect its words."""

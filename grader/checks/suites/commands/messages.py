@@ -91,7 +91,7 @@ def memory_error(output: str, run: SuiteRun) -> TestResult | None:
     if found is None:
         return None
     what = found["sanitizer"] or found["undefined"] or found["valgrind"]
-    tool = "valgrind" if found["valgrind"] else "The sanitizer"
+    tool = "valgrind" if found["valgrind"] else "The memory check"
     is_leak = bool(re.search("leak|lost|reachable", what))
     # Later stacks tell where the memory came from, which is not where it was misused.
     stacks = re.split(r"\n\n|\n ?Address 0x", output[found.start() :])
