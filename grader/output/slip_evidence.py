@@ -55,8 +55,22 @@ def confirmed_slip(shown: Output, others: Sequence[Output], fixed: FixedText) ->
     if any(_contradicts(slip, shown, one) for one in others):
         return None
     wrong = [one for one in dict.fromkeys(others) if one.printed != one.due][:_MAX_OTHERS]
-    slips = (name_slip(one.printed, one.due) for one in wrong)
-    return slip if all(one and one.id == slip.id for one in slips) else None
+    return slip if all(_shows_too(slip, shown, one) for one in wrong) else None
+
+
+def _shows_too(slip: Cause, shown: Output, other: Output) -> bool:
+    """Says whether another wrong output has the same slip, and of the same characters."""
+    its_slip = name_slip(other.printed, other.due)
+    if its_slip is None or its_slip.id != slip.id:
+        return False
+    return not slip.id.startswith(_BETWEEN_WORDS) or _changes(other) == _changes(shown)
+
+
+def _changes(output: Output) -> set[tuple[str, str]]:
+    return {
+        (output.due[due.start : due.stop], output.printed[printed.start : printed.stop])
+        for due, printed in differences(output.due, output.printed)
+    }
 
 
 def _words(text: str) -> set[str]:
