@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -82,18 +82,23 @@ class Examiner(contextlib.ExitStack):
 
     def _diagnosed(self, best: GradingPass) -> Examination:
         from grader.explain.diagnosis import diagnosed
+        from grader.explain.further_tests import shared_reference
+        from grader.explain.proof import Prover
 
-        def regrade(edited: Submission) -> Examination | None:
-            shared = self._shared
+        shared = self._shared
+
+        @contextlib.contextmanager
+        def regrade(edited: Submission) -> Iterator[GradingPass | None]:
             with contextlib.ExitStack() as builds:
                 work = compiled_work(
                     shared.assignment, shared.machine, shared.scratch, builds, edited
                 )
                 variant = RunVariant(work, best.variant.options)
-                return self._attempt(builds, variant).examination if work.is_built else None
+                yield self._attempt(builds, variant) if work.is_built else None
 
         try:
-            return diagnosed(best, regrade if self._gives_hints else None)
+            prover = Prover(regrade, shared.once(shared_reference))
+            return diagnosed(best, prover if self._gives_hints else None)
         except Exception as error:
             report_hint_crash(error)
             return best.examination  # The marks stand without an explanation.

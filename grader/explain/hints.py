@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from grader.explain.edits.kinds import KINDS
+from grader.explain.edits.kinds import KINDS, MOVES, OF_TEXT
 from grader.explain.probed import Subject
 from grader.languages.source import Edit
 from grader.results.findings import EDIT, Place
-from grader.source.tree import line_of
+from grader.source.tree import LOOPS, STATEMENTS, line_of
 from grader.text import listing, shorten
 
 
@@ -20,18 +20,61 @@ def hints_for(subject: Subject, edits: Sequence[Edit], shows_edit: bool) -> Iter
         start = (
             f"Changes here and on {listing(others)} are" if others else "A change on this line is"
         )
-        text = f"{start} enough to fix this: {KINDS[edit.kind]}."
-        if shows_edit:
-            text += f" {_shown(edit)}"
+        if edit.kind in MOVES:
+            text = f"{start if edits[1:] else 'A move is'} enough to fix this: {_move(edit)}."
+        else:
+            text = f"{start} enough to fix this: {KINDS[edit.kind]}."
+        if more := _shown(edit) if shows_edit else _piece(edit):
+            text += f" {more}"
         yield Place(subject.shown_name(edit.source.name), line, text, f"{EDIT}{edit.kind}")
 
 
+def line_hint(subject: Subject, edit: Edit) -> Place:
+    """Returns the hint for an edit that may pass by chance, on the only line where any does."""
+    text = (
+        "Look here first: it is the only line where we found a small change that passes this test."
+    )
+    return Place(subject.shown_name(edit.source.name), _lines(edit)[0], text, f"{EDIT}line")
+
+
+def _move(edit: Edit) -> str:
+    last, target = edit.related
+    first, end = line_of(edit.node), last.end_point[0] + 1
+    moved = f"lines {first} {'and' if end == first + 1 else 'to'} {end}"
+    if first == end:
+        moved = "this line" if line_of(target) != first else _quoted(edit.source.of(edit.node))
+    other = f"line {line_of(target)}"
+    if edit.kind != "place":
+        word = _quoted(edit.source.of(target.children[0]))
+        other = f"the {word}{' loop' if target.type in LOOPS else ''} of {other}"
+    return f"{moved} {MOVES[edit.kind].replace('{}', other)}"
+
+
+def _piece(edit: Edit) -> str:
+    """Returns a sentence on which part of its line an edit means, if it means only a part."""
+    source, node = edit.source, edit.node
+    if edit.kind in ("reset", "first-item", "step", "no-start"):
+        return f"Look at {_quoted(edit.changes[0].text.split()[0])}."
+    if edit.kind in (*OF_TEXT, *MOVES) or node.type in STATEMENTS:
+        return ""
+    line = source.text.split("\n")[line_of(node) - 1]
+    if line.count(source.of(node)) > 1 and len(edit.changes) == 1 and node.parent:
+        return f"Look at the {_quoted(source.of(node))} in {_quoted(source.of(node.parent))}."
+    return f"Look at {_quoted(source.of(node))}{' and the others like it' if edit.related else ''}."
+
+
+def _quoted(text: str) -> str:
+    line = " ".join(text.encode("latin-1").decode(errors="replace").split("\n")).strip()
+    return f"`{shorten(line, 120)}`"
+
+
 def with_hints(hints: Sequence[Place], places: Sequence[Place]) -> tuple[Place, ...]:
-    """Returns the places with the hints first.
+    """Returns the places with the hints first, but after an error that names its own line.
 
     What a crash or a loop shows is kept, and joins a hint on its line.
     """
-    merged = {(one.file, one.line): one for one in hints}
+    errors = [one for one in places if one.kind == "crash"]
+    merged = {(one.file, one.line): one for one in (*errors, *hints)}
     for place in (one for one in places if one.kind not in ("end", "result", "origin")):
         hint = merged.setdefault((place.file, place.line), place)
         if hint is not place and place.kind in ("crash", "loop"):
@@ -44,7 +87,7 @@ def _lines(edit: Edit) -> list[int]:
     first = edit.changes[0]
     if edit.kind in ("return", "line-break") and first.start == first.end:
         return [edit.node.end_point[0] + 1]
-    if edit.kind != "text":
+    if edit.kind in MOVES or not (edit.related or edit.kind == "text"):
         return [line_of(edit.node)]
     return list(
         dict.fromkeys(edit.source.text.count("\n", 0, one.start) + 1 for one in edit.changes)
@@ -52,18 +95,14 @@ def _lines(edit: Edit) -> list[int]:
 
 
 def _shown(edit: Edit) -> str:
-    def quoted(text: str) -> str:
-        line = text.encode("latin-1").decode(errors="replace").replace("\n", " ").strip()
-        return f"`{shorten(line, 120)}`"
-
     said = []
     for start, end, text in edit.changes:
         old, line = edit.source.text[start:end], edit.source.text.count("\n", 0, start) + 1
         if not old:
             is_after = edit.source.text[:start].rpartition("\n")[2].strip()
-            said.append(f"Add {quoted(text)} {'after' if is_after else 'before'} line {line}.")
+            said.append(f"Add {_quoted(text)} {'after' if is_after else 'before'} line {line}.")
         elif text == edit.source.syntax.removing(edit.source, edit.node).text:
-            said.append(f"Remove {quoted(old)}.")
+            said.append(f"Remove {_quoted(old)}.")
         else:
-            said.append(f"Write {quoted(text)} for {quoted(old)}.")
+            said.append(f"Write {_quoted(text)} for {_quoted(old)}.")
     return " ".join(said)

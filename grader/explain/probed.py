@@ -77,6 +77,7 @@ class ProbedProgram(contextlib.ExitStack):
         self._probed = self.enter_context(copy) if subject.sites else None
         self.edits = {at + 1: edits[at] for at in self._probed.edits} if self._probed else {}
         """Those that it has, by number."""
+        self.build = self._probed.build if self._probed else None
         self._traced, self._recordings = dict[Game, Transcript](), dict[Game, Recording | None]()
 
     def trace(self, games: Sequence[Game]) -> list[Traced]:

@@ -1,25 +1,27 @@
-"""Proves an edit: it is written into the real source, which is then graded from the start."""
+"""Chooses the edits that are offered as hints.
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+`search.py` finds those that mend the tests, `luck.py` and `further_tests.py` weigh them, and
+`proof.py` has the last word.
+"""
 
-from msgspec.structs import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from grader.explain.edits.kinds import OF_TEXT
 from grader.explain.edits.ranking import ranked_edits
-from grader.explain.hints import hints_for
+from grader.explain.further_tests import FurtherTests
+from grader.explain.hints import hints_for, line_hint
+from grader.explain.luck import Standing, standing_of
 from grader.explain.probed import ProbedProgram, Subject, Test
-from grader.explain.search import Search
+from grader.explain.proof import Prover, checks_passed
+from grader.explain.search import Search, Trial
 from grader.explain.search_record import SearchRecord
 from grader.explain.tracing import Traced
 from grader.judge.retries import GradingPass
-from grader.languages.source import Edit
-from grader.results.findings import Examination, Place
-from grader.results.questions import settled
-from grader.submission import Submission
+from grader.results.findings import Place
+from grader.source.tree import line_of
 
 _MAX_FALSE_PROOFS = 3
-
-Regrade = Callable[[Submission], Examination | None]
-"""Judges a changed copy as the program itself was judged. None if it does not compile."""
+_MAX_WEIGHED = 12
 
 
 def proved_repairs(
@@ -27,44 +29,74 @@ def proved_repairs(
     attempt: GradingPass,
     traces: Mapping[Test, Traced],
     checks: Sequence[str],
-    regrade: Regrade,
+    prover: Prover,
     record: SearchRecord,
 ) -> Iterator[tuple[Collection[str], Sequence[Place]]]:
-    """Yields each repair, with the checks that pass when the repaired source is graded afresh."""
+    """Yields hints, each with the checks that pass when the repaired source is graded afresh."""
     checks = [check for check in checks if any(check in test.wrong for test in traces)]
     if not checks:
         return
     right = attempt.examination.findings.keys() - attempt.lost
     candidates, left, false_proofs = ranked_edits(subject, traces), set(checks), 0
-    with ProbedProgram(subject, [one.edit for one in candidates], records=False) as program:
+    games = (reviewed.game.game for reviewed, _ in attempt.evidence.reviews)
+    with (
+        ProbedProgram(subject, [one.edit for one in candidates], records=False) as program,
+        FurtherTests(subject, program, prover.reference, games) as further,
+    ):
         search = Search(subject, program, candidates, traces, record)
         for check in checks:
-            if check not in left:
+            if check not in left or (lead := search.lead_of(check)) is None:
                 continue
-            for edits in search.repairs(check):
-                graded = regrade(_edited(subject, attempt.variant.work.submission, edits))
-                passed = (
-                    {name for name, one in graded.findings.items() if settled(one).status == "pass"}
-                    if graded
-                    else set()
-                )
+            for trial, is_sure in _best_first(search, further, check, lead):
+                mended = [test.played.game for test in trial.mended]
+                passed = checks_passed(subject, attempt, trial.edits, mended, prover)
                 if passed >= {check, *right}:
-                    yield (
-                        passed & left,
-                        list(hints_for(subject, edits, subject.build.spec.hints == "edit")),
-                    )
+                    for fixed in (one for one in checks if one in passed & left):
+                        yield [fixed], _hints(subject, search, trial, fixed, is_sure)
                     left -= passed
+                    search.accept(trial)
                     break
                 false_proofs += 1
                 if false_proofs == _MAX_FALSE_PROOFS:
                     return
+            else:
+                search.give_up(check, lead)
 
 
-def _edited(subject: Subject, submission: Submission, edits: Sequence[Edit]) -> Submission:
-    texts = {
-        subject.shown_name(source.name): source.changed(changes).encode("latin-1")
-        for source in subject.sources
-        if (changes := [change for one in edits if one.source is source for change in one.changes])
-    }
-    files = (replace(one, data=texts.get(one.name, one.data)) for one in submission.files)
-    return replace(submission, files=tuple(files))
+def _best_first(
+    search: Search, further: FurtherTests, check: str, lead: Test
+) -> Iterator[tuple[Trial, bool]]:
+    """Yields the repairs that are worth proving, each with whether more than its line is sure."""
+    weighed: dict[Standing, list[Trial]] = {one: [] for one in Standing}
+    for trials in search.singles(check, lead), search.pairs(check, lead):
+        for trial in trials:
+            agreement = None
+            if not all(edit.kind in OF_TEXT for edit in trial.edits):
+                wrong = {test.played.game for test in trial.others}
+                agreement = further.agreement(trial.numbers, lead.played.game, wrong, search.steps)
+            weighed[standing := standing_of(trial, agreement)].append(trial)
+            if standing is Standing.SOUND:
+                yield trial, True
+            if sum(map(len, weighed.values())) >= _MAX_WEIGHED:
+                break
+        if incomplete := weighed[Standing.INCOMPLETE]:
+            yield incomplete[0], True
+            return
+        if doubtful := weighed[Standing.DOUBTFUL]:
+            # Edits on unlike lines cannot all be right, and nothing tells which is.
+            places = {(e.source, line_of(e.node)) for trial in doubtful for e in trial.edits}
+            if len(places) == 1 and not weighed[Standing.FALSE]:
+                yield doubtful[0], False
+            return
+
+
+def _hints(
+    subject: Subject, search: Search, trial: Trial, check: str, is_sure: bool
+) -> list[Place]:
+    if not is_sure:
+        return [line_hint(subject, trial.edits[0])]
+    shows_edit = subject.build.spec.hints == "edit"
+    return list(hints_for(subject, search.needed_for(trial, check), shows_edit))
+
+
+Regrade = Prover

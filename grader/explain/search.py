@@ -1,7 +1,7 @@
-"""Looks for one or two edits with which a check's games all pass, and no other game gets worse.
+"""Looks for one or two edits that mend every test which fails for a mistake, and break none.
 
 Each single edit is tried on one failing game, and on the other games only if that passes. The
-few edits that help without being enough are then each paired with every other edit. The budget
+few edits that help without being enough are then each paired with the other edits. The budget
 is counted in games played, so the search finds the same on every machine.
 """
 
@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from grader.explain.edits.ranking import Candidate
+from grader.explain.other_mistakes import OtherMistakes
 from grader.explain.probed import ProbedProgram, Subject, Test, WrongTurn
 from grader.explain.search_record import Effect, SearchRecord
 from grader.explain.tracing import Traced
@@ -19,13 +20,31 @@ from grader.run.transcript import Ending, Transcript
 
 Edits = tuple[int, ...]
 
-_BATCH = 40
-_FIRST_EDITS = 5
+_BATCH = 24
+_FIRST_EDITS, _SECOND_EDITS = 3, 300
 _MORE_STEPS = 20
+# In games: one that uses up its steps, and one that has to be stopped by the clock.
+_COST_OF_A_LOOP, _COST_OF_A_TIMEOUT = 3, 300
 _TOKEN = re.compile(r"-?\d+(?:\.\d+)?|\w+|\W")
-_NO_ANSWER = {"": WrongTurn(0)}
+_NO_ANSWER = {"no answer": WrongTurn(0)}
 _DISTANCE_PER_TURN = 1 << 20
 _FARTHEST = 1 << 40
+
+
+class Trial(NamedTuple):
+    """What came of playing the tests with some edits."""
+
+    numbers: Edits
+    edits: Sequence[Edit]
+    mended: Mapping[Test, Transcript]
+    """The failing tests that lose less now, and how they go."""
+    left: Sequence[Test]
+    """Those that still fail, for all that is known by the same mistake."""
+    others: Sequence[Test]
+    """Those that still fail for another mistake."""
+    kept: int
+    """How many right tests run an edited statement, and stay right."""
+    breaks: bool
 
 
 class _PartialRepair(NamedTuple):
@@ -50,50 +69,149 @@ class Search:
         traces: Mapping[Test, Traced],
         record: SearchRecord,
     ) -> None:
-        self._record = record
-        self._program, self._traces, self._tests = program, traces, list(traces)
+        self._program, self._tests, self._record = program, list(traces), record
+        self._other = OtherMistakes(subject, traces)
         self._candidates = {number: candidates[number - 1] for number in program.edits}
         self._games_left, limit = subject.syntax.max_edited_games, subject.syntax.max_steps
         usual = (
             one.trace.steps for one in traces.values() if one.trace and one.trace.steps < limit // 2
         )
-        self._steps = min(max(_MORE_STEPS * max(usual, default=0), limit // 50), limit)
+        self.steps = min(max(_MORE_STEPS * max(usual, default=0), limit // 50), limit)
         self._reviews: dict[tuple[Test, object], Mapping[str, WrongTurn]] = {}
+        self._played: dict[tuple[Test, Edits], Transcript] = {}
+        self._helpful: list[_PartialRepair] = []
+        self._unmended: dict[str, Test] = {}
+        self._explained: set[Test] = set()
 
-    def repairs(self, check: str) -> Iterator[Sequence[Edit]]:
-        failing = [test for test in self._tests if check in test.wrong]
-        # A game that passes here with no edit would speak for any edit.
-        unedited = self._play_each((), failing)
-        failing = [
-            t for t, one in zip(failing, unedited, strict=True) if not self._passes(t, one, check)
-        ]
-        if not failing:
-            return
-        lead = failing[0]
-        helpful: list[_PartialRepair] = []
-        before = self._distance(lead, self._play([()], lead)[0], check)
-        singles = [(number,) for number, one in self._candidates.items() if self._runs(lead, one)]
-        for edits, played in self._tried(singles, lead):
-            if self._games_left < -_BATCH:
-                return
+    def lead_of(self, check: str) -> Test | None:
+        """Returns the game to try edits on. One that passes here with no edit would speak for any."""
+        for test in (one for one in self._tests if check in one.wrong):
+            if not self._passes(test, self._play([(test, ())])[0], check):
+                return test
+        return None
+
+    def singles(self, check: str, lead: Test) -> Iterator[Trial]:
+        """Yields the single edits that are enough. Those that leave other mistakes wait a little."""
+        self._helpful = []
+        before = self._distance(lead, self._played[lead, ()], check)
+        singles = [(n,) for n in self._worth_trying(check, lead) if self._runs(lead, (n,))]
+        waiting: list[Trial] = []
+        for at, (edits, played) in enumerate(self._tried(singles, lead), 1):
+            if at % (2 * _BATCH) == 0:
+                yield from sorted(waiting, key=lambda one: len(one.others))
+                waiting = []
             if not self._passes(lead, played, check):
                 if (distance := self._distance(lead, played, check)) < before:
-                    helpful.append(_PartialRepair(0, distance, edits[0], lead))
+                    self._helpful.append(_PartialRepair(0, distance, edits[0], lead))
                     self._note(edits[0], nearer=[lead])
                 continue
-            left = self._left_wrong(edits, lead, check, finds_all=True)
-            breaks = not all(check in test.wrong for test in left)
-            mended = [lead] if breaks else [test for test in failing if test not in left]
-            self._note(edits[0], mended, breaks=breaks)
-            if not left:
-                yield self._edits(edits)
-            elif not breaks:
-                helpful.append(_PartialRepair(len(left) - len(failing), 0, edits[0], left[0]))
-        for *_, first, test in self._varied(helpful):
-            pairs = [(first, other) for other in self._candidates if self._are_apart(first, other)]
+            trial = self._trial(edits, lead, check)
+            self._note(edits[0], list(trial.mended), breaks=trial.breaks)
+            if trial.breaks or self._reads_unset(edits[0], lead):
+                continue
+            if trial.left:
+                self._helpful.append(_PartialRepair(-len(trial.mended), 0, edits[0], trial.left[0]))
+            elif trial.others:
+                waiting.append(trial)
+            else:
+                yield trial
+        yield from sorted(waiting, key=lambda one: len(one.others))
+
+    def pairs(self, check: str, lead: Test) -> Iterator[Trial]:
+        """Yields the pairs that are enough, of which one edit helped in `singles`."""
+        seconds = self._worth_trying(check, lead)[:_SECOND_EDITS]
+        for *_, first, test in self._most_helpful():
+            pairs = [(first, other) for other in seconds if self._are_apart(first, other)]
             for edits, played in self._tried(pairs, test):
-                if self._passes(test, played, check) and not self._left_wrong(edits, test, check):
-                    yield self._edits(edits)
+                own = check if check in test.wrong else next(iter(test.wrong))
+                if self._passes(test, played, own):
+                    trial = self._trial(edits, test, check, stops_early=True)
+                    if not (trial.breaks or trial.left):
+                        yield trial
+
+    def accept(self, trial: Trial) -> None:
+        self._explained |= trial.mended.keys()
+
+    def give_up(self, check: str, lead: Test) -> None:
+        self._unmended[check] = lead
+
+    def needed_for(self, trial: Trial, check: str) -> Sequence[Edit]:
+        """Returns those of a repair's edits that a check's own tests need."""
+        tests = [test for test in self._tests if check in test.wrong]
+        for number, edit in zip(trial.numbers, trial.edits, strict=True):
+            if len(trial.edits) > 1 and tests:
+                played = self._play([(test, (number,)) for test in tests])
+                if all(self._passes(*one, check) for one in zip(tests, played, strict=True)):
+                    return [edit]
+        return trial.edits
+
+    def _worth_trying(self, check: str, lead: Test) -> list[int]:
+        """Returns the edits that need not mend a test on which they have all been tried in vain."""
+        alike = [
+            test
+            for other, test in self._unmended.items()
+            if not self._other.are_told_apart(check, [other])
+            and not self._other.stops_elsewhere(test, [lead])
+        ]
+        return [
+            number
+            for number, one in self._candidates.items()
+            if all(self._other.misses(test, [one]) for test in alike)
+        ]
+
+    def _trial(self, edits: Edits, lead: Test, check: str, stops_early: bool = False) -> Trial:
+        """Plays the tests until one breaks; or with `stops_early`, until one stays wrong."""
+        candidates = [self._candidates[number] for number in edits]
+        mended, wrong, left = {lead: self._played[lead, edits]}, list[Test](), list[Test]()
+        breaks, kept = False, 0
+        tests = [lead, *(one for one in self._tests if one is not lead)]
+        for batch in tests[:2], tests[2:5], tests[5:]:
+            for test, played in zip(batch, self._play([(t, edits) for t in batch]), strict=True):
+                now = self._review(test, played).keys()
+                if not now <= test.wrong.keys():
+                    breaks = True
+                    # A game that has undone one edit is likely to undo the next.
+                    self._tests.sort(key=lambda one: one is not test)
+                    continue
+                kept += not test.wrong and self._runs(test, edits)
+                if now < test.wrong.keys() and now.isdisjoint({check, ""} & test.wrong.keys()):
+                    mended[test] = played
+                if now:
+                    wrong.append(test)
+            left = [one for one in wrong if not self._fails_otherwise(one, edits, check, mended)]
+            if breaks or (stops_early and left):
+                break
+        others = [one for one in wrong if one not in left]
+        return Trial(edits, [one.edit for one in candidates], mended, left, others, kept, breaks)
+
+    def _fails_otherwise(
+        self, test: Test, edits: Edits, check: str, mended: Mapping[Test, Transcript]
+    ) -> bool:
+        """Says whether there is evidence that a test which stays wrong does so for another mistake."""
+        played = self._played[test, edits]
+        now = self._review(test, played)
+        if check in now:
+            return False
+        if test in self._explained or self._other.are_told_apart(check, now):
+            return True
+        if all(wrong.turn > test.wrong[name].turn for name, wrong in now.items()):
+            return True
+        if self._other.misses(test, [self._candidates[number] for number in edits]):
+            return True
+        (before,) = self._play([(test, ())])
+        return before.outputs == played.outputs and self._other.stops_elsewhere(test, mended)
+
+    def _reads_unset(self, edit: int, test: Test) -> bool:
+        """Says whether a test that an edit mends goes otherwise if some unset variable starts at 0."""
+        zeroings = [
+            number
+            for number, one in self._candidates.items()
+            if one.edit.kind == "starting-value"
+            and one.edit.weight == 1
+            and one.edit.node != self._candidates[edit].edit.node
+        ]
+        played = self._play([(test, (edit, number)) for number in zeroings])
+        return any(one.outputs != self._played[test, (edit,)].outputs for one in played)
 
     def _note(
         self,
@@ -108,23 +226,19 @@ class Search:
             Effect(edit.kind, edit.weight, games[0], games[1], breaks)
         )
 
-    def _varied(self, helpful: Sequence[_PartialRepair]) -> list[_PartialRepair]:
+    def _most_helpful(self) -> list[_PartialRepair]:
         """Returns the most helpful edits, keeping just one of those that change a statement alike."""
         distinct: dict[tuple[int, int, int], _PartialRepair] = {}
-        for one in sorted(helpful, key=_PartialRepair.rank):
+        for one in sorted(self._helpful, key=_PartialRepair.rank):
             site = self._candidates[one.edit].site
             distinct.setdefault((one.change_in_failures, one.distance, site), one)
         return list(distinct.values())[:_FIRST_EDITS]
 
-    def _edits(self, edits: Edits) -> list[Edit]:
-        return [self._candidates[number].edit for number in edits]
-
-    def _runs(self, test: Test, candidate: Candidate) -> bool:
-        trace = self._traces[test].trace
-        return trace is not None and trace.sites[candidate.needs].times > 0
+    def _runs(self, test: Test, edits: Edits) -> bool:
+        return any(self._other.runs(test, self._candidates[number]) for number in edits)
 
     def _are_apart(self, first: int, second: int) -> bool:
-        one, other = self._edits((first, second))
+        one, other = self._candidates[first].edit, self._candidates[second].edit
         pairs = ((a, b) for a in one.changes for b in other.changes)
         return one.source is not other.source or all(
             a.end < b.start or b.end < a.start for a, b in pairs
@@ -135,33 +249,14 @@ class Search:
             if self._games_left <= 0:
                 return
             batch = edits[start : start + _BATCH]
-            yield from zip(batch, self._play(batch, test), strict=True)
+            yield from zip(batch, self._play([(test, one) for one in batch]), strict=True)
 
-    def _play(self, edits: Sequence[Edits], test: Test) -> list[Transcript]:
-        self._games_left -= len(edits)
-        return self._program.play([(test.played.game, one) for one in edits], self._steps)
-
-    def _left_wrong(
-        self, edits: Edits, passed: Test, check: str, finds_all: bool = False
-    ) -> list[Test]:
-        """Returns tests that still fail with these edits.
-
-        It stops at the first; or with `finds_all`, at the first that was right before.
-        """
-        left, others = [], [one for one in self._tests if one is not passed]
-        for batch in others[:1], others[1:]:
-            for test, played in zip(batch, self._play_each(edits, batch), strict=True):
-                if not self._passes(test, played, check):
-                    left.append(test)
-                    if not (finds_all and check in test.wrong):
-                        # A game that has undone one edit is likely to undo the next.
-                        self._tests.sort(key=lambda one: one is not test)
-                        return left
-        return left
-
-    def _play_each(self, edits: Edits, tests: Sequence[Test]) -> list[Transcript]:
-        self._games_left -= len(tests)
-        return self._program.play([(test.played.game, edits) for test in tests], self._steps)
+    def _play(self, jobs: Sequence[tuple[Test, Edits]]) -> list[Transcript]:
+        new = [job for job in jobs if job not in self._played]
+        played = self._program.play([(test.played.game, edits) for test, edits in new], self.steps)
+        self._played |= dict(zip(new, played, strict=True))
+        self._games_left -= sum(map(_cost, played))
+        return [self._played[job] for job in jobs]
 
     def _review(self, test: Test, played: Transcript) -> Mapping[str, WrongTurn]:
         if played.ending is Ending.CUT_SHORT or played.ending.is_runaway:
@@ -186,3 +281,9 @@ class Search:
         if played.game.call and "raises" in printed:
             distance += 1
         return distance
+
+
+def _cost(played: Transcript) -> int:
+    if played.ending in (Ending.CPU_LIMIT, Ending.WALL_LIMIT):
+        return _COST_OF_A_TIMEOUT
+    return _COST_OF_A_LOOP if played.ending is Ending.CUT_SHORT or played.ending.is_runaway else 1

@@ -102,6 +102,10 @@ class Debuggable(abc.ABC):
         """Returns the build with sanitizers, or None if this machine has none."""
 
     @abc.abstractmethod
+    def sanitized_now(self) -> Sanitized | None:
+        """Makes such a build for a spec that has no memory item, and so has none yet."""
+
+    @abc.abstractmethod
     def leak_finder(self) -> LeakFinder: ...
 
     @abc.abstractmethod

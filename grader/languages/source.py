@@ -70,6 +70,8 @@ class Edit(NamedTuple):
     """How common such a mistake is, from 0 to 1."""
     stand_in: tuple[Change, ...] = ()
     """What has the same effect, where `changes` cannot be switched on in a running program."""
+    related: tuple[Node, ...] = ()
+    """The others that it changes alike; or for a move, the last one moved and the one passed."""
 
 
 class Rewrite(NamedTuple):
@@ -255,8 +257,9 @@ class SourceSyntax(abc.ABC):
     def guarded(self, condition: str, statement: str) -> str:
         """Returns the statement under an `if`."""
 
-    def code_of(self, source: Source, statement: Node) -> str:
-        return source.of(statement)
+    def code_of(self, source: Source, statements: Sequence[Node]) -> str:
+        """Returns statements that follow each other, as `inserting` takes them."""
+        return source.text[statements[0].start_byte : statements[-1].end_byte]
 
     @abc.abstractmethod
     def removing(self, source: Source, statement: Node) -> Change:

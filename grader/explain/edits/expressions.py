@@ -96,6 +96,11 @@ def _rewrites(source: Source, node: Node) -> Iterator[Rewrite]:
             swapped = replacing(a, source.of(b)), replacing(b, source.of(a))
             if source.type_of(a) == source.type_of(b) and not {a.type, b.type} & STRINGS:
                 yield Rewrite("order", source.changed(swapped, node), 0.55)
+    elif node.type in SUBSCRIPTS and parts[0].type in SUBSCRIPTS:
+        whole, row = source.of(children(parts[0])[0]), source.of(children(parts[0])[-1])
+        indexes = (f"[{one.strip('[]')}]" for one in (source.of(parts[-1]), row))
+        if "[" not in (row + source.of(parts[-1])).replace("][", "").strip("[]"):
+            yield Rewrite("order", whole + "".join(indexes), 0.7)
     elif source.variable(node):
         yield from (Rewrite("variable", name, 0.45) for name in _like(source, node))
     if _may_be_off_by_one(source, node):

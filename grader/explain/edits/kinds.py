@@ -1,5 +1,17 @@
 """What a hint says of each kind of edit."""
 
+OF_TEXT = ("text", "comma", "line-break")
+"""Those that change only the fixed text that is printed."""
+FIT_ANY_ANSWER = ("constant", "bound", "not-constant", "term", "extra", "result")
+"""Those that tune a number or take work away, and so most easily pass a test by chance."""
+MOVES = {
+    "move-out": "should not be inside {}",
+    "move-in": "should be inside {}",
+    "braces": "should be inside {}, which without { and } holds only one statement",
+    "place": "and {} are in the wrong order",
+}
+"""What is said of the lines that are moved, and the statement that they are moved past."""
+
 KINDS = {
     "comparison": "a comparison is not the right one",
     "operator": "an operator is not the right one",
@@ -13,7 +25,8 @@ KINDS = {
     "bound": "a value is off by one",
     "constant": "a constant is not the right one",
     "not-constant": "a fixed number stands where a variable should",
-    "declaration": "a variable's type, or an array's size, is not right for its values",
+    "declaration": "a variable's type cannot hold all its values",
+    "size": "an array is too small",
     "semicolon": "a ; ends this statement before its body",
     "else": "this test should be made only if the one before it fails",
     "line-break": "a line break is missing after this",
@@ -39,5 +52,14 @@ KINDS = {
     "guard": "a special case must be dealt with first",
     "break": "a loop or a case is not left when it should be",
     "place": "the statement is in the wrong place",
+    "move-out": "something is inside a loop or a branch, where it should not be",
+    "move-in": "something is outside the loop or the branch that it belongs in",
+    "braces": "a loop or a branch needs braces around its statements",
+    "first-item": "the search must start from one of the values, and not from a fixed number",
+    "case": "capital and small letters are taken for different ones",
+    "no-result": "a method that changes a list gives None, and that is stored",
+    "unused": "a result is worked out, but not stored",
+    "repeat": "this is done at most once, where it should be done for as long as its test holds",
+    "independent": "this test should be made even if the one before it holds",
     "extra": "the statement should not run here",
 }

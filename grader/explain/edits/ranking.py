@@ -8,7 +8,9 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from grader.explain.edits.alike import alike_edits
 from grader.explain.edits.expressions import expression_edits
+from grader.explain.edits.moves import move_edits
 from grader.explain.edits.statements import function_edits, line_break_edits, statement_edits
 from grader.explain.edits.texts import spacing_edits, text_edits
 from grader.explain.places import turn_text
@@ -48,6 +50,8 @@ def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candid
         ]
     for source, statement in numbers:
         edits += [*expression_edits(source, statement), *statement_edits(source, statement)]
+        edits += move_edits(source, statement)
+    edits += [*alike_edits(edits)]
     for source in subject.sources:
         edits += [edit for one in source.functions for edit in function_edits(source, one)]
         unset = (one for one in source.variables if one.is_unset)
@@ -56,7 +60,7 @@ def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candid
     for edit in edits:
         nodes = (edit.node, *above(edit.node))
         if sites := [number for node in nodes if (number := numbers.get((edit.source, node)))]:
-            found.append(Candidate(edit, sites[0], sites[-1 if edit.kind == "place" else 0]))
+            found.append(Candidate(edit, sites[0], sites[-1 if edit.related else 0]))
     found.sort(key=lambda one: -one.edit.weight * suspicion[one.site])
     distinct: dict[tuple[Source, str], Candidate] = {}
     for one in found:

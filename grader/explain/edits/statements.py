@@ -1,10 +1,21 @@
-"""Edits that add, remove or move a statement."""
+"""Edits that add or remove a statement."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from grader.languages.source import ANY, NUMERIC, Change, Edit, Source, kind_of_type, replacing
+from grader.explain.edits.moves import body_of, siblings_of
+from grader.languages.source import (
+    ANY,
+    NUMERIC,
+    Change,
+    Edit,
+    Source,
+    SourceVariable,
+    kind_of_type,
+    replacing,
+)
 from grader.source.tree import (
     ASSIGNMENTS,
     BLOCKS,
@@ -14,6 +25,7 @@ from grader.source.tree import (
     LOOPS,
     SIMPLE,
     STATEMENTS,
+    SUBSCRIPTS,
     above,
     around,
     children,
@@ -21,6 +33,7 @@ from grader.source.tree import (
 )
 
 _MAX_RESULTS = 14
+_READS = re.compile(r"scanf|getchar|gets\b|getline|\bcin\b|\binput\(|\.next\w*\(")
 
 
 def statement_edits(source: Source, statement: Node) -> Iterator[Edit]:
@@ -30,23 +43,8 @@ def statement_edits(source: Source, statement: Node) -> Iterator[Edit]:
         else _of_compound(source, statement)
     )
     for kind, weight, *changes in found:
-        if all(changes) and (kind != "place" or _can_move(source, statement, changes[-1])):
+        if all(changes):
             yield Edit(source, kind, statement, tuple(filter(None, changes)), weight)
-
-
-def _can_move(source: Source, statement: Node, to: Change | None) -> bool:
-    """Says whether a statement's variables are in scope where it would go.
-
-    Each edit that does not compile costs all the others a second build.
-    """
-    used = (
-        filter(None, map(source.variable, walk(statement))) if source.syntax.declares_types else ()
-    )
-    return to is not None and all(
-        max(one.node.end_byte, one.scope.start_byte + 1) <= to.start < one.scope.end_byte
-        or one.scope.type == "class_body"
-        for one in used
-    )
 
 
 Proposal = tuple[str, float, Change | None] | tuple[str, float, Change | None, Change | None]
@@ -57,28 +55,10 @@ def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
     if not children(statement) and statement.type not in JUMPS:
         return
     gone, function = syntax.removing(source, statement), around(statement, FUNCTIONS)
-    yield "extra", 0.35, gone
+    if not _READS.search(code):  # Without it, a test would not even get its input.
+        yield "extra", 0.35, gone
     outer = [one for one in above(statement) if one.type in STATEMENTS]
     outer = [one for one in outer if around(one, FUNCTIONS) == function]
-    is_local = statement.type in ("break_statement", "continue_statement")
-    for depth, one in enumerate(outer[:3] if "\n" not in code or syntax.declares_types else ()):
-        weight = 0.6 if one.type in LOOPS or not depth else 0.3
-        if not (is_local and one.type in LOOPS):
-            yield "place", weight, gone, syntax.inserting(source, code, one, after=True)
-        if statement.type not in JUMPS:
-            yield "place", weight * 0.8, gone, syntax.inserting(source, code, one, after=False)
-    for neighbour, after in (_beside(statement, True), True), (_beside(statement, False), False):
-        if neighbour is None:
-            continue
-        if statement.type not in JUMPS and neighbour.type not in JUMPS:
-            yield "place", 0.4, gone, syntax.inserting(source, code, neighbour, after)
-        if body := _body(neighbour):
-            yield (
-                "place",
-                0.6,
-                gone,
-                syntax.inserting(source, code, body[0 if after else -1], not after),
-            )
     in_loop = any(one.type in LOOPS for one in outer)
     in_case = (
         statement.parent is not None
@@ -110,14 +90,21 @@ def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
 
 
 def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
-    body, syntax, before = _body(statement), source.syntax, _beside(statement, False)
+    body, syntax, before = body_of(statement), source.syntax, _beside(statement, False)
     if body and source.of(body[0]) == ";":
         yield "semicolon", 1, replacing(body[0], " ")
     if before and before.type == statement.type == "if_statement":
         yield "else", 0.6, replacing(statement.children[0], syntax.else_if)
+    is_lone_if = statement.type == "if_statement" and not statement.child_by_field_name(
+        "alternative"
+    )
+    if is_lone_if and not syntax.declares_types:  # A compiled copy would not count its steps.
+        yield "repeat", 0.4, replacing(statement.children[0], "while")
+    if statement.type == "elif_clause":
+        yield "independent", 0.6, replacing(statement.children[0], "if")
     if statement.type in DECLARATIONS:
         for node, text in syntax.other_declarations(source, statement):
-            yield "declaration", 0.4, replacing(node, text)
+            yield "declaration" if node.parent == statement else "size", 0.4, replacing(node, text)
     if statement.type not in LOOPS or not body:
         return
     changed = {
@@ -127,16 +114,17 @@ def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
     }
     test = statement.child_by_field_name("condition")
     tested = {source.of(one) for one in walk(test)} if test else set()
+
+    def setting(name: str, value: str) -> Change | None:
+        return syntax.inserting(source, syntax.statement(f"{name} = {value}"), statement, False)
+
     for name, variable in source.visible(statement).items():
-        if variable.kind in NUMERIC and name in changed and around(statement, LOOPS):
-            for value in ("0", "1"):
-                yield (
-                    "reset",
-                    0.6,
-                    syntax.inserting(
-                        source, syntax.statement(f"{name} = {value}"), statement, False
-                    ),
-                )
+        if name in changed and around(statement, LOOPS):
+            for value in _starts(source, variable):
+                yield "reset", 0.7, setting(name, value)
+        if name in changed and variable.kind in NUMERIC:
+            for whole in sorted(_copied_from(source, statement, name)):
+                yield "first-item", 0.7, setting(name, f"{whole}[0]")
         if variable.kind in NUMERIC and name in tested and statement.type != "for_statement":
             for step in ("+=", "-="):
                 yield (
@@ -144,6 +132,29 @@ def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
                     0.6,
                     syntax.inserting(source, syntax.statement(f"{name} {step} 1"), body[-1], True),
                 )
+
+
+def _starts(source: Source, variable: SourceVariable) -> list[str]:
+    """Returns the values from which a variable may have to start again, its own first one first."""
+    node, parent = variable.node, variable.node.parent
+    own = node.child_by_field_name("value")
+    if parent and parent.type in ASSIGNMENTS:
+        own = parent.child_by_field_name("right")
+    is_plain = own and re.fullmatch(r"-?[\d.]+|[Tt]rue|[Ff]alse|\[\]|\"\"|''", source.of(own))
+    if is_plain:
+        return [source.of(own)]
+    return ["0", "1"] if variable.kind in NUMERIC else []
+
+
+def _copied_from(source: Source, loop: Node, name: str) -> set[str]:
+    """Returns the arrays of which a loop stores an item in a variable, as a search for the largest does."""
+    pairs = (children(one) for one in walk(loop) if one.type in ASSIGNMENTS)
+    stored = [pair[-1] for pair in pairs if source.of(pair[0]) == name]
+    found = {source.of(children(one)[0]) for one in stored if one.type in SUBSCRIPTS}
+    item = loop.child_by_field_name("left")
+    if item and source.of(item) in map(source.of, stored):
+        found.add(source.of(loop.child_by_field_name("right")))
+    return found & source.visible(loop).keys()
 
 
 def line_break_edits(source: Source, printer: Node) -> Iterator[Edit]:
@@ -155,7 +166,7 @@ def line_break_edits(source: Source, printer: Node) -> Iterator[Edit]:
 
 def function_edits(source: Source, function: Node) -> Iterator[Edit]:
     """Yields edits that add a `return` at a function's end, or a value or a guard at its start."""
-    syntax, body = source.syntax, [one for one in _body(function) if one in source.statements]
+    syntax, body = source.syntax, [one for one in body_of(function) if one in source.statements]
     if not body or source.name_of(function) == "main" or not syntax.results(source, function):
         return
     for name in syntax.unset_names(source, function):
@@ -191,17 +202,7 @@ def _results(source: Source, function: Node, at: Node) -> list[str]:
     return list(dict.fromkeys([*usual[:4], *reversed(own), *named, *usual[4:]]))[:_MAX_RESULTS]
 
 
-def _body(statement: Node) -> Sequence[Node]:
-    body = statement.child_by_field_name("body") or statement.child_by_field_name("consequence")
-    if body is None:
-        return []
-    return children(body) if body.type in BLOCKS else [body]
-
-
 def _beside(statement: Node, after: bool) -> Node | None:
-    parent = statement.parent
-    if parent is None or parent.type in (*STATEMENTS, "else_clause"):
-        return None
-    siblings = [one for one in children(parent) if one.type in STATEMENTS]
+    siblings = siblings_of(statement)
     at = siblings.index(statement) + (1 if after else -1)
     return siblings[at] if 0 <= at < len(siblings) else None

@@ -90,6 +90,13 @@ class NativeBuild(CompilerBuild, Debuggable):
     def sanitized(self) -> Sanitized | None:
         return None if self.tools.lacks_sanitizers else self._sanitizer.reader
 
+    def sanitized_now(self) -> Sanitized | None:
+        if self.tools.lacks_sanitizers:
+            return None
+        sanitizer = SanitizerBuild(self)
+        sanitizer.start()
+        return sanitizer.reader
+
     @functools.cached_property
     def _sanitizer(self) -> SanitizerBuild:
         return SanitizerBuild(self)

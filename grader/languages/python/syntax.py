@@ -23,6 +23,10 @@ _BINDING = ("assignment", "for_statement", "for_in_clause")
 _BUILT_IN = "print input len range int float str list tuple max min sum abs sorted enumerate True False None"
 _TAKEN_FOR = (("append", "extend"), ("min", "max"), ("lower", "upper"), ("int", "float"), ("any", "all"),
               ("list", "tuple"), ("pop", "remove"), ("keys", "values", "items"), ("index", "count"))  # fmt: skip
+_STORES_NONE = re.compile(r"\w+\s*=\s*(\w+\.(?:sort|reverse|append|extend|insert|remove)\(.*\))")
+_GIVES_A_COPY = re.compile(
+    r"(\w+)\.(?:lower|upper|strip|replace)\(|(?:sorted|int|round)\((\w+)[,)]"
+)
 
 
 class PythonSyntax(Syntax):
@@ -118,11 +122,16 @@ class PythonSyntax(Syntax):
     def removing(self, source: Source, statement: Node) -> Change:
         return replacing(statement, "pass")
 
+    def code_of(self, source: Source, statements: Sequence[Node]) -> str:
+        indent = statements[0].start_point[1]
+        return re.sub(rf"\n[ \t]{{{indent}}}", "\n", super().code_of(source, statements))
+
     def inserting(self, source: Source, code: str, beside: Node, after: bool) -> Change | None:
         start = source.text.rfind("\n", 0, beside.start_byte) + 1
         indent = source.text[start : beside.start_byte]
         if indent.strip() or beside.type == "elif_clause":
             return None
+        code = code.replace("\n", f"\n{indent}")
         if not after:
             return Change(start, start, f"{indent}{code}\n")
         end = (source.text + "\n").index("\n", beside.end_byte)
@@ -146,6 +155,10 @@ class PythonSyntax(Syntax):
             yield Rewrite("type", f"{text[:-1]},)", 0.4)
         elif node.type == "attribute" and parent.type != "call":
             yield Rewrite("call", f"{text}()", 0.6)
+        elif node.type == "assignment" and (found := _STORES_NONE.fullmatch(text)):
+            yield Rewrite("no-result", found[1], 1)
+        if node.type in ("identifier", "subscript") and _is_compared_as_text(source, parent):
+            yield Rewrite("case", f"{text}.lower()", 0.5)
         if node.type in ("identifier", "subscript") and parent.type in (
             "comparison_operator",
             "return_statement",
@@ -183,7 +196,10 @@ class PythonSyntax(Syntax):
     def _of_call(self, source: Source, node: Node, parent: Node) -> Iterator[Rewrite]:
         text, called = source.of(node), source.of(node.child_by_field_name("function"))
         arguments = source.of(node.child_by_field_name("arguments"))[1:-1]
+        if parent.type == "expression_statement" and (found := _GIVES_A_COPY.match(text)):
+            yield Rewrite("unused", f"{found[1] or found[2]} = {text}", 1)
         if called == "input":
+            yield Rewrite("case", f"{text}.lower()", 0.4)
             yield from (Rewrite("type", f"{name}({text})", 1) for name in ("int", "float"))
             yield Rewrite("type", f"{text}.strip()", 0.3)
         elif called == "print" and parent.type == "expression_statement":
@@ -206,6 +222,15 @@ def _position(site: Site) -> str:
     end, column = site.statement.start_byte, site.statement.start_point[1]
     before = site.source.text[end - column : end].encode("latin-1")
     return f"{site.line}:{len(before.decode('utf-8-sig', 'replace').encode())}"
+
+
+def _is_compared_as_text(source: Source, comparison: Node) -> bool:
+    if comparison.type != "comparison_operator":
+        return False
+    words = {source.of(one) for one in comparison.children if not one.is_named}
+    return words <= {"==", "!=", "in", "not in", "not"} and not any(
+        one.type in ("integer", "float", "none", "binary_operator") for one in children(comparison)
+    )
 
 
 def _of_string(source: Source, node: Node) -> Iterator[Rewrite]:

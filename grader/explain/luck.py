@@ -1,0 +1,80 @@
+"""Weighs how easily edits could have mended their tests by chance.
+
+Of hundreds of edits, some will happen to give one right answer. So an edit must bring right more
+answers the rarer such a mistake is, and the more freely it can be tuned to fit them.
+"""
+
+import enum
+from collections import Counter
+
+from grader.explain.edits.kinds import FIT_ANY_ANSWER
+from grader.explain.further_tests import Agreement
+from grader.explain.search import Trial
+from grader.languages.source import Edit
+from grader.run.transcript import Transcript
+
+_COMMON = 0.7
+_LATE_IN_THE_SEARCH = 200
+_WORDS_FOR_AN_ANSWER, _REPEATS_FOR_AN_ANSWER, _RIGHT_TESTS_FOR_AN_ANSWER = 4, 3, 8
+_MENDED_FOR_EACH_LEFT = 3
+
+
+class Standing(enum.Enum):
+    SOUND = enum.auto()
+    INCOMPLETE = enum.auto()
+    """It mends a mistake, but the reference shows that more is wrong. Another may do better."""
+    DOUBTFUL = enum.auto()
+    """Too little speaks for it."""
+    FALSE = enum.auto()
+
+
+def standing_of(trial: Trial, agreement: Agreement | None) -> Standing:
+    if agreement and _is_refuted(trial, agreement):
+        return Standing.FALSE
+    if _answers_mended(trial, agreement) < _answers_needed(trial):
+        return Standing.DOUBTFUL
+    is_whole = agreement is None or not agreement.wrong or trial.others
+    return Standing.SOUND if is_whole else Standing.INCOMPLETE
+
+
+def _is_refuted(trial: Trial, agreement: Agreement) -> bool:
+    if agreement.broken:
+        return True
+    if trial.others or agreement.mended >= _MENDED_FOR_EACH_LEFT * agreement.wrong:
+        return False
+    return bool(agreement.changed) or not all(map(_is_common, trial.edits))
+
+
+def _is_common(edit: Edit) -> bool:
+    # An error for an empty list is rarely met by chance, though guards are tried late.
+    return edit.kind == "guard" or (edit.weight >= _COMMON and edit.kind not in FIT_ANY_ANSWER)
+
+
+def _answers_needed(trial: Trial) -> float:
+    needed = 0.0
+    for number, edit in zip(trial.numbers, trial.edits, strict=True):
+        if _is_common(edit):
+            needed += 1
+        else:
+            needed += 2.5 if edit.kind in FIT_ANY_ANSWER else 2
+            needed += 0.5 * (number > _LATE_IN_THE_SEARCH)
+    return needed
+
+
+def _answers_mended(trial: Trial, agreement: Agreement | None) -> float:
+    """Returns the evidence for edits, in units of one short answer that has come right."""
+    sizes = {
+        after.outputs: _words_changed(test.played, after) for test, after in trial.mended.items()
+    }
+    answers = sum(min(max(size / _WORDS_FOR_AN_ANSWER, 1), 3) for size in sizes.values())
+    answers += (len(trial.mended) - len(sizes)) / _REPEATS_FOR_AN_ANSWER
+    answers += min(trial.kept / _RIGHT_TESTS_FOR_AN_ANSWER, 1)
+    if agreement and not agreement.wrong:
+        answers += min(agreement.kept / _RIGHT_TESTS_FOR_AN_ANSWER, 1)
+    return answers + (agreement.mended / _REPEATS_FOR_AN_ANSWER if agreement else 0)
+
+
+def _words_changed(before: Transcript, after: Transcript) -> int:
+    """Returns how many values are new in the output. Fixed words come right all at once."""
+    old, new = (Counter(b" ".join(one.outputs).split()) for one in (before, after))
+    return sum(any(chr(byte).isdigit() for byte in word) for word in new - old)
