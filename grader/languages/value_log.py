@@ -9,10 +9,20 @@ from typing import Literal
 
 import msgspec
 
-from grader.languages.recording import Entered, Event, Left, Reached, Stored, Tested, Value
+from grader.languages.recording import (
+    MAX_PARTS,
+    Entered,
+    Event,
+    Left,
+    Reached,
+    Stored,
+    Tested,
+    Value,
+)
 
 _MAX_TEXT = 120
 _MORE = "…"
+_INDEXES = [f"[{at}]" for at in range(MAX_PARTS)]
 
 
 class _Entry(msgspec.Struct, array_like=True, gc=False):
@@ -95,7 +105,7 @@ def _value_of(whole: _Whole, values: list[Value]) -> Value:
         parts = tuple((label.format(key.text), value) for key, value in pairs)
         texts = [f"{key.text}{between}{value.text}" for key, value in pairs]
     elif whole.shape == "items":
-        parts = tuple((f"[{at}]", value) for at, value in enumerate(values))
+        parts = tuple(zip(_INDEXES, values, strict=False))
         texts = [value.text for value in values]
     else:
         # A set has no order. A member is its own label, so that adding one changes one part.

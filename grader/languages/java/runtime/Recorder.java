@@ -17,7 +17,7 @@ import jdk.internal.misc.Unsafe;
  * are written by java/recording.py. Only the main thread is recorded.
  */
 public final class Recorder {
-    private static final int MAX_DEPTH = 200, MAX_WORK = 1_000_000, MAX_BYTES = 1 << 22;
+    private static final int MAX_DEPTH = 200, MAX_WORK = 400_000, MAX_BYTES = 1 << 21;
 
     /** A running method, or the static fields. */
     private static final class Call {

@@ -20,8 +20,8 @@ from ...running import FOLDER
 from .probes import NAME, Probes
 from .values import PLAIN, Values, is_own_class
 
-MAX_DEPTH, MAX_WORK = 200, 600_000
-"""Work is counted in values looked at. It bounds the log's size too."""
+MAX_DEPTH, MAX_WORK = 200, 250_000
+"""Work is counted in values looked at or defined. It bounds the log's size too."""
 IS_FUNCTION = 1
 """The flag of a function's code, which the code of a module or a class lacks."""
 _CODE = (type, types.ModuleType, types.FunctionType, types.BuiltinFunctionType, types.MethodType)
@@ -83,6 +83,10 @@ class Steps:
     def log(self, *entry: Any) -> None:
         self.entries.append(entry)
 
+    @property
+    def work(self) -> int:
+        return self.values.work + len(self.values.numbers)
+
     def is_on(self) -> bool:
         return not self.is_busy and get_ident() == self.thread
 
@@ -94,7 +98,7 @@ class Steps:
         frame = frame or _getframe(1)
         if not self.is_on():
             return
-        if self.steps_left <= 0 or self.values.work > MAX_WORK or len(self.stack) > MAX_DEPTH:
+        if self.steps_left <= 0 or self.work > MAX_WORK or len(self.stack) > MAX_DEPTH:
             self.stop()
         self.steps_left -= 1
         self.modules.setdefault(id(frame.f_globals), frame.f_globals)
