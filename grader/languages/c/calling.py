@@ -38,9 +38,16 @@ _CLASH = re.compile(
     re.M,
 )
 _MAX_STRUCTS = 100
+# Only the copy that recording/probes.py writes has this call.
+_RECORDS = re.compile(rb"\bgrader_entering\(")
 
 
 def native_caller(program: NativeBuild, text: DriverText, calls: Sequence[CallCode]) -> Caller:
+    if program.uses(_RECORDS):
+        from grader.languages.c.recording.arguments import with_watched_arguments
+
+        is_c = program.tools.dialect.compile_as == "c"
+        calls = [with_watched_arguments(one, program.syntax_tree, is_c) for one in calls]
     sources = program.stored_sources
     files = {**sources.files, _DRIVER: b"", _STUBS: b""}
     driver = program.enter_context(program.copy(_DriverBuild, sources._replace(files=files)))

@@ -21,7 +21,7 @@ from grader.languages.recording import (
     Value,
 )
 
-RESULT, THIS = "grader_returned", "this"
+RESULT, THIS = "grader_outcome", "this"
 _EVENT = struct.Struct("2I2Q")
 _MAX_BLOCK_BYTES = 1 << 18
 _MAX_WORK = 150_000

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tree_sitter import Node
 
+from grader.languages.c.recording.arguments import ALLOCATORS
 from grader.languages.c.recording.declared import PLAIN, RECORDS, UNKNOWN, Declared, Type, Types
 from grader.languages.c.recording.events import RESULT, THIS, Replay, Variable
 from grader.languages.c.recording.shapes import Measurer
@@ -15,7 +16,6 @@ from grader.languages.sites import Site
 from grader.languages.source import Source
 from grader.source.tree import FUNCTIONS, LOOPS, above, around, children, condition_of, walk
 
-_ALLOCATORS = {"malloc", "calloc", "realloc", "free", "strdup"}
 _TOP_LEVEL = {"translation_unit", "preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif"}
 _PARAMETERS = ("parameter_declaration", "optional_parameter_declaration")
 _LAMBDA = "lambda_expression"
@@ -70,7 +70,7 @@ class _CWriter:
         for number, site in self._sites:
             if not site.is_round and not around(site.statement, {_LAMBDA}):
                 yield from self._in_statement(site.statement, number)
-        allocators = _ALLOCATORS - {source.name_of(one) for one in source.functions}
+        allocators = ALLOCATORS - {source.name_of(one) for one in source.functions}
         for node in source.nodes:
             if node.type == "call_expression":
                 called = node.child_by_field_name("function")

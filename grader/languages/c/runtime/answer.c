@@ -31,6 +31,9 @@ static const char *word(void)
     return letters;
 }
 
+/* Shows a block to recording.c, and returns it. */
+void *grader_watched(void *start, size_t size);
+
 long long grader_whole(void) { return strtoll(word(), NULL, 10); }
 double grader_real(void) { return strtod(word(), NULL); }
 
@@ -45,14 +48,15 @@ char *grader_text(void)
         text[used] |= hex_digit();
     }
     text[used] = 0;
-    return text;
+    return grader_watched(text, used + 1);
 }
 
 /* `type` is that of its values: the first letter of a type's name, after a [ for each inner list. */
 void *grader_list(const char *type)
 {
     long length = grader_whole();
-    char *list = malloc(length * (*type == 'i' ? sizeof(int) : 8));
+    size_t size = length * (*type == 'i' ? sizeof(int) : 8);
+    char *list = malloc(size);
     for (long at = 0; at < length; at++)
         if (*type == 'i')
             ((int *)list)[at] = grader_whole();
@@ -63,7 +67,7 @@ void *grader_list(const char *type)
         else
             ((void **)list)[at] = *type == '[' ? grader_list(type + 1) : grader_text();
     grader_length = length;
-    return list;
+    return grader_watched(list, size);
 }
 
 void grader_mark(const char *event)

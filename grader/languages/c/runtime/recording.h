@@ -19,6 +19,7 @@ void *grader_malloc(grader_size), *grader_calloc(grader_size, grader_size);
 void *grader_realloc(void *, grader_size), grader_free(const void *);
 unsigned grader_begin_lambda(void);
 void grader_end_lambda(unsigned *);
+void *grader_watched(const volatile void *, grader_size);
 char *grader_strdup(const char *);
 #ifdef __cplusplus
 }
