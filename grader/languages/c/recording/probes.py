@@ -45,6 +45,14 @@ def _is_global(node: Node) -> bool:
     return node.type == "declaration" and all(one.type in _TOP_LEVEL for one in above(node))
 
 
+def _labels_after(declaration: Node, block: Node) -> Iterator[Node]:
+    """Yields the colon of each label by which a jump can pass a declaration."""
+    for one in children(block):
+        is_label = one.type in ("labeled_statement", "case_statement")
+        if is_label and one.start_byte >= declaration.end_byte:
+            yield from (token for token in one.children if token.type == ":")
+
+
 class _CWriter:
     """Writes the calls for one file. It adds to the lists that the log's numbers refer to."""
 
@@ -146,7 +154,8 @@ class _CWriter:
             block = around(statement, {"compound_statement"}) or statement
             scope = self._sites_in(statement.end_byte, block.end_byte)
             if calls := self._declaring(statement, scope):
-                yield Wrapping(statement, "", f" {calls};")
+                for after in (statement, *_labels_after(statement, block)):
+                    yield Wrapping(after, "", f" {calls};")
         calls = self._starting_round(statement, site)
         if update := statement.child_by_field_name("update"):
             yield Wrapping(update, f"grader_step({site}), ")

@@ -126,6 +126,8 @@ class Reader:
         if len(row.parts) > size_before:
             row.parts = dict(sorted(row.parts.items()))
         text = _text_in(block, row) if item.form == "char" else None
+        if row.value and row.value.is_set and stale[0] >= _MAX_LISTED and item.form != "char":
+            text = row.value.text
         identity = self._identity(block, offset, "array", item.size)
         row.value = _whole(text or _listed(row, count), tuple(row.parts.values()), identity)
         return row.value
