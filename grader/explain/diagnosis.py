@@ -8,6 +8,7 @@ as proof. No mark changes.
 
 from msgspec.structs import replace
 
+from grader.explain.causes.naming import cause_of
 from grader.explain.failed_run import FailedRun, without_harness
 from grader.explain.hints import with_hints
 from grader.explain.history.telling import history_of
@@ -21,7 +22,7 @@ from grader.explain.walkthrough.choice import with_walkthroughs
 from grader.judge.retries import GradingPass
 from grader.languages.source import Edit, SourceVariable
 from grader.languages.syntaxes import SYNTAXES
-from grader.results.findings import Examination, Failure, Place
+from grader.results.findings import MESSAGE, Examination, Failure, Place
 
 
 def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
@@ -83,6 +84,9 @@ def _explained(
             run.subject, run.program, zeroings, run.game, run.wrong, run.is_wording
         )
     cause, places = unset or (failure.cause, ())
+    if named := cause_of(run, has_unset=unset is not None):
+        is_the_instructors = failure.cause and failure.cause.id.startswith(MESSAGE)
+        cause, places = failure.cause if is_the_instructors else named.cause, [named.place]
     if place and place.kind == "printed" and not (cause or run.is_wording):
         origin = origin_of(run.subject, run.traced, run.wrong)
         places = [origin] if origin else []

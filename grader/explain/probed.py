@@ -88,23 +88,35 @@ class ProbedProgram(contextlib.ExitStack):
 
     def record(self, games: Sequence[Game]) -> list[Recording | None]:
         """Records each game once. It gives None for one that goes otherwise than when traced."""
-        if self._probed is None or (read_events := self._probed.read_events) is None:
+        if self._probed is None or self._probed.read_events is None:
             return [None for _ in games]
         new = [game for game in dict.fromkeys(games) if game not in self._recordings]
         self.trace([game for game in new if game not in self._traced])
-        order = Order(MAX_STEPS, (), len(self._subject.sites) + 1, records=True)
-        for game, one in zip(new, self._play([(game, order) for game in new]), strict=True):
-            self._recordings[game] = None
-            if not (one.log and _go_alike(one.game, self._traced[game])):
-                continue
-            try:
-                made = assemble(read_events(one.log))
-            except ValueError:  # The program can write over its log.
-                continue
-            if made.steps and all(0 < step.site < order.sites for step in made.steps):
-                is_whole = made.is_whole and not _was_stopped(one.game)
-                self._recordings[game] = made._replace(is_whole=is_whole)
+        for game, one in zip(new, self._play_recorded(new), strict=True):
+            is_alike = _go_alike(one.game, self._traced[game])
+            self._recordings[game] = self._recording_of(one) if is_alike else None
         return [self._recordings[game] for game in games]
+
+    def record_any_way(self, game: Game) -> Recording | None:
+        """Records a game that may go another way each time."""
+        if self._probed is None or self._probed.read_events is None:
+            return None
+        return self._recording_of(self._play_recorded([game])[0])
+
+    def _play_recorded(self, games: Sequence[Game]) -> list[Traced]:
+        order = Order(MAX_STEPS, (), len(self._subject.sites) + 1, records=True)
+        return self._play([(game, order) for game in games])
+
+    def _recording_of(self, played: Traced) -> Recording | None:
+        if not (played.log and self._probed and self._probed.read_events):
+            return None
+        try:
+            made = assemble(self._probed.read_events(played.log))
+        except ValueError:  # The program can write over its log.
+            return None
+        if not made.steps or not all(0 < o.site <= len(self._subject.sites) for o in made.steps):
+            return None
+        return made._replace(is_whole=made.is_whole and not _was_stopped(played.game))
 
     def play(self, jobs: Sequence[tuple[Game, tuple[int, ...]]], steps: int) -> list[Transcript]:
         """Plays each game with its edits switched on."""

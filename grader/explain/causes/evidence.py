@@ -1,0 +1,136 @@
+"""A failing run as the finders of causes see it."""
+
+import functools
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from grader.explain.causes.moment import Moment
+from grader.explain.failed_run import FailedRun
+from grader.explain.history.dependencies import Dependencies
+from grader.explain.history.outline import Statement
+from grader.explain.turn_text import turn_text
+from grader.languages.source import Source
+from grader.output.differences import main_difference
+from grader.source.tree import LOOPS, heads_of, walk
+
+_RUNS_AT_EACH_END = 25
+
+
+class Found(NamedTuple):
+    """A mistake, and what it did in this run."""
+
+    at: Moment
+    text: str
+    node: Node | None = None
+    """Where it is, if that is not in the statement that ran."""
+
+
+class Evidence:
+    """`bearing` has the steps that the wrong output depends on."""
+
+    def __init__(self, run: FailedRun, dependencies: Dependencies, bearing: set[int]) -> None:
+        self.run, self.dependencies, self.bearing = run, dependencies, bearing
+        self.steps = dependencies.steps
+        self.at = functools.cache(functools.partial(Moment, dependencies))
+        ran = sorted(site for site, runs in dependencies.runs.items() if runs)
+        self.statements = [dependencies.outline[site] for site in ran]
+        self._owners = {node: one for one in self.statements for node in _own_nodes(one)}
+
+    def nodes(self, types: Collection[str]) -> Iterator[tuple[Source, Node]]:
+        """Yields the nodes of these types in the statements that ran."""
+        return ((one.site.source, node) for node, one in self._owners.items() if node.type in types)
+
+    def moments(self, node: Node) -> Iterator[Moment]:
+        """Yields steps that worked a node out, and on which the wrong output depends."""
+        runs = self.dependencies.runs[self._owners[node].number]
+        return self._reaching(node, [one for one in runs if one in self.bearing])
+
+    def bears(self, node: Node) -> bool:
+        """Whether the wrong output depends on any run of a node's statement."""
+        return not self.bearing.isdisjoint(self.dependencies.runs[self._owners[node].number])
+
+    def earlier_moments(self, node: Node) -> Iterator[Moment]:
+        """Yields steps that worked a node out before the output went wrong.
+
+        A mistake that fails to store a value is no part of that value's history.
+        """
+        runs, last = self.dependencies.runs[self._owners[node].number], self.last_step
+        return self._reaching(node, [one for one in runs if one <= last])
+
+    def _reaching(self, node: Node, runs: list[int]) -> Iterator[Moment]:
+        owner = self._owners[node]
+        if owner.node.type == "for_statement" and not owner.site.is_round:
+            # The same site moves the counter on, after a step of the loop's body or its test.
+            runs = [
+                o
+                for o in runs
+                if not (
+                    o
+                    and owner.holds(self.dependencies.statement(o - 1))
+                    and self.steps[o - 1].kind != "return"
+                )
+            ]
+        del runs[_RUNS_AT_EACH_END:-_RUNS_AT_EACH_END]
+        return (at for at in map(self.at, runs) if at.reaches(node))
+
+    @functools.cached_property
+    def last_step(self) -> int:
+        return max(map(self.dependencies.end, self.bearing))
+
+    def later_use(self, at: Moment, name: str) -> Moment | None:
+        """Returns the next step of the same call that bears on the output and names a variable."""
+        frame = self.dependencies.frame(at.step).number
+        for step in sorted(one for one in self.bearing if one > at.step):
+            names = (
+                o.code for o in self.dependencies.statement(step).work.walk() if o.kind == "name"
+            )
+            if self.dependencies.frame(step).number == frame and name in names:
+                return self.at(step)
+        return None
+
+    def stops_at(self, at: Moment) -> bool:
+        """Whether the program crashed in this step."""
+        is_last = self.dependencies.starts[-1] == at.step and self.dependencies.recording.is_whole
+        return is_last and self.run.game.ending.is_abnormal
+
+    def matters(self, at: Moment, name: str) -> bool:
+        """Whether it matters that a step left a variable wrong."""
+        return self.stops_at(at) or at.step in self.bearing or bool(self.later_use(at, name))
+
+    def next_step(self, at: Moment) -> Moment | None:
+        """Returns the statement that ran next in the same call."""
+        following = self.dependencies.end(at.step) + 1
+        is_there = following < len(self.steps) and self.steps[following].kind == "statement"
+        is_same = is_there and self.steps[following].stack[-1].number == self.frame_of(at)
+        return self.at(following) if is_same else None
+
+    def frame_of(self, at: Moment) -> int:
+        return self.dependencies.frame(at.step).number
+
+    @functools.cached_property
+    def difference(self) -> tuple[str, str]:
+        """What was due, and what was printed in its place."""
+        shown = turn_text(self.run.game, self.run.wrong)
+        if not (shown and (found := main_difference(shown.due, shown.printed))):
+            return "", ""
+        due, printed = found
+        return shown.due[due.start : due.stop], shown.printed[printed.start : printed.stop]
+
+    @property
+    def is_fraction_due(self) -> bool:
+        return re.search(r"\.\d*[1-9]", self.difference[0]) is not None
+
+
+def _own_nodes(statement: Statement) -> Iterator[Node]:
+    """Yields what a site works out, and its statement. No site has the update of a `for`."""
+    node, heads = statement.node, heads_of(statement.node)
+    if node.type in LOOPS:
+        names = ("condition",) if statement.site.is_round else ("initializer", "init", "right")
+        heads = [one for name in names for one in node.children_by_field_name(name)]
+    if statement.site.is_round or node.type not in LOOPS:
+        yield node
+    for head in heads:
+        yield from walk(head)

@@ -1,0 +1,74 @@
+"""Finds the common mistake behind a failure, if there is one."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from grader.explain.causes.evidence import Evidence
+from grader.explain.causes.table import MISTAKES, Mistake
+from grader.explain.failed_run import FailedRun
+from grader.explain.history.dependencies import Dependencies
+from grader.explain.history.outline import outline_of
+from grader.explain.history.slicing import Fact
+from grader.explain.history.telling import slice_of
+from grader.results.findings import Cause, Place
+from grader.source.tree import line_of
+
+
+class Named(NamedTuple):
+    cause: Cause
+    place: Place
+    """Its line, with what it did in this run."""
+
+
+def cause_of(run: FailedRun, has_unset: bool) -> Named | None:
+    """Returns the first mistake that is found.
+
+    If a variable with no value spoils the run, only a mistake that left it so is named: any other
+    may follow from its leftover value.
+    """
+    language = run.subject.build.language.name
+    mistakes = [
+        one for one in MISTAKES if language in one.languages and (one.leaves_unset or not has_unset)
+    ]
+    if run.is_wording:
+        return None
+    if run.dependencies is None:
+        return _undefined_cause(run, [one for one in mistakes if one.is_undefined])
+    bearing = _steps_of(run.dependencies, slice_of(run))
+    return _first(Evidence(run, run.dependencies, bearing), mistakes) if bearing else None
+
+
+def _undefined_cause(run: FailedRun, mistakes: Sequence[Mistake]) -> Named | None:
+    """Returns why a program goes another way once it has probes: it uses what it has not set."""
+    is_native = run.subject.build.language.name in ("c", "cpp")
+    if not is_native or run.traced.trace is None or run.game.game.needs_harness:
+        return None
+    recording = run.program.record_any_way(run.game.game)
+    if recording is None:
+        return None
+    dependencies = Dependencies(outline_of(run.subject), recording)
+    named = _first(Evidence(run, dependencies, set(dependencies.starts)), mistakes)
+    # Nobody is shown the steps of this other run.
+    return named and Named(named.cause, replace(named.place, step=None))
+
+
+def _steps_of(dependencies: Dependencies, facts: Iterable[Fact]) -> set[int]:
+    """Returns the steps of some facts, and the tests that chose them."""
+    steps = {
+        dependencies.starts[step]
+        for fact in facts
+        for step in (fact.step, *fact.repeats, *(write.step for write in fact.writes))
+    }
+    return steps | {test for step in steps if (test := dependencies.chosen_by(step)) is not None}
+
+
+def _first(evidence: Evidence, mistakes: Iterable[Mistake]) -> Named | None:
+    for mistake in mistakes:
+        if found := next(mistake.find(evidence), None):
+            file = evidence.run.subject.shown_name(found.at.source.name)
+            line = line_of(found.node) if found.node else found.at.statement.line
+            place = Place(file, line, found.text, "cause", found.at.step)
+            return Named(Cause(mistake.id, mistake.lesson), place)
+    return None

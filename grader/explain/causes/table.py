@@ -1,0 +1,259 @@
+"""The mistakes that are named. Those that are never meant, and those that lead to others, come first."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from grader.explain.causes import arithmetic, arrays, conditions, formats, loops, results
+from grader.explain.causes.evidence import Evidence, Found
+
+_NATIVE = ("c", "cpp")
+_TYPED = (*_NATIVE, "java")
+_ALL = (*_TYPED, "python")
+
+
+class Mistake(NamedTuple):
+    id: str
+    find: Callable[[Evidence], Iterator[Found]]
+    languages: tuple[str, ...]
+    lesson: str
+    """The same for every student, so that the class page can group by it."""
+    leaves_unset: bool = False
+    """It is why a variable has no value, so it is said in place of that."""
+    is_undefined: bool = False
+    """C does not say what happens then, so the copy with probes may print something else."""
+
+
+MISTAKES = (
+    Mistake(
+        "scanf-code",
+        formats.scanf_code,
+        _NATIVE,
+        "Each % code in scanf must fit the type of its variable.",
+        leaves_unset=True,
+        is_undefined=True,
+    ),
+    Mistake(
+        "scanf-address",
+        formats.scanf_without_address,
+        _NATIVE,
+        "scanf needs & before a variable, to know where to store what it reads.",
+        leaves_unset=True,
+        is_undefined=True,
+    ),
+    Mistake(
+        "scanf-text",
+        formats.scanf_text,
+        _NATIVE,
+        "scanf stops at the first part of its format that does not match the input.",
+        leaves_unset=True,
+        is_undefined=True,
+    ),
+    Mistake(
+        "printf-code",
+        formats.printf_code,
+        _NATIVE,
+        "Each % code in printf needs a value of its own type.",
+        leaves_unset=True,
+        is_undefined=True,
+    ),
+    Mistake(
+        "leftover-line-break",
+        formats.leftover_line_break,
+        _TYPED,
+        "Reading a number or a word leaves the line break after it. Skip that before you read a "
+        "character or a line.",
+    ),
+    Mistake(
+        "empty-body",
+        conditions.empty_body,
+        _TYPED,
+        "A ; straight after `if (...)`, `for (...)` or `while (...)` is its whole body.",
+        leaves_unset=True,
+    ),
+    Mistake(
+        "assignment-as-test",
+        conditions.assignment_as_test,
+        _TYPED,
+        "One = stores a value. To compare, write ==.",
+    ),
+    Mistake(
+        "chained-comparison",
+        conditions.chained_comparison,
+        _NATIVE,
+        "A comparison takes two values only. Join two with &&, as in `a < b && b < c`.",
+    ),
+    Mistake(
+        "bare-alternative",
+        conditions.bare_alternative,
+        (*_NATIVE, "python"),
+        'Each side of an "and" or an "or" must be a whole comparison, with its variable.',
+    ),
+    Mistake(
+        "quoted-variable",
+        conditions.quoted_variable,
+        _ALL,
+        "A name in quotes is only text. Leave them out to use the variable.",
+    ),
+    Mistake(
+        "strings-compared",
+        conditions.strings_compared,
+        _TYPED,
+        "== asks whether two strings are kept in the same place. To compare their letters, use "
+        "strcmp() in C, or equals() in Java.",
+    ),
+    Mistake(
+        "counter-shared",
+        loops.counter_shared,
+        _TYPED,
+        "A loop inside another needs a counter of its own.",
+        leaves_unset=True,
+    ),
+    Mistake(
+        "index-outside",
+        arrays.index_outside,
+        _NATIVE,
+        "An array of N places has the indexes 0 to N - 1, and nothing stops another from being used.",
+        leaves_unset=True,
+        is_undefined=True,
+    ),
+    Mistake(
+        "string-not-ended",
+        arrays.string_not_ended,
+        _NATIVE,
+        "A string that is built letter by letter needs '\\0' stored after its last one.",
+        leaves_unset=True,
+        is_undefined=True,
+    ),
+    Mistake(
+        "in-place-result",
+        results.in_place_result,
+        ("python",),
+        "Methods such as sort() and append() change their list and give None. Call them on a line "
+        "of their own.",
+    ),
+    Mistake(
+        "result-dropped",
+        results.result_dropped,
+        _ALL,
+        "A result is lost unless it is stored, returned or used.",
+    ),
+    Mistake(
+        "shadowed",
+        results.shadowed,
+        _ALL,
+        "A variable that is made inside a block or a function hides an outer one of the same name.",
+        leaves_unset=True,
+    ),
+    Mistake(
+        "parameter-changed",
+        results.parameter_changed,
+        _ALL,
+        "A parameter is the function's own variable. Storing in it does not change the caller's.",
+        leaves_unset=True,
+    ),
+    Mistake(
+        "swap-overwrites",
+        results.swap_overwrites,
+        _ALL,
+        "To swap two values, save the first before it is overwritten.",
+    ),
+    Mistake(
+        "rows-shared",
+        loops.rows_shared,
+        ("python",),
+        "`[row] * n` repeats one list. Make a new list for each row.",
+    ),
+    Mistake(
+        "list-shrinks",
+        loops.list_shrinks,
+        ("cpp", "java", "python"),
+        "Removing from a list while a loop goes through it moves the later items. Build a new list "
+        "instead.",
+    ),
+    Mistake(
+        "list-shared",
+        loops.list_shared,
+        ("java", "python"),
+        "= does not copy a list or an array. Make a copy if the first must stay as it is.",
+    ),
+    Mistake(
+        "one-round",
+        loops.one_round,
+        _ALL,
+        "A loop that is left on every way through its body never repeats. Give the last answer "
+        "after the loop.",
+    ),
+    Mistake(
+        "missing-break",
+        conditions.missing_break,
+        _TYPED,
+        "A case runs on into the next unless it ends with `break`.",
+    ),
+    Mistake(
+        "caret-for-power",
+        arithmetic.caret_for_power,
+        _ALL,
+        "^ combines bits; it does not raise to a power. For a square, write `x * x`.",
+    ),
+    Mistake(
+        "whole-division",
+        arithmetic.whole_division,
+        _TYPED,
+        "Dividing two whole numbers drops the fraction. Make one of them a double first.",
+    ),
+    Mistake(
+        "whole-abs",
+        arithmetic.whole_abs,
+        ("c",),
+        "abs() is for whole numbers, and drops the fraction. fabs() keeps it.",
+    ),
+    Mistake(
+        "fraction-stored",
+        arithmetic.fraction_stored,
+        _NATIVE,
+        "A whole-number type cannot hold a fraction. Use a double.",
+    ),
+    Mistake(
+        "place-never-set",
+        arrays.place_never_set,
+        _NATIVE,
+        "A place in an array holds a leftover value until something is stored in it. Compare the "
+        "indexes that store with those that read.",
+        leaves_unset=True,
+        is_undefined=True,
+    ),
+    Mistake(
+        "no-branch-sets",
+        arrays.no_branch_sets,
+        _NATIVE,
+        "The tests leave out a case, in which the variable gets no value.",
+        leaves_unset=True,
+        is_undefined=True,
+    ),
+    Mistake(
+        "ends-without-return",
+        results.no_return,
+        (*_NATIVE, "python"),
+        "Every way through a function must end in a `return` with a value.",
+        is_undefined=True,
+    ),
+    Mistake(
+        "overflow",
+        arithmetic.overflow,
+        _TYPED,
+        "A number is too large for its type, and so turns into another.",
+    ),
+    Mistake(
+        "zero-by-zero",
+        arithmetic.zero_by_zero,
+        _TYPED,
+        "0 divided by 0 is not a number (nan), and is equal to nothing, not even to itself.",
+    ),
+    Mistake(
+        "reals-compared",
+        conditions.reals_compared,
+        _TYPED,
+        "Numbers with fractions are rounded as they are worked out, so == can fail on two that "
+        "should be equal.",
+    ),
+)
