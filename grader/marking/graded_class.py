@@ -14,7 +14,7 @@ from grader.errors import InputError
 from grader.intake.roster import read_roster
 from grader.marking.anonymous import ClassNames
 from grader.marking.split import SPLIT, read_split
-from grader.report.insight import ClassInsight, ClassMistake
+from grader.report.class_mistakes import ClassMistake, class_mistakes
 from grader.report.questions import ClassQuestion, class_questions
 from grader.results.class_marks import given_in, unused_marks
 from grader.results.hand_marks import worth_of
@@ -61,7 +61,7 @@ class Grading:
     @functools.cached_property
     def mistakes(self) -> dict[str, ClassMistake]:
         """Returns the mistakes that several students made."""
-        found = (one for one in ClassInsight(self.results).mistakes() if one.students[1:])
+        found = (one for one in class_mistakes(self.results.students) if one.students[1:])
         return {stamp(one.item, one.text, [s.id for s in one.students]): one for one in found}
 
 

@@ -2,10 +2,11 @@
 
 import itertools
 import re
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from grader.output.differences import differences
-from grader.results.findings import Comparison, Example
+from grader.results.findings import Comparison, Example, Turn
 from grader.text import count, escape, is_invisible, shared_length, visible
 
 Kind = Literal["plain", "typed", "differs", "hidden", "gap"]
@@ -19,10 +20,24 @@ class Span(NamedTuple):
     kind: Kind
 
 
-def columns(example: Example) -> tuple[list[Span], list[Span]]:
+class Columns(NamedTuple):
+    before: list[Span]
+    """The turns before the first wrong one. Their words are the program's, and may not be right."""
+    expected: list[Span]
+    actual: list[Span]
+
+
+def columns(example: Example) -> Columns:
+    turns = example.turns
+    wrong = next((at for at, turn in enumerate(turns) if turn.expected is not None), 0)
+    _, before = _side_by_side(turns[:wrong])
+    return Columns(before, *_side_by_side(turns[wrong:]))
+
+
+def _side_by_side(turns: Sequence[Turn]) -> tuple[list[Span], list[Span]]:
     expected: list[Span] = []
     actual: list[Span] = []
-    for turn in example.turns:
+    for turn in turns:
         wanted, printed = mark_differences(
             turn.printed if turn.expected is None else turn.expected, turn.printed
         )

@@ -15,6 +15,7 @@ from grader.languages import language_of
 from grader.report import diff, pictures, places, remarks, wording
 from grader.report.highlight import highlight
 from grader.report.insight import ClassInsight
+from grader.report.mistakes import error_of_its_own, things_to_fix
 from grader.report.sentences import sentence
 from grader.report.walkthroughs import steppers
 from grader.results.stored import GENERATOR, Listing, Results, StudentResult
@@ -53,6 +54,8 @@ def environment(*more_templates: Path) -> jinja2.Environment:
         places=places,
         pictures=pictures,
         language_of=language_of,
+        things_to_fix=things_to_fix,
+        error_of_its_own=error_of_its_own,
         columns=diff.columns,
         comparison_rows=diff.comparison_rows,
         count=count,
@@ -74,7 +77,7 @@ def style_of(results: Results) -> Markup:
 
 def render_student_page(results: Results, student: StudentResult, stamp: str = "") -> str:
     listings = [(one.name, source_lines(student, one)) for one in student.sources]
-    things = wording.things_to_fix(student)
+    things = things_to_fix(student)
     walks = steppers(student, (failure for same in things for failure in same[0].failures))
     script = asset("stepper.js") if walks else ""
     return (

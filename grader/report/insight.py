@@ -1,24 +1,21 @@
 """What the class as a whole shows: the spread of scores, common mistakes, and loose ends."""
 
 import statistics
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader.explain.edits.kinds import KINDS
+from grader.report.class_mistakes import ClassMistake, class_mistakes
 from grader.report.questions import class_questions
 from grader.report.remarks import shares_a_report
-from grader.report.wording import is_open, things_to_fix
-from grader.results.findings import EDIT, Failure
-from grader.results.stored import ItemResult, Results, StudentResult
+from grader.report.wording import is_open
+from grader.results.stored import Results, StudentResult
 from grader.text import listing
 
 _BANDS = 10
 _TO_MARK = "To mark"
 _NEARLY_EVERYONE = 0.8
 _ENOUGH_TO_TELL = 5
-_SYMPTOMS = ("line-extra", "line-missing", "text-missing", "lines-reordered", "lines-shifted")
-"""Causes that say what is wrong with the output, and little of why."""
 
 
 class PassRate(NamedTuple):
@@ -27,20 +24,6 @@ class PassRate(NamedTuple):
     passed: int
     failed: int
     total: int
-
-
-class ClassMistake(NamedTuple):
-    text: str
-    item: str
-    students: list[StudentResult]
-    example: Failure
-
-
-class _Seen(NamedTuple):
-    text: str
-    item: str
-    student: StudentResult
-    failure: Failure
 
 
 class ReviewFlag(NamedTuple):
@@ -87,34 +70,7 @@ class ClassInsight:
         return bands
 
     def mistakes(self) -> list[ClassMistake]:
-        """Returns the class's mistakes, commonest first.
-
-        Each thing that a student must fix counts once.
-        """
-        groups: dict[object, dict[str, _Seen]] = defaultdict(dict)
-        for student in self._students:
-            for item, *_ in things_to_fix(student):
-                if item.status == "skip":
-                    continue
-                for failure in (one for one in item.failures if not one.hidden or one.example):
-                    key, text = _kind_of(item, failure)
-                    groups[key].setdefault(student.id, _Seen(text, item.id, student, failure))
-                if (
-                    not any(one.example or not one.hidden for one in item.failures)
-                    and item.failures
-                ):
-                    seen = _Seen("Fails only hidden tests.", item.id, student, item.failures[0])
-                    groups[item.id][student.id] = seen
-        mistakes = []
-        for found in groups.values():
-            texts = Counter(one.text for one in found.values())
-            commonest = (one for one in found.values() if texts[one.text] == max(texts.values()))
-            text, item_id, _, example = min(commonest, key=lambda one: one.failure.length)
-            text = text if len(texts) == 1 else f"Mistakes like this one: {text}"
-            mistakes.append(
-                ClassMistake(text, item_id, [one.student for one in found.values()], example)
-            )
-        return sorted(mistakes, key=lambda mistake: -len(mistake.students))
+        return class_mistakes(self._students)
 
     def notes(self) -> list[ReviewFlag]:
         noted: dict[str, list[StudentResult]] = defaultdict(list)
@@ -153,17 +109,6 @@ class ClassInsight:
         if apart := [one for some in ready if not shares_a_report(some) for one in some]:
             text = "The LMS gives a group one file, but these members' marks differ. Send their reports in another way."
             yield ReviewFlag("Feedback", text, apart)
-
-
-def _kind_of(item: ItemResult, failure: Failure) -> tuple[object, str]:
-    """Returns what like mistakes share, and words for it: a cause, a kind of edit or an effect."""
-    proved = next((one for one in failure.places if one.kind.startswith(EDIT)), None)
-    if failure.cause and not (proved and failure.cause.id in _SYMPTOMS):
-        return (item.id, failure.cause.id), failure.cause.text
-    if proved:
-        what = KINDS.get(proved.kind.removeprefix(EDIT), "one line is wrong")
-        return (item.id, proved.kind), f"{what[0].upper()}{what[1:]}."
-    return (item.id, "", failure.summary), failure.summary
 
 
 def _review_flags_of(student: StudentResult) -> Iterator[tuple[str, str]]:

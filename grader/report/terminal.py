@@ -12,6 +12,7 @@ from rich.text import Text
 
 from grader.report import pictures, remarks, wording
 from grader.report.diff import Span, comparison_rows, mark_differences
+from grader.report.mistakes import error_of_its_own, things_to_fix
 from grader.report.places import place_name, said_at
 from grader.results.findings import EDIT, Comparison, Example, Excerpt, Failure, Place
 from grader.results.stored import ItemResult, Results, StudentResult
@@ -101,16 +102,14 @@ def print_advice(
 ) -> None:
     console.print()
     console.print(safe(wording.headline(student)))
-    groups = (
-        [one for one in same if only in (None, one.id)] for same in wording.things_to_fix(student)
-    )
+    groups = ([one for one in same if only in (None, one.id)] for same in things_to_fix(student))
     brief = []
     for number, (first, *others) in enumerate(filter(None, groups)):
         if number:
             brief += [(first.id, _in_brief(one, student)) for one in first.failures[:1]]
         else:
             _print_first(console, results, student, first)
-        brief += [(one.id, f'The same mistake as in "{first.id}".') for one in others]
+        brief += [(one.id, _same_mistake(one, first)) for one in others]
     unasked = (
         one for one in student.items if one.is_undecided and one.detail and not one.questions
     )
@@ -135,6 +134,11 @@ def print_where_pictures_are(console: Console, student: StudentResult, page: Pat
         if one.remark and not any(item.failures for item in student.items):
             console.print()
             console.print(Text.assemble(safe(f"{one.title}: ", "bold"), safe(one.remark)))
+
+
+def _same_mistake(item: ItemResult, first: ItemResult) -> str:
+    error = error_of_its_own(item, first)
+    return f'The same mistake as in "{first.id}". {error.summary if error else ""}'.rstrip()
 
 
 def _in_brief(failure: Failure, student: StudentResult) -> str:

@@ -2,7 +2,8 @@
 
 import shlex
 
-from grader.results.findings import Failure, Question
+from grader.report.mistakes import may_be_fewer, mistakes_in, things_to_fix
+from grader.results.findings import Failure
 from grader.results.stored import ItemResult, Points, Results, StudentResult
 from grader.text import count, listing
 
@@ -82,12 +83,10 @@ def headline(student: StudentResult) -> str:
         said.append(
             f"The grader cannot tell whether {names} {'is' if len(undecided) == 1 else 'are'} right, so those points are not earned yet."
         )
-    faults = sum(any(item.is_required for item in same) for same in things_to_fix(student))
+    faults = [same for same in things_to_fix(student) if any(item.is_required for item in same)]
     if undecided and not faults:
         return " ".join(said)
-    said.append(
-        _all_right(student) if student.passed else f"{count(max(faults, 1), 'thing')} to fix."
-    )
+    said.append(_all_right(student) if student.passed else _how_much_to_fix(faults))
     return " ".join(said)
 
 
@@ -115,21 +114,15 @@ def _why_no_score(student: StudentResult) -> str:
     return "Your markers have yet to agree."
 
 
-def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
-    """Returns the failed items, grouped by the mistake that costs them.
-
-    The first of a group has a line, if any has.
-    """
-    groups: dict[object, list[ItemResult]] = {}
-    for item in student.to_fix:
-        mistakes = {one.mistake for one in item.failures if not one.hidden}
-        key = mistakes.pop() if len(mistakes) == 1 else item.id
-        if item.failures and all(
-            one.question and not one.question.outcome for one in item.failures
-        ):
-            key = Question  # To print the expected words mends all of these.
-        groups.setdefault(key, []).append(item)
-    return [sorted(same, key=lambda item: not item.places) for same in groups.values()]
+def _how_much_to_fix(things: list[list[ItemResult]]) -> str:
+    """Counts the mistakes, and claims no number of them that is only a number of tests."""
+    each = [mistakes_in(same) for same in things]
+    number = max(sum(len(some) or 1 for some in each), 1)
+    if may_be_fewer([one for some in each for one in some]):
+        return (
+            f"{count(number, 'failure')}. One mistake can cause several, so start with the first."
+        )
+    return f"{count(number, 'thing')} to fix."
 
 
 def status_of(item: ItemResult) -> str:

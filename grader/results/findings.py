@@ -15,6 +15,7 @@ EDIT = "edit-"
 """Starts the kind of a place at which a change is proved to be enough."""
 MESSAGE = "message: "
 """Starts the id of a cause that is a test's own `message`."""
+_FAULTY = ("unset", "crash", "loop", "cause")
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
@@ -170,12 +171,22 @@ class Failure(Record, frozen=True):
         return self.places
 
     @property
+    def faulty_line(self) -> tuple[str, int] | None:
+        """Returns the file and the line of its first place, if the mistake is known to be there."""
+        first = self.shown_places[0] if self.shown_places else None
+        if first and (first.kind in _FAULTY or first.kind.startswith(EDIT)):
+            return first.file, first.line
+        return None
+
+    @property
     def mistake(self) -> object:
         """Returns a key that is the same for failures that are known to come from one mistake."""
-        first = self.shown_places[0] if self.shown_places else None
-        if first and (first.kind in ("unset", "crash", "loop") or first.kind.startswith(EDIT)):
-            return first.file, first.line
-        return self.summary, self.line
+        files = (
+            self.shown_places[0].file if self.shown_places else self.file,
+            self.excerpt.file if self.excerpt else "",
+            self.example.program if self.example else "",
+        )
+        return self.faulty_line or (self.summary, self.line, *files)
 
     @property
     def length(self) -> float:

@@ -1,6 +1,6 @@
 // Sorts and searches the table of students. Laying out rows is what costs time, so only the first
-// few hundred matches are shown until all are asked for. The address holds the filter and the
-// order, so that Back finds them.
+// few hundred matches are shown until all are asked for. The address holds the filter, the
+// order and what has been opened or closed, so that Back finds them.
 const table = document.getElementById("students");
 const search = document.getElementById("search");
 const look = document.getElementById("look");
@@ -50,7 +50,20 @@ search.oninput = () => choose({ find: search.value });
 look.onchange = () => choose({ look: look.checked });
 showAll.onclick = () => choose({ all: true });
 
+const boxes = [...document.querySelectorAll("details")];
+const openAtFirst = boxes.map((box) => box.open);
+for (const at of state.get("toggled")?.split("-") ?? []) if (boxes[at]) boxes[at].open = !openAtFirst[at];
+
 let folded = [];
+function rememberBoxes() {
+  if (folded.length) return; // They are open only to be printed.
+  const toggled = [...boxes.keys()].filter((at) => boxes[at].open !== openAtFirst[at]).join("-");
+  if (toggled === (state.get("toggled") ?? "")) return;
+  toggled ? state.set("toggled", toggled) : state.delete("toggled");
+  history.replaceState(null, "", `#${state}`);
+}
+document.addEventListener("toggle", rememberBoxes, true);
+
 window.onbeforeprint = () => {
   folded = document.querySelectorAll("details:not([open])");
   for (const one of folded) one.open = true;
@@ -58,6 +71,7 @@ window.onbeforeprint = () => {
 };
 window.onafterprint = () => {
   for (const one of folded) one.open = false;
+  folded = [];
   show();
 };
 show();

@@ -1,0 +1,105 @@
+"""Tells which of a student's failures come from one mistake, as far as that is known."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from grader.results.findings import MESSAGE, Failure, Question
+from grader.results.stored import ItemResult, StudentResult
+
+SYMPTOMS = ("line-extra", "line-missing", "text-missing", "lines-reordered", "lines-shifted")
+"""Causes that say what is wrong with the output, and little of why."""
+
+
+class Mistake(NamedTuple):
+    """Failures that count as one, and the items that they cost."""
+
+    items: list[ItemResult]
+    failures: list[Failure]
+
+    @property
+    def is_located(self) -> bool:
+        return self.failures[0].faulty_line is not None
+
+    @property
+    def subject(self) -> str | None:
+        """Returns what its tests try: a function, a file or a whole program.
+
+        Failures with one subject may come from one mistake. There is none where the item stands
+        for one rule of the assignment, and not for some listed tests.
+        """
+        first = self.failures[0]
+        if example := first.example:
+            if example.is_call:
+                return _function_in(example.setup.rpartition("\n")[2])
+            return example.program if example.caption.startswith("Test: ") else None
+        if not is_of_suite(self.items[0], first):
+            return None
+        return _function_in(first.comparison.call if first.comparison else "") or first.file
+
+
+def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
+    """Returns the failed items, grouped by the mistake that costs them.
+
+    The first of a group has a line, if any has.
+    """
+    groups: dict[object, list[ItemResult]] = {}
+    for item in student.to_fix:
+        keys = {_key_of(one) for one in item.failures if not one.hidden}
+        key = keys.pop() if len(keys) == 1 else item.id
+        if item.failures and all(
+            one.question and not one.question.outcome for one in item.failures
+        ):
+            key = Question  # To print the expected words mends all of these.
+        groups.setdefault(key, []).append(item)
+    return [sorted(same, key=lambda item: not item.places) for same in groups.values()]
+
+
+def mistakes_in(same: list[ItemResult]) -> list[Mistake]:
+    """Divides one thing to fix by its faulty lines, and by the tests of a suite.
+
+    An item's other failures count as one: rows, columns and diagonals can all fail for one reason.
+    """
+    item = same[0]
+    shown = [one for one in item.failures if one.example or not one.hidden]
+    groups: dict[object, list[Failure]] = {}
+    for failure in shown or item.failures[:1]:
+        is_apart = failure.faulty_line or is_of_suite(item, failure)
+        groups.setdefault(failure.mistake if is_apart else None, []).append(failure)
+    return [Mistake(same, failures) for failures in groups.values()]
+
+
+def may_be_fewer(mistakes: list[Mistake]) -> bool:
+    """Says whether some of these may be one mistake, which nothing has shown."""
+    subjects = Counter(one.subject for one in mistakes)
+    return any(subjects[one.subject] > 1 for one in mistakes if _is_unexplained(one))
+
+
+def error_of_its_own(item: ItemResult, first: ItemResult) -> Failure | None:
+    """Returns the error, such as an overrun, that an item adds to what the first of its group shows."""
+    shown = {one.summary for one in first.failures}
+    return next((one for one in item.failures if one.line and one.summary not in shown), None)
+
+
+def is_of_suite(item: ItemResult, failure: Failure) -> bool:
+    """Says whether a failure is one of a suite's tests. Only a suite's failed item has a detail."""
+    return bool(item.detail) and item.status == "fail" and failure.example is None
+
+
+def _is_unexplained(mistake: Mistake) -> bool:
+    return mistake.subject is not None and not mistake.is_located
+
+
+def _key_of(failure: Failure) -> object:
+    """Returns `Failure.mistake`, or else a key that one cause on one line shares."""
+    cause, places = failure.cause, failure.shown_places
+    if failure.faulty_line or not (cause and places):
+        return failure.mistake
+    if cause.id in SYMPTOMS or cause.id.startswith(MESSAGE):
+        return failure.mistake
+    return cause.id, places[0].file, places[0].line
+
+
+def _function_in(code: str) -> str:
+    """Returns the names that some code calls."""
+    return " ".join(re.findall(r"(\w+)\s*\(", code))

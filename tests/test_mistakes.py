@@ -1,0 +1,116 @@
+"""Failures are counted and grouped by mistake, in a student's report and on the class page."""
+
+import pytest
+from support import cli, write, write_spec
+
+from grader.explain.edits.kinds import KINDS
+from grader.report.diff import columns
+from grader.report.html import render_student_page
+from grader.report.mistakes import things_to_fix
+from grader.report.terminal import plain_report
+from grader.report.topics import EDIT_TOPICS
+from grader.report.wording import headline
+from grader.results.findings import Cause, Comparison, Example, Failure, Place, Turn
+from grader.results.stored import ItemResult, Listing, StudentResult, read_results
+from grader.run.transcript import Chance
+
+
+def student_with(*failures_by_item, detail=""):
+    items = (
+        ItemResult(f"i{at}", "fail", 0, 1, f"Item {at}", failures=tuple(failures), detail=detail)
+        for at, failures in enumerate(failures_by_item)
+    )
+    return StudentResult(
+        id="s",
+        name="",
+        score=0,
+        max_score=9,
+        report="s.html",
+        items=tuple(items),
+        sources=(Listing("a.c", "x;\n" * 50),),
+    )
+
+
+def listed(number, *places, cause=None):
+    example = Example((Turn("1", "2"),), (), Chance(), caption=f"Test: {number}.")
+    return Failure(f"Wrong in {number}.", cause, example, places=places)
+
+
+def test_things_to_fix_are_mistakes_and_not_tests_or_items():
+    def asserted(call):
+        return Failure(f"{call} fails: no", comparison=Comparison(call, "1", "2"))
+
+    def headline_of(*failures_by_item, detail=""):
+        return headline(student_with(*failures_by_item, detail=detail))
+
+    three = [asserted(one) for one in ("f(1)", "g(1)", "h(1)")]
+    assert headline_of(three, detail="0 of 3 tests passed") == "3 things to fix."
+    of_one = [asserted(one) for one in ("f(1)", "f(2)")]
+    assert headline_of(of_one, detail="0 of 2 tests passed").startswith("2 failures. One mistake")
+    printed, slip = Place("a.c", 4, "", "printed"), Cause("letter-case", "A capital.")
+    assert headline_of(*([listed(n, printed)] for n in range(5))).startswith("5 failures.")
+    assert headline_of(*([listed(n, printed, cause=slip)] for n in range(5))) == "1 thing to fix."
+    stubs = ([Failure("test_it fails: not written", file=name, line=2)] for name in "ab")
+    assert len(things_to_fix(student_with(*stubs))) == 2
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    root = tmp_path_factory.mktemp("class")
+    tests = [(1, "no"), (5, "yes"), (7, "yes"), (9, "yes")]
+    games = [f'{{name: g{n}, item: t{n}, input: "{n}\\n", output: "{due}\\n"}}' for n, due in tests]
+    rubric = [f"{{id: t{n}, points: 1}}" for n, _ in tests]
+    write_spec(
+        root,
+        "format: 1\nname: large\nlanguage: python\n",
+        f"rubric: [{', '.join(rubric)}]\ngames: [{', '.join(games)}]\n",
+    )
+    for name, source in {
+        "silent": "input()\n",
+        "mute": "n = input()\n",
+        "capital": 'print("Yes" if int(input()) >= 5 else "no")\n',
+        "capitals": 'print("yes" if int(input()) >= 5 else "No")\n',
+    }.items():
+        write(root / "class" / name / "a.py", source)
+    cli("grade", "spec", "class", "--out", "out", "--no-hints", "--jobs", "1", cwd=root)
+    return root / "out"
+
+
+def test_the_class_page_has_a_group_for_each_mistake_and_keeps_it_open(page, graded):
+    page.goto((graded / "index.html").as_uri())
+    assert page.locator(".mistake summary strong").all_inner_texts() == ["2 students"] * 2
+    assert page.locator(".mistake summary b").all_inner_texts() == [
+        "Printing exactly what the handout shows",
+        "Working through a test by hand: t1",
+    ]
+    second = page.locator(".mistake").nth(1)
+    second.locator("summary").click()
+    page.wait_for_url("**#toggled=*")
+    second.get_by_role("link", name="silent").click()
+    page.wait_for_url("**/silent.html")
+    page.go_back()
+    assert second.get_by_role("link", name="silent").is_visible()
+
+
+def test_an_overrun_is_told_though_its_mistake_costs_another_item(graded):
+    hint = Place("a.c", 46, "A change here is enough.", "edit-bound")
+    overrun = Failure("Line 47 writes pool[8].", file="a.c", line=47, places=(hint,))
+    results = read_results(graded)
+    student = student_with([listed(1, hint)], [overrun])
+    assert headline(student) == "1 thing to fix."
+    assert 'The same mistake as in "i0". Line 47 writes' in plain_report(results, student)
+    card = render_student_page(results, student).partition('id="item-i1"')[2]
+    assert overrun.summary in card.partition("</section>")[0]
+
+
+def test_what_is_expected_never_repeats_an_earlier_turn():
+    turns = (Turn("Hi! Leter? ", None, "a"), Turn("Lives: 6\n", "Lives: 5\n"))
+    before, expected, _ = columns(Example(turns, ("a",), Chance()))
+    assert ["".join(span.text for span in one) for one in (before, expected)] == [
+        "Hi! Leter? a\n",
+        "Lives: 5\n",
+    ]
+
+
+def test_each_kind_of_edit_has_something_to_teach():
+    assert KINDS.keys() <= EDIT_TOPICS.keys()
