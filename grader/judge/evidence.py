@@ -9,7 +9,7 @@ from grader.judge.faults import Fault, Reviewed
 from grader.languages.build import Build
 from grader.results.findings import Failure
 from grader.run.executable import Executable
-from grader.run.transcript import Transcript
+from grader.run.transcript import Game, Transcript
 
 
 class Sighting(NamedTuple):
@@ -22,6 +22,8 @@ class Sighting(NamedTuple):
 
 class Evidence(Struct):
     sightings: dict[Failure, Sighting] = field(default_factory=dict)
+    due: dict[Game, str] = field(default_factory=dict)
+    """The `Fault.due` of each failing game."""
     reviews: list[tuple[Reviewed, Iterable[Fault]]] = field(default_factory=list)
     questions: dict[str, list[Failure]] = field(default_factory=dict)
     """By check, what fails it only if the instructor says so."""

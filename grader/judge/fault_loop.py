@@ -54,6 +54,8 @@ def record(verdict: Verdict, fault: Fault, game: Transcript | None = None) -> No
     if fault.question and game:
         _ask(verdict, fault, game)
         return
+    if game and fault.due:
+        evidence_of(verdict).due[game.game] = fault.due
     verdict.fail(
         fault.check,
         fault.summary,

@@ -30,6 +30,8 @@ class Fault(NamedTuple):
     line: int = 0
     question: Question | None = None
     """Set if the words that were printed may yet be right."""
+    due: str = ""
+    """For explaining it: a call's right result as code, or a sample of an output that fits."""
 
 
 class Reviewed(Struct, frozen=True):

@@ -206,7 +206,7 @@ class CallReviewer:
         if value.kind == "null" and is_call and self.notation.returns_null_unasked:
             return fault._replace(summary=summary, cause=_RETURNS_NONE)
         cause = _NO_RETURN if value.kind == "nothing" else _cause(value, due)
-        return fault._replace(summary=summary, cause=cause)
+        return fault._replace(summary=summary, cause=cause, due=self._show_all(due))
 
     def _first_difference(self, value: Value, due: Value, difference: ValueDifference) -> str:
         """Returns a sentence on where long values differ, since that part may have been cut off."""

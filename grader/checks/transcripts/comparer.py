@@ -17,7 +17,7 @@ from grader.output.binary_files import compare_bytes
 from grader.output.compare import in_order_of, normalise
 from grader.output.differences import both_values
 from grader.output.endings import describe_ending
-from grader.output.loose import describe, describe_printed, put_right
+from grader.output.loose import describe, describe_printed, put_right, sample_of
 from grader.output.near_miss import name_slip
 from grader.output.questions import describe_question
 from grader.output.slip_evidence import Output, confirmed_slip
@@ -135,7 +135,8 @@ class Comparer:
         if right is not None and first.regex is None:
             given = "\n".join((*test.turns[0].setup, *played.moves))
             cause = confirmed_slip(Output(outputs[turn], right, given), (), self.fixed)
-        yield Fault(test.item, "output", turn, right, outputs[turn], summary, cause)
+        sample = sample_of(first)
+        yield Fault(test.item, "output", turn, right, outputs[turn], summary, cause, due=sample)
 
     def _charged(
         self, found: Fault, printed_turn: PrintedTurn, is_known_wording: bool = False

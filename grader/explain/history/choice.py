@@ -45,7 +45,9 @@ def _beside(fact: Fact, rows: Sequence[Fact]) -> Fact | None:
     """Returns the row for another variable that the same step set."""
     alike = (one for one in rows if (one.kind, one.step) == (fact.kind, fact.step))
     same = next(alike, None)
-    return same if same and {w.step for w in (*same.writes, *fact.writes)} == {fact.step} else None
+    writes = [*same.writes, *fact.writes] if same else []
+    is_apart = not any(one.label.startswith(f"{w.label}[") for one in writes for w in writes)
+    return same if is_apart and {one.step for one in writes} == {fact.step} else None
 
 
 def _unfolded(fact: Fact) -> list[Fact]:

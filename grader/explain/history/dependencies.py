@@ -191,11 +191,15 @@ class Dependencies:
         return is_later or any(loop.holds(target) for loop in loops)
 
     def _named(self, write: Write | None) -> Write | None:
-        """Returns a change of a part as the assignment that made it, if there is just one."""
+        """Returns a change of a part or through a pointer as the one assignment that made it."""
         if write is None:
             return None
         stores = [one for one in self._stores(write.step) if one.before != one.after]
-        return stores[0] if len(stores) == 1 and stores[0].label.startswith(write.label) else write
+        if len(stores) != 1:
+            return write
+        if (stores[0].before, stores[0].after) == (write.before, write.after):
+            return stores[0]._replace(label=write.label)
+        return stores[0] if stores[0].label.startswith(f"{write.label}[") else write
 
     def _store_in(self, cell: Cell, start: int, end: int) -> Write | None:
         """Returns the last assignment to a cell among those that ended between two steps."""

@@ -25,8 +25,9 @@ _MANY_TESTS = 3
 class Fact:
     """Something that happened in the run, and that the failure depends on.
 
-    Its kind is one of: printed, result, write, input, argument, test (that chose a later fact), kept
-    (a test that led away from `target`), jump (that did), loop (its last test), round, endless, crash.
+    Its kind is one of: printed, result, left (what a function leaves in an argument), write, input,
+    argument, test (that chose a later fact), kept (a test that led away from `target`), jump (that
+    did), loop (its last test), round (of a loop that goes on), endless, crash.
     """
 
     kind: str
@@ -101,9 +102,12 @@ class _Slicer:
 
     def behind(self, fact: Fact) -> Iterator[Fact]:
         run, step = self._run, fact.step
-        if fact.kind in ("input", "round"):
+        if fact.kind == "input" or (fact.kind == "round" and run.statement(step).counters):
             return
-        if fact.kind in ("test", "kept", "loop", "endless"):
+        if fact.kind == "left" and fact.focus:
+            yield from self._value(fact.focus, step, _NEAR)
+            return
+        if fact.kind in ("test", "kept", "loop", "round", "endless"):
             yield from self._tested(step, _ASIDE if fact.kind == "loop" else _NEAR)
             if fact.kind == "test":
                 yield from self._outer(step, _NEAR)
@@ -161,7 +165,8 @@ class _Slicer:
         if last is not None and last <= self._start.moment:
             yield Fact("loop", last, distance)
         else:
-            yield Fact("round", one_round, distance + _NEAR)
+            is_counted = bool(self._run.statement(one_round).counters)
+            yield Fact("round", one_round, distance + (_NEAR if is_counted else 0))
 
     def _other_returns(self, step: int, distance: float) -> Iterator[Fact]:
         run, own = self._run, self._run.statement(step)
@@ -219,7 +224,7 @@ class _Slicer:
         for order, writes in enumerate(by_site.values()):
             yield from self._written(writes, distance + min(order, 2) / 4, len(chain) < _MAX_CHAIN)
         if not chain or chain[0].kind != "counter":
-            yield from self._not_written(cell, name, chain, step, distance)
+            yield from self._not_written(cell, value, name, chain, step, distance)
 
     def _chain(self, cell: Cell, value: Value | None, step: int) -> list[Write]:
         """Returns the writes that add up to a value, from the last back to one that starts afresh."""
@@ -263,7 +268,13 @@ class _Slicer:
             yield Fact("write", last.step, distance, None, repeats, writes, is_passing=is_passing)
 
     def _not_written(
-        self, cell: Cell, name: str, chain: list[Write], step: int, distance: float
+        self,
+        cell: Cell,
+        value: Value | None,
+        name: str,
+        chain: list[Write],
+        step: int,
+        distance: float,
     ) -> Iterator[Fact]:
         run, function = self._run, self._run.statement(step).function
         is_local = isinstance(cell[0], tuple) and cell[0][0] != 0
@@ -273,6 +284,8 @@ class _Slicer:
             if name in one.changes
             and (one.function == function or not is_local)
             and not (one.is_test or one.node.type == "for_statement")
+            and not (one.reads_input and chain)
+            and not _stores_just(one, value)
         ]
         if len(cell) > 1:  # A store that was kept away may have been for another item.
             distance += _FAR
@@ -287,6 +300,12 @@ class _Slicer:
             yield from kept_facts(run, kept, self._start.turn, distance + further)
 
 
+def _stores_just(statement: Statement, value: Value | None) -> bool:
+    """Whether a statement stores a constant that is this value, and so would have changed nothing."""
+    work = statement.work
+    return bool(value and work.word == "=" and work.parts[-1].code == value.text)
+
+
 def _reads_unset(write: Write) -> bool:
     if write.store is None:
         return False
@@ -298,11 +317,11 @@ def _builds_on(write: Write, cell: Cell, value: Value | None) -> bool:
     """Whether what a cell held before a write still counts after it."""
     if write.kind in ("argument", "counter"):
         return False
+    has_parts = bool(value and (value.parts or value.identity))
     if write.store is None:
-        has_parts = bool(value and (value.parts or value.identity))
         return has_parts and write.before is not None and write.after is not None
     target, *given = write.store.parts
-    if target.cell != cell:
-        return target.kind != "name" or write.store.expression.word != "="
-    reads_itself = any(one.cell == cell for part in given for one in part.walk())
+    if has_parts and target.cell != cell and target.kind != "name":
+        return True
+    reads_itself = any(one.cell == target.cell for part in given for one in part.walk())
     return reads_itself or write.store.expression.word != "="

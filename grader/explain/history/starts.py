@@ -8,10 +8,11 @@ from grader.explain.failed_run import FailedRun
 from grader.explain.history.dependencies import Dependencies
 from grader.explain.history.evaluation import plain_of
 from grader.explain.history.expressions import Expression
-from grader.explain.history.outline import Statement
+from grader.explain.history.outline import Statement, parameters_of
 from grader.explain.history.prints import argument_at, texts_of, words_of
 from grader.explain.history.slicing import Fact, Start, kept_facts
 from grader.explain.turn_text import TurnText, turn_text
+from grader.languages.values import NO_VALUE, read_value
 from grader.output.differences import Difference, main_difference
 from grader.run.call_marks import read_call
 from grader.run.transcript import Ending
@@ -43,7 +44,9 @@ def start_of(failed: FailedRun, run: Dependencies) -> Start | None:
     if not is_whole or any(texts):
         return None
     if event == "returns":
-        return _result(run, len(run.steps) - 1, failed.due)
+        value = read_value(read_call(game).detail)
+        has_value = value is not None and value.kind not in NO_VALUE
+        return _result(run, len(run.steps) - 1, failed.due, has_value)
     return _named_result(run, failed)
 
 
@@ -96,15 +99,26 @@ def _crash(run: Dependencies, site: int) -> Start | None:
     return Start([Fact("crash", steps[-1])], steps[-1])
 
 
-def _result(run: Dependencies, step: int, due: str = "") -> Start | None:
-    """Starts from a `return` step, and in a list from its first wrong item."""
+def _result(run: Dependencies, step: int, due: str = "", has_value: bool = False) -> Start | None:
+    """Starts from a `return` step, and in a list from its first wrong item.
+
+    `has_value` says that the test found a value. If none was returned, it looked at an argument.
+    """
     if run.steps[step].kind != "return":
         return None
-    fact, result = Fact("result", run.starts[step]), run.steps[step].returned
+    fact, value = Fact("result", run.starts[step]), run.steps[step].returned
+    whole = run.statement(fact.step).work
+    if has_value and (value is None or value.text == "None"):
+        known = run.frame(step).variables
+        names = (one for one in ("this", *parameters_of(run.statement(step))) if one in known)
+        if (name := next((one for one in names if known[one].parts), None)) is None:
+            return None
+        whole, value = Expression("name", name), known[name]
+        fact = Fact("left", step, focus=run.evaluation(step).of(whole))
     # Some languages write a list in braces.
     own, right = (
         plain_of(text.translate(_BRACES) if run.outline.is_typed else text, False)
-        for text in (result.text if result else "", due)
+        for text in (value.text if value else "", due)
     )
     is_short = None
     if isinstance(own, int | float) and isinstance(right, int | float):
@@ -112,7 +126,6 @@ def _result(run: Dependencies, step: int, due: str = "") -> Start | None:
     elif isinstance(own, list | tuple) and isinstance(right, list | tuple):
         is_short = len(own) < len(right) if len(own) != len(right) else None
         wrong = (at for at, pair in enumerate(zip(own, right, strict=False)) if pair[0] != pair[1])
-        whole = run.statement(fact.step).work
         if is_short is None and whole.kind == "name" and (at := next(wrong, None)) is not None:
             item = Expression("item", whole.code, (whole, Expression("literal", str(at))))
             fact.focus = run.evaluation(fact.step).of(item)
@@ -194,6 +207,8 @@ class _Output:
             if instead is not None and is_in_line and self._is_chosen(run.starts[instead]):
                 facts.insert(0, Fact("printed", run.starts[instead]))
             return Start(facts, time, self._turn, is_short=True)
+        if printers and (going_on := self._loop_before(printers[0], time)) is not None:
+            return Start([Fact("round", going_on, target=printers[0])], time, self._turn)
         # It may be a value that is cut short, or empty.
         for offset in (at, at - 1):
             if offset >= 0 and (near := self._printing(offset)) is not None:
@@ -202,6 +217,18 @@ class _Output:
                 value = argument_at(run.seen(step), text, shown.start + offset - began)
                 if value and "\n" not in due + shown.printed[offset:at]:
                     return Start([Fact("printed", step, focus=value)], near, self._turn)
+        return None
+
+    def _loop_before(self, target: Statement, time: int) -> int | None:
+        """Returns the last round of a loop that goes on, where a statement after it was due."""
+        run = self._run
+        step: int | None = run.starts[min(time, len(run.steps) - 1)]
+        while step is not None:
+            for loop in reversed(run.outline.loops_around(run.statement(step))):
+                is_after = loop.function == target.function and loop.number < target.number
+                if is_after and not loop.holds(target):
+                    return run.last_run(loop.number, step)
+            step = run.callers.get(run.frame(step).number)
         return None
 
     def _kept(self, targets: list[Statement], time: int, distance: float) -> list[Fact]:

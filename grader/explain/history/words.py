@@ -19,6 +19,7 @@ def sentence_of(run: Dependencies, fact: Fact) -> str:
     says = {
         "printed": words.printed,
         "result": words.result,
+        "left": words.left,
         "write": words.write,
         "input": words.write,
         "argument": words.argument,
@@ -41,7 +42,7 @@ class _Words:
 
     def printed(self) -> str:
         if (value := self._fact.focus) is None:
-            return f"this line prints{self._since() or self._in_round() or ' it'}"
+            return f"this text is printed{self._since() or self._in_round()}"
         if value is self._run.seen(self._step):
             return f"this line prints it{self._where(value)}"
         if value.value:
@@ -60,6 +61,11 @@ class _Words:
             where = f", in which {_code(self._fact.focus.label)} {_is(self._fact.focus.value)}"
         since = self._since()
         return f"{text}{self._in_round()}{since if since and not where else where}"
+
+    def left(self) -> str:
+        name, value = _code(function_name(self._statement)), self._fact.focus
+        assert value is not None
+        return f"when {name} ends, {_code(value.label)} {_is(value.value)}"
 
     def write(self) -> str:
         writes, repeats = self._fact.writes, self._fact.repeats
@@ -84,7 +90,7 @@ class _Words:
         if len(afters) == len(writes) <= _MAX_LISTED and sum(map(len, afters)) <= _VALUE_ROOM:
             text += f": {_code(last.label)} becomes {', '.join(afters[:-1])}, then {afters[-1]}"
         elif last.after:
-            text += f", and leaves {_code(last.label)} at {_text(last.after)}"
+            text += f". After that, {_code(last.label)} is {_text(last.after)}"
         if (test := self._test_over(self._step)) is not None:
             text += f". The last time, {self._outcome(test)}"
         return text
@@ -278,7 +284,7 @@ def _change(write: Write) -> str:
     if not after.is_set or not re.search(r"[^?,{}\[\]… ]|^[\[{]?[\]}]?$", after.text):
         return f"{name} starts with no value"
     if before == after:
-        return f"{name} is set to {_text(after)}, as it was"
+        return f"{name} is set to {_text(after)} again"
     if before is None or "?" in before.text or _text(before) == _text(after):
         return f"{name} is set to {_text(after)}"
     return f"{name} goes from {_text(before)} to {_text(after)}"
