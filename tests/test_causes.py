@@ -9,7 +9,7 @@ import json
 from typing import NamedTuple
 
 import pytest
-from support import explained, failure, write_spec
+from support import explained, failure, slow_case, write_spec
 
 from grader.explain.causes.table import MISTAKES
 
@@ -43,6 +43,9 @@ C = [
     Example("strings-compared", 'int n = 0; char s[] = "yes";\nif (s == "yes") HERE\nn = 1;' + SHOW, "1", 'hold "yes"'),
     Example("counter-shared", "int n = 0, i;\nfor (i = 0; i < 2; i++)\nfor (i = 0; i < 3; i++) HERE\nn++;" + SHOW, "6", "counts with `i`"),
     Example("index-outside", "int m[2][3] = {{1, 2, 3}, {4, 5, 6}}, n = 0, i;\nfor (i = 0; i <= 3; i++)\nn += m[0][i]; HERE" + SHOW, "6", "place 3, but `m[0]` has places 0 to 2"),
+    Example("index-outside", "int k = 12, a[k], n = 1;\na[k] = 1; HERE" + SHOW, "2", "stores in place 12"),
+    Example("size-of-parameter", "int a[5] = {0}, n = length(a);" + SHOW, "5", "of a pointer", before="int length(int a[]) {\nreturn sizeof(a) / sizeof(a[0]); HERE\n}"),
+    Example("line-break-kept", 'char s[9]; int n = 0;\nfgets(s, 9, stdin);\nif (strcmp(s, "yes") == 0) HERE\nn = 1;' + SHOW, "1", 'is "yes\\n"', "yes"),
     Example("string-not-ended", "char s[9];\ns[0] = 'o'; s[1] = 'k';\nputs(s); HERE", "ok", "in place 2"),
     Example("result-dropped", "int n = 4;\ntwice(n); HERE" + SHOW, "8", "returns 8", before="int twice(int k) { return 2 * k; }"),
     Example("shadowed", "int n = 0;\nif (n < 1) {\nint n = 5; HERE\n}" + SHOW, "5", "a new `n`"),
@@ -72,9 +75,11 @@ C = [
 PYTHON = [
     Example("in-place-result", "xs = [2, 1]\nxs = xs.sort() HERE\nprint(xs)", "[1, 2]", "`xs` becomes None"),
     Example("result-dropped", "s = 'a1'\ns.replace('1', '2') HERE\nprint(s)", "a2", "`s` stays"),
-    Example("result-dropped", "print(gcd(4, 6))", "2", "nothing keeps", before="def gcd(a, b):\n if b == 0: return a\n gcd(b, a % b) HERE"),
+    Example("result-dropped", "print(gcd(13, 21))", "1", "nothing keeps", before="def gcd(a, b):\n if b == 0: return a\n gcd(b, a % b) HERE"),
     Example("list-shrinks", "xs = [-1, -2, 3]\nfor x in xs:\n if x < 0:\n  xs.remove(x) HERE\nprint(xs)", "[3]", "skips -2"),
-    Example("list-shrinks", "xs = [-1, 2, 3]\nfor i in range(len(xs)):\n if xs[i] < 0:\n  del xs[i] HERE\nprint(xs)", "[2, 3]", "to [2, 3]"),
+    Example("list-shrinks", "xs = [-1, 2, 3]\nfor i in range(len(xs)):\n if xs[i] < 0:\n  del xs[i] HERE\nprint(xs)", "[2, 3]", "goes past its end"),
+    Example("list-shrinks", "xs, n = [3, 2, 1], 0\nfor x in xs:\n xs.pop() HERE\n n += 1\nprint(n)", "3", "one round fewer"),
+    Example("method-not-called", "xs = [2, 1]\nxs.sort HERE\nprint(xs)", "[1, 2]", "stays [2, 1]"),
     Example("list-shared", "xs = [1]\nys = xs HERE\nys.append(2)\nprint(len(xs), len(ys))", "1 2", "changes `xs` too"),
     Example("rows-shared", "rows = [[0] * 2] * 2 HERE\nrows[0][0] = 1\nprint(rows)", "[[1, 0], [0, 0]]", "one list"),
     Example("one-round", "print(find([1, 2]))", "1", "first round", before="def find(xs):\n for x in xs:\n  if x == 2: return 1\n  else: return 0 HERE"),
@@ -113,7 +118,11 @@ def c_program(examples):
     main = (
         f"int main(int count, char **words) {{ int which = atoi(words[1]);\n{choice(examples)}}}\n"
     )
-    return "#include <stdio.h>\n#include <stdlib.h>\n" + functions(examples) + main
+    return (
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+        + functions(examples)
+        + main
+    )
 
 
 def cpp_program(examples):
@@ -140,7 +149,7 @@ PROGRAMS = {
 }
 
 
-@pytest.mark.parametrize("language", PROGRAMS)
+@pytest.mark.parametrize("language", ["c", "python", slow_case("cpp"), slow_case("java")])
 def test_each_mistake_is_named_on_its_line_and_no_other_is(language, tmp_path):
     examples, program, file = PROGRAMS[language]
     source = program(examples)

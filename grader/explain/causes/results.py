@@ -1,4 +1,4 @@
-"""Values that are worked out and never arrive: dropped, overwritten, or stored in the wrong variable."""
+"""Results that never arrive: one that is None, is dropped, or is not returned."""
 
 from collections.abc import Iterator
 
@@ -7,36 +7,26 @@ from tree_sitter import Node
 from grader.explain.causes.evidence import Evidence, Found
 from grader.explain.causes.moment import Moment
 from grader.explain.causes.shapes import (
-    DECLARATORS,
-    PLACES,
     arguments,
     called,
     function_named,
-    is_target,
     names_in,
     operands,
-    parameters,
     quoted,
     receiver,
     root_of,
     sides,
-    sign_of,
     user_of,
-    uses,
 )
-from grader.languages.source import Source, SourceVariable
+from grader.languages.source import Source
 from grader.source.tree import (
     ASSIGNMENTS,
     BINARY,
-    BLOCKS,
     CALLS,
     FUNCTIONS,
-    LOOPS,
-    above,
     around,
     bare,
     children,
-    line_of,
     text_of,
     walk,
 )
@@ -115,10 +105,24 @@ def _changes_anything(run: Evidence, at: Moment) -> bool:
 
 def _bears_on_result(run: Evidence, frame: int) -> bool:
     """Whether what a call returned, or failed to, bears on the wrong output."""
-    caller = run.dependencies.callers.get(frame)
-    if caller is None:
-        return bool(run.run.game.game.call) and run.run.wrong.expected is None
-    return caller in run.bearing
+    dependencies = run.dependencies
+    while (caller := dependencies.callers.get(frame)) is not None:
+        above = dependencies.frame(caller)
+        if caller in run.bearing or above.function != dependencies.call(frame).function:
+            return caller in run.bearing
+        frame = above.number
+    return bool(run.run.game.game.call) and run.run.wrong.expected is None
+
+
+def method_not_called(run: Evidence) -> Iterator[Found]:
+    for _, node in run.nodes({"attribute"}):
+        owner, name = children(node)[0], text_of(children(node)[-1])
+        if name in _IN_PLACE and user_of(node).type == "expression_statement":
+            for at in run.earlier_moments(node):
+                if (value := at.value(owner)) and run.later_use(at, root_of(owner)):
+                    yield Found(
+                        at, f"{quoted(node)} does nothing, so {quoted(owner)} stays {value.text}."
+                    )
 
 
 def no_return(run: Evidence) -> Iterator[Found]:
@@ -156,114 +160,3 @@ def _needs_result(caller: Moment, function: str) -> bool:
         return False
     calls = (one for one in walk(caller.statement.node) if called(one) == function)
     return any(user_of(one).type != "expression_statement" for one in calls)
-
-
-def swap_overwrites(run: Evidence) -> Iterator[Found]:
-    stores = {user_of(node): node for _, node in run.nodes(ASSIGNMENTS) if sign_of(node) == "="}
-    for statement, store in stores.items():
-        second = stores.get(statement.next_named_sibling or statement)
-        if second is None or second == store:
-            continue
-        one, other = (["".join(text_of(n).split()) for n in children(o)] for o in (store, second))
-        target, value = children(store)[0], children(store)[-1]
-        if one != other[::-1] or value.type not in (*PLACES, "pointer_expression"):
-            continue
-        for at in run.earlier_moments(store):
-            old, new, after = at.value(target), at.value(value), run.next_step(at)
-            if not (old and new and after) or old == new:
-                continue
-            if at.step in run.bearing or after.step in run.bearing:
-                text = (
-                    f"This overwrites the {old.text} in {quoted(target)}, so line {line_of(second)}"
-                )
-                yield Found(
-                    at, f"{text} copies {new.text} back. Both then hold {new.text}.", second
-                )
-
-
-def _is_read_after(source: Source, variable: SourceVariable, store: Node) -> bool:
-    """Whether the source reads a variable anywhere that can run after a store."""
-    loops = [o for o in above(store) if o.type in LOOPS and o.start_byte > variable.node.start_byte]
-    start = loops[-1].start_byte if loops else store.end_byte
-    return any(one.start_byte >= start and not is_target(one) for one in uses(source, variable))
-
-
-def parameter_changed(run: Evidence) -> Iterator[Found]:
-    for source, store in run.nodes(ASSIGNMENTS):
-        target, function = children(store)[0], around(store, FUNCTIONS)
-        variable = source.variable(target)
-        if not (function and variable and variable.is_parameter):
-            continue
-        if "&" in text_of(variable.node) or _is_read_after(source, variable, store):
-            continue
-        for at in run.earlier_moments(store):
-            old, new = at.value(target), at.after(target)
-            step = run.dependencies.callers.get(run.frame_of(at))
-            if (
-                not (old and new)
-                or old.text == new.text
-                or (old.identity and old.identity == new.identity)
-            ):
-                continue
-            if step is None:
-                continue
-            caller = run.at(step)
-            calls = (
-                o for o in walk(caller.statement.node) if called(o) == source.name_of(function)
-            )
-            names = parameters(source, function)
-            for call in (one for one in calls if user_of(one).type == "expression_statement"):
-                for given, name in zip(arguments(call)[::-1], names[::-1], strict=False):
-                    if name == variable and run.later_use(caller, root_of(given)):
-                        text = (
-                            f"Here `{name.name}` becomes {new.text}, but only inside this function"
-                        )
-                        yield Found(
-                            at,
-                            f"{text}. What line {line_of(call)} passed, {quoted(given)}, is not changed.",
-                        )
-
-
-def shadowed(run: Evidence) -> Iterator[Found]:
-    for source, store in run.nodes({*DECLARATORS, "assignment"}):
-        if (pair := sides(store)) is None or pair[0].type != "identifier":
-            continue
-        name, start = text_of(pair[0]), store.start_byte
-        alike = [
-            o
-            for o in source.variables
-            if o.name == name
-            and o.scope.start_byte <= start < o.scope.end_byte
-            and (o.node.start_byte <= start or o.scope.type not in BLOCKS or o.scope == source.root)
-        ]
-        if len(alike) < 2:
-            continue
-        inner, outer = sorted(alike, key=lambda one: one.scope.end_byte - one.scope.start_byte)[:2]
-        is_declared_outside = any(
-            o.type in ("global_statement", "nonlocal_statement") for o in walk(inner.scope)
-        )
-        if (
-            inner.scope == outer.scope
-            or inner.is_parameter
-            or is_declared_outside
-            or _is_read_after(source, inner, store)
-        ):
-            continue
-        for at in run.earlier_moments(store):
-            later = (
-                run.dependencies.statement(one) for one in sorted(run.bearing) if one > at.step
-            )
-            use = next(
-                (
-                    o
-                    for o in later
-                    if any(name in (p.code, p.word) for p in o.work.walk())
-                    and not inner.scope.start_byte <= o.node.start_byte < inner.scope.end_byte
-                ),
-                None,
-            )
-            if use:
-                text = f"This makes a new `{name}`, which nothing reads. Line {use.line} uses the `{name}`"
-                yield Found(
-                    at, f"{text} of line {line_of(outer.node)}, which this does not change."
-                )

@@ -3,7 +3,18 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from grader.explain.causes import arithmetic, arrays, conditions, formats, loops, results
+from grader.explain.causes import (
+    arithmetic,
+    arrays,
+    conditions,
+    formats,
+    lists,
+    loops,
+    results,
+    strings,
+    unset,
+    variables,
+)
 from grader.explain.causes.evidence import Evidence, Found
 
 _NATIVE = ("c", "cpp")
@@ -109,6 +120,13 @@ MISTAKES = (
         leaves_unset=True,
     ),
     Mistake(
+        "size-of-parameter",
+        arrays.size_of_parameter,
+        _NATIVE,
+        "A function is given only where an array starts, so sizeof cannot measure it. Pass its length too.",
+        leaves_unset=True,
+    ),
+    Mistake(
         "index-outside",
         arrays.index_outside,
         _NATIVE,
@@ -118,11 +136,23 @@ MISTAKES = (
     ),
     Mistake(
         "string-not-ended",
-        arrays.string_not_ended,
+        strings.string_not_ended,
         _NATIVE,
         "A string that is built letter by letter needs '\\0' stored after its last one.",
         leaves_unset=True,
         is_undefined=True,
+    ),
+    Mistake(
+        "line-break-kept",
+        strings.line_break_kept,
+        _NATIVE,
+        "fgets keeps the line break at the end of what it reads. Take it off before you compare.",
+    ),
+    Mistake(
+        "method-not-called",
+        results.method_not_called,
+        ("python",),
+        "A method runs only if () follows its name.",
     ),
     Mistake(
         "in-place-result",
@@ -139,40 +169,40 @@ MISTAKES = (
     ),
     Mistake(
         "shadowed",
-        results.shadowed,
+        variables.shadowed,
         _ALL,
         "A variable that is made inside a block or a function hides an outer one of the same name.",
         leaves_unset=True,
     ),
     Mistake(
         "parameter-changed",
-        results.parameter_changed,
+        variables.parameter_changed,
         _ALL,
         "A parameter is the function's own variable. Storing in it does not change the caller's.",
         leaves_unset=True,
     ),
     Mistake(
         "swap-overwrites",
-        results.swap_overwrites,
+        variables.swap_overwrites,
         _ALL,
         "To swap two values, save the first before it is overwritten.",
     ),
     Mistake(
         "rows-shared",
-        loops.rows_shared,
+        lists.rows_shared,
         ("python",),
         "`[row] * n` repeats one list. Make a new list for each row.",
     ),
     Mistake(
         "list-shrinks",
-        loops.list_shrinks,
+        lists.list_shrinks,
         ("cpp", "java", "python"),
         "Removing from a list while a loop goes through it moves the later items. Build a new list "
         "instead.",
     ),
     Mistake(
         "list-shared",
-        loops.list_shared,
+        lists.list_shared,
         ("java", "python"),
         "= does not copy a list or an array. Make a copy if the first must stay as it is.",
     ),
@@ -215,7 +245,7 @@ MISTAKES = (
     ),
     Mistake(
         "place-never-set",
-        arrays.place_never_set,
+        unset.place_never_set,
         _NATIVE,
         "A place in an array holds a leftover value until something is stored in it. Compare the "
         "indexes that store with those that read.",
@@ -224,7 +254,7 @@ MISTAKES = (
     ),
     Mistake(
         "no-branch-sets",
-        arrays.no_branch_sets,
+        unset.no_branch_sets,
         _NATIVE,
         "The tests leave out a case, in which the variable gets no value.",
         leaves_unset=True,
