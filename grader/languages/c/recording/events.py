@@ -63,7 +63,8 @@ class Replay:
         self._frames: list[list[_Live]] = [[]]
         self._stale: set[object] = set()
         self._shapes: dict[tuple[int, bytes], Shape] = {}
-        self._result: Value | None = None
+        self._results: dict[int, Value | None] = {}
+        """By depth, those of the functions that are done but for their destructors."""
         self._count = 0
 
     def events(self, log: bytes) -> Iterator[Event]:
@@ -87,26 +88,27 @@ class Replay:
 
     def _run(self, kind: int, number: int, printed: int) -> Iterator[Event]:
         if kind == _Kind.STEP:
-            self._result = None
             yield from self._changes()
             yield Reached(number, printed)
         elif kind == _Kind.TESTED:
             yield Tested(bool(number))
         elif kind == _Kind.ENTER:
             self._frames.append([])
-            self._result = None
             yield Entered(self._functions[number])
         elif kind == _Kind.DROP:
             yield from self._drop(self._frames[-1].pop())
         elif kind == _Kind.RESULT:
             yield from self._changes()
-            for one in self._frames[-1] if number else ():
-                if one.name == RESULT and one.shape.form != "other":
-                    self._result = self._reader.read(None, one.address, one.shape)
+            self._results[len(self._frames) - 1] = self._result() if number else None
         elif kind == _Kind.LEAVE:
-            yield Left(self._result, printed)
             self._frames.pop()
-            self._result = None
+            yield Left(self._results.pop(len(self._frames), None), printed)
+
+    def _result(self) -> Value | None:
+        for one in self._frames[-1]:
+            if one.name == RESULT and one.shape.form != "other":
+                return self._reader.read(None, one.address, one.shape)
+        return None
 
     def _change_memory(self, kind: int, fill: int, address: int, size: int, data: bytes) -> None:
         memory = self._memory
@@ -159,7 +161,8 @@ class Replay:
 
     def _is_shown(self, live: _Live) -> bool:
         """Whether it is still there, has a value that can be read, and is hidden by no other."""
-        if live.name == RESULT or live.shape.form == "other" or live.depth >= len(self._frames):
+        is_gone = live.depth >= len(self._frames) or live.depth in self._results
+        if is_gone or live.name == RESULT or live.shape.form == "other":
             return False
         for one in reversed(self._frames[live.depth]):
             if one.name == live.name:

@@ -18,6 +18,7 @@ from grader.source.tree import FUNCTIONS, LOOPS, above, around, children, condit
 
 _TOP_LEVEL = {"translation_unit", "preproc_if", "preproc_ifdef", "preproc_else", "preproc_elif"}
 _PARAMETERS = ("parameter_declaration", "optional_parameter_declaration")
+_MAX_NESTING = 4
 _LAMBDA = "lambda_expression"
 _IN_LAMBDA = (
     "{ unsigned grader_outer __attribute__((cleanup(grader_end_lambda))) = grader_begin_lambda(); "
@@ -221,7 +222,7 @@ class _CppWriter(_CWriter):
         owner = around(function, {*RECORDS, *FUNCTIONS})
         scope, _, name = self._source.name_of(function).rpartition("::")
         if owner is None and scope:
-            owner = self._types.named(scope, at).definition
+            owner = self._types.named(scope.partition("<")[0], at).definition
         body = owner and owner.type in RECORDS and owner.child_by_field_name("body")
         if owner and body and not self._is_static(function, name, body):
             yield Declared(THIS, Type("struct", definition=owner))
@@ -234,14 +235,20 @@ class _CppWriter(_CWriter):
         return "static" in words or around(function, {"friend_declaration"}) is not None
 
     def _result(self, function: Node, at: int) -> tuple[str, Type] | None:
-        """Leaves out what the program could notice being moved once more."""
+        """Leaves out what the program could notice being copied once more."""
         result = super()._result(function, at)
-        if result is None or result[1] is UNKNOWN:
-            return None
-        definition = result[1].definition
-        parts = walk(definition) if definition else ()
-        is_class = any(one.type in ("function_declarator", "base_class_clause") for one in parts)
-        return None if is_class else result
+        return result if result and self._is_data(result[1], at) else None
+
+    def _is_data(self, kind: Type, at: int, depth: int = 0) -> bool:
+        """Whether copying it runs none of the program's code."""
+        if kind.form in ("plain", "pointer"):
+            return True
+        nodes = walk(kind.definition) if kind.definition else ()
+        is_class = any(one.type in ("function_declarator", "base_class_clause") for one in nodes)
+        if is_class or kind is UNKNOWN or depth > _MAX_NESTING:
+            return False
+        parts = [kind.item] if kind.item else [one.type for one in self._types.fields(kind, at)]
+        return all(self._is_data(one, at, depth + 1) for one in parts)
 
     def _returning(
         self, written: str, naming: str, values: Sequence[Node]

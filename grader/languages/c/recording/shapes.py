@@ -57,7 +57,7 @@ class Measurer:
             if shape.size != _CONTAINER_BYTES[form]:
                 shape.form = "other"
         elif form == "array" or item.form not in ("void", "unknown"):
-            shape.item = self.shape(item, f"{code}[0]")
+            shape.item = self.shape(item, f"(*{code})")
             shape.is_flat = form == "array" and shape.item.is_flat
         return shape
 
