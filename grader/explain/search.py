@@ -22,9 +22,9 @@ Edits = tuple[int, ...]
 
 _BATCH = 24
 _FIRST_EDITS, _SECOND_EDITS = 3, 300
-_MORE_STEPS = 20
-# In games: one that uses up its steps, and one that has to be stopped by the clock.
-_COST_OF_A_LOOP, _COST_OF_A_TIMEOUT = 3, 300
+_MORE_STEPS, _FEWEST_STEPS = 20, 600
+_STEPS_FOR_A_GAME = 5000
+"""A game that uses up its steps counts as one more for each so many."""
 _TOKEN = re.compile(r"-?\d+(?:\.\d+)?|\w+|\W")
 _NO_ANSWER = {"no answer": WrongTurn(0)}
 _DISTANCE_PER_TURN = 1 << 20
@@ -72,11 +72,8 @@ class Search:
         self._program, self._tests, self._record = program, list(traces), record
         self._other = OtherMistakes(subject, traces)
         self._candidates = {number: candidates[number - 1] for number in program.edits}
-        self._games_left, limit = subject.syntax.max_edited_games, subject.syntax.max_steps
-        usual = (
-            one.trace.steps for one in traces.values() if one.trace and one.trace.steps < limit // 2
-        )
-        self.steps = min(max(_MORE_STEPS * max(usual, default=0), limit // 50), limit)
+        self._games_left = subject.syntax.max_edited_games
+        self.steps = _steps_allowed(traces, subject.syntax.max_steps)
         self._reviews: dict[tuple[Test, object], Mapping[str, WrongTurn]] = {}
         self._played: dict[tuple[Test, Edits], Transcript] = {}
         self._helpful: list[_PartialRepair] = []
@@ -255,11 +252,12 @@ class Search:
         new = [job for job in jobs if job not in self._played]
         played = self._program.play([(test.played.game, edits) for test, edits in new], self.steps)
         self._played |= dict(zip(new, played, strict=True))
-        self._games_left -= sum(map(_cost, played))
+        endless = sum(map(_was_stopped, played))
+        self._games_left -= len(played) + endless * (1 + self.steps // _STEPS_FOR_A_GAME)
         return [self._played[job] for job in jobs]
 
     def _review(self, test: Test, played: Transcript) -> Mapping[str, WrongTurn]:
-        if played.ending is Ending.CUT_SHORT or played.ending.is_runaway:
+        if _was_stopped(played):
             return test.wrong if test.played.ending.is_runaway else _NO_ANSWER
         key = test, (played.outputs, played.ending, played.code, played.files)
         if key not in self._reviews:
@@ -283,7 +281,15 @@ class Search:
         return distance
 
 
-def _cost(played: Transcript) -> int:
-    if played.ending in (Ending.CPU_LIMIT, Ending.WALL_LIMIT):
-        return _COST_OF_A_TIMEOUT
-    return _COST_OF_A_LOOP if played.ending is Ending.CUT_SHORT or played.ending.is_runaway else 1
+def _steps_allowed(traces: Mapping[Test, Traced], limit: int) -> int:
+    """Returns the steps after which an edited game counts as endless. Only games that end tell."""
+    usual = (
+        trace.steps
+        for test, (game, trace, _) in traces.items()
+        if trace and not (_was_stopped(game) or _was_stopped(test.played))
+    )
+    return min(max(_MORE_STEPS * max(usual, default=0), limit // 200, _FEWEST_STEPS), limit)
+
+
+def _was_stopped(played: Transcript) -> bool:
+    return played.ending is Ending.CUT_SHORT or played.ending.is_runaway
