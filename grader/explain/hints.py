@@ -69,16 +69,18 @@ def _quoted(text: str) -> str:
 
 
 def with_hints(hints: Sequence[Place], places: Sequence[Place]) -> tuple[Place, ...]:
-    """Returns the places with the hints first, but after an error that names its own line.
+    """Returns the places with the hints first, but after an error that names its line, and a named cause.
 
     What a crash or a loop shows is kept, and joins a hint on its line.
     """
-    errors = [one for one in places if one.kind == "crash"]
-    merged = {(one.file, one.line): one for one in (*errors, *hints)}
+    known = [one for one in places if one.kind in ("crash", "cause")]
+    merged = {(one.file, one.line): one for one in (*known, *hints)}
     for place in (one for one in places if one.kind not in ("end", "result", "origin")):
         hint = merged.setdefault((place.file, place.line), place)
-        if hint is not place and place.kind in ("crash", "loop"):
-            merged[place.file, place.line] = replace(hint, text=f"{place.text} {hint.text}")
+        if place.kind in ("crash", "cause", "loop") and hint.kind.startswith(EDIT):
+            merged[place.file, place.line] = replace(
+                hint, text=f"{place.text} {hint.text}", step=place.step
+            )
     return tuple(merged.values())
 
 

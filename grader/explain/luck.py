@@ -29,12 +29,23 @@ class Standing(enum.Enum):
 
 
 def standing_of(trial: Trial, agreement: Agreement | None) -> Standing:
-    if agreement and _is_refuted(trial, agreement):
+    if _rewords_right_text(trial) or (agreement and _is_refuted(trial, agreement)):
         return Standing.FALSE
     if _answers_mended(trial, agreement) < _answers_needed(trial):
         return Standing.DOUBTFUL
     is_whole = agreement is None or not agreement.wrong or trial.others
     return Standing.SOUND if is_whole else Standing.INCOMPLETE
+
+
+def _rewords_right_text(trial: Trial) -> bool:
+    """Says whether an edit adds words to a text that right tests print. A loose test may let that pass."""
+    (edit, *others) = trial.edits
+    if others or edit.kind != "text" or not trial.kept:
+        return False
+    return any(
+        len(text.split()) > len(edit.source.text[start:end].split()) + 1
+        for start, end, text in edit.changes
+    )
 
 
 def _is_refuted(trial: Trial, agreement: Agreement) -> bool:

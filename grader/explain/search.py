@@ -104,9 +104,11 @@ class Search:
                 continue
             trial = self._trial(edits, lead, check)
             self._note(edits[0], list(trial.mended), breaks=trial.breaks)
-            if trial.breaks or self._reads_unset(edits[0], lead):
+            if trial.breaks:
                 continue
-            if trial.left:
+            if self._reads_unset(edits[0], lead):
+                del self._candidates[edits[0]]
+            elif trial.left:
                 self._helpful.append(_PartialRepair(-len(trial.mended), 0, edits[0], trial.left[0]))
             elif trial.others:
                 waiting.append(trial)
@@ -123,7 +125,7 @@ class Search:
                 own = check if check in test.wrong else next(iter(test.wrong))
                 if self._passes(test, played, own):
                     trial = self._trial(edits, test, check, stops_early=True)
-                    if not (trial.breaks or trial.left):
+                    if not (trial.breaks or trial.left or self._is_enough(edits[1], trial)):
                         yield trial
 
     def accept(self, trial: Trial) -> None:
@@ -141,6 +143,11 @@ class Search:
                 if all(self._passes(*one, check) for one in zip(tests, played, strict=True)):
                     return [edit]
         return trial.edits
+
+    def _is_enough(self, number: int, trial: Trial) -> bool:
+        """Says whether one edit of a pair mends as much alone. It has then been weighed already."""
+        played = self._play([(test, (number,)) for test in trial.mended])
+        return [one.outputs for one in played] == [one.outputs for one in trial.mended.values()]
 
     def _worth_trying(self, check: str, lead: Test) -> list[int]:
         """Returns the edits that need not mend a test on which they have all been tried in vain."""

@@ -61,7 +61,9 @@ def unset_variables(
         return re.sub(rb"-?\d+", b"", text) if is_wording else (text, ending, played.files)
 
     jobs = [(game.game, edits) for edits in ((), *((number,) for number in program.edits))]
-    usual, *others = map(seen, program.play(jobs, subject.syntax.max_steps))
+    # Most of these would spin as long as the game did.
+    steps = subject.syntax.max_steps // (100 if game.ending.is_runaway else 1)
+    usual, *others = map(seen, program.play(jobs, steps))
     culprits = [
         edit
         for edit, other in zip(program.edits.values(), others, strict=True)
