@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from grader.explain.history.dependencies import Dependencies
 from grader.explain.history.slicing import Fact
+from grader.explain.history.words import reason_of
 
 _MAX_ROWS, _ENOUGH_ROWS, _MAX_UNFOLDED = 6, 4, 2
 _NEAR, _FAR, _EARLIER_TURN = 3.3, 6, 0.7
-_SAY_THEIR_TEST = ("printed", "result", "write", "jump")
 
 
 def chosen(run: Dependencies, facts: Sequence[Fact], turn: int) -> list[Fact]:
@@ -27,18 +27,10 @@ def chosen(run: Dependencies, facts: Sequence[Fact], turn: int) -> list[Fact]:
             rows[rows.index(same)] = dataclasses.replace(same, writes=[*same.writes, *fact.writes])
         elif site not in told and len(rows) < _MAX_ROWS:
             told.add(site)
-            test = run.chosen_by(fact.step) if fact.kind in _SAY_THEIR_TEST else None
-            is_tested = test is not None and not run.statement(test).site.is_round
-            if test is not None and is_tested and not (fact.focus or _has_operands(run, fact)):
+            if (test := reason_of(run, fact)) is not None:
                 told.add(run.steps[test].site)
-            rows += _unfolded(fact) if is_tested and len(rows) + 1 < _MAX_ROWS else [fact]
+            rows += _unfolded(fact) if test is not None and len(rows) + 1 < _MAX_ROWS else [fact]
     return sorted(rows, key=lambda one: (_time_of(run, one), -one.distance))
-
-
-def _has_operands(run: Dependencies, fact: Fact) -> bool:
-    """Whether a result's sentence gives the values that it was worked out from, and not its test."""
-    seen = run.seen(fact.step)
-    return fact.kind == "result" and seen.kind != "name" and any(one.value for one in seen.walk())
 
 
 def _beside(fact: Fact, rows: Sequence[Fact]) -> Fact | None:

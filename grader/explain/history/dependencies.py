@@ -140,7 +140,7 @@ class Dependencies:
         last = max(found, key=lambda write: write.time, default=None)
         if last and last.kind in ("argument", "counter"):
             return self._store_in(cell, last.time + 1, before) or last
-        return self._store_in(cell, last.time if last else 0, before) or self._named(last)
+        return self._store_in(cell, last.time if last else 0, before) or self._named(last, cell)
 
     def argument_of(self, write: Write) -> Seen | None:
         """Returns the argument that a parameter was given."""
@@ -190,10 +190,15 @@ class Dependencies:
             return bool(loops) and loops[0].holds(target) and (is_later or jump.jump == "break")
         return is_later or any(loop.holds(target) for loop in loops)
 
-    def _named(self, write: Write | None) -> Write | None:
-        """Returns a change of a part or through a pointer as the one assignment that made it."""
+    def _named(self, write: Write | None, cell: Cell) -> Write | None:
+        """Returns a change of a part or through a pointer under the name that its statement gives it."""
         if write is None:
             return None
+        for one in self.seen(write.step).walk():
+            target = one.parts[0] if one.kind == "address" else None
+            if target and target.path and target.cell == cell:
+                after = target.path.value_in(self._stack_after(write.time))
+                return write._replace(label=target.label, before=target.value, after=after)
         stores = [one for one in self._stores(write.step) if one.before != one.after]
         if len(stores) != 1:
             return write

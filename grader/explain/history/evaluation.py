@@ -187,7 +187,8 @@ class Evaluation:
             seen.plain = plain_of(self._outline.constants.get(name, "?"), self._is_typed)
             # The statement may be the first to set it.
             is_new_global = name in self._after[0].variables
-            if not (is_new_global or Path(own.number, name).value_in(self._after)):
+            is_new = is_new_global or Path(own.number, name).value_in(self._after)
+            if not (is_new or name in self._outline.storing):
                 return
             frame = shared if is_new_global else own
         self._found(seen, Path(frame.number, name), ((frame.number, name),))

@@ -6,7 +6,7 @@ import re
 
 from grader.explain.failed_run import FailedRun
 from grader.explain.history.dependencies import Dependencies
-from grader.explain.history.evaluation import plain_of
+from grader.explain.history.evaluation import Seen, plain_of
 from grader.explain.history.expressions import Expression
 from grader.explain.history.outline import Statement, parameters_of
 from grader.explain.history.prints import argument_at, texts_of, words_of
@@ -16,8 +16,9 @@ from grader.languages.values import NO_VALUE, read_value
 from grader.output.differences import Difference, main_difference
 from grader.run.call_marks import read_call
 from grader.run.transcript import Ending
+from grader.text import shared_length
 
-_SAME_MESSAGE = 0.8
+_SAME_MESSAGE, _SAME_WORD = 0.8, 0.85
 _TOKEN = re.compile(r"-?\w+")
 _BRACES = str.maketrans("{}", "[]")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -157,22 +158,24 @@ class _Output:
             text[span.start : span.stop]
             for text, span in ((shown.due, found.due), (shown.printed, found.printed))
         )
-        is_number = re.search(r"\d", due + printed)
-        if not is_number and re.sub(r"\s", "", due.lower()) == re.sub(r"\s", "", printed.lower()):
+        if _is_slip(due, printed):
             return None
         due_line = _line_at(shown.due, found.due.start + len(due) - len(due.lstrip()))
         if not printed.strip():
             is_number_alone = not words_of(due) and bool(words_of(due_line))
-            return self._missing(found.printed.start, "" if is_number_alone else due_line, due)
+            at, is_in_line = found.printed.start, "\n" not in due
+            cut = self._cut_value(at) if is_in_line else None
+            if is_in_line and not _tokens(due):
+                return cut if due.strip() == "-" or not words_of(due_line) else None
+            return self._missing(at, "" if is_number_alone else due_line, due) or cut
         first = _NUMBER.search(printed) if _NUMBER.search(due) else None
-        at = found.printed.start + (
-            first.start() if first else len(printed) - len(printed.lstrip())
-        )
+        skipped = first.start() if first else len(printed) - len(printed.lstrip())
+        # The digits of one number may come from several prints.
+        skipped = max(skipped, min(shared_length(due, printed), len(printed.rstrip()) - 1))
+        at = found.printed.start + skipped
         if (time := self._printing(at)) is None:
             return None
-        step, began = self._run.starts[time], self._run.steps[time].printed
-        text = self._output[began : self._end_of(time)]
-        value = argument_at(self._run.seen(step), text, shown.start + at - began)
+        step, value = self._run.starts[time], self._value_at(time, at)
         line = _line_at(shown.printed, at)
         others = self._printers_of(due_line) if due.strip() else []
         is_other_message = others and self._run.statement(step) not in others
@@ -181,6 +184,8 @@ class _Output:
             is_short = numbers[0] < numbers[1] if len(numbers) == 2 else None
             return Start([Fact("printed", step, focus=value)], time, self._turn, is_short)
         likeness = difflib.SequenceMatcher(None, line.lower()[:200], due_line.lower()[:200]).ratio()
+        if not _tokens(due + printed) and words_of(line):  # A message lacks only a sign.
+            return None
         if due.strip() and not is_other_message and likeness > _SAME_MESSAGE:
             return None
         facts = self._kept(others, time, 1) if is_other_message else []
@@ -209,15 +214,25 @@ class _Output:
             return Start(facts, time, self._turn, is_short=True)
         if printers and (going_on := self._loop_before(printers[0], time)) is not None:
             return Start([Fact("round", going_on, target=printers[0])], time, self._turn)
-        # It may be a value that is cut short, or empty.
-        for offset in (at, at - 1):
-            if offset >= 0 and (near := self._printing(offset)) is not None:
-                step, began = run.starts[near], run.steps[near].printed
-                text = self._output[began : self._end_of(near)]
-                value = argument_at(run.seen(step), text, shown.start + offset - began)
-                if value and "\n" not in due + shown.printed[offset:at]:
-                    return Start([Fact("printed", step, focus=value)], near, self._turn)
         return None
+
+    def _cut_value(self, at: int) -> Start | None:
+        """Starts from the value beside some text that is missing within a line."""
+        run, shown = self._run, self._shown
+        for offset in (at, at - 1):
+            if offset >= 0 and "\n" not in shown.printed[offset : offset + 1]:
+                time = self._printing(offset)
+                if time is not None and (value := self._value_at(time, offset)):
+                    return Start([Fact("printed", run.starts[time], focus=value)], time, self._turn)
+        return None
+
+    def _value_at(self, time: int, at: int) -> Seen | None:
+        """Returns the argument that made a character of the turn, which was printed at a step."""
+        steps = self._run.steps
+        start = steps[time].printed
+        end = steps[time + 1].printed if time + 1 < len(steps) else len(self._output)
+        seen = self._run.seen(self._run.starts[time])
+        return argument_at(seen, self._output[start:end], self._shown.start + at - start)
 
     def _loop_before(self, target: Statement, time: int) -> int | None:
         """Returns the last round of a loop that goes on, where a statement after it was due."""
@@ -260,9 +275,14 @@ class _Output:
         is_known = time < len(steps) - 1 or self._run.recording.is_whole
         return time if time >= 0 and at < len(self._shown.printed) and is_known else None
 
-    def _end_of(self, time: int) -> int:
-        steps = self._run.steps
-        return steps[time + 1].printed if time + 1 < len(steps) else len(self._output)
+
+def _is_slip(due: str, printed: str) -> bool:
+    """Whether two texts differ only in case, spaces or a word's spelling."""
+    one, other = (re.sub(r"\s", "", text.lower()) for text in (due, printed))
+    if one == other or re.search(r"\d", one + other):
+        return one == other and not re.search(r"\d", one)
+    is_a_word = one.isalpha() and other.isalpha() and " " not in due.strip() + printed.strip()
+    return is_a_word and difflib.SequenceMatcher(None, one[:40], other[:40]).ratio() > _SAME_WORD
 
 
 def _line_at(text: str, at: int) -> str:

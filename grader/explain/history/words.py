@@ -12,6 +12,7 @@ from grader.languages.recording import Value
 from grader.text import listing, shorten
 
 _CODE_ROOM, _VALUE_ROOM, _MAX_VALUES, _MAX_LISTED = 60, 48, 4, 6
+_CHOSEN = ("printed", "result", "write", "jump")
 
 
 def sentence_of(run: Dependencies, fact: Fact) -> str:
@@ -35,6 +36,22 @@ def sentence_of(run: Dependencies, fact: Fact) -> str:
     return f"{text[:1].upper()}{text[1:]}."
 
 
+def reason_of(run: Dependencies, fact: Fact) -> int | None:
+    """Returns the test that a fact's sentence gives as its reason.
+
+    There is none if the statement has operands that the test does not show: those matter more.
+    """
+    test = run.chosen_by(fact.step) if fact.kind in _CHOSEN and not fact.focus else None
+    if test is None or run.statement(test).site.is_round:
+        return None
+    own = [run.seen(fact.step)] if fact.kind == "result" else []
+    if fact.writes and (store := fact.writes[-1].store):
+        own = list(store.parts[1:])
+    shown = {one.label for one in _operands(run.seen(test))} | {one.label for one in fact.writes}
+    operands = (one for part in own for one in _operands(part) if one is not run.seen(fact.step))
+    return test if all(one.label in shown for one in operands) else None
+
+
 class _Words:
     def __init__(self, run: Dependencies, fact: Fact) -> None:
         self._run, self._fact, self._step = run, fact, fact.step
@@ -53,14 +70,14 @@ class _Words:
         run, name = self._run, _code(function_name(self._statement))
         result = run.call(run.frame(self._step).number).result
         if self._statement.jump != "return":
-            return f"{name} ends after this line, with no `return`"
+            part = "loop" if self._statement.site.is_round else "line"
+            return f"{name} ends after this {part}, with no `return`"
         text = f"{name} returns {_text(result)}" if result else f"{name} returns here"
+        if focus := self._fact.focus:
+            return f"{text}, in which {_code(focus.label)} {_is(focus.value)}"
         seen = run.seen(self._step)
         where = "" if seen.kind == "name" else self._where(seen)
-        if self._fact.focus:
-            where = f", in which {_code(self._fact.focus.label)} {_is(self._fact.focus.value)}"
-        since = self._since()
-        return f"{text}{self._in_round()}{since if since and not where else where}"
+        return f"{text}{self._in_round()}{self._since() or where}"
 
     def left(self) -> str:
         name, value = _code(function_name(self._statement)), self._fact.focus
@@ -71,11 +88,9 @@ class _Words:
         writes, repeats = self._fact.writes, self._fact.repeats
         last = writes[-1]
         if len({one.step for one in writes}) == 1:
-            where = "" if self._fact.kind == "input" else self._given(last)
-            since = self._since() if self._fact.kind == "write" else ""
             if len(writes) == 1:
-                is_odd = "has no value yet" in where
-                return _change(last) + (where if is_odd else since or where)
+                where = "" if self._fact.kind == "input" else self._given(last)
+                return _change(last) + (self._since() or where)
             code = self._statement.site.source.of(self._statement.node)
             first, *others = sorted(writes, key=lambda one: _first_use(one.label, code))
             if all(one.after and one.after.is_set for one in writes):
@@ -91,7 +106,7 @@ class _Words:
             text += f": {_code(last.label)} becomes {', '.join(afters[:-1])}, then {afters[-1]}"
         elif last.after:
             text += f". After that, {_code(last.label)} is {_text(last.after)}"
-        if (test := self._test_over(self._step)) is not None:
+        if (test := reason_of(self._run, self._fact)) is not None:
             text += f". The last time, {self._outcome(test)}"
         return text
 
@@ -126,7 +141,7 @@ class _Words:
             "exit": "the program ends here",
         }.get(statement.jump, f"{_code(function_name(statement))} ends here")
         if len(steps) > 1:
-            test = self._test_over(self._step)
+            test = reason_of(self._run, self._fact)
             last = "" if test is None else f". The last time, {self._outcome(test)}"
             return f"{does} {_times(len(steps))}{last}"
         return f"{does}{self._in_round()}{self._since()}"
@@ -188,12 +203,8 @@ class _Words:
         text = f"{_code(part.expression.code)} is {str(outcome).lower()}"
         return f"{text}: {values}" if values else text
 
-    def _test_over(self, step: int) -> int | None:
-        test = self._run.chosen_by(step)
-        return None if test is None or self._run.statement(test).site.is_round else test
-
     def _since(self) -> str:
-        test = self._test_over(self._step)
+        test = reason_of(self._run, self._fact)
         return "" if test is None else f", since {self._outcome(test)}"
 
     def _where(self, seen: Seen, but: Seen | None = None) -> str:
@@ -255,6 +266,7 @@ class _Words:
                 is_same_call = run.frame(write.step).number == run.frame(step).number
                 if (
                     is_same_call
+                    and setter.node != loop.node
                     and loop.holds(setter)
                     and run.runs_between(loop.number, write.step + 1, step)
                 ):
