@@ -1,0 +1,83 @@
+"""What is known of one failure, and the signs that are drawn from it."""
+
+import dataclasses
+import functools
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from grader.explain.failed_run import FailedRun
+from grader.explain.history.outline import Outline, Statement, outline_of
+from grader.explain.history.slicing import Fact
+from grader.explain.history.telling import slice_of
+from grader.explain.probed import Test
+from grader.explain.search_record import SearchRecord
+from grader.explain.tracing import Trace
+from grader.explain.turn_text import TurnText, turn_text
+from grader.output.differences import Difference, main_difference
+
+
+class Sign(NamedTuple):
+    """A reason to suspect a statement, or to clear it."""
+
+    name: str
+    statement: Statement
+    strength: float = 1
+    """From 0 to 1."""
+    fact: Fact | None = None
+    """The moment of the run that shows it."""
+    text: str = ""
+    """What was seen, if the fact's own sentence does not say it."""
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Inquiry:
+    run: FailedRun
+    trace: Trace
+    tests: Mapping[Test, Trace]
+    """A sample of the failing and passing tests. None is hidden."""
+    record: SearchRecord
+
+    @property
+    def outline(self) -> Outline:
+        return outline_of(self.run.subject)
+
+    @property
+    def facts(self) -> list[Fact]:
+        return slice_of(self.run)
+
+    @functools.cached_property
+    def statements(self) -> list[Statement]:
+        """Those that ran. A loop is known by its rounds."""
+        found = (self.whole(one) for one in self.outline.statements.values())
+        return list({one.number: one for one in found if self.has_run(one)}.values())
+
+    @functools.cached_property
+    def shown(self) -> TurnText | None:
+        return turn_text(self.run.game, self.run.wrong)
+
+    @functools.cached_property
+    def difference(self) -> Difference | None:
+        return self.shown and main_difference(self.shown.due, self.shown.printed)
+
+    @functools.cached_property
+    def printer(self) -> Statement | None:
+        """The statement that printed the wrong text, or else what stands just before the gap."""
+        if not (self.shown and self.difference):
+            return None
+        span = self.difference.printed
+        at = self.shown.start + (span.start if span else max(span.start - 1, 0))
+        sites = (one.site for one in self.trace.prints if one.start <= at < one.end and one.site)
+        return next((self.outline[one] for one in sites), None) if self.shown.printed else None
+
+    def has_run(self, statement: Statement) -> bool:
+        first = statement.number - statement.site.is_round
+        return self.trace.sites[first].times > 0
+
+    def whole(self, statement: Statement) -> Statement:
+        """Returns a loop's rounds for its start, and any other statement as it is."""
+        following = self.outline.statements.get(statement.number + 1)
+        return following if following and following.site.is_round else statement
+
+    def statement_of(self, fact: Fact) -> Statement:
+        assert self.run.dependencies is not None
+        return self.whole(self.run.dependencies.statement(fact.step))

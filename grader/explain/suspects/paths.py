@@ -1,0 +1,32 @@
+"""How a statement lies on the way to the wrong output."""
+
+from collections.abc import Iterator
+
+from grader.explain.history.slicing import Fact
+from grader.explain.suspects.inquiry import Inquiry, Sign
+
+_FAR = 9
+_SAYS_NO_TEST = ("input", "round", "loop", "argument")
+
+
+def path_signs(inquiry: Inquiry) -> Iterator[Sign]:
+    run = inquiry.run.dependencies
+    if run is None:
+        return
+    for fact in inquiry.facts:
+        statement = inquiry.statement_of(fact)
+        yield from _on_the_way(inquiry, fact, fact.distance)
+        if fact.kind in ("kept", "jump") or (fact.kind == "loop" and fact.target):
+            yield Sign("kept", statement, fact=fact)
+        if fact.kind == "loop" and len(run.rounds(fact.step)) == 1:
+            yield Sign("no-rounds", statement, fact=fact)
+        # The slice says the test that chose a step together with the step.
+        test = None if fact.kind in (*_SAYS_NO_TEST, "test", "kept") else run.chosen_by(fact.step)
+        if test is not None and not run.statement(test).site.is_round:
+            yield from _on_the_way(inquiry, Fact("test", test), fact.distance + 0.5)
+
+
+def _on_the_way(inquiry: Inquiry, fact: Fact, distance: float) -> Iterator[Sign]:
+    statement = inquiry.statement_of(fact)
+    yield Sign("on-the-way", statement, fact=fact)
+    yield Sign("near", statement, max(1 - distance / _FAR, 0))

@@ -1,0 +1,126 @@
+"""What is odd in the values on the way to the wrong output."""
+
+import re
+from collections.abc import Iterator
+
+from grader.explain.history.dependencies import Dependencies
+from grader.explain.history.evaluation import Seen
+from grader.explain.history.outline import Statement, targets_of
+from grader.explain.history.slicing import Fact
+from grader.explain.suspects.inquiry import Inquiry, Sign
+
+_ORDERS = ("<", "<=", ">", ">=")
+_MAX_RUNS = 12
+
+
+def value_signs(inquiry: Inquiry) -> Iterator[Sign]:
+    run = inquiry.run.dependencies
+    if run is None:
+        return
+    for fact in inquiry.facts:
+        yield from _lost(inquiry, run, fact)
+        yield from _unfilled(inquiry, run, fact)
+        yield from _left_over(inquiry, run, fact)
+    for statement in inquiry.statements:
+        if statement.is_test and not statement.site.is_round:
+            yield from _ties(run, statement)
+
+
+def _ties(run: Dependencies, test: Statement) -> Iterator[Sign]:
+    """Finds a test of order whose two sides are equal, where `<` and `<=` part ways."""
+    if not any(one.word in _ORDERS for one in test.work.walk()):
+        return
+    for step in reversed(run.runs[test.number][-_MAX_RUNS:]):
+        for one in run.seen(step).walk():
+            if one.kind == "binary" and one.expression.word in _ORDERS and _are_equal(*one.parts):
+                yield Sign("tie", test, fact=Fact("test", step))
+                return
+
+
+def _are_equal(left: Seen, right: Seen) -> bool:
+    if left.truth is not None and right.truth is not None:
+        return bool(left.plain == right.plain)
+    return bool(left.value and left.value.is_set and left.value == right.value)
+
+
+def _lost(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
+    """Finds a write that replaced the number that was due, in the variable that was printed."""
+    shown, found = inquiry.shown, inquiry.difference
+    if not (shown and found and fact.kind == "write" and _is_passed_on(fact)):
+        return
+    due = re.search(r"-?\d+(\.\d+)?", shown.due[found.due.start : found.due.stop])
+    for write in fact.writes:
+        if due and write.before and write.before.text == due[0] and write.after != write.before:
+            statement = inquiry.whole(run.statement(write.step))
+            yield Sign("lost", statement, fact=Fact("write", write.step, writes=[write]))
+            for guard in inquiry.outline.guards_of(statement):
+                yield Sign("lost", inquiry.outline[guard.site])
+
+
+def _is_passed_on(fact: Fact) -> bool:
+    """Whether a fact's value is printed as it is."""
+    later = fact.led_to
+    while later and later.is_passing:
+        later = later.led_to
+    return later is not None and later.kind == "printed"
+
+
+def _unfilled(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
+    """Finds an item that is read though nothing was stored in it, and the loops over its array."""
+    seen = fact.focus or run.seen(fact.step)
+    targets = {one.parts[0] for one in seen.walk() if one.kind in ("assignment", "address")}
+    for item in (one for one in seen.walk() if one.kind == "item" and one not in targets):
+        if item.value is None or item.value.is_set:
+            continue
+        name = item.expression.root
+        fillers = [
+            one
+            for one in inquiry.outline.statements.values()
+            if any(to.kind == "item" and to.root == name for to in targets_of(one.work))
+        ]
+        text = (
+            f"Nothing is stored in `{item.label}`, which line {run.statement(fact.step).line} uses."
+        )
+        for statement in fillers or [inquiry.statement_of(fact)]:
+            for one in (statement, *inquiry.outline.loops_around(statement)[:1]):
+                yield Sign("unfilled", one, text=text)
+
+
+def _left_over(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
+    """Finds a flag or a sum that each round of a loop works out and uses, but never sets afresh."""
+    reader = run.statement(fact.step)
+    if fact.kind not in ("printed", "test", "kept", "write") or reader.site.is_round:
+        return
+    for seen in (fact.focus or run.seen(fact.step)).walk():
+        name = seen.expression.code
+        if seen.kind != "name" or not seen.value or name in reader.changes:
+            continue
+        for loop in inquiry.outline.loops_around(reader)[:1]:
+            start = run.last_run(loop.number, fact.step)
+            if start is None or not (inner := _gathering_loop(inquiry, loop, name, reader)):
+                continue
+            first, *later = (run.frame(one).variables.get(name) for one in run.rounds(start))
+            if first and later and later[-1] and later[-1] != first:
+                text = (
+                    f"`{name}` is still {later[-1].text} from an earlier round of the loop on line "
+                    f"{loop.line}, which never sets it back to {first.text}."
+                )
+                step = run.last_run(inner.number - 1, fact.step)
+                if step is not None and step > start and first.is_set:
+                    yield Sign("left-over", inner, fact=Fact("", step), text=text)
+
+
+def _gathering_loop(
+    inquiry: Inquiry, outer: Statement, name: str, reader: Statement
+) -> Statement | None:
+    """Returns the loop before a reader that alone changes a variable within an outer loop."""
+    outline = inquiry.outline
+    writers = [one for one in outline.statements.values() if name in one.changes and outer.holds(one)]
+    loops = [
+        [loop for loop in outline.loops_around(one) if outer.holds(loop) and loop is not outer]
+        for one in writers
+    ]
+    if not loops or not all(some and some[-1] is loops[0][-1] for some in loops):
+        return None
+    inner = loops[0][-1]
+    return inner if inner.number < reader.number and not inner.holds(reader) else None
