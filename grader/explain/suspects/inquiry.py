@@ -59,6 +59,11 @@ class Inquiry:
     def difference(self) -> Difference | None:
         return self.shown and main_difference(self.shown.due, self.shown.printed)
 
+    @property
+    def has_wrong_text(self) -> bool:
+        """Whether something wrong was printed, and not just too little."""
+        return bool(self.difference and self.difference.printed)
+
     @functools.cached_property
     def printer(self) -> Statement | None:
         """The statement that printed the wrong text, or else what stands just before the gap."""

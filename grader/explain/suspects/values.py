@@ -100,14 +100,12 @@ def _left_over(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign
             if start is None or not (inner := _gathering_loop(inquiry, loop, name, reader)):
                 continue
             first, *later = (run.frame(one).variables.get(name) for one in run.rounds(start))
-            if first and later and later[-1] and later[-1] != first:
+            if first and first.is_set and later and later[-1] and later[-1] != first:
                 text = (
                     f"`{name}` is still {later[-1].text} from an earlier round of the loop on line "
                     f"{loop.line}, which never sets it back to {first.text}."
                 )
-                step = run.last_run(inner.number - 1, fact.step)
-                if step is not None and step > start and first.is_set:
-                    yield Sign("left-over", inner, fact=Fact("", step), text=text)
+                yield Sign("left-over", inner, text=text)
 
 
 def _gathering_loop(

@@ -1,0 +1,63 @@
+"""Weighs the signs, and puts the statement that they single out first among a failure's places."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from grader.explain.history.outline import Statement
+from grader.explain.suspects.coverage import coverage_signs, edit_signs
+from grader.explain.suspects.inquiry import Inquiry, Sign
+from grader.explain.suspects.paths import path_signs
+from grader.explain.suspects.roles import role_signs
+from grader.explain.suspects.texts import text_signs
+from grader.explain.suspects.values import value_signs
+from grader.explain.suspects.words import place_of_statement
+from grader.results.findings import Failure
+
+WEIGHTS: dict[str, float] = {}
+"""Each adds to the logarithm of the odds that a statement is the one to correct."""
+
+_LEAST_SHARE = 0.15
+_SOURCES = (role_signs, path_signs, coverage_signs, edit_signs, value_signs, text_signs)
+_SYMPTOMS = ("printed", "result", "function")
+
+
+def with_suspect(inquiry: Inquiry, failure: Failure) -> Failure:
+    """Returns the failure with a first place, unless it has a better one or none stands out."""
+    kinds = {one.kind for one in failure.places}
+    if not kinds <= {*_SYMPTOMS, "unset"} or (found := suspect_of(inquiry)) is None:
+        return failure
+    statement, signs = found
+    # An array's declaration is seldom the mistake if a loop should have filled it.
+    if "unset" in kinds and not any(one.name == "unfilled" for one in signs):
+        return failure
+    if statement is inquiry.printer and "printed" in kinds:
+        return failure
+    place = place_of_statement(inquiry, statement, signs)
+    kept = ("unset", "printed") if inquiry.has_wrong_text else ("unset",)
+    others = (one for one in failure.places if one.kind in kept and one.line != place.line)
+    return replace(failure, places=(place, *others))
+
+
+def suspect_of(inquiry: Inquiry) -> tuple[Statement, list[Sign]] | None:
+    """Returns the likeliest statement with its signs, the heaviest first, if it stands out."""
+    signs = defaultdict[int, list[Sign]](list)
+    for sign in (one for source in _SOURCES for one in source(inquiry)):
+        signs[inquiry.whole(sign.statement).number].append(sign)
+    odds = {one.number: math.exp(_score(signs[one.number])) for one in inquiry.statements}
+    if (best := _standing_out(odds)) is None:
+        return None
+    return inquiry.outline[best], sorted(signs[best], key=lambda one: -WEIGHTS[one.name])
+
+
+def _score(signs: Sequence[Sign]) -> float:
+    """Adds up the weights. Of signs with one name, only the strongest counts."""
+    strongest = {one.name: one.strength for one in sorted(signs, key=lambda one: one.strength)}
+    return sum(WEIGHTS[name] * strength for name, strength in strongest.items())
+
+
+def _standing_out(odds: Mapping[int, float]) -> int | None:
+    best = max(odds, key=lambda number: odds[number], default=None)
+    return best if best and odds[best] >= _LEAST_SHARE * sum(odds.values()) else None
