@@ -2,15 +2,12 @@
 
 Each statement is a site, numbered from 1; 0 means none. A trace says how often and when each
 site ran, what its variables last held, and which bytes of the output it printed. So the first
-wrong byte leads to a statement, and a wrong number or message leads one step further back.
+wrong byte leads to a statement. `suspects/` looks further back.
 """
 
-import contextlib
 import math
 import re
 from collections.abc import Iterator
-
-from tree_sitter import Node
 
 from grader.explain.probed import Subject, WrongTurn
 from grader.explain.tracing import Print, Trace, Traced
@@ -18,19 +15,14 @@ from grader.explain.turn_text import TurnText
 from grader.explain.turn_text import turn_text as turn_text
 from grader.languages.sites import Site, Watched
 from grader.languages.skimmer import READS
-from grader.languages.source import ANY, LETTER, REAL, TRUTH, Source
+from grader.languages.source import ANY, LETTER, REAL, TRUTH
 from grader.languages.syntax import POINTER, SIZE
 from grader.output.differences import main_difference
 from grader.results.findings import Place
 from grader.run.call_marks import read_call
 from grader.run.transcript import Ending, Invoke, Transcript
 from grader.source.tree import (
-    ASSIGNMENTS,
-    BRANCHES,
     CALLS,
-    FUNCTIONS,
-    STRINGS,
-    around,
     heads_of,
     line_of,
     walk,
@@ -40,7 +32,6 @@ from grader.text import count, decode, listing, shorten
 # What gcc and clang fill a variable with until it is set, in 32 and in 64 bits.
 _FILLS = {-0x01010102, -0x55555556, float(-0x0101010101010102), float(-0x5555555555555556)}
 _MAX_EXACT = 2**53
-_NOT_WORDS = re.compile(r"%[-+ #\d.]*l*\w|\\.|\{[^}]*\}")
 
 
 def place_of(
@@ -63,106 +54,7 @@ def place_of(
         return place
     if event == "returns":
         return _at(subject, trace.returned_at, "result", "The result comes from here.")
-    if len(again.outputs) > wrong.turn + 1 or event:
-        return None
-    if again.ending is Ending.WAITING:
-        return _at(subject, trace.stopped_at, "end", "The program waits for input here.")
-    return _at(
-        subject, trace.stopped_at or trace.returned_at, "end", "The program ends after this line."
-    )
-
-
-def origin_of(subject: Subject, traced: Traced, wrong: WrongTurn) -> Place | None:
-    """Returns where a wrong number was last set, or the condition that chose a wrong message."""
-    trace, shown = traced.trace, turn_text(traced.game, wrong)
-    if not (trace and shown and (found := main_difference(shown.due, shown.printed))):
-        return None
-    if not found.printed:
-        return _unreached(subject, trace, shown.due[found.due.start :].partition("\n")[0])
-    printing = _printing(trace, shown.start + found.printed.start)
-    if not (printing and (site := subject.site(printing.site))):
-        return None
-    due, printed = (
-        shown.due[found.due.start : found.due.stop],
-        shown.printed[found.printed.start : found.printed.stop],
-    )
-    source = site.source
-    # In reverse, so that a statement with two sites is known by its first.
-    numbers = {
-        one.statement: number
-        for number, one in reversed(list(enumerate(subject.sites, 1)))
-        if one.source is source
-    }
-    if re.search(r"\d", printed) and re.search(r"\d", due):
-        values = (
-            one.name
-            for one, value in zip(site.values, trace.sites[printing.site].values, strict=False)
-            if _is_in(value, printed)
-        )
-        name = next(values, None)
-        setters = [
-            n for node, n in numbers.items() if trace.sites[n].times and _sets(source, node, name)
-        ]
-        last = max(setters, key=lambda n: trace.sites[n].last_step, default=0)
-        function = around(site.statement, FUNCTIONS)
-        if not last or around(subject.sites[last - 1].statement, FUNCTIONS) != function:
-            return None
-        return _at(
-            subject,
-            last,
-            "origin",
-            f"The wrong value is that of {name}, which is last set here.",
-        )
-    is_other_word = re.sub(r"[\W\d]", "", due).lower() != re.sub(r"[\W\d]", "", printed).lower()
-    is_own = any(
-        source.of(one)[1:-1].replace("\\n", "").strip() == shown.due.strip()
-        for one in source.nodes
-        if one.type in STRINGS
-    )
-    branch = around(site.statement, BRANCHES)
-    if is_other_word and is_own and branch in numbers:
-        return _at(subject, numbers[branch], "origin", "This test led to the wrong message.")
     return None
-
-
-def _unreached(subject: Subject, trace: Trace, missing: str) -> Place | None:
-    """Returns the first condition that ran and kept the missing words from being printed."""
-    words = re.findall(r"[^\W\d]{2,}", missing)
-    if not words:
-        return None
-    numbers = {(one.source.name, one.statement): n for n, one in enumerate(subject.sites, 1)}
-    for number, site in enumerate(subject.sites, 1):
-        texts = (
-            one for head in heads_of(site.statement) for one in walk(head) if one.type in STRINGS
-        )
-        own = [
-            re.findall(r"[^\W\d]{2,}", _NOT_WORDS.sub(" ", site.source.of(one))) for one in texts
-        ]
-        if trace.sites[number].times or words not in own:
-            continue
-        branch = around(site.statement, BRANCHES)
-        guard = numbers.get((site.source.name, branch), 0) if branch else 0
-        if guard and trace.sites[guard].times:
-            text = f"Line {site.line} has the missing text, but this test does not lead to it."
-            return _at(subject, guard, "origin", text)
-    return None
-
-
-def _is_in(value: float | str, printed: str) -> bool:
-    with contextlib.suppress(ValueError):
-        places = len(printed.partition(".")[2])
-        return abs(abs(float(value)) - abs(float(printed))) <= 0.5 * 10.0**-places
-    return False
-
-
-def _sets(source: Source, statement: Node, name: str | None) -> bool:
-    changes = (*ASSIGNMENTS, "update_expression", "init_declarator", "variable_declarator")
-    nodes = (one for head in heads_of(statement) for one in walk(head) if one.type in changes)
-    return any(
-        source.of(one.named_child(0)) == name
-        and (one.type == "update_expression" or one.named_child_count > 1)
-        for one in nodes
-    )
 
 
 def _printing(trace: Trace, offset: int) -> Print | None:
@@ -175,9 +67,15 @@ def stop_of(subject: Subject, traced: Traced) -> Place | None:
     has_raised = game.game.call and read_call(game).event == "raises"
     if trace is None or not (game.ending is Ending.CRASHED or has_raised):
         return None
-    said = [f"{one.name} {text}" for one, text, _ in _values(subject, trace, trace.stopped_at)]
-    text = f"It stops here, where {listing(said)}." if said else "It stops here."
+    values = last_values(subject, trace, trace.stopped_at)
+    text = f"It stops here, where {values}." if values else "It stops here."
     return _at(subject, trace.stopped_at, "crash", text)
+
+
+def last_values(subject: Subject, trace: Trace, number: int) -> str:
+    """Returns words such as "i is 5 and n is 4", for the last time that a site ran."""
+    said = [f"{one.name} {text}" for one, text, _ in _values(subject, trace, number)]
+    return listing(said) if said else ""
 
 
 def draw_of(subject: Subject, traced: Traced) -> Place | None:

@@ -13,7 +13,9 @@ _MANY_OPERATIONS = 12
 
 
 def role_signs(inquiry: Inquiry) -> Iterator[Sign]:
-    own = {one.name_of(function) for one in inquiry.run.subject.sources for function in one.functions}
+    own = {
+        one.name_of(function) for one in inquiry.run.subject.sources for function in one.functions
+    }
     for statement in inquiry.statements:
         yield Sign(_role(statement, own), statement)
         operations = sum(one.kind in _OPERATIONS for one in statement.work.walk())

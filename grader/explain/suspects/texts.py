@@ -16,9 +16,9 @@ def text_signs(inquiry: Inquiry) -> Iterator[Sign]:
         return
     due = shown.due[found.due.start : found.due.stop]
     printed = shown.printed[found.printed.start : found.printed.stop]
-    if _TOKEN.findall(due.lower()) == _TOKEN.findall(printed.lower()):
-        yield Sign("same-values", printer)
-    elif _is_other_format(due, printed):
+    if _TOKEN.findall(due.lower()) == _TOKEN.findall(printed.lower()) or _is_other_format(
+        due, printed
+    ):
         yield Sign("same-values", printer)
     elif printed.strip():
         yield Sign("printed-it", printer)
@@ -33,7 +33,10 @@ def text_signs(inquiry: Inquiry) -> Iterator[Sign]:
         if is_own and (set(words_of(due)) - known or not words_of(due)):
             yield Sign("own-words", printer)
     elif set(words_of(due)) and not set(words_of(due)) & {
-        word for one in inquiry.outline.statements.values() for text in texts_of(one) for word in text
+        word
+        for one in inquiry.outline.statements.values()
+        for text in texts_of(one)
+        for word in text
     }:
         yield Sign("unknown-words", printer)
     ours, theirs = _TOKEN.findall(shown.due), _TOKEN.findall(shown.printed)

@@ -113,7 +113,9 @@ def _gathering_loop(
 ) -> Statement | None:
     """Returns the loop before a reader that alone changes a variable within an outer loop."""
     outline = inquiry.outline
-    writers = [one for one in outline.statements.values() if name in one.changes and outer.holds(one)]
+    writers = [
+        one for one in outline.statements.values() if name in one.changes and outer.holds(one)
+    ]
     loops = [
         [loop for loop in outline.loops_around(one) if outer.holds(loop) and loop is not outer]
         for one in writers
