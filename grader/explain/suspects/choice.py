@@ -16,7 +16,46 @@ from grader.explain.suspects.values import value_signs
 from grader.explain.suspects.words import place_of_statement
 from grader.results.findings import Failure
 
-WEIGHTS: dict[str, float] = {}
+WEIGHTS = {
+    # What the statement is.
+    "loop": 1.0,
+    "plain-loop": 0.3,
+    "test": 0.4,
+    "count": 0.5,
+    "calculation": 0.4,
+    "constant": 0.4,
+    "print": 0.3,
+    "jump": -0.2,
+    "input": -0.7,
+    "relay": -0.9,
+    "copy": -1.0,
+    "idle": -1.0,
+    "long": 1.2,
+    # How it lies on the way to the wrong output.
+    "on-the-way": 1.0,
+    "near": 0.8,
+    "in-helper": 0.6,
+    "kept": 0.1,
+    "no-rounds": 0.8,
+    "no-return": 2.0,
+    # What other tests, and edits, say.
+    "failing-run-it": 1.0,
+    "failing-go-so": 1.2,
+    "never": 1.2,
+    "edit-helps": 2.0,
+    # Its values.
+    "tie": 1.5,
+    "lost": 0.6,
+    "unfilled": 2.0,
+    "left-over": 2.5,
+    # The wrong text.
+    "form": 5.0,
+    "own-words": 2.4,
+    "works-it-out": 0.2,
+    "passes-on": -1.2,
+    "other-amount": 1.1,
+    "holds-it-back": 0.1,
+}
 """Each adds to the logarithm of the odds that a statement is the one to correct."""
 
 _LEAST_SHARE = 0.15

@@ -34,7 +34,7 @@ def edit_signs(inquiry: Inquiry) -> Iterator[Sign]:
     game = without_harness(inquiry.run.game.game)
     for statement in inquiry.statements:
         entry = statement.number - statement.site.is_round
-        yield Sign("edit-helps", statement, inquiry.record.support(entry, game))
+        yield Sign("edit-helps", statement, inquiry.record.support(entry, game) ** 2)
 
 
 def _runs(site: int) -> Callable[[Trace], bool]:

@@ -18,6 +18,10 @@ def path_signs(inquiry: Inquiry) -> Iterator[Sign]:
         yield from _on_the_way(inquiry, fact, fact.distance)
         if fact.kind in ("kept", "jump") or (fact.kind == "loop" and fact.target):
             yield Sign("kept", statement, fact=fact)
+        if fact.kind == "result" and not statement.jump:
+            yield Sign("no-return", statement, fact=fact)
+        if run.frame(fact.step).number != run.frame(inquiry.facts[0].step).number:
+            yield Sign("in-helper", statement)
         if fact.kind == "loop" and len(run.rounds(fact.step)) == 1:
             yield Sign("no-rounds", statement, fact=fact)
         # The slice says the test that chose a step together with the step.

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from grader.explain.history.expressions import Expression
-from grader.explain.history.outline import Statement
+from grader.explain.history.outline import Outline, Statement, function_name
 from grader.explain.suspects.inquiry import Inquiry, Sign
 
 _OPERATIONS = ("binary", "unary", "choice", "item", "call", "method")
@@ -13,21 +13,23 @@ _MANY_OPERATIONS = 12
 
 
 def role_signs(inquiry: Inquiry) -> Iterator[Sign]:
-    own = {
-        one.name_of(function) for one in inquiry.run.subject.sources for function in one.functions
-    }
+    sources = inquiry.run.subject.sources
+    functions = {one.name_of(function) for one in sources for function in one.functions}
+    flags = _flags(inquiry.outline, functions)
     for statement in inquiry.statements:
-        yield Sign(_role(statement, own), statement)
+        yield Sign(_role(inquiry.outline, statement, functions, flags), statement)
         operations = sum(one.kind in _OPERATIONS for one in statement.work.walk())
         yield Sign("long", statement, min(math.log1p(operations) / math.log1p(_MANY_OPERATIONS), 1))
 
 
-def _role(statement: Statement, functions: set[str]) -> str:
+def _role(outline: Outline, statement: Statement, functions: set[str], flags: set[str]) -> str:
     work = statement.work
     if statement.site.is_round:
-        return "loop"
+        return "plain-loop" if _is_plain_loop(outline[statement.number - 1].work, work) else "loop"
     if statement.is_test:
-        return "relay" if _is_relay(work, functions) else "test"
+        return "relay" if _is_relay(work, functions, flags) else "test"
+    if statement.jump == "return" and function_name(statement) == "main" and not statement.guard:
+        return "idle"
     if statement.reads_input:
         return "input"
     if statement.prints:
@@ -38,7 +40,7 @@ def _role(statement: Statement, functions: set[str]) -> str:
     elif stores:
         values = [one if one.word != "=" else one.parts[-1] for one in stores]
     elif statement.jump or not any(one.kind in ("call", "method") for one in work.walk()):
-        return "jump" if statement.jump else "declaration"
+        return "jump" if statement.jump else "idle"
     else:
         values = [work]
     if all(map(_is_constant, values)):
@@ -65,10 +67,31 @@ def _is_count(store: Expression) -> bool:
     return all(one.code in (target.code, "1") for one in leaves) and "*" not in store.code
 
 
-def _is_relay(test: Expression, functions: set[str]) -> bool:
-    """Whether a test only passes on what a flag or one of the program's functions says."""
-    if test.kind == "unary" and test.word == "!":
-        return _is_relay(test.parts[0], functions)
+def _is_plain_loop(start: Expression, test: Expression) -> bool:
+    """Whether a loop takes each item, counts from 0 to below a limit, or has no test."""
+    if any(one.kind == "binary" for part in (start, *test.parts) for one in part.walk()):
+        return False
+    numbers = [one.code for one in start.walk() if one.kind == "literal"]
+    if test.kind == "binary":
+        return test.word == "<" and numbers == ["0"]
+    return (test.kind == "together" or _is_constant(test)) and set(numbers) <= {"0"}
+
+
+def _flags(outline: Outline, functions: set[str]) -> set[str]:
+    """Returns the variables that are only ever given constants, or the answers of functions."""
+    plain, others = set[str](), set[str]()
+    for one in (one for statement in outline.statements.values() for one in statement.work.walk()):
+        if one.kind in ("assignment", "address"):
+            value = one.parts[-1]
+            is_plain = one.word == "=" and (_is_constant(value) or value.word in functions)
+            (plain if is_plain else others).add(one.parts[0].code)
+    return plain - others
+
+
+def _is_relay(test: Expression, functions: set[str], flags: set[str]) -> bool:
+    """Whether a test only passes on what flags or the program's own functions say."""
+    if test.kind in ("unary", "binary") and test.word in ("!", "&&", "||"):
+        return all(_is_relay(one, functions, flags) for one in test.parts)
     if test.kind == "binary" and test.word in ("==", "!=") and _is_constant(test.parts[1]):
-        return _is_relay(test.parts[0], functions)
-    return test.kind == "name" or _is_own_call(test, functions)
+        return _is_relay(test.parts[0], functions, flags)
+    return test.code in flags or _is_own_call(test, functions)

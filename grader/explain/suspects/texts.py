@@ -1,54 +1,54 @@
-"""What the shape of the wrong output says of the statement that printed it, and of its loops."""
+"""What the shape of the wrong output says of the statement that printed it, and of those around it."""
 
 import re
 from collections.abc import Iterator
 
+from grader.explain.history.outline import Statement
 from grader.explain.history.prints import texts_of, words_of
 from grader.explain.suspects.inquiry import Inquiry, Sign
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|[^\W\d]+")
+_LETTERS = re.compile(r"-(?=\d|$)|\w")
 
 
 def text_signs(inquiry: Inquiry) -> Iterator[Sign]:
     shown, found, printer = inquiry.shown, inquiry.difference, inquiry.printer
-    if not (shown and found and printer):
+    if not (shown and found):
         return
     due = shown.due[found.due.start : found.due.stop]
     printed = shown.printed[found.printed.start : found.printed.stop]
-    if _TOKEN.findall(due.lower()) == _TOKEN.findall(printed.lower()) or _is_other_format(
-        due, printed
-    ):
-        yield Sign("same-values", printer)
-    elif printed.strip():
-        yield Sign("printed-it", printer)
-        known = {
-            word
-            for statement in inquiry.outline.statements.values()
-            for text in texts_of(statement)
-            for word in text
-        }
-        own = {word for text in texts_of(printer) for word in text}
-        is_own = bool(own & set(words_of(printed)))
-        if is_own and (set(words_of(due)) - known or not words_of(due)):
-            yield Sign("own-words", printer)
-    elif set(words_of(due)) and not set(words_of(due)) & {
-        word
-        for one in inquiry.outline.statements.values()
-        for text in texts_of(one)
-        for word in text
-    }:
-        yield Sign("unknown-words", printer)
-    ours, theirs = _TOKEN.findall(shown.due), _TOKEN.findall(shown.printed)
-    if len(ours) != len(theirs):
+    if printer and (_differ_in_form(due, printed) or _differ_in_form(shown.due, shown.printed)):
+        yield Sign("form", printer)
+        return
+    if printer and printed.strip():
+        yield from _printer_signs(inquiry, printer, due, printed)
+    if printer and len(_TOKEN.findall(shown.due)) != len(_TOKEN.findall(shown.printed)):
         for loop in inquiry.outline.loops_around(printer):
             yield Sign("other-amount", loop)
+    for statement in inquiry.outline.statements.values():
+        has_the_words = any(set(one) & set(words_of(due)) for one in texts_of(statement))
+        if statement.guard and has_the_words and not inquiry.has_run(statement):
+            yield Sign("holds-it-back", inquiry.outline[statement.guard.site])
 
 
-def _is_other_format(due: str, printed: str) -> bool:
-    """Whether two numbers differ only in how many digits are shown."""
+def _printer_signs(inquiry: Inquiry, printer: Statement, due: str, printed: str) -> Iterator[Sign]:
+    others = (one for one in inquiry.outline.statements.values() if one is not printer)
+    known = {word for one in others for text in texts_of(one) for word in text}
+    own = {word for text in texts_of(printer) for word in text}
+    focus = next((one.focus for one in inquiry.facts if one.kind == "printed"), None)
+    if focus is not None:
+        yield Sign("passes-on" if focus.kind == "name" or focus.call else "works-it-out", printer)
+    elif words_of(due) and set(words_of(due)) <= known:
+        yield Sign("passes-on", printer)
+    elif any(word in "".join(words_of(printed)) for word in own):
+        yield Sign("own-words", printer)
+
+
+def _differ_in_form(due: str, printed: str) -> bool:
+    """Whether two texts differ only in case, spacing, punctuation, or how many digits they show."""
     if not (_NUMBER.fullmatch(due) and _NUMBER.fullmatch(printed)):
-        return False
+        return _LETTERS.findall(due.lower()) == _LETTERS.findall(printed.lower())
     places = [len(one.partition(".")[2]) for one in (due, printed)]
     is_near = abs(float(due) - float(printed)) <= 0.5 * 10.0 ** -min(places)
     return is_near and (places[0] != places[1] or due.lstrip("0") == printed.lstrip("0"))
