@@ -151,7 +151,7 @@ def test_two_mistakes_get_a_hint_of_two_lines(tmp_path):
 
 def test_with_no_repair_there_is_no_hint_but_the_line_that_printed(tmp_path):
     found = sum_failure(tmp_path, "a.py", "total += i", "total = len(bin(7 ** i)) * 13 + 17")
-    assert lines(found) == [(6, "origin"), (9, "printed")]
+    assert lines(found) == [(6, "suspect"), (9, "printed")]
 
 
 def test_an_edit_that_breaks_a_hidden_test_is_no_hint(tmp_path):

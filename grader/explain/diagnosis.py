@@ -3,7 +3,7 @@
 A copy of the program with probes replays each failing game, and `places.py` reads the trace. For
 hints, `edits/` proposes small edits and `search.py` tries them on a sample of the games. An edit
 that survives is written into the real source, which is graded from the start: only that counts
-as proof. No mark changes.
+as proof. Where nothing is proved, `suspects/` weighs the evidence for a first place. No mark changes.
 """
 
 from msgspec.structs import replace
@@ -12,11 +12,12 @@ from grader.explain.causes.naming import cause_of
 from grader.explain.failed_run import FailedRun, without_harness
 from grader.explain.hints import with_hints
 from grader.explain.history.telling import history_of
-from grader.explain.places import draw_of, function_of, origin_of, place_of, stop_of
+from grader.explain.places import draw_of, function_of, place_of, stop_of
 from grader.explain.probed import ProbedProgram, Subject, WrongTurn
 from grader.explain.repairs import Regrade, proved_repairs
 from grader.explain.sample import sample_tests
 from grader.explain.search_record import SearchRecord
+from grader.explain.suspects.choice import with_suspect
 from grader.explain.uninitialised import unset_variables, zeroing_edits
 from grader.explain.walkthrough.choice import with_walkthroughs
 from grader.judge.retries import GradingPass
@@ -40,7 +41,7 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
     memory, wording = (next(iter(spec.checked_by(one)), "") for one in ("memory", "wording"))
     overruns = any(check == memory and one.line for check, one in failures)
     subject = Subject(variant.build, syntax, variant.options, attempt.evidence.driver_for, overruns)
-    tests = sample_tests(attempt.evidence, failures, memory) if regrade else []
+    tests = sample_tests(attempt.evidence, failures, memory)
     record = SearchRecord()
     zeroings = zeroing_edits(subject)
     with ProbedProgram(subject, list(zeroings)) as program:
@@ -58,15 +59,18 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
             is_about_draws = check in attempt.evidence.draw_checks and expected is None
             place = _own_place(run, failure, check == memory, is_about_draws)
             explained[check, failure] = _explained(run, failure, place, zeroings)
-        explained = with_walkthroughs(explained, runs)
-    if regrade and any(one.trace for one in traces.values()):
-        checks = list(dict.fromkeys(check for check, one in failures if not one.question))
         by_test = {test: traces[test.played.game] for test in tests}
-        for fixed, hints in proved_repairs(subject, attempt, by_test, checks, regrade, record):
-            for key in (key for key in explained if key[0] in fixed):
-                explained[key] = replace(
-                    explained[key], places=with_hints(hints, explained[key].places)
-                )
+        if regrade and any(one.trace for one in traces.values()):
+            checks = list(dict.fromkeys(check for check, one in failures if not one.question))
+            for fixed, hints in proved_repairs(subject, attempt, by_test, checks, regrade, record):
+                for key in (key for key in explained if key[0] in fixed):
+                    explained[key] = replace(
+                        explained[key], places=with_hints(hints, explained[key].places)
+                    )
+        for key, run in runs.items():
+            if key[0] not in attempt.evidence.draw_checks or run.wrong.expected is not None:
+                explained[key] = with_suspect(explained[key], run, by_test, record)
+        explained = with_walkthroughs(explained, runs)
     findings = {
         check: replace(one, failures=tuple(explained.get((check, f), f) for f in one.failures))
         for check, one in examination.findings.items()
@@ -87,9 +91,6 @@ def _explained(
     if named := cause_of(run, has_unset=unset is not None):
         is_the_instructors = failure.cause and failure.cause.id.startswith(MESSAGE)
         cause, places = failure.cause if is_the_instructors else named.cause, [named.place]
-    if place and place.kind == "printed" and not (cause or run.is_wording):
-        origin = origin_of(run.subject, run.traced, run.wrong)
-        places = [origin] if origin else []
     own = [] if place and place.line == failure.line else failure.shown_places
     failure = replace(failure, history=history_of(run))
     return replace(failure, cause=cause, places=(*places, *own, *([place] if place else [])))

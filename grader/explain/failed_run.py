@@ -30,7 +30,7 @@ class FailedRun:
     @functools.cached_property
     def recording(self) -> Recording | None:
         """Records the run on first use. None if the probed copy does not go wrong in the same way."""
-        if self.traced.trace is None or not self._is_repeated():
+        if self.traced.trace is None or not self.is_repeated:
             return None
         return self.program.record([without_harness(self.game.game)])[0]
 
@@ -38,7 +38,9 @@ class FailedRun:
     def dependencies(self) -> Dependencies | None:
         return self.recording and Dependencies(outline_of(self.subject), self.recording)
 
-    def _is_repeated(self) -> bool:
+    @property
+    def is_repeated(self) -> bool:
+        """Whether the probed copy goes wrong in the same way."""
         turns, again = self.wrong.turn + 1, self.traced.game
         if self.game.ending.is_abnormal and turns >= len(self.game.outputs):
             # What was printed last before a crash or a stop may be lost.

@@ -6,7 +6,10 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
+from grader.explain.failed_run import FailedRun
 from grader.explain.history.outline import Statement
+from grader.explain.probed import Test
+from grader.explain.search_record import SearchRecord
 from grader.explain.suspects.coverage import coverage_signs, edit_signs
 from grader.explain.suspects.inquiry import Inquiry, Sign
 from grader.explain.suspects.paths import path_signs
@@ -14,6 +17,7 @@ from grader.explain.suspects.roles import role_signs
 from grader.explain.suspects.texts import text_signs
 from grader.explain.suspects.values import value_signs
 from grader.explain.suspects.words import place_of_statement
+from grader.explain.tracing import Traced
 from grader.results.findings import Failure
 
 WEIGHTS = {
@@ -63,10 +67,18 @@ _SOURCES = (role_signs, path_signs, coverage_signs, edit_signs, value_signs, tex
 _SYMPTOMS = ("printed", "result", "function")
 
 
-def with_suspect(inquiry: Inquiry, failure: Failure) -> Failure:
+def with_suspect(
+    failure: Failure, run: FailedRun, tests: Mapping[Test, Traced], record: SearchRecord
+) -> Failure:
     """Returns the failure with a first place, unless it has a better one or none stands out."""
-    kinds = {one.kind for one in failure.places}
-    if not kinds <= {*_SYMPTOMS, "unset"} or (found := suspect_of(inquiry)) is None:
+    kinds, trace = {one.kind for one in failure.places}, run.traced.trace
+    if run.is_wording or run.game.game.needs_harness or not kinds <= {*_SYMPTOMS, "unset"}:
+        return failure
+    if trace is None or not run.is_repeated:
+        return failure
+    traces = {test: one.trace for test, one in tests.items() if one.trace}
+    inquiry = Inquiry(run, trace, traces, record)
+    if (found := suspect_of(inquiry)) is None:
         return failure
     statement, signs = found
     # An array's declaration is seldom the mistake if a loop should have filled it.
