@@ -39,6 +39,7 @@ WEIGHTS = {
     "on-the-way": 1.0,
     "near": 0.8,
     "in-helper": 0.6,
+    "first-time": 0.6,
     "kept": 0.1,
     "no-rounds": 0.8,
     "no-return": 2.0,
@@ -49,6 +50,7 @@ WEIGHTS = {
     "edit-helps": 2.0,
     # Its values.
     "tie": 1.5,
+    "replaced": 2.0,
     "lost": 0.6,
     "unfilled": 2.0,
     "left-over": 2.5,

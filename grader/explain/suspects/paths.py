@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from grader.explain.history.dependencies import Dependencies
 from grader.explain.history.slicing import Fact
 from grader.explain.suspects.inquiry import Inquiry, Sign
 
@@ -13,11 +14,14 @@ def path_signs(inquiry: Inquiry) -> Iterator[Sign]:
     run = inquiry.run.dependencies
     if run is None:
         return
+    last_right = _last_right_print(inquiry, run)
     for fact in inquiry.facts:
         statement = inquiry.statement_of(fact)
         yield from _on_the_way(inquiry, fact, fact.distance)
         if fact.kind in ("kept", "jump") or (fact.kind == "loop" and fact.target):
             yield Sign("kept", statement, fact=fact)
+        if last_right is not None and _is_new(run, fact.step, last_right):
+            yield Sign("first-time", statement)
         if fact.kind == "result" and not statement.jump:
             yield Sign("no-return", statement, fact=fact)
         if run.frame(fact.step).number != run.frame(inquiry.facts[0].step).number:
@@ -28,9 +32,27 @@ def path_signs(inquiry: Inquiry) -> Iterator[Sign]:
         test = None if fact.kind in (*_SAYS_NO_TEST, "test", "kept") else run.chosen_by(fact.step)
         if test is not None and not run.statement(test).site.is_round:
             yield from _on_the_way(inquiry, Fact("test", test), fact.distance + 0.5)
+            if last_right is not None and _is_new(run, test, last_right):
+                yield Sign("first-time", run.statement(test))
 
 
 def _on_the_way(inquiry: Inquiry, fact: Fact, distance: float) -> Iterator[Sign]:
     statement = inquiry.statement_of(fact)
     yield Sign("on-the-way", statement, fact=fact)
     yield Sign("near", statement, max(1 - distance / _FAR, 0))
+
+
+def _last_right_print(inquiry: Inquiry, run: Dependencies) -> int | None:
+    """Returns the last step before the wrong line of output at which its printer ran."""
+    shown, found, printer = inquiry.shown, inquiry.difference, inquiry.printer
+    if not (shown and found and printer):
+        return None
+    line = shown.start + shown.printed.rfind("\n", 0, found.printed.start) + 1
+    earlier = [one for one in run.runs[printer.number] if run.steps[one].printed < line]
+    return earlier[-1] if earlier else None
+
+
+def _is_new(run: Dependencies, step: int, since: int) -> bool:
+    """Whether a step does what none did up to another: it runs a statement, or a test goes a way."""
+    site, outcome = run.steps[step].site, run.steps[step].outcome
+    return all(run.steps[one].outcome != outcome for one in run.runs_between(site, 0, since + 1))

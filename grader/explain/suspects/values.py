@@ -19,6 +19,7 @@ def value_signs(inquiry: Inquiry) -> Iterator[Sign]:
         return
     for fact in inquiry.facts:
         yield from _lost(inquiry, run, fact)
+        yield from _replaced(inquiry, run, fact)
         yield from _unfilled(inquiry, run, fact)
         yield from _left_over(inquiry, run, fact)
     for statement in inquiry.statements:
@@ -63,6 +64,24 @@ def _is_passed_on(fact: Fact) -> bool:
     while later and later.is_passing:
         later = later.led_to
     return later is not None and later.kind == "printed"
+
+
+def _replaced(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
+    """Finds a value that a loop works out in round after round, and drops unused."""
+    store, outline = fact.writes[-1].store if fact.kind == "write" else None, inquiry.outline
+    if not store or store.expression.word != "=" or store.parts[0].kind != "name":
+        return
+    name, statement = store.parts[0].label, run.statement(fact.step)
+    if not any(one.kind in ("name", "call") for one in store.parts[-1].walk()):
+        return
+    for loop in outline.loops_around(statement)[:1]:
+        within = [one for one in outline.statements.values() if loop.holds(one)]
+        uses = sum(
+            part.code == name for one in within for part in one.work.walk() if not part.parts
+        )
+        if uses == 1 and not any(one.jump and one.guard == statement.guard for one in within):
+            text = f"Each time that it runs, what `{name}` held before is dropped."
+            yield Sign("replaced", statement, text=text)
 
 
 def _unfilled(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
