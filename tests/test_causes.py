@@ -43,7 +43,7 @@ C = [
     Example("strings-compared", 'int n = 0; char s[] = "yes";\nif (s == "yes") HERE\nn = 1;' + SHOW, "1", 'hold "yes"'),
     Example("counter-shared", "int n = 0, i;\nfor (i = 0; i < 2; i++)\nfor (i = 0; i < 3; i++) HERE\nn++;" + SHOW, "6", "counts with `i`"),
     Example("index-outside", "int m[2][3] = {{1, 2, 3}, {4, 5, 6}}, n = 0, i;\nfor (i = 0; i <= 3; i++)\nn += m[0][i]; HERE" + SHOW, "6", "place 3, but `m[0]` has places 0 to 2"),
-    Example("index-outside", "int k = 12, a[k], n = 1;\na[k] = 1; HERE" + SHOW, "2", "stores in place 12"),
+    Example("index-outside", "int k = 12, a[k], i;\nfor (i = 1; i <= k; i++) a[i] = i; HERE\nint n = a[0];" + SHOW, "1", "stores in place 12"),
     Example("size-of-parameter", "int a[5] = {0}, n = length(a);" + SHOW, "5", "of a pointer", before="int length(int a[]) {\nreturn sizeof(a) / sizeof(a[0]); HERE\n}"),
     Example("line-break-kept", 'char s[9]; int n = 0;\nfgets(s, 9, stdin);\nif (strcmp(s, "yes") == 0) HERE\nn = 1;' + SHOW, "1", 'is "yes\\n"', "yes"),
     Example("string-not-ended", "char s[9];\ns[0] = 'o'; s[1] = 'k';\nputs(s); HERE", "ok", "in place 2"),
@@ -70,6 +70,7 @@ C = [
     innocent("int n = 2.5 + 0.25;" + SHOW, "3"),
     innocent("int n = 0;\nswitch (n) {\ncase 0: n += 1;\ncase 1: n += 2;\n}" + SHOW, "4"),
     innocent("int a[3] = {1, 2, 3}, n = 0;\nwhile (n < 3 && a[n] > 0) n++;" + SHOW, "2"),
+    innocent("int k = 3, a[k], n;\na[k] = 5;\nn = a[k] + 1;" + SHOW, "5"),
     innocent("char s[9];\ns[0] = 'o'; s[1] = 0;\nputs(s);", "ok"),
 ]  # fmt: skip
 PYTHON = [

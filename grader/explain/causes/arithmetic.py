@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from grader.explain.causes.evidence import Evidence, Found
+from grader.explain.causes.moment import Moment
 from grader.explain.causes.numbers import BITS, REALS, a_type, fits, number_type, plain_type, shown
 from grader.explain.causes.shapes import (
     STORES,
@@ -137,8 +138,16 @@ def caret_for_power(run: Evidence) -> Iterator[Found]:
 
 
 def zero_by_zero(run: Evidence) -> Iterator[Found]:
+    is_number_due = any(map(str.isdigit, run.difference[0]))
     for source, node in run.nodes(BINARY):
         if (pair := operands(node, "/")) and number_type(source, node) in REALS:
             for at in run.moments(node):
-                if at.number(pair[0]) == 0 and at.number(pair[1]) == 0:
+                is_nan = at.number(pair[0]) == 0 and at.number(pair[1]) == 0
+                # Where words are due, the mistake is in the test that should have chosen them.
+                if is_nan and (is_number_due or _is_tested(run, at)):
                     yield Found(at, f"Here {quoted(node)} divides 0 by 0.")
+
+
+def _is_tested(run: Evidence, at: Moment) -> bool:
+    uses = (run.later_use(at, name) for name in at.statement.changes)
+    return at.statement.is_test or any(one and one.statement.is_test for one in uses)

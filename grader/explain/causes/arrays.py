@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -14,34 +15,80 @@ from grader.explain.causes.shapes import (
     is_target,
     operands,
     quoted,
+    root_of,
     sign_of,
     type_of,
     user_of,
 )
-from grader.languages.recording import MAX_PARTS, Frame
+from grader.languages.recording import MAX_PARTS, Frame, Value
 from grader.languages.source import SourceVariable
-from grader.source.tree import BINARY, FUNCTIONS, SUBSCRIPTS, around, bare, children, text_of, walk
+from grader.source.tree import (
+    BINARY,
+    CALLS,
+    FUNCTIONS,
+    SUBSCRIPTS,
+    around,
+    bare,
+    children,
+    text_of,
+    walk,
+)
 
 _SIZE = re.compile(r"(\w+)\s*([-+]\s*\d+)?")
 
 
+class _Overrun(NamedTuple):
+    at: Moment
+    node: Node
+    array: Value
+    place: int
+    size: int
+    is_store: bool
+
+
 def index_outside(run: Evidence) -> Iterator[Found]:
+    overruns = sorted(_overruns(run), key=lambda one: one.at.step)
+    stored = {(one.array.identity, one.place) for one in overruns if one.is_store}
+    for one in overruns:
+        # A value that is stored just outside an array is often read back whole.
+        if one.is_store and not _does_harm(run, one):
+            continue
+        if not one.is_store and (one.array.identity, one.place) in stored:
+            continue
+        verb = "stores in" if one.is_store else "reads"
+        has = f"places 0 to {one.size - 1}" if one.size else "no places"
+        text = f"Here {quoted(one.node)} {verb} place {one.place}"
+        yield Found(one.at, f"{text}, but {quoted(children(one.node)[0])} has {has}.")
+
+
+def _overruns(run: Evidence) -> Iterator[_Overrun]:
     for _, node in run.nodes(SUBSCRIPTS):
         user, array = user_of(node), children(node)[0]
         is_address = user.type == "pointer_expression" and sign_of(user) == "&"
-        is_read_into = is_address and user.parent and called(user.parent.parent or user) == "scanf"
-        if is_address and not is_read_into:
-            continue
-        is_store = is_target(node) or is_read_into
-        if not (is_store or run.bears(node)):
+        is_scanned = is_address and called(around(user, CALLS) or user) == "scanf"
+        is_store = is_target(node) or is_scanned or sign_of(user) == ">>"
+        if not is_store and (is_address or not run.bears(node)):
             continue
         for at in run.earlier_moments(node):
-            index, size = at.number(index_of(node)), _size_of(run, at, array)
-            if isinstance(index, int) and size is not None and not 0 <= index < size:
-                verb = "stores in" if is_store else "reads"
-                has = f"places 0 to {size - 1}" if size else "no places"
-                text = f"Here {quoted(node)} {verb} place {index}"
-                yield Found(at, f"{text}, but {quoted(array)} has {has}.")
+            place, value = at.number(index_of(node)), at.value(array)
+            size = _size_of(run, at, array)
+            if value and isinstance(place, int) and size is not None and not 0 <= place < size:
+                yield _Overrun(at, node, value, place, size, is_store)
+
+
+def _does_harm(run: Evidence, store: _Overrun) -> bool:
+    """Whether a store led to a crash, spoilt a variable, or was meant for a place that is missed."""
+    at, name = store.at, root_of(store.node)
+    if run.run.game.ending.is_abnormal or run.run.recording is None:
+        return True
+    if run.changed_by(at) - at.statement.changes:
+        return True
+    if sum(name in one.changes for one in run.statements) > 1:
+        return False
+    reads = (one for step in run.bearing for one in run.dependencies.seen(step).walk())
+    items = (one for one in reads if one.kind == "item" and one.value and not one.value.is_set)
+    wholes = (one.parts[0].value for one in items)
+    return any(one and one.identity == store.array.identity for one in wholes)
 
 
 def _size_of(run: Evidence, at: Moment, array: Node) -> int | None:

@@ -107,6 +107,18 @@ class Evidence:
         is_same = is_there and self.steps[following].stack[-1].number == self.frame_of(at)
         return self.at(following) if is_same else None
 
+    def changed_by(self, at: Moment) -> set[str]:
+        """Returns the variables, of its own call or any that waits for it, that a step changed."""
+        following = min(self.dependencies.end(at.step) + 1, len(self.steps) - 1)
+        return {
+            name
+            for old, new in zip(
+                self.steps[at.step].stack, self.steps[following].stack, strict=False
+            )
+            for name, value in old.variables.items()
+            if value != new.variables.get(name, value)
+        }
+
     def frame_of(self, at: Moment) -> int:
         return self.dependencies.frame(at.step).number
 

@@ -92,15 +92,10 @@ def _own_result_dropped(run: Evidence, at: Moment, call: Node) -> Iterator[Found
 
 
 def _changes_anything(run: Evidence, at: Moment) -> bool:
-    before, following = run.steps[at.step], run.dependencies.end(at.step) + 1
+    following = run.dependencies.end(at.step) + 1
     if following == len(run.steps):
         return True
-    after = run.steps[following]
-    return before.printed != after.printed or any(
-        value != new.variables.get(name, value)
-        for old, new in zip(before.stack, after.stack, strict=False)
-        for name, value in old.variables.items()
-    )
+    return run.steps[at.step].printed != run.steps[following].printed or bool(run.changed_by(at))
 
 
 def _bears_on_result(run: Evidence, frame: int) -> bool:

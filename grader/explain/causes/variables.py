@@ -42,12 +42,8 @@ def swap_overwrites(run: Evidence) -> Iterator[Found]:
             if not (old and new and after) or old == new:
                 continue
             if at.step in run.bearing or after.step in run.bearing:
-                text = (
-                    f"This overwrites the {old.text} in {quoted(target)}, so line {line_of(second)}"
-                )
-                yield Found(
-                    at, f"{text} copies {new.text} back. Both then hold {new.text}.", second
-                )
+                text = f"Line {line_of(store)} has overwritten the {old.text} in {quoted(target)}"
+                yield Found(after, f"{text}, so this copies {new.text} back. Both then hold it.")
 
 
 def _is_read_after(source: Source, variable: SourceVariable, store: Node) -> bool:
