@@ -1,4 +1,5 @@
 import collections
+import functools
 import gc
 import os
 import shutil
@@ -6,7 +7,7 @@ import shutil
 import pytest
 import shared_listings
 from hypothesis import settings
-from support import need
+from support import need, slow_case
 
 from grader.batch.pool import default_jobs
 
@@ -32,9 +33,10 @@ def pytest_collection_modifyitems(items):
     seen = collections.Counter()
     for item in items:
         if marker := item.get_closest_marker("slow_but_one_in"):
-            if seen[item.function] % marker.args[0] != 0:
+            table = item.function, "firefox" in item.name
+            if seen[table] % marker.args[0] != 0:
                 item.add_marker("slow")
-            seen[item.function] += 1
+            seen[table] += 1
 
 
 def pytest_sessionfinish():
@@ -85,26 +87,34 @@ def listings_are_shared():
         yield
 
 
-@pytest.fixture(scope="session")
-def browser():
-    from playwright.sync_api import sync_playwright
-
+def launch(playwright, name):
+    if name == "firefox":
+        path = need(next(filter(shutil.which, ["firefox-esr", "firefox"]), "firefox-esr"))
+        # This channel drives an ordinary Firefox, by WebDriver BiDi.
+        return playwright.firefox.launch(executable_path=path, channel="moz-firefox")
     path = need(next(filter(shutil.which, ["chromium", "chromium-browser"]), "chromium"))
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=quiet)
+    return playwright.chromium.launch(executable_path=path, args=quiet)
 
 
 @pytest.fixture(scope="session")
-def window(browser):
-    """One for all tests, since it is slow to open. Our pages keep nothing beyond their own tab."""
-    context = browser.new_context()
-    context.new_page()  # The window would close with its last tab.
-    return context
+def window_of():
+    """One for each browser, since it is slow to open. Our pages keep nothing beyond their own tab."""
+    from playwright.sync_api import sync_playwright
+
+    @functools.cache
+    def window(name):
+        context = launch(playwright, name).new_context()
+        context.new_page()  # The window would close with its last tab.
+        return context
+
+    with sync_playwright() as playwright:
+        yield window
 
 
-@pytest.fixture
-def page(window):
+@pytest.fixture(params=["chromium", slow_case("firefox")])
+def page(request, window_of):
+    window = window_of(request.param)
     yield window.new_page()
     for tab in window.pages[1:]:
         tab.close()

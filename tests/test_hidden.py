@@ -1,7 +1,9 @@
 """A secret is planted in each kind of hidden test, and every output is searched for it."""
 
+import base64
 import re
 import zipfile
+import zlib
 
 import pytest
 from support import cli, explained, need, slow_case, students_in, write
@@ -10,6 +12,7 @@ from grader.checks.calls.check import Calls
 from grader.report.formats import FORMATS
 
 SECRET = re.compile(r"7001\d|1400\d\d|(?i:quokka)")
+PACKED = re.compile(r'"packed": ?"([^"]*)"')
 HEAD = "format: 1\nname: s\nlimits: {cpu_seconds: 0.3}\n"
 CLASSROOM = "CLASSROOM", "ASSIGNMENT", "OWNER", "COMMIT_URL", "RELEASE_URL", "SUBMISSION_TAG"
 
@@ -279,9 +282,16 @@ SLOW_KINDS = {
 
 
 def everything_in(folder):
-    """The name and the text of each file, those in archives included."""
+    """The name and the text of each file, with what its archives and walkthroughs hold."""
     for path in sorted(one for one in folder.rglob("*") if one.is_file()):
-        yield path.name, path.name + path.read_text(errors="replace")
+        text = path.read_text(errors="replace")
+        # Compressed text could match by chance, and would hide a real match.
+        yield path.name, path.name + PACKED.sub("", text)
+        for at, packed in enumerate(PACKED.findall(text)):
+            yield (
+                f"walkthrough {at} in {path.name}",
+                zlib.decompress(base64.b64decode(packed)).decode(),
+            )
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 for name in archive.namelist():
@@ -318,6 +328,8 @@ def test_no_output_holds_a_hidden_test(kind, tmp_path):
         if (hit := SECRET.search(text))
     }
     assert not found
+    if kind in ("games", "calls"):  # Their public tests fail too.
+        assert any(name.startswith("walkthrough") for name, _ in everything_in(out))
     released = cli("check", "spec", f"class/{names[0]}", "--release-hidden", cwd=tmp_path)
     assert SECRET.search(released.stdout)
 

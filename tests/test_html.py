@@ -5,6 +5,7 @@ import re
 
 import pytest
 from msgspec.structs import replace
+from pages import barriers, only_in_chromium
 from support import DOUBLER, cli, grade_samples, students_in, write, write_spec
 
 from grader.report.html import render_class_page
@@ -97,6 +98,20 @@ def test_every_page_stands_alone_and_fits_a_phone(third, page, reports):
     assert requests == [path.as_uri() for path in pages] and len(pages) > 8
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [360, 1200])
+def test_axe_finds_no_barrier_in_the_samples(page, reports, width):
+    page.set_viewport_size({"width": width, "height": 700})
+    for name in (
+        "mastermind/index",
+        "mastermind/students/whites-count-blacks-too",
+        "mastermind/students/missing-semicolon",
+        "tictactoe/students/diagonal-never-wins",
+    ):
+        page.goto((reports / f"{name}.html").as_uri())
+        assert barriers(page) == {}, name
+
+
 def test_no_page_mentions_another_student(reports):
     students = students_in(reports / "mastermind")
     for name, student in students.items():
@@ -109,6 +124,7 @@ def test_no_page_mentions_another_student(reports):
     ("media", "scheme", "is_dark"),
     [("screen", "light", False), ("screen", "dark", True), ("print", "dark", False)],
 )
+@only_in_chromium
 def test_readable_in_light_dark_and_print(page, reports, media, scheme, is_dark):
     page.emulate_media(media=media, color_scheme=scheme)
     for name in (
@@ -128,7 +144,9 @@ def test_students_text_stays_text_in_the_browser(page, hostile):
     for path in out.rglob("*.html"):
         page.goto(path.as_uri())
         assert page.locator("img").count() == 0 and page.title() != "owned"
-        assert page.locator("script").count() == (path.name == "index.html")
+        steppers = page.locator(".stepper").count()
+        scripts = 1 if path.name == "index.html" else steppers + bool(steppers)
+        assert page.locator("script").count() == scripts
         assert HOSTILE in page.text_content("main")
     page.goto((out / "index.html").as_uri())
     page.locator("#students a", has_text="José").click()

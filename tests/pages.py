@@ -1,0 +1,14 @@
+"""What the tests of every page share."""
+
+import pytest
+
+only_in_chromium = pytest.mark.parametrize("page", ["chromium"], indirect=True)
+"""For a test that emulates print or a colour scheme, which Playwright cannot do in Firefox."""
+
+
+def barriers(page):
+    """What axe finds against the page as it now stands, by rule."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    found = Axe().run(page).response["violations"]
+    return {one["id"]: [node["html"][:200] for node in one["nodes"][:3]] for one in found}
