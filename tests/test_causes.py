@@ -50,6 +50,7 @@ C = [
     Example("result-dropped", "int n = 4;\ntwice(n); HERE" + SHOW, "8", "returns 8", before="int twice(int k) { return 2 * k; }"),
     Example("shadowed", "int n = 0;\nif (n < 1) {\nint n = 5; HERE\n}" + SHOW, "5", "a new `n`"),
     Example("parameter-changed", "int n = 4;\nclear(n);" + SHOW, "0", "`k` becomes 0", before="void clear(int k) {\nk = 0; HERE\n}"),
+    Example("parameter-changed", "struct P p = {1};\nmove(p);\nint n = p.x;" + SHOW, "2", "`q.x` becomes 2", before="struct P { int x; };\nvoid move(struct P q) {\nq.x = 2; HERE\n}"),
     Example("swap-overwrites", "int m = 1, n = 2;\nm = n;\nn = m; HERE" + SHOW, "1", "the 1 in `m`"),
     Example("missing-break", "int n = 1;\nswitch (n) {\ncase 1: n = 10; HERE\ncase 2: n = 20;\n}" + SHOW, "10", "next case"),
     Example("caret-for-power", "int n = 5;\nn = n ^ 2; HERE" + SHOW, "25", "gives 7"),
@@ -71,6 +72,7 @@ C = [
     innocent("int n = 0;\nswitch (n) {\ncase 0: n += 1;\ncase 1: n += 2;\n}" + SHOW, "4"),
     innocent("int a[3] = {1, 2, 3}, n = 0;\nwhile (n < 3 && a[n] > 0) n++;" + SHOW, "2"),
     innocent("int k = 3, a[k], n;\na[k] = 5;\nn = a[k] + 1;" + SHOW, "5"),
+    innocent("int a[2], n = 0, i;\nfor (i = 0; i < 2; i++) {\nn += a[i];\na[i] = 1;\n}" + SHOW, "0"),
     innocent("char s[9];\ns[0] = 'o'; s[1] = 0;\nputs(s);", "ok"),
 ]  # fmt: skip
 PYTHON = [
@@ -81,6 +83,7 @@ PYTHON = [
     Example("list-shrinks", "xs = [-1, 2, 3]\nfor i in range(len(xs)):\n if xs[i] < 0:\n  del xs[i] HERE\nprint(xs)", "[2, 3]", "goes past its end"),
     Example("list-shrinks", "xs, n = [3, 2, 1], 0\nfor x in xs:\n xs.pop() HERE\n n += 1\nprint(n)", "3", "one round fewer"),
     Example("method-not-called", "xs = [2, 1]\nxs.sort HERE\nprint(xs)", "[1, 2]", "stays [2, 1]"),
+    Example("result-dropped", "xs = [2, -1]\nsorted(xs, key=lambda x: abs(x)) HERE\nprint(xs)", "[-1, 2]", "`xs` stays"),
     Example("list-shared", "xs = [1]\nys = xs HERE\nys.append(2)\nprint(len(xs), len(ys))", "1 2", "changes `xs` too"),
     Example("rows-shared", "rows = [[0] * 2] * 2 HERE\nrows[0][0] = 1\nprint(rows)", "[[1, 0], [0, 0]]", "one list"),
     Example("one-round", "print(find([1, 2]))", "1", "first round", before="def find(xs):\n for x in xs:\n  if x == 2: return 1\n  else: return 0 HERE"),

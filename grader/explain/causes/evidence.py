@@ -73,6 +73,7 @@ class Evidence:
                     and self.steps[o - 1].kind != "return"
                 )
             ]
+        runs.sort(key=self.dependencies.end)  # An inner call is over first.
         del runs[_RUNS_AT_EACH_END:-_RUNS_AT_EACH_END]
         return (at for at in map(self.at, runs) if at.reaches(node))
 

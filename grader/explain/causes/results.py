@@ -69,7 +69,7 @@ def result_dropped(run: Evidence) -> Iterator[Found]:
                 yield from _own_result_dropped(run, at, node)
                 continue
             subject = receiver(node) if called(node) in _NEW_TEXT else node
-            if subject is None or any(one.type in CALLS for one in walk(node) if one != node):
+            if subject is None:
                 continue
             if subject != node and not ((held := at.value(subject)) and held.text[0] in "'\""):
                 continue

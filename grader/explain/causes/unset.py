@@ -35,9 +35,9 @@ def place_never_set(run: Evidence) -> Iterator[Found]:
             if not (seen and seen.value and whole) or seen.value.is_set:
                 continue
             stored = [int(label[1:-1]) for label, one in whole.parts if one.is_set]
-            # With gaps, it may be a table that wants a starting value in every place.
+            # With gaps, or with nothing stored, it may be a table that wants starting values.
             if not stored or stored != [*range(stored[0], stored[-1] + 1)]:
-                continue
+                break
             span = f"places {stored[0]} to {stored[-1]}" if stored[1:] else f"place {stored[0]}"
             text = f"This reads `{seen.label}`, but only {span} had been given a value"
             if type_of(source, node) == "char" and at.number(index_of(node)) == len(stored):

@@ -56,7 +56,11 @@ def _is_read_after(source: Source, variable: SourceVariable, store: Node) -> boo
 def parameter_changed(run: Evidence) -> Iterator[Found]:
     for source, store in run.nodes(ASSIGNMENTS):
         target = children(store)[0]
-        variable = source.variable(target)
+        whole = target
+        # C and C++ copy a whole struct into a parameter.
+        while whole.type == "field_expression" and sign_of(whole) == ".":
+            whole = children(whole)[0]
+        variable = source.variable(whole)
         if not (variable and variable.is_parameter) or "&" in text_of(variable.node):
             continue
         if _is_read_after(source, variable, store):
@@ -71,7 +75,7 @@ def parameter_changed(run: Evidence) -> Iterator[Found]:
             if given and not is_changed_in_place and run.later_use(run.at(caller), root_of(given)):
                 yield Found(
                     at,
-                    f"Here `{variable.name}` becomes {new.text}, but only inside this function. "
+                    f"Here {quoted(target)} becomes {new.text}, but only inside this function. "
                     f"What line {line_of(given)} passed, {quoted(given)}, is not changed.",
                 )
 
