@@ -12,6 +12,7 @@ import pytest
 from support import explained, failure, slow_case, write_spec
 
 from grader.explain.causes.table import MISTAKES
+from grader.report.topics import topic_of_cause
 
 
 class Example(NamedTuple):
@@ -182,6 +183,7 @@ def test_each_mistake_is_named_on_its_line_and_no_other_is(language, tmp_path):
     assert [one for one in said if one not in due] == [one for one in due if one not in said]
 
 
-def test_every_mistake_has_an_example():
+def test_every_mistake_has_an_example_and_a_topic():
+    assert [one.id for one in MISTAKES if not topic_of_cause(one.id)] == []
     shown = {one.cause for examples, *_ in PROGRAMS.values() for one in examples}
     assert shown - {None} == {one.id for one in MISTAKES}

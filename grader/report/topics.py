@@ -31,18 +31,41 @@ _OF_CAUSES = {
         "prompt-extra spacing-missing spacing-extra spacing-wrong punctuation-missing "
         "punctuation-extra punctuation-wrong"
     ),
-    "Formats for reading and printing values": "leading-zeros decimals scanf-waits",
-    "Whole-number division": "fraction-lost",
+    "Formats for reading and printing values": (
+        "leading-zeros decimals scanf-waits scanf-code scanf-text printf-code"
+    ),
+    "Addresses and &": "scanf-address",
+    "The line break at the end of a line of input": "leftover-line-break line-break-kept",
+    "Storing a value, and comparing two": "assignment-as-test",
+    "Building a condition from and, or and not": "chained-comparison bare-alternative",
+    "Comparing and searching text": "strings-compared",
+    "Strings in C, and the '\\0' that ends one": "string-not-ended",
+    "Chains of if and else": "no-branch-sets",
+    "Which statements belong to a loop or a branch": "empty-body missing-break one-round",
+    "Keeping track of what each variable holds": "quoted-variable counter-shared swap-overwrites",
+    "Parameters, and which variable a name means": "parameter-changed shadowed",
+    "Changing a list, and making a copy of it": (
+        "in-place-result list-shrinks list-shared rows-shared"
+    ),
+    "Turning a formula or a rule into an expression": "caret-for-power",
+    "Choosing a type, and converting between types": (
+        "whole-abs fraction-stored overflow reals-compared"
+    ),
+    "Whole-number division": "fraction-lost whole-division",
     "Starting values, and when to set a variable afresh": "uninitialised",
     "When a loop goes on, and when it ends": "endless-loop",
-    "Calling a function, and returning its result": "no-return printed-not-returned other-type",
+    "Calling a function, and returning its result": (
+        "no-return printed-not-returned other-type ends-without-return result-dropped "
+        "method-not-called"
+    ),
     "Naming functions as the handout does": "other-name other-signature function-misnamed",
     "Arrays and lists: sizes, indexes and items": (
-        "one-past-the-end index-out-of-range no-room-for-text"
+        "one-past-the-end index-out-of-range no-room-for-text index-outside place-never-set "
+        "size-of-parameter"
     ),
     "Pointers, and how long memory lasts": "bad-pointer null-pointer dead-variable leak",
     "Recursion and its base case": "endless-recursion",
-    "Special cases, such as zero and an empty list": "division-by-zero",
+    "Special cases, such as zero and an empty list": "division-by-zero zero-by-zero",
     "Seeding a random generator": "secret-not-seeded secret-slow-seed secret-reseeded",
     "Drawing at random from the right range": (
         "secret-range secret-out-of-range secret-digit-missing"

@@ -30,6 +30,7 @@ from grader.source.tree import (
     text_of,
     walk,
 )
+from grader.text import count
 
 _IN_PLACE = ("sort", "reverse", "append", "extend", "insert", "remove", "clear", "add", "update")
 _NEW_TEXT = (
@@ -136,8 +137,15 @@ def no_return(run: Evidence) -> Iterator[Found]:
             caller is None or _needs_result(run.at(caller), frame.function)
         ):
             gives = "a leftover value" if source.syntax.declares_types else "None"
-            text = f"After this line, `{source.name_of(function)}` gets to its end with no `return`"
-            yield Found(at, f"{text}, so it gives {gives}.")
+            text = f"`{source.name_of(function)}` gets to its end with no `return`"
+            yield Found(at, f"{_last_deed(run, at)} {text}, so it gives {gives}.")
+
+
+def _last_deed(run: Evidence, at: Moment) -> str:
+    if at.statement.site.is_round:
+        rounds = len(run.dependencies.rounds(at.step)) - 1
+        return f"This loop ends after {count(rounds, 'round')}. Then"
+    return "This test is false. Then" if at.outcome is False else "After this line,"
 
 
 def _owes_result(source: Source, function: Node) -> bool:
