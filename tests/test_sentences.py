@@ -46,6 +46,8 @@ def test_a_slip_is_named_only_if_all_the_evidence_bears_it_out(source, shown, ot
         ("Sides: 4 is the most\n", "9 is the most", "Sides: 9 is the most\n"),
         ("Text? The key is \x1d\n", "The key is +", "Text? The key is +\n"),
         ("Your mark: no luck\n", "Grade B", "Your mark: Grade B\n"),
+        (">Grade is C\n", "Grade is B", ">Grade is B\n"),
+        ("When?It is 9:30\n", "It is 8:30", "When?It is 8:30\n"),
         ("n? Sum: 4\n", "Sum: 5", "n? Sum: 5\n"),
     ],
 )

@@ -270,7 +270,7 @@ def test_one_mistake_one_item_one_cause(cause):
             'not "player 2 wins!!!"',
             ("if (winner != 0) {", 'if (winner) { printf("player %d wins!!!\\n", 3 - winner);'),
         ),
-        ("were due, but it is not", ("if (winner != 0) {", "if (!winner) winner = 1; {")),
+        ("acts as if it should print", ("if (winner != 0) {", "if (!winner) winner = 1; {")),
         ("should ask for more", (TURNS, "turn < 6 && winner == 0")),
     ],
 )

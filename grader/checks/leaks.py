@@ -84,7 +84,7 @@ def _judge(
         )
     if not reports:
         return
-    play.verdict.passed(item, f"nothing is left after {count(len(reports), 'run')}")
+    play.verdict.passed(item, f"all memory is freed in {count(len(reports), 'run')}")
     reported: set[tuple[str, int]] = set()
     for (game, _), leaks in zip(reports, finder.leaks_in([one for _, one in reports]), strict=True):
         for leak in leaks:

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-_TOKEN = re.compile(r"[^ \t\r\n]+")
+# A prompt's mark ends a token even with no space after it, but a time such as 9:30 is one token.
+_TOKEN = re.compile(r"(?:[^ \t\r\n:?>]|(?<=\d):(?=\d))+[:?>]*|[:?>]+")
 _PROMPT_MARKS = (":", "?", ">")
 _MOST_COMPARISONS = 100_000
 

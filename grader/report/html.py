@@ -15,7 +15,7 @@ from grader.languages import language_of
 from grader.report import diff, pictures, places, remarks, wording
 from grader.report.highlight import highlight
 from grader.report.insight import ClassInsight
-from grader.report.mistakes import error_of_its_own, things_to_fix
+from grader.report.mistakes import error_of_its_own, has_known_cause, things_to_fix
 from grader.report.sentences import sentence
 from grader.report.walkthroughs import steppers
 from grader.results.stored import GENERATOR, Listing, Results, StudentResult
@@ -56,6 +56,7 @@ def environment(*more_templates: Path) -> jinja2.Environment:
         language_of=language_of,
         things_to_fix=things_to_fix,
         error_of_its_own=error_of_its_own,
+        has_known_cause=has_known_cause,
         columns=diff.columns,
         comparison_rows=diff.comparison_rows,
         count=count,

@@ -75,6 +75,11 @@ def may_be_fewer(mistakes: list[Mistake]) -> bool:
     return any(subjects[one.subject] > 1 for one in mistakes if _is_unexplained(one))
 
 
+def has_known_cause(item: ItemResult) -> bool:
+    """Says whether what fails like an item is known to share its mistake, and not only its effect."""
+    return any(one.faulty_line or one.cause or one.line for one in item.failures)
+
+
 def error_of_its_own(item: ItemResult, first: ItemResult) -> Failure | None:
     """Returns the error, such as an overrun, that an item adds to what the first of its group shows."""
     shown = {one.summary for one in first.failures}

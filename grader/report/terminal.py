@@ -12,7 +12,7 @@ from rich.text import Text
 
 from grader.report import pictures, remarks, wording
 from grader.report.diff import Span, comparison_rows, mark_differences
-from grader.report.mistakes import error_of_its_own, things_to_fix
+from grader.report.mistakes import error_of_its_own, has_known_cause, things_to_fix
 from grader.report.places import place_name, said_at
 from grader.results.findings import EDIT, Comparison, Example, Excerpt, Failure, Place
 from grader.results.stored import ItemResult, Results, StudentResult
@@ -138,7 +138,8 @@ def print_where_pictures_are(console: Console, student: StudentResult, page: Pat
 
 def _same_mistake(item: ItemResult, first: ItemResult) -> str:
     error = error_of_its_own(item, first)
-    return f'The same mistake as in "{first.id}". {error.summary if error else ""}'.rstrip()
+    alike = "The same mistake as in" if has_known_cause(first) else "It fails in the same way as"
+    return f'{alike} "{first.id}". {error.summary if error else ""}'.rstrip()
 
 
 def _in_brief(failure: Failure, student: StudentResult) -> str:

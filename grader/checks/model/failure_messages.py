@@ -103,8 +103,8 @@ class FailureMessages:
         return {
             "rule": mismatch.summary,
             "stops": self._verdict.ending(review.game),
-            "out of turn": f'{when}, the program acts as if "{title}" were due, but it is not.',
-            "undue": f'{when}, the program prints "{title}", which is not due.',
+            "out of turn": f'{when}, the program acts as if it should print "{title}", but it should not.',
+            "undue": f'{when}, the program prints "{title}", which it should not.',
             "ends early": f"{when}, the program ends, but it should ask for more.",
             "goes on": f"{when}, the game is over, but the program waits for more input.",
         }[mismatch.kind]
