@@ -94,7 +94,8 @@ def test_the_class_page_has_a_group_for_each_mistake_and_keeps_it_open(page, gra
 
 def test_an_overrun_is_told_though_its_mistake_costs_another_item(graded):
     hint = Place("a.c", 46, "A change here is enough.", "edit-bound")
-    overrun = Failure("Line 47 writes pool[8].", file="a.c", line=47, places=(hint,))
+    crash = Place("a.c", 47, "It stops here.", "crash")
+    overrun = Failure("Line 47 writes pool[8].", file="a.c", line=47, places=(crash, hint))
     results = read_results(graded)
     student = student_with([listed(1, hint)], [overrun])
     assert headline(student) == "1 thing to fix."

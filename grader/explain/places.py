@@ -120,6 +120,9 @@ def _printer(subject: Subject, trace: Trace, shown: TurnText, is_wording: bool) 
     )
     starts_a_line = shown.printed[: found.printed.start][-1:] in ("", "\n")
     is_whole_line = shown.due[: found.due.stop].endswith("\n") and starts_a_line
+    if after and is_whole_line:
+        own_start = shown.printed[max(after.start - shown.start, 0) : found.printed.start]
+        before = None if own_start.isspace() else before  # It only starts with a line break.
     if after and (before == after or (starts_a_line and not is_whole_line)):
         return _at(
             subject, after.site, "printed", "Something is missing from what this line printed."

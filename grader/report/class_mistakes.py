@@ -65,8 +65,12 @@ def _choices(student: StudentResult) -> Iterator[list[_Seen]]:
 def _seen(mistake: Mistake, student: StudentResult) -> _Seen:
     """Describes a mistake by its causes, by the kind of edit that mends it, or by its effect."""
     item, first = mistake.items[0], mistake.failures[0]
+    is_listed = mistake.subject is not None
+    own_topic = (
+        f"Working through a test by hand: {item.title}" if is_listed else f'The rule "{item.title}"'
+    )
     if first.hidden and not first.example:
-        return _Seen(item.id, item.title, "Fails only hidden tests.", mistake, student)
+        return _Seen(item.id, own_topic, "Fails only hidden tests.", mistake, student)
     where = item.id if mistake.subject is None else mistake.subject
     edits = (one.kind.removeprefix(EDIT) for one in first.places if one.kind.startswith(EDIT))
     edit_topic = EDIT_TOPICS.get(next(edits, ""))
@@ -76,17 +80,15 @@ def _seen(mistake: Mistake, student: StudentResult) -> _Seen:
         if any(one.kind == "cause" for one in first.places):
             # The text of such a cause is itself a lesson.
             return _Seen(key, text, first.summary, mistake, student)
-        topic = topic_of_cause(next(iter(named))) or item.title
+        topic = topic_of_cause(next(iter(named))) or own_topic
         return _Seen(key, topic, text, mistake, student)
     if edit_topic:
         return _Seen((where, edit_topic), edit_topic, first.summary, mistake, student)
-    is_listed = mistake.subject is not None
-    topic = f"Working through a test by hand: {item.title}" if is_listed else item.title
     if causes:
         text = " ".join(causes.values())
-        return _Seen((where, frozenset(causes)), topic, text, mistake, student)
+        return _Seen((where, frozenset(causes)), own_topic, text, mistake, student)
     effect = first.summary.partition(" fails: ")[0] if is_of_suite(item, first) else first.summary
-    return _Seen((item.id, effect), topic, first.summary, mistake, student)
+    return _Seen((item.id, effect), own_topic, first.summary, mistake, student)
 
 
 def _summed_up(found: Sequence[_Seen]) -> ClassMistake:

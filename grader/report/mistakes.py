@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from grader.results.findings import MESSAGE, Failure, Question
+from grader.results.findings import EDIT, MESSAGE, Failure, Question
 from grader.results.stored import ItemResult, StudentResult
 
 SYMPTOMS = ("line-extra", "line-missing", "text-missing", "lines-reordered", "lines-shifted")
@@ -43,16 +43,17 @@ def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
 
     The first of a group has a line, if any has.
     """
-    groups: dict[object, list[ItemResult]] = {}
+    groups: list[list[ItemResult]] = []
+    group_of: dict[object, list[ItemResult]] = {}
     for item in student.to_fix:
-        keys = {_key_of(one) for one in item.failures if not one.hidden}
-        key = keys.pop() if len(keys) == 1 else item.id
-        if item.failures and all(
-            one.question and not one.question.outcome for one in item.failures
-        ):
-            key = Question  # To print the expected words mends all of these.
-        groups.setdefault(key, []).append(item)
-    return [sorted(same, key=lambda item: not item.places) for same in groups.values()]
+        keys = _keys_of_item(item)
+        group = next((group_of[key] for key in keys if key in group_of), None)
+        if group is None:
+            groups.append(group := [])
+        group.append(item)
+        for key in keys:
+            group_of.setdefault(key, group)
+    return [sorted(same, key=lambda item: not item.places) for same in groups]
 
 
 def mistakes_in(same: list[ItemResult]) -> list[Mistake]:
@@ -93,6 +94,18 @@ def is_of_suite(item: ItemResult, failure: Failure) -> bool:
 
 def _is_unexplained(mistake: Mistake) -> bool:
     return mistake.subject is not None and not mistake.is_located
+
+
+def _keys_of_item(item: ItemResult) -> list[object]:
+    """Returns keys of which any one, if another item has it too, shows that they share a mistake."""
+    if item.failures and all(one.question and not one.question.outcome for one in item.failures):
+        return [Question]  # To print the expected words mends all of these.
+    shown = [one for one in item.failures if not one.hidden]
+    if len({_key_of(one) for one in shown}) != 1:
+        return []
+    # An overrun's first place is its own line, and the hint that mends other items comes after it.
+    hints = [(one.file, one.line) for one in shown[0].places if one.kind.startswith(EDIT)]
+    return [_key_of(shown[0]), *hints[:1]]
 
 
 def _key_of(failure: Failure) -> object:
