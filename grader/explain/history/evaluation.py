@@ -120,7 +120,8 @@ def plain_of(text: str, is_typed: bool) -> Any:
         return text == "true"
     if is_typed and not re.fullmatch(r"-?(0|[1-9]\d*)|'([ -\[\]-~]|\\[nt0])'", text):
         return UNKNOWN
-    if "…" not in text:
+    # Python would warn of an escape that it does not know.
+    if not re.search(r"""…|\\[^nt0'"\\]""", text):
         with contextlib.suppress(ValueError, SyntaxError, TypeError):
             value = ast.literal_eval(text)
             return ord(value) if is_typed and isinstance(value, str) else value
@@ -221,7 +222,7 @@ class Evaluation:
             seen.label = f"{whole.label}[{shown}]"
         text = value.text if value and not value.parts else ""
         letters = plain_of(text, False) if text[:1] in ("'", '"') else UNKNOWN
-        if isinstance(letters, str):
+        if isinstance(letters, str) and (letters.isascii() or not self._is_typed):
             if isinstance(key, int) and (0 if self._is_typed else -len(letters)) <= key < len(
                 letters
             ):

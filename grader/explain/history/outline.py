@@ -30,6 +30,7 @@ from grader.source.tree import (
 
 _PRINTS = re.compile(r"f?print(f|ln)?|f?puts|f?putc(har)?|write")
 _READS = re.compile(r"f?scanf|f?gets|f?getc(har)?|getline|(raw_)?input|read(l|L)ine|next(Line)?")
+_CALLS = ("call", "method")
 _EXITS = ("exit", "quit", "abort")
 
 
@@ -110,19 +111,20 @@ class Outline:
         return [one for one in tests if one.site.is_round]
 
     def callers_of(self, statement: Statement) -> list[Statement]:
-        name = function_name(statement)
-        return [
-            one
-            for one in self.statements.values()
-            if any(
-                part.kind in ("call", "method") and part.word == name for part in one.work.walk()
-            )
-        ]
+        return self._callers.get(function_name(statement), [])
+
+    @functools.cached_property
+    def _callers(self) -> dict[str, list[Statement]]:
+        found: dict[str, list[Statement]] = {}
+        for statement in self.statements.values():
+            for name in {one.word for one in statement.work.walk() if one.kind in _CALLS}:
+                found.setdefault(name, []).append(statement)
+        return found
 
     def _read(self, number: int, site: Site) -> Statement:
         node = site.statement
         work, counters = _work_of(site)
-        called = [one.word for one in work.walk() if one.kind in ("call", "method")]
+        called = [one.word for one in work.walk() if one.kind in _CALLS]
         streams = {one.parts[0].code.split("::")[-1] for one in work.walk() if one.kind == "binary"}
         jump = node.type.removesuffix("_statement") if node.type in JUMPS else ""
         if jump == "break" and (left := around(node, {*LOOPS, "switch_statement", "switch_block"})):

@@ -98,7 +98,10 @@ class _Words:
                 return listing([f"{_code(first.label)} is set to {_text(first.after)}", *rest])
             return listing([_change(one) for one in (first, *others)])
         times = _times(len(repeats)) if repeats else "many times"
-        text = f"this runs {times}{self._for(repeats)}"
+        # Of the stores in a list's items, only those that changed something are counted.
+        is_whole = len({one.label for one in writes}) > 1 or last.store is None
+        does = f"changes {_code(last.label.partition('[')[0])}" if is_whole else "runs"
+        text = f"this {does} {times}{self._for(repeats)}"
         if len({one.label for one in writes}) > 1:
             return f"{text}. The last time, {_change(last)}{self._since() or self._given(last)}"
         afters = [_text(one.after) for one in writes if one.after]
@@ -178,6 +181,8 @@ class _Words:
         number = len(run.rounds(self._step)) + (self._statement.node.type == "do_statement")
         if run.steps[self._step].outcome is False:
             return self.test()
+        if not (said or self._values(run.seen(self._step))):
+            return f"this loop starts round {number}"
         return f"in round {number} of this loop, {said or self.test()}"
 
     def endless(self) -> str:
