@@ -53,8 +53,9 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
         for (check, failure), (game, turn, expected) in failures.items():
             wrong, traced = WrongTurn(turn, expected), traces[without_harness(game.game)]
             is_wording = check.partition("/")[0] == wording or failure.question is not None
+            due = attempt.evidence.due.get(game.game, "")
             run = runs[check, failure] = FailedRun(
-                subject, program, game, wrong, traced, is_wording
+                subject, program, game, wrong, traced, is_wording, failure.summary, due
             )
             is_about_draws = check in attempt.evidence.draw_checks and expected is None
             place = _own_place(run, failure, check == memory, is_about_draws)
