@@ -3,10 +3,10 @@
 from grader.checks.model.grid import Grid
 from grader.checks.model.model import Advice, Mistake, Model, Printed, Wrong
 from grader.checks.model.screen import Screen
-from grader.randomness.kinds import Code, OneOf, pattern
+from grader.randomness.kinds import Code, OneOf, SomeOf, pattern
 from grader.results.findings import Cause, Cell, Figure
 
 __all__ = [
     "Advice", "Cause", "Cell", "Code", "Figure", "Grid", "Mistake", "Model", "OneOf", "Printed", "Screen",
-    "Wrong", "pattern",
+    "SomeOf", "Wrong", "pattern",
 ]  # fmt: skip

@@ -174,7 +174,7 @@ class ModelAnalysis:
     def _visit(self, position: Position, move: str | None) -> Position | None:
         """Plays one turn, notes what it shows, and returns where it leads."""
         try:
-            turn = self._rules.run(position, move, pick=self._random.choice)
+            turn = self._rules.run(position, move, pick=lambda odds: odds.pick(self._random))
         except UnknownSecret:
             return None
         self._note_items_and_values(turn)
@@ -198,13 +198,12 @@ class ModelAnalysis:
             self.owners.setdefault(line.name, line.items[0])
             for blank, value in line.due.items():
                 self._samples[line.name, blank].update(allowed_values(value))
-                if type(value) is not OneOf:
-                    continue
+            for choice in line.choices:
                 self.with_choices.add(line.name)
-                if value.item:
-                    self.streams[value] = None
-                    self.observable_items.add(value.item)
-                    named.append(value.item)
+                if choice.odds.item:
+                    self.streams[choice.odds] = None
+                    self.observable_items.add(choice.odds.item)
+                    named.append(choice.odds.item)
         self.items |= dict.fromkeys(filter(None, named))
 
 

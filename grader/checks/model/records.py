@@ -44,6 +44,20 @@ class Mismatch(NamedTuple):
     summary: str = ""
 
 
+class Choice(NamedTuple):
+    """One value that is the program's to choose. It is a random draw if its odds have an item."""
+
+    message: str
+    blank: str
+    place: int | None
+    """Its index in the blank's list. None if it is the whole value."""
+    odds: OneOf
+    """What it could be. For a member of a `SomeOf`, that is what the earlier members left."""
+    value: Any
+    """As it was printed, which may be none of those allowed; or else as it was written or assumed."""
+    is_printed: bool = False
+
+
 class DueMessage(NamedTuple):
     """A message that is due in a turn, and what the program made of it."""
 
@@ -61,6 +75,8 @@ class DueMessage(NamedTuple):
     """As it is due, if nothing in it is the program's to choose."""
     seen: frozenset[Observation] = frozenset()
     """What it tests, if it is printed as it is due."""
+    choices: tuple[Choice, ...] = ()
+    """The values in it that the program chooses, in the order in which they are picked."""
 
 
 class Step(NamedTuple):
@@ -84,7 +100,12 @@ class Step(NamedTuple):
     @property
     def has_choice(self) -> bool:
         """Whether some value in it is the program's to choose."""
-        return any(type(value) is OneOf for line in self.lines for value in line.due.values())
+        return any(line.choices for line in self.lines)
+
+    @property
+    def choices(self) -> list[Choice]:
+        """Every value in it that the program chooses or draws, in order."""
+        return [choice for line in self.lines for choice in line.choices]
 
 
 def allowed_values(due: Any) -> tuple[Any, ...]:

@@ -85,7 +85,13 @@ class ReplyChecker:
                 blamed = [on for blamed_blank, on in blames if blamed_blank == name]
                 mismatches.append(Mismatch((*blamed, item), "value", line.name, name))
                 shown[name], followed[name] = self._wrong_value(blank, due, printed, raw)
-        line = line._replace(match=match, shown=shown)
+        choices = tuple(
+            one._replace(value=shown[one.blank], is_printed=True)
+            if match and one.blank in match.values
+            else one
+            for one in line.choices
+        )
+        line = line._replace(match=match, shown=shown, choices=choices)
         return CheckedMessage(line, followed, mismatches, seen, self._after(match))
 
     def _after(self, match: MessageMatch | None) -> "ReplyChecker":
@@ -124,7 +130,9 @@ class ReplyChecker:
                 shown[name] = self._assumed(due)
         # A missing prompt is a matter of wording, which is checked later.
         mismatches = [] if line.is_prompt else [Mismatch(line.items, "missing", line.name)]
-        return CheckedMessage(line._replace(shown=shown), shown, mismatches, (), self._after(None))
+        choices = tuple(one._replace(value=shown[one.blank]) for one in line.choices)
+        line = line._replace(shown=shown, choices=choices)
+        return CheckedMessage(line, shown, mismatches, (), self._after(None))
 
     def _assumed(self, choice: OneOf) -> Any:
         return choice.values[self.interpretation.assumed_choice % len(choice.values)]

@@ -12,12 +12,12 @@ from msgspec import Struct
 
 from grader.checks.model.message import Message
 from grader.checks.model.message_matcher import MessageMatch
-from grader.checks.model.records import DueMessage, Mismatch, Observation, Position
+from grader.checks.model.records import Choice, DueMessage, Mismatch, Observation, Position
 from grader.checks.model.reply_checker import ReplyChecker
 from grader.randomness.domains import domain_of
 from grader.randomness.kinds import Draw, OneOf
 
-Picker = Callable[[Sequence[Any]], Any]
+Picker = Callable[[OneOf], Any]
 """Makes one of a program's choices for it."""
 
 
@@ -178,10 +178,11 @@ class TurnRecorder:
             raise ModelError(
                 f'the wording "{name}" has the blanks {[*message.formats]}, but is given {[*due]}'
             )
-        chosen = {}
+        chosen, choices = {}, []
         for blank, value in due.items():
             if type(value) is OneOf:
-                chosen[blank] = self._pick(value.values) if self._pick else value.values[0]
+                chosen[blank] = self._pick(value) if self._pick else value.values[0]
+                choices.append(Choice(name, blank, None, value, chosen[blank]))
         text = None if chosen else message.text(due, is_prompt)
         seen = frozenset(() if is_prompt else [(name, item) for item in items])
-        return DueMessage(name, items, due, due | chosen, None, is_prompt, text, seen)
+        return DueMessage(name, items, due, due | chosen, None, is_prompt, text, seen, (*choices,))
