@@ -128,7 +128,7 @@ def test_a_run_is_walked_from_the_keyboard(page, out):
     for place, row in zip(history, page.locator(".history li").all(), strict=True):
         row.get_by_role("button").click()
         assert state(page)[0] == place.line
-    assert len(history) > 1
+    assert len(history) > 1 and state(page)[2].endswith("Sum: 5\n")
 
 
 def test_a_crash_is_stepped_through_on_a_phone(page, out):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from grader.explain.failed_run import FailedRun
 from grader.explain.walkthrough.moments import walkthrough_of
-from grader.results.findings import Failure
+from grader.results.findings import Failure, Place
 from grader.run.transcript import Game
 
 MAX_WALKTHROUGHS = 3
@@ -33,13 +33,27 @@ def with_walkthroughs(
     for key in by_size:
         places = explained[key].shown_places
         by_mistake.setdefault((places[0].file, places[0].line) if places else None, key)
+    # A report opens with the first item, or with the shortest test of that item's mistake.
+    first = [key for key in by_size if explained[key].mistake == explained[in_order[0]].mistake]
     by_game: dict[Game, _Key] = {}
-    for key in (*by_size[:1], *in_order[:1], *by_mistake.values()):
+    for key in (*by_size[:1], *first[:1], *by_mistake.values()):
         by_game.setdefault(runs[key].game.game, key)
     return dict(explained) | {
-        key: replace(explained[key], walkthrough=walkthrough_of(runs[key], explained[key]))
+        key: _with_walkthrough(runs[key], explained[key])
         for key in list(by_game.values())[:MAX_WALKTHROUGHS]
     }
+
+
+def _with_walkthrough(run: FailedRun, failure: Failure) -> Failure:
+    def when_done(place: Place) -> Place:
+        """A statement that makes calls has its effect only after them."""
+        if place.step is None or place.kind == "argument" or run.dependencies is None:
+            return place
+        return replace(place, step=run.dependencies.end(place.step))
+
+    places, history = (tuple(map(when_done, some)) for some in (failure.places, failure.history))
+    failure = replace(failure, places=places, history=history)
+    return replace(failure, walkthrough=walkthrough_of(run, failure))
 
 
 def _size(game: Game) -> tuple[int, int]:

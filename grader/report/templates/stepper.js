@@ -126,6 +126,7 @@ class Stepper {
 
   go(to) {
     const last = this.moments.length - 1;
+    if (Math.abs(to - this.at) > 1) this.running = undefined;
     this.at = this.slider.value = Math.min(Math.max(to, 0), last);
     const moment = this.moments[this.at];
     this.slider.setAttribute("aria-valuetext", `Step ${moment.step + 1} of ${this.total}`);
@@ -179,6 +180,10 @@ class Stepper {
     const pane = this.root.querySelector(".variables");
     pane.replaceChildren(...variables.elements);
     const changed = pane.querySelector(".changed");
+    // The running function is at the top.
+    const running = this.moments[this.at].after.map((index) => this.shown[index].identity).at(-1);
+    if (running !== this.running) pane.scrollTop = 0;
+    this.running = running;
     if (changed) reveal(pane, changed);
   }
 
