@@ -12,6 +12,7 @@ from support import cli, explained, failure, write
 
 from grader.errors import InputError
 from grader.report.html import environment, render_student_page
+from grader.report.mistakes import things_to_fix
 from grader.results.findings import Comparison, Failure
 from grader.results.stored import read_results
 from grader.results.walkthrough import MAX_JSON_BYTES, MAX_PACKED_BYTES
@@ -181,22 +182,34 @@ def test_axe_finds_no_barrier(page, out):
         assert barriers(page) == {}
 
 
-def test_few_failures_get_one_and_the_shortest_always_does(tmp_path):
-    calls = ["f0(100)", "f1(100)", "f2(100)", "f3(100)", "f4(1)"]
+def write_calls(folder, calls):
     spec = {
         "format": 1,
         "name": "s",
         "language": "python",
-        "rubric": [{"id": one[:2], "points": 1} for one in calls],
-        "calls": [{"item": one[:2], "call": one, "returns": 0} for one in calls],
+        "rubric": [{"id": name, "points": 1} for name in calls],
+        "calls": [{"item": name, "call": code, "returns": 0} for name, code in calls.items()],
     }
-    write(tmp_path / "spec.yaml", json.dumps(spec))
-    source = "".join(f"def {one[:2]}(n):\n    print('é')\n    return n\n" for one in calls)
+    write(folder / "spec.yaml", json.dumps(spec))
+
+
+def test_few_failures_get_one_and_the_shortest_always_does(tmp_path):
+    calls = {f"f{n}": f"f{n}(100)" for n in range(4)} | {"f4": "f4(1)"}
+    write_calls(tmp_path, calls)
+    source = "".join(f"def {one}(n):\n    print('é')\n    return n\n" for one in calls)
     found = explained(tmp_path, source, "a.py")
     assert [one.id for one in found.items if one.failures[0].walkthrough] == ["f0", "f1", "f4"]
     steps = failure(found, "f4").walkthrough.unpack()
     assert [piece for one in steps.moments for piece in one.output] == [("plain", "é\n")]
     assert [one.words for one in steps.moments if one.step == steps.wrong] == ["f4 returns 1."]
+
+
+def test_one_mistake_is_shown_by_its_shortest_test(tmp_path):
+    write_calls(tmp_path, {"long": "f(100)", "short": "f(1)"})
+    found = explained(tmp_path, "def f(n):\n    return n // 0\n", "a.py")
+    [same] = things_to_fix(found)
+    walked = [(one.id, bool(one.failures[0].walkthrough)) for one in same]
+    assert walked == [("short", True), ("long", False)]
 
 
 def test_a_damaged_walkthrough_is_named(out):

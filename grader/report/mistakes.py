@@ -41,7 +41,7 @@ class Mistake(NamedTuple):
 def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
     """Returns the failed items, grouped by the mistake that costs them.
 
-    The first of a group has a line, if any has.
+    The first of a group has a line, and then a walkthrough, if any has.
     """
     groups: list[list[ItemResult]] = []
     group_of: dict[object, list[ItemResult]] = {}
@@ -53,7 +53,7 @@ def things_to_fix(student: StudentResult) -> list[list[ItemResult]]:
         group.append(item)
         for key in keys:
             group_of.setdefault(key, group)
-    return [sorted(same, key=lambda item: not item.places) for same in groups]
+    return [sorted(same, key=_what_it_lacks) for same in groups]
 
 
 def mistakes_in(same: list[ItemResult]) -> list[Mistake]:
@@ -90,6 +90,10 @@ def error_of_its_own(item: ItemResult, first: ItemResult) -> Failure | None:
 def is_of_suite(item: ItemResult, failure: Failure) -> bool:
     """Says whether a failure is one of a suite's tests. Only a suite's failed item has a detail."""
     return bool(item.detail) and item.status == "fail" and failure.example is None
+
+
+def _what_it_lacks(item: ItemResult) -> tuple[bool, bool]:
+    return not item.places, not any(one.walkthrough for one in item.failures)
 
 
 def _is_unexplained(mistake: Mistake) -> bool:
