@@ -78,6 +78,7 @@ GAME_CLASS = {
     "overruns/a.c": IN_C.replace("MISTAKE", "int a[99]; a[n] = 1; n *= a[n];"),
     "leaks/a.c": IN_C.replace("MISTAKE", "if (n > 99) { char *volatile p = malloc(n); p = 0; }"),
     "hoards/a.py": HOARDS_IN_PYTHON,
+    "triples/a.c": IN_C.replace("MISTAKE", "n *= 3;"),
 }
 
 CALL_SPEC = {
