@@ -52,7 +52,6 @@ WEIGHTS = {
     "tie": 1.5,
     "replaced": 2.0,
     "lost": 0.6,
-    "unfilled": 2.0,
     "left-over": 2.5,
     # The wrong text.
     "form": 5.0,
@@ -66,7 +65,7 @@ WEIGHTS = {
 
 _LEAST_SHARE = 0.15
 _SOURCES = (role_signs, path_signs, coverage_signs, edit_signs, value_signs, text_signs)
-_SYMPTOMS = ("printed", "result", "function")
+_SYMPTOMS = {"printed", "result", "function"}
 
 
 def with_suspect(
@@ -74,7 +73,7 @@ def with_suspect(
 ) -> Failure:
     """Returns the failure with a first place, unless it has a better one or none stands out."""
     kinds, trace = {one.kind for one in failure.places}, run.traced.trace
-    if run.is_wording or run.game.game.needs_harness or not kinds <= {*_SYMPTOMS, "unset"}:
+    if run.is_wording or run.game.game.needs_harness or not kinds <= _SYMPTOMS:
         return failure
     if trace is None or not run.is_repeated:
         return failure
@@ -83,15 +82,11 @@ def with_suspect(
     if (found := suspect_of(inquiry)) is None:
         return failure
     statement, signs = found
-    # An array's declaration is seldom the mistake if a loop should have filled it.
-    if "unset" in kinds and not any(one.name == "unfilled" for one in signs):
-        return failure
     if statement is inquiry.printer and "printed" in kinds:
         return failure
     place = place_of_statement(inquiry, statement, signs)
-    kept = ("unset", "printed") if inquiry.has_wrong_text else ("unset",)
-    others = (one for one in failure.places if one.kind in kept and one.line != place.line)
-    return replace(failure, places=(place, *others))
+    printers = (one for one in failure.places if one.kind == "printed" and one.line != place.line)
+    return replace(failure, places=(place, *printers) if inquiry.has_wrong_text else (place,))
 
 
 def suspect_of(inquiry: Inquiry) -> tuple[Statement, list[Sign]] | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.explain.history.dependencies import Dependencies
 from grader.explain.history.evaluation import Seen
-from grader.explain.history.outline import Statement, targets_of
+from grader.explain.history.outline import Statement
 from grader.explain.history.slicing import Fact
 from grader.explain.suspects.inquiry import Inquiry, Sign
 
@@ -20,7 +20,6 @@ def value_signs(inquiry: Inquiry) -> Iterator[Sign]:
     for fact in inquiry.facts:
         yield from _lost(inquiry, run, fact)
         yield from _replaced(inquiry, run, fact)
-        yield from _unfilled(inquiry, run, fact)
         yield from _left_over(inquiry, run, fact)
     for statement in inquiry.statements:
         if statement.is_test and not statement.site.is_round:
@@ -82,27 +81,6 @@ def _replaced(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]
         if uses == 1 and not any(one.jump and one.guard == statement.guard for one in within):
             text = f"Each time that it runs, what `{name}` held before is dropped."
             yield Sign("replaced", statement, text=text)
-
-
-def _unfilled(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
-    """Finds an item that is read though nothing was stored in it, and the loops over its array."""
-    seen = fact.focus or run.seen(fact.step)
-    targets = {one.parts[0] for one in seen.walk() if one.kind in ("assignment", "address")}
-    for item in (one for one in seen.walk() if one.kind == "item" and one not in targets):
-        if item.value is None or item.value.is_set:
-            continue
-        name = item.expression.root
-        fillers = [
-            one
-            for one in inquiry.outline.statements.values()
-            if any(to.kind == "item" and to.root == name for to in targets_of(one.work))
-        ]
-        text = (
-            f"Nothing is stored in `{item.label}`, which line {run.statement(fact.step).line} uses."
-        )
-        for statement in fillers or [inquiry.statement_of(fact)]:
-            for one in (statement, *inquiry.outline.loops_around(statement)[:1]):
-                yield Sign("unfilled", one, text=text)
 
 
 def _left_over(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
