@@ -87,5 +87,7 @@ def test_the_evidence_singles_out_the_line(tmp_path, source, tests, line, words)
     ]
     spec = {"format": 1, "name": "x", "language": "python", "hints": "none", "games": games}
     spec["rubric"] = [{"id": "a", "points": 1}]
-    first = failure(explained(write_spec(tmp_path, json.dumps(spec)), source, "a.py"), "a").places[0]
+    first = failure(explained(write_spec(tmp_path, json.dumps(spec)), source, "a.py"), "a").places[
+        0
+    ]
     assert (first.line, words in first.text) == (line, True), first

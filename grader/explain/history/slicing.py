@@ -255,7 +255,7 @@ class _Slicer:
             first_round = run.end(last.step) + 1
             if first_round < len(run.steps):
                 yield from self._loop(first_round, distance + _NEAR / 2)
-        elif statement.reads_input:
+        elif statement.reads_input and not run.calls(last.step):
             yield Fact("input", last.step, distance + _NEAR, None, repeats, writes)
         else:
             given = last.store.parts[-1] if last.store else None

@@ -25,7 +25,7 @@ WEIGHTS = {
     "loop": 1.0,
     "plain-loop": 0.3,
     "test": 0.4,
-    "count": 0.5,
+    "count": 0.8,
     "calculation": 0.4,
     "constant": 0.4,
     "print": 0.3,
@@ -39,13 +39,13 @@ WEIGHTS = {
     "on-the-way": 1.0,
     "near": 0.8,
     "in-helper": 0.6,
-    "first-time": 0.6,
+    "first-time": 1.0,
     "kept": 0.1,
     "no-rounds": 0.8,
     "no-return": 2.0,
     # What other tests, and edits, say.
-    "failing-run-it": 1.0,
-    "failing-go-so": 1.2,
+    "failing-run-it": 1.8,
+    "failing-go-so": 1.0,
     "never": 1.2,
     "edit-helps": 2.0,
     # Its values.
@@ -63,7 +63,7 @@ WEIGHTS = {
 }
 """Each adds to the logarithm of the odds that a statement is the one to correct."""
 
-_LEAST_SHARE = 0.15
+_LEAST_SHARE = 0.18
 _SOURCES = (role_signs, path_signs, coverage_signs, edit_signs, value_signs, text_signs)
 _SYMPTOMS = {"printed", "result", "function"}
 
@@ -79,6 +79,9 @@ def with_suspect(
         return failure
     traces = {test: one.trace for test, one in tests.items() if one.trace}
     inquiry = Inquiry(run, trace, traces, record)
+    # With nothing to go back from, the signs would only tell what the program is like.
+    if not (inquiry.facts or inquiry.difference or record.effects or run.game.game.call):
+        return failure
     if (found := suspect_of(inquiry)) is None:
         return failure
     statement, signs = found

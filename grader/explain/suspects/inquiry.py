@@ -55,6 +55,11 @@ class Inquiry:
     def shown(self) -> TurnText | None:
         return turn_text(self.run.game, self.run.wrong)
 
+    @property
+    def turn_start(self) -> int:
+        """How many bytes were printed before the wrong turn."""
+        return sum(map(len, self.run.game.outputs[: self.run.wrong.turn]))
+
     @functools.cached_property
     def difference(self) -> Difference | None:
         return self.shown and main_difference(self.shown.due, self.shown.printed)

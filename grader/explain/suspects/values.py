@@ -23,18 +23,22 @@ def value_signs(inquiry: Inquiry) -> Iterator[Sign]:
         yield from _left_over(inquiry, run, fact)
     for statement in inquiry.statements:
         if statement.is_test and not statement.site.is_round:
-            yield from _ties(run, statement)
+            yield from _ties(inquiry, run, statement)
 
 
-def _ties(run: Dependencies, test: Statement) -> Iterator[Sign]:
+def _ties(inquiry: Inquiry, run: Dependencies, test: Statement) -> Iterator[Sign]:
     """Finds a test of order whose two sides are equal, where `<` and `<=` part ways."""
     if not any(one.word in _ORDERS for one in test.work.walk()):
         return
-    for step in reversed(run.runs[test.number][-_MAX_RUNS:]):
-        for one in run.seen(step).walk():
-            if one.kind == "binary" and one.expression.word in _ORDERS and _are_equal(*one.parts):
-                yield Sign("tie", test, fact=Fact("test", step))
-                return
+    tied = [step for step in run.runs[test.number][-_MAX_RUNS:] if _is_tied(run.seen(step))]
+    # A tie in an earlier turn did no harm.
+    if tied and run.steps[tied[0]].printed >= inquiry.turn_start:
+        yield Sign("tie", test, fact=Fact("test", tied[-1]))
+
+
+def _is_tied(test: Seen) -> bool:
+    orders = (one for one in test.walk() if one.kind == "binary" and one.expression.word in _ORDERS)
+    return any(_are_equal(*one.parts) for one in orders)
 
 
 def _are_equal(left: Seen, right: Seen) -> bool:

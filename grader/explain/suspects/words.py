@@ -19,7 +19,9 @@ def place_of_statement(inquiry: Inquiry, statement: Statement, signs: Sequence[S
     """Returns its place, in the words of the heaviest signs that have any."""
     fact = next((one.fact for one in signs if one.fact), None) or _last_test(inquiry, statement)
     if fact:
-        place = place_of_fact(inquiry.run, fact)
+        # The slice knows what the step led to, which its sentence then says.
+        same = (one for one in inquiry.facts if fact.kind == "test" and one.step == fact.step)
+        place = place_of_fact(inquiry.run, next(same, fact))
     else:
         file = inquiry.run.subject.shown_name(statement.site.source.name)
         place = Place(file, statement.line, _summed_up(inquiry, statement))
@@ -29,7 +31,9 @@ def place_of_statement(inquiry: Inquiry, statement: Statement, signs: Sequence[S
 
 def _last_test(inquiry: Inquiry, statement: Statement) -> Fact | None:
     run = inquiry.run.dependencies
-    if not (run and statement.is_test and (steps := run.runs[statement.number])):
+    if not (run and run.recording.is_whole and statement.is_test):
+        return None
+    if not (steps := run.runs[statement.number]):
         return None
     if not statement.site.is_round:
         return Fact("test", steps[-1])
