@@ -47,6 +47,7 @@ WEIGHTS = {
     "failing-run-it": 1.8,
     "failing-go-so": 1.0,
     "never": 1.2,
+    "one-round": 2.5,
     "edit-helps": 2.0,
     # Its values.
     "tie": 1.5,
@@ -80,7 +81,8 @@ def with_suspect(
     traces = {test: one.trace for test, one in tests.items() if one.trace}
     inquiry = Inquiry(run, trace, traces, record)
     # With nothing to go back from, the signs would only tell what the program is like.
-    if not (inquiry.facts or inquiry.difference or record.effects or run.game.game.call):
+    has_start = inquiry.facts or inquiry.difference or record.effects or run.game.game.call
+    if not has_start or (run.game.ending.is_abnormal and not failure.places):
         return failure
     if (found := suspect_of(inquiry)) is None:
         return failure

@@ -10,8 +10,9 @@ from grader.explain.tracing import Trace
 
 
 def coverage_signs(inquiry: Inquiry) -> Iterator[Sign]:
-    passing = [trace for test, trace in inquiry.tests.items() if not test.wrong]
+    passing = inquiry.passing
     failing = [trace for test, trace in inquiry.tests.items() if test.wrong] or [inquiry.trace]
+    every = [inquiry.trace, *failing, *passing]
     firsts: dict[Guard, Statement] = {}
     for one in reversed(inquiry.outline.statements.values()):
         if one.guard:
@@ -20,13 +21,18 @@ def coverage_signs(inquiry: Inquiry) -> Iterator[Sign]:
         entry = statement.number - statement.site.is_round
         ways = [_runs(entry)]
         if (body := firsts.get(Guard(statement.number, True))) is not None:
-            ways += [_runs(body.number), _skips(entry, body.number)]
+            ways += [_runs(body.number), _runs_more(entry, body.number)]
         taken = [_suspicion(way, failing, passing) for way in ways if way(inquiry.trace)]
         yield Sign("failing-run-it", statement, taken[0])
         yield Sign("failing-go-so", statement, max(taken))
+        loops = inquiry.outline.loops_around(statement)
+        if statement.jump in ("return", "break") and loops:
+            first, start = firsts[Guard(loops[0].number, True)].number, loops[0].number - 1
+            if not any(map(_runs_more(first, start), every)):
+                yield Sign("one-round", statement)
         for outcome in (True, False):
             body = firsts.get(Guard(statement.number, outcome))
-            if body and not any(map(_runs(body.number), (inquiry.trace, *failing, *passing))):
+            if body and not any(map(_runs(body.number), every)):
                 yield Sign("never", statement)
 
 
@@ -41,8 +47,8 @@ def _runs(site: int) -> Callable[[Trace], bool]:
     return lambda trace: trace.sites[site].times > 0
 
 
-def _skips(site: int, body: int) -> Callable[[Trace], bool]:
-    return lambda trace: trace.sites[site].times > trace.sites[body].times
+def _runs_more(site: int, other: int) -> Callable[[Trace], bool]:
+    return lambda trace: trace.sites[site].times > trace.sites[other].times
 
 
 def _suspicion(

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from grader.explain.failed_run import FailedRun
+from grader.explain.history.evaluation import Seen
 from grader.explain.history.outline import Outline, Statement, outline_of
 from grader.explain.history.slicing import Fact
 from grader.explain.history.telling import slice_of
@@ -44,6 +45,15 @@ class Inquiry:
     @property
     def facts(self) -> list[Fact]:
         return slice_of(self.run)
+
+    @property
+    def focus(self) -> Seen | None:
+        """The argument of the print that made the wrong text; None if that text is fixed."""
+        return next((one.focus for one in self.facts if one.kind == "printed"), None)
+
+    @property
+    def passing(self) -> list[Trace]:
+        return [trace for test, trace in self.tests.items() if not test.wrong]
 
     @functools.cached_property
     def statements(self) -> list[Statement]:

@@ -23,7 +23,10 @@ def path_signs(inquiry: Inquiry) -> Iterator[Sign]:
         if last_right is not None and _is_new(run, fact.step, last_right):
             yield Sign("first-time", statement)
         if fact.kind == "result" and not statement.jump:
-            yield Sign("no-return", statement, fact=fact)
+            is_empty = statement.site.is_round and len(run.rounds(fact.step)) == 1
+            is_empty = is_empty and statement.node.type != "do_statement"
+            text = "The loop does not go round at all." if is_empty else ""
+            yield Sign("no-return", statement, fact=fact, text=text)
         if run.frame(fact.step).number != run.frame(inquiry.facts[0].step).number:
             yield Sign("in-helper", statement)
         if fact.kind == "loop" and len(run.rounds(fact.step)) == 1:
@@ -38,7 +41,8 @@ def path_signs(inquiry: Inquiry) -> Iterator[Sign]:
 
 def _on_the_way(inquiry: Inquiry, fact: Fact, distance: float) -> Iterator[Sign]:
     statement = inquiry.statement_of(fact)
-    yield Sign("on-the-way", statement, fact=fact)
+    # A loop that is still going has decided little.
+    yield Sign("on-the-way", statement, 0.5 if fact.kind == "round" else 1, fact)
     yield Sign("near", statement, max(1 - distance / _FAR, 0))
 
 

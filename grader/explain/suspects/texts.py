@@ -18,7 +18,10 @@ def text_signs(inquiry: Inquiry) -> Iterator[Sign]:
         return
     due = shown.due[found.due.start : found.due.stop]
     printed = shown.printed[found.printed.start : found.printed.stop]
-    if printer and (_differ_in_form(due, printed) or _differ_in_form(shown.due, shown.printed)):
+    # A sign that a variable holds is a value, and not punctuation.
+    is_sign = inquiry.focus and due.strip() and printed.strip() and not _TOKEN.search(due)
+    is_form = _differ_in_form(due, printed) or _differ_in_form(shown.due, shown.printed)
+    if printer and is_form and not is_sign:
         yield Sign("form", printer)
         return
     if printer and printed.strip():
@@ -36,12 +39,13 @@ def _printer_signs(inquiry: Inquiry, printer: Statement, due: str, printed: str)
     others = (one for one in inquiry.outline.statements.values() if one is not printer)
     known = {word for one in others for text in texts_of(one) for word in text}
     own = {word for text in texts_of(printer) for word in text}
-    focus = next((one.focus for one in inquiry.facts if one.kind == "printed"), None)
-    if focus is not None:
-        yield Sign("passes-on" if focus.kind == "name" or focus.call else "works-it-out", printer)
+    has_passed = any(trace.sites[printer.number].times for trace in inquiry.passing)
+    if (focus := inquiry.focus) is not None:
+        is_passed_on = due.strip() and (focus.kind == "name" or focus.call)
+        yield Sign("passes-on" if is_passed_on else "works-it-out", printer)
     elif words_of(due) and set(words_of(due)) <= known:
         yield Sign("passes-on", printer)
-    elif any(word in "".join(words_of(printed)) for word in own):
+    elif not has_passed and any(word in "".join(words_of(printed)) for word in own):
         yield Sign("own-words", printer)
 
 
