@@ -29,10 +29,6 @@ def text_signs(inquiry: Inquiry) -> Iterator[Sign]:
     if printer and len(_TOKEN.findall(shown.due)) != len(_TOKEN.findall(shown.printed)):
         for loop in inquiry.outline.loops_around(printer):
             yield Sign("other-amount", loop)
-    for statement in inquiry.outline.statements.values():
-        has_the_words = any(set(one) & set(words_of(due)) for one in texts_of(statement))
-        if statement.guard and has_the_words and not inquiry.has_run(statement):
-            yield Sign("holds-it-back", inquiry.outline[statement.guard.site])
 
 
 def _printer_signs(inquiry: Inquiry, printer: Statement, due: str, printed: str) -> Iterator[Sign]:
