@@ -63,7 +63,7 @@ WEIGHTS = {
 }
 """Each adds to the logarithm of the odds that a statement is the one to correct."""
 
-_LEAST_SHARE = 0.18
+_LEAST_SHARE = 0.1
 _SOURCES = (role_signs, path_signs, coverage_signs, edit_signs, value_signs, text_signs)
 _SYMPTOMS = {"printed", "result", "function"}
 
