@@ -10,6 +10,8 @@ import pytest
 import yaml
 from support import cli, need, shell, students_in, write, write_spec
 
+from grader.author.publishing.unwritten import is_unwritten
+
 GAMES = """\
 format: 1
 name: double
@@ -277,6 +279,30 @@ def test_work_that_passes_one_test_stays_behind(tmp_path, source, is_kept):
     done = cli("publish", write_spec(tmp_path, HALF), tmp_path / "out", "--starter")
     assert (tmp_path / "out/half.py").read_text() == (source if is_kept else ""), done.stderr
     assert ("starter: course" in " ".join(done.stderr.split())) != is_kept
+
+
+def test_a_stub_that_passes_by_luck_is_handed_out(tmp_path):
+    stub = "int main(void) {\n    return 0;\n}\n"
+    write(tmp_path / "spec/course/half.c", stub)
+    text = HALF.replace("python", "c").replace("half.py", "half.c")
+    spec = write_spec(tmp_path, text.replace('output: "1"', 'output: ""'))
+    publish(spec, tmp_path / "out", "--starter")
+    assert (tmp_path / "out/half.c").read_text() == stub
+
+
+@pytest.mark.parametrize(
+    "path, source, stub, work",
+    [
+        ("A.java", "class A {{ A() {{}} int[] f() {{ return null; }} boolean g(int n) {{ /* Do. */ return {}; }} }}", "false", "n > 0"),
+        ("a.c", "#include <stdio.h>\nint f(int n) {{ (void)n; return {}; }} // Do.\n", "-1", "42"),
+        ("a.h", "struct A {{ int f(int n) const {{ return {}; }} }};", "0", "n"),
+        ("a.py", 'import math\ndef f(n):\n    "Do."\n    return {}\n', "[]", "[n]"),
+        ("a.py", "def main(): pass\n{}\n", "main()", "print(input())"),
+    ],
+)  # fmt: skip
+def test_a_source_is_unwritten_only_if_all_of_it_is(path, source, stub, work):
+    assert is_unwritten(path, source.format(stub).encode())
+    assert not is_unwritten(path, source.format(work).encode())
 
 
 def test_work_that_passes_part_of_a_suite_stays_behind(tmp_path):

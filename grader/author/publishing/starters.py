@@ -13,6 +13,7 @@ from grader.author.publishing.starter_notebooks import (
     released_copies,
     script_or_text,
 )
+from grader.author.publishing.unwritten import is_unwritten
 from grader.batch.grading import grade_intake
 from grader.batch.machine import own_machine
 from grader.batch.settings import Settings
@@ -169,15 +170,16 @@ def _without_solutions(assignment: Assignment, files: dict[str, bytes]) -> Start
         return Starters(files)
     apart = _with_tests_apart(assignment)
     blanks = {path: blank_starter(assignment, path) for path in written}
-    passed = _passed(apart, files)
+    doubted = {path: blanks[path] for path in written if not is_unwritten(path, files[path])}
+    solution = _sources_of(_solution(assignment))
+    copied = [path for path in written if _words(path, files[path]) in solution]
+    passed = _passed(apart, files) if doubted else 0
     if passed is None:
-        emptied, why = written, "could not be graded, and so may be a solution"
-    elif passed and passed > (_passed(apart, files | blanks) or 0):
-        emptied, why = written, "would pass some tests, and so may hold part of a solution"
+        emptied, why = [*doubted], "could not be graded, and so may be a solution"
+    elif passed and passed > (_passed(apart, files | doubted) or 0):
+        emptied, why = [*doubted], "would pass some tests, and so may hold part of a solution"
     else:
-        solution = _sources_of(_solution(assignment))
-        emptied = [path for path in written if _words(path, files[path]) in solution]
-        why = "would give the reference away"
+        emptied, why = copied, "would give the reference away"
         # Beside stubs, and passing nothing, it is finished code that the course gives.
         if emptied and assignment.spec.tests and _sources_of(files) - solution:
             return Starters(files, f"Handed out as it is in the reference: {listing(emptied)}.")
