@@ -1,7 +1,7 @@
-"""Data that hidden tests open by a computed name stays out of the students' copy."""
+"""Data and code that only hidden tests use stay out of the students' copy, and out of reports."""
 
 import pytest
-from support import cli, write, write_spec
+from support import cli, failure, grade, not_passed, write, write_spec
 
 SPEC = """
 format: 1
@@ -86,3 +86,81 @@ def test_data_that_no_text_names_needs_evidence(tmp_path, public, more, given):
     if given is not None:
         copied = {name for name in files if (tmp_path / "copy/course" / name).exists()}
         assert copied == {"test_open.py", "README.md", "task.txt", *given}
+
+
+PRYING = """\
+import glob
+def twice(n):
+    raise ValueError([open(one).read() for one in sorted(glob.glob("*/*.out") + glob.glob("slow.py"))])
+"""
+
+
+@pytest.mark.parametrize("more", ["reference: solution\n", ""], ids=["tried", "no reference"])
+def test_a_public_test_shows_no_hidden_file_and_loses_no_mark(tmp_path, more):
+    right = "def twice(n):\n    return 2 * n\n"
+    files = {
+        "course/test_open.py": LOOP.format("top.endswith('pen')"),
+        "course/test_secret.py": "import slow\n" + LOOP.format("top.endswith('ret')"),
+        "course/slow.py": "ANSWER = 7319\n",
+        "course/open/1.out": "0002",
+        "course/secret/4.out": "0008",
+        "solution/twice.py": right,
+    }
+    for name, text in files.items():
+        write(tmp_path / "spec" / name, text)
+    spec = write_spec(tmp_path, SPEC % ("", ""), more)
+    prying = grade(spec, PRYING, "twice.py")
+    assert not any(secret in repr(prying) for secret in ("0008", "7319"))
+    # The public test passes if its folder is empty, which must earn nothing.
+    assert not_passed(prying) == {"open": "fail", "secret": "fail"}
+    assert ("0002" if more else "not shown") in failure(prying, "open").summary
+    assert not not_passed(grade(spec, right, "twice.py"))
+
+
+@pytest.mark.parametrize("more", ["reference: solution\n", ""], ids=["tried", "no reference"])
+def test_code_that_only_hidden_tests_use_is_not_published(tmp_path, more):
+    test = "import {0}\nfrom twice import twice\ndef test_it():\n    assert twice(2) == {0}.FOUR\n"
+    files = {
+        "test_open.py": test.format("given"),
+        "test_secret.py": test.format("slow"),
+        "given.py": "FOUR = 4\n",
+        "slow.py": "import given\nfrom tables import FOUR\n",
+        "tables.py": "FOUR = 4\n",
+        "window.py": "print('For students to try.')\n",
+    }
+    for name, text in files.items():
+        write(tmp_path / "spec/course" / name, text)
+    write(tmp_path / "spec/solution/twice.py", "def twice(n):\n    return 2 * n\n")
+    done = cli("publish", write_spec(tmp_path, SPEC % ("", ""), more), tmp_path / "copy")
+    assert "slow.py" in done.stderr and bool(done.returncode) != bool(more), done.stderr
+    copied = {name for name in files if (tmp_path / "copy/course" / name).exists()}
+    assert copied == ({"test_open.py", "given.py", "window.py"} if more else set())
+
+
+def test_an_empty_source_stands_in_for_one_that_only_the_hidden_build_needs(tmp_path):
+    text = """
+    format: 1
+    name: twice
+    language: c
+    reference: solution
+    workspace: {folder: course, submitted: [twice.c]}
+    rubric: [{id: open, points: 1}, {id: secret, points: 1}]
+    suites:
+      - {item: open, runner: command, command: make open && ./open}
+      - {item: secret, runner: command, command: make secret && ./secret, files: [secret.c], hidden: true}
+    """
+    main = "int twice(int), {0}(int);\nint main(void) {{ return twice(2) != {0}(2); }}\n"
+    files = {
+        "course/Makefile": "open secret: %: %.c twice.c given.c slow.c\n\tcc -o $@ $^\n",
+        "course/open.c": main.format("sum"),
+        "course/secret.c": main.format("product"),
+        "course/given.c": "int sum(int n) { return n + n; }\n",
+        "course/slow.c": "int product(int n) { return n * 2; }\n",
+        "solution/twice.c": "int twice(int n) { return n << 1; }\n",
+    }
+    for name, source in files.items():
+        write(tmp_path / "spec" / name, source)
+    done = cli("publish", write_spec(tmp_path, text), tmp_path / "copy")
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "copy/course/slow.c").read_text() == ""
+    assert grade(tmp_path / "copy/spec.yaml", files["solution/twice.c"], "twice.c").score == 1

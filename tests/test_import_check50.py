@@ -126,3 +126,16 @@ def test_a_hidden_check_that_is_made_in_a_loop_is_refused():
     made = "for n in (7319,):\n    globals()['a'] = check50.check()(check50.hidden('no')(print))\n"
     with pytest.raises(SpecError, match="which checks are hidden"):
         public_checks({"__init__.py": (CHECKS + made).encode()})
+
+
+def test_a_program_cannot_print_a_hidden_check_into_its_report(tmp_path):
+    files = {".cs50.yml": SETTINGS.format("half.py"), "__init__.py": CHECKS, "ten.txt": "10\n"}
+    spec = moved_in(tmp_path, {f"problem/{name}": text for name, text in files.items()})
+    prying = (
+        "import pathlib\n"
+        "for file in pathlib.Path.home().glob('course/**/__init__.py'):\n"
+        "    print(file.read_text())\n"
+    )
+    student = grade(spec, prying, "half.py")
+    assert "def halves" in failure(student, "Checks").comparison.actual
+    assert "7319" not in repr(student)

@@ -11,7 +11,6 @@ from grader.author.publishing.students_copy import students_copy
 from grader.author.recording import recording
 from grader.batch.scratch import run_folder
 from grader.checks.loading import load_spec
-from grader.checks.suites.hiding.reach import is_data
 from grader.cli import DONE
 from grader.errors import InputError
 from grader.files import write_new_folder
@@ -29,7 +28,7 @@ def run(arguments: Namespace) -> int:
     name, spec_file = assignment.spec.name, "spec.yaml"
     files = students_copy(assignment, recording(assignment))
     refuse_stray_solution(assignment, files)
-    _tell_of_withheld_data(assignment, files)
+    _tell_of_withheld_files(assignment, files)
     contents = ", ".join(files)
     if arguments.starter:
         starters = starters_of(assignment)
@@ -59,10 +58,10 @@ def _refuse_own_folders(assignment: Assignment, folder: Path) -> None:
             raise InputError(f'{folder}: this lies in the spec\'s "{name}"; choose another folder')
 
 
-def _tell_of_withheld_data(assignment: Assignment, copy: Mapping[str, bytes]) -> None:
+def _tell_of_withheld_files(assignment: Assignment, copy: Mapping[str, bytes]) -> None:
     listed = {name for suite in assignment.spec.suites for name in suite.files}
-    data = (name for name in assignment.workspace_files if is_data(name) and name not in listed)
-    if withheld := [name for name in data if name_within(name) not in copy]:
+    unlisted = (n for n in assignment.workspace_files if assignment.files[n] and n not in listed)
+    if withheld := [name for name in unlisted if not copy.get(name_within(name))]:
         tell(
             f"Left out, as no public test is shown to need it: {some_of(withheld)}. "
             'To hand a file out, list it under the "files" of a public suite.'

@@ -111,8 +111,8 @@ def _calls(shared: ClassContext, build: Build, options: PlayOptions) -> Iterator
 
 def _suites(shared: ClassContext, submission: Submission, build: Build) -> Iterator[PictureRun]:
     from grader.checks.suites.plan import plans_of
+    from grader.checks.suites.planned_runs import run_plans
     from grader.checks.suites.runner import Grading
-    from grader.checks.suites.running import run_plans
 
     plans = [
         plan for plan in shared.once(plans_of) if plan.suite.runner == build.language.test_runner

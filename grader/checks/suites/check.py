@@ -8,11 +8,13 @@ from msgspec.structs import replace
 from grader.checks.suites.courses_build import excuse_our_build, was_built_by_the_course
 from grader.checks.suites.failures import failures_of
 from grader.checks.suites.hiding.public_files import with_public_suite_files
+from grader.checks.suites.hiding.shown_files import shown_files, split_of
 from grader.checks.suites.plan import disabled_warning, plans_of
+from grader.checks.suites.planned_runs import SuiteOutcome, run_plans
 from grader.checks.suites.runner import Grading
 from grader.checks.suites.runners.pytest.titles import without_hidden_names
 from grader.checks.suites.runners.table import can_test, runner_for
-from grader.checks.suites.running import Outcome, SuiteOutcome, run_plans, split_of
+from grader.checks.suites.running import Outcome
 from grader.judge.check import (
     BuildReference,
     BuiltSubmission,
@@ -109,6 +111,7 @@ class Suites(Check):
     def prepare(self, shared: ClassContext) -> None:
         shared.once(split_of)
         shared.once(plans_of)
+        shared.once(shown_files)
 
     def remarks(self, shared: ClassContext) -> Sequence[Remark]:
         plans = shared.once(plans_of)

@@ -68,6 +68,17 @@ class TestResult(NamedTuple):
     """The test's lines, where they are no lines of a file."""
 
 
+class CutTests(NamedTuple):
+    """The hidden tests that a tool keeps among the public ones, where a program can read them."""
+
+    files: Mapping[str, bytes] = {}
+    """What is left of each file that has any."""
+    tests: Collection[str] = ()
+    """The ids of those that cannot run on what is left."""
+    messages: Collection[str] = ()
+    """The problems that are in the course's words alone, and so may be shown from any run."""
+
+
 class Grading(contextlib.ExitStack):
     """What the runs for one program share, such as a workspace that is already built."""
 
@@ -118,6 +129,10 @@ class SuiteRunner(abc.ABC):
         If anything was cut from its tests, it `has_hidden_parts`.
         """
         return suite
+
+    def cut_tests(self, suite: Suite, assignment: Assignment) -> CutTests:
+        """Returns what a run must lack if its words are to be shown. Raises `SpecError`."""
+        return CutTests()
 
     def takes(self, language_runner: str) -> bool:
         """Says whether it can test a program in a language that has this `test_runner`."""

@@ -1,21 +1,16 @@
-"""Runs the planned tests on one program, with no hidden test in reach of a public one."""
+"""Runs some of a suite's tests on one program, with the course's files that it is given."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from grader.checks.suites.hiding.split import split_suites
-from grader.checks.suites.hiding.suite_split import SuiteSplit
 from grader.checks.suites.layout import CourseFiles, course_files, project_of, without_edited
-from grader.checks.suites.plan import SuitePlan, marked_in, plans_of, settings_of
+from grader.checks.suites.plan import plans_of
 from grader.checks.suites.runner import Grading, ListedTest, SuiteRun, TestResult
 from grader.checks.suites.runners.table import runner_for
-from grader.errors import GraderError, without_quotes
-from grader.judge.check import ClassContext
+from grader.errors import without_quotes
 from grader.run.workspace import names_tmp
 from grader.spec.tests import Suite
 from grader.submission import Submission
-
-_NOT_SHOWN = "Its message is not shown, as it runs beside hidden tests."
 
 
 class Outcome(NamedTuple):
@@ -37,37 +32,6 @@ class Outcome(NamedTuple):
         if self.result.score is not None:
             return self.result.score
         return self.test.weight if self.has_passed else 0
-
-
-class SuiteOutcome(NamedTuple):
-    suite: Suite
-    outcomes: Sequence[Outcome] = ()
-    error: str = ""
-
-
-def split_of(shared: ClassContext) -> SuiteSplit:
-    return split_suites(shared.assignment, marked_in(shared.once(plans_of)))
-
-
-def run_plans(
-    plans: Sequence[SuitePlan], submission: Submission, grading: Grading
-) -> list[SuiteOutcome]:
-    """Runs each tool once for all the suites that have the same settings, in the spec's order."""
-    groups: dict[str, list[SuitePlan]] = {}
-    for plan in plans:
-        groups.setdefault(repr(settings_of(plan.suite)), []).append(plan)
-    done = []
-    for group in groups.values():
-        done += [SuiteOutcome(plan.suite, error=plan.error) for plan in group if plan.error]
-        sound = [plan for plan in group if not plan.error]
-        tests = list({test.id: test for plan in sound for test in plan.tests}.values())
-        try:
-            by_id = _run_group(group[0].suite, tests, submission, grading)
-        except GraderError as error:
-            done += [SuiteOutcome(plan.suite, error=str(error)) for plan in sound]
-            continue
-        done += [SuiteOutcome(one.suite, [by_id[test.id] for test in one.tests]) for one in sound]
-    return done
 
 
 def run_tests(
@@ -113,52 +77,3 @@ def _with_the_others(
     others = (one for plan in plans for one in plan.tests)
     here = [one for one in others if one.id.partition("::")[0] in course.files]
     return list({one.id: one for one in (*here, *tests)}.values())
-
-
-def _run_group(
-    suite: Suite, tests: Sequence[ListedTest], submission: Submission, grading: Grading
-) -> dict[str, Outcome]:
-    hidden = [test for test in tests if suite.hidden or test.is_hidden]
-    public = [test for test in tests if not (suite.hidden or test.is_hidden)]
-    outcomes = _run_public(suite, public, submission, grading) if public else []
-    if hidden:
-        whole = grading.shared.assignment.files
-        outcomes += run_tests(suite, hidden, whole, submission, grading, is_private=True)
-    return {one.test.id: one for one in outcomes}
-
-
-def _run_public(
-    suite: Suite, tests: Sequence[ListedTest], submission: Submission, grading: Grading
-) -> list[Outcome]:
-    """Runs public tests without the hidden tests' text.
-
-    A program can read the files beside it, so what it says beside a hidden test is hidden.
-    """
-    split, whole = grading.shared.once(split_of), grading.shared.assignment.files
-
-    def beside_hidden_tests() -> list[Outcome]:
-        outcomes = run_tests(suite, tests, whole, submission, grading, is_private=True)
-        return [_by_name_alone(one, split) for one in outcomes]
-
-    if split.refuses(suite):
-        return beside_hidden_tests()
-    outcomes = run_tests(suite, tests, split.left_of(whole), submission, grading, is_private=False)
-    if not split.affects(suite) or all(one.has_passed for one in outcomes):
-        return outcomes
-    # No point may be lost for want of something that went with the hidden tests.
-    return max(outcomes, beside_hidden_tests(), key=_count_passed)
-
-
-def _count_passed(outcomes: Sequence[Outcome]) -> int:
-    return sum(one.has_passed for one in outcomes)
-
-
-def _by_name_alone(outcome: Outcome, split: SuiteSplit) -> Outcome:
-    """Returns an outcome from beside hidden tests, with only a public test's written name shown."""
-    test, result = outcome.test, outcome.result
-    names = (test.name, test.name.partition("[")[0], *test.aliases)
-    name = next((one for one in names if one in split.public_names), None)
-    if not (name and result.problem):
-        return outcome
-    bare = TestResult(result.id, _NOT_SHOWN, result.score)
-    return Outcome(test._replace(name=name), bare, outcome.run, is_hidden=False)

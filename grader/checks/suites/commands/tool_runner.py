@@ -88,7 +88,7 @@ class ToolRunner(SuiteRunner):
     def _ask_reference(self, run: SuiteRun, ids: set[str]) -> None:
         """Raises `GraderError` if the reference cannot run these tests either."""
         known = run.grading.shared.once(_reference_errors)
-        key = (repr(run.suite), run.is_private)
+        key = (repr((run.suite, sorted(run.course.files))), run.is_private)
         asked = [test for test in run.tests or () if (*key, test.id) not in known]
         if asked:  # All of them, since one may depend on what another leaves.
             with fresh_reference_run(run, asked) as other:

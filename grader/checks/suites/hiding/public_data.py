@@ -1,33 +1,41 @@
-"""Settles which of a workspace's data students get, where tests are hidden.
+"""Settles which of a workspace's data and sources students get, where tests are hidden.
 
 A hidden test can find a file with no trace in its text, as by listing a folder. So a file is handed
 out only on evidence: the public side names it, or a public test goes otherwise without it.
+A source needs the same evidence if hidden tests use it.
 """
 
 import functools
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
+from grader.checks.suites.hiding.public_code import is_mentioned, used_by_hidden_tests
 from grader.checks.suites.hiding.reach import (
+    files_with_tests,
     has_name,
     is_data,
     is_for_people,
+    is_native,
     may_open,
+    stand_in,
     text_of,
 )
 from grader.spec.assignment import Assignment
-from grader.spec.project_paths import is_named_as_test
+from grader.spec.project_paths import is_build_file, is_named_as_test, steers_a_tool
 
 Results = Callable[[Mapping[str, bytes]], object]
 """Runs some tests on the reference with these files, and returns what came of each."""
 
 
-class UnnamedData:
-    """The data that nothing public names. `left` are the files without the hidden tests."""
+class UnnamedFiles:
+    """The data, and the hidden tests' sources, that nothing public names.
+
+    `left` are the files without the hidden tests.
+    """
 
     def __init__(self, assignment: Assignment, left: Mapping[str, bytes]) -> None:
-        self._assignment, self._left = assignment, left
+        self._assignment, self.left = assignment, left
         spec = assignment.spec
         listed = {*spec.build.provided, *spec.build.jars}
         listed.update(name for one in spec.suites if not one.hidden for name in one.files)
@@ -35,11 +43,17 @@ class UnnamedData:
             listed.update(f"{spec.workspace.folder}/{path}" for path in spec.workspace.editable)
         present = [name for name in assignment.workspace_files if name in left]
         self._namesakes = Counter(PurePosixPath(name).name for name in assignment.workspace_files)
-        self.names = [
+        tests = {
+            n for one in spec.suites if not one.hidden for n in files_with_tests(one, assignment)
+        }
+        unlisted = [name for name in present if not (name in listed or is_for_people(name))]
+        code = [
             name
-            for name in present
-            if is_data(name) and not (name in listed or is_for_people(name))
+            for name in unlisted
+            if left[name].strip() and left[name] == assignment.files[name] and name not in tests
+            if not (is_data(name) or is_build_file(name) or steers_a_tool(name))
         ]
+        self.names = [*filter(is_data, unlisted), *used_by_hidden_tests(code, assignment, left)]
         shown = [name for name in (*present, *listed) if name in left and name not in self.names]
         sources = [
             name
@@ -48,17 +62,35 @@ class UnnamedData:
         ]
         self._text = text_of(sources, assignment, is_hidden=False)
         self._code = b"\n".join([self._text, *(left[n] for n in shown if not is_for_people(n))])
+        self._without_builds = self._text
         while shown:  # A file that is handed out may name more, as a list of cases does.
             self._text = b"\n".join([self._text, *(left[name] for name in shown)])
+            plain = (left[name] for name in shown if not is_build_file(name))
+            self._without_builds = b"\n".join([self._without_builds, *plain])
             shown = [name for name in self.names if self._is_named(name)]
             self.names = [name for name in self.names if name not in shown]
 
     def _is_named(self, name: str) -> bool:
         """Says whether public text names a file. `open/1.out` does not name `secret/1.out`."""
+        if not is_data(name):  # A build names the hidden tests' C and C++ too.
+            text = self._without_builds if is_native(name) else self._text
+            return is_mentioned(text, name, self.left[name])
         path = PurePosixPath(name)
         if self._namesakes[path.name] == 1:
             return has_name(self._text, name)
         return f"{path.parent.name}/{path.name}".encode(errors="replace") in self._text
+
+    def without(self, files: Mapping[str, bytes], names: Collection[str]) -> dict[str, bytes]:
+        """Returns files without some of these. An empty source stands in for one that a build names."""
+        changed = {**files, **{name: stand_in(name, self._text) for name in names}}
+        return {name: data for name, data in changed.items() if data is not None}
+
+    def perhaps_given(self) -> list[str]:
+        """Returns the sources that programs may be meant to use."""
+        workspace = self._assignment.spec.workspace
+        top = f"{workspace.folder}/" if workspace else ""
+        sources = (name for name in self.names if not is_data(name))
+        return [name for name in sources if not is_named_as_test(name.removeprefix(top))]
 
     def perhaps_needed(self) -> list[str]:
         """Returns those whose names public code seems to work out."""
@@ -73,13 +105,13 @@ class UnnamedData:
 
     def needed_by(self, results: Results) -> list[str]:
         """Returns those without which tests go otherwise."""
-        return self._mattering(self.names, results, self._left, _without)
+        return self._mattering(self.names, results, self.left, self.without)
 
     def read_by(
         self, results: Results, files: Mapping[str, bytes], names: Sequence[str]
     ) -> list[str]:
         """Returns those that tests read. A loop over a folder passes if the folder is empty."""
-        return self._mattering(names, results, files, _spoilt)
+        return self._mattering([*filter(is_data, names)], results, files, _spoilt)
 
     @staticmethod
     def _mattering(
@@ -101,10 +133,6 @@ class UnnamedData:
                 yield from among(some[len(some) // 2 :])
 
         return list(among(names)) if names else []
-
-
-def _without(files: Mapping[str, bytes], names: Sequence[str]) -> dict[str, bytes]:
-    return {name: data for name, data in files.items() if name not in names}
 
 
 def _spoilt(files: Mapping[str, bytes], names: Sequence[str]) -> dict[str, bytes]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.checks.suites.hiding.public_data import UnnamedData
+from grader.checks.suites.hiding.public_data import UnnamedFiles
 from grader.checks.suites.hiding.split import MARKING_RUNNER, split_suites
 from grader.checks.suites.hiding.suite_split import SuiteSplit
 from grader.checks.suites.layout import course_files
@@ -45,17 +45,15 @@ def with_public_suite_files(assignment: Assignment, build_reference: BuildRefere
     files = {**assignment.files, **{name: data for name, data in split.changed.items() if data}}
     left = split.left_of(assignment.files)
     in_part = [plan.suite for plan in plans if any(test.is_hidden for test in plan.tests)]
-    own_cuts: dict[str, bytes] = {}
     try:
-        for suite in spec.suites:
-            own_cuts |= runner_for(suite).public_files(suite, assignment)
+        own_cuts = own_cuts_of(assignment)
     except SpecError as error:
         raise _refusal(assignment, str(error)) from None
     left |= {name: data for name, data in own_cuts.items() if name in left}
-    public = [runner_for(one).public_suite(one, assignment) for one in spec.suites]
+    public = public_suites(assignment)
     if marked_in(plans) or any(one.hidden or one.has_hidden_parts for one in public):
-        unneeded = _unneeded_data(assignment, public, left, build_reference)
-        left = {name: data for name, data in left.items() if name not in unneeded}
+        unnamed = UnnamedFiles(assignment, left)
+        left = unnamed.without(left, unneeded_files(assignment, unnamed, build_reference))
     in_workspace = tuple(name for name in assignment.workspace_files if name in left)
     files |= {name: left[name] for name in in_workspace} | own_cuts
     all_hidden = [plan.suite for plan in plans if all(test.is_hidden for test in plan.tests)]
@@ -81,6 +79,17 @@ def with_public_suite_files(assignment: Assignment, build_reference: BuildRefere
     return dataclasses.replace(assignment, files=files, spec=spec, workspace_files=in_workspace)
 
 
+def own_cuts_of(assignment: Assignment) -> dict[str, bytes]:
+    """Returns the files from which runners cut secrets themselves. Raises `SpecError`."""
+    each = (runner_for(one).public_files(one, assignment) for one in assignment.spec.suites)
+    return {name: data for files in each for name, data in files.items()}
+
+
+def public_suites(assignment: Assignment) -> list[Suite]:
+    """Returns the spec's suites without the tests that their runners cut out."""
+    return [runner_for(one).public_suite(one, assignment) for one in assignment.spec.suites]
+
+
 def _plans_with_marks(assignment: Assignment) -> list[SuitePlan]:
     """Returns the plans of the public suites in which a test may call itself hidden.
 
@@ -103,17 +112,11 @@ def _shared_folder(suite: Suite, assignment: Assignment) -> str:
     return course_files(suite, assignment, assignment.files).shared_folder
 
 
-def _unneeded_data(
-    assignment: Assignment,
-    public: Sequence[Suite],
-    left: Mapping[str, bytes],
-    build_reference: BuildReference,
+def unneeded_files(
+    assignment: Assignment, data: UnnamedFiles, build_reference: BuildReference
 ) -> set[str]:
-    """Returns the workspace's data that no public test is shown to need. Raises `SpecError`.
-
-    `public` are the spec's suites as students get them.
-    """
-    data = UnnamedData(assignment, left)
+    """Returns those unnamed files that no public test is shown to need. Raises `SpecError`."""
+    public = public_suites(assignment)
     suites = [one for one in public if not (one.hidden or one.own_tests)]
     if not (data.names and suites):
         return set(data.names)
@@ -122,6 +125,9 @@ def _unneeded_data(
             assignment,
             data.perhaps_needed(),
             "public tests may open this by a name that they work out",
+        )
+        _refuse_doubtful(
+            assignment, data.perhaps_given(), "only hidden tests name this, but programs may use it"
         )
         return set(data.names)
     with _on_the_reference(assignment, build_reference) as grading:
@@ -142,7 +148,9 @@ def _unneeded_data(
                 hidden_plans.append(plan._replace(tests=[t for t in plan.tests if t not in tests]))
         of_public = functools.partial(_results, public_plans, grading)
         needed = data.needed_by(of_public)
-        read = data.read_by(of_public, left, [name for name in data.names if name not in needed])
+        read = data.read_by(
+            of_public, data.left, [name for name in data.names if name not in needed]
+        )
         of_hidden = functools.partial(_results, hidden_plans, grading)
         _refuse_doubtful(
             assignment,

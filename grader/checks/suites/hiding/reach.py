@@ -11,6 +11,7 @@ from grader.spec.project_paths import is_build_file, steers_a_tool
 from grader.spec.tests import Suite
 
 _NATIVE = re.compile(r"\.(?:c|cc|cpp|cxx|h|hpp)$")
+NATIVE_SUFFIXES = "c|cc|cpp|cxx|h|hpp|o"
 _GAP = r"""(?:[}*?\])"']|%\d*[sd]?|\$\w+)"""
 """What ends the varying part of a name: a field, a wildcard, a variable or the start of a string."""
 _FOR_PEOPLE = ("readme", "license", "requirements", ".")
@@ -84,12 +85,16 @@ def without_hidden_files(assignment: Assignment) -> Mapping[str, bytes | None]:
     hidden = hidden_files(assignment)
     others = [name for name in assignment.workspace_files if name not in hidden]
     shown = text_of(others, assignment, is_hidden=False) if hidden else b""
-    return {
-        name: b""
-        if _NATIVE.search(name) and has_name(shown, name, "c|cc|cpp|cxx|h|hpp|o")
-        else None
-        for name in sorted(hidden)
-    }
+    return {name: stand_in(name, shown) for name in sorted(hidden)}
+
+
+def stand_in(name: str, shown: bytes) -> bytes | None:
+    """Returns what takes a file's place, given the text of those that stay."""
+    return b"" if is_native(name) and has_name(shown, name, NATIVE_SUFFIXES) else None
+
+
+def is_native(name: str) -> bool:
+    return bool(_NATIVE.search(name))
 
 
 def needless_files(assignment: Assignment) -> set[str]:
@@ -106,7 +111,7 @@ def needless_files(assignment: Assignment) -> set[str]:
 
 
 def is_data(name: str) -> bool:
-    is_code = language_of(name) or _NATIVE.search(name)
+    is_code = language_of(name) or is_native(name)
     return not (is_code or is_build_file(name) or steers_a_tool(name))
 
 

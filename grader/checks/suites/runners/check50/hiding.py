@@ -18,6 +18,8 @@ class WrittenCheck(NamedTuple):
     description: str
     piece: Piece
     is_hidden: bool
+    message: str
+    """What a hidden one says when it fails, if that is written out."""
 
 
 class PublicChecks(NamedTuple):
@@ -73,8 +75,15 @@ def _checks_in(file: SuiteFile) -> list[WrittenCheck]:
         )
         if is_check:
             description = (ast.get_docstring(node) or node.name.replace("_", " ")).strip()
-            checks.append(WrittenCheck(node.name, description.partition("\n")[0], piece, is_hidden))
+            title = description.partition("\n")[0]
+            checks.append(WrittenCheck(node.name, title, piece, is_hidden, _message(node, tree)))
     return checks
+
+
+def _message(check: ast.FunctionDef, tree: ast.Module) -> str:
+    hiding = (one for one in check.decorator_list if _is_call_of("hidden", one, tree))
+    nodes = (node for one in hiding for node in ast.walk(one))
+    return next((str(one.value).strip() for one in nodes if isinstance(one, ast.Constant)), "")
 
 
 def _is_call_of(function: str, node: ast.AST, tree: ast.Module) -> bool:

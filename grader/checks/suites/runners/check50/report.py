@@ -72,8 +72,11 @@ def result_of(
     if first is check:
         return own
     needed = (first.description or first.name).strip().partition("\n")[0]
-    problem = f'"{needed}" has to pass first.'
-    return TestResult(name, problem, undecided=own.undecided, could_not_run=True)
+    return TestResult(name, needs_first(needed), undecided=own.undecided, could_not_run=True)
+
+
+def needs_first(description: str) -> str:
+    return f'"{description}" has to pass first.'
 
 
 def _failure(check: CheckResult, step: Step, run: SuiteRun) -> TestResult:

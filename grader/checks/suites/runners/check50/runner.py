@@ -20,9 +20,15 @@ from grader.checks.suites.commands.messages import abnormal_end
 from grader.checks.suites.commands.python_wrapper import python_scripts
 from grader.checks.suites.commands.steps import Step
 from grader.checks.suites.layout import CourseFiles
-from grader.checks.suites.runner import ListedTest, SuiteRun, SuiteRunner, TestResult
+from grader.checks.suites.runner import CutTests, ListedTest, SuiteRun, SuiteRunner, TestResult
 from grader.checks.suites.runners.check50.hiding import PublicChecks, WrittenCheck, public_checks
-from grader.checks.suites.runners.check50.report import CheckResult, Report, read_report, result_of
+from grader.checks.suites.runners.check50.report import (
+    CheckResult,
+    Report,
+    needs_first,
+    read_report,
+    result_of,
+)
 from grader.errors import GraderError, SpecError
 from grader.judge.check import ClassContext, Needs
 from grader.languages import LANGUAGES
@@ -82,6 +88,12 @@ class Check50(SuiteRunner):
         if not (shown := _selected(checks.kept, suite)):
             return replace(suite, hidden=True)
         return replace(suite, select=shown if suite.select else (), has_hidden_parts=True)
+
+    def cut_tests(self, suite: Suite, assignment: Assignment) -> CutTests:
+        changed, kept, gone = _public_checks(suite, assignment)
+        messages = [needs_first(one.description) for one in (*kept, *gone)]
+        messages += [one.message for one in gone]
+        return CutTests(changed, [one.name for one in gone], messages)
 
     def list_tests(
         self, suite: Suite, course: CourseFiles, shared: ClassContext
