@@ -10,7 +10,7 @@ import pytest
 import yaml
 from support import cli, need, shell, students_in, write, write_spec
 
-from grader.author.publishing.unwritten import is_unwritten
+from grader.languages.unwritten import is_unwritten
 
 GAMES = """\
 format: 1

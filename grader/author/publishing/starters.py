@@ -13,7 +13,6 @@ from grader.author.publishing.starter_notebooks import (
     released_copies,
     script_or_text,
 )
-from grader.author.publishing.unwritten import is_unwritten
 from grader.batch.grading import grade_intake
 from grader.batch.machine import own_machine
 from grader.batch.settings import Settings
@@ -25,6 +24,7 @@ from grader.judge.check import with_keys
 from grader.languages import language_of, languages_of
 from grader.languages.notebooks.cells import is_notebook
 from grader.languages.notebooks.script import notebook_name
+from grader.languages.unwritten import is_unwritten
 from grader.results.stored import ItemResult
 from grader.spec.assignment import MAX_DATA_BYTES, Assignment, private_names
 from grader.spec.model import Item

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import PurePosixPath
 
 from grader.checks.suites.hiding.reach import (
     NATIVE_SUFFIXES,
@@ -11,6 +10,7 @@ from grader.checks.suites.hiding.reach import (
     may_open,
     text_of,
 )
+from grader.languages.mentions import module_of, naming_parts
 from grader.spec.assignment import Assignment
 
 _WHOLE_NAME = re.compile(rb"(?<![\w}*?%$-])[\w-]+\.\w+")
@@ -41,7 +41,7 @@ def used_by_hidden_tests(
 
 def is_mentioned(text: bytes, name: str, source: bytes) -> bool:
     """Says whether a text has any word by which a source may be meant."""
-    return _has_word(text, [_module(name), *_functions(name, source)])
+    return _has_word(text, [module_of(name), *_functions(name, source)])
 
 
 def _uses(text: bytes, name: str, assignment: Assignment) -> bool:
@@ -50,16 +50,7 @@ def _uses(text: bytes, name: str, assignment: Assignment) -> bool:
     if is_native(name):
         functions = _functions(name, assignment.files[name])
         return has_name(text, name, NATIVE_SUFFIXES) or _has_word(text, functions)
-    if name.endswith(".py"):
-        text = b" ".join(
-            re.findall(rb"""\b(?:from|import)\s+(?:\([^)]*|.*)|["'][\w.]+["']""", text)
-        )
-    return _has_word(text, [_module(name)])
-
-
-def _module(name: str) -> bytes:
-    path = PurePosixPath(name)
-    return (path.parent.name if path.stem == "__init__" else path.stem).encode(errors="replace")
+    return _has_word(naming_parts(text, name), [module_of(name)])
 
 
 def _functions(name: str, source: bytes) -> list[bytes]:
