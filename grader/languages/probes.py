@@ -200,11 +200,27 @@ class _Writer:
                 return False
             within[unit].append(change)
         for unit, own in within.items():
-            self._versions[unit].append((number, self.source.changed(own, unit[0])))
+            counted = [*own, *self._round_counters(unit[0], own)]
+            self._versions[unit].append((number, self.source.changed(counted, unit[0])))
         for change in changes:
             if change.end == change.start:
                 self._between[change.start].append((number, change.text))
         return True
+
+    def _round_counters(self, copied: Node, changes: Sequence[Change]) -> Iterator[Change]:
+        """Yields probes for the loops in the copy of a block, or only the clock could stop those."""
+        if copied.type not in BLOCKS:
+            return
+        for number, site in self._sites:
+            body = site.statement.child_by_field_name("body")
+            if not (
+                site.is_round and body and copied.start_byte < body.start_byte < copied.end_byte
+            ):
+                continue
+            ends = body.start_byte, body.end_byte
+            if not any(one.start <= at <= one.end for one in changes for at in ends):
+                yield Change(ends[0], ends[0], f"{{ {self._call}at({number}); ")
+                yield Change(ends[1], ends[1], "}")
 
     def text(self, recorder: Recorder | None) -> str:
         wrappings = [

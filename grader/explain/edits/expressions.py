@@ -14,6 +14,7 @@ from grader.source.tree import (
     NUMBERS,
     STRINGS,
     SUBSCRIPTS,
+    around,
     children,
     condition_of,
     heads_of,
@@ -25,13 +26,15 @@ _OPPOSITES = ({"<", ">"}, {"<=", ">="}, {"==", "!="})
 _UPDATES = ("=", "+=", "-=", "*=")
 _HOLDS_A_VALUE = {*ASSIGNMENTS, *SUBSCRIPTS, "return_statement", "argument_list", "init_declarator",
                   "variable_declarator", "slice", "subscript_argument_list"}  # fmt: skip
+_SIZED = {"array_declarator"}
 _MAX_DEPTH_CHARACTERS = 400
 
 
 def expression_edits(source: Source, statement: Node) -> Iterator[Edit]:
     test = condition_of(statement)
     for node in (node for head in heads_of(statement) for node in walk(head)):
-        if node.end_byte - node.start_byte > _MAX_DEPTH_CHARACTERS:
+        # An array's size has an edit of its own.
+        if node.end_byte - node.start_byte > _MAX_DEPTH_CHARACTERS or around(node, _SIZED):
             continue
         rewrites = [*source.syntax.rewrites(source, node), *_rewrites(source, node)]
         if node == test:

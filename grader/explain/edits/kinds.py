@@ -2,7 +2,7 @@
 
 OF_TEXT = ("text", "comma", "line-break")
 """Those that change only the fixed text that is printed."""
-FIT_ANY_ANSWER = ("constant", "bound", "not-constant", "term", "extra", "result")
+FIT_ANY_ANSWER = ("constant", "bound", "not-constant", "term", "extra", "limit", "result")
 """Those that tune a number or take work away, and so most easily pass a test by chance."""
 MOVES = {
     "move-out": "should not be inside {}",
@@ -61,5 +61,6 @@ KINDS = {
     "unused": "a result is worked out, but not stored",
     "repeat": "this is done at most once, where it should be done for as long as its test holds",
     "independent": "this test should be made even if the one before it holds",
+    "limit": "this loop's test ends it when it should go on",
     "extra": "the statement should not run here",
 }

@@ -29,6 +29,7 @@ from grader.source.tree import (
     above,
     around,
     children,
+    condition_of,
     walk,
 )
 
@@ -114,6 +115,8 @@ def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
     }
     test = statement.child_by_field_name("condition")
     tested = {source.of(one) for one in walk(test)} if test else set()
+    if (limit := condition_of(statement)) and any(one.type in JUMPS for one in walk(statement)):
+        yield "limit", 0.65, replacing(limit, "1 == 1" if syntax.declares_types else "True")
 
     def setting(name: str, value: str) -> Change | None:
         return syntax.inserting(source, syntax.statement(f"{name} = {value}"), statement, False)

@@ -28,7 +28,16 @@ from grader.languages.source import (
     replacing,
 )
 from grader.languages.syntax import POINTER, SIZE
-from grader.source.tree import CALLS, COMPARISONS, FUNCTIONS, around, children, is_in_sequence
+from grader.source.tree import (
+    CALLS,
+    COMPARISONS,
+    FUNCTIONS,
+    STATEMENTS,
+    around,
+    children,
+    condition_of,
+    is_in_sequence,
+)
 
 _DECLARATIONS = (
     "int grader_on(unsigned), grader_at(unsigned), grader_see(unsigned, double);"
@@ -157,7 +166,10 @@ class CSyntax(Compiled):
             yield from self._in_operation(source, node)
         if node.type == "assignment_expression" and source.of(source.operator(node)) == "=":
             left, right = map(source.of, children(node))
-            if node.parent and node.parent.type != "expression_statement":
+            statement = around(node, STATEMENTS)
+            test = statement and condition_of(statement)
+            is_tested = test and test.start_byte <= node.start_byte < test.end_byte
+            if is_tested or (statement and statement.type == "return_statement"):
                 yield Rewrite("assignment", f"{left} == {right}", 1)
 
     def _in_operation(self, source: Source, node: Node) -> Iterator[Rewrite]:
