@@ -14,7 +14,8 @@ from grader.explain.hints import with_hints
 from grader.explain.history.telling import history_of
 from grader.explain.places import draw_of, function_of, place_of, stop_of
 from grader.explain.probed import ProbedProgram, Subject, WrongTurn
-from grader.explain.repairs import Regrade, proved_repairs
+from grader.explain.proof import Prover
+from grader.explain.repairs import proved_repairs
 from grader.explain.sample import sample_tests
 from grader.explain.search_record import SearchRecord
 from grader.explain.suspects.choice import with_suspect
@@ -26,8 +27,8 @@ from grader.languages.syntaxes import SYNTAXES
 from grader.results.findings import MESSAGE, Examination, Failure, Place
 
 
-def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
-    """Returns the examination with places on its failures, and hints if there is a `regrade`."""
+def diagnosed(attempt: GradingPass, prover: Prover | None) -> Examination:
+    """Returns the examination with places on its failures, and hints if there is a `prover`."""
     examination, variant = attempt.examination, attempt.variant
     failures = {
         (check, one): attempt.evidence.sightings[one]
@@ -61,9 +62,9 @@ def diagnosed(attempt: GradingPass, regrade: Regrade | None) -> Examination:
             place = _own_place(run, failure, check == memory, is_about_draws)
             explained[check, failure] = _explained(run, failure, place, zeroings)
         by_test = {test: traces[test.played.game] for test in tests}
-        if regrade and any(one.trace for one in traces.values()):
+        if prover and any(one.trace for one in traces.values()):
             checks = list(dict.fromkeys(check for check, one in failures if not one.question))
-            for fixed, hints in proved_repairs(subject, attempt, by_test, checks, regrade, record):
+            for fixed, hints in proved_repairs(subject, attempt, by_test, checks, prover, record):
                 for key in (key for key in explained if key[0] in fixed):
                     explained[key] = replace(
                         explained[key], places=with_hints(hints, explained[key].places)

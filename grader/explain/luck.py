@@ -58,7 +58,7 @@ def _is_refuted(trial: Trial, agreement: Agreement) -> bool:
 
 def _is_common(edit: Edit) -> bool:
     # An error for an empty list is rarely met by chance, though guards are tried late.
-    return edit.kind == "guard" or (edit.weight >= _COMMON and edit.kind not in FIT_ANY_ANSWER)
+    return edit.kind == "guard" or edit.weight >= _COMMON
 
 
 def _answers_needed(trial: Trial) -> float:

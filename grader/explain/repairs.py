@@ -97,6 +97,3 @@ def _hints(
         return [line_hint(subject, trial.edits[0])]
     shows_edit = subject.build.spec.hints == "edit"
     return list(hints_for(subject, search.needed_for(trial, check), shows_edit))
-
-
-Regrade = Prover

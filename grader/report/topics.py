@@ -17,7 +17,7 @@ _OF_EDITS = {
     "Chains of if and else": "else independent",
     "Starting values, and when to set a variable afresh": "no-start starting-value reset first-item",
     "Keeping track of what each variable holds": "variable name",
-    "When a loop goes on, and when it ends": "step break repeat stop",
+    "When a loop goes on, and when it ends": "step break repeat stop limit",
     "Calling a function, and returning its result": "call return result unused",
     "Addresses and &": "address",
     "Formats for reading and printing values": "format",

@@ -111,7 +111,16 @@ def _rewrites(source: Source, node: Node) -> Iterator[Rewrite]:
             node.type not in BINARY or node.parent is None or node.parent.type in _HOLDS_A_VALUE
         )
         weight = 0.55 if is_whole else 0.5
+        if _ends_a_range(source, node):  # As common as < for <=.
+            weight = 0.9
         yield from (Rewrite("bound", f"{text} {sign} 1", weight) for sign in "+-")
+
+
+def _ends_a_range(source: Source, node: Node) -> bool:
+    given = node.parent
+    if given is None or given.type != "argument_list":
+        return False
+    return source.of(given.prev_sibling) == "range" and children(given)[:2][-1] == node
 
 
 def _may_be_off_by_one(source: Source, node: Node) -> bool:
