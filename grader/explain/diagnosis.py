@@ -90,7 +90,9 @@ def _explained(
             run.subject, run.program, zeroings, run.game, run.wrong, run.is_wording
         )
     cause, places = unset or (failure.cause, ())
-    if named := cause_of(run, has_unset=unset is not None):
+    # A sanitizer has already named its line and its cause.
+    is_known = failure.line and failure.cause
+    if not is_known and (named := cause_of(run, has_unset=unset is not None)):
         is_the_instructors = failure.cause and failure.cause.id.startswith(MESSAGE)
         cause, places = failure.cause if is_the_instructors else named.cause, [named.place]
     own = [] if place and place.line == failure.line else failure.shown_places
