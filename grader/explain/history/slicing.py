@@ -165,8 +165,11 @@ class _Slicer:
         if last is not None and last <= self._start.moment:
             yield Fact("loop", last, distance)
         else:
-            is_counted = bool(self._run.statement(one_round).counters)
-            yield Fact("round", one_round, distance + (_NEAR if is_counted else 0))
+            loop = self._run.statement(one_round)
+            if loop.counters:
+                yield Fact("round", one_round, distance + _NEAR)
+            elif loop.work.code or loop.work.parts:
+                yield Fact("round", one_round, distance, is_passing=loop.work.kind == "literal")
 
     def _other_returns(self, step: int, distance: float) -> Iterator[Fact]:
         run, own = self._run, self._run.statement(step)

@@ -1,7 +1,7 @@
 """Says a fact of a run in a sentence. Each value in it was recorded, and none is calculated."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from grader.explain.history.dependencies import Dependencies, Write
 from grader.explain.history.evaluation import Seen, deciding
@@ -150,7 +150,7 @@ class _Words:
         return f"{does}{self._in_round()}{self._since()}"
 
     def loop(self) -> str:
-        known = self._run.frame(self._step).variables
+        known = _variables(self._run, self._step)
         for outer in self._run.outline.loops_around(self._statement)[:1]:
             for name in (one for one in self._counters(outer.number) if one in known):
                 return f"when {_code(name)} {_is(known[name])}, {self._rounds()}"
@@ -167,7 +167,7 @@ class _Words:
         if not rounds:
             start = run.last_run(self._statement.number - 1, self._step)
             items = "" if start is None else self._where(run.seen(start))
-            return f"this loop has no items, so it does not go round at all{items}"
+            return f"this loop does not go round at all: it has no items{items}"
         text = f"this loop goes round {_times(len(rounds))}"
         counted = self._for([run.end(one) + 1 for one in rounds], self._statement.number)
         return f"{text}{counted}" if counted or not is_tested else f"{text}, until {self.test()}"
@@ -175,7 +175,7 @@ class _Words:
     def one_round(self) -> str:
         run = self._run
         inside = min(run.end(self._step) + 1, len(run.steps) - 1)
-        known = run.frame(inside).variables
+        known = _variables(run, inside)
         names = (one for one in self._counters(self._statement.number) if one in known)
         said = listing([f"{_code(one)} {_is(known[one])}" for one in names])
         number = len(run.rounds(self._step)) + (self._statement.node.type == "do_statement")
@@ -205,7 +205,9 @@ class _Words:
         values = listing(self._values(part, step))
         if part.value and part.kind != "assignment":
             return values
-        text = f"{_code(part.expression.code)} is {str(outcome).lower()}"
+        is_too_long = part is seen and len(" ".join(seen.expression.code.split())) > _CODE_ROOM
+        named = "the test" if is_too_long else _code(part.expression.code)
+        text = f"{named} is {str(outcome).lower()}"
         return f"{text}: {values}" if values else text
 
     def _since(self) -> str:
@@ -243,7 +245,7 @@ class _Words:
             [site] if site else [one.number for one in run.outline.loops_around(self._statement)]
         )
         for name in (name for loop in loops for name in self._counters(loop)):
-            values = [run.frame(one).variables.get(name) for one in steps]
+            values = [_variables(run, one).get(name) for one in steps]
             texts = [shorten(one.text, _VALUE_ROOM // 2) for one in values if one]
             if steps and len(texts) == len(steps) and (site or len(set(texts)) == len(texts)):
                 if len(texts) > _MAX_LISTED or sum(map(len, texts)) > _VALUE_ROOM:
@@ -279,6 +281,11 @@ class _Words:
                         f"is still {_text(seen.value)}, from line {setter.line} in an earlier round"
                     )
         return _is(seen.value)
+
+
+def _variables(run: Dependencies, step: int) -> Mapping[str, Value]:
+    stack = run.steps[step].stack
+    return {**stack[0].variables, **stack[-1].variables}
 
 
 def _operands(seen: Seen) -> Iterator[Seen]:
