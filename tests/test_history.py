@@ -4,7 +4,7 @@ import json
 import textwrap
 
 import pytest
-from support import ROOT, cli, need, write
+from support import ROOT, cli, need, slow_case, write
 
 SUFFIXES = {"c": "c", "cpp": "cpp", "python": "py", "java": "java"}
 
@@ -164,7 +164,7 @@ FLAGS = {
 }
 
 
-@pytest.mark.parametrize(("language", "tool"), [("java", "javac"), ("cpp", "g++")])
+@pytest.mark.parametrize(("language", "tool"), [("java", "javac"), slow_case("cpp", "g++")])
 def test_a_flag_that_is_never_reset(tmp_path, language, tool):
     need(tool)
     _, [steps] = told(

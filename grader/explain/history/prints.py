@@ -36,8 +36,9 @@ def argument_at(seen: Seen, printed: str, offset: int) -> Seen | None:
 
 
 def texts_of(statement: Statement) -> list[list[str]]:
-    """Returns the words of each fixed text in a statement."""
-    texts = (one.word for one in statement.work.walk() if one.kind == "text")
+    """Returns the words of each line of fixed text in a statement."""
+    fixed = (one.word for one in statement.work.walk() if one.kind == "text")
+    texts = (line for one in fixed for line in one.split("\\n"))
     return [found for text in texts if (found := words_of(_NOT_WORDS.sub(" ", text)))]
 
 

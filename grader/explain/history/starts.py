@@ -201,11 +201,8 @@ class _Output:
             if not run.recording.is_whole and run.steps[-1].printed <= end:
                 return None
             time = bisect.bisect_right(run.steps, end, key=lambda step: step.printed)
-        printers = self._printers_of(due_line) or self._printers_of(due.strip().partition("\n")[0])
-        if not printers and not words_of(due_line):
-            statements = run.outline.statements.values()
-            printers = [one for one in statements if one.prints and not texts_of(one)]
-        if facts := self._kept(printers, time, 0):
+        printers, facts = self._kept_printers(due_line, due.strip().partition("\n")[0], time)
+        if facts:
             # Another message may stand in its place, and lack only a word of it.
             instead = self._printing(at)
             is_in_line = words_of(due) and "\n" not in due
@@ -251,16 +248,28 @@ class _Output:
         kept = (one for target in targets for one in run.kept_from(target, self._turn, time))
         return kept_facts(run, kept, self._turn, distance)
 
+    def _kept_printers(self, line: str, part: str, time: int) -> tuple[list[Statement], list[Fact]]:
+        """Returns the statements that could have printed a missing part of a line, and why none did."""
+        choices = [self._printers_of(line), self._printers_of(part)]
+        if not words_of(part):
+            statements = self._run.outline.statements.values()
+            choices.append([one for one in statements if one.prints and not texts_of(one)])
+        for printers in choices:
+            if facts := self._kept(printers, time, 0):
+                return printers, facts
+        return next(filter(None, choices), []), []
+
     def _printers_of(self, line: str) -> list[Statement]:
-        """Returns the statements whose own texts have most of a line's words."""
-        words, scores = words_of(line.encode("latin-1").decode(errors="replace")), {}
+        """Returns the statements whose own texts have most of a line's words, and few others."""
+        words = set(words_of(line.encode("latin-1").decode(errors="replace")))
+        scores: dict[int, tuple[int, int]] = {}
         for number, statement in self._run.outline.statements.items():
-            own = (one for one in texts_of(statement) if set(one) <= set(words))
-            if statement.prints and (letters := len("".join(map("".join, own)))):
-                scores[number] = letters
-        best = max(scores.values(), default=0)
-        is_enough = 2 * best >= len("".join(words))
-        return [self._run.outline[one] for one in scores if scores[one] == best and is_enough]
+            own = {word for one in texts_of(statement) if words & set(one) for word in one}
+            shared, other = (len("".join(some)) for some in (own & words, own - words))
+            if statement.prints and shared > other and 2 * shared >= len("".join(words)):
+                scores[number] = shared, -other
+        best = max(scores.values(), default=None)
+        return [self._run.outline[one] for one in scores if scores[one] == best]
 
     def _is_chosen(self, step: int | None) -> bool:
         """Whether a test decided that a step should run, in its function or in one that called it."""
