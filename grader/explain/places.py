@@ -11,8 +11,7 @@ from collections.abc import Iterator
 
 from grader.explain.probed import Subject, WrongTurn
 from grader.explain.tracing import Print, Trace, Traced
-from grader.explain.turn_text import TurnText
-from grader.explain.turn_text import turn_text as turn_text
+from grader.explain.turn_text import TurnText, turn_text
 from grader.languages.sites import Site, Watched
 from grader.languages.skimmer import READS
 from grader.languages.source import ANY, LETTER, REAL, TRUTH

@@ -13,9 +13,9 @@ from grader.explain.edits.expressions import expression_edits
 from grader.explain.edits.moves import move_edits
 from grader.explain.edits.statements import function_edits, line_break_edits, statement_edits
 from grader.explain.edits.texts import spacing_edits, text_edits
-from grader.explain.places import turn_text
 from grader.explain.probed import Subject, Test
 from grader.explain.tracing import Traced
+from grader.explain.turn_text import turn_text
 from grader.languages.source import Edit, Source
 from grader.output.differences import differences
 from grader.run.transcript import Ending

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from grader.explain.failed_run import FailedRun
-from grader.explain.places import turn_text
+from grader.explain.turn_text import turn_text
 from grader.output.differences import main_difference
 from grader.results.walkthrough import PieceKind
 from grader.run.call_marks import MARK
