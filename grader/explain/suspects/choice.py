@@ -22,23 +22,24 @@ from grader.results.findings import Failure
 
 WEIGHTS = {
     # What the statement is.
-    "loop": 1.0,
+    "loop": 1.2,
     "plain-loop": 0.3,
     "test": 0.4,
-    "count": 0.8,
+    "count": 0.4,
     "calculation": 0.4,
-    "constant": 0.4,
+    "constant": 0.2,
     "print": 0.5,
     "jump": -0.2,
     "input": -0.7,
     "relay": -0.9,
     "copy": -1.0,
     "idle": -1.0,
+    "chosen": 0.7,
     "long": 1.0,
     # How it lies on the way to the wrong output.
     "on-the-way": 1.3,
     "near": 0.6,
-    "in-helper": 0.6,
+    "in-helper": 0.5,
     "first-time": 1.0,
     "kept": 0.1,
     "no-rounds": 0.8,
@@ -47,7 +48,6 @@ WEIGHTS = {
     "failing-run-it": 2.1,
     "failing-go-so": 1.0,
     "never": 1.2,
-    "one-round": 2.5,
     "edit-helps": 2.0,
     # Its values.
     "tie": 1.3,
@@ -57,7 +57,7 @@ WEIGHTS = {
     # The wrong text.
     "form": 5.0,
     "own-words": 2.8,
-    "works-it-out": 0.2,
+    "works-it-out": 0.4,
     "passes-on": -1.2,
     "other-amount": 1.1,
 }

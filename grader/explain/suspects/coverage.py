@@ -1,10 +1,10 @@
 """What the other tests say: which of them run a statement, which way it goes, and what edits there do."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from grader.explain.failed_run import without_harness
-from grader.explain.history.outline import Guard, Outline, Statement
+from grader.explain.history.outline import Guard, Statement
 from grader.explain.suspects.inquiry import Inquiry, Sign
 from grader.explain.tracing import Trace
 
@@ -25,8 +25,6 @@ def coverage_signs(inquiry: Inquiry) -> Iterator[Sign]:
         taken = [_suspicion(way, failing, passing) for way in ways if way(inquiry.trace)]
         yield Sign("failing-run-it", statement, taken[0])
         yield Sign("failing-go-so", statement, max(taken))
-        if _leaves_at_once(inquiry.outline, statement, firsts, every):
-            yield Sign("one-round", statement)
         for outcome in (True, False):
             body = firsts.get(Guard(statement.number, outcome))
             if body and not any(map(_runs(body.number), every)):
@@ -38,19 +36,6 @@ def edit_signs(inquiry: Inquiry) -> Iterator[Sign]:
     for statement in inquiry.statements:
         entry = statement.number - statement.site.is_round
         yield Sign("edit-helps", statement, inquiry.record.support(entry, game) ** 2)
-
-
-def _leaves_at_once(
-    outline: Outline, jump: Statement, firsts: Mapping[Guard, Statement], traces: Sequence[Trace]
-) -> bool:
-    """Whether a jump that no `if` asks for ends a loop that never goes round again."""
-    loops, guard = outline.loops_around(jump), jump.guard
-    if not (jump.jump in ("return", "break") and loops and guard):
-        return False
-    if guard.outcome is not False and guard.site != loops[0].number:
-        return False
-    body = firsts.get(Guard(loops[0].number, True))
-    return body is not None and not any(map(_runs_more(body.number, loops[0].number - 1), traces))
 
 
 def _runs(site: int) -> Callable[[Trace], bool]:

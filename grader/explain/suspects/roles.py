@@ -17,7 +17,15 @@ def role_signs(inquiry: Inquiry) -> Iterator[Sign]:
     functions = {one.name_of(function) for one in sources for function in one.functions}
     flags = _flags(inquiry.outline, functions)
     for statement in inquiry.statements:
-        yield Sign(_role(inquiry.outline, statement, functions, flags), statement)
+        role = _role(inquiry.outline, statement, functions, flags)
+        # A random draw is as good as input: any value of it may be right.
+        is_drawn = any(
+            one.word in inquiry.run.subject.syntax.draws for one in statement.work.walk()
+        )
+        yield Sign("input" if is_drawn and role == "calculation" else role, statement)
+        test = statement.guard and inquiry.outline[statement.guard.site]
+        if role in ("count", "constant") and test and not test.site.is_round:
+            yield Sign("chosen", statement)
         operations = sum(one.kind in _OPERATIONS for one in statement.work.walk())
         yield Sign("long", statement, min(math.log1p(operations) / math.log1p(_MANY_OPERATIONS), 1))
 

@@ -36,12 +36,13 @@ def _printer_signs(inquiry: Inquiry, printer: Statement, due: str, printed: str)
     known = {word for one in others for text in texts_of(one) for word in text}
     own = {word for text in texts_of(printer) for word in text}
     has_passed = any(trace.sites[printer.number].times for trace in inquiry.passing)
-    if (focus := inquiry.focus) is not None:
+    is_own = any(word in "".join(words_of(printed)) for word in own)
+    if (focus := inquiry.focus) is not None and not (is_own and has_passed):
         is_passed_on = due.strip() and (focus.kind == "name" or focus.call)
         yield Sign("passes-on" if is_passed_on else "works-it-out", printer)
-    elif words_of(due) and set(words_of(due)) <= known:
+    elif has_passed or 2 * len(known.intersection(words_of(due))) > len(set(words_of(due))):
         yield Sign("passes-on", printer)
-    elif not has_passed and any(word in "".join(words_of(printed)) for word in own):
+    elif is_own:
         yield Sign("own-words", printer)
 
 
