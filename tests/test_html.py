@@ -68,7 +68,8 @@ def test_a_failure_is_shown_as_it_looked(page, reports):
         == actual.bounding_box()["y"]
         > page.locator(".rubric").bounding_box()["y"]
     )
-    assert actual.locator("kbd").evaluate("e => +getComputedStyle(e).fontWeight") >= 700
+    typed = page.locator("#item-format .before kbd")
+    assert typed.evaluate("e => +getComputedStyle(e).fontWeight") >= 700
     assert page.inner_text(".command") == "grader replay mastermind mastermind.c --item format"
     assert page.locator(".source .k").count() > 5
 
