@@ -25,7 +25,7 @@ WEIGHTS = {
     "loop": 1.2,
     "plain-loop": 0.3,
     "test": 0.4,
-    "count": 0.4,
+    "count": 0.7,
     "calculation": 0.4,
     "constant": 0.2,
     "print": 0.5,

@@ -24,7 +24,7 @@ def role_signs(inquiry: Inquiry) -> Iterator[Sign]:
         )
         yield Sign("input" if is_drawn and role == "calculation" else role, statement)
         test = statement.guard and inquiry.outline[statement.guard.site]
-        if role in ("count", "constant") and test and not test.site.is_round:
+        if role == "constant" and test and not test.site.is_round:
             yield Sign("chosen", statement)
         operations = sum(one.kind in _OPERATIONS for one in statement.work.walk())
         yield Sign("long", statement, min(math.log1p(operations) / math.log1p(_MANY_OPERATIONS), 1))

@@ -9,6 +9,7 @@ from grader.explain.suspects.inquiry import Inquiry, Sign
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|[^\W\d]+")
+_WORK = ("binary", "unary", "item", "choice")
 _LETTERS = re.compile(r"-(?=\d|$)|\w")
 
 
@@ -37,9 +38,10 @@ def _printer_signs(inquiry: Inquiry, printer: Statement, due: str, printed: str)
     own = {word for text in texts_of(printer) for word in text}
     has_passed = any(trace.sites[printer.number].times for trace in inquiry.passing)
     is_own = any(word in "".join(words_of(printed)) for word in own)
-    if (focus := inquiry.focus) is not None and not (is_own and has_passed):
-        is_passed_on = due.strip() and (focus.kind == "name" or focus.call)
-        yield Sign("passes-on" if is_passed_on else "works-it-out", printer)
+    if inquiry.focus is not None:
+        # If its own words are wrong too, the whole message is out of place.
+        has_work = any(one.kind in _WORK for one in inquiry.focus.walk()) or not due.strip()
+        yield Sign("works-it-out" if has_work and not is_own else "passes-on", printer)
     elif has_passed or 2 * len(known.intersection(words_of(due))) > len(set(words_of(due))):
         yield Sign("passes-on", printer)
     elif is_own:

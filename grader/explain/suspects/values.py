@@ -58,7 +58,10 @@ def _lost(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
             statement = inquiry.whole(run.statement(write.step))
             yield Sign("lost", statement, fact=Fact("write", write.step, writes=[write]))
             for guard in inquiry.outline.guards_of(statement):
-                yield Sign("lost", inquiry.outline[guard.site])
+                started = run.last_run(guard.site - 1, write.step)
+                is_earlier = started is not None and run.steps[started].printed < inquiry.turn_start
+                if not (inquiry.outline[guard.site].site.is_round and is_earlier):
+                    yield Sign("lost", inquiry.outline[guard.site])
 
 
 def _is_passed_on(fact: Fact) -> bool:
