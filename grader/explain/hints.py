@@ -75,7 +75,7 @@ def with_hints(hints: Sequence[Place], places: Sequence[Place]) -> tuple[Place, 
     """
     known = [one for one in places if one.kind in ("crash", "cause")]
     merged = {(one.file, one.line): one for one in (*known, *hints)}
-    for place in (one for one in places if one.kind not in ("end", "result", "origin")):
+    for place in (one for one in places if one.kind != "result"):
         hint = merged.setdefault((place.file, place.line), place)
         if place.kind in ("crash", "cause", "loop") and hint.kind.startswith(EDIT):
             merged[place.file, place.line] = replace(
