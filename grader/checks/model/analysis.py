@@ -13,8 +13,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from grader.checks.model.blank_values import samples_of
+from grader.checks.model.list_blanks import blank_for
 from grader.checks.model.message import Blank, Message
-from grader.checks.model.records import Moves, Position, allowed_values
+from grader.checks.model.records import Moves, Position
 from grader.checks.model.rules import ModelRules
 from grader.checks.model.stored import load_or_make
 from grader.checks.model.turn_recorder import TurnRecorder, UnknownSecret
@@ -97,7 +99,7 @@ class ModelAnalysis:
                 # One that has held only secret words can hold any of them.
                 if samples <= secrets and all(isinstance(one, str) for one in samples):
                     samples = samples | secrets
-                blanks[name, blank] = Blank(samples)
+                blanks[name, blank] = blank_for(samples, message.formats[blank])
         return blanks
 
     def allows_secret(self, secret: str) -> bool:
@@ -197,7 +199,7 @@ class ModelAnalysis:
             self.observable_items.update(item for _, item in line.seen)
             self.owners.setdefault(line.name, line.items[0])
             for blank, value in line.due.items():
-                self._samples[line.name, blank].update(allowed_values(value))
+                self._samples[line.name, blank].update(samples_of(value))
             for choice in line.choices:
                 self.with_choices.add(line.name)
                 if choice.odds.item:

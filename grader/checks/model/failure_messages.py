@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from grader.checks.model.blank_values import is_choice, places_of
+from grader.checks.model.list_checker import is_as_due
 from grader.checks.model.model import Wrong
-from grader.checks.model.records import WORDING, DueMessage, Mismatch, Step, allowed_values
+from grader.checks.model.records import WORDING, Choice, DueMessage, Mismatch, Step, allowed_values
 from grader.checks.model.review import Review, Reviewer
 from grader.checks.model.variants import Variants
 from grader.judge.faults import Fault
@@ -12,7 +14,6 @@ from grader.judge.verdict import Verdict
 from grader.output.compare import normalise
 from grader.output.near_miss import name_slip
 from grader.output.questions import describe_question
-from grader.randomness.kinds import OneOf
 from grader.results.findings import Cause, Figure
 from grader.run.transcript import Ending
 from grader.text import decode, listing, shorten
@@ -116,9 +117,17 @@ class FailureMessages:
             return f"the {name} is not the one that the moves so far give."
         message, due = self._rules.messages[name], line.due[blank]
         printed = shorten(message.text(line.shown, True), 100)
-        if type(due) is OneOf:
-            allowed = shorten(listing([str(value) for value in due.values], "or"), 80)
-            return f'the program prints "{printed}", but only {allowed} is allowed there.'
+        if stray := _stray_in(line, blank):
+            allowed = shorten(listing([str(value) for value in stray.odds.values], "or"), 80)
+            if stray.place is None:
+                return f'the program prints "{printed}", but only {allowed} is allowed there.'
+            where = f"value {stray.place + 1} of the list"
+            return f'the program prints "{printed}", but {where} can only be {allowed}.'
+        if type(due) is tuple and any(map(is_choice, places_of(due))):
+            outline = tuple("?" if is_choice(one) else one for one in places_of(due))
+            others = {name: "…" for name, one in line.given.items() if callable(one)}
+            right = message.outline(line.shown | others | {blank: outline})
+            return f'the program should print "{right}", with a new value for "?", not "{printed}".'
         right = message.text(line.shown | {blank: due}, True)
         return f'the program should print "{right}", not "{printed}".'
 
@@ -135,7 +144,16 @@ class FailureMessages:
 
 
 def _is_wrong(line: DueMessage, blank: str) -> bool:
-    return line.shown[blank] not in allowed_values(line.due[blank])
+    shown, due = line.shown[blank], line.due[blank]
+    if type(due) is tuple:
+        return not is_as_due(places_of(due), shown) or _stray_in(line, blank) is not None
+    return shown not in allowed_values(due)
+
+
+def _stray_in(line: DueMessage, blank: str) -> Choice | None:
+    """Returns the first choice in a blank that is not allowed."""
+    choices = (one for one in line.choices if one.blank == blank)
+    return next((one for one in choices if one.value not in one.odds.values), None)
 
 
 def _when(move: str | None) -> str:

@@ -13,10 +13,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from grader.checks.model.blank_values import due_value
 from grader.checks.model.grid import GridMessage
+from grader.checks.model.list_blanks import ListBlank
+from grader.checks.model.list_checker import could_be_due
 from grader.checks.model.message import NUMBER, Blank, Message, squeezed
-from grader.checks.model.message_matcher import NUMBER_WORDS, MessageMatcher, Phrase
-from grader.checks.model.records import Step, allowed_values
+from grader.checks.model.message_matcher import NUMBER_WORDS, Blanks, MessageMatcher, Phrase
+from grader.checks.model.records import DueMessage, Step
 from grader.checks.model.review import Review
 from grader.checks.model.turns import TurnReader
 
@@ -36,8 +39,8 @@ class Gap(NamedTuple):
     """A message that was due in a turn, and the turn's unknown text."""
 
     pieces: tuple[str, ...]
-    fits: Callable[[str, Any], bool]
-    """Whether a blank could rightly hold a value."""
+    fits: Callable[[str, Mapping[str, Any]], bool]
+    """Whether a blank could rightly hold its value, of those that were read from one line."""
 
 
 class _Score(NamedTuple):
@@ -84,17 +87,22 @@ def _gather_gaps(
     known_branches = seen & reader.analysis.conditional
     gaps, elsewhere = defaultdict[str, list[Gap]](list), defaultdict[str, set[str]](set)
     for pieces, step in _turns_with_unknown_text(reviews, reader.matcher):
-        missing = [line for line in step.lines if line.match is None and not line.is_prompt]
+        missing = [line for line in step.lines if line.match is None]
+        missing = [line for line in missing if line.choices or not line.is_prompt]
         # Without a message that the program can say, the turn is a mistake, and no evidence.
         is_mistake = any(line.name in known_branches for line in missing)
         is_out_of_turn = any(one.kind == "out of turn" for one in step.mismatches)
         for name in names:
-            dues = [line.due for line in missing if line.name == name]
+            dues = [line for line in missing if line.name == name]
             if dues and not is_out_of_turn:
                 if is_plausible:
-                    gaps[name].append(Gap(pieces, functools.partial(is_plausible, name)))
+                    gaps[name].append(
+                        Gap(pieces, functools.partial(_is_plausible, is_plausible, name))
+                    )
                 else:
-                    gaps[name].append(Gap(pieces, functools.partial(_is_due, dues)))
+                    gaps[name].append(
+                        Gap(pieces, functools.partial(_is_due, reader.matcher.blanks, dues))
+                    )
             elif not is_mistake and all(line.name != name for line in step.lines):
                 elsewhere[name].update(pieces)
     return gaps, elsewhere
@@ -117,9 +125,22 @@ def _turns_with_unknown_text(
     return turns.values()
 
 
-def _is_due(dues: Sequence[Mapping[str, Any]], blank: str, value: Any) -> bool:
-    allowed = (one for due in dues for one in allowed_values(due[blank]))
-    return any(squeezed(one) == squeezed(value) for one in allowed)
+def _is_plausible(test: ValueTest, name: str, blank: str, values: Mapping[str, Any]) -> bool:
+    # Among unknown words, a list is read only from members that the model has put there.
+    return type(values[blank]) is tuple or test(name, blank, values[blank])
+
+
+def _is_due(
+    blanks: Blanks, lines: Sequence[DueMessage], blank: str, values: Mapping[str, Any]
+) -> bool:
+    for line in lines:
+        try:
+            due = due_value(blank, line.given[blank], line.shown | dict(values))
+        except Exception:
+            continue  # The model's function need not make sense of values that were misread.
+        if could_be_due(blanks[line.name, blank], due, values[blank]):
+            return True
+    return False
 
 
 def _shape(piece: str) -> str:
@@ -160,6 +181,9 @@ def _with_values(
     }
     scores = [score for one in candidates.values() if (score := _score(one, gaps, elsewhere))]
     covered = set[tuple[int, str]]()
+    # Any number may agree with a draw. Of equals, take that with most of the spec's own marks.
+    marks = [re.escape(text.strip()) for text, blank in message.parts[1:] if blank and text.strip()]
+    scores.sort(key=lambda score: -sum(rf"\s+{one}\s+(?P<" in score.phrase.key for one in marks))
     for _, covers, phrase in sorted(scores, key=lambda score: -score.merit):
         if len(covers - covered) * 2 > len(covers):
             covered |= covers
@@ -174,7 +198,7 @@ def _score(phrase: Phrase, gaps: Sequence[Gap], elsewhere: set[str]) -> _Score |
         texts.update(found)
         for blank in {blank for values in found.values() for blank in values}:
             covers.add((number, blank))
-            agreed += any(gap.fits(blank, values[blank]) for values in found.values())
+            agreed += any(gap.fits(blank, values) for values in found.values())
     merit = agreed - _LEAST_AGREEMENT * len(covers)
     # A line that never changes may agree by chance: a prompt's number, or the "no" of a refusal.
     is_chance = len(texts) == 1 and (
@@ -206,7 +230,13 @@ def _templates(message: Message, blanks: Mapping[str, Blank], piece: str) -> Ite
             continue
         regex, at = "", 0
         for (start, end), name in chosen:
-            regex += f"{_literal(piece[at:start])}(?P<{name}>{patterns[name]})"
+            blank, pattern = blanks[name], patterns[name]
+            if isinstance(blank, ListBlank):
+                # After words, a list may be empty or hold a member that is out of range.
+                pattern = blank.pattern if re.search(r"[^\W\d]", piece[at:start]) else blank.line
+                regex += rf"{_literal(piece[at:start].rstrip())}\s*(?P<{name}>{pattern})"
+            else:
+                regex += f"{_literal(piece[at:start])}(?P<{name}>{pattern})"
             at = end
         regex += _literal(piece[at:])
         omits = len(chosen) < len(blanks) and all(one.is_number for one in blanks.values())

@@ -104,7 +104,7 @@ def wording_problems(assignment: Assignment) -> Problems:
     """Yields the mistakes in the spec's texts that would keep the model from being loaded."""
     spec, blanks = assignment.spec, dict[str, set[str]]()
     for name, text in spec.wording.items():
-        problems = list(_text_problems(text))
+        problems = list(_text_problems(text)) if text else []  # A prompt may be empty.
         for problem in problems:
             yield ("wording", name), problem
         if not problems:

@@ -23,15 +23,42 @@ class Message:
         self.words = re.findall(r"\w+", " ".join(text for text, _ in self.parts).lower())
         self.title = "".join(text + ("…" if blank else "") for text, blank in self.parts).strip()
         self._template, self._end = template, "" if template.endswith(" ") else "\n"
+        self.is_empty = not template.strip()
+        self.holds_list: dict[str, bool] = {}
+        """For each blank that the model has filled, whether it did so with a list."""
 
     def text(self, values: Mapping[str, Any], is_prompt: bool = False) -> str:
         """Returns it with these values. It ends its line, unless it is a prompt or ends in a space."""
+        if tuple in map(type, values.values()):
+            values = {
+                blank: _Joined(value) if type(value) is tuple else value
+                for blank, value in values.items()
+            }
         return self._template.format_map(values) + ("" if is_prompt else self._end)
+
+    def outline(self, values: Mapping[str, Any]) -> str:
+        """Returns it on one line with these values, of which some may be marks in a number's place."""
+        text = ""
+        for words, blank in self.parts:
+            value = values[blank] if blank else ""
+            if blank and not isinstance(value, str):
+                value = format(
+                    _Joined(value) if type(value) is tuple else value, self.formats[blank]
+                )
+            text += words + value
+        return text
 
     def label(self, blank: str) -> str:
         """Returns how the word before a blank starts, which outlasts a plural."""
         before = next(text for text, name in self.parts if name == blank)
         return "".join(re.findall(r"[^\W\d]+", before.lower())[-1:])[:4]
+
+
+class _Joined(tuple[Any, ...]):
+    """A list whose format is the text between its members."""
+
+    def __format__(self, separator: str) -> str:
+        return (separator or " ").join(map(str, self))
 
 
 class Blank:
@@ -57,6 +84,11 @@ class Blank:
         if self._is_digits:
             return rf"(?:{known}{self._spaced}|-?\d[-\d]*(?<!-)|\S+)"
         return rf"(?:{known}{self._spaced}|\S+)"
+
+    @functools.cached_property
+    def last_pattern(self) -> str:
+        """Stands for `pattern` where no word or blank of the message follows."""
+        return self.pattern
 
     @functools.cached_property
     def shape(self) -> str:

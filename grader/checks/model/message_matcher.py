@@ -235,7 +235,10 @@ class MessageMatcher:
 
     def _fields(self, message: Message) -> Callable[[str | None], str]:
         """Returns a function that gives each blank's pattern, named only the first time."""
-        named = set[str]()
+        named, last = set[str](), None
+        for text, blank in message.parts:
+            if blank or re.search(r"\w", text):
+                last = blank
 
         def field(name: str | None) -> str:
             if name is None:
@@ -243,7 +246,9 @@ class MessageMatcher:
             blank = self.blanks[message.name, name]
             start = "?:" if name in named else f"?P<{name}>"
             named.add(name)
-            return f"({start}{blank.pattern if message.words else blank.line})"
+            if not message.words:
+                return f"({start}{blank.line})"
+            return f"({start}{blank.last_pattern if name == last else blank.pattern})"
 
         return field
 

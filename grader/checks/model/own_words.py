@@ -121,5 +121,7 @@ class OwnMessages:
         rows = [row.strip() for row in reply.text.split("\n")]
         text = " / ".join(row for row in rows if any(one.strip() in row for one in own if one))
         for value in line.match.values.values():
-            text = re.sub(rf"(?<!\w){re.escape(str(value))}(?!\w)", VALUE, text)
+            members = value if type(value) is tuple else (value,)
+            if pattern := r"\W*(?:and )?".join(re.escape(str(one)) for one in members):
+                text = re.sub(rf"(?<!\w){pattern}(?!\w)", VALUE, text)
         return re.sub(r"\d+", VALUE, text)

@@ -1,6 +1,6 @@
 """The plain records that describe a turn."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from grader.checks.model.message_matcher import MessageMatch
@@ -65,7 +65,10 @@ class DueMessage(NamedTuple):
     items: tuple[str, ...]
     """The message's own item, and then those of its blanks."""
     due: dict[str, Any]
-    """The right value of each blank. One that the program may choose is a `OneOf`."""
+    """The right value of each blank. One that the program may choose is a `OneOf`.
+
+    A list is a tuple of values, `OneOf`s and `SomeOf`s. A function has given way to its result.
+    """
     shown: dict[str, Any]
     """The values that were printed, or that a right program could print."""
     match: MessageMatch | None = None
@@ -77,6 +80,8 @@ class DueMessage(NamedTuple):
     """What it tests, if it is printed as it is due."""
     choices: tuple[Choice, ...] = ()
     """The values in it that the program chooses, in the order in which they are picked."""
+    given: Mapping[str, Any] = {}
+    """What the model gave for each blank, functions included."""
 
 
 class Step(NamedTuple):

@@ -1,12 +1,23 @@
 """Holds the messages that are due in a turn against one reply, and checks their values."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from grader.checks.model.blank_values import due_value, in_order, inputs_of, write_blanks
 from grader.checks.model.board_finder import count_differences
+from grader.checks.model.list_blanks import ListBlank, PhraseBlank
+from grader.checks.model.list_checker import CheckedList, check_list
 from grader.checks.model.message import Blank, Message, squeezed
-from grader.checks.model.message_matcher import LOOSE, Blanks, MessageMatch, Reply
-from grader.checks.model.records import Blames, DueMessage, Mismatch, Observation, allowed_values
+from grader.checks.model.message_matcher import EXACT, LOOSE, Blanks, MessageMatch, Reply
+from grader.checks.model.records import (
+    Blames,
+    Choice,
+    DueMessage,
+    Mismatch,
+    Observation,
+    allowed_values,
+)
 from grader.randomness.kinds import OneOf
 
 
@@ -37,6 +48,15 @@ class CheckedMessage(NamedTuple):
     """The checker for the turn's next message."""
 
 
+class _CheckedValue(NamedTuple):
+    shown: Any
+    followed: Any
+    choices: Sequence[Choice]
+    tested_items: Sequence[str]
+    wrong_item: str | None = None
+    """What it costs. None if it is right."""
+
+
 class ReplyChecker:
     """A reply, as far as it has been read. Each match in it is used once.
 
@@ -60,45 +80,96 @@ class ReplyChecker:
         self, message: Message, line: DueMessage, blank_items: Mapping[str, str], blames: Blames
     ) -> CheckedMessage:
         """Finds a message in the reply, and checks each of its values."""
-        match = self._next_match(line)
+        match = self._next_match(line) or self._match_of_nothing(message, line)
         if match is None and not self._is_left_out_for_zero(line):
             return self._missing(line)
         own_item = line.items[0]
         seen = [] if line.is_prompt else [(line.name, own_item)]
-        shown, followed, mismatches = {}, {}, []
-        for name, due in line.due.items():
-            if match and not match.values and name in self.interpretation.optional_blanks:
-                shown[name] = followed[name] = due
-                continue
-            item = due.item if type(due) is OneOf and due.item else blank_items.get(name, own_item)
-            seen.append((line.name, item))
-            blank = self.interpretation.blanks[line.name, name]
-            printed = raw = 0 if blank.is_number else ""
-            if match:
-                printed = match.values.get(name, printed)
-                raw = match.raw.get(name, printed)
-            for value in allowed_values(due):
-                if _looks_the_same(value, printed, message.formats[name]):
-                    shown[name] = followed[name] = value
-                    break
-            else:
+        due, shown, followed, mismatches, choices = {}, {}, dict[str, Any](), [], list[Choice]()
+        wrong = set[str]()
+        for name in in_order(line.given):
+            given, item = line.given[name], blank_items.get(name, own_item)
+            # What is worked out from a wrong value is no second mistake.
+            is_excused = callable(given) and not wrong.isdisjoint(inputs_of(given, line.given))
+            try:
+                due[name] = due_value(name, given, followed)
+            except Exception:
+                if not is_excused:
+                    raise
+                due[name] = line.due[name]
+            value = self._check_value(message, name, due[name], match, item)
+            shown[name], followed[name] = value.shown, value.followed
+            choices += value.choices
+            if value.wrong_item is not None:
+                wrong.add(name)
+                if is_excused:
+                    due[name] = followed[name] = value.shown
+                    continue
                 blamed = [on for blamed_blank, on in blames if blamed_blank == name]
-                mismatches.append(Mismatch((*blamed, item), "value", line.name, name))
-                shown[name], followed[name] = self._wrong_value(blank, due, printed, raw)
-        choices = tuple(
-            one._replace(value=shown[one.blank], is_printed=True)
-            if match and one.blank in match.values
-            else one
-            for one in line.choices
-        )
-        line = line._replace(match=match, shown=shown, choices=choices)
+                mismatches.append(Mismatch((*blamed, value.wrong_item), "value", line.name, name))
+            seen += [(line.name, tested) for tested in value.tested_items]
+        line = line._replace(match=match, due=due, shown=shown, choices=tuple(choices))
         return CheckedMessage(line, followed, mismatches, seen, self._after(match))
+
+    def _check_value(
+        self, message: Message, name: str, due: Any, match: MessageMatch | None, item: str
+    ) -> _CheckedValue:
+        """Checks what was printed in one blank, which costs `item` unless it is a wrong draw."""
+        if match and not match.values and name in self.interpretation.optional_blanks:
+            _, shown, assumed = write_blanks(message.name, {name: due}, self._assumed)
+            return _CheckedValue(shown[name], shown[name], assumed, [])
+        blank = self.interpretation.blanks[message.name, name]
+        if isinstance(blank, ListBlank):
+            members = match.values.get(name, ()) if match else ()
+            checked = check_list(message.name, name, blank, due, members, self._assumed)
+            return self._list_value(checked, item)
+        printed = raw = 0 if blank.is_number else ""
+        if match:
+            printed = match.values.get(name, printed)
+            raw = match.raw.get(name, printed)
+        if type(due) is OneOf:
+            item = due.item or item
+        wrong_item = None
+        for value in allowed_values(due):
+            if _looks_the_same(value, printed, message.formats[name]):
+                shown = followed = value
+                break
+        else:
+            wrong_item = item
+            shown, followed = self._wrong_value(blank, due, printed, raw)
+        choices = []
+        if type(due) is OneOf:
+            is_printed = match is not None and name in match.values
+            choices.append(Choice(message.name, name, None, due, shown, is_printed))
+        return _CheckedValue(shown, followed, choices, [item], wrong_item)
+
+    def _list_value(self, checked: CheckedList, item: str) -> _CheckedValue:
+        """Returns what a list comes to. It has one mistake at most."""
+        tested = [item, *(one.odds.item or item for one in checked.choices if one.is_printed)]
+        wrong_item, shown, followed = None, checked.shown, checked.shown
+        if not checked.is_as_due:
+            wrong_item = item
+            if not self.interpretation.follows_printed:
+                followed = checked.right
+        elif checked.strays:
+            wrong_item = checked.strays[0].odds.item or item
+        if self.interpretation.corrects_choice:
+            shown = followed = checked.right
+        return _CheckedValue(shown, followed, checked.choices, tested, wrong_item)
+
+    def _match_of_nothing(self, message: Message, line: DueMessage) -> MessageMatch | None:
+        """Returns a match for an empty prompt, or for a right message with an empty list."""
+        if line.text is None or not (message.is_empty or () in line.due.values()):
+            return None
+        text, due = self.interpretation.reply.text, re.escape(line.text.strip())
+        found = re.search(rf"(?m){due}(?=[ \t]*$)" if due else r"\Z", text)
+        return found and MessageMatch(*found.span(), line.name, dict(line.due), EXACT)
 
     def _after(self, match: MessageMatch | None) -> "ReplyChecker":
         """Returns the checker for what is left once a message has been sought."""
         unread, read_up_to = list(self.unread), self._read_up_to
         if match:
-            unread.remove(match)
+            unread = [one for one in unread if one is not match]
             read_up_to = match.start
         return ReplyChecker(self.interpretation, self._is_opening, unread, read_up_to)
 
@@ -124,15 +195,13 @@ class ReplyChecker:
         return omits_zeros and bool(line.due) and not any(line.due.values())
 
     def _missing(self, line: DueMessage) -> CheckedMessage:
-        shown = dict(line.shown)
-        for name, due in line.due.items():
-            if type(due) is OneOf:
-                shown[name] = self._assumed(due)
-        # A missing prompt is a matter of wording, which is checked later.
-        mismatches = [] if line.is_prompt else [Mismatch(line.items, "missing", line.name)]
-        choices = tuple(one._replace(value=shown[one.blank]) for one in line.choices)
-        line = line._replace(shown=shown, choices=choices)
-        return CheckedMessage(line, shown, mismatches, (), self._after(None))
+        if line.choices:
+            due, shown, choices = write_blanks(line.name, line.given, self._assumed)
+            line = line._replace(due=due, shown=shown, choices=choices)
+        # A missing prompt is a matter of wording, which is checked later, unless it shows a choice.
+        is_wording = line.is_prompt and not line.choices
+        mismatches = [] if is_wording else [Mismatch(line.items, "missing", line.name)]
+        return CheckedMessage(line, line.shown, mismatches, (), self._after(None))
 
     def _assumed(self, choice: OneOf) -> Any:
         return choice.values[self.interpretation.assumed_choice % len(choice.values)]
@@ -142,7 +211,7 @@ class ReplyChecker:
         is_choice, right = type(due) is OneOf, allowed_values(due)[0]
         if is_choice and self.interpretation.corrects_choice:
             return self._assumed(due), self._assumed(due)
-        if not blank.is_number:
+        if not (blank.is_number or isinstance(blank, PhraseBlank)):
             # What was taken for layout may be a wrong symbol, as in "-i-i" for "_i_i".
             if len(squeezed(raw)) == len(squeezed(right)):
                 printed = raw

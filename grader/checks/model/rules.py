@@ -12,11 +12,12 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from grader.checks.model.blank_values import ModelError, Picker
 from grader.checks.model.message import Message
 from grader.checks.model.model import Model
 from grader.checks.model.records import DueMessage, Position, Step
 from grader.checks.model.reply_checker import Interpretation, ReplyChecker
-from grader.checks.model.turn_recorder import ModelError, Picker, TurnRecorder, UnknownSecret
+from grader.checks.model.turn_recorder import TurnRecorder, UnknownSecret
 from grader.errors import GraderError, SpecError
 from grader.text import shorten
 
@@ -92,6 +93,9 @@ class ModelRules:
         except (UnknownSecret, GraderError):
             raise
         except Exception as error:
+            if turn.has_stray:
+                turn.stop_at_stray()
+                return turn
             at = "at the start" if move is None else f'on "{move}" in the state {_shown(position)}'
             raise self._spec_error(error, at) from None
         return turn

@@ -9,7 +9,8 @@ from grader.randomness.kinds import Draw
 class Screen(Protocol):
     """Takes a model's account of one turn, which must finish with `ask` or `end`.
 
-    A wrong message costs `item`, unless `items` names another for the blank that is wrong.
+    A wrong message costs `item`, unless `items` names another for the blank that is wrong. A blank
+    takes a value, a `OneOf`, a list of those and of `SomeOf`s, or a function of the other blanks.
     """
 
     def draw(self, draw: Draw, /) -> Any:
@@ -46,7 +47,10 @@ class Screen(Protocol):
         items: Mapping[str, str] | None = None,
         **values: Any,
     ) -> None:
-        """States that the program prompts, and waits. Ending here costs `item`."""
+        """States that the program prompts, and waits. Ending here costs `item`.
+
+        `state` may be a function of the prompt's blanks, which gets them as they were printed.
+        """
 
     def end(self, item: str) -> None:
         """States that the program ends. Going on costs `item`."""

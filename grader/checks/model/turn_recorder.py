@@ -5,11 +5,12 @@ program's reply, and the model is given the values that the program printed. So 
 where the program is, and one wrong value does not make all later ones wrong.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
 
+from grader.checks.model.blank_values import ModelError, Picker, call_with, due_value, write_blanks
 from grader.checks.model.message import Message
 from grader.checks.model.message_matcher import MessageMatch
 from grader.checks.model.records import Choice, DueMessage, Mismatch, Observation, Position
@@ -17,12 +18,9 @@ from grader.checks.model.reply_checker import ReplyChecker
 from grader.randomness.domains import domain_of
 from grader.randomness.kinds import Draw, OneOf
 
-Picker = Callable[[OneOf], Any]
-"""Makes one of a program's choices for it."""
-
-
-class ModelError(Exception):
-    """The model breaks a rule of `Screen`."""
+_PLAIN_VALUES = frozenset([int, str])
+_SINGLE_VALUES = _PLAIN_VALUES | {OneOf}
+_MAX_LINES_KEPT = 200_000
 
 
 class UnknownSecret(Exception):
@@ -63,6 +61,8 @@ class TurnRecorder:
         self.next: Position | None = None
         self.ending_item: str | None = None
         """What it costs to end or to go on wrongly. None until the turn is finished."""
+        self.is_cut_short = False
+        """The rest of the reply cannot be judged."""
 
     def draw(self, draw: Draw, /) -> Any:
         if self._position.secret is None:
@@ -112,7 +112,9 @@ class TurnRecorder:
         items: Mapping[str, str] | None = None,
         **values: Any,
     ) -> None:
-        self._add_line(name, item, items or {}, values, True)
+        followed = self._add_line(name, item, items or {}, values, True)
+        if values and callable(state):
+            state = call_with(state, followed)
         self.ending_item = item
         self.next = Position(self._position.secret, state, self.blames)
 
@@ -123,6 +125,18 @@ class TurnRecorder:
     def unread(self) -> Sequence[MessageMatch]:
         """The messages in the reply that the model did not call for."""
         return self._checker.unread if self._checker else ()
+
+    @property
+    def has_stray(self) -> bool:
+        """Whether the rules go on from a choice that they do not allow."""
+        if not self._checker or self._checker.interpretation.corrects_choice:
+            return False
+        choices = (choice for line in self.lines for choice in line.choices)
+        return any(one.is_printed and one.value not in one.odds.values for one in choices)
+
+    def stop_at_stray(self) -> None:
+        """Finishes a turn in which the model could not go on from such a choice."""
+        self.is_cut_short, self.ending_item, self.next = True, "", None
 
     def named_items(self) -> list[str]:
         """Returns every item that the turn has named."""
@@ -138,51 +152,68 @@ class TurnRecorder:
         return self._checker, lists, self.ending_item, self.next is None
 
     def _add_line(
-        self, name: str, item: str, items: Mapping[str, str], due: dict[str, Any], is_prompt: bool
+        self, name: str, item: str, items: Mapping[str, str], given: dict[str, Any], is_prompt: bool
     ) -> dict[str, Any]:
         """Records a message, and returns the values that the rules go on from."""
         if self.ending_item is not None:
             raise ModelError("nothing can be said after ask() or end(); return it")
+        can_keep = True
+        if not _SINGLE_VALUES.issuperset(map(type, given.values())):
+            # A function is made anew in each turn, so it would never be found in a cache.
+            can_keep = not any(map(callable, given.values()))
+            given = {
+                blank: value if callable(value) else due_value(blank, value, {})
+                for blank, value in given.items()
+            }
         if self._checker:
             # Values that are equal may still be printed differently, as 1 and 1.0 are.
-            said = name, is_prompt, item, self.blames, repr(due), *due.values(), *items.items()
+            said = name, is_prompt, item, self.blames, repr(given), *given.values(), *items.items()
             if (checked := self._checker.checked.get(said)) is None:
-                line = self._due_message(name, (item, *items.values()), due, is_prompt)
+                line = self._due_message(name, (item, *items.values()), given, is_prompt)
                 checked = self._checker.check(self._messages[name], line, items, self.blames)
-                self._checker.checked[said] = checked
+                if can_keep:
+                    self._checker.checked[said] = checked
             self._checker = checked.rest
             self.mismatches += checked.mismatches
             self.seen += checked.seen
             line, followed = checked.line, checked.followed
         else:
             # Thousands of turns are written, and they share few lines.
-            key = (name, is_prompt, item, *items.values(), *due.items())
-            if (cached := self._line_cache.get(key)) is not None and not self._pick:
+            key = (name, is_prompt, item, *items.values(), *given.items())
+            if not self._pick and (cached := self._line_cache.get(key)) is not None:
                 line = cached
             else:
-                line = self._due_message(name, (item, *items.values()), due, is_prompt)
-                if not self._pick:
+                line = self._due_message(name, (item, *items.values()), given, is_prompt)
+                if can_keep and not self._pick and len(self._line_cache) < _MAX_LINES_KEPT:
                     self._line_cache[key] = line
             followed = line.shown
         if self.blames and not is_prompt:
-            self.blames = tuple((blank, on) for blank, on in self.blames if blank not in due)
+            self.blames = tuple((blank, on) for blank, on in self.blames if blank not in given)
         self.lines.append(line)
         return dict(followed)
 
     def _due_message(
-        self, name: str, items: tuple[str, ...], due: dict[str, Any], is_prompt: bool
+        self, name: str, items: tuple[str, ...], given: dict[str, Any], is_prompt: bool
     ) -> DueMessage:
         if (message := self._messages.get(name)) is None:
             raise ModelError(f'the spec\'s "wording" has no "{name}"')
-        if due.keys() != message.formats.keys():
+        if given.keys() != message.formats.keys():
             raise ModelError(
-                f'the wording "{name}" has the blanks {[*message.formats]}, but is given {[*due]}'
+                f'the wording "{name}" has the blanks {[*message.formats]}, but is given {[*given]}'
             )
-        chosen, choices = {}, []
+        if message.is_empty and not is_prompt:
+            raise ModelError(f'the wording "{name}" is empty, which only a prompt may be')
+        due, shown, choices = given, given, tuple[Choice, ...]()
+        if not _PLAIN_VALUES.issuperset(map(type, given.values())):
+            due, shown, choices = write_blanks(name, given, self._pick or _first_value)
         for blank, value in due.items():
-            if type(value) is OneOf:
-                chosen[blank] = self._pick(value) if self._pick else value.values[0]
-                choices.append(Choice(name, blank, None, value, chosen[blank]))
-        text = None if chosen else message.text(due, is_prompt)
+            is_list = type(value) is tuple
+            if message.holds_list.setdefault(blank, is_list) != is_list:
+                raise ModelError(f'"{blank}" of "{name}" must be a list every time, or never')
+        text = None if choices else message.text(due, is_prompt)
         seen = frozenset(() if is_prompt else [(name, item) for item in items])
-        return DueMessage(name, items, due, due | chosen, None, is_prompt, text, seen, (*choices,))
+        return DueMessage(name, items, due, shown, None, is_prompt, text, seen, choices, given)
+
+
+def _first_value(odds: OneOf) -> Any:
+    return odds.values[0]

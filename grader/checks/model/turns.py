@@ -19,7 +19,6 @@ from grader.checks.model.rules import MAX_REPLIES_KEPT, ModelRules, keep
 from grader.checks.model.turn_recorder import TurnRecorder, UnknownSecret
 from grader.checks.model.wording import WordingChecker
 from grader.errors import SpecError
-from grader.randomness.kinds import OneOf
 from grader.spec.tests import Compare
 from grader.text import decode
 
@@ -72,6 +71,8 @@ class TurnReader:
             return self.read(position, move, output, outcome, False)
         if outcome == "stops":
             return _stopped_step(turn)
+        if turn.is_cut_short:
+            return Step(turn.lines, None, frozenset(turn.seen), turn.mismatches)
         key = turn.without_states(), outcome
         if step := self._steps.get(key):
             return Step(step.lines, turn.next, step.seen, step.mismatches)
@@ -108,7 +109,8 @@ class TurnReader:
             for one in interpretations:
                 # The rules need not make sense of a branch that they never take.
                 with contextlib.suppress(SpecError, UnknownSecret):
-                    yield self._reading(one, self.rules.run(position, move, one), outcome)
+                    if not (turn := self.rules.run(position, move, one)).is_cut_short:
+                        yield self._reading(one, turn, outcome)
 
         choices = range(1, _count_unprinted_choices(plain.turn))
         others = (plain.interpretation._replace(assumed_choice=choice) for choice in choices)
@@ -244,12 +246,12 @@ def _repeats_a_line(match: MessageMatch, lines: Iterable[DueMessage]) -> bool:
 
 
 def _with_right_values(line: DueMessage) -> DueMessage:
-    choices = {blank: line.shown[blank] for blank, due in line.due.items() if type(due) is OneOf}
+    choices = {one.blank: line.shown[one.blank] for one in line.choices}
     return line._replace(shown=line.due | choices)
 
 
 def _count_unprinted_choices(turn: TurnRecorder) -> int:
     """Returns how many values to try for a choice that was not printed."""
-    unprinted = (value for line in turn.lines if not line.match for value in line.due.values())
-    most = max((len(one.values) for one in unprinted if type(one) is OneOf), default=1)
+    unprinted = (choice for line in turn.lines if not line.match for choice in line.choices)
+    most = max((len(one.odds.values) for one in unprinted), default=1)
     return min(most, _MAX_CHOICES_TRIED)
