@@ -39,12 +39,14 @@ def standing_of(trial: Trial, agreement: Agreement | None) -> Standing:
 
 def _rewords_right_text(trial: Trial) -> bool:
     """Says whether an edit adds words to a text that right tests print. A loose test may let that pass."""
-    (edit, *others) = trial.edits
-    if others or edit.kind != "text" or not trial.kept:
-        return False
-    return any(
-        len(text.split()) > len(edit.source.text[start:end].split()) + 1
-        for start, end, text in edit.changes
+    texts = (
+        (edit.source.text[start:end].strip("\"'"), new)
+        for edit in trial.edits
+        for start, end, new in edit.changes
+        if edit.kind == "text"
+    )
+    return trial.kept > 0 and any(
+        old in new and len(new.split()) > len(old.split()) + 1 for old, new in texts
     )
 
 

@@ -85,7 +85,9 @@ def _best_first(
         if doubtful := weighed[Standing.DOUBTFUL]:
             # Edits on unlike lines cannot all be right, and nothing tells which is.
             places = {(e.source, line_of(e.node)) for trial in doubtful for e in trial.edits}
-            if len(places) == 1 and not weighed[Standing.FALSE]:
+            # A 1 that is added would do as well wherever the value is used.
+            says_where = doubtful[0].edits[0].kind != "bound"
+            if len(places) == 1 and says_where and not weighed[Standing.FALSE]:
                 yield doubtful[0], False
             return
 

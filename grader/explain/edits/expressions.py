@@ -1,12 +1,23 @@
 """Edits within an expression: an operator, a bound, a constant, a variable."""
 
 import itertools
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from grader.languages.source import ANY, NUMERIC, TRUTH, WHOLE, Edit, Rewrite, Source, replacing
+from grader.languages.source import (
+    ANY,
+    NUMERIC,
+    TRUTH,
+    WHOLE,
+    Edit,
+    Rewrite,
+    Source,
+    SourceVariable,
+    replacing,
+)
 from grader.source.tree import (
     ASSIGNMENTS,
     BINARY,
@@ -69,7 +80,22 @@ def _like(source: Source, node: Node) -> list[str]:
         name
         for name, one in source.visible(node).items()
         if (own and one.type == own.type) or one.kind == ANY or one.kind == kind != ""
+        if _may_be_set(source, one, node)
     ]
+
+
+def _may_be_set(source: Source, variable: SourceVariable, node: Node) -> bool:
+    """Says whether a variable can have a value at a node, or is given one there."""
+    if not variable.is_unset or (node.parent and source.of(node.parent).startswith("&")):
+        return True
+    if (
+        node.parent
+        and node.parent.child_by_field_name("left") == node
+        and node.parent.type in ASSIGNMENTS
+    ):
+        return True
+    between = source.text[variable.node.end_byte : node.start_byte]
+    return re.search(rf"\b{re.escape(variable.name)}\b", between) is not None
 
 
 def _rewrites(source: Source, node: Node) -> Iterator[Rewrite]:

@@ -61,7 +61,8 @@ def _ways(
     ]
     for depth, one in enumerate(outer[:_MAX_LEVELS]):
         usual = 0.6 if one.type in LOOPS or not depth else 0.3
-        is_end = not after and bool(before or depth or jumps)
+        is_last = not after and all(siblings_of(inner)[-1] == inner for inner in outer[:depth])
+        is_end = is_last and bool(before or depth or jumps)
         if (is_alone or not after) and not (one.type in LOOPS and _leaves_a_loop(run)):
             yield "move-out", slip if is_end and usual > 0.3 else usual, one, one, True
         if (is_alone or not before) and not jumps:
