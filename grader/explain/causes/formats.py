@@ -129,7 +129,7 @@ def leftover_line_break(run: Evidence) -> Iterator[Found]:
                 (source, call, given[text_of(given[0]).endswith("cin") and len(given) > 1])
             )
     for source, call, target in reads:
-        for at in run.moments(call):
+        for at in _reads(run, call, target):
             got = at.after(target)
             # A program that looks for line breaks means to read them.
             is_letter = got is not None and got.text == r"'\n'" and got.text not in source.text
