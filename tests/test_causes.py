@@ -187,3 +187,18 @@ def test_every_mistake_has_an_example_and_a_topic():
     assert [one.id for one in MISTAKES if not topic_of_cause(one.id)] == []
     shown = {one.cause for examples, *_ in PROGRAMS.values() for one in examples}
     assert shown - {None} == {one.id for one in MISTAKES}
+
+
+def test_a_named_mistake_takes_the_place_of_general_advice_on_an_error(tmp_path):
+    spec = {
+        "format": 1,
+        "name": "causes",
+        "language": "python",
+        "hints": "none",
+        "rubric": [{"id": "least", "points": 1}],
+        "calls": [{"item": "least", "call": "least([2, 1])", "returns": "1"}],
+    }
+    source = "def least(xs):\n    xs = xs.sort()\n    return xs[0]\n"
+    found = failure(explained(write_spec(tmp_path, json.dumps(spec)), source, "main.py"), "least")
+    assert found.cause.id == "in-place-result"
+    assert {one.kind: one.line for one in found.places} == {"cause": 2, "crash": 3}

@@ -90,8 +90,8 @@ def _explained(
             run.subject, run.program, zeroings, run.game, run.wrong, run.is_wording
         )
     cause, places = unset or (failure.cause, ())
-    # A sanitizer has already named its line and its cause.
-    is_known = failure.line and failure.cause
+    # A sanitizer has named its line and its cause. The advice on an exception is only general.
+    is_known = failure.line and failure.cause and not failure.cause.id.startswith("crash-")
     if not is_known and (named := cause_of(run, has_unset=unset is not None)):
         is_the_instructors = failure.cause and failure.cause.id.startswith(MESSAGE)
         cause, places = failure.cause if is_the_instructors else named.cause, [named.place]
