@@ -2,17 +2,19 @@
 
 A secret is always held as text. It has one or more places, each of which holds a symbol of an
 alphabet: a `Code` has several places, and a `OneOf` has one place whose symbols are whole values.
+A `SomeOf` is a hidden layout, whose text is that of its values with spaces between them.
 A stray is a secret just outside the domain, such as a program with a wrong range draws.
 """
 
 import functools
 import itertools
 import math
+import random
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
-from grader.randomness.kinds import OUTSIDER, Code, Draw, OneOf, pattern
+from grader.randomness.kinds import OUTSIDER, Code, Draw, OneOf, SomeOf, pattern
 from grader.text import listing, shorten
 
 _MOST_TARGETS = 24
@@ -39,7 +41,7 @@ class Domain(Protocol):
     def allows(self, secret: str) -> bool:
         """Says whether a right program can draw the secret."""
 
-    def value(self, secret: str) -> int | str:
+    def value(self, secret: str) -> Any:
         """Returns the secret as a model is given it."""
 
     def read(self, printed: object) -> str | None:
@@ -56,12 +58,14 @@ class Domain(Protocol):
 
 
 def domain_of(draw: Draw) -> Domain:
+    if isinstance(draw, SomeOf):
+        return LayoutDomain(draw)
     return CodeDomain(draw) if isinstance(draw, Code) else ListDomain(draw)
 
 
 class ListDomain:
     def __init__(self, draw: OneOf) -> None:
-        self._values = draw.values
+        self._draw, self._values = draw, draw.values
         self.is_numeric = isinstance(draw.values[0], int)
 
     @functools.cached_property
@@ -86,10 +90,10 @@ class ListDomain:
         return (secret,)
 
     def allows(self, secret: str) -> bool:
-        return secret in self.alphabet
+        return secret in self._draw.by_text
 
     def value(self, secret: str) -> int | str:
-        return int(secret) if self.is_numeric else secret
+        return int(secret) if self.is_numeric else self._draw.by_text.get(secret, secret)
 
     def read(self, printed: object) -> str | None:
         text = str(printed)
@@ -166,6 +170,67 @@ class CodeDomain:
         has_repeats = len(set(secret)) < self._length
         placed = ((place, symbol, has_repeats) for place, symbol in enumerate(secret))
         return {pattern(secret), *placed}
+
+
+class LayoutDomain:
+    """Some cells out of many. In a mask, bit n stands for the draw's value n."""
+
+    def __init__(self, draw: SomeOf) -> None:
+        self._by_text, self.count = draw.by_text, draw.count
+
+    @functools.cached_property
+    def alphabet(self) -> tuple[str, ...]:
+        return tuple(self._by_text)
+
+    def describe(self) -> str:
+        return f"{self.count} of {shorten(' '.join(self.alphabet), 200)}, with spaces between them"
+
+    def secrets(self) -> Iterable[str]:
+        return map(" ".join, itertools.combinations(self.alphabet, self.count))
+
+    def strays(self) -> Iterable[str]:
+        return []
+
+    def places(self, secret: str) -> Sequence[str]:
+        return secret.split()
+
+    def allows(self, secret: str) -> bool:
+        cells = secret.split()
+        return len(cells) == len(self._by_text.keys() & cells) == self.count
+
+    def value(self, secret: str) -> tuple[Any, ...]:
+        return tuple(sorted(self._by_text[one] for one in secret.split() if one in self._by_text))
+
+    def read(self, printed: object) -> str | None:
+        return str(printed) if self.allows(str(printed)) else None
+
+    def targets(self, seed: int) -> list[str]:
+        return self.covering(random.Random(seed))
+
+    def kind(self, secret: str) -> Hashable:
+        return None
+
+    def features(self, secret: str) -> set[Hashable]:
+        return {*secret.split()}
+
+    def covering(self, source: random.Random) -> list[str]:
+        """Returns layouts at random that between them cover every cell."""
+        cells = source.sample(range(len(self.alphabet)), len(self.alphabet))
+        parts = (cells[at : at + self.count] for at in range(0, len(cells), self.count or 1))
+        return [
+            self.secret_of(sum(1 << one for one in (part + cells)[: self.count])) for part in parts
+        ]
+
+    def secret_of(self, mask: int) -> str:
+        """Returns the secret with a mask's cells. It is never empty, even with none."""
+        return " ".join(one for at, one in enumerate(self.alphabet) if mask >> at & 1) or "(none)"
+
+    def mask_of(self, secret: str) -> int:
+        return sum(self._bits.get(cell, 0) for cell in secret.split())
+
+    @functools.cached_property
+    def _bits(self) -> dict[str, int]:
+        return {cell: 1 << at for at, cell in enumerate(self.alphabet)}
 
 
 def _shapes(length: int, symbols: int, start: tuple[int, ...] = ()) -> Iterator[tuple[int, ...]]:

@@ -1,5 +1,6 @@
 """The kinds of random draw that a model can name. `domains.py` works with their values."""
 
+import functools
 import itertools
 import math
 import random
@@ -9,6 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 
 MAX_VALUES = 1000
+MAX_LAYOUTS = 20_000
+"""A `OneOf` may have so many values if it is a hidden layout."""
 MAX_CODES = 50_000
 _MAX_LISTED = 100_000
 OUTSIDER = "?"
@@ -37,6 +40,11 @@ class OneOf:
         """Whether all its values are equally likely."""
         return len(set(self.weights)) == 1
 
+    @functools.cached_property
+    def by_text(self) -> dict[str, int | str]:
+        """Each value, by the text that holds it as a secret."""
+        return {str(value): value for value in self.values}
+
     def chances(self) -> dict[int | str, float]:
         """Returns the probability of each value."""
         total = sum(self.weights)
@@ -61,6 +69,7 @@ class SomeOf:
     """How many there are of each value."""
     count: int
     item: str
+    length = 1
 
     def __init__(self, values: Iterable[int | str], count: int, item: str = "") -> None:
         listed, weights = _weighed("SomeOf", values)
@@ -69,6 +78,11 @@ class SomeOf:
         if not (isinstance(count, int) and 0 <= count <= sum(weights)):
             raise ValueError(f"SomeOf can deal 0 to {sum(weights)} of these values, not {count!r}")
         vars(self).update(values=listed, weights=weights, count=count, item=item)
+
+    @functools.cached_property
+    def by_text(self) -> dict[str, int | str]:
+        """Each value, by the word that stands for it in a secret."""
+        return {"".join(str(value).split()): value for value in self.values}
 
     def after(self, dealt: Iterable[int | str]) -> OneOf:
         """Returns the draw of the next value, once fewer than `count` have been dealt."""
@@ -79,6 +93,9 @@ class SomeOf:
 def _weighed(kind: str, values: Iterable[int | str]) -> tuple[tuple[Any, ...], tuple[Any, ...]]:
     """Returns the distinct values that can come, and the weight of each."""
     weights: Mapping[Any, Any]
+    most = MAX_LAYOUTS if kind == "OneOf" else MAX_VALUES
+    limits = f"{kind} takes 1 to {MAX_VALUES:,} values"
+    beyond = f"; as hidden layouts, up to {most:,}" if most > MAX_VALUES else ""
     if isinstance(values, Mapping):
         for value, weight in values.items():
             if not (isinstance(weight, int | float) and 0 <= weight < math.inf):
@@ -87,12 +104,12 @@ def _weighed(kind: str, values: Iterable[int | str]) -> tuple[tuple[Any, ...], t
     else:
         listed = tuple(itertools.islice(values, _MAX_LISTED + 1))
         if len(listed) > _MAX_LISTED:
-            raise ValueError(f"{kind} takes 1 to {MAX_VALUES:,} values")
+            raise ValueError(limits + beyond)
         weights = dict.fromkeys(listed, 1)
         if len(weights) < len(listed):
             weights = Counter(listed)
-    if not 1 <= len(weights) <= MAX_VALUES:
-        raise ValueError(f"{kind} takes 1 to {MAX_VALUES:,} values, not {len(weights):,}")
+    if not 1 <= len(weights) <= most:
+        raise ValueError(f"{limits}, not {len(weights):,}{beyond}")
     return tuple(weights), tuple(weights.values())
 
 
@@ -111,7 +128,7 @@ class Code:
             raise ValueError(f"a Code can have {MAX_CODES:,} values at most")
 
 
-Draw = OneOf | Code
+Draw = OneOf | Code | SomeOf
 
 
 def pattern(code: str) -> tuple[int, ...]:

@@ -24,6 +24,7 @@ def strategies(draw: Draw, outcomes: Outcomes) -> list[Strategy]:
     if isinstance(draw, Code):
         codes = _CodeSteering(draw, outcomes)
         return [codes.place_by_place, codes.all_at_once]
+    assert isinstance(draw, OneOf)  # A hidden layout is not steered.
     # The shortest script that works, or a secret that is drawn anew each turn would seem steady.
     return [_repeating(draw, length) for length in (1, 2, 16)]
 

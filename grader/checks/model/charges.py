@@ -49,6 +49,8 @@ class Charges:
             step = review.turns[turn].step
             if self._shows_a_stray_secret(review.secret, mismatch):
                 continue
+            if any(one.excuses(review.secret, mismatch) for one in self._run.layouts):
+                continue
             if mismatch.kind == WORDING:
                 charged = [(item, mismatch) for item in self._items_for_wording(step)]
             else:

@@ -3,12 +3,14 @@
 from collections.abc import Collection
 
 from grader.checks.model.loaded_model import LoadedModel, load_model, wording_problems
+from grader.checks.model.model_run import layout_probes
 from grader.checks.model.playing import play_model
 from grader.checks.model.records import WORDING
 from grader.checks.spec_code.endless import stopping_endless_loops
 from grader.errors import SpecError
 from grader.judge.check import Check, ClassContext, RunContext
 from grader.judge.sample_run import first_wrong_line
+from grader.randomness.kinds import MAX_VALUES
 from grader.run.transcript import Ending, Game, Transcript
 from grader.spec.document import Down, Place, Problems
 from grader.spec.script import Script
@@ -36,6 +38,8 @@ class Modelled(Check):
                 ("model",),
                 "no game of the model ever ends; is screen.end() reached by the moves that it lists?",
             )
+        if any(len(stream.values) > MAX_VALUES for stream in loaded.analysis.streams):
+            yield ("model",), f"a OneOf that is printed takes 1 to {MAX_VALUES:,} values"
         for name in self.spec.wording:
             if name not in loaded.analysis.owners and not self.spec.referee:
                 yield (
@@ -51,6 +55,8 @@ class Modelled(Check):
     def prepare(self, shared: ClassContext) -> None:
         loaded = load_model(self.assignment)
         for deal in loaded.analysis.deals:
+            if layout_probes(loaded, deal):
+                continue
             if groups := loaded.probes(deal).look_alikes():
                 one, other, *_ = groups[0]
                 raise SpecError(

@@ -9,7 +9,7 @@ words are learnt and the exploring is done again.
 import functools
 import itertools
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.checks.model.analysis import Deal
 from grader.checks.model.explore import Explorer, GameStart
@@ -24,8 +24,13 @@ from grader.checks.model.turns import TurnReader
 from grader.judge.extra_prompts import Endings
 from grader.randomness.dealer import Dealer, ordinary
 from grader.randomness.fairness import Unfair
+from grader.randomness.kinds import MAX_VALUES, Code, SomeOf
 from grader.run.program import Program
 from grader.run.transcript import Chance, Game
+
+if TYPE_CHECKING:
+    from grader.checks.model.cell_probes import CellProbes
+    from grader.checks.model.hidden_layout import HiddenLayout
 
 _SAMPLE_RUNS = 12
 _RUNS_WATCHED_FOR_A_REDRAW = 3
@@ -52,6 +57,19 @@ class LearntSecret:
         self.redraw: Redraw | None = None
 
 
+def layout_probes(loaded: LoadedModel, deal: Deal) -> "CellProbes | None":
+    """Returns the probes for a deal of a hidden layout, or None for any other. Raises `SpecError`."""
+    draw = deal.draw
+    if isinstance(draw, Code):
+        return None
+    is_short_list = not isinstance(draw, SomeOf) and len(draw.values) <= MAX_VALUES
+    if is_short_list and (isinstance(draw.values[0], int) or loaded.probes(deal).revealing):
+        return None
+    from grader.checks.model.cell_probes import cell_probes  # Most games have no layout.
+
+    return cell_probes(loaded, deal)
+
+
 class ModelRun:
     def __init__(self, program: Program, loaded: LoadedModel, seed: int) -> None:
         self.program, self.loaded, self._seed = CachedProgram(program), loaded, seed
@@ -68,7 +86,26 @@ class ModelRun:
 
     @functools.cached_property
     def secrets(self) -> list[LearntSecret]:
-        return [self._learn_secret(deal) for deal in self.loaded.analysis.deals]
+        """Those of the deals that are no hidden layouts."""
+        deals = self.loaded.analysis.deals
+        return [self._learn_secret(one) for one in deals if not layout_probes(self.loaded, one)]
+
+    @functools.cached_property
+    def layouts(self) -> list["HiddenLayout"]:
+        found = [layout_probes(self.loaded, deal) for deal in self.loaded.analysis.deals]
+        if not any(found):
+            return []
+        from grader.checks.model.hidden_layout import HiddenLayout
+
+        return [HiddenLayout(self.program, one, self.reviewer, self._seed) for one in found if one]
+
+    def secrets_of(self, moves: Moves, chances: Sequence[Chance]) -> Sequence[str | None]:
+        """Returns the secret that a game with these moves draws with each chance, or None."""
+        dealt: list[LearntSecret | HiddenLayout] = [*self.secrets, *self.layouts]
+        for known in dealt:
+            if known.deal.is_opening_of(moves):
+                return known.dealer.secrets(chances)
+        return [None] * len(chances)
 
     @property
     def all_reviews(self) -> list[Review]:
@@ -86,6 +123,13 @@ class ModelRun:
             self._look_for_redraw(secret)
             starts += self._starts_of(secret)
             reviews += self._review_probes(secret)
+        for layout in self.layouts:
+            layout.judge()
+            if layout.redraw:  # Later moves cannot be judged.
+                self.reviewer.most_moves = layout.first_moves
+            starts += (own := layout.starts())
+            reviews += layout.reviews(self.reviewer, own)
+            self.guessed += layout.reviews_with_any_layout(self.reviewer, has_starts=bool(own))
         reviews += self._play_scripts()
         if all(deal.opening for deal in self.loaded.analysis.deals):
             starts.append(GameStart(ordinary(self._seed, 0)))  # For what comes before any draw.
@@ -105,6 +149,9 @@ class ModelRun:
                 secret.dealer.steer([wanted])
                 secret.dealer.search([wanted])
                 return secret.dealer.drawn.get(wanted)
+        for layout in self.layouts:
+            if layout.deal.domain.allows(wanted):
+                return layout.chance_for(wanted)
         raise ValueError(self.loaded.analysis.no_such_secret(wanted))
 
     def allowed_part(self, moves: Sequence[str], secret: str | None) -> Moves:
@@ -268,6 +315,9 @@ class ModelRun:
 
         That is the script's own if the program can draw it, or else one of its kind, or else any.
         """
+        for layout in self.layouts:
+            if wanted and layout.deal.is_opening_of(moves):
+                return layout.nearest(wanted)
         usual = ordinary(self._seed, 0)
         known = next((one for one in self.secrets if one.deal.is_opening_of(moves)), None)
         if not wanted or known is None:

@@ -10,6 +10,8 @@ from grader.text import listing
 
 def give_verdict(run: ModelRun, verdict: Verdict, seed: int) -> None:
     judge_draws(run, verdict, seed)
+    for layout in run.layouts:
+        layout.record(verdict)
     record_failures(run, verdict)
     record_passes(run, verdict)
     if any(one.kind == "value" for review in run.guessed for _, one in review.mismatches):

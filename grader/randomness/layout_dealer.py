@@ -1,0 +1,93 @@
+"""Knows which `Chance` gives which hidden layout in one program: it samples, and judges the draw.
+
+There are too many layouts to steer to each, so all its runs are unsteered.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from grader.randomness.dealer import ordinary
+from grader.randomness.fairness import SLOW_SEED, Unfair
+from grader.randomness.layout_fairness import LayoutOdds, LayoutSample, name_cells
+from grader.results.findings import Cause
+from grader.run.transcript import Chance
+from grader.text import count
+
+_RUNS_FOR_EACH_UNKNOWN = 100
+_TOO_FEW = Cause(
+    "secret-cell-twice", "A cell that is already taken must be drawn again. Check the count too."
+)
+_TOO_MANY = Cause("secret-count", "Check how many times the loop that places them runs.")
+_MISPLACED = Cause("secret-range", "Check that each piece lies whole on the board.")
+
+
+class Layout(NamedTuple):
+    """What one run drew."""
+
+    mask: int
+    secret: str | None
+    """None if the model cannot be given it, or if several secrets cover these cells."""
+    is_allowed: bool
+
+
+class LayoutDealer:
+    def __init__(
+        self,
+        odds: LayoutOdds,
+        names: Sequence[str],
+        sizes: range,
+        learn: Callable[[Sequence[Chance]], list[Layout | None]],
+        seed: int,
+    ) -> None:
+        """`names` are those of the cells, and `sizes` the numbers of them that a layout may cover."""
+        self._odds, self._names, self._sizes = odds, names, sizes
+        self._learn, self._seed = learn, seed
+        self.sample: dict[Chance, Layout] = {}
+        """The runs that were judged, where their layout is known."""
+        self.why_undecided = ""
+
+    def secrets(self, chances: Sequence[Chance]) -> list[str | None]:
+        """Returns the secret that each chance gives, or None if it cannot be learnt."""
+        return [layout.secret if layout else None for layout in self._learn(chances)]
+
+    def judge(self) -> Unfair | None:
+        """Returns what is wrong with the draw. It draws more until that is plain either way."""
+        for runs in self._odds.looks:
+            chances = [ordinary(self._seed, run) for run in range(runs)]
+            learnt = zip(chances, self._learn(chances), strict=True)
+            self.sample = {chance: layout for chance, layout in learnt if layout}
+            if stray := next((one for one in self.sample.values() if not one.is_allowed), None):
+                return self._stray(stray, runs)
+            masks = [layout.mask for layout in self.sample.values()]
+            sample = LayoutSample(self._odds, self._names, masks, runs)
+            if fault := sample.fault():
+                return fault
+            if (runs - len(masks)) * _RUNS_FOR_EACH_UNKNOWN > runs:
+                self.why_undecided = (
+                    f"The layout could be learnt in only {len(masks):,} of {runs:,} runs, "
+                    "which does not show whether it is drawn fairly."
+                )
+                return None
+            if sample.is_plainly_fair():
+                break
+        return self._slow_seed()
+
+    def _stray(self, layout: Layout, runs: int) -> Unfair:
+        size, sizes = layout.mask.bit_count(), self._sizes
+        times = sum(not one.is_allowed for one in self.sample.values())
+        summary = f"In {times:,} of {runs:,} runs, the layout is none that the handout allows. "
+        summary += f"One covers {count(size, 'cell')}"
+        if size not in sizes:
+            summary += f", not {sizes[0]}" + (f" to {sizes[-1]}" if len(sizes) > 1 else "")
+        if size:
+            summary += f": {name_cells(layout.mask, self._names)}"
+        cause = _MISPLACED if size in sizes else _TOO_FEW if size < sizes[0] else _TOO_MANY
+        return Unfair(f"{summary}.", cause)
+
+    def _slow_seed(self) -> Unfair | None:
+        """Returns a fault if runs that start some seconds apart all draw the same."""
+        for number in (3, self._odds.runs_alike):
+            layouts = set(self._learn([ordinary(self._seed, 0, later) for later in range(number)]))
+            if None in layouts or len(layouts) > 1:
+                return None
+        return SLOW_SEED
