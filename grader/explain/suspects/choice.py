@@ -80,7 +80,7 @@ def with_suspect(
     traces = {test: one.trace for test, one in tests.items() if one.trace}
     inquiry = Inquiry(run, trace, traces, record)
     # With nothing to go back from, the signs would only tell what the program is like.
-    has_start = inquiry.facts or inquiry.difference or record.effects or run.game.game.call
+    has_start = inquiry.facts or inquiry.difference or run.game.game.call
     if not has_start or (run.game.ending.is_abnormal and not failure.places):
         return failure
     if (found := suspect_of(inquiry)) is None:
