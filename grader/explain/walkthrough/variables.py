@@ -61,8 +61,6 @@ class VariableTable:
             )
             if used + 4 < len(value.parts) and used + 2 <= most:
                 kept, rest = value.parts[: used + 2], "…"
-        if value.text.rstrip("]})").endswith(", …"):
-            rest = "…"
         parts = tuple(self._value(label, part, depth + 1) for label, part in kept)
         return (*parts, self._gap(rest)) if parts and rest else parts
 
