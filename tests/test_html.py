@@ -96,7 +96,8 @@ def test_every_page_stands_alone_and_fits_a_phone(third, page, reports):
     for path in pages:
         page.goto(path.as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, path
-    assert requests == [path.as_uri() for path in pages] and len(pages) > 8
+    # Firefox does not report that it opens a file.
+    assert set(requests) <= {path.as_uri() for path in pages} and len(pages) > 8
 
 
 @pytest.mark.slow
