@@ -7,7 +7,7 @@ import pytest
 
 from grader.model import Code, OneOf
 from grader.randomness.domains import domain_of
-from grader.randomness.fairness import RISK, Bounds, Sample, stream_fault
+from grader.randomness.fairness import RISK, Bounds, Sample
 
 CODE, DIE = Code("12345678", 4), OneOf(range(1, 7))
 SHAPES = [CODE, DIE, Code("01", 3), Code("abcdef", 5), OneOf(["a", "b"]), OneOf(range(1000))]
@@ -67,15 +67,3 @@ def test_a_fair_code_passes(weights):
 def test_an_unfair_code_fails_for_its_own_cause(cause, secrets):
     assert not Sample(CODE, secrets[:256]).is_plainly_fair()
     assert Sample(CODE, secrets).fault().cause.id == cause
-
-
-@pytest.mark.parametrize("weights", [[1] * 6, [1, 2, 2, 2, 2, 1], [4, 1, 1, 2, 2, 2]])
-def test_a_fair_stream_passes(weights):
-    for seed in range(20):
-        draw = random.Random(seed)
-        assert stream_fault(DIE, [draw.choices("123456", weights, k=20) for _ in range(64)]) is None
-
-
-def test_a_stream_that_counts_round_fails():
-    runs = [[str((first + n) % 6 + 1) for n in range(20)] for first in range(64)]
-    assert stream_fault(DIE, runs).cause.id == "draw-not-fresh"

@@ -274,30 +274,3 @@ class Sample:
 def _distinct(values: int, runs: int) -> float:
     """Returns how many different values a uniform draw is expected to give in so many runs."""
     return values * (1 - (1 - 1 / values) ** runs)
-
-
-def stream_fault(draw: Draw, runs: Sequence[Sequence[str]]) -> Unfair | None:
-    """Tests a draw that is made again and again, such as a die. Each run has its values in order."""
-    bounds, values = Bounds(draw), [value for run in runs for value in run]
-    firsts = {run[0] for run in runs if run}
-    if bounds.size > 1 and sum(map(bool, runs)) >= bounds.runs_alike(1) and len(firsts) == 1:
-        summary = f"The first value drawn was {firsts.pop()} on every one of {len(runs):,} runs."
-        return Unfair(summary, NOT_SEEDED)
-    seen = set(values)
-    if len(values) >= bounds.runs and (
-        missing := [v for v in domain_of(draw).alphabet if v not in seen]
-    ):
-        summary = f"{missing[-1]} is never drawn, in {len(values):,} draws."
-        return Unfair(summary, Cause("secret-range", _OFF_RANGE))
-    pairs = [pair for run in runs for pair in itertools.pairwise(run)]
-    if bounds.size < 2 or len(pairs) < bounds.runs:
-        return None
-    stale = Cause("draw-not-fresh", "Each value needs a draw of its own.")
-    # Azuma's inequality: whatever came before, a fair draw repeats it with at most this chance.
-    likeliest = min(2 / bounds.size, 1 - (bounds.size - 1) * bounds.least)
-    repeats = sum(a == b for a, b in pairs) / len(pairs)
-    if repeats > likeliest + math.sqrt(math.log(1 / RISK) / (2 * len(pairs))):
-        return Unfair(f"A value is the same as the one before it in {repeats:.0%} of draws.", stale)
-    if len(set(pairs)) <= bounds.size:
-        return Unfair("Each value follows from the one before it.", stale)
-    return None
