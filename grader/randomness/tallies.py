@@ -10,7 +10,7 @@ makes it smaller, so sums are all that need be kept. With t < 0, the same holds 
 import math
 from typing import NamedTuple
 
-_TILTS = [0.05 * 2**power for power in range(9)]
+_TILTS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2, 6.4, 12.8)
 """The values of t. Each is tried with both signs, and gets an equal part of a tally's risk."""
 _RULED_OUT = 6
 """A rate is ruled out once the count is e^6, or 400, times less likely under it than at best."""
