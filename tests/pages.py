@@ -3,7 +3,7 @@
 import pytest
 
 only_in_chromium = pytest.mark.parametrize("page", ["chromium"], indirect=True)
-"""For a test that emulates print or a colour scheme, which Playwright cannot do in Firefox."""
+"""In Firefox, Playwright cannot emulate print or a colour scheme, and hangs going back to a file."""
 
 
 def barriers(page):

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 from courses import HALF, RIGHT, grades, make_course, regrade, rows, scores
+from pages import only_in_chromium
 from support import cli, students_in, write
 
 import grader
@@ -159,6 +160,7 @@ def test_a_whole_item_set_by_hand_still_adds_up(course, page):
     assert "By hand: +3" in page.inner_text(".rubric")
 
 
+@only_in_chromium
 def test_the_table_keeps_its_filter_and_order_after_back(course, page):
     def shown():
         return page.locator("#students tbody a").all_inner_texts()
@@ -181,6 +183,7 @@ def test_the_table_keeps_its_filter_and_order_after_back(course, page):
     assert shown() == ["=Bo"], "waiting for a manual item is no problem"
 
 
+@only_in_chromium
 def test_print_includes_folded_sections(course, page):
     write(course / "class/003/p.py", "print(\n")
     regrade(course)

@@ -1,6 +1,7 @@
 """Failures are counted and grouped by mistake, in a student's report and on the class page."""
 
 import pytest
+from pages import only_in_chromium
 from support import cli, write, write_spec
 
 from grader.explain.edits.kinds import KINDS
@@ -76,6 +77,7 @@ def graded(tmp_path_factory):
     return root / "out"
 
 
+@only_in_chromium
 def test_the_class_page_has_a_group_for_each_mistake_and_keeps_it_open(page, graded):
     page.goto((graded / "index.html").as_uri())
     assert page.locator(".mistake summary strong").all_inner_texts() == ["2 students"] * 2
