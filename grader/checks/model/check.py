@@ -1,6 +1,6 @@
 """`model`: the rules of a game, from which the engine plans, plays and judges."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from grader.checks.model.loaded_model import LoadedModel, load_model, wording_problems
 from grader.checks.model.model_run import layout_probes
@@ -8,7 +8,7 @@ from grader.checks.model.playing import play_model
 from grader.checks.model.records import WORDING
 from grader.checks.spec_code.endless import stopping_endless_loops
 from grader.errors import SpecError
-from grader.judge.check import Check, ClassContext, RunContext
+from grader.judge.check import Check, ClassContext, Remark, RunContext
 from grader.judge.sample_run import first_wrong_line
 from grader.randomness.kinds import MAX_VALUES
 from grader.run.transcript import Ending, Game, Transcript
@@ -65,6 +65,16 @@ class Modelled(Check):
                     'ends, or list moves that tell secrets apart in the model\'s "probes". Replies '
                     "count only up to the first value that the program chooses."
                 )
+
+    def remarks(self, shared: ClassContext) -> Sequence[Remark]:
+        loaded = load_model(self.assignment)
+        if not loaded.analysis.streams:
+            return []
+        # Imported here, so that a game with no stream does not wait for it.
+        from grader.checks.model.outcomes.plan import describe_rarest
+
+        with stopping_endless_loops("model"):
+            return [Remark(text)] if (text := describe_rarest(loaded)) else []
 
     def judge(self, play: RunContext) -> None:
         with stopping_endless_loops("model"):

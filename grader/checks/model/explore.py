@@ -5,7 +5,7 @@ first round is the same for a whole class, and a right program needs no other.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.checks.model.dead_ends import DeadEnds
 from grader.checks.model.first_round import first_round
@@ -15,6 +15,9 @@ from grader.checks.model.records import Moves
 from grader.checks.model.review import Review, Reviewer
 from grader.run.program import Program
 from grader.run.transcript import Chance, Game
+
+if TYPE_CHECKING:
+    from grader.checks.model.outcomes.search import OutcomeSearch
 
 _MAX_ROUNDS = 80
 _GAMES_UNDER_THE_SANITIZERS = 300
@@ -39,8 +42,8 @@ class Explorer:
         starts: Sequence[GameStart],
         seed: int,
     ) -> None:
-        self._program, self._loaded, self._review = program, loaded, reviewer.review
-        self._starts, self._seed, self._longest = starts, seed, reviewer.most_moves
+        self._program, self._loaded, self._reviewer = program, loaded, reviewer
+        self._starts, self._seed, self._longest = list(starts), seed, reviewer.most_moves
         self._dead_ends = DeadEnds(loaded.rules)
         self._planner = Planner(loaded.rules, loaded.analysis, seed, self._longest, self._dead_ends)
         self._tried = set[tuple[int, Moves]]()
@@ -48,6 +51,8 @@ class Explorer:
         self.walks: dict[int, Review] = {}
         """For each start, the game that was played at random, if the program has choices."""
         self.cases, self.is_complete = 0, False
+        self.outcomes: OutcomeSearch | None = None
+        """The search for the outcomes of draws, if the game has any."""
 
     def explore(self) -> None:
         if not self._starts:
@@ -64,7 +69,24 @@ class Explorer:
         openings = [(at, start.opening) for at, start in enumerate(self._starts)]
         firsts = [*filter(None, self._tell_planner(openings, self._play(openings)))]
         self._play_rounds(firsts)
+        if self._loaded.analysis.streams and _were_all_played(self.reviews):
+            self._play_outcomes()
         return [(waypoint.start, self._planner.long_game(waypoint)) for waypoint in firsts[-1:]]
+
+    def _play_outcomes(self) -> None:
+        """Plays the outcomes that luck has not brought, and then the cases that they lead to."""
+        # Imported here, so that a game with no stream does not wait for it.
+        from grader.checks.model.outcomes.search import OutcomeSearch
+
+        self.outcomes = OutcomeSearch(self._program, self._loaded, self._reviewer, self._seed)
+        self.outcomes.search(self.reviews)
+        found = self.outcomes.reviews
+        planned = [(at, one.game.game.moves) for at, one in enumerate(found, len(self._starts))]
+        self._starts += [GameStart(one.game.game.chance) for one in found]
+        self.reviews += found
+        self._dead_ends.note(found)
+        self._tell_planner(planned, found)
+        self._play_rounds([])
 
     def _explore_by_plan(self) -> Planned:
         """Plays the first round, and more if some game went astray. Returns the long game."""
@@ -120,7 +142,7 @@ class Explorer:
             for (_, moves), start in zip(planned, starts, strict=True)
         ]
         played = zip(self._program.play_all(games, check_memory), starts, strict=True)
-        reviews = [self._review(game, start.secret) for game, start in played]
+        reviews = [self._reviewer.review(game, start.secret) for game, start in played]
         self._dead_ends.note(reviews)
         return reviews
 

@@ -14,6 +14,8 @@ def give_verdict(run: ModelRun, verdict: Verdict, seed: int) -> None:
         layout.record(verdict)
     record_failures(run, verdict)
     record_passes(run, verdict)
+    if run.explorer and run.explorer.outcomes:
+        run.explorer.outcomes.record_unreached(verdict)
     if any(one.kind == "value" for review in run.guessed for _, one in review.mismatches):
         verdict.concern("The replies fit no one secret, so they were held against the likeliest.")
     if run.stand_ins and not any(secret.unfair for secret in run.secrets):

@@ -27,6 +27,8 @@ def _describe_play(run: ModelRun) -> str:
     cases = count(run.explorer.cases, "case")
     if run.explorer.is_complete:
         cases = f"all {cases}"
+    if run.explorer.outcomes and run.explorer.outcomes.targets:
+        cases = f"{cases} and {run.explorer.outcomes.describe()}"
     return f"{detail}, which try {cases}"
 
 

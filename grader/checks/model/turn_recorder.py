@@ -63,6 +63,8 @@ class TurnRecorder:
         """What it costs to end or to go on wrongly. None until the turn is finished."""
         self.is_cut_short = False
         """The rest of the reply cannot be judged."""
+        self.breaks_a_rule = False
+        """Some `require` does not hold, so no right program makes these choices."""
 
     def draw(self, draw: Draw, /) -> Any:
         if self._position.secret is None:
@@ -94,6 +96,7 @@ class TurnRecorder:
         return is_taken
 
     def require(self, holds: bool, /, item: str, summary: str) -> None:
+        self.breaks_a_rule |= not holds
         if holds or self._checker is None:
             self.seen.append(("", item))
         else:

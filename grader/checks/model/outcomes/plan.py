@@ -1,0 +1,248 @@
+"""Lists the outcomes of a model's draws, each with a game that shows it, once for a class.
+
+The model plays alone, with rare values and repeats made common. An outcome is *required* if fixed
+moves give it often enough for a search of seeds. How often is known in two ways: by adding up the
+probabilities of the different games that showed it, and by counting it in games with true odds.
+"""
+
+import functools
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from grader.checks.model.loaded_model import LoadedModel
+from grader.checks.model.outcomes.aspects import Aspect, Outcome
+from grader.checks.model.outcomes.simulation import Drawn, SimulatedTurn, Simulation
+from grader.checks.model.records import Moves, Position
+from grader.checks.model.stored import load_or_make
+from grader.text import listing, shorten
+
+_RAREST_MESSAGES, _RAREST_VALUE = 2000, 250
+"""An outcome is required if it comes once in this many games."""
+
+_MAX_GAMES, _MAX_RUNS, _LEAST_IDLE_GAMES = 3000, 6000, 250
+_SHORT_GAME, _LONG_GAME, _GAMES_FOR_A_LONG_ONE = 4, 60, 16
+_ROUTES, _GAMES_ON_A_ROUTE, _TURNS_ON_A_ROUTE = 4, 1500, 12_000
+_LEAST_SIGHTINGS = 6
+# A count can flatter an outcome, and a search must not give up on it too soon.
+_MARGIN_OF_A_COUNT = 3
+_VISITS_TO_TRUST_A_MOVE = 30
+_RAREST_TURN = 1e-6
+# A group with more values than this is a quantity, such as a score, and not a list of cases.
+_LARGEST_GROUP = {Aspect.VALUE: 30, Aspect.ORDER: 600, Aspect.CASE: 200, Aspect.NEXT_CASES: 60}
+_MOST_OF_AN_ASPECT = 600
+_EXAMPLES_FOR_AN_AUTHOR, _LONGEST_EXAMPLE = 3, 160
+
+
+class Target(Struct, frozen=True):
+    """An outcome, and how to reach it."""
+
+    outcome: Outcome
+    moves: Moves
+    drawn: tuple[Drawn, ...]
+    """The draws that give it with those moves."""
+    safe_moves: int
+    """How many of the moves are allowed whatever is drawn."""
+    example: str
+    """What a right program then prints, in quotes."""
+    items: tuple[str, ...]
+    route: Moves = ()
+    probability: float = 0
+    """At least this share of the games with the moves `route` show it. 0 if it is not required."""
+
+
+class _Example(NamedTuple):
+    probability: float
+    moves: Moves
+    drawn: tuple[Drawn, ...]
+    turn: SimulatedTurn
+
+
+@functools.lru_cache(maxsize=16)
+def planned_outcomes(loaded: LoadedModel) -> tuple[Target, ...]:
+    """Returns the targets, from the disk if they are there."""
+
+    def make() -> tuple[Target, ...]:
+        return _Planner(loaded).targets()
+
+    return load_or_make("outcomes", loaded.model, loaded.identity, make, tuple[Target, ...])
+
+
+def describe_rarest(loaded: LoadedModel) -> str:
+    """Returns a remark for the spec's author on the outcomes that are not required, if any."""
+    targets = sorted(planned_outcomes(loaded), key=lambda one: one.outcome.aspect)
+    if not (rare := [one.example for one in targets if not one.probability]):
+        return ""
+    examples = listing([*dict.fromkeys(rare)][:_EXAMPLES_FOR_AN_AUTHOR])
+    return (
+        f"{len(rare):,} of {len(targets):,} outcomes of the draws are played only by steering or by "
+        f"luck, such as {examples}. Seeds are searched for messages that come once in "
+        f"{_RAREST_MESSAGES:,} games, and for values that come once in {_RAREST_VALUE}."
+    )
+
+
+class _Planner:
+    def __init__(self, loaded: LoadedModel) -> None:
+        self._rules, self._always_allowed = loaded.rules, loaded.analysis.always_allowed or set()
+        self._simulation = Simulation(loaded.rules)
+        self._examples: dict[Outcome, _Example] = {}
+        self._sizes = Counter[tuple[Aspect, str]]()
+        self._games = set[tuple[Moves, tuple[Drawn, ...]]]()
+        self._sums: dict[Outcome, dict[Moves, float]] = defaultdict(lambda: defaultdict(float))
+        self._visits = Counter[Moves]()
+        self._allowed_after: dict[Moves, set[str]] = {}
+        self._required: dict[Outcome, tuple[float, Moves]] = {}
+
+    def targets(self) -> tuple[Target, ...]:
+        self._explore()
+        outcomes = self._worth_playing()
+        # A program may sort its dice, so no order of them is required.
+        wanted = [one for one in outcomes if one.aspect is not Aspect.ORDER]
+        for outcome in wanted:
+            for moves, probability in self._sums[outcome].items():
+                if probability * _rarest(outcome) >= 1 and self._safe_part(moves) == moves:
+                    self._require(outcome, probability, moves)
+        for route in self._routes([one for one in wanted if one not in self._required]):
+            self._count_on(route, set(wanted))
+        return tuple(map(self._target, outcomes))
+
+    def _explore(self) -> None:
+        """Plays until as many games have shown no new case as it took to find the last one."""
+        last_finds: dict[tuple[Aspect, str], int] = {}
+        for number in range(_MAX_GAMES):
+            sizes = dict(self._sizes)
+            self._play_at_random(number)
+            last_finds |= {one: number for one, _ in self._sizes.items() - sizes.items()}
+            last = max((at for one, at in last_finds.items() if self._holds_cases(*one)), default=0)
+            if number > last + max(last, _LEAST_IDLE_GAMES) or self._simulation.runs > _MAX_RUNS:
+                return
+
+    def _holds_cases(self, aspect: Aspect, group: str) -> bool:
+        return self._sizes[aspect, group] <= _LARGEST_GROUP.get(aspect, math.inf)
+
+    def _play_at_random(self, number: int) -> None:
+        """Plays a game in which one turn at most has its odds changed, so that it stays plausible."""
+        simulation, source = self._simulation, self._simulation.random
+        is_long = number % _GAMES_FOR_A_LONG_ONE == 0
+        length = _LONG_GAME if is_long else source.randint(1, _SHORT_GAME)
+        lucky_turn, stubbornness = source.randint(0, min(length, 2)), source.random()
+        lucky = source.choice([simulation.evenly, simulation.alike])
+        position, moves, drawn = Position(), Moves(), tuple[Drawn, ...]()
+        probability, is_forced = 1.0, True
+        for at in range(length + 1):
+            pick = lucky if at == lucky_turn else simulation.by_odds
+            turn = simulation.turn(position, moves[-1] if moves else None, pick)
+            if turn is None or turn.probability < _RAREST_TURN:
+                return
+            drawn, probability = drawn + turn.drawn, probability * turn.probability
+            is_forced = is_forced and turn.is_forced
+            self._note(_Example(probability if is_forced else 0, moves, drawn, turn))
+            if turn.step.next is None or at == length:
+                return
+            position = turn.step.next
+            options = self._options(moves, position)
+            repeats = moves and moves[-1] in options and source.random() < stubbornness
+            moves = (*moves, moves[-1] if repeats else source.choice(options))
+
+    def _options(self, moves: Moves, position: Position) -> list[str]:
+        """Returns the moves to go on with, and notes which of them these moves always allow."""
+        options = list(self._rules.moves(position))
+        if len(moves) < _SHORT_GAME:
+            self._visits[moves] += 1
+            self._allowed_after.setdefault(moves, set(options)).intersection_update(options)
+        return options
+
+    def _note(self, example: _Example) -> None:
+        probability, moves, drawn, turn = example
+        if (moves, drawn) in self._games:
+            return
+        self._games.add((moves, drawn))
+        for outcome in turn.outcomes:
+            if not self._holds_cases(outcome.aspect, outcome.group):
+                continue
+            if len(moves) <= _SHORT_GAME:
+                self._sums[outcome][moves] += probability
+            known = self._examples.get(outcome)
+            if not known:
+                self._sizes[outcome.aspect, outcome.group] += 1
+            if not known or (len(moves), -probability) < (len(known.moves), -known.probability):
+                self._examples[outcome] = example
+
+    def _worth_playing(self) -> list[Outcome]:
+        """Returns the outcomes that are cases; of each aspect, no more than the likeliest."""
+        kept, numbers = [], Counter[Aspect]()
+        for one in sorted(self._examples, key=lambda one: -sum(self._sums[one].values())):
+            if (
+                self._holds_cases(one.aspect, one.group)
+                and numbers[one.aspect] < _MOST_OF_AN_ASPECT
+            ):
+                numbers[one.aspect] += 1
+                kept.append(one)
+        return kept
+
+    def _safe_part(self, moves: Moves) -> Moves:
+        """Returns the first moves, as far as they are allowed whatever is drawn."""
+        for at, move in enumerate(moves):
+            if move in self._always_allowed:
+                continue
+            is_known = self._visits[moves[:at]] >= _VISITS_TO_TRUST_A_MOVE
+            if not (is_known and move in self._allowed_after[moves[:at]]):
+                return moves[:at]
+        return moves
+
+    def _routes(self, outcomes: Sequence[Outcome]) -> Iterator[Moves]:
+        """Yields the few lists of moves that pass the examples of most of these outcomes."""
+        left = Counter(self._safe_part(self._examples[one].moves) for one in outcomes)
+
+        def starts_of(route: Moves) -> list[Moves]:
+            return [route[:length] for length in range(len(route) + 1)]
+
+        for _ in range(_ROUTES):
+            if not left:
+                return
+            yield (best := max(left, key=lambda route: sum(left[one] for one in starts_of(route))))
+            for start in starts_of(best):
+                del left[start]
+
+    def _count_on(self, route: Moves, wanted: set[Outcome]) -> None:
+        """Requires the outcomes that come often enough when these moves meet true odds."""
+        simulation, games, turns = self._simulation, 0, 0
+        first_turns: dict[Outcome, list[int]] = defaultdict(list)
+        while games < _GAMES_ON_A_ROUTE and turns < _TURNS_ON_A_ROUTE:
+            games += 1
+            position: Position | None = Position()
+            met: dict[Outcome, int] = {}
+            for at, move in enumerate((None, *route)):
+                if position is None or not (move is None or self._rules.allows(position, move)):
+                    break
+                turn, turns = simulation.turn(position, move, simulation.by_odds), turns + 1
+                if turn is None or not turn.is_forced:
+                    break
+                for outcome in turn.outcomes:
+                    met.setdefault(outcome, at)
+                position = turn.step.next
+            for outcome, at in met.items():
+                first_turns[outcome].append(at)
+        for outcome, ats in first_turns.items():
+            share = len(ats) / games
+            if outcome in wanted and len(ats) >= _LEAST_SIGHTINGS and share * _rarest(outcome) >= 1:
+                self._require(outcome, share / _MARGIN_OF_A_COUNT, route[: max(ats)])
+
+    def _require(self, outcome: Outcome, probability: float, route: Moves) -> None:
+        if probability > self._required.get(outcome, (0, ()))[0]:
+            self._required[outcome] = probability, route
+
+    def _target(self, outcome: Outcome) -> Target:
+        _, moves, drawn, turn = self._examples[outcome]
+        probability, route = self._required.get(outcome, (0, ()))
+        lines = self._rules.text([line for line in turn.step.lines if line.choices or line.seen])
+        example = shorten(" / ".join(lines.strip().splitlines()), _LONGEST_EXAMPLE)
+        safe = len(self._safe_part(moves))
+        return Target(outcome, moves, drawn, safe, f'"{example}"', turn.items, route, probability)
+
+
+def _rarest(outcome: Outcome) -> int:
+    return _RAREST_MESSAGES if outcome.aspect is Aspect.MESSAGES else _RAREST_VALUE
