@@ -30,6 +30,8 @@ class Position(NamedTuple):
     state: Hashable = None
     """None before the game has started."""
     blames: Blames = ()
+    is_astray: bool = False
+    """The state may hold a value that the rules do not allow, so the model may fail on it."""
 
 
 class Mismatch(NamedTuple):

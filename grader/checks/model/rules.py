@@ -93,8 +93,8 @@ class ModelRules:
         except (UnknownSecret, GraderError):
             raise
         except Exception as error:
-            if turn.has_stray:
-                turn.stop_at_stray()
+            if position.is_astray or turn.has_stray:
+                turn.cut_short()
                 return turn
             at = "at the start" if move is None else f'on "{move}" in the state {_shown(position)}'
             raise self._spec_error(error, at) from None
@@ -107,21 +107,23 @@ class ModelRules:
     def moves(self, position: Position) -> Collection[str]:
         """Returns the moves that the model lists, in an order that owes nothing to its own."""
         if (moves := self._moves.get(position.state)) is None:
-            moves = keep(self._moves, position.state, self.call_model(self._list_moves, position))
-        return moves
+            if moves := self._unless_astray(self._list_moves, position):
+                keep(self._moves, position.state, moves)
+        return moves or ()
 
     def cases(self, position: Position) -> Mapping[str, Hashable]:
         """Returns the case of each move."""
         if (cases := self._cases.get(position)) is None:
             self.moves(position)  # Apart, so that a mistake in it is not reported twice over.
-            cases = keep(self._cases, position, self.call_model(self._list_cases, position))
+            cases = self._unless_astray(self._list_cases, position) or {}
+            keep(self._cases, position, cases)
         return cases
 
     def allows(self, position: Position, move: str) -> bool:
         """Says whether a move may be typed."""
         if move in self._moves.get(position.state, ()):
             return True
-        if self.call_model(lambda at: self.model.allows(at.state, move), position):
+        if self._unless_astray(lambda at: self.model.allows(at.state, move), position):
             return True
         return move in self.moves(position)  # Or the answer would depend on what is cached.
 
@@ -131,6 +133,15 @@ class ModelRules:
             return call(position)
         except Exception as error:
             raise self._spec_error(error, f"in the state {_shown(position)}") from None
+
+    def _unless_astray(self, call: Callable[[Position], T], position: Position) -> T | None:
+        """Does what `call_model` does, but returns None if a program's wrong value may be to blame."""
+        try:
+            return self.call_model(call, position)
+        except SpecError:
+            if position.is_astray:
+                return None
+            raise
 
     def _checker_for(self, interpretation: Interpretation, is_opening: bool) -> ReplyChecker:
         """Returns a checker at the start of a reply. Thousands of turns may share a few replies."""

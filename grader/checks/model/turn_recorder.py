@@ -119,7 +119,10 @@ class TurnRecorder:
         if values and callable(state):
             state = call_with(state, followed)
         self.ending_item = item
-        self.next = Position(self._position.secret, state, self.blames)
+        is_astray = self._position.is_astray
+        if self.mismatches and not is_astray:
+            is_astray = self.has_stray or self._has_wrong_list
+        self.next = Position(self._position.secret, state, self.blames, is_astray)
 
     def end(self, item: str) -> None:
         self.ending_item = item
@@ -137,8 +140,13 @@ class TurnRecorder:
         choices = (choice for line in self.lines for choice in line.choices)
         return any(one.is_printed and one.value not in one.odds.values for one in choices)
 
-    def stop_at_stray(self) -> None:
-        """Finishes a turn in which the model could not go on from such a choice."""
+    @property
+    def _has_wrong_list(self) -> bool:
+        blanks = ((one.message, one.blank) for one in self.mismatches if one.blank)
+        return any(self._messages[name].holds_list.get(blank) for name, blank in blanks)
+
+    def cut_short(self) -> None:
+        """Finishes a turn in which the model could not go on from a value that it does not allow."""
         self.is_cut_short, self.ending_item, self.next = True, "", None
 
     def named_items(self) -> list[str]:
