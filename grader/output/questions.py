@@ -6,6 +6,9 @@ from grader.results.findings import Question
 from grader.spec.meanings import NOTHING, VALUE, left_out
 from grader.text import shorten
 
+_MOST_VALUES_WITH_SPACES = 3
+"""With more, there are too many ways to divide a line among them."""
+
 
 def describe_question(question: Question, when: str, output: str, expected: str) -> str:
     """Returns a sentence that is true whatever the answer, and gives the student the exact words."""
@@ -24,6 +27,11 @@ def describe_question(question: Question, when: str, output: str, expected: str)
 
 def _with_values(masked: str, text: str) -> str:
     """Returns the part of a text that a question's masked text stands for."""
-    pieces = map(re.escape, re.split(f"[{VALUE}#]+", masked))
-    found = re.search(r"\S{1,40}".join(pieces), text) if len(masked) < 200 else None
-    return shorten(found[0] if found else masked, 100)
+    pieces = [*map(re.escape, re.split(f"[{VALUE}#]+", masked))]
+    patterns = [r"\S{1,40}".join(pieces)]
+    if len(pieces) <= _MOST_VALUES_WITH_SPACES + 1:
+        # A value may be a list, or have spaces in it.
+        with_commas = r"\S{1,40}(?:(?<=,) \S{1,40}){0,20}".join(pieces)
+        patterns = [with_commas, r"\S.{0,80}?".join(pieces) + "(?m:$)"]
+    found = (re.search(one, text) for one in patterns if len(masked) < 200)
+    return shorten(next((one[0] for one in found if one), masked), 100)

@@ -36,6 +36,8 @@ class OwnMessages:
             reviews = ()
         wrong = [one for one in reviews if one.mismatches]
         self._exact = {name for one in reviews if not one.mismatches for name, _ in one.seen}
+        right_turns = (turn for one in wrong for turn in one.turns[1:] if not turn.step.mismatches)
+        self._exact |= {name for turn in right_turns for name, _ in turn.step.seen}
         self._misplaced = {
             mismatch.message
             for one in wrong
