@@ -20,7 +20,7 @@ _SPACE = r"[ \t]{1,20}"
 _AND = r"""['"]?,? (?:and|&) ['"]?"""
 _OPENING = r"""[ \t]{0,9}[\[(<{'"|]{0,2} ?"""
 _CLOSING = r"""(?:['"]?[\])>}|]|['"])?"""
-_MANY = f"{{1,{MAX_MEMBERS * 2}}}"
+_MANY = f"{{1,{MAX_MEMBERS + 1}}}"
 _LONGEST_SYMBOL = 3
 """Longer words are taken for those of a language, which may be put in another case."""
 
