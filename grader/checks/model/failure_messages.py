@@ -118,7 +118,9 @@ class FailureMessages:
         message, due = self._rules.messages[name], line.due[blank]
         printed = shorten(message.text(line.shown, True), 100)
         if stray := _stray_in(line, blank):
-            allowed = shorten(listing([str(value) for value in stray.odds.values], "or"), 80)
+            allowed = listing([str(value) for value in stray.odds.values], "or")
+            if len(allowed) > 80:
+                return f'the program prints "{printed}", but {stray.value} cannot come there.'
             if stray.place is None:
                 return f'the program prints "{printed}", but only {allowed} is allowed there.'
             where = f"value {stray.place + 1} of the list"

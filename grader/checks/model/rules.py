@@ -107,7 +107,8 @@ class ModelRules:
     def moves(self, position: Position) -> Collection[str]:
         """Returns the moves that the model lists, in an order that owes nothing to its own."""
         if (moves := self._moves.get(position.state)) is None:
-            if moves := self._unless_astray(self._list_moves, position):
+            moves = self._unless_astray(self._list_moves, position)
+            if moves:
                 keep(self._moves, position.state, moves)
         return moves or ()
 
