@@ -65,11 +65,6 @@ def test_init_says_what_it_cannot_work_out(tmp_path):
         'run.txt:2: the reference prints "10"'
         in cli("init", "new", "--transcript", "run.txt", "--reference", "a.c", cwd=tmp_path).stderr
     )
-    assert (
-        cli("init", "new", "--reference", "a.c", cwd=tmp_path).returncode
-        == cli("validate", "new", cwd=tmp_path).returncode
-        == 0
-    )
 
 
 @pytest.mark.slow_but_one_in(3)

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import yaml
 
+from grader.author.comments import NO_TEST_YET
 from grader.batch.machine import own_machine
 from grader.batch.scratch import run_folder
-from grader.checks.loading import load_spec
+from grader.checks.loading import load_draft
 from grader.checks.table import checks_for
 from grader.errors import InputError
 from grader.files import read_text, write_whole
@@ -22,6 +23,7 @@ from grader.run.transcript import Chance, Ending, Game, Transcript
 from grader.spec.assignment import Assignment
 from grader.spec.document import MAX_BYTES
 from grader.spec.model import FORMAT, Item, Recorded
+from grader.spec.script import parse_script
 from grader.spec.tests import Compare, ScriptedGame
 from grader.spec.write import to_yaml
 from grader.spec.yaml_mapping import YamlMapping
@@ -98,9 +100,11 @@ def add_game(assignment: Assignment, game: ScriptedGame) -> None:
     text = _appended(read_text(path, MAX_BYTES), "games", game, path)
     if not any(game.item in item.checks for item in assignment.spec.rubric):
         text = _appended(text, "rubric", Item(id=str(game.item), points=1), path)
+    if parse_script(game.transcript).moves:
+        text = text.replace(to_yaml({"to_do": [NO_TEST_YET]}), "")
     write_whole(path, text)
     try:
-        if [one.transcript for one in load_spec(path).spec.games[-1:]] != [game.transcript]:
+        if [one.transcript for one in load_draft(path).spec.games[-1:]] != [game.transcript]:
             raise InputError(f"{path}: the game could not be added; the spec is as it was")
     except InputError:
         write_whole(path, before)

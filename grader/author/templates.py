@@ -6,7 +6,6 @@ from pathlib import Path
 
 from grader.author.comments import SCHEMA_FILE
 from grader.author.importers.draft import as_id
-from grader.author.scaffold import reference_file
 from grader.author.schema import json_schema
 from grader.checks.loading import load_spec
 from grader.errors import InputError
@@ -37,12 +36,8 @@ def copy_bundled(name: str, new_name: str) -> dict[str, bytes]:
     return files | {"spec.yaml": text.encode()}
 
 
-def model_starter(name: str, reference: Path | None) -> dict[str, bytes]:
+def model_starter(name: str) -> dict[str, bytes]:
     """Returns the files of a small game with a model, to be made into one's own."""
     files = {path.name: path.read_bytes() for path in _STARTER.iterdir() if path.is_file()}
     text = files["spec.yaml"].decode().replace(": starter\n", f": {json.dumps(as_id(name))}\n")
-    if reference is not None:
-        path, source = reference_file(reference)
-        files[path] = source
-        text = text.replace("model.py\n\n", f"model.py\nreference: {json.dumps(path)}\n\n")
     return files | {"spec.yaml": text.encode(), SCHEMA_FILE: json_schema().encode()}

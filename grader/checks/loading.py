@@ -4,6 +4,8 @@ import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.checks.spec_code.inputs import forget_if_changed
 from grader.checks.table import checks_for
 from grader.intake.own_work import reference_project
@@ -22,8 +24,18 @@ def load_spec(name: str | Path) -> Assignment:
     return vetted(read_assignment(document), document)
 
 
+def load_draft(name: str | Path) -> Assignment:
+    """Reads a spec that is to be added to. Unless it has Python to finish, `to_do` is passed over."""
+    document = Document(find_spec(name))
+    assignment = read_assignment(document)
+    if not assignment.spec.code:
+        assignment = dataclasses.replace(assignment, spec=replace(assignment.spec, to_do=()))
+    return vetted(assignment, document)
+
+
 def vetted(assignment: Assignment, document: Document) -> Assignment:
     """Returns the assignment. Raises `SpecError` with all the mistakes that its checks find."""
+    document.refuse(_left_to_do(assignment.spec))
     if assignment.spec.code:
         forget_if_changed(assignment.code_digest)
     spec, checks = assignment.spec, checks_for(assignment)
@@ -36,6 +48,13 @@ def vetted(assignment: Assignment, document: Document) -> Assignment:
     if assignment.reference_files:
         return dataclasses.replace(assignment, reference_project=reference_project(assignment))
     return assignment
+
+
+def _left_to_do(spec: Spec) -> Problems:
+    if spec.to_do:
+        yield ("to_do",), 'A draft grades nobody. Finish this spec, then remove "to_do".'
+    for index, task in enumerate(spec.to_do):
+        yield ("to_do", index), f"To do: {task}"
 
 
 def _foreign(spec: Spec) -> Problems:

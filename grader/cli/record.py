@@ -6,7 +6,7 @@ from argparse import Namespace
 from msgspec.structs import replace
 
 from grader.author.recording import add_game, recording, reference_program
-from grader.checks.loading import load_spec
+from grader.checks.loading import load_draft
 from grader.checks.transcripts.oracle import as_scripted
 from grader.checks.transcripts.secrets import Secrets
 from grader.cli import DONE
@@ -20,7 +20,7 @@ from grader.text import decode, visible
 
 
 def run(arguments: Namespace) -> int:
-    assignment = load_spec(arguments.spec)
+    assignment = load_draft(arguments.spec)
     if arguments.generated:
         return _write_generated(assignment)
     whole, program_name = assignment, None

@@ -6,7 +6,6 @@ from grader.languages.build import BuildableLanguage
 from grader.languages.c import C
 from grader.languages.cpp import Cpp
 from grader.languages.java import Java
-from grader.languages.language import Language
 from grader.languages.other import Other
 from grader.languages.python import Python
 from grader.spec.document import Problems
@@ -46,13 +45,6 @@ def language_for(name: str, spec: Spec) -> BuildableLanguage:
     """Returns the language of a program. A reference may be in one that students may not use."""
     taken = languages_of(spec)
     return language_of(name, taken) or language_of(name) or taken[0]
-
-
-def accepting(language: Language | None) -> dict[str, object]:
-    """Returns the keys of a new spec that takes the usual languages, and this one."""
-    if language is None or language.name in _ANY:
-        return {"language": "any"}
-    return {"languages": (*_ANY, language.name)}
 
 
 def language_problems(spec: Spec, has_language_key: bool) -> Problems:

@@ -210,6 +210,9 @@ class Spec(YamlMapping, frozen=True, kw_only=True):
     format: Annotated[int, doc("The version of this file's format: 1.")]
     name: Annotated[Name, doc("Its name in results.")]
     title: Annotated[str, doc("The heading of its reports.")] = ""
+    to_do: Annotated[
+        tuple[str, ...], doc("What is left to write. While it lists anything, nobody is graded.")
+    ] = ()
     language: Annotated[
         str, doc("What students write in. `any` takes C, C++ or Python; `other` needs `build.run`.")
     ] = "c"

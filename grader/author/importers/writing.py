@@ -11,6 +11,7 @@ from grader.batch.scratch import run_folder
 from grader.checks.loading import load_spec
 from grader.errors import SpecError
 from grader.files import write_new_folder
+from grader.languages import LANGUAGES
 from grader.spec.assignment import Assignment
 from grader.spec.model import FORMAT, Spec
 from grader.spec.tests import Workspace
@@ -30,7 +31,9 @@ def spec_of(draft: Draft, name: str) -> tuple[Spec, dict[str, bytes]]:
         calls=tuple(draft.calls),
         suites=tuple(draft.suites),
     )
-    language = {} if "languages" in draft.keys else {"language": draft.language or "any"}
+    language: dict[str, object] = {"languages": tuple(LANGUAGES)}
+    if draft.language and "languages" not in draft.keys:
+        language = {"language": draft.language}
     spec = replace(spec, **{**language, **draft.keys})
     build = replace(
         spec.build,

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
-from grader.author.importers.hand_in import is_source, language_among, programs_in
-from grader.languages import LANGUAGES, accepting
+from grader.author.importers.hand_in import is_source
+from grader.languages import LANGUAGES
 from grader.spec.project_paths import is_built
 from grader.spec.tests import ScriptedGame
 from grader.text import count, listing
@@ -41,8 +41,7 @@ def find(course: Course) -> list[str]:
 
 
 def read(course: Course) -> Draft:
-    language = language_among([*programs_in(course), *course.solution])
-    draft = Draft(keys=accepting(LANGUAGES.get(language or "")))
+    draft = Draft(keys={"languages": tuple(LANGUAGES)})
     sides = _sides(course)
     # A course's top folder is no part of a test's name, where all of them are in it.
     tops = {path.partition("/")[0] for inputs, _ in sides.values() for path in inputs}
