@@ -90,6 +90,7 @@ def test_the_tutorial(tmp_path):
     init, validate, publish = doc_blocks(PAGE, "sh")
     shutil.copy(ROOT / "examples/tries.py", tmp_path)
     assert shell(init, tmp_path).returncode == 0
+    assert "It was {number}." in (tmp_path / "tries/spec.yaml").read_text()
     write(tmp_path / "tries/spec.yaml", SPEC)
     write(tmp_path / "tries/model.py", MODEL)
     proof = shell(validate, tmp_path)

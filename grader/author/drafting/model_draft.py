@@ -34,7 +34,7 @@ _COMMENTS = COMMENTS | {
 }
 _MODEL = '''"""The rules of the game: what a right program does at the start, and on one turn."""
 
-from grader.model import Model{imports}
+{imports}
 
 {notes}
 
@@ -99,7 +99,7 @@ def draft_model(
         text += "".join(f"  # {_quoted(one)}\n" for one in unseen[:_MAX_MESSAGES])
     notes = [*_message_notes(distinct), "", *_reply_notes(turns, messages)]
     model = _MODEL.format(
-        imports=", OneOf" if has_luck else "",
+        imports="from grader.model import Model" + (", OneOf" if has_luck else ""),
         notes="\n".join(f"# {line}".rstrip() for note in notes for line in _wrapped(note)),
         luck=_LUCK if has_luck else "",
     )
