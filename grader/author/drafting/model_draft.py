@@ -4,6 +4,7 @@ import itertools
 import json
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -32,31 +33,7 @@ _COMMENTS = COMMENTS | {
     "reference": "The model answer.",
     "wording": "One line of text each. A value goes into a {blank}.",
 }
-_MODEL = '''"""The rules of the game: what a right program does at the start, and on one turn."""
-
-{imports}
-
-{notes}
-
-
-class Game(Model):
-    def start(self, screen):
-        # Say what comes before the first move, in the same way as turn() does.
-        raise NotImplementedError("write start()")
-
-    def moves(self, state):
-        # Return the lines to type, as strings: only those that the handout allows.
-        raise NotImplementedError("write moves()")
-
-    def turn(self, state, move, screen):
-        # Say each message that is due. `item` is what a mistake in it costs.
-        #     shown = screen.say("NAME", item="rules", BLANK=value)
-        #     if screen.says("NAME", when=condition, item="rules"): ...
-{luck}        # Finish with a prompt and all that later turns depend on, or with the end.
-        #     return screen.ask("NAME", state, item="rules")
-        #     return screen.end(item="rules")
-        raise NotImplementedError("write turn()")
-'''
+_MODEL = Path(__file__).with_name("model.txt")
 _LUCK = """\
         # A draw that is printed at once is a blank's value. Go on from shown["BLANK"].
         #     BLANK=OneOf(range(1, 7), item="luck")
@@ -98,8 +75,8 @@ def draft_model(
         text += "  # The source also holds these, which no game showed. Add those that it prints.\n"
         text += "".join(f"  # {_quoted(one)}\n" for one in unseen[:_MAX_MESSAGES])
     notes = [*_message_notes(distinct), "", *_reply_notes(turns, messages)]
-    model = _MODEL.format(
-        imports="from grader.model import Model" + (", OneOf" if has_luck else ""),
+    model = _MODEL.read_text().format(
+        imports=", OneOf" if has_luck else "",
         notes="\n".join(f"# {line}".rstrip() for note in notes for line in _wrapped(note)),
         luck=_LUCK if has_luck else "",
     )
