@@ -10,6 +10,7 @@ from grader.checks.model.model_run import ModelRun
 from grader.checks.model.planner import Planner, Walker, Waypoint
 from grader.checks.model.records import Choice, Moves
 from grader.checks.model.review import Review
+from grader.errors import SpecError
 from grader.randomness.dealer import ordinary
 from grader.randomness.kinds import OneOf
 from grader.randomness.streams import Drawn, Slot
@@ -87,7 +88,13 @@ class DrawSample:
         if (position := review.turns[-1].step.next) is None:
             return None
         walker = Walker(f"{chance.seed} {len(moves)}")
-        longer = self._planner.wander(Waypoint(0, moves, position), walker, length)
+        try:
+            longer = self._planner.wander(Waypoint(0, moves, position), walker, length)
+        except SpecError:
+            # A wrong value may lead where the rules were never meant to go.
+            if review.mismatches:
+                return None
+            raise
         return Game(longer, chance) if longer != moves else None
 
     def _counted(self, reviews: list[Review]) -> list[Review]:
