@@ -70,6 +70,9 @@ _OF_CAUSES = {
     "Drawing at random from the right range": (
         "secret-range secret-out-of-range secret-digit-missing"
     ),
+    "Making each draw afresh, with the right odds": (
+        "draw-not-fresh draw-not-shuffled draw-follows-move draw-odds draw-replaced"
+    ),
 }
 _OF_STAGES = {
     "compile": "Reading the compiler's messages",

@@ -36,13 +36,16 @@ class DrawSample:
         """Whether some game ran into a limit."""
 
     def walks(self) -> list[Review]:
-        """Returns the games at random that the explorer has played already."""
+        """Returns the games at random that the explorer has played already.
+
+        With a secret there are none, since their seeds were picked for what they draw.
+        """
         run = self._run
         walks = run.explorer.walks if run.explorer else {}
         fresh = [
             one for at, one in walks.items() if one.game.game.chance == ordinary(self._seed, at)
         ]
-        return self._counted([one for one in fresh if not run.secrets])
+        return self._counted([] if run.loaded.analysis.deals else fresh)
 
     def more(self, scripts: Sequence[Moves], number: int) -> list[Review]:
         """Plays so many new games, with the moves of each script in turn."""
@@ -58,11 +61,10 @@ class DrawSample:
         """Plays each script with its chance, for as long as its moves are sure to be allowed."""
         run = self._run
         secrets: dict[int, str | None] = {}
-        for known in run.secrets:
-            dealt = [at for at, moves in enumerate(scripts) if known.deal.is_opening_of(moves)]
-            secrets.update(
-                zip(dealt, known.dealer.secrets([chances[at] for at in dealt]), strict=True)
-            )
+        for deal in run.loaded.analysis.deals:
+            dealt = [at for at, moves in enumerate(scripts) if deal.is_opening_of(moves)]
+            learnt = run.secrets_of(deal.opening, [chances[at] for at in dealt])
+            secrets.update(zip(dealt, learnt, strict=True))
         plans = [(moves, secrets.get(at)) for at, moves in enumerate(scripts)]
         allowed = {plan: run.allowed_part(*plan) for plan in set(plans)}
         games = [Game(allowed[plan], chance) for plan, chance in zip(plans, chances, strict=True)]

@@ -21,10 +21,11 @@ from grader.text import count
 
 _LEAST_RUNS = 32
 _LEAST_DRAWS = 32
+_DRAWS_MISSED_BY_LUCK = 3
 _MOST_SCRIPTS = 64
 _MAX_SECONDS_APART = 255
 _MAX_UNSEEN_SHARE = 0.1
-_OVERDUE = 32
+_OVERDUE = 16
 _RUNS_COMPARED = 24
 _CONSTANT = Cause(
     NOT_SEEDED.id,
@@ -82,7 +83,10 @@ class _StreamJudge:
         if self._unfair or self._has_stray or turns >= MAX_TURNS:
             return False
         if runs < _LEAST_RUNS or stream.shown < _LEAST_DRAWS:
-            return turns < TURNS_FOR_A_CONTEXT
+            # The rules may make the draw so rare that no play would show enough of it.
+            return (
+                stream.shown + _DRAWS_MISSED_BY_LUCK
+            ) * TURNS_FOR_A_CONTEXT > _LEAST_DRAWS * turns
         return stream.is_in_doubt(turns)
 
     def scripts(self) -> list[Moves]:
@@ -109,9 +113,7 @@ class _StreamJudge:
             verdict.cannot_tell(item, why)
 
     def _is_hidden(self) -> bool:
-        """Says whether play has ended with too little of the stream in sight."""
-        if self.stream.shown < _LEAST_DRAWS:
-            return True
+        """Says whether the program, by hanging or not printing, has kept values out of sight."""
         unseen = self.stream.unseen()
         if self._sample.was_hindered:
             return sum(one.stated / one.draws for one in unseen) > _MAX_UNSEEN_SHARE
