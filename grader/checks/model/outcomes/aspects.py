@@ -21,8 +21,10 @@ class Aspect(enum.IntEnum):
     """Which messages are said, and whether the draws are all alike."""
     MOVE = enum.auto()
     """The messages, after each move."""
+    RESULT = enum.auto()
+    """One value that is worked out, such as a prize, with each set of messages."""
     VALUE = enum.auto()
-    """One value in one blank, with each set of messages."""
+    """One drawn value or member of a list, with how often it is there, likewise."""
     DRAWS = enum.auto()
     """All that is drawn, in any order, after each move."""
     ORDER = enum.auto()
@@ -58,13 +60,17 @@ def shown_outcomes(move: str | None, step: Step) -> Iterator[Outcome]:
     if len(drawn) > 1:
         yield Outcome(Aspect.ORDER, "", str(drawn))
     for line in step.lines:
+        drawn_blanks = {choice.blank for choice in line.choices if choice.odds.item}
         chosen = {choice.blank for choice in line.choices}
         for blank, due in line.due.items():
             value = line.shown.get(blank) if blank in chosen else due
-            members = Counter(map(text_of, value if type(value) is tuple else [value]))
-            for member, times in members.items():
-                group = f"{line.name} {blank} {times} {said}"
-                yield Outcome(Aspect.VALUE, group, member)
+            group = f"{line.name} {blank} {said}"
+            if type(value) is tuple:
+                for member, times in Counter(map(text_of, value)).items():
+                    yield Outcome(Aspect.VALUE, f"{group} {times}", member)
+            else:
+                aspect = Aspect.VALUE if blank in drawn_blanks else Aspect.RESULT
+                yield Outcome(aspect, group, text_of(value))
 
 
 def case_outcomes(

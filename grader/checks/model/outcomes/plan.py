@@ -23,17 +23,25 @@ from grader.text import listing, shorten
 _RAREST_MESSAGES, _RAREST_VALUE = 2000, 250
 """An outcome is required if it comes once in this many games."""
 
-_MAX_GAMES, _MAX_RUNS, _LEAST_IDLE_GAMES = 3000, 6000, 250
+_MAX_GAMES, _MAX_RUNS, _LEAST_IDLE_GAMES = 3000, 4000, 250
 _SHORT_GAME, _LONG_GAME, _GAMES_FOR_A_LONG_ONE = 4, 60, 16
-_ROUTES, _GAMES_ON_A_ROUTE, _TURNS_ON_A_ROUTE = 4, 1500, 12_000
+_ROUTES, _GAMES_ON_A_ROUTE, _TURNS_ON_A_ROUTE, _RUNS_ON_A_ROUTE = 4, 1500, 12_000, 1000
 _LEAST_SIGHTINGS = 6
 # A count can flatter an outcome, and a search must not give up on it too soon.
 _MARGIN_OF_A_COUNT = 3
 _VISITS_TO_TRUST_A_MOVE = 30
 _RAREST_TURN = 1e-6
 # A group with more values than this is a quantity, such as a score, and not a list of cases.
-_LARGEST_GROUP = {Aspect.VALUE: 30, Aspect.ORDER: 600, Aspect.CASE: 200, Aspect.NEXT_CASES: 60}
-_MOST_OF_AN_ASPECT = 600
+_LARGEST_GROUP = {
+    Aspect.RESULT: 30,
+    Aspect.VALUE: 30,
+    Aspect.ORDER: 600,
+    Aspect.CASE: 200,
+    Aspect.NEXT_CASES: 60,
+}
+_LARGEST_TABLE_OF_PRIZES = 8
+# An aspect's outcomes are all played, or else the likeliest few.
+_LARGEST_ASPECT, _LIKELIEST_OF_AN_ASPECT = 1600, 400
 _EXAMPLES_FOR_AN_AUTHOR, _LONGEST_EXAMPLE = 3, 160
 
 
@@ -79,8 +87,8 @@ def describe_rarest(loaded: LoadedModel) -> str:
     examples = listing([*dict.fromkeys(rare)][:_EXAMPLES_FOR_AN_AUTHOR])
     return (
         f"{len(rare):,} of {len(targets):,} outcomes of the draws are played only by steering or by "
-        f"luck, such as {examples}. Seeds are searched for messages that come once in "
-        f"{_RAREST_MESSAGES:,} games, and for values that come once in {_RAREST_VALUE}."
+        f"luck, such as {examples}. Seeds are searched for messages and prizes that come once in "
+        f"{_RAREST_MESSAGES:,} games, and for other values that come once in {_RAREST_VALUE}."
     )
 
 
@@ -90,6 +98,9 @@ class _Planner:
         self._simulation = Simulation(loaded.rules)
         self._examples: dict[Outcome, _Example] = {}
         self._sizes = Counter[tuple[Aspect, str]]()
+        self._swept = set[str | None]()
+        self._is_finished = False
+        """Whether the model had runs enough to show all that it would."""
         self._games = set[tuple[Moves, tuple[Drawn, ...]]]()
         self._sums: dict[Outcome, dict[Moves, float]] = defaultdict(lambda: defaultdict(float))
         self._visits = Counter[Moves]()
@@ -103,7 +114,7 @@ class _Planner:
         wanted = [one for one in outcomes if one.aspect is not Aspect.ORDER]
         for outcome in wanted:
             for moves, probability in self._sums[outcome].items():
-                if probability * _rarest(outcome) >= 1 and self._safe_part(moves) == moves:
+                if probability * self._rarest(outcome) >= 1 and self._safe_part(moves) == moves:
                     self._require(outcome, probability, moves)
         for route in self._routes([one for one in wanted if one not in self._required]):
             self._count_on(route, set(wanted))
@@ -117,7 +128,8 @@ class _Planner:
             self._play_at_random(number)
             last_finds |= {one: number for one, _ in self._sizes.items() - sizes.items()}
             last = max((at for one, at in last_finds.items() if self._holds_cases(*one)), default=0)
-            if number > last + max(last, _LEAST_IDLE_GAMES) or self._simulation.runs > _MAX_RUNS:
+            self._is_finished = self._simulation.runs <= _MAX_RUNS
+            if number > last + max(last, _LEAST_IDLE_GAMES) or not self._is_finished:
                 return
 
     def _holds_cases(self, aspect: Aspect, group: str) -> bool:
@@ -131,21 +143,37 @@ class _Planner:
         lucky_turn, stubbornness = source.randint(0, min(length, 2)), source.random()
         lucky = source.choice([simulation.evenly, simulation.alike])
         position, moves, drawn = Position(), Moves(), tuple[Drawn, ...]()
-        probability, is_forced = 1.0, True
+        probability = 1.0
         for at in range(length + 1):
             pick = lucky if at == lucky_turn else simulation.by_odds
             turn = simulation.turn(position, moves[-1] if moves else None, pick)
             if turn is None or turn.probability < _RAREST_TURN:
                 return
-            drawn, probability = drawn + turn.drawn, probability * turn.probability
-            is_forced = is_forced and turn.is_forced
-            self._note(_Example(probability if is_forced else 0, moves, drawn, turn))
+            for other in self._sweep(position, moves[-1] if moves else None, turn):
+                self._note(_after(probability, moves, drawn, other))
+            self._note(example := _after(probability, moves, drawn, turn))
+            probability, drawn = example.probability, example.drawn
             if turn.step.next is None or at == length:
                 return
             position = turn.step.next
             options = self._options(moves, position)
             repeats = moves and moves[-1] in options and source.random() < stubbornness
             moves = (*moves, moves[-1] if repeats else source.choice(options))
+
+    def _sweep(
+        self, position: Position, move: str | None, turn: SimulatedTurn
+    ) -> Iterator[SimulatedTurn]:
+        """Yields a turn for each value of a move's only draw, the first time that it is made.
+
+        Luck would take long to put each number of a wheel with each bet.
+        """
+        draws = [one.odds for one in turn.step.choices if one.odds.item]
+        if len(draws) != 1 or move in self._swept:
+            return
+        self._swept.add(move)
+        for value in draws[0].values:
+            if other := self._simulation.turn(position, move, self._simulation.first(value)):
+                yield other
 
     def _options(self, moves: Moves, position: Position) -> list[str]:
         """Returns the moves to go on with, and notes which of them these moves always allow."""
@@ -173,15 +201,22 @@ class _Planner:
 
     def _worth_playing(self) -> list[Outcome]:
         """Returns the outcomes that are cases; of each aspect, no more than the likeliest."""
-        kept, numbers = [], Counter[Aspect]()
+        by_aspect: dict[Aspect, list[Outcome]] = defaultdict(list)
         for one in sorted(self._examples, key=lambda one: -sum(self._sums[one].values())):
-            if (
-                self._holds_cases(one.aspect, one.group)
-                and numbers[one.aspect] < _MOST_OF_AN_ASPECT
-            ):
-                numbers[one.aspect] += 1
-                kept.append(one)
+            if self._holds_cases(one.aspect, one.group):
+                by_aspect[one.aspect].append(one)
+        kept = []
+        for outcomes in by_aspect.values():
+            is_whole = self._is_finished and len(outcomes) <= _LARGEST_ASPECT
+            kept += outcomes if is_whole else outcomes[:_LIKELIEST_OF_AN_ASPECT]
         return kept
+
+    def _rarest(self, outcome: Outcome) -> int:
+        """Returns in how many games an outcome must come once, to be required."""
+        is_few = self._sizes[outcome.aspect, outcome.group] <= _LARGEST_TABLE_OF_PRIZES
+        if outcome.aspect is Aspect.MESSAGES or (outcome.aspect is Aspect.RESULT and is_few):
+            return _RAREST_MESSAGES
+        return _RAREST_VALUE
 
     def _safe_part(self, moves: Moves) -> Moves:
         """Returns the first moves, as far as they are allowed whatever is drawn."""
@@ -211,7 +246,10 @@ class _Planner:
         """Requires the outcomes that come often enough when these moves meet true odds."""
         simulation, games, turns = self._simulation, 0, 0
         first_turns: dict[Outcome, list[int]] = defaultdict(list)
-        while games < _GAMES_ON_A_ROUTE and turns < _TURNS_ON_A_ROUTE:
+        last_run = simulation.runs + _RUNS_ON_A_ROUTE
+        while (
+            games < _GAMES_ON_A_ROUTE and turns < _TURNS_ON_A_ROUTE and simulation.runs < last_run
+        ):
             games += 1
             position: Position | None = Position()
             met: dict[Outcome, int] = {}
@@ -228,7 +266,11 @@ class _Planner:
                 first_turns[outcome].append(at)
         for outcome, ats in first_turns.items():
             share = len(ats) / games
-            if outcome in wanted and len(ats) >= _LEAST_SIGHTINGS and share * _rarest(outcome) >= 1:
+            if (
+                outcome in wanted
+                and len(ats) >= _LEAST_SIGHTINGS
+                and share * self._rarest(outcome) >= 1
+            ):
                 self._require(outcome, share / _MARGIN_OF_A_COUNT, route[: max(ats)])
 
     def _require(self, outcome: Outcome, probability: float, route: Moves) -> None:
@@ -244,5 +286,9 @@ class _Planner:
         return Target(outcome, moves, drawn, safe, f'"{example}"', turn.items, route, probability)
 
 
-def _rarest(outcome: Outcome) -> int:
-    return _RAREST_MESSAGES if outcome.aspect is Aspect.MESSAGES else _RAREST_VALUE
+def _after(
+    probability: float, moves: Moves, drawn: tuple[Drawn, ...], turn: SimulatedTurn
+) -> _Example:
+    """Returns a game with one more turn. What a program is free not to do has no probability."""
+    probability *= turn.probability if turn.is_forced else 0
+    return _Example(probability, moves, drawn + turn.drawn, turn)

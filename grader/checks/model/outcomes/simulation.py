@@ -67,6 +67,12 @@ class Simulation:
             return earlier[-1]
         return self.evenly(odds, earlier)
 
+    def first(self, value: Any) -> Picker:
+        """Returns a picker that takes this value for a turn's first draw."""
+        return lambda odds, earlier: (
+            value if value in odds.values and not earlier else self.by_odds(odds, earlier)
+        )
+
     def turn(self, position: Position, move: str | None, pick: Picker) -> SimulatedTurn | None:
         """Returns one way for a turn to go. None if it draws a secret, or no legal way was found."""
         self._last_run = self.runs + _MAX_RUNS_FOR_A_TURN
