@@ -71,10 +71,10 @@ class Modelled(Check):
         if not loaded.analysis.streams:
             return []
         # Imported here, so that a game with no stream does not wait for it.
-        from grader.checks.model.outcomes.plan import describe_rarest
+        from grader.checks.model.outcomes.plan import remarks_on_rarity
 
         with stopping_endless_loops("model"):
-            return [Remark(text)] if (text := describe_rarest(loaded)) else []
+            return [Remark(text) for text in remarks_on_rarity(loaded)]
 
     def judge(self, play: RunContext) -> None:
         with stopping_endless_loops("model"):

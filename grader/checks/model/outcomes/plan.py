@@ -21,7 +21,7 @@ from grader.checks.model.stored import load_or_make
 from grader.text import listing, shorten
 
 _RAREST_MESSAGES, _RAREST_VALUE = 2000, 250
-"""An outcome is required if it comes once in this many games."""
+"""An outcome is required if it is known to come once in this many games."""
 
 _MAX_GAMES, _MAX_RUNS, _LEAST_IDLE_GAMES = 3000, 4000, 250
 _SHORT_GAME, _LONG_GAME, _GAMES_FOR_A_LONG_ONE = 4, 60, 16
@@ -57,6 +57,7 @@ class Target(Struct, frozen=True):
     example: str
     """What a right program then prints, in quotes."""
     items: tuple[str, ...]
+    """Those that wait for the instructor if it is required and never comes."""
     route: Moves = ()
     probability: float = 0
     """At least this share of the games with the moves `route` show it. 0 if it is not required."""
@@ -79,17 +80,18 @@ def planned_outcomes(loaded: LoadedModel) -> tuple[Target, ...]:
     return load_or_make("outcomes", loaded.model, loaded.identity, make, tuple[Target, ...])
 
 
-def describe_rarest(loaded: LoadedModel) -> str:
-    """Returns a remark for the spec's author on the outcomes that are not required, if any."""
+def remarks_on_rarity(loaded: LoadedModel) -> Iterator[str]:
+    """Yields what the spec's author should know of the outcomes that a program may never show."""
+    if loaded.analysis.deals:
+        yield "Once a secret is drawn, the outcomes of other draws are played only by luck."
     targets = sorted(planned_outcomes(loaded), key=lambda one: one.outcome.aspect)
-    if not (rare := [one.example for one in targets if not one.probability]):
-        return ""
-    examples = listing([*dict.fromkeys(rare)][:_EXAMPLES_FOR_AN_AUTHOR])
-    return (
-        f"{len(rare):,} of {len(targets):,} outcomes of the draws are played only by steering or by "
-        f"luck, such as {examples}. Seeds are searched for messages and prizes that come once in "
-        f"{_RAREST_MESSAGES:,} games, and for other values that come once in {_RAREST_VALUE}."
-    )
+    if rare := [one.example for one in targets if not one.probability]:
+        examples = listing([*dict.fromkeys(rare)][:_EXAMPLES_FOR_AN_AUTHOR])
+        yield (
+            f"{len(rare):,} of {len(targets):,} outcomes of the draws are played only by steering or "
+            f"by luck, such as {examples}. Seeds are searched for messages and prizes that come once "
+            f"in {_RAREST_MESSAGES:,} games at best, and for other values once in {_RAREST_VALUE}."
+        )
 
 
 class _Planner:
@@ -99,6 +101,7 @@ class _Planner:
         self._examples: dict[Outcome, _Example] = {}
         self._sizes = Counter[tuple[Aspect, str]]()
         self._swept = set[str | None]()
+        self._draws_lists = False
         self._is_finished = False
         """Whether the model had runs enough to show all that it would."""
         self._games = set[tuple[Moves, tuple[Drawn, ...]]]()
@@ -188,6 +191,7 @@ class _Planner:
         if (moves, drawn) in self._games:
             return
         self._games.add((moves, drawn))
+        self._draws_lists |= any(one.place for one in turn.step.choices)
         for outcome in turn.outcomes:
             if not self._holds_cases(outcome.aspect, outcome.group):
                 continue
@@ -283,7 +287,9 @@ class _Planner:
         lines = self._rules.text([line for line in turn.step.lines if line.choices or line.seen])
         example = shorten(" / ".join(lines.strip().splitlines()), _LONGEST_EXAMPLE)
         safe = len(self._safe_part(moves))
-        return Target(outcome, moves, drawn, safe, f'"{example}"', turn.items, route, probability)
+        # A program may sort a list, and so never reach the cases of the other orders.
+        items = () if self._draws_lists and outcome.aspect >= Aspect.CASE else turn.items
+        return Target(outcome, moves, drawn, safe, f'"{example}"', items, route, probability)
 
 
 def _after(

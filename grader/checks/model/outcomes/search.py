@@ -160,11 +160,16 @@ class OutcomeSearch:
         The likeliest are sought first, so that a draw which cannot give them is soon given up on.
         """
         runs = Counter[Moves]()
-        while required := [one for one in self.missing if one.probability]:
+
+        def is_overdue(target: Target) -> bool:
+            return runs[target.route] * target.probability > _PATIENCE
+
+        while required := [one for one in self.missing if one.probability and not is_overdue(one)]:
             target = max(required, key=lambda one: one.probability)
-            is_overdue = runs[target.route] * target.probability > _PATIENCE
             has_erred = self._hides_draws or any(one.kind != WORDING for one in self._mismatches)
-            if is_overdue or (has_erred and runs[()] >= _RUNS_AFTER_A_MISTAKE):
+            if has_erred and runs[()] >= _RUNS_AFTER_A_MISTAKE:
+                return
+            if any(one.items and is_overdue(one) for one in self.missing):
                 return
             length = len(target.route)
             route = max(

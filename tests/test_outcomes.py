@@ -1,0 +1,94 @@
+"""Each outcome of a turn's draws is played, however rare."""
+
+import pytest
+from support import cli, failure, grade, item, not_passed, write
+
+SPEC = """format: 1
+name: slots
+languages: [c, python]
+model: model.py
+rubric:
+  - {id: reel, points: 1}
+  - {id: prize, points: 1}
+wording:
+  prompt: "Spin? "
+  reels: "Reels: {reels}"
+  prize: "You win {coins}."
+  tip: "Tip: {coins}"
+"""
+MODEL = """from grader.model import Model, OneOf
+REEL = OneOf({"cherry": 5, "lemon": 4, "seven": 1}, item="reel")
+class Slots(Model):
+    def start(self, screen):
+        return screen.ask("prompt", 0, item="prize")
+    def moves(self, state):
+        return ["y"]
+    def turn(self, state, move, screen):
+        reels = screen.say("reels", item="reel", reels=[REEL] * 3)["reels"]
+        coins = 100 if reels == ("seven",) * 3 else 10 * (len(set(reels)) == 1)
+        screen.say("prize", item="prize", coins=coins)
+        TIP
+        return screen.end(item="prize")
+"""
+PROGRAM = r"""#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+unsigned long long own;
+int own_rand(void) { return (own = own * 6364136223846793005ULL + 1442695040888963407ULL) >> 33; }
+int spin(void) { int x = rand() % 10; return x < 5 ? 0 : x < 9 ? 1 : 2; }
+int main(void) {
+    const char *names[] = {"cherry", "lemon", "seven"};
+    srand(time(0));
+    own = time(0) * 2654435761ULL;
+    printf("Spin? ");
+    getchar();
+    int a = spin(), b = spin(), c = spin();
+    printf("Reels: %s %s %s\n", names[a], names[b], names[c]);
+    printf("You win %d.\n", a != b || b != c ? 0 : a == 2 ? 100 : 10);
+}
+"""
+DRAWS = {
+    "remainder": "rand() % 10",
+    "scaled": "rand() / (RAND_MAX + 1.0) * 10",
+    "own generator": "own_rand() % 10",
+}
+
+
+def slots(folder, model=MODEL, tip=""):
+    write(folder / "slots/model.py", model.replace("TIP", tip))
+    spec = SPEC if tip else SPEC.replace('  tip: "Tip: {coins}"\n', "")
+    return write(folder / "slots/spec.yaml", spec)
+
+
+@pytest.mark.parametrize("draw", DRAWS)
+def test_a_prize_for_one_spin_in_a_thousand_is_tried(draw, tmp_path):
+    spec, right = slots(tmp_path), PROGRAM.replace("rand() % 10", DRAWS[draw])
+    student = grade(spec, right, "a.c")
+    assert not_passed(student) == {}
+    assert "outcomes of the draws" in item(student, "prize").detail
+
+    student = grade(spec, right.replace("? 100", "? 10"), "a.c")
+    assert not_passed(student) == {"prize": "fail"}
+    example = failure(student, "prize").example
+    assert "seven seven seven" in example.turns[-1].printed
+    assert "never came" in item(student, "reel").detail
+
+
+@pytest.mark.slow
+def test_an_outcome_that_never_comes_is_left_to_the_instructor(tmp_path):
+    """No test of fairness sees that one spin in a thousand is drawn again."""
+    program = PROGRAM.replace("c = spin();", "c = spin(); while (a + b + c == 6) c = spin();")
+    student = grade(slots(tmp_path), program, "a.c")
+    assert item(student, "prize").is_undecided
+    assert "seven seven seven" in item(student, "prize").detail
+
+
+def test_a_program_need_not_make_every_choice_that_it_may(tmp_path):
+    tip = 'screen.say("tip", item="prize", coins=OneOf([1, 2]))'
+    program = PROGRAM.replace("100 : 10);", '100 : 10); puts("Tip: 1");')
+    assert not_passed(grade(slots(tmp_path, tip=tip), program, "a.c")) == {}
+
+
+def test_validate_names_what_is_too_rare_to_search_for(tmp_path):
+    spec = slots(tmp_path, MODEL.replace('"cherry": 5', '"cherry": 25'))
+    assert 'by luck, such as "Reels: seven seven seven' in cli("validate", spec).stdout
