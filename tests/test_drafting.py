@@ -91,6 +91,21 @@ def test_luck_is_noticed_where_the_source_names_no_draw(tmp_path):
     assert init(tmp_path, "a.py", source)[1]["wording"]["byte"] == "Byte: {byte}"
 
 
+def test_lines_that_are_put_together_from_pieces_are_told_apart(tmp_path):
+    source = """import random
+def show(who, cards): print(who + ":", *cards, f"({len(cards)})")
+hand = random.choices("A K 10".split(), k=random.randint(1, 3))
+print("Dealer:", hand[0], "?")
+show("You", hand)
+show("Dealer", hand)
+"""
+    assert [*init(tmp_path, "a.py", source)[1]["wording"].values()] == [
+        "Dealer: {dealer} ?",
+        "You: {you} ({number})",
+        "Dealer: {dealer} ({number})",
+    ]
+
+
 def test_a_sample_run_with_luck_is_left_to_the_model(tmp_path):
     write(tmp_path / "run.txt", "{Dice}\nGo? <<yes>>\nSay: <<please>>\nYou rolled 1 + 2 = 3\n")
     _, spec = init(tmp_path, "a.c", DICE["a.c"], "--transcript", "run.txt")

@@ -49,7 +49,7 @@ def read_literals(source: bytes, language: Language) -> Literals:
         if node.type in _QUOTED and node.parent and node.parent.type not in _NEVER_PRINTED:
             quoted = _QUOTES.fullmatch(text_of(node))
             text = re.sub(r"""\\(["'\\])""", r"\1", quoted[2]) if quoted else ""
-            if node.parent.type == "attribute" and text_of(node.parent).endswith(".split"):
+            if text_of(node.parent).startswith(f"{text_of(node)}.split"):
                 words += text.split()
             elif node.parent.type in _COLLECTIONS or re.fullmatch(r"\w+|\S", text):
                 words.append(text)

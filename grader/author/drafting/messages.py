@@ -12,6 +12,7 @@ from grader.author.drafting.literals import Literals, Phrase
 from grader.text import shared_length
 
 _VALUE = re.compile(r"((?:(?<!\w)-)?\w+(?:\.\d+)?)")
+_BRACKETED = re.compile(r"(.+)(\([^(]*)")
 _WORD = re.compile(r"[^\W\d_]+")
 _ARGUMENTS = ("name", "item", "items", "when", "state", "self")
 """Those of the screen's methods, which a blank cannot share a name with."""
@@ -33,16 +34,19 @@ class SeenMessage(NamedTuple):
 def find_messages(lines: Iterable[Line], literals: Literals) -> dict[Line, SeenMessage]:
     """Returns the message of each line."""
     phrases = sorted(literals.phrases, key=lambda one: -len(one.text))
-    groups: dict[tuple[tuple[Phrase, ...], bool], dict[Line, list[str]]] = {}
+    groups: dict[tuple[tuple[Phrase, ...], bool, bool], dict[Line, list[str]]] = {}
     for line in dict.fromkeys(lines):
-        if line.text.strip() in literals.words and _WORD.fullmatch(line.text.strip()):
-            found, gaps = _split(line.text, [Phrase(line.text.strip())])
-        else:
-            found, gaps = _split(line.text, phrases)
-        groups.setdefault((tuple(found), line.is_prompt), {})[line] = gaps
+        # A single word of the source is wording where it is the whole line, or its label.
+        label = line.text.strip().partition(":")[0]
+        is_label = label in literals.words and _WORD.fullmatch(label)
+        own = [Phrase(label + ":" * (":" in line.text))] if is_label else []
+        found, gaps = _split(line.text, [*phrases, *own])
+        # One label may head a plain value in one message, and a list with its sum in another.
+        has_brackets = bool(found) and "(" in "".join(gaps)
+        groups.setdefault((tuple(found), line.is_prompt, has_brackets), {})[line] = gaps
     messages: dict[Line, SeenMessage] = {}
     names: list[str] = []
-    for (key, is_prompt), members in groups.items():
+    for (key, is_prompt, _), members in groups.items():
         words = _WORD.findall(" ".join(one.text for one in key).lower().replace("'", ""))
         names.append(_unused(_names_from(words, is_prompt), names))
         template, values = _template(key, list(members.values()))
@@ -84,6 +88,13 @@ def _template(
 def _columns(texts: Sequence[str]) -> list[Sequence[str]]:
     """Cuts the texts alike into fixed signs and values, by turns."""
     cut = [_VALUE.split(text) for text in texts]
+    # What follows in brackets, as a hand's total does, is a value of its own.
+    closed = [_BRACKETED.fullmatch(text) for text in texts]
+    if all(closed):
+        heads, tails = zip(*(one.groups() for one in closed if one), strict=True)
+        *first, joint = _columns(heads)
+        opening, *rest = _columns(tails)
+        return [*first, [joint[0] + opening[0]], *rest]
     signs = {tuple(one[::2]) for one in cut}
     if len(signs) == 1 and all(sign.strip() for sign in cut[0][2:-1:2]):
         return list(zip(*cut, strict=True))
