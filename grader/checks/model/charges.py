@@ -5,7 +5,7 @@ That depends on all of a program's games: `Blame` says which suspect answers for
 """
 
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from grader.checks.model.blame import Blame
@@ -25,14 +25,21 @@ class Charge(NamedTuple):
 
 
 class Charges:
-    def __init__(self, run: ModelRun) -> None:
-        self._run, self._reviews = run, run.all_reviews
+    def __init__(self, run: ModelRun, unfair: Collection[str]) -> None:
+        """`unfair` are the items whose draws have failed."""
+        self._run, self._reviews, self._unfair = run, run.all_reviews, unfair
+        self._recharged: Callable[[Review], Review] = lambda review: review
+        if run.loaded.analysis.streams:
+            from grader.checks.model.draw_faults import DrawFaults
+
+            self._recharged = DrawFaults(self._reviews, unfair).recharged
         spec, model = run.loaded.spec, run.loaded.rules.model
         self._spec, self._hang_item = spec, model.hang_item
         self._wording_item = run.loaded.wording_item
         self._is_strict = spec.compare.strict_wording or self._wording_item is None
         excused = {(name, item) for name in spec.wording for item in model.excused}
-        self._blame = Blame(self._reviews, run.seen() | excused, self._suspects_of_stop)
+        reviews = map(self._recharged, self._reviews)
+        self._blame = Blame(reviews, run.seen() | excused, self._suspects_of_stop)
         self._own_messages = OwnMessages(run.reviewer.reader, self._reviews)
         self._is_ever_printed = functools.cache(self._find_printed)
 
@@ -40,7 +47,7 @@ class Charges:
         """Yields the charges for each mismatch, at the first turn that has it."""
         reworded = list(self._own_messages.in_game(review))
         yield from self._for_own_words(reworded)
-        mismatches = list(review.mismatches)
+        mismatches = list(self._recharged(review).mismatches)
         if not self._is_strict:
             covered = _wording_covered_by(reworded)
             mismatches = [one for one in mismatches if one not in covered]
@@ -88,6 +95,8 @@ class Charges:
     def _suspects_of_stop(self, game: Transcript, mismatch: Mismatch) -> tuple[str, ...]:
         if game.ending is Ending.CRASHED:
             return () if self._run.loaded.crash_item else mismatch.suspects
+        if mismatch.suspects[0] in self._unfair:
+            return mismatch.suspects
         return (self._hang_item,) if self._hang_item else mismatch.suspects
 
     def _shows_a_stray_secret(self, secret: str | None, mismatch: Mismatch) -> bool:

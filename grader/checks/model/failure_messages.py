@@ -16,7 +16,7 @@ from grader.output.near_miss import name_slip
 from grader.output.questions import describe_question
 from grader.results.findings import Cause, Figure
 from grader.run.transcript import Ending
-from grader.text import decode, listing, shorten
+from grader.text import count, decode, listing, shorten
 
 _ENDLESS = Cause("endless-loop", "A loop's condition never becomes false.")
 
@@ -97,6 +97,8 @@ class FailureMessages:
             return f"{when}, {wrong_value}{self._earlier_turn_to_blame(mismatch, review, turn)}"
         if mismatch.kind == "missing" and name in self._rules.model.grids:
             return f"{when}, {title} is not shown."
+        if miscount := self._miscount(mismatch, right, review.game.outputs[turn]):
+            return f"{when}, {miscount}"
         if mismatch.kind in ("missing", "left out"):
             texts = (line.text for line in right.lines if line.name == name and not line.match)
             text = next(texts, None) or title
@@ -109,6 +111,18 @@ class FailureMessages:
             "ends early": f"{when}, the program ends, but it should ask for more.",
             "goes on": f"{when}, the game is over, but the program waits for more input.",
         }[mismatch.kind]
+
+    def _miscount(self, mismatch: Mismatch, right: Step, output: bytes) -> str | None:
+        """Returns words for a draw that is due and printed, but not equally often."""
+        name = mismatch.message
+        due = sum(line.name == name and bool(line.choices) for line in right.lines)
+        printed = sum(one.name == name for one in self._reader.matcher.read(output).matches)
+        if mismatch.kind not in ("missing", "undue") or not (due and printed) or due == printed:
+            return None
+        what = f'the program prints "{self._rules.messages[name].title}" {count(printed, "time")}'
+        if printed > due:
+            return f"{what}, but it should stop after {due}."
+        return f"{what}, but it should print it again."
 
     def _wrong_value(self, mismatch: Mismatch, step: Step) -> str:
         name, blank = mismatch.message, mismatch.blank

@@ -30,7 +30,8 @@ class _JudgedGames:
     """
 
     def __init__(self, run: ModelRun, verdict: Verdict) -> None:
-        self._run, self._charges = run, Charges(run)
+        drawn = {odds.item for odds in run.loaded.analysis.streams}
+        self._run, self._charges = run, Charges(run, set(filter(verdict.has_failed, drawn)))
         self._messages = FailureMessages(run.reviewer, run.all_reviews, verdict)
         wrong = {id(one.game): one for one in run.all_reviews if one.mismatches}
         self._by_chance = {one.game.game.chance: one for one in wrong.values()}

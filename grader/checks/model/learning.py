@@ -92,6 +92,9 @@ def _gather_gaps(
         # Without a message that the program can say, the turn is a mistake, and no evidence.
         is_mistake = any(line.name in known_branches for line in missing)
         is_out_of_turn = any(one.kind == "out of turn" for one in step.mismatches)
+        # The rest of the reply may look like the other branch, as when a board is shown again.
+        left_out = {one.message for one in step.mismatches if one.kind == "left out"}
+        left_out -= known_branches
         for name in names:
             dues = [line for line in missing if line.name == name]
             if dues and not is_out_of_turn:
@@ -103,6 +106,8 @@ def _gather_gaps(
                     gaps[name].append(
                         Gap(pieces, functools.partial(_is_due, reader.matcher.blanks, dues))
                     )
+            elif name in left_out and not is_plausible:
+                gaps[name].append(Gap(pieces, lambda blank, values: False))
             elif not is_mistake and all(line.name != name for line in step.lines):
                 elsewhere[name].update(pieces)
     return gaps, elsewhere

@@ -57,6 +57,7 @@ def _record_unobserved(run: ModelRun, verdict: Verdict) -> None:
         checks.append(loaded.wording_item)
     has_played = any(turn.step.seen for one in run.reviews for turn in one.turns[1:])
     has_crashed = any(one.game.ending is Ending.CRASHED for one in run.all_reviews)
+    drawn = {odds.item.partition("/")[0] for odds in loaded.analysis.streams}
     for check in checks:
         if verdict.was_observed(check):
             continue
@@ -65,5 +66,13 @@ def _record_unobserved(run: ModelRun, verdict: Verdict) -> None:
             verdict.passed(check, f'No game reaches it, because of "{failed[0]}".')
         elif has_crashed and loaded.crash_item:
             verdict.blocked(check, by=loaded.crash_item)
+        elif failed and has_played and drawn.issuperset(failed) and not _was_due(run, check):
+            why = f'No game reaches it, since the draws of "{failed[0]}" never lead there.'
+            verdict.cannot_tell(check, why)
         elif failed:
             verdict.blocked(check, by=failed[0])
+
+
+def _was_due(run: ModelRun, check: str) -> bool:
+    lines = (line for one in run.all_reviews for turn in one.turns for line in turn.step.lines)
+    return any(check in line.items for line in lines)

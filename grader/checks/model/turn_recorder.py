@@ -57,6 +57,8 @@ class TurnRecorder:
         self.branches: list[Branch] = []
         self.mismatches: list[Mismatch] = []
         self.seen: list[Observation] = []
+        self.counts_after = [(0, 0)]
+        """For each number of lines held against a reply: how many mismatches and observations."""
         self.seen_before_wrong_branch: Sequence[Observation] = ()
         self.next: Position | None = None
         self.ending_item: str | None = None
@@ -187,6 +189,7 @@ class TurnRecorder:
             self._checker = checked.rest
             self.mismatches += checked.mismatches
             self.seen += checked.seen
+            self.counts_after.append((len(self.mismatches), len(self.seen)))
             line, followed = checked.line, checked.followed
         else:
             # Thousands of turns are written, and they share few lines.

@@ -3,12 +3,14 @@
 The model is first run on the reply as it stands. If only values are wrong, that is the reading.
 If the turn has the wrong shape (a message is missing or undue, or the program ends or goes on
 wrongly), other interpretations are tried: each value for a choice that was not printed, and then
-each `says` going the other way. The one with the fewest mismatches is taken.
+each `says` going the other way, and each loop that draws going round as often as the program's
+did. The one with the fewest mismatches is taken.
 """
 
 import contextlib
+import functools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.checks.model.analysis import ModelAnalysis
 from grader.checks.model.message_matcher import EXACT, LEARNT, MessageMatch, MessageMatcher
@@ -21,6 +23,10 @@ from grader.checks.model.wording import WordingChecker
 from grader.errors import SpecError
 from grader.spec.tests import Compare
 from grader.text import decode
+
+if TYPE_CHECKING:
+    from grader.checks.model.draw_counts import Miscount
+    from grader.checks.model.loops import SteerableRules
 
 _MAX_CHOICES_TRIED = 12
 _OF_VALUES = ("value", "rule")
@@ -38,6 +44,8 @@ class _Reading(NamedTuple):
     mismatches: Sequence[Mismatch]
     is_certain: bool = True
     """False if the program chose a value that it did not print, and that the rest does not show."""
+    right_lines: int | None = None
+    """Set if only so many of the turn's lines can be judged."""
 
 
 class TurnReader:
@@ -47,6 +55,8 @@ class TurnReader:
         self.rules, self.analysis, self.matcher, self.how = rules, analysis, matcher, how
         self.rivals = find_rivals(rules.messages, analysis)
         self.wording = WordingChecker(rules, how, self.rivals)
+        self._drawing = analysis.with_choices - analysis.prompts if analysis.streams else set()
+        """The messages that may show a draw."""
         self._steps: dict[object, Step] = {}
         """Those of the right shape. One serves all turns that differ only in their states."""
 
@@ -77,10 +87,16 @@ class TurnReader:
         if step := self._steps.get(key):
             return Step(step.lines, turn.next, step.seen, step.mismatches)
         reading = self._reading(plain, turn, outcome)
-        if all(one.kind in _OF_VALUES for one in reading.mismatches):
+        miscount = self._miscount(reading)
+        if not miscount and all(one.kind in _OF_VALUES for one in reading.mismatches):
             return keep(self._steps, key, self._step(reading, output), MAX_REPLIES_KEPT)
-        reading = self._best_reading(position, move, outcome, reading)
-        return self._step(_with_branch_left_out(reading), output)
+        best = self._best_reading(position, move, outcome, reading)
+        if miscount:
+            followed = self._following_draws(position, move, outcome, plain, miscount)
+            best = min([best, *followed], key=_cost)
+            if self._miscount(best):
+                best = self._up_to_miscount(reading, miscount) or best
+        return self._step(_with_branch_left_out(best), output)
 
     def items_in(self, position: Position, move: str | None, output: bytes) -> set[str]:
         """Returns every item that a reply could have cost."""
@@ -122,6 +138,52 @@ class TurnReader:
         branches = range(len(best.turn.branches))
         flipped = [best.interpretation._replace(wrong_branch=branch) for branch in branches]
         return min([best, *readings(flipped)], key=_cost)
+
+    def _miscount(self, reading: _Reading) -> "Miscount | None":
+        if not (self._drawing and reading.mismatches):
+            return None
+        from grader.checks.model.draw_counts import find_miscount
+
+        return find_miscount(reading.turn, self._drawing)
+
+    @functools.cached_property
+    def _steerable_rules(self) -> "SteerableRules":
+        from grader.checks.model.loops import SteerableRules
+
+        return SteerableRules(self.rules)
+
+    def _following_draws(
+        self,
+        position: Position,
+        move: str | None,
+        outcome: Outcome,
+        plain: Interpretation,
+        miscount: "Miscount",
+    ) -> Iterator[_Reading]:
+        """Yields the readings in which the rules draw as often as the program did."""
+        from grader.checks.model.draw_counts import turns_that_follow
+
+        for turn in turns_that_follow(self._steerable_rules, position, move, plain, miscount):
+            reading = self._reading(plain, turn, outcome)
+            if not self._miscount(reading):
+                yield reading
+
+    def _up_to_miscount(self, plain: _Reading, miscount: "Miscount") -> _Reading | None:
+        """Returns the reading without what follows a draw too many or too few, if anything does."""
+        turn, name = plain.turn, miscount.name
+        # A game that is too long or too short has other draws too, and that is the ending's fault.
+        if any(one.kind in _OF_ENDINGS for one in plain.mismatches):
+            return None
+        count, _ = turn.counts_after[miscount.right_lines]
+        later = plain.mismatches[count:]
+        if all(one.message == name for one in later):
+            return None
+        own = [one for one in later if one.message == name and one.kind == miscount.kind]
+        first = own[0].suspects if own else (self.analysis.owners[name],)
+        others = [item for one in later if one.kind not in _OF_VALUES for item in one.suspects]
+        mismatch = Mismatch(tuple(dict.fromkeys([*first, *others])), miscount.kind, name)
+        mismatches = [*plain.mismatches[:count], mismatch]
+        return plain._replace(mismatches=mismatches, right_lines=miscount.right_lines)
 
     def _reading(
         self, interpretation: Interpretation, turn: TurnRecorder, outcome: Outcome
@@ -186,6 +248,9 @@ class TurnReader:
 
         is_lost = cut is not None or any(one.kind in _OF_ENDINGS for one in of_shape)
         seen = frozenset(turn.seen if cut is None else turn.seen_before_wrong_branch)
+        if reading.right_lines is not None:
+            _, count = turn.counts_after[reading.right_lines]
+            is_lost, seen = True, frozenset(turn.seen[:count])
         return Step(turn.lines, None if is_lost else turn.next, seen, mismatches)
 
 

@@ -1,0 +1,99 @@
+"""Reads a turn in which the program made more draws than the rules do, or fewer.
+
+That is one mistake. If one of the model's loops explains it, the rules go on from all that was
+drawn. Otherwise the rest of the reply is not judged, since nothing says what it should be.
+"""
+
+import itertools
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from grader.checks.model.loops import SteerableRules
+from grader.checks.model.message_matcher import LEARNT, Reply
+from grader.checks.model.records import DueMessage, Mismatch, Position
+from grader.checks.model.reply_checker import Interpretation
+from grader.checks.model.turn_recorder import TurnRecorder, UnknownSecret
+from grader.errors import SpecError
+
+_MAX_TURNS_TRIED = 40
+
+
+class Miscount(NamedTuple):
+    """A message with a draw, which is printed too often or too seldom."""
+
+    name: str
+    surplus: int
+    """How many times too often; 0 if it is too seldom."""
+    right_lines: int
+    """How many of the turn's lines come before the program and the rules part."""
+
+    @property
+    def kind(self) -> str:
+        return "undue" if self.surplus else "missing"
+
+
+def find_miscount(turn: TurnRecorder, drawing: Collection[str]) -> Miscount | None:
+    """Returns the first in a turn. `drawing` names the messages that show a draw."""
+    for at, line in enumerate(turn.lines):
+        if line.name in drawing and line.choices and not (line.match or line.is_prompt):
+            return Miscount(line.name, 0, at)
+    taken = {line.match.start for line in turn.lines if line.match}
+    extra = [
+        one
+        for one in turn.unread
+        if one.name in drawing and (one.start not in taken if one.how == LEARNT else one.is_alone)
+    ]
+    if not extra:
+        return None
+    name, start = extra[0].name, extra[0].start
+    before = itertools.takewhile(lambda line: line.match and line.match.start < start, turn.lines)
+    return Miscount(name, sum(one.name == name for one in extra), len(list(before)))
+
+
+def turns_that_follow(
+    rules: SteerableRules,
+    position: Position,
+    move: str | None,
+    interpretation: Interpretation,
+    miscount: Miscount,
+) -> Iterator[TurnRecorder]:
+    """Yields the turns in which a loop that says the message goes round another number of times."""
+    if _may_be_in_own_words(miscount, interpretation.reply):
+        return
+    name = miscount.name
+    turn, loops = rules.run(position, move, interpretation, {})
+    printed = sum(one.name == name for one in interpretation.reply.matches)
+    tries = [
+        (at, rounds)
+        for at, loop in enumerate(loops)
+        if name in loop.said or (miscount.surplus and not loop.rounds)
+        for rounds in (
+            range(loop.rounds + miscount.surplus, loop.rounds, -1)
+            if miscount.surplus
+            else reversed(range(min(loop.rounds, printed + 1)))
+        )
+    ]
+    for at, rounds in tries[:_MAX_TURNS_TRIED]:
+        try:
+            other, forced = rules.run(position, move, interpretation, {at: rounds})
+        except (SpecError, UnknownSecret):
+            continue  # The rules need not make sense of a round that they never play.
+        if name in loops[at].said | forced[at].said and not other.is_cut_short:
+            item = _item_of(name, [*turn.lines, *other.lines])
+            # A program that has a total wrong stops by that total.
+            wrong_values = [one.suspects[-1] for one in other.mismatches if one.kind == "value"]
+            suspects = tuple(dict.fromkeys([item, *wrong_values]))
+            other.mismatches.append(Mismatch(suspects, miscount.kind, name))
+            other.next = other.next and other.next._replace(is_astray=True)
+            yield other
+
+
+def _may_be_in_own_words(miscount: Miscount, reply: Reply) -> bool:
+    """Says whether a missing message may be there in words that are still to be learnt."""
+    starts = {one.start for one in reply.matches}
+    has_unknown_text = any(reply.text.find(piece) not in starts for piece in reply.pieces)
+    return has_unknown_text and all(one.name != miscount.name for one in reply.matches)
+
+
+def _item_of(name: str, lines: Sequence[DueMessage]) -> str:
+    return next(line.items[0] for line in lines if line.name == name)
