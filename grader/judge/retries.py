@@ -1,9 +1,10 @@
 """The one place that decides to grade a program again.
 
-A pass is redone if its own games show that it cannot be trusted. A program that lost something is
-then tried in each other variant in which it may be meant: with other settings of its runtime, with
-its extra prompts answered, or with one known mistake patched. The best variant counts. What it then
-passes, it must pass with other values in its unset variables too.
+A pass is redone if its own games show that it cannot be trusted, and if its draws were unfair
+while something that varies at home was held still. A program that lost something is then tried in
+each other variant in which it may be meant: with other settings of its runtime, with its extra
+prompts answered, or with one known mistake patched. The best variant counts. What it then passes, it
+must pass with other values in its unset variables too.
 """
 
 import dataclasses
@@ -72,6 +73,10 @@ class GradingPass(NamedTuple):
             if settled(one).status != "pass"
         ]
 
+    @property
+    def lost_draws(self) -> set[str]:
+        return self.evidence.draw_checks.intersection(self.lost)
+
 
 def best_pass(
     work: BuiltSubmission,
@@ -80,6 +85,11 @@ def best_pass(
 ) -> GradingPass:
     """Grades the work, and then each variant that may do better. Returns the pass that counts."""
     variant, best = _trusted_pass(RunVariant(work), grade_with)
+    if best.lost_draws and (varied := _with_more_chance(variant)):
+        varied, other = _trusted_pass(varied, grade_with)
+        # With other draws, more of the program is played, so this pass counts even if it loses more.
+        if other.lost_draws < best.lost_draws:
+            variant, best = varied, other
     for vary in variations(compile_copy):
         if not (best.lost and best.samples):
             break
@@ -93,6 +103,11 @@ def best_pass(
         elif len(other.lost) == len(best.lost):
             variant = varied  # It may take two changes together to help.
     return _under_other_fills(best, grade_with)
+
+
+def _with_more_chance(variant: RunVariant, _: object = None) -> RunVariant | None:
+    settings = tuple(variant.build.settings_for_chance())
+    return variant._replace(options=with_settings(variant.options, settings)) if settings else None
 
 
 def _under_other_fills(
@@ -142,7 +157,7 @@ def variations(
         settings = tuple(variant.build.other_settings())
         if not settings:
             return None
-        return variant._replace(options=dataclasses.replace(variant.options, settings=settings))
+        return variant._replace(options=with_settings(variant.options, settings))
 
     def with_extra_prompts(variant: RunVariant, games: Sequence[Transcript]) -> RunVariant | None:
         spec = variant.build.spec
@@ -184,7 +199,7 @@ def variant_that_gave(
     usual = play(variants[0])
     if is_alike(usual):
         return variants[0]
-    for vary in variations(compile_copy):
+    for vary in _with_more_chance, *variations(compile_copy):
         for varied in filter(None, [vary(variant, [usual]) for variant in variants]):
             if is_alike(play(varied)):
                 return varied

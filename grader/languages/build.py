@@ -116,6 +116,10 @@ class Build(contextlib.ExitStack, abc.ABC):
         """Returns variables that make the runtime take an ambiguous call in its other sense."""
         return ()
 
+    def settings_for_chance(self) -> Iterable[tuple[str, str]]:
+        """Returns variables under which more of what varies at home follows from the seed."""
+        return ()
+
     @contextlib.contextmanager
     def copy(self, kind: type[B], sources: Sources, spec: Spec | None = None) -> Iterator[B]:
         """Gives another build, with a folder of its own, so that this one can be shared."""

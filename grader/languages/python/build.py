@@ -93,6 +93,17 @@ class PythonBuild(Build, MakesCalls):
         is_notebook = notebook_name(decode(self.sources.files[self.programs[0]]))
         return [("GRADER_ALL_CELLS", "1")] if is_notebook else []
 
+    def settings_for_chance(self) -> Sequence[tuple[str, str]]:
+        """Returns what orders sets of strings by the seed, if the program may have a set."""
+        trees = filter(None, map(python_tree, self.sources.files.values()))
+        may_hash = any(
+            isinstance(node, ast.Set | ast.SetComp)
+            or (isinstance(node, ast.Name) and node.id in ("set", "frozenset", "hash"))
+            for tree in trees
+            for node in ast.walk(tree)
+        )
+        return [("GRADER_SET_ORDER", "1")] if may_hash else []
+
     def source_units(self) -> Sequence[Unit]:
         """Returns the files that parse, since one that Python would refuse is no part of the program."""
         files = self.sources.files.items()

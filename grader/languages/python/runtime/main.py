@@ -102,6 +102,12 @@ def main() -> None:
     del sys.argv[0]
     with io.FileIO(os.devnull if mode in _SUITES else sys.argv[0]) as file:
         request = mode, setting, sys.argv[0], file.readall()
+    salt_sets = None
+    if "GRADER_SET_ORDER" in os.environ:
+        from .playing import set_order
+
+        set_order.install()
+        salt_sets = set_order.start
     program = program_for(*request)
     if "PYTHONPATH" in os.environ:
         from .preloading import prepare_for_packages
@@ -113,7 +119,7 @@ def main() -> None:
     sys.path.insert(sys.path.index(FOLDER[:-1]) + 1, STAND_INS)
     sys.setrecursionlimit(20_000)  # A game played by recursion may be thousands of moves long.
     site.setquit()
-    randomness = Randomness(is_for_games=mode not in _SUITES)
+    randomness = Randomness(is_for_games=mode not in _SUITES, on_start=salt_sets)
     if modules := os.environ.get("GRADER_PRELOAD"):
         from .preloading import preload
 

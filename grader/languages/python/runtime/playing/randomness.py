@@ -13,9 +13,10 @@ from .leftovers import is_own
 class Randomness:
     """Takes over the generators, and for games the clocks. `start` sets them for one run."""
 
-    def __init__(self, is_for_games: bool) -> None:
+    def __init__(self, is_for_games: bool, on_start: Callable[[int], None] | None = None) -> None:
         """Seeds the generators. For a suite that is all, since its tests may need a real clock."""
         self.source, self.entropy = random.Random(0), random.Random(0)
+        self._on_start = on_start
         self.clock = Clock() if is_for_games else None
         self._seed_generators()
         if is_for_games:
@@ -34,6 +35,8 @@ class Randomness:
         self.pid = (1 << 22) + source.randrange(1 << 22)
         self.script = draws[::-1]
         random.seed()
+        if self._on_start:
+            self._on_start(seed)
         # If it is imported later, it seeds itself from the same entropy.
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed()
