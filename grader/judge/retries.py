@@ -87,8 +87,8 @@ def best_pass(
     variant, best = _trusted_pass(RunVariant(work), grade_with)
     if best.lost_draws and (varied := _with_more_chance(variant)):
         varied, other = _trusted_pass(varied, grade_with)
-        # With other draws, more of the program is played, so this pass counts even if it loses more.
-        if other.lost_draws < best.lost_draws:
+        # Fair draws play more of the program, so that pass counts even if it loses more.
+        if best.lost_draws.difference(other.lost) or len(other.lost) <= len(best.lost):
             variant, best = varied, other
     for vary in variations(compile_copy):
         if not (best.lost and best.samples):

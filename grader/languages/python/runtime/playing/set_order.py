@@ -41,7 +41,7 @@ def _varies(value: Any) -> bool:
         return bool(value)
     if fields := getattr(value, "__dataclass_fields__", None):
         return any(_varies(getattr(value, name, None)) for name in fields)
-    return type(value).__hash__ is enum.Enum.__hash__
+    return isinstance(value, enum.Enum) and not isinstance(value, int)
 
 
 def _mixed(value: Any) -> int:
