@@ -20,7 +20,7 @@ class DrawFaults:
         strays = [(at, one) for at, turn in enumerate(review.turns) for one in _strays(turn.step)]
         mismatches = []
         for at, mismatch in review.mismatches:
-            astray = {one.odds.item for turn, one in strays if turn <= at}
+            astray = {item for turn, item in strays if turn <= at}
             if astray and self._may_follow_from(astray, mismatch):
                 continue
             if item := self._draw_that_stopped(review, at, mismatch):
@@ -29,14 +29,19 @@ class DrawFaults:
         return review._replace(mismatches=mismatches)
 
     def _may_follow_from(self, astray: set[str], mismatch: Mismatch) -> bool:
-        """Says whether values out of range, drawn for these items, can be why it is there."""
+        """Says whether values that these items do not allow can be why it is there."""
         if mismatch.kind == WORDING:
             return False
         if mismatch.kind in ("stops", "goes on", "ends early"):
-            return any(not _strays_in(one) for one in self._reviews)
+            return self._has_game_without_strays
         item = mismatch.suspects[-1 if mismatch.kind == "value" else 0]
         # Nothing else shows an item to be right that is tested only after a stray.
         return item not in astray and item in self._tested_before_strays
+
+    @functools.cached_property
+    def _has_game_without_strays(self) -> bool:
+        ended = (one.turns for one in self._reviews if one.turns and not one.turns[-1].step.next)
+        return any(not any(_strays(turn.step) for turn in turns) for turns in ended)
 
     @functools.cached_property
     def _tested_before_strays(self) -> set[str]:
@@ -93,14 +98,15 @@ def _printed_draws(step: Step) -> list[Choice]:
     return [one for one in step.choices if one.odds.item and one.is_printed]
 
 
-def _strays(step: Step) -> list[Choice]:
+def _strays(step: Step) -> list[str]:
+    """Returns the items of the values in a turn that were the program's to choose, and are not allowed."""
     if not step.mismatches:
         return []
-    return [one for one in _printed_draws(step) if one.value not in one.odds.values]
-
-
-def _strays_in(review: Review) -> bool:
-    return any(_strays(turn.step) for turn in review.turns)
+    items = [one.odds.item for one in _printed_draws(step) if one.value not in one.odds.values]
+    # A model may allow any value at first, and then `require` more of it.
+    if any(one.is_printed and not one.odds.item for one in step.choices):
+        items += [one.suspects[0] for one in step.mismatches if one.kind == "rule"]
+    return items
 
 
 def _unprinted_draw(step: Step) -> Choice | None:

@@ -92,10 +92,12 @@ class TurnReader:
             return keep(self._steps, key, self._step(reading, output), MAX_REPLIES_KEPT)
         best = self._best_reading(position, move, outcome, reading)
         if miscount:
-            followed = self._following_draws(position, move, outcome, plain, miscount)
+            followed = list(self._following_draws(position, move, outcome, plain, miscount))
             best = min([best, *followed], key=_cost)
             if self._miscount(best):
                 best = self._up_to_miscount(reading, miscount) or best
+                if followed:
+                    best = _with_suspects_of(best, min(followed, key=_cost))
         return self._step(_with_branch_left_out(best), output)
 
     def items_in(self, position: Position, move: str | None, output: bytes) -> set[str]:
@@ -257,6 +259,16 @@ class TurnReader:
 def _cost(reading: _Reading) -> tuple[int, int]:
     """Ranks a reading by its mismatches, and then by the messages that it leaves unexplained."""
     return sum(one.kind != "rule" for one in reading.mismatches), len(reading.turn.unread)
+
+
+def _with_suspects_of(reading: _Reading, other: _Reading) -> _Reading:
+    """Adds, to what is wrong with a turn's shape, the items that another reading blames."""
+    more = [item for one in other.mismatches for item in one.suspects]
+    mismatches = [
+        one if one.kind in _OF_VALUES else one._replace(suspects=(*one.suspects, *more))
+        for one in reading.mismatches
+    ]
+    return reading._replace(mismatches=mismatches)
 
 
 def _stopped_step(turn: TurnRecorder) -> Step:
