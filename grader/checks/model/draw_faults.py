@@ -62,9 +62,12 @@ class DrawFaults:
                 if item in self._unfair and self._is_whole_deck(item, dealt):
                     return item
         due = _unprinted_draw(review.turns[at].step)
-        if mismatch.kind == "stops" and due and due.odds.item in self._unfair:
-            return due.odds.item if due.message in self._stopped_by_luck else None
-        return None
+        if mismatch.kind != "stops" or due is None or due.message not in self._stopped_by_luck:
+            return None
+        # An index that is one too high runs off a list's end, and never draws its first value.
+        item = due.odds.item
+        lacks_a_value = any(value not in self._own_decks[item] for value in due.odds.values)
+        return item if lacks_a_value or item in self._unfair else None
 
     def _is_whole_deck(self, item: str, dealt: Sequence[Choice]) -> bool:
         """Says whether a game has dealt most of a deck, and every card that any game deals."""

@@ -94,7 +94,7 @@ class TurnReader:
         if miscount:
             followed = list(self._following_draws(position, move, outcome, plain, miscount))
             best = min([best, *followed], key=_cost)
-            if self._miscount(best):
+            if self._miscount(best) == miscount:
                 best = self._up_to_miscount(reading, miscount) or best
                 if followed:
                     best = _with_suspects_of(best, min(followed, key=_cost))
