@@ -139,7 +139,7 @@ def causes(student):
 
 
 @contextlib.contextmanager
-def built(source, spec="mastermind", name="main.c", in_bulk=True, beside=None):
+def built(source, spec="mastermind", name="main.c", in_bulk=True, beside=None, settings=()):
     assignment = load_spec(spec)
     with tempfile.TemporaryDirectory() as folder:
         for other, text in (beside or {}).items():
@@ -149,7 +149,8 @@ def built(source, spec="mastermind", name="main.c", in_bulk=True, beside=None):
         with prepare_build(assignment, machine, submission, Path(folder)) as build:
             compiled = build.compile()
             assert compiled.succeeded, compiled.log
-            with Runner(build.executable, PlayOptions(in_bulk=in_bulk)) as program:
+            options = PlayOptions(in_bulk=in_bulk, settings=settings)
+            with Runner(build.executable, options) as program:
                 yield program
 
 

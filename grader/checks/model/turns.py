@@ -182,7 +182,7 @@ class TurnReader:
             return None
         own = [one for one in later if one.message == name and one.kind == miscount.kind]
         first = own[0].suspects if own else (self.analysis.owners[name],)
-        others = [item for one in later if one.kind not in _OF_VALUES for item in one.suspects]
+        others = [item for one in later for item in one.suspects]
         mismatch = Mismatch(tuple(dict.fromkeys([*first, *others])), miscount.kind, name)
         mismatches = [*plain.mismatches[:count], mismatch]
         return plain._replace(mismatches=mismatches, right_lines=miscount.right_lines)
