@@ -82,7 +82,10 @@ def turns_that_follow(
             item = _item_of(name, [*turn.lines, *other.lines])
             # A program that has a total wrong stops by that total.
             wrong_values = [one.suspects[-1] for one in other.mismatches if one.kind == "value"]
-            suspects = tuple(dict.fromkeys([item, *wrong_values]))
+            # The loop's own test may be a `says`, whose message the further rounds have too.
+            unread = {one.name for one in other.unread}
+            tests = [one.item for one in other.branches if one.name in unread]
+            suspects = tuple(dict.fromkeys([*tests, item, *wrong_values]))
             other.mismatches.append(Mismatch(suspects, miscount.kind, name))
             other.next = other.next and other.next._replace(is_astray=True)
             yield other
