@@ -118,7 +118,7 @@ def graded(folder, model, wording, source, edits):
         ("count", ["total < 6)", "total < 5)"], "should print it again"),
         ("count", ["i < 2", "i < 7"], "should stop after"),
         ("count", ["total == 6", "total == 6 || total == 7"], "should stop after"),
-        ("total", ["total = 0", "total = 1"], 'should print "Total:'),
+        ("total", ["total = 0", "total = 3"], 'should print "Total:'),
         ("count total", ["total < 6)", "total < 12)", '", total)', '", total + (total > 14))'], ""),
         ("draw", ["% 3", "% 4"], "only 1, 2 or 3"),
     ],
