@@ -86,8 +86,9 @@ def test_a_draft_grades_nobody_until_it_is_filled_in(tmp_path):
     assert not_passed(grade(tmp_path / "new", wrong)) == {"rules": "fail"}
 
 
-def test_luck_is_noticed_where_the_source_names_no_draw(tmp_path):
-    source = "import os\ninput('Go? ')\nprint('Byte:', os.urandom(1)[0])\n"
+@pytest.mark.parametrize("draw", ["os.urandom(1)[0]", "{'a', 'b', 'c', 'd'}.pop()"])
+def test_luck_is_noticed_where_the_source_names_no_draw(draw, tmp_path):
+    source = f"import os\ninput('Go? ')\nprint('Byte:', {draw})\n"
     assert init(tmp_path, "a.py", source)[1]["wording"]["byte"] == "Byte: {byte}"
 
 

@@ -21,6 +21,7 @@ from grader.errors import InputError
 from grader.files import read_bytes, read_text
 from grader.languages import LANGUAGES, language_of
 from grader.languages.build import Build
+from grader.run.options import PlayOptions
 from grader.run.program import Program
 from grader.run.runner import Runner
 from grader.run.transcript import Game, Transcript
@@ -61,7 +62,7 @@ def scaffold(
         games += paired.games
         files |= paired.files
     elif reference:
-        with reference_build(assignment) as build, Runner(build.executable) as program:
+        with reference_build(assignment) as build, _with_all_luck(build) as program:
             if draft := _model(build, program, assignment, games, wants_model):
                 return draft._replace(files=draft.files | files)
             if not any(parse_script(game.transcript).moves for game in games):
@@ -79,6 +80,11 @@ def scaffold(
     if reference:
         text += GENERATING.format(item=rubric[-1].id, piped="true" if tests else "false")
     return Scaffold({"spec.yaml": text.encode(), **files})
+
+
+def _with_all_luck(build: Build) -> Runner:
+    """Returns a runner under which all that varies at home, such as a set's order, varies here."""
+    return Runner(build.executable, PlayOptions(settings=tuple(build.settings_for_chance())))
 
 
 def _model(
