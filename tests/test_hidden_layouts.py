@@ -91,21 +91,21 @@ def failing(lost):
 @pytest.mark.parametrize(
     ("lost", "cause", "edits"),
     [
-        ("mines", "secret-cell-twice", [AGAIN, ""]),
+        ("mines", "secret-cell-lost", [AGAIN, ""]),
         ("", "", []),
         ("", "", [ROW, "r = rand() / (RAND_MAX + 1.0) * SIDE + 1"]),
         ("", "", [AGAIN, "while (mine[r][c]) c = c % SIDE + 1;"]),
-        ("mines", "secret-cell-twice", [AGAIN, "", "mine[r][c] = 1", "mine[r][c]++"]),
-        ("mines", "secret-cell-twice", ["placed = 0", "placed = 1"]),
+        ("mines", "secret-cell-lost", [AGAIN, "", "mine[r][c] = 1", "mine[r][c]++"]),
+        ("mines", "secret-count", ["placed = 0", "placed = 1"]),
         ("counts", "", ["x <= 1", "x < 1"]),
         ("mines", "secret-count", ["placed < MINES", "placed <= MINES"]),
         ("mines", "secret-range", [ROW, "r = rand() % (SIDE - 1) + 1"]),
-        ("mines", "secret-cell-twice", [ROW, "r = rand() % SIDE"]),
-        ("mines", "secret-range", ["c = rand() % SIDE + 1", "c = r"]),
+        ("mines", "secret-cell-lost", [ROW, "r = rand() % SIDE"]),
+        ("mines", "secret-few-values", ["c = rand() % SIDE + 1", "c = r"]),
         ("mines", "secret-not-seeded", ["srand(time(NULL));", ""]),
         ("mines", "secret-slow-seed", ["time(NULL)", "time(NULL) / 3600"]),
         ("mines", "secret-few-values", ["time(NULL)", "time(NULL) % 97"]),
-        ("mines", "secret-dependent", [AGAIN, "if (mine[r][c] | mine[r][c - 1] | mine[r][c + 1]) continue;"]),
+        ("mines", "secret-dependent", [AGAIN, "if (mine[r][c] | mine[r - 1][c] | mine[r + 1][c]) continue;"]),
         ("mines", "secret-redrawn", ["seen[r][c] = 1;", "seen[r][c] = 1; __builtin_memset(mine, 0, sizeof mine); place();"]),
         ("counts", "", ["'0' + n", "'0' + n % 3"]),
         ("boom", "", [BOOM, "if (0) { puts"]),
@@ -166,6 +166,7 @@ def ships(n):
     return flat + [{(c, r) for r, c in ship} for ship in flat]
 FLEETS = OneOf({tuple(sorted(a | b)): 1 for a in ships(3) for b in ships(2) if not a & b}, "ships")
 class Ships(Model):
+    excused = ("end",)
     def start(self, screen):
         screen.ask("row", (screen.draw(FLEETS), (), None), item="end")
     def moves(self, state):
@@ -219,6 +220,78 @@ def test_over_a_thousand_listed_fleets_with_two_prompts_for_a_shot(lost, edits, 
     write(tmp_path / "model.py", SHIPS_MODEL)
     spec = write(tmp_path / "spec.yaml", SHIPS_SPEC)
     assert not_passed(grade(spec, edited(SHIPS, *edits), "a.py")) == failing(lost)
+
+
+TREASURE_SPEC = """format: 1
+name: treasure
+languages: [c, cpp, python, java]
+model: model.py
+rubric:
+  - {id: chests, title: Chests, points: 1}
+  - {id: finds, title: Finds, points: 1}
+  - {id: steps, title: Steps, points: 1}
+  - {id: end, title: End, points: 1}
+  - {id: wording, title: Wording, check: wording, points: 1}
+wording: {dig: "Dig: ", found: "Treasure!", steps: "It is {n} away.", over: "They were at {cells}."}
+games:
+  - name: sample
+    secret: A1 C2 E4
+    transcript: |
+      Dig: «A2»
+      It is 1 away.
+      Dig: «C2»
+      Treasure!
+      Dig: «E1»
+      It is 3 away.
+      They were at A1 C2 E4.
+"""
+TREASURE_MODEL = """from grader.model import Model, SomeOf
+CELLS = [r + c for r in "ABCDE" for c in "1234"]
+class Treasure(Model):
+    excused = ("end",)
+    def start(self, screen):
+        screen.ask("dig", (screen.draw(SomeOf(CELLS, 3, "chests")), 3), item="end")
+    def moves(self, state):
+        return CELLS
+    def turn(self, state, move, screen):
+        chests, digs = state
+        if not screen.says("found", when=move in chests, item="finds"):
+            far = (sum(abs(ord(a) - ord(b)) for a, b in zip(move, one)) for one in chests)
+            screen.say("steps", item="steps", n=min(far))
+        if screen.says("over", when=digs == 1, item="end", cells=chests):
+            return screen.end(item="end")
+        screen.ask("dig", (chests, digs - 1), item="end")
+"""
+TREASURE = """import random
+free = [r + c for r in "ABCDE" for c in "1234"]
+chests = [free.pop(random.randint(0, len(free) - 1)) for _ in range(3)]
+for _ in range(3):
+    move = input("Dig: ")
+    if move in chests:
+        print("Treasure!")
+    else:
+        n = min(abs(ord(move[0]) - ord(r)) + abs(int(move[1]) - int(c)) for r, c in chests)
+        print(f"It is {n} away.")
+print("They were at", " ".join(sorted(chests)) + ".")
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("lost", "edits"),
+    [
+        ("", []),
+        ("chests", ["free.pop(random.randint(0, len(free) - 1))", "random.choice(free)"]),
+        ("chests", ["randint(0", "randint(1"]),
+        ("steps", ["min(abs", "max(abs"]),
+        ("finds", ["in chests:", "in chests[:2]:"]),
+        ("wording", ["It is {n} away", "Only {n} steps to go"]),
+    ],
+)
+def test_treasure_with_three_digs_and_a_sample_run(lost, edits, tmp_path):
+    write(tmp_path / "model.py", TREASURE_MODEL)
+    spec = write(tmp_path / "spec.yaml", TREASURE_SPEC)
+    assert not_passed(grade(spec, edited(TREASURE, *edits), "a.py")) == failing(lost)
 
 
 @pytest.mark.parametrize(

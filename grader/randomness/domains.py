@@ -226,7 +226,7 @@ class LayoutDomain:
         return " ".join(one for at, one in enumerate(self.alphabet) if mask >> at & 1) or "(none)"
 
     def mask_of(self, secret: str) -> int:
-        return sum(self._bits.get(cell, 0) for cell in secret.split())
+        return sum(self._bits.get(cell, 0) for cell in {*secret.split()})
 
     @functools.cached_property
     def _bits(self) -> dict[str, int]:

@@ -14,11 +14,14 @@ from grader.run.transcript import Chance
 from grader.text import count
 
 _RUNS_FOR_EACH_UNKNOWN = 100
-_TOO_FEW = Cause(
-    "secret-cell-twice", "A cell that is already taken must be drawn again. Check the count too."
+_RUNS_FOR_EACH_AMBIGUOUS = 4
+_CELL_LOST = Cause(
+    "secret-cell-lost",
+    "Two fall on one cell, or one falls off the board. Check the range, and draw again whenever a "
+    "cell is already taken.",
 )
-_TOO_MANY = Cause("secret-count", "Check how many times the loop that places them runs.")
-_MISPLACED = Cause("secret-range", "Check that each piece lies whole on the board.")
+_MISCOUNTED = Cause("secret-count", "Check how many are placed.")
+_MISPLACED = Cause("secret-range", "Check the shape of each piece, and where it may lie.")
 
 
 class Layout(NamedTuple):
@@ -28,6 +31,10 @@ class Layout(NamedTuple):
     secret: str | None
     """None if the model cannot be given it, or if several secrets cover these cells."""
     is_allowed: bool
+
+
+AMBIGUOUS = Layout(0, None, True)
+"""What is learnt of a run whose replies fit several allowed layouts."""
 
 
 class LayoutDealer:
@@ -54,21 +61,27 @@ class LayoutDealer:
         """Returns what is wrong with the draw. It draws more until that is plain either way."""
         for runs in self._odds.looks:
             chances = [ordinary(self._seed, run) for run in range(runs)]
-            learnt = zip(chances, self._learn(chances), strict=True)
-            self.sample = {chance: layout for chance, layout in learnt if layout}
+            learnt = self._learn(chances)
+            pairs = zip(chances, learnt, strict=True)
+            self.sample = {chance: one for chance, one in pairs if one and one != AMBIGUOUS}
             if stray := next((one for one in self.sample.values() if not one.is_allowed), None):
                 return self._stray(stray, runs)
             masks = [layout.mask for layout in self.sample.values()]
             sample = LayoutSample(self._odds, self._names, masks, runs)
             if fault := sample.fault():
                 return fault
-            if (runs - len(masks)) * _RUNS_FOR_EACH_UNKNOWN > runs:
+            is_plain = sample.is_plainly_fair()
+            if (
+                learnt.count(None) * _RUNS_FOR_EACH_UNKNOWN > runs
+                or learnt.count(AMBIGUOUS) * _RUNS_FOR_EACH_AMBIGUOUS > runs
+                or (len(masks) < runs == self._odds.looks[-1] and not is_plain)
+            ):
                 self.why_undecided = (
                     f"The layout could be learnt in only {len(masks):,} of {runs:,} runs, "
                     "which does not show whether it is drawn fairly."
                 )
                 return None
-            if sample.is_plainly_fair():
+            if is_plain:
                 break
         return self._slow_seed()
 
@@ -81,13 +94,15 @@ class LayoutDealer:
             summary += f", not {sizes[0]}" + (f" to {sizes[-1]}" if len(sizes) > 1 else "")
         if size:
             summary += f": {name_cells(layout.mask, self._names)}"
-        cause = _MISPLACED if size in sizes else _TOO_FEW if size < sizes[0] else _TOO_MANY
-        return Unfair(f"{summary}.", cause)
+        if size in sizes:
+            return Unfair(f"{summary}.", _MISPLACED)
+        is_steady = all(one.mask.bit_count() == size for one in self.sample.values())
+        return Unfair(f"{summary}.", _MISCOUNTED if is_steady or size > sizes[-1] else _CELL_LOST)
 
     def _slow_seed(self) -> Unfair | None:
         """Returns a fault if runs that start some seconds apart all draw the same."""
         for number in (3, self._odds.runs_alike):
             layouts = set(self._learn([ordinary(self._seed, 0, later) for later in range(number)]))
-            if None in layouts or len(layouts) > 1:
+            if layouts & {None, AMBIGUOUS} or len(layouts) > 1:
                 return None
         return SLOW_SEED

@@ -64,7 +64,7 @@ class LayoutOdds:
         spacings: Mapping[int, Mapping[int, int]],
         collision: float,
     ) -> None:
-        """`layouts` is the number of different masks, or a lower bound on 1 over the least chance.
+        """`layouts` is how many equally likely masks there are, or a number that is safe in its place.
 
         `covering` has each cell's chance. `spacings` counts the layouts with each number of pairs,
         for each distance. `collision` is the chance that a careless draw takes one cell twice.
@@ -187,6 +187,7 @@ class LayoutSample:
         least = _distinct(self._odds.layouts, self._runs, LEAST_SHARE)
         if _shortfall(self._different + self._unknown, least) >= self._odds.surprise:
             summary = f"{self._runs:,} runs gave only {self._different:,} different layouts."
+            summary += f" One covers {name_cells(self._masks[0], self._names)}."
             yield Unfair(summary, _FEW_VALUES)
 
     def _is_too_rare(self, chance: float, times: int) -> bool:

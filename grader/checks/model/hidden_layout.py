@@ -40,6 +40,8 @@ class HiddenLayout:
         """How many moves a probe has, with the opening."""
         self.redraw: Game | None = None
         """A game in which the layout is drawn again after the first probe."""
+        self._tells_of_redraw = False
+        """Whether the values in the first replies are right for the layout that is drawn next."""
 
     def judge(self) -> None:
         self.unfair = self.dealer.judge()
@@ -112,11 +114,13 @@ class HiddenLayout:
         return next(iter(allowed or known), (None, self._sample_runs[0]))
 
     def excuses(self, secret: str | None, mismatch: Mismatch) -> bool:
-        """Says whether a mismatch may be due to a stray layout alone.
+        """Says whether a mismatch may be due to the draw alone: to a stray, or a second draw.
 
         The rules do not say when a game with too few cells is won. So of the course of such a game,
         only what a probe can show is judged.
         """
+        if self._tells_of_redraw and (mismatch.message, mismatch.blank) in self._probes.witnesses:
+            return True
         if secret is None or self.deal.domain.allows(secret) or mismatch.kind == "stops":
             return False
         return _is_shape(mismatch) and mismatch.message not in self._probes.messages - {ENDS}
@@ -157,6 +161,7 @@ class HiddenLayout:
             if later.mask == layout.mask:
                 return None
             if later.is_allowed and later == self._inference.layout_after(safe[-1], chance):
+                self._tells_of_redraw = self._inference.fits(later, *self._inference.runs([chance]))
                 return self._probes.game(
                     (later.mask & ~layout.mask).bit_length() - 1, chance, safe[0]
                 )

@@ -15,7 +15,7 @@ import itertools
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.checks.model.cell_probes import ENDS, SAID, CellProbes, Clue, Clues
@@ -24,7 +24,7 @@ from grader.checks.model.message_matcher import MessageMatcher
 from grader.checks.model.records import Moves
 from grader.errors import SpecError
 from grader.randomness.kinds import SomeOf
-from grader.randomness.layout_dealer import Layout
+from grader.randomness.layout_dealer import AMBIGUOUS, Layout
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Transcript
 
@@ -122,8 +122,9 @@ class LayoutInference:
             return None
         is_clear = all(reply.is_clear for reply in run)
         try:
-            if is_clear and self.fits(stray, run):
-                return stray
+            fitting = (one for one in self._readings(stray) if self.fits(one, run))
+            if is_clear and (layout := next(fitting, None)):
+                return layout
         except SpecError:  # The model cannot play with it.
             stray = stray._replace(secret=None)
         if layout := self._allowed_by_witness(run):
@@ -134,12 +135,22 @@ class LayoutInference:
             return stray._replace(secret=None)
         return None
 
+    def _readings(self, stray: Layout) -> Iterator[Layout]:
+        """Yields a stray, and then with one or two of its cells taken twice, as a list holds them."""
+        yield stray
+        draw = self._probes.deal.draw
+        if isinstance(draw, SomeOf) and stray.secret and stray.mask:
+            cells = stray.secret.split()
+            if 0 < (missing := draw.count - len(cells)) <= 2:
+                for again in itertools.combinations_with_replacement(cells, missing):
+                    yield stray._replace(secret=" ".join([*cells, *again]))
+
     def _allowed_by_marks(self, run: _Run) -> Layout | None:
         layouts = (self._probes.layout(_marked(marks, run)) for marks in self._marks)
         return next((layout for layout in layouts if layout.is_allowed), None)
 
     def _allowed_by_witness(self, run: _Run) -> Layout | None:
-        """Returns the allowed layout that the second witness tells of, if there is just one."""
+        """Returns the allowed layout that the second witness tells of, or `AMBIGUOUS`, or None."""
         probes, given = self._probes, [reply.testimony for reply in run]
         if not any(given):
             return None
@@ -148,7 +159,7 @@ class LayoutInference:
         ]
         if not fitting and probes.odds.layouts <= MAX_SEARCHED:
             fitting = [probes.layout(probes.mask(one)) for one in probes.all_that_fit(given)]
-        return fitting[0] if len(fitting) == 1 else None
+        return AMBIGUOUS if len(fitting) > 1 else next(iter(fitting), None)
 
     def _repairs(self, mask: int) -> list[Layout]:
         """Returns the layouts that adding cells, or taking some away, gives; if those are few."""
