@@ -211,7 +211,7 @@ print("All sunk.")
         ("", []),
         ("ships", ["not ship & afloat", "True"]),
         ("ships", ["< 0.5", "< 0"]),
-        ("shots", ["if cell in", "if cell not in"]),
+        ("shots", ['else "Miss."', 'else "Miss." if len(afloat) > 2 else "Hit!"']),
         ("end", ["while afloat", "while len(afloat) > 1"]),
         ("wording", ["Hit!", "You got one"]),
     ],
@@ -237,11 +237,11 @@ games:
   - name: sample
     secret: A1 C2 E4
     transcript: |
-      Dig: «A2»
+      Dig: <<A2>>
       It is 1 away.
-      Dig: «C2»
+      Dig: <<C2>>
       Treasure!
-      Dig: «E1»
+      Dig: <<E1>>
       It is 3 away.
       They were at A1 C2 E4.
 """

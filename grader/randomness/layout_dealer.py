@@ -14,7 +14,6 @@ from grader.run.transcript import Chance
 from grader.text import count
 
 _RUNS_FOR_EACH_UNKNOWN = 100
-_RUNS_FOR_EACH_AMBIGUOUS = 4
 _CELL_LOST = Cause(
     "secret-cell-lost",
     "Two fall on one cell, or one falls off the board. Check the range, and draw again whenever a "
@@ -29,12 +28,10 @@ class Layout(NamedTuple):
 
     mask: int
     secret: str | None
-    """None if the model cannot be given it, or if several secrets cover these cells."""
+    """None if the model cannot be given it, or if several secrets fit."""
     is_allowed: bool
-
-
-AMBIGUOUS = Layout(0, None, True)
-"""What is learnt of a run whose replies fit several allowed layouts."""
+    others: tuple[int, ...] = ()
+    """The masks of the other allowed layouts that the replies fit as well."""
 
 
 class LayoutDealer:
@@ -63,19 +60,16 @@ class LayoutDealer:
             chances = [ordinary(self._seed, run) for run in range(runs)]
             learnt = self._learn(chances)
             pairs = zip(chances, learnt, strict=True)
-            self.sample = {chance: one for chance, one in pairs if one and one != AMBIGUOUS}
+            self.sample = {chance: one for chance, one in pairs if one}
             if stray := next((one for one in self.sample.values() if not one.is_allowed), None):
                 return self._stray(stray, runs)
-            masks = [layout.mask for layout in self.sample.values()]
+            masks = [(layout.mask, *layout.others) for layout in self.sample.values()]
             sample = LayoutSample(self._odds, self._names, masks, runs)
             if fault := sample.fault():
                 return fault
             is_plain = sample.is_plainly_fair()
-            if (
-                learnt.count(None) * _RUNS_FOR_EACH_UNKNOWN > runs
-                or learnt.count(AMBIGUOUS) * _RUNS_FOR_EACH_AMBIGUOUS > runs
-                or (len(masks) < runs == self._odds.looks[-1] and not is_plain)
-            ):
+            unknown, is_last = runs - len(masks), runs == self._odds.looks[-1]
+            if unknown * _RUNS_FOR_EACH_UNKNOWN > runs or (unknown and is_last and not is_plain):
                 self.why_undecided = (
                     f"The layout could be learnt in only {len(masks):,} of {runs:,} runs, "
                     "which does not show whether it is drawn fairly."
@@ -103,6 +97,6 @@ class LayoutDealer:
         """Returns a fault if runs that start some seconds apart all draw the same."""
         for number in (3, self._odds.runs_alike):
             layouts = set(self._learn([ordinary(self._seed, 0, later) for later in range(number)]))
-            if layouts & {None, AMBIGUOUS} or len(layouts) > 1:
+            if None in layouts or len(layouts) > 1:
                 return None
         return SLOW_SEED

@@ -3,7 +3,7 @@
 A layout is held as a *mask*: an integer whose bit n says that it covers cell n. A draw is fair when
 each layout has at least `LEAST_SHARE` of its even chance. Any *event*, such as "cell 3 is covered",
 then has at least that share of its own even chance, so every test asks whether something came too
-seldom. Runs whose layout is unknown count in the program's favour.
+seldom. A run whose layout is unknown, or is one of several, counts in the program's favour.
 
 A sample is tested at the sizes in `LayoutOdds.looks`. At each, every event is tested once, and so is
 the number of different layouts. `RISK` is divided evenly among all those tests.
@@ -121,13 +121,16 @@ def odds_of_listed(cells: int, masks: Sequence[int]) -> LayoutOdds:
 
 class LayoutSample:
     def __init__(
-        self, odds: LayoutOdds, names: Sequence[str], masks: Sequence[int], runs: int
+        self, odds: LayoutOdds, names: Sequence[str], fitting: Sequence[Sequence[int]], runs: int
     ) -> None:
-        """`masks` are the layouts of those of the `runs` in which it is known. `names` are the cells'."""
-        self._odds, self._names, self._masks, self._runs = odds, names, masks, runs
-        self._unknown, self._different = runs - len(masks), len(set(masks))
+        """`fitting` has the masks that a run may have drawn, for those of the `runs` that tell."""
+        self._odds, self._names, self._runs = odds, names, runs
+        self._masks = [mask for masks in fitting for mask in masks]
+        self._unknown = runs - len(fitting)
+        self._different = sum(min(len(masks), times) for masks, times in Counter(fitting).items())
         self._times = [
-            (event, chance, sum(map(event.happens, masks))) for event, chance in odds.events.items()
+            (event, chance, sum(any(map(event.happens, masks)) for masks in fitting))
+            for event, chance in odds.events.items()
         ]
 
     def fault(self) -> Unfair | None:
@@ -137,7 +140,7 @@ class LayoutSample:
 
     def is_plainly_fair(self) -> bool:
         """Says whether sampling can stop early, since nothing points to a fault."""
-        known = len(self._masks)
+        known = self._runs - self._unknown
         expected_repeats = known - _distinct(self._odds.layouts, known, 1)
         return (
             known >= self._odds.least_runs

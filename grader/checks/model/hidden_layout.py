@@ -21,7 +21,7 @@ from grader.run.transcript import Chance, Game, Transcript
 _SAMPLE_RUNS = 16
 _STARTS, _DOUBTFUL_STARTS = 24, 4
 _RUNS_CHECKED = 256
-_SEARCH_BATCH, _SEARCH_RUNS = 2048, 32_768
+_SEARCH_BATCH, _SEARCH_RUNS = 512, 32_768
 _REDRAWN = Cause("secret-redrawn", "The layout is drawn inside the game's loop, not before it.")
 
 
@@ -154,7 +154,7 @@ class HiddenLayout:
     def _find_redraw(self) -> Game | None:
         """Returns a game that shows it, if two first probes both lead to one other layout."""
         allowed = [(chance, one) for chance, one in self.dealer.sample.items() if one.is_allowed]
-        for chance, layout in allowed[:3]:
+        for chance, layout in [one for one in allowed if not one[1].others][:3]:
             moves = enumerate(self._probes.moves)
             safe = [probe for cell, probe in moves if not layout.mask >> cell & 1]
             later = self._inference.layout_after(safe[0], chance)

@@ -24,13 +24,14 @@ from grader.checks.model.message_matcher import MessageMatcher
 from grader.checks.model.records import Moves
 from grader.errors import SpecError
 from grader.randomness.kinds import SomeOf
-from grader.randomness.layout_dealer import AMBIGUOUS, Layout
+from grader.randomness.layout_dealer import Layout
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Transcript
 
 MAX_SEARCHED = 60_000
 """Of so many layouts at most, the one that the second witness tells of is sought among all."""
 _MAX_REPAIRS = 2000
+_MAX_ALIKE = 16
 _MAX_RUNAWAYS = 60
 _MAX_STOPPED_KEPT = 8
 _STOPS: Clue = ("", "stops", SAID)
@@ -150,7 +151,7 @@ class LayoutInference:
         return next((layout for layout in layouts if layout.is_allowed), None)
 
     def _allowed_by_witness(self, run: _Run) -> Layout | None:
-        """Returns the allowed layout that the second witness tells of, or `AMBIGUOUS`, or None."""
+        """Returns the allowed layout that the second witness tells of, if few fit."""
         probes, given = self._probes, [reply.testimony for reply in run]
         if not any(given):
             return None
@@ -159,7 +160,12 @@ class LayoutInference:
         ]
         if not fitting and probes.odds.layouts <= MAX_SEARCHED:
             fitting = [probes.layout(probes.mask(one)) for one in probes.all_that_fit(given)]
-        return AMBIGUOUS if len(fitting) > 1 else next(iter(fitting), None)
+        if not 0 < len(fitting) <= _MAX_ALIKE:
+            return None
+        first, *others = fitting
+        return (
+            Layout(first.mask, None, True, tuple(one.mask for one in others)) if others else first
+        )
 
     def _repairs(self, mask: int) -> list[Layout]:
         """Returns the layouts that adding cells, or taking some away, gives; if those are few."""
