@@ -34,6 +34,10 @@ class Layout(NamedTuple):
     """The masks of the other allowed layouts that the replies fit as well."""
 
 
+UNSEEN = Layout(0, None, True)
+"""What is learnt of a run whose game was over as soon as the layout was drawn."""
+
+
 class LayoutDealer:
     def __init__(
         self,
@@ -54,13 +58,13 @@ class LayoutDealer:
         """Returns the secret that each chance gives, or None if it cannot be learnt."""
         return [layout.secret if layout else None for layout in self._learn(chances)]
 
-    def judge(self) -> Unfair | None:
-        """Returns what is wrong with the draw. It draws more until that is plain either way."""
+    def judge(self, is_brief: bool = False) -> Unfair | None:
+        """Returns what is wrong with the draw. Unless `is_brief`, it draws until that is plain."""
         for runs in self._odds.looks:
             chances = [ordinary(self._seed, run) for run in range(runs)]
             learnt = self._learn(chances)
             pairs = zip(chances, learnt, strict=True)
-            self.sample = {chance: one for chance, one in pairs if one}
+            self.sample = {chance: one for chance, one in pairs if one and one != UNSEEN}
             if stray := next((one for one in self.sample.values() if not one.is_allowed), None):
                 return self._stray(stray, runs)
             masks = [(layout.mask, *layout.others) for layout in self.sample.values()]
@@ -68,14 +72,15 @@ class LayoutDealer:
             if fault := sample.fault():
                 return fault
             is_plain = sample.is_plainly_fair()
-            unknown, is_last = runs - len(masks), runs == self._odds.looks[-1]
-            if unknown * _RUNS_FOR_EACH_UNKNOWN > runs or (unknown and is_last and not is_plain):
+            unknown, is_last = learnt.count(None), runs == self._odds.looks[-1]
+            is_blind = unknown * _RUNS_FOR_EACH_UNKNOWN > runs or len(masks) * 2 < runs
+            if is_blind or (unknown and is_last and not is_plain):
                 self.why_undecided = (
                     f"The layout could be learnt in only {len(masks):,} of {runs:,} runs, "
                     "which does not show whether it is drawn fairly."
                 )
                 return None
-            if is_plain:
+            if is_plain or is_brief:
                 break
         return self._slow_seed()
 
@@ -97,6 +102,6 @@ class LayoutDealer:
         """Returns a fault if runs that start some seconds apart all draw the same."""
         for number in (3, self._odds.runs_alike):
             layouts = set(self._learn([ordinary(self._seed, 0, later) for later in range(number)]))
-            if None in layouts or len(layouts) > 1:
+            if layouts & {None, UNSEEN} or len(layouts) > 1:
                 return None
         return SLOW_SEED

@@ -6,7 +6,9 @@ then has at least that share of its own even chance, so every test asks whether 
 seldom. A run whose layout is unknown, or is one of several, counts in the program's favour.
 
 A sample is tested at the sizes in `LayoutOdds.looks`. At each, every event is tested once, and so is
-the number of different layouts. `RISK` is divided evenly among all those tests.
+the number of different layouts. `RISK` is divided evenly among all those tests. The
+tests of runs that all agree, and of runs seconds apart, each take `RISK` again. A model may deal in
+six places, which keeps the sum under one in ten million.
 """
 
 import math
@@ -18,7 +20,7 @@ from grader.randomness.fairness import NOT_SEEDED, Unfair
 from grader.results.findings import Cause
 from grader.text import listing
 
-RISK = 1e-8
+RISK = 2e-9
 LEAST_SHARE = 1 / 3
 _FIRST_LOOK, _USUAL_LAST_LOOK, _MOST_RUNS = 64, 2048, 8192
 # In a list of a board's cells, this reaches the neighbours in the next row, up to a width of 11.

@@ -72,6 +72,7 @@ class CellProbes:
         ]
         self._any = deal.domain if isinstance(deal.domain, LayoutDomain) else None
         self.samples = self._sample_secrets()
+        """Some allowed secrets, in which each cell is covered several times."""
         conditions = loaded.identity, deal.opening
         survey = load_or_make("cells", loaded.model, conditions, self._survey, _Survey)
         self.moves, self.marks, self.witnesses = survey.probes, survey.marks, survey.witnesses
@@ -169,10 +170,15 @@ class CellProbes:
         rounds = max(_TIMES_EACH_CELL, _LISTED_SAMPLES * draw.count // cells)
         return [one for _ in range(rounds) for one in self._any.covering(source)]
 
+    @functools.cached_property
+    def _playable(self) -> list[str]:
+        """The samples whose game goes on after the opening. A lucky first move may win at once."""
+        return [secret for secret in self.samples if self._start(secret)]
+
     def _survey(self) -> _Survey:
         for probes in self._probes_by_length():
             replies = {
-                moves: [self._clues(secret, moves) for secret in self.samples] for moves in probes
+                moves: [self._clues(secret, moves) for secret in self._playable] for moves in probes
             }
             if survey := (self._survey_any if self._any else self._survey_listed)(replies):
                 return survey
@@ -181,7 +187,7 @@ class CellProbes:
     def _probes_by_length(self) -> Iterator[list[Moves]]:
         """Yields the games of one move, and then longer ones, as for a row and then a column."""
         rules = self._rules
-        starts = [*filter(None, map(self._start, self.samples[:_TIMES_EACH_CELL]))]
+        starts = [*filter(None, map(self._start, self._playable[:_TIMES_EACH_CELL]))]
         reached: list[tuple[Moves, Position]] = [((), start) for start in starts]
         known = set(starts)
         for _ in range(_LONGEST_PROBE):
@@ -200,7 +206,7 @@ class CellProbes:
 
     def _survey_any(self, replies: _Replies) -> _Survey | None:
         """Returns the survey, if for each cell some clue comes with just the samples that cover it."""
-        masks = [self.mask(secret) for secret in self.samples]
+        masks = [self.mask(secret) for secret in self._playable]
         cells = {
             tuple(at for at, mask in enumerate(masks) if mask >> cell & 1): cell
             for cell in range(len(self.deal.domain.alphabet))
@@ -226,7 +232,7 @@ class CellProbes:
 
     def _survey_listed(self, replies: _Replies) -> _Survey | None:
         """Returns the survey, if the probes that bring some one clue tell most samples apart."""
-        covered = defaultdict[Clue, list[set[Moves]]](lambda: [set() for _ in self.samples])
+        covered = defaultdict[Clue, list[set[Moves]]](lambda: [set() for _ in self._playable])
         for moves, by_sample in replies.items():
             for at, clues in enumerate(by_sample):
                 for clue in clues:

@@ -21,7 +21,9 @@ from grader.run.transcript import Chance, Game, Transcript
 _SAMPLE_RUNS = 16
 _STARTS, _DOUBTFUL_STARTS = 24, 4
 _RUNS_CHECKED = 256
-_SEARCH_BATCH, _SEARCH_RUNS = 512, 32_768
+_RUNS_OVER_AT_ONCE = 4
+_SEARCH_BATCH, _SEARCH_RUNS = 512, 65_536
+_RUNS_FOR_A_SCRIPT = 8192
 _REDRAWN = Cause("secret-redrawn", "The layout is drawn inside the game's loop, not before it.")
 
 
@@ -43,8 +45,9 @@ class HiddenLayout:
         self._tells_of_redraw = False
         """Whether the values in the first replies are right for the layout that is drawn next."""
 
-    def judge(self) -> None:
-        self.unfair = self.dealer.judge()
+    def judge(self, is_lost: bool) -> None:
+        """Judges the draw. If another deal's has failed, a first sample is enough."""
+        self.unfair = self.dealer.judge(is_brief=is_lost)
         self.redraw = self._find_redraw()
 
     def starts(self) -> list[GameStart]:
@@ -76,28 +79,34 @@ class HiddenLayout:
             for game in self._probe_games(start.chance)
         ]
 
-    def reviews_with_any_layout(self, reviewer: Reviewer, has_starts: bool) -> list[Review]:
-        """Returns reviews that hold only what is wrong whatever the layout was, such as a crash."""
+    def reviews_of_stops(self, reviewer: Reviewer, has_starts: bool) -> list[Review]:
+        """Returns reviews of the probes that crashed, hung or ended too soon, in any run.
+
+        With no run to start from, it adds those of one run. Where the layout is not known, a review
+        holds only what is wrong whatever that was.
+        """
         games = list(self._inference.stopped)
-        if not has_starts:
-            games += self._probe_games(self._sample_runs[0])
-        reviews = []
-        for game in games:
-            each = [reviewer.review(game, secret) for secret in self._probes.samples]
-            turns = set.intersection(*(_wrong_turns(review) for review in each))
-            # With most layouts, the cell is not covered.
-            usual = sorted(each, key=lambda one: [turn.step.kind for turn in one.turns])
-            review = usual[len(usual) // 2]
-            certain = [(at, one) for at, one in review.mismatches if at in turns and _is_shape(one)]
-            reviews.append(review._replace(mismatches=certain, variants={}))
+        secrets = self.dealer.secrets([game.game.chance for game in games])
+        reviews = [reviewer.review(*one) for one in zip(games, secrets, strict=True) if one[1]]
+        if not reviews:
+            games += [] if has_starts else self._probe_games(self._sample_runs[0])
+            reviews = [self._review_blindly(reviewer, game) for game in games]
+        # Some layout that is no sample may win at once, so only a mark is surely wrong there.
+        marks = {name for (name, _, _), *_ in self._probes.marks if name != ENDS}
+        for chance in self._inference.over_at_once()[:_RUNS_OVER_AT_ONCE]:
+            review = self._review_blindly(reviewer, self._probe_games(chance)[0])
+            certain = [(at, one) for at, one in review.mismatches if one.message in marks]
+            reviews.append(review._replace(mismatches=certain))
         return reviews
 
-    def chance_for(self, secret: str) -> Chance | None:
-        """Returns a chance that draws this layout, if a search of seeds finds one."""
+    def chance_for(self, secret: str, most: int = _SEARCH_RUNS) -> Chance | None:
+        """Returns a chance that draws this layout, if a search of so many seeds finds one."""
         mask = self._probes.mask(secret)
-        if self._probes.odds.layouts > _SEARCH_RUNS // 2:
+        if self._probes.odds.layouts > most or not self._inference.has_sound_marks(
+            self._sample_runs
+        ):
             return None
-        for first in range(0, _SEARCH_RUNS, _SEARCH_BATCH):
+        for first in range(0, most, _SEARCH_BATCH):
             chances = [ordinary(self._seed, run) for run in range(first, first + _SEARCH_BATCH)]
             for chance in self._inference.covering(mask, chances):
                 if (layout := self._inference.learn([chance])[0]) and layout.mask == mask:
@@ -108,7 +117,7 @@ class HiddenLayout:
         """Returns the secret to play a script with, and its chance. That is its own if it can be had."""
         known = [(one.secret, chance) for chance, one in self.dealer.sample.items() if one.secret]
         # If the draw is unfair, a search is likely to be long and in vain.
-        if known and not self.unfair and (chance := self.chance_for(wanted)):
+        if known and not self.unfair and (chance := self.chance_for(wanted, _RUNS_FOR_A_SCRIPT)):
             return wanted, chance
         allowed = [one for one in known if self.deal.domain.allows(one[0])]
         return next(iter(allowed or known), (None, self._sample_runs[0]))
@@ -146,6 +155,17 @@ class HiddenLayout:
             game = self._probes.game(max(sample[chance].mask.bit_length() - 1, 0), chance)
             summary, cause = self.unfair.summary, self.unfair.cause
             verdict.fail(item, summary, self._program.play(game), cause=cause)
+
+    def _review_blindly(self, reviewer: Reviewer, game: Transcript) -> Review:
+        """Returns a review with the mismatches of the turns that are wrong with every sample."""
+        each = [reviewer.review(game, secret) for secret in self._probes.samples]
+        turns = set.intersection(*(_wrong_turns(review) for review in each))
+        # The middle one is of the usual kind, in which the cell is not covered.
+        review = sorted(each, key=lambda one: [turn.step.kind for turn in one.turns])[
+            len(each) // 2
+        ]
+        certain = [(at, one) for at, one in review.mismatches if at in turns and _is_shape(one)]
+        return review._replace(mismatches=certain, variants={})
 
     def _probe_games(self, chance: Chance) -> list[Transcript]:
         cells = self._inference.answered(chance)

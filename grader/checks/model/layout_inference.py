@@ -24,7 +24,7 @@ from grader.checks.model.message_matcher import MessageMatcher
 from grader.checks.model.records import Moves
 from grader.errors import SpecError
 from grader.randomness.kinds import SomeOf
-from grader.randomness.layout_dealer import Layout
+from grader.randomness.layout_dealer import UNSEEN, Layout
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Transcript
 
@@ -32,7 +32,7 @@ MAX_SEARCHED = 60_000
 """Of so many layouts at most, the one that the second witness tells of is sought among all."""
 _MAX_REPAIRS = 2000
 _MAX_ALIKE = 16
-_MAX_RUNAWAYS = 60
+_MAX_RUNAWAYS = 400
 _MAX_STOPPED_KEPT = 8
 _STOPS: Clue = ("", "stops", SAID)
 _OWN_WORDS = "own words"
@@ -45,6 +45,8 @@ class _Reply(NamedTuple):
     testimony: Clues = frozenset()
     is_clear: bool = False
     """Whether the program took the move, so that a missing mark means something."""
+    is_too_late: bool = False
+    """Whether the program had ended with the opening."""
 
 
 _Run = tuple[_Reply, ...]
@@ -66,7 +68,7 @@ class LayoutInference:
         self._layout_in = functools.cache(self._infer)
         self.stopped: list[Transcript] = []
         """Some games that crashed or ran into a limit."""
-        samples = self.runs(sample_runs)
+        samples = [run for run in self.runs(sample_runs) if not run[0].is_too_late]
         self._marks = self._ranked_marks(samples)
         marked = [(run, self._allowed_by_marks(run)) for run in samples]
         checked = [self.fits(one, run) for run, one in marked if one and one.secret]
@@ -98,6 +100,15 @@ class LayoutInference:
             return False
         return self._probes.fits(layout.secret, [reply.testimony for reply in run])
 
+    def over_at_once(self) -> list[Chance]:
+        """Returns the runs so far in which the program ended with the opening."""
+        return [chance for chance, run in self._runs.items() if run[0].is_too_late]
+
+    def has_sound_marks(self, chances: Sequence[Chance]) -> bool:
+        """Says whether the marks alone give an allowed layout, in those runs that went on."""
+        runs = [run for run in self.runs(chances) if not run[0].is_too_late]
+        return all(self._probes.layout(_marked(self._marks[0], run)).is_allowed for run in runs)
+
     def covering(self, mask: int, chances: Sequence[Chance]) -> list[Chance]:
         """Returns the chances in which all these cells are marked. It plays few probes for each."""
         left = list(chances)
@@ -114,6 +125,8 @@ class LayoutInference:
         return self._probes.layout(_marked(self._marks[0], run))
 
     def _infer(self, run: _Run) -> Layout | None:
+        if run[0].is_too_late:
+            return UNSEEN
         if self._prefers_witness and (layout := self._allowed_by_witness(run)):
             return layout
         if not self._prefers_witness and (layout := self._allowed_by_marks(run)):
@@ -218,7 +231,9 @@ class LayoutInference:
             if len(game.outputs) > len(game.game.moves) and game.ending is not Ending.CUT_SHORT:
                 replies.append(self._read(game.outputs[len(game.game.moves)], game.ending))
             else:
-                replies.append(_Reply())
+                has_ended = game.ending is Ending.EXITED
+                is_late = has_ended and len(game.outputs) <= len(self._probes.deal.opening) + 1
+                replies.append(_Reply(is_too_late=is_late))
         return replies
 
     def _read_reply(self, output: bytes, ending: Ending) -> _Reply:

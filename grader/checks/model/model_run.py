@@ -124,12 +124,13 @@ class ModelRun:
             starts += self._starts_of(secret)
             reviews += self._review_probes(secret)
         for layout in self.layouts:
-            layout.judge()
+            lost = {one.deal.draw.item for one in self.layouts if one.unfair}
+            layout.judge(is_lost=layout.deal.draw.item in lost)
             if layout.redraw:  # Later moves cannot be judged.
                 self.reviewer.most_moves = layout.first_moves
             starts += (own := layout.starts())
             reviews += layout.reviews(self.reviewer, own)
-            self.guessed += layout.reviews_with_any_layout(self.reviewer, has_starts=bool(own))
+            self.guessed += layout.reviews_of_stops(self.reviewer, has_starts=bool(own))
         reviews += self._play_scripts()
         if all(deal.opening for deal in self.loaded.analysis.deals):
             starts.append(GameStart(ordinary(self._seed, 0)))  # For what comes before any draw.

@@ -18,7 +18,8 @@ def give_verdict(run: ModelRun, verdict: Verdict, seed: int) -> None:
         run.explorer.outcomes.record_unreached(verdict)
     if any(one.kind == "value" for review in run.guessed for _, one in review.mismatches):
         verdict.concern("The replies fit no one secret, so they were held against the likeliest.")
-    if run.stand_ins and not any(secret.unfair for secret in run.secrets):
+    is_unfair = any(one.unfair for one in run.secrets) or any(one.unfair for one in run.layouts)
+    if run.stand_ins and not is_unfair:
         used = listing([f"{new} in place of {old}" for old, new in run.stand_ins.items()])
         text = "Your program could not be led to draw the handout's secrets, which costs nothing."
         verdict.note("stand-in-secrets", f"{text} Its games were played with {used}.")
