@@ -74,7 +74,7 @@ class LayoutDealer:
             is_plain = sample.is_plainly_fair()
             unknown, is_last = learnt.count(None), runs == self._odds.looks[-1]
             is_blind = unknown * _RUNS_FOR_EACH_UNKNOWN > runs or len(masks) * 2 < runs
-            if is_blind or (unknown and is_last and not is_plain):
+            if is_blind or (len(masks) < runs and is_last and not is_plain):
                 self.why_undecided = (
                     f"The layout could be learnt in only {len(masks):,} of {runs:,} runs, "
                     "which does not show whether it is drawn fairly."

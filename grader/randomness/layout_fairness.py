@@ -144,9 +144,14 @@ class LayoutSample:
         """Says whether sampling can stop early, since nothing points to a fault."""
         known = self._runs - self._unknown
         expected_repeats = known - _distinct(self._odds.layouts, known, 1)
+        # A game that is won at once hides just the layouts that are spaced in some way.
+        has_each_event = all(
+            times + self._unknown * isinstance(event, Spaced) > chance * LEAST_SHARE * known
+            for event, chance, times in self._times
+        )
         return (
             known >= self._odds.least_runs
-            and all(times > chance * LEAST_SHARE * known for _, chance, times in self._times)
+            and has_each_event
             and known - self._different <= 2 * expected_repeats + 4
             and self._different > _distinct(self._odds.layouts, known, LEAST_SHARE)
         )
