@@ -50,6 +50,21 @@ def find_miscount(turn: TurnRecorder, drawing: Collection[str]) -> Miscount | No
     return Miscount(name, sum(one.name == name for one in extra), len(list(before)))
 
 
+def choice_shown_elsewhere(turn: TurnRecorder, drawing: Collection[str]) -> int | None:
+    """Returns the index of the value that a missing draw has in another message, printed in its stead.
+
+    So the game can be followed when a whole hand is shown where only its first card is due.
+    """
+    missing = [one for line in turn.lines if not line.match for one in line.choices]
+    undue = [one for one in turn.unread if one.name in drawing and one.values]
+    if len(missing) != 1 or len(undue) != 1:
+        return None
+    first = next(iter(undue[0].values.values()))
+    members = first if type(first) is tuple else (first,)
+    allowed = [str(value) for value in missing[0].odds.values]
+    return allowed.index(str(members[0])) if members and str(members[0]) in allowed else None
+
+
 def turns_that_follow(
     rules: SteerableRules,
     position: Position,

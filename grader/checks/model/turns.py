@@ -90,6 +90,10 @@ class TurnReader:
         miscount = self._miscount(reading)
         if not miscount and all(one.kind in _OF_VALUES for one in reading.mismatches):
             return keep(self._steps, key, self._step(reading, output), MAX_REPLIES_KEPT)
+        if miscount and (
+            shown := self._with_draw_shown_elsewhere(position, move, outcome, reading)
+        ):
+            return self._step(shown, output)
         best = self._best_reading(position, move, outcome, reading)
         if miscount:
             followed = list(self._following_draws(position, move, outcome, plain, miscount))
@@ -153,6 +157,21 @@ class TurnReader:
         from grader.checks.model.loops import SteerableRules
 
         return SteerableRules(self.rules)
+
+    def _with_draw_shown_elsewhere(
+        self, position: Position, move: str | None, outcome: Outcome, plain: _Reading
+    ) -> _Reading | None:
+        """Returns the reading in which a draw is only printed in the wrong message, if that fits."""
+        from grader.checks.model.draw_counts import choice_shown_elsewhere
+
+        if (choice := choice_shown_elsewhere(plain.turn, self._drawing)) is None:
+            return None
+        assuming = plain.interpretation._replace(assumed_choice=choice)
+        with contextlib.suppress(SpecError, UnknownSecret):
+            reading = self._reading(assuming, self.rules.run(position, move, assuming), outcome)
+            if sorted(one.kind for one in reading.mismatches) == ["missing", "undue"]:
+                return None if reading.turn.is_cut_short else reading
+        return None
 
     def _following_draws(
         self,
