@@ -97,3 +97,12 @@ def test_only_an_unfair_draw_is_lost(game, old, new, cause, words, tmp_path):
     if cause:
         found = failure(student, "draw")
         assert words in found.summary and found.cause.id == cause
+
+
+@pytest.mark.slow
+def test_a_value_that_is_drawn_but_not_shown_is_not_said_never_to_come(tmp_path):
+    source, *spec = GAMES["lottery"]
+    source = source.replace('printf("Balls', 'if (balls[2] < 12) printf("Balls')
+    student = grade(spec_of(tmp_path, *spec), source, "a.c")
+    (draw,) = (one for one in student.items if one.id == "draw")
+    assert draw.is_undecided and "could be read" in draw.detail

@@ -23,6 +23,8 @@ MAX_TURNS = 130_000
 """So many may be played to prove that some value is never drawn at all."""
 TURNS_FOR_A_CONTEXT = 30_000
 """So many may be played to prove anything else. A fair program needs a tenth of that at most."""
+OVERDUE = 16
+"""A value that was due so many times, and never seen, is being kept out of sight."""
 _TOLERANCE = 2
 # As many swaps of two cards as there are cards leave a card untouched with a chance of e^-2.
 _LEFT_IN_PLACE = 0.15
@@ -152,13 +154,15 @@ class Stream:
         """Counts its own among the draws of one unsteered run, whose seed no other has had."""
         before: Drawn | None = None
         in_slot: dict[Slot, Drawn] = {}
+        is_lost = False
         for draw in draws:
             if draw.odds.item == self.item:
+                if is_lost:
+                    draw = draw._replace(value=None)
                 self.shown += draw.value is not None
                 if len(draw.odds.values) > 1:
                     self._add(draw, before, in_slot.get(draw.slot), is_first=not in_slot)
-                if draw.value is None and self.is_deck:
-                    break  # What is left is not known.
+                is_lost = draw.value is None and self.is_deck  # What is left is not known.
                 in_slot[draw.slot] = draw
             before = draw
         self._events = None
@@ -185,8 +189,11 @@ class Stream:
                 gross = []
             else:
                 gross = [0, tally.stated / 4]
-            if given is Given.NOTHING and tally.may_hide(0, MAX_TURNS / turns):
-                return True
+            if given is Given.NOTHING:
+                # Unread draws bar a proof, but not the wait to see each value once.
+                awaited = tally if tally.stated > OVERDUE else tally._replace(unread=0)
+                if awaited.may_hide(0, MAX_TURNS / turns):
+                    return True
             if any(tally.may_hide(wrong, growth) for wrong in gross):
                 return True
             if tally.is_suspect(len(events), growth):
@@ -270,12 +277,15 @@ class Stream:
         for key, counts in self._contexts.items():
             self._sum_pending(counts)
             context, draws, unread = Context(*key), counts.times.total(), counts.times[None]
-            is_of_steps = context.given in STEPS
+            is_of_steps, unplaced = context.given in STEPS, 0
+            if context.given >= Given.STEP_IN_SLOT:
+                # Where a whole line is missing, a draw of this context may have gone with it.
+                unread = unplaced = self._contexts[Given.SLOT, context.slot, None].times[None]
             for number, stated in counts.stated.items():
                 # One step that is too rare makes no sense to a reader, unless it is the repeat.
                 least = 0 if is_of_steps and number else stated / _TOLERANCE
                 risk = self._risk * counts.share / ((number + 1) * (number + 2))
-                most = self._most(stated, draws)
+                most = self._most(stated, draws) + unplaced
                 tally = Tally(draws, counts.times[number], unread, stated, least, most, risk)
                 yield Event(context, number if is_of_steps else values[number], tally)
 

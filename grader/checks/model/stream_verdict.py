@@ -14,7 +14,7 @@ from grader.randomness.dealer import ordinary
 from grader.randomness.fairness import NOT_SEEDED, RISK, SLOW_SEED, Unfair
 from grader.randomness.kinds import OneOf
 from grader.randomness.stream_faults import describe
-from grader.randomness.streams import MAX_TURNS, TURNS_FOR_A_CONTEXT, Slot, Stream
+from grader.randomness.streams import MAX_TURNS, OVERDUE, TURNS_FOR_A_CONTEXT, Slot, Stream
 from grader.results.findings import Cause
 from grader.run.transcript import Chance, Game
 from grader.text import count
@@ -25,7 +25,6 @@ _DRAWS_MISSED_BY_LUCK = 3
 _MOST_SCRIPTS = 64
 _MAX_SECONDS_APART = 255
 _MAX_UNSEEN_SHARE = 0.1
-_OVERDUE = 16
 _RUNS_COMPARED = 24
 _CONSTANT = Cause(
     NOT_SEEDED.id,
@@ -117,7 +116,7 @@ class _StreamJudge:
         unseen = self.stream.unseen()
         if self._sample.was_hindered:
             return sum(one.stated / one.draws for one in unseen) > _MAX_UNSEEN_SHARE
-        return any(one.stated > _OVERDUE for one in unseen)
+        return any(one.stated > OVERDUE for one in unseen)
 
     def _fixed_draws(self, example: Review) -> Unfair | None:
         """Returns a better account of an unfair stream, if every run of it is the same."""
