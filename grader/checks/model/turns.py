@@ -169,8 +169,10 @@ class TurnReader:
         assuming = plain.interpretation._replace(assumed_choice=choice)
         with contextlib.suppress(SpecError, UnknownSecret):
             reading = self._reading(assuming, self.rules.run(position, move, assuming), outcome)
-            if sorted(one.kind for one in reading.mismatches) == ["missing", "undue"]:
-                return None if reading.turn.is_cut_short else reading
+            turn, kinds = reading.turn, sorted(one.kind for one in reading.mismatches)
+            if kinds == ["missing", "undue"] and not turn.is_cut_short:
+                turn.lines = [line if line.match else _as_printed(line) for line in turn.lines]
+                return reading
         return None
 
     def _following_draws(
@@ -339,6 +341,10 @@ def _repeats_a_line(match: MessageMatch, lines: Iterable[DueMessage]) -> bool:
         line.match and line.match.name == match.name and line.match.values == match.values
         for line in lines
     )
+
+
+def _as_printed(line: DueMessage) -> DueMessage:
+    return line._replace(choices=tuple(one._replace(is_printed=True) for one in line.choices))
 
 
 def _with_right_values(line: DueMessage) -> DueMessage:
