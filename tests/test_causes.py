@@ -65,6 +65,17 @@ C = [
     Example("overflow", 'int n = 100000;\nlong big = n * n; HERE\nprintf("%ld\\n", big);', "10000000000", "at most 2147483647"),
     Example("zero-by-zero", 'double x = 0;\nx = x / x; HERE\nprintf("%.0f\\n", x + 1);', "1", "0 by 0"),
     Example("reals-compared", "float x = 0.1; int n = 0;\nif (x == 0.1) HERE\nn = 1;" + SHOW, "1", "and 0.1."),
+    Example("same-either-way", "int n = 1;\nif (n != 1 || n != 2) HERE\nn = 0;" + SHOW, "1", "whatever `n` is"),
+    Example("counter-not-moved", "int a[2] = {1, 2}, n = 0, i = 0, k;\nfor (k = 0; k < 2; i++) HERE\nn += a[0] / (3 - i);" + SHOW, "3", "Nothing in it changes `k`"),
+    Example("string-ends-early", 'char s[] = "ab", r[9] = "";\nfor (int i = 2; i >= 0; i--)\nr[2 - i] = s[i]; HERE\nprintf("[%s]\\n", r);', "[ba]", "in `s[2]` to `r[0]`"),
+    Example("swapped-back", "int a[2] = {1, 2}, n;\nfor (int i = 0; i < 2; i++) {\nn = a[i];\na[i] = a[1 - i]; HERE\na[1 - i] = n;\n}\nn = a[0];" + SHOW, "2", "second time"),
+    Example("copy-spreads", "int a[3] = {1, 2, 3};\nfor (int i = 1; i < 3; i++)\na[i] = a[i - 1]; HERE\nint n = a[2];" + SHOW, "2", "the 2 in `a[1]`"),
+    Example("field-swapped", 'struct R r[2] = {{7, 1}, {8, 2}};\nint t = r[0].mark;\nr[0].mark = r[1].mark; HERE\nr[1].mark = t;\nprintf("%d\\n", r[0].id);', "8", "its own `id`", before="struct R { int id, mark; };"),
+    Example("last-round-decides", "int n = 0;\nfor (int d = 2; d < 5; d++)\nif (9 % d == 0)\nn = 0;\nelse\nn = 1; HERE" + SHOW, "0", "set `n` to 0"),
+    innocent("int a[3] = {1, 2, 3};\nfor (int i = 2; i > 0; i--)\na[i] = a[i - 1];\nint n = a[2];" + SHOW, "5"),
+    innocent("int a[3] = {1, 0, 0};\nfor (int i = 1; i < 3; i++) {\na[i] = a[i - 1];\nif (i > 1) a[i]++;\n}\nint n = a[2];" + SHOW, "5"),
+    innocent("int n = 0, words = 0;\nfor (int d = 2; d < 5; d++) {\nwords += n;\nif (d == 3) n = 0;\nelse n = 1;\n}" + SHOW, "0"),
+    innocent("int n = 1, m = 1;\nif (n != 1 || m != 2) n = 0;" + SHOW, "1"),
     innocent("int n = 7;\nn = n / 2 + 1;" + SHOW, "3"),
     innocent('int n = 7;\ndouble unused = n / 2;\nprintf("%.1f\\n", n * 1.0);', "7.5"),
     innocent("int n = 1, a = 1, b = 1;\nif (a == b == n) n = 4;" + SHOW, "5"),
@@ -94,6 +105,10 @@ PYTHON = [
     innocent("xs = [-1, -2, 3]\nfor x in xs[:]:\n if x < 0:\n  xs.remove(x)\nprint(xs)", "[4]"),
     innocent("xs, i = [-1, 2], 0\nwhile i < len(xs):\n if xs[i] < 0: xs.pop(i)\n else: i += 1\nprint(xs)", "[4]"),
     innocent("xs = [1]\nys = xs\nys.append(2)\nprint(ys)", "[1, 3]"),
+    Example("item-is-copy", "xs = [1, 2]\nfor x in xs:\n x = 2 * x HERE\nprint(xs)", "[2, 4]", "in `xs` stays"),
+    Example("swapped-back", "xs = [1, 2]\nfor i in range(2):\n xs[i], xs[1 - i] = xs[1 - i], xs[i] HERE\nprint(xs)", "[2, 1]", "second time"),
+    innocent("xs, ys = [1, 2], []\nfor x in xs:\n x = 2 * x\n ys.append(x)\nprint(xs + ys)", "[2]"),
+    innocent("xs = [[1], [2]]\nfor x in xs:\n x += [0]\nprint(xs)", "[2]"),
     innocent("xs = [1, 2]\nxs.pop()\nprint(xs)", "[2]"),
 ]  # fmt: skip
 OUT = "\nSystem.out.println(n);"
@@ -107,6 +122,8 @@ JAVA = [
 CPP = [
     Example("list-shrinks", "vector<int> v = {-1, -2, 3};\nfor (int i = 0; i < v.size(); i++)\nif (v[i] < 0)\nv.erase(v.begin() + i); HERE\ncout << v.size() << endl;", "1", "skips -2"),
     Example("leftover-line-break", "int n; string s;\ncin >> n;\ngetline(cin, s); HERE\ncout << s.size() << endl;", "3", '`s` becomes ""', "1\nAnn"),
+    Example("item-is-copy", "vector<int> v = {1};\nfor (int x : v)\nx++; HERE\ncout << v[0] << endl;", "2", "in `v` stays"),
+    innocent("vector<int> v = {1};\nfor (int &x : v)\nx++;\ncout << v[0] << endl;", "3"),
     innocent("int n = 4;\nclear(n);\ncout << n << endl;", "1", before="void clear(int &k) {\nk = 0;\n}"),
 ]  # fmt: skip
 

@@ -51,6 +51,12 @@ def test_a_tuned_constant_needs_more_than_one_short_answer(tmp_path):
     assert found == {}
 
 
+def test_a_bound_is_not_tuned_around_a_named_mistake(tmp_path):
+    source = "def f(xs):\n    for i in range(len(xs) - 1):\n        if xs[i] == 0:\n            xs.pop(i)\n    return xs\n"
+    tests = {"f([0, 0, 0, 5])": "[5]", "f([7, 0])": "[7]"}
+    assert hints(tmp_path, "a.py", source, tests) == {}
+
+
 def test_the_reference_refuses_an_edit_that_fits_only_the_tests(tmp_path):
     source = "def f(n):\n    return n // 4\n"
     tests = {"f(3)": "1", "f(6)": "2", "f(9)": "3", "f(30)": "10"}

@@ -6,9 +6,11 @@ that survives is written into the real source, which is graded from the start: o
 as proof. Where nothing is proved, `suspects/` weighs the evidence for a first place. No mark changes.
 """
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
-from grader.explain.causes.naming import cause_of
+from grader.explain.causes.naming import Named, cause_of
 from grader.explain.failed_run import FailedRun, without_harness
 from grader.explain.hints import with_hints
 from grader.explain.history.telling import history_of
@@ -64,7 +66,9 @@ def diagnosed(attempt: GradingPass, prover: Prover | None) -> Examination:
         by_test = {test: traces[test.played.game] for test in tests}
         if prover and any(one.trace for one in traces.values()):
             checks = list(dict.fromkeys(check for check, one in failures if not one.question))
-            for fixed, hints in proved_repairs(subject, attempt, by_test, checks, prover, record):
+            named = _named_causes(explained.values())
+            repairs = proved_repairs(subject, attempt, by_test, checks, prover, record, named)
+            for fixed, hints in repairs:
                 for key in (key for key in explained if key[0] in fixed):
                     explained[key] = replace(
                         explained[key], places=with_hints(hints, explained[key].places)
@@ -78,6 +82,15 @@ def diagnosed(attempt: GradingPass, prover: Prover | None) -> Examination:
         for check, one in examination.findings.items()
     }
     return replace(examination, findings=findings)
+
+
+def _named_causes(failures: Iterable[Failure]) -> list[Named]:
+    return [
+        Named(one.cause, place)
+        for one in failures
+        for place in one.places
+        if one.cause and place.kind == "cause"
+    ]
 
 
 def _explained(

@@ -6,12 +6,19 @@ answers the rarer such a mistake is, and the more freely it can be tuned to fit 
 
 import enum
 from collections import Counter
+from collections.abc import Collection
 
+from grader.explain.causes.naming import Named
+from grader.explain.causes.table import WHATEVER_THE_BOUNDS
 from grader.explain.edits.kinds import FIT_ANY_ANSWER
+from grader.explain.edits.ranking import Candidate
 from grader.explain.further_tests import Agreement
+from grader.explain.history.outline import outline_of
+from grader.explain.probed import Subject
 from grader.explain.search import Trial
 from grader.languages.source import Edit
 from grader.run.transcript import Transcript
+from grader.source.tree import LOOPS
 
 _COMMON = 0.7
 _LATE_IN_THE_SEARCH = 200
@@ -35,6 +42,20 @@ def standing_of(trial: Trial, agreement: Agreement | None) -> Standing:
         return Standing.DOUBTFUL
     is_whole = agreement is None or not agreement.wrong or trial.others
     return Standing.SOUND if is_whole else Standing.INCOMPLETE
+
+
+def works_around(subject: Subject, candidate: Candidate, causes: Collection[Named]) -> bool:
+    """Says whether an edit could pass by keeping the tests from a named mistake, and leave that in.
+
+    It tunes how often a loop around the mistake goes round, or makes elsewhere a swap that is undone.
+    """
+    statement, kind = outline_of(subject)[candidate.site], candidate.edit.kind
+    file = subject.shown_name(statement.site.source.name)
+    named = [one for one in causes if one.place.file == file and one.place.line != statement.line]
+    if statement.node.type in LOOPS and kind in (*FIT_ANY_ANSWER, "operator"):
+        lines = range(statement.line, statement.node.end_point[0] + 2)
+        return any(one.place.line in lines and one.cause.id in WHATEVER_THE_BOUNDS for one in named)
+    return kind == "order" and any(one.cause.id == "swapped-back" for one in named)
 
 
 def _rewords_right_text(trial: Trial) -> bool:

@@ -6,11 +6,12 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from grader.explain.causes.naming import Named
 from grader.explain.edits.kinds import OF_TEXT
 from grader.explain.edits.ranking import ranked_edits
 from grader.explain.further_tests import FurtherTests
 from grader.explain.hints import hints_for, line_hint
-from grader.explain.luck import Standing, standing_of
+from grader.explain.luck import Standing, standing_of, works_around
 from grader.explain.probed import ProbedProgram, Subject, Test
 from grader.explain.proof import Prover, checks_passed
 from grader.explain.search import Search, Trial
@@ -31,13 +32,18 @@ def proved_repairs(
     checks: Sequence[str],
     prover: Prover,
     record: SearchRecord,
+    causes: Collection[Named],
 ) -> Iterator[tuple[Collection[str], Sequence[Place]]]:
-    """Yields hints, each with the checks that pass when the repaired source is graded afresh."""
+    """Yields hints, each with the checks that pass when the repaired source is graded afresh.
+
+    `causes` are the mistakes that have been named.
+    """
     checks = [check for check in checks if any(check in test.wrong for test in traces)]
     if not checks:
         return
     right = attempt.examination.findings.keys() - attempt.lost
-    candidates, left, false_proofs = ranked_edits(subject, traces), set(checks), 0
+    ranked, left, false_proofs = ranked_edits(subject, traces), set(checks), 0
+    candidates = [one for one in ranked if not works_around(subject, one, causes)]
     games = (reviewed.game.game for reviewed, _ in attempt.evidence.reviews)
     with (
         ProbedProgram(subject, [one.edit for one in candidates], records=False) as program,
@@ -86,7 +92,9 @@ def _best_first(
             # Edits on unlike lines cannot all be right, and nothing tells which is.
             places = {(e.source, line_of(e.node)) for trial in doubtful for e in trial.edits}
             # A 1 that is added would do as well wherever the value is used.
-            says_where = doubtful[0].edits[0].kind != "bound"
+            kind = doubtful[0].edits[0].kind
+            # A text that serves one test and not the next may just spell that test's answer out.
+            says_where = kind != "bound" and not (kind in OF_TEXT and doubtful[0].others)
             if len(places) == 1 and says_where and not weighed[Standing.FALSE]:
                 yield doubtful[0], False
             return

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from rich.cells import cell_len
@@ -28,6 +28,8 @@ _ROOM = WIDTH - 15
 _LABEL = len("Your value: ")
 _TURNS_SHOWN = 5
 _LINES_SHOWN = 12
+_MERE_STEPS = ("suspect", "printed")
+"""Kinds of place that say what a line did, and not that it is wrong."""
 
 
 def make_console(stderr: bool = False) -> Console:
@@ -103,12 +105,14 @@ def print_advice(
     console.print()
     console.print(safe(wording.headline(student)))
     groups = ([one for one in same if only in (None, one.id)] for same in things_to_fix(student))
-    brief = []
+    brief: list[tuple[str, str]] = []
+    told: set[tuple[str, int]] = set()
     for number, (first, *others) in enumerate(filter(None, groups)):
         if number:
-            brief += [(first.id, _in_brief(one, student)) for one in first.failures[:1]]
+            brief += [(first.id, _in_brief(one, student, told)) for one in first.failures[:1]]
         else:
             _print_first(console, results, student, first)
+        told |= {(o.file, o.line) for one in first.failures[:1] for o in one.shown_places[:1]}
         brief += [(one.id, _same_mistake(one, first)) for one in others]
     unasked = (
         one for one in student.items if one.is_undecided and one.detail and not one.questions
@@ -142,8 +146,13 @@ def _same_mistake(item: ItemResult, first: ItemResult) -> str:
     return f'{alike} "{first.id}". {error.summary if error else ""}'.rstrip()
 
 
-def _in_brief(failure: Failure, student: StudentResult) -> str:
-    places = [said_at(one, student) for one in failure.shown_places[:1] if one.text]
+def _in_brief(failure: Failure, student: StudentResult, told: Collection[tuple[str, int]]) -> str:
+    """Returns a failure's summary and first place, unless that only repeats a step already told."""
+    places = [
+        said_at(one, student)
+        for one in failure.shown_places[:1]
+        if one.text and not (one.kind in _MERE_STEPS and (one.file, one.line) in told)
+    ]
     return " ".join([failure.summary, *places])
 
 
@@ -224,7 +233,11 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
     if failure.cause:
         console.print()
         console.print(Text.assemble(("Likely cause: ", "bold"), safe(failure.cause.text)))
-    for place in (one for one in failure.shown_places if one.text):
+    places = [one for one in failure.shown_places if one.text]
+    ending = {(one.file, one.line) for one in failure.history if one.kind == "printed"}
+    # The history ends with the line that printed it.
+    places[1:] = [o for o in places[1:] if o.kind != "printed" or (o.file, o.line) not in ending]
+    for place in places:
         console.print()
         for line in _source_line(student, place):
             console.print(Text("    ") + line, overflow="fold")
@@ -232,10 +245,12 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
         for line in safe(place.text, style).wrap(console, console.width - 4):
             line.rstrip()
             console.print(Text("    ") + line)
-    _print_history(console, student, failure.history)
+    _print_history(console, student, failure.history, places)
 
 
-def _print_history(console: Console, student: StudentResult, history: Sequence[Place]) -> None:
+def _print_history(
+    console: Console, student: StudentResult, history: Sequence[Place], told: Sequence[Place]
+) -> None:
     if not history:
         return
     console.print()
@@ -244,7 +259,9 @@ def _print_history(console: Console, student: StudentResult, history: Sequence[P
         if before is None or (before.file, before.line) != (place.file, place.line):
             for line in _source_line(student, place):
                 console.print(Text("    ") + line, overflow="ellipsis", no_wrap=True)
-        for line in safe(place.text).wrap(console, console.width - 8):
+        is_told = any(one.step == place.step and one.text.startswith(place.text) for one in told)
+        text = "(As above.)" if is_told and len(place.text) > console.width - 8 else place.text
+        for line in safe(text).wrap(console, console.width - 8):
             line.rstrip()
             console.print(Text(" " * 8) + line)
 

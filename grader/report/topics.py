@@ -37,23 +37,26 @@ _OF_CAUSES = {
     "Addresses and &": "scanf-address",
     "The line break at the end of a line of input": "leftover-line-break line-break-kept",
     "Storing a value, and comparing two": "assignment-as-test",
-    "Building a condition from and, or and not": "chained-comparison bare-alternative",
+    "Building a condition from and, or and not": (
+        "chained-comparison bare-alternative same-either-way"
+    ),
     "Comparing and searching text": "strings-compared",
-    "Strings in C, and the '\\0' that ends one": "string-not-ended",
+    "Strings in C, and the '\\0' that ends one": "string-not-ended string-ends-early",
     "Chains of if and else": "no-branch-sets",
     "Which statements belong to a loop or a branch": "empty-body missing-break one-round",
     "Keeping track of what each variable holds": "quoted-variable counter-shared swap-overwrites",
     "Parameters, and which variable a name means": "parameter-changed shadowed",
     "Changing a list, and making a copy of it": (
-        "in-place-result list-shrinks list-shared rows-shared"
+        "in-place-result list-shrinks list-shared rows-shared item-is-copy"
     ),
     "Turning a formula or a rule into an expression": "caret-for-power",
     "Choosing a type, and converting between types": (
         "whole-abs fraction-stored overflow reals-compared"
     ),
     "Whole-number division": "fraction-lost whole-division",
-    "Starting values, and when to set a variable afresh": "uninitialised",
-    "When a loop goes on, and when it ends": "endless-loop",
+    "Starting values, and when to set a variable afresh": "uninitialised last-round-decides",
+    "When a loop goes on, and when it ends": "endless-loop counter-not-moved",
+    "Swapping items, and moving them along an array": "swapped-back copy-spreads field-swapped",
     "Calling a function, and returning its result": (
         "no-return printed-not-returned other-type ends-without-return result-dropped "
         "method-not-called"

@@ -1,5 +1,6 @@
 """Tests that do not ask what they seem to, and statements that they do not govern."""
 
+import itertools
 import math
 import re
 from collections.abc import Iterator
@@ -226,3 +227,37 @@ def _undoes(case: Node, following: Node) -> bool:
         return {text_of(children(one)[0]) for one in stores}
 
     return bool(targets(case) & targets(following))
+
+
+def same_either_way(run: Evidence) -> Iterator[Found]:
+    for _, node in run.nodes(BINARY):
+        joiner = sign_of(node)
+        if not operands(node, "||", "&&") or operands(user_of(node), joiner):
+            continue
+        sign = "!=" if joiner == "||" else "=="
+        tests = [
+            (one, pair)
+            for one in _joined(node, joiner)
+            if (pair := operands(one, sign)) and pair[0].type in PLACES and _is_plain(pair[1])
+        ]
+        for (first, one), (second, other) in itertools.combinations(tests, 2):
+            is_one_place = text_of(one[0]) == text_of(other[0]) and "++" not in text_of(one[0])
+            if not is_one_place or text_of(one[1]) == text_of(other[1]):
+                continue
+            for at in run.moments(node):
+                holds = "One of them is true" if sign == "!=" else "They are never both true"
+                yield Found(
+                    at,
+                    f"Look at {quoted(first)} and {quoted(second)}. {holds}, whatever "
+                    f"{quoted(one[0])} is.",
+                    first,
+                )
+
+
+def _joined(node: Node, joiner: str) -> list[Node]:
+    pair = operands(bare(node), joiner)
+    return [part for one in pair for part in _joined(one, joiner)] if pair else [bare(node)]
+
+
+def _is_plain(node: Node) -> bool:
+    return node.type in {*NUMBERS, *LETTERS, "string"} and "{" not in text_of(node)

@@ -1,4 +1,4 @@
-"""Loops that cannot make all their rounds."""
+"""Loops that cannot make all their rounds, or that forget what a round has found."""
 
 import itertools
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from grader.explain.causes.shapes import (
     quoted,
     user_of,
 )
+from grader.explain.history.outline import Statement
 from grader.source.tree import (
     BLOCKS,
     LOOPS,
@@ -70,3 +71,65 @@ def counter_shared(run: Evidence) -> Iterator[Found]:
                 if text_of(target) in outer.counters and later and (value := at.value(target)):
                     text = f"The loop on line {outer.line} counts with {quoted(target)} too"
                     yield Found(at, f"{text}, and loses its place, {value.text}, here.")
+
+
+def counter_not_moved(run: Evidence) -> Iterator[Found]:
+    statements = run.dependencies.outline.statements.values()
+    for loop in (one for one in run.statements if one.counters):
+        update = loop.node.child_by_field_name("update")
+        parts = list(loop.work.walk())
+        tested = {one.code for one in parts if one.kind == "name"}
+        own = run.dependencies.outline[loop.number - 1].changes & tested
+        within = [one for one in statements if loop.holds(one) and one.number >= loop.number]
+        changed = {name for one in within for name in one.changes | one.counters}
+        # A call or a jump may be what ends it.
+        has_way_out = any(
+            one.jump or any(part.kind in ("call", "method") for part in one.work.walk())
+            for one in within
+            if not (one.prints or one.reads_input)
+        )
+        if not (update and own) or tested & changed or has_way_out:
+            continue
+        rounds = run.dependencies.runs[loop.number]
+        if run.run.game.ending.is_abnormal and rounds[1:] and run.steps[rounds[-2]].outcome:
+            text = f"This loop tests `{min(own)}`, but its step is {quoted(update)}"
+            yield Found(run.at(rounds[-2]), f"{text}. Nothing in it changes `{min(own)}`.")
+
+
+def last_round_decides(run: Evidence) -> Iterator[Found]:
+    dependencies = run.dependencies
+    for last in (run.at(step) for step in sorted(run.bearing, reverse=True)):
+        name, loops = (
+            _flag_set_by(last.statement),
+            dependencies.outline.loops_around(last.statement),
+        )
+        if not (name and loops) or last.statement.guard == (loops[0].number, True):
+            continue
+        loop = loops[0]
+        within = [one for one in dependencies.outline.statements.values() if loop.holds(one)]
+        setters = [one for one in within if _flag_set_by(one) == name]
+        others = (one for one in within if one not in setters)
+        if any(one.jump or any(part.code == name for part in one.work.walk()) for one in others):
+            continue
+        test = dependencies.chosen_by(last.step)
+        start = dependencies.last_run(loop.number - 1, last.step)
+        if test is None or start is None:
+            continue
+        # The other branch of the same test has said the opposite in an earlier round.
+        for other in setters:
+            is_opposite = other.guard == (run.steps[test].site, not run.steps[test].outcome)
+            old, new = (one.work.parts[1].code for one in (other, last.statement))
+            if is_opposite and old != new and dependencies.runs_between(other.number, start, test):
+                yield Found(
+                    last,
+                    f"In an earlier round, line {other.line} set `{name}` to {old}. Here it "
+                    f"becomes {new}, and nothing in the loop has looked at it in between.",
+                )
+
+
+def _flag_set_by(statement: Statement) -> str:
+    """Returns the variable in which a statement stores a constant, if that is all it does."""
+    work = statement.work
+    is_store = work.kind == "assignment" and work.word == "="
+    is_flag = is_store and [one.kind for one in work.parts] == ["name", "literal"]
+    return work.parts[0].code if is_flag else ""

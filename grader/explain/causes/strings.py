@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from grader.explain.causes.evidence import Evidence, Found
 from grader.explain.causes.formats import fields_of
 from grader.explain.causes.shapes import arguments, called, operands, quoted, type_of
+from grader.explain.history.evaluation import inside
 from grader.languages.recording import MAX_PARTS, Value
 from grader.source.tree import BINARY, CALLS, SUBSCRIPTS, text_of
 
@@ -16,7 +19,8 @@ _STRINGS_READ = {
 _MAX_LETTERS = 12
 
 
-def string_not_ended(run: Evidence) -> Iterator[Found]:
+def _strings_read(run: Evidence) -> list[tuple[Node, Node]]:
+    """Returns each call or `<<` that reads an array as a string, with that array."""
     read = [(o.call, o.value) for o in fields_of(run, "printf") if o.value and o.code[0] == "%s"]
     for _, call in run.nodes(CALLS):
         places = _STRINGS_READ.get(called(call), ())
@@ -24,7 +28,11 @@ def string_not_ended(run: Evidence) -> Iterator[Found]:
     for source, node in run.nodes(BINARY):
         if (pair := operands(node, "<<")) and type_of(source, pair[1]) == "char[]":
             read.append((node, pair[1]))
-    for call, string in read:
+    return read
+
+
+def string_not_ended(run: Evidence) -> Iterator[Found]:
+    for call, string in _strings_read(run):
         for at in run.moments(call):
             value = at.value(string)
             letters = _letters_before_a_gap(value) if value else []
@@ -33,6 +41,31 @@ def string_not_ended(run: Evidence) -> Iterator[Found]:
                 text = f"Here {quoted(string)} is used as a string. It holds {held}"
                 yield Found(
                     at, f"{text}, but no '\\0' was stored in place {len(letters)} to end it."
+                )
+
+
+def string_ends_early(run: Evidence) -> Iterator[Found]:
+    dependencies = run.dependencies
+    for call, string in _strings_read(run):
+        for at in run.moments(call):
+            seen = at.seen(string)
+            if not (seen and seen.cell and seen.value):
+                continue
+            parts, whole = seen.value.parts, inside(seen.cell, seen.value)
+            end = next((n for n, (_, one) in enumerate(parts) if one.text == r"'\0'"), len(parts))
+            if len(pair := parts[end : end + 2]) < 2 or pair[1][1].text in (r"'\0'", "?"):
+                continue
+            zero, letter = (dependencies.last_write((*whole, k), v, at.step) for k, v in pair)
+            if not (zero and letter and zero.store):
+                continue
+            # A '\0' that is stored on purpose cuts a string short. This one was copied as a letter.
+            copy, source = run.at(zero.step), zero.store.parts[-1]
+            goes_on = dependencies.runs_between(copy.statement.number, zero.step + 1, at.step)
+            if source.kind == "item" and goes_on and letter.step > zero.step:
+                yield Found(
+                    copy,
+                    f"This copies the '\\0' in `{source.label}` to `{zero.label}`. So on line "
+                    f"{at.statement.line}, {quoted(string)} ends before its {pair[1][1].text}.",
                 )
 
 

@@ -10,6 +10,7 @@ from grader.explain.causes import (
     formats,
     lists,
     loops,
+    moves,
     results,
     strings,
     unset,
@@ -100,6 +101,13 @@ MISTAKES = (
         'Each side of an "and" or an "or" must be a whole comparison, with its variable.',
     ),
     Mistake(
+        "same-either-way",
+        conditions.same_either_way,
+        _ALL,
+        'To ask for none of some values, join the != tests with "and". To ask for any of them, '
+        'join the == tests with "or".',
+    ),
+    Mistake(
         "quoted-variable",
         conditions.quoted_variable,
         _ALL,
@@ -118,6 +126,14 @@ MISTAKES = (
         _TYPED,
         "A loop inside another needs a counter of its own.",
         leaves_unset=True,
+    ),
+    Mistake(
+        "counter-not-moved",
+        loops.counter_not_moved,
+        _TYPED,
+        "The step of a `for` loop must change the variable that the loop tests.",
+        leaves_unset=True,
+        is_undefined=True,
     ),
     Mistake(
         "size-of-parameter",
@@ -141,6 +157,12 @@ MISTAKES = (
         "A string that is built letter by letter needs '\\0' stored after its last one.",
         leaves_unset=True,
         is_undefined=True,
+    ),
+    Mistake(
+        "string-ends-early",
+        strings.string_ends_early,
+        _NATIVE,
+        "A string ends at its first '\\0'. Its last letter is in place strlen(s) - 1.",
     ),
     Mistake(
         "line-break-kept",
@@ -182,10 +204,36 @@ MISTAKES = (
         leaves_unset=True,
     ),
     Mistake(
+        "item-is-copy",
+        variables.item_is_copy,
+        ("cpp", "java", "python"),
+        "Storing in a loop's own variable does not change the list. Use an index, or in C++ a "
+        "reference (&).",
+    ),
+    Mistake(
         "swap-overwrites",
         variables.swap_overwrites,
         _ALL,
         "To swap two values, save the first before it is overwritten.",
+    ),
+    Mistake(
+        "swapped-back",
+        moves.swapped_back,
+        _ALL,
+        "A loop that swaps pairs must visit each pair only once, so it must stop half way.",
+    ),
+    Mistake(
+        "copy-spreads",
+        moves.copy_spreads,
+        _ALL,
+        "Each item must be copied before its place is overwritten. Go through the places in "
+        "another order, or copy into a second array.",
+    ),
+    Mistake(
+        "field-swapped",
+        moves.field_swapped,
+        _ALL,
+        "To put records in order, swap whole records, and not only the field that is compared.",
     ),
     Mistake(
         "rows-shared",
@@ -212,6 +260,13 @@ MISTAKES = (
         _ALL,
         "A loop that is left on every way through its body never repeats. Give the last answer "
         "after the loop.",
+    ),
+    Mistake(
+        "last-round-decides",
+        loops.last_round_decides,
+        _ALL,
+        "If both branches set a flag, only the last round counts. Set it before the loop, and "
+        "change it in one branch only.",
     ),
     Mistake(
         "missing-break",
@@ -287,3 +342,6 @@ MISTAKES = (
         "should be equal.",
     ),
 )
+
+WHATEVER_THE_BOUNDS = ("list-shrinks", "one-round", "last-round-decides", "copy-spreads")
+"""Mistakes in a loop's body that a change of its bounds can hide from a test, but cannot mend."""

@@ -122,3 +122,40 @@ def _variables_named(source: Source, node: Node, name: str = "") -> list[SourceV
         and (one.node.start_byte <= node.start_byte or one.scope.type not in BLOCKS - {"module"})
     ]
     return sorted(found, key=lambda one: one.scope.end_byte - one.scope.start_byte)
+
+
+def item_is_copy(run: Evidence) -> Iterator[Found]:
+    for _, store in run.nodes({*ASSIGNMENTS, "update_expression"}):
+        target = whole = children(store)[0]
+        while whole.type == "field_expression" and sign_of(whole) == ".":
+            whole = children(whole)[0]
+        name = text_of(whole)
+        loop = next((one for one in above(store) if _item_of(one) == name), None)
+        if loop is None or (body := loop.child_by_field_name("body")) is None:
+            continue
+        inner = [
+            one for one in above(store) if one.type in LOOPS and one.start_byte > loop.start_byte
+        ]
+        start = inner[-1].start_byte if inner else store.end_byte
+        if any(one.start_byte >= start and text_of(one) == name for one in walk(body)):
+            continue
+        items = loop.child_by_field_name("right") or loop.child_by_field_name("value")
+        for at in run.earlier_moments(store):
+            old, new = at.value(target), at.after(target)
+            if not (items and old and run.later_use(at, root_of(items))) or called(items):
+                continue
+            is_in_place = old.identity and sign_of(store) != "="
+            if not is_in_place and (new is None or new.text != old.text):
+                yield Found(
+                    at,
+                    f"This changes {quoted(target)}, but `{name}` is the loop's own variable. "
+                    f"The item in {quoted(items)} stays as it was.",
+                )
+
+
+def _item_of(loop: Node) -> str:
+    """Returns the variable to which a loop gives each item in turn. A reference keeps its `&`."""
+    if loop.type not in LOOPS:
+        return ""
+    names = (loop.child_by_field_name(one) for one in ("left", "declarator", "name"))
+    return text_of(next(filter(None, names), None))

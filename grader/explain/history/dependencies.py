@@ -287,11 +287,14 @@ class Dependencies:
             for name, value in frame.variables.items():
                 if (was := known.get(name)) is value:
                     continue
+                home = self.outline.home_of(frame, name)
+                if was is None and home[0] != frame.number:  # It has only come into sight.
+                    continue
                 step, kind = self.starts[time], "argument" if is_new else "change"
                 if name in counters and frame is after[-1]:
                     step, kind = time + 1, "counter"
                 write = Write(step, time, name, was, value, kind)
-                self._note(write, ((frame.number, name),), was, value, ())
+                self._note(write, (home,), was, value, ())
 
     def _note(
         self, write: Write, cell: Cell, old: Value | None, new: Value | None, around: Iterable[Cell]

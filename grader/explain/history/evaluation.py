@@ -192,7 +192,7 @@ class Evaluation:
             if not (is_new or name in self._outline.storing):
                 return
             frame = shared if is_new_global else own
-        self._found(seen, Path(frame.number, name), ((frame.number, name),))
+        self._found(seen, Path(frame.number, name), (self._outline.home_of(frame, name),))
 
     def _found(self, seen: Seen, path: Path, cell: Cell) -> None:
         seen.path, seen.cell, seen.is_fresh = path, cell, cell in self._stored

@@ -14,6 +14,7 @@ from grader.explain.history.expressions import (
     expression_of,
 )
 from grader.explain.probed import Subject
+from grader.languages.recording import Frame
 from grader.languages.sites import Site
 from grader.source.tree import (
     BRANCHES,
@@ -100,6 +101,24 @@ class Outline:
                 found.setdefault(target.code if target.kind == "name" else "", []).append(number)
         return found
 
+    @functools.cached_property
+    def _statics(self) -> set[tuple[str, str]]:
+        return {
+            (function_name(one), declared_name(declarator).code)
+            for one in self.statements.values()
+            if _is_static(one.node)
+            for declarator in one.node.children_by_field_name("declarator")
+        }
+
+    def home_of(self, frame: Frame, name: str) -> tuple[int, str]:
+        """Returns the frame's number and the name under which a variable is kept.
+
+        A `static` one is the same variable in every call, so it is kept with the globals.
+        """
+        if self._statics and (frame.function, name) in self._statics:
+            return 0, f"{frame.function}.{name}"
+        return frame.number, name
+
     def guards_of(self, statement: Statement) -> Iterator[Guard]:
         """Yields the tests that it stands under, from the inside out."""
         while guard := statement.guard:
@@ -185,6 +204,10 @@ def parameters_of(statement: Statement) -> list[str]:
     return [declared_name(one).code for one in children(listed)] if listed else []
 
 
+def _is_static(node: Node) -> bool:
+    return node.type == "declaration" and any(text_of(one) == "static" for one in node.children)
+
+
 def _work_of(site: Site) -> tuple[Expression, frozenset[str]]:
     """Returns what a site works out, and the counters of a round."""
     node, source = site.statement, site.source
@@ -197,6 +220,8 @@ def _work_of(site: Site) -> tuple[Expression, frozenset[str]]:
         found = tuple(expression_of(source, one) for one in nodes)
         return found[0] if len(found) == 1 else Expression("other", "", found)
 
+    if _is_static(node):  # Its value is stored once, before the program starts.
+        return Expression("other", text_of(node)), frozenset()
     if node.type not in LOOPS:
         test = condition_of(node)
         return together([test] if test else heads_of(node)), frozenset()

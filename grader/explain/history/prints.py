@@ -35,6 +35,12 @@ def argument_at(seen: Seen, printed: str, offset: int) -> Seen | None:
     return pieces[-1] if pieces and isinstance(pieces[-1], Seen) else None
 
 
+def empty_argument(seen: Seen) -> Seen | None:
+    """Returns an empty string that a statement printed, of which no character can be found."""
+    values = (one for one in _pieces(seen) if isinstance(one, Seen))
+    return next((one for one in values if one.value and one.value.text in ('""', "''")), None)
+
+
 def texts_of(statement: Statement) -> list[list[str]]:
     """Returns the words of each line of fixed text in a statement."""
     fixed = (one.word for one in statement.work.walk() if one.kind == "text")

@@ -9,7 +9,7 @@ from grader.explain.history.dependencies import Dependencies
 from grader.explain.history.evaluation import Seen, plain_of
 from grader.explain.history.expressions import Expression
 from grader.explain.history.outline import Statement, parameters_of
-from grader.explain.history.prints import argument_at, texts_of, words_of
+from grader.explain.history.prints import argument_at, empty_argument, texts_of, words_of
 from grader.explain.history.slicing import Fact, Start, kept_facts
 from grader.explain.turn_text import TurnText, turn_text
 from grader.languages.values import NO_VALUE, read_value
@@ -219,7 +219,10 @@ class _Output:
         for offset in (at, at - 1):
             if offset >= 0 and "\n" not in shown.printed[offset : offset + 1]:
                 time = self._printing(offset)
-                if time is not None and (value := self._value_at(time, offset)):
+                if time is None:
+                    continue
+                empty = empty_argument(run.seen(run.starts[time]))
+                if value := self._value_at(time, offset) or empty:
                     return Start([Fact("printed", run.starts[time], focus=value)], time, self._turn)
         return None
 

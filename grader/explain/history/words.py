@@ -208,6 +208,9 @@ class _Words:
         is_too_long = part is seen and len(" ".join(seen.expression.code.split())) > _CODE_ROOM
         named = "the test" if is_too_long else _code(part.expression.code)
         text = f"{named} is {str(outcome).lower()}"
+        cells = [one.cell for one in part.parts]
+        if part.kind == "binary" and values and cells[0] and cells[0] == cells[1]:
+            return f"{text}: on both sides, {values}"
         return f"{text}: {values}" if values else text
 
     def _since(self) -> str:
@@ -321,7 +324,9 @@ def _first_use(name: str, code: str) -> int:
 
 
 def _is_constant(store: Seen) -> bool:
-    return store.expression.word == "=" and store.parts[-1].kind == "literal"
+    """Whether it stores a constant in a whole variable."""
+    kinds = [one.kind for one in store.parts]
+    return store.expression.word == "=" and kinds == ["name", "literal"]
 
 
 def _times(number: int) -> str:

@@ -12,8 +12,10 @@ from grader.explain.probed import Test
 from grader.explain.search_record import SearchRecord
 from grader.explain.suspects.coverage import coverage_signs, edit_signs
 from grader.explain.suspects.inquiry import Inquiry, Sign
+from grader.explain.suspects.loop_ends import loop_end_signs
 from grader.explain.suspects.paths import path_signs
 from grader.explain.suspects.roles import role_signs
+from grader.explain.suspects.surprises import surprise_signs
 from grader.explain.suspects.texts import text_signs
 from grader.explain.suspects.values import value_signs
 from grader.explain.suspects.words import place_of_statement
@@ -54,6 +56,9 @@ WEIGHTS = {
     "replaced": 2.0,
     "lost": 0.6,
     "left-over": 2.5,
+    "never-beaten": 4.0,
+    "last-group": 4.0,
+    "surprise": 3.5,
     # The wrong text.
     "form": 5.0,
     "own-words": 2.8,
@@ -64,7 +69,16 @@ WEIGHTS = {
 """Each adds to the logarithm of the odds that a statement is the one to correct."""
 
 _LEAST_SHARE = 0.1
-_SOURCES = (role_signs, path_signs, coverage_signs, edit_signs, value_signs, text_signs)
+_SOURCES = (
+    role_signs,
+    path_signs,
+    coverage_signs,
+    edit_signs,
+    value_signs,
+    text_signs,
+    loop_end_signs,
+    surprise_signs,
+)
 _SYMPTOMS = {"printed", "result", "function"}
 
 

@@ -21,6 +21,7 @@ def value_signs(inquiry: Inquiry) -> Iterator[Sign]:
         yield from _lost(inquiry, run, fact)
         yield from _replaced(inquiry, run, fact)
         yield from _left_over(inquiry, run, fact)
+        yield from _outlasts_the_call(inquiry, run, fact)
     for statement in inquiry.statements:
         if statement.is_test and not statement.site.is_round:
             yield from _ties(inquiry, run, statement)
@@ -110,6 +111,25 @@ def _left_over(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign
                     f"{loop.line}, which never sets it back to {first.text}."
                 )
                 yield Sign("left-over", inner, text=text)
+
+
+def _outlasts_the_call(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
+    """Finds a recursion that adds to a `static` or a global, which an earlier one has added to."""
+    statement, outline = run.statement(fact.step), inquiry.outline
+    callers = outline.callers_of(statement)
+    if fact.kind != "write" or all(one.function != statement.function for one in callers):
+        return
+    last = fact.writes[-1]
+    cell = last.store.parts[0].cell if last.store else None
+    if not (cell and isinstance(cell[0], tuple) and cell[0][0] == 0):
+        return
+    name = run.frame(last.step).function
+    outermost = next(one for one in run.steps[last.step].stack if one.function == name)
+    started = run.call(outermost.number).first
+    own = next((one for one in fact.writes if one.step >= started), None)
+    if own and own.before and fact.writes[0].step < started:
+        text = f"The {own.before.text} is left over from an earlier call of `{name}`."
+        yield Sign("left-over", statement, fact=Fact("write", own.step, writes=[own]), text=text)
 
 
 def _gathering_loop(

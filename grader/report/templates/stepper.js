@@ -62,6 +62,7 @@ class Variables {
   value(one, old, path) {
     if (one.parts.length) {
       const pairs = this.parts(one, old);
+      const told = this.changes.length;
       const cells = pairs.map(([part, was]) => {
         if (part.state === "gap") return element("div", "part gap", part.text);
         const label = part.name.startsWith("{") ? "" : part.name.replace(/^\[(.*)\]$/, "$1");
@@ -73,6 +74,8 @@ class Variables {
         parts.classList.add("changed");
         this.changes.push(`${path} has become shorter.`);
       }
+      // A string that changes in several letters is told as a whole.
+      if (one.text && this.changes.length > told + 1) this.changes.splice(told, Infinity, `${path} is now ${one.text}.`);
       return element("div", "", one.text ? element("code", "", one.text) : "", parts);
     }
     if (one.state === "unset") return element("span", "unset", "not set");
@@ -169,7 +172,7 @@ class Stepper {
       element("strong", "", `Step ${moment.step + 1} of ${this.total}, ${place}. `),
       element("span", "unseen", `${code}. `),
       skipped ? element("span", "gap", `${skipped === 1 ? "1 step is" : `${skipped} steps are`} left out before this. `) : "",
-      [moment.words, ...changes.slice(0, 3), changes.length > 3 ? `${changes.length - 3} more are marked.` : ""].join(" "),
+      [moment.words, ...changes.slice(0, 3), changes.length > 3 ? `${changes.length - 3} more ${changes.length === 4 ? "is" : "are"} marked.` : ""].join(" "),
       element("span", "unseen", " ", ...heard),
       element("span", "note", notes.find(Boolean) ?? (moment.step === this.wrong ? "The failure shows here." : "")),
     );

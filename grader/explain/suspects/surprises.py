@@ -1,0 +1,51 @@
+"""Operations that did something else with these values than a beginner may think."""
+
+from collections.abc import Iterator
+
+from grader.explain.history.evaluation import Seen
+from grader.explain.history.slicing import Fact
+from grader.explain.suspects.inquiry import Inquiry, Sign
+
+_BY_ORDER = ("max", "min", "sorted", "sort")
+
+
+def surprise_signs(inquiry: Inquiry) -> Iterator[Sign]:
+    run = inquiry.run.dependencies
+    if run is None or inquiry.outline.is_typed:
+        return
+    for fact in (one for one in inquiry.facts if one.kind not in ("loop", "round")):
+        moments = [fact]
+        if (test := run.chosen_by(fact.step)) is not None and not run.statement(test).site.is_round:
+            moments.append(Fact("test", test))
+        for moment in moments:
+            for text in filter(None, map(_surprise, run.seen(moment.step).walk())):
+                yield Sign("surprise", inquiry.statement_of(moment), fact=moment, text=text)
+
+
+def _surprise(seen: Seen) -> str:
+    word, given = seen.expression.word, [one.plain for one in seen.parts]
+    if seen.call or not given:
+        return ""
+    if seen.kind == "binary" and word in ("<", "<=", ">", ">=") and _are_records(given):
+        return "Tuples and lists are compared by their first items, unless those are equal."
+    has_key = any(one.kind == "keyword" and one.expression.word == "key" for one in seen.parts)
+    if seen.kind in ("call", "method") and word in _BY_ORDER and not has_key:
+        if isinstance(given[0], dict) and len(given[0]) > 1:
+            return f"`{word}` compares the keys of a dict, and not its values."
+        if isinstance(given[0], list | tuple) and _are_records(list(given[0])):
+            return f"With no `key`, `{word}` compares tuples and lists by their first items."
+    is_lookup = seen.kind == "method" and word in ("remove", "index") and len(given) == 2
+    if is_lookup and isinstance(given[0], list) and given[0].count(given[1]) > 1:
+        return f"`{word}` always takes the first {given[1]!r} in the list."
+    return ""
+
+
+def _are_records(values: list[object]) -> bool:
+    """Whether there are several, each with words first and a number later."""
+    return len(values) > 1 and all(
+        isinstance(one, list | tuple)
+        and len(one) > 1
+        and isinstance(one[0], str)
+        and any(isinstance(part, int | float) for part in one)
+        for one in values
+    )
