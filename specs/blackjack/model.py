@@ -45,11 +45,7 @@ class Blackjack(Model):
 
     def start(self, screen: Screen) -> None:
         card = screen.say("face_up", item="hidden", card=OneOf(DECK, item="deck"))["card"]
-        player, total = self.deal("player", (), 2, (card,), screen)
-        if screen.says("blackjack", when=total == 21, item="blackjack"):
-            screen.say("win", item="blackjack")
-            return screen.end(item="blackjack")
-        return screen.ask("prompt", State((card,), player, total), item="blackjack")
+        return self.deal_to_player((card,), (), 2, screen)
 
     def moves(self, state: State) -> list[str]:
         return ["h", "s", "x"]
@@ -57,14 +53,19 @@ class Blackjack(Model):
     def turn(self, state: State, move: str, screen: Screen) -> None:
         if screen.says("invalid", when=move not in ("h", "s"), item="invalid"):
             return screen.ask("prompt", state, item="invalid")
-        return self.hit(state, screen) if move == "h" else self.stand(state, screen)
+        if move == "h":
+            return self.deal_to_player(state.dealer, state.player, 1, screen)
+        return self.stand(state, screen)
 
-    def hit(self, state: State, screen: Screen) -> None:
-        player, total = self.deal("player", state.player, 1, state.dealer, screen)
+    def deal_to_player(self, dealer: Cards, player: Cards, count: int, screen: Screen) -> None:
+        player, total = self.deal("player", player, count, dealer, screen)
+        if screen.says("blackjack", when=total == 21 and len(player) == 2, item="blackjack"):
+            screen.say("win", item="blackjack")
+            return screen.end(item="blackjack")
         if screen.says("bust", when=total > 21, item="bust"):
             screen.say("lose", item="bust")
             return screen.end(item="bust")
-        return screen.ask("prompt", State(state.dealer, player, total), item="bust")
+        return screen.ask("prompt", State(dealer, player, total), item="bust")
 
     def stand(self, state: State, screen: Screen) -> None:
         dealer, total = self.deal("dealer", state.dealer, 1, state.player, screen)
