@@ -10,7 +10,7 @@ from support import ROOT
 
 import grader
 
-ASSIGNMENTS = ("mastermind", "tictactoe", "hangman", "nim", "pig")
+ASSIGNMENTS = ("mastermind", "tictactoe", "hangman", "nim", "pig", "blackjack")
 
 
 def verdicts(results):

@@ -67,6 +67,12 @@ TWO_NAMES = 'xs=OneOf(NAMED, "draw"), n=OneOf(NAMED, "draw")'
             "hand [A] [10] [K] - 3 cards": ("wording", ("A", "10", "K")),
             "Hand: a, 10 and k (3 cards)": ("wording", ("A", "10", "K")),
         }),
+        ("Dice: {xs} ({n})", DICE, {
+            "Dice: 1 6 6 (total 13)": ("wording", (1, 6, 6)),
+            "Dice: 1, 6, 6 for a total of 13": ("wording", (1, 6, 6)),
+            "Dice: 1 6 6 13": ("wording", (1, 6, 6)),
+            "Dice: 1 6 6, sum: 12": ("line", (1, 6, 6)),
+        }),
         ("Dice: {xs: + } = {n}", DICE, {
             "Dice: 1 + 6 + 6 = 13": ("", (1, 6, 6)),
             "Dice: 1 + 6 + 6 = 12": ("line", (1, 6, 6)),

@@ -20,7 +20,7 @@ from support import (
 import grader
 
 PAGE = "docs/games.md"
-(SPEC,), (MODEL,) = doc_blocks(PAGE, "yaml"), doc_blocks(PAGE, "python")
+SPEC, MODEL = doc_blocks(PAGE, "yaml")[0], doc_blocks(PAGE, "python")[0]
 RUBRIC = SPEC[SPEC.index("rubric:") :]
 HEAD = "format: 1\nname: tries\nlanguages: [c, cpp, python, java]\nmodel: model.py\n"
 IN_PYTHON = (ROOT / "examples/tries.py").read_text()

@@ -108,6 +108,8 @@ class Words:
 class ListBlank(Blank):
     """A blank that holds a list. Any one separator may stand between all of its members."""
 
+    is_list = True
+
     def __init__(self, samples: Collection[tuple[Any, ...]], separator: str) -> None:
         members = sorted({member for one in samples for member in one}, key=repr)
         super().__init__(members)

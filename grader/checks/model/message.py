@@ -64,6 +64,8 @@ class _Joined(tuple[Any, ...]):
 class Blank:
     """Gives patterns for the values of one blank, going by those that the model has put there."""
 
+    is_list = False
+
     def __init__(self, samples: Collection[Any]) -> None:
         self.samples = samples
         self.is_number = all(isinstance(one, int | float) for one in samples)
@@ -71,6 +73,7 @@ class Blank:
         texts = [squeezed(one) for one in samples]
         self._seen = set("".join(texts))
         self._alphabet = self._seen.union(*(kind for kind in _CLASSES if self._seen & {*kind}))
+        self._longest = max(map(len, texts), default=0)
         self.length = len(texts[0]) if len(set(map(len, texts))) == 1 else 0
         """That of every value, or 0 if they differ."""
 
@@ -123,6 +126,11 @@ class Blank:
             if bare and is_laid_out and self._alphabet.issuperset(bare):
                 return bare
         return printed
+
+    def is_plain_word(self, printed: str) -> bool:
+        """Says whether a word stands where the values are symbols, as "stands" for a card "K"."""
+        word = re.fullmatch(r"\W*([^\W\d_]{3,})\W*", printed)
+        return word is not None and not word[1].isupper() and self._longest < 3
 
     def can_hold(self, value: Any) -> bool:
         return self.is_number or self._alphabet.issuperset(squeezed(value))

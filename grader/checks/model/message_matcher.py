@@ -22,6 +22,7 @@ with another case or punctuation, or in words that were learnt from the program.
 NUMBER_WORDS = {"no": 0, "none": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4}
 NUMBER_WORDS |= {"five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
 _MAX_CHARACTERS = 8000
+_MAX_LABEL_WORDS = 4
 _TAKEN = "\0"
 """Blots out each character that a match has used."""
 
@@ -80,9 +81,10 @@ class MessageMatcher:
         self.learnt: Sequence[Phrase] = ()
         # A blank that ends its message would run on into whatever follows, so it comes last.
         self._grids = [one for one in messages.values() if isinstance(one, GridMessage)]
+        # Of two with the same words, that with fewer blanks would match the start of the other.
         ordered = sorted(
             (one for one in messages.values() if one not in self._grids),
-            key=lambda one: (self._ends_in_text_blank(one), -len(one.words)),
+            key=lambda one: (self._ends_in_text_blank(one), -len(one.words), -len(one.formats)),
         )
         # A listed wording is a whole line, or all that the exact texts leave of one.
         listed = [(LISTED, one, self._whole_line(one)) for one in others]
@@ -134,6 +136,11 @@ class MessageMatcher:
                 if _TAKEN in left[start:end]:
                     continue
                 raw = found.groupdict()
+                if how == LOOSE and any(
+                    self.blanks[message.name, blank].is_plain_word(printed)
+                    for blank, printed in raw.items()
+                ):
+                    continue
                 values = {
                     blank: self.blanks[message.name, blank].value(printed)
                     for blank, printed in raw.items()
@@ -212,14 +219,21 @@ class MessageMatcher:
     def _words_of(self, message: Message) -> tuple[str, str]:
         """Returns a pattern for its words in any case and punctuation, and one for its last gap."""
         fields, body, gap = self._fields(message), "", ""
+        follows_list = False
         for text, name in message.parts:
-            for word in re.findall(r"[^\W_]+", text):
+            words = re.findall(r"[^\W_]+", text)
+            for word in words:
                 body, gap = rf"{body}{gap}(?i:{re.escape(word)})", r"[\W_]{0,9}"
             if name is not None:
-                gap = self.blanks[message.name, name].separator + "{0,9}"
+                blank = self.blanks[message.name, name]
+                gap = blank.separator + "{0,9}"
                 if body:
                     body += r"(?![^\W\d_])" + gap
+                if follows_list and blank.is_number and not words:
+                    # Or the list's last member would be taken for the number, in "2 10, total 12".
+                    body += rf"(?:[^\W\d_]{{2,20}}(?![^\W\d_]){gap}){{0,{_MAX_LABEL_WORDS}}}"
                 body += fields(name)
+                follows_list = blank.is_list
         return body, gap
 
     def _loose(self, message: Message, is_prompt: bool) -> re.Pattern[str]:
