@@ -33,6 +33,28 @@ def test_each_reference_gets_full_marks(suffix):
     assert (not_passed(student), student.score) == ({}, 10)
 
 
+def losses(opening, reply):
+    """The items that a game of one stand costs."""
+    outputs = f"{opening}\nYou: K K (20)\nHit or stand? ".encode(), reply.encode()
+    game = Transcript(Game(("s",)), outputs, Ending.EXITED)
+    review = load_model(load_spec("blackjack")).reviewer().review(game, None)
+    return {one.suspects[0] if one.suspects else "wording" for _, one in review.mismatches}
+
+
+@pytest.mark.parametrize(
+    ("opening", "lost"),
+    [
+        ("Dealer: 9 10 (19)", "hidden"),
+        ("Dealer: 9 10", "hidden"),
+        ("Dealer: 9 10 ?", "hidden"),
+        ("Dealer: 9 (9)", "wording"),
+        ("Dealer: ['9', '?']", "wording"),
+    ],
+)
+def test_a_game_is_judged_to_its_end_whatever_the_dealer_shows(opening, lost):
+    assert losses(opening, "Dealer: 9 10 (19)\nPush.\n") == {lost, "winner"}
+
+
 @pytest.mark.parametrize(
     ("reply", "lost"),
     [
@@ -43,7 +65,4 @@ def test_each_reference_gets_full_marks(suffix):
     ],
 )
 def test_two_messages_with_the_same_words_are_told_apart(reply, lost):
-    outputs = b"Dealer: 9 ?\nYou: K K (20)\nHit or stand? ", reply.encode()
-    game = Transcript(Game(("s",)), outputs, Ending.EXITED)
-    review = load_model(load_spec("blackjack")).reviewer().review(game, None)
-    assert {one.suspects[0] if one.suspects else "wording" for _, one in review.mismatches} == lost
+    assert losses("Dealer: 9 ?", reply) == lost

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from grader.model import Cause, Mistake, Model, OneOf, Screen, SomeOf
+from grader.model import Cause, Mistake, Model, Screen, SomeOf
 
 POINTS = {"A": 1, **{str(n): n for n in range(2, 11)}, "J": 10, "Q": 10, "K": 10}
 DECK = Counter(dict.fromkeys(POINTS, 4))
@@ -44,8 +44,8 @@ class Blackjack(Model):
     )
 
     def start(self, screen: Screen) -> None:
-        card = screen.say("face_up", item="hidden", card=OneOf(DECK, item="deck"))["card"]
-        return self.deal_to_player((card,), (), 2, screen)
+        shown = screen.say("face_up", item="hidden", cards=SomeOf(DECK, 1, item="deck"))
+        return self.deal_to_player(shown["cards"][:1], (), 2, screen)
 
     def moves(self, state: State) -> list[str]:
         return ["h", "s", "x"]

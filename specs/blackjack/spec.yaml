@@ -26,7 +26,7 @@ rubric:
   - {id: memory, title: No crash and no access out of bounds (advice only), check: memory}
 
 wording:
-  face_up: "Dealer: {card} ?"
+  face_up: "Dealer: {cards} ?"
   player: "You: {cards} ({total})"
   prompt: "Hit or stand? "
   invalid: "Please type h or s."

@@ -7,7 +7,7 @@ with each list as a tuple. What is *shown* has a plain value for each choice too
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from types import CodeType, FunctionType
+from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
 from grader.checks.model.records import Choice
@@ -18,7 +18,7 @@ MAX_MEMBERS = 200
 Picker = Callable[[OneOf], Any]
 """Makes one of a program's choices for it."""
 
-_PARAMETERS: dict[CodeType, Mapping[str, bool]] = {}
+_PARAMETERS: dict[object, Mapping[str, bool]] = {}
 
 
 class ModelError(Exception):
@@ -139,11 +139,13 @@ def inputs_of(function: Callable[..., Any], blanks: Mapping[str, Any]) -> list[s
 
 def _parameters(function: Callable[..., Any]) -> Mapping[str, bool]:
     """Returns whether each parameter needs a value. A lambda is made anew in each turn."""
-    code = function.__code__ if type(function) is FunctionType else None
-    if code in _PARAMETERS:
-        return _PARAMETERS[code]
+    plain = function.__func__ if type(function) is MethodType else function
+    code = plain.__code__ if type(plain) is FunctionType else None
+    key = code, plain is function
+    if key in _PARAMETERS:
+        return _PARAMETERS[key]
     listed = inspect.signature(function).parameters
     parameters = {name: one.default is one.empty for name, one in listed.items()}
     if code:
-        _PARAMETERS[code] = parameters
+        _PARAMETERS[key] = parameters
     return parameters

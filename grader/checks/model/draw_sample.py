@@ -19,6 +19,8 @@ from grader.run.transcript import Chance, Game
 _FIRST_RUN = 1 << 16
 _MAX_ROUNDS = 8
 _TURNS_FOR_A_RUNAWAY = 300
+_TURNS_FOR_A_MISSING_DRAW = 40
+"""Such a turn is read again for each value that the draw may have had."""
 
 
 class DrawSample:
@@ -104,6 +106,9 @@ class DrawSample:
             is_slow = game.ending.is_runaway or not game.outputs
             self.was_hindered |= is_slow
             self.turns += _TURNS_FOR_A_RUNAWAY if is_slow else max(len(game.outputs), 2)
+        lines = (line for one in reviews for turn in one.turns for line in turn.step.lines)
+        missing = sum(1 for line in lines if line.choices and not line.match)
+        self.turns += missing * _TURNS_FOR_A_MISSING_DRAW
         return reviews
 
 

@@ -16,9 +16,10 @@ from grader.checks.model.message import Blank, Message
 from grader.output.wording.policy import CLAUSE_ENDS
 from grader.run.display import screen_text
 
-EXACT, LISTED, LOOSE, LEARNT = range(4)
+EXACT, LISTED, LOOSE, LEARNT, NAMESAKE = range(5)
 """How a message was found: in the spec's text, in one of its `other_wording`s, in the same words
-with another case or punctuation, or in words that were learnt from the program."""
+with another case or punctuation, in words that were learnt from the program, or at the start of
+another message with the same words, which the program wrongly printed in its place."""
 NUMBER_WORDS = {"no": 0, "none": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4}
 NUMBER_WORDS |= {"five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
 _MAX_CHARACTERS = 8000
@@ -56,6 +57,8 @@ class Reply(NamedTuple):
     """The lines, and parts of lines, that are in none of the spec's words."""
     omits_zeros: frozenset[str]
     """The messages of which this program prints nothing when all their values are 0."""
+    namesakes: tuple[MessageMatch, ...] = ()
+    """The start of each match, read as any other message that has the same words."""
 
 
 class Phrase(NamedTuple):
@@ -98,6 +101,12 @@ class MessageMatcher:
             for one in ordered
             if one.words or one.formats
         ]
+        self._namesakes = [
+            (one.name, other.name, pattern)
+            for how, other, pattern in self._patterns
+            for one in ordered
+            if how == LOOSE and one is not other and one.words and one.words == other.words
+        ]
         self.read = self.caching_reader()
 
     def with_phrases(self, phrases: Sequence[Phrase]) -> "MessageMatcher":
@@ -125,7 +134,18 @@ class MessageMatcher:
             (*self._joined(matches), *self._boards(left)),
             tuple(one[0] for one in pieces),
             frozenset(phrase.name for phrase in self.learnt if phrase.omits_zeros),
+            tuple(self._match_namesakes(text, matches)),
         )
+
+    def _match_namesakes(
+        self, text: str, matches: Sequence[MessageMatch]
+    ) -> Iterator[MessageMatch]:
+        for name, other, pattern in self._namesakes:
+            for match in matches:
+                if match.name == name and (found := pattern.match(text, match.start, match.end)):
+                    raw = found.groupdict()
+                    values = {blank: self.blanks[other, blank].value(raw[blank]) for blank in raw}
+                    yield MessageMatch(match.start, match.end, other, values, LOOSE, raw)
 
     def _match_patterns(self, text: str) -> tuple[list[MessageMatch], str]:
         """Returns the matches of the spec's texts, and the text with those blotted out."""

@@ -9,7 +9,7 @@ from grader.checks.model.board_finder import count_differences
 from grader.checks.model.list_blanks import ListBlank, PhraseBlank
 from grader.checks.model.list_checker import CheckedList, check_list
 from grader.checks.model.message import Blank, Message, squeezed
-from grader.checks.model.message_matcher import EXACT, LOOSE, Blanks, MessageMatch, Reply
+from grader.checks.model.message_matcher import EXACT, LOOSE, NAMESAKE, Blanks, MessageMatch, Reply
 from grader.checks.model.records import (
     Blames,
     Choice,
@@ -82,7 +82,41 @@ class ReplyChecker:
         """Finds a message in the reply, and checks each of its values."""
         match = self._next_match(line) or self._match_of_nothing(message, line)
         if match is None and not self._is_left_out_for_zero(line):
-            return self._missing(line)
+            return self._namesake(message, line, blank_items, blames) or self._missing(line)
+        return self._check_values(message, line, blank_items, blames, match)
+
+    def _namesake(
+        self, message: Message, line: DueMessage, blank_items: Mapping[str, str], blames: Blames
+    ) -> CheckedMessage | None:
+        """Reads a missing message's draws from another with the same words, if that was printed.
+
+        A dealer's whole hand, in place of the one card that is due, still shows that card. So the
+        rest of the game can be judged.
+        """
+        unread = {one.start: one for one in self.unread}
+        for match in self.interpretation.reply.namesakes if line.choices else ():
+            if match.name != line.name or not (printed := unread.get(match.start)):
+                continue
+            checked = self._check_values(message, line, blank_items, blames, match)
+            checked = checked._replace(rest=self._after(printed))
+            lists = [value for value in printed.values.values() if type(value) is tuple]
+            if not checked.mismatches and sum(map(len, lists)) <= len(line.choices):
+                return checked
+            return checked._replace(
+                line=checked.line._replace(match=match._replace(how=NAMESAKE)),
+                mismatches=[Mismatch(line.items, "missing", line.name)],
+                seen=(),
+            )
+        return None
+
+    def _check_values(
+        self,
+        message: Message,
+        line: DueMessage,
+        blank_items: Mapping[str, str],
+        blames: Blames,
+        match: MessageMatch | None,
+    ) -> CheckedMessage:
         own_item = line.items[0]
         seen = [] if line.is_prompt else [(line.name, own_item)]
         due, shown, followed, mismatches, choices = {}, {}, dict[str, Any](), [], list[Choice]()
