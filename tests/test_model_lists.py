@@ -71,7 +71,7 @@ TWO_NAMES = 'xs=OneOf(NAMED, "draw"), n=OneOf(NAMED, "draw")'
             "Dice: 1 6 6 (total 13)": ("wording", (1, 6, 6)),
             "Dice: 1, 6, 6 for a total of 13": ("wording", (1, 6, 6)),
             "Dice: 1 6 6 13": ("wording", (1, 6, 6)),
-            "Dice: 1 6 6, sum: 12": ("line", (1, 6, 6)),
+            "Dice: 1 6 6, sum: 12": ("line wording", (1, 6, 6)),
         }),
         ("Dice: {xs: + } = {n}", DICE, {
             "Dice: 1 + 6 + 6 = 13": ("", (1, 6, 6)),

@@ -251,7 +251,7 @@ class MessageMatcher:
                     body += r"(?![^\W\d_])" + gap
                 if follows_list and blank.is_number and not words:
                     # Or the list's last member would be taken for the number, in "2 10, total 12".
-                    body += rf"(?:[^\W\d_]{{2,20}}(?![^\W\d_]){gap}){{0,{_MAX_LABEL_WORDS}}}"
+                    body += rf"(?:[^\W\d_]{{1,20}}(?![^\W\d_]){gap}){{0,{_MAX_LABEL_WORDS}}}"
                 body += fields(name)
                 follows_list = blank.is_list
         return body, gap

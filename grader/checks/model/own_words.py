@@ -120,7 +120,8 @@ class OwnMessages:
             is_unmatched = all(one.start != reply.text.find(piece) for one in reply.matches)
             if line.name in names and is_unmatched and re.search(r"[^\W\d_]", piece):
                 own.append(piece)
-        rows = [row.strip() for row in reply.text.split("\n")]
+        # A message that comes several times in a turn is still one question.
+        rows = dict.fromkeys(row.strip() for row in reply.text.split("\n"))
         text = " / ".join(row for row in rows if any(one.strip() in row for one in own if one))
         for value in line.match.values.values():
             members = value if type(value) is tuple else (value,)

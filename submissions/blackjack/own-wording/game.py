@@ -39,13 +39,13 @@ def main():
             print("Please type h or s!")
     show("Dealer", dealer)
     while best(dealer) < 17:
-        print("The dealer hits...")
+        print("Dealer hits...")
         dealer.append(next(cards))
         show("Dealer", dealer)
     if best(dealer) > 21 or best(you) > best(dealer):
         print("You win!")
     elif best(you) == best(dealer):
-        print("It's a push.")
+        print("Push!")
     else:
         print("You lose!")
 
