@@ -48,6 +48,7 @@ def losses(opening, reply):
         ("Dealer: 9 10", "hidden"),
         ("Dealer: 9 10 ?", "hidden"),
         ("Dealer: 9 (9)", "wording"),
+        ("Dealer: 9 [hidden] (9)", "wording"),
         ("Dealer: ['9', '?']", "wording"),
     ],
 )

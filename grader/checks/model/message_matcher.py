@@ -16,10 +16,9 @@ from grader.checks.model.message import Blank, Message
 from grader.output.wording.policy import CLAUSE_ENDS
 from grader.run.display import screen_text
 
-EXACT, LISTED, LOOSE, LEARNT, NAMESAKE = range(5)
+EXACT, LISTED, LOOSE, LEARNT = range(4)
 """How a message was found: in the spec's text, in one of its `other_wording`s, in the same words
-with another case or punctuation, in words that were learnt from the program, or at the start of
-another message with the same words, which the program wrongly printed in its place."""
+with another case or punctuation, or in words that were learnt from the program."""
 NUMBER_WORDS = {"no": 0, "none": 0, "zero": 0, "one": 1, "two": 2, "three": 3, "four": 4}
 NUMBER_WORDS |= {"five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
 _MAX_CHARACTERS = 8000

@@ -9,7 +9,7 @@ from grader.checks.model.board_finder import count_differences
 from grader.checks.model.list_blanks import ListBlank, PhraseBlank
 from grader.checks.model.list_checker import CheckedList, check_list
 from grader.checks.model.message import Blank, Message, squeezed
-from grader.checks.model.message_matcher import EXACT, LOOSE, NAMESAKE, Blanks, MessageMatch, Reply
+from grader.checks.model.message_matcher import EXACT, LOOSE, Blanks, MessageMatch, Reply
 from grader.checks.model.records import (
     Blames,
     Choice,
@@ -88,25 +88,18 @@ class ReplyChecker:
     def _namesake(
         self, message: Message, line: DueMessage, blank_items: Mapping[str, str], blames: Blames
     ) -> CheckedMessage | None:
-        """Reads a missing message's draws from another with the same words, if that was printed.
+        """Reads a missing message from a match of another with the same words, if it is right so.
 
-        A dealer's whole hand, in place of the one card that is due, still shows that card. So the
-        rest of the game can be judged.
+        "Dealer: K (10)" has the look of a whole hand, but shows only the one card that is due.
         """
         unread = {one.start: one for one in self.unread}
         for match in self.interpretation.reply.namesakes if line.choices else ():
             if match.name != line.name or not (printed := unread.get(match.start)):
                 continue
             checked = self._check_values(message, line, blank_items, blames, match)
-            checked = checked._replace(rest=self._after(printed))
             lists = [value for value in printed.values.values() if type(value) is tuple]
             if not checked.mismatches and sum(map(len, lists)) <= len(line.choices):
-                return checked
-            return checked._replace(
-                line=checked.line._replace(match=match._replace(how=NAMESAKE)),
-                mismatches=[Mismatch(line.items, "missing", line.name)],
-                seen=(),
-            )
+                return checked._replace(rest=self._after(printed))
         return None
 
     def _check_values(

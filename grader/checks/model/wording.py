@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from grader.checks.model.grid import GridMessage
-from grader.checks.model.message_matcher import EXACT, LISTED, NAMESAKE, Reply
+from grader.checks.model.message_matcher import EXACT, LISTED, Reply
 from grader.checks.model.records import WORDING, DueMessage, Mismatch
 from grader.checks.model.rules import ModelRules
 from grader.output.compare import normalise, same_text
@@ -51,8 +51,6 @@ class WordingChecker:
 
     def _is_worded_rightly(self, line: DueMessage, reply: Reply, is_exact: bool) -> bool:
         assert line.match is not None
-        if line.match.how == NAMESAKE:
-            return True  # It is charged as missing.
         if line.match.how == LISTED or isinstance(self._rules.messages[line.name], GridMessage):
             return True
         if line.match.is_embedded and self._rivals[line.name]:
