@@ -230,3 +230,13 @@ def test_a_program_that_cannot_be_recorded_is_still_traced(tmp_path):
     with probed(tmp_path, "c", {"main.c": source}) as (_, program):
         assert program.record([Game()]) == [None]
         assert program.trace([Game()])[0].trace.steps == 2
+
+
+def test_an_endless_loop_is_recorded_briefly_but_from_its_start(tmp_path):
+    source = "int main() { int n = 0;\nwhile (n < 1500) n++;\nwhile (n > 0) n = 7; }"
+    with probed(tmp_path, "c", {"main.c": source}) as (subject, program):
+        [recording] = program.record([Game()])
+    lines = [subject.site(step.site).line for step in recording.steps]
+    assert lines.count(2) > 3000
+    assert 1000 < lines.count(3) < MAX_STEPS // 4
+    assert not recording.is_whole

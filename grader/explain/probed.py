@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from grader.explain.tracing import Traced, TracePlayer
+from grader.explain.tracing import Trace, Traced, TracePlayer
 from grader.languages.build import Build
 from grader.languages.recording import MAX_STEPS, Recording, assemble
 from grader.languages.sites import Site, sites_of
@@ -18,6 +18,7 @@ from grader.run.transcript import Ending, Game, Transcript
 from grader.run.wire import Order
 
 _MAX_SOURCE_BYTES = 60_000
+_LOOP_STEPS, _LOOP_ROUNDS = 2000, 50
 
 
 class WrongTurn(NamedTuple):
@@ -78,12 +79,12 @@ class ProbedProgram(contextlib.ExitStack):
         self.edits = {at + 1: edits[at] for at in self._probed.edits} if self._probed else {}
         """Those that it has, by number."""
         self.build = self._probed.build if self._probed else None
-        self._traced, self._recordings = dict[Game, Transcript](), dict[Game, Recording | None]()
+        self._traced, self._recordings = dict[Game, Traced](), dict[Game, Recording | None]()
 
     def trace(self, games: Sequence[Game]) -> list[Traced]:
         order = Order(self._subject.syntax.max_steps, (), len(self._subject.sites) + 1)
         traces = self._play([(game, order) for game in games])
-        self._traced |= {game: one.game for game, one in zip(games, traces, strict=True)}
+        self._traced |= dict(zip(games, traces, strict=True))
         return traces
 
     def record(self, games: Sequence[Game]) -> list[Recording | None]:
@@ -93,7 +94,7 @@ class ProbedProgram(contextlib.ExitStack):
         new = [game for game in dict.fromkeys(games) if game not in self._recordings]
         self.trace([game for game in new if game not in self._traced])
         for game, one in zip(new, self._play_recorded(new), strict=True):
-            is_alike = _go_alike(one.game, self._traced[game])
+            is_alike = _go_alike(one.game, self._traced[game].game)
             self._recordings[game] = self._recording_of(one) if is_alike else None
         return [self._recordings[game] for game in games]
 
@@ -104,8 +105,21 @@ class ProbedProgram(contextlib.ExitStack):
         return self._recording_of(self._play_recorded([game])[0])
 
     def _play_recorded(self, games: Sequence[Game]) -> list[Traced]:
-        order = Order(MAX_STEPS, (), len(self._subject.sites) + 1, records=True)
-        return self._play([(game, order) for game in games])
+        def play(game: Game, steps: int) -> Traced:
+            return self._play([(game, Order(steps, (), len(self._subject.sites) + 1, True))])[0]
+
+        def briefly(game: Game) -> Traced | None:
+            """Records an endless game only until it has gone round its last loop for a while."""
+            traced = self._traced.get(game)
+            if not (traced and traced.trace and _was_stopped(traced.game)):
+                return None
+            if (steps := _steps_into_the_loop(traced.trace)) >= MAX_STEPS:
+                return None
+            played = play(game, steps)
+            # Where it goes wrong may lie anywhere in what it prints.
+            return played if played.game.outputs == traced.game.outputs else None
+
+        return [briefly(game) or play(game, MAX_STEPS) for game in games]
 
     def _recording_of(self, played: Traced) -> Recording | None:
         if not (played.log and self._probed and self._probed.read_events):
@@ -135,6 +149,14 @@ class ProbedProgram(contextlib.ExitStack):
                 )
             done += self._tracers[is_call].play(list(alike))
         return done
+
+
+def _steps_into_the_loop(trace: Trace) -> int:
+    """Returns the steps that take an endless run past what it does only at first, and round often."""
+    run = [one for one in trace.sites if one.times]
+    start = max((one.last_step for one in run if 2 * one.last_step < trace.steps), default=0)
+    rounds = min((one.times for one in run if one.last_step > start), default=1)
+    return start + max(_LOOP_STEPS, _LOOP_ROUNDS * trace.steps // rounds)
 
 
 def _was_stopped(game: Transcript) -> bool:

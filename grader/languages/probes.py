@@ -62,6 +62,8 @@ class Compiled(BraceSyntax):
 
     runtime = ""
     prelude = ""
+    switch = ""
+    """The test of whether the edit with some number is switched on."""
     truth = "({})"
     """Makes a condition one that can stand in a choice with others."""
 
@@ -147,6 +149,7 @@ class _Writer:
 
     def __init__(self, syntax: Compiled, source: Source, sites: Sequence[Site]) -> None:
         self.source, self._syntax, self._call = source, syntax, syntax.runtime
+        self._on = syntax.switch.format
         self._sites = [(n, one) for n, one in enumerate(sites, 1) if one.source is source]
         units = (unit for statement in source.statements for unit in self._units_of(statement))
         # What no statement holds, such as a change of type, takes a second copy of its block.
@@ -231,7 +234,7 @@ class _Writer:
         ]
         pieces = []
         for at, codes in self._between.items():
-            inserted = (f"if ({self._call}on({n})) {{{_owned(n, code)}}}" for n, code in codes)
+            inserted = (f"if ({self._on(n)}) {{{_owned(n, code)}}}" for n, code in codes)
             pieces.append((at, _BETWEEN, 0, 0, "".join(inserted)))
         for order, (node, before, after) in enumerate(wrappings):
             pieces.append((node.start_byte, _OPENS, -node.end_byte, order, before))
@@ -262,7 +265,7 @@ class _Writer:
 
     def _choices(self) -> Iterator[Wrapping]:
         for (node, role), versions in self._versions.items():
-            tests = [(f"{self._call}on({number})", number, code) for number, code in versions]
+            tests = [(self._on(number), number, code) for number, code in versions]
             if role == _STATEMENT:
                 chain = "".join(f"if ({on}) {{{_owned(n, code)}}} else " for on, n, code in tests)
                 yield Wrapping(node, f"{{{chain}", "}")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from grader.languages.traits import Trait
 from grader.source.tree import (
     BINARY,
     CALLS,
@@ -184,6 +185,7 @@ class Source:
 class SourceSyntax(abc.ABC):
     """What a `Source` and the edits to it need to know of their language."""
 
+    traits: Trait
     declares_types = True
     operators: Sequence[Sequence[str]] = (("+", "-", "*", "/", "%"), ("&&", "||"))
     """Those that are taken for each other."""

@@ -21,6 +21,7 @@ from grader.explain.causes.shapes import (
     user_of,
 )
 from grader.languages.source import Source
+from grader.languages.traits import Trait
 from grader.source.tree import BINARY, CALLS, NUMBERS, bare, children, text_of, walk
 
 
@@ -106,8 +107,8 @@ def overflow(run: Evidence) -> Iterator[Found]:
         if not pair or sign not in ("", "+", "-", "*"):
             continue
         kind = number_type(source, node if node.type in BINARY else pair[0])
-        is_java_char = kind == "char" and run.run.subject.build.language.name == "java"
-        if kind not in BITS or is_java_char or (not sign and number_type(source, pair[1]) == kind):
+        is_wide_char = kind == "char" and Trait.UNCHECKED not in source.syntax.traits
+        if kind not in BITS or is_wide_char or (not sign and number_type(source, pair[1]) == kind):
             continue
         for at in run.moments(node):
             exact = at.unbounded(sign, *pair) if sign else at.number(pair[1])

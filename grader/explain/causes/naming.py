@@ -12,6 +12,7 @@ from grader.explain.history.dependencies import Dependencies
 from grader.explain.history.outline import outline_of
 from grader.explain.history.slicing import Fact
 from grader.explain.history.telling import slice_of
+from grader.languages.traits import Trait
 from grader.results.findings import Cause, Place
 from grader.source.tree import line_of
 
@@ -42,7 +43,7 @@ def cause_of(run: FailedRun, has_unset: bool) -> Named | None:
 
 def _undefined_cause(run: FailedRun, mistakes: Sequence[Mistake]) -> Named | None:
     """Returns why a program goes another way once it has probes: it uses what it has not set."""
-    is_native = run.subject.build.language.name in ("c", "cpp")
+    is_native = Trait.UNCHECKED in run.subject.syntax.traits
     if not is_native or run.traced.trace is None or run.game.game.needs_harness:
         return None
     recording = run.program.record_any_way(run.game.game)

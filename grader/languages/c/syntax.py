@@ -28,6 +28,7 @@ from grader.languages.source import (
     replacing,
 )
 from grader.languages.syntax import POINTER, SIZE
+from grader.languages.traits import Trait
 from grader.source.tree import (
     CALLS,
     COMPARISONS,
@@ -40,7 +41,7 @@ from grader.source.tree import (
 )
 
 _DECLARATIONS = (
-    "int grader_on(unsigned), grader_at(unsigned), grader_see(unsigned, double);"
+    "extern char grader_switches[]; int grader_at(unsigned), grader_see(unsigned, double);"
     "unsigned grader_caller(void); void grader_back(unsigned *);"
 )
 _BACK = "{ unsigned grader_from __attribute__((cleanup(grader_back))) = grader_caller(); "
@@ -53,7 +54,10 @@ class CSyntax(Compiled):
     runtime = "grader_"
     prelude = _DECLARATIONS + "\n"
     truth = "!!({})"
+    switch = "grader_switches[{}]"
+    max_edits = 500  # There are no more switches in runtime/trace.c.
     line_break = r'printf("\n");'
+    traits = Trait.TYPED | Trait.UNCHECKED | Trait.LENIENT | Trait.NO_OVERLOADS
 
     def __init__(self, tree: Callable[[bytes], Node]) -> None:
         self._tree = tree
@@ -193,6 +197,7 @@ class CppSyntax(CSyntax):
     prelude = f'extern "C" {{ {_DECLARATIONS} }}\n'
     line_break = r'std::cout << "\n";'
     max_edits = 300
+    traits = Trait.TYPED | Trait.UNCHECKED | Trait.LENIENT | Trait.LISTS
 
     def readable(self, data: bytes) -> bytes:
         return data

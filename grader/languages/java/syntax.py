@@ -15,6 +15,7 @@ from grader.languages.probes import Compiled, Recorder, Wrapping, plain_spec
 from grader.languages.sites import Site
 from grader.languages.source import LETTER, TRUTH, WHOLE, Rewrite, Source, SourceVariable
 from grader.languages.syntax import POINTER, SIZE
+from grader.languages.traits import Trait
 from grader.source.tree import CALLS, around, children
 
 # The `if` and the `throw` leave javac no missing `return` to find, whatever an edit removes.
@@ -29,6 +30,8 @@ _PRINT = re.compile(r"(System\.out|IO)\.print(ln)?\b(?=\s*\(\s*[^)\s])")
 class JavaSyntax(Compiled):
     draws = frozenset({"random", "nextInt", "nextDouble", "shuffle"})
     runtime = "grader.Trace."
+    switch = "grader.Trace.on({})"
+    traits = Trait.TYPED | Trait.LISTS | Trait.REFERENCES
     line_break = "System.out.println();"
     max_edits = 400
     max_edited_games = 1200

@@ -15,6 +15,7 @@ from grader.languages.python.grammar import GRAMMAR
 from grader.languages.sites import Site
 from grader.languages.source import ANY, Change, Edit, Rewrite, Source, SourceVariable, replacing
 from grader.languages.syntax import Probed, Syntax
+from grader.languages.traits import Trait
 from grader.languages.value_log import read_events
 from grader.source.tree import FUNCTIONS, LOOPS, around, children, line_of, walk
 from grader.text import closest
@@ -31,6 +32,7 @@ _GIVES_A_COPY = re.compile(
 
 class PythonSyntax(Syntax):
     declares_types = False
+    traits = Trait.DYNAMIC | Trait.LENIENT | Trait.LISTS | Trait.REFERENCES
     operators = (
         ("+", "-", "*", "/", "//", "%", "**"),
         ("and", "or"),

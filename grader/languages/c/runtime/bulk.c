@@ -5,7 +5,8 @@
  *
  * The first player plays game after game and speaks to bulk.py itself (rewind.c). If it dies, the
  * server plays that game again, and gives it and each later one a fork of its own. All progress is
- * kept in shared memory, so that either can go on where the other stopped.
+ * kept in shared memory, so that either can go on where the other stopped. A crash under a trial
+ * edit says nothing of the next edit, so a new first player takes over after one.
  *
  * A program that goes round stdio is noticed (LEAKED), and is then played at a terminal instead.
  */
@@ -183,7 +184,7 @@ void grader_serve(void (*play_game)(void))
     grader_in_bulk = 1;
     reply(grader_shapes, sizeof grader_shapes);
     play = play_game;
-    for (int is_first = play != NULL;; is_first = 0) {
+    for (int is_first = play != NULL;;) {
         struct rusage usage;
         int status;
         take_game();
@@ -208,5 +209,6 @@ void grader_serve(void (*play_game)(void))
             settle_ended_player(status, &usage);
         if (lseek(STDERR_FILENO, 0, SEEK_CUR) > 0 && ftruncate(STDERR_FILENO, 0) == 0)
             lseek(STDERR_FILENO, 0, SEEK_SET);
+        is_first = play && !is_first && WIFSIGNALED(status) && grader_record->game.edits[0];
     }
 }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { VALUES = 4, MAX_PRINTS = 4096 };
+enum { VALUES = 4, MAX_PRINTS = 4096, EDIT_NUMBERS = 512 };
 #define RECORDS (1U << 31)
 
 struct site { uint32_t last_step, count, changed[VALUES]; double values[VALUES]; };
@@ -14,10 +14,15 @@ struct trace { uint32_t steps, current, returned, input_ended, prints, unused; s
 
 static struct trace *trace;
 static uint32_t steps;
+/* By an edit's number, whether it is switched on. A call to ask would cost more than the game. */
+char grader_switches[EDIT_NUMBERS];
 
 void grader_begin_trace(void)
 {
     struct record *r = grader_record;
+    for (int at = 0; at < 2; at++)
+        if (r->game.edits[at] < EDIT_NUMBERS)
+            grader_switches[r->game.edits[at]] = 1;
     if (!r->game.sites)
         return;
     setvbuf(stdout, NULL, _IONBF, 0); /* So that text is seen while its statement runs. */
@@ -46,11 +51,6 @@ void grader_trace_end_of_input(void)
 {
     if (trace)
         trace->input_ended = 1;
-}
-
-int grader_on(unsigned edit)
-{
-    return grader_record->game.edits[0] == edit || grader_record->game.edits[1] == edit;
 }
 
 /* True if the site's values are not wanted. */
