@@ -301,17 +301,18 @@ def floor(work: Path) -> None:
 
 
 def hints(work: Path) -> None:
+    """Times explaining as a whole. `--no-hints` is no baseline, since it leaves out only the edits."""
     for assignment in ("mastermind", "tictactoe"):
         everyone = write_class(work / assignment, mixed_programs(assignment), _SMALL_CLASS_SIZE)
-        plain, hinted = (
-            seconds(grading(assignment, everyone, "--no-cache", *more))
-            for more in (["--no-hints"], [])
-        )
-        row(
-            f"{_SMALL_CLASS_SIZE} students, {assignment}, with hints",
-            f"{hinted / plain:.2f} times without",
-            f"{hinted:.0f} s against {plain:.0f} s",
-        )
+        command = grading(assignment, everyone, "--no-cache")
+        bare = seconds([sys.executable, "-m", "benchmarks.unexplained", *command[1:]], ROOT)
+        for name, more in ("explained, without hints", ["--no-hints"]), ("explained", []):
+            explained = seconds([*command, *more])
+            row(
+                f"{_SMALL_CLASS_SIZE} students, {assignment}, {name}",
+                f"{explained / bare:.2f} times marks alone",
+                f"{explained:.0f} s against {bare:.0f} s",
+            )
 
 
 def marking(work: Path) -> None:
