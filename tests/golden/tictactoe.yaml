@@ -8,7 +8,7 @@ chained-comparison:
   lost:
     grid: {status: fail}
     winner-found:
-      causes: [line-missed-123-456-789, line-missed-147-258-369, line-missed-159-357]
+      causes: [chained-comparison]
       parts: {columns: fail, diagonals: fail, no-winner: pass, rows: fail}
       status: fail
   score: 14
@@ -52,7 +52,7 @@ early-return-int-board:
   lost:
     char-board: {status: fail}
     winner-found:
-      causes: [line-missed-258-369, line-missed-456-789]
+      causes: [one-round]
       parts: {columns: fail, diagonals: pass, no-winner: pass, rows: fail}
       status: fail
   score: 17
