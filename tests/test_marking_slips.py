@@ -297,6 +297,7 @@ def test_after_a_restart_a_tab_keeps_its_text_and_names_the_new_link(course, pag
         press(page, "o", ":Not lost.", "Enter")
         for where in "#said", "#published":
             expect(page.locator(where)).to_contain_text("started again. Open its new link")
+            expect(page.locator(f"{where} code")).to_have_text("grader mark")
         expect(page.locator("#overall")).to_have_value("Not lost.")
 
 

@@ -17,11 +17,20 @@ const boxesOf = (form) => [...form.elements].filter((box) => box.name);
 const fieldsOf = (form) => Object.fromEntries(boxesOf(form).map((box) => [box.name, valueOf(box)]));
 const editedForms = () => all("#desk form").filter((form) => boxesOf(form).some(isEdited));
 
+// Backticks set code apart, except within quotes: that is somebody's own text.
+function showSentence(element, text) {
+  const pieces = text.split(/("[^"]*"|`[^`]+`)/).map((piece, at) => {
+    if (at % 2 === 0 || !piece.startsWith("`")) return piece;
+    return Object.assign(document.createElement("code"), { textContent: piece.slice(1, -1) });
+  });
+  element.replaceChildren(...pieces);
+}
+
 function say(text, isProblem = false) {
-  $("#said").textContent = text;
+  showSentence($("#said"), text);
   $("#said").classList.toggle("problem", isProblem);
   const inDialog = $("dialog[open] .problem");
-  if (inDialog) inDialog.textContent = isProblem ? text : "";
+  if (inDialog) showSentence(inDialog, isProblem ? text : "");
 }
 
 // A form whose typed text would replace something unseen is saved only by its own button.
@@ -120,7 +129,7 @@ async function showStatus() {
   const page = $("#student");
   const status = await request("status");
   const text = status.is_current ? "Reports are up to date." : "Updating the reports…";
-  $("#published").textContent = status.problem && !status.isGone ? `Reports are behind: ${status.problem}` : status.problem || text;
+  showSentence($("#published"), status.problem && !status.isGone ? `Reports are behind: ${status.problem}` : status.problem || text);
   $("#published").classList.toggle("problem", Boolean(status.problem));
   // The page is not drawn anew, since a marker could then replace a mark that they had not noticed.
   const isStale = status.seen && page?.isConnected && !waiting && status.seen !== page.dataset.seen;
