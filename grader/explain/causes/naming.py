@@ -29,9 +29,9 @@ def cause_of(run: FailedRun, has_unset: bool) -> Named | None:
     If a variable with no value spoils the run, only a mistake that left it so is named: any other
     may follow from its leftover value.
     """
-    language = run.subject.build.language.name
+    traits = run.subject.syntax.traits
     mistakes = [
-        one for one in MISTAKES if language in one.languages and (one.leaves_unset or not has_unset)
+        one for one in MISTAKES if one.needs in traits and (one.leaves_unset or not has_unset)
     ]
     if run.is_wording:
         return None

@@ -17,16 +17,14 @@ from grader.explain.causes import (
     variables,
 )
 from grader.explain.causes.evidence import Evidence, Found
-
-_NATIVE = ("c", "cpp")
-_TYPED = (*_NATIVE, "java")
-_ALL = (*_TYPED, "python")
+from grader.languages.traits import Trait
 
 
 class Mistake(NamedTuple):
     id: str
     find: Callable[[Evidence], Iterator[Found]]
-    languages: tuple[str, ...]
+    needs: Trait
+    """What a language must be like for it to be made."""
     lesson: str
     """The same for every student, so that the class page can group by it."""
     leaves_unset: bool = False
@@ -39,7 +37,7 @@ MISTAKES = (
     Mistake(
         "scanf-code",
         formats.scanf_code,
-        _NATIVE,
+        Trait.UNCHECKED,
         "Each % code in scanf must fit the type of its variable.",
         leaves_unset=True,
         is_undefined=True,
@@ -47,7 +45,7 @@ MISTAKES = (
     Mistake(
         "scanf-address",
         formats.scanf_without_address,
-        _NATIVE,
+        Trait.UNCHECKED,
         "scanf needs & before a variable, to know where to store what it reads.",
         leaves_unset=True,
         is_undefined=True,
@@ -55,7 +53,7 @@ MISTAKES = (
     Mistake(
         "scanf-text",
         formats.scanf_text,
-        _NATIVE,
+        Trait.UNCHECKED,
         "scanf stops at the first part of its format that does not match the input.",
         leaves_unset=True,
         is_undefined=True,
@@ -63,7 +61,7 @@ MISTAKES = (
     Mistake(
         "printf-code",
         formats.printf_code,
-        _NATIVE,
+        Trait.UNCHECKED,
         "Each % code in printf needs a value of its own type.",
         leaves_unset=True,
         is_undefined=True,
@@ -71,66 +69,66 @@ MISTAKES = (
     Mistake(
         "leftover-line-break",
         formats.leftover_line_break,
-        _TYPED,
+        Trait.TYPED,
         "Reading a number or a word leaves the line break after it. Skip that before you read a "
         "character or a line.",
     ),
     Mistake(
         "empty-body",
         conditions.empty_body,
-        _TYPED,
+        Trait.TYPED,
         "A ; straight after `if (...)`, `for (...)` or `while (...)` is its whole body.",
         leaves_unset=True,
     ),
     Mistake(
         "assignment-as-test",
         conditions.assignment_as_test,
-        _TYPED,
+        Trait.TYPED,
         "One = stores a value. To compare, write ==.",
     ),
     Mistake(
         "chained-comparison",
         conditions.chained_comparison,
-        _NATIVE,
+        Trait.UNCHECKED,
         "A comparison takes two values only. Join two with &&, as in `a < b && b < c`.",
     ),
     Mistake(
         "bare-alternative",
         conditions.bare_alternative,
-        (*_NATIVE, "python"),
+        Trait.LENIENT,
         'Each side of an "and" or an "or" must be a whole comparison, with its variable.',
     ),
     Mistake(
         "same-either-way",
         conditions.same_either_way,
-        _ALL,
+        Trait.NONE,
         'To ask for none of some values, join the != tests with "and". To ask for any of them, '
         'join the == tests with "or".',
     ),
     Mistake(
         "quoted-variable",
         conditions.quoted_variable,
-        _ALL,
+        Trait.NONE,
         "A name in quotes is only text. Leave them out to use the variable.",
     ),
     Mistake(
         "strings-compared",
         conditions.strings_compared,
-        _TYPED,
+        Trait.TYPED,
         "== asks whether two strings are kept in the same place. To compare their letters, use "
         "strcmp() in C, or equals() in Java.",
     ),
     Mistake(
         "counter-shared",
         loops.counter_shared,
-        _TYPED,
+        Trait.TYPED,
         "A loop inside another needs a counter of its own.",
         leaves_unset=True,
     ),
     Mistake(
         "counter-not-moved",
         loops.counter_not_moved,
-        _TYPED,
+        Trait.TYPED,
         "The step of a `for` loop must change the variable that the loop tests.",
         leaves_unset=True,
         is_undefined=True,
@@ -138,14 +136,14 @@ MISTAKES = (
     Mistake(
         "size-of-parameter",
         arrays.size_of_parameter,
-        _NATIVE,
+        Trait.UNCHECKED,
         "A function is given only where an array starts, so sizeof cannot measure it. Pass its length too.",
         leaves_unset=True,
     ),
     Mistake(
         "index-outside",
         arrays.index_outside,
-        _NATIVE,
+        Trait.UNCHECKED,
         "An array of N places has the indexes 0 to N - 1, and nothing stops another from being used.",
         leaves_unset=True,
         is_undefined=True,
@@ -153,7 +151,7 @@ MISTAKES = (
     Mistake(
         "string-not-ended",
         strings.string_not_ended,
-        _NATIVE,
+        Trait.UNCHECKED,
         "A string that is built letter by letter needs '\\0' stored after its last one.",
         leaves_unset=True,
         is_undefined=True,
@@ -161,147 +159,147 @@ MISTAKES = (
     Mistake(
         "string-ends-early",
         strings.string_ends_early,
-        _NATIVE,
+        Trait.UNCHECKED,
         "A string ends at its first '\\0'. Its last letter is in place strlen(s) - 1.",
     ),
     Mistake(
         "line-break-kept",
         strings.line_break_kept,
-        _NATIVE,
+        Trait.UNCHECKED,
         "fgets keeps the line break at the end of what it reads. Take it off before you compare.",
     ),
     Mistake(
         "method-not-called",
         results.method_not_called,
-        ("python",),
+        Trait.DYNAMIC,
         "A method runs only if () follows its name.",
     ),
     Mistake(
         "in-place-result",
         results.in_place_result,
-        ("python",),
+        Trait.DYNAMIC,
         "Methods such as sort() and append() change their list and give None. Call them on a line "
         "of their own.",
     ),
     Mistake(
         "result-dropped",
         results.result_dropped,
-        _ALL,
+        Trait.NONE,
         "A result is lost unless it is stored, returned or used.",
     ),
     Mistake(
         "shadowed",
         variables.shadowed,
-        _ALL,
+        Trait.NONE,
         "A variable that is made inside a block or a function hides an outer one of the same name.",
         leaves_unset=True,
     ),
     Mistake(
         "parameter-changed",
         variables.parameter_changed,
-        _ALL,
+        Trait.NONE,
         "A parameter is the function's own variable. Storing in it does not change the caller's.",
         leaves_unset=True,
     ),
     Mistake(
         "item-is-copy",
         variables.item_is_copy,
-        ("cpp", "java", "python"),
+        Trait.LISTS,
         "Storing in a loop's own variable does not change the list. Use an index, or in C++ a "
         "reference (&).",
     ),
     Mistake(
         "swap-overwrites",
         variables.swap_overwrites,
-        _ALL,
+        Trait.NONE,
         "To swap two values, save the first before it is overwritten.",
     ),
     Mistake(
         "swapped-back",
         moves.swapped_back,
-        _ALL,
+        Trait.NONE,
         "A loop that swaps pairs must visit each pair only once, so it must stop half way.",
     ),
     Mistake(
         "copy-spreads",
         moves.copy_spreads,
-        _ALL,
+        Trait.NONE,
         "Each item must be copied before its place is overwritten. Go through the places in "
         "another order, or copy into a second array.",
     ),
     Mistake(
         "field-swapped",
         moves.field_swapped,
-        _ALL,
+        Trait.NONE,
         "To put records in order, swap whole records, and not only the field that is compared.",
     ),
     Mistake(
         "rows-shared",
         lists.rows_shared,
-        ("python",),
+        Trait.DYNAMIC,
         "`[row] * n` repeats one list. Make a new list for each row.",
     ),
     Mistake(
         "list-shrinks",
         lists.list_shrinks,
-        ("cpp", "java", "python"),
+        Trait.LISTS,
         "Removing from a list while a loop goes through it moves the later items. Build a new list "
         "instead.",
     ),
     Mistake(
         "list-shared",
         lists.list_shared,
-        ("java", "python"),
+        Trait.REFERENCES,
         "= does not copy a list or an array. Make a copy if the first must stay as it is.",
     ),
     Mistake(
         "one-round",
         loops.one_round,
-        _ALL,
+        Trait.NONE,
         "A loop that is left on every way through its body never repeats. Give the last answer "
         "after the loop.",
     ),
     Mistake(
         "last-round-decides",
         loops.last_round_decides,
-        _ALL,
+        Trait.NONE,
         "If both branches set a flag, only the last round counts. Set it before the loop, and "
         "change it in one branch only.",
     ),
     Mistake(
         "missing-break",
         conditions.missing_break,
-        _TYPED,
+        Trait.TYPED,
         "A case runs on into the next unless it ends with `break`.",
     ),
     Mistake(
         "caret-for-power",
         arithmetic.caret_for_power,
-        _ALL,
+        Trait.NONE,
         "^ combines bits; it does not raise to a power. For a square, write `x * x`.",
     ),
     Mistake(
         "whole-division",
         arithmetic.whole_division,
-        _TYPED,
+        Trait.TYPED,
         "Dividing two whole numbers drops the fraction. Make one of them a double first.",
     ),
     Mistake(
         "whole-abs",
         arithmetic.whole_abs,
-        ("c",),
+        Trait.NO_OVERLOADS,
         "abs() is for whole numbers, and drops the fraction. fabs() keeps it.",
     ),
     Mistake(
         "fraction-stored",
         arithmetic.fraction_stored,
-        _NATIVE,
+        Trait.UNCHECKED,
         "A whole-number type cannot hold a fraction. Use a double.",
     ),
     Mistake(
         "place-never-set",
         unset.place_never_set,
-        _NATIVE,
+        Trait.UNCHECKED,
         "A place in an array holds a leftover value until something is stored in it. Compare the "
         "indexes that store with those that read.",
         leaves_unset=True,
@@ -310,7 +308,7 @@ MISTAKES = (
     Mistake(
         "no-branch-sets",
         unset.no_branch_sets,
-        _NATIVE,
+        Trait.UNCHECKED,
         "The tests leave out a case, in which the variable gets no value.",
         leaves_unset=True,
         is_undefined=True,
@@ -318,26 +316,26 @@ MISTAKES = (
     Mistake(
         "ends-without-return",
         results.no_return,
-        (*_NATIVE, "python"),
+        Trait.LENIENT,
         "Every way through a function must end in a `return` with a value.",
         is_undefined=True,
     ),
     Mistake(
         "overflow",
         arithmetic.overflow,
-        _TYPED,
+        Trait.TYPED,
         "A number is too large for its type, and so turns into another.",
     ),
     Mistake(
         "zero-by-zero",
         arithmetic.zero_by_zero,
-        _TYPED,
+        Trait.TYPED,
         "0 divided by 0 is not a number (nan), and is equal to nothing, not even to itself.",
     ),
     Mistake(
         "reals-compared",
         conditions.reals_compared,
-        _TYPED,
+        Trait.TYPED,
         "Numbers with fractions are rounded as they are worked out, so == can fail on two that "
         "should be equal.",
     ),
