@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.checks.model.model_run import ModelRun
 from grader.checks.model.planner import Planner, Walker, Waypoint
-from grader.checks.model.records import Choice, Moves
+from grader.checks.model.records import Choice, DueMessage, Moves
 from grader.checks.model.review import Review
 from grader.errors import SpecError
 from grader.randomness.dealer import ordinary
@@ -107,9 +107,13 @@ class DrawSample:
             self.was_hindered |= is_slow
             self.turns += _TURNS_FOR_A_RUNAWAY if is_slow else max(len(game.outputs), 2)
         lines = (line for one in reviews for turn in one.turns for line in turn.step.lines)
-        missing = sum(1 for line in lines if line.choices and not line.match)
+        missing = sum(1 for line in lines if _lacks_its_draws(line))
         self.turns += missing * _TURNS_FOR_A_MISSING_DRAW
         return reviews
+
+
+def _lacks_its_draws(line: DueMessage) -> bool:
+    return not line.match and any(not one.is_printed for one in line.choices)
 
 
 class DrawReader:
