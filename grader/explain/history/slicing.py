@@ -197,6 +197,9 @@ class _Slicer:
             statement = self._run.statement(returning)
             is_bare = statement.jump == "return" and statement.work.kind in ("name", "call")
             is_passing = is_bare and not (statement.guard or statement.work.kind == "call")
+            # However deep a recursion goes, handing its answer back up is one step.
+            if is_bare and statement is self._run.statement(step):
+                distance = 0
             yield Fact("result", returning, distance, is_passing=is_passing)
         elif seen.cell is None:
             is_plain_store = seen.kind == "assignment" and seen.expression.word == "="
