@@ -13,8 +13,7 @@ Cards = tuple[str, ...]
 
 
 class State(NamedTuple):
-    dealer: Cards
-    """Only the card that is face up. The other is drawn when it is shown."""
+    dealer: Cards  # Only the card that is face up. The other is drawn when it is shown.
     player: Cards
     total: int
 
@@ -62,7 +61,9 @@ class Blackjack(Model):
         if screen.says("blackjack", when=total == 21 and len(player) == 2, item="blackjack"):
             screen.say("win", item="blackjack")
             return screen.end(item="blackjack")
-        if screen.says("bust", when=total > 21, item="bust"):
+        # Two cards never bust. They go over 21 only by a wrong total.
+        item = "total" if total > 21 and len(player) == 2 else "bust"
+        if screen.says("bust", when=total > 21 and len(player) > 2, item=item):
             screen.say("lose", item="bust")
             return screen.end(item="bust")
         return screen.ask("prompt", State(dealer, player, total), item="bust")
