@@ -53,7 +53,7 @@ total-kept-after-hold:
 total-kept-after-one:
   lost:
     bust:
-      causes: [one-keeps-total]
+      causes: [result-dropped]
       status: fail
   score: 8
 wins-on-a-roll:
