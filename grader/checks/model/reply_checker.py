@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from grader.checks.model.blank_values import due_value, in_order, inputs_of, write_blanks
+from grader.checks.model.blank_values import due_value, in_order, inputs_of, places_of, write_blanks
 from grader.checks.model.board_finder import count_differences
 from grader.checks.model.list_blanks import ListBlank, PhraseBlank
 from grader.checks.model.list_checker import CheckedList, check_list
@@ -83,7 +83,45 @@ class ReplyChecker:
         match = self._next_match(line) or self._match_of_nothing(message, line)
         if match is None and not self._is_left_out_for_zero(line):
             return self._namesake(message, line, blank_items, blames) or self._missing(line)
-        return self._check_values(message, line, blank_items, blames, match)
+        checked = self._check_values(message, line, blank_items, blames, match)
+        if match and checked.mismatches and line.choices:
+            return self._skipped(message, line, blank_items, blames, match) or checked
+        return checked
+
+    def _skipped(
+        self,
+        message: Message,
+        line: DueMessage,
+        blank_items: Mapping[str, str],
+        blames: Blames,
+        later: MessageMatch,
+    ) -> CheckedMessage | None:
+        """Takes a growing list as left out, if it comes only after another message, and longer.
+
+        The start of that later list shows what was drawn, so the rest of the turn can be judged.
+        """
+        is_late = any(
+            self._read_up_to <= one.start < later.start and one.is_alone and not one.values
+            for one in self.unread
+        )
+        blank = line.choices[0].blank
+        due, printed = line.due[blank], later.values.get(blank)
+        if not is_late or line.is_prompt or type(due) is not tuple or type(printed) is not tuple:
+            return None
+        size = len(places_of(due))
+        if not len(line.choices) < size < len(printed):
+            return None
+        shorter = later._replace(values=later.values | {blank: printed[:size]})
+        checked = self._check_values(message, line, blank_items, blames, shorter)
+        if any(one.blank == blank for one in checked.mismatches):
+            return None
+        shown = checked.line.due | {
+            one.blank: checked.line.shown[one.blank] for one in line.choices
+        }
+        # Its draws are no evidence of the odds, since only some values lead to the later list.
+        text = message.text(shown)
+        line = line._replace(due=shown, shown=shown, text=text, choices=())
+        return self._missing(line)
 
     def _namesake(
         self, message: Message, line: DueMessage, blank_items: Mapping[str, str], blames: Blames

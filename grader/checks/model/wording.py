@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from grader.checks.model.blank_values import places_of
 from grader.checks.model.grid import GridMessage
 from grader.checks.model.message_matcher import EXACT, LISTED, Reply
 from grader.checks.model.records import WORDING, DueMessage, Mismatch
@@ -58,11 +59,30 @@ class WordingChecker:
         due, start, end = self._rules.text([line]), line.match.start, line.match.end
         if line.is_prompt:
             return normalise(reply.text, self._how).endswith(normalise(due, self._how))
+        if self._shows_a_member_for_its_mark(line, reply):
+            return True
         if is_exact and line.match.how == EXACT:
             return f"{reply.text}\n".startswith(due, start)
         return same_text(
             reply.text[start : _end_of_marks(reply.text, end)], due.removesuffix("\n"), self._how
         )
+
+    def _shows_a_member_for_its_mark(self, line: DueMessage, reply: Reply) -> bool:
+        """Says whether a list runs on over the mark after it, as "4 A" does for "4 ?".
+
+        That is a wrong list, and no second mistake in wording.
+        """
+        parts = self._rules.messages[line.name].parts
+        if not line.match or len(parts) < 2 or parts[-1][1]:
+            return False
+        blank, mark = str(parts[-2][1]), parts[-1][0]
+        due = line.due.get(blank)
+        if type(due) is not tuple or not re.fullmatch(r" +[^\w\s]+", mark):
+            return False
+        printed = reply.text[line.match.start :].partition("\n")[0]
+        unmarked = self._rules.text([line]).removesuffix("\n").removesuffix(mark)
+        is_too_long = len(line.shown[blank]) > len(places_of(due))
+        return is_too_long and same_text(printed, unmarked, self._how)
 
     def _patched(self, lines: Sequence[DueMessage], reply: Reply) -> str:
         """Returns the program's own text with its messages put right, so that only those stand out."""

@@ -1,0 +1,88 @@
+"""A hand that is shown too often, too seldom or too fully is one mistake."""
+
+import pytest
+from support import write
+
+from grader.checks.loading import load_spec
+from grader.checks.model.loaded_model import load_model
+from grader.run.transcript import Ending, Game, Transcript
+
+SPEC = """format: 1
+name: game
+languages: [c]
+model: model.py
+rubric:
+  - {id: draw, points: 1}
+  - {id: hidden, points: 1}
+  - {id: hand, points: 1}
+  - {id: bank, points: 1}
+  - {id: wording, check: wording, points: 1}
+wording:
+  up: "Bank: {cards} ?"
+  mine: "Mine: {cards}"
+  prompt: "More? "
+  bank: "Bank: {cards} ({total})"
+  takes: "It takes one."
+"""
+MODEL = """from grader.model import Model, OneOf
+CARD = OneOf(["2", "3", "K"], "draw")
+def total(cards):
+    return sum(5 if one == "K" else int(one) for one in cards)
+class Cards(Model):
+    def start(self, screen):
+        bank = screen.say("up", item="hidden", cards=[CARD])["cards"][:1]
+        return self.deal(bank, (), screen)
+    def deal(self, bank, mine, screen):
+        mine = screen.say("mine", item="hand", cards=[*mine, CARD])["cards"]
+        return screen.ask("prompt", (bank, mine), item="hand")
+    def moves(self, state):
+        return ["y", "n"] if len(state[1]) < 3 else ["n"]
+    def turn(self, state, move, screen):
+        if move == "y":
+            return self.deal(*state, screen)
+        shown = screen.say("bank", item="hand", cards=[*state[0], CARD], total=total)
+        while screen.says("takes", when=shown["total"] < 6, item="bank"):
+            shown = screen.say("bank", item="hand", cards=[*shown["cards"], CARD], total=total)
+        return screen.end(item="bank")
+"""
+RIGHT = (
+    "Bank: 2 ?\nMine: 3\nMore? <y>Mine: 3 K\nMore? <n>"
+    "Bank: 2 3 (5)\nIt takes one.\nBank: 2 3 2 (7)\n"
+)
+
+
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("game")
+    write(folder / "model.py", MODEL)
+    return load_model(load_spec(write(folder / "spec.yaml", SPEC)))
+
+
+def losses(loaded, text):
+    """The first suspect of each mismatch in a game."""
+    outputs = text.replace("<y>", "<n>").encode().split(b"<n>")
+    game = Transcript(Game(("y", "n")), tuple(outputs), Ending.EXITED)
+    review = loaded.reviewer().review(game, None)
+    assert len(review.turns) == 3
+    return {one.suspects[0] if one.suspects else "wording" for _, one in review.mismatches}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost"),
+    [
+        ("", "", ""),
+        ("2 ?", "2 K", "hidden"),
+        ("2 ?", "2, K", "hidden wording"),
+        ("2 ?", "2", "wording"),
+        ("Bank: 2 3 (5)\n", "", "hand"),
+        ("2 3 (5)\nIt takes one.\nBank: ", "", "hand"),
+    ],
+)
+def test_a_wrong_hand_costs_one_item(old, new, lost, loaded):
+    assert old in RIGHT
+    assert losses(loaded, RIGHT.replace(old, new)) == set(lost.split())
+
+
+def test_the_rest_of_a_turn_is_judged_after_a_hand_that_is_left_out(loaded):
+    opening = RIGHT.partition("Bank: 2 3")[0]
+    assert "bank" in losses(loaded, f"{opening}It takes one.\nBank: 2 K 2 (9)\n")
