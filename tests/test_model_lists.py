@@ -43,6 +43,17 @@ class Game(Model):
     return spec_of(folder, model, items, {"line": text, "prompt": "> "})
 
 
+def read_lines(spec, lines):
+    """What each line costs, and the value that is read in its blank `xs`."""
+    loaded, found = load_model(load_spec(spec)), {}
+    for line in lines:
+        game = Transcript(Game(()), (f"{line}\n> ".encode(),), Ending.WAITING)
+        step = loaded.reviewer().review(game, None).turns[0].step
+        costs = " ".join(one.suspects[0] if one.suspects else "wording" for one in step.mismatches)
+        found[line] = costs, step.lines[0].shown["xs"]
+    return found
+
+
 HAND = 'xs=["A", "10", OneOf(RANKS, "draw")], n=3'
 DICE = 'xs=[OneOf(range(1, 7), "draw")] * 3, n=lambda xs: sum(xs)'
 SIGNED = 'xs=[-1, SomeOf(range(-10, 11), 2, "draw")]'
@@ -129,13 +140,35 @@ TWO_NAMES = 'xs=OneOf(NAMED, "draw"), n=OneOf(NAMED, "draw")'
     ids=lambda one: one if isinstance(one, str) and "{xs" in one else "",
 )  # fmt: skip
 def test_a_line_is_read_whole_and_costs_one_item(text, values, readings, tmp_path):
-    loaded, found = load_model(load_spec(one_line(tmp_path, text, values))), {}
-    for line in readings:
-        game = Transcript(Game(()), (f"{line}\n> ".encode(),), Ending.WAITING)
-        step = loaded.reviewer().review(game, None).turns[0].step
-        costs = " ".join(one.suspects[0] if one.suspects else "wording" for one in step.mismatches)
-        found[line] = costs, step.lines[0].shown["xs"]
-    assert found == readings
+    assert read_lines(one_line(tmp_path, text, values), readings) == readings
+
+
+RARE = 'a=OneOf({1: 10**6, 2: 10**6, 3: 1}, "draw"), xs=lambda a: '
+
+
+@pytest.mark.parametrize(
+    ("text", "values", "readings"),
+    [
+        ("{a}: you have {xs}", '["pair", "straight", "straight flush"][a - 1]', {
+            "3: you have straight flush": ("", "straight flush"),
+            "3: you have straight": ("line", "straight"),
+            "2: you have straight flush": ("line", "straight flush"),
+        }),
+        ("{a}: you have {xs}!", '"nothing" if a < 3 else f"{a} of a kind"', {
+            "3: you have 3 of a kind!": ("", "3 of a kind"),
+            "3: You have 3 of a kind.": ("wording", "3 of a kind"),
+        }),
+        ("{a}: you win {xs}", "10 if a < 3 else 7.5", {
+            "3: you win 7.5": ("", 7.5), "3: you win 7": ("line", 7),
+        }),
+        ("{a}: you get {xs:, }", '["coin", "gem" if a < 3 else f"pot of {a}"]', {
+            "3: you get coin, pot of 3": ("", ("coin", "pot of 3")),
+        }),
+    ],
+    ids=["spelt out", "put together", "a fraction", "in a list"],
+)  # fmt: skip
+def test_a_value_that_is_too_rare_to_sample_is_read_whole(text, values, readings, tmp_path):
+    assert read_lines(one_line(tmp_path, text, RARE + values), readings) == readings
 
 
 def test_a_written_list_is_dealt_by_its_weights_without_replacement(tmp_path):

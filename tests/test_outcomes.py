@@ -3,6 +3,10 @@
 import pytest
 from support import cli, failure, grade, item, not_passed, write
 
+from grader.checks.loading import load_spec
+from grader.checks.model.loaded_model import load_model
+from grader.checks.model.outcomes.plan import planned_outcomes
+
 SPEC = """format: 1
 name: slots
 languages: [c, python]
@@ -92,3 +96,63 @@ def test_a_program_need_not_make_every_choice_that_it_may(tmp_path):
 def test_validate_names_what_is_too_rare_to_search_for(tmp_path):
     spec = slots(tmp_path, MODEL.replace('"cherry": 5', '"cherry": 25'))
     assert 'by luck, such as "Reels: seven seven seven' in cli("validate", spec).stdout
+
+
+POKER_SPEC = """format: 1
+name: poker
+language: python
+model: model.py
+rubric: [{id: deck, points: 1}, {id: rank, points: 1}, {id: over, points: 1}]
+wording: {prompt: "Deal? ", hand: "Hand: {cards}", rank: "You have {rank}", lucky: "Lucky!"}
+"""
+POKER_MODEL = """from grader.model import Model, SomeOf
+DECK = [rank + suit for rank in "ABCDEFGHIJKLMNOPQRST" for suit in "123456"]
+class Poker(Model):
+    def start(self, screen):
+        return screen.ask("prompt", 0, item="over")
+    def moves(self, state):
+        return ["y"]
+    def turn(self, state, move, screen):
+        cards = screen.say("hand", item="deck", cards=SomeOf(DECK, 3, item="deck"))["cards"]
+        ranks = len({card[0] for card in cards})
+        screen.say("rank", item="rank", rank=["three of a kind", "pair", "nothing"][ranks - 1])
+        screen.says("lucky", when=ranks == 2, item="rank")
+        return screen.end(item="over")
+"""
+POKER = """import random
+deck = [rank + suit for rank in "ABCDEFGHIJKLMNOPQRST" for suit in "123456"]
+random.shuffle(deck)
+input("Deal? ")
+print("Hand:", *deck[:3])
+ranks = len({card[0] for card in deck[:3]})
+print("You have", ["three of a kind", "pair", "nothing"][ranks - 1])
+if ranks == 2:
+    print("Lucky!")
+"""
+
+
+def poker(folder):
+    write(folder / "poker/model.py", POKER_MODEL)
+    return write(folder / "poker/spec.yaml", POKER_SPEC)
+
+
+def test_hands_have_outcomes_though_each_is_rarer_than_one_in_a_million(tmp_path):
+    targets = planned_outcomes(load_model(load_spec(poker(tmp_path))))
+    assert [one.outcome.value for one in targets if one.is_prize] == ["three of a kind"]
+
+
+@pytest.mark.slow
+def test_a_rare_hand_is_sought_though_its_odds_are_not_known(tmp_path):
+    spec = poker(tmp_path)
+    assert not_passed(grade(spec, POKER, "a.py")) == {}
+    student = grade(spec, POKER.replace("three of a kind", "nothing"), "a.py")
+    assert not_passed(student) == {"rank": "fail"}
+
+
+def test_playing_past_the_end_does_not_also_cost_a_message_that_comes_there(tmp_path):
+    again = """if random.random() < 0.5:
+    print("Hand:", *deck[3:6])
+    input("Deal? ")
+if ranks == 2:"""
+    student = grade(poker(tmp_path), POKER.replace("if ranks == 2:", again), "a.py")
+    assert not_passed(student) == {"over": "fail"}

@@ -16,6 +16,7 @@ from msgspec import Struct
 from grader.checks.model.blank_values import samples_of
 from grader.checks.model.list_blanks import blank_for
 from grader.checks.model.message import Blank, Message
+from grader.checks.model.rare_values import phrases_beside, texts_by_definition
 from grader.checks.model.records import Moves, Position
 from grader.checks.model.rules import ModelRules
 from grader.checks.model.stored import load_or_make
@@ -52,6 +53,7 @@ class ModelAnalysis:
     def __init__(self, rules: ModelRules, scripts: Scripts) -> None:
         self._rules, self._random = rules, random.Random(0)
         self._samples: dict[tuple[str, str], set[Any]] = defaultdict(set)
+        self._chosen_blanks = set[tuple[str, str]]()
         self.items: dict[str, None] = {}
         """Every item that the model names, in order."""
         self.observable_items = set[str]()
@@ -82,6 +84,7 @@ class ModelAnalysis:
             if secret is None or self.allows_secret(secret):
                 self._walk(secret, moves, 0)
         self._walk_at_random()
+        self._add_phrases_from_source()
 
     def __getstate__(self) -> dict[str, object]:
         """Returns what was learnt, without what served only to learn it."""
@@ -154,6 +157,15 @@ class ModelAnalysis:
             else:  # Some explore what comes before any draw.
                 self._walk(None, (), length)
 
+    def _add_phrases_from_source(self) -> None:
+        """Adds to each worked-out value the rare phrases that the model spells out beside it."""
+        if not self.streams:
+            return
+        definitions = texts_by_definition(self._rules.model)
+        for blank, samples in self._samples.items():
+            if blank not in self._chosen_blanks:
+                samples |= phrases_beside(samples, definitions)
+
     def _walk(self, secret: str | None, script: Sequence[str], length: int) -> None:
         """Plays the moves of `script`, and then up to `length` more at random."""
         position = self._visit(Position(secret), None)
@@ -202,6 +214,7 @@ class ModelAnalysis:
                 self._samples[line.name, blank].update(samples_of(value))
             for choice in line.choices:
                 self.with_choices.add(line.name)
+                self._chosen_blanks.add((line.name, choice.blank))
                 if choice.odds.item:
                     self.streams[choice.odds] = None
                     self.observable_items.add(choice.odds.item)

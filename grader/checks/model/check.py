@@ -6,6 +6,7 @@ from grader.checks.model.loaded_model import LoadedModel, load_model, wording_pr
 from grader.checks.model.model_run import layout_probes
 from grader.checks.model.playing import play_model
 from grader.checks.model.records import WORDING
+from grader.checks.model.turn_readers import reader_for_turn
 from grader.checks.spec_code.endless import stopping_endless_loops
 from grader.errors import SpecError
 from grader.judge.check import Check, ClassContext, Remark, RunContext
@@ -111,7 +112,8 @@ def _disagreements(
     turn, mismatch = review.mismatches[0]
     position, move, step = review.turns[turn]
     if mismatch.kind != WORDING:
-        step = loaded.reader.as_due(position, move, played.outputs[turn])
+        reader = reader_for_turn(loaded.reader, position, move, played.outputs[turn])
+        step = reader.as_due(position, move, played.outputs[turn])
     right = loaded.rules.text(step.lines)
     if problems := list(first_wrong_line(outputs[turn], right, place, line_of(turn))):
         yield from problems

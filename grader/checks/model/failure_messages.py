@@ -8,6 +8,7 @@ from grader.checks.model.list_checker import is_as_due
 from grader.checks.model.model import Wrong
 from grader.checks.model.records import WORDING, Choice, DueMessage, Mismatch, Step, allowed_values
 from grader.checks.model.review import Review, Reviewer
+from grader.checks.model.turn_readers import reader_for_turn
 from grader.checks.model.variants import Variants
 from grader.judge.faults import Fault
 from grader.judge.verdict import Verdict
@@ -35,8 +36,9 @@ class FailureMessages:
         return self._describe_answer(fault, mismatch, review)
 
     def _describe_wording(self, fault: Fault, review: Review) -> Fault:
-        _, move, step = review.turns[fault.turn]
-        output, reader = review.game.outputs[fault.turn], self._reader
+        position, move, step = review.turns[fault.turn]
+        output = review.game.outputs[fault.turn]
+        reader = reader_for_turn(self._reader, position, move, output)
         reply = reader.matcher.read(output)
         expected = reader.wording.expected(step.lines, reply)
         if fault.question:
@@ -53,7 +55,8 @@ class FailureMessages:
     def _describe_answer(self, fault: Fault, mismatch: Mismatch, review: Review) -> Fault:
         """Describes a wrong answer. What the model's `explain` says comes before our own words."""
         position, move, step = review.turns[fault.turn]
-        output, reader = review.game.outputs[fault.turn], self._reader
+        output = review.game.outputs[fault.turn]
+        reader = reader_for_turn(self._reader, position, move, output)
         reply, right = reader.matcher.read(output), reader.as_due(position, move, output)
         due = {blank: value for line in right.lines for blank, value in line.due.items()}
         printed: dict[str, Any] = {}

@@ -79,7 +79,7 @@ class MessageMatcher:
         blanks: Blanks,
         prompts: Collection[str],
     ) -> None:
-        self.blanks = blanks
+        self.blanks, self._texts = blanks, (messages, others, prompts)
         self.learnt: Sequence[Phrase] = ()
         # A blank that ends its message would run on into whatever follows, so it comes last.
         self._grids = [one for one in messages.values() if isinstance(one, GridMessage)]
@@ -114,6 +114,11 @@ class MessageMatcher:
         other.learnt = phrases
         other.read = other.caching_reader()
         return other
+
+    def with_blanks(self, blanks: Blanks) -> "MessageMatcher":
+        """Returns a matcher for the same texts, whose blanks know other values."""
+        messages, others, prompts = self._texts
+        return MessageMatcher(messages, others, blanks, prompts).with_phrases(self.learnt)
 
     def caching_reader(self) -> Callable[[bytes], Reply]:
         """Returns a function that finds the messages in an output, with a cache of its own."""

@@ -2,6 +2,7 @@
 
 from grader.checks.model.model_run import ModelRun
 from grader.checks.model.records import WORDING
+from grader.checks.model.turn_readers import reader_for_turn
 from grader.judge.verdict import Verdict
 from grader.run.transcript import Ending
 from grader.text import count
@@ -42,7 +43,8 @@ def _silent_items_kept(run: ModelRun) -> set[str]:
             break
         for (position, move, step), output in zip(review.turns, review.game.outputs, strict=False):
             if all(one.kind == WORDING for one in step.mismatches):
-                unseen -= run.reviewer.reader.items_in(position, move, output)
+                reader = reader_for_turn(run.reviewer.reader, position, move, output)
+                unseen -= reader.items_in(position, move, output)
     return silent - unseen
 
 

@@ -18,6 +18,7 @@ from grader.checks.model.records import (
     Step,
 )
 from grader.checks.model.rules import keep
+from grader.checks.model.turn_readers import read_turn
 from grader.checks.model.turns import TurnReader
 from grader.errors import SpecError
 from grader.run.deferred import Deferred
@@ -186,7 +187,9 @@ class Reviewer:
             else:
                 prompts = outcome == "asks" and self._is_prompting(output, own_prompt)
                 exact_outcome = "prompts" if prompts else outcome
-                step = self.reader.read(position, move, output, exact_outcome, follows_printed)
+                step = read_turn(
+                    self.reader, position, move, output, exact_outcome, follows_printed
+                )
             keep(self._cache.steps, key, step)
         if not step.mismatches and step.next == written.next:
             self._layouts.learn(written, output, outcome, self.reader.matcher)
@@ -215,7 +218,7 @@ class Reviewer:
         position, move, stopped = turns[at]
         if any(not (line.match or line.is_prompt) for line in stopped.lines):
             return []
-        whole = self.reader.read(position, move, game.outputs[at], "either", follows_printed)
+        whole = read_turn(self.reader, position, move, game.outputs[at], "either", follows_printed)
         return [(at, one) for one in whole.mismatches if one.kind in ("value", "rule")]
 
     def _last_turn(self, game: Transcript) -> tuple[int, Outcome]:

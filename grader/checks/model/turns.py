@@ -46,6 +46,8 @@ class _Reading(NamedTuple):
     """False if the program chose a value that it did not print, and that the rest does not show."""
     right_lines: int | None = None
     """Set if only so many of the turn's lines can be judged."""
+    missed_ending: tuple[str, ...] = ()
+    """The suspects of an ending that the program plays past, whichever way any one `says` goes."""
 
 
 class TurnReader:
@@ -102,7 +104,7 @@ class TurnReader:
                 best = self._up_to_miscount(reading, miscount) or best
                 if followed:
                     best = _with_suspects_of(best, min(followed, key=_cost))
-        return self._step(_with_branch_left_out(best), output)
+        return self._step(_with_missed_ending(_with_branch_left_out(best)), output)
 
     def items_in(self, position: Position, move: str | None, output: bytes) -> set[str]:
         """Returns every item that a reply could have cost."""
@@ -143,7 +145,13 @@ class TurnReader:
 
         branches = range(len(best.turn.branches))
         flipped = [best.interpretation._replace(wrong_branch=branch) for branch in branches]
-        return min([best, *readings(flipped)], key=_cost)
+        by_branch = [best, *readings(flipped)]
+        goes_on = [any(one.kind == "goes on" for one in way.mismatches) for way in by_branch]
+        chosen = min(by_branch, key=_cost)
+        if sum(goes_on) <= len(branches):
+            return chosen
+        missed = _as_one_mistake(one for one in best.mismatches if one.kind not in _OF_VALUES)
+        return chosen._replace(missed_ending=missed.suspects)
 
     def _miscount(self, reading: _Reading) -> "Miscount | None":
         if not (self._drawing and reading.mismatches):
@@ -316,6 +324,17 @@ def _with_branch_left_out(reading: _Reading) -> _Reading:
             left_out = Mismatch(one.suspects[:1], "left out", one.message)
             return reading._replace(mismatches=[*reading.mismatches[:at], left_out])
     return reading
+
+
+def _with_missed_ending(reading: _Reading) -> _Reading:
+    """Lets a missed ending answer for a `says` that comes only once the game is over."""
+    if not (ending := reading.missed_ending):
+        return reading
+    mismatches = [
+        one._replace(suspects=(*one.suspects, *ending)) if one.kind == "left out" else one
+        for one in reading.mismatches
+    ]
+    return reading._replace(mismatches=mismatches)
 
 
 def _last_telling_mismatch(reading: _Reading) -> int | None:

@@ -41,6 +41,11 @@ class Outcome(NamedTuple):
     """Outcomes of one group differ only in their value."""
     value: str
 
+    @property
+    def blank(self) -> str:
+        """The message and the blank that hold the value of a `RESULT`."""
+        return self.group.partition(" {")[0]
+
 
 def drawn_in(step: Step) -> list[str]:
     """Returns the values of a turn's random draws."""

@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from grader.checks.model.loaded_model import LoadedModel
 from grader.checks.model.outcomes.aspects import Aspect, Outcome
-from grader.checks.model.outcomes.simulation import Drawn, SimulatedTurn, Simulation
+from grader.checks.model.outcomes.simulation import Drawn, SimulatedTurn, Simulation, probability_of
 from grader.checks.model.records import Moves, Position
 from grader.checks.model.stored import load_or_make
 from grader.text import listing, shorten
@@ -31,6 +31,8 @@ _LEAST_SIGHTINGS = 6
 _MARGIN_OF_A_COUNT = 3
 _VISITS_TO_TRUST_A_MOVE = 30
 _RAREST_TURN = 1e-6
+# Each hand of five cards is rarer than that, so a line counts as no rarer than this.
+_RAREST_LINE = 0.02
 # A group with more values than this is a quantity, such as a score, and not a list of cases.
 _LARGEST_GROUP = {
     Aspect.RESULT: 30,
@@ -39,7 +41,7 @@ _LARGEST_GROUP = {
     Aspect.CASE: 200,
     Aspect.NEXT_CASES: 60,
 }
-_LARGEST_TABLE_OF_PRIZES = 8
+_LARGEST_TABLE_OF_PRIZES, _LARGEST_TABLE_SOUGHT = 8, 16
 # An aspect's outcomes are all played, or else the likeliest few.
 _LARGEST_ASPECT, _LIKELIEST_OF_AN_ASPECT = 1600, 400
 _EXAMPLES_FOR_AN_AUTHOR, _LONGEST_EXAMPLE = 3, 160
@@ -61,6 +63,8 @@ class Target(Struct, frozen=True):
     route: Moves = ()
     probability: float = 0
     """At least this share of the games with the moves `route` show it. 0 if it is not required."""
+    is_prize: bool = False
+    """It shows a message or a prize that no required outcome does, so seeds are tried for a while."""
 
 
 class _Example(NamedTuple):
@@ -89,8 +93,8 @@ def remarks_on_rarity(loaded: LoadedModel) -> Iterator[str]:
         examples = listing([*dict.fromkeys(rare)][:_EXAMPLES_FOR_AN_AUTHOR])
         yield (
             f"{len(rare):,} of {len(targets):,} outcomes of the draws are played only by steering or "
-            f"by luck, such as {examples}. Seeds are searched for messages and prizes that come once "
-            f"in {_RAREST_MESSAGES:,} games at best, and for other values once in {_RAREST_VALUE}."
+            f"by luck, such as {examples}. For a rare message or prize, a few thousand seeds are "
+            "tried too. No item waits if one of these never comes."
         )
 
 
@@ -121,7 +125,8 @@ class _Planner:
                     self._require(outcome, probability, moves)
         for route in self._routes([one for one in wanted if one not in self._required]):
             self._count_on(route, set(wanted))
-        return tuple(map(self._target, outcomes))
+        prizes = self._rare_prizes(wanted)
+        return tuple(self._target(one, one in prizes) for one in outcomes)
 
     def _explore(self) -> None:
         """Plays until as many games have shown no new case as it took to find the last one."""
@@ -150,7 +155,7 @@ class _Planner:
         for at in range(length + 1):
             pick = lucky if at == lucky_turn else simulation.by_odds
             turn = simulation.turn(position, moves[-1] if moves else None, pick)
-            if turn is None or turn.probability < _RAREST_TURN:
+            if turn is None or _is_implausible(turn):
                 return
             for other in self._sweep(position, moves[-1] if moves else None, turn):
                 self._note(_after(probability, moves, drawn, other))
@@ -281,7 +286,29 @@ class _Planner:
         if probability > self._required.get(outcome, (0, ()))[0]:
             self._required[outcome] = probability, route
 
-    def _target(self, outcome: Outcome) -> Target:
+    def _rare_prizes(self, outcomes: Sequence[Outcome]) -> set[Outcome]:
+        """Returns those that fixed moves can give, and that show what no required outcome does."""
+
+        def shown(outcome: Outcome) -> set[str]:
+            if outcome.aspect is Aspect.RESULT:
+                return {f"{outcome.blank} {outcome.value}"}
+            return set(self._examples[outcome].turn.step.kind)
+
+        results = [one for one in outcomes if one.aspect in (Aspect.MESSAGES, Aspect.RESULT)]
+        required = {text for one in results if one in self._required for text in shown(one)}
+        values = {(one.blank, one.value) for one in self._examples if one.aspect is Aspect.RESULT}
+        prizes, sizes = set(), Counter(blank for blank, _ in values)
+        for outcome in results:
+            probability, moves, _, _ = self._examples[outcome]
+            is_fixed = probability and len(moves) <= _SHORT_GAME and self._safe_part(moves) == moves
+            is_few = (
+                outcome.aspect is Aspect.MESSAGES or sizes[outcome.blank] <= _LARGEST_TABLE_SOUGHT
+            )
+            if is_fixed and is_few and shown(outcome) - required:
+                prizes.add(outcome)
+        return prizes
+
+    def _target(self, outcome: Outcome, is_prize: bool) -> Target:
         _, moves, drawn, turn = self._examples[outcome]
         probability, route = self._required.get(outcome, (0, ()))
         lines = self._rules.text([line for line in turn.step.lines if line.choices or line.seen])
@@ -289,7 +316,17 @@ class _Planner:
         safe = len(self._safe_part(moves))
         # A program may sort a list, and so never reach the cases of the other orders.
         items = () if self._draws_lists and outcome.aspect >= Aspect.CASE else turn.items
-        return Target(outcome, moves, drawn, safe, f'"{example}"', items, route, probability)
+        return Target(
+            outcome, moves, drawn, safe, f'"{example}"', items, route, probability, is_prize
+        )
+
+
+def _is_implausible(turn: SimulatedTurn) -> bool:
+    """Says whether a turn goes on drawing for longer than real ones do."""
+    if turn.probability >= _RAREST_TURN:
+        return False
+    lines = (max(probability_of(line.choices), _RAREST_LINE) for line in turn.step.lines)
+    return math.prod(lines) < _RAREST_TURN
 
 
 def _after(

@@ -29,6 +29,7 @@ _FIRST_RUN = 1 << 20
 # A right program misses an outcome in 24 times its mean wait once in 26 thousand million.
 _PATIENCE = 24
 _RUNS_AFTER_A_MISTAKE = 2000
+_RUNS_FOR_PRIZES = 4000
 
 
 class OutcomeSearch:
@@ -59,6 +60,7 @@ class OutcomeSearch:
         if self._missing and (steering := self._learn_to_steer()):
             self._steer(steering)
         self._try_seeds()
+        self._try_seeds_for_prizes()
 
     def describe(self) -> str:
         """Returns how many outcomes were played, with one that was not."""
@@ -166,8 +168,7 @@ class OutcomeSearch:
 
         while required := [one for one in self.missing if one.probability and not is_overdue(one)]:
             target = max(required, key=lambda one: one.probability)
-            has_erred = self._hides_draws or any(one.kind != WORDING for one in self._mismatches)
-            if has_erred and runs[()] >= _RUNS_AFTER_A_MISTAKE:
+            if self._has_erred and runs[()] >= _RUNS_AFTER_A_MISTAKE:
                 return
             if any(one.items and is_overdue(one) for one in self.missing):
                 return
@@ -179,6 +180,19 @@ class OutcomeSearch:
                 return
             for length in range(len(route) + 1):
                 runs[route[:length]] += _BATCH
+
+    def _try_seeds_for_prizes(self) -> None:
+        """Plays some games for prizes whose odds are not known, so that their absence proves nothing."""
+        for runs in range(0, _RUNS_FOR_PRIZES, _BATCH):
+            routes = itertools.cycle(one.moves for one in self.missing if one.is_prize)
+            if self._hides_draws or (self._has_erred and runs >= _RUNS_AFTER_A_MISTAKE):
+                return
+            if not self._play([self._game(route) for route in itertools.islice(routes, _BATCH)]):
+                return
+
+    @property
+    def _has_erred(self) -> bool:
+        return self._hides_draws or any(one.kind != WORDING for one in self._mismatches)
 
     def _game(self, moves: Moves, script: tuple[int, ...] = ()) -> Game:
         return Game(moves, Chance(ordinary(self._seed, next(self._runs)).seed, script))

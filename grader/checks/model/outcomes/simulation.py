@@ -3,11 +3,11 @@
 import contextlib
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from grader.checks.model.outcomes.aspects import Outcome, case_outcomes, shown_outcomes, text_of
-from grader.checks.model.records import Position, Step
+from grader.checks.model.records import Choice, Position, Step
 from grader.checks.model.rules import ModelRules
 from grader.checks.model.turn_recorder import TurnRecorder, UnknownSecret
 from grader.randomness.kinds import OneOf
@@ -62,9 +62,17 @@ class Simulation:
         return self.random.choice(odds.values)
 
     def alike(self, odds: OneOf, earlier: Sequence[Any]) -> Any:
-        """Mostly picks a value again, since that is what rare rules tend to be about."""
+        """Mostly picks a value again, since that is what rare rules tend to be about.
+
+        If it cannot come twice, one that begins or ends like the earlier ones takes its place.
+        """
         if earlier and earlier[-1] in odds.values and self.random.random() < _SHARE_OF_REPEATS:
             return earlier[-1]
+        if earlier and earlier[-1] not in odds.values and self.random.random() < _SHARE_OF_REPEATS:
+            shared = _ends_of(earlier[0]) & _ends_of(earlier[-1])
+            kinds = [[one for one in odds.values if end in _ends_of(one)] for end in sorted(shared)]
+            if kinds := [kind for kind in kinds if kind]:
+                return self.random.choice(self.random.choice(kinds))
         return self.evenly(odds, earlier)
 
     def first(self, value: Any) -> Picker:
@@ -155,10 +163,22 @@ class Simulation:
         return SimulatedTurn(
             step,
             tuple(Drawn.of(one.odds, one.value) for one in draws),
-            math.prod(_probability(one.odds, one.value) for one in draws),
+            probability_of(draws),
             tuple(dict.fromkeys(outcomes)),
             tuple(dict.fromkeys(filter(None, turn.named_items()))),
         )
+
+
+def _ends_of(value: Any) -> set[tuple[int, str]]:
+    """Returns a value's first and last word, or character, each with its index."""
+    text = text_of(value)
+    parts = text.split() if " " in text.strip() else text
+    return {(end, parts[end]) for end in (0, -1) if parts}
+
+
+def probability_of(choices: Iterable[Choice]) -> float:
+    """Returns the probability that the draws among these choices come as they did."""
+    return math.prod(_probability(one.odds, one.value) for one in choices if one.odds.item)
 
 
 def _probability(odds: OneOf, value: Any) -> float:
