@@ -59,7 +59,7 @@ C = [
     Example("whole-abs", 'double x = -2.5;\nx = abs(x); HERE\nprintf("%.1f\\n", x);', "2.5", "gives 2, not 2.5"),
     Example("fraction-stored", 'double x = 1.25;\nint n = x * 2; HERE\nprintf("%.1f\\n", 1.0 * n);', "2.5", "is 2.5"),
     Example("place-never-set", "int a[9], n = 0, i;\nfor (i = 0; i < 3; i++) a[i] = i;\nfor (i = 0; i <= 3; i++)\nn += a[i]; HERE" + SHOW, "3", "only places 0 to 2"),
-    Example("no-branch-sets", "int a = 1, b = 1, n;\nif (a < b) n = a; HERE\nif (b < a) n = b;" + SHOW, "1", "no test leads there"),
+    Example("no-branch-sets", "int a = 1, b = 1, n;\nif (a < b) n = a; HERE\nif (b < a) n = b;" + SHOW, "1", "no condition leads there"),
     Example("ends-without-return", "int n = sign(0);" + SHOW, "77", "`sign`", before="int sign(int k) {\nif (k > 0) return 1; HERE\n}"),
     Example("overflow", "char c = 'z';\nc = c + 13; HERE\nint n = c;" + SHOW, "135", "`c` becomes -121"),
     Example("overflow", 'int n = 100000;\nlong big = n * n; HERE\nprintf("%ld\\n", big);', "10000000000", "at most 2147483647"),

@@ -21,20 +21,12 @@ def hints_for(subject: Subject, edits: Sequence[Edit], shows_edit: bool) -> Iter
             f"Changes here and on {listing(others)} are" if others else "A change on this line is"
         )
         if edit.kind in MOVES:
-            text = f"{start if edits[1:] else 'A move is'} enough to fix this: {_move(edit)}."
+            text = f"{start if edits[1:] else 'A move is'} enough to pass this test: {_move(edit)}."
         else:
-            text = f"{start} enough to fix this: {KINDS[edit.kind]}."
+            text = f"{start} enough to pass this test: {KINDS[edit.kind]}."
         if more := _shown(edit) if shows_edit else _piece(edit):
             text += f" {more}"
         yield Place(subject.shown_name(edit.source.name), line, text, f"{EDIT}{edit.kind}")
-
-
-def line_hint(subject: Subject, edit: Edit) -> Place:
-    """Returns the hint for an edit that may pass by chance, on the only line where any does."""
-    text = (
-        "Look here first: it is the only line where we found a small change that passes this test."
-    )
-    return Place(subject.shown_name(edit.source.name), _lines(edit)[0], text, f"{EDIT}line")
 
 
 def _move(edit: Edit) -> str:

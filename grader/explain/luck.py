@@ -10,7 +10,7 @@ from collections.abc import Collection
 
 from grader.explain.causes.naming import Named
 from grader.explain.causes.table import WHATEVER_THE_BOUNDS
-from grader.explain.edits.kinds import FIT_ANY_ANSWER
+from grader.explain.edits.kinds import FIT_ANY_ANSWER, OF_TEXT
 from grader.explain.edits.ranking import Candidate
 from grader.explain.further_tests import Agreement
 from grader.explain.history.outline import outline_of
@@ -30,16 +30,17 @@ class Standing(enum.Enum):
     SOUND = enum.auto()
     INCOMPLETE = enum.auto()
     """It mends a mistake, but the reference shows that more is wrong. Another may do better."""
-    DOUBTFUL = enum.auto()
-    """Too little speaks for it."""
-    FALSE = enum.auto()
+    REFUSED = enum.auto()
+    """The evidence is against it, or too little speaks for it."""
 
 
 def standing_of(trial: Trial, agreement: Agreement | None) -> Standing:
-    if _rewords_right_text(trial) or (agreement and _is_refuted(trial, agreement)):
-        return Standing.FALSE
+    if _spoils_right_tests(trial) or (agreement and _is_refuted(trial, agreement)):
+        return Standing.REFUSED
+    if agreement is None and _needs_a_reference(trial):
+        return Standing.REFUSED
     if _answers_mended(trial, agreement) < _answers_needed(trial):
-        return Standing.DOUBTFUL
+        return Standing.REFUSED
     is_whole = agreement is None or not agreement.wrong or trial.others
     return Standing.SOUND if is_whole else Standing.INCOMPLETE
 
@@ -58,8 +59,20 @@ def works_around(subject: Subject, candidate: Candidate, causes: Collection[Name
     return kind == "order" and any(one.cause.id == "swapped-back" for one in named)
 
 
-def _rewords_right_text(trial: Trial) -> bool:
-    """Says whether an edit adds words to a text that right tests print. A loose test may let that pass."""
+def _needs_a_reference(trial: Trial) -> bool:
+    """Says whether a rare edit leaves tests wrong. Only further input tells that from luck."""
+    return bool(trial.others) and not all(
+        _is_common(edit) or edit.kind in OF_TEXT for edit in trial.edits
+    )
+
+
+def _spoils_right_tests(trial: Trial) -> bool:
+    """Says whether an edit changes what right tests work out, or adds words to what they print.
+
+    A loose test may let that pass.
+    """
+    if not any(edit.kind in OF_TEXT for edit in trial.edits):
+        return trial.changes_right_output
     texts = (
         (edit.source.text[start:end].strip("\"'"), new)
         for edit in trial.edits
@@ -90,7 +103,7 @@ def _answers_needed(trial: Trial) -> float:
         if _is_common(edit):
             needed += 1
         else:
-            needed += 2.5 if edit.kind in FIT_ANY_ANSWER else 2
+            needed += 3.5 if edit.kind in FIT_ANY_ANSWER else 2
             needed += 0.5 * (number > _LATE_IN_THE_SEARCH)
     return needed
 

@@ -10,7 +10,7 @@ from grader.explain.causes.naming import Named
 from grader.explain.edits.kinds import OF_TEXT
 from grader.explain.edits.ranking import ranked_edits
 from grader.explain.further_tests import FurtherTests
-from grader.explain.hints import hints_for, line_hint
+from grader.explain.hints import hints_for
 from grader.explain.luck import Standing, standing_of, works_around
 from grader.explain.probed import ProbedProgram, Subject, Test
 from grader.explain.proof import Prover, checks_passed
@@ -19,7 +19,6 @@ from grader.explain.search_record import SearchRecord
 from grader.explain.tracing import Traced
 from grader.judge.retries import GradingPass
 from grader.results.findings import Place
-from grader.source.tree import line_of
 
 _MAX_FALSE_PROOFS = 3
 _MAX_WEIGHED = 12
@@ -44,6 +43,7 @@ def proved_repairs(
     right = attempt.examination.findings.keys() - attempt.lost
     ranked, left, false_proofs = ranked_edits(subject, traces), set(checks), 0
     candidates = [one for one in ranked if not works_around(subject, one, causes)]
+    shows_edit = subject.build.spec.hints == "edit"
     games = (reviewed.game.game for reviewed, _ in attempt.evidence.reviews)
     with (
         ProbedProgram(subject, [one.edit for one in candidates], records=False) as program,
@@ -53,12 +53,13 @@ def proved_repairs(
         for check in checks:
             if check not in left or (lead := search.lead_of(check)) is None:
                 continue
-            for trial, is_sure in _best_first(search, further, check, lead):
+            for trial in _best_first(search, further, check, lead):
                 mended = [test.played.game for test in trial.mended]
                 passed = checks_passed(subject, attempt, trial.edits, mended, prover)
                 if passed >= {check, *right}:
                     for fixed in (one for one in checks if one in passed & left):
-                        yield [fixed], _hints(subject, search, trial, fixed, is_sure)
+                        edits = search.needed_for(trial, fixed)
+                        yield [fixed], list(hints_for(subject, edits, shows_edit))
                     left -= passed
                     search.accept(trial)
                     break
@@ -69,10 +70,8 @@ def proved_repairs(
                 search.give_up(check, lead)
 
 
-def _best_first(
-    search: Search, further: FurtherTests, check: str, lead: Test
-) -> Iterator[tuple[Trial, bool]]:
-    """Yields the repairs that are worth proving, each with whether more than its line is sure."""
+def _best_first(search: Search, further: FurtherTests, check: str, lead: Test) -> Iterator[Trial]:
+    """Yields the repairs that are worth proving."""
     weighed: dict[Standing, list[Trial]] = {one: [] for one in Standing}
     for trials in search.singles(check, lead), search.pairs(check, lead):
         for trial in trials:
@@ -82,28 +81,9 @@ def _best_first(
                 agreement = further.agreement(trial.numbers, lead.played.game, wrong, search.steps)
             weighed[standing := standing_of(trial, agreement)].append(trial)
             if standing is Standing.SOUND:
-                yield trial, True
+                yield trial
             if sum(map(len, weighed.values())) >= _MAX_WEIGHED:
                 break
         if incomplete := weighed[Standing.INCOMPLETE]:
-            yield incomplete[0], True
+            yield incomplete[0]
             return
-        if doubtful := weighed[Standing.DOUBTFUL]:
-            # Edits on unlike lines cannot all be right, and nothing tells which is.
-            places = {(e.source, line_of(e.node)) for trial in doubtful for e in trial.edits}
-            # A 1 that is added would do as well wherever the value is used.
-            kind = doubtful[0].edits[0].kind
-            # A text that serves one test and not the next may just spell that test's answer out.
-            says_where = kind != "bound" and not (kind in OF_TEXT and doubtful[0].others)
-            if len(places) == 1 and says_where and not weighed[Standing.FALSE]:
-                yield doubtful[0], False
-            return
-
-
-def _hints(
-    subject: Subject, search: Search, trial: Trial, check: str, is_sure: bool
-) -> list[Place]:
-    if not is_sure:
-        return [line_hint(subject, trial.edits[0])]
-    shows_edit = subject.build.spec.hints == "edit"
-    return list(hints_for(subject, search.needed_for(trial, check), shows_edit))

@@ -44,6 +44,8 @@ class Trial(NamedTuple):
     """Those that still fail for another mistake."""
     kept: int
     """How many right tests run an edited statement, and stay right."""
+    changes_right_output: bool
+    """A right test prints something else now, though no model leaves it a choice."""
     breaks: bool
 
 
@@ -71,6 +73,7 @@ class Search:
     ) -> None:
         self._program, self._tests, self._record = program, list(traces), record
         self._other = OtherMistakes(subject, traces)
+        self._has_rules = bool(subject.build.spec.code)
         self._candidates = {number: candidates[number - 1] for number in program.edits}
         self._games_left = subject.syntax.max_edited_games
         self.steps = _steps_allowed(traces, subject.syntax.max_steps)
@@ -167,7 +170,7 @@ class Search:
         """Plays the tests until one breaks; or with `stops_early`, until one stays wrong."""
         candidates = [self._candidates[number] for number in edits]
         mended, wrong, left = {lead: self._played[lead, edits]}, list[Test](), list[Test]()
-        breaks, kept = False, 0
+        breaks, kept, changes_right_output = False, 0, False
         tests = [lead, *(one for one in self._tests if one is not lead)]
         for batch in tests[:2], tests[2:5], tests[5:]:
             for test, played in zip(batch, self._play([(t, edits) for t in batch]), strict=True):
@@ -178,6 +181,8 @@ class Search:
                     self._tests.sort(key=lambda one: one is not test)
                     continue
                 kept += not test.wrong and self._runs(test, edits)
+                if not (test.wrong or self._has_rules) and played.outputs != test.played.outputs:
+                    changes_right_output = True
                 if now < test.wrong.keys() and now.isdisjoint({check, ""} & test.wrong.keys()):
                     mended[test] = played
                 if now:
@@ -186,7 +191,8 @@ class Search:
             if breaks or (stops_early and left):
                 break
         others = [one for one in wrong if one not in left]
-        return Trial(edits, [one.edit for one in candidates], mended, left, others, kept, breaks)
+        made = [one.edit for one in candidates]
+        return Trial(edits, made, mended, left, others, kept, changes_right_output, breaks)
 
     def _fails_otherwise(
         self, test: Test, edits: Edits, check: str, mended: Mapping[Test, Transcript]

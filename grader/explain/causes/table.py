@@ -309,7 +309,7 @@ MISTAKES = (
         "no-branch-sets",
         unset.no_branch_sets,
         Trait.UNCHECKED,
-        "The tests leave out a case, in which the variable gets no value.",
+        "The conditions leave out a case, in which the variable gets no value.",
         leaves_unset=True,
         is_undefined=True,
     ),

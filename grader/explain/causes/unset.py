@@ -18,6 +18,7 @@ from grader.explain.causes.shapes import (
 from grader.source.tree import (
     BRANCHES,
     SUBSCRIPTS,
+    above,
     around,
     children,
     line_of,
@@ -68,10 +69,14 @@ def no_branch_sets(run: Evidence) -> Iterator[Found]:
             tests = [around(one, BRANCHES) for one in stores]
             # A flag that is only ever raised does want a starting value.
             is_chosen = len({text_of(children(one)[-1]) for one in stores}) > 1
+            ran = {one.node for one in run.statements if one.node.type in BRANCHES}
+            # If a loop never went round, no condition in it is to blame.
+            if not any(one in ran for store in stores for one in above(store)):
+                continue
             if is_chosen and all(one and one.end_byte <= read.start_byte for one in tests):
                 lines = [str(one) for one in sorted(set(map(line_of, stores)))]
                 where = f"{'lines' if lines[1:] else 'line'} {listing(lines)}"
                 text = (
                     f"Line {at.statement.line} uses `{variable.name}`, which is set only on {where}"
                 )
-                yield Found(at, f"{text}. On this input, no test leads there.", tests[0])
+                yield Found(at, f"{text}. On this input, no condition leads there.", tests[0])
