@@ -1,7 +1,7 @@
 """A hand that is shown too often, too seldom or too fully is one mistake."""
 
 import pytest
-from support import write
+from support import grade, not_passed, slow_case, write
 
 from grader.checks.loading import load_spec
 from grader.checks.model.loaded_model import load_model
@@ -45,17 +45,42 @@ class Cards(Model):
             shown = screen.say("bank", item="hand", cards=[*shown["cards"], CARD], total=total)
         return screen.end(item="bank")
 """
-RIGHT = (
-    "Bank: 2 ?\nMine: 3\nMore? <y>Mine: 3 K\nMore? <n>"
-    "Bank: 2 3 (5)\nIt takes one.\nBank: 2 3 2 (7)\n"
-)
+BANKS_TURN = "Bank: 2 3 (5)\nIt takes one.\nBank: 2 3 2 (7)\n"
+RIGHT = f"Bank: 2 ?\nMine: 3\nMore? <y>Mine: 3 K\nMore? <n>{BANKS_TURN}"
+PROGRAM = r"""#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+int card(void) { return "23K"[rand() % 3]; }
+int main(void) {
+    char mine[20] = "", bank[20] = "", move = 'y';
+    srand(time(0));
+    int up = card(), total = up == 'K' ? 5 : up - '0';
+    for (int n = 0; move == 'y'; n += 2) {
+        printf("Bank: %c ?\n", SHOWN);
+        sprintf(mine + n, " %c", card());
+        printf("Mine:%s\nMore? ", mine);
+        if (scanf(" %c", &move) != 1) return 0;
+    }
+    for (int n = 0; total < 6; n += 2) {
+        if (n) puts("It takes one.");
+        sprintf(bank + n, " %c", card());
+        total += bank[n + 1] == 'K' ? 5 : bank[n + 1] - '0';
+        printf("Bank: %c%s (%d)\n", up, bank, total);
+    }
+}
+"""
 
 
 @pytest.fixture(scope="module")
-def loaded(tmp_path_factory):
+def spec(tmp_path_factory):
     folder = tmp_path_factory.mktemp("game")
     write(folder / "model.py", MODEL)
-    return load_model(load_spec(write(folder / "spec.yaml", SPEC)))
+    return write(folder / "spec.yaml", SPEC)
+
+
+@pytest.fixture(scope="module")
+def loaded(spec):
+    return load_model(load_spec(spec))
 
 
 def losses(loaded, text):
@@ -74,6 +99,15 @@ def losses(loaded, text):
         ("2 ?", "2 K", "hidden"),
         ("2 ?", "2, K", "hidden wording"),
         ("2 ?", "2", "wording"),
+        ("2 ?\n", "2 ?\nBank: 2 3 (5)\n", "hidden"),
+        ("<n>", "<n>Mine: 3 K\n", "wording"),
+        ("<y>", "<y>Bank: 2 ?\nMine: 3\n", "wording"),
+        ("(7)\n", "(7)\nMine: 3 K\nBank: 2 3 2 (7)\n", "wording"),
+        ("<n>Bank: 2 3 (5)", "<n>Mine: 3 K\nBank: 2 3 (4)", "hand wording"),
+        (BANKS_TURN, "Mine: 3\nBank: 2 K (7)\n", "hand"),
+        (BANKS_TURN, "Mine: 3 K 2\nBank: 2 K (7)\n", "hand"),
+        ("Mine: 3 K\n", "Mine: 3 K\nMine: 3\n", "hand"),
+        ("Mine: 3 K", "Mine: 3", "hand"),
         ("Bank: 2 3 (5)\n", "", "hand"),
         ("2 3 (5)\nIt takes one.\nBank: ", "", "hand"),
     ],
@@ -84,5 +118,12 @@ def test_a_wrong_hand_costs_one_item(old, new, lost, loaded):
 
 
 def test_the_rest_of_a_turn_is_judged_after_a_hand_that_is_left_out(loaded):
-    opening = RIGHT.partition("Bank: 2 3")[0]
-    assert "bank" in losses(loaded, f"{opening}It takes one.\nBank: 2 K 2 (9)\n")
+    assert "bank" in losses(loaded, RIGHT.replace(BANKS_TURN, "It takes one.\nBank: 2 K 2 (9)\n"))
+
+
+@pytest.mark.parametrize(
+    ("shown", "lost"), [("n ? card() : up", "hidden"), slow_case("up", "wording")]
+)
+def test_a_draw_too_many_costs_no_wording_when_it_comes_out_the_same(shown, lost, spec):
+    student = grade(spec, PROGRAM.replace("SHOWN", shown), "a.c")
+    assert not_passed(student) == {lost: "fail"}

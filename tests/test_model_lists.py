@@ -316,7 +316,7 @@ SAMPLE_RUN = """games:
     [
         ("draw", "% 4", "% 5", "of the list can only be A, 7, 10 or K"),
         ("", "", "", ""),
-        ("hand", "i = 0; i < size; i++) printf", "i = size > 2; i < size; i++) printf", '? (total'),
+        ("hand", "i = 0; i < size; i++) printf", "i = size > 2; i < size; i++) printf", '<new value> (total <total>)'),
         ("total", "total += ", "total = total / 20 + total + ", "should print"),
         ("wording", '" %s"', '" %s,"', "not worded"),
         ("wording", '"Hand:"', '"You now hold"', "not worded"),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from grader.checks.model.blame import Blame
 from grader.checks.model.model_run import ModelRun
 from grader.checks.model.own_words import OwnMessages, Reworded
-from grader.checks.model.records import WORDING, Mismatch, Step
+from grader.checks.model.records import SHOWN_AGAIN, WORDING, Mismatch, Step
 from grader.checks.model.review import Review
 from grader.judge.faults import Fault, kind_of
 from grader.run.transcript import Ending, Transcript
@@ -58,6 +58,8 @@ class Charges:
                 continue
             if any(one.excuses(review.secret, mismatch) for one in self._run.layouts):
                 continue
+            if mismatch.summary == SHOWN_AGAIN and mismatch.message in self._drawn_unduly:
+                continue  # A draw too many comes out the same now and then.
             if mismatch.kind == WORDING:
                 charged = [(item, mismatch) for item in self._items_for_wording(step)]
             else:
@@ -65,6 +67,12 @@ class Charges:
             for item, one in charged:
                 kind = f"{one.kind} {one.message} {one.blank} {one.summary}"
                 yield Charge(Fault(item, kind, turn), one)
+
+    @functools.cached_property
+    def _drawn_unduly(self) -> set[str]:
+        """The messages that some game prints with new values where they are not due."""
+        mismatches = (one for review in self._reviews for _, one in review.mismatches)
+        return {one.message for one in mismatches if one.kind == "undue"}
 
     def _items_for_wording(self, step: Step) -> list[str]:
         if self._spec.free_wording:

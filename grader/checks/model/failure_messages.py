@@ -5,8 +5,17 @@ from typing import Any
 
 from grader.checks.model.blank_values import is_choice, places_of
 from grader.checks.model.list_checker import is_as_due
+from grader.checks.model.message_matcher import Reply
 from grader.checks.model.model import Wrong
-from grader.checks.model.records import WORDING, Choice, DueMessage, Mismatch, Step, allowed_values
+from grader.checks.model.records import (
+    SHOWN_AGAIN,
+    WORDING,
+    Choice,
+    DueMessage,
+    Mismatch,
+    Step,
+    allowed_values,
+)
 from grader.checks.model.review import Review, Reviewer
 from grader.checks.model.turn_readers import reader_for_turn
 from grader.checks.model.variants import Variants
@@ -57,7 +66,8 @@ class FailureMessages:
         position, move, step = review.turns[fault.turn]
         output = review.game.outputs[fault.turn]
         reader = reader_for_turn(self._reader, position, move, output)
-        reply, right = reader.matcher.read(output), reader.as_due(position, move, output)
+        reply = reader.matcher.read(output)
+        right = reader.as_due(position, move, output, _places_shown_again(step, reply))
         due = {blank: value for line in right.lines for blank, value in line.due.items()}
         printed: dict[str, Any] = {}
         # The matches that the rules took come last, so that their values count.
@@ -143,10 +153,10 @@ class FailureMessages:
             where = f"value {stray.place + 1} of the list"
             return f'the program prints "{printed}", but {where} can only be {allowed}.'
         if type(due) is tuple and any(map(is_choice, places_of(due))):
-            outline = tuple("?" if is_choice(one) else one for one in places_of(due))
-            others = {name: "…" for name, one in line.given.items() if callable(one)}
+            outline = tuple("<new value>" if is_choice(one) else one for one in places_of(due))
+            others = {name: f"<{name}>" for name, one in line.given.items() if callable(one)}
             right = message.outline(line.shown | others | {blank: outline})
-            return f'the program should print "{right}", with a new value for "?", not "{printed}".'
+            return f'the program prints "{printed}", but the line should have the form "{right}".'
         right = message.text(line.shown | {blank: due}, True)
         return f'the program should print "{right}", not "{printed}".'
 
@@ -160,6 +170,13 @@ class FailureMessages:
                     text = self._rules.text([line]).strip()
                     return f' This happens only after a reply like "{text}" (move {at}).'
         return ""
+
+
+def _places_shown_again(step: Step, reply: Reply) -> list[int]:
+    """Returns where a reply has a list that was taken as extra text."""
+    names = {one.message for one in step.mismatches if one.summary == SHOWN_AGAIN}
+    used = {line.match.start for line in step.lines if line.match}
+    return [one.start for one in reply.matches if one.name in names and one.start not in used]
 
 
 def _is_wrong(line: DueMessage, blank: str) -> bool:

@@ -4,6 +4,7 @@ Most replies are just what the model writes, and cost one comparison. Any other 
 `TurnReader`. Both turns and whole games are cached, since most of a class prints the same.
 """
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -129,6 +130,7 @@ class Reviewer:
         last, last_outcome = self._last_turn(game)
         replies = zip((None, *game.game.moves), game.outputs[: last + 1], strict=False)
         own_prompt = _own_prompt(game) if game.outputs else b""
+        steps: list[Step] = []
         for at, (move, output) in enumerate(replies):
             outcome = last_outcome if at == last else "asks"
             try:
@@ -141,9 +143,13 @@ class Reviewer:
                     or self._layouts.fit(step, output, outcome)
                 ):
                     due = ReviewedTurn(position, move, step)
-                    step = self._read_turn(
-                        due, output, outcome, own_prompt, follows_printed, before_turn
+                    history = before_turn(output) if before_turn else None
+                    read = functools.partial(
+                        self._read_turn, due, output, outcome, own_prompt, follows_printed, history
                     )
+                    step = read(())
+                    if self._has_lists and any(one.kind != WORDING for one in step.mismatches):
+                        step = self._without_repeats([*steps, step], game, read)
             except SpecError:
                 # A wrong value may lead where the rules were never meant to go.
                 if has_gone_wrong:
@@ -155,6 +161,7 @@ class Reviewer:
             if step.next is None:
                 return
             position = step.next
+            steps.append(step)
             if step.mismatches:
                 has_gone_wrong = True
 
@@ -173,14 +180,14 @@ class Reviewer:
         outcome: Outcome,
         own_prompt: bytes,
         follows_printed: bool,
-        before_turn: BeforeTurn | None,
+        history: object,
+        extra: tuple[int, ...],
     ) -> Step:
-        """Reads a reply that is not as the model writes it."""
+        """Reads a reply that is not as the model writes it. `TurnReader.read` describes `extra`."""
         position, move, written = due
-        history = before_turn(output) if before_turn else None
-        key = position, move, output, outcome, own_prompt, follows_printed, history
+        key = position, move, output, outcome, own_prompt, follows_printed, history, extra
         if (step := self._cache.steps.get(key)) is None:
-            if before_turn:
+            if written is _UNWRITTEN:
                 written = self.reader.rules.write_afresh(position, move)
             if _is_as_written(written, output, outcome):
                 step = written
@@ -188,12 +195,26 @@ class Reviewer:
                 prompts = outcome == "asks" and self._is_prompting(output, own_prompt)
                 exact_outcome = "prompts" if prompts else outcome
                 step = read_turn(
-                    self.reader, position, move, output, exact_outcome, follows_printed
+                    self.reader, position, move, output, exact_outcome, follows_printed, extra
                 )
             keep(self._cache.steps, key, step)
         if not step.mismatches and step.next == written.next:
             self._layouts.learn(written, output, outcome, self.reader.matcher)
         return step
+
+    @property
+    def _has_lists(self) -> bool:
+        return any(blank.is_list for blank in self.reader.matcher.blanks.values())
+
+    def _without_repeats(
+        self, steps: Sequence[Step], game: Transcript, read: Callable[[tuple[int, ...]], Step]
+    ) -> Step:
+        """Returns the last of a game's steps so far, with any list that it shows again set aside."""
+        from grader.checks.model.repeats import without_repeats
+
+        replies = map(self.reader.matcher.read, game.outputs)
+        *earlier, (step, reply) = zip(steps, replies, strict=False)
+        return without_repeats(step, reply, earlier, read)
 
     def _prompts_missing_with_a_board(
         self, turns: Sequence[ReviewedTurn], mismatches: Sequence[tuple[int, Mismatch]]

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+from collections.abc import Collection
 
 from grader.checks.model.list_blanks import blank_for
 from grader.checks.model.rare_values import RareValue, unreadable_values
@@ -17,11 +18,12 @@ def read_turn(
     output: bytes,
     outcome: Outcome,
     follows_printed: bool,
+    extra: Collection[int] = (),
 ) -> Step:
     """Does what `reader.read` does, and reads again if the fault may be the reader's own."""
-    step = reader.read(position, move, output, outcome, follows_printed)
+    step = reader.read(position, move, output, outcome, follows_printed, extra)
     if step.mismatches and (wider := _reader_for_step(reader, step)):
-        return read_turn(wider, position, move, output, outcome, follows_printed)
+        return read_turn(wider, position, move, output, outcome, follows_printed, extra)
     return step
 
 

@@ -9,7 +9,7 @@ did. The one with the fewest mismatches is taken.
 
 import contextlib
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.checks.model.analysis import ModelAnalysis
@@ -69,9 +69,13 @@ class TurnReader:
         output: bytes,
         outcome: Outcome,
         follows_printed: bool,
+        extra: Collection[int] = (),
     ) -> Step:
-        """Returns the turn as the program played it, with its mismatches."""
-        plain = self._interpret(output, follows_printed)
+        """Returns the turn as the program played it, with its mismatches.
+
+        The messages that start at the places in `extra` are taken as extra text.
+        """
+        plain = self._interpret(output, follows_printed, extra)
         try:
             turn = self.rules.run(position, move, plain)
         except UnknownSecret as unknown:
@@ -80,7 +84,7 @@ class TurnReader:
             if not follows_printed:
                 raise
             # The model cannot go on from a value that the program printed.
-            return self.read(position, move, output, outcome, False)
+            return self.read(position, move, output, outcome, False, extra)
         if outcome == "stops":
             return _stopped_step(turn)
         if turn.is_cut_short:
@@ -110,18 +114,32 @@ class TurnReader:
         """Returns every item that a reply could have cost."""
         return set(self.rules.run(position, move, self._interpret(output, True)).named_items())
 
-    def as_due(self, position: Position, move: str | None, output: bytes) -> Step:
+    def as_due(
+        self, position: Position, move: str | None, output: bytes, extra: Collection[int] = ()
+    ) -> Step:
         """Returns the right turn, with the program's own choices where they are allowed."""
-        corrected = self._interpret(output, False)._replace(corrects_choice=True)
+        corrected = self._interpret(output, False, extra)._replace(corrects_choice=True)
+        choices = list(range(_MAX_CHOICES_TRIED))
+        if self._drawing:
+            from grader.checks.model.draw_counts import choice_shown_elsewhere
+
+            shown = choice_shown_elsewhere(self.rules.run(position, move, corrected), self._drawing)
+            if shown is not None:
+                choices.insert(0, shown)
         turns = (
             self.rules.run(position, move, corrected._replace(assumed_choice=choice))
-            for choice in range(_MAX_CHOICES_TRIED)
+            for choice in choices
         )
         best = min(turns, key=lambda turn: sum(one.kind == "rule" for one in turn.mismatches))
         return Step([_with_right_values(line) for line in best.lines])
 
-    def _interpret(self, output: bytes, follows_printed: bool) -> Interpretation:
+    def _interpret(
+        self, output: bytes, follows_printed: bool, extra: Collection[int] = ()
+    ) -> Interpretation:
         reply, optional = self.matcher.read(output), self.rules.model.optional_blanks
+        if extra:
+            kept = (one for one in reply.matches if one.start not in extra)
+            reply = reply._replace(matches=tuple(kept))
         return Interpretation(reply, self.matcher.blanks, optional, follows_printed)
 
     def _best_reading(
@@ -248,9 +266,27 @@ class TurnReader:
             # Playing on after a refusal or an ending is that branch's mistake.
             taken = [branch.item for branch in turn.branches if branch.is_due]
             if name in analysis.with_choices:
-                yield Mismatch((*taken, owner), "undue", name)
+                yield Mismatch((*taken, *self._items_of_undue(name, owner, turn)), "undue", name)
             elif contradicts or name in analysis.conditional:
                 yield Mismatch((owner, *taken), "undue", name)
+
+    def _items_of_undue(self, name: str, owner: str, turn: TurnRecorder) -> list[str]:
+        """Returns the items that answer for a message with a choice, where it is not due.
+
+        Beside a due message with the same words, it is a second answer to that one: a whole hand
+        after a line that shows only its first card.
+        """
+        messages, owners = self.rules.messages, self.analysis.owners
+        words = messages[name].words
+        if not words or any(line.name == name for line in turn.lines):
+            return [owner]
+        beside = [one for one in turn.lines if one.match and messages[one.name].words == words]
+        if beside:
+            return [beside[0].items[0]]
+        return [
+            owner,
+            *(owners[one] for one in owners if one != name and messages[one].words == words),
+        ]
 
     def _step(self, reading: _Reading, output: bytes) -> Step:
         """Returns the step for a reading: its wrong values, its wrong shape, and its wording."""
