@@ -67,15 +67,23 @@ def test_the_reference_refuses_an_edit_that_fits_only_the_tests(tmp_path):
 
 
 def test_an_edit_may_not_change_what_a_loose_test_lets_pass(tmp_path):
-    source = "a, b = map(int, input().split())\nif a > b:\n    print(a)\nelif a + 1 == b:\n    print(b)\n"
+    source = """\
+a, b = map(int, input().split())
+if a > b:
+    print(a)
+if str(b) in "45":
+    print(b)
+"""
+    dues = {"9 2": "9", "3 4": "4", "1 7": "7", "2 8": "8", "1 6": "6", "3 9": "9"}
     games = [
         {"name": given, "item": "a", "input": given, "expect": {"regex": due, "example": due}}
-        for given, due in {"9 2": "9", "3 4": "4", "1 7": "7", "2 8": "8", "1 5": "5"}.items()
+        for given, due in dues.items()
     ]
     spec = {"format": 1, "name": "t", "languages": ["python"], "hints": "edit", "games": games}
     spec["rubric"] = [{"id": "a", "points": 1}]
     (item,) = explained(write_spec(tmp_path, json.dumps(spec)), source, "a.py").items
-    assert item.failures[0].places[0].line == 4
+    assert item.status == "fail"
+    assert not [one.text for one in item.failures[0].places if one.kind.startswith("edit")]
 
 
 def test_an_edit_that_reads_past_an_array_is_no_hint(tmp_path):

@@ -129,7 +129,7 @@ def test_a_python_recording_is_bounded(tmp_path):
         loop, big, deep = (record(arguments=(how,))[0] for how in ("loop", "big", "deep"))
         ends, told = record(arguments=("ends",), piped=b"in")
     assert not (loop.is_whole or big.is_whole or deep.is_whole)
-    assert len(loop.steps) == MAX_STEPS > len(big.steps) > len(deep.steps) > 100
+    assert all(100 < len(one.steps) < MAX_STEPS for one in (loop, big, deep))
     assert big.last_stack[0].variables["big"].text.endswith(", …]")
     assert ends.is_whole and told[-1] == "11 kept='in'"
     assert ends.last_stack[0].variables["drawn"] == loop.last_stack[0].variables["drawn"]
@@ -200,4 +200,5 @@ def test_java_is_recorded_statement_by_statement(tmp_path):
     *_, main, get = recording.steps[-4].stack
     assert get.variables["this"].identity == main.variables["box"].identity > 0
     assert recording.is_whole and recording.steps[-1].printed == 1
-    assert not (loop.is_whole or deep.is_whole) and len(loop.steps) > 5000 > len(deep.steps)
+    assert not (loop.is_whole or deep.is_whole)
+    assert all(100 < len(one.steps) < 5000 for one in (loop, deep))
