@@ -39,7 +39,7 @@ def standing_of(trial: Trial, agreement: Agreement | None) -> Standing:
         return Standing.REFUSED
     if agreement is None and _needs_a_reference(trial):
         return Standing.REFUSED
-    if _answers_mended(trial, agreement) < _answers_needed(trial):
+    if _answers_mended(trial, agreement) < _answers_needed(trial, agreement):
         return Standing.REFUSED
     is_whole = agreement is None or not agreement.wrong or trial.others
     return Standing.SOUND if is_whole else Standing.INCOMPLETE
@@ -97,9 +97,12 @@ def _is_common(edit: Edit) -> bool:
     return edit.kind == "guard" or edit.weight >= _COMMON
 
 
-def _answers_needed(trial: Trial) -> float:
+def _answers_needed(trial: Trial, agreement: Agreement | None) -> float:
     needed = 0.0
     for number, edit in zip(trial.numbers, trial.edits, strict=True):
+        # In real programs with no reference to refute them, these are the kinds that pass by luck.
+        if agreement is None and edit.kind in (*FIT_ANY_ANSWER, "operator"):
+            needed += 1.5
         if _is_common(edit):
             needed += 1
         else:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from grader.explain.causes.evidence import Evidence, Found
 from grader.explain.causes.moment import Moment
-from grader.explain.causes.numbers import REALS, TESTS, number_type, shown
+from grader.explain.causes.numbers import REALS, number_type, shown
 from grader.explain.causes.shapes import (
     LETTERS,
     PLACES,
@@ -20,6 +20,7 @@ from grader.explain.causes.shapes import (
     type_of,
     user_of,
 )
+from grader.explain.history.evaluation import TESTS
 from grader.source.tree import (
     ASSIGNMENTS,
     BINARY,

@@ -10,7 +10,7 @@ from tree_sitter import Node
 from grader.explain.causes import numbers
 from grader.explain.causes.shapes import arguments, called, operands, sign_of
 from grader.explain.history.dependencies import Dependencies
-from grader.explain.history.evaluation import UNKNOWN, Seen
+from grader.explain.history.evaluation import TESTS, UNKNOWN, Seen
 from grader.languages.recording import Value
 from grader.source.tree import NUMBERS, STATEMENTS, bare, children, condition_of, text_of
 
@@ -106,10 +106,10 @@ class Moment:
         if sign_of(node) in ("!", "not"):
             inner = self.truth(children(node)[0], supposing)
             return None if inner is None else not inner
-        if pair := operands(node, *numbers.TESTS):
+        if pair := operands(node, *TESTS):
             left, right = map(self.number, pair)
             if left is not None and right is not None:
-                return numbers.TESTS[sign_of(node)](left, right)
+                return TESTS[sign_of(node)](left, right)
         seen = self.seen(node)
         return bool(seen.plain) if seen and seen.plain is not UNKNOWN else None
 

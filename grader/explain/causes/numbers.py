@@ -2,10 +2,8 @@
 
 import ctypes
 import math
-import operator
 import re
 from collections.abc import Callable
-from typing import Any
 
 from tree_sitter import Node
 
@@ -17,14 +15,6 @@ REALS = ("double", "float")
 BITS = {"char": 8, "byte": 8, "short": 16, "int": 32, "long": 64}
 """Of the signed types. An unsigned one may be meant to wrap round."""
 ARITHMETIC = ("+", "-", "*", "/", "%")
-TESTS: dict[str, Callable[[Any, Any], bool]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 FUNCTIONS: dict[str, Callable[..., float]] = {"sqrt": math.sqrt, "pow": math.pow, "fabs": math.fabs}
 
 

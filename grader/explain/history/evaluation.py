@@ -21,13 +21,16 @@ Cell = tuple[object, ...]
 
 UNKNOWN: Any = object()
 _MAX_WHOLE = 2**31
-_COMPARISONS: dict[str, Callable[[Any, Any], object]] = {
+TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
+}
+_COMPARISONS: dict[str, Callable[[Any, Any], object]] = {
+    **TESTS,
     "in": lambda one, whole: one in whole,
     "not in": lambda one, whole: one not in whole,
 }
