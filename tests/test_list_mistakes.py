@@ -118,7 +118,8 @@ def test_a_wrong_hand_costs_one_item(old, new, lost, loaded):
 
 
 def test_the_rest_of_a_turn_is_judged_after_a_hand_that_is_left_out(loaded):
-    assert "bank" in losses(loaded, RIGHT.replace(BANKS_TURN, "It takes one.\nBank: 2 K 2 (9)\n"))
+    takes_on_seven = RIGHT.replace(BANKS_TURN, "It takes one.\nBank: 2 K 2 (9)\n")
+    assert losses(loaded, takes_on_seven) == {"hand", "bank"}
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,9 @@ Blames = tuple[tuple[str, str], ...]
 WORDING = "wording"
 """The kind of a mismatch in wording alone. It has no suspects: the spec says which item it costs."""
 
+SKIPPED = "skipped"
+"""The summary of a missing list whose members a later one shows. It explains nothing else."""
+
 SHOWN_AGAIN = "shown again"
 """The summary of a mismatch in wording, for a list that is only printed again."""
 

@@ -11,6 +11,7 @@ from grader.checks.model.list_checker import CheckedList, check_list
 from grader.checks.model.message import Blank, Message, squeezed
 from grader.checks.model.message_matcher import EXACT, LOOSE, Blanks, MessageMatch, Reply
 from grader.checks.model.records import (
+    SKIPPED,
     Blames,
     Choice,
     DueMessage,
@@ -121,7 +122,8 @@ class ReplyChecker:
         # Its draws are no evidence of the odds, since only some values lead to the later list.
         text = message.text(shown)
         line = line._replace(due=shown, shown=shown, text=text, choices=())
-        return self._missing(line)
+        mismatch = Mismatch(line.items, "missing", line.name, summary=SKIPPED)
+        return self._missing(line)._replace(mismatches=[mismatch])
 
     def _namesake(
         self, message: Message, line: DueMessage, blank_items: Mapping[str, str], blames: Blames

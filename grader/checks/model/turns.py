@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from grader.checks.model.analysis import ModelAnalysis
 from grader.checks.model.message_matcher import EXACT, LEARNT, MessageMatch, MessageMatcher
-from grader.checks.model.records import DueMessage, Mismatch, Outcome, Position, Step
+from grader.checks.model.records import SKIPPED, DueMessage, Mismatch, Outcome, Position, Step
 from grader.checks.model.reply_checker import Interpretation
 from grader.checks.model.rivals import find_rivals
 from grader.checks.model.rules import MAX_REPLIES_KEPT, ModelRules, keep
@@ -295,8 +295,9 @@ class TurnReader:
         telling = reading.mismatches if cut is None else reading.mismatches[: cut + 1]
         mismatches = [one for one in telling if one.kind in _OF_VALUES]
         of_shape = [one for one in telling if one.kind not in _OF_VALUES]
-        if of_shape:
-            mismatches.append(_as_one_mistake(of_shape))
+        mismatches += [one for one in of_shape if one.summary == SKIPPED]
+        if related := [one for one in of_shape if one.summary != SKIPPED]:
+            mismatches.append(_as_one_mistake(related))
 
         # It cannot be told where a wrong word or code ends, and what follows it begins.
         garbled = {
