@@ -128,3 +128,17 @@ def test_the_rest_of_a_turn_is_judged_after_a_hand_that_is_left_out(loaded):
 def test_a_draw_too_many_costs_no_wording_when_it_comes_out_the_same(shown, lost, spec):
     student = grade(spec, PROGRAM.replace("SHOWN", shown), "a.c")
     assert not_passed(student) == {lost: "fail"}
+
+
+def test_what_a_draw_that_is_never_shown_keeps_from_being_judged_waits(spec):
+    program = PROGRAM.replace(r'printf("Bank: %c ?\n", SHOWN);', "")
+    student = grade(spec, program, "a.c")
+    assert not_passed(student)["hidden"] == "fail"
+    waiting = {item.id for item in student.items if item.is_undecided}
+    assert waiting == {"draw", "hand", "bank", "wording"}
+
+
+def test_a_program_that_plays_no_game_leaves_its_rules_to_nobody(spec):
+    student = grade(spec, '#include <stdio.h>\nint main(void) { puts("To do"); }', "a.c")
+    assert student.score == 0
+    assert not {item.id for item in student.items if item.is_undecided} - {"draw"}

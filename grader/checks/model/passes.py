@@ -60,12 +60,15 @@ def _record_unobserved(run: ModelRun, verdict: Verdict) -> None:
     has_played = any(turn.step.seen for one in run.reviews for turn in one.turns[1:])
     has_crashed = any(one.game.ending is Ending.CRASHED for one in run.all_reviews)
     drawn = {odds.item.partition("/")[0] for odds in loaded.analysis.streams}
+    why_lost = _why_play_is_lost(run) if drawn and failed else ""
     for check in checks:
         if verdict.was_observed(check):
             continue
         has_another_failed = failed and check.partition("/")[0] not in failed
         if check in loaded.rules.model.excused and has_played and has_another_failed:
             verdict.passed(check, f'No game reaches it, because of "{failed[0]}".')
+        elif why_lost:
+            verdict.cannot_tell(check, why_lost)
         elif has_crashed and loaded.crash_item:
             verdict.blocked(check, by=loaded.crash_item)
         elif failed and has_played and drawn.issuperset(failed) and not _was_due(run, check):
@@ -73,6 +76,26 @@ def _record_unobserved(run: ModelRun, verdict: Verdict) -> None:
             verdict.cannot_tell(check, why)
         elif failed:
             verdict.blocked(check, by=failed[0])
+
+
+def _why_play_is_lost(run: ModelRun) -> str:
+    """Returns a sentence on a draw that no game shows after some move, if the review ends there.
+
+    The program must print something else that is due, or there is no play to follow.
+    """
+    shown, lost = set[tuple[str | None, str]](), list[tuple[str | None, str]]()
+    for review in run.all_reviews:
+        for _, move, step in review.turns:
+            shown.update((move, line.name) for line in step.lines if line.match)
+            is_lost = step.next is None and any(one.kind == "missing" for one in step.mismatches)
+            if is_lost and any(line.match for line in step.lines):
+                lost += [(move, one.message) for one in step.choices if one.odds.item]
+    for move, name in lost:
+        if (move, name) not in shown:
+            parts = run.loaded.rules.messages[name].parts
+            text = "".join(words + ("…" if blank else "") for words, blank in parts).strip()
+            return f'Without "{text}", the grader does not know what was drawn, so it cannot follow the game.'
+    return ""
 
 
 def _was_due(run: ModelRun, check: str) -> bool:
