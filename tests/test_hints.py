@@ -46,6 +46,13 @@ def test_a_test_that_never_runs_the_edit_may_stay_wrong(tmp_path):
     assert list(found) == ["t0"] and "`age >= 18`" in found["t0"][0].text
 
 
+def test_a_missing_return_is_not_blamed_on_the_last_line(tmp_path):
+    source = "def f(xs):\n    for x in xs:\n        if x < 0:\n            return True\n        continue\n"
+    tests = {"f([])": "False", "f([1])": "False", "f([-1])": "True"}
+    (place,) = hints(tmp_path, "a.py", source, tests)["t0"]
+    assert place.text.startswith("One more line") and "very end of this function" in place.text
+
+
 def test_a_tuned_constant_needs_more_than_one_short_answer(tmp_path):
     found = hints(tmp_path, "a.py", "def f(n):\n    k = n * n\n    return k + 3\n", {"f(2)": "8"})
     assert found == {}

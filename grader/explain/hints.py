@@ -22,11 +22,20 @@ def hints_for(subject: Subject, edits: Sequence[Edit], shows_edit: bool) -> Iter
         )
         if edit.kind in MOVES:
             text = f"{start if edits[1:] else 'A move is'} enough to pass this test: {_move(edit)}."
+        elif _adds_a_last_return(edit):
+            text = (
+                f"{start if edits[1:] else 'One more line is'} enough to pass this test: "
+                "a `return` is missing at the very end of this function."
+            )
         else:
             text = f"{start} enough to pass this test: {KINDS[edit.kind]}."
         if more := _shown(edit) if shows_edit else _piece(edit):
             text += f" {more}"
         yield Place(subject.shown_name(edit.source.name), line, text, f"{EDIT}{edit.kind}")
+
+
+def _adds_a_last_return(edit: Edit) -> bool:
+    return edit.kind == "return" and edit.changes[0].start == edit.changes[0].end
 
 
 def _move(edit: Edit) -> str:
