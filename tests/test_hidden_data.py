@@ -82,7 +82,8 @@ def test_data_that_no_text_names_needs_evidence(tmp_path, public, more, given):
         write(tmp_path / "spec/course" / name, text)
     write(tmp_path / "spec/solution/twice.py", "def twice(n):\n    return 2 * n\n")
     done = cli("publish", write_spec(tmp_path, SPEC % ("", ""), more), tmp_path / "copy")
-    assert "secret/1.out" in done.stderr and bool(done.returncode) == (given is None), done.stderr
+    assert bool(done.returncode) == (given is None), done.stderr
+    assert ("secret/1.out" if done.returncode else "Left out") in done.stderr
     if given is not None:
         copied = {name for name in files if (tmp_path / "copy/course" / name).exists()}
         assert copied == {"test_open.py", "README.md", "task.txt", *given}
@@ -132,7 +133,8 @@ def test_code_that_only_hidden_tests_use_is_not_published(tmp_path, more):
         write(tmp_path / "spec/course" / name, text)
     write(tmp_path / "spec/solution/twice.py", "def twice(n):\n    return 2 * n\n")
     done = cli("publish", write_spec(tmp_path, SPEC % ("", ""), more), tmp_path / "copy")
-    assert "slow.py" in done.stderr and bool(done.returncode) != bool(more), done.stderr
+    assert bool(done.returncode) != bool(more), done.stderr
+    assert ("slow.py" if done.returncode else "Left out") in done.stderr
     copied = {name for name in files if (tmp_path / "copy/course" / name).exists()}
     assert copied == ({"test_open.py", "given.py", "window.py"} if more else set())
 

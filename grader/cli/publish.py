@@ -19,7 +19,7 @@ from grader.report.terminal import tell
 from grader.spec.assignment import Assignment, read_assignment
 from grader.spec.copies import STARTER_SPEC, with_version
 from grader.spec.document import Document
-from grader.text import count, listing, some_of
+from grader.text import count, listing
 
 
 def run(arguments: Namespace) -> int:
@@ -62,8 +62,9 @@ def _tell_of_withheld_files(assignment: Assignment, copy: Mapping[str, bytes]) -
     listed = {name for suite in assignment.spec.suites for name in suite.files}
     unlisted = (n for n in assignment.workspace_files if assignment.files[n] and n not in listed)
     if withheld := [name for name in unlisted if not copy.get(name_within(name))]:
+        # A hidden file's name may give it away, and this text may go to a public log.
         tell(
-            f"Left out, as no public test is shown to need it: {some_of(withheld)}. "
+            f"Left out {count(len(withheld), 'file')} of the workspace that no public test is shown to need. "
             'To hand a file out, list it under the "files" of a public suite.'
         )
 
