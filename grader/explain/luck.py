@@ -101,7 +101,8 @@ def _answers_needed(trial: Trial, agreement: Agreement | None) -> float:
     needed = 0.0
     for number, edit in zip(trial.numbers, trial.edits, strict=True):
         # In real programs with no reference to refute them, these are the kinds that pass by luck.
-        if agreement is None and edit.kind in (*FIT_ANY_ANSWER, "operator"):
+        # A bound that is off by one is mostly true.
+        if agreement is None and edit.kind in {*FIT_ANY_ANSWER, "operator"} - {"bound"}:
             needed += 1.5
         if _is_common(edit):
             needed += 1
