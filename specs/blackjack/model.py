@@ -47,7 +47,7 @@ class Blackjack(Model):
         return self.deal_to_player(shown["cards"][:1], (), 2, screen)
 
     def moves(self, state: State) -> list[str]:
-        return ["h", "s", "x"]
+        return ["h", "s", "x"] if state.total <= 21 else ["h"]  # No rule lets a bust hand stand.
 
     def turn(self, state: State, move: str, screen: Screen) -> None:
         if screen.says("invalid", when=move not in ("h", "s"), item="invalid"):
