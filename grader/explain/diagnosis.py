@@ -27,61 +27,71 @@ from grader.judge.retries import GradingPass
 from grader.languages.source import Edit, SourceVariable
 from grader.languages.syntaxes import SYNTAXES
 from grader.results.findings import MESSAGE, Examination, Failure, Place
+from grader.spec.model import Spec
 
 
 def diagnosed(attempt: GradingPass, prover: Prover | None) -> Examination:
     """Returns the examination with places on its failures, and hints if there is a `prover`."""
     examination, variant = attempt.examination, attempt.variant
-    failures = {
+    sightings = {
         (check, one): attempt.evidence.sightings[one]
         for check, finding in examination.findings.items()
         for one in finding.failures
         if one in attempt.evidence.sightings and not one.hidden
     }
-    if not failures or (syntax := SYNTAXES.get(variant.build.language.name)) is None:
+    if not sightings or (syntax := SYNTAXES.get(variant.build.language.name)) is None:
         return examination
-    spec = variant.build.spec
-    memory, wording = (next(iter(spec.checked_by(one)), "") for one in ("memory", "wording"))
-    overruns = any(check == memory and one.line for check, one in failures)
+    memory = _item_checking(variant.build.spec, "memory")
+    overruns = any(check == memory and one.line for check, one in sightings)
     subject = Subject(variant.build, syntax, variant.options, attempt.evidence.driver_for, overruns)
-    tests = sample_tests(attempt.evidence, failures, memory)
+    tests = sample_tests(attempt.evidence, sightings, memory)
     record = SearchRecord()
     zeroings = zeroing_edits(subject)
     with ProbedProgram(subject, list(zeroings)) as program:
-        games = [without_harness(one.game.game) for one in failures.values()]
+        games = [without_harness(one.game.game) for one in sightings.values()]
         games += [test.played.game for test in tests]
         games = list(dict.fromkeys(games))
         traces = dict(zip(games, program.trace(games), strict=True))
-        explained, runs = {}, {}
-        for (check, failure), (game, turn, expected) in failures.items():
-            wrong, traced = WrongTurn(turn, expected), traces[without_harness(game.game)]
-            is_wording = check.partition("/")[0] == wording or failure.question is not None
-            due = attempt.evidence.due.get(game.game, "")
-            run = runs[check, failure] = FailedRun(
-                subject, program, game, wrong, traced, is_wording, failure.summary, due
+        wording = _item_checking(variant.build.spec, "wording")
+        explained, runs, about_draws = {}, {}, set()
+        for key, (played, turn, expected) in sightings.items():
+            check, failure = key
+            runs[key] = FailedRun(
+                subject,
+                program,
+                played,
+                WrongTurn(turn, expected),
+                traces[without_harness(played.game)],
+                is_wording=check.partition("/")[0] == wording or failure.question is not None,
+                summary=failure.summary,
+                due=attempt.evidence.due.get(played.game, ""),
             )
-            is_about_draws = check in attempt.evidence.draw_checks and expected is None
-            place = _own_place(run, failure, check == memory, is_about_draws)
-            explained[check, failure] = _explained(run, failure, place, zeroings)
+            if check in attempt.evidence.draw_checks and expected is None:
+                about_draws.add(key)
+            place = _own_place(runs[key], failure, check == memory, key in about_draws)
+            explained[key] = _explained(runs[key], failure, place, zeroings)
         by_test = {test: traces[test.played.game] for test in tests}
         if prover and any(one.trace for one in traces.values()):
-            checks = list(dict.fromkeys(check for check, one in failures if not one.question))
+            checks = list(dict.fromkeys(check for check, one in sightings if not one.question))
             named = _named_causes(explained.values())
-            repairs = proved_repairs(subject, attempt, by_test, checks, prover, record, named)
-            for fixed, hints in repairs:
-                for key in (key for key in explained if key[0] in fixed):
-                    explained[key] = replace(
-                        explained[key], places=with_hints(hints, explained[key].places)
-                    )
-        for key, run in runs.items():
-            if key[0] not in attempt.evidence.draw_checks or run.wrong.expected is not None:
-                explained[key] = with_suspect(explained[key], run, by_test, record)
+            hints = dict(proved_repairs(subject, attempt, by_test, checks, prover, record, named))
+            for (check, failure), one in explained.items():
+                if check in hints:
+                    places = with_hints(hints[check], one.places)
+                    explained[check, failure] = replace(one, places=places)
+        for key, failed in runs.items():
+            if key not in about_draws:
+                explained[key] = with_suspect(explained[key], failed, by_test, record)
         explained = with_walkthroughs(explained, runs)
     findings = {
         check: replace(one, failures=tuple(explained.get((check, f), f) for f in one.failures))
         for check, one in examination.findings.items()
     }
     return replace(examination, findings=findings)
+
+
+def _item_checking(spec: Spec, kind: str) -> str:
+    return next(iter(spec.checked_by(kind)), "")
 
 
 def _named_causes(failures: Iterable[Failure]) -> list[Named]:
@@ -94,35 +104,30 @@ def _named_causes(failures: Iterable[Failure]) -> list[Named]:
 
 
 def _explained(
-    run: FailedRun, failure: Failure, place: Place | None, zeroings: dict[Edit, SourceVariable]
+    failed: FailedRun, failure: Failure, place: Place | None, zeroings: dict[Edit, SourceVariable]
 ) -> Failure:
     """Returns one failure with all that its run tells."""
-    unset = None
-    if not run.game.game.needs_harness:
-        unset = unset_variables(
-            run.subject, run.program, zeroings, run.game, run.wrong, run.is_wording
-        )
+    unset = None if failed.game.needs_harness else unset_variables(failed, zeroings)
     cause, places = unset or (failure.cause, ())
     # A sanitizer has named its line and its cause. The advice on an exception is only general.
     is_known = failure.line and failure.cause and not failure.cause.id.startswith("crash-")
-    if not is_known and (named := cause_of(run, has_unset=unset is not None)):
+    if not is_known and (named := cause_of(failed, has_unset=unset is not None)):
         is_the_instructors = failure.cause and failure.cause.id.startswith(MESSAGE)
         cause, places = failure.cause if is_the_instructors else named.cause, [named.place]
     own = [] if place and place.line == failure.line else failure.shown_places
-    failure = replace(failure, history=history_of(run))
+    failure = replace(failure, history=history_of(failed))
     return replace(failure, cause=cause, places=(*places, *own, *([place] if place else [])))
 
 
 def _own_place(
-    run: FailedRun, failure: Failure, is_about_memory: bool, is_about_draws: bool
+    failed: FailedRun, failure: Failure, is_about_memory: bool, is_about_draws: bool
 ) -> Place | None:
     """Returns the line at which the failure shows."""
-    subject, game, traced = run.subject, run.game, run.traced
     if is_about_memory and failure.line:
-        place = stop_of(subject, traced)
+        place = stop_of(failed)
         return place if place and place.line == failure.line else None
     if is_about_draws:
-        return draw_of(subject, traced)
-    if game.game.needs_harness and not game.ending.is_abnormal:
-        return function_of(subject, game)
-    return place_of(subject, game, run.wrong, traced, run.is_wording) or function_of(subject, game)
+        return draw_of(failed)
+    if failed.game.needs_harness and not failed.played.ending.is_abnormal:
+        return function_of(failed)
+    return place_of(failed) or function_of(failed)

@@ -9,7 +9,10 @@ from grader.explain.history.dependencies import Dependencies
 from grader.explain.history.outline import outline_of
 from grader.explain.probed import ProbedProgram, Subject, WrongTurn
 from grader.explain.tracing import Traced
+from grader.explain.turn_text import TurnText, turn_text
 from grader.languages.recording import Recording
+from grader.output.differences import Difference, main_difference
+from grader.run.call_marks import call_event
 from grader.run.transcript import Ending, Game, Transcript
 
 
@@ -17,7 +20,7 @@ from grader.run.transcript import Ending, Game, Transcript
 class FailedRun:
     subject: Subject
     program: ProbedProgram
-    game: Transcript
+    played: Transcript
     """As it was graded."""
     wrong: WrongTurn
     traced: Traced
@@ -27,12 +30,52 @@ class FailedRun:
     due: str = ""
     """A call's right result, or a sample of the right output where `wrong` has no whole text."""
 
+    @property
+    def game(self) -> Game:
+        return self.played.game
+
+    @property
+    def is_last_turn(self) -> bool:
+        """Whether it goes wrong in its last turn."""
+        return self.wrong.turn >= len(self.played.outputs) - 1
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether the failure is that it ran into a limit."""
+        return self.played.ending.is_runaway and self.is_last_turn
+
+    @property
+    def is_crash(self) -> bool:
+        """Whether the failure is that it crashed, or that its call raised an error."""
+        has_crashed = self.played.ending is Ending.CRASHED and self.is_last_turn
+        return has_crashed or call_event(self.played) == "raises"
+
+    @property
+    def turn_start(self) -> int:
+        """How many bytes were printed before the wrong turn."""
+        return sum(map(len, self.played.outputs[: self.wrong.turn]))
+
+    @functools.cached_property
+    def text(self) -> TurnText | None:
+        """The wrong turn's text. None if it is not known what was due."""
+        return turn_text(self.played, self.wrong)
+
+    @functools.cached_property
+    def difference(self) -> Difference | None:
+        """Where that text differs most from what was due."""
+        return self.text and main_difference(self.text.due, self.text.printed)
+
+    @property
+    def differing(self) -> tuple[str, str]:
+        """What was due there, and what was printed in its place. Both are empty if not known."""
+        return self.text.differing(self.difference) if self.text and self.difference else ("", "")
+
     @functools.cached_property
     def recording(self) -> Recording | None:
         """Records the run on first use. None if the probed copy does not go wrong in the same way."""
         if self.traced.trace is None or not self.is_repeated:
             return None
-        return self.program.record([without_harness(self.game.game)])[0]
+        return self.program.record([without_harness(self.game)])[0]
 
     @functools.cached_property
     def dependencies(self) -> Dependencies | None:
@@ -41,13 +84,13 @@ class FailedRun:
     @property
     def is_repeated(self) -> bool:
         """Whether the probed copy goes wrong in the same way."""
-        turns, again = self.wrong.turn + 1, self.traced.game
-        if self.game.ending.is_abnormal and turns >= len(self.game.outputs):
+        turns, again = self.wrong.turn + 1, self.traced.played
+        if self.played.ending.is_abnormal and self.is_last_turn:
             # What was printed last before a crash or a stop may be lost.
-            turns = len(self.game.outputs) - 1
-            is_stopped = again.ending.is_abnormal or again.ending is Ending.CUT_SHORT
-            return is_stopped and self.game.outputs[:turns] == again.outputs[:turns]
-        return self.game.outputs[:turns] == again.outputs[:turns]
+            turns = len(self.played.outputs) - 1
+            is_stopped = again.ending.is_stopped or again.ending is Ending.CRASHED
+            return is_stopped and self.played.outputs[:turns] == again.outputs[:turns]
+        return self.played.outputs[:turns] == again.outputs[:turns]
 
 
 def without_harness(game: Game) -> Game:

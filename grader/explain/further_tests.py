@@ -155,7 +155,7 @@ class _Player(contextlib.ExitStack):
 
     def play(self, games: Sequence[Game], order: Order) -> list[Transcript]:
         jobs = [(self._requests.get(game, game), order) for game in games]
-        return [one.game for one in self._player.play(jobs)]
+        return [one.played for one in self._player.play(jobs)]
 
 
 def _function_of(game: Game) -> str:

@@ -13,6 +13,7 @@ from grader.text import listing, shorten
 
 
 def hints_for(subject: Subject, edits: Sequence[Edit], shows_edit: bool) -> Iterator[Place]:
+    """Yields a place for each edit of one repair. With `shows_edit`, it gives the edit away."""
     lines = sorted({line for edit in edits for line in _lines(edit)})
     for edit in sorted(edits, key=lambda one: (one.kind == "text", _lines(one))):
         line = _lines(edit)[0]
@@ -31,7 +32,7 @@ def hints_for(subject: Subject, edits: Sequence[Edit], shows_edit: bool) -> Iter
             text = f"{start} enough to pass this test: {KINDS[edit.kind]}."
         if more := _shown(edit) if shows_edit else _piece(edit):
             text += f" {more}"
-        yield Place(subject.shown_name(edit.source.name), line, text, f"{EDIT}{edit.kind}")
+        yield subject.place(edit.source, line, text, f"{EDIT}{edit.kind}")
 
 
 def _adds_a_last_return(edit: Edit) -> bool:

@@ -1,16 +1,18 @@
 """Weighs how easily edits could have mended their tests by chance.
 
 Of hundreds of edits, some will happen to give one right answer. So an edit must bring right more
-answers the rarer such a mistake is, and the more freely it can be tuned to fit them.
+answers the rarer such a mistake is, and the more freely it can be tuned to fit them. Evidence is
+counted in answers: one is a short answer that has come right. `_NEEDS` says how much each kind needs.
 """
 
 import enum
 from collections import Counter
 from collections.abc import Collection
+from typing import NamedTuple
 
 from grader.explain.causes.naming import Named
 from grader.explain.causes.table import WHATEVER_THE_BOUNDS
-from grader.explain.edits.kinds import FIT_ANY_ANSWER, OF_TEXT
+from grader.explain.edits.kinds import OF_TEXT
 from grader.explain.edits.ranking import Candidate
 from grader.explain.further_tests import Agreement
 from grader.explain.history.outline import outline_of
@@ -21,12 +23,50 @@ from grader.run.transcript import Transcript
 from grader.source.tree import LOOPS
 
 _COMMON = 0.7
-_LATE_IN_THE_SEARCH = 200
+"""The weight from which an edit undoes a common slip."""
+_ANSWERS_IF_COMMON = 1
+_LATE_IN_THE_SEARCH, _MORE_IF_LATE = 200, 0.5
 _WORDS_FOR_AN_ANSWER, _REPEATS_FOR_AN_ANSWER, _RIGHT_TESTS_FOR_AN_ANSWER = 4, 3, 8
 _MENDED_FOR_EACH_LEFT = 3
 
 
+class _Needs(NamedTuple):
+    """The evidence that a kind of edit needs."""
+
+    answers_if_rare: float = 2
+    more_without_a_reference: float = 0
+    """It is set for the kinds that pass by luck in real programs, when nothing can refute them."""
+    counts_as_common: bool = False
+    """Whatever its weight."""
+    hides_in_its_loop: Collection[str] = ()
+    """Mistakes in a loop's body that such an edit of the loop's head can keep the tests from."""
+    hides_anywhere: Collection[str] = ()
+
+
+_FITS_ANY_ANSWER = _Needs(
+    answers_if_rare=3.5, more_without_a_reference=1.5, hides_in_its_loop=WHATEVER_THE_BOUNDS
+)
+_NEEDS = {
+    # These tune a number, or take work away.
+    "constant": _FITS_ANY_ANSWER,
+    "not-constant": _FITS_ANY_ANSWER,
+    "term": _FITS_ANY_ANSWER,
+    "extra": _FITS_ANY_ANSWER,
+    "limit": _FITS_ANY_ANSWER,
+    "result": _FITS_ANY_ANSWER,
+    # A bound that is off by one is mostly true, even with no reference.
+    "bound": _Needs(answers_if_rare=3.5, hides_in_its_loop=WHATEVER_THE_BOUNDS),
+    "operator": _Needs(more_without_a_reference=1.5, hides_in_its_loop=WHATEVER_THE_BOUNDS),
+    # It can make elsewhere the swap that a loop undoes.
+    "order": _Needs(hides_anywhere=("swapped-back",)),
+    # Guards are tried late, but an error for an empty list is rarely met by chance.
+    "guard": _Needs(counts_as_common=True),
+}
+
+
 class Standing(enum.Enum):
+    """How far the evidence supports a repair."""
+
     SOUND = enum.auto()
     INCOMPLETE = enum.auto()
     """It mends a mistake, but the reference shows that more is wrong. Another may do better."""
@@ -35,6 +75,7 @@ class Standing(enum.Enum):
 
 
 def standing_of(trial: Trial, agreement: Agreement | None) -> Standing:
+    """Weighs a trial. `agreement` is None if the reference cannot be asked."""
     if _spoils_right_tests(trial) or (agreement and _is_refuted(trial, agreement)):
         return Standing.REFUSED
     if agreement is None and _needs_a_reference(trial):
@@ -45,18 +86,24 @@ def standing_of(trial: Trial, agreement: Agreement | None) -> Standing:
     return Standing.SOUND if is_whole else Standing.INCOMPLETE
 
 
-def works_around(subject: Subject, candidate: Candidate, causes: Collection[Named]) -> bool:
-    """Says whether an edit could pass by keeping the tests from a named mistake, and leave that in.
-
-    It tunes how often a loop around the mistake goes round, or makes elsewhere a swap that is undone.
-    """
-    statement, kind = outline_of(subject)[candidate.site], candidate.edit.kind
+def hides_a_mistake(subject: Subject, candidate: Candidate, causes: Collection[Named]) -> bool:
+    """Says whether an edit could pass by keeping the tests from a named mistake on another line."""
+    statement, needs = outline_of(subject)[candidate.site], _needs(candidate.edit)
     file = subject.shown_name(statement.site.source.name)
-    named = [one for one in causes if one.place.file == file and one.place.line != statement.line]
-    if statement.node.type in LOOPS and kind in (*FIT_ANY_ANSWER, "operator"):
-        lines = range(statement.line, statement.node.end_point[0] + 2)
-        return any(one.place.line in lines and one.cause.id in WHATEVER_THE_BOUNDS for one in named)
-    return kind == "order" and any(one.cause.id == "swapped-back" for one in named)
+    last_line = statement.node.end_point[0] + 1
+    for cause, place in causes:
+        if place.file != file or place.line == statement.line:
+            continue
+        is_in_its_loop = statement.node.type in LOOPS and statement.line < place.line <= last_line
+        if cause.id in needs.hides_anywhere:
+            return True
+        if is_in_its_loop and cause.id in needs.hides_in_its_loop:
+            return True
+    return False
+
+
+def _needs(edit: Edit) -> _Needs:
+    return _NEEDS.get(edit.kind, _Needs())
 
 
 def _needs_a_reference(trial: Trial) -> bool:
@@ -85,6 +132,7 @@ def _spoils_right_tests(trial: Trial) -> bool:
 
 
 def _is_refuted(trial: Trial, agreement: Agreement) -> bool:
+    """Says whether further input speaks against the edits."""
     if agreement.broken:
         return True
     if trial.others or agreement.mended >= _MENDED_FOR_EACH_LEFT * agreement.wrong:
@@ -93,22 +141,20 @@ def _is_refuted(trial: Trial, agreement: Agreement) -> bool:
 
 
 def _is_common(edit: Edit) -> bool:
-    # An error for an empty list is rarely met by chance, though guards are tried late.
-    return edit.kind == "guard" or edit.weight >= _COMMON
+    return _needs(edit).counts_as_common or edit.weight >= _COMMON
 
 
 def _answers_needed(trial: Trial, agreement: Agreement | None) -> float:
     needed = 0.0
     for number, edit in zip(trial.numbers, trial.edits, strict=True):
-        # In real programs with no reference to refute them, these are the kinds that pass by luck.
-        # A bound that is off by one is mostly true.
-        if agreement is None and edit.kind in {*FIT_ANY_ANSWER, "operator"} - {"bound"}:
-            needed += 1.5
+        if agreement is None:
+            needed += _needs(edit).more_without_a_reference
         if _is_common(edit):
-            needed += 1
+            needed += _ANSWERS_IF_COMMON
         else:
-            needed += 3.5 if edit.kind in FIT_ANY_ANSWER else 2
-            needed += 0.5 * (number > _LATE_IN_THE_SEARCH)
+            needed += _needs(edit).answers_if_rare
+            if number > _LATE_IN_THE_SEARCH:
+                needed += _MORE_IF_LATE
     return needed
 
 

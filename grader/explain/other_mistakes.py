@@ -9,7 +9,7 @@ from grader.explain.edits.kinds import OF_TEXT
 from grader.explain.edits.ranking import Candidate
 from grader.explain.probed import Subject, Test
 from grader.explain.tracing import Traced
-from grader.run.call_marks import read_call
+from grader.run.call_marks import call_event
 
 
 class OtherMistakes:
@@ -28,7 +28,7 @@ class OtherMistakes:
 
     def runs(self, test: Test, candidate: Candidate) -> bool:
         trace = self._traces[test].trace
-        return trace is not None and trace.sites[candidate.needs].times > 0
+        return trace is not None and trace.has_run(candidate.needs)
 
     def misses(self, test: Test, candidates: Sequence[Candidate]) -> bool:
         """Says whether a test runs none of the edited statements that do more than print text."""
@@ -43,5 +43,5 @@ class OtherMistakes:
         played, trace = test.played, self._traces[test].trace
         if played.ending.is_runaway:
             return 0
-        has_raised = played.game.call and read_call(played).event == "raises"
+        has_raised = call_event(played) == "raises"
         return trace.stopped_at if trace and (has_raised or played.ending.is_abnormal) else None

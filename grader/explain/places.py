@@ -9,22 +9,22 @@ import math
 import re
 from collections.abc import Iterator
 
-from grader.explain.probed import Subject, WrongTurn
-from grader.explain.tracing import Print, Trace, Traced
-from grader.explain.turn_text import TurnText, turn_text
+from grader.explain.failed_run import FailedRun
+from grader.explain.probed import Subject
+from grader.explain.tracing import Print, Trace
+from grader.explain.turn_text import TurnText
 from grader.languages.sites import Site, Watched
 from grader.languages.skimmer import READS
 from grader.languages.source import ANY, LETTER, REAL, TRUTH
 from grader.languages.syntax import POINTER, SIZE
 from grader.output.differences import main_difference
 from grader.results.findings import Place
-from grader.run.call_marks import read_call
-from grader.run.transcript import Ending, Invoke, Transcript
+from grader.run.call_marks import call_event
+from grader.run.transcript import Ending, Invoke
 from grader.source.tree import (
     CALLS,
-    heads_of,
     line_of,
-    walk,
+    own_nodes,
 )
 from grader.text import count, decode, listing, shorten
 
@@ -33,38 +33,29 @@ _FILLS = {-0x01010102, -0x55555556, float(-0x0101010101010102), float(-0x5555555
 _MAX_EXACT = 2**53
 
 
-def place_of(
-    subject: Subject, game: Transcript, wrong: WrongTurn, traced: Traced, is_wording: bool
-) -> Place | None:
+def place_of(failed: FailedRun) -> Place | None:
     """Returns where a game went wrong, or None unless the traced game goes as the game did."""
-    trace, again = traced.trace, traced.game
+    subject, trace, again = failed.subject, failed.traced.trace, failed.traced.played
     if trace is None:
         return None
-    event = read_call(game).event if game.game.call else ""
-    is_at_the_end = wrong.turn >= len(game.outputs) - 1
-    if game.ending.is_runaway and is_at_the_end:
-        ran_on = again.ending is Ending.CUT_SHORT or again.ending.is_runaway
-        return _loop(subject, trace) if ran_on else None
-    if (game.ending is Ending.CRASHED and is_at_the_end) or event == "raises":
-        return stop_of(subject, traced)
-    if game.outputs[: wrong.turn + 1] != again.outputs[: wrong.turn + 1]:
+    if failed.is_endless:
+        return _loop(subject, trace) if again.ending.is_stopped else None
+    if failed.is_crash:
+        return stop_of(failed)
+    turns = failed.wrong.turn + 1
+    if failed.played.outputs[:turns] != again.outputs[:turns]:
         return None
-    if (shown := turn_text(game, wrong)) and (place := _printer(subject, trace, shown, is_wording)):
+    if failed.text and (place := _printer(subject, trace, failed.text, failed.is_wording)):
         return place
-    if event == "returns":
+    if call_event(failed.played) == "returns":
         return _at(subject, trace.returned_at, "result", "The result comes from here.")
     return None
 
 
-def _printing(trace: Trace, offset: int) -> Print | None:
-    return next((one for one in trace.prints if one.start <= offset < one.end), None)
-
-
-def stop_of(subject: Subject, traced: Traced) -> Place | None:
+def stop_of(failed: FailedRun) -> Place | None:
     """Returns where the program crashed, with the values there."""
-    trace, game = traced.trace, traced.game
-    has_raised = game.game.call and read_call(game).event == "raises"
-    if trace is None or not (game.ending is Ending.CRASHED or has_raised):
+    subject, trace, again = failed.subject, failed.traced.trace, failed.traced.played
+    if trace is None or not (again.ending is Ending.CRASHED or call_event(again) == "raises"):
         return None
     values = last_values(subject, trace, trace.stopped_at)
     text = f"It stops here, where {values}." if values else "It stops here."
@@ -77,44 +68,45 @@ def last_values(subject: Subject, trace: Trace, number: int) -> str:
     return listing(said) if said else ""
 
 
-def draw_of(subject: Subject, traced: Traced) -> Place | None:
+def draw_of(failed: FailedRun) -> Place | None:
     """Returns the first statement that was run and that asks for a random value."""
-    if traced.trace is None:
+    subject, trace = failed.subject, failed.traced.trace
+    if trace is None:
         return None
     for number, site in enumerate(subject.sites, 1):
-        calls = (
-            one for head in heads_of(site.statement) for one in walk(head) if one.type in CALLS
-        )
+        calls = (one for one in own_nodes(site.statement) if one.type in CALLS)
         names = (site.source.of(one).partition("(")[0].rpartition(".")[2] for one in calls)
-        if traced.trace.sites[number].times and subject.syntax.draws & set(names):
+        if trace.has_run(number) and subject.syntax.draws & set(names):
             return _at(subject, number, "draw", "This line draws at random.")
     return None
 
 
-def function_of(subject: Subject, game: Transcript) -> Place | None:
+def function_of(failed: FailedRun) -> Place | None:
     """Returns the function that a game called alone."""
-    invoked = [one.function for one in game.game.steps if isinstance(one, Invoke)]
-    for source in subject.sources:
-        for one in (one for one in source.functions if [source.name_of(one)] == invoked[-1:]):
-            text = "This is the function that was called."
-            return Place(subject.shown_name(source.name), line_of(one), text, "function")
+    invoked = [one.function for one in failed.game.steps if isinstance(one, Invoke)]
+    for source in failed.subject.sources:
+        for function in source.functions:
+            if invoked and source.name_of(function) == invoked[-1]:
+                text = "This is the function that was called."
+                return failed.subject.place(source, line_of(function), text, "function")
     return None
 
 
 def _at(subject: Subject, number: int, kind: str, text: str) -> Place | None:
     site = subject.site(number)
-    return site and Place(subject.shown_name(site.source.name), site.line, text, kind)
+    return site and subject.place(site.source, site.line, text, kind)
 
 
 def _printer(subject: Subject, trace: Trace, shown: TurnText, is_wording: bool) -> Place | None:
+    """Returns the statement that printed the wrong text, or the one beside the text that is missing."""
     if (found := main_difference(shown.due, shown.printed, is_wording)) is None:
         return None
     at = shown.start + found.printed.start
 
-    if found.printed and (one := _printing(trace, at)):
+    if found.printed and (one := trace.print_at(at)):
         return _at(subject, one.site, "printed", f"This line printed {_quoted(shown, one, at)}.")
     before, after = (
-        _printing(trace, offset) if 0 <= offset - shown.start < len(shown.printed) else None
+        trace.print_at(offset) if 0 <= offset - shown.start < len(shown.printed) else None
         for offset in (at - 1, at)
     )
     starts_a_line = shown.printed[: found.printed.start][-1:] in ("", "\n")
@@ -147,17 +139,13 @@ def _loop(subject: Subject, trace: Trace) -> Place | None:
     for number, site in reversed([*enumerate(subject.sites, 1)]):
         visits = trace.sites[number]
         if site.is_round and trace.sites[number - 1].last_step <= half < visits.last_step:
-            text = "This loop goes on and on."
-            return _at(
-                subject,
-                number,
-                "loop",
-                f"{text} {_why_endless(subject, trace, number, site)}".strip(),
-            )
+            text = f"This loop goes on and on. {_why_endless(subject, trace, number, site)}"
+            return _at(subject, number, "loop", text.strip())
     return None
 
 
 def _why_endless(subject: Subject, trace: Trace, number: int, site: Site) -> str:
+    """Returns a sentence on the input or the variables of an endless loop, if they tell anything."""
     values = [one for one in _values(subject, trace, number) if one[0].kind != SIZE]
     lines = re.sub(r"\[[^\]\n]*\]", "", site.source.of(site.statement)).split("\n")
     read = {word for line in lines if READS.search(line) for word in re.findall(r"\w+", line)}

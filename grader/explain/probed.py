@@ -12,6 +12,7 @@ from grader.languages.recording import MAX_STEPS, Recording, assemble
 from grader.languages.sites import Site, sites_of
 from grader.languages.source import Edit, Source
 from grader.languages.syntax import Syntax
+from grader.results.findings import Place
 from grader.run.executable import Executable
 from grader.run.options import PlayOptions
 from grader.run.transcript import Ending, Game, Transcript
@@ -30,6 +31,8 @@ class WrongTurn(NamedTuple):
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Test:
+    """A game as it was graded, and the checks that it failed."""
+
     played: Transcript
     review: Callable[[Transcript], Mapping[str, WrongTurn]]
     """Gives the checks that a playing of the same game fails."""
@@ -65,11 +68,19 @@ class Subject:
     def shown_name(self, stored: str) -> str:
         return self.build.shown_names.get(stored, stored)
 
+    def place(
+        self, source: Source, line: int, text: str, kind: str = "", step: int | None = None
+    ) -> Place:
+        """Returns a line as a place, in the file that the student knows it by."""
+        return Place(self.shown_name(source.name), line, text, kind, step)
+
     def site(self, number: int) -> Site | None:
         return self.sites[number - 1] if number else None
 
 
 class ProbedProgram(contextlib.ExitStack):
+    """A built copy of the program that can be traced, recorded, or played with edits switched on."""
+
     def __init__(self, subject: Subject, edits: Sequence[Edit], records: bool = True) -> None:
         super().__init__()
         self._subject, self._tracers = subject, dict[bool, TracePlayer]()
@@ -94,7 +105,7 @@ class ProbedProgram(contextlib.ExitStack):
         new = [game for game in dict.fromkeys(games) if game not in self._recordings]
         self.trace([game for game in new if game not in self._traced])
         for game, one in zip(new, self._play_recorded(new), strict=True):
-            is_alike = _go_alike(one.game, self._traced[game].game)
+            is_alike = _go_alike(one.played, self._traced[game].played)
             self._recordings[game] = self._recording_of(one) if is_alike else None
         return [self._recordings[game] for game in games]
 
@@ -111,30 +122,32 @@ class ProbedProgram(contextlib.ExitStack):
         def briefly(game: Game) -> Traced | None:
             """Records an endless game only until it has gone round its last loop for a while."""
             traced = self._traced.get(game)
-            if not (traced and traced.trace and _was_stopped(traced.game)):
+            if not (traced and traced.trace and traced.played.ending.is_stopped):
                 return None
             if (steps := _steps_into_the_loop(traced.trace)) >= MAX_STEPS:
                 return None
-            played = play(game, steps)
+            short = play(game, steps)
             # Where it goes wrong may lie anywhere in what it prints.
-            return played if played.game.outputs == traced.game.outputs else None
+            return short if short.played.outputs == traced.played.outputs else None
 
         return [briefly(game) or play(game, MAX_STEPS) for game in games]
 
-    def _recording_of(self, played: Traced) -> Recording | None:
-        if not (played.log and self._probed and self._probed.read_events):
+    def _recording_of(self, traced: Traced) -> Recording | None:
+        if not (traced.log and self._probed and self._probed.read_events):
             return None
         try:
-            made = assemble(self._probed.read_events(played.log))
+            made = assemble(self._probed.read_events(traced.log))
         except ValueError:  # The program can write over its log.
             return None
-        if not made.steps or not all(0 < o.site <= len(self._subject.sites) for o in made.steps):
+        if not made.steps or not all(
+            0 < one.site <= len(self._subject.sites) for one in made.steps
+        ):
             return None
-        return made._replace(is_whole=made.is_whole and not _was_stopped(played.game))
+        return made._replace(is_whole=made.is_whole and not traced.played.ending.is_stopped)
 
     def play(self, jobs: Sequence[tuple[Game, tuple[int, ...]]], steps: int) -> list[Transcript]:
         """Plays each game with its edits switched on."""
-        return [one.game for one in self._play([(g, Order(steps, edits)) for g, edits in jobs])]
+        return [one.played for one in self._play([(g, Order(steps, edits)) for g, edits in jobs])]
 
     def _play(self, jobs: Sequence[tuple[Game, Order]]) -> list[Traced]:
         if self._probed is None:
@@ -159,13 +172,9 @@ def _steps_into_the_loop(trace: Trace) -> int:
     return start + max(_LOOP_STEPS, _LOOP_ROUNDS * trace.steps // rounds)
 
 
-def _was_stopped(game: Transcript) -> bool:
-    return game.ending is Ending.CUT_SHORT or game.ending.is_runaway
-
-
 def _go_alike(one: Transcript, other: Transcript) -> bool:
-    """Whether two runs print the same and end alike, as far as both were let go."""
-    if _was_stopped(one) or _was_stopped(other):
+    """Says whether two runs print the same and end alike, as far as both were let go."""
+    if one.ending.is_stopped or other.ending.is_stopped:
         shorter, longer = sorted((b"".join(one.outputs), b"".join(other.outputs)), key=len)
         return longer.startswith(shorter)
     return (one.outputs, one.ending) == (other.outputs, other.ending)

@@ -11,7 +11,7 @@ from grader.explain.edits.kinds import OF_TEXT
 from grader.explain.edits.ranking import ranked_edits
 from grader.explain.further_tests import FurtherTests
 from grader.explain.hints import hints_for
-from grader.explain.luck import Standing, standing_of, works_around
+from grader.explain.luck import Standing, hides_a_mistake, standing_of
 from grader.explain.probed import ProbedProgram, Subject, Test
 from grader.explain.proof import Prover, checks_passed
 from grader.explain.search import Search, Trial
@@ -32,8 +32,8 @@ def proved_repairs(
     prover: Prover,
     record: SearchRecord,
     causes: Collection[Named],
-) -> Iterator[tuple[Collection[str], Sequence[Place]]]:
-    """Yields hints, each with the checks that pass when the repaired source is graded afresh.
+) -> Iterator[tuple[str, Sequence[Place]]]:
+    """Yields each check that passes when a repaired source is graded afresh, with its hints.
 
     `causes` are the mistakes that have been named.
     """
@@ -42,7 +42,7 @@ def proved_repairs(
         return
     right = attempt.examination.findings.keys() - attempt.lost
     ranked, left, false_proofs = ranked_edits(subject, traces), set(checks), 0
-    candidates = [one for one in ranked if not works_around(subject, one, causes)]
+    candidates = [one for one in ranked if not hides_a_mistake(subject, one, causes)]
     shows_edit = subject.build.spec.hints == "edit"
     games = (reviewed.game.game for reviewed, _ in attempt.evidence.reviews)
     with (
@@ -59,7 +59,7 @@ def proved_repairs(
                 if passed >= {check, *right}:
                     for fixed in (one for one in checks if one in passed & left):
                         edits = search.needed_for(trial, fixed)
-                        yield [fixed], list(hints_for(subject, edits, shows_edit))
+                        yield fixed, list(hints_for(subject, edits, shows_edit))
                     left -= passed
                     search.accept(trial)
                     break
@@ -71,19 +71,22 @@ def proved_repairs(
 
 
 def _best_first(search: Search, further: FurtherTests, check: str, lead: Test) -> Iterator[Trial]:
-    """Yields the repairs that are worth proving."""
-    weighed: dict[Standing, list[Trial]] = {one: [] for one in Standing}
+    """Yields the repairs that are worth proving: the sound ones, and then one that is incomplete."""
+    weighed, incomplete = 0, None
     for trials in search.singles(check, lead), search.pairs(check, lead):
         for trial in trials:
             agreement = None
             if not all(edit.kind in OF_TEXT for edit in trial.edits):
                 wrong = {test.played.game for test in trial.others}
                 agreement = further.agreement(trial.numbers, lead.played.game, wrong, search.steps)
-            weighed[standing := standing_of(trial, agreement)].append(trial)
+            standing = standing_of(trial, agreement)
             if standing is Standing.SOUND:
                 yield trial
-            if sum(map(len, weighed.values())) >= _MAX_WEIGHED:
+            elif standing is Standing.INCOMPLETE and incomplete is None:
+                incomplete = trial
+            weighed += 1
+            if weighed >= _MAX_WEIGHED:
                 break
-        if incomplete := weighed[Standing.INCOMPLETE]:
-            yield incomplete[0]
+        if incomplete is not None:
+            yield incomplete
             return

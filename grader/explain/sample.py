@@ -44,27 +44,12 @@ def sample_tests(
 
     known = [test_of(*one) for one in evidence.reviews]
     for (check, _), sighting in failures.items():
-        if not any(check in test.wrong for test in known) and (
-            sighting.expected is not None or check == memory
-        ):
+        can_be_reviewed = sighting.expected is not None or check == memory
+        if can_be_reviewed and not any(check in test.wrong for test in known):
             review = functools.partial(_faults_of_one_turn, check, sighting)
-            known.append(
-                test_of(
-                    Reviewed(sighting.game, review),
-                    [Fault(check, "", sighting.turn, sighting.expected)],
-                )
-            )
-    usable = [
-        one
-        for one in known
-        if not (
-            one.played.game.hidden
-            or one.played.game.needs_harness
-            or one.played.ending is Ending.CUT_SHORT
-        )
-        and len(one.played.game.moves) <= _MAX_MOVES
-    ]
-    usable.sort(key=lambda one: (len(one.played.game.moves), sum(map(len, one.played.outputs))))
+            fault = Fault(check, "", sighting.turn, sighting.expected)
+            known.append(test_of(Reviewed(sighting.game, review), [fault]))
+    usable = sorted((one for one in known if _can_be_traced(one.played)), key=_size)
     usable = list({one.played.game: one for one in reversed(usable)}.values())[::-1]
     checks = dict.fromkeys(check for check, _ in failures)
     failing = [
@@ -72,6 +57,17 @@ def sample_tests(
     ]
     passing = _spread([one for one in usable if not one.wrong], _MAX_PASSING)
     return list(dict.fromkeys(one for some in (*failing, passing) for one in some))
+
+
+def _can_be_traced(played: Transcript) -> bool:
+    game = played.game
+    if game.hidden or game.needs_harness or played.ending is Ending.CUT_SHORT:
+        return False
+    return len(game.moves) <= _MAX_MOVES
+
+
+def _size(test: Test) -> tuple[int, int]:
+    return len(test.played.game.moves), sum(map(len, test.played.outputs))
 
 
 def _faults_of_one_turn(check: str, sighting: Sighting, game: Transcript) -> Iterator[Fault]:

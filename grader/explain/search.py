@@ -3,6 +3,7 @@
 Each single edit is tried on one failing game, and on the other games only if that passes. The
 few edits that help without being enough are then each paired with the other edits. The budget
 is counted in games played, so the search finds the same on every machine.
+The failing game on which a check's edits are tried first is its lead.
 """
 
 import re
@@ -16,7 +17,7 @@ from grader.explain.probed import ProbedProgram, Subject, Test, WrongTurn
 from grader.explain.search_record import Effect, SearchRecord
 from grader.explain.tracing import Traced
 from grader.languages.source import Edit
-from grader.run.transcript import Ending, Transcript
+from grader.run.transcript import Ending, Game, Transcript
 
 Edits = tuple[int, ...]
 
@@ -132,9 +133,11 @@ class Search:
                         yield trial
 
     def accept(self, trial: Trial) -> None:
+        """Notes that the tests which a proved repair mends are explained."""
         self._explained |= trial.mended.keys()
 
     def give_up(self, check: str, lead: Test) -> None:
+        """Notes that no edit mends a check, so that they are not all tried on it again."""
         self._unmended[check] = lead
 
     def needed_for(self, trial: Trial, check: str) -> Sequence[Edit]:
@@ -153,7 +156,7 @@ class Search:
         return [one.outputs for one in played] == [one.outputs for one in trial.mended.values()]
 
     def _worth_trying(self, check: str, lead: Test) -> list[int]:
-        """Returns the edits that need not mend a test on which they have all been tried in vain."""
+        """Returns the edits to try: not those that a test which no edit mends would also run."""
         alike = [
             test
             for other, test in self._unmended.items()
@@ -180,7 +183,8 @@ class Search:
                     # A game that has undone one edit is likely to undo the next.
                     self._tests.sort(key=lambda one: one is not test)
                     continue
-                kept += not test.wrong and self._runs(test, edits)
+                if not test.wrong and self._runs(test, edits):
+                    kept += 1
                 if not (test.wrong or self._has_rules) and played.outputs != test.played.outputs:
                     changes_right_output = True
                 if now < test.wrong.keys() and now.isdisjoint({check, ""} & test.wrong.keys()):
@@ -231,10 +235,8 @@ class Search:
         breaks: bool = False,
     ) -> None:
         edit, site, _ = self._candidates[number]
-        games = [frozenset(test.played.game for test in some) for some in (mended, nearer)]
-        self._record.effects[site].append(
-            Effect(edit.kind, edit.weight, games[0], games[1], breaks)
-        )
+        effect = Effect(edit.weight, _games(mended), _games(nearer), breaks)
+        self._record.effects[site].append(effect)
 
     def _most_helpful(self) -> list[_PartialRepair]:
         """Returns the most helpful edits, keeping just one of those that change a statement alike."""
@@ -265,12 +267,12 @@ class Search:
         new = [job for job in jobs if job not in self._played]
         played = self._program.play([(test.played.game, edits) for test, edits in new], self.steps)
         self._played |= dict(zip(new, played, strict=True))
-        endless = sum(map(_was_stopped, played))
+        endless = sum(one.ending.is_stopped for one in played)
         self._games_left -= len(played) + endless * (1 + self.steps // _STEPS_FOR_A_GAME)
         return [self._played[job] for job in jobs]
 
     def _review(self, test: Test, played: Transcript) -> Mapping[str, WrongTurn]:
-        if _was_stopped(played):
+        if played.ending.is_stopped:
             return test.wrong if test.played.ending.is_runaway else _NO_ANSWER
         key = test, (played.outputs, played.ending, played.code, played.files)
         if key not in self._reviews:
@@ -283,7 +285,7 @@ class Search:
     def _distance(self, test: Test, played: Transcript, check: str) -> int:
         """Measures how far a game is from right: by how soon it goes wrong, then by how many words."""
         wrong = self._review(test, played).get(check)
-        if wrong is None or played.ending is Ending.CUT_SHORT or played.ending.is_abnormal:
+        if wrong is None or played.ending.is_stopped or played.ending is Ending.CRASHED:
             return _FARTHEST
         printed = b"".join(played.outputs[wrong.turn : wrong.turn + 1]).decode(errors="replace")
         words = Counter(_TOKEN.findall(wrong.expected or ""))
@@ -294,15 +296,15 @@ class Search:
         return distance
 
 
+def _games(tests: Sequence[Test]) -> frozenset[Game]:
+    return frozenset(test.played.game for test in tests)
+
+
 def _steps_allowed(traces: Mapping[Test, Traced], limit: int) -> int:
     """Returns the steps after which an edited game counts as endless. Only games that end tell."""
     usual = (
         trace.steps
         for test, (game, trace, _) in traces.items()
-        if trace and not (_was_stopped(game) or _was_stopped(test.played))
+        if trace and not (game.ending.is_stopped or test.played.ending.is_stopped)
     )
     return min(max(_MORE_STEPS * max(usual, default=0), limit // 200, _FEWEST_STEPS), limit)
-
-
-def _was_stopped(played: Transcript) -> bool:
-    return played.ending is Ending.CUT_SHORT or played.ending.is_runaway

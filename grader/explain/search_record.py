@@ -9,7 +9,6 @@ from grader.run.transcript import Game
 class Effect(NamedTuple):
     """What one edit did. It is evidence of where a mistake is, and no proof."""
 
-    kind: str
     weight: float
     """How common such a mistake is, from 0 to 1."""
     mended: frozenset[Game] = frozenset()

@@ -33,6 +33,8 @@ class Visits(NamedTuple):
 
 
 class Print(NamedTuple):
+    """What one run of a site printed."""
+
     site: int
     start: int
     end: int
@@ -40,6 +42,8 @@ class Print(NamedTuple):
 
 
 class Trace(NamedTuple):
+    """A run summed up. Sites are numbered from 1, and 0 means none."""
+
     steps: int
     stopped_at: int
     """The site that was running at the end, or that threw the last error."""
@@ -48,9 +52,16 @@ class Trace(NamedTuple):
     sites: Sequence[Visits]
     prints: Sequence[Print]
 
+    def has_run(self, site: int) -> bool:
+        return self.sites[site].times > 0
+
+    def print_at(self, offset: int) -> Print | None:
+        """Returns the print that made a byte of the output."""
+        return next((one for one in self.prints if one.start <= offset < one.end), None)
+
 
 class Traced(NamedTuple):
-    game: Transcript
+    played: Transcript
     """It is cut short if it ran out of steps, or could not be played."""
     trace: Trace | None = None
     log: bytes = b""
@@ -94,7 +105,7 @@ class TracePlayer(contextlib.AbstractContextManager["TracePlayer"]):
             return Traced(executable.completed(played, server.folder), trace)
 
         done = self._bulk.play(server, jobs, limits, Budget(_BATCH_SECONDS), read)
-        if executable.server == "trusted" and done and done[-1].game.ending is Ending.CPU_LIMIT:
+        if executable.server == "trusted" and done and done[-1].played.ending is Ending.CPU_LIMIT:
             self._bulk.stop()  # It cannot stop a game but by ending.
         return done
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from grader.explain.probed import WrongTurn
+from grader.output.differences import Difference
 from grader.run.call_marks import MARK
 from grader.run.transcript import Transcript
 
@@ -14,12 +15,17 @@ class TurnText(NamedTuple):
     due: str
     start: int
 
+    def differing(self, found: Difference) -> tuple[str, str]:
+        """Returns the text of a difference: what was due, and what was printed in its place."""
+        due, printed = found
+        return self.due[due.start : due.stop], self.printed[printed.start : printed.stop]
 
-def turn_text(game: Transcript, wrong: WrongTurn) -> TurnText | None:
-    if wrong.expected is None or wrong.turn >= len(game.outputs):
+
+def turn_text(played: Transcript, wrong: WrongTurn) -> TurnText | None:
+    if wrong.expected is None or wrong.turn >= len(played.outputs):
         return None
-    start, output = sum(map(len, game.outputs[: wrong.turn])), game.outputs[wrong.turn]
-    if game.game.call:
+    start, output = sum(map(len, played.outputs[: wrong.turn])), played.outputs[wrong.turn]
+    if played.game.call:
         before, mark, _ = output.partition(MARK + b"start\n")
         skipped = len(before + mark) if mark else 0
         start, output = start + skipped, output[skipped:].partition(MARK)[0]

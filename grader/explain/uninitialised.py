@@ -6,7 +6,8 @@ Such a variable can spoil any game, and so outranks a referee's guess at a cause
 import re
 from collections.abc import Mapping, Sequence
 
-from grader.explain.probed import ProbedProgram, Subject, WrongTurn
+from grader.explain.failed_run import FailedRun
+from grader.explain.probed import Subject
 from grader.languages.source import Edit, SourceVariable
 from grader.results.findings import Cause, Place
 from grader.run.transcript import Transcript
@@ -42,27 +43,24 @@ def _at_declaration(variable: SourceVariable) -> str:
 
 
 def unset_variables(
-    subject: Subject,
-    program: ProbedProgram,
-    variables: Mapping[Edit, SourceVariable],
-    game: Transcript,
-    wrong: WrongTurn,
-    is_wording: bool,
+    failed: FailedRun, variables: Mapping[Edit, SourceVariable]
 ) -> tuple[Cause, Sequence[Place]] | None:
     """Returns a cause and places for the variables that change the wrong turn by starting at 0."""
+    subject, program, wrong = failed.subject, failed.program, failed.wrong
     if not program.edits:
         return None
 
     def seen(played: Transcript) -> object:
+        """Returns what is compared of two runs; None if this one tells nothing."""
         if played.ending.is_runaway or not played.outputs:
             return None
         text = b"".join(played.outputs[wrong.turn : wrong.turn + 1])
         ending = played.ending if wrong.turn >= len(played.outputs) - 1 else None
-        return re.sub(rb"-?\d+", b"", text) if is_wording else (text, ending, played.files)
+        return re.sub(rb"-?\d+", b"", text) if failed.is_wording else (text, ending, played.files)
 
-    jobs = [(game.game, edits) for edits in ((), *((number,) for number in program.edits))]
+    jobs = [(failed.game, edits) for edits in ((), *((number,) for number in program.edits))]
     # Most of these would spin as long as the game did.
-    steps = subject.syntax.max_steps // (100 if game.ending.is_runaway else 1)
+    steps = subject.syntax.max_steps // (100 if failed.played.ending.is_runaway else 1)
     usual, *others = map(seen, program.play(jobs, steps))
     culprits = [
         edit
@@ -80,11 +78,6 @@ def unset_variables(
         "can hold anything.",
     )
     return cause, [
-        Place(
-            subject.shown_name(one.source.name),
-            line_of(one.node),
-            _at_declaration(variables[one]),
-            "unset",
-        )
+        subject.place(one.source, line_of(one.node), _at_declaration(variables[one]), "unset")
         for one in culprits
     ]

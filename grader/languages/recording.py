@@ -66,6 +66,9 @@ class Recording(NamedTuple):
     is_whole: bool
     """False if the run went on after the last step."""
 
+    def stack_after(self, step: int) -> tuple[Frame, ...]:
+        return self.steps[step + 1].stack if step + 1 < len(self.steps) else self.last_stack
+
 
 class Entered(NamedTuple):
     """A function is called."""

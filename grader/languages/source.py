@@ -14,6 +14,7 @@ from grader.source.tree import (
     BINARY,
     CALLS,
     FUNCTIONS,
+    LETTERS,
     NUMBERS,
     STATEMENTS,
     STRINGS,
@@ -157,7 +158,7 @@ class Source:
             return TRUTH if text.startswith("!") else self.kind_of(parts[0])
         if node.type in STRINGS or node.type in ("true", "false", "none", "list", "tuple"):
             return ""
-        if node.type in ("char_literal", "character_literal"):
+        if node.type in LETTERS:
             return LETTER
         return kind_of_type(self.type_of(node))
 

@@ -37,6 +37,11 @@ def read_call(played: Transcript) -> CallRecord:
     )
 
 
+def call_event(played: Transcript) -> str:
+    """Returns how a call ended, such as `returns`; nothing for a run of the whole program."""
+    return read_call(played).event if played.game.call else ""
+
+
 def as_seen(played: Transcript) -> Transcript:
     """A call as the game that it looks like, without the request and the marks."""
     game = replace(played.game, moves=played.game.moves[1:])

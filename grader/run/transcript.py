@@ -116,6 +116,11 @@ class Ending(enum.Enum):
         """A crash or a limit, so the last output may be unfinished."""
         return self is Ending.CRASHED or self.is_runaway
 
+    @property
+    def is_stopped(self) -> bool:
+        """Whether the program was stopped while it ran: at a limit, or to save time."""
+        return self is Ending.CUT_SHORT or self.is_runaway
+
 
 class Call(Struct, frozen=True):
     """One call of a watched function. `before` and `after` hold the watched variables."""

@@ -20,8 +20,10 @@ BRANCHES = {"if_statement", "elif_clause", "switch_statement", "switch_expressio
 STATEMENTS = {*SIMPLE, *DECLARATIONS, *LOOPS, *BRANCHES, "with_statement"}
 BINARY = {"binary_expression", "binary_operator", "boolean_operator", "comparison_operator"}
 ASSIGNMENTS = {"assignment_expression", "assignment", "augmented_assignment"}
+DECLARATORS = {"init_declarator", "variable_declarator"}
 CALLS = {"call_expression", "method_invocation", "call"}
 SUBSCRIPTS = {"subscript_expression", "array_access", "subscript"}
+FIELDS = {"field_expression", "attribute", "field_access"}
 NUMBERS = {
     "number_literal",
     "integer",
@@ -29,6 +31,7 @@ NUMBERS = {
     "decimal_integer_literal",
     "decimal_floating_point_literal",
 }
+LETTERS = {"char_literal", "character_literal"}
 STRINGS = {"string_literal", "string"}
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
@@ -83,8 +86,19 @@ def condition_of(statement: Node) -> Node | None:
 
 
 def heads_of(statement: Node) -> list[Node]:
-    """The parts that are the statement's own, and not those of the statements within it."""
+    """Returns the parts that are the statement's own, and not those of the statements within it."""
     if statement.type in SIMPLE or statement.type in DECLARATIONS:
         return children(statement)
     bodies = [statement.children_by_field_name(f) for f in ("body", "consequence", "alternative")]
     return [one for one in children(statement) if not any(one in some for some in bodies)]
+
+
+def own_nodes(statement: Node) -> Iterator[Node]:
+    """Yields every node of a statement, but for those of the statements within it."""
+    for head in heads_of(statement):
+        yield from walk(head)
+
+
+def items_of(loop: Node) -> Node | None:
+    """Returns what a loop goes through, if it takes each item in turn."""
+    return loop.child_by_field_name("right") or loop.child_by_field_name("value")

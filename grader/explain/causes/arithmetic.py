@@ -62,7 +62,7 @@ def _quotient_compared_with(node: Node) -> tuple[Node, Node] | None:
 
 
 def _becomes_real(source: Source, node: Node) -> bool:
-    """Whether a whole number goes on to be used as one with a fraction."""
+    """Says whether a whole number goes on to be used as one with a fraction."""
     while number_type(source, node) in BITS:
         if plain_type(destination_type(source, node)) in REALS:
             return True
@@ -100,7 +100,7 @@ def whole_abs(run: Evidence) -> Iterator[Found]:
 
 def overflow(run: Evidence) -> Iterator[Found]:
     # A loop that does not end overflows sooner or later, which is then no cause.
-    if run.run.game.ending.is_runaway or not run.dependencies.recording.is_whole:
+    if run.failed.played.ending.is_runaway or not run.dependencies.recording.is_whole:
         return
     for source, node in run.nodes({*BINARY, *STORES}):
         pair, sign = operands(node, "+", "-", "*") or sides(node), sign_of(node).removesuffix("=")
@@ -139,7 +139,8 @@ def caret_for_power(run: Evidence) -> Iterator[Found]:
 
 
 def zero_by_zero(run: Evidence) -> Iterator[Found]:
-    is_number_due = any(map(str.isdigit, run.difference[0]))
+    due, _ = run.failed.differing
+    is_number_due = any(map(str.isdigit, due))
     for source, node in run.nodes(BINARY):
         if (pair := operands(node, "/")) and number_type(source, node) in REALS:
             for at in run.moments(node):

@@ -12,6 +12,7 @@ from grader.explain.causes.shapes import (
     called,
     function_named,
     index_of,
+    is_address,
     is_target,
     operands,
     quoted,
@@ -64,10 +65,9 @@ def index_outside(run: Evidence) -> Iterator[Found]:
 def _overruns(run: Evidence) -> Iterator[_Overrun]:
     for _, node in run.nodes(SUBSCRIPTS):
         user, array = user_of(node), children(node)[0]
-        is_address = user.type == "pointer_expression" and sign_of(user) == "&"
-        is_scanned = is_address and called(around(user, CALLS) or user) == "scanf"
+        is_scanned = is_address(user) and called(around(user, CALLS) or user) == "scanf"
         is_store = is_target(node) or is_scanned or sign_of(user) == ">>"
-        if not is_store and (is_address or not run.bears(node)):
+        if not is_store and (is_address(user) or not run.is_relevant(node)):
             continue
         for at in run.earlier_moments(node):
             place, value = at.number(index_of(node)), at.value(array)
@@ -77,15 +77,15 @@ def _overruns(run: Evidence) -> Iterator[_Overrun]:
 
 
 def _does_harm(run: Evidence, store: _Overrun) -> bool:
-    """Whether a store led to a crash, spoilt a variable, or was meant for a place that is missed."""
+    """Says whether a store led to a crash, spoilt a variable, or was meant for a place that is missed."""
     at, name = store.at, root_of(store.node)
-    if run.run.game.ending.is_abnormal or run.run.recording is None:
+    if run.failed.played.ending.is_abnormal or run.failed.recording is None:
         return True
     if run.changed_by(at) - at.statement.changes:
         return True
     if sum(name in one.changes for one in run.statements) > 1:
         return False
-    reads = (one for step in run.bearing for one in run.dependencies.seen(step).walk())
+    reads = (one for step in run.relevant for one in run.dependencies.seen(step).walk())
     items = (one for one in reads if one.kind == "item" and one.value and not one.value.is_set)
     wholes = (one.parts[0].value for one in items)
     return any(one and one.identity == store.array.identity for one in wholes)

@@ -11,7 +11,6 @@ from grader.explain.causes.evidence import Evidence, Found
 from grader.explain.causes.moment import Moment
 from grader.explain.causes.numbers import REALS, number_type, shown
 from grader.explain.causes.shapes import (
-    LETTERS,
     PLACES,
     operands,
     quoted,
@@ -26,6 +25,7 @@ from grader.source.tree import (
     BINARY,
     BLOCKS,
     JUMPS,
+    LETTERS,
     NUMBERS,
     STRINGS,
     bare,
@@ -122,7 +122,7 @@ def quoted_variable(run: Evidence) -> Iterator[Found]:
 def strings_compared(run: Evidence) -> Iterator[Found]:
     for source, node in run.nodes(BINARY):
         pair = operands(node, "==", "!=")
-        if pair and all(o.type in STRINGS or type_of(source, o) in _TEXTS for o in pair):
+        if pair and all(one.type in STRINGS or type_of(source, one) in _TEXTS for one in pair):
             for at in run.moments(node):
                 left, right = (_text(at, one) for one in pair)
                 is_equal = left == right and left.startswith('"') and "…" not in left
@@ -166,7 +166,7 @@ def empty_body(run: Evidence) -> Iterator[Found]:
             continue
         for at in run.earlier_moments(node):
             after = run.next_step(at)
-            if at.outcome is False and after and _bears_within(run, after, following):
+            if at.outcome is False and after and _is_relevant_within(run, after, following):
                 line = after.statement.line
                 text = f"Here the test is false, but line {line} runs all the same."
                 yield Found(
@@ -174,17 +174,17 @@ def empty_body(run: Evidence) -> Iterator[Found]:
                 )
         if (
             not is_if
-            and run.run.game.ending.is_runaway
+            and run.failed.played.ending.is_runaway
             and run.at(run.last_step).statement.node == node
         ):
             yield Found(run.at(run.last_step), "This loop repeats nothing but its `;`.")
 
 
-def _bears_within(run: Evidence, first: Moment, node: Node) -> bool:
-    """Whether the run of a statement that starts at a step bears on the wrong output."""
+def _is_relevant_within(run: Evidence, first: Moment, node: Node) -> bool:
+    """Says whether the run of a statement that starts at a step is relevant to the wrong output."""
     at: Moment | None = first
     while at and node.start_byte <= at.statement.node.start_byte < node.end_byte:
-        if at.step in run.bearing:
+        if at.step in run.relevant:
             return True
         at = run.next_step(at)
     return False
@@ -205,7 +205,7 @@ def missing_break(run: Evidence) -> Iterator[Found]:
                 if last != _last_statement(case):
                     continue
                 for at in run.earlier_moments(last):
-                    if (after := run.next_step(at)) and _bears_within(run, after, following):
+                    if (after := run.next_step(at)) and _is_relevant_within(run, after, following):
                         text = f"After this line it runs on into line {after.statement.line}"
                         yield Found(at, f"{text}, which belongs to the next case.")
 

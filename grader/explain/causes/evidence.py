@@ -11,9 +11,7 @@ from grader.explain.causes.moment import Moment
 from grader.explain.failed_run import FailedRun
 from grader.explain.history.dependencies import Dependencies
 from grader.explain.history.outline import Statement
-from grader.explain.turn_text import turn_text
 from grader.languages.source import Source
-from grader.output.differences import main_difference
 from grader.source.tree import LOOPS, heads_of, walk
 
 _RUNS_AT_EACH_END = 25
@@ -29,15 +27,15 @@ class Found(NamedTuple):
 
 
 class Evidence:
-    """`bearing` has the steps that the wrong output depends on."""
+    """A recorded run. `relevant` has the steps that the wrong output depends on."""
 
-    def __init__(self, run: FailedRun, dependencies: Dependencies, bearing: set[int]) -> None:
-        self.run, self.dependencies, self.bearing = run, dependencies, bearing
+    def __init__(self, failed: FailedRun, dependencies: Dependencies, relevant: set[int]) -> None:
+        self.failed, self.dependencies, self.relevant = failed, dependencies, relevant
         self.steps = dependencies.steps
         self.at = functools.cache(functools.partial(Moment, dependencies))
         ran = sorted(site for site, runs in dependencies.runs.items() if runs)
         self.statements = [dependencies.outline[site] for site in ran]
-        self._owners = {node: one for one in self.statements for node in _own_nodes(one)}
+        self._owners = {node: one for one in self.statements for node in _nodes_of_site(one)}
 
     def nodes(self, types: Collection[str]) -> Iterator[tuple[Source, Node]]:
         """Yields the nodes of these types in the statements that ran."""
@@ -46,11 +44,11 @@ class Evidence:
     def moments(self, node: Node) -> Iterator[Moment]:
         """Yields steps that worked a node out, and on which the wrong output depends."""
         runs = self.dependencies.runs[self._owners[node].number]
-        return self._reaching(node, [one for one in runs if one in self.bearing])
+        return self._reaching(node, [one for one in runs if one in self.relevant])
 
-    def bears(self, node: Node) -> bool:
-        """Whether the wrong output depends on any run of a node's statement."""
-        return not self.bearing.isdisjoint(self.dependencies.runs[self._owners[node].number])
+    def is_relevant(self, node: Node) -> bool:
+        """Says whether the wrong output depends on any run of a node's statement."""
+        return not self.relevant.isdisjoint(self.dependencies.runs[self._owners[node].number])
 
     def earlier_moments(self, node: Node) -> Iterator[Moment]:
         """Yields steps that worked a node out before the output went wrong.
@@ -63,43 +61,39 @@ class Evidence:
     def _reaching(self, node: Node, runs: list[int]) -> Iterator[Moment]:
         owner = self._owners[node]
         if owner.node.type == "for_statement" and not owner.site.is_round:
-            # The same site moves the counter on, after a step of the loop's body or its test.
-            runs = [
-                o
-                for o in runs
-                if not (
-                    o
-                    and owner.holds(self.dependencies.statement(o - 1))
-                    and self.steps[o - 1].kind != "return"
-                )
-            ]
+            runs = [one for one in runs if not self._moves_the_counter(owner, one)]
         runs.sort(key=self.dependencies.end)  # An inner call is over first.
         del runs[_RUNS_AT_EACH_END:-_RUNS_AT_EACH_END]
         return (at for at in map(self.at, runs) if at.reaches(node))
 
+    def _moves_the_counter(self, loop: Statement, step: int) -> bool:
+        """Says whether a `for` loop's own site runs after a step of its body or its test."""
+        if step == 0 or self.steps[step - 1].kind == "return":
+            return False
+        return loop.holds(self.dependencies.statement(step - 1))
+
     @functools.cached_property
     def last_step(self) -> int:
-        return max(map(self.dependencies.end, self.bearing))
+        """The last step on which the wrong output depends."""
+        return max(map(self.dependencies.end, self.relevant))
 
     def later_use(self, at: Moment, name: str) -> Moment | None:
-        """Returns the next step of the same call that bears on the output and names a variable."""
+        """Returns the next step of the same call that is relevant, and names a variable."""
         frame = self.dependencies.frame(at.step).number
-        for step in sorted(one for one in self.bearing if one > at.step):
-            names = (
-                o.code for o in self.dependencies.statement(step).work.walk() if o.kind == "name"
-            )
+        for step in sorted(one for one in self.relevant if one > at.step):
+            names = self.dependencies.statement(step).work.names()
             if self.dependencies.frame(step).number == frame and name in names:
                 return self.at(step)
         return None
 
     def stops_at(self, at: Moment) -> bool:
-        """Whether the program crashed in this step."""
+        """Says whether the program crashed in this step."""
         is_last = self.dependencies.starts[-1] == at.step and self.dependencies.recording.is_whole
-        return is_last and self.run.game.ending.is_abnormal
+        return is_last and self.failed.played.ending.is_abnormal
 
     def matters(self, at: Moment, name: str) -> bool:
-        """Whether it matters that a step left a variable wrong."""
-        return self.stops_at(at) or at.step in self.bearing or bool(self.later_use(at, name))
+        """Says whether it matters that a step left a variable wrong."""
+        return self.stops_at(at) or at.step in self.relevant or bool(self.later_use(at, name))
 
     def next_step(self, at: Moment) -> Moment | None:
         """Returns the statement that ran next in the same call."""
@@ -123,21 +117,13 @@ class Evidence:
     def frame_of(self, at: Moment) -> int:
         return self.dependencies.frame(at.step).number
 
-    @functools.cached_property
-    def difference(self) -> tuple[str, str]:
-        """What was due, and what was printed in its place."""
-        shown = turn_text(self.run.game, self.run.wrong)
-        if not (shown and (found := main_difference(shown.due, shown.printed))):
-            return "", ""
-        due, printed = found
-        return shown.due[due.start : due.stop], shown.printed[printed.start : printed.stop]
-
     @property
     def is_fraction_due(self) -> bool:
-        return re.search(r"\.\d*[1-9]", self.difference[0]) is not None
+        due, _ = self.failed.differing
+        return re.search(r"\.\d*[1-9]", due) is not None
 
 
-def _own_nodes(statement: Statement) -> Iterator[Node]:
+def _nodes_of_site(statement: Statement) -> Iterator[Node]:
     """Yields what a site works out, and its statement. No site has the update of a `for`."""
     node, heads = statement.node, heads_of(statement.node)
     if node.type in LOOPS:

@@ -13,10 +13,10 @@ from grader.explain.causes.numbers import BITS, REALS, a_type, number_type, plai
 from grader.explain.causes.shapes import (
     arguments,
     called,
+    is_address,
     quoted,
     root_of,
     sides,
-    sign_of,
     type_of,
     user_of,
 )
@@ -62,8 +62,7 @@ def fields_of(run: Evidence, function: str) -> Iterator[Field]:
 
 
 def _target(value: Node) -> Node:
-    is_address = value.type == "pointer_expression" and sign_of(value) == "&"
-    return bare(children(value)[0]) if is_address else value
+    return bare(children(value)[0]) if is_address(value) else value
 
 
 def _reads(run: Evidence, call: Node, value: Node) -> Iterator[Moment]:
@@ -96,7 +95,7 @@ def _read_type(code: re.Match[str]) -> str:
         return _WHOLE_SIZES.get(code[4], "")
     if code[5] in "feg":
         return {None: "float", "l": "double"}.get(code[4], "")
-    return {"%c": "char", "%s": "string"}.get(f"%{code[5]}", "")
+    return {"c": "char", "s": "string"}.get(code[5], "")
 
 
 def scanf_text(run: Evidence) -> Iterator[Found]:
@@ -107,32 +106,31 @@ def scanf_text(run: Evidence) -> Iterator[Found]:
         for at in _reads(run, call, value):
             after = at.after(_target(value))
             if after and not after.is_set and run.next_step(at):
-                why = f'its format wants "{wanted}" to be typed first'
-                why = (
-                    why if wanted else f"{code[0]} is for printf: scanf takes no number of decimals"
-                )
+                if wanted:
+                    why = f'its format wants "{wanted}" to be typed first'
+                else:
+                    why = f"{code[0]} is for printf: scanf takes no number of decimals"
                 yield Found(at, f"This scanf stores nothing in {quoted(_target(value))}: {why}.")
 
 
 def leftover_line_break(run: Evidence) -> Iterator[Found]:
     reads = [
-        (one.source, one.call, _target(one.value))
+        (one.call, _target(one.value))
         for one in fields_of(run, "scanf")
         if one.value and one.code[0] == "%c" and not one.before
     ]
-    for source, call in run.nodes(CALLS):
+    for _, call in run.nodes(CALLS):
         name, given, store = called(call), arguments(call), sides(user_of(call))
         if name in ("getchar", "nextLine") and store:
-            reads.append((source, call, store[0]))
+            reads.append((call, store[0]))
         elif name in ("gets", "fgets", "getline") and given:
-            reads.append(
-                (source, call, given[text_of(given[0]).endswith("cin") and len(given) > 1])
-            )
-    for source, call, target in reads:
+            is_stream_first = text_of(given[0]).endswith("cin") and len(given) > 1
+            reads.append((call, given[1] if is_stream_first else given[0]))
+    for call, target in reads:
         for at in _reads(run, call, target):
             got = at.after(target)
             # A program that looks for line breaks means to read them.
-            is_letter = got is not None and got.text == r"'\n'" and got.text not in source.text
+            is_letter = got is not None and got.text == r"'\n'" and got.text not in at.source.text
             is_line = got is not None and got.text in ('""', r'"\n"')
             if got and (is_letter or is_line) and (earlier := _word_read_before(run, at)):
                 text = f"Here {quoted(target)} becomes {got.text}: the end of the line"
@@ -165,7 +163,7 @@ def _misfit(source: Source, code: re.Match[str], value: Node | None) -> str:
     if value is None:
         return f"No value follows the format for its {code[0]}."
     kind, letter = number_type(source, value), code[5]
-    if _target(value) != value and letter in "difc":
+    if is_address(value) and letter in "difc":
         return f"{quoted(value)} is where the variable is kept, not its value. Leave out the &."
     is_whole = letter in "diuc"
     if (

@@ -19,7 +19,7 @@ from grader.explain.causes.shapes import (
 )
 from grader.explain.history.outline import Statement
 from grader.languages.recording import MAX_PARTS, Value
-from grader.source.tree import BINARY, CALLS, SUBSCRIPTS, bare, children, text_of, walk
+from grader.source.tree import BINARY, CALLS, SUBSCRIPTS, bare, children, items_of, text_of, walk
 
 _REMOVALS = ("remove", "pop", "erase")
 
@@ -69,10 +69,10 @@ def _effect_of_removal(
 
 
 def _overshoots(run: Evidence, loop: Statement, items: Node) -> bool:
-    """Whether a loop over a list's first length stopped at an index that the list has lost."""
+    """Says whether a loop over a list's first length stopped at an index that the list has lost."""
     if f"len({text_of(items)})" not in text_of(loop.node.child_by_field_name("right")):
         return False
-    last = run.at(max(run.bearing))
+    last = run.at(max(run.relevant))
     if not loop.holds(last.statement):
         return False
     for one in run.dependencies.seen(last.step).walk():
@@ -86,7 +86,7 @@ def _overshoots(run: Evidence, loop: Statement, items: Node) -> bool:
 def _place_of_round(run: Evidence, step: int, items: Node, value: Value) -> int | None:
     """Returns the place in a list that a round of a loop is at."""
     loop, frame = run.dependencies.statement(step).node, run.dependencies.frame(step)
-    if over := loop.child_by_field_name("right") or loop.child_by_field_name("value"):
+    if over := items_of(loop):
         over = arguments(over)[0] if called(over) == "enumerate" else over
         held = frame.variables.get(text_of(over))
         if held and held.identity == value.identity:
@@ -151,7 +151,7 @@ def rows_shared(run: Evidence) -> Iterator[Found]:
                 continue
             held = (
                 v
-                for step in sorted(run.bearing)
+                for step in sorted(run.relevant)
                 for v in run.dependencies.frame(step).variables.values()
             )
             for later in (one for one in held if one.identity == table.identity and one != table):

@@ -32,14 +32,14 @@ def one_round(run: Evidence) -> Iterator[Found]:
             continue
         over = loop.child_by_field_name("right")
         for at in run.earlier_moments(loop):
-            first = run.dependencies.last_run(at.statement.number - 1, at.step)
+            first = run.dependencies.last_run(at.statement.start, at.step)
             items = run.at(first).value(over) if over and first is not None else None
             if items and items.text[0] in "[(" and len(items.parts) < 2:
                 continue
             last = at
             while last.statement.node not in exits and (following := run.next_step(last)):
                 last = following
-            if at.outcome and last.statement.node in exits and last.step in run.bearing:
+            if at.outcome and last.statement.node in exits and last.step in run.relevant:
                 text = f"The loop on line {line_of(loop)} ends here, in its first round"
                 yield Found(last, f"{text}. No way through its body leads to a second one.")
 
@@ -74,13 +74,11 @@ def counter_shared(run: Evidence) -> Iterator[Found]:
 
 
 def counter_not_moved(run: Evidence) -> Iterator[Found]:
-    statements = run.dependencies.outline.statements.values()
     for loop in (one for one in run.statements if one.counters):
         update = loop.node.child_by_field_name("update")
-        parts = list(loop.work.walk())
-        tested = {one.code for one in parts if one.kind == "name"}
-        own = run.dependencies.outline[loop.number - 1].changes & tested
-        within = [one for one in statements if loop.holds(one) and one.number >= loop.number]
+        tested = loop.work.names()
+        own = run.dependencies.outline[loop.start].changes & tested
+        within = [one for one in run.dependencies.outline.within(loop) if one.number >= loop.number]
         changed = {name for one in within for name in one.changes | one.counters}
         # A call or a jump may be what ends it.
         has_way_out = any(
@@ -91,28 +89,27 @@ def counter_not_moved(run: Evidence) -> Iterator[Found]:
         if not (update and own) or tested & changed or has_way_out:
             continue
         rounds = run.dependencies.runs[loop.number]
-        if run.run.game.ending.is_abnormal and rounds[1:] and run.steps[rounds[-2]].outcome:
+        if run.failed.played.ending.is_abnormal and rounds[1:] and run.steps[rounds[-2]].outcome:
             text = f"This loop tests `{min(own)}`, but its step is {quoted(update)}"
             yield Found(run.at(rounds[-2]), f"{text}. Nothing in it changes `{min(own)}`.")
 
 
 def last_round_decides(run: Evidence) -> Iterator[Found]:
     dependencies = run.dependencies
-    for last in (run.at(step) for step in sorted(run.bearing, reverse=True)):
-        name, loops = (
+    for last in (run.at(step) for step in sorted(run.relevant, reverse=True)):
+        name, loop = (
             _flag_set_by(last.statement),
-            dependencies.outline.loops_around(last.statement),
+            dependencies.outline.innermost_loop(last.statement),
         )
-        if not (name and loops) or last.statement.guard == (loops[0].number, True):
+        if not (name and loop) or last.statement.guard == (loop.number, True):
             continue
-        loop = loops[0]
-        within = [one for one in dependencies.outline.statements.values() if loop.holds(one)]
+        within = dependencies.outline.within(loop)
         setters = [one for one in within if _flag_set_by(one) == name]
         others = (one for one in within if one not in setters)
         if any(one.jump or any(part.code == name for part in one.work.walk()) for one in others):
             continue
         test = dependencies.chosen_by(last.step)
-        start = dependencies.last_run(loop.number - 1, last.step)
+        start = dependencies.last_run(loop.start, last.step)
         if test is None or start is None:
             continue
         # The other branch of the same test has said the opposite in an earlier round.
@@ -130,6 +127,4 @@ def last_round_decides(run: Evidence) -> Iterator[Found]:
 def _flag_set_by(statement: Statement) -> str:
     """Returns the variable in which a statement stores a constant, if that is all it does."""
     work = statement.work
-    is_store = work.kind == "assignment" and work.word == "="
-    is_flag = is_store and [one.kind for one in work.parts] == ["name", "literal"]
-    return work.parts[0].code if is_flag else ""
+    return work.parts[0].code if work.sets_a_flag else ""

@@ -45,10 +45,8 @@ class Moment:
 
     def after(self, node: Node) -> Value | None:
         """Returns what a variable, an item or a field holds once the statement is over."""
-        seen, recording = self.seen(node), self._dependencies.recording
-        following = self._dependencies.end(self.step) + 1
-        is_last = following == len(recording.steps)
-        stack = recording.last_stack if is_last else recording.steps[following].stack
+        seen, run = self.seen(node), self._dependencies
+        stack = run.recording.stack_after(run.end(self.step))
         return seen.path.value_in(stack) if seen and seen.path else None
 
     def number(self, node: Node) -> float | None:
@@ -70,7 +68,9 @@ class Moment:
 
     def unbounded(self, sign: str, left: Node, right: Node) -> float | None:
         """Returns the result of an operation, even if its type cannot hold that."""
-        kind = numbers.common_type(*(numbers.number_type(self.source, o) for o in (left, right)))
+        kind = numbers.common_type(
+            *(numbers.number_type(self.source, one) for one in (left, right))
+        )
         one, other = self.number(left), self.number(right)
         if not kind or one is None or other is None:
             return None
@@ -102,7 +102,9 @@ class Moment:
         if pair := operands(node, "&&", "||"):
             both = [self.truth(one, supposing) for one in pair]
             decisive = sign_of(node) == "||"
-            return decisive if decisive in both else None if None in both else not decisive
+            if decisive in both:
+                return decisive
+            return None if None in both else not decisive
         if sign_of(node) in ("!", "not"):
             inner = self.truth(children(node)[0], supposing)
             return None if inner is None else not inner
@@ -114,14 +116,14 @@ class Moment:
         return bool(seen.plain) if seen and seen.plain is not UNKNOWN else None
 
     def would_differ(self, node: Node, meant: bool) -> bool:
-        """Whether the statement's test would have gone the other way, had a part been as meant."""
+        """Says whether the statement's test would have gone the other way, had a part been as meant."""
         test = condition_of(self.statement.node)
         if test is None or self.outcome is None:
             return False
         return self.truth(test, {node: meant}) is (not self.outcome)
 
     def reaches(self, node: Node) -> bool:
-        """Whether a part of the statement was surely worked out."""
+        """Says whether a part of the statement was surely worked out."""
         while (parent := node.parent) and parent.type not in STATEMENTS:
             pair = operands(parent, "&&", "||")
             if pair and node == pair[1] and self.truth(pair[0]) is not (sign_of(parent) == "&&"):

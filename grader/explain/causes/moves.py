@@ -26,7 +26,7 @@ def copy_spreads(run: Evidence) -> Iterator[Found]:
             if sum(read.expression.root in one.changes for one in within) != 1:
                 continue
             write = run.dependencies.last_write(read.cell, read.value, at.step)
-            start = run.dependencies.last_run(loop.number - 1, at.step)
+            start = run.dependencies.last_run(loop.start, at.step)
             if not (write and write.before and write.before.is_set) or start is None:
                 continue
             is_own = write.step > start and run.at(write.step).statement is at.statement
@@ -50,20 +50,20 @@ def swapped_back(run: Evidence) -> Iterator[Found]:
         for at in map(run.at, steps):
             if (items := _swapped(run, at)) is None:
                 continue
-            start = run.dependencies.last_run(loops[-1].number - 1, at.step)
+            start = run.dependencies.last_run(loops[-1].start, at.step)
             one, other = items
             # The counters have crossed: the same two places, named the other way round.
             first = earlier.get((start, other.cell, one.cell))
-            if first and first[0].value == one.value and _bears(run, at):
+            if first and first[0].value == one.value and _is_relevant(run, at):
                 text = f"This swaps `{one.label}` and `{other.label}` for the second time"
                 yield Found(at, f"{text}, which puts both back where they were.")
             earlier[start, one.cell, other.cell] = items
 
 
-def _bears(run: Evidence, at: Moment) -> bool:
-    """Whether the wrong output depends on either half of a swap."""
+def _is_relevant(run: Evidence, at: Moment) -> bool:
+    """Says whether the wrong output depends on either half of a swap."""
     after = run.next_step(at)
-    return at.step in run.bearing or (after is not None and after.step in run.bearing)
+    return at.step in run.relevant or (after is not None and after.step in run.relevant)
 
 
 def field_swapped(run: Evidence) -> Iterator[Found]:
@@ -90,7 +90,7 @@ def _field_left_behind(run: Evidence, at: Moment, items: tuple[Seen, Seen]) -> s
     named = {part.word for one in beside for part in one.work.walk() if part.kind == "field"}
     read = (
         one
-        for step in sorted(run.bearing)
+        for step in sorted(run.relevant)
         if step > at.step and run.at(step).statement.prints
         for one in run.dependencies.seen(step).walk()
         if one.kind == "field" and one.expression.root == root and one.parts[0].cell in cells

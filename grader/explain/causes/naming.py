@@ -18,39 +18,41 @@ from grader.source.tree import line_of
 
 
 class Named(NamedTuple):
+    """A common mistake that was found."""
+
     cause: Cause
     place: Place
     """Its line, with what it did in this run."""
 
 
-def cause_of(run: FailedRun, has_unset: bool) -> Named | None:
+def cause_of(failed: FailedRun, has_unset: bool) -> Named | None:
     """Returns the first mistake that is found.
 
     If a variable with no value spoils the run, only a mistake that left it so is named: any other
     may follow from its leftover value.
     """
-    traits = run.subject.syntax.traits
+    traits = failed.subject.syntax.traits
     mistakes = [
         one for one in MISTAKES if one.needs in traits and (one.leaves_unset or not has_unset)
     ]
-    if run.is_wording:
+    if failed.is_wording:
         return None
-    if run.dependencies is None:
-        return _undefined_cause(run, [one for one in mistakes if one.is_undefined])
-    bearing = _steps_of(run.dependencies, slice_of(run))
-    return _first(Evidence(run, run.dependencies, bearing), mistakes) if bearing else None
+    if failed.dependencies is None:
+        return _undefined_cause(failed, [one for one in mistakes if one.is_undefined])
+    relevant = _steps_of(failed.dependencies, slice_of(failed))
+    return _first(Evidence(failed, failed.dependencies, relevant), mistakes) if relevant else None
 
 
-def _undefined_cause(run: FailedRun, mistakes: Sequence[Mistake]) -> Named | None:
+def _undefined_cause(failed: FailedRun, mistakes: Sequence[Mistake]) -> Named | None:
     """Returns why a program goes another way once it has probes: it uses what it has not set."""
-    is_native = Trait.UNCHECKED in run.subject.syntax.traits
-    if not is_native or run.traced.trace is None or run.game.game.needs_harness:
+    is_native = Trait.UNCHECKED in failed.subject.syntax.traits
+    if not is_native or failed.traced.trace is None or failed.game.needs_harness:
         return None
-    recording = run.program.record_any_way(run.game.game)
+    recording = failed.program.record_any_way(failed.game)
     if recording is None:
         return None
-    dependencies = Dependencies(outline_of(run.subject), recording)
-    named = _first(Evidence(run, dependencies, set(dependencies.starts)), mistakes)
+    dependencies = Dependencies(outline_of(failed.subject), recording)
+    named = _first(Evidence(failed, dependencies, set(dependencies.starts)), mistakes)
     # Nobody is shown the steps of this other run.
     return named and Named(named.cause, replace(named.place, step=None))
 
@@ -68,8 +70,9 @@ def _steps_of(dependencies: Dependencies, facts: Iterable[Fact]) -> set[int]:
 def _first(evidence: Evidence, mistakes: Iterable[Mistake]) -> Named | None:
     for mistake in mistakes:
         if found := next(mistake.find(evidence), None):
-            file = evidence.run.subject.shown_name(found.at.source.name)
             line = line_of(found.node) if found.node else found.at.statement.line
-            place = Place(file, line, found.text, "cause", found.at.step)
+            place = evidence.failed.subject.place(
+                found.at.source, line, found.text, "cause", found.at.step
+            )
             return Named(Cause(mistake.id, mistake.lesson), place)
     return None

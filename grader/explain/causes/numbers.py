@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from grader.explain.causes.shapes import LETTERS, called, function_named, operands, sign_of, type_of
+from grader.explain.causes.shapes import called, function_named, operands, sign_of, type_of
 from grader.languages.source import Source
-from grader.source.tree import BINARY, NUMBERS, bare, children, text_of
+from grader.source.tree import BINARY, LETTERS, NUMBERS, bare, children, text_of
 
 REALS = ("double", "float")
 BITS = {"char": 8, "byte": 8, "short": 16, "int": 32, "long": 64}

@@ -86,7 +86,7 @@ def _own_result_dropped(run: Evidence, at: Moment, call: Node) -> Iterator[Found
         return
     is_recursive = function is not None and at.source.name_of(function) == called(call)
     is_needed = any(run.later_use(at, name) for one in arguments(call) for name in names_in(one))
-    if is_needed or (is_recursive and _bears_on_result(run, run.frame_of(at))):
+    if is_needed or (is_recursive and _is_result_relevant(run, run.frame_of(at))):
         yield Found(
             at, f"Here {quoted(call)} returns {result.text}, but nothing keeps or returns that."
         )
@@ -99,15 +99,15 @@ def _changes_anything(run: Evidence, at: Moment) -> bool:
     return run.steps[at.step].printed != run.steps[following].printed or bool(run.changed_by(at))
 
 
-def _bears_on_result(run: Evidence, frame: int) -> bool:
-    """Whether what a call returned, or failed to, bears on the wrong output."""
+def _is_result_relevant(run: Evidence, frame: int) -> bool:
+    """Says whether what a call returned, or failed to, is relevant to the wrong output."""
     dependencies = run.dependencies
     while (caller := dependencies.callers.get(frame)) is not None:
         above = dependencies.frame(caller)
-        if caller in run.bearing or above.function != dependencies.call(frame).function:
-            return caller in run.bearing
+        if caller in run.relevant or above.function != dependencies.call(frame).function:
+            return caller in run.relevant
         frame = above.number
-    return bool(run.run.game.game.call) and run.run.wrong.expected is None
+    return bool(run.failed.game.call) and run.failed.wrong.expected is None
 
 
 def method_not_called(run: Evidence) -> Iterator[Found]:
@@ -133,15 +133,15 @@ def no_return(run: Evidence) -> Iterator[Found]:
         if not source.syntax.declares_types and one.returned is None:  # An error left it.
             continue
         caller = dependencies.callers.get(frame.number)
-        if _bears_on_result(run, frame.number) and (
+        if _is_result_relevant(run, frame.number) and (
             caller is None or _needs_result(run.at(caller), frame.function)
         ):
             gives = "a leftover value" if source.syntax.declares_types else "None"
             text = f"`{source.name_of(function)}` gets to its end with no `return`"
-            yield Found(at, f"{_last_deed(run, at)} {text}, so it gives {gives}.")
+            yield Found(at, f"{_words_for_the_last_step(run, at)} {text}, so it gives {gives}.")
 
 
-def _last_deed(run: Evidence, at: Moment) -> str:
+def _words_for_the_last_step(run: Evidence, at: Moment) -> str:
     if at.statement.site.is_round:
         rounds = len(run.dependencies.rounds(at.step)) - 1
         return f"This loop ends after {count(rounds, 'round')}. Then"
@@ -157,7 +157,7 @@ def _owes_result(source: Source, function: Node) -> bool:
 
 
 def _needs_result(caller: Moment, function: str) -> bool:
-    """Whether a statement uses a call's result. In Python, None is a fair answer to a test."""
+    """Says whether a statement uses a call's result. In Python, None is a fair answer to a test."""
     is_typed = caller.source.syntax.declares_types
     if not is_typed and (caller.statement.is_test or "None" in caller.source.text):
         return False

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from grader.explain.history.expressions import quoted_code
 from grader.languages.source import Source, SourceVariable
 from grader.source.tree import (
     ASSIGNMENTS,
     BINARY,
     CALLS,
+    DECLARATORS,
+    FIELDS,
     FUNCTIONS,
     SUBSCRIPTS,
     around,
@@ -17,24 +20,20 @@ from grader.source.tree import (
     text_of,
     walk,
 )
-from grader.text import shorten
 
-DECLARATORS = {"init_declarator", "variable_declarator"}
 STORES = {*ASSIGNMENTS, *DECLARATORS}
-FIELDS = {"field_expression", "attribute", "field_access"}
 PLACES = {"identifier", *SUBSCRIPTS, *FIELDS}
 """Expressions that name where a value is kept."""
-LETTERS = {"char_literal", "character_literal"}
 
 _SIGNS = {"and": "&&", "or": "||"}
-_MAX_QUOTED = 60
 
 
 def quoted(node: Node) -> str:
-    return f"`{shorten(' '.join(text_of(bare(node)).split()), _MAX_QUOTED)}`"
+    return quoted_code(text_of(bare(node)))
 
 
 def sign_of(node: Node) -> str:
+    """Returns the operator of an expression, with `and` and `or` as C writes them."""
     sign = " ".join(text_of(one) for one in node.children if not one.is_named)
     return _SIGNS.get(sign, sign)
 
@@ -45,6 +44,10 @@ def operands(node: Node, *signs: str) -> tuple[Node, Node] | None:
     if node.type in BINARY and len(parts) == 2 and sign_of(node) in signs:
         return parts[0], parts[1]
     return None
+
+
+def is_address(node: Node) -> bool:
+    return node.type == "pointer_expression" and sign_of(node) == "&"
 
 
 def user_of(node: Node) -> Node:
@@ -100,7 +103,7 @@ def root_of(node: Node) -> str:
 
 
 def is_target(node: Node) -> bool:
-    """Whether a plain `=` stores in it, so that its old value is not read."""
+    """Says whether a plain `=` stores in it, so that its old value is not read."""
     user = user_of(node)
     pair = sides(user)
     return pair is not None and pair[0] == node and sign_of(user) == "="

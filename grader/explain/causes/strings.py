@@ -37,7 +37,9 @@ def string_not_ended(run: Evidence) -> Iterator[Found]:
             value = at.value(string)
             letters = _letters_before_a_gap(value) if value else []
             if letters:
-                held = ", ".join(letters[:_MAX_LETTERS]) + ", …" * (len(letters) > _MAX_LETTERS)
+                held = ", ".join(letters[:_MAX_LETTERS])
+                if len(letters) > _MAX_LETTERS:
+                    held += ", …"
                 text = f"Here {quoted(string)} is used as a string. It holds {held}"
                 yield Found(
                     at, f"{text}, but no '\\0' was stored in place {len(letters)} to end it."

@@ -8,6 +8,7 @@ from grader.explain.causes.evidence import Evidence, Found
 from grader.explain.causes.shapes import (
     STORES,
     index_of,
+    is_address,
     is_target,
     sides,
     sign_of,
@@ -29,7 +30,7 @@ from grader.text import listing
 
 def place_never_set(run: Evidence) -> Iterator[Found]:
     for source, node in run.nodes(SUBSCRIPTS):
-        if not (run.bears(node) and _is_only_read(node)):
+        if not (run.is_relevant(node) and _is_only_read(node)):
             continue
         for at in run.earlier_moments(node):
             seen, whole = at.seen(node), at.value(children(node)[0])
@@ -47,18 +48,17 @@ def place_never_set(run: Evidence) -> Iterator[Found]:
 
 
 def _is_only_read(item: Node) -> bool:
-    """Whether an item's value is read, and by no statement that adds to it."""
+    """Says whether an item's value is read, and by no statement that adds to it."""
     user, store = user_of(item), around(item, STORES)
     is_row = user.type in SUBSCRIPTS and children(user)[0] == item
-    is_address = user.type == "pointer_expression" and sign_of(user) == "&"
     pair = sides(store) if store else None
     is_stored_in = user.type == "update_expression" or (pair and text_of(pair[0]) == text_of(item))
-    return not (is_row or is_address or is_stored_in)
+    return not (is_row or is_address(user) or is_stored_in)
 
 
 def no_branch_sets(run: Evidence) -> Iterator[Found]:
     for source, read in run.nodes({"identifier"}):
-        if not run.bears(read) or (variable := source.variable(read)) is None:
+        if not run.is_relevant(read) or (variable := source.variable(read)) is None:
             continue
         if not (variable.is_unset and variable.kind) or sign_of(user_of(read)) == "&":
             continue

@@ -7,7 +7,6 @@ from tree_sitter import Node
 from grader.explain.causes.evidence import Evidence, Found
 from grader.explain.causes.moment import Moment
 from grader.explain.causes.shapes import (
-    DECLARATORS,
     PLACES,
     arguments,
     called,
@@ -22,7 +21,18 @@ from grader.explain.causes.shapes import (
     uses,
 )
 from grader.languages.source import Source, SourceVariable
-from grader.source.tree import ASSIGNMENTS, BLOCKS, LOOPS, above, children, line_of, text_of, walk
+from grader.source.tree import (
+    ASSIGNMENTS,
+    BLOCKS,
+    DECLARATORS,
+    LOOPS,
+    above,
+    children,
+    items_of,
+    line_of,
+    text_of,
+    walk,
+)
 
 _SHARING = ("global_statement", "nonlocal_statement")
 
@@ -41,26 +51,29 @@ def swap_overwrites(run: Evidence) -> Iterator[Found]:
             old, new, after = at.value(target), at.value(value), run.next_step(at)
             if not (old and new and after) or old == new:
                 continue
-            if at.step in run.bearing or after.step in run.bearing:
+            if at.step in run.relevant or after.step in run.relevant:
                 text = f"Line {line_of(store)} has overwritten the {old.text} in {quoted(target)}"
                 yield Found(after, f"{text}, so this copies {new.text} back. Both then hold it.")
 
 
 def _is_read_after(source: Source, variable: SourceVariable, store: Node) -> bool:
-    """Whether the source reads a variable anywhere that can run after a store."""
+    """Says whether the source reads a variable anywhere that can run after a store."""
     loops = [o for o in above(store) if o.type in LOOPS and o.start_byte > variable.node.start_byte]
     start = loops[-1].start_byte if loops else store.end_byte
     return any(one.start_byte >= start and not is_target(one) for one in uses(source, variable))
 
 
+def _struct_of(target: Node) -> Node:
+    """Returns `a` for `a.b.c`. C and C++ copy a whole struct into a parameter or a loop's variable."""
+    while target.type == "field_expression" and sign_of(target) == ".":
+        target = children(target)[0]
+    return target
+
+
 def parameter_changed(run: Evidence) -> Iterator[Found]:
     for source, store in run.nodes(ASSIGNMENTS):
         target = children(store)[0]
-        whole = target
-        # C and C++ copy a whole struct into a parameter.
-        while whole.type == "field_expression" and sign_of(whole) == ".":
-            whole = children(whole)[0]
-        variable = source.variable(whole)
+        variable = source.variable(_struct_of(target))
         if not (variable and variable.is_parameter) or "&" in text_of(variable.node):
             continue
         if _is_read_after(source, variable, store):
@@ -102,7 +115,9 @@ def shadowed(run: Evidence) -> Iterator[Found]:
         if is_shared or _is_read_after(source, inner, store):
             continue
         for at in run.earlier_moments(store):
-            for later in (run.at(step).statement for step in sorted(run.bearing) if step > at.step):
+            for later in (
+                run.at(step).statement for step in sorted(run.relevant) if step > at.step
+            ):
                 is_named = any(inner.name in (one.code, one.word) for one in later.work.walk())
                 if is_named and _variables_named(source, later.node, inner.name)[:1] == [outer]:
                     yield Found(
@@ -126,10 +141,8 @@ def _variables_named(source: Source, node: Node, name: str = "") -> list[SourceV
 
 def item_is_copy(run: Evidence) -> Iterator[Found]:
     for _, store in run.nodes({*ASSIGNMENTS, "update_expression"}):
-        target = whole = children(store)[0]
-        while whole.type == "field_expression" and sign_of(whole) == ".":
-            whole = children(whole)[0]
-        name = text_of(whole)
+        target = children(store)[0]
+        name = text_of(_struct_of(target))
         loop = next((one for one in above(store) if _item_of(one) == name), None)
         if loop is None or (body := loop.child_by_field_name("body")) is None:
             continue
@@ -139,7 +152,7 @@ def item_is_copy(run: Evidence) -> Iterator[Found]:
         start = inner[-1].start_byte if inner else store.end_byte
         if any(one.start_byte >= start and text_of(one) == name for one in walk(body)):
             continue
-        items = loop.child_by_field_name("right") or loop.child_by_field_name("value")
+        items = items_of(loop)
         for at in run.earlier_moments(store):
             old, new = at.value(target), at.after(target)
             if not (items and old and run.later_use(at, root_of(items))) or called(items):

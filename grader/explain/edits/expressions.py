@@ -22,30 +22,37 @@ from grader.source.tree import (
     ASSIGNMENTS,
     BINARY,
     COMPARISONS,
+    DECLARATORS,
     NUMBERS,
     STRINGS,
     SUBSCRIPTS,
     around,
     children,
     condition_of,
-    heads_of,
-    walk,
+    own_nodes,
 )
 
 _BOUNDARIES = ({"<", "<="}, {">", ">="})
 _OPPOSITES = ({"<", ">"}, {"<=", ">="}, {"==", "!="})
 _UPDATES = ("=", "+=", "-=", "*=")
-_HOLDS_A_VALUE = {*ASSIGNMENTS, *SUBSCRIPTS, "return_statement", "argument_list", "init_declarator",
-                  "variable_declarator", "slice", "subscript_argument_list"}  # fmt: skip
+_HOLDS_A_VALUE = {
+    *ASSIGNMENTS,
+    *SUBSCRIPTS,
+    "return_statement",
+    "argument_list",
+    *DECLARATORS,
+    "slice",
+    "subscript_argument_list",
+}
 _SIZED = {"array_declarator"}
-_MAX_DEPTH_CHARACTERS = 400
+_MAX_CHARACTERS = 400
 
 
 def expression_edits(source: Source, statement: Node) -> Iterator[Edit]:
     test = condition_of(statement)
-    for node in (node for head in heads_of(statement) for node in walk(head)):
+    for node in own_nodes(statement):
         # An array's size has an edit of its own.
-        if node.end_byte - node.start_byte > _MAX_DEPTH_CHARACTERS or around(node, _SIZED):
+        if node.end_byte - node.start_byte > _MAX_CHARACTERS or around(node, _SIZED):
             continue
         rewrites = [*source.syntax.rewrites(source, node), *_rewrites(source, node)]
         if node == test:
@@ -61,7 +68,7 @@ def _repeated(source: Source, statement: Node) -> Iterator[Edit]:
     """Yields edits that replace one variable, or one `and` or `or`, all through a statement."""
     uses = defaultdict[str, list[Node]](list)
     joiners = source.syntax.operators[1]
-    for node in (node for head in heads_of(statement) for node in walk(head)):
+    for node in own_nodes(statement):
         sign = source.operator(node) if node.type in BINARY else None
         if source.variable(node) or (sign and source.of(sign) in joiners):
             uses[source.of(sign or node)].append(sign or node)
@@ -69,8 +76,10 @@ def _repeated(source: Source, statement: Node) -> Iterator[Edit]:
         kind, others = (
             ("operator", joiners) if text in joiners else ("variable", _like(source, nodes[0]))
         )
-        for other in (one for one in others if one != text and nodes[1:]):
-            yield Edit(source, kind, nodes[0], tuple(replacing(one, other) for one in nodes), 0.45)
+        for other in others:
+            if other != text and len(nodes) > 1:
+                changes = tuple(replacing(one, other) for one in nodes)
+                yield Edit(source, kind, nodes[0], changes, 0.45)
 
 
 def _like(source: Source, node: Node) -> list[str]:
@@ -86,13 +95,10 @@ def _like(source: Source, node: Node) -> list[str]:
 
 def _may_be_set(source: Source, variable: SourceVariable, node: Node) -> bool:
     """Says whether a variable can have a value at a node, or is given one there."""
-    if not variable.is_unset or (node.parent and source.of(node.parent).startswith("&")):
+    parent = node.parent
+    if not variable.is_unset or source.of(parent).startswith("&"):
         return True
-    if (
-        node.parent
-        and node.parent.child_by_field_name("left") == node
-        and node.parent.type in ASSIGNMENTS
-    ):
+    if parent and parent.type in ASSIGNMENTS and parent.child_by_field_name("left") == node:
         return True
     between = source.text[variable.node.end_byte : node.start_byte]
     return re.search(rf"\b{re.escape(variable.name)}\b", between) is not None
@@ -106,9 +112,8 @@ def _rewrites(source: Source, node: Node) -> Iterator[Rewrite]:
         left, right = map(source.of, parts)
         others = (one for one in _UPDATES if one != source.of(source.operator(node)))
         yield from (Rewrite("operator", f"{left} {one} {right}", 0.5) for one in others)
-        if parts[1].type in ("identifier", *SUBSCRIPTS) and source.kind_of(
-            parts[1]
-        ) == source.kind_of(parts[0]):
+        is_same_kind = source.kind_of(parts[0]) == source.kind_of(parts[1])
+        if is_same_kind and parts[1].type in ("identifier", *SUBSCRIPTS):
             yield Rewrite("order", f"{right} = {left}", 0.45)
     elif node.type == "update_expression":
         yield Rewrite("operator", text.translate(str.maketrans("+-", "-+")), 0.6)
@@ -155,8 +160,7 @@ def _may_be_off_by_one(source: Source, node: Node) -> bool:
         return False
     is_compared = parent.type in BINARY and source.of(source.operator(parent)) in COMPARISONS
     is_target = (
-        parent.type in (*ASSIGNMENTS, *SUBSCRIPTS, "init_declarator", "variable_declarator")
-        and children(parent)[0] == node
+        parent.type in (*ASSIGNMENTS, *SUBSCRIPTS, *DECLARATORS) and children(parent)[0] == node
     )
     is_a_value = is_compared or (parent.type in _HOLDS_A_VALUE and not is_target)
     return is_a_value and source.kind_of(node) in (WHOLE, ANY)

@@ -2,8 +2,6 @@
 
 OF_TEXT = ("text", "comma", "line-break")
 """Those that change only the fixed text that is printed."""
-FIT_ANY_ANSWER = ("constant", "bound", "not-constant", "term", "extra", "limit", "result")
-"""Those that tune a number or take work away, and so most easily pass a test by chance."""
 MOVES = {
     "move-out": "should not be inside {}",
     "move-in": "should be inside {}",

@@ -4,7 +4,6 @@ An edit's rank is its own weight, which says how common that mistake is, times t
 its statement, which is high where failing games run it and passing ones do not.
 """
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from grader.explain.edits.expressions import expression_edits
 from grader.explain.edits.moves import move_edits
 from grader.explain.edits.statements import function_edits, line_break_edits, statement_edits
 from grader.explain.edits.texts import spacing_edits, text_edits
+from grader.explain.ochiai import ochiai, through
 from grader.explain.probed import Subject, Test
 from grader.explain.tracing import Traced
 from grader.explain.turn_text import turn_text
@@ -24,6 +24,7 @@ from grader.source.tree import above
 _MAX_SITES = 120
 _MAX_TEXT_PRINTS = 12
 _LEAST_SUSPICION = 0.25
+_SUSPICION_IF_RUN = 0.5
 _SUSPICION_OF_A_CRASH = 0.25
 
 
@@ -35,6 +36,7 @@ class Candidate(NamedTuple):
 
 
 def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candidate]:
+    """Returns as many edits as the language allows, no two of which give the same source."""
     suspicion = _suspicion(subject, traces)
     likeliest = sorted(suspicion, key=lambda number: -suspicion[number])[:_MAX_SITES]
     numbers = {(subject.sites[n - 1].source, subject.sites[n - 1].statement): n for n in likeliest}
@@ -81,21 +83,20 @@ def _all_typos_at_once(edits: Sequence[Edit]) -> list[Edit]:
 
 
 def _suspicion(subject: Subject, traces: Mapping[Test, Traced]) -> dict[int, float]:
-    """Returns Ochiai's measure for each site: high if the failing games run it, and no others."""
+    """Returns the suspicion of each site: high if the failing games run it, and no others."""
     failing = [one.trace for test, one in traces.items() if one.trace and test.wrong]
     passing = [one.trace for test, one in traces.items() if one.trace and not test.wrong]
     crashes = {
         one.trace.stopped_at
         for one in traces.values()
-        if one.trace and one.game.ending is Ending.CRASHED
+        if one.trace and one.played.ending is Ending.CRASHED
     }
     found = {}
-    for number in (number for number, site in enumerate(subject.sites, 1) if not site.is_round):
-        bad, good = (
-            sum(one.sites[number].times > 0 for one in some) for some in (failing, passing)
-        )
-        measure = bad / math.sqrt(len(failing) * (bad + good)) + 0.5 if bad else 0
-        found[number] = _LEAST_SUSPICION + measure
+    for number, site in enumerate(subject.sites, 1):
+        if site.is_round:
+            continue
+        measure = ochiai(through(number), failing, passing)
+        found[number] = _LEAST_SUSPICION + (measure + _SUSPICION_IF_RUN if measure else 0)
         if number in crashes:
             found[number] += _SUSPICION_OF_A_CRASH
     return found

@@ -36,19 +36,15 @@ from grader.source.tree import (
 _MAX_RESULTS = 14
 _READS = re.compile(r"scanf|getchar|gets\b|getline|\bcin\b|\binput\(|\.next\w*\(")
 
+Proposal = tuple[str, float, Change | None]
+"""An edit's kind, its weight, and its change, which is None where there is no room for it."""
+
 
 def statement_edits(source: Source, statement: Node) -> Iterator[Edit]:
-    found = (
-        _of_simple(source, statement)
-        if statement.type in SIMPLE
-        else _of_compound(source, statement)
-    )
-    for kind, weight, *changes in found:
-        if all(changes):
-            yield Edit(source, kind, statement, tuple(filter(None, changes)), weight)
-
-
-Proposal = tuple[str, float, Change | None] | tuple[str, float, Change | None, Change | None]
+    propose = _of_simple if statement.type in SIMPLE else _of_compound
+    for kind, weight, change in propose(source, statement):
+        if change:
+            yield Edit(source, kind, statement, (change,), weight)
 
 
 def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
@@ -66,7 +62,7 @@ def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
         and statement.parent.type not in BLOCKS
         and bool(statement.parent.child_by_field_name("value") or "switch" in statement.parent.type)
     )
-    is_last = _beside(statement, True) is None
+    is_last = _beside(statement, after=True) is None
     if (
         statement.type not in JUMPS
         and is_last
@@ -91,14 +87,13 @@ def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
 
 
 def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
-    body, syntax, before = body_of(statement), source.syntax, _beside(statement, False)
+    body, syntax, before = body_of(statement), source.syntax, _beside(statement, after=False)
     if body and source.of(body[0]) == ";":
         yield "semicolon", 1, replacing(body[0], " ")
     if before and before.type == statement.type == "if_statement":
         yield "else", 0.6, replacing(statement.children[0], syntax.else_if)
-    is_lone_if = statement.type == "if_statement" and not statement.child_by_field_name(
-        "alternative"
-    )
+    has_else = statement.child_by_field_name("alternative") is not None
+    is_lone_if = statement.type == "if_statement" and not has_else
     if is_lone_if and not syntax.declares_types:  # A compiled copy would not count its steps.
         yield "repeat", 0.4, replacing(statement.children[0], "while")
     if statement.type == "elif_clause":
@@ -130,11 +125,8 @@ def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
                 yield "first-item", 0.7, setting(name, f"{whole}[0]")
         if variable.kind in NUMERIC and name in tested and statement.type != "for_statement":
             for step in ("+=", "-="):
-                yield (
-                    "step",
-                    0.6,
-                    syntax.inserting(source, syntax.statement(f"{name} {step} 1"), body[-1], True),
-                )
+                added = syntax.statement(f"{name} {step} 1")
+                yield "step", 0.6, syntax.inserting(source, added, body[-1], True)
 
 
 def _starts(source: Source, variable: SourceVariable) -> list[str]:

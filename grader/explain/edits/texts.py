@@ -8,7 +8,7 @@ from tree_sitter import Node
 from grader.languages.formats import CODE
 from grader.languages.source import Edit, Source, replacing
 from grader.output.differences import Difference
-from grader.source.tree import STRINGS, heads_of, walk
+from grader.source.tree import STRINGS, own_nodes
 
 _ESCAPES = {"\n": "\\n", "\t": "\\t", "\\": "\\\\", '"': '\\"', "'": "\\'"}
 _LITERAL = re.compile(r"""(\w*(["']))(.*)\2""", re.S)
@@ -27,7 +27,7 @@ def text_edits(
 
     `span` is the part of `printed` that one run of the statement printed.
     """
-    literals = [one for head in heads_of(statement) for one in walk(head) if one.type in STRINGS]
+    literals = [one for one in own_nodes(statement) if one.type in STRINGS]
     own = {_plain(source.of(one)[1:-1]).strip() for one in source.nodes if one.type in STRINGS}
     for takes_left, takes_right in (False, True), (True, True), (True, False), (False, False):
         changes, at, is_slight = [], span.start, True
@@ -65,7 +65,7 @@ def spacing_edits(source: Source, statement: Node) -> Iterator[Edit]:
 
     Numbers that are run together cannot be told apart in the output, so these are all tried.
     """
-    literals = [one for head in heads_of(statement) for one in walk(head) if one.type in STRINGS]
+    literals = [one for one in own_nodes(statement) if one.type in STRINGS]
     for literal in dict.fromkeys([*literals[:1], *literals[-1:]]):
         if parts := _LITERAL.fullmatch(source.of(literal)):
             bare = re.sub(r"^(?:\\n| )+|(?:\\n| )+$", "", parts[3])
@@ -74,13 +74,8 @@ def spacing_edits(source: Source, statement: Node) -> Iterator[Edit]:
                 one for gap in (" ", "\\n") for one in (parts[3] + gap, bare + gap, gap + bare)
             ]
             for text in texts:
-                yield Edit(
-                    source,
-                    "text",
-                    statement,
-                    (replacing(literal, parts[1] + text + parts[2]),),
-                    0.9,
-                )
+                change = replacing(literal, parts[1] + text + parts[2])
+                yield Edit(source, "text", statement, (change,), 0.9)
 
 
 def _pieces(literal: str) -> tuple[list[str], list[str]]:

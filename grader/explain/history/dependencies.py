@@ -20,6 +20,8 @@ _MAX_CALLERS = 3
 
 
 class Write(NamedTuple):
+    """A value that is put into a variable, or into a part of one."""
+
     step: int
     time: int
     """The step during which it happened: after a call, that is later than `step`."""
@@ -53,7 +55,7 @@ class Dependencies:
         self._seen, self._updates = dict[int, Seen](), set[int]()
         self._find_calls()
         for time, step in enumerate(self.steps):
-            if (after := self._stack_after(time)) is not step.stack:
+            if (after := self.recording.stack_after(time)) is not step.stack:
                 self._find_changes(time, step.stack, after)
 
     def statement(self, step: int) -> Statement:
@@ -115,7 +117,7 @@ class Dependencies:
     def evaluation(self, step: int) -> Evaluation:
         """Returns what works expressions out with the values that a step had."""
         end = self.end(step)
-        after = self._stack_after(end)
+        after = self.recording.stack_after(end)
         if hidden := self._counters_after(end) & self.statement(step).changes:
             # The loop has already moved them on, so what the statement stored is not known.
             known = {k: v for k, v in after[-1].variables.items() if k not in hidden}
@@ -127,6 +129,11 @@ class Dependencies:
         """Returns the run of the nearest test that a step stands under, in its own function."""
         guard = self.statement(step).guard
         return guard and self.last_run(guard.site, step)
+
+    def branch_of(self, step: int) -> int | None:
+        """Returns the run of that nearest test, if it is an `if` or a `switch` and no loop."""
+        test = self.chosen_by(step)
+        return None if test is None or self.statement(test).site.is_round else test
 
     def last_write(self, cell: Cell, value: Value | None, before: int) -> Write | None:
         """Returns the last write to a cell or a part of it before a step. It may have changed nothing."""
@@ -148,7 +155,9 @@ class Dependencies:
         for seen in self.seen(write.step).walk():
             if seen.call and seen.call.first == entered:
                 named = (one for one in seen.parts if one.kind == "keyword")
-                if found := next((o for o in named if o.expression.word == write.label), None):
+                if found := next(
+                    (one for one in named if one.expression.word == write.label), None
+                ):
                     return found.parts[0]
                 names, given = parameters_of(self.statement(entered)), seen.parts
                 if seen.kind == "method" and names[:1] != ["self"]:
@@ -197,7 +206,7 @@ class Dependencies:
         for one in self.seen(write.step).walk():
             target = one.parts[0] if one.kind == "address" else None
             if target and target.path and target.cell == cell:
-                after = target.path.value_in(self._stack_after(write.time))
+                after = target.path.value_in(self.recording.stack_after(write.time))
                 return write._replace(label=target.label, before=target.value, after=after)
         stores = [one for one in self._stores(write.step) if one.before != one.after]
         if len(stores) != 1:
@@ -234,10 +243,6 @@ class Dependencies:
                 target, kind = one.parts[0], "counter" if takes_item else "store"
                 yield Write(step, self.end(step), target.label, target.value, one.value, kind, one)
 
-    def _stack_after(self, time: int) -> tuple[Frame, ...]:
-        is_last = time + 1 == len(self.steps)
-        return self.recording.last_stack if is_last else self.steps[time + 1].stack
-
     def _counters_after(self, time: int) -> frozenset[str]:
         """Returns the variables that a loop moves on between a step and the next."""
         if time + 1 == len(self.steps) or self.steps[time + 1].kind != "statement":
@@ -272,7 +277,7 @@ class Dependencies:
             self.starts.append(running[frame])
 
     def _is_update(self, site: int, previous: int) -> bool:
-        """Whether a `for` loop's own site runs for its `i++`, and not for its start."""
+        """Says whether a `for` loop's own site runs for its `i++`, and not for its start."""
         own, last = self.outline[site], self.statement(previous)
         return own.node.type in LOOPS and not own.site.is_round and own.holds(last)
 

@@ -1,6 +1,7 @@
 """Works a statement out again from recorded values, to learn which items it read and stored in.
 
 It calculates only what is certain: whole numbers, and in Python any plain value. All else is unknown.
+`causes/moment.py` builds on it, and adds the arithmetic that depends on declared types.
 """
 
 import ast
@@ -29,6 +30,7 @@ TESTS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+ORDERS = ("<", "<=", ">", ">=")
 _COMPARISONS: dict[str, Callable[[Any, Any], object]] = {
     **TESTS,
     "in": lambda one, whole: one in whole,
@@ -226,9 +228,8 @@ class Evaluation:
         text = value.text if value and not value.parts else ""
         letters = plain_of(text, False) if text[:1] in ("'", '"') else UNKNOWN
         if isinstance(letters, str) and (letters.isascii() or not self._is_typed):
-            if isinstance(key, int) and (0 if self._is_typed else -len(letters)) <= key < len(
-                letters
-            ):
+            lowest = 0 if self._is_typed else -len(letters)
+            if isinstance(key, int) and lowest <= key < len(letters):
                 self._set(seen, Value(repr(letters[key])))
             return
         if isinstance(key, int) and key < 0 and isinstance(whole.plain, list | tuple):

@@ -11,6 +11,9 @@ from grader.source.tree import (
     BINARY,
     CALLS,
     DECLARATIONS,
+    DECLARATORS,
+    FIELDS,
+    LETTERS,
     NUMBERS,
     STRINGS,
     SUBSCRIPTS,
@@ -19,13 +22,13 @@ from grader.source.tree import (
     text_of,
     walk,
 )
+from grader.text import shorten
 
+MAX_QUOTED = 60
 _MAX_NESTING = 40
-_LITERALS = {*NUMBERS, "char_literal", "character_literal", "true", "false", "none", "null"}
-_FIELDS = ("field_expression", "attribute", "field_access")
+_LITERALS = {*NUMBERS, *LETTERS, "true", "false", "none", "null"}
 _UNARY = ("unary_expression", "unary_operator", "not_operator")
 _TUPLES = ("pattern_list", "tuple_pattern", "expression_list", "tuple")
-_DECLARATORS = ("init_declarator", "variable_declarator")
 _SIGNS = {"and": "&&", "or": "||", "not": "!"}
 
 
@@ -54,6 +57,25 @@ class Expression(NamedTuple):
         if self.kind in ("item", "field", "address"):
             return self.parts[0].root
         return self.code if self.kind == "name" else ""
+
+    @property
+    def is_plain_store(self) -> bool:
+        """Whether it stores with `=`, and so does not read the old value."""
+        return self.kind == "assignment" and self.word == "="
+
+    @property
+    def sets_a_flag(self) -> bool:
+        """Whether it stores a constant in a whole variable."""
+        return self.is_plain_store and [one.kind for one in self.parts] == ["name", "literal"]
+
+    def names(self) -> set[str]:
+        """Returns the variables that it reads or stores in."""
+        return {one.code for one in self.walk() if one.kind == "name"}
+
+
+def quoted_code(code: str) -> str:
+    """Returns code as a sentence quotes it: on one line, and cut short."""
+    return f"`{shorten(' '.join(code.split()), MAX_QUOTED)}`"
 
 
 def expression_of(source: Source, node: Node) -> Expression:
@@ -88,7 +110,7 @@ class _Reader:
             return self._string(node, nesting)
         if kind in CALLS:
             return self._call(node, nesting)
-        if kind in (*DECLARATIONS, *_DECLARATORS):
+        if kind in (*DECLARATIONS, *DECLARATORS):
             return self._declaration(node, nesting)
         outer = self._inner_names
         self._inner_names |= _bound_in(node)
@@ -103,7 +125,7 @@ class _Reader:
             return Expression("item", code, parts)
         if kind in ("subscript_argument_list", "expression_statement") and len(parts) == 1:
             return parts[0]
-        if kind in _FIELDS and len(parts) == 2:
+        if kind in FIELDS and len(parts) == 2:
             return Expression("field", code, parts[:1], parts[1].code)
         if kind == "pointer_expression" and sign == "*":
             return Expression("item", code, (*parts, Expression("literal", "0")), sign)
@@ -145,7 +167,7 @@ class _Reader:
     def _call(self, node: Node, nesting: int) -> Expression:
         called = node.child_by_field_name("function") or node.child_by_field_name("name")
         owner, name = node.child_by_field_name("object"), text_of(called)
-        if called and called.type in _FIELDS:
+        if called and called.type in FIELDS:
             owner, name = children(called)[0], text_of(children(called)[-1])
         given = node.child_by_field_name("arguments")
         nodes = [owner] if owner else []

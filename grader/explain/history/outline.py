@@ -26,6 +26,7 @@ from grader.source.tree import (
     children,
     condition_of,
     heads_of,
+    items_of,
     text_of,
 )
 
@@ -69,6 +70,11 @@ class Statement(NamedTuple):
     @property
     def line(self) -> int:
         return self.site.line
+
+    @property
+    def start(self) -> int:
+        """The site that runs when it is reached: a loop's start for its rounds, and else its own."""
+        return self.number - 1 if self.site.is_round else self.number
 
     def holds(self, other: "Statement") -> bool:
         inside = self.node.start_byte <= other.node.start_byte < self.node.end_byte
@@ -128,6 +134,13 @@ class Outline:
     def loops_around(self, statement: Statement) -> list[Statement]:
         tests = (self[one.site] for one in self.guards_of(statement))
         return [one for one in tests if one.site.is_round]
+
+    def within(self, loop: Statement) -> list[Statement]:
+        """Returns a loop's own two sites, and those of its body."""
+        return [one for one in self.statements.values() if loop.holds(one)]
+
+    def innermost_loop(self, statement: Statement) -> Statement | None:
+        return next(iter(self.loops_around(statement)), None)
 
     def callers_of(self, statement: Statement) -> list[Statement]:
         return self._callers.get(function_name(statement), [])
@@ -225,7 +238,7 @@ def _work_of(site: Site) -> tuple[Expression, frozenset[str]]:
     if node.type not in LOOPS:
         test = condition_of(node)
         return together([test] if test else heads_of(node)), frozenset()
-    if items := node.child_by_field_name("right") or node.child_by_field_name("value"):
+    if items := items_of(node):
         over = expression_of(source, items)
         if not site.is_round:
             return over, frozenset()

@@ -82,7 +82,8 @@ def _pieces(seen: Seen) -> Iterator[Piece]:
         and not seen.call
         and re.match(r"f?p(rint|ut)|write|format", word)
     ):
-        given = [one for one in parts[kind == "method" :] if one.label != "stdout"]
+        arguments = parts[1:] if kind == "method" else parts
+        given = [one for one in arguments if one.label != "stdout"]
         if word.endswith(("printf", "format")) and given and given[0].kind == "text":
             yield from _filled(given[0], given[1:], "%")
         else:
@@ -92,7 +93,7 @@ def _pieces(seen: Seen) -> Iterator[Piece]:
 
 
 def _is_joining(seen: Seen) -> bool:
-    """Whether it is a `+` that joins texts."""
+    """Says whether it is a `+` that joins texts."""
     is_sum = seen.kind == "binary" and seen.expression.word == "+"
     return is_sum and any(one.kind in ("text", "joined") or _is_joining(one) for one in seen.parts)
 

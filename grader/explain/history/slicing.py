@@ -101,6 +101,7 @@ class _Slicer:
         self._followed: set[tuple[Cell, int]] = set()
 
     def behind(self, fact: Fact) -> Iterator[Fact]:
+        """Yields the facts that one rests on directly."""
         run, step = self._run, fact.step
         if fact.kind == "input" or (fact.kind == "round" and run.statement(step).counters):
             return
@@ -118,8 +119,7 @@ class _Slicer:
             yield from self._other_returns(step, _FAR if values else _NEAR)
         # Where the value is a constant or a count, the test that chose it is all there is to it.
         weight = _ASIDE if values else _NEAR
-        test = run.chosen_by(step)
-        if test is not None and not run.statement(test).site.is_round:
+        if (test := run.branch_of(step)) is not None:
             yield from self._tested(test, weight)
             yield from self._outer(test, weight)
         else:
@@ -202,12 +202,11 @@ class _Slicer:
                 distance = 0
             yield Fact("result", returning, distance, is_passing=is_passing)
         elif seen.cell is None:
-            is_plain_store = seen.kind == "assignment" and seen.expression.word == "="
-            for part in seen.parts[1:] if is_plain_store else seen.parts:
+            for part in seen.parts[1:] if seen.expression.is_plain_store else seen.parts:
                 yield from self._value(part, step, distance, own)
         else:
             if seen.cell != own and not seen.is_fresh:
-                yield from self.held(seen.cell, seen.value, seen.expression.root, step, distance)
+                yield from self._held(seen.cell, seen.value, seen.expression.root, step, distance)
             yield from self._indexes(seen, step, distance + _ASIDE)
 
     def _indexes(self, seen: Seen, step: int, distance: float) -> Iterator[Fact]:
@@ -216,7 +215,7 @@ class _Slicer:
                 yield from self._value(index, step, distance)
             seen = seen.parts[0]
 
-    def held(
+    def _held(
         self, cell: Cell, value: Value | None, name: str, step: int, distance: float
     ) -> Iterator[Fact]:
         """Yields the writes that made what a cell held at a step, and the tests that kept others away."""
@@ -253,25 +252,28 @@ class _Slicer:
             if given := run.argument_of(last):
                 is_passing = given.kind in ("name", "item", "field", "address", "call")
                 distance = distance - _NEAR + _PASSING if is_passing else distance
+                distance = max(distance, _PASSING)
                 yield Fact(
-                    "argument", last.step, max(distance, _PASSING), None, (), writes, given,
+                    "argument",
+                    last.step,
+                    distance,
+                    writes=writes,
+                    focus=given,
                     is_passing=is_passing,
-                )  # fmt: skip
+                )
         elif statement.node.type == "for_statement" and not statement.is_test:
             first_round = run.end(last.step) + 1
             if first_round < len(run.steps):
                 yield from self._loop(first_round, distance + _NEAR / 2)
         elif statement.reads_input and not run.calls(last.step):
-            yield Fact("input", last.step, distance + _NEAR, None, repeats, writes)
+            yield Fact("input", last.step, distance + _NEAR, repeats=repeats, writes=writes)
         else:
-            given = last.store.parts[-1] if last.store else None
-            is_passing = bool(
-                given and given.call and last.store and last.store.expression.word == "="
-            )
-            is_passing = is_passing and len(writes) == 1
+            is_passing = len(writes) == 1 and _stores_a_result(last)
             if odd := next((one for one in writes if _reads_unset(one)), None):
-                yield Fact("write", odd.step, distance - _PASSING, None, [odd.step], [odd])
-            yield Fact("write", last.step, distance, None, repeats, writes, is_passing=is_passing)
+                yield Fact("write", odd.step, distance - _PASSING, repeats=[odd.step], writes=[odd])
+            yield Fact(
+                "write", last.step, distance, repeats=repeats, writes=writes, is_passing=is_passing
+            )
 
     def _not_written(
         self,
@@ -282,6 +284,7 @@ class _Slicer:
         step: int,
         distance: float,
     ) -> Iterator[Fact]:
+        """Yields the tests and jumps that kept other stores away from a cell."""
         run, function = self._run, self._run.statement(step).function
         is_local = isinstance(cell[0], tuple) and cell[0][0] != 0
         targets = [
@@ -307,20 +310,26 @@ class _Slicer:
 
 
 def _stores_just(statement: Statement, value: Value | None) -> bool:
-    """Whether a statement stores a constant that is this value, and so would have changed nothing."""
+    """Says whether a statement stores a constant that is this value, and so would have changed nothing."""
     work = statement.work
     return bool(value and work.word == "=" and work.parts[-1].code == value.text)
 
 
+def _stores_a_result(write: Write) -> bool:
+    """Says whether a write stores just what one of the program's functions returned."""
+    store = write.store
+    return bool(store and store.expression.is_plain_store and store.parts[-1].call)
+
+
 def _reads_unset(write: Write) -> bool:
-    if write.store is None:
+    if (store := write.store) is None:
         return False
-    read = write.store.parts[write.store.expression.word == "=" :]
+    read = store.parts[1:] if store.expression.is_plain_store else store.parts
     return any(one.value and not one.value.is_set for part in read for one in part.walk())
 
 
 def _builds_on(write: Write, cell: Cell, value: Value | None) -> bool:
-    """Whether what a cell held before a write still counts after it."""
+    """Says whether what a cell held before a write still counts after it."""
     if write.kind in ("argument", "counter"):
         return False
     has_parts = bool(value and (value.parts or value.identity))

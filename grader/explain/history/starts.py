@@ -14,8 +14,7 @@ from grader.explain.history.slicing import Fact, Start, kept_facts
 from grader.explain.turn_text import TurnText, turn_text
 from grader.languages.values import NO_VALUE, read_value
 from grader.output.differences import Difference, main_difference
-from grader.run.call_marks import read_call
-from grader.run.transcript import Ending
+from grader.run.call_marks import call_event, read_call
 from grader.text import shared_length
 
 _SAME_MESSAGE, _SAME_WORD = 0.8, 0.85
@@ -25,19 +24,14 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def start_of(failed: FailedRun, run: Dependencies) -> Start | None:
-    game, is_whole = failed.game, run.recording.is_whole
-    event = read_call(game).event if game.game.call else ""
-    is_at_the_end = failed.wrong.turn >= len(game.outputs) - 1
-    if game.ending.is_runaway and is_at_the_end:
+    """Returns where a failure shows. None for a slip in wording, or if the recording ends before."""
+    game, trace, is_whole = failed.played, failed.traced.trace, run.recording.is_whole
+    if failed.is_endless:
         return None if is_whole else _endless(run)
-    if (game.ending is Ending.CRASHED and is_at_the_end) or event == "raises":
-        return (
-            _crash(run, failed.traced.trace.stopped_at)
-            if failed.traced.trace and is_whole
-            else None
-        )
-    shown = turn_text(game, failed.wrong)
-    texts = [shown, _with_sample(failed) if failed.due and not event else None]
+    if failed.is_crash:
+        return _crash(run, trace.stopped_at) if trace and is_whole else None
+    event = call_event(game)
+    texts = [failed.text, _with_sample(failed) if failed.due and not event else None]
     output = b"".join(game.outputs).decode("latin-1")
     for text in filter(None, texts):
         if (found := _difference(text)) and (start := _Output(run, text, output).start(found)):
@@ -53,7 +47,7 @@ def start_of(failed: FailedRun, run: Dependencies) -> Start | None:
 
 def _with_sample(failed: FailedRun) -> TurnText | None:
     """Returns the turn's text, with the sample as what is due where the answer seems to start."""
-    shown = turn_text(failed.game, failed.wrong._replace(expected=failed.due))
+    shown = turn_text(failed.played, failed.wrong._replace(expected=failed.due))
     if shown is None:
         return None
     lines, first = shown.printed.splitlines(keepends=True), _tokens(shown.due.partition("\n")[0])
@@ -76,9 +70,9 @@ def _tokens(text: str) -> list[str]:
 def _difference(shown: TurnText) -> Difference | None:
     """Returns the main difference. Where text stands in place of mere signs, it is taken as missing."""
     found = main_difference(shown.due, shown.printed)
-    if found and not _tokens(shown.printed[found.printed.start : found.printed.stop]):
-        due = shown.due[found.due.start : found.due.stop]
-        if _tokens(due):
+    if found:
+        due, printed = shown.differing(found)
+        if _tokens(due) and not _tokens(printed):
             return found._replace(printed=range(found.printed.stop, found.printed.stop))
     return found
 
@@ -136,10 +130,9 @@ def _result(run: Dependencies, step: int, due: str = "", has_value: bool = False
 def _named_result(run: Dependencies, failed: FailedRun) -> Start | None:
     """Starts from the last result of the function that a referee's summary names first."""
     named = re.search(r"(\w+)\(", failed.summary)
-    end = sum(map(len, failed.game.outputs[: failed.wrong.turn + 1]))
-    start = sum(map(len, failed.game.outputs[: failed.wrong.turn]))
+    end = sum(map(len, failed.played.outputs[: failed.wrong.turn + 1]))
     for at, step in reversed(list(enumerate(run.steps))):
-        is_in_turn = step.returned and start <= step.printed <= end
+        is_in_turn = step.returned and failed.turn_start <= step.printed <= end
         if named and is_in_turn and step.kind == "return" and step.stack[-1].function == named[1]:
             return _result(run, at)
     return None
@@ -154,10 +147,7 @@ class _Output:
 
     def start(self, found: Difference) -> Start | None:
         shown = self._shown
-        due, printed = (
-            text[span.start : span.stop]
-            for text, span in ((shown.due, found.due), (shown.printed, found.printed))
-        )
+        due, printed = shown.differing(found)
         if _is_slip(due, printed):
             return None
         due_line = _line_at(shown.due, found.due.start + len(due) - len(due.lstrip()))
@@ -275,7 +265,7 @@ class _Output:
         return [self._run.outline[one] for one in scores if scores[one] == best]
 
     def _is_chosen(self, step: int | None) -> bool:
-        """Whether a test decided that a step should run, in its function or in one that called it."""
+        """Says whether a test decided that a step should run, in its function or in one that called it."""
         while step is not None and self._run.chosen_by(step) is None:
             step = self._run.callers.get(self._run.frame(step).number)
         return step is not None
@@ -289,7 +279,7 @@ class _Output:
 
 
 def _is_slip(due: str, printed: str) -> bool:
-    """Whether two texts differ only in case, spaces or a word's spelling."""
+    """Says whether two texts differ only in case, spaces or a word's spelling."""
     one, other = (re.sub(r"\s", "", text.lower()) for text in (due, printed))
     if one == other or re.search(r"\d", one + other):
         return one == other and not re.search(r"\d", one)

@@ -19,31 +19,36 @@ class _Slice(NamedTuple):
 _slices = weakref.WeakKeyDictionary[FailedRun, _Slice]()
 
 
-def history_of(run: FailedRun) -> tuple[Place, ...]:
+def history_of(failed: FailedRun) -> tuple[Place, ...]:
     """Returns the few steps that led to a failure, in the order of time."""
-    facts, turn = _slice(run)
-    if not facts or run.dependencies is None:
+    facts, turn = _slice(failed)
+    if not facts or failed.dependencies is None:
         return ()
-    rows = chosen(run.dependencies, facts, turn)
+    rows = chosen(failed.dependencies, facts, turn)
     # A single step is a place, and no history.
-    return tuple(place_of_fact(run, one) for one in rows) if len(rows) > 1 else ()
+    return tuple(place_of_fact(failed, one) for one in rows) if len(rows) > 1 else ()
 
 
-def slice_of(run: FailedRun) -> list[Fact]:
+def slice_of(failed: FailedRun) -> list[Fact]:
     """Returns all the facts that a failure rests on, the nearest first; none for mere wording."""
-    return _slice(run).facts
+    return _slice(failed).facts
 
 
-def place_of_fact(run: FailedRun, fact: Fact) -> Place:
-    assert run.dependencies is not None
-    site = run.dependencies.statement(fact.step).site
-    file, text = run.subject.shown_name(site.source.name), sentence_of(run.dependencies, fact)
-    return Place(file, site.line, text, fact.kind, fact.step)
+def place_of_fact(failed: FailedRun, fact: Fact) -> Place:
+    assert failed.dependencies is not None
+    site = failed.dependencies.statement(fact.step).site
+    text = sentence_of(failed.dependencies, fact)
+    return failed.subject.place(site.source, site.line, text, fact.kind, fact.step)
 
 
-def _slice(run: FailedRun) -> _Slice:
-    if run not in _slices:
-        _slices[run] = _Slice([])
-        if not run.is_wording and run.dependencies and (start := start_of(run, run.dependencies)):
-            _slices[run] = _Slice(sliced(run.dependencies, start), start.turn)
-    return _slices[run]
+def _slice(failed: FailedRun) -> _Slice:
+    """Returns a failure's slice, which is worked out once for as long as its run is kept."""
+    if failed not in _slices:
+        _slices[failed] = _Slice([])
+        if (
+            not failed.is_wording
+            and failed.dependencies
+            and (start := start_of(failed, failed.dependencies))
+        ):
+            _slices[failed] = _Slice(sliced(failed.dependencies, start), start.turn)
+    return _slices[failed]

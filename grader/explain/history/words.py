@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from grader.explain.history.dependencies import Dependencies, Write
 from grader.explain.history.evaluation import Seen, deciding
+from grader.explain.history.expressions import MAX_QUOTED, quoted_code
 from grader.explain.history.outline import function_name, targets_of
 from grader.explain.history.slicing import Fact
 from grader.languages.literals import LITERAL
 from grader.languages.recording import Value
 from grader.text import listing, shorten
 
-_CODE_ROOM, _VALUE_ROOM, _MAX_VALUES, _MAX_LISTED = 60, 48, 4, 6
+_VALUE_ROOM, _MAX_VALUES, _MAX_LISTED = 48, 4, 6
 _CHOSEN = ("printed", "result", "write", "jump")
 
 
@@ -41,8 +42,8 @@ def reason_of(run: Dependencies, fact: Fact) -> int | None:
 
     There is none if the statement has operands that the test does not show: those matter more.
     """
-    test = run.chosen_by(fact.step) if fact.kind in _CHOSEN and not fact.focus else None
-    if test is None or run.statement(test).site.is_round:
+    test = run.branch_of(fact.step) if fact.kind in _CHOSEN and not fact.focus else None
+    if test is None:
         return None
     own = [run.seen(fact.step)] if fact.kind == "result" else []
     if fact.writes and (store := fact.writes[-1].store):
@@ -63,26 +64,26 @@ class _Words:
         if value is self._run.seen(self._step):
             return f"this line prints it{self._where(value)}"
         if value.value:
-            return f"this prints {_code(value.label)}, which {_is(value.value)}"
-        return f"this prints {_code(value.label)}{self._where(value)}"
+            return f"this prints {quoted_code(value.label)}, which {_is(value.value)}"
+        return f"this prints {quoted_code(value.label)}{self._where(value)}"
 
     def result(self) -> str:
-        run, name = self._run, _code(function_name(self._statement))
+        run, name = self._run, quoted_code(function_name(self._statement))
         result = run.call(run.frame(self._step).number).result
         if self._statement.jump != "return":
             part = "loop" if self._statement.site.is_round else "line"
             return f"{name} ends after this {part}, with no `return`"
         text = f"{name} returns {_text(result)}" if result else f"{name} returns here"
         if focus := self._fact.focus:
-            return f"{text}, in which {_code(focus.label)} {_is(focus.value)}"
+            return f"{text}, in which {quoted_code(focus.label)} {_is(focus.value)}"
         seen = run.seen(self._step)
         where = "" if seen.kind == "name" else self._where(seen)
         return f"{text}{self._in_round()}{self._since() or where}"
 
     def left(self) -> str:
-        name, value = _code(function_name(self._statement)), self._fact.focus
+        name, value = quoted_code(function_name(self._statement)), self._fact.focus
         assert value is not None
-        return f"when {name} ends, {_code(value.label)} {_is(value.value)}"
+        return f"when {name} ends, {quoted_code(value.label)} {_is(value.value)}"
 
     def write(self) -> str:
         writes, repeats = self._fact.writes, self._fact.repeats
@@ -94,29 +95,33 @@ class _Words:
             code = self._statement.site.source.of(self._statement.node)
             first, *others = sorted(writes, key=lambda one: _first_use(one.label, code))
             if all(one.after and one.after.is_set for one in writes):
-                rest = (f"{_code(one.label)} to {_text(one.after)}" for one in others)
-                return listing([f"{_code(first.label)} is set to {_text(first.after)}", *rest])
+                rest = (f"{quoted_code(one.label)} to {_text(one.after)}" for one in others)
+                return listing(
+                    [f"{quoted_code(first.label)} is set to {_text(first.after)}", *rest]
+                )
             return listing([_change(one) for one in (first, *others)])
         times = _times(len(repeats)) if repeats else "many times"
         # Of the stores in a list's items, only those that changed something are counted.
         is_whole = len({one.label for one in writes}) > 1 or last.store is None
-        does = f"changes {_code(last.label.partition('[')[0])}" if is_whole else "runs"
+        does = f"changes {quoted_code(last.label.partition('[')[0])}" if is_whole else "runs"
         text = f"this {does} {times}{self._for(repeats)}"
         if len({one.label for one in writes}) > 1:
             return f"{text}. The last time, {_change(last)}{self._since() or self._given(last)}"
         afters = [_text(one.after) for one in writes if one.after]
         if len(afters) == len(writes) <= _MAX_LISTED and sum(map(len, afters)) <= _VALUE_ROOM:
-            text += f": {_code(last.label)} becomes {', '.join(afters[:-1])}, then {afters[-1]}"
+            text += (
+                f": {quoted_code(last.label)} becomes {', '.join(afters[:-1])}, then {afters[-1]}"
+            )
         elif last.after:
-            text += f". After that, {_code(last.label)} is {_text(last.after)}"
+            text += f". After that, {quoted_code(last.label)} is {_text(last.after)}"
         if (test := reason_of(self._run, self._fact)) is not None:
             text += f". The last time, {self._outcome(test)}"
         return text
 
     def argument(self) -> str:
         write = self._fact.writes[-1]
-        name = _code(function_name(self._run.statement(write.time + 1)))
-        return f"{name} is called with {_code(write.label)} as {_text(write.after)}"
+        name = quoted_code(function_name(self._run.statement(write.time + 1)))
+        return f"{name} is called with {quoted_code(write.label)} as {_text(write.after)}"
 
     def test(self) -> str:
         return self._outcome(self._step)
@@ -130,7 +135,7 @@ class _Words:
             return f"{len(steps)} tests on {where} are all false. Here {self._outcome(self._step)}"
         skipped = f"line {target.line}"
         if target.line == self._statement.line:
-            skipped = _code(target.site.source.of(target.node).rstrip(";"))
+            skipped = quoted_code(target.site.source.of(target.node).rstrip(";"))
         if len(steps) == 1:
             return f"{self._outcome(self._step)}. So {skipped} does not run"
         times = f"{_times(len(steps))}{self._for(steps)}"
@@ -142,7 +147,7 @@ class _Words:
             "break": "`break` leaves the loop",
             "continue": "`continue` skips the rest of the round",
             "exit": "the program ends here",
-        }.get(statement.jump, f"{_code(function_name(statement))} ends here")
+        }.get(statement.jump, f"{quoted_code(function_name(statement))} ends here")
         if len(steps) > 1:
             test = reason_of(self._run, self._fact)
             last = "" if test is None else f". The last time, {self._outcome(test)}"
@@ -151,9 +156,10 @@ class _Words:
 
     def loop(self) -> str:
         known = _variables(self._run, self._step)
-        for outer in self._run.outline.loops_around(self._statement)[:1]:
-            for name in (one for one in self._counters(outer.number) if one in known):
-                return f"when {_code(name)} {_is(known[name])}, {self._rounds()}"
+        if outer := self._run.outline.innermost_loop(self._statement):
+            for name in self._counters(outer.number):
+                if name in known:
+                    return f"when {quoted_code(name)} {_is(known[name])}, {self._rounds()}"
         return self._rounds()
 
     def _rounds(self) -> str:
@@ -165,7 +171,7 @@ class _Words:
         if not rounds and is_tested:
             return f"this loop does not go round at all, since {self.test()}"
         if not rounds:
-            start = run.last_run(self._statement.number - 1, self._step)
+            start = run.last_run(self._statement.start, self._step)
             items = "" if start is None else self._where(run.seen(start))
             return f"this loop does not go round at all: it has no items{items}"
         text = f"this loop goes round {_times(len(rounds))}"
@@ -177,8 +183,10 @@ class _Words:
         inside = min(run.end(self._step) + 1, len(run.steps) - 1)
         known = _variables(run, inside)
         names = (one for one in self._counters(self._statement.number) if one in known)
-        said = listing([f"{_code(one)} {_is(known[one])}" for one in names])
-        number = len(run.rounds(self._step)) + (self._statement.node.type == "do_statement")
+        said = listing([f"{quoted_code(one)} {_is(known[one])}" for one in names])
+        number = len(run.rounds(self._step))
+        if self._statement.node.type == "do_statement":  # Its first round has no test.
+            number += 1
         if run.steps[self._step].outcome is False:
             return self.test()
         if not (said or self._values(run.seen(self._step))):
@@ -198,15 +206,15 @@ class _Words:
         """Returns words such as "`a < b` is true: `a` is 1 and `b` is 2"."""
         seen, outcome = self._run.seen(step), self._run.steps[step].outcome
         if outcome is None:
-            return listing(self._values(seen, step)) or f"{_code(seen.label)} is tested"
+            return listing(self._values(seen, step)) or f"{quoted_code(seen.label)} is tested"
         part = deciding(seen, outcome)
         if seen.truth is (not outcome):  # The values are not those that were compared.
-            return f"{_code(seen.expression.code)} is {str(outcome).lower()}"
+            return f"{quoted_code(seen.expression.code)} is {str(outcome).lower()}"
         values = listing(self._values(part, step))
         if part.value and part.kind != "assignment":
             return values
-        is_too_long = part is seen and len(" ".join(seen.expression.code.split())) > _CODE_ROOM
-        named = "the test" if is_too_long else _code(part.expression.code)
+        is_too_long = part is seen and len(" ".join(seen.expression.code.split())) > MAX_QUOTED
+        named = "the test" if is_too_long else quoted_code(part.expression.code)
         text = f"{named} is {str(outcome).lower()}"
         cells = [one.cell for one in part.parts]
         if part.kind == "binary" and values and cells[0] and cells[0] == cells[1]:
@@ -230,7 +238,7 @@ class _Words:
 
     def _in_round(self) -> str:
         run = self._run
-        for loop in run.outline.loops_around(self._statement)[:1]:
+        if loop := run.outline.innermost_loop(self._statement):
             test = run.last_run(loop.number, self._step)
             if test is not None and loop.node.type != "do_statement":
                 return f" in round {len(run.rounds(test))} of the loop on line {loop.line}"
@@ -253,7 +261,7 @@ class _Words:
             if steps and len(texts) == len(steps) and (site or len(set(texts)) == len(texts)):
                 if len(texts) > _MAX_LISTED or sum(map(len, texts)) > _VALUE_ROOM:
                     texts = [*texts[:2], "…", texts[-1]] if texts[3:] else texts
-                return f", for {_code(name)} = {', '.join(texts)}"
+                return f", for {quoted_code(name)} = {', '.join(texts)}"
         return ""
 
     def _values(self, seen: Seen, step: int | None = None, but: Seen | None = None) -> list[str]:
@@ -261,7 +269,7 @@ class _Words:
         for one in _operands(seen):
             if one.value and not (but and but.cell and one.cell == but.cell):
                 text = f"gives {_text(one.value)}" if one.call else self._held(one, step)
-                said.setdefault(one.label, f"{_code(one.label)} {text}")
+                said.setdefault(one.label, f"{quoted_code(one.label)} {text}")
         return list(said.values())[:_MAX_VALUES]
 
     def _held(self, seen: Seen, step: int | None) -> str:
@@ -270,19 +278,13 @@ class _Words:
         if step is None or seen.kind != "name" or not seen.cell or seen.is_fresh:
             return _is(seen.value)
         write = run.last_write(seen.cell, seen.value, step)
-        if write and write.store and _is_constant(write.store):
+        loop = run.outline.innermost_loop(run.statement(step))
+        if loop and write and write.store and write.store.expression.sets_a_flag:
             setter = run.statement(write.step)
-            for loop in run.outline.loops_around(run.statement(step))[:1]:
-                is_same_call = run.frame(write.step).number == run.frame(step).number
-                if (
-                    is_same_call
-                    and setter.node != loop.node
-                    and loop.holds(setter)
-                    and run.runs_between(loop.number, write.step + 1, step)
-                ):
-                    return (
-                        f"is still {_text(seen.value)}, from line {setter.line} in an earlier round"
-                    )
+            is_same_call = run.frame(write.step).number == run.frame(step).number
+            is_in_body = setter.node != loop.node and loop.holds(setter)
+            if is_same_call and is_in_body and run.runs_between(loop.number, write.step + 1, step):
+                return f"is still {_text(seen.value)}, from line {setter.line} in an earlier round"
         return _is(seen.value)
 
 
@@ -295,7 +297,7 @@ def _operands(seen: Seen) -> Iterator[Seen]:
     """Yields the largest parts of an expression whose values were recorded."""
     if seen.kind == "address":
         yield from (one for index in seen.parts[0].parts[1:] for one in _operands(index))
-    elif seen.kind == "assignment" and seen.expression.word == "=" and not seen.value:
+    elif seen.expression.is_plain_store and not seen.value:
         parts = [*seen.parts[0].parts, *seen.parts[1:]]
         yield from (one for part in parts for one in _operands(part))
     elif seen.value and (seen.kind != "assignment" or seen.expression.word == "="):
@@ -305,7 +307,7 @@ def _operands(seen: Seen) -> Iterator[Seen]:
 
 
 def _change(write: Write) -> str:
-    name, before, after = _code(write.label), write.before, write.after
+    name, before, after = quoted_code(write.label), write.before, write.after
     if after is None:
         return f"{name} is set"
     if not after.is_set or not re.search(r"[^?,{}\[\]… ]|^[\[{]?[\]}]?$", after.text):
@@ -323,12 +325,6 @@ def _first_use(name: str, code: str) -> int:
     return found.start() if found else len(code)
 
 
-def _is_constant(store: Seen) -> bool:
-    """Whether it stores a constant in a whole variable."""
-    kinds = [one.kind for one in store.parts]
-    return store.expression.word == "=" and kinds == ["name", "literal"]
-
-
 def _times(number: int) -> str:
     return {1: "once", 2: "twice"}.get(number, f"{number:,} times")
 
@@ -339,7 +335,3 @@ def _is(value: Value | None) -> str:
 
 def _text(value: Value | None) -> str:
     return shorten(value.text, _VALUE_ROOM) if value else "not known"
-
-
-def _code(text: str) -> str:
-    return f"`{shorten(' '.join(text.split()), _CODE_ROOM)}`"

@@ -83,19 +83,19 @@ _SYMPTOMS = {"printed", "result", "function"}
 
 
 def with_suspect(
-    failure: Failure, run: FailedRun, tests: Mapping[Test, Traced], record: SearchRecord
+    failure: Failure, failed: FailedRun, tests: Mapping[Test, Traced], record: SearchRecord
 ) -> Failure:
     """Returns the failure with a first place, unless it has a better one or none stands out."""
-    kinds, trace = {one.kind for one in failure.places}, run.traced.trace
-    if run.is_wording or run.game.game.needs_harness or not kinds <= _SYMPTOMS:
+    kinds, trace = {one.kind for one in failure.places}, failed.traced.trace
+    if failed.is_wording or failed.game.needs_harness or not kinds <= _SYMPTOMS:
         return failure
-    if trace is None or not run.is_repeated:
+    if trace is None or not failed.is_repeated:
         return failure
     traces = {test: one.trace for test, one in tests.items() if one.trace}
-    inquiry = Inquiry(run, trace, traces, record)
+    inquiry = Inquiry(failed, trace, traces, record)
     # With nothing to go back from, the signs would only tell what the program is like.
-    has_start = inquiry.facts or inquiry.difference or run.game.game.call
-    if not has_start or (run.game.ending.is_abnormal and not failure.places):
+    has_start = inquiry.facts or failed.difference or failed.game.call
+    if not has_start or (failed.played.ending.is_abnormal and not failure.places):
         return failure
     if (found := suspect_of(inquiry)) is None:
         return failure

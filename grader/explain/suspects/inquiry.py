@@ -13,8 +13,6 @@ from grader.explain.history.telling import slice_of
 from grader.explain.probed import Test
 from grader.explain.search_record import SearchRecord
 from grader.explain.tracing import Trace
-from grader.explain.turn_text import TurnText, turn_text
-from grader.output.differences import Difference, main_difference
 
 
 class Sign(NamedTuple):
@@ -32,7 +30,7 @@ class Sign(NamedTuple):
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Inquiry:
-    run: FailedRun
+    failed: FailedRun
     trace: Trace
     tests: Mapping[Test, Trace]
     """A sample of the failing and passing tests. None is hidden."""
@@ -40,11 +38,11 @@ class Inquiry:
 
     @property
     def outline(self) -> Outline:
-        return outline_of(self.run.subject)
+        return outline_of(self.failed.subject)
 
     @property
     def facts(self) -> list[Fact]:
-        return slice_of(self.run)
+        return slice_of(self.failed)
 
     @property
     def focus(self) -> Seen | None:
@@ -59,39 +57,22 @@ class Inquiry:
     def statements(self) -> list[Statement]:
         """Those that ran. A loop is known by its rounds."""
         found = (self.whole(one) for one in self.outline.statements.values())
-        return list({one.number: one for one in found if self.has_run(one)}.values())
-
-    @functools.cached_property
-    def shown(self) -> TurnText | None:
-        return turn_text(self.run.game, self.run.wrong)
-
-    @property
-    def turn_start(self) -> int:
-        """How many bytes were printed before the wrong turn."""
-        return sum(map(len, self.run.game.outputs[: self.run.wrong.turn]))
-
-    @functools.cached_property
-    def difference(self) -> Difference | None:
-        return self.shown and main_difference(self.shown.due, self.shown.printed)
+        return list({one.number: one for one in found if self.trace.has_run(one.start)}.values())
 
     @property
     def has_wrong_text(self) -> bool:
         """Whether something wrong was printed, and not just too little."""
-        return bool(self.difference and self.difference.printed)
+        return bool(self.failed.difference and self.failed.difference.printed)
 
     @functools.cached_property
     def printer(self) -> Statement | None:
         """The statement that printed the wrong text, or else what stands just before the gap."""
-        if not (self.shown and self.difference):
+        text, found = self.failed.text, self.failed.difference
+        if not (text and found and text.printed):
             return None
-        span = self.difference.printed
-        at = self.shown.start + (span.start if span else max(span.start - 1, 0))
-        sites = (one.site for one in self.trace.prints if one.start <= at < one.end and one.site)
-        return next((self.outline[one] for one in sites), None) if self.shown.printed else None
-
-    def has_run(self, statement: Statement) -> bool:
-        first = statement.number - statement.site.is_round
-        return self.trace.sites[first].times > 0
+        at = found.printed.start if found.printed else max(found.printed.start - 1, 0)
+        printing = self.trace.print_at(text.start + at)
+        return self.outline[printing.site] if printing and printing.site else None
 
     def whole(self, statement: Statement) -> Statement:
         """Returns a loop's rounds for its start, and any other statement as it is."""
@@ -99,5 +80,5 @@ class Inquiry:
         return following if following and following.site.is_round else statement
 
     def statement_of(self, fact: Fact) -> Statement:
-        assert self.run.dependencies is not None
-        return self.whole(self.run.dependencies.statement(fact.step))
+        assert self.failed.dependencies is not None
+        return self.whole(self.failed.dependencies.statement(fact.step))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from grader.explain.history.dependencies import Dependencies
+from grader.explain.history.evaluation import ORDERS
 from grader.explain.history.expressions import Expression
 from grader.explain.history.outline import Statement
 from grader.explain.history.slicing import Fact
@@ -10,7 +11,7 @@ from grader.explain.suspects.inquiry import Inquiry, Sign
 
 
 def loop_end_signs(inquiry: Inquiry) -> Iterator[Sign]:
-    run = inquiry.run.dependencies
+    run = inquiry.failed.dependencies
     if run is None:
         return
     for fact in inquiry.facts:
@@ -25,7 +26,7 @@ def _never_beaten(
 ) -> Iterator[Sign]:
     """Finds a search for the least or the greatest that ends with the 0 from which it started."""
     test, work = run.seen(fact.step), store.work
-    if test.expression.word not in ("<", "<=", ">", ">=") or work.word != "=":
+    if test.expression.word not in ORDERS or work.word != "=":
         return
     if {one.expression.code for one in test.parts} != {one.code for one in work.parts}:
         return
@@ -44,27 +45,23 @@ def _never_beaten(
 def _last_group(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
     """Finds a count that a loop uses only as it starts it afresh, so that the last one is lost."""
     loop, statements = run.statement(fact.step), inquiry.outline.statements.values()
-    within = [one for one in statements if loop.holds(one) and one.number > loop.number]
+    within = [one for one in inquiry.outline.within(loop) if one.number > loop.number]
     after = [one for one in statements if one.number > loop.number and not loop.holds(one)]
-    start = run.last_run(loop.number - 1, fact.step) or 0
+    start = run.last_run(loop.start, fact.step) or 0
     for reset in (one for one in within if one.guard and _is_reset(one.work)):
         name = reset.work.parts[0].code
-        users = [one for one in within if _names(one, name) and name not in one.changes]
+        users = [one for one in within if name in one.work.names() and name not in one.changes]
         adders = [one for one in within if name in one.changes and not _is_reset(one.work)]
-        if not (users and adders) or any(
-            _names(o, name) for o in after if o.function == loop.function
-        ):
+        is_used_after = any(
+            name in one.work.names() for one in after if one.function == loop.function
+        )
+        if is_used_after or not (users and adders):
             continue
         guards = (set(inquiry.outline.guards_of(one)) for one in users)
         if reset.guard == (loop.number, True) or not all(reset.guard in some for some in guards):
             continue
-        added, used = (
-            max(
-                (at for one in some for at in run.runs_between(one.number, start, fact.step)),
-                default=0,
-            )
-            for some in (adders, [reset])
-        )
+        added = _last_run_of(run, adders, start, fact.step)
+        used = _last_run_of(run, [reset], start, fact.step)
         if added > used and (value := run.frame(fact.step).variables.get(name)):
             text = (
                 f"When it ends, `{name}` is {value.text}, and that is never used: line "
@@ -73,11 +70,11 @@ def _last_group(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sig
             yield Sign("last-group", loop, 1, fact, text)
 
 
+def _last_run_of(run: Dependencies, statements: list[Statement], start: int, end: int) -> int:
+    steps = (at for one in statements for at in run.runs_between(one.number, start, end))
+    return max(steps, default=0)
+
+
 def _is_reset(work: Expression) -> bool:
-    if work.kind != "assignment" or work.word != "=" or work.parts[0].kind != "name":
-        return False
-    return all(one.kind != "name" for one in work.parts[-1].walk())
-
-
-def _names(statement: Statement, name: str) -> bool:
-    return any(one.kind == "name" and one.code == name for one in statement.work.walk())
+    """Says whether it stores in a variable a value that depends on none."""
+    return work.is_plain_store and work.parts[0].kind == "name" and not work.parts[-1].names()

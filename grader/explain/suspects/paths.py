@@ -7,11 +7,11 @@ from grader.explain.history.slicing import Fact
 from grader.explain.suspects.inquiry import Inquiry, Sign
 
 _FAR = 9
-_SAYS_NO_TEST = ("input", "round", "loop", "argument")
+_SAYS_NO_TEST = ("input", "round", "loop", "argument", "test", "kept")
 
 
 def path_signs(inquiry: Inquiry) -> Iterator[Sign]:
-    run = inquiry.run.dependencies
+    run = inquiry.failed.dependencies
     if run is None:
         return
     last_right = _last_right_print(inquiry, run)
@@ -32,8 +32,8 @@ def path_signs(inquiry: Inquiry) -> Iterator[Sign]:
         if fact.kind == "loop" and len(run.rounds(fact.step)) == 1:
             yield Sign("no-rounds", statement, fact=fact)
         # The slice says the test that chose a step together with the step.
-        test = None if fact.kind in (*_SAYS_NO_TEST, "test", "kept") else run.chosen_by(fact.step)
-        if test is not None and not run.statement(test).site.is_round:
+        test = None if fact.kind in _SAYS_NO_TEST else run.branch_of(fact.step)
+        if test is not None:
             yield from _on_the_way(inquiry, Fact("test", test), fact.distance + 0.5)
             if last_right is not None and _is_new(run, test, last_right):
                 yield Sign("first-time", run.statement(test))
@@ -48,7 +48,7 @@ def _on_the_way(inquiry: Inquiry, fact: Fact, distance: float) -> Iterator[Sign]
 
 def _last_right_print(inquiry: Inquiry, run: Dependencies) -> int | None:
     """Returns the last step before the wrong line of output at which its printer ran."""
-    shown, found, printer = inquiry.shown, inquiry.difference, inquiry.printer
+    shown, found, printer = inquiry.failed.text, inquiry.failed.difference, inquiry.printer
     if not (shown and found and printer):
         return None
     line = shown.start + shown.printed.rfind("\n", 0, found.printed.start) + 1
@@ -57,6 +57,6 @@ def _last_right_print(inquiry: Inquiry, run: Dependencies) -> int | None:
 
 
 def _is_new(run: Dependencies, step: int, since: int) -> bool:
-    """Whether a step does what none did up to another: it runs a statement, or a test goes a way."""
+    """Says whether a step does what none did up to another: it runs a statement, or a test goes a way."""
     site, outcome = run.steps[step].site, run.steps[step].outcome
     return all(run.steps[one].outcome != outcome for one in run.runs_between(site, 0, since + 1))

@@ -13,14 +13,14 @@ _MANY_OPERATIONS = 12
 
 
 def role_signs(inquiry: Inquiry) -> Iterator[Sign]:
-    sources = inquiry.run.subject.sources
+    sources = inquiry.failed.subject.sources
     functions = {one.name_of(function) for one in sources for function in one.functions}
     flags = _flags(inquiry.outline, functions)
     for statement in inquiry.statements:
         role = _role(inquiry.outline, statement, functions, flags)
         # A random draw is as good as input: any value of it may be right.
         is_drawn = any(
-            one.word in inquiry.run.subject.syntax.draws for one in statement.work.walk()
+            one.word in inquiry.failed.subject.syntax.draws for one in statement.work.walk()
         )
         yield Sign("input" if is_drawn and role == "calculation" else role, statement)
         test = statement.guard and inquiry.outline[statement.guard.site]
@@ -33,7 +33,7 @@ def role_signs(inquiry: Inquiry) -> Iterator[Sign]:
 def _role(outline: Outline, statement: Statement, functions: set[str], flags: set[str]) -> str:
     work = statement.work
     if statement.site.is_round:
-        return "plain-loop" if _is_plain_loop(outline[statement.number - 1].work, work) else "loop"
+        return "plain-loop" if _is_plain_loop(outline[statement.start].work, work) else "loop"
     if statement.is_test:
         return "relay" if _is_relay(work, functions, flags) else "test"
     if statement.jump == "return" and function_name(statement) == "main" and not statement.guard:
@@ -59,12 +59,12 @@ def _role(outline: Outline, statement: Statement, functions: set[str], flags: se
 
 
 def _is_constant(value: Expression) -> bool:
-    """Whether it uses no variable, as `-1` and `[]` do not."""
+    """Says whether it uses no variable, as `-1` and `[]` do not."""
     return all(one.kind in (*_CONSTANTS, "unary", "other") for one in value.walk())
 
 
 def _is_own_call(value: Expression, functions: set[str]) -> bool:
-    """Whether it calls one of the program's functions, and works out no argument."""
+    """Says whether it calls one of the program's functions, and works out no argument."""
     is_own = value.kind in ("call", "method") and value.word in functions
     return is_own and not any(one.kind == "binary" for one in value.walk())
 
@@ -76,7 +76,7 @@ def _is_count(store: Expression) -> bool:
 
 
 def _is_plain_loop(start: Expression, test: Expression) -> bool:
-    """Whether a loop takes each item, counts from 0 to below a limit, or has no test."""
+    """Says whether a loop takes each item, counts from 0 to below a limit, or has no test."""
     if any(one.kind == "binary" for part in (start, *test.parts) for one in part.walk()):
         return False
     numbers = [one.code for one in start.walk() if one.kind == "literal"]
@@ -97,7 +97,7 @@ def _flags(outline: Outline, functions: set[str]) -> set[str]:
 
 
 def _is_relay(test: Expression, functions: set[str], flags: set[str]) -> bool:
-    """Whether a test only passes on what flags or the program's own functions say."""
+    """Says whether a test only passes on what flags or the program's own functions say."""
     if test.kind in ("unary", "binary") and test.word in ("!", "&&", "||"):
         return all(_is_relay(one, functions, flags) for one in test.parts)
     if test.kind == "binary" and test.word in ("==", "!=") and _is_constant(test.parts[1]):

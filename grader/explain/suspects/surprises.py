@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from grader.explain.history.evaluation import Seen
+from grader.explain.history.evaluation import ORDERS, Seen
 from grader.explain.history.slicing import Fact
 from grader.explain.suspects.inquiry import Inquiry, Sign
 
@@ -10,12 +10,12 @@ _BY_ORDER = ("max", "min", "sorted", "sort")
 
 
 def surprise_signs(inquiry: Inquiry) -> Iterator[Sign]:
-    run = inquiry.run.dependencies
+    run = inquiry.failed.dependencies
     if run is None or inquiry.outline.is_typed:
         return
     for fact in (one for one in inquiry.facts if one.kind not in ("loop", "round")):
         moments = [fact]
-        if (test := run.chosen_by(fact.step)) is not None and not run.statement(test).site.is_round:
+        if (test := run.branch_of(fact.step)) is not None:
             moments.append(Fact("test", test))
         for moment in moments:
             for text in filter(None, map(_surprise, run.seen(moment.step).walk())):
@@ -26,7 +26,7 @@ def _surprise(seen: Seen) -> str:
     word, given = seen.expression.word, [one.plain for one in seen.parts]
     if seen.call or not given:
         return ""
-    if seen.kind == "binary" and word in ("<", "<=", ">", ">=") and _are_records(given):
+    if seen.kind == "binary" and word in ORDERS and _are_records(given):
         return "Tuples and lists are compared by their first items, unless those are equal."
     has_key = any(one.kind == "keyword" and one.expression.word == "key" for one in seen.parts)
     if seen.kind in ("call", "method") and word in _BY_ORDER and not has_key:
@@ -41,7 +41,7 @@ def _surprise(seen: Seen) -> str:
 
 
 def _are_records(values: list[object]) -> bool:
-    """Whether there are several, each with words first and a number later."""
+    """Says whether there are several, each with words first and a number later."""
     return len(values) > 1 and all(
         isinstance(one, list | tuple)
         and len(one) > 1

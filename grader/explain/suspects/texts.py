@@ -14,11 +14,10 @@ _LETTERS = re.compile(r"-(?=\d|$)|\w")
 
 
 def text_signs(inquiry: Inquiry) -> Iterator[Sign]:
-    shown, found, printer = inquiry.shown, inquiry.difference, inquiry.printer
+    shown, found, printer = inquiry.failed.text, inquiry.failed.difference, inquiry.printer
     if not (shown and found):
         return
-    due = shown.due[found.due.start : found.due.stop]
-    printed = shown.printed[found.printed.start : found.printed.stop]
+    due, printed = shown.differing(found)
     # A sign that a variable holds is a value, and not punctuation.
     is_sign = inquiry.focus and due.strip() and printed.strip() and not _TOKEN.search(due)
     is_form = _differ_in_form(due, printed) or _differ_in_form(shown.due, shown.printed)
@@ -36,7 +35,7 @@ def _printer_signs(inquiry: Inquiry, printer: Statement, due: str, printed: str)
     others = (one for one in inquiry.outline.statements.values() if one is not printer)
     known = {word for one in others for text in texts_of(one) for word in text}
     own = {word for text in texts_of(printer) for word in text}
-    has_passed = any(trace.sites[printer.number].times for trace in inquiry.passing)
+    has_passed = any(trace.has_run(printer.number) for trace in inquiry.passing)
     is_own = any(word in "".join(words_of(printed)) for word in own)
     if inquiry.focus is not None:
         # If its own words are wrong too, the whole message is out of place.
@@ -49,7 +48,7 @@ def _printer_signs(inquiry: Inquiry, printer: Statement, due: str, printed: str)
 
 
 def _differ_in_form(due: str, printed: str) -> bool:
-    """Whether two texts differ only in case, spacing, punctuation, or how many digits they show."""
+    """Says whether two texts differ only in case, spacing, punctuation, or how many digits they show."""
     if not (_NUMBER.fullmatch(due) and _NUMBER.fullmatch(printed)):
         return _LETTERS.findall(due.lower()) == _LETTERS.findall(printed.lower())
     places = [len(one.partition(".")[2]) for one in (due, printed)]

@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator
 
 from grader.explain.history.dependencies import Dependencies
-from grader.explain.history.evaluation import Seen
+from grader.explain.history.evaluation import ORDERS, Seen
 from grader.explain.history.outline import Statement
 from grader.explain.history.slicing import Fact
 from grader.explain.suspects.inquiry import Inquiry, Sign
 
-_ORDERS = ("<", "<=", ">", ">=")
 _MAX_RUNS = 12
 
 
 def value_signs(inquiry: Inquiry) -> Iterator[Sign]:
-    run = inquiry.run.dependencies
+    run = inquiry.failed.dependencies
     if run is None:
         return
     for fact in inquiry.facts:
@@ -29,16 +28,16 @@ def value_signs(inquiry: Inquiry) -> Iterator[Sign]:
 
 def _ties(inquiry: Inquiry, run: Dependencies, test: Statement) -> Iterator[Sign]:
     """Finds a test of order whose two sides are equal, where `<` and `<=` part ways."""
-    if not any(one.word in _ORDERS for one in test.work.walk()):
+    if not any(one.word in ORDERS for one in test.work.walk()):
         return
     tied = [step for step in run.runs[test.number][-_MAX_RUNS:] if _is_tied(run.seen(step))]
     # A tie in an earlier turn did no harm.
-    if tied and run.steps[tied[0]].printed >= inquiry.turn_start:
+    if tied and run.steps[tied[0]].printed >= inquiry.failed.turn_start:
         yield Sign("tie", test, fact=Fact("test", tied[-1]))
 
 
 def _is_tied(test: Seen) -> bool:
-    orders = (one for one in test.walk() if one.kind == "binary" and one.expression.word in _ORDERS)
+    orders = (one for one in test.walk() if one.kind == "binary" and one.expression.word in ORDERS)
     return any(_are_equal(*one.parts) for one in orders)
 
 
@@ -50,23 +49,25 @@ def _are_equal(left: Seen, right: Seen) -> bool:
 
 def _lost(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
     """Finds a write that replaced the number that was due, in the variable that was printed."""
-    shown, found = inquiry.shown, inquiry.difference
-    if not (shown and found and fact.kind == "write" and _is_passed_on(fact)):
+    if fact.kind != "write" or not _is_passed_on(fact):
         return
-    due = re.search(r"-?\d+(\.\d+)?", shown.due[found.due.start : found.due.stop])
+    due_text, _ = inquiry.failed.differing
+    due = re.search(r"-?\d+(\.\d+)?", due_text)
     for write in fact.writes:
         if due and write.before and write.before.text == due[0] and write.after != write.before:
             statement = inquiry.whole(run.statement(write.step))
             yield Sign("lost", statement, fact=Fact("write", write.step, writes=[write]))
             for guard in inquiry.outline.guards_of(statement):
                 started = run.last_run(guard.site - 1, write.step)
-                is_earlier = started is not None and run.steps[started].printed < inquiry.turn_start
+                is_earlier = (
+                    started is not None and run.steps[started].printed < inquiry.failed.turn_start
+                )
                 if not (inquiry.outline[guard.site].site.is_round and is_earlier):
                     yield Sign("lost", inquiry.outline[guard.site])
 
 
 def _is_passed_on(fact: Fact) -> bool:
-    """Whether a fact's value is printed as it is."""
+    """Says whether a fact's value is printed as it is."""
     later = fact.led_to
     while later and later.is_passing:
         later = later.led_to
@@ -81,8 +82,8 @@ def _replaced(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]
     name, statement = store.parts[0].label, run.statement(fact.step)
     if not any(one.kind in ("name", "call") for one in store.parts[-1].walk()):
         return
-    for loop in outline.loops_around(statement)[:1]:
-        within = [one for one in outline.statements.values() if loop.holds(one)]
+    if loop := outline.innermost_loop(statement):
+        within = outline.within(loop)
         uses = sum(
             part.code == name for one in within for part in one.work.walk() if not part.parts
         )
@@ -100,7 +101,7 @@ def _left_over(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign
         name = seen.expression.code
         if seen.kind != "name" or not seen.value or name in reader.changes:
             continue
-        for loop in inquiry.outline.loops_around(reader)[:1]:
+        if loop := inquiry.outline.innermost_loop(reader):
             start = run.last_run(loop.number, fact.step)
             if start is None or not (inner := _gathering_loop(inquiry, loop, name, reader)):
                 continue
@@ -137,9 +138,7 @@ def _gathering_loop(
 ) -> Statement | None:
     """Returns the loop before a reader that alone changes a variable within an outer loop."""
     outline = inquiry.outline
-    writers = [
-        one for one in outline.statements.values() if name in one.changes and outer.holds(one)
-    ]
+    writers = [one for one in outline.within(outer) if name in one.changes]
     loops = [
         [loop for loop in outline.loops_around(one) if outer.holds(loop) and loop is not outer]
         for one in writers

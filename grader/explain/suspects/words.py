@@ -21,16 +21,16 @@ def place_of_statement(inquiry: Inquiry, statement: Statement, signs: Sequence[S
     if fact:
         # The slice knows what the step led to, which its sentence then says.
         same = (one for one in inquiry.facts if fact.kind == "test" and one.step == fact.step)
-        place = place_of_fact(inquiry.run, next(same, fact))
+        place = place_of_fact(inquiry.failed, next(same, fact))
     else:
-        file = inquiry.run.subject.shown_name(statement.site.source.name)
-        place = Place(file, statement.line, _summed_up(inquiry, statement))
+        text = _summed_up(inquiry, statement)
+        place = inquiry.failed.subject.place(statement.site.source, statement.line, text)
     remark = next((one.text for one in signs if one.text), "")
     return replace(place, text=f"{place.text} {remark}".strip(), kind=SUSPECT)
 
 
 def _last_test(inquiry: Inquiry, statement: Statement) -> Fact | None:
-    run = inquiry.run.dependencies
+    run = inquiry.failed.dependencies
     if not (run and run.recording.is_whole and statement.is_test):
         return None
     if not (steps := run.runs[statement.number]):
@@ -42,8 +42,8 @@ def _last_test(inquiry: Inquiry, statement: Statement) -> Fact | None:
 
 def _summed_up(inquiry: Inquiry, statement: Statement) -> str:
     """Returns what the trace says of it, which is all that is known of a very long run."""
-    subject, trace = inquiry.run.subject, inquiry.trace
-    times = trace.sites[statement.number - statement.site.is_round].times
+    subject, trace = inquiry.failed.subject, inquiry.trace
+    times = trace.sites[statement.start].times
     values = last_values(subject, trace, statement.number)
     what = "This loop" if statement.site.is_round else "This line"
     text = f"{what} runs {'once' if times == 1 else count(times, 'time')} in this test"

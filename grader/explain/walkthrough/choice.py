@@ -25,10 +25,10 @@ def with_walkthroughs(
     # Of an item's failures, only its shortest is sure to be shown.
     by_check: dict[str, _Key] = {}
     for key in sorted(runs, key=lambda key: explained[key].length):
-        if not (runs[key].is_wording or runs[key].game.game.needs_harness):
+        if not (runs[key].is_wording or runs[key].game.needs_harness):
             by_check.setdefault(key[0], key)
     in_order = [key for key in runs if by_check.get(key[0]) == key]
-    by_size = sorted(in_order, key=lambda key: _size(runs[key].game.game))
+    by_size = sorted(in_order, key=lambda key: _size(runs[key].game))
     by_mistake: dict[object, _Key] = {}
     for key in by_size:
         places = explained[key].shown_places
@@ -37,23 +37,23 @@ def with_walkthroughs(
     first = [key for key in by_size if explained[key].mistake == explained[in_order[0]].mistake]
     by_game: dict[Game, _Key] = {}
     for key in (*by_size[:1], *first[:1], *by_mistake.values()):
-        by_game.setdefault(runs[key].game.game, key)
+        by_game.setdefault(runs[key].game, key)
     return dict(explained) | {
         key: _with_walkthrough(runs[key], explained[key])
         for key in list(by_game.values())[:MAX_WALKTHROUGHS]
     }
 
 
-def _with_walkthrough(run: FailedRun, failure: Failure) -> Failure:
+def _with_walkthrough(failed: FailedRun, failure: Failure) -> Failure:
     def when_done(place: Place) -> Place:
-        """A statement that makes calls has its effect only after them."""
-        if place.step is None or place.kind == "argument" or run.dependencies is None:
+        """Returns the place at its statement's last step: its effect comes after its calls."""
+        if place.step is None or place.kind == "argument" or failed.dependencies is None:
             return place
-        return replace(place, step=run.dependencies.end(place.step))
+        return replace(place, step=failed.dependencies.end(place.step))
 
     places, history = (tuple(map(when_done, some)) for some in (failure.places, failure.history))
     failure = replace(failure, places=places, history=history)
-    return replace(failure, walkthrough=walkthrough_of(run, failure))
+    return replace(failure, walkthrough=walkthrough_of(failed, failure))
 
 
 def _size(game: Game) -> tuple[int, int]:

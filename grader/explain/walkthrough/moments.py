@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator
 from grader.explain.failed_run import FailedRun
 from grader.explain.walkthrough.screen import Piece, Screen, shortened, wrong_bytes
 from grader.explain.walkthrough.variables import VariableTable
-from grader.languages.recording import Frame, Recording
+from grader.languages.recording import Recording, Step
 from grader.results.findings import Failure
 from grader.results.walkthrough import MAX_JSON_BYTES, Moment, Steps, Walkthrough, pack
-from grader.run.call_marks import read_call
+from grader.run.call_marks import call_event
 from grader.run.transcript import Ending
 from grader.source.tree import LOOPS, condition_of, heads_of
 from grader.text import shorten, visible
@@ -24,23 +24,23 @@ _READS = re.compile(
 )
 
 
-def walkthrough_of(run: FailedRun, failure: Failure) -> Walkthrough | None:
+def walkthrough_of(failed: FailedRun, failure: Failure) -> Walkthrough | None:
     """Returns the run's steps; of a long run, those around the failure's history and its end."""
-    if (recording := run.recording) is None:
+    if (recording := failed.recording) is None:
         return None
-    teller = _Teller(run, recording)
-    total, wrong = len(recording.steps), teller.wrong_step()
+    maker = _MomentMaker(failed, recording)
+    total, wrong = len(recording.steps), maker.wrong_step()
     named = (*(one.step for one in (*failure.places, *failure.history)), wrong)
     anchors = {0, total - 1, *(step for step in named if step is not None and step < total)}
     for max_steps, max_items in _SIZES:
         table, moments = VariableTable(max_items), []
-        for moment in teller.moments(_around(anchors, total, max_steps), table):
+        for moment in maker.moments(_around(anchors, total, max_steps), table):
             moments.append(moment)
             if len(table.shown) * _BYTES_OF_A_VALUE > MAX_JSON_BYTES:
                 break
         else:
             steps = Steps(tuple(moments), tuple(table.shown), total, recording.is_whole, wrong)
-            if walkthrough := pack(teller.files, steps):
+            if walkthrough := pack(maker.files, steps):
                 return walkthrough
     return None
 
@@ -55,18 +55,21 @@ def _around(anchors: Collection[int], total: int, most: int) -> set[int]:
     return kept
 
 
-class _Teller:
-    def __init__(self, run: FailedRun, recording: Recording) -> None:
-        self._run, self._recording, self._steps = run, recording, recording.steps
-        self._sites = run.subject.sites
-        self.files = tuple(run.subject.shown_name(one.name) for one in run.subject.sources)
+def _starts_a_statement(step: Step, frame: int) -> bool:
+    return step.kind == "statement" and step.stack[-1].number == frame
+
+
+class _MomentMaker:
+    def __init__(self, failed: FailedRun, recording: Recording) -> None:
+        self._failed, self._recording, self._steps = failed, recording, recording.steps
+        self._sites = failed.subject.sites
+        self.files = tuple(failed.subject.shown_name(one.name) for one in failed.subject.sources)
 
     def wrong_step(self) -> int | None:
         """Returns the step at which the failure shows, if the recording gets that far."""
-        game, steps, wrong = self._run.game, self._steps, wrong_bytes(self._run)
-        is_last_turn = self._run.wrong.turn >= len(game.outputs) - 1
-        event = read_call(game).event if game.game.call else ""
-        if is_last_turn and (game.ending.is_abnormal or event == "raises"):
+        game, steps, wrong = self._failed.played, self._steps, wrong_bytes(self._failed)
+        is_last_turn = self._failed.is_last_turn
+        if is_last_turn and (game.ending.is_abnormal or call_event(game) == "raises"):
             if not (self._recording.is_whole or game.ending.is_runaway):
                 return None
             return self._last_before_unwinding()
@@ -84,8 +87,8 @@ class _Teller:
                 continue
             site = self._sites[step.site - 1]
             # A function's variables stay in sight beside its result.
-            after = step.stack if step.kind == "return" else self._after(at)
-            file = self._run.subject.sources.index(site.source)
+            after = step.stack if step.kind == "return" else self._recording.stack_after(at)
+            file = self._failed.subject.sources.index(site.source)
             stacks = table.stack(step.stack), table.stack(after)
             yield Moment(at, file, site.line, *stacks, self._words(at), shortened(pieces))
             pieces = []
@@ -93,13 +96,13 @@ class _Teller:
     @functools.cached_property
     def _printed(self) -> list[int]:
         """For each step, how many bytes are printed once it is over."""
-        is_whole, outputs = self._recording.is_whole, self._run.traced.game.outputs
+        is_whole, outputs = self._recording.is_whole, self._failed.traced.played.outputs
         last = sum(map(len, outputs)) if is_whole else self._steps[-1].printed
         return [*(step.printed for step in self._steps[1:]), last]
 
     @functools.cached_property
     def _output(self) -> list[list[Piece]]:
-        screen = Screen(self._run)
+        screen = Screen(self._failed)
         reading = {number for number in {one.site for one in self._steps} if self._reads(number)}
         return [
             screen.advance(printed, step.kind == "statement" and step.site in reading)
@@ -112,11 +115,6 @@ class _Teller:
             return False
         return any(_READS.search(site.source.of(one)) for one in heads_of(site.statement))
 
-    def _after(self, at: int) -> tuple[Frame, ...]:
-        return (
-            self._steps[at + 1].stack if at + 1 < len(self._steps) else self._recording.last_stack
-        )
-
     def _last_before_unwinding(self) -> int:
         at = len(self._steps) - 1
         while at and self._steps[at].kind != "statement" and self._steps[at].returned is None:
@@ -124,7 +122,7 @@ class _Teller:
         return at
 
     def _words(self, at: int) -> str:
-        step, after = self._steps[at], self._after(at)
+        step, after = self._steps[at], self._recording.stack_after(at)
         result = shorten(step.returned.text, 120) if step.returned else ""
         if step.kind == "return":
             function = step.stack[-1].function
@@ -142,10 +140,7 @@ class _Teller:
     def _outcome(self, at: int) -> str:
         """Returns what a condition came to. If it makes calls, that is told after the last."""
         frame = self._steps[at].stack[-1].number
-        while at and (self._steps[at].kind, self._steps[at].stack[-1].number) != (
-            "statement",
-            frame,
-        ):
+        while at and not _starts_a_statement(self._steps[at], frame):
             at -= 1
         site, outcome = self._sites[self._steps[at].site - 1], self._steps[at].outcome
         if outcome is None:
@@ -159,10 +154,10 @@ class _Teller:
         return "The condition is false, so the loop is over."
 
     def _ending(self) -> str:
-        game = self._run.traced.game
+        game = self._failed.traced.played
         if not self._recording.is_whole:
             return "The run goes on, but is recorded no further."
-        if game.ending.is_abnormal or (game.game.call and read_call(game).event == "raises"):
+        if game.ending.is_abnormal or call_event(game) == "raises":
             return "The run ends with an error."
         if game.game.call:
             return ""

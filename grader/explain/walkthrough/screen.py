@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterator
 
 from grader.explain.failed_run import FailedRun
-from grader.explain.turn_text import turn_text
-from grader.output.differences import main_difference
 from grader.results.walkthrough import PieceKind
 from grader.run.call_marks import MARK
 from grader.text import visible
@@ -19,10 +17,10 @@ _MAX_PIECES = 24
 Piece = tuple[PieceKind, str]
 
 
-def wrong_bytes(run: FailedRun) -> range | None:
+def wrong_bytes(failed: FailedRun) -> range | None:
     """Returns where the output first differs from what is due. It is empty for missing text."""
-    text = turn_text(run.game, run.wrong)
-    if text is None or (found := main_difference(text.due, text.printed)) is None:
+    text, found = failed.text, failed.difference
+    if text is None or found is None:
         return None
     return range(text.start + found.printed.start, text.start + found.printed.stop)
 
@@ -30,13 +28,14 @@ def wrong_bytes(run: FailedRun) -> range | None:
 class Screen:
     """Gives a run's output piece by piece, in order."""
 
-    def __init__(self, run: FailedRun) -> None:
-        game = run.traced.game
-        self._output, self._wrong = b"".join(game.outputs), wrong_bytes(run) or range(0)
-        self.size = len(self._output)
+    def __init__(self, failed: FailedRun) -> None:
+        game = failed.traced.played
+        self._output, self._wrong = b"".join(game.outputs), wrong_bytes(failed) or range(0)
+        self._size = len(self._output)
         ends = itertools.accumulate(map(len, game.outputs))
         # A call's first move asks the driver for it, and the driver's answers are not the program's.
-        self._typed = list(zip(ends, game.moves, strict=False))[bool(game.game.call) :]
+        typed = list(zip(ends, game.moves, strict=False))
+        self._typed = typed[1:] if game.game.call else typed
         found = _DRIVERS.finditer(self._output) if game.game.call else ()
         self._unseen = [range(*one.span()) for one in found]
         self._at = 0
@@ -49,11 +48,11 @@ class Screen:
         once its prompt is out, and at the latest when its reply begins.
         """
         pieces: list[Piece] = []
-        while self._typed and self._typed[0][0] < printed + reads:
+        while self._typed and self._typed[0][0] < (printed + 1 if reads else printed):
             offset, line = self._typed.pop(0)
             pieces += [*self._printed(offset), ("typed", f"{line}\n")]
             reads = reads and offset < printed
-        return [*pieces, *self._printed(min(printed, self.size))]
+        return [*pieces, *self._printed(min(printed, self._size))]
 
     def _printed(self, end: int) -> Iterator[Piece]:
         if end <= self._at:
