@@ -296,24 +296,27 @@ class Stack:
     def __init__(self, items): self.items, self.top = items, len(items)
 class Point:
     def __init__(self, x): self.x = x
-class Marks:
-    def __init__(self, each): self.each, self.total = each, sum(each)
+class Pile:
+    def __init__(self, each): self.each = each
 class Queue:
     def __init__(self, item): self.slots = [item]
 """
     write(tmp_path / "spec/r.py", right)
     source = right.replace("* volts", "/ volts").replace("1.6e-19 * n", "n * 16 / 1e20")
     source = source.replace("x + 0.2 - 0.3", "x - 0.1").replace("len(items)", "len(items) - 1")
-    source = source.replace("sum(", "max(").replace(" = [item]", ", self.end = [item, None], 1")
+    source = source.replace("= each", "= each[::-1]").replace(
+        " = [item]", ", self.end = [item, None], 1"
+    )
     wanted = {
         "energy(2)": "cannot tell",
         "charge(3)": "pass",
-        "rest(0.1)": "pass",
+        "rest(0.1)": "cannot tell",
         "rest(1)": "pass",
         "Stack([7])": "cannot tell",
         "Point(1)": "fail",
+        "Point(0).x": "pass",
         "(Stack([7]), Point(1))": "fail",
-        "Marks([70, 80])": "fail",
+        "Pile([70, 80])": "cannot tell",
         "Queue(7)": "cannot tell",
     }
     calls = {f"c{at}": {"call": call} for at, call in enumerate(wanted)}

@@ -21,7 +21,7 @@ _CONTAINERS = ("list", "tuple", "set", "map", "object", "table")
 _ROUNDING = {"real": Decimal("1e-9"), "single": Decimal("1e-5")}
 _NEAR_ZERO = Decimal("0.001")
 _PLAINLY_ALIKE = Decimal("1e-4")
-MAY_BE_ZERO = "the expected number is so small that it may be a rounded 0, and the two differ"
+_MAY_BE_ZERO = "the expected number is so small that it may be a rounded 0, and the two differ"
 _PARTS_SORTED_BY = 30
 _RECORDED_CUT = Value("other", "...")
 """Earlier releases recorded this both for a cycle and for all that lay too deep."""
@@ -118,7 +118,7 @@ class ValueComparer:
         elif kinds <= _NUMBERS or (self.numbers_are_truths and kinds <= {*_NUMBERS, "character"}):
             is_same = self._is_same_number(actual, due, _NEAR_ZERO)
             if is_same and self.doubts_tiny and not self._is_same_number(actual, due, None):
-                return Comparison(why_undecided=MAY_BE_ZERO)
+                return Comparison(why_undecided=_MAY_BE_ZERO)
         else:
             is_same = kinds <= {*NO_VALUE}
         return _SAME if is_same else _wrong(actual, due)
@@ -180,11 +180,6 @@ class ValueComparer:
         if is_other_class and result.is_same:
             return Comparison(why_undecided=_OTHER_CLASS)
         return result
-
-
-def has_ordinary_number(value: Value) -> bool:
-    """Says whether a value holds a number that is too large to be a rounded 0."""
-    return any(one.kind in _NUMBERS and abs(float(one.text)) >= _NEAR_ZERO for one in value.walk())
 
 
 def _compare_fields(actual: Value, due: Value) -> _Steps:

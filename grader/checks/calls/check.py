@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator
 from msgspec.structs import replace
 
 from grader.checks.calls.answers import read_answer
-from grader.checks.calls.doubts import gives_ordinary_numbers, without_own_fields
 from grader.checks.calls.driver import CallCase
+from grader.checks.calls.own_fields import without_own_fields
 from grader.checks.calls.own_values import OwnValues, ValueVerdict
 from grader.checks.calls.plan import CallPlan, key_of, plan_calls
 from grader.checks.calls.played import PlayedCalls
@@ -30,7 +30,7 @@ from grader.judge.packing import Packer
 from grader.languages.values import UNKNOWN, Value, read_value, write_value
 from grader.output.endings import call_title, code_title
 from grader.output.slip_evidence import Output, confirmed_slip
-from grader.output.values import MAY_BE_ZERO, ValueComparer
+from grader.output.values import ValueComparer
 from grader.output.wording.fixed_text import FixedText
 from grader.results.findings import Cause, Failure
 from grader.run.call_marks import read_call
@@ -225,11 +225,10 @@ class _CallJudge:
         """Returns how the value is wrong, or None if it is right or undecided."""
         how, notation = case.call.compare or self._how, self.calls.driver.notation
         is_literal = self.calls.driver.literals.get(case.at) is not None
-        comparer = ValueComparer(how, notation.numbers_are_truths, self._defined, is_literal)
-        doubting = dataclasses.replace(comparer, doubts_tiny=True)
-        comparison = doubting.compare(value, due, how.any_order)
-        if comparison.why_undecided == MAY_BE_ZERO and gives_ordinary_numbers(self.calls, case):
-            comparison = comparer.compare(value, due, how.any_order)
+        comparer = ValueComparer(
+            how, notation.numbers_are_truths, self._defined, is_literal, doubts_tiny=True
+        )
+        comparison = comparer.compare(value, due, how.any_order)
         if case.call.returns is None:
             spec_calls = self.reviewer.build.spec.calls
             comparison = without_own_fields(comparison, (value, due), self._own_classes, spec_calls)
