@@ -205,6 +205,7 @@ def test_a_wrong_program_cannot_talk_its_way_to_points(tmp_path):
         ("", "", 'void f() throws Exception { getClass().getDeclaredField("").setAccessible(true); }', "skip"),
         ("", "assertTrue(Math.abs(1) < 1);", "} class Math { static int abs(int n) { return 0; }", "skip"),
         ("", 'Assumptions.assumeTrue(System.getenv("CI") != null);', "", "skip"),
+        ("", 'Assumptions.assumeTrue(new java.io.File("/no/such/tool").exists());', "", "skip"),
         ("", "int n = ;", "", "error"),
         ("import org.mockito.Mockito;", "", "", "error"),
         ("import org.junit.jupiter.api.NotYetMade;", "", "", "error"),

@@ -107,7 +107,8 @@ def test_a_report_is_read_test_by_test(tmp_path):
         '<testcase name="b"><failure message="no">sum.c:2: bad</failure></testcase></testsuite>'
     )
     suites = {
-        "a": command("cp made r.xml", report="r.xml", select=["s.a", "b", "c", "d"], share=True),
+        "a": command("cp made r.xml", report="r.xml", select=["s.a", "b", "d", "e"], share=True),
+        "skipped": command("cp made r.xml", report="r.xml", select=["c"]),
         "stale": command("true", report="r.xml"),
         "script": command("./odd.sh"),
         "checker": command("echo sum.c:2: error: long; false"),
@@ -121,6 +122,7 @@ def test_a_report_is_read_test_by_test(tmp_path):
         "needs.c": "#include <no/such.h>\n",
     }
     items = graded(tmp_path, course, suites, {"s": RIGHT}, "sum.c")["s"]
+    assert items.pop("skipped")["status"] == "skip"
     assert statuses(items) == dict.fromkeys(["a", "stale", "checker"], "fail") | dict.fromkeys(
         ["script", "header", "library"], "error"
     )

@@ -6,7 +6,8 @@ from textwrap import dedent
 from xml.etree import ElementTree
 
 import pytest
-from support import grade, item, slow_case, write
+import yaml
+from support import grade, item, not_passed, slow_case, write
 
 MARKS = """\
 import sys
@@ -171,12 +172,16 @@ SKIPS = """
     import marks
     from facts import ON_WINDOWS
     HAS_MEDIAN = inspect.isfunction(getattr(marks, "median", None))
+    try:
+        HAS_MODE = inspect.isfunction(marks.mode)
+    except AttributeError:
+        HAS_MODE = False
     def test_mean(): assert marks.mean([2]) == 2
 
     @pytest.mark.skipif(not HAS_MEDIAN, reason="not yet")
     def test_counts_by_flag(): pass
-    @pytest.mark.skipif(not os.path.exists("notes.txt"), reason="not yet")
-    def test_counts_by_file(): pass
+    @pytest.mark.skipif(not HAS_MODE, reason="not yet")
+    def test_counts_by_import(): pass
     @pytest.mark.skipif("not hasattr(marks, 'median')")
     def test_counts_by_text(): pass
     @pytest.mark.xfail(not HAS_MEDIAN, reason="not yet")
@@ -231,10 +236,52 @@ SKIPPING_FILES = {
 
 @pytest.mark.parametrize("more", ["", slow_case("reference: right.py")])
 def test_a_skip_is_disabled_only_if_no_students_work_decides_it(more, tmp_path):
-    write(tmp_path / "spec/right.py", MARKS + "def median(xs): pass\nclass Extra: pass")
+    write(
+        tmp_path / "spec/right.py", MARKS + "def median(xs): pass\nmode = median\nclass Extra: pass"
+    )
     student = grade(course(tmp_path, SKIPPING_FILES, more=more), MARKS, "marks.py")
     assert item(student, "a").detail == "1 of 8 tests passed", told(student)
     assert all("counts" in name for name in told(student)), told(student)
+
+
+MAY_BE_THE_MACHINE = """
+    import os, sys, unittest, pytest, marks
+    HAS_TOOL = os.path.exists("/no/such/tool")
+    def has(name): return hasattr(sys.modules["mark" + "s"], name)
+    @pytest.mark.skipif(not HAS_TOOL or not hasattr(marks, "mean"), reason="not yet")
+    def test_marked(): pass
+    def test_inside():
+        if marks.mean([2]) == 2:
+            if not HAS_TOOL: pytest.skip()
+    class Cases(unittest.TestCase):
+        @unittest.skipUnless(HAS_TOOL, "no tool")
+        def test_decorated(self): pass
+        def test_work(self):
+            if not hasattr(marks, "median"): self.skipTest("not yet")
+    def test_unclear():
+        if not has("median"): pytest.skip()
+"""
+
+
+@pytest.mark.parametrize("reference", ["", "reference: right.py"])
+def test_a_skip_that_may_be_the_machines_costs_no_mark(reference, tmp_path):
+    write(tmp_path / "spec/right.py", MARKS + "def median(xs): pass")
+    write(tmp_path / "spec/test_marks.py", dedent(MAY_BE_THE_MACHINE))
+    wanted = dict.fromkeys(("marked", "inside", "decorated"), "skip")
+    wanted |= {"work": "fail", "unclear": "fail" if reference else "skip"}
+    spec = {
+        "format": 1,
+        "name": "marks",
+        "language": "python",
+        "file": "marks.py",
+        "rubric": [{"id": one, "points": 1} for one in wanted],
+        "suites": [
+            {"item": one, "runner": "pytest", "files": ["test_marks.py"], "select": [f"test_{one}"]}
+            for one in wanted
+        ],
+    }
+    path = write(tmp_path / "spec/spec.yaml", yaml.safe_dump(spec) + reference)
+    assert not_passed(grade(path, MARKS, "marks.py")) == wanted
 
 
 def test_a_missing_name_costs_only_the_tests_that_use_it(tmp_path):

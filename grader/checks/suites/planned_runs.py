@@ -144,5 +144,5 @@ def _by_name_alone(outcome: Outcome, split: SuiteSplit) -> Outcome:
     name = next((one for one in names if one in split.public_names), None)
     if not (name and result.problem):
         return outcome
-    bare = TestResult(result.id, _NOT_SHOWN, result.score)
+    bare = TestResult(result.id, _NOT_SHOWN, result.score, result.undecided and _NOT_SHOWN)
     return Outcome(test._replace(name=name), bare, outcome.run, is_hidden=False)

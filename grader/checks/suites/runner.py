@@ -66,6 +66,12 @@ class TestResult(NamedTuple):
     """Its pictures as JSON, in a run that keeps them."""
     excerpt: Excerpt | None = None
     """The test's lines, where they are no lines of a file."""
+    may_be_skipped_for_all: bool = False
+    """It was skipped, and the run does not show whether for the program or for this machine."""
+
+
+SKIPPED = TestResult("", "It was skipped, so it earns nothing.", may_be_skipped_for_all=True)
+PASSED = TestResult("")
 
 
 class CutTests(NamedTuple):

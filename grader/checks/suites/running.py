@@ -7,6 +7,7 @@ from grader.checks.suites.layout import CourseFiles, course_files, project_of, w
 from grader.checks.suites.plan import plans_of
 from grader.checks.suites.runner import Grading, ListedTest, SuiteRun, TestResult
 from grader.checks.suites.runners.table import runner_for
+from grader.checks.suites.skips import with_skips_settled
 from grader.errors import without_quotes
 from grader.run.workspace import names_tmp
 from grader.spec.tests import Suite
@@ -50,6 +51,7 @@ def run_tests(
     run = SuiteRun(suite, course, project, together, is_private, grading)
     with without_quotes(is_private):
         results = {one.id: one for one in runner_for(suite).run(run)}
+        results = with_skips_settled(results, run)
     outcomes = []
     for test in tests:
         missing = TestResult(test.id, "The test run ended with no result.", could_not_run=True)

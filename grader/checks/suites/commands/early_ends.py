@@ -12,14 +12,14 @@ from grader.checks.suites.commands.cpp_tests import macro_uses, starts_by_skippi
 from grader.checks.suites.commands.messages import calls_exit
 from grader.checks.suites.commands.steps import BuiltProject
 from grader.checks.suites.commands.tool_runner import ENDED_EARLY
-from grader.checks.suites.runner import SuiteRun, TestResult
+from grader.checks.suites.runner import SKIPPED, SuiteRun, TestResult
 from grader.text import decode
 
 _IN_PROGRAM = re.compile(rb"\[  PASSED  \]|All tests passed|\[doctest\] ")
 _LAST_WORDS = re.compile(
     r"\[  PASSED  \] \d+ test|All tests passed|(?<!\] )test cases: |No tests ran|\[doctest\] Status:"
 )
-_SKIPPED = re.compile(r"(?m)^\[  SKIPPED \] (\S+\.\S+) \(")
+_SKIPPED_TEST = re.compile(r"(?m)^\[  SKIPPED \] (\S+\.\S+) \(")
 _OTHER_OUTPUT = re.compile(r"[|>]|\s-(?:[rolhq]\b|-(?:reporter|out|list|help|gtest_list|minimal))")
 _OWN_OUTPUT = re.compile(rb"default_result_printer|REGISTER_REPORTER|DEFAULT_REPORTER")
 _PROGRAM = re.compile(
@@ -44,8 +44,8 @@ def unfinished(
         log = project.workspace.read(f"{_within(tested[1], project)}/{_CTEST_LOG}") or b""
         output = _CTEST_TIMES.sub("", project.tidied(decode(log)))
         commands = [one.replace('"', "") for one in re.findall(r"(?m)^Command: (.*)", output)]
-    if skipped := [name for name in _SKIPPED.findall(output) if name not in _disabled(run)]:
-        return TestResult("", f"{skipped[0]} was skipped, so it earns nothing.\n{output}")
+    if skipped := [name for name in _SKIPPED_TEST.findall(output) if name not in _disabled(run)]:
+        return SKIPPED._replace(problem=f"{skipped[0]} was skipped, so it earns nothing.\n{output}")
     started = sum(_starts_tests(*part, project) for part in _parts(commands))
     started = max(started, len(re.findall(r"\[==========\] Running ", output)))
     if len(_LAST_WORDS.findall(output)) >= started:

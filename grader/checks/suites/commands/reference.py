@@ -6,10 +6,22 @@ from collections.abc import Iterator, Sequence
 
 from grader.checks.suites.layout import CourseFiles, project_of, without_edited
 from grader.checks.suites.runner import Grading, ListedTest, SuiteRun
+from grader.checks.suites.runners.table import can_test
 from grader.judge.check import ClassContext
+from grader.languages import language_for
 from grader.languages.prepare import prepare_build, reference_submission
+from grader.spec.assignment import Assignment
 from grader.spec.tests import Suite
 from grader.submission import Submission
+
+
+def can_test_reference(suite: Suite, assignment: Assignment) -> bool:
+    """Says whether there is a reference, in a language that a suite can test."""
+    if not assignment.has_reference:
+        return False
+    spec = assignment.spec
+    runner = language_for(reference_submission(assignment).programs[0], spec).test_runner
+    return suite.runner == runner or bool(spec.workspace and can_test(suite, runner, spec))
 
 
 def reference_run(

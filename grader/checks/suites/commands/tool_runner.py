@@ -19,7 +19,6 @@ from grader.spec.tests import Suite
 
 _MAX_BUILDS = 5
 NEEDS_MORE = 'needs higher "seconds" or "limits"'
-SKIPPED = "It was skipped, so it earns nothing."
 ENDED_EARLY = "The program ended before the test had finished. Does your code call exit?"
 
 

@@ -12,7 +12,6 @@ from grader.checks.suites.commands.junit_xml import ReportedCase, cases_in, pars
 from grader.checks.suites.commands.messages import failure_of, student_line
 from grader.checks.suites.commands.steps import BuiltProject, Step, is_linter
 from grader.checks.suites.commands.tool_runner import (
-    SKIPPED,
     Attempt,
     ToolRunner,
     not_started,
@@ -20,7 +19,7 @@ from grader.checks.suites.commands.tool_runner import (
 )
 from grader.checks.suites.commands.troubles import missing_program
 from grader.checks.suites.layout import CourseFiles
-from grader.checks.suites.runner import ListedTest, SuiteRun, TestResult
+from grader.checks.suites.runner import PASSED, SKIPPED, ListedTest, SuiteRun, TestResult
 from grader.judge.check import ClassContext, Needs
 from grader.output.expect_problems import expect_problems
 from grader.output.loose import describe, describe_printed, fits, sample_of
@@ -91,7 +90,7 @@ class Command(ToolRunner):
             # make prints each line that it runs.
             echoed = [step.output] if "make" in lines.tools_in(step.command) else []
             commands = [lines.text_of(step.command), *echoed]
-            result = unfinished(commands, step.output, run, project) or TestResult("")
+            result = unfinished(commands, step.output, run, project) or PASSED
         if run.suite.report:
             result = result._replace(could_not_run=True)
         failed = step if result.problem else None
@@ -142,4 +141,5 @@ def _result(
             which = f"{one.full_name}: " if len(own) > 1 else ""
             problem = which + project.tidied("\n".join(one.problems))
             return TestResult(test.id, problem, place=student_line(problem, run))
-    return TestResult(test.id, SKIPPED if any(one.is_skipped for one in own) else "")
+    result = SKIPPED if any(one.is_skipped for one in own) else PASSED
+    return result._replace(id=test.id)

@@ -8,9 +8,15 @@ from xml.etree.ElementTree import Element
 from grader.checks.suites.commands.cpp_tests import macro_uses, starts_by_skipping, string_in
 from grader.checks.suites.commands.junit_xml import parse_xml
 from grader.checks.suites.commands.steps import BuiltProject, Step
-from grader.checks.suites.commands.tool_runner import SKIPPED
 from grader.checks.suites.layout import CourseFiles
-from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, TestResult
+from grader.checks.suites.runner import (
+    PASSED,
+    SKIPPED,
+    ListedTest,
+    SourceLine,
+    SuiteRun,
+    TestResult,
+)
 from grader.checks.suites.runners.cpp.assertions import failure_of_case, has_crashed
 from grader.checks.suites.runners.cpp.test_program import Case, Report, TestProgram
 from grader.text import decode
@@ -71,7 +77,8 @@ class Catch2(TestProgram):
             if verdict.get("success") != "true":
                 yield failure_of_case(case, run, project)._replace(id=name)
             else:
-                yield TestResult(name, SKIPPED if case.find(".//Skip") is not None else "")
+                result = PASSED if case.find(".//Skip") is None else SKIPPED
+                yield result._replace(id=name)
 
 
 def of_template(case: Case, written: Mapping[str, Case]) -> Case:

@@ -12,9 +12,8 @@ from grader.checks.suites.commands.junit_xml import ReportedCase, cases_in
 from grader.checks.suites.commands.lines import CommandLine
 from grader.checks.suites.commands.messages import failed_assertion, failure_in_output, memory_error
 from grader.checks.suites.commands.steps import BuiltProject, Step
-from grader.checks.suites.commands.tool_runner import SKIPPED
 from grader.checks.suites.layout import CourseFiles
-from grader.checks.suites.runner import ListedTest, SuiteRun, TestResult
+from grader.checks.suites.runner import PASSED, SKIPPED, ListedTest, SuiteRun, TestResult
 from grader.checks.suites.runners.cpp import catch2, doctest_cpp, googletest
 from grader.checks.suites.runners.cpp.test_program import Case, Report, TestProgram
 from grader.errors import GraderError
@@ -129,9 +128,9 @@ def _result(
     output = project.tidied(case.element.findtext("system-out", ""))
     if case.is_skipped:
         is_missing = "Unable to find executable" in output
-        return TestResult("", f"Its program was not built.\n{output}" if is_missing else SKIPPED)
+        return TestResult("", f"Its program was not built.\n{output}") if is_missing else SKIPPED
     if not case.problems:
-        return unfinished([program], output, run, project) or TestResult("")
+        return unfinished([program], output, run, project) or PASSED
     if known := memory_error(output, run) or failed_assertion(output, run):
         return known
     if failures := _GOOGLETEST_FAILURE.findall(output):

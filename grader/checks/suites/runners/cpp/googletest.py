@@ -8,9 +8,15 @@ from grader.checks.suites.commands.cpp_tests import macro_uses, starts_by_skippi
 from grader.checks.suites.commands.junit_xml import cases_in
 from grader.checks.suites.commands.messages import located
 from grader.checks.suites.commands.steps import BuiltProject, Step
-from grader.checks.suites.commands.tool_runner import SKIPPED
 from grader.checks.suites.layout import CourseFiles
-from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, TestResult
+from grader.checks.suites.runner import (
+    PASSED,
+    SKIPPED,
+    ListedTest,
+    SourceLine,
+    SuiteRun,
+    TestResult,
+)
 from grader.checks.suites.runners.cpp.comparisons import comparison_of
 from grader.checks.suites.runners.cpp.test_program import (
     Case,
@@ -69,7 +75,7 @@ class GoogleTest(TestProgram):
                 yield failure_in(failures, run)._replace(id=name)
             else:
                 is_skipped = case.is_skipped or case.element.get("result") == "skipped"
-                yield TestResult(name, SKIPPED if is_skipped else "")
+                yield (SKIPPED if is_skipped else PASSED)._replace(id=name)
 
 
 def listed_test(group: str, name: str) -> ListedTest:

@@ -13,7 +13,7 @@ from grader.languages.java.suites.build import SuiteBuild, file_name
 from grader.languages.java.suites.source import JavaSource, name_of, simple_name
 from grader.languages.java.suites.written_tests import JunitTest
 from grader.source.tree import line_of
-from grader.text import shorten
+from grader.text import decode, shorten
 
 NOT_REACHED = "Too many other tests had to be stopped."
 _LATER_CHECKS = frozenset(("AfterAll", "AfterClass", "ClassRule", "Parameterized"))
@@ -21,7 +21,7 @@ _MISSING, _EXIT, _EQUAL_TO_ALL = (
     f"grader_junit.Watch${name}" for name in ("Missing", "Exit", "EqualToAll")
 )
 _INVALID_CLASS = "org.junit.runners.model.InvalidTestClassError"
-_ASKS_THE_MACHINE = re.compile(rb"System\s*\.\s*get(?:env|Property)\b")
+_ASKS_THE_MACHINE = re.compile(r"System\s*\.\s*get(?:env|Property)\b")
 _MAX_SHORT_MESSAGE = 200
 _LEAST_OF_A_LINE = 40
 
@@ -60,7 +60,8 @@ def _has_passed_early(test: JunitTest, progress: JunitProgress, build: SuiteBuil
 def _skipped(test: JunitTest, reason: str) -> TestResult:
     """Returns a skipped test's result. Only a condition that calls a method can have asked the program."""
     if re.match(r"@(?:En|Dis)abledIf\(", reason):
-        return TestResult(test.id, f"It was skipped, which earns nothing: {reason}")
+        problem = f"It was skipped, which earns nothing: {reason}"
+        return TestResult(test.id, problem, may_be_skipped_for_all=True)
     return TestResult(test.id, undecided=f"JUnit skipped {test.name} here: {reason}")
 
 
@@ -68,14 +69,24 @@ def _assumed(
     test: JunitTest, thrown: Thrown, progress: JunitProgress, build: SuiteBuild
 ) -> TestResult:
     frames = _frames_in(thrown, build.course)
-    lines = [source.data.split(b"\n")[line - 1 : line] for source, line in frames[:1]]
+    code = _assumption_at(*frames[0]) if frames else ""
     is_students = bool(_frames_in(thrown, build.students))
-    asks_machine = any(_ASKS_THE_MACHINE.search(b"".join(one)) for one in lines)
+    asks_machine = _ASKS_THE_MACHINE.search(code)
     if not is_students and (asks_machine or test.id in progress.passed):
         why = f"An assumption of {test.name} does not hold, which may not be the program's doing."
         return TestResult(test.id, undecided=why)
     problem = f"It was skipped, which earns nothing: {thrown.message or 'an assumption failed'}"
-    return _with_lines(TestResult(test.id, problem), frames)
+    own_types = {simple_name(name) for source in build.students for name in source.types}
+    asks_program = is_students or not own_types.isdisjoint(re.findall(r"\w+", code))
+    result = TestResult(test.id, problem, may_be_skipped_for_all=not asks_program)
+    return _with_lines(result, frames)
+
+
+def _assumption_at(source: JavaSource, line: int) -> str:
+    """Returns the text of the assumption that a line makes, or else the whole line."""
+    text = "".join(decode(source.data).split("\n")[line - 1 : line])
+    found = re.search(r"\bassum\w*\s*\([^;]*", text)
+    return found[0] if found else text
 
 
 def _failed(

@@ -112,9 +112,7 @@ class Collection:
 
     def _tell_broken(self, scope: str, error: BaseException) -> None:
         plan, is_skip = self._plan, isinstance(error, _SKIPS)
-        result = (
-            unloadable.skipped(str(error), plan) if is_skip else unloadable.failure(error, plan)
-        )
+        result = unloadable.skipped(error, plan) if is_skip else unloadable.failure(error, plan)
         if not plan.is_listing:
             self._channel.tell("broken", {**result, "id": scope})
             return

@@ -75,10 +75,10 @@ class Conditions:
         """Says whether a skip that a line makes is the same for every student."""
         file = course_file(path)
         for node in ast.walk(file.tree):
-            if isinstance(node, ast.Call | ast.Raise) and _covers(node, line):
+            if isinstance(node, ast.Call | ast.Raise) and covers(node, line):
                 if not self._is_reached_alike(node, file):
                     return False
-                if not all(self.is_fixed(one, file) for one in _conditions(node, file)):
+                if not all(self.is_fixed(one, file) for one in conditions_in(node, file)):
                     return False
         return True
 
@@ -171,11 +171,11 @@ def called_name(node: ast.AST | None) -> str:
     return str(getattr(named, "attr", None) or getattr(named, "id", ""))
 
 
-def _covers(node: ast.expr | ast.stmt, line: int) -> bool:
+def covers(node: ast.expr | ast.stmt, line: int) -> bool:
     return node.lineno <= line <= (node.end_lineno or node.lineno)
 
 
-def _conditions(node: ast.Call | ast.Raise, file: CourseFile) -> Iterator[ast.AST]:
+def conditions_in(node: ast.Call | ast.Raise, file: CourseFile) -> Iterator[ast.AST]:
     """Yields the conditions that a call gives to a skip."""
     if not isinstance(node, ast.Call) or called_name(node) not in _TAKE_A_CONDITION:
         return

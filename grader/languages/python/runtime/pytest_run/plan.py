@@ -41,6 +41,8 @@ class Plan:
     keeps_pictures: bool = False
     absent: list[str] = dataclasses.field(default_factory=list)
     """The modules that the course's files have asked for in vain, so far."""
+    skip_reasons: dict[str, bool] = dataclasses.field(default_factory=dict)
+    """For each reason of a decorator that skips, whether all that give it read the program."""
 
     @property
     def has_stand_ins(self) -> bool:

@@ -166,7 +166,7 @@ class Reporter:
     def _failure(self, call: Any, report: Any) -> Fields:
         error = call.excinfo.value if call.excinfo else AssertionError(report.longreprtext)
         fields = describe(error, self._plan)
-        return fields | skipped(str(error), self._plan) if report.skipped else fields
+        return fields | skipped(error, self._plan) if report.skipped else fields
 
 
 def _is_as_marked(item: Any, call: Any, report: Any) -> bool:

@@ -1,7 +1,7 @@
 """Finds the tests that a course has disabled for every student.
 
 A skip that may depend on the student's work is left out while the tests are listed. So its test
-counts, and earns nothing where it is skipped.
+counts, and earns nothing where it is skipped. `skip_causes` then tells whose doing that was.
 """
 
 import ast
@@ -18,6 +18,7 @@ from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 from .conditions import Conditions, called_name, course_file
 from .plan import LISTED, Plan
+from .skip_causes import reads_program_at
 
 _SKIPS = ("skip", "skipTest", "xfail", "SkipTest")
 _SET_UPS = ("setUpClass", "setup_class", "setUp", "setup_method")
@@ -30,8 +31,7 @@ class Skips:
         self._plan, self._conditions = plan, Conditions(plan)
         # Where the student's work decides that a test may fail, it has to pass.
         self._leave_out_marks(("skip", "skipif", "xfail") if plan.is_listing else ("xfail",))
-        if plan.is_listing:
-            self._leave_out_decorators()
+        self._watch_decorators()
         if plan.run_disabled:
             vars(unittest)["skip"] = _without_effect
 
@@ -53,6 +53,9 @@ class Skips:
         def fixed_with_args(mark: Any, *arguments: Any, **named: Any) -> Any:
             if mark.name in names and not self._is_caller_fixed():
                 return pytest.mark.filterwarnings  # With no arguments, it does nothing.
+            # pytest words the reason itself for a condition that is written as text.
+            if mark.name == "skipif" and arguments and arguments[0] is not False:
+                self._note_reason(named.get("reason", f"condition: {arguments[0]}"))
             return with_args(mark, *arguments, **named)
 
         def add_fixed_marker(item: Any, marker: Any, append: bool = True) -> None:
@@ -62,13 +65,25 @@ class Skips:
         pytest.MarkDecorator.with_args = fixed_with_args  # type: ignore[method-assign, assignment]
         pytest.Item.add_marker = add_fixed_marker  # type: ignore[method-assign, assignment]
 
-    def _leave_out_decorators(self) -> None:
+    def _watch_decorators(self) -> None:
         skip = unittest.skip
 
         def fixed_skip(reason: Any) -> Any:
-            return skip(reason) if self._is_caller_fixed() else _without_effect(reason)
+            if self._plan.is_listing and not self._is_caller_fixed():
+                return _without_effect(reason)
+            self._note_reason(reason)
+            return skip(reason)
 
         vars(unittest)["skip"] = vars(unittest.case)["skip"] = fixed_skip
+
+    def _note_reason(self, reason: Any) -> None:
+        """Notes whether a decorator's condition reads the program, since its skip has no traceback."""
+        plan, text = self._plan, str(reason)
+        for frame, line in traceback.walk_stack(sys._getframe()):  # noqa: SLF001
+            if plan.is_course_file(path := frame.f_code.co_filename):
+                are_others_so = plan.skip_reasons.get(text, True)
+                plan.skip_reasons[text] = are_others_so and reads_program_at(path, line, plan)
+                return
 
     def _is_caller_fixed(self) -> bool:
         for frame, line in traceback.walk_stack(sys._getframe()):  # noqa: SLF001

@@ -13,6 +13,7 @@ from .conditions import Conditions
 from .errors import absent, describe
 from .plan import Fields, Plan
 from .rows import named
+from .skip_causes import is_programs_doing
 
 _DEFINITION = re.compile(r"^([ \t]*)(?:class +(\w+)|(?:async +)?def +(test\w*))", re.M)
 _NEVER_FROM_A_STAND_IN = (SyntaxError, NameError, ImportError)
@@ -31,11 +32,12 @@ def failure(error: BaseException, plan: Plan) -> Fields:
     return fields
 
 
-def skipped(reason: str, plan: Plan) -> Fields:
+def skipped(skip: BaseException, plan: Plan) -> Fields:
     """Returns the result of a test that was skipped, perhaps for want of a package."""
-    problem = f"It was skipped, and so earns nothing: {reason}".removesuffix(": ")
+    problem = f"It was skipped, and so earns nothing: {skip}".removesuffix(": ")
     doubts = (absent(module, plan) for module in plan.absent)
-    return {"problem": problem, **next(filter(None, doubts), {})}
+    fields = {"problem": problem, "may_be_skipped_for_all": not is_programs_doing(skip, plan)}
+    return fields | next(filter(None, doubts), {})
 
 
 def may_be_the_stand_ins(error: BaseException, plan: Plan) -> bool:
