@@ -122,8 +122,9 @@ def test_a_public_test_shows_no_hidden_file_and_loses_no_mark(tmp_path, more):
 def test_code_that_only_hidden_tests_use_is_not_published(tmp_path, more):
     test = "import {0}\nfrom twice import twice\ndef test_it():\n    assert twice(2) == {0}.FOUR\n"
     files = {
-        "test_open.py": test.format("given"),
+        "test_open.py": test.format("given") + "    slow = 'tables'  # Not import slow.\n",
         "test_secret.py": test.format("slow"),
+        "README.md": "Hidden tests hold your work against slow.py.",
         "given.py": "FOUR = 4\n",
         "slow.py": "import given\nfrom tables import FOUR\n",
         "tables.py": "FOUR = 4\n",
@@ -136,7 +137,7 @@ def test_code_that_only_hidden_tests_use_is_not_published(tmp_path, more):
     assert bool(done.returncode) != bool(more), done.stderr
     assert ("slow.py" if done.returncode else "Left out") in done.stderr
     copied = {name for name in files if (tmp_path / "copy/course" / name).exists()}
-    assert copied == ({"test_open.py", "given.py", "window.py"} if more else set())
+    assert copied == ({"test_open.py", "README.md", "given.py", "window.py"} if more else set())
 
 
 def test_an_empty_source_stands_in_for_one_that_only_the_hidden_build_needs(tmp_path):
@@ -151,9 +152,11 @@ def test_an_empty_source_stands_in_for_one_that_only_the_hidden_build_needs(tmp_
       - {item: open, runner: command, command: make open && ./open}
       - {item: secret, runner: command, command: make secret && ./secret, files: [secret.c], hidden: true}
     """
-    main = "int twice(int), {0}(int);\nint main(void) {{ return twice(2) != {0}(2); }}\n"
+    main = '#include "all.h"\nint main(void) {{ return twice(2) != {0}(2); }} /* A product. */\n'
     files = {
-        "course/Makefile": "open secret: %: %.c twice.c given.c slow.c\n\tcc -o $@ $^\n",
+        "course/Makefile": "open secret: %: %.c twice.c given.c slow.c\n\tcc -o $@ $^\nkey: key.txt\n",
+        "course/key.txt": "4",
+        "course/all.h": "int twice(int), sum(int);\nint product(int);\n",
         "course/open.c": main.format("sum"),
         "course/secret.c": main.format("product"),
         "course/given.c": "int sum(int n) { return n + n; }\n",
@@ -165,4 +168,5 @@ def test_an_empty_source_stands_in_for_one_that_only_the_hidden_build_needs(tmp_
     done = cli("publish", write_spec(tmp_path, text), tmp_path / "copy")
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "copy/course/slow.c").read_text() == ""
+    assert not (tmp_path / "copy/course/key.txt").exists()
     assert grade(tmp_path / "copy/spec.yaml", files["solution/twice.c"], "twice.c").score == 1

@@ -2,7 +2,8 @@
 
 A hidden test can find a file with no trace in its text, as by listing a folder. So a file is handed
 out only on evidence: the public side names it, or a public test goes otherwise without it.
-A source needs the same evidence if hidden tests use it.
+A mention is too little for a source or data that hidden tests name, since a README, a comment or a
+makefile may speak of it. Public code must use such a file.
 """
 
 import functools
@@ -10,17 +11,24 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
-from grader.checks.suites.hiding.public_code import is_mentioned, used_by_hidden_tests
+from grader.checks.suites.hiding.public_code import (
+    is_mentioned,
+    text_of_hidden_builds,
+    text_of_hidden_tests,
+    used_by_hidden_tests,
+    uses_source,
+)
 from grader.checks.suites.hiding.reach import (
     files_with_tests,
     has_name,
+    is_code,
     is_data,
     is_for_people,
-    is_native,
     may_open,
     stand_in,
     text_of,
 )
+from grader.languages.mentions import strings_in
 from grader.spec.assignment import Assignment
 from grader.spec.project_paths import is_build_file, is_named_as_test, steers_a_tool
 
@@ -29,7 +37,7 @@ Results = Callable[[Mapping[str, bytes]], object]
 
 
 class UnnamedFiles:
-    """The data, and the hidden tests' sources, that nothing public names.
+    """The data, and the hidden tests' sources, that the public side does not show to be its own.
 
     `left` are the files without the hidden tests.
     """
@@ -53,7 +61,10 @@ class UnnamedFiles:
             if left[name].strip() and left[name] == assignment.files[name] and name not in tests
             if not (is_data(name) or is_build_file(name) or steers_a_tool(name))
         ]
-        self.names = [*filter(is_data, unlisted), *used_by_hidden_tests(code, assignment, left)]
+        hidden = text_of_hidden_tests(assignment, left)
+        self.names = [*filter(is_data, unlisted), *used_by_hidden_tests(code, hidden, assignment)]
+        hidden += b"\n" + text_of_hidden_builds(assignment)
+        self._hidden_data = {name for name in self.names if self._has_data_name(hidden, name)}
         shown = [name for name in (*present, *listed) if name in left and name not in self.names]
         sources = [
             name
@@ -62,23 +73,34 @@ class UnnamedFiles:
         ]
         self._text = text_of(sources, assignment, is_hidden=False)
         self._code = b"\n".join([self._text, *(left[n] for n in shown if not is_for_people(n))])
-        self._without_builds = self._text
+        self._commands = text_of([], assignment, is_hidden=False)
+        users = {name: assignment.files[name] for name in sources}
         while shown:  # A file that is handed out may name more, as a list of cases does.
             self._text = b"\n".join([self._text, *(left[name] for name in shown)])
-            plain = (left[name] for name in shown if not is_build_file(name))
-            self._without_builds = b"\n".join([self._without_builds, *plain])
-            shown = [name for name in self.names if self._is_named(name)]
+            users |= {name: left[name] for name in shown}
+            shown = self._shown_to_be_public(users)
             self.names = [name for name in self.names if name not in shown]
 
-    def _is_named(self, name: str) -> bool:
-        """Says whether public text names a file. `open/1.out` does not name `secret/1.out`."""
-        if not is_data(name):  # A build names the hidden tests' C and C++ too.
-            text = self._without_builds if is_native(name) else self._text
-            return is_mentioned(text, name, self.left[name])
+    def _shown_to_be_public(self, users: Mapping[str, bytes]) -> list[str]:
+        """Returns those that the public commands, or these public files, show to be theirs."""
+        code = {name: text for name, text in users.items() if is_code(name)}
+        strings = b"\n".join([self._commands, *(strings_in(*user) for user in code.items())])
+
+        def is_public(name: str) -> bool:
+            if is_data(name):
+                text = strings if name in self._hidden_data else self._text
+                return self._has_data_name(text, name)
+            is_used = any(uses_source(*user, name, self.left[name]) for user in code.items())
+            return is_used or has_name(self._commands, name)
+
+        return [name for name in self.names if is_public(name)]
+
+    def _has_data_name(self, text: bytes, name: str) -> bool:
+        """Says whether a text names a data file. `open/1.out` does not name `secret/1.out`."""
         path = PurePosixPath(name)
         if self._namesakes[path.name] == 1:
-            return has_name(self._text, name)
-        return f"{path.parent.name}/{path.name}".encode(errors="replace") in self._text
+            return has_name(text, name)
+        return f"{path.parent.name}/{path.name}".encode(errors="replace") in text
 
     def without(self, files: Mapping[str, bytes], names: Collection[str]) -> dict[str, bytes]:
         """Returns files without some of these. An empty source stands in for one that a build names."""
@@ -91,6 +113,16 @@ class UnnamedFiles:
         top = f"{workspace.folder}/" if workspace else ""
         sources = (name for name in self.names if not is_data(name))
         return [name for name in sources if not is_named_as_test(name.removeprefix(top))]
+
+    def mentioned(self) -> list[str]:
+        """Returns those of which public text speaks, though no code is seen to use them."""
+
+        def is_spoken_of(name: str) -> bool:
+            if is_data(name):
+                return self._has_data_name(self._text, name)
+            return has_name(self._text, name) or is_mentioned(self._code, name, self.left[name])
+
+        return [name for name in self.names if is_spoken_of(name)]
 
     def perhaps_needed(self) -> list[str]:
         """Returns those whose names public code seems to work out."""

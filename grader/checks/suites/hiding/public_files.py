@@ -9,17 +9,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.checks.suites.commands.reference import can_test_reference
 from grader.checks.suites.hiding.public_data import UnnamedFiles
 from grader.checks.suites.hiding.split import MARKING_RUNNER, split_suites
 from grader.checks.suites.hiding.suite_split import SuiteSplit
 from grader.checks.suites.layout import course_files
 from grader.checks.suites.plan import SuitePlan, is_selected, marked_in, plans_of
 from grader.checks.suites.runner import Grading
-from grader.checks.suites.runners.table import can_test, runner_for
+from grader.checks.suites.runners.table import runner_for
 from grader.checks.suites.running import run_tests
 from grader.errors import GraderError, SpecError
 from grader.judge.check import BuildReference, ClassContext
-from grader.languages import language_for
 from grader.languages.prepare import reference_submission
 from grader.run.machine import open_machine
 from grader.spec.assignment import Assignment
@@ -118,9 +118,13 @@ def unneeded_files(
     """Returns those unnamed files that no public test is shown to need. Raises `SpecError`."""
     public = public_suites(assignment)
     suites = [one for one in public if not (one.hidden or one.own_tests)]
+    can_try = assignment.has_reference and _to_try(suites, assignment) == suites
+    if not can_try:
+        why = "hidden tests may use this, and a public file mentions it"
+        _refuse_doubtful(assignment, data.mentioned(), why)
     if not (data.names and suites):
         return set(data.names)
-    if _to_try(suites, assignment) != suites:
+    if not can_try:
         _refuse_doubtful(
             assignment,
             data.perhaps_needed(),
@@ -144,7 +148,7 @@ def unneeded_files(
                 if any(is_selected(test, one) for one in suite.select or "*")
             ]
             public_plans.append(plan._replace(tests=tests))
-            if _to_try([plan.suite], assignment):
+            if can_test_reference(plan.suite, assignment):
                 hidden_plans.append(plan._replace(tests=[t for t in plan.tests if t not in tests]))
         of_public = functools.partial(_results, public_plans, grading)
         needed = data.needed_by(of_public)
@@ -188,15 +192,7 @@ def _results(
 
 def _to_try(suites: Sequence[Suite], assignment: Assignment) -> list[Suite]:
     """Returns the suites that can be run on the reference."""
-    if not assignment.has_reference:
-        return []
-    spec = assignment.spec
-    runner = language_for(reference_submission(assignment).programs[0], spec).test_runner
-    return [
-        one
-        for one in suites
-        if one.runner == runner or (spec.workspace and can_test(one, runner, spec))
-    ]
+    return [one for one in suites if can_test_reference(one, assignment)]
 
 
 @contextlib.contextmanager

@@ -110,9 +110,12 @@ def needless_files(assignment: Assignment) -> set[str]:
     }
 
 
+def is_code(name: str) -> bool:
+    return language_of(name) is not None or is_native(name)
+
+
 def is_data(name: str) -> bool:
-    is_code = language_of(name) or is_native(name)
-    return not (is_code or is_build_file(name) or steers_a_tool(name))
+    return not (is_code(name) or is_build_file(name) or steers_a_tool(name))
 
 
 def _suites(assignment: Assignment, is_hidden: bool) -> list[Suite]:
