@@ -99,3 +99,22 @@ def test_a_check_with_a_model_imports_no_other_kind_of_test():
     imported = set(re.findall(r"(?m)^import 'grader\.([\w.]+)'", done.stderr))
     assert "checks.model.check" in imported
     assert imported.isdisjoint(["checks.calls", "checks.suites", "checks.transcripts.plan"])
+
+
+def test_a_second_check_reads_the_spec_as_the_first_did(tmp_path):
+    """It takes the spec from the cache, and must still find the recorded calls and the findings."""
+    spec = """\
+        format: 1
+        name: s
+        language: python
+        reference: a.py
+        rubric: [{id: f, points: 1}]
+        calls: [{item: f, call: f(xs), given: {xs: {list: {range: [1, 9]}}}}]
+        """
+    write_spec(tmp_path, spec)
+    write(tmp_path / "spec/a.py", "def f(xs): return sum(xs)")
+    assert cli("publish", "spec", "copy", cwd=tmp_path).returncode == 0
+    for from_cache in 0, 1:
+        done = cli("check", "copy", "spec/a.py", "--json", "results.json", cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        assert read_results(tmp_path).run.from_cache == from_cache
