@@ -10,7 +10,9 @@ import shared_listings
 from werkzeug.serving import BaseWSGIServer
 
 import grader
+from grader.batch.cache import engine_digest
 from grader.checks.loading import load_spec
+from grader.languages import LANGUAGES
 from grader.report.html import environment
 from grader.run.prebuilt import engine_stamp
 
@@ -22,7 +24,11 @@ for module in pkgutil.walk_packages(grader.__path__, "grader."):
         importlib.import_module(module.name)
 for page in environment().list_templates(["html"]):
     environment().get_template(page)
+for language in LANGUAGES.values():
+    language.highlighter()
+    language.grammar.load()
 engine_stamp()
+engine_digest()
 load_spec("pyramid")
 shared_listings.sharing.start()
 

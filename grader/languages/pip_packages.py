@@ -1,5 +1,6 @@
 """Finds installed packages, with all that they need, for programs that may import them."""
 
+import functools
 import shlex
 import sys
 from collections.abc import Iterable
@@ -24,6 +25,7 @@ _PIP_NAMES = {
     "sklearn": "scikit-learn",
     "yaml": "PyYAML",
 }
+_packages_by_module = functools.cache(metadata.packages_distributions)
 
 
 class Packages(NamedTuple):
@@ -64,7 +66,7 @@ def pip_requirements(names: Iterable[str]) -> list[str]:
             names_for_pip = []
         else:
             guess = _PIP_NAMES.get(module, wanted.name)
-            names_for_pip = sorted({*metadata.packages_distributions().get(module, [guess])})
+            names_for_pip = sorted({*_packages_by_module().get(module, [guess])})
         requirements += [text.replace(wanted.name, name, 1) for name in names_for_pip]
     return requirements
 

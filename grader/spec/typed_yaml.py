@@ -4,7 +4,9 @@ Scalars stay text until the type that they belong to is known, so YAML never tur
 `no` into false or `1.10` into 1.1.
 """
 
+import functools
 import re
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import msgspec
@@ -22,6 +24,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _PLAIN_TAG = re.compile(r"tag:yaml.org,2002:(?:str|int|float|bool|null|timestamp|seq|map)")
 _BAD = object()
+_type_info: Callable[[Any], types.Type] = functools.cache(types.type_info)
 
 
 class UnreadableYaml(Exception):
@@ -44,7 +47,7 @@ class TypedReader:
         """Returns the text's value. Raises `UnreadableYaml`."""
         root = self._parse(text)
         self._check_format(root, newest_format)
-        value: T = self._convert(root, types.type_info(model), ())
+        value: T = self._convert(root, _type_info(model), ())
         return value
 
     def _parse(self, text: str) -> yaml.Node:

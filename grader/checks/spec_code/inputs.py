@@ -28,6 +28,9 @@ _STARTS = frozenset({"subprocess.Popen", "os.system", "os.posix_spawn"})
 _ANOTHER_PROGRAM = "<another program>"
 
 _by_digest: dict[str, "CodeInputs"] = {}
+# These spare a search of every record, for each frame of each file that the process opens.
+_by_package: dict[str, "CodeInputs"] = {}
+_ever_read: set[str] = set()
 
 
 class CodeInputs:
@@ -40,9 +43,11 @@ class CodeInputs:
     def note(self, path: str) -> None:
         if path not in self.read:
             self.read[path] = fingerprint(path)
+            _ever_read.add(path)
 
     def adopt(self, read: Fingerprints) -> None:
         """Adds what the code read elsewhere: in a worker, or for a cached plan."""
+        _ever_read.update(read)
         for path, found in read.items():
             if self.read.setdefault(path, found) != found:
                 self.read[path] = _UNKNOWN
@@ -53,7 +58,10 @@ class CodeInputs:
 
 def inputs_of(digest: str) -> CodeInputs:
     """Returns the record of the spec with this `code_digest`."""
-    return _by_digest.setdefault(digest, CodeInputs(digest))
+    if digest not in _by_digest:
+        inputs = _by_digest[digest] = CodeInputs(digest)
+        _by_package[inputs.package] = inputs
+    return _by_digest[digest]
 
 
 def inputs_of_class(kind: type) -> CodeInputs:
@@ -88,10 +96,9 @@ def forget_if_changed(digest: str) -> None:
         return
     for name, module in list(sys.modules.items()):
         package = name.partition(".")[0]
-        is_in_a_spec = any(package == one.package for one in _by_digest.values())
         # A helper found through `sys.path` has a name of its own, which any spec may import.
         path = vars(module).get("__file__") if isinstance(module, types.ModuleType) else None
-        is_helper = not is_in_a_spec and any(path in one.read for one in _by_digest.values())
+        is_helper = package not in _by_package and _owner(name, str(path)) is not None
         if package == inputs.package or is_helper:
             del sys.modules[name]
     inputs.read.clear()
@@ -130,11 +137,11 @@ def _acting_spec(frame: types.FrameType | None) -> CodeInputs | None:
 
 def _owner(module: str, path: str) -> CodeInputs | None:
     """Returns the record of the spec whose package holds a module, or else that read its file."""
-    package, newest_first = module.partition(".")[0], list(_by_digest.values())[::-1]
-    for inputs in newest_first:
-        if inputs.package == package:
-            return inputs
-    return next((inputs for inputs in newest_first if path in inputs.read), None)
+    if inputs := _by_package.get(module.partition(".")[0]):
+        return inputs
+    if path not in _ever_read:
+        return None
+    return next((one for one in reversed(_by_digest.values()) if path in one.read), None)
 
 
 def _path_read(event: str, arguments: tuple[Any, ...], caller: types.FrameType) -> str | None:
