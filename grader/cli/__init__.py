@@ -1,27 +1,48 @@
 """Private. Arguments and exit codes. Each command is imported only when it is run."""
 
 import atexit
+import contextlib
 import gc
 import importlib
 import os
 import sys
 from collections.abc import Sequence
 
-from grader.cli.arguments import parse_arguments
 from grader.errors import GraderError, InputError
 
 DONE, FOUND_FAULTS, BAD_INPUT, GRADER_FAILED, INTERRUPTED = 0, 1, 2, 3, 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Runs a command, and returns its exit code. Without `argv`, the process is the command's own."""
+    # A run makes many small objects and few cycles, so collecting is mostly wasted time.
+    gc.set_threshold(400_000, 10, 10)
+    if argv is not None:
+        return _run(argv)
+    code: int | None = None
+
+    @atexit.register  # Before any other, so that it runs last.
+    def leave() -> None:
+        """Ends the process without freeing each module and object, which only takes time."""
+        gc.freeze()  # If it must end in the usual way, there is at least no last collection.
+        if code is not None:
+            with contextlib.suppress(OSError):
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(code)
+
+    code = _run(sys.argv[1:])
+    return code
+
+
+def _run(argv: Sequence[str]) -> int:
+    from grader.cli.arguments import parse_arguments
+
     if os.environ.get("GITHUB_ACTIONS") == "true":
         from grader.report.github import guard_streams
 
         guard_streams()
-    # A run makes many small objects and few cycles, so collecting is mostly wasted time.
-    gc.set_threshold(400_000, 10, 10)
-    atexit.register(gc.freeze)
-    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+    arguments = parse_arguments(argv)
     if sys.platform.lower() == "win32":
         return _complain(
             "grader needs a Unix terminal: on Windows, use WSL (wsl --install).", BAD_INPUT
