@@ -137,10 +137,9 @@ def finish_check(
     settings: Settings,
     scored: Progress = lambda student: None,
 ) -> Results:
-    start.wait_for_tools()
-    intake = Intake((start.submission,))
+    machine, intake = start.ready_machine(), Intake((start.submission,))
     return grade_intake(
-        assignment, start.machine, intake, settings, scored=scored, compiled=start.compiled
+        assignment, machine, intake, settings, scored=scored, compiled=start.compiled
     )
 
 

@@ -1,7 +1,9 @@
 """Compiles one's own program while the rest of the grader is being loaded, which takes as long."""
 
 import contextlib
+import functools
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from grader.batch.cache import EntryPaths
@@ -12,7 +14,9 @@ from grader.intake.own_work import read_own_work
 from grader.languages.build import Build
 from grader.languages.debugging import refiller_for
 from grader.languages.prepare import prepare_build
+from grader.run.machine import Machine
 from grader.run.tools import ToolResult
+from grader.run.usage import slowness
 from grader.source.grammar import Grammar
 from grader.spec.assignment import Assignment
 from grader.spec.model import needs_parsing
@@ -24,29 +28,42 @@ class HeadStart(contextlib.ExitStack):
         self.submission = read_own_work(
             path, assignment.spec, assignment.path.parent, assignment.course
         )
-        self.machine = own_machine(assignment, settings.sandbox)
-        refuse_without_compiler(assignment, self.machine, self.submission)
+        self._assignment, self._sandbox = assignment, settings.sandbox
+        self._meanwhile: list[threading.Thread] = []
         self._compiled: tuple[Build, ToolResult] | None = None
         self._grammar_for_rules: Grammar | None = None
         self._has_tools, self._has_compiled = threading.Event(), threading.Event()
+        slowness()  # Timed now, since a second thread would make the machine seem slow.
         builds = self.enter_context(contextlib.ExitStack())
         thread = threading.Thread(target=self._work, args=[assignment, settings, builds])
         thread.start()
         self.callback(thread.join)
 
-    def wait_for_tools(self) -> None:
-        """Waits until the machine has the language's tools, which two threads must not both make."""
+    def ready_machine(self) -> Machine:
+        """Returns the machine once it has the language's tools, which two threads must not both make."""
         self._has_tools.wait()
+        return self._machine
 
-    def wait_for_compiler(self) -> None:
-        self._has_compiled.wait()
+    def while_waiting(self, task: Callable[[], None]) -> None:
+        """Has a thread begin the task once there is nothing left to do but wait for the compiler."""
+        self._meanwhile.append(threading.Thread(target=task))
 
     def compiled(self) -> tuple[Build, ToolResult] | None:
         """Waits for the compiler, and returns the build with its result, if there is one."""
         if self._grammar_for_rules:  # The wait is long enough for this, and it is needed next.
             self._grammar_for_rules.load()
-        self.wait_for_compiler()
+        while self._meanwhile:
+            thread = self._meanwhile.pop()
+            thread.start()
+            self.callback(thread.join)
+        self._has_compiled.wait()
         return self._compiled
+
+    @functools.cached_property
+    def _machine(self) -> Machine:
+        machine = own_machine(self._assignment, self._sandbox)
+        refuse_without_compiler(self._assignment, machine, self.submission)
+        return machine
 
     def _work(
         self, assignment: Assignment, settings: Settings, builds: contextlib.ExitStack
@@ -54,11 +71,12 @@ class HeadStart(contextlib.ExitStack):
         """Compiles the program, and then, while its tests run, the copy for unset variables."""
         with contextlib.suppress(Exception):  # It is met again, and told, in the usual order.
             try:
+                machine = self._machine
                 if not self._needs_building(assignment, settings):
                     return
                 scratch = builds.enter_context(run_folder())
                 build = builds.enter_context(
-                    prepare_build(assignment, self.machine, self.submission, scratch)
+                    prepare_build(assignment, machine, self.submission, scratch)
                 )
                 if any(item.rules and needs_parsing(item.rules) for item in assignment.spec.rubric):
                     self._grammar_for_rules = build.language.grammar
@@ -80,5 +98,5 @@ class HeadStart(contextlib.ExitStack):
             return False
         if not settings.use_cache:
             return True
-        entries = EntryPaths(assignment, self.machine, settings.seed, settings.hints)
+        entries = EntryPaths(assignment, self._machine, settings.seed, settings.hints)
         return not entries.path_of(self.submission).exists()

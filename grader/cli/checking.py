@@ -6,7 +6,6 @@ import importlib
 import io
 import os
 import sys
-import threading
 import time
 from argparse import Namespace
 from pathlib import Path
@@ -28,7 +27,7 @@ if TYPE_CHECKING:
     from grader.cli.check_output import CheckOutput
 
 _LOOK_SECONDS = 0.25
-_USUAL_SWITCH_SECONDS = 0.005
+_USUAL_SWITCH_SECONDS, _LONG_SWITCH_SECONDS = 0.005, 0.05
 
 
 def run(assignment: Assignment, arguments: Namespace, start: HeadStart | None) -> int:
@@ -59,9 +58,7 @@ def _check(assignment: Assignment, arguments: Namespace, start: HeadStart | None
 
     settings = settings_from(arguments)
     with start or HeadStart(assignment, arguments.path, settings) as started:
-        loader = threading.Thread(target=_load_output, args=[started])
-        loader.start()
-        started.callback(loader.join)
+        started.while_waiting(_load_output)
         results = finish_check(assignment, started, settings, lambda one: output().show_score(one))
     student = results.students[0]
     # A platform that asked for a file needs one even so.
@@ -76,12 +73,12 @@ def _check(assignment: Assignment, arguments: Namespace, start: HeadStart | None
     return exit_code(results, arguments.min_score, all(chosen) if chosen else student.passed)
 
 
-def _load_output(start: HeadStart) -> None:
-    """Imports what prints the results, in the moments when the main thread waits for the program."""
-    start.wait_for_compiler()
-    sys.setswitchinterval(_USUAL_SWITCH_SECONDS)  # From here on, the main thread goes first.
+def _load_output() -> None:
+    """Imports what prints the results, while the main thread waits for the compiler or the program."""
+    sys.setswitchinterval(_LONG_SWITCH_SECONDS)  # So the main thread is not stopped while it works.
     with contextlib.suppress(Exception):  # It is met again, and told, by the main thread.
         importlib.import_module("grader.cli.check_output")
+    sys.setswitchinterval(_USUAL_SWITCH_SECONDS)
 
 
 def _folder(path: Path) -> Path:
