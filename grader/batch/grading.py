@@ -18,7 +18,6 @@ from grader.report.names import report_names
 from grader.results.attempts import best_of_each
 from grader.results.findings import Examination
 from grader.results.lateness import judge_lateness
-from grader.results.marks import with_marks
 from grader.results.overrides import Overrides
 from grader.results.score import conceal, score_student
 from grader.results.stored import FORMAT, GENERATOR, Results, Run, StudentResult
@@ -63,7 +62,11 @@ def grade_intake(
             due = overrides.term("due", submission.id, submission.origin.group)
             lateness = judge_lateness(spec.deadline, submission.origin, due)
         student = score_student(spec, submission, examination, reports[submission.id], lateness)
-        return with_marks(student, overrides) if overrides else student
+        if not overrides:
+            return student
+        from grader.results.marks import with_marks
+
+        return with_marks(student, overrides)
 
     def record(index: int, examination: Examination) -> None:
         students[index] = result(index, examination)

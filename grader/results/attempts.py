@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.results.marks import without_scores
 from grader.results.stored import StudentResult
 from grader.results.total import totalled
 
@@ -32,6 +31,8 @@ def _best(attempts: Sequence[StudentResult]) -> StudentResult:
 
 def _at_most(attempt: StudentResult) -> float:
     """Returns what an attempt scores if all that is undecided goes its way."""
+    from grader.results.marks import without_scores
+
     attempt = without_scores(attempt)
     items = (
         replace(item, status="pass", score=item.max_score) if item.awaits_decision else item

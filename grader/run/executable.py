@@ -28,6 +28,8 @@ from grader.spec.project_paths import EMPTY_FOLDER
 
 @dataclasses.dataclass(frozen=True)
 class Executable:
+    """A built program, and what its language's runtime can do."""
+
     machine: Machine
     limits: Limits
     access: Access

@@ -50,6 +50,8 @@ class Access:
 
 @dataclass(frozen=True)
 class Machine:
+    """The launcher, and what it can do here."""
+
     launcher: Path
     exact_waiting: bool
     sandbox_problem: str = ""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class PlayOptions:
+    """The way in which all of a program's games are played."""
+
     extra_prompts: tuple[tuple[str, str], ...] = ()
     """Requests for input that are no part of the game: how each ends, and the line that answers it."""
     settings: tuple[tuple[str, str], ...] = ()

@@ -1,5 +1,7 @@
 """Folders of our own compiled files, made once and kept in the cache."""
 
+from __future__ import annotations
+
 import contextlib
 import fcntl
 import functools
@@ -7,15 +9,18 @@ import hashlib
 import os
 import re
 import shutil
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.errors import GraderError, InputError
 from grader.files import check_room
 from grader.text import listing
+
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
 
 _CHECKSUM = "checksum"
 _MAX_WAIT_SECONDS, _POLL_SECONDS = 30, 0.02
@@ -129,10 +134,10 @@ def _make_whole(folder: Path, make: Callable[[Path], None], again: bool) -> None
         raise GraderError(f"{folder} is damaged and cannot be replaced; delete it")
 
 
-def run_trusted(
-    command: Sequence[str], scratch: Path, text: str = ""
-) -> subprocess.CompletedProcess[str]:
+def run_trusted(command: Sequence[str], scratch: Path, text: str = "") -> CompletedProcess[str]:
     """Runs a tool on our own files, outside the sandbox."""
+    import subprocess  # Only the first run on a machine needs it.
+
     environment = {**os.environ, "TMPDIR": str(scratch)}
     return subprocess.run(
         command,

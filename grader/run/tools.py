@@ -12,6 +12,8 @@ from grader.run.watchdog import TurnLimits, Watchdog
 
 @dataclass(frozen=True)
 class ToolResult:
+    """How a tool ended, and what it printed."""
+
     ending: Ending
     code: int
     log: bytes

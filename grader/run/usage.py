@@ -15,14 +15,14 @@ _USUAL_SECONDS, _MAX_SLOWNESS = 0.0004, 30
 @functools.cache
 def slowness() -> int:
     """How many of this machine's CPU seconds count as one, so that a slow machine fails no one."""
-
-    def timed() -> float:
+    least = _MAX_SLOWNESS
+    for _ in range(5):  # The quickest of several, which load hardly changes.
         started = time.perf_counter()
         sum(range(20_000))
-        return time.perf_counter() - started
-
-    # The quickest of several, which load hardly changes.
-    return min(max(int(min(timed() for _ in range(5)) / _USUAL_SECONDS), 1), _MAX_SLOWNESS)
+        least = min(least, int((time.perf_counter() - started) / _USUAL_SECONDS))
+        if least <= 1:
+            return 1
+    return least
 
 
 def meter_for(pid: int) -> Callable[[], Usage | None]:

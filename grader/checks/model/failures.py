@@ -18,9 +18,8 @@ _MAX_RIGHT_GAMES = 20
 
 
 def record_failures(run: ModelRun, verdict: Verdict) -> None:
-    if any(review.mismatches for review in run.all_reviews):
-        games = _JudgedGames(run, verdict)
-        record_faults(FilteredProgram(run.program, games.is_allowed), verdict, games.reviewed())
+    games = _JudgedGames(run, verdict)
+    record_faults(FilteredProgram(run.program, games.is_allowed), verdict, games.reviewed())
 
 
 class _JudgedGames:

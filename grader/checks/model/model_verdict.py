@@ -1,7 +1,6 @@
 """Turns a finished `ModelRun` into a verdict."""
 
 from grader.checks.model.draw_verdict import judge_draws
-from grader.checks.model.failures import record_failures
 from grader.checks.model.model_run import ModelRun
 from grader.checks.model.passes import record_passes
 from grader.judge.verdict import Verdict
@@ -12,7 +11,11 @@ def give_verdict(run: ModelRun, verdict: Verdict, seed: int) -> None:
     judge_draws(run, verdict, seed)
     for layout in run.layouts:
         layout.record(verdict)
-    record_failures(run, verdict)
+    if any(review.mismatches for review in run.all_reviews):
+        # Imported late, so that a right program does not wait for it.
+        from grader.checks.model.failures import record_failures
+
+        record_failures(run, verdict)
     record_passes(run, verdict)
     if run.explorer and run.explorer.outcomes:
         run.explorer.outcomes.record_unreached(verdict)

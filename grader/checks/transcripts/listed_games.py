@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from grader.checks.referee.referee_file import referee_of
 from grader.judge.check import Check
 from grader.judge.packing import Packer
-from grader.output.expect_problems import expect_problems
 from grader.spec.consistency import file_problems, item_problems
 from grader.spec.document import Place, Problems
 from grader.spec.model import Spec
@@ -70,6 +69,8 @@ class ListedGames(Check):
 
 
 def _expect_problems(game: ScriptedGame, place: Place) -> Problems:
+    from grader.output.expect_problems import expect_problems
+
     outputs = (game.transcript or None, game.output, game.output_file)
     if outputs != (None, None, None) or None not in (game.input, game.input_file):
         yield place, '"expect" goes with "input" or "input_file", in place of the output'

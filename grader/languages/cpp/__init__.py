@@ -13,8 +13,8 @@ from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.toolchain import Dialect
 from grader.languages.caller import Caller, MakesCalls
 from grader.languages.calls import CallCode
-from grader.languages.cpp.driver import CppDriverText, CppNotation
 from grader.languages.cpp.grammar import GRAMMAR
+from grader.languages.cpp.notation import CppNotation
 from grader.run.executable import Executable
 from grader.run.machine import Machine
 from grader.run.transcript import Transcript
@@ -52,6 +52,7 @@ class CppBuild(NativeBuild, MakesCalls):
 
     def caller(self, calls: Sequence[CallCode]) -> Caller:
         from grader.languages.c.calling import native_caller
+        from grader.languages.cpp.driver import CppDriverText
 
         return native_caller(self, CppDriverText(CppNotation(), str(self.tools.folder)), calls)
 

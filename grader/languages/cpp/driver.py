@@ -1,11 +1,9 @@
-"""Writes the driver of calls for C++, and its values."""
+"""Writes the driver of calls for C++."""
 
 from collections.abc import Iterator, Sequence
 
 from grader.languages.c.driver import DriverText, StructFields
 from grader.languages.calls import CallCode
-from grader.languages.notation import Notation
-from grader.languages.values import Value
 
 _IN_STD = {
     **{
@@ -24,23 +22,6 @@ _IN_STD = {
     ),
     "exception": "exception",
 }
-
-
-class CppNotation(Notation):
-    words = {**Notation.words, "null": "nullptr"}
-    types = {**Notation.types, "truth": "bool", "text": "std::string"}
-    equality = "({}) == ({})"
-    has_exceptions = True
-
-    def type_name(self, kind: str) -> str:
-        is_list = kind.endswith("[]")
-        return f"std::vector<{self.type_name(kind[:-2])}>" if is_list else self.types[kind]
-
-    def declaration(self, name: str, kind: str, value: Value) -> str:
-        return f"{self.type_name(kind)} {name} = {self.show(value)};"
-
-    def can_stand_in_a_call(self, kind: str) -> bool:
-        return True
 
 
 class CppDriverText(DriverText):
