@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from tree_sitter import Node
 
 from grader.languages.c.compiler_build import CompilerBuild
+from grader.languages.c.preprocessed import Preprocessed
 from grader.languages.c.unset import text_of
 from grader.source.tree import children, walk
 
@@ -38,8 +39,15 @@ def guarded_inputs(build: CompilerBuild, inputs: list[str]) -> list[str]:
         return inputs
     preprocessed = (one for one in inputs if one.endswith(".i"))
     names, language = {*build.stored_sources.files, *preprocessed}, build.tools.dialect.compile_as
-    for name in names:
-        source = (build.folder / name).read_bytes()
+    sources = {name: (build.folder / name).read_bytes() for name in names}
+    # The system's headers are slow to parse, and most programs have nothing to guard.
+    own_texts = (
+        Preprocessed(source, build.own_files).own_text if name.endswith(".i") else source
+        for name, source in sources.items()
+    )
+    if not any(_calls_to_guard(build.syntax_tree(text), inner) for text in own_texts):
+        return inputs
+    for name, source in sources.items():
         (copy := build.folder / GUARDED / name).parent.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(_guarded(name, source, build.syntax_tree(source), inner, language))
     return [GUARDED + one if one in names else one for one in inputs]
@@ -65,14 +73,20 @@ def _inner_texts(sources: Iterable[bytes], parse: Callable[[bytes], Node]) -> se
     return names
 
 
+def _calls_to_guard(tree: Node, inner: set[str]) -> list[tuple[str, Node, list[Node]]]:
+    """Returns each call that writes text into one of those arrays: its function, itself and its targets."""
+    found = []
+    for call in (one for one in walk(tree) if one.type == "call_expression"):
+        function = text_of(call.child_by_field_name("function")).removeprefix("std::")
+        if targets := [one for one in _targets(function, call) if _names_one_of(inner, one)]:
+            found.append((function, call, targets))
+    return found
+
+
 def _guarded(name: str, source: bytes, tree: Node, inner: set[str], language: str) -> bytes:
     """Returns the source with those calls guarded, and each line where it was."""
     insertions = []
-    for call in (one for one in walk(tree) if one.type == "call_expression"):
-        function = text_of(call.child_by_field_name("function")).removeprefix("std::")
-        targets = [one for one in _targets(function, call) if _names_one_of(inner, one)]
-        if not targets:
-            continue
+    for function, call, targets in _calls_to_guard(tree, inner):
         insertions += [(call.start_byte, f"{_WRITERS[function]}("), (call.end_byte, ")")]
         for target in targets:
             code = text_of(target)
