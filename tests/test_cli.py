@@ -126,3 +126,18 @@ def test_a_check_starts_without_the_modules_that_it_seldom_or_only_later_needs()
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "grader.batch.grading" in loaded
     assert not {"rich", "yaml", "tarfile", "zoneinfo", "compileall", "pygments"} & set(loaded)
+
+
+def test_a_right_program_loads_nothing_for_failures_and_the_process_ends_in_order():
+    code = (
+        "import atexit, sys; from grader.cli import main; code = main();"
+        "atexit.register(lambda: print(*sys.modules, end='')); sys.exit(code)"
+    )
+    program = ROOT / "reference/mastermind/mastermind.c"
+    words = ["check", "mastermind", program, "--no-cache", "--min-score", "101"]
+    done = subprocess.run([sys.executable, "-c", code, *words], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "")
+    assert done.stdout.startswith("Mastermind: 100 / 100")
+    loaded = {name.removeprefix("grader.") for name in done.stdout.splitlines()[-1].split()}
+    assert "checks.model.model_verdict" in loaded
+    assert not {"checks.model.failures", "explain.diagnosis", "results.marks"} & loaded

@@ -27,8 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         gc.freeze()  # If it must end in the usual way, there is at least no last collection.
         if code is not None:
             with contextlib.suppress(OSError):
-                sys.stdout.flush()
-                sys.stderr.flush()
+                for stream in filter(None, (sys.stdout, sys.stderr)):
+                    stream.flush()
                 os._exit(code)
 
     code = _run(sys.argv[1:])
