@@ -105,6 +105,13 @@ def test_c_is_recorded_up_to_its_crash(tmp_path, compiler):
     assert recording.is_whole and recording.steps[-1].printed == len("Mon")
 
 
+def test_a_backslash_in_a_string_is_shown_as_it_is_written(tmp_path):
+    source = r'int main(void) { char path[] = "a\\new\n\"b\""; return path[0] == 0; }'
+    with probed(tmp_path, "c", {"main.c": source}) as (subject, program):
+        _, steps = told(subject, program, Game())
+    assert r'main:path="a\\new\n\"b\""' in steps
+
+
 CPP = r"""#include <iostream>
 #include <map>
 #include <set>

@@ -52,18 +52,15 @@ class BraceSyntax(Syntax):
                 yield from _declared_by(source, node, scope)
 
     def measure(self, variable: SourceVariable) -> tuple[str, str] | None:
-        """What can be said of a variable in one number, and the code for that number."""
         if variable.kind == TRUTH:
             return TRUTH, f"{variable.name} ? 1 : 0"
         return (variable.kind, variable.name) if variable.kind in (WHOLE, REAL, LETTER) else None
 
     def guards(self, variable: SourceVariable) -> Sequence[str]:
-        """Conditions for the values of a parameter that are often forgotten."""
         tests = ("== 0", "< 0", "<= 1") if variable.kind in (WHOLE, REAL) else ()
         return [f"{variable.name} {test}" for test in tests]
 
     def results(self, source: Source, function: Node) -> Sequence[str]:
-        """Values that a function may have left out, besides those that it names."""
         kind = self.result_type(source, function)
         if kind in ("void", ""):
             return ()
@@ -86,7 +83,6 @@ class BraceSyntax(Syntax):
         return replacing(beside, "{{ {} {} }}".format(*both)) if beside.type in SIMPLE else None
 
     def other_declarations(self, source: Source, statement: Node) -> Iterator[tuple[Node, str]]:
-        """A wider type, or a larger array."""
         declared = statement.child_by_field_name("type")
         if declared and source.of(declared) == "int":
             own = {one.name for one in source.variables if one.node.parent == statement}

@@ -17,7 +17,7 @@ from tree_sitter import Node
 from grader.languages.braces import BraceSyntax
 from grader.languages.build import Build
 from grader.languages.recording import Event
-from grader.languages.sites import Site
+from grader.languages.sites import Site, numbered_sites
 from grader.languages.source import Change, Edit, Source
 from grader.languages.syntax import Probed
 from grader.source.tree import (
@@ -150,7 +150,7 @@ class _Writer:
     def __init__(self, syntax: Compiled, source: Source, sites: Sequence[Site]) -> None:
         self.source, self._syntax, self._call = source, syntax, syntax.runtime
         self._on = syntax.switch.format
-        self._sites = [(n, one) for n, one in enumerate(sites, 1) if one.source is source]
+        self._sites = numbered_sites(sites, source)
         units = (unit for statement in source.statements for unit in self._units_of(statement))
         # What no statement holds, such as a change of type, takes a second copy of its block.
         blocks = (
@@ -169,21 +169,22 @@ class _Writer:
             yield test, _TEST
         parts = [statement]
         if statement.type == "for_statement":
-            parts = [
-                p
-                for f in ("initializer", "init", "update")
-                for p in statement.children_by_field_name(f)
-            ]
+            fields = ("initializer", "init", "update")
+            parts = [one for name in fields for one in statement.children_by_field_name(name)]
         for part in parts:
-            if part.type in DECLARATIONS and not re.match(
-                r"static|const|final", self.source.of(part)
-            ):
+            if part.type not in DECLARATIONS:
+                if part is not statement and self._syntax.effect(""):
+                    yield part, _EFFECT
+            elif not self.source.of(part).startswith(("static", "const", "final")):
                 values = (one.child_by_field_name("value") for one in children(part))
-                yield from ((v, _VALUE) for v in values if v and self.source.kind_of(v))
-            elif (
-                part is not statement and part.type not in DECLARATIONS and self._syntax.effect("")
-            ):
-                yield part, _EFFECT
+                yield from ((one, _VALUE) for one in values if one and self.source.kind_of(one))
+
+    def _unit_around(self, change: Change) -> tuple[Node, str] | None:
+        """Returns the smallest part that holds a change and can become a choice, with its role."""
+        for node, role in self._units:
+            if node.start_byte <= change.start and change.end <= node.end_byte:
+                return node, role
+        return None
 
     def take(self, number: int, edit: Edit) -> bool:
         """Adds an edit. Returns False if a change of it lies in nothing that can become a choice."""
@@ -194,12 +195,7 @@ class _Writer:
         for change in changes:
             if change.end == change.start:
                 continue
-            holders = (
-                u
-                for u in self._units
-                if u[0].start_byte <= change.start and change.end <= u[0].end_byte
-            )
-            if (unit := next(holders, None)) is None:
+            if (unit := self._unit_around(change)) is None:
                 return False
             within[unit].append(change)
         for unit, own in within.items():
@@ -216,9 +212,9 @@ class _Writer:
             return
         for number, site in self._sites:
             body = site.statement.child_by_field_name("body")
-            if not (
-                site.is_round and body and copied.start_byte < body.start_byte < copied.end_byte
-            ):
+            if not (site.is_round and body):
+                continue
+            if not copied.start_byte < body.start_byte < copied.end_byte:
                 continue
             ends = body.start_byte, body.end_byte
             if not any(one.start <= at <= one.end for one in changes for at in ends):

@@ -66,3 +66,8 @@ def _read(source: Source, parts: Sequence[Node]) -> Iterator[SourceVariable]:
         is_given = source.of(parent).startswith("&") or source.of(node.prev_sibling) == ">>"
         if not (is_set or is_given or around(node, {"lambda", "lambda_expression"})):
             yield variable
+
+
+def numbered_sites(sites: Iterable[Site], source: Source) -> list[tuple[int, Site]]:
+    """Returns the sites of one file, each with its number."""
+    return [(number, site) for number, site in enumerate(sites, 1) if site.source is source]

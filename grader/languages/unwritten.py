@@ -6,6 +6,7 @@ import re
 from tree_sitter import Node
 
 from grader.languages import LANGUAGES, language_of
+from grader.languages.python.grammar import python_tree
 from grader.source.grammar import Grammar
 from grader.source.tree import text_of
 
@@ -25,9 +26,7 @@ def is_unwritten(path: str, data: bytes) -> bool:
         return False
     if language.name != "python":
         return _has_only_placeholders(language.grammar, language.clean(data))
-    try:
-        tree = ast.parse(language.clean(data))
-    except (SyntaxError, ValueError, RecursionError):
+    if (tree := python_tree(language.clean(data))) is None:
         return False
     has_function = any(isinstance(one, ast.FunctionDef) for one in ast.walk(tree))
     return has_function and all(map(_only_declares, tree.body))

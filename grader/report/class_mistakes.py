@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from grader.report.mistakes import SYMPTOMS, Mistake, is_of_suite, mistakes_in, things_to_fix
+from grader.report.places import code_at
 from grader.report.topics import EDIT_TOPICS, topic_of_cause
 from grader.results.findings import EDIT, Failure, Place
 from grader.results.stored import StudentResult
@@ -23,7 +24,9 @@ class ClassMistake(NamedTuple):
     """The example's first place, with its code."""
 
 
-class _Seen(NamedTuple):
+class _Occurrence(NamedTuple):
+    """One student's mistake."""
+
     key: object
     """The same for like mistakes."""
     topic: str
@@ -39,7 +42,7 @@ def class_mistakes(students: Sequence[StudentResult]) -> list[ClassMistake]:
     """
     choices = [some for student in students for some in _choices(student)]
     totals = Counter(key for some in choices for key in {one.key for one in some})
-    groups: dict[object, dict[str, _Seen]] = defaultdict(dict)
+    groups: dict[object, dict[str, _Occurrence]] = defaultdict(dict)
     for some in choices:
         seen = max(some, key=lambda one: totals[one.key])
         groups[seen.key].setdefault(seen.student.id, seen)
@@ -47,14 +50,14 @@ def class_mistakes(students: Sequence[StudentResult]) -> list[ClassMistake]:
     return sorted(mistakes, key=lambda mistake: -len(mistake.students))
 
 
-def _choices(student: StudentResult) -> Iterator[list[_Seen]]:
+def _choices(student: StudentResult) -> Iterator[list[_Occurrence]]:
     """Yields, for each mistake that a student is known to have made, the ways in which it shows."""
-    unexplained: dict[str, list[_Seen]] = defaultdict(list)
+    unexplained: dict[str, list[_Occurrence]] = defaultdict(list)
     for same in things_to_fix(student):
         if same[0].status == "skip":
             continue
         for mistake in mistakes_in(same):
-            seen = _seen(mistake, student)
+            seen = _occurrence(mistake, student)
             if mistake.is_located or mistake.subject is None:
                 yield [seen]
             else:
@@ -62,7 +65,7 @@ def _choices(student: StudentResult) -> Iterator[list[_Seen]]:
     yield from unexplained.values()
 
 
-def _seen(mistake: Mistake, student: StudentResult) -> _Seen:
+def _occurrence(mistake: Mistake, student: StudentResult) -> _Occurrence:
     """Describes a mistake by its causes, by the kind of edit that mends it, or by its effect."""
     item, first = mistake.items[0], mistake.failures[0]
     is_listed = mistake.subject is not None
@@ -70,7 +73,7 @@ def _seen(mistake: Mistake, student: StudentResult) -> _Seen:
         f"Working through a test by hand: {item.title}" if is_listed else f'The rule "{item.title}"'
     )
     if first.hidden and not first.example:
-        return _Seen(item.id, own_topic, "Fails only hidden tests.", mistake, student)
+        return _Occurrence(item.id, own_topic, "Fails only hidden tests.", mistake, student)
     where = item.id if mistake.subject is None else mistake.subject
     edits = (one.kind.removeprefix(EDIT) for one in first.places if one.kind.startswith(EDIT))
     edit_topic = EDIT_TOPICS.get(next(edits, ""))
@@ -79,19 +82,19 @@ def _seen(mistake: Mistake, student: StudentResult) -> _Seen:
         key, text = frozenset(named), " ".join(named.values())
         if any(one.kind == "cause" for one in first.places):
             # The text of such a cause is itself a lesson.
-            return _Seen(key, text, first.summary, mistake, student)
+            return _Occurrence(key, text, first.summary, mistake, student)
         topic = topic_of_cause(next(iter(named))) or own_topic
-        return _Seen(key, topic, text, mistake, student)
+        return _Occurrence(key, topic, text, mistake, student)
     if edit_topic:
-        return _Seen((where, edit_topic), edit_topic, first.summary, mistake, student)
+        return _Occurrence((where, edit_topic), edit_topic, first.summary, mistake, student)
     if causes:
         text = " ".join(causes.values())
-        return _Seen((where, frozenset(causes)), own_topic, text, mistake, student)
+        return _Occurrence((where, frozenset(causes)), own_topic, text, mistake, student)
     effect = first.summary.partition(" fails: ")[0] if is_of_suite(item, first) else first.summary
-    return _Seen((item.id, effect), own_topic, first.summary, mistake, student)
+    return _Occurrence((item.id, effect), own_topic, first.summary, mistake, student)
 
 
-def _summed_up(found: Sequence[_Seen]) -> ClassMistake:
+def _summed_up(found: Sequence[_Occurrence]) -> ClassMistake:
     texts = Counter(one.text for one in found)
     most = max(texts.values())
     commonest = (one for one in found if texts[one.text] == most)
@@ -112,6 +115,5 @@ def _faulty_code(failure: Failure, student: StudentResult) -> tuple[Place, str] 
     if failure.faulty_line is None:
         return None
     place = failure.shown_places[0]
-    text = next((one.text for one in student.sources if one.name == place.file), "")
-    code = "".join(text.split("\n")[place.line - 1 : place.line]).strip()
+    code = code_at(place, student)
     return (place, code) if code else None

@@ -41,11 +41,7 @@ def _side_by_side(turns: Sequence[Turn]) -> tuple[list[Span], list[Span]]:
         wanted, printed = mark_differences(
             turn.printed if turn.expected is None else turn.expected, turn.printed
         )
-        gap = (
-            [Span(f"… {count(turn.skipped_before, 'turn')} left out …\n", "gap")]
-            if turn.skipped_before
-            else []
-        )
+        gap = _gap(turn.skipped_before, "turn")
         typed = [] if turn.typed is None else [*_spans(turn.typed, "typed"), Span("\n", "plain")]
         expected += [*gap, *_folded(wanted), *typed]
         actual += [*gap, *_folded(printed), *typed]
@@ -79,12 +75,10 @@ def mark_differences(expected: str, actual: str) -> tuple[list[Span], list[Span]
     for due, printed in differences(expected, actual):
         one, other = expected[due.start : due.stop], actual[printed.start : printed.stop]
         start, end = _shared_letters(one, other)
-        left += _spans(expected[a : due.start + start], "plain") + _spans(
-            one[start : len(one) - end], "differs"
-        )
-        right += _spans(actual[b : printed.start + start], "plain") + _spans(
-            other[start : len(other) - end], "differs"
-        )
+        left += _spans(expected[a : due.start + start], "plain")
+        left += _spans(one[start : len(one) - end], "differs")
+        right += _spans(actual[b : printed.start + start], "plain")
+        right += _spans(other[start : len(other) - end], "differs")
         a, b = due.stop - end, printed.stop - end
     return left + _spans(expected[a:], "plain"), right + _spans(actual[b:], "plain")
 
@@ -106,19 +100,20 @@ def _folded(spans: list[Span]) -> list[Span]:
     for text, kind in spans:
         for piece in re.findall(r"[^\n]*\n|[^\n]+", text):
             lines[-1].append(Span(piece, kind))
-            lines += [[]] * piece.endswith("\n")
+            if piece.endswith("\n"):
+                lines.append([])
     if len(lines) <= _MAX_LINES + 5:
         return spans
     first = next((at for at, line in enumerate(lines) if any(s.kind == "differs" for s in line)), 0)
     start = max(first - _MAX_LINES // 3, 0)
     shown = itertools.chain(*lines[start : start + _MAX_LINES])
-    return [*_gap(start), *shown, *_gap(len(lines) - start - _MAX_LINES)]
+    return [*_gap(start, "line"), *shown, *_gap(len(lines) - start - _MAX_LINES, "line")]
 
 
-def _gap(left_out: int) -> list[Span]:
+def _gap(left_out: int, noun: str) -> list[Span]:
     if left_out <= 0:
         return []
-    return [Span(f"… {count(left_out, 'line')} left out …\n", "gap")]
+    return [Span(f"… {count(left_out, noun)} left out …\n", "gap")]
 
 
 def _spans(text: str, kind: Kind) -> list[Span]:

@@ -2,22 +2,19 @@
 
 import io
 import zipfile
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
 from grader.report.html import render_student_page
-from grader.report.remarks import shares_a_report
+from grader.report.remarks import by_return_name, shares_a_report
 from grader.report.terminal import plain_report
 from grader.results.stored import Results, StudentResult
 
 
 def render_feedback(results: Results, read_page: Callable[[StudentResult], bytes]) -> bytes | None:
     """Returns the zip of reports. Work that still needs a person is left out."""
-    readers: dict[str, list[StudentResult]] = defaultdict(list)
-    for student in (one for one in results.students if one.origin.return_name):
-        readers[student.origin.return_name].append(student)
+    readers = by_return_name(results.students)
 
     def files() -> Iterator[tuple[str, bytes]]:
         for name, (first, *others) in readers.items():

@@ -11,7 +11,7 @@ from grader.intake.roster import Roster
 from grader.report.grade_column import column_for, column_named, grade_columns, lms_of
 from grader.results.stored import Results, StudentResult
 from grader.sheet import Sheet
-from grader.text import count, listing
+from grader.text import count, some_of
 
 _MAX_NAMED = 12
 
@@ -55,10 +55,7 @@ def fill_gradebook(results: Results, roster: Roster, wanted: str | None) -> Fill
         (unmatched, "no single row is theirs"),
     ):
         if students:
-            named = list(students[:_MAX_NAMED])
-            if len(students) > _MAX_NAMED:
-                named.append(f"{len(students) - _MAX_NAMED} more")
-            said.append(f"Left as they were, since {reason}: {listing(named)}.")
+            said.append(f"Left as they were, since {reason}: {some_of(students, _MAX_NAMED)}.")
     lms = lms_of(sheet)
     if lms and (respelt := lms.respelt_heading(sheet, column)):
         values[sheet.header.line] = respelt.heading

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from grader.report.class_mistakes import ClassMistake, class_mistakes
 from grader.report.questions import class_questions
-from grader.report.remarks import shares_a_report
+from grader.report.remarks import by_return_name, shares_a_report
 from grader.report.wording import is_open
 from grader.results.stored import Results, StudentResult
 from grader.text import listing
 
 _BANDS = 10
 _TO_MARK = "To mark"
+_URGENT = ("Grader error", "Ambiguous", "Conflict")
 _NEARLY_EVERYONE = 0.8
 _ENOUGH_TO_TELL = 5
 
@@ -85,9 +86,8 @@ class ClassInsight:
         for student in self._students:
             for key in dict.fromkeys(_review_flags_of(student)):
                 grouped[key].append(student)
-        order = ["Grader error", "Ambiguous", "Conflict"]
-        for (kind, text), students in sorted(grouped.items(), key=lambda g: g[0][0] not in order):
-            yield ReviewFlag(kind, text, students)
+        flags = (ReviewFlag(kind, text, students) for (kind, text), students in grouped.items())
+        yield from sorted(flags, key=lambda flag: flag.kind not in _URGENT)
         for rate in self.pass_rates:
             if rate.total >= _ENOUGH_TO_TELL and rate.failed >= rate.total * _NEARLY_EVERYONE:
                 text = f'{rate.failed} of {rate.total} failed "{rate.id}". Is the spec right?'
@@ -102,9 +102,7 @@ class ClassInsight:
                 yield ReviewFlag("This grading", warning, [])
 
     def _group_review_flags(self) -> Iterator[ReviewFlag]:
-        readers: dict[str, list[StudentResult]] = defaultdict(list)
-        for student in (one for one in self._students if one.origin.return_name):
-            readers[student.origin.return_name].append(student)
+        readers = by_return_name(self._students)
         ready = (some for some in readers.values() if all(one.is_final for one in some))
         if apart := [one for some in ready if not shares_a_report(some) for one in some]:
             text = "The LMS gives a group one file, but these members' marks differ. Send their reports in another way."

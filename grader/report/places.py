@@ -7,8 +7,16 @@ from grader.results.stored import Listing, StudentResult
 
 def line_in(place: Place, student: StudentResult) -> str:
     """Returns `line 7`, or `cell 3, line 2`."""
-    text = next((one.text for one in student.sources if one.name == place.file), "")
-    return line_name(text, place.line)
+    return line_name(_text_of(place, student), place.line)
+
+
+def code_at(place: Place, student: StudentResult) -> str:
+    """Returns the line itself; nothing if the report does not list its file."""
+    return "".join(_text_of(place, student).split("\n")[place.line - 1 : place.line]).strip()
+
+
+def _text_of(place: Place, student: StudentResult) -> str:
+    return next((one.text for one in student.sources if one.name == place.file), "")
 
 
 def said_at(place: Place, student: StudentResult) -> str:

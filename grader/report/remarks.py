@@ -1,6 +1,6 @@
 """Words for what people said and set: comments, marks, waivers and deadlines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from grader.report.wording import points
 from grader.results.stored import Comment, ItemResult, Lateness, StudentResult
@@ -95,6 +95,15 @@ def waits_for(student: StudentResult) -> str:
         "grading again, since another attempt may now be better": student.is_outscored,
     }
     return listing([reason for reason, holds in reasons.items() if holds])
+
+
+def by_return_name(students: Iterable[StudentResult]) -> dict[str, list[StudentResult]]:
+    """Returns the readers of each file that goes back to the LMS. A group's members share one."""
+    readers: dict[str, list[StudentResult]] = {}
+    for student in students:
+        if student.origin.return_name:
+            readers.setdefault(student.origin.return_name, []).append(student)
+    return readers
 
 
 def shares_a_report(members: Sequence[StudentResult]) -> bool:

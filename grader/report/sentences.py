@@ -18,9 +18,12 @@ _CODE_OR_QUOTED = re.compile(r"""`(?P<code>[^`\n]+)`|"(?:\\.|[^"\n])*"|(?<!\w)'[
 def sentence(context: Context, text: str, failure: Failure | None = None) -> Markup:
     """Returns the text with its code in `<code>`, but for any that the student's program wrote."""
     theirs = [one.text for one in context["student"].sources] if "student" in context else []
-    theirs += _output_of(failure) if failure else ()
+    if failure:
+        theirs += _output_of(failure)
     text, pieces, end = visible(text, keep="\n\t"), [], 0
-    for found in _CODE_OR_QUOTED.finditer(text) if "`" in text else ():
+    if "`" not in text:
+        return escape(text)
+    for found in _CODE_OR_QUOTED.finditer(text):
         if found["code"] and not any(found[0] in one for one in theirs):
             pieces += [escape(text[end : found.start()]), Markup("<code>%s</code>") % found["code"]]
             end = found.end()

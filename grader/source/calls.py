@@ -51,6 +51,10 @@ class CallSite(Struct):
     def is_library(self) -> bool:
         return LIBRARY in self.choices
 
+    @property
+    def may_be_library(self) -> bool:
+        return any(None in choice for choice in self.choices)
+
 
 class Resolver:
     def __init__(self, program: Definitions, values: Values) -> None:
@@ -214,7 +218,7 @@ class Resolver:
             call.choices.add(LIBRARY)
         elif foreign and self._may_be_built_in(call):
             call.choices = {choice | LIBRARY for choice in call.choices}
-        if any(None in choice for choice in call.choices):
+        if call.may_be_library:
             for kind in foreign:
                 self._name_method(call, kind)
 

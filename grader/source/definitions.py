@@ -89,11 +89,11 @@ class _UnitReader:
         return inner
 
     def _home(self, scope: Scope) -> Scope:
-        """The scope that holds what is defined in this one."""
+        """Returns the scope that holds what is defined in this one."""
         return self._program.top if scope is self._file and self._grammar.declares else scope
 
     def _declarator(self, mark: Mark) -> tuple[Node | None, Type, Node | None]:
-        """A definition's name, its type, and its parameter list."""
+        """Returns a definition's name, its type, and its parameter list."""
         name, layers, parameters = unwrap(mark.part("declarator"))
         name = mark.part("name") or name
         if name is not None:
@@ -120,7 +120,7 @@ class _UnitReader:
             home = self._home(scope)
         routine = Routine(scope, name=name, mark=mark, file=self._file, returns=declared)
         if declared.layers[:1] == ("function",):
-            routine.returns = _cut(declared)
+            routine.returns = _result_of(declared)
         self._program.routines[mark.node] = routine
         if isinstance(home, Class) and (mark.has("constructor") or name == home.name):
             home.constructors.append(routine)
@@ -165,7 +165,7 @@ class _UnitReader:
             if not self._holds_arguments(parameters, scope):
                 self._function(mark, scope if isinstance(scope, Class) else self._file)
                 return
-            declared = _cut(declared)
+            declared = _result_of(declared)
         if not name or "." in name:
             return
         if isinstance(scope, Routine) and name in scope.variables:
@@ -235,8 +235,8 @@ def imported_path(mark: Mark) -> str:
     return ".".join(path_of(text_of(one)) for one in (*mark.all("package"), *mark.all("path")))
 
 
-def _cut(function: Type) -> Type:
-    """The type that a function of this type returns."""
+def _result_of(function: Type) -> Type:
+    """Returns the type that a function of this type returns."""
     return replace(function, layers=function.layers[1:])
 
 

@@ -77,20 +77,18 @@ class Flow:
         ]
 
     def symbol_named(self, node: Node) -> Symbol | None:
-        """The variable that an expression names: `count`, `Counter.count` or `config.count`."""
+        """Returns the variable that an expression names: `count`, `Counter.count` or `config.count`."""
         if self.program.mark(node, "name"):
             meaning = self._meaning(node)
             return meaning if isinstance(meaning, Symbol) else None
         if mark := self.program.mark(node, "member"):
-            for one in self.values.of(mark.part("object")):
-                owner = (
-                    one.of if isinstance(one, Instance) and self.program.grammar.declares else one
-                )
-                found = isinstance(owner, Class | FileScope) and self.program.within(
-                    owner, mark.text("name")
-                )
-                if isinstance(found, Symbol):
-                    return found
+            for owner in self.values.of(mark.part("object")):
+                if isinstance(owner, Instance) and self.program.grammar.declares:
+                    owner = owner.of
+                if isinstance(owner, Class | FileScope):
+                    found = self.program.within(owner, mark.text("name"))
+                    if isinstance(found, Symbol):
+                        return found
         return None
 
     def _meaning(self, node: Node) -> set[Value] | Symbol:
@@ -203,9 +201,8 @@ class Flow:
         made: set[Value] = {Instance(one, "made", mark.node) for one in call.made}
         found = set(made)
         # A call that may be the library's is no evidence of what a parameter holds.
-        for routine in {
-            one for choice in call.choices if None not in choice for one in choice if one
-        }:
+        certain = (choice for choice in call.choices if None not in choice)
+        for routine in {one for choice in certain for one in choice if one}:
             self._pass_arguments(call, routine, made)
             found |= self.values.of(("result", routine))
         for record in call.made:

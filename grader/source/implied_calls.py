@@ -11,7 +11,7 @@ from grader.source.values import Instance, LibraryObject, Value
 
 
 def implied_calls(flow: Flow) -> Iterator[CallSite]:
-    assigned = {mark.part("target") for mark in flow.program.marked("assignment")}
+    assigned = flow.program.assigned()
     for mark in flow.program.marked("implicit"):
         # The program may have a `print` or an `append` of its own.
         written = flow.resolver.calls.get(mark.node)

@@ -45,19 +45,19 @@ def library_result(program: Definitions, values: Values, call: CallSite) -> set[
 
 
 def name_of(call: CallSite) -> str:
-    """The library's own name for what is called, whatever alias the program gave it."""
+    """Returns the library's own name for what is called, whatever alias the program gave it."""
     return min(map(last_of, call.paths), default=call.name)
 
 
 def operands_of(program: Definitions, call: CallSite) -> list[Node]:
-    """The object, unless it is a module or a class, and then the arguments that have no keyword."""
+    """Returns the object, unless it is a module or a class, and then the arguments that have no keyword."""
     is_on_module = bool(call.objects) and all(isinstance(one, LibraryName) for one in call.objects)
     receiver = [call.receiver] if call.receiver and not is_on_module else []
     return [*receiver, *(one for one in call.arguments if not program.mark(one, "keyword"))]
 
 
 def handed_functions(program: Definitions, values: Values, call: CallSite) -> list[Routine]:
-    """The program's functions that the library is given to call."""
+    """Returns the program's functions that the library is given to call."""
     if not call.is_library or name_of(call) in program.library.storing:
         return []
     return [one for one in values.of_all(call.arguments) if isinstance(one, Routine)]

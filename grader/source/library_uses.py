@@ -34,7 +34,7 @@ def includes(program: Definitions) -> Iterator[tuple[str, Where]]:
 def _calls(flow: Flow) -> Iterator[Use]:
     for mark in flow.program.marked("call"):
         call = flow.resolver.calls.get(mark.node) or flow.resolver.resolve(mark)
-        if not any(None in choice for choice in call.choices):
+        if not call.may_be_library:
             continue
         paths = _full_paths(flow.program, mark.node, call.paths)
         if call.receiver and flow.program.mark(call.receiver, "name"):

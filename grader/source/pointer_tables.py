@@ -17,7 +17,7 @@ class PointerTables:
         self._program, self._values = flow.program, flow.values
         self._indexed: set[Value] = set()
         self._written: set[Value] = set()
-        targets = {mark.part("target") for mark in self._program.marked("assignment")}
+        targets = self._program.assigned()
         for mark in self._program.marked("item"):
             whole = bare(mark.all("of")[0])
             # `*p` only follows a pointer, while `*(p + i)` is `p[i]`.

@@ -60,7 +60,7 @@ def _function(routine: Routine, name: str) -> Function:
 def _subscripts(program: Definitions) -> Iterator[Subscript]:
     marks = {mark.node: mark for mark in program.marked("item") if not mark.has("pointer")}
     rows = {mark.part("of") for mark in marks.values()}
-    written = {mark.part("target") for mark in program.marked("assignment")}
+    written = program.assigned()
     for node in (one for one in marks if one not in rows):
         array, depth = node, 0
         while array in marks:

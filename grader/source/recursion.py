@@ -37,7 +37,7 @@ def _edges(flow: Flow) -> Iterator[_Edge]:
     calls = list(resolver.calls.values())
     calls += implied_calls(flow)
     properties = {one.name for one in program.routines.values() if one.mark.has("property")}
-    assigned = {mark.part("target") for mark in program.marked("assignment")}
+    assigned = program.assigned()
     for mark in program.marked("member"):
         if mark.text("name") in properties and mark.node not in assigned:
             calls.append(resolver.read_property(mark))
@@ -56,7 +56,7 @@ def _edges(flow: Flow) -> Iterator[_Edge]:
 
 
 def _surely_reaching(goal: Routine, edges: Collection[_Edge]) -> set[Routine]:
-    """The functions that lead to the goal, whichever function each call turns out to mean."""
+    """Returns the functions that lead to the goal, whichever function each call turns out to mean."""
     found = {goal}
     while more := {edge.caller for edge in edges if edge.choice <= found} - found:
         found |= more
@@ -64,7 +64,7 @@ def _surely_reaching(goal: Routine, edges: Collection[_Edge]) -> set[Routine]:
 
 
 def _endless(edges: set[_Edge]) -> set[_Edge]:
-    """The calls that all lead to one of each other, so that some cycle exists, whichever it is."""
+    """Returns the calls that all lead to one of each other, so that some cycle exists, whichever it is."""
     while True:
         callers = {edge.caller for edge in edges}
         fewer = {edge for edge in edges if edge.choice <= callers}

@@ -42,7 +42,7 @@ class Scope(Struct, eq=False):
     """Names that it assigns to, but that belong to a scope around it."""
 
     def chain(self) -> list[Scope]:
-        """This scope and those around it, from the inside out."""
+        """Returns this scope and those around it, from the inside out."""
         scopes = [self]
         while scopes[-1].parent is not None:
             scopes.append(scopes[-1].parent)
@@ -138,6 +138,10 @@ class Definitions:
     def marked(self, kind: str) -> list[Mark]:
         return [self.marks[node][kind] for node in self.places if kind in self.marks[node]]
 
+    def assigned(self) -> set[Node | None]:
+        """Returns the expressions that are assigned to."""
+        return {mark.part("target") for mark in self.marked("assignment")}
+
     def scope_of(self, node: Node) -> Scope:
         return self.places[node][1]
 
@@ -153,7 +157,7 @@ class Definitions:
     def find(
         self, path: str, at: Node, is_called: bool = False, is_method: bool = False
     ) -> Meaning:
-        """What a name means at a node. `is_method` is for a name that no variable can hide."""
+        """Returns what a name means at a node. `is_method` is for a name that no variable can hide."""
         file, start = self.places[at]
         first, _, rest = path.partition(".")
         if rest:
@@ -198,7 +202,7 @@ class Definitions:
         return bool(is_called) and hides_one and not may_be_alias
 
     def within(self, scope: Scope, name: str, is_method: bool = False) -> Meaning | None:
-        """What a name means among a scope's own names, and those that it inherits."""
+        """Returns what a name means among a scope's own names, and those that it inherits."""
         if isinstance(scope, Class):
             variable, functions = scope.variable(name), scope.methods(name)
         else:
@@ -214,7 +218,7 @@ class Definitions:
         return None
 
     def at_path(self, path: str) -> Meaning:
-        """What a full name means: `helpers.sort` may be the program's own, and `std.sort` is not."""
+        """Returns what a full name means: `helpers.sort` may be the program's own, and `std.sort` is not."""
         owner, _, name = path.rpartition(".")
         if path in self.modules:
             return self.modules[path]

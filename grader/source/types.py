@@ -66,14 +66,14 @@ def with_layers(inner: Type, layers: tuple[str, ...]) -> Type:
 
 
 def element_of(whole: Type) -> Type:
-    """The type of `whole[i]`."""
+    """Returns the type of `whole[i]`."""
     if whole.list_name and whole.contents and len(whole.layers) == len(whole.contents.layers) + 1:
         return whole.contents
     return replace(whole, layers=whole.layers[1:]) if whole.layers else NO_TYPE
 
 
 def path_of(written: str) -> str:
-    """A name without type arguments, with dots between its parts: `std.sort`."""
+    """Returns a name without type arguments, with dots between its parts: `std.sort`."""
     count = 1
     while count and "<" in written:
         written, count = _TYPE_ARGUMENTS.subn("", written)
@@ -85,13 +85,13 @@ def last_of(path: str) -> str:
 
 
 def tag_of(definition: Node) -> str:
-    """The name of a class or a struct. One without gets a name that no program can write."""
+    """Returns the name of a class or a struct. One without gets a name that no program can write."""
     name = last_of(path_of(text_of(definition.child_by_field_name("name"))))
     return name or f"({definition.id})"
 
 
 def unwrap(declarator: Node | None) -> tuple[Node | None, tuple[str, ...], Node | None]:
-    """A declarator's name, its layers from the name outwards, and its parameter list."""
+    """Returns a declarator's name, its layers from the name outwards, and its parameter list."""
     node = declarator
     layers: list[str] = []
     parameters = None

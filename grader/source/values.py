@@ -65,7 +65,7 @@ class Values:
                 self.add(("items", one.site), values)
 
     def items(self, collections: Iterable[Value], index: int | None = None) -> set[Value]:
-        """What some collections hold. A tuple keeps its places apart."""
+        """Returns what some collections hold. A tuple keeps its places apart."""
         found: set[Value] = set()
         for one in collections:
             if not isinstance(one, LibraryObject):
@@ -91,7 +91,7 @@ class Values:
         return LibraryObject("tuple", site)
 
     def declared(self, declared: Type, site: Hashable) -> set[Value]:
-        """What anything of a type may be."""
+        """Returns what anything of a type may be."""
         if declared.layers:
             name, inner = last_of(declared.list_name), element_of(declared)
         elif own := self._program.class_named(declared.name):

@@ -41,10 +41,8 @@ def _fields(flow: Flow) -> Iterator[Variable]:
     program = flow.program
     seen: set[tuple[Class, str]] = set()
     for mark in program.marked("assignment"):
-        member, owner = (
-            program.mark(mark.part("target"), "member"),
-            program.scope_of(mark.node).owner,
-        )
+        member = program.mark(mark.part("target"), "member")
+        owner = program.scope_of(mark.node).owner
         if not (member and owner) or (owner, name := member.text("name")) in seen:
             continue
         objects = flow.values.of(member.part("object"))
@@ -68,7 +66,9 @@ def _unnamed(flow: Flow) -> Iterator[Variable]:
     # What a method such as `split` returns is not a list that the student chose to make.
     calls = flow.resolver.calls.values()
     makers = [
-        c.mark for c in calls if c.is_library and not (c.receiver and not _is_module(c.objects))
+        one.mark
+        for one in calls
+        if one.is_library and (not one.receiver or _is_module(one.objects))
     ]
     for mark in (*program.marked("collection"), *makers):
         unnamed = Variable("", Type(UNTYPED), "local", program.where(mark.node))

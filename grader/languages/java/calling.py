@@ -50,16 +50,16 @@ class _JavaDriver:
         self._needing_an_object = set[str]()
         """The names that only an object of that class has."""
         classes = {path: ClassFile(path.read_bytes()) for path in build.class_paths()}
-        for path, code in sorted(classes.items(), key=lambda one: _dotted(one[1]) != main_class):
+        for path, code in sorted(classes.items(), key=lambda one: one[1].dotted_name != main_class):
             self._take_in(code)
-            if _dotted(code) == main_class and self._is_started_as_an_object(code):
+            if code.dotted_name == main_class and self._is_started_as_an_object(code):
                 self._host_in(code, classes.values())
             path.write_bytes(bytes(code))
         self._statements = {at for at, call in enumerate(calls) if self._is_void(call)}
 
     def _take_in(self, code: ClassFile) -> None:
         """Lets a call name a class's static members alone, and reach them even if they are private."""
-        name = _dotted(code)
+        name = code.dotted_name
         self._packages |= {name.rpartition(".")[0]} - {"", self.package}
         for member in (*code.fields, *code.methods):
             own, is_method = decode(member.name), member.descriptor.startswith(b"(")
@@ -83,13 +83,13 @@ class _JavaDriver:
 
     def _host_in(self, code: ClassFile, classes: Iterable[ClassFile]) -> None:
         """Lets a call name any of a class's members alone, its inner classes too."""
-        self._host = _dotted(code)
+        self._host = code.dotted_name
         code.allow_subclasses()
         for member in (*code.fields, *code.methods):
             if not member.flags & STATIC:
                 self._needing_an_object.add(decode(member.name))
                 code.set_flags(member, member.flags & ~PRIVATE)
-        inner = (_dotted(one).partition("$") for one in classes)
+        inner = (one.dotted_name.partition("$") for one in classes)
         self._needing_an_object |= {name for outer, _, name in inner if outer == self._host}
 
     def _is_void(self, call: CallCode) -> bool:
@@ -191,7 +191,3 @@ class _JavaDriver:
                 code,
             )
         return with_names_replaced(code, qualified)
-
-
-def _dotted(code: ClassFile) -> str:
-    return decode(code.name).replace("/", ".")

@@ -4,6 +4,8 @@ from grader.source.facts import UNKNOWN
 from grader.source.grammar import Grammar, Library
 from grader.source.tree import text_of
 
+TYPE_DECLARATIONS = {f"{word}_declaration" for word in ("class", "interface", "enum", "record")}
+
 _LIBRARY = Library(
     imported=("java.lang",),
     types={

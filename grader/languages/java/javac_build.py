@@ -15,7 +15,7 @@ from grader.languages.java.bytecode.class_file import (
     STATIC,
     WITH_ARGUMENTS,
     ClassFile,
-    Method,
+    Member,
 )
 from grader.languages.java.bytecode.rewrite import rewrite
 from grader.languages.java.grammar import is_compact, public_type
@@ -254,7 +254,7 @@ class JavacBuild(Build):
             return is_in_the_file, is_named_so, is_classic
 
         best = max(mains if self.spec.needs_main else classes, key=rank, default=None)
-        self.main_class = decode(best.name).replace("/", ".") if best else ""
+        self.main_class = best.dotted_name if best else ""
         return compiled
 
     def _can_start(self, code: ClassFile) -> bool:
@@ -264,7 +264,7 @@ class JavacBuild(Build):
         return main is not None and (bool(main.flags & STATIC) or code.has_plain_constructor())
 
 
-def _is_classic_main(method: Method) -> bool:
+def _is_classic_main(method: Member) -> bool:
     is_public_static = method.flags & (PUBLIC | STATIC) == PUBLIC | STATIC
     return (method.name, method.descriptor) == (b"main", WITH_ARGUMENTS) and is_public_static
 

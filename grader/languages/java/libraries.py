@@ -16,7 +16,7 @@ _CLASS_FILE = re.compile(r"(?:[\w$]+/)*[\w$]+\.class")
 
 
 def unpack_used_jars(jars: Sequence[Path], program: Iterable[ClassFile], into: Path) -> list[Path]:
-    """Gives the files of the classes that the program can reach.
+    """Returns the files of the classes that the program can reach.
 
     A jar is unpacked whole, since the classes of one package must have one loader.
     """

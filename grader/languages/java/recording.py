@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
+from grader.languages.java.grammar import TYPE_DECLARATIONS
 from grader.languages.probes import Recorder, Wrapping
 from grader.languages.sites import Site
 from grader.languages.source import Source
@@ -28,7 +29,6 @@ from grader.source.tree import (
 
 _R = "grader.Recorder."
 _OWNERS = {*FUNCTIONS, "lambda_expression", "class_body"}
-_TYPES = {f"{word}_declaration" for word in ("class", "interface", "enum", "record")}
 _ZEROS = {"boolean_type": "false", "integral_type": "0", "floating_point_type": "0"}
 
 
@@ -75,7 +75,9 @@ class _Method:
             m.type for one in node.children if one.type == "modifiers" for m in one.children
         ]
         owner = "null" if "static" in modifiers else "this"
-        types = (one.child_by_field_name("name") for one in source.nodes if one.type in _TYPES)
+        types = (
+            one.child_by_field_name("name") for one in source.nodes if one.type in TYPE_DECLARATIONS
+        )
         # A compact source file's class is named after the file.
         names = " ".join([source.name.rpartition("/")[2].partition(".")[0], *map(source.of, types)])
         start = f' if ({_R}on) {_R}entered("{source.name_of(node)}", {owner}, "{names}");'
@@ -158,7 +160,8 @@ class _Method:
             since = one.node.children[-1].start_byte if is_item else one.node.end_byte
             has_value = is_item or one.is_parameter or one.node.child_by_field_name("value")
             if since <= at < one.scope.end_byte and (has_value or one.is_unset):
-                marks[one.name] = "" if has_value else "=" if one.name in assigned else "?"
+                unset_mark = "=" if one.name in assigned else "?"
+                marks[one.name] = "" if has_value else unset_mark
         for parameter in (self._node.child_by_field_name("parameters") or self._node).children:
             if parameter.type == "spread_parameter":
                 marks[source.of(parameter.children[-1])] = ""

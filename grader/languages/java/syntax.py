@@ -49,7 +49,7 @@ class JavaSyntax(Compiled):
                 yield Wrapping(body, _START, _END % ("" if is_void else "throw new Error();"))
         # Nor a variable that may not have been set.
         for variable in (one for one in source.variables if one.is_unset):
-            value = "false" if variable.kind == TRUTH else "0" if variable.kind else "null"
+            value = {TRUTH: "false", "": "null"}.get(variable.kind, "0")
             yield Wrapping(variable.node, "", f" = {value}")
 
     def recorder(self, build: Build, sites: Sequence[Site]) -> Recorder:

@@ -2,12 +2,12 @@
 
 import ast
 import doctest
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.errors import InputError
+from grader.languages.python.grammar import parse_quietly
 from grader.text import decode, to_utf8
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -49,8 +49,12 @@ def definitions(node: ast.AST) -> Iterator[Definition]:
             accessors = (getattr(one, "attr", "") for one in child.decorator_list)
             if not {"setter", "deleter"}.intersection(accessors):
                 yield child
-        elif not (isinstance(child, ast.If) and "__main__" in ast.unparse(child.test)):
-            yield from definitions(child) if isinstance(child, ast.stmt) else ()
+        elif isinstance(child, ast.stmt) and not _is_for_main(child):
+            yield from definitions(child)
+
+
+def _is_for_main(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.If) and "__main__" in ast.unparse(statement.test)
 
 
 def _walk(node: ast.AST, prefix: str) -> Iterator[tuple[str, tuple[str, int]]]:
@@ -62,9 +66,7 @@ def _walk(node: ast.AST, prefix: str) -> Iterator[tuple[str, tuple[str, int]]]:
 
 def _parsed(path: str, text: str) -> ast.Module:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(text)
+        return parse_quietly(text)
     except SyntaxError as error:
         raise InputError(f"{path}:{error.lineno}: this is not Python: {error.msg}") from None
     except (ValueError, RecursionError, MemoryError):

@@ -41,11 +41,16 @@ _LIBRARY = Library(
 GRAMMAR = Grammar("tree_sitter_python", ("python.scm",), _LIBRARY, declares=False)
 
 
+def parse_quietly(source: str) -> ast.Module:
+    """Parses as `ast.parse` does, without printing the warnings that others' code may give."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(source)
+
+
 def python_tree(source: bytes) -> ast.Module | None:
     """Returns the tree whose statements the runtime counts; None if the source does not parse."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(source.decode(encoding_of(source), "replace"))
+        return parse_quietly(source.decode(encoding_of(source), "replace"))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None

@@ -31,11 +31,9 @@ class PythonNotation(Notation):
             r"NameError: name '(\w+)'|AttributeError: (?!'NoneType).* no attribute '(\w+)'", error
         ):
             return CallCompileError(error, found[1] or found[2])
-        return (
-            CallCompileError(error.partition(": ")[2])
-            if re.match(r"TypeError: .*\(\) .*argument", error)
-            else None
-        )
+        if re.match(r"TypeError: .*\(\) .*argument", error):
+            return CallCompileError(error.partition(": ")[2])
+        return None
 
     def show(self, value: Value) -> str:
         if (value.kind, len(value.items)) == ("tuple", 1):

@@ -159,12 +159,10 @@ class PythonSyntax(Syntax):
             yield Rewrite("call", f"{text}()", 0.6)
         elif node.type == "assignment" and (found := _STORES_NONE.fullmatch(text)):
             yield Rewrite("no-result", found[1], 1)
-        if node.type in ("identifier", "subscript") and _is_compared_as_text(source, parent):
+        is_variable = node.type in ("identifier", "subscript")
+        if is_variable and _is_compared_as_text(source, parent):
             yield Rewrite("case", f"{text}.lower()", 0.5)
-        if node.type in ("identifier", "subscript") and parent.type in (
-            "comparison_operator",
-            "return_statement",
-        ):
+        if is_variable and parent.type in ("comparison_operator", "return_statement"):
             yield from (Rewrite("index", f"{text}[{at}]", 0.25) for at in (0, 1, -1))
         if node.type == "subscript":
             yield Rewrite("index", source.of(children(node)[0]), 0.25)
@@ -246,7 +244,7 @@ def _of_string(source: Source, node: Node) -> Iterator[Rewrite]:
 
 
 def _joined(source: Source, call: Node) -> Iterator[str]:
-    """A call's arguments, with each two neighbours in turn made into one string."""
+    """Yields a call's arguments, with each two neighbours in turn made into one string."""
     given = children(call.children[-1])
     texts = [source.of(one) for one in given]
     for at, pair in enumerate(itertools.pairwise(given)):

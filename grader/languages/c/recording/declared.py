@@ -119,9 +119,9 @@ class Types:
         if node.type == "preproc_def":
             return VOID if text_of(node.child_by_field_name("value")).strip() == "void" else PLAIN
         base = self.of(node.child_by_field_name("type"), at, aliases + 1)
-        aliased = (self.applied(one, base) for one in node.children_by_field_name("declarator"))
         if node.type == "alias_declaration":
             return base
+        aliased = (self.applied(one, base) for one in node.children_by_field_name("declarator"))
         return next((one.type for one in aliased if one and one.name == name), UNKNOWN)
 
     def fields(self, struct: Type, at: int, depth: int = 0) -> list[Declared]:
@@ -129,9 +129,8 @@ class Types:
         if struct.definition is None:
             return [*map(Declared, ("first", "second"), struct.pair)]
         found: dict[str, Declared] = {}
-        for clause in (
-            one for one in struct.definition.children if one.type == "base_class_clause"
-        ):
+        clauses = (one for one in struct.definition.children if one.type == "base_class_clause")
+        for clause in clauses:
             if "virtual" not in text_of(clause) and depth < _MAX_ALIASES:
                 for base in children(clause):
                     inherited = self.fields(self.of(base, at), at, depth + 1)
@@ -169,5 +168,6 @@ def _names_defined_by(node: Node) -> Iterator[str]:
 
 
 def _sees(at: int, definition: Node) -> bool:
+    """Says whether a definition is in scope at an offset."""
     block = around(definition, {"compound_statement"})
     return definition.start_byte <= at and (block is None or at < block.end_byte)

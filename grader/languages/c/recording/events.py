@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import itertools
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -56,6 +57,8 @@ class _Live:
 
 
 class Replay:
+    """Keeps the memory and the variables of one run. Only those whose bytes change are read again."""
+
     def __init__(self, variables: Sequence[Variable], functions: Sequence[str]) -> None:
         self._variables, self._functions = variables, functions
         self._memory = Memory()
@@ -65,7 +68,7 @@ class Replay:
         self._shapes: dict[tuple[int, bytes], Shape] = {}
         self._results: dict[int, Value | None] = {}
         """By depth, those of the functions that are done but for their destructors."""
-        self._count = 0
+        self._order = itertools.count()
 
     def events(self, log: bytes) -> Iterator[Event]:
         """Raises `ValueError` if the program has written over the log."""
@@ -137,8 +140,7 @@ class Replay:
         members = shape.fields if variable.name == THIS else []
         frame = self._frames[-1]
         for name, offset, part in [(variable.name, 0, shape), *members]:
-            self._count += 1
-            live = _Live(name, len(self._frames) - 1, address + offset, part, self._count)
+            live = _Live(name, len(self._frames) - 1, address + offset, part, next(self._order))
             frame.append(live)
             self._stale.add(live)
 

@@ -41,21 +41,21 @@ class Block:
         self.rows: dict[tuple[int, Shape, int], Row] = {}
         self.identities: dict[tuple[int, str, int], int] = {}
         self._written = bytearray(len(data))
-        self._notable = bytearray(len(data))
+        self._changed = bytearray(len(data))
 
     def write(self, offset: int, data: bytes, is_by_program: bool) -> None:
         end = offset + len(data)
         self.data[offset:end] = data
-        self._notable[offset:end] = marks = b"\1" * len(data)
+        self._changed[offset:end] = marks = b"\1" * len(data)
         if is_by_program:
             self._written[offset:end] = marks
         for row in self.rows.values():
             if row.start < end and offset < row.end:
                 row.stale.update(row.indexes(offset, end))
 
-    def notable(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+    def changed(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         """Yields the spans that hold something other than what the block was filled with."""
-        return (found.span() for found in _MARKED.finditer(self._notable, start, end))
+        return (found.span() for found in _MARKED.finditer(self._changed, start, end))
 
     def is_unset(self, offset: int, shape: Shape) -> bool:
         """Whether nothing has surely been stored. A new block of zeros may have been given zeros."""

@@ -12,7 +12,7 @@ from grader.languages.c.recording.events import RESULT, THIS, Replay, Variable
 from grader.languages.c.recording.shapes import Measurer
 from grader.languages.probes import Recorder, Wrapping
 from grader.languages.recording import Event
-from grader.languages.sites import Site
+from grader.languages.sites import Site, numbered_sites
 from grader.languages.source import Source
 from grader.source.tree import FUNCTIONS, LOOPS, above, around, children, condition_of, walk
 
@@ -28,7 +28,7 @@ _IN_LAMBDA = (
 def recorder_for(
     sites: Sequence[Site], headers: Sequence[Node], folder: str, is_cpp: bool
 ) -> Recorder:
-    """`folder` is the one that holds recording.h."""
+    """Returns what makes a copy recordable. `folder` is the one that holds recording.h."""
     variables, functions = list[Variable](), list[str]()
     writer = _CppWriter if is_cpp else _CWriter
     wrappings = {
@@ -67,7 +67,7 @@ class _CWriter:
     ) -> None:
         self._source, self._variables, self._functions = source, variables, functions
         self._types = Types(source.root, headers)
-        self._sites = [(n, one) for n, one in enumerate(sites, 1) if one.source is source]
+        self._sites = numbered_sites(sites, source)
         self._starts = [site.statement.start_byte for _, site in self._sites]
 
     def wrappings(self) -> Iterator[Wrapping]:
@@ -163,7 +163,8 @@ class _CWriter:
         test, body = condition_of(statement), statement.child_by_field_name("body")
         is_constant = statement.type in LOOPS and self._source.of(test) in ("true", "1")
         if test and not is_constant and all(one.type != "constexpr" for one in statement.children):
-            yield Wrapping(test, f"grader_tested(({calls and f'{calls}, '}", ") ? 1 : 0)")
+            first = f"{calls}, " if calls else ""
+            yield Wrapping(test, f"grader_tested(({first}", ") ? 1 : 0)")
         elif calls and body:
             yield Wrapping(body, f"{{ {calls}; ", "}")
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from grader.languages.c.recording.memory import Block, Memory, Row
 from grader.languages.c.recording.shapes import SCALARS, Shape
 from grader.languages.recording import MAX_PARTS, Value
+from grader.text import decode
 
 UNSET = Value("?", is_set=False)
 UNREAD = Value("…")
@@ -36,6 +37,8 @@ class _Target(NamedTuple):
 
 
 class Reader:
+    """Turns memory into `Value`s. An array's items are read again only when their bytes change."""
+
     def __init__(self, memory: Memory) -> None:
         self._memory, self._identities = memory, itertools.count(1)
         self.work = 0
@@ -111,9 +114,12 @@ class Reader:
         if (row := block.rows.get((offset, item, count))) is None:
             row = block.rows[offset, item, count] = Row(offset, item.size, known)
             is_small = count <= MAX_PARTS and count * item.size <= _MAX_WHOLE_BYTES
-            row.stale.update(range(known if is_small else min(known, _FIRST_ITEMS)))
-            for span in block.notable(row.start, row.end) if not is_small else ():
-                row.stale.update(row.indexes(*span))
+            if is_small:
+                row.stale.update(range(known))
+            else:
+                row.stale.update(range(min(known, _FIRST_ITEMS)))
+                for span in block.changed(row.start, row.end):
+                    row.stale.update(row.indexes(*span))
         if not item.is_flat:
             row.stale.update(row.parts)
         if row.value and not row.stale:
@@ -160,7 +166,10 @@ class Reader:
         return Value(text, (("[0]", value),), self._identity(block, offset, "array", item.size))
 
     def _literal(self, address: int, item: Shape) -> Value:
-        for block in self._memory.constants if item.form == "char" else ():
+        """Returns the string literal at an address, if there is one."""
+        if item.form != "char":
+            return _ELSEWHERE
+        for block in self._memory.constants:
             offset = address - block.start
             if 0 <= offset < len(block.data) and (end := block.data.find(0, offset)) >= 0:
                 size = end + 1 - offset
@@ -190,7 +199,8 @@ class Reader:
             block.shape = Shape("array", end - start, item)
             block.rows.clear()
         block.is_allocated = False  # A vector sets each of its items.
-        self._links_left -= item.form == "struct" and not item.is_flat
+        if item.form == "struct" and not item.is_flat:
+            self._links_left -= 1
         value = self._array(block, start - block.start, item, count)
         return Value(_braced(_texts(value.parts, count)), value.parts)
 
@@ -285,7 +295,7 @@ def _text_in(block: Block, row: Row) -> str | None:
 
 
 def _quoted(data: bytes) -> str:
-    letters = data[:_MAX_TEXT].decode(errors="backslashreplace").replace('"', '\\"')
+    letters = decode(data[:_MAX_TEXT].replace(b"\\", b"\\\\").replace(b'"', b'\\"'))
     escapes = {code: _ESCAPES.get(code, f"\\x{code:02x}") for code in (*range(32), 127)}
     return f'"{letters.translate(escapes)}{"…" if len(data) > _MAX_TEXT else ""}"'
 
@@ -306,11 +316,8 @@ def _scalar(form: str, data: bytes) -> Value:
 def _real(data: bytes) -> str:
     """Returns the shortest text that gives the same number."""
     if len(data) != 4:
-        return repr(
-            (ctypes.c_double if len(data) == 8 else ctypes.c_longdouble)
-            .from_buffer_copy(data)
-            .value
-        )
+        kind = ctypes.c_double if len(data) == 8 else ctypes.c_longdouble
+        return repr(kind.from_buffer_copy(data).value)
     (number,) = struct.unpack("f", data)
     shorter = (float(f"{number:.{digits}g}") for digits in range(6, 10))
     return repr(next((one for one in shorter if ctypes.c_float(one).value == number), number))

@@ -4,6 +4,8 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from grader.text import decode
+
 UTF8, CLASS, METHOD, INTERFACE_METHOD, NAME_AND_TYPE, HANDLE = 1, 7, 10, 11, 12, 15
 INVOKE_VIRTUAL, INVOKE_SPECIAL, INVOKE_STATIC, NEW = 0xB6, 0xB7, 0xB8, 0xBB
 TABLE_SWITCH, LOOKUP_SWITCH = 0xAA, 0xAB
@@ -31,7 +33,9 @@ class Constant(NamedTuple):
         return struct.unpack(f">{len(self.data) // 2}H", self.data)
 
 
-class Method(NamedTuple):
+class Member(NamedTuple):
+    """A method or a field."""
+
     flags: int
     name: bytes
     descriptor: bytes
@@ -68,6 +72,11 @@ class ClassFile:
         )
         return b"".join((self._head, struct.pack(">H", len(self.constants)), *constants, self.body))
 
+    @property
+    def dotted_name(self) -> str:
+        """Its name as source writes it, with `$` before that of an inner class."""
+        return decode(self.name).replace("/", ".")
+
     def text(self, index: int) -> bytes:
         return self.constants[index].data
 
@@ -84,21 +93,21 @@ class ClassFile:
                 found[index] = (self.class_name(owner), *name_and_descriptor)
         return found
 
-    def main_method(self) -> Method | None:
+    def main_method(self) -> Member | None:
         """Returns the method at which Java 25 would start this class."""
         return self._open_method(b"main", WITH_ARGUMENTS) or self._open_method(b"main", b"()V")
 
     def has_plain_constructor(self) -> bool:
         return self._open_method(b"<init>", b"()V") is not None
 
-    def _open_method(self, name: bytes, descriptor: bytes) -> Method | None:
+    def _open_method(self, name: bytes, descriptor: bytes) -> Member | None:
         found = (one for one in self.methods if (one.name, one.descriptor) == (name, descriptor))
         return next((one for one in found if not one.flags & PRIVATE), None)
 
     def allow_subclasses(self) -> None:
         struct.pack_into(">H", self.body, 0, self.index_at(0) & ~FINAL)
 
-    def set_flags(self, member: Method, flags: int) -> None:
+    def set_flags(self, member: Member, flags: int) -> None:
         struct.pack_into(">H", self.body, member.at, flags)
 
     def index_at(self, at: int) -> int:
@@ -121,7 +130,7 @@ class ClassFile:
         """Yields where each instruction starts in `body`."""
         return (span.start for method in self.methods for span in self.instructions_of(method))
 
-    def instructions_of(self, method: Method) -> Iterator[range]:
+    def instructions_of(self, method: Member) -> Iterator[range]:
         """Yields where each of a method's instructions lies in `body`."""
         at = method.code.start
         while at < method.code.stop:
@@ -139,7 +148,7 @@ class ClassFile:
         first, second = struct.unpack_from(">2i", self.body, at + 4)
         return int(at + (16 + 4 * (second - first) if opcode == TABLE_SWITCH else 8 + 8 * first))
 
-    def _members(self) -> list[Method]:
+    def _members(self) -> list[Member]:
         members = []
         for _ in range(self._take(">H")[0]):
             at, (flags, name, descriptor, attributes) = self._at, self._take(">4H")
@@ -150,7 +159,7 @@ class ClassFile:
                     (length,) = struct.unpack_from(">I", self.body, self._at + 4)
                     code = range(self._at + 8, self._at + 8 + length)
                 self._at += size
-            members.append(Method(flags, self.text(name), self.text(descriptor), code, at))
+            members.append(Member(flags, self.text(name), self.text(descriptor), code, at))
         return members
 
     def _take(self, layout: str) -> tuple[int, ...]:

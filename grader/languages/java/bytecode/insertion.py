@@ -5,7 +5,7 @@ import io
 import struct
 from collections.abc import Mapping
 
-from grader.languages.java.bytecode.class_file import LOOKUP_SWITCH, TABLE_SWITCH, ClassFile, Method
+from grader.languages.java.bytecode.class_file import LOOKUP_SWITCH, TABLE_SWITCH, ClassFile, Member
 
 # A switch is aligned to four bytes, so it needs no new padding after an insertion of this size.
 INSERTION_BYTES = 4
@@ -20,7 +20,7 @@ _OBJECT, _UNINITIALIZED = 7, 8
 
 
 def with_insertions(code: ClassFile, insertions: Mapping[int, bytes]) -> ClassFile:
-    """Gives the class with each insertion after the instruction that starts there in `body`.
+    """Returns the class with each insertion after the instruction that starts there in `body`.
 
     An insertion may use one more place on the stack, and must leave the stack as it was. A method
     that would grow too long for its jumps is left as it is.
@@ -35,7 +35,7 @@ def with_insertions(code: ClassFile, insertions: Mapping[int, bytes]) -> ClassFi
 class _Insertion:
     """Rewrites one method's Code attribute."""
 
-    def __init__(self, code: ClassFile, method: Method, insertions: Mapping[int, bytes]) -> None:
+    def __init__(self, code: ClassFile, method: Member, insertions: Mapping[int, bytes]) -> None:
         self._code, self._method, self._insertions = code, method, insertions
         self._offsets = sorted(at - method.code.start for at in insertions)
 
@@ -63,7 +63,7 @@ class _Insertion:
         return bytes(written)
 
     def _tables(self, source: io.BytesIO) -> bytes:
-        """Gives the exception handlers, and the attributes that follow them."""
+        """Returns the exception handlers, and the attributes that follow them."""
         written = _shorts(count := _short(source))
         for _ in range(count):
             written += _shorts(*(self._moved(_short(source)) for _ in range(3))) + source.read(2)
@@ -89,7 +89,7 @@ class _Insertion:
         return written + source.read()
 
     def _frames(self, source: io.BytesIO, count: int) -> bytes:
-        """Gives each frame in its long form, which has room for any distance from the last."""
+        """Returns each frame in its long form, which has room for any distance from the last."""
         written, last = b"", -1
         for _ in range(count):
             (kind,) = source.read(1)
@@ -120,7 +120,7 @@ class _Insertion:
 
 
 def _jumps(instruction: bytearray, offset: int) -> list[tuple[int, str]]:
-    """Gives the place and the layout of each distance that the instruction may jump."""
+    """Returns the place and the layout of each distance that the instruction may jump."""
     opcode, default = instruction[0], 4 - offset % 4
     if opcode in (TABLE_SWITCH, LOOKUP_SWITCH):
         cases = range(default + 12, len(instruction), 4 if opcode == TABLE_SWITCH else 8)

@@ -12,7 +12,7 @@ from grader.languages.java.bytecode.class_file import (
     NAME_AND_TYPE,
     NEW,
     ClassFile,
-    Method,
+    Member,
 )
 from grader.languages.java.bytecode.insertion import with_insertions
 
@@ -34,7 +34,7 @@ _READ_THE_CLOCK = (
 
 
 def showing_new_objects(code: ClassFile) -> ClassFile:
-    """Gives the class with a call of our runtime after each instruction that makes an object."""
+    """Returns the class with a call of our runtime after each instruction that makes an object."""
 
     @functools.cache
     def call(owner: bytes, name: bytes) -> bytes:
@@ -52,9 +52,9 @@ def showing_new_objects(code: ClassFile) -> ClassFile:
 
 
 def _new_objects(
-    code: ClassFile, method: Method, called: Mapping[int, tuple[bytes, ...]]
+    code: ClassFile, method: Member, called: Mapping[int, tuple[bytes, ...]]
 ) -> Iterator[tuple[int, int, Hook]]:
-    """Gives each such instruction's place, the opcode that then loads the object, and its hook."""
+    """Yields each such instruction's place, the opcode that then loads the object, and its hook."""
     # For each `new` that awaits its constructor, whether the object will be left on the stack.
     unbuilt: list[bool] = []
     for span in code.instructions_of(method):

@@ -34,7 +34,7 @@ Signatures = Collection[tuple[bytes, bytes]]
 
 
 def rewrite(code: ClassFile, runtime: Mapping[bytes, Signatures]) -> ClassFile:
-    """Gives the class as it is to be run, using up `code`. `runtime` has our classes, by name."""
+    """Returns the class as it is to be run, using up `code`. `runtime` has our classes, by name."""
     for index, (tag, data) in enumerate(code.constants):
         if tag == class_file.UTF8:
             code.constants[index] = Constant(tag, _REPLACED.sub(rb"\1grader/", data))

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from grader.languages.java.suites.source import JavaSource, ancestors_of, name_of
+from grader.languages.java.suites.source import JavaSource, name_of
 from grader.results.findings import Comparison
-from grader.source.tree import line_of, text_of, walk
+from grader.source.tree import around, line_of, text_of, walk
 from grader.text import shorten
 
 _PAIRS = re.compile(r"assert(?:Array|Iterable)?Equals|assertSame")
@@ -100,7 +100,7 @@ def _code_of(node: Node) -> str:
 
 def _value_of(node: Node) -> Node:
     """Returns what a local variable was set to, if that was only once; or else the node."""
-    method = next((one for one in ancestors_of(node) if one.type == "method_declaration"), None)
+    method = around(node, {"method_declaration"})
     if node.type != "identifier" or method is None:
         return node
     setters = [

@@ -83,7 +83,7 @@ class SuiteBuild(JavacBuild):
         paths = sorted((self.folder / _CLASSES).rglob("*.class"))
         for path in paths:
             code = ClassFile(data := path.read_bytes())
-            name = decode(code.name).replace("/", ".")
+            name = code.dotted_name
             if guard.TOOL_PACKAGE.match(name) and name.partition("$")[0] not in taken:
                 path.unlink()
             elif name.partition("$")[0] not in taken:

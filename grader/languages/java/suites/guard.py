@@ -75,7 +75,7 @@ def doubt_about(
     `asked_for` are the simple names of the classes that the spec tells students to write.
     """
     for code in students:
-        name = code.name.decode(errors="replace").replace("/", ".")
+        name = code.dotted_name
         for constant in code.constants:
             if _REACHES_IN.fullmatch(constant.data):
                 return (

@@ -10,18 +10,17 @@ from grader.languages.java.messages import JavacError
 from grader.languages.java.suites.source import (
     TYPES,
     JavaSource,
-    ancestors_of,
     annotations_of,
     name_of,
     simple_name,
     span_of,
 )
 from grader.languages.java.suites.written_tests import TEST_MARKS
-from grader.source.tree import text_of, walk
+from grader.source.tree import above, around, text_of, walk
 
 _STAND_IN = b"{ throw new grader_junit.Watch.Missing(%s); }"
-_WITH_BODIES = ("method_declaration", "constructor_declaration")
-_HOLDERS = ("program", "class_body", "interface_body")
+_WITH_BODIES = {"method_declaration", "constructor_declaration"}
+_HOLDERS = {"program", "class_body", "interface_body"}
 _FIELDS = ("field_declaration", "constant_declaration")
 _LOCALS = ("variable_declarator", "formal_parameter", "enhanced_for_statement")
 _SETS_OR_CALLS = re.compile(r"(?:this\s*\.\s*)?([\w$]+)\s*[=.]")
@@ -74,17 +73,17 @@ def _may_mean(use: Node, part: Node) -> bool:
         return False  # Javac tells it from its overloads.
     if part.type not in (*_FIELDS, "expression_statement"):
         return True
-    owner = next(one for one in ancestors_of(part) if one.type in _HOLDERS)
+    owner = around(part, _HOLDERS)
     if use.next_sibling and use.next_sibling.type in ("argument_list", "formal_parameters"):
         return False
-    method = next((one for one in ancestors_of(use) if one.type in _WITH_BODIES), None)
+    method = around(use, _WITH_BODIES)
     declared = (name_of(one) for one in (walk(method) if method else ()) if one.type in _LOCALS)
-    return owner in ancestors_of(use) and text_of(use) not in declared
+    return any(one == owner for one in above(use)) and text_of(use) not in declared
 
 
 def _part_for(node: Node) -> Node:
     """Returns the least that must go with a node, if no test is to pass for want of it."""
-    chain = list(ancestors_of(node))
+    chain = [node, *above(node)]
     bodies = [
         one
         for one in chain

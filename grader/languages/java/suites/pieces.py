@@ -7,7 +7,7 @@ from typing import Any
 
 from tree_sitter import Node
 
-from grader.languages.java.grammar import GRAMMAR
+from grader.languages.java.grammar import GRAMMAR, TYPE_DECLARATIONS
 from grader.languages.java.suites.source import (
     JavaSource,
     has_modifier,
@@ -29,7 +29,6 @@ from grader.source.tree import children, line_of, text_of, walk
 
 _TEST = re.compile(r"\w*Test|TestFactory|TestTemplate|Theory")
 _SET_UP = re.compile(r"(?:Before|After)\w*|setUp|tearDown")
-_TYPES = {f"{kind}_declaration" for kind in ("class", "interface", "enum", "record")}
 _DECLARATIONS = ("field_declaration", "constant_declaration", "local_variable_declaration")
 _DECLARERS = (
     "variable_declarator",
@@ -71,14 +70,14 @@ class _JunitReader:
         nodes = list(walk(self.tree))
         if self.tree.has_error:
             raise Unreadable(f"{name}:{[line_of(one) for one in nodes if one.has_error][-1]}")
-        self.classes = [one for one in nodes if one.type in _TYPES]
+        self.classes = [one for one in nodes if one.type in TYPE_DECLARATIONS]
         self.pieces: dict[Node, Piece] = {}
         self._variables = _locals_of(self.tree)
         """To change anything else is an effect that any test may depend on."""
         self.root = Piece(name)
         for node in children(self.tree):
             self._read(node, self.root)
-            if node.type in _TYPES:
+            if node.type in TYPE_DECLARATIONS:
                 self.root.defines |= self.pieces[node].defines
         comments = (span_of(one) for one in nodes if one.type.endswith("comment"))
         self.file = SuiteFile(data, self.root, tuple(comments))
@@ -118,7 +117,7 @@ class _JunitReader:
                 piece.uses.add(f"{name}()")  # Its parameters come from a method of its own name.
         else:
             piece.defines, piece.uses = {name} - {""}, set(_uses(node, _locals_of(node)))
-            piece.is_implicit = node.type not in (*_TYPES, "annotation_type_declaration")
+            piece.is_implicit = node.type not in (*TYPE_DECLARATIONS, "annotation_type_declaration")
 
     def _read_class(self, node: Node, body: Node, piece: Piece) -> None:
         piece.defines, piece.uses = {name_of(node)}, set(_uses(node, skipped=[body]))

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tree_sitter import Node
@@ -69,8 +69,7 @@ class JavaSource:
 
 
 def name_of(node: Node) -> str:
-    name = node.child_by_field_name("name")
-    return text_of(name) if name else ""
+    return text_of(node.child_by_field_name("name"))
 
 
 def span_of(node: Node) -> range:
@@ -96,11 +95,3 @@ def annotations_of(node: Node) -> list[Node]:
 
 def simple_name(name: str) -> str:
     return name.rpartition(".")[2]
-
-
-def ancestors_of(node: Node) -> Iterator[Node]:
-    """Yields the node, and then each that holds it."""
-    one: Node | None = node
-    while one is not None:
-        yield one
-        one = one.parent

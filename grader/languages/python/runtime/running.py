@@ -22,6 +22,12 @@ class Over(BaseException):
     """Unwinds a game whose record has been sent."""
 
 
+def is_own_code(filename: str) -> bool:
+    """Says whether code that was compiled under this name is the program's, and no library's."""
+    name = filename.removeprefix(FOLDER)
+    return bool(name) and not name.startswith(("/", "<"))
+
+
 def run_as_main(code: Any) -> None:
     module = sys.modules["__main__"] = type(sys)("__main__")
     module.__file__ = f"./{code.co_filename}"
@@ -34,9 +40,10 @@ def run(program: Program) -> int:
     try:
         program()
     except SystemExit as stop:
-        if not isinstance(stop.code, int | None):
-            print(stop.code, file=sys.stderr)
-        return ((stop.code or 0) & 255 if isinstance(stop.code, int | None) else 1) << 8
+        if isinstance(stop.code, int | None):
+            return ((stop.code or 0) & 255) << 8
+        print(stop.code, file=sys.stderr)
+        return 1 << 8
     except Over:
         raise
     except BaseException as error:
@@ -44,7 +51,7 @@ def run(program: Program) -> int:
 
         sys.stdout.flush()
         frames = traceback.extract_tb(error.__traceback__)
-        own = [f for f in frames if f.filename.removeprefix(FOLDER)[:1] not in "/<"][-5:]
+        own = [one for one in frames if is_own_code(one.filename)][-5:]
         lines = [f'  File "{os.path.basename(f.filename)}", line {f.lineno}\n' for f in own]  # noqa: PTH119
         sys.stderr.write(
             f"Traceback (most recent call last):\n{''.join(lines)}{type(error).__name__}: {error}\n"

@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
+from grader.languages.python.grammar import parse_quietly
 from grader.languages.python.suites.names import (
     Function,
     NameScope,
@@ -63,7 +64,7 @@ class _PytestReader:
     def __init__(self, name: str, data: bytes) -> None:
         try:
             text = importlib.util.decode_source(data)
-            self._tree = ast.parse(text)
+            self._tree = parse_quietly(text)
         except (SyntaxError, ValueError) as error:
             raise Unreadable(f"{name}:{getattr(error, 'lineno', None) or 1}") from None
         self._text, self._lines = text.encode(), text.split("\n")

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from ..running import FOLDER
-from .leftovers import is_own
+from ..running import FOLDER, is_own_code
+from .leftovers import is_own_class
 
 _ESCAPES = {
     code: f"\\u{code:04x}" for code in (*range(32), ord('"'), ord("\\"), *range(0xD800, 0xE000))
@@ -35,14 +35,16 @@ def as_json(value: Any) -> str:
             parts.append(f'{comma}["{kind}","{text.translate(_ESCAPES)}",[')
             if inner is not None:
                 entered_at[id(item)] = objects
-                objects += kind == "object"
+                if kind == "object":
+                    objects += 1
                 stack.append((item, kind, iter(inner)))
                 break
             parts.append("]]")
         else:
             stack.pop()
             entered_at.pop(id(container), None)
-            objects -= container_kind == "object"
+            if container_kind == "object":
+                objects -= 1
             parts.append("]]")
     return "".join(parts[:-1])
 
@@ -73,7 +75,7 @@ def _described(value: Any) -> tuple[str, str, Iterable[Any] | None]:
 
 def _described_instance(value: Any) -> tuple[str, str, Iterable[Any] | None]:
     kind: Any = type(value)
-    is_library = not _is_own(kind)
+    is_library = not is_own_class(kind)
     if isinstance(value, enum.Enum):
         return "other", enum.Enum.__repr__(value), None
     if is_library and kind.__name__ in ("Decimal", "Fraction"):
@@ -125,10 +127,6 @@ def _package(kind: type) -> str:
     return str(kind.__module__).partition(".")[0]
 
 
-def _is_own(kind: type) -> bool:
-    return is_own(getattr(sys.modules.get(kind.__module__), "__file__", None))
-
-
 def _fields(value: Any) -> list[Field]:
     fields = [Field(str(name), one) for name, one in getattr(value, "__dict__", {}).items()]
     for kind in reversed(type(value).__mro__):
@@ -138,7 +136,9 @@ def _fields(value: Any) -> list[Field]:
             if type(slot).__name__ == "member_descriptor":
                 fields.append(Field(name, getattr(value, name, None)))
     # A base such as `date` or `Exception` has its state in no field, but in its text.
-    base = next(one for one in type(value).__mro__ if "__repr__" in vars(one) and not _is_own(one))
+    base = next(
+        one for one in type(value).__mro__ if "__repr__" in vars(one) and not is_own_class(one)
+    )
     if base is not object:
         fields.append(Field(base.__name__, vars(base)["__repr__"](value)))
     return fields
@@ -156,9 +156,8 @@ def as_raised(error: BaseException) -> str:
     """Returns an error's message, the program's last line that it passed, and its kinds' names."""
     file, line, trace = "", 0, error.__traceback__
     while trace:
-        name = trace.tb_frame.f_code.co_filename.removeprefix(FOLDER)
-        if name[:1] not in "/<":
-            file, line = os.path.normpath(name), trace.tb_lineno
+        if is_own_code(name := trace.tb_frame.f_code.co_filename):
+            file, line = os.path.normpath(name.removeprefix(FOLDER)), trace.tb_lineno
         trace = trace.tb_next
     names = [kind.__name__ for kind in type(error).__mro__]
     return as_json([str(error)[:1000], file, line, *names])

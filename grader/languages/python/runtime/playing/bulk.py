@@ -1,7 +1,7 @@
 """Plays games with no terminal; what bulk.c does for C.
 
 The server forks a player, which takes games from a `Queue` and plays one after another, each with a
-`Recorder` in place of its terminal. When a game leaves something behind, the player exits and the
+`Terminal` in place of a real one. When a game leaves something behind, the player exits and the
 server forks another. The records are packed as run/wire.py reads them.
 """
 
@@ -43,7 +43,7 @@ class BulkGame(NamedTuple):
     sites: int
 
 
-class Recorder(io.RawIOBase):
+class Terminal(io.RawIOBase):
     """Stands in for the terminal in one game of bulk play."""
 
     tracer: Any = None
@@ -190,40 +190,40 @@ def serve(
         queue.numbers[queue.COUNTED] = 0
     # A fork costs more than a game, so one process plays on while nothing is left behind.
     leftovers, numbers = Leftovers(), queue.numbers
-    signal.signal(signal.SIGPROF, lambda *_: recorder.finish(signal.SIGPROF))
+    signal.signal(signal.SIGPROF, lambda *_: terminal.finish(signal.SIGPROF))
     if not table:
-        watch_loops(lambda: recorder.finish(signal.SIGPROF))
+        watch_loops(lambda: terminal.finish(signal.SIGPROF))
     while True:
         game = queue.take()
         deadline = (numbers[queue.COUNTED] + numbers[queue.BUDGET]) / 1e6
-        recorder = Recorder(game, numbers[queue.TURN] / 1e6, deadline, numbers[queue.ROOM])
+        terminal = Terminal(game, numbers[queue.TURN] / 1e6, deadline, numbers[queue.ROOM])
         if table and game.sites & RECORDS:
             from .recording.steps import Steps
 
-            recorder.tracer = steps = Steps(table.statements, game.max_steps, recorder.cut_short)
+            terminal.tracer = steps = Steps(table.statements, game.max_steps, terminal.cut_short)
             with steps.installed():  # The program is compiled anew, and so gets its probes.
-                play(edited(table, (0, 0)), randomness, game, recorder)
+                play(edited(table, (0, 0)), randomness, game, terminal)
         else:
             if table:
-                recorder.tracer = Tracer(table, game.max_steps, game.sites, recorder.cut_short)
+                terminal.tracer = Tracer(table, game.max_steps, game.sites, terminal.cut_short)
             version = edited(table, game.edits) if any(game.edits) else program
-            play(version, randomness, game, recorder)
+            play(version, randomness, game, terminal)
         if not leftovers.are_cleared():
             os._exit(GO_ON)
         queue.settle(time.process_time())
 
 
-def play(program: Program, randomness: Randomness, game: BulkGame, recorder: Recorder) -> None:
-    stream: Any = recorder
+def play(program: Program, randomness: Randomness, game: BulkGame, terminal: Terminal) -> None:
+    stream: Any = terminal
     sys.stdin = io.TextIOWrapper(io.BufferedReader(stream), "utf-8")
     sys.stdout = io.TextIOWrapper(stream, "utf-8", write_through=True)
     sys.stderr = io.StringIO() if game.is_piped else sys.stdout
     sys.argv[1:] = game.arguments
-    randomness.start(game.seed, game.draws, lambda: len(recorder.ends))
-    signal.setitimer(signal.ITIMER_PROF, recorder.turn_seconds)
+    randomness.start(game.seed, game.draws, lambda: len(terminal.ends))
+    signal.setitimer(signal.ITIMER_PROF, terminal.turn_seconds)
     with contextlib.suppress(Over):
-        if recorder.tracer:
-            recorder.tracer.start()
-        recorder.finish(run(program))
+        if terminal.tracer:
+            terminal.tracer.start()
+        terminal.finish(run(program))
     signal.setitimer(signal.ITIMER_PROF, 0)
     del sys.argv[1:]

@@ -86,3 +86,7 @@ class Leftovers:
 
 def is_own(file: str | None) -> bool:
     return file is not None and file.startswith(("./", FOLDER))
+
+
+def is_own_class(kind: type) -> bool:
+    return is_own(getattr(sys.modules.get(kind.__module__), "__file__", None))

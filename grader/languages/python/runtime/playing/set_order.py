@@ -13,7 +13,7 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
-from ..running import FOLDER
+from ..running import is_own_code
 
 _NEW_SET, _HASH = "__grader_set__", "__grader_hash__"
 _MAKERS = ("set", "frozenset")
@@ -128,7 +128,7 @@ def _call(name: str, place: ast.expr, *arguments: ast.expr) -> ast.expr:
 def _compile_own(
     source: Any, filename: Any, mode: str, flags: int = 0, *more: Any, **named: Any
 ) -> Any:
-    if mode == "exec" and not flags and str(filename).removeprefix(FOLDER)[:1] not in "/<":
+    if mode == "exec" and not flags and is_own_code(str(filename)):
         tree = source if isinstance(source, ast.AST) else ast.parse(source, filename)
         source = ast.fix_missing_locations(_SaltedSets().visit(tree))
     return _compile(source, filename, mode, flags, *more, **named)

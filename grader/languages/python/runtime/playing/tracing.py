@@ -45,7 +45,7 @@ class Tracer:
         lines = self.files.get(frame.f_code.co_filename.removeprefix(FOLDER))
         if lines is None:
             return None
-        return self.recorder(lines) if self.sites else self.count
+        return self.line_watcher(lines) if self.sites else self.count
 
     def count(self, frame: FrameType, event: str, value: object) -> Any:
         self.steps += 1
@@ -53,7 +53,7 @@ class Tracer:
             self.stop()
         return self.count
 
-    def recorder(self, lines: dict[str, Any]) -> Any:
+    def line_watcher(self, lines: dict[str, Any]) -> Any:
         caller, previous = self.current, 0
 
         def on_event(frame: FrameType, event: str, value: Any) -> Any:

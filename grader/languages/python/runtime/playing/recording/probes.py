@@ -13,7 +13,7 @@ def call(method: str, *arguments: Any) -> ast.expr:
 
 
 def tested(condition: ast.expr) -> ast.expr:
-    """As a choice, so that Python asks each value for its truth once, as an `if` does."""
+    """Returns a condition that logs its outcome. As in an `if`, each value is asked for its truth once."""
     return ast.IfExp(condition, call("tested", True), call("tested", False))
 
 

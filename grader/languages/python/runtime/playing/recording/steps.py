@@ -17,8 +17,9 @@ from types import FrameType
 from typing import Any
 
 from ...running import FOLDER
+from ..leftovers import is_own_class
 from .probes import NAME, Probes
-from .values import PLAIN, Values, is_own_class
+from .values import PLAIN, Values
 
 MAX_DEPTH, MAX_WORK = 200, 250_000
 """Work is counted in values looked at or defined. It bounds the log's size too."""
@@ -149,9 +150,8 @@ class Steps:
             for depth, call in enumerate(self.stack):
                 now = dict(_variables(call.frame.f_locals)) if call.frame else self.globals()
                 self.compare(depth, now)
-        except (
-            Exception
-        ):  # Such as the program's own limit on recursion. It must not be caught there.
+        except Exception:
+            # Such as the program's own limit on recursion. It must not be caught there.
             self.stop()
         self.is_busy = False
 
@@ -171,7 +171,7 @@ class Steps:
                     self.log("s", depth, name, number)
 
     def globals(self) -> dict[str, object]:
-        """The first module's go by their own names, and so do another's where the name is free."""
+        """Returns the globals of all modules. A name that is taken gets its module's before it."""
         found: dict[str, object] = {}
         main = f"./{next(iter(self.files))}"
         for scope in sorted(self.modules.values(), key=lambda one: one.get("__file__") != main):

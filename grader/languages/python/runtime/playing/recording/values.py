@@ -13,7 +13,7 @@ from collections.abc import Callable
 from operator import is_
 from typing import Any, NamedTuple
 
-from ..leftovers import is_own
+from ..leftovers import is_own_class
 
 MAX_PARTS, MAX_LETTERS, MAX_NESTING, MAX_WHOLES = 200, 100, 40, 400
 PLAIN = frozenset(map(id, (int, float, complex, bool, str, bytes, range, type(None))))
@@ -50,6 +50,8 @@ class Known:
 
 
 class Values:
+    """Numbers values. A look is one pass over the variables, and a whole is a value with parts."""
+
     def __init__(self, log: Callable[..., None]) -> None:
         self.log, self.numbers, self.known = log, dict[Any, int](), dict[int, Known]()
         self.readers: dict[int, tuple[type, Callable[[Any], Contents | str]]] = {}
@@ -57,7 +59,7 @@ class Values:
         self.look = 1
 
     def next_look(self) -> None:
-        """Is called once the program may change values again. It lets go of those that are gone."""
+        """Starts a new look at the values, and lets go of those that the program has dropped."""
         self.work += len(self.known) // 8
         for key, one in [(key, one) for key, one in self.known.items() if one.look != self.look]:
             if sys.getrefcount(one.value) <= 2:
@@ -90,7 +92,8 @@ class Values:
         if known is None:
             # Equal tuples may or may not be one object, and nothing can be changed through them.
             is_fixed = issubclass(type(value), tuple | frozenset)
-            self.identities += not is_fixed
+            if not is_fixed:
+                self.identities += 1
             known = self.known[id(value)] = Known(value, 0 if is_fixed else self.identities)
         wholes, cuts = self.wholes, self.cuts
         self.wholes += 1
@@ -130,10 +133,6 @@ def plain_text(value: Any) -> str:
     if type(value) in (str, bytes) and len(value) > MAX_LETTERS:
         return f"{value[:MAX_LETTERS]!r}{MORE} (length {len(value)})"
     return repr(value)
-
-
-def is_own_class(kind: type) -> bool:
-    return is_own(getattr(sys.modules.get(kind.__module__), "__file__", None))
 
 
 def _reader_for(kind: Any) -> Callable[[Any], Contents | str]:
