@@ -12,9 +12,9 @@ import pytest
 from grader import InputError, StudentResult, load_spec
 from grader.batch.grading import check_own_work
 from grader.batch.settings import Settings
+from grader.report.check_text import plain_item
 from grader.report.github import defang
 from grader.report.junit import outcome
-from grader.report.terminal import plain_item
 from grader.spec.assignment import BUNDLED_PREFIX, bundled_names
 from grader.text import visible
 

@@ -5,10 +5,10 @@ from pages import only_in_chromium
 from support import cli, write, write_spec
 
 from grader.explain.edits.kinds import KINDS
+from grader.report.check_text import plain_report
 from grader.report.diff import columns
 from grader.report.html import render_student_page
 from grader.report.mistakes import things_to_fix
-from grader.report.terminal import plain_report
 from grader.report.topics import EDIT_TOPICS
 from grader.report.wording import headline
 from grader.results.findings import Cause, Comparison, Example, Failure, Place, Turn

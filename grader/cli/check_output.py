@@ -5,15 +5,10 @@ from argparse import Namespace
 from msgspec.structs import replace
 
 from grader.files import write_whole
+from grader.report.check_text import print_advice, print_score, print_where_pictures_are
 from grader.report.formats import FORMATS
 from grader.report.github import announce
-from grader.report.terminal import (
-    make_console,
-    print_advice,
-    print_score,
-    print_where_pictures_are,
-    tell,
-)
+from grader.report.terminal import make_console, tell
 from grader.results.stored import Results, StudentResult
 from grader.spec.assignment import Assignment
 from grader.spec.copies import version_of

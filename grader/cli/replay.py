@@ -9,7 +9,8 @@ from rich.text import Text
 from grader.checks.transcripts.cases import game_of
 from grader.cli import DONE, FOUND_FAULTS
 from grader.cli.own_program import find_failures, load_own_spec, own_program
-from grader.report.terminal import make_console, print_failure, safe
+from grader.report.failure_text import print_failure
+from grader.report.terminal import make_console, safe
 from grader.run.runner import Runner
 from grader.run.transcript import Transcript
 from grader.text import decode, visible

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
+from grader.report.check_text import plain_report
 from grader.report.html import render_student_page
 from grader.report.remarks import by_return_name, shares_a_report
-from grader.report.terminal import plain_report
 from grader.results.stored import Results, StudentResult
 
 

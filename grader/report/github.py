@@ -9,8 +9,8 @@ from typing import TextIO
 
 from grader.languages.notebooks.cells import is_notebook
 from grader.report import wording
+from grader.report.failure_text import plain_test
 from grader.report.places import said_at
-from grader.report.terminal import plain_test
 from grader.results.findings import Failure
 from grader.results.stored import Results, StudentResult
 from grader.text import shorten, visible

@@ -3,7 +3,7 @@
 from xml.etree import ElementTree
 
 from grader.report import wording
-from grader.report.terminal import plain_item
+from grader.report.check_text import plain_item
 from grader.results.stored import GENERATOR, ItemResult, Results, StudentResult
 from grader.text import visible
 

@@ -7,8 +7,8 @@ from datetime import datetime, timezone
 
 from grader.errors import InputError
 from grader.report import wording
+from grader.report.check_text import plain_item
 from grader.report.junit import outcome
-from grader.report.terminal import plain_item
 from grader.results.stored import GENERATOR, Results, only_student
 from grader.text import visible
 

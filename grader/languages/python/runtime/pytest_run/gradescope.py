@@ -4,14 +4,14 @@ import importlib.util
 import math
 import re
 import unittest
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from ..running import FOLDER
-from .plan import LISTED, RESULT, Fields, Plan
+from .plan import LISTED, RESULT, Fields, Plan, Wrapper
 
 SUBMISSION = ".submission"
 """The folder that holds the student's files alone, if the tests ask for it."""
@@ -27,8 +27,6 @@ _MARKS = (
     "__leaderboard_column__",
 )
 _DETAILS = ("place", "test_start", "test_end", "comparison", "cause")
-
-Wrapper = Generator[None, Any, Any]
 
 
 class Gradescope:

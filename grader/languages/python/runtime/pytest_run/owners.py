@@ -69,12 +69,12 @@ class Owners:
 
     @functools.cached_property
     def course_words(self) -> frozenset[str]:
-        """Returns every word in the course's code: all the names that it can ask for."""
+        """Every word in the course's code: all the names that it can ask for."""
         return self._found(r"\w+", self.course_files)
 
     @functools.cached_property
     def course_sets(self) -> frozenset[str]:
-        """Returns the attributes that the course's code may set."""
+        """The attributes that the course's code may set."""
         return self._found(_SETS, self.course_files)
 
     @functools.cached_property
