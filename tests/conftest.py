@@ -6,13 +6,14 @@ import shutil
 
 import pytest
 import shared_listings
+import trusted_builds
 from hypothesis import settings
-from support import need, slow_case
+from support import need, slow_case, write
 
 from grader.batch.pool import default_jobs
 
 # As the command does: the engine keeps many small objects, and few of them are in cycles.
-gc.set_threshold(50_000, 20, 100)
+gc.set_threshold(400_000, 10, 10)
 
 pytest_plugins = ["pytester"]
 
@@ -39,6 +40,11 @@ def pytest_collection_modifyitems(items):
             seen[table] += 1
 
 
+def pytest_collection_finish():
+    """Spares each later collection of garbage a look at the modules and the tests."""
+    gc.freeze()
+
+
 def pytest_sessionfinish():
     """Collects the garbage now, so that pytest's own last collection is short.
 
@@ -55,10 +61,9 @@ def own_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         own = tmp_path_factory.getbasetemp()
         # Workers share one, so that each language's runtime is built once.
-        patch.setenv(
-            "GRADER_CACHE",
-            str((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache"),
-        )
+        cache = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache"
+        write(cache / trusted_builds.MARKER, "")
+        patch.setenv("GRADER_CACHE", str(cache))
         # Hundreds of commands start here, so bytecode is kept; but none is made for a whole venv.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("PIP_COMPILE", "false")
@@ -82,8 +87,8 @@ def hint_crashes_fail():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def listings_are_shared():
-    with shared_listings.sharing:
+def work_is_shared():
+    with shared_listings.sharing, trusted_builds.trusting:
         yield
 
 

@@ -232,10 +232,8 @@ def test_python_is_seeded(tmp_path):
     ],
 )
 def test_errors_are_explained(name, source, item, said, tmp_path):
-    assert (
-        said
-        in failure(grade(write_spec(tmp_path, more="language: any"), source, name), item).summary
-    )
+    spec = write_spec(tmp_path, more="language: any\nlimits: {cpu_seconds: 0.3}")
+    assert said in failure(grade(spec, source, name), item).summary
 
 
 @pytest.mark.slow_but_one_in(4)

@@ -8,7 +8,7 @@ name: echo
 language: c
 workspace: {folder: course, submitted: [main.c]}
 rubric: [{id: all, points: 4}]
-suites: [{item: all, runner: pytest, share: true}]
+suites: [{item: all, runner: pytest, share: true, seconds: 0.5}]
 """
 TESTS = """
 import os, subprocess

@@ -7,6 +7,7 @@ import multiprocessing.popen_fork  # noqa: F401
 import pkgutil
 
 import shared_listings
+import trusted_builds
 from werkzeug.serving import BaseWSGIServer
 
 import grader
@@ -31,6 +32,7 @@ engine_stamp()
 engine_digest()
 load_spec("pyramid")
 shared_listings.sharing.start()
+trusted_builds.trusting.start()
 
 # The marking server would take up to half a second to notice that it should end.
 BaseWSGIServer.serve_forever = functools.partialmethod(BaseWSGIServer.serve_forever, 0.02)
