@@ -2,13 +2,14 @@
 
 import argparse
 import compileall
+import functools
 import json
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks import long_output
@@ -23,6 +24,7 @@ from benchmarks.timing import (
     Command,
     median_seconds,
     medians_in_turn,
+    medians_of_rounds,
     seconds,
     seconds_for_all,
     watch,
@@ -31,8 +33,12 @@ from benchmarks.timing import (
 RELEASE = "3546805"
 CLASS_SIZE = 300
 _PEER_CLASS_SIZE = 32
-_SMALL_CLASS_SIZE = 150
+_SMALL_CLASS_SIZE = 108
+_CLASS_ROUNDS = 3
 _REPEATS_UNDER_LOAD = 100
+
+ClassTimer = Callable[[Path], float]
+"""Does some work on the class in a folder, and returns its seconds."""
 
 
 def row(work: str, figure: str, raw: str) -> None:
@@ -45,6 +51,27 @@ def grading(spec: str | Path, source: Path, *more: str) -> Command:
 
 def students(source: Path) -> list[dict[str, object]]:
     return list(json.loads(Path(f"{source}-out/results.json").read_text())["students"])
+
+
+def grading_seconds(command: Command, everyone: Path) -> float:
+    """Times a `grade` command on a class. Its folder is new, or unchanged reports would be kept."""
+    with tempfile.TemporaryDirectory(dir=everyone.parent) as out:
+        return seconds([*command, everyone, "--no-cache", "--out", out], ROOT)
+
+
+def class_medians(
+    work: Path, programs: list[Path], size: int, timers: Sequence[ClassTimer]
+) -> list[float]:
+    """Returns each timer's median seconds for a class of these programs. The timers take turns.
+
+    Each is first given every program once, so that none pays for what is kept on disk.
+    """
+    distinct = list(dict.fromkeys(programs))
+    each_once = write_class(work / "warming", distinct, len(distinct))
+    everyone = write_class(work / "class", programs, size)
+    for timer in timers:
+        timer(each_once)
+    return medians_of_rounds([functools.partial(one, everyone) for one in timers], _CLASS_ROUNDS)
 
 
 def start_up(work: Path) -> None:
@@ -188,11 +215,11 @@ def cpp(work: Path) -> None:
     spec.write_text(
         spec.read_text().replace("rubric:\n", "rubric:\n  - {id: memory, check: memory}\n")
     )
-    everyone = write_class(work / "cpp", [ROOT / "reference/guess/guess.cpp"], 20)
-    least, ours = (
-        two_compiles(everyone, "g++", "c++", "-std=gnu++20"),
-        seconds(grading(spec, everyone, "--no-cache")),
-    )
+    timers: list[ClassTimer] = [
+        lambda everyone: two_compiles(everyone, "g++", "c++", "-std=gnu++20"),
+        functools.partial(grading_seconds, [GRADER, "grade", spec]),
+    ]
+    least, ours = class_medians(work, [ROOT / "reference/guess/guess.cpp"], 20, timers)
     row(
         "20 right C++ programs, `guess` with a memory item",
         f"{ours / least:.2f} times the floor",
@@ -204,15 +231,15 @@ def right(work: Path) -> None:
     programs = [
         one for one in mixed_programs("mastermind") if one.parent.name.startswith("correct")
     ]
-    everyone = write_class(work / "class", programs, _SMALL_CLASS_SIZE)
-    least, ours = (
-        two_compiles(everyone, "gcc", "c"),
-        seconds(grading("mastermind", everyone, "--no-cache")),
-    )
+    timers: list[ClassTimer] = [
+        lambda everyone: two_compiles(everyone, "gcc", "c"),
+        functools.partial(grading_seconds, [GRADER, "grade", "mastermind"]),
+    ]
+    least, ours = class_medians(work, programs, _SMALL_CLASS_SIZE, timers)
     row(
         f"{_SMALL_CLASS_SIZE} right programs, mastermind",
         f"{ours / least:.2f} times the floor",
-        f"{ours:.0f} s against {least:.0f} s",
+        f"{ours:.1f} s against {least:.1f} s",
     )
 
 
@@ -269,14 +296,16 @@ def release(work: Path) -> None:
             f"{new / old:.2f} times commit {RELEASE}",
             f"{new:.2f} s against {old:.2f} s",
         )
-    everyone = write_class(work / "class", mixed_programs("mastermind"), _SMALL_CLASS_SIZE)
-    words = ["grade", "mastermind", everyone, "--no-cache", "--out"]
-    old = seconds([old_grader, *words, work / "old-out"])  # It gives no hints.
-    new = seconds([new_grader, *words, work / "new-out", "--no-hints"])
+    commands: list[Command] = [
+        [old_grader, "grade", "mastermind"],  # It gives no hints.
+        [new_grader, "grade", "--no-hints", "mastermind"],
+    ]
+    timers = [functools.partial(grading_seconds, command) for command in commands]
+    old, new = class_medians(work, mixed_programs("mastermind"), _SMALL_CLASS_SIZE, timers)
     row(
         f"{_SMALL_CLASS_SIZE} students, mastermind, without hints",
         f"{new / old:.2f} times commit {RELEASE}",
-        f"{new:.0f} s against {old:.0f} s",
+        f"{new:.1f} s against {old:.1f} s",
     )
 
 
@@ -303,11 +332,15 @@ def floor(work: Path) -> None:
 def hints(work: Path) -> None:
     """Times explaining as a whole. `--no-hints` is no baseline, since it leaves out only the edits."""
     for assignment in ("mastermind", "tictactoe"):
-        everyone = write_class(work / assignment, mixed_programs(assignment), _SMALL_CLASS_SIZE)
-        command = grading(assignment, everyone, "--no-cache")
-        bare = seconds([sys.executable, "-m", "benchmarks.unexplained", *command[1:]], ROOT)
-        for name, more in ("explained, without hints", ["--no-hints"]), ("explained", []):
-            explained = seconds([*command, *more])
+        commands = [
+            [sys.executable, "-m", "benchmarks.unexplained", "grade", assignment],
+            [GRADER, "grade", "--no-hints", assignment],
+            [GRADER, "grade", assignment],
+        ]
+        timers = [functools.partial(grading_seconds, command) for command in commands]
+        programs = mixed_programs(assignment)
+        bare, *others = class_medians(work / assignment, programs, _SMALL_CLASS_SIZE, timers)
+        for name, explained in zip(("explained, without hints", "explained"), others, strict=True):
             row(
                 f"{_SMALL_CLASS_SIZE} students, {assignment}, {name}",
                 f"{explained / bare:.2f} times marks alone",

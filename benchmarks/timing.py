@@ -1,13 +1,14 @@
 """Timing whole commands."""
 
 import contextlib
+import functools
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -30,8 +31,15 @@ def median_seconds(command: Command, repeats: int, cwd: Path | None = None) -> f
 
 def medians_in_turn(commands: Sequence[Command], repeats: int) -> list[float]:
     """Returns each command's median seconds. They take turns, so a drift in speed affects all."""
-    rounds = [[seconds(command) for command in commands] for _ in range(repeats + 1)]
-    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+    for command in commands:
+        seconds(command)
+    return medians_of_rounds([functools.partial(seconds, one) for one in commands], repeats)
+
+
+def medians_of_rounds(timers: Sequence[Callable[[], float]], repeats: int) -> list[float]:
+    """Calls each timer in turn, round after round, and returns the median of each."""
+    rounds = [[timer() for timer in timers] for _ in range(repeats)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def seconds_for_all(jobs: Sequence[tuple[Command, Path]], at_once: int) -> float:
