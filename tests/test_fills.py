@@ -111,7 +111,14 @@ def test_the_sanitizer_build_clears_only_a_right_program_without_copies(
             {"largest": "fail"},
         ),
         ("int a[2]; char s[2]; s[1] = 0; a[1] = strlen(s) ? 0 : 99;", True, {"largest": "fail"}),
-        ('int a[2]; char s[2]; s[1] = 0; a[1] = printf("%.0s", s);', True, {}),
+        (
+            'int a[2]; char s[2]; s[1] = 0; a[1] = strcspn(s, "ab") ? 0 : 99;',
+            True,
+            {"largest": "fail"},
+        ),
+        ("int a[2]; char s[9]; *s = '0'; s[1] = 0; a[1] = atoi(s) * strlen(s);", False, {}),
+        ("int a[2]; char s[9]; *s = '0'; s[8] = 0; a[1] = atoi(s);", True, {}),
+        ('int a[2]; char s[2]; s[1] = 0; a[1] = fprintf(stdout, "%.0s", s);', True, {}),
     ],
 )
 def test_only_games_that_read_nothing_unset_are_spared_a_replay(
@@ -159,6 +166,10 @@ def test_a_right_program_with_unset_variables_loses_nothing(tmp_path):
         ("int a; if (c) a = 1; else if (d) return; else { a = 2; } f(a);", False),
         ("int a; do { std::cin >> a; } while (a < 0); std::string s; f(a, s);", False),
         ("struct P { int x, y = 0; P(int x) { this->x = x; } }; P p(1);", False),
+        ("int a; again: a = f(); if (a) { goto again; }", False),
+        ("int a; again: f(a); a = 1; goto again;", True),
+        ("int a; if (c) goto end; a = 1; end: f(a);", True),
+        ("int a; if (c) { a = 1; in: f(a); } if (d) goto in;", True),
         ("int a; if (c) a = 1; f(a);", True),
         ("int a; while (c) a = 1; f(a);", True),
         ("int a; c && (a = 1); f(a);", True),

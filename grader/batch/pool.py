@@ -4,6 +4,7 @@ The standard library's pools give up on every task when one worker is killed.
 """
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
@@ -106,6 +107,7 @@ def _serve(
 ) -> None:
     # Ctrl-C is the parent's to handle. With its ends closed here, its death reads as end of file.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()  # Looking for garbage among the parent's objects would copy their memory.
     for other in not_ours:
         other.close()
     with contextlib.suppress(EOFError, BrokenPipeError, ConnectionResetError):

@@ -110,10 +110,12 @@ class BulkServer(contextlib.ExitStack):
 
     def transcript(self, game: Game, record: GameRecord, turn_limits: TurnLimits) -> Transcript:
         """Returns the game's record as a transcript, with its watched calls."""
-        ending, code, peak_bytes, outputs, recorded, report, reads_nothing_unset = record
-        if peak_bytes > turn_limits.memory_bytes:
+        ending, code, report = record.ending, record.code, record.report
+        if record.peak_bytes > turn_limits.memory_bytes:
             ending, code = Ending.MEMORY_LIMIT, 0
         # Under the sanitizers, calls matter only for saying where an error happened.
-        is_wanted = recorded and (report or not self._takes_reports)
+        is_wanted = record.calls and (report or not self._takes_reports)
         calls = decode_calls(game, record, self.names) if is_wanted else ()
-        return conclude(game, outputs, ending, code, calls, report, reads_nothing_unset)
+        return conclude(
+            game, record.outputs, ending, code, calls, report, record.reads_nothing_unset
+        )

@@ -58,7 +58,7 @@ class Names(NamedTuple):
         return {name: layout for name, layout in self.variables if layout}
 
 
-class GameRecord(NamedTuple):
+class GameRecord(msgspec.Struct, frozen=True):
     ending: Ending
     code: int
     peak_bytes: int

@@ -202,7 +202,7 @@ class Reviewer:
             self._layouts.learn(written, output, outcome, self.reader.matcher)
         return step
 
-    @property
+    @functools.cached_property
     def _has_lists(self) -> bool:
         return any(blank.is_list for blank in self.reader.matcher.blanks.values())
 

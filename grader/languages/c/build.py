@@ -16,7 +16,7 @@ from grader.languages.c.harness import instrument
 from grader.languages.c.native_build import NativeBuild
 from grader.languages.c.portability import WINDOWS_WORDS, flushes_input, portability_note
 from grader.languages.c.preprocessed import Preprocessed
-from grader.languages.c.refillable import add_fill_calls, makes_every_read
+from grader.languages.c.refillable import add_fill_calls, can_watch_every_read
 from grader.languages.caller import Caller, MakesCalls
 from grader.languages.calls import CallCode
 from grader.languages.language import Language
@@ -111,7 +111,7 @@ class CBuild(NativeBuild, MakesCalls):
             tree = self.syntax_tree(text.own_text)
             if not add_fill_calls(text, tree):
                 return None
-            is_watchable = is_watchable and makes_every_read(tree)
+            is_watchable = is_watchable and can_watch_every_read(tree)
             names.append(f".refillable{name}")
             (self.folder / names[-1]).write_bytes(text.whole_text())
         return RefillableInputs(["-x", "cpp-output", *names], is_watchable)

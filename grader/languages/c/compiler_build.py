@@ -39,8 +39,8 @@ _HAS_HIDDEN_STATE = re.compile(rb"\b(?:exec[lv]\w{0,2}|mmap|timer_create|SIGVTAL
 
 class RefillableInputs(NamedTuple):
     arguments: list[str]
-    makes_every_read: bool
-    """Whether the program's own code makes every read of what may be unset, and no library any."""
+    is_watchable: bool
+    """Whether runtime/reads.c can see every read of what may be unset."""
 
 
 class CompilerBuild(Build):
@@ -190,5 +190,14 @@ class CompilerBuild(Build):
         inputs += ["-lm", *libraries]
         linkers = [flag for flag in self.flags() if flag.startswith("-fuse-ld")]
         if linkers == ["-fuse-ld=gold"]:
-            inputs.append("-Wl,--no-map-whole-files")  # It needs little of each library.
+            inputs += _gold_flags(self.spec.build.flags)
         return self.run_compiler(["-pipe", *early, *self.flags(), *late, *inputs, "-o", output])
+
+
+def _gold_flags(spec_flags: Sequence[str]) -> list[str]:
+    """Returns the flags that only the gold linker gets."""
+    # It needs little of each library, and nothing reads the checksum of a build.
+    flags = ["-Wl,--no-map-whole-files", "-Wl,--build-id=none"]
+    if any(flag.startswith("-l") for flag in spec_flags):
+        flags.append("-Wl,-L/usr/local/lib")  # The usual linker looks there, and gold does not.
+    return flags

@@ -11,9 +11,9 @@ WINDOWS_CALLS = (
     "scanf_s", "fscanf_s", "sscanf_s", "printf_s", "fprintf_s", "sprintf_s", "strcpy_s", "strcat_s",
     "fopen_s", "gets_s", "itoa", "_itoa", "GetTickCount", "gotoxy",
 )  # fmt: skip
-WINDOWS_WORDS = re.compile(
-    "|".join((*WINDOWS_HEADERS, *WINDOWS_CALLS, "fflush", "system")).encode(), re.I
-)
+_WORDS = (*WINDOWS_HEADERS, *WINDOWS_CALLS, "fflush", "system")
+# As whole words, or `stdio.h` would pass for `io.h`, and `getchar` for `getch`.
+WINDOWS_WORDS = re.compile(rf"\b(?:{'|'.join(_WORDS)})\b".encode(), re.I)
 _FLUSHES_INPUT = (("fflush", "stdin"), ("fflush", "__stdinp"))
 
 

@@ -4,8 +4,7 @@ That build can then show that no game depends on them, which spares the copies o
 Only variables that the sanitizers guard anyway get a call, so the build finds the same errors.
 Blocks need none, since AddressSanitizer can fill those itself.
 
-If the program's own code makes every read of those variables, runtime/reads.c watches the reads, and
-most games need not even be replayed.
+If runtime/reads.c can watch every read of those variables, most games need not even be replayed.
 """
 
 import re
@@ -14,9 +13,15 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from grader.languages.c.preprocessed import Preprocessed
-from grader.languages.c.unset import Declared, is_all_that_can_be_unset, text_of, unset_locals
+from grader.languages.c.unset import (
+    Declared,
+    is_all_that_can_be_unset,
+    nodes_of,
+    text_of,
+    unset_locals,
+)
 from grader.source.facts import Spot
-from grader.source.tree import children, walk
+from grader.source.tree import children
 
 _DECLARATION = "void *grader_refill(const volatile void *, unsigned long);"
 _NUMBER_TYPES = ("primitive_type", "sized_type_specifier")
@@ -28,6 +33,8 @@ _READ_NOTHING = {
     *("pow", "sqrt", "fabs", "floor", "ceil", "round", "log", "log10", "putchar", "fflush"),
     *("getc", "fgetc", "fgets", "feof"),
 }
+# Those that read only strings, which runtime/reads.c looks at first.
+_WATCHED = {"atoi", "atol", "atof", "strlen", "strcmp", "strcspn"}
 _PRINTS_TEXT = re.compile(r"%[^a-zA-Z%]*[hl]*[sS]")
 
 
@@ -55,12 +62,12 @@ def add_fill_calls(unit: Preprocessed, tree: Node) -> bool:
     return True
 
 
-def makes_every_read(tree: Node) -> bool:
-    """Whether only the program's own code can read what it leaves unset, and only as numbers.
+def can_watch_every_read(tree: Node) -> bool:
+    """Whether all that the program leaves unset is numbers, and runtime/reads.c sees each read of them.
 
     Where the syntax leaves any doubt, the answer is no, which costs only time.
     """
-    nodes = list(walk(tree))
+    nodes = nodes_of(tree)
     if any(node.type in _ESCAPES_WATCHING for node in nodes):
         return False
     for variable in filter(_has_address, unset_locals(tree)):
@@ -69,7 +76,7 @@ def makes_every_read(tree: Node) -> bool:
             return False
     own = {_name_of(node) for node in nodes if node.type == "function_definition"}
     calls = (node for node in nodes if node.type == "call_expression")
-    return all(_callee(call) in own or _reads_no_variable(call) for call in calls)
+    return all(_callee(call) in own or _reads_nothing_unseen(call) for call in calls)
 
 
 def _name_of(function: Node) -> str:
@@ -81,16 +88,18 @@ def _callee(call: Node) -> str:
     return text_of(call.child_by_field_name("function"))
 
 
-def _reads_no_variable(call: Node) -> bool:
-    """Whether a call of the library neither reads a variable through a pointer, nor gives a block."""
+def _reads_nothing_unseen(call: Node) -> bool:
+    """Whether a call of the library neither reads a variable unwatched, nor gives a block."""
     name, listed = _callee(call), call.child_by_field_name("arguments")
     arguments = children(listed) if listed else []
-    if name in _READ_NOTHING:
+    if name in _READ_NOTHING or name in _WATCHED:
         return True
     if not name.isidentifier() or "alloc" in name:
         return False
     if all(one.type in _LITERALS for one in arguments):
         return True
+    if name == "fprintf" and len(arguments) > 1 and text_of(arguments[0]) in ("stdout", "stderr"):
+        name, arguments = "printf", arguments[1:]
     if arguments[0].type != "string_literal":
         return False
     return name == "scanf" or (name == "printf" and not _PRINTS_TEXT.search(text_of(arguments[0])))
@@ -98,7 +107,7 @@ def _reads_no_variable(call: Node) -> bool:
 
 def _moves_an_index(spots: Sequence[Spot], tree: Node) -> bool:
     """Whether text at these spots would move an `a[i]`, which a report names by its column."""
-    ends = [Spot(*node.end_point) for node in walk(tree) if node.type == "subscript_expression"]
+    ends = [Spot(*one.end_point) for one in nodes_of(tree) if one.type == "subscript_expression"]
     return any(end.row == spot.row and end > spot for spot in spots for end in ends)
 
 

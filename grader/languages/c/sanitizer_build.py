@@ -42,7 +42,7 @@ class SanitizerBuild:
         refillable = build.refillable_inputs()
         self.is_refillable = refillable is not None
         inputs = guarded_inputs(build, refillable.arguments if refillable else build.inputs)
-        if refillable and refillable.makes_every_read and self._calls_before_each_read():
+        if refillable and refillable.is_watchable and self._calls_before_each_read():
             folder = build.tools.folder
             inputs = [*inputs, "-x", "none", f"{folder}/reads.o", f"@{folder}/reads.wrap"]
         self._compiling = self._link(inputs)

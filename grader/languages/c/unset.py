@@ -3,6 +3,7 @@
 Where the syntax leaves any doubt, the answer is "it may". That costs only time, since runs decide.
 """
 
+import functools
 import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from grader.languages.source import REAL, WHOLE, kind_of_type
-from grader.source.tree import JUMPS, around, children, walk
+from grader.source.tree import JUMPS, above, around, children, walk
 
 _ALLOCATORS = re.compile(rb"\b(?:(?:m|re|aligned_)alloc(?:array)?|posix_memalign|alloca|new)\b")
 _LIBRARY_OBJECT = re.compile(
@@ -27,7 +28,7 @@ _LEAVE_A_ROUND = ("break_statement", "continue_statement")
 _IN_ORDER = (
     *("compound_statement", "expression_statement", "declaration", "init_declarator"),
     *("parenthesized_expression", "comma_expression", "unary_expression"),
-    *("condition_clause", "else_clause"),
+    *("condition_clause", "else_clause", "labeled_statement"),
 )
 _NUMBER_FITS = {WHOLE: re.compile(rb"[-+]?\d+"), REAL: re.compile(rb"[-+]?\d+(?:\.\d*)?")}
 
@@ -56,15 +57,21 @@ def text_of(node: Node | None) -> str:
     return node.text.decode("latin-1") if node and node.text else ""
 
 
+@functools.lru_cache(maxsize=2)
+def nodes_of(tree: Node) -> Sequence[Node]:
+    """Returns a tree's nodes in order. They are kept, since each question goes through them all."""
+    return list(walk(tree))
+
+
 def unset_locals(tree: Node) -> Iterator[Declared]:
-    for node in walk(tree):
+    for node in nodes_of(tree):
         if node.type == "declaration" and around(node, {"compound_statement"}):
             yield from _without_value(node)
 
 
 def may_use_unset(trees: Sequence[Node], typed: Typed) -> bool:
     """Whether a program, whose files are these trees, may use anything before it is set."""
-    nodes = [node for tree in trees for node in walk(tree)]
+    nodes = [node for tree in trees for node in nodes_of(tree)]
     macros = b" ".join(node.text or b"" for node in nodes if node.type == "preproc_arg")
     if any(tree.has_error for tree in trees) or _ALLOCATORS.search(macros):
         return True
@@ -74,9 +81,9 @@ def may_use_unset(trees: Sequence[Node], typed: Typed) -> bool:
     if classes.has_careless_constructor:
         return True
     variables = [one for tree in trees for one in unset_locals(tree) if not classes.sets(one)]
-    has_goto = any(node.type == "goto_statement" for node in nodes)
+    can_skip = any(map(_may_skip_code, nodes))
     for variable in variables:
-        if has_goto or re.search(rb"\b%s\b" % re.escape(variable.name.encode("latin-1")), macros):
+        if can_skip or re.search(rb"\b%s\b" % re.escape(variable.name.encode("latin-1")), macros):
             return True
         fits = _NUMBER_FITS.get(kind_of_type(variable.type))
         can_be_read = typed.fewest_words >= len(variables) and (
@@ -89,7 +96,7 @@ def may_use_unset(trees: Sequence[Node], typed: Typed) -> bool:
 
 def is_all_that_can_be_unset(variables: Collection[Declared], tree: Node) -> bool:
     """Whether preprocessed C sets all else on its stack before using it, whatever it reads."""
-    if tree.has_error or any(map(_is_beyond_following, walk(tree))):
+    if tree.has_error or any(map(_is_beyond_following, nodes_of(tree))):
         return False
     others = (one for one in unset_locals(tree) if one not in variables)
     return not any(_VariableFlow(one, can_be_read=False).may_use_it_unset() for one in others)
@@ -100,7 +107,22 @@ def _is_beyond_following(node: Node) -> bool:
         return around(node, {"compound_statement"}) is not None
     if node.type == "identifier":
         return text_of(node).removeprefix("__builtin_") == "alloca"
-    return node.type == "goto_statement"
+    return _may_skip_code(node)
+
+
+def _may_skip_code(node: Node) -> bool:
+    """Whether it is a `goto`, other than one back to a label in a block around it, which only loops."""
+    if node.type != "goto_statement":
+        return False
+    label = text_of(node.child_by_field_name("label"))
+    for block in above(node):
+        if block.type in ("function_definition", "lambda_expression"):
+            break
+        statements = children(block) if block.type == "compound_statement" else []
+        for one in statements:
+            if one.type == "labeled_statement" and label == text_of(one.children[0]):
+                return one.start_byte > node.start_byte
+    return True
 
 
 def _allocates(node: Node) -> bool:

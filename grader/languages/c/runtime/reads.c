@@ -1,9 +1,10 @@
 /* Tells whether a game reads a part of a variable that it has not set. Only a sanitizer build of
- * gcc's has this file, and only if refillable.py finds that the program's own code makes every read.
+ * gcc's has this file, and only if refillable.py finds that no read can escape it.
  *
  * Such a build calls __asan_load4() or its kin before each read, and an unset byte holds the
  * compiler's pattern. So a game that never reads that byte from those variables reads nothing unset.
- * The converse does not hold, since a program may store the same byte.
+ * The converse does not hold, since a program may store the same byte. The commonest of the library's
+ * functions for strings are watched too.
  *
  * It is compiled with optimisation, so that each wrapper ends in a jump and is in no report.
  */
@@ -85,3 +86,38 @@ WATCH(__asan_load4, 4)
 WATCH(__asan_load8, 8)
 WATCH(__asan_load16, 16)
 WATCH(__asan_loadN, size)
+
+/* A function for strings reads no further than the end of the string. */
+static inline void look_at_string(const struct span *span, const unsigned char *at)
+{
+    if (!overlaps(span, at, 1))
+        return;
+    while (at < span->end && *at && *at != PATTERN)
+        at++;
+    if (at == span->end || *at)
+        doubt();
+}
+
+static inline void look_at(const void *string)
+{
+    look_at_string(&on_stack, string);
+    look_at_string(&on_fake_stack, string);
+}
+
+/* refillable.py lists the same functions. */
+#define WATCH_STRING(type, name) \
+    type __real_##name(const char *); \
+    type __wrap_##name(const char *string) { return look_at(string), __real_##name(string); }
+#define WATCH_STRINGS(type, name) \
+    type __real_##name(const char *, const char *); \
+    type __wrap_##name(const char *one, const char *other) \
+    { \
+        return look_at(one), look_at(other), __real_##name(one, other); \
+    }
+
+WATCH_STRING(int, atoi)
+WATCH_STRING(long, atol)
+WATCH_STRING(double, atof)
+WATCH_STRING(size_t, strlen)
+WATCH_STRINGS(int, strcmp)
+WATCH_STRINGS(size_t, strcspn)
