@@ -114,6 +114,7 @@ def failing(lost):
         ("boom", "", ['puts("Boom!"); return 0;', 'puts("Boom!");']),
         ("win", "", ["SIDE - MINES)", "SIDE - MINES - 1)"]),
         ("wording", "", ["Boom!", "You stepped on a mine."]),
+        ("counts", "", [BOOM, f"if (r == SIDE) abort(); {BOOM}"]),
     ],
 )  # fmt: skip
 def test_one_mistake_in_minesweeper_costs_one_item(lost, cause, edits):

@@ -435,12 +435,12 @@ def test_the_draw_is_judged_without_give_up():
 
 @pytest.mark.slow_but_one_in(2)
 @pytest.mark.parametrize(("place", "name"), [(0, "first"), (3, "last")])
-def test_a_place_that_is_never_compared_blocks_the_win(place, name):
+def test_a_place_that_is_never_compared_leaves_the_win_undecided(place, name):
     student = mastermind(
         "if (secret[i] == guess[i])", f"if (i != {place} && secret[i] == guess[i])"
     )
     assert not_passed(student) == {"blacks": "fail", "whites": "fail", "win": "skip"}
-    assert item(student, "win").blocked_by == "blacks"
+    assert item(student, "win").is_undecided and '"blacks"' in item(student, "win").detail
     assert causes(student) == {f"{name}-place-skipped", "whites-follow-blacks"}
 
 

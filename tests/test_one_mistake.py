@@ -1,7 +1,7 @@
 """In a game of chance, one mistake costs one item."""
 
 import pytest
-from support import built, grade, not_passed, write
+from support import built, grade, item, not_passed, write
 
 from grader.run.transcript import Chance, Game
 
@@ -126,7 +126,7 @@ def graded(folder, model, wording, source, edits):
 def test_the_rules_go_on_from_what_was_drawn(lost, edits, words, tmp_path):
     student = graded(tmp_path, DEALER_MODEL, DEALER_WORDING, DEALER, edits)
     assert not_passed(student) == dict.fromkeys(lost.split(), "fail")
-    assert not words or any(words in one.summary for item in student.items for one in item.failures)
+    assert not words or any(words in one.summary for row in student.items for one in row.failures)
 
 
 @pytest.mark.slow_but_one_in(3)
@@ -148,6 +148,81 @@ def test_a_rule_for_a_value_that_is_never_drawn_is_left_to_the_instructor(tmp_pa
     student = graded(tmp_path, DECK_MODEL, '  six: "The six is out."\n', DECK, ["t = 6", "t = 5"])
     assert not_passed(student) == {"draw": "fail", "result": "skip"}
     assert [one.id for one in student.items if one.is_undecided] == ["result"]
+
+
+CLIMB_MODEL = """from grader.model import Model
+class Climb(Model):
+    def start(self, screen):
+        return screen.ask("prompt", 0, item="end")
+    def moves(self, total):
+        return ["1", "2", "0"]
+    def case(self, total, move):
+        return CASE
+    def turn(self, total, move, screen):
+        if move == "0":
+            screen.say("safe" if total > 2 else "low", item="result")
+            return screen.end(item="end")
+        if screen.says("bust", when=total + int(move) > 5, item="end"):
+            return screen.end(item="end")
+        screen.say("card", item="count", card=int(move))
+        total = screen.say("total", item="total", total=total + int(move))["total"]
+        screen.says("top", when=total >= 5, item="draw")
+        return screen.ask("prompt", total, item="end")
+"""
+CLIMB_WORDING = DEALER_WORDING + '  low: "Low."\n  top: "At the top."\n'
+CLIMB = (
+    HEAD
+    + r"""int main(void) {
+    for (int total = 0, move; printf("Go? "), scanf("%d", &move) == 1;) {
+        if (!move) return !puts(total > 2 && total < 6 ? "Safe." : "Low.");
+        if (total + move > 5) return !puts("Bust!");
+        total += move;
+        printf("Card: %d\nTotal: %d\n", move, total);
+        if (total >= 5) puts("At the top.");
+    }
+}
+"""
+)
+TWO_IS_FOUR = ["total += move", "total += move * move"]
+
+
+@pytest.mark.slow_but_one_in(2)
+@pytest.mark.parametrize(
+    ("lost", "case", "edits"),
+    [
+        ("total", "total, move", TWO_IS_FOUR),
+        ("total", "move", [*TWO_IS_FOUR, "total >= 5", "total == 5"]),
+        ("total result", "total, move", [*TWO_IS_FOUR, "> 2", "> 0"]),
+        ("total draw", "total, move", [*TWO_IS_FOUR, "total >= 5", "total > 5"]),
+        ("total", "total, move", [*TWO_IS_FOUR, "total >= 5", "total == 5"]),
+    ],
+)
+def test_nothing_is_due_where_only_a_wrong_value_leads(lost, case, edits, tmp_path):
+    """No right program has a total over 5. A second mistake below that still costs its item."""
+    student = graded(tmp_path, CLIMB_MODEL.replace("CASE", case), CLIMB_WORDING, CLIMB, edits)
+    assert not_passed(student) == dict.fromkeys(lost.split(), "fail")
+
+
+def test_an_item_that_another_mistake_hides_is_left_to_the_instructor(tmp_path):
+    model, edits = CLIMB_MODEL.replace("CASE", "total, move"), ["move > 5", "move > 4"]
+    student = graded(tmp_path, model, CLIMB_WORDING, CLIMB, edits)
+    assert not_passed(student) == {"end": "fail", "draw": "skip"}
+    assert item(student, "draw").is_undecided
+    assert item(student, "draw").detail == 'No game reaches it, because of the mistake in "end".'
+
+
+def test_a_crash_in_some_turn_costs_one_item_whatever_is_due(tmp_path):
+    model = CLIMB_MODEL.replace("CASE", "total, move")
+    edits = [
+        "total = 0",
+        "turns = 0, total = 0",
+        "if (!move)",
+        "if (++turns > 3) abort(); if (!move)",
+    ]
+    assert len(not_passed(graded(tmp_path, model, CLIMB_WORDING, CLIMB, edits))) == 1
+    edits = ['puts("Bust!")', "puts(0)", '"Low."', "0"]
+    lost = not_passed(graded(tmp_path, model, CLIMB_WORDING, CLIMB, edits))
+    assert lost == {"end": "fail", "result": "fail"}
 
 
 HANGMAN = """WORDS = ["apple", "banana", "cherry", "grape", "kiwi", "lemon", "mango", "peach"]

@@ -47,7 +47,7 @@ class Blackjack(Model):
         return self.deal_to_player(shown["cards"][:1], (), 2, screen)
 
     def moves(self, state: State) -> list[str]:
-        return ["h", "s", "x"] if state.total <= 21 else ["h"]  # No rule lets a bust hand stand.
+        return ["h", "s", "x"]
 
     def turn(self, state: State, move: str, screen: Screen) -> None:
         if screen.says("invalid", when=move not in ("h", "s"), item="invalid"):
@@ -61,9 +61,7 @@ class Blackjack(Model):
         if screen.says("blackjack", when=total == 21 and len(player) == 2, item="blackjack"):
             screen.say("win", item="blackjack")
             return screen.end(item="blackjack")
-        # Two cards never bust. They go over 21 only by a wrong total.
-        item = "total" if total > 21 and len(player) == 2 else "bust"
-        if screen.says("bust", when=total > 21 and len(player) > 2, item=item):
+        if screen.says("bust", when=total > 21, item="bust"):
             screen.say("lose", item="bust")
             return screen.end(item="bust")
         return screen.ask("prompt", State(dealer, player, total), item="bust")

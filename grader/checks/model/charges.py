@@ -5,14 +5,17 @@ That depends on all of a program's games: `Blame` says which suspect answers for
 """
 
 import functools
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from grader.checks.model.blame import Blame
+from grader.checks.model.draw_faults import DrawFaults
+from grader.checks.model.knock_on import KnockOns
 from grader.checks.model.model_run import ModelRun
 from grader.checks.model.own_words import OwnMessages, Reworded
 from grader.checks.model.records import SHOWN_AGAIN, WORDING, Mismatch, Step
 from grader.checks.model.review import Review
+from grader.checks.model.stops import SharedStops
 from grader.judge.faults import Fault, kind_of
 from grader.run.transcript import Ending, Transcript
 
@@ -28,17 +31,15 @@ class Charges:
     def __init__(self, run: ModelRun, unfair: Collection[str]) -> None:
         """`unfair` are the items whose draws have failed."""
         self._run, self._reviews, self._unfair = run, run.all_reviews, unfair
-        self._recharged: Callable[[Review], Review] = lambda review: review
-        if run.loaded.analysis.streams:
-            from grader.checks.model.draw_faults import DrawFaults
-
-            self._recharged = DrawFaults(self._reviews, unfair).recharged
+        self._draw_faults = DrawFaults(self._reviews, unfair)
+        self._knock_ons = KnockOns(run)
         spec, model = run.loaded.spec, run.loaded.rules.model
         self._spec, self._hang_item = spec, model.hang_item
         self._wording_item = run.loaded.wording_item
         self._is_strict = spec.compare.strict_wording or self._wording_item is None
         excused = {(name, item) for name in spec.wording for item in model.excused}
-        reviews = map(self._recharged, self._reviews)
+        reviews = [self._recharged(review) for review in self._reviews]
+        self._stops = SharedStops(reviews)
         self._blame = Blame(reviews, run.seen() | excused, self._suspects_of_stop)
         self._own_messages = OwnMessages(run.reviewer.reader, self._reviews)
         self._is_ever_printed = functools.cache(self._find_printed)
@@ -67,6 +68,14 @@ class Charges:
             for item, one in charged:
                 kind = f"{one.kind} {one.message} {one.blank} {one.summary}"
                 yield Charge(Fault(item, kind, turn), one)
+
+    def _recharged(self, review: Review) -> Review:
+        """Returns the review without what only follows from a wrong draw or a wrong value."""
+        if not review.mismatches:
+            return review
+        if self._run.loaded.analysis.streams:
+            review = self._draw_faults.recharged(review)
+        return self._knock_ons.removed_from(review)
 
     @functools.cached_property
     def _drawn_unduly(self) -> set[str]:
@@ -101,11 +110,14 @@ class Charges:
         return charges.values()
 
     def _suspects_of_stop(self, game: Transcript, mismatch: Mismatch) -> tuple[str, ...]:
-        if game.ending is Ending.CRASHED:
-            return () if self._run.loaded.crash_item else mismatch.suspects
-        if mismatch.suspects[0] in self._unfair:
-            return mismatch.suspects
-        return (self._hang_item,) if self._hang_item else mismatch.suspects
+        has_crashed, due = game.ending is Ending.CRASHED, mismatch.suspects[0]
+        if has_crashed and self._run.loaded.crash_item:
+            return ()
+        if due in self._unfair:
+            return (due,)
+        if self._hang_item and not has_crashed:
+            return (self._hang_item,)
+        return (self._stops.item_for(game, due),)
 
     def _shows_a_stray_secret(self, secret: str | None, mismatch: Mismatch) -> bool:
         """Says whether the wrong value is a code that the rules do not allow.

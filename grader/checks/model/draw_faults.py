@@ -15,8 +15,6 @@ class DrawFaults:
 
     def recharged(self, review: Review) -> Review:
         """Returns the review with only what each other item answers for by itself."""
-        if not review.mismatches:
-            return review
         strays = [(at, one) for at, turn in enumerate(review.turns) for one in _strays(turn.step)]
         mismatches = []
         for at, mismatch in review.mismatches:

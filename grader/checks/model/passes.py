@@ -59,8 +59,10 @@ def _record_unobserved(run: ModelRun, verdict: Verdict) -> None:
         checks.append(loaded.wording_item)
     has_played = any(turn.step.seen for one in run.reviews for turn in one.turns[1:])
     has_crashed = any(one.game.ending is Ending.CRASHED for one in run.all_reviews)
-    drawn = {odds.item.partition("/")[0] for odds in loaded.analysis.streams}
-    why_lost = _why_play_is_lost(run) if drawn and failed else ""
+    blocker = failed[0] if failed else None
+    if has_crashed and loaded.crash_item:
+        blocker = loaded.crash_item
+    why_lost = _why_play_is_lost(run) if loaded.analysis.streams and failed else ""
     for check in checks:
         if verdict.was_observed(check):
             continue
@@ -69,13 +71,12 @@ def _record_unobserved(run: ModelRun, verdict: Verdict) -> None:
             verdict.passed(check, f'No game reaches it, because of "{failed[0]}".')
         elif why_lost:
             verdict.cannot_tell(check, why_lost)
-        elif has_crashed and loaded.crash_item:
-            verdict.blocked(check, by=loaded.crash_item)
-        elif failed and has_played and drawn.issuperset(failed) and not _was_due(run, check):
-            why = f'No game reaches it, since the draws of "{failed[0]}" never lead there.'
-            verdict.cannot_tell(check, why)
-        elif failed:
-            verdict.blocked(check, by=failed[0])
+        elif blocker and has_played and not _was_missed(run, check):
+            verdict.cannot_tell(
+                check, f'No game reaches it, because of the mistake in "{blocker}".'
+            )
+        elif blocker:
+            verdict.blocked(check, by=blocker)
 
 
 def _why_play_is_lost(run: ModelRun) -> str:
@@ -98,6 +99,12 @@ def _why_play_is_lost(run: ModelRun) -> str:
     return ""
 
 
-def _was_due(run: ModelRun, check: str) -> bool:
-    lines = (line for one in run.all_reviews for turn in one.turns for line in turn.step.lines)
-    return any(check in line.items for line in lines)
+def _was_missed(run: ModelRun, check: str) -> bool:
+    """Says whether some turn lacks a message of the check's, and that may be its own fault."""
+    for review in run.all_reviews:
+        for at, mismatch in review.mismatches:
+            lines = review.turns[at].step.lines
+            is_missing = any(check in line.items and not line.match for line in lines)
+            if is_missing and check in mismatch.suspects:
+                return True
+    return False
