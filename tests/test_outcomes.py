@@ -1,7 +1,7 @@
 """Each outcome of a turn's draws is played, however rare."""
 
 import pytest
-from support import cli, failure, grade, item, not_passed, write
+from support import cli, failure, grade, item, not_passed, slow_case, write
 
 from grader.checks.loading import load_spec
 from grader.checks.model.loaded_model import load_model
@@ -96,6 +96,74 @@ def test_a_program_need_not_make_every_choice_that_it_may(tmp_path):
 def test_validate_names_what_is_too_rare_to_search_for(tmp_path):
     spec = slots(tmp_path, MODEL.replace('"cherry": 5', '"cherry": 25'))
     assert 'by luck, such as "Reels: seven seven seven' in cli("validate", spec).stdout
+
+
+SAFE_SPEC = """format: 1
+name: safe
+language: c
+model: model.py
+rubric: [{id: code, points: 1}, {id: hints, points: 1}, {id: dice, points: 1}, {id: loot, points: 1}]
+wording:
+  level: "Level: "
+  prompt: "Code: "
+  low: "Higher."
+  high: "Lower."
+  dice: "Open! You roll {a} and {b}."
+  loot: "You find {coins} coins."
+"""
+SAFE_MODEL = """from grader.model import Model, OneOf
+DIE = OneOf(range(1, 11), item="dice")
+class Safe(Model):
+    def start(self, screen):
+        return screen.ask("level", 0, item="code")
+    def moves(self, code):
+        return [str(one) for one in range(1, 21)] if code else ["easy"]
+    def case(self, code, move):
+        return code and (int(move) > code) - (int(move) < code)
+    def turn(self, code, move, screen):
+        if not code:
+            return screen.ask("prompt", screen.draw(OneOf(range(1, 21), "code")), item="code")
+        if int(move) != code:
+            screen.say("low" if int(move) < code else "high", item="hints")
+            return screen.ask("prompt", code, item="hints")
+        a, b = screen.say("dice", item="dice", a=DIE, b=DIE).values()
+        screen.say("loot", item="loot", coins=100 if a == b == 10 else 10 * (a == b))
+        return screen.end(item="loot")
+"""
+SAFE = r"""#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+int main(void) {
+    srand(time(0));
+    printf("Level: ");
+    scanf("%*s");
+    int code = rand() % 20 + 1, guess;
+    while (printf("Code: "), scanf("%d", &guess) == 1 && guess != code)
+        puts(guess < code ? "Higher." : "Lower.");
+    int a = rand() % 10 + 1, b = rand() % 10 + 1;
+    printf("Open! You roll %d and %d.\n", a, b);
+    printf("You find %d coins.\n", a != b ? 0 : a == 10 ? 100 : 10);
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("lost", "old", "new"),
+    [
+        ({"loot": "fail"}, "? 100", "? 10"),
+        slow_case({}, "", ""),
+        slow_case({"code": "fail"}, "% 20", "% 21"),
+        slow_case(
+            {"dice": "skip", "loot": "skip"},
+            'printf("Open',
+            'while (a + b == 20) b = rand() % 10 + 1; printf("Open',
+        ),
+    ],
+)
+def test_a_rare_roll_after_the_right_guess_is_tried(lost, old, new, tmp_path):
+    write(tmp_path / "model.py", SAFE_MODEL)
+    spec = write(tmp_path / "spec.yaml", SAFE_SPEC)
+    assert not_passed(grade(spec, SAFE.replace(old, new), "a.c")) == lost
 
 
 POKER_SPEC = """format: 1

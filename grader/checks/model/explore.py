@@ -17,7 +17,7 @@ from grader.run.program import Program
 from grader.run.transcript import Chance, Game
 
 if TYPE_CHECKING:
-    from grader.checks.model.outcomes.search import OutcomeSearch
+    from grader.checks.model.outcomes.search import OutcomeSearch, SecretsOf
 
 _MAX_ROUNDS = 80
 _GAMES_UNDER_THE_SANITIZERS = 300
@@ -40,10 +40,12 @@ class Explorer:
         loaded: LoadedModel,
         reviewer: Reviewer,
         starts: Sequence[GameStart],
+        secrets_of: "SecretsOf",
         seed: int,
     ) -> None:
         self._program, self._loaded, self._reviewer = program, loaded, reviewer
         self._starts, self._seed, self._longest = list(starts), seed, reviewer.most_moves
+        self._secrets_of = secrets_of
         self._dead_ends = DeadEnds(loaded.rules)
         self._planner = Planner(loaded.rules, loaded.analysis, seed, self._longest, self._dead_ends)
         self._tried = set[tuple[int, Moves]]()
@@ -78,15 +80,24 @@ class Explorer:
         # Imported here, so that a game with no stream does not wait for it.
         from grader.checks.model.outcomes.search import OutcomeSearch
 
-        self.outcomes = OutcomeSearch(self._program, self._loaded, self._reviewer, self._seed)
+        self.outcomes = OutcomeSearch(
+            self._program, self._loaded, self._reviewer, self._secrets_of, self._seed
+        )
         self.outcomes.search(self.reviews)
         found = self.outcomes.reviews
         planned = [(at, one.game.game.moves) for at, one in enumerate(found, len(self._starts))]
-        self._starts += [GameStart(one.game.game.chance) for one in found]
+        self._starts += map(self._start_of, found)
         self.reviews += found
         self._dead_ends.note(found)
         self._tell_planner(planned, found)
         self._play_rounds([])
+
+    def _start_of(self, review: Review) -> GameStart:
+        game = review.game.game
+        for deal in self._loaded.analysis.deals:
+            if review.secret is not None and deal.is_opening_of(game.moves):
+                return GameStart(game.chance, review.secret, deal.opening)
+        return GameStart(game.chance)
 
     def _explore_by_plan(self) -> Planned:
         """Plays the first round, and more if some game went astray. Returns the long game."""

@@ -136,7 +136,9 @@ class ModelRun:
             starts.append(GameStart(ordinary(self._seed, 0)))  # For what comes before any draw.
         starts = self._enough_starts(starts)
         for _ in range(_MAX_LEARNING_ROUNDS):
-            self.explorer = Explorer(self.program, self.loaded, self.reviewer, starts, self._seed)
+            self.explorer = Explorer(
+                self.program, self.loaded, self.reviewer, starts, self.secrets_of, self._seed
+            )
             self.explorer.explore()
             self.reviews = [*self._review_again(reviews), *self.explorer.reviews]
             if not self._learn_words(self.reviews):

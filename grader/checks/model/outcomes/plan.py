@@ -3,6 +3,7 @@
 The model plays alone, with rare values and repeats made common. An outcome is *required* if fixed
 moves give it often enough for a search of seeds. How often is known in two ways: by adding up the
 probabilities of the different games that showed it, and by counting it in games with true odds.
+Once a secret is drawn, it is only counted.
 """
 
 import functools
@@ -15,6 +16,7 @@ from msgspec import Struct
 
 from grader.checks.model.loaded_model import LoadedModel
 from grader.checks.model.outcomes.aspects import Aspect, Outcome
+from grader.checks.model.outcomes.routes import Route, Routes
 from grader.checks.model.outcomes.simulation import Drawn, SimulatedTurn, Simulation, probability_of
 from grader.checks.model.records import Moves, Position
 from grader.checks.model.stored import load_or_make
@@ -30,6 +32,8 @@ _LEAST_SIGHTINGS = 6
 # A count can flatter an outcome, and a search must not give up on it too soon.
 _MARGIN_OF_A_COUNT = 3
 _VISITS_TO_TRUST_A_MOVE = 30
+_MOVES_COMPARED = 6
+_SHARE_WITHOUT_A_SECRET = 0.3
 _RAREST_TURN = 1e-6
 # Each hand of five cards is rarer than that, so a line counts as no rarer than this.
 _RAREST_LINE = 0.02
@@ -53,16 +57,16 @@ class Target(Struct, frozen=True):
     outcome: Outcome
     moves: Moves
     drawn: tuple[Drawn, ...]
-    """The draws that give it with those moves."""
+    """The draws that give it with those moves. Empty if it needs a secret, and so is not steered to."""
     safe_moves: int
     """How many of the moves are allowed whatever is drawn."""
     example: str
     """What a right program then prints, in quotes."""
     items: tuple[str, ...]
     """Those that wait for the instructor if it is required and never comes."""
-    route: Moves = ()
+    route: Route = ()
     probability: float = 0
-    """At least this share of the games with the moves `route` show it. 0 if it is not required."""
+    """At least this share of the games on `route` show it. 0 if it is not required."""
     is_prize: bool = False
     """It shows a message or a prize that no required outcome does, so seeds are tried for a while."""
 
@@ -72,6 +76,7 @@ class _Example(NamedTuple):
     moves: Moves
     drawn: tuple[Drawn, ...]
     turn: SimulatedTurn
+    secret: str | None
 
 
 @functools.lru_cache(maxsize=16)
@@ -86,8 +91,6 @@ def planned_outcomes(loaded: LoadedModel) -> tuple[Target, ...]:
 
 def remarks_on_rarity(loaded: LoadedModel) -> Iterator[str]:
     """Yields what the spec's author should know of the outcomes that a program may never show."""
-    if loaded.analysis.deals:
-        yield "Once a secret is drawn, the outcomes of other draws are played only by luck."
     targets = sorted(planned_outcomes(loaded), key=lambda one: one.outcome.aspect)
     if rare := [one.example for one in targets if not one.probability]:
         examples = listing([*dict.fromkeys(rare)][:_EXAMPLES_FOR_AN_AUTHOR])
@@ -102,17 +105,21 @@ class _Planner:
     def __init__(self, loaded: LoadedModel) -> None:
         self._rules, self._always_allowed = loaded.rules, loaded.analysis.always_allowed or set()
         self._simulation = Simulation(loaded.rules)
+        self._routes = Routes(loaded.rules, loaded.analysis.deals)
         self._examples: dict[Outcome, _Example] = {}
         self._sizes = Counter[tuple[Aspect, str]]()
         self._swept = set[str | None]()
         self._draws_lists = False
         self._is_finished = False
         """Whether the model had runs enough to show all that it would."""
-        self._games = set[tuple[Moves, tuple[Drawn, ...]]]()
+        self._games = set[tuple[str | None, Moves, tuple[Drawn, ...]]]()
         self._sums: dict[Outcome, dict[Moves, float]] = defaultdict(lambda: defaultdict(float))
         self._visits = Counter[Moves]()
         self._allowed_after: dict[Moves, set[str]] = {}
-        self._required: dict[Outcome, tuple[float, Moves]] = {}
+        self._allowed_with_a_secret: set[str] | None = None
+        """The moves that every position allows once a secret is drawn."""
+        self._required: dict[Outcome, tuple[float, Route]] = {}
+        self._route_to = functools.cache(self._find_route)
 
     def targets(self) -> tuple[Target, ...]:
         self._explore()
@@ -121,9 +128,10 @@ class _Planner:
         wanted = [one for one in outcomes if one.aspect is not Aspect.ORDER]
         for outcome in wanted:
             for moves, probability in self._sums[outcome].items():
-                if probability * self._rarest(outcome) >= 1 and self._safe_part(moves) == moves:
+                is_fixed = self._safe_part(moves) == moves and not self._routes.deal_on(moves)
+                if is_fixed and probability * self._rarest(outcome) >= 1:
                     self._require(outcome, probability, moves)
-        for route in self._routes([one for one in wanted if one not in self._required]):
+        for route in self._best_routes([one for one in wanted if one not in self._required]):
             self._count_on(route, set(wanted))
         prizes = self._rare_prizes(wanted)
         return tuple(self._target(one, one in prizes) for one in outcomes)
@@ -150,23 +158,48 @@ class _Planner:
         length = _LONG_GAME if is_long else source.randint(1, _SHORT_GAME)
         lucky_turn, stubbornness = source.randint(0, min(length, 2)), source.random()
         lucky = source.choice([simulation.evenly, simulation.alike])
-        position, moves, drawn = Position(), Moves(), tuple[Drawn, ...]()
-        probability = 1.0
+        start, moves = self._start()
+        if start is None:
+            return
+        position, secret, drawn, probability = start, start.secret, tuple[Drawn, ...](), 1.0
         for at in range(length + 1):
             pick = lucky if at == lucky_turn else simulation.by_odds
             turn = simulation.turn(position, moves[-1] if moves else None, pick)
             if turn is None or _is_implausible(turn):
                 return
             for other in self._sweep(position, moves[-1] if moves else None, turn):
-                self._note(_after(probability, moves, drawn, other))
-            self._note(example := _after(probability, moves, drawn, turn))
+                self._note(_after(probability, moves, drawn, other, secret))
+            self._note(example := _after(probability, moves, drawn, turn, secret))
             probability, drawn = example.probability, example.drawn
             if turn.step.next is None or at == length:
                 return
             position = turn.step.next
             options = self._options(moves, position)
+            if secret is not None:
+                options = self._one_of_each_kind(position, options, moves)
             repeats = moves and moves[-1] in options and source.random() < stubbornness
             moves = (*moves, moves[-1] if repeats else source.choice(options))
+
+    def _start(self) -> tuple[Position | None, Moves]:
+        """Returns the position before a game's first turn, and the moves up to that turn.
+
+        A game with a secret starts with the turn that draws it.
+        """
+        deals, source = self._routes.deals, self._simulation.random
+        has_play_before = all(deal.opening for deal in deals)
+        if not deals or (has_play_before and source.random() < _SHARE_WITHOUT_A_SECRET):
+            return Position(), ()
+        deal = source.choice(deals)
+        position: Position | None = Position(self._simulation.secret(deal.draw))
+        for move in (None, *deal.opening)[:-1]:
+            position = position and self._rules.write(position, move).next
+        return position, deal.opening
+
+    def _one_of_each_kind(self, position: Position, options: list[str], made: Moves) -> list[str]:
+        """Returns a few moves that bring different messages, so that a right guess is not rare."""
+        tried = self._simulation.random.sample(options, min(len(options), _MOVES_COMPARED))
+        tried += [move for move in (position.secret, *made[-1:]) if move and move in options]
+        return list({self._rules.write(position, move).kind: move for move in tried}.values())
 
     def _sweep(
         self, position: Position, move: str | None, turn: SimulatedTurn
@@ -186,16 +219,20 @@ class _Planner:
     def _options(self, moves: Moves, position: Position) -> list[str]:
         """Returns the moves to go on with, and notes which of them these moves always allow."""
         options = list(self._rules.moves(position))
+        if position.secret is not None:
+            if self._allowed_with_a_secret is None:
+                self._allowed_with_a_secret = set(options)
+            self._allowed_with_a_secret.intersection_update(options)
         if len(moves) < _SHORT_GAME:
             self._visits[moves] += 1
             self._allowed_after.setdefault(moves, set(options)).intersection_update(options)
         return options
 
     def _note(self, example: _Example) -> None:
-        probability, moves, drawn, turn = example
-        if (moves, drawn) in self._games:
+        probability, moves, drawn, turn, secret = example
+        if (secret, moves, drawn) in self._games:
             return
-        self._games.add((moves, drawn))
+        self._games.add((secret, moves, drawn))
         self._draws_lists |= any(one.place for one in turn.step.choices)
         for outcome in turn.outcomes:
             if not self._holds_cases(outcome.aspect, outcome.group):
@@ -237,22 +274,32 @@ class _Planner:
                 return moves[:at]
         return moves
 
-    def _routes(self, outcomes: Sequence[Outcome]) -> Iterator[Moves]:
-        """Yields the few lists of moves that pass the examples of most of these outcomes."""
-        left = Counter(self._safe_part(self._examples[one].moves) for one in outcomes)
+    def _find_route(self, outcome: Outcome) -> Route:
+        """Returns the route of an outcome's example, as far as it is allowed whatever is drawn."""
+        example = self._examples[outcome]
+        if example.secret is None:
+            return self._safe_part(example.moves)
+        return self._routes.like(example.moves, example.secret, self._allowed_with_a_secret or ())
 
-        def starts_of(route: Moves) -> list[Moves]:
+    def _best_routes(self, outcomes: Sequence[Outcome]) -> Iterator[Route]:
+        """Yields the few routes that pass the examples of most of these outcomes."""
+        left = Counter(map(self._route_to, outcomes))
+
+        def starts_of(route: Route) -> list[Route]:
             return [route[:length] for length in range(len(route) + 1)]
 
-        for _ in range(_ROUTES):
+        for _ in range(_ROUTES * (1 + len(self._routes.deals))):
             if not left:
                 return
             yield (best := max(left, key=lambda route: sum(left[one] for one in starts_of(route))))
             for start in starts_of(best):
                 del left[start]
 
-    def _count_on(self, route: Moves, wanted: set[Outcome]) -> None:
-        """Requires the outcomes that come often enough when these moves meet true odds."""
+    def _count_on(self, route: Route, wanted: set[Outcome]) -> None:
+        """Requires the outcomes that come often enough when a route meets true odds."""
+        deal = self._routes.deal_on(route)
+        if deal and not deal.draw.item:  # A right program need not draw each secret.
+            return
         simulation, games, turns = self._simulation, 0, 0
         first_turns: dict[Outcome, list[int]] = defaultdict(list)
         last_run = simulation.runs + _RUNS_ON_A_ROUTE
@@ -260,17 +307,12 @@ class _Planner:
             games < _GAMES_ON_A_ROUTE and turns < _TURNS_ON_A_ROUTE and simulation.runs < last_run
         ):
             games += 1
-            position: Position | None = Position()
             met: dict[Outcome, int] = {}
-            for at, move in enumerate((None, *route)):
-                if position is None or not (move is None or self._rules.allows(position, move)):
-                    break
-                turn, turns = simulation.turn(position, move, simulation.by_odds), turns + 1
-                if turn is None or not turn.is_forced:
-                    break
+            secret = simulation.secret(deal.draw) if deal else None
+            for at, turn in enumerate(self._play_by_odds(route, secret)):
+                turns += 1
                 for outcome in turn.outcomes:
                     met.setdefault(outcome, at)
-                position = turn.step.next
             for outcome, at in met.items():
                 first_turns[outcome].append(at)
         for outcome, ats in first_turns.items():
@@ -282,7 +324,19 @@ class _Planner:
             ):
                 self._require(outcome, share / _MARGIN_OF_A_COUNT, route[: max(ats)])
 
-    def _require(self, outcome: Outcome, probability: float, route: Moves) -> None:
+    def _play_by_odds(self, route: Route, secret: str | None) -> Iterator[SimulatedTurn]:
+        """Yields the turns of one game, for as long as a right program has no choice."""
+        position: Position | None = Position(secret)
+        for move in (None, *self._routes.moves(route, secret)):
+            if position is None or not (move is None or self._rules.allows(position, move)):
+                return
+            turn = self._simulation.turn(position, move, self._simulation.by_odds)
+            if turn is None or not turn.is_forced:
+                return
+            yield turn
+            position = turn.step.next
+
+    def _require(self, outcome: Outcome, probability: float, route: Route) -> None:
         if probability > self._required.get(outcome, (0, ()))[0]:
             self._required[outcome] = probability, route
 
@@ -299,8 +353,9 @@ class _Planner:
         values = {(one.blank, one.value) for one in self._examples if one.aspect is Aspect.RESULT}
         prizes, sizes = set(), Counter(blank for blank, _ in values)
         for outcome in results:
-            probability, moves, _, _ = self._examples[outcome]
-            is_fixed = probability and len(moves) <= _SHORT_GAME and self._safe_part(moves) == moves
+            example = self._examples[outcome]
+            is_whole = len(self._route_to(outcome)) == len(example.moves)
+            is_fixed = example.probability and is_whole and len(example.moves) <= _SHORT_GAME
             is_few = (
                 outcome.aspect is Aspect.MESSAGES or sizes[outcome.blank] <= _LARGEST_TABLE_SOUGHT
             )
@@ -309,8 +364,12 @@ class _Planner:
         return prizes
 
     def _target(self, outcome: Outcome, is_prize: bool) -> Target:
-        _, moves, drawn, turn = self._examples[outcome]
+        _, moves, drawn, turn, secret = self._examples[outcome]
+        if secret is not None:
+            drawn = ()
         probability, route = self._required.get(outcome, (0, ()))
+        if is_prize and not probability:
+            route = self._route_to(outcome)
         lines = self._rules.text([line for line in turn.step.lines if line.choices or line.seen])
         example = shorten(" / ".join(lines.strip().splitlines()), _LONGEST_EXAMPLE)
         safe = len(self._safe_part(moves))
@@ -330,8 +389,12 @@ def _is_implausible(turn: SimulatedTurn) -> bool:
 
 
 def _after(
-    probability: float, moves: Moves, drawn: tuple[Drawn, ...], turn: SimulatedTurn
+    probability: float,
+    moves: Moves,
+    drawn: tuple[Drawn, ...],
+    turn: SimulatedTurn,
+    secret: str | None,
 ) -> _Example:
     """Returns a game with one more turn. What a program is free not to do has no probability."""
     probability *= turn.probability if turn.is_forced else 0
-    return _Example(probability, moves, drawn + turn.drawn, turn)
+    return _Example(probability, moves, drawn + turn.drawn, turn, secret)

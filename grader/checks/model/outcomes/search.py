@@ -3,11 +3,12 @@
 import itertools
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from grader.checks.model.loaded_model import LoadedModel
 from grader.checks.model.outcomes.aspects import Aspect, Outcome, case_outcomes, shown_outcomes
 from grader.checks.model.outcomes.plan import Target, planned_outcomes
+from grader.checks.model.outcomes.routes import Route, Routes
 from grader.checks.model.outcomes.simulation import Drawn
 from grader.checks.model.outcomes.steering import SPACINGS, Steering, random_script
 from grader.checks.model.records import WORDING, Mismatch, Moves, Position
@@ -31,12 +32,23 @@ _PATIENCE = 24
 _RUNS_AFTER_A_MISTAKE = 2000
 _RUNS_FOR_PRIZES = 4000
 
+SecretsOf = Callable[[Moves, Sequence[Chance]], Sequence[str | None]]
+"""Learns the secret that each chance draws after some opening moves."""
+
 
 class OutcomeSearch:
     def __init__(
-        self, program: Program, loaded: LoadedModel, reviewer: Reviewer, seed: int
+        self,
+        program: Program,
+        loaded: LoadedModel,
+        reviewer: Reviewer,
+        secrets_of: SecretsOf,
+        seed: int,
     ) -> None:
         self._program, self._loaded, self._reviewer, self._seed = program, loaded, reviewer, seed
+        self._routes = Routes(loaded.rules, loaded.analysis.deals)
+        self._secrets_of = secrets_of
+        self._secrets: dict[Chance, str] = {}
         self.targets = planned_outcomes(loaded)
         self._missing = {target.outcome: target for target in self.targets}
         self._has_cases = any(one.aspect >= Aspect.CASE for one in self._missing)
@@ -53,11 +65,15 @@ class OutcomeSearch:
     def missing(self) -> list[Target]:
         return list(self._missing.values())
 
+    @property
+    def _to_steer_to(self) -> list[Target]:
+        return [one for one in self._missing.values() if one.drawn]
+
     def search(self, played: Sequence[Review]) -> None:
         """Plays for the outcomes that these games lack."""
         for review in played:
             self._take_in(review)
-        if self._missing and (steering := self._learn_to_steer()):
+        if self._to_steer_to and (steering := self._learn_to_steer()):
             self._steer(steering)
         self._try_seeds()
         self._try_seeds_for_prizes()
@@ -89,7 +105,7 @@ class OutcomeSearch:
         """Returns a way to steer that gives most of the draws asked for, if there is one."""
         source, steerings = random.Random(self._seed), [Steering(one) for one in SPACINGS]
         # Between them, these games make every kind of draw.
-        by_item = {one.item: target for target in self.missing for one in target.drawn}
+        by_item = {one.item: target for target in self._to_steer_to for one in target.drawn}
         routes = itertools.cycle(one.moves[: one.safe_moves] for one in by_item.values())
 
         def learn(number: int) -> None:
@@ -102,7 +118,7 @@ class OutcomeSearch:
         if (steering := next(filter(self._works, steerings), None)) is None:
             return None
         for _ in range(_MAX_LEARNING_BATCHES):
-            if all(steering.script(target.drawn) for target in self.missing):
+            if all(steering.script(target.drawn) for target in self._to_steer_to):
                 break
             learn(_BATCH)
         return steering
@@ -112,7 +128,7 @@ class OutcomeSearch:
         known = {
             one.drawn: one.moves
             for one in self.targets
-            if one.safe_moves == len(one.moves) and steering.script(one.drawn)
+            if one.drawn and one.safe_moves == len(one.moves) and steering.script(one.drawn)
         }
         trials = list(known.items())[:: len(known) // _TRIAL_GAMES + 1]
         games = [self._game(moves, steering.script(drawn) or ()) for drawn, moves in trials]
@@ -123,7 +139,9 @@ class OutcomeSearch:
         return 2 * hits > len(trials)
 
     def _steer(self, steering: Steering) -> None:
-        waiting = iter(sorted(self.missing, key=lambda one: (one.outcome.aspect, len(one.moves))))
+        waiting = iter(
+            sorted(self._to_steer_to, key=lambda one: (one.outcome.aspect, len(one.moves)))
+        )
         tried = set[tuple[Moves, tuple[int, ...]]]()
         while len(tried) < _MAX_STEERED_GAMES:
             batch: dict[Game, Moves] = {}
@@ -161,7 +179,7 @@ class OutcomeSearch:
 
         The likeliest are sought first, so that a draw which cannot give them is soon given up on.
         """
-        runs = Counter[Moves]()
+        runs = Counter[Route]()
 
         def is_overdue(target: Target) -> bool:
             return runs[target.route] * target.probability > _PATIENCE
@@ -176,7 +194,7 @@ class OutcomeSearch:
             route = max(
                 (one.route for one in required if one.route[:length] == target.route), key=len
             )
-            if not self._play([self._game(route) for _ in range(_BATCH)]):
+            if not self._play(self._games_on([route] * _BATCH)):
                 return
             for length in range(len(route) + 1):
                 runs[route[:length]] += _BATCH
@@ -184,10 +202,10 @@ class OutcomeSearch:
     def _try_seeds_for_prizes(self) -> None:
         """Plays some games for prizes whose odds are not known, so that their absence proves nothing."""
         for runs in range(0, _RUNS_FOR_PRIZES, _BATCH):
-            routes = itertools.cycle(one.moves for one in self.missing if one.is_prize)
+            routes = itertools.cycle(one.route for one in self.missing if one.is_prize)
             if self._hides_draws or (self._has_erred and runs >= _RUNS_AFTER_A_MISTAKE):
                 return
-            if not self._play([self._game(route) for route in itertools.islice(routes, _BATCH)]):
+            if not self._play(self._games_on([*itertools.islice(routes, _BATCH)])):
                 return
 
     @property
@@ -197,13 +215,31 @@ class OutcomeSearch:
     def _game(self, moves: Moves, script: tuple[int, ...] = ()) -> Game:
         return Game(moves, Chance(ordinary(self._seed, next(self._runs)).seed, script))
 
+    def _games_on(self, routes: Sequence[Route]) -> list[Game]:
+        """Returns a game with a new seed for each route. If it has a secret, that is learnt first."""
+        chances = [ordinary(self._seed, next(self._runs)) for _ in routes]
+        planned = list(zip(routes, chances, strict=True))
+        for deal in self._routes.deals:
+            own = [chance for route, chance in planned if self._routes.deal_on(route) is deal]
+            for chance, secret in zip(own, self._secrets_of(deal.opening, own), strict=True):
+                if secret is not None and deal.domain.allows(secret):
+                    self._secrets[chance] = secret
+        return [
+            Game(self._routes.moves(route, self._secrets.get(chance)), chance)
+            for route, chance in planned
+        ]
+
     def _play(self, games: Sequence[Game], check_memory: bool = False) -> list[Review]:
         """Returns the games' reviews; or none, once the program has hung or has had all its time."""
         if self._has_run_away or not games:
             return []
         played = self._program.play_all(games, check_memory)
         self._has_run_away = any(one.ending.is_runaway or not one.outputs for one in played)
-        reviews = [self._reviewer.review(one, None) for one in played if one.outputs]
+        reviews = [
+            self._reviewer.review(one, self._secrets.get(one.game.chance))
+            for one in played
+            if one.outputs
+        ]
         self.reviews += filter(self._take_in, reviews)
         return reviews
 

@@ -10,7 +10,8 @@ from grader.checks.model.outcomes.aspects import Outcome, case_outcomes, shown_o
 from grader.checks.model.records import Choice, Position, Step
 from grader.checks.model.rules import ModelRules
 from grader.checks.model.turn_recorder import TurnRecorder, UnknownSecret
-from grader.randomness.kinds import OneOf
+from grader.randomness.domains import LayoutDomain
+from grader.randomness.kinds import Code, Draw, OneOf, SomeOf
 
 _MAX_STEERED_IN_A_TURN = 8
 _MAX_RUNS_FOR_A_TURN = 300
@@ -81,8 +82,17 @@ class Simulation:
             value if value in odds.values and not earlier else self.by_odds(odds, earlier)
         )
 
+    def secret(self, draw: Draw) -> str:
+        """Draws a secret by its odds."""
+        if isinstance(draw, Code):
+            return "".join(self.random.choices(draw.alphabet, k=draw.length))
+        if isinstance(draw, SomeOf):
+            cells = self.random.sample(range(len(draw.values)), draw.count)
+            return LayoutDomain(draw).secret_of(sum(1 << cell for cell in cells))
+        return str(draw.pick(self.random))
+
     def turn(self, position: Position, move: str | None, pick: Picker) -> SimulatedTurn | None:
-        """Returns one way for a turn to go. None if it draws a secret, or no legal way was found."""
+        """Returns one way for a turn to go. None if it needs a secret, or no legal way was found."""
         self._last_run = self.runs + _MAX_RUNS_FOR_A_TURN
         return self._finish(position, move, (), pick, True)
 
