@@ -1,7 +1,7 @@
 """Real programs whose draws are judged: the play, the reading and the words."""
 
 import pytest
-from support import failure, grade, not_passed
+from support import ROOT, failure, grade, not_passed, variant
 from test_model_lists import spec_of
 
 QUIZ_MODEL = """N = OneOf(range(1, 10), "draw")
@@ -106,3 +106,11 @@ def test_a_value_that_is_drawn_but_not_shown_is_not_said_never_to_come(tmp_path)
     student = grade(spec_of(tmp_path, *spec), source, "a.c")
     (draw,) = (one for one in student.items if one.id == "draw")
     assert draw.is_undecided and "could be read" in draw.detail
+
+
+def test_seeding_in_each_turn_costs_nothing_and_gets_advice():
+    source = (ROOT / "submissions/pig/correct-seeds-each-roll/pig.c").read_text()
+    student = grade("pig", source, "pig.c")
+    assert not_passed(student) == {}
+    assert [note.id for note in student.notes] == ["seeds-each-turn"]
+    assert not grade("pig", variant("pig"), "pig.c").notes

@@ -95,7 +95,7 @@ class RightPlay:
         if dataclasses.is_dataclass(state):
             parts = tuple(getattr(state, field.name) for field in dataclasses.fields(state))
         for index, part in enumerate(parts):
-            yield from _traits_of_value((type(state), len(parts), index), part)
+            yield from _traits_of_value((type(state).__name__, len(parts), index), part)
 
 
 @functools.lru_cache(maxsize=256)

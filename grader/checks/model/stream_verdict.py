@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from grader.checks.model.draw_sample import DrawReader, DrawSample
 from grader.checks.model.model_run import ModelRun
@@ -26,6 +26,14 @@ _MOST_SCRIPTS = 64
 _MAX_SECONDS_APART = 255
 _MAX_UNSEEN_SHARE = 0.1
 _RUNS_COMPARED = 24
+_MOVES_BETWEEN_RUNS = 3
+"""Neighbouring seeds are runs that start three seconds apart, and a move takes one second."""
+_RUNS_FOR_THE_CLOCK = 8
+_RISK_OF_FALSE_ADVICE = 1e-6
+_RESEEDS = (
+    "Your program seeds its random numbers from the clock again in each turn. That costs nothing, "
+    "but two moves within one second get the same draw. Seed once, at the start."
+)
 _CONSTANT = Cause(
     NOT_SEEDED.id,
     "Nothing random decides the values. They are fixed; or a list is used without being shuffled; "
@@ -110,6 +118,8 @@ class _StreamJudge:
             shown = count(stream.shown, "draw")
             why = f"Only {shown} could be read, which does not show if every value can come."
             verdict.cannot_tell(item, why)
+        if not unfair and self._follows_the_clock(example):
+            verdict.note("seeds-each-turn", _RESEEDS)
 
     def _is_hidden(self) -> bool:
         """Says whether the program, by hanging or not printing, has kept values out of sight."""
@@ -143,6 +153,32 @@ class _StreamJudge:
         if not agrees or (runs := 1 + math.ceil(math.log(risk) / agrees)) > len(chances):
             return False
         return all(self._common_values(example, chances[:number]) for number in (4, runs))
+
+    def _follows_the_clock(self, example: Review) -> bool:
+        """Says whether runs draw the same in each second, though they started at other times."""
+        by_luck = 1.0
+        for first, second in self._draws_in_the_same_second(example.game.game.moves):
+            if first.value != second.value:
+                return False
+            by_luck *= first.odds.chances().get(first.value, 1)
+            if by_luck < _RISK_OF_FALSE_ADVICE:
+                return True
+        return False
+
+    def _draws_in_the_same_second(self, moves: Moves) -> Iterator[tuple[Choice, Choice]]:
+        """Yields the first draws of two turns of different runs, where their odds are the same."""
+        if len(moves) <= _MOVES_BETWEEN_RUNS:
+            return
+        for run in range(_RUNS_FOR_THE_CLOCK):
+            chances = [ordinary(self._seed, 0, later) for later in (run, run + 1)]
+            early, late = self._sample.play([moves, moves], chances)
+            for one, other in zip(early.turns[_MOVES_BETWEEN_RUNS:], late.turns, strict=False):
+                if not (one.step.choices and other.step.choices):
+                    continue
+                first, second = one.step.choices[0], other.step.choices[0]
+                is_own = first.odds.item == self.stream.item and first.odds == second.odds
+                if is_own and first.is_printed and second.is_printed:
+                    yield first, second
 
     def _common_values(self, example: Review, chances: Sequence[Chance]) -> list[Choice]:
         """Returns what is drawn with the example's moves, if that is the same with each chance."""
