@@ -95,7 +95,7 @@ def _read_type(code: re.Match[str]) -> str:
         return _WHOLE_SIZES.get(code[4], "")
     if code[5] in "feg":
         return {None: "float", "l": "double"}.get(code[4], "")
-    return {"c": "char", "s": "string"}.get(code[5], "")
+    return {"%c": "char", "%s": "string"}.get(f"%{code[5]}", "")
 
 
 def scanf_text(run: Evidence) -> Iterator[Found]:
