@@ -270,5 +270,6 @@ def test_missing_text_leads_to_the_test_that_skips_it(tmp_path):
 )
 def test_the_end_of_input_is_blamed_only_for_a_loop_that_waits_for_a_value(tmp_path, loop, words):
     source = SUMS["a.c"].replace("    while", f"{loop}\n    while")
-    places = failure(explained(write_spec(tmp_path, SUM_SPEC), source, "a.c"), "sum").places
+    spec = write_spec(tmp_path, SUM_SPEC, "limits: {cpu_seconds: 0.3}")
+    places = failure(explained(spec, source, "a.c"), "sum").places
     assert [words in one.text for one in places if one.line == 5] == [True]

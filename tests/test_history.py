@@ -16,7 +16,7 @@ def told(folder, language, source, *tests, kind="games"):
     if kind == "games":
         listed = [{"name": one["item"], **one} for one in listed]
     spec = {"format": 1, "name": "steps", "language": language, "rubric": rubric, kind: listed}
-    write(folder / "spec.yaml", json.dumps(spec))
+    write(folder / "spec.yaml", json.dumps(spec | {"limits": {"cpu_seconds": 0.5}}))
     name = f"{'Main' if language == 'java' else 'main'}.{SUFFIXES[language]}"
     write(folder / "work" / name, textwrap.dedent(source))
     done = cli("check", "spec.yaml", "work", "--no-hints", "--json", "out.json", cwd=folder)

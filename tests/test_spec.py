@@ -79,11 +79,9 @@ def test_the_notation_round_trips(turns):
 def test_the_engine_knows_no_game():
     sources = [path for path in (ROOT / "grader").rglob("*.*") if path.suffix != ".pyc"]
     assert len(sources) > 50
-    assert [
-        p
-        for p in sources
-        if re.search("(?i)blacks|winnerFound|mastermind|tictactoe", p.read_text())
-    ] == []
+    texts = {path: path.read_text().lower() for path in sources}
+    for word in "blacks", "winnerfound", "mastermind", "tictactoe":
+        assert [path for path, text in texts.items() if word in text] == []
 
 
 def test_null_leaves_a_key_out_and_a_tag_is_refused(tmp_path):
