@@ -17,7 +17,8 @@ from grader.run.program import Program
 from grader.run.transcript import Chance, Game
 
 if TYPE_CHECKING:
-    from grader.checks.model.outcomes.search import OutcomeSearch, SecretsOf
+    from grader.checks.model.outcomes.games import SecretsOf
+    from grader.checks.model.outcomes.search import OutcomeSearch
 
 _MAX_ROUNDS = 80
 _GAMES_UNDER_THE_SANITIZERS = 300
@@ -78,13 +79,13 @@ class Explorer:
     def _play_outcomes(self) -> None:
         """Plays the outcomes that luck has not brought, and then the cases that they lead to."""
         # Imported here, so that a game with no stream does not wait for it.
+        from grader.checks.model.outcomes.games import OutcomeGames
         from grader.checks.model.outcomes.search import OutcomeSearch
 
-        self.outcomes = OutcomeSearch(
-            self._program, self._loaded, self._reviewer, self._secrets_of, self._seed
-        )
-        self.outcomes.search(self.reviews)
-        found = self.outcomes.reviews
+        loaded, seed = self._loaded, self._seed
+        games = OutcomeGames(self._program, loaded, self._reviewer, self._secrets_of, seed)
+        self.outcomes = OutcomeSearch(games, loaded, seed)
+        found = self.outcomes.search(self.reviews)
         planned = [(at, one.game.game.moves) for at, one in enumerate(found, len(self._starts))]
         self._starts += map(self._start_of, found)
         self.reviews += found

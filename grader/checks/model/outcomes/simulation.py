@@ -1,13 +1,17 @@
-"""Has a model play alone, with draws at random, and keeps the probability of what came."""
+"""Runs a model's turns with draws at random, and keeps the probability of what came.
+
+Running the model is what takes time. So the picks of each turn are kept as a tree, in which a node
+is the next draw or choice, and a leaf is the whole turn. The model is run only to add a branch.
+"""
 
 import contextlib
 import math
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from grader.checks.model.outcomes.aspects import Outcome, case_outcomes, shown_outcomes, text_of
-from grader.checks.model.records import Choice, Position, Step
+from grader.checks.model.records import Choice, Moves, Position, Step
 from grader.checks.model.rules import ModelRules
 from grader.checks.model.turn_recorder import TurnRecorder, UnknownSecret
 from grader.randomness.domains import LayoutDomain
@@ -90,6 +94,18 @@ class Simulation:
             cells = self.random.sample(range(len(draw.values)), draw.count)
             return LayoutDomain(draw).secret_of(sum(1 << cell for cell in cells))
         return str(draw.pick(self.random))
+
+    def game(self, secret: str | None, moves: Moves) -> Iterator[SimulatedTurn]:
+        """Yields the turns of a game with true odds, for as long as a right program has no choice."""
+        position: Position | None = Position(secret)
+        for move in (None, *moves):
+            if position is None or not (move is None or self._rules.allows(position, move)):
+                return
+            turn = self.turn(position, move, self.by_odds)
+            if turn is None or not turn.is_forced:
+                return
+            yield turn
+            position = turn.step.next
 
     def turn(self, position: Position, move: str | None, pick: Picker) -> SimulatedTurn | None:
         """Returns one way for a turn to go. None if it needs a secret, or no legal way was found."""
