@@ -8,7 +8,7 @@ import itertools
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from grader.checks.model.loops import SteerableRules
+from grader.checks.model.loops import Loop, SteerableRules
 from grader.checks.model.message_matcher import LEARNT, Reply
 from grader.checks.model.records import DueMessage, Mismatch, Position
 from grader.checks.model.reply_checker import Interpretation
@@ -78,17 +78,7 @@ def turns_that_follow(
     name = miscount.name
     turn, loops = rules.run(position, move, interpretation, {})
     printed = sum(one.name == name for one in interpretation.reply.matches)
-    tries = [
-        (at, rounds)
-        for at, loop in enumerate(loops)
-        if name in loop.said or (miscount.surplus and not loop.rounds)
-        for rounds in (
-            range(loop.rounds + miscount.surplus, loop.rounds, -1)
-            if miscount.surplus
-            else reversed(range(min(loop.rounds, printed + 1)))
-        )
-    ]
-    for at, rounds in tries[:_MAX_TURNS_TRIED]:
+    for at, rounds in itertools.islice(_rounds_to_try(loops, miscount, printed), _MAX_TURNS_TRIED):
         try:
             other, forced = rules.run(position, move, interpretation, {at: rounds})
         except (SpecError, UnknownSecret):
@@ -102,8 +92,22 @@ def turns_that_follow(
             tests = [one.item for one in other.branches if one.name in unread]
             suspects = tuple(dict.fromkeys([*tests, item, *wrong_values]))
             other.mismatches.append(Mismatch(suspects, miscount.kind, name))
-            other.next = other.next and other.next._replace(is_astray=True)
+            if other.next:
+                other.next = other.next._replace(is_astray=True)
             yield other
+
+
+def _rounds_to_try(
+    loops: Sequence[Loop], miscount: Miscount, printed: int
+) -> Iterator[tuple[int, int]]:
+    """Yields the index of a loop that may say the message, and another number of rounds for it."""
+    for at, loop in enumerate(loops):
+        if miscount.surplus and (miscount.name in loop.said or not loop.rounds):
+            for rounds in range(loop.rounds + miscount.surplus, loop.rounds, -1):
+                yield at, rounds
+        elif miscount.name in loop.said:
+            for rounds in reversed(range(min(loop.rounds, printed + 1))):
+                yield at, rounds
 
 
 def _may_be_in_own_words(miscount: Miscount, reply: Reply) -> bool:

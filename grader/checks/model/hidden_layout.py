@@ -3,7 +3,8 @@
 import itertools
 from collections.abc import Sequence
 
-from grader.checks.model.cell_probes import ENDS, CellProbes
+from grader.checks.model.cell_clues import ENDS
+from grader.checks.model.cell_probes import CellProbes
 from grader.checks.model.explore import GameStart
 from grader.checks.model.layout_inference import LayoutInference
 from grader.checks.model.records import WORDING, Mismatch
@@ -22,6 +23,7 @@ _SAMPLE_RUNS = 16
 _STARTS, _DOUBTFUL_STARTS = 24, 4
 _RUNS_CHECKED = 256
 _RUNS_OVER_AT_ONCE = 4
+_RUNS_WATCHED_FOR_A_REDRAW = 3
 _SEARCH_BATCH, _SEARCH_RUNS = 512, 65_536
 _RUNS_FOR_A_SCRIPT = 8192
 _REDRAWN = Cause("secret-redrawn", "The layout is drawn inside the game's loop, not before it.")
@@ -57,7 +59,8 @@ class HiddenLayout:
         program draws nothing else.
         """
         known = [(chance, one) for chance, one in self.dealer.sample.items() if one.secret]
-        layouts = dict(([one for one in known if one[1].is_allowed] or known)[:_RUNS_CHECKED])
+        allowed = [(chance, one) for chance, one in known if one.is_allowed]
+        layouts = dict((allowed or known)[:_RUNS_CHECKED])
         runs = dict(zip(layouts, self._inference.runs(list(layouts)), strict=True))
         doubtful = (one for one in runs if not self._inference.fits(layouts[one], runs[one]))
         chosen = list(itertools.islice(doubtful, _DOUBTFUL_STARTS))
@@ -87,9 +90,11 @@ class HiddenLayout:
         """
         games = list(self._inference.stopped)
         secrets = self.dealer.secrets([game.game.chance for game in games])
-        reviews = [reviewer.review(*one) for one in zip(games, secrets, strict=True) if one[1]]
+        pairs = zip(games, secrets, strict=True)
+        reviews = [reviewer.review(game, secret) for game, secret in pairs if secret]
         if not reviews:
-            games += [] if has_starts else self._probe_games(self._sample_runs[0])
+            if not has_starts:
+                games += self._probe_games(self._sample_runs[0])
             reviews = [self._review_blindly(reviewer, game) for game in games]
         # Some layout that is no sample may win at once, so only a mark is surely wrong there.
         marks = {name for (name, _, _), *_ in self._probes.marks if name != ENDS}
@@ -149,10 +154,9 @@ class HiddenLayout:
             summary = f"The layout changes during a game: it covers {cells} only at first."
             verdict.fail(item, summary, self._program.play(self.redraw), cause=_REDRAWN)
         if self.unfair:
-            chance = min(
-                sample, key=lambda one: sample[one].is_allowed
-            )  # A stray, if there is one.
-            game = self._probes.game(max(sample[chance].mask.bit_length() - 1, 0), chance)
+            # A stray, if there is one.
+            chance = min(sample, key=lambda one: sample[one].is_allowed)
+            game = self._probes.game(_last_cell(sample[chance].mask), chance)
             summary, cause = self.unfair.summary, self.unfair.cause
             verdict.fail(item, summary, self._program.play(game), cause=cause)
 
@@ -161,9 +165,8 @@ class HiddenLayout:
         each = [reviewer.review(game, secret) for secret in self._probes.samples]
         turns = set.intersection(*(_wrong_turns(review) for review in each))
         # The middle one is of the usual kind, in which the cell is not covered.
-        review = sorted(each, key=lambda one: [turn.step.kind for turn in one.turns])[
-            len(each) // 2
-        ]
+        each.sort(key=lambda one: [turn.step.kind for turn in one.turns])
+        review = each[len(each) // 2]
         certain = [(at, one) for at, one in review.mismatches if at in turns and _is_shape(one)]
         return review._replace(mismatches=certain, variants={})
 
@@ -173,8 +176,9 @@ class HiddenLayout:
 
     def _find_redraw(self) -> Game | None:
         """Returns a game that shows it, if two first probes both lead to one other layout."""
-        allowed = [(chance, one) for chance, one in self.dealer.sample.items() if one.is_allowed]
-        for chance, layout in [one for one in allowed if not one[1].others][:3]:
+        sample = self.dealer.sample.items()
+        certain = [(chance, one) for chance, one in sample if one.is_allowed and not one.others]
+        for chance, layout in certain[:_RUNS_WATCHED_FOR_A_REDRAW]:
             moves = enumerate(self._probes.moves)
             safe = [probe for cell, probe in moves if not layout.mask >> cell & 1]
             later = self._inference.layout_after(safe[0], chance)
@@ -182,10 +186,13 @@ class HiddenLayout:
                 return None
             if later.is_allowed and later == self._inference.layout_after(safe[-1], chance):
                 self._tells_of_redraw = self._inference.fits(later, *self._inference.runs([chance]))
-                return self._probes.game(
-                    (later.mask & ~layout.mask).bit_length() - 1, chance, safe[0]
-                )
+                return self._probes.game(_last_cell(later.mask & ~layout.mask), chance, safe[0])
         return None
+
+
+def _last_cell(mask: int) -> int:
+    """Returns the last cell that a mask covers, or 0 if there is none."""
+    return max(mask.bit_length() - 1, 0)
 
 
 def _is_shape(mismatch: Mismatch) -> bool:

@@ -18,7 +18,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.checks.model.cell_probes import ENDS, SAID, CellProbes, Clue, Clues
+from grader.checks.model.cell_clues import ENDS, SAID, Clue, Clues
+from grader.checks.model.cell_probes import CellProbes
 from grader.checks.model.message import squeezed
 from grader.checks.model.message_matcher import MessageMatcher
 from grader.checks.model.records import Moves
@@ -87,7 +88,8 @@ class LayoutInference:
         """Returns the replies to the probes, for each chance."""
         if new := [chance for chance in dict.fromkeys(chances) if chance not in self._runs]:
             by_cell = [self._play(cell, new) for cell in range(len(self._probes.moves))]
-            self._runs.update(zip(new, zip(*by_cell, strict=True), strict=True))
+            by_run = zip(*by_cell, strict=True)
+            self._runs.update(zip(new, by_run, strict=True))
         return [self._runs[chance] for chance in chances]
 
     def answered(self, chance: Chance) -> list[int]:
@@ -186,7 +188,9 @@ class LayoutInference:
         if not isinstance(probes.deal.draw, SomeOf):
             return []
         surplus = mask.bit_count() - probes.deal.draw.count
-        bits = [1 << cell for cell in range(len(probes.moves)) if mask >> cell & 1 == (surplus > 0)]
+        every = (1 << len(probes.moves)) - 1
+        changeable = mask if surplus > 0 else every & ~mask
+        bits = [1 << cell for cell in range(len(probes.moves)) if changeable >> cell & 1]
         if math.comb(len(bits), abs(surplus)) > _MAX_REPAIRS:
             return []
         return [
@@ -225,7 +229,8 @@ class LayoutInference:
         replies = []
         for game in self._program.play_all(planned, False):
             if game.ending.is_abnormal:
-                self._runaways[cell] += game.ending.is_runaway
+                if game.ending.is_runaway:
+                    self._runaways[cell] += 1
                 if len(self.stopped) < _MAX_STOPPED_KEPT and not first:
                     self.stopped.append(game)
             if len(game.outputs) > len(game.game.moves) and game.ending is not Ending.CUT_SHORT:
@@ -249,10 +254,10 @@ class LayoutInference:
         if ending.is_abnormal:  # What is absent may have been about to come.
             clues.update([_STOPS, *((name, "", SAID) for name in said)])
             return _Reply(frozenset(clues), testimony)
-        is_expected = said.intersection(self._probes.spoken) <= self._probes.messages
+        is_expected = said.intersection(self._probes.due_clues.spoken) <= self._probes.messages
         if ending is Ending.EXITED:
             said.add(ENDS)
-        clues.update(self._probes.presence(said))
+        clues.update(self._probes.due_clues.presence(said))
         return _Reply(frozenset(clues), testimony, is_expected and bool(output.strip()))
 
 
