@@ -94,3 +94,8 @@ def test_only_its_own_place_names_a_language_or_an_lms():
             assert not (strings | named) & languages, path
         if "lms" not in path.parts:
             assert not strings & systems, path
+
+
+def test_only_one_module_needs_the_toml_reader_that_python_3_10_lacks():
+    readers = [path.name for path in sources("grader") if "import tomllib" in path.read_text()]
+    assert readers == ["toml_files.py"]

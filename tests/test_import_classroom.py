@@ -263,3 +263,8 @@ def test_a_command_that_raises_is_told_by_its_exception(tmp_path):
     said = " ".join(cli("check", "spec", "class/wrong", cwd=tmp_path).stdout.split())
     assert "fails: ZeroDivisionError: division by zero" in said
     assert "twice.py:2: return n / 0" in said
+
+
+def test_a_command_that_is_only_a_comment_is_left_for_a_person():
+    draft = read(with_tests(PYTHON, step("pytest"), step("# To be written.")))
+    assert [one.check for one in draft.rubric] == ["play", "manual"]

@@ -1,5 +1,7 @@
 """Several programs in one hand-in."""
 
+import zipfile
+
 import msgspec
 import pytest
 from support import cli, students_in, write, write_spec
@@ -180,3 +182,17 @@ def test_programs_of_one_name_are_told_apart_by_their_folders(tmp_path):
 def test_a_mistake_in_naming_programs_is_refused(tmp_path, old, new, words):
     with pytest.raises(SpecError, match=words):
         load_spec(write_spec(tmp_path, C_SPEC.replace(old, new)))
+
+
+def test_a_file_that_cannot_be_read_holds_only_its_own_student(tmp_path):
+    spec = write_spec(tmp_path, SPEC)
+    hand_in(spec.parent / "solution", RIGHT)
+    hand_in(tmp_path / "class" / "ada", RIGHT)
+    damaged = tmp_path / "class" / "bo.zip"
+    with zipfile.ZipFile(damaged, "w") as archive:
+        for name, text in RIGHT.items():
+            archive.writestr(name, text)
+    damaged.write_bytes(damaged.read_bytes().replace(b"Twice", b"Twine"))
+    ada, bo = read_class(tmp_path / "class", load_spec(spec).spec, Overrides()).submissions
+    assert len(ada.programs) == 3
+    assert bo.parts["ex1.py"].is_ambiguous and "damaged" in bo.parts["ex1.py"].problem

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from grader.errors import InputError
 from grader.intake.selection.choose import choose
 from grader.intake.selection.companions import outline_of
 from grader.intake.tree import Entry, without_environments
@@ -33,7 +34,8 @@ def take_submission(
     """
     if not spec.programs:
         return choose(student, entries, spec, program, course)
-    entries, parts = without_environments(entries), {}
+    entries = [_checked(one, spec) for one in without_environments(entries)]
+    parts = {}
     found = {name: _files_for(name, entries, spec, program) for name in spec.programs}
     named = {one[0].path: _due_name(one[0], name) for name, one in found.items() if len(one) == 1}
     helpers = _renamed_helpers([one for one in entries if one.path not in named], entries, spec)
@@ -83,6 +85,16 @@ def joined(student: str, parts: Mapping[str, Submission]) -> Submission:
         is_ambiguous=not mains and any(one.is_ambiguous for one in parts.values()),
         review_flag=" ".join(dict.fromkeys(filter(None, (p.review_flag for p in parts.values())))),
     )
+
+
+def _checked(entry: Entry, spec: Spec) -> Entry:
+    """Returns a source with its problem if it cannot be read, as in a zip with a password."""
+    try:
+        if _is_source(entry, spec):
+            entry.read()
+    except InputError as error:
+        return entry._replace(problem=str(error), needs_a_person=True)
+    return entry
 
 
 def _files_for(name: str, entries: Sequence[Entry], spec: Spec, chosen: str | None) -> list[Entry]:

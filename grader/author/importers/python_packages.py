@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from importlib import metadata
 
@@ -13,13 +12,9 @@ from packaging.utils import canonicalize_name
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
 from grader.author.importers.python_imports import imported_packages
+from grader.author.importers.toml_files import read_toml, table_at
 from grader.languages.pip_packages import pip_requirements
 from grader.text import listing
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib  # pytest brings it.
 
 _FOR_EDITING = re.compile(
     r"black|flake8.*|pylint|pycodestyle|mypy|ruff|isort|autopep8|pre-commit|tox|pip|wheel"
@@ -105,23 +100,12 @@ def _check(course: Course, path: str, line: str, number: int | None) -> None:
 
 
 def _dependencies(course: Course, path: str) -> Iterator[str]:
-    text = course.text(path)
-    try:
-        settings = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"at line (\d+)", str(error))
-        cause = f"this is not TOML: {str(error).partition(' (at ')[0]}"
-        raise course.error(path, cause, int(line[1]) if line else text.count("\n") or 1) from None
-    project = _table(settings, "project")
-    groups = _table(project, "optional-dependencies") | _table(settings, "dependency-groups")
+    text, settings = course.text(path), read_toml(course, path)
+    project = table_at(settings, "project")
+    groups = table_at(project, "optional-dependencies") | table_at(settings, "dependency-groups")
     lists = [project.get("dependencies"), *(groups.get(one) for one in ("test", "tests", "dev"))]
-    lists.append([*_table(_table(_table(settings, "tool"), "poetry"), "dependencies")])
+    lists.append([*table_at(settings, "tool", "poetry", "dependencies")])
     for one in (one for each in lists if isinstance(each, list) for one in each):
         if isinstance(one, str) and one != "python" and _is_from_the_index(one):
             _check(course, path, one, text.partition(one)[0].count("\n") + 1)
             yield one
-
-
-def _table(settings: dict[str, object], key: str) -> dict[str, object]:
-    value = settings.get(key)
-    return value if isinstance(value, dict) else {}

@@ -4,8 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-
-import tomllib
+from pathlib import Path
 
 from grader.author.importers.builds.java_project import (
     Dependency,
@@ -17,9 +16,10 @@ from grader.author.importers.builds.java_project import (
     release_flags,
     tag_filter,
 )
-from grader.author.importers.course import text_of
+from grader.author.importers.course import Course, text_of
 from grader.author.importers.draft import NotCarriedOver
 from grader.author.importers.shell import Words, option_values
+from grader.author.importers.toml_files import read_toml, table_at
 from grader.errors import InputError
 from grader.languages.java.suites.written_tests import JunitTest
 
@@ -168,17 +168,16 @@ def _dependencies(text: str, files: Mapping[str, bytes]) -> Iterator[Dependency]
 
 
 def _from_catalog(alias: str, files: Mapping[str, bytes]) -> str:
-    try:
-        catalog = tomllib.loads(text_of(files.get(_CATALOG, b"")))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{_CATALOG}: this is not TOML: {error}") from None
-    libraries = {re.sub("[-_]", ".", key): one for key, one in catalog.get("libraries", {}).items()}
+    catalog = read_toml(Course(Path(), files), _CATALOG) if _CATALOG in files else {}
+    libraries = {
+        re.sub("[-_]", ".", key): one for key, one in table_at(catalog, "libraries").items()
+    }
     entry = libraries.get(alias, "")
     if not isinstance(entry, dict):
         return str(entry)
     version = entry.get("version", "")
     if isinstance(version, dict):
-        version = catalog.get("versions", {}).get(version.get("ref"), "")
+        version = table_at(catalog, "versions").get(str(version.get("ref")), "")
     module = entry.get("module") or f"{entry.get('group')}:{entry.get('name')}"
     return f"{module}:{version}"
 

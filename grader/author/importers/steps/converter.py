@@ -228,7 +228,7 @@ class _Converter:
             self._plays_games = False
 
     def _add_test(self, step: Step) -> None:
-        if not step.run:
+        if not shell.parts_of(step.run):
             raise NotCarriedOver("it has no command, or only one that installs something")
         setup = "" if _only_prints(step.setup) else step.setup
         is_plain = self.games.compile(setup)
