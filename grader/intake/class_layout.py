@@ -106,16 +106,14 @@ def _students_depth(
 
 def _project_names(spec: Spec, course: Mapping[str, bytes]) -> set[str]:
     """Returns the names that are expected at the top of a project, in lower case."""
-    submitted = spec.workspace.submitted if spec.workspace else ()
-    paths = (*_PROJECT_NAMES, *course, *submitted, *spec.programs, spec.file or "")
+    paths = (*_PROJECT_NAMES, *course, *spec.submitted, *spec.programs, spec.file or "")
     return {path.partition("/")[0].lower() for path in paths}
 
 
 def _has_sources_folder(tops: Tops, spec: Spec) -> bool:
     """Says whether a level has `src/`, or a file in the very folder that `submitted` gives."""
-    submitted = spec.workspace.submitted if spec.workspace else ()
     paths = (entry.path for entries in tops.values() for entry in entries if len(entry.parts) > 1)
-    return any(path.startswith("src/") or path in submitted for path in paths)
+    return any(path.startswith("src/") or path in spec.submitted for path in paths)
 
 
 def _sources_use_each_other(tops: Tops, spec: Spec) -> bool:

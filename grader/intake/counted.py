@@ -108,11 +108,9 @@ def _submission(
         or program is not None
         or (spec.file and _holds_the_program(submission, spec))
     )
-    if spec.workspace and spec.workspace.submitted:
+    if spec.submitted:
         paths = [one.name for one in submission.project]
-        is_certain = is_certain or all(
-            fnmatch.filter(paths, one) for one in spec.workspace.submitted
-        )
+        is_certain = is_certain or all(fnmatch.filter(paths, one) for one in spec.submitted)
     if closed and submission.programs and not is_certain:
         problem = f"The program may be {submission.path}, or be in {closed[0].path} ({closed[0].problem})."
         submission = replace(submission, problem=problem, is_ambiguous=True)

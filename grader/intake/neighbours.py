@@ -37,10 +37,9 @@ def project_around(path: Path, spec: Spec, leave_out: Path | None) -> list[Entry
     Otherwise, it returns what `entries_around` does.
     """
     path = path.parent.resolve() / path.name
-    submitted = spec.workspace.submitted if spec.workspace else ()
     for top in path.parents:
         inside = path.relative_to(top)
-        folders = [one for one in submitted if one.startswith(f"{inside.parts[0]}/")]
+        folders = [one for one in spec.submitted if one.startswith(f"{inside.parts[0]}/")]
         if is_submitted(inside.as_posix(), folders):
             own = file_entry(path, tuple(map(decode_name, inside.parts)))
             return [own, *(one for one in read_folder(top, leave_out) if one.parts != own.parts)]
@@ -49,5 +48,5 @@ def project_around(path: Path, spec: Spec, leave_out: Path | None) -> list[Entry
 
 def _text(entry: Entry, spec: Spec) -> str:
     with contextlib.suppress(InputError):
-        return decode(to_utf8(entry.read())) if entry.size <= spec.limits.source_kb << 10 else ""
+        return decode(to_utf8(entry.read())) if entry.fits_as_source(spec) else ""
     return ""

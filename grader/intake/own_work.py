@@ -1,6 +1,5 @@
 """Turns what a student points at into their submission."""
 
-import functools
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from grader.errors import InputError, SpecError
 from grader.intake.neighbours import entries_around, project_around
 from grader.intake.programs import take_submission
 from grader.intake.selection.project import is_source
-from grader.intake.tree import Entry, file_entry, read_folder
+from grader.intake.tree import entry_in_memory, file_entry, read_folder
 from grader.languages import suffixes_of
 from grader.spec.assignment import Assignment
 from grader.spec.model import Spec
@@ -58,7 +57,7 @@ def reference_project(assignment: Assignment) -> Submission | None:
             Path(name).name if name == spec.reference else name.removeprefix(f"{spec.reference}/")
         )
         data = assignment.files[name]
-        entries.append(Entry(tuple(path.split("/")), len(data), functools.partial(bytes, data)))
+        entries.append(entry_in_memory(path, data))
     submission = take_submission("reference", entries, spec, course=assignment.course)
     if submission.problem:
         raise SpecError(

@@ -14,6 +14,7 @@ from grader.languages import language_of, languages_of
 from grader.languages.notebooks.cells import is_notebook
 from grader.spec.model import Spec
 from grader.spec.programs import PROJECT, parts_of, spec_of
+from grader.spec.project_paths import ends_in
 from grader.submission import Ignored, SourceFile, Submission
 from grader.text import listing
 
@@ -118,35 +119,29 @@ def _candidates(name: str, entries: Sequence[Entry], spec: Spec, chosen: str | N
         entry
         for entry in entries
         if entry.problem != "an earlier upload"
-        if _ends_in(entry.path, name) or not any(_ends_in(entry.path.lower(), o) for o in others)
+        if ends_in(entry.path, name) or not any(ends_in(entry.path.lower(), o) for o in others)
     ]
     base = PurePosixPath(name).name.lower()
-    is_only_one = not any(_ends_in(one, base) for one in others)
+    is_only_one = not any(ends_in(one, base) for one in others)
     endings = [name.lower(), base] if is_only_one else [name.lower()]
     tiers = [
         [
             one
             for one in free
-            if one.path == chosen and _ends_in(_COPY.sub("", chosen or "").lower(), base)
+            if one.path == chosen and ends_in(_COPY.sub("", chosen or "").lower(), base)
         ],
         [one for one in free if one.path == name],
-        [one for one in free if _ends_in(one.path, name)],
-        *([one for one in free if _ends_in(one.path.lower(), end)] for end in endings),
+        [one for one in free if ends_in(one.path, name)],
+        *([one for one in free if ends_in(one.path.lower(), end)] for end in endings),
         *(
-            [one for one in free if _ends_in(_COPY.sub("", one.path).lower(), end)]
+            [one for one in free if ends_in(_COPY.sub("", one.path).lower(), end)]
             for end in endings
         ),
     ]
     nearest = next(filter(None, tiers), [])
-    if len(nearest) > 1 and not any(
-        one.problem or one.size > spec.limits.source_kb << 10 for one in nearest
-    ):
+    if len(nearest) > 1 and all(one.fits_as_source(spec) and not one.problem for one in nearest):
         return list({one.read(): one for one in reversed(nearest)}.values())
     return nearest
-
-
-def _ends_in(path: str, ending: str) -> bool:
-    return f"/{path}".endswith(f"/{ending}")
 
 
 def _renamed_helpers(
@@ -191,8 +186,8 @@ def _without_other_programs(
 
 
 def _is_source(entry: Entry, spec: Spec) -> bool:
-    is_small = entry.size <= spec.limits.source_kb << 10
-    return is_small and not entry.problem and bool(language_of(entry.path, languages_of(spec)))
+    is_usable = entry.fits_as_source(spec) and not entry.problem
+    return is_usable and bool(language_of(entry.path, languages_of(spec)))
 
 
 def _starts(entry: Entry, spec: Spec) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.errors import InputError
+from grader.spec.model import Spec
 from grader.text import decode_name
 
 MAX_FILES = 500_000
@@ -39,6 +40,14 @@ class Entry(NamedTuple):
     @property
     def path(self) -> str:
         return "/".join(self.parts)
+
+    def fits_as_source(self, spec: Spec) -> bool:
+        """Says whether it is within the spec's limit on the size of source."""
+        return self.size <= spec.limits.source_kb << 10
+
+
+def entry_in_memory(path: str, data: bytes) -> Entry:
+    return Entry(tuple(path.split("/")), len(data), functools.partial(bytes, data))
 
 
 def is_clutter(name: str) -> bool:

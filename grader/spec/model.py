@@ -319,6 +319,25 @@ class Spec(YamlMapping, frozen=True, kw_only=True):
         return () if self.file else tuple(dict.fromkeys(filter(None, named)))
 
     @property
+    def submitted(self) -> tuple[str, ...]:
+        """Returns the paths and patterns that students write in a workspace, if there is one."""
+        return self.workspace.submitted if self.workspace else ()
+
+    @property
+    def editable(self) -> tuple[str, ...]:
+        """Returns the workspace's files that students may change."""
+        return self.workspace.editable if self.workspace else ()
+
+    @property
+    def setup(self) -> tuple[str, ...]:
+        """Returns the commands that build the workspace."""
+        return self.workspace.setup if self.workspace else ()
+
+    def project_path(self, name: str) -> str:
+        """Returns the path that a file beside the spec has in a project."""
+        return name.removeprefix(f"{self.workspace.folder}/") if self.workspace else name
+
+    @property
     def has_wording(self) -> bool:
         """Says whether any test has exact text, from which a program's words could differ."""
         return bool(self.code or self.generate or any(not one.expect for one in self.games))

@@ -1,7 +1,7 @@
 """What the path of a file in a project says of it, whether the course or a student wrote it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
@@ -85,3 +85,15 @@ def make_targets(files: Mapping[str, bytes]) -> set[str]:
         for targets in re.findall(_RULE, data)
         for target in targets.split()
     }
+
+
+def ends_in(path: str, ending: str) -> bool:
+    """Says whether a path ends in these whole names: `src/a.c` ends in `a.c`, and `data.c` does not."""
+    return f"/{path}".endswith(f"/{ending}")
+
+
+def counterpart(path: str, others: Collection[str]) -> str | None:
+    """Returns the longest of the others in which a path ends, or else of those with its name."""
+    endings = [one for one in others if ends_in(path, one)]
+    named = [one for one in others if PurePosixPath(one).name == PurePosixPath(path).name]
+    return max(endings or named, key=len, default=None)

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from grader.author.importers import python_imports
 from grader.author.importers.course import Course
 from grader.author.importers.stubs import has_stub
-from grader.checks.suites.commands.lines import is_build_file
+from grader.checks.suites.commands.lines import is_build_script
 from grader.languages import LANGUAGES, language_of
 from grader.spec.project_paths import is_named_as_test, make_targets, steers_a_tool
 
@@ -130,7 +130,7 @@ def _absent_in_builds(course: Course, suffix: str) -> Iterator[str]:
     names = {PurePosixPath(path).name for path in (*course.files, *make_targets(course.files))}
     stems = {PurePosixPath(path).stem for path in course.files if language_of(path)}
     for path in course.files:
-        if is_build_file(path):
+        if is_build_script(path):
             text = re.sub(r"#.*", "", course.text(path))
             named = re.findall(r"(?<![\w./%*)}$-])\w[\w./-]*\.(?:c|cc|cpp|cxx)\b", text)
             objects = re.findall(r"(?<![\w./%*)}$-])(\w[\w-]*)\.o\b", text)

@@ -22,9 +22,9 @@ _FOR_EDITING = re.compile(
 )
 
 
-def requirements_in(course: Course, path: str, seen: Sequence[str] = ()) -> list[str]:
+def requirements_in(course: Course, path: str) -> list[str]:
     """Returns the packages in a `requirements.txt`, and in those that it includes."""
-    return [line for _, line in _lines(course, path, seen) if _is_from_the_index(line)]
+    return [line for _, line in _lines(course, path, ()) if _is_from_the_index(line)]
 
 
 def add_packages(draft: Draft, course: Course) -> None:

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from grader.author.importers.course import Course
 from grader.author.importers.hand_in import is_source, programs_in
 from grader.author.importers.python_imports import imports_in
-from grader.checks.suites.commands.lines import is_build_file
+from grader.checks.suites.commands.lines import is_build_script
 from grader.spec.project_paths import is_named_as_test, is_pattern, is_submitted
 
 _SOLUTION = r"(?:solutions?|solns?|sol|solved)"
@@ -100,7 +100,7 @@ def absent_classes(course: Course) -> list[str]:
 
 def written_answers(course: Course) -> list[str]:
     """Returns the files that are called solutions, but are neither sources nor the tests' data."""
-    code = (course.text(path) for path in course.files if is_source(path) or is_build_file(path))
+    code = (course.text(path) for path in course.files if is_source(path) or is_build_script(path))
     words = set(re.findall(r"[a-z]+", " ".join(code).lower()))
     found = []
     for path in course.files:
@@ -149,7 +149,7 @@ def _is_named(folder: str, course: Course, commands: str) -> bool:
     code = (
         re.sub(r"(?m)(?://|#(?!\s*include)|^\s*/?\*).*", "", course.text(path))
         for path in outside
-        if is_source(path) or is_build_file(path) or path.endswith((".sh", ".mk", ".cmake"))
+        if is_source(path) or is_build_script(path) or path.endswith((".sh", ".mk", ".cmake"))
     )
     return not folder or bool(word.search(commands)) or any(map(word.search, code))
 

@@ -7,6 +7,7 @@ from grader.errors import InputError, SpecError
 from grader.languages.notebooks.cells import is_notebook, read_cells, write_cells
 from grader.languages.notebooks.script import script_of
 from grader.spec.assignment import Assignment
+from grader.spec.project_paths import ends_in
 
 
 def cleared(assignment: Assignment, path: str, data: bytes, keeps_outputs: bool) -> bytes:
@@ -29,7 +30,7 @@ def blank_starter(assignment: Assignment, path: str) -> bytes:
     if not is_notebook(path):
         return b""
     copies = released_copies(assignment)
-    alike = [name for name in copies if f"/{name}".endswith(f"/{path}")]
+    alike = [name for name in copies if ends_in(name, path)]
     named = [name for name in copies if PurePosixPath(name).name == PurePosixPath(path).name]
     return next((copies[name] for name in alike or named), write_cells([]))
 

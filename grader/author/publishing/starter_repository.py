@@ -77,7 +77,7 @@ def _how_to_check(public: Assignment, starters: Mapping[str, bytes]) -> bytes:
     own = [f"`{path}`" for path in starters if language_of(path, languages) or is_notebook(path)]
     where = listing([one.title for one in languages], "or")
     if not own and public.spec.workspace:
-        own = [f"`{path}`" for path in public.spec.workspace.submitted]
+        own = [f"`{path}`" for path in public.spec.submitted]
     if own:
         where = listing(own if len(own) <= 5 else [*own[:4], "the other source files"])
     return _lines(

@@ -1,6 +1,5 @@
 """The files that a student starts from. Any that may be a solution is left empty."""
 
-import functools
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, TypeVar
@@ -19,7 +18,7 @@ from grader.batch.settings import Settings
 from grader.errors import SpecError
 from grader.files import read_bytes
 from grader.intake.programs import take_submission
-from grader.intake.tree import Entry
+from grader.intake.tree import entry_in_memory
 from grader.judge.check import with_keys
 from grader.languages import language_of, languages_of
 from grader.languages.notebooks.cells import is_notebook
@@ -66,12 +65,12 @@ def starters_of(assignment: Assignment) -> Starters:
 def refuse_stray_solution(assignment: Assignment, copy: Mapping[str, bytes]) -> None:
     """Raises `SpecError` if a students' copy holds a source of the reference, under any name."""
     spec = assignment.spec
-    if not (spec.workspace and spec.workspace.submitted):
+    if not (spec.submitted):
         return
     secret = {
         _words(path, data): path
         for path, data in _solution(assignment).items()
-        if is_submitted(path, spec.workspace.submitted, is_the_courses_too=True)
+        if is_submitted(path, spec.submitted, is_the_courses_too=True)
         if _may_answer(path, data)
     }
     released = released_copies(assignment)
@@ -95,7 +94,7 @@ def _refuse_unsorted_sources(assignment: Assignment) -> None:
         and _words(path, data)
         and not is_named_as_test(path)
     ]
-    if sources and spec.workspace and not spec.workspace.submitted and not spec.file:
+    if sources and spec.workspace and not spec.submitted and not spec.file:
         raise SpecError(
             f"{assignment.path}: the course's {sources[0]} may be a starter, a solution or given "
             'code. List the files that students write under "submitted" in "workspace".'
@@ -113,8 +112,10 @@ def _named_starters(assignment: Assignment) -> Starters:
     if path.is_dir():
         files = _read_folder(assignment, path)
     else:
-        submitted = assignment.spec.workspace.submitted if assignment.spec.workspace else ()
-        place = next((one for one in submitted if PurePosixPath(one).name == path.name), path.name)
+        place = next(
+            (one for one in assignment.spec.submitted if PurePosixPath(one).name == path.name),
+            path.name,
+        )
         files = {place: read_bytes(path, MAX_DATA_BYTES)}
     # A folder of starters may be a whole project, with tests that are hidden in part.
     tests = {
@@ -150,7 +151,7 @@ def _workspace_starters(assignment: Assignment) -> dict[str, bytes]:
     return {
         path: cleared(assignment, path, data, keeps_outputs=False)
         for path, data in files.items()
-        if is_submitted(path, spec.workspace.submitted, is_the_courses_too=True)
+        if is_submitted(path, spec.submitted, is_the_courses_too=True)
         if path not in course and f"{spec.workspace.folder}/{path}" not in hidden
     }
 
@@ -238,10 +239,7 @@ def _earnings(
 
 def _graded(assignment: Assignment, files: Mapping[str, bytes]) -> tuple[ItemResult, ...] | None:
     """Returns the items that these files get as a hand-in, or None if a person would be asked."""
-    entries = [
-        Entry(tuple(path.split("/")), len(data), functools.partial(bytes, data))
-        for path, data in files.items()
-    ]
+    entries = [entry_in_memory(path, data) for path, data in files.items()]
     submission = take_submission("starter", entries, assignment.spec, course=assignment.course)
     if submission.problem:
         return None
@@ -293,13 +291,12 @@ def _words(path: str, data: bytes) -> tuple[bytes, ...]:
 def _lacking_paths(assignment: Assignment, starters: Mapping[str, bytes]) -> list[str]:
     """Returns the paths that a student must write, and for which there is no starter."""
     spec, languages = assignment.spec, languages_of(assignment.spec)
-    submitted = spec.workspace.submitted if spec.workspace else ()
-    paths = [one for one in submitted if not is_pattern(one)]
+    paths = [one for one in spec.submitted if not is_pattern(one)]
     names = {PurePosixPath(one).name for one in (*paths, *starters)}
     paths += [one for one in spec.programs if PurePosixPath(one).name not in names]
     solution = [path for path in _solution(assignment) if language_of(path, languages)]
     if not starters:
-        paths += [path for path in solution if is_submitted(path, submitted)]
+        paths += [path for path in solution if is_submitted(path, spec.submitted)]
     if paths or starters:
         return paths
     if spec.file:

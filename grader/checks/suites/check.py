@@ -60,7 +60,7 @@ class Suites(Check):
                 yield place, 'only "runner: command" takes "input" and "expect"'
             yield from runner_for(suite).problems(suite, self.assignment, place)
         is_setup_run = any(runner_for(suite).runs_setup for suite in spec.suites)
-        if spec.workspace and spec.workspace.setup and not is_setup_run:
+        if spec.setup and not is_setup_run:
             yield ("workspace", "setup"), f'"runner: {spec.suites[0].runner}" runs no "setup"'
         for language in languages_of(spec):
             own = {
@@ -180,9 +180,8 @@ def _note_hidden_parts(spec: Spec, checks: Sequence[str], verdict: EngineVerdict
 
 
 def _note_missing_files(spec: Spec, submission: Submission, verdict: EngineVerdict) -> None:
-    asked = spec.workspace.submitted if spec.workspace else ()
     paths = {one.name for one in submission.project}
-    if missing := [path for path in asked if not is_pattern(path) and path not in paths]:
+    if missing := [path for path in spec.submitted if not is_pattern(path) and path not in paths]:
         verdict.note("missing-files", f"This was not among your files: {listing(missing)}.")
 
 

@@ -20,9 +20,8 @@ def was_built_by_the_course(spec: Spec, outcomes: Sequence[Outcome]) -> bool:
 
     pytest builds nothing, and a command need not.
     """
-    has_setup = bool(spec.workspace and spec.workspace.setup)
     builds = (
-        has_setup or one.run.suite.setup or one.run.suite.runner != "command"
+        spec.setup or one.run.suite.setup or one.run.suite.runner != "command"
         for one in outcomes
         if one.run.suite.runner != "pytest" and not one.result.undecided
     )

@@ -54,8 +54,7 @@ def course_files(suite: Suite, assignment: Assignment, files: Mapping[str, bytes
 
 def without_edited(course: CourseFiles, submission: Submission, spec: Spec) -> CourseFiles:
     """Returns the course's side without the `editable` files of which a hand-in has its own."""
-    editable = spec.workspace.editable if spec.workspace else ()
-    edited = {one.name for one in submission.project if one.name in editable}
+    edited = {one.name for one in submission.project if one.name in spec.editable}
     return replace(course, files={p: data for p, data in course.files.items() if p not in edited})
 
 

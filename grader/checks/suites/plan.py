@@ -1,14 +1,13 @@
 """Which tests count for each suite. It is settled once for a class, from the course's side."""
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.checks.suites.hiding.reach import without_hidden_files
 from grader.checks.suites.layout import CourseFiles, course_files
-from grader.checks.suites.runner import ListedTest
+from grader.checks.suites.runner import ListedTest, selected_by
 from grader.checks.suites.runners.table import runner_for
 from grader.errors import GraderError, SpecError, without_quotes
 from grader.judge.check import ClassContext
@@ -74,12 +73,6 @@ def marked_in(plans: Sequence[SuitePlan]) -> list[ListedTest]:
     return list({test.id: test for plan in plans for test in plan.marked}.values())
 
 
-def is_selected(test: ListedTest, pattern: str) -> bool:
-    names = (test.id, test.name, *test.aliases)
-    is_tag = pattern.startswith("[") and pattern.endswith("]")
-    return any(name == pattern or (not is_tag and fnmatchcase(name, pattern)) for name in names)
-
-
 def disabled_warning(plan: SuitePlan) -> str:
     """Returns what the author should know of a suite's disabled tests; empty if it has none."""
     if not plan.disabled:
@@ -93,20 +86,15 @@ def disabled_warning(plan: SuitePlan) -> str:
     )
 
 
-def _selected(suite: Suite, listed: Sequence[ListedTest]) -> list[ListedTest]:
-    patterns = suite.select or ("*",)
-    return [test for test in listed if any(is_selected(test, one) for one in patterns)]
-
-
 def _check_can_run(suite: Suite, listed: Sequence[ListedTest]) -> None:
     """Raises `GraderError` if a suite selects a test that cannot run with any program."""
-    if error := next((test.error for test in _selected(suite, listed) if test.error), None):
+    if error := next((test.error for test in selected_by(suite, listed) if test.error), None):
         raise GraderError(error)
 
 
 def _plan(suite: Suite, listed: Sequence[ListedTest]) -> SuitePlan:
     """Picks a suite's tests. Raises `GraderError` if that leaves none."""
-    selected = _selected(suite, listed)
+    selected = selected_by(suite, listed)
     disabled = [
         test
         for test in selected

@@ -7,8 +7,9 @@ comes back with no result earns nothing.
 
 import abc
 import contextlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from grader.checks.suites.layout import CourseFiles, Project
@@ -36,6 +37,16 @@ class ListedTest(NamedTuple):
     """It counts only where `select` names it, as a test with Catch2's tag `[.]` does."""
     error: str = ""
     """Why it cannot run with any program. That stops only the suites that select it."""
+
+    def matches(self, pattern: str) -> bool:
+        """Says whether an entry of `select` takes it. One in square brackets is a tag."""
+        is_tag = pattern.startswith("[") and pattern.endswith("]")
+        names = (self.id, self.name, *self.aliases)
+        return any(name == pattern or (not is_tag and fnmatchcase(name, pattern)) for name in names)
+
+
+def selected_by(suite: Suite, tests: Iterable[ListedTest]) -> list[ListedTest]:
+    return [test for test in tests if not suite.select or any(map(test.matches, suite.select))]
 
 
 class SourceLine(NamedTuple):

@@ -63,7 +63,9 @@ def _choose_program(
     reasons = {entry.path: entry.problem or "not a source file" for entry in entries}
     try:
         tests = [
-            entry for entry in sources if spec.is_own_test(entry.path) and _is_small(entry, spec)
+            entry
+            for entry in sources
+            if spec.is_own_test(entry.path) and entry.fits_as_source(spec)
         ]
         others = [entry for entry in sources if entry not in tests]
         is_a_test = any(entry.path == program for entry in tests) and bool(others)
@@ -113,7 +115,7 @@ def _choose_project(
         reasons |= taken.left_out
         taken = taken._replace(files=with_scripts(taken.files, spec))
         placed = [one._replace(parts=tuple(path.split("/"))) for path, one in taken.files.items()]
-        tests = [one for one in placed if spec.is_own_test(one.path) and _is_small(one, spec)]
+        tests = [one for one in placed if spec.is_own_test(one.path) and one.fits_as_source(spec)]
         sources = _own_sources([one for one in placed if one not in tests], spec) or tests[:1]
         if not sources:
             unused = [
@@ -159,11 +161,10 @@ def _own_sources(placed: Sequence[Entry], spec: Spec) -> list[Entry]:
 
     Tests that nobody asked for are not among them, nor is a library that is too large to read.
     """
-    submitted = spec.workspace.submitted if spec.workspace else ()
-    asked = [one for one in placed if is_submitted(one.path, submitted)]
+    asked = [one for one in placed if is_submitted(one.path, spec.submitted)]
     code = [one for one in placed if is_source(one.path, spec) and not is_notebook(one.path)]
-    sources = [one for one in code if one.path in submitted or not _is_a_test(one, spec)]
-    sources = [one for one in sources if _is_small(one, spec)] or sources or code or asked
+    sources = [one for one in code if one.path in spec.submitted or not _is_a_test(one, spec)]
+    sources = [one for one in sources if one.fits_as_source(spec)] or sources or code or asked
     return sorted(sources, key=lambda one: (one.parts[-1] != spec.file, one not in asked))
 
 
@@ -205,16 +206,12 @@ def _project_build(
 def _named_if_document(entry: Entry, spec: Spec) -> Entry:
     if entry.problem:
         return entry
-    is_source = language_of(entry.path, languages_of(spec)) and _is_small(entry, spec)
+    is_source = language_of(entry.path, languages_of(spec)) and entry.fits_as_source(spec)
     try:
         kind = kind_of(entry.path, entry.read() if is_source else b"")
     except InputError as error:
         return entry._replace(problem=str(error), needs_a_person=True)
     return entry._replace(problem=kind.problem, needs_a_person=kind.is_archive) if kind else entry
-
-
-def _is_small(entry: Entry, spec: Spec) -> bool:
-    return entry.size <= spec.limits.source_kb << 10
 
 
 def _candidates(
@@ -257,7 +254,7 @@ def _only_program(candidates: Sequence[Entry], spec: Spec) -> Entry:
 
     Copies count once.
     """
-    small = [entry for entry in candidates if _is_small(entry, spec)]
+    small = [entry for entry in candidates if entry.fits_as_source(spec)]
     if not small:
         limit = f"the limit of {spec.limits.source_kb} KB"
         raise _NoProgram(f"{candidates[0].path} is larger than {limit}.", is_ambiguous=False)
@@ -291,7 +288,7 @@ def _only(programs: Sequence[Entry]) -> Entry:
 
 
 def _has_rival(main: Entry, sources: Sequence[Entry], spec: Spec) -> bool:
-    others = (e for e in sources if _is_small(e, spec) and e.read() != main.read())
+    others = (e for e in sources if e.fits_as_source(spec) and e.read() != main.read())
     outlines = ((entry.path, outline_of(entry, spec)) for entry in others)
     return any(one.starts and not one.is_test(path) for path, one in outlines)
 

@@ -1,13 +1,12 @@
 """Takes a notebook for the Python source that it holds."""
 
-import functools
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.intake.selection.companions import outline_of
-from grader.intake.tree import Entry
+from grader.intake.tree import Entry, entry_in_memory
 from grader.languages import language_of, languages_of, suffixes_of
 from grader.languages.notebooks.cells import (
     MAX_MEGABYTES,
@@ -32,7 +31,7 @@ class Opened(NamedTuple):
 
 def asks_for_notebooks(spec: Spec) -> bool:
     """Says whether a project's notebooks stay notebooks, for the course's tools to read."""
-    return bool(spec.workspace and any(map(is_notebook, spec.workspace.submitted)))
+    return any(map(is_notebook, spec.submitted))
 
 
 def open_notebooks(entries: Sequence[Entry], spec: Spec, program: str | None) -> Opened:
@@ -60,9 +59,11 @@ def open_notebooks(entries: Sequence[Entry], spec: Spec, program: str | None) ->
 
 def with_scripts(placed: Mapping[str, Entry], spec: Spec) -> dict[str, Entry]:
     """Returns a project's files, with a script beside each notebook that it still has."""
-    files, submitted = dict(placed), spec.workspace.submitted if spec.workspace else ()
-    for path in filter(is_notebook, placed if asks_for_notebooks(spec) else ()):
-        if (script := script_path(path, spec.build.packages)) not in submitted:
+    files = dict(placed)
+    if not asks_for_notebooks(spec):
+        return files
+    for path in filter(is_notebook, placed):
+        if (script := script_path(path, spec.build.packages)) not in spec.submitted:
             files[script] = _read(placed[path], script)._replace(parts=placed[path].parts)
     return files
 
@@ -87,13 +88,12 @@ def _wanted(
 
 def _asked(spec: Spec) -> set[str]:
     """Returns the stems of the files that a spec asks for."""
-    submitted = spec.workspace.submitted if spec.workspace else ()
-    return {_stem(one) for one in (*submitted, spec.file) if one}
+    return {_stem(one) for one in (*spec.submitted, spec.file) if one}
 
 
 def _starts(source: Entry, spec: Spec) -> bool:
     try:
-        return source.size > spec.limits.source_kb << 10 or outline_of(source, spec).starts
+        return not source.fits_as_source(spec) or outline_of(source, spec).starts
     except InputError:
         return True
 
@@ -113,4 +113,4 @@ def _read(entry: Entry, path: str) -> Entry:
     except InputError as error:
         return entry._replace(problem=str(error), needs_a_person=True)
     data = write_cells(cells) if is_notebook(path) else script_of(entry.parts[-1], cells)
-    return Entry(tuple(path.split("/")), len(data), functools.partial(bytes, data))
+    return entry_in_memory(path, data)

@@ -32,8 +32,8 @@ class Placer:
         """`program` is the file that a person has named, which settles any doubt."""
         self._program = program
         self._spec, self._course, self._is_source = spec, course, is_source
-        self._submitted = spec.workspace.submitted if spec.workspace else ()
-        self._editable = spec.workspace.editable if spec.workspace else ()
+        self._submitted = spec.submitted
+        self._editable = spec.editable
 
     def top(self, entries: Sequence[Entry]) -> Folder:
         """Returns the folder in which the most files have the paths that the course knows."""

@@ -97,8 +97,8 @@ class _FileFilter:
 
     def __init__(self, spec: Spec, course: Mapping[str, bytes]) -> None:
         self._spec, self._course = spec, course
-        self._submitted = spec.workspace.submitted if spec.workspace else ()
-        self._editable = spec.workspace.editable if spec.workspace else ()
+        self._submitted = spec.submitted
+        self._editable = spec.editable
         paths = [PurePosixPath(path) for path in course]
         self._folders = {str(folder) for path in paths for folder in path.parents}
         self._makefile_folders = {path.parent for path in paths if path.name in MAKEFILES}

@@ -24,12 +24,12 @@ from grader.checks.suites.runner import ListedTest
 from grader.checks.suites.runners.cpp.catch2 import Catch2
 from grader.checks.suites.runners.cpp.doctest_cpp import DoctestCpp
 from grader.checks.suites.runners.cpp.googletest import GoogleTest
-from grader.spec.project_paths import is_named_as_test
+from grader.spec.project_paths import ends_in, is_named_as_test
 
 Framework = Literal["googletest", "catch2", "doctest-cpp"]
 
 SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx")
-COMPILER = re.compile(r"(?:cc|[cg]\+\+|gcc|clang(?:\+\+)?)(?:-[\d.]+)?")
+COMPILER = re.compile(r"(?:(?P<cpp>[gc]\+\+|clang\+\+)|gcc|cc|clang)(?:-[\d.]+)?")
 _READERS = {"googletest": GoogleTest(), "catch2": Catch2(), "doctest-cpp": DoctestCpp()}
 _HEADERS: dict[Framework, str] = {
     "googletest": r"gtest\.h|gmock\.h",
@@ -134,7 +134,7 @@ class CppProject:
         beside = path_from(posixpath.dirname(source), name)
         if beside in self.code:
             return [beside]
-        return [path for path in self.code if f"/{path}".endswith(f"/{name}")]
+        return [path for path in self.code if ends_in(path, name)]
 
     def _absent_headers(self) -> Iterator[str]:
         """Yields headers that the course includes and lacks, beside the sources of their names."""

@@ -15,6 +15,7 @@ from grader.author.importers.builds.java_project import (
     method_of,
     release_flags,
     tag_filter,
+    without_comments,
 )
 from grader.author.importers.course import Course, text_of
 from grader.author.importers.draft import NotCarriedOver
@@ -67,7 +68,7 @@ def gradle_project(files: Mapping[str, bytes], folder: str = ".") -> JavaProject
     path = script_in(files, folder)
     if path is None:
         raise NotCarriedOver("the course has no build.gradle for one project")
-    text = _without_comments(text_of(files[path]))
+    text = without_comments(text_of(files[path]))
     _check_braces(path, text)
     sets = _blocks(text, "sourceSets")
 
@@ -180,13 +181,6 @@ def _from_catalog(alias: str, files: Mapping[str, bytes]) -> str:
         version = table_at(catalog, "versions").get(str(version.get("ref")), "")
     module = entry.get("module") or f"{entry.get('group')}:{entry.get('name')}"
     return f"{module}:{version}"
-
-
-def _without_comments(text: str) -> str:
-    def kept(found: re.Match[str]) -> str:
-        return found[1] or "\n" * found[0].count("\n")
-
-    return re.sub(rf"({_STRING})|//[^\n]*|/\*.*?\*/", kept, text, flags=re.S)
 
 
 def _braces(text: str, start: int = 0) -> Iterator[re.Match[str]]:

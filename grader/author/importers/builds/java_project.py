@@ -12,6 +12,7 @@ from grader.checks.suites.runner import ListedTest
 from grader.languages.java import Java
 from grader.languages.java.suites.source import JavaSource
 from grader.languages.java.suites.written_tests import JunitTest, written_tests
+from grader.languages.literals import C_STYLE_COMMENTS, LITERAL
 from grader.spec.tests import Suite
 
 Filter = Callable[[JunitTest], bool]
@@ -124,3 +125,12 @@ def release_flags(release: str, source: str) -> list[str]:
     if not number or int(number[1]) < 8:  # No JDK that the grader runs on has those.
         return []
     return [f"--release={number[1]}" if release else f"--source={number[1]}"]
+
+
+def without_comments(code: str) -> str:
+    """Returns Java, Groovy or Kotlin without its comments, with each line where it was."""
+
+    def kept(found: re.Match[str]) -> str:
+        return found[1] or "\n" * found[0].count("\n")
+
+    return re.sub(f"({LITERAL})|{C_STYLE_COMMENTS}", kept, code, flags=re.S)

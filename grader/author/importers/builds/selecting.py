@@ -3,7 +3,6 @@
 import glob
 from collections.abc import Callable, Iterable, Sequence
 
-from grader.checks.suites.plan import is_selected
 from grader.checks.suites.runner import ListedTest
 
 
@@ -17,8 +16,8 @@ def select_for(
     chosen: list[str] = []
     others = [test for test in tests if test.id not in ids]
     for test in wanted:
-        if not any(is_selected(test, name) for name in chosen):
-            names = (one for one in names_of(test) if one and is_selected(test, one))
-            exact = (one for one in names if not any(is_selected(other, one) for other in others))
+        if not any(test.matches(name) for name in chosen):
+            names = (one for one in names_of(test) if one and test.matches(one))
+            exact = (one for one in names if not any(other.matches(one) for other in others))
             chosen.append(next(exact, glob.escape(test.id)))
     return tuple(chosen)

@@ -17,13 +17,13 @@ from grader.author.importers.formats.gradescope_tests import (
     NotInTheText,
     Runner,
     WeightedTest,
-    discovered,
     read_runner,
     tests_in,
 )
 from grader.author.importers.hand_in import handed_in, language_among
 from grader.author.importers.listing import listed_tests
 from grader.author.importers.steps.installs import without_installs
+from grader.author.importers.steps.python_tests import discovered
 from grader.languages import language_of
 from grader.spec.project_paths import is_build_file, is_pattern
 from grader.spec.tests import Suite

@@ -2,9 +2,7 @@
 
 import ast
 import operator
-import posixpath
 from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from grader.author.importers.course import Course
@@ -86,28 +84,6 @@ def read_runner(course: Course, path: str) -> Runner:
     if not (runner.searches or runner.names):
         raise course.error(path, "the text does not show which tests are run")
     return runner
-
-
-def discovered(paths: Sequence[str], folder: str, pattern: str) -> list[str]:
-    """Returns the files that unittest finds from a folder. Below that, it enters only packages."""
-
-    def is_reached(parent: str) -> bool:
-        if parent == folder:
-            return True
-        return (
-            bool(parent)
-            and f"{parent}/__init__.py" in paths
-            and is_reached(posixpath.dirname(parent))
-        )
-
-    return [
-        path
-        for path in paths
-        if path.endswith(".py") and fnmatchcase(name := posixpath.basename(path), pattern)
-        if name[:-3].isidentifier()
-        and name != "__init__.py"
-        and is_reached(posixpath.dirname(path))
-    ]
 
 
 def tests_in(course: Course, path: str, is_hidden: bool) -> Iterator[WeightedTest]:

@@ -17,7 +17,7 @@ from grader.author.importers.hand_in import is_named_as_hidden
 from grader.author.importers.shell import is_plain, split_commands, tool_of, words_of
 from grader.author.importers.steps.build_tools import draft_for, points_of
 from grader.checks.suites.commands.lines import C_SUFFIXES
-from grader.checks.suites.plan import is_selected
+from grader.checks.suites.runner import selected_by
 from grader.errors import InputError
 from grader.spec.tests import Suite
 from grader.text import listing
@@ -181,8 +181,7 @@ def _add_target(
         written = program.tests if program else ()
         tests = [
             test._replace(is_optional=test.is_optional and not suite.select)
-            for test in written
-            if any(is_selected(test, one) for one in suite.select or "*")
+            for test in selected_by(suite, written)
         ]
         suite = replace(suite, setup=(shlex.join(["make", *needs]),))
         if points := points_of(tests):

@@ -7,12 +7,12 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from grader.author.importers import shell
+from grader.author.importers.builds.cpp_project import COMPILER
 from grader.author.importers.course import Course
 from grader.author.importers.hand_in import is_test
 from grader.spec.project_paths import is_pattern
 
 PYTHON = re.compile(r"python(?:3[\d.]*)?")
-_COMPILER = re.compile(r"(?:(?P<cpp>[gc]\+\+|clang\+\+)|gcc|cc|clang)(?:-\d+)?")
 _KEPT_FLAG = re.compile(r"-(?:std=.+|ansi|pedantic.*|W(?!l,).*|D.+|pthread)")
 _IDLE_FLAG = re.compile(r"-(?:g\w*|O\w?|w|lm|lstdc\+\+|I\.?/?|f(?:diagnostics|message)-.+)")
 _MAIN = re.compile(r"\bmain\s*\(")
@@ -36,7 +36,7 @@ class Run(NamedTuple):
 
 def is_compile(text: str) -> bool:
     tools = [one.tool for one in shell.commands_in(text)]
-    return any(one == "javac" or _COMPILER.fullmatch(one) for one in tools)
+    return any(one == "javac" or COMPILER.fullmatch(one) for one in tools)
 
 
 def compiled_by(text: str, folder: str, course: Course) -> dict[str, Program]:
@@ -47,7 +47,7 @@ def compiled_by(text: str, folder: str, course: Course) -> dict[str, Program]:
     tool, *words = shell.plain_words(text) or [""]
     if tool == "javac":
         return _classes(words, folder, course)
-    if not (compiler := _COMPILER.fullmatch(tool)):
+    if not (compiler := COMPILER.fullmatch(tool)):
         return {}
     made, named, flags, rest = "a.out", [], [], iter(words)
     for word in rest:

@@ -38,6 +38,28 @@ def found_by_pytest(course: Course) -> list[str]:
     return [path for path in course.files if _FOUND_BY_PYTEST.fullmatch(path)]
 
 
+def discovered(paths: Sequence[str], folder: str, pattern: str) -> list[str]:
+    """Returns the files that unittest finds from a folder. Below that, it enters only packages."""
+
+    def is_reached(parent: str) -> bool:
+        if parent == folder:
+            return True
+        return (
+            bool(parent)
+            and f"{parent}/__init__.py" in paths
+            and is_reached(posixpath.dirname(parent))
+        )
+
+    return [
+        path
+        for path in paths
+        if path.endswith(".py") and fnmatchcase(name := posixpath.basename(path), pattern)
+        if name[:-3].isidentifier()
+        and name != "__init__.py"
+        and is_reached(posixpath.dirname(path))
+    ]
+
+
 def _suite(names: Sequence[str]) -> Suite:
     """Returns a suite that selects these. It lists the files that pytest would not find by itself."""
     paths = dict.fromkeys(re.split(r"::|\*", one)[0] for one in names)
@@ -86,7 +108,7 @@ def _is_plain_keyword(word: str, course: Course) -> bool:
 
 
 def _discovered(words: Sequence[str], course: Course) -> list[str]:
-    """Returns the files that `unittest discover` loads. It enters only packages."""
+    """Returns the files that `unittest discover` loads with these arguments."""
     given, places, rest = {"s": ".", "p": "test*.py", "t": ""}, iter("spt"), iter(words)
     for word in rest:
         if re.fullmatch(r"-[spt]|--(?:start-directory|pattern|top-level-directory)", word):
@@ -96,13 +118,7 @@ def _discovered(words: Sequence[str], course: Course) -> list[str]:
         else:
             given[next(places, "t")] = word
     top = posixpath.normpath(given["s"]).removeprefix(".")
-
-    def is_entered(folder: str) -> bool:
-        is_package = f"{folder}/__init__.py" in course.files
-        return folder == top or (is_package and is_entered(posixpath.dirname(folder)))
-
-    paths = (one for one in course.files if fnmatchcase(posixpath.basename(one), given["p"]))
-    return [one for one in paths if one.endswith(".py") and is_entered(posixpath.dirname(one))]
+    return discovered([*course.files], top, given["p"])
 
 
 def _unittest(words: Sequence[str], course: Course) -> Suite | None:

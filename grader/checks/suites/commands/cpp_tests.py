@@ -7,14 +7,12 @@ from typing import NamedTuple
 from grader.checks.suites.commands.lines import C_SUFFIXES
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import SourceLine
+from grader.languages.literals import C_STYLE_COMMENTS, CHARACTER, STRING
 from grader.text import decode, to_utf8
 
 _TOKEN = re.compile(
-    r'R"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\\n])*"|(?<!\w)\'(?:\\.|[^\'\\\n])*\''
-    r"|(?P<comment>//[^\n]*|/\*.*?\*/)",
-    re.S,
+    rf'R"(\w*)\(.*?\)\1"|{STRING}|(?<!\w){CHARACTER}|(?P<comment>{C_STYLE_COMMENTS})', re.S
 )
-_STRING = re.compile(r'"((?:\\.|[^"\\\n])*)"')
 _DEFINE = re.compile(r"(?m)^[ \t]*#[ \t]*define\b(?:.*\\\n)*.*")
 _IF_ZERO = re.compile(r"(?m)^[ \t]*#[ \t]*if[ \t]+0\b")
 _CONDITIONAL = re.compile(r"(?m)^[ \t]*#[ \t]*(if|el|endif)")
@@ -61,8 +59,8 @@ def macro_uses(course: CourseFiles, macros: str) -> Iterator[MacroUse]:
 
 def string_in(argument: str) -> str:
     """Returns the text of the string literals with which an argument starts."""
-    start = re.match(rf"(?:\s*{_STRING.pattern})*", argument)
-    text = "".join(_STRING.findall(start[0] if start else ""))
+    start = re.match(rf"(?:\s*{STRING})*", argument)
+    text = "".join(one[1:-1] for one in re.findall(STRING, start[0] if start else ""))
     return re.sub(r"\\(.)", lambda found: {"n": "\n", "t": "\t"}.get(found[1], found[1]), text)
 
 

@@ -16,7 +16,7 @@ CommandLine = Sequence[str] | str
 C_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx")
 _SHELL = "/bin/bash" if Path("/bin/bash").exists() else "/bin/sh"
 _WORD = re.compile(r"[\w+./-]+")
-_BUILD_FILE = re.compile(r"(?i)(?:gnu)?makefile|CMakeLists\.txt|.*\.(?:mk|cmake|sh)")
+_BUILD_SCRIPT = re.compile(r"(?i)(?:gnu)?makefile|CMakeLists\.txt|.*\.(?:mk|cmake|sh)")
 _PACKAGE_OF_TOOL = {
     **{name: name for name in ("make", "cmake", "valgrind", "gcc", "g++", "clang", "cppcheck")},
     **{name: name for name in ("clang-format", "clang-tidy", "pkg-config")},
@@ -89,8 +89,9 @@ def is_known_tool(name: str) -> bool:
     return name in _PACKAGE_OF_TOOL or name in ("java", "javac")
 
 
-def is_build_file(path: str) -> bool:
-    return bool(_BUILD_FILE.fullmatch(PurePosixPath(path).name))
+def is_build_script(path: str) -> bool:
+    """Says whether a file is for make, CMake or the shell, and so may name commands."""
+    return bool(_BUILD_SCRIPT.fullmatch(PurePosixPath(path).name))
 
 
 def words_in(texts: Iterable[str]) -> set[str]:
@@ -99,8 +100,7 @@ def words_in(texts: Iterable[str]) -> set[str]:
 
 def commands_of(suite: Suite, assignment: Assignment) -> list[CommandLine]:
     """Returns all that is run for a suite, in order."""
-    workspace = assignment.spec.workspace
-    steps = [*(workspace.setup if workspace else ()), *suite.setup, suite.command]
+    steps = [*assignment.spec.setup, *suite.setup, suite.command]
     return [step for step in steps if step]
 
 
@@ -109,7 +109,7 @@ def needs_of(suite: Suite, assignment: Assignment) -> Needs:
     commands = commands_of(suite, assignment)
     names = [one for one in (*assignment.workspace_files, *suite.files) if one in assignment.files]
     texts = {name: assignment.files[name].decode("latin-1") for name in names}
-    words = words_in([*map(text_of, commands), *(texts[n] for n in names if is_build_file(n))])
+    words = words_in([*map(text_of, commands), *(texts[n] for n in names if is_build_script(n))])
     if suite.runner == "ctest" or "cmake" in words:
         words |= {"cmake", "ctest", "make"}
     known = sorted(words & _PACKAGE_OF_TOOL.keys())

@@ -145,6 +145,10 @@ def calls_exit(run: SuiteRun) -> bool:
     return any(map(_EXIT.search, own))
 
 
+def closed_path_problem(path: str) -> str:
+    return f"It needs {path}, but /tmp is closed here. Use the folder that TMPDIR names."
+
+
 def abnormal_end(step: Step) -> str:
     """Returns a sentence on a limit or a crash; empty if the command came to neither."""
     ending, code = step.result.ending, step.result.code

@@ -52,8 +52,9 @@ def fresh_reference_run(like: SuiteRun, tests: Sequence[ListedTest]) -> Iterator
 def _for_reference(like: SuiteRun, reference: Submission) -> CourseFiles:
     """Returns a run's side of the course, with the files back that its student has replaced."""
     assignment = like.grading.shared.assignment
-    editable = assignment.spec.workspace.editable if assignment.spec.workspace else ()
-    given = {path: data for path, data in assignment.course.items() if path in editable}
+    given = {
+        path: data for path, data in assignment.course.items() if path in assignment.spec.editable
+    }
     whole = dataclasses.replace(like.course, files={**given, **like.course.files})
     return without_edited(whole, reference, assignment.spec)
 

@@ -213,7 +213,7 @@ def built_project(run: SuiteRun, afresh: bool = False) -> tuple[BuiltProject, St
         project = BuiltProject(run, files)
     if not is_linter(run):
         kept[key] = project
-    if failed := project.set_up(spec.workspace.setup if spec.workspace else ()):
+    if failed := project.set_up(spec.setup):
         return project, failed
     if not run.suite.setup and not is_linter(run):
         # It may use what earlier suites have built, though they did not run in this workspace.
@@ -237,7 +237,7 @@ def _needs_tmp(run: SuiteRun, files: Mapping[str, bytes]) -> bool:
 
 def _checks_memory(run: SuiteRun) -> bool:
     """Says whether the course uses valgrind or a sanitizer, whose reports need line numbers."""
-    files = (data for path, data in run.course.files.items() if lines.is_build_file(path))
+    files = (data for path, data in run.course.files.items() if lines.is_build_script(path))
     texts = [*_all_commands(run), *(data.decode("latin-1") for data in files)]
     return any("valgrind" in text or "-fsanitize" in text for text in texts)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.checks.suites.commands import lines
-from grader.checks.suites.commands.messages import failure_of
+from grader.checks.suites.commands.messages import closed_path_problem, failure_of
 from grader.checks.suites.commands.reference import fresh_reference_run, reference_run
 from grader.checks.suites.commands.steps import BuiltProject, Step, built_project
 from grader.checks.suites.commands.troubles import machine_trouble, missing_program
@@ -135,7 +135,7 @@ def _with_closed_path(attempt: Attempt, path: str, suite: Suite) -> Attempt:
     """Leaves a result to the instructor. A script that lost its file may also pass for that."""
     if not attempt.result.problem and suite.runner != "command":
         return attempt
-    why = f"It needs {path}, but /tmp is closed here. Use the folder that TMPDIR names."
+    why = closed_path_problem(path)
     return Attempt(attempt.result._replace(problem=why, undecided=why))
 
 

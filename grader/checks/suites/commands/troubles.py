@@ -8,6 +8,7 @@ from grader.checks.suites.commands import lines
 from grader.checks.suites.commands.steps import Step
 from grader.checks.suites.runner import SuiteRun
 from grader.errors import GraderError
+from grader.spec.project_paths import ends_in
 from grader.text import shorten
 
 _NOT_FOUND = re.compile(
@@ -50,7 +51,7 @@ def machine_trouble(step: Step, run: SuiteRun) -> str:
     """Returns what the course's own files need and did not get; empty if the output shows nothing."""
     files, output = run.course.files, step.output
     commands = lines.commands_of(run.suite, run.grading.shared.assignment)
-    build_files = [data.decode("latin-1") for n, data in files.items() if lines.is_build_file(n)]
+    build_files = [data.decode("latin-1") for n, data in files.items() if lines.is_build_script(n)]
     named = lines.words_in([*map(lines.text_of, [step.command, *commands]), *build_files])
     if "make" in named:
         named |= {"cc", "g++"}  # Its own rules name them.
@@ -79,14 +80,13 @@ def _is_tool(name: str, step: Step) -> bool:
 
 def _is_library_header(header: str, source: str, run: SuiteRun) -> bool:
     """Says whether one of the course's sources includes a header that no student is to write."""
-    workspace = run.grading.shared.assignment.spec.workspace
     name = re.sub(r"^(?:\.\.?/)+", "", source)
-    texts = [data for path, data in run.course.files.items() if f"/{path}".endswith(f"/{name}")]
+    texts = [data for path, data in run.course.files.items() if ends_in(path, name)]
     if not texts:
         return False
     if _FRAMEWORK_HEADER.fullmatch(header):
         return True
-    submitted = workspace.submitted if workspace else ()
+    submitted = run.grading.shared.assignment.spec.submitted
     is_submitted = any(
         fnmatchcase(header, one) or fnmatchcase(PurePosixPath(header).name, PurePosixPath(one).name)
         for one in submitted

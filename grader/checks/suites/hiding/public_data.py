@@ -109,10 +109,9 @@ class UnnamedFiles:
 
     def perhaps_given(self) -> list[str]:
         """Returns the sources that programs may be meant to use."""
-        workspace = self._assignment.spec.workspace
-        top = f"{workspace.folder}/" if workspace else ""
+        spec = self._assignment.spec
         sources = (name for name in self.names if not is_data(name))
-        return [name for name in sources if not is_named_as_test(name.removeprefix(top))]
+        return [name for name in sources if not is_named_as_test(spec.project_path(name))]
 
     def mentioned(self) -> list[str]:
         """Returns those of which public text speaks, though no code is seen to use them."""

@@ -14,8 +14,8 @@ from grader.checks.suites.hiding.public_data import UnnamedFiles
 from grader.checks.suites.hiding.split import MARKING_RUNNER, split_suites
 from grader.checks.suites.hiding.suite_split import SuiteSplit
 from grader.checks.suites.layout import course_files
-from grader.checks.suites.plan import SuitePlan, is_selected, marked_in, plans_of
-from grader.checks.suites.runner import Grading
+from grader.checks.suites.plan import SuitePlan, marked_in, plans_of
+from grader.checks.suites.runner import Grading, selected_by
 from grader.checks.suites.runners.table import runner_for
 from grader.checks.suites.running import run_tests
 from grader.errors import GraderError, SpecError
@@ -141,12 +141,8 @@ def unneeded_files(
         for plan, suite in zip(plans, shown, strict=True):
             if plan.error and not suite.hidden:
                 raise _refusal(assignment, f'"{suite.item}": {plan.error}')
-            tests = [
-                test
-                for test in plan.tests
-                if not (suite.hidden or test.is_hidden)
-                if any(is_selected(test, one) for one in suite.select or "*")
-            ]
+            selected = selected_by(suite, plan.tests)
+            tests = [test for test in selected if not (suite.hidden or test.is_hidden)]
             public_plans.append(plan._replace(tests=tests))
             if can_test_reference(plan.suite, assignment):
                 hidden_plans.append(plan._replace(tests=[t for t in plan.tests if t not in tests]))

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
+from grader.checks.suites.commands.lines import C_SUFFIXES
 from grader.languages import LANGUAGES, language_of
 from grader.spec.assignment import Assignment
 from grader.spec.project_paths import is_build_file, steers_a_tool
 from grader.spec.tests import Suite
 
-_NATIVE = re.compile(r"\.(?:c|cc|cpp|cxx|h|hpp)$")
-NATIVE_SUFFIXES = "c|cc|cpp|cxx|h|hpp|o"
+NATIVE_SUFFIXES = "|".join(one.removeprefix(".") for one in (*C_SUFFIXES, ".o"))
 _GAP = r"""(?:[}*?\])"']|%\d*[sd]?|\$\w+)"""
 """What ends the varying part of a name: a field, a wildcard, a variable or the start of a string."""
 _FOR_PEOPLE = ("readme", "license", "requirements", ".")
@@ -62,8 +62,7 @@ def is_for_people(name: str) -> bool:
 
 def may_open(text: bytes, name: str, assignment: Assignment) -> bool:
     """Says whether a text may put a file's name together, or go through the folder that has it."""
-    workspace = assignment.spec.workspace
-    path = PurePosixPath(name.removeprefix(f"{workspace.folder}/" if workspace else ""))
+    path = PurePosixPath(assignment.spec.project_path(name))
     if is_for_people(name):
         return False
     patterns = [rf"{_GAP}[\w-]*{re.escape(path.suffix)}(?![\w(.])"] if path.suffix else []
@@ -94,7 +93,7 @@ def stand_in(name: str, shown: bytes) -> bytes | None:
 
 
 def is_native(name: str) -> bool:
-    return bool(_NATIVE.search(name))
+    return name.endswith(C_SUFFIXES)
 
 
 def needless_files(assignment: Assignment) -> set[str]:
@@ -124,9 +123,9 @@ def _suites(assignment: Assignment, is_hidden: bool) -> list[Suite]:
 
 def text_of(names: Iterable[str], assignment: Assignment, is_hidden: bool) -> bytes:
     """Returns these files' text, with the commands of the hidden suites or of the public ones."""
-    workspace = assignment.spec.workspace
     commands: list[object] = [(one.command, one.setup) for one in _suites(assignment, is_hidden)]
-    commands.append(workspace.setup if workspace and not is_hidden else ())
+    if not is_hidden:
+        commands.append(assignment.spec.setup)
     return b"\n".join([repr(commands).encode(), *(assignment.files[name] for name in names)])
 
 

@@ -95,8 +95,8 @@ def _files_of(listed: Sequence[SuiteFiles], is_hidden: bool) -> set[str]:
 
 def _is_for_tests(name: str, language: Language, assignment: Assignment) -> bool:
     """Says whether a workspace's file that no suite lists is data, or the tests' own helper."""
-    top = f"{assignment.spec.workspace.folder}/" if assignment.spec.workspace else ""
-    is_helper = name.endswith(language.suffixes) and is_named_as_test(name.removeprefix(top))
+    path = assignment.spec.project_path(name)
+    is_helper = name.endswith(language.suffixes) and is_named_as_test(path)
     return is_data(name) or (is_helper and not language.count_tests(name, assignment.files[name]))
 
 

@@ -17,6 +17,7 @@ from grader.languages.python.doctests import Docstring, docstrings_in
 from grader.results.findings import Excerpt
 from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
+from grader.spec.project_paths import counterpart
 from grader.spec.tests import Suite
 from grader.text import shorten, suggest
 
@@ -93,12 +94,10 @@ def _displaced(run: SuiteRun) -> dict[str, bytes]:
 
 def _module_for(path: str, own: Sequence[str], run: SuiteRun) -> str | None:
     """Returns the student's version of the course's file."""
-    alike = [name for name in own if f"/{path}".endswith(f"/{name}")]
-    named = [name for name in own if PurePosixPath(name).name == PurePosixPath(path).name]
-    if alike or named:
-        return max(alike or named, key=len)
+    if found := counterpart(path, own):
+        return found
     spec = run.grading.shared.assignment.spec
-    if spec.workspace and spec.workspace.submitted:
+    if spec.submitted:
         return None
     return run.grading.build.sources.programs[0]
 

@@ -6,13 +6,12 @@ see. All that a report says comes from a run with no hidden test and no solution
 
 import re
 from collections.abc import Mapping, Sequence
-from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from grader.checks.suites.layout import CourseFiles
-from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, TestResult
+from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, TestResult, selected_by
 from grader.checks.suites.runners.nbgrader_cells import (
     MergedCell,
     is_test,
@@ -34,6 +33,7 @@ from grader.results.findings import Excerpt
 from grader.run.usage import slowness
 from grader.spec.assignment import Assignment
 from grader.spec.document import Place, Problems
+from grader.spec.project_paths import counterpart
 from grader.spec.tests import Suite
 from grader.text import shorten
 
@@ -54,7 +54,7 @@ class Nbgrader(PythonRunner):
             yield place, '"runner: nbgrader" takes one notebook under "files"'
             return
         name = notebooks[0]
-        if workspace is None or _submitted_as(name, workspace.submitted) is None:
+        if workspace is None or counterpart(name, workspace.submitted) is None:
             yield place, f'list "{PurePosixPath(name).name}" under "submitted" in "workspace"'
         elif name.startswith(f"{workspace.folder}/"):
             yield place, f'programs can read all of "{workspace.folder}"; move {name} out of it'
@@ -71,11 +71,9 @@ class Nbgrader(PythonRunner):
 
     def public_suite(self, suite: Suite, assignment: Assignment) -> Suite:
         cells = read_source(assignment.files[next(filter(is_notebook, suite.files))])
-        selected = [
-            cell
-            for cell in filter(is_test, cells)
-            if any(cell.label == one or fnmatchcase(cell.label, one) for one in suite.select or "*")
-        ]
+        tests = {cell.label: cell for cell in filter(is_test, cells)}
+        listed = (ListedTest(label, label) for label in tests)
+        selected = [tests[test.id] for test in selected_by(suite, listed)]
         shown = tuple(cell.label for cell in selected if not is_wholly_hidden(cell))
         if any("BEGIN HIDDEN TESTS" in cell.source for cell in selected):
             suite = replace(suite, has_hidden_parts=True)
@@ -91,9 +89,9 @@ class Nbgrader(PythonRunner):
         return [ListedTest(one.label, one.label, weight=points_of(one)) for one in cells]
 
     def run(self, run: SuiteRun) -> Sequence[TestResult]:
-        tests, workspace = run.tests or (), run.grading.shared.assignment.spec.workspace
+        tests, spec = run.tests or (), run.grading.shared.assignment.spec
         name = next(filter(is_notebook, run.course.listed))
-        path = _submitted_as(name, workspace.submitted if workspace else ()) or name
+        path = counterpart(name, spec.submitted) or name
         if path not in run.project.files:
             why = f"{path} was not handed in."
             return [TestResult(one.id, why, could_not_run=True) for one in tests]
@@ -109,13 +107,6 @@ class Nbgrader(PythonRunner):
             return [*marks.values()]
         shown = _NotebookRun(run, path, own, public).results(failed)
         return [_told_as(one, shown[id_]) if id_ in shown else one for id_, one in marks.items()]
-
-
-def _submitted_as(name: str, submitted: Sequence[str]) -> str | None:
-    """Returns the path of the student's copy of the course's notebook."""
-    alike = [one for one in submitted if f"/{name}".endswith(f"/{one}")]
-    named = [one for one in submitted if PurePosixPath(one).name == PurePosixPath(name).name]
-    return max(alike or named, key=len, default=None)
 
 
 def _told_as(mark: TestResult, public: TestResult) -> TestResult:

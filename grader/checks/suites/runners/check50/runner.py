@@ -8,7 +8,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
 from importlib import resources
 from pathlib import Path, PurePosixPath
 
@@ -16,11 +15,18 @@ from msgspec.structs import replace
 
 from grader.checks.suites.commands import lines
 from grader.checks.suites.commands.junit_xml import without_colour
-from grader.checks.suites.commands.messages import abnormal_end
+from grader.checks.suites.commands.messages import abnormal_end, closed_path_problem
 from grader.checks.suites.commands.python_wrapper import python_scripts
 from grader.checks.suites.commands.steps import Step
 from grader.checks.suites.layout import CourseFiles
-from grader.checks.suites.runner import CutTests, ListedTest, SuiteRun, SuiteRunner, TestResult
+from grader.checks.suites.runner import (
+    CutTests,
+    ListedTest,
+    SuiteRun,
+    SuiteRunner,
+    TestResult,
+    selected_by,
+)
 from grader.checks.suites.runners.check50.hiding import PublicChecks, WrittenCheck, public_checks
 from grader.checks.suites.runners.check50.report import (
     CheckResult,
@@ -120,15 +126,8 @@ def _public_checks(suite: Suite, assignment: Assignment) -> PublicChecks:
 
 
 def _selected(checks: Sequence[WrittenCheck], suite: Suite) -> tuple[str, ...]:
-    return tuple(
-        check.name
-        for check in checks
-        if any(
-            name == pattern or fnmatchcase(name, pattern)
-            for pattern in suite.select or "*"
-            for name in (check.name, check.description)
-        )
-    )
+    tests = (ListedTest(check.name, check.description) for check in checks)
+    return tuple(test.id for test in selected_by(suite, tests))
 
 
 def tools_of(files: Mapping[str, bytes]) -> list[str]:
@@ -243,7 +242,7 @@ class _Session:
                 'If it may, install that and add it to "build.packages".'
             )
         if path := step.result.closed_path:
-            return f"It needs {path}, but /tmp is closed here. Use the folder that TMPDIR names."
+            return closed_path_problem(path)
         return ""
 
     def _noted(self, name: str) -> list[str]:

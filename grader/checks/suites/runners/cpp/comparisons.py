@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from grader.languages.literals import MULTILINE_LITERAL
 from grader.results.findings import Comparison
 
-_TEXT = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*\'"""
 _CONSTANT_WORD = re.compile(
     r"true|false|nullptr|NULL|std|string|vector|int|double|char|Approx|Catch|doctest|epsilon|margin"
 )
@@ -24,7 +24,7 @@ def comparison_of(code: Sequence[str], values: Sequence[str]) -> Comparison | No
 
 def sides_of(expression: str) -> list[str]:
     """Returns the parts of an expression between each `==` that is outside brackets and quotes."""
-    code = re.sub(_TEXT, lambda found: "_" * len(found[0]), expression)
+    code = re.sub(MULTILINE_LITERAL, lambda found: "_" * len(found[0]), expression)
     sides, last = [], 0
     for found in re.finditer("==", code):
         before = code[: found.start()]
@@ -35,5 +35,5 @@ def sides_of(expression: str) -> list[str]:
 
 
 def _is_constant(code: str) -> bool:
-    names = re.findall(r"(?<![\w.])[A-Za-z_]\w*", re.sub(rf"(?:{_TEXT})\w*", "", code))
+    names = re.findall(r"(?<![\w.])[A-Za-z_]\w*", re.sub(rf"(?:{MULTILINE_LITERAL})\w*", "", code))
     return all(map(_CONSTANT_WORD.fullmatch, names))

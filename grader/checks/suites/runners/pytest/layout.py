@@ -66,12 +66,11 @@ def lay_out(course: CourseFiles, project: Project, spec: Spec, program: str = ""
         own |= {copy: own[name] for copy, name in handed_in.items()}
         originals |= handed_in
     files = without_clashes(given, own)
-    submitted = spec.workspace.submitted if spec.workspace else ()
     settings = {
         "course_files": [*given],
         "listed": [name for name in course.listed if name in given],
         "config": config,
-        "expected": [*filter(None, [spec.file]), *submitted],
+        "expected": [*filter(None, [spec.file]), *spec.submitted],
     }
     return PytestLayout(
         files, program or spec.file or "program.py", originals, settings, _timeout(given)

@@ -146,8 +146,7 @@ def _stopped_with_reference(shared: ClassContext) -> dict[tuple[str, str], bool]
 
 
 def _has_setup(suite: Suite, assignment: Assignment) -> bool:
-    workspace = assignment.spec.workspace
-    return bool(suite.setup or (workspace and workspace.setup))
+    return bool(suite.setup or assignment.spec.setup)
 
 
 def _set_aside(files: dict[str, bytes], place: SourceLine) -> bool:
