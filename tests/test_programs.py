@@ -192,7 +192,7 @@ def test_a_file_that_cannot_be_read_holds_only_its_own_student(tmp_path):
     with zipfile.ZipFile(damaged, "w") as archive:
         for name, text in RIGHT.items():
             archive.writestr(name, text)
-    damaged.write_bytes(damaged.read_bytes().replace(b"Twice", b"Twine"))
+    damaged.write_bytes(damaged.read_bytes().replace(b"input", b"imput"))
     ada, bo = read_class(tmp_path / "class", load_spec(spec).spec, Overrides()).submissions
     assert len(ada.programs) == 3
-    assert bo.parts["ex1.py"].is_ambiguous and "damaged" in bo.parts["ex1.py"].problem
+    assert bo.is_ambiguous and "asking.py: it is damaged" in bo.problem

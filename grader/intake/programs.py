@@ -35,7 +35,10 @@ def take_submission(
     """
     if not spec.programs:
         return choose(student, entries, spec, program, course)
-    entries = [_checked(one, spec) for one in without_environments(entries)]
+    entries = without_environments(entries)
+    if problem := _unreadable_source(entries, spec):  # Any of the programs may use it.
+        held = Submission(student, problem=problem, is_ambiguous=True)
+        return joined(student, dict.fromkeys(parts_of(spec), held))
     parts = {}
     found = {name: _files_for(name, entries, spec, program) for name in spec.programs}
     named = {one[0].path: _due_name(one[0], name) for name, one in found.items() if len(one) == 1}
@@ -88,14 +91,15 @@ def joined(student: str, parts: Mapping[str, Submission]) -> Submission:
     )
 
 
-def _checked(entry: Entry, spec: Spec) -> Entry:
-    """Returns a source with its problem if it cannot be read, as in a zip with a password."""
-    try:
-        if _is_source(entry, spec):
-            entry.read()
-    except InputError as error:
-        return entry._replace(problem=str(error), needs_a_person=True)
-    return entry
+def _unreadable_source(entries: Sequence[Entry], spec: Spec) -> str:
+    """Returns a sentence on a source that cannot be read, as in a zip with a password."""
+    for entry in entries:
+        try:
+            if _is_source(entry, spec):
+                entry.read()
+        except InputError as error:
+            return f"{entry.path}: {error}."
+    return ""
 
 
 def _files_for(name: str, entries: Sequence[Entry], spec: Spec, chosen: str | None) -> list[Entry]:
