@@ -7,10 +7,11 @@ import pytest
 from support import cli, need, write
 
 import grader
+from grader.author.importers.builds.course_build import build_of
 from grader.author.importers.course import Course
 from grader.author.importers.draft import NotCarriedOver
 from grader.author.importers.formats import cmake, java_builds, make
-from grader.author.importers.steps.build_tools import build_of, is_java_build, suite_of
+from grader.author.importers.steps.build_tools import is_java_build, suite_of
 from grader.errors import InputError
 
 SUM_H = "int sum(int a, int b);\n"

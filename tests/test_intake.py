@@ -123,10 +123,10 @@ def test_a_wrapped_class_is_no_project_and_a_bare_project_is_no_class(tmp_path):
     ],
 )
 def test_bad_archives_are_refused(files, cause, tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "STUDENT_ROOM", archive.Room(10, 1))
+    monkeypatch.setattr(archive, "STUDENT_LIMITS", archive.ArchiveLimits(10, 1))
     held, other = from_zip(tmp_path, {"s1/work.zip": zipped(files), "s2/x.c": MAIN}).submissions
     assert held.is_ambiguous and cause in held.problem and other.programs
-    monkeypatch.setattr("grader.intake.collect.CLASS_ROOM", archive.Room(10, 1))
+    monkeypatch.setattr("grader.intake.collect.CLASS_LIMITS", archive.ArchiveLimits(10, 1))
     with pytest.raises(InputError, match=f"class.zip: refused: .*{cause}"):
         from_zip(tmp_path, files)
 
@@ -350,7 +350,7 @@ def test_a_tars_long_name_counts_against_a_limit(form):
     with tarfile.open(fileobj=tar, mode="w:gz", format=form) as packed:
         packed.addfile(tarfile.TarInfo("a" * (2 << 20)))
     with pytest.raises(InputError, match="name or header is larger than the limit"):
-        archive.read_archive(io.BytesIO(tar.getvalue()), "a.tgz", archive.STUDENT_ROOM)
+        archive.read_archive(io.BytesIO(tar.getvalue()), "a.tgz", archive.STUDENT_LIMITS)
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ HELD = {
 
 @pytest.mark.parametrize("what", HELD)
 def test_what_may_hold_the_program_is_held(what, tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "STUDENT_ROOM", archive.Room(10, 1))
+    monkeypatch.setattr(archive, "STUDENT_LIMITS", archive.ArchiveLimits(10, 1))
     assert work_of_one(tmp_path, HELD[what]).is_ambiguous
 
 

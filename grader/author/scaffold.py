@@ -8,9 +8,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.author.comments import COMMENTS, GENERATING, NO_TEST_YET, SCHEMA_FILE
+from grader.author.drafting.explorer import Explorer, depends_on_luck, is_waiting
 from grader.author.drafting.literals import draws_at_random, read_literals
 from grader.author.drafting.model_draft import draft_model
-from grader.author.drafting.trial import Trial, depends_on_luck, is_waiting
 from grader.author.importers.course import read_course
 from grader.author.importers.draft import as_id
 from grader.author.importers.formats import pairs
@@ -47,6 +47,7 @@ def scaffold(
     reference: Path | None,
     wants_model: bool = False,
 ) -> Scaffold:
+    """Returns a new spec's files, with a game for each sample run, or else a model's draft."""
     spec = Spec(format=FORMAT, name=as_id(name), title=name, languages=tuple(LANGUAGES), rubric=())
     files = {SCHEMA_FILE: json_schema().encode()}
     if reference is not None:
@@ -103,13 +104,13 @@ def _model(
     if not samples:
         _as_test(program.play(Game()))  # Refuses a reference that cannot even start.
     literals = read_literals(to_utf8(assignment.files[str(spec.reference)]), build.language)
-    trial = Trial(program, literals, [move for game in typed for move in game.moves])
-    games = trial.play()
+    explorer = Explorer(program, literals, [move for game in typed for move in game.moves])
+    games = explorer.play()
     has_luck = draws or depends_on_luck(program, games)
     if not (has_luck or is_wanted):
         return None
     spec = replace(spec, games=tuple(replace(game, item=None) for game in samples))
-    return Scaffold(draft_model(spec, trial.played, literals, has_luck), has_luck)
+    return Scaffold(draft_model(spec, explorer.played, literals, has_luck), has_luck)
 
 
 def _as_test(opening: Transcript) -> ScriptedGame:

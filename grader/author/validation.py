@@ -31,14 +31,14 @@ FORMAT = 1
 SEEDS = (0, 1, 2)
 
 
-class Expected(YamlMapping, frozen=True, kw_only=True):
+class ExpectedVerdict(YamlMapping, frozen=True, kw_only=True):
     score: Points
     fails: tuple[str, ...] = ()
 
 
 class Samples(YamlMapping, frozen=True, kw_only=True):
     format: int
-    programs: dict[str, Expected]
+    programs: dict[str, ExpectedVerdict]
 
 
 class Equivalent(YamlMapping, frozen=True, kw_only=True):

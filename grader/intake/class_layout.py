@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from grader.errors import InputError
 from grader.intake.archives.packing import is_named_as_packed
-from grader.intake.attempts import Attempt, Tops, by_hand, inside, read_small
+from grader.intake.attempts import Attempt, EntriesByTop, inside
 from grader.intake.lms import SYSTEMS
-from grader.intake.tree import Entry, is_clutter
+from grader.intake.plain_layout import plain_attempts
+from grader.intake.tree import Entry, is_clutter, read_small
 from grader.languages import language_for, suffixes_of
 from grader.spec.model import Spec
 from grader.submission import Ignored
@@ -50,12 +51,12 @@ def find_layout(
     depth = _students_depth(levels, spec, course, is_archive)
     names = _names(levels[depth])
     left = {name: levels[depth][name] for name in names}
-    attempts = by_hand(left, suffixes_of(spec))
+    attempts = plain_attempts(left, suffixes_of(spec))
     taken = set(names) - set(left)
     return Layout("", attempts, _leftovers(levels[: depth + 1], taken))
 
 
-def _levels(entries: Sequence[Entry]) -> list[Tops]:
+def _levels(entries: Sequence[Entry]) -> list[EntriesByTop]:
     """Returns the top, and then the inside of each folder that wraps all the rest."""
     levels = [_tops(entries)]
     while len(names := _names(levels[-1])) == 1 and len(levels) <= _MAX_WRAPPERS:
@@ -64,7 +65,7 @@ def _levels(entries: Sequence[Entry]) -> list[Tops]:
 
 
 def _students_depth(
-    levels: Sequence[Tops], spec: Spec, course: Mapping[str, bytes], is_archive: bool
+    levels: Sequence[EntriesByTop], spec: Spec, course: Mapping[str, bytes], is_archive: bool
 ) -> int:
     """Returns the level that has the students: the innermost, or else the top."""
     innermost, suffixes = levels[-1], suffixes_of(spec)
@@ -110,13 +111,13 @@ def _project_names(spec: Spec, course: Mapping[str, bytes]) -> set[str]:
     return {path.partition("/")[0].lower() for path in paths}
 
 
-def _has_sources_folder(tops: Tops, spec: Spec) -> bool:
+def _has_sources_folder(tops: EntriesByTop, spec: Spec) -> bool:
     """Says whether a level has `src/`, or a file in the very folder that `submitted` gives."""
     paths = (entry.path for entries in tops.values() for entry in entries if len(entry.parts) > 1)
     return any(path.startswith("src/") or path in spec.submitted for path in paths)
 
 
-def _sources_use_each_other(tops: Tops, spec: Spec) -> bool:
+def _sources_use_each_other(tops: EntriesByTop, spec: Spec) -> bool:
     """Says whether imports join most of a level's files and folders, as they never do students'."""
     suffixes = suffixes_of(spec)
     sources = [e for entries in tops.values() for e in entries if e.path.lower().endswith(suffixes)]
@@ -138,19 +139,19 @@ def _stem(path: str) -> str:
     return posixpath.splitext(path)[0]
 
 
-def _tops(entries: Sequence[Entry]) -> Tops:
-    tops: Tops = defaultdict(list)
+def _tops(entries: Sequence[Entry]) -> EntriesByTop:
+    tops: EntriesByTop = defaultdict(list)
     for entry in entries:
         if entry.parts:
             tops[entry.parts[0]].append(entry)
     return dict(tops)
 
 
-def _names(tops: Tops) -> list[str]:
+def _names(tops: EntriesByTop) -> list[str]:
     return [name for name in tops if not is_clutter(name)]
 
 
-def _leftovers(levels: Sequence[Tops], taken: Collection[str] = ()) -> list[Ignored]:
+def _leftovers(levels: Sequence[EntriesByTop], taken: Collection[str] = ()) -> list[Ignored]:
     """Returns the clutter beside the wrapping folders, and whatever the layout did not take."""
     left: list[Entry] = []
     for tops in levels:

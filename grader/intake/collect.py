@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.intake.archives.archive import CLASS_ROOM, read_archive
-from grader.intake.archives.packing import TELLING_BYTES, is_named_as_packed
+from grader.intake.archives.archive import CLASS_LIMITS, read_archive
+from grader.intake.archives.packing import HEADER_BYTES, is_named_as_packed
 from grader.intake.attempts import Attempt
 from grader.intake.class_layout import find_layout
 from grader.intake.counted import counted_submissions
@@ -94,12 +94,12 @@ def _archive_entries(source: Path, stack: contextlib.ExitStack) -> list[Entry]:
         )
         raise InputError(f"{source}: {why}.")
     file = stack.enter_context(source.open("rb"))
-    kind = kind_of("", file.read(TELLING_BYTES))
+    kind = kind_of("", file.read(HEADER_BYTES))
     if kind and kind.is_archive:
         raise InputError(f"{source}: this is {kind.problem}.")
     file.seek(0)
     try:
-        return read_archive(file, source.name, CLASS_ROOM)
+        return read_archive(file, source.name, CLASS_LIMITS)
     except InputError as error:
         raise InputError(f"{source}: refused: {error}") from None
 

@@ -63,10 +63,11 @@ def counted_submissions(
 
 def _latest(submissions: Sequence[Submission], spec: Spec, is_named: bool) -> Submission:
     latest, system = submissions[0], submissions[0].origin.system
-    if spec.programs and system in SYSTEMS and SYSTEMS[system].splits_attempts:
+    is_split = system in SYSTEMS and SYSTEMS[system].splits_attempts
+    if spec.programs and is_split:
         return _latest_of_each(submissions)
     holding = next((one for one in submissions if _holds_the_program(one, spec)), latest)
-    if holding is latest or is_named or (system in SYSTEMS and SYSTEMS[system].splits_attempts):
+    if holding is latest or is_named or is_split:
         return holding
     if latest.programs:
         return latest
@@ -77,12 +78,10 @@ def _latest(submissions: Sequence[Submission], spec: Spec, is_named: bool) -> Su
 def _latest_of_each(submissions: Sequence[Submission]) -> Submission:
     """Takes each program from the latest attempt that has it."""
     latest = next((one for one in submissions if one.programs), submissions[0])
-    parts = {
-        name: next(
-            (p for one in submissions if (p := one.parts[name]).programs or p.is_ambiguous), part
-        )
-        for name, part in latest.parts.items()
-    }
+    parts = {}
+    for name, part in latest.parts.items():
+        versions = (one.parts[name] for one in submissions)
+        parts[name] = next((one for one in versions if one.programs or one.is_ambiguous), part)
     whole = joined(latest.id, parts)
     used = {one.path for one in parts.values()} - {one.path for one in latest.parts.values()}
     ignored = tuple(one for one in latest.ignored if one.path not in used)

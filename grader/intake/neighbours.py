@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.intake.archives.packing import is_archive
-from grader.intake.tree import Entry, file_entry, is_clutter, read_folder
+from grader.intake.tree import Entry, file_entry, is_clutter, read_folder, read_small
 from grader.languages import language_for
 from grader.spec.model import Spec
 from grader.spec.project_paths import is_submitted
@@ -47,6 +47,4 @@ def project_around(path: Path, spec: Spec, leave_out: Path | None) -> list[Entry
 
 
 def _text(entry: Entry, spec: Spec) -> str:
-    with contextlib.suppress(InputError):
-        return decode(to_utf8(entry.read())) if entry.fits_as_source(spec) else ""
-    return ""
+    return decode(to_utf8(read_small(entry, spec.limits.source_kb << 10)))

@@ -1,13 +1,19 @@
-"""Whose each hand-in is: one person's on the roster, a group's, or nobody's."""
+"""Whose each hand-in is: one person's on the roster, a group's, or nobody's.
+
+Attempts with one key are one hand-in. It goes to the one person on the roster who matches, or to each
+member of the group that it is named after. Members who handed in under their own names then share their
+work with their group. A hand-in that matches nobody, or several people, is graded and flagged.
+"""
 
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from grader.intake.attempts import Attempt, read_small
+from grader.intake.attempts import Attempt
 from grader.intake.lms import SYSTEMS
 from grader.intake.roster import Person, Roster
+from grader.intake.tree import read_small
 from grader.sheet import heading_key
 from grader.spec.model import Spec
 from grader.submission import Origin
@@ -55,9 +61,8 @@ def find_owners(
     if spec.group_work is not False:
         owners = list(_with_groups(owners, roster, set(claims), spec.group_work))
     present = {*claims, *(one.person.line for one in owners if one.person)}
-    return sorted(owners, key=lambda one: one.id), [
-        p for p in roster.people if p.line not in present
-    ]
+    missing = [person for person in roster.people if person.line not in present]
+    return sorted(owners, key=lambda one: one.id), missing
 
 
 def _claim(hand_in: Owner, roster: Roster) -> tuple[list[Person], bool]:
@@ -65,9 +70,9 @@ def _claim(hand_in: Owner, roster: Roster) -> tuple[list[Person], bool]:
     first = hand_in.attempts[0]
     people = roster.find(hand_in.id, hand_in.name, Origin(first.system, first.aliases))
     members = roster.groups.get(heading_key(hand_in.name or hand_in.id))
-    return (
-        (members, True) if members and (_numbers_groups(first) or not people) else (people, False)
-    )
+    if members and (_numbers_groups(first) or not people):
+        return members, True
+    return people, False
 
 
 def _numbers_groups(attempt: Attempt) -> bool:

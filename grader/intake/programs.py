@@ -56,9 +56,8 @@ def take_submission(
             parts[name] = _not_found(student, name, found[name], entries)
     whole = joined(student, parts)
     used = {
-        folder + one.name
+        part.folder + one.name
         for part in parts.values()
-        for folder in [part.folder]
         for one in (*part.files, *part.data, *part.project, *part.tests)
     } | {part.path for part in parts.values()}
     unused = [one for one in entries if one.path and one.path not in used]
@@ -73,12 +72,11 @@ def joined(student: str, parts: Mapping[str, Submission]) -> Submission:
     """Returns the submission that has these parts. Its own files are for listing."""
     kept = {name: replace(one, id="", ignored=(), review_flag="") for name, one in parts.items()}
     whole = Submission(student, parts=kept)
-    files = {
-        name: SourceFile(name, file.data)
-        for key, part in parts.items()
-        for file in part.files
-        for name in [whole.prefix_of(key) + file.name]
-    }
+    files = {}
+    for key, part in parts.items():
+        for file in part.files:
+            name = whole.prefix_of(key) + file.name
+            files[name] = SourceFile(name, file.data)
     mains = [whole.prefix_of(key) + one.programs[0] for key, one in parts.items() if one.programs]
     problems = dict.fromkeys(one.problem for one in parts.values())
     return replace(

@@ -82,36 +82,41 @@ class Roster:
     def find(self, student: str, name: str, origin: Origin) -> list[Person]:
         """Returns those who match: one person, none, or several who cannot be told apart."""
         lms = SYSTEMS.get(origin.system)
-        own_column = self.sheet.column(lms.roster_key) if lms and lms.roster_key else None
+        own_rank = self._rank_of_own_key(origin.system)
         ranks = range(len(self._key_columns))
         lookups: list[tuple[object, str]] = [
             (rank, fold_id(key)) for key in (student, *origin.aliases) for rank in ranks
         ]
         by_name = "name", _fold_name(name or student)
-        if own_column is not None:
+        if own_rank is not None:
             # The LMS's own key settles it; a namesake is someone else.
-            lookups = [(self._key_columns.index(own_column), fold_id(student))]
+            lookups = [(own_rank, fold_id(student))]
         else:
             lookups = [by_name] if lms and lms.is_matched_by_name else [*lookups, by_name]
         found = [people for lookup in lookups if (people := self._index.get(lookup))]
-        for people in found[:1]:
-            if lms and lms.numbers_groups and not any(_may_be(name, one) for one in people):
-                return []
-            narrowed = (
-                both for other in found if len(both := [p for p in other if p in people]) == 1
-            )
-            return next(narrowed, people)
-        return []
+        if not found:
+            return []
+        people = found[0]
+        if lms and lms.numbers_groups and not any(_may_be(name, one) for one in people):
+            return []
+        for others in found:  # A later key may tell apart those who share the first.
+            both = [person for person in others if person in people]
+            if len(both) == 1:
+                return both
+        return people
 
     def id_of(self, person: Person, system: str) -> str:
         """Returns the id by which `find` finds a person."""
+        rank = self._rank_of_own_key(system)
+        if rank is None:
+            return person.id
+        return person.keys[rank] or person.id
+
+    def _rank_of_own_key(self, system: str) -> int | None:
+        """Returns which of a person's keys an LMS's exports use, if the roster has that column."""
         lms = SYSTEMS.get(system)
         column = self.sheet.column(lms.roster_key) if lms and lms.roster_key else None
-        return (
-            person.id
-            if column is None
-            else person.keys[self._key_columns.index(column)] or person.id
-        )
+        return None if column is None else self._key_columns.index(column)
 
     def time_of(self, person: Person) -> datetime | None:
         return self._time(person, person.submitted)
@@ -137,11 +142,10 @@ class Roster:
                 keys[0] = lms.roster_id(self.sheet, keys[0])
         whole, first, last, time, group = map(row.cell, self._name_columns)
         family, comma, given = whole.partition(", ")
-        name = (
-            f"{given} {family}"
-            if comma and "," not in given
-            else whole or f"{first} {last}".strip()
-        )
+        if comma and "," not in given:
+            name = f"{given} {family}"
+        else:
+            name = whole or f"{first} {last}".strip()
         return Person(
             row.line, tuple(keys), name, time, group if re.search(r"\w", group) else "", row
         )

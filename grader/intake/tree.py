@@ -50,6 +50,14 @@ def entry_in_memory(path: str, data: bytes) -> Entry:
     return Entry(tuple(path.split("/")), len(data), functools.partial(bytes, data))
 
 
+def read_small(entry: Entry, limit_bytes: int) -> bytes:
+    """Returns a file's bytes, or nothing if it is too large or cannot be read."""
+    try:
+        return entry.read() if entry.size <= limit_bytes else b""
+    except InputError:
+        return b""
+
+
 def is_clutter(name: str) -> bool:
     return name.startswith(".") or name.lower() in _CLUTTER
 
@@ -112,10 +120,8 @@ def _walk(folder: Path, parts: tuple[str, ...], leave_out: Path | None) -> Itera
     if parts and not children:
         yield Entry(parts, problem="the folder is empty", is_folder=True)
     for child in children:
-        here, is_folder = (
-            (*parts, decode_name(child.name)),
-            child.is_dir(follow_symlinks=False) or os.path.isdir(child),  # noqa: PTH112
-        )
+        here = (*parts, decode_name(child.name))
+        is_folder = child.is_dir(follow_symlinks=False) or os.path.isdir(child)  # noqa: PTH112
         if is_clutter(child.name):
             yield Entry(here, problem="a hidden or system file", is_folder=is_folder)
         elif child.is_symlink():

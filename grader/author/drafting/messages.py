@@ -39,7 +39,8 @@ def find_messages(lines: Iterable[Line], literals: Literals) -> dict[Line, SeenM
         # A single word of the source is wording where it is the whole line, or its label.
         label = line.text.strip().partition(":")[0]
         is_label = label in literals.words and _WORD.fullmatch(label)
-        own = [Phrase(label + ":" * (":" in line.text))] if is_label else []
+        colon = ":" if ":" in line.text else ""
+        own = [Phrase(label + colon)] if is_label else []
         found, gaps = _split(line.text, [*phrases, *own])
         # One label may head a plain value in one message, and a list with its sum in another.
         has_brackets = bool(found) and "(" in "".join(gaps)

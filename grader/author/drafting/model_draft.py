@@ -10,9 +10,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.author.comments import COMMENTS
+from grader.author.drafting.explorer import is_waiting, reply_text
 from grader.author.drafting.literals import Literals
 from grader.author.drafting.messages import Line, SeenMessage, find_messages
-from grader.author.drafting.trial import is_waiting, reply_text
 from grader.run.transcript import Transcript
 from grader.spec.model import Item, Spec
 from grader.spec.write import to_yaml

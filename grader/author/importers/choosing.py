@@ -1,4 +1,9 @@
-"""Chooses the importer for a course, and the folder that is its assignment."""
+"""Chooses the importer for a course, and the folder that is its assignment.
+
+A format with a file at a fixed place, such as `pom.xml`, shows where the assignment's top is. Loose
+tests do not, so the folders below are searched first: one that holds them all is the assignment, and
+several such folders are refused. Last, the tests are looked for beside the solution.
+"""
 
 import re
 from collections.abc import Sequence

@@ -15,7 +15,7 @@ import yaml
 
 from grader.errors import InputError
 from grader.files import read_bytes
-from grader.intake.archives.archive import Room, read_archive
+from grader.intake.archives.archive import ArchiveLimits, read_archive
 from grader.spec.workspace import (
     CLUTTER,
     MAX_FILES,
@@ -173,8 +173,8 @@ def _from_folder(top: Path) -> Iterator[tuple[str, bytes]]:
 def _from_zip(path: Path) -> list[tuple[str, bytes]]:
     try:
         with path.open("rb") as file:
-            room = Room(MAX_FILES, MAX_MEGABYTES)
-            entries = read_archive(file, path.name, room, keeps_hidden=True)
+            limits = ArchiveLimits(MAX_FILES, MAX_MEGABYTES)
+            entries = read_archive(file, path.name, limits, keeps_hidden=True)
             found = [one for one in entries if not one.is_folder]
             folders = {one.parts[:-1] for one in found if is_generated_folder(one.parts[-1:])}
             kept = [

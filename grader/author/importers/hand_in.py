@@ -69,9 +69,8 @@ def handed_in(course: Course, language: str | None, tests: Collection[str] = ())
     """
     present = [path for path in programs_in(course, language) if path not in tests]
     tests = [path for path in course.files if is_test(path, course) or path in tests]
-    absent = [
-        one for one in dict.fromkeys(_named(course, language, tests)) if one not in course.files
-    ]
+    named = dict.fromkeys(_named(course, language, tests))
+    absent = [path for path in named if path not in course.files]
     solved = {PurePosixPath(path).name: data for path, data in course.solution.items()}
     tested = {subject_of(path).lower() for path in tests}
     unfinished = [

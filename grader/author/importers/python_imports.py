@@ -122,8 +122,8 @@ def _absent_in_package(course: Course, one: Import) -> Iterator[str]:
     ):
         return
     top = folder.partition("/")[0]
-    for inside in course.find(f"**/{top}/*")[:1]:
-        above = f"/{inside}".partition(f"/{top}/")[0].lstrip("/")
+    if inside := course.find(f"**/{top}/*"):
+        above = f"/{inside[0]}".partition(f"/{top}/")[0].lstrip("/")
         for module in _modules(one, is_package=bool(course.find(f"**/{folder}/*"))):
             if not course.find(f"**/{module}/*"):
                 yield posixpath.join(above, f"{module}.py")

@@ -1,4 +1,9 @@
-"""Parts a course's solution and its starters from the rest of its files."""
+"""Parts a course's solution and its starters from the rest of its files.
+
+A solution is known by the name of its folder or file. It is set apart unless the course's own code uses
+it. `placed` later gives its files the paths that a hand-in has, and the functions after that find other
+copies of the answers, which students must not get with the workspace.
+"""
 
 import posixpath
 import re

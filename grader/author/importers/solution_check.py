@@ -33,7 +33,7 @@ from grader.text import shorten, some_of
 _LONG_SECONDS = 180
 
 
-class Trial(NamedTuple):
+class GradedWork(NamedTuple):
     items: tuple[ItemResult, ...] = ()
     """Those that the grader decides."""
     problem: str = ""
@@ -59,12 +59,10 @@ class Trial(NamedTuple):
     def score(self) -> str:
         earned = sum(item.score or 0 for item in self.items)
         listed = sum(item.max_score for item in self.items if not item.extra)
-        if self.out_of:
-            earned = (
-                0
-                if any(i.closes_gate for i in self.items)
-                else max(earned + self.out_of - listed, 0)
-            )
+        if self.out_of and any(item.closes_gate for item in self.items):
+            earned = 0
+        elif self.out_of:
+            earned = max(earned + self.out_of - listed, 0)
         return f"{earned:g} / {self.out_of or listed:g}"
 
     @property
@@ -95,32 +93,36 @@ def settle_reference(draft: Draft, course: Course, can_run: bool) -> list[str]:
     names = some_of([*work])
     has_gaps = _has_gaps(work)
     with_it = dataclasses.replace(draft, reference=work)
-    trial = Trial(problem="something is missing")
+    graded = GradedWork(problem="something is missing")
     if can_run and not has_gaps:
-        trial = _with_time_enough(with_it)
-    if can_run and not trial.is_full and (has_gaps or trial.problem or not trial.is_mostly_wrong):
-        trial = _graded(draft, work)
-    if trial.is_full and has_gaps:
+        graded = _with_time_enough(with_it)
+    if (
+        can_run
+        and not graded.is_full
+        and (has_gaps or graded.problem or not graded.is_mostly_wrong)
+    ):
+        graded = _graded(draft, work)
+    if graded.is_full and has_gaps:
         _withhold(draft, work)
         return [
-            f"The work in {names} scores {trial.score}, though part of it seems unwritten, so it "
+            f"The work in {names} scores {graded.score}, though part of it seems unwritten, so it "
             "is left out of the spec. If it is a starter, the tests check too little; if it is "
             "your solution, give it as --reference."
         ]
-    if trial.is_full:
+    if graded.is_full:
         draft.reference = work
         _withhold(draft, work)
-        return [f"The work in {names} scores {trial.score}, so it is the reference, kept private."]
-    said = f"scores {trial.score}" if trial.items else f"could not be graded ({trial.problem})"
-    if trial.is_mostly_wrong and not (has_gaps or students_paths(draft)):
+        return [f"The work in {names} scores {graded.score}, so it is the reference, kept private."]
+    said = f"scores {graded.score}" if graded.items else f"could not be graded ({graded.problem})"
+    if graded.is_mostly_wrong and not (has_gaps or students_paths(draft)):
         return [f"{names} {said}, so it is no solution, and is not used."]
-    if trial.is_mostly_wrong or has_gaps:
+    if graded.is_mostly_wrong or has_gaps:
         _name_as_starter(draft, work)
         return [f"The work in {names} {said}, and is taken for a starter. There is no solution."]
     _withhold(draft, work)
     return [
         f"The work in {names} {said}. It may be nearly finished, so it is left out of the spec.",
-        *([f"It misses {trial.why}"] if trial.items else []),
+        *([f"It misses {graded.why}"] if graded.items else []),
     ]
 
 
@@ -135,16 +137,14 @@ def _may_be_finished(draft: Draft, work: Mapping[str, bytes], can_run: bool) -> 
     return can_run and not _has_gaps(work) and _graded(draft, work).is_full
 
 
-def _of_solution(trial: Trial) -> str:
-    if trial.problem:
-        return f"The solution could not be graded: {trial.problem}"
-    if not trial.items:
+def _of_solution(graded: GradedWork) -> str:
+    if graded.problem:
+        return f"The solution could not be graded: {graded.problem}"
+    if not graded.items:
         return "The solution is the reference, kept private."
-    if trial.is_full:
-        return f"The solution scores {trial.score}. It is the reference, kept private."
-    return (
-        f"The solution scores only {trial.score}. Mend that before you grade. It misses {trial.why}"
-    )
+    if graded.is_full:
+        return f"The solution scores {graded.score}. It is the reference, kept private."
+    return f"The solution scores only {graded.score}. Mend that before you grade. It misses {graded.why}"
 
 
 def _in_place(draft: Draft, course: Course) -> dict[str, bytes]:
@@ -154,9 +154,9 @@ def _in_place(draft: Draft, course: Course) -> dict[str, bytes]:
     if draft.workspace is not None:
         return work
     programs = [path for path in work or programs_in(course) if language_of(path)]
-    return (
-        {PurePosixPath(path).name: files[path] for path in programs} if len(programs) == 1 else {}
-    )
+    if len(programs) != 1:
+        return {}
+    return {PurePosixPath(programs[0]).name: files[programs[0]]}
 
 
 def _name_as_starter(draft: Draft, work: Mapping[str, bytes]) -> None:
@@ -171,24 +171,24 @@ def _withhold(draft: Draft, work: Mapping[str, bytes]) -> None:
         draft.workspace = {p: data for p, data in draft.workspace.items() if p not in work}
 
 
-def _with_time_enough(draft: Draft) -> Trial:
+def _with_time_enough(draft: Draft) -> GradedWork:
     """Grades the reference. Its commands get more time if that is all that keeps it from full marks."""
-    trial = _graded(draft)
+    graded = _graded(draft)
     longer = [
         replace(one, seconds=_LONG_SECONDS) if one.runner == "command" and not one.seconds else one
         for one in draft.suites
     ]
-    if NEEDS_MORE not in trial.problem or longer == draft.suites:
-        return trial
+    if NEEDS_MORE not in graded.problem or longer == draft.suites:
+        return graded
     again = _graded(dataclasses.replace(draft, suites=longer))
     if not again.is_full:
-        return trial
+        return graded
     draft.suites[:] = longer
     draft.carried_over.append(f"The solution is slow, so each command may take {_LONG_SECONDS} s.")
     return again
 
 
-def _graded(draft: Draft, work: Mapping[str, bytes] | None = None) -> Trial:
+def _graded(draft: Draft, work: Mapping[str, bytes] | None = None) -> GradedWork:
     """Grades these files as a student's; with none, the draft's reference."""
     try:
         with staged(draft) as assignment, run_folder() as scratch:
@@ -202,8 +202,8 @@ def _graded(draft: Draft, work: Mapping[str, bytes] | None = None) -> Trial:
             machine = own_machine(assignment, sandbox=True)
             student = grade_intake(assignment, machine, Intake((submission,)), settings).students[0]
     except Error as error:
-        return Trial(problem=str(error))
+        return GradedWork(problem=str(error))
     items = tuple(item for item in student.items if item.is_undecided or not item.awaits_marking)
     if errors := [item for item in items if item.status == "error"]:
-        return Trial(problem=student.problem or wording.why_unchecked(errors[0]))
-    return Trial(items, out_of=draft.keys.get("out_of"))
+        return GradedWork(problem=student.problem or wording.why_unchecked(errors[0]))
+    return GradedWork(items, out_of=draft.keys.get("out_of"))

@@ -1,10 +1,13 @@
-"""The files that a student starts from. Any that may be a solution is left empty."""
+"""The files that a student starts from. Any that may be a solution is left empty.
+
+Files that the spec names as its `starter` are handed out unless they pass every test or hold the
+reference. A workspace's own files at the students' paths are in more doubt: they are emptied if they
+earn more than empty files do, or are copies of the reference's.
+"""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple, TypeVar
-
-from msgspec.structs import replace
+from typing import NamedTuple
 
 from grader.author.publishing.starter_notebooks import (
     blank_starter,
@@ -12,28 +15,24 @@ from grader.author.publishing.starter_notebooks import (
     released_copies,
     script_or_text,
 )
-from grader.batch.grading import grade_intake
-from grader.batch.machine import own_machine
-from grader.batch.settings import Settings
+from grader.author.publishing.starter_scores import (
+    graded_items,
+    is_tested_item,
+    points_at_most,
+    with_item_for_each_test,
+)
 from grader.errors import SpecError
 from grader.files import read_bytes
-from grader.intake.programs import take_submission
-from grader.intake.tree import entry_in_memory
-from grader.judge.check import with_keys
 from grader.languages import language_of, languages_of
 from grader.languages.notebooks.cells import is_notebook
 from grader.languages.notebooks.script import notebook_name
 from grader.languages.unwritten import is_unwritten
 from grader.results.stored import ItemResult
 from grader.spec.assignment import MAX_DATA_BYTES, Assignment, private_names
-from grader.spec.model import Item
 from grader.spec.project_paths import is_built, is_named_as_test, is_pattern, is_submitted
-from grader.spec.tests import ScriptedCall, ScriptedGame, Suite
 from grader.spec.workspace import read_project
-from grader.submission import Intake
 from grader.text import decode, listing, some_of, to_utf8
 
-_Test = TypeVar("_Test", ScriptedGame, ScriptedCall, Suite)
 _TESTS_IN_THE_WORK = ("doctest", "nbgrader")
 """The runners whose files of tests have the names of those that students write."""
 
@@ -65,7 +64,7 @@ def starters_of(assignment: Assignment) -> Starters:
 def refuse_stray_solution(assignment: Assignment, copy: Mapping[str, bytes]) -> None:
     """Raises `SpecError` if a students' copy holds a source of the reference, under any name."""
     spec = assignment.spec
-    if not (spec.submitted):
+    if not spec.submitted:
         return
     secret = {
         _words(path, data): path
@@ -129,8 +128,8 @@ def _named_starters(assignment: Assignment) -> Starters:
         for place, data in files.items()
         if place not in assignment.course and PurePosixPath(place).name not in tests
     }
-    items = [one for one in _graded(assignment, files) or () if not one.is_manual]
-    is_tested = any(_is_tested(assignment, one) for one in items)
+    items = [one for one in graded_items(assignment, files) or () if not one.is_manual]
+    is_tested = any(is_tested_item(assignment, one) for one in items)
     if is_tested and all(one.status == "pass" for one in items):
         raise SpecError(
             f'{assignment.path}: the starter "{name}" passes every test, so it is a solution'
@@ -169,15 +168,15 @@ def _without_solutions(assignment: Assignment, files: dict[str, bytes]) -> Start
     written = [path for path, data in files.items() if _words(path, data)]
     if not written:
         return Starters(files)
-    apart = _with_tests_apart(assignment)
+    apart = with_item_for_each_test(assignment)
     blanks = {path: blank_starter(assignment, path) for path in written}
     doubted = {path: blanks[path] for path in written if not is_unwritten(path, files[path])}
     solution = _sources_of(_solution(assignment))
     copied = [path for path in written if _words(path, files[path]) in solution]
-    passed = _passed(apart, files) if doubted else 0
+    passed = points_at_most(apart, files) if doubted else 0
     if passed is None:
         emptied, why = [*doubted], "could not be graded, and so may be a solution"
-    elif passed and passed > (_passed(apart, files | doubted) or 0):
+    elif passed and passed > (points_at_most(apart, files | doubted) or 0):
         emptied, why = [*doubted], "would pass some tests, and so may hold part of a solution"
     else:
         emptied, why = copied, "would give the reference away"
@@ -191,41 +190,11 @@ def _without_solutions(assignment: Assignment, files: dict[str, bytes]) -> Start
     return Starters(files | {path: blanks[path] for path in emptied}, remark)
 
 
-def _with_tests_apart(assignment: Assignment) -> Assignment:
-    """Returns the assignment with points for each test, so that none that passes goes unseen."""
-    spec = assignment.spec
-    items = {item.id: item for item in spec.rubric}
-    rubric = [replace(item, gate=False) for item in spec.rubric]
-
-    def apart(test: _Test) -> _Test:
-        if not test.item:
-            return test
-        item = items[test.item.partition("/")[0]]
-        rubric.append(Item(id=f"{item.id} {len(rubric)}", points=100, program=item.program))
-        return replace(test, item=rubric[-1].id)
-
-    games, calls = tuple(map(apart, spec.games)), tuple(map(apart, spec.calls))
-    suites = tuple(one if one.own_tests else replace(apart(one), share=True) for one in spec.suites)
-    moved = {one.item for one in spec.tests if one.item}
-    withheld = (*spec.withheld, *sorted(moved))  # Or they would be errors, as nothing judges them.
-    return with_keys(
-        assignment, rubric=tuple(rubric), games=games, calls=calls, suites=suites, withheld=withheld
-    )
-
-
-def _passed(assignment: Assignment, files: Mapping[str, bytes]) -> float | None:
-    """Returns the most that these files may earn from the tests; None if they cannot be graded."""
-    items = _graded(assignment, files)
-    if items is None or any(one.status == "error" for one in items):
-        return None
-    return sum(_at_most(one) for one in items if _is_tested(assignment, one))
-
-
 def _earnings(
     assignment: Assignment, files: Mapping[str, bytes], items: Sequence[ItemResult]
 ) -> str:
     """Returns what starters earn from the tests as they are; nothing if they earn nothing."""
-    tested = [one for one in items if _is_tested(assignment, one)]
+    tested = [one for one in items if is_tested_item(assignment, one)]
     if not (earning := [one for one in tested if one.score]):
         return ""
     written = some_of([path for path, data in files.items() if _words(path, data)] or [*files])
@@ -235,30 +204,6 @@ def _earnings(
         f"As handed out, the work in {written} earns {earned:g} of the tests' {most:g} points, "
         f"for {names}. See that it holds no answer."
     )
-
-
-def _graded(assignment: Assignment, files: Mapping[str, bytes]) -> tuple[ItemResult, ...] | None:
-    """Returns the items that these files get as a hand-in, or None if a person would be asked."""
-    entries = [entry_in_memory(path, data) for path, data in files.items()]
-    submission = take_submission("starter", entries, assignment.spec, course=assignment.course)
-    if submission.problem:
-        return None
-    machine = own_machine(assignment, sandbox=True)
-    results = grade_intake(assignment, machine, Intake((submission,)), Settings(hints=False))
-    return results.students[0].items
-
-
-def _is_tested(assignment: Assignment, result: ItemResult) -> bool:
-    """Says whether running the program decides an item."""
-    item = next(one for one in assignment.spec.rubric if one.id == result.id)
-    return item.check == "play" and not item.rules
-
-
-def _at_most(item: ItemResult) -> float:
-    """Returns the most that an item may come to. One with no points counts as a point."""
-    if item.status == "pass" or item.is_undecided:
-        return item.max_score or 1
-    return item.score or 0
 
 
 def _solution(assignment: Assignment) -> dict[str, bytes]:
@@ -301,9 +246,8 @@ def _lacking_paths(assignment: Assignment, starters: Mapping[str, bytes]) -> lis
         return paths
     if spec.file:
         return [spec.file]
-    if (
-        len(languages) > 1
-    ):  # An empty file in one language would be a rival to their work in another.
+    # An empty file in one language would be a rival to their work in another.
+    if len(languages) > 1:
         return []
     if solution and (spec.calls or spec.suites):  # The tests may use its name.
         return solution

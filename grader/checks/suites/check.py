@@ -1,4 +1,8 @@
-"""`suites`: the tests that a course already has, run by the course's own tools."""
+"""`suites`: the tests that a course already has, run by the course's own tools.
+
+Once for a class, `plan` lists the tests that count. For each student, `planned_runs` runs them, and
+this module adds their outcomes up to a verdict for each item.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence

@@ -1,4 +1,9 @@
-"""Runs the planned tests on one program, and shows nothing that it said with hidden files in reach."""
+"""Runs the planned tests on one program, and shows nothing that it said with hidden files in reach.
+
+Hidden tests run with all the course's files, and nothing of their output is shown. Public tests run
+without the hidden ones, and again beside them if that could gain a point. If their run had files in
+reach that students do not get, it gives only the marks: the words come from one more run without those.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
@@ -31,14 +36,16 @@ def run_plans(
     done = []
     for group in groups.values():
         done += [SuiteOutcome(plan.suite, error=plan.error) for plan in group if plan.error]
-        sound = [plan for plan in group if not plan.error]
-        tests = list({test.id: test for plan in sound for test in plan.tests}.values())
+        runnable = [plan for plan in group if not plan.error]
+        tests = list({test.id: test for plan in runnable for test in plan.tests}.values())
         try:
             by_id = _run_group(group[0].suite, tests, submission, grading)
         except GraderError as error:
-            done += [SuiteOutcome(plan.suite, error=str(error)) for plan in sound]
+            done += [SuiteOutcome(plan.suite, error=str(error)) for plan in runnable]
             continue
-        done += [SuiteOutcome(one.suite, [by_id[test.id] for test in one.tests]) for one in sound]
+        done += [
+            SuiteOutcome(one.suite, [by_id[test.id] for test in one.tests]) for one in runnable
+        ]
     return done
 
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import IO, Any, NamedTuple
 
 from grader.errors import InputError
-from grader.intake.archives.packing import TELLING_BYTES, decompressor, is_tar, name_within
+from grader.intake.archives.packing import HEADER_BYTES, decompressor, is_tar, name_within
 from grader.intake.tree import MAX_FOLDER_DEPTH, Entry, is_clutter
 from grader.text import decode_name
 
@@ -31,13 +31,13 @@ _DAMAGE = (
 )
 
 
-class Room(NamedTuple):
+class ArchiveLimits(NamedTuple):
     files: int
     megabytes: int
 
 
-CLASS_ROOM = Room(200_000, 4096)
-STUDENT_ROOM = Room(5_000, 128)
+CLASS_LIMITS = ArchiveLimits(200_000, 4096)
+STUDENT_LIMITS = ArchiveLimits(5_000, 128)
 
 
 class _Member(NamedTuple):
@@ -47,7 +47,9 @@ class _Member(NamedTuple):
     problem: str
 
 
-def read_archive(file: IO[bytes], name: str, room: Room, keeps_hidden: bool = False) -> list[Entry]:
+def read_archive(
+    file: IO[bytes], name: str, limits: ArchiveLimits, keeps_hidden: bool = False
+) -> list[Entry]:
     """Lists an archive's files.
 
     The listing alone may raise `InputError`, with a cause but no file name.
@@ -55,12 +57,12 @@ def read_archive(file: IO[bytes], name: str, room: Room, keeps_hidden: bool = Fa
     entries: dict[tuple[str, ...] | int, Entry] = {}
     total = 0
     try:
-        for count, member in enumerate(_members(file, name, room), 1):
+        for count, member in enumerate(_members(file, name, limits), 1):
             total += member.size
-            if count > room.files:
-                raise InputError(f"it holds more than the limit of {room.files:,} files")
-            if total > room.megabytes << 20:
-                raise InputError(f"it unpacks to more than the limit of {room.megabytes:,} MB")
+            if count > limits.files:
+                raise InputError(f"it holds more than the limit of {limits.files:,} files")
+            if total > limits.megabytes << 20:
+                raise InputError(f"it unpacks to more than the limit of {limits.megabytes:,} MB")
             entry = _entry(member, keeps_hidden)
             if entry.parts:
                 entries[entry.parts if entry.is_folder else count] = entry
@@ -70,15 +72,15 @@ def read_archive(file: IO[bytes], name: str, room: Room, keeps_hidden: bool = Fa
     return [entry for entry in entries.values() if not (entry.is_folder and entry.parts in parents)]
 
 
-def _members(file: IO[bytes], name: str, room: Room) -> Iterator[_Member]:
+def _members(file: IO[bytes], name: str, limits: ArchiveLimits) -> Iterator[_Member]:
     """Yields an archive's members. It goes by what the file is, whatever its name says."""
-    start = file.read(TELLING_BYTES)
+    start = file.read(HEADER_BYTES)
     file.seek(0)
     if decompress := decompressor(start):
         stream = decompress(file)
-        if not is_tar(stream.read(TELLING_BYTES)):
+        if not is_tar(stream.read(HEADER_BYTES)):
             stream.seek(0)
-            megabytes = min(room.megabytes, STUDENT_ROOM.megabytes)
+            megabytes = min(limits.megabytes, STUDENT_LIMITS.megabytes)
             data = stream.read((megabytes << 20) + 1)
             if len(data) > megabytes << 20:
                 raise InputError(f"it unpacks to more than the limit of {megabytes} MB")
@@ -86,7 +88,7 @@ def _members(file: IO[bytes], name: str, room: Room) -> Iterator[_Member]:
     elif not is_tar(start) and zipfile.is_zipfile(file):
         return _zip(file)
     file.seek(0)
-    return _tar(file, room)
+    return _tar(file, limits)
 
 
 def _entry(member: _Member, keeps_hidden: bool) -> Entry:
@@ -130,7 +132,7 @@ def _zip(file: IO[bytes]) -> Iterator[_Member]:
         yield _Member(name, info.file_size, functools.partial(read, info), problem)
 
 
-def _tar(file: IO[bytes], room: Room) -> Iterator[_Member]:
+def _tar(file: IO[bytes], limits: ArchiveLimits) -> Iterator[_Member]:
     class Header(tarfile.TarInfo):
         def _proc_member(self, archive: tarfile.TarFile) -> Any:
             """Refuses a huge header, which tarfile would read whole.
@@ -139,8 +141,8 @@ def _tar(file: IO[bytes], room: Room) -> Iterator[_Member]:
             """
             if not self.isreg() and self.size > _MAX_TAR_HEADER_BYTES:
                 raise InputError("a file's name or header is larger than the limit of 1 MB")
-            if self.offset > (room.megabytes << 20) + room.files * tarfile.RECORDSIZE:
-                raise InputError(f"it unpacks to more than the limit of {room.megabytes:,} MB")
+            if self.offset > (limits.megabytes << 20) + limits.files * tarfile.RECORDSIZE:
+                raise InputError(f"it unpacks to more than the limit of {limits.megabytes:,} MB")
             return super()._proc_member(archive)  # type: ignore[misc]
 
     archive = tarfile.open(fileobj=file, tarinfo=Header)  # noqa: SIM115

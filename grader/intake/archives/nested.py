@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from grader.errors import InputError
 from grader.intake.archives import archive
-from grader.intake.archives.archive import Room, read_archive
+from grader.intake.archives.archive import ArchiveLimits, read_archive
 from grader.intake.archives.packing import is_archive, is_named_as_packed, is_packed
 from grader.intake.documents import kind_of
 from grader.intake.tree import Entry
@@ -33,7 +33,7 @@ def open_nested(entries: Sequence[Entry], spec: Spec) -> list[Entry]:
 class _Opener:
     def __init__(self, suffixes: tuple[str, ...], tries_all: bool) -> None:
         self._suffixes, self._tries_all = suffixes, tries_all
-        self._room = archive.STUDENT_ROOM
+        self._limits = archive.STUDENT_LIMITS
 
     def opened(self, entries: Sequence[Entry], depth: int) -> list[Entry]:
         """Returns the entries with archives opened. The files that were never packed come first."""
@@ -55,7 +55,7 @@ class _Opener:
 
     def _contents(self, entry: Entry, depth: int) -> list[Entry] | None:
         """Returns what an archive holds, or None if it is to stay as it is."""
-        name, limit = entry.parts[-1], archive.STUDENT_ROOM.megabytes
+        name, limit = entry.parts[-1], archive.STUDENT_LIMITS.megabytes
         if entry.size > limit << 20:
             too_large = _refused(entry, f"it is larger than the limit of {limit} MB")
             return too_large if is_archive(name) else None
@@ -71,12 +71,14 @@ class _Opener:
         if depth > MAX_NESTING:
             return _refused(entry, f"archives are nested more than {MAX_NESTING} deep")
         try:
-            inner = read_archive(io.BytesIO(data), name, self._room)
+            inner = read_archive(io.BytesIO(data), name, self._limits)
         except InputError as error:
             is_document = (named := kind_of(name)) and not named.is_archive
             return None if is_document else _refused(entry, str(error))
         megabytes = sum(one.size for one in inner) >> 20
-        self._room = Room(self._room.files - len(inner), self._room.megabytes - megabytes)
+        self._limits = ArchiveLimits(
+            self._limits.files - len(inner), self._limits.megabytes - megabytes
+        )
         found = self.opened(
             [one._replace(parts=entry.parts + one.parts) for one in inner], depth + 1
         )

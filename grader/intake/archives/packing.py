@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-TELLING_BYTES = 512
+HEADER_BYTES = 512
 _ARCHIVE_SUFFIX = re.compile(r"\.(zipx?|tar|tgz|tbz2?|txz|tar\.(?:gz|bz2|xz))$", re.I)
 _COMPRESSED_SUFFIX = re.compile(r"\.(gz|gzip|bz2|xz)$", re.I)
 _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
@@ -43,7 +43,7 @@ def is_tar(start: bytes) -> bool:
     import tarfile
 
     try:
-        tarfile.TarInfo.frombuf(start[:TELLING_BYTES], "utf-8", "replace")
+        tarfile.TarInfo.frombuf(start[:HEADER_BYTES], "utf-8", "replace")
     except tarfile.HeaderError:
         return False
     return True

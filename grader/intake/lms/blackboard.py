@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 
-from grader.intake.attempts import Attempt, Tops, inside, read_small
+from grader.intake.attempts import Attempt, EntriesByTop, inside
 from grader.intake.lms.lms import Lms
 from grader.intake.times import parse_time
+from grader.intake.tree import read_small
 from grader.text import decode, to_utf8
 
 _MAX_RECEIPT_BYTES = 1 << 20
@@ -23,7 +24,7 @@ class Blackboard(Lms):
         r"(?P<title>.+?)(?: \[Total Pts: (?:up to )?(?P<top>[\d.,]+)[^\]]*\])? ?\|\d+"
     )
 
-    def attempts(self, tops: Tops, wanted_name: str | None) -> list[Attempt]:
+    def attempts(self, tops: EntriesByTop, wanted_name: str | None) -> list[Attempt]:
         hand_ins: dict[tuple[str, str], list[re.Match[str]]] = defaultdict(list)
         for found in filter(None, map(_FILE.fullmatch, tops)):
             hand_ins[found["start"], found["stamp"]].append(found)
@@ -37,17 +38,15 @@ class Blackboard(Lms):
             attempt = Attempt(found_all[0]["key"], time=parse_time(time))
             # Students write the receipt's middle, so only its first lines and its last list are read.
             head, files = "\n".join(receipt.split("\n")[:4]), receipt.rpartition("\nFiles:\n")[2]
-            if (who := re.match(r"[^:\n]+: (.*) \((\S+)\)\n", head)) and start.endswith(
-                f"_{who[2]}"
-            ):
+            who = re.match(r"[^:\n]+: (.*) \((\S+)\)\n", head)
+            if who and start.endswith(f"_{who[2]}"):
                 attempt.name, attempt.key = who[1], who[2]
             if zone := re.search(r"\d:\d\d:\d\d (?:[AP]M |o'clock )?([A-Z]{3,5})$", head, re.M):
                 attempt.zone_hint = zone[1]
             originals = {new: old for old, new in re.findall(r"\t.*?: (.+)\n\t.*?: (.+)", files)}
             for found in (found for found in found_all if found["file"]):
-                name = re.split(r"[/\\]", str(originals.get(found.string, found["file"])))[
-                    -1
-                ].lstrip(".")
+                original = originals.get(found.string) or found["file"]
+                name = re.split(r"[/\\]", original)[-1].lstrip(".")
                 attempt.entries += inside(tops.pop(found.string), name or found["file"])
             attempts.append(attempt)
         return attempts

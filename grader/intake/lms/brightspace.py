@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from grader.intake.attempts import Attempt, Tops, inside
+from grader.intake.attempts import Attempt, EntriesByTop, inside
 from grader.intake.lms.lms import Lms
 from grader.intake.times import parse_day, parse_time
 
@@ -25,7 +25,7 @@ class Brightspace(Lms):
     required_headings = ("endoflineindicator",)
     grade_heading = r"(?P<title>.+) Points Grade(?: <.*?MaxPoints:(?P<top>[\d.,]+).*>)?"
 
-    def attempts(self, tops: Tops, wanted_name: str | None) -> list[Attempt]:
+    def attempts(self, tops: EntriesByTop, wanted_name: str | None) -> list[Attempt]:
         attempts: dict[tuple[str, str], Attempt] = {}
         for found in filter(None, map(_FOLDER.fullmatch, list(tops))):
             back = found["start"] + (" - report.html" if found["file"] else "/report.html")

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from pathlib import PurePosixPath
 
-from grader.intake.attempts import Attempt, Tops, inside
-from grader.intake.lms.lms import GradeColumns, Lms, Respelt
+from grader.intake.attempts import Attempt, EntriesByTop, inside
+from grader.intake.lms.lms import GradeColumns, Lms, RenamedHeading
 from grader.languages import LANGUAGES
 from grader.sheet import Row, Sheet
 
@@ -36,7 +36,7 @@ class Canvas(Lms):
     not_people = r"points possible|student, test$|test student$"
     grade_heading = r"(?P<title>.+) \(\d+\)(?P<top>)"
 
-    def attempts(self, tops: Tops, wanted_name: str | None) -> list[Attempt]:
+    def attempts(self, tops: EntriesByTop, wanted_name: str | None) -> list[Attempt]:
         uploads: dict[str, list[re.Match[str]]] = defaultdict(list)
         for top, entries in tops.items():
             found = _ANONYMOUS.fullmatch(top) or _UPLOAD.fullmatch(top)
@@ -82,11 +82,11 @@ class Canvas(Lms):
             return f'Canvas drops "{heading}" on import, as one of its own totals'
         return ""
 
-    def respelt_heading(self, sheet: Sheet, column: int) -> Respelt | None:
+    def respelt_heading(self, sheet: Sheet, column: int) -> RenamedHeading | None:
         if not (total := _TOTAL.search(sheet.headings[column])):
             return None
         heading = _TOTAL.sub(lambda found: found[0].capitalize(), sheet.headings[column])
-        return Respelt(
+        return RenamedHeading(
             heading,
             f'Canvas drops any column with "{total[0]}" in its heading on import, so the upload '
             f'spells it "{heading}". Check that the import\'s preview shows these grades.',

@@ -7,10 +7,10 @@ from typing import Any
 import yaml
 
 from grader.errors import InputError
-from grader.intake.attempts import Attempt, Tops, inside, read_small
+from grader.intake.attempts import Attempt, EntriesByTop, inside
 from grader.intake.lms.lms import Lms
 from grader.intake.times import parse_time
-from grader.intake.tree import Entry
+from grader.intake.tree import Entry, read_small
 from grader.text import decode, to_utf8
 
 _MAX_METADATA_BYTES = 256 << 20
@@ -19,7 +19,7 @@ _MAX_METADATA_BYTES = 256 << 20
 class Gradescope(Lms):
     marker = "submission_metadata.yml"
 
-    def attempts(self, tops: Tops, wanted_name: str | None) -> list[Attempt]:
+    def attempts(self, tops: EntriesByTop, wanted_name: str | None) -> list[Attempt]:
         if self.marker not in tops:
             return []
         attempts = []
@@ -27,14 +27,11 @@ class Gradescope(Lms):
             people = record.get(":submitters") if isinstance(record, dict) else None
             if folder not in tops or not isinstance(people, list) or not people:
                 continue
-            entries, time = (
-                inside(tops.pop(folder), None),
-                parse_time(str(record.get(":created_at"))),
-            )
+            entries = inside(tops.pop(folder), None)
+            time = parse_time(str(record.get(":created_at")))
             for person in (person for person in people if isinstance(person, dict)):
-                keys = [str(person[key]) for key in (":sid", ":email") if person.get(key)] + [
-                    folder
-                ]
+                keys = [str(person[key]) for key in (":sid", ":email") if person.get(key)]
+                keys.append(folder)
                 name = str(person.get(":name", ""))
                 group = folder if len(people) > 1 else ""
                 attempts.append(Attempt(keys[0], entries, name, tuple(keys[1:]), time, group=group))

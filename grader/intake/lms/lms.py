@@ -5,14 +5,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grader.intake.attempts import Attempt, Tops
+from grader.intake.attempts import Attempt, EntriesByTop
 from grader.sheet import Row, Sheet
 
 GradeColumns = dict[int, tuple[str, str]]
 """Each column that takes a grade, with its title and its maximum if the heading gives one."""
 
 
-class Respelt(NamedTuple):
+class RenamedHeading(NamedTuple):
     heading: str
     reason: str
 
@@ -40,7 +40,7 @@ class Lms(abc.ABC):
     """Its gradebook is downloaded from one assignment, and has a column for no other."""
 
     @abc.abstractmethod
-    def attempts(self, tops: Tops, wanted_name: str | None) -> list[Attempt]:
+    def attempts(self, tops: EntriesByTop, wanted_name: str | None) -> list[Attempt]:
         """Returns the attempts in an export, and takes their entries out of `tops`.
 
         There are none if the export is another system's.
@@ -64,7 +64,7 @@ class Lms(abc.ABC):
         """Returns why the import takes no grades from this column, if it takes none."""
         return ""
 
-    def respelt_heading(self, sheet: Sheet, column: int) -> Respelt | None:
+    def respelt_heading(self, sheet: Sheet, column: int) -> RenamedHeading | None:
         """Returns a heading for the upload, if the import would drop the one that was exported."""
         return None
 

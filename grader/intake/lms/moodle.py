@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from grader.intake.attempts import Attempt, Tops, inside
+from grader.intake.attempts import Attempt, EntriesByTop, inside
 from grader.intake.lms.lms import GradeColumns, Lms
 from grader.sheet import Row, Sheet
 
@@ -16,7 +16,7 @@ class Moodle(Lms):
     numbers_groups = True
     has_sheet_per_assignment = True
 
-    def attempts(self, tops: Tops, wanted_name: str | None) -> list[Attempt]:
+    def attempts(self, tops: EntriesByTop, wanted_name: str | None) -> list[Attempt]:
         attempts: dict[str, Attempt] = {}
         for found in filter(None, map(_FOLDER.fullmatch, list(tops))):
             key = found["key"] or found["name"]

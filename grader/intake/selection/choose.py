@@ -1,10 +1,7 @@
-"""Picks the program from among one student's files, and accounts for all the others.
+"""Makes a submission of one student's files, and accounts for those that it leaves out.
 
-The candidates are the file that the instructor names, or else those with the spec's name, or
-else all sources. Of several, the program is the one that starts, is no test and is used by no
-other. Where that leaves more than one, nothing is guessed: the submission goes to a person.
-
-With a workspace, the whole project is taken, and only games need one file to be the program.
+Usually that is one program, with the files that it uses. With a workspace, the whole project is
+taken, and only games need one file to be the program.
 """
 
 import posixpath
@@ -14,24 +11,27 @@ from msgspec.structs import replace
 
 from grader.errors import InputError
 from grader.intake.documents import kind_of
+from grader.intake.selection.candidates import (
+    NoProgram,
+    candidates_among,
+    has_rival,
+    named_program,
+    no_source,
+    only_program,
+    refuse_unreadable_sources,
+)
 from grader.intake.selection.companions import Companions, gather_companions, outline_of, take_data
-from grader.intake.selection.library import first_of_parts
 from grader.intake.selection.notebooks import open_notebooks, with_scripts
 from grader.intake.selection.project import is_source, take_project
 from grader.intake.tree import Entry, without_environments
-from grader.languages import LANGUAGES, language_of, languages_of, suffixes_of
+from grader.languages import language_of, languages_of
 from grader.languages.notebooks.cells import is_notebook
 from grader.spec.model import Spec
 from grader.spec.project_paths import is_named_as_test, is_submitted
 from grader.submission import Ignored, SourceFile, Submission
-from grader.text import decode, listing, some_of, to_utf8
+from grader.text import decode, to_utf8
 
-_MAX_NAMED = 5
-
-
-class _NoProgram(Exception):
-    def __init__(self, problem: str, is_ambiguous: bool = True) -> None:
-        self.problem, self.is_ambiguous = problem, is_ambiguous
+_SEE_PROBLEM = "see the problem with this submission"
 
 
 def choose(
@@ -69,18 +69,19 @@ def _choose_program(
         ]
         others = [entry for entry in sources if entry not in tests]
         is_a_test = any(entry.path == program for entry in tests) and bool(others)
-        candidates = _candidates(entries, others or tests[:1], spec, None if is_a_test else program)
-        main = _only_program(candidates, spec)
+        candidates = candidates_among(
+            entries, others or tests[:1], spec, None if is_a_test else program
+        )
+        main = only_program(candidates, spec)
         taken = gather_companions(main, [entry for entry in usable if entry not in tests], spec)
         taken.paths |= {entry.path for entry in tests}
         own_tests = tuple(SourceFile(entry.parts[-1], entry.read()) for entry in tests)
-    except (_NoProgram, InputError) as error:
-        why = error if isinstance(error, _NoProgram) else _NoProgram(f"{error}.")
-        reasons |= {entry.path: "see the problem with this submission" for entry in sources}
-        return Submission(student, (), (), why.problem, why.is_ambiguous, ignored=_ignored(reasons))
+    except InputError as error:
+        reasons |= {entry.path: _SEE_PROBLEM for entry in sources}
+        return _refused(student, error, reasons)
     reasons |= {entry.path: f"{main.path} is the program" for entry in sources} | taken.left_out
     review_flags = list(taken.review_flags)
-    if program is None and spec.needs_main and _has_rival(main, sources, spec):
+    if program is None and spec.needs_main and has_rival(main, sources, spec):
         review_flags.append("Another file that starts a program was not graded.")
     return Submission(
         student,
@@ -109,8 +110,10 @@ def _choose_project(
     ]
     reasons = {entry.path: entry.problem for entry in entries if entry.problem}
     try:
-        if program is not None or any(e.needs_a_person and is_source(e.path, spec) for e in named):
-            _candidates(named, named, spec, program)
+        if program is None:
+            refuse_unreadable_sources(named, spec)
+        else:
+            named_program(named, program)
         taken = take_project([one for one in entries if not one.problem], spec, course, program)
         reasons |= taken.left_out
         taken = taken._replace(files=with_scripts(taken.files, spec))
@@ -121,16 +124,13 @@ def _choose_project(
             unused = [
                 one._replace(problem=one.problem or reasons.get(one.path, "")) for one in named
             ]
-            _candidates(unused, (), spec, None)
+            raise no_source(unused, spec)
         chosen = [one for one in sources if taken.files[one.path].path == program]
         built = _project_build(sources, chosen, placed, spec)
         project = tuple(SourceFile(one.path, one.read()) for one in placed)
-    except (_NoProgram, InputError) as error:
-        why = error if isinstance(error, _NoProgram) else _NoProgram(f"{error}.")
-        reasons = {
-            entry.path: "see the problem with this submission" for entry in entries
-        } | reasons
-        return Submission(student, (), (), why.problem, why.is_ambiguous, ignored=_ignored(reasons))
+    except InputError as error:
+        reasons = {entry.path: _SEE_PROBLEM for entry in entries} | reasons
+        return _refused(student, error, reasons)
     return Submission(
         student,
         built.sources,
@@ -181,7 +181,7 @@ def _project_build(
     units = [one for one in sources if language_of(one.path, languages_of(spec))] or [*sources]
     main = (chosen or units)[0]
     if spec.needs_main and not chosen:
-        main = _only_program(_candidates((), units, spec, None), spec)
+        main = only_program(candidates_among((), units, spec, None), spec)
     language = language_of(main.path, languages_of(spec))
     others = [
         one
@@ -214,83 +214,10 @@ def _named_if_document(entry: Entry, spec: Spec) -> Entry:
     return entry._replace(problem=kind.problem, needs_a_person=kind.is_archive) if kind else entry
 
 
-def _candidates(
-    entries: Sequence[Entry], sources: Sequence[Entry], spec: Spec, program: str | None
-) -> Sequence[Entry]:
-    """Returns the files that could be the program, to judge by their names."""
-    if program is not None:
-        if chosen := [entry for entry in entries if entry.path == program and not entry.problem]:
-            return chosen
-        problem = next((e.problem for e in entries if e.path == program), "there is no such file")
-        raise _NoProgram(f'"{program}" is named as the program, but cannot be graded: {problem}.')
-    for entry in entries:
-        if entry.needs_a_person and entry.path.lower().endswith(suffixes_of(spec)):
-            raise _NoProgram(f"{entry.path}: {entry.problem}.")
-    if not sources:
-        titles = listing([one.title for one in languages_of(spec)], "or")
-        sent = [f"{e.path} ({e.problem})" if e.problem else e.path for e in entries if e.parts]
-        handed_in = (
-            f"What was handed in: {some_of(sent, _MAX_NAMED)}."
-            if sent
-            else "Nothing was handed in."
-        )
-        if unread := [e.problem for e in entries if e.needs_a_person and not e.parts]:
-            raise _NoProgram(f"The student's folder: {unread[0]}.")
-        needs_a_person = any(map(_may_hold_the_program, entries))
-        raise _NoProgram(f"There is no {titles} source file. {handed_in}", needs_a_person)
-    named = [entry for entry in sources if entry.parts[-1] == spec.file]
-    alike = [entry for entry in sources if entry.parts[-1].lower() == str(spec.file).lower()]
-    return named or alike or sources
-
-
-def _may_hold_the_program(entry: Entry) -> bool:
-    """Says whether a file is of no known kind, such as `main.c.txt` or a rare archive."""
-    is_unknown = not (entry.problem or language_of(entry.path, LANGUAGES.values()))
-    return entry.needs_a_person or (is_unknown and entry.size > 0)
-
-
-def _only_program(candidates: Sequence[Entry], spec: Spec) -> Entry:
-    """Returns the one file that starts a program, is no test, and is used by no other.
-
-    Copies count once.
-    """
-    small = [entry for entry in candidates if entry.fits_as_source(spec)]
-    if not small:
-        limit = f"the limit of {spec.limits.source_kb} KB"
-        raise _NoProgram(f"{candidates[0].path} is larger than {limit}.", is_ambiguous=False)
-    distinct = list({entry.read(): entry for entry in reversed(small)}.values())
-    if len(distinct) == 1:
-        return distinct[0]
-    outlines = {entry: outline_of(entry, spec) for entry in distinct}
-    tests = {entry for entry, one in outlines.items() if one.is_test(entry.path)}
-    others = outlines.keys() - tests
-    if not spec.needs_main:
-        # An assertion alone does not make a test of a file.
-        parts = [entry for entry in distinct if entry in others or "test" not in entry.path.lower()]
-        return _only(first_of_parts(parts or distinct, spec))
-    # A program may assert and read nothing, so it is taken for a test only if another can start.
-    own = others if any(outlines[entry].starts for entry in others) else outlines.keys()
-    unused = [e for e in own if not any(outlines[o].mentions(e.path) for o in own if o is not e)]
-    programs = (
-        [entry for entry in unused if outlines[entry].starts]
-        or [entry for entry in own if outlines[entry].starts]
-        or unused
-        or list(own)
-    )
-    return _only(programs)
-
-
-def _only(programs: Sequence[Entry]) -> Entry:
-    if len(programs) > 1:
-        names = some_of(sorted(entry.path for entry in programs), _MAX_NAMED)
-        raise _NoProgram(f"More than one file could be the program: {names}.")
-    return programs[0]
-
-
-def _has_rival(main: Entry, sources: Sequence[Entry], spec: Spec) -> bool:
-    others = (e for e in sources if e.fits_as_source(spec) and e.read() != main.read())
-    outlines = ((entry.path, outline_of(entry, spec)) for entry in others)
-    return any(one.starts and not one.is_test(path) for path, one in outlines)
+def _refused(student: str, error: InputError, reasons: dict[str, str]) -> Submission:
+    """Returns a submission with no program, and with the error as its problem."""
+    why = error if isinstance(error, NoProgram) else NoProgram(f"{error}.")
+    return Submission(student, (), (), str(why), why.is_ambiguous, ignored=_ignored(reasons))
 
 
 def _ignored(reasons: dict[str, str]) -> tuple[Ignored, ...]:

@@ -1,4 +1,9 @@
-"""Finds the top of a student's project, and gives each file the path that the course expects."""
+"""Finds the top of a student's project, and gives each file the path that the course expects.
+
+The top is the folder in which the most files have the paths that the spec asks for. A file that is still
+lacking is then looked for elsewhere by its name, since uploads lose folders and an LMS adds numbers. The
+sources beside a file that is moved go with it.
+"""
 
 import os
 import re

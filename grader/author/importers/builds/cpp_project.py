@@ -43,7 +43,7 @@ _LIBRARY_FOLDER = re.compile(
 )
 
 
-class TestProgram(NamedTuple):
+class FrameworkTests(NamedTuple):
     """The tests that a framework has in one program."""
 
     runner: Framework
@@ -75,7 +75,7 @@ class CppProject:
             found.setdefault(posixpath.basename(name), []).extend(sources)
         return {name: list(dict.fromkeys(sources)) for name, sources in found.items() if sources}
 
-    def test_program(self, program: str) -> TestProgram | None:
+    def test_program(self, program: str) -> FrameworkTests | None:
         """Returns the tests in a program, if it is known to be built from one framework's."""
         sources = self.with_includes(self.programs.get(posixpath.basename(program), ()))
         for runner in _HEADERS:
@@ -83,7 +83,7 @@ class CppProject:
             if own:
                 tests = [test for path in own for test in self._tests_in(runner, path)]
                 has_others = any(self._tests_in(runner, p) for p in self.code if p not in own)
-                return TestProgram(runner, tests, tuple(own) if has_others else ())
+                return FrameworkTests(runner, tests, tuple(own) if has_others else ())
         return None
 
     def with_includes(self, paths: Iterable[str]) -> list[str]:

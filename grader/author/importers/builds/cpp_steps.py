@@ -15,6 +15,7 @@ from grader.spec.tests import Suite
 
 Filter = Callable[[ListedTest], bool]
 
+_RENAMING_OPTIONS = ("TEST_PREFIX", "TEST_SUFFIX", "TEST_SPEC", "TEST_FILTER")
 _ONLY_FOR_SHOW = re.compile(
     r"--(?:gtest_(?:color|brief|print_time|output)|use-colour|colour-mode|reporter|durations"
     r"|no-colors|no-intro|no-version)=.*|-s|--success|-V+|--(?:extra-)?verbose|-j\d*"
@@ -54,9 +55,7 @@ def ctest_tests(project: CppProject) -> list[ListedTest] | None:
     for call in project.cmake.calls:
         if call.name.endswith(("_discover_tests", "gtest_add_tests")):
             program = project.test_program("".join(call.arguments[:1]))
-            is_renamed = {"TEST_PREFIX", "TEST_SUFFIX", "TEST_SPEC", "TEST_FILTER"} & {
-                *call.arguments
-            }
+            is_renamed = any(one in _RENAMING_OPTIONS for one in call.arguments)
             if program is None or is_renamed:
                 return None
     discovered = [c.arguments[0] for c in project.cmake.calls if c.name.endswith("_discover_tests")]
@@ -86,15 +85,15 @@ def _ctest_suite(arguments: Words, folder: str, project: CppProject) -> Suite | 
         select = None if has_parameters and (wanted or unwanted) else _select(tests, keeps)
     except re.error:
         return None
+    if select is None:
+        return None
     build = path_from(folder, "".join(folders[-1:]))
     command = () if build == "build" else f"ctest --test-dir {shlex.quote(build)}"
-    return (
-        None if select is None else Suite(item="", runner="ctest", command=command, select=select)
-    )
+    return Suite(item="", runner="ctest", command=command, select=select)
 
 
 def _select(tests: Sequence[ListedTest], keeps: Filter) -> tuple[str, ...] | None:
-    """Returns None where no test is kept, since the tools differ in what that means."""
+    """Returns a `select` for the kept tests; None if there are none, which tools take differently."""
     wanted = [test for test in tests if keeps(test)]
     if not any(not test.is_disabled for test in wanted):
         return None

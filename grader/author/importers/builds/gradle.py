@@ -64,7 +64,7 @@ def script_in(files: Mapping[str, bytes], folder: str = ".") -> str | None:
 
 
 def gradle_project(files: Mapping[str, bytes], folder: str = ".") -> JavaProject:
-    """Raises `InputError` for a broken script, and `NotCarriedOver` if there is none."""
+    """Reads a folder's build script. Raises `InputError` if it is broken, `NotCarriedOver` if absent."""
     path = script_in(files, folder)
     if path is None:
         raise NotCarriedOver("the course has no build.gradle for one project")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from grader.author.importers.builds import gradle, maven
-from grader.author.importers.builds.java_project import JavaProject, class_of, tag_filter
+from grader.author.importers.builds.java_project import JavaProject, class_of, method_of, tag_filter
 from grader.author.importers.draft import NotCarriedOver
 from grader.author.importers.shell import Words, option_values, path_from, tool_of
 from grader.languages.java.suites.written_tests import JunitTest
@@ -72,17 +72,15 @@ def _launched(launcher: str, arguments: Words, project: JavaProject) -> Sequence
     other_tags, arguments = option_values(arguments, "-T", "--exclude-tag")
     shown = ("-cp", "--class-path", "--classpath", "--details", "--details-theme", "--reports-dir")
     _, arguments = option_values(arguments, *shown)
-    if other := next(
-        (w for w in arguments if w[:1] == "-" and not _ONLY_FOR_SHOW.fullmatch(w)), ""
-    ):
-        raise NotCarriedOver(f"JUnit's option {other} is not known")
+    for word in arguments:
+        if word.startswith("-") and not _ONLY_FOR_SHOW.fullmatch(word):
+            raise NotCarriedOver(f"JUnit's option {word} is not known")
     scans = any(word.startswith("--scan-class") for word in arguments)
 
     def keeps(test: JunitTest) -> bool:
-        method = f"{class_of(test)}#{test.id.partition('#')[2]}"
-        if {test.owner, class_of(test)} & {*classes} or method in (
-            m.split("(")[0] for m in methods
-        ):
+        if test.owner in classes or class_of(test) in classes:
+            return True
+        if f"{class_of(test)}#{method_of(test)}" in (one.partition("(")[0] for one in methods):
             return True
         is_found = scans or any(test.owner.startswith(f"{one}.") for one in packages)
         return is_found and any(re.fullmatch(one, test.owner) for one in names or [_CONSOLE_NAMES])

@@ -46,10 +46,10 @@ def makefile_in(files: Mapping[str, bytes], folder: str = ".") -> str | None:
 
 
 class Makefile:
-    """Its targets and paths are as seen from its own folder."""
+    """A makefile's rules, with targets and paths as seen from its own folder."""
 
     def __init__(self, path: str, files: Mapping[str, bytes]) -> None:
-        """Raises `InputError` for one whose variables grow without end."""
+        """Reads a makefile. Raises `InputError` for one whose variables grow without end."""
         self.path, self.folder = path, posixpath.dirname(path)
         top = f"{self.folder}/" if self.folder else ""
         self._files = {one.removeprefix(top): files[one] for one in files if one.startswith(top)}
@@ -80,7 +80,8 @@ class Makefile:
         for name in waiting:
             if name not in found and len(name) < 500:
                 rule = found[name] = self.rule_for(name)
-                waiting += rule.needs if rule and name not in self._sources else ()
+                if rule and name not in self._sources:
+                    waiting += rule.needs
         return found
 
     @property
@@ -153,7 +154,8 @@ class Makefile:
             stem = _stem(others[0].strip(), target) if len(others) > 1 else "%"
             needs = others[-1].replace("|", " ").replace("%", stem).split()
             rule.needs += map(posixpath.normpath, needs)
-            rule.recipe += [command] if command.strip() else []
+            if command.strip():
+                rule.recipe.append(command)
             rules.append(rule)
         return rules
 

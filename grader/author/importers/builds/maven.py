@@ -41,7 +41,7 @@ _PLUGINS_WITH_NO_SAY = re.compile(
 
 class Pom:
     def __init__(self, path: str, data: bytes) -> None:
-        """Raises `InputError`."""
+        """Parses a `pom.xml`. Raises `InputError`."""
         text = text_of(data)
         if "<!ENTITY" in text:
             raise InputError(f"{path}: this defines entities, which are not read")
@@ -88,7 +88,7 @@ class Pom:
 
 
 def maven_project(files: Mapping[str, bytes], folder: str = ".") -> JavaProject:
-    """Raises `InputError` for a broken `pom.xml`, and `NotCarriedOver` if there is none."""
+    """Reads a folder's `pom.xml`. Raises `InputError` if it is broken, `NotCarriedOver` if absent."""
     path = posixpath.normpath(f"{folder}/{POM}")
     if path not in files:
         raise NotCarriedOver(f"the course has no {path}")
@@ -116,9 +116,9 @@ def maven_project(files: Mapping[str, bytes], folder: str = ".") -> JavaProject:
     for plugin in pom.root.iterfind("build/plugins/plugin[executions]"):
         if not _PLUGINS_WITH_NO_SAY.fullmatch(name := pom.text("artifactId", plugin)):
             project.not_carried_over.append(f"{path} runs {name}, which the grader does not.")
-    for name in pom.texts("build/*/resource/directory") + pom.texts(
-        "build/*/testResource/directory"
-    ):
+    resources = pom.texts("build/*/resource/directory")
+    resources += pom.texts("build/*/testResource/directory")
+    for name in resources:
         if not re.fullmatch(r"(?:\./)?src(?:/(?:main|test)/(?:resources|java))?/?", name):
             project.not_carried_over.append(
                 f"{path} puts {name} on the class path, which the grader does not."

@@ -15,7 +15,7 @@ from grader.author.importers.course import Course, read_course
 from grader.author.importers.draft import Draft
 from grader.author.importers.hand_in import language_among
 from grader.author.importers.listing import listed_tests
-from grader.checks.suites.runners.check50.runner import CONFIGS, text_of_checks, tools_of
+from grader.checks.suites.runners.check50.session import CONFIGS, text_of_checks, tools_of
 from grader.languages import language_of
 from grader.spec.project_paths import is_pattern
 from grader.spec.tests import Suite

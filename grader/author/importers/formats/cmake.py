@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from grader.author.importers.builds.cmake_lists import LISTS, CMakeProject
+from grader.author.importers.builds.course_build import draft_for, points_of
 from grader.author.importers.builds.cpp_project import CppProject
 from grader.author.importers.builds.cpp_steps import ctest_tests
 from grader.author.importers.builds.fetched import downloads_in, offline
 from grader.author.importers.builds.selecting import select_for
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft
-from grader.author.importers.steps.build_tools import draft_for, points_of
 from grader.checks.suites.runner import ListedTest
 from grader.spec.tests import Suite
 

@@ -96,14 +96,19 @@ def _students_files(course: Course, written: dict[str, list[Docstring]]) -> list
 
     A module that only other modules' examples import is the course's, such as one that checks style.
     """
-    imported: dict[bool, set[str]] = {True: set(), False: set()}
+    by_modules: set[str] = set()
+    by_texts: set[str] = set()
     for path, found in written.items():
         code = "".join(example.source for one in found for example in one.examples)
         names = re.findall(r"(?:\bfrom |\bimport |__import__\(['\"])([\w.-]+)", code)
-        imported[path.endswith(".py")] |= {one.replace(".", "/") + ".py" for one in names} - {path}
+        imported = {one.replace(".", "/") + ".py" for one in names} - {path}
+        if path.endswith(".py"):
+            by_modules |= imported
+        else:
+            by_texts |= imported
     modules = [path for path in written if path.endswith(".py")]
-    own = [path for path in modules if path not in imported[True]] or modules
-    return own + [path for path in course.files if path in imported[False] and path not in own]
+    own = [path for path in modules if path not in by_modules] or modules
+    return own + [path for path in course.files if path in by_texts and path not in own]
 
 
 def _add_items(
@@ -133,9 +138,8 @@ def _outline(tree: ast.Module) -> str:
         for one in inner:
             strip(one)
             one.decorator_list = []
-        node.body = [*docstring, *(one for one in inner if ">>>" in ast.unparse(one))] or [
-            ast.Pass()
-        ]
+        with_examples = [one for one in inner if ">>>" in ast.unparse(one)]
+        node.body = [*docstring, *with_examples] or [ast.Pass()]
 
     strip(tree)
     return ast.unparse(tree) + "\n"

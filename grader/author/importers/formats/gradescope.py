@@ -15,7 +15,7 @@ from grader.author.importers.formats.gradescope_junit import add_graded_tests, j
 from grader.author.importers.formats.gradescope_script import SOURCE, SUBMISSION, OwnResults, Script
 from grader.author.importers.formats.gradescope_tests import (
     NotInTheText,
-    Runner,
+    RunnerScript,
     WeightedTest,
     read_runner,
     tests_in,
@@ -109,7 +109,7 @@ def _searched(folder: str, script: Script, top: str) -> str:
     return next(inside, folder).removeprefix(top).lstrip("/")
 
 
-def _test_files(project: Course, runner: Runner, folders: Sequence[str]) -> list[str]:
+def _test_files(project: Course, runner: RunnerScript, folders: Sequence[str]) -> list[str]:
     paths = [*project.files]
     found = [
         path
@@ -125,7 +125,7 @@ def _test_files(project: Course, runner: Runner, folders: Sequence[str]) -> list
     return list(dict.fromkeys(found))
 
 
-def _is_loaded(test: WeightedTest, runner: Runner) -> bool:
+def _is_loaded(test: WeightedTest, runner: RunnerScript) -> bool:
     names = {name.rpartition(".")[2] for name in runner.names}
     return bool(
         runner.searches or names & {posixpath.basename(test.file)[:-3], *test.name.split(".")}
@@ -188,7 +188,8 @@ def _add_hand_in(
         draft.submit(handed_in(Course(project.root, files, project.solution), draft.language))
         absent = [one for one in named if not project.find(f"**/{one}")]
         draft.submit(one for one in absent if one.endswith(".py") != bool(compiled))
-        draft.submit(one for one in patterns if not draft.submitted and language_of(one))
+        if not draft.submitted:
+            draft.submit(filter(language_of, patterns))
     draft.language = draft.language or language_among(draft.submitted)
 
 
@@ -232,7 +233,9 @@ def _names(own: Sequence[WeightedTest], beside: Sequence[WeightedTest]) -> tuple
     )
 
 
-def _add_listed(suite: Suite, runner: Runner, course: Course, path: str, draft: Draft) -> None:
+def _add_listed(
+    suite: Suite, runner: RunnerScript, course: Course, path: str, draft: Draft
+) -> None:
     """Adds tests that exist only once their files are loaded, by having pytest list them."""
     shows_some = any(b"visible" in (draft.workspace or {})[one] for one in suite.files)
     if runner.names or (runner.is_hidden and shows_some):

@@ -1,4 +1,9 @@
-"""Follows a Gradescope autograder's `run_autograder` by its text, up to the start of its tests."""
+"""Follows a Gradescope autograder's `run_autograder` by its text, up to the start of its tests.
+
+Commands that copy, move or remove files are played out on a map of Gradescope's folders, which shows
+where the student's files and the course's end up. Any other command becomes a step of the setup. A
+script that scores in its own way, or needs the network, is refused with its line.
+"""
 
 import posixpath
 import re
@@ -54,7 +59,7 @@ class Script:
         """Reads one of the course's scripts. Raises `InputError` for what cannot be carried over."""
         whole = self._course.text(path)
         if re.match(r"#!.*python", whole):
-            self._start_tests(path, OwnResults(self._course.error(path, _OWN_RESULTS)))
+            self._start_tests(path)
             return
         text = _HERE_DOCUMENT.sub(lambda found: found[2] + "\n" * found[0].count("\n"), whole)
         at = 0
@@ -111,12 +116,14 @@ class Script:
             self._made.update(map(self._path, arguments))
             return not all(self._path(one).startswith(f"{SOURCE}/") for one in arguments)
         if tool in ("cp", "mv", "rsync", "ln") and len(arguments) > 1:
-            return all([self._copy(one, arguments[-1]) for one in arguments[:-1]])  # noqa: C419
+            followed = [self._copy(one, arguments[-1]) for one in arguments[:-1]]
+            return all(followed)
         if tool == "find" and SUBMISSION in self._path(arguments[0] if arguments else "."):
             self.handed_in.append(f"{SOURCE}/*")
             return bool({"cp", "mv"} & {*words}) or "-exec" not in words
         if tool == "rm":
-            return self._remove(arguments)
+            self._remove(arguments)
+            return True
         if tool in _HARMLESS:
             targets = (name for how, name in command.redirections if ">" in how and "&" not in how)
             return all(name == "/dev/null" or "results" in name for name in targets)
@@ -142,18 +149,20 @@ class Script:
         text = self._course.text(name)
         if name.endswith(".py"):
             if "JSONTestRunner" in text or "results.json" in text:
-                self._start_tests(name, OwnResults(self._course.error(name, _OWN_RESULTS)))
+                self._start_tests(name)
             return bool(self.runner)
         if depth >= _MAX_DEPTH or not re.search(r"/autograder|run_tests", text):
             return False
         folder, place = self.folder, self._place
         self.follow(name, depth + 1)
-        self.folder, self._place = self.folder if self.runner else folder, place
+        self._place = place
+        if not self.runner:
+            self.folder = folder
         return True
 
-    def _start_tests(self, name: str, refusal: InputError) -> None:
+    def _start_tests(self, name: str) -> None:
         if "JSONTestRunner" not in self._course.text(name):
-            raise refusal
+            raise OwnResults(self._course.error(name, _OWN_RESULTS))
         self.runner = name
 
     def _check_after_tests(self, text: str) -> None:
@@ -170,12 +179,11 @@ class Script:
             one for one in self.files if fnmatchcase(one, pattern) or one.startswith(f"{pattern}/")
         ]
 
-    def _remove(self, names: list[str]) -> bool:
+    def _remove(self, names: list[str]) -> None:
         for name in map(self._path, names):
             for path in self._matching(name):
                 if path.count("/") == name.count("/") or "*" not in name:
                     del self.files[path]
-        return True
 
     def _copy(self, name: str, to: str) -> bool:
         source, target = self._path(name), self._path(to)

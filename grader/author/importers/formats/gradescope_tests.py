@@ -27,7 +27,7 @@ class NotInTheText(Exception):
     """Raised if only running the tests would show which there are, or what they are worth."""
 
 
-class Runner(NamedTuple):
+class RunnerScript(NamedTuple):
     """What `run_tests.py` asks for."""
 
     searches: list[tuple[str, str]]
@@ -46,10 +46,10 @@ class WeightedTest(NamedTuple):
     is_hidden: bool
 
 
-def read_runner(course: Course, path: str) -> Runner:
-    """Raises `InputError` if the file does more than to run tests."""
+def read_runner(course: Course, path: str) -> RunnerScript:
+    """Returns what a script asks of unittest. Raises `InputError` if it does more than run tests."""
     tree = course.python(path)
-    constants, runner = _constants(tree.body), Runner([], [], False)
+    constants, runner = _constants(tree.body), RunnerScript([], [], False)
     own = {one.name for one in ast.walk(tree) if isinstance(one, ast.FunctionDef)}
     calls = sorted(
         (one for one in ast.walk(tree) if isinstance(one, ast.Call)), key=lambda one: one.lineno
@@ -129,7 +129,8 @@ def _methods(
     others = {name: one for name, one in classes.items() if one is not owner}
     found: dict[str, ast.FunctionDef] = {}
     for base in reversed([*map(_name_of, owner.bases)]):
-        found |= _methods(others[base], others) if base in others else {}
+        if base in others:
+            found |= _methods(others[base], others)
     return found | {one.name: one for one in owner.body if isinstance(one, ast.FunctionDef)}
 
 
@@ -152,9 +153,9 @@ def _marked(
             test = test._replace(is_hidden=_value(given[0], constants) != "visible")
         elif name not in (*_PLAIN_DECORATORS, "leaderboard"):
             raise NotInTheText
-    return (
-        test._replace(weight=0) if "leaderboard" in map(_name_of, method.decorator_list) else test
-    )
+    if "leaderboard" in map(_name_of, method.decorator_list):
+        return test._replace(weight=0)
+    return test
 
 
 def _name_of(node: ast.expr) -> str:
@@ -173,8 +174,8 @@ def _constants(statements: Sequence[ast.stmt]) -> dict[str, Any]:
         if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store)
     ]
     for statement in statements:
-        if isinstance(statement, ast.If):
-            found |= _constants(statement.body) if "__main__" in ast.unparse(statement.test) else {}
+        if isinstance(statement, ast.If) and "__main__" in ast.unparse(statement.test):
+            found |= _constants(statement.body)
         elif (
             isinstance(statement, ast.Assign)
             and stored.count(name := ast.unparse(statement.targets[0])) == 1

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from grader.author.importers.builds import gradle, maven
+from grader.author.importers.builds.course_build import draft_for
 from grader.author.importers.builds.java_project import JavaProject
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft, NotCarriedOver
-from grader.author.importers.steps.build_tools import draft_for
 from grader.languages.java.suites.source import simple_name
 from grader.languages.java.suites.written_tests import JunitTest
 from grader.text import count, listing

@@ -1,4 +1,9 @@
-"""A makefile with test targets. A point for each, or for each test of a framework's that it runs."""
+"""A makefile with test targets. A point for each, or for each test of a framework's that it runs.
+
+A target is a test if its name says so and it runs something; one that only gathers others stands for
+those. One that just starts a framework's program becomes that runner's suite, and any other a command.
+A target that cannot fail, whatever the answer, is left for a person to mark.
+"""
 
 import posixpath
 import re
@@ -7,6 +12,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from grader.author.importers.builds.course_build import draft_for, points_of
 from grader.author.importers.builds.cpp_project import COMPILER, CppProject
 from grader.author.importers.builds.cpp_steps import cpp_suite
 from grader.author.importers.builds.make_rules import Makefile, Rule, makefile_in
@@ -15,7 +21,6 @@ from grader.author.importers.draft import Draft
 from grader.author.importers.formats import pairs
 from grader.author.importers.hand_in import is_named_as_hidden
 from grader.author.importers.shell import is_plain, split_commands, tool_of, words_of
-from grader.author.importers.steps.build_tools import draft_for, points_of
 from grader.checks.suites.commands.lines import C_SUFFIXES
 from grader.checks.suites.runner import selected_by
 from grader.errors import InputError

@@ -172,8 +172,8 @@ def _settings(course: Course) -> dict[str, Any]:
     if not course.find(f"**/{_CONFIG}") and folder.parent.name == _SOURCE and above.is_file():
         course = read_course(above)
     settings = {}
-    for path in sorted(course.find(f"**/{_CONFIG}"), key=len)[:1]:
-        for node in course.python(path).body:
+    if paths := course.find(f"**/{_CONFIG}"):
+        for node in course.python(min(paths, key=len)).body:
             match node:
                 case ast.Assign(targets=[ast.Attribute(value=ast.Attribute(attr=owner), attr=key)]):
                     if owner.startswith(("Execute", "Clear", "IncludeHeaderFooter")):

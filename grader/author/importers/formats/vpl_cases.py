@@ -46,7 +46,8 @@ def read_cases(text: str) -> Cases:
         if tag in _END_MARKS:
             end_marks[tag.removesuffix("end")] = value.strip()
         elif tag not in ("case", *_MANY_LINES, *_SETTINGS, *LATER_TAGS):
-            found.unknown += [at] if tag is not None and not lines[at - 1].startswith("#") else []
+            if tag is not None and not lines[at - 1].startswith("#"):
+                found.unknown.append(at)
         elif tag == "case":
             case = Case(at, value.strip())
             if len(found.cases) == 1 and not (first := found.cases[0]).has_begun:
@@ -75,10 +76,8 @@ def _read_value(found: Cases, tag: str, lines: list[str], at: int, end_mark: str
     while at < len(lines) and not (end_mark and end_mark in own[-1]):
         following = _tag_of(lines[at])
         if not end_mark:
-            if following in ("case", "output", "gradereduction") or (following, tag) == (
-                "input",
-                "output",
-            ):
+            is_next_input = following == "input" and tag == "output"
+            if is_next_input or following in ("case", "output", "gradereduction"):
                 break
             # Its author meant the setting, and no program would print it.
             if following in (*_SETTINGS, *LATER_TAGS) and lines[at][:1].isalpha():

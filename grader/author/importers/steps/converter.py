@@ -13,6 +13,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.author.importers import shell
+from grader.author.importers.builds.course_build import CourseBuild, add_build, build_of
 from grader.author.importers.builds.cpp_project import CppProject
 from grader.author.importers.builds.fetched import offline
 from grader.author.importers.builds.java_steps import is_build_tool
@@ -20,13 +21,7 @@ from grader.author.importers.completing import students_paths
 from grader.author.importers.course import Course
 from grader.author.importers.draft import Draft, NotCarriedOver
 from grader.author.importers.hand_in import handed_in, language_among, programs_in, subject_of
-from grader.author.importers.steps.build_tools import (
-    CourseBuild,
-    add_build,
-    build_of,
-    is_java_build,
-    suite_of,
-)
+from grader.author.importers.steps.build_tools import is_java_build, suite_of
 from grader.author.importers.steps.games import GameMaker, starts_programs
 from grader.author.importers.steps.installs import does_nothing, without_installs
 from grader.author.importers.steps.programs import PYTHON, is_compile
@@ -87,7 +82,8 @@ def draft_of(steps: Sequence[Step], course: Course, draft: Draft, path: str) -> 
         add_build(draft, build)
     else:
         draft.submit(handed_in(course, draft.language))
-    draft.submit(_scripts_in(lines, course) if draft.language == "python" else ())
+    if draft.language == "python":
+        draft.submit(_scripts_in(lines, course))
     converter.games.finish(draft)
     # The steps ran in the student's own repository, so any source could be changed.
     sources = dict.fromkeys((*draft.editable, *programs_in(course, draft.language)))
@@ -338,7 +334,6 @@ def _as_under_sh(line: str) -> str:
     echoes = [one.words[1:] for one in shell.commands_in(line) if one.tool == "echo"]
     if any(words[:1] == ["-e"] or "\\" in "".join(words) for words in echoes):
         return f"dash -c {shlex.quote(line)}"
-    goes_on = not all(one.is_needed for one in shell.parts_of(line)) or re.search(
-        r"\b(?:do|then)\b", line
-    )
+    has_block = re.search(r"\b(?:do|then)\b", line)
+    goes_on = has_block or not all(one.is_needed for one in shell.parts_of(line))
     return f"set +e; {line}" if goes_on else line

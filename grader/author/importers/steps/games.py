@@ -21,7 +21,7 @@ _PLAIN_NAME = re.compile(r"\w[\w .-]*")
 _STARTS_PROGRAMS = re.compile(r"\b(?:subprocess|pytest|os\.popen|ProcessBuilder)\b")
 
 
-class Game(NamedTuple):
+class GameStep(NamedTuple):
     test: ScriptedGame
     program: Program
 
@@ -39,7 +39,7 @@ class GameMaker:
         """Notes what a line compiles, and says whether that is all that it does."""
         return self._follow(shell.parts_of(line)) is not None
 
-    def game(self, name: str, line: str, given: str, expect: Expected | None) -> Game | None:
+    def game(self, name: str, line: str, given: str, expect: Expected | None) -> GameStep | None:
         """Returns the game that a line amounts to, if one does. It notes what the line compiles."""
         *before, last = shell.parts_of(line)
         folder = self._follow(before)
@@ -60,9 +60,9 @@ class GameMaker:
             input=given if run.input is None else run.input,
             expect=expect or Expected(contains=""),
         )
-        return Game(test, run.program)
+        return GameStep(test, run.program)
 
-    def keep(self, game: Game) -> None:
+    def keep(self, game: GameStep) -> None:
         self._programs.append(game.program)
 
     def finish(self, draft: Draft) -> None:

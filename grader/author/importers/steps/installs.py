@@ -1,5 +1,6 @@
 """Takes the commands that install things out of a shell line. What they name becomes a requirement."""
 
+import itertools
 import posixpath
 import re
 from collections.abc import Sequence
@@ -77,7 +78,7 @@ def does_nothing(line: str) -> bool:
 def _without_sudo(words: list[str]) -> list[str]:
     if words[:1] != ["sudo"]:
         return words
-    return words[next((at for at, one in enumerate(words) if at and one[:1] != "-"), len(words)) :]
+    return list(itertools.dropwhile(lambda word: word.startswith("-"), words[1:]))
 
 
 def _take(words: Sequence[str], course: Course, draft: Draft) -> bool:
@@ -103,7 +104,8 @@ def _take_python_packages(words: Sequence[str], course: Course, draft: Draft) ->
     for word in rest:
         if word in ("-r", "--requirement"):
             path = posixpath.normpath(next(rest, ""))
-            names += requirements_in(course, path) if path in course.files else []
+            if path in course.files:
+                names += requirements_in(course, path)
         elif _PIP_OPTIONS_WITH_VALUES.fullmatch(word):
             next(rest, "")
         elif not word.startswith(("-", ".")):

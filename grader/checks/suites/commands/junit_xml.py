@@ -45,10 +45,8 @@ def cases_in(root: ElementTree.Element) -> list[ReportedCase]:
 
 def _case(element: ElementTree.Element) -> ReportedCase:
     problems = tuple(_problem(one) for one in element if one.tag in ("failure", "error"))
-    is_skipped = element.find("skipped") is not None or element.get("status") in (
-        "notrun",
-        "disabled",
-    )
+    was_not_run = element.get("status") in ("notrun", "disabled")
+    is_skipped = was_not_run or element.find("skipped") is not None
     group, name = element.get("classname", ""), element.get("name", "")
     return ReportedCase(group, name, problems, is_skipped, element)
 

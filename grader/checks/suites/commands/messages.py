@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from grader.checks.suites.commands.lines import C_SUFFIXES, title_of
+from grader.checks.suites.commands.machine_faults import missing_program
 from grader.checks.suites.commands.steps import Step
-from grader.checks.suites.commands.troubles import missing_program
 from grader.checks.suites.runner import SourceLine, SuiteRun, TestResult
 from grader.languages.c.messages import in_gnu_words, placed, read_compiler_log
 from grader.languages.hints import cause_for

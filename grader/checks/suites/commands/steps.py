@@ -1,4 +1,9 @@
-"""A project in its workspace, with the setup steps that have been run there."""
+"""A project in its workspace, with the setup steps that have been run there.
+
+Suites that have the same files of the course share one `BuiltProject`, and each setup runs once in it.
+Compilers, `java` and `python` are found through wrappers at the front of its `PATH`. Each command gives
+a `Step`, whose output is rid of all that differs between runs.
+"""
 
 import dataclasses
 import itertools

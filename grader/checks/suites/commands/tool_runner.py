@@ -1,14 +1,19 @@
-"""What the runners of outside tools share: the setup, and whose fault a failure is."""
+"""What the runners of outside tools share: the setup, and whose fault a failure is.
+
+A runner gives an `Attempt` for each test. If one could not run, met a limit or lacks a tool, the
+reference is tried in the same way. Should it fail too, that is an error of the grader's and no mark.
+With no reference, only the tool's own words can show that the machine is at fault.
+"""
 
 import abc
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from grader.checks.suites.commands import lines
+from grader.checks.suites.commands.machine_faults import machine_fault, missing_program
 from grader.checks.suites.commands.messages import closed_path_problem, failure_of
 from grader.checks.suites.commands.reference import fresh_reference_run, reference_run
 from grader.checks.suites.commands.steps import BuiltProject, Step, built_project
-from grader.checks.suites.commands.troubles import machine_trouble, missing_program
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import SuiteRun, SuiteRunner, TestResult
 from grader.errors import GraderError
@@ -53,8 +58,8 @@ class ToolRunner(SuiteRunner):
             self._ask_reference(run, {one.result.id for one in doubted})
             return [one.result for one in attempts]
         for one in doubted:
-            if one.step and (trouble := machine_trouble(one.step, run)):
-                raise _error(run.suite, trouble)
+            if one.step and (fault := machine_fault(one.step, run)):
+                raise _error(run.suite, fault)
         return [_undecided_if_build_stopped(one) for one in attempts]
 
     def built_reference(
@@ -112,15 +117,15 @@ def not_started(step: Step, run: SuiteRun, project: BuiltProject) -> list[Attemp
 
 
 def reference_error(step: Step, run: SuiteRun) -> GraderError:
-    if trouble := machine_trouble(step, run):
-        return _error(run.suite, trouble)
+    if fault := machine_fault(step, run):
+        return _error(run.suite, fault)
     why = failure_of(step, run).problem.partition("\n")[0]
     what = NEEDS_MORE if step.result.ending.is_runaway else "cannot run"
     return GraderError(f'the suite of "{run.suite.item}" {what} even for the reference: {why}')
 
 
-def _error(suite: Suite, trouble: str) -> GraderError:
-    return GraderError(f'the suite of "{suite.item}" cannot run on this machine: {trouble}')
+def _error(suite: Suite, fault: str) -> GraderError:
+    return GraderError(f'the suite of "{suite.item}" cannot run on this machine: {fault}')
 
 
 def _may_be_ours(attempt: Attempt, run: SuiteRun) -> bool:
@@ -128,7 +133,7 @@ def _may_be_ours(attempt: Attempt, run: SuiteRun) -> bool:
     if step is None:
         return False
     is_unfinished = attempt.result.could_not_run or step.result.ending.is_runaway
-    return is_unfinished or bool(machine_trouble(step, run))
+    return is_unfinished or bool(machine_fault(step, run))
 
 
 def _with_closed_path(attempt: Attempt, path: str, suite: Suite) -> Attempt:

@@ -1,4 +1,9 @@
-"""Works out which pieces of a suite the public tests need, and which only the hidden ones do."""
+"""Works out which pieces of a suite the public tests need, and which only the hidden ones do.
+
+A piece is a statement, a function or a class, with the names that it defines and uses. All that the
+public tests reach by those names is kept. All that only the hidden tests reach is secret. A piece that
+neither reaches stays if it may have an effect, unless it would bring a secret one back.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence

@@ -136,16 +136,16 @@ class UnnamedFiles:
 
     def needed_by(self, results: Results) -> list[str]:
         """Returns those without which tests go otherwise."""
-        return self._mattering(self.names, results, self.left, self.without)
+        return self._affecting_results(self.names, results, self.left, self.without)
 
     def read_by(
         self, results: Results, files: Mapping[str, bytes], names: Sequence[str]
     ) -> list[str]:
         """Returns those that tests read. A loop over a folder passes if the folder is empty."""
-        return self._mattering([*filter(is_data, names)], results, files, _spoilt)
+        return self._affecting_results([*filter(is_data, names)], results, files, _corrupted)
 
     @staticmethod
-    def _mattering(
+    def _affecting_results(
         names: Sequence[str],
         results: Results,
         files: Mapping[str, bytes],
@@ -166,6 +166,6 @@ class UnnamedFiles:
         return list(among(names)) if names else []
 
 
-def _spoilt(files: Mapping[str, bytes], names: Sequence[str]) -> dict[str, bytes]:
-    """Gives each a text of its own, so that no input is answered by its spoilt output."""
+def _corrupted(files: Mapping[str, bytes], names: Sequence[str]) -> dict[str, bytes]:
+    """Returns the files with other text in these. No two are alike, or they could answer each other."""
     return {**files, **{name: b"\xff not the data %d\n" % at for at, name in enumerate(names)}}

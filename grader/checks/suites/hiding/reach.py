@@ -75,7 +75,7 @@ def may_open(text: bytes, name: str, assignment: Assignment) -> bool:
 
 @functools.lru_cache(maxsize=256)
 def _has(text: bytes, pattern: str) -> bool:
-    """Searches once for all the files of one folder or ending."""
+    """Says whether a text has a pattern. The files of one folder or ending share theirs."""
     return bool(re.search(pattern.encode(errors="replace"), text))
 
 

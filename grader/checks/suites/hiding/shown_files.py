@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from grader.checks.suites.hiding.public_data import UnnamedFiles
-from grader.checks.suites.hiding.public_files import own_cuts_of, public_suites, unneeded_files
+from grader.checks.suites.hiding.public_files import own_cuts_of
 from grader.checks.suites.hiding.split import split_suites
 from grader.checks.suites.hiding.suite_split import SuiteSplit
+from grader.checks.suites.hiding.trials import public_suites, unneeded_files
 from grader.checks.suites.layout import course_files
 from grader.checks.suites.plan import marked_in, plans_of
 from grader.checks.suites.runner import CutTests

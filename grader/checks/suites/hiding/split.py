@@ -64,7 +64,8 @@ def split_suites(assignment: Assignment, marked: Collection[ListedTest] = ()) ->
         public, hidden = (_files_of(own, is_hidden) for is_hidden in (False, True))
         # A test that hides itself may be in any file, and needs what the others do.
         own_marked = marked if language.test_runner == MARKING_RUNNER else ()
-        hidden |= public if own_marked else set()
+        if own_marked:
+            hidden |= public
         support = in_common - public - hidden if public and hidden else set()
         for_tests = {name for name in support if _is_for_tests(name, language, assignment)}
         files = RunnerFiles(public | support, hidden | for_tests, provided)

@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 from grader.checks.suites.commands import lines
 from grader.checks.suites.commands.early_ends import unfinished
 from grader.checks.suites.commands.junit_xml import ReportedCase, cases_in, parse_xml
+from grader.checks.suites.commands.machine_faults import missing_program
 from grader.checks.suites.commands.messages import failure_of, student_line
 from grader.checks.suites.commands.steps import BuiltProject, Step, is_linter
 from grader.checks.suites.commands.tool_runner import (
@@ -17,7 +18,6 @@ from grader.checks.suites.commands.tool_runner import (
     not_started,
     reference_error,
 )
-from grader.checks.suites.commands.troubles import missing_program
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import PASSED, SKIPPED, ListedTest, SuiteRun, TestResult
 from grader.judge.check import ClassContext, Needs

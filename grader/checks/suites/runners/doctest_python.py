@@ -76,10 +76,8 @@ def _run_file(run: SuiteRun, path: str) -> Iterator[TestResult]:
         return {"module": module, "tests": left, "own": [*own], "options": run.suite.options}
 
     # At home, an example finds the file by the name that the course gave it.
-    own = {
-        **({PurePosixPath(path).name: own[module]} if module and "/" not in module else {}),
-        **own,
-    }
+    if module and "/" not in module:
+        own = {PurePosixPath(path).name: own[module], **own}
     seconds = run.suite.seconds or run.grading.shared.assignment.spec.limits.cpu_seconds
     for result in run_in_python(run, "examples", (given, own), tests, plan, seconds).results():
         line = result.test_end.line if result.test_end else 0
@@ -109,8 +107,8 @@ def _excerpt(docstring: Docstring, line: int) -> Excerpt | None:
         first, *more = example.source.splitlines()
         failed = len(lines) + 1
         lines += [f">>> {first}", *(f"... {one}" for one in more), *example.want.splitlines()]
+    if not lines:
+        return None
     start = max(failed - _MAX_LINES // 2, 0)
     shown = tuple(shorten(one, 200) for one in lines[start : start + _MAX_LINES])
-    return (
-        Excerpt(f"the examples for {docstring.name}", start + 1, shown, failed) if lines else None
-    )
+    return Excerpt(f"the examples for {docstring.name}", start + 1, shown, failed)

@@ -136,11 +136,12 @@ class _NotebookRun:
         order = [*self._cells]
         order = order[: max(map(order.index, ids.values())) + 1]
         ran = self._execute(order)
-        return {
-            test.id: self._judged(test, ran[ids[test.id]], [*ran.values()][: order.index(id_)])
-            for test in tests
-            if (id_ := ids[test.id])
-        }
+        results = {}
+        for test in tests:
+            cell = ids[test.id]
+            earlier = [ran[one] for one in order[: order.index(cell)]]
+            results[test.id] = self._judged(test, ran[cell], earlier)
+        return results
 
     def _execute(self, order: Sequence[str]) -> dict[str, TestResult]:
         course, project = self._run.course, self._run.project

@@ -3,7 +3,7 @@
 import contextlib
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
@@ -73,3 +73,14 @@ def python_process(
         start_seconds=0.1 + (numerical.START_SECONDS if tools.numerical_modules else 0),
         runtime_memory_mb=numerical.MEMORY_MB if tools.numerical_modules else 0,
     )
+
+
+def without_clashes(given: Mapping[str, bytes], own: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Returns all the files, but for those whose path is a folder of an earlier one, or the reverse."""
+    files, folders = dict[str, bytes](), set[str]()
+    for name, data in (*given.items(), *own.items()):
+        above = [*map(str, PurePosixPath(name).parents)]
+        if name not in files and name not in folders and files.keys().isdisjoint(above):
+            files[name] = data
+            folders.update(above)
+    return files

@@ -5,12 +5,12 @@ import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from grader.checks.suites.runner import ListedTest, SuiteRun, SuiteRunner
-from grader.checks.suites.runners.pytest.layout import without_clashes
 from grader.checks.suites.runners.python_process import (
     PLAN,
     folder_with,
     interpreter_of,
     python_process,
+    without_clashes,
 )
 from grader.checks.suites.runners.turns import Progress, run_in_turns
 from grader.languages import language_for

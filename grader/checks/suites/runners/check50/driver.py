@@ -70,7 +70,8 @@ def main(mode: str, folder: str, report: str, *targets: str) -> None:
         return
     Path(f"{report}.absent").write_text(" ".join(absent_modules()))
     sys.argv = ["check50", folder, "--dev", "--output", "json", "--output-file", report]
-    sys.argv += ["--target", *targets] if targets else []
+    if targets:
+        sys.argv += ["--target", *targets]
     importlib.import_module("check50.__main__").main()
 
 

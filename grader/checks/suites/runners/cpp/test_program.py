@@ -14,6 +14,7 @@ from xml.etree.ElementTree import Element
 from grader.checks.suites.commands import lines
 from grader.checks.suites.commands.junit_xml import parse_xml
 from grader.checks.suites.commands.lines import CommandLine
+from grader.checks.suites.commands.machine_faults import machine_fault, missing_program
 from grader.checks.suites.commands.messages import (
     abnormal_end,
     calls_exit,
@@ -29,7 +30,6 @@ from grader.checks.suites.commands.tool_runner import (
     not_started,
     reference_error,
 )
-from grader.checks.suites.commands.troubles import machine_trouble, missing_program
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, TestResult
 from grader.errors import GraderError
@@ -175,7 +175,7 @@ class TestProgram(ToolRunner):
         together = self._run(cases, run, project)
         if len(cases) == 1 or _has_ended_well(together, cases):
             return {one.name: _attempt(together, one, cases, run) for one in cases}
-        attempts, sound, runaways = {}, [], 0
+        attempts, ended_well, runaways = {}, [], 0
         for case in cases:
             if runaways == _MAX_RUNAWAYS:
                 why = "Too many earlier tests had to be stopped."
@@ -185,11 +185,11 @@ class TestProgram(ToolRunner):
             attempts[case.name] = _attempt(alone, case, [case], run)
             runaways += alone.step.result.ending.is_runaway
             if _has_ended_well(alone, [case]):
-                sound.append(case)
-        if len(sound) > 1:
-            again = self._run(sound, run, project, len(sound))
-            if _has_ended_well(again, sound):
-                attempts |= {one.name: Attempt(again.results[one.name]) for one in sound}
+                ended_well.append(case)
+        if len(ended_well) > 1:
+            again = self._run(ended_well, run, project, len(ended_well))
+            if _has_ended_well(again, ended_well):
+                attempts |= {one.name: Attempt(again.results[one.name]) for one in ended_well}
         return attempts
 
     def _run(
@@ -266,7 +266,7 @@ def _why_it_ended(step: Step, run: SuiteRun, reported: TestResult | None = None)
 
 def _unlisted(step: Step, run: SuiteRun, project: BuiltProject) -> list[Attempt]:
     """Returns the failures for a program that did not list its tests."""
-    if missing_program(step) or machine_trouble(step, run):
+    if missing_program(step) or machine_fault(step, run):
         return not_started(step, run, project)
     failure = _why_it_ended(step, run)._replace(could_not_run=True)
     if failure.problem == ENDED_EARLY:

@@ -9,9 +9,9 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from grader.checks.suites.commands import lines
+from grader.checks.suites.commands.machine_faults import check_setup_can_run
 from grader.checks.suites.commands.steps import BuiltProject, built_project
 from grader.checks.suites.commands.tool_runner import not_built
-from grader.checks.suites.commands.troubles import check_setup_can_run
 from grader.checks.suites.layout import CourseFiles
 from grader.checks.suites.runner import ListedTest, SuiteRun, SuiteRunner, TestResult
 from grader.checks.suites.runners.junit.results import NOT_REACHED, result_of

@@ -50,7 +50,7 @@ class JunitProgress:
         self.ended: set[str] = set()
         self.thrown = defaultdict[str, list[Thrown]](list)
         self.skipped: dict[str, str] = {}
-        self.stoppers: set[str] = set()
+        self.fatal_scopes: set[str] = set()
         self.is_done = self.has_stopped = False
         self._open: list[tuple[str, str, bool]] = []
 
@@ -79,7 +79,7 @@ class JunitProgress:
         if not (self._open and self._open[-1][0]):
             said = shorten(f"{thrown.kind} {thrown.message}".strip(), 400)
             raise GraderError(f"JUnit could not run the tests: {said}")
-        self.stoppers.add(self._open[-1][0])
+        self.fatal_scopes.add(self._open[-1][0])
         self._fail(thrown)
         self.ended -= {name for name, _, _ in self._open}
         self._open, self.has_stopped = [], True
@@ -88,7 +88,7 @@ class JunitProgress:
         """Says whether a test belongs in the next run."""
         scopes = scopes_of(test.id)
         has_ended = test.owner.replace("$", ".") in self.ended
-        return not has_ended and self.stoppers.isdisjoint(scopes)
+        return not has_ended and self.fatal_scopes.isdisjoint(scopes)
 
     def _fail(self, thrown: Thrown) -> None:
         name, label, _ = self._open[-1]

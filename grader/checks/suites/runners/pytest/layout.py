@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grader.checks.suites.layout import CourseFiles, Project
+from grader.checks.suites.runners.python_process import without_clashes
 from grader.languages import language_for
 from grader.spec.model import Spec
 from grader.text import to_utf8
@@ -107,14 +108,3 @@ def _config(course: CourseFiles, files: Mapping[str, bytes]) -> str:
             if path in files and re.search(section, files[path]):
                 return path
     return ""
-
-
-def without_clashes(given: Mapping[str, bytes], own: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Returns all the files, but for those whose path is a folder of an earlier one, or the reverse."""
-    files, folders = dict[str, bytes](), set[str]()
-    for name, data in (*given.items(), *own.items()):
-        above = [*map(str, PurePosixPath(name).parents)]
-        if name not in files and name not in folders and files.keys().isdisjoint(above):
-            files[name] = data
-            folders.update(above)
-    return files

@@ -1,4 +1,9 @@
-"""`runner: pytest`, which runs unittest too. Its other half is the Python runtime's `pytest_run/`."""
+"""`runner: pytest`, which runs unittest too. Its other half is the Python runtime's `pytest_run/`.
+
+Tests are listed with the reference, or else with a module that has every name. A top-level line that
+fails with that stand-in is set aside, and the listing starts again. For a student, each listed test is
+matched with what pytest then finds, since the program may change the rows of `parametrize`.
+"""
 
 import re
 import stat
@@ -6,11 +11,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from grader.checks.suites.commands import lines
+from grader.checks.suites.commands.machine_faults import check_setup_can_run
 from grader.checks.suites.commands.messages import build_failure
 from grader.checks.suites.commands.reference import fresh_reference_run
 from grader.checks.suites.commands.steps import built_project
 from grader.checks.suites.commands.tool_runner import not_built
-from grader.checks.suites.commands.troubles import check_setup_can_run
 from grader.checks.suites.layout import CourseFiles, Project, project_of
 from grader.checks.suites.runner import ListedTest, SourceLine, SuiteRun, SuiteRunner, TestResult
 from grader.checks.suites.runners.pytest.layout import PytestLayout, lay_out

@@ -1,15 +1,15 @@
 """Keeps the names of tests that `@visibility` hides out of the titles that `points` gives to parts."""
 
 import ast
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from msgspec.structs import replace
 
+from grader.languages.python.grammar import python_tree
 from grader.spec.model import Part, Spec
 from grader.spec.tests import Suite
-from grader.text import decode, to_utf8
+from grader.text import to_utf8
 
 _HIDDEN_TITLE = "A hidden test"
 
@@ -27,8 +27,8 @@ def without_hidden_names(
         if suite is None or suite.select != (part.title,):
             return part
         names = [one for one in suite.files or in_workspace if one.endswith(".py")]
-        sources = {name: decode(to_utf8(files[name])) for name in names if name in files}
-        if not any("visibility" in text for text in sources.values()):
+        sources = {name: to_utf8(files[name]) for name in names if name in files}
+        if not any(b"visibility" in text for text in sources.values()):
             return part
         public = (one for name, text in sources.items() for one in _public_names(name, text))
         pattern = part.title.partition("[")[0].replace("::", ".").rpartition("/")[2]
@@ -42,13 +42,9 @@ def without_hidden_names(
     return replace(spec, rubric=tuple(rubric))
 
 
-def _public_names(path: str, text: str) -> Iterator[str]:
+def _public_names(path: str, source: bytes) -> Iterator[str]:
     """Yields what `select` may call each of a file's tests that nothing hides."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tree = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError):
+    if (tree := python_tree(source)) is None:
         return
     file = path.rpartition("/")[2]
     hiding = {"visibility"} | {

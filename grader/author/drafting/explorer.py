@@ -39,12 +39,12 @@ def depends_on_luck(program: Program, games: Sequence[Game]) -> bool:
     for game in games:
         again = [replace(game, chance=_chance(source)) for _ in range(_OTHER_SEEDS)]
         runs = program.play_all([game, *again], check_memory=False)
-        if len({one.outputs for one in runs if _is_sound(one)}) > 1:
+        if len({one.outputs for one in runs if _went_well(one)}) > 1:
             return True
     return False
 
 
-class Trial:
+class Explorer:
     def __init__(self, program: Program, literals: Literals, known_moves: Sequence[str]) -> None:
         self._program, self._literals, self._known_moves = program, literals, known_moves
         self._source = random.Random(0)
@@ -79,7 +79,7 @@ class Trial:
 
     def _play(self, games: Iterable[Game]) -> list[Transcript]:
         runs = self._program.play_all(list(games), check_memory=False)
-        sound = [one for one in runs if _is_sound(one)]
+        sound = [one for one in runs if _went_well(one)]
         self._prompts |= {_last_line(one) for one in sound if is_waiting(one)} - {""}
         return [one for one in sound if not self._took_several_moves(one)]
 
@@ -94,7 +94,7 @@ class Trial:
 
     def _moves_at(self, played: Transcript) -> list[list[str]]:
         asked = reply_text(played.outputs[-1]).strip().rpartition("\n")[2]
-        prompt = _look(asked)
+        prompt = _words_only(asked)
         if prompt in self._answered:
             return self._answered[prompt]
         if len(self._answered) >= _MAX_PROMPTS:
@@ -106,7 +106,7 @@ class Trial:
         self.played += runs
         groups: dict[str, list[str]] = {}
         for one in runs:
-            groups.setdefault(_look(reply_text(one.outputs[-1])), []).append(one.moves[-1])
+            groups.setdefault(_words_only(reply_text(one.outputs[-1])), []).append(one.moves[-1])
         self._answered[prompt] = list(groups.values())
         return self._answered[prompt]
 
@@ -144,7 +144,7 @@ def _extended(game: Game, move: str) -> Game:
     return replace(game, moves=(*game.moves, move))
 
 
-def _is_sound(played: Transcript) -> bool:
+def _went_well(played: Transcript) -> bool:
     """Says whether it took every move, and then waited or ended of its own accord."""
     has_stayed = len(played.outputs) == len(played.game.moves) + 1
     gave_up = bool(played.code) and has_stayed and not played.outputs[-1]
@@ -155,6 +155,6 @@ def _last_line(played: Transcript) -> str:
     return reply_text(played.outputs[-1]).rpartition("\n")[2]
 
 
-def _look(text: str) -> str:
+def _words_only(text: str) -> str:
     """Returns what is left of a text without its numbers and the marks on a board."""
     return " ".join(re.findall(r"[^\W\d_]{2,}", text))

@@ -43,11 +43,11 @@ def missing_program(step: Step) -> str:
 
 def check_setup_can_run(step: Step, run: SuiteRun) -> None:
     """Raises `GraderError` if a step of the setup shows that this machine lacks something."""
-    if trouble := machine_trouble(step, run):
-        raise GraderError(f"the setup cannot run on this machine: {trouble}")
+    if fault := machine_fault(step, run):
+        raise GraderError(f"the setup cannot run on this machine: {fault}")
 
 
-def machine_trouble(step: Step, run: SuiteRun) -> str:
+def machine_fault(step: Step, run: SuiteRun) -> str:
     """Returns what the course's own files need and did not get; empty if the output shows nothing."""
     files, output = run.course.files, step.output
     commands = lines.commands_of(run.suite, run.grading.shared.assignment)
