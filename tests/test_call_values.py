@@ -298,6 +298,10 @@ class Point:
     def __init__(self, x): self.x = x
 class Pile:
     def __init__(self, each): self.each = each
+class Node:
+    def __init__(self, value, next=None): self.value, self.next = value, next
+class Chain:
+    def __init__(self, value): self.head = Node(value)
 class Queue:
     def __init__(self, item): self.slots = [item]
 """
@@ -307,6 +311,7 @@ class Queue:
     source = source.replace("= each", "= each[::-1]").replace(
         " = [item]", ", self.end = [item, None], 1"
     )
+    source = source.replace("= Node(value)", "= Node(None, Node(value))")
     wanted = {
         "energy(2)": "cannot tell",
         "charge(3)": "pass",
@@ -318,6 +323,7 @@ class Queue:
         "(Stack([7]), Point(1))": "fail",
         "Pile([70, 80])": "cannot tell",
         "Queue(7)": "cannot tell",
+        "Chain(7)": "cannot tell",
     }
     calls = {f"c{at}": {"call": call} for at, call in enumerate(wanted)}
     spec = spec_for(tmp_path, "python", calls, reference="r.py")
