@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 
 from grader.batch.code_copy import beside_spec, needed_files, normalised, rehearse, root_of_copy
 from grader.batch.scratch import run_folder
@@ -44,14 +45,20 @@ def prove_copy(assignment: Assignment, files: Mapping[str, bytes], errors: list[
     with run_folder() as scratch:
         copy = scratch / "copy"
         write_new_folder(copy, files)
-        # Another process, since this one holds the original's modules and `sys.path`.
-        command = [sys.executable, "-m", __name__, str(copy), "load" if errors else "play"]
-        tried = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=False)
-    if tried.returncode:
-        why = tried.stderr.strip().replace(f"{copy}{os.sep}", "")
+        how = "load" if errors else "play"
+        problem = _try_apart(copy, how) if assignment.spec.code else _try_copy(str(copy), how)
+    if problem is not None:
+        why = problem.strip().replace(f"{copy}{os.sep}", "")
         raise InputError(
             f"{assignment.path}: a copy of it would not work, so none was made:\n{why}"
         )
+
+
+def _try_apart(copy: Path, how: str) -> str | None:
+    """Tries the copy in another process, since this one holds the original's modules and `sys.path`."""
+    command = [sys.executable, "-m", __name__, str(copy), how]
+    tried = subprocess.run(command, cwd=copy.parent, capture_output=True, text=True, check=False)
+    return tried.stderr if tried.returncode else None
 
 
 def _refuse_outside(assignment: Assignment) -> None:
