@@ -7,6 +7,9 @@ from grader.output.differences import Difference
 from grader.run.call_marks import MARK
 from grader.run.transcript import Transcript
 
+# Python takes these for spaces, but a program prints them as wrong letters.
+_CONTROLS = dict.fromkeys([0x0B, 0x0C, 0x1C, 0x1D, 0x1E, 0x1F], "?")
+
 
 class TurnText(NamedTuple):
     """One turn's text, with a character for each byte, and where it starts in all the output."""
@@ -18,7 +21,8 @@ class TurnText(NamedTuple):
     def differing(self, found: Difference) -> tuple[str, str]:
         """Returns the text of a difference: what was due, and what was printed in its place."""
         due, printed = found
-        return self.due[due.start : due.stop], self.printed[printed.start : printed.stop]
+        own = self.printed[printed.start : printed.stop].translate(_CONTROLS)
+        return self.due[due.start : due.stop], own
 
 
 def turn_text(played: Transcript, wrong: WrongTurn) -> TurnText | None:

@@ -24,6 +24,8 @@ def chosen(run: Dependencies, facts: Sequence[Fact], turn: int) -> list[Fact]:
         if distance(fact) > (_NEAR if len(rows) >= _ENOUGH_ROWS else _FAR):
             break
         if fact.kind in ("write", "input") and (same := _beside(fact, rows)):
+            if fact.writes[-1].label in (one.label for one in same.writes):
+                continue
             rows[rows.index(same)] = dataclasses.replace(same, writes=[*same.writes, *fact.writes])
         elif site not in told and len(rows) < _MAX_ROWS:
             told.add(site)

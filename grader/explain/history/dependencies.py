@@ -209,11 +209,15 @@ class Dependencies:
                 after = target.path.value_in(self.recording.stack_after(write.time))
                 return write._replace(label=target.label, before=target.value, after=after)
         stores = [one for one in self._stores(write.step) if one.before != one.after]
+        if len(stores) > 1:  # Such as the item and the index of `out[n++] = c`.
+            own = [one for one in stores if one.store and one.store.parts[0].cell == cell]
+            stores = own or [one for one in stores if one.label.startswith(f"{write.label}[")]
         if len(stores) != 1:
             return write
         if (stores[0].before, stores[0].after) == (write.before, write.after):
             return stores[0]._replace(label=write.label)
-        return stores[0] if stores[0].label.startswith(f"{write.label}[") else write
+        is_part = stores[0].label.startswith(tuple(write.label + one for one in ("[", ".", "->")))
+        return stores[0] if is_part else write
 
     def _store_in(self, cell: Cell, start: int, end: int) -> Write | None:
         """Returns the last assignment to a cell among those that ended between two steps."""

@@ -223,7 +223,8 @@ class Evaluation:
         if key is UNKNOWN:
             return
         if seen.kind == "item" and not seen.expression.word:
-            shown = index.value.text if index.value else repr(key)
+            # The value of `i++` is the one after it.
+            shown = index.value.text if index.value and index.kind != "assignment" else repr(key)
             seen.label = f"{whole.label}[{shown}]"
         text = value.text if value and not value.parts else ""
         letters = plain_of(text, False) if text[:1] in ("'", '"') else UNKNOWN

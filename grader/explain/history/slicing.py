@@ -14,6 +14,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from grader.explain.history.dependencies import Dependencies, Kept, Write
 from grader.explain.history.evaluation import Cell, Seen, deciding
 from grader.explain.history.outline import Statement
+from grader.explain.history.trail import Trail
+from grader.explain.history.wrong_part import Mismatch
 from grader.languages.recording import Value
 
 _MAX_FACTS, _MAX_DISTANCE, _MAX_CHAIN = 60, 9, 300
@@ -54,12 +56,16 @@ class Start:
     """The first step of the wrong turn."""
     is_short: bool | None = None
     """Whether the wrong number is less than the one that is due."""
+    mismatch: Mismatch | None = None
+    trail: Trail | None = None
+    """Where the wrong part of the value came from."""
 
 
 def sliced(run: Dependencies, start: Start) -> list[Fact]:
     """Returns the facts that a failure rests on, the nearest first."""
     slicer, found, order = _Slicer(run, start), dict[object, Fact](), itertools.count()
-    queue = sorted((one.distance, next(order), one) for one in start.facts)
+    first = [*start.facts, *slicer.along_the_trail()]
+    queue = sorted((one.distance, next(order), one) for one in first)
     while queue and len(found) < _MAX_FACTS:
         *_, fact = heapq.heappop(queue)
         key = fact.kind, fact.step, *(one.label for one in fact.writes[-1:])
@@ -99,6 +105,32 @@ class _Slicer:
     def __init__(self, run: Dependencies, start: Start) -> None:
         self._run, self._start = run, start
         self._followed: set[tuple[Cell, int]] = set()
+
+    def along_the_trail(self) -> Iterator[Fact]:
+        """Yields the steps that put the wrong part in its place, and that made it."""
+        trail = self._start.trail
+        if trail is None or len(trail.hops) == 1:
+            return
+        step, write, cell = trail.hops[1]
+        if write and write.kind in ("store", "change") and cell and len(cell) > 1:
+            is_sum = write.store and builds_on(write, cell, None)
+            if not (is_sum or self._run.statement(step).reads_input):
+                yield Fact("write", step, _NEAR - _PASSING, self._start.facts[0], [step], [write])
+        if trail.end != "made":
+            return
+        step, write, cell = trail.hops[-1]
+        if write and cell and write.kind in ("store", "change"):
+            value = write.store.value if write.store else None
+            found = self._held(cell, value, write.label, write.time + 1, _NEAR)
+        elif self._run.statement(step).jump == "return":
+            found = iter([Fact("result", step, _NEAR)])
+        elif write is None and step + 1 < len(self._run.steps):
+            found = self._loop(self._run.end(step) + 1, _NEAR)
+        else:
+            return
+        for fact in found:
+            fact.led_to = self._start.facts[0]
+            yield fact
 
     def behind(self, fact: Fact) -> Iterator[Fact]:
         """Yields the facts that one rests on directly."""
@@ -202,6 +234,10 @@ class _Slicer:
                 distance = 0
             yield Fact("result", returning, distance, is_passing=is_passing)
         elif seen.cell is None:
+            # A comprehension makes many calls, of which the last stands for all.
+            calls = [one for one in self._run.calls(step) if one.function == seen.expression.word]
+            if calls and calls[-1].returns is not None:
+                yield Fact("result", self._run.starts[calls[-1].returns], distance + _NEAR)
             for part in seen.parts[1:] if seen.expression.is_plain_store else seen.parts:
                 yield from self._value(part, step, distance, own)
         else:
@@ -237,7 +273,7 @@ class _Slicer:
         before = step
         while len(chain) < _MAX_CHAIN and (write := self._run.last_write(cell, value, before)):
             chain.append(write)
-            if not _builds_on(write, cell, value):
+            if not builds_on(write, cell, value):
                 break
             before = write.time
         return chain
@@ -328,7 +364,7 @@ def _reads_unset(write: Write) -> bool:
     return any(one.value and not one.value.is_set for part in read for one in part.walk())
 
 
-def _builds_on(write: Write, cell: Cell, value: Value | None) -> bool:
+def builds_on(write: Write, cell: Cell, value: Value | None) -> bool:
     """Says whether what a cell held before a write still counts after it."""
     if write.kind in ("argument", "counter"):
         return False

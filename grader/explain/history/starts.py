@@ -6,12 +6,21 @@ import re
 
 from grader.explain.failed_run import FailedRun
 from grader.explain.history.dependencies import Dependencies
-from grader.explain.history.evaluation import Seen, plain_of
+from grader.explain.history.evaluation import UNKNOWN, Seen, plain_of
 from grader.explain.history.expressions import Expression
 from grader.explain.history.outline import Statement, parameters_of
 from grader.explain.history.prints import argument_at, empty_argument, texts_of, words_of
 from grader.explain.history.slicing import Fact, Start, kept_facts
+from grader.explain.history.trail import trail_of
+from grader.explain.history.wrong_part import (
+    Mismatch,
+    Part,
+    is_reordered,
+    printed_mismatch,
+    result_mismatch,
+)
 from grader.explain.turn_text import TurnText, turn_text
+from grader.languages.recording import Value
 from grader.languages.values import NO_VALUE, read_value
 from grader.output.differences import Difference, main_difference
 from grader.run.call_marks import call_event, read_call
@@ -34,7 +43,7 @@ def start_of(failed: FailedRun, run: Dependencies) -> Start | None:
     texts = [failed.text, _with_sample(failed) if failed.due and not event else None]
     output = b"".join(game.outputs).decode("latin-1")
     for text in filter(None, texts):
-        if (found := _difference(text)) and (start := _Output(run, text, output).start(found)):
+        if start := _Output(run, text, output).start():
             return start
     if not is_whole or any(texts):
         return None
@@ -67,14 +76,12 @@ def _tokens(text: str) -> list[str]:
     return _TOKEN.findall(text.lower())
 
 
-def _difference(shown: TurnText) -> Difference | None:
-    """Returns the main difference. Where text stands in place of mere signs, it is taken as missing."""
-    found = main_difference(shown.due, shown.printed)
-    if found:
-        due, printed = shown.differing(found)
-        if _tokens(due) and not _tokens(printed):
-            return found._replace(printed=range(found.printed.stop, found.printed.stop))
-    return found
+def _lines(text: str) -> list[str]:
+    return [one.strip() for one in text.strip().split("\n")]
+
+
+def _letters(text: str) -> list[str]:
+    return list("".join(text.split()))
 
 
 def _endless(run: Dependencies) -> Start | None:
@@ -124,7 +131,17 @@ def _result(run: Dependencies, step: int, due: str = "", has_value: bool = False
         if is_short is None and whole.kind == "name" and (at := next(wrong, None)) is not None:
             item = Expression("item", whole.code, (whole, Expression("literal", str(at))))
             fact.focus = run.evaluation(fact.step).of(item)
-    return Start([fact], step, is_short=is_short)
+    start = Start([fact], step, is_short=is_short)
+    if value is None or not due:
+        return start
+    mismatch = result_mismatch(Part((value,)), own, right)
+    return _with_trail(run, start, run.evaluation(fact.step).of(whole), mismatch)
+
+
+def _with_trail(run: Dependencies, start: Start, seen: Seen, mismatch: Mismatch) -> Start:
+    start.mismatch = mismatch
+    start.trail = mismatch.part and trail_of(run, start.facts[0].step, seen, mismatch.part)
+    return start
 
 
 def _named_result(run: Dependencies, failed: FailedRun) -> Start | None:
@@ -145,16 +162,41 @@ class _Output:
         self._run, self._shown, self._output = run, shown, output
         self._turn = bisect.bisect_left(run.steps, shown.start, key=lambda step: step.printed)
 
-    def start(self, found: Difference) -> Start | None:
+    def start(self) -> Start | None:
+        """Starts from the main difference, or else from the first wrong one in a row of values."""
+        due, printed = self._shown.due, self._shown.printed
+        main, first = main_difference(due, printed), self._first_wrong_value()
+        # With as many values as are due, none was left out, though some may be astray.
+        is_astray = main and not all(map(str.strip, self._shown.differing(main)))
+        is_first_better = is_astray and len(due.split()) == len(printed.split())
+        for found in (first, main) if is_first_better else (main, first):
+            if found and (start := self._start_at(found)):
+                return start
+        return None
+
+    def _first_wrong_value(self) -> Difference | None:
+        words = (re.finditer(r"\S+", one) for one in (self._shown.due, self._shown.printed))
+        for due, printed in zip(*words, strict=False):
+            if due[0] != printed[0]:
+                found = Difference(range(*due.span()), range(*printed.span()))
+                is_spacing = _letters(self._shown.due) == _letters(self._shown.printed)
+                return found if not is_spacing and self._is_worked_out(found) else None
+        return None
+
+    def _start_at(self, found: Difference) -> Start | None:
         shown = self._shown
         due, printed = shown.differing(found)
-        if _is_slip(due, printed):
-            return None
+        if not self._is_worked_out(found):
+            if _is_slip(due, printed):
+                return None
+            if _tokens(due) and not _tokens(printed):  # Mere signs stand where text is missing.
+                found = found._replace(printed=range(found.printed.stop, found.printed.stop))
+                printed = ""
         due_line = _line_at(shown.due, found.due.start + len(due) - len(due.lstrip()))
         if not printed.strip():
             is_number_alone = not words_of(due) and bool(words_of(due_line))
             at, is_in_line = found.printed.start, "\n" not in due
-            cut = self._cut_value(at) if is_in_line else None
+            cut = self._cut_value(found) if is_in_line else None
             if is_in_line and not _tokens(due):
                 return cut if due.strip() == "-" or not words_of(due_line) else None
             return self._missing(at, "" if is_number_alone else due_line, due) or cut
@@ -167,12 +209,16 @@ class _Output:
             return None
         step, value = self._run.starts[time], self._value_at(time, at)
         line = _line_at(shown.printed, at)
-        others = self._printers_of(due_line) if due.strip() else []
+        # What earlier prints put on the line, such as a prompt, is no part of this message.
+        line_start = shown.printed.rfind("\n", 0, at) + 1
+        earlier = shown.printed[line_start : max(self._run.steps[time].printed - shown.start, 0)]
+        own_line = due_line.removeprefix(earlier) if value else due_line
+        others = self._printers_of(own_line) if due.strip() else []
         is_other_message = others and self._run.statement(step) not in others
         if value and not (is_other_message and words_of(line) != words_of(due_line)):
             numbers = [float(one[0]) for one in map(_NUMBER.search, (printed, due)) if one]
             is_short = numbers[0] < numbers[1] if len(numbers) == 2 else None
-            return Start([Fact("printed", step, focus=value)], time, self._turn, is_short)
+            return self._wrong_value(found, at, time, value, is_short)
         likeness = difflib.SequenceMatcher(None, line.lower()[:200], due_line.lower()[:200]).ratio()
         if not _tokens(due + printed) and words_of(line):  # A message lacks only a sign.
             return None
@@ -183,6 +229,14 @@ class _Output:
             return None
         return Start([Fact("printed", step), *facts], time, self._turn)
 
+    def _is_worked_out(self, found: Difference) -> bool:
+        """Says whether a difference lies in a value, and not in a print's own words."""
+        due, printed = self._shown.differing(found)
+        at = found.printed.start + min(shared_length(due, printed), len(printed) - 1)
+        time = self._printing(at) if due.strip() and printed.strip() else None
+        value = None if time is None else self._value_at(time, at)
+        return bool(value and value.value)
+
     def _missing(self, at: int, due_line: str, due: str) -> Start | None:
         run, shown = self._run, self._shown
         time = self._printing(at)
@@ -192,6 +246,10 @@ class _Output:
                 return None
             time = bisect.bisect_right(run.steps, end, key=lambda step: step.printed)
         printers, facts = self._kept_printers(due_line, due.strip().partition("\n")[0], time)
+        if "\n" not in due:
+            # What an earlier line of output left out is no reason for a gap in this one.
+            line = shown.start + shown.printed.rfind("\n", 0, at) + 1
+            facts = [one for one in facts if run.steps[one.step].printed >= line or words_of(due)]
         if facts:
             # Another message may stand in its place, and lack only a word of it.
             instead = self._printing(at)
@@ -203,9 +261,30 @@ class _Output:
             return Start([Fact("round", going_on, target=printers[0])], time, self._turn)
         return None
 
-    def _cut_value(self, at: int) -> Start | None:
-        """Starts from the value beside some text that is missing within a line."""
+    def _wrong_value(
+        self, found: Difference, at: int, time: int, value: Seen, is_short: bool | None = None
+    ) -> Start:
+        """Starts from the argument that made a wrong character, which was printed at a step."""
         run, shown = self._run, self._shown
+        fact = Fact("printed", run.starts[time], focus=value)
+        start = Start([fact], time, self._turn, is_short)
+        # The due text is lined up with the printed one at the difference.
+        due = shown.printed[:at] + shown.due[found.due.start + at - found.printed.start :]
+        if value.value:
+            mismatch = printed_mismatch(value.value, shown.printed, due, at)
+        else:
+            mismatch = Mismatch(Part((Value(""),)))
+        is_letter = mismatch.part and len(mismatch.part.text.strip("'")) == 1
+        for split in (_lines, _tokens, *([_letters] if is_letter else [])):
+            own, right = split(shown.printed), split(shown.due)
+            if is_reordered(own, right):
+                mismatch = Mismatch(mismatch.part, UNKNOWN, own, right)
+                break
+        return _with_trail(run, start, value, mismatch)
+
+    def _cut_value(self, found: Difference) -> Start | None:
+        """Starts from the value beside some text that is missing within a line."""
+        run, shown, at = self._run, self._shown, found.printed.start
         for offset in (at, at - 1):
             if offset >= 0 and "\n" not in shown.printed[offset : offset + 1]:
                 time = self._printing(offset)
@@ -213,7 +292,7 @@ class _Output:
                     continue
                 empty = empty_argument(run.seen(run.starts[time]))
                 if value := self._value_at(time, offset) or empty:
-                    return Start([Fact("printed", run.starts[time], focus=value)], time, self._turn)
+                    return self._wrong_value(found, at, time, value)
         return None
 
     def _value_at(self, time: int, at: int) -> Seen | None:
@@ -244,7 +323,7 @@ class _Output:
     def _kept_printers(self, line: str, part: str, time: int) -> tuple[list[Statement], list[Fact]]:
         """Returns the statements that could have printed a missing part of a line, and why none did."""
         choices = [self._printers_of(line), self._printers_of(part)]
-        if not words_of(part):
+        if not words_of(part) or not choices[1]:
             statements = self._run.outline.statements.values()
             choices.append([one for one in statements if one.prints and not texts_of(one)])
         for printers in choices:

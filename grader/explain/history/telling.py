@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader.explain.failed_run import FailedRun
 from grader.explain.history.choice import chosen
-from grader.explain.history.slicing import Fact, sliced
+from grader.explain.history.slicing import Fact, Start, sliced
 from grader.explain.history.starts import start_of
 from grader.explain.history.words import sentence_of
 from grader.results.findings import Place
@@ -13,7 +13,7 @@ from grader.results.findings import Place
 
 class _Slice(NamedTuple):
     facts: list[Fact]
-    turn: int = 0
+    start: Start | None = None
 
 
 _slices = weakref.WeakKeyDictionary[FailedRun, _Slice]()
@@ -21,10 +21,10 @@ _slices = weakref.WeakKeyDictionary[FailedRun, _Slice]()
 
 def history_of(failed: FailedRun) -> tuple[Place, ...]:
     """Returns the few steps that led to a failure, in the order of time."""
-    facts, turn = _slice(failed)
-    if not facts or failed.dependencies is None:
+    facts, start = _slice(failed)
+    if start is None or failed.dependencies is None:
         return ()
-    rows = chosen(failed.dependencies, facts, turn)
+    rows = chosen(failed.dependencies, facts, start.turn)
     # A single step is a place, and no history.
     return tuple(place_of_fact(failed, one) for one in rows) if len(rows) > 1 else ()
 
@@ -32,6 +32,11 @@ def history_of(failed: FailedRun) -> tuple[Place, ...]:
 def slice_of(failed: FailedRun) -> list[Fact]:
     """Returns all the facts that a failure rests on, the nearest first; none for mere wording."""
     return _slice(failed).facts
+
+
+def start_of_slice(failed: FailedRun) -> Start | None:
+    """Returns where a failure shows, with the wrong part of its value and where that came from."""
+    return _slice(failed).start
 
 
 def place_of_fact(failed: FailedRun, fact: Fact) -> Place:
@@ -50,5 +55,5 @@ def _slice(failed: FailedRun) -> _Slice:
             and failed.dependencies
             and (start := start_of(failed, failed.dependencies))
         ):
-            _slices[failed] = _Slice(sliced(failed.dependencies, start), start.turn)
+            _slices[failed] = _Slice(sliced(failed.dependencies, start), start)
     return _slices[failed]

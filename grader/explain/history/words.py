@@ -307,7 +307,8 @@ def _operands(seen: Seen) -> Iterator[Seen]:
 
 
 def _change(write: Write) -> str:
-    name, before, after = quoted_code(write.label), write.before, write.after
+    label, before, after = _narrowed(write.label, write.before, write.after)
+    name = quoted_code(label)
     if after is None:
         return f"{name} is set"
     if not after.is_set or not re.search(r"[^?,{}\[\]… ]|^[\[{]?[\]}]?$", after.text):
@@ -317,6 +318,24 @@ def _change(write: Write) -> str:
     if before is None or "?" in before.text or _text(before) == _text(after):
         return f"{name} is set to {_text(after)}"
     return f"{name} goes from {_text(before)} to {_text(after)}"
+
+
+def _narrowed(
+    label: str, before: Value | None, after: Value | None
+) -> tuple[str, Value | None, Value | None]:
+    """Returns the one field or entry that changed, in place of the whole. A short list stays whole."""
+    while before and after and before.identity == after.identity and after.parts:
+        if after.text.startswith(("{.", "&")):  # In C, it may take `->` or `*` to name the part.
+            break
+        olds, news = dict(before.parts), dict(after.parts)
+        changed = [one for one in olds | news if olds.get(one) != news.get(one)]
+        if len(changed) != 1 or changed[0] not in news or changed[0].startswith("{"):
+            break
+        is_list = after.parts[0][0] == "[0]"
+        if is_list and len(after.text) <= _VALUE_ROOM and "?" not in after.text:
+            break
+        label, before, after = label + changed[0], olds.get(changed[0]), news[changed[0]]
+    return label, before, after
 
 
 def _first_use(name: str, code: str) -> int:
