@@ -72,13 +72,15 @@ def diagnosed(attempt: GradingPass, prover: Prover | None) -> Examination:
             explained[key] = _explained(runs[key], failure, place, zeroings)
         by_test = {test: traces[test.played.game] for test in tests}
         if prover and any(one.trace for one in traces.values()):
-            checks = list(dict.fromkeys(check for check, one in sightings if not one.question))
+            shown = {
+                key: without_harness(one.game) for key, one in runs.items() if not key[1].question
+            }
             named = _named_causes(explained.values())
-            hints = dict(proved_repairs(subject, attempt, by_test, checks, prover, record, named))
-            for (check, failure), one in explained.items():
-                if check in hints:
-                    places = with_hints(hints[check], one.places)
-                    explained[check, failure] = replace(one, places=places)
+            for key, hints in proved_repairs(
+                subject, attempt, by_test, shown, prover, record, named
+            ):
+                places = with_hints(hints, explained[key].places)
+                explained[key] = replace(explained[key], places=places)
         for key, failed in runs.items():
             if key not in about_draws:
                 explained[key] = with_suspect(explained[key], failed, by_test, record)

@@ -12,8 +12,13 @@ from grader.source.tree import LOOPS, STATEMENTS, line_of
 from grader.text import listing, shorten
 
 
-def hints_for(subject: Subject, edits: Sequence[Edit], shows_edit: bool) -> Iterator[Place]:
-    """Yields a place for each edit of one repair. With `shows_edit`, it gives the edit away."""
+def hints_for(
+    subject: Subject, edits: Sequence[Edit], wider: Sequence[Edit], shows_edit: bool
+) -> Iterator[Place]:
+    """Yields a place for each edit of one repair. With `shows_edit`, it gives the edit away.
+
+    `wider` are edits that mend the same slips in further places, which are then named.
+    """
     lines = sorted({line for edit in edits for line in _lines(edit)})
     for edit in sorted(edits, key=lambda one: (one.kind == "text", _lines(one))):
         line = _lines(edit)[0]
@@ -22,7 +27,8 @@ def hints_for(subject: Subject, edits: Sequence[Edit], shows_edit: bool) -> Iter
             f"Changes here and on {listing(others)} are" if others else "A change on this line is"
         )
         if edit.kind in MOVES:
-            text = f"{start if edits[1:] else 'A move is'} enough to pass this test: {_move(edit)}."
+            alone = "One addition is" if edit.kind == "once-more" else "A move is"
+            text = f"{start if edits[1:] else alone} enough to pass this test: {_move(edit)}."
         elif _adds_a_last_return(edit):
             text = (
                 f"{start if edits[1:] else 'One more line is'} enough to pass this test: "
@@ -32,7 +38,15 @@ def hints_for(subject: Subject, edits: Sequence[Edit], shows_edit: bool) -> Iter
             text = f"{start} enough to pass this test: {KINDS[edit.kind]}."
         if more := _shown(edit) if shows_edit else _piece(edit):
             text += f" {more}"
+        if alike := sorted(_lines_alike(edit, wider).difference(lines)):
+            named = listing([str(one) for one in alike])
+            text += f" Check {'lines' if alike[1:] else 'line'} {named} for the same."
         yield subject.place(edit.source, line, text, f"{EDIT}{edit.kind}")
+
+
+def _lines_alike(edit: Edit, wider: Sequence[Edit]) -> set[int]:
+    own = (one for one in wider if one.source is edit.source and edit.changes[0] in one.changes)
+    return {line for one in own for line in _lines(one)}
 
 
 def _adds_a_last_return(edit: Edit) -> bool:
@@ -55,7 +69,7 @@ def _move(edit: Edit) -> str:
 def _piece(edit: Edit) -> str:
     """Returns a sentence on which part of its line an edit means, if it means only a part."""
     source, node = edit.source, edit.node
-    if edit.kind in ("reset", "first-item", "step", "no-start"):
+    if edit.kind in ("reset", "restart", "first-item", "step", "no-start"):
         return f"Look at {_quoted(edit.changes[0].text.split()[0])}."
     if edit.kind in (*OF_TEXT, *MOVES) or node.type in STATEMENTS:
         return ""
@@ -105,7 +119,7 @@ def _shown(edit: Edit) -> str:
         if not old:
             is_after = edit.source.text[:start].rpartition("\n")[2].strip()
             said.append(f"Add {_quoted(text)} {'after' if is_after else 'before'} line {line}.")
-        elif text == edit.source.syntax.removing(edit.source, edit.node).text:
+        elif text in ("", edit.source.syntax.removing(edit.source, edit.node).text):
             said.append(f"Remove {_quoted(old)}.")
         else:
             said.append(f"Write {_quoted(text)} for {_quoted(old)}.")

@@ -6,6 +6,7 @@ counted in answers: one is a short answer that has come right. `_NEEDS` says how
 """
 
 import enum
+import re
 from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from grader.explain.search import Trial
 from grader.languages.source import Edit
 from grader.run.transcript import Transcript
 from grader.source.tree import LOOPS
+from grader.text import decode
 
 _COMMON = 0.7
 """The weight from which an edit undoes a common slip."""
@@ -28,6 +30,7 @@ _ANSWERS_IF_COMMON = 1
 _LATE_IN_THE_SEARCH, _MORE_IF_LATE = 200, 0.5
 _WORDS_FOR_AN_ANSWER, _REPEATS_FOR_AN_ANSWER, _RIGHT_TESTS_FOR_AN_ANSWER = 4, 3, 8
 _MENDED_FOR_EACH_LEFT = 3
+_WORD = re.compile(r"(?<![\\%])\b[A-Za-z]{2,}")
 
 
 class _Needs(NamedTuple):
@@ -51,7 +54,7 @@ _NEEDS = {
     "constant": _FITS_ANY_ANSWER,
     "not-constant": _FITS_ANY_ANSWER,
     "term": _FITS_ANY_ANSWER,
-    "extra": _FITS_ANY_ANSWER,
+    "extra": _Needs(answers_if_rare=3, hides_in_its_loop=WHATEVER_THE_BOUNDS),
     "limit": _FITS_ANY_ANSWER,
     "result": _FITS_ANY_ANSWER,
     # A bound that is off by one is mostly true, even with no reference.
@@ -78,9 +81,12 @@ def standing_of(trial: Trial, agreement: Agreement | None) -> Standing:
     """Weighs a trial. `agreement` is None if the reference cannot be asked."""
     if _spoils_right_tests(trial) or (agreement and _is_refuted(trial, agreement)):
         return Standing.REFUSED
+    if _prints_too_much(trial) or _fits_only_some(trial):
+        return Standing.REFUSED
     if agreement is None and _needs_a_reference(trial):
         return Standing.REFUSED
-    if _answers_mended(trial, agreement) < _answers_needed(trial, agreement):
+    answers = answers_mended(trial, agreement) + _answers_kept(trial, agreement)
+    if answers < _answers_needed(trial, agreement):
         return Standing.REFUSED
     is_whole = agreement is None or not agreement.wrong or trial.others
     return Standing.SOUND if is_whole else Standing.INCOMPLETE
@@ -109,7 +115,7 @@ def _needs(edit: Edit) -> _Needs:
 def _needs_a_reference(trial: Trial) -> bool:
     """Says whether a rare edit leaves tests wrong. Only further input tells that from luck."""
     return bool(trial.others) and not all(
-        _is_common(edit) or edit.kind in OF_TEXT for edit in trial.edits
+        is_common(edit) or edit.kind in OF_TEXT for edit in trial.edits
     )
 
 
@@ -131,17 +137,59 @@ def _spoils_right_tests(trial: Trial) -> bool:
     )
 
 
+def _prints_too_much(trial: Trial) -> bool:
+    """Says whether a test passes with more lines than were due, as when an answer is given twice.
+
+    A test that only looks for a pattern lets that pass.
+    """
+    return any(
+        _count_lines(decode(after.outputs[turn])) > _count_lines(expected)
+        for test, after in trial.mended.items()
+        for turn, expected in test.wrong.values()
+        if expected and turn < len(after.outputs) and not (after.game.call or trial.others)
+        if _repeats_a_line(decode(after.outputs[turn]))
+    )
+
+
+def _count_lines(text: str) -> int:
+    return sum(bool(line.strip()) for line in text.splitlines())
+
+
+def _repeats_a_line(text: str) -> bool:
+    """Says whether the last line is also the end of an earlier one, which may start with a prompt."""
+    *earlier, last = text.strip().splitlines() or [""]
+    return any(line.endswith(last) for line in earlier)
+
+
+def _fits_only_some(trial: Trial) -> bool:
+    """Says whether an edit prints new words where most of the tests that run it are due others."""
+    added = {
+        word
+        for edit in trial.edits
+        for start, end, new in edit.changes
+        if edit.kind == "text" and not is_common(edit)
+        for word in {*_WORD.findall(new)} - {*_WORD.findall(edit.source.text[start:end])}
+    }
+    dues = (" ".join(one.expected or "" for one in test.wrong.values()) for test in trial.reached)
+    return sum(not all(word in due for word in added) for due in dues) >= len(trial.mended)
+
+
 def _is_refuted(trial: Trial, agreement: Agreement) -> bool:
     """Says whether further input speaks against the edits."""
     if agreement.broken:
         return True
     if trial.others or agreement.mended >= _MENDED_FOR_EACH_LEFT * agreement.wrong:
         return False
-    return bool(agreement.changed) or not all(map(_is_common, trial.edits))
+    return bool(agreement.changed) or not all(map(is_common, trial.edits))
 
 
-def _is_common(edit: Edit) -> bool:
+def is_common(edit: Edit) -> bool:
     return _needs(edit).counts_as_common or edit.weight >= _COMMON
+
+
+def likelihood(edit: Edit) -> float:
+    """Returns how often its mistake is made, beside the commonest. Weights only put those in order."""
+    return min(edit.weight, 1) ** 3
 
 
 def _answers_needed(trial: Trial, agreement: Agreement | None) -> float:
@@ -149,7 +197,7 @@ def _answers_needed(trial: Trial, agreement: Agreement | None) -> float:
     for number, edit in zip(trial.numbers, trial.edits, strict=True):
         if agreement is None:
             needed += _needs(edit).more_without_a_reference
-        if _is_common(edit):
+        if is_common(edit):
             needed += _ANSWERS_IF_COMMON
         else:
             needed += _needs(edit).answers_if_rare
@@ -158,17 +206,20 @@ def _answers_needed(trial: Trial, agreement: Agreement | None) -> float:
     return needed
 
 
-def _answers_mended(trial: Trial, agreement: Agreement | None) -> float:
-    """Returns the evidence for edits, in units of one short answer that has come right."""
+def answers_mended(trial: Trial, agreement: Agreement | None) -> float:
+    """Returns how much has come right, in units of one short answer."""
     sizes = {
         after.outputs: _words_changed(test.played, after) for test, after in trial.mended.items()
     }
     answers = sum(min(max(size / _WORDS_FOR_AN_ANSWER, 1), 3) for size in sizes.values())
     answers += (len(trial.mended) - len(sizes)) / _REPEATS_FOR_AN_ANSWER
-    answers += min(trial.kept / _RIGHT_TESTS_FOR_AN_ANSWER, 1)
-    if agreement and not agreement.wrong:
-        answers += min(agreement.kept / _RIGHT_TESTS_FOR_AN_ANSWER, 1)
     return answers + (agreement.mended / _REPEATS_FOR_AN_ANSWER if agreement else 0)
+
+
+def _answers_kept(trial: Trial, agreement: Agreement | None) -> float:
+    """Returns what it counts for that right answers have stayed right."""
+    further = agreement.kept if agreement and not agreement.wrong else 0
+    return sum(min(kept / _RIGHT_TESTS_FOR_AN_ANSWER, 1) for kept in (trial.kept, further))
 
 
 def _words_changed(before: Transcript, after: Transcript) -> int:

@@ -149,6 +149,12 @@ class ProbedProgram(contextlib.ExitStack):
         """Plays each game with its edits switched on."""
         return [one.played for one in self._play([(g, Order(steps, edits)) for g, edits in jobs])]
 
+    def trace_edited(
+        self, games: Sequence[Game], edits: tuple[int, ...], steps: int
+    ) -> list[Trace | None]:
+        order = Order(steps, edits, len(self._subject.sites) + 1)
+        return [one.trace for one in self._play([(game, order) for game in games])]
+
     def _play(self, jobs: Sequence[tuple[Game, Order]]) -> list[Traced]:
         if self._probed is None:
             return [Traced(Transcript(game, (), Ending.CUT_SHORT)) for game, _ in jobs]

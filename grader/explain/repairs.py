@@ -1,7 +1,7 @@
 """Chooses the edits that are offered as hints.
 
-`search.py` finds those that mend the tests, `luck.py` and `further_tests.py` weigh them, and
-`proof.py` has the last word.
+`search.py` finds those that mend the tests, `luck.py` and `further_tests.py` weigh them,
+`rivals.py` holds them against each other, and `proof.py` has the last word.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -9,16 +9,18 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from grader.explain.causes.naming import Named
 from grader.explain.edits.kinds import OF_TEXT
 from grader.explain.edits.ranking import ranked_edits
-from grader.explain.further_tests import FurtherTests
+from grader.explain.further_tests import Agreement, FurtherTests
 from grader.explain.hints import hints_for
-from grader.explain.luck import Standing, hides_a_mistake, standing_of
+from grader.explain.luck import Standing, answers_mended, hides_a_mistake, standing_of
 from grader.explain.probed import ProbedProgram, Subject, Test
 from grader.explain.proof import Prover, checks_passed
+from grader.explain.rivals import Contest
 from grader.explain.search import Search, Trial
 from grader.explain.search_record import SearchRecord
 from grader.explain.tracing import Traced
 from grader.judge.retries import GradingPass
-from grader.results.findings import Place
+from grader.results.findings import Failure, Place
+from grader.run.transcript import Game
 
 _MAX_FALSE_PROOFS = 3
 _MAX_WEIGHED = 12
@@ -28,16 +30,17 @@ def proved_repairs(
     subject: Subject,
     attempt: GradingPass,
     traces: Mapping[Test, Traced],
-    checks: Sequence[str],
+    shown: Mapping[tuple[str, Failure], Game],
     prover: Prover,
     record: SearchRecord,
     causes: Collection[Named],
-) -> Iterator[tuple[str, Sequence[Place]]]:
-    """Yields each check that passes when a repaired source is graded afresh, with its hints.
+) -> Iterator[tuple[tuple[str, Failure], Sequence[Place]]]:
+    """Yields each failure whose check passes when a repaired source is graded afresh, with its hints.
 
-    `causes` are the mistakes that have been named.
+    `shown` has the game of each check's failures. `causes` are the mistakes that have been named.
     """
-    checks = [check for check in checks if any(check in test.wrong for test in traces)]
+    tested = (check for check, _ in shown if any(check in test.wrong for test in traces))
+    checks = list(dict.fromkeys(tested))
     if not checks:
         return
     right = attempt.examination.findings.keys() - attempt.lost
@@ -53,13 +56,13 @@ def proved_repairs(
         for check in checks:
             if check not in left or (lead := search.lead_of(check)) is None:
                 continue
-            for trial in _best_first(search, further, check, lead):
+            for trial in _best_first(subject, search, further, record, check, lead):
                 mended = [test.played.game for test in trial.mended]
                 passed = checks_passed(subject, attempt, trial.edits, mended, prover)
                 if passed >= {check, *right}:
-                    for fixed in (one for one in checks if one in passed & left):
-                        edits = search.needed_for(trial, fixed)
-                        yield fixed, list(hints_for(subject, edits, shows_edit))
+                    for key in (one for one in shown if one[0] in passed & left):
+                        edits = search.needed_for(trial, key[0], shown[key])
+                        yield key, list(hints_for(subject, edits, trial.wider, shows_edit))
                     left -= passed
                     search.accept(trial)
                     break
@@ -70,23 +73,49 @@ def proved_repairs(
                 search.give_up(check, lead)
 
 
-def _best_first(search: Search, further: FurtherTests, check: str, lead: Test) -> Iterator[Trial]:
-    """Yields the repairs that are worth proving: the sound ones, and then one that is incomplete."""
-    weighed, incomplete = 0, None
-    for trials in search.singles(check, lead), search.pairs(check, lead):
-        for trial in trials:
-            agreement = None
-            if not all(edit.kind in OF_TEXT for edit in trial.edits):
-                wrong = {test.played.game for test in trial.others}
-                agreement = further.agreement(trial.numbers, lead.played.game, wrong, search.steps)
-            standing = standing_of(trial, agreement)
-            if standing is Standing.SOUND:
-                yield trial
-            elif standing is Standing.INCOMPLETE and incomplete is None:
-                incomplete = trial
-            weighed += 1
-            if weighed >= _MAX_WEIGHED:
-                break
-        if incomplete is not None:
-            yield incomplete
+def _best_first(
+    subject: Subject,
+    search: Search,
+    further: FurtherTests,
+    record: SearchRecord,
+    check: str,
+    lead: Test,
+) -> Iterator[Trial]:
+    """Yields the repairs that are worth proving: the sound ones, and then one that is incomplete.
+
+    It ends at one that the tests do not single out, since any later one is less likely still.
+    """
+
+    def agreement_of(trial: Trial) -> Agreement | None:
+        if all(edit.kind in OF_TEXT for edit in trial.edits):
+            return None
+        wrong = {test.played.game for test in trial.others}
+        return further.agreement(trial.numbers, lead.played.game, wrong, search.steps)
+
+    def is_sound(trial: Trial) -> bool:
+        return standing_of(trial, agreement_of(trial)) is Standing.SOUND
+
+    def offered() -> Iterator[tuple[Trial, Agreement | None]]:
+        weighed, incomplete = 0, None
+        for trials in search.singles(check, lead), search.pairs(check, lead):
+            for trial in trials:
+                agreement = agreement_of(trial)
+                standing = standing_of(trial, agreement)
+                if standing is Standing.SOUND:
+                    yield trial, agreement
+                elif standing is Standing.INCOMPLETE and incomplete is None:
+                    incomplete = trial, agreement
+                weighed += 1
+                if weighed >= _MAX_WEIGHED:
+                    break
+            if incomplete is not None:
+                yield incomplete
+                return
+
+    contest = Contest(subject, search, check, lead, is_sound)
+    for trial, agreement in offered():
+        outcome = contest.outcome(trial, answers_mended(trial, agreement))
+        if not isinstance(outcome, Trial):
+            record.doubted |= {test.played.game: outcome for test in trial.mended}
             return
+        yield outcome

@@ -8,14 +8,14 @@ The failing game on which a check's edits are tried first is its lead.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from grader.explain.edits.ranking import Candidate
 from grader.explain.other_mistakes import OtherMistakes
 from grader.explain.probed import ProbedProgram, Subject, Test, WrongTurn
 from grader.explain.search_record import Effect, SearchRecord
-from grader.explain.tracing import Traced
+from grader.explain.tracing import Trace, Traced
 from grader.languages.source import Edit
 from grader.run.transcript import Ending, Game, Transcript
 
@@ -23,6 +23,7 @@ Edits = tuple[int, ...]
 
 _BATCH = 24
 _FIRST_EDITS, _SECOND_EDITS = 3, 300
+_MAX_RIVALS = 12
 _MORE_STEPS, _FEWEST_STEPS = 20, 600
 _STEPS_FOR_A_GAME = 5000
 """A game that uses up its steps counts as one more for each so many."""
@@ -43,11 +44,15 @@ class Trial(NamedTuple):
     """Those that still fail, for all that is known by the same mistake."""
     others: Sequence[Test]
     """Those that still fail for another mistake."""
+    reached: Sequence[Test]
+    """Those of `others` that run an edited statement."""
     kept: int
     """How many right tests run an edited statement, and stay right."""
     changes_right_output: bool
     """A right test prints something else now, though no model leaves it a choice."""
     breaks: bool
+    wider: Sequence[Edit] = ()
+    """Edits that mend the same slip in further places, and pass too."""
 
 
 class _PartialRepair(NamedTuple):
@@ -73,6 +78,7 @@ class Search:
         record: SearchRecord,
     ) -> None:
         self._program, self._tests, self._record = program, list(traces), record
+        self._traces, self._edited_traces = traces, dict[Edits, list[Trace | None]]()
         self._other = OtherMistakes(subject, traces)
         self._has_rules = bool(subject.build.spec.code)
         self._candidates = {number: candidates[number - 1] for number in program.edits}
@@ -132,6 +138,35 @@ class Search:
                     if not (trial.breaks or trial.left or self._is_enough(edits[1], trial)):
                         yield trial
 
+    def rivals(self, check: str, lead: Test, is_wanted: Callable[[Candidate], bool]) -> list[Trial]:
+        """Returns wanted single edits that are enough: of each kind at each site, the likeliest."""
+        wanted = [n for n in self._worth_trying(check, lead) if is_wanted(self._candidates[n])]
+        found: dict[object, Trial] = {}
+        tries = 0
+        for edits, played in self._tried([(n,) for n in wanted if self._runs(lead, (n,))], lead):
+            edit, site, _ = self._candidates[edits[0]]
+            key = site, edit.kind, len(edit.changes)
+            if key in found or not self._passes(lead, played, check):
+                continue
+            trial = self._trial(edits, lead, check, stops_early=True)
+            if not (trial.breaks or trial.left or trial.changes_right_output):
+                found[key] = trial
+            if (tries := tries + 1) == 2 * _MAX_RIVALS or len(found) == _MAX_RIVALS:
+                break
+        return list(found.values())
+
+    def candidate(self, number: int) -> Candidate:
+        return self._candidates[number]
+
+    def traces_with(self, trial: Trial) -> dict[Test, tuple[Trace, Trace]]:
+        """Returns each test's trace without a trial's edits, and with them."""
+        if trial.numbers not in self._edited_traces:
+            games = [test.played.game for test in self._traces]
+            traces = self._program.trace_edited(games, trial.numbers, self.steps)
+            self._edited_traces[trial.numbers] = traces
+        both = zip(self._traces.items(), self._edited_traces[trial.numbers], strict=True)
+        return {test: (one.trace, after) for (test, one), after in both if one.trace and after}
+
     def accept(self, trial: Trial) -> None:
         """Notes that the tests which a proved repair mends are explained."""
         self._explained |= trial.mended.keys()
@@ -140,14 +175,19 @@ class Search:
         """Notes that no edit mends a check, so that they are not all tried on it again."""
         self._unmended[check] = lead
 
-    def needed_for(self, trial: Trial, check: str) -> Sequence[Edit]:
-        """Returns those of a repair's edits that a check's own tests need."""
-        tests = [test for test in self._tests if check in test.wrong]
-        for number, edit in zip(trial.numbers, trial.edits, strict=True):
-            if len(trial.edits) > 1 and tests:
-                played = self._play([(test, (number,)) for test in tests])
-                if all(self._passes(*one, check) for one in zip(tests, played, strict=True)):
+    def needed_for(self, trial: Trial, check: str, game: Game) -> Sequence[Edit]:
+        """Returns those of a repair's edits that matter to one failing game of a check."""
+        if len(trial.edits) == 1:
+            return trial.edits
+        test = next((one for one in self._tests if one.played.game == game), None)
+        jobs = [(game, trial.numbers), *((game, (number,)) for number in trial.numbers)]
+        both, *alone = self._program.play(jobs, self.steps)
+        for edit, played in zip(trial.edits, alone, strict=True):
+            if test and check in test.wrong:
+                if self._passes(test, played, check):
                     return [edit]
+            elif (played.outputs, played.ending) == (both.outputs, both.ending):
+                return [edit]
         return trial.edits
 
     def _is_enough(self, number: int, trial: Trial) -> bool:
@@ -195,8 +235,9 @@ class Search:
             if breaks or (stops_early and left):
                 break
         others = [one for one in wrong if one not in left]
+        reached = [one for one in others if self._runs(one, edits)]
         made = [one.edit for one in candidates]
-        return Trial(edits, made, mended, left, others, kept, changes_right_output, breaks)
+        return Trial(edits, made, mended, left, others, reached, kept, changes_right_output, breaks)
 
     def _fails_otherwise(
         self, test: Test, edits: Edits, check: str, mended: Mapping[Test, Transcript]

@@ -1,6 +1,7 @@
 """What the search for edits has learnt of each statement, whether or not it found a repair."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from grader.run.transcript import Game
@@ -23,6 +24,8 @@ class SearchRecord:
     def __init__(self) -> None:
         self.effects = defaultdict[int, list[Effect]](list)
         """By the number of a site, the edits there that helped."""
+        self.doubted: dict[Game, Mapping[int, float]] = {}
+        """For a game that edits mend with too little proof, how well they speak for each site."""
 
     def support(self, site: int, game: Game) -> float:
         """Returns how well the best edit at a site speaks for it as the cause of a game's failure.

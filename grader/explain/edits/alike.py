@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from grader.languages.source import Change, Edit
-from grader.source.tree import BINARY, FUNCTIONS, STATEMENTS, around
+from grader.source.tree import BINARY, FUNCTIONS, STATEMENTS, around, walk
 
 _BOUNDARIES = ("<", "<=", ">", ">=")
 _REPEATED = ("address", "assignment", "division", "equals", "chain", "case")
@@ -15,10 +15,11 @@ def alike_edits(edits: Iterable[Edit]) -> Iterator[Edit]:
     groups = defaultdict[object, list[Edit]](list)
     for edit in edits:
         if (slip := _slip_of(edit)) and (statement := around(edit.node, STATEMENTS)):
-            is_branch = statement.type in ("if_statement", "elif_clause")
             groups[edit.source, slip, statement].append(edit)
-            if is_branch or edit.kind != "comparison":
-                groups[edit.source, slip, around(statement, FUNCTIONS)].append(edit)
+            if edit.kind != "comparison" or statement.type in ("if_statement", "elif_clause"):
+                groups[edit.source, slip, around(statement, FUNCTIONS), _shape_of(edit)].append(
+                    edit
+                )
     for group in groups.values():
         changes: list[Change] = []
         for change in sorted({change for one in group for change in one.changes}):
@@ -29,6 +30,13 @@ def alike_edits(edits: Iterable[Edit]) -> Iterator[Edit]:
             yield group[0]._replace(
                 node=nodes[0], changes=tuple(changes), weight=0.9, related=tuple(nodes[1:])
             )
+
+
+def _shape_of(edit: Edit) -> tuple[str, ...]:
+    """Returns what comparisons in different statements must share, to count as one slip."""
+    if edit.kind != "comparison":
+        return ()
+    return tuple(sorted(one.type for one in walk(edit.node)))
 
 
 def _slip_of(edit: Edit) -> str:

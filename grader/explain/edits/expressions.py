@@ -44,6 +44,7 @@ _HOLDS_A_VALUE = {
     "slice",
     "subscript_argument_list",
 }
+_KEEPS_A_VALUE = {*ASSIGNMENTS, *DECLARATORS, "return_statement"}
 _SIZED = {"array_declarator"}
 _MAX_CHARACTERS = 400
 
@@ -62,6 +63,19 @@ def expression_edits(source: Source, statement: Node) -> Iterator[Edit]:
         for kind, text, weight in rewrites:
             yield Edit(source, kind, node, (replacing(node, text),), weight)
     yield from _repeated(source, statement)
+
+
+def sign_edits(source: Source, statement: Node) -> Iterator[Edit]:
+    """Yields edits that drop the sign of a value which is stored or returned."""
+    for node in own_nodes(statement):
+        holder = node.parent
+        if holder is None or holder.type not in _KEEPS_A_VALUE or children(holder)[-1] != node:
+            continue
+        is_worked_out = node.type in BINARY and node.end_byte - node.start_byte <= _MAX_CHARACTERS
+        if is_worked_out and source.kind_of(node) in NUMERIC:
+            # In C, the right function depends on the type and needs a header.
+            shape = "({0}) < 0 ? -({0}) : ({0})" if source.syntax.declares_types else "abs({0})"
+            yield Edit(source, "sign", node, (replacing(node, shape.format(source.of(node))),), 0.7)
 
 
 def _repeated(source: Source, statement: Node) -> Iterator[Edit]:

@@ -2,11 +2,14 @@
 
 OF_TEXT = ("text", "comma", "line-break")
 """Those that change only the fixed text that is printed."""
+REMOVALS = ("extra", "extra-step", "term", "condition")
+"""Those that can take out a statement, or a part of one."""
 MOVES = {
     "move-out": "should not be inside {}",
     "move-in": "should be inside {}",
     "braces": "should be inside {}, which without { and } holds only one statement",
     "place": "and {} are in the wrong order",
+    "once-more": "must be done once more, after {}",
 }
 """What is said of the lines that are moved, and the statement that they are moved past."""
 
@@ -43,6 +46,10 @@ KINDS = {
     "text": "the text to print is not quite right",
     "starting-value": "a variable needs a starting value",
     "reset": "a variable must be set afresh each time that this loop starts",
+    "restart": "a variable must be set afresh after this, for what comes next",
+    "once-more": "what a loop does for each group is not done for the last",
+    "outer-counter": "where this loop starts or ends should depend on the loop around it",
+    "sign": "a value can be negative here, where only its size is wanted",
     "comma": "print puts a space between its values, where none is wanted",
     "step": "the loop must change a variable that it tests",
     "return": "a `return` is missing",
@@ -61,4 +68,5 @@ KINDS = {
     "independent": "this test should be made even if the one before it holds",
     "limit": "this loop's test ends it when it should go on",
     "extra": "the statement should not run here",
+    "extra-step": "the loop's head and its body both move the same counter on",
 }

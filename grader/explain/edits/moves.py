@@ -42,6 +42,23 @@ def move_edits(source: Source, first: Node) -> Iterator[Edit]:
                 inner = (one for whole in run for one in walk(whole) if one.type in SIMPLE)
                 stand_in = (*(source.syntax.removing(source, one) for one in inner), added)
                 yield Edit(source, kind, first, (*gone, added), weight, stand_in, (run[-1], target))
+        if not before:
+            yield from _once_more(source, run)
+
+
+def _once_more(source: Source, run: Sequence[Node]) -> Iterator[Edit]:
+    """Yields a copy, after a loop, of the start of a branch that it takes at the end of each group."""
+    branch, loop = around(run[0], STATEMENTS), around(run[0], LOOPS)
+    if (
+        not (branch and loop)
+        or branch.type in LOOPS
+        or run[-1].type in JUMPS
+        or _leaves_a_loop(run)
+    ):
+        return
+    added = source.syntax.inserting(source, source.syntax.code_of(source, run), loop, True)
+    if added and _is_in_scope(source, run, added):
+        yield Edit(source, "once-more", run[0], (added,), 0.6, (), (run[-1], loop))
 
 
 def _ways(

@@ -4,12 +4,14 @@ An edit's rank is its own weight, which says how common that mistake is, times t
 its statement, which is high where failing games run it and passing ones do not.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from grader.explain.edits.alike import alike_edits
-from grader.explain.edits.expressions import expression_edits
+from grader.explain.edits.expressions import expression_edits, sign_edits
 from grader.explain.edits.moves import move_edits
+from grader.explain.edits.nested_loops import outer_counter_edits
 from grader.explain.edits.statements import function_edits, line_break_edits, statement_edits
 from grader.explain.edits.texts import spacing_edits, text_edits
 from grader.explain.ochiai import ochiai, through
@@ -20,7 +22,9 @@ from grader.languages.source import Edit, Source
 from grader.output.differences import differences
 from grader.run.transcript import Ending
 from grader.source.tree import above
+from grader.text import decode
 
+_NEGATIVE = re.compile(r"-\d")
 _MAX_SITES = 120
 _MAX_TEXT_PRINTS = 12
 _LEAST_SUSPICION = 0.25
@@ -50,9 +54,12 @@ def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candid
             *spacing_edits(site.source, site.statement),
             *line_break_edits(site.source, site.statement),
         ]
+    has_minus = any(map(_has_a_minus_too_many, traces))
     for source, statement in numbers:
         edits += [*expression_edits(source, statement), *statement_edits(source, statement)]
-        edits += move_edits(source, statement)
+        edits += [*move_edits(source, statement), *outer_counter_edits(source, statement)]
+        if has_minus:
+            edits += sign_edits(source, statement)
     edits += [*alike_edits(edits)]
     for source in subject.sources:
         edits += [edit for one in source.functions for edit in function_edits(source, one)]
@@ -71,6 +78,15 @@ def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candid
         if text != source.text and len(distinct) < subject.syntax.max_edits:
             distinct.setdefault((source, text), one)
     return list(distinct.values())
+
+
+def _has_a_minus_too_many(test: Test) -> bool:
+    """Says whether a test printed more negative numbers than were due."""
+    return any(
+        len(_NEGATIVE.findall(decode(b"".join(test.played.outputs[turn : turn + 1]))))
+        > len(_NEGATIVE.findall(expected or ""))
+        for turn, expected in test.wrong.values()
+    )
 
 
 def _all_typos_at_once(edits: Sequence[Edit]) -> list[Edit]:

@@ -34,6 +34,7 @@ from grader.source.tree import (
 )
 
 _MAX_RESULTS = 14
+_STORES = (*ASSIGNMENTS, "update_expression")
 _READS = re.compile(r"scanf|getchar|gets\b|getline|\bcin\b|\binput\(|\.next\w*\(")
 
 Proposal = tuple[str, float, Change | None]
@@ -41,10 +42,26 @@ Proposal = tuple[str, float, Change | None]
 
 
 def statement_edits(source: Source, statement: Node) -> Iterator[Edit]:
+    yield from _without_its_step(source, statement)
     propose = _of_simple if statement.type in SIMPLE else _of_compound
     for kind, weight, change in propose(source, statement):
         if change:
             yield Edit(source, kind, statement, (change,), weight)
+
+
+def _without_its_step(source: Source, loop: Node) -> Iterator[Edit]:
+    """Yields a `for` loop with no step, if its body changes the counter too."""
+    step = loop.child_by_field_name("update")
+    if step is None or step.type not in _STORES:
+        return
+    counter = source.of(children(step)[0])
+    if any(counter in _changed_in(source, one) for one in body_of(loop)):
+        idle = replacing(step, f"{counter} += 0")
+        yield Edit(source, "extra-step", step, (replacing(step, ""),), 0.7, (idle,))
+
+
+def _changed_in(source: Source, statement: Node) -> set[str]:
+    return {source.of(children(one)[0]) for one in walk(statement) if one.type in _STORES}
 
 
 def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
@@ -69,6 +86,8 @@ def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
         and (in_case or (in_loop and outer[0].type not in LOOPS))
     ):
         yield "break", 0.6, syntax.inserting(source, syntax.statement("break"), statement, True)
+    if statement.type not in JUMPS and is_last and in_loop and outer[0].type not in LOOPS:
+        yield from _restarts(source, statement)
     if statement.type in JUMPS and in_loop:
         for word in ("break", "continue"):
             yield "break", 0.4, replacing(statement, syntax.statement(word))
@@ -84,6 +103,19 @@ def _of_simple(source: Source, statement: Node) -> Iterator[Proposal]:
         unused = children(statement)[0]
         if unused.type not in ASSIGNMENTS and source.kind_of(unused) and not syntax.is_print(code):
             yield "return", 0.7, replacing(statement, f"return {code}")
+
+
+def _restarts(source: Source, last: Node) -> Iterator[Proposal]:
+    """Yields the first value again, at the end of a branch, for what its loop changes elsewhere."""
+    loop, syntax = around(last, LOOPS), source.syntax
+    assert loop is not None
+    changed = {name for one in body_of(loop) for name in _changed_in(source, one)}
+    changed -= {name for one in siblings_of(last) for name in _changed_in(source, one)}
+    for name, variable in source.visible(last).items():
+        if name in changed and variable.node.start_byte < loop.start_byte:
+            for value in _starts(source, variable, loop):
+                added = syntax.statement(f"{name} = {value}")
+                yield "restart", 0.6, syntax.inserting(source, added, last, True)
 
 
 def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
@@ -103,11 +135,7 @@ def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
             yield "declaration" if node.parent == statement else "size", 0.4, replacing(node, text)
     if statement.type not in LOOPS or not body:
         return
-    changed = {
-        source.of(children(one)[0])
-        for one in walk(statement)
-        if one.type in (*ASSIGNMENTS, "update_expression")
-    }
+    changed = _changed_in(source, statement)
     test = statement.child_by_field_name("condition")
     tested = {source.of(one) for one in walk(test)} if test else set()
     if (limit := condition_of(statement)) and any(one.type in JUMPS for one in walk(statement)):
@@ -118,7 +146,7 @@ def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
 
     for name, variable in source.visible(statement).items():
         if name in changed and around(statement, LOOPS):
-            for value in _starts(source, variable):
+            for value in _starts(source, variable, statement):
                 yield "reset", 0.7, setting(name, value)
         if name in changed and variable.kind in NUMERIC:
             for whole in sorted(_copied_from(source, statement, name)):
@@ -129,12 +157,16 @@ def _of_compound(source: Source, statement: Node) -> Iterator[Proposal]:
                 yield "step", 0.6, syntax.inserting(source, added, body[-1], True)
 
 
-def _starts(source: Source, variable: SourceVariable) -> list[str]:
+def _starts(source: Source, variable: SourceVariable, loop: Node) -> list[str]:
     """Returns the values from which a variable may have to start again, its own first one first."""
     node, parent = variable.node, variable.node.parent
     own = node.child_by_field_name("value")
     if parent and parent.type in ASSIGNMENTS:
         own = parent.child_by_field_name("right")
+    for one in source.nodes:
+        is_first = own is None and one.type in ASSIGNMENTS and one.end_byte < loop.start_byte
+        if is_first and source.variable(children(one)[0]) == variable:
+            own = one.child_by_field_name("right")
     is_plain = own and re.fullmatch(r"-?[\d.]+|[Tt]rue|[Ff]alse|\[\]|\"\"|''", source.of(own))
     if is_plain:
         return [source.of(own)]

@@ -11,6 +11,7 @@ from grader.explain.history.outline import Statement
 from grader.explain.probed import Test
 from grader.explain.search_record import SearchRecord
 from grader.explain.suspects.coverage import coverage_signs, edit_signs
+from grader.explain.suspects.doubted import doubted_edit_signs
 from grader.explain.suspects.inquiry import Inquiry, Sign
 from grader.explain.suspects.loop_ends import loop_end_signs
 from grader.explain.suspects.paths import path_signs
@@ -51,6 +52,7 @@ WEIGHTS = {
     "failing-go-so": 1.0,
     "never": 1.2,
     "edit-helps": 2.0,
+    "edit-passes": 4.0,
     # Its values.
     "tie": 1.3,
     "replaced": 2.0,
@@ -74,6 +76,7 @@ _SOURCES = (
     path_signs,
     coverage_signs,
     edit_signs,
+    doubted_edit_signs,
     value_signs,
     text_signs,
     loop_end_signs,
