@@ -78,6 +78,8 @@ def test_one_file_a_student_is_not_blamed_for_its_name(tmp_path):
         (["check", "mastermind", "empty"], {}, "There is no C source file"),
         (["grade", "mastermind", "gone"], {}, "gone: there is no such"),
         (["check", "mastremind"], {}, 'There is no spec "mastremind"'),
+        (["check", "a.c"], {}, "a.c is a program. Name the assignment before it"),
+        (["replay", "a.c", "mastermind"], {}, "`grader replay SPEC a.c`"),
         (["check", "mastermind", "--item", "white"], {}, 'try "whites"'),
         (["check", "mastermind", "--html", "a.c"], {}, "will not replace it"),
     ],

@@ -27,6 +27,11 @@ def fill_in(arguments: Namespace) -> None:
             f"Name the assignment, as in `grader {arguments.command} SPEC`. Only a student in a "
             "starter repository can leave it out."
         )
+    if language_of(arguments.spec) and Path(arguments.spec).is_file():
+        raise InputError(
+            f"{arguments.spec} is a program. Name the assignment before it, as in "
+            f"`grader {arguments.command} SPEC {arguments.spec}`."
+        )
     arguments.path = arguments.path or Path()
 
 
