@@ -51,6 +51,14 @@ def test_a_wrong_answer_costs_neither(tests, source, tmp_path):
     assert not_passed(student) == {"doubles": "fail"}
 
 
+@pytest.mark.parametrize(("factor", "leaks"), [("2 * n", "pass"), ("0", "skip")])
+def test_python_that_works_leaks_nothing_though_no_test_ends(factor, leaks, tmp_path):
+    calls = CALLS.replace(", frees: true", "").replace("item: doubles", "item: twice")
+    spec = write_spec(tmp_path, SPEC + "  - {id: twice, points: 1}\n", f"{TYPED}\n{calls}")
+    source = f'def twice(n):\n    return {factor}\n\nprint(int(inptu("n? ")))\n'
+    assert item(grade(spec, source, "p.py"), "leaks").status == leaks
+
+
 def test_one_failed_test_cannot_tell_a_stub_from_a_mistake(tmp_path):
     student = grade(write_spec(tmp_path, SPEC, ONE_PIPED), "print(15)", "p.py")
     assert item(student, "leaks").is_undecided

@@ -52,6 +52,10 @@ class Leaks(Check):
                 _judge(play, replay.build, replay.must_free, item, replay.more_output)
                 if play.build.language.frees_by_itself and not replay.must_free:
                     play.verdict.passed(item, _frees_by_itself(play.build))
+            # With nothing to free, no test need end. One that passes shows that the program works.
+            tested = play.build.spec.played_checks - {item}
+            if play.build.language.frees_by_itself and any(map(play.verdict.has_passed, tested)):
+                play.verdict.passed(item, _frees_by_itself(play.build))
             withhold_unless_exercised(play, others, item)
 
 
