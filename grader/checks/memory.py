@@ -112,7 +112,7 @@ def _has_error(
         bool(one.outputs) and not sanitized.gave_up(decode(one.sanitizer_report)) for one in again
     )
     if checked_count:
-        noun = "call" if played[0].game.call else "game"
+        noun = "call" if played[0].game.call else "run"
         play.verdict.passed(item, f"no misuse of memory in {count(checked_count, noun)}")
     else:
         _cannot_tell(play, item, "This program cannot be run with memory checks.")

@@ -39,11 +39,11 @@ def _reasons(old: StudentResult, new: StudentResult, is_new_seed: bool) -> Itera
         elif item.is_overridden or was.is_overridden:
             yield f"{item.id}: {'an override' if item.is_overridden else 'its override was removed'}"
         elif item.findings and was.findings and old.sources == new.sources:
-            yield f"{item.id}: {was.status} to {item.status} (a question on its words)"
+            yield f"{item.id}: from {was.status} to {item.status} (a question on its words)"
         elif was.max_score != item.max_score:
             yield f"{item.id} is now worth {item.max_score}"
         else:
-            yield f"{item.id}: {was.status} to {item.status} ({rerun})"
+            yield f"{item.id}: from {was.status} to {item.status} ({rerun})"
     yield from (f"{name} was dropped" for name in earlier)
     for text, before, after in (
         ("marks conflict", old.conflicts, new.conflicts),

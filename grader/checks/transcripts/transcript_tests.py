@@ -122,5 +122,5 @@ class TranscriptTests:
 
     def _describe(self, item: str) -> str:
         kinds = [one.case is None for one in self.played if one.test.item == item]
-        counts = {"scripted game": kinds.count(True), "generated game": kinds.count(False)}
+        counts = {"written test": kinds.count(True), "generated test": kinds.count(False)}
         return " and ".join(count(number, kind) for kind, number in counts.items() if number)
