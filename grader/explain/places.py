@@ -177,10 +177,10 @@ def _described(kind: str, value: float | str) -> str:
         return "has no value yet" if value in _FILLS else ""
     if kind == REAL or not math.isfinite(value):
         return f"is {value:g}"
-    if kind == POINTER or (kind == SIZE and value < 0):
-        return "is null" if value <= 0 else ""
+    if kind == POINTER:
+        return "is null" if value == 0 else ""
     if kind == SIZE:
-        return f"has {count(int(value), 'place')}"
+        return "is null" if value < 0 else f"has {count(int(value), 'place')}"
     if kind == TRUTH:
         return f"is {str(bool(value)).lower()}"
     if kind == LETTER and 32 <= value < 127:

@@ -29,6 +29,10 @@ class Value(NamedTuple):
     """False while nothing has been stored in it. Its text is then `?`."""
 
 
+FREED = Value("(freed)")
+"""A pointer to memory that has been given back."""
+
+
 class Frame(NamedTuple):
     """One call of a function. The globals are frame 0, whose function has no name."""
 

@@ -56,6 +56,8 @@ def index_outside(run: Evidence) -> Iterator[Found]:
             continue
         if not one.is_store and (one.array.identity, one.place) in stored:
             continue
+        if not (one.is_store or run.played.ending.is_abnormal or run.bears_on_output(one.at)):
+            continue
         verb = "stores in" if one.is_store else "reads"
         has = f"places 0 to {one.size - 1}" if one.size else "no places"
         text = f"Here {quoted(one.node)} {verb} place {one.place}"
@@ -83,12 +85,22 @@ def _does_harm(run: Evidence, store: _Overrun) -> bool:
         return True
     if run.changed_by(at) - at.statement.changes:
         return True
+    if _is_lost(run, store):
+        return True
     if sum(name in one.changes for one in run.statements) > 1:
         return False
     reads = (one for step in run.relevant for one in run.dependencies.seen(step).walk())
     items = (one for one in reads if one.kind == "item" and one.value and not one.value.is_set)
     wholes = (one.parts[0].value for one in items)
     return any(one and one.identity == store.array.identity for one in wholes)
+
+
+def _is_lost(run: Evidence, store: _Overrun) -> bool:
+    """Says whether a store is far outside an array that matters, as none is in tests that pass."""
+    if store.place == store.size or not run.later_use(store.at, root_of(store.node)):
+        return False
+    others = (one.node for other in run.passing for one in _overruns(other))
+    return bool(run.passing) and store.node not in others
 
 
 def _size_of(run: Evidence, at: Moment, array: Node) -> int | None:

@@ -19,7 +19,7 @@ from grader.explain.causes.shapes import (
     type_of,
     user_of,
 )
-from grader.explain.history.evaluation import TESTS
+from grader.explain.history.evaluation import ORDERS, TESTS
 from grader.source.tree import (
     ASSIGNMENTS,
     BINARY,
@@ -129,6 +129,21 @@ def strings_compared(run: Evidence) -> Iterator[Found]:
                 if is_equal and at.would_differ(node, sign_of(node) == "=="):
                     text = f"Here both sides of {quoted(node)} hold {left}"
                     yield Found(at, f"{text}, yet it is {_said(sign_of(node) == '!=')}.")
+    yield from _strings_ordered(run)
+
+
+def _strings_ordered(run: Evidence) -> Iterator[Found]:
+    for source, node in run.nodes(BINARY):
+        pair = operands(node, *ORDERS)
+        if pair and all(type_of(source, one) == "char[]" for one in pair):
+            for at in run.moments(node):
+                left, right = (_text(at, one) for one in pair)
+                if not all(re.fullmatch(r'"[^…\\]*"', one) for one in (left, right)):
+                    continue
+                meant = TESTS[sign_of(node)](left[1:-1], right[1:-1])
+                if at.would_differ(node, meant):
+                    text = f"Here the sides of {quoted(node)} hold {left} and {right}"
+                    yield Found(at, f"{text}, yet it is {_said(not meant)}.")
 
 
 def _text(at: Moment, node: Node) -> str:

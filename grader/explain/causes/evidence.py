@@ -1,8 +1,9 @@
 """A failing run as the finders of causes see it."""
 
 import functools
+import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -11,10 +12,13 @@ from grader.explain.causes.moment import Moment
 from grader.explain.failed_run import FailedRun
 from grader.explain.history.dependencies import Dependencies
 from grader.explain.history.outline import Statement
+from grader.explain.probed import Test
 from grader.languages.source import Source
+from grader.run.transcript import Transcript
 from grader.source.tree import LOOPS, heads_of, walk
 
 _RUNS_AT_EACH_END = 25
+_OTHER_RUNS = 4
 
 
 class Found(NamedTuple):
@@ -29,13 +33,56 @@ class Found(NamedTuple):
 class Evidence:
     """A recorded run. `relevant` has the steps that the wrong output depends on."""
 
-    def __init__(self, failed: FailedRun, dependencies: Dependencies, relevant: set[int]) -> None:
+    def __init__(
+        self,
+        failed: FailedRun,
+        dependencies: Dependencies,
+        relevant: set[int],
+        tests: Sequence[Test] = (),
+        played: Transcript | None = None,
+    ) -> None:
         self.failed, self.dependencies, self.relevant = failed, dependencies, relevant
+        self._tests, self.played = tests, played or failed.played
         self.steps = dependencies.steps
         self.at = functools.cache(functools.partial(Moment, dependencies))
         ran = sorted(site for site, runs in dependencies.runs.items() if runs)
         self.statements = [dependencies.outline[site] for site in ran]
         self._owners = {node: one for one in self.statements for node in _nodes_of_site(one)}
+
+    @functools.cached_property
+    def passing(self) -> list["Evidence"]:
+        """The runs of a few tests that pass, to hold this one against. They are recorded on first use."""
+        return self._runs_of([one for one in self._tests if not one.wrong])
+
+    @functools.cached_property
+    def failing(self) -> list["Evidence"]:
+        """Likewise, of other tests that fail."""
+        others = (one for one in self._tests if one.played.game != self.played.game)
+        return self._runs_of([one for one in others if one.wrong])
+
+    def _runs_of(self, tests: Sequence[Test]) -> list["Evidence"]:
+        tests = tests[:: math.ceil(len(tests) / _OTHER_RUNS) or 1]
+        recordings = self.failed.program.record([one.played.game for one in tests])
+        runs = []
+        for test, recording in zip(tests, recordings, strict=True):
+            if recording:
+                run = Dependencies(self.dependencies.outline, recording)
+                runs.append(Evidence(self.failed, run, set(run.starts), played=test.played))
+        return runs
+
+    def bears_on_output(self, at: Moment) -> bool:
+        """Says whether the wrong output depends on a step, or on a place that it stores in."""
+        seen, chosen = self.dependencies.seen, self.next_step(at)
+        # A test that only chooses what one item gets matters no more than that item.
+        if chosen and self.dependencies.branch_of(chosen.step) == at.step:
+            work = chosen.statement.work
+            if work.kind == "assignment" and work.parts[0].kind == "item":
+                at = chosen
+        if at.step in self.relevant or self.stops_at(at):
+            return True
+        stored = {one.parts[0].cell for one in seen(at.step).walk() if one.kind == "assignment"}
+        later = (one for step in self.relevant if step > at.step for one in seen(step).walk())
+        return any(one.cell and one.cell in stored for one in later)
 
     def nodes(self, types: Collection[str]) -> Iterator[tuple[Source, Node]]:
         """Yields the nodes of these types in the statements that ran."""
@@ -49,6 +96,11 @@ class Evidence:
     def is_relevant(self, node: Node) -> bool:
         """Says whether the wrong output depends on any run of a node's statement."""
         return not self.relevant.isdisjoint(self.dependencies.runs[self._owners[node].number])
+
+    def all_moments(self, node: Node) -> Iterator[Moment]:
+        """Yields steps that worked a node out, if it ran at all."""
+        owner = self._owners.get(node)
+        return self._reaching(node, [*self.dependencies.runs[owner.number]]) if owner else iter(())
 
     def earlier_moments(self, node: Node) -> Iterator[Moment]:
         """Yields steps that worked a node out before the output went wrong.
@@ -81,7 +133,8 @@ class Evidence:
         """Returns the next step of the same call that is relevant, and names a variable."""
         frame = self.dependencies.frame(at.step).number
         for step in sorted(one for one in self.relevant if one > at.step):
-            names = self.dependencies.statement(step).work.names()
+            statement = self.dependencies.statement(step)
+            names = statement.work.names() | self.dependencies.outline[statement.start].work.names()
             if self.dependencies.frame(step).number == frame and name in names:
                 return self.at(step)
         return None

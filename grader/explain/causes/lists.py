@@ -1,5 +1,6 @@
 """Lists that change under a loop, or under another name."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -11,7 +12,6 @@ from grader.explain.causes.shapes import (
     arguments,
     called,
     index_of,
-    operands,
     quoted,
     receiver,
     sides,
@@ -19,9 +19,10 @@ from grader.explain.causes.shapes import (
 )
 from grader.explain.history.outline import Statement
 from grader.languages.recording import MAX_PARTS, Value
-from grader.source.tree import BINARY, CALLS, SUBSCRIPTS, bare, children, items_of, text_of, walk
+from grader.source.tree import CALLS, SUBSCRIPTS, children, items_of, text_of, walk
 
 _REMOVALS = ("remove", "pop", "erase")
+_LAST_STEPS = 10
 
 
 def list_shrinks(run: Evidence) -> Iterator[Found]:
@@ -62,7 +63,7 @@ def _effect_of_removal(
         return ""
     moves_on = _place_of_round(run, following, items, old) == place + 1
     skipped = old.parts[place + 1][1]
-    if moves_on and new.parts[place][1] == skipped:
+    if moves_on and new.parts[place][1].text == skipped.text:
         return f"skips {skipped.text}, which has moved up"
     over = loop.node.child_by_field_name("right")
     return "has one round fewer" if text_of(over) == text_of(items) else ""
@@ -139,22 +140,29 @@ def _change_seen_by_other(
 
 
 def rows_shared(run: Evidence) -> Iterator[Found]:
-    for _, node in run.nodes(BINARY):
-        pair, store = operands(node, "*"), sides(node.parent or node)
-        if not (pair and store and bare(pair[0]).type == "list"):
-            continue
-        for at in run.earlier_moments(node):
-            table = at.after(store[0])
-            rows = [one.identity for _, one in table.parts] if table else []
-            use = run.later_use(at, text_of(store[0]))
-            if not (table and use and len(rows) > 1 and rows[0] and len(set(rows)) == 1):
-                continue
-            held = (
-                v
-                for step in sorted(run.relevant)
-                for v in run.dependencies.frame(step).variables.values()
-            )
-            for later in (one for one in held if one.identity == table.identity and one != table):
-                if [one.identity for _, one in later.parts] == rows:
-                    text = f"All {len(rows)} rows of {quoted(store[0])} are one list"
-                    yield Found(at, f"{text}, so a change to one shows in each: {later.text}.")
+    for step in sorted(run.relevant, reverse=True)[:_LAST_STEPS]:
+        for seen in run.dependencies.seen(step).walk():
+            if seen.kind == "name" and seen.value and (row := _repeated_row(seen.value)):
+                yield from _making_of(run, step, seen.value, row)
+
+
+def _repeated_row(table: Value) -> Value | None:
+    """Returns a list that stands in more than one place of another."""
+    rows = Counter(one.identity for _, one in table.parts if one.text[:1] in ("[", "{"))
+    return next((one for _, one in table.parts if one.identity and rows[one.identity] > 1), None)
+
+
+def _making_of(run: Evidence, last: int, table: Value, row: Value) -> Iterator[Found]:
+    """Yields the step that put a row into a second place, if the row has changed while in the table."""
+    texts, made = set(), None
+    for step in range(1, last + 1):
+        for name, held in run.dependencies.frame(step).variables.items():
+            if held.identity == table.identity:
+                same = [one for _, one in held.parts if one.identity == row.identity]
+                texts |= {one.text for one in same}
+                if same[1:] and made is None:
+                    made = run.at(run.dependencies.starts[step - 1]), name, len(same)
+    if made and len(texts) > 1:
+        at, name, places = made
+        text = f"After this, {places} places of `{name}` hold one list, so a change to one shows in each"
+        yield Found(at, f"{text}. Later `{name}` is {table.text}.")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from grader.explain.causes.evidence import Evidence, Found
+from grader.explain.causes.moment import Moment
 from grader.explain.causes.shapes import (
     names_in,
     quoted,
@@ -71,6 +72,26 @@ def counter_shared(run: Evidence) -> Iterator[Found]:
                 if text_of(target) in outer.counters and later and (value := at.value(target)):
                     text = f"The loop on line {outer.line} counts with {quoted(target)} too"
                     yield Found(at, f"{text}, and loses its place, {value.text}, here.")
+            if (calling := _calling_loop(run, at, text_of(target))) and (value := at.value(target)):
+                text = f"This call comes from the loop on line {calling.line}, which counts with"
+                yield Found(
+                    at,
+                    f"{text} the same global {quoted(target)}. It loses its place, {value.text}, here.",
+                )
+
+
+def _calling_loop(run: Evidence, at: Moment, name: str) -> Statement | None:
+    """Returns a loop that waits for a step's call, and whose counter is that global variable."""
+    dependencies, stack = run.dependencies, run.steps[at.step].stack
+    if name in stack[-1].variables or name not in stack[0].variables:
+        return None
+    for caller in (dependencies.callers.get(one.number) for one in reversed(stack)):
+        if caller is None or name in dependencies.frame(caller).variables:
+            continue
+        for loop in dependencies.outline.loops_around(dependencies.statement(caller)):
+            if name in loop.counters and run.relevant.intersection(dependencies.runs[loop.number]):
+                return loop
+    return None
 
 
 def counter_not_moved(run: Evidence) -> Iterator[Found]:

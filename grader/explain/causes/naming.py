@@ -12,6 +12,7 @@ from grader.explain.history.dependencies import Dependencies
 from grader.explain.history.outline import outline_of
 from grader.explain.history.slicing import Fact
 from grader.explain.history.telling import slice_of
+from grader.explain.probed import Test
 from grader.languages.traits import Trait
 from grader.results.findings import Cause, Place
 from grader.source.tree import line_of
@@ -25,7 +26,7 @@ class Named(NamedTuple):
     """Its line, with what it did in this run."""
 
 
-def cause_of(failed: FailedRun, has_unset: bool) -> Named | None:
+def cause_of(failed: FailedRun, has_unset: bool, tests: Sequence[Test]) -> Named | None:
     """Returns the first mistake that is found.
 
     If a variable with no value spoils the run, only a mistake that left it so is named: any other
@@ -38,12 +39,16 @@ def cause_of(failed: FailedRun, has_unset: bool) -> Named | None:
     if failed.is_wording:
         return None
     if failed.dependencies is None:
-        return _undefined_cause(failed, [one for one in mistakes if one.is_undefined])
+        return _undefined_cause(failed, [one for one in mistakes if one.is_undefined], tests)
     relevant = _steps_of(failed.dependencies, slice_of(failed))
-    return _first(Evidence(failed, failed.dependencies, relevant), mistakes) if relevant else None
+    # With no way back from the output, only what is wrong in itself can be named.
+    mistakes = [one for one in mistakes if relevant or not one.needs_history]
+    return _first(Evidence(failed, failed.dependencies, relevant, tests), mistakes)
 
 
-def _undefined_cause(failed: FailedRun, mistakes: Sequence[Mistake]) -> Named | None:
+def _undefined_cause(
+    failed: FailedRun, mistakes: Sequence[Mistake], tests: Sequence[Test]
+) -> Named | None:
     """Returns why a program goes another way once it has probes: it uses what it has not set."""
     is_native = Trait.UNCHECKED in failed.subject.syntax.traits
     if not is_native or failed.traced.trace is None or failed.game.needs_harness:
@@ -52,7 +57,7 @@ def _undefined_cause(failed: FailedRun, mistakes: Sequence[Mistake]) -> Named | 
     if recording is None:
         return None
     dependencies = Dependencies(outline_of(failed.subject), recording)
-    named = _first(Evidence(failed, dependencies, set(dependencies.starts)), mistakes)
+    named = _first(Evidence(failed, dependencies, set(dependencies.starts), tests), mistakes)
     # Nobody is shown the steps of this other run.
     return named and Named(named.cause, replace(named.place, step=None))
 

@@ -11,6 +11,9 @@ from grader.explain.causes import (
     lists,
     loops,
     moves,
+    pointers,
+    reading,
+    recursion,
     results,
     strings,
     unset,
@@ -31,6 +34,8 @@ class Mistake(NamedTuple):
     """It is why a variable has no value, so it is said in place of that."""
     is_undefined: bool = False
     """C does not say what happens then, so the copy with probes may print something else."""
+    needs_history: bool = True
+    """It is looked for only if the wrong output can be followed back."""
 
 
 MISTAKES = (
@@ -74,6 +79,14 @@ MISTAKES = (
         "character or a line.",
     ),
     Mistake(
+        "line-cut",
+        reading.line_cut,
+        Trait.UNCHECKED,
+        "fgets reads one character less than the size that it is given. Make room for the longest "
+        "line.",
+        needs_history=False,
+    ),
+    Mistake(
         "empty-body",
         conditions.empty_body,
         Trait.TYPED,
@@ -115,7 +128,7 @@ MISTAKES = (
         "strings-compared",
         conditions.strings_compared,
         Trait.TYPED,
-        "== asks whether two strings are kept in the same place. To compare their letters, use "
+        "== and < compare the places where two strings are kept. To compare their letters, use "
         "strcmp() in C, or equals() in Java.",
     ),
     Mistake(
@@ -139,6 +152,14 @@ MISTAKES = (
         Trait.UNCHECKED,
         "A function is given only where an array starts, so sizeof cannot measure it. Pass its length too.",
         leaves_unset=True,
+    ),
+    Mistake(
+        "use-after-free",
+        pointers.used_after_free,
+        Trait.UNCHECKED,
+        "Memory must not be used once it is freed. Save what you need from it first.",
+        leaves_unset=True,
+        is_undefined=True,
     ),
     Mistake(
         "index-outside",
@@ -236,8 +257,8 @@ MISTAKES = (
     Mistake(
         "rows-shared",
         lists.rows_shared,
-        Trait.DYNAMIC,
-        "`[row] * n` repeats one list. Make a new list for each row.",
+        Trait.REFERENCES,
+        "Storing a list in several places does not copy it. Make a new list for each place.",
     ),
     Mistake(
         "list-shrinks",
@@ -251,6 +272,12 @@ MISTAKES = (
         lists.list_shared,
         Trait.REFERENCES,
         "= does not copy a list or an array. Make a copy if the first must stay as it is.",
+    ),
+    Mistake(
+        "string-shared",
+        pointers.string_shared,
+        Trait.UNCHECKED,
+        "= does not copy a string. To keep one, copy it into an array of its own with strcpy().",
     ),
     Mistake(
         "one-round",
@@ -297,6 +324,31 @@ MISTAKES = (
         "A whole-number type cannot hold a fraction. Use a double.",
     ),
     Mistake(
+        "endless-recursion",
+        recursion.never_ends,
+        Trait.NONE,
+        "A function that calls itself needs a case that stops it, and every chain of calls must "
+        "reach that case.",
+        needs_history=False,
+    ),
+    Mistake(
+        "read-fails",
+        reading.read_fails,
+        Trait.NONE,
+        "A program must read just the values that are typed, in their order.",
+        leaves_unset=True,
+        is_undefined=True,
+    ),
+    Mistake(
+        "input-left",
+        reading.input_left,
+        Trait.NONE,
+        "The program reads less than is typed. Compare its reads with the form of the input.",
+        leaves_unset=True,
+        is_undefined=True,
+        needs_history=False,
+    ),
+    Mistake(
         "place-never-set",
         unset.place_never_set,
         Trait.UNCHECKED,
@@ -304,6 +356,13 @@ MISTAKES = (
         "indexes that store with those that read.",
         leaves_unset=True,
         is_undefined=True,
+    ),
+    Mistake(
+        "place-not-filled",
+        unset.place_not_filled,
+        Trait.TYPED,
+        "Only the places of an array that were read into hold input. Compare the indexes that store "
+        "with those that read.",
     ),
     Mistake(
         "no-branch-sets",
@@ -319,6 +378,13 @@ MISTAKES = (
         Trait.LENIENT,
         "Every way through a function must end in a `return` with a value.",
         is_undefined=True,
+    ),
+    Mistake(
+        "end-mark-used",
+        reading.end_mark_used,
+        Trait.NONE,
+        "The value that marks the end of the input is not part of it. Test each value before you "
+        "use it.",
     ),
     Mistake(
         "overflow",
@@ -343,3 +409,15 @@ MISTAKES = (
 
 WHATEVER_THE_BOUNDS = ("list-shrinks", "one-round", "last-round-decides", "copy-spreads")
 """Mistakes in a loop's body that a change of its bounds can hide from a test, but cannot mend."""
+
+EFFECTS = (
+    "index-outside",
+    "place-never-set",
+    "place-not-filled",
+    "no-branch-sets",
+    "ends-without-return",
+    "endless-recursion",
+    "read-fails",
+    "input-left",
+)
+"""Faults that often show on another line than the one to change."""

@@ -16,8 +16,10 @@ from grader.explain.causes.shapes import (
     user_of,
     uses,
 )
+from grader.explain.history.evaluation import UNKNOWN
 from grader.source.tree import (
     BRANCHES,
+    DECLARATIONS,
     SUBSCRIPTS,
     above,
     around,
@@ -36,15 +38,53 @@ def place_never_set(run: Evidence) -> Iterator[Found]:
             seen, whole = at.seen(node), at.value(children(node)[0])
             if not (seen and seen.value and whole) or seen.value.is_set:
                 continue
+            if not (run.played.ending.is_abnormal or run.bears_on_output(at)):
+                continue
             stored = [int(label[1:-1]) for label, one in whole.parts if one.is_set]
             # With gaps, or with nothing stored, it may be a table that wants starting values.
             if not stored or stored != [*range(stored[0], stored[-1] + 1)]:
                 break
-            span = f"places {stored[0]} to {stored[-1]}" if stored[1:] else f"place {stored[0]}"
-            text = f"This reads `{seen.label}`, but only {span} had been given a value"
+            text = f"This reads `{seen.label}`, but only {_span(stored)} had been given a value"
             if type_of(source, node) == "char" and at.number(index_of(node)) == len(stored):
                 text += ", and no '\\0' follows"
             yield Found(at, f"{text}.")
+
+
+def place_not_filled(run: Evidence) -> Iterator[Found]:
+    for node, found in _reads_of_unfilled(run):
+        # A program may count on the 0 in such a place.
+        others = (one for other in run.passing for one, _ in _reads_of_unfilled(other))
+        if run.passing and node not in others:
+            yield found
+        return
+
+
+def _reads_of_unfilled(run: Evidence) -> Iterator[tuple[Node, Found]]:
+    """Yields reads of an array that only input is stored in, at a place that got none."""
+    for source, node in run.nodes(SUBSCRIPTS):
+        name = text_of(children(node)[0])
+        stores = [one for one in run.statements if one.reads_input and name in one.work.names()]
+        changing = (one for one in run.statements if one.node.type not in DECLARATIONS)
+        if any(name in one.changes and one not in stores for one in changing):
+            continue
+        if not (stores and run.is_relevant(node) and _is_only_read(node)):
+            continue
+        runs = (step for one in stores for step in run.dependencies.runs[one.number])
+        items = (one for step in runs for one in run.dependencies.seen(step).walk())
+        filled = {o.parts[1].plain for o in items if o.kind == "item" and o.parts[0].label == name}
+        if not filled or UNKNOWN in filled or filled != {*range(min(filled), max(filled) + 1)}:
+            continue
+        for at in run.all_moments(node):
+            place, value = at.number(index_of(node)), at.value(node)
+            if place is None or place in filled or not value or value.text not in ("0", "0.0"):
+                continue
+            if type_of(source, node) != "char" and (at.statement.prints or at.step in run.relevant):
+                text = f"This reads `{name}[{place}]`, but the input went only into"
+                yield node, Found(at, f"{text} {_span(sorted(filled))}.")
+
+
+def _span(places: list[int]) -> str:
+    return f"places {places[0]} to {places[-1]}" if places[1:] else f"place {places[0]}"
 
 
 def _is_only_read(item: Node) -> bool:

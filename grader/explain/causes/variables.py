@@ -150,7 +150,8 @@ def item_is_copy(run: Evidence) -> Iterator[Found]:
             one for one in above(store) if one.type in LOOPS and one.start_byte > loop.start_byte
         ]
         start = inner[-1].start_byte if inner else store.end_byte
-        if any(one.start_byte >= start and text_of(one) == name for one in walk(body)):
+        later = (one for one in walk(body) if one.start_byte >= start and text_of(one) == name)
+        if any(inner or not _is_on_another_branch(store, one) for one in later):
             continue
         items = items_of(loop)
         for at in run.earlier_moments(store):
@@ -164,6 +165,16 @@ def item_is_copy(run: Evidence) -> Iterator[Found]:
                     f"This changes {quoted(target)}, but `{name}` is the loop's own variable. "
                     f"The item in {quoted(items)} stays as it was.",
                 )
+
+
+def _is_on_another_branch(first: Node, later: Node) -> bool:
+    """Says whether a node is in the `else` of an `if` that holds an earlier one."""
+    shared = {*above(first)}
+    for node in (later, *above(later)):
+        if node.parent in shared and node.parent:
+            is_otherwise = node in node.parent.children_by_field_name("alternative")
+            return is_otherwise and node.parent.child_by_field_name("condition") not in shared
+    return False
 
 
 def _item_of(loop: Node) -> str:

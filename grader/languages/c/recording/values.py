@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from grader.languages.c.recording.memory import Block, Memory, Row
 from grader.languages.c.recording.shapes import SCALARS, Shape
-from grader.languages.recording import MAX_PARTS, Value
+from grader.languages.recording import FREED, MAX_PARTS, Value
 from grader.text import decode
 
 UNSET = Value("?", is_set=False)
 UNREAD = Value("…")
-_NULL, _FREED, _ELSEWHERE = Value("NULL"), Value("(freed)"), Value("(an address)")
+_NULL, _ELSEWHERE = Value("NULL"), Value("(an address)")
 _CHAR = Shape("char", 1, is_flat=True)
 _ESCAPES = {0: r"\0", 9: r"\t", 10: r"\n", 13: r"\r", 92: r"\\"}
 _MAX_TEXT, _MAX_LISTED = 80, 24
@@ -145,7 +145,7 @@ class Reader:
         if item is None or not item.size:
             return _ELSEWHERE
         if (block := self._block_at(address)) is None:
-            return _FREED if address in self._memory.freed else self._literal(address, item)
+            return FREED if address in self._memory.freed else self._literal(address, item)
         if not item.is_flat:
             if not self._links_left:
                 return UNREAD
