@@ -72,6 +72,17 @@ C = [
     Example("copy-spreads", "int a[3] = {1, 2, 3};\nfor (int i = 1; i < 3; i++)\na[i] = a[i - 1]; HERE\nint n = a[2];" + SHOW, "2", "the 2 in `a[1]`"),
     Example("field-swapped", 'struct R r[2] = {{7, 1}, {8, 2}};\nint t = r[0].mark;\nr[0].mark = r[1].mark; HERE\nr[1].mark = t;\nprintf("%d\\n", r[0].id);', "8", "its own `id`", before="struct R { int id, mark; };"),
     Example("last-round-decides", "int n = 0;\nfor (int d = 2; d < 5; d++)\nif (9 % d == 0)\nn = 0;\nelse\nn = 1; HERE" + SHOW, "0", "set `n` to 0"),
+    Example("line-cut", 'char s[4];\nfgets(s, sizeof s, stdin); HERE\nputs(s);', "hello", 'leaves out "lo"', "hello"),
+    Example("read-fails", 'int n = 0, k = 0;\nfor (int i = 0; i <= 2; i++) { HERE\nscanf("%d", &k);\nn += k;\n}' + SHOW, "7", "In round 3", "3 4"),
+    Example("end-mark-used", 'int n = 0, k = 0;\nwhile (k != -1) {\nscanf("%d", &k);\nn += k; HERE\n}' + SHOW, "7", "`k` is -1", "3 4 -1"),
+    Example("use-after-free", "int *p = malloc(4), n;\n*p = 5;\nfree(p);\nn = *p == 5; HERE" + SHOW, "1", "has freed what `p`"),
+    Example("string-shared", 'char s[9], *first;\nscanf("%s", s);\nfirst = s; HERE\nscanf("%s", s);\nputs(first);', "ant", 'both are "bee"', "ant bee"),
+    Example("strings-compared", 'struct { char a[4], b[4]; } r = {"zoo", "ant"}; int n = 0;\nif (r.a < r.b) HERE\nn = 1;' + SHOW, "0", '"zoo" and "ant"'),
+    Example("counter-shared", "int n = 0;\nfor (at = 0; at < 2; at++)\nn += three();" + SHOW, "6", "same global `at`", before="int at;\nint three(void) {\nint k = 0;\nfor (at = 0; at < 3; at++) k++; HERE\nreturn k;\n}"),
+    Example("endless-recursion", "int n = halves(0);" + SHOW, "0", "`halves(0)`, `halves(0)`", before="int halves(int k) {\nif (k == 1) return 0; HERE\nreturn 1 + halves(k / 2);\n}"),
+    innocent('int n = 0, k = 0;\nwhile (k != -1) {\nscanf("%d", &k);\nn += k;\n}\nn = n + 1;' + SHOW, "8", "3 4 -1"),
+    innocent('int n = 0, k;\nwhile (scanf("%d", &k) == 1) n += k;' + SHOW, "8", "3 4"),
+    innocent("int a[9] = {1, 2}, b[9], up[9];\nb[0] = 1; b[1] = 2; up[0] = 0;\nfor (int i = 0; i < 2; i++)\nif (b[i + 1] > a[i]) up[i + 1] = up[i] + 1;\nelse up[i + 1] = 0;\nint n = up[1];" + SHOW, "5"),
     innocent("int a[3] = {1, 2, 3};\nfor (int i = 2; i > 0; i--)\na[i] = a[i - 1];\nint n = a[2];" + SHOW, "5"),
     innocent("int a[3] = {1, 0, 0};\nfor (int i = 1; i < 3; i++) {\na[i] = a[i - 1];\nif (i > 1) a[i]++;\n}\nint n = a[2];" + SHOW, "5"),
     innocent("int n = 0, words = 0;\nfor (int d = 2; d < 5; d++) {\nwords += n;\nif (d == 3) n = 0;\nelse n = 1;\n}" + SHOW, "0"),
@@ -98,6 +109,10 @@ PYTHON = [
     Example("result-dropped", "xs = [2, -1]\nsorted(xs, key=lambda x: abs(x)) HERE\nprint(xs)", "[-1, 2]", "`xs` stays"),
     Example("list-shared", "xs = [1]\nys = xs HERE\nys.append(2)\nprint(len(xs), len(ys))", "1 2", "changes `xs` too"),
     Example("rows-shared", "rows = [[0] * 2] * 2 HERE\nrows[0][0] = 1\nprint(rows)", "[[1, 0], [0, 0]]", "one list"),
+    Example("rows-shared", "rows, row = [], []\nfor i in range(2):\n row.append(i)\n rows.append(row) HERE\nprint(rows)", "[[0], [0, 1]]", "2 places of `rows`"),
+    Example("endless-recursion", "print(down(3))", "2", "`down(1)`, `down(-1)`", before="def down(k):\n if k == 0: return 0 HERE\n return 1 + down(k - 2)"),
+    Example("read-fails", "input()\nprint(input()) HERE", "a", "has run out", "a"),
+    innocent("print(deep(5000))", "5000", before="def deep(k):\n if k == 0: return 0\n return 1 + deep(k - 1)"),
     Example("one-round", "print(find([1, 2]))", "1", "first round", before="def find(xs):\n for x in xs:\n  if x == 2: return 1\n  else: return 0 HERE"),
     Example("bare-alternative", "s, n = 'q', 0\nif s == 'a' or 'e': HERE\n n = 1\nprint(n)", "0", "`s` is 'q'"),
     Example("ends-without-return", "print(sign(0))", "0", "gives None", before="def sign(k):\n if k > 0: return 1 HERE"),
@@ -123,6 +138,7 @@ CPP = [
     Example("list-shrinks", "vector<int> v = {-1, -2, 3};\nfor (int i = 0; i < v.size(); i++)\nif (v[i] < 0)\nv.erase(v.begin() + i); HERE\ncout << v.size() << endl;", "1", "skips -2"),
     Example("leftover-line-break", "int n; string s;\ncin >> n;\ngetline(cin, s); HERE\ncout << s.size() << endl;", "3", '`s` becomes ""', "1\nAnn"),
     Example("item-is-copy", "vector<int> v = {1};\nfor (int x : v)\nx++; HERE\ncout << v[0] << endl;", "2", "in `v` stays"),
+    Example("item-is-copy", "vector<int> v = {1};\nfor (int x : v)\nif (x > 0) x++; HERE\nelse x--;\nfor (int x : v) cout << x << endl;", "2", "in `v` stays"),
     innocent("vector<int> v = {1};\nfor (int &x : v)\nx++;\ncout << v[0] << endl;", "3"),
     innocent("int n = 4;\nclear(n);\ncout << n << endl;", "1", before="void clear(int &k) {\nk = 0;\n}"),
 ]  # fmt: skip
@@ -200,9 +216,59 @@ def test_each_mistake_is_named_on_its_line_and_no_other_is(language, tmp_path):
     assert [one for one in said if one not in due] == [one for one in due if one not in said]
 
 
+COMPARED = [
+    Example("input-left", 'for (i = 1; i < n; i++) scanf("%d", &a[i]); HERE\nk = a[n - 1];', "", 'goes on with "5"'),
+    Example("place-not-filled", 'for (i = 0; i < n; i++) scanf("%d", &a[i]);\nk = a[n ? n : 0]; HERE', "", "only into places 0 to 1"),
+    Example("index-outside", 'for (i = 0; i < n; i++) { scanf("%d", &k); a[k - 9] = k; } HERE\nk = 0;\nfor (i = 0; i < 9; i++) k += a[i];', "", "place -5"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("one", COMPARED, ids=lambda one: one.cause)
+def test_what_can_be_harmless_is_named_if_no_passing_test_does_it(one, tmp_path):
+    tests = {"2\n4 5\n": "5", "3\n4 5 6\n": "6", "0\n": "0"}
+    games = [
+        {"name": f"t{n}", "item": f"t{n}", "input": typed, "output": f"{due}\n"}
+        for n, (typed, due) in enumerate(tests.items())
+    ]
+    rubric = [{"id": game["item"], "points": 1} for game in games]
+    spec = {"format": 1, "name": "last", "language": "c", "hints": "none", "rubric": rubric, "games": games}  # fmt: skip
+    start = '#include <stdio.h>\nint room[99], a[9], n, i, k;\nint main() { scanf("%d", &n);\n'
+    source = start + one.body + '\nprintf("%d\\n", n ? k : 0); }\n'
+    student = explained(
+        write_spec(tmp_path, json.dumps(spec)), source.replace(" HERE", ""), "main.c"
+    )
+    found = failure(student, "t0")
+    line = source[: source.index(" HERE")].count("\n") + 1
+    assert (found.cause.id, found.places[0].line) == (one.cause, line)
+    assert one.says in found.places[0].text
+
+
+def test_what_just_the_failing_inputs_have_is_told_unless_it_may_be_chance(tmp_path):
+    def told(lists):
+        calls = [
+            {"item": f"t{n}", "call": f"largest({xs})", "returns": str(max(xs))}
+            for n, xs in enumerate(lists)
+        ]
+        rubric = [{"id": one["item"], "points": 1} for one in calls]
+        spec = {"format": 1, "name": "largest", "language": "python", "hints": "none", "rubric": rubric, "calls": calls}  # fmt: skip
+        source = "def largest(xs):\n    return max([0, *xs])\n"
+        student = explained(
+            write_spec(tmp_path / str(len(lists)), json.dumps(spec)), source, "main.py"
+        )
+        return failure(student, "t0").shared_input
+
+    lists = [[-1, -2], [3, -1], [-7], [2], [1, 2, 3], [0, 5], [4, 4], [-3, -9, -4]]
+    assert told(lists) == (
+        "In each of the 3 public tests of `largest` that fail, `xs` has only negative numbers. "
+        "That is so in none that passes."
+    )
+    assert told(lists[:2]) == ""
+
+
 def test_every_mistake_has_an_example_and_a_topic():
     assert [one.id for one in MISTAKES if not topic_of_cause(one.id)] == []
     shown = {one.cause for examples, *_ in PROGRAMS.values() for one in examples}
+    shown |= {one.cause for one in COMPARED}
     assert shown - {None} == {one.id for one in MISTAKES}
 
 

@@ -106,6 +106,27 @@ def test_an_overrun_is_told_though_its_mistake_costs_another_item(graded):
     assert overrun.summary in card.partition("</section>")[0]
 
 
+def test_a_shared_line_is_not_called_one_mistake_and_is_shown_once(graded):
+    results = read_results(graded)
+    crash, step = Place("a.c", 4, "It stops here.", "crash"), Place("a.c", 9, "It is 0.", "suspect")
+    student = student_with(
+        *([listed(n, place)] for n, place in enumerate([crash, crash, step, step]))
+    )
+    page = render_student_page(results, student)
+    assert "same mistake" not in (plain_report(results, student) + page).lower()
+    assert page.count('class="card failure"') == 2
+    assert "Wrong in 3." in page.partition('<details id="item-i3"')[2]
+
+
+def test_forgiven_spacing_is_not_marked():
+    def marked(*forgiven):
+        example = Example((Turn("1\n7", "1 \n8 \n"),), (), Chance(), forgiven=forgiven)
+        return [span.text for span in columns(example).expected if span.kind == "differs"]
+
+    assert marked() == ["·", "8·↵\n"]
+    assert marked("trailing-spaces", "final-blank-lines") == ["8"]
+
+
 def test_what_is_expected_never_repeats_an_earlier_turn():
     turns = (Turn("Hi! Leter? ", None, "a"), Turn("Lives: 6\n", "Lives: 5\n"))
     before, expected, _ = columns(Example(turns, ("a",), Chance()))

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from grader.errors import GraderError
 from grader.judge.evidence import Evidence, Sighting
 from grader.judge.questions import with_questions
@@ -72,6 +74,7 @@ class EngineVerdict:
         if names and game is not None and not game.game.steps:
             ending = caption_ending(game, self._spec.limits)
             example = make_example(game, expected or {}, ending, caption)
+            example = replace(example, forgiven=self.evidence.forgiven.get(game.game, ()))
         if names and game is not None and self._confirm:
             self._confirm(game)
         failure = Failure(

@@ -24,6 +24,8 @@ class Evidence(Struct):
     sightings: dict[Failure, Sighting] = field(default_factory=dict)
     due: dict[Game, str] = field(default_factory=dict)
     """The `Fault.due` of each failing game."""
+    forgiven: dict[Game, tuple[str, ...]] = field(default_factory=dict)
+    """Likewise, its `Fault.forgiven`."""
     reviews: list[tuple[Reviewed, Iterable[Fault]]] = field(default_factory=list)
     questions: dict[str, list[Failure]] = field(default_factory=dict)
     """By check, what fails it only if the instructor says so."""

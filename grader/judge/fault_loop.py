@@ -56,6 +56,8 @@ def record(verdict: Verdict, fault: Fault, game: Transcript | None = None) -> No
         return
     if game and fault.due:
         evidence_of(verdict).due[game.game] = fault.due
+    if game and fault.forgiven:
+        evidence_of(verdict).forgiven[game.game] = fault.forgiven
     verdict.fail(
         fault.check,
         fault.summary,

@@ -32,6 +32,8 @@ class Fault(NamedTuple):
     """Set if the words that were printed may yet be right."""
     due: str = ""
     """For explaining it: a call's right result as code, or a sample of an output that fits."""
+    forgiven: tuple[str, ...] = ()
+    """The kinds of difference that cost nothing in its turn, so that a report does not mark them."""
 
 
 class Reviewed(Struct, frozen=True):

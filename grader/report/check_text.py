@@ -10,7 +10,7 @@ from rich.text import Text
 
 from grader.report import pictures, remarks, wording
 from grader.report.failure_text import print_failure
-from grader.report.mistakes import error_of_its_own, has_known_cause, things_to_fix
+from grader.report.mistakes import error_of_its_own, has_same_mistake, things_to_fix
 from grader.report.places import said_at
 from grader.report.terminal import STATUS_STYLES, WIDTH, safe
 from grader.results.findings import Failure
@@ -107,7 +107,9 @@ def print_where_pictures_are(console: Console, student: StudentResult, page: Pat
 
 def _same_mistake(item: ItemResult, first: ItemResult) -> str:
     error = error_of_its_own(item, first)
-    alike = "The same mistake as in" if has_known_cause(first) else "It fails in the same way as"
+    alike = "It goes wrong at the same line as" if first.places else "It fails in the same way as"
+    if has_same_mistake(item, first):
+        alike = "The same mistake as in"
     return f'{alike} "{first.id}". {error.summary if error else ""}'.rstrip()
 
 

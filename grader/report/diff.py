@@ -2,10 +2,10 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
-from grader.output.differences import differences
+from grader.output.differences import Difference, differences
 from grader.results.findings import Comparison, Example, Turn
 from grader.text import count, escape, is_invisible, shared_length, visible
 
@@ -13,6 +13,15 @@ Kind = Literal["plain", "typed", "differs", "hidden", "gap"]
 
 _MAX_LINES = 30
 _SPACES = {" ": "·", "\n": "↵\n"}
+# Each matches at a character that is forgiven.
+_FORGIVEN_SPACING = {
+    "trailing-spaces": re.compile(r"[ \t]+\r?(\n|\Z)"),
+    "carriage-returns": re.compile(r"\r\n"),
+    "final-blank-lines": re.compile(r"\n+\Z"),
+    "outer-space": re.compile(r"\s+\Z"),
+    "blank-lines": re.compile(r"^\n", re.MULTILINE),
+    "spacing": re.compile(r"(?<=\s)[ \t]|[ \t](\s|\Z)"),
+}
 
 
 class Span(NamedTuple):
@@ -30,16 +39,18 @@ class Columns(NamedTuple):
 def columns(example: Example) -> Columns:
     turns = example.turns
     wrong = next((at for at, turn in enumerate(turns) if turn.expected is not None), 0)
-    _, before = _side_by_side(turns[:wrong])
-    return Columns(before, *_side_by_side(turns[wrong:]))
+    _, before = _side_by_side(turns[:wrong], ())
+    return Columns(before, *_side_by_side(turns[wrong:], example.forgiven))
 
 
-def _side_by_side(turns: Sequence[Turn]) -> tuple[list[Span], list[Span]]:
+def _side_by_side(
+    turns: Sequence[Turn], forgiven: Collection[str]
+) -> tuple[list[Span], list[Span]]:
     expected: list[Span] = []
     actual: list[Span] = []
     for turn in turns:
         wanted, printed = mark_differences(
-            turn.printed if turn.expected is None else turn.expected, turn.printed
+            turn.printed if turn.expected is None else turn.expected, turn.printed, forgiven
         )
         gap = _gap(turn.skipped_before, "turn")
         typed = [] if turn.typed is None else [*_spans(turn.typed, "typed"), Span("\n", "plain")]
@@ -68,11 +79,21 @@ def comparison_rows(comparison: Comparison, whose: str = "Your") -> list[tuple[s
     return [(label, spans) for label, spans in rows if spans]
 
 
-def mark_differences(expected: str, actual: str) -> tuple[list[Span], list[Span]]:
+def mark_differences(
+    expected: str, actual: str, forgiven: Collection[str] = ()
+) -> tuple[list[Span], list[Span]]:
     left: list[Span] = []
     right: list[Span] = []
     a = b = 0
-    for due, printed in differences(expected, actual):
+    found = differences(expected, actual)
+    costly = [
+        Difference(
+            _without_forgiven(expected, due, forgiven), _without_forgiven(actual, printed, forgiven)
+        )
+        for due, printed in found
+    ]
+    # If nothing else differs, the spacing did cost something in this turn.
+    for due, printed in [one for one in costly if one.due or one.printed] or found:
         one, other = expected[due.start : due.stop], actual[printed.start : printed.stop]
         start, end = _shared_letters(one, other)
         left += _spans(expected[a : due.start + start], "plain")
@@ -81,6 +102,17 @@ def mark_differences(expected: str, actual: str) -> tuple[list[Span], list[Span]
         right += _spans(other[start : len(other) - end], "differs")
         a, b = due.stop - end, printed.stop - end
     return left + _spans(expected[a:], "plain"), right + _spans(actual[b:], "plain")
+
+
+def _without_forgiven(text: str, span: range, forgiven: Collection[str]) -> range:
+    """Returns a span without the spacing at its ends that costs nothing."""
+    patterns = [pattern for name, pattern in _FORGIVEN_SPACING.items() if name in forgiven]
+    start, stop = span.start, span.stop
+    while start < stop and any(one.match(text, stop - 1) for one in patterns):
+        stop -= 1
+    if "outer-space" in forgiven:
+        start = min(max(start, len(text) - len(text.lstrip())), stop)
+    return range(start, stop)
 
 
 def _shared_letters(one: str, other: str) -> tuple[int, int]:

@@ -30,6 +30,9 @@ def print_failure(console: Console, student: StudentResult, failure: Failure) ->
     if failure.cause:
         console.print()
         console.print(Text.assemble(("Likely cause: ", "bold"), safe(failure.cause.text)))
+    if failure.shared_input:
+        console.print()
+        console.print(safe(failure.shared_input))
     places = _places_to_tell(failure)
     for place in places:
         console.print()
@@ -167,7 +170,7 @@ def _game(example: Example) -> list[Text]:
     if wrong is None:
         return lines
     turn = example.turns[wrong]
-    expected, printed = mark_differences(turn.expected or "", turn.printed)
+    expected, printed = mark_differences(turn.expected or "", turn.printed, example.forgiven)
     lines += [*_wrong_turn("expected", expected), *_wrong_turn("printed", printed)]
     if signs := [f"{k} is {v}" for k, v in _SIGNS.items() if any(k in one.plain for one in lines)]:
         lines.append(safe(f"({', '.join(signs)})", "dim"))

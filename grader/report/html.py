@@ -15,7 +15,7 @@ from grader.languages import language_of
 from grader.report import diff, pictures, places, remarks, wording
 from grader.report.highlight import highlight
 from grader.report.insight import ClassInsight
-from grader.report.mistakes import error_of_its_own, has_known_cause, things_to_fix
+from grader.report.mistakes import error_of_its_own, has_same_mistake, shown_together, things_to_fix
 from grader.report.sentences import sentence
 from grader.report.walkthroughs import steppers
 from grader.results.stored import GENERATOR, Listing, Results, StudentResult
@@ -56,7 +56,7 @@ def environment(*more_templates: Path) -> jinja2.Environment:
         language_of=language_of,
         things_to_fix=things_to_fix,
         error_of_its_own=error_of_its_own,
-        has_known_cause=has_known_cause,
+        has_same_mistake=has_same_mistake,
         columns=diff.columns,
         comparison_rows=diff.comparison_rows,
         count=count,
@@ -79,7 +79,8 @@ def style_of(results: Results) -> Markup:
 def render_student_page(results: Results, student: StudentResult, stamp: str = "") -> str:
     listings = [(one.name, source_lines(student, one)) for one in student.sources]
     things = things_to_fix(student)
-    walks = steppers(student, (failure for same in things for failure in same[0].failures))
+    cards = shown_together(things)
+    walks = steppers(student, (failure for same, _ in cards for failure in same[0].failures))
     script = asset("stepper.js") if walks else ""
     return (
         environment()
@@ -89,6 +90,7 @@ def render_student_page(results: Results, student: StudentResult, stamp: str = "
             student=student,
             listings=listings,
             things=things,
+            cards=cards,
             steppers=walks,
             style=style_of(results) + (asset("stepper.css") if walks else ""),
             script=script,

@@ -76,9 +76,51 @@ def may_be_fewer(mistakes: list[Mistake]) -> bool:
     return any(subjects[one.subject] > 1 for one in mistakes if _is_unexplained(one))
 
 
-def has_known_cause(item: ItemResult) -> bool:
-    """Says whether what fails like an item is known to share its mistake, and not only its effect."""
-    return any(one.faulty_line or one.cause or one.line for one in item.failures)
+def has_same_mistake(item: ItemResult, first: ItemResult) -> bool:
+    """Says whether an item is known to share the mistake of its group's first, and not only a line.
+
+    One line can hold two mistakes, and two can end in one crash.
+    """
+    if _hints_of(item) or _hints_of(first):
+        return _hints_of(item) == _hints_of(first)
+    causes, first_causes = (
+        {one.cause.id for one in some.failures if one.cause and not one.hidden}
+        for some in (item, first)
+    )
+    return any(not one.startswith("crash-") for one in causes & first_causes)
+
+
+def shown_together(
+    things: list[list[ItemResult]],
+) -> list[tuple[list[ItemResult], list[ItemResult]]]:
+    """Returns the things to tell in full, each with the items that only repeat its first place.
+
+    Nothing has shown that those come from its mistake.
+    """
+    groups: dict[object, tuple[list[ItemResult], list[ItemResult]]] = {}
+    for number, same in enumerate(things):
+        key = _likely_place(same[0]) or number
+        if key in groups:
+            groups[key][1].extend(same)
+        else:
+            groups[key] = same, []
+    return list(groups.values())
+
+
+def _likely_place(item: ItemResult) -> tuple[str, int] | None:
+    """Returns the first place of an item whose one failure is a listed test, with no known mistake."""
+    if len(item.failures) != 1 or item.parts or item.awaits_decision:
+        return None
+    [failure] = item.failures
+    is_listed = Mistake([item], [failure]).subject is not None and failure.example
+    if not is_listed or failure.faulty_line or not failure.places:
+        return None
+    return failure.places[0].file, failure.places[0].line
+
+
+def _hints_of(item: ItemResult) -> set[tuple[str, int, str]]:
+    places = (place for one in item.failures[:1] for place in one.places)
+    return {(one.file, one.line, one.kind) for one in places if one.kind.startswith(EDIT)}
 
 
 def error_of_its_own(item: ItemResult, first: ItemResult) -> Failure | None:

@@ -81,6 +81,8 @@ class Example(Record, frozen=True):
     """Then `setup` holds its code."""
     program: str = ""
     """Which program it is of, where the spec names several."""
+    forgiven: tuple[str, ...] = ()
+    """The kinds of difference that cost nothing, as the spec names them."""
 
 
 class Place(Record, frozen=True):
@@ -163,6 +165,8 @@ class Failure(Record, frozen=True):
     history: tuple[Place, ...] = ()
     """The few steps that led to the wrong output, in the order of time."""
     walkthrough: Walkthrough | None = None
+    shared_input: str = ""
+    """A sentence on what the inputs of the failing tests have, and that of no passing one."""
 
     @property
     def shown_places(self) -> tuple[Place, ...]:

@@ -63,6 +63,7 @@ class Comparer:
         """Returns the fault with its summary and cause. Those are costly, so only shown faults get
         them.
         """
+        fault = fault._replace(forgiven=_forgiven(test, fault.turn))
         if fault.summary or fault.expected is None:
             return [fault]
         when = _when(played, fault.turn, test.last_turn)
@@ -224,6 +225,16 @@ class Comparer:
                     yield fault
                 else:
                     yield from self._charged(fault, PrintedTurn(turn, actual))
+
+
+def _forgiven(test: TestCase, index: int) -> tuple[str, ...]:
+    """Returns what a turn forgives. Some spacing is forgiven only at the end of all output."""
+    return tuple(
+        name
+        for turn in test.turns[index : index + 1]
+        for name in turn.how.forgive
+        if not (turn.asks and name in ("final-blank-lines", "outer-space"))
+    )
 
 
 def _output(turn: ExpectedTurn, printed: str, due: str) -> Output:
