@@ -112,7 +112,7 @@ PYTHON = [
     Example("rows-shared", "rows, row = [], []\nfor i in range(2):\n row.append(i)\n rows.append(row) HERE\nprint(rows)", "[[0], [0, 1]]", "2 places of `rows`"),
     Example("endless-recursion", "print(down(3))", "2", "`down(1)`, `down(-1)`", before="def down(k):\n if k == 0: return 0 HERE\n return 1 + down(k - 2)"),
     Example("read-fails", "input()\nprint(input()) HERE", "a", "has run out", "a"),
-    innocent("print(deep(5000))", "5000", before="def deep(k):\n if k == 0: return 0\n return 1 + deep(k - 1)"),
+    innocent("print(deep(10**7))", "10000000", before="def deep(k):\n if k == 0: return 0\n return 1 + deep(k - 1)"),
     Example("one-round", "print(find([1, 2]))", "1", "first round", before="def find(xs):\n for x in xs:\n  if x == 2: return 1\n  else: return 0 HERE"),
     Example("bare-alternative", "s, n = 'q', 0\nif s == 'a' or 'e': HERE\n n = 1\nprint(n)", "0", "`s` is 'q'"),
     Example("ends-without-return", "print(sign(0))", "0", "gives None", before="def sign(k):\n if k > 0: return 1 HERE"),

@@ -119,20 +119,18 @@ def _features(parts: Parts) -> Iterator[str]:
 
 
 def _of_length(inputs: Mapping[Game, Parts], failing: set[Game]) -> dict[str, set[Game]]:
-    """Returns, for each list or text, the tests in which it is as long as in every failing one."""
+    """Returns, for each text, the tests in which it is longest, as many as fail.
+
+    Lists are left out: a longer one meets more mistakes of every kind.
+    """
     found = {}
-    for name in inputs[next(iter(failing))]:
-        values = {game: parts.get(name) for game, parts in inputs.items()}
-        sizes = {
-            game: len(one) for game, one in values.items() if isinstance(one, str | list | tuple)
-        }
-        if len(sizes) == len(inputs):
+    for name in next(iter(inputs.values())):
+        if all(isinstance(parts[name], str) for parts in inputs.values()):
+            sizes = {game: len(parts[name]) for game, parts in inputs.items()}
             least = sorted(sizes.values())[-len(failing)]
-            unit = "character" if all(isinstance(one, str) for one in values.values()) else "item"
-            found[f"{name} has at least {count(least, unit)}"] = {
-                game for game, size in sizes.items() if size >= least
-            }
-    return dict(sorted(found.items()))
+            longest = {game for game, size in sizes.items() if size >= least}
+            found[f"{name} has at least {count(least, 'character')}"] = longest
+    return found
 
 
 def _is_number(value: object) -> bool:

@@ -48,11 +48,10 @@ def read_fails(run: Evidence) -> Iterator[Found]:
         return
     at = run.at(read.step)
     # A program that looks at the result of a read, or catches its error, expects it to fail.
-    is_unchecked = at.statement.node.type == "expression_statement" and (
-        at.statement.work.kind != "assignment" or run.stops_at(at)
-    )
-    used = any(run.matters(at, name) for name in at.statement.work.names())
-    if not (is_unchecked or run.stops_at(at)) or not used or run.played.ending.is_stopped:
+    work = at.statement.work
+    is_unchecked = at.statement.node.type == "expression_statement" and work.kind != "assignment"
+    is_used = any(run.matters(at, name) for name in work.names())
+    if run.played.ending.is_stopped or not (run.stops_at(at) or (is_unchecked and is_used)):
         return
     if _in_no_passing_test(run, lambda other: other.reads[-1].has_failed):
         if typed.unread:
