@@ -6,20 +6,21 @@ that survives is written into the real source, which is graded from the start: o
 as proof. Where nothing is proved, `suspects/` weighs the evidence for a first place. No mark changes.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from grader.explain.causes.naming import Named, cause_of
 from grader.explain.failed_run import FailedRun, without_harness
-from grader.explain.hints import with_hints
 from grader.explain.history.telling import history_of
+from grader.explain.order import with_hints
 from grader.explain.places import draw_of, function_of, place_of, stop_of
-from grader.explain.probed import ProbedProgram, Subject, WrongTurn
+from grader.explain.probed import ProbedProgram, Subject, Test, WrongTurn
 from grader.explain.proof import Prover
 from grader.explain.repairs import proved_repairs
 from grader.explain.sample import sample_tests
 from grader.explain.search_record import SearchRecord
+from grader.explain.shared_inputs import shared_by_failing
 from grader.explain.suspects.choice import with_suspect
 from grader.explain.uninitialised import unset_variables, zeroing_edits
 from grader.explain.walkthrough.choice import with_walkthroughs
@@ -69,7 +70,7 @@ def diagnosed(attempt: GradingPass, prover: Prover | None) -> Examination:
             if check in attempt.evidence.draw_checks and expected is None:
                 about_draws.add(key)
             place = _own_place(runs[key], failure, check == memory, key in about_draws)
-            explained[key] = _explained(runs[key], failure, place, zeroings)
+            explained[key] = _explained(runs[key], failure, place, zeroings, tests)
         by_test = {test: traces[test.played.game] for test in tests}
         if prover and any(one.trace for one in traces.values()):
             shown = {
@@ -79,9 +80,11 @@ def diagnosed(attempt: GradingPass, prover: Prover | None) -> Examination:
             for key, hints in proved_repairs(
                 subject, attempt, by_test, shown, prover, record, named
             ):
-                places = with_hints(hints, explained[key].places)
-                explained[key] = replace(explained[key], places=places)
+                explained[key] = with_hints(hints, explained[key])
+        shared = shared_by_failing(subject, attempt.evidence)
         for key, failed in runs.items():
+            if failed.game in shared and not failed.is_wording:
+                explained[key] = replace(explained[key], shared_input=shared[failed.game])
             if key not in about_draws:
                 explained[key] = with_suspect(explained[key], failed, by_test, record)
         explained = with_walkthroughs(explained, runs)
@@ -106,14 +109,18 @@ def _named_causes(failures: Iterable[Failure]) -> list[Named]:
 
 
 def _explained(
-    failed: FailedRun, failure: Failure, place: Place | None, zeroings: dict[Edit, SourceVariable]
+    failed: FailedRun,
+    failure: Failure,
+    place: Place | None,
+    zeroings: dict[Edit, SourceVariable],
+    tests: Sequence[Test],
 ) -> Failure:
     """Returns one failure with all that its run tells."""
     unset = None if failed.game.needs_harness else unset_variables(failed, zeroings)
     cause, places = unset or (failure.cause, ())
     # A sanitizer has named its line and its cause. The advice on an exception is only general.
     is_known = failure.line and failure.cause and not failure.cause.id.startswith("crash-")
-    if not is_known and (named := cause_of(failed, has_unset=unset is not None)):
+    if not is_known and (named := cause_of(failed, unset is not None, tests)):
         is_the_instructors = failure.cause and failure.cause.id.startswith(MESSAGE)
         cause, places = failure.cause if is_the_instructors else named.cause, [named.place]
     own = [] if place and place.line == failure.line else failure.shown_places

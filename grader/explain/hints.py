@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
 from grader.explain.edits.kinds import KINDS, MOVES, OF_TEXT
 from grader.explain.probed import Subject
 from grader.languages.source import Edit
@@ -82,22 +80,6 @@ def _piece(edit: Edit) -> str:
 def _quoted(text: str) -> str:
     line = " ".join(text.encode("latin-1").decode(errors="replace").split("\n")).strip()
     return f"`{shorten(line, 120)}`"
-
-
-def with_hints(hints: Sequence[Place], places: Sequence[Place]) -> tuple[Place, ...]:
-    """Returns the places with the hints first, but after an error that names its line, and a named cause.
-
-    What a crash or a loop shows is kept, and joins a hint on its line.
-    """
-    known = [one for one in places if one.kind in ("crash", "cause")]
-    merged = {(one.file, one.line): one for one in (*known, *hints)}
-    for place in (one for one in places if one.kind != "result"):
-        hint = merged.setdefault((place.file, place.line), place)
-        if place.kind in ("crash", "cause", "loop") and hint.kind.startswith(EDIT):
-            merged[place.file, place.line] = replace(
-                hint, text=f"{place.text} {hint.text}", step=place.step
-            )
-    return tuple(merged.values())
 
 
 def _lines(edit: Edit) -> list[int]:

@@ -59,7 +59,7 @@ def shared_by_failing(subject: Subject, evidence: Evidence) -> dict[Game, str]:
         if not game.hidden and (game.call or game.piped is not None):
             fails = reviewed.game.ending is Ending.CRASHED or any(True for _ in faults)
             groups.setdefault(_function_of(game), {}).setdefault(game, fails)
-    found = {}
+    found: dict[Game, str] = {}
     for function, tests in groups.items():
         failing = {game for game, fails in tests.items() if fails}
         if not 0 < len(failing) < len(tests) <= _MAX_TESTS:

@@ -36,13 +36,14 @@ _OF_CAUSES = {
         "leading-zeros decimals scanf-waits scanf-code scanf-text printf-code"
     ),
     "Addresses and &": "scanf-address",
+    "Reading all of the input, and no more": "line-cut read-fails input-left end-mark-used",
     "The line break at the end of a line of input": "leftover-line-break line-break-kept",
     "Storing a value, and comparing two": "assignment-as-test",
     "Building a condition from and, or and not": (
         "chained-comparison bare-alternative same-either-way"
     ),
     "Comparing and searching text": "strings-compared",
-    "Strings in C, and the '\\0' that ends one": "string-not-ended string-ends-early",
+    "Strings in C, and the '\\0' that ends one": "string-not-ended string-ends-early string-shared",
     "Chains of if and else": "no-branch-sets",
     "Which statements belong to a loop or a branch": "empty-body missing-break one-round",
     "Keeping track of what each variable holds": "quoted-variable counter-shared swap-overwrites",
@@ -65,9 +66,9 @@ _OF_CAUSES = {
     "Naming functions as the handout does": "other-name other-signature function-misnamed",
     "Arrays and lists: sizes, indexes and items": (
         "one-past-the-end index-out-of-range no-room-for-text index-outside place-never-set "
-        "size-of-parameter"
+        "place-not-filled size-of-parameter"
     ),
-    "Pointers, and how long memory lasts": "bad-pointer null-pointer dead-variable leak",
+    "Pointers, and how long memory lasts": "bad-pointer null-pointer dead-variable use-after-free leak",
     "Recursion and its base case": "endless-recursion",
     "Special cases, such as zero and an empty list": "division-by-zero zero-by-zero",
     "Seeding a random generator": "secret-not-seeded secret-slow-seed secret-reseeded",

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from grader.explain.causes.evidence import Evidence, Found
 from grader.explain.causes.moment import Moment
 from grader.explain.causes.shapes import operands, quoted
-from grader.explain.history.dependencies import Call
+from grader.explain.history.evaluation import Call
 from grader.explain.history.outline import parameters_of
 from grader.languages.recording import MAX_DEPTH
 from grader.source.tree import COMPARISONS, condition_of, walk

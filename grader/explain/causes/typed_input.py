@@ -70,7 +70,7 @@ def typed_input(run: Dependencies, played: Transcript) -> TypedInput | None:
         return None
     lines = "".join(f"{one}\n" for one in played.moves if one != END_OF_INPUT)
     text = lines if game.piped is None else decode(game.piped)
-    reads, end = [], 0
+    reads, end = list[Read](), 0
     try:
         asked = {site: _asked(run.outline[site]) for site, runs in run.runs.items() if runs}
     except _NotUnderstoodError:
