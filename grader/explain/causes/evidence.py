@@ -141,8 +141,13 @@ class Evidence:
 
     def stops_at(self, at: Moment) -> bool:
         """Says whether the program crashed in this step."""
-        is_last = self.dependencies.starts[-1] == at.step and self.dependencies.recording.is_whole
-        return is_last and self.failed.played.ending.is_abnormal
+        # An error goes up through the calls that wait, and each of those is a further step.
+        is_last = all(one.kind != "statement" for one in self.steps[at.step + 1 :])
+        trace = self.failed.traced.trace
+        is_there = self.dependencies.starts[-1] == at.step or (
+            is_last and trace is not None and trace.stopped_at == at.statement.number
+        )
+        return is_there and self.dependencies.recording.is_whole and self.played.ending.is_abnormal
 
     def matters(self, at: Moment, name: str) -> bool:
         """Says whether it matters that a step left a variable wrong."""
