@@ -10,9 +10,11 @@ from grader.explain.history.outline import function_name, targets_of
 from grader.explain.history.slicing import Fact
 from grader.languages.literals import LITERAL
 from grader.languages.recording import Value
-from grader.text import listing, shorten
+from grader.text import listing, shared_length, shorten
 
 _VALUE_ROOM, _MAX_VALUES, _MAX_LISTED = 48, 4, 6
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_TOKEN = re.compile(r"""(["'])(?:\\.|(?!\1).)*\1?|[][(){},]""")
 _CHOSEN = ("printed", "result", "write", "jump")
 
 
@@ -257,7 +259,9 @@ class _Words:
         )
         for name in (name for loop in loops for name in self._counters(loop)):
             values = [_variables(run, one).get(name) for one in steps]
-            texts = [shorten(one.text, _VALUE_ROOM // 2) for one in values if one]
+            # Objects that are cut short look alike, and tell no round from another.
+            known = (one for one in values if one and not _is_bulky(one))
+            texts = [shorten(one.text, _VALUE_ROOM // 2) for one in known]
             if steps and len(texts) == len(steps) and (site or len(set(texts)) == len(texts)):
                 if len(texts) > _MAX_LISTED or sum(map(len, texts)) > _VALUE_ROOM:
                     texts = [*texts[:2], "…", texts[-1]] if texts[3:] else texts
@@ -315,9 +319,22 @@ def _change(write: Write) -> str:
         return f"{name} starts with no value"
     if before == after:
         return f"{name} is set to {_text(after)} again"
+    if before and len(after.text) > _VALUE_ROOM and (item := _one_more(before, after)):
+        return f"{name} gains {_text(item)}"
+    if before and len(before.text) > _VALUE_ROOM and (item := _one_more(after, before)):
+        return f"{name} loses {_text(item)}"
     if before is None or "?" in before.text or _text(before) == _text(after):
         return f"{name} is set to {_text(after)}"
     return f"{name} goes from {_text(before)} to {_text(after)}"
+
+
+def _one_more(shorter: Value, longer: Value) -> Value | None:
+    """Returns the item by which one list is longer than another, if they differ in no more."""
+    few, many = ([part.text for _, part in one.parts] for one in (shorter, longer))
+    if len(many) != len(few) + 1 or longer.parts[0][0] != "[0]" or longer.text[0] not in "[{(":
+        return None
+    at = shared_length(few, many)
+    return longer.parts[at][1] if few[at:] == many[at + 1 :] else None
 
 
 def _narrowed(
@@ -332,7 +349,8 @@ def _narrowed(
         if len(changed) != 1 or changed[0] not in news or changed[0].startswith("{"):
             break
         is_list = after.parts[0][0] == "[0]"
-        if is_list and len(after.text) <= _VALUE_ROOM and "?" not in after.text:
+        is_short = len(after.text) <= _VALUE_ROOM and "?" not in after.text
+        if is_list and (is_short or _one_more(before, after)):
             break
         label, before, after = label + changed[0], olds.get(changed[0]), news[changed[0]]
     return label, before, after
@@ -353,4 +371,23 @@ def _is(value: Value | None) -> str:
 
 
 def _text(value: Value | None) -> str:
-    return shorten(value.text, _VALUE_ROOM) if value else "not known"
+    """Returns a value as it is told. A long list or object is cut between two of its parts."""
+    if value is None:
+        return "not known"
+    if len(value.text) <= _VALUE_ROOM or not value.parts:
+        return shorten(value.text, _VALUE_ROOM)
+    closers, cut = "", ""
+    for token in _TOKEN.finditer(value.text):
+        if token.start() > _VALUE_ROOM:
+            break
+        if token[0] == ",":
+            cut = f"{value.text[: token.end()]} …{closers}"
+        elif token[0] in _CLOSERS:
+            closers = _CLOSERS[token[0]] + closers
+        elif token[0] in _CLOSERS.values():
+            closers = closers[1:]
+    return cut or shorten(value.text, _VALUE_ROOM)
+
+
+def _is_bulky(value: Value) -> bool:
+    return bool(value.parts) and value.text[:1] != '"' and len(value.text) > _VALUE_ROOM // 2
