@@ -177,7 +177,8 @@ class Failure(Record, frozen=True):
     @property
     def faulty_line(self) -> tuple[str, int] | None:
         """Returns the file and the line of its first place, if the mistake is known to be there."""
-        first = self.shown_places[0] if self.shown_places else None
+        # A suspect before a crash or an unset variable only leads up to it.
+        first = next((one for one in self.shown_places if one.kind != "suspect"), None)
         if first and (first.kind in _FAULTY or first.kind.startswith(EDIT)):
             return first.file, first.line
         return None

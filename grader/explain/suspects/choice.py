@@ -10,15 +10,18 @@ from grader.explain.failed_run import FailedRun
 from grader.explain.history.outline import Statement
 from grader.explain.probed import Test
 from grader.explain.search_record import SearchRecord
+from grader.explain.suspects.bad_values import with_source
 from grader.explain.suspects.coverage import coverage_signs, edit_signs
 from grader.explain.suspects.doubted import doubted_edit_signs
 from grader.explain.suspects.inquiry import Inquiry, Sign
 from grader.explain.suspects.loop_ends import loop_end_signs
+from grader.explain.suspects.origins import origin_signs
 from grader.explain.suspects.paths import path_signs
 from grader.explain.suspects.roles import role_signs
 from grader.explain.suspects.surprises import surprise_signs
 from grader.explain.suspects.texts import text_signs
 from grader.explain.suspects.values import value_signs
+from grader.explain.suspects.wasted import waste_signs
 from grader.explain.suspects.words import place_of_statement
 from grader.explain.tracing import Traced
 from grader.results.findings import Failure
@@ -61,6 +64,14 @@ WEIGHTS = {
     "never-beaten": 4.0,
     "last-group": 4.0,
     "surprise": 3.5,
+    "wiped": 4.0,
+    "overwritten": 1.5,
+    "never-used": 4.0,
+    "hole": 4.0,
+    # Where the wrong part of a value came from.
+    "made-it": 1.5,
+    "ordered": 3.5,
+    "carries": -1.5,
     # The wrong text.
     "form": 5.0,
     "own-words": 2.8,
@@ -81,6 +92,8 @@ _SOURCES = (
     text_signs,
     loop_end_signs,
     surprise_signs,
+    origin_signs,
+    waste_signs,
 )
 _SYMPTOMS = {"printed", "result", "function"}
 
@@ -90,8 +103,10 @@ def with_suspect(
 ) -> Failure:
     """Returns the failure with a first place, unless it has a better one or none stands out."""
     kinds, trace = {one.kind for one in failure.places}, failed.traced.trace
-    if failed.is_wording or failed.game.needs_harness or not kinds <= _SYMPTOMS:
+    if failed.is_wording or failed.game.needs_harness:
         return failure
+    if not kinds <= _SYMPTOMS:
+        return with_source(failure, failed, tests)
     if trace is None or not failed.is_repeated:
         return failure
     traces = {test: one.trace for test, one in tests.items() if one.trace}
