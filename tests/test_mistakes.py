@@ -6,6 +6,7 @@ from support import cli, write, write_spec
 
 from grader.explain.edits.kinds import KINDS
 from grader.report.check_text import plain_report
+from grader.report.class_mistakes import class_mistakes
 from grader.report.diff import columns
 from grader.report.html import render_student_page
 from grader.report.mistakes import things_to_fix
@@ -53,6 +54,13 @@ def test_things_to_fix_are_mistakes_and_not_tests_or_items():
     assert headline_of(*([listed(n, printed, cause=slip)] for n in range(5))) == "1 thing to fix."
     stubs = ([Failure("test_it fails: not written", file=name, line=2)] for name in "ab")
     assert len(things_to_fix(student_with(*stubs))) == 2
+
+
+def test_a_mistake_counts_once_though_one_of_its_items_has_another():
+    start, division = Place("a.c", 3, "", "edit-reset"), Place("a.c", 9, "", "edit-division")
+    student = student_with([listed(1, start), listed(2, division)], [listed(3, start)])
+    assert headline(student) == "2 things to fix."
+    assert [one.item for one in class_mistakes([student])] == ["i0 and i1", "i0"]
 
 
 @pytest.fixture(scope="module")

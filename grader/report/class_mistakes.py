@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.report.mistakes import SYMPTOMS, Mistake, is_of_suite, mistakes_in, things_to_fix
+from grader.report.mistakes import SYMPTOMS, Mistake, distinct_mistakes, is_of_suite, things_to_fix
 from grader.report.places import code_at
 from grader.report.topics import EDIT_TOPICS, topic_of_cause
 from grader.results.findings import EDIT, Failure, Place
@@ -53,15 +53,13 @@ def class_mistakes(students: Sequence[StudentResult]) -> list[ClassMistake]:
 def _choices(student: StudentResult) -> Iterator[list[_Occurrence]]:
     """Yields, for each mistake that a student is known to have made, the ways in which it shows."""
     unexplained: dict[str, list[_Occurrence]] = defaultdict(list)
-    for same in things_to_fix(student):
-        if same[0].status == "skip":
-            continue
-        for mistake in mistakes_in(same):
-            seen = _occurrence(mistake, student)
-            if mistake.is_located or mistake.subject is None:
-                yield [seen]
-            else:
-                unexplained[mistake.subject].append(seen)
+    failed = [same for same in things_to_fix(student) if same[0].status != "skip"]
+    for mistake in distinct_mistakes(failed):
+        seen = _occurrence(mistake, student)
+        if mistake.is_located or mistake.subject is None:
+            yield [seen]
+        else:
+            unexplained[mistake.subject].append(seen)
     yield from unexplained.values()
 
 

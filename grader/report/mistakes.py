@@ -70,6 +70,18 @@ def mistakes_in(same: list[ItemResult]) -> list[Mistake]:
     return [Mistake(same, failures) for failures in groups.values()]
 
 
+def distinct_mistakes(things: list[list[ItemResult]]) -> list[Mistake]:
+    """Returns the mistakes in all the things to fix. A faulty line that several share is one."""
+    found: dict[object, Mistake] = {}
+    for number, mistake in enumerate(one for same in things for one in mistakes_in(same)):
+        key = mistake.failures[0].faulty_line or number
+        if earlier := found.get(key):
+            found[key] = earlier._replace(items=earlier.items + mistake.items)
+        else:
+            found[key] = mistake
+    return list(found.values())
+
+
 def may_be_fewer(mistakes: list[Mistake]) -> bool:
     """Says whether some of these may be one mistake, which nothing has shown."""
     subjects = Counter(one.subject for one in mistakes)

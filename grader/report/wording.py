@@ -2,7 +2,7 @@
 
 import shlex
 
-from grader.report.mistakes import may_be_fewer, mistakes_in, things_to_fix
+from grader.report.mistakes import distinct_mistakes, may_be_fewer, things_to_fix
 from grader.results.findings import Failure
 from grader.results.stored import ItemResult, Points, Results, StudentResult
 from grader.text import count, listing
@@ -116,9 +116,9 @@ def _why_no_score(student: StudentResult) -> str:
 
 def _how_much_to_fix(things: list[list[ItemResult]]) -> str:
     """Counts the mistakes, and claims no number of them that is only a number of tests."""
-    each = [mistakes_in(same) for same in things]
-    number = max(sum(len(some) or 1 for some in each), 1)
-    if may_be_fewer([one for some in each for one in some]):
+    mistakes = distinct_mistakes(things)
+    number = max(len(mistakes) + sum(not same[0].failures for same in things), 1)
+    if may_be_fewer(mistakes):
         return (
             f"{count(number, 'failure')}. One mistake can cause several, so start with the first."
         )
