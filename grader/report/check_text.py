@@ -11,7 +11,7 @@ from rich.text import Text
 from grader.report import pictures, remarks, wording
 from grader.report.failure_text import print_failure
 from grader.report.mistakes import error_of_its_own, has_same_mistake, things_to_fix
-from grader.report.places import said_at
+from grader.report.places import line_in, said_at
 from grader.report.terminal import STATUS_STYLES, WIDTH, safe
 from grader.results.findings import Failure
 from grader.results.stored import ItemResult, Results, StudentResult
@@ -115,12 +115,16 @@ def _same_mistake(item: ItemResult, first: ItemResult) -> str:
 
 def _in_brief(failure: Failure, student: StudentResult, told: Collection[tuple[str, int]]) -> str:
     """Returns a failure's summary and first place, unless that only repeats a step already told."""
-    places = [
-        said_at(one, student)
-        for one in failure.shown_places[:1]
-        if one.text and not (one.kind in _MERE_STEPS and (one.file, one.line) in told)
-    ]
-    return " ".join([failure.summary, *places])
+    if not failure.shown_places:
+        return failure.summary
+    place = failure.shown_places[0]
+    if place.kind in _MERE_STEPS and (place.file, place.line) in told:
+        return failure.summary
+    if place.text:
+        return f"{failure.summary} {said_at(place, student)}"
+    if line_in(place, student) in failure.summary:
+        return failure.summary
+    return f"{failure.summary} See {line_in(place, student)}."
 
 
 def _rubric_line(item: ItemResult, width: int) -> Text:
