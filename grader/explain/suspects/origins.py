@@ -27,12 +27,26 @@ def origin_signs(inquiry: Inquiry) -> Iterator[Sign]:
     run, start = inquiry.failed.dependencies, start_of_slice(inquiry.failed)
     if run is None or start is None or start.mismatch is None:
         return
+    yield from _input_loops(inquiry)
     if start.trail:
         yield from _only_shows(inquiry, run, start, start.trail)
     if start.mismatch.own_items:
         yield from _ordered(inquiry, run, start, start.mismatch)
     elif start.trail and start.trail.end == "made":
         yield from _made(inquiry, run, start.trail, start.mismatch)
+
+
+def _input_loops(inquiry: Inquiry) -> Iterator[Sign]:
+    """Clears a loop that only takes the input in, as it does in the tests that pass."""
+    for loop in (one for one in inquiry.statements if one.site.is_round and inquiry.passing):
+        within = inquiry.outline.within(loop)
+        body = (one for one in within if one.node != loop.node and not one.reads_input)
+        does_more = any(
+            one.is_test or one.prints or any(part.kind == "binary" for part in one.work.walk())
+            for one in body
+        )
+        if any(one.reads_input for one in within) and not does_more:
+            yield Sign("carries", loop)
 
 
 def _only_shows(inquiry: Inquiry, run: Dependencies, start: Start, trail: Trail) -> Iterator[Sign]:
@@ -149,14 +163,22 @@ def _ordered(
     if start.trail and start.trail.end == "given":
         stores = (one for one in start.trail.hops if one.write and one.write.kind != "argument")
         if (hop := next(stores, None)) and not run.statement(hop.step).reads_input:
-            statement = inquiry.whole(run.statement(hop.step))
+            step = hop.step
+            # A helper such as `swap` moves what its caller's loop tells it to.
+            if not inquiry.outline.loops_around(run.statement(step)):
+                step = run.callers.get(run.frame(step).number, step)
+            statement = inquiry.whole(run.statement(step))
             for one in (statement, *inquiry.outline.loops_around(statement)):
                 yield Sign("ordered", one, 0.3, text=text)
 
 
 def _calls_for_order(run: Dependencies, step: int) -> bool:
-    calls = (one for one in run.seen(step).walk() if one.kind in ("call", "method"))
-    return any(one.expression.word in _ORDERING and not one.call for one in calls)
+    return any(
+        one.expression.word in _ORDERING and not one.call
+        if one.kind in ("call", "method")
+        else one.kind == "item" and one.label.endswith("::-1]")
+        for one in run.seen(step).walk()
+    )
 
 
 def _compares_items(test: Statement) -> bool:

@@ -1,5 +1,6 @@
 """Values that the run worked out, and then overwrote or left before anything had read them."""
 
+import re
 from collections.abc import Iterator
 
 from grader.explain.history.dependencies import Dependencies, Write
@@ -11,6 +12,7 @@ from grader.explain.suspects.inquiry import Inquiry, Sign
 from grader.languages.recording import Value
 from grader.text import listing
 
+_WORD = re.compile(r"-?\w+(?:\.\d+)?")
 _MAX_STEPS, _MAX_WRITES = 300, 40
 
 
@@ -52,6 +54,9 @@ def _overwritten(inquiry: Inquiry, run: Dependencies, start: Start) -> Iterator[
     """Finds the store that put the wrong value where the run had already put the due one."""
     if not (start.trail and start.mismatch) or start.mismatch.own_items:
         return
+    due = inquiry.failed.text.due if inquiry.failed.text else inquiry.failed.due
+    if start.mismatch.part and start.mismatch.part.text.strip("'\"") in _WORD.findall(due):
+        return  # The wrong value is due too, so it may have been right to store it.
     for step, write, cell in start.trail.hops:
         if not (write and cell and write.store and write.before and write.before != write.after):
             continue
@@ -151,7 +156,7 @@ def _may_read(seen: Seen, cell: Cell) -> bool:
 
 
 def _leads_to(value: Value | None, identity: object) -> bool:
-    if value is None:
+    if value is None or not isinstance(identity, int):
         return False
     return value.identity == identity or any(_leads_to(one, identity) for _, one in value.parts)
 
