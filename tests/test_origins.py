@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from support import explained, failure, write_spec
 
 
@@ -114,3 +115,40 @@ def test_printed_values_in_c(tmp_path):
         "17: `n > 5` is false: `n` is 1. So line 18 does not run. After that, `fee` still has no "
         "value.",
     ]
+
+
+PLACES = """\
+marks = [int(word) for word in input().split()]
+row = [0] * len(marks)
+for mark in marks:
+    lower = sum(one < mark for one in marks)
+    row[lower] = mark
+for at in range(len(row)):
+    print(row[at])
+"""
+DAYS = """\
+first, last = map(int, input().split())
+days = last - first
+print(days)
+"""
+KEPT = """\
+price = int(input())
+fee = price // 10
+if price > 50:
+    fee = price // 20
+print(fee)
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "games", "words"),
+    [
+        (PLACES, {"5 2 5": "2\n5\n5"}, "nothing is ever stored in `row[2]`"),
+        (DAYS, {"1 4": "4", "2 9": "8", "5 5": "1"}, "is 1 too low, in other tests too"),
+        (KEPT, {"60": "6"}, "Until then, `fee` held 6, which is due"),
+    ],
+    ids=["hole", "same-excess", "overwritten"],
+)
+def test_what_is_odd_in_the_values_is_said(tmp_path, source, games, words):
+    tests = [(True, {"input": f"{one}\n", "output": f"{due}\n"}) for one, due in games.items()]
+    assert words in first_places(tmp_path, "python", source, "games", tests)[0]

@@ -11,10 +11,11 @@ from grader.explain.history.slicing import Fact, Start
 from grader.explain.history.telling import start_of_slice
 from grader.explain.history.trail import Hop, Trail
 from grader.explain.history.wrong_part import Mismatch
-from grader.explain.probed import Test
+from grader.explain.probed import WrongTurn
 from grader.explain.suspects.inquiry import Inquiry, Sign
 from grader.explain.turn_text import turn_text
 from grader.output.differences import main_difference
+from grader.run.transcript import Transcript
 from grader.text import shorten
 
 _ORDERING = ("sort", "sorted", "stable_sort", "qsort", "reverse", "reversed", "set")
@@ -28,6 +29,8 @@ def origin_signs(inquiry: Inquiry) -> Iterator[Sign]:
     if run is None or start is None or start.mismatch is None:
         return
     yield from _input_loops(inquiry)
+    if text := _same_excess(inquiry):
+        yield from (Sign("made-it", one, 0, text=text) for one in inquiry.statements)
     if start.trail:
         yield from _only_shows(inquiry, run, start, start.trail)
     if start.mismatch.own_items:
@@ -77,7 +80,10 @@ def _made(inquiry: Inquiry, run: Dependencies, trail: Trail, mismatch: Mismatch)
         shower = run.statement(copies[0].step)
         use = f"that line {shower.line} prints" if shower.prints else "in the result"
         value = shorten(mismatch.part.text, _VALUE_ROOM) if mismatch.part else "value"
-        text = _difference(inquiry, mismatch) or f"The {value} {use} comes from here."
+        before = made.write and made.write.before
+        # That it replaced the due value tells more, and `wasted.py` says so.
+        was_due = before and plain_of(before.text, False) == mismatch.due and not is_sum
+        text = _wrong_sign(mismatch) or ("" if was_due else f"The {value} {use} comes from here.")
         yield Sign("made-it", maker, 0.5 if is_sum else 1, fact, text)
     if mismatch.due is UNKNOWN:
         return  # Nothing is due in its place, so a test that let it through may be wrong.
@@ -115,23 +121,29 @@ def _makes_the_due_value(run: Dependencies, made: Hop, mismatch: Mismatch) -> bo
     return any(one.value and plain_of(one.value.text, False) == mismatch.due for one in stores)
 
 
-def _difference(inquiry: Inquiry, mismatch: Mismatch) -> str:
-    """Says how a number differs from the due one, if that is more than chance."""
+def _wrong_sign(mismatch: Mismatch) -> str:
     own, due = plain_of(mismatch.part.text if mismatch.part else "", False), mismatch.due
-    if not (isinstance(own, int | float) and isinstance(due, int | float)):
+    is_opposite = isinstance(due, int | float) and due and own == -due
+    return f"That has the wrong sign: {due} is due." if is_opposite else ""
+
+
+def _same_excess(inquiry: Inquiry) -> str:
+    """Says by how much a printed number is wrong, if that is the same in several failing tests."""
+    excesses = [_excess(*test) for test in _wrong_turns(inquiry)]
+    own = _excess(inquiry.failed.played, inquiry.failed.wrong)
+    if not own or len(excesses) < _ENOUGH_TESTS or set(excesses) != {own}:
         return ""
-    if due and own == -due:
-        return f"That has the wrong sign: {due} is due."
-    excesses = [_excess(test) for test in inquiry.tests if test.wrong]
-    if len(excesses) >= _ENOUGH_TESTS and set(excesses) == {own - due}:
-        how = "high" if own > due else "low"
-        return f"That is {abs(own - due)} too {how}, as the answer is in other tests too."
-    return ""
+    how = "high" if own > 0 else "low"
+    return f"The number that is printed is {abs(own)} too {how}, in other tests too."
 
 
-def _excess(test: Test) -> int | None:
+def _wrong_turns(inquiry: Inquiry) -> list[tuple[Transcript, WrongTurn]]:
+    return [(one.played, next(iter(one.wrong.values()))) for one in inquiry.tests if one.wrong]
+
+
+def _excess(played: Transcript, wrong: WrongTurn) -> int | None:
     """Returns by how much the wrong whole number of a test is too high."""
-    shown = turn_text(test.played, next(iter(test.wrong.values())))
+    shown = turn_text(played, wrong)
     found = shown and main_difference(shown.due, shown.printed)
     due, own = shown.differing(found) if shown and found else ("", "")
     return int(own) - int(due) if _WHOLE.fullmatch(due) and _WHOLE.fullmatch(own) else None
