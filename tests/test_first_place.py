@@ -113,7 +113,7 @@ int main(void) {
         (EQUAL_VALUES, {"2 3 5": "evens 1 odds 2"}, 6, "what `odds` held before is dropped"),
         (LEFT_OVER, {"12 34": "3\n7", "5": "5"}, 3, "`total` is still 3 from an earlier round"),
         (OWN_WORDS, {"3": "It is odd", "4": "It is even"}, 5, 'printed "It is uneven"'),
-        (MISSING, {"5": "0\nYou win!", "6": "-1\nYou win!"}, 5, "line 6 does not run"),
+        (MISSING, {"5": "0\nYou win!", "6": "-1\nYou win!"}, 5, "Line 6 would print the text"),
         (LONG_RUN, {"15000": "15000"}, 3, "This loop"),
         (NEVER_BEATEN, {"4 2 9": "2", "3 -1": "-1"}, 1, "so it stays 0"),
         (LAST_GROUP, {"a bcd": "3", "abc d": "3"}, 3, "`length` is 3, and that is never used"),

@@ -10,14 +10,18 @@ from grader.explain.failed_run import FailedRun
 from grader.explain.history.outline import Statement
 from grader.explain.probed import Test
 from grader.explain.search_record import SearchRecord
+from grader.explain.suspects.answers import answer_signs
 from grader.explain.suspects.bad_values import with_source
+from grader.explain.suspects.branches import branch_signs
 from grader.explain.suspects.coverage import coverage_signs, edit_signs
 from grader.explain.suspects.doubted import doubted_edit_signs
 from grader.explain.suspects.inquiry import Inquiry, Sign
 from grader.explain.suspects.loop_ends import loop_end_signs
 from grader.explain.suspects.origins import origin_signs
 from grader.explain.suspects.paths import path_signs
+from grader.explain.suspects.results import result_signs
 from grader.explain.suspects.roles import role_signs
+from grader.explain.suspects.rounds import round_signs
 from grader.explain.suspects.surprises import surprise_signs
 from grader.explain.suspects.texts import text_signs
 from grader.explain.suspects.values import value_signs
@@ -50,11 +54,31 @@ WEIGHTS = {
     "kept": 0.1,
     "no-rounds": 0.8,
     "no-return": 2.0,
+    # What it decided.
+    "decides": 1.0,
+    "decided": -1.0,
+    "would-answer": 1.5,
+    "comes-first": 3.0,
+    "no-branch": 5.0,
+    "nothing-matched": 4.0,
+    "dead-code": 4.0,
+    "other-kind": 2.0,
+    # What a loop did with its items.
+    "reads-items": -0.5,
+    "goes-round-as-ever": -0.5,
+    "ends-early": 2.0,
+    "passed-over": 3.0,
+    "let-through": 1.0,
+    "miscounts": 1.5,
+    "never-varies": 2.0,
+    "with-itself": 4.0,
+    "every-order": 5.0,
     # What other tests, and edits, say.
     "failing-run-it": 2.1,
     "failing-go-so": 1.0,
     "never": 1.2,
     "edit-helps": 2.0,
+    "edit-mends": 1.0,
     "edit-passes": 4.0,
     # Its values.
     "tie": 1.3,
@@ -74,14 +98,16 @@ WEIGHTS = {
     "carries": -1.5,
     # The wrong text.
     "form": 5.0,
-    "own-words": 2.8,
+    "extra": 7.0,
+    "never-printed": 8.0,
+    "own-words": 3.5,
     "works-it-out": 0.4,
     "passes-on": -1.2,
     "other-amount": 1.1,
 }
 """Each adds to the logarithm of the odds that a statement is the one to correct."""
 
-_LEAST_SHARE = 0.1
+_LEAST_SHARE = 0.05
 _SOURCES = (
     role_signs,
     path_signs,
@@ -94,6 +120,10 @@ _SOURCES = (
     surprise_signs,
     origin_signs,
     waste_signs,
+    branch_signs,
+    round_signs,
+    result_signs,
+    answer_signs,
 )
 _SYMPTOMS = {"printed", "result", "function"}
 
@@ -118,7 +148,7 @@ def with_suspect(
     if (found := suspect_of(inquiry)) is None:
         return failure
     statement, signs = found
-    if statement is inquiry.printer and "printed" in kinds:
+    if statement is inquiry.printer and "printed" in kinds and not any(one.text for one in signs):
         return failure
     place = place_of_statement(inquiry, statement, signs)
     printers = (one for one in failure.places if one.kind == "printed" and one.line != place.line)

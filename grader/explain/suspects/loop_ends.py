@@ -55,7 +55,8 @@ def _last_group(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sig
         is_used_after = any(
             name in one.work.names() for one in after if one.function == loop.function
         )
-        if is_used_after or not (users and adders):
+        # A counter that an inner loop tests gathers nothing.
+        if is_used_after or not (users and adders) or any(one.site.is_round for one in users):
             continue
         guards = (set(inquiry.outline.guards_of(one)) for one in users)
         if reset.guard == (loop.number, True) or not all(reset.guard in some for some in guards):

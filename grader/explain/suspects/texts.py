@@ -9,7 +9,7 @@ from grader.explain.suspects.inquiry import Inquiry, Sign
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|[^\W\d]+")
-_WORK = ("binary", "unary", "item", "choice")
+_WORK = ("binary", "unary", "choice")
 _LETTERS = re.compile(r"-(?=\d|$)|\w")
 
 
@@ -21,11 +21,13 @@ def text_signs(inquiry: Inquiry) -> Iterator[Sign]:
     # A sign that a variable holds is a value, and not punctuation.
     is_sign = inquiry.focus and due.strip() and printed.strip() and not _TOKEN.search(due)
     is_form = _differ_in_form(due, printed) or _differ_in_form(shown.due, shown.printed)
-    if printer and is_form and not is_sign:
+    if printer and is_form and not is_sign and not _is_anothers(inquiry, printer, due):
         yield Sign("form", printer)
         return
     if printer and printed.strip():
         yield from _printer_signs(inquiry, printer, due, printed)
+    elif printer and ("\n" in due or not words_of(due) or _is_prompt(inquiry, printer)):
+        yield Sign("passes-on", printer)
     if printer and len(_TOKEN.findall(shown.due)) != len(_TOKEN.findall(shown.printed)):
         for loop in inquiry.outline.loops_around(printer):
             yield Sign("other-amount", loop)
@@ -43,8 +45,22 @@ def _printer_signs(inquiry: Inquiry, printer: Statement, due: str, printed: str)
         yield Sign("works-it-out" if has_work and not is_own else "passes-on", printer)
     elif has_passed or 2 * len(known.intersection(words_of(due))) > len(set(words_of(due))):
         yield Sign("passes-on", printer)
-    elif is_own:
+    elif is_own and not inquiry.amounts.extra:
         yield Sign("own-words", printer)
+
+
+def _is_anothers(inquiry: Inquiry, printer: Statement, due: str) -> bool:
+    """Says whether a sign that is due is all that another statement prints, as in a pattern."""
+    others = (
+        one for one in inquiry.outline.statements.values() if one.prints and one is not printer
+    )
+    texts = {part.word.strip() for one in others for part in one.work.walk() if part.kind == "text"}
+    return any(one in texts for one in due if not (one.isalnum() or one.isspace()))
+
+
+def _is_prompt(inquiry: Inquiry, printer: Statement) -> bool:
+    following = inquiry.outline.statements.get(printer.number + 1)
+    return printer.reads_input or bool(following and following.reads_input)
 
 
 def _differ_in_form(due: str, printed: str) -> bool:

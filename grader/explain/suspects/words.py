@@ -10,23 +10,28 @@ from grader.explain.history.telling import place_of_fact
 from grader.explain.places import last_values
 from grader.explain.suspects.inquiry import Inquiry, Sign
 from grader.results.findings import Place
-from grader.text import count
+from grader.text import count, decode, shorten
 
 SUSPECT = "suspect"
+_QUOTED = 60
 
 
 def place_of_statement(inquiry: Inquiry, statement: Statement, signs: Sequence[Sign]) -> Place:
     """Returns its place, in the words of the heaviest signs that have any."""
-    fact = next((one.fact for one in signs if one.fact), None) or _last_test(inquiry, statement)
-    if fact:
-        # The slice knows what the step led to, which its sentence then says.
-        same = (one for one in inquiry.facts if fact.kind == "test" and one.step == fact.step)
+    telling = next((one for one in signs if one.text), Sign("", statement))
+    facts = (one.fact for one in (telling, *signs) if one.fact)
+    if statement.is_test and not telling.fact:
+        facts = (one for one in facts if one.kind not in ("write", "input", "argument"))
+    if fact := next(facts, None) or _last_test(inquiry, statement):
+        # The slice knows what a test led to, which its sentence then says.
+        is_bare = fact.kind == "test" and not (telling.text and telling.fact)
+        same = (one for one in inquiry.facts if is_bare and one.step == fact.step)
         place = place_of_fact(inquiry.failed, next(same, fact))
     else:
         text = _summed_up(inquiry, statement)
         place = inquiry.failed.subject.place(statement.site.source, statement.line, text)
-    remark = next((one.text for one in signs if one.text), "")
-    return replace(place, text=f"{place.text} {remark}".strip(), kind=SUSPECT)
+    text = telling.text if telling.is_enough else f"{place.text} {telling.text}".strip()
+    return replace(place, text=text, kind=SUSPECT)
 
 
 def _last_test(inquiry: Inquiry, statement: Statement) -> Fact | None:
@@ -44,6 +49,11 @@ def _summed_up(inquiry: Inquiry, statement: Statement) -> str:
     """Returns what the trace says of it, which is all that is known of a very long run."""
     subject, trace = inquiry.failed.subject, inquiry.trace
     times = trace.sites[statement.start].times
+    own = [one for one in trace.prints if one.site == statement.number]
+    if len(own) == 1:
+        printed = b"".join(inquiry.failed.played.outputs)[own[0].start : own[0].end]
+        if line := decode(printed).strip().partition("\n")[0]:
+            return f'This line prints "{shorten(line, _QUOTED)}".'
     values = last_values(subject, trace, statement.number)
     what = "This loop" if statement.site.is_round else "This line"
     text = f"{what} runs {'once' if times == 1 else count(times, 'time')} in this test"

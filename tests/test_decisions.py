@@ -1,0 +1,151 @@
+"""The first place, and its cause, where the mistake is a decision or something that is missing."""
+
+import json
+
+import pytest
+from support import explained, failure, write_spec
+
+NO_BRANCH = """\
+degrees = int(input("Degrees? "))
+if degrees > 25:
+    print("hot")
+elif degrees > 10:
+    print("mild")
+"""
+FULL_STOP = """\
+degrees = int(input())
+if degrees > 25:
+    print("It is hot")
+if degrees < 10:
+    print("It is cold.")
+if degrees == 20:
+    print("It is mild.")
+"""
+COMES_FIRST = """\
+#include <stdio.h>
+int main(void) {
+    int age;
+    scanf("%d", &age);
+    if (age >= 18) puts("adult");
+    else if (age >= 65) puts("senior");
+    else puts("child");
+}
+"""
+TWO_ANSWERS = """\
+stock = int(input())
+if stock == 0:
+    print("sold out")
+if stock > 5:
+    print("plenty")
+else:
+    print("few")
+"""
+NO_PRINT = """\
+total = 0
+for word in input().split():
+    total += len(word)
+mean = total / 2
+"""
+MISCOUNT = """\
+marks = 0
+for sign in input():
+    if sign == "." or sign == "!":
+        marks += 1
+print(marks)
+"""
+EVERY_ORDER = """\
+n = int(input())
+ways = 0
+for a in range(1, 7):
+    for b in range(1, 7):
+        if a + b == n:
+            ways += 1
+print(ways)
+"""
+ITSELF = """\
+days = input().split()
+shared = "no"
+for i in range(len(days)):
+    for j in range(i, len(days)):
+        if days[i] == days[j]:
+            shared = "yes"
+print(shared)
+"""
+ENDS_EARLY = """\
+n = int(input())
+for k in range(n // 2):
+    square = k * k
+    print(square)
+"""
+PASSED_OVER = """\
+def swap_case(text):
+    swapped = ""
+    for one in text:
+        if one.isupper():
+            swapped += one.lower()
+        elif one.islower():
+            swapped += one.upper()
+    return swapped
+"""
+DEFAULT = """\
+def first_negative(numbers):
+    for at in range(len(numbers)):
+        if numbers[at] < 0:
+            return at
+    return 0
+"""
+DEAD_CODE = """\
+def is_long(word):
+    size = len(word.strip())
+    return size
+    return size > 3
+"""
+OTHER_RETURN = """\
+def is_pair(cards):
+    kinds = len(set(cards))
+    if kinds > 2:
+        return False
+    return True
+"""
+CASES = {
+    "no-branch": (NO_BRANCH, {"3": "Degrees? cold", "30": "Degrees? hot"}, 4, "no `else` follows"),
+    "full-stop": (FULL_STOP, {"30": "It is hot.", "3": "It is cold."}, 3, "this line printed"),
+    "comes-first": (COMES_FIRST, {"70": "senior", "30": "adult"}, 5, "line 6 would be true too"),
+    "two-answers": (TWO_ANSWERS, {"0": "sold out", "2": "few"}, 4, '"few", which is extra'),
+    "no-print": (NO_PRINT, {"a bcd": "2.0"}, 4, "none of its lines has printed"),
+    "miscount": (MISCOUNT, {"a?b.": "2", "a.b!": "2"}, 3, "false for `sign` = 'a', '?' and 'b'"),
+    "every-order": (EVERY_ORDER, {"5": "2", "2": "1"}, 4, "1, 4 and again for 4, 1"),
+    "itself": (ITSELF, {"1 2": "no", "3 3": "yes"}, 4, "compares `days[0]` with itself"),
+    "ends-early": (ENDS_EARLY, {"4": "0\n1\n4\n9"}, 2, "more is due when this loop ends"),
+    "passed-over": (PASSED_OVER, {"swap_case('a-B')": "'A-b'"}, 6, "no branch takes '-'"),
+    "default": (
+        DEFAULT,
+        {"first_negative([1, 2])": "-1", "first_negative([1, -2])": "1"},
+        5,
+        "when nothing matches",
+    ),
+    "dead-code": (DEAD_CODE, {"is_long('ab')": "False"}, 3, "line 4 can never run"),
+    "other-return": (
+        OTHER_RETURN,
+        {"is_pair('aaa')": "False", "is_pair('aab')": "True", "is_pair('abc')": "False"},
+        3,
+        "Line 4 would return False",
+    ),
+}
+
+
+@pytest.mark.parametrize(("source", "tests", "line", "words"), CASES.values(), ids=CASES)
+def test_the_deciding_line_comes_first_with_its_cause(tmp_path, source, tests, line, words):
+    language, file = ("c", "a.c") if "#include" in source else ("python", "a.py")
+    spec = {"format": 1, "name": "x", "language": language, "hints": "none"}
+    spec["rubric"] = [{"id": "a", "points": 1}]
+    if source.startswith("def"):
+        spec["calls"] = [{"item": "a", "call": call, "returns": due} for call, due in tests.items()]
+    else:
+        spec["games"] = [
+            {"name": f"t{at}", "item": "a", "input": f"{given}\n", "output": f"{due}\n"}
+            for at, (given, due) in enumerate(tests.items())
+        ]
+    student = explained(write_spec(tmp_path, json.dumps(spec)), source, file)
+    first = failure(student, "a").places[0]
+    assert (first.line, words in first.text) == (line, True), first
