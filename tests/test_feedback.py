@@ -257,7 +257,7 @@ def test_missing_text_leads_to_the_test_that_skips_it(tmp_path):
     source = source.replace("n = int(input())", 'n = int(input("n? "))')
     write(spec, spec.read_text().replace('output: "', 'output: "n? '))
     place = failure(explained(spec, source, "a.py"), "sum").places[0]
-    assert place.line == 9 and "line 10 does not run" in place.text
+    assert place.line == 9 and "Line 10 would print" in place.text
 
 
 @pytest.mark.slow_but_one_in(2)

@@ -143,7 +143,9 @@ def _gives_what_is_due(inquiry: Inquiry, run: Dependencies, other: Statement, st
         is_outermost = run.frame(step).number == run.frame(len(run.steps) - 1).number
         is_due = right is not UNKNOWN and (type(seen.plain), seen.plain) == (type(right), right)
         return f"return {inquiry.failed.due}" if is_due and is_outermost else ""
-    due = inquiry.due_line
+    due, missing = inquiry.due_line, inquiry.amounts.missing
+    if missing and not any(map(str.isalnum, missing)):
+        return ""
     own = [word for text in texts_of(other) for word in text]
     if not (other.prints and due and " ".join(own) in " ".join(words_of(due))):
         return ""

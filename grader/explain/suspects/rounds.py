@@ -10,6 +10,7 @@ from grader.explain.history.slicing import Fact
 from grader.explain.suspects.branches import no_branch_words, none_holds
 from grader.explain.suspects.inquiry import Inquiry, Sign
 from grader.explain.suspects.roles import role_signs
+from grader.source.tree import items_of
 from grader.text import listing, shorten
 
 _MAX_RUNS, _MAX_LISTED, _ITEM_ROOM = 60, 6, 20
@@ -40,7 +41,11 @@ def _loop_signs(inquiry: Inquiry, run: Dependencies, loop: Statement) -> Iterato
     body = inquiry.branch(loop, True)
     if any(one.reads_input for one in (loop, *body)):
         yield Sign("reads-items", loop)
-    if not body:
+    # It cannot stop before the end of what it is given.
+    takes_each = items_of(loop.node) and inquiry.outline[loop.start].work.word != "range"
+    if takes_each:
+        yield Sign("takes-each", loop)
+    if takes_each or not body:
         return
     inside, start = body[0].start, loop.start
     if all(
