@@ -10,6 +10,7 @@ from grader.explain.history.prints import texts_of, words_of
 from grader.explain.history.slicing import Fact
 from grader.explain.suspects.amounts import results_of
 from grader.explain.suspects.inquiry import Inquiry, Sign
+from grader.explain.suspects.texts import unwritten
 from grader.text import listing
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -88,19 +89,12 @@ def _no_branch(
             strength = 1 if steps[1:] else 0.5
             # If a branch has the due answer, its test should have held, and no `else` is lacking.
             due = (s for one in steps for s in _would_answer(inquiry, run, run.statement(one), one))
-            text = f"{no_branch_words(run, steps)}, so nothing is printed here."
-            plain = Sign("", test, 1, Fact("test", step), text + _unwritten(inquiry))
+            text = (
+                f"{no_branch_words(run, steps)}, so nothing is printed here. {unwritten(inquiry)}"
+            )
+            plain = Sign("", test, 1, Fact("test", step), text.strip())
             yield next(due, plain)._replace(name="no-branch", strength=strength)
             return
-
-
-def _unwritten(inquiry: Inquiry) -> str:
-    """Returns a sentence on a missing word that neither the source nor the input has."""
-    failed = inquiry.failed
-    known = " ".join([*(one.text for one in failed.subject.sources), *failed.game.moves]).lower()
-    words = (one for one in re.findall(r"[A-Za-z]{3,}", failed.differing[0]))
-    word = next((one for one in words if one.lower() not in known), None)
-    return f' No text in the program has the word "{word}".' if word else ""
 
 
 def _would_answer(

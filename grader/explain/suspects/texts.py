@@ -1,5 +1,6 @@
 """What the shape of the wrong output says of the statement that printed it, and of those around it."""
 
+import difflib
 import re
 from collections.abc import Iterator
 
@@ -10,6 +11,7 @@ from grader.explain.suspects.inquiry import Inquiry, Sign
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|[^\W\d]+")
 _WORK = ("binary", "unary", "choice")
+_MAX_COMPARED, _ALIKE = 200, 0.5
 _LETTERS = re.compile(r"-(?=\d|$)|\w")
 
 
@@ -28,14 +30,26 @@ def text_signs(inquiry: Inquiry) -> Iterator[Sign]:
         yield from _printer_signs(inquiry, printer, due, printed)
     elif printer and ("\n" in due or not words_of(due) or _is_prompt(inquiry, printer)):
         yield Sign("passes-on", printer)
+    elif printer and (text := unwritten(inquiry)):
+        yield Sign("own-words", printer, text=text)
     if printer and len(_TOKEN.findall(shown.due)) != len(_TOKEN.findall(shown.printed)):
         for loop in inquiry.outline.loops_around(printer):
             yield Sign("other-amount", loop)
 
 
+def unwritten(inquiry: Inquiry) -> str:
+    """Returns a sentence on a word that several tests miss, and that no source or input has."""
+    failed = inquiry.failed
+    known = " ".join([*(one.text for one in failed.subject.sources), *failed.game.moves]).lower()
+    dues = [" ".join(one.expected or "" for one in test.wrong.values()) for test in inquiry.tests]
+    for word in re.findall(r"[A-Za-z]{3,}", failed.differing[0]):
+        # A word that only one test expects may be one that the program should work out.
+        if word.lower() not in known and sum(word in one for one in dues) > 1:
+            return f'No text in the program has the word "{word}".'
+    return ""
+
+
 def _printer_signs(inquiry: Inquiry, printer: Statement, due: str, printed: str) -> Iterator[Sign]:
-    others = (one for one in inquiry.outline.statements.values() if one is not printer)
-    known = {word for one in others for text in texts_of(one) for word in text}
     own = {word for text in texts_of(printer) for word in text}
     has_passed = any(trace.has_run(printer.number) for trace in inquiry.passing)
     is_own = any(word in "".join(words_of(printed)) for word in own)
@@ -43,10 +57,24 @@ def _printer_signs(inquiry: Inquiry, printer: Statement, due: str, printed: str)
         # If its own words are wrong too, the whole message is out of place.
         has_work = any(one.kind in _WORK for one in inquiry.focus.walk()) or not due.strip()
         yield Sign("works-it-out" if has_work and not is_own else "passes-on", printer)
-    elif has_passed or 2 * len(known.intersection(words_of(due))) > len(set(words_of(due))):
+    elif has_passed or _has_a_better_message(inquiry, printer):
         yield Sign("passes-on", printer)
-    elif is_own and not inquiry.amounts.extra:
+    elif is_own:
         yield Sign("own-words", printer)
+
+
+def _has_a_better_message(inquiry: Inquiry, printer: Statement) -> bool:
+    """Says whether another statement's words are nearer to the due line than the printer's are."""
+    due = " ".join(words_of(inquiry.due_line))[:_MAX_COMPARED]
+
+    def likeness(statement: Statement) -> float:
+        texts = (" ".join(one)[:_MAX_COMPARED] for one in texts_of(statement))
+        # The line may start with a prompt.
+        ratios = (difflib.SequenceMatcher(None, one, due[-2 * len(one) :]).ratio() for one in texts)
+        return max(ratios, default=0)
+
+    best = max(map(likeness, inquiry.outline.statements.values()))
+    return best > max(likeness(printer), _ALIKE)
 
 
 def _is_anothers(inquiry: Inquiry, printer: Statement, due: str) -> bool:
