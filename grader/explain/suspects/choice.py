@@ -56,7 +56,6 @@ WEIGHTS = {
     "no-return": 2.0,
     # What it decided.
     "decides": 1.0,
-    "decided": -1.0,
     "would-answer": 1.5,
     "comes-first": 3.0,
     "no-branch": 5.0,
@@ -66,7 +65,6 @@ WEIGHTS = {
     # What a loop did with its items.
     "reads-items": -0.5,
     "takes-each": -0.5,
-    "goes-round-as-ever": -0.5,
     "ends-early": 2.0,
     "passed-over": 3.0,
     "let-through": 1.0,

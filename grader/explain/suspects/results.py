@@ -69,7 +69,6 @@ def _decides(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
             step = run.starts[fact.step - 1]
         if step is not None and (test := run.statement(step)).is_test and not test.site.is_round:
             yield Sign("decides", test)
-            yield Sign("decided", own)
 
 
 def _nothing_matched(inquiry: Inquiry, run: Dependencies, result: Fact) -> Iterator[Sign]:

@@ -45,15 +45,7 @@ def _loop_signs(inquiry: Inquiry, run: Dependencies, loop: Statement) -> Iterato
     takes_each = items_of(loop.node) and inquiry.outline[loop.start].work.word != "range"
     if takes_each:
         yield Sign("takes-each", loop)
-    if takes_each or not body:
-        return
-    inside, start = body[0].start, loop.start
-    if all(
-        any(one.sites[inside].times > one.sites[start].times for one in some)
-        for some in ([inquiry.trace], inquiry.passing)
-    ):
-        yield Sign("goes-round-as-ever", loop)
-    if inquiry.amounts.is_cut_short and (steps := run.runs[loop.number]):
+    elif inquiry.amounts.is_cut_short and (steps := run.runs[loop.number]):
         last = run.steps[steps[-1]]
         prints = any(one.prints for one in inquiry.outline.within(loop))
         builds = not inquiry.failed.text and loop.function == run.statement(-1).function

@@ -42,7 +42,7 @@ def unwritten(inquiry: Inquiry) -> str:
     failed = inquiry.failed
     known = " ".join([*(one.text for one in failed.subject.sources), *failed.game.moves]).lower()
     dues = [" ".join(one.expected or "" for one in test.wrong.values()) for test in inquiry.tests]
-    for word in re.findall(r"[A-Za-z]{3,}", failed.differing[0]):
+    for word in sorted(re.findall(r"[A-Za-z]{3,}", failed.differing[0]), key=len, reverse=True):
         # A word that only one test expects may be one that the program should work out.
         if word.lower() not in known and sum(word in one for one in dues) > 1:
             return f'No text in the program has the word "{word}".'
@@ -73,7 +73,8 @@ def _has_a_better_message(inquiry: Inquiry, printer: Statement) -> bool:
         ratios = (difflib.SequenceMatcher(None, one, due[-2 * len(one) :]).ratio() for one in texts)
         return max(ratios, default=0)
 
-    best = max(map(likeness, inquiry.outline.statements.values()))
+    statements = inquiry.outline.statements.values()
+    best = max((likeness(one) for one in statements if not _is_prompt(inquiry, one)), default=0)
     return best > max(likeness(printer), _ALIKE)
 
 
