@@ -31,6 +31,31 @@ int main(void) {
     else puts("child");
 }
 """
+NO_CASE = """\
+#include <stdio.h>
+int main(void) {
+    int wheels;
+    scanf("%d", &wheels);
+    switch (wheels) {
+        case 2: puts("bike"); break;
+        case 4: puts("car"); break;
+    }
+}
+"""
+UNWRITTEN = """\
+total = sum(range(int(input())))
+print("Total", total)
+if total > 100:
+    print("big")
+if total > 1000:
+    print("huge")
+"""
+LET_THROUGH = """\
+for word in input().split():
+    n = int(word)
+    if word[0] != "-":
+        print(n)
+"""
 TWO_ANSWERS = """\
 stock = int(input())
 if stock == 0:
@@ -111,6 +136,9 @@ CASES = {
     "no-branch": (NO_BRANCH, {"3": "Degrees? cold", "30": "Degrees? hot"}, 4, "no `else` follows"),
     "full-stop": (FULL_STOP, {"30": "It is hot.", "3": "It is cold."}, 3, "this line printed"),
     "comes-first": (COMES_FIRST, {"70": "senior", "30": "adult"}, 5, "line 6 would be true too"),
+    "no-case": (NO_CASE, {"3": "other", "2": "bike"}, 5, "there is no `default`"),
+    "unwritten": (UNWRITTEN, {"3": "Total 3\nMean 1", "5": "Total 10\nMean 2"}, 2, '"Mean"'),
+    "let-through": (LET_THROUGH, {"4 0 -2 7": "4\n7", "1 -1": "1"}, 3, "lets '0' through"),
     "two-answers": (TWO_ANSWERS, {"0": "sold out", "2": "few"}, 4, '"few", which is extra'),
     "no-print": (NO_PRINT, {"a bcd": "2.0"}, 4, "none of its lines has printed"),
     "miscount": (MISCOUNT, {"a?b.": "2", "a.b!": "2"}, 3, "false for `sign` = 'a', '?' and 'b'"),

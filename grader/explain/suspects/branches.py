@@ -10,7 +10,7 @@ from grader.explain.history.prints import texts_of, words_of
 from grader.explain.history.slicing import Fact
 from grader.explain.suspects.amounts import results_of
 from grader.explain.suspects.inquiry import Inquiry, Sign
-from grader.explain.suspects.texts import unwritten
+from grader.explain.suspects.texts import is_prompt, unwritten
 from grader.text import listing
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
@@ -23,6 +23,7 @@ def branch_signs(inquiry: Inquiry) -> Iterator[Sign]:
     for test in inquiry.statements:
         if test.is_test and not test.site.is_round and (steps := run.runs[test.number]):
             yield from _no_branch(inquiry, run, test, steps)
+            yield from _no_case(inquiry, run, test, steps)
             if (step := _last_in_time(inquiry, run, steps)) is not None:
                 yield from _would_answer(inquiry, run, test, step)
                 yield from _comes_first(inquiry, run, test, step)
@@ -85,7 +86,7 @@ def _no_branch(
     if not (inquiry.outline.innermost_loop(test) or any(map(str.isalnum, missing))):
         return
     for step in (one for one in runs if run.steps[one].printed in inquiry.gap):
-        if steps := none_holds(inquiry, run, step):
+        if (steps := none_holds(inquiry, run, step)) and _choose_answers(inquiry, run, steps):
             strength = 1 if steps[1:] else 0.5
             # If a branch has the due answer, its test should have held, and no `else` is lacking.
             due = (s for one in steps for s in _would_answer(inquiry, run, run.statement(one), one))
@@ -94,6 +95,36 @@ def _no_branch(
             )
             plain = Sign("", test, 1, Fact("test", step), text.strip())
             yield next(due, plain)._replace(name="no-branch", strength=strength)
+            return
+
+
+def _choose_answers(inquiry: Inquiry, run: Dependencies, steps: list[int]) -> bool:
+    """Says whether some tests are there to choose an answer, and not to add a remark now and then."""
+    tests = [run.statement(one) for one in steps]
+    if any(any(_would_answer(inquiry, run, *pair)) for pair in zip(tests, steps, strict=True)):
+        return True
+    is_unanswered = inquiry.printer is None or is_prompt(inquiry, inquiry.printer)
+    if is_unanswered and tests[1:]:
+        return True
+    is_repeated = inquiry.outline.innermost_loop(tests[0])
+    traces = inquiry.traces if is_unanswered or is_repeated else inquiry.passing
+    bodies = [one for test in tests for one in inquiry.branch(test, True)]
+    return any(trace.has_run(one.start) for trace in traces for one in bodies)
+
+
+def _no_case(
+    inquiry: Inquiry, run: Dependencies, test: Statement, runs: list[int]
+) -> Iterator[Sign]:
+    """Finds a `switch` that prints in its cases, and took none just where some text is missing."""
+    cases = inquiry.branch(test, None)
+    if not (inquiry.amounts.missing and any(one.prints for one in cases)):
+        return
+    if re.search(r"\bdefault\b", test.site.source.of(test.node)):
+        return
+    for step in (one for one in runs if run.steps[one].printed in inquiry.gap):
+        if run.statement(min(run.end(step) + 1, len(run.steps) - 1)) not in cases:
+            text = "No `case` fits, and there is no `default`, so nothing is printed here."
+            yield Sign("no-branch", test, 1, Fact("test", step), text)
             return
 
 

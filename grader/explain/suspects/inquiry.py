@@ -105,7 +105,7 @@ class Inquiry:
         printing = self.trace.print_at(text.start + at)
         return self.outline[printing.site] if printing and printing.site else None
 
-    def branch(self, test: Statement, outcome: bool) -> list[Statement]:
+    def branch(self, test: Statement, outcome: bool | None) -> list[Statement]:
         """Returns the statements that stand directly under one outcome of a test."""
         return self._branches.get(Guard(test.number, outcome), [])
 

@@ -28,10 +28,10 @@ def text_signs(inquiry: Inquiry) -> Iterator[Sign]:
         return
     if printer and printed.strip():
         yield from _printer_signs(inquiry, printer, due, printed)
-    elif printer and ("\n" in due or not words_of(due) or _is_prompt(inquiry, printer)):
-        yield Sign("passes-on", printer)
-    elif printer and (text := unwritten(inquiry)):
+    elif printer and not is_prompt(inquiry, printer) and (text := unwritten(inquiry)):
         yield Sign("own-words", printer, text=text)
+    elif printer and ("\n" in due or not words_of(due) or is_prompt(inquiry, printer)):
+        yield Sign("passes-on", printer)
     if printer and len(_TOKEN.findall(shown.due)) != len(_TOKEN.findall(shown.printed)):
         for loop in inquiry.outline.loops_around(printer):
             yield Sign("other-amount", loop)
@@ -73,8 +73,12 @@ def _has_a_better_message(inquiry: Inquiry, printer: Statement) -> bool:
         ratios = (difflib.SequenceMatcher(None, one, due[-2 * len(one) :]).ratio() for one in texts)
         return max(ratios, default=0)
 
-    statements = inquiry.outline.statements.values()
-    best = max((likeness(one) for one in statements if not _is_prompt(inquiry, one)), default=0)
+    def fills_the_gap(statement: Statement) -> bool:
+        return not lacking or any(lacking.intersection(one) for one in texts_of(statement))
+
+    lacking = set(words_of(inquiry.failed.differing[0]))
+    others = filter(fills_the_gap, inquiry.outline.statements.values())
+    best = max((likeness(one) for one in others if not is_prompt(inquiry, one)), default=0)
     return best > max(likeness(printer), _ALIKE)
 
 
@@ -87,7 +91,7 @@ def _is_anothers(inquiry: Inquiry, printer: Statement, due: str) -> bool:
     return any(one in texts for one in due if not (one.isalnum() or one.isspace()))
 
 
-def _is_prompt(inquiry: Inquiry, printer: Statement) -> bool:
+def is_prompt(inquiry: Inquiry, printer: Statement) -> bool:
     following = inquiry.outline.statements.get(printer.number + 1)
     return printer.reads_input or bool(following and following.reads_input)
 
