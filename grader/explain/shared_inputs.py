@@ -181,7 +181,8 @@ def _lines(games: Sequence[Game]) -> list[Parts]:
                 parts[name] = line
                 continue
             values = [float(word) for word in row]
-            parts[name] = values[0] if sizes == {1} else values
+            if sizes != {2}:  # Two numbers are seldom a list.
+                parts[name] = values[0] if sizes == {1} else values
             if len(sizes) == 1 and 1 < len(row) <= 3:
                 where = f"line {number}" if texts[0][1:] else "the input"
                 parts |= {

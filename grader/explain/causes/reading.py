@@ -11,6 +11,7 @@ from grader.explain.history.outline import Statement
 from grader.source.tree import LETTERS, NUMBERS, STRINGS, condition_of, own_nodes, text_of
 from grader.text import count, shorten, visible
 
+_SOON = 50
 _CONSTANTS = {*NUMBERS, *LETTERS, *STRINGS, "unary_expression", "unary_operator"}
 
 
@@ -27,19 +28,20 @@ def _shown(text: str) -> str:
 
 
 def line_cut(run: Evidence) -> Iterator[Found]:
-    typed = _input_of(run)
-    for read in typed.reads if typed else ():
-        at = run.at(read.step)
-        is_fgets = any(called(one) == "fgets" for one in own_nodes(at.statement.node))
-        if typed and is_fgets and (rest := typed.rest_of_line(read)):
+    # A program may read a long line in pieces, or want only its start.
+    if (found := _first_cut(run)) and not any(map(_first_cut, run.passing)):
+        yield found
+
+
+def _first_cut(run: Evidence) -> Found | None:
+    if (typed := _input_of(run)) is None:
+        return None
+    for read in typed.reads:
+        at, rest = run.at(read.step), typed.rest_of_line(read)
+        if rest and any(called(one) == "fgets" for one in own_nodes(at.statement.node)):
             text = f"This has room for only {count(read.end - read.start, 'character')}"
-            if read == typed.reads[-1] or _in_no_passing_test(run, _cuts_a_line):
-                yield Found(at, f"{text} of the line, so it leaves out {_shown(rest)}.")
-            return
-
-
-def _cuts_a_line(typed: TypedInput) -> bool:
-    return any(map(typed.rest_of_line, typed.reads))
+            return Found(at, f"{text} of the line, so it leaves out {_shown(rest)}.")
+    return None
 
 
 def read_fails(run: Evidence) -> Iterator[Found]:
@@ -50,24 +52,33 @@ def read_fails(run: Evidence) -> Iterator[Found]:
     # A program that looks at the result of a read, or catches its error, expects it to fail.
     work = at.statement.work
     is_unchecked = at.statement.node.type == "expression_statement" and work.kind != "assignment"
-    is_used = any(run.matters(at, name) for name in work.names())
+    leaves_unset = _is_used_unset(run, at)
+    is_used = leaves_unset or any(run.matters(at, name) for name in work.names())
     if run.played.ending.is_stopped or not (run.stops_at(at) or (is_unchecked and is_used)):
         return
-    if _in_no_passing_test(run, lambda other: other.reads[-1].has_failed):
-        if typed.unread:
-            why = f"what comes next, {_shown(typed.unread.split()[0])}, is not what it asks for"
-        elif typed.reads[1:]:
-            last = run.at(typed.reads[-2].step).statement.line
-            why = f"the input has run out. Line {last} has read {_shown(typed.taken_by(typed.reads[-2]))}"
-        else:
-            why = "the input has run out"
-        loop = _counted_loop(run, at)
-        is_too_long = loop and not typed.unread and _rounds_so_far(run, loop, at) > 1
-        if loop and is_too_long:
-            text = f"In round {_rounds_so_far(run, loop, at)} of this loop, the read on line"
-            yield Found(at, f"{text} {at.statement.line} fails: {why}.", loop.node)
-        else:
-            yield Found(at, f"This read fails: {why}.")
+    if not (leaves_unset or _in_no_passing_test(run, lambda other: other.reads[-1].has_failed)):
+        return
+    why = "the input has run out"
+    if typed.unread:
+        why = f"what comes next, {_shown(typed.unread.split()[0])}, is not what it asks for"
+    loop = _counted_loop(run, at)
+    if loop and not typed.unread and (rounds := _rounds_so_far(run, loop, at)) > 1:
+        text = f"In round {rounds} of this loop, the read on line {at.statement.line} fails"
+        yield Found(at, f"{text}: {why}.", loop.node)
+    else:
+        yield Found(at, f"This read fails: {why}.")
+
+
+def _is_used_unset(run: Evidence, read: Moment) -> bool:
+    """Says whether a variable that a read was for is soon used, and still has no value."""
+    names, at = read.statement.work.names(), run.next_step(read)
+    while at and at.step < read.step + _SOON:
+        if at.statement.is_test or not (at.statement.reads_input or names & at.statement.changes):
+            for one in run.dependencies.seen(at.step).walk():
+                if one.kind == "name" and one.label in names and one.value and not one.value.is_set:
+                    return True
+        at = run.next_step(at)
+    return False
 
 
 def input_left(run: Evidence) -> Iterator[Found]:

@@ -338,6 +338,7 @@ MISTAKES = (
         "A program must read just the values that are typed, in their order.",
         leaves_unset=True,
         is_undefined=True,
+        needs_history=False,
     ),
     Mistake(
         "input-left",

@@ -20,6 +20,7 @@ from grader.explain.history.evaluation import UNKNOWN
 from grader.source.tree import (
     BRANCHES,
     DECLARATIONS,
+    LOOPS,
     SUBSCRIPTS,
     above,
     around,
@@ -108,7 +109,10 @@ def no_branch_sets(run: Evidence) -> Iterator[Found]:
             stores = [user_of(one) for one in uses(source, variable) if is_target(one)]
             tests = [around(one, BRANCHES) for one in stores]
             # A flag that is only ever raised does want a starting value.
-            is_chosen = len({text_of(children(one)[-1]) for one in stores}) > 1
+            values = [children(one)[-1] for one in stores]
+            is_chosen = len({*map(text_of, values)}) > 1 or any(
+                one.type == "identifier" and not around(one, LOOPS) for one in values
+            )
             ran = {one.node for one in run.statements if one.node.type in BRANCHES}
             # If a loop never went round, no condition in it is to blame.
             if not any(one in ran for store in stores for one in above(store)):
