@@ -5,6 +5,7 @@ from pages import only_in_chromium
 from support import cli, write, write_spec
 
 from grader.explain.edits.kinds import KINDS
+from grader.output.differences import both_values
 from grader.report.check_text import plain_report
 from grader.report.class_mistakes import class_mistakes
 from grader.report.diff import columns
@@ -124,6 +125,11 @@ def test_a_shared_line_is_not_called_one_mistake_and_is_shown_once(graded):
     assert "same mistake" not in (plain_report(results, student) + page).lower()
     assert page.count('class="card failure"') == 2
     assert "Wrong in 3." in page.partition('<details id="item-i3"')[2]
+
+
+def test_a_line_in_another_place_is_called_neither_missing_nor_extra():
+    assert both_values("1\n3\n5\n9\n", "1\n5\n9\n3\n") == 'prints "3", but not where it is due'
+    assert both_values("1\n3\n5\n", "1\n5\n") == 'should print "3", but leaves that out'
 
 
 def test_forgiven_spacing_is_not_marked():

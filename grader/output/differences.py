@@ -111,12 +111,18 @@ def both_values(due: str, printed: str, is_wording: bool = False) -> str:
         and ours not in printed.split("\n")[printed.count("\n", 0, found.printed.start) :][:1]
         and "\n" in gone
     ):
-        return f'should print "{ours}", but leaves that out'
+        return _if_moved(ours, due, printed) or f'should print "{ours}", but leaves that out'
     if not gone and theirs and "\n" in added and added.strip("\n").startswith(theirs):
-        return f'prints "{theirs}", which it should not'
+        return _if_moved(theirs, due, printed) or f'prints "{theirs}", which it should not'
     if ours and theirs and ours.strip() != theirs.strip():
         return f'should print "{ours}", but prints "{theirs}"'
     return ""
+
+
+def _if_moved(line: str, due: str, printed: str) -> str:
+    """Returns words for a line that is printed as often as it is due, and else none."""
+    is_moved = due.split("\n").count(line) == printed.split("\n").count(line) > 0
+    return f'prints "{line}", but not where it is due' if is_moved else ""
 
 
 def _line_around(text: str, span: range) -> str:
