@@ -120,9 +120,7 @@ def _explained(
     cause, places = unset or (failure.cause, ())
     # A sanitizer has named its line and its cause. The advice on an exception is only general.
     is_known = failure.line and failure.cause and not failure.cause.id.startswith("crash-")
-    # Of a variable with no value, it may yet be found why it has none.
-    has_unset = cause is not None and cause.id == "uninitialised"
-    if (has_unset or not is_known) and (named := cause_of(failed, has_unset, tests)):
+    if not is_known and (named := cause_of(failed, unset is not None, tests)):
         is_the_instructors = failure.cause and failure.cause.id.startswith(MESSAGE)
         cause, places = failure.cause if is_the_instructors else named.cause, [named.place]
     own = [] if place and place.line == failure.line else failure.shown_places

@@ -11,7 +11,6 @@ from grader.explain.history.outline import Statement
 from grader.source.tree import LETTERS, NUMBERS, STRINGS, condition_of, own_nodes, text_of
 from grader.text import count, shorten, visible
 
-_SOON = 50
 _CONSTANTS = {*NUMBERS, *LETTERS, *STRINGS, "unary_expression", "unary_operator"}
 
 
@@ -52,11 +51,10 @@ def read_fails(run: Evidence) -> Iterator[Found]:
     # A program that looks at the result of a read, or catches its error, expects it to fail.
     work = at.statement.work
     is_unchecked = at.statement.node.type == "expression_statement" and work.kind != "assignment"
-    leaves_unset = _is_used_unset(run, at)
-    is_used = leaves_unset or any(run.matters(at, name) for name in work.names())
+    is_used = any(run.matters(at, name) for name in work.names())
     if run.played.ending.is_stopped or not (run.stops_at(at) or (is_unchecked and is_used)):
         return
-    if not (leaves_unset or _in_no_passing_test(run, lambda other: other.reads[-1].has_failed)):
+    if not _in_no_passing_test(run, lambda other: other.reads[-1].has_failed):
         return
     why = "the input has run out"
     if typed.unread:
@@ -67,18 +65,6 @@ def read_fails(run: Evidence) -> Iterator[Found]:
         yield Found(at, f"{text}: {why}.", loop.node)
     else:
         yield Found(at, f"This read fails: {why}.")
-
-
-def _is_used_unset(run: Evidence, read: Moment) -> bool:
-    """Says whether a variable that a read was for is soon used, and still has no value."""
-    names, at = read.statement.work.names(), run.next_step(read)
-    while at and at.step < read.step + _SOON:
-        if at.statement.is_test or not (at.statement.reads_input or names & at.statement.changes):
-            for one in run.dependencies.seen(at.step).walk():
-                if one.kind == "name" and one.label in names and one.value and not one.value.is_set:
-                    return True
-        at = run.next_step(at)
-    return False
 
 
 def input_left(run: Evidence) -> Iterator[Found]:
