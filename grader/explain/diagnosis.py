@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from grader.explain.causes.naming import Named, cause_of
 from grader.explain.failed_run import FailedRun, without_harness
 from grader.explain.history.telling import history_of
-from grader.explain.order import with_hints
+from grader.explain.order import joined, with_hints
 from grader.explain.places import draw_of, function_of, place_of, stop_of
 from grader.explain.probed import ProbedProgram, Subject, Test, WrongTurn
 from grader.explain.proof import Prover
@@ -125,7 +125,9 @@ def _explained(
         cause, places = failure.cause if is_the_instructors else named.cause, [named.place]
     own = [] if place and place.line == failure.line else failure.shown_places
     failure = replace(failure, history=history_of(failed))
-    return replace(failure, cause=cause, places=(*places, *own, *([place] if place else [])))
+    return replace(
+        failure, cause=cause, places=joined([*places, *own, *([place] if place else [])])
+    )
 
 
 def _own_place(

@@ -8,6 +8,17 @@ from grader.explain.causes.table import EFFECTS
 from grader.results.findings import EDIT, Failure, Place
 
 
+def joined(places: Sequence[Place]) -> tuple[Place, ...]:
+    """Returns the places, with a crash or an endless loop told together with a cause on its line."""
+    causes = {(one.file, one.line): at for at, one in enumerate(places) if one.kind == "cause"}
+    kept = dict(enumerate(places))
+    for at, place in enumerate(places):
+        cause = causes.get((place.file, place.line))
+        if cause is not None and place.kind in ("crash", "loop"):
+            kept[cause] = replace(kept[cause], text=f"{kept.pop(at).text} {kept[cause].text}")
+    return tuple(kept.values())
+
+
 def with_hints(hints: Sequence[Place], failure: Failure) -> Failure:
     """Returns the failure with the hints first, but after a crash, and after a mistake that is named.
 
@@ -18,18 +29,12 @@ def with_hints(hints: Sequence[Place], failure: Failure) -> Failure:
     has_crashed = any(one.kind == "crash" for one in failure.places)
     leading = () if is_effect and not has_crashed else ("crash", "cause")
     known = [one for one in failure.places if one.kind in leading]
-    merged: dict[tuple[str, int], Place] = {}
-    for place in known:
-        merged.setdefault((place.file, place.line), place)
-    merged |= {(one.file, one.line): one for one in hints}
-    told = set()
+    merged = {(one.file, one.line): one for one in (*known, *hints)}
     for place in (one for one in failure.places if one.kind != "result"):
         key = place.file, place.line
         hint = merged.setdefault(key, place)
         if place.kind in ("crash", "cause", "loop") and hint.kind.startswith(EDIT):
-            if key not in told:
-                merged[key] = replace(hint, text=f"{place.text} {hint.text}", step=place.step)
-            told.add(key)
+            merged[key] = replace(hint, text=f"{place.text} {hint.text}", step=place.step)
     first, *others = merged.values()
     return replace(failure, places=(_leading_on(first, hints), *others))
 
