@@ -26,7 +26,7 @@ def with_hints(hints: Sequence[Place], failure: Failure) -> Failure:
     kept, and joins a hint on its line.
     """
     is_effect = failure.cause is not None and failure.cause.id in EFFECTS
-    has_crashed = any(one.kind == "crash" for one in failure.places)
+    has_crashed = failure.line or any(one.kind == "crash" for one in failure.places)
     leading = () if is_effect and not has_crashed else ("crash", "cause")
     known = [one for one in failure.places if one.kind in leading]
     merged = {(one.file, one.line): one for one in (*known, *hints)}

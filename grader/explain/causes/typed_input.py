@@ -21,7 +21,7 @@ from grader.text import decode
 
 _WHOLE, _REAL = r"\s*[-+]?\d+", r"\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _WORD, _LETTER, _LINE = r"\s*\S+", r"[\s\S]", r"[^\n]*\n|[^\n]+"
-_OF_CODES = {"d": _WHOLE, "u": _WHOLE, "f": _REAL, "g": _REAL, "s": _WORD, "c": _LETTER}
+_OF_CODES = {"%d": _WHOLE, "%u": _WHOLE, "%f": _REAL, "%g": _REAL, "%s": _WORD, "%c": _LETTER}
 _OF_CALLS = {
     **dict.fromkeys(("nextInt", "nextLong"), _WHOLE),
     **dict.fromkeys(("nextDouble", "nextFloat"), _REAL),
@@ -141,8 +141,8 @@ def _patterns_of_format(literal: Node) -> Iterator[str]:
     text = re.sub(r"\\[nt]", " ", text_of(literal)[1:-1])
     for piece in re.findall(r"%[^\s%,]*|\s+|.", text):
         code = CODE.fullmatch(piece)
-        if code and code[5] in _OF_CODES and not any(code.group(1, 2, 3)):
-            yield _OF_CODES[code[5]]
+        if code and f"%{code[5]}" in _OF_CODES and not any(code.group(1, 2, 3)):
+            yield _OF_CODES[f"%{code[5]}"]
         elif piece.startswith(("%", "\\")):
             raise _NotUnderstoodError
         else:
