@@ -9,8 +9,8 @@ from support import explained, need, write, write_spec
 from grader.explain.varied_input import varied
 
 
-def hints(folder, name, source, tests, reference=None):
-    """Grades with one item for each test. Returns the hints of each item that has some."""
+def first_places(folder, name, source, tests, reference=None):
+    """Grades with one item for each test. Returns the places of each item that fails."""
     spec = {"format": 1, "name": "t", "languages": ["c", "python", "java"], "hints": "edit"}
     spec["rubric"] = [{"id": f"t{at}", "points": 1} for at in range(len(tests))]
     for at, (given, due) in enumerate(tests.items()):
@@ -25,10 +25,14 @@ def hints(folder, name, source, tests, reference=None):
         write(folder / "spec" / spec["reference"], reference)
     student = explained(write_spec(folder, json.dumps(spec)), source, name)
     assert any(item.failures for item in student.items)
+    return {item.id: item.failures[0].places for item in student.items if item.failures}
+
+
+def hints(*arguments):
+    """Returns the hints of each item that has some."""
     found = {
-        item.id: [one for one in item.failures[0].places if one.kind.startswith("edit")]
-        for item in student.items
-        if item.failures
+        item: [one for one in places if one.kind.startswith("edit")]
+        for item, places in first_places(*arguments).items()
     }
     return {item: places for item, places in found.items() if places}
 
@@ -148,6 +152,118 @@ def test_one_slip_is_mended_in_every_branch(tmp_path):
     tests = {"grade(90)": "'A'", "grade(80)": "'B'", "grade(70)": "'C'", "grade(9)": "'F'"}
     (place,) = hints(tmp_path, "a.py", source, tests)["t1"]
     assert place.text.startswith("Changes here and on line 4 and line 6")
+
+
+def test_a_slip_is_named_where_no_test_shows_it(tmp_path):
+    source = (
+        "def grade(n):\n    if n > 90:\n        return 'A'\n    if n > 80:\n        return 'B'\n"
+        "    return 'F'\n"
+    )
+    tests = {"grade(90)": "'A'", "grade(85)": "'B'", "grade(9)": "'F'"}
+    (place,) = hints(tmp_path, "a.py", source, tests)["t0"]
+    assert place.line == 2 and place.text.endswith("Check line 4 for the same.")
+
+
+def test_an_edit_that_steers_round_a_wrong_line_points_there(tmp_path):
+    source = """\
+def fee(age, price):
+    if age > 65:
+        return price // 2
+    if age == 65:
+        return price + age
+    return price
+"""
+    tests = {"fee(65, 8)": "4", "fee(70, 6)": "3", "fee(20, 6)": "6"}
+    place = first_places(tmp_path, "a.py", source, tests)["t0"][0]
+    assert place.line == 5 and not place.kind.startswith("edit")
+
+
+def test_a_bound_that_moves_every_right_test_needs_more_than_one_answer(tmp_path):
+    source = """\
+def evens(xs, n):
+    found = 0
+    for i in range(n):
+        if xs[i] in (2, 4, 6):
+            found += 1
+    return found
+"""
+    tests = {f"evens([{n}, 3, 5], 2)": str(1 - n % 2) for n in range(1, 6)}
+    assert hints(tmp_path, "a.py", source, {**tests, "evens([8, 3, 2], 2)": "1"}) == {}
+
+
+def test_an_edit_may_not_bring_a_crash_on_further_input(tmp_path):
+    source = "def f(a, b):\n    if a > 5:\n        return 12 // (a + b - 6)\n    return 0\n"
+    tests = {"f(5, 3)": "6", "f(8, 1)": "4", "f(4, 1)": "0", "f(9, 3)": "2"}
+    assert hints(tmp_path, "a.py", source, tests) == {}
+
+
+def test_a_statement_too_many_is_not_told_to_move(tmp_path):
+    source = """\
+def total(xs):
+    result = 0
+    for x in xs:
+        x = min(x, 10)
+        result += x
+    return result
+"""
+    tests = {"total([20, 1])": "21", "total([3, 40])": "43", "total([15])": "15", "total([2])": "2"}
+    (place,) = hints(tmp_path, "a.py", source, tests)["t0"]
+    assert (place.line, place.kind) == (4, "edit-extra")
+
+
+def test_each_test_is_shown_only_its_own_edit_of_a_pair(tmp_path):
+    source = "def f(n):\n    if n < 0:\n        return 10 - n\n    return 3 - n\n"
+    tests = {"f(-2)": "-12", "f(-5)": "-15", "f(-9)": "-19", "f(4)": "1", "f(8)": "5", "f(9)": "6"}
+    calls = [{"item": "a", "call": call, "returns": due} for call, due in tests.items()]
+    spec = {"format": 1, "name": "t", "languages": ["python"], "calls": calls}
+    spec["rubric"] = [{"id": "a", "points": 1}]
+    (item,) = explained(write_spec(tmp_path, json.dumps(spec)), source, "a.py").items
+    for failure in item.failures:
+        lines = [one.line for one in failure.places if one.kind.startswith("edit")]
+        assert lines == [3 if "f(-" in failure.summary else 4]
+
+
+RUNS = """\
+def runs(xs):
+    found, size = [], 1
+    for i in range(1, len(xs)):
+        if xs[i] == xs[i - 1]:
+            size += 1
+        else:
+            found.append(size)
+            size = 1
+    found.append(size)
+    return found
+"""
+RUN_TESTS = {"runs([1, 1, 2])": "[2, 1]", "runs([1, 1, 1, 2, 2])": "[3, 2]", "runs([5])": "[1]"}
+RUN_TESTS["runs([4, 4, 7, 7, 9])"] = "[2, 2, 1]"
+SLIPS = {
+    "restart": (RUNS.replace("            size = 1\n", ""), RUN_TESTS),
+    "once-more": (RUNS.replace("\n    found.append(size)", ""), RUN_TESTS),
+    "sign": (
+        "def gap(a, b):\n    return a - b\n",
+        {"gap(1, 4)": "3", "gap(2, 9)": "7", "gap(9, 4)": "5"},
+    ),
+    "outer-counter": (
+        "def pairs(xs):\n    n = 0\n    for i in range(len(xs)):\n        for j in range(len(xs)):\n"
+        "            n += xs[i] * xs[j]\n    return n\n",
+        {"pairs([2, 3])": "6", "pairs([1, 2, 4])": "14", "pairs([5])": "0"},
+    ),
+    "extra-step": (
+        '#include <stdio.h>\nint main(void) { int n, sum = 0; scanf("%d", &n);\n'
+        "for (int i = 0; i < n; i++) {\nwhile (i < n && i % 3 != 2) sum += i++;\nsum += i;\ni++; }\n"
+        'printf("%d\\n", sum); }\n',
+        {"6": "15\n", "9": "36\n", "12": "66\n"},
+    ),
+}
+
+
+@pytest.mark.slow_but_one_in(2)
+@pytest.mark.parametrize("kind", SLIPS)
+def test_a_slip_in_a_loop_or_a_sign_is_named(tmp_path, kind):
+    source, tests = SLIPS[kind]
+    found = hints(tmp_path, "a.c" if "main" in source else "a.py", source, tests)
+    assert [one.kind for one in found["t0"]] == [f"edit-{kind}"]
 
 
 def test_further_input_keeps_what_all_the_tests_have():

@@ -1,5 +1,6 @@
-"""Holds an edited program to the reference, on input that no test has. That only weighs edits.
+"""Tries an edited program on input that no test has. That only weighs edits.
 
+It is held to the reference if there is one, and else only to giving an answer where it gave one.
 A test may allow many wordings, so the two programs' outputs are compared in the strictest way in
 which they agree on the tests themselves.
 """
@@ -30,6 +31,7 @@ from grader.run.wire import Order
 from grader.text import decode
 
 _MAX_TESTS, _FURTHER_FOR_EACH = 40, 32
+_MAX_LOST = 8
 _WORD = re.compile(r"-?\d+(?:\.\d+)?|\w+|\S")
 
 Words = tuple[str, ...]
@@ -137,6 +139,24 @@ class FurtherTests(contextlib.ExitStack):
                 counts["untouched" if before == after else "changed"] += 1
         return Agreement(**counts)
 
+    def loses_answers(self, edits: tuple[int, ...], lead: Game, steps: int) -> bool:
+        """Says whether edits make the program crash or loop on input like `lead`, where it did not."""
+        function, build = _function_of(lead), self._program.build
+        tests = self._tests[function]
+        # In a compiled language, further calls would cost a build.
+        if (
+            build is None
+            or len(tests) > _MAX_TESTS
+            or (lead.call and self._subject.syntax.declares_types)
+        ):
+            return False
+        if not (further := _further(tests)):
+            return False
+        with _Player(build, self._subject.options, further) as player:
+            edited = player.play(further, Order(steps, edits))
+            lost = [game for game, one in zip(further, edited, strict=True) if not _ends_well(one)]
+            return any(map(_ends_well, player.play(lost[:_MAX_LOST], Order(steps))))
+
 
 class _Player(contextlib.ExitStack):
     """Plays games of one kind on a build. For calls, it makes a driver that has them."""
@@ -184,6 +204,12 @@ def _words(played: Transcript) -> Words:
         return tuple(_WORD.findall(decode(b"".join(played.outputs))))
     call = read_call(played)
     return tuple(_WORD.findall(call.detail)) if call.event == "returns" else ()
+
+
+def _ends_well(played: Transcript) -> bool:
+    if played.game.call:
+        return bool(_words(played))
+    return played.ending in (Ending.EXITED, Ending.WAITING)
 
 
 def _answer(played: Transcript) -> Words | None:

@@ -6,7 +6,7 @@ from grader.explain.edits.kinds import KINDS, MOVES, OF_TEXT
 from grader.explain.probed import Subject
 from grader.languages.source import Edit
 from grader.results.findings import EDIT, Place
-from grader.source.tree import LOOPS, STATEMENTS, line_of
+from grader.source.tree import LOOPS, STATEMENTS, around, line_of
 from grader.text import listing, shorten
 
 
@@ -43,8 +43,14 @@ def hints_for(
 
 
 def _lines_alike(edit: Edit, wider: Sequence[Edit]) -> set[int]:
+    """Returns the lines with the same slip. A comparison in another loop does another job."""
     own = (one for one in wider if one.source is edit.source and edit.changes[0] in one.changes)
-    return {line for one in own for line in _lines(one)}
+    return {
+        line_of(node)
+        for one in own
+        for node in (one.node, *one.related)
+        if edit.kind != "comparison" or around(node, LOOPS) == around(edit.node, LOOPS)
+    }
 
 
 def _adds_a_last_return(edit: Edit) -> bool:

@@ -65,6 +65,12 @@ _NEEDS = {
     # Guards are tried late, but an error for an empty list is rarely met by chance.
     "guard": _Needs(counts_as_common=True),
 }
+_MENDED_BY = {
+    "assignment-as-test": "assignment",
+    "chained-comparison": "chain",
+    "bare-alternative": "chain",
+}
+"""Mistakes that leave a condition with no sense, so that any other edit of it passes by chance."""
 
 
 class Standing(enum.Enum):
@@ -93,12 +99,16 @@ def standing_of(trial: Trial, agreement: Agreement | None) -> Standing:
 
 
 def hides_a_mistake(subject: Subject, candidate: Candidate, causes: Collection[Named]) -> bool:
-    """Says whether an edit could pass by keeping the tests from a named mistake on another line."""
+    """Says whether an edit could pass by keeping the tests from a named mistake."""
     statement, needs = outline_of(subject)[candidate.site], _needs(candidate.edit)
     file = subject.shown_name(statement.site.source.name)
     last_line = statement.node.end_point[0] + 1
     for cause, place in causes:
-        if place.file != file or place.line == statement.line:
+        if place.file != file:
+            continue
+        if place.line == statement.line:
+            if _MENDED_BY.get(cause.id, candidate.edit.kind) != candidate.edit.kind:
+                return True
             continue
         is_in_its_loop = statement.node.type in LOOPS and statement.line < place.line <= last_line
         if cause.id in needs.hides_anywhere:

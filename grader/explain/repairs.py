@@ -7,14 +7,14 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from grader.explain.causes.naming import Named
-from grader.explain.edits.kinds import OF_TEXT
+from grader.explain.edits.kinds import OF_MISSING_CASES, OF_TEXT
 from grader.explain.edits.ranking import ranked_edits
 from grader.explain.further_tests import Agreement, FurtherTests
 from grader.explain.hints import hints_for
 from grader.explain.luck import Standing, answers_mended, hides_a_mistake, standing_of
 from grader.explain.probed import ProbedProgram, Subject, Test
 from grader.explain.proof import Prover, checks_passed
-from grader.explain.rivals import Contest
+from grader.explain.rivals import AMPLE, Contest
 from grader.explain.search import Search, Trial
 from grader.explain.search_record import SearchRecord
 from grader.explain.tracing import Traced
@@ -56,7 +56,7 @@ def proved_repairs(
         for check in checks:
             if check not in left or (lead := search.lead_of(check)) is None:
                 continue
-            for trial in _best_first(subject, search, further, record, check, lead):
+            for trial in _best_first(subject, search, further, record, check, lead, bool(causes)):
                 mended = [test.played.game for test in trial.mended]
                 passed = checks_passed(subject, attempt, trial.edits, mended, prover)
                 if passed >= {check, *right}:
@@ -80,6 +80,7 @@ def _best_first(
     record: SearchRecord,
     check: str,
     lead: Test,
+    has_cause: bool,
 ) -> Iterator[Trial]:
     """Yields the repairs that are worth proving: the sound ones, and then one that is incomplete.
 
@@ -112,9 +113,14 @@ def _best_first(
                 yield incomplete
                 return
 
-    contest = Contest(subject, search, check, lead, is_sound)
+    contest = Contest(subject, search, check, lead, is_sound, has_cause)
     for trial, agreement in offered():
-        outcome = contest.outcome(trial, answers_mended(trial, agreement))
+        answers = answers_mended(trial, agreement)
+        can_harm = any(one.kind not in (*OF_TEXT, *OF_MISSING_CASES) for one in trial.edits)
+        is_open = can_harm and agreement is None and answers < AMPLE
+        if is_open and further.loses_answers(trial.numbers, lead.played.game, search.steps):
+            continue
+        outcome = contest.outcome(trial, answers)
         if not isinstance(outcome, Trial):
             record.doubted |= {test.played.game: outcome for test in trial.mended}
             return

@@ -7,7 +7,7 @@ tests do not single an edit out, there is no hint, and only its line goes on to 
 
 from collections.abc import Callable, Mapping, Sequence
 
-from grader.explain.edits.kinds import MOVES, OF_TEXT, REMOVALS
+from grader.explain.edits.kinds import MOVES, OF_MISSING_CASES, OF_TEXT, REMOVALS
 from grader.explain.edits.ranking import Candidate
 from grader.explain.history.outline import outline_of
 from grader.explain.luck import is_common, likelihood
@@ -20,7 +20,7 @@ from grader.source.tree import STATEMENTS, around, condition_of, walk
 Lines = Mapping[int, float]
 """By the number of a site, how well the edits speak for it, from 0 to 1."""
 
-_THIN, _AMPLE = 2, 4
+_THIN, AMPLE = 2, 4
 """Evidence, in the answers that `luck.py` counts."""
 _LEAST_SHARE = 0.7
 _SLIGHTEST = 0.9
@@ -29,7 +29,11 @@ _OF_BOUNDS = ("comparison", "bound")
 
 
 class Contest:
-    """Weighs the repairs of one check. `is_sound` says whether one could be offered by itself."""
+    """Weighs the repairs of one check.
+
+    `is_sound` says whether one could be offered by itself. `has_cause` says that a mistake has been
+    named in the program, which is a rival too.
+    """
 
     def __init__(
         self,
@@ -38,8 +42,9 @@ class Contest:
         check: str,
         lead: Test,
         is_sound: Callable[[Trial], bool],
+        has_cause: bool,
     ) -> None:
-        self._outline, self._search = outline_of(subject), search
+        self._outline, self._search, self._has_cause = outline_of(subject), search, has_cause
         self._check, self._lead, self._is_sound = check, lead, is_sound
 
     def outcome(self, trial: Trial, answers: float) -> Trial | Lines:
@@ -48,24 +53,36 @@ class Contest:
             return trial
         if len(trial.edits) > 1:
             return self._widest(trial)
-        if removal := self._removal(trial):
-            return removal
-        if answers < _AMPLE and (avoided := self._avoided(trial)):
+        if answers >= AMPLE:
+            return self._removal(trial) or self._widest(trial)
+        best = self._removal(trial) or self._guard(trial) or self._singled_out(trial, answers)
+        if isinstance(best, Trial) and self._has_cause and not is_common(best.edits[0]):
+            return {self._site(best): 1}
+        return best
+
+    def _singled_out(self, trial: Trial, answers: float) -> Trial | Lines:
+        """Returns a repair that has mended little, unless the tests speak as well for other lines."""
+        if avoided := self._avoided(trial):
             shares = self._shares(self._rivals(lambda one: one.site in avoided))
             return {site: (1 + shares.get(site, 0)) / 2 for site in avoided}
-        widest = self._widest(trial)
-        if answers >= _THIN:
+        widest, (edit,) = self._widest(trial), trial.edits
+        if (answers >= _THIN and is_common(edit)) or edit.kind in OF_MISSING_CASES:
             return widest
-        own = {change for edit in (*widest.edits, *widest.wider) for change in edit.changes}
+        own = {change for one in (*widest.edits, *widest.wider) for change in one.changes}
         rivals = self._rivals(lambda one: own.isdisjoint(one.edit.changes))
-        if trial.edits[0].kind in MOVES and not is_common(trial.edits[0]):
-            guards = (one for one in rivals if one.edits[0].kind == "guard")
-            if guard := next(filter(self._is_sound, guards), None):
-                return guard
         shares = self._shares([trial, *(one for one in rivals if _competes(one, trial))])
         if shares[self._site(trial)] < _LEAST_SHARE or self._moves_every_bound(trial):
             return shares
         return widest
+
+    def _guard(self, trial: Trial) -> Trial | None:
+        """Returns a sound guard that does as well as a rare move, which then only skips a case."""
+        if trial.edits[0].kind not in MOVES or is_common(trial.edits[0]):
+            return None
+        guards = self._rivals(lambda one: one.edit.kind == "guard")
+        return next(
+            (one for one in guards if _does_as_well(one, trial) and self._is_sound(one)), None
+        )
 
     def _rivals(self, is_wanted: Callable[[Candidate], bool]) -> list[Trial]:
         return self._search.rivals(self._check, self._lead, is_wanted)
@@ -158,9 +175,10 @@ def _does_as_well(rival: Trial, trial: Trial) -> bool:
 
 
 def _competes(rival: Trial, trial: Trial) -> bool:
-    """Says whether a rival tells of another mistake. A guard can stand in for any missing case."""
-    kinds = rival.edits[0].kind, trial.edits[0].kind
-    return _does_as_well(rival, trial) and "guard" not in kinds
+    """Says whether a rival tells of another mistake. A swap can be told from either side."""
+    kind = rival.edits[0].kind
+    is_same_swap = kind == trial.edits[0].kind == "place"
+    return _does_as_well(rival, trial) and not (kind in OF_MISSING_CASES or is_same_swap)
 
 
 def _covers(removal: Edit, edit: Edit) -> bool:

@@ -2,6 +2,8 @@
 
 OF_TEXT = ("text", "comma", "line-break")
 """Those that change only the fixed text that is printed."""
+OF_MISSING_CASES = ("guard", "return")
+"""Those that say only that a case has no answer of its own, which no other edit gainsays."""
 REMOVALS = ("extra", "extra-step", "term", "condition")
 """Those that can take out a statement, or a part of one."""
 MOVES = {
