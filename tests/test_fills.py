@@ -6,7 +6,7 @@ from support import HEADERS, explained, failure, grade, need, not_passed, slow_c
 from grader.languages.c.compiler_build import CompilerBuild
 from grader.languages.c.filling import NativeRefiller
 from grader.languages.c.grammar import GRAMMAR as C
-from grader.languages.c.unset import Typed, may_use_unset
+from grader.languages.c.unset.analysis import GivenInput, may_use_unset
 from grader.languages.cpp.grammar import GRAMMAR as CPP
 
 RUBRIC = """\
@@ -183,9 +183,9 @@ def test_a_right_program_with_unset_variables_loses_nothing(tmp_path):
 )
 def test_only_a_program_that_may_need_it_is_built_again(body, may):
     tree = CPP.parse(f"void g() {{ {body} }}".encode())
-    assert may_use_unset([tree], Typed({b"5"}, float("inf"))) == may
+    assert may_use_unset([tree], GivenInput({b"5"}, float("inf"))) == may
 
 
-@pytest.mark.parametrize("typed", [Typed({b"five"}, 9), Typed({b"5"}, 0)])
+@pytest.mark.parametrize("typed", [GivenInput({b"five"}, 9), GivenInput({b"5"}, 0)])
 def test_a_reading_that_may_fail_sets_nothing(typed):
     assert may_use_unset([C.parse(b'void g() { int n; scanf("%d", &n); f(n); }')], typed)

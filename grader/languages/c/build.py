@@ -135,8 +135,8 @@ class CBuild(NativeBuild, MakesCalls):
         has_own_auto = self._is_c23 and self.tools.knows_c23
         return not (has_own_auto and (self._words.old_auto or is_pedantic))
 
-    def started(self, output: str) -> Executable:
-        return dataclasses.replace(super().started(output), exposed=self._exposed)
+    def executable_of(self, output: str) -> Executable:
+        return dataclasses.replace(super().executable_of(output), exposed=self._exposed)
 
     def compiled_facts(self) -> Facts:
         if self._facts is None:

@@ -8,9 +8,12 @@ call's own code leaves that call's check out.
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from grader.languages.c.driver import DriverText, StructFields, structs_in
+from grader.languages.c.compiler_build import without_warnings
+from grader.languages.c.driver import DriverText
 from grader.languages.c.native_build import NativeBuild
+from grader.languages.c.structs import StructFields, structs_in
 from grader.languages.caller import Caller
 from grader.languages.calls import (
     CallCode,
@@ -18,7 +21,6 @@ from grader.languages.calls import (
     numbered_request,
     without_compile_errors,
 )
-from grader.run.tools import ToolResult
 from grader.source.facts import Facts
 from grader.text import decode
 
@@ -42,6 +44,14 @@ _MAX_STRUCTS = 100
 _RECORDS = re.compile(rb"\bgrader_entering\(")
 
 
+class _Error(NamedTuple):
+    origin: str
+    """What led to it: a "call", a "struct", or "" for the program."""
+    number: int
+    """That of the call or the struct."""
+    message: str
+
+
 def native_caller(program: NativeBuild, text: DriverText, calls: Sequence[CallCode]) -> Caller:
     if program.uses(_RECORDS):
         from grader.languages.c.recording.arguments import with_watched_arguments
@@ -51,7 +61,7 @@ def native_caller(program: NativeBuild, text: DriverText, calls: Sequence[CallCo
     sources = program.stored_sources
     files = {**sources.files, _DRIVER: b"", _STUBS: b""}
     driver = program.enter_context(program.copy(_DriverBuild, sources._replace(files=files)))
-    driver.take_over(program, text)
+    driver.prepare(program, text)
     compile_errors = without_compile_errors(
         calls, lambda kept: driver.attempt({at: calls[at] for at in kept})
     )
@@ -61,21 +71,16 @@ def native_caller(program: NativeBuild, text: DriverText, calls: Sequence[CallCo
 class _DriverBuild(NativeBuild):
     warnings = ()
 
-    def take_over(self, program: NativeBuild, text: DriverText) -> None:
+    def prepare(self, program: NativeBuild, text: DriverText) -> None:
+        """Sets up the first try, in which all of the program's files are included."""
         self._program, self._text = program, text
         self.build_like(program)
-        self._included, self._stubs = {name: ["main"] for name in self.programs}, list[str]()
+        self._included = {name: ["main"] for name in self.programs}
+        """Each file that is included, with those of its names that are renamed."""
+        self._stubs: list[str] = []
         texts = program.sources.files.values()
         self._defined = {name for one in texts for name in self.language.skimmer.defined_in(one)}
-        named = (one for one in texts if re.search(rb"\b(?:struct|class)\b", one))
-        found = (
-            one
-            for source in named
-            for one in structs_in(program.syntax_tree(source).named_children)
-        )
-        self._structs: list[StructFields] = [*{one.type: one for one in found}.values()][
-            :_MAX_STRUCTS
-        ]
+        self._structs = _structs_of(program)
 
     def attempt(self, calls: Mapping[int, CallCode]) -> Mapping[int, CallCompileError] | str:
         """Builds these calls. Returns those at fault, or the compiler's words if none is."""
@@ -84,52 +89,56 @@ class _DriverBuild(NativeBuild):
             (self.folder / _DRIVER).write_text(text)
             if (result := self.compile_once()).succeeded:
                 return {}
-            errors = list(_errors(decode(result.log)))
-            if errors and errors[0][0] == "call":
-                return {
-                    at: _compile_error(message)
-                    for kind, at, message in reversed(errors)
-                    if kind == "call"
-                }
-            if not self._adjust(errors, result):
-                return errors[0][2] if errors else decode(result.log) or result.ending.value
+            log = decode(result.log)
+            errors = list(_errors(log))
+            if errors and errors[0].origin == "call":
+                # Reversed, so that each call keeps its first error.
+                of_calls = (one for one in reversed(errors) if one.origin == "call")
+                return {one.number: _compile_error(one.message) for one in of_calls}
+            if not self._adjust(errors, log):
+                return errors[0].message if errors else log or result.ending.value
 
-    def _adjust(self, errors: Sequence[tuple[str, int, str]], result: ToolResult) -> bool:
+    def _adjust(self, errors: Sequence[_Error], log: str) -> bool:
         """Makes the next change that may help. False if there is none."""
-        undefined = [
-            name
-            for name in dict.fromkeys(_UNDEFINED.findall(decode(result.log)))
-            if name not in self._stubs
-        ]
-        if errors and errors[0][0] == "struct":
-            unfit = {at for kind, at, _ in errors if kind == "struct"}
+        if errors and errors[0].origin == "struct":
+            unfit = {one.number for one in errors if one.origin == "struct"}
             self._structs = [one for at, one in enumerate(self._structs) if at not in unfit]
-        elif clashes := [
-            one
-            for one in _CLASH.findall(decode(result.log))
-            if one[0] in self._included and one[1] not in self._included[one[0]]
-        ]:
-            for file, name in clashes:
-                self._included[file].append(name)
-        elif errors and len(self._included) > 1:
+            return True
+        if self._rename_clashes(log):
+            return True
+        if errors and len(self._included) > 1:
             # The files cannot be joined, so they are linked.
             self._included = {self.programs[0]: ["main"]}
-        elif needed := self.needed_sources(
-            b"\n".join(b"undefined reference to `" + _plain(one).encode() for one in undefined)
-        ):
-            self.programs += needed
-        elif undefined:
-            # A function that was never written must cost only the calls that reach it.
-            self._stubs += undefined
-            (self.folder / _STUBS).write_text(
-                f'#include "{self.tools.folder}/answer.h"\n'
-                + "".join(
-                    f'void stub_{at}(void) __asm__(GRADER_SYMBOL("{name}"));\nvoid stub_{at}(void) {{ grader_misses("{_plain(name)}"); }}\n'
-                    for at, name in enumerate(self._stubs)
-                )
-            )
-        else:
+            return True
+        return self._define_missing(log)
+
+    def _rename_clashes(self, log: str) -> bool:
+        """Renames what two included files both define. False if nothing new clashes."""
+        clashes = [
+            (file, name)
+            for file, name in _CLASH.findall(log)
+            if file in self._included and name not in self._included[file]
+        ]
+        for file, name in clashes:
+            self._included[file].append(name)
+        return bool(clashes)
+
+    def _define_missing(self, log: str) -> bool:
+        """Adds a spare source, or else stubs, for what the linker missed. False if that is nothing."""
+        symbols = [one for one in dict.fromkeys(_UNDEFINED.findall(log)) if one not in self._stubs]
+        if not symbols:
             return False
+        plain_log = "\n".join(f"undefined reference to `{_demangled(one)}" for one in symbols)
+        if needed := self.needed_sources(plain_log.encode()):
+            self.programs += needed
+            return True
+        # A function that was never written must cost only the calls that reach it.
+        self._stubs += symbols
+        lines = [f'#include "{self.tools.folder}/answer.h"']
+        for at, symbol in enumerate(self._stubs):
+            lines.append(f'void stub_{at}(void) __asm__(GRADER_SYMBOL("{symbol}"));')
+            lines.append(f'void stub_{at}(void) {{ grader_misses("{_demangled(symbol)}"); }}')
+        (self.folder / _STUBS).write_text("\n".join(lines) + "\n")
         return True
 
     @property
@@ -151,14 +160,11 @@ class _DriverBuild(NativeBuild):
         return False
 
     def flags(self) -> list[str]:
-        """Returns the flags without the spec's warnings, to which only the program is held."""
-        kept = [flag for flag in super().flags() if not re.match(r"-W(?!no-|l,)|-pedantic", flag)]
-        brief = (
-            ["-fno-caret-diagnostics", "-ferror-limit=0"]
-            if self.tools.is_clang
-            else ["-fno-diagnostics-show-caret", "-ftrack-macro-expansion=0"]
-        )
-        return [*kept, *brief, *self.tools.dialect.driver_flags]
+        if self.tools.is_clang:
+            brief = ["-fno-caret-diagnostics", "-ferror-limit=0"]
+        else:
+            brief = ["-fno-diagnostics-show-caret", "-ftrack-macro-expansion=0"]
+        return [*without_warnings(super().flags()), *brief, *self.tools.dialect.driver_flags]
 
     def dialect_flags(self) -> Iterable[str]:
         return self._program.dialect_flags()
@@ -171,7 +177,17 @@ class _DriverBuild(NativeBuild):
         return self._program.own_files
 
 
-def _errors(log: str) -> Iterable[tuple[str, int, str]]:
+def _structs_of(program: NativeBuild) -> list[StructFields]:
+    """Returns the structs and classes that a driver may have to print, each once."""
+    by_type = {}
+    for source in program.sources.files.values():
+        if re.search(rb"\b(?:struct|class)\b", source):
+            for one in structs_in(program.syntax_tree(source).named_children):
+                by_type[one.type] = one
+    return list(by_type.values())[:_MAX_STRUCTS]
+
+
+def _errors(log: str) -> Iterable[_Error]:
     """Yields each error with the call or struct that led to it. A template's is on another line."""
     errors = list(_ERROR.finditer(log))
     for at, error in enumerate(errors):
@@ -185,20 +201,23 @@ def _errors(log: str) -> Iterable[tuple[str, int, str]]:
             kind, index = after[1], after[2]
         else:
             kind, index = "", "0"
-        yield kind, int(index), error[3]
+        yield _Error(kind, int(index), error[3])
 
 
 def _compile_error(message: str) -> CallCompileError:
     found = _MISSING.search(message)
-    return CallCompileError(
-        re.sub(r" \[-W.*\]$", "", message), (found[1] or found[2]) if found else ""
-    )
+    missing_name = (found[1] or found[2]) if found else ""
+    return CallCompileError(re.sub(r" \[-W.*\]$", "", message), missing_name)
 
 
-def _plain(symbol: str) -> str:
+def _demangled(symbol: str) -> str:
     """Returns the last name in a mangled one: `_ZN5Shelf3addEi` gives `add`."""
-    rest, name = re.sub(r"^_Z[A-Z]*", "", symbol), symbol
-    while rest != symbol and (size := re.match(r"\d+", rest)):
-        name, rest = rest[size.end() :][: int(size[0])], rest[size.end() + int(size[0]) :]
-        rest = rest if symbol.startswith("_ZN") else ""
+    if not symbol.startswith("_Z"):
+        return symbol
+    name, rest = symbol, re.sub(r"^_Z[A-Z]*", "", symbol)
+    while length := re.match(r"\d+", rest):
+        end = length.end() + int(length[0])
+        name, rest = rest[length.end() : end], rest[end:]
+        if not symbol.startswith("_ZN"):
+            break  # Only a nested name has several parts. What follows is the parameters.
     return name

@@ -13,9 +13,7 @@ from grader.errors import GraderError
 from grader.languages.build import Build
 from grader.languages.c.messages import in_gnu_words, placed, read_compiler_log
 from grader.languages.c.preprocessed import Preprocessed
-from grader.languages.c.toolchain import (
-    Toolchain,
-)
+from grader.languages.c.toolchain import Toolchain
 from grader.languages.hints import advised
 from grader.results.findings import Diagnostic
 from grader.run.executable import Executable
@@ -35,6 +33,13 @@ _OLDER_SPELLINGS = {"-std=c23": "-std=c2x", "-std=gnu23": "-std=gnu2x"}
 # What the library cannot do with a stream of ours; and what runtime/endless.c cannot follow.
 _NEEDS_REAL_STDIN = re.compile(rb"\b(?:freopen|wcin|\w{0,2}wscanf|f?getw[cs]|getwchar|fwide)\b")
 _HAS_HIDDEN_STATE = re.compile(rb"\b(?:exec[lv]\w{0,2}|mmap|timer_create|SIGVTALRM|freopen)\b")
+FATAL_WARNINGS = ("-Werror", "-pedantic-errors")
+_TURNS_ON_WARNINGS = re.compile(r"-W(?!no-|l,)|-pedantic")
+
+
+def without_warnings(flags: Iterable[str]) -> list[str]:
+    """Returns the flags but for those that turn warnings on, to which only the program is held."""
+    return [flag for flag in flags if not _TURNS_ON_WARNINGS.match(flag)]
 
 
 class RefillableInputs(NamedTuple):
@@ -65,10 +70,12 @@ class CompilerBuild(Build):
 
     @property
     def originals(self) -> list[str]:
+        """The compiler's arguments for the sources as the student wrote them."""
         return ["-x", self.tools.dialect.compile_as, *self.programs]
 
     @property
     def inputs(self) -> list[str]:
+        """The compiler's arguments for what is built, which a subclass may have prepared."""
         return self.originals
 
     def refillable_inputs(self) -> RefillableInputs | None:
@@ -81,13 +88,14 @@ class CompilerBuild(Build):
 
     @property
     def is_strict(self) -> bool:
-        return bool({"-Werror", "-pedantic-errors"} & {*self.spec.build.flags})
+        """Whether the spec makes warnings errors."""
+        return any(flag in FATAL_WARNINGS for flag in self.spec.build.flags)
 
     @functools.cached_property
     def executable(self) -> Executable:
-        return self.started(".plain")
+        return self.executable_of(".plain")
 
-    def started(self, output: str) -> Executable:
+    def executable_of(self, output: str) -> Executable:
         """Returns the executable for a file that `link` has made."""
         # The sandbox lets no one change a file's mode, the linker included.
         (path := self.folder / output).touch()
@@ -150,23 +158,22 @@ class CompilerBuild(Build):
     def preprocess(self, name: str, output: str, flags: Sequence[str]) -> tuple[ToolResult, bytes]:
         """Runs the preprocessor on one file. Returns its result, and the text if it succeeded."""
         language = ["-x", self.tools.dialect.compile_as]
-        result = self.checked(
+        result = self.result_of(
             self.run_compiler([*self.flags(), *flags, "-E", "-dI", *language, name, "-o", output])
         )
         if not result.succeeded:
             return result, b""
         limit_kb = self.spec.limits.source_kb * _MAX_EXPANSION + self.headers_kb
         if (self.folder / output).stat().st_size > limit_kb << 10:
-            return ToolResult(
-                result.ending, 1, b"error: macros make this source far too large"
-            ), b""
+            refusal = ToolResult(result.ending, 1, b"error: macros make this source far too large")
+            return refusal, b""
         return result, (self.folder / output).read_bytes()
 
     def run_compiler(self, arguments: Sequence[str]) -> ToolRun:
         # In ASCII, since its messages are parsed.
         return self.run_tool([self.tools.compiler, *arguments], LC_ALL="C")
 
-    def checked(self, run: ToolRun) -> ToolResult:
+    def result_of(self, run: ToolRun) -> ToolResult:
         """Waits for a run's result. Raises `GraderError` if the machine is why it failed."""
         result = run.result()
         result = dataclasses.replace(result, log=in_gnu_words(result.log))

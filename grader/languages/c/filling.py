@@ -14,10 +14,12 @@ from tree_sitter import Node
 
 from grader.errors import GraderError
 from grader.languages.build import Build
-from grader.languages.c.compiler_build import CompilerBuild
+from grader.languages.c.compiler_build import CompilerBuild, without_warnings
+from grader.languages.c.nodes import raw_text, with_insertions
 from grader.languages.c.sanitizer_build import SanitizerBuild
 from grader.languages.c.toolchain import FILL_WITH_PATTERN
-from grader.languages.c.unset import Declared, Typed, may_use_unset, text_of, unset_locals
+from grader.languages.c.unset.analysis import GivenInput, may_use_unset
+from grader.languages.c.unset.variables import UnsetVariable, unset_locals
 from grader.languages.debugging import Fill, Suspect
 from grader.run.executable import Executable
 from grader.run.transcript import END_OF_INPUT, Game
@@ -53,7 +55,7 @@ class NativeRefiller:
         """Whether anything may be used unset in these games, or in the calls' own code."""
         codes = {f"void f() {{ {one.setup}\n{one.call}; }}" for one in self._build.spec.calls}
         callers = [self._build.syntax_tree(code.encode()) for code in codes]
-        return may_use_unset([*self._trees.values(), *callers], _typed_in(games))
+        return may_use_unset([*self._trees.values(), *callers], _input_of(games))
 
     def build_ahead(self) -> None:
         if self._sanitizer.is_refillable:
@@ -96,7 +98,7 @@ class NativeRefiller:
         return fill._replace(settings=(*fill.settings, ("GRADER_FILL_ONLY", numbers)))
 
     @functools.cached_property
-    def _variables(self) -> list[tuple[str, Declared]]:
+    def _variables(self) -> list[tuple[str, UnsetVariable]]:
         texts = b"\n".join(self._sources.files.values())
         macros = {name.decode() for name in _MACRO.findall(texts)}
         return [
@@ -108,18 +110,22 @@ class NativeRefiller:
         ]
 
     def _with_calls(self) -> Mapping[str, bytes]:
-        files = dict(self._sources.files)
-        calls = [(file, *_call_for(one, n)) for n, (file, one) in enumerate(self._variables, 1)]
-        for file, at, code in sorted(calls, reverse=True):
-            files[file] = files[file][:at] + code.encode("latin-1") + files[file][at:]
-        return files
+        """Returns the program's files, with a call that fills each variable."""
+        calls: dict[str, list[tuple[int, str]]] = {file: [] for file in self._sources.files}
+        for number, (file, variable) in enumerate(self._variables, 1):
+            calls[file].append(_call_for(variable, number))
+        return {
+            file: with_insertions(source, calls[file])
+            for file, source in self._sources.files.items()
+        }
 
     def _copy(self, spec: Spec, fill_flags: Sequence[str]) -> Build:
         build, tools = self._build, self._build.tools
-        flags = [one for one in spec.build.flags if not re.match(r"-W(?!no-|l,)|-pedantic", one)]
+        flags = without_warnings(spec.build.flags)
         flags += ["-w", *fill_flags, "-include", f"{tools.folder}/fill.h"]
         flags += ["-Xlinker", f"{tools.folder}/fill.o"]
-        flags += [f"@{tools.folder}/fill.wrap"] if tools.can_wrap else []
+        if tools.can_wrap:
+            flags.append(f"@{tools.folder}/fill.wrap")
         spec = replace(spec, build=replace(spec.build, flags=tuple(flags)))
         # Source that was misread still gets the compiler's 0, and filled blocks.
         for files in (self._with_calls(), self._sources.files):
@@ -140,7 +146,7 @@ def _for_play_only(spec: Spec) -> Spec:
     return replace(spec, rubric=rubric)
 
 
-def _typed_in(games: Sequence[Game]) -> Typed:
+def _input_of(games: Sequence[Game]) -> GivenInput:
     inputs = {game.piped for game in games if game.piped is not None}
     moves = set[str]()
     for game in games:
@@ -149,17 +155,17 @@ def _typed_in(games: Sequence[Game]) -> Typed:
     if END_OF_INPUT in moves:
         inputs.add(b"")
     words = set(b" ".join([*inputs, " ".join(moves).encode()]).split())
-    return Typed(words, min((len(text.split()) for text in inputs), default=float("inf")))
+    return GivenInput(words, min((len(text.split()) for text in inputs), default=float("inf")))
 
 
-def _can_be_filled(variable: Declared) -> bool:
+def _can_be_filled(variable: UnsetVariable) -> bool:
     function = around(variable.declaration, FUNCTIONS)
-    heading = text_of(function).partition("(")[0].split()
-    is_register = "register" in text_of(variable.declaration).split()
+    heading = raw_text(function).partition("(")[0].split()
+    is_register = "register" in raw_text(variable.declaration).split()
     return not (variable.declaration.has_error or is_register or "constexpr" in heading)
 
 
-def _call_for(variable: Declared, number: int) -> tuple[int, str]:
+def _call_for(variable: UnsetVariable, number: int) -> tuple[int, str]:
     """Returns where the call that fills a variable goes, and its code."""
     declaration, declarator = variable.declaration, variable.declarator
     values_follow = any(

@@ -26,7 +26,7 @@ def instrument(
 ) -> bytes:
     """Returns the text to compile. What it exposes is added to `exposed`."""
     insertions = _pauses(facts) if pauses else []
-    thunks, table = [], []
+    wrappers, table = [], []
     shared = [v for v in facts.variables if v.name in wanted.variables and _can_expose(v, exposed)]
     for name in (*wanted.functions, *wanted.setup):
         function = facts.function(name)
@@ -39,25 +39,32 @@ def instrument(
         if signature.can_be_called:
             arguments = (f"(void *) {one.name}" if one else "argument" for one in given)
             call = f"{name}({', '.join(arguments)})"
-            thunks.append(f"static long grader_call_{index}(long argument) {{ {call}; return 0; }}")
+            wrappers.append(
+                f"static long grader_call_{index}(long argument) {{ {call}; return 0; }}"
+            )
             table.append(f"grader_expose_function({index}, grader_call_{index});")
     for variable in facts.variables:
         if variable.name in wanted.variables and _can_expose(variable, exposed):
-            name, depth = variable.name, variable.type.dimensions
-            element = name + "[0]" * depth
-            row = f"{name}[0]" if depth > 1 else name
-            sizes = f"sizeof {name}, sizeof {element}, sizeof {row}"
-            table.append(f"grader_expose_variable({len(exposed.variables)}, &{name}, {sizes});")
-            exposed.variables.append(name)
+            table.append(_variable_entry(variable, len(exposed.variables)))
+            exposed.variables.append(variable.name)
     if not insertions and not table:
         return unit.whole_text()
     unit.insert(insertions)
     start = (
         f"__attribute__((constructor(101))) static void grader_table(void) {{ {' '.join(table)} }}"
     )
-    ending = "\n".join(["", '# 1 "<harness>" 3', *thunks, start, ""])
+    ending = "\n".join(["", '# 1 "<harness>" 3', *wrappers, start, ""])
     first_line, rest = unit.whole_text().split(b"\n", 1)
     return b"\n".join([first_line, _PRELUDE.encode() + first_line, rest]) + ending.encode()
+
+
+def _variable_entry(variable: Variable, index: int) -> str:
+    """Returns the statement that tells the runtime a variable's address and shape."""
+    name, depth = variable.name, variable.type.dimensions
+    element = name + "[0]" * depth
+    row = f"{name}[0]" if depth > 1 else name
+    sizes = f"sizeof {name}, sizeof {element}, sizeof {row}"
+    return f"grader_expose_variable({index}, &{name}, {sizes});"
 
 
 def _pauses(facts: Facts) -> list[tuple[Spot, str]]:
@@ -96,6 +103,7 @@ def _signature(function: Function, given: Sequence[Variable | None]) -> Signatur
 
 
 def _watch(function: Function, index: int, is_setup: bool) -> str:
+    """Returns the statement for a function's top, by which the runtime records or replaces a call."""
     call = f"{function.name}({', '.join(parameter.name for parameter in function.parameters)})"
     first = next((p.name for p in function.parameters if p.type.is_integer), "0")
     enter = f"int grader_how = grader_enter({index}, {first}, {int(is_setup)});"

@@ -39,29 +39,33 @@ class NativeLeakFinder:
         return [self._leaks(table, places) for table in tables]
 
     def _leaks(self, table: Sequence[Sequence[int]], places: Mapping[int, Where]) -> list[Leak]:
+        """Adds up a report. Its first row is for the exit; others hold blocks, bytes and a stack."""
         # exit() runs no local's destructor, so a container's own blocks are then no leak.
         has_left_early = bool(table and self.own_place(places[table[0][2]]))
         totals = defaultdict[Where, tuple[int, int]](lambda: (0, 0))
         for blocks, size, *frames in table[1:]:
-            owners = (
-                self.own_place(places[one]) for one in frames[: 1 if has_left_early else None]
-            )
-            is_the_calls = places[frames[0]].file.startswith("<call")
-            if where := next(filter(None, owners), Where("", 0) if is_the_calls else None):
+            if where := self._owner([places[one] for one in frames], has_left_early):
                 totals[where] = totals[where][0] + blocks, totals[where][1] + size
         return [Leak(*where, *total) for where, total in sorted(totals.items())]
+
+    def _owner(self, stack: Sequence[Where], innermost_only: bool) -> Where | None:
+        """Returns the student's line that answers for a block. A call's own code has no line."""
+        for place in stack[:1] if innermost_only else stack:
+            if own := self.own_place(place):
+                return own
+        return Where("", 0) if stack[0].file.startswith("<call") else None
 
 
 def build_leak_finder(build: CompilerBuild) -> NativeLeakFinder:
     if not build.tools.can_wrap:
         raise GraderError("leaks can be checked only on Linux")
     ours = [f"{build.tools.folder}/leaks.o", f"@{build.tools.folder}/leaks.wrap", "-ldl"]
-    built = build.checked(build.link(_OUTPUT, _FLAGS, ours))
+    built = build.result_of(build.link(_OUTPUT, _FLAGS, ours))
     if not built.succeeded:
         why = shorten(decode(built.log), 200)
         raise GraderError(f"the check for leaks could not be built: {why}")
     return NativeLeakFinder(
-        build.started(_OUTPUT),
+        build.executable_of(_OUTPUT),
         functools.partial(places_of, build, _OUTPUT),
         functools.partial(own_place, build),
     )

@@ -37,26 +37,28 @@ def read_compiler_log(log: str, shown_names: Mapping[str, str]) -> list[Diagnost
     for one in read_messages(log, shown_names):
         if "missing terminating" in one.message and " error: " in log:
             found.append(replace(one, level="error"))
-        elif not (
-            one.level == "warning"
-            and "implicit" in one.message
-            and quoted_name(one) in WINDOWS_CALLS
-        ):
+        elif not _warns_of_windows_call(one):
             found.append(one)
     unplaced = [f"{problem} '{name}'" for problem, name in _LINKER.findall(log)]
     return found + [Diagnostic("error", message) for message in unplaced + _UNPLACED.findall(log)]
+
+
+def _warns_of_windows_call(one: Diagnostic) -> bool:
+    is_implicit = one.level == "warning" and "implicit" in one.message
+    return is_implicit and quoted_name(one) in WINDOWS_CALLS
 
 
 def placed(message: Diagnostic, sources: Mapping[str, bytes]) -> Diagnostic:
     """Gives a linker's message, which has no line, that of the name's first use in a function."""
     if message.line or not message.message.startswith("undefined reference"):
         return message
-    name = re.findall(r"\w+", message.message.partition("'")[2].partition("(")[0])[-1:]
+    words = re.findall(r"\w+", message.message.partition("'")[2].partition("(")[0])
+    if not words:
+        return message
+    is_main = words[-1] == "main"
     for file, data in sources.items():
         code = _NOT_CODE.sub(lambda found: "\n" * found[0].count("\n"), decode(data))
-        is_main = name == ["main"]
-        names = {one.lower(): one for one in re.findall(r"(\w+)\s*\(", code)}
-        wanted = names.get(closest("main", names) or "") if is_main else "".join(name)
+        wanted = _misspelt_main(code) if is_main else words[-1]
         if not wanted:
             continue
         for use in re.finditer(rf"\b{wanted}\b", code):
@@ -64,6 +66,12 @@ def placed(message: Diagnostic, sources: Mapping[str, bytes]) -> Diagnostic:
             if is_main or before.count("{") > before.count("}"):
                 return replace(message, file=file, line=before.count("\n") + 1)
     return message
+
+
+def _misspelt_main(code: str) -> str | None:
+    """Returns the name of the function that was most likely meant to be `main`."""
+    names = {one.lower(): one for one in re.findall(r"(\w+)\s*\(", code)}
+    return names.get(closest("main", names) or "")
 
 
 def quoted_name(diagnostic: Diagnostic) -> str:

@@ -13,24 +13,36 @@ _NOT_NAMES = re.compile(
 
 
 def missing_ints(text: bytes) -> list[Spot]:
-    tokens = list(_TOKEN.finditer(text))
-    words = [b";", *(token[0] for token in tokens), b"", b""]
-    spots = []
+    """Returns the place of each name that is declared with no type."""
+    words = [b";", *_TOKEN.findall(text), b"", b""]
+    indexes = []
     depth, in_function, at_start = 0, False, True
-    for index, token in enumerate(tokens, 1):
-        before, word, after, next_after = words[index - 1 : index + 3]
-        after_storage = before in _STORAGE and words[max(index - 2, 0)] in (b";", b"{", b"}")
-        is_name = after in (b"(", b"[", b";", b",", b"=") and (after, next_after) != (b"(", b"*")
-        if (before, after) == (b"auto", b"="):
+    for index, word in enumerate(words[1:-2], 1):
+        before = words[index - 1]
+        if before == b"auto" and words[index + 1] == b"=":
             continue  # C23 takes the type from the value.
-        if (at_start or after_storage) and is_name and not _NOT_NAMES.fullmatch(word):
-            start = token.start()
-            spots.append(Spot(text.count(b"\n", 0, start), start - text.rfind(b"\n", 0, start) - 1))
-        if word == b"{" and depth == 0:
-            in_function = before in (b")", b";")
+        after_storage = before in _STORAGE and words[index - 2] in (b";", b"{", b"}")
+        if (at_start or after_storage) and _is_declared_name(*words[index : index + 3]):
+            indexes.append(index)
         if word == b"{":
+            if depth == 0:
+                in_function = before in (b")", b";")
             depth += 1
         elif word == b"}":
             depth -= 1
         at_start = depth == 0 and (word == b";" or (word == b"}" and in_function))
-    return spots
+    if not indexes:
+        return []
+    tokens = list(_TOKEN.finditer(text))
+    return [_spot_at(tokens[index - 1].start(), text) for index in indexes]
+
+
+def _is_declared_name(word: bytes, after: bytes, next_after: bytes) -> bool:
+    """Whether a declaration's first word is its name, going by the two words that follow."""
+    if (after, next_after) == (b"(", b"*"):
+        return False  # It is the type of a pointer to a function or an array.
+    return after in (b"(", b"[", b";", b",", b"=") and not _NOT_NAMES.fullmatch(word)
+
+
+def _spot_at(offset: int, text: bytes) -> Spot:
+    return Spot(text.count(b"\n", 0, offset), offset - text.rfind(b"\n", 0, offset) - 1)

@@ -12,16 +12,11 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from grader.languages.c.nodes import arguments_of, callee_of, nodes_of, raw_text
 from grader.languages.c.preprocessed import Preprocessed
-from grader.languages.c.unset import (
-    Declared,
-    is_all_that_can_be_unset,
-    nodes_of,
-    text_of,
-    unset_locals,
-)
+from grader.languages.c.unset.analysis import is_all_that_can_be_unset
+from grader.languages.c.unset.variables import UnsetVariable, unset_locals
 from grader.source.facts import Spot
-from grader.source.tree import children
 
 _DECLARATION = "void *grader_refill(const volatile void *, unsigned long);"
 _NUMBER_TYPES = ("primitive_type", "sized_type_specifier")
@@ -74,35 +69,30 @@ def can_watch_every_read(tree: Node) -> bool:
         declared = variable.declaration.child_by_field_name("type")
         if declared is None or declared.type not in _NUMBER_TYPES:
             return False
-    own = {_name_of(node) for node in nodes if node.type == "function_definition"}
+    own = {_function_name(node) for node in nodes if node.type == "function_definition"}
     calls = (node for node in nodes if node.type == "call_expression")
-    return all(_callee(call) in own or _reads_nothing_unseen(call) for call in calls)
+    return all(callee_of(call) in own or _reads_nothing_unseen(call) for call in calls)
 
 
-def _name_of(function: Node) -> str:
-    heading = text_of(function.child_by_field_name("declarator"))
+def _function_name(function: Node) -> str:
+    heading = raw_text(function.child_by_field_name("declarator"))
     return heading.partition("(")[0].strip("* \t\r\n")
-
-
-def _callee(call: Node) -> str:
-    return text_of(call.child_by_field_name("function"))
 
 
 def _reads_nothing_unseen(call: Node) -> bool:
     """Whether a call of the library neither reads a variable unwatched, nor gives a block."""
-    name, listed = _callee(call), call.child_by_field_name("arguments")
-    arguments = children(listed) if listed else []
+    name, arguments = callee_of(call), arguments_of(call)
     if name in _READ_NOTHING or name in _WATCHED:
         return True
     if not name.isidentifier() or "alloc" in name:
         return False
     if all(one.type in _LITERALS for one in arguments):
         return True
-    if name == "fprintf" and len(arguments) > 1 and text_of(arguments[0]) in ("stdout", "stderr"):
+    if name == "fprintf" and len(arguments) > 1 and raw_text(arguments[0]) in ("stdout", "stderr"):
         name, arguments = "printf", arguments[1:]
     if arguments[0].type != "string_literal":
         return False
-    return name == "scanf" or (name == "printf" and not _PRINTS_TEXT.search(text_of(arguments[0])))
+    return name == "scanf" or (name == "printf" and not _PRINTS_TEXT.search(raw_text(arguments[0])))
 
 
 def _moves_an_index(spots: Sequence[Spot], tree: Node) -> bool:
@@ -111,11 +101,11 @@ def _moves_an_index(spots: Sequence[Spot], tree: Node) -> bool:
     return any(end.row == spot.row and end > spot for spot in spots for end in ends)
 
 
-def _has_address(variable: Declared) -> bool:
+def _has_address(variable: UnsetVariable) -> bool:
     """Whether it is an array, or its address is taken. A call would move any other in memory."""
     if not variable.name.isascii():
         return False
-    if "[" in text_of(variable.declarator):
+    if "[" in raw_text(variable.declarator):
         return True
     address = rf"[(,=]\s*&\s*{re.escape(variable.name)}\b"
-    return re.search(address, text_of(variable.declaration.parent)) is not None
+    return re.search(address, raw_text(variable.declaration.parent)) is not None

@@ -82,14 +82,14 @@ class SanitizerBuild:
         build = self._build
         if self._compiling is None:
             return False
-        if build.checked(self._compiling).succeeded:
+        if build.result_of(self._compiling).succeeded:
             return True
         if self.is_refillable:
             self.is_refillable = False
-            if build.checked(self._link(guarded_inputs(build, build.inputs))).succeeded:
+            if build.result_of(self._link(guarded_inputs(build, build.inputs))).succeeded:
                 return True
         has_guards = (build.folder / GUARDED).exists()
-        return has_guards and build.checked(self._link(build.inputs)).succeeded
+        return has_guards and build.result_of(self._link(build.inputs)).succeeded
 
     def _link(self, inputs: Sequence[str]) -> ToolRun:
         build = self._build
@@ -105,7 +105,7 @@ class SanitizerBuild:
         limits = self._build.spec.limits
         environment = dict.fromkeys(("ASAN_OPTIONS", "UBSAN_OPTIONS"), options)
         return dataclasses.replace(
-            self._build.started(_OUTPUT),
+            self._build.executable_of(_OUTPUT),
             environment=environment | {"GRADER_MEMORY": str(memory_cap(limits))},
             runtime_memory_mb=limits.memory_mb // 4 + 64,
             caps_memory=False,

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from grader.results.findings import Cause, Failure
 from grader.run.executable import Executable
-from grader.source.facts import Facts, Where
+from grader.source.facts import Facts, Subscript, Where
 
 _UNDEFINED = re.compile(r"^(?:\./)?([^\n:]+):(\d+):(?:(\d+):)? runtime error: (.*)", re.M)
 _INDEX = re.compile(r"index (-?\d+) out of bounds for type '[^'\[]*((?:\[[\d*]+\])+)")
@@ -101,10 +101,7 @@ def _undefined_behaviour(message: str, where: Where, column: int, facts: Facts) 
     index, sizes = int(found[1]), re.findall(r"[\d*]+", found[2])
     name = "one-past-the-end" if str(index) == sizes[0] else "index-out-of-range"
     places = f"places 0 to {int(sizes[0]) - 1}" if sizes[0].isdigit() else "no such place"
-    on_line = [one for one in facts.subscripts if one.where == where]
-    suspects = [one for one in on_line if not re.fullmatch(r"\w+(\[\d+\])+", one.text)] or on_line
-    pointed_at = [one for one in suspects if column - 1 in one.columns]
-    suspects = sorted(pointed_at, key=lambda one: len(one.columns))[:1] or suspects
+    suspects = _likeliest_subscripts(where, column, facts)
     arrays = list(dict.fromkeys(one.array for one in suspects))
     if len(arrays) != 1:
         among = f" ({' or '.join(arrays)})" if arrays else ""
@@ -115,6 +112,16 @@ def _undefined_behaviour(message: str, where: Where, column: int, facts: Facts) 
     return name, f"{verb} {arrays[0]}[{index}], but {arrays[0]} has {places}"
 
 
+def _likeliest_subscripts(where: Where, column: int, facts: Facts) -> list[Subscript]:
+    """Returns the innermost `a[i]` at a column, or else those on its line that may be at fault."""
+    on_line = [one for one in facts.subscripts if one.where == where]
+    computed = [one for one in on_line if not re.fullmatch(r"\w+(\[\d+\])+", one.text)]
+    suspects = computed or on_line
+    if at_column := [one for one in suspects if column - 1 in one.columns]:
+        return [min(at_column, key=lambda one: len(one.columns))]
+    return suspects
+
+
 def _bad_access(report: str, where: Where, facts: Facts) -> tuple[str, str]:
     """Returns the cause's id and the words for a report of AddressSanitizer."""
     kind, access = _KIND.search(report), _ACCESS.search(report)
@@ -122,7 +129,8 @@ def _bad_access(report: str, where: Where, facts: Facts) -> tuple[str, str]:
         return _OTHER_KINDS[kind[1]]
     verb = "writes" if access and access[1] == "WRITE" else "reads"
     if found := _ON_STACK.search(report):
-        array, size, offset = found[3], int(found[2]) - int(found[1]), int(found[4]) - int(found[1])
+        array, start = found[3], int(found[1])
+        size, offset = int(found[2]) - start, int(found[4]) - start
     elif found := min(_GLOBAL.finditer(report), key=lambda one: int(one[1]), default=None):
         array, size, is_after = found[3], int(found[4]), found[2] in ("to the right of", "after")
         offset = size + int(found[1]) if is_after else -int(found[1])
@@ -137,7 +145,5 @@ def _bad_access(report: str, where: Where, facts: Facts) -> tuple[str, str]:
     if not width or offset % width or size % width or (declared and declared.dimensions != 1):
         return "index-out-of-range", f"{verb} outside {array}"
     name = "one-past-the-end" if offset == size else "index-out-of-range"
-    return (
-        name,
-        f"{verb} {array}[{offset // width}], but {array} has places 0 to {size // width - 1}",
-    )
+    index, last = offset // width, size // width - 1
+    return name, f"{verb} {array}[{index}], but {array} has places 0 to {last}"

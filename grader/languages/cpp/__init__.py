@@ -60,8 +60,8 @@ class CppBuild(NativeBuild, MakesCalls):
         # C++ calls nothing that it has not seen declared.
         return ["-include", "windows_calls.h"] if self.spec.build.windows_habits else []
 
-    def started(self, output: str) -> Executable:
-        return dataclasses.replace(super().started(output), describe_crash=_describe_crash)
+    def executable_of(self, output: str) -> Executable:
+        return dataclasses.replace(super().executable_of(output), describe_crash=_describe_crash)
 
     def facts(self) -> Facts:
         texts = (self.preprocess(name, ".macros.i", ["-w", "-dM"])[1] for name in self.programs)
@@ -73,7 +73,5 @@ def _describe_crash(game: Transcript) -> str:
     thrown = _THROWN.search(decode(game.outputs[-1][-4000:] + game.sanitizer_report[-4000:]))
     if thrown is None:
         return ""
-    return (
-        shorten(f"nothing catches {thrown[1]}" + (f" ({thrown[2]})" if thrown[2] else ""), 300)
-        + "."
-    )
+    what = f" ({thrown[2]})" if thrown[2] else ""
+    return shorten(f"nothing catches {thrown[1]}{what}", 300) + "."

@@ -2,32 +2,39 @@
 
 from collections.abc import Iterator, Sequence
 
-from grader.languages.c.driver import DriverText, StructFields
+from grader.languages.c.driver import DriverText
+from grader.languages.c.structs import StructFields
 from grader.languages.calls import CallCode
 
-_IN_STD = {
-    **{
-        name: name
-        for name in ("vector", "string", "map", "set", "array", "deque", "stack", "queue")
-    },
-    **{name: name for name in ("unordered_map", "unordered_set", "tuple")},
-    **dict.fromkeys(("pair", "make_pair"), "utility"),
-    **dict.fromkeys(("cout", "endl"), "iostream"),
-    **dict.fromkeys(("ostringstream", "istringstream"), "sstream"),
-    **dict.fromkeys(
-        ("invalid_argument", "out_of_range", "runtime_error", "logic_error"), "stdexcept"
+# The names in `std` that a call may use, by their header.
+_STD_NAMES = {
+    "vector": ("vector",),
+    "string": ("string",),
+    "map": ("map",),
+    "set": ("set",),
+    "array": ("array",),
+    "deque": ("deque",),
+    "stack": ("stack",),
+    "queue": ("queue",),
+    "unordered_map": ("unordered_map",),
+    "unordered_set": ("unordered_set",),
+    "tuple": ("tuple",),
+    "utility": ("pair", "make_pair"),
+    "iostream": ("cout", "endl"),
+    "sstream": ("ostringstream", "istringstream"),
+    "stdexcept": (
+        *("invalid_argument", "out_of_range", "runtime_error", "logic_error"),
+        *("domain_error", "length_error", "overflow_error", "underflow_error"),
     ),
-    **dict.fromkeys(
-        ("domain_error", "length_error", "overflow_error", "underflow_error"), "stdexcept"
-    ),
-    "exception": "exception",
+    "exception": ("exception",),
 }
+_IN_STD = {name for names in _STD_NAMES.values() for name in names}
 
 
 class CppDriverText(DriverText):
     headers = {
         **{name: uses for name, uses in DriverText.headers.items() if name != "stdbool.h"},
-        **{h: "|".join(n for n in _IN_STD if _IN_STD[n] == h) for h in _IN_STD.values()},
+        **{header: "|".join(names) for header, names in _STD_NAMES.items()},
     }
     runtime_header = "answer.hpp"
     errors = ()
@@ -41,20 +48,23 @@ class CppDriverText(DriverText):
             inherited = " ".join(_inherited(base, structs[:at]) for base in one.bases)
             yield f'#line 1 "<struct {at}>"'
             # The last parameter keeps a derived class from passing for its base.
-            yield f"inline void grader_fields(grader_driver::Rank<0>, const {one.type} *grader_it, {one.type} **) {{ {inherited} {fields} {one.other_members()} }}"
+            yield (
+                f"inline void grader_fields(grader_driver::Rank<0>, const {one.type} *grader_it, "
+                f"{one.type} **) {{ {inherited} {fields} {one.other_members()} }}"
+            )
 
     def body(self, call: CallCode, library_names: set[str]) -> str:
-        used = sorted(call.names & library_names & _IN_STD.keys())
+        used = sorted(call.names & library_names & _IN_STD)
         start = "".join(f"using std::{name}; " for name in used)
         given = "".join(
             f"{self.notation.type_name(kind)} {name}; grader_driver::fill({name}); "
             for name, kind in call.kinds
         )
-        expected = (
-            f'catch (const {call.raises} &) {{ grader_driver::raised("{call.raises}"); }}'
-            if call.raises
-            else ""
-        )
+        expected = ""
+        if call.raises:
+            expected = (
+                f'catch (const {call.raises} &) {{ grader_driver::raised("{call.raises}"); }}'
+            )
         return (
             f'{start}try {{ {given}{call.setup}\n; grader_length = {call.length}; grader_mark("start"); '
             f"grader_driver::finish((({call.expression}\n), grader_driver::Answer())); "
