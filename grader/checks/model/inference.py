@@ -11,12 +11,13 @@ clues, columns and masks.
 """
 
 import functools
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+from grader.checks.model.candidates import Candidates, mask_of_first
 from grader.checks.model.message import squeezed
 from grader.checks.model.message_matcher import MessageMatcher
-from grader.checks.model.probes import ALL, ENDS, Clue, Column, Probes
+from grader.checks.model.probes import ENDS, Clue, Column, Probes
 from grader.randomness.kinds import MAX_VALUES
 from grader.run.program import Program
 from grader.run.transcript import Chance, Ending, Transcript
@@ -45,17 +46,30 @@ class _KnownRuns:
     """What has been worked out from replies to the probes. It holds for any program."""
 
     def __init__(self) -> None:
-        self.unprobed, self.count = _ProbedRun(()), 0
+        self.unprobed = _ProbedRun(())
+        self.count = 0
+        """How many runs have grown from `unprobed`."""
         self.clues: dict[object, list[Clue]] = {}
-        """Those of each reply, since many runs share one."""
+        """The clues of each reply, since many runs share one."""
         self.agreeing: dict[tuple[_ProbedRun, ...], list[Column]] = {}
         self.consistent: dict[tuple[_ProbedRun, ...], tuple[list[Column], bool]] = {}
         """The columns that were found in each set of sample runs, in the two ways."""
 
 
+class _Merit(NamedTuple):
+    """How good a set of columns is to trust. Each field counts for more than those after it."""
+
+    settles_most_runs: bool
+    is_credible: bool
+    gives_legal_secret: bool
+    right_blanks: int
+    """Minus the number of blanks that it takes to be wrong."""
+    clues: int
+
+
 @functools.lru_cache(maxsize=8)
 def _known_runs(probes: Probes, matcher: MessageMatcher) -> _KnownRuns:
-    """Returns the one that is shared by all programs whose replies this matcher reads."""
+    """Returns the cache that is shared by all programs whose replies this matcher reads."""
     return _KnownRuns()
 
 
@@ -69,6 +83,7 @@ class SecretInference:
     ) -> None:
         """Plays the sample runs, and chooses the columns to trust."""
         self._program, self._probes, self._matcher = program, probes, matcher
+        self._candidates = Candidates(probes)
         if _known_runs(probes, matcher).count > _MAX_RUNS_KEPT:
             _known_runs.cache_clear()
         self._known = _known_runs(probes, matcher)
@@ -78,7 +93,7 @@ class SecretInference:
         self._needs_made_probes = False
         """Whether the fixed probes leave most secrets open."""
         self.games: list[Transcript] = []
-        """Those of the sample runs."""
+        """The games of the sample runs."""
         self.stopped: list[Transcript] = []
         """Some unsteered games that crashed or ran into a limit, whatever their secret."""
         self._trusted = tuple(self._choose_columns())
@@ -93,7 +108,7 @@ class SecretInference:
         @functools.cache
         def secret_of(run: _ProbedRun) -> str | None:
             if self._trusted not in run.secrets:
-                run.secrets[self._trusted] = self._only_candidate(run.clues, self._trusted)
+                run.secrets[self._trusted] = self._candidates.only_one(run.clues, self._trusted)
             return run.secrets[self._trusted]
 
         for probe in sorted(self._useful_probes, key=lambda one: one in self._hanging_probes):
@@ -109,11 +124,7 @@ class SecretInference:
 
     def likeliest(self, chance: Chance) -> str:
         """Returns a secret for a sample run whose clues fit no one, going by the earliest clues."""
-        mask = _mask_of_first(len(self._probes.secrets))
-        for clue in self._samples[chance].clues:
-            if narrower := mask & self._probes.fitting(None, clue):
-                mask = narrower
-        return self._probes.secrets[_lowest_index(mask)]
+        return self._candidates.likeliest(self._samples[chance].clues)
 
     def later_secret(self, chance: Chance) -> tuple[str, str] | None:
         """Returns a first move, and the secret that the next replies fit whatever that move was."""
@@ -128,7 +139,7 @@ class SecretInference:
             clues: list[Clue] = []
             for probe, game in zip(singles, self._program.play_all(planned, False), strict=True):
                 clues += self._read_clues(probe, game, skipped=1)
-            found = self._only_candidate(clues, self._trusted, strictly=True)
+            found = self._candidates.only_one(clues, self._trusted, strictly=True)
             is_sure = _count_clues(clues, self._trusted) >= _ENOUGH_CLUES
             secrets.add(found if found and is_sure else "")
         secret = secrets.pop() if len(secrets) == 1 else ""
@@ -164,11 +175,13 @@ class SecretInference:
         return self._known.agreeing[runs]
 
     def _find_agreeing(self) -> list[Column]:
-        shown = [(secret, run) for run in self._sample_clues if (secret := self._shown(run))]
+        shown = [
+            (secret, run) for run in self._sample_clues if (secret := self._candidates.shown(run))
+        ]
         if not _is_most(len(shown), len(self._samples)):
             return []
-        tables = [self._masks_by_column(secret, run) for secret, run in shown]
-        columns = [one for one in self._columns() if all(masks[one] & 1 for masks in tables)]
+        tables = [self._candidates.masks_by_column(secret, run) for secret, run in shown]
+        columns = [one for one in self._columns() if all(_fits(masks, one) for masks in tables)]
         others = [one for one in columns if not self._probes.is_revealing(one)]
         support = sum(_count_clues(run, others) for run in dict(shown).values())
         return columns if support >= _ENOUGH_CLUES * 2 else []
@@ -184,15 +197,15 @@ class SecretInference:
         if not any(clue.value for run in runs for clue in run):
             return [], False
         tables = [self._tables_of(run) for run in runs]
-        everything = _mask_of_first(len(self._probes.everything))
+        everything = mask_of_first(len(self._probes.everything))
 
         def runs_that_fit(columns: Sequence[Column]) -> int:
             count = 0
-            for masks, masks_of_shown in tables:
+            for masks, of_shown in tables:
                 left = everything
                 for column in columns:
                     left &= masks[column]
-                if left or (masks_of_shown and all(masks_of_shown[one] & 1 for one in columns)):
+                if left or (of_shown and all(_fits(of_shown, one) for one in columns)):
                     count += 1
             return count
 
@@ -210,22 +223,21 @@ class SecretInference:
             if columns not in consistent:
                 consistent.append(columns)
         best = max(consistent, key=lambda one: self._merit(one, every, runs), default=[])
-        settles, *_ = self._merit(best, every, runs)
-        return best, settles
+        return best, self._merit(best, every, runs).settles_most_runs
 
     def _tables_of(
         self, clues: Sequence[Clue]
     ) -> tuple[Mapping[Column, int], Mapping[Column, int] | None]:
         """Returns a run's masks for all secrets, and those for the secret that it shows, if any."""
-        shown = self._shown(clues)
-        masks = self._masks_by_column(None, clues)
-        return masks, self._masks_by_column(shown, clues) if shown else None
+        shown = self._candidates.shown(clues)
+        masks = self._candidates.masks_by_column(None, clues)
+        return masks, self._candidates.masks_by_column(shown, clues) if shown else None
 
     def _merit(
         self, columns: Sequence[Column], every: Sequence[Column], runs: Sequence[Sequence[Clue]]
-    ) -> tuple[bool, bool, bool, int, int]:
-        """Ranks some of `every` column. Above all, they should settle the secret of most runs."""
-        secrets = (self._only_candidate(run, columns) for run in runs)
+    ) -> _Merit:
+        """Returns the merit of trusting `columns`, out of `every` column that the runs have."""
+        secrets = (self._candidates.only_one(run, columns) for run in runs)
         settled = [secret for secret in secrets if secret is not None]
         is_shown = any(map(self._probes.is_revealing, columns))
         is_credible = is_shown or self._has_enough_clues(columns)
@@ -234,7 +246,7 @@ class SecretInference:
         # Few wrong messages are likelier than many, however often those few are printed.
         wrong = {(one.name, one.blank) for one in every if one not in columns}
         clues = sum(_count_clues(run, columns) for run in runs)
-        return len(settled) * 2 > len(runs), is_credible, is_legal, -len(wrong), clues
+        return _Merit(len(settled) * 2 > len(runs), is_credible, is_legal, -len(wrong), clues)
 
     def _has_enough_clues(self, columns: Sequence[Column]) -> bool:
         """Says whether the columns hold too many clues to fit some secret by chance."""
@@ -295,9 +307,9 @@ class SecretInference:
 
         @functools.cache
         def probe_for(run: _ProbedRun) -> int | None:
-            if self._shown(run.clues, columns):
+            if self._candidates.shown(run.clues, columns):
                 return None
-            mask = self._fitting(run.clues, columns)
+            mask = self._candidates.mask(run.clues, columns)
             return self._probes.telling_apart(mask, names) if mask.bit_count() > 1 else None
 
         games, tried = list[Transcript](), set[tuple[Chance, int]]()
@@ -342,52 +354,6 @@ class SecretInference:
         for name in self._probes.bare_messages:
             yield Clue(probe, turn, Column.at(turn, name, ""), name in names)
 
-    # From clues to secrets
-
-    def _shown(self, clues: Iterable[Clue], columns: Sequence[Column] | None = None) -> str | None:
-        """Returns the secret that the program printed, in one of `columns` if those are given."""
-        for clue in clues:
-            if self._probes.is_revealing(clue.column) and (
-                columns is None or clue.column in columns
-            ):
-                return self._probes.deal.domain.read(clue.value)
-        return None
-
-    def _masks_by_column(self, secret: str | None, clues: Iterable[Clue]) -> Mapping[Column, int]:
-        masks = defaultdict[Column, int](lambda: ALL)
-        for clue in clues:
-            masks[clue.column] &= self._probes.fitting(secret, clue)
-        return masks
-
-    def _only_candidate(
-        self, clues: Sequence[Clue], columns: Sequence[Column], strictly: bool = False
-    ) -> str | None:
-        """Returns the one secret that the clues leave. A stray counts only if no other fits."""
-        if (shown := self._shown(clues, columns)) and not strictly:
-            return shown
-        mask = self._fitting(clues, columns, strictly)
-        if legal := mask & _mask_of_first(len(self._probes.secrets)):
-            mask = legal
-        return self._probes.everything[_lowest_index(mask)] if mask.bit_count() == 1 else None
-
-    def _fitting(
-        self, clues: Sequence[Clue], columns: Sequence[Column], strictly: bool = False
-    ) -> int:
-        """Returns the mask of the secrets that fit the clues in these columns.
-
-        Unless `strictly`, a column after the first is passed over if it fits none that is left.
-        """
-        clues = [clue for clue in clues if clue.column in columns]
-        if not any(clue.value for clue in clues):
-            return 0
-        masks = self._masks_by_column(None, clues)
-        left = _mask_of_first(len(self._probes.everything))
-        for number, column in enumerate(columns):
-            narrower = left & masks[column]
-            if narrower or strictly or number == 0:
-                left = narrower
-        return left
-
 
 def _count_clues(clues: Iterable[Clue], columns: Sequence[Column]) -> int:
     """Counts the clues in these columns that say something."""
@@ -396,14 +362,11 @@ def _count_clues(clues: Iterable[Clue], columns: Sequence[Column]) -> int:
     )
 
 
+def _fits(masks_of_one_secret: Mapping[Column, int], column: Column) -> bool:
+    """Says whether a column's clues fit the one secret that these masks were made for."""
+    return bool(masks_of_one_secret[column] & 1)
+
+
 def _is_most(part: int, whole: int) -> bool:
     """Says whether it is three quarters or more."""
     return part * 4 >= whole * 3
-
-
-def _mask_of_first(count: int) -> int:
-    return (1 << count) - 1
-
-
-def _lowest_index(mask: int) -> int:
-    return (mask & -mask).bit_length() - 1

@@ -7,13 +7,13 @@ the model has put there, and numbers.
 
 import functools
 import re
-import string
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any
 
 from grader.checks.model.blank_values import MAX_MEMBERS
 from grader.checks.model.message import Blank, squeezed
+from grader.checks.model.word_patterns import WordPatterns
 
 _MARKS = ",;|/+*&-"
 _SPACE = r"[ \t]{1,20}"
@@ -21,8 +21,6 @@ _AND = r"""['"]?,? (?:and|&) ['"]?"""
 _OPENING = r"""[ \t]{0,9}[\[(<{'"|]{0,2} ?"""
 _CLOSING = r"""(?:['"]?[\])>}|]|['"])?"""
 _MANY = f"{{1,{MAX_MEMBERS + 1}}}"
-_LONGEST_SYMBOL = 3
-"""Longer words are taken for those of a language, which may be put in another case."""
 
 
 def blank_for(samples: Collection[Any], separator: str) -> Blank:
@@ -34,77 +32,6 @@ def blank_for(samples: Collection[Any], separator: str) -> Blank:
     return Blank(samples)
 
 
-class Words:
-    """Patterns for one word of some values."""
-
-    def __init__(self, values: Iterable[Any]) -> None:
-        self._words = {word for value in values for word in str(value).split()}
-        self._longest = max(map(len, self._words), default=1)
-        self._is_language = self._longest > _LONGEST_SYMBOL
-        self.symbols = {one for word in self._words for one in word if not one.isalnum()}
-
-    @functools.cached_property
-    def alike(self) -> str:
-        """Matches a word that looks like those of the values."""
-        plain = rf"(?!\d+(?!{self._letter})){self._letter}{self._length}"
-        return self._whole([*self._with_marks, self._number, plain])
-
-    @functools.cached_property
-    def known(self) -> str:
-        """Matches a word of the values, or a number."""
-        words = [word for word in self._words if not re.fullmatch(self._number, word)]
-        patterns = dict.fromkeys(
-            f"(?i:{re.escape(word.lower())})" if self._is_language else re.escape(word)
-            for word in sorted(words, key=lambda word: (-len(word), word))
-        )
-        has_numbers = len(words) < len(self._words) or not words
-        return self._whole([*patterns, self._number] if has_numbers else patterns)
-
-    def __contains__(self, word: str) -> bool:
-        return word in self._words
-
-    @property
-    def has_small_letters(self) -> bool:
-        return any(one.islower() for word in self._words for one in word)
-
-    @property
-    def _number(self) -> str:
-        has_fractions = any(re.fullmatch(r"-?\d+\.\d+", word) for word in self._words)
-        return r"-?\d{1,18}(?:\.\d+)?" if has_fractions else r"-?\d{1,18}"
-
-    @property
-    def _length(self) -> str:
-        return f"{{1,{self._longest + (20 if self._is_language else 1)}}}"
-
-    @functools.cached_property
-    def _letter(self) -> str:
-        """Matches one character of a word, unless it is a punctuation mark."""
-        seen = set("".join(self._words)) - set(string.punctuation)
-        letters = seen | set("".join(seen).swapcase()) | set(string.digits)
-        for kind in string.ascii_uppercase, string.ascii_lowercase:
-            if seen & set(kind) or (self._is_language and letters & set(kind)):
-                letters |= set(kind)
-        return f"[{re.escape(''.join(sorted(letters)))}]"
-
-    @property
-    def _with_marks(self) -> list[str]:
-        """Patterns for the words that hold punctuation marks, as "3-4" does."""
-        marks = f"([{re.escape(string.punctuation)}]+)"
-        patterns = set()
-        for word in self._words:
-            parts = re.split(marks, word)
-            if len(parts) > 1 and not re.fullmatch(self._number, word):
-                parts[1::2] = map(re.escape, parts[1::2])
-                parts[::2] = [part and self._letter + self._length for part in parts[::2]]
-                patterns.add("".join(parts))
-        return sorted(patterns, key=lambda one: (-len(one), one))
-
-    def _whole(self, patterns: Iterable[str]) -> str:
-        """Joins patterns of which no two match one word, or a long list would take ages to refuse."""
-        inside = re.escape("".join(sorted(self.symbols - set(string.punctuation))))
-        return rf"(?<![\w{inside}])(?:{'|'.join(patterns)})(?![\w{inside}])"
-
-
 class ListBlank(Blank):
     """A blank that holds a list. Any one separator may stand between all of its members."""
 
@@ -114,22 +41,23 @@ class ListBlank(Blank):
         members = sorted({member for one in samples for member in one}, key=repr)
         super().__init__(members)
         self.samples, self.is_number, self.length = samples, False, 0
-        self._words, self._own_separator = Words(members), separator.strip()
+        self._words, self._own_separator = WordPatterns(members), separator.strip()
         self._members = {str(one): one for one in members}
-        self._folded = {text.casefold(): one for text, one in self._members.items()}
+        self._by_casefold = {text.casefold(): one for text, one in self._members.items()}
         self._has_numbers = not all(isinstance(one, str) for one in members) or not members
-        sizes = Counter(len(text.split()) for text in self._members) or Counter([1])
+        # A member's size is its number of words.
+        sizes = Counter(len(text.split()) for text in self._members) or Counter({1: 1})
         self._usual_size, self._largest_size = sizes.most_common(1)[0][0], max(sizes)
 
     @functools.cached_property
     def pattern(self) -> str:
-        return f"(?:{self._filled}|)" if () in self.samples else self._filled
+        return f"(?:{self._nonempty}|)" if () in self.samples else self._nonempty
 
     @functools.cached_property
     def last_pattern(self) -> str:
         # With nothing after it, the empty list would fit any line that begins rightly.
         empty = rf"|(?![^\n]*{self._words.known})" if () in self.samples else ""
-        return f"(?:{self._filled}{empty})"
+        return f"(?:{self._nonempty}{empty})"
 
     @functools.cached_property
     def shape(self) -> str:
@@ -138,7 +66,7 @@ class ListBlank(Blank):
     @functools.cached_property
     def line(self) -> str:
         starts_well = rf"(?=\W{{0,9}}(?:{self._words.alike}[^\w\n]{{1,9}})?{self._words.known})"
-        return starts_well + self._filled
+        return starts_well + self._nonempty
 
     @functools.cached_property
     def separator(self) -> str:
@@ -166,11 +94,12 @@ class ListBlank(Blank):
         return not text.isupper() and (len(text) > 1 or not self._words.has_small_letters)
 
     def _member(self, text: str) -> Any:
+        """Returns the model's own value that this text stands for, or else the number or the text."""
         if text in self._members:
             return self._members[text]
         if self._has_numbers and re.fullmatch(r"-?\d+(\.\d+)?", text):
             return float(text) if "." in text else int(text)
-        return self._folded.get(text.casefold(), text) if len(text) > 1 else text
+        return self._by_casefold.get(text.casefold(), text) if len(text) > 1 else text
 
     def _size_of_member(self, printed: str, found: list[re.Match[str]]) -> int:
         """Returns how many of these words make up the next member."""
@@ -178,13 +107,13 @@ class ListBlank(Blank):
         while size < len(found) and printed[found[size - 1].end() : found[size].start()].isspace():
             size += 1
         for known in range(size, 0, -1):
-            if " ".join(word[0] for word in found[:known]).casefold() in self._folded:
+            if " ".join(word[0] for word in found[:known]).casefold() in self._by_casefold:
                 return known
         is_separator = found[0][0] in ("and", self._own_separator)
         return 1 if is_separator else min(size, self._usual_size)
 
     @functools.cached_property
-    def _filled(self) -> str:
+    def _nonempty(self) -> str:
         """Matches a list that is not empty, with any brackets round it."""
         return f"{_OPENING}{self._list_of(self._words.alike)}{_CLOSING}"
 
@@ -198,15 +127,18 @@ class ListBlank(Blank):
         return rf"(?<!\w)[{re.escape(''.join(self._members))}]{{{least},}}(?!\w)"
 
     def _list_of(self, word: str) -> str:
+        """Returns the pattern for a list without brackets, given that for one word."""
         others = [mark for mark in _MARKS if mark not in self._words.symbols]
         marks = dict.fromkeys(filter(None, [self._own_separator, *others]))
         separators = [rf"""['"]? {{0,9}}{re.escape(mark)}[ \t]{{0,9}}['"]?""" for mark in marks]
         separators += [r"[\])>}|] ?,? ?[\[(<{|]", r"""['"] ['"]"""]
-        word = f"(?!and ){word}" if "and" not in self._words else word
+        if "and" not in self._words:
+            word = f"(?!and ){word}"
         if self._largest_size > 1:
             word = f"{word}(?: {{1,9}}{word}){{0,{MAX_MEMBERS * self._largest_size}}}"
         else:
-            separators.insert(bool(self._own_separator), _SPACE)
+            # The spec's own separator is tried first, and then a space.
+            separators.insert(1 if self._own_separator else 0, _SPACE)
         rest = "|".join(f"(?:{separator}{word}){_MANY}" for separator in separators)
         return f"(?:{self._unseparated}|{word}(?:{rest})?(?:{_AND}{word})?)"
 
@@ -216,7 +148,7 @@ class PhraseBlank(Blank):
 
     def __init__(self, samples: Collection[Any]) -> None:
         super().__init__(samples)
-        self.length, self._words = 0, Words(samples)
+        self.length, self._words = 0, WordPatterns(samples)
         self._known = {squeezed(one).casefold(): str(one) for one in sorted(samples, key=str)}
         phrases = {tuple(str(one).split()) for one in samples}
         self._sizes = [len(phrase) for phrase in phrases if len(phrase) > 1]

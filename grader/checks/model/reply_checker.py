@@ -49,6 +49,15 @@ class CheckedMessage(NamedTuple):
     """The checker for the turn's next message."""
 
 
+class _Sought(NamedTuple):
+    """A message that is due, with the items that its values cost."""
+
+    message: Message
+    line: DueMessage
+    blank_items: Mapping[str, str]
+    blames: Blames
+
+
 class _CheckedValue(NamedTuple):
     shown: Any
     followed: Any
@@ -81,26 +90,21 @@ class ReplyChecker:
         self, message: Message, line: DueMessage, blank_items: Mapping[str, str], blames: Blames
     ) -> CheckedMessage:
         """Finds a message in the reply, and checks each of its values."""
-        match = self._next_match(line) or self._match_of_nothing(message, line)
+        sought = _Sought(message, line, blank_items, blames)
+        match = self._next_match(line) or self._empty_match(message, line)
         if match is None and not self._is_left_out_for_zero(line):
-            return self._namesake(message, line, blank_items, blames) or self._missing(line)
-        checked = self._check_values(message, line, blank_items, blames, match)
+            return self._as_namesake(sought) or self._missing(line)
+        checked = self._check_values(sought, match)
         if match and checked.mismatches and line.choices:
-            return self._skipped(message, line, blank_items, blames, match) or checked
+            return self._as_skipped(sought, match) or checked
         return checked
 
-    def _skipped(
-        self,
-        message: Message,
-        line: DueMessage,
-        blank_items: Mapping[str, str],
-        blames: Blames,
-        later: MessageMatch,
-    ) -> CheckedMessage | None:
+    def _as_skipped(self, sought: _Sought, later: MessageMatch) -> CheckedMessage | None:
         """Takes a growing list as left out, if it comes only after another message, and longer.
 
         The start of that later list shows what was drawn, so the rest of the turn can be judged.
         """
+        line = sought.line
         is_late = any(
             self._read_up_to <= one.start < later.start and one.is_alone and not one.values
             for one in self.unread
@@ -113,43 +117,39 @@ class ReplyChecker:
         if not len(line.choices) < size < len(printed):
             return None
         shorter = later._replace(values=later.values | {blank: printed[:size]})
-        checked = self._check_values(message, line, blank_items, blames, shorter)
+        checked = self._check_values(sought, shorter)
         if any(one.blank == blank for one in checked.mismatches):
             return None
         shown = checked.line.due | {
             one.blank: checked.line.shown[one.blank] for one in line.choices
         }
         # Its draws are no evidence of the odds, since only some values lead to the later list.
-        text = message.text(shown)
+        text = sought.message.text(shown)
         line = line._replace(due=shown, shown=shown, text=text, choices=())
         mismatch = Mismatch(line.items, "missing", line.name, summary=SKIPPED)
         return self._missing(line)._replace(mismatches=[mismatch])
 
-    def _namesake(
-        self, message: Message, line: DueMessage, blank_items: Mapping[str, str], blames: Blames
-    ) -> CheckedMessage | None:
+    def _as_namesake(self, sought: _Sought) -> CheckedMessage | None:
         """Reads a missing message from a match of another with the same words, if it is right so.
 
         "Dealer: K (10)" has the look of a whole hand, but shows only the one card that is due.
         """
+        line = sought.line
+        if not line.choices:
+            return None
         unread = {one.start: one for one in self.unread}
-        for match in self.interpretation.reply.namesakes if line.choices else ():
+        for match in self.interpretation.reply.namesakes:
             if match.name != line.name or not (printed := unread.get(match.start)):
                 continue
-            checked = self._check_values(message, line, blank_items, blames, match)
+            checked = self._check_values(sought, match)
             lists = [value for value in printed.values.values() if type(value) is tuple]
             if not checked.mismatches and sum(map(len, lists)) <= len(line.choices):
                 return checked._replace(rest=self._after(printed))
         return None
 
-    def _check_values(
-        self,
-        message: Message,
-        line: DueMessage,
-        blank_items: Mapping[str, str],
-        blames: Blames,
-        match: MessageMatch | None,
-    ) -> CheckedMessage:
+    def _check_values(self, sought: _Sought, match: MessageMatch | None) -> CheckedMessage:
+        """Checks each blank of a match, after those that its value is worked out from."""
+        message, line, blank_items, blames = sought
         own_item = line.items[0]
         seen = [] if line.is_prompt else [(line.name, own_item)]
         due, shown, followed, mismatches, choices = {}, {}, dict[str, Any](), [], list[Choice]()
@@ -211,7 +211,7 @@ class ReplyChecker:
         return _CheckedValue(shown, followed, choices, [item], wrong_item)
 
     def _list_value(self, checked: CheckedList, item: str) -> _CheckedValue:
-        """Returns what a list comes to. It has one mistake at most."""
+        """Returns a checked list as one value, which has one mistake at most."""
         tested = [item, *(one.odds.item or item for one in checked.choices if one.is_printed)]
         wrong_item, shown, followed = None, checked.shown, checked.shown
         if not checked.is_as_due:
@@ -224,13 +224,15 @@ class ReplyChecker:
             shown = followed = checked.right
         return _CheckedValue(shown, followed, checked.choices, tested, wrong_item)
 
-    def _match_of_nothing(self, message: Message, line: DueMessage) -> MessageMatch | None:
+    def _empty_match(self, message: Message, line: DueMessage) -> MessageMatch | None:
         """Returns a match for an empty prompt, or for a right message with an empty list."""
         if line.text is None or not (message.is_empty or () in line.due.values()):
             return None
         text, due = self.interpretation.reply.text, re.escape(line.text.strip())
         found = re.search(rf"(?m){due}(?=[ \t]*$)" if due else r"\Z", text)
-        return found and MessageMatch(*found.span(), line.name, dict(line.due), EXACT)
+        if found is None:
+            return None
+        return MessageMatch(*found.span(), line.name, dict(line.due), EXACT)
 
     def _after(self, match: MessageMatch | None) -> "ReplyChecker":
         """Returns the checker for what is left once a message has been sought."""
@@ -262,6 +264,7 @@ class ReplyChecker:
         return omits_zeros and bool(line.due) and not any(line.due.values())
 
     def _missing(self, line: DueMessage) -> CheckedMessage:
+        """Returns what comes of a message that is not in the reply."""
         if line.choices:
             due, shown, choices = write_blanks(line.name, line.given, self._assumed)
             line = line._replace(due=due, shown=shown, choices=choices)
@@ -271,6 +274,7 @@ class ReplyChecker:
         return CheckedMessage(line, line.shown, mismatches, (), self._after(None))
 
     def _assumed(self, choice: OneOf) -> Any:
+        """Returns the value to take for a choice that was not printed."""
         return choice.values[self.interpretation.assumed_choice % len(choice.values)]
 
     def _wrong_value(self, blank: Blank, due: Any, printed: Any, raw: Any) -> tuple[Any, Any]:
@@ -285,7 +289,8 @@ class ReplyChecker:
             if not blank.can_hold(printed):
                 return printed, right
             printed = _laid_out_like(str(right), printed)
-        return printed, printed if is_choice or self.interpretation.follows_printed else due
+        followed = printed if is_choice or self.interpretation.follows_printed else due
+        return printed, followed
 
 
 def _looks_the_same(value: Any, printed: Any, how: str) -> bool:

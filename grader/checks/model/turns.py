@@ -9,11 +9,22 @@ did. The one with the fewest mismatches is taken.
 
 import contextlib
 import functools
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from grader.checks.model.analysis import ModelAnalysis
 from grader.checks.model.message_matcher import EXACT, LEARNT, MessageMatch, MessageMatcher
+from grader.checks.model.readings import (
+    ENDING_KINDS,
+    VALUE_KINDS,
+    Reading,
+    as_one_mistake,
+    last_reliable_mismatch,
+    rank,
+    with_branch_left_out,
+    with_missed_ending,
+    with_suspects_of,
+)
 from grader.checks.model.records import SKIPPED, DueMessage, Mismatch, Outcome, Position, Step
 from grader.checks.model.reply_checker import Interpretation
 from grader.checks.model.rivals import find_rivals
@@ -29,25 +40,6 @@ if TYPE_CHECKING:
     from grader.checks.model.loops import SteerableRules
 
 _MAX_CHOICES_TRIED = 12
-_OF_VALUES = ("value", "rule")
-_OF_BRANCHES = ("left out", "out of turn")
-_OF_ENDINGS = ("goes on", "ends early")
-_OF_SHAPE = (*_OF_BRANCHES, *_OF_ENDINGS, "missing", "undue")
-"""Of several in one turn, the first in this order is shown."""
-
-
-class _Reading(NamedTuple):
-    """What came of one interpretation."""
-
-    interpretation: Interpretation
-    turn: TurnRecorder
-    mismatches: Sequence[Mismatch]
-    is_certain: bool = True
-    """False if the program chose a value that it did not print, and that the rest does not show."""
-    right_lines: int | None = None
-    """Set if only so many of the turn's lines can be judged."""
-    missed_ending: tuple[str, ...] = ()
-    """The suspects of an ending that the program plays past, whichever way any one `says` goes."""
 
 
 class TurnReader:
@@ -60,7 +52,7 @@ class TurnReader:
         self._drawing = analysis.with_choices - analysis.prompts if analysis.streams else set()
         """The messages that may show a draw."""
         self._steps: dict[object, Step] = {}
-        """Those of the right shape. One serves all turns that differ only in their states."""
+        """The steps of the right shape so far. One serves all turns that differ only in their states."""
 
     def read(
         self,
@@ -94,21 +86,15 @@ class TurnReader:
             return Step(step.lines, turn.next, step.seen, step.mismatches)
         reading = self._reading(plain, turn, outcome)
         miscount = self._miscount(reading)
-        if not miscount and all(one.kind in _OF_VALUES for one in reading.mismatches):
+        if not miscount and all(one.kind in VALUE_KINDS for one in reading.mismatches):
             return keep(self._steps, key, self._step(reading, output), MAX_REPLIES_KEPT)
-        if miscount and (
-            shown := self._with_draw_shown_elsewhere(position, move, outcome, reading)
-        ):
+        if not miscount:
+            best = self._best_reading(position, move, outcome, reading)
+        elif shown := self._with_draw_shown_elsewhere(position, move, outcome, reading):
             return self._step(shown, output)
-        best = self._best_reading(position, move, outcome, reading)
-        if miscount:
-            followed = list(self._following_draws(position, move, outcome, plain, miscount))
-            best = min([best, *followed], key=_cost)
-            if self._miscount(best) == miscount:
-                best = self._up_to_miscount(reading, miscount) or best
-                if followed:
-                    best = _with_suspects_of(best, min(followed, key=_cost))
-        return self._step(_with_missed_ending(_with_branch_left_out(best)), output)
+        else:
+            best = self._best_reading_of_miscount(position, move, outcome, reading, miscount)
+        return self._step(with_missed_ending(with_branch_left_out(best)), output)
 
     def items_in(self, position: Position, move: str | None, output: bytes) -> set[str]:
         """Returns every item that a reply could have cost."""
@@ -143,11 +129,11 @@ class TurnReader:
         return Interpretation(reply, self.matcher.blanks, optional, follows_printed)
 
     def _best_reading(
-        self, position: Position, move: str | None, outcome: Outcome, plain: _Reading
-    ) -> _Reading:
+        self, position: Position, move: str | None, outcome: Outcome, plain: Reading
+    ) -> Reading:
         """Returns the reading that finds least wrong with a turn of the wrong shape."""
 
-        def readings(interpretations: Iterable[Interpretation]) -> Iterator[_Reading]:
+        def readings(interpretations: Iterable[Interpretation]) -> Iterator[Reading]:
             for one in interpretations:
                 # The rules need not make sense of a branch that they never take.
                 with contextlib.suppress(SpecError, UnknownSecret):
@@ -157,21 +143,41 @@ class TurnReader:
         choices = range(1, _count_unprinted_choices(plain.turn))
         others = (plain.interpretation._replace(assumed_choice=choice) for choice in choices)
         by_choice = [plain, *readings(others)]
-        best = min(by_choice, key=_cost)
-        ties = sum(_cost(one) == _cost(best) for one in by_choice)
+        best = min(by_choice, key=rank)
+        ties = sum(rank(one) == rank(best) for one in by_choice)
         best = best._replace(is_certain=ties == 1)
 
         branches = range(len(best.turn.branches))
         flipped = [best.interpretation._replace(wrong_branch=branch) for branch in branches]
         by_branch = [best, *readings(flipped)]
-        goes_on = [any(one.kind == "goes on" for one in way.mismatches) for way in by_branch]
-        chosen = min(by_branch, key=_cost)
-        if sum(goes_on) <= len(branches):
+        chosen = min(by_branch, key=rank)
+        always_goes_on = len(by_branch) > len(branches) and all(map(_goes_on, by_branch))
+        if not always_goes_on:
             return chosen
-        missed = _as_one_mistake(one for one in best.mismatches if one.kind not in _OF_VALUES)
+        missed = as_one_mistake(one for one in best.mismatches if one.kind not in VALUE_KINDS)
         return chosen._replace(missed_ending=missed.suspects)
 
-    def _miscount(self, reading: _Reading) -> "Miscount | None":
+    def _best_reading_of_miscount(
+        self,
+        position: Position,
+        move: str | None,
+        outcome: Outcome,
+        plain: Reading,
+        miscount: "Miscount",
+    ) -> Reading:
+        """Does what `_best_reading` does, for a turn with too many draws or too few."""
+        best = self._best_reading(position, move, outcome, plain)
+        followed = list(
+            self._following_draws(position, move, outcome, plain.interpretation, miscount)
+        )
+        best = min([best, *followed], key=rank)
+        if self._miscount(best) != miscount:
+            return best
+        best = self._up_to_miscount(plain, miscount) or best
+        return with_suspects_of(best, min(followed, key=rank)) if followed else best
+
+    def _miscount(self, reading: Reading) -> "Miscount | None":
+        """Returns where the program shows more draws or fewer than are due, if it does."""
         if not (self._drawing and reading.mismatches):
             return None
         from grader.checks.model.draw_counts import find_miscount
@@ -185,8 +191,8 @@ class TurnReader:
         return SteerableRules(self.rules)
 
     def _with_draw_shown_elsewhere(
-        self, position: Position, move: str | None, outcome: Outcome, plain: _Reading
-    ) -> _Reading | None:
+        self, position: Position, move: str | None, outcome: Outcome, plain: Reading
+    ) -> Reading | None:
         """Returns the reading in which a draw is only printed in the wrong message, if that fits."""
         from grader.checks.model.draw_counts import choice_shown_elsewhere
 
@@ -208,7 +214,7 @@ class TurnReader:
         outcome: Outcome,
         plain: Interpretation,
         miscount: "Miscount",
-    ) -> Iterator[_Reading]:
+    ) -> Iterator[Reading]:
         """Yields the readings in which the rules draw as often as the program did."""
         from grader.checks.model.draw_counts import turns_that_follow
 
@@ -217,11 +223,11 @@ class TurnReader:
             if not self._miscount(reading):
                 yield reading
 
-    def _up_to_miscount(self, plain: _Reading, miscount: "Miscount") -> _Reading | None:
+    def _up_to_miscount(self, plain: Reading, miscount: "Miscount") -> Reading | None:
         """Returns the reading without what follows a draw too many or too few, if anything does."""
         turn, name = plain.turn, miscount.name
         # A game that is too long or too short has other draws too, and that is the ending's fault.
-        if any(one.kind in _OF_ENDINGS for one in plain.mismatches):
+        if any(one.kind in ENDING_KINDS for one in plain.mismatches):
             return None
         count, _ = turn.counts_after[miscount.right_lines]
         later = plain.mismatches[count:]
@@ -236,7 +242,7 @@ class TurnReader:
 
     def _reading(
         self, interpretation: Interpretation, turn: TurnRecorder, outcome: Outcome
-    ) -> _Reading:
+    ) -> Reading:
         """Adds what shows only once the turn is over: undue messages, and a wrong ending."""
         mismatches = [*turn.mismatches, *self._undue_messages(turn)]
         goes_on = outcome == "prompts" or (
@@ -248,10 +254,10 @@ class TurnReader:
             # It may have taken a branch that ends the game, in words that are not known.
             untaken = [branch.item for branch in turn.branches if not branch.is_due]
             mismatches.append(Mismatch((str(turn.ending_item), *untaken), "ends early"))
-        return _Reading(interpretation, turn, mismatches)
+        return Reading(interpretation, turn, mismatches)
 
     def _undue_messages(self, turn: TurnRecorder) -> Iterator[Mismatch]:
-        """Yields those that change a reply's meaning. Any other that is not due is extra text."""
+        """Yields a mismatch for each undue message that changes the meaning. Others are extra text."""
         analysis = self.analysis
         owners = analysis.owners | {branch.name: branch.item for branch in turn.branches}
         for match in turn.unread:
@@ -283,21 +289,19 @@ class TurnReader:
         beside = [one for one in turn.lines if one.match and messages[one.name].words == words]
         if beside:
             return [beside[0].items[0]]
-        return [
-            owner,
-            *(owners[one] for one in owners if one != name and messages[one].words == words),
-        ]
+        namesakes = (one for one in owners if one != name and messages[one].words == words)
+        return [owner, *(owners[one] for one in namesakes)]
 
-    def _step(self, reading: _Reading, output: bytes) -> Step:
+    def _step(self, reading: Reading, output: bytes) -> Step:
         """Returns the step for a reading: its wrong values, its wrong shape, and its wording."""
         turn = reading.turn
-        cut = _last_telling_mismatch(reading)
-        telling = reading.mismatches if cut is None else reading.mismatches[: cut + 1]
-        mismatches = [one for one in telling if one.kind in _OF_VALUES]
-        of_shape = [one for one in telling if one.kind not in _OF_VALUES]
+        cut = last_reliable_mismatch(reading)
+        reliable = reading.mismatches if cut is None else reading.mismatches[: cut + 1]
+        mismatches = [one for one in reliable if one.kind in VALUE_KINDS]
+        of_shape = [one for one in reliable if one.kind not in VALUE_KINDS]
         mismatches += [one for one in of_shape if one.summary == SKIPPED]
         if related := [one for one in of_shape if one.summary != SKIPPED]:
-            mismatches.append(_as_one_mistake(related))
+            mismatches.append(as_one_mistake(related))
 
         # It cannot be told where a wrong word or code ends, and what follows it begins.
         garbled = {
@@ -314,7 +318,7 @@ class TurnReader:
         if of_wording := self.wording.find(legible, reply, decode(output), is_whole):
             mismatches.append(of_wording)
 
-        is_lost = cut is not None or any(one.kind in _OF_ENDINGS for one in of_shape)
+        is_lost = cut is not None or any(one.kind in ENDING_KINDS for one in of_shape)
         seen = frozenset(turn.seen if cut is None else turn.seen_before_wrong_branch)
         if reading.right_lines is not None:
             _, count = turn.counts_after[reading.right_lines]
@@ -322,19 +326,9 @@ class TurnReader:
         return Step(turn.lines, None if is_lost else turn.next, seen, mismatches)
 
 
-def _cost(reading: _Reading) -> tuple[int, int]:
-    """Ranks a reading by its mismatches, and then by the messages that it leaves unexplained."""
-    return sum(one.kind != "rule" for one in reading.mismatches), len(reading.turn.unread)
-
-
-def _with_suspects_of(reading: _Reading, other: _Reading) -> _Reading:
-    """Adds, to what is wrong with a turn's shape, the items that another reading blames."""
-    more = [item for one in other.mismatches for item in one.suspects]
-    mismatches = [
-        one if one.kind in _OF_VALUES else one._replace(suspects=(*one.suspects, *more))
-        for one in reading.mismatches
-    ]
-    return reading._replace(mismatches=mismatches)
+def _goes_on(reading: Reading) -> bool:
+    """Says whether the program plays on, though by this reading the game is over."""
+    return any(one.kind == "goes on" for one in reading.mismatches)
 
 
 def _stopped_step(turn: TurnRecorder) -> Step:
@@ -346,50 +340,6 @@ def _stopped_step(turn: TurnRecorder) -> Step:
         printed_rightly = {line.name for line in turn.lines if line.match}
     seen = frozenset((name, item) for name, item in turn.seen if name in printed_rightly)
     return Step(turn.lines, None, seen, [Mismatch((suspect,), "stops")])
-
-
-def _with_branch_left_out(reading: _Reading) -> _Reading:
-    """Counts a missing `says` as a wrong branch, if the program said other things in its place.
-
-    Such a program has gone where no rule may follow.
-    """
-    if not reading.turn.unread or reading.interpretation.wrong_branch is not None:
-        return reading
-    due = {branch.name for branch in reading.turn.branches if branch.is_due}
-    for at, one in enumerate(reading.mismatches):
-        if one.kind == "missing" and one.message in due:
-            left_out = Mismatch(one.suspects[:1], "left out", one.message)
-            return reading._replace(mismatches=[*reading.mismatches[:at], left_out])
-    return reading
-
-
-def _with_missed_ending(reading: _Reading) -> _Reading:
-    """Lets a missed ending answer for a `says` that comes only once the game is over."""
-    if not (ending := reading.missed_ending):
-        return reading
-    mismatches = [
-        one._replace(suspects=(*one.suspects, *ending)) if one.kind == "left out" else one
-        for one in reading.mismatches
-    ]
-    return reading._replace(mismatches=mismatches)
-
-
-def _last_telling_mismatch(reading: _Reading) -> int | None:
-    """Returns the index of the first wrong branch or unknown choice, after which nothing tells."""
-    unknown = set[str]()
-    if not reading.is_certain:
-        unknown = {line.name for line in reading.turn.lines if not line.match and line.text is None}
-    for at, one in enumerate(reading.mismatches):
-        if one.kind in _OF_BRANCHES or one.message in unknown:
-            return at
-    return None
-
-
-def _as_one_mistake(of_shape: Iterable[Mismatch]) -> Mismatch:
-    """Merges all that is wrong with a turn's shape, which is taken to be one mistake."""
-    ordered = sorted(of_shape, key=lambda one: _OF_SHAPE.index(one.kind))
-    suspects = dict.fromkeys(item for one in ordered for item in one.suspects)
-    return ordered[0]._replace(suspects=tuple(suspects))
 
 
 def _repeats_a_line(match: MessageMatch, lines: Iterable[DueMessage]) -> bool:
