@@ -7,6 +7,7 @@ import contextlib
 import functools
 import hashlib
 import itertools
+import os
 import sys
 import time
 from collections.abc import Iterable
@@ -41,9 +42,12 @@ def engine_digest() -> str:
     The version alone would miss a change between two releases.
     """
     digest = hashlib.sha256(__version__.encode())
-    for path in sorted(PACKAGE.rglob("*.*")):
-        if path.suffix != ".pyc" and path.is_file() and BUNDLED not in path.parents:
-            digest.update(path.read_bytes())
+    for folder, subfolders, names in os.walk(PACKAGE):
+        skipped = (BUNDLED, Path(folder, "__pycache__"))
+        subfolders[:] = sorted(one for one in subfolders if Path(folder, one) not in skipped)
+        for name in sorted(names):
+            if (path := Path(folder, name)).is_file():
+                digest.update(path.read_bytes())
     return digest.hexdigest()
 
 

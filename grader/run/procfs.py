@@ -62,7 +62,7 @@ def can_trace_others() -> bool:
 
 def _list(folder: str) -> list[str]:
     try:
-        return [entry.name for entry in os.scandir(folder)]
+        return os.listdir(folder)  # noqa: PTH208
     except OSError:
         return []
 

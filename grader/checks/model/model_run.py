@@ -271,13 +271,13 @@ class ModelRun:
         has_strays = is_code and not all(map(domain.allows, dealer.drawn))
         if secret.is_judged and (secret.unfair is None or has_strays):
             dealer.search(targets)
-        drawn = [one for one in (*targets, *dealer.drawn) if one in dealer.drawn]
+        drawn = [one for one in dict.fromkeys([*targets, *dealer.drawn]) if one in dealer.drawn]
         legal = [one for one in drawn if domain.allows(one)]
         starts, covered = [], set[object]()
         for one in legal or dealer.drawn:
-            if not domain.features(one) <= covered:
+            if not (features := domain.features(one)) <= covered:
                 starts.append(GameStart(dealer.drawn[one], one, secret.deal.opening))
-                covered |= domain.features(one)
+                covered |= features
         return starts[: 2 * len(targets) if is_code else len(targets)]
 
     def _review_probes(self, secret: LearntSecret) -> list[Review]:

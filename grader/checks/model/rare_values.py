@@ -32,6 +32,8 @@ def unreadable_values(
     found = set[RareValue]()
     for line in lines:
         for name, due in line.due.items():
+            if type(due) is int:
+                continue  # Most values are, and a blank reads any whole number.
             blank, how = blanks[line.name, name], messages[line.name].formats[name]
             for sample in _new_samples(due, blank):
                 if _reads(blank, sample, how):

@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
+from msgspec import Struct
+
 from grader.checks.model.message_matcher import MessageMatch
 from grader.randomness.kinds import Draw, OneOf
 
@@ -92,7 +94,7 @@ class DueMessage(NamedTuple):
     """What the model gave for each blank, functions included."""
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     """One turn, as it should go or as it went."""
 
     lines: Sequence[DueMessage] = ()

@@ -5,6 +5,8 @@ A single value is left alone: "You rolled 4" tells of a new roll, even if the la
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from grader.checks.model.message_matcher import MessageMatch, Reply
 from grader.checks.model.records import SHOWN_AGAIN, WORDING, Mismatch, Step
 
@@ -32,9 +34,8 @@ def without_repeats(
         return step
     marked = Mismatch((), WORDING, repeats[0].name, summary=SHOWN_AGAIN)
     unexplained = Mismatch((), WORDING)
-    return other._replace(
-        mismatches=[marked if one == unexplained else one for one in other.mismatches]
-    )
+    mismatches = [marked if one == unexplained else one for one in other.mismatches]
+    return replace(other, mismatches=mismatches)
 
 
 def _repeats(reply: Reply, earlier: Sequence[tuple[Step, Reply]]) -> list[MessageMatch]:
