@@ -44,11 +44,11 @@ class CBuild(NativeBuild, MakesCalls):
         self._names_dialect = bool(dialects)
         self._is_c23 = bool(dialects and _C23_DIALECT.fullmatch(dialects[-1]))
         self._words = c23_words(sources.files.values())
-        self._units: list[str] = []
+        self._unit_files: list[str] = []
         """The preprocessed files, if those are what is compiled."""
-        self._texts: list[Preprocessed] = []
+        self._preprocessed: list[Preprocessed] = []
         """What each of those holds."""
-        self._own_texts: list[Unit] = []
+        self._own_units: list[Unit] = []
         """The student's lines in each of those."""
         self._facts: Facts | None = None
         self._macros: set[bytes] = set()
@@ -76,6 +76,7 @@ class CBuild(NativeBuild, MakesCalls):
         return result
 
     def _compile_in_either_dialect(self) -> ToolResult:
+        """Compiles it as C17 and, if that fails and the spec names no dialect, as C23."""
         result = super().compile()
         if result.succeeded or result.ending.is_runaway or self._names_dialect or self._is_c23:
             return result
@@ -86,8 +87,8 @@ class CBuild(NativeBuild, MakesCalls):
         return newer if newer.succeeded or is_better else result
 
     def compile_once(self) -> ToolResult:
-        self._units, self._own_texts, self._facts, self._exposed = [], [], None, Exposed()
-        self._texts = []
+        self._unit_files, self._preprocessed, self._own_units = [], [], []
+        self._facts, self._exposed = None, Exposed()
         if not self._needs_preprocessing():
             return super().compile_once()
         if not (prepared := self._prepare()).succeeded:
@@ -95,19 +96,19 @@ class CBuild(NativeBuild, MakesCalls):
         result = super().compile_once()
         if not result.succeeded and not result.ending.is_runaway:
             # The messages, and the blame, must come from the student's own text.
-            self._units, self._exposed = [], Exposed()
+            self._unit_files, self._exposed = [], Exposed()
             return super().compile_once()
         return ToolResult(result.ending, result.code, prepared.log + result.log)
 
     @property
     def inputs(self) -> list[str]:
-        return ["-x", "cpp-output", *self._units] if self._units else self.originals
+        return ["-x", "cpp-output", *self._unit_files] if self._unit_files else self.originals
 
     def refillable_inputs(self) -> RefillableInputs | None:
-        if self.is_refilled_copy or not self._units or self.spec.harness != Harness():
+        if self.is_refilled_copy or not self._unit_files or self.spec.harness != Harness():
             return None
         names, is_watchable = [], True
-        for name, text in zip(self._units, self._texts, strict=True):
+        for name, text in zip(self._unit_files, self._preprocessed, strict=True):
             tree = self.syntax_tree(text.own_text)
             if not add_fill_calls(text, tree):
                 return None
@@ -140,10 +141,11 @@ class CBuild(NativeBuild, MakesCalls):
 
     def compiled_facts(self) -> Facts:
         if self._facts is None:
-            self._facts = self.read(self._own_texts or list(map(self._as_written, self.programs)))
+            self._facts = self.read(self._own_units or list(map(self._as_written, self.programs)))
         return self._facts
 
     def _as_written(self, name: str) -> Unit:
+        """Returns a file that was not preprocessed, for the parser."""
         marked = b'# 1 "%s"\n%s' % (name.encode(), (self.folder / name).read_bytes())
         return c_unit(Preprocessed(marked, self.own_files))
 
@@ -168,7 +170,7 @@ class CBuild(NativeBuild, MakesCalls):
             yield "GRADER_FLUSH_DROPS", "1"
 
     def _may_use_windows(self) -> bool:
-        """Whether it may use Windows' calls. That it surely does not is known without parsing."""
+        """Whether it may use Windows' calls, going by its words, which saves parsing it."""
         return self.spec.build.windows_habits and any(
             map(WINDOWS_WORDS.search, self.sources.files.values())
         )
@@ -192,19 +194,20 @@ class CBuild(NativeBuild, MakesCalls):
             if not result.succeeded:
                 return result
             log += result.log
-            text, defined = macros.split_definitions(text) if self._has_rules else (text, set())
-            self._macros |= defined
+            if self._has_rules:
+                text, defined = macros.split_definitions(text)
+                self._macros |= defined
             unit = Preprocessed(text, self.own_files)
-            self._own_texts.append(c_unit(unit))
+            self._own_units.append(c_unit(unit))
             text = self._instrumented(unit) if self._is_instrumented() else unit.whole_text()
             (self.folder / output).write_bytes(text)
-            self._units.append(output)
-            self._texts.append(unit)
+            self._unit_files.append(output)
+            self._preprocessed.append(unit)
         return ToolResult(result.ending, 0, log)
 
     def _instrumented(self, unit: Preprocessed) -> bytes:
         """Returns the text to compile for the unit that was read last."""
         is_alone = len(self.programs) == 1
-        facts = self.compiled_facts() if is_alone else self.read(self._own_texts[-1:])
+        facts = self.compiled_facts() if is_alone else self.read(self._own_units[-1:])
         pauses = self.spec.build.windows_habits
         return instrument(unit, facts, self.spec.harness, self._exposed, pauses)

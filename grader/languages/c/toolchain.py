@@ -90,6 +90,7 @@ class Toolchain(Tools, frozen=True, kw_only=True):
 
 
 def find_toolchain(machine: Machine, dialect: Dialect, tries_sanitizers: bool) -> Toolchain:
+    """Returns the compiler for a dialect, with our runtime built for it. Raises `InputError`."""
     compiler = find_tool(f"{dialect.title} compiler", dialect.variable, dialect.compilers)
     sources = [
         *_RUNTIME.rglob("*.[ch]*"),
@@ -97,27 +98,26 @@ def find_toolchain(machine: Machine, dialect: Dialect, tries_sanitizers: bool) -
         Path(__file__),
     ]
 
-    def made(again: bool) -> Path:
+    def folder_for_tools(again: bool) -> Path:
         name = f"toolchain-{dialect.variable.lower()}"
         return prebuilt(name, [compiler], sources, lambda to: _make(compiler, dialect, to), again)
 
-    folder = made(again=False)
+    folder = folder_for_tools(again=False)
     version, *flags = (folder / "description").read_text().splitlines()
     if tries_sanitizers and not (folder / _PROBE).exists():
         # They may have been installed since.
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            made(
-                again=_accepts(compiler, dialect, [*flags, *SANITIZER_FLAGS], Path(scratch, _PROBE))
-            )
+            trial = Path(scratch, _PROBE)
+            folder_for_tools(again=_accepts(compiler, dialect, [*flags, *SANITIZER_FLAGS], trial))
     access = machine.access([compiler], [folder])
     # Being installed is not enough: they cannot start under `ulimit -v`, nor on some kernels.
     probe = ["/usr/bin/env", "ASAN_OPTIONS=detect_leaks=0", str(folder / _PROBE)]
-    lacks = tries_sanitizers and not machine.can_run(probe, access)
+    lacks_sanitizers = tries_sanitizers and not machine.can_run(probe, access)
     return Toolchain(
         version,
-        f"{folder.name} {lacks}",
+        f"{folder.name} {lacks_sanitizers}",
         access,
-        lacks,
+        lacks_sanitizers,
         dialect=dialect,
         compiler=compiler,
         folder=folder,
@@ -142,6 +142,7 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
         build_trusted([*command, *more, "-c", source, "-o", f"{part}.o"], folder)
 
     def list_wraps(name: str, parts: Sequence[str], *more: str) -> None:
+        """Writes the linker's flags that send calls of the library to these parts' wrappers."""
         sources = [str(_RUNTIME / f"{part}.c") for part in parts]
         text = run_trusted([*command, "-E", *sources], folder).stdout
         names = dict.fromkeys(re.findall(r"\b__wrap_(\w+)", text))
@@ -174,15 +175,21 @@ def _make(compiler: str, dialect: Dialect, folder: Path) -> None:
     _write_windows_headers(folder / "windows")
     for name in ("c23.h", "answer.h", "answer.hpp", "fill.h", "recording.h"):
         shutil.copyfile(_RUNTIME / name, folder / name)
-    # clang wants the second flag before 16, and refuses it from 18 on.
-    choices = ([_FILL_WITH_ZERO], [_FILL_WITH_ZERO, _CLANG_ALLOWS_ZERO])
-    working = (one for one in choices if _accepts(compiler, dialect, one, folder.parent / "zero"))
-    (folder / _ZERO_FLAGS).write_text(" ".join(next(working, [])))
+    (folder / _ZERO_FLAGS).write_text(" ".join(_zero_flags(compiler, dialect, folder.parent)))
     _accepts(compiler, dialect, [*flags, *SANITIZER_FLAGS], folder / _PROBE)
     if dialect.compile_as == "c":
         _accepts(compiler, dialect, ["-std=gnu2x"], folder / _KNOWS_C23, _C23_PROGRAM)
     version = run_trusted([compiler, "--version"], folder).stdout.partition("\n")[0]
     (folder / "description").write_text("\n".join([version, *flags]))
+
+
+def _zero_flags(compiler: str, dialect: Dialect, scratch: Path) -> list[str]:
+    """Returns the flags with which the compiler fills unset variables with 0; none if it cannot."""
+    # clang wants the second flag before 16, and refuses it from 18 on.
+    for flags in [_FILL_WITH_ZERO], [_FILL_WITH_ZERO, _CLANG_ALLOWS_ZERO]:
+        if _accepts(compiler, dialect, flags, scratch / "zero"):
+            return flags
+    return []
 
 
 def _write_windows_headers(folder: Path) -> None:
@@ -203,5 +210,6 @@ def _accepts(
     output: Path,
     source: str = _EMPTY_PROGRAM,
 ) -> bool:
+    """Builds a small program with these flags as `output`, and returns whether that worked."""
     command = [compiler, *flags, "-x", dialect.compile_as, "-", "-o", str(output)]
     return run_trusted(command, output.parent, source).returncode == 0
