@@ -22,12 +22,12 @@ def joined(places: Sequence[Place]) -> tuple[Place, ...]:
 def with_hints(hints: Sequence[Place], failure: Failure) -> Failure:
     """Returns the failure with the hints first, but after a crash, and after a mistake that is named.
 
-    A cause that only follows from another line comes after them. What a crash or a loop shows is
-    kept, and joins a hint on its line.
+    A cause that only follows from another line comes after a hint of one edit. What a crash or a
+    loop shows is kept, and joins a hint on its line.
     """
     is_effect = failure.cause is not None and failure.cause.id in EFFECTS
     has_crashed = failure.line or any(one.kind == "crash" for one in failure.places)
-    leading = () if is_effect and not has_crashed else ("crash", "cause")
+    leading = () if is_effect and len(hints) == 1 and not has_crashed else ("crash", "cause")
     known = [one for one in failure.places if one.kind in leading]
     merged = {(one.file, one.line): one for one in (*known, *hints)}
     for place in (one for one in failure.places if one.kind != "result"):
@@ -36,7 +36,9 @@ def with_hints(hints: Sequence[Place], failure: Failure) -> Failure:
         if place.kind in ("crash", "cause", "loop") and hint.kind.startswith(EDIT):
             merged[key] = replace(hint, text=f"{place.text} {hint.text}", step=place.step)
     first, *others = merged.values()
-    return replace(failure, places=(_leading_on(first, hints), *others))
+    if first.kind == "crash" or (is_effect and len(hints) == 1):
+        first = _leading_on(first, hints)
+    return replace(failure, places=(first, *others))
 
 
 def _leading_on(first: Place, hints: Sequence[Place]) -> Place:
