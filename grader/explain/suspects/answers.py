@@ -32,7 +32,7 @@ def _extra(inquiry: Inquiry, shown: TurnText, prints: list[Print]) -> Iterator[S
         beside = min(rest, key=lambda one: abs(one.start - own[0].start))
         right = inquiry.outline[beside.site]
         said = f"prints {_quoted(shown, own[0])}, which is extra"
-        if len(rest) == len(own) == 1:
+        if len(rest) == len(own) == 1 and right.line != extra.line:
             said += f": line {right.line} prints {_quoted(shown, beside)}, and both lines run"
         if (test := _test_of_its_own(inquiry, extra, right)) is None:
             yield Sign("extra", extra, text=f"This line {said}.", is_enough=True)

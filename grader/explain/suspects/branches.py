@@ -10,9 +10,11 @@ from grader.explain.history.prints import texts_of, words_of
 from grader.explain.history.slicing import Fact
 from grader.explain.suspects.amounts import results_of
 from grader.explain.suspects.inquiry import Inquiry, Sign
+from grader.explain.suspects.roles import relays_of
 from grader.explain.suspects.texts import is_prompt, unwritten
 from grader.text import listing
 
+_MAX_RUNS = 40
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
@@ -24,7 +26,8 @@ def branch_signs(inquiry: Inquiry) -> Iterator[Sign]:
         if test.is_test and not test.site.is_round and (steps := run.runs[test.number]):
             yield from _no_branch(inquiry, run, test, steps)
             yield from _no_case(inquiry, run, test, steps)
-            if (step := _last_in_time(inquiry, run, steps)) is not None:
+            step = _last_in_time(inquiry, run, steps)
+            if step is not None and test.number not in relays_of(inquiry):
                 yield from _would_answer(inquiry, run, test, step)
                 yield from _comes_first(inquiry, run, test, step)
 
@@ -75,6 +78,10 @@ def _last_in_time(inquiry: Inquiry, run: Dependencies, steps: list[int]) -> int 
     return next(in_time, None)
 
 
+def _at_the_gap(inquiry: Inquiry, run: Dependencies, steps: list[int]) -> list[int]:
+    return [one for one in steps if run.steps[one].printed in inquiry.gap][:_MAX_RUNS]
+
+
 def _no_branch(
     inquiry: Inquiry, run: Dependencies, test: Statement, runs: list[int]
 ) -> Iterator[Sign]:
@@ -85,7 +92,7 @@ def _no_branch(
     # Outside a loop, a space or a sign that is missing belongs to some print.
     if not (inquiry.outline.innermost_loop(test) or any(map(str.isalnum, missing))):
         return
-    for step in (one for one in runs if run.steps[one].printed in inquiry.gap):
+    for step in _at_the_gap(inquiry, run, runs):
         if (steps := none_holds(inquiry, run, step)) and _choose_answers(inquiry, run, steps):
             strength = 1 if steps[1:] else 0.5
             # If a branch has the due answer, its test should have held, and no `else` is lacking.
@@ -121,7 +128,7 @@ def _no_case(
         return
     if re.search(r"\bdefault\b", test.site.source.of(test.node)):
         return
-    for step in (one for one in runs if run.steps[one].printed in inquiry.gap):
+    for step in _at_the_gap(inquiry, run, runs):
         if run.statement(min(run.end(step) + 1, len(run.steps) - 1)) not in cases:
             text = "No `case` fits, and there is no `default`, so nothing is printed here."
             yield Sign("no-branch", test, 1, Fact("test", step), text)

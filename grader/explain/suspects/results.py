@@ -8,6 +8,7 @@ from grader.explain.history.expressions import quoted_code
 from grader.explain.history.slicing import Fact
 from grader.explain.suspects.amounts import results_of
 from grader.explain.suspects.inquiry import Inquiry, Sign
+from grader.explain.suspects.roles import relays_of
 from grader.source.tree import BLOCKS
 
 _KINDS = {
@@ -67,7 +68,8 @@ def _decides(inquiry: Inquiry, run: Dependencies, fact: Fact) -> Iterator[Sign]:
         step = run.branch_of(fact.step)
         if step is None and fact.step > run.entry(fact.step):
             step = run.starts[fact.step - 1]
-        if step is not None and (test := run.statement(step)).is_test and not test.site.is_round:
+        test = own if step is None else run.statement(step)
+        if test.is_test and not test.site.is_round and test.number not in relays_of(inquiry):
             yield Sign("decides", test)
 
 

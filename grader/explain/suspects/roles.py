@@ -1,5 +1,6 @@
 """What a statement is there for. Students get some kinds wrong far more often than others."""
 
+import functools
 import math
 from collections.abc import Iterator
 
@@ -28,6 +29,12 @@ def role_signs(inquiry: Inquiry) -> Iterator[Sign]:
             yield Sign("chosen", statement)
         operations = sum(one.kind in _OPERATIONS for one in statement.work.walk())
         yield Sign("long", statement, min(math.log1p(operations) / math.log1p(_MANY_OPERATIONS), 1))
+
+
+@functools.lru_cache(1)
+def relays_of(inquiry: Inquiry) -> set[int]:
+    """Returns the tests that only pass on what was decided elsewhere."""
+    return {one.statement.number for one in role_signs(inquiry) if one.name == "relay"}
 
 
 def _role(outline: Outline, statement: Statement, functions: set[str], flags: set[str]) -> str:

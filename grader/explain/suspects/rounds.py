@@ -9,7 +9,7 @@ from grader.explain.history.outline import Statement, targets_of
 from grader.explain.history.slicing import Fact
 from grader.explain.suspects.branches import no_branch_words, none_holds
 from grader.explain.suspects.inquiry import Inquiry, Sign
-from grader.explain.suspects.roles import role_signs
+from grader.explain.suspects.roles import relays_of
 from grader.source.tree import items_of
 from grader.text import listing, shorten
 
@@ -22,7 +22,7 @@ def round_signs(inquiry: Inquiry) -> Iterator[Sign]:
     if run is None:
         return
     on_the_way = {inquiry.statement_of(one).number for one in inquiry.facts}
-    relays = {one.statement.number for one in role_signs(inquiry) if one.name == "relay"}
+    relays = relays_of(inquiry)
     for one in inquiry.statements:
         if one.site.is_round:
             yield from _loop_signs(inquiry, run, one)
@@ -131,7 +131,7 @@ def _never_varies(inquiry: Inquiry, test: Statement, first: Statement) -> Iterat
         outcome = "true" if held else "false"
         text = (
             f"The test as a whole is {outcome} each of the {times:,} times that it is made."
-            if times > 1
+            if times > 2
             else ""
         )
         yield Sign("never-varies", test, text=text)
