@@ -18,8 +18,6 @@ def path_signs(inquiry: Inquiry) -> Iterator[Sign]:
     for fact in inquiry.facts:
         statement = inquiry.statement_of(fact)
         yield from _on_the_way(inquiry, fact, fact.distance)
-        if fact.kind in ("kept", "jump") or (fact.kind == "loop" and fact.target):
-            yield Sign("kept", statement, fact=fact)
         if last_right is not None and _is_new(run, fact.step, last_right):
             yield Sign("first-time", statement)
         if fact.kind == "result" and not statement.jump:

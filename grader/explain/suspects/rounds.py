@@ -77,6 +77,8 @@ def _filter_signs(
         one for one in body if any(part.word == "++" or _adds_one(one) for part in one.work.walk())
     ]
     some = list(passed_over) if amounts.excess < 0 else let_through
+    if run.calls(steps[0]):  # A function decided.
+        return
     if counts and amounts.excess and some and (items := _items_at(run, steps, some)):
         outcome, runs = ("false", "does not count") if amounts.excess < 0 else ("true", "counts")
         text = f"This test is {outcome} for {items}, so line {counts[0].line} {runs} "
