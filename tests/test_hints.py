@@ -249,6 +249,10 @@ SLIPS = {
         "            n += xs[i] * xs[j]\n    return n\n",
         {"pairs([2, 3])": "6", "pairs([1, 2, 4])": "14", "pairs([5])": "0"},
     ),
+    "not-constant": (
+        "def total(n):\n    t = 0\n    for i in range(5):\n        t += i\n    return t\n",
+        {f"total({n})": str(n * (n + 1) // 2) for n in (2, 3, 4, 6, 7, 9)},
+    ),
     "extra-step": (
         '#include <stdio.h>\nint main(void) { int n, sum = 0; scanf("%d", &n);\n'
         "for (int i = 0; i < n; i++) {\nwhile (i < n && i % 3 != 2) sum += i++;\nsum += i;\ni++; }\n"

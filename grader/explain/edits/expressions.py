@@ -23,7 +23,9 @@ from grader.source.tree import (
     BINARY,
     COMPARISONS,
     DECLARATORS,
+    LOOPS,
     NUMBERS,
+    STATEMENTS,
     STRINGS,
     SUBSCRIPTS,
     around,
@@ -138,7 +140,12 @@ def _rewrites(source: Source, node: Node) -> Iterator[Rewrite]:
         yield Rewrite("constant", other.title() if text.istitle() else other, 0.6)
     elif node.type in NUMBERS:
         yield from _of_number(source, text)
-        yield from (Rewrite("not-constant", name, 0.33) for name in _like(source, node))
+        statement = around(node, STATEMENTS)
+        is_a_bound = statement is not None and statement.type in LOOPS and text not in ("0", "1")
+        for name in _like(source, node):
+            yield Rewrite("not-constant", name, 0.33)
+            if is_a_bound:
+                yield from (Rewrite("not-constant", f"({name} {sign} 1)", 0.3) for sign in "+-")
     elif node.type == "argument_list":
         for a, b in itertools.pairwise(parts):
             swapped = replacing(a, source.of(b)), replacing(b, source.of(a))

@@ -5,35 +5,50 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from grader.languages.source import Edit, Source, replacing
-from grader.source.tree import BINARY, CALLS, LOOPS, NUMBERS, around, children, condition_of, walk
+from grader.source.tree import (
+    ASSIGNMENTS,
+    BINARY,
+    CALLS,
+    DECLARATORS,
+    LOOPS,
+    around,
+    children,
+    condition_of,
+    walk,
+)
 
-_WEIGHT = 0.6
+_WEIGHT, _WEIGHT_OF_THE_NEXT = 0.6, 0.7
+"""To start just after the outer counter, as a loop over pairs must, is what is most often missed."""
 
 
 def outer_counter_edits(source: Source, loop: Node) -> Iterator[Edit]:
     outer = around(loop, LOOPS) if loop.type == "for_statement" else None
     if outer is None or (counter := _counter_of(source, outer)) is None:
         return
-    values = counter, f"{counter} + 1"
-    if (arguments := _range_of(source, loop)) is not None:
-        changes = [replacing(one, value) for one in arguments[:2] for value in values]
-        if len(arguments) == 1:
-            (end,) = arguments
-            changes += [replacing(end, f"{value}, {source.of(end)}") for value in values]
-        head = loop.child_by_field_name("right")
-        yield from (Edit(source, "outer-counter", head or loop, (one,), _WEIGHT) for one in changes)
-        return
-    start, test = _start_of(loop), condition_of(loop)
-    ends = [one for one in walk(start) if one.type in NUMBERS][:1] if start else []
+    start, end = _ends_of(source, loop)
+
+    def edit(node: Node, text: str, weight: float) -> Edit:
+        return Edit(source, "outer-counter", node, (replacing(node, text),), weight)
+
+    for value, weight in (counter, _WEIGHT), (f"{counter} + 1", _WEIGHT_OF_THE_NEXT):
+        if start:
+            yield edit(start, value, weight)
+        elif end and _range_of(source, loop):
+            yield edit(end, f"{value}, {source.of(end)}", weight)
+        if end:
+            yield edit(end, value, _WEIGHT)
+
+
+def _ends_of(source: Source, loop: Node) -> tuple[Node | None, Node | None]:
+    """Returns the values at which a counting loop starts and ends, where it names them."""
+    if arguments := _range_of(source, loop):
+        return (arguments[0], arguments[1]) if arguments[1:] else (None, arguments[0])
+    head = loop.child_by_field_name("initializer") or loop.child_by_field_name("init")
+    stores = [one for one in walk(head) if one.type in (*ASSIGNMENTS, *DECLARATORS)] if head else []
+    start, test = children(stores[0])[-1] if stores else None, condition_of(loop)
     if test and test.type in BINARY and children(test)[0].type == "identifier":
-        ends.append(children(test)[-1])
-    for end in ends:
-        for value in values:
-            yield Edit(source, "outer-counter", end, (replacing(end, value),), _WEIGHT)
-
-
-def _start_of(loop: Node) -> Node | None:
-    return loop.child_by_field_name("initializer") or loop.child_by_field_name("init")
+        return start, children(test)[-1]
+    return start, None
 
 
 def _range_of(source: Source, loop: Node) -> list[Node] | None:
