@@ -7,7 +7,7 @@ tests do not single an edit out, there is no hint, and only its line goes on to 
 
 from collections.abc import Callable, Mapping, Sequence
 
-from grader.explain.edits.kinds import MOVES, OF_MISSING_CASES, OF_TEXT, REMOVALS
+from grader.explain.edits.kinds import MOVES, OF_FALSE_FORMS, OF_MISSING_CASES, OF_TEXT, REMOVALS
 from grader.explain.edits.ranking import Candidate
 from grader.explain.history.outline import outline_of
 from grader.explain.luck import is_common, likelihood
@@ -25,6 +25,7 @@ _THIN, AMPLE = 2, 4
 _LEAST_SHARE = 0.7
 _SLIGHTEST = 0.9
 """The weight from which an edit undoes a slip of one sign, such as `<` for `<=`."""
+_UNRIVALLED = (*OF_MISSING_CASES, *OF_FALSE_FORMS)
 _OF_BOUNDS = ("comparison", "bound")
 
 
@@ -52,6 +53,9 @@ class Contest:
         if trial.edits[0].kind in OF_TEXT:
             return trial
         if len(trial.edits) > 1:
+            # Pairs are too many to hold against each other.
+            if answers < AMPLE and not all(is_common(e) or e.kind in OF_TEXT for e in trial.edits):
+                return {self._search.candidate(number).site: 0.5 for number in trial.numbers}
             return self._widest(trial)
         if answers >= AMPLE:
             return self._removal(trial) or self._widest(trial)
@@ -66,14 +70,16 @@ class Contest:
             shares = self._shares(self._rivals(lambda one: one.site in avoided))
             return {site: (1 + shares.get(site, 0)) / 2 for site in avoided}
         widest, (edit,) = self._widest(trial), trial.edits
-        if (answers >= _THIN and is_common(edit)) or edit.kind in OF_MISSING_CASES:
+        if (answers >= _THIN and is_common(edit)) or edit.kind in _UNRIVALLED:
             return widest
         own = {change for one in (*widest.edits, *widest.wider) for change in one.changes}
         rivals = self._rivals(lambda one: own.isdisjoint(one.edit.changes))
         shares = self._shares([trial, *(one for one in rivals if _competes(one, trial))])
         if shares[self._site(trial)] < _LEAST_SHARE or self._moves_every_bound(trial):
             return shares
-        return widest
+        # Where no right test holds it back, any comparison that comes out the other way would do.
+        is_free = edit.kind == "comparison" and edit.weight < _SLIGHTEST and not trial.kept
+        return shares if is_free and answers < _THIN else widest
 
     def _guard(self, trial: Trial) -> Trial | None:
         """Returns a sound guard that does as well as a rare move, which then only skips a case."""

@@ -4,6 +4,8 @@ OF_TEXT = ("text", "comma", "line-break")
 """Those that change only the fixed text that is printed."""
 OF_MISSING_CASES = ("guard", "return")
 """Those that say only that a case has no answer of its own, which no other edit gainsays."""
+OF_FALSE_FORMS = ("chain", "assignment", "address", "equals", "unused", "no-result")
+"""Those that can be made only where the code cannot mean what it says, and so are rarely luck."""
 REMOVALS = ("extra", "extra-step", "term", "condition")
 """Those that can take out a statement, or a part of one."""
 MOVES = {
