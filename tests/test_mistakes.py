@@ -152,3 +152,19 @@ def test_what_is_expected_never_repeats_an_earlier_turn():
 
 def test_each_kind_of_edit_has_something_to_teach():
     assert KINDS.keys() <= EDIT_TOPICS.keys()
+
+
+def test_a_row_of_numbers_is_marked_place_by_place():
+    example = Example((Turn("1 3 2 4\n", "1 2 3 4\n"),), (), Chance())
+    _, *sides = columns(example)
+    marked = [[span.text for span in side if span.kind == "differs"] for side in sides]
+    assert marked == [["2", "3"], ["3", "2"]]
+
+
+def test_no_more_is_claimed_of_failures_than_is_known(graded):
+    named, step = Place("a.c", 4, "It is lost.", "cause"), Place("a.c", 9, "It is 0.", "suspect")
+    assert headline(student_with([listed(1, named)])) == "At least 1 thing to fix."
+    nothing = Cause("text-missing", "Nothing is printed.")
+    student = student_with(*([listed(n, step, cause=nothing)] for n in (1, 1, 2)))
+    text = plain_report(read_results(graded), student)
+    assert "3 failures." in text and 'i1: It fails in the same way as "i0".' in text

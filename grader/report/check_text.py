@@ -10,7 +10,12 @@ from rich.text import Text
 
 from grader.report import pictures, remarks, wording
 from grader.report.failure_text import print_failure
-from grader.report.mistakes import error_of_its_own, has_same_mistake, things_to_fix
+from grader.report.mistakes import (
+    error_of_its_own,
+    has_same_mistake,
+    how_it_is_alike,
+    things_to_fix,
+)
 from grader.report.places import line_in, said_at
 from grader.report.terminal import STATUS_STYLES, WIDTH, safe
 from grader.results.findings import Failure
@@ -86,8 +91,8 @@ def print_advice(
     brief += [("error", item.detail) for item in student.items if item.status == "error"][:1]
     brief += remarks.from_instructor(student)
     brief += [("note", note.text) for note in student.notes]
-    warnings = [one for one in student.diagnostics if one.level == "warning" and one.advice]
-    brief += [(f"warning, line {one.line}", one.advice) for one in warnings[:3]]
+    warnings = (one for one in student.diagnostics if one.level == "warning" and one.advice)
+    brief += list(dict.fromkeys((f"warning, line {one.line}", one.advice) for one in warnings))[:3]
     for label, text in brief:
         console.print()
         console.print(Text.assemble((f"{label}: ", "bold"), safe(text)))
@@ -107,7 +112,7 @@ def print_where_pictures_are(console: Console, student: StudentResult, page: Pat
 
 def _same_mistake(item: ItemResult, first: ItemResult) -> str:
     error = error_of_its_own(item, first)
-    alike = "It goes wrong at the same line as" if first.places else "It fails in the same way as"
+    alike = f"It {how_it_is_alike(first)} as"
     if has_same_mistake(item, first):
         alike = "The same mistake as in"
     return f'{alike} "{first.id}". {error.summary if error else ""}'.rstrip()

@@ -85,7 +85,7 @@ def mark_differences(
     left: list[Span] = []
     right: list[Span] = []
     a = b = 0
-    found = differences(expected, actual)
+    found = _place_by_place(expected, actual) or differences(expected, actual)
     costly = [
         Difference(
             _without_forgiven(expected, due, forgiven), _without_forgiven(actual, printed, forgiven)
@@ -102,6 +102,32 @@ def mark_differences(
         right += _spans(other[start : len(other) - end], "differs")
         a, b = due.stop - end, printed.stop - end
     return left + _spans(expected[a:], "plain"), right + _spans(actual[b:], "plain")
+
+
+def _place_by_place(expected: str, actual: str) -> list[Difference]:
+    """Returns the differences of two texts with one layout that differ in several numbers, and in no word.
+
+    To line up equal numbers from different places would mark right ones, and miss wrong ones.
+    """
+    ours, theirs = (re.split(r"(\s+)", one.rstrip()) for one in (expected, actual))
+    if len(ours) != len(theirs) or sum(map(str.__ne__, ours[::2], theirs[::2])) < 2:
+        return []
+    ends = (one[len(one.rstrip()) :] for one in (expected, actual))
+    found: list[Difference] = []
+    a = b = 0
+    for one, other in [*zip(ours, theirs, strict=True), tuple(ends)]:
+        if one != other:
+            is_spacing = not (one + other).strip()
+            if is_spacing and a + len(one) < len(expected) and one.count("\n") != other.count("\n"):
+                return []
+            if not (is_spacing or (re.search(r"\d", one) and re.search(r"\d", other))):
+                return []
+            found += [
+                Difference(range(a + due.start, a + due.stop), range(b + own.start, b + own.stop))
+                for due, own in differences(one, other)
+            ]
+        a, b = a + len(one), b + len(other)
+    return found
 
 
 def _without_forgiven(text: str, span: range, forgiven: Collection[str]) -> range:

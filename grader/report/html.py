@@ -15,7 +15,13 @@ from grader.languages import language_of
 from grader.report import diff, pictures, places, remarks, wording
 from grader.report.highlight import highlight
 from grader.report.insight import ClassInsight
-from grader.report.mistakes import error_of_its_own, has_same_mistake, shown_together, things_to_fix
+from grader.report.mistakes import (
+    error_of_its_own,
+    has_same_mistake,
+    how_it_is_alike,
+    shown_together,
+    things_to_fix,
+)
 from grader.report.sentences import sentence
 from grader.report.walkthroughs import steppers
 from grader.results.stored import GENERATOR, Listing, Results, StudentResult
@@ -57,6 +63,7 @@ def environment(*more_templates: Path) -> jinja2.Environment:
         things_to_fix=things_to_fix,
         error_of_its_own=error_of_its_own,
         has_same_mistake=has_same_mistake,
+        how_it_is_alike=how_it_is_alike,
         columns=diff.columns,
         comparison_rows=diff.comparison_rows,
         count=count,
@@ -130,10 +137,16 @@ def source_lines(student: StudentResult, source: Listing) -> list[SourceLine]:
     for one in student.diagnostics:
         if one.file == source.name:
             beside[one.line].append((one.level, one.message, one.advice))
+    told: set[tuple[int, str, str]] = set()
     for item in student.items:
         for failure in item.failures:
             for place in (one for one in failure.shown_places if one.file == source.name):
                 said = place.text or failure.summary
+                # Test after test would say the same of a line, with other values.
+                key = place.line, place.kind, failure.cause.id if failure.cause else ""
+                if place.text and key in told:
+                    continue
+                told.add(key)
                 if not any(message in said for _, message, _ in beside[place.line]):
                     beside[place.line].append((item.id, said, ""))
     for comment, is_counted in remarks.counted_once(student.comments):

@@ -22,6 +22,12 @@ class Mistake(NamedTuple):
         return self.failures[0].faulty_line is not None
 
     @property
+    def may_hide_more(self) -> bool:
+        """Says whether its line is known, but no change there is proved to be all that it needs."""
+        places = self.failures[0].places
+        return self.is_located and not any(one.kind.startswith(EDIT) for one in places)
+
+    @property
     def subject(self) -> str | None:
         """Returns what its tests try: a function, a file or a whole program.
 
@@ -99,7 +105,7 @@ def has_same_mistake(item: ItemResult, first: ItemResult) -> bool:
         {one.cause.id for one in some.failures if one.cause and not one.hidden}
         for some in (item, first)
     )
-    return any(not one.startswith("crash-") for one in causes & first_causes)
+    return any(not one.startswith("crash-") for one in causes & first_causes - {*SYMPTOMS})
 
 
 def shown_together(
@@ -137,8 +143,15 @@ def _hints_of(item: ItemResult) -> set[tuple[str, int, str]]:
 
 def error_of_its_own(item: ItemResult, first: ItemResult) -> Failure | None:
     """Returns the error, such as an overrun, that an item adds to what the first of its group shows."""
-    shown = {one.summary for one in first.failures}
-    return next((one for one in item.failures if one.line and one.summary not in shown), None)
+    shown = {(one.file, one.line, one.cause) for one in first.failures}
+    errors = (one for one in item.failures if one.line)
+    return next((one for one in errors if (one.file, one.line, one.cause) not in shown), None)
+
+
+def how_it_is_alike(first: ItemResult) -> str:
+    """Says what other items share with the first of their group, if no mistake is known."""
+    is_located = any(one.faulty_line for one in first.failures)
+    return "goes wrong at the same line" if is_located else "fails in the same way"
 
 
 def is_of_suite(item: ItemResult, failure: Failure) -> bool:

@@ -2,7 +2,7 @@
 
 import shlex
 
-from grader.report.mistakes import distinct_mistakes, may_be_fewer, things_to_fix
+from grader.report.mistakes import distinct_mistakes, may_be_fewer, mistakes_in, things_to_fix
 from grader.results.findings import Failure
 from grader.results.stored import ItemResult, Points, Results, StudentResult
 from grader.text import count, listing
@@ -119,10 +119,12 @@ def _how_much_to_fix(things: list[list[ItemResult]]) -> str:
     mistakes = distinct_mistakes(things)
     number = max(len(mistakes) + sum(not same[0].failures for same in things), 1)
     if may_be_fewer(mistakes):
+        number = sum(max(len(mistakes_in([item])), 1) for same in things for item in same)
         return (
             f"{count(number, 'failure')}. One mistake can cause several, so start with the first."
         )
-    return f"{count(number, 'thing')} to fix."
+    at_least = "At least " if any(one.may_hide_more for one in mistakes) else ""
+    return f"{at_least}{count(number, 'thing')} to fix."
 
 
 def status_of(item: ItemResult) -> str:
