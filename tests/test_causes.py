@@ -87,6 +87,8 @@ C = [
     innocent("int a[3] = {1, 0, 0};\nfor (int i = 1; i < 3; i++) {\na[i] = a[i - 1];\nif (i > 1) a[i]++;\n}\nint n = a[2];" + SHOW, "5"),
     innocent("int n = 0, words = 0;\nfor (int d = 2; d < 5; d++) {\nwords += n;\nif (d == 3) n = 0;\nelse n = 1;\n}" + SHOW, "0"),
     innocent("int n = 1, m = 1;\nif (n != 1 || m != 2) n = 0;" + SHOW, "1"),
+    innocent('struct { char name[5]; int age; } p[3];\nfor (int i = 0; i < 2; i++)\nscanf("%s %d", p[i].name, &p[i].age);\nint n = p[1].age;' + SHOW, "9", "al 7 bo 8"),
+    innocent("struct { int age; } p[3];\nfor (int i = 0; i < 2; i++)\np[i].age = i;\nint n = p[1].age;" + SHOW, "9"),
     innocent("int n = 7;\nn = n / 2 + 1;" + SHOW, "3"),
     innocent('int n = 7;\ndouble unused = n / 2;\nprintf("%.1f\\n", n * 1.0);', "7.5"),
     innocent("int n = 1, a = 1, b = 1;\nif (a == b == n) n = 4;" + SHOW, "5"),

@@ -280,3 +280,19 @@ def test_further_input_keeps_what_all_the_tests_have():
     calls = varied(['f("a1", 1, 9)', 'f("a1", 4, 6)', 'f("a1", 5, 20)'], True, 10)
     bounds = [re.fullmatch(r'f\("a1", (\d+), (\d+)\)', one).groups() for one in calls]
     assert len(bounds) == 10 and all(int(low) < int(high) for low, high in bounds)
+
+
+def test_a_move_into_an_else_names_the_else(tmp_path):
+    source = """#include <stdio.h>
+int main(void) {
+    int n;
+    scanf("%d", &n);
+    if (n < 0)
+        puts("no");
+    else
+        n = n * n;
+        printf("%d\\n", n);
+}
+"""
+    tests = {"-1": "no", "-7": "no", "3": "9", "0": "0"}
+    assert "inside the `else` of line 7" in hints(tmp_path, "a.c", source, tests)["t0"][0].text

@@ -187,3 +187,39 @@ def test_a_referee_that_names_a_function_starts_at_its_result(tmp_path):
     last = wins["failures"][0]["history"][-1]
     assert last["line"] == 70
     assert last["text"].startswith("`winnerFound` returns 0 in round 1 of the loop on line 62")
+
+
+def test_a_count_of_some_runs_is_not_given_as_that_of_all(tmp_path):
+    source = """\
+        word = ""
+        for letter in input():
+            if letter == " ":
+                word = ""
+            else:
+                word += letter
+        print(len(word))
+    """
+    _, [history] = told(tmp_path, "python", source, {"input": "abcd eee\n", "output": "4\n"})
+    assert any(one.startswith("6: In one stretch, this runs 3 times") for one in history)
+
+
+def test_a_history_leaves_out_calls_and_prints_that_have_no_part_in_it(tmp_path):
+    source = """\
+        def total(n, so_far):
+            if n == 0:
+                return so_far
+            so_far += n
+            total(n - 1, so_far)
+            return so_far
+        n = int(input())
+        if n < 5:
+            print(total(n, 0))
+        if n > 5:
+            print("large", end="")
+        if n > 6:
+            print("huge", end="")
+    """
+    tests = {"input": "2\n", "output": "3\n"}, {"input": "7\n", "output": "large"}
+    _, [deep, extra] = told(tmp_path, "python", source, *tests)
+    assert deep and not any(one.startswith("3:") for one in deep)
+    assert extra[-1].startswith("13: This text is printed, since `n > 6`")

@@ -138,6 +138,40 @@ if price > 50:
     fee = price // 20
 print(fee)
 """
+TEXTS = "ages = input().split()\nages.sort()\nprint(ages[0])\n"
+USED_UP = """\
+n = int(input())
+back = 0
+while n > 0:
+    back = back * 10 + n % 10
+    n //= 10
+print(back + n)
+"""
+AFRESH = """\
+for word in input().split():
+    most = 0
+    if len(word) > most:
+        most = len(word)
+        longest = word
+print(longest)
+"""
+COLDEST = """\
+best = 0
+for one in map(int, input().split()):
+    if one > best and one != 99:
+        best = one
+print(best)
+"""
+SHOWN = """\
+row = [int(word) for word in input().split()]
+for i in range(len(row)):
+    for j in range(len(row) - 1):
+        if row[j] > row[j + 1]:
+            row[j], row[j + 1] = row[j + 1], row[j]
+print(*row)
+high = row[1]
+print(high)
+"""
 
 
 @pytest.mark.parametrize(
@@ -146,8 +180,17 @@ print(fee)
         (PLACES, {"5 2 5": "2\n5\n5"}, "nothing is ever stored in `row[2]`"),
         (DAYS, {"1 4": "4", "2 9": "8", "5 5": "1"}, "is 1 too low, in other tests too"),
         (KEPT, {"60": "6"}, "Until then, `fee` held 6, which is due"),
+        (
+            TEXTS,
+            {"10 9": "9"},
+            "2: These items are texts, so `sort` compares them letter by letter: '10' comes before '9'.",
+        ),
+        (USED_UP, {"12": "33"}, "6: Here `n` is no longer 12: the loop on line 3"),
+        (AFRESH, {"long a": "long"}, "so line 3 never sees what line 4 has stored"),
+        (COLDEST, {"-4 -2": "-2"}, "1: `best` is set to 0. No value passes"),
+        (SHOWN, {"8 5 2": "2 5 8\n8"}, "7: `high` is set to 5"),
     ],
-    ids=["hole", "same-excess", "overwritten"],
+    ids=["hole", "same-excess", "overwritten", "texts", "used-up", "afresh", "zero", "shown"],
 )
 def test_what_is_odd_in_the_values_is_said(tmp_path, source, games, words):
     tests = [(True, {"input": f"{one}\n", "output": f"{due}\n"}) for one, due in games.items()]

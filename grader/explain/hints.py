@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from tree_sitter import Node
+
 from grader.explain.edits.kinds import KINDS, MOVES, OF_TEXT
 from grader.explain.probed import Subject
 from grader.languages.source import Edit
 from grader.results.findings import EDIT, Place
-from grader.source.tree import LOOPS, STATEMENTS, around, line_of
+from grader.source.tree import LOOPS, STATEMENTS, around, children, line_of
 from grader.text import listing, shorten
 
 
@@ -27,6 +29,8 @@ def hints_for(
         if edit.kind in MOVES:
             alone = "One addition is" if edit.kind == "once-more" else "A move is"
             text = f"{start if edits[1:] else alone} enough to pass this test: {_move(edit)}."
+        elif edit.kind == "guard" and not others:
+            text = f"An addition before this line is enough to pass this test: {KINDS[edit.kind]}."
         elif _adds_a_last_return(edit):
             text = (
                 f"{start if edits[1:] else 'One more line is'} enough to pass this test: "
@@ -65,9 +69,25 @@ def _move(edit: Edit) -> str:
         moved = "this line" if line_of(target) != first else _quoted(edit.source.of(edit.node))
     other = f"line {line_of(target)}"
     if edit.kind != "place":
-        word = _quoted(edit.source.of(target.children[0]))
-        other = f"the {word}{' loop' if target.type in LOOPS else ''} of {other}"
+        is_taken_in = edit.kind in ("move-in", "braces") and target.end_byte <= edit.node.start_byte
+        keyword = _last_keyword(target) if is_taken_in else target.children[0]
+        word = _quoted(edit.source.of(keyword))
+        is_loop = target.type in LOOPS and keyword == target.children[0]
+        other = f"the {word}{' loop' if is_loop else ''} of line {line_of(keyword)}"
     return f"{moved} {MOVES[edit.kind].replace('{}', other)}"
+
+
+def _last_keyword(statement: Node) -> Node:
+    """Returns the word that starts a statement's last branch, such as its `else`."""
+    if not (others := statement.children_by_field_name("alternative")):
+        return statement.children[0]
+    is_clause = others[-1].type.endswith("_clause")
+    body = children(others[-1])[-1] if is_clause else others[-1]
+    if body.type == "if_statement":
+        return _last_keyword(body)
+    if is_clause:
+        return others[-1].children[0]
+    return next(one for one in statement.children if one.type == "else")
 
 
 def _piece(edit: Edit) -> str:

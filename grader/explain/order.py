@@ -16,7 +16,10 @@ def joined(places: Sequence[Place]) -> tuple[Place, ...]:
         cause = causes.get((place.file, place.line))
         if cause is not None and place.kind in ("crash", "loop"):
             kept[cause] = replace(kept[cause], text=f"{kept.pop(at).text} {kept[cause].text}")
-    return tuple(kept.values())
+    told = (
+        one for one in kept.values() if one.kind != "result" or (one.file, one.line) not in causes
+    )
+    return tuple(told)
 
 
 def with_hints(hints: Sequence[Place], failure: Failure) -> Failure:

@@ -17,9 +17,11 @@ from grader.explain.causes.shapes import (
     uses,
 )
 from grader.explain.history.evaluation import UNKNOWN
+from grader.languages.source import Source
 from grader.source.tree import (
     BRANCHES,
     DECLARATIONS,
+    FIELDS,
     LOOPS,
     SUBSCRIPTS,
     above,
@@ -33,7 +35,7 @@ from grader.text import listing
 
 def place_never_set(run: Evidence) -> Iterator[Found]:
     for source, node in run.nodes(SUBSCRIPTS):
-        if not (run.is_relevant(node) and _is_only_read(node)):
+        if not (run.is_relevant(node) and _is_only_read(source, node)):
             continue
         for at in run.earlier_moments(node):
             seen, whole = at.seen(node), at.value(children(node)[0])
@@ -68,7 +70,7 @@ def _reads_of_unfilled(run: Evidence) -> Iterator[tuple[Node, Found]]:
         changing = (one for one in run.statements if one.node.type not in DECLARATIONS)
         if any(name in one.changes and one not in stores for one in changing):
             continue
-        if not (stores and run.is_relevant(node) and _is_only_read(node)):
+        if not (stores and run.is_relevant(node) and _is_only_read(source, node)):
             continue
         runs = (step for one in stores for step in run.dependencies.runs[one.number])
         items = (one for step in runs for one in run.dependencies.seen(step).walk())
@@ -88,8 +90,13 @@ def _span(places: list[int]) -> str:
     return f"places {places[0]} to {places[-1]}" if places[1:] else f"place {places[0]}"
 
 
-def _is_only_read(item: Node) -> bool:
-    """Says whether an item's value is read, and by no statement that adds to it."""
+def _is_only_read(source: Source, item: Node) -> bool:
+    """Says whether an item or a field of it is read, and by no statement that stores in it."""
+    while user_of(item).type in FIELDS:
+        item = user_of(item)
+    # An array that is handed to a function, as to `scanf` or `strcpy`, may be there to be filled.
+    if type_of(source, item).endswith("]") or sign_of(user_of(item)) == ">>":
+        return False
     user, store = user_of(item), around(item, STORES)
     is_row = user.type in SUBSCRIPTS and children(user)[0] == item
     pair = sides(store) if store else None

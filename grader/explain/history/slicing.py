@@ -342,7 +342,18 @@ class _Slicer:
             windows.append((first, _PASSING if is_short else _FAR))
         for since, further in reversed(windows):
             kept = (one for target in targets for one in run.kept_from(target, since, step))
+            if is_local:
+                kept = (own for one in kept if (own := self._in_call(one, step)).steps)
             yield from kept_facts(run, kept, self._start.turn, distance + further)
+
+    def _in_call(self, kept: Kept, step: int) -> Kept:
+        """Leaves out a function's other calls than that of a step: each has its own variables."""
+        own = self._run.frame(step)
+        frames = ((one, self._run.frame(one)) for one in kept.steps)
+        steps = [
+            at for at, one in frames if one.number == own.number or one.function != own.function
+        ]
+        return kept._replace(steps=steps)
 
 
 def _stores_just(statement: Statement, value: Value | None) -> bool:

@@ -165,13 +165,25 @@ class _Output:
     def start(self) -> Start | None:
         """Starts from the main difference, or else from the first wrong one in a row of values."""
         due, printed = self._shown.due, self._shown.printed
-        main, first = main_difference(due, printed), self._first_wrong_value()
+        main, first = (
+            self._extra_print() or main_difference(due, printed),
+            self._first_wrong_value(),
+        )
         # With as many values as are due, none was left out, though some may be astray.
         is_astray = main and not all(map(str.strip, self._shown.differing(main)))
         is_first_better = is_astray and len(due.split()) == len(printed.split())
         for found in (first, main) if is_first_better else (main, first):
             if found and (start := self._start_at(found)):
                 return start
+        return None
+
+    def _extra_print(self) -> Difference | None:
+        """Returns the text of a further print that runs straight on from all that is due."""
+        due, printed = self._shown.due.rstrip(), self._shown.printed
+        end = len(due)
+        runs_on = due and printed.startswith(due) and printed[end : end + 1].strip()
+        if runs_on and self._printing(end) != self._printing(end - 1):
+            return Difference(range(end, end), range(end, len(printed)))
         return None
 
     def _first_wrong_value(self) -> Difference | None:

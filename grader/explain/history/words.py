@@ -106,7 +106,10 @@ class _Words:
         # Of the stores in a list's items, only those that changed something are counted.
         is_whole = len({one.label for one in writes}) > 1 or last.store is None
         does = f"changes {quoted_code(last.label.partition('[')[0])}" if is_whole else "runs"
-        text = f"this {does} {times}{self._for(repeats)}"
+        rounds = self._for(repeats)
+        text = f"this {does} {times}{rounds}"
+        if repeats and not (rounds or is_whole) and self._is_stretch(repeats):
+            text = f"in one stretch, {text}"
         if len({one.label for one in writes}) > 1:
             return f"{text}. The last time, {_change(last)}{self._since() or self._given(last)}"
         afters = [_text(one.after) for one in writes if one.after]
@@ -140,7 +143,10 @@ class _Words:
             skipped = quoted_code(target.site.source.of(target.node).rstrip(";"))
         if len(steps) == 1:
             return f"{self._outcome(self._step)}. So {skipped} does not run"
-        times = f"{_times(len(steps))}{self._for(steps)}"
+        rounds = self._for(steps)
+        if not rounds and self._is_stretch(steps):
+            return f"at times this test keeps {skipped} from running, as when {self._outcome(self._step)}"
+        times = f"{_times(len(steps))}{rounds}"
         return f"this test keeps {skipped} from running {times}. The last time, {self._outcome(self._step)}"
 
     def jump(self) -> str:
@@ -203,6 +209,15 @@ class _Words:
     def crash(self) -> str:
         seen = self._run.seen(self._step)
         return f"the program stops here{self._where(seen)}"
+
+    def _is_stretch(self, steps: Sequence[int]) -> bool:
+        """Says whether the statement did the same at other steps of the call: a count is then no total."""
+        run, known = self._run, set(steps)
+        outcome, frame = run.steps[self._step].outcome, run.frame(self._step).number
+        others = (one for one in run.runs[self._statement.number] if one not in known)
+        return any(
+            run.steps[one].outcome is outcome and run.frame(one).number == frame for one in others
+        )
 
     def _outcome(self, step: int) -> str:
         """Returns words such as "`a < b` is true: `a` is 1 and `b` is 2"."""

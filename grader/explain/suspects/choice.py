@@ -85,6 +85,8 @@ WEIGHTS = {
     "left-over": 2.5,
     "never-beaten": 4.0,
     "last-group": 4.0,
+    "used-up": 4.0,
+    "starts-again": 4.0,
     "surprise": 3.5,
     "wiped": 4.0,
     "overwritten": 1.5,
@@ -94,6 +96,7 @@ WEIGHTS = {
     "made-it": 1.5,
     "ordered": 3.5,
     "carries": -1.5,
+    "shown-right": -3.0,
     # The wrong text.
     "form": 5.0,
     "extra": 9.0,

@@ -29,6 +29,7 @@ def origin_signs(inquiry: Inquiry) -> Iterator[Sign]:
     if run is None or start is None or start.mismatch is None:
         return
     yield from _input_loops(inquiry)
+    yield from _shown_right(inquiry, run)
     if text := _same_excess(inquiry):
         yield from (Sign("made-it", one, 0, text=text) for one in inquiry.statements)
     if start.trail:
@@ -50,6 +51,30 @@ def _input_loops(inquiry: Inquiry) -> Iterator[Sign]:
         )
         if any(one.reads_input for one in within) and not does_more:
             yield Sign("carries", loop)
+
+
+def _shown_right(inquiry: Inquiry, run: Dependencies) -> Iterator[Sign]:
+    """Clears a loop if all that later steps take from it was printed, and right, on earlier lines."""
+    if not (shown := inquiry.failed.text):
+        return
+    wrong_line = shown.start + shown.printed.rfind("\n", 0, inquiry.gap.start - shown.start) + 1
+    outline = inquiry.outline
+    for loop in (one for one in inquiry.statements if one.site.is_round):
+        if outline.loops_around(loop) or not (rounds := run.runs[loop.number]):
+            continue
+        within = outline.within(loop)
+        later = (one for one in inquiry.facts if one.step > rounds[-1])
+        used = {name for one in later for name in run.statement(one.step).work.names()}
+        taken = used & {name for one in within for name in one.changes} - loop.counters
+        right = {
+            name
+            for one in inquiry.statements
+            if one.prints and (steps := run.runs[one.number]) and steps[0] > rounds[-1]
+            if run.steps[steps[-1]].printed < wrong_line and one.function == loop.function
+            for name in one.work.names()
+        }
+        if taken and taken <= right:
+            yield from (Sign("shown-right", one) for one in within)
 
 
 def _only_shows(inquiry: Inquiry, run: Dependencies, start: Start, trail: Trail) -> Iterator[Sign]:
@@ -97,9 +122,13 @@ def _made(inquiry: Inquiry, run: Dependencies, trail: Trail, mismatch: Mismatch)
 def _is_lined_up(inquiry: Inquiry) -> bool:
     """Says whether as many values are printed as are due. If not, the wrong one may be only astray."""
     shown = inquiry.failed.text
-    return (
-        shown is None or len({len(_WORD.findall(one)) for one in (shown.due, shown.printed)}) == 1
+    if shown is None:
+        return True
+    is_cut_short = shown.due.startswith(shown.printed.rstrip()) and not _WHOLE.fullmatch(
+        inquiry.failed.differing[0]
     )
+    counts = {len(_WORD.findall(one)) for one in (shown.due, shown.printed)}
+    return len(counts) == 1 and not is_cut_short
 
 
 def _counts(work: Expression) -> bool:

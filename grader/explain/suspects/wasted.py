@@ -93,7 +93,8 @@ def _never_used(inquiry: Inquiry, run: Dependencies, start: Start) -> Iterator[S
     for name, value in frame.variables.items():
         plain, cell = plain_of(value.text, False), (run.outline.home_of(frame, name),)
         write = run.last_write(cell, value, start.moment) if plain in wanted else None
-        if not (write and _names(write)):
+        # A loop's counter passes through many values, and is the due one only by chance.
+        if not (write and _names(write)) or write.kind == "counter":
             continue
         if _is_unread(run, cell, write.time, len(run.steps)):
             unread.append((plain, write))

@@ -25,7 +25,8 @@ def place_of_statement(inquiry: Inquiry, statement: Statement, signs: Sequence[S
     if fact := next(facts, None) or _last_test(inquiry, statement):
         # The slice knows what a test led to, which its sentence then says.
         is_bare = fact.kind == "test" and not (telling.text and telling.fact)
-        same = (one for one in inquiry.facts if is_bare and one.step == fact.step)
+        at_step = (one for one in inquiry.facts if is_bare and one.step == fact.step)
+        same = (one for one in at_step if one.kind != "argument")
         place = place_of_fact(inquiry.failed, next(same, fact))
     else:
         text = _summed_up(inquiry, statement)
