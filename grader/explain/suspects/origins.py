@@ -1,5 +1,6 @@
 """What the trail of the wrong part says: which statement made it, and which only passed it on."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -57,7 +58,9 @@ def _shown_right(inquiry: Inquiry, run: Dependencies) -> Iterator[Sign]:
     """Clears a loop if all that later steps take from it was printed, and right, on earlier lines."""
     if not (shown := inquiry.failed.text):
         return
-    wrong_line = shown.start + shown.printed.rfind("\n", 0, inquiry.gap.start - shown.start) + 1
+    lines = zip(shown.due.split("\n"), shown.printed.split("\n"), strict=False)
+    right_lines = itertools.takewhile(lambda pair: pair[0].split() == pair[1].split(), lines)
+    wrong_line = shown.start + sum(len(printed) + 1 for _, printed in right_lines)
     outline = inquiry.outline
     for loop in (one for one in inquiry.statements if one.site.is_round):
         if outline.loops_around(loop) or not (rounds := run.runs[loop.number]):
