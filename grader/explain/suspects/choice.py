@@ -62,7 +62,6 @@ WEIGHTS = {
     "dead-code": 4.0,
     "other-kind": 2.0,
     # What a loop did with its items.
-    "reads-items": -0.5,
     "takes-each": -0.5,
     "ends-early": 2.0,
     "passed-over": 3.0,

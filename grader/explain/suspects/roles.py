@@ -23,7 +23,10 @@ def role_signs(inquiry: Inquiry) -> Iterator[Sign]:
         is_drawn = any(
             one.word in inquiry.failed.subject.syntax.draws for one in statement.work.walk()
         )
-        yield Sign("input" if is_drawn and role == "calculation" else role, statement)
+        if is_drawn and role == "calculation":
+            yield Sign("input", statement)
+            continue
+        yield Sign(role, statement)
         test = statement.guard and inquiry.outline[statement.guard.site]
         if role == "constant" and test and not test.site.is_round:
             yield Sign("chosen", statement)
@@ -72,6 +75,8 @@ def _is_constant(value: Expression) -> bool:
 
 def _is_own_call(value: Expression, functions: set[str]) -> bool:
     """Says whether it calls one of the program's functions, and works out no argument."""
+    if value.kind == "other" and len(value.parts) == 1:  # Its result is unpacked.
+        value = value.parts[0]
     is_own = value.kind in ("call", "method") and value.word in functions
     return is_own and not any(one.kind == "binary" for one in value.walk())
 

@@ -38,9 +38,6 @@ def round_signs(inquiry: Inquiry) -> Iterator[Sign]:
 
 
 def _loop_signs(inquiry: Inquiry, run: Dependencies, loop: Statement) -> Iterator[Sign]:
-    body = inquiry.branch(loop, True)
-    if any(one.reads_input for one in (loop, *body)):
-        yield Sign("reads-items", loop)
     # It cannot stop before the end of what it is given.
     takes_each = items_of(loop.node) and inquiry.outline[loop.start].work.word != "range"
     if takes_each:
