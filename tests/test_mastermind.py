@@ -306,12 +306,12 @@ def test_logic_is_read_through_any_wording(wording):
 @pytest.mark.parametrize(
     "other",
     [
+        "guess-limit",
         "give-up-ignored",
         "give-up-reversed",
         "secret-not-seeded",
         "secret-out-of-range",
         "secret-redrawn",
-        "guess-limit",
     ],
 )
 def test_scoring_is_judged_whatever_else_is_broken(other):

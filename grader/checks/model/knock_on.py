@@ -2,7 +2,8 @@
 
 The rules go on from what a program printed. That may lead where no right program gets to, as to
 standing on 22 in blackjack, and the handout says nothing of what is due there. A mismatch is a
-*knock-on* if it comes only in such turns, and the program gets the same thing right in some other.
+*knock-on* if it comes only in such turns, and often in those, and the program gets the same thing
+right in some other.
 """
 
 import functools
@@ -13,6 +14,8 @@ from grader.checks.model.records import WORDING, Mismatch
 from grader.checks.model.review import Review
 from grader.checks.model.right_play import right_play
 from grader.errors import SpecError
+
+_TURNS_FOR_A_SIGHTING = 4
 
 
 class KnockOns:
@@ -38,7 +41,23 @@ class KnockOns:
             return False
         if not all(self._is_out_of_reach(review, at, mismatch) for review, at in sightings):
             return False
-        return self._is_tested_elsewhere(mismatch)
+        return self._comes_often(mismatch) and self._is_tested_elsewhere(mismatch)
+
+    def _comes_often(self, mismatch: Mismatch) -> bool:
+        """Says whether it shows in a fair share of the turns out of reach that have its messages.
+
+        A second mistake that shows once or twice may fall on such turns by chance.
+        """
+        sightings = self._sightings[mismatch]
+        kinds = {review.turns[at].step.kind for review, at in sightings}
+        turns = 0
+        for review in self._reviews:
+            for at, turn in enumerate(review.turns):
+                if turn.step.kind in kinds:
+                    turns += self._is_out_of_reach(review, at, mismatch)
+                if turns > _TURNS_FOR_A_SIGHTING * len(sightings):
+                    return False
+        return True
 
     def _is_out_of_reach(self, review: Review, at: int, mismatch: Mismatch) -> bool:
         """Says whether a wrong value has led this turn to where no right program gets."""
@@ -54,9 +73,8 @@ class KnockOns:
             right = right_play(self._loaded.rules, review.secret, opening)
             if move is not None and wrong_values[0][0] < at and right.never_reaches(position, move):
                 return True
-        except (
-            SpecError
-        ):  # The model cannot play with a stray secret, or has no case for the state.
+        except SpecError:
+            # The model cannot play with a stray secret, or has no case for the state.
             return False
         return any(
             right.never_prints(move, line, wrong.blank)
