@@ -162,8 +162,7 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize(("source", "tests", "line", "words"), CASES.values(), ids=CASES)
-def test_the_deciding_line_comes_first_with_its_cause(tmp_path, source, tests, line, words):
+def first_failure(tmp_path, source, tests):
     language, file = ("c", "a.c") if "#include" in source else ("python", "a.py")
     spec = {"format": 1, "name": "x", "language": language, "hints": "none"}
     spec["rubric"] = [{"id": "a", "points": 1}]
@@ -174,6 +173,56 @@ def test_the_deciding_line_comes_first_with_its_cause(tmp_path, source, tests, l
             {"name": f"t{at}", "item": "a", "input": f"{given}\n", "output": f"{due}\n"}
             for at, (given, due) in enumerate(tests.items())
         ]
-    student = explained(write_spec(tmp_path, json.dumps(spec)), source, file)
-    first = failure(student, "a").places[0]
+    return failure(explained(write_spec(tmp_path, json.dumps(spec)), source, file), "a")
+
+
+@pytest.mark.parametrize(("source", "tests", "line", "words"), CASES.values(), ids=CASES)
+def test_the_deciding_line_comes_first_with_its_cause(tmp_path, source, tests, line, words):
+    first = first_failure(tmp_path, source, tests).places[0]
     assert (first.line, words in first.text) == (line, True), first
+
+
+DIGIT_IN_A_NAME = """\
+a1, a2 = map(int, input().split())
+if a1 < 0:
+    print("Lowest", a1)
+"""
+LOST_SIGN = """\
+values = [abs(int(word)) for word in input().split()]
+for at, value in enumerate(values):
+    print(value)
+    if at == 2:
+        print("Done")
+"""
+TWO_ON_A_LINE = """\
+#include <stdio.h>
+int main(void) {
+    int n, found = 0;
+    scanf("%d", &n);
+    for (int i = 1; i < 9; i++) {
+        if (i * i == n)
+            found = i; break;
+    }
+    printf("%d\\n", found);
+}
+"""
+UNTRUE = {
+    "digit-in-a-name": (DIGIT_IN_A_NAME, {"5 1": "Lowest 1", "-2 3": "Lowest -2"}, "would print"),
+    "lost-sign": (LOST_SIGN, {"1 -2 3": "1\n-2\n3\nDone", "1 2 3": "1\n2\n3\nDone"}, "`else`"),
+    "two-on-a-line": (TWO_ON_A_LINE, {"9": "3", "1": "1"}, "line 7 does not run"),
+}
+
+
+@pytest.mark.parametrize(("source", "tests", "words"), UNTRUE.values(), ids=UNTRUE)
+def test_no_step_is_told_falsely(tmp_path, source, tests, words):
+    found = first_failure(tmp_path, source, tests)
+    told = " ".join(one.text for one in (*found.places, *found.history))
+    assert found.history and words not in told
+
+
+def test_a_line_that_barely_stands_out_is_not_blamed(tmp_path):
+    source = "n = int(input())\nfee = n * 2 + 1\ntax = n * 3 + 1\ndue = fee + tax\nprint(due)\n"
+    unsure = first_failure(tmp_path, source, {"4": "7"})
+    sure = first_failure(tmp_path, NO_CASE, {"3": "other", "2": "bike"})
+    assert "may be right" in unsure.places[0].text
+    assert "may be right" not in sure.places[0].text

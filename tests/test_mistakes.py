@@ -164,6 +164,9 @@ def test_a_row_of_numbers_is_marked_place_by_place():
 def test_no_more_is_claimed_of_failures_than_is_known(graded):
     named, step = Place("a.c", 4, "It is lost.", "cause"), Place("a.c", 9, "It is 0.", "suspect")
     assert headline(student_with([listed(1, named)])) == "At least 1 thing to fix."
+    crash, hint = Place("a.c", 4, "It stops.", "crash"), Place("a.c", 2, "Add one.", "edit-guard")
+    one_is_mended = student_with([listed(1, crash, hint)], [listed(2, crash)])
+    assert headline(one_is_mended) == "At least 1 thing to fix."
     nothing = Cause("text-missing", "Nothing is printed.")
     student = student_with(*([listed(n, step, cause=nothing)] for n in (1, 1, 2)))
     text = plain_report(read_results(graded), student)

@@ -16,7 +16,7 @@ def first_places(folder, language, source, kind, tests):
     file = "a.c" if language == "c" else "a.py"
     student = explained(write_spec(folder, json.dumps(spec)), source, file)
     places = (failure(student, f"t{at}").places[0] for at, one in enumerate(tests) if one[0])
-    return [f"{one.line}: {one.text}" for one in places]
+    return [f"{one.line}: {one.text}".partition(" This line may be right")[0] for one in places]
 
 
 FUNCTIONS = """\

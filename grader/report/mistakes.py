@@ -25,7 +25,8 @@ class Mistake(NamedTuple):
     def may_hide_more(self) -> bool:
         """Says whether its line is known, but no change there is proved to be all that it needs."""
         places = self.failures[0].places
-        return self.is_located and not any(one.kind.startswith(EDIT) for one in places)
+        is_proved = any(one.kind.startswith(EDIT) for one in places)
+        return self.is_located and not (is_proved and all(map(_hints_of, self.items[1:])))
 
     @property
     def subject(self) -> str | None:

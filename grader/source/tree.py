@@ -50,8 +50,10 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 def above(node: Node) -> Iterator[Node]:
-    while node.parent:
-        yield (node := node.parent)
+    parent = node.parent
+    while parent:
+        yield parent
+        parent = parent.parent
 
 
 def around(node: Node, types: set[str]) -> Node | None:

@@ -283,8 +283,8 @@ MISTAKES = (
         "one-round",
         loops.one_round,
         Trait.NONE,
-        "A loop that is left on every way through its body never repeats. Give the last answer "
-        "after the loop.",
+        "A loop that is left on every way through its body never repeats. Leave it early "
+        "only under a test, and deal with the other case after the loop.",
     ),
     Mistake(
         "last-round-decides",

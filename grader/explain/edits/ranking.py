@@ -73,9 +73,11 @@ def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candid
     found.sort(key=lambda one: -one.edit.weight * suspicion[one.site])
     distinct: dict[tuple[Source, str], Candidate] = {}
     for one in found:
+        if len(distinct) == subject.syntax.max_edits:
+            break
         source = one.edit.source
         text = source.changed(one.edit.changes)
-        if text != source.text and len(distinct) < subject.syntax.max_edits:
+        if text != source.text:
             distinct.setdefault((source, text), one)
     return list(distinct.values())
 

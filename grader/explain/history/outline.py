@@ -92,6 +92,15 @@ class Outline:
     def __getitem__(self, site: int) -> Statement:
         return self.statements[site]
 
+    def shares_its_line(self, statement: Statement) -> bool:
+        """Says whether its line starts another statement too, under some other test."""
+        return any(
+            (one.site.source, one.line) == (statement.site.source, statement.line)
+            and one.guard != statement.guard
+            and not (statement.holds(one) or one.holds(statement))
+            for one in self.statements.values()
+        )
+
     @functools.cached_property
     def constants(self) -> dict[str, str]:
         """The text of each macro."""

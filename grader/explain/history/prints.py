@@ -48,6 +48,12 @@ def texts_of(statement: Statement) -> list[list[str]]:
     return [found for text in texts if (found := words_of(_NOT_WORDS.sub(" ", text)))]
 
 
+def numbers_of(statement: Statement) -> list[str]:
+    """Returns the numbers in a statement's fixed text, leaving out those of its formats."""
+    fixed = " ".join(one.word for one in statement.work.walk() if one.kind == "text")
+    return re.findall(r"-?\d+(?:\.\d+)?", _NOT_WORDS.sub(" ", fixed))
+
+
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", text.lower())
 

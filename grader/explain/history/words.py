@@ -139,7 +139,7 @@ class _Words:
             where = f"lines {lines[0]} to {lines[-1]}" if lines[1:] else "this line"
             return f"{len(steps)} tests on {where} are all false. Here {self._outcome(self._step)}"
         skipped = f"line {target.line}"
-        if target.line == self._statement.line:
+        if target.line == self._statement.line or run.outline.shares_its_line(target):
             skipped = quoted_code(target.site.source.of(target.node).rstrip(";"))
         if len(steps) == 1:
             return f"{self._outcome(self._step)}. So {skipped} does not run"

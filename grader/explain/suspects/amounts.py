@@ -12,6 +12,8 @@ from grader.text import shared_length
 
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _TOKEN = re.compile(rf"{_NUMBER.pattern}|[^\W\d]+|\S")
+_CHARACTER = re.compile(r"-?\d|.", re.S)
+"""A number's sign is part of its value, and no text that could be left out."""
 _BRACES = str.maketrans("{}", "[]")
 
 
@@ -33,7 +35,9 @@ def amounts_of(failed: FailedRun) -> Amounts:
             return Amounts(excess=float(printed) - float(due))
         due, printed = failed.text.due.rstrip(), failed.text.printed.rstrip()
         by_word = _of_items(_TOKEN.findall(due), _TOKEN.findall(printed))
-        return by_word if any(by_word) else _of_items(due, printed)
+        if any(by_word):
+            return by_word
+        return _of_items(_CHARACTER.findall(due), _CHARACTER.findall(printed))
     right, own = results_of(failed)
     if {type(right), type(own)} <= {int, float}:
         return Amounts(excess=own - right)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from grader.explain.history.dependencies import Dependencies
 from grader.explain.history.evaluation import UNKNOWN, Evaluation, Seen
 from grader.explain.history.outline import Statement
-from grader.explain.history.prints import texts_of, words_of
+from grader.explain.history.prints import numbers_of, texts_of, words_of
 from grader.explain.history.slicing import Fact
 from grader.explain.suspects.amounts import results_of
 from grader.explain.suspects.inquiry import Inquiry, Sign
@@ -185,7 +185,7 @@ def _gives_what_is_due(inquiry: Inquiry, run: Dependencies, other: Statement, st
     if not set(words_of(inquiry.failed.differing[0])) <= {*own, *words_of(" ".join(values))}:
         return ""
     numbers = _NUMBER.findall(inquiry.failed.differing[0])
-    if not set(numbers) <= {*values, *_NUMBER.findall(other.work.code)}:
+    if not set(numbers) <= {*values, *numbers_of(other)}:
         return ""
     if numbers:
         return f"print {listing(numbers)}"

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -107,7 +108,8 @@ WEIGHTS = {
 }
 """Each adds to the logarithm of the odds that a statement is the one to correct."""
 
-_LEAST_SHARE = 0.05
+_LEAST_SHARE, _SURE_SHARE = 0.05, 0.9
+_UNSURE = "This line may be right: it is only the best place to start looking."
 _SOURCES = (
     role_signs,
     path_signs,
@@ -126,6 +128,14 @@ _SOURCES = (
     answer_signs,
 )
 _SYMPTOMS = {"printed", "result", "function"}
+
+
+class Suspect(NamedTuple):
+    statement: Statement
+    signs: list[Sign]
+    """The heaviest first."""
+    share: float
+    """Its part of all statements' odds, which is about its chance of being the line to correct."""
 
 
 def with_suspect(
@@ -147,31 +157,33 @@ def with_suspect(
         return failure
     if (found := suspect_of(inquiry)) is None:
         return failure
-    statement, signs = found
+    statement, signs, share = found
     if statement is inquiry.printer and "printed" in kinds and not any(one.text for one in signs):
         return failure
     place = place_of_statement(inquiry, statement, signs)
+    if share < _SURE_SHARE:
+        place = replace(place, text=f"{place.text} {_UNSURE}")
     printers = (one for one in failure.places if one.kind == "printed" and one.line != place.line)
     return replace(failure, places=(place, *printers) if inquiry.has_wrong_text else (place,))
 
 
-def suspect_of(inquiry: Inquiry) -> tuple[Statement, list[Sign]] | None:
-    """Returns the likeliest statement with its signs, the heaviest first, if it stands out."""
+def suspect_of(inquiry: Inquiry) -> Suspect | None:
+    """Returns the likeliest statement, if it stands out."""
     signs = defaultdict[int, list[Sign]](list)
     for sign in (one for source in _SOURCES for one in source(inquiry)):
         signs[inquiry.whole(sign.statement).number].append(sign)
     odds = {one.number: math.exp(_score(signs[one.number])) for one in inquiry.statements}
-    if (best := _standing_out(odds)) is None:
+    if not odds:
         return None
-    return inquiry.outline[best], sorted(signs[best], key=lambda one: -WEIGHTS[one.name])
+    best = max(odds, key=lambda number: odds[number])
+    share = odds[best] / sum(odds.values())
+    if share < _LEAST_SHARE:
+        return None
+    heaviest_first = sorted(signs[best], key=lambda one: -WEIGHTS[one.name])
+    return Suspect(inquiry.outline[best], heaviest_first, share)
 
 
 def _score(signs: Sequence[Sign]) -> float:
     """Adds up the weights. Of signs with one name, only the strongest counts."""
     strongest = {one.name: one.strength for one in sorted(signs, key=lambda one: one.strength)}
     return sum(WEIGHTS[name] * strength for name, strength in strongest.items())
-
-
-def _standing_out(odds: Mapping[int, float]) -> int | None:
-    best = max(odds, key=lambda number: odds[number], default=None)
-    return best if best and odds[best] >= _LEAST_SHARE * sum(odds.values()) else None
