@@ -296,3 +296,19 @@ int main(void) {
 """
     tests = {"-1": "no", "-7": "no", "3": "9", "0": "0"}
     assert "inside the `else` of line 7" in hints(tmp_path, "a.c", source, tests)["t0"][0].text
+
+
+def test_an_array_that_is_sized_too_early_needs_no_starting_value(tmp_path):
+    source = """#include <stdio.h>
+int main(void) {
+    int days;
+    int rain[days];
+    scanf("%d", &days);
+    for (int i = 0; i < days; i++) scanf("%d", &rain[i]);
+    printf("%d\\n", rain[days - 1]);
+}
+"""
+    found = first_places(tmp_path, "a.c", source, {"1 5": "5", "2 3 4": "4", "3 1 2 9": "9"})
+    told = " ".join(place.text for places in found.values() for place in places)
+    assert "declare the array only after days has its value" in told
+    assert "needs a starting value" not in told

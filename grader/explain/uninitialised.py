@@ -11,7 +11,7 @@ from grader.explain.probed import Subject
 from grader.languages.source import Edit, SourceVariable
 from grader.results.findings import Cause, Place
 from grader.run.transcript import Transcript
-from grader.source.tree import line_of
+from grader.source.tree import around, line_of, text_of, walk
 from grader.text import listing
 
 _MAX_VARIABLES = 60
@@ -27,6 +27,14 @@ def zeroing_edits(subject: Subject) -> dict[Edit, SourceVariable]:
     }
 
 
+def first_sizes_an_array(variable: SourceVariable) -> bool:
+    """Says whether its first use is as the size of an array. No starting value is then right."""
+    later = (one for one in walk(variable.scope) if one.start_byte >= variable.node.end_byte)
+    uses = (one for one in later if one.type == "identifier" and text_of(one) == variable.name)
+    first = next(uses, None)
+    return first is not None and around(first, {"array_declarator"}) is not None
+
+
 def _described(variable: SourceVariable, line: int) -> str:
     if variable.type.endswith("[]"):
         return f"a place of {variable.name} (line {line})"
@@ -38,6 +46,11 @@ def _at_declaration(variable: SourceVariable) -> str:
         # It may need no starting value: the index that stores or reads may be the mistake.
         return (
             f"Each place of {variable.name} holds a leftover value until something is stored in it."
+        )
+    if first_sizes_an_array(variable):
+        return (
+            "An array's size is fixed where it is declared. So declare the array only after "
+            f"{variable.name} has its value."
         )
     return f"{variable.name} gets no starting value here."
 

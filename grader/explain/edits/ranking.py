@@ -18,6 +18,7 @@ from grader.explain.ochiai import ochiai, through
 from grader.explain.probed import Subject, Test
 from grader.explain.tracing import Traced
 from grader.explain.turn_text import turn_text
+from grader.explain.uninitialised import first_sizes_an_array
 from grader.languages.source import Edit, Source
 from grader.output.differences import differences
 from grader.run.transcript import Ending
@@ -63,7 +64,7 @@ def ranked_edits(subject: Subject, traces: Mapping[Test, Traced]) -> list[Candid
     edits += [*alike_edits(edits)]
     for source in subject.sources:
         edits += [edit for one in source.functions for edit in function_edits(source, one)]
-        unset = (one for one in source.variables if one.is_unset)
+        unset = (one for one in source.variables if one.is_unset and not first_sizes_an_array(one))
         edits += [edit for one in unset for edit in subject.syntax.starting_values(source, one)]
     found = []
     for edit in edits:
