@@ -1,5 +1,6 @@
 """The text of a wrong turn, as printed and as due."""
 
+import re
 from typing import NamedTuple
 
 from grader.explain.probed import WrongTurn
@@ -9,6 +10,9 @@ from grader.run.transcript import Transcript
 
 # Python takes these for spaces, but a program prints them as wrong letters.
 _CONTROLS = dict.fromkeys([0x0B, 0x0C, 0x1C, 0x1D, 0x1E, 0x1F], "?")
+
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+"""A number as a program prints it."""
 
 
 class TurnText(NamedTuple):

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from grader.explain.history.evaluation import Seen
 from grader.explain.history.outline import Statement
+from grader.explain.turn_text import NUMBER
 
 _BLANKS = {
     "%": re.compile(r"%(?:\(\w+\))?[-+ #,\d.]*[hlLz]*[a-mo-zA-Z]"),
     "{": re.compile(r"\{(?::[^{}]*)?\}"),
 }
 _ESCAPES = re.compile(r"\\[nrt]|%n|\s")
-_NUMBER = re.compile(r"\s*-?\d+(?:\.\d+)?")
+_PADDED_NUMBER = re.compile(r"\s*-?\d+(?:\.\d+)?")
 _WORD = re.compile(r"\s*\S+")
 _NOT_WORDS = re.compile(r"%[-+ #,\d.]*[hlLz]*\w|\\.|\{[^}]*\}")
 _STREAM_WORDS = re.compile(r"(std::)?(cout|endl|fixed|left|right|flush|set\w+\(.*\))|stdout")
@@ -51,7 +52,7 @@ def texts_of(statement: Statement) -> list[list[str]]:
 def numbers_of(statement: Statement) -> list[str]:
     """Returns the numbers in a statement's fixed text, leaving out those of its formats."""
     fixed = " ".join(one.word for one in statement.work.walk() if one.kind == "text")
-    return re.findall(r"-?\d+(?:\.\d+)?", _NOT_WORDS.sub(" ", fixed))
+    return NUMBER.findall(_NOT_WORDS.sub(" ", fixed))
 
 
 def words_of(text: str) -> list[str]:
@@ -66,7 +67,7 @@ def _end_of(value: Seen, rest: Sequence[Piece], printed: str, at: int) -> int:
     if isinstance(rest[0], str):
         skipped = start + len(own) if printed.startswith(own, start) else start
         return found if (found := printed.find(rest[0], skipped)) >= 0 else len(printed)
-    token = _NUMBER.match(printed, at) or _WORD.match(printed, at)
+    token = _PADDED_NUMBER.match(printed, at) or _WORD.match(printed, at)
     if own and printed.startswith(own, start) and printed[start + len(own) :][:1] != ".":
         return start + len(own)
     return token.end() if token else len(printed)

@@ -19,7 +19,7 @@ from grader.explain.history.wrong_part import (
     printed_mismatch,
     result_mismatch,
 )
-from grader.explain.turn_text import TurnText, turn_text
+from grader.explain.turn_text import NUMBER, TurnText, turn_text
 from grader.languages.recording import Value
 from grader.languages.values import NO_VALUE, read_value
 from grader.output.differences import Difference, main_difference
@@ -29,7 +29,6 @@ from grader.text import shared_length
 _SAME_MESSAGE, _SAME_WORD = 0.8, 0.85
 _TOKEN = re.compile(r"-?\w+")
 _BRACES = str.maketrans("{}", "[]")
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def start_of(failed: FailedRun, run: Dependencies) -> Start | None:
@@ -212,7 +211,7 @@ class _Output:
             if is_in_line and not _tokens(due):
                 return cut if due.strip() == "-" or not words_of(due_line) else None
             return self._missing(at, "" if is_number_alone else due_line, due) or cut
-        first = _NUMBER.search(printed) if _NUMBER.search(due) else None
+        first = NUMBER.search(printed) if NUMBER.search(due) else None
         skipped = first.start() if first else len(printed) - len(printed.lstrip())
         # The digits of one number may come from several prints.
         skipped = max(skipped, min(shared_length(due, printed), len(printed.rstrip()) - 1))
@@ -228,7 +227,7 @@ class _Output:
         others = self._printers_of(own_line) if due.strip() else []
         is_other_message = others and self._run.statement(step) not in others
         if value and not (is_other_message and words_of(line) != words_of(due_line)):
-            numbers = [float(one[0]) for one in map(_NUMBER.search, (printed, due)) if one]
+            numbers = [float(one[0]) for one in map(NUMBER.search, (printed, due)) if one]
             is_short = numbers[0] < numbers[1] if len(numbers) == 2 else None
             return self._wrong_value(found, at, time, value, is_short)
         likeness = difflib.SequenceMatcher(None, line.lower()[:200], due_line.lower()[:200]).ratio()

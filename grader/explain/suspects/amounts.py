@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from grader.explain.failed_run import FailedRun
 from grader.explain.history.evaluation import UNKNOWN, plain_of
+from grader.explain.turn_text import NUMBER
 from grader.run.call_marks import call_event
 from grader.text import shared_length
 
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_TOKEN = re.compile(rf"{_NUMBER.pattern}|[^\W\d]+|\S")
+_TOKEN = re.compile(rf"{NUMBER.pattern}|[^\W\d]+|\S")
 _CHARACTER = re.compile(r"-?\d|.", re.S)
 """A number's sign is part of its value, and no text that could be left out."""
 _BRACES = str.maketrans("{}", "[]")
@@ -31,7 +31,7 @@ class Amounts(NamedTuple):
 def amounts_of(failed: FailedRun) -> Amounts:
     if failed.text and failed.difference:
         due, printed = (one.strip() for one in failed.differing)
-        if _NUMBER.fullmatch(due) and _NUMBER.fullmatch(printed):
+        if NUMBER.fullmatch(due) and NUMBER.fullmatch(printed):
             return Amounts(excess=float(printed) - float(due))
         due, printed = failed.text.due.rstrip(), failed.text.printed.rstrip()
         by_word = _of_items(_TOKEN.findall(due), _TOKEN.findall(printed))

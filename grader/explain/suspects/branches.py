@@ -12,10 +12,10 @@ from grader.explain.suspects.amounts import results_of
 from grader.explain.suspects.inquiry import Inquiry, Sign
 from grader.explain.suspects.roles import relays_of
 from grader.explain.suspects.texts import is_prompt, unwritten
+from grader.explain.turn_text import NUMBER
 from grader.text import listing
 
 _MAX_RUNS = 40
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
 def branch_signs(inquiry: Inquiry) -> Iterator[Sign]:
@@ -184,7 +184,7 @@ def _gives_what_is_due(inquiry: Inquiry, run: Dependencies, other: Statement, st
     values = [one.value.text for one in seen.parts if one.value and one.kind != "text"]
     if not set(words_of(inquiry.failed.differing[0])) <= {*own, *words_of(" ".join(values))}:
         return ""
-    numbers = _NUMBER.findall(inquiry.failed.differing[0])
+    numbers = NUMBER.findall(inquiry.failed.differing[0])
     if not set(numbers) <= {*values, *numbers_of(other)}:
         return ""
     if numbers:

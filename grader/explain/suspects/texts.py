@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from grader.explain.history.outline import Statement
 from grader.explain.history.prints import texts_of, words_of
 from grader.explain.suspects.inquiry import Inquiry, Sign
+from grader.explain.turn_text import NUMBER
 
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_TOKEN = re.compile(rf"{_NUMBER.pattern}|[^\W\d]+")
+_TOKEN = re.compile(rf"{NUMBER.pattern}|[^\W\d]+")
 _WORK = ("binary", "unary", "choice")
 _MAX_COMPARED, _ALIKE = 200, 0.5
 _LETTERS = re.compile(r"-(?=\d|$)|\w")
@@ -98,7 +98,7 @@ def is_prompt(inquiry: Inquiry, printer: Statement) -> bool:
 
 def _differ_in_form(due: str, printed: str) -> bool:
     """Says whether two texts differ only in case, spacing, punctuation, or how many digits they show."""
-    if not (_NUMBER.fullmatch(due) and _NUMBER.fullmatch(printed)):
+    if not (NUMBER.fullmatch(due) and NUMBER.fullmatch(printed)):
         return _LETTERS.findall(due.lower()) == _LETTERS.findall(printed.lower())
     places = [len(one.partition(".")[2]) for one in (due, printed)]
     is_near = abs(float(due) - float(printed)) <= 0.5 * 10.0 ** -min(places)
